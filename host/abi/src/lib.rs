@@ -1,0 +1,17 @@
+//! What generated code, hosts and SDKs agree on. `docs/abi.md` is the specification.
+
+mod descriptor;
+mod encoding;
+mod error;
+pub mod native;
+mod open_types;
+mod primitives;
+mod records;
+mod sequences;
+
+pub use descriptor::{Descriptor, Side};
+pub use encoding::{Context, Decode, Encode, FromSlot, Reader, ToSlot, decode_exactly};
+pub use error::{Error, ErrorKind, Result};
+
+/// The API that every game has.
+pub const CORE_API: &str = "core";
