@@ -1,0 +1,86 @@
+//! The closed set of attributes, and where each may stand.
+
+use towbar_abi::Side;
+
+use super::Checker;
+use crate::model::{About, Rules};
+use crate::syntax::tree::{Attribute, LiteralKind, Preamble};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// A record, enum, flags or constant, or a field or member of one.
+    Data,
+    /// A class, resource or module, whose side and capability pass to its functions.
+    Group,
+    Function,
+    Hook,
+    Parameter,
+}
+
+const KNOWN: [(&str, &str, &[Place]); 7] = {
+    use Place::*;
+    [
+        ("client", "@client", &[Group, Function, Hook]),
+        ("server", "@server", &[Group, Function, Hook]),
+        ("needs", "@needs(capability)", &[Group, Function]),
+        ("since", "@since(2)", &[Data, Group, Function, Hook]),
+        ("infallible", "@infallible", &[Function]),
+        ("deprecated", "@deprecated(\"what to use instead\")", &[Data, Group, Function, Hook]),
+        ("cost", "@cost(1000)", &[Function]),
+    ]
+};
+
+impl Checker<'_> {
+    pub(super) fn attributes(&mut self, preamble: &Preamble, place: Place) -> (About, Rules) {
+        let mut about = About { docs: preamble.docs.clone(), ..About::default() };
+        let mut rules = Rules::default();
+        let mut seen = Vec::new();
+        for attribute in &preamble.attributes {
+            let (name, span) = (attribute.name.text.as_str(), attribute.name.span);
+            let Some((_, example, places)) = KNOWN.iter().find(|known| known.0 == name) else {
+                self.errors.unknown(span, "attribute", name, KNOWN.map(|known| known.0));
+                continue;
+            };
+            if !places.contains(&place) {
+                self.errors.error(span, format!("`@{name}` has no meaning here"));
+            } else if seen.contains(&name) {
+                self.errors.error(span, format!("`@{name}` is given twice"));
+            } else if !self.apply(attribute, &mut about, &mut rules) {
+                let message = format!("`@{name}` has the wrong form");
+                self.errors.error(span, message).help(format!("write it as `{example}`"));
+            } else {
+                seen.push(name);
+            }
+        }
+        (about, rules)
+    }
+
+    /// Returns whether the attribute has the argument that it should.
+    fn apply(&mut self, attribute: &Attribute, about: &mut About, rules: &mut Rules) -> bool {
+        let argument = attribute.argument.as_ref();
+        match (attribute.name.text.as_str(), argument.map(|literal| (&literal.kind, literal))) {
+            (side @ ("client" | "server"), None) => {
+                let side = if side == "client" { Side::Client } else { Side::Server };
+                if rules.side.replace(side).is_some() {
+                    self.errors
+                        .error(attribute.name.span, "`@client` and `@server` exclude each other")
+                        .help("what has neither is on both sides");
+                }
+            }
+            ("infallible", None) => rules.infallible = true,
+            ("needs", Some((LiteralKind::Word(name), _))) => rules.capability = Some(name.clone()),
+            ("deprecated", Some((LiteralKind::Text(note), _))) => {
+                about.deprecated = Some(note.chars().filter(|c| !c.is_control()).collect());
+            }
+            ("since", Some((LiteralKind::Integer(_), literal))) => {
+                let current = self.model.apis[self.api].version;
+                about.since = self.integer(literal, 1, current.into()).map(|since| since as u32);
+            }
+            ("cost", Some((LiteralKind::Integer(_), literal))) => {
+                rules.cost = self.integer(literal, 0, u32::MAX.into()).unwrap_or(0) as u32;
+            }
+            _ => return false,
+        }
+        true
+    }
+}

@@ -1,0 +1,158 @@
+//! From syntax trees to the model. It goes on after an error, so that one run shows them all.
+
+mod attributes;
+mod functions;
+mod nesting;
+mod scope;
+mod types;
+mod values;
+
+use std::collections::HashMap;
+
+use crate::diagnostics::{Diagnostics, Span};
+use crate::model::{Api, Contents, Model, Module, TypeDef, TypeId, TypeKind};
+use crate::sources::Source;
+use crate::syntax::tree::{self, ItemKind};
+use attributes::Place;
+use functions::Owner;
+use scope::Scope;
+pub use scope::collide;
+
+struct Checker<'a> {
+    sources: &'a [Source],
+    errors: &'a mut Diagnostics,
+    model: Model,
+    /// The types of each API, by name.
+    names: Vec<HashMap<&'a str, TypeId>>,
+    /// The declaration of each type.
+    items: Vec<&'a tree::Item>,
+    contents: Contents,
+    /// The API being checked.
+    api: usize,
+}
+
+/// The model is fit to lower only if nothing was reported.
+pub fn check(sources: &[Source], errors: &mut Diagnostics) -> Model {
+    let mut checker = Checker {
+        sources,
+        errors,
+        model: Model::default(),
+        names: Vec::new(),
+        items: Vec::new(),
+        contents: Contents::default(),
+        api: 0,
+    };
+    for source in sources {
+        checker.declare(source);
+    }
+    for id in (0..checker.items.len()).map(TypeId) {
+        checker.define_type(id);
+    }
+    checker.check_nesting();
+    checker.contents = Contents::new(&checker.model);
+    for (api, source) in sources.iter().enumerate() {
+        checker.api = api;
+        checker.define_the_rest(source);
+    }
+    checker.model
+}
+
+impl<'a> Checker<'a> {
+    /// Gives each type its id first, so that order of declaration does not matter.
+    fn declare(&mut self, source: &'a Source) {
+        let file = &source.tree;
+        let version = file.version.as_ref().and_then(|it| self.integer(it, 1, u32::MAX.into()));
+        let mut uses = source.uses.clone();
+        uses.sort_unstable();
+        uses.dedup();
+        let mut api = Api {
+            name: file.name.text.clone(),
+            version: version.map_or(u32::MAX, |version| version as u32),
+            docs: file.docs.clone(),
+            built_in: source.built_in,
+            uses,
+            ..Api::default()
+        };
+        let (mut scope, mut names) = (Scope::default(), HashMap::new());
+        for item in file.items.iter().filter(|item| !matches!(item.kind, ItemKind::Hooks(_))) {
+            scope.declare(&item.name, self.errors);
+            let kind = match item.kind {
+                ItemKind::Record(_) => TypeKind::Record(Vec::new()),
+                ItemKind::Enum(_) => TypeKind::Enum(Vec::new()),
+                ItemKind::Flags(_) => TypeKind::Flags(Vec::new()),
+                ItemKind::Class { .. } => TypeKind::Class { base: None },
+                ItemKind::Resource(_) => TypeKind::Resource,
+                _ => continue,
+            };
+            let id = TypeId(self.items.len());
+            self.model.types.push(TypeDef {
+                api: self.model.apis.len(),
+                name: item.name.text.clone(),
+                about: Default::default(),
+                kind,
+                functions: Vec::new(),
+            });
+            self.items.push(item);
+            names.entry(item.name.text.as_str()).or_insert(id);
+            api.types.push(id);
+        }
+        self.names.push(names);
+        self.model.apis.push(api);
+    }
+
+    fn define_type(&mut self, id: TypeId) {
+        let item = self.items[id.0];
+        self.api = self.model.def(id).api;
+        let kind = match &item.kind {
+            ItemKind::Record(body) => TypeKind::Record(self.record(item, body)),
+            ItemKind::Enum(body) => TypeKind::Enum(self.enum_members(item, body)),
+            ItemKind::Flags(body) => TypeKind::Flags(self.flag_members(item, body)),
+            ItemKind::Class { base: Some(base), .. } => TypeKind::Class { base: self.base(base) },
+            _ => return,
+        };
+        self.model.types[id.0].kind = kind;
+    }
+
+    fn define_the_rest(&mut self, source: &'a Source) {
+        for id in self.model.apis[self.api].types.clone() {
+            let item = self.items[id.0];
+            let (place, body) = match &item.kind {
+                ItemKind::Class { functions, .. } | ItemKind::Resource(functions) => {
+                    (Place::Group, functions.entries.as_slice())
+                }
+                _ => (Place::Data, [].as_slice()),
+            };
+            let (about, rules) = self.attributes(&item.preamble, place);
+            self.model.types[id.0].about = about;
+            self.model.types[id.0].functions =
+                self.functions(body, Owner::Type, &rules, &mut Scope::default());
+        }
+        let mut hook_names = Scope::default();
+        for item in &source.tree.items {
+            match &item.kind {
+                ItemKind::Module(body) => {
+                    let (about, rules) = self.attributes(&item.preamble, Place::Group);
+                    let functions =
+                        self.functions(&body.entries, Owner::Module, &rules, &mut Scope::default());
+                    let module = Module { name: item.name.text.clone(), about, functions };
+                    self.model.apis[self.api].modules.push(module);
+                }
+                ItemKind::Hooks(body) => {
+                    let (_, rules) = self.attributes(&item.preamble, Place::Hook);
+                    let hooks =
+                        self.functions(&body.entries, Owner::Hooks, &rules, &mut hook_names);
+                    self.model.apis[self.api].hooks.extend(hooks);
+                }
+                ItemKind::Const { ty, value } => {
+                    let constant = self.constant(item, ty, value);
+                    self.model.apis[self.api].constants.extend(constant);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn span_of(&self, id: TypeId) -> Span {
+        self.items[id.0].name.span
+    }
+}

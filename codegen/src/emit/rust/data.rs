@@ -1,0 +1,118 @@
+//! Constants, enums, flags and records, which engines and mods declare alike.
+
+use super::names;
+use super::unit::{Reader, Unit};
+use crate::model::{Constant, Field, Member, Primitive, Type, TypeId, TypeKind, Value};
+
+impl Unit<'_> {
+    pub fn data(&mut self) {
+        for constant in &self.api.constants {
+            self.constant(constant);
+        }
+        for &id in &self.api.types {
+            match &self.model.def(id).kind {
+                TypeKind::Record(fields) => self.record(id, fields),
+                TypeKind::Enum(members) => self.open_type("open_enum", id, members, names::variant),
+                TypeKind::Flags(members) => {
+                    self.open_type("open_flags", id, members, names::constant)
+                }
+                TypeKind::Class { .. } | TypeKind::Resource => {}
+            }
+        }
+    }
+
+    fn constant(&mut self, constant: &Constant) {
+        let ty = match constant.ty {
+            Type::String => "&str".into(),
+            ref other => self.owned(other),
+        };
+        let value = match (&constant.value, &constant.ty) {
+            (Value::Bool(value), _) => value.to_string(),
+            (Value::Integer(value), _) => value.to_string(),
+            (Value::Float(value), Type::Primitive(Primitive::Float(32))) => {
+                format!("{:?}", *value as f32)
+            }
+            (Value::Float(value), _) => format!("{value:?}"),
+            (Value::Text(text), _) => format!("{text:?}"),
+        };
+        self.code.gap();
+        self.about(&constant.about, None);
+        self.code.line(format!("pub const {}: {ty} = {value};", names::constant(&constant.name)));
+    }
+
+    fn open_type(
+        &mut self,
+        declare: &str,
+        id: TypeId,
+        members: &[Member],
+        name: fn(&str) -> String,
+    ) {
+        self.code.gap();
+        self.code.open(format!("glue::{declare}! {{"));
+        self.about(&self.model.def(id).about, None);
+        self.code.open(format!("pub struct {} {{", self.type_name(id)));
+        for member in members {
+            self.about(&member.about, None);
+            self.code.line(format!("{} = {},", name(&member.name), member.value));
+        }
+        self.code.close("}");
+        self.code.close("}");
+    }
+
+    fn record(&mut self, id: TypeId, fields: &[Field]) {
+        let name = self.type_name(id).to_owned();
+        let layout = self.abi.layouts.record(id);
+        self.code.gap();
+        // A mod computes with core's records, so they are the SDK's maths types.
+        let is_maths = self.is_core() && self.reader == Reader::Guest;
+        if is_maths {
+            self.code.line(format!("pub use crate::math::{name};"));
+        } else {
+            self.record_struct(id, fields);
+            self.code.gap();
+        }
+        let encoded = fields.iter().enumerate().map(|(index, field)| {
+            let padding = layout.map_or(0, |(_, placements)| placements[index].padding_after);
+            let padding = if padding > 0 { format!(" [{padding}]") } else { String::new() };
+            format!("{}: {}{padding}", names::value(&field.name), self.owned(&field.ty))
+        });
+        let encoded: Vec<String> = encoded.collect();
+        let context = if is_maths { " in glue::Guest" } else { "" };
+        self.code.list(&format!("glue::record_encoding!({name}{context} {{ "), &encoded, " });");
+        // An engine's optional handle is wider than the ABI's, and it never shares memory with a mod.
+        let shares_layout =
+            self.reader == Reader::Guest || !self.abi.contents.of(&Type::Named(id)).handles;
+        if let Some((layout, placements)) = layout.filter(|_| shares_layout) {
+            let offsets = fields.iter().zip(placements);
+            let offsets: Vec<String> = offsets
+                .map(|(field, at)| format!("{}: {}", names::value(&field.name), at.offset))
+                .collect();
+            self.code.list(
+                &format!("glue::assert_layout!({name}, {}, {{ ", layout.size),
+                &offsets,
+                " });",
+            );
+        }
+    }
+
+    fn record_struct(&mut self, id: TypeId, fields: &[Field]) {
+        let ty = Type::Named(id);
+        let copy = if self.is_copy(&ty) { "Copy, " } else { "" };
+        let default = if self.abi.contents.of(&ty).handles { "" } else { "Default, " };
+        self.about(&self.model.def(id).about, None);
+        self.code.line(format!("#[derive(Clone, {copy}Debug, {default}PartialEq)]"));
+        if self.abi.layouts.record(id).is_some() {
+            self.code.line("#[repr(C)]");
+        }
+        self.code.open(format!("pub struct {} {{", self.type_name(id)));
+        for field in fields {
+            self.about(&field.about, None);
+            self.code.line(format!(
+                "pub {}: {},",
+                names::value(&field.name),
+                self.owned(&field.ty)
+            ));
+        }
+        self.code.close("}");
+    }
+}

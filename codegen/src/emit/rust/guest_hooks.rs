@@ -1,0 +1,117 @@
+//! Hooks as a mod implements them: a trait, and a macro of the same name that `#[export]` calls
+//! for each method that the mod wrote. So a mod exports only the hooks that it has.
+
+use towbar_abi::native::hook_symbol;
+
+use super::guest_functions::raw_type;
+use super::names;
+use super::unit::Unit;
+use crate::emit::names::Case;
+use crate::lower::{Hook, Passing};
+
+fn entry_method(hook: &Hook) -> String {
+    format!("{}_entry_", Case::Snake.apply(&hook.function.name))
+}
+
+impl Unit<'_> {
+    pub fn guest_hooks(&mut self) {
+        if self.lowered.hooks.is_empty() {
+            return;
+        }
+        self.code.gap();
+        self.code
+            .line(format!("/// The hooks of `{}`. Write those that the mod needs,", self.api.name));
+        self.code.line(
+            "/// in an `impl` that is marked `#[export]`. An error is logged, and the mod goes on.",
+        );
+        self.code.line("#[allow(unused_variables)]");
+        self.code.open(format!("pub trait {} {{", names::hooks_trait(self.api)));
+        for hook in &self.lowered.hooks {
+            self.hook_method(hook);
+        }
+        for hook in &self.lowered.hooks {
+            self.hook_entry(hook);
+        }
+        self.code.close("}");
+        self.export_macro();
+    }
+
+    fn hook_method(&mut self, hook: &Hook) {
+        let function = &hook.function;
+        let mut params = vec!["&mut self".to_owned()];
+        params.extend(
+            hook.params
+                .iter()
+                .map(|it| format!("{}: {}", names::value(&it.name), self.owned(&it.ty))),
+        );
+        let result = function.signature.result.as_ref();
+        self.code.gap();
+        self.about(&function.about, Some(&function.rules));
+        if self.is_core() && function.name.starts_with("abi_") {
+            self.code.line("#[doc(hidden)]");
+        }
+        let tail = format!(") -> Result<{}> {{", self.result(result));
+        self.code.list(&format!("fn {}(", names::value(&function.name)), &params, &tail);
+        self.code.indent();
+        self.code.line(if result.is_some() {
+            "Err(\"this mod has no answer\".into())"
+        } else {
+            "Ok(())"
+        });
+        self.code.close("}");
+    }
+
+    fn hook_entry(&mut self, hook: &Hook) {
+        self.code.gap();
+        self.code.line("#[doc(hidden)]");
+        self.code.line("#[inline]");
+        let count = hook.raw_params.len();
+        self.code.open(format!(
+            "fn {}(&mut self, slots: [u64; {count}]) -> Result<()> {{",
+            entry_method(hook)
+        ));
+        if let Some(slot) = hook.size_slot {
+            self.code.line(format!("let held = glue::take(slots[{slot}] as u32);"));
+            self.code.line("let held = &mut glue::Reader::new(&held);");
+        }
+        let mut arguments = vec!["self".to_owned()];
+        arguments.extend(hook.params.iter().map(|param| match param.passing {
+            Passing::Encoded => "glue::read(held)?".to_owned(),
+            _ => format!("glue::from_slot(slots[{}])?", param.slot),
+        }));
+        let call = format!("Self::{}(", names::value(&hook.function.name));
+        let answers = hook.function.signature.result.is_some();
+        self.code.list(&call, &arguments, if answers { ").map(glue::answer)" } else { ")" });
+        self.code.close("}");
+    }
+
+    fn export_macro(&mut self) {
+        let name = format!("{}_hooks_", Case::Snake.apply(&self.api.name));
+        self.code.gap();
+        self.code.line("#[doc(hidden)]");
+        self.code.line("#[macro_export]");
+        self.code.open(format!("macro_rules! {name} {{"));
+        if self.is_core() {
+            self.code.line("($type:ty) => { $crate::glue::state!($type); };");
+        }
+        for hook in &self.lowered.hooks {
+            let symbol = hook_symbol(&self.api.name, &hook.function.name, hook.fingerprint);
+            let raws = hook.raw_params.iter().enumerate();
+            let raws: Vec<String> =
+                raws.map(|(at, &raw)| format!("a{at}: {}", raw_type(raw))).collect();
+            self.code.open(format!(
+                "($type:ty, $hooks:path, {}) => {{",
+                names::value(&hook.function.name)
+            ));
+            self.code.open(format!("$crate::glue::export!({:?}, {symbol:?},", hook.export()));
+            self.code.list(&format!("<$type as $hooks>::{}, fn(", entry_method(hook)), &raws, ")");
+            self.code.close(");");
+            self.code.close("};");
+        }
+        self.code.line("($($other:tt)*) => {};");
+        self.code.close("}");
+        self.code.gap();
+        self.code.line("#[doc(hidden)]");
+        self.code.line(format!("pub use {name} as {};", names::hooks_trait(self.api)));
+    }
+}

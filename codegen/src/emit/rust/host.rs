@@ -1,0 +1,55 @@
+//! An engine's bindings: a module per API, with its types, trait, hooks and function table.
+
+use super::host_trait::Methods;
+use super::names;
+use super::unit::{Reader, Unit, declare_module};
+use crate::emit::code::Code;
+use crate::emit::{generated_apis, notice};
+use crate::files::Files;
+use crate::lower::Abi;
+use crate::model::TypeKind;
+
+pub fn host_modules(abi: &Abi, root: usize) -> Files {
+    let mut files = Files::default();
+    let mut index = Code::default();
+    index.line(format!("// {}", notice(&abi.model.apis[root])));
+    for (position, api) in generated_apis(abi, root) {
+        declare_module(&mut index, api);
+        let glue = "use ::towbar::glue::{self, Call, Callback, Result};";
+        let mut unit = Unit::new(abi, position, Reader::Host, glue);
+        let methods = Methods::new(unit.lowered);
+        unit.data();
+        unit.host_handles(&methods);
+        unit.host_trait(&methods);
+        unit.host_hooks();
+        unit.host_table(&methods);
+        files.add(format!("{}.rs", names::module(&api.name)), unit.code.finish());
+    }
+    files.add("mod.rs", index.finish());
+    files
+}
+
+impl Unit<'_> {
+    fn host_handles(&mut self, methods: &Methods) {
+        for group in &self.lowered.groups {
+            let Some(id) = group.ty else { continue };
+            let name = self.type_name(id).to_owned();
+            let ancestors: Vec<&str> =
+                self.model.ancestors(id).map(|it| self.type_name(it)).collect();
+            let (declare, rest) = match self.model.def(id).kind {
+                TypeKind::Resource => ("resource", String::new()),
+                _ if ancestors.is_empty() => ("class", String::new()),
+                _ => {
+                    let test =
+                        format!("{}::{}", names::host_trait(self.api), methods.implied(group));
+                    ("class", format!(": {} where {test}", ancestors.join(", ")))
+                }
+            };
+            self.code.gap();
+            self.code.open(format!("glue::{declare}! {{"));
+            self.about(&group.about, None);
+            self.code.line(format!("pub struct {name}({:?}){rest};", group.name));
+            self.code.close("}");
+        }
+    }
+}

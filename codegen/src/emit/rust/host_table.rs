@@ -1,0 +1,159 @@
+//! The function table: a descriptor and a checked thunk per function.
+
+use towbar_abi::Side;
+
+use super::host_trait::Methods;
+use super::names;
+use super::unit::Unit;
+use crate::lower::{Group, Import, Param, Passing, Role};
+use crate::model::{Api, Rules};
+
+pub fn descriptor(
+    api: &Api,
+    name: &str,
+    fingerprint: u32,
+    signature: &str,
+    rules: &Rules,
+) -> String {
+    let mut text = format!(
+        "glue::Descriptor::new({:?}, {name:?}, {fingerprint:#010x}, {signature:?})",
+        api.name
+    );
+    text += match rules.side {
+        Some(Side::Server) => ".on(glue::Side::Server)",
+        Some(Side::Client) => ".on(glue::Side::Client)",
+        None => "",
+    };
+    text.extend(rules.capability.iter().map(|capability| format!(".needs({capability:?})")));
+    text.extend((rules.cost > 0).then(|| format!(".cost({})", rules.cost)));
+    text.extend(rules.infallible.then_some(".infallible()"));
+    text
+}
+
+impl Unit<'_> {
+    pub fn host_table(&mut self, methods: &Methods) {
+        self.api_function(methods);
+        self.code.gap();
+        self.code.open("mod thunks {");
+        self.code.line("use ::towbar::glue::{Args, Crossing, Result};");
+        self.code.gap();
+        self.code.line(format!("use super::{} as Api;", names::host_trait(self.api)));
+        for group in &self.lowered.groups {
+            for import in &group.imports {
+                self.thunk(group, import, methods.of(import));
+            }
+        }
+        self.code.close("}");
+    }
+
+    fn api_function(&mut self, methods: &Methods) {
+        let (api, bound) = (self.api, names::host_trait(self.api));
+        self.code.gap();
+        self.code.line(format!(
+            "/// The function table of `{}`, and of the APIs that it uses.",
+            api.name
+        ));
+        self.code.open(format!("pub fn api<G: {bound} + 'static>() -> glue::Api<G> {{"));
+        self.code.open("let functions: &[glue::Function<G>] = const { &[");
+        for import in self.lowered.imports() {
+            let rules = &import.function.rules;
+            self.code.open("glue::Function::new(");
+            let described =
+                descriptor(api, &import.name, import.fingerprint, &import.signature(), rules);
+            self.code.line(format!("{described},"));
+            self.code.line(format!("thunks::{},", methods.of(import)));
+            self.code.close("),");
+        }
+        self.code.close("] };");
+        let (name, version) = (&api.name, api.version);
+        self.code.line(format!("let mut api = glue::Api::new({name:?}, {version}, functions);"));
+        let core = (!self.is_core()).then_some(0);
+        for used in core.into_iter().chain(api.uses.iter().copied().filter(|&used| used > 0)) {
+            self.code.line(format!("api.include({}::api());", self.path_of(used)));
+        }
+        for hook in &self.lowered.hooks {
+            self.code.line(format!("api.add_hook::<hooks::{}>();", self.hook_type(hook)));
+        }
+        for group in &self.lowered.groups {
+            if group.ty.is_some_and(|id| self.model.is_resource(id)) {
+                self.code
+                    .line(format!("api.add_resource(<G as {bound}>::{});", methods.implied(group)));
+            }
+        }
+        self.code.line("api");
+        self.code.close("}");
+    }
+
+    fn thunk(&mut self, group: &Group, import: &Import, method: &str) {
+        let idle = if import.params.is_empty() && import.result.is_none() { "_" } else { "" };
+        let params = ["cx: &mut Crossing<'_, G>".to_owned(), format!("{idle}args: &mut Args<'_>")];
+        self.code.gap();
+        self.code.list(&format!("pub fn {method}<G: Api>("), &params, ") -> Result<()> {");
+        self.code.indent();
+        let this = group.ty.map(|id| format!("super::{}", self.type_name(id))).unwrap_or_default();
+        match import.role {
+            Role::Declared if import.callbacks().next().is_some() => {
+                self.code.open("cx.taking_callbacks(|cx| {");
+                self.thunk_body(import, method);
+                self.code.close("})");
+            }
+            Role::Declared => self.thunk_body(import, method),
+            Role::Cast => self.code.line(format!("args.slot::<{this}, G>(0, cx).map(drop)")),
+            Role::Retain => self.code.line(format!("args.retain::<{this}, G>(cx)")),
+            Role::Release => self.code.line(format!("args.release(cx, <G as Api>::{method})")),
+        }
+        self.code.close("}");
+    }
+
+    fn thunk_body(&mut self, import: &Import, method: &str) {
+        let infallible = import.function.rules.infallible;
+        let mut arguments = vec!["cx.game".to_owned(), "&mut cx.call".to_owned()];
+        for (index, param) in import.params.iter().enumerate() {
+            self.code.line(format!("let a{index} = args.{}?;", read(param, infallible)));
+            let borrow = if param.passing == Passing::Text && infallible { "&" } else { "" };
+            arguments.push(format!("{borrow}a{index}"));
+        }
+        if import.result.as_ref().is_some_and(|result| self.abi.contents.of(&result.ty).resources) {
+            self.code.line("cx.call.room_for_resources()?;");
+        }
+        let call = format!("<G as Api>::{method}(");
+        let end = if infallible { ");" } else { ")?;" };
+        match &import.result {
+            None if !infallible => self.code.list(&call, &arguments, ")"),
+            None => {
+                self.code.list(&call, &arguments, end);
+                self.code.line("Ok(())");
+            }
+            Some(result) => {
+                self.code.list(&format!("let result = {call}"), &arguments, end);
+                self.code.line(format!("args.{}", write(result)));
+            }
+        }
+    }
+}
+
+fn read(param: &Param, infallible: bool) -> String {
+    let slot = param.slot;
+    match param.passing {
+        Passing::Slot(_) => format!("slot({slot}, cx)"),
+        Passing::Flat { size } => format!("flat({slot}, {size}, cx)"),
+        Passing::Text if infallible => format!("lossy_text({slot}, cx)"),
+        Passing::Text => format!("text({slot}, cx)"),
+        Passing::Bytes => format!("bytes({slot}, cx)"),
+        Passing::Array { item_size } => format!("array({slot}, {item_size}, cx)"),
+        Passing::Encoded => format!("encoded({slot}, cx)"),
+        Passing::Callback => format!("callback({slot}, cx)"),
+    }
+}
+
+fn write(result: &Param) -> String {
+    let slot = result.slot;
+    match result.passing {
+        Passing::Slot(_) | Passing::Callback => "return_slot(&result, cx)".into(),
+        Passing::Flat { .. } => format!("return_flat({slot}, &result, cx)"),
+        Passing::Text => format!("return_bytes({slot}, result.into_bytes(), cx)"),
+        Passing::Bytes => format!("return_bytes({slot}, result, cx)"),
+        Passing::Array { .. } => format!("return_array({slot}, &result, cx)"),
+        Passing::Encoded => format!("return_encoded({slot}, &result, cx)"),
+    }
+}

@@ -1,0 +1,16 @@
+//! Rust, for engines and for mods.
+
+mod data;
+mod guest;
+mod guest_crate;
+mod guest_functions;
+mod guest_hooks;
+mod host;
+mod host_hooks;
+mod host_table;
+mod host_trait;
+mod names;
+mod unit;
+
+pub use guest_crate::guest_crate;
+pub use host::host_modules;

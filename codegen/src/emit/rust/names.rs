@@ -1,0 +1,63 @@
+//! IDL names as Rust identifiers.
+
+use towbar_abi::CORE_API;
+
+use crate::emit::names::Case;
+use crate::model::Api;
+
+const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else
+    enum extern false final fn for gen if impl in let loop macro match mod move mut override priv
+    pub ref return self static struct super trait true try type typeof unsafe unsized use virtual
+    where while yield";
+
+/// The types that generated code names without a path, and constructors that a wrapper type
+/// of the same name would hide.
+const TYPES: &str = "Self Call Callback Result Subscription Option Some None Ok Err String Vec
+    FnMut G";
+
+/// The modules that generated code names or declares, and the types that look like modules.
+const MODULES: &str = "glue prelude lib bool str usize u8 u16 u32 u64 i8 i16 i32 i64 f32 f64";
+
+/// A function, a field or a mod's parameter.
+pub fn value(name: &str) -> String {
+    Case::Snake.avoiding(name, &[KEYWORDS])
+}
+
+/// A parameter of the host's trait.
+pub fn host_param(name: &str) -> String {
+    Case::Snake.avoiding(name, &[KEYWORDS, "call this"])
+}
+
+pub fn module(name: &str) -> String {
+    Case::Snake.avoiding(name, &[KEYWORDS, MODULES])
+}
+
+pub fn ty(name: &str, api: &Api) -> String {
+    Case::Camel.avoiding(name, &[TYPES, &host_trait(api), &hooks_trait(api)])
+}
+
+pub fn variant(name: &str) -> String {
+    Case::Camel.avoiding(name, &["Self"])
+}
+
+pub fn constant(name: &str) -> String {
+    Case::Shout.apply(name)
+}
+
+pub fn host_trait(api: &Api) -> String {
+    format!("{}Api", Case::Camel.apply(&api.name))
+}
+
+pub fn hooks_trait(api: &Api) -> String {
+    format!("{}Hooks", Case::Camel.apply(&api.name))
+}
+
+/// The crate that holds a built-in API's bindings for engines.
+pub fn host_crate(api: &Api) -> String {
+    if api.name == CORE_API { "towbar".into() } else { format!("towbar_{}", api.name) }
+}
+
+/// The crate that holds a built-in API's bindings for mods.
+pub fn guest_crate(api: &Api) -> String {
+    format!("{}_sdk", host_crate(api))
+}

@@ -1,0 +1,60 @@
+//! Generated files, and bringing a folder up to date with them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// Files by their relative paths, which use `/`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Files(BTreeMap<String, String>);
+
+/// A file that could not be written.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {}: {cause}", path.display())]
+pub struct WriteError {
+    path: PathBuf,
+    cause: io::Error,
+}
+
+impl Files {
+    /// Adds a file, or replaces the one at that path.
+    pub fn add(&mut self, path: impl Into<String>, text: impl Into<String>) {
+        self.0.insert(path.into(), text.into());
+    }
+
+    /// Adds other files under a folder.
+    pub fn add_folder(&mut self, folder: &str, files: Files) {
+        self.0.extend(files.0.into_iter().map(|(path, text)| (format!("{folder}/{path}"), text)));
+    }
+
+    /// The text of one file.
+    pub fn get(&self, path: &str) -> Option<&str> {
+        self.0.get(path).map(String::as_str)
+    }
+
+    /// Each path with its text, in order of path.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(path, text)| (path.as_str(), text.as_str()))
+    }
+
+    /// The paths at which `folder` has no file, or another text. Line endings do not count.
+    pub fn outdated_in(&self, folder: &Path) -> Vec<&str> {
+        let is_current = |path: &str, text: &str| {
+            fs::read_to_string(folder.join(path)).is_ok_and(|found| found.lines().eq(text.lines()))
+        };
+        self.iter().filter(|(path, text)| !is_current(path, text)).map(|(path, _)| path).collect()
+    }
+
+    /// Writes the files that are outdated, and returns their paths. The others are not touched,
+    /// so that build tools do not rebuild.
+    pub fn write_to(&self, folder: &Path) -> Result<Vec<&str>, WriteError> {
+        let outdated = self.outdated_in(folder);
+        for &relative in &outdated {
+            let path = folder.join(relative);
+            fs::create_dir_all(path.parent().unwrap_or(folder))
+                .and_then(|()| fs::write(&path, &self.0[relative]))
+                .map_err(|cause| WriteError { path, cause })?;
+        }
+        Ok(outdated)
+    }
+}

@@ -1,0 +1,133 @@
+//! A checked IDL file, and what can be made from it.
+
+use std::path::{Path, PathBuf};
+
+use towbar_abi::Descriptor;
+
+use crate::diagnostics::Errors;
+use crate::files::Files;
+use crate::lower::{self, Abi};
+use crate::model::{Api, Rules};
+use crate::sources::Loader;
+use crate::{check, emit};
+
+/// An IDL file without errors, together with the APIs that it uses.
+#[derive(Debug)]
+pub struct Idl {
+    abi: Abi,
+    root: usize,
+    paths: Vec<PathBuf>,
+}
+
+/// What a host needs to check a mod against an API without implementing it.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct ApiDescription {
+    /// The functions of the API and of all that it uses.
+    pub functions: Vec<Descriptor>,
+    /// Their hooks.
+    pub hooks: Vec<Descriptor>,
+}
+
+impl Idl {
+    /// Reads and checks a file. `use` looks beside it, and then among the built-in APIs.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Errors> {
+        let mut loader = Loader::new();
+        let root = loader.load_file(path.as_ref()).map_err(Errors::unreadable)?;
+        Self::check(loader, root)
+    }
+
+    /// Checks text that uses only built-in APIs. Errors name it as `path`.
+    pub fn parse(path: &str, text: &str) -> Result<Self, Errors> {
+        let mut loader = Loader::new();
+        let root = loader.load_text(path.into(), text.into(), None);
+        Self::check(loader, root)
+    }
+
+    fn check(loader: Loader, root: usize) -> Result<Self, Errors> {
+        let Loader { sources, paths, mut errors, .. } = loader;
+        let model = check::check(&sources, &mut errors);
+        errors.finish()?;
+        Ok(Self { abi: lower::lower(model), root, paths })
+    }
+
+    fn api(&self) -> &Api {
+        &self.abi.model.apis[self.root]
+    }
+
+    /// The API's name.
+    pub fn name(&self) -> &str {
+        &self.api().name
+    }
+
+    /// The API's version.
+    pub fn version(&self) -> u32 {
+        self.api().version
+    }
+
+    /// The files that were read, for a build script to watch.
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    /// The built-in APIs that it uses, directly or not. `core` is always the first.
+    pub fn built_in_apis(&self) -> impl Iterator<Item = &str> {
+        self.abi.model.apis.iter().filter(|api| api.built_in).map(|api| api.name.as_str())
+    }
+
+    /// An engine's bindings in Rust: `mod.rs`, and a module per API that is not built in.
+    pub fn rust_host(&self) -> Files {
+        emit::rust::host_modules(&self.abi, self.root)
+    }
+
+    /// A mod's bindings in Rust: `lib.rs`, and a module per API that is not built in.
+    pub fn rust_guest(&self) -> Files {
+        emit::rust::guest_crate(&self.abi, self.root)
+    }
+
+    /// Every output, each in its own folder.
+    pub fn generate(&self) -> Files {
+        let mut files = Files::default();
+        files.add_folder("host/rust", self.rust_host());
+        files.add_folder("guest/rust", self.rust_guest());
+        files
+    }
+
+    /// The descriptors that generated code would hold. Like those, their text lives for as long
+    /// as the process, so call this once.
+    pub fn describe(&self) -> ApiDescription {
+        let mut description = ApiDescription::default();
+        for (api, lowered) in self.abi.model.apis.iter().zip(&self.abi.apis) {
+            let api = &*api.name.clone().leak();
+            description.functions.extend(lowered.imports().map(|it| {
+                descriptor(api, &it.name, it.fingerprint, it.signature(), &it.function.rules)
+            }));
+            description.hooks.extend(lowered.hooks.iter().map(|it| {
+                descriptor(
+                    api,
+                    &it.function.name,
+                    it.fingerprint,
+                    it.signature(),
+                    &it.function.rules,
+                )
+            }));
+        }
+        description
+    }
+}
+
+fn descriptor(
+    api: &'static str,
+    name: &str,
+    fingerprint: u32,
+    signature: String,
+    rules: &Rules,
+) -> Descriptor {
+    let mut descriptor =
+        Descriptor::new(api, name.to_owned().leak(), fingerprint, signature.leak());
+    descriptor.side = rules.side;
+    descriptor.capability = rules.capability.clone().map(|capability| &*capability.leak());
+    descriptor.cost = rules.cost;
+    descriptor.infallible = rules.infallible;
+    descriptor
+}

@@ -1,0 +1,27 @@
+//! Checks Towbar IDL files and generates bindings from them.
+//!
+//! The work goes through four layers, and each knows only the one before it: `syntax`, the
+//! checked `model`, the `lower`ed ABI, and an emitter per output.
+//!
+//! ```
+//! let idl = towbar_codegen::Idl::parse("bell.idl", "api bell 1; module bell { fn ring(); }")?;
+//! assert!(idl.rust_host().get("bell.rs").is_some_and(|text| text.contains("fn bell_ring")));
+//! # Ok::<(), towbar_codegen::Errors>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod check;
+mod diagnostics;
+mod emit;
+mod files;
+mod idl;
+mod limits;
+mod lower;
+mod model;
+mod sources;
+mod syntax;
+
+pub use diagnostics::Errors;
+pub use files::{Files, WriteError};
+pub use idl::{ApiDescription, Idl};

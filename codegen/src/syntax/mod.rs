@@ -1,0 +1,8 @@
+//! From text to a tree with source positions. Nothing here knows what a name means.
+
+mod cursor;
+mod lexer;
+mod parser;
+pub mod tree;
+
+pub use parser::parse;

@@ -1,0 +1,218 @@
+//! The grammar. No word is reserved: each is a keyword only where a keyword can stand.
+
+use super::cursor::{Cursor, Parsed, Reported};
+use super::lexer::{self, Kind};
+use super::tree::*;
+use crate::diagnostics::Diagnostics;
+use crate::limits;
+
+const ITEMS: [&str; 9] =
+    ["record", "enum", "flags", "class", "resource", "module", "hooks", "const", "use"];
+
+/// Parses as much as it can, and reports the rest.
+pub fn parse(source: &str, file: usize, errors: &mut Diagnostics) -> File {
+    let tokens = lexer::tokens(source, file, errors);
+    let mut input = Cursor::new(tokens, errors);
+    let mut file = File { docs: input.peek().docs.clone(), ..File::default() };
+    if header(&mut input, &mut file).is_err() {
+        input.skip_until(starts_item);
+    }
+    while !input.at_end() {
+        let before = input.position();
+        if item(&mut input, &mut file).is_err() {
+            if input.position() == before {
+                input.advance();
+            }
+            input.skip_until(|input| starts_item(input) || input.at("@"));
+            input.eat("}");
+        }
+    }
+    file
+}
+
+fn starts_item(input: &Cursor) -> bool {
+    ITEMS.contains(&input.peek().text) && (input.ahead(1).kind == Kind::Word || opens_hooks(input))
+}
+
+fn opens_hooks(input: &Cursor) -> bool {
+    input.at("hooks") && input.ahead(1).text == "{"
+}
+
+fn header(input: &mut Cursor, file: &mut File) -> Parsed<()> {
+    if !input.eat("api") {
+        return Err(input.expected("the API's name and version, as in `api garage 1;`"));
+    }
+    file.name = input.name()?;
+    file.version = Some(input.literal()?);
+    input.terminator(";")
+}
+
+fn item(input: &mut Cursor, file: &mut File) -> Parsed<()> {
+    let preamble = preamble(input)?;
+    if input.peek().kind != Kind::Word {
+        return Err(input.expected("a declaration"));
+    }
+    let keyword = input.name()?;
+    if !ITEMS.contains(&keyword.text.as_str()) {
+        let error = input.errors.unknown(keyword.span, "declaration", &keyword.text, ITEMS);
+        match keyword.text.as_str() {
+            "fn" => error.help("a function belongs in a module, class, resource or `hooks`"),
+            "struct" => error.help("did you mean `record`?"),
+            _ => error,
+        };
+        return Err(Reported);
+    }
+    let name = if keyword.text == "hooks" { keyword.clone() } else { input.name()? };
+    let kind = match keyword.text.as_str() {
+        "record" => ItemKind::Record(body(input, ",", |input| field(input, 0))),
+        "enum" => ItemKind::Enum(body(input, ",", member)),
+        "flags" => ItemKind::Flags(body(input, ",", member)),
+        "class" => {
+            let base = input.eat(":").then(|| path(input)).transpose()?;
+            ItemKind::Class { base, functions: body(input, ";", function) }
+        }
+        "resource" => ItemKind::Resource(body(input, ";", function)),
+        "module" => ItemKind::Module(body(input, ";", function)),
+        "hooks" => ItemKind::Hooks(body(input, ";", function)),
+        "const" => constant(input)?,
+        _ => {
+            if let Some(attribute) = preamble.attributes.first() {
+                input.errors.error(attribute.name.span, "`use` takes no attributes");
+            }
+            file.uses.push(name);
+            return input.terminator(";");
+        }
+    };
+    file.items.push(Item { preamble, name, kind });
+    Ok(())
+}
+
+fn constant(input: &mut Cursor) -> Parsed<ItemKind> {
+    input.expect(":")?;
+    let ty = ty(input, 0)?;
+    input.expect("=")?;
+    let value = input.literal()?;
+    input.terminator(";")?;
+    Ok(ItemKind::Const { ty, value })
+}
+
+fn preamble(input: &mut Cursor) -> Parsed<Preamble> {
+    let mut preamble = Preamble { docs: input.peek().docs.clone(), attributes: Vec::new() };
+    while input.eat("@") {
+        let name = input.name()?;
+        let argument = input.eat("(").then(|| input.literal()).transpose()?;
+        if argument.is_some() {
+            input.expect(")")?;
+        }
+        preamble.attributes.push(Attribute { name, argument });
+        preamble.docs.extend_from_slice(&input.peek().docs);
+    }
+    Ok(preamble)
+}
+
+/// A block's entries. One that does not parse is left out, so that the others are still checked.
+fn body<T>(input: &mut Cursor, separator: &str, entry: fn(&mut Cursor) -> Parsed<T>) -> Body<T> {
+    let mut body = Body { entries: Vec::new(), damaged: input.expect("{").is_err() };
+    if body.damaged {
+        input.skip_until(starts_item);
+        return body;
+    }
+    while !input.eat("}") {
+        if input.at_end() || starts_item(input) {
+            input.expected("`}`");
+            break;
+        }
+        let parsed = entry(input).and_then(|entry| {
+            body.entries.push(entry);
+            if separator == "," && input.at("}") { Ok(()) } else { input.terminator(separator) }
+        });
+        if parsed.is_err() {
+            body.damaged = true;
+            input.skip_until(|input| input.at(separator) || input.at(";"));
+            if !input.at("}") {
+                input.advance();
+            }
+        }
+    }
+    // C programmers end a block with a semicolon.
+    input.eat(";");
+    body
+}
+
+fn field(input: &mut Cursor, depth: usize) -> Parsed<Field> {
+    let preamble = preamble(input)?;
+    let name = input.name()?;
+    input.expect(":")?;
+    Ok(Field { preamble, name, ty: ty(input, depth)? })
+}
+
+fn member(input: &mut Cursor) -> Parsed<Member> {
+    let preamble = preamble(input)?;
+    let name = input.name()?;
+    let value = input.eat("=").then(|| input.literal()).transpose()?;
+    Ok(Member { preamble, name, value })
+}
+
+fn function(input: &mut Cursor) -> Parsed<Function> {
+    let preamble = preamble(input)?;
+    let is_static = input.eat("static");
+    let readonly = input.eat("readonly");
+    if !readonly && input.eat("fn") {
+        let name = input.name()?;
+        let kind = FunctionKind::Plain(signature(input, 0)?);
+        Ok(Function { preamble, is_static, name, kind })
+    } else if input.eat("property") {
+        let name = input.name()?;
+        input.expect(":")?;
+        let kind = FunctionKind::Property { readonly, ty: ty(input, 0)? };
+        Ok(Function { preamble, is_static, name, kind })
+    } else {
+        Err(input.expected(if readonly { "`property`" } else { "`fn` or `property`" }))
+    }
+}
+
+fn signature(input: &mut Cursor, depth: usize) -> Parsed<Signature> {
+    input.expect("(")?;
+    let mut params = Vec::new();
+    while !input.eat(")") {
+        params.push(field(input, depth)?);
+        if !input.eat(",") && !input.at(")") {
+            return Err(input.expected("`,` or `)`"));
+        }
+    }
+    let result = input.eat("->").then(|| ty(input, depth)).transpose()?;
+    Ok(Signature { params, result })
+}
+
+fn ty(input: &mut Cursor, depth: usize) -> Parsed<Type> {
+    let first = input.peek().span;
+    if depth > limits::NESTING {
+        input.errors.error(first, format!("types nest at most {} deep", limits::NESTING));
+        return Err(Reported);
+    }
+    if input.peek().kind != Kind::Word {
+        return Err(input.expected("a type"));
+    }
+    let next = input.ahead(1).text;
+    let kind = match next {
+        "(" if input.eat("fn") => TypeKind::Callback(Box::new(signature(input, depth + 1)?)),
+        "<" => {
+            let name = input.name()?;
+            input.advance();
+            let inner = ty(input, depth + 1)?;
+            input.expect(">")?;
+            TypeKind::Generic(name, Box::new(inner))
+        }
+        _ => TypeKind::Named(path(input)?),
+    };
+    Ok(Type { kind, span: first.to(input.last_span()) })
+}
+
+fn path(input: &mut Cursor) -> Parsed<Path> {
+    let first = input.name()?;
+    if input.eat(".") {
+        Ok(Path { api: Some(first), name: input.name()? })
+    } else {
+        Ok(Path { api: None, name: first })
+    }
+}

@@ -1,0 +1,127 @@
+//! An IDL file as it was written.
+
+use crate::diagnostics::Span;
+
+#[derive(Clone, Debug, Default)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Debug, Default)]
+pub struct File {
+    pub docs: Vec<String>,
+    pub name: Name,
+    pub version: Option<Literal>,
+    pub uses: Vec<Name>,
+    pub items: Vec<Item>,
+}
+
+/// What comes before any declaration.
+#[derive(Debug, Default)]
+pub struct Preamble {
+    pub docs: Vec<String>,
+    pub attributes: Vec<Attribute>,
+}
+
+#[derive(Debug)]
+pub struct Attribute {
+    pub name: Name,
+    pub argument: Option<Literal>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Literal {
+    pub kind: LiteralKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum LiteralKind {
+    Integer(i128),
+    Float(f64),
+    Text(String),
+    Word(String),
+}
+
+#[derive(Debug)]
+pub struct Item {
+    pub preamble: Preamble,
+    pub name: Name,
+    pub kind: ItemKind,
+}
+
+#[derive(Debug)]
+pub enum ItemKind {
+    Record(Body<Field>),
+    Enum(Body<Member>),
+    Flags(Body<Member>),
+    Class { base: Option<Path>, functions: Body<Function> },
+    Resource(Body<Function>),
+    Module(Body<Function>),
+    Hooks(Body<Function>),
+    Const { ty: Type, value: Literal },
+}
+
+/// What stands between two braces.
+#[derive(Debug)]
+pub struct Body<T> {
+    pub entries: Vec<T>,
+    /// Whether an entry was left out for a syntax error, which has been reported.
+    pub damaged: bool,
+}
+
+/// A record's field, or a parameter.
+#[derive(Debug)]
+pub struct Field {
+    pub preamble: Preamble,
+    pub name: Name,
+    pub ty: Type,
+}
+
+#[derive(Debug)]
+pub struct Member {
+    pub preamble: Preamble,
+    pub name: Name,
+    pub value: Option<Literal>,
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub preamble: Preamble,
+    pub is_static: bool,
+    pub name: Name,
+    pub kind: FunctionKind,
+}
+
+#[derive(Debug)]
+pub enum FunctionKind {
+    Plain(Signature),
+    Property { readonly: bool, ty: Type },
+}
+
+#[derive(Debug)]
+pub struct Signature {
+    pub params: Vec<Field>,
+    pub result: Option<Type>,
+}
+
+/// A type's name, such as `Vec3` or `core.Vec3`.
+#[derive(Debug)]
+pub struct Path {
+    pub api: Option<Name>,
+    pub name: Name,
+}
+
+#[derive(Debug)]
+pub struct Type {
+    pub kind: TypeKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum TypeKind {
+    Named(Path),
+    Generic(Name, Box<Type>),
+    Callback(Box<Signature>),
+}
