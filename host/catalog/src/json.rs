@@ -1,0 +1,162 @@
+//! JSON as people type it: with comments and trailing commas, and with a place for each error.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+
+use jsonc_parser::ast;
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use serde_path_to_error::Segment;
+
+use crate::{Problem, limits};
+
+/// A JSON file that parsed, which can say where each of its values stands.
+#[derive(Clone, Debug)]
+pub struct JsonFile {
+    path: String,
+    text: String,
+    value: Value,
+}
+
+const SYNTAX: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+impl JsonFile {
+    /// Parses UTF-8, or UTF-16 with a byte-order mark. Problems name the file as `path`.
+    pub fn parse(path: impl Display, bytes: &[u8]) -> Result<Self, Problem> {
+        if bytes.len() as u64 > limits::JSON_BYTES {
+            let limit = limits::JSON_BYTES >> 20;
+            return Err(Problem::new(format!("a JSON file has at most {limit} MiB")).at(path));
+        }
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let mut file = Self { path: path.to_string(), text, value: Value::Null };
+        if malformed || file.text.contains('\0') {
+            let at = file.text.find([char::REPLACEMENT_CHARACTER, '\0']).unwrap_or(0);
+            return Err(Problem::new("this is not UTF-8")
+                .at(file.place(at))
+                .help("save the file as UTF-8"));
+        }
+        let tree = file.tree()?;
+        file.refuse_repeated_keys(&tree)?;
+        file.value = tree.into();
+        Ok(file)
+    }
+
+    /// The whole file.
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
+
+    /// The file's text, comments and all.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Reads the whole file as a `T`.
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        self.read_part(&self.value, &[])
+    }
+
+    /// Reads `value` as a `T`, and blames any error on the part of this file under `keys`.
+    pub fn read_part<T: DeserializeOwned>(
+        &self,
+        value: &Value,
+        keys: &[&str],
+    ) -> Result<T, Problem> {
+        serde_path_to_error::deserialize(value).map_err(|error| {
+            let inner: Vec<String> = error.path().iter().map(key_of).collect();
+            let keys: Vec<&str> =
+                keys.iter().copied().chain(inner.iter().map(String::as_str)).collect();
+            let problem = self.problem(&keys, error.inner().to_string());
+            if keys.is_empty() { problem } else { problem.within(format!("`{}`", keys.join("."))) }
+        })
+    }
+
+    /// A problem at the value under `keys`, or at the nearest one around it that the file has.
+    pub fn problem(&self, keys: &[&str], message: impl Into<String>) -> Problem {
+        Problem::new(message).at(self.place(self.range(keys).start))
+    }
+
+    /// The value under `keys` exactly as it was typed.
+    pub(crate) fn typed(&self, keys: &[&str]) -> &str {
+        &self.text[self.range(keys)]
+    }
+
+    fn tree(&self) -> Result<ast::Value<'_>, Problem> {
+        let parsed = jsonc_parser::parse_to_ast(&self.text, &CollectOptions::default(), &SYNTAX);
+        let parsed = parsed.map_err(|error| {
+            let start = error.range().start;
+            let found: String =
+                self.text[start..].chars().take_while(|&c| c != '\n').take(40).collect();
+            let problem =
+                Problem::new(format!("{} near `{found}`", error.kind()).replace(" near ``", ""));
+            let problem = problem.within("this is not valid JSON").at(self.place(start));
+            match found.contains(['“', '”', '„']) {
+                true => problem.help("use straight quotes, not curly ones"),
+                false => problem,
+            }
+        })?;
+        parsed.value.ok_or_else(|| Problem::new("the file is empty").at(&self.path))
+    }
+
+    fn refuse_repeated_keys(&self, value: &ast::Value<'_>) -> Result<(), Problem> {
+        let mut seen = HashSet::new();
+        match value {
+            ast::Value::Array(array) => {
+                array.elements.iter().try_for_each(|it| self.refuse_repeated_keys(it))
+            }
+            ast::Value::Object(object) => object.properties.iter().try_for_each(|property| {
+                let key = property.name.as_str();
+                if !seen.insert(key) {
+                    let problem = Problem::new(format!("`{key}` is given twice"));
+                    return Err(problem.at(self.place(property.start())));
+                }
+                self.refuse_repeated_keys(&property.value)
+            }),
+            _ => Ok(()),
+        }
+    }
+
+    fn range(&self, keys: &[&str]) -> std::ops::Range<usize> {
+        let Ok(tree) = self.tree() else { return 0..0 };
+        let mut value = &tree;
+        for key in keys {
+            let inner = match value {
+                ast::Value::Object(object) => object.get(key).map(|property| &property.value),
+                ast::Value::Array(array) => {
+                    key.parse().ok().and_then(|at: usize| array.elements.get(at))
+                }
+                _ => None,
+            };
+            let Some(inner) = inner else { break };
+            value = inner;
+        }
+        value.start()..value.end()
+    }
+
+    fn place(&self, offset: usize) -> String {
+        let before = &self.text[..offset];
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        format!("{}:{}:{column}", self.path, before.matches('\n').count() + 1)
+    }
+}
+
+fn key_of(segment: &Segment) -> String {
+    match segment {
+        Segment::Seq { index } => index.to_string(),
+        other => other.to_string(),
+    }
+}

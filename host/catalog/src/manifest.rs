@@ -1,0 +1,229 @@
+//! `mod.json`.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use towbar_abi::Side;
+
+use crate::text::{is_active, suggestion};
+use crate::{JsonFile, Problem, Version, VersionRange, limits};
+
+const KEYS: [&str; 19] = [
+    "$schema",
+    "id",
+    "name",
+    "author",
+    "version",
+    "url",
+    "description",
+    "env_version",
+    "sdk_version",
+    "game",
+    "dependencies",
+    "optional_dependencies",
+    "conflicts",
+    "load_after",
+    "load_before",
+    "sides",
+    "capabilities",
+    "limits",
+    "settings",
+];
+const LIMIT_KEYS: [&str; 2] = ["fuel", "memory_mib"];
+
+/// More unknown keys than this are not worth listing.
+const WARNINGS: usize = 20;
+
+/// What a mod says about itself.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// What other mods and commands call it. Ids are compared without letter case.
+    pub id: String,
+    /// What players call it.
+    pub name: String,
+    /// Who made it.
+    pub author: Option<String>,
+    /// Its version.
+    pub version: Version,
+    /// Its home page.
+    pub url: Option<String>,
+    /// What it does.
+    pub description: Option<String>,
+    /// The version of the game's API that it needs.
+    pub env_version: u32,
+    /// The game that it is for.
+    pub game: Option<String>,
+    /// The mods that must load before it.
+    pub dependencies: Vec<(String, VersionRange)>,
+    /// The mods that it works with if they are there.
+    pub optional_dependencies: Vec<(String, VersionRange)>,
+    /// The mods that it cannot run with.
+    pub conflicts: Vec<(String, VersionRange)>,
+    /// The mods that it would rather follow.
+    pub load_after: Vec<String>,
+    /// The mods that it would rather precede.
+    pub load_before: Vec<String>,
+    /// The sides on which it has an instance.
+    pub sides: Vec<Side>,
+    /// The guarded parts of the API that it uses.
+    pub capabilities: Vec<String>,
+    /// The fuel a tick that it asks for, in place of the game's default.
+    pub fuel: Option<u64>,
+    /// The memory that it asks for, in place of the game's default.
+    pub memory_mib: Option<u32>,
+    file: JsonFile,
+}
+
+/// A `null` counts as a key that was left out.
+#[derive(Deserialize)]
+#[serde(expecting = "an object, as in {\"version\": \"1.0\"}")]
+struct Typed {
+    id: Option<String>,
+    name: Option<String>,
+    author: Option<String>,
+    version: Option<Value>,
+    url: Option<String>,
+    description: Option<String>,
+    env_version: Option<Value>,
+    sdk_version: Option<Value>,
+    game: Option<String>,
+    dependencies: Option<Map<String, Value>>,
+    optional_dependencies: Option<Map<String, Value>>,
+    conflicts: Option<Map<String, Value>>,
+    load_after: Option<Vec<String>>,
+    load_before: Option<Vec<String>>,
+    sides: Option<Vec<TypedSide>>,
+    capabilities: Option<Vec<String>>,
+    limits: Option<BTreeMap<String, Value>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum TypedSide {
+    Server,
+    Client,
+}
+
+impl Manifest {
+    /// Reads a manifest. One that gives no id takes `folder_name`.
+    pub fn read(file: JsonFile, folder_name: &str) -> Result<Self, Problem> {
+        if !file.value().is_object() {
+            return Err(file.problem(&[], "a manifest is an object, as in {\"version\": \"1.0\"}"));
+        }
+        let typed: Typed = file.read()?;
+        let id = typed.id.as_deref().unwrap_or(folder_name).trim().to_owned();
+        check_id(&id).map_err(|cause| file.problem(&["id"], cause))?;
+        let Some(version) = &typed.version else {
+            let keys = file.value().as_object().into_iter().flat_map(Map::keys).map(String::as_str);
+            let help = match crate::text::nearest("version", keys).filter(|&key| key != "version") {
+                Some(slip) => format!("rename `{slip}` to `version`"),
+                None => "add \"version\": \"1.0\"".to_owned(),
+            };
+            return Err(file.problem(&[], "the manifest has no `version`").help(help));
+        };
+        let env_version = match (&typed.env_version, &typed.sdk_version) {
+            (Some(value), _) => whole(&file, &["env_version"], value)?,
+            (None, Some(value)) => whole(&file, &["sdk_version"], value)?,
+            (None, None) => 1,
+        };
+        let ranges = |key: &str, given: Option<Map<String, Value>>| -> Result<Vec<_>, Problem> {
+            let range =
+                |(id, value): (String, Value)| Ok((id.clone(), parse(&file, &[key, &id], &value)?));
+            given.into_iter().flatten().map(range).collect()
+        };
+        let limit = |key: &str| typed.limits.as_ref()?.get(key).filter(|value| !value.is_null());
+        let sides = typed.sides.unwrap_or(vec![TypedSide::Server, TypedSide::Client]);
+        if sides.is_empty() {
+            return Err(file.problem(&["sides"], "`sides` is empty, so the mod would run nowhere"));
+        }
+        let side =
+            |side| if matches!(side, TypedSide::Server) { Side::Server } else { Side::Client };
+        Ok(Self {
+            name: typed.name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| id.clone()),
+            id,
+            author: typed.author,
+            version: parse(&file, &["version"], version)?,
+            url: typed.url,
+            description: typed.description,
+            env_version,
+            game: typed.game,
+            dependencies: ranges("dependencies", typed.dependencies)?,
+            optional_dependencies: ranges("optional_dependencies", typed.optional_dependencies)?,
+            conflicts: ranges("conflicts", typed.conflicts)?,
+            load_after: typed.load_after.unwrap_or_default(),
+            load_before: typed.load_before.unwrap_or_default(),
+            sides: sides.into_iter().map(side).collect(),
+            capabilities: typed.capabilities.unwrap_or_default(),
+            fuel: limit("fuel").map(|it| whole(&file, &["limits", "fuel"], it)).transpose()?,
+            memory_mib: limit("memory_mib")
+                .map(|it| whole(&file, &["limits", "memory_mib"], it))
+                .transpose()?,
+            file,
+        })
+    }
+
+    /// The text of the file, comments and all.
+    pub fn text(&self) -> &str {
+        self.file.text()
+    }
+
+    /// A problem that points at the value under `keys` in the manifest.
+    pub fn problem(&self, keys: &[&str], message: impl Into<String>) -> Problem {
+        self.file.problem(keys, message)
+    }
+
+    /// A warning for each key that Towbar does not know.
+    pub fn unknown_keys(&self) -> Vec<Problem> {
+        let root = self.file.value();
+        let scopes =
+            [(root, &[][..], &KEYS[..]), (&root["limits"], &["limits"][..], &LIMIT_KEYS[..])];
+        let unknown = scopes.into_iter().flat_map(|(object, path, known)| {
+            let keys = object.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
+            keys.filter(|key| !known.contains(key)).map(move |key| {
+                let message =
+                    format!("unknown key `{key}`{}", suggestion(key, known.iter().copied()));
+                self.problem(&[path, &[key]].concat(), message)
+            })
+        });
+        unknown.take(WARNINGS).collect()
+    }
+}
+
+/// An id names files, so it must be a file name on every system.
+fn check_id(id: &str) -> Result<(), String> {
+    if id.is_empty() || id.chars().count() > limits::ID_LENGTH {
+        return Err(format!("an id has 1 to {} characters", limits::ID_LENGTH));
+    }
+    match id.chars().find(|&c| is_active(c) || r#"/\:*?"<>|"#.contains(c)) {
+        Some(c) => Err(format!("the id `{id}` holds `{c}`, which a file name cannot")),
+        None if id.starts_with('.') || id.ends_with('.') => {
+            Err(format!("the id `{id}` starts or ends with `.`"))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Text, or a bare number exactly as it was typed: `1.10` is not `1.1`.
+fn parse<T: FromStr<Err = String>>(
+    file: &JsonFile,
+    keys: &[&str],
+    value: &Value,
+) -> Result<T, Problem> {
+    let text = value.as_str().unwrap_or_else(|| file.typed(keys));
+    text.parse().map_err(|cause| file.problem(keys, cause))
+}
+
+/// A whole number above 0, also when it is written as `"2"`, `2.0` or `2e7`.
+fn whole<T: TryFrom<u64>>(file: &JsonFile, keys: &[&str], value: &Value) -> Result<T, Problem> {
+    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+    let whole = number.filter(|number| number.fract() == 0.0 && *number >= 1.0);
+    whole.and_then(|number| T::try_from(number as u64).ok()).ok_or_else(|| {
+        file.problem(
+            keys,
+            format!("`{}` must be a whole number above 0, not {value}", keys.join(".")),
+        )
+    })
+}

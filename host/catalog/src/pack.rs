@@ -1,0 +1,177 @@
+//! Reading a pack: a `.bp4`, a plain zip or a folder. An entry is read only when it is asked for.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::fold;
+use crate::tree::Tree;
+use crate::{Problem, limits, sha256};
+
+pub const INDEX: &str = "pack.json";
+pub const FORMAT: u32 = 1;
+
+#[derive(Deserialize, Serialize)]
+pub struct Index {
+    pub format: u32,
+    pub entries: BTreeMap<String, Indexed>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Indexed {
+    pub sha256: String,
+}
+
+#[derive(Deserialize)]
+struct AnyIndex {
+    format: u32,
+}
+
+struct Entry {
+    path: String,
+    size: u64,
+    sha256: Option<String>,
+}
+
+/// A set of resources. The pack `x_res.bp4` serves its entries as `x_res/<entry>`.
+pub struct Pack {
+    name: String,
+    tree: Tree,
+    /// By folded path.
+    entries: BTreeMap<String, Entry>,
+}
+
+impl Pack {
+    /// Opens a `.bp4` or a folder.
+    pub fn open(path: &Path) -> Result<Self, Problem> {
+        let name = path.file_name().unwrap_or_default().display().to_string();
+        match path.is_dir() {
+            true => Self::from_folder(&name, Tree::folder(path)),
+            false => Self::from_file(&name, &Tree::folder(path.parent().unwrap_or(path))),
+        }
+    }
+
+    /// A game's own resources, from files that are compiled into it.
+    pub fn embedded<'a>(
+        name: &str,
+        files: impl IntoIterator<Item = (&'a str, &'static [u8])>,
+    ) -> Result<Self, Problem> {
+        let files = files.into_iter().map(|(path, bytes)| (path.replace('\\', "/"), bytes));
+        Self::from_folder(name, Tree::embedded(name, files.collect()))
+    }
+
+    pub(crate) fn from_folder(name: &str, tree: Tree) -> Result<Self, Problem> {
+        let mut entries = BTreeMap::new();
+        for file in tree.files()? {
+            let refuse = |message: String| Err(Problem::new(message).at(tree.shown("")));
+            if file.path.split('/').any(|part| matches!(part, "" | "." | "..")) {
+                return refuse(format!(
+                    "the entry `{}` has a path that leaves the pack",
+                    file.path
+                ));
+            }
+            if file.size > limits::ENTRY_BYTES {
+                return refuse(format!(
+                    "`{}` is larger than {} MiB",
+                    file.path,
+                    limits::ENTRY_BYTES >> 20
+                ));
+            }
+            let entry = Entry { path: file.path.clone(), size: file.size, sha256: None };
+            if let Some(other) = entries.insert(fold(&file.path), entry) {
+                return refuse(format!(
+                    "`{}` and `{}` differ only in letter case",
+                    other.path, file.path
+                ));
+            }
+        }
+        Ok(Self { name: name.to_owned(), tree, entries })
+    }
+
+    pub(crate) fn from_file(file_name: &str, parent: &Tree) -> Result<Self, Problem> {
+        let tree = parent.inner_zip(file_name).map_err(|cause| {
+            Problem::new(format!("the pack {file_name} is damaged, or is not a zip: {cause}"))
+                .at(parent.shown(file_name))
+                .help("Towbar's packs are zips, made by `towbar pack`; Traction Point's own packs cannot be read")
+        })?;
+        let name = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
+        let mut pack = Self::from_folder(name, tree)?;
+        if let Some(index) = pack.entries.remove(INDEX) {
+            pack.apply_index(&index.path)?;
+        }
+        Ok(pack)
+    }
+
+    fn apply_index(&mut self, path: &str) -> Result<(), Problem> {
+        let bytes = self
+            .tree
+            .read(path, limits::ENTRY_BYTES)
+            .map_err(|cause| self.damaged(INDEX, cause))?;
+        let AnyIndex { format } =
+            serde_json::from_slice(&bytes).map_err(|it| self.damaged(INDEX, it))?;
+        if format > FORMAT {
+            let message =
+                format!("the pack {} has format {format}, from a newer Towbar", self.name);
+            return Err(Problem::new(message).at(self.tree.shown("")).help("update the game"));
+        }
+        let index: Index =
+            serde_json::from_slice(&bytes).map_err(|cause| self.damaged(INDEX, cause))?;
+        for (path, indexed) in index.entries {
+            match self.entries.get_mut(&fold(&path)) {
+                Some(entry) => entry.sha256 = Some(indexed.sha256),
+                None => return Err(self.damaged(&path, "it is in the index, but not in the pack")),
+            }
+        }
+        match self.entries.values().find(|entry| entry.sha256.is_none()) {
+            Some(entry) => {
+                Err(self.damaged(&entry.path, "it is in the pack, but not in the index"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn damaged(&self, path: &str, cause: impl fmt::Display) -> Problem {
+        Problem::new(format!("the pack {} is damaged at `{path}`: {cause}", self.name))
+            .at(self.tree.shown(""))
+            .help("install the mod again")
+    }
+
+    /// The first part of its resources' paths.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The path and size of each entry, in order.
+    pub fn entries(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.entries.values().map(|entry| (entry.path.as_str(), entry.size))
+    }
+
+    /// Reads an entry, and checks it against its hash.
+    pub fn read(&self, path: &str) -> Result<Vec<u8>, Problem> {
+        let missing = || Problem::new(format!("the pack {} has no `{path}`", self.name));
+        let entry = self.entries.get(&fold(path)).ok_or_else(missing)?;
+        let bytes = self
+            .tree
+            .read(&entry.path, limits::ENTRY_BYTES)
+            .map_err(|it| self.damaged(path, it))?;
+        match &entry.sha256 {
+            Some(hash) if *hash != sha256(&bytes) => {
+                Err(self.damaged(path, "it does not match its hash"))
+            }
+            _ => Ok(bytes),
+        }
+    }
+
+    /// Reads and checks every entry.
+    pub fn verify(&self) -> Result<(), Problem> {
+        self.entries().try_for_each(|(path, _)| self.read(path).map(drop))
+    }
+}
+
+impl fmt::Debug for Pack {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Pack").field(&self.tree.shown("")).finish()
+    }
+}

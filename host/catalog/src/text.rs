@@ -1,0 +1,41 @@
+//! Text that came from a mod or from a keyboard.
+
+use std::fmt::{self, Write};
+
+/// Shows text on one line of a terminal or a log, where it can neither steer the terminal nor
+/// pass for another line: each control character is spelt out.
+pub struct Inert<T>(pub T);
+
+impl<T: fmt::Display> fmt::Display for Inert<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.to_string().chars().try_for_each(|c| match is_active(c) {
+            true => write!(f, "{}", c.escape_default()),
+            false => f.write_char(c),
+        })
+    }
+}
+
+/// Whether a character does something to the text around it.
+pub(crate) fn is_active(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The known name that `typed` is most likely a slip for, if any is near.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let allowed = typed.chars().count().div_ceil(3).min(4);
+    let comparable = known.into_iter().filter(|name| name.len().abs_diff(typed.len()) <= allowed);
+    let comparable = comparable.filter(|name| name.len() <= 256);
+    let scored = comparable.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
+    scored.min().filter(|&(distance, _)| distance <= allowed).map(|(_, name)| name)
+}
+
+/// `; did you mean ...?` with the [`nearest`] name, or nothing. It goes at the end of a message.
+pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(typed, known).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+}
+
+/// The form in which paths and ids are compared: `/` between parts, and no letter case.
+pub fn fold(path: &str) -> String {
+    path.replace('\\', "/").to_lowercase()
+}
