@@ -1,0 +1,99 @@
+//! A game's function table, as generated code builds it.
+
+mod core;
+mod table;
+
+use towbar_abi::{Descriptor, Result};
+
+use crate::call::{Args, Crossing, Handled, Hook, Kind};
+pub(crate) use table::{Entry, Permission, Table};
+
+type Thunk<G> = fn(&mut Crossing<'_, G>, &mut Args<'_>) -> Result<()>;
+type Release<G> = Box<dyn Fn(&mut G, u64) + Send + Sync>;
+
+/// All that a game of type `G` offers its mods. The generated `api()` function makes one.
+pub struct Api<G> {
+    name: &'static str,
+    version: u32,
+    included: Vec<&'static str>,
+    functions: Vec<Function<G>>,
+    hooks: Vec<&'static Descriptor>,
+    resources: Vec<(&'static Kind, Release<G>)>,
+}
+
+/// A descriptor, and the thunk that checks a call's arguments and passes them to the game.
+#[doc(hidden)]
+pub struct Function<G> {
+    descriptor: Descriptor,
+    thunk: Thunk<G>,
+}
+
+impl<G> Function<G> {
+    pub const fn new(descriptor: Descriptor, thunk: Thunk<G>) -> Self {
+        Self { descriptor, thunk }
+    }
+}
+
+impl<G: 'static> Api<G> {
+    #[doc(hidden)]
+    pub fn new(name: &'static str, version: u32, functions: &[Function<G>]) -> Self {
+        let functions = functions.iter().map(|it| Function::new(it.descriptor, it.thunk)).collect();
+        Self {
+            name,
+            version,
+            included: vec![name],
+            functions,
+            hooks: Vec::new(),
+            resources: Vec::new(),
+        }
+    }
+
+    /// An API that mods can be checked against, but not run on: every call is refused.
+    pub fn described(
+        name: &'static str,
+        version: u32,
+        functions: &[Descriptor],
+        hooks: &'static [Descriptor],
+    ) -> Self {
+        let refuse: Thunk<G> = |_, _| Err("this API is only a description".into());
+        let functions: Vec<_> =
+            functions.iter().map(|&descriptor| Function::new(descriptor, refuse)).collect();
+        Self { hooks: hooks.iter().collect(), ..Self::new(name, version, &functions) }
+    }
+
+    /// Adds what `used` has and this does not.
+    #[doc(hidden)]
+    pub fn include(&mut self, used: Self) {
+        let is_new = |api: &str| !self.included.contains(&api);
+        self.functions.extend(used.functions.into_iter().filter(|it| is_new(it.descriptor.api)));
+        self.hooks.extend(used.hooks.into_iter().filter(|hook| is_new(hook.api)));
+        self.resources.extend(used.resources);
+        self.included.extend(used.included);
+    }
+
+    #[doc(hidden)]
+    pub fn add_hook<H: Hook>(&mut self) {
+        self.hooks.push(H::descriptor());
+    }
+
+    #[doc(hidden)]
+    pub fn add_resource<R: Handled + 'static>(&mut self, release: fn(&mut G, R)) {
+        self.resources
+            .push((R::kind(), Box::new(move |game, key| release(game, R::from_key(key)))));
+    }
+
+    /// The name of the game's own API.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Its version, which a manifest's `env_version` is compared with.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// Every function, of this API and of those that it uses.
+    pub fn functions(&self) -> impl Iterator<Item = &Descriptor> {
+        self.functions.iter().map(|function| &function.descriptor)
+    }
+}

@@ -1,0 +1,86 @@
+//! One call to the host, from any back end: permission, fuel, the thunk, and the status.
+
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
+
+use towbar_abi::{Descriptor, Error, ErrorKind};
+
+use super::Memory;
+use crate::api::Entry;
+use crate::call::{Args, Call, Crossing};
+use crate::{CallRecord, FaultKind};
+
+/// Wording a refusal costs the host far more than a call does.
+const REFUSAL_FUEL: i64 = 400;
+
+/// Returns the status, or the result of a function that has none. It never unwinds.
+#[inline(always)]
+pub fn dispatch<G>(
+    entry: &Entry<G>,
+    cx: &mut Crossing<'_, G>,
+    slots: &[u64],
+    memory: Memory<'_>,
+) -> u64 {
+    let mut args = Args { slots, memory, returned: 0 };
+    let call = AssertUnwindSafe(|| {
+        cx.call.instance.charge(entry.fuel)?;
+        if !cx.call.instance.permitted[entry.permission] {
+            return Err(not_permitted(&entry.descriptor, &cx.call));
+        }
+        (entry.thunk)(cx, &mut args)
+    });
+    match panic::catch_unwind(call) {
+        Ok(Ok(())) if cx.call.side.calls.is_none() => args.returned,
+        outcome => finish_slowly(&entry.descriptor, outcome, args.returned, &mut cx.call),
+    }
+}
+
+/// What a mod that has faulted gets from a call, which does nothing.
+pub fn stopped(function: &Descriptor) -> u64 {
+    if function.infallible { 0 } else { ErrorKind::Stopped as u64 }
+}
+
+#[cold]
+fn not_permitted(function: &Descriptor, call: &Call<'_>) -> Error {
+    match function.side.filter(|&side| side != call.side()) {
+        Some(side) => ErrorKind::WrongSide.because(format!("only the {side} has this function")),
+        None => {
+            let capability = function.capability.unwrap_or_default();
+            ErrorKind::MissingCapability
+                .because(format!("add \"{capability}\" to `capabilities` in mod.json"))
+        }
+    }
+}
+
+#[cold]
+fn finish_slowly(
+    function: &Descriptor,
+    outcome: Result<Result<(), Error>, Box<dyn Any + Send>>,
+    returned: u64,
+    call: &mut Call<'_>,
+) -> u64 {
+    let Descriptor { api, name, .. } = *function;
+    let refusal = outcome.map(Result::err).unwrap_or_else(|panic| {
+        let text =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        let message = format!("the game's own code panicked: {}", text.unwrap_or("no message"));
+        Some(call.instance.fail(FaultKind::Game, message))
+    });
+    if let Some(calls) = &mut call.side.calls {
+        let refusal = refusal.as_ref().map(Error::kind);
+        calls.push(CallRecord { caller: call.instance.index, api, function: name, refusal });
+    }
+    let Some(refusal) = refusal else { return returned };
+    if function.infallible {
+        call.instance.fail(FaultKind::Argument, format!("it passed a bad argument: {refusal}"));
+    }
+    if let Some(fault) = call.instance.fault.as_mut().filter(|fault| fault.kind != FaultKind::Fuel)
+    {
+        fault.message += &format!(", in a call to {name}");
+    }
+    call.instance.last_refusal = format!("{name}: {}", crate::log::shorten(refusal.message()));
+    match call.instance.charge(REFUSAL_FUEL) {
+        Ok(()) if call.instance.fault.is_none() => refusal.kind() as u64,
+        _ => stopped(function),
+    }
+}

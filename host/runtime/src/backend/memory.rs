@@ -1,0 +1,56 @@
+//! A mod's memory, for the length of one call to the host.
+
+use std::marker::PhantomData;
+use std::{ptr, slice};
+
+/// No system maps the first page, so a native pointer below this is a null one with an offset.
+const NULL_PAGE: u64 = 4096;
+
+pub struct Memory<'a> {
+    base: usize,
+    first: u64,
+    end: u64,
+    borrow: PhantomData<&'a mut [u8]>,
+}
+
+impl Memory<'_> {
+    /// # Safety
+    /// The bytes must stay where they are, and untouched by anything else, while this lives.
+    #[inline]
+    pub unsafe fn linear(base: *mut u8, length: u64) -> Self {
+        Self { base: base.expose_provenance(), first: 0, end: length, borrow: PhantomData }
+    }
+
+    /// # Safety
+    /// Native code is trusted: every range that it names, other than a null one, must be valid.
+    #[inline]
+    pub unsafe fn process() -> Self {
+        Self { base: 0, first: NULL_PAGE, end: isize::MAX as u64, borrow: PhantomData }
+    }
+
+    #[inline]
+    fn start_of(&self, address: u64, length: u64) -> Option<*mut u8> {
+        if address.checked_add(length)? > self.end {
+            None
+        } else if length == 0 {
+            Some(ptr::dangling_mut())
+        } else {
+            (address >= self.first)
+                .then(|| ptr::with_exposed_provenance_mut(self.base + address as usize))
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, address: u64, length: u64) -> Option<&[u8]> {
+        // SAFETY: the range is inside the memory, and `&self` keeps `get_mut` away from it.
+        self.start_of(address, length)
+            .map(|start| unsafe { slice::from_raw_parts(start, length as usize) })
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, address: u64, length: u64) -> Option<&mut [u8]> {
+        // SAFETY: the range is inside the memory, and `&mut self` makes this the only reference.
+        self.start_of(address, length)
+            .map(|start| unsafe { slice::from_raw_parts_mut(start, length as usize) })
+    }
+}

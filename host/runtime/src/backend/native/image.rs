@@ -1,0 +1,74 @@
+//! What a library's file tells without being loaded, since loading it already runs its code.
+
+use std::collections::BTreeSet;
+use std::env::consts::{ARCH, OS};
+
+use object::{Architecture, BinaryFormat, Object};
+use towbar_abi::Descriptor;
+use towbar_abi::native::{ENTRY_SYMBOL, IMPORT_PREFIX, parse_hook_symbol};
+use towbar_catalog::Problem;
+
+/// The very bytes that were checked and allowed.
+pub struct Image {
+    pub file_name: String,
+    pub bytes: Vec<u8>,
+    /// The symbol of each of the mod's hooks.
+    pub hook_symbols: Vec<String>,
+}
+
+pub struct Inspection<'a> {
+    /// Each as its API and its field.
+    pub imports: BTreeSet<(&'a str, &'a str)>,
+    /// Each as its symbol and the name that a wasm export would have.
+    pub hooks: Vec<(&'a str, String)>,
+}
+
+impl<'a> Inspection<'a> {
+    pub fn new(bytes: &'a [u8]) -> Result<Self, Problem> {
+        let unreadable =
+            |cause: object::Error| Problem::new(format!("this is not a native library: {cause}"));
+        let file = object::File::parse(bytes).map_err(unreadable)?;
+        let system = match file.format() {
+            BinaryFormat::Pe | BinaryFormat::Coff => "windows",
+            BinaryFormat::MachO => "macos",
+            _ if cfg!(any(windows, target_vendor = "apple")) => "linux",
+            _ => OS,
+        };
+        let processor = match file.architecture() {
+            Architecture::X86_64 => "x86_64",
+            Architecture::Aarch64 => "aarch64",
+            Architecture::I386 => "x86",
+            Architecture::Riscv64 => "riscv64",
+            _ => "another processor",
+        };
+        if (system, processor) != (OS, ARCH) {
+            let message = format!(
+                "the library is for another system: {system} on {processor}, not {OS} on {ARCH}"
+            );
+            return Err(
+                Problem::new(message).help("use the mod's wasm, or its build for this system")
+            );
+        }
+        let prefix = if file.format() == BinaryFormat::MachO { "_" } else { "" };
+        let exports = file.exports().map_err(unreadable)?;
+        let symbols =
+            exports.iter().filter_map(|it| str::from_utf8(it.name()).ok()?.strip_prefix(prefix));
+        if !symbols.clone().any(|symbol| symbol == ENTRY_SYMBOL) {
+            let problem =
+                Problem::new(format!("the library lacks the entry symbol `{ENTRY_SYMBOL}`"));
+            return Err(problem.help("a native mod is built with Towbar's SDK"));
+        }
+        let hooks = symbols.filter_map(|symbol| {
+            let (api, name, fingerprint) = parse_hook_symbol(symbol)?;
+            Some((symbol, format!("{}#{fingerprint}", Descriptor::qualify_hook(api, name))))
+        });
+        let texts = memchr::memmem::find_iter(bytes, IMPORT_PREFIX).map(|start| &bytes[start..]);
+        Ok(Self { imports: texts.filter_map(parse_import).collect(), hooks: hooks.collect() })
+    }
+}
+
+/// The API and the field in an import's text, which ends with a NUL.
+pub fn parse_import(text: &[u8]) -> Option<(&str, &str)> {
+    let text = std::ffi::CStr::from_bytes_until_nul(text).ok()?.to_str().ok()?;
+    text.strip_prefix(IMPORT_PREFIX)?.split_once('/').filter(|(_, field)| field.contains('#'))
+}

@@ -1,0 +1,115 @@
+//! A native mod on one side: a private copy of its library, so that its statics are its own.
+
+use std::cell::Cell;
+use std::ffi::{CStr, c_void};
+use std::marker::PhantomData;
+use std::path::Path;
+use std::{fs, ptr, slice};
+
+use libloading::Library;
+use tempfile::TempDir;
+use towbar_abi::ErrorKind;
+use towbar_abi::native::{self, ENTRY_SYMBOL, HostTable, VERSION};
+
+use super::image::{Image, parse_import};
+use crate::api::{Entry, Table};
+use crate::backend::dispatch::{dispatch, stopped};
+use crate::backend::{EntryPoint, Memory};
+use crate::call::Crossing;
+
+pub struct Instance<G> {
+    hooks: Vec<native::Hook>,
+    /// Kept while the mod runs, so that a debugger can read the copy.
+    _folder: TempDir,
+    /// A library's thread-locals belong to the thread that it was loaded on.
+    _game: PhantomData<*const G>,
+}
+
+struct Running<'a, G> {
+    cx: Crossing<'a, G>,
+    table: &'a Table<G>,
+}
+
+thread_local! {
+    /// The [`Running`] of the library that this thread is in. Null outside a hook.
+    static RUNNING: Cell<*mut c_void> = const { Cell::new(ptr::null_mut()) };
+}
+
+impl<G: 'static> Instance<G> {
+    pub fn new(image: &Image, scratch: &Path) -> Result<Self, Box<dyn std::error::Error>> {
+        fs::create_dir_all(scratch)?;
+        let folder = tempfile::Builder::new().prefix("towbar-").tempdir_in(scratch)?;
+        let path = folder.path().join(&image.file_name);
+        fs::write(&path, &image.bytes)?;
+        let host = const { &HostTable { version: VERSION, find: find::<G>, call: call::<G> } };
+        // SAFETY: the player allowed these very bytes, and the symbols have the ABI's types. The
+        // library is never unloaded, since a thread or a destructor of its own may outlive this.
+        unsafe {
+            let library = Box::leak(Box::new(Library::new(&path)?));
+            let version = library.get::<native::Entry>(ENTRY_SYMBOL)?(host);
+            if version != VERSION {
+                return Err(format!(
+                    "it is built for version {version} of the native ABI, not {VERSION}"
+                )
+                .into());
+            }
+            let hooks = image
+                .hook_symbols
+                .iter()
+                .map(|symbol| library.get(symbol.as_str()).map(|hook| *hook));
+            Ok(Self {
+                hooks: hooks.collect::<Result<_, _>>()?,
+                _folder: folder,
+                _game: PhantomData,
+            })
+        }
+    }
+
+    #[inline]
+    pub fn run<'a>(
+        &mut self,
+        entry: EntryPoint,
+        slots: &[u64],
+        cx: Crossing<'a, G>,
+        table: &'a Table<G>,
+    ) {
+        // The system ran the library's constructors as it loaded it.
+        let EntryPoint::Hook(number) = entry else { return };
+        let mut running = Running { cx, table };
+        let outer = RUNNING.replace((&raw mut running).cast());
+        // SAFETY: the hook's fingerprint matched, so it reads these slots. It does not unwind.
+        unsafe { self.hooks[number](slots.as_ptr()) };
+        RUNNING.set(outer);
+    }
+}
+
+/// # Safety
+/// Only a library of an `Instance<G>` may call this, with text that ends with a NUL.
+unsafe extern "C" fn find<G>(import: *const u8) -> *const c_void {
+    // SAFETY: the caller's promise, and `run` keeps the frame alive.
+    let (running, text) =
+        unsafe { (RUNNING.get().cast::<Running<'_, G>>().as_ref(), CStr::from_ptr(import.cast())) };
+    let entry =
+        running.zip(parse_import(text.to_bytes_with_nul())).and_then(|(running, (api, field))| {
+            Some(&running.table.functions[running.table.link_import(api, field, None).ok()?])
+        });
+    entry.map_or(ptr::null(), |entry| ptr::from_ref(entry).cast())
+}
+
+/// # Safety
+/// Only a library of an `Instance<G>` may call this, with what `find` gave it and valid slots.
+unsafe extern "C" fn call<G>(function: *const c_void, slots: *const u64, count: u32) -> u64 {
+    // SAFETY: the caller's promise, and `run` keeps the frame and the table alive.
+    unsafe {
+        let Some(running) = RUNNING.get().cast::<Running<'_, G>>().as_mut() else {
+            return ErrorKind::WrongTime as u64;
+        };
+        let entry = &*function.cast::<Entry<G>>();
+        // A wasm mod would be gone by now, so what this one does as it unwinds must not count.
+        if running.cx.call.instance.fault.is_some() {
+            return stopped(&entry.descriptor);
+        }
+        let slots = if count == 0 { &[] } else { slice::from_raw_parts(slots, count as usize) };
+        dispatch(entry, &mut running.cx, slots, Memory::process())
+    }
+}

@@ -1,0 +1,7 @@
+//! The native back end. A native mod is trusted code: nothing here contains it.
+
+mod image;
+mod instance;
+
+pub use image::{Image, Inspection};
+pub use instance::Instance;

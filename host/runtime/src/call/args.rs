@@ -1,0 +1,206 @@
+//! A call's raw arguments, read and written as a thunk asks. Every range is checked and charged.
+
+use std::borrow::Cow;
+
+use towbar_abi::{Decode, Encode, ErrorKind, FromSlot, Reader, Result, ToSlot, decode_exactly};
+
+use super::{Call, Callback, Crossing, Handled};
+use crate::backend::Memory;
+
+/// A buffer larger than this is freed after use, rather than kept for the next call.
+const KEPT_CAPACITY: usize = 1 << 20;
+
+#[doc(hidden)]
+pub struct Args<'a> {
+    pub(crate) slots: &'a [u64],
+    pub(crate) memory: Memory<'a>,
+    pub(crate) returned: u64,
+}
+
+impl Args<'_> {
+    #[inline]
+    fn range(&self, at: usize, length: u64, call: &mut Call<'_>) -> Result<&[u8]> {
+        let address = self.slots[at];
+        let bytes =
+            self.memory.get(address, length).ok_or_else(|| call.bad_pointer(address, length))?;
+        call.charge(length / 8)?;
+        Ok(bytes)
+    }
+
+    #[inline]
+    fn write(&mut self, at: usize, bytes: &[u8], call: &mut Call<'_>) -> Result {
+        let (address, length) = (self.slots[at], bytes.len() as u64);
+        let place = self
+            .memory
+            .get_mut(address, length)
+            .ok_or_else(|| call.bad_pointer(address, length))?;
+        place.copy_from_slice(bytes);
+        call.charge(length / 8)
+    }
+
+    #[inline]
+    fn count(&self, at: usize) -> u32 {
+        self.slots[at] as u32
+    }
+
+    #[inline]
+    pub fn slot<'c, T: FromSlot<Crossing<'c, G>>, G>(
+        &self,
+        at: usize,
+        cx: &mut Crossing<'c, G>,
+    ) -> Result<T> {
+        T::from_slot(self.slots[at], cx)
+    }
+
+    #[inline]
+    pub fn flat<'c, T: Decode<Crossing<'c, G>>, G>(
+        &self,
+        at: usize,
+        size: u32,
+        cx: &mut Crossing<'c, G>,
+    ) -> Result<T> {
+        T::decode(&mut Reader::new(self.range(at, size.into(), &mut cx.call)?), cx)
+    }
+
+    #[inline]
+    pub fn bytes<G>(&self, at: usize, cx: &mut Crossing<'_, G>) -> Result<&[u8]> {
+        self.range(at, self.count(at + 1).into(), &mut cx.call)
+    }
+
+    #[inline]
+    pub fn text<G>(&self, at: usize, cx: &mut Crossing<'_, G>) -> Result<&str> {
+        let bytes = self.bytes(at, cx)?;
+        cx.call.charge(bytes.len() as u64)?;
+        str::from_utf8(bytes)
+            .map_err(|_| ErrorKind::InvalidArgument.because("a string is not UTF-8"))
+    }
+
+    /// For a function that has no way to refuse.
+    pub fn lossy_text<G>(&self, at: usize, cx: &mut Crossing<'_, G>) -> Result<Cow<'_, str>> {
+        let bytes = self.bytes(at, cx)?;
+        cx.call.charge(bytes.len() as u64)?;
+        Ok(String::from_utf8_lossy(bytes))
+    }
+
+    pub fn array<'c, T: Decode<Crossing<'c, G>>, G>(
+        &self,
+        at: usize,
+        item_size: u32,
+        cx: &mut Crossing<'c, G>,
+    ) -> Result<Vec<T>> {
+        let count = self.count(at + 1);
+        Reader::new(self.range(at, u64::from(count) * u64::from(item_size), &mut cx.call)?)
+            .list(count, cx)
+    }
+
+    pub fn encoded<'c, T: Decode<Crossing<'c, G>>, G>(
+        &self,
+        at: usize,
+        cx: &mut Crossing<'c, G>,
+    ) -> Result<T> {
+        decode_exactly(self.bytes(at, cx)?, cx)
+    }
+
+    pub fn callback<A, R, G>(&self, at: usize, cx: &mut Crossing<'_, G>) -> Result<Callback<A, R>> {
+        cx.call.accept_callback(self.slots[at])
+    }
+
+    pub fn retain<R: Handled, G>(&self, cx: &mut Crossing<'_, G>) -> Result {
+        cx.call.side.handles.retain(self.slots[0], R::kind(), cx.call.instance.index)
+    }
+
+    pub fn release<R: Handled, G>(
+        &self,
+        cx: &mut Crossing<'_, G>,
+        release: fn(&mut G, R),
+    ) -> Result {
+        if let Some(key) =
+            cx.call.side.handles.release(self.slots[0], R::kind(), cx.call.instance.index)?
+        {
+            release(cx.game, R::from_key(key));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn return_slot<'c, G>(
+        &mut self,
+        value: &impl ToSlot<Call<'c>>,
+        cx: &mut Crossing<'c, G>,
+    ) -> Result {
+        self.returned = value.to_slot(&mut cx.call);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn return_flat<'c, G>(
+        &mut self,
+        at: usize,
+        value: &impl Encode<Call<'c>>,
+        cx: &mut Crossing<'c, G>,
+    ) -> Result {
+        let mut bytes = scratch(&mut cx.call);
+        value.encode(&mut bytes, &mut cx.call);
+        let written = self.write(at, &bytes, &mut cx.call);
+        cx.call.side.scratch = bytes;
+        written
+    }
+
+    pub fn return_array<'c, T: Encode<Call<'c>>, G>(
+        &mut self,
+        at: usize,
+        items: &[T],
+        cx: &mut Crossing<'c, G>,
+    ) -> Result {
+        let mut bytes = scratch(&mut cx.call);
+        T::encode_all(items, &mut bytes, &mut cx.call);
+        self.return_bytes(at, bytes, cx)
+    }
+
+    pub fn return_encoded<'c, G>(
+        &mut self,
+        at: usize,
+        value: &impl Encode<Call<'c>>,
+        cx: &mut Crossing<'c, G>,
+    ) -> Result {
+        let mut bytes = scratch(&mut cx.call);
+        value.encode(&mut bytes, &mut cx.call);
+        self.return_bytes(at, bytes, cx)
+    }
+
+    /// Writes the size, and the bytes if they fit. If not, the host holds them for `abi.take`.
+    pub fn return_bytes<G>(
+        &mut self,
+        at: usize,
+        bytes: Vec<u8>,
+        cx: &mut Crossing<'_, G>,
+    ) -> Result {
+        let call = &mut cx.call;
+        let size = u32::try_from(bytes.len())
+            .map_err(|_| ErrorKind::Quota.because("the result is over 4 GiB"))?;
+        self.write(at + 2, &size.to_le_bytes(), call)?;
+        if size > self.count(at + 1) {
+            call.side.held = bytes;
+            // Making them was work, whether or not they are fetched.
+            return call.charge(u64::from(size) / 8);
+        }
+        self.write(at, &bytes, call)?;
+        let spare = if call.side.scratch.capacity() == 0 {
+            &mut call.side.scratch
+        } else {
+            &mut call.side.held
+        };
+        if spare.capacity() == 0 && bytes.capacity() <= KEPT_CAPACITY {
+            *spare = bytes;
+            spare.clear();
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn scratch(call: &mut Call<'_>) -> Vec<u8> {
+    let mut bytes = std::mem::take(&mut call.side.scratch);
+    bytes.clear();
+    bytes
+}

@@ -1,0 +1,146 @@
+//! Callbacks: closures that a mod has given to the engine, each known by a token.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use towbar_abi::{ErrorKind, Result};
+
+use super::{Call, Crossing};
+use crate::ModIndex;
+
+struct Shared {
+    owner: ModIndex,
+    token: u64,
+    is_alive: AtomicBool,
+    /// Tells the instance that it may have callbacks to release.
+    changed: Arc<AtomicBool>,
+}
+
+/// A claim on a callback, which is released once there is none.
+#[derive(Clone)]
+pub struct Ticket(Arc<Shared>);
+
+impl Ticket {
+    pub fn token(&self) -> u64 {
+        self.0.token
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.0.is_alive.load(Relaxed)
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        self.0.changed.store(true, Relaxed);
+    }
+}
+
+/// A mod's closure that takes the tuple `A` and returns `R`. Run it with
+/// [`Host::invoke`](crate::Host::invoke). When the last copy is dropped, the mod frees it.
+pub struct Callback<A, R>(Ticket, PhantomData<fn(A) -> R>);
+
+impl<A, R> Callback<A, R> {
+    /// The mod that gave it.
+    pub fn owner(&self) -> ModIndex {
+        self.0.0.owner
+    }
+
+    /// False once the mod has cancelled it, or has stopped.
+    pub fn is_alive(&self) -> bool {
+        self.0.is_alive()
+    }
+
+    pub(crate) fn ticket(&self) -> &Ticket {
+        &self.0
+    }
+}
+
+impl<A, R> Clone for Callback<A, R> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), PhantomData)
+    }
+}
+
+impl<A, R> fmt::Debug for Callback<A, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Callback").field(&self.owner()).field(&self.0.token()).finish()
+    }
+}
+
+/// One instance's callbacks that have not been released.
+#[derive(Default)]
+pub struct Callbacks {
+    by_token: BTreeMap<u64, Arc<Shared>>,
+    /// Those that the current call brought.
+    offered: Vec<u64>,
+    changed: Arc<AtomicBool>,
+}
+
+impl Callbacks {
+    pub fn len(&self) -> usize {
+        self.by_token.len()
+    }
+
+    pub fn cancel(&mut self, token: u64) {
+        if let Some(callback) = self.by_token.get(&token) {
+            callback.is_alive.store(false, Relaxed);
+            self.changed.store(true, Relaxed);
+        }
+    }
+
+    /// Forgets those that were cancelled or dropped, and returns their tokens.
+    pub fn take_finished(&mut self) -> Vec<u64> {
+        if !self.changed.load(Relaxed) {
+            return Vec::new();
+        }
+        self.changed.store(false, Relaxed);
+        let finished = |_: &u64, it: &mut Arc<Shared>| {
+            !it.is_alive.load(Relaxed) || Arc::strong_count(it) == 1
+        };
+        self.by_token.extract_if(.., finished).map(|(token, _)| token).collect()
+    }
+
+    /// Kills them all, and returns their tokens.
+    pub fn take_all(&mut self) -> Vec<u64> {
+        self.by_token.values().for_each(|callback| callback.is_alive.store(false, Relaxed));
+        std::mem::take(&mut self.by_token).into_keys().collect()
+    }
+}
+
+impl Call<'_> {
+    pub(super) fn accept_callback<A, R>(&mut self, token: u64) -> Result<Callback<A, R>> {
+        let (callbacks, limit) = (&mut self.instance.callbacks, self.side.limits.callbacks);
+        if callbacks.len() >= limit as usize {
+            return Err(ErrorKind::Quota.because(format!("the mod already has {limit} callbacks")));
+        }
+        if callbacks.by_token.contains_key(&token) {
+            return Err(ErrorKind::InvalidArgument.because("another callback has this token"));
+        }
+        let (owner, changed) = (self.instance.index, callbacks.changed.clone());
+        let shared = Arc::new(Shared { owner, token, is_alive: AtomicBool::new(true), changed });
+        callbacks.by_token.insert(token, shared.clone());
+        callbacks.offered.push(token);
+        self.charge(200)?;
+        Ok(Callback(Ticket(shared), PhantomData))
+    }
+}
+
+impl<G> Crossing<'_, G> {
+    /// A refused call leaves its callbacks with the mod, so the host must never release them.
+    pub fn taking_callbacks(&mut self, call: impl FnOnce(&mut Self) -> Result) -> Result {
+        let result = call(self);
+        let callbacks = &mut self.call.instance.callbacks;
+        for token in callbacks.offered.drain(..).filter(|_| result.is_err()) {
+            callbacks
+                .by_token
+                .remove(&token)
+                .inspect(|callback| callback.is_alive.store(false, Relaxed));
+        }
+        result
+    }
+}

@@ -1,0 +1,161 @@
+//! One side's handles. A handle is a slot's number below a stamp, which holds the side and the
+//! slot's generation. It is never 0 or negative, and tells nothing of the host's memory.
+
+use rustc_hash::FxHashMap;
+use towbar_abi::{Error, ErrorKind, Result, Side};
+
+use super::{Class, Kind};
+use crate::ModIndex;
+
+const GENERATION_MASK: u32 = (1 << 28) - 1;
+
+#[derive(Clone, Copy)]
+struct Live {
+    kind: &'static Kind,
+    key: u64,
+    /// A resource's mod. Objects are the engine's, and every mod has the same handle to one.
+    owner: Option<ModIndex>,
+    references: u64,
+}
+
+struct Slot {
+    stamp: u32,
+    live: Option<Live>,
+}
+
+pub struct Handles {
+    first_stamp: u32,
+    slots: Vec<Slot>,
+    free: Vec<u32>,
+    objects: FxHashMap<(usize, u64), u64>,
+    resource_counts: Vec<u32>,
+    /// The mod that is being given values, and so owns the resources among them.
+    pub recipient: ModIndex,
+}
+
+impl Handles {
+    pub fn new(side: Side, mods: usize) -> Self {
+        Self {
+            first_stamp: (side as u32 + 1) << 28,
+            slots: Vec::new(),
+            free: Vec::new(),
+            objects: FxHashMap::default(),
+            resource_counts: vec![0; mods],
+            recipient: ModIndex(0),
+        }
+    }
+
+    /// The handle of an object, which stays the same until it is retired.
+    pub fn for_object(&mut self, kind: &'static Kind, key: u64) -> u64 {
+        if let Some(&handle) = self.objects.get(&(kind.id(), key)) {
+            return handle;
+        }
+        let handle = self.insert(Live { kind, key, owner: None, references: 1 });
+        self.objects.insert((kind.id(), key), handle);
+        handle
+    }
+
+    /// A new handle to a resource, for the recipient.
+    pub fn for_resource(&mut self, kind: &'static Kind, key: u64) -> u64 {
+        self.resource_counts[self.recipient.0] += 1;
+        self.insert(Live { kind, key, owner: Some(self.recipient), references: 1 })
+    }
+
+    pub fn resources_of(&self, owner: ModIndex) -> u32 {
+        self.resource_counts[owner.0]
+    }
+
+    /// The engine's key, if the handle is alive, of this kind, and the caller's to use.
+    #[inline]
+    pub fn key(&mut self, handle: u64, kind: &'static Kind, caller: ModIndex) -> Result<u64> {
+        self.live(handle, kind, caller).map(|live| live.key)
+    }
+
+    pub fn retain(&mut self, handle: u64, kind: &'static Kind, caller: ModIndex) -> Result {
+        self.live(handle, kind, caller).map(|live| live.references += 1)
+    }
+
+    /// Returns the engine's key if that was the last reference.
+    pub fn release(
+        &mut self,
+        handle: u64,
+        kind: &'static Kind,
+        caller: ModIndex,
+    ) -> Result<Option<u64>> {
+        let live = self.live(handle, kind, caller)?;
+        live.references -= 1;
+        Ok((live.references == 0)
+            .then(|| self.remove(handle as u32))
+            .flatten()
+            .map(|live| live.key))
+    }
+
+    pub fn retire<C: Class>(&mut self, object: C) {
+        if let Some(handle) = self.objects.remove(&(C::kind().id(), object.key())) {
+            self.remove(handle as u32);
+        }
+    }
+
+    /// Takes all of a mod's resources from it.
+    pub fn release_all(&mut self, owner: ModIndex) -> Vec<(&'static Kind, u64)> {
+        let mut released = Vec::new();
+        for index in 0..self.slots.len() {
+            if self.resource_counts[owner.0] == 0 {
+                break;
+            }
+            if self.slots[index].live.is_some_and(|live| live.owner == Some(owner)) {
+                released.extend(self.remove(index as u32).map(|live| (live.kind, live.key)));
+            }
+        }
+        released
+    }
+
+    #[inline]
+    fn live(&mut self, handle: u64, kind: &'static Kind, caller: ModIndex) -> Result<&mut Live> {
+        let slot = self
+            .slots
+            .get_mut(handle as u32 as usize)
+            .filter(|it| it.stamp == (handle >> 32) as u32);
+        match slot
+            .and_then(|slot| slot.live.as_mut())
+            .filter(|it| it.owner.is_none_or(|it| it == caller))
+        {
+            Some(live) if std::ptr::eq(live.kind, kind) => Ok(live),
+            other => Err(refusal(kind, other.map(|live| live.kind))),
+        }
+    }
+
+    fn insert(&mut self, live: Live) -> u64 {
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(Slot { stamp: self.first_stamp, live: None });
+            self.slots.len() as u32 - 1
+        });
+        let slot = &mut self.slots[index as usize];
+        slot.live = Some(live);
+        u64::from(slot.stamp) << 32 | u64::from(index)
+    }
+
+    fn remove(&mut self, index: u32) -> Option<Live> {
+        let slot = &mut self.slots[index as usize];
+        let live = slot.live.take()?;
+        // A slot that has used every generation is left empty, so that no handle comes back.
+        if slot.stamp & GENERATION_MASK < GENERATION_MASK {
+            slot.stamp += 1;
+            self.free.push(index);
+        }
+        if let Some(owner) = live.owner {
+            self.resource_counts[owner.0] -= 1;
+        }
+        Some(live)
+    }
+}
+
+#[cold]
+fn refusal(wanted: &Kind, found: Option<&Kind>) -> Error {
+    match found {
+        Some(found) => ErrorKind::WrongType
+            .because(format!("the handle is of type {}, not {}", found.0, wanted.0)),
+        None => ErrorKind::DeadHandle
+            .because(format!("the {} is gone, or the handle was never this mod's", wanted.0)),
+    }
+}

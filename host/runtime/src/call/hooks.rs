@@ -1,0 +1,137 @@
+//! Hooks on their way to a mod, at once or as events that wait until no mod is running.
+
+use towbar_abi::{Descriptor, Encode, ErrorKind, Result, ToSlot};
+
+use super::callbacks::Ticket;
+use super::{Call, Callback};
+use crate::ModIndex;
+use crate::idl::hooks::AbiRunCallback;
+
+/// A hook's parameters, and the size of those that are held.
+pub const MAX_SLOTS: usize = 25;
+
+/// A hook with its arguments. Generated code has one such type per hook.
+pub trait Hook {
+    /// The hook's result, or `()`.
+    type Answer;
+
+    #[doc(hidden)]
+    fn descriptor() -> &'static Descriptor;
+
+    #[doc(hidden)]
+    #[inline]
+    fn lower(&self, _args: &mut HookArgs, _call: &mut Call<'_>) {}
+}
+
+#[doc(hidden)]
+#[derive(Clone, Copy, Default)]
+pub struct HookArgs {
+    slots: [u64; MAX_SLOTS],
+    count: usize,
+}
+
+impl HookArgs {
+    #[inline]
+    pub fn slot<'c>(&mut self, value: &impl ToSlot<Call<'c>>, call: &mut Call<'c>) {
+        self.slots[self.count] = value.to_slot(call);
+        self.count += 1;
+    }
+
+    pub fn hold<'c>(&mut self, value: &impl Encode<Call<'c>>, call: &mut Call<'c>) {
+        let mut held = std::mem::take(&mut call.side.held);
+        value.encode(&mut held, call);
+        call.side.held = held;
+    }
+
+    pub fn held_size(&mut self, call: &mut Call<'_>) {
+        self.slot(&(call.side.held.len() as u32), call);
+    }
+
+    pub(crate) fn callback<'c>(
+        &mut self,
+        token: u64,
+        arguments: &impl Encode<Call<'c>>,
+        call: &mut Call<'c>,
+    ) {
+        self.slot(&token, call);
+        self.hold(arguments, call);
+        self.held_size(call);
+    }
+
+    #[inline]
+    pub(crate) fn slots(&self) -> &[u64] {
+        &self.slots[..self.count]
+    }
+}
+
+/// Its arguments are lowered as it is raised, so an object that is retired meanwhile arrives dead.
+pub struct Event {
+    pub target: ModIndex,
+    pub hook: usize,
+    pub args: HookArgs,
+    pub held: Vec<u8>,
+    pub callback: Option<Ticket>,
+}
+
+impl Call<'_> {
+    /// Queues a hook for every mod that has it, to run once the calling mod has returned.
+    /// Returns how many mods that is. Refused past the caller's quota of events a tick.
+    pub fn raise<H: Hook<Answer = ()>>(&mut self, hook: &H) -> Result<usize> {
+        self.count_event()?;
+        let Some(index) = self.side.hook_index(H::descriptor()) else { return Ok(0) };
+        let mut targets = self.side.listeners[index].clone();
+        targets.retain(|target| self.side.is_running[target.0]);
+        for &target in &targets {
+            self.queue(target, index, None, |args, call| hook.lower(args, call));
+        }
+        Ok(targets.len())
+    }
+
+    /// Queues a run of a callback, in the same way. Returns whether the callback is alive.
+    pub fn raise_callback<A, R>(&mut self, callback: &Callback<A, R>, arguments: A) -> Result<bool>
+    where
+        A: for<'c> Encode<Call<'c>>,
+    {
+        self.count_event()?;
+        let index =
+            self.side.hook_index(AbiRunCallback::descriptor()).filter(|_| callback.is_alive());
+        if let Some(index) = index {
+            let ticket = callback.ticket().clone();
+            let token = ticket.token();
+            self.queue(callback.owner(), index, Some(ticket), |args, call| {
+                args.callback(token, &arguments, call)
+            });
+        }
+        Ok(index.is_some())
+    }
+
+    fn count_event(&mut self) -> Result {
+        let ((tick, count), limit) = (&mut self.instance.raised, self.side.limits.events_per_tick);
+        if std::mem::replace(tick, self.side.tick) != self.side.tick {
+            *count = 0;
+        }
+        if *count >= limit {
+            return Err(
+                ErrorKind::Quota.because(format!("the mod has raised {limit} events in this tick"))
+            );
+        }
+        *count += 1;
+        Ok(())
+    }
+
+    fn queue(
+        &mut self,
+        target: ModIndex,
+        hook: usize,
+        callback: Option<Ticket>,
+        lower: impl FnOnce(&mut HookArgs, &mut Self),
+    ) {
+        let callers = std::mem::take(&mut self.side.held);
+        let mut args = HookArgs::default();
+        self.side.handles.recipient = target;
+        lower(&mut args, self);
+        self.side.handles.recipient = self.instance.index;
+        let held = std::mem::replace(&mut self.side.held, callers);
+        self.side.events.push_back(Event { target, hook, args, held, callback });
+    }
+}

@@ -1,0 +1,120 @@
+//! One call from a mod to its host, and what the host keeps between calls.
+
+mod args;
+mod callbacks;
+mod classes;
+mod handles;
+mod hooks;
+mod state;
+
+use towbar_abi::{Context, ErrorKind, Result, Side};
+
+pub use args::Args;
+pub use callbacks::Callback;
+pub use classes::{Class, Handled, Kind};
+pub(crate) use hooks::{Event, MAX_SLOTS};
+pub use hooks::{Hook, HookArgs};
+pub(crate) use state::{InstanceState, SideState};
+
+use crate::{FaultKind, Level, ModIndex};
+
+/// The most that one list or string may take once it is decoded.
+const VALUE_BYTES: usize = 256 << 20;
+
+/// What a game's method knows about the mod that called it. It does not say which back end
+/// the mod is on, so no game can come to depend on that.
+pub struct Call<'a> {
+    pub(crate) side: &'a mut SideState,
+    pub(crate) instance: &'a mut InstanceState,
+}
+
+/// A call together with the game, which decoding needs to check an object's class.
+#[doc(hidden)]
+pub struct Crossing<'a, G> {
+    pub game: &'a mut G,
+    pub call: Call<'a>,
+}
+
+impl Call<'_> {
+    /// The calling mod.
+    pub fn caller(&self) -> ModIndex {
+        self.instance.index
+    }
+
+    /// The calling mod's id.
+    pub fn mod_id(&self) -> &str {
+        &self.instance.id
+    }
+
+    /// The side that it runs on.
+    pub fn side(&self) -> Side {
+        self.side.side
+    }
+
+    /// The number of the current tick.
+    pub fn tick(&self) -> u64 {
+        self.side.tick
+    }
+
+    /// Whether the mod is in its `start` hook, where it registers things and must change nothing.
+    pub fn is_starting(&self) -> bool {
+        self.side.is_registering
+    }
+
+    /// Charges for work that grows with a call's arguments. Charge first, and pass an error on.
+    #[inline]
+    pub fn charge(&mut self, fuel: u64) -> Result {
+        self.instance.charge(fuel.min(1 << 48) as i64)
+    }
+
+    /// Writes a line in the mod's name, under its quota.
+    pub fn log(&mut self, level: Level, text: &str) {
+        self.instance.log.write(&mut self.side.log, self.side.tick, level, text);
+    }
+
+    /// The same, but a line that keeps coming is only counted.
+    pub fn log_folded(&mut self, level: Level, text: &str) {
+        self.instance.log.write_folded(&mut self.side.log, self.side.tick, level, text);
+    }
+
+    /// Reads a resource, and charges for its size. A damaged one stops the mod that it belongs to.
+    pub fn read_resource(&mut self, path: &str) -> Result<Vec<u8>> {
+        self.charge(path.len() as u64 * 4)?;
+        self.charge(self.side.resources.get(path).map_or(0, |resource| resource.size()) * 4)?;
+        self.side.read_resource(path)
+    }
+
+    /// Kills every handle to an object. Call it when the object is destroyed.
+    pub fn retire(&mut self, object: impl Class) {
+        self.side.handles.retire(object);
+    }
+
+    #[doc(hidden)]
+    pub fn room_for_resources(&self) -> Result {
+        let limit = self.side.limits.resources;
+        if self.side.handles.resources_of(self.caller()) >= limit {
+            return Err(
+                ErrorKind::Quota.because(format!("the mod already holds {limit} resources"))
+            );
+        }
+        Ok(())
+    }
+
+    pub(crate) fn bad_pointer(&mut self, address: u64, length: u64) -> towbar_abi::Error {
+        let message =
+            format!("it passed a pointer outside its memory ({length} bytes at {address:#x})");
+        self.instance.fail(FaultKind::Pointer, message)
+    }
+}
+
+impl<G> Context for Crossing<'_, G> {
+    fn allocate(&mut self, bytes: usize) -> Result {
+        if bytes > VALUE_BYTES {
+            let limit = VALUE_BYTES >> 20;
+            return Err(
+                ErrorKind::Quota.because(format!("a list or string takes at most {limit} MiB"))
+            );
+        }
+        self.call.charge(32 + bytes as u64 / 2)
+    }
+}

@@ -1,0 +1,69 @@
+//! The game's limits on all of a side's mods together. Past one, the heaviest mod is stopped.
+
+use super::Host;
+use super::fuel::{Allowance, Lane};
+use super::seat::Seat;
+use crate::fault::Cause;
+use crate::{FaultKind, Limits, ModIndex};
+
+pub struct Ceiling {
+    /// It has a reserve, as a mod's has, so that one busy tick stops nothing.
+    fuel: Allowance,
+    memory_bytes: u64,
+}
+
+impl Ceiling {
+    pub fn new(limits: &Limits) -> Self {
+        Self { fuel: Allowance::new(Lane::Tick, limits.total_fuel), memory_bytes: 0 }
+    }
+}
+
+impl<G: 'static> Host<G> {
+    pub(super) fn note_memory(&mut self, index: ModIndex) {
+        let seat = &mut self.seats[index.0];
+        let before = std::mem::replace(&mut seat.memory_bytes, seat.instance.memory_bytes());
+        self.ceiling.memory_bytes = self.ceiling.memory_bytes - before + seat.memory_bytes;
+    }
+
+    pub(super) fn enforce_ceilings(&mut self, game: &mut G) {
+        let (tick, frame) = (self.side.tick, self.frames.wrapping_sub(1));
+        let used = |seat: &Seat<G>| {
+            let [in_tick, in_frame, _] = &seat.allowances;
+            if seat.stopped.is_some() {
+                0
+            } else {
+                (in_tick.used_in(tick) + in_frame.used_in(frame)) as u64
+            }
+        };
+        let total = |seats: &[Seat<G>]| seats.iter().map(used).sum::<u64>();
+        self.ceiling.fuel.open(tick);
+        self.ceiling.fuel.spend(total(&self.seats) as i64);
+        if self.ceiling.fuel.left < 0 {
+            let limit = self.side.limits.total_fuel;
+            while total(&self.seats) > limit {
+                self.stop_heaviest(game, used, &format!("{limit} units of fuel a tick"));
+            }
+            self.ceiling.fuel.left = 0;
+        }
+        self.enforce_memory_ceiling(game);
+    }
+
+    pub(super) fn enforce_memory_ceiling(&mut self, game: &mut G) {
+        let limit = self.side.limits.total_memory_mib;
+        while self.ceiling.memory_bytes > u64::from(limit) << 20 {
+            self.stop_heaviest(game, |seat| seat.memory_bytes, &format!("{limit} MiB of memory"));
+        }
+    }
+
+    /// Of two that weigh the same, the later one goes.
+    fn stop_heaviest(&mut self, game: &mut G, weight: impl Fn(&Seat<G>) -> u64, ceiling: &str) {
+        if let Some(heaviest) =
+            self.seats.iter().max_by_key(|seat| weight(seat)).map(|seat| seat.state.index)
+        {
+            let message = format!(
+                "it was the heaviest when all mods together went past the game's {ceiling}"
+            );
+            self.stop_for_fault(game, heaviest, Cause::new(FaultKind::Ceiling, message), None);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Allowances of fuel, and the reserve in which what is not used is kept.
+
+/// How many periods' worth of unused fuel is kept.
+const RESERVE: i64 = 10;
+
+/// How many ticks' worth starting gets.
+const START: i64 = 100;
+
+/// Each has an allowance of its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lane {
+    Tick,
+    Frame,
+    /// Starting, entering a world and stopping.
+    Start,
+}
+
+/// One tick, frame or start.
+#[derive(Clone, Copy)]
+pub struct Period {
+    pub lane: Lane,
+    pub number: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    per_period: i64,
+    capacity: i64,
+    period: u64,
+    pub left: i64,
+    /// In the period that it was last opened for.
+    used: i64,
+}
+
+impl Allowance {
+    /// It starts with a full reserve.
+    pub fn new(lane: Lane, per_tick: u64) -> Self {
+        let per_tick = per_tick.min(1 << 48) as i64;
+        let (per_period, reserve) =
+            if lane == Lane::Start { (per_tick * START, 0) } else { (per_tick, RESERVE) };
+        let capacity = per_period * (1 + reserve);
+        Self { per_period, capacity, period: 0, left: capacity, used: 0 }
+    }
+
+    /// Adds what has been earned since it was last used, so that an idle mod costs nothing.
+    #[inline]
+    pub fn open(&mut self, period: u64) {
+        if period != self.period {
+            let earned =
+                self.per_period.saturating_mul(period.abs_diff(self.period).min(1 << 20) as i64);
+            *self = Self {
+                period,
+                left: self.capacity.min(self.left.saturating_add(earned)),
+                used: 0,
+                ..*self
+            };
+        }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, fuel: i64) {
+        self.left -= fuel;
+        self.used += fuel;
+    }
+
+    pub fn used_in(&self, period: u64) -> i64 {
+        if period == self.period { self.used } else { 0 }
+    }
+
+    #[inline]
+    pub fn is_into_reserve(&self) -> bool {
+        self.used > self.per_period
+    }
+
+    pub fn per_period(&self) -> i64 {
+        self.per_period
+    }
+}

@@ -1,0 +1,172 @@
+//! The mods of one side: starting, ticking and stopping them, in order.
+
+mod calling;
+mod ceiling;
+mod fuel;
+mod seat;
+mod status;
+mod stopping;
+
+use std::sync::Arc;
+
+use towbar_abi::Side;
+use towbar_catalog::Resources;
+
+use crate::backend::EntryPoint;
+use crate::call::{Class, Hook, HookArgs, SideState};
+use crate::idl::hooks;
+use crate::prepare::Shared;
+use crate::{EnterReason, Level, LogEntry, ModIndex, Prepared};
+use ceiling::Ceiling;
+use fuel::{Lane, Period};
+use seat::Seat;
+pub use status::{CallRecord, ModState, ModStatus, TickTimes};
+
+/// An instance of each mod, on one side of a game of type `G`.
+///
+/// A host stays on the thread that made it. Make one per side, from the same [`Prepared`].
+pub struct Host<G> {
+    // Declared first, since instances point into what is prepared.
+    seats: Vec<Seat<G>>,
+    prepared: Arc<Shared<G>>,
+    side: SideState,
+    period: Period,
+    frames: u64,
+    ceiling: Ceiling,
+    is_delivering: bool,
+    /// The mods that were stopped since the other side was last told.
+    notices: Vec<stopping::Notice>,
+}
+
+impl<G: 'static> Host<G> {
+    /// A host whose mods have not started.
+    pub fn new(side: Side, prepared: &Prepared<G>) -> Self {
+        let prepared = prepared.0.clone();
+        let seats: Vec<_> = (0..prepared.mods.len())
+            .map(|place| Seat::new(ModIndex(place), side, &prepared))
+            .collect();
+        let mut listeners = vec![Vec::new(); prepared.table.hooks.len()];
+        for (place, seat) in seats.iter().enumerate() {
+            seat.hooks().for_each(|hook| listeners[hook].push(ModIndex(place)));
+        }
+        Self {
+            side: SideState::new(side, &prepared, listeners),
+            period: Period { lane: Lane::Start, number: 0 },
+            frames: 0,
+            ceiling: Ceiling::new(&prepared.options.limits),
+            is_delivering: false,
+            notices: Vec::new(),
+            seats,
+            prepared,
+        }
+    }
+
+    /// Starts the mods and lets them into a new world: [`register`](Self::register), then
+    /// [`enter`](Self::enter).
+    pub fn start(&mut self, game: &mut G) {
+        self.register(game);
+        self.enter(game, EnterReason::NewWorld);
+    }
+
+    /// Instantiates each mod and calls its `start`. A game builds its world after this.
+    pub fn register(&mut self, game: &mut G) {
+        self.period = Period { lane: Lane::Start, number: 0 };
+        for index in (0..self.seats.len()).map(ModIndex) {
+            if !self.seats[index.0].is_waiting() {
+                continue;
+            }
+            self.side.is_running[index.0] = true;
+            self.side.is_registering = true;
+            self.seats[index.0].instantiate(&self.prepared);
+            self.run(game, index, EntryPoint::Initialise, &HookArgs::default());
+            self.settle(game, index, Some(hooks::Start::descriptor()));
+            self.call(game, index, &hooks::Start);
+            self.side.is_registering = false;
+            self.enforce_memory_ceiling(game);
+        }
+        self.period = self.tick_period();
+    }
+
+    /// Calls each mod's `enter`, once the world exists.
+    pub fn enter(&mut self, game: &mut G, reason: EnterReason) {
+        self.period = Period { lane: Lane::Start, number: self.side.tick };
+        self.emit(game, &hooks::Enter { reason });
+        self.period = self.tick_period();
+    }
+
+    /// A whole tick: [`run_tick_hooks`](Self::run_tick_hooks), then [`end_tick`](Self::end_tick).
+    pub fn tick(&mut self, game: &mut G, dt: f32) {
+        self.run_tick_hooks(game, dt);
+        self.end_tick(game);
+    }
+
+    /// Calls each mod's `server_tick` or `client_tick`. A game with more phases runs them next.
+    #[inline]
+    pub fn run_tick_hooks(&mut self, game: &mut G, dt: f32) {
+        match self.side.side {
+            Side::Server => self.emit(game, &hooks::ServerTick { dt }),
+            Side::Client => self.emit(game, &hooks::ClientTick { dt }),
+        };
+    }
+
+    /// Releases finished callbacks, applies the game's ceilings, and moves on to the next tick.
+    pub fn end_tick(&mut self, game: &mut G) {
+        for index in (0..self.seats.len()).map(ModIndex) {
+            for token in self.seats[index.0].state.callbacks.take_finished() {
+                self.call(game, index, &hooks::AbiReleaseCallback { token });
+            }
+            self.seats[index.0].end_tick();
+        }
+        self.enforce_ceilings(game);
+        self.side.tick += 1;
+        self.period = self.tick_period();
+    }
+
+    /// Calls each mod's `client_update`, with fuel of its own. Call it once a frame on the client.
+    pub fn update(&mut self, game: &mut G, dt: f32) {
+        self.period = Period { lane: Lane::Frame, number: self.frames };
+        self.emit(game, &hooks::ClientUpdate { dt });
+        self.frames += 1;
+        self.period = self.tick_period();
+    }
+
+    fn tick_period(&self) -> Period {
+        Period { lane: Lane::Tick, number: self.side.tick }
+    }
+
+    /// The side that this host is on.
+    pub fn side(&self) -> Side {
+        self.side.side
+    }
+
+    /// The number of the current tick, which is also how many have ended.
+    pub fn current_tick(&self) -> u64 {
+        self.side.tick
+    }
+
+    /// The packs of the game and of every mod that was not skipped.
+    pub fn resources(&self) -> &Arc<Resources> {
+        &self.side.resources
+    }
+
+    /// Kills every handle to an object. Call it when the object is destroyed.
+    pub fn retire(&mut self, object: impl Class) {
+        self.side.handles.retire(object);
+    }
+
+    /// Adds a line of the game's own to the log, perhaps about one mod.
+    pub fn log(&mut self, about: Option<ModIndex>, level: Level, text: impl Into<String>) {
+        let id = about.map(|index| self.prepared.mods[index.0].id());
+        self.side.log.push(self.side.tick, id, level, text.into());
+    }
+
+    /// Adds a line in a mod's name and under its quota. One that keeps coming is only counted.
+    pub fn log_folded(&mut self, about: ModIndex, level: Level, text: &str) {
+        self.seats[about.0].state.log.write_folded(&mut self.side.log, self.side.tick, level, text);
+    }
+
+    /// The lines that were logged since the last call.
+    pub fn take_log(&mut self) -> Vec<LogEntry> {
+        self.side.log.take()
+    }
+}

@@ -1,0 +1,132 @@
+//! What a host can tell about its mods.
+
+use serde::Serialize;
+use towbar_abi::ErrorKind;
+use towbar_catalog::text::fold;
+
+use super::Host;
+use crate::{Backend, Fault, ModIndex};
+
+/// Whether a mod is running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ModState {
+    /// Nothing has gone wrong with it.
+    Running,
+    /// It faulted, or a mod that it requires did.
+    Stopped,
+    /// It never loaded.
+    Skipped,
+}
+
+/// The time that a mod takes in a tick, in microseconds, to about 1%.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TickTimes {
+    /// The median.
+    pub p50: f64,
+    /// The 99th percentile.
+    pub p99: f64,
+    /// The longest.
+    pub max: f64,
+}
+
+/// How one instance is doing.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ModStatus {
+    /// What it runs on.
+    pub backend: Backend,
+    /// Whether it is running.
+    pub state: ModState,
+    /// Why not, in one line.
+    pub reason: Option<String>,
+    /// The fault that stopped it, if that happened in this instance.
+    pub fault: Option<Fault>,
+    /// Its time per tick, if timing is on.
+    pub tick_us: Option<TickTimes>,
+    /// All the fuel that it has used. Native code uses none.
+    pub fuel_used: u64,
+    /// The size of its wasm memory.
+    pub memory_bytes: u64,
+    /// The resources that it holds.
+    pub resources: u32,
+    /// The callbacks that it has given.
+    pub callbacks: usize,
+    /// The log lines that went past its quota.
+    pub dropped_log_lines: u64,
+}
+
+/// A call that a mod made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CallRecord {
+    /// The mod.
+    pub caller: ModIndex,
+    /// The API that it called.
+    pub api: &'static str,
+    /// The function, such as `Body.add_force`.
+    pub function: &'static str,
+    /// Why it was refused, if it was.
+    pub refusal: Option<ErrorKind>,
+}
+
+impl<G: 'static> Host<G> {
+    /// Every mod of the plan with its id, in order.
+    pub fn mods(&self) -> impl Iterator<Item = (ModIndex, &str)> {
+        self.prepared
+            .mods
+            .iter()
+            .enumerate()
+            .map(|(place, prepared)| (ModIndex(place), prepared.id()))
+    }
+
+    /// The first mod with this id, in any letter case.
+    pub fn find(&self, id: &str) -> Option<ModIndex> {
+        let id = fold(id);
+        self.mods().find(|(_, known)| fold(known) == id).map(|(index, _)| index)
+    }
+
+    /// Whether a mod has started on this side, and has not stopped.
+    pub fn is_running(&self, index: ModIndex) -> bool {
+        self.side.is_running[index.0]
+    }
+
+    /// Whether a mod's manifest gives it an instance on this side, and it was not skipped.
+    pub fn has_instance(&self, index: ModIndex) -> bool {
+        self.seats[index.0].is_here
+    }
+
+    /// How a mod is doing on this side.
+    pub fn status(&self, index: ModIndex) -> ModStatus {
+        let (seat, prepared) = (&self.seats[index.0], &self.prepared.mods[index.0]);
+        let (state, reason) = match (prepared.skipped(), &seat.stopped) {
+            (Some(problem), _) => (ModState::Skipped, Some(problem.summary())),
+            (None, Some(stopped)) => (ModState::Stopped, Some(stopped.reason.clone())),
+            (None, None) => (ModState::Running, None),
+        };
+        let tick_us = seat.timing.as_ref().map(|timing| {
+            let [p50, p99, max] =
+                [0.5, 0.99, 1.0].map(|it| timing.ticks.value_at_quantile(it) as f64 / 1000.0);
+            TickTimes { p50, p99, max }
+        });
+        ModStatus {
+            backend: prepared.backend(),
+            state,
+            reason,
+            fault: seat.stopped.as_ref().and_then(|stopped| stopped.fault.clone()),
+            tick_us,
+            fuel_used: seat.fuel_used,
+            memory_bytes: seat.memory_bytes,
+            resources: self.side.handles.resources_of(index),
+            callbacks: seat.state.callbacks.len(),
+            dropped_log_lines: seat.state.log.dropped,
+        }
+    }
+
+    /// The calls that mods made since the last time, if the options ask for them to be recorded.
+    pub fn take_calls(&mut self) -> Vec<CallRecord> {
+        self.side.calls.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+}

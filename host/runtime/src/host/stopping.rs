@@ -1,0 +1,168 @@
+//! Stopping mods: at the end, for a fault, or because one that they require has stopped.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use towbar_abi::{ErrorKind, Result, Side};
+use towbar_catalog::Problem;
+
+use super::Host;
+use super::fuel::{Lane, Period};
+use super::seat::Stopped;
+use crate::backend::Instance;
+use crate::fault::Cause;
+use crate::idl::hooks;
+use crate::{Fault, FaultKind, Level, ModIndex};
+
+/// Tells a client that the server has stopped a mod.
+#[derive(Deserialize, Serialize)]
+pub struct Notice {
+    id: String,
+    reason: String,
+}
+
+impl<G: 'static> Host<G> {
+    /// Stops every mod, last first, and releases what each holds. Call it before the game ends.
+    pub fn stop(&mut self, game: &mut G) {
+        for place in (0..self.seats.len()).rev() {
+            self.unload(game, ModIndex(place));
+        }
+    }
+
+    /// What the server must tell its clients at the end of a tick. It is empty on most ticks.
+    pub fn take_notices(&mut self) -> Vec<u8> {
+        let notices = std::mem::take(&mut self.notices);
+        if notices.is_empty() {
+            Vec::new()
+        } else {
+            postcard::to_stdvec(&notices).unwrap_or_default()
+        }
+    }
+
+    /// Stops on this client what the server's [`take_notices`](Self::take_notices) names.
+    pub fn apply_notices(&mut self, game: &mut G, bytes: &[u8]) -> Result {
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        let notices: Vec<Notice> = postcard::from_bytes(bytes).map_err(|cause| {
+            ErrorKind::InvalidArgument.because(format!("the server's notices are damaged: {cause}"))
+        })?;
+        let named =
+            notices.into_iter().filter_map(|notice| Some((self.find(&notice.id)?, notice.reason)));
+        let stopped =
+            named.map(|(index, reason)| (index, Stopped { reason, fault: None })).collect();
+        self.stop_with_dependents(game, stopped);
+        Ok(())
+    }
+
+    /// Stops a mod for a resource of its own that is damaged, or that the game cannot use.
+    pub fn stop_for_resource(&mut self, game: &mut G, owner: ModIndex, problem: &Problem) {
+        self.stop_for_fault(game, owner, Cause::new(FaultKind::Pack, problem.summary()), None);
+    }
+
+    pub(super) fn stop_damaged(&mut self, game: &mut G) {
+        for (owner, problem) in std::mem::take(&mut self.side.damaged) {
+            self.stop_for_resource(game, owner, &problem);
+        }
+    }
+
+    pub(super) fn stop_for_fault(
+        &mut self,
+        game: &mut G,
+        index: ModIndex,
+        cause: Cause,
+        hook: Option<String>,
+    ) {
+        let Cause { kind, mut message, stack } = cause;
+        let seat = &mut self.seats[index.0];
+        if kind == FaultKind::Fuel {
+            let allowance = seat.allowances[Lane::Tick as usize].per_period();
+            message = format!(
+                "it ran out of fuel, as in an endless loop (its limit is {allowance} units a tick)"
+            );
+        }
+        // A mod that was stopped from outside is in good order, and may say goodbye.
+        if !matches!(kind, FaultKind::Ceiling | FaultKind::Pack) {
+            seat.instance = Instance::None;
+        }
+        if seat.stopped.is_none() {
+            let fault =
+                Fault { side: self.side.side, hook, tick: self.side.tick, kind, message, stack };
+            let stopped = Stopped { reason: fault.to_string(), fault: Some(fault) };
+            self.stop_with_dependents(game, vec![(index, stopped)]);
+        }
+    }
+
+    fn stop_with_dependents(&mut self, game: &mut G, first: Vec<(ModIndex, Stopped)>) {
+        let mut stopping = Vec::new();
+        for (index, stopped) in first {
+            if self.seats[index.0].stopped.is_none() {
+                // The server has already said why it stopped a mod.
+                self.mark_stopped(index, stopped.fault.is_some(), stopped);
+                stopping.push(index);
+            }
+        }
+        // A mod comes after all that it requires, so one pass finds every dependent.
+        let prepared = self.prepared.clone();
+        for (place, dependent) in prepared.mods.iter().enumerate() {
+            let gone = dependent
+                .requires()
+                .iter()
+                .find(|&&required| self.seats[required].stopped.is_some());
+            if let Some(&gone) =
+                gone.filter(|_| dependent.files().is_some() && self.seats[place].stopped.is_none())
+            {
+                let reason = format!("it requires {}, which was stopped", prepared.mods[gone].id());
+                self.mark_stopped(ModIndex(place), true, Stopped { reason, fault: None });
+                stopping.push(ModIndex(place));
+            }
+        }
+        stopping.sort();
+        stopping.into_iter().rev().for_each(|index| self.unload(game, index));
+    }
+
+    fn mark_stopped(&mut self, index: ModIndex, announce: bool, stopped: Stopped) {
+        let prepared = &self.prepared.mods[index.0];
+        let (id, version) = (prepared.id().to_owned(), prepared.version().map(ToString::to_string));
+        if announce {
+            let text =
+                format!("{id} {} was stopped: {}", version.unwrap_or_default(), stopped.reason);
+            self.log(Some(index), Level::Error, text);
+        }
+        if self.side.side == Side::Server {
+            self.notices.push(Notice { id, reason: stopped.reason.clone() });
+        }
+        self.seats[index.0].stopped = Some(stopped);
+    }
+
+    /// Lets a mod finish, unless it has faulted, and takes back whatever it still holds.
+    fn unload(&mut self, game: &mut G, index: ModIndex) {
+        if !self.side.is_running[index.0] {
+            return;
+        }
+        // On the starting allowance, so that a busy last tick cannot cost a mod its goodbye.
+        let period =
+            std::mem::replace(&mut self.period, Period { lane: Lane::Start, number: u64::MAX });
+        self.call(game, index, &hooks::Stop);
+        for token in self.seats[index.0].state.callbacks.take_all() {
+            self.call(game, index, &hooks::AbiReleaseCallback { token });
+        }
+        self.call(game, index, &hooks::AbiUnload);
+        self.period = period;
+
+        self.side.is_running[index.0] = false;
+        let seat = &mut self.seats[index.0];
+        seat.state.callbacks.take_all();
+        let finished_cleanly =
+            !matches!(std::mem::replace(&mut seat.instance, Instance::None), Instance::None);
+        self.note_memory(index);
+        let mut leaks: BTreeMap<&str, usize> = BTreeMap::new();
+        for (kind, key) in self.side.handles.release_all(index) {
+            self.prepared.table.release(game, kind, key);
+            *leaks.entry(kind.0).or_default() += 1;
+        }
+        for (name, count) in leaks.into_iter().filter(|_| finished_cleanly) {
+            self.log(Some(index), Level::Warn, format!("it never released {count} of type {name}"));
+        }
+    }
+}

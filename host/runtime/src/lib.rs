@@ -1,0 +1,58 @@
+//! A modding host for games. It runs native and sandboxed WebAssembly mods against an API that
+//! the game describes in an IDL file.
+//!
+//! ```
+//! use towbar::{Clock, Host, Prepared, Side, catalog::Plan};
+//!
+//! let plan = Plan::of_paths(["mods/hello"]);
+//! let prepared = Prepared::new(&plan, towbar::idl::api()); // a game passes its own `api()`
+//! let (mut game, mut clock) = ((), Clock::new());
+//! let mut mods = Host::new(Side::Server, &prepared);
+//! mods.start(&mut game);
+//! for dt in clock.due() {
+//!     mods.tick(&mut game, dt);
+//! }
+//! mods.stop(&mut game);
+//! ```
+
+extern crate self as towbar;
+
+mod api;
+mod backend;
+mod call;
+mod clock;
+mod fault;
+mod gate;
+mod host;
+/// The bindings of the core API.
+#[path = "generated.rs"]
+#[rustfmt::skip]
+#[allow(missing_docs, unused_imports)]
+pub mod idl;
+mod limits;
+mod log;
+mod prepare;
+
+pub use api::Api;
+pub use backend::Backend;
+pub use call::{Call, Callback, Class, Hook};
+pub use clock::{Clock, TICK_SECONDS, TICKS_PER_SECOND};
+pub use fault::{Fault, FaultKind};
+pub use host::{CallRecord, Host, ModState, ModStatus, TickTimes};
+pub use idl::{EnterReason, Mat4, Quat, Vec2, Vec3, Vec4};
+pub use limits::Limits;
+pub use log::{Level, LogEntry};
+pub use prepare::{ModIndex, Options, Prepared, PreparedMod};
+pub use towbar_abi::{Descriptor, Error, ErrorKind, Result, Side};
+pub use towbar_catalog as catalog;
+
+/// What generated bindings are written in. It is not part of the stable API.
+#[doc(hidden)]
+pub mod glue {
+    pub use towbar_abi::{Decode, Descriptor, Encode, FromSlot, Reader, Result, Side, ToSlot};
+    pub use towbar_abi::{assert_layout, open_enum, open_flags, record_encoding};
+
+    pub use crate::api::{Api, Function};
+    pub use crate::call::{Args, Call, Callback, Crossing, Handled, Hook, HookArgs, Kind};
+    pub use crate::{__class as class, __resource as resource};
+}

@@ -1,0 +1,41 @@
+//! How much mods may use. `docs/limits.md` explains each.
+
+/// A game's limits on its mods. None is a time, so that a run repeats on any machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The fuel that an instance gets each tick, and each frame, unless its manifest asks.
+    pub fuel: u64,
+    /// The most fuel that a manifest may ask for.
+    pub max_fuel: u64,
+    /// The fuel a tick of all the mods on a side together.
+    pub total_fuel: u64,
+    /// The memory of an instance, unless its manifest asks.
+    pub memory_mib: u32,
+    /// The most memory that a manifest may ask for.
+    pub max_memory_mib: u32,
+    /// The memory of all the mods on a side together.
+    pub total_memory_mib: u32,
+    /// The handles to resources that an instance may hold.
+    pub resources: u32,
+    /// The callbacks that an instance may have given.
+    pub callbacks: u32,
+    /// The events that an instance's calls may raise in one tick.
+    pub events_per_tick: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            fuel: 10_000_000,
+            max_fuel: 100_000_000,
+            total_fuel: 200_000_000,
+            memory_mib: 64,
+            max_memory_mib: 1024,
+            total_memory_mib: 4096,
+            resources: 65_536,
+            callbacks: 16_384,
+            events_per_tick: 1024,
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The log: what mods write under their quotas, and what the host says about them.
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+use towbar_abi::Side;
+use towbar_catalog::text::Inert;
+
+const LINE_BYTES: usize = 4096;
+const LINES_PER_TICK: u64 = 64;
+const LINES_AT_ONCE: u64 = 1024;
+/// How many different lines are watched for repeats.
+const FOLDED_LINES: usize = 16;
+/// A game that never takes its log keeps only this many of the latest lines.
+const UNTAKEN_LINES: usize = 65_536;
+
+/// How much a line matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// A detail for the mod's author.
+    Debug,
+    /// An ordinary line.
+    Info,
+    /// Something looks wrong.
+    Warn,
+    /// Something failed.
+    Error,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// A line of the log.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LogEntry {
+    /// The tick that it was written in.
+    pub tick: u64,
+    /// The side that wrote it.
+    #[serde(serialize_with = "as_text")]
+    pub side: Side,
+    /// The mod that wrote it or that it is about. None for the game's own lines.
+    #[serde(rename = "mod")]
+    pub mod_id: Option<String>,
+    /// How much it matters.
+    pub level: Level,
+    /// The text, as it was given. It may hold any character.
+    pub text: String,
+}
+
+/// One line, which is safe to print to a terminal.
+impl fmt::Display for LogEntry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { tick, side, level, .. } = self;
+        write!(f, "{tick:>5} {side} {level:<5} ")?;
+        self.mod_id.iter().try_for_each(|id| write!(f, "[{}] ", Inert(id)))?;
+        write!(f, "{}", Inert(&self.text))
+    }
+}
+
+pub fn as_text<S: Serializer>(value: &impl fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
+}
+
+/// Cuts text that is too long for one line.
+pub fn shorten(text: &str) -> Cow<'_, str> {
+    match text.len() > LINE_BYTES {
+        true => format!("{}…", &text[..text.floor_char_boundary(LINE_BYTES)]).into(),
+        false => text.into(),
+    }
+}
+
+/// One side's lines that the game has not taken yet.
+pub struct Log {
+    side: Side,
+    entries: VecDeque<LogEntry>,
+}
+
+impl Log {
+    pub fn new(side: Side) -> Self {
+        Self { side, entries: VecDeque::new() }
+    }
+
+    pub fn push(&mut self, tick: u64, mod_id: Option<&str>, level: Level, text: String) {
+        if self.entries.len() == UNTAKEN_LINES {
+            self.entries.pop_front();
+        }
+        self.entries.push_back(LogEntry {
+            tick,
+            side: self.side,
+            mod_id: mod_id.map(str::to_owned),
+            level,
+            text,
+        });
+    }
+
+    pub fn take(&mut self) -> Vec<LogEntry> {
+        self.entries.drain(..).collect()
+    }
+}
+
+/// One instance's quota of lines, and its repeats.
+pub struct ModLog {
+    id: Arc<str>,
+    lines_left: u64,
+    refilled_at: u64,
+    pub dropped: u64,
+    repeats: VecDeque<(String, u64)>,
+}
+
+impl ModLog {
+    pub fn new(id: Arc<str>) -> Self {
+        Self { id, lines_left: LINES_AT_ONCE, refilled_at: 0, dropped: 0, repeats: VecDeque::new() }
+    }
+
+    pub fn write(&mut self, log: &mut Log, tick: u64, level: Level, text: &str) {
+        let earned = (tick - std::mem::replace(&mut self.refilled_at, tick)) * LINES_PER_TICK;
+        self.lines_left = LINES_AT_ONCE.min(self.lines_left + earned);
+        if self.lines_left > 0 {
+            self.lines_left -= 1;
+            return log.push(tick, Some(&self.id), level, shorten(text).into_owned());
+        }
+        self.dropped += 1;
+        if self.dropped == 1 {
+            let text = format!(
+                "it logs more than {LINES_PER_TICK} lines a tick; the rest are dropped and counted"
+            );
+            log.push(tick, Some(&self.id), Level::Warn, text);
+        }
+    }
+
+    /// Writes a line the first time, and then only its count: at 10, at 100 and so on.
+    pub fn write_folded(&mut self, log: &mut Log, tick: u64, level: Level, text: &str) {
+        let text = shorten(text);
+        let Some((_, count)) = self.repeats.iter_mut().find(|(known, _)| *known == text) else {
+            self.repeats.truncate(FOLDED_LINES - 1);
+            self.repeats.push_front((text.to_string(), 1));
+            return self.write(log, tick, level, &text);
+        };
+        *count += 1;
+        let count = *count;
+        if 10u64.pow(count.ilog10()) == count {
+            self.write(log, tick, level, &format!("{text} ({count} times so far)"));
+        }
+    }
+}
