@@ -1,0 +1,58 @@
+//! One side of a session: a game and its mods.
+
+use towbar::{EnterReason, Host, Prepared, Result, Side, TICK_SECONDS};
+
+use crate::{Game, Setup};
+
+/// All that passes from one side to the other.
+#[derive(Default)]
+pub struct Packet {
+    notices: Vec<u8>,
+    game: Vec<u8>,
+}
+
+pub struct Half<G: Game> {
+    pub game: G,
+    pub mods: Host<G>,
+}
+
+impl<G: Game> Half<G> {
+    pub fn new(side: Side, prepared: &Prepared<G>) -> Self {
+        Self { game: G::new(side), mods: Host::new(side, prepared) }
+    }
+
+    /// A client starts with the server's first packet, so it never starts a mod that has stopped.
+    pub fn start(&mut self, setup: &Setup, from_server: Option<&Packet>) -> Result<Packet> {
+        let Self { game, mods } = self;
+        from_server.iter().try_for_each(|packet| mods.apply_notices(game, &packet.notices))?;
+        mods.register(game);
+        game.begin(mods, setup)?;
+        from_server.iter().try_for_each(|packet| game.receive(mods, &packet.game))?;
+        mods.enter(game, EnterReason::NewWorld);
+        Ok(self.packet())
+    }
+
+    pub fn tick(&mut self, incoming: &Packet) -> Result<Packet> {
+        let Self { game, mods } = self;
+        mods.apply_notices(game, &incoming.notices)?;
+        game.receive(mods, &incoming.game)?;
+        game.tick(mods, TICK_SECONDS);
+        if mods.side() == Side::Client {
+            mods.update(game, TICK_SECONDS);
+        }
+        mods.end_tick(game);
+        Ok(self.packet())
+    }
+
+    fn packet(&mut self) -> Packet {
+        Packet { notices: self.mods.take_notices(), game: self.game.take_outgoing() }
+    }
+}
+
+impl<G: Game> Drop for Half<G> {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.mods.stop(&mut self.game);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! Runs a game's server and client on two threads, in step and without a window, so that a run
+//! repeats exactly.
+
+#![forbid(unsafe_code)]
+
+mod game;
+mod half;
+mod hold;
+mod report;
+mod session;
+
+pub use game::{Game, Setup};
+pub use hold::Hold;
+pub use report::{ModReport, Report};
+pub use session::Session;

@@ -1,0 +1,78 @@
+//! How a run went. As JSON, this is what `towbar run --json` prints.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use towbar::catalog::Problem;
+use towbar::{LogEntry, ModState, ModStatus, PreparedMod};
+
+/// The end of a run.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// How many ticks ran.
+    pub ticks: u64,
+    /// The server's hash of objects, fields and physics.
+    pub world_hash: String,
+    /// Every mod, in order.
+    pub mods: Vec<ModReport>,
+    /// The watched objects by name, as the server sees them. One that does not exist is null.
+    pub objects: BTreeMap<String, serde_json::Value>,
+    /// Both sides' lines, in the order in which they were written.
+    pub log: Vec<LogEntry>,
+    /// How many lines were left out of `log` for its size.
+    pub dropped_log_lines: u64,
+}
+
+/// One mod's row.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ModReport {
+    /// Its id.
+    pub id: String,
+    /// Its version, unless its manifest is broken.
+    pub version: Option<String>,
+    /// The server's status where it has an instance, with the client's fault if only that stopped.
+    #[serde(flatten)]
+    pub status: ModStatus,
+    /// What looks wrong in its files.
+    pub warnings: Vec<String>,
+    /// Its status on each side where it has an instance, under `server` and `client`.
+    pub instances: BTreeMap<&'static str, ModStatus>,
+}
+
+impl Report {
+    /// Whether no mod was skipped or stopped.
+    pub fn all_is_well(&self) -> bool {
+        self.mods.iter().all(|row| row.status.state == ModState::Running)
+    }
+}
+
+impl ModReport {
+    pub(crate) fn new(
+        prepared: &PreparedMod,
+        server: (ModStatus, bool),
+        client: (ModStatus, bool),
+    ) -> Self {
+        let mut status = if client.1 && !server.1 { client.0.clone() } else { server.0.clone() };
+        // A fault in a mod's data can be found on a side where it has no instance.
+        let sides = [&server, &client]
+            .map(|(status, is_here)| (status, *is_here || status.fault.is_some()));
+        let stopped =
+            sides.into_iter().find(|&(status, counts)| counts && status.state == ModState::Stopped);
+        if let Some((stopped, _)) = stopped {
+            (status.state, status.reason, status.fault) =
+                (stopped.state, stopped.reason.clone(), stopped.fault.clone());
+        }
+        let instances = [("server", server), ("client", client)]
+            .into_iter()
+            .filter(|(_, (_, is_here))| *is_here);
+        Self {
+            id: prepared.id().to_owned(),
+            version: prepared.version().map(ToString::to_string),
+            status,
+            warnings: prepared.warnings().iter().map(Problem::summary).collect(),
+            instances: instances.map(|(side, (status, _))| (side, status)).collect(),
+        }
+    }
+}

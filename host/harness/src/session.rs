@@ -1,0 +1,156 @@
+//! A server on a thread of its own and a client on the caller's, taking turns.
+
+use std::collections::BTreeMap;
+use std::sync::mpsc;
+use std::thread::{self, JoinHandle};
+
+use serde_json::Value;
+use towbar::{CallRecord, LogEntry, ModStatus, Prepared, Result, Side};
+
+use crate::half::{Half, Packet};
+use crate::{Game, ModReport, Report, Setup};
+
+/// As much as a main thread has, so that a native mod has the same room on either side.
+const STACK_BYTES: usize = 8 << 20;
+
+type Job<G> = Box<dyn FnOnce(&mut Half<G>) + Send>;
+
+/// A running game.
+pub struct Session<G: Game> {
+    client: Half<G>,
+    server: Server<G>,
+    prepared: Prepared<G>,
+    to_server: Packet,
+    log: Vec<LogEntry>,
+}
+
+struct Server<G: Game> {
+    jobs: Option<mpsc::Sender<Job<G>>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl<G: Game> Server<G> {
+    fn spawn(prepared: Prepared<G>) -> Result<Self> {
+        let (jobs, inbox) = mpsc::channel::<Job<G>>();
+        let thread =
+            thread::Builder::new().name("server".into()).stack_size(STACK_BYTES).spawn(move || {
+                let mut server = Half::new(Side::Server, &prepared);
+                inbox.into_iter().for_each(|job| job(&mut server));
+            });
+        let thread =
+            thread.map_err(|cause| format!("the server's thread could not start: {cause}"))?;
+        Ok(Self { jobs: Some(jobs), thread: Some(thread) })
+    }
+
+    fn run<R: Send + 'static>(&self, job: impl FnOnce(&mut Half<G>) -> R + Send + 'static) -> R {
+        let (reply, result) = mpsc::sync_channel(1);
+        if let Some(jobs) = &self.jobs {
+            jobs.send(Box::new(move |server| drop(reply.send(job(server))))).ok();
+        }
+        result.recv().expect("the game panicked on the server's thread")
+    }
+}
+
+impl<G: Game> Drop for Server<G> {
+    fn drop(&mut self) {
+        self.jobs = None;
+        self.thread.take().map(JoinHandle::join);
+    }
+}
+
+impl<G: Game> Session<G> {
+    /// Starts the server, and then the client.
+    pub fn start(prepared: &Prepared<G>, setup: &Setup) -> Result<Self> {
+        let mut session = Self {
+            client: Half::new(Side::Client, prepared),
+            server: Server::spawn(prepared.clone())?,
+            prepared: prepared.clone(),
+            to_server: Packet::default(),
+            log: Vec::new(),
+        };
+        let for_server = setup.clone();
+        let first = session.on(Side::Server, move |server| server.start(&for_server, None))?;
+        let for_client = setup.clone();
+        session.to_server =
+            session.on(Side::Client, move |client| client.start(&for_client, Some(&first)))?;
+        Ok(session)
+    }
+
+    /// Sets the actions that the player holds from the next tick on.
+    pub fn hold(&mut self, actions: &[&str]) -> Result {
+        self.client.game.hold(actions)
+    }
+
+    /// Runs a tick on the server, then that tick and one frame on the client.
+    pub fn tick(&mut self) -> Result {
+        let input = std::mem::take(&mut self.to_server);
+        let changes = self.on(Side::Server, move |server| server.tick(&input))?;
+        self.to_server = self.on(Side::Client, move |client| client.tick(&changes))?;
+        Ok(())
+    }
+
+    /// How many ticks have run.
+    pub fn ticks(&self) -> u64 {
+        self.client.mods.current_tick()
+    }
+
+    /// An object as one side sees it.
+    pub fn describe(&mut self, side: Side, object: &str) -> Option<Value> {
+        let object = object.to_owned();
+        self.on(side, move |half| half.game.describe(&object))
+    }
+
+    /// The lines that both sides have logged since the last call, in order.
+    pub fn take_log(&mut self) -> Vec<LogEntry> {
+        std::mem::take(&mut self.log)
+    }
+
+    /// The calls that one side's mods have made since the last time, if they are being recorded.
+    pub fn take_calls(&mut self, side: Side) -> Vec<CallRecord> {
+        self.on(side, |half| half.mods.take_calls())
+    }
+
+    /// Stops the mods, and reports. The report has the objects in `watch`, and the log that is left.
+    pub fn finish(mut self, watch: &[impl AsRef<str>]) -> Report {
+        let world_hash = self.on(Side::Server, |server| server.game.world_hash());
+        let watched =
+            |name: &str| (name.to_owned(), self.describe(Side::Server, name).unwrap_or_default());
+        let objects: BTreeMap<_, _> = watch.iter().map(AsRef::as_ref).map(watched).collect();
+        let [client, server] = [Side::Client, Side::Server].map(|side| self.on(side, stop));
+        let mods = self.prepared.mods().iter().zip(server).zip(client);
+        let mods = mods
+            .map(|((prepared, server), client)| ModReport::new(prepared, server, client))
+            .collect();
+        Report {
+            ticks: self.ticks(),
+            world_hash,
+            mods,
+            objects,
+            log: self.take_log(),
+            dropped_log_lines: 0,
+        }
+    }
+
+    fn on<R: Send + 'static>(
+        &mut self,
+        side: Side,
+        job: impl FnOnce(&mut Half<G>) -> R + Send + 'static,
+    ) -> R {
+        let job = |half: &mut Half<G>| (job(half), half.mods.take_log());
+        let (result, log) =
+            if side == Side::Server { self.server.run(job) } else { job(&mut self.client) };
+        self.log.extend(log);
+        result
+    }
+}
+
+/// Each mod's status as the run ended, with whether it has an instance here.
+fn stop<G: Game>(Half { game, mods }: &mut Half<G>) -> Vec<(ModStatus, bool)> {
+    let before: Vec<_> = mods.mods().map(|(index, _)| (index, mods.status(index))).collect();
+    mods.stop(game);
+    let latest = |(index, before): (_, ModStatus)| {
+        let after = mods.status(index);
+        (if after.state == before.state { before } else { after }, mods.has_instance(index))
+    };
+    before.into_iter().map(latest).collect()
+}
