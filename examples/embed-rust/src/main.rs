@@ -1,0 +1,57 @@
+//! A pond in which a fish leaps four times a second. Run it with the folders of its mods.
+
+#[rustfmt::skip]
+#[allow(unused_imports)]
+mod generated;
+
+use std::collections::BTreeMap;
+
+use generated::{Fish, PondApi, hooks};
+use towbar::catalog::Plan;
+use towbar::{Call, Clock, Host, Prepared, Result, Side};
+
+/// The weight of each fish. Mods get handles, which the host checks, and never these keys.
+struct Pond(BTreeMap<Fish, f32>);
+
+impl PondApi for Pond {
+    fn fish_all(&mut self, _: &mut Call<'_>) -> Result<Vec<Fish>> {
+        Ok(self.0.keys().copied().collect())
+    }
+
+    fn fish_weight(&mut self, _: &mut Call<'_>, this: Fish) -> Result<f32> {
+        Ok(self.0[&this])
+    }
+
+    fn fish_catch(&mut self, call: &mut Call<'_>, this: Fish) -> Result {
+        self.0.remove(&this);
+        call.retire(this);
+        Ok(())
+    }
+}
+
+fn main() {
+    let plan = Plan::of_paths(std::env::args_os().skip(1));
+    let prepared = Prepared::new(&plan, generated::api());
+    for skipped in prepared.mods().iter().filter_map(|found| found.skipped()) {
+        eprintln!("error: {skipped}");
+    }
+
+    let mut pond = Pond((0..).map(Fish).zip([0.4, 2.5, 0.8, 3.1]).collect());
+    let mut mods = Host::new(Side::Server, &prepared);
+    mods.start(&mut pond);
+
+    let mut clock = Clock::new();
+    while mods.current_tick() < 60 {
+        std::thread::sleep(clock.until_next_tick());
+        for dt in clock.due() {
+            let (tick, fish) = (mods.current_tick(), Fish(mods.current_tick() / 15));
+            if tick % 15 == 0 && pond.0.contains_key(&fish) {
+                mods.emit(&mut pond, &hooks::OnLeap { fish });
+            }
+            mods.tick(&mut pond, dt);
+        }
+        mods.take_log().iter().for_each(|line| println!("{line}"));
+    }
+    mods.stop(&mut pond);
+    println!("{} fish are left in the pond", pond.0.len());
+}

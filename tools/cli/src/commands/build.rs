@@ -1,0 +1,151 @@
+//! `towbar build`.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use atomic_write_file::AtomicWriteFile;
+use clap::{Args, ValueEnum};
+use serde_json::json;
+use towbar::Descriptor;
+use towbar::catalog::text::Inert;
+use towbar::catalog::{ModFiles, Problem, write_pack};
+
+use super::check::Findings;
+use crate::Global;
+use crate::game::GameInfo;
+use crate::output::{Outcome, Output};
+use crate::project::{Language, Target};
+
+#[derive(Args)]
+pub struct Build {
+    /// The mod project
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: PathBuf,
+    /// What to build the code as
+    #[arg(long, value_enum, default_value_t = Targets::Wasm)]
+    target: Targets,
+    /// The folder to put the mod's own folder in [default: DIR/build]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Build without optimisation
+    #[arg(long)]
+    debug: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Targets {
+    /// A sandboxed module, which runs everywhere
+    Wasm,
+    /// A library for this system
+    Native,
+    /// Both
+    All,
+}
+
+impl Build {
+    pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
+        super::require_existing(&self.folder)?;
+        let game = global.game()?;
+        let built = match ModFiles::open(&self.folder) {
+            Ok(project) => self.build(&project, &game)?,
+            Err(problem) => Err(problem),
+        };
+        let folder = match built {
+            Ok(folder) => folder,
+            Err(problem) => {
+                return Findings { errors: vec![problem], ..Findings::default() }
+                    .conclude(&self.folder, output);
+            }
+        };
+        let findings = Findings::of_mod(&folder, &game);
+        write(&folder.join("description.json"), description(&findings).as_bytes())?;
+        if findings.errors.is_empty() {
+            output.line(format_args!("Built {}", Inert(folder.display())));
+        }
+        findings.conclude(&folder, output)
+    }
+
+    /// The mod's folder, or what is wrong with the project. Nothing is written unless it compiles.
+    fn build(&self, project: &ModFiles, game: &GameInfo) -> Result<Result<PathBuf, Problem>> {
+        let id = &project.manifest().id;
+        let targets: &[Target] = match self.target {
+            Targets::Wasm => &[Target::Wasm],
+            Targets::Native => &[Target::Native],
+            Targets::All => &[Target::Wasm, Target::Native],
+        };
+        let mut files =
+            vec![("mod.json".to_owned(), project.manifest().text().as_bytes().to_vec())];
+        if let Some(language) = Language::of_project(&self.folder) {
+            language.lay_out_sdk(&self.folder, game)?;
+            for &target in targets {
+                let Some(artifact) = language.compile(&self.folder, target, self.debug)? else {
+                    return Ok(Err(Problem::new(format!("{id} did not compile"))));
+                };
+                let bytes = fs::read(&artifact)
+                    .with_context(|| format!("cannot read {}", artifact.display()))?;
+                files.push((target.file_name(id), bytes));
+            }
+        } else {
+            for file in project.wasm().into_iter().chain(project.libraries()) {
+                files.push((file.name().to_owned(), file.read()?));
+            }
+        }
+        let folder = self.out.clone().unwrap_or_else(|| self.folder.join("build")).join(id);
+        fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        ensure!(
+            folder.canonicalize()? != self.folder.canonicalize()?,
+            "--out would put the mod on top of its project"
+        );
+        files.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))?;
+        Ok(write_packs(project, &folder)?.map(|()| folder))
+    }
+}
+
+fn write_packs(project: &ModFiles, folder: &Path) -> Result<Result<(), Problem>> {
+    let paths: Vec<PathBuf> =
+        project.packs().iter().map(|pack| folder.join(format!("{}.bp4", pack.name()))).collect();
+    // Only in a folder that an earlier build made is a pack known to be left over.
+    if folder.join("description.json").exists() {
+        for entry in fs::read_dir(folder)? {
+            let path = entry?.path();
+            if path.extension().is_some_and(|extension| extension == "bp4")
+                && !paths.contains(&path)
+            {
+                fs::remove_file(path)?;
+            }
+        }
+    }
+    Ok(project
+        .packs()
+        .iter()
+        .zip(&paths)
+        .try_for_each(|(pack, path)| write_pack(pack, path).map(drop)))
+}
+
+/// What tools can learn about a mod without running it. The host never reads it.
+fn description(findings: &Findings) -> String {
+    let names = |descriptors: &[Descriptor]| {
+        let mut names: Vec<_> = descriptors
+            .iter()
+            .map(|it| format!("{}.{}#{:08x}", it.api, it.name, it.fingerprint))
+            .collect();
+        names.sort();
+        names
+    };
+    format!(
+        "{:#}\n",
+        json!({ "format": 1, "imports": names(&findings.imports), "hooks": names(&findings.hooks) })
+    )
+}
+
+/// A game that is running never sees half a file.
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}

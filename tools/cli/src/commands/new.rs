@@ -1,0 +1,55 @@
+//! `towbar new`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use serde_json::json;
+use towbar::catalog::{JsonFile, Manifest};
+
+use crate::Global;
+use crate::output::{Outcome, Output};
+use crate::project::{Language, template};
+
+#[derive(Args)]
+pub struct New {
+    /// The folder to make. Its name becomes the mod's id
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The language to write the mod in
+    #[arg(long = "lang", value_enum, default_value_t = Language::Rust)]
+    language: Language,
+}
+
+impl New {
+    pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
+        let (game, folder) = (global.game()?, &self.folder);
+        let is_free = !folder.exists()
+            || fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
+        ensure!(is_free, "{} is already there, and is not an empty folder", folder.display());
+        let absolute = std::path::absolute(folder)?;
+        let id = absolute
+            .file_name()
+            .and_then(|name| name.to_str())
+            .context("the folder needs a name in UTF-8")?;
+        let files = template::fill(self.language, id, &game);
+        let manifest =
+            JsonFile::parse("mod.json", files.get("mod.json").unwrap_or_default().as_bytes())?;
+        Manifest::read(manifest, id).map_err(|problem| anyhow::anyhow!("{}", problem.message()))?;
+        files.write_to(folder)?;
+        self.language.lay_out_sdk(folder, &game)?;
+
+        let shown = folder.display();
+        let game_flag = global
+            .game
+            .iter()
+            .map(|file| format!(" --game {}", file.display()))
+            .collect::<String>();
+        output.line(format_args!("Made {shown}. Next:\n\n    towbar build {shown}{game_flag}"));
+        if game.is_sandbox {
+            output.line(format_args!("    towbar run {}", folder.join("build").join(id).display()));
+        }
+        Outcome::new(true, json!({ "id": id, "path": absolute.to_string_lossy() }))
+    }
+}

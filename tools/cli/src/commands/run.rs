@@ -1,0 +1,183 @@
+//! `towbar run`.
+
+use std::path::PathBuf;
+use std::thread;
+
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+use towbar::catalog::Plan;
+use towbar::catalog::text::Inert;
+use towbar::{Clock, Level, LogEntry, ModState, Prepared, Side, TICKS_PER_SECOND};
+use towbar_harness::{Game, Hold, Report, Session, Setup};
+use towbar_sandbox::Sandbox;
+
+use crate::Global;
+use crate::game::SANDBOX;
+use crate::output::{Outcome, Output};
+
+/// The text that a JSON report's log may hold, counting each line's own fields.
+const REPORTED_LOG_BYTES: usize = 64 << 20;
+
+#[derive(Args)]
+pub struct Run {
+    /// Mod folders or zips, in load order
+    #[arg(value_name = "MOD")]
+    mods: Vec<PathBuf>,
+    /// How many ticks to run; there are 60 in a second
+    #[arg(long, default_value_t = 600, value_name = "N")]
+    ticks: u64,
+    /// Run at the speed of play, not as fast as possible
+    #[arg(long)]
+    realtime: bool,
+    /// What runs wasm
+    #[arg(long, value_enum, default_value_t = Runtime::Wamr)]
+    runtime: Runtime,
+    /// Allow native code, and prefer it to wasm. It can do anything on this computer
+    #[arg(long)]
+    native: bool,
+    /// The blueprint of the player's object [default: Vehicles/Scout]
+    #[arg(long, value_name = "BLUEPRINT")]
+    avatar: Option<String>,
+    /// Hold an input action, always or from one tick up to another
+    #[arg(long, value_name = "ACTION[@FROM..TO]")]
+    hold: Vec<Hold>,
+    /// Report on the object with this name
+    #[arg(long, value_name = "OBJECT")]
+    watch: Vec<String>,
+    /// The seed of the mods' random numbers
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    seed: u64,
+    /// Do not time the mods, which makes the whole report repeat exactly
+    #[arg(long)]
+    no_timing: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Runtime {
+    /// The WAMR interpreter
+    Wamr,
+}
+
+impl Run {
+    pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
+        ensure!(
+            global.game.is_none(),
+            "`towbar run` runs only the sandbox; start another game by itself"
+        );
+        let mut session = self.start(global, output)?;
+        let mut log = KeptLog::default();
+        let mut clock = Clock::new();
+        while session.ticks() < self.ticks {
+            let due = if self.realtime { wait_for_ticks(&mut clock) } else { 1 };
+            for tick in (session.ticks()..self.ticks).take(due) {
+                let held = self.hold.iter().filter(|hold| hold.covers(tick)).map(Hold::action);
+                session.hold(&held.collect::<Vec<_>>())?;
+                session.tick()?;
+                log.take(session.take_log(), output);
+                if self.realtime && session.ticks() % u64::from(TICKS_PER_SECOND / 2) == 0 {
+                    self.show_watched(&mut session, output);
+                }
+            }
+        }
+        let mut report = session.finish(&self.watch);
+        log.take(std::mem::take(&mut report.log), output);
+        (report.log, report.dropped_log_lines) = (log.entries, log.dropped);
+        summarise(&report, output);
+        Outcome::new(report.all_is_well(), report)
+    }
+
+    fn start(&self, global: &Global, output: &mut Output) -> Result<Session<Sandbox>> {
+        self.mods.iter().try_for_each(|path| super::require_existing(path))?;
+        Sandbox::new(Side::Client).hold(&self.hold.iter().map(Hold::action).collect::<Vec<_>>())?;
+        let mut options = Sandbox::options().seed(self.seed).timing(!self.no_timing);
+        if self.native {
+            options = options.scratch_folder(global.home(SANDBOX)?.join("cache").join("native"));
+        }
+        let plan = Plan::of_paths(&self.mods).prefer_native(self.native);
+        let prepared = Prepared::with_options(&plan, Sandbox::api(), options);
+        for found in prepared.mods() {
+            found
+                .warnings()
+                .iter()
+                .for_each(|problem| output.warning(&problem.clone().within(found.id())));
+            if let Some(problem) = found.skipped() {
+                output.error(&problem.clone().within(format_args!("{} was skipped", found.id())));
+            }
+        }
+        let mut setup = Setup::default();
+        setup.avatar.clone_from(&self.avatar);
+        Ok(Session::start(&prepared, &setup)?)
+    }
+
+    fn show_watched(&self, session: &mut Session<Sandbox>, output: &mut Output) {
+        for name in &self.watch {
+            let object = session.describe(Side::Server, name).unwrap_or_default();
+            output.line(format_args!(
+                "{:>5} {}",
+                session.ticks(),
+                Inert(format_args!("{name}: {object}"))
+            ));
+        }
+    }
+}
+
+fn wait_for_ticks(clock: &mut Clock) -> usize {
+    thread::sleep(clock.until_next_tick());
+    clock.due().len()
+}
+
+/// People get the log as it comes. JSON gets it at the end, so it is kept.
+#[derive(Default)]
+struct KeptLog {
+    entries: Vec<LogEntry>,
+    bytes: usize,
+    dropped: u64,
+}
+
+impl KeptLog {
+    fn take(&mut self, entries: Vec<LogEntry>, output: &mut Output) {
+        for entry in entries {
+            if !output.is_json() {
+                output.line(&entry);
+                continue;
+            }
+            if entry.level == Level::Error {
+                output.aside(&entry);
+            }
+            self.bytes += size_of::<LogEntry>() + entry.text.len();
+            if self.bytes <= REPORTED_LOG_BYTES {
+                self.entries.push(entry)
+            } else {
+                self.dropped += 1
+            }
+        }
+    }
+}
+
+fn summarise(report: &Report, output: &mut Output) {
+    output.line(format_args!("Ran {} ticks. World hash: {}", report.ticks, report.world_hash));
+    for (name, object) in &report.objects {
+        let shown = if object.is_null() {
+            "there is no such object".to_owned()
+        } else {
+            object.to_string()
+        };
+        output.line(Inert(format_args!("{name}: {shown}")));
+    }
+    for row in &report.mods {
+        let status = &row.status;
+        let state = match (status.state, status.tick_us) {
+            (ModState::Skipped, _) => "skipped".to_owned(),
+            (ModState::Running, Some(time)) => {
+                format!("{}, running, {:.1} µs a tick", status.backend, time.p50)
+            }
+            (ModState::Running, None) => format!("{}, running", status.backend),
+            _ => format!("{}, stopped", status.backend),
+        };
+        let version = row.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+        output.line(Inert(format_args!("{}{version}: {state}", row.id)));
+        for function in status.fault.iter().flat_map(|fault| &fault.stack) {
+            output.line(format_args!("    in {}", Inert(function)));
+        }
+    }
+}

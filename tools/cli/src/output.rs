@@ -1,0 +1,101 @@
+//! What a command prints, for people or as JSON, and the status that it exits with.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::{Value, json};
+use towbar::catalog::Problem;
+
+/// How a command that could do its work ended. One that could not returns an error instead.
+pub struct Outcome {
+    all_is_well: bool,
+    json: Value,
+}
+
+impl Outcome {
+    pub fn new(all_is_well: bool, json: impl Serialize) -> Result<Self> {
+        Ok(Self { all_is_well, json: serde_json::to_value(json)? })
+    }
+}
+
+pub struct Output {
+    is_json: bool,
+    stdout: Box<dyn Write>,
+}
+
+impl Output {
+    pub fn new(is_json: bool) -> Self {
+        let private = is_json.then(take_stdout).flatten();
+        Self { is_json, stdout: private.unwrap_or_else(|| Box::new(io::stdout())) }
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.is_json
+    }
+
+    /// A line for people. A reader that has gone, as `head` does, is no reason to stop.
+    pub fn line(&mut self, line: impl Display) {
+        if !self.is_json {
+            writeln!(self.stdout, "{line}").ok();
+        }
+    }
+
+    /// A message on standard error, with or without `--json`.
+    pub fn aside(&mut self, message: impl Display) {
+        writeln!(io::stderr(), "{message}").ok();
+    }
+
+    pub fn error(&mut self, problem: &Problem) {
+        self.aside(format_args!("error: {problem}"));
+    }
+
+    pub fn warning(&mut self, problem: &Problem) {
+        self.aside(format_args!("warning: {problem}"));
+    }
+
+    pub fn finish(mut self, outcome: Result<Outcome>) -> ExitCode {
+        let (status, json) = match outcome {
+            Ok(Outcome { all_is_well, json }) => (u8::from(!all_is_well), json),
+            Err(error) => {
+                let message = format!("{error:#}");
+                self.aside(format_args!(
+                    "error: {}",
+                    message.strip_prefix("error: ").unwrap_or(&message)
+                ));
+                (2, json!({ "error": message }))
+            }
+        };
+        if self.is_json {
+            // JSON leaves these as they are, and some terminals obey them.
+            let escape = |c: char| match c {
+                '\u{7f}'..='\u{9f}' => format!("\\u{:04x}", u32::from(c)),
+                _ => c.into(),
+            };
+            let text = format!("{json:#}\n");
+            let text = if text.is_ascii() && !text.contains('\u{7f}') {
+                text
+            } else {
+                text.chars().map(escape).collect()
+            };
+            self.stdout.write_all(text.as_bytes()).ok();
+        }
+        ExitCode::from(status)
+    }
+}
+
+/// Keeps standard output for the JSON, and sends what a native mod prints to standard error.
+#[cfg(unix)]
+fn take_stdout() -> Option<Box<dyn Write>> {
+    use std::os::fd::AsFd;
+    let private = io::stdout().as_fd().try_clone_to_owned().ok()?;
+    rustix::stdio::dup2_stdout(io::stderr()).ok()?;
+    Some(Box::new(std::fs::File::from(private)))
+}
+
+#[cfg(not(unix))]
+fn take_stdout() -> Option<Box<dyn Write>> {
+    None
+}

@@ -1,0 +1,113 @@
+//! Rust projects: an ordinary Cargo package that depends on a copy of the SDK.
+
+use std::env;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::{CrateType, Message};
+use heck::ToKebabCase;
+use include_dir::{Dir, include_dir};
+use towbar_codegen::Files;
+
+use super::{Target, embedded};
+use crate::game::GameInfo;
+
+const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+static SDK: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../sdk/rust");
+static ABI: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../host/abi/src");
+
+/// Mods know it as `towbar`, whatever their game.
+pub fn bindings_package(game: &GameInfo) -> String {
+    format!("towbar-for-{}", game.idl.name().to_kebab_case())
+}
+
+/// The SDK's crates keep their places, since they name each other by path.
+pub fn sdk(game: &GameInfo) -> Files {
+    let mut files = Files::default();
+    files.add_folder("sdk/rust", embedded(&SDK));
+    files.add_folder("host/abi/src", embedded(&ABI));
+    files.add("host/abi/Cargo.toml", include_str!("../../../../host/abi/Cargo.toml"));
+    files.add_folder("rust/src", game.idl.rust_guest());
+    let dependency = |api: &str| {
+        let package =
+            if api == "core" { "towbar-sdk".to_owned() } else { format!("towbar-{api}-sdk") };
+        format!("{package} = {{ path = \"../sdk/rust/{api}\" }}\n")
+    };
+    let dependencies: String = game.idl.built_in_apis().map(dependency).collect();
+    let manifest = format!(
+        "# Written by `towbar build`, like all of this folder.\n\
+         [package]\nname = \"{}\"\nedition = \"2024\"\n\n\
+         [lib]\nname = \"towbar\"\n\n\
+         [dependencies]\n{dependencies}",
+        bindings_package(game)
+    );
+    files.add("rust/Cargo.toml", manifest);
+    files
+}
+
+pub fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+/// The compiler for wasm, which may be another than the usual one.
+pub fn wasm_rustc() -> Result<PathBuf> {
+    let named = env::var_os("TOWBAR_WASM_RUSTC").filter(|name| !name.is_empty()).map(PathBuf::from);
+    // Cargo runs in the project, where a relative path would mean another file.
+    let rustc = named.map_or(Ok("rustc".into()), |path| {
+        if path.exists() { std::path::absolute(path) } else { Ok(path) }
+    })?;
+    let libraries =
+        Command::new(&rustc).args(["--print", "target-libdir", "--target", WASM_TARGET]).output();
+    let libraries = libraries.with_context(|| format!("cannot run {}", rustc.display()))?.stdout;
+    ensure!(
+        Path::new(String::from_utf8_lossy(&libraries).trim()).is_dir(),
+        "{} cannot build wasm: run `rustup target add {WASM_TARGET}`, or name another compiler in TOWBAR_WASM_RUSTC",
+        rustc.display()
+    );
+    Ok(rustc)
+}
+
+pub fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<PathBuf>> {
+    let profile = if debug { "dev" } else { "release" };
+    let mut cargo = cargo();
+    cargo.current_dir(project).args(["build", "--lib", "--profile", profile]);
+    let settings: &[&str] = match target {
+        // Function names stay, for the call stack in a fault's report.
+        Target::Wasm => &["debug=false", "strip='debuginfo'"],
+        // A panic that aborts would take the game with it.
+        Target::Native => &["panic='unwind'"],
+    };
+    for setting in settings {
+        cargo.args(["--config", &format!("profile.{profile}.{setting}")]);
+    }
+    if target == Target::Wasm {
+        cargo.args(["--target", WASM_TARGET]).env("RUSTC", wasm_rustc()?);
+    }
+    cargo.args(["--message-format", "json-render-diagnostics"]).stdout(Stdio::piped());
+    let mut child =
+        cargo.spawn().context("cannot run Cargo; `towbar doctor` shows what is missing")?;
+    let mut library = None;
+    for message in
+        Message::parse_stream(BufReader::new(child.stdout.take().context("Cargo has no output")?))
+    {
+        // The project itself is the last thing that Cargo builds.
+        if let Message::CompilerArtifact(artifact) = message? {
+            let is_library = artifact.target.crate_types.contains(&CrateType::CDyLib);
+            let is_wanted =
+                |extension: &str| extension == "wasm" || extension == env::consts::DLL_EXTENSION;
+            let file =
+                artifact.filenames.into_iter().find(|file| file.extension().is_some_and(is_wanted));
+            library = file.filter(|_| is_library).or(library);
+        }
+    }
+    if !child.wait()?.success() {
+        return Ok(None);
+    }
+    let library = library.context(
+        "Cargo built no library: put `crate-type = [\"cdylib\"]` under [lib] in Cargo.toml",
+    )?;
+    Ok(Some(library.into()))
+}

@@ -1,0 +1,47 @@
+//! The files of a new project.
+
+use heck::{ToSnakeCase, ToTitleCase};
+use include_dir::{Dir, include_dir};
+use serde_json::json;
+use towbar_codegen::Files;
+
+use super::{Language, embedded, rust};
+use crate::game::GameInfo;
+
+static RUST: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../sdk/templates/rust");
+
+const IGNORED: &str = "/.towbar/\n/build/\n";
+
+pub fn fill(language: Language, id: &str, game: &GameInfo) -> Files {
+    let (template, ignored) = match language {
+        Language::Rust => (&RUST, "/target/\n"),
+    };
+    let mut files = Files::default();
+    for (path, text) in embedded(template).iter() {
+        let text = text
+            .replace("{{package}}", &package_name(id))
+            .replace("{{bindings}}", &rust::bindings_package(game));
+        // The suffix keeps Cargo from taking the template for a package.
+        files.add(path.trim_end_matches(".in"), text);
+    }
+    let manifest = json!({
+        "id": id,
+        "name": id.to_title_case(),
+        "version": "0.1",
+        "game": game.id,
+        "env_version": game.idl.version(),
+    });
+    files.add("mod.json", format!("{manifest:#}\n"));
+    files.add(".gitignore", format!("{IGNORED}{ignored}"));
+    files
+}
+
+/// An id may be in any script, start with a digit, or be a name that build tools keep for themselves.
+fn package_name(id: &str) -> String {
+    let ascii: String =
+        id.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    match ascii.to_snake_case() {
+        name if name.starts_with(char::is_alphabetic) => format!("{name}_mod"),
+        name => format!("my{name}_mod"),
+    }
+}

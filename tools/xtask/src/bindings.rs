@@ -1,0 +1,33 @@
+//! The generated code that is committed, and where each file belongs.
+
+use anyhow::{Context, Result, ensure};
+use towbar_codegen::{Files, Idl};
+
+use crate::shell::root;
+
+/// An IDL file, one of its outputs, and that output's place.
+const OUTPUTS: [(&str, &str, &str); 7] = [
+    ("idl/core.idl", "host/rust/core.rs", "host/runtime/src/generated.rs"),
+    ("idl/core.idl", "guest/rust/core.rs", "sdk/rust/core/src/generated.rs"),
+    ("idl/world.idl", "host/rust/world.rs", "host/world/src/generated.rs"),
+    ("idl/world.idl", "guest/rust/world.rs", "sdk/rust/world/src/generated.rs"),
+    ("idl/sandbox.idl", "host/rust/sandbox.rs", "examples/sandbox/src/generated.rs"),
+    ("examples/embed-rust/pond.idl", "host/rust/pond.rs", "examples/embed-rust/src/generated.rs"),
+    ("tools/cli/tests/lab/lab.idl", "host/rust/lab.rs", "tools/cli/tests/lab/generated.rs"),
+];
+
+/// Writes the bindings, or with `check` only says which are outdated.
+pub fn generate(check: bool) -> Result<()> {
+    let mut files = Files::default();
+    for (idl, output, place) in OUTPUTS {
+        let generated = Idl::load(root().join(idl))?.generate();
+        files.add(place, generated.get(output).with_context(|| format!("{idl} gave no {output}"))?);
+    }
+    if check {
+        let outdated = files.outdated_in(root());
+        ensure!(outdated.is_empty(), "run `cargo xtask gen` to update {}", outdated.join(", "));
+    } else {
+        files.write_to(root())?.iter().for_each(|path| eprintln!("Wrote {path}"));
+    }
+    Ok(())
+}

@@ -1,0 +1,7 @@
+//! Set-up and chores for a checkout of Towbar. Tests use the set-up too.
+
+pub mod bindings;
+pub mod mods;
+pub mod setup;
+pub mod shell;
+mod system;

@@ -1,0 +1,117 @@
+//! Finds or installs the compilers that mods are built with.
+
+use std::env::{self, consts::EXE_SUFFIX};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::shell::{command, output_of, run_aside, target};
+use crate::system;
+
+const WASM_TARGET: &str = "wasm32-unknown-unknown";
+const CONDA_RUST: &str = "1.96.0";
+const ZIG: &str = "0.16.0";
+
+/// The compilers that set-up found.
+pub struct Compilers {
+    wasm_rustc: PathBuf,
+    zig: PathBuf,
+}
+
+impl Compilers {
+    /// Installs whatever is missing. With nothing missing it is quick and silent.
+    pub fn set_up() -> Result<Self> {
+        let tools = target().join("tools");
+        fs::create_dir_all(&tools)?;
+        let lock = File::create(tools.join("lock"))?;
+        lock.lock()?;
+        system::ensure_packages()?;
+        let chosen =
+            |variable: &str| env::var_os(variable).map(PathBuf::from).filter(|it| it.is_file());
+        Ok(Self {
+            wasm_rustc: chosen("TOWBAR_WASM_RUSTC").map_or_else(|| wasm_rustc(&tools), Ok)?,
+            zig: chosen("TOWBAR_ZIG").map_or_else(|| zig(&tools), Ok)?,
+        })
+    }
+
+    /// The variables that point `towbar build` at them.
+    pub fn variables(&self) -> [(&'static str, &Path); 2] {
+        [("TOWBAR_WASM_RUSTC", &self.wasm_rustc), ("TOWBAR_ZIG", &self.zig)]
+    }
+
+    /// The same, as lines for a POSIX shell.
+    pub fn exports(&self) -> String {
+        let quoted = |path: &Path| path.display().to_string().replace('\'', r"'\''");
+        self.variables().map(|(name, path)| format!("export {name}='{}'\n", quoted(path))).concat()
+    }
+}
+
+fn builds_wasm(rustc: &Path) -> bool {
+    output_of(command(rustc).args(["--print", "target-libdir", "--target", WASM_TARGET]))
+        .is_some_and(|folder| Path::new(&folder).is_dir())
+}
+
+fn wasm_rustc(tools: &Path) -> Result<PathBuf> {
+    let own = which::which("rustc").context("rustc is not on PATH")?;
+    let prefix = tools.join("rust");
+    let separate = prefix.join("bin").join(format!("rustc{EXE_SUFFIX}"));
+    if let Some(found) = [&own, &separate].into_iter().find(|rustc| builds_wasm(rustc)) {
+        return Ok(found.clone());
+    }
+    // Micromamba goes first: where rustup cannot reach its server, it hangs instead of failing.
+    if let Ok(micromamba) = which::which("micromamba") {
+        let host =
+            output_of(command(&own).args(["--print", "host-tuple"])).context("rustc failed")?;
+        let packages =
+            ["rust".to_owned(), format!("rust-std-{WASM_TARGET}"), format!("rust-std-{host}")];
+        let mut create = command(micromamba);
+        create.args([
+            "create",
+            "--yes",
+            "--quiet",
+            "--no-deps",
+            "--channel",
+            "conda-forge",
+            "--prefix",
+        ]);
+        run_aside(create.arg(&prefix).args(packages.map(|name| format!("{name}={CONDA_RUST}"))))?;
+        return Ok(separate);
+    }
+    if let Ok(rustup) = which::which("rustup") {
+        run_aside(command(rustup).args(["target", "add", WASM_TARGET]))?;
+        return Ok(own);
+    }
+    bail!(
+        "Rust lacks the {WASM_TARGET} target: install it, or name a rustc that has it in TOWBAR_WASM_RUSTC"
+    )
+}
+
+fn zig(tools: &Path) -> Result<PathBuf> {
+    let environment = tools.join("python");
+    let python = environment.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
+    let packaged = || {
+        let folder =
+            output_of(command(&python).args(["-c", "import ziglang; print(ziglang.__path__[0])"]));
+        folder.map(|folder| Path::new(&folder).join(format!("zig{EXE_SUFFIX}")))
+    };
+    let is_wanted = |zig: &PathBuf| output_of(command(zig).arg("version")).as_deref() == Some(ZIG);
+    if let Some(zig) =
+        which::which("zig").ok().filter(is_wanted).or_else(|| packaged().filter(is_wanted))
+    {
+        return Ok(zig);
+    }
+    let system_python = which::which("python3").or_else(|_| which::which("python"));
+    let system_python =
+        system_python.context("Zig is installed through Python, which is not on PATH")?;
+    run_aside(command(system_python).args(["-m", "venv", "--clear"]).arg(&environment))
+        .context("Python needs its `venv` module, which Debian packages as python3-venv")?;
+    run_aside(command(&python).args([
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        &format!("ziglang=={ZIG}"),
+    ]))?;
+    packaged().context("the ziglang package holds no Zig")
+}
