@@ -57,7 +57,7 @@ impl ErrorKind {
 
 /// A refusal: a kind to match on, and a message for people.
 // Boxed, so that a result fits a register on the path where nothing fails.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<(ErrorKind, String)>);
 
 impl Error {
@@ -69,6 +69,12 @@ impl Error {
     /// The cause, in words.
     pub fn message(&self) -> &str {
         &self.0.1
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {}", self.kind(), self.message())
     }
 }
 

@@ -15,7 +15,7 @@ const OTHER_PROJECTS: [(&str, Option<&str>); 4] = [
     ("examples/embed-rust/angler", Some("examples/embed-rust/game.json")),
     ("tools/bench/subject", None),
     ("tools/cli/tests/mods/conformance", None),
-    ("tools/cli/tests/lab/mods/rust", Some("tools/cli/tests/lab/game.json")),
+    ("tools/cli/tests/mods/mischief", None),
 ];
 
 /// Where mods are compiled. They share it, so that the SDK's dependencies are built once.

@@ -40,7 +40,12 @@ impl Compilers {
         [("TOWBAR_WASM_RUSTC", &self.wasm_rustc), ("TOWBAR_ZIG", &self.zig)]
     }
 
-    /// The same, as lines for a POSIX shell.
+    /// Zig, which also compiles C and C++.
+    pub fn zig(&self) -> &Path {
+        &self.zig
+    }
+
+    /// The variables, as lines for a POSIX shell.
     pub fn exports(&self) -> String {
         let quoted = |path: &Path| path.display().to_string().replace('\'', r"'\''");
         self.variables().map(|(name, path)| format!("export {name}='{}'\n", quoted(path))).concat()

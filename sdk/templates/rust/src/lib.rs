@@ -9,7 +9,8 @@ struct MyMod {
 #[export]
 impl Mod for MyMod {
     fn start(&mut self) -> Result<()> {
-        info!("hello from the {:?}", instance::side());
+        let side = if instance::side() == Side::Server { "server" } else { "client" };
+        info!("hello from the {side}");
         Ok(())
     }
 

@@ -186,6 +186,11 @@ impl<G: 'static> Instance<G> {
         let mut active: Vec<(i64, &String)> = marks.filter(|&(mark, _)| mark != 0).collect();
         active.sort();
         let readable = |name: &String| format!("{:#}", rustc_demangle::demangle(name));
-        active.into_iter().take(FRAMES_SHOWN).map(|(_, name)| readable(name)).collect()
+        let mut names: Vec<String> = active.into_iter().map(|(_, name)| readable(name)).collect();
+        // How Rust's own library raises a panic tells an author nothing.
+        let raising = names.iter().rposition(|name| name.starts_with("core::panicking::"));
+        names.drain(..raising.map_or(0, |last| last + 1));
+        names.truncate(FRAMES_SHOWN);
+        names
     }
 }

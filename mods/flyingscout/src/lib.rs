@@ -1,0 +1,58 @@
+//! A jetpack for the Scout. It burns while the player holds `vehicle.mod`.
+
+use towbar::prelude::*;
+
+/// How far the thrust rises or falls in a tick.
+const RAMP: f32 = 0.03;
+/// The push of each thruster at full thrust, in newtons.
+const FORCE: f32 = 10_000.0;
+const THRUSTERS: [Vec3; 2] = [Vec3::new(-1.8, 1.0, 0.0), Vec3::new(1.8, 1.0, 0.0)];
+/// The twist against tilt and against spin, in newton metres for each radian.
+const LEVELLING: f32 = 6_000.0;
+const STEADYING: f32 = 2_500.0;
+
+#[derive(Default, Fields)]
+struct Jetpack {
+    #[replicated]
+    thrust: f32,
+    /// What the client last told its player.
+    shown_as_lit: bool,
+}
+
+#[component]
+impl Component for Jetpack {
+    fn pre_tick(&mut self, object: Object, _dt: f32) -> Result<()> {
+        let change = if object.holds("vehicle.mod")? { RAMP } else { -RAMP };
+        self.thrust = (self.thrust + change).clamp(0.0, 1.0);
+        if self.thrust == 0.0 {
+            return Ok(());
+        }
+        let body: Body = object.cast()?;
+        let Transform { position, rotation, .. } = body.transform()?;
+        let up = rotation * Vec3::Y;
+        for thruster in THRUSTERS {
+            body.add_force(up * (self.thrust * FORCE), position + rotation * thruster)?;
+        }
+        let correction = up.cross(Vec3::Y) * LEVELLING - body.angular_velocity()? * STEADYING;
+        body.add_torque(correction * self.thrust)
+    }
+
+    fn client_tick(&mut self, object: Object, _dt: f32) -> Result<()> {
+        let is_lit = self.thrust > 0.0;
+        if is_lit != self.shown_as_lit {
+            self.shown_as_lit = is_lit;
+            info!("{}'s jetpack is {}", object.name()?, if is_lit { "lit" } else { "out" });
+        }
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+struct FlyingScout;
+
+#[export]
+impl Mod for FlyingScout {
+    fn start(&mut self) -> Result<()> {
+        register::<Jetpack>()
+    }
+}

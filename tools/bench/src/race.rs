@@ -1,0 +1,38 @@
+//! Times several contestants in turns, so that a noisy machine slows them all alike.
+
+use std::time::Instant;
+
+use stats_alloc::Region;
+
+use crate::ALLOCATOR;
+
+/// Work that can be done a given number of times.
+pub type Contestant<'a> = Box<dyn FnMut(u32) + 'a>;
+
+/// What doing the work once costs.
+#[derive(Clone, Copy)]
+pub struct Cost {
+    /// In the quickest round.
+    pub nanoseconds: f64,
+    /// In the last round, when every buffer has its size.
+    pub allocations: f64,
+}
+
+pub fn race<const N: usize>(
+    rounds: u32,
+    repeats: u32,
+    mut contestants: [Contestant<'_>; N],
+) -> [Cost; N] {
+    let mut costs = [Cost { nanoseconds: f64::INFINITY, allocations: 0.0 }; N];
+    for _ in 0..rounds {
+        for (contestant, cost) in contestants.iter_mut().zip(&mut costs) {
+            let (region, began) = (Region::new(ALLOCATOR), Instant::now());
+            contestant(repeats);
+            let (elapsed, heap) = (began.elapsed(), region.change());
+            let each = |total: f64| total / f64::from(repeats);
+            cost.nanoseconds = cost.nanoseconds.min(each(elapsed.as_nanos() as f64));
+            cost.allocations = each((heap.allocations + heap.reallocations) as f64);
+        }
+    }
+    costs
+}

@@ -1,0 +1,67 @@
+//! An author's commands, outside the checkout.
+
+use std::fs;
+
+use crate::support::{BACK_ENDS, Ran, Scratch, TOWBAR};
+
+#[test]
+fn a_new_mod_builds_and_runs_on_both_back_ends() {
+    let scratch = Scratch::new();
+    scratch.towbar("new 1st-möd --lang rust").expect(0);
+    scratch.towbar("build 1st-möd --target all").expect(0);
+    scratch.towbar("check 1st-möd/build/1st-möd").expect(0);
+    for back_end in BACK_ENDS {
+        let ran = scratch.towbar(&format!("run 1st-möd/build/1st-möd --ticks 60 {back_end}"));
+        ran.expect(0).says("hello from the client").says("1 s of play");
+    }
+
+    let built = fs::read(scratch.path("1st-möd/build/1st-möd/1st-möd.wasm")).unwrap();
+    scratch.write("1st-möd/src/lib.rs", "fn broken(");
+    scratch.towbar("build 1st-möd").expect(1).says("did not compile");
+    assert_eq!(fs::read(scratch.path("1st-möd/build/1st-möd/1st-möd.wasm")).unwrap(), built);
+}
+
+#[test]
+fn new_leaves_a_folder_with_files_alone() {
+    let scratch = Scratch::new();
+    scratch.write("mine/mod.json", "precious").towbar("new mine").expect(2).says("already there");
+    assert_eq!(scratch.read("mine/mod.json"), "precious");
+}
+
+#[test]
+fn pack_gives_the_same_bytes_for_the_same_files() {
+    let scratch = Scratch::new();
+    scratch.write("one/x_res/a.txt", "a").write("one/x_res/deep/b.txt", "b");
+    scratch
+        .write("two/x_res/deep/b.txt", "b")
+        .write("two/x_res/a.txt", "a")
+        .write("two/x_res/.DS_Store", "");
+    let [one, two] = ["one", "two"].map(|folder| {
+        scratch.towbar(&format!("pack {folder}/x_res")).expect(0).says("Packed 2 files");
+        fs::read(scratch.path(&format!("{folder}/x_res.bp4"))).unwrap()
+    });
+    assert_eq!(one, two);
+    scratch.towbar("check one/x_res.bp4").expect(0);
+}
+
+#[test]
+fn check_warns_of_slips_that_do_not_stop_a_mod() {
+    let scratch = Scratch::new();
+    scratch
+        .wat("slip", r#"(func (export "server_tik") (param f32))"#)
+        .manifest("slip", r#""autor": "me","#);
+    scratch
+        .towbar("check slip")
+        .expect(0)
+        .says("did you mean `author`?")
+        .says("did you mean `server_tick`?");
+}
+
+#[test]
+fn doctor_says_what_is_missing() {
+    let scratch = Scratch::new();
+    scratch.towbar("doctor").expect(0);
+    let without_wasm =
+        Ran::of(scratch.command(TOWBAR).arg("doctor").env("TOWBAR_WASM_RUSTC", "no-such-rustc"));
+    without_wasm.expect(1).says("FAILED Rust to wasm");
+}

@@ -1,0 +1,77 @@
+//! The Flying Scout, and the other example with a mod.
+
+use serde_json::Value;
+
+use crate::support::{BACK_ENDS, Ran, Scratch, built, texts};
+
+fn fly(flags: &str) -> Value {
+    let scratch = Scratch::new();
+    scratch.copy(&built("mods/flyingscout"));
+    let run = "run flyingscout --avatar Vehicles/FlyingScout --watch Player --json";
+    scratch.towbar(&format!("{run} {flags}")).expect(0).json()
+}
+
+fn height(report: &Value) -> f64 {
+    report["objects"]["Player"]["position"][1].as_f64().unwrap()
+}
+
+#[test]
+fn it_flies_the_same_on_both_back_ends() {
+    let [wasm, native] =
+        BACK_ENDS.map(|it| fly(&format!("{it} --hold vehicle.mod@60..400 --ticks 400")));
+    assert_eq!([&wasm["mods"][0]["backend"], &native["mods"][0]["backend"]], ["wamr", "native"]);
+    assert!(height(&wasm) > 20.0);
+    assert_eq!(wasm["world_hash"], native["world_hash"]);
+    assert_ne!(wasm["world_hash"], fly("--hold vehicle.mod@61..400 --ticks 400")["world_hash"]);
+}
+
+#[test]
+fn without_the_key_it_stands_on_its_wheels() {
+    assert!((0.9..1.1).contains(&height(&fly("--ticks 400"))));
+}
+
+#[test]
+fn thrust_ramps_up_and_down_and_the_client_sees_it() {
+    let thrust = |ticks: u32| {
+        let report = fly(&format!("--hold vehicle.mod@0..50 --ticks {ticks}"));
+        let jetpack = &report["objects"]["Player"]["components"]["flyingscout.jetpack"];
+        (jetpack["thrust"].as_f64().unwrap() * 100.0).round()
+    };
+    assert_eq!([1, 11, 51, 61, 100].map(thrust), [0.0, 30.0, 100.0, 70.0, 0.0]);
+    let report = fly("--hold vehicle.mod@0..50 --ticks 100");
+    assert_eq!(
+        texts(&report, "flyingscout"),
+        ["Player's jetpack is lit", "Player's jetpack is out"]
+    );
+    assert_eq!(report["log"][0]["side"], "client");
+}
+
+#[test]
+fn it_stays_level_when_it_takes_off_from_a_turn() {
+    let flags = "--hold vehicle.forward --hold vehicle.left --hold vehicle.mod@200.. --ticks 600";
+    let [wasm, native] = BACK_ENDS.map(|it| fly(&format!("{it} {flags}")));
+    assert_eq!(wasm["world_hash"], native["world_hash"]);
+    assert!(height(&wasm) > 60.0, "{}", wasm["objects"]);
+}
+
+#[test]
+fn a_run_repeats_exactly() {
+    let flags = "--hold vehicle.mod@5..40 --ticks 90 --no-timing";
+    assert_eq!(fly(flags), fly(flags));
+}
+
+#[test]
+fn the_scout_drives_forward_along_its_nose() {
+    let ran = Scratch::new().towbar("run --hold vehicle.forward --ticks 240 --watch Player --json");
+    let position = ran.expect(0).json()["objects"]["Player"]["position"].clone();
+    assert!(position[2].as_f64().unwrap() < -20.0 && position[0].as_f64().unwrap().abs() < 0.5);
+}
+
+#[test]
+fn the_pond_runs_its_own_mod() {
+    let mut pond = xtask::shell::cargo(["run", "--quiet", "--package", "embed-rust", "--"]);
+    Ran::of(pond.arg(built("examples/embed-rust/angler")))
+        .expect(0)
+        .says("[angler] caught a fish of 3.1 kg")
+        .says("2 fish are left in the pond");
+}

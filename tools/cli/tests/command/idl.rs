@@ -1,0 +1,40 @@
+//! The engine team's commands.
+
+use std::fs;
+
+use crate::support::Scratch;
+
+#[test]
+fn check_shows_every_error_with_its_line() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "bell.idl",
+        "api bell 1;\nmodule bell {\n  fn ring(tone: strng);\n  @clint fn hush();\n}",
+    );
+    let ran = scratch.towbar("idl check bell.idl");
+    ran.expect(1)
+        .says("bell.idl:3:17")
+        .says("did you mean `string`?")
+        .says("did you mean `client`?");
+    assert_eq!(
+        scratch.towbar("idl check bell.idl --json").json()["errors"].as_array().unwrap().len(),
+        2
+    );
+}
+
+#[test]
+fn gen_touches_only_the_files_that_change() {
+    let scratch = Scratch::new();
+    scratch.write("bell.idl", "api bell 1; module bell { fn ring(); }");
+    scratch.towbar("idl gen bell.idl --out out --check").expect(1).says("Outdated");
+    assert!(!scratch.path("out").exists());
+    scratch.towbar("idl gen bell.idl --out out").expect(0);
+    scratch.towbar("idl gen bell.idl --out out --check").expect(0);
+
+    let modified = |path: &str| fs::metadata(scratch.path(path)).unwrap().modified().unwrap();
+    let before = modified("out/host/rust/mod.rs");
+    scratch.write("bell.idl", "api bell 1; module bell { fn ring(); fn hush(); }");
+    scratch.towbar("idl gen bell.idl --out out").expect(0);
+    assert!(scratch.read("out/host/rust/bell.rs").contains("fn bell_hush"));
+    assert_eq!(modified("out/host/rust/mod.rs"), before);
+}

@@ -1,0 +1,25 @@
+//! The core API.
+
+use towbar::prelude::*;
+
+use crate::trace;
+
+pub fn run() {
+    debug!("a detail");
+    warn!("a warning");
+    error!("an error, with \u{1b}[31m and\na second line");
+    log::info("");
+    trace!((time::tick(), time::seconds()));
+    trace!((random::bits(), random::unit(), random::below(6)));
+    trace!(random::below(0));
+    trace!(resources::exists("CONFORMANCE_RES/greeting.TXT"));
+    trace!(resources::exists("conformance_res/nothing"));
+    trace!(resources::read("conformance_res/Greeting.txt").map(String::from_utf8));
+    trace!(resources::read("conformance_res/nothing"));
+    // It is too long for the first buffer, so the rest is fetched.
+    let scout = resources::read("sandbox_res/blueprints/Vehicles/Scout.blueprint");
+    trace!(scout.map(|bytes| bytes.len() > 256 && bytes.ends_with(b"}\n")));
+    trace!((instance::mod_id(), instance::side()));
+    // The one answer that differs between back ends.
+    std::hint::black_box(instance::fuel_left());
+}

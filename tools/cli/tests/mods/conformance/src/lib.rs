@@ -1,0 +1,75 @@
+//! Calls every function of the sandbox's APIs, on both sides, and logs what each gave.
+
+mod core_calls;
+mod maths;
+mod world_calls;
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use towbar::prelude::*;
+
+/// The tick at which the server's instance panics.
+const LAST_TICK: u64 = 40;
+
+/// Each side has its own, so both see it count from 0.
+static STARTS: AtomicU32 = AtomicU32::new(0);
+
+/// Logs an expression with its value.
+#[macro_export]
+macro_rules! trace {
+    ($call:expr) => {
+        info!("{} = {:?}", stringify!($call), $call)
+    };
+}
+
+#[derive(Default)]
+struct Conformance {
+    scene: world_calls::Scene,
+}
+
+#[export]
+impl Mod for Conformance {
+    fn start(&mut self) -> Result<()> {
+        trace!(STARTS.fetch_add(1, Ordering::Relaxed));
+        core_calls::run();
+        maths::run();
+        self.scene.start()
+    }
+
+    fn enter(&mut self, reason: EnterReason) -> Result<()> {
+        trace!(reason);
+        self.scene.enter()
+    }
+
+    fn server_tick(&mut self, dt: f32) -> Result<()> {
+        match time::tick() {
+            0 => trace!(dt),
+            1..=12 => return Err("the same failure again".into()),
+            30 => self.scene.drive()?,
+            31 => self.scene.despawn()?,
+            LAST_TICK => panic!("the end, at {} s", time::seconds()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn client_tick(&mut self, dt: f32) -> Result<()> {
+        if time::tick() == 32 {
+            trace!((dt, Object::all()?.len()));
+            self.scene.look()?;
+        }
+        Ok(())
+    }
+
+    fn client_update(&mut self, dt: f32) -> Result<()> {
+        if time::tick() == 0 {
+            trace!(dt);
+        }
+        Ok(())
+    }
+
+    fn stop(&mut self) -> Result<()> {
+        trace!(time::tick());
+        Ok(())
+    }
+}

@@ -1,0 +1,162 @@
+//! Builds the checkout's mods, writes small ones, and runs the command.
+
+#![allow(dead_code, reason = "each test program uses a part of this")]
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use serde_json::Value;
+use tempfile::TempDir;
+use xtask::setup::Compilers;
+
+pub const TOWBAR: &str = env!("CARGO_BIN_EXE_towbar");
+
+/// The flags that choose each back end.
+pub const BACK_ENDS: [&str; 2] = ["--runtime=wamr", "--native"];
+
+pub static COMPILERS: LazyLock<Compilers> = LazyLock::new(|| Compilers::set_up().unwrap());
+
+/// A project of the checkout, built both ways.
+pub fn built(project: &str) -> PathBuf {
+    static BUILT: LazyLock<Mutex<HashMap<String, PathBuf>>> = LazyLock::new(Mutex::default);
+    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+    let build = || {
+        let out = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mods");
+        let mut build = xtask::mods::build_command(TOWBAR.as_ref(), &COMPILERS, project, &out);
+        Ran::of(build.arg("--json")).expect(0).json()["path"].as_str().unwrap().into()
+    };
+    built.entry(project.to_owned()).or_insert_with(build).clone()
+}
+
+/// A folder that is gone when the test ends, in which the command runs and keeps its home.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.0.path().join(relative)
+    }
+
+    pub fn write(&self, relative: &str, bytes: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+        self
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        fs::read_to_string(self.path(relative)).unwrap()
+    }
+
+    /// A mod with only a manifest. `more` is further keys, each followed by a comma.
+    pub fn manifest(&self, id: &str, more: &str) -> &Self {
+        self.write(&format!("{id}/mod.json"), format!(r#"{{{more} "version": "1.0"}}"#))
+    }
+
+    pub fn wat(&self, id: &str, body: &str) -> &Self {
+        self.manifest(id, "").write(&format!("{id}/{id}.wat"), format!("(module {body})"))
+    }
+
+    /// A mod that logs its own id on each server tick.
+    pub fn talker(&self, id: &str) -> &Self {
+        let length = id.len();
+        self.wat(
+            id,
+            &format!(
+                r#"(import "core" "log.info" (func $info (param i32 i32)))
+                (memory 1) (data (i32.const 0) "{id}")
+                (func (export "server_tick") (param f32)
+                  (call $info (i32.const 0) (i32.const {length})))"#
+            ),
+        )
+    }
+
+    /// Copies a built mod in, under its own folder's name.
+    pub fn copy(&self, built: &Path) -> &Self {
+        let name = built.file_name().unwrap().to_str().unwrap();
+        for entry in fs::read_dir(built).unwrap().map(Result::unwrap) {
+            let bytes = fs::read(entry.path()).unwrap();
+            self.write(&format!("{name}/{}", entry.file_name().display()), bytes);
+        }
+        self
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = xtask::shell::command(program);
+        command.current_dir(self.0.path()).envs(COMPILERS.variables());
+        command.env("TOWBAR_HOME", self.path("home"));
+        command.env("CARGO_TARGET_DIR", xtask::mods::compile_folder());
+        command
+    }
+
+    /// Runs the command with arguments that hold no spaces.
+    pub fn towbar(&self, arguments: &str) -> Ran {
+        Ran::of(self.command(TOWBAR).args(arguments.split_whitespace()))
+    }
+
+    /// Runs the mod `bad` between two sound ones. It must be the only one that is out, and its
+    /// cause must be given once. Returns its row of the report.
+    #[track_caller]
+    pub fn run_bad(&self, bad: &str, flags: &str, cause: &str) -> Value {
+        self.talker("before").talker("after");
+        let ran = self.towbar(&format!("run before {bad} after --ticks 30 --json {flags}"));
+        let report = ran.expect(1).json();
+        let errors: Vec<&str> = ran.stderr.lines().filter(|it| it.contains("error")).collect();
+        let id = report["mods"][1]["id"].as_str().unwrap();
+        assert!(
+            matches!(errors[..], [only] if only.contains(id) && only.contains(cause)),
+            "expected one message about `{cause}`:\n{}",
+            ran.stderr
+        );
+        for sound in ["before", "after"] {
+            assert_eq!(texts(&report, sound).len(), 30, "{cause}");
+        }
+        report["mods"][1].clone()
+    }
+}
+
+/// What a mod logged.
+pub fn texts<'a>(report: &'a Value, id: &str) -> Vec<&'a str> {
+    let lines = report["log"].as_array().unwrap().iter().filter(|line| line["mod"] == id);
+    lines.map(|line| line["text"].as_str().unwrap()).collect()
+}
+
+pub struct Ran {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        Self { status: output.status.code(), stdout, stderr }
+    }
+
+    #[track_caller]
+    pub fn expect(&self, status: i32) -> &Self {
+        assert_eq!(self.status, Some(status), "{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(&self, words: &str) -> &Self {
+        let said = format!("{}{}", self.stdout, self.stderr);
+        assert!(said.contains(words), "expected `{words}` in:\n{said}");
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
