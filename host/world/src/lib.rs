@@ -10,7 +10,7 @@ mod components;
 /// The bindings of the `world` API.
 #[path = "generated.rs"]
 #[rustfmt::skip]
-#[allow(missing_docs, unused_imports)]
+#[allow(missing_docs, unused_imports, clippy::type_complexity)]
 pub mod idl;
 mod input;
 mod numbers;

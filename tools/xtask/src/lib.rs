@@ -2,6 +2,7 @@
 
 pub mod bindings;
 pub mod mods;
+pub mod programs;
 pub mod setup;
 pub mod shell;
 mod system;

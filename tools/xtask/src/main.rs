@@ -3,8 +3,8 @@
 use anyhow::Result;
 use clap::Parser;
 use xtask::setup::Compilers;
-use xtask::shell::{cargo, run};
-use xtask::{bindings, mods};
+use xtask::shell::{cargo, command, run};
+use xtask::{bindings, mods, programs};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -19,7 +19,7 @@ enum Task {
     },
     /// Check formatting, lints and generated code, in the workspace and in every mod
     Lint,
-    /// Build the example mods, as wasm and as native libraries, into target/mods
+    /// Build the command, and the example mods as wasm and as native libraries into target/mods
     Mods,
     /// Bring the committed bindings up to date with the IDL files
     Gen {
@@ -34,35 +34,36 @@ enum Task {
 }
 
 fn main() -> Result<()> {
-    match Task::parse() {
+    let task = Task::parse();
+    let compilers = Compilers::set_up()?;
+    match task {
         Task::Gen { check } => bindings::generate(check),
-        Task::Env => Compilers::set_up().map(|compilers| print!("{}", compilers.exports())),
-        Task::Mods => mods::build_examples(&Compilers::set_up()?),
+        Task::Env => {
+            print!("{}", compilers.exports());
+            Ok(())
+        }
+        Task::Mods => {
+            programs::build_command_and_demo()?;
+            mods::build_examples(&compilers)
+        }
         Task::Demo => {
-            let compilers = Compilers::set_up()?;
+            programs::build_command_and_demo()?;
             let scout = mods::build(&compilers, "mods/flyingscout")?;
-            run(cargo(["run", "--package", "towbar-cli", "--example", "demo", "--"]).arg(scout))
+            run(command(programs::built("examples/demo")).arg(scout))
         }
         Task::Test { arguments } => {
-            let compilers = Compilers::set_up()?;
             run(cargo(["test", "--workspace"]).args(arguments).envs(compilers.variables()))
         }
         Task::Lint => {
-            let compilers = Compilers::set_up()?;
             bindings::generate(true)?;
             run(&mut cargo(["fmt", "--all", "--check"]))?;
-            run(&mut cargo([
-                "clippy",
-                "--workspace",
-                "--all-targets",
-                "--",
-                "--deny",
-                "warnings",
-            ]))?;
+            let mut clippy = cargo(["clippy", "--workspace", "--all-targets"]);
+            run(clippy.args(["--", "--deny", "warnings"]))?;
+            programs::build_everything()?;
             mods::lint(&compilers)
         }
         Task::Bench => {
-            let compilers = Compilers::set_up()?;
+            programs::build_command_and_demo()?;
             let subject = mods::build(&compilers, "tools/bench/subject")?;
             run(cargo(["run", "--release", "--package", "towbar-bench", "--"]).arg(subject))
         }

@@ -1,12 +1,11 @@
 //! Builds and lints the mods in the checkout, with the command that their authors would use.
 
-use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::OnceLock;
 
 use anyhow::Result;
 
+use crate::programs;
 use crate::setup::Compilers;
 use crate::shell::{cargo, command, root, run, target};
 
@@ -34,15 +33,10 @@ pub fn build_command(towbar: &Path, compilers: &Compilers, project: &str, out: &
     build
 }
 
-/// Builds a project into `target/mods`, and returns the mod's folder.
+/// Builds a project into `target`, and returns the mod's folder. The command must be built.
 pub fn build(compilers: &Compilers, project: &str) -> Result<PathBuf> {
-    static TOWBAR: OnceLock<PathBuf> = OnceLock::new();
-    if TOWBAR.get().is_none() {
-        run(&mut cargo(["build", "--package", "towbar-cli"]))?;
-    }
-    let towbar = TOWBAR.get_or_init(|| target().join(format!("debug/towbar{EXE_SUFFIX}")));
     let out = target().join(if project.starts_with("mods/") { "mods" } else { "other-mods" });
-    run(&mut build_command(towbar, compilers, project, &out))?;
+    run(&mut build_command(&programs::built("towbar"), compilers, project, &out))?;
     Ok(out.join(project.rsplit('/').next().unwrap_or(project)))
 }
 

@@ -1,5 +1,7 @@
 //! The Flying Scout, and the other example with a mod.
 
+use std::process::Command;
+
 use serde_json::Value;
 
 use crate::support::{BACK_ENDS, Ran, Scratch, built, texts};
@@ -69,7 +71,8 @@ fn the_scout_drives_forward_along_its_nose() {
 
 #[test]
 fn the_pond_runs_its_own_mod() {
-    let mut pond = xtask::shell::cargo(["run", "--quiet", "--package", "embed-rust", "--"]);
+    xtask::programs::build_everything().unwrap();
+    let mut pond = Command::new(xtask::programs::built("embed-rust"));
     Ran::of(pond.arg(built("examples/embed-rust/angler")))
         .expect(0)
         .says("[angler] caught a fish of 3.1 kg")

@@ -36,12 +36,11 @@ thread_local! {
 /// `memory` must be null, or belong to an instance that is alive.
 #[inline]
 pub unsafe fn memory_bytes(memory: sys::wasm_memory_inst_t) -> u64 {
-    // SAFETY: the caller's promise. The gate sees to it that pages keep their size.
     if memory.is_null() {
-        0
-    } else {
-        PAGE_BYTES * unsafe { sys::wasm_memory_get_cur_page_count(memory) }
+        return 0;
     }
+    // SAFETY: the caller's promise. The gate sees to it that pages keep their size.
+    PAGE_BYTES * unsafe { sys::wasm_memory_get_cur_page_count(memory) }
 }
 
 /// # Safety
