@@ -117,6 +117,102 @@ pub trait CoreApi {
     /// A whole number from 0 up to, but not including, `bound`. Refused when `bound` is 0.
     fn random_below(&mut self, call: &mut Call<'_>, bound: u32) -> Result<u32>;
 
+    /// The sine of an angle in radians.
+    fn math_sin(&mut self, call: &mut Call<'_>, x: f32) -> f32;
+
+    /// The cosine of an angle in radians.
+    fn math_cos(&mut self, call: &mut Call<'_>, x: f32) -> f32;
+
+    /// The tangent of an angle in radians.
+    fn math_tan(&mut self, call: &mut Call<'_>, x: f32) -> f32;
+
+    /// The angle whose sine is `x`.
+    fn math_asin(&mut self, call: &mut Call<'_>, x: f32) -> f32;
+
+    /// The angle whose cosine is `x`.
+    fn math_acos(&mut self, call: &mut Call<'_>, x: f32) -> f32;
+
+    /// The angle whose tangent is `x`.
+    fn math_atan(&mut self, call: &mut Call<'_>, x: f32) -> f32;
+
+    /// The angle of the point (`x`, `y`).
+    fn math_atan2(&mut self, call: &mut Call<'_>, y: f32, x: f32) -> f32;
+
+    /// The hyperbolic tangent.
+    fn math_tanh(&mut self, call: &mut Call<'_>, x: f32) -> f32;
+
+    /// e to the power of `x`.
+    fn math_exp(&mut self, call: &mut Call<'_>, x: f32) -> f32;
+
+    /// 2 to the power of `x`.
+    fn math_exp2(&mut self, call: &mut Call<'_>, x: f32) -> f32;
+
+    /// `x` to the power of `y`.
+    fn math_pow(&mut self, call: &mut Call<'_>, x: f32, y: f32) -> f32;
+
+    /// The logarithm to base e.
+    fn math_ln(&mut self, call: &mut Call<'_>, x: f32) -> f32;
+
+    /// The logarithm to base 2.
+    fn math_log2(&mut self, call: &mut Call<'_>, x: f32) -> f32;
+
+    /// The logarithm to base 10.
+    fn math_log10(&mut self, call: &mut Call<'_>, x: f32) -> f32;
+
+    /// The cube root.
+    fn math_cbrt(&mut self, call: &mut Call<'_>, x: f32) -> f32;
+
+    /// The length of (`x`, `y`).
+    fn math_hypot(&mut self, call: &mut Call<'_>, x: f32, y: f32) -> f32;
+
+    /// The sine of an angle in radians.
+    fn math64_sin(&mut self, call: &mut Call<'_>, x: f64) -> f64;
+
+    /// The cosine of an angle in radians.
+    fn math64_cos(&mut self, call: &mut Call<'_>, x: f64) -> f64;
+
+    /// The tangent of an angle in radians.
+    fn math64_tan(&mut self, call: &mut Call<'_>, x: f64) -> f64;
+
+    /// The angle whose sine is `x`.
+    fn math64_asin(&mut self, call: &mut Call<'_>, x: f64) -> f64;
+
+    /// The angle whose cosine is `x`.
+    fn math64_acos(&mut self, call: &mut Call<'_>, x: f64) -> f64;
+
+    /// The angle whose tangent is `x`.
+    fn math64_atan(&mut self, call: &mut Call<'_>, x: f64) -> f64;
+
+    /// The angle of the point (`x`, `y`).
+    fn math64_atan2(&mut self, call: &mut Call<'_>, y: f64, x: f64) -> f64;
+
+    /// The hyperbolic tangent.
+    fn math64_tanh(&mut self, call: &mut Call<'_>, x: f64) -> f64;
+
+    /// e to the power of `x`.
+    fn math64_exp(&mut self, call: &mut Call<'_>, x: f64) -> f64;
+
+    /// 2 to the power of `x`.
+    fn math64_exp2(&mut self, call: &mut Call<'_>, x: f64) -> f64;
+
+    /// `x` to the power of `y`.
+    fn math64_pow(&mut self, call: &mut Call<'_>, x: f64, y: f64) -> f64;
+
+    /// The logarithm to base e.
+    fn math64_ln(&mut self, call: &mut Call<'_>, x: f64) -> f64;
+
+    /// The logarithm to base 2.
+    fn math64_log2(&mut self, call: &mut Call<'_>, x: f64) -> f64;
+
+    /// The logarithm to base 10.
+    fn math64_log10(&mut self, call: &mut Call<'_>, x: f64) -> f64;
+
+    /// The cube root.
+    fn math64_cbrt(&mut self, call: &mut Call<'_>, x: f64) -> f64;
+
+    /// The length of (`x`, `y`).
+    fn math64_hypot(&mut self, call: &mut Call<'_>, x: f64, y: f64) -> f64;
+
     /// Whether there is a resource at this path.
     fn resources_exists(&mut self, call: &mut Call<'_>, path: &str) -> bool;
 
@@ -373,6 +469,134 @@ pub fn api<G: CoreApi + 'static>() -> glue::Api<G> {
             thunks::random_below,
         ),
         glue::Function::new(
+            glue::Descriptor::new("core", "math.sin", 0xc21ac0ec, "(f32) -> f32").infallible(),
+            thunks::math_sin,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math.cos", 0xc21ac0ec, "(f32) -> f32").infallible(),
+            thunks::math_cos,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math.tan", 0xc21ac0ec, "(f32) -> f32").infallible(),
+            thunks::math_tan,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math.asin", 0xc21ac0ec, "(f32) -> f32").infallible(),
+            thunks::math_asin,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math.acos", 0xc21ac0ec, "(f32) -> f32").infallible(),
+            thunks::math_acos,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math.atan", 0xc21ac0ec, "(f32) -> f32").infallible(),
+            thunks::math_atan,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math.atan2", 0x44ff8394, "(f32, f32) -> f32").infallible(),
+            thunks::math_atan2,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math.tanh", 0xc21ac0ec, "(f32) -> f32").infallible(),
+            thunks::math_tanh,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math.exp", 0xc21ac0ec, "(f32) -> f32").infallible(),
+            thunks::math_exp,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math.exp2", 0xc21ac0ec, "(f32) -> f32").infallible(),
+            thunks::math_exp2,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math.pow", 0x44ff8394, "(f32, f32) -> f32").infallible(),
+            thunks::math_pow,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math.ln", 0xc21ac0ec, "(f32) -> f32").infallible(),
+            thunks::math_ln,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math.log2", 0xc21ac0ec, "(f32) -> f32").infallible(),
+            thunks::math_log2,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math.log10", 0xc21ac0ec, "(f32) -> f32").infallible(),
+            thunks::math_log10,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math.cbrt", 0xc21ac0ec, "(f32) -> f32").infallible(),
+            thunks::math_cbrt,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math.hypot", 0x44ff8394, "(f32, f32) -> f32").infallible(),
+            thunks::math_hypot,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.sin", 0xc2c1fa2a, "(f64) -> f64").infallible(),
+            thunks::math64_sin,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.cos", 0xc2c1fa2a, "(f64) -> f64").infallible(),
+            thunks::math64_cos,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.tan", 0xc2c1fa2a, "(f64) -> f64").infallible(),
+            thunks::math64_tan,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.asin", 0xc2c1fa2a, "(f64) -> f64").infallible(),
+            thunks::math64_asin,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.acos", 0xc2c1fa2a, "(f64) -> f64").infallible(),
+            thunks::math64_acos,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.atan", 0xc2c1fa2a, "(f64) -> f64").infallible(),
+            thunks::math64_atan,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.atan2", 0x0fa70ec9, "(f64, f64) -> f64").infallible(),
+            thunks::math64_atan2,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.tanh", 0xc2c1fa2a, "(f64) -> f64").infallible(),
+            thunks::math64_tanh,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.exp", 0xc2c1fa2a, "(f64) -> f64").infallible(),
+            thunks::math64_exp,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.exp2", 0xc2c1fa2a, "(f64) -> f64").infallible(),
+            thunks::math64_exp2,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.pow", 0x0fa70ec9, "(f64, f64) -> f64").infallible(),
+            thunks::math64_pow,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.ln", 0xc2c1fa2a, "(f64) -> f64").infallible(),
+            thunks::math64_ln,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.log2", 0xc2c1fa2a, "(f64) -> f64").infallible(),
+            thunks::math64_log2,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.log10", 0xc2c1fa2a, "(f64) -> f64").infallible(),
+            thunks::math64_log10,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.cbrt", 0xc2c1fa2a, "(f64) -> f64").infallible(),
+            thunks::math64_cbrt,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "math64.hypot", 0x0fa70ec9, "(f64, f64) -> f64").infallible(),
+            thunks::math64_hypot,
+        ),
+        glue::Function::new(
             glue::Descriptor::new("core", "resources.exists", 0x32796293, "(i32, i32) -> i32").cost(200).infallible(),
             thunks::resources_exists,
         ),
@@ -483,6 +707,204 @@ mod thunks {
         let a0 = args.slot(0, cx)?;
         let result = <G as Api>::random_below(cx.game, &mut cx.call, a0)?;
         args.return_flat(1, &result, cx)
+    }
+
+    pub fn math_sin<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math_sin(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math_cos<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math_cos(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math_tan<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math_tan(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math_asin<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math_asin(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math_acos<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math_acos(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math_atan<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math_atan(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math_atan2<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        let result = <G as Api>::math_atan2(cx.game, &mut cx.call, a0, a1);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math_tanh<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math_tanh(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math_exp<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math_exp(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math_exp2<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math_exp2(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math_pow<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        let result = <G as Api>::math_pow(cx.game, &mut cx.call, a0, a1);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math_ln<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math_ln(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math_log2<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math_log2(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math_log10<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math_log10(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math_cbrt<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math_cbrt(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math_hypot<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        let result = <G as Api>::math_hypot(cx.game, &mut cx.call, a0, a1);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_sin<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math64_sin(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_cos<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math64_cos(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_tan<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math64_tan(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_asin<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math64_asin(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_acos<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math64_acos(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_atan<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math64_atan(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_atan2<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        let result = <G as Api>::math64_atan2(cx.game, &mut cx.call, a0, a1);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_tanh<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math64_tanh(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_exp<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math64_exp(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_exp2<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math64_exp2(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_pow<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        let result = <G as Api>::math64_pow(cx.game, &mut cx.call, a0, a1);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_ln<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math64_ln(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_log2<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math64_log2(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_log10<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math64_log10(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_cbrt<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::math64_cbrt(cx.game, &mut cx.call, a0);
+        args.return_slot(&result, cx)
+    }
+
+    pub fn math64_hypot<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        let result = <G as Api>::math64_hypot(cx.game, &mut cx.call, a0, a1);
+        args.return_slot(&result, cx)
     }
 
     pub fn resources_exists<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The core API, which every game has without writing any of it.
 
+use libm::Libm;
 use rand_xoshiro::rand_core::Rng;
 use towbar_abi::{ErrorKind, Result, Side};
 
@@ -7,7 +8,39 @@ use crate::clock::TICKS_PER_SECOND;
 use crate::idl::{self, CoreApi};
 use crate::{Call, FaultKind, Level};
 
+/// The SDKs that have no maths library of their own use the host's, which is the Rust SDK's.
+macro_rules! from_libm {
+    ($($single:ident, $double:ident: $function:ident($($argument:ident),*);)*) => {$(
+        fn $single(&mut self, _: &mut Call<'_>, $($argument: f32),*) -> f32 {
+            Libm::<f32>::$function($($argument),*)
+        }
+
+        fn $double(&mut self, _: &mut Call<'_>, $($argument: f64),*) -> f64 {
+            Libm::<f64>::$function($($argument),*)
+        }
+    )*};
+}
+
 impl<G> CoreApi for G {
+    from_libm! {
+        math_sin, math64_sin: sin(x);
+        math_cos, math64_cos: cos(x);
+        math_tan, math64_tan: tan(x);
+        math_asin, math64_asin: asin(x);
+        math_acos, math64_acos: acos(x);
+        math_atan, math64_atan: atan(x);
+        math_atan2, math64_atan2: atan2(y, x);
+        math_tanh, math64_tanh: tanh(x);
+        math_exp, math64_exp: exp(x);
+        math_exp2, math64_exp2: exp2(x);
+        math_pow, math64_pow: pow(x, y);
+        math_ln, math64_ln: log(x);
+        math_log2, math64_log2: log2(x);
+        math_log10, math64_log10: log10(x);
+        math_cbrt, math64_cbrt: cbrt(x);
+        math_hypot, math64_hypot: hypot(x, y);
+    }
+
     fn log_debug(&mut self, call: &mut Call<'_>, text: &str) {
         call.log(Level::Debug, text);
     }

@@ -26,18 +26,23 @@ pub struct Api<G> {
 pub struct Function<G> {
     descriptor: Descriptor,
     thunk: Thunk<G>,
+    tag: usize,
 }
 
 impl<G> Function<G> {
     pub const fn new(descriptor: Descriptor, thunk: Thunk<G>) -> Self {
-        Self { descriptor, thunk }
+        Self::tagged(descriptor, thunk, 0)
+    }
+
+    pub const fn tagged(descriptor: Descriptor, thunk: Thunk<G>, tag: usize) -> Self {
+        Self { descriptor, thunk, tag }
     }
 }
 
 impl<G: 'static> Api<G> {
     #[doc(hidden)]
     pub fn new(name: &'static str, version: u32, functions: &[Function<G>]) -> Self {
-        let functions = functions.iter().map(|it| Function::new(it.descriptor, it.thunk)).collect();
+        let functions = functions.iter().map(|it| Function { ..*it }).collect();
         Self {
             name,
             version,
@@ -73,13 +78,22 @@ impl<G: 'static> Api<G> {
 
     #[doc(hidden)]
     pub fn add_hook<H: Hook>(&mut self) {
-        self.hooks.push(H::descriptor());
+        self.add_described_hook(H::descriptor());
+    }
+
+    #[doc(hidden)]
+    pub fn add_described_hook(&mut self, hook: &'static Descriptor) {
+        self.hooks.push(hook);
     }
 
     #[doc(hidden)]
     pub fn add_resource<R: Handled + 'static>(&mut self, release: fn(&mut G, R)) {
-        self.resources
-            .push((R::kind(), Box::new(move |game, key| release(game, R::from_key(key)))));
+        self.add_kind(R::kind(), Box::new(move |game, key| release(game, R::from_key(key))));
+    }
+
+    #[doc(hidden)]
+    pub fn add_kind(&mut self, resource: &'static Kind, release: Release<G>) {
+        self.resources.push((resource, release));
     }
 
     /// The name of the game's own API.

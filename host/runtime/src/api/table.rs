@@ -14,6 +14,7 @@ const CALL_FUEL: i64 = 40;
 
 pub struct Entry<G> {
     pub thunk: Thunk<G>,
+    pub tag: usize,
     pub fuel: i64,
     /// Its place among the table's [`Permission`]s.
     pub permission: usize,
@@ -55,6 +56,7 @@ impl<G> Table<G> {
             let slots = if signature.starts_with("()") { 0 } else { signature.split(',').count() };
             Entry {
                 thunk: function.thunk,
+                tag: function.tag,
                 fuel: CALL_FUEL + i64::from(descriptor.cost),
                 permission,
                 slots,

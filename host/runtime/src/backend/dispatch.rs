@@ -21,7 +21,7 @@ pub fn dispatch<G>(
     slots: &[u64],
     memory: Memory<'_>,
 ) -> u64 {
-    let mut args = Args { slots, memory, returned: 0 };
+    let mut args = Args { slots, memory, returned: 0, tag: entry.tag };
     let call = AssertUnwindSafe(|| {
         cx.call.instance.charge(entry.fuel)?;
         if !cx.call.instance.permitted[entry.permission] {
@@ -64,7 +64,7 @@ fn finish_slowly(
         let text =
             panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
         let message = format!("the game's own code panicked: {}", text.unwrap_or("no message"));
-        Some(call.instance.fail(FaultKind::Game, message))
+        Some(call.game_failed(message))
     });
     if let Some(calls) = &mut call.side.calls {
         let refusal = refusal.as_ref().map(Error::kind);

@@ -15,11 +15,13 @@ pub struct Args<'a> {
     pub(crate) slots: &'a [u64],
     pub(crate) memory: Memory<'a>,
     pub(crate) returned: u64,
+    /// Tells a thunk that serves many functions which one this is.
+    pub tag: usize,
 }
 
 impl Args<'_> {
     #[inline]
-    fn range(&self, at: usize, length: u64, call: &mut Call<'_>) -> Result<&[u8]> {
+    pub fn range(&self, at: usize, length: u64, call: &mut Call<'_>) -> Result<&[u8]> {
         let address = self.slots[at];
         let bytes =
             self.memory.get(address, length).ok_or_else(|| call.bad_pointer(address, length))?;
@@ -39,7 +41,7 @@ impl Args<'_> {
     }
 
     #[inline]
-    fn count(&self, at: usize) -> u32 {
+    pub fn count(&self, at: usize) -> u32 {
         self.slots[at] as u32
     }
 
@@ -106,7 +108,7 @@ impl Args<'_> {
     }
 
     pub fn retain<R: Handled, G>(&self, cx: &mut Crossing<'_, G>) -> Result {
-        cx.call.side.handles.retain(self.slots[0], R::kind(), cx.call.instance.index)
+        cx.call.retain(R::kind(), self.slots[0])
     }
 
     pub fn release<R: Handled, G>(
@@ -114,9 +116,7 @@ impl Args<'_> {
         cx: &mut Crossing<'_, G>,
         release: fn(&mut G, R),
     ) -> Result {
-        if let Some(key) =
-            cx.call.side.handles.release(self.slots[0], R::kind(), cx.call.instance.index)?
-        {
+        if let Some(key) = cx.call.release(R::kind(), self.slots[0])? {
             release(cx.game, R::from_key(key));
         }
         Ok(())

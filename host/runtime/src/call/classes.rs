@@ -27,18 +27,31 @@ pub trait Class: Handled {}
 #[doc(hidden)]
 impl Call<'_> {
     #[inline]
-    pub fn object_handle<C: Class>(&mut self, object: C) -> u64 {
-        self.side.handles.for_object(C::kind(), object.key())
+    pub fn object_handle(&mut self, kind: &'static Kind, key: u64) -> u64 {
+        self.side.handles.for_object(kind, key)
     }
 
     #[inline]
-    pub fn resource_handle<R: Handled>(&mut self, resource: R) -> u64 {
-        self.side.handles.for_resource(R::kind(), resource.key())
+    pub fn resource_handle(&mut self, kind: &'static Kind, key: u64) -> u64 {
+        self.side.handles.for_resource(kind, key)
     }
 
     #[inline]
-    pub fn resolve<H: Handled>(&mut self, handle: u64) -> Result<H> {
-        self.side.handles.key(handle, H::kind(), self.instance.index).map(H::from_key)
+    pub fn resolve(&mut self, kind: &'static Kind, handle: u64) -> Result<u64> {
+        self.side.handles.key(handle, kind, self.instance.index)
+    }
+
+    pub fn retire_key(&mut self, kind: &'static Kind, key: u64) {
+        self.side.handles.retire(kind, key);
+    }
+
+    pub fn retain(&mut self, kind: &'static Kind, handle: u64) -> Result {
+        self.side.handles.retain(handle, kind, self.instance.index)
+    }
+
+    /// Returns the engine's key if that was the last reference.
+    pub fn release(&mut self, kind: &'static Kind, handle: u64) -> Result<Option<u64>> {
+        self.side.handles.release(handle, kind, self.instance.index)
     }
 
     #[cold]
@@ -75,7 +88,7 @@ macro_rules! __handled {
         impl $crate::glue::ToSlot<$crate::Call<'_>> for $name {
             #[inline]
             fn to_slot(&self, call: &mut $crate::Call<'_>) -> u64 {
-                call.$mint(*self)
+                call.$mint(<Self as $crate::glue::Handled>::kind(), self.0)
             }
         }
 
@@ -83,7 +96,7 @@ macro_rules! __handled {
             const IS_HANDLE: bool = true;
 
             fn encode(&self, out: &mut ::std::vec::Vec<u8>, call: &mut $crate::Call<'a>) {
-                $crate::glue::Encode::encode(&call.$mint(*self), out, call);
+                $crate::glue::Encode::encode(&$crate::glue::ToSlot::to_slot(self, call), out, call);
             }
         }
 
@@ -113,7 +126,7 @@ macro_rules! __handled {
                 static KIND: $crate::glue::Kind = $crate::glue::Kind($idl_name);
                 &KIND
             },
-            $mint, [], |slot, cx| cx.call.resolve(slot)
+            $mint, [], |slot, cx| cx.call.resolve(<Self as $crate::glue::Handled>::kind(), slot).map(Self)
         );
     };
 }

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 use towbar_abi::{Error, ErrorKind, Result, Side};
 
-use super::{Class, Kind};
+use super::Kind;
 use crate::ModIndex;
 
 const GENERATION_MASK: u32 = (1 << 28) - 1;
@@ -90,8 +90,8 @@ impl Handles {
             .map(|live| live.key))
     }
 
-    pub fn retire<C: Class>(&mut self, object: C) {
-        if let Some(handle) = self.objects.remove(&(C::kind().id(), object.key())) {
+    pub fn retire(&mut self, kind: &'static Kind, key: u64) {
+        if let Some(handle) = self.objects.remove(&(kind.id(), key)) {
             self.remove(handle as u32);
         }
     }

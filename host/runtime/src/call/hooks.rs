@@ -18,6 +18,13 @@ pub trait Hook {
     #[doc(hidden)]
     fn descriptor() -> &'static Descriptor;
 
+    /// A type that stands for many hooks, as in the C library, says which one a value is.
+    #[doc(hidden)]
+    #[inline]
+    fn described(&self) -> &'static Descriptor {
+        Self::descriptor()
+    }
+
     #[doc(hidden)]
     #[inline]
     fn lower(&self, _args: &mut HookArgs, _call: &mut Call<'_>) {}
@@ -78,7 +85,7 @@ impl Call<'_> {
     /// Returns how many mods that is. Refused past the caller's quota of events a tick.
     pub fn raise<H: Hook<Answer = ()>>(&mut self, hook: &H) -> Result<usize> {
         self.count_event()?;
-        let Some(index) = self.side.hook_index(H::descriptor()) else { return Ok(0) };
+        let Some(index) = self.side.hook_index(hook.described()) else { return Ok(0) };
         let mut targets = self.side.listeners[index].clone();
         targets.retain(|target| self.side.is_running[target.0]);
         for &target in &targets {

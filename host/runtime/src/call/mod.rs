@@ -85,8 +85,14 @@ impl Call<'_> {
     }
 
     /// Kills every handle to an object. Call it when the object is destroyed.
-    pub fn retire(&mut self, object: impl Class) {
-        self.side.handles.retire(object);
+    pub fn retire<C: Class>(&mut self, object: C) {
+        self.retire_key(C::kind(), object.key());
+    }
+
+    /// Stops the calling mod, as a panic in the game's code does.
+    #[doc(hidden)]
+    pub fn game_failed(&mut self, message: String) -> towbar_abi::Error {
+        self.instance.fail(FaultKind::Game, message)
     }
 
     #[doc(hidden)]

@@ -16,12 +16,16 @@ impl<G: 'static> Host<G> {
     /// Calls a hook of every running mod that has it, in order. Returns how many that was.
     #[inline]
     pub fn emit<H: Hook<Answer = ()>>(&mut self, game: &mut G, hook: &H) -> usize {
-        let Some(index) = self.side.hook_index(H::descriptor()) else { return 0 };
+        self.side.hook_index(hook.described()).map_or(0, |index| self.emit_at(game, index, hook))
+    }
+
+    #[inline]
+    pub(super) fn emit_at(&mut self, game: &mut G, index: usize, hook: &impl Hook) -> usize {
         let mut called = 0;
         for position in 0..self.side.listeners[index].len() {
             let target = self.side.listeners[index][position];
             if self.enter_hook(game, target, index, |args, call| hook.lower(args, call)) {
-                self.settle(game, target, Some(H::descriptor()));
+                self.settle(game, target, Some(hook.described()));
                 called += 1;
             }
         }
@@ -38,7 +42,7 @@ impl<G: 'static> Host<G> {
     where
         H: Hook<Answer: for<'c> Decode<Crossing<'c, G>>>,
     {
-        let index = self.side.hook_index(H::descriptor());
+        let index = self.side.hook_index(hook.described());
         let count = index.map_or(0, |index| self.side.listeners[index].len());
         (0..count).filter_map(move |position| {
             let target = self.side.listeners[index?][position];
@@ -51,7 +55,7 @@ impl<G: 'static> Host<G> {
     where
         H: Hook<Answer: for<'c> Decode<Crossing<'c, G>>>,
     {
-        self.call_for_answer(game, target, H::descriptor(), |args, call| hook.lower(args, call))
+        self.call_for_answer(game, target, hook.described(), |args, call| hook.lower(args, call))
     }
 
     /// Runs a callback. There is no answer if it is dead, fails or faults.
@@ -135,7 +139,7 @@ impl<G: 'static> Host<G> {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn run(
         &mut self,
         game: &mut G,

@@ -13,7 +13,7 @@ use towbar_abi::Side;
 use towbar_catalog::Resources;
 
 use crate::backend::EntryPoint;
-use crate::call::{Class, Hook, HookArgs, SideState};
+use crate::call::{Class, Hook, HookArgs, Kind, SideState};
 use crate::idl::hooks;
 use crate::prepare::Shared;
 use crate::{EnterReason, Level, LogEntry, ModIndex, Prepared};
@@ -30,6 +30,8 @@ pub struct Host<G> {
     seats: Vec<Seat<G>>,
     prepared: Arc<Shared<G>>,
     side: SideState,
+    /// Where this side's tick hook is among the game's. Finding it takes as long as calling it.
+    tick_hook: Option<usize>,
     period: Period,
     frames: u64,
     ceiling: Ceiling,
@@ -49,8 +51,13 @@ impl<G: 'static> Host<G> {
         for (place, seat) in seats.iter().enumerate() {
             seat.hooks().for_each(|hook| listeners[hook].push(ModIndex(place)));
         }
+        let state = SideState::new(side, &prepared, listeners);
         Self {
-            side: SideState::new(side, &prepared, listeners),
+            tick_hook: state.hook_index(match side {
+                Side::Server => hooks::ServerTick::descriptor(),
+                Side::Client => hooks::ClientTick::descriptor(),
+            }),
+            side: state,
             period: Period { lane: Lane::Start, number: 0 },
             frames: 0,
             ceiling: Ceiling::new(&prepared.options.limits),
@@ -103,9 +110,10 @@ impl<G: 'static> Host<G> {
     /// Calls each mod's `server_tick` or `client_tick`. A game with more phases runs them next.
     #[inline]
     pub fn run_tick_hooks(&mut self, game: &mut G, dt: f32) {
-        match self.side.side {
-            Side::Server => self.emit(game, &hooks::ServerTick { dt }),
-            Side::Client => self.emit(game, &hooks::ClientTick { dt }),
+        match (self.side.side, self.tick_hook) {
+            (Side::Server, Some(index)) => self.emit_at(game, index, &hooks::ServerTick { dt }),
+            (Side::Client, Some(index)) => self.emit_at(game, index, &hooks::ClientTick { dt }),
+            (_, None) => 0,
         };
     }
 
@@ -150,8 +158,13 @@ impl<G: 'static> Host<G> {
     }
 
     /// Kills every handle to an object. Call it when the object is destroyed.
-    pub fn retire(&mut self, object: impl Class) {
-        self.side.handles.retire(object);
+    pub fn retire<C: Class>(&mut self, object: C) {
+        self.retire_key(C::kind(), object.key());
+    }
+
+    #[doc(hidden)]
+    pub fn retire_key(&mut self, kind: &'static Kind, key: u64) {
+        self.side.handles.retire(kind, key);
     }
 
     /// Adds a line of the game's own to the log, perhaps about one mod.

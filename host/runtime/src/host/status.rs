@@ -82,6 +82,11 @@ impl<G: 'static> Host<G> {
             .map(|(place, prepared)| (ModIndex(place), prepared.id()))
     }
 
+    /// The mod at a place in the load order, from 0.
+    pub fn at(&self, place: usize) -> Option<ModIndex> {
+        (place < self.seats.len()).then_some(ModIndex(place))
+    }
+
     /// The first mod with this id, in any letter case.
     pub fn find(&self, id: &str) -> Option<ModIndex> {
         let id = fold(id);

@@ -154,6 +154,337 @@ pub mod random {
     }
 }
 
+/// The functions whose last bit differs between C libraries. These give the same bits everywhere,
+/// and the same as the Rust SDK's own.
+pub mod math {
+    use super::*;
+
+    /// The sine of an angle in radians.
+    #[inline]
+    pub fn sin(x: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.sin#c21ac0ec",
+                fn(f32 = glue::slot(&x)) -> f32
+            ))
+        })
+    }
+
+    /// The cosine of an angle in radians.
+    #[inline]
+    pub fn cos(x: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.cos#c21ac0ec",
+                fn(f32 = glue::slot(&x)) -> f32
+            ))
+        })
+    }
+
+    /// The tangent of an angle in radians.
+    #[inline]
+    pub fn tan(x: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.tan#c21ac0ec",
+                fn(f32 = glue::slot(&x)) -> f32
+            ))
+        })
+    }
+
+    /// The angle whose sine is `x`.
+    #[inline]
+    pub fn asin(x: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.asin#c21ac0ec",
+                fn(f32 = glue::slot(&x)) -> f32
+            ))
+        })
+    }
+
+    /// The angle whose cosine is `x`.
+    #[inline]
+    pub fn acos(x: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.acos#c21ac0ec",
+                fn(f32 = glue::slot(&x)) -> f32
+            ))
+        })
+    }
+
+    /// The angle whose tangent is `x`.
+    #[inline]
+    pub fn atan(x: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.atan#c21ac0ec",
+                fn(f32 = glue::slot(&x)) -> f32
+            ))
+        })
+    }
+
+    /// The angle of the point (`x`, `y`).
+    #[inline]
+    pub fn atan2(y: f32, x: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.atan2#44ff8394",
+                fn(f32 = glue::slot(&y), f32 = glue::slot(&x)) -> f32
+            ))
+        })
+    }
+
+    /// The hyperbolic tangent.
+    #[inline]
+    pub fn tanh(x: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.tanh#c21ac0ec",
+                fn(f32 = glue::slot(&x)) -> f32
+            ))
+        })
+    }
+
+    /// e to the power of `x`.
+    #[inline]
+    pub fn exp(x: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.exp#c21ac0ec",
+                fn(f32 = glue::slot(&x)) -> f32
+            ))
+        })
+    }
+
+    /// 2 to the power of `x`.
+    #[inline]
+    pub fn exp2(x: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.exp2#c21ac0ec",
+                fn(f32 = glue::slot(&x)) -> f32
+            ))
+        })
+    }
+
+    /// `x` to the power of `y`.
+    #[inline]
+    pub fn pow(x: f32, y: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.pow#44ff8394",
+                fn(f32 = glue::slot(&x), f32 = glue::slot(&y)) -> f32
+            ))
+        })
+    }
+
+    /// The logarithm to base e.
+    #[inline]
+    pub fn ln(x: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.ln#c21ac0ec",
+                fn(f32 = glue::slot(&x)) -> f32
+            ))
+        })
+    }
+
+    /// The logarithm to base 2.
+    #[inline]
+    pub fn log2(x: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.log2#c21ac0ec",
+                fn(f32 = glue::slot(&x)) -> f32
+            ))
+        })
+    }
+
+    /// The logarithm to base 10.
+    #[inline]
+    pub fn log10(x: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.log10#c21ac0ec",
+                fn(f32 = glue::slot(&x)) -> f32
+            ))
+        })
+    }
+
+    /// The cube root.
+    #[inline]
+    pub fn cbrt(x: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.cbrt#c21ac0ec",
+                fn(f32 = glue::slot(&x)) -> f32
+            ))
+        })
+    }
+
+    /// The length of (`x`, `y`).
+    #[inline]
+    pub fn hypot(x: f32, y: f32) -> f32 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math.hypot#44ff8394",
+                fn(f32 = glue::slot(&x), f32 = glue::slot(&y)) -> f32
+            ))
+        })
+    }
+}
+
+/// The functions of `math`, for `f64`.
+pub mod math64 {
+    use super::*;
+
+    /// The sine of an angle in radians.
+    #[inline]
+    pub fn sin(x: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.sin#c2c1fa2a",
+                fn(f64 = glue::slot(&x)) -> f64
+            ))
+        })
+    }
+
+    /// The cosine of an angle in radians.
+    #[inline]
+    pub fn cos(x: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.cos#c2c1fa2a",
+                fn(f64 = glue::slot(&x)) -> f64
+            ))
+        })
+    }
+
+    /// The tangent of an angle in radians.
+    #[inline]
+    pub fn tan(x: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.tan#c2c1fa2a",
+                fn(f64 = glue::slot(&x)) -> f64
+            ))
+        })
+    }
+
+    /// The angle whose sine is `x`.
+    #[inline]
+    pub fn asin(x: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.asin#c2c1fa2a",
+                fn(f64 = glue::slot(&x)) -> f64
+            ))
+        })
+    }
+
+    /// The angle whose cosine is `x`.
+    #[inline]
+    pub fn acos(x: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.acos#c2c1fa2a",
+                fn(f64 = glue::slot(&x)) -> f64
+            ))
+        })
+    }
+
+    /// The angle whose tangent is `x`.
+    #[inline]
+    pub fn atan(x: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.atan#c2c1fa2a",
+                fn(f64 = glue::slot(&x)) -> f64
+            ))
+        })
+    }
+
+    /// The angle of the point (`x`, `y`).
+    #[inline]
+    pub fn atan2(y: f64, x: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.atan2#0fa70ec9",
+                fn(f64 = glue::slot(&y), f64 = glue::slot(&x)) -> f64
+            ))
+        })
+    }
+
+    /// The hyperbolic tangent.
+    #[inline]
+    pub fn tanh(x: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.tanh#c2c1fa2a",
+                fn(f64 = glue::slot(&x)) -> f64
+            ))
+        })
+    }
+
+    /// e to the power of `x`.
+    #[inline]
+    pub fn exp(x: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.exp#c2c1fa2a",
+                fn(f64 = glue::slot(&x)) -> f64
+            ))
+        })
+    }
+
+    /// 2 to the power of `x`.
+    #[inline]
+    pub fn exp2(x: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.exp2#c2c1fa2a",
+                fn(f64 = glue::slot(&x)) -> f64
+            ))
+        })
+    }
+
+    /// `x` to the power of `y`.
+    #[inline]
+    pub fn pow(x: f64, y: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.pow#0fa70ec9",
+                fn(f64 = glue::slot(&x), f64 = glue::slot(&y)) -> f64
+            ))
+        })
+    }
+
+    /// The logarithm to base e.
+    #[inline]
+    pub fn ln(x: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.ln#c2c1fa2a",
+                fn(f64 = glue::slot(&x)) -> f64
+            ))
+        })
+    }
+
+    /// The logarithm to base 2.
+    #[inline]
+    pub fn log2(x: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.log2#c2c1fa2a",
+                fn(f64 = glue::slot(&x)) -> f64
+            ))
+        })
+    }
+
+    /// The logarithm to base 10.
+    #[inline]
+    pub fn log10(x: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.log10#c2c1fa2a",
+                fn(f64 = glue::slot(&x)) -> f64
+            ))
+        })
+    }
+
+    /// The cube root.
+    #[inline]
+    pub fn cbrt(x: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.cbrt#c2c1fa2a",
+                fn(f64 = glue::slot(&x)) -> f64
+            ))
+        })
+    }
+
+    /// The length of (`x`, `y`).
+    #[inline]
+    pub fn hypot(x: f64, y: f64) -> f64 {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "math64.hypot#0fa70ec9",
+                fn(f64 = glue::slot(&x), f64 = glue::slot(&y)) -> f64
+            ))
+        })
+    }
+}
+
 /// The files in the packs of the game and of all mods, such as `jetlib_res/curve.json`.
 /// Paths use `/` and ignore letter case.
 pub mod resources {

@@ -114,7 +114,8 @@ impl<G: 'static> Instance<G> {
         let returned = unsafe {
             self.fuel.write_unaligned(running.cx.call.instance.fuel);
             let outer = RUNNING.replace((&raw mut running).cast());
-            let returned = self.call(function, count as u32, cells.as_mut_ptr().cast());
+            let returned =
+                self.call(function, count as u32, cells.as_mut_ptr().cast(), !outer.is_null());
             RUNNING.set(outer);
             running.cx.call.instance.fuel = self.fuel.read_unaligned();
             returned
@@ -132,15 +133,18 @@ impl<G: 'static> Instance<G> {
         function: sys::wasm_function_inst_t,
         count: u32,
         cells: *mut u32,
+        is_nested: bool,
     ) -> bool {
         let environment = self.stack.environment();
         // SAFETY: the caller's promise. If another instance is in a call to the host further up
         // this thread, it gets the stack back.
         unsafe {
-            let outer = sys::wasm_runtime_get_module_inst(environment);
+            let outer = is_nested.then(|| sys::wasm_runtime_get_module_inst(environment));
             sys::wasm_runtime_set_module_inst(environment, self.raw.0.as_ptr());
             let returned = sys::wasm_runtime_call_wasm(environment, function, count, cells);
-            sys::wasm_runtime_set_module_inst(environment, outer);
+            if let Some(outer) = outer {
+                sys::wasm_runtime_set_module_inst(environment, outer);
+            }
             returned
         }
     }
@@ -181,7 +185,7 @@ impl<G: 'static> Instance<G> {
     /// The functions that were running, innermost first. One that recursed is named once.
     fn stack_of_names(&self) -> Vec<String> {
         // SAFETY: this function is the gate's, takes nothing, and calls only `report_frame`.
-        unsafe { self.call(self.raw.function(names::REPORT_FRAMES), 0, [0; 2].as_mut_ptr()) };
+        unsafe { self.call(self.raw.function(names::REPORT_FRAMES), 0, [0; 2].as_mut_ptr(), true) };
         let marks = FRAME_MARKS.take().into_iter().zip(&self.module.function_names);
         let mut active: Vec<(i64, &String)> = marks.filter(|&(mark, _)| mark != 0).collect();
         active.sort();

@@ -9,8 +9,22 @@ fn digest(name: &str, of: impl Fn(f32) -> Vec<f32>) {
     info!("{name}: {digest:016x}");
 }
 
+/// Other languages take these from the host, and must get what a Rust mod works out by itself.
+macro_rules! compare_with_host {
+    ($($function:ident($($argument:literal),*)),*) => {$(
+        assert_eq!(math::$function($($argument),*), towbar::idl::math::$function($($argument),*));
+        assert_eq!(
+            math::double::$function($($argument),*),
+            towbar::idl::math64::$function($($argument),*)
+        );
+    )*};
+}
+
 pub fn run() {
     use math::*;
+    compare_with_host!(sin(7.1), cos(7.1), tan(7.1), asin(0.3), acos(0.3), atan(7.1), tanh(0.3));
+    compare_with_host!(exp(7.1), exp2(7.1), ln(7.1), log2(7.1), log10(7.1), cbrt(7.1));
+    compare_with_host!(atan2(0.3, 7.1), pow(0.3, 7.1), hypot(0.3, 7.1));
     digest("trigonometry", |x| vec![sin(x), cos(x), tan(x), atan2(x, 0.7), asin(x / 30.0)]);
     digest("powers", |x| vec![exp(x), ln(x), pow(x.abs(), 1.3), cbrt(x), tanh(x), hypot(x, 2.0)]);
     digest("vectors", |x| {
