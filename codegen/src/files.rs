@@ -17,9 +17,36 @@ pub struct WriteError {
 }
 
 impl Files {
+    /// The files of a folder that is compiled into the program.
+    #[doc(hidden)]
+    pub fn embedded(root: &include_dir::Dir<'_>) -> Self {
+        let (mut folders, mut files) = (vec![root], Self::default());
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            for file in folder.files() {
+                let path = file.path().strip_prefix(root.path()).unwrap_or(file.path());
+                files.add(
+                    path.to_string_lossy().replace('\\', "/"),
+                    file.contents_utf8().unwrap_or_default(),
+                );
+            }
+        }
+        files
+    }
+
     /// Adds a file, or replaces the one at that path.
     pub fn add(&mut self, path: impl Into<String>, text: impl Into<String>) {
         self.0.insert(path.into(), text.into());
+    }
+
+    /// Adds other files at their own paths.
+    pub fn merge(&mut self, files: Files) {
+        self.0.extend(files.0);
+    }
+
+    /// Keeps only the files whose paths pass a test.
+    pub fn retain(&mut self, mut keep: impl FnMut(&str) -> bool) {
+        self.0.retain(|path, _| keep(path));
     }
 
     /// Adds other files under a folder.

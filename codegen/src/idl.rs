@@ -9,7 +9,7 @@ use crate::files::Files;
 use crate::lower::{self, Abi};
 use crate::model::{Api, Rules};
 use crate::sources::Loader;
-use crate::{check, emit};
+use crate::{Change, check, diff, emit, sdk};
 
 /// An IDL file without errors, together with the APIs that it uses.
 #[derive(Debug)]
@@ -17,6 +17,8 @@ pub struct Idl {
     abi: Abi,
     root: usize,
     paths: Vec<PathBuf>,
+    /// The text of each API.
+    texts: Vec<String>,
 }
 
 /// What a host needs to check a mod against an API without implementing it.
@@ -32,8 +34,15 @@ pub struct ApiDescription {
 impl Idl {
     /// Reads and checks a file. `use` looks beside it, and then among the built-in APIs.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Errors> {
-        let mut loader = Loader::new();
-        let root = loader.load_file(path.as_ref()).map_err(Errors::unreadable)?;
+        Self::load_all([path])
+    }
+
+    /// The same for several files. The game's own API is the last one that no other uses.
+    pub fn load_all(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Errors> {
+        let (mut loader, mut root) = (Loader::new(), 0);
+        for path in paths {
+            root = root.max(loader.load_file(path.as_ref()).map_err(Errors::unreadable)?);
+        }
         Self::check(loader, root)
     }
 
@@ -48,7 +57,8 @@ impl Idl {
         let Loader { sources, paths, mut errors, .. } = loader;
         let model = check::check(&sources, &mut errors);
         errors.finish()?;
-        Ok(Self { abi: lower::lower(model), root, paths })
+        let texts = sources.into_iter().map(|source| source.text).collect();
+        Ok(Self { abi: lower::lower(model), root, paths, texts })
     }
 
     fn api(&self) -> &Api {
@@ -85,11 +95,62 @@ impl Idl {
         emit::rust::guest_crate(&self.abi, self.root)
     }
 
+    /// An engine's bindings in C and C++. It compiles `<api>_host.c`, or `<api>_host.cpp`.
+    pub fn c_host(&self) -> Files {
+        let (abi, root) = (&self.abi, self.root);
+        let (mut files, stem) =
+            (emit::cpp::host_files(abi, root), emit::c::names::host_file(self.api()));
+        files.add(format!("{stem}.h"), emit::c::host_header(abi, root));
+        files.add(format!("{stem}.c"), emit::c::host_table(abi, root));
+        files
+    }
+
+    /// A mod's bindings in C and C++, with their SDK: headers in `include`, and sources in `src`.
+    pub fn c_guest(&self) -> Files {
+        let (abi, root) = (&self.abi, self.root);
+        let mut files = sdk::c(emit::has_world(abi, root));
+        files.add("include/towbar.h", emit::c::guest_header(abi, root));
+        files.add("include/towbar.hpp", emit::cpp::guest_header(abi, root));
+        files.add_folder(
+            "include/towbar",
+            emit::c::macros::shields(abi, root, "macros", std::iter::empty()),
+        );
+        files
+    }
+
+    /// A mod's bindings in Zig, with their SDK. A mod's `build.zig` imports the one here.
+    pub fn zig_guest(&self) -> Files {
+        let mut files = sdk::zig(emit::has_world(&self.abi, self.root));
+        files.merge(emit::zig::guest_module(&self.abi, self.root));
+        files
+    }
+
+    /// The reference, as a page of Markdown per API.
+    pub fn reference(&self) -> Files {
+        emit::reference::reference(&self.abi, self.root)
+    }
+
+    /// The name and text of each API that is not built in, each after those that it uses.
+    pub fn sources(&self) -> impl Iterator<Item = (&str, &str)> {
+        let all = self.abi.model.apis.iter().zip(&self.texts).enumerate();
+        let own = all.filter(|(index, (api, _))| *index == self.root || !api.built_in);
+        own.map(|(_, (api, text))| (api.name.as_str(), text.as_str()))
+    }
+
+    /// What differs in a newer version, in order of name.
+    pub fn diff(&self, newer: &Self) -> Vec<Change> {
+        diff::diff(&self.abi, &newer.abi)
+    }
+
     /// Every output, each in its own folder.
     pub fn generate(&self) -> Files {
         let mut files = Files::default();
         files.add_folder("host/rust", self.rust_host());
+        files.add_folder("host/c", self.c_host());
         files.add_folder("guest/rust", self.rust_guest());
+        files.add_folder("guest/c", self.c_guest());
+        files.add_folder("guest/zig", self.zig_guest());
+        files.add_folder("reference", self.reference());
         files
     }
 

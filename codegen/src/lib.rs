@@ -11,17 +11,23 @@
 
 #![forbid(unsafe_code)]
 
+mod case;
 mod check;
+mod contents;
 mod diagnostics;
+mod diff;
 mod emit;
 mod files;
 mod idl;
 mod limits;
 mod lower;
 mod model;
+mod sdk;
 mod sources;
 mod syntax;
+mod written;
 
 pub use diagnostics::Errors;
+pub use diff::Change;
 pub use files::{Files, WriteError};
 pub use idl::{ApiDescription, Idl};

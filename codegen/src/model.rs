@@ -1,5 +1,7 @@
 //! Checked APIs: every name is resolved, and every construct can be lowered.
 
+use std::collections::BTreeSet;
+
 use towbar_abi::Side;
 
 #[derive(Debug, Default)]
@@ -177,10 +179,12 @@ impl Type {
 }
 
 impl Signature {
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        self.params.iter().map(|param| &param.ty).chain(&self.result)
+    }
+
     pub fn each_named(&self, visit: &mut dyn FnMut(TypeId)) {
-        for ty in self.params.iter().map(|param| &param.ty).chain(&self.result) {
-            ty.each_named(visit);
-        }
+        self.types().for_each(|ty| ty.each_named(visit));
     }
 }
 
@@ -224,44 +228,16 @@ impl Model {
         let methods = api.types.iter().flat_map(|&id| &self.def(id).functions);
         methods.chain(api.modules.iter().flat_map(|module| &module.functions)).chain(&api.hooks)
     }
-}
 
-/// What a type holds, directly or through its records.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Holds {
-    pub handles: bool,
-    pub resources: bool,
-}
-
-/// The [`Holds`] of every declared type.
-#[derive(Debug, Default)]
-pub struct Contents(Vec<Holds>);
-
-impl Contents {
-    pub fn new(model: &Model) -> Self {
-        let own = |id: TypeId| Holds {
-            handles: model.is_handle(&Type::Named(id)),
-            resources: model.is_resource(id),
-        };
-        let mut contents = Self((0..model.types.len()).map(TypeId).map(own).collect());
-        for &record in &model.record_order {
-            contents.0[record.0] = contents.of_all(model.fields(record).iter().map(|it| &it.ty));
+    /// The types of other APIs that one's declarations name.
+    pub fn foreign_types(&self, api: usize) -> BTreeSet<TypeId> {
+        let mut used = BTreeSet::new();
+        let mut note = |id: TypeId| used.extend((self.def(id).api != api).then_some(id));
+        self.functions(api).for_each(|function| function.signature.each_named(&mut note));
+        for &id in &self.apis[api].types {
+            self.fields(id).iter().for_each(|field| field.ty.each_named(&mut note));
+            self.ancestors(id).for_each(&mut note);
         }
-        contents
-    }
-
-    pub fn of(&self, ty: &Type) -> Holds {
-        self.of_all([ty])
-    }
-
-    fn of_all<'a>(&self, types: impl IntoIterator<Item = &'a Type>) -> Holds {
-        let mut holds = Holds::default();
-        for ty in types {
-            ty.each_named(&mut |id| {
-                holds.handles |= self.0[id.0].handles;
-                holds.resources |= self.0[id.0].resources;
-            });
-        }
-        holds
+        used
     }
 }

@@ -4,6 +4,7 @@ use towbar_abi::Side;
 
 use super::Checker;
 use crate::model::{About, Rules};
+use crate::syntax::plain_text;
 use crate::syntax::tree::{Attribute, LiteralKind, Preamble};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,7 +71,7 @@ impl Checker<'_> {
             ("infallible", None) => rules.infallible = true,
             ("needs", Some((LiteralKind::Word(name), _))) => rules.capability = Some(name.clone()),
             ("deprecated", Some((LiteralKind::Text(note), _))) => {
-                about.deprecated = Some(note.chars().filter(|c| !c.is_control()).collect());
+                about.deprecated = Some(plain_text(note));
             }
             ("since", Some((LiteralKind::Integer(_), literal))) => {
                 let current = self.model.apis[self.api].version;

@@ -9,8 +9,9 @@ mod values;
 
 use std::collections::HashMap;
 
+use crate::contents::Contents;
 use crate::diagnostics::{Diagnostics, Span};
-use crate::model::{Api, Contents, Model, Module, TypeDef, TypeId, TypeKind};
+use crate::model::{Api, Model, Module, TypeDef, TypeId, TypeKind};
 use crate::sources::Source;
 use crate::syntax::tree::{self, ItemKind};
 use attributes::Place;
@@ -95,6 +96,9 @@ impl<'a> Checker<'a> {
             self.items.push(item);
             names.entry(item.name.text.as_str()).or_insert(id);
             api.types.push(id);
+        }
+        for item in file.items.iter().filter(|item| matches!(item.kind, ItemKind::Const { .. })) {
+            scope.check_constant(&item.name, |name| names.contains_key(name), self.errors);
         }
         self.names.push(names);
         self.model.apis.push(api);

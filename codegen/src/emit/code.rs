@@ -9,9 +9,14 @@ pub struct Code {
     depth: usize,
     wants_gap: bool,
     just_opened: bool,
+    hugs_last_item: bool,
 }
 
 impl Code {
+    pub fn without_trailing_commas() -> Self {
+        Self { hugs_last_item: true, ..Self::default() }
+    }
+
     pub fn line(&mut self, line: impl AsRef<str>) {
         if std::mem::take(&mut self.wants_gap) && !self.just_opened && !self.text.is_empty() {
             self.text.push('\n');
@@ -50,10 +55,17 @@ impl Code {
             return self.line(line);
         }
         self.open(head);
-        for item in items {
+        let hugged = items.split_last().filter(|_| self.hugs_last_item);
+        for item in hugged.map_or(items, |(_, others)| others) {
             self.line(format!("{item},"));
         }
-        self.close(tail.trim_start());
+        match hugged {
+            Some((last, _)) => {
+                self.line(format!("{last}{tail}"));
+                self.depth -= 1;
+            }
+            None => self.close(tail.trim_start()),
+        }
     }
 
     pub fn finish(self) -> String {

@@ -7,7 +7,8 @@ mod passing;
 
 use towbar_abi::Descriptor;
 
-use crate::model::{About, Contents, Field, Function, Model, Signature, Type, TypeId, TypeKind};
+use crate::contents::Contents;
+use crate::model::{About, Field, Function, Model, Signature, Type, TypeId, TypeKind};
 use fingerprint::Fingerprints;
 pub use layout::Layouts;
 pub use passing::{Passing, Raw};
@@ -84,6 +85,27 @@ pub struct Param {
     pub passing: Passing,
     /// The first raw parameter that carries it.
     pub slot: usize,
+}
+
+impl Group {
+    pub fn declared(&self) -> impl Iterator<Item = &Import> {
+        self.imports.iter().filter(|import| import.role == Role::Declared)
+    }
+
+    /// The function with a role that the IDL implies. Those come last.
+    pub fn implied(&self, role: Role) -> Option<&Import> {
+        let mut implied = self.imports.iter().rev().take_while(|it| it.role != Role::Declared);
+        implied.find(|import| import.role == role)
+    }
+
+    /// For a language in which a deprecated group does not warn those who call its functions.
+    pub fn about_import(&self, import: &Import) -> About {
+        let own = &import.function.about;
+        About {
+            deprecated: own.deprecated.clone().or(self.about.deprecated.clone()),
+            ..own.clone()
+        }
+    }
 }
 
 impl Import {

@@ -36,7 +36,7 @@ pub fn tokens<'a>(source: &'a str, file: usize, errors: &mut Diagnostics) -> Vec
             tokens.push(Token { kind, text, span, docs: std::mem::take(&mut docs), starts_line });
             starts_line = false;
         } else if let Some(line) = text.strip_prefix("///").filter(|line| !line.starts_with('/')) {
-            docs.push(doc_line(line));
+            docs.push(plain_text(line.strip_prefix(' ').unwrap_or(line)));
         }
         starts_line |= first == '\n';
         start += length;
@@ -110,8 +110,8 @@ fn text_length(rest: &str) -> Option<usize> {
 }
 
 /// Drops what would end or reorder a comment in some language, so that docs stay text.
-fn doc_line(line: &str) -> String {
-    let line = line.strip_prefix(' ').unwrap_or(line).replace('\t', "    ");
+pub fn plain_text(line: &str) -> String {
+    let line = line.replace('\t', "    ");
     let steers_text = |c: char| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     line.trim_end().chars().filter(|&c| !c.is_control() && !steers_text(c)).collect()
 }

@@ -32,13 +32,20 @@ pub mod hooks {
         pub fish: super::Fish,
     }
 
-    impl glue::Hook for OnLeap {
-        type Answer = ();
-
-        fn descriptor() -> &'static glue::Descriptor {
+    impl OnLeap {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
             static DESCRIPTOR: glue::Descriptor =
                 glue::Descriptor::new("pond", "on_leap", 0xee6c45f9, "(i64)");
             &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for OnLeap {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
         }
 
         #[inline]
@@ -66,7 +73,7 @@ pub fn api<G: PondApi + 'static>() -> glue::Api<G> {
     ] };
     let mut api = glue::Api::new("pond", 1, functions);
     api.include(::towbar::idl::api());
-    api.add_hook::<hooks::OnLeap>();
+    api.add_hook(hooks::OnLeap::descriptor());
     api
 }
 

@@ -256,13 +256,20 @@ pub mod hooks {
     #[derive(Clone, Debug)]
     pub struct Start;
 
-    impl glue::Hook for Start {
-        type Answer = ();
-
-        fn descriptor() -> &'static glue::Descriptor {
+    impl Start {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
             static DESCRIPTOR: glue::Descriptor =
                 glue::Descriptor::new("core", "start", 0x0d8a8193, "()");
             &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for Start {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
         }
     }
 
@@ -272,13 +279,20 @@ pub mod hooks {
         pub reason: super::EnterReason,
     }
 
-    impl glue::Hook for Enter {
-        type Answer = ();
-
-        fn descriptor() -> &'static glue::Descriptor {
+    impl Enter {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
             static DESCRIPTOR: glue::Descriptor =
                 glue::Descriptor::new("core", "enter", 0xc65ba515, "(i32)");
             &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for Enter {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
         }
 
         #[inline]
@@ -291,13 +305,20 @@ pub mod hooks {
     #[derive(Clone, Debug)]
     pub struct Stop;
 
-    impl glue::Hook for Stop {
-        type Answer = ();
-
-        fn descriptor() -> &'static glue::Descriptor {
+    impl Stop {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
             static DESCRIPTOR: glue::Descriptor =
                 glue::Descriptor::new("core", "stop", 0x0d8a8193, "()");
             &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for Stop {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
         }
     }
 
@@ -309,13 +330,20 @@ pub mod hooks {
         pub dt: f32,
     }
 
-    impl glue::Hook for ServerTick {
-        type Answer = ();
-
-        fn descriptor() -> &'static glue::Descriptor {
+    impl ServerTick {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
             static DESCRIPTOR: glue::Descriptor =
                 glue::Descriptor::new("core", "server_tick", 0xc1ea1640, "(f32)").on(glue::Side::Server);
             &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for ServerTick {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
         }
 
         #[inline]
@@ -332,13 +360,20 @@ pub mod hooks {
         pub dt: f32,
     }
 
-    impl glue::Hook for ClientTick {
-        type Answer = ();
-
-        fn descriptor() -> &'static glue::Descriptor {
+    impl ClientTick {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
             static DESCRIPTOR: glue::Descriptor =
                 glue::Descriptor::new("core", "client_tick", 0xc1ea1640, "(f32)").on(glue::Side::Client);
             &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for ClientTick {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
         }
 
         #[inline]
@@ -355,13 +390,20 @@ pub mod hooks {
         pub dt: f32,
     }
 
-    impl glue::Hook for ClientUpdate {
-        type Answer = ();
-
-        fn descriptor() -> &'static glue::Descriptor {
+    impl ClientUpdate {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
             static DESCRIPTOR: glue::Descriptor =
                 glue::Descriptor::new("core", "client_update", 0xc1ea1640, "(f32)").on(glue::Side::Client);
             &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for ClientUpdate {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
         }
 
         #[inline]
@@ -377,13 +419,20 @@ pub mod hooks {
         pub size: u32,
     }
 
-    impl glue::Hook for AbiRunCallback {
-        type Answer = ();
-
-        fn descriptor() -> &'static glue::Descriptor {
+    impl AbiRunCallback {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
             static DESCRIPTOR: glue::Descriptor =
                 glue::Descriptor::new("core", "abi_run_callback", 0xc7553e44, "(i64, i32)");
             &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for AbiRunCallback {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
         }
 
         #[inline]
@@ -399,13 +448,20 @@ pub mod hooks {
         pub token: u64,
     }
 
-    impl glue::Hook for AbiReleaseCallback {
-        type Answer = ();
-
-        fn descriptor() -> &'static glue::Descriptor {
+    impl AbiReleaseCallback {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
             static DESCRIPTOR: glue::Descriptor =
                 glue::Descriptor::new("core", "abi_release_callback", 0x5f41e55b, "(i64)");
             &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for AbiReleaseCallback {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
         }
 
         #[inline]
@@ -418,13 +474,20 @@ pub mod hooks {
     #[derive(Clone, Debug)]
     pub struct AbiUnload;
 
-    impl glue::Hook for AbiUnload {
-        type Answer = ();
-
-        fn descriptor() -> &'static glue::Descriptor {
+    impl AbiUnload {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
             static DESCRIPTOR: glue::Descriptor =
                 glue::Descriptor::new("core", "abi_unload", 0x0d8a8193, "()");
             &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for AbiUnload {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
         }
     }
 }
@@ -642,15 +705,15 @@ pub fn api<G: CoreApi + 'static>() -> glue::Api<G> {
         ),
     ] };
     let mut api = glue::Api::new("core", 1, functions);
-    api.add_hook::<hooks::Start>();
-    api.add_hook::<hooks::Enter>();
-    api.add_hook::<hooks::Stop>();
-    api.add_hook::<hooks::ServerTick>();
-    api.add_hook::<hooks::ClientTick>();
-    api.add_hook::<hooks::ClientUpdate>();
-    api.add_hook::<hooks::AbiRunCallback>();
-    api.add_hook::<hooks::AbiReleaseCallback>();
-    api.add_hook::<hooks::AbiUnload>();
+    api.add_hook(hooks::Start::descriptor());
+    api.add_hook(hooks::Enter::descriptor());
+    api.add_hook(hooks::Stop::descriptor());
+    api.add_hook(hooks::ServerTick::descriptor());
+    api.add_hook(hooks::ClientTick::descriptor());
+    api.add_hook(hooks::ClientUpdate::descriptor());
+    api.add_hook(hooks::AbiRunCallback::descriptor());
+    api.add_hook(hooks::AbiReleaseCallback::descriptor());
+    api.add_hook(hooks::AbiUnload::descriptor());
     api
 }
 

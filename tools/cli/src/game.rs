@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+use serde_json::{Value, json};
+use towbar::Api;
 use towbar::catalog::JsonFile;
-use towbar::{Api, Options};
 use towbar_codegen::Idl;
 
 pub const SANDBOX: &str = "sandbox";
@@ -15,14 +16,23 @@ pub struct GameInfo {
     pub id: String,
     pub idl: Idl,
     pub is_sandbox: bool,
+    /// All of its `game.json`.
+    pub description: Value,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `id` and `idl`")]
 struct GameFile {
     id: String,
-    /// The game's own IDL file. It brings the others in with `use`.
-    idl: PathBuf,
+    idl: IdlFiles,
+}
+
+/// One is enough, since it brings the others in with `use`.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a path, or a list of paths")]
+enum IdlFiles {
+    One(PathBuf),
+    Several(Vec<PathBuf>),
 }
 
 impl GameInfo {
@@ -31,6 +41,7 @@ impl GameInfo {
             id: SANDBOX.into(),
             idl: Idl::parse("sandbox.idl", towbar_sandbox::IDL)?,
             is_sandbox: true,
+            description: json!({ "id": SANDBOX }),
         })
     }
 
@@ -43,16 +54,18 @@ impl GameInfo {
                 .problem(&["id"], "a game's id holds only letters, digits, `_` and `-`")
                 .into());
         }
-        Ok(Self { id, idl: Idl::load(path.with_file_name("").join(idl))?, is_sandbox: false })
+        let files = match idl {
+            IdlFiles::One(file) => vec![file],
+            IdlFiles::Several(files) => files,
+        };
+        let idl = Idl::load_all(files.iter().map(|file| path.with_file_name("").join(file)))?;
+        Ok(Self { id, idl, is_sandbox: false, description: file.value().clone() })
     }
+}
 
-    /// What a mod can be checked against without the game itself.
-    pub fn described_api(&self) -> impl Fn() -> (Api<()>, Options) {
-        let description = self.idl.describe();
-        let (name, hooks) = (&*self.idl.name().to_owned().leak(), &*description.hooks.leak());
-        move || {
-            let api = Api::described(name, self.idl.version(), &description.functions, hooks);
-            (api, Options::new().game_id(&self.id))
-        }
-    }
+/// What a mod can be checked against without the game itself.
+pub fn described_api(idl: &Idl) -> impl Fn() -> Api<()> {
+    let description = idl.describe();
+    let (name, hooks) = (&*idl.name().to_owned().leak(), &*description.hooks.leak());
+    move || Api::described(name, idl.version(), &description.functions, hooks)
 }

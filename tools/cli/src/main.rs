@@ -14,7 +14,7 @@ use anyhow::{Context as _, Result};
 use clap::{Args, Parser, Subcommand};
 use etcetera::BaseStrategy;
 
-use commands::{build, check, doctor, idl, new, pack, run};
+use commands::{build, check, doctor, idl, new, pack, run, sdk};
 use game::GameInfo;
 use output::{Outcome, Output};
 
@@ -60,9 +60,11 @@ enum Command {
     Pack(pack::PackFolder),
     /// Check that this machine can build and run mods
     Doctor,
-    /// Check IDL files, and generate bindings from them
+    /// Check and compare IDL files, and generate bindings from them
     #[command(subcommand)]
     Idl(idl::IdlCommand),
+    /// Write all that an author needs to build mods for a game
+    Sdk(sdk::Sdk),
 }
 
 impl Global {
@@ -94,6 +96,7 @@ fn main() -> ExitCode {
         Command::Pack(command) => command.run(&mut output),
         Command::Doctor => doctor::run(&global, &mut output),
         Command::Idl(command) => command.run(&mut output),
+        Command::Sdk(command) => command.run(&global, &mut output),
     };
     output.finish(outcome)
 }

@@ -6,14 +6,13 @@ use towbar_codegen::{Files, Idl};
 use crate::shell::root;
 
 /// An IDL file, one of its outputs, and that output's place.
-const OUTPUTS: [(&str, &str, &str); 7] = [
+const OUTPUTS: [(&str, &str, &str); 6] = [
     ("idl/core.idl", "host/rust/core.rs", "host/runtime/src/generated.rs"),
     ("idl/core.idl", "guest/rust/core.rs", "sdk/rust/core/src/generated.rs"),
     ("idl/world.idl", "host/rust/world.rs", "host/world/src/generated.rs"),
     ("idl/world.idl", "guest/rust/world.rs", "sdk/rust/world/src/generated.rs"),
     ("idl/sandbox.idl", "host/rust/sandbox.rs", "examples/sandbox/src/generated.rs"),
     ("examples/embed-rust/pond.idl", "host/rust/pond.rs", "examples/embed-rust/src/generated.rs"),
-    ("tools/cli/tests/lab/lab.idl", "host/rust/lab.rs", "tools/cli/tests/lab/generated.rs"),
 ];
 
 /// Writes the bindings, or with `check` only says which are outdated.
@@ -23,6 +22,7 @@ pub fn generate(check: bool) -> Result<()> {
         let generated = Idl::load(root().join(idl))?.generate();
         files.add(place, generated.get(output).with_context(|| format!("{idl} gave no {output}"))?);
     }
+    files.add("host/capi/include/towbar/host.h", c_header()?);
     if check {
         let outdated = files.outdated_in(root());
         ensure!(outdated.is_empty(), "run `cargo xtask gen` to update {}", outdated.join(", "));
@@ -30,4 +30,17 @@ pub fn generate(check: bool) -> Result<()> {
         files.write_to(root())?.iter().for_each(|path| eprintln!("Wrote {path}"));
     }
     Ok(())
+}
+
+fn c_header() -> Result<String> {
+    let folder = root().join("host/capi");
+    let config =
+        cbindgen::Config::from_file(folder.join("cbindgen.toml")).map_err(anyhow::Error::msg)?;
+    let mut header = Vec::new();
+    cbindgen::Builder::new()
+        .with_config(config)
+        .with_src(folder.join("src/lib.rs"))
+        .generate()?
+        .write(&mut header);
+    Ok(String::from_utf8(header)?)
 }

@@ -1,8 +1,10 @@
 //! Set-up and chores for a checkout of Towbar. Tests use the set-up too.
 
 pub mod bindings;
+pub mod capi;
+pub mod lint;
 pub mod mods;
 pub mod programs;
 pub mod setup;
 pub mod shell;
-mod system;
+pub mod system;

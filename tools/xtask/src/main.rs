@@ -1,10 +1,12 @@
 //! `cargo xtask`: each task does its own set-up first.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::Parser;
 use xtask::setup::Compilers;
-use xtask::shell::{cargo, command, run};
-use xtask::{bindings, mods, programs};
+use xtask::shell::{cargo, command, run, target};
+use xtask::{bindings, capi, lint, mods, programs, system};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -29,6 +31,12 @@ enum Task {
     },
     /// Print the `export` lines that point `towbar build` at the compilers that set-up found
     Env,
+    /// Build the host as a C library, with its headers, CMake package and pkg-config file
+    Capi {
+        /// Where to install it [default: target/capi]
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+    },
     /// Measure Towbar beside the bare runtimes
     Bench,
 }
@@ -52,15 +60,17 @@ fn main() -> Result<()> {
             run(command(programs::built("examples/demo")).arg(scout))
         }
         Task::Test { arguments } => {
+            system::ensure(system::TO_TEST)?;
             run(cargo(["test", "--workspace"]).args(arguments).envs(compilers.variables()))
         }
-        Task::Lint => {
-            bindings::generate(true)?;
-            run(&mut cargo(["fmt", "--all", "--check"]))?;
-            let mut clippy = cargo(["clippy", "--workspace", "--all-targets"]);
-            run(clippy.args(["--", "--deny", "warnings"]))?;
-            programs::build_everything()?;
-            mods::lint(&compilers)
+        Task::Lint => lint::all(&compilers),
+        Task::Capi { out } => {
+            let packages = ["--package", "towbar-capi", "--package", "towbar-cli"];
+            run(cargo(["build", "--release"]).args(packages))?;
+            let prefix = out.unwrap_or_else(|| target().join("capi"));
+            capi::install(&target().join("release"), &prefix)?;
+            println!("Installed in {}", prefix.display());
+            Ok(())
         }
         Task::Bench => {
             programs::build_command_and_demo()?;

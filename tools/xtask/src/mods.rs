@@ -7,14 +7,21 @@ use anyhow::Result;
 
 use crate::programs;
 use crate::setup::Compilers;
-use crate::shell::{cargo, command, root, run, target};
+use crate::shell::{command, root, run, target};
+
+const LAB: Option<&str> = Some("tools/lab/game.json");
 
 /// The mod projects outside `mods/`, and the game that each is for if that is not the sandbox.
-const OTHER_PROJECTS: [(&str, Option<&str>); 4] = [
+const OTHER_PROJECTS: [(&str, Option<&str>); 9] = [
+    ("examples/embed-cpp/gardener", Some("examples/embed-cpp/game.json")),
     ("examples/embed-rust/angler", Some("examples/embed-rust/game.json")),
     ("tools/bench/subject", None),
     ("tools/cli/tests/mods/conformance", None),
     ("tools/cli/tests/mods/mischief", None),
+    ("tools/lab/mods/c", LAB),
+    ("tools/lab/mods/cpp", LAB),
+    ("tools/lab/mods/rust", LAB),
+    ("tools/lab/mods/zig", LAB),
 ];
 
 /// Where mods are compiled. They share it, so that the SDK's dependencies are built once.
@@ -57,16 +64,8 @@ pub fn build_examples(compilers: &Compilers) -> Result<()> {
     examples()?.iter().try_for_each(|project| build(compilers, project).map(drop))
 }
 
-/// Checks the formatting and lints of every mod project. Each is a workspace of its own.
-pub fn lint(compilers: &Compilers) -> Result<()> {
+/// Every mod project of the checkout.
+pub fn projects() -> Result<Vec<String>> {
     let others = OTHER_PROJECTS.map(|(project, _)| project.to_owned());
-    for project in examples()?.into_iter().chain(others) {
-        // Building lays out the SDK that the project depends on.
-        build(compilers, &project)?;
-        let folder = root().join(&project);
-        run(cargo(["fmt", "--check"]).current_dir(&folder))?;
-        let mut clippy = cargo(["clippy", "--locked", "--all-targets", "--", "--deny", "warnings"]);
-        run(clippy.current_dir(&folder).env("CARGO_TARGET_DIR", compile_folder()))?;
-    }
-    Ok(())
+    Ok(examples()?.into_iter().chain(others).collect())
 }

@@ -26,7 +26,7 @@ impl Compilers {
         fs::create_dir_all(&tools)?;
         let lock = File::create(tools.join("lock"))?;
         lock.lock()?;
-        system::ensure_packages()?;
+        system::ensure(system::TO_BUILD)?;
         let chosen =
             |variable: &str| env::var_os(variable).map(PathBuf::from).filter(|it| it.is_file());
         Ok(Self {

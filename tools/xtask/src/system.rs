@@ -1,4 +1,4 @@
-//! The system packages that WAMR needs to build: CMake and libclang.
+//! The system packages that building, testing and linting need.
 
 use std::env;
 use std::path::Path;
@@ -7,68 +7,67 @@ use anyhow::{Result, bail};
 
 use crate::shell::{command, output_of, run_aside};
 
-struct Installer {
-    program: &'static str,
-    install: &'static [&'static str],
-    cmake: &'static [&'static str],
-    libclang: &'static str,
-    needs_root: bool,
-}
+/// How each installer is called, and whether it needs root.
+const INSTALLERS: [(&str, bool); 6] = [
+    ("apt-get install -y --no-install-recommends", true),
+    ("dnf install -y", true),
+    ("zypper install -y", true),
+    ("pacman -S --noconfirm --needed", true),
+    ("brew install", false),
+    ("winget install", false),
+];
 
-const INSTALLERS: [Installer; 6] = {
-    const fn linux(
-        program: &'static str,
-        install: &'static [&'static str],
-        libclang: &'static str,
-    ) -> Installer {
-        Installer { program, install, cmake: &["cmake", "make"], libclang, needs_root: true }
-    }
-    [
-        linux("apt-get", &["install", "-y", "--no-install-recommends"], "libclang-dev"),
-        linux("dnf", &["install", "-y"], "clang-devel"),
-        linux("zypper", &["install", "-y"], "clang-devel"),
-        linux("pacman", &["-S", "--noconfirm", "--needed"], "clang"),
-        Installer {
-            program: "brew",
-            install: &["install"],
-            cmake: &["cmake"],
-            libclang: "llvm",
-            needs_root: false,
-        },
-        Installer {
-            program: "winget",
-            install: &["install"],
-            cmake: &["Kitware.CMake"],
-            libclang: "LLVM.LLVM",
-            needs_root: false,
-        },
-    ]
-};
+/// A program or library, and its package for each of the [`INSTALLERS`]. A `-` is one that the
+/// system's own compiler brings.
+pub struct Need(&'static str, &'static str);
+
+/// WAMR is built with these.
+pub const TO_BUILD: &[Need] = &[
+    Need("cmake", "cmake cmake cmake cmake cmake Kitware.CMake"),
+    Need("make", "make make make make - -"),
+    Need("libclang", "libclang-dev clang-devel clang-devel clang llvm LLVM.LLVM"),
+];
+
+/// The tests build engines in C++ against the C library.
+pub const TO_TEST: &[Need] = &[
+    Need("c++", "g++ gcc-c++ gcc-c++ gcc - -"),
+    Need("pkg-config", "pkg-config pkgconf pkg-config pkgconf pkgconf bloodrock.pkg-config-lite"),
+];
+
+/// For the C and C++ of the checkout.
+pub const TO_LINT: &[Need] = &[
+    Need("clang-format", "clang-format clang-tools-extra clang-tools clang clang-format LLVM.LLVM"),
+    Need("clang-tidy", "clang-tidy clang-tools-extra clang-tools clang llvm LLVM.LLVM"),
+];
 
 /// Installs what is missing if that needs no password, and otherwise says which command to run.
-pub fn ensure_packages() -> Result<()> {
-    let has_cmake = on_path("cmake") && (cfg!(windows) || on_path("make"));
-    let has_libclang = has_libclang();
-    if has_cmake && has_libclang {
+pub fn ensure(needs: &[Need]) -> Result<()> {
+    let is_there =
+        |need: &&Need| if need.0 == "libclang" { has_libclang() } else { on_path(need.0) };
+    let missing: Vec<&Need> = needs.iter().filter(|need| !is_there(need)).collect();
+    if missing.is_empty() {
         return Ok(());
     }
-    let Some(installer) = INSTALLERS.iter().find(|installer| on_path(installer.program)) else {
-        bail!("WAMR needs CMake, make and libclang: install them, and run this again");
+    let Some(which) = INSTALLERS.iter().position(|it| it.0.split(' ').next().is_some_and(on_path))
+    else {
+        let names = Vec::from_iter(missing.iter().map(|need| need.0)).join(", ");
+        bail!("these are missing: {names}. Install them, and run this again");
     };
-    let mut packages = if has_cmake { Vec::new() } else { installer.cmake.to_vec() };
-    packages.extend((!has_libclang).then_some(installer.libclang));
-    let mut steps = vec![[&[installer.program], installer.install, &packages].concat()];
-    if installer.program == "apt-get" {
+    let packages =
+        missing.iter().filter_map(|need| need.1.split(' ').nth(which)).filter(|it| *it != "-");
+    let (packages, (install, needs_root)) = (Vec::from_iter(packages), INSTALLERS[which]);
+    if packages.is_empty() {
+        return Ok(());
+    }
+    let mut steps = vec![[install.split(' ').collect(), packages].concat()];
+    if install.starts_with("apt-get") {
         steps.insert(0, vec!["apt-get", "update"]);
     }
-    if installer.needs_root && output_of(command("id").arg("-u")).as_deref() != Some("0") {
+    if needs_root && output_of(command("id").arg("-u")).as_deref() != Some("0") {
         steps.iter_mut().for_each(|step| step.insert(0, "sudo"));
         if output_of(command("sudo").args(["-n", "true"])).is_none() {
-            let lines: Vec<String> = steps.iter().map(|step| step.join(" ")).collect();
-            bail!(
-                "WAMR needs system packages. Run this, and try again:\n\n    {}\n",
-                lines.join(" && ")
-            );
+            let lines = Vec::from_iter(steps.iter().map(|step| step.join(" "))).join(" && ");
+            bail!("some system packages are missing. Run this, and try again:\n\n    {lines}\n");
         }
     }
     steps.iter().try_for_each(|step| run_aside(command(step[0]).args(&step[1..])))

@@ -1,8 +1,9 @@
 //! Constants, enums, flags and records, which engines and mods declare alike.
 
 use super::names;
-use super::unit::{Reader, Unit};
-use crate::model::{Constant, Field, Member, Primitive, Type, TypeId, TypeKind, Value};
+use super::unit::Unit;
+use crate::emit::Reader;
+use crate::model::{Constant, Field, Member, Type, TypeId, TypeKind};
 
 impl Unit<'_> {
     pub fn data(&mut self) {
@@ -26,15 +27,7 @@ impl Unit<'_> {
             Type::String => "&str".into(),
             ref other => self.owned(other),
         };
-        let value = match (&constant.value, &constant.ty) {
-            (Value::Bool(value), _) => value.to_string(),
-            (Value::Integer(value), _) => value.to_string(),
-            (Value::Float(value), Type::Primitive(Primitive::Float(32))) => {
-                format!("{:?}", *value as f32)
-            }
-            (Value::Float(value), _) => format!("{value:?}"),
-            (Value::Text(text), _) => format!("{text:?}"),
-        };
+        let value = constant.written_value();
         self.code.gap();
         self.about(&constant.about, None);
         self.code.line(format!("pub const {}: {ty} = {value};", names::constant(&constant.name)));

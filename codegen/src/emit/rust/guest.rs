@@ -1,7 +1,8 @@
 //! One API as a mod sees it: its types, modules and handles.
 
 use super::names;
-use super::unit::{Reader, Unit};
+use super::unit::Unit;
+use crate::emit::Reader;
 use crate::lower::{Abi, Group, Role};
 use crate::model::TypeId;
 

@@ -6,7 +6,7 @@ use towbar_abi::native::hook_symbol;
 use super::guest_functions::raw_type;
 use super::names;
 use super::unit::Unit;
-use crate::emit::names::Case;
+use crate::case::Case;
 use crate::lower::{Hook, Passing};
 
 fn entry_method(hook: &Hook) -> String {

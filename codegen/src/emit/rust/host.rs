@@ -1,9 +1,10 @@
 //! An engine's bindings: a module per API, with its types, trait, hooks and function table.
 
-use super::host_trait::Methods;
 use super::names;
-use super::unit::{Reader, Unit, declare_module};
+use super::unit::{Unit, declare_module};
+use crate::emit::Reader;
 use crate::emit::code::Code;
+use crate::emit::methods::Methods;
 use crate::emit::{generated_apis, notice};
 use crate::files::Files;
 use crate::lower::Abi;
@@ -17,7 +18,7 @@ pub fn host_modules(abi: &Abi, root: usize) -> Files {
         declare_module(&mut index, api);
         let glue = "use ::towbar::glue::{self, Call, Callback, Result};";
         let mut unit = Unit::new(abi, position, Reader::Host, glue);
-        let methods = Methods::new(unit.lowered);
+        let methods = Methods::new(abi, &[position]);
         unit.data();
         unit.host_handles(&methods);
         unit.host_trait(&methods);
@@ -40,8 +41,11 @@ impl Unit<'_> {
                 TypeKind::Resource => ("resource", String::new()),
                 _ if ancestors.is_empty() => ("class", String::new()),
                 _ => {
-                    let test =
-                        format!("{}::{}", names::host_trait(self.api), methods.implied(group));
+                    let test = format!(
+                        "{}::{}",
+                        names::host_trait(self.api),
+                        methods.implied(self.index, group)
+                    );
                     ("class", format!(": {} where {test}", ancestors.join(", ")))
                 }
             };

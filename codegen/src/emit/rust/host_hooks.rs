@@ -52,13 +52,20 @@ impl Unit<'_> {
             &function.rules,
         );
         self.code.gap();
-        self.code.open(format!("impl glue::Hook for {} {{", self.hook_type(hook)));
-        self.code.line(format!("type Answer = {answer};"));
-        self.code.gap();
-        self.code.open("fn descriptor() -> &'static glue::Descriptor {");
+        self.code.open(format!("impl {} {{", self.hook_type(hook)));
+        self.code.line("#[doc(hidden)]");
+        self.code.open("pub fn descriptor() -> &'static glue::Descriptor {");
         self.code.open("static DESCRIPTOR: glue::Descriptor =");
         self.code.line(format!("{described};"));
         self.code.close("&DESCRIPTOR");
+        self.code.close("}");
+        self.code.close("}");
+        self.code.gap();
+        self.code.open(format!("impl glue::Hook for {} {{", self.hook_type(hook)));
+        self.code.line(format!("type Answer = {answer};"));
+        self.code.gap();
+        self.code.open("fn described(&self) -> &'static glue::Descriptor {");
+        self.code.line("Self::descriptor()");
         self.code.close("}");
         if !hook.params.is_empty() {
             self.code.gap();

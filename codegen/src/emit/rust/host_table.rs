@@ -2,9 +2,9 @@
 
 use towbar_abi::Side;
 
-use super::host_trait::Methods;
 use super::names;
 use super::unit::Unit;
+use crate::emit::methods::Methods;
 use crate::lower::{Group, Import, Param, Passing, Role};
 use crate::model::{Api, Rules};
 
@@ -40,7 +40,7 @@ impl Unit<'_> {
         self.code.line(format!("use super::{} as Api;", names::host_trait(self.api)));
         for group in &self.lowered.groups {
             for import in &group.imports {
-                self.thunk(group, import, methods.of(import));
+                self.thunk(group, import, methods.of(self.index, import));
             }
         }
         self.code.close("}");
@@ -61,7 +61,7 @@ impl Unit<'_> {
             let described =
                 descriptor(api, &import.name, import.fingerprint, &import.signature(), rules);
             self.code.line(format!("{described},"));
-            self.code.line(format!("thunks::{},", methods.of(import)));
+            self.code.line(format!("thunks::{},", methods.of(self.index, import)));
             self.code.close("),");
         }
         self.code.close("] };");
@@ -72,12 +72,14 @@ impl Unit<'_> {
             self.code.line(format!("api.include({}::api());", self.path_of(used)));
         }
         for hook in &self.lowered.hooks {
-            self.code.line(format!("api.add_hook::<hooks::{}>();", self.hook_type(hook)));
+            self.code.line(format!("api.add_hook(hooks::{}::descriptor());", self.hook_type(hook)));
         }
         for group in &self.lowered.groups {
             if group.ty.is_some_and(|id| self.model.is_resource(id)) {
-                self.code
-                    .line(format!("api.add_resource(<G as {bound}>::{});", methods.implied(group)));
+                self.code.line(format!(
+                    "api.add_resource(<G as {bound}>::{});",
+                    methods.implied(self.index, group)
+                ));
             }
         }
         self.code.line("api");

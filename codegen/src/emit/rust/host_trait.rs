@@ -1,55 +1,12 @@
 //! The trait that an engine implements.
 
-use std::collections::HashMap;
-
 use towbar_abi::CORE_API;
 
 use super::names;
 use super::unit::Unit;
-use crate::emit::names::Case;
-use crate::lower::{Group, Import, LoweredApi, Param, Passing, Role};
+use crate::emit::methods::Methods;
+use crate::lower::{Import, Param, Passing, Role};
 use crate::model::TypeId;
-
-/// The method for each function. They share one scope, though the IDL gives each group its own.
-pub struct Methods(HashMap<String, String>);
-
-impl Methods {
-    pub fn new(api: &LoweredApi) -> Self {
-        let mut spellings = Vec::new();
-        for group in &api.groups {
-            let owner = Case::Snake.apply(&group.name);
-            for import in &group.imports {
-                let name = Case::Snake.apply(&import.function.name);
-                let (plain, unique) = match import.role {
-                    Role::Declared => (format!("{owner}_{name}"), format!("{owner}__{name}")),
-                    Role::Cast => (format!("is_{owner}"), format!("is_{owner}_")),
-                    Role::Retain => (format!("retain_{owner}"), format!("retain_{owner}_")),
-                    Role::Release => (format!("release_{owner}"), format!("release_{owner}_")),
-                };
-                spellings.push((&import.name, plain, unique));
-            }
-        }
-        let mut uses: HashMap<String, usize> = HashMap::new();
-        for (_, plain, _) in &spellings {
-            *uses.entry(plain.clone()).or_default() += 1;
-        }
-        let choose = |(name, plain, unique): (&String, String, String)| {
-            (name.clone(), if uses[&plain] == 1 { plain } else { unique })
-        };
-        Self(spellings.into_iter().map(choose).collect())
-    }
-
-    pub fn of(&self, import: &Import) -> &str {
-        &self.0[&import.name]
-    }
-
-    /// A derived class's test, or a resource's release. Other groups have none.
-    pub fn implied(&self, group: &Group) -> &str {
-        let implied =
-            group.imports.iter().rfind(|it| matches!(it.role, Role::Cast | Role::Release));
-        implied.map_or("", |import| self.of(import))
-    }
-}
 
 impl Unit<'_> {
     pub fn host_trait(&mut self, methods: &Methods) {
@@ -70,9 +27,13 @@ impl Unit<'_> {
             for import in &group.imports {
                 self.code.gap();
                 match (import.role, group.ty) {
-                    (Role::Declared, _) => self.declared_method(import, methods.of(import)),
-                    (Role::Cast, Some(id)) => self.test_method(id, methods.of(import)),
-                    (Role::Release, Some(id)) => self.release_method(id, methods.of(import)),
+                    (Role::Declared, _) => {
+                        self.declared_method(import, methods.of(self.index, import))
+                    }
+                    (Role::Cast, Some(id)) => self.test_method(id, methods.of(self.index, import)),
+                    (Role::Release, Some(id)) => {
+                        self.release_method(id, methods.of(self.index, import))
+                    }
                     _ => {}
                 }
             }

@@ -2,42 +2,50 @@
 
 use towbar_abi::CORE_API;
 
-use crate::emit::names::Case;
+use crate::case::{Case, Words};
 use crate::model::Api;
 
-const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else
+static KEYWORDS: Words = Words::new(
+    "abstract as async await become box break const continue crate do dyn else
     enum extern false final fn for gen if impl in let loop macro match mod move mut override priv
     pub ref return self static struct super trait true try type typeof unsafe unsized use virtual
-    where while yield";
+    where while yield",
+);
 
 /// The types that generated code names without a path, and constructors that a wrapper type
 /// of the same name would hide.
-const TYPES: &str = "Self Call Callback Result Subscription Option Some None Ok Err String Vec
-    FnMut G";
+static TYPES: Words = Words::new(
+    "Self Call Callback Result Subscription Option Some None Ok Err String Vec
+    FnMut G",
+);
 
 /// The modules that generated code names or declares, and the types that look like modules.
-const MODULES: &str = "glue prelude lib bool str usize u8 u16 u32 u64 i8 i16 i32 i64 f32 f64";
+static MODULES: Words =
+    Words::new("glue prelude lib bool str usize u8 u16 u32 u64 i8 i16 i32 i64 f32 f64");
 
 /// A function, a field or a mod's parameter.
 pub fn value(name: &str) -> String {
-    Case::Snake.avoiding(name, &[KEYWORDS])
+    KEYWORDS.avoid(Case::Snake.apply(name))
 }
 
 /// A parameter of the host's trait.
 pub fn host_param(name: &str) -> String {
-    Case::Snake.avoiding(name, &[KEYWORDS, "call this"])
+    static OWN: Words = Words::new("call this");
+    OWN.avoid(value(name))
 }
 
 pub fn module(name: &str) -> String {
-    Case::Snake.avoiding(name, &[KEYWORDS, MODULES])
+    MODULES.avoid(value(name))
 }
 
 pub fn ty(name: &str, api: &Api) -> String {
-    Case::Camel.avoiding(name, &[TYPES, &host_trait(api), &hooks_trait(api)])
+    let name = TYPES.avoid(Case::Camel.apply(name));
+    if name == host_trait(api) || name == hooks_trait(api) { name + "_" } else { name }
 }
 
 pub fn variant(name: &str) -> String {
-    Case::Camel.avoiding(name, &["Self"])
+    static OWN: Words = Words::new("Self");
+    OWN.avoid(Case::Camel.apply(name))
 }
 
 pub fn constant(name: &str) -> String {

@@ -5,22 +5,17 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use towbar_abi::CORE_API;
 
 use super::names;
+use crate::case::Case;
 use crate::emit::code::Code;
-use crate::emit::names::Case;
-use crate::emit::{documentation, notice};
+use crate::emit::{Reader, documentation, notice};
 use crate::lower::{Abi, LoweredApi};
 use crate::model::{About, Api, Model, Rules, Type, TypeId};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reader {
-    Host,
-    Guest,
-}
 
 pub struct Unit<'a> {
     pub code: Code,
     pub abi: &'a Abi,
     pub model: &'a Model,
+    pub index: usize,
     pub api: &'a Api,
     pub lowered: &'a LoweredApi,
     pub reader: Reader,
@@ -38,6 +33,7 @@ impl<'a> Unit<'a> {
             lowered: &abi.apis[index],
             abi,
             model,
+            index,
             api,
             reader,
         };
@@ -50,23 +46,17 @@ impl<'a> Unit<'a> {
 
     fn import_foreign_types(&mut self, index: usize) {
         let model = self.model;
-        let mut used = BTreeSet::new();
-        let mut note = |id: TypeId| used.extend((model.def(id).api != index).then_some(id));
-        model.functions(index).for_each(|function| function.signature.each_named(&mut note));
-        for &id in &self.api.types {
-            model.fields(id).iter().for_each(|field| field.ty.each_named(&mut note));
-            model.ancestors(id).for_each(&mut note);
-        }
         let mut taken: BTreeSet<String> = self.type_names.values().cloned().collect();
         taken.extend([names::host_trait(self.api), names::hooks_trait(self.api)]);
+        taken.extend(self.api.constants.iter().map(|constant| names::constant(&constant.name)));
         let mut by_api: BTreeMap<usize, Vec<String>> = BTreeMap::new();
-        for id in used {
+        for id in model.foreign_types(index) {
             let (def, home) = (model.def(id), &model.apis[model.def(id).api]);
             let name = names::ty(&def.name, home);
             let (import, local) = if taken.insert(name.clone()) {
                 (name.clone(), name)
             } else {
-                let alias = format!("{}_{name}", Case::Camel.apply(&home.name));
+                let alias = format!("{}_{name}_", Case::Camel.apply(&home.name));
                 (format!("{name} as {alias}"), alias)
             };
             by_api.entry(def.api).or_default().push(import);
@@ -134,11 +124,7 @@ impl<'a> Unit<'a> {
     }
 
     pub fn about(&mut self, about: &About, rules: Option<&Rules>) {
-        let mut lines = documentation(about, rules);
-        if let (Some(note), Reader::Host) = (&about.deprecated, self.reader) {
-            lines.extend([String::new(), format!("Deprecated: {note}")]);
-        }
-        docs(&mut self.code, &lines);
+        docs(&mut self.code, &documentation(about, rules, self.reader == Reader::Host));
         if let (Some(note), Reader::Guest) = (&about.deprecated, self.reader) {
             self.code.line(format!("#[deprecated = {note:?}]"));
         }

@@ -5,7 +5,7 @@ mod table;
 
 use towbar_abi::{Descriptor, Result};
 
-use crate::call::{Args, Crossing, Handled, Hook, Kind};
+use crate::call::{Args, Crossing, Handled, Kind};
 pub(crate) use table::{Entry, Permission, Table};
 
 type Thunk<G> = fn(&mut Crossing<'_, G>, &mut Args<'_>) -> Result<()>;
@@ -77,12 +77,7 @@ impl<G: 'static> Api<G> {
     }
 
     #[doc(hidden)]
-    pub fn add_hook<H: Hook>(&mut self) {
-        self.add_described_hook(H::descriptor());
-    }
-
-    #[doc(hidden)]
-    pub fn add_described_hook(&mut self, hook: &'static Descriptor) {
+    pub fn add_hook(&mut self, hook: &'static Descriptor) {
         self.hooks.push(hook);
     }
 

@@ -16,14 +16,7 @@ pub trait Hook {
     type Answer;
 
     #[doc(hidden)]
-    fn descriptor() -> &'static Descriptor;
-
-    /// A type that stands for many hooks, as in the C library, says which one a value is.
-    #[doc(hidden)]
-    #[inline]
-    fn described(&self) -> &'static Descriptor {
-        Self::descriptor()
-    }
+    fn described(&self) -> &'static Descriptor;
 
     #[doc(hidden)]
     #[inline]

@@ -13,7 +13,7 @@ use towbar_abi::Side;
 use towbar_catalog::Resources;
 
 use crate::backend::EntryPoint;
-use crate::call::{Class, Hook, HookArgs, Kind, SideState};
+use crate::call::{Class, HookArgs, Kind, SideState};
 use crate::idl::hooks;
 use crate::prepare::Shared;
 use crate::{EnterReason, Level, LogEntry, ModIndex, Prepared};

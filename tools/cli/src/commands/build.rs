@@ -77,15 +77,14 @@ impl Build {
         };
         let mut files =
             vec![("mod.json".to_owned(), project.manifest().text().as_bytes().to_vec())];
-        if let Some(language) = Language::of_project(&self.folder) {
+        let language = Language::of_project(&self.folder)?;
+        if language != Language::Data {
             language.lay_out_sdk(&self.folder, game)?;
             for &target in targets {
-                let Some(artifact) = language.compile(&self.folder, target, self.debug)? else {
+                let Some(code) = language.compile(&self.folder, game, target, self.debug)? else {
                     return Ok(Err(Problem::new(format!("{id} did not compile"))));
                 };
-                let bytes = fs::read(&artifact)
-                    .with_context(|| format!("cannot read {}", artifact.display()))?;
-                files.push((target.file_name(id), bytes));
+                files.push((target.file_name(id), code));
             }
         } else {
             for file in project.wasm().into_iter().chain(project.libraries()) {

@@ -7,12 +7,12 @@ use clap::Args;
 use serde_json::json;
 use towbar::catalog::text::Inert;
 use towbar::catalog::{ModFiles, Pack, Plan, Problem};
-use towbar::{Backend, Descriptor, Prepared};
+use towbar::{Backend, Descriptor, Options, Prepared};
 use towbar_harness::{Game, Session, Setup};
 use towbar_sandbox::Sandbox;
 
 use crate::Global;
-use crate::game::GameInfo;
+use crate::game::{GameInfo, described_api};
 use crate::output::{Outcome, Output};
 
 #[derive(Args)]
@@ -49,10 +49,10 @@ impl Findings {
     /// Checks every file of a mod. It runs no native code.
     pub fn of_mod(path: &Path, game: &GameInfo) -> Self {
         let mut findings = Self::default();
-        let described = game.described_api();
+        let described = described_api(&game.idl);
         // Once for its wasm and once for its library. Preparing only reads them.
         let [plain, native] = [false, true].map(|native| {
-            let (api, options) = described();
+            let (api, options) = (described(), Options::new().game_id(&game.id));
             Prepared::with_options(&Plan::alone(path).prefer_native(native), api, options)
         });
         let (plain, native) = (&plain.mods()[0], &native.mods()[0]);

@@ -11,6 +11,7 @@ use towbar::{Host, Prepared, Side};
 
 use crate::Global;
 use crate::output::{Outcome, Output};
+use crate::project::zig::Zig;
 use crate::project::{rust, version_of};
 
 const HELLO: &str = r#"(module (import "core" "log.info" (func $info (param i32 i32)))
@@ -22,9 +23,17 @@ pub fn run(global: &Global, output: &mut Output) -> Result<Outcome> {
     let checks = [
         ("WAMR", run_a_module()),
         ("home", global.home(&game.id).and_then(|home| check_home(&home))),
-        ("Cargo", version_of(&mut rust::cargo()).context("install Rust, from https://rustup.rs")),
-        ("Rust to wasm", rust::wasm_rustc().and_then(|rustc| version_of(&mut Command::new(rustc)))),
+        (
+            "Cargo",
+            version_of(&mut rust::cargo(), "--version")
+                .context("install Rust, from https://rustup.rs"),
+        ),
+        (
+            "Rust to wasm",
+            rust::wasm_rustc().and_then(|rustc| version_of(&mut Command::new(rustc), "--version")),
+        ),
         ("Rust to native", link_a_library()),
+        ("C, C++ and Zig", Zig::find().map(|zig| format!("zig {}", zig.version))),
     ];
     let mut rows = Vec::new();
     for (name, result) in &checks {
@@ -70,5 +79,5 @@ fn link_a_library() -> Result<String> {
         .output()
         .context("rustc")?;
     ensure!(linked.status.success(), "Rust cannot link a library: install a C compiler");
-    version_of(&mut Command::new("rustc"))
+    version_of(&mut Command::new("rustc"), "--version")
 }

@@ -4,9 +4,11 @@ pub mod build;
 pub mod check;
 pub mod doctor;
 pub mod idl;
+pub mod idl_diff;
 pub mod new;
 pub mod pack;
 pub mod run;
+pub mod sdk;
 
 use std::path::Path;
 
@@ -15,4 +17,9 @@ use anyhow::{Context, Result};
 /// A path that names nothing is a mistake in the arguments, not a broken mod.
 fn require_existing(path: &Path) -> Result<()> {
     path.metadata().map(drop).with_context(|| format!("cannot open {}", path.display()))
+}
+
+/// Whether a folder can be filled without touching anyone's files.
+fn is_free(folder: &Path) -> bool {
+    !folder.exists() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_none())
 }

@@ -1,6 +1,5 @@
 //! `towbar new`.
 
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -25,9 +24,11 @@ pub struct New {
 impl New {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
         let (game, folder) = (global.game()?, &self.folder);
-        let is_free = !folder.exists()
-            || fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
-        ensure!(is_free, "{} is already there, and is not an empty folder", folder.display());
+        ensure!(
+            super::is_free(folder),
+            "{} is already there, and is not an empty folder",
+            folder.display()
+        );
         let absolute = std::path::absolute(folder)?;
         let id = absolute
             .file_name()

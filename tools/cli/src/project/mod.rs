@@ -1,16 +1,20 @@
 //! Mod projects: what `towbar new` lays out, and how each language is compiled.
 
+mod c;
 pub mod rust;
 pub mod template;
+pub mod zig;
 
 use std::env::consts::DLL_EXTENSION;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use include_dir::Dir;
 use towbar_codegen::Files;
+use wasm_encoder::{Module, RawSection};
+use wasmparser::{Parser, Payload};
 
 use crate::game::GameInfo;
 
@@ -21,6 +25,14 @@ const SDK_FOLDER: &str = ".towbar";
 pub enum Language {
     /// Rust, built by Cargo
     Rust,
+    /// C, compiled by Zig
+    C,
+    /// C++, compiled by Zig
+    Cpp,
+    /// Zig
+    Zig,
+    /// No code, only packs
+    Data,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,50 +45,87 @@ impl Target {
     pub fn file_name(self, id: &str) -> String {
         format!("{id}.{}", if self == Self::Wasm { "wasm" } else { DLL_EXTENSION })
     }
+
+    /// Where a project's objects and artifacts go.
+    fn work_folder(self) -> PathBuf {
+        Path::new(SDK_FOLDER).join(if self == Self::Wasm { "out/wasm" } else { "out/native" })
+    }
 }
 
 impl Language {
-    /// None for a project with nothing to compile.
-    pub fn of_project(folder: &Path) -> Option<Self> {
-        folder.join("Cargo.toml").exists().then_some(Self::Rust)
+    pub fn of_project(folder: &Path) -> Result<Self> {
+        if folder.join("Cargo.toml").exists() {
+            return Ok(Self::Rust);
+        } else if folder.join("build.zig").exists() {
+            return Ok(Self::Zig);
+        }
+        Ok(match c::sources(folder, Path::new("src"))? {
+            sources if sources.iter().any(|source| c::is_cpp(source)) => Self::Cpp,
+            sources if sources.is_empty() => Self::Data,
+            _ => Self::C,
+        })
     }
 
     pub fn lay_out_sdk(self, project: &Path, game: &GameInfo) -> Result<()> {
-        let files = match self {
-            Self::Rust => rust::sdk(game),
-        };
+        let mut files = Files::default();
+        match self {
+            Self::Rust => files = rust::sdk(game),
+            Self::C | Self::Cpp => files.add_folder("c", game.idl.c_guest()),
+            Self::Zig => files.add_folder("zig", game.idl.zig_guest()),
+            Self::Data => {}
+        }
         files.write_to(&project.join(SDK_FOLDER))?;
         Ok(())
     }
 
-    /// The compiled file, or none if the compiler has printed errors.
-    pub fn compile(self, project: &Path, target: Target, debug: bool) -> Result<Option<PathBuf>> {
-        match self {
-            Self::Rust => rust::compile(project, target, debug),
-        }
+    /// The compiled code, or none if the compiler has printed errors.
+    pub fn compile(
+        self,
+        project: &Path,
+        game: &GameInfo,
+        target: Target,
+        debug: bool,
+    ) -> Result<Option<Vec<u8>>> {
+        let artifact = match self {
+            Self::Rust => rust::compile(project, target, debug)?,
+            Self::Zig => zig::compile(project, target, debug)?,
+            _ => c::compile(project, game, target, debug)?,
+        };
+        let Some(artifact) = artifact else { return Ok(None) };
+        let bytes =
+            fs::read(&artifact).with_context(|| format!("cannot read {}", artifact.display()))?;
+        Ok(Some(if target == Target::Wasm { without_dwarf(&bytes)? } else { bytes }))
     }
 }
 
-/// The files of a folder that is compiled into this program.
-fn embedded(root: &Dir<'_>) -> Files {
-    let (mut folders, mut files) = (vec![root], Files::default());
-    while let Some(folder) = folders.pop() {
-        folders.extend(folder.dirs());
-        for file in folder.files() {
-            let path = file.path().strip_prefix(root.path()).unwrap_or(file.path());
-            files.add(
-                path.to_string_lossy().replace('\\', "/"),
-                file.contents_utf8().unwrap_or_default(),
-            );
+/// No runtime reads it. Function names stay, for the call stack in a fault's report.
+fn without_dwarf(wasm: &[u8]) -> Result<Vec<u8>> {
+    let mut module = Module::new();
+    for payload in Parser::new(0).parse_all(wasm) {
+        let payload = payload?;
+        let is_dwarf =
+            matches!(&payload, Payload::CustomSection(it) if it.name().starts_with(".debug_"));
+        if let Some((id, range)) = payload.as_section().filter(|_| !is_dwarf) {
+            module
+                .section(&RawSection { id, data: &wasm[range.start as usize..range.end as usize] });
         }
     }
-    files
+    Ok(module.finish())
 }
 
-/// The first line that a program prints for `--version`.
-pub fn version_of(program: &mut Command) -> Result<String> {
+/// The first line that a program prints for the argument that asks for its version.
+pub fn version_of(program: &mut Command, argument: &str) -> Result<String> {
     let name = program.get_program().display().to_string();
-    let output = program.arg("--version").output().with_context(|| format!("cannot run {name}"))?;
+    let output = program.arg(argument).output().with_context(|| format!("cannot run {name}"))?;
     ensure!(output.status.success(), "{name} failed");
     Ok(String::from_utf8_lossy(&output.stdout).lines().next().unwrap_or_default().to_owned())
+}
+
+/// The program that a variable names, or else the usual one.
+fn compiler(variable: &str, usual: &str) -> Result<PathBuf> {
+    let named = std::env::var_os(variable).filter(|name| !name.is_empty()).map(PathBuf::from);
+    // It runs in the project, where a relative path would mean another file.
+    Ok(named.map_or(Ok(usual.into()), |path| {
+        if path.exists() { std::path::absolute(path) } else { Ok(path) }
+    })?)
 }

@@ -11,7 +11,7 @@ use heck::ToKebabCase;
 use include_dir::{Dir, include_dir};
 use towbar_codegen::Files;
 
-use super::{Target, embedded};
+use super::{Target, compiler};
 use crate::game::GameInfo;
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
@@ -27,8 +27,8 @@ pub fn bindings_package(game: &GameInfo) -> String {
 /// The SDK's crates keep their places, since they name each other by path.
 pub fn sdk(game: &GameInfo) -> Files {
     let mut files = Files::default();
-    files.add_folder("sdk/rust", embedded(&SDK));
-    files.add_folder("host/abi/src", embedded(&ABI));
+    files.add_folder("sdk/rust", Files::embedded(&SDK));
+    files.add_folder("host/abi/src", Files::embedded(&ABI));
     files.add("host/abi/Cargo.toml", include_str!("../../../../host/abi/Cargo.toml"));
     files.add_folder("rust/src", game.idl.rust_guest());
     let dependency = |api: &str| {
@@ -54,11 +54,7 @@ pub fn cargo() -> Command {
 
 /// The compiler for wasm, which may be another than the usual one.
 pub fn wasm_rustc() -> Result<PathBuf> {
-    let named = env::var_os("TOWBAR_WASM_RUSTC").filter(|name| !name.is_empty()).map(PathBuf::from);
-    // Cargo runs in the project, where a relative path would mean another file.
-    let rustc = named.map_or(Ok("rustc".into()), |path| {
-        if path.exists() { std::path::absolute(path) } else { Ok(path) }
-    })?;
+    let rustc = compiler("TOWBAR_WASM_RUSTC", "rustc")?;
     let libraries =
         Command::new(&rustc).args(["--print", "target-libdir", "--target", WASM_TARGET]).output();
     let libraries = libraries.with_context(|| format!("cannot run {}", rustc.display()))?.stdout;
@@ -75,8 +71,7 @@ pub fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<Pat
     let mut cargo = cargo();
     cargo.current_dir(project).args(["build", "--lib", "--profile", profile]);
     let settings: &[&str] = match target {
-        // Function names stay, for the call stack in a fault's report.
-        Target::Wasm => &["debug=false", "strip='debuginfo'"],
+        Target::Wasm => &["debug=false"],
         // A panic that aborts would take the game with it.
         Target::Native => &["panic='unwind'"],
     };

@@ -5,24 +5,32 @@ use include_dir::{Dir, include_dir};
 use serde_json::json;
 use towbar_codegen::Files;
 
-use super::{Language, embedded, rust};
+use super::{Language, rust};
 use crate::game::GameInfo;
 
-static RUST: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../sdk/templates/rust");
+static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../sdk/templates");
 
 const IGNORED: &str = "/.towbar/\n/build/\n";
 
 pub fn fill(language: Language, id: &str, game: &GameInfo) -> Files {
-    let (template, ignored) = match language {
-        Language::Rust => (&RUST, "/target/\n"),
+    let (folder, ignored) = match language {
+        Language::Rust => ("rust/", "/target/\n"),
+        Language::C => ("c/", ""),
+        Language::Cpp => ("cpp/", ""),
+        Language::Zig => ("zig/", "/.zig-cache/\n/zig-out/\n"),
+        // Only the sandbox is known to have blueprints.
+        Language::Data if game.is_sandbox => ("data-sandbox/", ""),
+        Language::Data => ("data/", ""),
     };
     let mut files = Files::default();
-    for (path, text) in embedded(template).iter() {
+    for (path, text) in Files::embedded(&TEMPLATES).iter() {
+        let Some(path) = path.strip_prefix(folder) else { continue };
         let text = text
             .replace("{{package}}", &package_name(id))
-            .replace("{{bindings}}", &rust::bindings_package(game));
+            .replace("{{bindings}}", &rust::bindings_package(game))
+            .replace("{{id}}", id);
         // The suffix keeps Cargo from taking the template for a package.
-        files.add(path.trim_end_matches(".in"), text);
+        files.add(path.trim_end_matches(".in").replace("ID_res", &format!("{id}_res")), text);
     }
     let manifest = json!({
         "id": id,

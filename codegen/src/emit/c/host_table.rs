@@ -1,0 +1,195 @@
+//! An engine's function table, as data that the library reads. It is both C and C++.
+
+use towbar_abi::Side;
+
+use super::host::{Sender, served_apis};
+use super::names;
+use super::unit::{Unit, handles};
+use crate::emit::Reader;
+use crate::lower::{Abi, Group, Hook, Import, Param, Passing, Role};
+use crate::model::{Api, Primitive, Rules, Signature, Type, TypeId};
+
+/// The version of the library's table structs that this writes.
+const FORMAT: u32 = 1;
+
+pub fn host_table(abi: &Abi, root: usize) -> String {
+    let game = &abi.model.apis[root];
+    let stem = names::host_file(game);
+    let mut unit = Unit::new(abi, root, Reader::Host);
+    unit.lines([&format!("#include \"{stem}.h\"")]);
+    unit.lines([&format!("#include \"{stem}_hide.h\"")]);
+    let (mut functions, mut hooks) = (Vec::new(), Vec::new());
+    for (index, api) in served_apis(abi, root) {
+        for group in &abi.apis[index].groups {
+            functions.extend(group.imports.iter().map(|it| unit.table_function(api, group, it)));
+        }
+        hooks.extend(abi.apis[index].hooks.iter().map(|hook| unit.table_hook(api, hook)));
+    }
+    let classes = handles(abi, root).map(|id| unit.class(id)).collect();
+    let arrays = [
+        unit.array("tb_function *const", "tb_functions_", functions),
+        unit.array("tb_signature *const", "tb_hooks_", hooks),
+        unit.array("tb_class", "tb_classes_", classes),
+    ];
+    unit.code.gap();
+    unit.code.open(format!("const tb_api *{}(void) {{", names::table(game)));
+    let fields =
+        [vec![format!("{FORMAT}, {:?}, {}u", game.name, game.version)], arrays.into()].concat();
+    unit.code.list("static const tb_api tb_api_ = {", &fields, "};");
+    unit.code.line("return &tb_api_;");
+    unit.code.close("}");
+    unit.lines([&format!("#include \"{stem}_restore.h\"")]);
+    unit.code.finish()
+}
+
+impl Unit<'_> {
+    /// Returns its address and its length. C has no empty arrays.
+    fn array(&mut self, ty: &str, name: &str, items: Vec<String>) -> String {
+        if items.is_empty() {
+            return "0, 0".into();
+        }
+        self.code.list(&format!("static const {ty} {name}[] = {{"), &items, "};");
+        format!("{name}, {}", items.len())
+    }
+
+    fn class(&self, id: TypeId) -> String {
+        let (model, name) = (self.model, names::ty(self.model, id));
+        let base = self.handles[&model.base(id).unwrap_or(id)];
+        let thunks = match model.base(id) {
+            Some(_) => format!("{name}_Test_, 0"),
+            None if model.is_resource(id) => format!("0, {name}_Release_"),
+            None => "0, 0".into(),
+        };
+        format!("{{{:?}, {base}, {thunks}}}", model.def(id).name)
+    }
+
+    /// Returns the address of its entry.
+    fn table_function(&mut self, api: &Api, group: &Group, import: &Import) -> String {
+        let name = names::function(api, group, import);
+        for (param, signature) in import.callbacks() {
+            self.table_callback(&names::callback(&name, &param.name), signature);
+        }
+        self.code.gap();
+        let role = match (import.role, group.ty) {
+            (Role::Cast | Role::Release, Some(id)) => self.implied_thunk(&name, id),
+            (Role::Retain, _) => "TB_ROLE_RETAIN, 0".into(),
+            _ => self.thunk(&name, import),
+        };
+        let params = import.params.iter().map(|param| self.table_param(param)).collect();
+        let shape =
+            self.shape(&name, params, import.result.as_ref().map(|it| self.table_param(it)));
+        let rules = &import.function.rules;
+        let described = describe(api, &import.name, import.fingerprint, &import.signature(), rules);
+        let gives = import.result.as_ref().is_some_and(|it| self.abi.contents.of(&it.ty).resources);
+        let fields = [format!("{{{described}, {shape}}}"), role, gives.to_string()];
+        self.code.list(&format!("static const tb_function {name}_info_ = {{"), &fields, "};");
+        format!("&{name}_info_")
+    }
+
+    /// Returns the entry's role and thunk.
+    fn thunk(&mut self, name: &str, import: &Import) -> String {
+        let mut arguments = vec!["call".to_owned()];
+        for (at, param) in import.params.iter().enumerate() {
+            arguments.push(format!("*(const {} *)arguments_[{at}]", self.spell_param(name, param)));
+        }
+        let out = import.result.as_ref().map(|result| format!("({} *)out", self.spell(&result.ty)));
+        self.code.open(format!("TB_THUNK({name}_thunk_) {{"));
+        if import.function.rules.infallible {
+            let assign = out.map(|out| format!("*{out} = ")).unwrap_or_default();
+            self.code.list(&format!("{assign}{name}("), &arguments, ");");
+            self.code.line("return TB_OK;");
+        } else {
+            arguments.extend(out);
+            self.code.list(&format!("return {name}("), &arguments, ");");
+        }
+        self.code.close("}");
+        format!("TB_ROLE_DECLARED, {name}_thunk_")
+    }
+
+    /// A class's test or a resource's release, with a plain key. Returns the entry's role.
+    fn implied_thunk(&mut self, name: &str, id: TypeId) -> String {
+        let (own, base) = (names::ty(self.model, id), self.model.base(id));
+        let (head, returns, role) = match base {
+            Some(_) => (format!("bool {own}_Test_"), "return ", "CAST"),
+            None => (format!("void {own}_Release_"), "", "RELEASE"),
+        };
+        self.code.open(format!("static {head}(void *game_, uint64_t key_) {{"));
+        self.code
+            .line(format!("const {} self = {{key_}};", names::ty(self.model, base.unwrap_or(id))));
+        self.code.line(format!("{returns}{name}(game_, self);"));
+        self.code.close("}");
+        format!("TB_ROLE_{role}, 0")
+    }
+
+    fn table_hook(&mut self, api: &Api, hook: &Hook) -> String {
+        let (function, name) = (&hook.function, names::hook(api, "Hook", &hook.function.name));
+        self.code.gap();
+        let params = hook.params.iter().map(|param| self.table_param(param)).collect();
+        let shape =
+            self.shape(&name, params, function.signature.result.as_ref().map(|it| self.held(it)));
+        let fields = [
+            describe(api, &function.name, hook.fingerprint, &hook.signature(), &function.rules),
+            shape,
+        ];
+        self.code.list(&format!("static const tb_signature {name}_info_ = {{"), &fields, "};");
+        self.senders(self.hook_senders(api, hook), &function.signature);
+        format!("&{name}_info_")
+    }
+
+    fn table_callback(&mut self, name: &str, signature: &Signature) {
+        self.code.gap();
+        let params = signature.params.iter().map(|param| self.held(&param.ty)).collect();
+        let shape = self.shape(name, params, signature.result.as_ref().map(|ty| self.held(ty)));
+        self.code.line(format!("static const tb_shape {name}_shape_ = {shape};"));
+        self.senders(self.callback_senders(name, signature), signature);
+    }
+
+    fn senders(&mut self, senders: impl IntoIterator<Item = Sender>, signature: &Signature) {
+        let addresses =
+            signature.params.iter().map(|param| format!("&{}", names::param(&param.name)));
+        let addresses: Vec<String> = addresses.chain(["0".into()]).collect();
+        for Sender { head, params, call, after } in senders {
+            self.code.list(&head, &params, ") {");
+            self.code.indent();
+            self.code.list("const void *const arguments_[] = {", &addresses, "};");
+            self.code.line(format!("return {call}, arguments_{after});"));
+            self.code.close("}");
+        }
+    }
+
+    /// Writes the parameters, and returns the `tb_shape` that holds them.
+    fn shape(&mut self, name: &str, params: Vec<String>, result: Option<String>) -> String {
+        let params = self.array("tb_param", &format!("{name}_params_"), params);
+        format!("{{{params}, {}}}", result.unwrap_or("{0, 0, 0, 0}".into()))
+    }
+
+    fn held(&self, ty: &Type) -> String {
+        format!("{{{}, TB_PASS_ENCODED, 0, 0}}", self.described(ty))
+    }
+
+    fn table_param(&self, param: &Param) -> String {
+        let (passing, size) = match (param.passing, &param.ty) {
+            (Passing::Slot(_), Type::Primitive(Primitive::Signed(_))) => ("SIGNED_SLOT", 0),
+            (Passing::Slot(_), _) => ("SLOT", 0),
+            (Passing::Flat { size }, _) => ("FLAT", size),
+            (Passing::Text | Passing::Bytes, _) => ("ITEMS", 1),
+            (Passing::Array { item_size }, _) => ("ITEMS", item_size),
+            (Passing::Encoded, _) => ("ENCODED", 0),
+            (Passing::Callback, _) => return format!("{{0, TB_PASS_CALLBACK, {}, 0}}", param.slot),
+        };
+        format!("{{{}, TB_PASS_{passing}, {}, {size}}}", self.described(&param.ty), param.slot)
+    }
+}
+
+/// The fields of a `tb_signature`, but for its shape.
+fn describe(api: &Api, name: &str, fingerprint: u32, wasm_type: &str, rules: &Rules) -> String {
+    let side = match rules.side {
+        Some(Side::Server) => "TB_SERVER",
+        Some(Side::Client) => "TB_CLIENT",
+        None => "0",
+    };
+    let capability = rules.capability.as_ref().map_or("0".into(), |it| format!("{it:?}"));
+    let Rules { cost, infallible, .. } = rules;
+    let identity = format!("{:?}, {name:?}, {fingerprint:#010x}, {wasm_type:?}", api.name);
+    format!("{identity}, {side}, {capability}, {cost}u, {infallible}")
+}

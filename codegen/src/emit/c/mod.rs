@@ -1,0 +1,16 @@
+//! C, for mods and for engines. The C++ bindings are written on top of it.
+
+mod data;
+mod guest;
+mod guest_functions;
+mod guest_hooks;
+mod host;
+mod host_table;
+pub mod macros;
+pub mod names;
+pub mod text;
+pub mod unit;
+
+pub use guest::guest_header;
+pub use host::{host_header, served_apis};
+pub use host_table::host_table;

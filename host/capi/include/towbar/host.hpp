@@ -1,0 +1,121 @@
+// Towbar's host for C++17 engines. Each class owns its C object and converts to it, so all that
+// `host.h` declares takes these too.
+#pragma once
+
+#include <memory>
+
+#include "convert.hpp"
+#include "handle.hpp"
+#include "host.h"
+#include "result.hpp"
+
+namespace towbar {
+namespace detail {
+
+template <class T, auto Free>
+class Owner {
+public:
+    explicit Owner(T *raw) : raw_(raw) {}
+
+    /// Null if it could not be made, and then `tb_last_error` says why.
+    operator T *() const { return raw_.get(); }
+
+private:
+    struct Deleter {
+        void operator()(T *raw) const { Free(raw); }
+    };
+    std::unique_ptr<T, Deleter> raw_;
+};
+
+inline Result<> checked(tb_status status) {
+    return status == TB_OK ? Result<>{} : Error{ErrorKind{status}, tb_last_error()};
+}
+
+} // namespace detail
+
+/// The base of a game's generated `Api`.
+struct Game {
+    virtual ~Game() = default;
+};
+
+/// Mods in load order, and which native code the player trusts.
+struct Plan : detail::Owner<tb_plan, tb_plan_free> {
+    explicit Plan(const std::vector<std::string> &paths) : Owner(open(paths)) {}
+
+    /// Trusts every native library, and runs it in place of a mod's wasm.
+    void prefer_native(bool prefer) { tb_plan_prefer_native(*this, prefer); }
+
+private:
+    static tb_plan *open(const std::vector<std::string> &paths) {
+        std::vector<const char *> raw;
+        raw.reserve(paths.size());
+        for (const std::string &path : paths) {
+            raw.push_back(path.c_str());
+        }
+        return tb_plan_new(raw.data(), raw.size());
+    }
+};
+
+/// A game's choices, which the `tb_options_` functions set.
+struct Options : detail::Owner<tb_options, tb_options_free> {
+    Options() : Owner(tb_options_new()) {}
+};
+
+/// The mods of a plan, ready to run. Any thread may use it.
+struct Prepared : detail::Owner<tb_prepared, tb_prepared_free> {
+    Prepared(const Plan &plan, const tb_api *api, const Options &options = {})
+        : Owner(tb_prepare(plan, api, options)) {}
+
+    /// Why each mod that is skipped is, and each warning, ready to print.
+    std::vector<std::string> problems() const {
+        std::vector<std::string> all;
+        while (const char *const problem = tb_prepared_problem(*this, all.size())) {
+            all.emplace_back(problem);
+        }
+        return all;
+    }
+};
+
+/// An instance of each mod, on one side. It stays on its thread, and the game must outlive it.
+struct Host : detail::Owner<tb_host, tb_host_free> {
+    Host(tb_side side, const Prepared &prepared, Game &game)
+        : Owner(tb_host_new(side, prepared, &game)) {}
+
+    tb_status start() { return tb_host_start(*this); }
+    tb_status tick(float dt = tb_tick_seconds()) { return tb_host_tick(*this, dt); }
+    tb_status update(float dt) { return tb_host_update(*this, dt); }
+    tb_status stop() { return tb_host_stop(*this); }
+    uint64_t current_tick() const { return tb_host_current_tick(*this); }
+    size_t mod_count() const { return tb_host_mod_count(*this); }
+    const tb_mod_status *status(size_t mod) const { return tb_host_status(*this, mod); }
+    const tb_log_line *next_log() { return tb_host_next_log(*this); }
+};
+
+/// Says how many ticks each frame owes.
+struct Clock : detail::Owner<tb_clock, tb_clock_free> {
+    Clock() : Owner(tb_clock_new()) {}
+
+    size_t due() { return tb_clock_due(*this); }
+    double until_next_tick() const { return tb_clock_until_next_tick(*this); }
+};
+
+/// A mod's call to the engine. It lasts until the method returns.
+class Call {
+public:
+    explicit Call(tb_call *raw) : raw_(raw) {}
+
+    operator tb_call *() const { return raw_; }
+    /// Until the method returns, it can only retire objects.
+    tb_host *host() const { return tb_call_owner(raw_); }
+    /// The calling mod's place in the load order.
+    size_t mod() const { return tb_call_mod(raw_); }
+    /// Charges for work that grows with the arguments. Charge first, and return any error.
+    Result<> charge(uint64_t fuel) const { return detail::checked(tb_call_charge(raw_, fuel)); }
+
+private:
+    tb_call *raw_;
+};
+
+} // namespace towbar
+
+#include "serve.hpp"

@@ -1,0 +1,226 @@
+//! The mods of one side. C has no borrow checker, so each use checks its thread and for re-entry.
+
+use std::cell::{RefCell, RefMut};
+use std::ffi::c_void;
+use std::ptr;
+use std::thread::{self, ThreadId};
+
+use bumpalo::Bump;
+use towbar::glue::Kind;
+use towbar::{Call, EnterReason, ErrorKind, Host, Result, Side};
+
+use crate::boundary::{self, given, invalid};
+use crate::engine::{Engine, Tables};
+use crate::prepare::tb_prepared;
+use crate::reports::Reports;
+use crate::value::{Shape, items, tb_status, tb_type};
+
+/// `TB_SERVER` or `TB_CLIENT`.
+pub type tb_side = u32;
+pub const TB_SERVER: tb_side = 1;
+pub const TB_CLIENT: tb_side = 2;
+
+pub(crate) fn side(side: tb_side) -> Result<Side> {
+    match side {
+        TB_SERVER => Ok(Side::Server),
+        TB_CLIENT => Ok(Side::Client),
+        _ => Err(invalid("a side is TB_SERVER or TB_CLIENT")),
+    }
+}
+
+/// An instance of each mod, on one side. It stays on the thread that made it.
+pub struct tb_host {
+    thread: ThreadId,
+    tables: &'static Tables,
+    running: RefCell<(Host<Engine>, Engine)>,
+    /// Objects that were retired while a mod ran.
+    retired: RefCell<Vec<(&'static Kind, u64)>>,
+    pub(crate) reports: RefCell<Reports>,
+}
+
+impl tb_host {
+    /// # Safety
+    /// `host` must be null, or come from [`tb_host_new`] and not be freed during `'a`.
+    pub(crate) unsafe fn on_this_thread<'a>(host: *const Self) -> Result<&'a Self> {
+        // SAFETY: the caller's promise. Another thread reads only a field that never changes.
+        let host = given(unsafe { host.as_ref() })?;
+        if host.thread != thread::current().id() {
+            return Err(ErrorKind::WrongTime.because("a host stays on the thread that made it"));
+        }
+        Ok(host)
+    }
+
+    pub(crate) fn enter(&self) -> Result<RefMut<'_, (Host<Engine>, Engine)>> {
+        let busy =
+            |_| ErrorKind::WrongTime.because("a mod is running: raise the hook through its call");
+        let mut running = self.running.try_borrow_mut().map_err(busy)?;
+        self.retired.borrow_mut().drain(..).for_each(|(kind, key)| running.0.retire_key(kind, key));
+        Ok(running)
+    }
+}
+
+impl Engine {
+    /// Lets the calling mod see at once what the engine retired while serving it.
+    pub fn retire_waiting(&self, call: &mut Call<'_>) {
+        // SAFETY: an engine is a part of its host, which cannot be freed while a mod runs.
+        let host = unsafe { &*self.host };
+        host.retired.borrow_mut().drain(..).for_each(|(kind, key)| call.retire_key(kind, key));
+    }
+}
+
+/// # Safety
+/// As for [`tb_host::on_this_thread`].
+pub(crate) unsafe fn with_host<T>(
+    host: *const tb_host,
+    work: impl FnOnce(&mut Host<Engine>, &mut Engine) -> Result<T>,
+) -> Result<T> {
+    // SAFETY: the caller's promise.
+    let (mods, engine) = &mut *unsafe { tb_host::on_this_thread(host) }?.enter()?;
+    work(mods, engine)
+}
+
+/// # Safety
+/// As for [`tb_host::on_this_thread`].
+unsafe fn step(
+    host: *const tb_host,
+    work: impl FnOnce(&mut Host<Engine>, &mut Engine),
+) -> tb_status {
+    let work = |mods: &mut _, engine: &mut _| {
+        work(mods, engine);
+        Ok(())
+    };
+    // SAFETY: the caller's promise.
+    boundary::status(|| unsafe { with_host(host, work) })
+}
+
+/// A host whose mods have not started. Your functions get `game` back. `prepared` may be freed.
+#[unsafe(no_mangle)]
+pub extern "C" fn tb_host_new(
+    on: tb_side,
+    prepared: Option<&tb_prepared>,
+    game: *mut c_void,
+) -> *mut tb_host {
+    boundary::value(|| {
+        let tb_prepared { mods, tables, .. } = given(prepared)?;
+        let (call_room, answer_room) = (Bump::new(), Bump::new());
+        let engine =
+            Engine { game, host: ptr::null(), tables, call_room, answer_room, expected: None };
+        let running = RefCell::new((Host::new(side(on)?, mods), engine));
+        let (thread, retired, reports) =
+            (thread::current().id(), RefCell::default(), RefCell::default());
+        let host = Box::into_raw(Box::new(tb_host { thread, tables, running, retired, reports }));
+        // SAFETY: it has just been made.
+        unsafe { &*host }.running.borrow_mut().1.host = host;
+        Ok(host)
+    })
+}
+
+/// Stops the mods, if `tb_host_stop` has not, and frees the host. The game must still be there.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_free(host: *mut tb_host) -> tb_status {
+    // SAFETY: the engine's promise. A host that could be entered is not in use, and on its thread.
+    boundary::status(|| unsafe {
+        if !host.is_null() {
+            with_host(host, |mods, engine| {
+                mods.stop(engine);
+                Ok(())
+            })?;
+            drop(Box::from_raw(host));
+        }
+        Ok(())
+    })
+}
+
+/// Starts the mods and lets them into a new world: `tb_host_register`, then `tb_host_enter`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_start(host: *mut tb_host) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { step(host, Host::start) }
+}
+
+/// Instantiates each mod and calls its `start`. A game builds its world after this.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_register(host: *mut tb_host) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { step(host, Host::register) }
+}
+
+/// Calls each mod's `enter`, once the world exists. `reason` is a `core_EnterReason`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_enter(host: *mut tb_host, reason: i32) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { step(host, |mods, engine| mods.enter(engine, EnterReason(reason))) }
+}
+
+/// A whole tick: `tb_host_run_tick_hooks`, then `tb_host_end_tick`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_tick(host: *mut tb_host, dt: f32) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { step(host, |mods, engine| mods.tick(engine, dt)) }
+}
+
+/// Calls each mod's `server_tick` or `client_tick`. A game with more phases runs them next.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_run_tick_hooks(host: *mut tb_host, dt: f32) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { step(host, |mods, engine| mods.run_tick_hooks(engine, dt)) }
+}
+
+/// Releases finished callbacks, applies the game's ceilings, and moves on to the next tick.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_end_tick(host: *mut tb_host) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { step(host, Host::end_tick) }
+}
+
+/// Calls each mod's `client_update`, with fuel of its own. Call it once a frame on the client.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_update(host: *mut tb_host, dt: f32) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { step(host, |mods, engine| mods.update(engine, dt)) }
+}
+
+/// Stops every mod, last first, and releases what each holds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_stop(host: *mut tb_host) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { step(host, Host::stop) }
+}
+
+/// The number of the current tick, which is also how many have ended.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_current_tick(host: *mut tb_host) -> u64 {
+    // SAFETY: the engine's promise.
+    boundary::value(|| unsafe { with_host(host, |mods, _| Ok(mods.current_tick())) })
+}
+
+/// Stops on this client what the server's `tb_host_take_notices` names.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_apply_notices(
+    host: *mut tb_host,
+    data: *const u8,
+    size: usize,
+) -> tb_status {
+    // SAFETY: the engine's promise.
+    boundary::status(|| unsafe {
+        with_host(host, |mods, engine| mods.apply_notices(engine, items(data, size)))
+    })
+}
+
+/// For generated code: kills every handle to an object. It works while a mod runs, too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_retire(
+    host: *mut tb_host,
+    described: Option<&tb_type>,
+    key: u64,
+) -> tb_status {
+    boundary::status(|| {
+        // SAFETY: the engine's promise.
+        let host = unsafe { tb_host::on_this_thread(host) }?;
+        let Shape::Class(place) = given(described)?.shape() else {
+            return Err(invalid("only a class is retired"));
+        };
+        host.retired.borrow_mut().push((host.tables.kinds[place], key));
+        Ok(())
+    })
+}

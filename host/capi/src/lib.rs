@@ -1,0 +1,21 @@
+//! Towbar's host as a C library. `include/towbar/host.h` is generated from this crate.
+//!
+//! An engine's generated table describes each type as data, so values cross here, in one place,
+//! and the engine's own code is only called.
+
+#![allow(unsafe_code, non_camel_case_types, reason = "this is the edge to C, in C's names")]
+
+mod boundary;
+mod call;
+mod clock;
+mod decode;
+mod encode;
+mod engine;
+mod hooks;
+mod host;
+mod options;
+mod prepare;
+mod reports;
+mod table;
+mod thunk;
+mod value;

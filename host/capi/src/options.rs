@@ -1,0 +1,118 @@
+//! What a game can choose about how its mods run.
+
+use std::ffi::c_char;
+
+use towbar::catalog::Pack;
+use towbar::{Limits, Options, Result};
+
+use crate::boundary::{self, given, invalid, text};
+use crate::value::tb_status;
+
+/// A game's choices. Each has a default.
+#[derive(Default)]
+pub struct tb_options {
+    options: Options,
+    limits: Limits,
+}
+
+impl tb_options {
+    pub(crate) fn chosen(&self) -> Options {
+        self.options.clone().limits(self.limits)
+    }
+}
+
+fn change(
+    own: Option<&mut tb_options>,
+    change: impl FnOnce(Options) -> Result<Options>,
+) -> tb_status {
+    boundary::status(|| {
+        let own = given(own)?;
+        change(own.options.clone()).map(|changed| own.options = changed)
+    })
+}
+
+/// The defaults.
+#[unsafe(no_mangle)]
+pub extern "C" fn tb_options_new() -> Box<tb_options> {
+    Box::default()
+}
+
+/// Frees options. What was prepared with them lives on.
+#[unsafe(no_mangle)]
+pub extern "C" fn tb_options_free(options: Option<Box<tb_options>>) {
+    drop(options);
+}
+
+/// What a manifest's `game` must be. By default it is the name of the game's API.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_options_game_id(
+    options: Option<&mut tb_options>,
+    id: *const c_char,
+) -> tb_status {
+    // SAFETY: the engine's promise.
+    change(options, |options| Ok(options.game_id(unsafe { text(id) }?)))
+}
+
+/// Adds a pack or a folder of the game's own resources, which mods can read and override.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_options_game_pack(
+    options: Option<&mut tb_options>,
+    path: *const c_char,
+) -> tb_status {
+    change(options, |options| {
+        // SAFETY: the engine's promise.
+        let pack =
+            Pack::open(unsafe { text(path) }?.as_ref()).map_err(|problem| problem.summary())?;
+        Ok(options.game_pack(pack))
+    })
+}
+
+/// The world's seed, from which each mod's random numbers come. By default it is 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn tb_options_seed(options: Option<&mut tb_options>, seed: u64) -> tb_status {
+    change(options, |options| Ok(options.seed(seed)))
+}
+
+/// Where native libraries are copied to be loaded. By default it is the system's temporary folder.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_options_scratch_folder(
+    options: Option<&mut tb_options>,
+    folder: *const c_char,
+) -> tb_status {
+    // SAFETY: the engine's promise.
+    change(options, |options| Ok(options.scratch_folder(unsafe { text(folder) }?)))
+}
+
+/// Whether to time each mod. It is off by default, since it reads the clock twice per hook.
+#[unsafe(no_mangle)]
+pub extern "C" fn tb_options_timing(options: Option<&mut tb_options>, timing: bool) -> tb_status {
+    change(options, |options| Ok(options.timing(timing)))
+}
+
+/// Sets one limit: `fuel`, `max_fuel`, `total_fuel`, `memory_mib`, `max_memory_mib`,
+/// `total_memory_mib`, `resources`, `callbacks` or `events_per_tick`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_options_limit(
+    options: Option<&mut tb_options>,
+    name: *const c_char,
+    value: u64,
+) -> tb_status {
+    boundary::status(|| {
+        // SAFETY: the engine's promise.
+        let (limits, name) = (&mut given(options)?.limits, unsafe { text(name) }?);
+        let narrow = || u32::try_from(value).map_err(|_| invalid(format!("`{name}` is too large")));
+        match name {
+            "fuel" => limits.fuel = value,
+            "max_fuel" => limits.max_fuel = value,
+            "total_fuel" => limits.total_fuel = value,
+            "memory_mib" => limits.memory_mib = narrow()?,
+            "max_memory_mib" => limits.max_memory_mib = narrow()?,
+            "total_memory_mib" => limits.total_memory_mib = narrow()?,
+            "resources" => limits.resources = narrow()?,
+            "callbacks" => limits.callbacks = narrow()?,
+            "events_per_tick" => limits.events_per_tick = narrow()?,
+            _ => return Err(invalid(format!("there is no limit `{name}`"))),
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,212 @@
+//! What a host can tell: its log, its mods' states, and its notices. The library owns each struct
+//! that it returns, so that later versions can add fields at the end.
+
+use std::collections::VecDeque;
+use std::ffi::{CString, c_char};
+use std::ptr;
+
+use towbar::{Backend, Host, Level, LogEntry, ModIndex, ModState, Result};
+
+use crate::boundary::{self, c_text, given, invalid, text};
+use crate::engine::Engine;
+use crate::host::{tb_host, with_host};
+use crate::value::{tb_status, tb_str};
+
+/// How much a line of the log matters.
+pub type tb_level = u32;
+pub const TB_DEBUG: tb_level = 0;
+pub const TB_INFO: tb_level = 1;
+pub const TB_WARN: tb_level = 2;
+pub const TB_ERROR: tb_level = 3;
+
+/// Whether a mod is running.
+pub type tb_mod_state = u32;
+/// Nothing has gone wrong with it.
+pub const TB_MOD_RUNNING: tb_mod_state = 0;
+/// It faulted, or a mod that it requires did.
+pub const TB_MOD_STOPPED: tb_mod_state = 1;
+/// It never loaded.
+pub const TB_MOD_SKIPPED: tb_mod_state = 2;
+
+/// In place of a mod's place in the load order.
+pub const TB_NO_MOD: usize = 0xffff_ffff;
+
+const LEVELS: [(tb_level, Level); 4] = [
+    (TB_DEBUG, Level::Debug),
+    (TB_INFO, Level::Info),
+    (TB_WARN, Level::Warn),
+    (TB_ERROR, Level::Error),
+];
+
+pub(crate) fn level(level: tb_level) -> Result<Level> {
+    LEVELS
+        .iter()
+        .find(|it| it.0 == level)
+        .map(|it| it.1)
+        .ok_or_else(|| invalid("there is no such level"))
+}
+
+pub(crate) fn mod_at(mods: &Host<Engine>, place: usize) -> Result<ModIndex> {
+    mods.at(place).ok_or_else(|| invalid(format!("there is no mod at place {place}")))
+}
+
+/// A line of the log.
+#[repr(C)]
+pub struct tb_log_line {
+    pub tick: u64,
+    pub level: tb_level,
+    /// The mod that wrote it or that it is about. Null for the game's own lines.
+    pub mod_id: *const c_char,
+    /// As it was given. It may hold any character, such as a terminal's escape.
+    pub text: *const c_char,
+    /// All of the above as one line, which is safe to print.
+    pub printable: *const c_char,
+}
+
+/// How one instance is doing.
+#[repr(C)]
+pub struct tb_mod_status {
+    pub id: *const c_char,
+    /// `"native"`, `"wamr"` or `"none"`.
+    pub backend: *const c_char,
+    pub state: tb_mod_state,
+    /// Why it is not running, in one line, or null.
+    pub reason: *const c_char,
+    /// The functions that were running at a fault, a line each and innermost first, or null.
+    pub stack: *const c_char,
+    pub fuel_used: u64,
+    pub memory_bytes: u64,
+    pub resources: u64,
+    pub callbacks: u64,
+    pub dropped_log_lines: u64,
+    /// Its time per tick in microseconds, if timing is on: the median, 99th percentile and longest.
+    pub tick_us: [f64; 3],
+}
+
+/// The last of each thing that was returned, with its strings.
+#[derive(Default)]
+pub(crate) struct Reports {
+    unread: VecDeque<LogEntry>,
+    line: Option<(tb_log_line, Strings)>,
+    status: Option<(tb_mod_status, Strings)>,
+    notices: Vec<u8>,
+}
+
+#[derive(Default)]
+struct Strings(Vec<CString>);
+
+impl Strings {
+    fn keep(&mut self, text: Option<&str>) -> *const c_char {
+        text.map_or(ptr::null(), |text| self.0.push_mut(c_text(text)).as_ptr())
+    }
+}
+
+/// # Safety
+/// As for [`tb_host::on_this_thread`].
+unsafe fn report<T: Default>(
+    host: *const tb_host,
+    work: impl FnOnce(&mut Host<Engine>, &mut Reports) -> Result<T>,
+) -> T {
+    boundary::value(|| {
+        // SAFETY: the caller's promise.
+        let host = unsafe { tb_host::on_this_thread(host) }?;
+        work(&mut host.enter()?.0, &mut host.reports.borrow_mut())
+    })
+}
+
+/// Takes the oldest line of the log, or returns null. It lasts until the next one is taken.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_next_log(host: *mut tb_host) -> *const tb_log_line {
+    let next = |mods: &mut Host<Engine>, reports: &mut Reports| {
+        reports
+            .unread
+            .extend(reports.unread.is_empty().then(|| mods.take_log()).into_iter().flatten());
+        let Some(entry) = reports.unread.pop_front() else { return Ok(ptr::null()) };
+        let mut strings = Strings::default();
+        let line = tb_log_line {
+            tick: entry.tick,
+            level: LEVELS.iter().find(|it| it.1 == entry.level).map_or(TB_ERROR, |it| it.0),
+            mod_id: strings.keep(entry.mod_id.as_deref()),
+            text: strings.keep(Some(&entry.text)),
+            printable: strings.keep(Some(&entry.to_string())),
+        };
+        Ok(&raw const reports.line.insert((line, strings)).0)
+    };
+    // SAFETY: the engine's promise.
+    unsafe { report(host, next) }
+}
+
+/// Adds a line of the game's own to the log, about the mod at a place or `TB_NO_MOD`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_log(
+    host: *mut tb_host,
+    about: usize,
+    importance: tb_level,
+    text: tb_str,
+) -> tb_status {
+    // SAFETY: the engine's promise.
+    boundary::status(|| unsafe {
+        with_host(host, |mods, _| {
+            level(importance).map(|level| mods.log(mods.at(about), level, text.to_text()))
+        })
+    })
+}
+
+/// How many mods the plan has, skipped ones too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_mod_count(host: *mut tb_host) -> usize {
+    // SAFETY: the engine's promise.
+    unsafe { report(host, |mods, _| Ok(mods.mods().count())) }
+}
+
+/// The place of the first mod with this id, in any letter case, or `TB_NO_MOD`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_find(host: *mut tb_host, id: *const c_char) -> usize {
+    // SAFETY: the engine's promise.
+    unsafe { report(host, |mods, _| Ok(mods.find(text(id)?))) }.map_or(TB_NO_MOD, ModIndex::place)
+}
+
+/// How the mod at a place is doing on this side. It lasts until the next status is asked for.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_status(host: *mut tb_host, place: usize) -> *const tb_mod_status {
+    let describe = |mods: &mut Host<Engine>, reports: &mut Reports| {
+        let (found, mut strings) = (mods.status(mod_at(mods, place)?), Strings::default());
+        let status = tb_mod_status {
+            id: strings.keep(mods.mods().nth(place).map(|it| it.1)),
+            backend: strings.keep(Some(&Backend::to_string(&found.backend))),
+            state: match found.state {
+                ModState::Running => TB_MOD_RUNNING,
+                ModState::Skipped => TB_MOD_SKIPPED,
+                _ => TB_MOD_STOPPED,
+            },
+            reason: strings.keep(found.reason.as_deref()),
+            stack: strings.keep(found.fault.map(|fault| fault.stack.join("\n")).as_deref()),
+            fuel_used: found.fuel_used,
+            memory_bytes: found.memory_bytes,
+            resources: found.resources.into(),
+            callbacks: found.callbacks as u64,
+            dropped_log_lines: found.dropped_log_lines,
+            tick_us: found.tick_us.map_or([0.0; 3], |times| [times.p50, times.p99, times.max]),
+        };
+        Ok(&raw const reports.status.insert((status, strings)).0)
+    };
+    // SAFETY: the engine's promise.
+    unsafe { report(host, describe) }
+}
+
+/// What the server must tell its clients at the end of a tick, which is nothing on most ticks.
+/// The bytes last until the next call of this.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_take_notices(
+    host: *mut tb_host,
+    size: Option<&mut usize>,
+) -> *const u8 {
+    let take = |mods: &mut Host<Engine>, reports: &mut Reports| {
+        let size = given(size)?;
+        reports.notices = mods.take_notices();
+        *size = reports.notices.len();
+        Ok(reports.notices.as_ptr())
+    };
+    // SAFETY: the engine's promise.
+    unsafe { report(host, take) }
+}

@@ -1,0 +1,121 @@
+//! An engine's function table, as generated code writes it. No engine fills these in by hand.
+
+use std::ffi::{c_char, c_void};
+
+use crate::call::tb_call;
+use crate::host::tb_side;
+use crate::value::{items, tb_status, tb_type};
+
+/// The version of these structs.
+pub(crate) const FORMAT: u32 = 1;
+
+pub const TB_PASS_SLOT: u32 = 0;
+pub const TB_PASS_SIGNED_SLOT: u32 = 1;
+pub const TB_PASS_FLAT: u32 = 2;
+pub const TB_PASS_ITEMS: u32 = 3;
+pub const TB_PASS_ENCODED: u32 = 4;
+pub const TB_PASS_CALLBACK: u32 = 5;
+
+pub const TB_ROLE_DECLARED: u32 = 0;
+pub const TB_ROLE_CAST: u32 = 1;
+pub const TB_ROLE_RETAIN: u32 = 2;
+pub const TB_ROLE_RELEASE: u32 = 3;
+
+/// For generated code: a parameter or a result.
+#[repr(C)]
+pub struct tb_param {
+    /// Null for a callback, and where there is no result.
+    pub described: Option<&'static tb_type>,
+    pub passing: u32,
+    pub slot: u32,
+    /// What a flat value, or one item, takes in a mod's memory.
+    pub size: u32,
+}
+
+/// For generated code: what a function, hook or callback takes and gives.
+#[repr(C)]
+pub struct tb_shape {
+    params: *const tb_param,
+    param_count: usize,
+    pub result: tb_param,
+}
+
+/// For generated code: a function or a hook, as mods are linked against it.
+#[repr(C)]
+pub struct tb_signature {
+    pub api: *const c_char,
+    pub name: *const c_char,
+    pub fingerprint: u32,
+    pub wasm_type: *const c_char,
+    pub side: tb_side,
+    pub capability: *const c_char,
+    pub cost: u32,
+    pub infallible: bool,
+    pub shape: tb_shape,
+}
+
+/// For generated code.
+#[repr(C)]
+pub struct tb_function {
+    pub signature: tb_signature,
+    pub role: u32,
+    pub thunk: Option<
+        unsafe extern "C" fn(
+            call: *mut tb_call,
+            arguments: *const *const c_void,
+            out: *mut c_void,
+        ) -> tb_status,
+    >,
+    pub gives_resources: bool,
+}
+
+/// For generated code: a class or a resource.
+#[repr(C)]
+pub struct tb_class {
+    pub name: *const c_char,
+    /// Its own place, if it has no base.
+    pub base: usize,
+    pub test: Option<unsafe extern "C" fn(game: *mut c_void, key: u64) -> bool>,
+    pub release: Option<unsafe extern "C" fn(game: *mut c_void, key: u64)>,
+}
+
+/// All that a game offers its mods. Its generated bindings have a function that returns it.
+#[repr(C)]
+pub struct tb_api {
+    pub format: u32,
+    pub name: *const c_char,
+    pub version: u32,
+    functions: *const &'static tb_function,
+    function_count: usize,
+    hooks: *const &'static tb_signature,
+    hook_count: usize,
+    classes: *const tb_class,
+    class_count: usize,
+}
+
+// SAFETY: a table, and all that it points to, is constant and static.
+unsafe impl Sync for tb_api {}
+
+impl tb_shape {
+    pub(crate) fn params(&self) -> &[tb_param] {
+        // SAFETY: generated code gives a static array with its length.
+        unsafe { items(self.params, self.param_count) }
+    }
+}
+
+impl tb_api {
+    pub(crate) fn functions(&self) -> &[&'static tb_function] {
+        // SAFETY: generated code gives a static array with its length.
+        unsafe { items(self.functions, self.function_count) }
+    }
+
+    pub(crate) fn hooks(&self) -> &[&'static tb_signature] {
+        // SAFETY: as above.
+        unsafe { items(self.hooks, self.hook_count) }
+    }
+
+    pub(crate) fn classes(&self) -> &[tb_class] {
+        // SAFETY: as above.
+        unsafe { items(self.classes, self.class_count) }
+    }
+}

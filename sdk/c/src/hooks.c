@@ -1,0 +1,96 @@
+/* Entering and leaving hooks, panics, and the hooks that the SDK exports for every mod. */
+
+#include <stdlib.h>
+
+#include "towbar.h"
+
+#ifndef __wasm__
+#include <setjmp.h>
+
+/* Where a panic goes. Null outside a hook. */
+static jmp_buf *way_out;
+#endif
+
+tb_plumbing tb_sdk;
+
+static enum { NO_ERROR_YET, OWN_ERROR, HOST_ERROR } last_error;
+static char *own_message;
+
+static void run(tb_entry *entry, const uint64_t *slots) {
+    last_error = NO_ERROR_YET;
+    if (entry(slots) != TB_OK) core_Abi_hook_failed(tb_error_message());
+    if (tb_sdk.end_hook) tb_sdk.end_hook();
+}
+
+void tb_run_hook(tb_entry *entry, const uint64_t *slots) {
+#ifdef __wasm__
+    run(entry, slots);
+#else
+    jmp_buf here;
+    way_out = &here;
+    if (setjmp(here) == 0) run(entry, slots);
+    way_out = NULL;
+#endif
+}
+
+void tb_panic(const char *message, const char *file, uint32_t line) {
+    core_Abi_panic(tb_text(message), tb_text(file), line);
+#ifndef __wasm__
+    if (way_out) longjmp(*way_out, 1);
+#endif
+    __builtin_trap();
+}
+
+#if defined(__wasi__) || defined(__linux__)
+/* What `assert` calls in these C libraries. Their own would end the game. */
+__attribute__((__noreturn__)) void __assert_fail(const char *condition, const char *file,
+                                                 unsigned line, const char *function);
+
+void __assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
+    (void)function;
+    tb_panic(tb_format("assertion failed: %s", condition).data, file, line);
+}
+#endif
+
+void *tb_reallocate(void *memory, size_t size) {
+    void *const moved = realloc(memory, size);
+    if (!moved) tb_panic("it ran out of memory", "", 0);
+    return moved;
+}
+
+tb_status tb_refused(tb_status status) {
+    last_error = HOST_ERROR;
+    return status >= TB_FAILED && status <= TB_STOPPED ? status : TB_FAILED;
+}
+
+tb_status tb_fail_with(tb_str message) {
+    own_message = tb_reallocate(own_message, message.size + 1);
+    memcpy(own_message, message.data, message.size);
+    own_message[message.size] = '\0';
+    last_error = OWN_ERROR;
+    return TB_FAILED;
+}
+
+tb_str tb_error_message(void) {
+    if (last_error == HOST_ERROR) return core_Abi_error_message();
+    const tb_str own = tb_text(last_error == OWN_ERROR ? own_message : "it failed");
+    const tb_str copy = {memcpy(tb_scratch(own.size + 1), own.data, own.size + 1), own.size};
+    return copy;
+}
+
+static tb_status run_callback(uint64_t token, uint32_t size) {
+    return tb_sdk.run_callback ? tb_sdk.run_callback(token, size) : TB_OK;
+}
+TB_HOOK(core_Hook_abi_run_callback, run_callback);
+
+static tb_status release_callback(uint64_t token) {
+    if (tb_sdk.release_callback) tb_sdk.release_callback(token);
+    return TB_OK;
+}
+TB_HOOK(core_Hook_abi_release_callback, release_callback);
+
+static tb_status unload(void) {
+    if (tb_sdk.unload) tb_sdk.unload();
+    return TB_OK;
+}
+TB_HOOK(core_Hook_abi_unload, unload);

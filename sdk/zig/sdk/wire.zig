@@ -1,0 +1,138 @@
+//! The byte encoding, for any type that generated code declares.
+
+const std = @import("std");
+const Allocator = std.mem.Allocator;
+
+/// A flat record declares one as `layout_`.
+pub const Layout = struct { size: usize, offsets: []const usize };
+
+fn isHandle(comptime T: type) bool {
+    return @typeInfo(T) == .@"struct" and @hasField(T, "handle_");
+}
+
+/// Whether a flat value lies in memory as it does in the encoding.
+pub fn isPlain(comptime T: type) bool {
+    return switch (@typeInfo(T)) {
+        .bool, .int, .float, .@"enum" => true,
+        .@"struct" => |info| info.layout == .@"extern",
+        else => false,
+    };
+}
+
+fn paddingAfter(comptime T: type, comptime field: usize) usize {
+    if (!@hasDecl(T, "layout_")) return 0;
+    const offsets = T.layout_.offsets;
+    const next = if (field + 1 < offsets.len) offsets[field + 1] else T.layout_.size;
+    return next - offsets[field] - flatSize(@typeInfo(T).@"struct".fields[field].type);
+}
+
+pub fn flatSize(comptime T: type) usize {
+    return if (isPlain(T)) @sizeOf(T) else if (@typeInfo(T) == .optional) 8 else T.layout_.size;
+}
+
+pub const Writer = struct {
+    /// Null while it only counts.
+    out: ?[*]u8 = null,
+    size: usize = 0,
+
+    fn put(writer: *Writer, bytes: []const u8) void {
+        if (writer.out) |out| @memcpy(out[writer.size..][0..bytes.len], bytes);
+        writer.size += bytes.len;
+    }
+
+    pub fn write(writer: *Writer, comptime T: type, value: T) void {
+        @setEvalBranchQuota(1_000_000);
+        switch (@typeInfo(T)) {
+            .pointer => |info| {
+                writer.write(u32, @intCast(value.len));
+                writer.writeItems(info.child, value);
+            },
+            .optional => |info| if (comptime isHandle(info.child)) {
+                writer.write(u64, if (value) |handle| handle.handle_ else 0);
+            } else {
+                writer.write(bool, value != null);
+                if (value) |inner| writer.write(info.child, inner);
+            },
+            .@"struct" => |info| inline for (info.fields, 0..) |field, index| {
+                writer.write(field.type, @field(value, field.name));
+                writer.put(&@as([paddingAfter(T, index)]u8, @splat(0)));
+            },
+            else => writer.put(std.mem.asBytes(&value)),
+        }
+    }
+
+    pub fn writeItems(writer: *Writer, comptime T: type, items: []const T) void {
+        if (T == u8) return writer.put(items);
+        for (items) |item| writer.write(T, item);
+    }
+};
+
+/// Past the end of its bytes, it reads zeros.
+pub const Reader = struct {
+    bytes: []const u8,
+
+    fn get(reader: *Reader, out: []u8) void {
+        if (out.len > reader.bytes.len) return @memset(out, 0);
+        @memcpy(out, reader.bytes[0..out.len]);
+        reader.bytes = reader.bytes[out.len..];
+    }
+
+    pub fn readPlain(reader: *Reader, comptime T: type) T {
+        var value: T = undefined;
+        reader.get(std.mem.asBytes(&value));
+        return value;
+    }
+
+    pub fn read(reader: *Reader, comptime T: type, allocator: Allocator) Allocator.Error!T {
+        @setEvalBranchQuota(1_000_000);
+        if (comptime isPlain(T)) return reader.readPlain(T);
+        switch (@typeInfo(T)) {
+            .pointer => |info| return reader.readItems(info.child, reader.readPlain(u32), allocator),
+            .optional => |info| if (comptime isHandle(info.child)) {
+                const handle = reader.readPlain(info.child);
+                return if (handle.handle_ == 0) null else handle;
+            } else {
+                if (!reader.readPlain(bool)) return null;
+                return @as(T, try reader.read(info.child, allocator));
+            },
+            else => return reader.readRecord(T, allocator),
+        }
+    }
+
+    fn readRecord(reader: *Reader, comptime T: type, allocator: Allocator) Allocator.Error!T {
+        @setEvalBranchQuota(1_000_000);
+        const fields = @typeInfo(T).@"struct".fields;
+        var record: T = undefined;
+        var done: usize = 0;
+        errdefer inline for (fields, 0..) |field, index| {
+            if (index < done) free(allocator, @field(record, field.name));
+        };
+        inline for (fields, 0..) |field, index| {
+            @field(record, field.name) = try reader.read(field.type, allocator);
+            done += 1;
+            _ = reader.readPlain([paddingAfter(T, index)]u8);
+        }
+        return record;
+    }
+
+    pub fn readItems(
+        reader: *Reader,
+        comptime T: type,
+        count: usize,
+        allocator: Allocator,
+    ) Allocator.Error![]const T {
+        const items = try allocator.alloc(T, count);
+        if (comptime isPlain(T)) {
+            reader.get(std.mem.sliceAsBytes(items));
+            return items;
+        }
+        errdefer allocator.free(items);
+        for (items, 0..) |*item, done| {
+            errdefer for (items[0..done]) |earlier| free(allocator, earlier);
+            item.* = try reader.read(T, allocator);
+        }
+        return items;
+    }
+};
+
+const free = @import("memory.zig").free;

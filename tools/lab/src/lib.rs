@@ -1,0 +1,14 @@
+//! Games and APIs that exist to test Towbar.
+
+pub mod bounce;
+mod game;
+mod scenario;
+
+pub use scenario::{Played, play};
+
+mod bindings {
+    include!(concat!(env!("OUT_DIR"), "/lab/host/rust/mod.rs"));
+}
+
+/// Holds the folders `lab`, `names` and `bounce`, each with all that is generated for that game.
+pub const GENERATED: &str = env!("OUT_DIR");

@@ -1,0 +1,85 @@
+//! Formatting and lints, for every language in the checkout.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use towbar_codegen::Idl;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::setup::Compilers;
+use crate::shell::{cargo, command, root, run, target};
+use crate::{bindings, mods, programs, system};
+
+/// It is formatted by what generates it.
+const GENERATED_HEADER: &str = "host/capi/include/towbar/host.h";
+
+/// Stops at the first check that fails.
+pub fn all(compilers: &Compilers) -> Result<()> {
+    system::ensure(system::TO_LINT)?;
+    bindings::generate(true)?;
+    run(&mut cargo(["fmt", "--all", "--check"]))?;
+    run(command(compilers.zig()).args(["fmt", "--check"]).args(sources(".", &["zig"])?))?;
+    let mut c = sources(".", &["c", "h", "cpp", "hpp"])?;
+    c.retain(|path| !path.ends_with(GENERATED_HEADER));
+    run(command("clang-format").args(["--dry-run", "--Werror"]).args(c))?;
+    run(&mut cargo(["clippy", "--workspace", "--all-targets", "--", "--deny", "warnings"]))?;
+    tidy_c()?;
+    programs::build_everything()?;
+    mods::projects()?.iter().try_for_each(|project| lint_mod(compilers, project))
+}
+
+/// The hand-written files under a folder of the checkout.
+fn sources(folder: &str, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+    let is_built = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() > 0
+            && (name.starts_with('.') || ["target", "build", "zig-out"].contains(&&*name))
+    };
+    let mut found = Vec::new();
+    for entry in WalkDir::new(root().join(folder))
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|it| !is_built(it))
+    {
+        let path = entry?.into_path();
+        if path.extension().is_some_and(|it| extensions.iter().any(|wanted| it == *wanted)) {
+            found.push(path);
+        }
+    }
+    Ok(found)
+}
+
+/// The C SDK, and the C++ library of engines through the example that uses it.
+fn tidy_c() -> Result<()> {
+    let generated = target().join("lint");
+    let include = |folder: &Path| format!("-I{}", folder.display());
+    Idl::load(root().join("idl/sandbox.idl"))?.c_guest().write_to(&generated.join("guest"))?;
+    Idl::load(root().join("examples/embed-cpp/garden.idl"))?
+        .c_host()
+        .write_to(&generated.join("host"))?;
+    let mut guest = command("clang-tidy");
+    guest.arg("--quiet").args(sources("sdk", &["c"])?).args(sources("mods", &["c"])?);
+    run(guest.args(["--", "-std=c17", &include(&generated.join("guest/include"))]))?;
+    let mut host = command("clang-tidy");
+    host.args([
+        "--quiet",
+        "examples/embed-cpp/main.cpp",
+        "--",
+        "-std=c++17",
+        "-Ihost/capi/include",
+    ]);
+    run(host.args(["-Isdk/c/include/towbar", &include(&generated.join("host"))]))
+}
+
+/// C and C++ mods are built with warnings as errors, and Zig has no other kind.
+fn lint_mod(compilers: &Compilers, project: &str) -> Result<()> {
+    // Building also lays out the SDK that a Rust project depends on.
+    mods::build(compilers, project)?;
+    let folder = root().join(project);
+    if !folder.join("Cargo.toml").exists() {
+        return Ok(());
+    }
+    run(cargo(["fmt", "--check"]).current_dir(&folder))?;
+    let mut clippy = cargo(["clippy", "--locked", "--all-targets", "--", "--deny", "warnings"]);
+    run(clippy.current_dir(&folder).env("CARGO_TARGET_DIR", mods::compile_folder()))
+}
