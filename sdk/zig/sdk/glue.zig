@@ -229,7 +229,7 @@ pub fn Class(comptime Self: type) type {
             if (comptime !inherits(Derived, Self)) {
                 @compileError(@typeName(Derived) ++ " is not derived from " ++ @typeName(Self));
             }
-            if (Derived != Self) try check(Derived.check_(object.handle_));
+            if (Derived != Self) try check(Derived.check_(.{ .handle_ = object.handle_ }));
             return .{ .handle_ = object.handle_ };
         }
     };

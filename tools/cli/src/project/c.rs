@@ -1,5 +1,6 @@
 //! C and C++ projects: every source file under `src`, with the flags in `compile_flags.txt`.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
@@ -133,7 +134,12 @@ impl Compiler<'_> {
             // A function that is missing would otherwise show only when a player loads the mod.
             Target::Native => command.args(["-shared", "-Wl,--gc-sections", "-Wl,-z,defs"]),
         };
-        let linked = command.args(objects).arg("-o").arg(&artifact).status()?.success();
-        Ok(linked.then(|| self.project.join(artifact)))
+        // The first link builds Zig's C++ library, whose own warnings would bury the author's.
+        let linked = command.args(objects).arg("-o").arg(&artifact).output()?;
+        if !linked.status.success() {
+            io::stderr().write_all(&linked.stderr)?;
+            return Ok(None);
+        }
+        Ok(Some(self.project.join(artifact)))
     }
 }
