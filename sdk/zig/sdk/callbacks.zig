@@ -55,7 +55,7 @@ pub fn offer(comptime Arguments: type, comptime Result: type, callback: anytype)
     context.* = kept;
     plumbing = .{ .run = run, .release = release };
     last_token += 1;
-    const closure: Closure = .{ .context = context, .run = Typed.run, .destroy = Typed.destroy };
+    const closure: Closure = .{ .context = @ptrCast(context), .run = Typed.run, .destroy = Typed.destroy };
     memory.surely(closures.put(memory.gpa, last_token, closure));
     return last_token;
 }

@@ -37,13 +37,14 @@ pub inline fn call(
     }
     var slots: [fields.len]u64 = undefined;
     inline for (arguments, 0..) |argument, at| slots[at] = bits(argument);
-    const result = Native("towbar-import:" ++ api ++ "/" ++ field).call(&slots);
+    const result = Native(api, field).call(&slots);
     return if (Raw == void) {} else fromBits(Raw, result);
 }
 
 /// The text is in the library only if the function is used, and the host looks for it in the file.
-fn Native(comptime text: [:0]const u8) type {
+fn Native(comptime api: []const u8, comptime field: []const u8) type {
     return struct {
+        const text = "towbar-import:" ++ api ++ "/" ++ field;
         var function: ?*const anyopaque = null;
 
         fn call(slots: []const u64) u64 {

@@ -2,23 +2,35 @@
 
 use std::fs;
 
+use crate::support::projects::LANGUAGES;
 use crate::support::{BACK_ENDS, Ran, Scratch, TOWBAR};
 
 #[test]
 fn a_new_mod_builds_and_runs_on_both_back_ends() {
-    let scratch = Scratch::new();
-    scratch.towbar("new 1st-möd --lang rust").expect(0);
-    scratch.towbar("build 1st-möd --target all").expect(0);
-    scratch.towbar("check 1st-möd/build/1st-möd").expect(0);
-    for back_end in BACK_ENDS {
-        let ran = scratch.towbar(&format!("run 1st-möd/build/1st-möd --ticks 60 {back_end}"));
-        ran.expect(0).says("hello from the client").says("1 s of play");
-    }
+    for language in LANGUAGES {
+        let scratch = Scratch::new();
+        scratch.towbar(&format!("new 1st-möd --lang {}", language.name)).expect(0);
+        scratch.towbar("build 1st-möd --target all").expect(0);
+        scratch.towbar("check 1st-möd/build/1st-möd").expect(0);
+        for back_end in BACK_ENDS {
+            let ran = scratch.towbar(&format!("run 1st-möd/build/1st-möd --ticks 60 {back_end}"));
+            ran.expect(0).says("hello from the client").says("1 s of play");
+        }
 
-    let built = fs::read(scratch.path("1st-möd/build/1st-möd/1st-möd.wasm")).unwrap();
-    scratch.write("1st-möd/src/lib.rs", "fn broken(");
-    scratch.towbar("build 1st-möd").expect(1).says("did not compile");
-    assert_eq!(fs::read(scratch.path("1st-möd/build/1st-möd/1st-möd.wasm")).unwrap(), built);
+        let wasm = || fs::read(scratch.path("1st-möd/build/1st-möd/1st-möd.wasm")).unwrap();
+        let built = wasm();
+        scratch.write(&format!("1st-möd/{}", language.source), "fn broken(");
+        scratch.towbar("build 1st-möd").expect(1).says("did not compile");
+        assert_eq!(wasm(), built);
+    }
+}
+
+#[test]
+fn a_new_mod_without_code_builds_and_runs() {
+    let scratch = Scratch::new();
+    scratch.towbar("new heavy --lang data").expect(0);
+    scratch.towbar("build heavy").expect(0);
+    scratch.towbar("run heavy/build/heavy --avatar Vehicles/Heavy --ticks 5").expect(0);
 }
 
 #[test]

@@ -5,9 +5,14 @@ mod bad_files;
 mod bad_wasm;
 mod blueprints;
 mod conformance;
+mod engines;
 mod flying_scout;
 mod idl;
+mod lab;
+mod languages;
+mod names;
 mod order;
 mod rust_faults;
 #[path = "../support/mod.rs"]
 mod support;
+mod versions;

@@ -2,6 +2,9 @@
 
 #![allow(dead_code, reason = "each test program uses a part of this")]
 
+pub mod engines;
+pub mod projects;
+
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::env::consts::{ARCH, OS};
 
-use object::{Architecture, BinaryFormat, Object};
+use object::{Architecture, BinaryFormat, Object, ObjectSegment};
 use towbar_abi::Descriptor;
 use towbar_abi::native::{ENTRY_SYMBOL, IMPORT_PREFIX, parse_hook_symbol};
 use towbar_catalog::Problem;
@@ -62,7 +62,10 @@ impl<'a> Inspection<'a> {
             let (api, name, fingerprint) = parse_hook_symbol(symbol)?;
             Some((symbol, format!("{}#{fingerprint}", Descriptor::qualify_hook(api, name))))
         });
-        let texts = memchr::memmem::find_iter(bytes, IMPORT_PREFIX).map(|start| &bytes[start..]);
+        // Only what is loaded: debug information can quote an import that is never used.
+        let texts = file.segments().filter_map(|segment| segment.data().ok()).flat_map(|loaded| {
+            memchr::memmem::find_iter(loaded, IMPORT_PREFIX).map(|start| &loaded[start..])
+        });
         Ok(Self { imports: texts.filter_map(parse_import).collect(), hooks: hooks.collect() })
     }
 }

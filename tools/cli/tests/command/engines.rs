@@ -1,0 +1,42 @@
+//! Engines that are not written in Rust.
+
+use std::fs;
+use std::process::Command;
+
+use crate::support::engines::{PREFIX, STRICT, lab_engine};
+use crate::support::projects::{LANGUAGES, generated};
+use crate::support::{Ran, Scratch, built};
+
+#[test]
+fn the_garden_builds_with_cmake_and_runs_its_mod_both_ways() {
+    let scratch = Scratch::new();
+    let mut configure = scratch.command("cmake");
+    configure.arg("-S").arg(xtask::shell::root().join("examples/embed-cpp")).args(["-B", "."]);
+    configure.arg(format!("-DCMAKE_PREFIX_PATH={}", PREFIX.display()));
+    Ran::of(configure.arg(format!("-DCMAKE_CXX_FLAGS={}", STRICT.join(" ")))).expect(0);
+    Ran::of(scratch.command("cmake").args(["--build", "."])).expect(0);
+
+    let [wasm, native] = [None, Some("--native")].map(|flag| {
+        let mut garden = Command::new(scratch.path("garden"));
+        Ran::of(garden.args(flag).arg(built("examples/embed-cpp/gardener")))
+    });
+    wasm.expect(0).says("runs on wamr").says("pulled up a thistle").says("picked 3 from the pear");
+    assert!(wasm.stdout.ends_with("the pear grew 3 cm\nthe bean grew 3 cm\nthe bean grew 1.5 cm\n"));
+    assert_eq!(native.expect(0).stdout, wasm.stdout.replace("wamr", "native"));
+}
+
+#[test]
+fn random_values_come_back_equal_from_every_language_to_rust_and_to_c() {
+    let (scratch, folder, in_c) = (Scratch::new(), generated("bounce"), lab_engine("bounce.c"));
+    for language in LANGUAGES {
+        let code = fs::read_to_string(folder.join("mods").join(language.name)).unwrap();
+        let id = format!("bounce-{}", language.name);
+        let path = scratch.build(&id, language, Some(&folder.join("game.json")), &code);
+        for (native, flag, backend) in [(false, "--wasm", "wamr"), (true, "--native", "native")] {
+            let count = towbar_lab::bounce::bounce_all(&path, native);
+            assert!(count > 3000);
+            let ran = Ran::of(Command::new(&in_c).arg(flag).arg(&path));
+            assert_eq!(ran.expect(0).stdout, format!("{count} values came back from {backend}\n"));
+        }
+    }
+}

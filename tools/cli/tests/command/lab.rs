@@ -1,0 +1,83 @@
+//! One scenario in four languages, on each back end, and in a Rust engine and a C++ one.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use towbar::Backend;
+use towbar_lab::{Played, play};
+
+use crate::support::engines::lab_engine;
+use crate::support::projects::LANGUAGES;
+use crate::support::{Ran, Scratch, built};
+
+static CPP_ENGINE: LazyLock<PathBuf> = LazyLock::new(|| lab_engine("lab.cpp"));
+
+fn scenario(language: &str) -> PathBuf {
+    built(&format!("tools/lab/mods/{language}"))
+}
+
+fn in_rust() -> Played {
+    play(&[&scenario("rust")], false)
+}
+
+fn in_the_cpp_engine(paths: &[&Path], native: bool) -> String {
+    let flag = if native { "--native" } else { "--wasm" };
+    let ran = Ran::of(Command::new(&*CPP_ENGINE).arg(flag).args(paths));
+    assert_eq!(ran.expect(0).stderr, if native { "native" } else { "wamr" });
+    ran.stdout
+}
+
+#[test]
+fn the_trace_is_the_expected_one() {
+    let trace = in_rust().trace.join("\n");
+    assert!(!trace.contains("BAD"), "{trace}");
+    insta::assert_snapshot!(trace);
+}
+
+#[test]
+fn every_language_leaves_the_same_trace_on_each_back_end() {
+    let expected = in_rust().trace.join("\n");
+    for language in LANGUAGES {
+        for (native, backend) in [(false, Backend::Wamr), (true, Backend::Native)] {
+            let played = play(&[&scenario(language.name)], native);
+            assert_eq!(played.backend, backend);
+            similar_asserts::assert_eq!(played.trace.join("\n"), expected, "{} on {backend:?}", language.name);
+        }
+    }
+}
+
+#[test]
+fn each_mod_calls_everything_and_its_memory_grows() {
+    for language in LANGUAGES {
+        let Played { uncalled, memory_bytes: [before, after], .. } = play(&[&scenario(language.name)], false);
+        assert_eq!(Vec::from_iter(uncalled), ["bench.explode"], "{}", language.name);
+        assert!(after >= before + (3 << 20), "{}: from {before} to {after}", language.name);
+    }
+}
+
+#[test]
+fn a_cpp_engine_leaves_the_trace_of_the_rust_one() {
+    let lines = in_rust().trace.into_iter().filter(|line| !line.starts_with("got "));
+    let expected: String = lines.map(|line| line + "\n").collect();
+    for language in LANGUAGES {
+        for native in [false, true] {
+            let trace = in_the_cpp_engine(&[&scenario(language.name)], native);
+            similar_asserts::assert_eq!(trace, expected, "{}, native: {native}", language.name);
+        }
+    }
+}
+
+#[test]
+fn a_panic_or_an_exception_of_the_engine_stops_only_the_calling_mod() {
+    let scratch = Scratch::new();
+    let exploder = r#"(import "lab" "bench.explode" (func $explode (result i32)))
+        (func (export "server_tick") (param f32) (drop (call $explode)))"#;
+    scratch.wat("exploder", exploder).talker("after");
+    let paths = [&*scratch.path("exploder"), &*scratch.path("after")];
+    let in_cpp = in_the_cpp_engine(&paths, false);
+    assert!(in_cpp.contains("a mod is running"), "{in_cpp}");
+    for trace in [play(&paths, false).trace.join("\n"), in_cpp] {
+        assert_eq!([trace.matches("boom").count(), trace.matches(" after").count()], [1, 5], "{trace}");
+    }
+}

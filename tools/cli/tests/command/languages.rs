@@ -1,0 +1,89 @@
+//! What the SDKs of C, C++ and Zig have beyond the lab's scenario.
+
+use std::fs;
+
+use crate::support::projects::{C, CPP, LANGUAGES, Language, RUST, ZIG, lab_game};
+use crate::support::{BACK_ENDS, Scratch, texts};
+
+/// A mod that runs these statements on each server tick.
+fn ticking(language: Language, statements: &str) -> String {
+    let frame = match language.name {
+        "c" => {
+            "#include <assert.h>\n#include <stdlib.h>\n#include <towbar.h>\n\
+             static tb_status tick(TB_UNUSED float dt) { @ return TB_OK; }\n\
+             TB_HOOK(core_Hook_server_tick, tick);"
+        }
+        "cpp" => {
+            "#include <towbar.hpp>\nusing namespace towbar;\n\
+             struct It { Result<> server_tick(float) { @ return {}; } };\n\
+             TOWBAR_HOOK(It, core, server_tick);"
+        }
+        "zig" => "const towbar = @import(\"towbar\");\npub fn serverTick(_: f32) !void { @ }",
+        _ => {
+            "use towbar::prelude::*;\n#[derive(Default)]\nstruct It;\n#[export]\n\
+             impl Mod for It { fn server_tick(&mut self, _: f32) -> Result<()> { @ Ok(()) } }"
+        }
+    };
+    frame.replace(" @ ", &format!(" {statements} "))
+}
+
+#[test]
+fn a_panic_stops_only_its_mod_on_both_back_ends() {
+    let deeds = [
+        (C, r#"TB_PANIC("oh %s", "dear");"#, "src/mod.c:4: oh dear"),
+        (C, "assert(core_Time_tick() < 3);", "core_Time_tick() < 3"),
+        (C, "abort();", "abort"),
+        (CPP, "std::vector<int>{}.at(core::time::tick());", "vector"),
+        (CPP, r#"(void)*core::resources::read("none");"#, "panicked"),
+        (ZIG, r#"if (towbar.core.time.tick() == 3) @panic("oh dear");"#, "oh dear"),
+        (ZIG, "towbar.core.log.info(\"abc\"[0..@intCast(towbar.core.time.tick())]);", "out of bounds"),
+    ];
+    for (language, deed, cause) in deeds {
+        let scratch = Scratch::new();
+        scratch.build("bad", language, None, &ticking(language, deed));
+        for back_end in BACK_ENDS {
+            assert_eq!(scratch.run_bad("bad", back_end, cause)["fault"]["kind"], "panic", "{deed}");
+        }
+    }
+}
+
+#[test]
+fn a_cpp_component_keeps_its_fields_and_replicates_them() {
+    let scratch = Scratch::new();
+    scratch.build("tally", CPP, None, include_str!("../mods/tally.cpp"));
+    let blueprint = r#"{ "extends": "Vehicles/Scout", "components": { "tally.marks": { "step": 2 } } }"#;
+    scratch.write("tally/tally_res/blueprints/Tallied.blueprint", blueprint);
+    for back_end in BACK_ENDS {
+        let run = format!("run tally --avatar Tallied --ticks 3 --watch Player --json {back_end}");
+        let report = scratch.towbar(&run).expect(0).json();
+        let marks = &report["objects"]["Player"]["components"]["tally.marks"];
+        assert_eq!(*marks, serde_json::json!({ "count": 6, "step": 2, "drawn": "é|||" }));
+        assert_eq!(texts(&report, "tally").last(), Some(&"Player has é|||"));
+    }
+}
+
+#[test]
+fn a_deprecated_function_warns_with_its_note() {
+    let uses = [(RUST, "bench::old()?;"), (C, "lab_Bench_old();"), (CPP, "(void)lab::bench::old();"), (ZIG, "try towbar.lab.bench.old();")];
+    for (language, statement) in uses {
+        let code = ticking(language, statement);
+        let ran = Scratch::new().try_build("dated", language, Some(&lab_game()), &code);
+        ran.expect(0).says("deprecated").says("use `ramp`");
+    }
+}
+
+#[test]
+fn a_mod_carries_and_binds_only_what_it_uses() {
+    let calls = ["bench::signal(1)?;", "lab_Bench_signal(1);", "(void)lab::bench::signal(1);", "try towbar.lab.bench.signal(1);"];
+    for (language, call) in LANGUAGES.into_iter().zip(calls) {
+        let scratch = Scratch::new();
+        let path = scratch.build("frugal", language, Some(&lab_game()), &ticking(language, call));
+        let wasm = fs::read(path.join("frugal.wasm")).unwrap();
+        assert!(wasm.len() < 40_000, "{}: {} bytes", language.name, wasm.len());
+        let library = fs::read(path.join("frugal").with_extension(std::env::consts::DLL_EXTENSION)).unwrap();
+        for bytes in [wasm, library] {
+            let text = String::from_utf8_lossy(&bytes);
+            assert!(text.contains("bench.signal#") && !text.contains("bench.ramp#"), "{}", language.name);
+        }
+    }
+}

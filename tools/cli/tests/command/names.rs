@@ -1,0 +1,78 @@
+//! Awkward names and random APIs give code that compiles, with warnings as errors.
+//! The Rust engine's turn is in the lab's own tests.
+
+use std::process::Command;
+
+use crate::support::engines::{STRICT, package_flags};
+use crate::support::projects::{RUST, generated};
+use crate::support::{COMPILERS, Ran, Scratch};
+
+/// The system's compiler, and Zig's for each target. Each is followed by its flags.
+fn compilers(targets: &[&str]) -> Vec<Command> {
+    let with_zig = targets.iter().map(|target| {
+        let mut zig = Command::new(COMPILERS.zig());
+        zig.args(["c++", "-target", target, "-c", "-O0", "-g0", "-o", "checked.o"]);
+        zig
+    });
+    let mut own = Command::new("c++");
+    own.arg("-fsyntax-only");
+    with_zig.chain([own]).collect()
+}
+
+fn compiles(targets: &[&str], file: &str, flags: &[String]) {
+    let scratch = Scratch::new();
+    for mut compiler in compilers(targets) {
+        compiler.current_dir(scratch.path(".")).args(STRICT).args(flags);
+        Ran::of(compiler.arg(generated("names").join(file))).expect(0);
+    }
+}
+
+fn guest_compiles(flags: [&str; 2], header: &str) {
+    let scratch = Scratch::new();
+    scratch.write("mod", format!("#include <{header}>\n"));
+    let include = format!("-I{}", generated("names").join("guest/c/include").display());
+    let flags = [flags[0].into(), flags[1].into(), include];
+    compiles(&["wasm32-wasi", "native"], scratch.path("mod").to_str().unwrap(), &flags);
+}
+
+#[test]
+fn in_a_c_mod() {
+    guest_compiles(["-xc", "-std=gnu17"], "towbar.h");
+}
+
+#[test]
+fn in_a_cpp_mod() {
+    guest_compiles(["-xc++", "-std=gnu++20"], "towbar.hpp");
+}
+
+#[test]
+fn in_a_c_engine() {
+    let flags = [package_flags(&["--cflags"]), vec!["-xc".into(), "-std=gnu11".into()]].concat();
+    compiles(&["native"], "host/c/names_host.c", &flags);
+}
+
+#[test]
+fn in_a_cpp_engine() {
+    let flags = [package_flags(&["--cflags"]), vec!["-std=gnu++17".into()]].concat();
+    compiles(&["native"], "host/c/names_host.cpp", &flags);
+}
+
+#[test]
+fn in_a_rust_mod() {
+    let game = generated("names").join("game.json");
+    let code = "use towbar::prelude::*;\n#[derive(Default)]\nstruct It;\n#[export]\nimpl Mod for It {}";
+    let ran = Scratch::new().try_build("names", RUST, Some(&game), code);
+    assert!(!ran.expect(0).stderr.contains("warning"), "{}", ran.stderr);
+}
+
+#[test]
+fn in_a_zig_mod() {
+    let scratch = Scratch::new();
+    scratch.write("everything.zig", include_str!("../mods/everything.zig"));
+    for target in ["wasm32-freestanding", "native"] {
+        let mut zig = scratch.command(COMPILERS.zig());
+        zig.args(["build-obj", "-fno-emit-bin", "-target", target, "--dep", "towbar", "-Mroot=everything.zig"]);
+        let bindings = generated("names").join("guest/zig/towbar.zig");
+        Ran::of(zig.arg(format!("-Mtowbar={}", bindings.display()))).expect(0);
+    }
+}

@@ -1,0 +1,91 @@
+//! An API that changes, and the mods that were built before it did.
+
+use std::path::PathBuf;
+
+use towbar_lab::play;
+
+use crate::support::projects::{C, LANGUAGES, RUST};
+use crate::support::{Ran, Scratch};
+
+/// The lab as it was. Since then it has gained much, and all of this has moved.
+const VERSION_1: &str = "api lab 1;
+    hooks { fn vote(turn: u32) -> bool; fn on_signal(number: u32); }
+    class Thing { property name: string; static fn make(name: string) -> Thing; }
+    module bench { fn signal(number: u32); }";
+
+const VOTERS: [&str; 4] = [
+    "use towbar::prelude::*;\n#[derive(Default)]\nstruct It;\n#[export]\nimpl Mod for It {}\n#[export]\nimpl LabHooks for It {
+     fn vote(&mut self, _: u32) -> Result<bool> { Ok(Thing::make(\"yes\")?.name()?.len() == 3) } }",
+    "#include <towbar.h>\nstatic tb_status vote(TB_UNUSED uint32_t turn, bool *out) { lab_Thing it; tb_str name;
+     TB_TRY(lab_Thing_make(tb_text(\"yes\"), &it)); TB_TRY(lab_Thing_name(it, &name)); *out = name.size == 3; return TB_OK; }
+     TB_HOOK(lab_Hook_vote, vote);",
+    "#include <towbar.hpp>\nstruct It { towbar::Result<bool> vote(uint32_t) {
+     return towbar::lab::Thing::make(\"yes\")->name()->size() == 3; } };\nTOWBAR_HOOK(It, lab, vote);",
+    "const towbar = @import(\"towbar\");\npub fn vote(_: u32) !bool {
+     return (try (try towbar.lab.Thing.make(\"yes\")).name(towbar.scratch())).len == 3; }",
+];
+
+fn game(scratch: &Scratch, idl: &str) -> PathBuf {
+    scratch.write("old/lab.idl", idl).write("old/game.json", r#"{ "id": "lab", "idl": "lab.idl" }"#);
+    scratch.path("old/game.json")
+}
+
+fn todays_idl() -> String {
+    std::fs::read_to_string(xtask::shell::root().join("tools/lab/lab.idl")).unwrap()
+}
+
+#[test]
+fn a_mod_of_version_1_runs_unchanged_on_version_2() {
+    for (language, code) in LANGUAGES.into_iter().zip(VOTERS) {
+        let scratch = Scratch::new();
+        let path = scratch.build("voter", language, Some(&game(&scratch, VERSION_1)), code);
+        for native in [false, true] {
+            assert_eq!(play(&[&path], native).trace, ["vote: 1"; 3], "{}", language.name);
+        }
+    }
+}
+
+#[test]
+fn a_missing_or_changed_function_is_refused_by_name() {
+    for (function, cause) in [("whistle", "does not"), ("signal", "has changed")] {
+        let scratch = Scratch::new();
+        let game = game(&scratch, &format!("api lab 1; module bench {{ fn {function}(number: i32); }}"));
+        let code = format!(
+            "#include <towbar.h>\nstatic tb_status start(void) {{ return lab_Bench_{function}(1); }}
+            TB_HOOK(core_Hook_start, start);"
+        );
+        let path = scratch.build("caller", C, Some(&game), &code);
+        for native in [false, true] {
+            let refusal = &play(&[&path], native).trace[0];
+            assert!(refusal.contains(&format!("lab.bench.{function}")) && refusal.contains(cause), "{refusal}");
+        }
+    }
+}
+
+#[test]
+fn diff_tells_safe_from_breaking_and_names_the_mods_that_break() {
+    let scratch = Scratch::new();
+    let game = game(&scratch, VERSION_1);
+    scratch.build("voter", C, Some(&game), VOTERS[1]);
+    scratch.talker("bystander").write("new.idl", todays_idl());
+    scratch.towbar("idl diff old/lab.idl new.idl voter").expect(0).says("safe");
+
+    scratch.write("new.idl", todays_idl().replace("make(name: string)", "make(name: bytes)"));
+    let ran = scratch.towbar("idl diff old/lab.idl new.idl voter bystander");
+    ran.expect(1).says("voter would break: lab.Thing.make").says("bystander keeps working");
+}
+
+#[test]
+fn an_author_needs_only_the_games_sdk() {
+    let scratch = Scratch::new();
+    scratch.towbar_for(Some(&game(&scratch, VERSION_1)), "sdk --out kit").expect(0);
+    std::fs::remove_dir_all(scratch.path("old")).unwrap();
+    let with_kit = |arguments: &[&str]| {
+        let mut command = scratch.command(scratch.path("kit/bin/towbar"));
+        Ran::of(command.args(arguments).args(["--game", "kit"])).expect(0);
+    };
+    with_kit(&["new", "kitted", "--lang", "rust"]);
+    scratch.write(&format!("kitted/{}", RUST.source), VOTERS[0]);
+    with_kit(&["build", "kitted"]);
+    assert_eq!(play(&[&scratch.path("kitted/build/kitted")], false).trace, ["vote: 1"; 3]);
+}

@@ -1,0 +1,55 @@
+//! Projects of one source file, made and built as an author would.
+
+use std::path::{Path, PathBuf};
+
+use super::{Ran, Scratch, TOWBAR};
+
+#[derive(Clone, Copy)]
+pub struct Language {
+    pub name: &'static str,
+    /// The file that `towbar new` puts the code in.
+    pub source: &'static str,
+}
+
+pub const RUST: Language = Language { name: "rust", source: "src/lib.rs" };
+pub const C: Language = Language { name: "c", source: "src/mod.c" };
+pub const CPP: Language = Language { name: "cpp", source: "src/mod.cpp" };
+pub const ZIG: Language = Language { name: "zig", source: "src/mod.zig" };
+pub const LANGUAGES: [Language; 4] = [RUST, C, CPP, ZIG];
+
+/// The folder of one of the lab's generated games.
+pub fn generated(game: &str) -> PathBuf {
+    Path::new(towbar_lab::GENERATED).join(game)
+}
+
+pub fn lab_game() -> PathBuf {
+    xtask::shell::root().join("tools/lab/game.json")
+}
+
+impl Scratch {
+    /// Runs the command for a game, or for the sandbox.
+    pub fn towbar_for(&self, game: Option<&Path>, arguments: &str) -> Ran {
+        let mut command = self.command(TOWBAR);
+        command.args(arguments.split_whitespace());
+        if let Some(game) = game {
+            command.arg("--game").arg(game);
+        }
+        Ran::of(&mut command)
+    }
+
+    /// Makes `projects/<id>`, and tries to build it both ways into `<id>`.
+    /// Rust projects share what they compile, so each needs an id of its own.
+    pub fn try_build(&self, id: &str, language: Language, game: Option<&Path>, code: &str) -> Ran {
+        let project = format!("projects/{id}");
+        self.towbar_for(game, &format!("new {project} --lang {}", language.name)).expect(0);
+        self.write(&format!("{project}/{}", language.source), code);
+        self.towbar_for(game, &format!("build {project} --target all --out ."))
+    }
+
+    /// The same, and it must work. Returns the mod's folder.
+    #[track_caller]
+    pub fn build(&self, id: &str, language: Language, game: Option<&Path>, code: &str) -> PathBuf {
+        self.try_build(id, language, game, code).expect(0);
+        self.path(id)
+    }
+}

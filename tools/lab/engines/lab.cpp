@@ -1,0 +1,194 @@
+// The game and the scenario of `../src`, as a C++ engine. It prints the same trace, but for the
+// notes of what it got. Run it with `--native` or `--wasm`, and then the mods' folders.
+
+#include <cfloat>
+#include <iostream>
+#include <map>
+#include <numeric>
+
+#include "lab_host.hpp"
+
+using namespace towbar;
+using namespace towbar::lab;
+using std::optional;
+using std::string;
+using std::to_string;
+using std::vector;
+
+using Watcher = Callback<optional<int32_t>(Thing, string)>;
+
+#define ECHO(method, Type)                                                                         \
+    Result<Type> method(Call &, Type value) override { return value; }
+#define ECHO_LENT(method, Type)                                                                    \
+    Result<Type> method(Call &, const Type &value) override { return value; }
+
+struct Lab : Api {
+    vector<string> notes;
+    std::map<uint64_t, string> things;
+    vector<std::pair<Thing, Watcher>> watchers;
+    uint64_t made = 0;
+
+    Thing make(std::string_view name) {
+        things[++made] = name;
+        return Thing::with_key(made);
+    }
+
+    ECHO(echo_bool, bool)
+    ECHO(echo_u8, uint8_t)
+    ECHO(echo_u16, uint16_t)
+    ECHO(echo_u32, uint32_t)
+    ECHO(echo_u64, uint64_t)
+    ECHO(echo_i8, int8_t)
+    ECHO(echo_i16, int16_t)
+    ECHO(echo_i32, int32_t)
+    ECHO(echo_i64, int64_t)
+    ECHO(echo_f32, float)
+    ECHO(echo_f64, double)
+    ECHO(echo_gear, Gear)
+    ECHO(echo_layers, Layers)
+    ECHO_LENT(echo_data, vector<uint8_t>)
+    ECHO_LENT(echo_padded, Padded)
+    ECHO_LENT(echo_padded_list, vector<Padded>)
+    ECHO_LENT(echo_texts, vector<string>)
+    ECHO_LENT(echo_maybe, optional<optional<uint8_t>>)
+    ECHO_LENT(echo_tree, Tree)
+    ECHO_LENT(echo_link, Link)
+    ECHO_LENT(echo_thing, optional<Thing>)
+
+    Result<string> echo_text(Call &, std::string_view value) override { return string(value); }
+    int8_t echo_sure_i8(Call &, int8_t value) override { return value; }
+    Padded echo_sure_padded(Call &, const Padded &value) override { return value; }
+    vector<string> echo_sure_texts(Call &, const vector<string> &value) override { return value; }
+
+    Result<vector<uint8_t>> bench_ramp(Call &, uint32_t count) override {
+        notes.push_back("ramp " + to_string(count));
+        vector<uint8_t> ramp(count);
+        std::iota(ramp.begin(), ramp.end(), uint8_t{0});
+        return ramp;
+    }
+
+    Result<uint32_t> bench_refuse(Call &) override { return Error{ErrorKind::not_found, "not today"}; }
+
+    Result<> bench_explode(Call &call) override {
+        // The host is busy with the call, and must say so.
+        if (tb_host_tick(call.host(), 0) != TB_OK) notes.emplace_back(tb_last_error());
+        throw std::runtime_error("boom");
+    }
+
+    Result<> bench_signal(Call &call, uint32_t number) override { return hooks::on_signal(call, number); }
+
+    Result<> bench_note(Call &, std::string_view label, const vector<float> &values) override {
+        string &note = notes.emplace_back(label);
+        for (const float value : values) {
+            uint32_t bits;
+            memcpy(&bits, &value, sizeof bits);
+            note += " " + to_string(bits);
+        }
+        return {};
+    }
+
+    Result<> bench_client_only(Call &) override { return {}; }
+    Result<uint32_t> bench_secret(Call &) override { return 7; }
+    Result<> bench_old(Call &) override { return {}; }
+
+    Result<Thing> thing_make(Call &, std::string_view name) override { return make(name); }
+    Result<uint32_t> thing_count(Call &) override { return things.size(); }
+    Result<string> thing_name(Call &, Thing self) override { return things.at(self.key()); }
+
+    Result<> thing_set_name(Call &, Thing self, std::string_view value) override {
+        things.at(self.key()) = value;
+        return {};
+    }
+
+    Result<> thing_destroy(Call &call, Thing self) override {
+        things.erase(self.key());
+        retire(call.host(), self);
+        return {};
+    }
+
+    Result<> thing_watch(Call &, Thing self, Watcher watcher) override {
+        watchers.emplace_back(self, std::move(watcher));
+        return {};
+    }
+
+    Result<> thing_forget(Call &) override {
+        watchers.erase(watchers.begin());
+        return {};
+    }
+
+    bool is_machine(Thing self) noexcept override { return things[self.key()].find("machine") == 0; }
+    Result<uint32_t> machine_power(Call &, Machine self) override { return things.at(self.key()).size(); }
+    bool is_robot(Machine self) noexcept override { return things[self.key()].find("robot") != string::npos; }
+    Result<string> robot_beep(Call &, Robot) override { return "beep"; }
+
+    Result<Token> token_mint(Call &, uint32_t value) override { return Token::with_key(value); }
+
+    Result<vector<Token>> token_batch(Call &, uint32_t count) override {
+        vector<Token> batch;
+        while (batch.size() < count) {
+            batch.push_back(Token::with_key(batch.size() + 1));
+        }
+        return batch;
+    }
+
+    Result<uint32_t> token_total(Call &, const vector<Token> &tokens) override {
+        const auto add = [](uint64_t sum, Token token) { return sum + token.key(); };
+        return std::accumulate(tokens.begin(), tokens.end(), uint64_t{0}, add);
+    }
+
+    Result<uint32_t> token_value(Call &, Token self) override { return self.key(); }
+    void release_token(Token self) noexcept override { notes.push_back("released token " + to_string(self.key())); }
+};
+
+static void call_hooks(Host &mods, Lab &game) {
+    hooks::on_signal(mods, UINT32_MAX);
+    hooks::on_gift(mods, Token::with_key(77));
+    const Tree tree{"élm", {1, 2, 3}, {}, std::nullopt, {{-7}}};
+    const auto described = hooks::describe(mods, 0, INT8_MIN, tree, game.make("visitor"), string(3 << 20, 'x'), DBL_MAX);
+    for (const string &line : described.value_or(vector<string>{})) {
+        game.notes.push_back("described: " + line);
+    }
+    for (uint32_t round = 0; round < 3; round++) {
+        const optional<bool> vote = hooks::vote(mods, 0, round);
+        game.notes.push_back("vote: " + (vote ? to_string(*vote) : "none"));
+    }
+}
+
+static void run_watchers(Host &mods, Lab &game) {
+    for (const auto &[thing, watcher] : vector(game.watchers)) {
+        const Thing shown = game.things.count(thing.key()) ? thing : Thing::with_key(1);
+        const Watcher::Answer answer = watcher(mods, shown, "tick " + to_string(mods.current_tick()));
+        game.notes.push_back("watcher: " + (!answer ? "no answer" : *answer ? to_string(**answer) : "nothing"));
+    }
+}
+
+static void flush(Host &mods, Lab &game) {
+    while (const tb_log_line *const line = mods.next_log()) {
+        std::cout << line->tick << ' ' << line->text << '\n';
+    }
+    for (const string &note : std::exchange(game.notes, {})) {
+        std::cout << note << '\n';
+    }
+}
+
+int main(int count, char **arguments) {
+    Plan plan({arguments + 2, arguments + count});
+    plan.prefer_native(arguments[1] == string("--native"));
+    const Prepared prepared(plan, Lab::table());
+    for (const string &problem : prepared.problems()) {
+        std::cout << problem << '\n';
+    }
+    Lab game;
+    Host mods(TB_SERVER, prepared, game);
+    std::cerr << mods.status(0)->backend;
+    mods.start();
+    for (int tick = 0; tick < 5; tick++) {
+        if (tick == 1) call_hooks(mods, game);
+        tb_host_run_tick_hooks(mods, tb_tick_seconds());
+        run_watchers(mods, game);
+        tb_host_end_tick(mods);
+        flush(mods, game);
+    }
+    mods.stop();
+    flush(mods, game);
+}
