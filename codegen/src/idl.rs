@@ -175,6 +175,13 @@ impl Idl {
         }
         description
     }
+
+    /// The note of a function that is deprecated, by its descriptor's API and name.
+    pub fn deprecation(&self, api: &str, function: &str) -> Option<&str> {
+        let place = self.abi.model.apis.iter().position(|it| it.name == api)?;
+        let import = self.abi.apis[place].imports().find(|it| it.name == function)?;
+        import.function.about.deprecated.as_deref()
+    }
 }
 
 fn descriptor(

@@ -1,4 +1,5 @@
-// A garden whose mods tend it for a second. Run it with their folders, and `--native` to trust them.
+// A garden whose mods tend it for a second. Run it with their folders, and `--native` to trust
+// them.
 
 #include <algorithm>
 #include <iostream>
@@ -11,7 +12,7 @@ struct Plant {
     std::string name;
     float centimetres = 0;
 
-    explicit Plant(std::string name) : name(std::move(name)) {}
+    explicit Plant(std::string kind) : name(std::move(kind)) {}
     virtual ~Plant() = default;
 };
 

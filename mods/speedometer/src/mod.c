@@ -34,11 +34,14 @@ static tb_status call_out(void *self, world_Object object, TB_UNUSED float dt) {
 
 static const tb_component dial = {
     .name = "dial",
-    TB_FIELDS(Dial, TB_REPLICATED(Dial, top_speed), TB_FIELD(Dial, step), TB_FIELD(Dial, called_out)),
+    TB_FIELDS(Dial, TB_REPLICATED(Dial, top_speed), TB_FIELD(Dial, step),
+              TB_FIELD(Dial, called_out)),
     .defaults = &(const Dial){.step = 10},
     .tick = measure,
     .client_tick = call_out,
 };
 
-static tb_status start(void) { return tb_register(&dial); }
+static tb_status start(void) {
+    return tb_register(&dial);
+}
 TB_HOOK(core_Hook_start, start);

@@ -52,6 +52,21 @@ void __assert_fail(const char *condition, const char *file, unsigned line, const
 }
 #endif
 
+#ifndef _WIN32
+/* The mod's own, since the C library's would end the game too. */
+#ifdef __ELF__
+__asm__(".hidden abort\n.hidden exit");
+#endif
+
+void abort(void) {
+    tb_panic("it called abort()", "", 0);
+}
+
+void exit(TB_UNUSED int status) {
+    tb_panic("it called exit()", "", 0);
+}
+#endif
+
 void *tb_reallocate(void *memory, size_t size) {
     void *const moved = realloc(memory, size);
     if (!moved) tb_panic("it ran out of memory", "", 0);

@@ -24,14 +24,18 @@ WASI(fd_seek, TB_UNUSED int32_t file, TB_UNUSED int64_t offset, TB_UNUSED int32_
     return BAD_FILE;
 }
 
-WASI(fd_fdstat_get, TB_UNUSED int32_t file, TB_UNUSED int32_t out) { return BAD_FILE; }
+WASI(fd_fdstat_get, TB_UNUSED int32_t file, TB_UNUSED int32_t out) {
+    return BAD_FILE;
+}
 
 WASI(environ_sizes_get, size_t *count, size_t *bytes) {
     *count = *bytes = 0;
     return 0;
 }
 
-WASI(environ_get, TB_UNUSED int32_t pointers, TB_UNUSED int32_t bytes) { return 0; }
+WASI(environ_get, TB_UNUSED int32_t pointers, TB_UNUSED int32_t bytes) {
+    return 0;
+}
 
 void __imported_wasi_snapshot_preview1_proc_exit(int32_t status);
 void __imported_wasi_snapshot_preview1_proc_exit(TB_UNUSED int32_t status) {
@@ -39,7 +43,9 @@ void __imported_wasi_snapshot_preview1_proc_exit(TB_UNUSED int32_t status) {
 }
 
 int close(int file);
-int close(TB_UNUSED int file) { return -1; }
+int close(TB_UNUSED int file) {
+    return -1;
+}
 
 #else
 

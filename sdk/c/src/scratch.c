@@ -17,7 +17,9 @@ typedef struct Block {
 static Block *newest;
 static size_t used;
 
-static void free_all(void) { tb_scratch_rewind(0); }
+static void free_all(void) {
+    tb_scratch_rewind(0);
+}
 
 void *tb_scratch(size_t size) {
     if (size > SIZE_MAX / 4) tb_panic("it ran out of memory", "", 0);
@@ -36,7 +38,9 @@ void *tb_scratch(size_t size) {
     return memory;
 }
 
-size_t tb_scratch_mark(void) { return used; }
+size_t tb_scratch_mark(void) {
+    return used;
+}
 
 void tb_scratch_rewind(size_t mark) {
     if (mark >= used) return;

@@ -10,7 +10,9 @@ static size_t put(uint8_t *out, const void *bytes, size_t size) {
     return size;
 }
 
-static uint8_t *after(uint8_t *out, size_t size) { return out ? out + size : NULL; }
+static uint8_t *after(uint8_t *out, size_t size) {
+    return out ? out + size : NULL;
+}
 
 static size_t write_sequence(uint8_t *out, const tb_type *item, const void *value) {
     Sequence items;

@@ -2,7 +2,9 @@
 
 mod bare_wamr;
 mod crossing;
+mod generator;
 mod race;
+mod sizes;
 
 use std::alloc::System;
 use std::path::PathBuf;
@@ -14,6 +16,10 @@ use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 fn main() -> Result<()> {
-    let subject = std::env::args_os().nth(1).context("name the built `subject` mod")?;
-    crossing::report(&PathBuf::from(subject))
+    let mut paths = std::env::args_os().skip(1).map(PathBuf::from);
+    let subject = paths.next().context("name the built `subject` mod")?;
+    let towbar = paths.next().context("name the `towbar` command")?;
+    crossing::report(&subject)?;
+    generator::report()?;
+    sizes::report(&towbar)
 }

@@ -45,7 +45,9 @@ impl GameInfo {
         })
     }
 
+    /// Reads a `game.json`, or the one in a folder.
     pub fn load(path: &Path) -> Result<Self> {
+        let path = &if path.is_dir() { path.join("game.json") } else { path.into() };
         let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         let file = JsonFile::parse(path.display(), &bytes)?;
         let GameFile { id, idl } = file.read()?;

@@ -35,7 +35,7 @@ struct Cli {
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
 struct Global {
-    /// Another game's game.json, in place of the sandbox
+    /// Another game's game.json, or its folder, in place of the sandbox
     #[arg(long, global = true, value_name = "FILE")]
     game: Option<PathBuf>,
     /// Where the game keeps its data [default: a folder per game in the system's data folder]

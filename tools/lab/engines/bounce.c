@@ -47,7 +47,8 @@ static void fill(const tb_type *type, char *value) {
             value[at] = (char)rand();
         }
         /* A NaN arrives as the one NaN, so it would not be equal. */
-        if (type->kind == TB_KIND_FLOAT && (type->size == 4 ? isnan(*(float *)value) : isnan(*(double *)value))) {
+        if (type->kind == TB_KIND_FLOAT &&
+            (type->size == 4 ? isnan(*(float *)value) : isnan(*(double *)value))) {
             fill(type, value);
         }
         break;
@@ -88,7 +89,8 @@ static bool equal(const tb_type *type, const char *one, const char *other) {
         return same;
     }
     case TB_KIND_OPTION:
-        return *one == *other && (!*one || equal(first->type, one + first->offset, other + first->offset));
+        return *one == *other &&
+               (!*one || equal(first->type, one + first->offset, other + first->offset));
     case TB_KIND_RECORD:
         for (size_t at = 0; same && at < type->member_count; at++) {
             same = equal(first[at].type, one + first[at].offset, other + first[at].offset);

@@ -18,9 +18,13 @@ using std::vector;
 using Watcher = Callback<optional<int32_t>(Thing, string)>;
 
 #define ECHO(method, Type)                                                                         \
-    Result<Type> method(Call &, Type value) override { return value; }
+    Result<Type> method(Call &, Type value) override {                                             \
+        return value;                                                                              \
+    }
 #define ECHO_LENT(method, Type)                                                                    \
-    Result<Type> method(Call &, const Type &value) override { return value; }
+    Result<Type> method(Call &, const Type &value) override {                                      \
+        return value;                                                                              \
+    }
 
 struct Lab : Api {
     vector<string> notes;
@@ -67,7 +71,9 @@ struct Lab : Api {
         return ramp;
     }
 
-    Result<uint32_t> bench_refuse(Call &) override { return Error{ErrorKind::not_found, "not today"}; }
+    Result<uint32_t> bench_refuse(Call &) override {
+        return Error{ErrorKind::not_found, "not today"};
+    }
 
     Result<> bench_explode(Call &call) override {
         // The host is busy with the call, and must say so.
@@ -75,7 +81,9 @@ struct Lab : Api {
         throw std::runtime_error("boom");
     }
 
-    Result<> bench_signal(Call &call, uint32_t number) override { return hooks::on_signal(call, number); }
+    Result<> bench_signal(Call &call, uint32_t number) override {
+        return hooks::on_signal(call, number);
+    }
 
     Result<> bench_note(Call &, std::string_view label, const vector<float> &values) override {
         string &note = notes.emplace_back(label);
@@ -116,9 +124,15 @@ struct Lab : Api {
         return {};
     }
 
-    bool is_machine(Thing self) noexcept override { return things[self.key()].find("machine") == 0; }
-    Result<uint32_t> machine_power(Call &, Machine self) override { return things.at(self.key()).size(); }
-    bool is_robot(Machine self) noexcept override { return things[self.key()].find("robot") != string::npos; }
+    bool is_machine(Thing self) noexcept override {
+        return things[self.key()].find("machine") == 0;
+    }
+    Result<uint32_t> machine_power(Call &, Machine self) override {
+        return things.at(self.key()).size();
+    }
+    bool is_robot(Machine self) noexcept override {
+        return things[self.key()].find("robot") != string::npos;
+    }
     Result<string> robot_beep(Call &, Robot) override { return "beep"; }
 
     Result<Token> token_mint(Call &, uint32_t value) override { return Token::with_key(value); }
@@ -137,14 +151,17 @@ struct Lab : Api {
     }
 
     Result<uint32_t> token_value(Call &, Token self) override { return self.key(); }
-    void release_token(Token self) noexcept override { notes.push_back("released token " + to_string(self.key())); }
+    void release_token(Token self) noexcept override {
+        notes.push_back("released token " + to_string(self.key()));
+    }
 };
 
 static void call_hooks(Host &mods, Lab &game) {
     hooks::on_signal(mods, UINT32_MAX);
     hooks::on_gift(mods, Token::with_key(77));
     const Tree tree{"élm", {1, 2, 3}, {}, std::nullopt, {{-7}}};
-    const auto described = hooks::describe(mods, 0, INT8_MIN, tree, game.make("visitor"), string(3 << 20, 'x'), DBL_MAX);
+    const auto described = hooks::describe(mods, 0, INT8_MIN, tree, game.make("visitor"),
+                                           string(3 << 20, 'x'), DBL_MAX);
     for (const string &line : described.value_or(vector<string>{})) {
         game.notes.push_back("described: " + line);
     }
@@ -157,8 +174,11 @@ static void call_hooks(Host &mods, Lab &game) {
 static void run_watchers(Host &mods, Lab &game) {
     for (const auto &[thing, watcher] : vector(game.watchers)) {
         const Thing shown = game.things.count(thing.key()) ? thing : Thing::with_key(1);
-        const Watcher::Answer answer = watcher(mods, shown, "tick " + to_string(mods.current_tick()));
-        game.notes.push_back("watcher: " + (!answer ? "no answer" : *answer ? to_string(**answer) : "nothing"));
+        const Watcher::Answer answer =
+            watcher(mods, shown, "tick " + to_string(mods.current_tick()));
+        game.notes.push_back("watcher: " + (!answer   ? "no answer"
+                                            : *answer ? to_string(**answer)
+                                                      : "nothing"));
     }
 }
 

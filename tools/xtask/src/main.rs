@@ -75,7 +75,8 @@ fn main() -> Result<()> {
         Task::Bench => {
             programs::build_command_and_demo()?;
             let subject = mods::build(&compilers, "tools/bench/subject")?;
-            run(cargo(["run", "--release", "--package", "towbar-bench", "--"]).arg(subject))
+            let mut bench = cargo(["run", "--release", "--package", "towbar-bench", "--"]);
+            run(bench.arg(subject).arg(programs::built("towbar")).envs(compilers.variables()))
         }
     }
 }

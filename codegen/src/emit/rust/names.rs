@@ -12,16 +12,16 @@ static KEYWORDS: Words = Words::new(
     where while yield",
 );
 
-/// The types that generated code names without a path, and constructors that a wrapper type
-/// of the same name would hide.
+/// The types that generated code or every mod names without a path, and constructors that a
+/// wrapper type of the same name would hide.
 static TYPES: Words = Words::new(
     "Self Call Callback Result Subscription Option Some None Ok Err String Vec
-    FnMut G",
+    FnMut G Mod",
 );
 
-/// The modules that generated code names or declares, and the types that look like modules.
+/// The modules that generated code or every mod names, and the types that look like modules.
 static MODULES: Words =
-    Words::new("glue prelude lib bool str usize u8 u16 u32 u64 i8 i16 i32 i64 f32 f64");
+    Words::new("towbar glue prelude lib bool str usize u8 u16 u32 u64 i8 i16 i32 i64 f32 f64");
 
 /// A function, a field or a mod's parameter.
 pub fn value(name: &str) -> String {

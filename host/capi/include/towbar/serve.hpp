@@ -41,7 +41,8 @@ struct CallRoom {
 inline tb_status give(tb_call *call, const Result<> &result, std::nullptr_t) {
     if (result) return TB_OK;
     const Error &error = result.error();
-    return tb_call_refuse(call, tb_status(error.kind), {error.message.data(), error.message.size()});
+    return tb_call_refuse(call, tb_status(error.kind),
+                          {error.message.data(), error.message.size()});
 }
 
 template <class T, class C>
@@ -102,7 +103,7 @@ public:
 
     template <class Raw, class... WithOut, class... C>
     Callback(Raw lent, bool (*invoke)(tb_host *, Raw, WithOut...),
-             tb_status (*raise)(tb_call *, Raw, C...))
+             tb_status (*queue)(tb_call *, Raw, C...))
         : raw_(tb_callback_clone(lent.raw), tb_callback_free) {
         const Raw own{raw_.get()};
         invoke_ = [=](tb_host *host, const Arguments &...arguments) -> Answer {
@@ -110,14 +111,15 @@ public:
             if constexpr (std::is_void_v<R>) {
                 return invoke(host, own, room.view<C>(arguments)...);
             } else {
-                std::remove_pointer_t<std::tuple_element_t<sizeof...(C), std::tuple<WithOut...>>> out{};
+                std::remove_pointer_t<std::tuple_element_t<sizeof...(C), std::tuple<WithOut...>>>
+                    out{};
                 if (!invoke(host, own, room.view<C>(arguments)..., &out)) return std::nullopt;
                 return Answer{std::in_place, detail::lift<R>(out)};
             }
         };
         raise_ = [=](tb_call *call, const Arguments &...arguments) {
             [[maybe_unused]] detail::Room room;
-            return raise(call, own, room.view<C>(arguments)...);
+            return queue(call, own, room.view<C>(arguments)...);
         };
     }
 

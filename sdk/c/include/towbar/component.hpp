@@ -83,7 +83,8 @@ detail::Member<Component, T> replicated(const char *name, T Component::*member) 
     return {name, member, true};
 }
 
-/// Tells the host about a component, which blueprints know as `<mod id>.<name>`. Call it in `start`:
+/// Tells the host about a component, which blueprints know as `<mod id>.<name>`. Call it in
+/// `start`:
 ///
 ///     return register_component<Beacon>("beacon", replicated("is_lit", &Beacon::is_lit));
 ///

@@ -36,7 +36,8 @@ constexpr bool has_flag<C, std::void_t<decltype(C::present)>> = true;
 
 /// Whether the items of a sequence lie in memory as C's do.
 template <class T, class Item>
-constexpr bool is_plain = std::is_same_v<typename T::value_type, Item> && !std::is_same_v<Item, bool>;
+constexpr bool is_plain =
+    std::is_same_v<typename T::value_type, Item> && !std::is_same_v<Item, bool>;
 
 template <class C>
 using ItemOf = std::remove_const_t<std::remove_pointer_t<decltype(C::data)>>;

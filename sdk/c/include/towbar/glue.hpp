@@ -63,7 +63,9 @@ inline Error refusal(tb_status status) {
     return {ErrorKind{status}, lift<std::string>(tb_error_message())};
 }
 
-inline Result<> finish(tb_status status) { return status == TB_OK ? Result<>{} : refusal(status); }
+inline Result<> finish(tb_status status) {
+    return status == TB_OK ? Result<>{} : refusal(status);
+}
 
 template <class T, class C>
 Result<T> finish(tb_status status, const C &out) {
@@ -77,14 +79,16 @@ inline Result<Subscription> subscribed(tb_status status, tb_subscription given) 
 }
 
 template <class T, class C>
-Result<std::pair<T, Subscription>> subscribed(tb_status status, const C &out, tb_subscription given) {
+Result<std::pair<T, Subscription>> subscribed(tb_status status, const C &out,
+                                              tb_subscription given) {
     if (status != TB_OK) return refusal(status);
     return std::pair{lift<T>(out), Subscription{given}};
 }
 
 /// Turns what a hook or callback returned into a status, and its value into `out`.
 inline tb_status answer(const Result<> &result) {
-    return result ? TB_OK : tb_fail_with({result.error().message.data(), result.error().message.size()});
+    return result ? TB_OK
+                  : tb_fail_with({result.error().message.data(), result.error().message.size()});
 }
 
 template <class T, class C>
@@ -107,7 +111,8 @@ struct Closure<Result<R>(Arguments...)> {
         const std::tuple all{raw...};
         const auto result = [&]<size_t... At>(std::index_sequence<At...>) {
             return (*static_cast<Function *>(context))(lift<Arguments>(std::get<At>(all))...);
-        }(std::index_sequence_for<Arguments...>{});
+        }
+        (std::index_sequence_for<Arguments...>{});
         if constexpr (std::is_void_v<R>) {
             return answer(result);
         } else {

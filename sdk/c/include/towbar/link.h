@@ -105,7 +105,9 @@ static inline uint64_t tb_call_with(uint64_t (*import)(const uint64_t *, uint32_
 
 #define TB_EXPORT(symbol, name, entry, parameters, slots)                                          \
     TB_LINKAGE TB_VISIBLE void symbol(const uint64_t *tb_slots_);                                  \
-    void symbol(const uint64_t *tb_slots_) { tb_run_hook(entry, tb_slots_); }
+    void symbol(const uint64_t *tb_slots_) {                                                       \
+        tb_run_hook(entry, tb_slots_);                                                             \
+    }
 
 #endif
 

@@ -21,13 +21,27 @@ namespace towbar::core {
     inline Vec operator*(Vec a, float by) {                                                        \
         return std::bit_cast<Vec>(prefix##_scale(TB_C(Vec, a), by));                               \
     }                                                                                              \
-    inline Vec operator*(float by, Vec a) { return a * by; }                                       \
-    inline Vec operator-(Vec a) { return a * -1.0f; }                                              \
-    inline Vec &operator+=(Vec &a, Vec b) { return a = a + b; }                                    \
-    inline Vec &operator-=(Vec &a, Vec b) { return a = a - b; }                                    \
-    inline float dot(Vec a, Vec b) { return prefix##_dot(TB_C(Vec, a), TB_C(Vec, b)); }            \
-    inline float length(Vec a) { return prefix##_length(TB_C(Vec, a)); }                           \
-    inline Vec normalize(Vec a) { return std::bit_cast<Vec>(prefix##_normalize(TB_C(Vec, a))); }   \
+    inline Vec operator*(float by, Vec a) {                                                        \
+        return a * by;                                                                             \
+    }                                                                                              \
+    inline Vec operator-(Vec a) {                                                                  \
+        return a * -1.0f;                                                                          \
+    }                                                                                              \
+    inline Vec &operator+=(Vec &a, Vec b) {                                                        \
+        return a = a + b;                                                                          \
+    }                                                                                              \
+    inline Vec &operator-=(Vec &a, Vec b) {                                                        \
+        return a = a - b;                                                                          \
+    }                                                                                              \
+    inline float dot(Vec a, Vec b) {                                                               \
+        return prefix##_dot(TB_C(Vec, a), TB_C(Vec, b));                                           \
+    }                                                                                              \
+    inline float length(Vec a) {                                                                   \
+        return prefix##_length(TB_C(Vec, a));                                                      \
+    }                                                                                              \
+    inline Vec normalize(Vec a) {                                                                  \
+        return std::bit_cast<Vec>(prefix##_normalize(TB_C(Vec, a)));                               \
+    }                                                                                              \
     inline Vec lerp(Vec from, Vec to, float part) {                                                \
         return std::bit_cast<Vec>(prefix##_lerp(TB_C(Vec, from), TB_C(Vec, to), part));            \
     }
@@ -47,9 +61,13 @@ inline Quat from_axis_angle(Vec3 axis, float angle) {
     return std::bit_cast<Quat>(tb_quat_from_axis_angle(TB_C(Vec3, axis), angle));
 }
 
-inline Quat inverse(Quat q) { return std::bit_cast<Quat>(tb_quat_inverse(TB_C(Quat, q))); }
+inline Quat inverse(Quat q) {
+    return std::bit_cast<Quat>(tb_quat_inverse(TB_C(Quat, q)));
+}
 
-inline Quat normalize(Quat q) { return std::bit_cast<Quat>(tb_quat_normalize(TB_C(Quat, q))); }
+inline Quat normalize(Quat q) {
+    return std::bit_cast<Quat>(tb_quat_normalize(TB_C(Quat, q)));
+}
 
 /// The rotation `b`, and then `a`.
 inline Quat operator*(Quat a, Quat b) {
@@ -86,10 +104,14 @@ inline Vec3 transform_point(const Mat4 &m, Vec3 point) {
     return std::bit_cast<Vec3>(tb_mat4_transform_point(TB_C(Mat4, m), TB_C(Vec3, point)));
 }
 
-inline Mat4 transpose(const Mat4 &m) { return std::bit_cast<Mat4>(tb_mat4_transpose(TB_C(Mat4, m))); }
+inline Mat4 transpose(const Mat4 &m) {
+    return std::bit_cast<Mat4>(tb_mat4_transpose(TB_C(Mat4, m)));
+}
 
 /// The matrix must have an inverse.
-inline Mat4 inverse(const Mat4 &m) { return std::bit_cast<Mat4>(tb_mat4_inverse(TB_C(Mat4, m))); }
+inline Mat4 inverse(const Mat4 &m) {
+    return std::bit_cast<Mat4>(tb_mat4_inverse(TB_C(Mat4, m)));
+}
 
 #undef TB_VECTOR
 #undef TB_C

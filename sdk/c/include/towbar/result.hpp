@@ -74,8 +74,18 @@ private:
 
 /// Gives IDL flags their operators.
 #define TOWBAR_FLAGS(Flags)                                                                        \
-    constexpr Flags operator|(Flags a, Flags b) { return Flags(uint32_t(a) | uint32_t(b)); }       \
-    constexpr Flags operator&(Flags a, Flags b) { return Flags(uint32_t(a) & uint32_t(b)); }       \
-    constexpr Flags operator~(Flags a) { return Flags(~uint32_t(a)); }                             \
-    constexpr Flags &operator|=(Flags &a, Flags b) { return a = a | b; }                           \
-    constexpr Flags &operator&=(Flags &a, Flags b) { return a = a & b; }
+    constexpr Flags operator|(Flags a, Flags b) {                                                  \
+        return Flags(uint32_t(a) | uint32_t(b));                                                   \
+    }                                                                                              \
+    constexpr Flags operator&(Flags a, Flags b) {                                                  \
+        return Flags(uint32_t(a) & uint32_t(b));                                                   \
+    }                                                                                              \
+    constexpr Flags operator~(Flags a) {                                                           \
+        return Flags(~uint32_t(a));                                                                \
+    }                                                                                              \
+    constexpr Flags &operator|=(Flags &a, Flags b) {                                               \
+        return a = a | b;                                                                          \
+    }                                                                                              \
+    constexpr Flags &operator&=(Flags &a, Flags b) {                                               \
+        return a = a & b;                                                                          \
+    }

@@ -8,11 +8,17 @@ static inline core_Quat tb_quat(float x, float y, float z, float w) {
     return rotation;
 }
 
-static inline core_Quat tb_quat_identity(void) { return tb_quat(0.0f, 0.0f, 0.0f, 1.0f); }
+static inline core_Quat tb_quat_identity(void) {
+    return tb_quat(0.0f, 0.0f, 0.0f, 1.0f);
+}
 
-static inline core_Vec4 tb_quat_to_vec4(core_Quat q) { return tb_vec4(q.x, q.y, q.z, q.w); }
+static inline core_Vec4 tb_quat_to_vec4(core_Quat q) {
+    return tb_vec4(q.x, q.y, q.z, q.w);
+}
 
-static inline core_Quat tb_quat_from_vec4(core_Vec4 v) { return tb_quat(v.x, v.y, v.z, v.w); }
+static inline core_Quat tb_quat_from_vec4(core_Vec4 v) {
+    return tb_quat(v.x, v.y, v.z, v.w);
+}
 
 /** The axis must have a length of 1. */
 static inline core_Quat tb_quat_from_axis_angle(core_Vec3 axis, float angle) {
@@ -20,7 +26,9 @@ static inline core_Quat tb_quat_from_axis_angle(core_Vec3 axis, float angle) {
     return tb_quat(part.x, part.y, part.z, core_Math_cos(angle * 0.5f));
 }
 
-static inline core_Quat tb_quat_inverse(core_Quat q) { return tb_quat(-q.x, -q.y, -q.z, q.w); }
+static inline core_Quat tb_quat_inverse(core_Quat q) {
+    return tb_quat(-q.x, -q.y, -q.z, q.w);
+}
 
 static inline core_Quat tb_quat_normalize(core_Quat q) {
     return tb_quat_from_vec4(tb_vec4_normalize(tb_quat_to_vec4(q)));

@@ -10,12 +10,14 @@
 #define TB_BEGIN_C extern "C" {
 #define TB_END_C }
 #define TB_STATIC_ASSERT(condition) static_assert(condition, #condition)
-#define TB_ZERO {}
+#define TB_ZERO                                                                                    \
+    {}
 #else
 #define TB_BEGIN_C
 #define TB_END_C
 #define TB_STATIC_ASSERT(condition) _Static_assert(condition, #condition)
-#define TB_ZERO {0}
+#define TB_ZERO                                                                                    \
+    { 0 }
 #endif
 
 #ifdef __GNUC__
@@ -119,7 +121,8 @@ typedef struct tb_type {
 
 /* Passes a call from the host on to an engine's function. */
 #define TB_THUNK(name)                                                                             \
-    static tb_status name(tb_call *call, TB_UNUSED const void *const *arguments_, TB_UNUSED void *out)
+    static tb_status name(tb_call *call, TB_UNUSED const void *const *arguments_,                  \
+                          TB_UNUSED void *out)
 
 #define TB_DESCRIBE(name, kind, type, member_count, members)                                       \
     TB_UNUSED static const tb_type name = {kind, sizeof(type), member_count, members}

@@ -7,7 +7,8 @@ struct MyMod {
     unsigned seconds = 0;
 
     Result<> start() {
-        info("hello from the {}", core::instance::side() == core::Side::server ? "server" : "client");
+        info("hello from the {}",
+             core::instance::side() == core::Side::server ? "server" : "client");
         return {};
     }
 

@@ -8,6 +8,7 @@ use serde_json::json;
 use towbar::catalog::text::Inert;
 use towbar::catalog::{ModFiles, Pack, Plan, Problem};
 use towbar::{Backend, Descriptor, Options, Prepared};
+use towbar_codegen::Idl;
 use towbar_harness::{Game, Session, Setup};
 use towbar_sandbox::Sandbox;
 
@@ -66,6 +67,7 @@ impl Findings {
         if let Some(files) = &files {
             findings.errors.extend(files.packs().iter().filter_map(|pack| pack.verify().err()));
             findings.warn_of_capabilities(files);
+            findings.warn_of_deprecations(&game.idl);
             let stands_alone =
                 files.manifest().dependencies.is_empty() && main.backend() != Backend::Native;
             if game.is_sandbox && stands_alone && findings.errors.is_empty() {
@@ -91,6 +93,14 @@ impl Findings {
                 self.warnings.push(manifest.problem(&["capabilities"], message));
             }
         }
+    }
+
+    /// Zig has no warnings of its own, and a mod may be older than the note.
+    fn warn_of_deprecations(&mut self, idl: &Idl) {
+        self.warnings.extend(self.imports.iter().filter_map(|import| {
+            let note = idl.deprecation(import.api, import.name)?;
+            Some(Problem::new(format!("it uses {}, which is deprecated: {note}", import.name)))
+        }));
     }
 
     pub fn conclude(&self, path: &Path, output: &mut Output) -> Result<Outcome> {

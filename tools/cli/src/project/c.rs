@@ -79,8 +79,9 @@ pub fn compile(
     let sdk = sdk
         .map(|(path, _)| Path::new(SDK_FOLDER).join("c").join(path))
         .filter(|it| has_cpp || !is_cpp(it));
+    // The SDK is linked first, so that its `abort` and the like are chosen over the C library's.
     let units =
-        own.into_iter().map(|source| (source, &*flags)).chain(sdk.map(|source| (source, &[][..])));
+        sdk.map(|source| (source, &[][..])).chain(own.into_iter().map(|source| (source, &*flags)));
     let units: Vec<(PathBuf, &[String])> = units.collect();
 
     fs::create_dir_all(project.join(target.work_folder()))?;

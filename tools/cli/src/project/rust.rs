@@ -1,6 +1,7 @@
 //! Rust projects: an ordinary Cargo package that depends on a copy of the SDK.
 
 use std::env;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -31,6 +32,9 @@ pub fn sdk(game: &GameInfo) -> Files {
     files.add_folder("host/abi/src", Files::embedded(&ABI));
     files.add("host/abi/Cargo.toml", include_str!("../../../../host/abi/Cargo.toml"));
     files.add_folder("rust/src", game.idl.rust_guest());
+    // Projects that share a target folder have this crate at the same relative path, so Cargo would
+    // take one's for another's. A feature that is named after the contents tells them apart.
+    let contents = BuildHasherDefault::<DefaultHasher>::new().hash_one(&files);
     let dependency = |api: &str| {
         let package =
             if api == "core" { "towbar-sdk".to_owned() } else { format!("towbar-{api}-sdk") };
@@ -41,6 +45,7 @@ pub fn sdk(game: &GameInfo) -> Files {
         "# Written by `towbar build`, like all of this folder.\n\
          [package]\nname = \"{}\"\nedition = \"2024\"\n\n\
          [lib]\nname = \"towbar\"\n\n\
+         [features]\ndefault = [\"id-{contents:x}\"]\nid-{contents:x} = []\n\n\
          [dependencies]\n{dependencies}",
         bindings_package(game)
     );

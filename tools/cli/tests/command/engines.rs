@@ -21,7 +21,9 @@ fn the_garden_builds_with_cmake_and_runs_its_mod_both_ways() {
         Ran::of(garden.args(flag).arg(built("examples/embed-cpp/gardener")))
     });
     wasm.expect(0).says("runs on wamr").says("pulled up a thistle").says("picked 3 from the pear");
-    assert!(wasm.stdout.ends_with("the pear grew 3 cm\nthe bean grew 3 cm\nthe bean grew 1.5 cm\n"));
+    assert!(
+        wasm.stdout.ends_with("the pear grew 3 cm\nthe bean grew 3 cm\nthe bean grew 1.5 cm\n")
+    );
     assert_eq!(native.expect(0).stdout, wasm.stdout.replace("wamr", "native"));
 }
 

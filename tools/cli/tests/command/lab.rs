@@ -28,6 +28,15 @@ fn in_the_cpp_engine(paths: &[&Path], native: bool) -> String {
     ran.stdout
 }
 
+/// Rust's `slerp` approximates an angle, so its last bits are not those of the other languages.
+fn comparable<'a>(trace: impl IntoIterator<Item = &'a str>) -> String {
+    let rounded = |line: &str| {
+        let bits = line.strip_prefix("slerp ")?.split(' ').map(|it| it.parse().unwrap());
+        Some(format!("slerp {:.4?}", Vec::from_iter(bits.map(f32::from_bits))))
+    };
+    trace.into_iter().map(|line| rounded(line).unwrap_or(line.into()) + "\n").collect()
+}
+
 #[test]
 fn the_trace_is_the_expected_one() {
     let trace = in_rust().trace.join("\n");
@@ -37,20 +46,21 @@ fn the_trace_is_the_expected_one() {
 
 #[test]
 fn every_language_leaves_the_same_trace_on_each_back_end() {
-    let expected = in_rust().trace.join("\n");
+    let expected = comparable(in_rust().trace.iter().map(String::as_str));
     for language in LANGUAGES {
-        for (native, backend) in [(false, Backend::Wamr), (true, Backend::Native)] {
-            let played = play(&[&scenario(language.name)], native);
-            assert_eq!(played.backend, backend);
-            similar_asserts::assert_eq!(played.trace.join("\n"), expected, "{} on {backend:?}", language.name);
-        }
+        let [wasm, native] = [false, true].map(|native| play(&[&scenario(language.name)], native));
+        assert_eq!([wasm.backend, native.backend], [Backend::Wamr, Backend::Native]);
+        similar_asserts::assert_eq!(wasm.trace, native.trace, "{}", language.name);
+        let trace = comparable(wasm.trace.iter().map(String::as_str));
+        similar_asserts::assert_eq!(trace, expected, "{}", language.name);
     }
 }
 
 #[test]
 fn each_mod_calls_everything_and_its_memory_grows() {
     for language in LANGUAGES {
-        let Played { uncalled, memory_bytes: [before, after], .. } = play(&[&scenario(language.name)], false);
+        let Played { uncalled, memory_bytes: [before, after], .. } =
+            play(&[&scenario(language.name)], false);
         assert_eq!(Vec::from_iter(uncalled), ["bench.explode"], "{}", language.name);
         assert!(after >= before + (3 << 20), "{}: from {before} to {after}", language.name);
     }
@@ -58,12 +68,18 @@ fn each_mod_calls_everything_and_its_memory_grows() {
 
 #[test]
 fn a_cpp_engine_leaves_the_trace_of_the_rust_one() {
-    let lines = in_rust().trace.into_iter().filter(|line| !line.starts_with("got "));
-    let expected: String = lines.map(|line| line + "\n").collect();
+    let trace = in_rust().trace;
+    let expected =
+        comparable(trace.iter().map(String::as_str).filter(|it| !it.starts_with("got ")));
     for language in LANGUAGES {
         for native in [false, true] {
             let trace = in_the_cpp_engine(&[&scenario(language.name)], native);
-            similar_asserts::assert_eq!(trace, expected, "{}, native: {native}", language.name);
+            similar_asserts::assert_eq!(
+                comparable(trace.lines()),
+                expected,
+                "{}, native: {native}",
+                language.name
+            );
         }
     }
 }
@@ -78,6 +94,10 @@ fn a_panic_or_an_exception_of_the_engine_stops_only_the_calling_mod() {
     let in_cpp = in_the_cpp_engine(&paths, false);
     assert!(in_cpp.contains("a mod is running"), "{in_cpp}");
     for trace in [play(&paths, false).trace.join("\n"), in_cpp] {
-        assert_eq!([trace.matches("boom").count(), trace.matches(" after").count()], [1, 5], "{trace}");
+        assert_eq!(
+            [trace.matches("boom").count(), trace.matches(" after").count()],
+            [1, 5],
+            "{trace}"
+        );
     }
 }

@@ -32,11 +32,16 @@ fn a_panic_stops_only_its_mod_on_both_back_ends() {
     let deeds = [
         (C, r#"TB_PANIC("oh %s", "dear");"#, "src/mod.c:4: oh dear"),
         (C, "assert(core_Time_tick() < 3);", "core_Time_tick() < 3"),
-        (C, "abort();", "abort"),
+        (C, "abort();", "it called abort()"),
+        (C, "exit(3);", "it called exit()"),
         (CPP, "std::vector<int>{}.at(core::time::tick());", "vector"),
         (CPP, r#"(void)*core::resources::read("none");"#, "panicked"),
         (ZIG, r#"if (towbar.core.time.tick() == 3) @panic("oh dear");"#, "oh dear"),
-        (ZIG, "towbar.core.log.info(\"abc\"[0..@intCast(towbar.core.time.tick())]);", "out of bounds"),
+        (
+            ZIG,
+            "towbar.core.log.info(\"abc\"[0..@intCast(towbar.core.time.tick())]);",
+            "out of bounds",
+        ),
     ];
     for (language, deed, cause) in deeds {
         let scratch = Scratch::new();
@@ -51,7 +56,8 @@ fn a_panic_stops_only_its_mod_on_both_back_ends() {
 fn a_cpp_component_keeps_its_fields_and_replicates_them() {
     let scratch = Scratch::new();
     scratch.build("tally", CPP, None, include_str!("../mods/tally.cpp"));
-    let blueprint = r#"{ "extends": "Vehicles/Scout", "components": { "tally.marks": { "step": 2 } } }"#;
+    let blueprint =
+        r#"{ "extends": "Vehicles/Scout", "components": { "tally.marks": { "step": 2 } } }"#;
     scratch.write("tally/tally_res/blueprints/Tallied.blueprint", blueprint);
     for back_end in BACK_ENDS {
         let run = format!("run tally --avatar Tallied --ticks 3 --watch Player --json {back_end}");
@@ -64,26 +70,43 @@ fn a_cpp_component_keeps_its_fields_and_replicates_them() {
 
 #[test]
 fn a_deprecated_function_warns_with_its_note() {
-    let uses = [(RUST, "bench::old()?;"), (C, "lab_Bench_old();"), (CPP, "(void)lab::bench::old();"), (ZIG, "try towbar.lab.bench.old();")];
+    let uses = [
+        (RUST, "bench::old()?;"),
+        (C, "lab_Bench_old();"),
+        (CPP, "(void)lab::bench::old();"),
+        (ZIG, "try towbar.lab.bench.old();"),
+    ];
     for (language, statement) in uses {
         let code = ticking(language, statement);
         let ran = Scratch::new().try_build("dated", language, Some(&lab_game()), &code);
-        ran.expect(0).says("deprecated").says("use `ramp`");
+        ran.expect(0).says("it uses bench.old, which is deprecated: use `ramp`");
+        // Each compiler that has warnings gives its own, with the line.
+        assert_eq!(ran.stderr.contains(language.source), language.name != "zig", "{}", ran.stderr);
     }
 }
 
 #[test]
 fn a_mod_carries_and_binds_only_what_it_uses() {
-    let calls = ["bench::signal(1)?;", "lab_Bench_signal(1);", "(void)lab::bench::signal(1);", "try towbar.lab.bench.signal(1);"];
+    let calls = [
+        "bench::signal(1)?;",
+        "lab_Bench_signal(1);",
+        "(void)lab::bench::signal(1);",
+        "try towbar.lab.bench.signal(1);",
+    ];
     for (language, call) in LANGUAGES.into_iter().zip(calls) {
         let scratch = Scratch::new();
         let path = scratch.build("frugal", language, Some(&lab_game()), &ticking(language, call));
         let wasm = fs::read(path.join("frugal.wasm")).unwrap();
         assert!(wasm.len() < 40_000, "{}: {} bytes", language.name, wasm.len());
-        let library = fs::read(path.join("frugal").with_extension(std::env::consts::DLL_EXTENSION)).unwrap();
+        let library =
+            fs::read(path.join("frugal").with_extension(std::env::consts::DLL_EXTENSION)).unwrap();
         for bytes in [wasm, library] {
             let text = String::from_utf8_lossy(&bytes);
-            assert!(text.contains("bench.signal#") && !text.contains("bench.ramp#"), "{}", language.name);
+            assert!(
+                text.contains("bench.signal#") && !text.contains("bench.ramp#"),
+                "{}",
+                language.name
+            );
         }
     }
 }

@@ -1,30 +1,32 @@
 //! Awkward names and random APIs give code that compiles, with warnings as errors.
 //! The Rust engine's turn is in the lab's own tests.
 
+use std::path::Path;
 use std::process::Command;
 
 use crate::support::engines::{STRICT, package_flags};
 use crate::support::projects::{RUST, generated};
 use crate::support::{COMPILERS, Ran, Scratch};
 
-/// The system's compiler, and Zig's for each target. Each is followed by its flags.
-fn compilers(targets: &[&str]) -> Vec<Command> {
-    let with_zig = targets.iter().map(|target| {
-        let mut zig = Command::new(COMPILERS.zig());
-        zig.args(["c++", "-target", target, "-c", "-O0", "-g0", "-o", "checked.o"]);
-        zig
-    });
-    let mut own = Command::new("c++");
-    own.arg("-fsyntax-only");
-    with_zig.chain([own]).collect()
+fn zig_for(target: &str) -> Command {
+    let mut zig = Command::new(COMPILERS.zig());
+    zig.args(["c++", "-target", target, "-c", "-O0", "-g0", "-o", "checked.o"]);
+    zig
 }
 
-fn compiles(targets: &[&str], file: &str, flags: &[String]) {
+fn compiles(compilers: [Command; 2], file: &Path, flags: &[String]) {
     let scratch = Scratch::new();
-    for mut compiler in compilers(targets) {
-        compiler.current_dir(scratch.path(".")).args(STRICT).args(flags);
-        Ran::of(compiler.arg(generated("names").join(file))).expect(0);
+    for mut compiler in compilers {
+        Ran::of(compiler.current_dir(scratch.path(".")).args(STRICT).args(flags).arg(file))
+            .expect(0);
     }
+}
+
+fn engine_compiles(flags: [&str; 2], file: &str) {
+    let mut own = Command::new("c++");
+    own.arg("-fsyntax-only");
+    let flags = [package_flags(&["--cflags"]), flags.map(String::from).into()].concat();
+    compiles([own, zig_for("native")], &generated("names").join("host/c").join(file), &flags);
 }
 
 fn guest_compiles(flags: [&str; 2], header: &str) {
@@ -32,7 +34,7 @@ fn guest_compiles(flags: [&str; 2], header: &str) {
     scratch.write("mod", format!("#include <{header}>\n"));
     let include = format!("-I{}", generated("names").join("guest/c/include").display());
     let flags = [flags[0].into(), flags[1].into(), include];
-    compiles(&["wasm32-wasi", "native"], scratch.path("mod").to_str().unwrap(), &flags);
+    compiles(["wasm32-wasi", "native"].map(zig_for), &scratch.path("mod"), &flags);
 }
 
 #[test]
@@ -47,20 +49,20 @@ fn in_a_cpp_mod() {
 
 #[test]
 fn in_a_c_engine() {
-    let flags = [package_flags(&["--cflags"]), vec!["-xc".into(), "-std=gnu11".into()]].concat();
-    compiles(&["native"], "host/c/names_host.c", &flags);
+    engine_compiles(["-xc", "-std=gnu11"], "names_host.c");
 }
 
 #[test]
 fn in_a_cpp_engine() {
-    let flags = [package_flags(&["--cflags"]), vec!["-std=gnu++17".into()]].concat();
-    compiles(&["native"], "host/c/names_host.cpp", &flags);
+    engine_compiles(["-xc++", "-std=gnu++17"], "names_host.cpp");
 }
 
 #[test]
 fn in_a_rust_mod() {
     let game = generated("names").join("game.json");
-    let code = "use towbar::prelude::*;\n#[derive(Default)]\nstruct It;\n#[export]\nimpl Mod for It {}";
+    let code =
+        "use towbar::prelude::*;\n#[derive(Default)]\nstruct It;\n#[export]\nimpl Mod for It {
+        fn start(&mut self) -> Result<()> { Ok(()) } }";
     let ran = Scratch::new().try_build("names", RUST, Some(&game), code);
     assert!(!ran.expect(0).stderr.contains("warning"), "{}", ran.stderr);
 }
@@ -71,8 +73,17 @@ fn in_a_zig_mod() {
     scratch.write("everything.zig", include_str!("../mods/everything.zig"));
     for target in ["wasm32-freestanding", "native"] {
         let mut zig = scratch.command(COMPILERS.zig());
-        zig.args(["build-obj", "-fno-emit-bin", "-target", target, "--dep", "towbar", "-Mroot=everything.zig"]);
+        zig.args([
+            "build-obj",
+            "-fno-emit-bin",
+            "-target",
+            target,
+            "--dep",
+            "towbar",
+            "-Mroot=everything.zig",
+        ]);
         let bindings = generated("names").join("guest/zig/towbar.zig");
+        zig.args((target == "native").then_some("-lc"));
         Ran::of(zig.arg(format!("-Mtowbar={}", bindings.display()))).expect(0);
     }
 }

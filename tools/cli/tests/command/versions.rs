@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use towbar_lab::play;
 
-use crate::support::projects::{C, LANGUAGES, RUST};
+use crate::support::projects::{C, LANGUAGES, RUST, lab_game};
 use crate::support::{Ran, Scratch};
 
 /// The lab as it was. Since then it has gained much, and all of this has moved.
@@ -26,7 +26,9 @@ const VOTERS: [&str; 4] = [
 ];
 
 fn game(scratch: &Scratch, idl: &str) -> PathBuf {
-    scratch.write("old/lab.idl", idl).write("old/game.json", r#"{ "id": "lab", "idl": "lab.idl" }"#);
+    scratch
+        .write("old/lab.idl", idl)
+        .write("old/game.json", r#"{ "id": "lab", "idl": "lab.idl" }"#);
     scratch.path("old/game.json")
 }
 
@@ -46,10 +48,21 @@ fn a_mod_of_version_1_runs_unchanged_on_version_2() {
 }
 
 #[test]
+fn rust_projects_that_share_a_target_folder_each_get_their_own_bindings() {
+    let scratch = Scratch::new();
+    let [old, new] = [game(&scratch, VERSION_1), lab_game()];
+    scratch.build("newer", RUST, Some(&new), &VOTERS[0].replace("Ok(", "echo::bool("));
+    scratch.build("older", RUST, Some(&old), VOTERS[0]);
+    scratch.write("projects/newer/src/lib.rs", VOTERS[0].replace("Ok(", " echo::bool("));
+    scratch.towbar_for(Some(&new), "build projects/newer").expect(0);
+}
+
+#[test]
 fn a_missing_or_changed_function_is_refused_by_name() {
-    for (function, cause) in [("whistle", "does not"), ("signal", "has changed")] {
+    for (function, cause) in [("whistle", "unknown"), ("signal", "has changed")] {
         let scratch = Scratch::new();
-        let game = game(&scratch, &format!("api lab 1; module bench {{ fn {function}(number: i32); }}"));
+        let game =
+            game(&scratch, &format!("api lab 1; module bench {{ fn {function}(number: i32); }}"));
         let code = format!(
             "#include <towbar.h>\nstatic tb_status start(void) {{ return lab_Bench_{function}(1); }}
             TB_HOOK(core_Hook_start, start);"
@@ -57,7 +70,10 @@ fn a_missing_or_changed_function_is_refused_by_name() {
         let path = scratch.build("caller", C, Some(&game), &code);
         for native in [false, true] {
             let refusal = &play(&[&path], native).trace[0];
-            assert!(refusal.contains(&format!("lab.bench.{function}")) && refusal.contains(cause), "{refusal}");
+            assert!(
+                refusal.contains(&format!("lab.bench.{function}")) && refusal.contains(cause),
+                "{refusal}"
+            );
         }
     }
 }

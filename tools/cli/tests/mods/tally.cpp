@@ -23,7 +23,9 @@ struct Marks {
 
 struct Tally {
     Result<> start() {
-        return register_component<Marks>("marks", field("count", &Marks::count), field("step", &Marks::step), replicated("drawn", &Marks::drawn));
+        return register_component<Marks>("marks", field("count", &Marks::count),
+                                         field("step", &Marks::step),
+                                         replicated("drawn", &Marks::drawn));
     }
 };
 

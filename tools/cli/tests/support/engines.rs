@@ -30,7 +30,8 @@ pub fn package_flags(which: &[&str]) -> Vec<String> {
 /// Builds a file of `tools/lab/engines` with its game's bindings and the shared library.
 pub fn lab_engine(file: &str) -> PathBuf {
     let (game, extension) = file.split_once('.').unwrap();
-    let (compiler, standard) = if extension == "c" { ("cc", "-std=c11") } else { ("c++", "-std=c++17") };
+    let (compiler, standard) =
+        if extension == "c" { ("cc", "-std=c11") } else { ("c++", "-std=c++17") };
     let generated = super::projects::generated(game);
     let (bindings, program) = (generated.join("host/c"), folder().join(game));
     let mut compile = Command::new(compiler);

@@ -58,7 +58,8 @@ static tb_status on_gift(lab_Token token) {
 }
 TB_HOOK(lab_Hook_on_gift, on_gift);
 
-static tb_status describe(int8_t small, lab_Tree tree, lab_Thing visitor, tb_str label, double large, tb_List_str *out) {
+static tb_status describe(int8_t small, lab_Tree tree, lab_Thing visitor, tb_str label,
+                          double large, tb_List_str *out) {
     check("hook", large == DBL_MAX && tree.at.z == 3.0f && !tree.note.present);
     tb_str *const lines = tb_scratch(4 * sizeof(tb_str));
     lines[0] = tree.name;

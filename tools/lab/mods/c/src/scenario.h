@@ -3,7 +3,9 @@
 
 #include <towbar.h>
 
-static inline void check(const char *name, bool holds) { tb_info("%s %s", holds ? "ok" : "BAD", name); }
+static inline void check(const char *name, bool holds) {
+    tb_info("%s %s", holds ? "ok" : "BAD", name);
+}
 
 static inline void refused(tb_status status, tb_status expected) {
     if (status == expected) {
@@ -14,7 +16,8 @@ static inline void refused(tb_status status, tb_status expected) {
 }
 
 static inline bool same_text(tb_str one, tb_str other) {
-    return one.size == other.size && memcmp(one.data, other.data, one.size) == 0 && !one.data[one.size];
+    return one.size == other.size && memcmp(one.data, other.data, one.size) == 0 &&
+           !one.data[one.size];
 }
 
 tb_status values(lab_Thing anchor);

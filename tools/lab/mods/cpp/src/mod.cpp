@@ -10,7 +10,9 @@ using namespace towbar;
 using namespace towbar::lab;
 using core::Vec3;
 
-static void check(std::string_view name, bool holds) { info("{} {}", holds ? "ok" : "BAD", name); }
+static void check(std::string_view name, bool holds) {
+    info("{} {}", holds ? "ok" : "BAD", name);
+}
 
 template <class T>
 static void refused(const Result<T> &result, ErrorKind kind) {
@@ -33,7 +35,8 @@ static void scalars() {
     check("i64", *echo::i64(kTiny) == INT64_MIN && *echo::i64(INT64_MAX) == INT64_MAX);
     check("f32", *echo::f32(FLT_MAX) == FLT_MAX && *echo::f32(kThird) == 1.0f / 3.0f);
     check("f64", *echo::f64(5e-324) == 5e-324 && std::signbit(*echo::f64(-0.0)));
-    check("nan", std::bit_cast<uint32_t>(*echo::f32(std::bit_cast<float>(0xffc00123))) == 0x7fc00000);
+    check("nan",
+          std::bit_cast<uint32_t>(*echo::f32(std::bit_cast<float>(0xffc00123))) == 0x7fc00000);
     check("enum", *echo::gear(Gear::reverse) == Gear::reverse && *echo::gear(Gear{99}) == Gear{99});
     check("flags", *echo::layers(Layers::top | Layers::ground) == Layers{0x80000001} && kReady);
 }
@@ -44,7 +47,8 @@ static void sequences() {
     check("wide text", *echo::text("日本\0🚀"sv) == "日本\0🚀"sv);
     const std::vector<uint8_t> ends{0, 255};
     check("bytes", echo::data({})->empty() && *echo::data(ends) == ends);
-    check("texts", *echo::texts({""s, "é"s}) == std::vector{""s, "é"s} && echo::sure_texts({}).empty());
+    check("texts",
+          *echo::texts({""s, "é"s}) == std::vector{""s, "é"s} && echo::sure_texts({}).empty());
     using Maybe = std::optional<std::optional<uint8_t>>;
     for (const Maybe value : {Maybe{}, Maybe{std::in_place}, Maybe{uint8_t{255}}}) {
         check("options", *echo::maybe(value) == value);
@@ -76,7 +80,8 @@ static Result<> records(Thing anchor) {
 
 static Result<> maths() {
     const Vec3 one{1.1f, 2.2f, 3.3f}, other{-4.7f, 5.9f, 0.61f};
-    const core::Quat turn = from_axis_angle(normalize(one), 0.7f) * from_axis_angle(Vec3{0, 1, 0}, -2.1f);
+    const core::Quat turn =
+        from_axis_angle(normalize(one), 0.7f) * from_axis_angle(Vec3{0, 1, 0}, -2.1f);
     const core::Mat4 matrix = from_transform(one, turn, other);
     const std::pair<const char *, Vec3> vectors[] = {
         {"cross", cross(one, other) * dot(one, other)},
@@ -122,7 +127,8 @@ static void resources() {
 
 static Result<Subscription> watch(Thing watched, const char *name) {
     std::shared_ptr<const char> label(name, [](const char *it) { info("{} was released", it); });
-    return watched.watch([watched, label = std::move(label)](Thing thing, const std::string &note) -> Result<std::optional<int32_t>> {
+    return watched.watch([watched, label = std::move(label)](Thing thing, const std::string &note)
+                             -> Result<std::optional<int32_t>> {
         info("{} sees {} at {}", label.get(), TOWBAR_TRY(thing.name()), note);
         return watched.name() ? std::optional{INT32_MIN} : std::nullopt;
     });
@@ -180,7 +186,8 @@ struct Scenario {
         return {};
     }
 
-    Result<std::vector<std::string>> describe(int8_t small, const Tree &tree, Thing visitor, const std::string &label, double large) {
+    Result<std::vector<std::string>> describe(int8_t small, const Tree &tree, Thing visitor,
+                                              const std::string &label, double large) {
         check("hook", large == DBL_MAX && tree.at.z == 3.0f && !tree.note);
         const std::string numbers = std::format("{} {} {}", small, tree.rows[0][0], label.size());
         return std::vector<std::string>{tree.name, TOWBAR_TRY(visitor.name()), numbers, ""};

@@ -66,7 +66,14 @@ impl LabHooks for Scenario {
         Ok(())
     }
 
-    fn describe(&mut self, small: i8, tree: Tree, thing: Thing, label: String, large: f64) -> Result<Vec<String>> {
+    fn describe(
+        &mut self,
+        small: i8,
+        tree: Tree,
+        thing: Thing,
+        label: String,
+        large: f64,
+    ) -> Result<Vec<String>> {
         check("hook", large == f64::MAX && tree.at.z == 3.0 && tree.note.is_none());
         let numbers = format!("{small} {} {}", tree.rows[0][0], label.len());
         Ok(vec![tree.name, thing.name()?, numbers, String::new()])

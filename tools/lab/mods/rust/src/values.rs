@@ -40,7 +40,10 @@ fn sequences() -> Result<()> {
     for count in [256, 257, 1 << 20] {
         let ramp = bench::ramp(count)?;
         let counts_up = (0..ramp.len()).step_by(64).all(|at| ramp[at] == at as u8);
-        check("ramp", ramp.len() == count as usize && counts_up && ramp.last() == Some(&((count - 1) as u8)));
+        check(
+            "ramp",
+            ramp.len() == count as usize && counts_up && ramp.last() == Some(&((count - 1) as u8)),
+        );
     }
     Ok(())
 }
