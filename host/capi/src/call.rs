@@ -122,9 +122,8 @@ pub unsafe extern "C" fn tb_call_refuse(
     message: tb_str,
 ) -> tb_status {
     // SAFETY: the engine's promise, as with every string.
-    tb_call::attempt(call, |_| {
-        Err(ErrorKind::from_status(status).because(unsafe { message.to_text() }))
-    })
+    let message = unsafe { message.to_text() };
+    tb_call::attempt(call, |_| Err(ErrorKind::from_status(status).because(message)))
 }
 
 /// Stops the calling mod, since the engine's own code has failed and can give it no answer.
@@ -133,10 +132,8 @@ pub unsafe extern "C" fn tb_call_abort(call: Option<&mut tb_call>, message: tb_s
     tb_call::attempt(call, |call| {
         call.has_aborted = true;
         // SAFETY: the engine's promise.
-        Err(call
-            .parts()
-            .0
-            .game_failed(format!("the game's own code failed: {}", unsafe { message.to_text() })))
+        let message = unsafe { message.to_text() };
+        Err(call.parts().0.game_failed(format!("the game's own code failed: {message}")))
     })
 }
 
@@ -148,9 +145,8 @@ pub unsafe extern "C" fn tb_call_log(
     text: tb_str,
 ) -> tb_status {
     // SAFETY: the engine's promise.
-    tb_call::attempt(call, |call| {
-        level(importance).map(|level| call.parts().0.log(level, &unsafe { text.to_text() }))
-    })
+    let text = unsafe { text.to_text() };
+    tb_call::attempt(call, |call| level(importance).map(|level| call.parts().0.log(level, &text)))
 }
 
 /// Reads a resource from the packs, and charges for its size. The bytes last as long as the call.

@@ -47,9 +47,8 @@ pub unsafe extern "C" fn tb_plan_allow_library(
     sha256: *const c_char,
 ) -> tb_status {
     // SAFETY: the engine's promise.
-    boundary::status(|| {
-        unsafe { text(sha256) }.and_then(|hash| change(plan, |plan| plan.allow_library(hash)))
-    })
+    let hash = unsafe { text(sha256) };
+    boundary::status(|| hash.and_then(|hash| change(plan, |plan| plan.allow_library(hash))))
 }
 
 /// Trusts every native library, and runs it in place of a mod's wasm.

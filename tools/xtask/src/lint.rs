@@ -57,9 +57,11 @@ fn tidy_c() -> Result<()> {
     Idl::load(root().join("examples/embed-cpp/garden.idl"))?
         .c_host()
         .write_to(&generated.join("host"))?;
-    let mut guest = command("clang-tidy");
-    guest.arg("--quiet").args(sources("sdk", &["c"])?).args(sources("mods", &["c"])?);
-    run(guest.args(["--", "-std=c17", &include(&generated.join("guest/include"))]))?;
+    // One at a time, or its analyser loses track of `va_start` after the first file.
+    for source in [sources("sdk", &["c"])?, sources("mods", &["c"])?].concat() {
+        let flags = ["--", "-std=c17", &include(&generated.join("guest/include"))];
+        run(command("clang-tidy").arg("--quiet").arg(source).args(flags))?;
+    }
     let mut host = command("clang-tidy");
     host.args([
         "--quiet",

@@ -101,6 +101,9 @@ T lift(const C &raw) {
         }
     } else if constexpr (std::is_same_v<T, std::string_view>) {
         out = {raw.data, raw.size};
+    } else if constexpr (std::is_same_v<T, std::string>) {
+        // From two pointers it would be copied a byte at a time, which costs a wasm mod dearly.
+        out.assign(raw.data, raw.size);
     } else if constexpr (is_sequence<T>) {
         if constexpr (is_plain<T, ItemOf<C>>) {
             out.assign(raw.data, raw.data + raw.size);
