@@ -28,6 +28,8 @@ pub fn bindings_package(game: &GameInfo) -> String {
 /// The SDK's crates keep their places, since they name each other by path.
 pub fn sdk(game: &GameInfo) -> Files {
     let mut files = Files::default();
+    // An author's `cargo fmt` would take these crates for the author's own.
+    files.add("rustfmt.toml", "disable_all_formatting = true\n");
     files.add_folder("sdk/rust", Files::embedded(&SDK));
     files.add_folder("host/abi/src", Files::embedded(&ABI));
     files.add("host/abi/Cargo.toml", include_str!("../../../../host/abi/Cargo.toml"));
