@@ -1,13 +1,15 @@
 //! How the generator's time grows with an API, beside the time to compile what it writes.
 
+use std::env;
 use std::hint::black_box;
 use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use towbar_codegen::Idl;
+use towbar_codegen::{Files, Idl};
 
-use crate::race::{Contestant, race};
+/// The argument with which this program calls [`time_once`].
+pub const ONCE: &str = "--generate-once";
 
 const SIZES: [usize; 2] = [1_000, 10_000];
 const ROUNDS: u32 = 7;
@@ -27,7 +29,7 @@ pub fn synthetic_api(functions: usize) -> String {
                 property shape{at}: Shape{at};
                 /// Pushes it.
                 @server fn push{at}(force: Vec3, at: Vec3);
-                @infallible fn id{at}() -> u64;
+                fn id{at}() -> u64;
                 fn tags{at}(mode: Mode{at}) -> list<string>;
                 fn watch{at}(watcher: fn(part: Part{at}, speed: f32) -> bool);
             }}\n"
@@ -37,21 +39,39 @@ pub fn synthetic_api(functions: usize) -> String {
     format!("api big 1;\nuse core;\n{classes}")
 }
 
-pub fn report() -> Result<()> {
-    let texts = SIZES.map(synthetic_api);
-    let generate = |text: &str| Idl::parse("big.idl", text).expect("it is sound").generate();
-    let contestants = texts
-        .each_ref()
-        .map(|text| -> Contestant<'_> { Box::new(move |_| drop(black_box(generate(text)))) });
-    let seconds = race(ROUNDS, 1, contestants).map(|cost| cost.nanoseconds / 1e9);
+fn generate(text: &str) -> Result<Files> {
+    Ok(Idl::parse("big.idl", text)?.generate())
+}
 
+/// Prints how many seconds generating takes.
+pub fn time_once(functions: usize) -> Result<()> {
+    let text = synthetic_api(functions);
+    let began = Instant::now();
+    black_box(generate(&text)?);
+    println!("{}", began.elapsed().as_secs_f64());
+    Ok(())
+}
+
+/// As in a build. In one process, only the small API would find its memory mapped already.
+fn time_in_new_process(functions: usize) -> Result<f64> {
+    let ran = Command::new(env::current_exe()?).args([ONCE, &functions.to_string()]).output()?;
+    Ok(String::from_utf8(ran.stdout)?.trim().parse()?)
+}
+
+pub fn report() -> Result<()> {
+    let (texts, mut seconds) = (SIZES.map(synthetic_api), [f64::INFINITY; 2]);
+    for _ in 0..ROUNDS {
+        for (size, least) in SIZES.into_iter().zip(&mut seconds) {
+            *least = least.min(time_in_new_process(size)?);
+        }
+    }
     println!(
         "\n{:<12}{:>12}{:>14}{:>18}",
         "functions", "generate s", "of smallest", "compile C table s"
     );
     for ((size, text), taken) in SIZES.into_iter().zip(&texts).zip(seconds) {
         let folder = tempfile::tempdir()?;
-        generate(text).write_to(folder.path())?;
+        generate(text)?.write_to(folder.path())?;
         let mut compile = Command::new("cc");
         compile.args(["-O0", "-c", "-Ihost/capi/include", "-Isdk/c/include/towbar"]);
         compile

@@ -16,6 +16,11 @@ use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 fn main() -> Result<()> {
+    if let [_, flag, functions] = &Vec::from_iter(std::env::args())[..]
+        && flag == generator::ONCE
+    {
+        return generator::time_once(functions.parse()?);
+    }
     let mut paths = std::env::args_os().skip(1).map(PathBuf::from);
     let subject = paths.next().context("name the built `subject` mod")?;
     let towbar = paths.next().context("name the `towbar` command")?;
