@@ -57,7 +57,7 @@ impl Game for Sandbox {
     }
 
     fn begin(&mut self, mods: &mut Host<Self>, setup: &Setup) -> Result {
-        World::load_blueprints(self, mods).map_err(|problem| problem.summary())?;
+        self.follow_mods(mods)?;
         if mods.side() == Side::Client {
             return Ok(());
         }
@@ -82,6 +82,10 @@ impl Game for Sandbox {
         };
         self.world.set_avatar(player?);
         Ok(())
+    }
+
+    fn follow_mods(&mut self, mods: &mut Host<Self>) -> Result {
+        World::follow_mods(self, mods).map_err(|problem| problem.summary().into())
     }
 
     fn tick(&mut self, mods: &mut Host<Self>, dt: f32) {

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{self, AssertUnwindSafe};
+use std::ptr;
 
 use towbar::{Error, ErrorKind, Result};
 
@@ -52,4 +53,14 @@ pub(crate) unsafe fn text<'a>(text: *const c_char) -> Result<&'a str> {
 
 pub(crate) fn c_text(text: &str) -> CString {
     CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
+}
+
+/// The strings that a returned struct points to.
+#[derive(Default)]
+pub(crate) struct Strings(Vec<CString>);
+
+impl Strings {
+    pub fn keep(&mut self, text: Option<&str>) -> *const c_char {
+        text.map_or(ptr::null(), |text| self.0.push_mut(c_text(text)).as_ptr())
+    }
 }

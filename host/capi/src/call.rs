@@ -72,10 +72,10 @@ pub extern "C" fn tb_call_owner(call: Option<&mut tb_call>) -> *mut tb_host {
     boundary::value(|| Ok(given(call)?.parts().1.host.cast_mut()))
 }
 
-/// The calling mod's place in the load order, from 0.
+/// The calling mod's number.
 #[unsafe(no_mangle)]
 pub extern "C" fn tb_call_mod(call: Option<&mut tb_call>) -> usize {
-    boundary::value(|| Ok(given(call)?.parts().0.caller().place()))
+    boundary::value(|| Ok(given(call)?.parts().0.caller().number()))
 }
 
 /// The side that the calling mod runs on.

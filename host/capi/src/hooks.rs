@@ -143,7 +143,7 @@ pub unsafe extern "C" fn tb_host_emit(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_host_ask(
     host: *mut tb_host,
-    place: usize,
+    number: usize,
     hook: Option<&'static tb_signature>,
     arguments: *const *const c_void,
     out: *mut c_void,
@@ -152,7 +152,7 @@ pub unsafe extern "C" fn tb_host_ask(
     boundary::value(|| unsafe {
         with_host(host, |mods, engine| {
             let (target, hook) = (
-                crate::reports::mod_at(mods, place)?,
+                crate::reports::numbered(mods, number)?,
                 AnyHook::new(hook, arguments, engine.tables)?,
             );
             Ok(answered(engine, hook.arguments.shape, out, |engine| {
@@ -234,8 +234,8 @@ pub extern "C" fn tb_callback_is_alive(callback: Option<&tb_callback>) -> bool {
     callback.is_some_and(|callback| callback.0.is_alive())
 }
 
-/// The place in the load order of the mod that gave it.
+/// The number of the mod that gave it.
 #[unsafe(no_mangle)]
 pub extern "C" fn tb_callback_mod(callback: Option<&tb_callback>) -> usize {
-    boundary::value(|| Ok(given(callback)?.0.owner().place()))
+    boundary::value(|| Ok(given(callback)?.0.owner().number()))
 }

@@ -7,7 +7,7 @@ use std::thread::{self, ThreadId};
 
 use bumpalo::Bump;
 use towbar::glue::Kind;
-use towbar::{Call, EnterReason, ErrorKind, Host, Result, Side};
+use towbar::{Call, EnterReason, ErrorKind, Host, Prepared, Result, Side};
 
 use crate::boundary::{self, given, invalid};
 use crate::engine::{Engine, Tables};
@@ -150,6 +150,54 @@ pub unsafe extern "C" fn tb_host_register(host: *mut tb_host) -> tb_status {
 pub unsafe extern "C" fn tb_host_enter(host: *mut tb_host, reason: i32) -> tb_status {
     // SAFETY: the engine's promise.
     unsafe { step(host, |mods, engine| mods.enter(engine, EnterReason(reason))) }
+}
+
+/// # Safety
+/// As for [`tb_host::on_this_thread`].
+unsafe fn apply(
+    host: *const tb_host,
+    prepared: Option<&tb_prepared>,
+    apply: fn(&mut Host<Engine>, &mut Engine, &Prepared<Engine>),
+) -> tb_status {
+    let checked = |mods: &mut Host<Engine>, engine: &mut Engine| {
+        let prepared = given(prepared)?;
+        if !ptr::eq(prepared.tables, engine.tables) {
+            return Err(invalid("these mods were prepared for another API"));
+        }
+        apply(mods, engine, &prepared.mods);
+        Ok(())
+    };
+    // SAFETY: the caller's promise.
+    boundary::status(|| unsafe { with_host(host, checked) })
+}
+
+/// Changes to another plan, between ticks: it stops, starts and reorders mods, and tells them of
+/// changed settings. Apply it to the server first, and to a client before that gets the server's
+/// next notices. `prepared` may be freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_apply(
+    host: *mut tb_host,
+    prepared: Option<&tb_prepared>,
+) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { apply(host, prepared, Host::apply) }
+}
+
+/// The first part of `tb_host_apply`. The others are `tb_host_register` and `tb_host_finish_apply`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_begin_apply(
+    host: *mut tb_host,
+    prepared: Option<&tb_prepared>,
+) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { apply(host, prepared, Host::begin_apply) }
+}
+
+/// Lets the mods that have just started into the world, and reports changed settings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_finish_apply(host: *mut tb_host) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { step(host, Host::finish_apply) }
 }
 
 /// A whole tick: `tb_host_run_tick_hooks`, then `tb_host_end_tick`.

@@ -7,6 +7,7 @@
 
 mod boundary;
 mod call;
+mod catalog;
 mod clock;
 mod decode;
 mod encode;

@@ -73,7 +73,8 @@ pub extern "C" fn tb_options_seed(options: Option<&mut tb_options>, seed: u64) -
     change(options, |options| Ok(options.seed(seed)))
 }
 
-/// Where native libraries are copied to be loaded. By default it is the system's temporary folder.
+/// Where native libraries are copied to be loaded. By default it is `cache/native` in the plan's
+/// home, or without one the system's temporary folder.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_options_scratch_folder(
     options: Option<&mut tb_options>,

@@ -13,7 +13,7 @@ use crate::table::tb_api;
 use crate::value::{items, tb_status};
 
 /// Mods in load order, and which native code the player trusts.
-pub struct tb_plan(Plan);
+pub struct tb_plan(pub(crate) Plan);
 
 /// The mods of a plan, ready to run. Any thread may use it.
 pub struct tb_prepared {
@@ -57,6 +57,18 @@ pub extern "C" fn tb_plan_prefer_native(plan: Option<&mut tb_plan>, prefer: bool
     boundary::status(|| change(plan, |plan| plan.prefer_native(prefer)))
 }
 
+/// Names the game's home, where a crash in native code leaves its marker, and warns of the mods
+/// that left one. A catalog's plan has it already.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_plan_in_home(
+    plan: Option<&mut tb_plan>,
+    home: *const c_char,
+) -> tb_status {
+    // SAFETY: the engine's promise.
+    let home = unsafe { text(home) };
+    boundary::status(|| home.and_then(|home| change(plan, |plan| plan.in_home(home))))
+}
+
 /// Frees a plan. What was prepared from it lives on.
 #[unsafe(no_mangle)]
 pub extern "C" fn tb_plan_free(plan: Option<Box<tb_plan>>) {
@@ -74,6 +86,38 @@ pub extern "C" fn tb_prepare(
         let (tables, options) =
             (Tables::of(given(api)?)?, options.map(tb_options::chosen).unwrap_or_default());
         let mods = Prepared::with_options(&given(plan)?.0, tables.api()?, options);
+        Ok(tb_prepared::new(mods, tables))
+    })
+}
+
+/// Prepares another plan for the same game, for `tb_host_apply`. Code that has not changed is not
+/// linked again.
+#[unsafe(no_mangle)]
+pub extern "C" fn tb_prepare_next(
+    earlier: Option<&tb_prepared>,
+    plan: Option<&tb_plan>,
+) -> Option<Box<tb_prepared>> {
+    boundary::value(|| {
+        let tb_prepared { mods, tables, .. } = given(earlier)?;
+        Ok(tb_prepared::new(mods.next(&given(plan)?.0), tables))
+    })
+}
+
+/// The same mods. Applying them starts this one afresh, as after a fault.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_prepare_restart(
+    earlier: Option<&tb_prepared>,
+    id: *const c_char,
+) -> Option<Box<tb_prepared>> {
+    boundary::value(|| {
+        let tb_prepared { mods, tables, .. } = given(earlier)?;
+        // SAFETY: the engine's promise.
+        Ok(tb_prepared::new(mods.restarting(unsafe { text(id) }?), tables))
+    })
+}
+
+impl tb_prepared {
+    fn new(mods: Prepared<Engine>, tables: &'static Tables) -> Option<Box<Self>> {
         let mut problems = Vec::new();
         for found in mods.mods() {
             let skipped = found.skipped().map(|problem| ("error", problem));
@@ -84,8 +128,8 @@ pub extern "C" fn tb_prepare(
                 all.map(|(word, it)| c_text(&format!("{word}: {}", it.clone().within(found.id())))),
             );
         }
-        Ok(Some(Box::new(tb_prepared { mods, tables, problems })))
-    })
+        Some(Box::new(Self { mods, tables, problems }))
+    }
 }
 
 /// Why a mod is skipped, or a warning, ready to print. Count `index` from 0 until this is null.

@@ -2,12 +2,12 @@
 //! that it returns, so that later versions can add fields at the end.
 
 use std::collections::VecDeque;
-use std::ffi::{CString, c_char};
+use std::ffi::c_char;
 use std::ptr;
 
 use towbar::{Backend, Host, Level, LogEntry, ModIndex, ModState, Result};
 
-use crate::boundary::{self, c_text, given, invalid, text};
+use crate::boundary::{self, Strings, given, invalid, text};
 use crate::engine::Engine;
 use crate::host::{tb_host, with_host};
 use crate::value::{tb_status, tb_str};
@@ -27,8 +27,11 @@ pub const TB_MOD_RUNNING: tb_mod_state = 0;
 pub const TB_MOD_STOPPED: tb_mod_state = 1;
 /// It never loaded.
 pub const TB_MOD_SKIPPED: tb_mod_state = 2;
+/// It has left the plan.
+pub const TB_MOD_UNLOADED: tb_mod_state = 3;
 
-/// In place of a mod's place in the load order.
+/// In place of a mod's number. A host numbers its mods from 0 as it first sees them, so at first
+/// in load order, and a number stays the same through `tb_host_apply`.
 pub const TB_NO_MOD: usize = 0xffff_ffff;
 
 const LEVELS: [(tb_level, Level); 4] = [
@@ -46,8 +49,8 @@ pub(crate) fn level(level: tb_level) -> Result<Level> {
         .ok_or_else(|| invalid("there is no such level"))
 }
 
-pub(crate) fn mod_at(mods: &Host<Engine>, place: usize) -> Result<ModIndex> {
-    mods.at(place).ok_or_else(|| invalid(format!("there is no mod at place {place}")))
+pub(crate) fn numbered(mods: &Host<Engine>, number: usize) -> Result<ModIndex> {
+    mods.numbered(number).ok_or_else(|| invalid(format!("there is no mod number {number}")))
 }
 
 /// A line of the log.
@@ -75,6 +78,7 @@ pub struct tb_mod_status {
     /// The functions that were running at a fault, a line each and innermost first, or null.
     pub stack: *const c_char,
     pub fuel_used: u64,
+    pub fuel_per_tick: u64,
     pub memory_bytes: u64,
     pub resources: u64,
     pub callbacks: u64,
@@ -90,15 +94,6 @@ pub(crate) struct Reports {
     line: Option<(tb_log_line, Strings)>,
     status: Option<(tb_mod_status, Strings)>,
     notices: Vec<u8>,
-}
-
-#[derive(Default)]
-struct Strings(Vec<CString>);
-
-impl Strings {
-    fn keep(&mut self, text: Option<&str>) -> *const c_char {
-        text.map_or(ptr::null(), |text| self.0.push_mut(c_text(text)).as_ptr())
-    }
 }
 
 /// # Safety
@@ -136,7 +131,7 @@ pub unsafe extern "C" fn tb_host_next_log(host: *mut tb_host) -> *const tb_log_l
     unsafe { report(host, next) }
 }
 
-/// Adds a line of the game's own to the log, about the mod at a place or `TB_NO_MOD`.
+/// Adds a line of the game's own to the log, about the mod with a number or `TB_NO_MOD`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_host_log(
     host: *mut tb_host,
@@ -147,7 +142,7 @@ pub unsafe extern "C" fn tb_host_log(
     // SAFETY: the engine's promise.
     boundary::status(|| unsafe {
         with_host(host, |mods, _| {
-            level(importance).map(|level| mods.log(mods.at(about), level, text.to_text()))
+            level(importance).map(|level| mods.log(mods.numbered(about), level, text.to_text()))
         })
     })
 }
@@ -159,29 +154,40 @@ pub unsafe extern "C" fn tb_host_mod_count(host: *mut tb_host) -> usize {
     unsafe { report(host, |mods, _| Ok(mods.mods().count())) }
 }
 
-/// The place of the first mod with this id, in any letter case, or `TB_NO_MOD`.
+/// The number of the mod at a place in the load order, from 0, or `TB_NO_MOD`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_mod_at(host: *mut tb_host, place: usize) -> usize {
+    // SAFETY: the engine's promise.
+    unsafe { report(host, |mods, _| Ok(mods.mods().nth(place).map(|it| it.0))) }
+        .map_or(TB_NO_MOD, ModIndex::number)
+}
+
+/// The number of the plan's mod with this id, in any letter case, or `TB_NO_MOD`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_host_find(host: *mut tb_host, id: *const c_char) -> usize {
     // SAFETY: the engine's promise.
-    unsafe { report(host, |mods, _| Ok(mods.find(text(id)?))) }.map_or(TB_NO_MOD, ModIndex::place)
+    unsafe { report(host, |mods, _| Ok(mods.find(text(id)?))) }.map_or(TB_NO_MOD, ModIndex::number)
 }
 
-/// How the mod at a place is doing on this side. It lasts until the next status is asked for.
+/// How the mod with a number is doing on this side. It lasts until the next status is asked for.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tb_host_status(host: *mut tb_host, place: usize) -> *const tb_mod_status {
+pub unsafe extern "C" fn tb_host_status(host: *mut tb_host, number: usize) -> *const tb_mod_status {
     let describe = |mods: &mut Host<Engine>, reports: &mut Reports| {
-        let (found, mut strings) = (mods.status(mod_at(mods, place)?), Strings::default());
+        let index = numbered(mods, number)?;
+        let (found, mut strings) = (mods.status(index), Strings::default());
         let status = tb_mod_status {
-            id: strings.keep(mods.mods().nth(place).map(|it| it.1)),
+            id: strings.keep(Some(mods.id(index))),
             backend: strings.keep(Some(&Backend::to_string(&found.backend))),
             state: match found.state {
                 ModState::Running => TB_MOD_RUNNING,
                 ModState::Skipped => TB_MOD_SKIPPED,
+                ModState::Unloaded => TB_MOD_UNLOADED,
                 _ => TB_MOD_STOPPED,
             },
             reason: strings.keep(found.reason.as_deref()),
             stack: strings.keep(found.fault.map(|fault| fault.stack.join("\n")).as_deref()),
             fuel_used: found.fuel_used,
+            fuel_per_tick: found.fuel_per_tick,
             memory_bytes: found.memory_bytes,
             resources: found.resources.into(),
             callbacks: found.callbacks as u64,

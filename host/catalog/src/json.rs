@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 use std::fmt::Display;
+use std::io::{self, Read};
+use std::path::Path;
 
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
@@ -10,6 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_path_to_error::Segment;
 
+use crate::files::open_plain_file;
 use crate::{Problem, limits};
 
 /// A JSON file that parsed, which can say where each of its values stands.
@@ -19,6 +22,9 @@ pub struct JsonFile {
     text: String,
     value: Value,
 }
+
+/// The characters of a line that a problem quotes.
+const QUOTE_LENGTH: usize = 80;
 
 const SYNTAX: ParseOptions = ParseOptions {
     allow_comments: true,
@@ -45,14 +51,19 @@ impl JsonFile {
         let mut file = Self { path: path.to_string(), text, value: Value::Null };
         if malformed || file.text.contains('\0') {
             let at = file.text.find([char::REPLACEMENT_CHARACTER, '\0']).unwrap_or(0);
-            return Err(Problem::new("this is not UTF-8")
-                .at(file.place(at))
-                .help("save the file as UTF-8"));
+            return Err(file.problem_at(at, "this is not UTF-8").help("save the file as UTF-8"));
         }
         let tree = file.tree()?;
         file.refuse_repeated_keys(&tree)?;
         file.value = tree.into();
         Ok(file)
+    }
+
+    /// Enough of a file to parse it, or to tell that it is too large.
+    pub(crate) fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        open_plain_file(path)?.0.take(limits::JSON_BYTES + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     /// The whole file.
@@ -87,7 +98,7 @@ impl JsonFile {
 
     /// A problem at the value under `keys`, or at the nearest one around it that the file has.
     pub fn problem(&self, keys: &[&str], message: impl Into<String>) -> Problem {
-        Problem::new(message).at(self.place(self.range(keys).start))
+        self.problem_at(self.range(keys).start, message)
     }
 
     /// The value under `keys` exactly as it was typed.
@@ -99,12 +110,9 @@ impl JsonFile {
         let parsed = jsonc_parser::parse_to_ast(&self.text, &CollectOptions::default(), &SYNTAX);
         let parsed = parsed.map_err(|error| {
             let start = error.range().start;
-            let found: String =
-                self.text[start..].chars().take_while(|&c| c != '\n').take(40).collect();
             let problem =
-                Problem::new(format!("{} near `{found}`", error.kind()).replace(" near ``", ""));
-            let problem = problem.within("this is not valid JSON").at(self.place(start));
-            match found.contains(['“', '”', '„']) {
+                self.problem_at(start, format!("this is not valid JSON: {}", error.kind()));
+            match problem.quote().is_some_and(|it| it.contains(['“', '”', '„'])) {
                 true => problem.help("use straight quotes, not curly ones"),
                 false => problem,
             }
@@ -121,8 +129,9 @@ impl JsonFile {
             ast::Value::Object(object) => object.properties.iter().try_for_each(|property| {
                 let key = property.name.as_str();
                 if !seen.insert(key) {
-                    let problem = Problem::new(format!("`{key}` is given twice"));
-                    return Err(problem.at(self.place(property.start())));
+                    return Err(
+                        self.problem_at(property.start(), format!("`{key}` is given twice"))
+                    );
                 }
                 self.refuse_repeated_keys(&property.value)
             }),
@@ -147,10 +156,16 @@ impl JsonFile {
         value.start()..value.end()
     }
 
-    fn place(&self, offset: usize) -> String {
+    fn problem_at(&self, offset: usize, message: impl Into<String>) -> Problem {
         let before = &self.text[..offset];
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        format!("{}:{}:{column}", self.path, before.matches('\n').count() + 1)
+        let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+        let column = before[line_start..].chars().count();
+        let line = self.text[line_start..].chars().take_while(|&c| c != '\n');
+        let quote: String =
+            line.skip(column.saturating_sub(QUOTE_LENGTH / 2)).take(QUOTE_LENGTH).collect();
+        let quote = Some(quote.trim().to_owned()).filter(|it| it.len() > 1 && !it.contains('\0'));
+        let place = format!("{}:{}:{}", self.path, before.matches('\n').count() + 1, column + 1);
+        Problem::new(message).at(place).quoting(quote)
     }
 }
 

@@ -1,29 +1,58 @@
-//! Mods on disk: their manifests, their packs and the order in which they load.
+//! Mods on disk: their manifests and packs, installing them, and the order in which they load.
 //! Nothing here runs a mod's code.
+//!
+//! ```
+//! use towbar_catalog::{Catalog, Edit};
+//!
+//! # let home = tempfile::tempdir()?;
+//! let mut catalog = Catalog::open(&home)?;
+//! catalog.apply(Edit::CreateProfile("Racing".into()))?;
+//! catalog.apply(Edit::SwitchProfile("Racing".into()))?;
+//! assert_eq!(catalog.listing().profile(), "Racing");
+//! assert!(catalog.plan().entries().is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![forbid(unsafe_code)]
 
+mod catalog;
+mod edit;
+mod files;
+mod home;
 mod json;
+mod keys;
 pub mod limits;
+mod listing;
 mod manifest;
-mod mod_files;
+mod order;
 mod pack;
 mod pack_writer;
 mod plan;
 mod problem;
+mod report;
 mod resources;
+mod row;
+mod settings;
 pub mod text;
-mod tree;
+mod trust;
 mod version;
 
+pub use catalog::Catalog;
+pub use edit::{Done, Edit, Place, Progress};
+pub use files::{CodeFile, ModFiles, ModKind};
+pub use home::{CrashMarker, Kept};
 pub use json::JsonFile;
+pub use listing::{GameCheck, Listing};
 pub use manifest::Manifest;
-pub use mod_files::{CodeFile, ModFiles};
+pub use order::Move;
 pub use pack::Pack;
 pub use pack_writer::write_pack;
 pub use plan::{Plan, PlanEntry};
 pub use problem::Problem;
-pub use resources::{Resource, Resources};
+pub use resources::{Conflict, Resource, Resources};
+pub use row::Row;
+pub use settings::{Setting, SettingKind, SettingValue, Settings};
+pub use trust::NATIVE_WARNING;
 pub use version::{Version, VersionRange};
 
 /// The SHA-256 of some bytes, in lower-case hexadecimal.

@@ -17,3 +17,24 @@ pub const ENTRY_BYTES: u64 = 256 << 20;
 
 /// The entries of one pack or zip.
 pub const ENTRIES: usize = 100_000;
+
+/// All that a zip unpacks to, or that one mod installs, in bytes.
+pub const UNPACKED_BYTES: u64 = 4 << 30;
+
+/// The folders and zips around a mod that are looked through.
+pub const WRAPPERS: usize = 3;
+
+/// The folders that are searched for mods in one folder or zip.
+pub const SEARCHED_FOLDERS: usize = 10_000;
+
+/// The settings of one mod.
+pub const SETTINGS: usize = 256;
+
+/// The value of a text setting, in bytes.
+pub const SETTING_BYTES: usize = 4096;
+
+/// A mod's `icon.png`, in bytes.
+pub const ICON_BYTES: u64 = 4 << 20;
+
+/// The changes that can be undone.
+pub const UNDO_STEPS: usize = 200;

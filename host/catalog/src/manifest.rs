@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use towbar_abi::Side;
 
+use crate::files::names::check_title;
 use crate::text::{is_active, suggestion};
-use crate::{JsonFile, Problem, Version, VersionRange, limits};
+use crate::{JsonFile, Problem, Setting, Version, VersionRange, limits, settings};
 
 const KEYS: [&str; 19] = [
     "$schema",
@@ -74,6 +76,8 @@ pub struct Manifest {
     pub fuel: Option<u64>,
     /// The memory that it asks for, in place of the game's default.
     pub memory_mib: Option<u32>,
+    /// What the player can choose.
+    pub settings: Arc<[Setting]>,
     file: JsonFile,
 }
 
@@ -98,6 +102,7 @@ struct Typed {
     sides: Option<Vec<TypedSide>>,
     capabilities: Option<Vec<String>>,
     limits: Option<BTreeMap<String, Value>>,
+    settings: Option<Map<String, Value>>,
 }
 
 #[derive(Deserialize)]
@@ -115,7 +120,9 @@ impl Manifest {
         }
         let typed: Typed = file.read()?;
         let id = typed.id.as_deref().unwrap_or(folder_name).trim().to_owned();
-        check_id(&id).map_err(|cause| file.problem(&["id"], cause))?;
+        // An id names files, so it must be a file name on every system.
+        check_title(&id, limits::ID_LENGTH)
+            .map_err(|why| file.problem(&["id"], format!("the id `{id}` {why}")))?;
         let Some(version) = &typed.version else {
             let keys = file.value().as_object().into_iter().flat_map(Map::keys).map(String::as_str);
             let help = match crate::text::nearest("version", keys).filter(|&key| key != "version") {
@@ -161,8 +168,24 @@ impl Manifest {
             memory_mib: limit("memory_mib")
                 .map(|it| whole(&file, &["limits", "memory_mib"], it))
                 .transpose()?,
+            settings: settings::read_all(&file, &typed.settings.unwrap_or_default())?,
             file,
         })
+    }
+
+    pub(crate) fn capabilities_beyond(&self, other: &Self) -> Vec<&str> {
+        let added = self.capabilities.iter().filter(|it| !other.capabilities.contains(it));
+        added.map(String::as_str).collect()
+    }
+
+    /// Its `url`, if that is a web page and so is safe to open.
+    pub fn link(&self) -> Option<&str> {
+        let url = self.url.as_deref()?.trim();
+        let (scheme, rest) = url.split_once("://")?;
+        let is_web = ["http", "https"].iter().any(|web| web.eq_ignore_ascii_case(scheme));
+        let is_plain =
+            !rest.is_empty() && !rest.contains(|c: char| c.is_whitespace() || is_active(c));
+        (is_web && is_plain).then_some(url)
     }
 
     /// The text of the file, comments and all.
@@ -172,37 +195,28 @@ impl Manifest {
 
     /// A problem that points at the value under `keys` in the manifest.
     pub fn problem(&self, keys: &[&str], message: impl Into<String>) -> Problem {
-        self.file.problem(keys, message)
+        self.file.problem(keys, message).quoting(None)
     }
 
     /// A warning for each key that Towbar does not know.
     pub fn unknown_keys(&self) -> Vec<Problem> {
         let root = self.file.value();
+        let settings = root["settings"].as_object().into_iter().flatten();
         let scopes =
-            [(root, &[][..], &KEYS[..]), (&root["limits"], &["limits"][..], &LIMIT_KEYS[..])];
-        let unknown = scopes.into_iter().flat_map(|(object, path, known)| {
+            [(root, vec![], &KEYS[..]), (&root["limits"], vec!["limits"], &LIMIT_KEYS[..])]
+                .into_iter()
+                .chain(
+                    settings.map(|(name, it)| (it, vec!["settings", name], &settings::KEYS[..])),
+                );
+        let unknown = scopes.flat_map(|(object, path, known)| {
             let keys = object.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
             keys.filter(|key| !known.contains(key)).map(move |key| {
                 let message =
                     format!("unknown key `{key}`{}", suggestion(key, known.iter().copied()));
-                self.problem(&[path, &[key]].concat(), message)
+                self.problem(&[&path[..], &[key]].concat(), message)
             })
         });
         unknown.take(WARNINGS).collect()
-    }
-}
-
-/// An id names files, so it must be a file name on every system.
-fn check_id(id: &str) -> Result<(), String> {
-    if id.is_empty() || id.chars().count() > limits::ID_LENGTH {
-        return Err(format!("an id has 1 to {} characters", limits::ID_LENGTH));
-    }
-    match id.chars().find(|&c| is_active(c) || r#"/\:*?"<>|"#.contains(c)) {
-        Some(c) => Err(format!("the id `{id}` holds `{c}`, which a file name cannot")),
-        None if id.starts_with('.') || id.ends_with('.') => {
-            Err(format!("the id `{id}` starts or ends with `.`"))
-        }
-        None => Ok(()),
     }
 }
 

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::files::Tree;
 use crate::text::fold;
-use crate::tree::Tree;
 use crate::{Problem, limits, sha256};
 
 pub const INDEX: &str = "pack.json";
@@ -66,12 +66,6 @@ impl Pack {
         let mut entries = BTreeMap::new();
         for file in tree.files()? {
             let refuse = |message: String| Err(Problem::new(message).at(tree.shown("")));
-            if file.path.split('/').any(|part| matches!(part, "" | "." | "..")) {
-                return refuse(format!(
-                    "the entry `{}` has a path that leaves the pack",
-                    file.path
-                ));
-            }
             if file.size > limits::ENTRY_BYTES {
                 return refuse(format!(
                     "`{}` is larger than {} MiB",

@@ -1,69 +1,81 @@
 //! What will load, in what order, and why anything will not. The given order is never changed.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::mod_files::folder_name;
-use crate::text::fold;
-use crate::{Manifest, ModFiles, Problem, Version, VersionRange};
+use serde_json::{Map, Value};
+
+use crate::files::Found;
+use crate::home::Crash;
+use crate::trust::{self, Allowed};
+use crate::{Manifest, ModFiles, Problem, Settings, Version, order};
 
 /// Mods in load order, and which native code the player trusts.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Plan {
-    entries: Vec<PlanEntry>,
-    allowed_libraries: Vec<String>,
+    pub(crate) entries: Vec<PlanEntry>,
+    pub(crate) allowed: BTreeSet<Allowed>,
+    pub(crate) home: Option<PathBuf>,
     prefers_native: bool,
 }
 
 /// One mod's place in a [`Plan`].
 #[derive(Clone, Debug)]
 pub struct PlanEntry {
-    id: String,
-    version: Option<Version>,
-    files: Result<Arc<ModFiles>, Problem>,
-    requires: Vec<usize>,
-    warnings: Vec<Problem>,
+    pub(crate) id: String,
+    /// None if it is broken or missing.
+    pub(crate) found: Option<Arc<ModFiles>>,
+    pub(crate) is_missing: bool,
+    pub(crate) skipped: Option<Problem>,
+    pub(crate) requires: Vec<usize>,
+    pub(crate) warnings: Vec<Problem>,
+    pub(crate) settings: Settings,
 }
 
 impl Plan {
-    /// Plans to run these folders or zips in this order. A broken one keeps its place, skipped.
+    /// Plans to run the mods in these folders or zips, in this order. A broken one keeps its
+    /// place, skipped.
     pub fn of_paths(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        let mut entries: Vec<_> =
-            paths.into_iter().map(|path| PlanEntry::open(path.as_ref())).collect();
-        let mut places = HashMap::new();
-        for (place, entry) in entries.iter().enumerate() {
-            places.entry(fold(&entry.id)).or_insert(place);
-        }
-        for place in 0..entries.len() {
-            let Ok(files) = entries[place].files.clone() else { continue };
-            let order =
-                Order { entries: &entries, places: &places, place, manifest: files.manifest() };
-            let (requires, warnings) = (order.requirements(), order.warnings());
-            entries[place].warnings.extend(warnings);
-            match requires {
-                Ok(requires) => entries[place].requires = requires,
-                Err(problem) => entries[place].files = Err(problem),
-            }
-        }
+        let found = paths.into_iter().flat_map(|path| Found::all_in(path.as_ref()));
+        let mut entries: Vec<_> = found.map(|it| PlanEntry::new(&it, &Map::new())).collect();
+        order::judge(&mut entries, None);
         Self { entries, ..Self::default() }
     }
 
     /// A plan to look at one mod by itself, whatever other mods it needs.
     pub fn alone(path: &Path) -> Self {
-        Self { entries: vec![PlanEntry::open(path)], ..Self::default() }
+        Self {
+            entries: vec![PlanEntry::new(&Found::only_in(path), &Map::new())],
+            ..Self::default()
+        }
     }
 
     /// Trusts the native library that has this SHA-256. It runs only for a mod with no wasm.
     pub fn allow_library(mut self, sha256: &str) -> Self {
-        self.allowed_libraries.push(sha256.to_lowercase());
+        self.allowed.insert(Allowed::new("", sha256));
         self
     }
 
     /// Trusts every native library, and runs it in place of a mod's wasm.
-    pub fn prefer_native(mut self, prefer: bool) -> Self {
-        self.prefers_native = prefer;
+    pub fn prefer_native(self, prefers_native: bool) -> Self {
+        Self { prefers_native, ..self }
+    }
+
+    /// Names the game's home, where a crash in native code leaves its marker, and warns of the
+    /// mods that left one. A catalog's plan has it already.
+    pub fn in_home(mut self, home: impl Into<PathBuf>) -> Self {
+        let crashes = Crash::all(self.home.insert(home.into()));
+        for entry in &mut self.entries {
+            let crash = entry.manifest().and_then(|manifest| Crash::blame(&crashes, manifest));
+            entry.warnings.extend(crash.filter(|crash| !entry.warnings.contains(crash)));
+        }
         self
+    }
+
+    /// The game's home, if the plan has one.
+    pub fn home(&self) -> Option<&Path> {
+        self.home.as_deref()
     }
 
     /// Whether native code runs in place of wasm.
@@ -71,9 +83,9 @@ impl Plan {
         self.prefers_native
     }
 
-    /// Whether the library with this SHA-256 may run.
-    pub fn allows_library(&self, sha256: &str) -> bool {
-        self.prefers_native || self.allowed_libraries.iter().any(|allowed| allowed == sha256)
+    /// Refuses a mod's library, by its SHA-256, unless it may run.
+    pub fn check_library(&self, id: &str, sha256: &str) -> Result<(), Problem> {
+        if self.prefers_native { Ok(()) } else { trust::check(&self.allowed, id, sha256) }
     }
 
     /// Every mod, in order, whether or not it will load.
@@ -83,19 +95,28 @@ impl Plan {
 }
 
 impl PlanEntry {
-    fn open(path: &Path) -> Self {
-        let opened = ModFiles::open_or_explain(path);
-        let manifest = match &opened {
-            Ok(files) => Some(files.manifest()),
-            Err((_, manifest)) => manifest.as_deref(),
-        };
+    pub(crate) fn new(found: &Found, stored: &Map<String, Value>) -> Self {
+        let mut warnings: Vec<_> =
+            found.files.iter().flat_map(|it| it.warnings()).cloned().collect();
+        let settings = found.manifest().map(|it| Settings::resolve(it, stored, &mut warnings));
         Self {
-            id: manifest.map_or_else(|| folder_name(path), |manifest| manifest.id.clone()),
-            version: manifest.map(|manifest| manifest.version.clone()),
+            id: found.id.clone(),
+            found: found.files.as_ref().ok().cloned(),
+            is_missing: false,
+            skipped: found.files.as_ref().err().cloned(),
             requires: Vec::new(),
-            warnings: opened.iter().flat_map(ModFiles::warnings).cloned().collect(),
-            files: opened.map(Arc::new).map_err(|(problem, _)| problem),
+            warnings,
+            settings: settings.unwrap_or_default(),
         }
+    }
+
+    pub(crate) fn missing(id: &str, problem: Problem) -> Self {
+        let found = Found { id: id.to_owned(), path: PathBuf::new(), files: Err(problem) };
+        Self { is_missing: true, ..Self::new(&found, &Map::new()) }
+    }
+
+    pub(crate) fn manifest(&self) -> Option<&Manifest> {
+        self.found.as_ref().map(|files| files.manifest())
     }
 
     /// The mod's id, or its folder's name if its manifest is broken.
@@ -105,12 +126,15 @@ impl PlanEntry {
 
     /// The mod's version, unless its manifest is broken.
     pub fn version(&self) -> Option<&Version> {
-        self.version.as_ref()
+        self.manifest().map(|manifest| &manifest.version)
     }
 
     /// The mod, or why it is skipped.
     pub fn files(&self) -> Result<&Arc<ModFiles>, &Problem> {
-        self.files.as_ref()
+        match &self.skipped {
+            Some(problem) => Err(problem),
+            None => Ok(self.found.as_ref().expect("a mod without files is skipped")),
+        }
     }
 
     /// The places of the mods that it requires, all of which come before it.
@@ -122,87 +146,9 @@ impl PlanEntry {
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }
-}
 
-/// One mod among the others. Those before it have been decided.
-struct Order<'a> {
-    entries: &'a [PlanEntry],
-    places: &'a HashMap<String, usize>,
-    place: usize,
-    manifest: &'a Manifest,
-}
-
-impl Order<'_> {
-    fn find(&self, id: &str) -> Option<(usize, &PlanEntry)> {
-        self.places.get(&fold(id)).map(|&place| (place, &self.entries[place]))
-    }
-
-    fn requirements(&self) -> Result<Vec<usize>, Problem> {
-        let id = &self.manifest.id;
-        if self.find(id).is_some_and(|(first, _)| first != self.place) {
-            return Err(self.manifest.problem(&["id"], "an earlier mod has the same id"));
-        }
-        for (other, range) in &self.manifest.conflicts {
-            let clashes = |(place, entry): &(usize, &PlanEntry)| {
-                *place != self.place
-                    && entry.files.is_ok()
-                    && entry.version.as_ref().is_some_and(|it| range.contains(it))
-            };
-            if self.find(other).filter(clashes).is_some() {
-                let problem = self
-                    .manifest
-                    .problem(&["conflicts", other], format!("it cannot run with {other}"));
-                return Err(problem.help("leave one of the two out"));
-            }
-        }
-        self.manifest
-            .dependencies
-            .iter()
-            .map(|(id, range)| self.need("dependencies", id, range))
-            .collect()
-    }
-
-    fn need(&self, key: &str, id: &str, range: &VersionRange) -> Result<usize, Problem> {
-        let wanted = if range.to_string() == "*" { id.to_owned() } else { format!("{id} {range}") };
-        let unmet =
-            |why: &str| self.manifest.problem(&[key, id], format!("it needs {wanted}, {why}"));
-        let Some((place, entry)) = self.find(id) else {
-            return Err(unmet("which is not among the mods").help(format!("add {id} before it")));
-        };
-        if let Some(version) = entry.version.as_ref().filter(|version| !range.contains(version)) {
-            Err(unmet(&format!("but {id} is at {version}"))
-                .help(format!("install a version of {id} that fits")))
-        } else if entry.files.is_err() {
-            Err(unmet("which is skipped"))
-        } else if place == self.place {
-            Err(unmet("which is itself"))
-        } else if place > self.place {
-            Err(unmet("which comes after it").help(format!("put {id} before {}", self.manifest.id)))
-        } else {
-            Ok(place)
-        }
-    }
-
-    fn warnings(&self) -> Vec<Problem> {
-        let manifest = self.manifest;
-        let present =
-            manifest.optional_dependencies.iter().filter(|(id, _)| self.find(id).is_some());
-        let unmet =
-            present.filter_map(|(id, range)| self.need("optional_dependencies", id, range).err());
-        let mut warnings: Vec<_> =
-            unmet.map(|it| it.within("it runs without an optional mod")).collect();
-        let wishes = [
-            ("load_after", "after", &manifest.load_after),
-            ("load_before", "before", &manifest.load_before),
-        ];
-        for (key, word, ids) in wishes {
-            let broken = |id: &&String| {
-                self.find(id).is_some_and(|(it, _)| (it > self.place) == (word == "after"))
-            };
-            let warn =
-                |id: &String| manifest.problem(&[key], format!("it should load {word} {id}"));
-            warnings.extend(ids.iter().filter(broken).map(warn));
-        }
-        warnings
+    /// The values of its settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 }

@@ -1,57 +1,106 @@
 //! What is wrong with a mod: the cause, where it is, and what to do.
 
 use std::fmt;
+use std::path::Path;
 
+use crate::Edit;
 use crate::text::Inert;
 
 /// An error or a warning about a mod's files.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem {
+pub struct Problem(Box<Parts>);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Parts {
     message: String,
     place: Option<String>,
+    quote: Option<String>,
     help: Option<String>,
+    fix: Option<Edit>,
 }
 
 impl Problem {
     /// A problem with this cause.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: None, help: None }
+        Self(Box::new(Parts { message: message.into(), ..Parts::default() }))
+    }
+
+    /// For `map_err`, on an attempt to `verb` a file.
+    pub(crate) fn cannot<E: fmt::Display>(verb: &str, path: &Path) -> impl Fn(E) -> Self {
+        move |cause| Self::new(format!("cannot {verb} {}: {cause}", path.display()))
     }
 
     /// Names the file, and perhaps the line and column, at fault.
-    pub fn at(self, place: impl fmt::Display) -> Self {
-        Self { place: Some(place.to_string()), ..self }
+    pub fn at(mut self, place: impl fmt::Display) -> Self {
+        self.0.place = Some(place.to_string());
+        self
+    }
+
+    pub(crate) fn quoting(mut self, quote: Option<String>) -> Self {
+        self.0.quote = quote;
+        self
     }
 
     /// Adds the next step.
-    pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Adds the change to the catalog that takes the next step.
+    pub fn fixed_by(mut self, fix: Edit) -> Self {
+        self.0.fix = Some(fix);
+        self
     }
 
     /// Puts words before the cause.
-    pub fn within(self, context: impl fmt::Display) -> Self {
-        Self { message: format!("{context}: {}", self.message), ..self }
+    pub fn within(mut self, context: impl fmt::Display) -> Self {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
     }
 
     /// The cause alone.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.0.message
+    }
+
+    /// The file, and perhaps the line and column, at fault.
+    pub fn place(&self) -> Option<&str> {
+        self.0.place.as_deref()
+    }
+
+    /// The text at that place.
+    pub fn quote(&self) -> Option<&str> {
+        self.0.quote.as_deref()
+    }
+
+    /// What to do, in words.
+    pub fn next_step(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// What to do, as a change to the catalog.
+    pub fn fix(&self) -> Option<&Edit> {
+        self.0.fix.as_ref()
     }
 
     /// The cause, the place and the next step, in one line.
     pub fn summary(&self) -> String {
-        let place = self.place.iter().map(|place| format!(" ({place})"));
-        let help = self.help.iter().map(|help| format!("; {help}"));
-        std::iter::once(self.message.clone()).chain(place).chain(help).collect()
+        let place = self.place().map(|place| format!(" ({place})"));
+        let quote = self.quote().map(|quote| format!(" in `{quote}`"));
+        let help = self.next_step().map(|help| format!("; {help}"));
+        [Some(self.0.message.clone()), place, quote, help].into_iter().flatten().collect()
     }
 }
 
 /// The form for a terminal, with the place and the next step on lines of their own.
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", Inert(&self.message))?;
-        self.place.iter().try_for_each(|place| write!(f, "\n  --> {}", Inert(place)))?;
-        self.help.iter().try_for_each(|help| write!(f, "\n  help: {}", Inert(help)))
+        write!(f, "{}", Inert(self.message()))?;
+        let lines = [("-->", self.place()), ("  |", self.quote()), ("help:", self.next_step())];
+        lines.into_iter().try_for_each(|(label, text)| {
+            text.map_or(Ok(()), |text| write!(f, "\n  {label} {}", Inert(text)))
+        })
     }
 }
 

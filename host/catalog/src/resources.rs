@@ -1,7 +1,9 @@
 //! One file system over the packs of the game and of all mods.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
+
+use serde::Serialize;
 
 use crate::text::fold;
 use crate::{Pack, Problem};
@@ -23,13 +25,33 @@ pub struct Resource {
     size: u64,
     pack: Arc<Pack>,
     entry: String,
-    owner: Option<usize>,
+    owner: Option<Arc<str>>,
     is_override: bool,
 }
 
+/// A path that more than one pack serves.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Conflict {
+    /// The path.
+    pub path: String,
+    /// The id of the mod whose file is used. None if that is the game's.
+    pub winner: Option<String>,
+    /// Whose files are hidden, each by the next. None is the game.
+    pub losers: Vec<Option<String>>,
+}
+
+impl Conflict {
+    /// Whether this mod wins it or loses it.
+    pub fn involves(&self, id: &str) -> bool {
+        self.losers.iter().chain([&self.winner]).any(|owner| owner.as_deref() == Some(id))
+    }
+}
+
 impl Resources {
-    /// Lays a pack over those that were added before. `owner` is its mod's place in the plan.
-    pub fn add(&mut self, pack: &Arc<Pack>, owner: Option<usize>) {
+    /// Lays a pack over those that were added before. `owner` is its mod's id.
+    pub fn add(&mut self, pack: &Arc<Pack>, owner: Option<&str>) {
+        let owner: Option<Arc<str>> = owner.map(Arc::from);
         for (entry, size) in pack.entries() {
             let overridden =
                 entry.split_at_checked(OVERRIDES.len()).filter(|it| fold(it.0) == OVERRIDES);
@@ -45,7 +67,7 @@ impl Resources {
                 size,
                 pack: pack.clone(),
                 entry: entry.to_owned(),
-                owner,
+                owner: owner.clone(),
                 is_override,
             });
         }
@@ -62,6 +84,23 @@ impl Resources {
             |is_override: bool| self.all.iter().filter(move |it| it.is_override == is_override);
         of_kind(false).chain(of_kind(true))
     }
+
+    /// Each path that is served more than once, in order of path.
+    pub fn conflicts(&self) -> Vec<Conflict> {
+        let mut conflicts = BTreeMap::new();
+        let owner = |resource: &Resource| resource.owner().map(str::to_owned);
+        for layer in self.layers() {
+            if let Some(winner) = self.get(&layer.path).filter(|it| !std::ptr::eq(*it, layer)) {
+                let first = || Conflict {
+                    path: layer.path.clone(),
+                    winner: owner(winner),
+                    losers: Vec::new(),
+                };
+                conflicts.entry(fold(&layer.path)).or_insert_with(first).losers.push(owner(layer));
+            }
+        }
+        conflicts.into_values().collect()
+    }
 }
 
 impl Resource {
@@ -75,9 +114,9 @@ impl Resource {
         self.size
     }
 
-    /// The place in the plan of the mod that it belongs to. None if it is the game's.
-    pub fn owner(&self) -> Option<usize> {
-        self.owner
+    /// The id of the mod that it belongs to. None if it is the game's.
+    pub fn owner(&self) -> Option<&str> {
+        self.owner.as_deref()
     }
 
     /// Where it really is, for messages: its pack and its entry.

@@ -63,6 +63,11 @@ pub struct VersionRange {
 }
 
 impl VersionRange {
+    /// Whether it is `*`.
+    pub fn is_any(&self) -> bool {
+        self.range == semver::VersionReq::STAR
+    }
+
     /// Whether the version is in the range. A pre-release counts like any other version.
     pub fn contains(&self, version: &Version) -> bool {
         let semver::Version { major, minor, patch, ref pre, .. } = version.numbers;

@@ -26,6 +26,11 @@ pub trait Game: Sized + 'static {
     /// Builds the world. The mods have registered, and enter it next.
     fn begin(&mut self, mods: &mut Host<Self>, setup: &Setup) -> Result;
 
+    /// Takes in a change of plan. The new mods have registered, and enter the world next.
+    fn follow_mods(&mut self, _mods: &mut Host<Self>) -> Result {
+        Ok(())
+    }
+
     /// Runs the phases of a tick, [`Host::run_tick_hooks`] among them. The harness ends the tick.
     fn tick(&mut self, mods: &mut Host<Self>, dt: f32);
 

@@ -32,6 +32,21 @@ impl<G: Game> Half<G> {
         Ok(self.packet())
     }
 
+    pub fn apply_on_server(&mut self, prepared: &Prepared<G>) -> Result<Packet> {
+        self.apply(prepared, None).map(|()| self.packet())
+    }
+
+    pub fn apply(&mut self, prepared: &Prepared<G>, from_server: Option<&Packet>) -> Result {
+        let Self { game, mods } = self;
+        mods.begin_apply(game, prepared);
+        from_server.iter().try_for_each(|packet| mods.apply_notices(game, &packet.notices))?;
+        mods.register(game);
+        game.follow_mods(mods)?;
+        from_server.iter().try_for_each(|packet| game.receive(mods, &packet.game))?;
+        mods.finish_apply(game);
+        Ok(())
+    }
+
     pub fn tick(&mut self, incoming: &Packet) -> Result<Packet> {
         let Self { game, mods } = self;
         mods.apply_notices(game, &incoming.notices)?;

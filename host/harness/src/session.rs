@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
 use serde_json::Value;
-use towbar::{CallRecord, LogEntry, ModStatus, Prepared, Result, Side};
+use towbar::{CallRecord, Host, LogEntry, ModStatus, Prepared, Result, Side};
 
 use crate::half::{Half, Packet};
 use crate::{Game, ModReport, Report, Setup};
@@ -87,6 +87,28 @@ impl<G: Game> Session<G> {
         let changes = self.on(Side::Server, move |server| server.tick(&input))?;
         self.to_server = self.on(Side::Client, move |client| client.tick(&changes))?;
         Ok(())
+    }
+
+    /// Changes to another plan on both sides, as [`Host::apply`](towbar::Host::apply) describes.
+    pub fn apply(&mut self, prepared: &Prepared<G>) -> Result {
+        self.prepared = prepared.clone();
+        let [for_server, for_client] = [prepared.clone(), prepared.clone()];
+        let changes = self.on(Side::Server, move |server| server.apply_on_server(&for_server))?;
+        self.on(Side::Client, move |client| client.apply(&for_client, Some(&changes)))
+    }
+
+    /// The mods that it runs.
+    pub fn prepared(&self) -> &Prepared<G> {
+        &self.prepared
+    }
+
+    /// Looks at one side's mods, on that side's thread.
+    pub fn inspect<R: Send + 'static>(
+        &mut self,
+        side: Side,
+        look: impl FnOnce(&Host<G>) -> R + Send + 'static,
+    ) -> R {
+        self.on(side, |half| look(&half.mods))
     }
 
     /// How many ticks have run.

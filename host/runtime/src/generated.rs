@@ -77,7 +77,7 @@ glue::open_enum! {
 glue::open_enum! {
     /// Why a mod is entering a world.
     pub struct EnterReason {
-        /// The world has just been made.
+        /// The world has just been made, or the mod has not been in it before.
         NewWorld = 0,
         /// The world comes from a save.
         Loaded = 1,
@@ -219,6 +219,27 @@ pub trait CoreApi {
     /// The whole of a resource.
     fn resources_read(&mut self, call: &mut Call<'_>, path: &str) -> Result<Vec<u8>>;
 
+    /// A `bool` setting.
+    fn settings_boolean(&mut self, call: &mut Call<'_>, name: &str) -> Result<bool>;
+
+    /// An `integer` setting.
+    fn settings_integer(&mut self, call: &mut Call<'_>, name: &str) -> Result<i64>;
+
+    /// A `float` setting.
+    fn settings_float(&mut self, call: &mut Call<'_>, name: &str) -> Result<f64>;
+
+    /// A `choice` setting, spelt as in the manifest.
+    fn settings_choice(&mut self, call: &mut Call<'_>, name: &str) -> Result<String>;
+
+    /// A `text` setting.
+    fn settings_text(&mut self, call: &mut Call<'_>, name: &str) -> Result<String>;
+
+    /// A `colour` setting: red, green and blue in sRGB, and opacity, each from 0 to 1.
+    fn settings_colour(&mut self, call: &mut Call<'_>, name: &str) -> Result<Vec4>;
+
+    /// A `key` setting, such as `K`, `F5` or `Space`. It is `None` if no key is chosen.
+    fn settings_key(&mut self, call: &mut Call<'_>, name: &str) -> Result<String>;
+
     /// The id in the mod's manifest.
     fn instance_mod_id(&mut self, call: &mut Call<'_>) -> String;
 
@@ -319,6 +340,35 @@ pub mod hooks {
 
         fn described(&self) -> &'static glue::Descriptor {
             Self::descriptor()
+        }
+    }
+
+    /// Called between ticks, when the player has changed one of the mod's settings.
+    #[derive(Clone, Debug)]
+    pub struct SettingChanged {
+        pub name: String,
+    }
+
+    impl SettingChanged {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
+            static DESCRIPTOR: glue::Descriptor =
+                glue::Descriptor::new("core", "setting_changed", 0xad57c091, "(i32)");
+            &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for SettingChanged {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
+        }
+
+        #[inline]
+        fn lower(&self, args: &mut glue::HookArgs, call: &mut Call<'_>) {
+            args.hold(&self.name, call);
+            args.held_size(call);
         }
     }
 
@@ -668,6 +718,34 @@ pub fn api<G: CoreApi + 'static>() -> glue::Api<G> {
             thunks::resources_read,
         ),
         glue::Function::new(
+            glue::Descriptor::new("core", "settings.boolean", 0x25dada81, "(i32, i32, i32) -> i32"),
+            thunks::settings_boolean,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "settings.integer", 0x80dc7759, "(i32, i32, i32) -> i32"),
+            thunks::settings_integer,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "settings.float", 0xf18c1b7c, "(i32, i32, i32) -> i32"),
+            thunks::settings_float,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "settings.choice", 0x4ff6e1aa, "(i32, i32, i32, i32, i32) -> i32"),
+            thunks::settings_choice,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "settings.text", 0x4ff6e1aa, "(i32, i32, i32, i32, i32) -> i32"),
+            thunks::settings_text,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "settings.colour", 0x87260f96, "(i32, i32, i32) -> i32"),
+            thunks::settings_colour,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "settings.key", 0x4ff6e1aa, "(i32, i32, i32, i32, i32) -> i32"),
+            thunks::settings_key,
+        ),
+        glue::Function::new(
             glue::Descriptor::new("core", "instance.mod_id", 0x7b6db085, "(i32, i32, i32)").infallible(),
             thunks::instance_mod_id,
         ),
@@ -708,6 +786,7 @@ pub fn api<G: CoreApi + 'static>() -> glue::Api<G> {
     api.add_hook(hooks::Start::descriptor());
     api.add_hook(hooks::Enter::descriptor());
     api.add_hook(hooks::Stop::descriptor());
+    api.add_hook(hooks::SettingChanged::descriptor());
     api.add_hook(hooks::ServerTick::descriptor());
     api.add_hook(hooks::ClientTick::descriptor());
     api.add_hook(hooks::ClientUpdate::descriptor());
@@ -980,6 +1059,48 @@ mod thunks {
         let a0 = args.text(0, cx)?;
         let result = <G as Api>::resources_read(cx.game, &mut cx.call, a0)?;
         args.return_bytes(2, result, cx)
+    }
+
+    pub fn settings_boolean<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::settings_boolean(cx.game, &mut cx.call, a0)?;
+        args.return_flat(2, &result, cx)
+    }
+
+    pub fn settings_integer<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::settings_integer(cx.game, &mut cx.call, a0)?;
+        args.return_flat(2, &result, cx)
+    }
+
+    pub fn settings_float<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::settings_float(cx.game, &mut cx.call, a0)?;
+        args.return_flat(2, &result, cx)
+    }
+
+    pub fn settings_choice<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::settings_choice(cx.game, &mut cx.call, a0)?;
+        args.return_bytes(2, result.into_bytes(), cx)
+    }
+
+    pub fn settings_text<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::settings_text(cx.game, &mut cx.call, a0)?;
+        args.return_bytes(2, result.into_bytes(), cx)
+    }
+
+    pub fn settings_colour<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::settings_colour(cx.game, &mut cx.call, a0)?;
+        args.return_flat(2, &result, cx)
+    }
+
+    pub fn settings_key<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::settings_key(cx.game, &mut cx.call, a0)?;
+        args.return_bytes(2, result.into_bytes(), cx)
     }
 
     pub fn instance_mod_id<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {

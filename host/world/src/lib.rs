@@ -22,7 +22,8 @@ mod snapshot;
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_ecs::entity::Entity;
-use towbar::{ModIndex, Side};
+use towbar::catalog::Problem;
+use towbar::{Host, ModIndex, Side};
 
 pub use blueprints::EngineComponent;
 pub use idl::{Body, Object, Phases, Transform};
@@ -44,6 +45,8 @@ pub struct World {
     by_name: BTreeSet<(String, Object)>,
     next_id: u64,
     spawned_by: BTreeMap<ModIndex, BTreeSet<Object>>,
+    /// The objects of mods that are not running.
+    dormant: BTreeMap<ModIndex, BTreeSet<Object>>,
     blueprints: blueprints::Blueprints,
     components: components::Tables,
     input: input::Input,
@@ -61,6 +64,7 @@ impl World {
             by_name: BTreeSet::new(),
             next_id: 1,
             spawned_by: BTreeMap::new(),
+            dormant: BTreeMap::new(),
             blueprints: Default::default(),
             components: Default::default(),
             input: input::Input::new(actions),
@@ -69,5 +73,20 @@ impl World {
         };
         world.define_component::<physics::BodySpec>();
         world
+    }
+
+    /// Takes in the mods' components and blueprints. Call it each time that they have registered:
+    /// at the start, and within a change of plan.
+    ///
+    /// A mod with a broken blueprint is stopped, and none of its blueprints is used.
+    /// It is an error only if one of the game's own is broken.
+    pub fn follow_mods<G: HasWorld>(game: &mut G, mods: &mut Host<G>) -> Result<(), Problem> {
+        Self::load_blueprints(game, mods)?;
+        let world = game.world();
+        world.components.arrange(mods);
+        world.add_missing_components();
+        world.note_stopped_mods(mods);
+        world.wake_objects(mods);
+        Ok(())
     }
 }

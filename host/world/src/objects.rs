@@ -101,16 +101,51 @@ impl World {
     pub(crate) fn note_stopped_mods<G: 'static>(&mut self, mods: &mut Host<G>) {
         let stopped: Vec<_> =
             self.spawned_by.extract_if(.., |&owner, _| !mods.is_running(owner)).collect();
-        for object in stopped.into_iter().flat_map(|(_, objects)| objects) {
-            self.make_dormant(object);
-            mods.retire(object);
-            self.unsent.push(Change::Dormant { id: object.0 });
+        for (owner, objects) in stopped {
+            for &object in &objects {
+                self.make_dormant(object);
+                mods.retire(object);
+                self.unsent.push(Change::Dormant { id: object.0 });
+            }
+            self.dormant.entry(owner).or_default().extend(objects);
+        }
+    }
+
+    /// Gives the mods that are back their objects again.
+    pub(crate) fn wake_objects<G: 'static>(&mut self, mods: &Host<G>) {
+        let returned: Vec<_> =
+            self.dormant.extract_if(.., |&owner, _| mods.is_running(owner)).collect();
+        for (owner, objects) in returned {
+            for &object in &objects {
+                self.wake(object);
+                self.unsent.push(Change::Awake { id: object.0 });
+            }
+            self.spawned_by.entry(owner).or_default().extend(objects);
+        }
+    }
+
+    pub(crate) fn wake(&mut self, object: Object) {
+        let Some((&entity, name)) = self.entities.get(&object).zip(self.name(object)) else {
+            return;
+        };
+        self.by_name.insert((name.to_owned(), object));
+        self.enable_body(object, true);
+        self.ecs.entity_mut(entity).remove::<Dormant>();
+    }
+
+    /// Gives each object the components of mods that its blueprint has now, and that it lacks.
+    pub(crate) fn add_missing_components(&mut self) {
+        for object in Vec::from_iter(self.entities.keys().copied()) {
+            let name = self.part(object).map(|identity: &Identity| &identity.prototype.name);
+            if let Some(prototype) = name.and_then(|name| self.blueprints.get(name)).cloned() {
+                prototype.attach_rows(self, object);
+            }
         }
     }
 
     pub(crate) fn make_dormant(&mut self, object: Object) {
         self.by_name.remove(&(self.name(object).unwrap_or_default().to_owned(), object));
-        self.disable_body(object);
+        self.enable_body(object, false);
         self.insert_part(object, Dormant);
     }
 

@@ -14,6 +14,7 @@ pub enum Change {
     Spawn { id: u64, name: String, blueprint: String, transform: [f32; 10] },
     Despawn { id: u64 },
     Dormant { id: u64 },
+    Awake { id: u64 },
     Avatar { id: u64 },
     Move { id: u64, transform: [f32; 10] },
     Field { id: u64, component: String, field: String, value: Value },
@@ -73,9 +74,9 @@ impl World {
         match change {
             Change::Spawn { id, name, blueprint, transform } => {
                 // A client-side fault may have taken the blueprint away. The object is still there.
-                let prototype = match self.blueprints.find(&blueprint) {
-                    Ok(found) => self.blueprints.prototype(found).clone(),
-                    Err(_) => crate::blueprints::Prototype::bare(blueprint).into(),
+                let prototype = match self.blueprints.get(&blueprint) {
+                    Some(found) => found.clone(),
+                    None => crate::blueprints::Prototype::bare(blueprint).into(),
                 };
                 self.create(Object(id), &prototype, &name, Transform::from_array(transform));
             }
@@ -87,6 +88,7 @@ impl World {
                 self.make_dormant(Object(id));
                 mods.retire(Object(id));
             }
+            Change::Awake { id } => self.wake(Object(id)),
             Change::Avatar { id } => self.input.avatar = Some(Object(id)),
             Change::Move { id, transform } => {
                 self.insert_part(Object(id), Placement(Transform::from_array(transform)))

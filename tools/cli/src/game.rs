@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use towbar::Api;
-use towbar::catalog::JsonFile;
+use towbar::catalog::{JsonFile, Pack, Plan};
+use towbar::{Api, Options, Prepared};
 use towbar_codegen::Idl;
+use towbar_harness::Game;
+use towbar_sandbox::Sandbox;
 
 pub const SANDBOX: &str = "sandbox";
 
@@ -18,21 +20,37 @@ pub struct GameInfo {
     pub is_sandbox: bool,
     /// All of its `game.json`.
     pub description: Value,
+    /// Where that is. Its paths start there.
+    pub folder: PathBuf,
+    /// The program and its arguments.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    pub launch: Vec<PathBuf>,
+    packs: Vec<PathBuf>,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `id` and `idl`")]
 struct GameFile {
     id: String,
-    idl: IdlFiles,
+    idl: OneOrMore,
+    launch: Option<OneOrMore>,
+    packs: Option<OneOrMore>,
 }
 
-/// One is enough, since it brings the others in with `use`.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "a path, or a list of paths")]
-enum IdlFiles {
+enum OneOrMore {
     One(PathBuf),
     Several(Vec<PathBuf>),
+}
+
+impl OneOrMore {
+    fn into_list(self) -> Vec<PathBuf> {
+        match self {
+            Self::One(path) => vec![path],
+            Self::Several(paths) => paths,
+        }
+    }
 }
 
 impl GameInfo {
@@ -42,6 +60,9 @@ impl GameInfo {
             idl: Idl::parse("sandbox.idl", towbar_sandbox::IDL)?,
             is_sandbox: true,
             description: json!({ "id": SANDBOX }),
+            folder: PathBuf::new(),
+            launch: Vec::new(),
+            packs: Vec::new(),
         })
     }
 
@@ -50,18 +71,38 @@ impl GameInfo {
         let path = &if path.is_dir() { path.join("game.json") } else { path.into() };
         let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         let file = JsonFile::parse(path.display(), &bytes)?;
-        let GameFile { id, idl } = file.read()?;
+        let GameFile { id, idl, launch, packs } = file.read()?;
         if id.is_empty() || !id.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-') {
             return Err(file
                 .problem(&["id"], "a game's id holds only letters, digits, `_` and `-`")
                 .into());
         }
-        let files = match idl {
-            IdlFiles::One(file) => vec![file],
-            IdlFiles::Several(files) => files,
-        };
-        let idl = Idl::load_all(files.iter().map(|file| path.with_file_name("").join(file)))?;
-        Ok(Self { id, idl, is_sandbox: false, description: file.value().clone() })
+        let folder = path.with_file_name("");
+        let idl = Idl::load_all(idl.into_list().iter().map(|file| folder.join(file)))?;
+        let [launch, packs] =
+            [launch, packs].map(|it| it.map(OneOrMore::into_list).unwrap_or_default());
+        Ok(Self {
+            id,
+            idl,
+            is_sandbox: false,
+            description: file.value().clone(),
+            folder,
+            launch,
+            packs,
+        })
+    }
+
+    /// No mods yet, but all that the game would check them against.
+    pub fn checker(&self) -> Result<Prepared<()>> {
+        let mut options = if self.is_sandbox { Sandbox::options() } else { Options::new() };
+        for pack in &self.packs {
+            options = options.game_pack(Pack::open(&self.folder.join(pack))?);
+        }
+        Ok(Prepared::with_options(
+            &Plan::default(),
+            described_api(&self.idl)(),
+            options.game_id(&self.id),
+        ))
     }
 }
 

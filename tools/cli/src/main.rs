@@ -5,20 +5,21 @@
 mod commands;
 mod game;
 mod output;
+mod player;
 mod project;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
-use etcetera::BaseStrategy;
+use towbar::catalog::Catalog;
 
-use commands::{build, check, doctor, idl, new, pack, run, sdk};
+use commands::{build, check, doctor, idl, mods, new, pack, profile, run, sdk};
 use game::GameInfo;
 use output::{Outcome, Output};
 
-/// A modding host for games: make, build, check and run mods.
+/// A modding host for games: install, order, make and run mods.
 #[derive(Parser)]
 #[command(name = "towbar", version)]
 #[command(
@@ -38,8 +39,8 @@ struct Global {
     /// Another game's game.json, or its folder, in place of the sandbox
     #[arg(long, global = true, value_name = "FILE")]
     game: Option<PathBuf>,
-    /// Where the game keeps its data [default: a folder per game in the system's data folder]
-    #[arg(long, global = true, value_name = "DIR", env = "TOWBAR_HOME")]
+    /// Where the game keeps its data [default: TOWBAR_HOME, or a folder in the system's data folder]
+    #[arg(long, global = true, value_name = "DIR")]
     home: Option<PathBuf>,
     /// Print one JSON value, and nothing else, to standard output
     #[arg(long, global = true)]
@@ -48,6 +49,15 @@ struct Global {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the mod manager's window
+    #[cfg(feature = "window")]
+    Manager,
+    /// List, install, enable and order the player's mods
+    #[command(subcommand)]
+    Mods(mods::ModsCommand),
+    /// Keep several choices of mods, and share them
+    #[command(subcommand)]
+    Profile(profile::ProfileCommand),
     /// Run mods in the sandbox, without a window
     Run(run::Run),
     /// Start a mod project
@@ -73,15 +83,7 @@ impl Global {
     }
 
     fn home(&self, game_id: &str) -> Result<PathBuf> {
-        let default = || {
-            let system = etcetera::base_strategy::choose_native_strategy();
-            Ok(system
-                .context("there is no data folder: name one with --home")?
-                .data_dir()
-                .join("towbar")
-                .join(game_id))
-        };
-        self.home.clone().map_or_else(default, Ok)
+        Ok(self.home.clone().map_or_else(|| Catalog::default_home(game_id), Ok)?)
     }
 }
 
@@ -89,6 +91,10 @@ fn main() -> ExitCode {
     let Cli { global, command } = Cli::parse();
     let mut output = Output::new(global.json);
     let outcome: Result<Outcome> = match command {
+        #[cfg(feature = "window")]
+        Command::Manager => commands::manager::run(&global),
+        Command::Mods(command) => command.run(&global, &mut output),
+        Command::Profile(command) => command.run(&global, &mut output),
         Command::Run(command) => command.run(&global, &mut output),
         Command::New(command) => command.run(&global, &mut output),
         Command::Build(command) => command.run(&global, &mut output),

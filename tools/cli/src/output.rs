@@ -69,20 +69,23 @@ impl Output {
             }
         };
         if self.is_json {
-            // JSON leaves these as they are, and some terminals obey them.
-            let escape = |c: char| match c {
-                '\u{7f}'..='\u{9f}' => format!("\\u{:04x}", u32::from(c)),
-                _ => c.into(),
-            };
-            let text = format!("{json:#}\n");
-            let text = if text.is_ascii() && !text.contains('\u{7f}') {
-                text
-            } else {
-                text.chars().map(escape).collect()
-            };
-            self.stdout.write_all(text.as_bytes()).ok();
+            self.stdout.write_all((json_text(&json) + "\n").as_bytes()).ok();
         }
         ExitCode::from(status)
+    }
+}
+
+pub fn json_text(json: &Value) -> String {
+    // JSON leaves these as they are, and some terminals obey them.
+    let escape = |c: char| match c {
+        '\u{7f}'..='\u{9f}' => format!("\\u{:04x}", u32::from(c)),
+        _ => c.into(),
+    };
+    let text = format!("{json:#}");
+    if text.is_ascii() && !text.contains('\u{7f}') {
+        text
+    } else {
+        text.chars().map(escape).collect()
     }
 }
 

@@ -28,7 +28,7 @@ pub fn play(paths: &[&Path], native: bool) -> Played {
     let plan = Plan::of_paths(paths).prefer_native(native);
     let prepared = Prepared::with_options(&plan, lab::api(), Options::new().record_calls(true));
     let (mut game, mut mods) = (Lab::default(), Host::new(Side::Server, &prepared));
-    let first = mods.at(0).expect("there is a mod");
+    let first = mods.numbered(0).expect("there is a mod");
     let skipped = prepared.mods().iter().filter_map(|found| found.skipped());
     let mut trace: Vec<String> = skipped.map(ToString::to_string).collect();
     let mut flush = |mods: &mut Host<Lab>, game: &mut Lab| {

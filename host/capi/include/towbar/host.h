@@ -11,7 +11,8 @@
 #include "value.h"
 
 /**
- * In place of a mod's place in the load order.
+ * In place of a mod's number. A host numbers its mods from 0 as it first sees them, so at first
+ * in load order, and a number stays the same through `tb_host_apply`.
  */
 #define TB_NO_MOD 4294967295
 
@@ -44,6 +45,12 @@ typedef struct tb_call tb_call;
  * A mod's closure.
  */
 typedef struct tb_callback tb_callback;
+
+/**
+ * A game's home folder. One thread uses it at a time. What a function returns from it lasts until
+ * the next call with it.
+ */
+typedef struct tb_catalog tb_catalog;
 
 /**
  * Says how many ticks each frame owes. A tick's length never changes, only how often one is due.
@@ -79,6 +86,111 @@ typedef uint32_t tb_side;
  * How much a line of the log matters.
  */
 typedef uint32_t tb_level;
+
+/**
+ * A mod in the active profile: installed, broken or missing. A text that it lacks is null.
+ */
+typedef struct tb_mod_row {
+  const char *id;
+  const char *name;
+  const char *version;
+  const char *author;
+  const char *description;
+  /**
+   * Its home page, if that is `http` or `https`.
+   */
+  const char *link;
+  const char *path;
+  /**
+   * `"wasm"`, `"native"` or `"data"`.
+   */
+  const char *kind;
+  /**
+   * For `tb_catalog_allow`.
+   */
+  const char *library_sha256;
+  /**
+   * This and the next three have an item on each line.
+   */
+  const char *capabilities;
+  /**
+   * Those that its last update added.
+   */
+  const char *added_capabilities;
+  const char *needed_by;
+  /**
+   * The versions in the store.
+   */
+  const char *kept;
+  bool enabled;
+  bool is_new;
+  bool will_load;
+  bool is_allowed;
+  bool has_crashed;
+} tb_mod_row;
+
+/**
+ * What is wrong, where, and what to do. All but `message` may be null.
+ */
+typedef struct tb_problem {
+  const char *message;
+  const char *place;
+  const char *quote;
+  const char *help;
+  /**
+   * A few words for a button that calls `tb_catalog_fix`.
+   */
+  const char *fix;
+  /**
+   * Whether it keeps the mod from loading.
+   */
+  bool is_error;
+} tb_problem;
+
+/**
+ * A mod's setting. Its values are text, as `tb_catalog_set` takes them.
+ */
+typedef struct tb_setting {
+  const char *name;
+  const char *label;
+  const char *description;
+  /**
+   * `"bool"`, `"integer"`, `"float"`, `"choice"`, `"text"`, `"colour"` or `"key"`.
+   */
+  const char *kind;
+  const char *value;
+  const char *default_value;
+  /**
+   * One on each line.
+   */
+  const char *choices;
+  /**
+   * Infinite if there is none.
+   */
+  double min;
+  double max;
+} tb_setting;
+
+/**
+ * A path that more than one pack serves. The game is an empty id.
+ */
+typedef struct tb_conflict {
+  const char *path;
+  const char *winner;
+  /**
+   * One on each line.
+   */
+  const char *losers;
+} tb_conflict;
+
+/**
+ * One mod that `tb_catalog_sort` would move, with places from 0.
+ */
+typedef struct tb_move {
+  const char *id;
+  size_t from;
+  size_t to;
+} tb_move;
 
 /**
  * For generated code: a parameter or a result.
@@ -202,6 +314,7 @@ typedef struct tb_mod_status {
    */
   const char *stack;
   uint64_t fuel_used;
+  uint64_t fuel_per_tick;
   uint64_t memory_bytes;
   uint64_t resources;
   uint64_t callbacks;
@@ -239,6 +352,11 @@ typedef struct tb_mod_status {
  */
 #define TB_MOD_SKIPPED 2
 
+/**
+ * It has left the plan.
+ */
+#define TB_MOD_UNLOADED 3
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -259,7 +377,7 @@ void *tb_call_game(struct tb_call *call);
 struct tb_host *tb_call_owner(struct tb_call *call);
 
 /**
- * The calling mod's place in the load order, from 0.
+ * The calling mod's number.
  */
 size_t tb_call_mod(struct tb_call *call);
 
@@ -312,6 +430,210 @@ tb_status tb_call_read_resource(struct tb_call *call,
                                 tb_str path,
                                 const uint8_t **data,
                                 size_t *size);
+
+/**
+ * Opens a home, and makes it if it is not there. A broken mod or profile is no error here.
+ */
+struct tb_catalog *tb_catalog_open(const char *home);
+
+/**
+ * Opens the home that the `towbar` command uses for this game.
+ */
+struct tb_catalog *tb_catalog_open_default(const char *game_id);
+
+/**
+ * Frees a catalog. Its plans live on.
+ */
+void tb_catalog_free(struct tb_catalog *catalog);
+
+/**
+ * Adds to the mods' problems what only the game can tell. `prepared` may be freed.
+ */
+tb_status tb_catalog_check_with(struct tb_catalog *catalog, const struct tb_prepared *prepared);
+
+/**
+ * Reads what has changed on the disk. Returns whether anything may have.
+ */
+bool tb_catalog_refresh(struct tb_catalog *catalog);
+
+/**
+ * The enabled mods of the active profile, with their settings. Free it with `tb_plan_free`.
+ */
+struct tb_plan *tb_catalog_plan(const struct tb_catalog *catalog);
+
+/**
+ * What to tell a player before `tb_catalog_allow`.
+ */
+const char *tb_native_warning(void);
+
+/**
+ * Turns a mod on.
+ */
+tb_status tb_catalog_enable(struct tb_catalog *catalog, const char *id);
+
+/**
+ * Turns a mod off.
+ */
+tb_status tb_catalog_disable(struct tb_catalog *catalog, const char *id);
+
+/**
+ * Moves a mod to a place, which counts from 0.
+ */
+tb_status tb_catalog_move(struct tb_catalog *catalog, const char *id, size_t place);
+
+/**
+ * Puts each enabled mod after what it needs, moving as few as it can.
+ */
+tb_status tb_catalog_sort(struct tb_catalog *catalog);
+
+/**
+ * Sets one of a mod's settings, from text as a player would type it.
+ */
+tb_status tb_catalog_set(struct tb_catalog *catalog,
+                         const char *id,
+                         const char *name,
+                         const char *value);
+
+/**
+ * Puts one of a mod's settings back to its default.
+ */
+tb_status tb_catalog_reset(struct tb_catalog *catalog, const char *id, const char *name);
+
+/**
+ * Lets a mod's library run, if it has this hash. Show `tb_native_warning` first.
+ */
+tb_status tb_catalog_allow(struct tb_catalog *catalog, const char *id, const char *sha256);
+
+/**
+ * Takes back the trust in each library of a mod.
+ */
+tb_status tb_catalog_disallow(struct tb_catalog *catalog, const char *id);
+
+/**
+ * Stops blaming a mod for the last crash.
+ */
+tb_status tb_catalog_forget_crash(struct tb_catalog *catalog, const char *id);
+
+/**
+ * Installs or updates every mod in a folder or zip.
+ */
+tb_status tb_catalog_install(struct tb_catalog *catalog, const char *path);
+
+/**
+ * Moves a mod to the store. It keeps its place and settings.
+ */
+tb_status tb_catalog_remove(struct tb_catalog *catalog, const char *id);
+
+/**
+ * Goes back to the version before a mod's last update, or brings back a removed mod.
+ */
+tb_status tb_catalog_rollback(struct tb_catalog *catalog, const char *id);
+
+/**
+ * Brings back any version that is kept.
+ */
+tb_status tb_catalog_rollback_to(struct tb_catalog *catalog, const char *id, const char *version);
+
+/**
+ * Makes a profile in which every mod is off.
+ */
+tb_status tb_catalog_create_profile(struct tb_catalog *catalog, const char *name);
+
+/**
+ * Copies a profile.
+ */
+tb_status tb_catalog_copy_profile(struct tb_catalog *catalog,
+                                  const char *name,
+                                  const char *new_name);
+
+/**
+ * Renames a profile.
+ */
+tb_status tb_catalog_rename_profile(struct tb_catalog *catalog,
+                                    const char *name,
+                                    const char *new_name);
+
+/**
+ * Makes a profile the active one.
+ */
+tb_status tb_catalog_switch_profile(struct tb_catalog *catalog, const char *name);
+
+/**
+ * Moves a profile that is not the active one to the store.
+ */
+tb_status tb_catalog_delete_profile(struct tb_catalog *catalog, const char *name);
+
+/**
+ * Makes a profile from an export. `tb_catalog_message` lists what is missing or differs.
+ */
+tb_status tb_catalog_import_profile(struct tb_catalog *catalog, const char *path);
+
+/**
+ * Takes back the last change that this catalog made.
+ */
+tb_status tb_catalog_undo(struct tb_catalog *catalog);
+
+/**
+ * Makes the change again that was last taken back.
+ */
+tb_status tb_catalog_redo(struct tb_catalog *catalog);
+
+/**
+ * Makes the change that a mod's problem names as its `fix`. It allows no native code.
+ */
+tb_status tb_catalog_fix(struct tb_catalog *catalog, size_t place, size_t index);
+
+/**
+ * Writes a profile to a file, with each mod's version and hash.
+ */
+tb_status tb_catalog_export_profile(const struct tb_catalog *catalog,
+                                    const char *name,
+                                    const char *path);
+
+/**
+ * The mod at a place in the load order.
+ */
+const struct tb_mod_row *tb_catalog_row(struct tb_catalog *catalog, size_t place);
+
+/**
+ * A problem of the mod at a place: its error first, and then its warnings.
+ */
+const struct tb_problem *tb_catalog_problem(struct tb_catalog *catalog, size_t place, size_t index);
+
+/**
+ * What the player should know that is about no one mod, such as a damaged profile.
+ */
+const struct tb_problem *tb_catalog_notice(struct tb_catalog *catalog, size_t index);
+
+/**
+ * A setting of the mod at a place.
+ */
+const struct tb_setting *tb_catalog_setting(struct tb_catalog *catalog, size_t place, size_t index);
+
+/**
+ * A resource that is overridden.
+ */
+const struct tb_conflict *tb_catalog_conflict(struct tb_catalog *catalog, size_t index);
+
+/**
+ * A move that `tb_catalog_sort` would make.
+ */
+const struct tb_move *tb_catalog_sort_move(struct tb_catalog *catalog, size_t index);
+
+/**
+ * The name of a profile.
+ */
+const char *tb_catalog_profile(struct tb_catalog *catalog, size_t index);
+
+/**
+ * The name of the active profile.
+ */
+const char *tb_catalog_active_profile(struct tb_catalog *catalog);
+
+/**
+ * What the last change did, a sentence each, and then its warnings.
+ */
+const char *tb_catalog_message(struct tb_catalog *catalog, size_t index);
 
 /**
  * The length of a tick, which is the `dt` of each.
@@ -375,7 +697,7 @@ size_t tb_host_emit(struct tb_host *host,
  * lists of an answer last until the host next gets one.
  */
 bool tb_host_ask(struct tb_host *host,
-                 size_t place,
+                 size_t number,
                  const struct tb_signature *hook,
                  const void *const *arguments,
                  void *out);
@@ -420,7 +742,7 @@ void tb_callback_free(struct tb_callback *callback);
 bool tb_callback_is_alive(const struct tb_callback *callback);
 
 /**
- * The place in the load order of the mod that gave it.
+ * The number of the mod that gave it.
  */
 size_t tb_callback_mod(const struct tb_callback *callback);
 
@@ -448,6 +770,23 @@ tb_status tb_host_register(struct tb_host *host);
  * Calls each mod's `enter`, once the world exists. `reason` is a `core_EnterReason`.
  */
 tb_status tb_host_enter(struct tb_host *host, int32_t reason);
+
+/**
+ * Changes to another plan, between ticks: it stops, starts and reorders mods, and tells them of
+ * changed settings. Apply it to the server first, and to a client before that gets the server's
+ * next notices. `prepared` may be freed.
+ */
+tb_status tb_host_apply(struct tb_host *host, const struct tb_prepared *prepared);
+
+/**
+ * The first part of `tb_host_apply`. The others are `tb_host_register` and `tb_host_finish_apply`.
+ */
+tb_status tb_host_begin_apply(struct tb_host *host, const struct tb_prepared *prepared);
+
+/**
+ * Lets the mods that have just started into the world, and reports changed settings.
+ */
+tb_status tb_host_finish_apply(struct tb_host *host);
 
 /**
  * A whole tick: `tb_host_run_tick_hooks`, then `tb_host_end_tick`.
@@ -515,7 +854,8 @@ tb_status tb_options_game_pack(struct tb_options *options, const char *path);
 tb_status tb_options_seed(struct tb_options *options, uint64_t seed);
 
 /**
- * Where native libraries are copied to be loaded. By default it is the system's temporary folder.
+ * Where native libraries are copied to be loaded. By default it is `cache/native` in the plan's
+ * home, or without one the system's temporary folder.
  */
 tb_status tb_options_scratch_folder(struct tb_options *options, const char *folder);
 
@@ -546,6 +886,12 @@ tb_status tb_plan_allow_library(struct tb_plan *plan, const char *sha256);
 tb_status tb_plan_prefer_native(struct tb_plan *plan, bool prefer);
 
 /**
+ * Names the game's home, where a crash in native code leaves its marker, and warns of the mods
+ * that left one. A catalog's plan has it already.
+ */
+tb_status tb_plan_in_home(struct tb_plan *plan, const char *home);
+
+/**
  * Frees a plan. What was prepared from it lives on.
  */
 void tb_plan_free(struct tb_plan *plan);
@@ -556,6 +902,17 @@ void tb_plan_free(struct tb_plan *plan);
 struct tb_prepared *tb_prepare(const struct tb_plan *plan,
                                const struct tb_api *api,
                                const struct tb_options *options);
+
+/**
+ * Prepares another plan for the same game, for `tb_host_apply`. Code that has not changed is not
+ * linked again.
+ */
+struct tb_prepared *tb_prepare_next(const struct tb_prepared *earlier, const struct tb_plan *plan);
+
+/**
+ * The same mods. Applying them starts this one afresh, as after a fault.
+ */
+struct tb_prepared *tb_prepare_restart(const struct tb_prepared *earlier, const char *id);
 
 /**
  * Why a mod is skipped, or a warning, ready to print. Count `index` from 0 until this is null.
@@ -573,7 +930,7 @@ void tb_prepared_free(struct tb_prepared *prepared);
 const struct tb_log_line *tb_host_next_log(struct tb_host *host);
 
 /**
- * Adds a line of the game's own to the log, about the mod at a place or `TB_NO_MOD`.
+ * Adds a line of the game's own to the log, about the mod with a number or `TB_NO_MOD`.
  */
 tb_status tb_host_log(struct tb_host *host, size_t about, tb_level importance, tb_str text);
 
@@ -583,14 +940,19 @@ tb_status tb_host_log(struct tb_host *host, size_t about, tb_level importance, t
 size_t tb_host_mod_count(struct tb_host *host);
 
 /**
- * The place of the first mod with this id, in any letter case, or `TB_NO_MOD`.
+ * The number of the mod at a place in the load order, from 0, or `TB_NO_MOD`.
+ */
+size_t tb_host_mod_at(struct tb_host *host, size_t place);
+
+/**
+ * The number of the plan's mod with this id, in any letter case, or `TB_NO_MOD`.
  */
 size_t tb_host_find(struct tb_host *host, const char *id);
 
 /**
- * How the mod at a place is doing on this side. It lasts until the next status is asked for.
+ * How the mod with a number is doing on this side. It lasts until the next status is asked for.
  */
-const struct tb_mod_status *tb_host_status(struct tb_host *host, size_t place);
+const struct tb_mod_status *tb_host_status(struct tb_host *host, size_t number);
 
 /**
  * What the server must tell its clients at the end of a tick, which is nothing on most ticks.

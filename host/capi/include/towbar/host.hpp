@@ -38,9 +38,22 @@ struct Game {
     virtual ~Game() = default;
 };
 
+/// The player's mods and profiles, which the `tb_catalog_` functions read and change.
+struct Catalog : detail::Owner<tb_catalog, tb_catalog_free> {
+    explicit Catalog(const std::string &home) : Owner(tb_catalog_open(home.c_str())) {}
+
+    /// In the home that the `towbar` command uses for this game.
+    static Catalog of_game(const std::string &id) { return Catalog(tb_catalog_open_default(id.c_str())); }
+
+private:
+    explicit Catalog(tb_catalog *raw) : Owner(raw) {}
+};
+
 /// Mods in load order, and which native code the player trusts.
 struct Plan : detail::Owner<tb_plan, tb_plan_free> {
     explicit Plan(const std::vector<std::string> &paths) : Owner(open(paths)) {}
+    /// The enabled mods of the active profile.
+    explicit Plan(const Catalog &catalog) : Owner(tb_catalog_plan(catalog)) {}
 
     /// Trusts every native library, and runs it in place of a mod's wasm.
     void prefer_native(bool prefer) { tb_plan_prefer_native(*this, prefer); }
@@ -66,6 +79,11 @@ struct Prepared : detail::Owner<tb_prepared, tb_prepared_free> {
     Prepared(const Plan &plan, const tb_api *api, const Options &options = {})
         : Owner(tb_prepare(plan, api, options)) {}
 
+    /// Another plan for the same game, for `Host::apply`.
+    Prepared next(const Plan &plan) const { return Prepared(tb_prepare_next(*this, plan)); }
+    /// The same mods. Applying them starts this one afresh.
+    Prepared restarting(const std::string &id) const { return Prepared(tb_prepare_restart(*this, id.c_str())); }
+
     /// Why each mod that is skipped is, and each warning, ready to print.
     std::vector<std::string> problems() const {
         std::vector<std::string> all;
@@ -74,6 +92,9 @@ struct Prepared : detail::Owner<tb_prepared, tb_prepared_free> {
         }
         return all;
     }
+
+private:
+    explicit Prepared(tb_prepared *raw) : Owner(raw) {}
 };
 
 /// An instance of each mod, on one side. It stays on its thread, and the game must outlive it.
@@ -84,9 +105,11 @@ struct Host : detail::Owner<tb_host, tb_host_free> {
     tb_status start() { return tb_host_start(*this); }
     tb_status tick(float dt = tb_tick_seconds()) { return tb_host_tick(*this, dt); }
     tb_status update(float dt) { return tb_host_update(*this, dt); }
+    tb_status apply(const Prepared &prepared) { return tb_host_apply(*this, prepared); }
     tb_status stop() { return tb_host_stop(*this); }
     uint64_t current_tick() const { return tb_host_current_tick(*this); }
     size_t mod_count() const { return tb_host_mod_count(*this); }
+    size_t mod_at(size_t place) const { return tb_host_mod_at(*this, place); }
     const tb_mod_status *status(size_t mod) const { return tb_host_status(*this, mod); }
     const tb_log_line *next_log() { return tb_host_next_log(*this); }
 };
@@ -107,7 +130,7 @@ public:
     operator tb_call *() const { return raw_; }
     /// Until the method returns, it can only retire objects.
     tb_host *host() const { return tb_call_owner(raw_); }
-    /// The calling mod's place in the load order.
+    /// The calling mod's number.
     size_t mod() const { return tb_call_mod(raw_); }
     /// Charges for work that grows with the arguments. Charge first, and return any error.
     Result<> charge(uint64_t fuel) const { return detail::checked(tb_call_charge(raw_, fuel)); }

@@ -3,10 +3,11 @@
 use libm::Libm;
 use rand_xoshiro::rand_core::Rng;
 use towbar_abi::{ErrorKind, Result, Side};
+use towbar_catalog::{Setting, SettingValue};
 
 use crate::clock::TICKS_PER_SECOND;
 use crate::idl::{self, CoreApi};
-use crate::{Call, FaultKind, Level};
+use crate::{Call, FaultKind, Level, Vec4};
 
 /// The SDKs that have no maths library of their own use the host's, which is the Rust SDK's.
 macro_rules! from_libm {
@@ -19,6 +20,33 @@ macro_rules! from_libm {
             Libm::<f64>::$function($($argument),*)
         }
     )*};
+}
+
+macro_rules! from_settings {
+    ($($function:ident -> $type:ty: $kind:ident($value:ident) => $result:expr;)*) => {$(
+        fn $function(&mut self, call: &mut Call<'_>, name: &str) -> Result<$type> {
+            match setting(call, name)? {
+                (_, SettingValue::$kind($value)) => Ok($result),
+                (setting, _) => Err(ErrorKind::WrongType
+                    .because(format!("the setting `{name}` is of type {}", setting.kind.name()))),
+            }
+        }
+    )*};
+}
+
+fn setting<'a>(call: &'a mut Call<'_>, name: &str) -> Result<(&'a Setting, &'a SettingValue)> {
+    // Looking for a similar name takes a while.
+    let fuel_each = if call.instance.settings.get(name).is_some() { 4 } else { 2000 };
+    call.charge(name.len() as u64 * 4 + call.instance.settings.iter().count() as u64 * fuel_each)?;
+    call.instance
+        .settings
+        .find(name)
+        .map_err(|problem| ErrorKind::NotFound.because(problem.message()))
+}
+
+fn colour(bytes: [u8; 4]) -> Vec4 {
+    let [x, y, z, w] = bytes.map(|byte| f32::from(byte) / 255.0);
+    Vec4 { x, y, z, w }
 }
 
 impl<G> CoreApi for G {
@@ -87,6 +115,16 @@ impl<G> CoreApi for G {
 
     fn resources_read(&mut self, call: &mut Call<'_>, path: &str) -> Result<Vec<u8>> {
         call.read_resource(path)
+    }
+
+    from_settings! {
+        settings_boolean -> bool: Bool(value) => *value;
+        settings_integer -> i64: Integer(value) => *value;
+        settings_float -> f64: Float(value) => *value;
+        settings_choice -> String: Choice(value) => value.clone();
+        settings_text -> String: Text(value) => value.clone();
+        settings_colour -> Vec4: Colour(bytes) => colour(*bytes);
+        settings_key -> String: Key(value) => value.clone();
     }
 
     fn instance_mod_id(&mut self, call: &mut Call<'_>) -> String {

@@ -34,15 +34,20 @@ pub struct Handles {
 }
 
 impl Handles {
-    pub fn new(side: Side, mods: usize) -> Self {
+    pub fn new(side: Side) -> Self {
         Self {
             first_stamp: (side as u32 + 1) << 28,
             slots: Vec::new(),
             free: Vec::new(),
             objects: FxHashMap::default(),
-            resource_counts: vec![0; mods],
+            resource_counts: Vec::new(),
             recipient: ModIndex(0),
         }
+    }
+
+    /// Makes room for the next [`ModIndex`].
+    pub fn add_mod(&mut self) {
+        self.resource_counts.push(0);
     }
 
     /// The handle of an object, which stays the same until it is retired.

@@ -1,20 +1,21 @@
 //! What a host keeps for its side, and for each instance.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use rand_xoshiro::Xoshiro256StarStar;
 use rand_xoshiro::rand_core::SeedableRng;
 use sha2::{Digest, Sha256};
 use towbar_abi::{Descriptor, Error, ErrorKind, Result, Side};
-use towbar_catalog::{Problem, Resources};
+use towbar_catalog::text::fold;
+use towbar_catalog::{Problem, Resources, Settings};
 
 use super::Event;
 use super::callbacks::Callbacks;
 use super::handles::Handles;
 use crate::fault::Cause;
 use crate::log::{Log, ModLog};
-use crate::prepare::Shared;
+use crate::prepare::Linker;
 use crate::{CallRecord, FaultKind, Limits, ModIndex};
 
 pub struct SideState {
@@ -30,6 +31,8 @@ pub struct SideState {
     /// For each hook, the mods that export it, in order.
     pub listeners: Vec<Vec<ModIndex>>,
     pub is_running: Vec<bool>,
+    /// The mods of the plan, by folded id.
+    pub indices: HashMap<String, ModIndex>,
     /// What the mod may fetch with `abi.take`.
     pub held: Vec<u8>,
     /// What the mod gave to `abi.answer`. Empty if it gave nothing.
@@ -43,24 +46,25 @@ pub struct SideState {
 }
 
 impl SideState {
-    pub fn new<G>(side: Side, prepared: &Shared<G>, listeners: Vec<Vec<ModIndex>>) -> Self {
+    pub fn new<G>(side: Side, Linker { table, options, .. }: &Linker<G>) -> Self {
         Self {
             side,
             tick: 0,
-            limits: prepared.options.limits,
+            limits: options.limits,
             is_registering: false,
-            resources: prepared.resources.clone(),
-            handles: Handles::new(side, prepared.mods.len()),
+            resources: Arc::default(),
+            handles: Handles::new(side),
             log: Log::new(side),
-            hooks: prepared.table.hooks.clone(),
-            listeners,
-            is_running: vec![false; prepared.mods.len()],
+            hooks: table.hooks.clone(),
+            listeners: Vec::new(),
+            is_running: Vec::new(),
+            indices: HashMap::new(),
             held: Vec::new(),
             answer: Vec::new(),
             scratch: Vec::new(),
             events: VecDeque::new(),
             damaged: Vec::new(),
-            calls: prepared.options.record_calls.then(Vec::new),
+            calls: options.record_calls.then(Vec::new),
         }
     }
 
@@ -75,7 +79,7 @@ impl SideState {
         let resource = self.resources.get(path).ok_or_else(missing)?;
         resource.read().map_err(|problem| {
             let refusal = problem.message().into();
-            let owner = resource.owner().map(ModIndex);
+            let owner = resource.owner().and_then(|id| self.indices.get(&fold(id)).copied());
             if let Some(owner) =
                 owner.filter(|owner| self.damaged.iter().all(|(known, _)| known != owner))
             {
@@ -100,6 +104,7 @@ pub struct InstanceState {
     pub random: Xoshiro256StarStar,
     pub log: ModLog,
     pub callbacks: Callbacks,
+    pub settings: Settings,
     /// The tick in which it last raised an event, and how many it raised.
     pub raised: (u64, u32),
 }
@@ -118,6 +123,7 @@ impl InstanceState {
             random: Xoshiro256StarStar::from_seed(seed.into()),
             log: ModLog::new(id.clone()),
             callbacks: Callbacks::default(),
+            settings: Settings::default(),
             raised: (0, 0),
             id,
         }

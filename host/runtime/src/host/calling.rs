@@ -153,7 +153,7 @@ impl<G: 'static> Host<G> {
         seat.state.fuel = if seat.state.is_metered { allowance.left } else { i64::MAX };
         let began = (seat.timing.is_some() && self.period.lane != Lane::Start).then(Instant::now);
         let cx = Crossing { game, call: Call { side: &mut self.side, instance: &mut seat.state } };
-        seat.instance.run(entry, args.slots(), cx, &self.prepared.table);
+        seat.instance.run(entry, args.slots(), cx, &seat.linker.table);
         if let (Some(began), Some(timing)) = (began, &mut seat.timing) {
             timing.nanoseconds_this_tick += began.elapsed().as_nanos() as u64;
         }

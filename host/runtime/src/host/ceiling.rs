@@ -29,7 +29,7 @@ impl<G: 'static> Host<G> {
         let (tick, frame) = (self.side.tick, self.frames.wrapping_sub(1));
         let used = |seat: &Seat<G>| {
             let [in_tick, in_frame, _] = &seat.allowances;
-            if seat.stopped.is_some() {
+            if seat.stopped.is_some() || seat.place.is_none() {
                 0
             } else {
                 (in_tick.used_in(tick) + in_frame.used_in(frame)) as u64
@@ -58,7 +58,7 @@ impl<G: 'static> Host<G> {
     /// Of two that weigh the same, the later one goes.
     fn stop_heaviest(&mut self, game: &mut G, weight: impl Fn(&Seat<G>) -> u64, ceiling: &str) {
         if let Some(heaviest) =
-            self.seats.iter().max_by_key(|seat| weight(seat)).map(|seat| seat.state.index)
+            self.order.iter().copied().max_by_key(|index| weight(&self.seats[index.0]))
         {
             let message = format!(
                 "it was the heaviest when all mods together went past the game's {ceiling}"

@@ -1,5 +1,6 @@
 //! The mods of one side: starting, ticking and stopping them, in order.
 
+mod applying;
 mod calling;
 mod ceiling;
 mod fuel;
@@ -26,8 +27,12 @@ pub use status::{CallRecord, ModState, ModStatus, TickTimes};
 ///
 /// A host stays on the thread that made it. Make one per side, from the same [`Prepared`].
 pub struct Host<G> {
-    // Declared first, since instances point into what is prepared.
+    /// By [`ModIndex`]. A mod that leaves the plan keeps its seat, should it return.
     seats: Vec<Seat<G>>,
+    /// The seat of each of the prepared mods.
+    order: Vec<ModIndex>,
+    /// Whether the mods have entered a world.
+    has_world: bool,
     prepared: Arc<Shared<G>>,
     side: SideState,
     /// Where this side's tick hook is among the game's. Finding it takes as long as calling it.
@@ -43,16 +48,8 @@ pub struct Host<G> {
 impl<G: 'static> Host<G> {
     /// A host whose mods have not started.
     pub fn new(side: Side, prepared: &Prepared<G>) -> Self {
-        let prepared = prepared.0.clone();
-        let seats: Vec<_> = (0..prepared.mods.len())
-            .map(|place| Seat::new(ModIndex(place), side, &prepared))
-            .collect();
-        let mut listeners = vec![Vec::new(); prepared.table.hooks.len()];
-        for (place, seat) in seats.iter().enumerate() {
-            seat.hooks().for_each(|hook| listeners[hook].push(ModIndex(place)));
-        }
-        let state = SideState::new(side, &prepared, listeners);
-        Self {
+        let (linker, state) = (&prepared.0.linker, SideState::new(side, &prepared.0.linker));
+        let mut host = Self {
             tick_hook: state.hook_index(match side {
                 Side::Server => hooks::ServerTick::descriptor(),
                 Side::Client => hooks::ClientTick::descriptor(),
@@ -60,12 +57,17 @@ impl<G: 'static> Host<G> {
             side: state,
             period: Period { lane: Lane::Start, number: 0 },
             frames: 0,
-            ceiling: Ceiling::new(&prepared.options.limits),
+            ceiling: Ceiling::new(&linker.options.limits),
             is_delivering: false,
             notices: Vec::new(),
-            seats,
-            prepared,
-        }
+            seats: Vec::new(),
+            order: Vec::new(),
+            has_world: false,
+            prepared: prepared.0.clone(),
+        };
+        let seating = host.seating(&prepared.0);
+        host.seat(&prepared.0, seating);
+        host
     }
 
     /// Starts the mods and lets them into a new world: [`register`](Self::register), then
@@ -75,16 +77,16 @@ impl<G: 'static> Host<G> {
         self.enter(game, EnterReason::NewWorld);
     }
 
-    /// Instantiates each mod and calls its `start`. A game builds its world after this.
+    /// Instantiates each mod that is waiting, and calls its `start`. A game builds its world after this.
     pub fn register(&mut self, game: &mut G) {
-        self.period = Period { lane: Lane::Start, number: 0 };
-        for index in (0..self.seats.len()).map(ModIndex) {
+        self.period = Period { lane: Lane::Start, number: self.side.tick };
+        for index in self.order.clone() {
             if !self.seats[index.0].is_waiting() {
                 continue;
             }
             self.side.is_running[index.0] = true;
             self.side.is_registering = true;
-            self.seats[index.0].instantiate(&self.prepared);
+            self.seats[index.0].instantiate(self.prepared.home.as_deref());
             self.run(game, index, EntryPoint::Initialise, &HookArgs::default());
             self.settle(game, index, Some(hooks::Start::descriptor()));
             self.call(game, index, &hooks::Start);
@@ -96,9 +98,19 @@ impl<G: 'static> Host<G> {
 
     /// Calls each mod's `enter`, once the world exists.
     pub fn enter(&mut self, game: &mut G, reason: EnterReason) {
-        self.period = Period { lane: Lane::Start, number: self.side.tick };
-        self.emit(game, &hooks::Enter { reason });
-        self.period = self.tick_period();
+        self.has_world = true;
+        self.order.clone().into_iter().for_each(|index| self.let_in(game, index, reason));
+    }
+
+    fn let_in(&mut self, game: &mut G, index: ModIndex, reason: EnterReason) {
+        if self.is_running(index) {
+            self.period = Period { lane: Lane::Start, number: self.side.tick };
+            self.call(game, index, &hooks::Enter { reason });
+            self.period = self.tick_period();
+            let seat = &mut self.seats[index.0];
+            (seat.has_entered, seat.knows_the_world) = (true, true);
+            (seat.fuel_to_start, seat.ticks) = (seat.fuel_used, 0);
+        }
     }
 
     /// A whole tick: [`run_tick_hooks`](Self::run_tick_hooks), then [`end_tick`](Self::end_tick).
@@ -119,7 +131,8 @@ impl<G: 'static> Host<G> {
 
     /// Releases finished callbacks, applies the game's ceilings, and moves on to the next tick.
     pub fn end_tick(&mut self, game: &mut G) {
-        for index in (0..self.seats.len()).map(ModIndex) {
+        for place in 0..self.order.len() {
+            let index = self.order[place];
             for token in self.seats[index.0].state.callbacks.take_finished() {
                 self.call(game, index, &hooks::AbiReleaseCallback { token });
             }
@@ -169,7 +182,7 @@ impl<G: 'static> Host<G> {
 
     /// Adds a line of the game's own to the log, perhaps about one mod.
     pub fn log(&mut self, about: Option<ModIndex>, level: Level, text: impl Into<String>) {
-        let id = about.map(|index| self.prepared.mods[index.0].id());
+        let id = about.map(|index| self.seats[index.0].prepared.id());
         self.side.log.push(self.side.tick, id, level, text.into());
     }
 

@@ -18,6 +18,14 @@ pub enum ModState {
     Stopped,
     /// It never loaded.
     Skipped,
+    /// It has left the plan.
+    Unloaded,
+}
+
+impl std::fmt::Display for ModState {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// The time that a mod takes in a tick, in microseconds, to about 1%.
@@ -48,6 +56,8 @@ pub struct ModStatus {
     pub tick_us: Option<TickTimes>,
     /// All the fuel that it has used. Native code uses none.
     pub fuel_used: u64,
+    /// The mean of that over its ticks, without what starting took.
+    pub fuel_per_tick: u64,
     /// The size of its wasm memory.
     pub memory_bytes: u64,
     /// The resources that it holds.
@@ -75,22 +85,27 @@ pub struct CallRecord {
 impl<G: 'static> Host<G> {
     /// Every mod of the plan with its id, in order.
     pub fn mods(&self) -> impl Iterator<Item = (ModIndex, &str)> {
-        self.prepared
-            .mods
-            .iter()
-            .enumerate()
-            .map(|(place, prepared)| (ModIndex(place), prepared.id()))
+        self.order.iter().map(|&index| (index, self.id(index)))
     }
 
-    /// The mod at a place in the load order, from 0.
-    pub fn at(&self, place: usize) -> Option<ModIndex> {
-        (place < self.seats.len()).then_some(ModIndex(place))
+    /// A mod's id.
+    pub fn id(&self, index: ModIndex) -> &str {
+        self.seats[index.0].prepared.id()
     }
 
-    /// The first mod with this id, in any letter case.
+    /// The mod with this [`ModIndex::number`].
+    pub fn numbered(&self, number: usize) -> Option<ModIndex> {
+        (number < self.seats.len()).then_some(ModIndex(number))
+    }
+
+    /// A mod's place in the load order, from 0, unless it has left the plan.
+    pub fn place(&self, index: ModIndex) -> Option<usize> {
+        self.seats[index.0].place
+    }
+
+    /// The mod of the plan that has this id, in any letter case.
     pub fn find(&self, id: &str) -> Option<ModIndex> {
-        let id = fold(id);
-        self.mods().find(|(_, known)| fold(known) == id).map(|(index, _)| index)
+        self.side.indices.get(&fold(id)).copied()
     }
 
     /// Whether a mod has started on this side, and has not stopped.
@@ -105,8 +120,9 @@ impl<G: 'static> Host<G> {
 
     /// How a mod is doing on this side.
     pub fn status(&self, index: ModIndex) -> ModStatus {
-        let (seat, prepared) = (&self.seats[index.0], &self.prepared.mods[index.0]);
+        let (seat, prepared) = (&self.seats[index.0], &self.seats[index.0].prepared);
         let (state, reason) = match (prepared.skipped(), &seat.stopped) {
+            _ if seat.place.is_none() => (ModState::Unloaded, None),
             (Some(problem), _) => (ModState::Skipped, Some(problem.summary())),
             (None, Some(stopped)) => (ModState::Stopped, Some(stopped.reason.clone())),
             (None, None) => (ModState::Running, None),
@@ -123,6 +139,9 @@ impl<G: 'static> Host<G> {
             fault: seat.stopped.as_ref().and_then(|stopped| stopped.fault.clone()),
             tick_us,
             fuel_used: seat.fuel_used,
+            fuel_per_tick: (seat.fuel_used - seat.fuel_to_start)
+                .checked_div(seat.ticks)
+                .unwrap_or(0),
             memory_bytes: seat.memory_bytes,
             resources: self.side.handles.resources_of(index),
             callbacks: seat.state.callbacks.len(),

@@ -24,9 +24,7 @@ pub struct Notice {
 impl<G: 'static> Host<G> {
     /// Stops every mod, last first, and releases what each holds. Call it before the game ends.
     pub fn stop(&mut self, game: &mut G) {
-        for place in (0..self.seats.len()).rev() {
-            self.unload(game, ModIndex(place));
-        }
+        self.order.clone().into_iter().rev().for_each(|index| self.unload(game, index));
     }
 
     /// What the server must tell its clients at the end of a tick. It is empty on most ticks.
@@ -93,7 +91,7 @@ impl<G: 'static> Host<G> {
         }
     }
 
-    fn stop_with_dependents(&mut self, game: &mut G, first: Vec<(ModIndex, Stopped)>) {
+    pub(super) fn stop_with_dependents(&mut self, game: &mut G, first: Vec<(ModIndex, Stopped)>) {
         let mut stopping = Vec::new();
         for (index, stopped) in first {
             if self.seats[index.0].stopped.is_none() {
@@ -104,25 +102,23 @@ impl<G: 'static> Host<G> {
         }
         // A mod comes after all that it requires, so one pass finds every dependent.
         let prepared = self.prepared.clone();
-        for (place, dependent) in prepared.mods.iter().enumerate() {
-            let gone = dependent
-                .requires()
-                .iter()
-                .find(|&&required| self.seats[required].stopped.is_some());
-            if let Some(&gone) =
-                gone.filter(|_| dependent.files().is_some() && self.seats[place].stopped.is_none())
+        for (dependent, index) in prepared.mods.iter().zip(self.order.clone()) {
+            let mut required = dependent.requires().iter().map(|&place| self.order[place]);
+            let gone = required.find(|required| self.seats[required.0].stopped.is_some());
+            if let Some(gone) = gone
+                .filter(|_| dependent.files().is_some() && self.seats[index.0].stopped.is_none())
             {
-                let reason = format!("it requires {}, which was stopped", prepared.mods[gone].id());
-                self.mark_stopped(ModIndex(place), true, Stopped { reason, fault: None });
-                stopping.push(ModIndex(place));
+                let reason = format!("it requires {}, which was stopped", self.id(gone));
+                self.mark_stopped(index, true, Stopped { reason, fault: None });
+                stopping.push(index);
             }
         }
-        stopping.sort();
+        stopping.sort_by_key(|&index| self.place(index));
         stopping.into_iter().rev().for_each(|index| self.unload(game, index));
     }
 
     fn mark_stopped(&mut self, index: ModIndex, announce: bool, stopped: Stopped) {
-        let prepared = &self.prepared.mods[index.0];
+        let prepared = &self.seats[index.0].prepared;
         let (id, version) = (prepared.id().to_owned(), prepared.version().map(ToString::to_string));
         if announce {
             let text =
@@ -136,7 +132,7 @@ impl<G: 'static> Host<G> {
     }
 
     /// Lets a mod finish, unless it has faulted, and takes back whatever it still holds.
-    fn unload(&mut self, game: &mut G, index: ModIndex) {
+    pub(super) fn unload(&mut self, game: &mut G, index: ModIndex) {
         if !self.side.is_running[index.0] {
             return;
         }
@@ -158,7 +154,7 @@ impl<G: 'static> Host<G> {
         self.note_memory(index);
         let mut leaks: BTreeMap<&str, usize> = BTreeMap::new();
         for (kind, key) in self.side.handles.release_all(index) {
-            self.prepared.table.release(game, kind, key);
+            self.prepared.linker.table.release(game, kind, key);
             *leaks.entry(kind.0).or_default() += 1;
         }
         for (name, count) in leaks.into_iter().filter(|_| finished_cleanly) {

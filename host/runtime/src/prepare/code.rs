@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::env::consts::OS;
 use std::sync::Arc;
 
-use towbar_catalog::{CodeFile, ModFiles, Plan, Problem, sha256};
+use towbar_catalog::{CodeFile, ModFiles, Plan, Problem};
 use wasmparser::ValType;
 
 use crate::api::Table;
@@ -20,38 +20,53 @@ pub struct Linked<G> {
     /// The table's hook for each of the mod's own.
     pub hooks: Vec<usize>,
     pub warnings: Vec<Problem>,
+    /// The hashes of its manifest and its code. With another one, a running mod is loaded again.
+    pub identity: (String, String),
 }
 
 impl<G> Default for Linked<G> {
     fn default() -> Self {
-        Self { code: Code::None, imports: Vec::new(), hooks: Vec::new(), warnings: Vec::new() }
+        Self {
+            code: Code::None,
+            imports: Vec::new(),
+            hooks: Vec::new(),
+            warnings: Vec::new(),
+            identity: Default::default(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Chosen<'a> {
+    pub file: &'a CodeFile,
+    pub is_native: bool,
+}
+
+pub fn choose<'a>(files: &'a ModFiles, plan: &Plan) -> Result<Option<Chosen<'a>>, Problem> {
+    let library = files.library().filter(|_| plan.prefers_native() || files.wasm().is_none());
+    match (library.or(files.wasm()), files.libraries().first()) {
+        (None, Some(file)) => {
+            let message =
+                format!("its only code is {}, a library for another system than {OS}", file.name());
+            Err(Problem::new(message)
+                .at(file.shown())
+                .help("ask its author for a wasm build, which runs everywhere"))
+        }
+        (file, _) => Ok(file.map(|file| Chosen { file, is_native: library.is_some() })),
     }
 }
 
 pub fn link<G: 'static>(
-    files: &ModFiles,
-    plan: &Plan,
+    Chosen { file, is_native }: Chosen<'_>,
+    bytes: Vec<u8>,
     table: &Arc<Table<G>>,
-    default_memory_mib: u32,
+    memory_mib: u32,
 ) -> Result<Linked<G>, Problem> {
-    let library = files.library().filter(|_| plan.prefers_native() || files.wasm().is_none());
-    if let Some(file) = library {
-        let bytes = file.read()?;
-        link_native(file, bytes, plan, table).map_err(|problem| problem.at(file.shown()))
-    } else if let Some(file) = files.wasm() {
-        let memory_mib = files.manifest().memory_mib.unwrap_or(default_memory_mib);
-        let bytes = file.read()?;
-        link_wasm(&binary(file, &bytes)?, table, memory_mib)
-            .map_err(|problem| problem.at(file.shown()))
-    } else if let Some(file) = files.libraries().first() {
-        let message =
-            format!("its only code is {}, a library for another system than {OS}", file.name());
-        Err(Problem::new(message)
-            .at(file.shown())
-            .help("ask its author for a wasm build, which runs everywhere"))
-    } else {
-        Ok(Linked::default())
-    }
+    let linked = match is_native {
+        true => link_native(file, bytes, table),
+        false => link_wasm(&binary(file, &bytes)?, table, memory_mib),
+    };
+    linked.map_err(|problem| problem.at(file.shown()))
 }
 
 /// A `.wat` file is assembled; a `.wasm` file must be what it says.
@@ -138,12 +153,7 @@ fn function_names(survey: &Survey<'_>) -> Vec<String> {
     defined.map(name).collect()
 }
 
-fn link_native<G>(
-    file: &CodeFile,
-    bytes: Vec<u8>,
-    plan: &Plan,
-    table: &Table<G>,
-) -> Result<Linked<G>, Problem> {
+fn link_native<G>(file: &CodeFile, bytes: Vec<u8>, table: &Table<G>) -> Result<Linked<G>, Problem> {
     let inspection = Inspection::new(&bytes)?;
     let mut linked = Linked::default();
     for (api, field) in inspection.imports {
@@ -153,11 +163,6 @@ fn link_native<G>(
     for (symbol, export) in inspection.hooks {
         linked.hooks.extend(table.link_hook(&export, None)?);
         hook_symbols.push(symbol.to_owned());
-    }
-    if !plan.allows_library(&sha256(&bytes)) {
-        let message = "its code is a native library, which has not been allowed: it could do anything on this computer";
-        return Err(Problem::new(message)
-            .help("if you trust it, allow it; `towbar run` does so with `--native`"));
     }
     Ok(Linked {
         code: Code::Native(Image { file_name: file.name().to_owned(), bytes, hook_symbols }),

@@ -46,7 +46,8 @@ impl Options {
         Self { seed, ..self }
     }
 
-    /// Where native libraries are copied to be loaded. By default it is the system's temporary folder.
+    /// Where native libraries are copied to be loaded. By default it is `cache/native` in the
+    /// plan's home, or without one the system's temporary folder.
     pub fn scratch_folder(self, folder: impl Into<PathBuf>) -> Self {
         Self { scratch_folder: Some(folder.into()), ..self }
     }

@@ -10,7 +10,6 @@ use towbar::catalog::text::{fold, suggestion};
 use towbar::catalog::{JsonFile, Problem, Resource};
 
 use super::Prototype;
-use crate::idl::Blueprint;
 use crate::{HasWorld, World};
 
 const FOLDER: &str = "blueprints";
@@ -29,19 +28,18 @@ struct Written {
 
 struct Source<'a> {
     name: &'a str,
-    owner: Option<usize>,
+    owner: Option<&'a str>,
     parsed: Result<(JsonFile, Written), Problem>,
 }
 
-/// With the place of the mod at fault, unless that is the game.
-type Blamed = (Option<usize>, Problem);
+/// With the id of the mod at fault, unless that is the game.
+type Blamed<'a> = (Option<&'a str>, Problem);
 
 impl World {
-    /// Reads the blueprints of the game and of its mods. Call it once the mods have registered.
-    ///
-    /// A mod with a broken blueprint is stopped, and none of its blueprints is used.
-    /// It is an error only if one of the game's own is broken.
-    pub fn load_blueprints<G: HasWorld>(game: &mut G, mods: &mut Host<G>) -> Result<(), Problem> {
+    pub(crate) fn load_blueprints<G: HasWorld>(
+        game: &mut G,
+        mods: &mut Host<G>,
+    ) -> Result<(), Problem> {
         let resources = mods.resources().clone();
         let mut sources: Vec<Source<'_>> = resources.layers().filter_map(Source::read).collect();
         let prototypes = loop {
@@ -49,17 +47,13 @@ impl World {
                 Ok(prototypes) => break prototypes,
                 Err(blamed) => blamed,
             };
-            let Some((index, _)) = mods.mods().find(|(index, _)| Some(index.place()) == owner)
-            else {
+            let Some(index) = owner.and_then(|id| mods.find(id)) else {
                 return Err(problem);
             };
             mods.stop_for_resource(game, index, &problem);
             sources.retain(|source| source.owner != owner);
         };
-        let blueprints = &mut game.world().blueprints;
-        blueprints.by_folded_name =
-            prototypes.iter().map(|it| fold(&it.name)).zip((0..).map(Blueprint)).collect();
-        blueprints.prototypes = prototypes;
+        game.world().blueprints.replace_all(prototypes);
         Ok(())
     }
 }
@@ -78,19 +72,19 @@ impl<'a> Source<'a> {
     }
 }
 
-fn resolve_all<G: 'static>(
-    sources: &[Source<'_>],
+fn resolve_all<'s, G: 'static>(
+    sources: &[Source<'s>],
     world: &World,
     mods: &Host<G>,
-) -> Result<Vec<Arc<Prototype>>, Blamed> {
+) -> Result<Vec<Arc<Prototype>>, Blamed<'s>> {
     // Of two with the same name, the later one is used.
-    let by_name: BTreeMap<String, &Source<'_>> =
+    let by_name: BTreeMap<String, &Source<'s>> =
         sources.iter().map(|source| (fold(source.name), source)).collect();
     let mut chains =
         by_name.values().map(|source| chain(source, &by_name)).collect::<Result<Vec<_>, _>>()?;
     // A base goes first, so that its own mistakes are not blamed on what extends it.
     chains.sort_by_key(Vec::len);
-    let resolve = |chain: &Vec<Link<'_>>| {
+    let resolve = |chain: &Vec<Link<'_, 's>>| {
         let mut components = Value::Object(Map::new());
         for (.., written) in chain.iter().rev() {
             json_patch::merge(&mut components, &Value::Object(written.components.clone()));
@@ -104,20 +98,20 @@ fn resolve_all<G: 'static>(
     chains.iter().map(resolve).collect()
 }
 
-type Link<'a> = (&'a Source<'a>, &'a JsonFile, &'a Written);
+type Link<'a, 's> = (&'a Source<'s>, &'a JsonFile, &'a Written);
 
 /// A blueprint, the one that it extends, and so on.
-fn chain<'a>(
-    first: &'a Source<'a>,
-    by_name: &BTreeMap<String, &'a Source<'a>>,
-) -> Result<Vec<Link<'a>>, Blamed> {
-    let (mut chain, mut source) = (Vec::<Link<'_>>::new(), first);
+fn chain<'a, 's>(
+    first: &'a Source<'s>,
+    by_name: &BTreeMap<String, &'a Source<'s>>,
+) -> Result<Vec<Link<'a, 's>>, Blamed<'s>> {
+    let (mut chain, mut source) = (Vec::<Link<'_, 's>>::new(), first);
     loop {
         let (file, written) =
             source.parsed.as_ref().map_err(|problem| (source.owner, problem.clone()))?;
         chain.push((source, file, written));
         let Some(base) = &written.extends else { return Ok(chain) };
-        let blame = |links: &[Link<'_>], message: String| {
+        let blame = |links: &[Link<'_, 's>], message: String| {
             (links.iter().rev().find_map(|link| link.0.owner), file.problem(&["extends"], message))
         };
         source = by_name.get(&fold(base)).ok_or_else(|| {

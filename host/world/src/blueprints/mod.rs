@@ -33,6 +33,7 @@ pub trait EngineComponent: DeserializeOwned + Send + Sync + 'static {
 pub struct Blueprints {
     /// In the order in which they are attached.
     engine_components: Vec<prototype::EngineKind>,
+    /// Mods hold these by number, so one keeps its place through a change of plan, even if it is gone.
     prototypes: Vec<Arc<Prototype>>,
     by_folded_name: BTreeMap<String, Blueprint>,
 }
@@ -40,10 +41,31 @@ pub struct Blueprints {
 impl Blueprints {
     pub fn find(&self, name: &str) -> Result<Blueprint> {
         self.by_folded_name.get(&fold(name)).copied().ok_or_else(|| {
-            let similar =
-                suggestion(name, self.prototypes.iter().map(|prototype| prototype.name.as_str()));
+            let similar = suggestion(
+                name,
+                self.by_folded_name.values().map(|&it| self.prototype(it).name.as_str()),
+            );
             ErrorKind::NotFound.because(format!("there is no blueprint `{name}`{similar}"))
         })
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Arc<Prototype>> {
+        self.by_folded_name.get(&fold(name)).map(|&blueprint| self.prototype(blueprint))
+    }
+
+    fn replace_all(&mut self, current: Vec<Arc<Prototype>>) {
+        let places: BTreeMap<_, _> =
+            self.prototypes.iter().map(|it| fold(&it.name)).zip(0..).collect();
+        self.by_folded_name.clear();
+        for prototype in current {
+            let name = fold(&prototype.name);
+            let place = places.get(&name).copied().unwrap_or(self.prototypes.len());
+            match self.prototypes.get_mut(place) {
+                Some(earlier) => *earlier = prototype,
+                None => self.prototypes.push(prototype),
+            }
+            self.by_folded_name.insert(name, Blueprint(place as u64));
+        }
     }
 
     /// What it costs to look for a similar name, should this one be unknown.

@@ -33,9 +33,10 @@ impl EngineKind {
 
 enum Part {
     Engine(Attach),
+    /// Its fields go by name, since the mod may be loaded again with others.
     Mod {
         table: usize,
-        row: Vec<Value>,
+        fields: Vec<(String, Value)>,
     },
     /// Its mod is not running on this side, so nothing knows its fields.
     Dormant,
@@ -75,9 +76,10 @@ impl Prototype {
             }
             let owner = key.rsplit_once('.').and_then(|(mod_id, _)| mods.find(mod_id));
             let part = match world.components.find(key) {
-                Some(table) => {
-                    Part::Mod { table, row: read_row(&world.components.0[table], key, json, file)? }
-                }
+                Some(table) => Part::Mod {
+                    table,
+                    fields: read_fields(&world.components.0[table], key, json, file)?,
+                },
                 None if owner.is_some_and(|owner| !mods.is_running(owner)) => Part::Dormant,
                 None => {
                     let defined = world.components.0.iter().map(|table| table.name.as_str());
@@ -105,21 +107,34 @@ impl Prototype {
 
     pub fn attach(&self, world: &mut World, object: Object) {
         for (_, part) in &self.parts {
-            match part {
-                Part::Engine(attach) => attach(world, object),
-                Part::Mod { table, row } => {
-                    world.components.0[*table].rows.extend([(object, row.clone())])
-                }
-                Part::Dormant => {}
+            if let Part::Engine(attach) = part {
+                attach(world, object);
+            }
+        }
+        self.attach_rows(world, object);
+    }
+
+    /// Gives an object those components of mods that it does not have yet.
+    pub fn attach_rows(&self, world: &mut World, object: Object) {
+        for (_, part) in &self.parts {
+            if let Part::Mod { table, fields } = part {
+                let table = &mut world.components.0[*table];
+                let row = table.row_with(fields.iter().map(|(name, value)| (name, value)));
+                table.rows.entry(object).or_insert(row);
             }
         }
     }
 }
 
-fn read_row(table: &Table, key: &str, json: &Json, file: &JsonFile) -> Result<Vec<Value>, Problem> {
+fn read_fields(
+    table: &Table,
+    key: &str,
+    json: &Json,
+    file: &JsonFile,
+) -> Result<Vec<(String, Value)>, Problem> {
     let not_an_object =
         || file.problem(&["components", key], format!("`{key}` must be an object of fields"));
-    let mut row = table.defaults.clone();
+    let mut fields = Vec::new();
     for (field, json) in json.as_object().ok_or_else(not_an_object)? {
         let problem = |message: String| file.problem(&["components", key, field], message);
         let names = || table.fields.iter().map(|field| field.name.as_str());
@@ -127,8 +142,9 @@ fn read_row(table: &Table, key: &str, json: &Json, file: &JsonFile) -> Result<Ve
         let index = index.ok_or_else(|| {
             problem(format!("`{key}` has no field `{field}`{}", suggestion(field, names())))
         })?;
-        row[index] =
-            row[index].parse_like(json).map_err(|why| problem(format!("`{key}.{field}` {why}")))?;
+        let value = table.defaults[index].parse_like(json);
+        fields
+            .push((field.clone(), value.map_err(|why| problem(format!("`{key}.{field}` {why}")))?));
     }
-    Ok(row)
+    Ok(fields)
 }

@@ -6,7 +6,7 @@ mod value;
 use std::collections::{BTreeMap, BTreeSet};
 
 use towbar::catalog::text::fold;
-use towbar::{Callback, ErrorKind, Result};
+use towbar::{Callback, ErrorKind, Host, Result};
 use towbar_abi::Reader;
 
 use crate::idl::{ComponentType, Field};
@@ -33,15 +33,42 @@ pub struct Table {
     run: Run,
 }
 
-/// In the order in which they run. They are all defined before any object exists.
+/// In the order in which they were first defined, and then their places in the order in which
+/// they run. One outlasts its mod, and has its rows ready should the mod return.
 #[derive(Default)]
-pub struct Tables(pub Vec<Table>);
+pub struct Tables(pub Vec<Table>, Vec<usize>);
+
+impl Table {
+    /// The defaults, but for the given values whose names and types it has.
+    pub fn row_with<'a>(
+        &self,
+        values: impl Iterator<Item = (&'a String, &'a Value)>,
+    ) -> Vec<Value> {
+        let mut row = self.defaults.clone();
+        for (name, value) in values {
+            let index = self.fields.iter().position(|field| field.name == *name);
+            if let Some(index) = index.filter(|&index| row[index].has_type_of(value)) {
+                row[index] = value.clone();
+            }
+        }
+        row
+    }
+
+    fn inherit(&mut self, earlier: &Self) {
+        for (&object, row) in &earlier.rows {
+            let row = self.row_with(earlier.fields.iter().map(|field| &field.name).zip(row));
+            self.rows.insert(object, row);
+        }
+    }
+}
 
 impl Tables {
     pub fn define(&mut self, mod_id: &str, component: ComponentType, run: Run) -> Result {
         let ComponentType { name, order, phases, fields, defaults } = component;
         let invalid = |message: String| Err(ErrorKind::InvalidArgument.because(message));
-        if self.0.iter().filter(|table| table.run.owner() == run.owner()).count() >= TYPES_PER_MOD {
+        let is_own = |table: &&Table| table.run.owner() == run.owner();
+        let earlier = self.find(&format!("{mod_id}.{name}"));
+        if earlier.is_none() && self.0.iter().filter(is_own).count() >= TYPES_PER_MOD {
             return Err(
                 ErrorKind::Quota.because(format!("the mod already has {TYPES_PER_MOD} components"))
             );
@@ -59,18 +86,28 @@ impl Tables {
             return invalid(format!("`{name}` has two fields of the same name"));
         }
         let name = format!("{mod_id}.{name}");
-        if self.find(&name).is_some() {
+        if earlier.is_some_and(|earlier| self.0[earlier].run.is_alive()) {
             return invalid(format!("`{name}` is already defined"));
         }
         let mut input = Reader::new(&defaults);
         let defaults = Value::read_row(&fields, &mut input)?;
         input.finish()?;
-        let place = self
-            .0
-            .partition_point(|other| (other.run.owner(), other.order) <= (run.owner(), order));
         let (rows, changed) = Default::default();
-        self.0.insert(place, Table { name, fields, defaults, rows, changed, order, phases, run });
+        let mut table = Table { name, fields, defaults, rows, changed, order, phases, run };
+        match earlier {
+            Some(earlier) => {
+                table.inherit(&self.0[earlier]);
+                self.0[earlier] = table;
+            }
+            None => self.0.push(table),
+        }
         Ok(())
+    }
+
+    /// Puts those of the mods that are in the plan in the order in which they run.
+    pub fn arrange<G: 'static>(&mut self, mods: &Host<G>) {
+        self.1 = (0..self.0.len()).filter(|&index| self.0[index].run.is_alive()).collect();
+        self.1.sort_by_key(|&index| (mods.place(self.0[index].run.owner()), self.0[index].order));
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {

@@ -9,8 +9,9 @@ use crate::{HasWorld, Object, Phases, World};
 impl World {
     /// Runs the components that have this phase: by mod, then by their order, then oldest object first.
     pub fn run_components<G: HasWorld>(game: &mut G, mods: &mut Host<G>, phase: Phases, dt: f32) {
-        for index in 0..game.world().components.0.len() {
+        for turn in 0..game.world().components.1.len() {
             let world = game.world();
+            let index = world.components.1[turn];
             if !world.components.0[index].phases.contains(phase) {
                 continue;
             }

@@ -73,9 +73,9 @@ impl World {
         }
     }
 
-    pub(crate) fn disable_body(&mut self, object: Object) {
+    pub(crate) fn enable_body(&mut self, object: Object, enabled: bool) {
         if let Some(body) = self.body_mut(object) {
-            body.set_enabled(false);
+            body.set_enabled(enabled);
         }
     }
 

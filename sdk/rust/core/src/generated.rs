@@ -40,7 +40,7 @@ glue::open_enum! {
 glue::open_enum! {
     /// Why a mod is entering a world.
     pub struct EnterReason {
-        /// The world has just been made.
+        /// The world has just been made, or the mod has not been in it before.
         NewWorld = 0,
         /// The world comes from a save.
         Loaded = 1,
@@ -517,6 +517,100 @@ pub mod resources {
     }
 }
 
+/// What the player has chosen for the settings in this mod's manifest. Each call is refused if
+/// there is no setting of that name and type.
+pub mod settings {
+    use super::*;
+
+    /// A `bool` setting.
+    #[inline]
+    pub fn boolean(name: &str) -> Result<bool> {
+        unsafe {
+            glue::flat(|out_| glue::import!("core", "settings.boolean#25dada81",
+                fn(usize = glue::address(name), i32 = name.len() as u64, usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// An `integer` setting.
+    #[inline]
+    pub fn integer(name: &str) -> Result<i64> {
+        unsafe {
+            glue::flat(|out_| glue::import!("core", "settings.integer#80dc7759",
+                fn(usize = glue::address(name), i32 = name.len() as u64, usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// A `float` setting.
+    #[inline]
+    pub fn float(name: &str) -> Result<f64> {
+        unsafe {
+            glue::flat(|out_| glue::import!("core", "settings.float#f18c1b7c",
+                fn(usize = glue::address(name), i32 = name.len() as u64, usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// A `choice` setting, spelt as in the manifest.
+    #[inline]
+    pub fn choice(name: &str) -> Result<String> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("core", "settings.choice#4ff6e1aa",
+                fn(
+                    usize = glue::address(name),
+                    i32 = name.len() as u64,
+                    usize = out_,
+                    i32 = capacity_,
+                    usize = size_,
+                ) -> i32
+            )).and_then(glue::text)
+        }
+    }
+
+    /// A `text` setting.
+    #[inline]
+    pub fn text(name: &str) -> Result<String> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("core", "settings.text#4ff6e1aa",
+                fn(
+                    usize = glue::address(name),
+                    i32 = name.len() as u64,
+                    usize = out_,
+                    i32 = capacity_,
+                    usize = size_,
+                ) -> i32
+            )).and_then(glue::text)
+        }
+    }
+
+    /// A `colour` setting: red, green and blue in sRGB, and opacity, each from 0 to 1.
+    #[inline]
+    pub fn colour(name: &str) -> Result<Vec4> {
+        unsafe {
+            glue::flat(|out_| glue::import!("core", "settings.colour#87260f96",
+                fn(usize = glue::address(name), i32 = name.len() as u64, usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// A `key` setting, such as `K`, `F5` or `Space`. It is `None` if no key is chosen.
+    #[inline]
+    pub fn key(name: &str) -> Result<String> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("core", "settings.key#4ff6e1aa",
+                fn(
+                    usize = glue::address(name),
+                    i32 = name.len() as u64,
+                    usize = out_,
+                    i32 = capacity_,
+                    usize = size_,
+                ) -> i32
+            )).and_then(glue::text)
+        }
+    }
+}
+
 /// This mod, on this side.
 pub mod instance {
     use super::*;
@@ -643,6 +737,11 @@ pub trait CoreHooks {
         Ok(())
     }
 
+    /// Called between ticks, when the player has changed one of the mod's settings.
+    fn setting_changed(&mut self, name: String) -> Result<()> {
+        Ok(())
+    }
+
     /// Called each tick on the server. `dt` is the length of a tick, in seconds.
     ///
     /// Only on the server.
@@ -702,6 +801,14 @@ pub trait CoreHooks {
 
     #[doc(hidden)]
     #[inline]
+    fn setting_changed_entry_(&mut self, slots: [u64; 1]) -> Result<()> {
+        let held = glue::take(slots[0] as u32);
+        let held = &mut glue::Reader::new(&held);
+        Self::setting_changed(self, glue::read(held)?)
+    }
+
+    #[doc(hidden)]
+    #[inline]
     fn server_tick_entry_(&mut self, slots: [u64; 1]) -> Result<()> {
         Self::server_tick(self, glue::from_slot(slots[0])?)
     }
@@ -754,6 +861,11 @@ macro_rules! core_hooks_ {
     ($type:ty, $hooks:path, stop) => {
         $crate::glue::export!("stop#0d8a8193", "towbar_hook_4_core_stop_0d8a8193",
             <$type as $hooks>::stop_entry_, fn()
+        );
+    };
+    ($type:ty, $hooks:path, setting_changed) => {
+        $crate::glue::export!("setting_changed#ad57c091", "towbar_hook_4_core_setting_changed_ad57c091",
+            <$type as $hooks>::setting_changed_entry_, fn(a0: i32)
         );
     };
     ($type:ty, $hooks:path, server_tick) => {

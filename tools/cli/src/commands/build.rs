@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
@@ -10,7 +11,7 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 use towbar::Descriptor;
 use towbar::catalog::text::Inert;
-use towbar::catalog::{ModFiles, Problem, write_pack};
+use towbar::catalog::{ModFiles, Pack, Problem, write_pack};
 
 use super::check::Findings;
 use crate::Global;
@@ -49,6 +50,10 @@ impl Build {
         super::require_existing(&self.folder)?;
         let game = global.game()?;
         let built = match ModFiles::open(&self.folder) {
+            Ok(project) if project.path() != self.folder => {
+                let problem = Problem::new("there is no mod.json").at(self.folder.display());
+                Err(problem.help(format!("name the project itself: {}", project.path().display())))
+            }
             Ok(project) => self.build(&project, &game)?,
             Err(problem) => Err(problem),
         };
@@ -77,6 +82,11 @@ impl Build {
         };
         let mut files =
             vec![("mod.json".to_owned(), project.manifest().text().as_bytes().to_vec())];
+        files.extend(project.icon().map(|icon| ("icon.png".to_owned(), icon)));
+        let packs = match project.packs() {
+            Ok(packs) => packs,
+            Err(problem) => return Ok(Err(problem)),
+        };
         let language = Language::of_project(&self.folder)?;
         if language != Language::Data {
             language.lay_out_sdk(&self.folder, game)?;
@@ -98,13 +108,13 @@ impl Build {
             "--out would put the mod on top of its project"
         );
         files.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))?;
-        Ok(write_packs(project, &folder)?.map(|()| folder))
+        Ok(write_packs(&packs, &folder)?.map(|()| folder))
     }
 }
 
-fn write_packs(project: &ModFiles, folder: &Path) -> Result<Result<(), Problem>> {
+fn write_packs(packs: &[Arc<Pack>], folder: &Path) -> Result<Result<(), Problem>> {
     let paths: Vec<PathBuf> =
-        project.packs().iter().map(|pack| folder.join(format!("{}.bp4", pack.name()))).collect();
+        packs.iter().map(|pack| folder.join(format!("{}.bp4", pack.name()))).collect();
     // Only in a folder that an earlier build made is a pack known to be left over.
     if folder.join("description.json").exists() {
         for entry in fs::read_dir(folder)? {
@@ -116,11 +126,7 @@ fn write_packs(project: &ModFiles, folder: &Path) -> Result<Result<(), Problem>>
             }
         }
     }
-    Ok(project
-        .packs()
-        .iter()
-        .zip(&paths)
-        .try_for_each(|(pack, path)| write_pack(pack, path).map(drop)))
+    Ok(packs.iter().zip(&paths).try_for_each(|(pack, path)| write_pack(pack, path).map(drop)))
 }
 
 /// What tools can learn about a mod without running it. The host never reads it.

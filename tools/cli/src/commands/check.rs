@@ -65,7 +65,9 @@ impl Findings {
         findings.errors.extend(main.skipped().into_iter().chain(native.skipped()).cloned());
         findings.errors.dedup();
         if let Some(files) = &files {
-            findings.errors.extend(files.packs().iter().filter_map(|pack| pack.verify().err()));
+            findings
+                .errors
+                .extend(files.packs().iter().flatten().filter_map(|pack| pack.verify().err()));
             findings.warn_of_capabilities(files);
             findings.warn_of_deprecations(&game.idl);
             let stands_alone =

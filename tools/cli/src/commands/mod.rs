@@ -5,8 +5,12 @@ pub mod check;
 pub mod doctor;
 pub mod idl;
 pub mod idl_diff;
+#[cfg(feature = "window")]
+pub mod manager;
+pub mod mods;
 pub mod new;
 pub mod pack;
+pub mod profile;
 pub mod run;
 pub mod sdk;
 

@@ -5,22 +5,22 @@ use std::thread;
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use towbar::catalog::Plan;
 use towbar::catalog::text::Inert;
+use towbar::catalog::{Edit, Plan, Problem};
 use towbar::{Clock, Level, LogEntry, ModState, Prepared, Side, TICKS_PER_SECOND};
 use towbar_harness::{Game, Hold, Report, Session, Setup};
 use towbar_sandbox::Sandbox;
 
-use crate::Global;
 use crate::game::SANDBOX;
 use crate::output::{Outcome, Output};
+use crate::{Global, player};
 
 /// The text that a JSON report's log may hold, counting each line's own fields.
 const REPORTED_LOG_BYTES: usize = 64 << 20;
 
 #[derive(Args)]
 pub struct Run {
-    /// Mod folders or zips, in load order
+    /// Mod folders or zips, in load order [default: the active profile]
     #[arg(value_name = "MOD")]
     mods: Vec<PathBuf>,
     /// How many ticks to run; there are 60 in a second
@@ -89,24 +89,37 @@ impl Run {
     fn start(&self, global: &Global, output: &mut Output) -> Result<Session<Sandbox>> {
         self.mods.iter().try_for_each(|path| super::require_existing(path))?;
         Sandbox::new(Side::Client).hold(&self.hold.iter().map(Hold::action).collect::<Vec<_>>())?;
-        let mut options = Sandbox::options().seed(self.seed).timing(!self.no_timing);
-        if self.native {
-            options = options.scratch_folder(global.home(SANDBOX)?.join("cache").join("native"));
-        }
-        let plan = Plan::of_paths(&self.mods).prefer_native(self.native);
+        let options = Sandbox::options().seed(self.seed).timing(!self.no_timing);
+        let plan = self.plan(global, output)?.prefer_native(self.native);
         let prepared = Prepared::with_options(&plan, Sandbox::api(), options);
+        let shown = |problem: Problem| match (self.mods.is_empty(), problem.fix()) {
+            (true, _) => player::with_command(global, &problem),
+            (false, Some(Edit::Allow { .. })) => {
+                problem.help("if you trust it, add --native").to_string()
+            }
+            (false, _) => problem.to_string(),
+        };
         for found in prepared.mods() {
-            found
-                .warnings()
-                .iter()
-                .for_each(|problem| output.warning(&problem.clone().within(found.id())));
+            for warning in found.warnings() {
+                output
+                    .aside(format_args!("warning: {}", shown(warning.clone().within(found.id()))));
+            }
             if let Some(problem) = found.skipped() {
-                output.error(&problem.clone().within(format_args!("{} was skipped", found.id())));
+                let problem = problem.clone().within(format_args!("{} was skipped", found.id()));
+                output.aside(format_args!("error: {}", shown(problem)));
             }
         }
         let mut setup = Setup::default();
         setup.avatar.clone_from(&self.avatar);
         Ok(Session::start(&prepared, &setup)?)
+    }
+
+    fn plan(&self, global: &Global, output: &mut Output) -> Result<Plan> {
+        if self.mods.is_empty() {
+            return Ok(player::open(global.home(SANDBOX)?, output)?.plan());
+        }
+        let plan = Plan::of_paths(&self.mods);
+        Ok(if self.native { plan.in_home(global.home(SANDBOX)?) } else { plan })
     }
 
     fn show_watched(&self, session: &mut Session<Sandbox>, output: &mut Output) {

@@ -58,6 +58,10 @@ fn files(game: &GameInfo) -> Files {
     }
     let mut description = game.description.clone();
     description["idl"] = json!(paths);
+    if let Some(keys) = description.as_object_mut() {
+        // These name files of the game itself, which an SDK does not hold.
+        keys.retain(|key, _| key != "launch" && key != "packs");
+    }
     files.add("game.json", format!("{description:#}\n"));
     files.add(
         "README.md",

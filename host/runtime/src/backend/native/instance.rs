@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use towbar_abi::ErrorKind;
 use towbar_abi::native::{self, ENTRY_SYMBOL, HostTable, VERSION};
 
+use super::Witness;
 use super::image::{Image, parse_import};
 use crate::api::{Entry, Table};
 use crate::backend::dispatch::{dispatch, stopped};
@@ -19,6 +20,7 @@ use crate::call::Crossing;
 
 pub struct Instance<G> {
     hooks: Vec<native::Hook>,
+    witness: Witness,
     /// Kept while the mod runs, so that a debugger can read the copy.
     _folder: TempDir,
     /// A library's thread-locals belong to the thread that it was loaded on.
@@ -36,7 +38,11 @@ thread_local! {
 }
 
 impl<G: 'static> Instance<G> {
-    pub fn new(image: &Image, scratch: &Path) -> Result<Self, Box<dyn std::error::Error>> {
+    pub fn new(
+        image: &Image,
+        scratch: &Path,
+        mut witness: Witness,
+    ) -> Result<Self, Box<dyn std::error::Error>> {
         fs::create_dir_all(scratch)?;
         let folder = tempfile::Builder::new().prefix("towbar-").tempdir_in(scratch)?;
         let path = folder.path().join(&image.file_name);
@@ -45,8 +51,9 @@ impl<G: 'static> Instance<G> {
         // SAFETY: the player allowed these very bytes, and the symbols have the ABI's types. The
         // library is never unloaded, since a thread or a destructor of its own may outlive this.
         unsafe {
-            let library = Box::leak(Box::new(Library::new(&path)?));
-            let version = library.get::<native::Entry>(ENTRY_SYMBOL)?(host);
+            let library = Box::leak(Box::new(witness.during(|| Library::new(&path))?));
+            let entry = library.get::<native::Entry>(ENTRY_SYMBOL)?;
+            let version = witness.during(|| entry(host));
             if version != VERSION {
                 return Err(format!(
                     "it is built for version {version} of the native ABI, not {VERSION}"
@@ -59,6 +66,7 @@ impl<G: 'static> Instance<G> {
                 .map(|symbol| library.get(symbol.as_str()).map(|hook| *hook));
             Ok(Self {
                 hooks: hooks.collect::<Result<_, _>>()?,
+                witness,
                 _folder: folder,
                 _game: PhantomData,
             })
@@ -78,7 +86,7 @@ impl<G: 'static> Instance<G> {
         let mut running = Running { cx, table };
         let outer = RUNNING.replace((&raw mut running).cast());
         // SAFETY: the hook's fingerprint matched, so it reads these slots. It does not unwind.
-        unsafe { self.hooks[number](slots.as_ptr()) };
+        self.witness.during(|| unsafe { self.hooks[number](slots.as_ptr()) });
         RUNNING.set(outer);
     }
 }

@@ -2,6 +2,8 @@
 
 mod image;
 mod instance;
+mod witness;
 
 pub use image::{Image, Inspection};
 pub use instance::Instance;
+pub use witness::Witness;

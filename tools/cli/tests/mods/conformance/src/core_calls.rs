@@ -19,6 +19,11 @@ pub fn run() {
     // It is too long for the first buffer, so the rest is fetched.
     let scout = resources::read("sandbox_res/blueprints/Vehicles/Scout.blueprint");
     trace!(scout.map(|bytes| bytes.len() > 256 && bytes.ends_with(b"}\n")));
+    trace!((settings::boolean("lights"), settings::integer("laps"), settings::float("power")));
+    trace!((settings::choice("tyres"), settings::text("plate"), settings::key("horn")));
+    trace!(settings::colour("paint"));
+    trace!(settings::float("laps"));
+    trace!(settings::float("powr"));
     trace!((instance::mod_id(), instance::side()));
     // The one answer that differs between back ends.
     std::hint::black_box(instance::fuel_left());

@@ -1,0 +1,202 @@
+//! The mods that a player has installed, and their profiles.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use etcetera::BaseStrategy;
+
+use crate::edit::{Draft, History, Staging};
+use crate::files::Found;
+use crate::home::{Crash, Entry, Home, Scan, Snapshot};
+use crate::text::fold;
+use crate::{Done, Edit, GameCheck, Listing, Plan, PlanEntry, Problem, Progress, order};
+
+/// A game's home folder. Any number of processes may have it open: each change is made under a
+/// lock, to what is on the disk at that moment.
+pub struct Catalog {
+    reading: Reading,
+    game: Option<Box<dyn GameCheck>>,
+    listing: OnceLock<Listing>,
+    history: History,
+}
+
+/// What was last read from a home.
+pub(crate) struct Reading {
+    pub home: Home,
+    pub scan: Scan,
+    pub snapshot: Snapshot,
+    /// Why the home could not be locked. It can still be read.
+    unlockable: Option<Problem>,
+}
+
+impl Catalog {
+    /// What `TOWBAR_HOME` names, or else a folder for this game in the system's folder for data.
+    pub fn default_home(game_id: &str) -> Result<PathBuf, Problem> {
+        if let Some(home) = std::env::var_os("TOWBAR_HOME").filter(|home| !home.is_empty()) {
+            return Ok(home.into());
+        }
+        let system = etcetera::base_strategy::choose_native_strategy();
+        let system = system
+            .map_err(|cause| Problem::new(format!("there is no folder for data: {cause}")))?;
+        Ok(system.data_dir().join("towbar").join(game_id))
+    }
+
+    /// Opens a home, and makes it if it is not there. A broken mod or profile is no error here.
+    pub fn open(home: impl AsRef<Path>) -> Result<Self, Problem> {
+        let home = home.as_ref();
+        let home = Home(std::path::absolute(home).map_err(Problem::cannot("open", home))?);
+        let lock = match home.lock() {
+            Err(problem) if !home.0.is_dir() => return Err(problem),
+            lock => lock,
+        };
+        let mut scan = Scan::default();
+        scan.refresh(&home.mods());
+        let reading = Reading { snapshot: home.snapshot(), home, scan, unlockable: lock.err() };
+        Ok(Self { reading, game: None, listing: OnceLock::new(), history: History::default() })
+    }
+
+    /// Adds to each listing what only the game can tell, such as an import that it lacks.
+    pub fn check_with(&mut self, game: impl GameCheck + 'static) {
+        self.game = Some(Box::new(game));
+        self.listing.take();
+    }
+
+    /// The enabled mods of the active profile.
+    pub fn plan(&self) -> Plan {
+        self.reading.plan()
+    }
+
+    /// Every mod of the active profile, with its problems. This reads packs and native libraries.
+    pub fn listing(&self) -> &Listing {
+        self.listing.get_or_init(|| Listing::new(&self.reading, self.game.as_deref()))
+    }
+
+    /// What the player should know that is about no one mod, such as a damaged profile.
+    pub fn notices(&self) -> Vec<Problem> {
+        self.reading.notices()
+    }
+
+    /// Why the active profile can be neither used nor changed, such as its being from a newer Towbar.
+    pub fn refusal(&self) -> Option<&Problem> {
+        let Snapshot { state, profile, .. } = &self.reading.snapshot;
+        state.refusal.as_ref().or(profile.refusal.as_ref())
+    }
+
+    /// Reads what has changed on the disk. Returns whether anything may have.
+    pub fn refresh(&mut self) -> bool {
+        let lock = self.reading.home.lock();
+        self.read_again(lock.as_ref().err().cloned())
+    }
+
+    fn read_again(&mut self, unlockable: Option<Problem>) -> bool {
+        let reading = &mut self.reading;
+        let snapshot = reading.home.snapshot();
+        let mods_changed = reading.scan.refresh(&reading.home.mods());
+        let changed =
+            mods_changed || snapshot != reading.snapshot || unlockable != reading.unlockable;
+        (reading.snapshot, reading.unlockable) = (snapshot, unlockable);
+        if changed {
+            self.listing.take();
+        }
+        changed
+    }
+
+    /// Makes a change, whole or not at all. It is on the disk when this returns.
+    pub fn apply(&mut self, edit: Edit) -> Result<Done, Problem> {
+        self.apply_with(edit, &Progress::default())
+    }
+
+    /// The same, for another thread to watch and to cancel.
+    pub fn apply_with(&mut self, edit: Edit, progress: &Progress) -> Result<Done, Problem> {
+        // Unpacking can take minutes, so it is done without the lock.
+        let staging = match &edit {
+            Edit::Install(sources) => Some(Staging::unpack(&self.reading.home, sources, progress)?),
+            _ => None,
+        };
+        let lock = self.reading.home.lock()?;
+        self.read_again(None);
+        let mut draft = Draft::new(&self.reading, self.listing())?;
+        if let Err(problem) = edit.carry_out(&mut draft, staging.as_ref(), &self.history) {
+            // A step that no longer fits must not block the earlier ones.
+            self.history.note(&edit, None);
+            return Err(problem);
+        }
+        let has_moved_mods = !draft.relocations.is_empty();
+        let outcome = draft.commit();
+        if has_moved_mods {
+            self.reading.scan.distrust();
+        }
+        let before = self.listing().clone();
+        self.read_again(None);
+        drop(lock);
+        let (done, record) = outcome?;
+        self.history.note(&edit, record);
+        Ok(done.with_new_problems(&before, self.listing()))
+    }
+
+    /// A few words for what [`Edit::Undo`] would take back.
+    pub fn undoable(&self) -> Option<&str> {
+        self.history.next(&Edit::Undo).ok().map(|step| step.label.as_str())
+    }
+
+    /// A few words for what [`Edit::Redo`] would do again.
+    pub fn redoable(&self) -> Option<&str> {
+        self.history.next(&Edit::Redo).ok().map(|step| step.label.as_str())
+    }
+
+    /// A profile as a file to share, with each mod's version and hash. Returns its text.
+    pub fn export_profile(&self, name: &str) -> Result<String, Problem> {
+        crate::edit::export(&self.reading, name)
+    }
+
+    /// Writes that text to a file, whole or not at all.
+    pub fn export_profile_to(&self, name: &str, file: &Path) -> Result<(), Problem> {
+        crate::home::write_atomically(file, &self.export_profile(name)?)
+    }
+}
+
+impl Reading {
+    /// Those of the active profile that have a row.
+    pub fn entries(&self) -> Vec<Entry> {
+        let mut entries = self.snapshot.profile.value.completed(&self.scan).mods;
+        entries.retain(|entry| !entry.removed);
+        entries
+    }
+
+    pub fn copies_of(&self, id: &str) -> &[Found] {
+        self.scan.copies.get(&fold(id)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn crash_of(&self, entry: &PlanEntry) -> Option<Problem> {
+        Crash::blame(&self.snapshot.crashes, entry.manifest()?)
+    }
+
+    pub fn plan(&self) -> Plan {
+        self.judged(self.entries().iter().map(|listed| (self.plan_entry(listed), listed.enabled)))
+    }
+
+    /// A plan of the entries that are enabled.
+    pub fn judged(&self, entries: impl Iterator<Item = (PlanEntry, bool)>) -> Plan {
+        let (on, off): (Vec<_>, Vec<_>) = entries.partition(|it| it.1);
+        let mut plan = Plan::default();
+        plan.entries = on.into_iter().map(|it| it.0).collect();
+        plan.allowed.clone_from(&self.snapshot.state.value.allowed);
+        plan.home = Some(self.home.0.clone());
+        let off = off.iter().map(|(entry, _)| (fold(entry.id()), entry)).collect();
+        order::judge(&mut plan.entries, Some(&off));
+        plan
+    }
+
+    pub fn notices(&self) -> Vec<Problem> {
+        let Snapshot { state, profile, .. } = &self.snapshot;
+        let notices = [
+            &self.unlockable,
+            &self.scan.problem,
+            &state.refusal,
+            &state.notice,
+            &profile.refusal,
+            &profile.notice,
+        ];
+        notices.into_iter().flatten().cloned().collect()
+    }
+}

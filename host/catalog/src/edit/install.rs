@@ -1,0 +1,82 @@
+//! Installing and updating.
+
+use super::{Draft, Staging};
+use crate::files::Found;
+use crate::home::{Entry, Why};
+use crate::{Manifest, ModFiles, Problem, order};
+
+impl Draft<'_> {
+    pub(super) fn install(&mut self, staging: &Staging) -> Result<(), Problem> {
+        let reading = self.reading;
+        let copies = |files: &ModFiles| reading.copies_of(&files.manifest().id);
+        let changed: Vec<_> =
+            staging.mods.iter().filter(|it| !is_installed(it, copies(it))).collect();
+        self.shelve(changed.iter().flat_map(|it| copies(it)).collect(), Why::Replaced)?;
+        let manifests: Vec<_> =
+            staging.mods.iter().map(|it| Some((&*it.manifest().id, Some(it.manifest())))).collect();
+        for place in order::sort(&manifests).0 {
+            let files = &staging.mods[place];
+            let (manifest, earlier) = (files.manifest(), copies(files).first());
+            let Manifest { id, version, .. } = manifest;
+            if changed.iter().any(|it| it.manifest().id == *id) {
+                self.put_in_mods(id, files.path());
+                self.announce(manifest, earlier);
+            } else {
+                self.note(format!("{id} {version} is already installed."));
+            }
+            let profile = self.active()?;
+            if profile.entry(id).is_none() {
+                profile.mods.push(Entry::new(id));
+            }
+            if let Some(entry) = profile.entry(id) {
+                // An update leaves the player's choice as it is.
+                entry.enabled |= entry.new || earlier.is_none();
+                (entry.new, entry.removed) = (false, false);
+            }
+        }
+        Ok(())
+    }
+
+    fn announce(&mut self, manifest: &Manifest, earlier: Option<&Found>) {
+        let Manifest { id, version, capabilities, .. } = manifest;
+        let old = earlier.and_then(Found::manifest);
+        self.note(match (earlier, old) {
+            (None, _) if capabilities.is_empty() => format!("Installed {id} {version}."),
+            (None, _) => format!(
+                "Installed {id} {version}, with the capabilities: {}.",
+                capabilities.join(", ")
+            ),
+            (_, Some(old)) if old.version < *version => {
+                format!("Updated {id} from {}, which is kept, to {version}.", old.version)
+            }
+            (_, Some(old)) => {
+                format!("Replaced {id} {}, which is kept, with {version}.", old.version)
+            }
+            (_, None) => format!("Replaced the broken {id}, which is kept, with {version}."),
+        });
+        self.warn_of_added_capabilities(manifest, old);
+    }
+
+    pub(super) fn warn_of_added_capabilities(
+        &mut self,
+        manifest: &Manifest,
+        old: Option<&Manifest>,
+    ) {
+        let added = old.map(|old| manifest.capabilities_beyond(old)).unwrap_or_default();
+        if !added.is_empty() {
+            let Manifest { id, version, .. } = manifest;
+            self.done.warnings.push(Problem::new(format!(
+                "{id} {version} adds the capabilities: {}",
+                added.join(", ")
+            )));
+        }
+    }
+}
+
+/// Whether these very files are there already, unpacked and only once.
+fn is_installed(files: &ModFiles, copies: &[Found]) -> bool {
+    let [only @ Found { files: Ok(installed), .. }] = copies else { return false };
+    !only.is_zipped()
+        && installed.manifest().text() == files.manifest().text()
+        && installed.sha256().is_ok_and(|hash| Ok(hash) == files.sha256())
+}

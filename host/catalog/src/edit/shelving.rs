@@ -1,0 +1,152 @@
+//! Moving mods to the store and back: remove and rollback.
+
+use std::path::Path;
+
+use super::{Draft, some_of};
+use crate::files::Found;
+use crate::home::{Entry, Relocation, Slot, Why};
+use crate::text::{fold, suggestion};
+use crate::{Edit, Kept, Problem, Row, Version};
+
+impl<'a> Draft<'a> {
+    pub(super) fn remove(&mut self, ids: &[String]) -> Result<(), Problem> {
+        let ids: Vec<_> = self.rows(ids)?.into_iter().map(Row::id).collect();
+        let copies: Vec<_> = ids.iter().flat_map(|id| self.reading.copies_of(id)).collect();
+        let kept = if copies.is_empty() { "" } else { " The files are kept, and can be restored." };
+        self.shelve(copies, Why::Removed)?;
+        self.active()?;
+        for name in self.listing.profiles() {
+            let is_active = name == self.listing.profile();
+            let Ok(Some(profile)) = self.profile(name) else { continue };
+            for id in &ids {
+                // Another profile that has it on should show that it is missing.
+                if let Some(entry) = profile.entry(id).filter(|entry| is_active || !entry.enabled) {
+                    entry.removed = true;
+                }
+            }
+        }
+        self.note(format!("Removed {}.{kept}", some_of(&ids)));
+        Ok(())
+    }
+
+    pub(super) fn remove_copies(&mut self, id: &str) -> Result<(), Problem> {
+        let unused = self.reading.copies_of(self.listing.find(id)?.id()).iter().skip(1);
+        self.shelve(unused.collect(), Why::Aside)?;
+        self.note(format!("{id} is there only once. Any other copy is kept in the store."));
+        Ok(())
+    }
+
+    pub(super) fn rollback(&mut self, id: &str, version: Option<&str>) -> Result<(), Problem> {
+        let installed = self.reading.copies_of(id);
+        let chosen = self.choose_kept(id, version, !installed.is_empty())?;
+        self.shelve(installed.iter().collect(), Why::Aside)?;
+        self.put_in_mods(chosen.id(), chosen.path());
+        let profile = self.active()?;
+        match profile.entry(id) {
+            Some(entry) => entry.removed = false,
+            None => profile.mods.push(Entry::new(chosen.id())),
+        }
+        let (back, left) = (version_of(chosen.version()), installed.first().map(Found::manifest));
+        self.note(match left {
+            Some(left) => format!(
+                "{id} is back at {back}. Version {} is kept.",
+                version_of(left.map(|it| &it.version))
+            ),
+            None => format!("Restored {id} {back}."),
+        });
+        if let Some(manifest) = chosen.manifest() {
+            self.warn_of_added_capabilities(manifest, left.flatten());
+        }
+        Ok(())
+    }
+
+    fn choose_kept(
+        &self,
+        id: &str,
+        version: Option<&str>,
+        is_installed: bool,
+    ) -> Result<&'a Kept, Problem> {
+        let row = self.listing.get(id);
+        let all = row.map_or(self.listing.removed(), Row::kept);
+        let own = || all.iter().filter(|kept| kept.slot.id == fold(id));
+        let wanted: Option<Version> = version.map(str::parse).transpose().map_err(Problem::new)?;
+        // Not one that the player has already gone back from, so that each rollback goes further.
+        let chosen = match &wanted {
+            Some(wanted) => own().find(|kept| kept.version() == Some(wanted)),
+            None => own().find(|kept| !is_installed || kept.slot.why != Why::Aside),
+        };
+        chosen.ok_or_else(|| {
+            let versions = Vec::from_iter(own().map(|kept| version_of(kept.version()))).join(", ");
+            let what = version.map_or("earlier version".into(), |it| format!("version {it}"));
+            match row {
+                None if versions.is_empty() => {
+                    let known =
+                        all.iter().map(Kept::id).chain(self.listing.rows().iter().map(Row::id));
+                    Problem::new(format!("there is no mod `{id}`{}", suggestion(id, known)))
+                }
+                _ if versions.is_empty() => Problem::new(format!("no {what} of {id} is kept")),
+                _ => Problem::new(format!("no {what} of {id} is kept"))
+                    .help(format!("name one of these: {versions}")),
+            }
+        })
+    }
+
+    /// Moves copies to the store, with the folders around them that hold nothing else.
+    /// Of several copies of one mod, the first is the one that was used.
+    pub(super) fn shelve(&mut self, copies: Vec<&'a Found>, why: Why) -> Result<(), Problem> {
+        let is_going = |other: &Found| {
+            copies.iter().any(|it| it.path == other.path && it.shown() == other.shown())
+        };
+        for (index, found) in copies.iter().enumerate().rev() {
+            let (outermost, neighbours) = self.reading.scan.outermost(found);
+            let staying: Vec<_> = neighbours.iter().filter(|other| !is_going(other)).collect();
+            if let Some(other) = staying.iter().find(|other| other.path == found.path) {
+                return Err(Problem::new(format!(
+                    "{} lies in one zip with {}",
+                    found.id, other.id
+                ))
+                .at(found.path.display())
+                .help("install that zip first, which unpacks it")
+                .fixed_by(Edit::Install(vec![found.path.clone()])));
+            }
+            let is_alone = neighbours.len() == 1;
+            let item = if is_alone { outermost } else { &found.path };
+            let was_used = index == 0 || fold(&copies[index - 1].id) != fold(&found.id);
+            self.put_in_store(&found.id, item, if was_used { why } else { Why::Aside });
+            // What is left of a bundle's folder would look like a broken mod.
+            let is_last = copies[..index].iter().all(|it| !it.path.starts_with(outermost));
+            if staying.is_empty() && is_last && item != outermost {
+                self.put_in_store(".bundles", outermost, Why::Aside);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn put_in_store(&mut self, id: &str, item: &Path, why: Why) {
+        let (home, folded) = (&self.reading.home, fold(id));
+        let numbers =
+            crate::home::entries(&home.store().join(&folded)).filter_map(|it| Slot::number_of(&it));
+        let number = numbers.max().unwrap_or(0)
+            + 1
+            + self.relocations.iter().filter(|it| fold(&it.id) == folded).count() as u64;
+        let to = Slot::place_for(home, id, number, why, item);
+        if self.relocations.iter().all(|it| it.from != item) {
+            self.relocations.push(Relocation { id: id.to_owned(), from: item.to_owned(), to });
+        }
+    }
+
+    /// The item keeps its name, which may be the mod's id. If that is taken, it gets a folder around it.
+    pub(super) fn put_in_mods(&mut self, id: &str, item: &Path) {
+        let (mods, name) = (self.reading.home.mods(), item.file_name().unwrap_or_default());
+        let mut to = mods.join(name);
+        if self.is_taken(&to) {
+            let mut wrappers = (2..).map(|number| mods.join(format!("{id} ({number})")));
+            to = wrappers.find(|it| !self.is_taken(it)).unwrap_or(mods).join(name);
+        }
+        self.relocations.push(Relocation { id: id.to_owned(), from: item.to_owned(), to });
+    }
+}
+
+fn version_of(version: Option<&Version>) -> String {
+    version.map_or("?".into(), ToString::to_string)
+}

@@ -1,0 +1,12 @@
+//! Finding and reading the files of mods, in folders and in zips.
+
+mod locate;
+mod mod_files;
+pub mod names;
+mod tree;
+mod zip_source;
+
+pub use locate::Found;
+pub use mod_files::{CodeFile, ModFiles, ModKind};
+pub use tree::Tree;
+pub use zip_source::open_plain_file;

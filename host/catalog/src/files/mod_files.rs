@@ -1,0 +1,255 @@
+//! What a mod's folder or zip holds: its manifest, its code and its packs.
+
+use std::collections::BTreeMap;
+use std::env::consts::DLL_EXTENSION;
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use digest_io::IoWrapper;
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::{Found, Tree};
+use crate::text::fold;
+use crate::{Manifest, Pack, Problem, limits};
+
+const WASM: [&str; 2] = ["wasm", "wat"];
+const LIBRARIES: [&str; 3] = ["dll", "so", "dylib"];
+const PROJECT_FILES: [&str; 3] = ["cargo.toml", "build.zig", "compile_flags.txt"];
+const ICON: &str = "icon.png";
+
+/// A mod whose manifest is sound. Its other files are read when they are asked for.
+pub struct ModFiles {
+    manifest: Manifest,
+    tree: Tree,
+    wasm: Option<CodeFile>,
+    libraries: Vec<CodeFile>,
+    packs: Vec<PackFile>,
+    icon: Option<String>,
+    has_project_file: bool,
+    warnings: Vec<Problem>,
+}
+
+/// The code that a mod runs, unless native code is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ModKind {
+    /// A sandboxed module.
+    Wasm,
+    /// A library, which the player must allow.
+    Native,
+    /// None: it has only resources.
+    Data,
+}
+
+/// A wasm module or a native library.
+pub struct CodeFile {
+    tree: Tree,
+    name: String,
+    limit: u64,
+    sha256: OnceLock<Result<String, Problem>>,
+}
+
+struct PackFile {
+    name: String,
+    stem: String,
+    /// None for a folder, which can change without a sign and is listed each time.
+    zipped: Option<OnceLock<Result<Arc<Pack>, Problem>>>,
+}
+
+impl ModFiles {
+    /// Opens a mod's folder, or a zip of it.
+    pub fn open(path: &Path) -> Result<Arc<Self>, Problem> {
+        Found::only_in(path).files
+    }
+
+    pub(super) fn new(manifest: Manifest, tree: &Tree, children: &BTreeMap<String, bool>) -> Self {
+        let mut files = Self {
+            warnings: manifest.unknown_keys(),
+            manifest,
+            tree: tree.clone(),
+            wasm: None,
+            libraries: Vec::new(),
+            packs: Vec::new(),
+            icon: None,
+            has_project_file: false,
+        };
+        let id = fold(&files.manifest.id);
+        children.iter().for_each(|(name, &is_folder)| files.add(&id, name, is_folder));
+        files.warnings.extend(files.check_is_built().err());
+        files
+    }
+
+    /// Names come in order, so a folder is seen before its `.bp4`, and `.wasm` before `.wat`.
+    fn add(&mut self, id: &str, name: &str, is_folder: bool) {
+        let (folded, tree) = (fold(name), &self.tree);
+        let (stem, extension) =
+            folded.rsplit_once('.').filter(|_| !is_folder).unwrap_or((&folded, ""));
+        let code = |limit: u64| CodeFile {
+            tree: tree.clone(),
+            name: name.to_owned(),
+            limit,
+            sha256: OnceLock::new(),
+        };
+        let mut ignore = |why: String| self.warnings.push(Problem::new(why).at(tree.shown(name)));
+        if extension == "bp4" || (is_folder && stem.ends_with("_res")) {
+            if self.packs.iter().any(|pack| pack.stem == stem) {
+                ignore(format!(
+                    "{name} is ignored, since the folder of the same name serves instead"
+                ));
+            } else {
+                let zipped = (!is_folder).then(OnceLock::new);
+                self.packs.push(PackFile { name: name.into(), stem: stem.into(), zipped });
+            }
+        } else if WASM.contains(&extension) && stem == id {
+            match &self.wasm {
+                Some(first) => {
+                    ignore(format!("{name} is ignored, since {} is there too", first.name))
+                }
+                None => self.wasm = Some(code(limits::WASM_BYTES)),
+            }
+        } else if LIBRARIES.contains(&extension)
+            && (stem == id || stem.strip_prefix("lib") == Some(id))
+        {
+            self.libraries.push(code(limits::WHOLE_FILE_BYTES));
+        } else if WASM.contains(&extension) || LIBRARIES.contains(&extension) {
+            ignore(format!(
+                "{name} is ignored: a mod's code is named after its id, as in {id}.{extension}"
+            ));
+        } else if folded == ICON {
+            self.icon = Some(name.to_owned());
+        }
+        self.has_project_file |= PROJECT_FILES.contains(&&*folded);
+    }
+
+    /// A project has a manifest too, and would pass for a mod that does nothing.
+    pub(crate) fn check_is_built(&self) -> Result<(), Problem> {
+        if !self.has_project_file || self.kind() != ModKind::Data {
+            return Ok(());
+        }
+        let help = format!("use its release, or build/{} after `towbar build`", self.manifest.id);
+        let problem = Problem::new("this is a mod's source code, which has not been built");
+        Err(problem.at(self.tree.shown("")).help(help))
+    }
+
+    pub(crate) fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    /// Its folder, or the zip that it lies in.
+    pub fn path(&self) -> &Path {
+        self.tree.on_disk()
+    }
+
+    /// What the mod says about itself.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// The code that it runs, unless native code is asked for.
+    pub fn kind(&self) -> ModKind {
+        match (&self.wasm, self.libraries.is_empty()) {
+            (Some(_), _) => ModKind::Wasm,
+            (None, false) => ModKind::Native,
+            (None, true) => ModKind::Data,
+        }
+    }
+
+    /// Its `.wasm` or `.wat`.
+    pub fn wasm(&self) -> Option<&CodeFile> {
+        self.wasm.as_ref()
+    }
+
+    /// Its native libraries, for any system.
+    pub fn libraries(&self) -> &[CodeFile] {
+        &self.libraries
+    }
+
+    /// The library that is named as one for this system.
+    pub fn library(&self) -> Option<&CodeFile> {
+        self.libraries.iter().find(|file| fold(&file.name).ends_with(&format!(".{DLL_EXTENSION}")))
+    }
+
+    /// Opens its packs, in order of name.
+    pub fn packs(&self) -> Result<Vec<Arc<Pack>>, Problem> {
+        let open = |PackFile { name, zipped, .. }: &PackFile| match zipped {
+            Some(once) => {
+                once.get_or_init(|| Pack::from_file(name, &self.tree).map(Arc::new)).clone()
+            }
+            None => Pack::from_folder(name, self.tree.subfolder(name)).map(Arc::new),
+        };
+        self.packs.iter().map(open).collect()
+    }
+
+    /// The bytes of its `icon.png`, if it has one within the limit.
+    pub fn icon(&self) -> Option<Vec<u8>> {
+        self.tree.read(self.icon.as_ref()?, limits::ICON_BYTES).ok()
+    }
+
+    /// A hash of all its files, the same whether it is zipped or not: the SHA-256 of the lines
+    /// `<a file's SHA-256>  <its path>`, in order of path.
+    pub fn sha256(&self) -> Result<String, Problem> {
+        let mut lines = Sha256::new();
+        for file in self.tree.files()? {
+            let hash = hash_file(&self.tree, &file.path, limits::UNPACKED_BYTES)?;
+            lines.update(format!("{hash}  {}\n", file.path));
+        }
+        Ok(hex::encode(lines.finalize()))
+    }
+
+    /// What looks wrong, but does not keep it from loading.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+}
+
+fn hash_file(tree: &Tree, path: &str, limit: u64) -> Result<String, Problem> {
+    let mut hash = IoWrapper(Sha256::new());
+    tree.copy(path, limit, &mut hash).map_err(|cause| tree.unreadable(path, &cause))?;
+    Ok(hex::encode(hash.0.finalize()))
+}
+
+impl CodeFile {
+    /// Its name in the mod's folder.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its whole path, for messages.
+    pub fn shown(&self) -> String {
+        self.tree.shown(&self.name)
+    }
+
+    /// Its bytes.
+    pub fn read(&self) -> Result<Vec<u8>, Problem> {
+        self.tree
+            .read(&self.name, self.limit)
+            .map_err(|cause| self.tree.unreadable(&self.name, &cause))
+    }
+
+    /// Its SHA-256, as it was when this was first asked for.
+    pub fn sha256(&self) -> Result<&str, Problem> {
+        let hash = self.sha256.get_or_init(|| hash_file(&self.tree, &self.name, self.limit));
+        hash.as_deref().map_err(Problem::clone)
+    }
+}
+
+impl fmt::Display for ModKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Debug for ModFiles {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ModFiles").field(&self.tree.shown("")).finish()
+    }
+}
+
+impl fmt::Debug for CodeFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("CodeFile").field(&self.shown()).finish()
+    }
+}

@@ -1,0 +1,98 @@
+//! Which names of files mean the same on every system.
+
+use std::collections::HashMap;
+
+use crate::text::{fold, is_active};
+
+const NAME_BYTES: usize = 255;
+const LEFTOVERS: [&str; 17] = [
+    "$RECYCLE.BIN",
+    ".DS_Store",
+    ".Spotlight-V100",
+    ".TemporaryItems",
+    ".Trashes",
+    ".directory",
+    ".fseventsd",
+    ".git",
+    ".localized",
+    "@eaDir",
+    "Icon\r",
+    "System Volume Information",
+    "Thumbs.db",
+    "__MACOSX",
+    "desktop.ini",
+    "ehthumbs.db",
+    "lost+found",
+];
+
+/// What an operating system or version control leaves in folders.
+pub fn is_leftover(name: &str) -> bool {
+    name.starts_with("._")
+        || name.ends_with(":Zone.Identifier")
+        || LEFTOVERS.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// Whether a path from an archive could lead out of the folder that it is unpacked into.
+pub fn leaves_folder(path: &str) -> bool {
+    let has_drive = matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+    has_drive || path.starts_with('/') || path.split('/').any(|part| part == "..")
+}
+
+/// The rest of a sentence about a name that some system cannot give to a file.
+pub fn check_name(name: &str) -> Result<(), String> {
+    if let Some(c) = name.chars().find(|&c| is_active(c) || r#"/\:*?"<>|"#.contains(c)) {
+        return Err(format!("holds `{c}`, which a file name cannot"));
+    }
+    if name.ends_with(['.', ' ']) {
+        return Err("ends with a dot or a space, which Windows drops".into());
+    }
+    if name.len() > NAME_BYTES {
+        return Err(format!("is longer than {NAME_BYTES} bytes"));
+    }
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    let is_port =
+        port.is_some_and(|it| it.chars().count() == 1 && it.starts_with(char::is_numeric));
+    if is_port || ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&&*stem) {
+        return Err("is a name that Windows reserves".into());
+    }
+    Ok(())
+}
+
+/// The same, for a name that Towbar makes a file of: an id, or a profile's name.
+pub fn check_title(name: &str, length: usize) -> Result<(), String> {
+    if name.is_empty() || name.chars().count() > length {
+        return Err(format!("must have 1 to {length} characters"));
+    }
+    if name.starts_with(['.', ' ']) {
+        return Err("starts with a dot or a space".into());
+    }
+    check_name(name)
+}
+
+/// Refuses a set of files that some system cannot hold as they are.
+pub fn check_paths<'a>(paths: impl IntoIterator<Item = &'a str>) -> Result<(), String> {
+    let mut seen: HashMap<String, (&str, bool)> = HashMap::new();
+    for path in paths {
+        if path.len() > 4 * NAME_BYTES {
+            let start = &path[..path.floor_char_boundary(60)];
+            return Err(format!("the path `{start}…` is longer than {} bytes", 4 * NAME_BYTES));
+        }
+        for part in path.split('/') {
+            check_name(part).map_err(|why| format!("the entry `{path}` {why}"))?;
+        }
+        let folders = path.match_indices('/').map(|(end, _)| (&path[..end], true));
+        for (name, is_folder) in folders.chain([(path, false)]) {
+            match *seen.entry(fold(name)).or_insert((name, is_folder)) {
+                (other, _) if other != name => {
+                    return Err(format!("`{other}` and `{name}` differ only in letter case"));
+                }
+                (_, was_folder) if was_folder != is_folder => {
+                    return Err(format!("`{name}` is both a file and a folder"));
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,241 @@
+//! Files in a folder, in a zip or in the game's own binary, behind one way of reading them.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+use zip::ZipArchive;
+
+use super::names::{is_leftover, leaves_folder};
+use super::zip_source::{ZipSource, open_plain_file};
+use crate::{Problem, limits};
+
+enum Store {
+    Folder(PathBuf),
+    /// With the index and size of each file, by a path that uses `/`.
+    Zip(ZipArchive<ZipSource>, BTreeMap<String, (usize, u64)>),
+    Embedded(BTreeMap<String, &'static [u8]>),
+}
+
+/// One folder of a store.
+#[derive(Clone)]
+pub struct Tree {
+    store: Arc<Store>,
+    /// Empty, or a path that ends with `/`.
+    prefix: String,
+    /// What messages call it.
+    shown: PathBuf,
+    /// The zip on disk that it lies in.
+    archive: Option<Arc<Path>>,
+}
+
+pub struct Entry {
+    pub path: String,
+    pub size: u64,
+}
+
+impl Tree {
+    pub fn folder(path: &Path) -> Self {
+        Self::new(Store::Folder(path.to_owned()), path, None)
+    }
+
+    pub fn embedded(name: &str, files: BTreeMap<String, &'static [u8]>) -> Self {
+        Self::new(Store::Embedded(files), Path::new(name), None)
+    }
+
+    pub fn zip_file(path: &Path) -> io::Result<Self> {
+        Ok(Self::new(index_zip(ZipSource::on_disk(path)?)?, path, Some(path.into())))
+    }
+
+    fn new(store: Store, shown: &Path, archive: Option<Arc<Path>>) -> Self {
+        Self { store: Arc::new(store), prefix: String::new(), shown: shown.to_owned(), archive }
+    }
+
+    pub fn shown(&self, path: &str) -> String {
+        if path.is_empty() {
+            self.shown.display().to_string()
+        } else {
+            self.shown.join(path).display().to_string()
+        }
+    }
+
+    /// The folder itself, or the zip that it lies in.
+    pub fn on_disk(&self) -> &Path {
+        self.archive.as_deref().unwrap_or(&self.shown)
+    }
+
+    pub fn is_zipped(&self) -> bool {
+        self.archive.is_some()
+    }
+
+    pub fn subfolder(&self, name: &str) -> Self {
+        let prefix = format!("{}{name}/", self.prefix);
+        Self { prefix, shown: self.shown.join(name), ..self.clone() }
+    }
+
+    /// A zip that lies in this folder. On disk, it is not read until its entries are.
+    pub fn inner_zip(&self, name: &str) -> io::Result<Self> {
+        if let Store::Folder(root) = &*self.store {
+            return Self::zip_file(&root.join(&self.prefix).join(name));
+        }
+        let source = ZipSource::in_memory(self.read(name, limits::WHOLE_FILE_BYTES)?);
+        Ok(Self::new(index_zip(source)?, &self.shown.join(name), self.archive.clone()))
+    }
+
+    /// The names directly in this folder, in order, each with whether it is a folder.
+    pub fn children(&self) -> Result<BTreeMap<String, bool>, Problem> {
+        let Store::Folder(root) = &*self.store else {
+            let first_part = |entry: Entry| match entry.path.split_once('/') {
+                Some((folder, _)) => (folder.to_owned(), true),
+                None => (entry.path, false),
+            };
+            return Ok(self.files()?.into_iter().map(first_part).collect());
+        };
+        let child = |entry: io::Result<std::fs::DirEntry>| {
+            let entry = entry?;
+            let kind = entry.file_type()?;
+            let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
+            Ok((entry.file_name().display().to_string(), is_folder))
+        };
+        let children = root.join(&self.prefix).read_dir().and_then(|it| it.map(child).collect());
+        let mut children: BTreeMap<_, _> = children.map_err(|cause| self.unreadable("", &cause))?;
+        children.retain(|name, _| !is_leftover(name));
+        Ok(children)
+    }
+
+    /// Every file under this folder, in order of path.
+    pub fn files(&self) -> Result<Vec<Entry>, Problem> {
+        match &*self.store {
+            Store::Folder(root) => self.walk(&root.join(self.prefix.trim_end_matches('/'))),
+            Store::Zip(_, files) => Ok(self.under(files, |it| it.1)),
+            Store::Embedded(files) => Ok(self.under(files, |it| it.len() as u64)),
+        }
+    }
+
+    fn under<T>(&self, files: &BTreeMap<String, T>, size: fn(&T) -> u64) -> Vec<Entry> {
+        let entry = |(path, file): (&String, &T)| {
+            Some(Entry { path: path.strip_prefix(&self.prefix)?.to_owned(), size: size(file) })
+        };
+        files.range(self.prefix.clone()..).map_while(entry).collect()
+    }
+
+    fn walk(&self, root: &Path) -> Result<Vec<Entry>, Problem> {
+        let mut files = Vec::new();
+        let walk = WalkDir::new(root).follow_root_links(false).into_iter();
+        for entry in walk
+            .filter_entry(|it| it.depth() == 0 || !it.file_name().to_str().is_some_and(is_leftover))
+        {
+            let entry = entry.map_err(|cause| self.unreadable("", &cause.into()))?;
+            let relative = entry.path().strip_prefix(root).unwrap_or(entry.path());
+            let refuse = |why: &str| Problem::new(why).at(entry.path().display());
+            if entry.path_is_symlink() {
+                return Err(refuse("this is a link, which could lead out of the mod"));
+            }
+            if entry.file_type().is_dir() {
+                continue;
+            }
+            let path = relative.to_str().ok_or_else(|| refuse("this file's name is not UTF-8"))?;
+            let size =
+                entry.metadata().map_err(|cause| self.unreadable(path, &cause.into()))?.len();
+            files.push(Entry { path: path.replace(std::path::MAIN_SEPARATOR, "/"), size });
+            if files.len() > limits::ENTRIES {
+                return Err(self.unreadable("", &too_many_entries()));
+            }
+        }
+        files.sort_by(|one, other| one.path.cmp(&other.path));
+        Ok(files)
+    }
+
+    /// Reads a file of at most `limit` bytes, whatever size it claims to have.
+    pub fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
+        self.with_file(path, limit, |file, size| {
+            let mut bytes = Vec::with_capacity(size as usize + 1);
+            file.read_to_end(&mut bytes)?;
+            Ok((bytes.len() as u64, bytes))
+        })
+    }
+
+    /// The same, without holding it all in memory.
+    pub fn copy(&self, path: &str, limit: u64, to: &mut impl Write) -> io::Result<()> {
+        self.with_file(path, limit, |file, _| Ok((io::copy(file, to)?, ())))
+    }
+
+    /// `consume` gets the file and its size, and says how much it read.
+    fn with_file<T>(
+        &self,
+        path: &str,
+        limit: u64,
+        consume: impl FnOnce(&mut dyn Read, u64) -> io::Result<(u64, T)>,
+    ) -> io::Result<T> {
+        let checked = |file: &mut dyn Read, size: u64| {
+            if size > limit {
+                let limit = limit >> 20;
+                return Err(io::Error::other(format!(
+                    "it is larger than the limit of {limit} MiB"
+                )));
+            }
+            match consume(&mut file.take(size + 1), size)? {
+                (read, value) if read == size => Ok(value),
+                _ => Err(io::Error::other("its size is not the one that is recorded")),
+            }
+        };
+        let path = format!("{}{path}", self.prefix);
+        match &*self.store {
+            Store::Folder(root) => {
+                let (mut file, (size, _)) = open_plain_file(&root.join(path))?;
+                checked(&mut file, size)
+            }
+            Store::Zip(archive, files) => {
+                let &(index, size) = files.get(&path).ok_or(io::ErrorKind::NotFound)?;
+                checked(&mut archive.clone().by_index(index)?, size)
+            }
+            Store::Embedded(files) => {
+                let bytes = *files.get(&path).ok_or(io::ErrorKind::NotFound)?;
+                checked(&mut &*bytes, bytes.len() as u64)
+            }
+        }
+    }
+
+    pub fn unreadable(&self, path: &str, cause: &io::Error) -> Problem {
+        Problem::new(format!("cannot read {}: {cause}", self.shown(path)))
+    }
+}
+
+fn index_zip(source: ZipSource) -> io::Result<Store> {
+    let archive = ZipArchive::new(source)?;
+    if archive.len() > limits::ENTRIES {
+        return Err(too_many_entries());
+    }
+    let (mut files, mut total) = (BTreeMap::new(), 0u64);
+    for index in 0..archive.len() {
+        let entry = archive.by_index_data(index)?;
+        let name = entry.name()?.replace('\\', "/");
+        let refuse = |why: &str| Err(io::Error::other(format!("the entry `{name}` {why}")));
+        // Some tools list the top folder itself as `/`.
+        if leaves_folder(&name) && name != "/" {
+            return refuse("has a path that leaves its folder");
+        }
+        if entry.is_symlink() {
+            return refuse("is a link, which could lead out of the mod");
+        }
+        if name.ends_with('/') || name.split('/').any(is_leftover) {
+            continue;
+        }
+        let parts = name.split('/').filter(|part| !matches!(*part, "" | "."));
+        if files.insert(Vec::from_iter(parts).join("/"), (index, entry.size())).is_some() {
+            return refuse("is there twice");
+        }
+        total = total.saturating_add(entry.size());
+    }
+    if total > limits::UNPACKED_BYTES {
+        let limit = limits::UNPACKED_BYTES >> 30;
+        return Err(io::Error::other(format!("it unpacks to more than the limit of {limit} GiB")));
+    }
+    Ok(Store::Zip(archive.clone(), files))
+}
+
+fn too_many_entries() -> io::Error {
+    io::Error::other(format!("it has more than {} entries", limits::ENTRIES))
+}

@@ -1,0 +1,99 @@
+//! A game's home folder: what lies where, and reading it all at one moment.
+
+mod crashes;
+mod journal;
+mod profile;
+mod scan;
+mod state;
+mod store;
+mod stored;
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use crate::files::names::check_title;
+use crate::text::fold;
+use crate::{Problem, limits};
+pub use crashes::{Crash, CrashMarker};
+pub use journal::{Journal, Relocation, sync_folder};
+pub use profile::{Entry, Profile};
+pub use scan::Scan;
+pub use state::State;
+pub use store::{Kept, Slot, Why};
+pub use stored::{Stored, to_text, write_atomically};
+
+#[derive(Clone, Debug)]
+pub struct Home(pub PathBuf);
+
+/// All of a home but its mods.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Snapshot {
+    pub state: Stored<State>,
+    /// The active one's name, as its file has it.
+    pub active: String,
+    pub profile: Stored<Profile>,
+    pub profiles: Vec<String>,
+    pub slots: Vec<Slot>,
+    pub crashes: Vec<Crash>,
+}
+
+impl Home {
+    pub fn mods(&self) -> PathBuf {
+        self.0.join("mods")
+    }
+
+    pub fn store(&self) -> PathBuf {
+        self.0.join("store")
+    }
+
+    pub fn state(&self) -> PathBuf {
+        self.0.join("catalog.json")
+    }
+
+    pub fn profile(&self, name: &str) -> PathBuf {
+        self.0.join("profiles").join(format!("{name}.json"))
+    }
+
+    /// Waits until no other process reads or changes the home, and finishes any change that one
+    /// was killed in. The system frees the lock of a process that dies.
+    pub fn lock(&self) -> Result<File, Problem> {
+        let path = self.0.join("lock");
+        let open = || {
+            fs::create_dir_all(self.mods())?;
+            let file = File::options().create(true).append(true).read(true).open(&path)?;
+            file.lock().map(|()| file)
+        };
+        let lock = open().map_err(Problem::cannot("write to", &self.0))?;
+        Journal::recover(self).map(|()| lock)
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let state = Stored::<State>::load(&self.state());
+        let profile_name = |path: PathBuf| {
+            let file = path.file_name()?.to_str()?;
+            let name = file.strip_suffix(".bak").unwrap_or(file).strip_suffix(".json")?;
+            check_title(name, limits::ID_LENGTH).is_ok().then(|| name.to_owned())
+        };
+        let mut profiles: BTreeSet<_> =
+            entries(&self.0.join("profiles")).filter_map(profile_name).collect();
+        let wanted = &state.value.profile;
+        let near = || profiles.iter().find(|name| fold(name) == fold(wanted));
+        let active = profiles.get(wanted).or_else(near).unwrap_or(wanted).clone();
+        profiles.insert(active.clone());
+        Snapshot {
+            profile: Stored::load(&self.profile(&active)),
+            profiles: profiles.into_iter().collect(),
+            slots: Slot::all(self),
+            crashes: Crash::all(&self.0),
+            state,
+            active,
+        }
+    }
+}
+
+/// What is in a folder, in order. One that cannot be read has nothing.
+pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    BTreeSet::from_iter(paths).into_iter()
+}

@@ -1,0 +1,144 @@
+//! A profile: the player's choice of mods, their order and their settings.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Scan;
+use super::stored::Document;
+use crate::text::fold;
+use crate::{JsonFile, Problem, order};
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
+#[serde(expecting = "an object with a list of `mods`")]
+pub struct Profile {
+    /// Only in an export.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    pub mods: Vec<Entry>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
+#[serde(expecting = "an object with `id` and `enabled`")]
+pub struct Entry {
+    pub id: String,
+    pub enabled: bool,
+    /// The player has not decided on it yet.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub new: bool,
+    /// The player removed it, so it has no row. It keeps its place, should it return.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub removed: bool,
+    /// In an export, and after an import until the mod is installed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
+    /// Also those that the mod no longer has, or that no longer fit: a rollback wants them.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub settings: Map<String, Value>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+impl Document for Profile {
+    fn check(&self, file: &JsonFile) -> Result<(), Problem> {
+        let mut seen = HashSet::with_capacity(self.mods.len());
+        let Some(second) = self.mods.iter().position(|it| !seen.insert(fold(&it.id))) else {
+            return Ok(());
+        };
+        let message = format!("`{}` is listed twice", self.mods[second].id);
+        Err(file.problem(&["mods", &second.to_string(), "id"], message))
+    }
+}
+
+impl Entry {
+    pub fn new(id: &str) -> Self {
+        Self { id: id.to_owned(), new: true, ..Self::default() }
+    }
+
+    fn revert(&mut self, before: &Self, after: &Self) {
+        let flags = [
+            (&mut self.enabled, before.enabled, after.enabled),
+            (&mut self.new, before.new, after.new),
+            (&mut self.removed, before.removed, after.removed),
+        ];
+        flags.into_iter().filter(|it| it.1 != it.2).for_each(|(now, before, _)| *now = before);
+        self.settings.retain(|name, _| {
+            before.settings.contains_key(name) || !after.settings.contains_key(name)
+        });
+        let changed =
+            before.settings.iter().filter(|(name, old)| after.settings.get(*name) != Some(old));
+        self.settings.extend(changed.map(|(name, old)| (name.clone(), old.clone())));
+    }
+}
+
+impl Profile {
+    /// With an entry for each installed mod. Those that it lacked come last, after what they need.
+    pub fn completed(&self, scan: &Scan) -> Self {
+        let (mut profile, mut listed) = (self.clone(), HashSet::with_capacity(self.mods.len()));
+        for entry in &mut profile.mods {
+            let id = fold(&entry.id);
+            if let Some(copies) = scan.copies.get(&id) {
+                entry.id.clone_from(&copies[0].id);
+                (entry.removed, entry.version, entry.sha256) = (false, None, None);
+                listed.insert(id);
+            }
+        }
+        let unlisted = scan.copies.iter().filter(|(id, _)| !listed.contains(*id));
+        let newcomers: Vec<_> =
+            unlisted.map(|(_, it)| Some((&*it[0].id, it[0].manifest()))).collect();
+        let sorted = order::sort(&newcomers).0.into_iter().filter_map(|place| newcomers[place]);
+        profile.mods.extend(sorted.map(|(id, _)| Entry::new(id)));
+        profile
+    }
+
+    pub fn entry(&mut self, id: &str) -> Option<&mut Entry> {
+        let id = fold(id);
+        self.mods.iter_mut().find(|entry| fold(&entry.id) == id)
+    }
+
+    /// Puts these mods in this order, in the places that they have among the others.
+    pub fn arrange<'a>(&mut self, ids: impl IntoIterator<Item = &'a str>) {
+        let ranks: HashMap<String, usize> = ids.into_iter().map(fold).zip(0..).collect();
+        let rank = |entry: &Entry| ranks.get(&fold(&entry.id)).copied();
+        let mut named: Vec<Entry> =
+            self.mods.iter().filter(|it| rank(it).is_some()).cloned().collect();
+        named.sort_by_cached_key(rank);
+        self.mods
+            .iter_mut()
+            .filter(|it| rank(it).is_some())
+            .zip(named)
+            .for_each(|(place, entry)| *place = entry);
+    }
+
+    /// Takes back the change from `before` to `after`, and leaves any other.
+    pub fn revert(&mut self, before: &Self, after: &Self) {
+        let [mut old, new] = [before, after]
+            .map(|it| HashMap::<_, _>::from_iter(it.mods.iter().map(|it| (fold(&it.id), it))));
+        self.mods.retain_mut(|entry| {
+            let id = fold(&entry.id);
+            match (old.remove(&id), new.get(&id)) {
+                (Some(old), Some(new)) => entry.revert(old, new),
+                (Some(old), None) => *entry = old.clone(),
+                (None, added) => return added.is_none(),
+            }
+            true
+        });
+        let is_gone = |entry: &&Entry| {
+            old.contains_key(&fold(&entry.id)) && !new.contains_key(&fold(&entry.id))
+        };
+        self.mods.extend(before.mods.iter().filter(is_gone).cloned());
+        if before.ids().ne(after.ids()) {
+            self.arrange(before.ids());
+        }
+    }
+
+    fn ids(&self) -> impl Iterator<Item = &str> {
+        self.mods.iter().map(|entry| entry.id.as_str())
+    }
+}

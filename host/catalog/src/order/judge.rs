@@ -1,0 +1,224 @@
+//! Decides which mods of an order load, and tells each of the others why not and what to do.
+
+use std::collections::HashMap;
+
+use super::constraints::{Constraints, Cycle, Link, Reason};
+use crate::text::{fold, suggestion};
+use crate::{Edit, Manifest, PlanEntry, Problem, VersionRange};
+
+/// A catalog's mods that are not enabled, by folded id.
+pub type Off<'a> = HashMap<String, &'a PlanEntry>;
+
+struct Judge<'a> {
+    entries: &'a mut [PlanEntry],
+    places: HashMap<String, usize>,
+    /// None if the mods were named one by one.
+    off: Option<&'a Off<'a>>,
+}
+
+pub fn judge(entries: &mut [PlanEntry], off: Option<&Off<'_>>) {
+    let mods: Vec<_> = entries.iter().map(|it| Some((it.id(), it.manifest()))).collect();
+    let Constraints { places, kept, dropped, stuck } = Constraints::new(&mods);
+    let mut judge = Judge { entries, places, off };
+    for (place, cycle) in stuck {
+        let message =
+            format!("it is in a cycle of mods that need each other: {}", judge.show(&cycle));
+        judge.decide(place, |judge, manifest| {
+            let problem = manifest.problem(&["dependencies"], message);
+            Err(judge.or_disable(problem, place, "ask their authors to make one link optional"))
+        });
+    }
+    let all = 0..judge.entries.len();
+    all.clone().for_each(|place| judge.decide(place, |judge, it| judge.requirements(place, it)));
+    // From the end, so that of two that refuse each other the earlier one loads.
+    for place in all.clone().rev() {
+        judge.decide(place, |judge, manifest| judge.check_conflicts(place, manifest));
+        if judge.entries[place].skipped.is_some()
+            && judge.entries[place].manifest().is_some_and(|it| !it.conflicts.is_empty())
+        {
+            (place..all.end)
+                .for_each(|place| judge.decide(place, |judge, it| judge.requirements(place, it)));
+        }
+    }
+    all.for_each(|place| judge.warn_of_optional_mods(place));
+    kept.iter().filter(|link| link.first > link.then).for_each(|link| judge.warn_of(link, None));
+    dropped.iter().for_each(|(link, cycle)| judge.warn_of(link, Some(cycle)));
+}
+
+/// The installed mods that are off, and that these need, perhaps through others.
+pub fn disabled_needs<'a>(
+    mut unvisited: Vec<&'a Manifest>,
+    off: impl Fn(&str) -> Option<&'a PlanEntry>,
+) -> Vec<String> {
+    let mut all = Vec::new();
+    while let Some(next) = unvisited.pop() {
+        for needed in next.dependencies.iter().filter_map(|(id, _)| off(id)) {
+            if !needed.is_missing && !all.contains(&needed.id) {
+                all.push(needed.id.clone());
+                unvisited.extend(needed.manifest());
+            }
+        }
+    }
+    all
+}
+
+impl Judge<'_> {
+    /// Puts a mod that is still in to a test, which gives the places that it requires.
+    fn decide(
+        &mut self,
+        place: usize,
+        test: impl FnOnce(&Self, &Manifest) -> Result<Option<Vec<usize>>, Problem>,
+    ) {
+        let Ok(files) = self.entries[place].files() else { return };
+        match test(self, files.manifest()) {
+            Ok(Some(requires)) => self.entries[place].requires = requires,
+            Ok(None) => {}
+            Err(problem) => {
+                self.entries[place].requires.clear();
+                self.entries[place].skipped = Some(problem);
+            }
+        }
+    }
+
+    fn find(&self, id: &str) -> Option<(usize, &PlanEntry)> {
+        self.places.get(&fold(id)).map(|&place| (place, &self.entries[place]))
+    }
+
+    fn show(&self, cycle: &Cycle) -> String {
+        Vec::from_iter(cycle.iter().map(|&place| self.entries[place].id())).join(" -> ")
+    }
+
+    fn or_disable(&self, problem: Problem, place: usize, help: &str) -> Problem {
+        let id = self.entries[place].id();
+        match self.off {
+            Some(_) => problem
+                .help(format!("{help}, or disable {id}"))
+                .fixed_by(Edit::Disable(vec![id.into()])),
+            None => problem.help(help),
+        }
+    }
+
+    fn requirements(
+        &self,
+        place: usize,
+        manifest: &Manifest,
+    ) -> Result<Option<Vec<usize>>, Problem> {
+        if self.off.is_none() && self.find(&manifest.id).is_some_and(|(first, _)| first != place) {
+            return Err(manifest.problem(&["id"], "an earlier mod has the same id"));
+        }
+        let need = |(id, range): &(String, VersionRange)| self.need(place, manifest, id, range);
+        manifest.dependencies.iter().map(need).collect::<Result<_, _>>().map(Some)
+    }
+
+    fn need(
+        &self,
+        place: usize,
+        manifest: &Manifest,
+        id: &str,
+        range: &VersionRange,
+    ) -> Result<usize, Problem> {
+        let wanted = || if range.is_any() { id.to_owned() } else { format!("{id} {range}") };
+        let unmet = |why: &str| {
+            manifest.problem(&["dependencies", id], format!("it needs {}, {why}", wanted()))
+        };
+        let (found, off) = (self.find(id), self.off.and_then(|off| off.get(&fold(id)).copied()));
+        let Some(needed) = found.map(|it| it.1).or(off).filter(|it| !it.is_missing) else {
+            let others =
+                self.entries.iter().chain(self.off.into_iter().flat_map(|it| it.values().copied()));
+            let others = others.filter(|it| !it.is_missing && it.id != manifest.id);
+            let similar = suggestion(id, others.map(PlanEntry::id));
+            return Err(match self.off {
+                Some(_) => self.or_disable(
+                    unmet(&format!("which is not installed{similar}")),
+                    place,
+                    &format!("install {}", wanted()),
+                ),
+                None => unmet(&format!("which is not among the mods{similar}"))
+                    .help(format!("add {id} before it")),
+            });
+        };
+        if let Some(version) = needed.version().filter(|version| !range.contains(version)) {
+            let help = format!("install a version of {id} that fits");
+            return Err(self.or_disable(unmet(&format!("but {id} is at {version}")), place, &help));
+        }
+        match found {
+            None => {
+                let all = disabled_needs(vec![manifest], |id| self.off?.get(&fold(id)).copied());
+                Err(unmet("which is disabled")
+                    .help(format!("enable {}", all.join(", ")))
+                    .fixed_by(Edit::Enable(all)))
+            }
+            Some(_) if needed.skipped.is_some() => {
+                Err(self.or_disable(unmet("which is skipped"), place, &format!("see why {id} is")))
+            }
+            Some((later, _)) if later > place => Err(unmet("which comes after it")
+                .help(format!("put {id} before {}", manifest.id))
+                .fixed_by(Edit::Sort)),
+            Some((earlier, _)) => Ok(earlier),
+        }
+    }
+
+    fn check_conflicts(
+        &self,
+        place: usize,
+        manifest: &Manifest,
+    ) -> Result<Option<Vec<usize>>, Problem> {
+        for (id, range) in &manifest.conflicts {
+            let Some((_, other)) =
+                self.find(id).filter(|it| it.0 != place && it.1.skipped.is_none())
+            else {
+                continue;
+            };
+            if let Some(version) = other.version().filter(|version| range.contains(version)) {
+                let problem = manifest
+                    .problem(&["conflicts", id], format!("it cannot run with {id} {version}"));
+                return Err(problem
+                    .help("leave one of the two out")
+                    .fixed_by(Edit::Disable(vec![other.id.clone()])));
+            }
+        }
+        Ok(None)
+    }
+
+    fn warn_of_optional_mods(&mut self, place: usize) {
+        let Ok(files) = self.entries[place].files().cloned() else { return };
+        let manifest = files.manifest();
+        for (id, range) in &manifest.optional_dependencies {
+            let version = self.find(id).and_then(|(_, other)| other.version());
+            if let Some(version) = version.filter(|version| !range.contains(version)) {
+                let message = format!(
+                    "it works with the optional mod {id} {range}, but {id} is at {version}"
+                );
+                let warning = manifest.problem(&["optional_dependencies", id], message);
+                self.entries[place]
+                    .warnings
+                    .push(warning.help(format!("install a version of {id} that fits")));
+            }
+        }
+    }
+
+    /// A link that the order does not keep, with the cycle that keeps any order from doing so.
+    fn warn_of(&mut self, link: &Link, cycle: Option<&Cycle>) {
+        let (author, other) = link.author_and_other();
+        let (Ok(files), id) = (self.entries[author].files(), self.entries[other].id()) else {
+            return;
+        };
+        let (key, wish) = match link.reason {
+            Reason::Required => return,
+            Reason::Optional => ("optional_dependencies", format!("after the optional mod {id}")),
+            Reason::LoadAfter => ("load_after", format!("after {id}")),
+            Reason::LoadBefore => ("load_before", format!("before {id}")),
+        };
+        let problem = |message: String| files.manifest().problem(&[key, id], message);
+        let warning = match cycle {
+            Some(cycle) => problem(format!(
+                "it should load {wish}, but that closes a cycle, which is broken here: {}",
+                self.show(cycle)
+            )),
+            None => {
+                problem(format!("it should load {wish}")).help("sort the mods").fixed_by(Edit::Sort)
+            }
+        };
+        self.entries[author].warnings.push(warning);
+    }
+}

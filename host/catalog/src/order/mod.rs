@@ -1,0 +1,8 @@
+//! Load order: what manifests ask of it, judging a given one, and sorting.
+
+mod constraints;
+mod judge;
+mod sort;
+
+pub use judge::{disabled_needs, judge};
+pub use sort::{Move, sort};

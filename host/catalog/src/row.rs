@@ -1,0 +1,114 @@
+//! One mod as a player sees it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::{Kept, Manifest, ModFiles, PlanEntry, Problem, Settings};
+
+/// A mod in the active profile: installed, broken or missing.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub(crate) entry: PlanEntry,
+    pub(crate) version: Option<String>,
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) is_enabled: bool,
+    pub(crate) is_new: bool,
+    pub(crate) is_allowed: bool,
+    pub(crate) has_crashed: bool,
+    pub(crate) needed_by: Vec<String>,
+    pub(crate) kept: Vec<Kept>,
+}
+
+impl Row {
+    /// The mod's id, or its folder's name if its manifest does not tell.
+    pub fn id(&self) -> &str {
+        self.entry.id()
+    }
+
+    /// What players call it.
+    pub fn name(&self) -> &str {
+        self.manifest().map_or(self.id(), |manifest| &manifest.name)
+    }
+
+    /// Its version. For a missing mod, the one that an imported profile asked for.
+    pub fn version(&self) -> Option<&str> {
+        self.version.as_deref()
+    }
+
+    /// The absolute path of its folder, or of the zip that it lies in. None if it is missing.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Its files, unless it is broken or missing.
+    pub fn files(&self) -> Option<&Arc<ModFiles>> {
+        self.entry.found.as_ref()
+    }
+
+    /// Its manifest, unless it is broken or missing.
+    pub fn manifest(&self) -> Option<&Manifest> {
+        self.entry.manifest()
+    }
+
+    /// Whether the player has turned it on.
+    pub fn is_enabled(&self) -> bool {
+        self.is_enabled
+    }
+
+    /// Whether it appeared in the mods folder, and the player has not turned it on or off yet.
+    pub fn is_new(&self) -> bool {
+        self.is_new
+    }
+
+    /// Whether it is enabled, and nothing keeps it from loading.
+    pub fn will_load(&self) -> bool {
+        self.is_enabled && self.error().is_none()
+    }
+
+    /// Whether its code is a native library that the player has allowed.
+    pub fn is_allowed(&self) -> bool {
+        self.is_allowed
+    }
+
+    /// Whether it is enabled, and the game crashed in it last time.
+    pub fn has_crashed(&self) -> bool {
+        self.has_crashed
+    }
+
+    /// Why it will not load. A disabled mod has one only if it is broken or missing.
+    pub fn error(&self) -> Option<&Problem> {
+        self.entry.skipped.as_ref()
+    }
+
+    /// What looks wrong, but does not keep it from loading.
+    pub fn warnings(&self) -> &[Problem] {
+        self.entry.warnings()
+    }
+
+    /// Its error, and then its warnings.
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.error().into_iter().chain(self.warnings())
+    }
+
+    /// The values of its settings in this profile.
+    pub fn settings(&self) -> &Settings {
+        self.entry.settings()
+    }
+
+    /// The installed mods that require it or work with it, in order.
+    pub fn needed_by(&self) -> &[String] {
+        &self.needed_by
+    }
+
+    /// Its other versions in the store, the latest to leave first.
+    pub fn kept(&self) -> &[Kept] {
+        &self.kept
+    }
+
+    /// The capabilities that the version before its last update did not have.
+    pub fn added_capabilities(&self) -> Vec<&str> {
+        let earlier = self.kept.iter().find(|it| it.slot.why == crate::home::Why::Replaced);
+        let both = self.manifest().zip(earlier.and_then(Kept::manifest));
+        both.map(|(now, earlier)| now.capabilities_beyond(earlier)).unwrap_or_default()
+    }
+}

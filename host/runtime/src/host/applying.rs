@@ -1,0 +1,144 @@
+//! Changing the plan of a running host.
+
+use std::collections::{HashMap, VecDeque};
+use std::ptr;
+use std::sync::Arc;
+
+use towbar_catalog::text::fold;
+
+use super::Host;
+use super::fuel::{Lane, Period};
+use super::seat::Seat;
+use crate::idl::hooks;
+use crate::prepare::Shared;
+use crate::{EnterReason, ModIndex, Prepared};
+
+/// Where a mod of the next plan sits, and whether its instance goes on as it is.
+pub struct Seating {
+    index: ModIndex,
+    goes_on: bool,
+}
+
+impl<G: 'static> Host<G> {
+    /// Changes to another plan, between ticks. Mods that have left are stopped, new and changed
+    /// ones are started, and the rest go on in the new order and hear of their changed settings.
+    /// One that has faulted stays stopped until it changes, or is [restarted](Prepared::restarting).
+    ///
+    /// Apply it to the server first, and to a client before that gets the server's next notices.
+    ///
+    /// # Panics
+    /// If `prepared` is for another API.
+    pub fn apply(&mut self, game: &mut G, prepared: &Prepared<G>) {
+        self.begin_apply(game, prepared);
+        if self.has_world {
+            self.register(game);
+            self.finish_apply(game);
+        }
+    }
+
+    /// The first part of [`apply`](Self::apply), for a game that reads mods' resources or what
+    /// they register. It calls [`register`](Self::register), reads them, and then calls
+    /// [`finish_apply`](Self::finish_apply).
+    pub fn begin_apply(&mut self, game: &mut G, prepared: &Prepared<G>) {
+        let hooks = prepared.0.linker.table.hooks.iter().copied().map(ptr::from_ref);
+        assert!(
+            hooks.eq(self.side.hooks.iter().copied().map(ptr::from_ref)),
+            "a host keeps its API"
+        );
+        let seating = self.seating(&prepared.0);
+        let mut goes_on = vec![false; self.seats.len()];
+        seating.iter().filter(|it| it.goes_on).for_each(|it| goes_on[it.index.0] = true);
+        for index in self.order.clone().into_iter().rev().filter(|index| !goes_on[index.0]) {
+            self.unload(game, index);
+        }
+        self.seat(&prepared.0, seating);
+        self.stop_with_dependents(game, Vec::new());
+    }
+
+    /// Lets the mods that have just started into the world, and reports changed settings.
+    pub fn finish_apply(&mut self, game: &mut G) {
+        for index in self.order.clone() {
+            let seat = &mut self.seats[index.0];
+            let changed = std::mem::take(&mut seat.changed_settings);
+            if !seat.has_entered {
+                let reason = if seat.knows_the_world {
+                    EnterReason::Reloaded
+                } else {
+                    EnterReason::NewWorld
+                };
+                self.let_in(game, index, reason);
+                continue;
+            }
+            self.period = Period { lane: Lane::Start, number: self.side.tick };
+            changed
+                .into_iter()
+                .for_each(|name| _ = self.call(game, index, &hooks::SettingChanged { name }));
+            self.period = self.tick_period();
+        }
+    }
+
+    pub(super) fn seating(&self, next: &Shared<G>) -> Vec<Seating> {
+        // A plan may hold an id twice, the second time skipped.
+        let mut seats_of: HashMap<String, VecDeque<&Seat<G>>> = HashMap::new();
+        self.seats
+            .iter()
+            .for_each(|seat| seats_of.entry(fold(&seat.state.id)).or_default().push_back(seat));
+        let mut vacant = (self.seats.len()..).map(ModIndex);
+        let (mut seating, mut is_restarted) = (Vec::new(), Vec::new());
+        for (prepared, linked) in next.mods.iter().zip(&next.code) {
+            let id = fold(prepared.id());
+            let seat = seats_of.get_mut(&id).and_then(VecDeque::pop_front);
+            let restarts = next.restarts.get(&id).copied().unwrap_or(0);
+            let is_same = |seat: &&Seat<G>| {
+                seat.place.is_some()
+                    && prepared.skipped().is_none()
+                    && seat.linked.identity == linked.identity
+            };
+            let goes_on = seat.filter(is_same).is_some_and(|seat| seat.restarts >= restarts);
+            is_restarted.push(!goes_on && seat.filter(is_same).is_some());
+            let index = seat.map(|seat| seat.state.index).or_else(|| vacant.next());
+            seating.extend(index.map(|index| Seating { index, goes_on }));
+        }
+        let is_stopped = |it: &Seating| it.goes_on && self.seats[it.index.0].stopped.is_some();
+        // A restart is no use while something that the mod requires is stopped.
+        for place in (0..seating.len()).rev() {
+            for &required in next.mods[place].requires() {
+                if is_restarted[place] && is_stopped(&seating[required]) {
+                    (seating[required].goes_on, is_restarted[required]) = (false, true);
+                }
+            }
+        }
+        for place in 0..seating.len() {
+            if is_stopped(&seating[place])
+                && next.mods[place].requires().iter().any(|&it| !seating[it].goes_on)
+            {
+                seating[place].goes_on = false;
+            }
+        }
+        seating
+    }
+
+    pub(super) fn seat(&mut self, next: &Arc<Shared<G>>, seating: Vec<Seating>) {
+        self.seats.iter_mut().for_each(|seat| seat.place = None);
+        self.side.listeners = vec![Vec::new(); self.side.hooks.len()];
+        self.side.indices.clear();
+        self.order.clear();
+        for (place, Seating { index, goes_on }) in seating.into_iter().enumerate() {
+            let fresh = || Seat::new(index, self.side.side, next, place);
+            match self.seats.get_mut(index.0) {
+                Some(seat) if goes_on => seat.go_on(&next.mods[place], place),
+                Some(seat) => *seat = Seat { knows_the_world: seat.knows_the_world, ..fresh() },
+                None => {
+                    self.seats.push(fresh());
+                    self.side.is_running.push(false);
+                    self.side.handles.add_mod();
+                }
+            }
+            self.seats[index.0].hooks().for_each(|hook| self.side.listeners[hook].push(index));
+            self.side.indices.entry(fold(next.mods[place].id())).or_insert(index);
+            self.order.push(index);
+        }
+        self.side.resources = next.resources.clone();
+        self.prepared = next.clone();
+    }
+}

@@ -1,0 +1,156 @@
+//! `towbar mods`.
+
+mod show;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Subcommand;
+use serde_json::json;
+use towbar::catalog::text::Inert;
+use towbar::catalog::{Edit, NATIVE_WARNING, Place};
+
+use crate::Global;
+use crate::output::{Outcome, Output};
+use crate::player::Player;
+
+#[derive(Subcommand)]
+pub enum ModsCommand {
+    /// List the mods in load order, with their problems
+    List,
+    /// Show all about one mod
+    Show { id: String },
+    /// Install or update every mod in these folders or zips
+    Install {
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+    },
+    /// Remove mods. Their files, places and settings are kept for `restore`
+    Remove {
+        #[arg(required = true, value_name = "ID")]
+        ids: Vec<String>,
+        /// Remove only the copies that are not used
+        #[arg(long)]
+        copies: bool,
+    },
+    /// Go back to the version before the last update, or bring back a removed mod
+    #[command(visible_alias = "restore")]
+    Rollback {
+        id: String,
+        /// Any version that is kept
+        #[arg(long, value_name = "VERSION")]
+        to: Option<String>,
+    },
+    /// Turn mods on
+    Enable {
+        #[arg(required = true, value_name = "ID")]
+        ids: Vec<String>,
+        /// Turn on what they need, too
+        #[arg(long)]
+        with_dependencies: bool,
+    },
+    /// Turn mods off
+    Disable {
+        #[arg(required = true, value_name = "ID")]
+        ids: Vec<String>,
+    },
+    /// Move a mod to a position, which counts from 1
+    Move { id: String, position: usize },
+    /// Put each enabled mod after what it needs, moving as few as possible
+    Sort {
+        /// Show the moves, and make none
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// List each overridden resource, with who wins and who loses
+    Conflicts,
+    /// Set one of a mod's settings in the active profile
+    Set {
+        id: String,
+        setting: String,
+        #[arg(allow_hyphen_values = true)]
+        value: String,
+    },
+    /// Put one of a mod's settings back to its default
+    Reset { id: String, setting: String },
+    /// Let a mod's native library run, as it is now
+    Allow {
+        id: String,
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
+    /// Stop a mod's native library from running
+    Disallow { id: String },
+}
+
+impl ModsCommand {
+    pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
+        let mut player = Player::new(global, output, true)?;
+        let edit = match self {
+            Self::List => return show::list(&mut player),
+            Self::Show { id } => return show::one(&mut player, &id),
+            Self::Conflicts => return show::conflicts(&mut player),
+            Self::Sort { dry_run } => return sort(&mut player, dry_run),
+            Self::Enable { ids, with_dependencies: true } => {
+                return enable_all_needed(&mut player, ids);
+            }
+            Self::Remove { ids, copies: true } => {
+                let changes: Result<Vec<_>> =
+                    ids.into_iter().map(|id| player.apply(Edit::RemoveCopies(id))).collect();
+                return Outcome::new(true, player.tell(&changes?));
+            }
+            Self::Allow { id, yes } => ask_to_allow(&mut player, id, yes)?,
+            Self::Install { paths } => Edit::Install(paths),
+            Self::Remove { ids, .. } => Edit::Remove(ids),
+            Self::Rollback { id, to } => Edit::Rollback { id, version: to },
+            Self::Enable { ids, .. } => Edit::Enable(ids),
+            Self::Disable { ids } => Edit::Disable(ids),
+            Self::Move { id, position } => Edit::Move(vec![id], Place::At(position)),
+            Self::Set { id, setting, value } => {
+                Edit::Set { id, name: setting, value: Some(value.into()) }
+            }
+            Self::Reset { id, setting } => Edit::Set { id, name: setting, value: None },
+            Self::Disallow { id } => Edit::Disallow(id),
+        };
+        player.change(edit)
+    }
+}
+
+fn sort(player: &mut Player<'_>, dry_run: bool) -> Result<Outcome> {
+    let moves = player.catalog.listing().moves();
+    for step in &moves {
+        player.output.line(format_args!("{}: {} -> {}", Inert(&step.id), step.from, step.to));
+    }
+    let mut told = json!({ "changed": false, "notes": [], "warnings": [] });
+    if !dry_run || moves.is_empty() {
+        let done = player.apply(Edit::Sort)?;
+        told = player.tell(&[done]);
+    }
+    told["moves"] = json!(moves);
+    Outcome::new(true, told)
+}
+
+fn enable_all_needed(player: &mut Player<'_>, ids: Vec<String>) -> Result<Outcome> {
+    let needed = player.catalog.listing().disabled_needs(&ids);
+    player.change(Edit::Enable([ids, needed].concat()))
+}
+
+fn ask_to_allow(player: &mut Player<'_>, id: String, is_agreed: bool) -> Result<Edit> {
+    let library = player.catalog.listing().find(&id)?.files().and_then(|files| files.library());
+    let library =
+        library.with_context(|| format!("{} has no native library for this system", Inert(&id)))?;
+    let sha256 = library.sha256()?.to_owned();
+    player
+        .output
+        .aside(format_args!("{NATIVE_WARNING}\n  {}\n  SHA-256 {sha256}", Inert(library.shown())));
+    if !is_agreed {
+        ensure!(io::stdin().is_terminal(), "nothing was allowed: to agree to that, add --yes");
+        player.output.aside("Type `yes` to allow it:");
+        let mut answer = String::new();
+        io::stdin().read_line(&mut answer)?;
+        ensure!(answer.trim().eq_ignore_ascii_case("yes"), "nothing was allowed");
+    }
+    Ok(Edit::Allow { id, sha256 })
+}

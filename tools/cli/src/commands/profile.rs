@@ -1,0 +1,83 @@
+//! `towbar profile`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Subcommand;
+use serde_json::{Value, json};
+use towbar::catalog::Edit;
+use towbar::catalog::text::Inert;
+
+use crate::Global;
+use crate::output::{Outcome, Output};
+use crate::player::Player;
+
+#[derive(Subcommand)]
+pub enum ProfileCommand {
+    /// List the profiles, and mark the active one
+    List,
+    /// Make a profile in which every mod is off
+    Create { name: String },
+    /// Copy a profile
+    Copy { name: String, new_name: String },
+    /// Rename a profile
+    Rename { name: String, new_name: String },
+    /// Make a profile the active one
+    Switch { name: String },
+    /// Delete a profile. A copy is kept, which can be imported
+    Delete { name: String },
+    /// Write a profile with each mod's version and hash, to share it
+    Export {
+        /// [default: the active profile]
+        name: Option<String>,
+        /// The file to write [default: standard output]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// Make a profile from an export, and list the mods that are missing or differ
+    Import {
+        file: PathBuf,
+        /// In place of the name in the file
+        #[arg(long)]
+        name: Option<String>,
+    },
+}
+
+impl ProfileCommand {
+    pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
+        let mut player = Player::new(global, output, false)?;
+        player.catalog.notices().iter().for_each(|notice| player.output.warning(notice));
+        let edit = match self {
+            Self::List => return list(&mut player),
+            Self::Export { name, out } => return export(&mut player, name, out),
+            Self::Create { name } => Edit::CreateProfile(name),
+            Self::Copy { name, new_name } => Edit::CopyProfile(name, new_name),
+            Self::Rename { name, new_name } => Edit::RenameProfile(name, new_name),
+            Self::Switch { name } => Edit::SwitchProfile(name),
+            Self::Delete { name } => Edit::DeleteProfile(name),
+            Self::Import { file, name } => Edit::ImportProfile(file, name),
+        };
+        player.change(edit)
+    }
+}
+
+fn list(player: &mut Player<'_>) -> Result<Outcome> {
+    let listing = player.catalog.listing();
+    for name in listing.profiles() {
+        let mark = if name == listing.profile() { '*' } else { ' ' };
+        player.output.line(format_args!("{mark} {}", Inert(name)));
+    }
+    Outcome::new(true, json!({ "active": listing.profile(), "profiles": listing.profiles() }))
+}
+
+fn export(player: &mut Player<'_>, name: Option<String>, out: Option<PathBuf>) -> Result<Outcome> {
+    let name = name.unwrap_or_else(|| player.catalog.listing().profile().to_owned());
+    let Some(out) = out else {
+        let export: Value = serde_json::from_str(&player.catalog.export_profile(&name)?)?;
+        player.output.line(crate::output::json_text(&export));
+        return Outcome::new(true, export);
+    };
+    player.catalog.export_profile_to(&name, &out)?;
+    player.output.line(Inert(format_args!("Exported the profile {name} to {}", out.display())));
+    Outcome::new(true, json!({ "path": std::path::absolute(out)?.to_string_lossy() }))
+}

@@ -1,0 +1,101 @@
+//! What the player's commands share: opening the catalog, and saying what a change did.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use towbar::catalog::text::Inert;
+use towbar::catalog::{Catalog, Done, Edit, Problem};
+
+use crate::Global;
+use crate::output::{Outcome, Output};
+
+/// A catalog whose active profile can be used.
+pub fn open(home: PathBuf, output: &mut Output) -> Result<Catalog> {
+    let catalog = Catalog::open(home)?;
+    catalog.refusal().cloned().map_or(Ok(()), Err)?;
+    catalog.notices().iter().for_each(|notice| output.warning(notice));
+    Ok(catalog)
+}
+
+pub struct Player<'a> {
+    pub catalog: Catalog,
+    pub global: &'a Global,
+    pub output: &'a mut Output,
+}
+
+impl<'a> Player<'a> {
+    /// `needs_profile` is false for a command that can get away from an unusable one.
+    pub fn new(global: &'a Global, output: &'a mut Output, needs_profile: bool) -> Result<Self> {
+        let game = global.game()?;
+        let home = global.home(&game.id)?;
+        let mut catalog = if needs_profile { open(home, output)? } else { Catalog::open(home)? };
+        catalog.check_with(game.checker()?);
+        Ok(Self { catalog, global, output })
+    }
+
+    pub fn change(&mut self, edit: Edit) -> Result<Outcome> {
+        let done = self.apply(edit)?;
+        Outcome::new(true, self.tell(&[done]))
+    }
+
+    pub fn apply(&mut self, edit: Edit) -> Result<Done> {
+        self.catalog
+            .apply(edit)
+            .map_err(|problem| anyhow::anyhow!(with_command(self.global, &problem)))
+    }
+
+    /// Prints what changes did, and returns the same as JSON.
+    pub fn tell(&mut self, changes: &[Done]) -> Value {
+        let notes: Vec<_> = changes.iter().flat_map(Done::notes).collect();
+        notes.iter().for_each(|note| self.output.line(Inert(note)));
+        let warnings: Vec<_> = changes.iter().flat_map(Done::warnings).collect();
+        for warning in &warnings {
+            self.output.aside(format_args!("warning: {}", with_command(self.global, warning)));
+        }
+        json!({
+            "changed": changes.iter().any(Done::has_changed),
+            "notes": notes,
+            "warnings": Vec::from_iter(warnings.iter().map(|it| it.summary())),
+        })
+    }
+}
+
+/// A problem for a terminal, with the command that fixes it.
+pub fn with_command(global: &Global, problem: &Problem) -> String {
+    match problem.fix().and_then(|fix| command_for(global, fix)) {
+        Some(command) => format!("{problem}\n  run: {}", Inert(command)),
+        None => problem.to_string(),
+    }
+}
+
+fn command_for(global: &Global, fix: &Edit) -> Option<String> {
+    let (verb, operands) = match fix {
+        Edit::Enable(ids) => ("enable", ids.clone()),
+        Edit::Disable(ids) => ("disable", ids.clone()),
+        Edit::Remove(ids) => ("remove", ids.clone()),
+        Edit::RemoveCopies(id) => ("remove --copies", vec![id.clone()]),
+        Edit::Sort => ("sort", Vec::new()),
+        Edit::Allow { id, .. } => ("allow", vec![id.clone()]),
+        Edit::Set { id, name, value: None } => ("reset", vec![id.clone(), name.clone()]),
+        Edit::Rollback { id, version: Some(version) } => {
+            ("rollback --to", vec![version.clone(), id.clone()])
+        }
+        Edit::Install(paths) => {
+            ("install", paths.iter().map(|it| it.display().to_string()).collect())
+        }
+        _ => return None,
+    };
+    let mut words: Vec<String> = ["towbar"].map(String::from).into();
+    for (flag, path) in [("--game", &global.game), ("--home", &global.home)] {
+        words.extend(path.iter().flat_map(|path| [flag.to_owned(), path.display().to_string()]));
+    }
+    words.extend(["mods"].into_iter().chain(verb.split(' ')).map(String::from));
+    for operand in operands {
+        words.extend(
+            operand.starts_with('-').then(|| "--".to_owned()).filter(|end| !words.contains(end)),
+        );
+        words.push(operand);
+    }
+    shlex::try_join(words.iter().map(String::as_str)).ok()
+}
