@@ -61,6 +61,11 @@ impl Catalog {
         self.listing.take();
     }
 
+    /// The game's home.
+    pub fn home(&self) -> &Path {
+        &self.reading.home.0
+    }
+
     /// The enabled mods of the active profile.
     pub fn plan(&self) -> Plan {
         self.reading.plan()

@@ -57,7 +57,7 @@ fn a_mistake_is_named_with_its_place() {
         (br#"{"version": "one"}"#, "`one` is not a version like 1.0 or 2.1.3-beta (mod.json:1:13)"),
         (br#"{"version": "1", "dependencies": {"a": "newest"}}"#, "`newest` is not a range"),
         (br#"{"version": "1", "sides": ["both"]}"#, "unknown variant `both`"),
-        (br#"{"version": "1", "id": "../up"}"#, "holds `/`"),
+        (br#"{"version": "1", "id": "a/../up"}"#, "holds `/`"),
         (br#"{"version": "1", "env_version": 1.5}"#, "must be a whole number"),
     ];
     for (bytes, expected) in cases {

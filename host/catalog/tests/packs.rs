@@ -54,7 +54,7 @@ fn a_pack_that_cannot_be_trusted_is_refused() {
         (&[("pack.json", r#"{"format": 2}"#)], "from a newer Towbar"),
         (&[("pack.json", r#"{"format": 1, "entries": {}}"#), ("a", "")], "not in the index"),
         (&[("pack.json", r#"{"format": 1, "entries": {"a": {"sha256": ""}}}"#)], "not in the pack"),
-        (&[("../up", "")], "leaves the pack"),
+        (&[("../up", "")], "leaves its folder"),
         (&[("a", ""), ("A", "")], "differ only in letter case"),
     ];
     for (entries, cause) in cases {
@@ -67,10 +67,10 @@ fn a_pack_that_cannot_be_trusted_is_refused() {
 #[test]
 fn the_last_override_wins() {
     let mut resources = Resources::default();
-    resources.add(&embedded("early_res", &[("overrides/late_res/a", "early")]), Some(0));
-    resources.add(&embedded("late_res", &[("a", "own"), ("b", "own")]), Some(1));
-    resources.add(&embedded("one_res", &[("overrides/late_res/b", "one")]), Some(2));
-    resources.add(&embedded("two_res", &[("Overrides/LATE_RES/B", "two")]), Some(3));
+    resources.add(&embedded("early_res", &[("overrides/late_res/a", "early")]), Some("early"));
+    resources.add(&embedded("late_res", &[("a", "own"), ("b", "own")]), Some("late"));
+    resources.add(&embedded("one_res", &[("overrides/late_res/b", "one")]), Some("one"));
+    resources.add(&embedded("two_res", &[("Overrides/LATE_RES/B", "two")]), Some("two"));
     let read =
         |path: &str| String::from_utf8(resources.get(path).unwrap().read().unwrap()).unwrap();
     assert_eq!(["late_res/a", "late_res/b"].map(read), ["early", "two"]);
@@ -87,5 +87,5 @@ fn a_zipped_folder_is_a_mod() {
     ];
     let files = ModFiles::open(&zip(folder.path(), "download (1).zip", &entries)).unwrap();
     assert_eq!((&*files.manifest().id, files.wasm().unwrap().name()), ("jet", "jet.wat"));
-    assert_eq!(files.packs()[0].read("a.txt").unwrap(), b"a");
+    assert_eq!(files.packs().unwrap()[0].read("a.txt").unwrap(), b"a");
 }

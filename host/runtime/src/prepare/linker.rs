@@ -1,12 +1,12 @@
 //! What a game's successive plans share: its table, its options, and the code linked so far.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use towbar_catalog::text::fold;
-use towbar_catalog::{Pack, Plan, PlanEntry, Problem, sha256};
+use towbar_catalog::{Manifest, ModFiles, Pack, Plan, PlanEntry, Problem, sha256};
 
-use super::code::{self, Linked};
+use super::code::{self, Chosen, Linked};
 use super::{Options, fit};
 use crate::api::Table;
 
@@ -14,8 +14,11 @@ pub struct Linker<G> {
     pub table: Arc<Table<G>>,
     pub options: Options,
     /// The latest of each mod, by folded id.
-    linked: Mutex<HashMap<String, Arc<Linked<G>>>>,
+    linked: Mutex<HashMap<String, Latest<G>>>,
 }
+
+/// With the files that it was read from, and whether it is their library.
+type Latest<G> = ((Weak<ModFiles>, bool), Arc<Linked<G>>);
 
 pub type Loadable<G> = (Arc<Linked<G>>, Vec<Arc<Pack>>);
 
@@ -29,23 +32,39 @@ impl<G: 'static> Linker<G> {
         let (manifest, packs) = (files.manifest(), files.packs()?);
         fit::check(manifest, &self.table, &self.options)?;
         let chosen = code::choose(files, plan)?;
-        let bytes = chosen.map(|it| it.file.read()).transpose()?.unwrap_or_default();
-        let identity = (sha256(manifest.text().as_bytes()), sha256(&bytes));
         let known = || self.linked.lock().unwrap_or_else(PoisonError::into_inner);
-        let cached = known().get(&fold(entry.id())).filter(|it| it.identity == identity).cloned();
-        let linked = match cached {
-            Some(linked) => linked,
-            None => {
-                let memory_mib = manifest.memory_mib.unwrap_or(self.options.limits.memory_mib);
-                let linked = chosen.map(|it| code::link(it, bytes, &self.table, memory_mib));
-                Arc::new(Linked { identity, ..linked.transpose()?.unwrap_or_default() })
+        let source = (Arc::downgrade(files), chosen.is_some_and(|it| it.is_native));
+        let earlier = known().get(&fold(entry.id())).cloned();
+        let linked = match earlier {
+            // A catalog opens a mod's files anew whenever they change.
+            Some(((files, is_native), linked))
+                if files.ptr_eq(&source.0) && is_native == source.1 =>
+            {
+                linked
             }
+            earlier => self.read_and_link(manifest, chosen, earlier.map(|it| it.1))?,
         };
+        known().insert(fold(entry.id()), (source, linked.clone()));
         if let Some(library) = chosen.filter(|it| it.is_native) {
             plan.check_library(entry.id(), &linked.identity.1)
                 .map_err(|it| it.at(library.file.shown()))?;
         }
-        known().insert(fold(entry.id()), linked.clone());
         Ok((linked, packs))
+    }
+
+    fn read_and_link(
+        &self,
+        manifest: &Manifest,
+        chosen: Option<Chosen<'_>>,
+        earlier: Option<Arc<Linked<G>>>,
+    ) -> Result<Arc<Linked<G>>, Problem> {
+        let bytes = chosen.map(|it| it.file.read()).transpose()?.unwrap_or_default();
+        let identity = (sha256(manifest.text().as_bytes()), sha256(&bytes));
+        if let Some(same) = earlier.filter(|earlier| earlier.identity == identity) {
+            return Ok(same);
+        }
+        let memory_mib = manifest.memory_mib.unwrap_or(self.options.limits.memory_mib);
+        let linked = chosen.map(|it| code::link(it, bytes, &self.table, memory_mib));
+        Ok(Arc::new(Linked { identity, ..linked.transpose()?.unwrap_or_default() }))
     }
 }

@@ -1,0 +1,10 @@
+//! The catalog, on homes that each test makes.
+
+mod finding;
+mod installing;
+mod order;
+mod profiles;
+mod settings;
+mod sorting;
+mod support;
+mod undoing;
