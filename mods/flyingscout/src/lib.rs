@@ -30,8 +30,9 @@ impl Component for Jetpack {
         let body: Body = object.cast()?;
         let Transform { position, rotation, .. } = body.transform()?;
         let up = rotation * Vec3::Y;
+        let power = settings::float("power").unwrap_or(1.0) as f32;
         for thruster in THRUSTERS {
-            body.add_force(up * (self.thrust * FORCE), position + rotation * thruster)?;
+            body.add_force(up * (self.thrust * FORCE * power), position + rotation * thruster)?;
         }
         let correction = up.cross(Vec3::Y) * LEVELLING - body.angular_velocity()? * STEADYING;
         body.add_torque(correction * self.thrust)

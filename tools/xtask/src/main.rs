@@ -51,7 +51,7 @@ fn main() -> Result<()> {
             Ok(())
         }
         Task::Mods => {
-            programs::build_command_and_demo()?;
+            programs::build_command()?;
             mods::build_examples(&compilers)
         }
         Task::Demo => {
@@ -65,7 +65,8 @@ fn main() -> Result<()> {
         }
         Task::Lint => lint::all(&compilers),
         Task::Capi { out } => {
-            let packages = ["--package", "towbar-capi", "--package", "towbar-cli"];
+            let packages =
+                ["--package", "towbar-capi", "--package", "towbar-cli", "--no-default-features"];
             run(cargo(["build", "--release"]).args(packages))?;
             let prefix = out.unwrap_or_else(|| target().join("capi"));
             capi::install(&target().join("release"), &prefix)?;

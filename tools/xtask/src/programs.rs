@@ -1,7 +1,7 @@
 //! The checkout's own programs.
 //!
 //! Cargo builds a dependency anew for each set of features, and the set follows from the packages
-//! that are named. So there are only two ways to build here, and CI uses one of them.
+//! that are named. So there are few ways to build here, and CI uses only one of them.
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::PathBuf;
@@ -10,10 +10,15 @@ use anyhow::Result;
 
 use crate::shell::{cargo, run, target};
 
-/// Builds the command and the demo, and nothing that only tests need.
+/// Builds the command as players have it.
+pub fn build_command() -> Result<()> {
+    run(&mut cargo(["build", "--package", "towbar-cli"]))
+}
+
+/// Builds the command and the demo, without the window and without what only tests need.
 pub fn build_command_and_demo() -> Result<()> {
     let mut build = cargo(["build", "--package", "towbar-cli", "--package", "towbar-sandbox"]);
-    run(build.args(["--bins", "--examples"]))
+    run(build.args(["--bins", "--examples", "--no-default-features"]))
 }
 
 /// Builds every program and library, with the features that the tests have.

@@ -1,0 +1,220 @@
+//! The pane beside the list: all about the selected mod.
+
+mod relations;
+mod settings;
+
+use std::collections::HashSet;
+
+use egui::{Context, Frame, Grid, Label, Margin, RichText, ScrollArea, Sense, Ui, vec2};
+use towbar::catalog::{Edit, Listing, ModKind, Row};
+
+use crate::action::Action;
+use crate::parts::{badge, kind_badge, line, name_of, problem_card, section};
+use crate::theme::Palette;
+use crate::thumbnails::Thumbnails;
+use relations::Overrides;
+use settings::Drafts;
+
+/// A manifest may hold any number of most things. A pane holds this many of each.
+const LISTED: usize = 100;
+const KEYS: [(&str, &str); 7] = [
+    ("Drag, or Alt + Up / Down", "Move"),
+    ("Space", "Turn on or off"),
+    ("Ctrl or Shift + click", "Select several"),
+    ("Delete", "Remove"),
+    ("Ctrl + Z, Ctrl + Y", "Undo, redo"),
+    ("Ctrl + F", "Search"),
+    ("Drop a zip here", "Install"),
+];
+
+#[derive(Default)]
+pub struct Detail {
+    overrides: Overrides,
+    drafts: Drafts,
+}
+
+impl Detail {
+    /// Drops what was worked out from the last listing.
+    pub fn forget(&mut self) {
+        self.overrides = Overrides::default();
+    }
+
+    pub fn forget_sent_values(&mut self) {
+        self.drafts.sent.clear();
+    }
+
+    pub fn has_draft(&self) -> bool {
+        self.drafts.open.is_some()
+    }
+
+    /// A setting is stored once the player lets go of it, so that a drag is one change.
+    pub fn finished_draft(&mut self, context: &Context) -> Option<Edit> {
+        let is_held =
+            context.input(|input| input.pointer.any_down()) || context.text_edit_focused();
+        if is_held { None } else { self.take_draft() }
+    }
+
+    pub fn take_draft(&mut self) -> Option<Edit> {
+        self.drafts.send()
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        listing: &Listing,
+        selected: &HashSet<String>,
+        thumbnails: &mut Thumbnails,
+        actions: &mut Vec<Action>,
+    ) {
+        let only =
+            selected.iter().next().filter(|_| selected.len() == 1).and_then(|id| listing.get(id));
+        ScrollArea::vertical().id_salt(only.map(Row::id)).auto_shrink(false).show(ui, |ui| {
+            Frame::NONE.inner_margin(Margin::same(18)).show(ui, |ui| match only {
+                Some(row) => self.one(ui, listing, row, thumbnails, actions),
+                None if selected.is_empty() => none(ui),
+                None => several(ui, selected, actions),
+            });
+        });
+    }
+
+    fn one(
+        &mut self,
+        ui: &mut Ui,
+        listing: &Listing,
+        row: &Row,
+        thumbnails: &mut Thumbnails,
+        actions: &mut Vec<Action>,
+    ) {
+        let palette = Palette::of(ui);
+        heading(ui, row, thumbnails);
+        ui.add_space(6.0);
+        let problems = row
+            .error()
+            .map(|it| (it, palette.error))
+            .into_iter()
+            .chain(row.warnings().iter().map(|it| (it, palette.warning)));
+        problems.take(LISTED).for_each(|(problem, colour)| {
+            problem_card(ui, problem, colour, listing.home(), actions)
+        });
+        if row.has_crashed() && ui.link("It was not at fault: stop warning of this").clicked() {
+            actions.push(Action::Edit(Edit::ForgetCrash(row.id().into())));
+        }
+        if let Some(manifest) = row.manifest() {
+            if let Some(text) = &manifest.description {
+                ui.label(
+                    Vec::from_iter(text.lines().take(LISTED).map(|it| line(it, 2000))).join("\n"),
+                );
+            }
+            if let Some(link) = manifest.link() {
+                ui.hyperlink_to(line(link, 200), link);
+            }
+            self.drafts.show(ui, row, actions);
+            relations::dependencies(ui, listing, row, manifest, actions);
+            powers(ui, row, actions);
+            self.overrides.show(ui, listing, row);
+        }
+        files(ui, listing, row, actions);
+    }
+}
+
+fn none(ui: &mut Ui) {
+    ui.heading("Load order");
+    ui.label("Mods load from the top down. Where two replace the same file, the lower one wins. Select a mod to see all about it.");
+    section(ui, "Keys");
+    ui.spacing_mut().interact_size.y = 20.0;
+    Grid::new("keys").spacing([20.0, 4.0]).show(ui, |ui| {
+        for (keys, effect) in KEYS {
+            ui.weak(keys);
+            ui.label(effect);
+            ui.end_row();
+        }
+    });
+}
+
+fn several(ui: &mut Ui, selected: &HashSet<String>, actions: &mut Vec<Action>) {
+    ui.heading(format!("{} mods are selected", selected.len()));
+    ui.label("Drag one to move them all.");
+    ui.horizontal(|ui| {
+        let edits: [(&str, fn(Vec<String>) -> Edit); 3] =
+            [("Turn on", Edit::Enable), ("Turn off", Edit::Disable), ("Remove", Edit::Remove)];
+        let chosen = edits.into_iter().filter(|(text, _)| ui.button(*text).clicked());
+        actions
+            .extend(chosen.map(|(_, edit)| Action::Edit(edit(selected.iter().cloned().collect()))));
+    });
+}
+
+fn heading(ui: &mut Ui, row: &Row, thumbnails: &mut Thumbnails) {
+    ui.horizontal_top(|ui| {
+        let (area, _) = ui.allocate_exact_size(vec2(56.0, 56.0), Sense::hover());
+        thumbnails.paint(ui, row, area, 1.0);
+        ui.add_space(4.0);
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            ui.heading(name_of(row));
+            ui.horizontal(|ui| {
+                kind_badge(ui, row);
+                let author = row
+                    .manifest()
+                    .and_then(|it| it.author.as_ref())
+                    .map(|it| format!("  by {}", line(it, 80)));
+                let text = format!(
+                    "{}{}",
+                    line(row.version().unwrap_or(""), 40),
+                    author.unwrap_or_default()
+                );
+                ui.add(Label::new(RichText::new(text).weak()).truncate());
+            });
+        });
+    });
+}
+
+fn powers(ui: &mut Ui, row: &Row, actions: &mut Vec<Action>) {
+    let (Some(files), palette) = (row.files(), Palette::of(ui)) else { return };
+    let (capabilities, added) = (&files.manifest().capabilities, row.added_capabilities());
+    section(ui, "Capabilities");
+    if files.kind() == ModKind::Native {
+        ui.colored_label(palette.native, "Native code can do anything on this computer.");
+        if row.is_allowed() && ui.button("Stop allowing it").clicked() {
+            actions.push(Action::Edit(Edit::Disallow(row.id().into())));
+        }
+    } else if capabilities.is_empty() {
+        ui.weak("It asks for none.");
+    }
+    ui.horizontal_wrapped(|ui| {
+        for name in capabilities.iter().take(LISTED) {
+            match added.contains(&name.as_str()) {
+                true => {
+                    badge(ui, &format!("{}: new in this version", line(name, 24)), palette.warning)
+                }
+                false => badge(ui, &line(name, 40), palette.accent),
+            };
+        }
+    });
+}
+
+fn files(ui: &mut Ui, listing: &Listing, row: &Row, actions: &mut Vec<Action>) {
+    section(ui, "Files");
+    if let Some(path) = row.path() {
+        let shown = path.strip_prefix(listing.home()).unwrap_or(path).display().to_string();
+        if ui.link(line(&shown, 200)).clicked() {
+            // Opening a zip would hand it to some other program.
+            let folder = path.ancestors().find(|it| it.is_dir()).unwrap_or(path);
+            actions.push(Action::OpenFolder(folder.into()));
+        }
+    }
+    ui.horizontal_wrapped(|ui| {
+        let mut offered = HashSet::new();
+        let versions = row.kept().iter().filter_map(|kept| kept.version()).map(ToString::to_string);
+        for version in versions.filter(|version| offered.insert(version.clone())).take(LISTED) {
+            if ui.button(format!("Go back to {}", line(&version, 24))).clicked() {
+                actions.push(Action::Edit(Edit::Rollback {
+                    id: row.id().into(),
+                    version: Some(version),
+                }));
+            }
+        }
+        if ui.button("Remove").on_hover_text("Its files, place and settings are kept").clicked() {
+            actions.push(Action::Edit(Edit::Remove(vec![row.id().into()])));
+        }
+    });
+}

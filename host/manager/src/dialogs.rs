@@ -1,0 +1,209 @@
+//! The questions that must be answered before something happens.
+
+use egui::{Align, Context, Frame, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui};
+use towbar::catalog::{Edit, Listing, Move, NATIVE_WARNING};
+
+use crate::action::Action;
+use crate::parts::{line, name_of, primary};
+use crate::theme::Palette;
+
+pub enum Dialog {
+    Sort(Vec<Move>),
+    Allow { id: String, sha256: String },
+    Crashed(Vec<String>),
+    Typing(Question, String),
+    DeleteProfile,
+    Restore,
+}
+
+#[derive(Clone, Copy)]
+pub enum Question {
+    NewProfile,
+    CopyProfile,
+    RenameProfile,
+    InstallPath,
+}
+
+impl Dialog {
+    /// What the player must see before a change is made.
+    pub fn before(edit: &Edit, listing: &Listing) -> Option<Self> {
+        match edit {
+            Edit::Sort => Some(listing.moves()).filter(|moves| !moves.is_empty()).map(Self::Sort),
+            Edit::Allow { id, sha256 } => {
+                Some(Self::Allow { id: id.clone(), sha256: sha256.clone() })
+            }
+            _ => None,
+        }
+    }
+
+    /// Returns whether it is still open.
+    pub fn show(
+        &mut self,
+        context: &Context,
+        listing: &Listing,
+        actions: &mut Vec<Action>,
+    ) -> bool {
+        let before = actions.len();
+        let frame = Frame::popup(&context.global_style()).inner_margin(22).corner_radius(10);
+        let modal =
+            Modal::new(egui::Id::unique("towbar dialog")).frame(frame).show(context, |ui| {
+                ui.set_width(460.0);
+                ui.spacing_mut().item_spacing.y = 10.0;
+                actions.extend(self.contents(ui, listing));
+            });
+        !modal.should_close() && actions.len() == before
+    }
+
+    fn contents(&mut self, ui: &mut Ui, listing: &Listing) -> Vec<Action> {
+        let name = |id: &str| listing.get(id).map_or_else(|| line(id, 80), name_of);
+        let edits = |is_agreed: bool, edits: Vec<Edit>| {
+            edits.into_iter().filter(|_| is_agreed).map(Action::Edit).collect()
+        };
+        match self {
+            Self::Sort(moves) => {
+                ui.heading("Sort the mods?");
+                ui.label("These are the fewest moves that put each mod after what it needs.");
+                rows(ui, moves, |ui, step| {
+                    ui.weak(format!("from {} to {}", step.from, step.to));
+                    name(&step.id)
+                });
+                edits(buttons(ui, |ui| primary(ui, "Move them").clicked()), vec![Edit::Sort])
+            }
+            Self::Allow { id, sha256 } => {
+                ui.heading(format!("Allow {} to run native code?", name(id)));
+                ui.colored_label(Palette::of(ui).warning, NATIVE_WARNING);
+                ui.label("This allows only the library that is there now. If it changes, you are asked again.");
+                ui.label(RichText::new(&*sha256).monospace().size(11.0).weak());
+                let allow = Edit::Allow { id: id.clone(), sha256: sha256.clone() };
+                edits(buttons(ui, |ui| ui.button("I trust it: allow").clicked()), vec![allow])
+            }
+            Self::Crashed(ids) => {
+                let names = Vec::from_iter(ids.iter().map(|id| name(id))).join(" and ");
+                ui.heading("The game crashed last time");
+                ui.label(format!("It was running the native code of {names}."));
+                let launch = Action::Launch { despite_crash: true };
+                match buttons(ui, |ui| {
+                    (
+                        primary(ui, "Launch without it").clicked(),
+                        ui.button("Launch anyway").clicked(),
+                    )
+                }) {
+                    (true, _) => vec![Action::Edit(Edit::Disable(ids.clone())), launch],
+                    (_, anyway) => anyway.then_some(launch).into_iter().collect(),
+                }
+            }
+            Self::Typing(question, text) => {
+                edits(question.ask(ui, text), question.edits(listing.profile(), text.trim()))
+            }
+            Self::DeleteProfile => {
+                let others: Vec<_> =
+                    listing.profiles().iter().filter(|it| *it != listing.profile()).collect();
+                let hint =
+                    "A deleted profile is kept in the store. The active one cannot be deleted.";
+                choose(ui, ("Delete a profile", hint, "Delete"), &others, |it| {
+                    ((*it).clone(), Edit::DeleteProfile((*it).clone()))
+                })
+            }
+            Self::Restore => {
+                let hint = "A mod comes back with its place and its settings.";
+                choose(ui, ("Restore a removed mod", hint, "Restore"), listing.removed(), |kept| {
+                    let version = kept.version().map(ToString::to_string);
+                    let name = kept.manifest().map_or(kept.id(), |manifest| &manifest.name);
+                    let text = format!("{} {}", line(name, 50), version.as_deref().unwrap_or(""));
+                    (text, Edit::Rollback { id: kept.id().into(), version })
+                })
+            }
+        }
+    }
+}
+
+impl Question {
+    fn ask(self, ui: &mut Ui, text: &mut String) -> bool {
+        let (title, label, verb) = match self {
+            Self::NewProfile => {
+                ("New profile", "Its name. It starts with every mod off.", "Create")
+            }
+            Self::CopyProfile => ("Copy this profile", "The name of the copy", "Copy"),
+            Self::RenameProfile => ("Rename this profile", "Its new name", "Rename"),
+            Self::InstallPath => {
+                ("Install a mod", "The path of its zip or its folder", "Install it")
+            }
+        };
+        ui.heading(title);
+        let label = ui.label(label);
+        let field = ui
+            .add(TextEdit::singleline(text).desired_width(f32::INFINITY).margin(6))
+            .labelled_by(label.id);
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
+        let has_text = !text.trim().is_empty();
+        let is_clicked =
+            buttons(ui, |ui| ui.add_enabled_ui(has_text, |ui| primary(ui, verb)).inner.clicked());
+        has_text && (is_entered || is_clicked)
+    }
+
+    fn edits(self, active: &str, text: &str) -> Vec<Edit> {
+        vec![match self {
+            Self::NewProfile => Edit::CreateProfile(text.into()),
+            Self::CopyProfile => Edit::CopyProfile(active.into(), text.into()),
+            Self::RenameProfile => Edit::RenameProfile(active.into(), text.into()),
+            // Windows' "Copy as path" adds the quotes.
+            Self::InstallPath => Edit::Install(vec![text.trim_matches('"').into()]),
+        }]
+    }
+}
+
+/// The given buttons at the right, and Cancel beside them.
+fn buttons<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.add_space(4.0);
+    let row = egui::vec2(ui.available_width(), 26.0);
+    let buttons = ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
+        (add(ui), ui.button("Cancel"))
+    });
+    if buttons.inner.1.clicked() {
+        ui.close();
+    }
+    buttons.inner.0
+}
+
+/// `right` fills the right of an item's row, and returns the text for its left.
+fn rows<T>(ui: &mut Ui, items: &[T], mut right: impl FnMut(&mut Ui, &T) -> String) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ScrollArea::vertical().max_height(280.0).show_rows(ui, 26.0, items.len(), |ui, visible| {
+            for item in &items[visible] {
+                ui.allocate_ui_with_layout(
+                    egui::vec2(ui.available_width(), 26.0),
+                    Layout::right_to_left(Align::Center),
+                    |ui| {
+                        let text = egui::Label::new(right(ui, item)).truncate();
+                        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(text));
+                    },
+                );
+            }
+        });
+    });
+}
+
+fn choose<T>(
+    ui: &mut Ui,
+    (title, hint, verb): (&str, &str, &str),
+    items: &[T],
+    describe: impl Fn(&T) -> (String, Edit),
+) -> Vec<Action> {
+    let mut chosen = Vec::new();
+    ui.heading(title);
+    ui.label(hint);
+    if items.is_empty() {
+        ui.weak("There is none.");
+    }
+    rows(ui, items, |ui, item| {
+        let (text, edit) = describe(item);
+        chosen.extend(ui.button(verb).clicked().then_some(Action::Edit(edit)));
+        text
+    });
+    buttons(ui, |_| ());
+    chosen
+}

@@ -1,0 +1,130 @@
+//! Search and filters.
+
+use egui::{Align, ComboBox, Key, Layout, Modifiers, RichText, TextEdit, Ui};
+use towbar::catalog::{Listing, ModKind, Row};
+
+use crate::theme::Palette;
+
+const KINDS: [(Option<ModKind>, &str); 4] = [
+    (None, "Any kind"),
+    (Some(ModKind::Wasm), "Wasm"),
+    (Some(ModKind::Native), "Native"),
+    (Some(ModKind::Data), "Data"),
+];
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum State {
+    #[default]
+    All,
+    On,
+    Off,
+    New,
+    Troubled,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Filters {
+    search: String,
+    state: State,
+    kind: Option<ModKind>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub all: usize,
+    pub loading: usize,
+    new: usize,
+    troubled: usize,
+}
+
+impl Counts {
+    pub fn of(listing: &Listing) -> Self {
+        let count = |test: fn(&&Row) -> bool| listing.rows().iter().filter(test).count();
+        Self {
+            all: listing.rows().len(),
+            loading: count(|it| it.will_load()),
+            new: count(|it| it.is_new()),
+            troubled: count(|it| State::Troubled.has(it)),
+        }
+    }
+}
+
+impl State {
+    fn has(self, row: &Row) -> bool {
+        match self {
+            Self::All => true,
+            Self::On => row.is_enabled(),
+            Self::Off => !row.is_enabled(),
+            Self::New => row.is_new(),
+            Self::Troubled => row.problems().next().is_some(),
+        }
+    }
+}
+
+impl Filters {
+    pub fn passing(&self, listing: &Listing) -> Vec<usize> {
+        let search = self.search.to_lowercase();
+        let has_words = |row: &Row| {
+            let about =
+                row.manifest().into_iter().flat_map(|it| [&it.author, &it.description]).flatten();
+            let texts: Vec<_> = [row.id(), row.name()]
+                .into_iter()
+                .chain(about.map(String::as_str))
+                .map(str::to_lowercase)
+                .collect();
+            search.split_whitespace().all(|word| texts.iter().any(|text| text.contains(word)))
+        };
+        let has_kind =
+            |row: &Row| self.kind.is_none() || self.kind == row.files().map(|files| files.kind());
+        let passes = |row: &Row| {
+            self.state.has(row) && has_kind(row) && (search.is_empty() || has_words(row))
+        };
+        (0..listing.rows().len()).filter(|&place| passes(&listing.rows()[place])).collect()
+    }
+
+    /// Returns whether they have changed.
+    pub fn show(&mut self, ui: &mut Ui, counts: Counts) -> bool {
+        let (before, palette) = (self.clone(), Palette::of(ui));
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let chosen = KINDS.iter().find(|it| it.0 == self.kind).map_or("", |it| it.1);
+                ui.name_inputs("Kind", |ui| {
+                    let choice = ComboBox::from_id_salt("kind").width(90.0).selected_text(chosen);
+                    choice.show_ui(ui, |ui| {
+                        KINDS.map(|(kind, text)| ui.selectable_value(&mut self.kind, kind, text))
+                    });
+                });
+                let counted = [
+                    (State::Troubled, "Problems", counts.troubled, palette.warning),
+                    (State::New, "New", counts.new, palette.accent),
+                ];
+                for (state, text, count, colour) in counted {
+                    if count > 0 || self.state == state {
+                        ui.selectable_value(
+                            &mut self.state,
+                            state,
+                            RichText::new(format!("{text} {count}")).color(colour),
+                        );
+                    }
+                }
+                for (state, text) in [(State::Off, "Off"), (State::On, "On"), (State::All, "All")] {
+                    ui.selectable_value(&mut self.state, state, text);
+                }
+                ui.add_space(6.0);
+                let search = TextEdit::singleline(&mut self.search)
+                    .hint_text("Search")
+                    .desired_width(f32::INFINITY)
+                    .margin(egui::vec2(8.0, 5.0));
+                let search = ui.name_inputs("Search", |ui| ui.add(search));
+                if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F)) {
+                    search.request_focus();
+                }
+                if search.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
+                    self.search.clear();
+                }
+            });
+        });
+        *self != before
+    }
+}

@@ -1,0 +1,127 @@
+//! The log page.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use egui::{ComboBox, Frame, Label, Margin, RichText, ScrollArea, TextStyle, Ui};
+use towbar::{Level, LogEntry};
+
+use crate::parts::line;
+use crate::theme::Palette;
+
+const KEPT_LINES: usize = 20_000;
+const REPORTED_LINES: usize = 200;
+
+pub struct Log {
+    lines: VecDeque<LogEntry>,
+    mods: BTreeSet<String>,
+    only: Option<String>,
+    least: Level,
+    /// The lines that pass the filters. None once that is out of date.
+    passing: Option<Vec<usize>>,
+}
+
+impl Default for Log {
+    fn default() -> Self {
+        Self {
+            lines: VecDeque::new(),
+            mods: BTreeSet::new(),
+            only: None,
+            least: Level::Info,
+            passing: None,
+        }
+    }
+}
+
+impl Log {
+    pub fn extend(&mut self, lines: impl IntoIterator<Item = LogEntry>) {
+        for entry in lines {
+            self.mods.extend(entry.mod_id.as_ref().filter(|id| !self.mods.contains(*id)).cloned());
+            if self.lines.len() == KEPT_LINES {
+                self.lines.pop_front();
+            }
+            self.lines.push_back(entry);
+            self.passing = None;
+        }
+    }
+
+    /// The latest lines, and before them the latest warnings and errors, which chatter would push out.
+    pub fn for_report(&self) -> Vec<String> {
+        let recent = self.lines.len().saturating_sub(REPORTED_LINES);
+        let serious = self
+            .lines
+            .range(..recent)
+            .rev()
+            .filter(|it| it.level >= Level::Warn)
+            .take(REPORTED_LINES);
+        let lines = Vec::from_iter(serious).into_iter().rev().chain(self.lines.range(recent..));
+        ["Log:".to_owned()].into_iter().chain(lines.map(ToString::to_string)).collect()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        Frame::NONE.inner_margin(Margin::symmetric(16, 10)).show(ui, |ui| {
+            ui.horizontal(|ui| self.filters(ui));
+            let passes = |it: &LogEntry| {
+                it.level >= self.least && (self.only.is_none() || it.mod_id == self.only)
+            };
+            let passing = self.passing.get_or_insert_with(|| {
+                (0..self.lines.len()).filter(|&at| passes(&self.lines[at])).collect()
+            });
+            if passing.is_empty() {
+                let why = if self.lines.is_empty() {
+                    "What the game and its mods log appears here."
+                } else {
+                    "No line passes these filters."
+                };
+                ui.centered_and_justified(|ui| ui.weak(why));
+                return;
+            }
+            let (palette, height) = (Palette::of(ui), ui.text_style_height(&TextStyle::Monospace));
+            ui.spacing_mut().item_spacing.y = 3.0;
+            ScrollArea::both().auto_shrink(false).stick_to_bottom(true).show_rows(
+                ui,
+                height,
+                passing.len(),
+                |ui, visible| {
+                    for entry in passing[visible].iter().map(|&at| &self.lines[at]) {
+                        let colour = match entry.level {
+                            Level::Debug => palette.weak,
+                            Level::Info => palette.text,
+                            Level::Warn => palette.warning,
+                            Level::Error => palette.error,
+                        };
+                        ui.add(
+                            Label::new(
+                                RichText::new(line(&entry.to_string(), 1000))
+                                    .monospace()
+                                    .color(colour),
+                            )
+                            .extend(),
+                        );
+                    }
+                },
+            );
+        });
+    }
+
+    fn filters(&mut self, ui: &mut Ui) {
+        let before = (self.only.clone(), self.least);
+        let label = ui.weak("Mod");
+        let choice = ComboBox::from_id_salt("log mod")
+            .width(180.0)
+            .selected_text(line(self.only.as_deref().unwrap_or("All"), 24));
+        let choice = choice.show_ui(ui, |ui| {
+            ui.selectable_value(&mut self.only, None, "All");
+            self.mods.iter().for_each(|id| {
+                _ = ui.selectable_value(&mut self.only, Some(id.clone()), line(id, 64))
+            });
+        });
+        choice.response.labelled_by(label.id);
+        ui.separator();
+        for (level, text) in
+            Level::ALL.into_iter().zip(["Everything", "Info", "Warnings", "Errors"])
+        {
+            ui.selectable_value(&mut self.least, level, text);
+        }
+        self.passing.take_if(|_| before != (self.only.clone(), self.least));
+    }
+}

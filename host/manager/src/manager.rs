@@ -1,0 +1,257 @@
+//! The widget: its layout, and carrying out what the player asks for.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::{CentralPanel, Context, Frame, Margin, Panel, Ui};
+use towbar::LogEntry;
+use towbar::catalog::{Catalog, Edit, Listing, Plan, Problem, Row};
+
+use crate::action::Action;
+use crate::bars::{self, Tab};
+use crate::detail::Detail;
+use crate::dialogs::Dialog;
+use crate::launch::{Launch, Launcher};
+use crate::list::List;
+use crate::log::Log;
+use crate::messages::Messages;
+use crate::pickers::Pickers;
+use crate::theme::Palette;
+use crate::thumbnails::Thumbnails;
+use crate::worker::{Job, Shown, Worker};
+use crate::{Live, empty};
+
+/// How often the mods folder is looked at while the widget is shown.
+const REFRESH: Duration = Duration::from_secs(1);
+const WHILE_WAITING: Duration = Duration::from_millis(15);
+
+/// The mod manager. Keep one, and [`show`](Self::show) it each frame that it is open.
+pub struct Manager {
+    pub(crate) game: String,
+    pub(crate) shown: Option<Arc<Shown>>,
+    pub(crate) worker: Worker,
+    pub(crate) list: List,
+    pub(crate) messages: Messages,
+    pub(crate) launcher: Option<Launcher>,
+    pub(crate) tab: Tab,
+    pub(crate) owns_window: bool,
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    pub(crate) home: std::path::PathBuf,
+    detail: Detail,
+    dialog: Option<Dialog>,
+    log: Log,
+    pickers: Pickers,
+    thumbnails: Thumbnails,
+    refreshed: Instant,
+    /// Whether the game is to start despite a crash, once every change has been made.
+    due_launch: Option<bool>,
+    has_unapplied_change: bool,
+}
+
+/// What the player wants of a game that is running. Do it between two ticks.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Request {
+    /// They have changed the mods: apply [`Prepared::next`](towbar::Prepared::next) of this.
+    Apply(Plan),
+    /// Apply [`Prepared::restarting`](towbar::Prepared::restarting) of the mod with this id.
+    Restart(String),
+}
+
+impl Manager {
+    /// Manages the mods of the game with this name.
+    pub fn new(game: impl Into<String>, catalog: Catalog) -> Self {
+        Self {
+            game: game.into(),
+            home: catalog.home().to_owned(),
+            shown: None,
+            worker: Worker::start(catalog),
+            list: List::default(),
+            messages: Messages::default(),
+            launcher: None,
+            tab: Tab::Mods,
+            owns_window: false,
+            detail: Detail::default(),
+            dialog: None,
+            log: Log::default(),
+            pickers: Pickers::default(),
+            thumbnails: Thumbnails::default(),
+            refreshed: Instant::now(),
+            due_launch: None,
+            has_unapplied_change: false,
+        }
+    }
+
+    /// Adds a button that starts the game.
+    pub fn launching(mut self, launch: Launch) -> Self {
+        self.launcher = Some(Launcher::new(launch));
+        self
+    }
+
+    /// Adds lines to the log that it shows.
+    pub fn log(&mut self, lines: impl IntoIterator<Item = LogEntry>) {
+        self.log.extend(lines);
+    }
+
+    /// Whether something that the player asked for is not done yet.
+    pub fn is_busy(&self) -> bool {
+        self.worker.current().is_some() || self.detail.has_draft() || self.due_launch.is_some()
+    }
+
+    /// Fills `ui`. With `live`, it shows how the mods of a running game are doing, and asks for
+    /// each change to be applied to it.
+    pub fn show(&mut self, ui: &mut Ui, live: Option<&Live>) -> Option<Request> {
+        let mut actions = self.take_news(ui.ctx());
+        ui.push_id("towbar manager", |ui| self.lay_out(ui, live, &mut actions));
+        actions.extend(self.detail.finished_draft(ui.ctx()).map(Action::Edit));
+        let restart = actions.into_iter().filter_map(|action| self.act(ui.ctx(), action)).last();
+        let is_waiting = self.worker.has_jobs() || self.is_busy();
+        ui.ctx().request_repaint_after(if is_waiting { WHILE_WAITING } else { REFRESH });
+        restart.or_else(|| {
+            let is_due = !self.is_busy() && std::mem::take(&mut self.has_unapplied_change);
+            let plan = self.shown.as_ref().filter(|_| is_due && live.is_some())?.listing.plan();
+            Some(Request::Apply(plan.clone()))
+        })
+    }
+
+    fn take_news(&mut self, context: &Context) -> Vec<Action> {
+        while let Some(answer) = self.worker.next_answer() {
+            if let Some(shown) = answer.shown {
+                self.list.follow(&shown.listing);
+                self.messages.follow(&shown.listing);
+                self.detail.forget();
+                self.shown = Some(shown);
+            }
+            if let Some(outcome) = answer.outcome {
+                self.has_unapplied_change |= outcome.as_ref().is_ok_and(|told| told.has_changed);
+                self.messages.tell(outcome);
+            }
+        }
+        if self.worker.current().is_none() {
+            self.list.promised.clear();
+            self.detail.forget_sent_values();
+        }
+        if self.refreshed.elapsed() >= REFRESH {
+            self.refreshed = Instant::now();
+            self.worker.send(Job::Refresh);
+        }
+        if let Some((lines, ending)) = self.launcher.as_mut().map(Launcher::take_news) {
+            self.log.extend(lines);
+            ending.into_iter().for_each(|ending| self.messages.tell(ending));
+        }
+        if !self.worker.has_jobs()
+            && !self.detail.has_draft()
+            && let Some(despite_crash) = self.due_launch.take()
+        {
+            self.launch(context, despite_crash);
+        }
+        self.pickers.take_chosen(context)
+    }
+
+    fn lay_out(&mut self, ui: &mut Ui, live: Option<&Live>, actions: &mut Vec<Action>) {
+        let palette = Palette::of(ui);
+        let bar =
+            |x: i8, y: i8| Frame::NONE.fill(palette.panel).inner_margin(Margin::symmetric(x, y));
+        Panel::top("top")
+            .frame(bar(16, 10))
+            .show(ui, |ui| bars::top(self, ui, live.is_some(), actions));
+        Panel::bottom("status").frame(bar(16, 6)).show(ui, |ui| bars::status(self, ui, actions));
+        let page = CentralPanel::default().frame(Frame::NONE.fill(palette.page));
+        let Some(shown) = self.shown.clone() else {
+            page.show(ui, |ui| ui.centered_and_justified(Ui::spinner));
+            return;
+        };
+        let listing = &shown.listing;
+        let has_keys = self.dialog.is_none()
+            && !egui::Popup::is_any_open(ui.ctx())
+            && !ui.ctx().text_edit_focused();
+        if has_keys {
+            bars::history_keys(ui, &shown, actions);
+        }
+        let shows_list = self.tab == Tab::Mods && !listing.rows().is_empty();
+        if shows_list {
+            let pane = Panel::right("detail")
+                .default_size(380.0)
+                .size_range(280.0..=(ui.available_width() / 2.0).max(280.0));
+            pane.frame(bar(0, 0)).show(ui, |ui| {
+                self.detail.show(ui, listing, self.list.selected(), &mut self.thumbnails, actions);
+            });
+        }
+        self.messages.show(ui, listing, actions);
+        page.show(ui, |ui| match (self.tab, live) {
+            (Tab::Running, Some(live)) => live.show(ui, listing, actions),
+            (Tab::Running, None) => self.tab = Tab::Mods,
+            (Tab::Log, _) => self.log.show(ui),
+            (Tab::Mods, _) if shows_list => {
+                self.list.show(ui, listing, live, &mut self.thumbnails, has_keys, actions)
+            }
+            (Tab::Mods, _) => empty::welcome(ui, listing, actions),
+        });
+        empty::drop_hint(ui);
+        self.dialog.take_if(|dialog| !dialog.show(ui.ctx(), listing, actions));
+    }
+
+    fn act(&mut self, context: &Context, action: Action) -> Option<Request> {
+        match action {
+            Action::Ask(edit) => {
+                match self.listing().and_then(|listing| Dialog::before(&edit, listing)) {
+                    Some(dialog) => self.dialog = Some(dialog),
+                    None => return self.act(context, Action::Edit(edit)),
+                }
+            }
+            Action::Edit(edit) => {
+                self.list.expect(&edit);
+                self.worker.send(Job::Edit(edit));
+            }
+            Action::Export(name, file) => self.worker.send(Job::Export(name, file)),
+            Action::Open(dialog) => self.dialog = Some(dialog),
+            Action::Pick(picker) => self.pickers.open(context, picker),
+            Action::Reveal(id) => {
+                self.tab = Tab::Mods;
+                self.list.reveal(&self.shown.as_ref()?.listing, &id);
+            }
+            Action::OpenFolder(path) => {
+                if let Err(cause) = open::that_detached(&path) {
+                    self.messages.tell(Err(Problem::new(format!(
+                        "cannot show {}: {cause}",
+                        path.display()
+                    ))));
+                }
+            }
+            Action::CopyReport => {
+                context.copy_text(self.listing()?.report(&self.game, self.log.for_report()));
+                self.messages.note =
+                    "The report is on the clipboard, without the path of your home folder.".into();
+            }
+            Action::Cancel => self.worker.current()?.1.cancel(),
+            Action::Launch { despite_crash } => self.due_launch = Some(despite_crash),
+            Action::Restart(id) => return Some(Request::Restart(id)),
+        }
+        None
+    }
+
+    fn launch(&mut self, context: &Context, despite_crash: bool) {
+        let (Some(shown), Some(launcher)) = (&self.shown, &mut self.launcher) else { return };
+        let crashed =
+            shown.listing.rows().iter().filter(|row| row.has_crashed() && row.will_load());
+        let crashed: Vec<_> = crashed.map(Row::id).map(String::from).collect();
+        if !crashed.is_empty() && !despite_crash {
+            self.dialog = Some(Dialog::Crashed(crashed));
+            return;
+        }
+        self.log = Log::default();
+        self.messages.tell(launcher.start(shown.listing.home(), context));
+    }
+
+    fn listing(&self) -> Option<&Listing> {
+        self.shown.as_ref().map(|shown| &shown.listing)
+    }
+}
+
+/// A setting that was being typed as the window closed is kept too.
+impl Drop for Manager {
+    fn drop(&mut self) {
+        let draft: Option<Edit> = self.detail.take_draft();
+        draft.into_iter().for_each(|edit| self.worker.send(Job::Edit(edit)));
+    }
+}

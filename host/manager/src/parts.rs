@@ -1,0 +1,107 @@
+//! Small pieces that several parts of the widget draw.
+
+use egui::{
+    Button, Color32, FontId, Frame, Margin, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2,
+};
+use towbar::catalog::text::Inert;
+use towbar::catalog::{Edit, ModKind, Problem, Row};
+
+use crate::action::Action;
+use crate::theme::Palette;
+
+/// A mod's text as one line of bounded length, whatever it holds.
+pub fn line(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", Inert(&text[..end])),
+        None => Inert(text).to_string(),
+    }
+}
+
+pub fn name_of(row: &Row) -> String {
+    line(row.name(), 80)
+}
+
+/// A message as a sentence. One that starts with an id keeps that as it is spelt.
+pub fn sentence(text: &str) -> String {
+    let starts = [
+        "it ", "its ", "the ", "this ", "there ", "that ", "nothing ", "cannot ", "unknown ", "no ",
+    ];
+    let mut text = line(text, 600);
+    if starts.iter().any(|start| text.starts_with(start)) {
+        text[..1].make_ascii_uppercase();
+    }
+    text
+}
+
+pub fn primary(ui: &mut Ui, text: &str) -> Response {
+    ui.add(Button::new(RichText::new(text).color(Color32::WHITE)).fill(Palette::of(ui).primary))
+}
+
+pub fn badge(ui: &mut Ui, text: &str, colour: Color32) -> Response {
+    let galley = ui.painter().layout_no_wrap(text.into(), FontId::proportional(11.5), colour);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2((galley.size().x + 14.0).max(50.0), 20.0), Sense::hover());
+    ui.painter().rect_filled(rect, 10, Palette::of(ui).tint(colour));
+    ui.painter().galley(rect.center() - galley.size() / 2.0, galley, colour);
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
+    response
+}
+
+pub fn kind_badge(ui: &mut Ui, row: &Row) {
+    let palette = Palette::of(ui);
+    let (text, colour, meaning) = match row.files().map(|files| files.kind()) {
+        Some(ModKind::Native) => ("native", palette.native, "A library that is not sandboxed"),
+        Some(ModKind::Data) => ("data", palette.weak, "Only resources, and no code"),
+        Some(_) => {
+            ("wasm", palette.good, "Sandboxed: it cannot reach your files or crash the game")
+        }
+        None if row.path().is_some() => ("broken", palette.error, "Its manifest cannot be read"),
+        None => ("missing", palette.error, "It is not in the mods folder"),
+    };
+    badge(ui, text, colour).on_hover_text(meaning);
+}
+
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(12.0);
+    ui.label(RichText::new(title.to_uppercase()).size(11.5).extra_letter_spacing(0.8).weak());
+}
+
+/// An edit that asks first says so with dots.
+pub fn fix_label(fix: &Edit) -> String {
+    let dots = if matches!(fix, Edit::Sort | Edit::Allow { .. }) { "…" } else { "" };
+    format!("{}{dots}", line(&fix.to_string(), 36))
+}
+
+/// A problem in full, with its fix. A path under `home` is shown from there.
+pub fn problem_card(
+    ui: &mut Ui,
+    problem: &Problem,
+    colour: Color32,
+    home: &std::path::Path,
+    actions: &mut Vec<Action>,
+) {
+    let short = |text: &str| text.replace(&home.join("").display().to_string(), "");
+    let frame = Frame::NONE
+        .fill(Palette::of(ui).tint(colour))
+        .corner_radius(6)
+        .inner_margin(Margin::symmetric(12, 10));
+    frame.show(ui, |ui| {
+        ui.take_available_width();
+        ui.spacing_mut().item_spacing.y = 4.0;
+        ui.label(RichText::new(sentence(&short(problem.message()))).color(colour));
+        if let Some(place) = problem.place() {
+            ui.label(RichText::new(line(&short(place), 300)).monospace().weak());
+        }
+        if let Some(quote) = problem.quote() {
+            ui.label(RichText::new(line(quote, 300)).monospace());
+        }
+        if let Some(help) = problem.next_step() {
+            ui.label(format!("What to do: {}.", line(help, 300)));
+        }
+        if let Some(fix) = problem.fix()
+            && ui.button(fix_label(fix)).clicked()
+        {
+            actions.push(Action::Ask(fix.clone()));
+        }
+    });
+}

@@ -1,0 +1,122 @@
+//! The thread that owns the catalog, so that no frame waits for the disk.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::{Arc, mpsc};
+use std::thread::{self, JoinHandle};
+
+use towbar::catalog::{Catalog, Edit, Listing, Problem, Progress};
+
+pub enum Job {
+    Refresh,
+    Edit(Edit),
+    Export(String, PathBuf),
+}
+
+/// The catalog as the widget sees it.
+pub struct Shown {
+    pub listing: Listing,
+    pub undoable: Option<String>,
+    pub redoable: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Told {
+    pub notes: Vec<String>,
+    pub warnings: Vec<Problem>,
+    pub has_changed: bool,
+}
+
+pub struct Answer {
+    /// None if nothing has changed.
+    pub shown: Option<Arc<Shown>>,
+    /// None for a refresh.
+    pub outcome: Option<Result<Told, Problem>>,
+}
+
+pub struct Worker {
+    jobs: Option<mpsc::Sender<(Job, Progress)>>,
+    answers: mpsc::Receiver<Answer>,
+    /// For each job that has no answer yet, what to call it if it is the player's.
+    waiting: VecDeque<(Option<String>, Progress)>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Worker {
+    pub fn start(mut catalog: Catalog) -> Self {
+        let ((jobs, inbox), (outbox, answers)) = (mpsc::channel(), mpsc::channel());
+        let thread = thread::spawn(move || {
+            let first = Answer { shown: Some(shown(&catalog)), outcome: None };
+            let later = inbox.into_iter().map(|(job, progress)| work(&mut catalog, job, &progress));
+            [first].into_iter().chain(later).for_each(|answer| drop(outbox.send(answer)));
+        });
+        let waiting = [(Some("Reading the mods".into()), Progress::default())].into();
+        Self { jobs: Some(jobs), answers, waiting, thread: Some(thread) }
+    }
+
+    pub fn send(&mut self, job: Job) {
+        let label = match &job {
+            Job::Refresh if !self.waiting.is_empty() => return,
+            Job::Refresh => None,
+            Job::Edit(Edit::Install(_)) => Some("Installing".into()),
+            Job::Edit(edit) => Some(edit.to_string()),
+            Job::Export(name, _) => Some(format!("Exporting {name}")),
+        };
+        let progress = Progress::default();
+        if self.jobs.as_ref().is_some_and(|jobs| jobs.send((job, progress.clone())).is_ok()) {
+            self.waiting.push_back((label, progress));
+        }
+    }
+
+    pub fn next_answer(&mut self) -> Option<Answer> {
+        self.answers.try_recv().ok().inspect(|_| drop(self.waiting.pop_front()))
+    }
+
+    pub fn has_jobs(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    /// The player's oldest job that is not done.
+    pub fn current(&self) -> Option<(&str, &Progress)> {
+        self.waiting.iter().find_map(|(label, progress)| Some((label.as_deref()?, progress)))
+    }
+}
+
+/// Gives up what is long, and waits for the rest: the last click before closing counts too.
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.waiting.iter().for_each(|(_, progress)| progress.cancel());
+        self.jobs = None;
+        self.thread.take().map(JoinHandle::join);
+    }
+}
+
+fn work(catalog: &mut Catalog, job: Job, progress: &Progress) -> Answer {
+    let outcome = match job {
+        Job::Refresh => {
+            return Answer { shown: catalog.refresh().then(|| shown(catalog)), outcome: None };
+        }
+        Job::Edit(edit) => catalog.apply_with(edit, progress).map(|done| Told {
+            notes: done.notes().to_vec(),
+            warnings: done.warnings().to_vec(),
+            has_changed: done.has_changed(),
+        }),
+        Job::Export(name, file) => catalog.export_profile_to(&name, &file).map(|()| Told {
+            notes: vec![format!("Exported the profile {name} to {}.", file.display())],
+            ..Told::default()
+        }),
+    };
+    let outcome = match outcome {
+        Err(_) if progress.is_cancelled() => {
+            Ok(Told { notes: vec!["Cancelled. Nothing was changed.".into()], ..Told::default() })
+        }
+        outcome => outcome,
+    };
+    Answer { shown: Some(shown(catalog)), outcome: Some(outcome) }
+}
+
+fn shown(catalog: &Catalog) -> Arc<Shown> {
+    let [undoable, redoable] =
+        [catalog.undoable(), catalog.redoable()].map(|it| it.map(String::from));
+    Arc::new(Shown { listing: catalog.listing().clone(), undoable, redoable })
+}
