@@ -1,4 +1,5 @@
-//! A pond in which a fish leaps four times a second. Run it with the folders of its mods.
+//! A pond in which a fish leaps four times a second. Run it with the folders of its mods, or with
+//! none for those that the player has enabled.
 
 #[rustfmt::skip]
 #[allow(unused_imports)]
@@ -7,7 +8,7 @@ mod generated;
 use std::collections::BTreeMap;
 
 use generated::{Fish, PondApi, hooks};
-use towbar::catalog::Plan;
+use towbar::catalog::{Catalog, Plan, Problem};
 use towbar::{Call, Clock, Host, Prepared, Result, Side};
 
 /// The weight of each fish. Mods get handles, which the host checks, and never these keys.
@@ -29,8 +30,11 @@ impl PondApi for Pond {
     }
 }
 
-fn main() {
-    let plan = Plan::of_paths(std::env::args_os().skip(1));
+fn main() -> Result<(), Problem> {
+    let plan = match std::env::args_os().skip(1) {
+        paths if paths.len() > 0 => Plan::of_paths(paths),
+        _ => Catalog::open(Catalog::default_home("pond")?)?.plan(),
+    };
     let prepared = Prepared::new(&plan, generated::api());
     for skipped in prepared.mods().iter().filter_map(|found| found.skipped()) {
         eprintln!("error: {skipped}");
@@ -54,4 +58,5 @@ fn main() {
     }
     mods.stop(&mut pond);
     println!("{} fish are left in the pond", pond.0.len());
+    Ok(())
 }

@@ -53,6 +53,8 @@ impl Listing {
             .zip(judged)
             .for_each(|(row, entry)| row.entry = entry);
 
+        rows.iter_mut().for_each(offer_a_way_out);
+
         let mut listing = Self {
             home: reading.home.0.clone(),
             profile: snapshot.active.clone(),
@@ -221,6 +223,16 @@ impl Reading {
         }
         entry
     }
+}
+
+/// An error that only the mod's author can mend still gets a step that the player can take.
+fn offer_a_way_out(row: &mut Row) {
+    let Some(mut error) = row.entry.skipped.take_if(|error| error.fix().is_none()) else { return };
+    if error.next_step().is_none() {
+        error = error.help("install a version that works, or tell its author");
+    }
+    let way_out = if row.is_enabled { Edit::Disable } else { Edit::Remove };
+    row.entry.skipped = Some(error.fixed_by(way_out(vec![row.id().into()])));
 }
 
 fn second_copy(used: &Found, other: &Found) -> Problem {

@@ -1,14 +1,12 @@
 //! The bars above and below every page.
 
-use egui::{
-    Align, Button, ComboBox, Key, Label, Layout, Modifiers, ProgressBar, RichText, Theme, Ui,
-};
+use egui::{Align, Button, Key, Label, Layout, Modifiers, ProgressBar, RichText, Theme, Ui};
 use towbar::catalog::{Edit, Listing};
 
 use crate::Manager;
 use crate::action::Action;
 use crate::dialogs::{Dialog, Question};
-use crate::parts::{line, primary};
+use crate::parts::{combo, line, primary};
 use crate::pickers::Picker;
 use crate::theme::Palette;
 use crate::worker::Shown;
@@ -77,10 +75,7 @@ pub fn history_keys(ui: &Ui, shown: &Shown, actions: &mut Vec<Action>) {
 
 fn profiles(ui: &mut Ui, listing: &Listing, actions: &mut Vec<Action>) {
     let (active, label) = (listing.profile(), ui.weak("Profile"));
-    let choice = ComboBox::from_id_salt("profile")
-        .width(150.0)
-        .height(480.0)
-        .selected_text(line(active, 18));
+    let choice = combo("profile", 150.0, line(active, 18)).height(480.0);
     let choice = choice.show_ui(ui, |ui| {
         for name in listing.profiles() {
             if ui.selectable_label(name == active, name).clicked() {
@@ -139,10 +134,13 @@ pub fn status(manager: &mut Manager, ui: &mut Ui, actions: &mut Vec<Action>) {
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             let counts = manager.list.counts;
-            ui.label(
-                RichText::new(format!("{} of {} will load", counts.loading, counts.all)).small(),
-            );
-            ui.separator();
+            if counts.all > 0 {
+                ui.label(
+                    RichText::new(format!("{} of {} will load", counts.loading, counts.all))
+                        .small(),
+                );
+                ui.add_space(12.0);
+            }
             let Some((label, progress)) = manager.worker.current() else {
                 ui.add(Label::new(RichText::new(&manager.messages.note).small().weak()).truncate());
                 return;

@@ -10,13 +10,13 @@ use crate::pickers::Picker;
 use crate::theme::Palette;
 
 pub fn welcome(ui: &mut Ui, listing: &Listing, actions: &mut Vec<Action>) {
-    let area = Rect::from_center_size(ui.max_rect().center(), vec2(560.0, 300.0))
+    let area = Rect::from_center_size(ui.max_rect().center(), vec2(560.0, 280.0))
         .intersect(ui.max_rect().shrink(16.0));
     dashed(ui.painter(), area, Stroke::new(1.5, Palette::of(ui).line));
     ui.scope_builder(egui::UiBuilder::new().max_rect(area.shrink(28.0)), |ui| {
         ui.vertical_centered(|ui| {
             ui.spacing_mut().item_spacing.y = 12.0;
-            ui.add_space(8.0);
+            ui.add_space(if listing.removed().is_empty() { 14.0 } else { 0.0 });
             ui.label(RichText::new("No mods yet").size(24.0));
             ui.label("Drop a mod's zip or folder on this window. It is installed and turned on, and you can undo that.");
             if primary(ui, "Choose a zip…").clicked() {

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use egui::{ComboBox, Frame, Label, Margin, RichText, ScrollArea, TextStyle, Ui};
+use egui::{Frame, Label, Margin, RichText, ScrollArea, TextStyle, Ui};
 use towbar::{Level, LogEntry};
 
-use crate::parts::line;
+use crate::parts::{combo, line};
 use crate::theme::Palette;
 
 const KEPT_LINES: usize = 20_000;
@@ -106,9 +106,7 @@ impl Log {
     fn filters(&mut self, ui: &mut Ui) {
         let before = (self.only.clone(), self.least);
         let label = ui.weak("Mod");
-        let choice = ComboBox::from_id_salt("log mod")
-            .width(180.0)
-            .selected_text(line(self.only.as_deref().unwrap_or("All"), 24));
+        let choice = combo("log mod", 180.0, line(self.only.as_deref().unwrap_or("All"), 24));
         let choice = choice.show_ui(ui, |ui| {
             ui.selectable_value(&mut self.only, None, "All");
             self.mods.iter().for_each(|id| {

@@ -1,7 +1,9 @@
 //! Small pieces that several parts of the widget draw.
 
+use egui::style::WidgetVisuals;
 use egui::{
-    Button, Color32, FontId, Frame, Margin, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2,
+    Button, Color32, ComboBox, FontId, Frame, Margin, Rect, Response, RichText, Role, Sense,
+    Stroke, Ui, WidgetInfo, vec2,
 };
 use towbar::catalog::text::Inert;
 use towbar::catalog::{Edit, ModKind, Problem, Row};
@@ -66,6 +68,23 @@ pub fn section(ui: &mut Ui, title: &str) {
     ui.label(RichText::new(title.to_uppercase()).size(11.5).extra_letter_spacing(0.8).weak());
 }
 
+/// It has an edge, since it stands on backgrounds of many colours.
+pub fn edged_button(ui: &mut Ui, text: &str) -> Response {
+    let palette = Palette::of(ui);
+    let edge = Stroke::new(1.0, palette.line.lerp_to_gamma(palette.weak, 0.35));
+    ui.add(Button::new(RichText::new(text).size(13.0)).stroke(edge))
+}
+
+/// A choice from a list, with a lighter arrow than egui's own.
+pub fn combo<'a>(id: &str, width: f32, chosen: String) -> ComboBox<'a> {
+    let chevron = |ui: &Ui, area: Rect, _: &WidgetVisuals, _: bool| {
+        let points =
+            [vec2(-4.0, -2.0), vec2(0.0, 2.0), vec2(4.0, -2.0)].map(|it| area.center() + it);
+        ui.painter().line(points.into(), Stroke::new(1.5, Palette::of(ui).weak));
+    };
+    ComboBox::from_id_salt(id).width(width).selected_text(chosen).icon(chevron)
+}
+
 /// An edit that asks first says so with dots.
 pub fn fix_label(fix: &Edit) -> String {
     let dots = if matches!(fix, Edit::Sort | Edit::Allow { .. }) { "…" } else { "" };
@@ -99,7 +118,7 @@ pub fn problem_card(
             ui.label(format!("What to do: {}.", line(help, 300)));
         }
         if let Some(fix) = problem.fix()
-            && ui.button(fix_label(fix)).clicked()
+            && edged_button(ui, &fix_label(fix)).clicked()
         {
             actions.push(Action::Ask(fix.clone()));
         }

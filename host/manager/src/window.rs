@@ -13,7 +13,13 @@ pub fn open_window(mut manager: Manager) -> Result<(), Problem> {
         .with_inner_size([1180.0, 740.0])
         .with_min_inner_size([780.0, 440.0]);
     let persistence_path = Some(manager.home.join("cache").join("window.ron"));
-    let options = eframe::NativeOptions { viewport, persistence_path, ..Default::default() };
+    let event_loop_builder = prefer_x11();
+    let options = eframe::NativeOptions {
+        viewport,
+        persistence_path,
+        event_loop_builder,
+        ..Default::default()
+    };
     let create = |creation: &eframe::CreationContext<'_>| {
         set_style(&creation.egui_ctx);
         Ok(Box::new(Window(manager)) as _)
@@ -22,6 +28,19 @@ pub fn open_window(mut manager: Manager) -> Result<(), Problem> {
         Problem::new(format!("cannot open a window: {cause}"))
             .help("`towbar mods` does the same without one")
     })
+}
+
+/// On Wayland, winit does not report a dropped file. Through XWayland it does.
+#[cfg(target_os = "linux")]
+fn prefer_x11() -> Option<eframe::EventLoopBuilderHook> {
+    use winit::platform::x11::EventLoopBuilderExtX11;
+    std::env::var_os("DISPLAY")
+        .map(|_| Box::new(|it: &mut eframe::EventLoopBuilder<_>| _ = it.with_x11()) as _)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_x11() -> Option<eframe::EventLoopBuilderHook> {
+    None
 }
 
 struct Window(Manager);

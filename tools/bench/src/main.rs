@@ -1,6 +1,7 @@
 //! `cargo xtask bench`. Every figure is set beside another from the same run.
 
 mod bare_wamr;
+mod catalog;
 mod crossing;
 mod generator;
 mod race;
@@ -25,6 +26,7 @@ fn main() -> Result<()> {
     let subject = paths.next().context("name the built `subject` mod")?;
     let towbar = paths.next().context("name the `towbar` command")?;
     crossing::report(&subject)?;
+    catalog::report()?;
     generator::report()?;
     sizes::report(&towbar)
 }

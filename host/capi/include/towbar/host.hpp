@@ -43,7 +43,9 @@ struct Catalog : detail::Owner<tb_catalog, tb_catalog_free> {
     explicit Catalog(const std::string &home) : Owner(tb_catalog_open(home.c_str())) {}
 
     /// In the home that the `towbar` command uses for this game.
-    static Catalog of_game(const std::string &id) { return Catalog(tb_catalog_open_default(id.c_str())); }
+    static Catalog of_game(const std::string &id) {
+        return Catalog(tb_catalog_open_default(id.c_str()));
+    }
 
 private:
     explicit Catalog(tb_catalog *raw) : Owner(raw) {}
@@ -82,7 +84,9 @@ struct Prepared : detail::Owner<tb_prepared, tb_prepared_free> {
     /// Another plan for the same game, for `Host::apply`.
     Prepared next(const Plan &plan) const { return Prepared(tb_prepare_next(*this, plan)); }
     /// The same mods. Applying them starts this one afresh.
-    Prepared restarting(const std::string &id) const { return Prepared(tb_prepare_restart(*this, id.c_str())); }
+    Prepared restarting(const std::string &id) const {
+        return Prepared(tb_prepare_restart(*this, id.c_str()));
+    }
 
     /// Why each mod that is skipped is, and each warning, ready to print.
     std::vector<std::string> problems() const {

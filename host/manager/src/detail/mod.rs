@@ -180,6 +180,9 @@ fn powers(ui: &mut Ui, row: &Row, actions: &mut Vec<Action>) {
     } else if capabilities.is_empty() {
         ui.weak("It asks for none.");
     }
+    if capabilities.is_empty() {
+        return;
+    }
     ui.horizontal_wrapped(|ui| {
         for name in capabilities.iter().take(LISTED) {
             match added.contains(&name.as_str()) {

@@ -1,13 +1,13 @@
 //! A control for each of a mod's settings.
 
 use egui::{
-    Align, Button, ComboBox, DragValue, Event, Key, Label, Layout, RichText, Slider,
-    SliderClamping, TextEdit, Ui, vec2,
+    Align, Button, DragValue, Event, Key, Label, Layout, RichText, Slider, SliderClamping,
+    TextEdit, Ui, vec2,
 };
 use towbar::catalog::{Edit, Row, Setting, SettingKind, SettingValue};
 
 use crate::action::Action;
-use crate::parts::{line, section};
+use crate::parts::{combo, line, section};
 
 /// A mod's id and a setting's name.
 type Address = (String, String);
@@ -88,10 +88,7 @@ impl Drafts {
                 number(ui, value, min, max, 0.01)
             }
             (SettingKind::Choice(choices), SettingValue::Choice(chosen)) => {
-                let choice = ComboBox::from_id_salt("choice")
-                    .width(width)
-                    .truncate()
-                    .selected_text(line(chosen, 24));
+                let choice = combo("choice", width, line(chosen, 24)).truncate();
                 choice.show_ui(ui, |ui| {
                     choices
                         .iter()

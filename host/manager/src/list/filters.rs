@@ -1,8 +1,9 @@
 //! Search and filters.
 
-use egui::{Align, ComboBox, Key, Layout, Modifiers, RichText, TextEdit, Ui};
+use egui::{Align, Key, Layout, Modifiers, RichText, TextEdit, Ui};
 use towbar::catalog::{Listing, ModKind, Row};
 
+use crate::parts::combo;
 use crate::theme::Palette;
 
 const KINDS: [(Option<ModKind>, &str); 4] = [
@@ -90,7 +91,7 @@ impl Filters {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let chosen = KINDS.iter().find(|it| it.0 == self.kind).map_or("", |it| it.1);
                 ui.name_inputs("Kind", |ui| {
-                    let choice = ComboBox::from_id_salt("kind").width(90.0).selected_text(chosen);
+                    let choice = combo("kind", 90.0, chosen.into());
                     choice.show_ui(ui, |ui| {
                         KINDS.map(|(kind, text)| ui.selectable_value(&mut self.kind, kind, text))
                     });
@@ -116,7 +117,8 @@ impl Filters {
                     .hint_text("Search")
                     .desired_width(f32::INFINITY)
                     .margin(egui::vec2(8.0, 5.0));
-                let search = ui.name_inputs("Search", |ui| ui.add(search));
+                let search = ui.add(search);
+                ui.ctx().accesskit_node_builder(search.id, |node| node.set_label("Search"));
                 if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F)) {
                     search.request_focus();
                 }

@@ -2,14 +2,14 @@
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align, Align2, Button, Color32, FontId, Layout, Modifiers, Rect, Response, RichText, Role,
-    Sense, Stroke, StrokeKind, TextFormat, Ui, UiBuilder, WidgetInfo, pos2, vec2,
+    Align, Align2, Button, Color32, FontId, Layout, Modifiers, Rect, Response, Role, Sense, Stroke,
+    StrokeKind, TextFormat, Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 use towbar::catalog::{Edit, Listing, Place, Row};
 
 use super::List;
 use crate::action::Action;
-use crate::parts::{badge, fix_label, kind_badge, line, name_of, sentence};
+use crate::parts::{badge, edged_button, fix_label, kind_badge, line, name_of, sentence};
 use crate::theme::Palette;
 use crate::thumbnails::Thumbnails;
 
@@ -159,7 +159,7 @@ fn badges_and_fix(ui: &mut Ui, row: &Row, is_stopped: bool, actions: &mut Vec<Ac
     };
     // In a narrow window the name matters more, and the detail pane has the button too.
     if let Some((text, action)) = fix.filter(|_| ui.available_width() > 300.0)
-        && ui.button(RichText::new(text).size(12.5)).clicked()
+        && edged_button(ui, &text).clicked()
     {
         actions.push(action);
     }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::support::engines::{PREFIX, STRICT, lab_engine};
+use crate::support::engines::{PREFIX, STRICT, lab_engine, package_flags};
 use crate::support::projects::{LANGUAGES, generated};
 use crate::support::{Ran, Scratch, built};
 
@@ -41,4 +41,26 @@ fn random_values_come_back_equal_from_every_language_to_rust_and_to_c() {
             assert_eq!(ran.expect(0).stdout, format!("{count} values came back from {backend}\n"));
         }
     }
+}
+
+#[test]
+fn a_cpp_engine_manages_its_mods_as_they_run() {
+    let scratch = Scratch::new();
+    scratch.diarist("a", 2, r#""dependencies": {"b": "*"},"#).diarist("b", 0, "");
+    scratch
+        .write("bare.idl", "api bare 1; use core;")
+        .towbar("idl gen bare.idl --out . --only host/c")
+        .expect(0);
+    let source = xtask::shell::root().join("tools/cli/tests/programs/catalog.cpp");
+    let mut compile = scratch.command("c++");
+    compile
+        .args(["-std=c++17", "-Ihost/c", "-o", "engine", "host/c/bare_host.cpp"])
+        .args(STRICT)
+        .arg(source);
+    compile
+        .args(package_flags(&["--cflags", "--libs"]))
+        .arg(format!("-Wl,-rpath,{}", PREFIX.join("lib").display()));
+    Ran::of(&mut compile).expect(0);
+    insta::assert_snapshot!(Ran::of(&mut scratch.command(scratch.path("engine"))).expect(0).stdout);
+    assert_eq!(scratch.listed(), "+b@1.0");
 }

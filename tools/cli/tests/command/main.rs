@@ -5,13 +5,19 @@ mod bad_files;
 mod bad_wasm;
 mod blueprints;
 mod conformance;
+mod crashes;
 mod engines;
 mod flying_scout;
 mod idl;
+#[cfg(target_os = "linux")]
+mod killed;
 mod lab;
 mod languages;
+mod live;
+mod manager;
 mod names;
 mod order;
+mod player;
 mod rust_faults;
 #[path = "../support/mod.rs"]
 mod support;

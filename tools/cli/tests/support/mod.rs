@@ -21,6 +21,8 @@ pub const TOWBAR: &str = env!("CARGO_BIN_EXE_towbar");
 /// The flags that choose each back end.
 pub const BACK_ENDS: [&str; 2] = ["--runtime=wamr", "--native"];
 
+const DIARIST: &str = include_str!("../mods/diarist.wat");
+
 pub static COMPILERS: LazyLock<Compilers> = LazyLock::new(|| Compilers::set_up().unwrap());
 
 /// A project of the checkout, built both ways.
@@ -102,6 +104,29 @@ impl Scratch {
     /// Runs the command with arguments that hold no spaces.
     pub fn towbar(&self, arguments: &str) -> Ran {
         Ran::of(self.command(TOWBAR).args(arguments.split_whitespace()))
+    }
+
+    /// What `mods list` shows: each id with its version, after `+` if it is on and `-` if not.
+    pub fn listed(&self) -> String {
+        let list = self.towbar("mods list --json").expect(0).json();
+        let row = |row: &Value| {
+            let mark = if row["enabled"] == true { '+' } else { '-' };
+            format!(
+                "{mark}{}@{}",
+                row["id"].as_str().unwrap(),
+                row["version"].as_str().unwrap_or("?")
+            )
+        };
+        Vec::from_iter(list["mods"].as_array().unwrap().iter().map(row)).join(" ")
+    }
+
+    /// A mod that logs its text setting `word` as it starts and whenever that changes, its
+    /// `enter` as `new` or `again`, its `stop` as `bye`, and `tick` on each server tick.
+    /// It faults on its `fuse`th tick. `more` is as for [`manifest`](Self::manifest).
+    pub fn diarist(&self, id: &str, fuse: u32, more: &str) -> &Self {
+        let code = format!("(module {DIARIST} (global $fuse (mut i32) (i32.const {fuse})))");
+        let settings = r#""settings": {"word": {"type": "text", "default": "plain"}},"#;
+        self.manifest(id, &format!("{settings} {more}")).write(&format!("{id}/{id}.wat"), code)
     }
 
     /// Runs the mod `bad` between two sound ones. It must be the only one that is out, and its

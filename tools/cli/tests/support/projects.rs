@@ -53,3 +53,17 @@ impl Scratch {
         self.path(id)
     }
 }
+
+impl Scratch {
+    /// Builds `keeper.c` into `keeper`, and leaves it only its library if `is_native`.
+    pub fn keeper(&self, is_native: bool) -> &Self {
+        self.build("keeper", C, None, include_str!("../mods/keeper.c"));
+        if is_native {
+            std::fs::remove_file(self.path("keeper/keeper.wasm")).unwrap();
+        }
+        self.manifest(
+            "keeper",
+            r#""capabilities": ["spawn"], "settings": {"crash": {"type": "bool"}},"#,
+        )
+    }
+}

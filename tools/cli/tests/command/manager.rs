@@ -1,0 +1,264 @@
+//! The manager's real widget, driven as a player drives it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::{Harness, Node};
+use towbar::catalog::Catalog;
+use towbar::{Prepared, Side};
+use towbar_harness::{Game, Session, Setup};
+use towbar_manager::egui::{self, Key, Modifiers, Role, vec2};
+use towbar_manager::{Launch, Live, Manager, Request};
+use towbar_sandbox::Sandbox;
+
+use crate::support::{Scratch, TOWBAR, texts};
+
+/// Only so that a test which would hang fails instead.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+struct Window(Harness<'static, (Manager, Option<Session<Sandbox>>)>);
+
+impl Window {
+    fn open(scratch: &Scratch, is_beside_game: bool) -> Self {
+        let mut catalog = Catalog::open(scratch.path("home")).unwrap();
+        let prepared = Prepared::with_options(
+            &catalog.plan(),
+            Sandbox::api(),
+            Sandbox::options().timing(true),
+        );
+        let game = is_beside_game.then(|| Session::start(&prepared, &Setup::default()).unwrap());
+        catalog.check_with(prepared);
+        let launch = Launch::new(TOWBAR.into(), ["run", "--ticks", "2"], scratch.path(""));
+        let manager = Manager::new("sandbox", catalog).launching(launch);
+        let builder = Harness::builder()
+            .with_size([1180.0, 740.0])
+            .with_context_setup(towbar_manager::set_style);
+        let mut window = Self(builder.build_ui_state(frame, (manager, game)));
+        window.settle();
+        window
+    }
+
+    fn until(&mut self, is_done: impl Fn(&Self) -> bool) -> &mut Self {
+        let began = Instant::now();
+        while !is_done(self) {
+            assert!(began.elapsed() < PATIENCE, "{:#?}", self.0.root());
+            std::thread::sleep(Duration::from_millis(5));
+            self.0.step();
+        }
+        self
+    }
+
+    fn settle(&mut self) -> &mut Self {
+        self.0.run_steps(2);
+        self.until(|window| !window.0.state().0.is_busy()).0.run_steps(3);
+        self
+    }
+
+    fn node<'a>(&'a self, role: Role, label: &'a str) -> Node<'a> {
+        self.0.get_all_by_role_and_label(role, label).next().unwrap()
+    }
+
+    fn click(&mut self, role: Role, label: &str) -> &mut Self {
+        self.node(role, label).click();
+        self.settle()
+    }
+
+    fn button(&mut self, label: &str) -> &mut Self {
+        self.click(Role::Button, label)
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
+        self.0.key_press_modifiers(modifiers, key);
+        self.settle()
+    }
+
+    fn type_in(&mut self, label: &str, text: &str) -> &mut Self {
+        self.click(Role::TextInput, label)
+            .press(Modifiers::COMMAND, Key::A)
+            .node(Role::TextInput, label)
+            .type_text(text);
+        self.press(Modifiers::NONE, Key::Enter)
+    }
+
+    fn drag_above(&mut self, dragged: &str, target: &str) -> &mut Self {
+        let [from, to] = [dragged, target].map(|label| self.node(Role::ListItem, label).rect());
+        let to = to.center_top() + vec2(0.0, 4.0);
+        self.0.hover_at(from.center());
+        self.0.drag_at(from.center());
+        self.0.hover_at(to);
+        self.0.run_steps(2);
+        self.0.drop_at(to);
+        self.settle()
+    }
+
+    fn rows(&self) -> String {
+        Vec::from_iter(
+            self.0.query_all_by_role(Role::ListItem).filter_map(|row| row.accesskit_node().label()),
+        )
+        .join(" ")
+    }
+
+    fn shows(&self, words: &str) -> bool {
+        self.0.query_all_by_label_contains(words).next().is_some()
+    }
+}
+
+/// A game's frame: a tick, the widget, and what the widget asks for.
+fn frame(ui: &mut egui::Ui, (manager, game): &mut (Manager, Option<Session<Sandbox>>)) {
+    let Some(game) = game else { return assert!(manager.show(ui, None).is_none()) };
+    game.tick().unwrap();
+    manager.log(game.take_log());
+    let live = game.inspect(Side::Server, Live::of).and(game.inspect(Side::Client, Live::of));
+    let next = match manager.show(ui, Some(&live)) {
+        Some(Request::Apply(plan)) => game.prepared().next(&plan),
+        Some(Request::Restart(id)) => game.prepared().restarting(&id),
+        _ => return,
+    };
+    game.apply(&next).unwrap();
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|cause| cause.to_string())
+    }
+}
+
+#[test]
+fn a_run_loads_exactly_what_was_set_up_in_the_window() {
+    let scratch = Scratch::new();
+    scratch
+        .keeper(true)
+        .diarist("race", 0, r#""dependencies": {"lib": "*"},"#)
+        .talker("lib")
+        .talker("idle");
+    for id in ["keeper", "race", "lib", "idle"] {
+        scratch.write("home/mods/.keep", "");
+        std::fs::rename(scratch.path(id), scratch.path(&format!("home/mods/{id}"))).unwrap();
+    }
+    let mut window = Window::open(&scratch, false);
+    assert_eq!(window.rows(), "idle keeper lib race");
+    window.click(Role::CheckBox, "race").button("Enable lib").drag_above("race", "idle");
+    assert_eq!(window.rows(), "race idle keeper lib");
+    assert!(window.button("Sort…").shows("from 4 to 1"));
+    assert_eq!(window.button("Move them").rows(), "lib race idle keeper");
+    assert_eq!(window.button("Undo").rows(), "race idle keeper lib");
+    assert_eq!(window.press(Modifiers::COMMAND, Key::Y).rows(), "lib race idle keeper");
+    window.click(Role::ListItem, "race").type_in("word", "fancy");
+    assert!(window.click(Role::CheckBox, "keeper").button("Allow keeper…").shows("not sandboxed"));
+    assert!(window.button("Cancel").shows("2 of 4 will load"));
+    assert!(window.button("Allow keeper…").button("I trust it: allow").shows("3 of 4 will load"));
+    drop(window);
+
+    let report = scratch.towbar("run --ticks 1 --json").expect(0).json();
+    let loaded = report["mods"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| format!("{} {}", row["id"], row["backend"]));
+    assert_eq!(
+        Vec::from_iter(loaded),
+        [r#""lib" "wamr""#, r#""race" "wamr""#, r#""keeper" "native""#]
+    );
+    assert_eq!(texts(&report, "race")[0], "fancy");
+}
+
+#[test]
+fn several_mods_are_found_selected_and_moved_by_keyboard() {
+    let scratch = Scratch::new();
+    ["a1", "a2", "b1", "b2"].map(|id| scratch.manifest(&format!("home/mods/{id}"), ""));
+    let mut window = Window::open(&scratch, false);
+    window
+        .click(Role::ListItem, "a1")
+        .press(Modifiers::SHIFT, Key::ArrowDown)
+        .press(Modifiers::NONE, Key::Space);
+    assert_eq!(window.press(Modifiers::ALT, Key::ArrowDown).rows(), "b1 a1 a2 b2");
+    assert_eq!(window.button("Off").rows(), "b1 b2");
+    assert_eq!(window.button("All").type_in("Search", "2").rows(), "a2 b2");
+    window.node(Role::ListItem, "a2").click();
+    window.node(Role::ListItem, "b2").click_modifiers(Modifiers::COMMAND);
+    window.settle().press(Modifiers::ALT, Key::Home);
+    assert_eq!(scratch.listed(), "+a2@1.0 -b2@1.0 -b1@1.0 +a1@1.0");
+    window.press(Modifiers::NONE, Key::Delete);
+    assert_eq!(scratch.listed(), "-b1@1.0 +a1@1.0");
+    assert_eq!(window.press(Modifiers::COMMAND, Key::Z).rows(), "a2 b2");
+}
+
+#[test]
+fn a_newcomer_drops_a_mod_launches_the_game_and_copies_a_report() {
+    let scratch = Scratch::new();
+    scratch.diarist("hello", 2, "").write("bad.zip", "?");
+    let mut window = Window::open(&scratch, false);
+    assert!(window.shows("No mods yet"));
+    for (name, outcome) in [("bad.zip", "Nothing was installed"), ("hello", "Installed hello 1.0")]
+    {
+        window.0.input_mut().dropped_files.push(Arc::new(Dropped(scratch.path(name))));
+        assert!(window.settle().shows(outcome));
+    }
+    window.button("Launch").until(|window| window.shows("ended with a problem"));
+    assert!(window.button("Log").shows("[hello] tick"));
+    assert!(
+        !window.button("Errors").shows("[hello] tick") && window.shows("hello 1.0 was stopped")
+    );
+    window.node(Role::Button, "Copy report").click();
+    window.0.step();
+    let copied = &window.0.output().platform_output.commands;
+    assert!(
+        matches!(&copied[..], [egui::OutputCommand::CopyText(it)] if it.contains("on  hello 1.0 (wasm)") && it.contains("was stopped"))
+    );
+}
+
+#[test]
+fn after_a_crash_launching_offers_to_go_without_the_mod() {
+    let scratch = Scratch::new();
+    scratch.keeper(true).towbar("mods install keeper").expect(0);
+    scratch.towbar("mods allow keeper --yes").expect(0);
+    let mut window = Window::open(&scratch, false);
+    window.click(Role::ListItem, "keeper").click(Role::CheckBox, "crash");
+    window.button("Launch").until(|window| window.shows("ended with a problem"));
+    assert!(window.button("Launch").shows("the native code of keeper"));
+    window.button("Launch without it").until(|window| window.shows("The game has ended"));
+    assert_eq!(scratch.listed(), "-keeper@1.0");
+}
+
+#[test]
+fn profiles_are_made_and_switched() {
+    let scratch = Scratch::new();
+    scratch.talker("a").towbar("mods install a").expect(0);
+    let mut window = Window::open(&scratch, false);
+    window
+        .click(Role::ComboBox, "Profile")
+        .button("New profile…")
+        .type_in("Its name. It starts with every mod off.", "bare");
+    window.click(Role::ComboBox, "Profile").button("bare");
+    assert_eq!(scratch.listed(), "-a@1.0");
+}
+
+#[test]
+fn beside_a_running_game_it_shows_each_mod_and_changes_them_live() {
+    let scratch = Scratch::new();
+    let busy = "(local $i i32) (loop (br_if 0 (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 200000))))";
+    scratch
+        .diarist("brittle", 100, "")
+        .wat("heavy", &format!(r#"(memory 32) (func (export "server_tick") (param f32) {busy})"#));
+    scratch.towbar("mods install brittle heavy").expect(0);
+    let mut window = Window::open(&scratch, true);
+    window.button("Running").until(|window| window.shows("stopped"));
+    let links =
+        window.0.query_all_by_role(Role::Link).filter_map(|link| link.accesskit_node().label());
+    assert_eq!(Vec::from_iter(links), ["heavy", "brittle"]);
+    assert!(window.shows("4.0 MiB") && window.shows(" µs"));
+    assert!(!window.button("Restart").shows("stopped"));
+
+    window.button("Mods").click(Role::CheckBox, "heavy");
+    let game = window.0.state_mut().1.as_mut().unwrap();
+    assert_eq!(game.inspect(Side::Server, |mods| mods.find("heavy")), None);
+}
