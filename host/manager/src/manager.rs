@@ -131,7 +131,7 @@ impl Manager {
             self.list.promised.clear();
             self.detail.forget_sent_values();
         }
-        if self.refreshed.elapsed() >= REFRESH {
+        if self.refreshed.elapsed() >= REFRESH && !self.worker.has_jobs() {
             self.refreshed = Instant::now();
             self.worker.send(Job::Refresh);
         }
@@ -224,7 +224,11 @@ impl Manager {
                     "The report is on the clipboard, without the path of your home folder.".into();
             }
             Action::Cancel => self.worker.current()?.1.cancel(),
-            Action::Launch { despite_crash } => self.due_launch = Some(despite_crash),
+            Action::Launch { despite_crash } => {
+                // A crash of a moment ago must be seen.
+                self.worker.send(Job::Refresh);
+                self.due_launch = Some(despite_crash);
+            }
             Action::Restart(id) => return Some(Request::Restart(id)),
         }
         None

@@ -56,7 +56,6 @@ impl Worker {
 
     pub fn send(&mut self, job: Job) {
         let label = match &job {
-            Job::Refresh if !self.waiting.is_empty() => return,
             Job::Refresh => None,
             Job::Edit(Edit::Install(_)) => Some("Installing".into()),
             Job::Edit(edit) => Some(edit.to_string()),
