@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use etcetera::BaseStrategy;
+use rayon::prelude::*;
 
 use crate::edit::{Draft, History, Staging};
 use crate::files::Found;
@@ -50,8 +51,8 @@ impl Catalog {
             lock => lock,
         };
         let mut scan = Scan::default();
-        scan.refresh(&home.mods());
-        let reading = Reading { snapshot: home.snapshot(), home, scan, unlockable: lock.err() };
+        let (snapshot, _) = rayon::join(|| home.snapshot(), || scan.refresh(&home.mods()));
+        let reading = Reading { snapshot, home, scan, unlockable: lock.err() };
         Ok(Self { reading, game: None, listing: OnceLock::new(), history: History::default() })
     }
 
@@ -95,8 +96,9 @@ impl Catalog {
 
     fn read_again(&mut self, unlockable: Option<Problem>) -> bool {
         let reading = &mut self.reading;
-        let snapshot = reading.home.snapshot();
-        let mods_changed = reading.scan.refresh(&reading.home.mods());
+        let Reading { home, scan, .. } = reading;
+        let (snapshot, mods_changed) =
+            rayon::join(|| home.snapshot(), || scan.refresh(&home.mods()));
         let changed =
             mods_changed || snapshot != reading.snapshot || unlockable != reading.unlockable;
         (reading.snapshot, reading.unlockable) = (snapshot, unlockable);
@@ -177,7 +179,8 @@ impl Reading {
     }
 
     pub fn plan(&self) -> Plan {
-        self.judged(self.entries().iter().map(|listed| (self.plan_entry(listed), listed.enabled)))
+        let entry = |listed: Entry| (self.plan_entry(&listed), listed.enabled);
+        self.judged(Vec::from_par_iter(self.entries().into_par_iter().map(entry)).into_iter())
     }
 
     /// A plan of the entries that are enabled.

@@ -1,6 +1,6 @@
 //! JSON as people type it: with comments and trailing commas, and with a place for each error.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, Read};
 use std::path::Path;
@@ -47,7 +47,10 @@ impl JsonFile {
             return Err(Problem::new(format!("a JSON file has at most {limit} MiB")).at(path));
         }
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = match text.contains('\r') {
+            true => text.replace("\r\n", "\n").replace('\r', "\n"),
+            false => text.into_owned(),
+        };
         let mut file = Self { path: path.to_string(), text, value: Value::Null };
         if malformed || file.text.contains('\0') {
             let at = file.text.find([char::REPLACEMENT_CHARACTER, '\0']).unwrap_or(0);
@@ -69,6 +72,11 @@ impl JsonFile {
     /// The whole file.
     pub fn value(&self) -> &Value {
         &self.value
+    }
+
+    /// Takes the values out. What is left can still say where each stood.
+    pub(crate) fn take_value(&mut self) -> Value {
+        self.value.take()
     }
 
     /// The file's text, comments and all.
@@ -121,7 +129,7 @@ impl JsonFile {
     }
 
     fn refuse_repeated_keys(&self, value: &ast::Value<'_>) -> Result<(), Problem> {
-        let mut seen = HashSet::new();
+        let mut seen = BTreeSet::new();
         match value {
             ast::Value::Array(array) => {
                 array.elements.iter().try_for_each(|it| self.refuse_repeated_keys(it))

@@ -78,6 +78,7 @@ pub struct Manifest {
     pub memory_mib: Option<u32>,
     /// What the player can choose.
     pub settings: Arc<[Setting]>,
+    unknown_keys: Vec<Problem>,
     file: JsonFile,
 }
 
@@ -114,7 +115,7 @@ enum TypedSide {
 
 impl Manifest {
     /// Reads a manifest. One that gives no id takes `folder_name`.
-    pub fn read(file: JsonFile, folder_name: &str) -> Result<Self, Problem> {
+    pub fn read(mut file: JsonFile, folder_name: &str) -> Result<Self, Problem> {
         if !file.value().is_object() {
             return Err(file.problem(&[], "a manifest is an object, as in {\"version\": \"1.0\"}"));
         }
@@ -169,6 +170,7 @@ impl Manifest {
                 .map(|it| whole(&file, &["limits", "memory_mib"], it))
                 .transpose()?,
             settings: settings::read_all(&file, &typed.settings.unwrap_or_default())?,
+            unknown_keys: unknown_keys(&mut file),
             file,
         })
     }
@@ -199,25 +201,26 @@ impl Manifest {
     }
 
     /// A warning for each key that Towbar does not know.
-    pub fn unknown_keys(&self) -> Vec<Problem> {
-        let root = self.file.value();
-        let settings = root["settings"].as_object().into_iter().flatten();
-        let scopes =
-            [(root, vec![], &KEYS[..]), (&root["limits"], vec!["limits"], &LIMIT_KEYS[..])]
-                .into_iter()
-                .chain(
-                    settings.map(|(name, it)| (it, vec!["settings", name], &settings::KEYS[..])),
-                );
-        let unknown = scopes.flat_map(|(object, path, known)| {
-            let keys = object.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
-            keys.filter(|key| !known.contains(key)).map(move |key| {
-                let message =
-                    format!("unknown key `{key}`{}", suggestion(key, known.iter().copied()));
-                self.problem(&[&path[..], &[key]].concat(), message)
-            })
-        });
-        unknown.take(WARNINGS).collect()
+    pub fn unknown_keys(&self) -> &[Problem] {
+        &self.unknown_keys
     }
+}
+
+fn unknown_keys(file: &mut JsonFile) -> Vec<Problem> {
+    // This is the last use of the values, and a catalog holds thousands of manifests.
+    let (root, file) = (&file.take_value(), &*file);
+    let settings = root["settings"].as_object().into_iter().flatten();
+    let scopes = [(root, vec![], &KEYS[..]), (&root["limits"], vec!["limits"], &LIMIT_KEYS[..])]
+        .into_iter()
+        .chain(settings.map(|(name, it)| (it, vec!["settings", name], &settings::KEYS[..])));
+    let unknown = scopes.flat_map(|(object, path, known)| {
+        let keys = object.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
+        keys.filter(|key| !known.contains(key)).map(move |key| {
+            let message = format!("unknown key `{key}`{}", suggestion(key, known.iter().copied()));
+            file.problem(&[&path[..], &[key]].concat(), message).quoting(None)
+        })
+    });
+    unknown.take(WARNINGS).collect()
 }
 
 /// Text, or a bare number exactly as it was typed: `1.10` is not `1.1`.

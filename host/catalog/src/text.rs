@@ -37,5 +37,6 @@ pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> 
 
 /// The form in which paths and ids are compared: `/` between parts, and no letter case.
 pub fn fold(path: &str) -> String {
-    path.replace('\\', "/").to_lowercase()
+    let lower = path.to_lowercase();
+    if lower.contains('\\') { lower.replace('\\', "/") } else { lower }
 }

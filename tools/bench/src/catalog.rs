@@ -3,6 +3,8 @@
 use std::fs;
 use std::hint::black_box;
 use std::path::Path;
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -65,37 +67,52 @@ fn frames(home: &Path) -> Result<Contestant<'static>> {
     Ok(Box::new(move |count| (0..count).for_each(|_| frame(&mut manager))))
 }
 
+fn scans(home: &Path) -> Result<[Contestant<'_>; 4]> {
+    let mut catalog = Catalog::open(home)?;
+    // A file that has only just been written is read again each time.
+    while catalog.refresh() {
+        thread::sleep(Duration::from_millis(200));
+    }
+    Ok([
+        read_manifests(home, |bytes| drop(black_box(bytes))),
+        read_manifests(home, |bytes| {
+            drop(black_box(serde_json::from_slice::<serde_json::Value>(&bytes)))
+        }),
+        Box::new(move |_| drop(black_box((catalog.refresh(), catalog.plan())))),
+        Box::new(move |_| drop(black_box(Catalog::open(home).map(|catalog| catalog.plan())))),
+    ])
+}
+
 pub fn report() -> Result<()> {
     let [small, large] = [home_with(SIZES[0])?, home_with(SIZES[1])?];
-    let scans = [&small, &large].map(|home| {
-        let scan: Contestant<'_> =
-            Box::new(|_| drop(black_box(Catalog::open(home.path()).map(|it| it.plan()))));
-        let read = read_manifests(home.path(), |bytes| drop(black_box(bytes)));
-        let parse = read_manifests(home.path(), |bytes| {
-            drop(black_box(serde_json::from_slice::<serde_json::Value>(&bytes)))
-        });
-        [read, parse, scan]
-    });
-    let [[a, b, c], [d, e, f]] = scans;
-    let milliseconds = race(ROUNDS, 1, [a, b, c, d, e, f]).map(|cost| cost.nanoseconds / 1e6);
+    let ([a, b, c, d], [e, f, g, h]) = (scans(small.path())?, scans(large.path())?);
+    let costs = race(ROUNDS, 1, [a, e, b, f, c, g, d, h]).map(|cost| cost.nanoseconds / 1e6);
     let frame = race(ROUNDS, FRAMES, [frames(small.path())?, frames(large.path())?])
         .map(|cost| cost.nanoseconds / 1e6);
 
-    println!("\n{:<34}{:>10}{:>10}{:>10}", "ms for this many mods", SIZES[0], SIZES[1], "growth");
-    let [read, parse, scan] = [0, 1, 2].map(|row| [milliseconds[row], milliseconds[row + 3]]);
-    let rows = [
-        ("read each mod.json", read),
-        ("read and parse each", parse),
-        ("open the catalog, and plan", scan),
-        ("a frame of the list", frame),
+    let [few, many] = SIZES.map(|size| format!("{size} mods, ms"));
+    println!("\n{:<26}{few:>14}{many:>15}{:>8}{:>14}", "", "growth", "of reading");
+    let names = [
+        "read each mod.json",
+        "read and parse each",
+        "scan again, and plan",
+        "open afresh, and plan",
     ];
-    for (name, [small, large]) in rows {
-        println!("{name:<34}{small:>10.2}{large:>10.2}{:>9.1}x", large / small);
+    for (name, pair) in names.into_iter().zip(costs.chunks(2)) {
+        let [few, many] = [pair[0], pair[1]];
+        println!(
+            "{name:<26}{few:>14.2}{many:>15.2}{:>7.1}x{:>7.1}x,{:>4.1}x",
+            many / few,
+            few / costs[0],
+            many / costs[1]
+        );
     }
-    for (name, base) in
-        [("  open and plan, of reading", read), ("  open and plan, of parsing", parse)]
-    {
-        println!("{name:<34}{:>9.1}x{:>9.1}x", scan[0] / base[0], scan[1] / base[1]);
-    }
+    println!(
+        "{:<26}{:>14.2}{:>15.2}{:>7.1}x",
+        "a frame of the list",
+        frame[0],
+        frame[1],
+        frame[1] / frame[0]
+    );
     Ok(())
 }

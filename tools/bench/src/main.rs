@@ -7,14 +7,9 @@ mod generator;
 mod race;
 mod sizes;
 
-use std::alloc::System;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
-
-#[global_allocator]
-static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 fn main() -> Result<()> {
     if let [_, flag, functions] = &Vec::from_iter(std::env::args())[..]

@@ -2,10 +2,6 @@
 
 use std::time::Instant;
 
-use stats_alloc::Region;
-
-use crate::ALLOCATOR;
-
 /// Work that can be done a given number of times.
 pub type Contestant<'a> = Box<dyn FnMut(u32) + 'a>;
 
@@ -26,12 +22,12 @@ pub fn race<const N: usize>(
     let mut costs = [Cost { nanoseconds: f64::INFINITY, allocations: 0.0 }; N];
     for _ in 0..rounds {
         for (contestant, cost) in contestants.iter_mut().zip(&mut costs) {
-            let (region, began) = (Region::new(ALLOCATOR), Instant::now());
-            contestant(repeats);
-            let (elapsed, heap) = (began.elapsed(), region.change());
+            let began = Instant::now();
+            let heap = allocation_counter::measure(|| contestant(repeats));
+            let elapsed = began.elapsed();
             let each = |total: f64| total / f64::from(repeats);
             cost.nanoseconds = cost.nanoseconds.min(each(elapsed.as_nanos() as f64));
-            cost.allocations = each((heap.allocations + heap.reallocations) as f64);
+            cost.allocations = each(heap.count_total as f64);
         }
     }
     costs

@@ -67,7 +67,7 @@ impl ModFiles {
 
     pub(super) fn new(manifest: Manifest, tree: &Tree, children: &BTreeMap<String, bool>) -> Self {
         let mut files = Self {
-            warnings: manifest.unknown_keys(),
+            warnings: manifest.unknown_keys().to_vec(),
             manifest,
             tree: tree.clone(),
             wasm: None,

@@ -107,7 +107,8 @@ fn stamp(top: &Path, found: &[Found]) -> Option<u64> {
     let (mut hash, now) = (DefaultHasher::new(), SystemTime::now());
     let inner = found.iter().flat_map(|it| it.path.ancestors().take_while(|path| *path != top));
     for holder in inner.chain([top]) {
-        for path in super::entries(holder).chain([holder.to_owned()]) {
+        let children = holder.read_dir().into_iter().flatten().flatten().map(|it| it.path());
+        for path in children.chain([holder.to_owned()]) {
             let facts = path.metadata().ok().and_then(|it| Some((it.len(), it.modified().ok()?)));
             let age =
                 facts.map(|(_, time)| now.duration_since(time).unwrap_or_else(|it| it.duration()));

@@ -81,8 +81,8 @@ impl<T: Document> Stored<T> {
             }
             Err(cause) => return Err(Unusable::Refused(Problem::cannot("read", path)(cause))),
         };
-        let file = file.map_err(Unusable::Damaged)?;
-        let mut content = file.value().clone();
+        let mut file = file.map_err(Unusable::Damaged)?;
+        let mut content = file.take_value();
         let format = content.as_object_mut().and_then(|object| object.shift_remove("format"));
         match format.as_ref().map(|it| it.as_f64()) {
             Some(Some(format)) if format > FORMAT as f64 => {

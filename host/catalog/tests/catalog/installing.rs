@@ -96,8 +96,9 @@ fn a_folder_that_another_mod_has_is_left_alone() {
 fn one_mod_of_a_bundle_is_removed_and_the_others_stay() {
     let (disk, plain) = (Disk::new(), manifest("1", ""));
     disk.zip("home/mods/bundle.zip", &[("a/mod.json", &plain), ("b/mod.json", &plain)]);
-    ["set/c/mod.json", "set/d/mod.json"]
-        .map(|path| disk.write(&format!("home/mods/{path}"), &plain));
+    for path in ["set/c/mod.json", "set/d/mod.json"] {
+        disk.write(&format!("home/mods/{path}"), &plain);
+    }
     disk.write("home/mods/set/README", "");
     let mut catalog = disk.with_order("b a c d");
     let refusal = catalog.apply(Edit::Remove(ids("a"))).unwrap_err();

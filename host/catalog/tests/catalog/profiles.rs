@@ -71,7 +71,9 @@ fn a_deleted_profile_can_be_imported_from_the_store() {
 #[test]
 fn an_import_lists_what_is_missing_or_differs() {
     let (theirs, mine) = (Disk::new(), Disk::new());
-    ["same", "absent", "older", "altered"].map(|id| theirs.drop_in(id, ""));
+    for id in ["same", "absent", "older", "altered"] {
+        theirs.drop_in(id, "");
+    }
     let export = mine.path("shared.json");
     theirs.with_order("older absent same altered").export_profile_to("default", &export).unwrap();
     mine.zip("home/mods/same.zip", &[("mod.json", &manifest("1", ""))]);

@@ -135,8 +135,11 @@ fn several(ui: &mut Ui, selected: &HashSet<String>, actions: &mut Vec<Action>) {
     ui.heading(format!("{} mods are selected", selected.len()));
     ui.label("Drag one to move them all.");
     ui.horizontal(|ui| {
-        let edits: [(&str, fn(Vec<String>) -> Edit); 3] =
-            [("Turn on", Edit::Enable), ("Turn off", Edit::Disable), ("Remove", Edit::Remove)];
+        let edits = [
+            ("Turn on", Edit::Enable as fn(_) -> _),
+            ("Turn off", Edit::Disable),
+            ("Remove", Edit::Remove),
+        ];
         let chosen = edits.into_iter().filter(|(text, _)| ui.button(*text).clicked());
         actions
             .extend(chosen.map(|(_, edit)| Action::Edit(edit(selected.iter().cloned().collect()))));

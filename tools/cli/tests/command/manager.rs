@@ -174,7 +174,9 @@ fn a_run_loads_exactly_what_was_set_up_in_the_window() {
 #[test]
 fn several_mods_are_found_selected_and_moved_by_keyboard() {
     let scratch = Scratch::new();
-    ["a1", "a2", "b1", "b2"].map(|id| scratch.manifest(&format!("home/mods/{id}"), ""));
+    for id in ["a1", "a2", "b1", "b2"] {
+        scratch.manifest(&format!("home/mods/{id}"), "");
+    }
     let mut window = Window::open(&scratch, false);
     window
         .click(Role::ListItem, "a1")
