@@ -128,7 +128,7 @@ impl Catalog {
             self.history.note(&edit, None);
             return Err(problem);
         }
-        let has_moved_mods = !draft.relocations.is_empty();
+        let has_moved_mods = !draft.moves.all().is_empty();
         let outcome = draft.commit();
         if has_moved_mods {
             self.reading.scan.distrust();

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::OnceLock;
 
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
@@ -13,6 +14,7 @@ use serde_json::Value;
 use serde_path_to_error::Segment;
 
 use crate::files::open_plain_file;
+use crate::spans::Spans;
 use crate::{Problem, limits};
 
 /// A JSON file that parsed, which can say where each of its values stands.
@@ -21,6 +23,8 @@ pub struct JsonFile {
     path: String,
     text: String,
     value: Value,
+    /// Only a file with a problem needs them.
+    spans: OnceLock<Spans>,
 }
 
 /// The characters of a line that a problem quotes.
@@ -51,7 +55,8 @@ impl JsonFile {
             true => text.replace("\r\n", "\n").replace('\r', "\n"),
             false => text.into_owned(),
         };
-        let mut file = Self { path: path.to_string(), text, value: Value::Null };
+        let mut file =
+            Self { path: path.to_string(), text, value: Value::Null, spans: OnceLock::new() };
         if malformed || file.text.contains('\0') {
             let at = file.text.find([char::REPLACEMENT_CHARACTER, '\0']).unwrap_or(0);
             return Err(file.problem_at(at, "this is not UTF-8").help("save the file as UTF-8"));
@@ -148,20 +153,9 @@ impl JsonFile {
     }
 
     fn range(&self, keys: &[&str]) -> std::ops::Range<usize> {
-        let Ok(tree) = self.tree() else { return 0..0 };
-        let mut value = &tree;
-        for key in keys {
-            let inner = match value {
-                ast::Value::Object(object) => object.get(key).map(|property| &property.value),
-                ast::Value::Array(array) => {
-                    key.parse().ok().and_then(|at: usize| array.elements.get(at))
-                }
-                _ => None,
-            };
-            let Some(inner) = inner else { break };
-            value = inner;
-        }
-        value.start()..value.end()
+        self.spans
+            .get_or_init(|| self.tree().map(|tree| Spans::of(&tree)).unwrap_or_default())
+            .range(keys)
     }
 
     fn problem_at(&self, offset: usize, message: impl Into<String>) -> Problem {

@@ -33,6 +33,7 @@ mod report;
 mod resources;
 mod row;
 mod settings;
+mod spans;
 pub mod text;
 mod trust;
 mod version;

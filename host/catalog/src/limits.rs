@@ -27,6 +27,9 @@ pub const WRAPPERS: usize = 3;
 /// The folders that are searched for mods in one folder or zip.
 pub const SEARCHED_FOLDERS: usize = 10_000;
 
+/// The entries of one list in a manifest, such as `dependencies`.
+pub const LISTED: usize = 2048;
+
 /// The settings of one mod.
 pub const SETTINGS: usize = 256;
 

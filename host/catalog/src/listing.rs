@@ -1,6 +1,6 @@
 //! The catalog at one moment: a row for each mod, with all that is known about it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use crate::catalog::Reading;
 use crate::files::Found;
 use crate::home::Entry;
 use crate::text::{fold, suggestion};
+use crate::trust::{self, Allowed};
 use crate::{
     Conflict, Edit, Kept, ModKind, Move, Pack, Plan, PlanEntry, Problem, Resources, Row, order,
 };
@@ -41,18 +42,10 @@ impl Listing {
     pub(crate) fn new(reading: &Reading, game: Option<&dyn GameCheck>) -> Self {
         let (snapshot, entries) = (&reading.snapshot, reading.entries());
         let mut rows: Vec<Row> = entries.par_iter().map(|it| row(reading, it)).collect();
-        let enabled = reading.judged(rows.iter().map(|row| (row.entry.clone(), row.is_enabled)));
-        let verdicts = game.map(|game| game.check(&enabled)).into_iter().flatten();
-        let mut judged = enabled.entries;
-        judged
-            .iter_mut()
-            .zip(verdicts)
-            .for_each(|(entry, verdict)| (entry.skipped, entry.warnings) = verdict);
-        rows.iter_mut()
-            .filter(|row| row.is_enabled)
-            .zip(judged)
-            .for_each(|(row, entry)| row.entry = entry);
-
+        let plan = reading.judged(rows.iter().map(|row| (row.entry.clone(), row.is_enabled)));
+        let verdicts = game.map_or_else(|| check_without_game(&plan), |game| game.check(&plan));
+        let enabled = rows.iter_mut().filter(|row| row.is_enabled);
+        enabled.zip(verdicts).for_each(|(row, it)| (row.entry.skipped, row.entry.warnings) = it);
         rows.iter_mut().for_each(offer_a_way_out);
 
         let mut listing = Self {
@@ -64,11 +57,11 @@ impl Listing {
             removed: Vec::new(),
             conflicts: Vec::new(),
             notices: reading.notices(),
-            plan: reading.plan(),
+            plan,
         };
         listing.link_dependents();
         listing.conflicts = listing.resources(game).conflicts();
-        for kept in Vec::from_par_iter(snapshot.slots.par_iter().map(Kept::open)) {
+        for kept in Vec::from_par_iter(snapshot.slots.par_iter().flat_map_iter(Kept::all_in)) {
             match listing.places.get(&kept.slot.id) {
                 Some(&place) => listing.rows[place].kept.push(kept),
                 None => listing.removed.push(kept),
@@ -179,20 +172,31 @@ impl Listing {
     }
 }
 
+/// None unless the mod's code is a library.
+fn check_trust(allowed: &BTreeSet<Allowed>, entry: &PlanEntry) -> Option<Result<(), Problem>> {
+    let library = entry.found.as_ref().filter(|it| it.kind() == ModKind::Native)?.library()?;
+    Some(library.sha256().and_then(|sha256| trust::check(allowed, &entry.id, sha256)))
+}
+
+/// What every game would find.
+fn check_without_game(plan: &Plan) -> Vec<(Option<Problem>, Vec<Problem>)> {
+    let mut verdicts: Vec<(Option<Problem>, _)> = Vec::new();
+    for entry in plan.entries() {
+        let own = entry.files().map_err(Problem::clone).and_then(|files| files.packs()).err();
+        let gone = entry.requires().iter().find(|&&place| verdicts[place].0.is_some());
+        let unmet = gone
+            .map(|&it| Problem::new(format!("it needs {}, which is skipped", plan.entries[it].id)));
+        let skipped = own.or_else(|| check_trust(&plan.allowed, entry)?.err()).or(unmet);
+        verdicts.push((skipped, entry.warnings.clone()));
+    }
+    verdicts
+}
+
 /// All that can be told about a mod without looking at the others.
 fn row(reading: &Reading, listed: &Entry) -> Row {
     let copies = reading.copies_of(&listed.id);
-    let mut entry = reading.plan_entry(listed);
-    let library =
-        entry.found.as_ref().filter(|it| it.kind() == ModKind::Native).and_then(|it| it.library());
-    let trust = library.map(|it| {
-        crate::trust::check(&reading.snapshot.state.value.allowed, &entry.id, it.sha256()?)
-    });
-    let is_allowed = trust == Some(Ok(()));
-    if listed.enabled && entry.skipped.is_none() {
-        let packs = entry.found.as_ref().and_then(|files| files.packs().err());
-        entry.skipped = packs.or(trust.and_then(Result::err));
-    }
+    let entry = reading.plan_entry(listed);
+    let is_allowed = check_trust(&reading.snapshot.state.value.allowed, &entry) == Some(Ok(()));
     Row {
         version: entry.version().map(ToString::to_string).or(listed.version.clone()),
         path: copies.first().map(|found| found.path.clone()),

@@ -119,6 +119,22 @@ impl Manifest {
         if !file.value().is_object() {
             return Err(file.problem(&[], "a manifest is an object, as in {\"version\": \"1.0\"}"));
         }
+        for key in [
+            "dependencies",
+            "optional_dependencies",
+            "conflicts",
+            "load_after",
+            "load_before",
+            "capabilities",
+        ] {
+            let list = &file.value()[key];
+            if list.as_array().map(Vec::len).or(list.as_object().map(Map::len))
+                > Some(limits::LISTED)
+            {
+                return Err(file
+                    .problem(&[key], format!("`{key}` has more than {} entries", limits::LISTED)));
+            }
+        }
         let typed: Typed = file.read()?;
         let id = typed.id.as_deref().unwrap_or(folder_name).trim().to_owned();
         // An id names files, so it must be a file name on every system.

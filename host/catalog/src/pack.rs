@@ -29,6 +29,7 @@ struct AnyIndex {
     format: u32,
 }
 
+#[derive(PartialEq)]
 struct Entry {
     path: String,
     size: u64,
@@ -161,6 +162,13 @@ impl Pack {
     /// Reads and checks every entry.
     pub fn verify(&self) -> Result<(), Problem> {
         self.entries().try_for_each(|(path, _)| self.read(path).map(drop))
+    }
+}
+
+/// By names, sizes and any hashes. No entry is read.
+impl PartialEq for Pack {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.entries) == (&other.name, &other.entries)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Shows text on one line of a terminal or a log, where it can neither steer the terminal nor
 /// pass for another line: each control character is spelt out.
 pub struct Inert<T>(pub T);
@@ -35,8 +37,12 @@ pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> 
     nearest(typed, known).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
 }
 
-/// The form in which paths and ids are compared: `/` between parts, and no letter case.
+/// The form in which paths and ids are compared: `/` between parts, no letter case, and NFC.
 pub fn fold(path: &str) -> String {
-    let lower = path.to_lowercase();
+    let mut lower = path.to_lowercase();
+    if !lower.is_ascii() {
+        // macOS stores an accent apart from its letter.
+        lower = lower.nfc().collect();
+    }
     if lower.contains('\\') { lower.replace('\\', "/") } else { lower }
 }

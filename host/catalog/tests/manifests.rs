@@ -92,3 +92,13 @@ fn versions_compare_as_numbers() {
         );
     }
 }
+
+#[test]
+fn a_list_past_the_limit_is_refused() {
+    let needing = |count: usize| {
+        let all = Vec::from_iter((0..count).map(|id| format!(r#""m{id}": 1.10"#))).join(",");
+        read(format!(r#"{{"version": "1", "dependencies": {{{all}}}}}"#))
+    };
+    assert_eq!(needing(2048).unwrap().dependencies[2047].1.to_string(), "1.10");
+    assert!(needing(2049).unwrap_err().message().contains("more than 2048"));
+}

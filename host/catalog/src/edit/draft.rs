@@ -2,18 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::moves::Moves;
 use super::undo::Record;
 use crate::catalog::Reading;
-use crate::home::{Journal, Profile, Relocation, State, Stored, to_text};
+use crate::home::{Journal, Profile, State, Stored, to_text};
 use crate::{Done, Listing, Problem};
 
 pub struct Draft<'a> {
     pub reading: &'a Reading,
     pub listing: &'a Listing,
     pub state: State,
-    pub relocations: Vec<Relocation>,
+    pub moves: Moves,
     pub done: Done,
     profiles: BTreeMap<String, Opened>,
 }
@@ -38,7 +39,7 @@ impl<'a> Draft<'a> {
             listing,
             state,
             done,
-            relocations: Vec::new(),
+            moves: Moves::default(),
             profiles: BTreeMap::new(),
         })
     }
@@ -84,7 +85,7 @@ impl<'a> Draft<'a> {
             profiles: changed
                 .map(|(name, it)| (name.clone(), it.before.clone(), it.now.clone()))
                 .collect(),
-            relocations: self.relocations.clone(),
+            relocations: self.moves.all().to_vec(),
         };
         let state_changed = record.state.0 != record.state.1;
         if !state_changed && record.profiles.is_empty() && record.relocations.is_empty() {
@@ -108,22 +109,9 @@ impl<'a> Draft<'a> {
             fs::copy(path, &kept).map_err(Problem::cannot("keep a copy of", path))?;
             self.done.notes.push(format!("The damaged file is kept as {}.", kept.display()));
         }
-        Journal::new(home, &self.relocations, writes).commit(home)?;
+        Journal::new(home, self.moves.all(), writes).commit(home)?;
         self.done.has_changed = true;
         Ok((self.done, Some(record)))
-    }
-
-    /// Whether a path will be taken once the moves so far are made. Some systems ignore letter case.
-    pub fn is_taken(&self, path: &Path) -> bool {
-        let fold = |path: &Path| path.display().to_string().to_lowercase();
-        let arrives = self
-            .relocations
-            .iter()
-            .flat_map(|it| it.to.ancestors())
-            .any(|it| fold(it) == fold(path));
-        arrives
-            || (path.symlink_metadata().is_ok()
-                && self.relocations.iter().all(|it| it.from != path))
     }
 }
 

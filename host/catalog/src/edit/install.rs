@@ -1,38 +1,43 @@
 //! Installing and updating.
 
+use std::collections::HashMap;
+
 use super::{Draft, Staging};
 use crate::files::Found;
 use crate::home::{Entry, Why};
+use crate::text::fold;
 use crate::{Manifest, ModFiles, Problem, order};
 
 impl Draft<'_> {
     pub(super) fn install(&mut self, staging: &Staging) -> Result<(), Problem> {
         let reading = self.reading;
         let copies = |files: &ModFiles| reading.copies_of(&files.manifest().id);
-        let changed: Vec<_> =
-            staging.mods.iter().filter(|it| !is_installed(it, copies(it))).collect();
-        self.shelve(changed.iter().flat_map(|it| copies(it)).collect(), Why::Replaced)?;
+        let is_changed: Vec<_> =
+            staging.mods.iter().map(|it| !is_installed(it, copies(it))).collect();
+        let changed = staging.mods.iter().zip(&is_changed).filter(|it| *it.1);
+        self.shelve(changed.flat_map(|it| copies(it.0)).collect(), Why::Replaced)?;
+        let listed: HashMap<_, usize> =
+            self.active()?.mods.iter().map(|it| fold(&it.id)).zip(0..).collect();
         let manifests: Vec<_> =
             staging.mods.iter().map(|it| Some((&*it.manifest().id, Some(it.manifest())))).collect();
         for place in order::sort(&manifests).0 {
             let files = &staging.mods[place];
             let (manifest, earlier) = (files.manifest(), copies(files).first());
             let Manifest { id, version, .. } = manifest;
-            if changed.iter().any(|it| it.manifest().id == *id) {
+            if is_changed[place] {
                 self.put_in_mods(id, files.path());
                 self.announce(manifest, earlier);
             } else {
                 self.note(format!("{id} {version} is already installed."));
             }
-            let profile = self.active()?;
-            if profile.entry(id).is_none() {
-                profile.mods.push(Entry::new(id));
-            }
-            if let Some(entry) = profile.entry(id) {
-                // An update leaves the player's choice as it is.
-                entry.enabled |= entry.new || earlier.is_none();
-                (entry.new, entry.removed) = (false, false);
-            }
+            let entries = &mut self.active()?.mods;
+            let entry: &mut Entry = match listed.get(&fold(id)) {
+                Some(&place) => &mut entries[place],
+                None => entries.push_mut(Entry::new(id)),
+            };
+            // An update leaves the player's choice as it is.
+            entry.enabled |= entry.new || earlier.is_none();
+            (entry.new, entry.removed) = (false, false);
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ mod choices;
 mod done;
 mod draft;
 mod install;
+mod moves;
 mod profiles;
 mod progress;
 mod shelving;

@@ -149,7 +149,7 @@ fn difference(reading: &Reading, entry: &Entry) -> Option<Problem> {
         let slots = reading.snapshot.slots.iter().filter(|slot| slot.id == fold(id));
         return Some(
             match slots
-                .map(crate::Kept::open)
+                .flat_map(crate::Kept::all_in)
                 .any(|it| it.version() == pinned.parse().ok().as_ref())
             {
                 true => problem

@@ -1,10 +1,11 @@
 //! Moving mods to the store and back: remove and rollback.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::{Draft, some_of};
 use crate::files::Found;
-use crate::home::{Entry, Relocation, Slot, Why};
+use crate::home::{Entry, Slot, Why, entries};
 use crate::text::{fold, suggestion};
 use crate::{Edit, Kept, Problem, Row, Version};
 
@@ -15,15 +16,15 @@ impl<'a> Draft<'a> {
         let kept = if copies.is_empty() { "" } else { " The files are kept, and can be restored." };
         self.shelve(copies, Why::Removed)?;
         self.active()?;
+        let folded: HashSet<_> = ids.iter().map(|id| fold(id)).collect();
         for name in self.listing.profiles() {
             let is_active = name == self.listing.profile();
             let Ok(Some(profile)) = self.profile(name) else { continue };
-            for id in &ids {
-                // Another profile that has it on should show that it is missing.
-                if let Some(entry) = profile.entry(id).filter(|entry| is_active || !entry.enabled) {
-                    entry.removed = true;
-                }
-            }
+            // Another profile that has it on should show that it is missing.
+            let hidden = profile.mods.iter_mut().filter(|entry| is_active || !entry.enabled);
+            hidden
+                .filter(|entry| folded.contains(&fold(&entry.id)))
+                .for_each(|entry| entry.removed = true);
         }
         self.note(format!("Removed {}.{kept}", some_of(&ids)));
         Ok(())
@@ -94,12 +95,18 @@ impl<'a> Draft<'a> {
     /// Moves copies to the store, with the folders around them that hold nothing else.
     /// Of several copies of one mod, the first is the one that was used.
     pub(super) fn shelve(&mut self, copies: Vec<&'a Found>, why: Why) -> Result<(), Problem> {
-        let is_going = |other: &Found| {
-            copies.iter().any(|it| it.path == other.path && it.shown() == other.shown())
-        };
+        let going: HashSet<_> = copies.iter().map(|found| found.shown()).collect();
+        // For each folder or zip in `mods/`, the mods that stay in it and the last that leaves.
+        let mut holders = HashMap::new();
+        for (index, found) in copies.iter().enumerate() {
+            let (outermost, neighbours) = self.reading.scan.outermost(found);
+            let staying =
+                || Vec::from_iter(neighbours.iter().filter(|it| !going.contains(&it.shown())));
+            holders.entry(outermost).or_insert_with(|| (staying(), index));
+        }
         for (index, found) in copies.iter().enumerate().rev() {
             let (outermost, neighbours) = self.reading.scan.outermost(found);
-            let staying: Vec<_> = neighbours.iter().filter(|other| !is_going(other)).collect();
+            let (staying, last) = &holders[outermost];
             if let Some(other) = staying.iter().find(|other| other.path == found.path) {
                 return Err(Problem::new(format!(
                     "{} lies in one zip with {}",
@@ -114,8 +121,7 @@ impl<'a> Draft<'a> {
             let was_used = index == 0 || fold(&copies[index - 1].id) != fold(&found.id);
             self.put_in_store(&found.id, item, if was_used { why } else { Why::Aside });
             // What is left of a bundle's folder would look like a broken mod.
-            let is_last = copies[..index].iter().all(|it| !it.path.starts_with(outermost));
-            if staying.is_empty() && is_last && item != outermost {
+            if staying.is_empty() && index == *last && item != outermost {
                 self.put_in_store(".bundles", outermost, Why::Aside);
             }
         }
@@ -123,27 +129,21 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn put_in_store(&mut self, id: &str, item: &Path, why: Why) {
-        let (home, folded) = (&self.reading.home, fold(id));
-        let numbers =
-            crate::home::entries(&home.store().join(&folded)).filter_map(|it| Slot::number_of(&it));
-        let number = numbers.max().unwrap_or(0)
-            + 1
-            + self.relocations.iter().filter(|it| fold(&it.id) == folded).count() as u64;
-        let to = Slot::place_for(home, id, number, why, item);
-        if self.relocations.iter().all(|it| it.from != item) {
-            self.relocations.push(Relocation { id: id.to_owned(), from: item.to_owned(), to });
-        }
+        let home = &self.reading.home;
+        let numbers = entries(&home.store().join(fold(id))).filter_map(|it| Slot::number_of(&it));
+        let number = numbers.max().unwrap_or(0) + 1 + self.moves.count_of(id);
+        self.moves.add(id, item, Slot::place_for(home, id, number, why, item));
     }
 
     /// The item keeps its name, which may be the mod's id. If that is taken, it gets a folder around it.
     pub(super) fn put_in_mods(&mut self, id: &str, item: &Path) {
         let (mods, name) = (self.reading.home.mods(), item.file_name().unwrap_or_default());
         let mut to = mods.join(name);
-        if self.is_taken(&to) {
+        if self.moves.is_taken(&to) {
             let mut wrappers = (2..).map(|number| mods.join(format!("{id} ({number})")));
-            to = wrappers.find(|it| !self.is_taken(it)).unwrap_or(mods).join(name);
+            to = wrappers.find(|it| !self.moves.is_taken(it)).unwrap_or(mods).join(name);
         }
-        self.relocations.push(Relocation { id: id.to_owned(), from: item.to_owned(), to });
+        self.moves.add(id, item, to);
     }
 }
 

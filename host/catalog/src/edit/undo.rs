@@ -58,23 +58,32 @@ impl Draft<'_> {
         let refuse = |why: String| Problem::new(format!("that cannot be undone, since {why}"));
         self.state.revert(&record.state.0, &record.state.1);
         for Relocation { id, from, to } in record.relocations.iter().rev() {
-            let is_due = self.relocations.iter().any(|it| to.starts_with(&it.to));
-            if !is_due && to.symlink_metadata().is_err() {
+            if !self.moves.is_taken(to) {
                 return Err(refuse(format!("{} is gone", to.display())));
             }
             if Staging::holds(&self.reading.home, from) {
                 self.put_in_store(id, to, Why::Aside);
+            } else if self.moves.is_taken(from) {
+                return Err(refuse(format!("something else is at {} now", from.display())));
             } else {
-                self.relocations.push(Relocation {
-                    id: id.clone(),
-                    from: to.clone(),
-                    to: from.clone(),
-                });
+                self.moves.add(id, to, from.clone());
             }
+        }
+        self.note(format!("{verb}: {label}."));
+        if let [(old, Some(_), None), (new, None, Some(_))]
+        | [(new, None, Some(_)), (old, Some(_), None)] = &record.profiles[..]
+        {
+            self.rename_profile(new, old).map_err(|problem| refuse(problem.message().into()))?;
+            self.done.notes.pop();
+            return Ok(());
         }
         for (name, before, after) in &record.profiles {
             match (self.profile(name)?, before, after) {
-                (Some(now), Some(before), Some(after)) => now.revert(before, after),
+                (Some(now), Some(before), Some(after)) => {
+                    if !now.revert(before, after) {
+                        return Err(refuse("another program has changed the order".into()));
+                    }
+                }
                 (now @ None, _, None) => now.clone_from(before),
                 (None, None, _) => {}
                 (Some(_), None, _) => self.delete_profile(name)?,
@@ -84,7 +93,6 @@ impl Draft<'_> {
                 (None, _, Some(_)) => return Err(refuse(format!("the profile `{name}` is gone"))),
             }
         }
-        self.done.notes = vec![format!("{verb}: {label}.")];
         Ok(())
     }
 }

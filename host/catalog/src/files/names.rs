@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use crate::text::{fold, is_active};
 
 const NAME_BYTES: usize = 255;
+/// It leaves room for endings such as `.json.bak.damaged-1`.
+const TITLE_BYTES: usize = 200;
 const LEFTOVERS: [&str; 17] = [
     "$RECYCLE.BIN",
     ".DS_Store",
@@ -64,6 +66,9 @@ pub fn check_title(name: &str, length: usize) -> Result<(), String> {
     if name.is_empty() || name.chars().count() > length {
         return Err(format!("must have 1 to {length} characters"));
     }
+    if name.len() > TITLE_BYTES {
+        return Err(format!("is longer than {TITLE_BYTES} bytes"));
+    }
     if name.starts_with(['.', ' ']) {
         return Err("starts with a dot or a space".into());
     }
@@ -85,7 +90,9 @@ pub fn check_paths<'a>(paths: impl IntoIterator<Item = &'a str>) -> Result<(), S
         for (name, is_folder) in folders.chain([(path, false)]) {
             match *seen.entry(fold(name)).or_insert((name, is_folder)) {
                 (other, _) if other != name => {
-                    return Err(format!("`{other}` and `{name}` differ only in letter case"));
+                    return Err(format!(
+                        "`{other}` and `{name}` differ only in letter case or in the form of an accent"
+                    ));
                 }
                 (_, was_folder) if was_folder != is_folder => {
                     return Err(format!("`{name}` is both a file and a folder"));

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::stored::{Document, Unusable, twin};
 use super::{Home, Stored, to_text, write_atomically};
+use crate::text::fold;
 use crate::{JsonFile, Problem};
 
 const FILE: &str = "journal.json";
@@ -48,8 +49,16 @@ impl Journal {
             to: relative(&it.to),
         };
         writes.iter_mut().for_each(|(path, _)| *path = relative(path));
-        // Deleting comes first, since `a.json` and `A.json` may be one file.
-        writes.sort_by_key(|(_, text)| text.is_some());
+        // A file is deleted only once the others are written, unless it may be one of them, as
+        // `a.json` is `A.json` on some systems.
+        let name = |path: &Path| fold(&path.to_string_lossy());
+        let written: Vec<_> =
+            writes.iter().filter(|it| it.1.is_some()).map(|it| name(&it.0)).collect();
+        writes.sort_by_key(|(path, text)| match text {
+            None if written.contains(&name(path)) => 0,
+            Some(_) => 1,
+            None => 2,
+        });
         Self { relocations: relocations.iter().map(relocation).collect(), writes }
     }
 

@@ -116,8 +116,18 @@ impl Profile {
             .for_each(|(place, entry)| *place = entry);
     }
 
-    /// Takes back the change from `before` to `after`, and leaves any other.
-    pub fn revert(&mut self, before: &Self, after: &Self) {
+    /// Takes back the change from `before` to `after`, and leaves any other. Returns false, and
+    /// does nothing, if that is a change of order and the order has changed again since.
+    pub fn revert(&mut self, before: &Self, after: &Self) -> bool {
+        let all = [&*self, before, after].map(|it| Vec::from_iter(it.ids().map(fold)));
+        let sets = all.each_ref().map(HashSet::<&String>::from_iter);
+        let is_shared = |id: &&String| sets.iter().all(|set| set.contains(id));
+        let [order, old_order, new_order] =
+            all.each_ref().map(|ids| Vec::from_iter(ids.iter().filter(is_shared)));
+        let is_reordered = old_order != new_order;
+        if is_reordered && order != new_order {
+            return false;
+        }
         let [mut old, new] = [before, after]
             .map(|it| HashMap::<_, _>::from_iter(it.mods.iter().map(|it| (fold(&it.id), it))));
         self.mods.retain_mut(|entry| {
@@ -133,9 +143,10 @@ impl Profile {
             old.contains_key(&fold(&entry.id)) && !new.contains_key(&fold(&entry.id))
         };
         self.mods.extend(before.mods.iter().filter(is_gone).cloned());
-        if before.ids().ne(after.ids()) {
+        if is_reordered {
             self.arrange(before.ids());
         }
+        true
     }
 
     fn ids(&self) -> impl Iterator<Item = &str> {

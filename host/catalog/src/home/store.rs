@@ -77,10 +77,14 @@ impl Slot {
 }
 
 impl Kept {
-    pub(crate) fn open(slot: &Slot) -> Self {
-        let mut all = Found::all_in(&slot.item);
-        let own = all.iter().position(|found| fold(&found.id) == slot.id);
-        Self { slot: slot.clone(), found: all.swap_remove(own.unwrap_or(0)) }
+    /// A zip may hold several mods, and is filed under only one.
+    pub(crate) fn all_in(slot: &Slot) -> Vec<Self> {
+        let all = Found::all_in(&slot.item);
+        let is_alone = all.len() == 1;
+        let id = |found: &Found| if is_alone { slot.id.clone() } else { fold(&found.id) };
+        all.into_iter()
+            .map(|found| Self { slot: Slot { id: id(&found), ..slot.clone() }, found })
+            .collect()
     }
 
     /// The mod's id.

@@ -1,10 +1,15 @@
 //! Decides which mods of an order load, and tells each of the others why not and what to do.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 
+use super::conflicts::{Rival, giving_way};
 use super::constraints::{Constraints, Cycle, Link, Reason};
 use crate::text::{fold, suggestion};
 use crate::{Edit, Manifest, PlanEntry, Problem, VersionRange};
+
+/// How many unknown ids get a suggestion. Each is compared with every mod's.
+const SUGGESTIONS: usize = 32;
 
 /// A catalog's mods that are not enabled, by folded id.
 pub type Off<'a> = HashMap<String, &'a PlanEntry>;
@@ -14,12 +19,13 @@ struct Judge<'a> {
     places: HashMap<String, usize>,
     /// None if the mods were named one by one.
     off: Option<&'a Off<'a>>,
+    suggestions: RefCell<HashMap<String, String>>,
 }
 
 pub fn judge(entries: &mut [PlanEntry], off: Option<&Off<'_>>) {
     let mods: Vec<_> = entries.iter().map(|it| Some((it.id(), it.manifest()))).collect();
     let Constraints { places, kept, dropped, stuck } = Constraints::new(&mods);
-    let mut judge = Judge { entries, places, off };
+    let mut judge = Judge { entries, places, off, suggestions: RefCell::default() };
     for (place, cycle) in stuck {
         let message =
             format!("it is in a cycle of mods that need each other: {}", judge.show(&cycle));
@@ -30,15 +36,9 @@ pub fn judge(entries: &mut [PlanEntry], off: Option<&Off<'_>>) {
     }
     let all = 0..judge.entries.len();
     all.clone().for_each(|place| judge.decide(place, |judge, it| judge.requirements(place, it)));
-    // From the end, so that of two that refuse each other the earlier one loads.
-    for place in all.clone().rev() {
-        judge.decide(place, |judge, manifest| judge.check_conflicts(place, manifest));
-        if judge.entries[place].skipped.is_some()
-            && judge.entries[place].manifest().is_some_and(|it| !it.conflicts.is_empty())
-        {
-            (place..all.end)
-                .for_each(|place| judge.decide(place, |judge, it| judge.requirements(place, it)));
-        }
+    if judge.skip_conflicting() {
+        all.clone()
+            .for_each(|place| judge.decide(place, |judge, it| judge.requirements(place, it)));
     }
     all.for_each(|place| judge.warn_of_optional_mods(place));
     kept.iter().filter(|link| link.first > link.then).for_each(|link| judge.warn_of(link, None));
@@ -67,12 +67,11 @@ impl Judge<'_> {
     fn decide(
         &mut self,
         place: usize,
-        test: impl FnOnce(&Self, &Manifest) -> Result<Option<Vec<usize>>, Problem>,
+        test: impl FnOnce(&Self, &Manifest) -> Result<Vec<usize>, Problem>,
     ) {
         let Ok(files) = self.entries[place].files() else { return };
         match test(self, files.manifest()) {
-            Ok(Some(requires)) => self.entries[place].requires = requires,
-            Ok(None) => {}
+            Ok(requires) => self.entries[place].requires = requires,
             Err(problem) => {
                 self.entries[place].requires.clear();
                 self.entries[place].skipped = Some(problem);
@@ -98,16 +97,12 @@ impl Judge<'_> {
         }
     }
 
-    fn requirements(
-        &self,
-        place: usize,
-        manifest: &Manifest,
-    ) -> Result<Option<Vec<usize>>, Problem> {
+    fn requirements(&self, place: usize, manifest: &Manifest) -> Result<Vec<usize>, Problem> {
         if self.off.is_none() && self.find(&manifest.id).is_some_and(|(first, _)| first != place) {
             return Err(manifest.problem(&["id"], "an earlier mod has the same id"));
         }
         let need = |(id, range): &(String, VersionRange)| self.need(place, manifest, id, range);
-        manifest.dependencies.iter().map(need).collect::<Result<_, _>>().map(Some)
+        manifest.dependencies.iter().map(need).collect()
     }
 
     fn need(
@@ -123,10 +118,7 @@ impl Judge<'_> {
         };
         let (found, off) = (self.find(id), self.off.and_then(|off| off.get(&fold(id)).copied()));
         let Some(needed) = found.map(|it| it.1).or(off).filter(|it| !it.is_missing) else {
-            let others =
-                self.entries.iter().chain(self.off.into_iter().flat_map(|it| it.values().copied()));
-            let others = others.filter(|it| !it.is_missing && it.id != manifest.id);
-            let similar = suggestion(id, others.map(PlanEntry::id));
+            let similar = self.similar(id);
             return Err(match self.off {
                 Some(_) => self.or_disable(
                     unmet(&format!("which is not installed{similar}")),
@@ -158,26 +150,40 @@ impl Judge<'_> {
         }
     }
 
-    fn check_conflicts(
-        &self,
-        place: usize,
-        manifest: &Manifest,
-    ) -> Result<Option<Vec<usize>>, Problem> {
-        for (id, range) in &manifest.conflicts {
-            let Some((_, other)) =
-                self.find(id).filter(|it| it.0 != place && it.1.skipped.is_none())
-            else {
-                continue;
-            };
-            if let Some(version) = other.version().filter(|version| range.contains(version)) {
-                let problem = manifest
-                    .problem(&["conflicts", id], format!("it cannot run with {id} {version}"));
-                return Err(problem
-                    .help("leave one of the two out")
-                    .fixed_by(Edit::Disable(vec![other.id.clone()])));
-            }
+    /// Returns whether there were any.
+    fn skip_conflicting(&mut self) -> bool {
+        let rivals = self.entries.iter().enumerate().map(|(place, entry)| {
+            let refused =
+                entry.files().ok()?.manifest().conflicts.iter().filter_map(|(id, range)| {
+                    let (other, entry) = self.find(id).filter(|it| it.0 != place)?;
+                    range.contains(entry.version()?).then_some(other)
+                });
+            Some(Rival { refuses: refused.collect(), requires: &entry.requires })
+        });
+        let losers = giving_way(&rivals.collect::<Vec<_>>());
+        for &(place, other) in &losers {
+            self.decide(place, |judge, manifest| {
+                let other = &judge.entries[other];
+                let (id, version) = (other.id(), other.version().map(ToString::to_string));
+                let message = format!("it cannot run with {id} {}", version.unwrap_or_default());
+                let problem =
+                    manifest.problem(&["conflicts", id], message).help("leave one of the two out");
+                Err(problem.fixed_by(Edit::Disable(vec![id.into()])))
+            });
         }
-        Ok(None)
+        !losers.is_empty()
+    }
+
+    /// A suggestion for an id that no mod has, or nothing.
+    fn similar(&self, id: &str) -> String {
+        let mut known = self.suggestions.borrow_mut();
+        if known.len() == SUGGESTIONS && !known.contains_key(id) {
+            return String::new();
+        }
+        let others =
+            self.entries.iter().chain(self.off.into_iter().flat_map(|it| it.values().copied()));
+        let search = || suggestion(id, others.filter(|it| !it.is_missing).map(PlanEntry::id));
+        known.entry(id.to_owned()).or_insert_with(search).clone()
     }
 
     fn warn_of_optional_mods(&mut self, place: usize) {

@@ -1,5 +1,6 @@
 //! Load order: what manifests ask of it, judging a given one, and sorting.
 
+mod conflicts;
 mod constraints;
 mod judge;
 mod sort;

@@ -201,3 +201,15 @@ fn a_cancelled_install_leaves_nothing() {
     catalog.apply_with(Edit::Install(vec![source]), &progress).unwrap();
     assert_eq!((shown(&catalog), progress.fraction()), ("+a".into(), Some(1.0)));
 }
+
+#[test]
+fn each_mod_of_a_removed_zip_brings_it_back() {
+    for id in ["a", "b"] {
+        let (disk, plain) = (Disk::new(), manifest("1", ""));
+        disk.zip("home/mods/two.zip", &[("a/mod.json", &plain), ("b/mod.json", &plain)]);
+        let mut catalog = disk.with_order("b a");
+        catalog.apply(Edit::Remove(ids("a b"))).unwrap();
+        rollback(&mut catalog, id, None).unwrap();
+        assert_eq!(shown(&catalog), "+b +a");
+    }
+}

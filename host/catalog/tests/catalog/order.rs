@@ -134,3 +134,20 @@ fn conflicts_name_the_winner_and_the_losers() {
     );
     assert_eq!(told("base"), "[]");
 }
+
+#[test]
+fn a_mod_gives_way_only_to_one_that_loads() {
+    let disk = Disk::new();
+    disk.drop_in("a", r#""conflicts": {"z": "*"},"#)
+        .drop_in("b", r#""conflicts": {"a": "*"},"#)
+        .drop_in("z", "");
+    disk.drop_in("user", &needs("a")).drop_in("c", r#""conflicts": {"user": "*"},"#);
+    assert_eq!(shown(&disk.with_order("a b user c z")), "!a +b !user +c +z");
+}
+
+#[test]
+fn an_accent_is_the_same_in_either_form() {
+    let disk = Disk::new();
+    disk.drop_in("cafe\u{301}", "").drop_in("a", &needs("CAF\u{c9}"));
+    assert_eq!(shown(&disk.with_order("caf\u{e9} a")), "+cafe\u{301} +a");
+}

@@ -45,6 +45,7 @@ fn a_name_that_would_lose_something_is_refused() {
         (Edit::RenameProfile("other".into(), "default".into()), "already a profile"),
         (Edit::CopyProfile("other".into(), "a/../../b".into()), "holds `/`"),
         (Edit::CreateProfile("nul".into()), "Windows reserves"),
+        (Edit::RenameProfile("default".into(), "🚚".repeat(62)), "longer than 200 bytes"),
         (Edit::CreateProfile(" ".into()), "1 to 64 characters"),
         (Edit::DeleteProfile("default".into()), "the active profile"),
         (Edit::SwitchProfile("othr".into()), "did you mean `other`?"),

@@ -85,3 +85,37 @@ fn a_step_that_no_longer_fits_is_refused_and_passed_over() {
     says(catalog.apply(Edit::Undo).unwrap_err(), "is gone");
     assert_eq!(catalog.undoable(), Some("Enable b"));
 }
+
+#[test]
+fn undo_keeps_an_order_that_another_process_has_made() {
+    let disk = Disk::new();
+    let mut mine = disk.drop_in("a", "").drop_in("b", "").drop_in("c", "").with_order("a b c");
+    mine.apply(Edit::Move(ids("c"), Place::At(2))).unwrap();
+    disk.install(&mut mine, "d", "1", "");
+    disk.open().apply(Edit::Move(ids("b"), Place::At(1))).unwrap();
+    mine.apply(Edit::Undo).unwrap();
+    says(mine.apply(Edit::Undo).unwrap_err(), "another program has changed the order");
+    assert_eq!(shown(&mine), "+b +a +c");
+}
+
+#[test]
+fn undoing_a_rename_keeps_what_the_profile_has_become() {
+    for name in ["other", "DEFAULT"] {
+        let disk = Disk::new();
+        let mut mine = disk.drop_in("a", "").with_order("a");
+        mine.apply(Edit::RenameProfile("default".into(), name.into())).unwrap();
+        disk.open().apply(Edit::Disable(ids("a"))).unwrap();
+        mine.apply(Edit::Undo).unwrap();
+        assert_eq!((mine.listing().profiles(), &*shown(&mine)), (&ids("default")[..], "-a"));
+    }
+}
+
+#[test]
+fn a_removal_is_not_undone_onto_another_copy() {
+    let disk = Disk::new();
+    let mut catalog = disk.drop_in("a", "").open();
+    catalog.apply(Edit::Remove(ids("a"))).unwrap();
+    disk.drop_in("a", "");
+    says(catalog.apply(Edit::Undo).unwrap_err(), "something else is at");
+    assert_eq!(catalog.undoable(), None);
+}

@@ -48,9 +48,14 @@ impl<G: 'static> Host<G> {
         let seating = self.seating(&prepared.0);
         let mut goes_on = vec![false; self.seats.len()];
         seating.iter().filter(|it| it.goes_on).for_each(|it| goes_on[it.index.0] = true);
-        for index in self.order.clone().into_iter().rev().filter(|index| !goes_on[index.0]) {
-            self.unload(game, index);
-        }
+        let leaving: Vec<_> =
+            self.order.iter().copied().filter(|index| !goes_on[index.0]).collect();
+        // What happens to these as they leave must not be held against their next load.
+        leaving.iter().for_each(|index| self.seats[index.0].place = None);
+        leaving.into_iter().rev().for_each(|index| self.unload(game, index));
+        let (seats, indices) = (&self.seats, &self.side.indices);
+        self.notices
+            .retain(|it| indices.get(&fold(&it.id)).is_some_and(|it| seats[it.0].place.is_some()));
         self.seat(&prepared.0, seating);
         self.stop_with_dependents(game, Vec::new());
     }
@@ -93,6 +98,7 @@ impl<G: 'static> Host<G> {
                 seat.place.is_some()
                     && prepared.skipped().is_none()
                     && seat.linked.identity == linked.identity
+                    && (seat.stopped.is_none() || seat.prepared.packs == prepared.packs)
             };
             let goes_on = seat.filter(is_same).is_some_and(|seat| seat.restarts >= restarts);
             is_restarted.push(!goes_on && seat.filter(is_same).is_some());

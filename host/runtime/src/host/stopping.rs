@@ -17,7 +17,7 @@ use crate::{Fault, FaultKind, Level, ModIndex};
 /// Tells a client that the server has stopped a mod.
 #[derive(Deserialize, Serialize)]
 pub struct Notice {
-    id: String,
+    pub(super) id: String,
     reason: String,
 }
 
@@ -104,7 +104,8 @@ impl<G: 'static> Host<G> {
         let prepared = self.prepared.clone();
         for (dependent, index) in prepared.mods.iter().zip(self.order.clone()) {
             let mut required = dependent.requires().iter().map(|&place| self.order[place]);
-            let gone = required.find(|required| self.seats[required.0].stopped.is_some());
+            let gone =
+                required.find(|&it| self.seats[it.0].stopped.is_some() && self.place(it).is_some());
             if let Some(gone) = gone
                 .filter(|_| dependent.files().is_some() && self.seats[index.0].stopped.is_none())
             {

@@ -104,7 +104,7 @@ impl<G: 'static> Prepared<G> {
                 (Ok(linked), None) => (linked, None),
             };
             packs.iter().for_each(|pack| resources.add(pack, Some(entry.id())));
-            mods.push(PreparedMod::new(entry, &linked, skipped, &linker.table));
+            mods.push(PreparedMod::new(entry, &linked, packs, skipped, &linker.table));
             code.push(linked);
         }
         let (resources, home) = (Arc::new(resources), plan.home().map(PathBuf::from));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use towbar_abi::Descriptor;
 use towbar_catalog::text::suggestion;
-use towbar_catalog::{ModFiles, PlanEntry, Problem, Settings, Version};
+use towbar_catalog::{ModFiles, Pack, PlanEntry, Problem, Settings, Version};
 
 use super::Linked;
 use crate::api::Table;
@@ -19,12 +19,14 @@ pub struct PreparedMod {
     backend: Backend,
     imports: Vec<Descriptor>,
     hooks: Vec<Descriptor>,
+    pub(crate) packs: Vec<Arc<Pack>>,
 }
 
 impl PreparedMod {
     pub(super) fn new<G>(
         entry: &PlanEntry,
         linked: &Linked<G>,
+        packs: Vec<Arc<Pack>>,
         skipped: Option<Problem>,
         table: &Table<G>,
     ) -> Self {
@@ -45,6 +47,7 @@ impl PreparedMod {
         Self {
             entry: entry.clone(),
             skipped,
+            packs,
             warnings,
             backend: linked.code.backend(),
             imports: linked

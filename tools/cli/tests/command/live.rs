@@ -149,3 +149,27 @@ fn a_restart_in_flight_keeps_the_jetpacks_fields() {
     let undisturbed = fly(false, false);
     assert_eq!([fly(false, true), fly(true, true)], [undisturbed.clone(), undisturbed]);
 }
+
+#[test]
+fn a_fault_in_the_old_versions_goodbye_is_not_held_against_the_new() {
+    let scratch = Scratch::new();
+    scratch.wat("lib", r#"(func (export "stop") unreachable)"#);
+    scratch.diarist("user", 0, r#""dependencies": {"lib": "*"},"#);
+    let mut game = Playing::start(&scratch, "lib user", false, None);
+    scratch.wat("lib", "");
+    assert_eq!(
+        game.change(Edit::Install(vec![scratch.path("lib")])).tick(1).said(),
+        "lib:stopped user:tick"
+    );
+    assert_eq!(game.running(), [2, 2]);
+}
+
+#[test]
+fn a_mended_pack_starts_its_mod_again() {
+    let (scratch, blueprint) = (Scratch::new(), "a/a_res/blueprints/Thing.blueprint");
+    scratch.diarist("a", 0, "").write(blueprint, "{");
+    let mut game = Playing::start(&scratch, "a", false, None);
+    assert_eq!(game.running(), [0, 0]);
+    scratch.write(blueprint, "{}");
+    assert_eq!(game.change(Edit::Install(vec![scratch.path("a")])).running(), [1, 1]);
+}
