@@ -156,8 +156,15 @@ impl Catalog {
         crate::edit::export(&self.reading, name)
     }
 
-    /// Writes that text to a file, whole or not at all.
+    /// Writes that text to a file outside the home, whole or not at all.
     pub fn export_profile_to(&self, name: &str, file: &Path) -> Result<(), Problem> {
+        let real = |path: &Path| {
+            std::path::absolute(path).ok()?.ancestors().find_map(|it| it.canonicalize().ok())
+        };
+        if real(file).zip(real(self.home())).is_some_and(|(file, home)| file.starts_with(home)) {
+            let problem = Problem::new("an export could replace one of the game's own files there");
+            return Err(problem.at(file.display()).help("put it outside the game's home folder"));
+        }
         crate::home::write_atomically(file, &self.export_profile(name)?)
     }
 }

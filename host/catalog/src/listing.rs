@@ -138,6 +138,12 @@ impl Listing {
         &self.removed
     }
 
+    /// The ids of those, each once.
+    pub fn removed_ids(&self) -> Vec<String> {
+        let ids: BTreeSet<_> = self.removed.iter().map(|kept| &kept.slot.id).collect();
+        ids.into_iter().cloned().collect()
+    }
+
     /// The resources that the mods which load override.
     pub fn conflicts(&self) -> &[Conflict] {
         &self.conflicts
@@ -218,7 +224,15 @@ impl Reading {
             let problem =
                 Problem::new("it is not in the mods folder; its place and settings are kept")
                     .help(format!("install {wanted}, or remove it from the list"));
-            return PlanEntry::missing(id, problem.fixed_by(Edit::Remove(vec![id.clone()])));
+            let is_kept =
+                self.snapshot.slots.binary_search_by_key(&&fold(id), |slot| &slot.id).is_ok();
+            let problem = match is_kept {
+                true => problem
+                    .help("restore it from the store")
+                    .fixed_by(Edit::Restore(vec![id.clone()])),
+                false => problem.fixed_by(Edit::Remove(vec![id.clone()])),
+            };
+            return PlanEntry::missing(id, problem);
         };
         let mut entry = PlanEntry::new(used, &listed.settings);
         entry.warnings.extend(others.iter().map(|other| second_copy(used, other)));

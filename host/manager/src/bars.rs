@@ -6,6 +6,7 @@ use towbar::catalog::{Edit, Listing};
 use crate::Manager;
 use crate::action::Action;
 use crate::dialogs::{Dialog, Question};
+use crate::manager::NARROW;
 use crate::parts::{combo, line, primary};
 use crate::pickers::Picker;
 use crate::theme::Palette;
@@ -19,6 +20,7 @@ pub enum Tab {
 }
 
 pub fn top(manager: &mut Manager, ui: &mut Ui, is_live: bool, actions: &mut Vec<Action>) {
+    let is_narrow = ui.available_width() < NARROW;
     ui.horizontal(|ui| {
         ui.selectable_value(&mut manager.tab, Tab::Mods, "Mods");
         ui.selectable_value(&mut manager.tab, Tab::Log, "Log");
@@ -28,35 +30,43 @@ pub fn top(manager: &mut Manager, ui: &mut Ui, is_live: bool, actions: &mut Vec<
         let Some(shown) = &manager.shown else { return };
         ui.separator();
         profiles(ui, &shown.listing, actions);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if let Some(launcher) = &manager.launcher {
-                let text = if launcher.is_running() { "Launched" } else { "Launch" };
-                if ui.add_enabled_ui(!launcher.is_running(), |ui| primary(ui, text)).inner.clicked()
-                {
-                    actions.push(Action::Launch { despite_crash: false });
-                }
+        if !is_narrow {
+            commands(manager, shown, ui, actions);
+        }
+    });
+    if let Some(shown) = manager.shown.as_ref().filter(|_| is_narrow) {
+        ui.horizontal(|ui| commands(manager, shown, ui, actions));
+    }
+}
+
+fn commands(manager: &Manager, shown: &Shown, ui: &mut Ui, actions: &mut Vec<Action>) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        if let Some(launcher) = &manager.launcher {
+            let text = if launcher.is_running() { "Launched" } else { "Launch" };
+            if ui.add_enabled_ui(!launcher.is_running(), |ui| primary(ui, text)).inner.clicked() {
+                actions.push(Action::Launch { despite_crash: false });
             }
-            ui.menu_button("Install", |ui| install_menu(ui, &shown.listing, actions));
-            if ui
-                .button("Sort")
-                .on_hover_text("Put each mod after what it needs. The moves are shown first")
+        }
+        ui.menu_button("Install", |ui| install_menu(ui, &shown.listing, actions));
+        if ui
+            .button("Sort")
+            .on_hover_text("Put each mod after what it needs. The moves are shown first")
+            .clicked()
+        {
+            actions.push(Action::Ask(Edit::Sort));
+        }
+        ui.separator();
+        for (edit, step, keys) in
+            [(Edit::Redo, &shown.redoable, "Ctrl+Y"), (Edit::Undo, &shown.undoable, "Ctrl+Z")]
+        {
+            let button = ui.add_enabled(step.is_some(), Button::new(edit.to_string()));
+            if button
+                .on_hover_text(format!("{} ({keys})", line(step.as_deref().unwrap_or(""), 80)))
                 .clicked()
             {
-                actions.push(Action::Ask(Edit::Sort));
+                actions.push(Action::Edit(edit));
             }
-            ui.separator();
-            for (edit, step, keys) in
-                [(Edit::Redo, &shown.redoable, "Ctrl+Y"), (Edit::Undo, &shown.undoable, "Ctrl+Z")]
-            {
-                let button = ui.add_enabled(step.is_some(), Button::new(edit.to_string()));
-                if button
-                    .on_hover_text(format!("{} ({keys})", line(step.as_deref().unwrap_or(""), 80)))
-                    .clicked()
-                {
-                    actions.push(Action::Edit(edit));
-                }
-            }
-        });
+        }
     });
 }
 

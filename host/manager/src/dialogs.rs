@@ -67,7 +67,12 @@ impl Dialog {
                     ui.weak(format!("from {} to {}", step.from, step.to));
                     name(&step.id)
                 });
-                edits(buttons(ui, |ui| primary(ui, "Move them").clicked()), vec![Edit::Sort])
+                let is_entered = ui.memory(|it| it.focused().is_none())
+                    && ui.input(|it| it.key_pressed(Key::Enter));
+                edits(
+                    buttons(ui, |ui| primary(ui, "Move them").clicked()) || is_entered,
+                    vec![Edit::Sort],
+                )
             }
             Self::Allow { id, sha256 } => {
                 ui.heading(format!("Allow {} to run native code?", name(id)));
@@ -100,18 +105,27 @@ impl Dialog {
                     listing.profiles().iter().filter(|it| *it != listing.profile()).collect();
                 let hint =
                     "A deleted profile is kept in the store. The active one cannot be deleted.";
-                choose(ui, ("Delete a profile", hint, "Delete"), &others, |it| {
+                choose(ui, ("Delete a profile", hint, "Delete"), &others, None, |it| {
                     ((*it).clone(), Edit::DeleteProfile((*it).clone()))
                 })
             }
             Self::Restore => {
                 let hint = "A mod comes back with its place and its settings.";
-                choose(ui, ("Restore a removed mod", hint, "Restore"), listing.removed(), |kept| {
-                    let version = kept.version().map(ToString::to_string);
-                    let name = kept.manifest().map_or(kept.id(), |manifest| &manifest.name);
-                    let text = format!("{} {}", line(name, 50), version.as_deref().unwrap_or(""));
-                    (text, Edit::Rollback { id: kept.id().into(), version })
-                })
+                let all =
+                    Some(listing.removed_ids()).filter(|ids| ids.len() > 1).map(Edit::Restore);
+                choose(
+                    ui,
+                    ("Restore a removed mod", hint, "Restore"),
+                    listing.removed(),
+                    all,
+                    |kept| {
+                        let version = kept.version().map(ToString::to_string);
+                        let name = kept.manifest().map_or(kept.id(), |manifest| &manifest.name);
+                        let text =
+                            format!("{} {}", line(name, 50), version.as_deref().unwrap_or(""));
+                        (text, Edit::Rollback { id: kept.id().into(), version })
+                    },
+                )
             }
         }
     }
@@ -150,7 +164,9 @@ impl Question {
             Self::CopyProfile => Edit::CopyProfile(active.into(), text.into()),
             Self::RenameProfile => Edit::RenameProfile(active.into(), text.into()),
             // Windows' "Copy as path" adds the quotes.
-            Self::InstallPath => Edit::Install(vec![text.trim_matches('"').into()]),
+            Self::InstallPath => {
+                Edit::Install(vec![shellexpand::tilde(text.trim_matches('"')).into_owned().into()])
+            }
         }]
     }
 }
@@ -191,6 +207,7 @@ fn choose<T>(
     ui: &mut Ui,
     (title, hint, verb): (&str, &str, &str),
     items: &[T],
+    all: Option<Edit>,
     describe: impl Fn(&T) -> (String, Edit),
 ) -> Vec<Action> {
     let mut chosen = Vec::new();
@@ -204,6 +221,9 @@ fn choose<T>(
         chosen.extend(ui.button(verb).clicked().then_some(Action::Edit(edit)));
         text
     });
-    buttons(ui, |_| ());
+    chosen.extend(
+        buttons(ui, |ui| all.filter(|_| ui.button(format!("{verb} all")).clicked()))
+            .map(Action::Edit),
+    );
     chosen
 }

@@ -3,16 +3,17 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
 use egui::Context;
-use towbar::LogEntry;
-use towbar::catalog::Problem;
+use towbar::catalog::{Listing, Problem, Row};
+use towbar::{Level, LogEntry};
 
+use crate::log::Line;
 use crate::worker::Told;
 
 const LINE_BYTES: u64 = 32 << 10;
@@ -40,18 +41,19 @@ impl Launch {
 }
 
 enum News {
-    Line(LogEntry),
+    Line(Line),
     Ended(io::Result<ExitStatus>),
 }
 
 pub struct Launcher {
     launch: Launch,
     running: Option<mpsc::Receiver<News>>,
+    first_error: Option<String>,
 }
 
 impl Launcher {
     pub fn new(launch: Launch) -> Self {
-        Self { launch, running: None }
+        Self { launch, running: None, first_error: None }
     }
 
     pub fn is_running(&self) -> bool {
@@ -59,7 +61,12 @@ impl Launcher {
     }
 
     /// The game prints to a file, so that it can outlive the manager.
-    pub fn start(&mut self, home: &Path, context: &Context) -> Result<Told, Problem> {
+    pub fn start(&mut self, listing: &Listing, context: &Context) -> Result<Told, Problem> {
+        let home = listing.home();
+        let sorter = Sorter {
+            ids: listing.rows().iter().map(Row::id).map(String::from).collect(),
+            last: None,
+        };
         let Launch { program, arguments, folder } = &self.launch;
         let start = || {
             let path = home.join("logs").join("latest.log");
@@ -75,11 +82,11 @@ impl Launcher {
         })?;
         let ((outbox, news), context) = (mpsc::sync_channel(UNREAD_LINES), context.clone());
         thread::spawn(move || {
-            follow(game, log, |news| {
+            follow(game, log, sorter, |news| {
                 outbox.send(news).inspect(|()| context.request_repaint()).is_ok()
             })
         });
-        self.running = Some(news);
+        (self.running, self.first_error) = (Some(news), None);
         Ok(Told {
             notes: vec!["The game has started. What it prints is in the log.".into()],
             ..Told::default()
@@ -87,11 +94,14 @@ impl Launcher {
     }
 
     /// The new lines, and how the game ended if it has.
-    pub fn take_news(&mut self) -> (Vec<LogEntry>, Option<Result<Told, Problem>>) {
+    pub fn take_news(&mut self) -> (Vec<Line>, Option<Result<Told, Problem>>) {
         let mut lines = Vec::new();
         let mut news = self.running.iter().flat_map(mpsc::Receiver::try_iter).take(UNREAD_LINES);
         let ending = news.find_map(|news| match news {
             News::Line(line) => {
+                if line.level == Level::Error {
+                    self.first_error.get_or_insert_with(|| line.text.trim().to_owned());
+                }
                 lines.push(line);
                 None
             }
@@ -99,7 +109,8 @@ impl Launcher {
                 Some(Ok(Told { notes: vec!["The game has ended.".into()], ..Told::default() }))
             }
             News::Ended(Ok(status)) => {
-                Some(Err(Problem::new(format!("the game ended with a problem ({status})"))
+                let cause = self.first_error.take().unwrap_or_else(|| status.to_string());
+                Some(Err(Problem::new(format!("the game ended with a problem: {cause}"))
                     .help("see the log")))
             }
             News::Ended(Err(cause)) => {
@@ -111,8 +122,35 @@ impl Launcher {
     }
 }
 
+/// Finds the level and the mod of each line that a game prints.
+struct Sorter {
+    ids: Vec<String>,
+    last: Option<Line>,
+}
+
+impl Sorter {
+    /// Beside the log's own form, it knows a problem that starts with a mod's id.
+    fn sort(&mut self, text: &str) -> Line {
+        let labels = [("error: ", Level::Error), ("warning: ", Level::Warn)];
+        let labelled =
+            labels.into_iter().find_map(|(label, level)| Some((text.strip_prefix(label)?, level)));
+        let (level, mod_id) = match (LogEntry::parse(text), labelled, self.last.take()) {
+            (Some(entry), ..) => (entry.level, entry.mod_id),
+            (_, Some((rest, level)), _) => {
+                let starts_it = |id: &&String| {
+                    rest.strip_prefix(*id).is_some_and(|it| it.starts_with([' ', ':']))
+                };
+                (level, self.ids.iter().filter(starts_it).max_by_key(|id| id.len()).cloned())
+            }
+            (.., Some(last)) if text.starts_with("  ") => (last.level, last.mod_id),
+            _ => (Level::Info, None),
+        };
+        self.last.insert(Line { text: text.to_owned(), level, mod_id }).clone()
+    }
+}
+
 /// `send` returns whether anyone still listens.
-fn follow(mut game: Child, log: File, send: impl Fn(News) -> bool) {
+fn follow(mut game: Child, log: File, mut sorter: Sorter, send: impl Fn(News) -> bool) {
     let (mut log, mut line) = (BufReader::new(log), Vec::new());
     loop {
         let ending = game.try_wait().transpose();
@@ -121,7 +159,7 @@ fn follow(mut game: Child, log: File, send: impl Fn(News) -> bool) {
             if !line.ends_with(b"\n") && (line.len() as u64) < LINE_BYTES && ending.is_none() {
                 break;
             }
-            if !send(News::Line(LogEntry::parse(String::from_utf8_lossy(&line).trim_end()))) {
+            if !send(News::Line(sorter.sort(String::from_utf8_lossy(&line).trim_end()))) {
                 return;
             }
             line.clear();

@@ -1,20 +1,7 @@
 //! The mod manager, as an [`egui`] widget that a game can show. It holds no rule of its own: each
 //! change is an [`Edit`](towbar::catalog::Edit), which a thread makes to the catalog.
 //!
-//! ```no_run
-//! use towbar::{Host, Prepared};
-//! use towbar_manager::{Live, Manager, Request, egui};
-//!
-//! fn frame(ui: &mut egui::Ui, manager: &mut Manager, mods: &mut Host<()>, now: &mut Prepared<()>) {
-//!     manager.log(mods.take_log());
-//!     *now = match manager.show(ui, Some(&Live::of(mods))) {
-//!         Some(Request::Apply(plan)) => now.next(&plan),
-//!         Some(Request::Restart(id)) => now.restarting(&id),
-//!         _ => return,
-//!     };
-//!     mods.apply(&mut (), now);
-//! }
-//! ```
+//! `examples/in_game.rs` shows it beside a running host.
 
 #![forbid(unsafe_code)]
 

@@ -11,8 +11,21 @@ use crate::theme::Palette;
 const KEPT_LINES: usize = 20_000;
 const REPORTED_LINES: usize = 200;
 
+#[derive(Clone)]
+pub struct Line {
+    pub text: String,
+    pub level: Level,
+    pub mod_id: Option<String>,
+}
+
+impl From<LogEntry> for Line {
+    fn from(entry: LogEntry) -> Self {
+        Self { text: entry.to_string(), level: entry.level, mod_id: entry.mod_id }
+    }
+}
+
 pub struct Log {
-    lines: VecDeque<LogEntry>,
+    lines: VecDeque<Line>,
     mods: BTreeSet<String>,
     only: Option<String>,
     least: Level,
@@ -33,7 +46,7 @@ impl Default for Log {
 }
 
 impl Log {
-    pub fn extend(&mut self, lines: impl IntoIterator<Item = LogEntry>) {
+    pub fn extend(&mut self, lines: impl IntoIterator<Item = Line>) {
         for entry in lines {
             self.mods.extend(entry.mod_id.as_ref().filter(|id| !self.mods.contains(*id)).cloned());
             if self.lines.len() == KEPT_LINES {
@@ -54,13 +67,13 @@ impl Log {
             .filter(|it| it.level >= Level::Warn)
             .take(REPORTED_LINES);
         let lines = Vec::from_iter(serious).into_iter().rev().chain(self.lines.range(recent..));
-        ["Log:".to_owned()].into_iter().chain(lines.map(ToString::to_string)).collect()
+        ["Log:".to_owned()].into_iter().chain(lines.map(|it| it.text.clone())).collect()
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
         Frame::NONE.inner_margin(Margin::symmetric(16, 10)).show(ui, |ui| {
             ui.horizontal(|ui| self.filters(ui));
-            let passes = |it: &LogEntry| {
+            let passes = |it: &Line| {
                 it.level >= self.least && (self.only.is_none() || it.mod_id == self.only)
             };
             let passing = self.passing.get_or_insert_with(|| {
@@ -91,9 +104,7 @@ impl Log {
                         };
                         ui.add(
                             Label::new(
-                                RichText::new(line(&entry.to_string(), 1000))
-                                    .monospace()
-                                    .color(colour),
+                                RichText::new(line(&entry.text, 1000)).monospace().color(colour),
                             )
                             .extend(),
                         );

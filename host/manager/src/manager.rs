@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use egui::{CentralPanel, Context, Frame, Margin, Panel, Ui};
 use towbar::LogEntry;
-use towbar::catalog::{Catalog, Edit, Listing, Plan, Problem, Row};
+use towbar::catalog::{Catalog, Listing, Plan, Problem, Row};
 
 use crate::action::Action;
 use crate::bars::{self, Tab};
@@ -13,7 +13,7 @@ use crate::detail::Detail;
 use crate::dialogs::Dialog;
 use crate::launch::{Launch, Launcher};
 use crate::list::List;
-use crate::log::Log;
+use crate::log::{Line, Log};
 use crate::messages::Messages;
 use crate::pickers::Pickers;
 use crate::theme::Palette;
@@ -23,6 +23,8 @@ use crate::{Live, empty};
 
 /// How often the mods folder is looked at while the widget is shown.
 const REFRESH: Duration = Duration::from_secs(1);
+/// Below this width, parts that stood side by side stand one above the other.
+pub(crate) const NARROW: f32 = 740.0;
 const WHILE_WAITING: Duration = Duration::from_millis(15);
 
 /// The mod manager. Keep one, and [`show`](Self::show) it each frame that it is open.
@@ -90,12 +92,14 @@ impl Manager {
 
     /// Adds lines to the log that it shows.
     pub fn log(&mut self, lines: impl IntoIterator<Item = LogEntry>) {
-        self.log.extend(lines);
+        self.log.extend(lines.into_iter().map(Line::from));
     }
 
     /// Whether something that the player asked for is not done yet.
     pub fn is_busy(&self) -> bool {
-        self.worker.current().is_some() || self.detail.has_draft() || self.due_launch.is_some()
+        self.worker.current().is_some()
+            || self.detail.drafts.held.is_some()
+            || self.due_launch.is_some()
     }
 
     /// Fills `ui`. With `live`, it shows how the mods of a running game are doing, and asks for
@@ -103,7 +107,7 @@ impl Manager {
     pub fn show(&mut self, ui: &mut Ui, live: Option<&Live>) -> Option<Request> {
         let mut actions = self.take_news(ui.ctx());
         ui.push_id("towbar manager", |ui| self.lay_out(ui, live, &mut actions));
-        actions.extend(self.detail.finished_draft(ui.ctx()).map(Action::Edit));
+        actions.extend(self.detail.drafts.take_finished(ui.ctx()).map(Action::Edit));
         let restart = actions.into_iter().filter_map(|action| self.act(ui.ctx(), action)).last();
         let is_waiting = self.worker.has_jobs() || self.is_busy();
         ui.ctx().request_repaint_after(if is_waiting { WHILE_WAITING } else { REFRESH });
@@ -129,7 +133,7 @@ impl Manager {
         }
         if self.worker.current().is_none() {
             self.list.promised.clear();
-            self.detail.forget_sent_values();
+            self.detail.drafts.sent.clear();
         }
         if self.refreshed.elapsed() >= REFRESH && !self.worker.has_jobs() {
             self.refreshed = Instant::now();
@@ -140,7 +144,7 @@ impl Manager {
             ending.into_iter().for_each(|ending| self.messages.tell(ending));
         }
         if !self.worker.has_jobs()
-            && !self.detail.has_draft()
+            && self.detail.drafts.is_empty()
             && let Some(despite_crash) = self.due_launch.take()
         {
             self.launch(context, despite_crash);
@@ -170,9 +174,16 @@ impl Manager {
         }
         let shows_list = self.tab == Tab::Mods && !listing.rows().is_empty();
         if shows_list {
-            let pane = Panel::right("detail")
-                .default_size(380.0)
-                .size_range(280.0..=(ui.available_width() / 2.0).max(280.0));
+            let room = ui.available_size();
+            let pane = match room.x < NARROW {
+                true => Panel::bottom("detail below")
+                    .resizable(true)
+                    .default_size(room.y * 0.35)
+                    .max_size(room.y / 2.0),
+                false => {
+                    Panel::right("detail").default_size(380.0).size_range(280.0..=room.x * 0.42)
+                }
+            };
             pane.frame(bar(0, 0)).show(ui, |ui| {
                 self.detail.show(ui, listing, self.list.selected(), &mut self.thumbnails, actions);
             });
@@ -244,7 +255,7 @@ impl Manager {
             return;
         }
         self.log = Log::default();
-        self.messages.tell(launcher.start(shown.listing.home(), context));
+        self.messages.tell(launcher.start(&shown.listing, context));
     }
 
     fn listing(&self) -> Option<&Listing> {
@@ -255,7 +266,8 @@ impl Manager {
 /// A setting that was being typed as the window closed is kept too.
 impl Drop for Manager {
     fn drop(&mut self) {
-        let draft: Option<Edit> = self.detail.take_draft();
-        draft.into_iter().for_each(|edit| self.worker.send(Job::Edit(edit)));
+        while let Some(edit) = self.detail.drafts.take() {
+            self.worker.send(Job::Edit(edit));
+        }
     }
 }

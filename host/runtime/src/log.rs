@@ -71,30 +71,18 @@ impl fmt::Display for LogEntry {
 }
 
 impl LogEntry {
-    /// Reads a line as it is displayed. Any other line is taken as the game's own.
-    pub fn parse(line: &str) -> Self {
-        let parse = || {
-            let (tick, rest) = line.trim_start().split_once(' ')?;
-            let (side, rest) = rest.split_once(' ')?;
-            let (level, rest) = rest.split_at_checked(6)?;
-            let named = rest.strip_prefix('[').and_then(|rest| rest.split_once("] "));
-            Some(Self {
-                tick: tick.parse().ok()?,
-                side: [Side::Server, Side::Client].into_iter().find(|it| it.to_string() == side)?,
-                level: Level::ALL.into_iter().find(|it| it.to_string() == level.trim_end())?,
-                mod_id: named.map(|(id, _)| id.to_owned()),
-                text: named.map_or(rest, |(_, text)| text).to_owned(),
-            })
-        };
-        let labelled = [("error:", Level::Error), ("warning:", Level::Warn)];
-        let level =
-            labelled.iter().find(|it| line.starts_with(it.0)).map_or(Level::Info, |it| it.1);
-        parse().unwrap_or_else(|| Self {
-            tick: 0,
-            side: Side::Client,
-            mod_id: None,
-            level,
-            text: line.into(),
+    /// Reads a line as it is displayed.
+    pub fn parse(line: &str) -> Option<Self> {
+        let (tick, rest) = line.trim_start().split_once(' ')?;
+        let (side, rest) = rest.split_once(' ')?;
+        let (level, rest) = rest.split_at_checked(6)?;
+        let named = rest.strip_prefix('[').and_then(|rest| rest.split_once("] "));
+        Some(Self {
+            tick: tick.parse().ok()?,
+            side: [Side::Server, Side::Client].into_iter().find(|it| it.to_string() == side)?,
+            level: Level::ALL.into_iter().find(|it| it.to_string() == level.trim_end())?,
+            mod_id: named.map(|(id, _)| id.to_owned()),
+            text: named.map_or(rest, |(_, text)| text).to_owned(),
         })
     }
 }

@@ -74,6 +74,7 @@ fn command_for(global: &Global, fix: &Edit) -> Option<String> {
         Edit::Enable(ids) => ("enable", ids.clone()),
         Edit::Disable(ids) => ("disable", ids.clone()),
         Edit::Remove(ids) => ("remove", ids.clone()),
+        Edit::Restore(ids) => ("restore", ids.clone()),
         Edit::RemoveCopies(id) => ("remove --copies", vec![id.clone()]),
         Edit::Sort => ("sort", Vec::new()),
         Edit::Allow { id, .. } => ("allow", vec![id.clone()]),

@@ -525,7 +525,12 @@ tb_status tb_catalog_install(struct tb_catalog *catalog, const char *path);
 tb_status tb_catalog_remove(struct tb_catalog *catalog, const char *id);
 
 /**
- * Goes back to the version before a mod's last update, or brings back a removed mod.
+ * Brings a removed mod back.
+ */
+tb_status tb_catalog_restore(struct tb_catalog *catalog, const char *id);
+
+/**
+ * Goes back to the version before a mod's last update.
  */
 tb_status tb_catalog_rollback(struct tb_catalog *catalog, const char *id);
 
@@ -584,7 +589,7 @@ tb_status tb_catalog_redo(struct tb_catalog *catalog);
 tb_status tb_catalog_fix(struct tb_catalog *catalog, size_t place, size_t index);
 
 /**
- * Writes a profile to a file, with each mod's version and hash.
+ * Writes a profile to a file outside the home, with each mod's version and hash.
  */
 tb_status tb_catalog_export_profile(const struct tb_catalog *catalog,
                                     const char *name,

@@ -151,7 +151,17 @@ pub unsafe extern "C" fn tb_catalog_remove(
     unsafe { change(catalog, [id], |[id]| Edit::Remove(vec![id])) }
 }
 
-/// Goes back to the version before a mod's last update, or brings back a removed mod.
+/// Brings a removed mod back.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_catalog_restore(
+    catalog: Option<&mut tb_catalog>,
+    id: *const c_char,
+) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { change(catalog, [id], |[id]| Edit::Restore(vec![id])) }
+}
+
+/// Goes back to the version before a mod's last update.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_catalog_rollback(
     catalog: Option<&mut tb_catalog>,
@@ -275,7 +285,7 @@ pub extern "C" fn tb_catalog_fix(
     })
 }
 
-/// Writes a profile to a file, with each mod's version and hash.
+/// Writes a profile to a file outside the home, with each mod's version and hash.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_catalog_export_profile(
     catalog: Option<&tb_catalog>,

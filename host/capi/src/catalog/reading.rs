@@ -4,7 +4,7 @@
 use std::ffi::c_char;
 use std::ptr;
 
-use towbar::catalog::{Done, Edit, Kept, Listing, Problem, SettingKind, SettingValue};
+use towbar::catalog::{Done, Edit, Kept, Listing, Problem, SettingKind};
 
 use super::tb_catalog;
 use crate::boundary::{self, Strings, given};
@@ -192,9 +192,6 @@ pub extern "C" fn tb_catalog_setting(
     place: usize,
     index: usize,
 ) -> *const tb_setting {
-    let typed = |value: &SettingValue| {
-        value.to_json().as_str().map_or_else(|| value.to_string(), String::from)
-    };
     lend(catalog, |listing, _, strings| {
         let (setting, value) = listing.rows().get(place)?.settings().iter().nth(index)?;
         let (min, max, choices) = match &setting.kind {
@@ -210,8 +207,8 @@ pub extern "C" fn tb_catalog_setting(
             label: strings.keep(Some(&setting.label)),
             description: strings.keep(setting.description.as_deref()),
             kind: strings.keep(Some(setting.kind.name())),
-            value: strings.keep(Some(&typed(value))),
-            default_value: strings.keep(Some(&typed(&setting.default))),
+            value: strings.keep(Some(&value.to_text())),
+            default_value: strings.keep(Some(&setting.default.to_text())),
             choices: lines(strings, choices),
             min: min.unwrap_or(f64::NEG_INFINITY),
             max: max.unwrap_or(f64::INFINITY),

@@ -60,6 +60,8 @@ pub enum Edit {
     Install(Vec<PathBuf>),
     /// Moves mods to the store. They keep their places and settings.
     Remove(Vec<String>),
+    /// Brings removed mods back, each as it last was.
+    Restore(Vec<String>),
     /// Moves the copies of a mod that are not used to the store.
     RemoveCopies(String),
     /// Brings a mod back from the store: the version before this one, or one that was removed.
@@ -119,6 +121,7 @@ impl Edit {
             Self::ForgetCrash(id) => draft.forget_crash(id),
             Self::Install(_) => staging.map_or(Ok(()), |staging| draft.install(staging)),
             Self::Remove(ids) => draft.remove(ids),
+            Self::Restore(ids) => draft.restore(ids),
             Self::RemoveCopies(id) => draft.remove_copies(id),
             Self::Rollback { id, version } => draft.rollback(id, version.as_deref()),
             Self::CreateProfile(name) => draft.create_profile(name),
@@ -148,6 +151,7 @@ impl fmt::Display for Edit {
             Self::ForgetCrash(id) => write!(f, "Keep {id}"),
             Self::Install(_) => f.write_str("Install"),
             Self::Remove(ids) => write!(f, "Remove {}", some_of(ids)),
+            Self::Restore(ids) => write!(f, "Restore {}", some_of(ids)),
             Self::RemoveCopies(_) => f.write_str("Remove the unused copy"),
             Self::Rollback { id, .. } => write!(f, "Bring back {id}"),
             Self::CreateProfile(name) => write!(f, "Create {name}"),

@@ -103,7 +103,8 @@ impl Draft<'_> {
         file: &Path,
         name: Option<&str>,
     ) -> Result<(), Problem> {
-        let mut profile = Stored::<Profile>::read(file)?;
+        let mut profile = Stored::<Profile>::read(file)
+            .map_err(|cause| Problem::from(cause).within("this cannot be imported as a profile"))?;
         let own = profile.name.take().filter(|it| check_title(it, limits::ID_LENGTH - 4).is_ok());
         let own = own.unwrap_or_else(|| file.file_stem().unwrap_or_default().display().to_string());
         let numbered = (2..).map(|number| format!("{own} {number}"));

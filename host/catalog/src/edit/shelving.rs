@@ -20,13 +20,33 @@ impl<'a> Draft<'a> {
         for name in self.listing.profiles() {
             let is_active = name == self.listing.profile();
             let Ok(Some(profile)) = self.profile(name) else { continue };
-            // Another profile that has it on should show that it is missing.
-            let hidden = profile.mods.iter_mut().filter(|entry| is_active || !entry.enabled);
-            hidden
-                .filter(|entry| folded.contains(&fold(&entry.id)))
-                .for_each(|entry| entry.removed = true);
+            let mut missed = Vec::new();
+            for entry in profile.mods.iter_mut().filter(|entry| folded.contains(&fold(&entry.id))) {
+                // Another profile that has it on should show that it is missing.
+                entry.removed |= is_active || !entry.enabled;
+                missed.extend((!entry.removed).then(|| entry.id.clone()));
+            }
+            if !missed.is_empty() && !kept.is_empty() {
+                let problem = Problem::new(format!(
+                    "the profile {name} uses {}, and will miss that",
+                    some_of(&missed)
+                ));
+                self.done.warnings.push(problem.fixed_by(Edit::Restore(missed)));
+            }
         }
         self.note(format!("Removed {}.{kept}", some_of(&ids)));
+        Ok(())
+    }
+
+    pub(super) fn restore(&mut self, ids: &[String]) -> Result<(), Problem> {
+        if let Some(id) = ids.iter().find(|id| !self.reading.copies_of(id).is_empty()) {
+            return Err(Problem::new(format!("{id} has not been removed"))
+                .help("for its earlier version, roll it back"));
+        }
+        ids.iter().try_for_each(|id| self.rollback(id, None))?;
+        if ids.len() > 1 {
+            self.done.notes = vec![format!("Restored {}.", some_of(ids))];
+        }
         Ok(())
     }
 

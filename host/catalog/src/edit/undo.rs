@@ -83,6 +83,9 @@ impl Draft<'_> {
                     if !now.revert(before, after) {
                         return Err(refuse("another program has changed the order".into()));
                     }
+                    if record.relocations.is_empty() && name != self.listing.profile() {
+                        self.note(format!("That was in the profile {name}."));
+                    }
                 }
                 (now @ None, _, None) => now.clone_from(before),
                 (None, None, _) => {}

@@ -183,5 +183,9 @@ fn name_of(path: &Path, is_folder: bool) -> String {
     let named = if path.file_name().is_some() { None } else { path.canonicalize().ok() };
     let path = named.as_deref().unwrap_or(path);
     let name = if is_folder { path.file_name() } else { path.file_stem() };
-    name.unwrap_or_default().display().to_string()
+    let name = name.unwrap_or_default().display().to_string();
+    // A browser calls a second download `name (1).zip`.
+    let numbered =
+        name.strip_suffix(')').and_then(|it| it.rsplit_once(" (")).filter(|_| !is_folder);
+    numbered.filter(|it| it.1.parse::<u16>().is_ok()).map_or(name.clone(), |it| it.0.to_owned())
 }

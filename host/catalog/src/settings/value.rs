@@ -28,6 +28,11 @@ pub enum SettingValue {
 }
 
 impl SettingValue {
+    /// As a player would type it.
+    pub fn to_text(&self) -> String {
+        self.to_json().as_str().map_or_else(|| self.to_string(), String::from)
+    }
+
     /// The form in which it is stored.
     pub fn to_json(&self) -> Value {
         match self {

@@ -12,7 +12,7 @@ fn folders_and_zips_are_found_also_when_wrapped() {
     disk.drop_in("плоский", "");
     disk.write("home/mods/deep-1.0/deep/MOD.JSON", &plain);
     disk.write("home/mods/deep-1.0/README.txt", "");
-    disk.zip("home/mods/top.ZIP", &[("mod.json", &plain)]);
+    disk.zip("home/mods/top (1).ZIP", &[("mod.json", &plain)]);
     disk.zip(
         "home/mods/bundle.zip",
         &[("pack/一/mod.json", &plain), ("pack\\two\\mod.json", &plain)],

@@ -1,19 +1,20 @@
 //! The pane beside the list: all about the selected mod.
 
+mod drafts;
 mod relations;
 mod settings;
 
 use std::collections::HashSet;
 
-use egui::{Context, Frame, Grid, Label, Margin, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Frame, Grid, Label, Margin, RichText, ScrollArea, Sense, Ui, vec2};
 use towbar::catalog::{Edit, Listing, ModKind, Row};
 
 use crate::action::Action;
 use crate::parts::{badge, kind_badge, line, name_of, problem_card, section};
 use crate::theme::Palette;
 use crate::thumbnails::Thumbnails;
+use drafts::Drafts;
 use relations::Overrides;
-use settings::Drafts;
 
 /// A manifest may hold any number of most things. A pane holds this many of each.
 const LISTED: usize = 100;
@@ -30,32 +31,13 @@ const KEYS: [(&str, &str); 7] = [
 #[derive(Default)]
 pub struct Detail {
     overrides: Overrides,
-    drafts: Drafts,
+    pub drafts: Drafts,
 }
 
 impl Detail {
     /// Drops what was worked out from the last listing.
     pub fn forget(&mut self) {
         self.overrides = Overrides::default();
-    }
-
-    pub fn forget_sent_values(&mut self) {
-        self.drafts.sent.clear();
-    }
-
-    pub fn has_draft(&self) -> bool {
-        self.drafts.open.is_some()
-    }
-
-    /// A setting is stored once the player lets go of it, so that a drag is one change.
-    pub fn finished_draft(&mut self, context: &Context) -> Option<Edit> {
-        let is_held =
-            context.input(|input| input.pointer.any_down()) || context.text_edit_focused();
-        if is_held { None } else { self.take_draft() }
-    }
-
-    pub fn take_draft(&mut self) -> Option<Edit> {
-        self.drafts.send()
     }
 
     pub fn show(

@@ -86,6 +86,10 @@ impl Filters {
     /// Returns whether they have changed.
     pub fn show(&mut self, ui: &mut Ui, counts: Counts) -> bool {
         let (before, palette) = (self.clone(), Palette::of(ui));
+        let is_narrow = ui.available_width() < 540.0;
+        if is_narrow {
+            self.search_field(ui);
+        }
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -112,21 +116,28 @@ impl Filters {
                 for (state, text) in [(State::Off, "Off"), (State::On, "On"), (State::All, "All")] {
                     ui.selectable_value(&mut self.state, state, text);
                 }
-                ui.add_space(6.0);
-                let search = TextEdit::singleline(&mut self.search)
-                    .hint_text("Search")
-                    .desired_width(f32::INFINITY)
-                    .margin(egui::vec2(8.0, 5.0));
-                let search = ui.add(search);
-                ui.ctx().accesskit_node_builder(search.id, |node| node.set_label("Search"));
-                if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F)) {
-                    search.request_focus();
-                }
-                if search.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
-                    self.search.clear();
+                if !is_narrow {
+                    ui.add_space(6.0);
+                    self.search_field(ui);
                 }
             });
         });
         *self != before
+    }
+
+    fn search_field(&mut self, ui: &mut Ui) {
+        let field =
+            TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(f32::INFINITY);
+        let field = ui.add(field.margin(egui::vec2(8.0, 5.0)));
+        ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Search"));
+        if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F)) {
+            field.request_focus();
+        }
+        if field.has_focus() && ui.input(|input| input.key_pressed(Key::ArrowDown)) {
+            field.surrender_focus();
+        }
+        if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
+            self.search.clear();
+        }
     }
 }

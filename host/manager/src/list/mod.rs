@@ -118,6 +118,7 @@ impl List {
         has_keys: bool,
         actions: &mut Vec<Action>,
     ) {
+        let was_typing = ui.ctx().text_edit_focused();
         if Frame::NONE
             .inner_margin(Margin::symmetric(16, 10))
             .show(ui, |ui| self.filters.show(ui, self.counts))
@@ -125,7 +126,8 @@ impl List {
         {
             self.filter(listing);
         }
-        if has_keys {
+        // Down leaves the search field for the list.
+        if has_keys || (was_typing && !ui.ctx().text_edit_focused()) {
             self.take_keys(ui, listing, actions);
         }
         if self.passing.is_empty() {

@@ -3,7 +3,7 @@
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Align, Align2, Button, Color32, FontId, Layout, Modifiers, Rect, Response, Role, Sense, Stroke,
-    StrokeKind, TextFormat, Ui, UiBuilder, WidgetInfo, pos2, vec2,
+    StrokeKind, Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 use towbar::catalog::{Edit, Listing, Place, Row};
 
@@ -157,12 +157,14 @@ fn badges_and_fix(ui: &mut Ui, row: &Row, is_stopped: bool, actions: &mut Vec<Ac
         _ if is_stopped => Some(("Restart".to_owned(), Action::Restart(row.id().into()))),
         fix => fix.map(|fix| (fix_label(fix), Action::Ask(fix.clone()))),
     };
-    // In a narrow window the name matters more, and the detail pane has the button too.
-    if let Some((text, action)) = fix.filter(|_| ui.available_width() > 300.0)
-        && edged_button(ui, &text).clicked()
-    {
-        actions.push(action);
-    }
+    let Some((text, action)) = fix else { return };
+    let is_narrow = ui.available_width() < 300.0;
+    let button = if is_narrow {
+        edged_button(ui, "Fix").on_hover_text(text)
+    } else {
+        edged_button(ui, &text)
+    };
+    actions.extend(button.clicked().then_some(action));
 }
 
 fn texts(ui: &Ui, area: Rect, row: &Row, (name, is_on): (String, bool), stopped: Option<&str>) {
@@ -177,22 +179,26 @@ fn texts(ui: &Ui, area: Rect, row: &Row, (name, is_on): (String, bool), stopped:
     if let more @ 1.. = row.problems().count().saturating_sub(1) {
         second = format!("{second} (and {more} more)");
     }
-    let format =
-        |size: f32, colour: Color32| TextFormat::simple(FontId::proportional(size), colour);
-    let paint = |mut job: LayoutJob, y: f32| {
-        job.wrap = TextWrapping::truncate_at_width(area.width());
+    // Returns where the text ends.
+    let paint = |text: String, size: f32, colour: Color32, left: f32, right: f32, y: f32| {
+        let mut job = LayoutJob::simple_singleline(text, FontId::proportional(size), colour);
+        job.wrap = TextWrapping::truncate_at_width(right - left);
         let galley = ui.painter().layout_job(job);
-        ui.painter().galley(
-            pos2(area.left(), area.center().y + y - galley.size().y / 2.0),
-            galley,
-            colour,
-        );
+        let rect = Align2::LEFT_CENTER.anchor_size(pos2(left, area.center().y + y), galley.size());
+        ui.painter().galley(rect.min, galley, colour);
+        rect.right()
     };
-    let mut first = LayoutJob::single_section(
+    let (version, y) =
+        (line(row.version().unwrap_or(""), 16), if second.is_empty() { 0.0 } else { -9.0 });
+    let room = version.chars().count() as f32 * 7.0 + 10.0;
+    let end = paint(
         name,
-        format(15.0, if is_on { palette.text } else { palette.weak }),
+        15.0,
+        if is_on { palette.text } else { palette.weak },
+        area.left(),
+        area.right() - room,
+        y,
     );
-    first.append(&line(row.version().unwrap_or(""), 24), 8.0, format(12.0, palette.weak));
-    paint(first, if second.is_empty() { 0.0 } else { -9.0 });
-    paint(LayoutJob::single_section(second, format(12.5, colour)), 10.0);
+    paint(version, 12.0, palette.weak, end + 8.0, area.right(), y + 1.0);
+    paint(second, 12.5, colour, area.left(), area.right(), 10.0);
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Subcommand;
 use serde_json::{Value, json};
 use towbar::catalog::Edit;
@@ -33,6 +33,9 @@ pub enum ProfileCommand {
         /// The file to write [default: standard output]
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
+        /// Replace that file if it is there
+        #[arg(long)]
+        force: bool,
     },
     /// Make a profile from an export, and list the mods that are missing or differ
     Import {
@@ -49,7 +52,10 @@ impl ProfileCommand {
         player.catalog.notices().iter().for_each(|notice| player.output.warning(notice));
         let edit = match self {
             Self::List => return list(&mut player),
-            Self::Export { name, out } => return export(&mut player, name, out),
+            Self::Export { out: Some(out), force: false, .. } if out.exists() => {
+                bail!("{} is there already: to replace it, add --force", Inert(out.display()))
+            }
+            Self::Export { name, out, .. } => return export(&mut player, name, out),
             Self::Create { name } => Edit::CreateProfile(name),
             Self::Copy { name, new_name } => Edit::CopyProfile(name, new_name),
             Self::Rename { name, new_name } => Edit::RenameProfile(name, new_name),

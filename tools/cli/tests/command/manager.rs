@@ -264,3 +264,30 @@ fn beside_a_running_game_it_shows_each_mod_and_changes_them_live() {
     let game = window.0.state_mut().1.as_mut().unwrap();
     assert_eq!(game.inspect(Side::Server, |mods| mods.find("heavy")), None);
 }
+
+#[test]
+fn a_typed_number_is_stored_exactly_or_not_at_all() {
+    let scratch = Scratch::new();
+    scratch.manifest(
+        "home/mods/a",
+        r#""settings": {"seed": {"type": "integer"}, "power": {"type": "float"}},"#,
+    );
+    let mut window = Window::open(&scratch, false);
+    window.click(Role::ListItem, "a").type_in("seed", "76561198012345679");
+    assert!(window.type_in("power", "2,5").shows("must be a number"));
+    window.click(Role::TextInput, "seed").node(Role::TextInput, "seed").type_text("1");
+    window.press(Modifiers::NONE, Key::Escape);
+    let settings = &scratch.towbar("mods show a --json").json()["settings"];
+    assert_eq!(*settings, serde_json::json!({"seed": 76561198012345679i64, "power": 0.0}));
+}
+
+#[test]
+fn why_a_mod_was_skipped_is_in_its_own_log() {
+    let scratch = Scratch::new();
+    scratch.manifest("needy", r#""dependencies": {"absent": "*"},"#).talker("chatty");
+    scratch.towbar("mods install needy chatty").expect(0);
+    let mut window = Window::open(&scratch, false);
+    window.button("Launch").until(|window| window.shows("a problem: error: needy was skipped"));
+    window.button("Log").click(Role::ComboBox, "Mod").button("needy");
+    assert!(window.shows("help: install absent") && !window.shows("[chatty]"));
+}

@@ -165,3 +165,30 @@ fn processes_at_once_keep_each_others_changes() {
     }
     assert_eq!(scratch.listed().matches('+').count(), ids.len());
 }
+
+#[test]
+fn an_export_replaces_nothing_unasked() {
+    let scratch = Scratch::new();
+    scratch.talker("a").write("notes.txt", "mine").towbar("mods install a").expect(0);
+    scratch.towbar("profile export --out notes.txt").expect(2).says("add --force");
+    scratch
+        .towbar("profile export --force --out a/../home/profiles/default.json")
+        .expect(2)
+        .says("outside");
+    assert_eq!(scratch.read("notes.txt"), "mine");
+    scratch.towbar("profile export --out notes.txt --force").expect(0);
+    assert!(scratch.read("notes.txt").contains("sha256"));
+}
+
+#[test]
+fn removed_mods_are_missed_by_other_profiles_and_come_back_together() {
+    let scratch = Scratch::new();
+    scratch.talker("a").talker("b").towbar("mods install b a").expect(0);
+    scratch.towbar("profile copy default other").expect(0);
+    scratch.towbar("mods restore a").expect(2).says("has not been removed");
+    scratch.towbar("mods remove a b").expect(0).says("the profile other uses b and a");
+    scratch.towbar("profile switch other").expect(0).says("run: towbar mods restore a");
+    scratch.towbar("profile switch default").expect(0);
+    scratch.towbar("mods restore --all").expect(0);
+    assert_eq!(scratch.listed(), "+b@1.0 +a@1.0");
+}

@@ -34,8 +34,15 @@ pub enum ModsCommand {
         #[arg(long)]
         copies: bool,
     },
-    /// Go back to the version before the last update, or bring back a removed mod
-    #[command(visible_alias = "restore")]
+    /// Bring removed mods back, with their places and settings
+    Restore {
+        #[arg(required_unless_present = "all", value_name = "ID")]
+        ids: Vec<String>,
+        /// Every mod that has been removed
+        #[arg(long, conflicts_with = "ids")]
+        all: bool,
+    },
+    /// Go back to the version before the last update
     Rollback {
         id: String,
         /// Any version that is kept
@@ -104,6 +111,10 @@ impl ModsCommand {
             Self::Allow { id, yes } => ask_to_allow(&mut player, id, yes)?,
             Self::Install { paths } => Edit::Install(paths),
             Self::Remove { ids, .. } => Edit::Remove(ids),
+            Self::Restore { all: true, .. } => {
+                Edit::Restore(player.catalog.listing().removed_ids())
+            }
+            Self::Restore { ids, .. } => Edit::Restore(ids),
             Self::Rollback { id, to } => Edit::Rollback { id, version: to },
             Self::Enable { ids, .. } => Edit::Enable(ids),
             Self::Disable { ids } => Edit::Disable(ids),
