@@ -70,7 +70,9 @@ impl Live {
     }
 
     pub(crate) fn show(&self, ui: &mut Ui, listing: &Listing, actions: &mut Vec<Action>) {
-        let time = |used: &Use| used.microseconds.unwrap_or(0.0);
+        let time = |used: &Use| {
+            used.microseconds.filter(|_| used.state == ModState::Running).unwrap_or(0.0)
+        };
         let mut mods: Vec<_> = self.0.iter().collect();
         mods.sort_by(|(_, one), (_, other)| {
             time(other)
@@ -112,9 +114,10 @@ impl Live {
 
 impl Use {
     fn figures(&self) -> [String; 3] {
-        let metered = |text: String| {
-            if self.is_metered && self.state != ModState::Skipped { text } else { "–".into() }
-        };
+        if self.state != ModState::Running {
+            return Default::default();
+        }
+        let metered = |text: String| if self.is_metered { text } else { "–".into() };
         [
             metered(format!("{:.1} MiB", self.memory_bytes as f64 / f64::from(1 << 20))),
             metered(self.fuel.to_string()),

@@ -73,6 +73,7 @@ impl Log {
     pub fn show(&mut self, ui: &mut Ui) {
         Frame::NONE.inner_margin(Margin::symmetric(16, 10)).show(ui, |ui| {
             ui.horizontal(|ui| self.filters(ui));
+            ui.add_space(6.0);
             let passes = |it: &Line| {
                 it.level >= self.least && (self.only.is_none() || it.mod_id == self.only)
             };

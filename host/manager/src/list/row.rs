@@ -158,7 +158,7 @@ fn badges_and_fix(ui: &mut Ui, row: &Row, is_stopped: bool, actions: &mut Vec<Ac
         fix => fix.map(|fix| (fix_label(fix), Action::Ask(fix.clone()))),
     };
     let Some((text, action)) = fix else { return };
-    let is_narrow = ui.available_width() < 300.0;
+    let is_narrow = ui.available_width() < 300.0 && text.len() > 8;
     let button = if is_narrow {
         edged_button(ui, "Fix").on_hover_text(text)
     } else {
@@ -171,7 +171,7 @@ fn texts(ui: &Ui, area: Rect, row: &Row, (name, is_on): (String, bool), stopped:
     let palette = Palette::of(ui);
     let about = row.manifest().and_then(|it| it.description.as_ref().or(it.author.as_ref()));
     let (mut second, colour) = match (stopped, row.error(), row.warnings().first()) {
-        (Some(reason), ..) => (format!("Stopped {}", line(reason, 200)), palette.error),
+        (Some(reason), ..) => (format!("Stopped: {}", line(reason, 200)), palette.error),
         (_, Some(error), _) => (sentence(error.message()), palette.error),
         (.., Some(warning)) => (sentence(warning.message()), palette.warning),
         _ => (line(about.and_then(|it| it.lines().next()).unwrap_or(""), 200), palette.weak),
