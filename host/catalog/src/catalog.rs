@@ -4,13 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use etcetera::BaseStrategy;
-use rayon::prelude::*;
 
 use crate::edit::{Draft, History, Staging};
-use crate::files::Found;
-use crate::home::{Crash, Entry, Home, Scan, Snapshot};
-use crate::text::fold;
-use crate::{Done, Edit, GameCheck, Listing, Plan, PlanEntry, Problem, Progress, order};
+use crate::home::{Home, Scan, Snapshot};
+use crate::reading::Reading;
+use crate::{Done, Edit, GameCheck, Listing, Plan, Problem, Progress};
 
 /// A game's home folder. Any number of processes may have it open: each change is made under a
 /// lock, to what is on the disk at that moment.
@@ -19,15 +17,6 @@ pub struct Catalog {
     game: Option<Box<dyn GameCheck>>,
     listing: OnceLock<Listing>,
     history: History,
-}
-
-/// What was last read from a home.
-pub(crate) struct Reading {
-    pub home: Home,
-    pub scan: Scan,
-    pub snapshot: Snapshot,
-    /// Why the home could not be locked. It can still be read.
-    unlockable: Option<Problem>,
 }
 
 impl Catalog {
@@ -166,52 +155,5 @@ impl Catalog {
             return Err(problem.at(file.display()).help("put it outside the game's home folder"));
         }
         crate::home::write_atomically(file, &self.export_profile(name)?)
-    }
-}
-
-impl Reading {
-    /// Those of the active profile that have a row.
-    pub fn entries(&self) -> Vec<Entry> {
-        let mut entries = self.snapshot.profile.value.completed(&self.scan).mods;
-        entries.retain(|entry| !entry.removed);
-        entries
-    }
-
-    pub fn copies_of(&self, id: &str) -> &[Found] {
-        self.scan.copies.get(&fold(id)).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn crash_of(&self, entry: &PlanEntry) -> Option<Problem> {
-        Crash::blame(&self.snapshot.crashes, entry.manifest()?)
-    }
-
-    pub fn plan(&self) -> Plan {
-        let entry = |listed: Entry| (self.plan_entry(&listed), listed.enabled);
-        self.judged(Vec::from_par_iter(self.entries().into_par_iter().map(entry)).into_iter())
-    }
-
-    /// A plan of the entries that are enabled.
-    pub fn judged(&self, entries: impl Iterator<Item = (PlanEntry, bool)>) -> Plan {
-        let (on, off): (Vec<_>, Vec<_>) = entries.partition(|it| it.1);
-        let mut plan = Plan::default();
-        plan.entries = on.into_iter().map(|it| it.0).collect();
-        plan.allowed.clone_from(&self.snapshot.state.value.allowed);
-        plan.home = Some(self.home.0.clone());
-        let off = off.iter().map(|(entry, _)| (fold(entry.id()), entry)).collect();
-        order::judge(&mut plan.entries, Some(&off));
-        plan
-    }
-
-    pub fn notices(&self) -> Vec<Problem> {
-        let Snapshot { state, profile, .. } = &self.snapshot;
-        let notices = [
-            &self.unlockable,
-            &self.scan.problem,
-            &state.refusal,
-            &state.notice,
-            &profile.refusal,
-            &profile.notice,
-        ];
-        notices.into_iter().flatten().cloned().collect()
     }
 }

@@ -18,6 +18,7 @@
 mod catalog;
 mod edit;
 mod files;
+mod game_check;
 mod home;
 mod json;
 mod keys;
@@ -29,6 +30,7 @@ mod pack;
 mod pack_writer;
 mod plan;
 mod problem;
+mod reading;
 mod report;
 mod resources;
 mod row;
@@ -37,13 +39,15 @@ mod spans;
 pub mod text;
 mod trust;
 mod version;
+mod version_range;
 
 pub use catalog::Catalog;
 pub use edit::{Done, Edit, Place, Progress};
 pub use files::{CodeFile, ModFiles, ModKind};
+pub use game_check::GameCheck;
 pub use home::{CrashMarker, Kept};
 pub use json::JsonFile;
-pub use listing::{GameCheck, Listing};
+pub use listing::Listing;
 pub use manifest::Manifest;
 pub use order::Move;
 pub use pack::Pack;
@@ -54,7 +58,8 @@ pub use resources::{Conflict, Resource, Resources};
 pub use row::Row;
 pub use settings::{Setting, SettingKind, SettingValue, Settings};
 pub use trust::NATIVE_WARNING;
-pub use version::{Version, VersionRange};
+pub use version::Version;
+pub use version_range::VersionRange;
 
 /// The SHA-256 of some bytes, in lower-case hexadecimal.
 pub fn sha256(bytes: &[u8]) -> String {

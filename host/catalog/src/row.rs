@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Kept, Manifest, ModFiles, PlanEntry, Problem, Settings};
+use crate::game_check::check_trust;
+use crate::home::Entry;
+use crate::reading::Reading;
+use crate::{Edit, Kept, Manifest, ModFiles, PlanEntry, Problem, Settings};
 
 /// A mod in the active profile: installed, broken or missing.
 #[derive(Clone, Debug)]
@@ -20,6 +23,36 @@ pub struct Row {
 }
 
 impl Row {
+    /// All that can be told about a mod without looking at the others.
+    pub(crate) fn new(reading: &Reading, listed: &Entry) -> Self {
+        let copies = reading.copies_of(&listed.id);
+        let entry = reading.plan_entry(listed);
+        let is_allowed = check_trust(&reading.snapshot.state.value.allowed, &entry) == Some(Ok(()));
+        Self {
+            version: entry.version().map(ToString::to_string).or(listed.version.clone()),
+            path: copies.first().map(|found| found.path.clone()),
+            is_enabled: listed.enabled,
+            is_new: listed.new && !listed.enabled,
+            is_allowed,
+            has_crashed: listed.enabled && reading.crash_of(&entry).is_some(),
+            needed_by: Vec::new(),
+            kept: Vec::new(),
+            entry,
+        }
+    }
+
+    /// An error that only the mod's author can mend still gets a step that the player can take.
+    pub(crate) fn offer_a_way_out(&mut self) {
+        let Some(mut error) = self.entry.skipped.take_if(|error| error.fix().is_none()) else {
+            return;
+        };
+        if error.next_step().is_none() {
+            error = error.help("install a version that works, or tell its author");
+        }
+        let way_out = if self.is_enabled { Edit::Disable } else { Edit::Remove };
+        self.entry.skipped = Some(error.fixed_by(way_out(vec![self.id().into()])));
+    }
+
     /// The mod's id, or its folder's name if its manifest does not tell.
     pub fn id(&self) -> &str {
         self.entry.id()

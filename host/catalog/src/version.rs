@@ -1,4 +1,4 @@
-//! Versions as manifests give them, and the ranges that dependencies ask for.
+//! Versions as manifests give them.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -9,6 +9,17 @@ use std::str::FromStr;
 pub struct Version {
     typed: String,
     numbers: semver::Version,
+}
+
+impl Version {
+    /// Its numbers, without any pre-release.
+    pub(crate) fn release(&self) -> semver::Version {
+        semver::Version::new(self.numbers.major, self.numbers.minor, self.numbers.patch)
+    }
+
+    pub(crate) fn is_release(&self) -> bool {
+        self.numbers.pre.is_empty()
+    }
 }
 
 impl FromStr for Version {
@@ -54,44 +65,3 @@ impl PartialEq for Version {
 }
 
 impl Eq for Version {}
-
-/// Versions in Cargo's notation: `*`, `>=1.2`, `>=1.2, <2`, or `1.2` for any later 1.x.
-#[derive(Clone, Debug)]
-pub struct VersionRange {
-    typed: String,
-    range: semver::VersionReq,
-}
-
-impl VersionRange {
-    /// Whether it is `*`.
-    pub fn is_any(&self) -> bool {
-        self.range == semver::VersionReq::STAR
-    }
-
-    /// Whether the version is in the range. A pre-release counts like any other version.
-    pub fn contains(&self, version: &Version) -> bool {
-        let semver::Version { major, minor, patch, ref pre, .. } = version.numbers;
-        // `semver` leaves a pre-release out unless the range names it, so name it.
-        let (op, minor, patch, pre) = (semver::Op::Exact, Some(minor), Some(patch), pre.clone());
-        let mut range = self.range.clone();
-        range.comparators.push(semver::Comparator { op, major, minor, patch, pre });
-        range.matches(&version.numbers)
-    }
-}
-
-impl FromStr for VersionRange {
-    type Err = String;
-
-    fn from_str(typed: &str) -> Result<Self, String> {
-        let range = typed
-            .parse()
-            .map_err(|_| format!("`{typed}` is not a range like `*` or `>=1.2, <2`"))?;
-        Ok(Self { typed: typed.trim().to_owned(), range })
-    }
-}
-
-impl fmt::Display for VersionRange {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.typed)
-    }
-}

@@ -83,6 +83,21 @@ fn versions_compare_as_numbers() {
         (">=1.2", "1.1", false),
         ("*", "2.0-beta", true),
         ("1.2", "2", false),
+        ("1.2", "1.9-rc.1", true),
+        ("1.2", "1.2-rc.1", false),
+        (">=1.2", "1.2.5-beta", true),
+        (">=1.2", "1.2-beta", false),
+        (">=1.2-beta.2", "1.2.0-beta.10", true),
+        (">=1.2-beta.2", "1.2-alpha", false),
+        ("^1-rc", "1.4", true),
+        (">1.2", "1.2.1", true),
+        ("=1.2", "1.2.1", false),
+        (">= v1.2 < 2", "1.99", true),
+        (">=1.2, <2", "2.0-beta", false),
+        ("<2.0-rc", "2.0-beta", true),
+        ("~1.2", "1.3", false),
+        ("1.x", "1.7", true),
+        ("1.2.*", "1.3", false),
     ];
     for (range, candidate, fits) in cases {
         assert_eq!(
@@ -101,4 +116,11 @@ fn a_list_past_the_limit_is_refused() {
     };
     assert_eq!(needing(2048).unwrap().dependencies[2047].1.to_string(), "1.10");
     assert!(needing(2049).unwrap_err().message().contains("more than 2048"));
+}
+
+#[test]
+fn what_is_no_range_is_refused() {
+    for range in ["", ">=", "=>1", "1 - 2", "1 || 2", "1.2.3.4", "<>1", "latest", "1,5"] {
+        assert!(range.parse::<VersionRange>().is_err(), "{range}");
+    }
 }

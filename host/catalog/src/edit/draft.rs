@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use super::moves::Moves;
 use super::undo::Record;
-use crate::catalog::Reading;
 use crate::home::{Journal, Profile, State, Stored, to_text};
+use crate::reading::Reading;
 use crate::{Done, Listing, Problem};
 
 pub struct Draft<'a> {

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::Draft;
 use super::draft::unused_path;
-use crate::catalog::Reading;
 use crate::files::names::check_title;
 use crate::home::{Entry, Profile, Stored, to_text, write_atomically};
+use crate::reading::Reading;
 use crate::text::{fold, suggestion};
 use crate::{Edit, Problem, Version, limits};
 
