@@ -25,6 +25,9 @@ pub fn open_window(mut manager: Manager) -> Result<(), Problem> {
         Ok(Box::new(Window(manager)) as _)
     };
     eframe::run_native("Towbar", options, Box::new(create)).map_err(|cause| {
+        // winit puts its own source file and line before the cause.
+        let cause = cause.to_string();
+        let cause = cause.rsplit(": ").next().unwrap_or_default();
         Problem::new(format!("cannot open a window: {cause}"))
             .help("`towbar mods` does the same without one")
     })
