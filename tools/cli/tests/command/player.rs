@@ -192,3 +192,19 @@ fn removed_mods_are_missed_by_other_profiles_and_come_back_together() {
     scratch.towbar("mods restore --all").expect(0);
     assert_eq!(scratch.listed(), "+b@1.0 +a@1.0");
 }
+
+#[test]
+fn another_games_mods_are_judged_by_its_own_api_and_packs() {
+    let (scratch, root) = (Scratch::new(), xtask::shell::root());
+    let idl = root.join("examples/embed-rust/pond.idl");
+    let game = json!({"id": "pond", "idl": idl, "packs": "pond_res"});
+    scratch.write("pond/game.json", game.to_string()).write("pond/pond_res/fish.txt", "carp");
+    scratch.manifest("pike", "").write("pike/pike_res/overrides/pond_res/fish.txt", "pike");
+    scratch.copy(&built("examples/embed-rust/angler")).copy(&built("mods/flyingscout"));
+    let installed = scratch.towbar("--game pond mods install angler pike flyingscout");
+    installed.expect(0).says("flyingscout will not load: it is for the game sandbox, not pond");
+    let list = scratch.towbar("--game pond mods list --json").expect(0).json();
+    let loads = Vec::from_iter((0..3).map(|place| &list["mods"][place]["will_load"]));
+    assert_eq!(loads, [true, true, false]);
+    scratch.towbar("--game pond mods conflicts").says("pond_res/fish.txt: pike wins over the game");
+}
