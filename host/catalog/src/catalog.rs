@@ -1,7 +1,7 @@
 //! The mods that a player has installed, and their profiles.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use etcetera::BaseStrategy;
 
@@ -15,7 +15,7 @@ use crate::{Done, Edit, GameCheck, Listing, Plan, Problem, Progress};
 pub struct Catalog {
     reading: Reading,
     game: Option<Box<dyn GameCheck>>,
-    listing: OnceLock<Listing>,
+    listing: OnceLock<Arc<Listing>>,
     history: History,
 }
 
@@ -56,6 +56,16 @@ impl Catalog {
         &self.reading.home.0
     }
 
+    /// The name of the active profile.
+    pub fn profile(&self) -> &str {
+        &self.reading.snapshot.active
+    }
+
+    /// The names of all profiles, in order.
+    pub fn profiles(&self) -> &[String] {
+        &self.reading.snapshot.profiles
+    }
+
     /// The enabled mods of the active profile.
     pub fn plan(&self) -> Plan {
         self.reading.plan()
@@ -63,7 +73,11 @@ impl Catalog {
 
     /// Every mod of the active profile, with its problems. This reads packs and native libraries.
     pub fn listing(&self) -> &Listing {
-        self.listing.get_or_init(|| Listing::new(&self.reading, self.game.as_deref()))
+        self.shared_listing()
+    }
+
+    fn shared_listing(&self) -> &Arc<Listing> {
+        self.listing.get_or_init(|| Listing::new(&self.reading, self.game.as_deref()).into())
     }
 
     /// What the player should know that is about no one mod, such as a damaged profile.
@@ -111,18 +125,16 @@ impl Catalog {
         };
         let lock = self.reading.home.lock()?;
         self.read_again(None);
-        let mut draft = Draft::new(&self.reading, self.listing())?;
+        let before = self.shared_listing().clone();
+        let mut draft = Draft::new(&self.reading, &before)?;
         if let Err(problem) = edit.carry_out(&mut draft, staging.as_ref(), &self.history) {
             // A step that no longer fits must not block the earlier ones.
             self.history.note(&edit, None);
             return Err(problem);
         }
-        let has_moved_mods = !draft.moves.all().is_empty();
+        let moves = draft.moves.all().to_vec();
         let outcome = draft.commit();
-        if has_moved_mods {
-            self.reading.scan.distrust();
-        }
-        let before = self.listing().clone();
+        self.reading.scan.distrust(moves.iter().flat_map(|it| [&*it.from, &*it.to]));
         self.read_again(None);
         drop(lock);
         let (done, record) = outcome?;
@@ -154,6 +166,6 @@ impl Catalog {
             let problem = Problem::new("an export could replace one of the game's own files there");
             return Err(problem.at(file.display()).help("put it outside the game's home folder"));
         }
-        crate::home::write_atomically(file, &self.export_profile(name)?)
+        crate::write_atomically(file, self.export_profile(name)?)
     }
 }

@@ -26,9 +26,7 @@ pub fn check_without_game(plan: &Plan) -> Vec<(Option<Problem>, Vec<Problem>)> {
     let mut verdicts: Vec<(Option<Problem>, _)> = Vec::new();
     for entry in plan.entries() {
         let own = entry.files().map_err(Problem::clone).and_then(|files| files.packs()).err();
-        let gone = entry.requires().iter().find(|&&place| verdicts[place].0.is_some());
-        let unmet = gone
-            .map(|&it| Problem::new(format!("it needs {}, which is skipped", plan.entries[it].id)));
+        let unmet = plan.unmet_need(entry, |place| verdicts[place].0.is_some());
         let skipped = own.or_else(|| check_trust(&plan.allowed, entry)?.err()).or(unmet);
         verdicts.push((skipped, entry.warnings.clone()));
     }

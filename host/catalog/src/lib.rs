@@ -43,7 +43,7 @@ mod version_range;
 
 pub use catalog::Catalog;
 pub use edit::{Done, Edit, Place, Progress};
-pub use files::{CodeFile, ModFiles, ModKind};
+pub use files::{CodeFile, ModFiles, ModKind, write_atomically};
 pub use game_check::GameCheck;
 pub use home::{CrashMarker, Kept};
 pub use json::JsonFile;

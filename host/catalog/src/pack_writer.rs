@@ -14,8 +14,7 @@ use crate::{Pack, Problem, sha256};
 
 /// Writes the entries of `source` to `path`, whole or not at all. Returns how many there are.
 pub fn write_pack(source: &Pack, path: &Path) -> Result<usize, Problem> {
-    let failed =
-        |cause: io::Error| Problem::new(format!("cannot write {}: {cause}", path.display()));
+    let failed = &Problem::cannot::<io::Error>("write", path);
     let mut file = AtomicWriteFile::open(path).map_err(failed)?;
     let mut zip = ZipWriter::new(io::BufWriter::new(&mut file));
     let options = SimpleFileOptions::default()

@@ -88,6 +88,16 @@ impl Plan {
         if self.prefers_native { Ok(()) } else { trust::check(&self.allowed, id, sha256) }
     }
 
+    /// Why an entry cannot load, if a game has skipped one of the places that it requires.
+    pub fn unmet_need(
+        &self,
+        entry: &PlanEntry,
+        is_skipped: impl Fn(usize) -> bool,
+    ) -> Option<Problem> {
+        let &gone = entry.requires.iter().find(|&&place| is_skipped(place))?;
+        Some(Problem::new(format!("it needs {}, which is skipped", self.entries[gone].id)))
+    }
+
     /// Every mod, in order, whether or not it will load.
     pub fn entries(&self) -> &[PlanEntry] {
         &self.entries

@@ -53,15 +53,15 @@ impl<'a> Draft<'a> {
         if !self.profiles.contains_key(name) {
             let Reading { home, scan, snapshot, .. } = self.reading;
             let exists = snapshot.profiles.iter().any(|it| it == name);
-            let stored = if exists {
-                Stored::<Profile>::load(&home.profile(name))
+            let stored = if name == snapshot.active {
+                Stored { value: snapshot.profile.value.completed(scan), ..snapshot.profile.clone() }
+            } else if exists {
+                Stored::load(&home.profile(name))
             } else {
                 Stored::default()
             };
             stored.refusal.map_or(Ok(()), Err)?;
-            let before = exists.then(|| {
-                if name == snapshot.active { stored.value.completed(scan) } else { stored.value }
-            });
+            let before = exists.then_some(stored.value);
             let opened = Opened {
                 now: before.clone(),
                 before,

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use super::Draft;
 use super::draft::unused_path;
 use crate::files::names::check_title;
-use crate::home::{Entry, Profile, Stored, to_text, write_atomically};
+use crate::home::{Entry, Profile, Stored, to_text};
 use crate::reading::Reading;
 use crate::text::{fold, suggestion};
-use crate::{Edit, Problem, Version, limits};
+use crate::{Edit, Problem, Version, limits, write_atomically};
 
 impl Reading {
     /// The profile that a player means, in any letter case.
@@ -90,7 +90,7 @@ impl Draft<'_> {
         profile.name = Some(name.to_owned());
         let folder = self.reading.home.store().join(".profiles");
         let kept = unused_path(|number| folder.join(format!("{name}-{number}.json")));
-        write_atomically(&kept, &to_text(&profile)?)?;
+        write_atomically(&kept, to_text(&profile)?)?;
         self.note(format!(
             "Deleted the profile {name}. To get it back, import {}.",
             kept.display()

@@ -4,9 +4,11 @@ mod locate;
 mod mod_files;
 pub mod names;
 mod tree;
+mod writing;
 mod zip_source;
 
 pub use locate::Found;
 pub use mod_files::{CodeFile, ModFiles, ModKind};
 pub use tree::Tree;
+pub use writing::write_atomically;
 pub use zip_source::open_plain_file;

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::stored::{Document, Unusable, twin};
-use super::{Home, Stored, to_text, write_atomically};
+use super::{Home, Stored, to_text};
 use crate::text::fold;
-use crate::{JsonFile, Problem};
+use crate::{JsonFile, Problem, write_atomically};
 
 const FILE: &str = "journal.json";
 
@@ -66,7 +66,7 @@ impl Journal {
         if let ([], [(_, Some(_))]) = (&*self.relocations, &*self.writes) {
             return self.write_files(home);
         }
-        write_atomically(&home.0.join(FILE), &to_text(self)?)?;
+        write_atomically(&home.0.join(FILE), to_text(self)?)?;
         self.carry_out(home, false)
     }
 

@@ -21,7 +21,7 @@ pub use profile::{Entry, Profile};
 pub use scan::Scan;
 pub use state::State;
 pub use store::{Kept, Slot, Why};
-pub use stored::{Stored, to_text, write_atomically};
+pub use stored::{Stored, to_text};
 
 #[derive(Clone, Debug)]
 pub struct Home(pub PathBuf);

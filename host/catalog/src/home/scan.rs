@@ -69,8 +69,12 @@ impl Scan {
     }
 
     /// A folder that is moved keeps its times, so the mover must say so.
-    pub fn distrust(&mut self) {
-        self.items.values_mut().for_each(|item| item.stamp = None);
+    pub fn distrust<'a>(&mut self, moved: impl Iterator<Item = &'a Path>) {
+        for path in moved.flat_map(Path::ancestors) {
+            if let Some(item) = self.items.get_mut(path) {
+                item.stamp = None;
+            }
+        }
     }
 
     /// The folder or file directly in `mods/` that holds a mod, and all the mods in that.

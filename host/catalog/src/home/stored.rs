@@ -1,10 +1,8 @@
 //! A JSON file of the player's, with a twin that stands in when it is damaged.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -133,15 +131,4 @@ pub fn to_text(content: &impl Serialize) -> Result<String, Problem> {
         return Err(Problem::new(format!("the change would make a file larger than {limit} MiB")));
     }
     Ok(text + "\n")
-}
-
-/// Whole or not at all, and on the disk when this returns.
-pub fn write_atomically(path: &Path, text: &str) -> Result<(), Problem> {
-    let write = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(text.as_bytes())?;
-        file.commit()
-    };
-    write().map_err(Problem::cannot("write", path))
 }

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use towbar_catalog::text::fold;
 
 use super::Host;
-use super::fuel::{Lane, Period};
 use super::seat::Seat;
 use crate::idl::hooks;
 use crate::prepare::Shared;
@@ -74,7 +73,7 @@ impl<G: 'static> Host<G> {
                 self.let_in(game, index, reason);
                 continue;
             }
-            self.period = Period { lane: Lane::Start, number: self.side.tick };
+            self.period = self.start_period();
             changed
                 .into_iter()
                 .for_each(|name| _ = self.call(game, index, &hooks::SettingChanged { name }));

@@ -79,7 +79,7 @@ impl<G: 'static> Host<G> {
 
     /// Instantiates each mod that is waiting, and calls its `start`. A game builds its world after this.
     pub fn register(&mut self, game: &mut G) {
-        self.period = Period { lane: Lane::Start, number: self.side.tick };
+        self.period = self.start_period();
         for index in self.order.clone() {
             if !self.seats[index.0].is_waiting() {
                 continue;
@@ -104,7 +104,7 @@ impl<G: 'static> Host<G> {
 
     fn let_in(&mut self, game: &mut G, index: ModIndex, reason: EnterReason) {
         if self.is_running(index) {
-            self.period = Period { lane: Lane::Start, number: self.side.tick };
+            self.period = self.start_period();
             self.call(game, index, &hooks::Enter { reason });
             self.period = self.tick_period();
             let seat = &mut self.seats[index.0];
@@ -149,6 +149,10 @@ impl<G: 'static> Host<G> {
         self.emit(game, &hooks::ClientUpdate { dt });
         self.frames += 1;
         self.period = self.tick_period();
+    }
+
+    fn start_period(&self) -> Period {
+        Period { lane: Lane::Start, number: self.side.tick }
     }
 
     fn tick_period(&self) -> Period {

@@ -92,13 +92,7 @@ impl<G: 'static> Prepared<G> {
         linker.options.game_packs.iter().for_each(|pack| resources.add(pack, None));
         let (mut mods, mut code) = (Vec::<PreparedMod>::new(), Vec::new());
         for (entry, linked) in plan.entries().iter().zip(linked) {
-            let missing = entry
-                .requires()
-                .iter()
-                .map(|&place| &mods[place])
-                .find(|it| it.skipped().is_some());
-            let unmet =
-                missing.map(|it| Problem::new(format!("it needs {}, which is skipped", it.id())));
+            let unmet = plan.unmet_need(entry, |place| mods[place].skipped().is_some());
             let ((linked, packs), skipped) = match (linked, unmet) {
                 (Err(problem), _) | (_, Some(problem)) => (Default::default(), Some(problem)),
                 (Ok(linked), None) => (linked, None),

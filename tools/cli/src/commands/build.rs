@@ -1,17 +1,15 @@
 //! `towbar build`.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use atomic_write_file::AtomicWriteFile;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use towbar::Descriptor;
 use towbar::catalog::text::Inert;
-use towbar::catalog::{ModFiles, Pack, Problem, write_pack};
+use towbar::catalog::{ModFiles, Pack, Problem, write_atomically, write_pack};
 
 use super::check::Findings;
 use crate::Global;
@@ -65,7 +63,7 @@ impl Build {
             }
         };
         let findings = Findings::of_mod(&folder, &game);
-        write(&folder.join("description.json"), description(&findings).as_bytes())?;
+        write_atomically(&folder.join("description.json"), description(&findings))?;
         if findings.errors.is_empty() {
             output.line(format_args!("Built {}", Inert(folder.display())));
         }
@@ -107,7 +105,7 @@ impl Build {
             folder.canonicalize()? != self.folder.canonicalize()?,
             "--out would put the mod on top of its project"
         );
-        files.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))?;
+        files.iter().try_for_each(|(name, bytes)| write_atomically(&folder.join(name), bytes))?;
         Ok(write_packs(&packs, &folder)?.map(|()| folder))
     }
 }
@@ -143,14 +141,4 @@ fn description(findings: &Findings) -> String {
         "{:#}\n",
         json!({ "format": 1, "imports": names(&findings.imports), "hooks": names(&findings.hooks) })
     )
-}
-
-/// A game that is running never sees half a file.
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }

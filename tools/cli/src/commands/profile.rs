@@ -68,16 +68,16 @@ impl ProfileCommand {
 }
 
 fn list(player: &mut Player<'_>) -> Result<Outcome> {
-    let listing = player.catalog.listing();
-    for name in listing.profiles() {
-        let mark = if name == listing.profile() { '*' } else { ' ' };
+    let catalog = &player.catalog;
+    for name in catalog.profiles() {
+        let mark = if name == catalog.profile() { '*' } else { ' ' };
         player.output.line(format_args!("{mark} {}", Inert(name)));
     }
-    Outcome::new(true, json!({ "active": listing.profile(), "profiles": listing.profiles() }))
+    Outcome::new(true, json!({ "active": catalog.profile(), "profiles": catalog.profiles() }))
 }
 
 fn export(player: &mut Player<'_>, name: Option<String>, out: Option<PathBuf>) -> Result<Outcome> {
-    let name = name.unwrap_or_else(|| player.catalog.listing().profile().to_owned());
+    let name = name.unwrap_or_else(|| player.catalog.profile().to_owned());
     let Some(out) = out else {
         let export: Value = serde_json::from_str(&player.catalog.export_profile(&name)?)?;
         player.output.line(crate::output::json_text(&export));

@@ -1,0 +1,20 @@
+//! Writing a file that no reader sees half of.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+
+use crate::Problem;
+
+/// Writes a file whole or not at all, and makes its folder. It is on the disk when this returns.
+pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Problem> {
+    let write = || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(bytes.as_ref())?;
+        file.commit()
+    };
+    write().map_err(Problem::cannot("write", path))
+}
