@@ -90,8 +90,18 @@ pub extern "C" fn tb_options_timing(options: Option<&mut tb_options>, timing: bo
     change(options, |options| Ok(options.timing(timing)))
 }
 
+/// How far results must repeat: `off`, `local` or `cross-platform`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_options_determinism(
+    options: Option<&mut tb_options>,
+    level: *const c_char,
+) -> tb_status {
+    // SAFETY: the caller's promise.
+    change(options, |options| Ok(options.determinism(unsafe { text(level) }?.parse()?)))
+}
+
 /// Sets one limit: `fuel`, `max_fuel`, `total_fuel`, `memory_mib`, `max_memory_mib`,
-/// `total_memory_mib`, `resources`, `callbacks` or `events_per_tick`.
+/// `total_memory_mib`, `resources`, `callbacks`, `events_per_tick` or `storage_kib`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_options_limit(
     options: Option<&mut tb_options>,
@@ -112,6 +122,7 @@ pub unsafe extern "C" fn tb_options_limit(
             "resources" => limits.resources = narrow()?,
             "callbacks" => limits.callbacks = narrow()?,
             "events_per_tick" => limits.events_per_tick = narrow()?,
+            "storage_kib" => limits.storage_kib = narrow()?,
             _ => return Err(invalid(format!("there is no limit `{name}`"))),
         }
         Ok(())

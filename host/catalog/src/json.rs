@@ -23,6 +23,7 @@ pub struct JsonFile {
     path: String,
     text: String,
     value: Value,
+    pub(crate) line_ending: &'static str,
     /// Only a file with a problem needs them.
     spans: OnceLock<Spans>,
 }
@@ -30,7 +31,7 @@ pub struct JsonFile {
 /// The characters of a line that a problem quotes.
 const QUOTE_LENGTH: usize = 80;
 
-const SYNTAX: ParseOptions = ParseOptions {
+pub const SYNTAX: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
     allow_loose_object_property_names: false,
@@ -51,12 +52,18 @@ impl JsonFile {
             return Err(Problem::new(format!("a JSON file has at most {limit} MiB")).at(path));
         }
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let line_ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let text = match text.contains('\r') {
             true => text.replace("\r\n", "\n").replace('\r', "\n"),
             false => text.into_owned(),
         };
-        let mut file =
-            Self { path: path.to_string(), text, value: Value::Null, spans: OnceLock::new() };
+        let mut file = Self {
+            path: path.to_string(),
+            text,
+            value: Value::Null,
+            line_ending,
+            spans: OnceLock::new(),
+        };
         if malformed || file.text.contains('\0') {
             let at = file.text.find([char::REPLACEMENT_CHARACTER, '\0']).unwrap_or(0);
             return Err(file.problem_at(at, "this is not UTF-8").help("save the file as UTF-8"));
@@ -65,6 +72,11 @@ impl JsonFile {
         file.refuse_repeated_keys(&tree)?;
         file.value = tree.into();
         Ok(file)
+    }
+
+    /// Reads and parses a file on the disk.
+    pub fn open(path: &Path) -> Result<Self, Problem> {
+        Self::parse(path.display(), &Self::read_bytes(path).map_err(Problem::cannot("read", path))?)
     }
 
     /// Enough of a file to parse it, or to tell that it is too large.

@@ -15,12 +15,14 @@
 
 #![forbid(unsafe_code)]
 
+mod blueprint_conflicts;
 mod catalog;
 mod edit;
 mod files;
 mod game_check;
 mod home;
 mod json;
+mod json_editor;
 mod keys;
 pub mod limits;
 mod listing;
@@ -45,8 +47,10 @@ pub use catalog::Catalog;
 pub use edit::{Done, Edit, Place, Progress};
 pub use files::{CodeFile, ModFiles, ModKind, write_atomically};
 pub use game_check::GameCheck;
-pub use home::{CrashMarker, Kept};
+pub use home::{CrashMarker, Kept, Storage};
 pub use json::JsonFile;
+pub use json_editor::JsonEditor;
+pub use keys::canonical as key_name;
 pub use listing::Listing;
 pub use manifest::Manifest;
 pub use order::Move;

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::files::Found;
 use crate::home::Crash;
+use crate::text::fold;
 use crate::trust::{self, Allowed};
 use crate::{Manifest, ModFiles, Problem, Settings, Version, order};
 
@@ -71,6 +72,21 @@ impl Plan {
             entry.warnings.extend(crash.filter(|crash| !entry.warnings.contains(crash)));
         }
         self
+    }
+
+    /// Gives a mod's settings these values, and the others their defaults.
+    pub fn with_settings(mut self, id: &str, values: &Map<String, Value>) -> Result<Self, Problem> {
+        let entry = self.entries.iter_mut().find(|entry| fold(&entry.id) == fold(id));
+        let entry = entry.ok_or_else(|| Problem::new(format!("there is no mod `{id}`")))?;
+        for (name, value) in values {
+            let kind = &entry.settings.find(name)?.0.kind;
+            let refuse =
+                || Problem::new(format!("the setting `{name}` is {value}, which is not {kind}"));
+            kind.read(value).ok_or_else(refuse)?;
+        }
+        let settings = entry.manifest().map(|it| Settings::resolve(it, values, &mut Vec::new()));
+        entry.settings = settings.unwrap_or_default();
+        Ok(self)
     }
 
     /// The game's home, if the plan has one.

@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::text::fold;
-use crate::{Pack, Problem};
+use crate::text::{fold, suggestion};
+use crate::{JsonFile, Pack, Problem};
 
 const OVERRIDES: &str = "overrides/";
+
+/// How many paths are looked through for one that is like a mistyped one.
+const SEARCHED: usize = 2048;
 
 /// Every resource by its path. Paths use `/` and ignore letter case.
 #[derive(Debug, Default)]
@@ -29,11 +32,11 @@ pub struct Resource {
     is_override: bool,
 }
 
-/// A path that more than one pack serves.
+/// What more than one pack provides.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Conflict {
-    /// The path.
+    /// A resource's path, a blueprint's name, or that name with `#` and a pointer to a field.
     pub path: String,
     /// The id of the mod whose file is used. None if that is the game's.
     pub winner: Option<String>,
@@ -78,6 +81,20 @@ impl Resources {
         self.winners.get(&fold(path)).map(|&winner| &self.all[winner])
     }
 
+    /// The same, or why it leads nowhere.
+    pub fn find(&self, path: &str) -> Result<&Resource, Problem> {
+        self.get(path).ok_or_else(|| {
+            // People often leave the pack out.
+            let ending = format!("/{}", fold(path));
+            let paths = || self.all.iter().take(SEARCHED).map(Resource::path);
+            let similar = match paths().find(|known| fold(known).ends_with(&ending)) {
+                Some(whole) => format!("; did you mean `{whole}`?"),
+                None => suggestion(path, paths()),
+            };
+            Problem::new(format!("there is no resource `{path}`{similar}"))
+        })
+    }
+
     /// Every resource, the hidden ones too. Each comes after any that it hides.
     pub fn layers(&self) -> impl Iterator<Item = &Resource> {
         let of_kind =
@@ -85,7 +102,14 @@ impl Resources {
         of_kind(false).chain(of_kind(true))
     }
 
-    /// Each path that is served more than once, in order of path.
+    /// Every resource that is not hidden, in load order, with the overrides last.
+    pub fn served(&self) -> impl Iterator<Item = &Resource> {
+        self.layers()
+            .filter(|&layer| self.get(&layer.path).is_some_and(|it| std::ptr::eq(it, layer)))
+    }
+
+    /// Each path that is served more than once, then each blueprint that is defined more than
+    /// once, and then each field of one that is patched more than once.
     pub fn conflicts(&self) -> Vec<Conflict> {
         let mut conflicts = BTreeMap::new();
         let owner = |resource: &Resource| resource.owner().map(str::to_owned);
@@ -99,7 +123,7 @@ impl Resources {
                 conflicts.entry(fold(&layer.path)).or_insert_with(first).losers.push(owner(layer));
             }
         }
-        conflicts.into_values().collect()
+        conflicts.into_values().chain(crate::blueprint_conflicts::find(self)).collect()
     }
 }
 
@@ -107,6 +131,18 @@ impl Resource {
     /// The path that it serves.
     pub fn path(&self) -> &str {
         &self.path
+    }
+
+    /// Whether its name ends in this extension, which is given in lower case.
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.path.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
+    }
+
+    /// The name in its path, if that is `<pack>/<folder>/<name>.<extension>`.
+    pub fn name_in(&self, folder: &str, extension: &str) -> Option<&str> {
+        let (own_folder, file) = self.path.split_once('/')?.1.split_once('/')?;
+        let fits = own_folder.eq_ignore_ascii_case(folder) && self.has_extension(extension);
+        Some(file.rsplit_once('.').filter(|_| fits)?.0)
     }
 
     /// Its size in bytes.
@@ -122,6 +158,11 @@ impl Resource {
     /// Where it really is, for messages: its pack and its entry.
     pub fn shown(&self) -> String {
         format!("{}/{}", self.pack.name(), self.entry)
+    }
+
+    /// Reads it as JSON.
+    pub fn read_json(&self) -> Result<JsonFile, Problem> {
+        JsonFile::parse(self.shown(), &self.read()?)
     }
 
     /// Reads it, and checks it against its hash.

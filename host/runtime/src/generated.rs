@@ -240,6 +240,18 @@ pub trait CoreApi {
     /// A `key` setting, such as `K`, `F5` or `Space`. It is `None` if no key is chosen.
     fn settings_key(&mut self, call: &mut Call<'_>, name: &str) -> Result<String>;
 
+    /// The value under a key.
+    fn storage_get(&mut self, call: &mut Call<'_>, key: &str) -> Result<Option<String>>;
+
+    /// Sets the value under a key. Refused past the mod's quota.
+    fn storage_set(&mut self, call: &mut Call<'_>, key: &str, value: &str) -> Result<()>;
+
+    /// Removes the value under a key, if there is one.
+    fn storage_remove(&mut self, call: &mut Call<'_>, key: &str) -> Result<()>;
+
+    /// Every key, in order.
+    fn storage_keys(&mut self, call: &mut Call<'_>) -> Result<Vec<String>>;
+
     /// The id in the mod's manifest.
     fn instance_mod_id(&mut self, call: &mut Call<'_>) -> String;
 
@@ -746,6 +758,22 @@ pub fn api<G: CoreApi + 'static>() -> glue::Api<G> {
             thunks::settings_key,
         ),
         glue::Function::new(
+            glue::Descriptor::new("core", "storage.get", 0x9dcfd10e, "(i32, i32, i32, i32, i32) -> i32").cost(500),
+            thunks::storage_get,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "storage.set", 0xc56e2e8c, "(i32, i32, i32, i32) -> i32").cost(2000),
+            thunks::storage_set,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "storage.remove", 0xad57c091, "(i32, i32) -> i32").cost(2000),
+            thunks::storage_remove,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "storage.keys", 0x83f03251, "(i32, i32, i32) -> i32").cost(500),
+            thunks::storage_keys,
+        ),
+        glue::Function::new(
             glue::Descriptor::new("core", "instance.mod_id", 0x7b6db085, "(i32, i32, i32)").infallible(),
             thunks::instance_mod_id,
         ),
@@ -1101,6 +1129,28 @@ mod thunks {
         let a0 = args.text(0, cx)?;
         let result = <G as Api>::settings_key(cx.game, &mut cx.call, a0)?;
         args.return_bytes(2, result.into_bytes(), cx)
+    }
+
+    pub fn storage_get<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::storage_get(cx.game, &mut cx.call, a0)?;
+        args.return_encoded(2, &result, cx)
+    }
+
+    pub fn storage_set<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let a1 = args.text(2, cx)?;
+        <G as Api>::storage_set(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn storage_remove<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        <G as Api>::storage_remove(cx.game, &mut cx.call, a0)
+    }
+
+    pub fn storage_keys<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let result = <G as Api>::storage_keys(cx.game, &mut cx.call)?;
+        args.return_encoded(0, &result, cx)
     }
 
     pub fn instance_mod_id<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {

@@ -42,7 +42,7 @@ pub use host::{CallRecord, Host, ModState, ModStatus, TickTimes};
 pub use idl::{EnterReason, Mat4, Quat, Vec2, Vec3, Vec4};
 pub use limits::Limits;
 pub use log::{Level, LogEntry};
-pub use prepare::{ModIndex, Options, Prepared, PreparedMod};
+pub use prepare::{Determinism, ModIndex, Options, Prepared, PreparedMod};
 pub use towbar_abi::{Descriptor, Error, ErrorKind, Result, Side};
 pub use towbar_catalog as catalog;
 
@@ -54,5 +54,6 @@ pub mod glue {
 
     pub use crate::api::{Api, Function};
     pub use crate::call::{Args, Call, Callback, Crossing, Handled, Hook, HookArgs, Kind};
+    pub use crate::host::Script;
     pub use crate::{__class as class, __resource as resource};
 }

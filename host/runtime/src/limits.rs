@@ -22,6 +22,12 @@ pub struct Limits {
     pub callbacks: u32,
     /// The events that an instance's calls may raise in one tick.
     pub events_per_tick: u32,
+    /// What a mod may keep in its storage on a side.
+    pub storage_kib: u32,
+    /// The fuel of one call to a script.
+    pub script_fuel: u64,
+    /// The memory of one instance of a script.
+    pub script_memory_mib: u32,
 }
 
 impl Default for Limits {
@@ -36,6 +42,9 @@ impl Default for Limits {
             resources: 65_536,
             callbacks: 16_384,
             events_per_tick: 1024,
+            storage_kib: 1024,
+            script_fuel: 10_000_000,
+            script_memory_mib: 16,
         }
     }
 }

@@ -142,19 +142,24 @@ impl ModLog {
         Self { id, lines_left: LINES_AT_ONCE, refilled_at: 0, dropped: 0, repeats: VecDeque::new() }
     }
 
+    /// The game's own scripts have none.
+    fn id(&self) -> Option<&str> {
+        Some(&*self.id).filter(|id| !id.is_empty())
+    }
+
     pub fn write(&mut self, log: &mut Log, tick: u64, level: Level, text: &str) {
         let earned = (tick - std::mem::replace(&mut self.refilled_at, tick)) * LINES_PER_TICK;
         self.lines_left = LINES_AT_ONCE.min(self.lines_left + earned);
         if self.lines_left > 0 {
             self.lines_left -= 1;
-            return log.push(tick, Some(&self.id), level, shorten(text).into_owned());
+            return log.push(tick, self.id(), level, shorten(text).into_owned());
         }
         self.dropped += 1;
         if self.dropped == 1 {
             let text = format!(
                 "it logs more than {LINES_PER_TICK} lines a tick; the rest are dropped and counted"
             );
-            log.push(tick, Some(&self.id), Level::Warn, text);
+            log.push(tick, self.id(), Level::Warn, text);
         }
     }
 

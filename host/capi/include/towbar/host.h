@@ -870,8 +870,13 @@ tb_status tb_options_scratch_folder(struct tb_options *options, const char *fold
 tb_status tb_options_timing(struct tb_options *options, bool timing);
 
 /**
+ * How far results must repeat: `off`, `local` or `cross-platform`.
+ */
+tb_status tb_options_determinism(struct tb_options *options, const char *level);
+
+/**
  * Sets one limit: `fuel`, `max_fuel`, `total_fuel`, `memory_mib`, `max_memory_mib`,
- * `total_memory_mib`, `resources`, `callbacks` or `events_per_tick`.
+ * `total_memory_mib`, `resources`, `callbacks`, `events_per_tick` or `storage_kib`.
  */
 tb_status tb_options_limit(struct tb_options *options, const char *name, uint64_t value);
 

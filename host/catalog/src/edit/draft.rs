@@ -1,12 +1,11 @@
 //! A change as it is worked out, in memory. Committing it writes what differs.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::PathBuf;
 
 use super::moves::Moves;
 use super::undo::Record;
-use crate::home::{Journal, Profile, State, Stored, to_text};
+use crate::home::{Journal, Profile, State, Stored, keep_damaged, to_text};
 use crate::reading::Reading;
 use crate::{Done, Listing, Problem};
 
@@ -105,17 +104,11 @@ impl<'a> Draft<'a> {
             }
         }
         for path in damaged {
-            let kept = unused_path(|number| path.with_added_extension(format!("damaged-{number}")));
-            fs::copy(path, &kept).map_err(Problem::cannot("keep a copy of", path))?;
+            let kept = keep_damaged(path)?;
             self.done.notes.push(format!("The damaged file is kept as {}.", kept.display()));
         }
         Journal::new(home, self.moves.all(), writes).commit(home)?;
         self.done.has_changed = true;
         Ok((self.done, Some(record)))
     }
-}
-
-/// The first of a numbered series that names no file.
-pub fn unused_path(numbered: impl Fn(u32) -> PathBuf) -> PathBuf {
-    (1..).map(numbered).find(|path| !path.exists()).unwrap_or_default()
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::Draft;
-use super::draft::unused_path;
 use crate::files::names::check_title;
+use crate::files::unused_path;
 use crate::home::{Entry, Profile, Stored, to_text};
 use crate::reading::Reading;
 use crate::text::{fold, suggestion};

@@ -10,5 +10,5 @@ mod zip_source;
 pub use locate::Found;
 pub use mod_files::{CodeFile, ModFiles, ModKind};
 pub use tree::Tree;
-pub use writing::write_atomically;
+pub use writing::{unused_path, write_atomically};
 pub use zip_source::open_plain_file;

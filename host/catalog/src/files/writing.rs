@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
@@ -17,4 +17,9 @@ pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Prob
         file.commit()
     };
     write().map_err(Problem::cannot("write", path))
+}
+
+/// The first of a numbered series that names no file.
+pub fn unused_path(numbered: impl Fn(u32) -> PathBuf) -> PathBuf {
+    (1..).map(numbered).find(|path| !path.exists()).unwrap_or_default()
 }

@@ -5,6 +5,7 @@ mod journal;
 mod profile;
 mod scan;
 mod state;
+mod storage;
 mod store;
 mod stored;
 
@@ -20,8 +21,9 @@ pub use journal::{Journal, Relocation, sync_folder};
 pub use profile::{Entry, Profile};
 pub use scan::Scan;
 pub use state::State;
+pub use storage::Storage;
 pub use store::{Kept, Slot, Why};
-pub use stored::{Stored, to_text};
+pub use stored::{Stored, keep_damaged, to_text};
 
 #[derive(Clone, Debug)]
 pub struct Home(pub PathBuf);
@@ -58,13 +60,8 @@ impl Home {
     /// Waits until no other process reads or changes the home, and finishes any change that one
     /// was killed in. The system frees the lock of a process that dies.
     pub fn lock(&self) -> Result<File, Problem> {
-        let path = self.0.join("lock");
-        let open = || {
-            fs::create_dir_all(self.mods())?;
-            let file = File::options().create(true).append(true).read(true).open(&path)?;
-            file.lock().map(|()| file)
-        };
-        let lock = open().map_err(Problem::cannot("write to", &self.0))?;
+        let lock = fs::create_dir_all(self.mods()).and_then(|()| lock_file(&self.0));
+        let lock = lock.map_err(Problem::cannot("write to", &self.0))?;
         Journal::recover(self).map(|()| lock)
     }
 
@@ -90,6 +87,13 @@ impl Home {
             active,
         }
     }
+}
+
+/// Makes a folder, and waits for the lock in it.
+fn lock_file(folder: &Path) -> std::io::Result<File> {
+    fs::create_dir_all(folder)?;
+    let file = File::options().create(true).append(true).read(true).open(folder.join("lock"))?;
+    file.lock().map(|()| file)
 }
 
 /// What is in a folder, in order. One that cannot be read has nothing.

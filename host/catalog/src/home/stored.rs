@@ -1,11 +1,12 @@
 //! A JSON file of the player's, with a twin that stands in when it is damaged.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::files::unused_path;
 use crate::{JsonFile, Problem};
 
 /// Of every JSON file in a home.
@@ -108,6 +109,12 @@ impl From<Unusable> for Problem {
             unusable;
         problem
     }
+}
+
+/// Copies a file aside before it is written over, and returns where to.
+pub fn keep_damaged(path: &Path) -> Result<PathBuf, Problem> {
+    let kept = unused_path(|number| path.with_added_extension(format!("damaged-{number}")));
+    fs::copy(path, &kept).map(|_| kept).map_err(Problem::cannot("keep a copy of", path))
 }
 
 pub fn twin(path: &Path) -> PathBuf {

@@ -127,6 +127,23 @@ impl<G> CoreApi for G {
         settings_key -> String: Key(value) => value.clone();
     }
 
+    fn storage_get(&mut self, call: &mut Call<'_>, key: &str) -> Result<Option<String>> {
+        Ok(call.storage()?.values().get(key).cloned())
+    }
+
+    fn storage_set(&mut self, call: &mut Call<'_>, key: &str, value: &str) -> Result {
+        call.store(key, Some(value))
+    }
+
+    fn storage_remove(&mut self, call: &mut Call<'_>, key: &str) -> Result {
+        call.store(key, None)
+    }
+
+    fn storage_keys(&mut self, call: &mut Call<'_>) -> Result<Vec<String>> {
+        let keys = Vec::from_iter(call.storage()?.values().keys().cloned());
+        call.charge(keys.len() as u64 * 100).map(|()| keys)
+    }
+
     fn instance_mod_id(&mut self, call: &mut Call<'_>) -> String {
         call.mod_id().to_owned()
     }

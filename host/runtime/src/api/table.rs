@@ -44,7 +44,8 @@ pub struct Table<G> {
 
 impl<G> Table<G> {
     pub fn new(mut api: Api<G>) -> Self {
-        let mut permissions = Vec::new();
+        // The first is one that all have, so that a script can run on its mod's permissions.
+        let mut permissions = vec![Permission { side: None, capability: None }];
         let functions = api.functions.iter().map(|function| {
             let descriptor @ Descriptor { side, capability, signature, .. } = function.descriptor;
             let wanted = Permission { side, capability };

@@ -30,7 +30,7 @@ impl Args<'_> {
     }
 
     #[inline]
-    fn write(&mut self, at: usize, bytes: &[u8], call: &mut Call<'_>) -> Result {
+    pub fn write(&mut self, at: usize, bytes: &[u8], call: &mut Call<'_>) -> Result {
         let (address, length) = (self.slots[at], bytes.len() as u64);
         let place = self
             .memory

@@ -87,6 +87,12 @@ impl Call<'_> {
         Ok(targets.len())
     }
 
+    /// Has the game's [event handler](crate::Host::set_event_handler) run once the mod has returned.
+    #[inline]
+    pub fn handle_events_next(&mut self) {
+        self.side.game_has_events = true;
+    }
+
     /// Queues a run of a callback, in the same way. Returns whether the callback is alive.
     pub fn raise_callback<A, R>(&mut self, callback: &Callback<A, R>, arguments: A) -> Result<bool>
     where
@@ -105,7 +111,8 @@ impl Call<'_> {
         Ok(index.is_some())
     }
 
-    fn count_event(&mut self) -> Result {
+    /// Counts an event that the game queues itself. Refused past the caller's quota.
+    pub fn count_event(&mut self) -> Result {
         let ((tick, count), limit) = (&mut self.instance.raised, self.side.limits.events_per_tick);
         if std::mem::replace(tick, self.side.tick) != self.side.tick {
             *count = 0;

@@ -6,6 +6,7 @@ mod classes;
 mod handles;
 mod hooks;
 mod state;
+mod storage;
 
 use towbar_abi::{Context, ErrorKind, Result, Side};
 
@@ -15,6 +16,7 @@ pub use classes::{Class, Handled, Kind};
 pub(crate) use hooks::{Event, MAX_SLOTS};
 pub use hooks::{Hook, HookArgs};
 pub(crate) use state::{InstanceState, SideState};
+pub(crate) use storage::StorageSource;
 
 use crate::{FaultKind, Level, ModIndex};
 

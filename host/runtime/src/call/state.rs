@@ -13,9 +13,10 @@ use towbar_catalog::{Problem, Resources, Settings};
 use super::Event;
 use super::callbacks::Callbacks;
 use super::handles::Handles;
+use super::storage::{StorageSource, Storages};
 use crate::fault::Cause;
 use crate::log::{Log, ModLog};
-use crate::prepare::Linker;
+use crate::prepare::{Linker, Shared};
 use crate::{CallRecord, FaultKind, Limits, ModIndex};
 
 pub struct SideState {
@@ -43,10 +44,15 @@ pub struct SideState {
     /// Mods to stop once no mod is running, for a damaged pack.
     pub damaged: Vec<(ModIndex, Problem)>,
     pub calls: Option<Vec<CallRecord>>,
+    pub storages: Storages,
+    /// Whether the game has events of its own to deliver once no mod is running.
+    pub game_has_events: bool,
 }
 
 impl SideState {
-    pub fn new<G>(side: Side, Linker { table, options, .. }: &Linker<G>) -> Self {
+    pub fn new<G>(side: Side, prepared: &Shared<G>) -> Self {
+        let Linker { table, options, .. } = &*prepared.linker;
+        let home = options.storage.home.clone().or(prepared.home.clone());
         Self {
             side,
             tick: 0,
@@ -65,6 +71,8 @@ impl SideState {
             events: VecDeque::new(),
             damaged: Vec::new(),
             calls: options.record_calls.then(Vec::new),
+            storages: Storages::new(StorageSource { home, ..options.storage.clone() }),
+            game_has_events: false,
         }
     }
 

@@ -42,7 +42,7 @@ pub fn function(
     // The second keeps the mark of an outer frame of the same function.
     let wide_locals = 1 + u32::from(counts_depth);
     locals.push((wide_locals, ValType::I64));
-    if facts.needs_scratch {
+    if facts.needs_scratch || rewriter.same_nans {
         locals.extend([(1, ValType::I32), (1, ValType::F32), (1, ValType::F64)]);
     }
     let results = survey.type_of((survey.imports.len() + defined) as u32).results();
@@ -182,10 +182,18 @@ impl Meter<'_, '_> {
         match operator {
             Block { .. } | Loop { .. } | If { .. } => self.open += 1,
             End => self.open -= 1,
-            F32Min | F32Max => {
+            _ => {}
+        }
+        let is_wanted =
+            self.rewriter.same_nans || matches!(operator, F32Min | F32Max | F64Min | F64Max);
+        match operator {
+            _ if !is_wanted => {}
+            F32Min | F32Max | F32Add | F32Sub | F32Mul | F32Div | F32Sqrt | F32Ceil | F32Floor
+            | F32Trunc | F32Nearest | F32DemoteF64 => {
                 self.canonicalise(self.scratch + 1, Constant::F32(0x7fc0_0000), Instruction::F32Eq)
             }
-            F64Min | F64Max => {
+            F64Min | F64Max | F64Add | F64Sub | F64Mul | F64Div | F64Sqrt | F64Ceil | F64Floor
+            | F64Trunc | F64Nearest | F64PromoteF32 => {
                 self.canonicalise(self.scratch + 2, Constant::F64(0x7ff8 << 48), Instruction::F64Eq)
             }
             _ => {}
@@ -202,7 +210,8 @@ impl Meter<'_, '_> {
         self.code().local_get(length);
     }
 
-    /// The runtimes' `min` and `max` give NaNs of different sign.
+    /// The runtimes' `min` and `max` give NaNs of different sign, and so does arithmetic on
+    /// different processors.
     fn canonicalise(&mut self, value: u32, nan: Constant, equals: Instruction<'_>) {
         self.code().local_tee(value);
         self.constant(nan).local_get(value).local_get(value);

@@ -37,10 +37,19 @@ pub mod names {
     pub const GROW_FAILED: &CStr = c"grow_failed";
 }
 
+/// What a module is held to.
+#[derive(Clone, Copy)]
+pub struct Terms {
+    pub memory_mib: u32,
+    /// Whether every NaN that it computes has the same bits, on any machine.
+    pub same_nans: bool,
+}
+
 /// Rewrites a surveyed module. Only the functions in `hooks` stay exported, by their positions there.
-pub fn rewrite(survey: &Survey<'_>, hooks: &[u32], memory_pages: u64) -> Result<Vec<u8>, Problem> {
+pub fn rewrite(survey: &Survey<'_>, hooks: &[u32], terms: Terms) -> Result<Vec<u8>, Problem> {
+    let memory_pages = (u64::from(terms.memory_mib) << 20) / PAGE_BYTES;
     limits::check_memory(survey, memory_pages)?;
-    let bytes = rewrite::module(survey, hooks, memory_pages)
+    let bytes = rewrite::module(survey, hooks, memory_pages, terms.same_nans)
         .map_err(|cause| Problem::new(format!("the module could not be rewritten: {cause}")))?;
     features::validator().validate_all(&bytes).map_err(|cause| {
         Problem::new(format!("the module is too large once it counts fuel: {}", cause.message()))

@@ -25,6 +25,7 @@ pub struct Counters {
 pub struct Rewriter<'a> {
     pub survey: &'a Survey<'a>,
     pub counters: Counters,
+    pub same_nans: bool,
     types: TypeSection,
     added_types: HashMap<(Vec<ValType>, Vec<ValType>), u32>,
     globals: GlobalSection,
@@ -40,8 +41,13 @@ impl Reencode for Rewriter<'_> {
     }
 }
 
-pub fn module(survey: &Survey<'_>, hooks: &[u32], memory_pages: u64) -> Rewritten<Vec<u8>> {
-    let mut rewriter = Rewriter::new(survey)?;
+pub fn module(
+    survey: &Survey<'_>,
+    hooks: &[u32],
+    memory_pages: u64,
+    same_nans: bool,
+) -> Rewritten<Vec<u8>> {
+    let mut rewriter = Rewriter::new(survey, same_nans)?;
     let memory = memory(survey, memory_pages);
     let (functions, code) =
         rewriter.functions(survey.memory.map_or(0, |it| it.initial) - memory.minimum)?;
@@ -86,11 +92,12 @@ fn text(name: &CStr) -> &str {
 }
 
 impl<'a> Rewriter<'a> {
-    fn new(survey: &'a Survey<'a>) -> Rewritten<Self> {
+    fn new(survey: &'a Survey<'a>, same_nans: bool) -> Rewritten<Self> {
         let first = survey.globals.len() as u32;
         let frames = (!survey.function_names.is_empty()).then_some(first + 3);
         let mut rewriter = Self {
             survey,
+            same_nans,
             counters: Counters {
                 fuel: first,
                 depth_left: first + 1,

@@ -20,6 +20,7 @@ pub struct Survey<'a> {
     pub globals: Vec<Global<'a>>,
     /// The exported functions.
     pub exports: Vec<(&'a str, u32)>,
+    pub exports_memory: bool,
     pub start: Option<u32>,
     pub elements: Vec<Element<'a>>,
     pub data: Option<DataSectionReader<'a>>,
@@ -120,6 +121,7 @@ impl<'a> Survey<'a> {
             Payload::ExportSection(exports) => {
                 for export in exports {
                     let Export { name, kind, index } = export?;
+                    self.exports_memory |= (name, kind) == ("memory", ExternalKind::Memory);
                     self.exports.extend((kind == ExternalKind::Func).then_some((name, index)));
                 }
             }

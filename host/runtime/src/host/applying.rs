@@ -73,11 +73,9 @@ impl<G: 'static> Host<G> {
                 self.let_in(game, index, reason);
                 continue;
             }
-            self.period = self.start_period();
-            changed
-                .into_iter()
-                .for_each(|name| _ = self.call(game, index, &hooks::SettingChanged { name }));
-            self.period = self.tick_period();
+            for name in changed {
+                self.loading(|host| host.call(game, index, &hooks::SettingChanged { name }));
+            }
         }
     }
 
@@ -144,6 +142,7 @@ impl<G: 'static> Host<G> {
             self.order.push(index);
         }
         self.side.resources = next.resources.clone();
+        self.scripts.code.clear();
         self.prepared = next.clone();
     }
 }

@@ -191,7 +191,9 @@ impl<G: 'static> Host<G> {
     /// Deals with what a call left behind: a fault, a damaged pack, or events.
     #[inline]
     pub(super) fn settle(&mut self, game: &mut G, target: ModIndex, hook: Option<&Descriptor>) {
-        let is_calm = self.side.events.is_empty() && self.side.damaged.is_empty();
+        let is_calm = self.side.events.is_empty()
+            && self.side.damaged.is_empty()
+            && !self.side.game_has_events;
         if !is_calm || self.seats[target.0].state.fault.is_some() {
             self.settle_slowly(game, target, hook);
         }
@@ -202,6 +204,10 @@ impl<G: 'static> Host<G> {
         if let Some(cause) = self.seats[target.0].state.fault.take() {
             self.stop_for_fault(game, target, *cause, hook.map(hook_label));
         }
+        self.deliver_events(game);
+    }
+
+    pub(super) fn deliver_events(&mut self, game: &mut G) {
         self.stop_damaged(game);
         if std::mem::replace(&mut self.is_delivering, true) {
             return;
@@ -218,6 +224,9 @@ impl<G: 'static> Host<G> {
             }
         }
         self.is_delivering = false;
+        if !self.side.is_registering && std::mem::take(&mut self.side.game_has_events) {
+            (self.event_handler)(game, self);
+        }
     }
 }
 

@@ -21,7 +21,8 @@ impl Ceiling {
 impl<G: 'static> Host<G> {
     pub(super) fn note_memory(&mut self, index: ModIndex) {
         let seat = &mut self.seats[index.0];
-        let before = std::mem::replace(&mut seat.memory_bytes, seat.instance.memory_bytes());
+        let now = seat.instance.memory_bytes() + seat.script_bytes;
+        let before = std::mem::replace(&mut seat.memory_bytes, now);
         self.ceiling.memory_bytes = self.ceiling.memory_bytes - before + seat.memory_bytes;
     }
 
@@ -32,7 +33,8 @@ impl<G: 'static> Host<G> {
             if seat.stopped.is_some() || seat.place.is_none() {
                 0
             } else {
-                (in_tick.used_in(tick) + in_frame.used_in(frame)) as u64
+                (in_tick.used_in(tick) + in_frame.used_in(frame) + seat.script_fuel.used_in(tick))
+                    as u64
             }
         };
         let total = |seats: &[Seat<G>]| seats.iter().map(used).sum::<u64>();
@@ -44,6 +46,17 @@ impl<G: 'static> Host<G> {
                 self.stop_heaviest(game, used, &format!("{limit} units of fuel a tick"));
             }
             self.ceiling.fuel.left = 0;
+        }
+        self.enforce_memory_ceiling(game);
+    }
+
+    /// A mod may have thousands of scripts, so the end of the tick would come too late.
+    pub(super) fn enforce_ceilings_on_scripts(&mut self, game: &mut G, owner: ModIndex) {
+        let (tick, limit) = (self.side.tick, self.side.limits.total_fuel);
+        self.ceiling.fuel.open(tick);
+        if self.seats[owner.0].script_fuel.used_in(tick) > self.ceiling.fuel.left {
+            let is_owner = |seat: &Seat<G>| u64::from(seat.state.index == owner);
+            self.stop_heaviest(game, is_owner, &format!("{limit} units of fuel a tick"));
         }
         self.enforce_memory_ceiling(game);
     }

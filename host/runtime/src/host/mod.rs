@@ -4,6 +4,7 @@ mod applying;
 mod calling;
 mod ceiling;
 mod fuel;
+mod scripts;
 mod seat;
 mod status;
 mod stopping;
@@ -14,12 +15,14 @@ use towbar_abi::Side;
 use towbar_catalog::Resources;
 
 use crate::backend::EntryPoint;
-use crate::call::{Class, HookArgs, Kind, SideState};
+use crate::call::{Call, Class, HookArgs, InstanceState, Kind, SideState};
 use crate::idl::hooks;
 use crate::prepare::Shared;
 use crate::{EnterReason, Level, LogEntry, ModIndex, Prepared};
 use ceiling::Ceiling;
 use fuel::{Lane, Period};
+pub use scripts::Script;
+use scripts::Scripts;
 use seat::Seat;
 pub use status::{CallRecord, ModState, ModStatus, TickTimes};
 
@@ -40,7 +43,9 @@ pub struct Host<G> {
     period: Period,
     frames: u64,
     ceiling: Ceiling,
+    scripts: Scripts<G>,
     is_delivering: bool,
+    event_handler: fn(&mut G, &mut Self),
     /// The mods that were stopped since the other side was last told.
     notices: Vec<stopping::Notice>,
 }
@@ -48,7 +53,7 @@ pub struct Host<G> {
 impl<G: 'static> Host<G> {
     /// A host whose mods have not started.
     pub fn new(side: Side, prepared: &Prepared<G>) -> Self {
-        let (linker, state) = (&prepared.0.linker, SideState::new(side, &prepared.0.linker));
+        let (linker, state) = (&prepared.0.linker, SideState::new(side, &prepared.0));
         let mut host = Self {
             tick_hook: state.hook_index(match side {
                 Side::Server => hooks::ServerTick::descriptor(),
@@ -58,7 +63,15 @@ impl<G: 'static> Host<G> {
             period: Period { lane: Lane::Start, number: 0 },
             frames: 0,
             ceiling: Ceiling::new(&linker.options.limits),
+            scripts: Scripts::new(InstanceState::new(
+                ModIndex(usize::MAX),
+                "",
+                side,
+                0,
+                [true].into(),
+            )),
             is_delivering: false,
+            event_handler: |_, _| {},
             notices: Vec::new(),
             seats: Vec::new(),
             order: Vec::new(),
@@ -104,9 +117,7 @@ impl<G: 'static> Host<G> {
 
     fn let_in(&mut self, game: &mut G, index: ModIndex, reason: EnterReason) {
         if self.is_running(index) {
-            self.period = self.start_period();
-            self.call(game, index, &hooks::Enter { reason });
-            self.period = self.tick_period();
+            self.loading(|host| host.call(game, index, &hooks::Enter { reason }));
             let seat = &mut self.seats[index.0];
             (seat.has_entered, seat.knows_the_world) = (true, true);
             (seat.fuel_to_start, seat.ticks) = (seat.fuel_used, 0);
@@ -139,16 +150,46 @@ impl<G: 'static> Host<G> {
             self.seats[index.0].end_tick();
         }
         self.enforce_ceilings(game);
+        self.side.save_storage(false);
         self.side.tick += 1;
         self.period = self.tick_period();
     }
 
     /// Calls each mod's `client_update`, with fuel of its own. Call it once a frame on the client.
     pub fn update(&mut self, game: &mut G, dt: f32) {
+        self.update_with(game, dt, |_, _| {});
+    }
+
+    /// The same, and then a phase of the game's own, which mods pay for with the frame's fuel.
+    pub fn update_with(&mut self, game: &mut G, dt: f32, phase: impl FnOnce(&mut G, &mut Self)) {
         self.period = Period { lane: Lane::Frame, number: self.frames };
         self.emit(game, &hooks::ClientUpdate { dt });
+        phase(game, self);
         self.frames += 1;
         self.period = self.tick_period();
+    }
+
+    /// Runs work such as loading a level, which mods pay for with the fuel that starting has.
+    pub fn loading<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        let starting = self.start_period();
+        let outer = std::mem::replace(&mut self.period, starting);
+        let result = work(self);
+        self.period = outer;
+        result
+    }
+
+    /// Names the function that delivers the game's own events. It runs as soon as a mod that made
+    /// a call to [`Call::handle_events_next`] has returned.
+    pub fn set_event_handler(&mut self, handler: fn(&mut G, &mut Self)) {
+        self.event_handler = handler;
+    }
+
+    /// Acts for a mod that is not running just now, as in making handles for it. It costs no fuel.
+    #[doc(hidden)]
+    pub fn call_for(&mut self, index: ModIndex) -> Call<'_> {
+        let instance = &mut self.seats[index.0].state;
+        (instance.fuel, self.side.handles.recipient) = (i64::MAX, index);
+        Call { side: &mut self.side, instance }
     }
 
     fn start_period(&self) -> Period {

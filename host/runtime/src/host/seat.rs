@@ -31,6 +31,9 @@ pub struct Seat<G> {
     pub entry_points: Box<[Option<u16>]>,
     /// By lane.
     pub allowances: [Allowance; 3],
+    /// Only what is used of it counts, since each call to a script has its own limit.
+    pub script_fuel: Allowance,
+    pub script_bytes: u64,
     pub fuel_used: u64,
     pub fuel_to_start: u64,
     /// How many it has run for.
@@ -81,7 +84,8 @@ impl<G: 'static> Seat<G> {
         let fuel = manifest.and_then(|manifest| manifest.fuel).unwrap_or(options.limits.fuel);
         let ticks =
             (options.timing && manifest.is_some()).then(|| Histogram::new(2).ok()).flatten();
-        let mut state = InstanceState::new(index, prepared_mod.id(), side, options.seed, permitted);
+        let mut state =
+            InstanceState::new(index, prepared_mod.id(), side, prepared.linker.seed, permitted);
         state.settings = prepared_mod.settings().clone();
         Self {
             instance: Instance::None,
@@ -94,6 +98,8 @@ impl<G: 'static> Seat<G> {
             entry_points,
             allowances: [Lane::Tick, Lane::Frame, Lane::Start]
                 .map(|lane| Allowance::new(lane, fuel)),
+            script_fuel: Allowance::new(Lane::Tick, 0),
+            script_bytes: 0,
             fuel_used: 0,
             fuel_to_start: 0,
             ticks: 0,

@@ -5,7 +5,7 @@ use towbar_abi::ErrorKind;
 use towbar_catalog::text::fold;
 
 use super::Host;
-use crate::{Backend, Fault, ModIndex};
+use crate::{Backend, Fault, ModIndex, PreparedMod};
 
 /// Whether a mod is running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -58,7 +58,7 @@ pub struct ModStatus {
     pub fuel_used: u64,
     /// The mean of that over its ticks, without what starting took.
     pub fuel_per_tick: u64,
-    /// The size of its wasm memory.
+    /// The size of its wasm memory, with that of its scripts.
     pub memory_bytes: u64,
     /// The resources that it holds.
     pub resources: u32,
@@ -91,6 +91,11 @@ impl<G: 'static> Host<G> {
     /// A mod's id.
     pub fn id(&self, index: ModIndex) -> &str {
         self.seats[index.0].prepared.id()
+    }
+
+    /// What preparing found out about a mod.
+    pub fn prepared_mod(&self, index: ModIndex) -> &PreparedMod {
+        &self.seats[index.0].prepared
     }
 
     /// The mod with this [`ModIndex::number`].

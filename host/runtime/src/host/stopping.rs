@@ -152,7 +152,9 @@ impl<G: 'static> Host<G> {
         seat.state.callbacks.take_all();
         let finished_cleanly =
             !matches!(std::mem::replace(&mut seat.instance, Instance::None), Instance::None);
+        self.drop_scripts_of(index);
         self.note_memory(index);
+        self.side.save_storage(true);
         let mut leaks: BTreeMap<&str, usize> = BTreeMap::new();
         for (kind, key) in self.side.handles.release_all(index) {
             self.prepared.linker.table.release(game, kind, key);

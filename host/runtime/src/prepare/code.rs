@@ -4,14 +4,15 @@ use std::borrow::Cow;
 use std::env::consts::OS;
 use std::sync::Arc;
 
-use towbar_catalog::{CodeFile, ModFiles, Plan, Problem};
+use towbar_catalog::{CodeFile, ModFiles, Plan, Problem, limits};
 use wasmparser::ValType;
 
+use super::Determinism;
 use crate::api::Table;
 use crate::backend::Code;
 use crate::backend::native::{Image, Inspection};
 use crate::backend::wamr::{Module, WasmHook};
-use crate::gate::{self, PAGE_BYTES, Survey, signature_text};
+use crate::gate::{self, Survey, Terms, signature_text};
 
 pub struct Linked<G> {
     pub code: Code<G>,
@@ -42,7 +43,26 @@ pub struct Chosen<'a> {
     pub is_native: bool,
 }
 
-pub fn choose<'a>(files: &'a ModFiles, plan: &Plan) -> Result<Option<Chosen<'a>>, Problem> {
+pub fn choose<'a>(
+    files: &'a ModFiles,
+    plan: &Plan,
+    determinism: Determinism,
+) -> Result<Option<Chosen<'a>>, Problem> {
+    if determinism == Determinism::CrossPlatform
+        && let Some(library) = files.library()
+    {
+        let refusal = || {
+            Problem::new(
+                "the game gives the same results on every system, which native code cannot",
+            )
+            .at(library.shown())
+            .help("ask its author for a wasm build")
+        };
+        return files
+            .wasm()
+            .map(|file| Some(Chosen { file, is_native: false }))
+            .ok_or_else(refusal);
+    }
     let library = files.library().filter(|_| plan.prefers_native() || files.wasm().is_none());
     match (library.or(files.wasm()), files.libraries().first()) {
         (None, Some(file)) => {
@@ -60,29 +80,50 @@ pub fn link<G: 'static>(
     Chosen { file, is_native }: Chosen<'_>,
     bytes: Vec<u8>,
     table: &Arc<Table<G>>,
-    memory_mib: u32,
+    terms: Terms,
 ) -> Result<Linked<G>, Problem> {
     let linked = match is_native {
         true => link_native(file, bytes, table),
-        false => link_wasm(&binary(file, &bytes)?, table, memory_mib),
+        false => {
+            Survey::new(&binary(&file.shown(), &bytes)?).and_then(|it| link_wasm(&it, table, terms))
+        }
     };
     linked.map_err(|problem| problem.at(file.shown()))
 }
 
+/// Returns the cause in one line.
+pub fn link_script<G: 'static>(
+    path: &str,
+    bytes: &[u8],
+    table: &Arc<Table<G>>,
+    memory_mib: u32,
+) -> Result<Linked<G>, String> {
+    if bytes.len() as u64 > limits::WASM_BYTES {
+        return Err(format!("a script has at most {} MiB", limits::WASM_BYTES >> 20));
+    }
+    let bytes = binary(path, bytes).map_err(|problem| problem.summary())?;
+    let survey = Survey::new(&bytes).map_err(|problem| problem.summary())?;
+    if !survey.exports_memory {
+        return Err("it does not export `memory`".into());
+    }
+    // The next steps of these are a mod's.
+    link_wasm(&survey, table, Terms { memory_mib, same_nans: true })
+        .map_err(|it| it.message().into())
+}
+
 /// A `.wat` file is assembled; a `.wasm` file must be what it says.
-fn binary<'a>(file: &CodeFile, bytes: &'a [u8]) -> Result<Cow<'a, [u8]>, Problem> {
+fn binary<'a>(path: &str, bytes: &'a [u8]) -> Result<Cow<'a, [u8]>, Problem> {
     if bytes.starts_with(b"\0asm") {
         return Ok(bytes.into());
     }
-    if !file.name().to_lowercase().ends_with(".wat") {
-        let message = format!("{} is not a wasm module: it does not start as one", file.name());
-        return Err(Problem::new(message).at(file.shown()));
+    if !path.to_lowercase().ends_with(".wat") {
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        let message = format!("{name} is not a wasm module: it does not start as one");
+        return Err(Problem::new(message).at(path));
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
-        return Err(Problem::new("this is not UTF-8")
-            .at(file.shown())
-            .help("save the file as UTF-8"));
+        return Err(Problem::new("this is not UTF-8").at(path).help("save the file as UTF-8"));
     }
     let assemble = || {
         let tokens = wast::parser::ParseBuffer::new(&text)?;
@@ -91,16 +132,15 @@ fn binary<'a>(file: &CodeFile, bytes: &'a [u8]) -> Result<Cow<'a, [u8]>, Problem
     assemble().map(Cow::from).map_err(|error| {
         let (line, column) = error.span().linecol_in(&text);
         let problem = Problem::new(format!("this is not valid wasm text: {}", error.message()));
-        problem.at(format!("{}:{}:{}", file.shown(), line + 1, column + 1))
+        problem.at(format!("{path}:{}:{}", line + 1, column + 1))
     })
 }
 
 fn link_wasm<G: 'static>(
-    bytes: &[u8],
+    survey: &Survey<'_>,
     table: &Arc<Table<G>>,
-    memory_mib: u32,
+    terms: Terms,
 ) -> Result<Linked<G>, Problem> {
-    let survey = Survey::new(bytes)?;
     let mut linked = Linked::default();
     for (import, function) in survey.imports.iter().zip(0..) {
         let signature = signature_text(survey.type_of(function));
@@ -136,10 +176,16 @@ fn link_wasm<G: 'static>(
             None => {}
         }
     }
-    let gated = gate::rewrite(&survey, &functions, (u64::from(memory_mib) << 20) / PAGE_BYTES)?;
-    let module =
-        Module::load(&gated, table, &linked.imports, hooks, function_names(&survey), memory_mib)
-            .map_err(|cause| Problem::new(format!("WAMR refused the module: {cause}")))?;
+    let gated = gate::rewrite(survey, &functions, terms)?;
+    let module = Module::load(
+        &gated,
+        table,
+        &linked.imports,
+        hooks,
+        function_names(survey),
+        terms.memory_mib,
+    )
+    .map_err(|cause| Problem::new(format!("WAMR refused the module: {cause}")))?;
     Ok(Linked { code: Code::Wamr(Arc::new(module)), ..linked })
 }
 

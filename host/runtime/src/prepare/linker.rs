@@ -1,18 +1,21 @@
 //! What a game's successive plans share: its table, its options, and the code linked so far.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use towbar_catalog::text::fold;
 use towbar_catalog::{Manifest, ModFiles, Pack, Plan, PlanEntry, Problem, sha256};
 
 use super::code::{self, Chosen, Linked};
-use super::{Options, fit};
+use super::{Determinism, Options, fit};
 use crate::api::Table;
+use crate::gate::Terms;
 
 pub struct Linker<G> {
     pub table: Arc<Table<G>>,
     pub options: Options,
+    pub seed: u64,
     /// The latest of each mod, by folded id.
     linked: Mutex<HashMap<String, Latest<G>>>,
 }
@@ -24,14 +27,17 @@ pub type Loadable<G> = (Arc<Linked<G>>, Vec<Arc<Pack>>);
 
 impl<G: 'static> Linker<G> {
     pub fn new(table: Table<G>, options: Options) -> Self {
-        Self { table: Arc::new(table), options, linked: Mutex::default() }
+        let is_free = options.determinism == Determinism::Off;
+        let seed =
+            options.seed.unwrap_or(if is_free { RandomState::new().hash_one(()) } else { 0 });
+        Self { table: Arc::new(table), options, seed, linked: Mutex::default() }
     }
 
     pub fn link(&self, entry: &PlanEntry, plan: &Plan) -> Result<Loadable<G>, Problem> {
         let files = entry.files().map_err(Problem::clone)?;
         let (manifest, packs) = (files.manifest(), files.packs()?);
         fit::check(manifest, &self.table, &self.options)?;
-        let chosen = code::choose(files, plan)?;
+        let chosen = code::choose(files, plan, self.options.determinism)?;
         let known = || self.linked.lock().unwrap_or_else(PoisonError::into_inner);
         let source = (Arc::downgrade(files), chosen.is_some_and(|it| it.is_native));
         let earlier = known().get(&fold(entry.id())).cloned();
@@ -64,7 +70,9 @@ impl<G: 'static> Linker<G> {
             return Ok(same);
         }
         let memory_mib = manifest.memory_mib.unwrap_or(self.options.limits.memory_mib);
-        let linked = chosen.map(|it| code::link(it, bytes, &self.table, memory_mib));
+        let same_nans = self.options.determinism == Determinism::CrossPlatform;
+        let linked =
+            chosen.map(|it| code::link(it, bytes, &self.table, Terms { memory_mib, same_nans }));
         Ok(Arc::new(Linked { identity, ..linked.transpose()?.unwrap_or_default() }))
     }
 }

@@ -15,9 +15,9 @@ use towbar_catalog::text::fold;
 use towbar_catalog::{GameCheck, Pack, Plan, Problem, Resources};
 
 use crate::api::{Api, Table};
-pub(crate) use code::Linked;
+pub(crate) use code::{Linked, link_script};
 pub(crate) use linker::Linker;
-pub use options::Options;
+pub use options::{Determinism, Options};
 pub use prepared_mod::PreparedMod;
 
 /// A mod of a host, for as long as the host lasts: reordering or reloading does not change it.

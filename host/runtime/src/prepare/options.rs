@@ -3,9 +3,38 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use towbar_catalog::Pack;
+use towbar_catalog::text::fold;
+use towbar_catalog::{Pack, Storage};
 
 use crate::Limits;
+use crate::call::StorageSource;
+
+/// How far a game promises that the same mods and input give the same results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Determinism {
+    /// Not at all: random numbers differ from run to run, unless a seed is given.
+    Off,
+    /// On one kind of machine, with any back end.
+    #[default]
+    Local,
+    /// On every machine. Each NaN in wasm gets the same bits, which slows arithmetic. Native code
+    /// cannot be held to that, so it does not run.
+    CrossPlatform,
+}
+
+impl std::str::FromStr for Determinism {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text {
+            "off" => Ok(Self::Off),
+            "local" => Ok(Self::Local),
+            "cross-platform" => Ok(Self::CrossPlatform),
+            _ => Err(format!("`{text}` is not `off`, `local` or `cross-platform`")),
+        }
+    }
+}
 
 /// A game's choices. Each has a default.
 #[derive(Clone, Debug, Default)]
@@ -13,7 +42,9 @@ pub struct Options {
     pub(crate) game_id: Option<String>,
     pub(crate) game_packs: Vec<Arc<Pack>>,
     pub(crate) limits: Limits,
-    pub(crate) seed: u64,
+    pub(crate) seed: Option<u64>,
+    pub(crate) determinism: Determinism,
+    pub(crate) storage: StorageSource,
     pub(crate) scratch_folder: Option<PathBuf>,
     pub(crate) timing: bool,
     pub(crate) record_calls: bool,
@@ -41,9 +72,34 @@ impl Options {
         Self { limits, ..self }
     }
 
-    /// The world's seed, from which each mod's random numbers come. By default it is 0.
+    /// The world's seed, from which each mod's random numbers come. By default it is 0,
+    /// or new each time if determinism is off.
     pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// How far results must repeat.
+    pub fn determinism(self, determinism: Determinism) -> Self {
+        Self { determinism, ..self }
+    }
+
+    /// The home in which mods' storage lies. By default it is the plan's. Without one, what mods
+    /// store ends with the host.
+    pub fn storage_home(mut self, home: impl Into<PathBuf>) -> Self {
+        self.storage.home = Some(home.into());
+        self
+    }
+
+    /// Gives mods a copy of their storage, so that nothing is written.
+    pub fn scratch_storage(mut self) -> Self {
+        self.storage.is_scratch = true;
+        self
+    }
+
+    /// What one mod's storage starts with, in place of what the home has.
+    pub fn stored(mut self, id: &str, storage: Storage) -> Self {
+        self.storage.given.insert(fold(id), storage);
+        self
     }
 
     /// Where native libraries are copied to be loaded. By default it is `cache/native` in the

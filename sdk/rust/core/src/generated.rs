@@ -611,6 +611,62 @@ pub mod settings {
     }
 }
 
+/// What this mod keeps outside any saved game, such as best times. Each side has its own.
+pub mod storage {
+    use super::*;
+
+    /// The value under a key.
+    #[inline]
+    pub fn get(key: &str) -> Result<Option<String>> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("core", "storage.get#9dcfd10e",
+                fn(
+                    usize = glue::address(key),
+                    i32 = key.len() as u64,
+                    usize = out_,
+                    i32 = capacity_,
+                    usize = size_,
+                ) -> i32
+            )).and_then(glue::decode)
+        }
+    }
+
+    /// Sets the value under a key. Refused past the mod's quota.
+    #[inline]
+    pub fn set(key: &str, value: &str) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("core", "storage.set#c56e2e8c",
+                fn(
+                    usize = glue::address(key),
+                    i32 = key.len() as u64,
+                    usize = glue::address(value),
+                    i32 = value.len() as u64,
+                ) -> i32
+            ))
+        }
+    }
+
+    /// Removes the value under a key, if there is one.
+    #[inline]
+    pub fn remove(key: &str) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("core", "storage.remove#ad57c091",
+                fn(usize = glue::address(key), i32 = key.len() as u64) -> i32
+            ))
+        }
+    }
+
+    /// Every key, in order.
+    #[inline]
+    pub fn keys() -> Result<Vec<String>> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("core", "storage.keys#83f03251",
+                fn(usize = out_, i32 = capacity_, usize = size_) -> i32
+            )).and_then(glue::decode)
+        }
+    }
+}
+
 /// This mod, on this side.
 pub mod instance {
     use super::*;

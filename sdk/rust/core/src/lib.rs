@@ -36,7 +36,7 @@ pub mod math;
 
 pub use glue::{Class, Subscription};
 pub use idl::{
-    CoreHooks as Mod, EnterReason, Side, instance, log, random, resources, settings, time,
+    CoreHooks as Mod, EnterReason, Side, instance, log, random, resources, settings, storage, time,
 };
 pub use towbar_abi::{Error, ErrorKind, Result};
 pub use towbar_sdk_macros::export;
@@ -48,5 +48,5 @@ pub mod prelude {
         Class, EnterReason, Error, ErrorKind, Mod, Result, Side, Subscription, export,
     };
     pub use crate::{debug, error, info, warn};
-    pub use crate::{instance, log, random, resources, settings, time};
+    pub use crate::{instance, log, random, resources, settings, storage, time};
 }

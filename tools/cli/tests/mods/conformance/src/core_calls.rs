@@ -24,6 +24,9 @@ pub fn run() {
     trace!(settings::colour("paint"));
     trace!(settings::float("laps"));
     trace!(settings::float("powr"));
+    trace!((storage::get("best"), storage::set("best", "1:02"), storage::set("last", "é")));
+    trace!((storage::get("best"), storage::remove("best"), storage::keys()));
+    trace!(storage::set("", "nameless"));
     trace!((instance::mod_id(), instance::side()));
     // The one answer that differs between back ends.
     std::hint::black_box(instance::fuel_left());

@@ -1,0 +1,120 @@
+//! Each mod's storage on one side: its quota, and when it is written.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use towbar_abi::{ErrorKind, Result};
+use towbar_catalog::Storage;
+use towbar_catalog::text::fold;
+
+use super::{Call, SideState};
+use crate::{Level, TICKS_PER_SECOND};
+
+const KEYS: usize = 4096;
+const KEY_BYTES: usize = 256;
+
+/// Where mods' storage comes from.
+#[derive(Clone, Debug, Default)]
+pub struct StorageSource {
+    pub home: Option<PathBuf>,
+    pub is_scratch: bool,
+    /// In place of what the home has, by folded id.
+    pub given: BTreeMap<String, Storage>,
+}
+
+#[derive(Default)]
+pub struct Storages {
+    source: StorageSource,
+    /// By folded id. One outlasts its mod, which may be loaded again.
+    open: BTreeMap<String, Opened>,
+    has_changes: bool,
+    /// Writing waits for the disk, so a mod cannot have that done on every tick.
+    next_write: u64,
+}
+
+struct Opened {
+    storage: Storage,
+    has_failed: bool,
+}
+
+impl Storages {
+    pub fn new(source: StorageSource) -> Self {
+        Self { source, ..Self::default() }
+    }
+}
+
+impl SideState {
+    /// Writes what has changed: now, or unless it did so within the last second.
+    #[inline]
+    pub fn save_storage(&mut self, is_urgent: bool) {
+        if self.storages.has_changes && (is_urgent || self.tick >= self.storages.next_write) {
+            self.write_storage();
+        }
+    }
+
+    #[cold]
+    fn write_storage(&mut self) {
+        self.storages.next_write = self.tick + u64::from(TICKS_PER_SECOND);
+        self.storages.has_changes = false;
+        for (id, opened) in &mut self.storages.open {
+            let failure = opened.storage.save().err();
+            self.storages.has_changes |= failure.is_some();
+            let had_failed = std::mem::replace(&mut opened.has_failed, failure.is_some());
+            if let Some(problem) = failure.filter(|_| !had_failed) {
+                let text = format!("its storage is not on the disk yet: {}", problem.summary());
+                self.log.push(self.tick, Some(id), Level::Error, text);
+            }
+        }
+    }
+}
+
+impl Call<'_> {
+    /// The calling mod's storage.
+    pub fn storage(&mut self) -> Result<&Storage> {
+        self.open_storage().map(|storage| &*storage)
+    }
+
+    /// Sets a value in the calling mod's storage, or removes it. Refused past its quota.
+    pub fn store(&mut self, key: &str, value: Option<&str>) -> Result {
+        if !(1..=KEY_BYTES).contains(&key.len()) {
+            return Err(
+                ErrorKind::InvalidArgument.because(format!("a key has 1 to {KEY_BYTES} bytes"))
+            );
+        }
+        let limit = self.side.limits.storage_kib;
+        let storage = self.open_storage()?;
+        let earlier = storage.values().get(key).map(|value| key.len() + value.len());
+        let growth =
+            value.map_or(0, |it| (key.len() + it.len()).saturating_sub(earlier.unwrap_or(0)));
+        let keys = storage.values().len().max(storage.unsaved() / 2);
+        // A game may have lowered its limit, so what takes no more room is always allowed.
+        if growth > 0
+            && (storage.bytes() + growth > (limit as usize) << 10
+                || (earlier.is_none() && keys >= KEYS))
+        {
+            let message = format!("a mod stores at most {limit} KiB, under {KEYS} keys");
+            return Err(ErrorKind::Quota.because(message));
+        }
+        storage.set(key, value);
+        self.side.storages.has_changes = true;
+        Ok(())
+    }
+
+    fn open_storage(&mut self) -> Result<&mut Storage> {
+        let id = fold(&self.instance.id);
+        if !self.side.storages.open.contains_key(&id) {
+            self.charge(100_000)?;
+            let StorageSource { home, is_scratch, given } = &self.side.storages.source;
+            let (storage, notice) = match (given.get(&id), home) {
+                (None, Some(home)) => {
+                    Storage::open(home, &id, self.side.side).map_err(|it| it.summary())?
+                }
+                (given, _) => (given.cloned().unwrap_or_default(), None),
+            };
+            let storage = if *is_scratch { storage.scratch() } else { storage };
+            self.side.storages.open.insert(id.clone(), Opened { storage, has_failed: false });
+            notice.inspect(|notice| self.log(Level::Warn, &notice.summary()));
+        }
+        Ok(&mut self.side.storages.open.get_mut(&id).expect("it has just been opened").storage)
+    }
+}

@@ -1,0 +1,187 @@
+//! Scripts: small wasm modules in packs, with an API of their own and an instance for each use.
+//! What one uses is its mod's, but its fault is its own.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+use towbar_catalog::text::fold;
+
+use super::Host;
+use crate::api::Table;
+use crate::backend::{Code, EntryPoint, wamr};
+use crate::call::{Call, Crossing, HookArgs, InstanceState};
+use crate::gate::{GROW_FUEL_PER_PAGE, PAGE_BYTES};
+use crate::prepare::{Linked, link_script};
+use crate::{Api, FaultKind, Hook, Level, ModIndex};
+
+/// What making an instance costs, beyond its memory.
+const INSTANCE_FUEL: i64 = 10_000;
+
+/// What the runtime keeps for an instance beside its memory, about.
+const INSTANCE_BYTES: u64 = 4096;
+
+/// An instance of a script. It ends with its mod.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Script(u64);
+
+pub struct Scripts<G> {
+    table: Option<Arc<Table<G>>>,
+    /// By folded path. A script that does not load is not read again either.
+    pub(super) code: HashMap<String, Result<Arc<Linked<G>>, String>>,
+    running: FxHashMap<u64, Running<G>>,
+    started: u64,
+    /// Stands in for a mod's, for the game's own scripts.
+    unowned: InstanceState,
+}
+
+struct Running<G> {
+    instance: wamr::Instance<G>,
+    code: Arc<Linked<G>>,
+    owner: Option<ModIndex>,
+    memory_bytes: u64,
+}
+
+impl<G> Scripts<G> {
+    pub fn new(unowned: InstanceState) -> Self {
+        let (code, running) = Default::default();
+        Self { table: None, code, running, started: 0, unowned }
+    }
+}
+
+#[doc(hidden)]
+impl<G: 'static> Host<G> {
+    /// Makes an instance of the script at a resource path. Every call must give the same `api`.
+    pub fn start_script(
+        &mut self,
+        game: &mut G,
+        api: fn() -> Api<G>,
+        path: &str,
+        owner: Option<ModIndex>,
+    ) -> Result<Script, String> {
+        let code = self.script_code(api, path, owner);
+        self.stop_damaged(game);
+        let code = code?;
+        let Code::Wamr(module) = &code.code else { unreachable!("a script is wasm") };
+        let instance = wamr::Instance::new(module)?;
+        let pages = (instance.memory_bytes() / PAGE_BYTES) as i64;
+        self.scripts.started += 1;
+        let script = Script(self.scripts.started);
+        self.scripts.running.insert(script.0, Running { instance, code, owner, memory_bytes: 0 });
+        self.charge_for_script(owner, INSTANCE_FUEL + pages * GROW_FUEL_PER_PAGE);
+        self.run_script(game, script, EntryPoint::Initialise, &HookArgs::default())?;
+        Ok(script)
+    }
+
+    /// Whether a script has neither faulted nor ended with its mod.
+    pub fn has_script(&self, script: Script) -> bool {
+        self.scripts.running.contains_key(&script.0)
+    }
+
+    /// Calls an export of a script, if it has it. After a fault, the script is gone.
+    pub fn call_script(
+        &mut self,
+        game: &mut G,
+        script: Script,
+        hook: &impl Hook,
+    ) -> Result<(), String> {
+        let Scripts { table: Some(table), running, unowned, .. } = &mut self.scripts else {
+            return Ok(());
+        };
+        let is_it = |&known: &usize| std::ptr::eq(table.hooks[known], hook.described());
+        let Some(own) = running.get(&script.0).and_then(|it| it.code.hooks.iter().position(is_it))
+        else {
+            return Ok(());
+        };
+        let mut args = HookArgs::default();
+        hook.lower(&mut args, &mut Call { side: &mut self.side, instance: unowned });
+        self.run_script(game, script, EntryPoint::Hook(own), &args)
+    }
+
+    /// Frees a script.
+    pub fn drop_script(&mut self, script: Script) {
+        if let Some(Running { owner: Some(owner), memory_bytes, .. }) =
+            self.scripts.running.remove(&script.0)
+        {
+            self.seats[owner.0].script_bytes -= memory_bytes;
+            self.note_memory(owner);
+        }
+    }
+
+    pub(super) fn drop_scripts_of(&mut self, owner: ModIndex) {
+        if std::mem::take(&mut self.seats[owner.0].script_bytes) > 0 {
+            self.scripts.running.retain(|_, script| script.owner != Some(owner));
+        }
+    }
+
+    fn script_code(
+        &mut self,
+        api: fn() -> Api<G>,
+        path: &str,
+        owner: Option<ModIndex>,
+    ) -> Result<Arc<Linked<G>>, String> {
+        if let Some(known) = self.scripts.code.get(&fold(path)) {
+            return known.clone();
+        }
+        let bytes = self.side.read_resource(path).map_err(|error| error.message().to_owned())?;
+        let table = self.scripts.table.get_or_insert_with(|| Arc::new(Table::new(api())));
+        let code = link_script(path, &bytes, table, self.side.limits.script_memory_mib);
+        for warning in code.iter().flat_map(|code| &code.warnings) {
+            self.log(owner, Level::Warn, format!("script {path}: {}", warning.summary()));
+        }
+        let code = code.map(Arc::new);
+        self.scripts.code.insert(fold(path), code.clone());
+        code
+    }
+
+    fn run_script(
+        &mut self,
+        game: &mut G,
+        script: Script,
+        entry: EntryPoint,
+        args: &HookArgs,
+    ) -> Result<(), String> {
+        let Some(running) = self.scripts.running.get_mut(&script.0) else { return Ok(()) };
+        let (owner, allowed) = (running.owner, self.side.limits.script_fuel.min(1 << 48) as i64);
+        let (state, timing) = match owner.map(|owner| &mut self.seats[owner.0]) {
+            Some(seat) => (&mut seat.state, seat.timing.as_mut()),
+            None => (&mut self.scripts.unowned, None),
+        };
+        state.fuel = allowed;
+        let began = timing.map(|timing| (timing, Instant::now()));
+        let cx = Crossing { game, call: Call { side: &mut self.side, instance: state } };
+        running.instance.run(entry, args.slots(), cx);
+        if let Some((timing, began)) = began {
+            timing.nanoseconds_this_tick += began.elapsed().as_nanos() as u64;
+        }
+        let (spent, fault) = (allowed - state.fuel.max(0), state.fault.take());
+        let memory_bytes = INSTANCE_BYTES + running.instance.memory_bytes();
+        let growth = memory_bytes - std::mem::replace(&mut running.memory_bytes, memory_bytes);
+        if let Some(owner) = owner.filter(|_| growth > 0) {
+            self.seats[owner.0].script_bytes += growth;
+            self.note_memory(owner);
+        }
+        if fault.is_some() {
+            self.drop_script(script);
+        }
+        self.charge_for_script(owner, spent);
+        owner.into_iter().for_each(|owner| self.enforce_ceilings_on_scripts(game, owner));
+        self.deliver_events(game);
+        fault.map_or(Ok(()), |cause| match cause.kind {
+            FaultKind::Fuel => Err(format!(
+                "it ran out of fuel, as in an endless loop (its limit is {allowed} units a call)"
+            )),
+            _ => Err(cause.message),
+        })
+    }
+
+    fn charge_for_script(&mut self, owner: Option<ModIndex>, fuel: i64) {
+        if let Some(seat) = owner.map(|owner| &mut self.seats[owner.0]) {
+            seat.script_fuel.open(self.side.tick);
+            seat.script_fuel.spend(fuel);
+            seat.fuel_used += fuel as u64;
+        }
+    }
+}
