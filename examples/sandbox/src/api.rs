@@ -8,7 +8,7 @@ use crate::{Sandbox, vehicle};
 
 impl SandboxApi for Sandbox {
     fn is_vehicle(&mut self, this: Body) -> bool {
-        self.world.data::<Controls>(this.into()).is_some()
+        vehicle::design(&self.world, this.into()).is_some()
     }
 
     fn vehicle_speed(&mut self, _: &mut Call<'_>, this: Vehicle) -> Result<f32> {
@@ -23,14 +23,21 @@ impl SandboxApi for Sandbox {
     }
 
     fn vehicle_controls(&mut self, _: &mut Call<'_>, this: Vehicle) -> Result<Controls> {
-        Ok(self.world.data(this.into()).copied().unwrap_or_default())
+        let own = vehicle::design(&self.world, this.into()).map(|design| design.controls.clone());
+        let vehicle::Controls { throttle, steering, brake } = own.unwrap_or_default();
+        Ok(Controls { throttle, steering, brake })
     }
 
     fn vehicle_set_controls(&mut self, _: &mut Call<'_>, this: Vehicle, value: Controls) -> Result {
         if ![value.throttle, value.steering].iter().all(|axis| axis.abs() <= 1.0) {
             return Err(ErrorKind::InvalidArgument.because("throttle and steering go from -1 to 1"));
         }
-        self.world.set_data(this.into(), value);
+        let Controls { throttle, steering, brake } = value;
+        vehicle::set_controls(
+            &mut self.world,
+            this.into(),
+            vehicle::Controls { throttle, steering, brake },
+        );
         Ok(())
     }
 }

@@ -1,13 +1,7 @@
 //! The `vehicle` component: wheels under a body, and the drivetrain that turns controls into forces.
 
-use serde::Deserialize;
-use towbar_world::{
-    EngineComponent, Object, Suspension, WheelInput, WheelMount, World, require_range,
-};
-
-use crate::idl::Controls;
-
-const MAX_WHEELS: usize = 32;
+use towbar::Result;
+use towbar_world::{EngineComponent, Object, Suspension, WheelInput, WheelMount, World, described};
 
 /// The speed at which the steering turns half as far, in metres a second.
 const HALF_STEERING_SPEED: f32 = 12.0;
@@ -15,71 +9,99 @@ const HALF_STEERING_SPEED: f32 = 12.0;
 /// The part of the brakes that holds back a vehicle that is not being driven.
 const ENGINE_BRAKING: f32 = 0.08;
 
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object of fields")]
-pub struct Design {
-    wheels: Vec<WheelDesign>,
-    #[serde(default)]
-    suspension: Suspension,
-    #[serde(default)]
-    drivetrain: Drivetrain,
+described! {
+    /// Wheels under a body. Its nose points along -z.
+    pub struct Design {
+        /// Its wheels.
+        wheels: Vec<WheelDesign> = Vec::new() => at_most(32),
+        /// Its springs and tyres.
+        suspension: Suspension = Suspension::default(),
+        /// Its engine, brakes and steering. Without them, it is a trailer.
+        drivetrain: Drivetrain = Drivetrain::default(),
+        /// What its driver asks of it, on the server.
+        controls: Controls = Controls::default() => live(),
+        /// Along its nose, on the server.
+        speed: f32 = 0.0 => unit("m/s") read_only(),
+    }
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object of fields")]
-struct WheelDesign {
-    position: [f32; 3],
-    radius: f32,
-    #[serde(default)]
-    driven: bool,
-    #[serde(default)]
-    steers: bool,
+described! {
+    /// A wheel.
+    pub struct WheelDesign {
+        /// The top of its spring, on the body's axes.
+        position: [f32; 3] = [0.0; 3] => unit("m") range(-100.0, 100.0),
+        /// From the hub to the ground.
+        radius: f32 = 0.4 => unit("m") range(0.01, 10.0),
+        /// Whether the engine turns it.
+        driven: bool = false,
+        /// Whether the steering does.
+        steers: bool = false,
+    }
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "an object of fields")]
-struct Drivetrain {
-    force: f32,
-    top_speed: f32,
-    brake_force: f32,
-    steering_angle: f32,
+described! {
+    /// An engine, brakes and steering.
+    pub struct Drivetrain {
+        /// The push of the engine from a standstill.
+        force: f32 = 0.0 => unit("N") range(0.0, 1e8),
+        /// The speed at which that has faded to nothing.
+        top_speed: f32 = 0.0 => unit("m/s") range(0.0, 500.0),
+        /// The hold of the brakes.
+        brake_force: f32 = 0.0 => unit("N") range(0.0, 1e8),
+        /// How far the wheels turn at a standstill.
+        steering_angle: f32 = 0.0 => unit("rad") range(0.0, 1.5),
+    }
+}
+
+described! {
+    /// What a driver asks for.
+    pub struct Controls {
+        /// From full reverse to full ahead.
+        throttle: f32 = 0.0 => range(-1.0, 1.0),
+        /// From full right to full left.
+        steering: f32 = 0.0 => range(-1.0, 1.0),
+        /// Whether the brakes are on.
+        brake: bool = false,
+    }
 }
 
 impl EngineComponent for Design {
     const NAME: &'static str = "vehicle";
     const REQUIRES: &'static [&'static str] = &["body"];
 
-    fn check(&self) -> Result<(), String> {
-        if self.wheels.len() > MAX_WHEELS {
-            return Err(format!("a vehicle has at most {MAX_WHEELS} wheels"));
+    fn apply(&self, earlier: Option<&Self>, world: &mut World, object: Object) {
+        if earlier.is_none_or(|it| it.wheels != self.wheels || it.suspension != self.suspension) {
+            let mount =
+                |wheel: &WheelDesign| WheelMount { position: wheel.position, radius: wheel.radius };
+            world.set_wheels(object, self.wheels.iter().map(mount), &self.suspension);
         }
-        for wheel in &self.wheels {
-            wheel
-                .position
-                .iter()
-                .try_for_each(|&part| require_range("position", part, -100.0..=100.0))?;
-            require_range("radius", wheel.radius, 0.01..=10.0)?;
-        }
-        self.suspension.check()?;
-        require_range("force", self.drivetrain.force, 0.0..=1e8)?;
-        require_range("top_speed", self.drivetrain.top_speed, 0.0..=500.0)?;
-        require_range("brake_force", self.drivetrain.brake_force, 0.0..=1e8)?;
-        require_range("steering_angle", self.drivetrain.steering_angle, 0.0..=1.5)
+        world.set_data(object, Some(self.clone()));
     }
 
-    fn attach(&self, world: &mut World, object: Object) {
-        let mounts = self
-            .wheels
-            .iter()
-            .map(|wheel| WheelMount { position: wheel.position, radius: wheel.radius });
-        world.add_wheels(object, mounts, self.suspension);
-        world.set_data(object, self.clone());
-        world.set_data(object, Controls::default());
+    fn detach(world: &mut World, object: Object) {
+        world.set_wheels(object, [], &Suspension::default());
+        world.set_data(object, None::<Self>);
+    }
+
+    fn refresh(&mut self, world: &World, object: Object) {
+        self.controls = design(world, object).map(|it| it.controls.clone()).unwrap_or_default();
+        self.speed = speed(world, object);
+    }
+}
+
+pub fn design(world: &World, vehicle: Object) -> Option<&Design> {
+    world.data::<Option<Design>>(vehicle)?.as_ref()
+}
+
+pub fn set_controls(world: &mut World, vehicle: Object, controls: Controls) {
+    if let Some(Some(Design { controls: own, .. })) = world.data_mut(vehicle) {
+        *own = controls;
     }
 }
 
 impl Design {
-    fn wheel_inputs(&self, controls: Controls, speed: f32) -> Vec<WheelInput> {
+    fn wheel_inputs(&self, speed: f32) -> Vec<WheelInput> {
+        let controls = &self.controls;
         let Drivetrain { force, top_speed, brake_force, steering_angle } = self.drivetrain;
         let driven = self.wheels.iter().filter(|wheel| wheel.driven).count() as f32;
         // The engine's push fades as the vehicle nears its top speed in that direction.
@@ -103,24 +125,22 @@ pub fn speed(world: &World, vehicle: Object) -> f32 {
 }
 
 pub fn take_player_input(world: &mut World) {
-    let Some(avatar) = world.avatar() else { return };
-    let holds = |action: &str| world.holds(avatar, action).unwrap_or(false);
-    let axis = |plus: &str, minus: &str| f32::from(holds(plus)) - f32::from(holds(minus));
-    let asked = Controls {
-        throttle: axis("vehicle.forward", "vehicle.back"),
-        steering: axis("vehicle.left", "vehicle.right"),
-        brake: holds("vehicle.brake"),
+    let asked = |avatar: Object| -> Result<Controls> {
+        Ok(Controls {
+            throttle: world.axis(avatar, "vehicle.back", "vehicle.forward")?,
+            steering: world.axis(avatar, "vehicle.right", "vehicle.left")?,
+            brake: world.holds(avatar, "vehicle.brake")?,
+        })
     };
-    if let Some(controls) = world.data_mut(avatar) {
-        *controls = asked;
+    if let Some((avatar, Ok(controls))) = world.avatar().map(|avatar| (avatar, asked(avatar))) {
+        set_controls(world, avatar, controls);
     }
 }
 
 pub fn drive_all(world: &mut World, dt: f32) {
-    for object in world.objects().collect::<Vec<_>>() {
-        if let (Some(design), Some(&controls)) = (world.data::<Design>(object), world.data(object))
+    for object in world.having::<Design>() {
+        if let Some(inputs) = design(world, object).map(|it| it.wheel_inputs(speed(world, object)))
         {
-            let inputs = design.wheel_inputs(controls, speed(world, object));
             world.drive_wheels(object, &inputs, dt);
         }
     }

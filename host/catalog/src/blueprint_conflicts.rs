@@ -10,6 +10,9 @@ use crate::{Conflict, Resource, Resources};
 /// By blueprint, and then by the keys that lead to a field. Each has its patches in order.
 type Changes<'a> = BTreeMap<(String, Vec<String>), Vec<(usize, &'a Resource)>>;
 
+/// What patches add to, and so cannot take from each other.
+const ADDED: [&str; 4] = ["$schema", "classes", "connections", "entities"];
+
 impl Resource {
     /// The blueprint that it defines, if it is `<pack>/blueprints/<name>.blueprint`.
     pub fn defined_blueprint(&self) -> Option<&str> {
@@ -51,7 +54,8 @@ pub fn find(resources: &Resources) -> Vec<Conflict> {
 
 fn leaves(value: &Value, keys: &mut Vec<String>, found: &mut impl FnMut(&[String])) {
     let Value::Object(object) = value else { return found(keys) };
-    for (key, inner) in object.iter().filter(|(key, _)| *key != "$schema") {
+    let is_in_component = keys.iter().any(|key| key == "components");
+    for (key, inner) in object.iter().filter(|it| is_in_component || !ADDED.contains(&&**it.0)) {
         keys.push(key.clone());
         leaves(inner, keys, found);
         keys.pop();

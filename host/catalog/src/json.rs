@@ -91,6 +91,11 @@ impl JsonFile {
         &self.value
     }
 
+    /// The same, without the text.
+    pub fn into_value(self) -> Value {
+        self.value
+    }
+
     /// Takes the values out. What is left can still say where each stood.
     pub(crate) fn take_value(&mut self) -> Value {
         self.value.take()

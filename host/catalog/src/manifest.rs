@@ -114,6 +114,9 @@ enum TypedSide {
 }
 
 impl Manifest {
+    /// A JSON Schema of `mod.json`, for editors.
+    pub const JSON_SCHEMA: &str = include_str!("mod.schema.json");
+
     /// Reads a manifest. One that gives no id takes `folder_name`.
     pub fn read(mut file: JsonFile, folder_name: &str) -> Result<Self, Problem> {
         if !file.value().is_object() {

@@ -1,6 +1,7 @@
 //! What a game implements to be run by the harness.
 
-use towbar::{Api, Host, Options, Result, Side};
+use serde_json::{Map, Value};
+use towbar::{Api, Host, Options, Result, Side, Vec2};
 
 /// What a run begins with.
 #[derive(Clone, Debug, Default)]
@@ -8,6 +9,10 @@ use towbar::{Api, Host, Options, Result, Side};
 pub struct Setup {
     /// The blueprint of the player's object, in place of the game's usual one.
     pub avatar: Option<String>,
+    /// The resource path of the level, in place of the game's usual one.
+    pub level: Option<String>,
+    /// Whether signals are kept from the start, for [`Session::take_signals`](crate::Session::take_signals).
+    pub records_signals: bool,
 }
 
 /// One side of a game. The two share nothing but the bytes that they exchange between ticks.
@@ -31,11 +36,26 @@ pub trait Game: Sized + 'static {
         Ok(())
     }
 
+    /// Called each time that mods have entered the world: at the start, and after a change of plan.
+    fn entered(&mut self, _mods: &mut Host<Self>) {}
+
     /// Runs the phases of a tick, [`Host::run_tick_hooks`] among them. The harness ends the tick.
     fn tick(&mut self, mods: &mut Host<Self>, dt: f32);
 
-    /// Sets the input actions that the player holds, on the client. An unknown one is an error.
-    fn hold(&mut self, actions: &[&str]) -> Result;
+    /// Runs the game's part of a frame on the client, after the mods' `client_update`.
+    fn update(&mut self, _mods: &mut Host<Self>, _dt: f32) {}
+
+    /// Takes the world down. The mods stop next.
+    fn end(&mut self, _mods: &mut Host<Self>) {}
+
+    /// Sets how strongly the player presses an action or a control, from 0 to 1, on the client.
+    /// An unknown one is an error.
+    fn set_input(&mut self, name: &str, strength: f32) -> Result;
+
+    /// Moves the player's mouse, on the client.
+    fn move_mouse(&mut self, _by: Vec2) -> Result {
+        Err("this game has no mouse".into())
+    }
 
     /// What the other side must be told.
     fn take_outgoing(&mut self) -> Vec<u8>;
@@ -46,6 +66,23 @@ pub trait Game: Sized + 'static {
     /// A hash of the world's state.
     fn world_hash(&self) -> String;
 
-    /// The object with this name, for a report.
-    fn describe(&self, object: &str) -> Option<serde_json::Value>;
+    /// An object as JSON, with each component under `components`.
+    fn describe(&self, object: &str) -> Option<Value>;
+
+    /// Every object in that form, by its lasting id.
+    fn snapshot(&self) -> Map<String, Value> {
+        Map::new()
+    }
+
+    /// Sets a field of a component by a JSON pointer, on the server.
+    fn set(&mut self, _object: &str, _component: &str, _pointer: &str, _value: &Value) -> Result {
+        Err("this game has no fields to set".into())
+    }
+
+    /// The signals since the last call, each with its `signal` and `detail`, and the ids and names
+    /// `object`, `object_name`, `other` and `other_name`.
+    /// A game need not keep any before the first call.
+    fn take_signals(&mut self) -> Vec<Value> {
+        Vec::new()
+    }
 }

@@ -25,10 +25,14 @@ impl<G: Game> Half<G> {
     pub fn start(&mut self, setup: &Setup, from_server: Option<&Packet>) -> Result<Packet> {
         let Self { game, mods } = self;
         from_server.iter().try_for_each(|packet| mods.apply_notices(game, &packet.notices))?;
+        if setup.records_signals && mods.side() == Side::Server {
+            game.take_signals();
+        }
         mods.register(game);
         game.begin(mods, setup)?;
         from_server.iter().try_for_each(|packet| game.receive(mods, &packet.game))?;
         mods.enter(game, EnterReason::NewWorld);
+        game.entered(mods);
         Ok(self.packet())
     }
 
@@ -44,6 +48,7 @@ impl<G: Game> Half<G> {
         game.follow_mods(mods)?;
         from_server.iter().try_for_each(|packet| game.receive(mods, &packet.game))?;
         mods.finish_apply(game);
+        game.entered(mods);
         Ok(())
     }
 
@@ -53,10 +58,15 @@ impl<G: Game> Half<G> {
         game.receive(mods, &incoming.game)?;
         game.tick(mods, TICK_SECONDS);
         if mods.side() == Side::Client {
-            mods.update(game, TICK_SECONDS);
+            mods.update_with(game, TICK_SECONDS, |game, mods| game.update(mods, TICK_SECONDS));
         }
         mods.end_tick(game);
         Ok(self.packet())
+    }
+
+    pub fn stop(&mut self) {
+        self.game.end(&mut self.mods);
+        self.mods.stop(&mut self.game);
     }
 
     fn packet(&mut self) -> Packet {
@@ -67,7 +77,7 @@ impl<G: Game> Half<G> {
 impl<G: Game> Drop for Half<G> {
     fn drop(&mut self) {
         if !std::thread::panicking() {
-            self.mods.stop(&mut self.game);
+            self.stop();
         }
     }
 }

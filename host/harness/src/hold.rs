@@ -17,6 +17,10 @@ impl Hold {
         &self.action
     }
 
+    pub(crate) fn ticks(&self) -> &Range<u64> {
+        &self.ticks
+    }
+
     /// Whether the player holds it in this tick of the client.
     pub fn covers(&self, tick: u64) -> bool {
         self.ticks.contains(&tick)

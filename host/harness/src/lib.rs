@@ -3,13 +3,17 @@
 
 #![forbid(unsafe_code)]
 
+mod difference;
 mod game;
 mod half;
 mod hold;
 mod report;
+mod scenario;
 mod session;
 
+pub use difference::Difference;
 pub use game::{Game, Setup};
 pub use hold::Hold;
 pub use report::{ModReport, Report};
+pub use scenario::{Failure, Play, Scenario};
 pub use session::Session;

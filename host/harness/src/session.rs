@@ -21,6 +21,7 @@ pub struct Session<G: Game> {
     server: Server<G>,
     prepared: Prepared<G>,
     to_server: Packet,
+    held: Vec<String>,
     log: Vec<LogEntry>,
 }
 
@@ -66,6 +67,7 @@ impl<G: Game> Session<G> {
             server: Server::spawn(prepared.clone())?,
             prepared: prepared.clone(),
             to_server: Packet::default(),
+            held: Vec::new(),
             log: Vec::new(),
         };
         let for_server = setup.clone();
@@ -78,7 +80,46 @@ impl<G: Game> Session<G> {
 
     /// Sets the actions that the player holds from the next tick on.
     pub fn hold(&mut self, actions: &[&str]) -> Result {
-        self.client.game.hold(actions)
+        let earlier =
+            std::mem::replace(&mut self.held, actions.iter().map(|&it| it.to_owned()).collect());
+        for released in earlier.iter().filter(|it| !actions.contains(&it.as_str())) {
+            // Its mod may have gone.
+            self.set_input(released, 0.0).ok();
+        }
+        actions.iter().try_for_each(|action| self.set_input(action, 1.0))
+    }
+
+    /// Sets how strongly the player presses one action or control, from 0 to 1.
+    pub fn set_input(&mut self, name: &str, strength: f32) -> Result {
+        self.client.game.set_input(name, strength)
+    }
+
+    /// Works on one side's game between ticks, on that side's thread.
+    pub fn with_game<R: Send + 'static>(
+        &mut self,
+        side: Side,
+        work: impl FnOnce(&mut G) -> R + Send + 'static,
+    ) -> R {
+        self.on(side, |half| work(&mut half.game))
+    }
+
+    /// The server's signals since the last call.
+    pub fn take_signals(&mut self) -> Vec<Value> {
+        self.with_game(Side::Server, G::take_signals)
+    }
+
+    /// Each mod that was skipped, or has stopped on either side, with the reason.
+    pub fn mods_that_are_out(&mut self) -> BTreeMap<String, String> {
+        let reasons = |mods: &Host<G>| {
+            let out = mods.mods().filter(|&(index, _)| !mods.is_running(index));
+            Vec::from_iter(
+                out.filter_map(|(index, id)| Some((id.to_owned(), mods.status(index).reason?))),
+            )
+        };
+        [Side::Client, Side::Server]
+            .into_iter()
+            .flat_map(|side| self.inspect(side, reasons))
+            .collect()
     }
 
     /// Runs a tick on the server, then that tick and one frame on the client.
@@ -167,9 +208,11 @@ impl<G: Game> Session<G> {
 }
 
 /// Each mod's status as the run ended, with whether it has an instance here.
-fn stop<G: Game>(Half { game, mods }: &mut Half<G>) -> Vec<(ModStatus, bool)> {
-    let before: Vec<_> = mods.mods().map(|(index, _)| (index, mods.status(index))).collect();
-    mods.stop(game);
+fn stop<G: Game>(half: &mut Half<G>) -> Vec<(ModStatus, bool)> {
+    let before: Vec<_> =
+        half.mods.mods().map(|(index, _)| (index, half.mods.status(index))).collect();
+    half.stop();
+    let mods = &half.mods;
     let latest = |(index, before): (_, ModStatus)| {
         let after = mods.status(index);
         (if after.state == before.state { before } else { after }, mods.has_instance(index))

@@ -1,34 +1,48 @@
-//! A world for mods to live in: objects, components, blueprints, input, physics and replication.
+//! A world for mods to live in: objects, components, scenes, signals, data assets, input, physics,
+//! scripts and replication.
 //!
 //! A game that holds a [`World`] and implements [`HasWorld`] offers all of `world.idl`.
+//! `docs/embedding.md` shows the order in which it calls the phases.
 
 #![forbid(unsafe_code)]
 
 mod api;
-mod blueprints;
+mod assets;
 mod components;
+mod fields;
 /// The bindings of the `world` API.
 #[path = "generated.rs"]
 #[rustfmt::skip]
-#[allow(missing_docs, unused_imports, clippy::type_complexity)]
+#[allow(missing_docs, unused_imports, clippy::type_complexity, clippy::too_many_arguments)]
 pub mod idl;
 mod input;
+mod life_cycle;
+mod messages;
 mod numbers;
 mod objects;
 mod physics;
 mod replication;
+mod roster;
+mod scenes;
+mod scripts;
+mod signals;
 mod snapshot;
+mod tick;
+mod timers;
 
-use std::collections::{BTreeMap, BTreeSet};
+use towbar::{Error, ErrorKind, Result, Side};
 
-use bevy_ecs::entity::Entity;
-use towbar::catalog::Problem;
-use towbar::{Host, ModIndex, Side};
-
-pub use blueprints::EngineComponent;
-pub use idl::{Body, Object, Phases, Transform};
-pub use numbers::require_range;
+pub use components::EngineComponent;
+pub use fields::{Angles, Described, Reference};
+pub use idl::{Body, Object, Phases, Press, Transform};
 pub use physics::{Suspension, WheelInput, WheelMount, WheelState};
+pub use scenes::Fixture;
+
+/// What [`described!`] is written in. It is not part of the stable API.
+#[doc(hidden)]
+pub mod glue {
+    pub use crate::fields::{Kind, Member, Type, Value};
+}
 
 /// A game that has a world.
 pub trait HasWorld: Sized + 'static {
@@ -39,54 +53,58 @@ pub trait HasWorld: Sized + 'static {
 /// One side's world. The server's is the truth; a client's is a copy of what the server sends.
 pub struct World {
     side: Side,
-    ecs: bevy_ecs::world::World,
-    /// An [`Object`]'s key is its lasting id, which counts up, so this is in order of creation.
-    entities: BTreeMap<Object, Entity>,
-    by_name: BTreeSet<(String, Object)>,
-    next_id: u64,
-    spawned_by: BTreeMap<ModIndex, BTreeSet<Object>>,
-    /// The objects of mods that are not running.
-    dormant: BTreeMap<ModIndex, BTreeSet<Object>>,
-    blueprints: blueprints::Blueprints,
+    roster: roster::Roster,
+    objects: objects::Objects,
     components: components::Tables,
+    life: life_cycle::LifeCycle,
+    scenes: scenes::Scenes,
+    assets: assets::Assets,
+    signals: signals::Signals,
+    timers: timers::Timers,
+    messages: messages::Messages,
     input: input::Input,
     physics: physics::Physics,
+    scripts: scripts::Scripts,
     unsent: Vec<replication::Change>,
 }
 
 impl World {
-    /// An empty world, whose players have these input actions.
-    pub fn new(side: Side, actions: &[&str]) -> Self {
+    /// An empty world, with the components that every game has.
+    pub fn new(side: Side) -> Self {
         let mut world = Self {
             side,
-            ecs: Default::default(),
-            entities: BTreeMap::new(),
-            by_name: BTreeSet::new(),
-            next_id: 1,
-            spawned_by: BTreeMap::new(),
-            dormant: BTreeMap::new(),
-            blueprints: Default::default(),
+            roster: Default::default(),
+            objects: Default::default(),
             components: Default::default(),
-            input: input::Input::new(actions),
+            life: Default::default(),
+            scenes: Default::default(),
+            assets: Default::default(),
+            signals: Default::default(),
+            timers: Default::default(),
+            messages: Default::default(),
+            input: Default::default(),
             physics: Default::default(),
+            scripts: Default::default(),
             unsent: Vec::new(),
         };
-        world.define_component::<physics::BodySpec>();
+        world.define_component::<objects::TransformFields>();
+        world.define_physics();
+        world.define_component::<timers::Timer>();
+        world.define_component::<scripts::ScriptFields>();
         world
     }
 
-    /// Takes in the mods' components and blueprints. Call it each time that they have registered:
-    /// at the start, and within a change of plan.
-    ///
-    /// A mod with a broken blueprint is stopped, and none of its blueprints is used.
-    /// It is an error only if one of the game's own is broken.
-    pub fn follow_mods<G: HasWorld>(game: &mut G, mods: &mut Host<G>) -> Result<(), Problem> {
-        Self::load_blueprints(game, mods)?;
-        let world = game.world();
-        world.components.arrange(mods);
-        world.add_missing_components();
-        world.note_stopped_mods(mods);
-        world.wake_objects(mods);
-        Ok(())
+    fn require_server(&self, what: &str) -> Result {
+        let refusal = || ErrorKind::WrongSide.because(format!("only the server {what}"));
+        (self.side == Side::Server).then_some(()).ok_or_else(refusal)
     }
+}
+
+fn invalid(message: impl Into<String>) -> Error {
+    ErrorKind::InvalidArgument.because(message.into())
+}
+
+/// A mod gets what is wrong with a file or with its JSON as a refusal.
+fn refused(problem: towbar::catalog::Problem) -> Error {
+    invalid(problem.summary())
 }

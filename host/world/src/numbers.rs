@@ -1,23 +1,14 @@
 //! Numbers on their way into the world. What is not finite, or is absurdly large, stays out.
 
-use std::ops::RangeInclusive;
-
+use rapier3d::glamx::EulerRot;
 use rapier3d::math::{Rotation, Vector};
 use towbar::{ErrorKind, Quat, Result, Vec3};
 
 /// How far from the origin anything may be put, in metres.
 pub const DISTANCE: f32 = 1e6;
 
-/// The largest force or torque, in newtons or newton metres.
+/// The largest force, torque or impulse, in SI units.
 pub const FORCE: f32 = 1e9;
-
-/// Checks a number from a data file. The message names the field.
-pub fn require_range(field: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), String> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    Err(format!("`{field}` is {value}, but must be from {} to {}", range.start(), range.end()))
-}
 
 pub fn vector(what: &str, Vec3 { x, y, z }: Vec3, limit: f32) -> Result<Vector> {
     if [x, y, z].iter().all(|part| part.abs() <= limit) {
@@ -41,19 +32,25 @@ pub fn vec3(Vector { x, y, z }: Vector) -> Vec3 {
     Vec3 { x, y, z }
 }
 
+pub fn parts(Vec3 { x, y, z }: Vec3) -> [f32; 3] {
+    [x, y, z]
+}
+
 pub fn quat(rotation: Rotation) -> Quat {
-    let [x, y, z, w] = rotation.to_array();
+    quat_of(rotation.to_array())
+}
+
+pub fn quat_of([x, y, z, w]: [f32; 4]) -> Quat {
     Quat { x, y, z, w }
 }
 
-impl crate::Transform {
-    pub(crate) fn to_array(self) -> [f32; 10] {
-        let Self { position: p, rotation: r, scale: s } = self;
-        [p.x, p.y, p.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z]
-    }
+/// The turn about x, then y, then z.
+pub fn from_angles([x, y, z]: [f32; 3]) -> Rotation {
+    Rotation::from_euler(EulerRot::ZYX, z, y, x)
+}
 
-    pub(crate) fn from_array([px, py, pz, x, y, z, w, sx, sy, sz]: [f32; 10]) -> Self {
-        let (position, scale) = (Vec3 { x: px, y: py, z: pz }, Vec3 { x: sx, y: sy, z: sz });
-        Self { position, rotation: Quat { x, y, z, w }, scale }
-    }
+pub fn to_angles(rotation: Rotation) -> [f32; 3] {
+    let (z, y, x) = rotation.to_euler(EulerRot::ZYX);
+    // Adding zero turns -0 into 0, which reads better.
+    [x, y, z].map(|angle| angle + 0.0)
 }

@@ -1,62 +1,96 @@
-//! Components: plain structs whose fields the host owns, and whose methods run once per object.
+//! Components and data assets: plain structs whose fields the host owns.
 
 const std = @import("std");
 
 const core = @import("../api/core_api.zig");
 const world = @import("../api/world_api.zig");
 const glue = @import("glue.zig");
+const layout = @import("component_layout.zig");
 const memory = @import("memory.zig");
 const wire = @import("wire.zig");
 
+/// Each with whether it takes `dt`.
 const methods = .{
-    .{ "preTick", world.Phases.pre_tick },
-    .{ "tick", world.Phases.tick },
-    .{ "clientTick", world.Phases.client_tick },
+    .{ "created", world.Phases.created, false },
+    .{ "ready", world.Phases.ready, false },
+    .{ "preTick", world.Phases.pre_tick, true },
+    .{ "tick", world.Phases.tick, true },
+    .{ "clientTick", world.Phases.client_tick, true },
+    .{ "update", world.Phases.update, true },
+    .{ "destroyed", world.Phases.destroyed, false },
 };
 
-/// Tells the host about a component, which blueprints know as `<mod id>.<name>`. Call it in `start`.
+/// Tells the host about a component, which files know as `<mod id>.<name>`. Call it in `start`.
 ///
-/// Its fields have defaults, and are `bool`, `i64`, `f32`, `[]const u8`, `Vec3` or `Quat`. It may
-/// declare `replicated`, a tuple of the fields whose changes go to the clients, and `order`. Its
-/// methods `preTick`, `tick` and `clientTick` take a `*Self`, an `Object` and `dt: f32`. An error is
-/// logged, and the other objects still get their turn.
-pub fn register(comptime Component: type, comptime name: []const u8) glue.Error!void {
-    const defaults: glue.Bytes = .encoded(Component, .{});
-    defer defaults.deinit();
+/// Its fields have defaults, and are `bool`, `i64`, `f32`, `[]const u8`, `Vec3`, `Quat`, `?Object`,
+/// `?Asset`, an `enum(i32)`, a struct of such fields, or a slice or an optional of one.
+///
+/// It may declare `order`; `about`; `replicated`, a tuple of the fields whose changes go to the
+/// clients; `removed`, a tuple of names that older files may have; and `described`, as in
+/// `.{ .height = .{ .unit = "m", .min = 0, .max = 50, .about = "", .renamed_from = &.{"tall"} } }`,
+/// where an asset also has its `.asset_type`.
+///
+/// Its methods `created`, `ready` and `destroyed` take a `*Self` and an `Object`; `preTick`, `tick`,
+/// `clientTick` and `update` also `dt: f32`. An error is logged, and the other objects still get
+/// their turn.
+pub fn register(comptime Component: type, comptime name: []const u8) !void {
     var phases: world.Phases = .{};
     inline for (methods) |method| {
         if (@hasDecl(Component, method[0])) phases = phases.with(method[1]);
     }
-    _ = try world.components.define(.{
-        .name = name,
-        .order = if (@hasDecl(Component, "order")) Component.order else 0,
-        .phases = phases,
-        .fields = &comptime describe(Component),
-        .defaults = defaults.bytes,
-    }, Runner(Component, name).run);
+    const order = if (@hasDecl(Component, "order")) Component.order else 0;
+    Known(Component).name = name;
+    _ = try world.components.define(try layout.of(Component, name), order, phases, Runner(Component, name).run);
 }
 
-fn describe(comptime Component: type) [std.meta.fields(Component).len]world.Field {
-    var described: [std.meta.fields(Component).len]world.Field = undefined;
-    for (std.meta.fields(Component), &described) |field, *out| {
-        out.* = .{ .name = field.name, .kind = kindOf(field.type), .replicated = false };
-    }
-    if (@hasDecl(Component, "replicated")) for (Component.replicated) |field| {
-        described[@intFromEnum(@as(std.meta.FieldEnum(Component), field))].replicated = true;
-    };
-    return described;
+/// The same, for a type of data asset.
+pub fn registerAsset(comptime Data: type, comptime name: []const u8) !void {
+    Known(Data).name = name;
+    try world.Asset.define(try layout.of(Data, name));
 }
 
-fn kindOf(comptime T: type) world.FieldType {
-    return switch (T) {
-        bool => .boolean,
-        i64 => .integer,
-        f32 => .float,
-        []const u8 => .text,
-        core.Vec3 => .vector,
-        core.Quat => .rotation,
-        else => @compileError("a component's field cannot be " ++ @typeName(T)),
+/// A copy of one of this mod's components, if the object has it. Its slices are in scratch memory.
+pub fn readComponent(comptime Component: type, object: world.Object) !?Component {
+    const row = try object.row(memory.scratch(), try fullName(Component));
+    return try decode(Component, row orelse return null);
+}
+
+/// Sets all the fields of one of this mod's components.
+pub fn writeComponent(object: world.Object, component: anytype) !void {
+    const Component = @TypeOf(component);
+    try object.setRow(try fullName(Component), try layout.encode(Component, &.{component}));
+}
+
+/// What an asset of one of this mod's types holds now. Its slices are in scratch memory.
+pub fn readAsset(comptime Data: type, asset: world.Asset) !Data {
+    try requireType(Data, asset);
+    return decode(Data, try asset.row(memory.scratch()));
+}
+
+/// Changes an asset on this side, for all that share it.
+pub fn writeAsset(asset: world.Asset, data: anytype) !void {
+    try requireType(@TypeOf(data), asset);
+    try asset.setRow(try layout.encode(@TypeOf(data), &.{data}));
+}
+
+fn Known(comptime T: type) type {
+    return struct {
+        var name: []const u8 = @typeName(T);
     };
+}
+
+fn fullName(comptime T: type) ![]const u8 {
+    const parts = [_][]const u8{ try core.instance.modId(memory.scratch()), ".", Known(T).name };
+    return std.mem.concat(memory.scratch(), u8, &parts);
+}
+
+fn decode(comptime T: type, row: []const u8) !T {
+    var reader: wire.Reader = .{ .bytes = row };
+    return reader.read(T, memory.scratch());
+}
+
+fn requireType(comptime Data: type, asset: world.Asset) !void {
+    if (!std.mem.eql(u8, try asset.typeName(memory.scratch()), try fullName(Data))) return error.AssetOfAnotherType;
 }
 
 fn Runner(comptime Component: type, comptime name: []const u8) type {
@@ -70,18 +104,14 @@ fn Runner(comptime Component: type, comptime name: []const u8) type {
                     core.abi.hookFailed(try std.mem.concat(memory.scratch(), u8, &parts));
                 };
             }
-            var writer: wire.Writer = .{};
-            writer.writeItems(Component, values);
-            const after = try memory.scratch().alloc(u8, writer.size);
-            writer = .{ .out = after.ptr };
-            writer.writeItems(Component, values);
-            return after;
+            return layout.encode(Component, values);
         }
 
         fn runOne(value: *Component, phase: world.Phases, object: world.Object, dt: f32) anyerror!void {
             inline for (methods) |method| {
                 if (@hasDecl(Component, method[0]) and phase.contains(method[1])) {
-                    return @field(Component, method[0])(value, object, dt);
+                    const function = @field(Component, method[0]);
+                    return if (method[2]) function(value, object, dt) else function(value, object);
                 }
             }
         }

@@ -3,10 +3,12 @@
 #![forbid(unsafe_code)]
 
 mod commands;
+mod cores;
 mod game;
 mod output;
 mod player;
 mod project;
+mod workbench;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -15,7 +17,9 @@ use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 use towbar::catalog::Catalog;
 
-use commands::{build, check, doctor, idl, mods, new, pack, profile, run, sdk};
+use commands::{
+    build, check, determinism, doctor, idl, mods, new, pack, profile, run, scene, schema, sdk, test,
+};
 use game::GameInfo;
 use output::{Outcome, Output};
 
@@ -66,6 +70,15 @@ enum Command {
     Build(build::Build),
     /// Check a mod or a pack
     Check(check::Check),
+    /// Run a mod's scenarios, on every back end that is built
+    Test(test::Test),
+    /// Compare back ends, cores and builds, tick by tick
+    Determinism(determinism::Compare),
+    /// List every component, and write JSON Schema for editors
+    Schema(schema::Schema),
+    /// Look into a scene, and change it
+    #[command(subcommand)]
+    Scene(scene::SceneCommand),
     /// Make a .bp4 pack from a folder
     Pack(pack::PackFolder),
     /// Check that this machine can build and run mods
@@ -99,6 +112,10 @@ fn main() -> ExitCode {
         Command::New(command) => command.run(&global, &mut output),
         Command::Build(command) => command.run(&global, &mut output),
         Command::Check(command) => command.run(&global, &mut output),
+        Command::Test(command) => command.run(&global, &mut output),
+        Command::Determinism(command) => command.run(&global, &mut output),
+        Command::Schema(command) => command.run(&global, &mut output),
+        Command::Scene(command) => command.run(&global, &mut output),
         Command::Pack(command) => command.run(&mut output),
         Command::Doctor => doctor::run(&global, &mut output),
         Command::Idl(command) => command.run(&mut output),

@@ -43,6 +43,11 @@ impl Output {
         }
     }
 
+    /// An answer to a program that is waiting for it, on one line.
+    pub fn reply(&mut self, json: &Value) {
+        self.stdout.write_all(format!("{json}\n").as_bytes()).ok();
+    }
+
     /// A message on standard error, with or without `--json`.
     pub fn aside(&mut self, message: impl Display) {
         writeln!(io::stderr(), "{message}").ok();

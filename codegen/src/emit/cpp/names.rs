@@ -11,8 +11,10 @@ static TYPES: Words = Words::new("Api Call Callback Handle Host Result Subscript
 static NAMESPACES: Words = Words::new("detail std towbar");
 
 /// What the SDKs declare beside the APIs' namespaces.
-static NEIGHBOURS: Words =
-    Words::new("debug error fail field info register_component replicated warn");
+static NEIGHBOURS: Words = Words::new(
+    "debug describe_group error fail field info read_asset read_component register_asset
+    register_component replicated warn write_asset write_component",
+);
 
 pub fn ty(name: &str) -> String {
     TYPES.avoid(Case::Camel.apply(name))

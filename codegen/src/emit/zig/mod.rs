@@ -36,7 +36,16 @@ pub fn guest_module(abi: &Abi, root: usize) -> Files {
         code.line(format!("pub const {name} = @import(\"sdk/memory.zig\").{name};"));
     }
     if has_world(abi, root) {
-        code.line("pub const register = @import(\"sdk/components.zig\").register;");
+        for name in [
+            "register",
+            "registerAsset",
+            "readComponent",
+            "writeComponent",
+            "readAsset",
+            "writeAsset",
+        ] {
+            code.line(format!("pub const {name} = @import(\"sdk/components.zig\").{name};"));
+        }
     }
     code.gap();
     code.line("pub const glue_ = @import(\"sdk/glue.zig\");");

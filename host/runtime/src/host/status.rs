@@ -118,6 +118,11 @@ impl<G: 'static> Host<G> {
         self.side.is_running[index.0]
     }
 
+    /// Whether this load of a mod has been let into the world.
+    pub fn has_entered(&self, index: ModIndex) -> bool {
+        self.seats[index.0].has_entered
+    }
+
     /// Whether a mod's manifest gives it an instance on this side, and it was not skipped.
     pub fn has_instance(&self, index: ModIndex) -> bool {
         self.seats[index.0].is_here

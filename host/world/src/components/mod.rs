@@ -1,127 +1,186 @@
-//! The components that mods define. The host owns their fields, and lends them out for a phase.
+//! Types of component, each with a row for every object that has it. The host owns the rows.
 
+mod access;
+mod engine;
 mod phases;
-mod value;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
-use towbar::catalog::text::fold;
-use towbar::{Callback, ErrorKind, Host, Result};
-use towbar_abi::Reader;
+use towbar::catalog::text::{fold, suggestion};
+use towbar::{Callback, ErrorKind, Host, ModIndex, Result};
 
-use crate::idl::{ComponentType, Field};
-use crate::{Object, Phases};
-pub use value::Value;
+use crate::fields::{Links, Origin, Reading, Row, Schema, Value};
+use crate::{Object, Phases, World, invalid};
+pub use engine::{EngineComponent, Hooks};
+
+/// The table that every object has a row in.
+pub const TRANSFORM: usize = 0;
 
 const TYPES_PER_MOD: usize = 256;
-const FIELDS: usize = 64;
-const NAME_LENGTH: usize = 64;
+const BYTES_PER_MOD: usize = 64 << 20;
 
 pub type Run = Callback<(Phases, f32, Vec<Object>, Vec<u8>), Vec<u8>>;
 
-/// One type of component, with a row for each object that has it.
 pub struct Table {
-    /// Such as `flyingscout.jetpack`.
-    pub name: String,
-    pub fields: Vec<Field>,
-    pub defaults: Vec<Value>,
-    pub rows: BTreeMap<Object, Vec<Value>>,
-    /// The replicated fields that have changed since the clients were last told.
-    pub changed: BTreeSet<(Object, usize)>,
-    order: i32,
-    phases: Phases,
-    run: Run,
+    pub schema: Arc<Schema>,
+    pub driver: Driver,
+    pub rows: BTreeMap<Object, Row>,
+    /// A bit for each replicated field that has changed since the clients were last told.
+    pub changed: BTreeMap<Object, u64>,
+    /// Those that have yet to have `created`, and those that have yet to have `ready`.
+    pub unborn: BTreeSet<Object>,
+    pub unready: BTreeSet<Object>,
+    /// Its mod is running, and no longer defines it. The rows wait for a version that does.
+    pub is_retired: bool,
 }
 
-/// In the order in which they were first defined, and then their places in the order in which
-/// they run. One outlasts its mod, and has its rows ready should the mod return.
+pub enum Driver {
+    Engine(Hooks),
+    Mod(Behaviour),
+}
+
+pub struct Behaviour {
+    pub order: i32,
+    pub phases: Phases,
+    pub run: Run,
+}
+
+/// A table outlasts its mod, and has its rows ready should the mod return.
 #[derive(Default)]
-pub struct Tables(pub Vec<Table>, Vec<usize>);
+pub struct Tables {
+    /// In the order in which they were first defined.
+    pub all: Vec<Table>,
+    by_folded_name: HashMap<String, usize>,
+    /// Those of running mods, in the order in which they run.
+    pub running: Vec<usize>,
+    weights: BTreeMap<ModIndex, usize>,
+}
 
 impl Table {
-    /// The defaults, but for the given values whose names and types it has.
-    pub fn row_with<'a>(
-        &self,
-        values: impl Iterator<Item = (&'a String, &'a Value)>,
-    ) -> Vec<Value> {
-        let mut row = self.defaults.clone();
-        for (name, value) in values {
-            let index = self.fields.iter().position(|field| field.name == *name);
-            if let Some(index) = index.filter(|&index| row[index].has_type_of(value)) {
-                row[index] = value.clone();
-            }
-        }
-        row
+    fn new(schema: Schema, driver: Driver) -> Self {
+        let (rows, changed, unborn, unready) = Default::default();
+        Self { schema: schema.into(), driver, rows, changed, unborn, unready, is_retired: false }
     }
 
-    fn inherit(&mut self, earlier: &Self) {
-        for (&object, row) in &earlier.rows {
-            let row = self.row_with(earlier.fields.iter().map(|field| &field.name).zip(row));
-            self.rows.insert(object, row);
-        }
+    pub fn behaviour(&self) -> Option<&Behaviour> {
+        if let Driver::Mod(behaviour) = &self.driver { Some(behaviour) } else { None }
+    }
+
+    pub fn hooks(&self) -> Option<Hooks> {
+        if let Driver::Engine(hooks) = self.driver { Some(hooks) } else { None }
+    }
+
+    pub fn owner(&self) -> Option<ModIndex> {
+        self.behaviour().map(|behaviour| behaviour.run.owner())
+    }
+}
+
+impl Index<usize> for Tables {
+    type Output = Table;
+
+    fn index(&self, table: usize) -> &Table {
+        &self.all[table]
+    }
+}
+
+impl IndexMut<usize> for Tables {
+    fn index_mut(&mut self, table: usize) -> &mut Table {
+        &mut self.all[table]
     }
 }
 
 impl Tables {
-    pub fn define(&mut self, mod_id: &str, component: ComponentType, run: Run) -> Result {
-        let ComponentType { name, order, phases, fields, defaults } = component;
-        let invalid = |message: String| Err(ErrorKind::InvalidArgument.because(message));
-        let is_own = |table: &&Table| table.run.owner() == run.owner();
-        let earlier = self.find(&format!("{mod_id}.{name}"));
-        if earlier.is_none() && self.0.iter().filter(is_own).count() >= TYPES_PER_MOD {
+    fn add(&mut self, table: Table) {
+        self.by_folded_name.insert(fold(&table.schema.name), self.all.len());
+        self.all.push(table);
+    }
+
+    pub fn get(&self, name: &str) -> Option<usize> {
+        let found = self.by_folded_name.get(name).or_else(|| self.by_folded_name.get(&fold(name)));
+        found.copied().filter(|&table| !self[table].is_retired)
+    }
+
+    pub fn find(&self, name: &str) -> Result<usize, String> {
+        self.get(name).ok_or_else(|| {
+            let similar = suggestion(name, self.current().map(|table| table.schema.name.as_str()));
+            format!("there is no component `{name}`{similar}")
+        })
+    }
+
+    pub fn current(&self) -> impl Iterator<Item = &Table> {
+        self.all.iter().filter(|table| !table.is_retired)
+    }
+
+    pub fn arrange<G: 'static>(&mut self, mods: &Host<G>) {
+        let mut running = Vec::new();
+        for (place, table) in self.all.iter_mut().enumerate() {
+            let Driver::Mod(Behaviour { order, run, .. }) = &table.driver else { continue };
+            table.is_retired = mods.is_running(run.owner()) && !run.is_alive();
+            running.extend(run.is_alive().then(|| (mods.place(run.owner()), *order, place)));
+        }
+        running.sort();
+        self.running = running.into_iter().map(|(.., table)| table).collect();
+    }
+
+    /// Refuses to let the rows of a mod's components grow past its quota.
+    pub fn require_room(&self, table: usize, growth: usize) -> Result {
+        let had = self[table].owner().map(|owner| self.weights.get(&owner).copied().unwrap_or(0));
+        if growth > 0 && had.is_some_and(|had| had + growth > BYTES_PER_MOD) {
+            let limit = BYTES_PER_MOD >> 20;
             return Err(
-                ErrorKind::Quota.because(format!("the mod already has {TYPES_PER_MOD} components"))
+                ErrorKind::Quota.because(format!("a mod's components hold at most {limit} MiB"))
             );
-        }
-        if fields.len() > FIELDS {
-            return invalid(format!("a component has at most {FIELDS} fields"));
-        }
-        let names: Vec<&String> = fields.iter().map(|field| &field.name).collect();
-        if let Some(bad) = names.iter().chain([&&name]).find(|name| !is_name(name)) {
-            return invalid(format!(
-                "`{bad}` is not a name of up to {NAME_LENGTH} letters, digits and `_`"
-            ));
-        }
-        if BTreeSet::from_iter(&names).len() < names.len() {
-            return invalid(format!("`{name}` has two fields of the same name"));
-        }
-        let name = format!("{mod_id}.{name}");
-        if earlier.is_some_and(|earlier| self.0[earlier].run.is_alive()) {
-            return invalid(format!("`{name}` is already defined"));
-        }
-        let mut input = Reader::new(&defaults);
-        let defaults = Value::read_row(&fields, &mut input)?;
-        input.finish()?;
-        let (rows, changed) = Default::default();
-        let mut table = Table { name, fields, defaults, rows, changed, order, phases, run };
-        match earlier {
-            Some(earlier) => {
-                table.inherit(&self.0[earlier]);
-                self.0[earlier] = table;
-            }
-            None => self.0.push(table),
         }
         Ok(())
     }
 
-    /// Puts those of the mods that are in the plan in the order in which they run.
-    pub fn arrange<G: 'static>(&mut self, mods: &Host<G>) {
-        self.1 = (0..self.0.len()).filter(|&index| self.0[index].run.is_alive()).collect();
-        self.1.sort_by_key(|&index| (mods.place(self.0[index].run.owner()), self.0[index].order));
-    }
-
-    pub fn find(&self, name: &str) -> Option<usize> {
-        let name = fold(name);
-        self.0.iter().position(|table| fold(&table.name) == name)
-    }
-
-    pub fn remove_rows(&mut self, object: Object) {
-        for table in &mut self.0 {
-            table.rows.remove(&object);
+    /// Puts a row in or takes it out, and keeps count of what the table's mod holds.
+    fn store(&mut self, table: usize, object: Object, row: Option<Row>) -> Option<Row> {
+        let weigh = |row: &Option<Row>| row.as_ref().map_or(0, |row| Value::weigh(row));
+        let (added, rows) = (weigh(&row), &mut self[table].rows);
+        let earlier = match row {
+            Some(row) => rows.insert(object, row),
+            None => rows.remove(&object),
+        };
+        if let Some(owner) = self[table].owner() {
+            let weight = self.weights.entry(owner).or_default();
+            *weight = (*weight + added).saturating_sub(weigh(&earlier));
         }
+        earlier
     }
 }
 
-fn is_name(name: &str) -> bool {
-    (1..=NAME_LENGTH).contains(&name.len()) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+impl World {
+    pub(crate) fn define_for_mod(&mut self, schema: Schema, behaviour: Behaviour) -> Result {
+        let tables = &mut self.components;
+        let Some(&table) = tables.by_folded_name.get(&fold(&schema.name)) else {
+            let owner = Some(behaviour.run.owner());
+            if tables.all.iter().filter(|table| table.owner() == owner).count() >= TYPES_PER_MOD {
+                let message = format!("the mod already has {TYPES_PER_MOD} components");
+                return Err(ErrorKind::Quota.because(message));
+            }
+            tables.add(Table::new(schema, Driver::Mod(behaviour)));
+            return Ok(());
+        };
+        if tables[table].behaviour().is_none_or(|earlier| earlier.run.is_alive()) {
+            return Err(invalid(format!("`{}` is already defined", schema.name)));
+        }
+        (tables[table].driver, tables[table].is_retired) = (Driver::Mod(behaviour), false);
+        let schema = Arc::new(schema);
+        let earlier = std::mem::replace(&mut tables[table].schema, schema.clone());
+        tables[table].changed.clear();
+        for (object, mut row) in tables[table].rows.clone() {
+            if earlier != schema {
+                let json = self.row_json(&earlier.members, &row);
+                let links = Links::Now(None);
+                row = Reading::new(self, Origin::default(), "", links).salvage(&schema, &json);
+                self.components.store(table, object, Some(row.clone()));
+            }
+            // A client's instance may have stopped before it defined the component.
+            self.tell_row(table, object, &row);
+        }
+        Ok(())
+    }
 }

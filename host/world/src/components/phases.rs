@@ -1,65 +1,125 @@
 //! Running components: one copy of the rows out to the mod, and one back.
 
-use towbar::{Host, Level, Result, Side};
-use towbar_abi::Reader;
+use std::sync::Arc;
 
-use super::{Table, Value};
-use crate::{HasWorld, Object, Phases, World};
+use towbar::{Call, Host, Level, Result, Side};
+
+use crate::assets::Place;
+use crate::fields::{Decoder, Encoder, Row, Value};
+use crate::{HasWorld, Object, Phases, World, invalid};
+
+/// Rows as a mod was given them.
+struct Loan {
+    table: usize,
+    objects: Vec<Object>,
+    bytes: Vec<u8>,
+    /// Where each field of each row ends.
+    ends: Vec<u32>,
+}
+
+/// The fields of an object's row that a mod has changed, or why they are refused.
+type Changes = (Object, Result<Vec<(usize, Value)>>);
 
 impl World {
     /// Runs the components that have this phase: by mod, then by their order, then oldest object first.
     pub fn run_components<G: HasWorld>(game: &mut G, mods: &mut Host<G>, phase: Phases, dt: f32) {
-        for turn in 0..game.world().components.1.len() {
+        Self::settle(game, mods);
+        for turn in 0..game.world().components.running.len() {
             let world = game.world();
-            let index = world.components.1[turn];
-            if !world.components.0[index].phases.contains(phase) {
-                continue;
-            }
-            world.note_stopped_mods(mods);
-            let table = &world.components.0[index];
-            let (mut objects, mut rows) = (Vec::new(), Vec::new());
-            for (&object, row) in table.rows.iter().filter(|(object, _)| world.is_awake(**object)) {
-                objects.push(object);
-                row.iter().for_each(|value| value.write(&mut rows));
-            }
-            if objects.is_empty() {
-                continue;
-            }
-            let run = table.run.clone();
-            // Without an answer, as after a fault, every field stays as it was.
-            let Some(rows) = mods.invoke(game, &run, (phase, dt, objects.clone(), rows)) else {
-                continue;
-            };
-            let table = &mut game.world().components.0[index];
-            if let Err(error) = table.take_back(&objects, &rows, mods.side()) {
-                let text = format!("the changes to `{}` were refused: {error}", table.name);
-                mods.log_folded(run.owner(), Level::Error, &text);
+            let table = world.components.running[turn];
+            let own = &world.components[table];
+            if own.behaviour().is_some_and(|behaviour| behaviour.phases.contains(phase)) {
+                let is_born = |it: &Object| !own.unborn.contains(it) && !own.unready.contains(it);
+                let objects = world.members_of(table).filter(is_born).collect();
+                Self::holding(game, |game| Self::lend(game, mods, table, objects, phase, dt));
+                Self::settle(game, mods);
             }
         }
-        game.world().note_stopped_mods(mods);
     }
-}
 
-impl Table {
-    /// Takes all the rows or none.
-    fn take_back(&mut self, objects: &[Object], bytes: &[u8], side: Side) -> Result {
-        let mut input = Reader::new(bytes);
-        let rows = objects
-            .iter()
-            .map(|_| Value::read_row(&self.fields, &mut input))
-            .collect::<Result<Vec<_>>>()?;
-        input.finish()?;
-        for (&object, new_row) in objects.iter().zip(rows) {
-            // The mod may have despawned it meanwhile.
-            let Some(row) = self.rows.get_mut(&object) else { continue };
-            for (index, (old, new)) in row.iter_mut().zip(new_row).enumerate() {
-                let is_replicated = self.fields[index].replicated;
-                if *old != new && (side == Side::Server || !is_replicated) {
-                    *old = new;
-                    self.changed.extend(is_replicated.then_some((object, index)));
+    /// Nothing may settle meanwhile, since the rows must be back before anything else runs.
+    pub(crate) fn lend<G: HasWorld>(
+        game: &mut G,
+        mods: &mut Host<G>,
+        table: usize,
+        objects: Vec<Object>,
+        phase: Phases,
+        dt: f32,
+    ) {
+        let world = game.world();
+        let behaviour = world.components[table].behaviour();
+        let wanted = behaviour.filter(|it| it.phases.contains(phase) && it.run.is_alive());
+        let Some(run) = wanted.filter(|_| !objects.is_empty()).map(|it| it.run.clone()) else {
+            return;
+        };
+        let loan = world.loan(&mut mods.call_for(run.owner()), table, objects);
+        let arguments = (phase, dt, loan.objects.clone(), loan.bytes.clone());
+        // Without an answer, as after a fault, every field stays as it was.
+        let returned = mods.invoke(game, &run, arguments).filter(|bytes| *bytes != loan.bytes);
+        let Some(returned) = returned else { return };
+        let world = game.world();
+        let refusals = match world.changes(&mut mods.call_for(run.owner()), &loan, &returned) {
+            Ok(changes) => {
+                changes.into_iter().filter_map(|it| world.take_back(table, it).err()).collect()
+            }
+            Err(error) => vec![error],
+        };
+        if let Some(error) = refusals.first() {
+            let name = &world.components[table].schema.name;
+            let text = format!("the changes to `{name}` were refused: {error}");
+            mods.log_folded(run.owner(), Level::Error, &text);
+        }
+    }
+
+    fn loan(&mut self, call: &mut Call<'_>, table: usize, mut objects: Vec<Object>) -> Loan {
+        let own = &self.components[table];
+        let (view, out) = (Place::Component(table, Object(0)).into(), Vec::new());
+        let mut encoder =
+            Encoder { objects: &self.objects, assets: &mut self.assets, call, view, out };
+        let mut ends = Vec::with_capacity(objects.len() * own.schema.members.len());
+        objects.retain(|&object| {
+            let Some(row) = own.rows.get(&object) else { return false };
+            encoder.view.place = Place::Component(table, object);
+            for (place, (member, value)) in own.schema.members.iter().zip(&**row).enumerate() {
+                encoder.at(place, &member.ty, value);
+                ends.push(encoder.out.len() as u32);
+            }
+            true
+        });
+        Loan { table, objects, bytes: encoder.out, ends }
+    }
+
+    /// A field that comes back as it went out keeps whatever was `set` meanwhile.
+    fn changes(&self, call: &mut Call<'_>, loan: &Loan, returned: &[u8]) -> Result<Vec<Changes>> {
+        let members = &self.components[loan.table].schema.members;
+        let mut decoder = Decoder::new(returned, self, call);
+        let (mut ends, mut start, mut changes) = (loan.ends.iter(), 0, Vec::new());
+        for &object in &loan.objects {
+            let mut fields = Vec::new();
+            for (place, (member, &end)) in members.iter().zip(&mut ends).enumerate() {
+                let lent = &loan.bytes[std::mem::replace(&mut start, end as usize)..end as usize];
+                if !decoder.skip(lent) {
+                    let value = decoder.value(&member.name, &member.ty)?;
+                    if self.side == Side::Server || !member.is_replicated {
+                        fields.push((place, value));
+                    }
                 }
             }
+            let verdict = decoder.verdict();
+            if !fields.is_empty() {
+                changes.push((object, verdict.map(|()| fields)));
+            }
         }
-        Ok(())
+        decoder.input.finish()?;
+        Ok(changes)
+    }
+
+    fn take_back(&mut self, table: usize, (object, fields): Changes) -> Result {
+        let Some(row) = self.components[table].rows.get(&object) else { return Ok(()) };
+        let mut row = Row::from(&**row);
+        let values = Arc::make_mut(&mut row);
+        fields?.into_iter().for_each(|(place, value)| values[place] = value);
+        Value::check_size(&row).map_err(|why| invalid(format!("a row {why}")))?;
+        self.write_row(table, object, row)
     }
 }

@@ -1,70 +1,225 @@
-//! The `body` component: a box that collides, and that physics moves unless it is fixed.
+//! The `body` component: what physics moves, or what moves others.
 
+use bevy_ecs::component::Component;
 use rapier3d::prelude::*;
-use serde::Deserialize;
-use towbar::Side;
+use towbar::{Side, Vec3};
 
-use super::HasBody;
-use crate::{EngineComponent, Object, World, require_range};
+use super::{MAX_SPEED, MAX_SPIN, limit_velocity};
+use crate::objects::{Frame, Mover};
+use crate::{EngineComponent, Object, World, numbers};
 
-#[derive(Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "an object of fields")]
-pub struct BodySpec {
-    fixed: bool,
-    size: [f32; 3],
-    mass: f32,
-    centre_of_mass: [f32; 3],
-    friction: f32,
-    drag: f32,
-    spin_drag: f32,
+crate::described! {
+    /// What moves a body.
+    pub enum BodyKind { Dynamic = "dynamic", Kinematic = "kinematic", Fixed = "fixed" }
 }
 
-impl Default for BodySpec {
-    fn default() -> Self {
-        Self {
-            fixed: false,
-            size: [1.0; 3],
-            mass: 10.0,
-            centre_of_mass: [0.0; 3],
-            friction: 0.6,
-            drag: 0.0,
-            spin_drag: 0.0,
+crate::described! {
+    /// A rigid body. Its shape is its own `collider`, and those of the objects below it.
+    pub struct BodyFields {
+        /// Forces move a dynamic body, its transform or velocity a kinematic one, and nothing a fixed one.
+        kind: BodyKind = BodyKind::Dynamic,
+        /// Its whole mass.
+        mass: f32 = 10.0 => unit("kg") range(0.01, 1e7),
+        /// On its own axes. By default it is the middle of its colliders.
+        centre_of_mass: Option<[f32; 3]> = None => unit("m") range(-100.0, 100.0),
+        /// How fast it loses speed.
+        drag: f32 = 0.0 => unit("1/s") range(0.0, 100.0),
+        /// How fast it loses spin.
+        spin_drag: f32 = 0.0 => unit("1/s") range(0.0, 100.0),
+        /// How much of gravity it feels.
+        gravity_scale: f32 = 1.0 => range(-100.0, 100.0),
+        /// Whether it is kept from passing through other moving bodies at speed.
+        continuous: bool = false,
+        /// In world space, on the server.
+        velocity: [f32; 3] = [0.0; 3] => unit("m/s") range(-1e6, 1e6) live(),
+        /// In world space, on the server.
+        angular_velocity: [f32; 3] = [0.0; 3] => unit("rad/s") range(-1e6, 1e6) live(),
+    }
+}
+
+#[derive(Component)]
+struct HasBody(RigidBodyHandle);
+
+impl EngineComponent for BodyFields {
+    const NAME: &'static str = "body";
+
+    fn apply(&self, earlier: Option<&Self>, world: &mut World, object: Object) {
+        let Some(frame) = world.objects.frame(object).filter(|_| world.side == Side::Server) else {
+            return;
+        };
+        let kind = match self.kind {
+            BodyKind::Dynamic => RigidBodyType::Dynamic,
+            BodyKind::Kinematic => RigidBodyType::KinematicPositionBased,
+            BodyKind::Fixed => RigidBodyType::Fixed,
+        };
+        let handle = world.body_handle(object).unwrap_or_else(|| {
+            let body = RigidBodyBuilder::new(kind).pose(frame.pose()).user_data(object.0.into());
+            let handle =
+                world.physics.rapier.insert_body(body.enabled(world.objects.is_awake(object)));
+            world.objects.insert_part(object, HasBody(handle));
+            world
+                .objects
+                .family(object)
+                .into_iter()
+                .for_each(|member| world.rebuild_physics(member));
+            handle
+        });
+        let (physics, is_new_kind) =
+            (&mut world.physics, earlier.is_none_or(|it| it.kind != self.kind));
+        if is_new_kind {
+            physics.disturb(handle);
+            physics.rapier.bodies[handle].set_body_type(kind, true);
+            physics.kinematic.remove(&object);
+            physics
+                .kinematic
+                .extend((self.kind == BodyKind::Kinematic).then(|| (object, Default::default())));
+        }
+        if earlier.is_none_or(|it| (it.mass, it.centre_of_mass) != (self.mass, self.centre_of_mass))
+        {
+            physics.unweighed.insert(object);
+        }
+        let body = &mut physics.rapier.bodies[handle];
+        body.set_linear_damping(self.drag);
+        body.set_angular_damping(self.spin_drag);
+        body.set_gravity_scale(self.gravity_scale, true);
+        body.enable_ccd(self.continuous);
+        let motion = |it: &Self| (it.velocity, it.angular_velocity);
+        if is_new_kind || earlier.map(motion) != Some(motion(self)) {
+            world.set_velocities(object, self.velocity.into(), self.angular_velocity.into());
+        }
+    }
+
+    fn detach(world: &mut World, object: Object) {
+        let Some(HasBody(handle)) = world.objects.take_part(object) else { return };
+        world.physics.disturb(handle);
+        world.physics.kinematic.remove(&object);
+        world.physics.wheeled.remove(&object);
+        world.physics.rapier.remove_body(handle);
+        world.objects.family(object).into_iter().for_each(|member| world.rebuild_physics(member));
+    }
+
+    fn refresh(&mut self, world: &World, object: Object) {
+        if let Some((velocity, spin)) = world.velocities(object) {
+            (self.velocity, self.angular_velocity) = (velocity.to_array(), spin.to_array());
         }
     }
 }
 
-impl EngineComponent for BodySpec {
-    const NAME: &'static str = "body";
+pub enum Push {
+    Force { force: Vector, at: Vector },
+    Torque(Vector),
+    Impulse { impulse: Vector, at: Vector },
+    AngularImpulse(Vector),
+}
 
-    fn check(&self) -> Result<(), String> {
-        self.size.iter().try_for_each(|&side| require_range("size", side, 0.01..=100_000.0))?;
-        self.centre_of_mass
-            .iter()
-            .try_for_each(|&it| require_range("centre_of_mass", it, -100.0..=100.0))?;
-        require_range("mass", self.mass, 0.01..=10_000_000.0)?;
-        require_range("friction", self.friction, 0.0..=10.0)?;
-        require_range("drag", self.drag, 0.0..=100.0)?;
-        require_range("spin_drag", self.spin_drag, 0.0..=100.0)
+impl World {
+    /// A body's velocity along its own axes, in metres a second.
+    pub fn local_velocity(&self, object: Object) -> Option<Vec3> {
+        Some(numbers::vec3(
+            self.objects.frame(object)?.rotation.inverse() * self.velocities(object)?.0,
+        ))
     }
 
-    fn attach(&self, world: &mut World, object: Object) {
-        let Some(transform) = world.transform(object).filter(|_| world.side == Side::Server) else {
+    pub(super) fn body_handle(&self, object: Object) -> Option<RigidBodyHandle> {
+        self.objects.part(object).map(|body: &HasBody| body.0)
+    }
+
+    /// The nearest object with a body, from this one upwards.
+    pub(super) fn carrier(&self, object: Object) -> Option<(Object, RigidBodyHandle)> {
+        let awake = self.objects.line(object).filter(|&above| self.objects.is_awake(above));
+        awake.into_iter().find_map(|above| Some((above, self.body_handle(above)?)))
+    }
+
+    fn body(&self, object: Object) -> Option<&RigidBody> {
+        self.physics.rapier.bodies.get(self.body_handle(object)?)
+    }
+
+    pub(crate) fn is_dynamic(&self, object: Object) -> bool {
+        self.body(object).is_some_and(RigidBody::is_dynamic)
+    }
+
+    pub(crate) fn can_move(&self, object: Object) -> bool {
+        self.body(object).is_some_and(|body| !body.is_fixed())
+    }
+
+    pub(crate) fn mass(&self, object: Object) -> Option<f32> {
+        self.stored(object).map(|body: BodyFields| body.mass)
+    }
+
+    /// The velocity and the spin. Those of a kinematic body are the ones that it was given.
+    pub(crate) fn velocities(&self, object: Object) -> Option<(Vector, Vector)> {
+        let given = self.physics.kinematic.get(&object).copied();
+        given.or_else(|| self.body(object).map(|body| (body.linvel(), body.angvel())))
+    }
+
+    pub(crate) fn set_velocities(&mut self, object: Object, velocity: Vector, spin: Vector) {
+        let (velocity, spin) =
+            (velocity.clamp_length_max(MAX_SPEED), spin.clamp_length_max(MAX_SPIN));
+        if let Some(given) = self.physics.kinematic.get_mut(&object) {
+            *given = (velocity, spin);
+        } else if let Some(handle) = self.body_handle(object).filter(|_| self.is_dynamic(object)) {
+            self.physics.rapier.bodies[handle].set_linvel(velocity, true);
+            self.physics.rapier.bodies[handle].set_angvel(spin, true);
+        }
+    }
+
+    /// It has no effect on a kinematic body.
+    pub(crate) fn push(&mut self, object: Object, push: Push) {
+        // The centre of mass and the inertia must be those of its colliders as they are now.
+        self.sync_colliders();
+        let Some(handle) = self.body_handle(object).filter(|_| self.is_dynamic(object)) else {
             return;
         };
-        let [x, y, z, ..] = transform.to_array();
-        let kind = if self.fixed { RigidBodyType::Fixed } else { RigidBodyType::Dynamic };
-        let body = RigidBodyBuilder::new(kind).translation(Vector::new(x, y, z));
-        let half = Vector::from_array(self.size) / 2.0;
-        let mut mass = MassProperties::from_cuboid(1.0, half);
-        mass.set_mass(self.mass, true);
-        mass.local_com = Vector::from_array(self.centre_of_mass);
-        let collider = ColliderBuilder::cuboid(half.x, half.y, half.z)
-            .friction(self.friction)
-            .mass_properties(mass);
-        let (handle, _) = world
-            .physics
-            .0
-            .insert(body.linear_damping(self.drag).angular_damping(self.spin_drag), collider);
-        world.insert_part(object, HasBody(handle));
+        let body = &mut self.physics.rapier.bodies[handle];
+        match push {
+            Push::Force { force, at } => body.add_force_at_point(force, at, true),
+            Push::Torque(torque) => body.add_torque(torque, true),
+            Push::Impulse { impulse, at } => body.apply_impulse_at_point(impulse, at, true),
+            Push::AngularImpulse(impulse) => body.apply_torque_impulse(impulse, true),
+        }
+        limit_velocity(body);
+    }
+
+    /// Spreads a body's mass evenly through its solid colliders.
+    pub(super) fn weigh(&mut self, object: Object) {
+        let Some((handle, fields)) =
+            self.body_handle(object).zip(self.stored::<BodyFields>(object))
+        else {
+            return;
+        };
+        let PhysicsWorld { bodies, colliders, .. } = &mut self.physics.rapier;
+        let solid = bodies[handle]
+            .colliders()
+            .iter()
+            .map(|&it| &colliders[it])
+            .filter(|it| !it.is_sensor());
+        let parts = solid.filter_map(|it| {
+            Some(it.shape().mass_properties(1.0).transform_by(it.position_wrt_parent()?))
+        });
+        let sum = parts
+            .reduce(|sum, part| sum + part)
+            .filter(|it| it.principal_inertia().min_element() > 0.0);
+        let mut mass = sum.unwrap_or_else(|| MassProperties::from_cuboid(1.0, Vector::splat(0.5)));
+        mass.set_mass(fields.mass, true);
+        mass.local_com = fields.centre_of_mass.map_or(mass.local_com, Vector::from);
+        bodies[handle].set_additional_mass_properties(mass, true);
+        bodies[handle].recompute_mass_properties_from_colliders(colliders);
+    }
+
+    /// Moves each kinematic body's object by its velocity. Returns where the bodies must go.
+    pub(super) fn kinematic_targets(&mut self, dt: f32) -> Vec<(RigidBodyHandle, Pose)> {
+        let mut all =
+            Vec::from_iter(self.physics.kinematic.iter().map(|(&object, &given)| (object, given)));
+        all.retain(|&(object, _)| self.objects.is_awake(object));
+        for &(object, (velocity, spin)) in all.iter().filter(|it| it.1 != Default::default()) {
+            let Some(frame) = self.objects.frame(object) else { continue };
+            let rotation = (Rotation::from_scaled_axis(spin * dt) * frame.rotation).normalize();
+            let next = Frame { position: frame.position + velocity * dt, rotation, ..frame };
+            self.move_to(object, next.clamped(), Mover::Physics);
+        }
+        let target = |&(object, _): &(Object, _)| {
+            Some((self.body_handle(object)?, self.objects.frame(object)?.pose()))
+        };
+        all.iter().filter_map(target).collect()
     }
 }

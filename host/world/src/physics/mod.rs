@@ -1,15 +1,24 @@
 //! Rigid bodies, on rapier. Only the server simulates; a client is sent the transforms.
 
+mod articulations;
 mod body;
+mod character;
+mod colliders;
+mod contacts;
+mod joint_fields;
+mod joint_load;
+mod joints;
+mod layers;
+mod queries;
 mod wheels;
 
-use bevy_ecs::component::Component;
-use rapier3d::prelude::*;
-use towbar::Vec3;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::objects::Placement;
-use crate::{Object, World, numbers};
-pub use body::BodySpec;
+use rapier3d::prelude::*;
+
+use crate::objects::{Frame, Mover};
+use crate::{Object, World};
+pub use body::Push;
 pub use wheels::{Suspension, WheelInput, WheelMount, WheelState};
 
 // However hard mods push, a body stays within what the solver can work with.
@@ -17,72 +26,132 @@ const MAX_ACCELERATION: f32 = 10_000.0;
 const MAX_SPEED: f32 = 1_000.0;
 const MAX_SPIN: f32 = 100.0;
 
-#[derive(Default)]
-pub struct Physics(PhysicsWorld);
+/// Into how many parts the solver divides a tick.
+const SUBSTEPS: usize = 4;
 
-#[derive(Component)]
-struct HasBody(RigidBodyHandle);
+#[derive(Default)]
+pub struct Physics {
+    rapier: PhysicsWorld,
+    /// Each with the velocity and the spin that it was given.
+    kinematic: BTreeMap<Object, (Vector, Vector)>,
+    /// The objects whose collider must be made anew, and those whose collider has only moved.
+    stale: BTreeSet<Object>,
+    shifted: BTreeSet<Object>,
+    /// The bodies whose mass or colliders have changed.
+    unweighed: BTreeSet<Object>,
+    layers: layers::Layers,
+    contacts: contacts::Contacts,
+    joints: BTreeMap<Object, joints::Linkage>,
+    articulations: articulations::Articulations,
+    wheeled: BTreeMap<Object, wheels::Wheels>,
+}
+
+/// Each body and collider carries the key of its object.
+fn object_of(user_data: u128) -> Object {
+    Object(user_data as u64)
+}
 
 impl World {
+    pub(crate) fn define_physics(&mut self) {
+        self.define_component::<body::BodyFields>();
+        self.define_component::<colliders::ColliderFields>();
+        self.define_component::<joint_fields::JointFields>();
+        self.define_component::<character::CharacterFields>();
+    }
+
     /// Moves every body on by one tick, and clears the forces on it.
     pub fn step_physics(&mut self, dt: f32) {
+        self.sync_colliders();
+        self.sync_joints();
         self.step_wheels(dt);
-        let physics = &mut self.physics.0;
-        let moving: Vec<RigidBodyHandle> = physics
-            .rigid_bodies()
-            .filter(|it| it.1.is_dynamic() && !it.1.is_sleeping())
-            .map(|it| it.0)
-            .collect();
-        moving.iter().for_each(|&handle| limit_motion(&mut physics.bodies[handle]));
-        physics.integration_parameters.dt = dt;
-        physics.step();
-        for handle in moving {
-            physics.bodies[handle].reset_forces(false);
-            physics.bodies[handle].reset_torques(false);
+        self.physics.prepare_articulations(dt);
+        let targets = self.kinematic_targets(dt);
+        let rapier = &mut self.physics.rapier;
+        let is_moving =
+            |body: &RigidBody| body.is_dynamic() && body.is_enabled() && !body.is_sleeping();
+        let moving =
+            Vec::from_iter(rapier.rigid_bodies().filter(|it| is_moving(it.1)).map(|it| it.0));
+        moving.iter().for_each(|&handle| limit_motion(&mut rapier.bodies[handle]));
+        // rapier keeps a joint's load for its last substep only, and a crash is over by then.
+        let steps = if self.physics.can_a_joint_break() { SUBSTEPS } else { 1 };
+        for left in (1..=steps).rev() {
+            self.physics.step(dt / steps as f32, SUBSTEPS / steps, &targets, 1.0 / left as f32);
+            self.note_contacts();
         }
-        for (has_body, mut placement) in
-            self.ecs.query::<(&HasBody, &mut Placement)>().iter_mut(&mut self.ecs)
-        {
-            let body = &physics.bodies[has_body.0];
-            placement.0.position = numbers::vec3(body.translation());
-            placement.0.rotation = numbers::quat(*body.rotation());
+        self.physics.note_articulations();
+        self.write_back(&moving);
+        self.signal_contacts();
+        self.break_joints(steps);
+    }
+
+    fn write_back(&mut self, moved_before: &[RigidBodyHandle]) {
+        let (rapier, mut poses) = (&mut self.physics.rapier, Vec::new());
+        let moved = moved_before.iter().copied().chain(rapier.islands.active_bodies());
+        for handle in Vec::from_iter(moved) {
+            let body = &rapier.bodies[handle];
+            if body.is_dynamic() && body.position().is_finite() {
+                poses.push((object_of(body.user_data), *body.position()));
+            }
         }
-    }
-
-    /// A body's velocity along its own axes, in metres a second.
-    pub fn local_velocity(&self, object: Object) -> Option<Vec3> {
-        self.body(object).map(|body| numbers::vec3(body.rotation().inverse() * body.linvel()))
-    }
-
-    pub(crate) fn body(&self, object: Object) -> Option<&RigidBody> {
-        self.physics.0.bodies.get(self.part::<HasBody>(object)?.0)
-    }
-
-    pub(crate) fn body_mut(&mut self, object: Object) -> Option<&mut RigidBody> {
-        let handle = self.part::<HasBody>(object)?.0;
-        self.physics.0.bodies.get_mut(handle)
-    }
-
-    pub(crate) fn teleport(&mut self, object: Object, position: Vector, rotation: Rotation) {
-        if let Some(Placement(transform)) = self.part_mut(object) {
-            (transform.position, transform.rotation) =
-                (numbers::vec3(position), numbers::quat(rotation));
+        for &handle in moved_before {
+            rapier.bodies[handle].reset_forces(false);
+            rapier.bodies[handle].reset_torques(false);
         }
-        if let Some(body) = self.body_mut(object) {
-            body.set_position(Pose::from_parts(position, rotation), true);
+        poses.sort_by_key(|(object, _)| *object);
+        poses.dedup_by_key(|(object, _)| *object);
+        for (object, pose) in poses {
+            let Some(frame) = self.objects.frame(object) else { continue };
+            let now = Frame { position: pose.translation, rotation: pose.rotation, ..frame };
+            if now != frame {
+                self.move_to(object, now.clamped(), Mover::Physics);
+            }
         }
     }
 
-    pub(crate) fn enable_body(&mut self, object: Object, enabled: bool) {
-        if let Some(body) = self.body_mut(object) {
-            body.set_enabled(enabled);
+    /// An object has moved in the world, or changed its size.
+    pub(crate) fn follow_in_physics(&mut self, object: Object, mover: Mover) {
+        let has_collider = self.objects.part::<colliders::HasCollider>(object).is_some();
+        let is_dynamic = self.is_dynamic(object);
+        if mover == Mover::Physics && is_dynamic {
+            return;
+        }
+        self.physics.shifted.extend(has_collider.then_some(object));
+        let Some((handle, frame)) = self.body_handle(object).zip(self.objects.frame(object)) else {
+            return;
+        };
+        if mover == Mover::Teleport || !self.physics.kinematic.contains_key(&object) {
+            self.physics.disturb(handle);
+            self.physics.rapier.bodies[handle].set_position(frame.pose(), true);
         }
     }
 
-    pub(crate) fn remove_body(&mut self, object: Object) {
-        if let Some(&HasBody(handle)) = self.part(object) {
-            self.physics.0.remove_body(handle);
+    /// Its collider may belong to another body now.
+    pub(crate) fn rebuild_physics(&mut self, object: Object) {
+        self.physics.stale.extend((self.side == towbar::Side::Server).then_some(object));
+    }
+
+    pub(crate) fn enable_in_physics(&mut self, object: Object, is_enabled: bool) {
+        self.rebuild_physics(object);
+        if let Some(handle) = self.body_handle(object) {
+            self.physics.disturb(handle);
+            self.physics.rapier.bodies[handle].set_enabled(is_enabled);
+            self.objects.family(object).into_iter().for_each(|member| self.rebuild_physics(member));
         }
+    }
+}
+
+impl Physics {
+    /// Each kinematic body covers a `share` of the rest of its way.
+    fn step(&mut self, dt: f32, substeps: usize, targets: &[(RigidBodyHandle, Pose)], share: f32) {
+        for (handle, target) in targets {
+            let body = &mut self.rapier.bodies[*handle];
+            let next = if share < 1.0 { body.position().lerp(target, share) } else { *target };
+            body.set_next_kinematic_position(next);
+        }
+        let parameters = &mut self.rapier.integration_parameters;
+        (parameters.dt, parameters.num_solver_iterations) = (dt, substeps);
+        self.rapier.step_with_events(&self.layers, &());
+        self.add_joint_loads(dt / substeps as f32);
     }
 }
 
@@ -95,6 +164,10 @@ fn limit_motion(body: &mut RigidBody) {
         body.add_force(force.clamp_length_max(limit), false);
         body.add_torque(torque.clamp_length_max(limit), false);
     }
+    limit_velocity(body);
+}
+
+fn limit_velocity(body: &mut RigidBody) {
     body.set_linvel(body.linvel().clamp_length_max(MAX_SPEED), false);
     body.set_angvel(body.angvel().clamp_length_max(MAX_SPIN), false);
 }

@@ -39,8 +39,12 @@ pub fn component(_arguments: TokenStream, item: TokenStream) -> TokenStream {
 }
 
 /// Describes a struct's fields to the host, which then owns their values.
-/// `#[replicated]` on a field sends each change from the server to the clients.
-#[proc_macro_derive(Fields, attributes(replicated))]
+/// Doc comments become the help that editors show. On an enum, it makes a choice for such a field.
+///
+/// - `#[replicated]` sends each change of a field from the server to the clients.
+/// - `#[unit("m/s")]` and `#[range(0.0..=1.0)]` describe its numbers.
+/// - `#[renamed_from(old)]` on a field, and `#[removed(old, older)]` on the struct, let older files load.
+#[proc_macro_derive(Fields, attributes(replicated, unit, range, renamed_from, removed))]
 pub fn derive_fields(item: TokenStream) -> TokenStream {
     let input = parse_macro_input!(item as DeriveInput);
     fields::derive(&input).unwrap_or_else(Error::into_compile_error).into()

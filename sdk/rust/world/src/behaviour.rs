@@ -1,53 +1,16 @@
 //! Components: plain structs whose fields the host owns, and whose methods run once per object.
 
-use towbar_sdk::Result;
-use towbar_sdk::glue::{Decode, Encode, Guest, Reader};
+use towbar_sdk::glue::Reader;
 use towbar_sdk::idl::abi;
-use towbar_sdk::math::{Quat, Vec3};
+use towbar_sdk::{ErrorKind, Result};
 
-use crate::{ComponentType, Field, FieldType, Object, Phases, components};
-
-/// A type that a component's field can have.
-#[diagnostic::on_unimplemented(
-    note = "a component's fields are `bool`, `i64`, `f32`, `String`, `Vec3` or `Quat`"
-)]
-pub trait FieldValue: Encode<Guest> + Decode<Guest> {
-    #[doc(hidden)]
-    fn describe(name: &str, replicated: bool) -> Field;
-}
-
-macro_rules! field_values {
-    ($($type:ty => $kind:ident),*) => {$(
-        impl FieldValue for $type {
-            fn describe(name: &str, replicated: bool) -> Field {
-                Field { name: name.into(), kind: FieldType::$kind, replicated }
-            }
-        }
-    )*};
-}
-
-field_values!(
-    bool => Boolean, i64 => Integer, f32 => Float, String => Text, Vec3 => Vector, Quat => Rotation
-);
-
-/// A struct whose fields are described to the host. Derive it; `Default` gives their defaults.
-pub trait Fields: Default + 'static {
-    /// The struct's name in snake case. Blueprints know it as `<mod id>.<name>`.
-    const NAME: &'static str;
-
-    #[doc(hidden)]
-    fn describe() -> Vec<Field>;
-
-    #[doc(hidden)]
-    fn write_row(&self, row: &mut Vec<u8>);
-
-    #[doc(hidden)]
-    fn read_row(row: &mut Reader<'_>) -> Result<Self>;
-}
+use crate::fields::{full_name, layout, row_of};
+use crate::{Fields, Object, Phases, Signal, components, signals};
 
 /// What a component does. Mark the `impl` with `#[component]`, and [`register`] it in `start`.
 ///
-/// An error is logged, and the other objects still get their turn.
+/// An error is logged, and the other objects still get their turn. On the client, changes to
+/// replicated fields are not kept.
 #[allow(unused_variables)]
 pub trait Component: Fields {
     /// The phases that it has methods for. `#[component]` fills this in.
@@ -55,6 +18,16 @@ pub trait Component: Fields {
 
     /// Within a mod, components with a lower order run first.
     const ORDER: i32 = 0;
+
+    /// Once on each side, when it has been added.
+    fn created(&mut self, object: Object) -> Result<()> {
+        Ok(())
+    }
+
+    /// Once on each side, after `created` of all that was made with it.
+    fn ready(&mut self, object: Object) -> Result<()> {
+        Ok(())
+    }
 
     /// Each tick on the server, before physics.
     fn pre_tick(&mut self, object: Object, dt: f32) -> Result<()> {
@@ -66,24 +39,63 @@ pub trait Component: Fields {
         Ok(())
     }
 
-    /// Each tick on the client. Changes to replicated fields are not kept there.
+    /// Each tick on the client, after the server's changes have arrived.
     fn client_tick(&mut self, object: Object, dt: f32) -> Result<()> {
+        Ok(())
+    }
+
+    /// Each frame on the client.
+    fn update(&mut self, object: Object, dt: f32) -> Result<()> {
+        Ok(())
+    }
+
+    /// Once on each side, just before it or its object goes.
+    fn destroyed(&mut self, object: Object) -> Result<()> {
         Ok(())
     }
 }
 
 /// Tells the host about a component. Call it from `start`, on both sides.
 pub fn register<C: Component>() -> Result<()> {
-    let mut defaults = Vec::new();
-    C::default().write_row(&mut defaults);
-    let component = ComponentType {
-        name: C::NAME.into(),
-        order: C::ORDER,
-        phases: C::PHASES,
-        fields: C::describe(),
-        defaults,
-    };
-    components::define(&component, run::<C>).map(drop)
+    components::define(&layout::<C>(), C::ORDER, C::PHASES, run::<C>).map(drop)
+}
+
+/// Adds the handler `<mod id>.<name>`, which is a method of the component of a connection's target.
+/// Call it from `start`.
+pub fn on_signal<C: Component>(
+    name: &str,
+    method: fn(&mut C, Object, Signal) -> Result<()>,
+) -> Result<()> {
+    signals::define_handler(name, move |target, signal| {
+        target.change(|own: &mut C| method(own, target, signal))?
+    })
+    .map(drop)
+}
+
+impl Object {
+    /// A copy of one of this mod's components, if the object has it. Within a phase of that same
+    /// component, it is as it was when the phase began.
+    pub fn read<C: Component>(&self) -> Result<Option<C>> {
+        self.row(&full_name::<C>())?.map(|row| C::read(&mut Reader::new(&row))).transpose()
+    }
+
+    /// Sets all the fields of one of this mod's components.
+    pub fn write<C: Component>(&self, component: &C) -> Result<()> {
+        self.set_row(&full_name::<C>(), &row_of(component))
+    }
+
+    /// Reads a component, lets `change` work on it, and writes it back.
+    pub fn change<C: Component, R>(&self, change: impl FnOnce(&mut C) -> R) -> Result<R> {
+        let Some(mut component) = self.read::<C>()? else {
+            return Err(ErrorKind::NotFound.because(format!(
+                "`{}` has no `{}`",
+                self.name()?,
+                full_name::<C>()
+            )));
+        };
+        let result = change(&mut component);
+        self.write(&component).map(|()| result)
+    }
 }
 
 fn run<C: Component>(
@@ -92,19 +104,23 @@ fn run<C: Component>(
     objects: Vec<Object>,
     rows: Vec<u8>,
 ) -> Result<Vec<u8>> {
-    let method = match phase {
+    let method: fn(&mut C, Object, f32) -> Result<()> = match phase {
+        Phases::CREATED => |own, object, _| own.created(object),
+        Phases::READY => |own, object, _| own.ready(object),
         Phases::PRE_TICK => C::pre_tick,
         Phases::TICK => C::tick,
         Phases::CLIENT_TICK => C::client_tick,
+        Phases::UPDATE => C::update,
+        Phases::DESTROYED => |own, object, _| own.destroyed(object),
         _ => return Ok(rows),
     };
     let (mut before, mut after) = (Reader::new(&rows), Vec::with_capacity(rows.len()));
     for object in objects {
-        let mut component = C::read_row(&mut before)?;
+        let mut component = C::read(&mut before)?;
         if let Err(error) = method(&mut component, object, dt) {
             abi::hook_failed(&format!("{}: {error}", C::NAME));
         }
-        component.write_row(&mut after);
+        component.write(&mut after);
     }
     Ok(after)
 }

@@ -16,31 +16,38 @@ use crate::Global;
 use crate::game::GameInfo;
 use crate::output::{Outcome, Output};
 use crate::project::{Language, Target};
+use crate::workbench::{TESTS, scenario_files};
 
 #[derive(Args)]
 pub struct Build {
     /// The mod project
     #[arg(value_name = "DIR", default_value = ".")]
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// What to build the code as
     #[arg(long, value_enum, default_value_t = Targets::Wasm)]
-    target: Targets,
+    pub target: Targets,
     /// The folder to put the mod's own folder in [default: DIR/build]
     #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Build without optimisation
     #[arg(long)]
-    debug: bool,
+    pub debug: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Targets {
+pub enum Targets {
     /// A sandboxed module, which runs everywhere
     Wasm,
     /// A library for this system
     Native,
     /// Both
     All,
+}
+
+impl Targets {
+    pub fn with_native(is_wanted: bool) -> Self {
+        if is_wanted { Self::All } else { Self::Wasm }
+    }
 }
 
 impl Build {
@@ -62,7 +69,7 @@ impl Build {
                     .conclude(&self.folder, output);
             }
         };
-        let findings = Findings::of_mod(&folder, &game);
+        let findings = Findings::of_mod(&folder, Some(&self.folder), &game, global);
         write_atomically(&folder.join("description.json"), description(&findings))?;
         if findings.errors.is_empty() {
             output.line(format_args!("Built {}", Inert(folder.display())));
@@ -71,7 +78,7 @@ impl Build {
     }
 
     /// The mod's folder, or what is wrong with the project. Nothing is written unless it compiles.
-    fn build(&self, project: &ModFiles, game: &GameInfo) -> Result<Result<PathBuf, Problem>> {
+    pub fn build(&self, project: &ModFiles, game: &GameInfo) -> Result<Result<PathBuf, Problem>> {
         let id = &project.manifest().id;
         let targets: &[Target] = match self.target {
             Targets::Wasm => &[Target::Wasm],
@@ -106,8 +113,24 @@ impl Build {
             "--out would put the mod on top of its project"
         );
         files.iter().try_for_each(|(name, bytes)| write_atomically(&folder.join(name), bytes))?;
+        copy_scenarios(&self.folder, &folder)?;
         Ok(write_packs(&packs, &folder)?.map(|()| folder))
     }
+}
+
+/// So that a built mod can be tested without its project.
+fn copy_scenarios(project: &Path, built: &Path) -> Result<()> {
+    if built.join("description.json").exists() {
+        scenario_files(built)?.into_iter().try_for_each(fs::remove_file)?;
+    }
+    for path in scenario_files(project)? {
+        fs::create_dir_all(built.join(TESTS))?;
+        write_atomically(
+            &built.join(TESTS).join(path.file_name().unwrap_or_default()),
+            fs::read(&path)?,
+        )?;
+    }
+    Ok(())
 }
 
 fn write_packs(packs: &[Arc<Pack>], folder: &Path) -> Result<Result<(), Problem>> {
@@ -137,8 +160,10 @@ fn description(findings: &Findings) -> String {
         names.sort();
         names
     };
+    let mut description = json!({ "format": 1, "imports": names(&findings.imports), "hooks": names(&findings.hooks) });
+    findings.definitions.iter().for_each(|(key, list)| description[key] = list.clone());
     format!(
-        "{:#}\n",
-        json!({ "format": 1, "imports": names(&findings.imports), "hooks": names(&findings.hooks) })
+        "{description:#}
+"
     )
 }

@@ -4,17 +4,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::json;
-use towbar::catalog::text::Inert;
+use serde_json::{Map, Value, json};
+use towbar::catalog::text::{Inert, fold};
 use towbar::catalog::{ModFiles, Pack, Plan, Problem};
-use towbar::{Backend, Descriptor, Options, Prepared};
+use towbar::{Backend, Descriptor, Options, Prepared, Side};
 use towbar_codegen::Idl;
-use towbar_harness::{Game, Session, Setup};
+use towbar_harness::Game;
 use towbar_sandbox::Sandbox;
+use towbar_world::HasWorld;
 
+use super::schema::{definitions, name_of};
 use crate::Global;
-use crate::game::{GameInfo, described_api};
+use crate::game::{GameInfo, SANDBOX, described_api};
 use crate::output::{Outcome, Output};
+use crate::workbench::{Building, Workbench, started};
 
 #[derive(Args)]
 pub struct Check {
@@ -28,6 +31,8 @@ pub struct Findings {
     pub warnings: Vec<Problem>,
     pub imports: Vec<Descriptor>,
     pub hooks: Vec<Descriptor>,
+    /// Its own components, types of asset, handlers and actions.
+    pub definitions: Map<String, Value>,
 }
 
 impl Check {
@@ -37,7 +42,7 @@ impl Check {
             let damage = Pack::open(&self.path).and_then(|pack| pack.verify()).err();
             Findings { errors: damage.into_iter().collect(), ..Findings::default() }
         } else {
-            Findings::of_mod(&self.path, &global.game()?)
+            Findings::of_mod(&self.path, None, &global.game()?, global)
         };
         if findings.errors.is_empty() {
             output.line(format_args!("{} is sound.", Inert(self.path.display())));
@@ -47,8 +52,8 @@ impl Check {
 }
 
 impl Findings {
-    /// Checks every file of a mod. It runs no native code.
-    pub fn of_mod(path: &Path, game: &GameInfo) -> Self {
+    /// Checks every file of a mod. It runs no native code. Its dependencies may lie beside its `project`.
+    pub fn of_mod(path: &Path, project: Option<&Path>, game: &GameInfo, global: &Global) -> Self {
         let mut findings = Self::default();
         let described = described_api(&game.idl);
         // Once for its wasm and once for its library. Preparing only reads them.
@@ -70,16 +75,58 @@ impl Findings {
                 .extend(files.packs().iter().flatten().filter_map(|pack| pack.verify().err()));
             findings.warn_of_capabilities(files);
             findings.warn_of_deprecations(&game.idl);
-            let stands_alone =
-                files.manifest().dependencies.is_empty() && main.backend() != Backend::Native;
-            if game.is_sandbox && stands_alone && findings.errors.is_empty() {
-                findings.errors.extend(try_starting(path));
+            if game.is_sandbox && main.backend() != Backend::Native && findings.errors.is_empty() {
+                findings.try_starting(files, project, global);
             }
         }
         for problem in findings.errors.iter_mut().chain(&mut findings.warnings) {
             *problem = problem.clone().within(main.id());
         }
         findings
+    }
+
+    /// Its files can be checked only against the components that it defines as it starts.
+    fn try_starting(&mut self, files: &ModFiles, project: Option<&Path>, global: &Global) {
+        let gather = |path: &Path| {
+            Workbench::gather(&[path.into()], global.home(SANDBOX).ok(), Building::Never)
+        };
+        let bench = gather(files.path()).or_else(|error| project.map_or(Err(error), gather));
+        let id = files.manifest().id.clone();
+        let needed = bench
+            .iter()
+            .flat_map(|bench| &bench.mods)
+            .filter(|it| it.id != id)
+            .map(|it| &*it.runnable);
+        let plan = Plan::of_paths(needed.chain([files.path()]));
+        let unmet = plan.entries().iter().find_map(|entry| entry.files().err().cloned());
+        let plan = if unmet.is_some() { Plan::alone(files.path()) } else { plan };
+        let mut session = match started(&plan, Sandbox::options()) {
+            Ok(session) => session,
+            Err(error) => return self.errors.push(Problem::new(error.to_string())),
+        };
+        for (key, list) in definitions(&mut session).as_object().into_iter().flatten() {
+            let is_own = |item: &&Value| {
+                name_of(item).rsplit_once('.').is_some_and(|it| fold(it.0) == fold(&id))
+            };
+            self.definitions.insert(
+                key.clone(),
+                list.as_array().into_iter().flatten().filter(is_own).cloned().collect(),
+            );
+        }
+        if let Some(unmet) = unmet {
+            let message =
+                format!("its blueprints and scenes were not checked, since {}", unmet.message());
+            return self.warnings.push(Problem::new(message));
+        }
+        match session.mods_that_are_out().remove(&id) {
+            Some(reason) => self.errors.push(Problem::new(reason)),
+            None => {
+                let (errors, warnings) =
+                    session.with_game(Side::Server, move |game| game.world().check_files(&id));
+                self.errors.extend(errors);
+                self.warnings.extend(warnings);
+            }
+        }
     }
 
     fn warn_of_capabilities(&mut self, files: &ModFiles) {
@@ -114,14 +161,5 @@ impl Findings {
             errors.is_empty(),
             json!({ "path": path.to_string_lossy(), "errors": errors, "warnings": warnings }),
         )
-    }
-}
-
-/// Blueprints can be checked only against the components that the mod registers as it starts.
-fn try_starting(path: &Path) -> Option<Problem> {
-    let prepared = Prepared::with_options(&Plan::alone(path), Sandbox::api(), Sandbox::options());
-    match Session::start(&prepared, &Setup::default()) {
-        Ok(session) => session.finish(&[] as &[&str]).mods.pop()?.status.reason.map(Problem::new),
-        Err(error) => Some(Problem::new(error.message())),
     }
 }

@@ -2,7 +2,9 @@
 
 pub mod build;
 pub mod check;
+pub mod determinism;
 pub mod doctor;
+mod driven;
 pub mod idl;
 pub mod idl_diff;
 #[cfg(feature = "window")]
@@ -12,14 +14,17 @@ pub mod new;
 pub mod pack;
 pub mod profile;
 pub mod run;
+pub mod scene;
+pub mod schema;
 pub mod sdk;
+pub mod test;
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
 /// A path that names nothing is a mistake in the arguments, not a broken mod.
-fn require_existing(path: &Path) -> Result<()> {
+pub fn require_existing(path: &Path) -> Result<()> {
     path.metadata().map(drop).with_context(|| format!("cannot open {}", path.display()))
 }
 

@@ -3,16 +3,19 @@
 use std::path::PathBuf;
 use std::thread;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{Args, ValueEnum};
 use towbar::catalog::text::Inert;
 use towbar::catalog::{Edit, Plan, Problem};
-use towbar::{Clock, Level, LogEntry, ModState, Prepared, Side, TICKS_PER_SECOND};
+use towbar::{
+    Clock, Determinism, Level, LogEntry, ModState, Options, Prepared, Side, TICKS_PER_SECOND,
+};
 use towbar_harness::{Game, Hold, Report, Session, Setup};
 use towbar_sandbox::Sandbox;
 
 use crate::game::SANDBOX;
 use crate::output::{Outcome, Output};
+use crate::workbench::require_sandbox;
 use crate::{Global, player};
 
 /// The text that a JSON report's log may hold, counting each line's own fields.
@@ -35,18 +38,24 @@ pub struct Run {
     /// Allow native code, and prefer it to wasm. It can do anything on this computer
     #[arg(long)]
     native: bool,
+    /// The resource path of the scene to play in [default: sandbox_res/levels/Field.scene]
+    #[arg(long, value_name = "PATH")]
+    level: Option<String>,
     /// The blueprint of the player's object [default: Vehicles/Scout]
     #[arg(long, value_name = "BLUEPRINT")]
     avatar: Option<String>,
     /// Hold an input action, always or from one tick up to another
     #[arg(long, value_name = "ACTION[@FROM..TO]")]
     hold: Vec<Hold>,
-    /// Report on the object with this name
+    /// Report on the object with this id, path or name
     #[arg(long, value_name = "OBJECT")]
     watch: Vec<String>,
-    /// The seed of the mods' random numbers
-    #[arg(long, default_value_t = 0, value_name = "N")]
-    seed: u64,
+    /// The seed of the mods' random numbers [default: 0, or a new one with determinism off]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How far results must repeat: off, local or cross-platform
+    #[arg(long, default_value = "local", value_name = "LEVEL")]
+    determinism: Determinism,
     /// Do not time the mods, which makes the whole report repeat exactly
     #[arg(long)]
     no_timing: bool,
@@ -60,10 +69,7 @@ enum Runtime {
 
 impl Run {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
-        ensure!(
-            global.game.is_none(),
-            "`towbar run` runs only the sandbox; start another game by itself"
-        );
+        require_sandbox(global, "run")?;
         let mut session = self.start(global, output)?;
         let mut log = KeptLog::default();
         let mut clock = Clock::new();
@@ -88,8 +94,9 @@ impl Run {
 
     fn start(&self, global: &Global, output: &mut Output) -> Result<Session<Sandbox>> {
         self.mods.iter().try_for_each(|path| super::require_existing(path))?;
-        Sandbox::new(Side::Client).hold(&self.hold.iter().map(Hold::action).collect::<Vec<_>>())?;
-        let options = Sandbox::options().seed(self.seed).timing(!self.no_timing);
+        let options = Sandbox::options().determinism(self.determinism).timing(!self.no_timing);
+        let options =
+            self.seed.into_iter().fold(options.storage_home(global.home(SANDBOX)?), Options::seed);
         let plan = self.plan(global, output)?.prefer_native(self.native);
         let prepared = Prepared::with_options(&plan, Sandbox::api(), options);
         let shown = |problem: Problem| match (self.mods.is_empty(), problem.fix()) {
@@ -110,8 +117,15 @@ impl Run {
             }
         }
         let mut setup = Setup::default();
-        setup.avatar.clone_from(&self.avatar);
-        Ok(Session::start(&prepared, &setup)?)
+        (setup.avatar, setup.level) = (self.avatar.clone(), self.level.clone());
+        let start = || -> towbar::Result<_> {
+            let mut session = Session::start(&prepared, &setup)?;
+            self.hold
+                .iter()
+                .try_for_each(|hold| session.set_input(hold.action(), 0.0))
+                .map(|()| session)
+        };
+        start().map_err(|error| anyhow::anyhow!("{}", Inert(error)))
     }
 
     fn plan(&self, global: &Global, output: &mut Output) -> Result<Plan> {

@@ -69,7 +69,11 @@ impl Language {
     pub fn lay_out_sdk(self, project: &Path, game: &GameInfo) -> Result<()> {
         let mut files = Files::default();
         match self {
-            Self::Rust => files = rust::sdk(game),
+            Self::Rust => {
+                files = rust::sdk(game);
+                // For `cargo test`, which needs a host.
+                files.add("command", std::env::current_exe()?.to_string_lossy());
+            }
             Self::C | Self::Cpp => files.add_folder("c", game.idl.c_guest()),
             Self::Zig => files.add_folder("zig", game.idl.zig_guest()),
             Self::Data => {}

@@ -12,6 +12,12 @@ static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../sdk/template
 
 const IGNORED: &str = "/.towbar/\n/build/\n";
 
+/// The command can host no other game.
+const TESTING: &str = "
+[dev-dependencies]
+towbar-testing = { path = \".towbar/sdk/rust/testing\" }
+";
+
 pub fn fill(language: Language, id: &str, game: &GameInfo) -> Files {
     let (folder, ignored) = match language {
         Language::Rust => ("rust/", "/target/\n"),
@@ -28,6 +34,7 @@ pub fn fill(language: Language, id: &str, game: &GameInfo) -> Files {
         let text = text
             .replace("{{package}}", &package_name(id))
             .replace("{{bindings}}", &rust::bindings_package(game))
+            .replace("{{testing}}", if game.is_sandbox { TESTING } else { "" })
             .replace("{{id}}", id);
         // The suffix keeps Cargo from taking the template for a package.
         files.add(path.trim_end_matches(".in").replace("ID_res", &format!("{id}_res")), text);

@@ -1,7 +1,10 @@
 //! Calls every function of the sandbox's APIs, on both sides, and logs what each gave.
 
 mod core_calls;
+mod data_calls;
 mod maths;
+mod object_calls;
+mod physics_calls;
 mod world_calls;
 
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -33,6 +36,8 @@ impl Mod for Conformance {
         trace!(STARTS.fetch_add(1, Ordering::Relaxed));
         core_calls::run();
         maths::run();
+        data_calls::start()?;
+        object_calls::start()?;
         self.scene.start()
     }
 
@@ -47,6 +52,11 @@ impl Mod for Conformance {
             1..=12 => return Err("the same failure again".into()),
             30 => self.scene.drive()?,
             31 => self.scene.despawn()?,
+            32 => self.scene.look_at_what_is_gone()?,
+            33 => trace!(levels::load("conformance_res/levels/Yard.scene")),
+            34 => object_calls::change()?,
+            35 => physics_calls::run()?,
+            36 => data_calls::run()?,
             LAST_TICK => panic!("the end, at {} s", time::seconds()),
             _ => {}
         }
@@ -57,6 +67,10 @@ impl Mod for Conformance {
         if time::tick() == 32 {
             trace!((dt, Object::all()?.len()));
             self.scene.look()?;
+        } else if time::tick() == 37 {
+            object_calls::look()?;
+            object_calls::listen()?;
+            data_calls::run()?;
         }
         Ok(())
     }
@@ -70,6 +84,29 @@ impl Mod for Conformance {
 
     fn stop(&mut self) -> Result<()> {
         trace!(time::tick());
+        Ok(())
+    }
+}
+
+#[export]
+impl WorldHooks for Conformance {
+    fn level_loaded(&mut self, path: String) -> Result<()> {
+        trace!((path, levels::current(), levels::all()));
+        Ok(())
+    }
+
+    fn level_unloading(&mut self, path: String) -> Result<()> {
+        trace!((path, Object::all()?.len()));
+        Ok(())
+    }
+
+    fn timer_fired(&mut self, name: String) -> Result<()> {
+        trace!((&name, timers::left(&name), timers::stop(&name)));
+        Ok(())
+    }
+
+    fn message_received(&mut self, name: String, data: Vec<u8>, sender: Option<Object>) -> Result<()> {
+        trace!((name, data, sender.map(|it| it.name())));
         Ok(())
     }
 }

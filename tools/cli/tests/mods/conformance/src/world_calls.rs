@@ -1,7 +1,7 @@
 //! The world's API and the sandbox's. On the client, much of it is refused.
 
 use towbar::prelude::*;
-use towbar::world::{ComponentType, Phases, components};
+use towbar::world::{Layout, Phases, components};
 
 use crate::trace;
 
@@ -56,15 +56,13 @@ pub struct Scene {
     kept: Option<Blueprint>,
 }
 
-fn player() -> Result<Object> {
+pub fn player() -> Result<Object> {
     Object::find("Player")?.ok_or("there is no player".into())
 }
 
 fn define(name: &str) -> Result<Subscription> {
-    let (phases, farewell) = (Phases::TICK, Farewell);
-    let (fields, defaults) = Default::default();
-    let component = ComponentType { name: name.into(), order: 0, phases, fields, defaults };
-    components::define(&component, move |_, _, _, rows| {
+    let (layout, farewell) = (Layout { name: name.into(), ..Layout::default() }, Farewell);
+    components::define(&layout, 0, Phases::TICK, move |_, _, _, rows| {
         let _ = &farewell;
         Ok(rows)
     })
@@ -125,6 +123,12 @@ impl Scene {
         trace!(player()?.despawn());
         let doomed = self.spawned[1];
         trace!((doomed.despawn(), doomed.name(), doomed.despawn()));
+        Ok(())
+    }
+
+    pub fn look_at_what_is_gone(&mut self) -> Result<()> {
+        let doomed = self.spawned[1];
+        trace!((doomed.name(), doomed.despawn()));
         let forged = Object(doomed.0.saturating_add(1 << 40));
         trace!(forged.name());
         let resource = self.kept.as_ref().ok_or("the blueprint is gone")?;

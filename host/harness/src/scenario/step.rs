@@ -1,0 +1,266 @@
+//! One step of a scenario: as it is written, and what it means.
+
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+use towbar::{LogEntry, Side, Vec2};
+
+#[derive(Clone)]
+pub struct Step {
+    /// How many ticks have run when it is taken.
+    pub tick: u64,
+    /// Among the file's steps.
+    pub place: usize,
+    pub action: Action,
+}
+
+#[derive(Clone)]
+pub enum Action {
+    Input(String, f32),
+    Mouse(Vec2),
+    Set(Field, Value),
+    Look(Side, Field, Vec<Expected>),
+    /// Without a number, at least one.
+    Count(Event, u64, Option<u64>),
+}
+
+#[derive(Clone)]
+pub struct Field {
+    pub object: String,
+    pub component: Option<String>,
+    pub pointer: String,
+}
+
+#[derive(Clone)]
+pub enum Expected {
+    Equals(Value),
+    Near(Value, f64),
+    Above(f64),
+    Below(f64),
+    Exists(bool),
+}
+
+#[derive(Clone)]
+pub enum Event {
+    /// Each key that is given must have this value.
+    Signal(Vec<(&'static str, String)>),
+    Log(String, Option<Side>),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a step, in { }")]
+pub struct WrittenStep {
+    tick: Option<u64>,
+    press: Option<String>,
+    strength: Option<f32>,
+    release: Option<String>,
+    mouse: Option<[f32; 2]>,
+    object: Option<String>,
+    component: Option<String>,
+    field: Option<String>,
+    side: Option<WrittenSide>,
+    #[serde(default, deserialize_with = "even_null")]
+    set: Option<Value>,
+    #[serde(default, deserialize_with = "even_null")]
+    equals: Option<Value>,
+    near: Option<Value>,
+    within: Option<f64>,
+    above: Option<f64>,
+    below: Option<f64>,
+    exists: Option<bool>,
+    signal: Option<String>,
+    other: Option<String>,
+    detail: Option<String>,
+    log: Option<String>,
+    since: Option<u64>,
+    count: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum WrittenSide {
+    Server,
+    Client,
+}
+
+fn even_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(deserializer).map(Some)
+}
+
+impl WrittenStep {
+    pub fn checked(mut self, place: usize, earlier_tick: u64) -> Result<Step, String> {
+        let (tick, action) = (self.tick.unwrap_or(earlier_tick), self.take_action()?);
+        let left = [
+            ("strength", self.strength.is_some()),
+            ("release", self.release.is_some()),
+            ("mouse", self.mouse.is_some()),
+            ("object", self.object.is_some()),
+            ("component", self.component.is_some()),
+            ("field", self.field.is_some()),
+            ("side", self.side.is_some()),
+            ("set", self.set.is_some()),
+            ("equals", self.equals.is_some()),
+            ("near", self.near.is_some()),
+            ("within", self.within.is_some()),
+            ("above", self.above.is_some()),
+            ("below", self.below.is_some()),
+            ("exists", self.exists.is_some()),
+            ("other", self.other.is_some()),
+            ("detail", self.detail.is_some()),
+            ("log", self.log.is_some()),
+            ("signal", self.signal.is_some()),
+            ("since", self.since.is_some()),
+            ("count", self.count.is_some()),
+        ];
+        match left.iter().find(|(_, is_left)| *is_left) {
+            Some((key, _)) => {
+                Err(format!("`{key}` has no meaning in this step; a step does one thing"))
+            }
+            None => Ok(Step { tick, place, action }),
+        }
+    }
+
+    fn take_action(&mut self) -> Result<Action, String> {
+        if let Some(name) = self.press.take() {
+            return Ok(Action::Input(name, self.strength.take().unwrap_or(1.0)));
+        } else if let Some(name) = self.release.take() {
+            return Ok(Action::Input(name, 0.0));
+        } else if let Some([x, y]) = self.mouse.take() {
+            return Ok(Action::Mouse(Vec2 { x, y }));
+        } else if let Some(event) = self.take_event() {
+            return Ok(Action::Count(event, self.since.take().unwrap_or(0), self.count.take()));
+        }
+        let object = self
+            .object
+            .take()
+            .ok_or("a step needs `press`, `release`, `mouse`, `object`, `signal` or `log`")?;
+        let pointer = self.field.take().unwrap_or_default();
+        let pointer = if pointer.is_empty() || pointer.starts_with('/') {
+            pointer
+        } else {
+            format!("/{pointer}")
+        };
+        let field = Field { object, component: self.component.take(), pointer };
+        match self.set.take() {
+            Some(_) if field.component.is_none() => Err("`set` needs a `component`".into()),
+            Some(value) => Ok(Action::Set(field, value)),
+            None => Ok(Action::Look(
+                self.take_side().unwrap_or(Side::Server),
+                field,
+                self.take_expected()?,
+            )),
+        }
+    }
+
+    fn take_side(&mut self) -> Option<Side> {
+        self.side.take().map(|side| {
+            if matches!(side, WrittenSide::Client) { Side::Client } else { Side::Server }
+        })
+    }
+
+    fn take_event(&mut self) -> Option<Event> {
+        if self.signal.is_none() {
+            return self.log.take().map(|text| Event::Log(text, self.take_side()));
+        }
+        let keys = [
+            ("signal", &mut self.signal),
+            ("object", &mut self.object),
+            ("other", &mut self.other),
+            ("detail", &mut self.detail),
+        ];
+        Some(Event::Signal(
+            keys.into_iter().filter_map(|(key, value)| Some((key, value.take()?))).collect(),
+        ))
+    }
+
+    fn take_expected(&mut self) -> Result<Vec<Expected>, String> {
+        let near = match self.near.take() {
+            Some(value) => {
+                Some(Expected::Near(value, self.within.take().ok_or("`near` needs a `within`")?))
+            }
+            None => None,
+        };
+        let (above, below) =
+            (self.above.take().map(Expected::Above), self.below.take().map(Expected::Below));
+        let all = [
+            self.equals.take().map(Expected::Equals),
+            near,
+            above,
+            below,
+            self.exists.take().map(Expected::Exists),
+        ];
+        let all = Vec::from_iter(all.into_iter().flatten());
+        if all.is_empty() {
+            return Err("a step with an `object` needs `set`, `equals`, `near`, `above`, `below` or `exists`".into());
+        }
+        Ok(all)
+    }
+}
+
+impl Expected {
+    pub fn holds_for(&self, found: Option<&Value>) -> bool {
+        let number = found.and_then(Value::as_f64);
+        match self {
+            Self::Equals(value) => found.is_some_and(|found| is_near(value, found, 0.0)),
+            Self::Near(value, within) => found.is_some_and(|found| is_near(value, found, *within)),
+            Self::Above(limit) => number.is_some_and(|number| number > *limit),
+            Self::Below(limit) => number.is_some_and(|number| number < *limit),
+            Self::Exists(exists) => found.is_some() == *exists,
+        }
+    }
+
+    pub fn in_words(&self) -> String {
+        match self {
+            Self::Equals(value) => format!("to be {value}"),
+            Self::Near(value, within) => format!("to be within {within} of {value}"),
+            Self::Above(limit) => format!("to be above {limit}"),
+            Self::Below(limit) => format!("to be below {limit}"),
+            Self::Exists(true) => "to exist".into(),
+            Self::Exists(false) => "not to exist".into(),
+        }
+    }
+}
+
+/// Of an object, only the keys that are expected count.
+fn is_near(expected: &Value, found: &Value, within: f64) -> bool {
+    match (expected, found) {
+        (Value::Number(one), Value::Number(other))
+            if one.is_f64() || other.is_f64() || within > 0.0 =>
+        {
+            one.as_f64()
+                .zip(other.as_f64())
+                .is_some_and(|(one, other)| (one - other).abs() <= within)
+        }
+        (Value::Array(one), Value::Array(other)) => {
+            one.len() == other.len()
+                && one.iter().zip(other).all(|(one, other)| is_near(one, other, within))
+        }
+        (Value::Object(one), Value::Object(other)) => one
+            .iter()
+            .all(|(key, one)| other.get(key).is_some_and(|other| is_near(one, other, within))),
+        _ => expected == found,
+    }
+}
+
+impl Event {
+    pub fn is_line(&self, line: &LogEntry) -> bool {
+        matches!(self, Self::Log(text, side) if line.text.contains(text) && side.is_none_or(|it| it == line.side))
+    }
+
+    /// An object goes by its id or its name.
+    pub fn is_signal(&self, signal: &Value) -> bool {
+        let has = |(key, value): &(&str, String)| {
+            signal[key] == *value || signal[format!("{key}_name")] == *value
+        };
+        matches!(self, Self::Signal(keys) if keys.iter().all(has))
+    }
+
+    pub fn in_words(&self) -> String {
+        match self {
+            Self::Log(text, _) => format!("a log line with \"{text}\""),
+            Self::Signal(keys) => {
+                Vec::from_iter(keys.iter().map(|(key, value)| format!("the {key} `{value}`")))
+                    .join(" with ")
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! `world.idl`, for any game that has a world: what a mod's call is charged, and where it leads.
+
+mod calls;
+mod rows;
+
+use serde_json::Value as Json;
+use towbar::catalog::JsonFile;
+use towbar::{Call, ErrorKind, Result};
+
+use crate::fields::Value;
+use crate::{Object, World, refused};
+
+/// For each object of a list or a family.
+const OBJECT_FUEL: u64 = 100;
+
+/// For each byte of JSON that is read.
+const JSON_FUEL: u64 = 20;
+
+/// For a name that is unknown, and so is compared with all that are known.
+const SUGGESTION_FUEL: u64 = 50_000;
+
+/// Refuses a call in `start`, when the world and the mods' files are not there yet.
+fn not_starting(call: &Call<'_>) -> Result {
+    let refusal =
+        || ErrorKind::WrongTime.because("the world is not there in `start`; do this in `enter`");
+    (!call.is_starting()).then_some(()).ok_or_else(refusal)
+}
+
+fn starting(call: &Call<'_>, what: &str) -> Result {
+    call.is_starting()
+        .then_some(())
+        .ok_or_else(|| ErrorKind::WrongTime.because(format!("{what} are defined in `start`")))
+}
+
+/// Has the world settle once the mod has returned.
+fn changing(call: &mut Call<'_>) -> Result {
+    call.handle_events_next();
+    not_starting(call)
+}
+
+fn listed(call: &mut Call<'_>, objects: impl Iterator<Item = Object>) -> Result<Vec<Object>> {
+    not_starting(call)?;
+    let objects = Vec::from_iter(objects);
+    call.charge(objects.len() as u64 * OBJECT_FUEL).map(|()| objects)
+}
+
+/// Charges for the search that comes with a refusal.
+fn searched<T>(call: &mut Call<'_>, result: Result<T>) -> Result<T> {
+    result.or_else(|error| call.charge(SUGGESTION_FUEL).and(Err(error)))
+}
+
+pub fn parse_json(call: &mut Call<'_>, text: &str) -> Result<Json> {
+    call.charge(text.len() as u64 * JSON_FUEL)?;
+    JsonFile::parse("the JSON", text.as_bytes()).map(JsonFile::into_value).map_err(refused)
+}
+
+/// Charges for copying a row, and for moving all that lies below the object.
+pub fn charge_for_row(
+    world: &World,
+    call: &mut Call<'_>,
+    object: Object,
+    component: &str,
+) -> Result {
+    let (table, row) =
+        world.existing_row(object, component).or_else(|error| match error.kind() {
+            ErrorKind::InvalidArgument => searched(call, Err(error)),
+            _ => Err(error),
+        })?;
+    if world.components[table].hooks().is_some() {
+        world.charge_for_family(call, object)?;
+    }
+    call.charge(Value::weigh(&row) as u64 * 4)
+}
+
+impl World {
+    fn charge_for_family(&self, call: &mut Call<'_>, object: Object) -> Result {
+        match self.objects.children(object).next() {
+            Some(_) => call.charge(self.objects.family(object).len() as u64 * 4 * OBJECT_FUEL),
+            None => Ok(()),
+        }
+    }
+
+    /// Charges for the files that `work` has read.
+    pub(crate) fn paid_for<T>(
+        &mut self,
+        call: &mut Call<'_>,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.scenes.unpaid = 0;
+        let result = work(self);
+        call.charge(self.scenes.unpaid * JSON_FUEL).and(result)
+    }
+}

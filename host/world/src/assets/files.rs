@@ -1,0 +1,160 @@
+//! Reading an asset's file, and the form in which one is saved.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Value as Json, json};
+use towbar::catalog::text::fold;
+use towbar::catalog::{JsonFile, Problem};
+
+use super::Assets;
+use crate::World;
+use crate::fields::{Data, Links, Origin, Reading, Schema, Value};
+use crate::roster::{Blamed, Source};
+
+/// How many assets may lead one to the next.
+const CHAIN: usize = 32;
+
+pub struct File {
+    /// As its pack spells it.
+    pub path: String,
+    pub data: Data,
+    /// What it held when it was last read.
+    contents: Json,
+    pub revision: u32,
+    /// The mods have changed since.
+    is_stale: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with `type` and `data`")]
+struct Written {
+    #[serde(rename = "$schema")]
+    _schema: Option<String>,
+    #[serde(rename = "type")]
+    type_name: String,
+    #[serde(rename = "data")]
+    _data: Option<IgnoredAny>,
+}
+
+impl Assets {
+    pub fn spelling<'a>(&'a self, path: &'a str) -> &'a str {
+        self.files.get(path).map_or(path, |file| &file.path)
+    }
+
+    /// Refuses values that would have the asset at `own` lead back to itself.
+    pub(super) fn check_chain(&self, own: &str, row: &[Value]) -> Result<(), String> {
+        let (mut reached, mut next) = (vec![(Arc::<str>::from(own), 0)], 0);
+        while let Some((path, _)) = reached.get(next) {
+            let row = self.files.get(path).filter(|_| next > 0).map_or(row, |file| &file.data.row);
+            let mut shared: Vec<Arc<str>> = Vec::new();
+            Value::walk(row, &mut |it| {
+                shared.extend(if let Value::Shared(to) = it { Some(to.clone()) } else { None })
+            });
+            if shared.iter().any(|to| **to == *own) {
+                let way = std::iter::successors(Some(next), |&at| (at > 0).then(|| reached[at].1));
+                let mut paths = Vec::from_iter(way.map(|at| self.spelling(&reached[at].0)));
+                paths.reverse();
+                return Err(cycle(&paths));
+            }
+            for to in shared {
+                if reached.iter().all(|(known, _)| *known != to) {
+                    reached.push((to, next));
+                }
+            }
+            next += 1;
+        }
+        Ok(())
+    }
+}
+
+fn cycle(paths: &[&str]) -> String {
+    format!("an asset refers to itself: {} -> {}", paths.join(" -> "), paths[0])
+}
+
+impl World {
+    /// Reads each `.asset` whose type is defined on this side, and each other file that has been used.
+    pub(crate) fn read_assets(&mut self) -> Result<(), Blamed> {
+        self.assets.files.values_mut().for_each(|file| file.is_stale = true);
+        let used = self.assets.files.keys().filter_map(|path| self.roster.resource(path).ok());
+        for path in
+            Vec::from_iter(self.roster.files("asset").chain(used).map(|it| it.path().to_owned()))
+        {
+            let source = self.roster.read(&path)?;
+            let type_name = source.file.value()["type"].as_str().unwrap_or_default();
+            if self.assets.schema(type_name).is_ok()
+                || !self.roster.excuses(type_name, source.owner.as_deref())
+            {
+                self.load_source(&source)
+                    .map_err(|problem| (self.culprit(&source, &problem), problem))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The problem may lie in a file that this one refers to.
+    fn culprit(&self, source: &Source, problem: &Problem) -> Option<String> {
+        let is_there =
+            |shown: String| problem.place().is_some_and(|place| place.starts_with(&shown));
+        let inner = self.roster.files("asset").find(|resource| is_there(resource.shown()));
+        inner.and_then(|it| it.owner()).map(str::to_owned).or(source.owner.clone())
+    }
+
+    /// The folded path and the type of a shared asset. A problem with a place is about its file.
+    pub(crate) fn load_asset(&mut self, path: &str) -> Result<(Arc<str>, Arc<Schema>), Problem> {
+        let known =
+            self.assets.files.get_key_value(&*fold(path)).filter(|(_, file)| !file.is_stale);
+        if let Some((key, file)) = known {
+            return Ok((key.clone(), file.data.schema.clone()));
+        }
+        let loading = Vec::from_iter(self.assets.loading.iter().map(String::as_str));
+        if let Some(start) = loading.iter().position(|known| fold(known) == fold(path)) {
+            return Err(Problem::new(cycle(&loading[start..])));
+        }
+        if loading.len() >= CHAIN {
+            return Err(Problem::new(format!("more than {CHAIN} assets lead one to the next")));
+        }
+        let source = self.roster.read(path).map_err(|(_, problem)| problem)?;
+        self.load_source(&source)
+    }
+
+    fn load_source(&mut self, source: &Source) -> Result<(Arc<str>, Arc<Schema>), Problem> {
+        let (key, contents) = (Arc::<str>::from(fold(&source.path)), source.file.value());
+        self.scenes.unpaid += source.file.text().len() as u64;
+        self.assets.loading.push(source.path.clone());
+        let data = self.read_asset(&source.file);
+        self.assets.loading.pop();
+        let (mut data, mut revision) = (data?, 1);
+        if let Some(earlier) = self.assets.files.remove(&key) {
+            revision = earlier.revision + u32::from(earlier.contents != *contents);
+            // What a mod has set lasts until the file changes.
+            if earlier.contents == *contents && Arc::ptr_eq(&earlier.data.schema, &data.schema) {
+                data = earlier.data;
+            }
+        }
+        let (path, schema) = (source.path.clone(), data.schema.clone());
+        self.assets.files.insert(
+            key.clone(),
+            File { path, data, contents: contents.clone(), revision, is_stale: false },
+        );
+        Ok((key, schema))
+    }
+
+    pub(crate) fn read_asset(&mut self, file: &Arc<JsonFile>) -> Result<Data, Problem> {
+        let Written { type_name, .. } = file.read()?;
+        let schema = self.assets.schema(&type_name).map_err(|why| file.problem(&["type"], why))?;
+        let row = match &file.value()["data"] {
+            Json::Null => schema.defaults.clone(),
+            fields => {
+                Reading::new(self, Origin::of(file).at("data"), &schema.name, Links::Now(None))
+                    .row(&schema, &schema.defaults, fields)?
+            }
+        };
+        Ok(Data { schema, row })
+    }
+
+    pub(crate) fn asset_text(&self, Data { schema, row }: &Data) -> String {
+        json!({ "type": schema.name, "data": self.row_json(&schema.members, row) }).to_string()
+    }
+}

@@ -1,0 +1,141 @@
+//! Data assets: their types, the shared copy of each file, and mods' duplicates.
+
+mod files;
+mod views;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use towbar::catalog::text::{fold, suggestion};
+use towbar::{ErrorKind, ModIndex, Result};
+
+use crate::fields::{Data, Kind, Links, Member, Origin, Reading, Schema, Type, Value};
+use crate::idl::Asset;
+use crate::{World, invalid};
+pub use views::{Place, View};
+
+const TYPES_PER_MOD: usize = 256;
+const COPIES_PER_MOD: usize = 1024;
+const COPIED_BYTES_PER_MOD: usize = 16 << 20;
+
+#[derive(Default)]
+pub struct Assets {
+    /// By folded name. One outlasts its mod, as the data of its type does.
+    types: BTreeMap<String, Defined>,
+    /// By folded path.
+    files: BTreeMap<Arc<str>, files::File>,
+    /// The paths of the files that are being read.
+    loading: Vec<String>,
+    copies: BTreeMap<u64, Duplicate>,
+    last_key: u64,
+    keys: BTreeMap<View, Asset>,
+    views: FxHashMap<Asset, View>,
+    /// Those whose handles have yet to be killed.
+    retired: Vec<Asset>,
+}
+
+struct Defined {
+    schema: Arc<Schema>,
+    owner: ModIndex,
+    /// By a load of its mod that has not entered the world yet.
+    is_new: bool,
+}
+
+struct Duplicate {
+    owner: ModIndex,
+    data: Data,
+    weight: usize,
+}
+
+impl Assets {
+    pub fn define(&mut self, owner: ModIndex, schema: Schema) -> Result {
+        if let Some(member) = schema.members.iter().find(|member| holds_objects(&member.ty)) {
+            let (name, Member { name: field, .. }) = (&schema.name, member);
+            return Err(invalid(format!(
+                "`{name}.{field}` holds an object, and an asset outlasts those"
+            )));
+        }
+        let earlier = self.types.get(&fold(&schema.name));
+        if earlier.is_some_and(|earlier| earlier.is_new) {
+            return Err(invalid(format!("`{}` is already defined", schema.name)));
+        }
+        if earlier.is_none()
+            && self.types.values().filter(|it| it.owner == owner).count() >= TYPES_PER_MOD
+        {
+            return Err(ErrorKind::Quota
+                .because(format!("the mod already has {TYPES_PER_MOD} types of asset")));
+        }
+        let same =
+            earlier.map(|earlier| earlier.schema.clone()).filter(|earlier| **earlier == schema);
+        let schema = same.unwrap_or_else(|| schema.into());
+        self.types.insert(fold(&schema.name), Defined { schema, owner, is_new: true });
+        Ok(())
+    }
+
+    pub fn follow_mods(&mut self, goes_on: impl Fn(ModIndex) -> bool) {
+        self.types.values_mut().for_each(|defined| defined.is_new = false);
+        for (key, _) in Vec::from_iter(self.copies.extract_if(.., |_, copy| !goes_on(copy.owner))) {
+            self.forget(Place::Copy(key));
+        }
+    }
+
+    pub fn schemas(&self) -> impl Iterator<Item = &Arc<Schema>> {
+        self.types.values().map(|defined| &defined.schema)
+    }
+
+    pub fn schema(&self, name: &str) -> Result<Arc<Schema>, String> {
+        self.types.get(&fold(name)).map(|defined| defined.schema.clone()).ok_or_else(|| {
+            let ending = format!(".{}", fold(name));
+            let similar = match self.schemas().find(|known| fold(&known.name).ends_with(&ending)) {
+                Some(whole) => format!("; did you mean `{}`?", whole.name),
+                None => suggestion(name, self.schemas().map(|schema| &*schema.name)),
+            };
+            format!("there is no type of asset `{name}`{similar}")
+        })
+    }
+
+    pub fn add_copy(&mut self, owner: ModIndex, data: Data) -> Result<Asset> {
+        self.store_copy(self.last_key + 1, owner, data)?;
+        self.last_key += 1;
+        Ok(self.viewing(Place::Copy(self.last_key).into()))
+    }
+
+    fn store_copy(&mut self, key: u64, owner: ModIndex, data: Data) -> Result {
+        let weight = Value::weigh(&data.row);
+        let others =
+            self.copies.iter().filter(|&(&other, copy)| copy.owner == owner && other != key);
+        let (count, bytes) =
+            others.fold((1, weight), |sum, (_, it)| (sum.0 + 1, sum.1 + it.weight));
+        if count > COPIES_PER_MOD || bytes > COPIED_BYTES_PER_MOD {
+            let limit = COPIED_BYTES_PER_MOD >> 20;
+            let message =
+                format!("a mod has at most {COPIES_PER_MOD} duplicates, of {limit} MiB in all");
+            return Err(ErrorKind::Quota.because(message));
+        }
+        self.copies.insert(key, Duplicate { owner, data, weight });
+        Ok(())
+    }
+}
+
+fn holds_objects(ty: &Type) -> bool {
+    match &ty.kind {
+        Kind::List(inner) | Kind::Optional(inner) => holds_objects(inner),
+        Kind::Record(members, _) => members.iter().any(|member| holds_objects(&member.ty)),
+        kind => *kind == Kind::Object,
+    }
+}
+
+impl World {
+    /// The same data in the layout that its type has now.
+    pub(crate) fn up_to_date(&mut self, data: &Data) -> Data {
+        let now = self.assets.schema(&data.schema.name).ok();
+        let Some(schema) = now.filter(|now| !Arc::ptr_eq(now, &data.schema)) else {
+            return data.clone();
+        };
+        let json = self.row_json(&data.schema.members, &data.row);
+        let row =
+            Reading::new(self, Origin::default(), "", Links::Now(None)).salvage(&schema, &json);
+        Data { schema, row }
+    }
+}

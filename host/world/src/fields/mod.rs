@@ -1,0 +1,19 @@
+//! Described fields: their types and values, and the ways in which those enter and leave the host.
+
+mod bytes;
+mod described;
+mod json;
+mod json_schema;
+mod layout;
+mod pointer;
+mod reading;
+mod types;
+mod value;
+
+pub use bytes::{Decoder, Encoder};
+pub use described::{Angles, Described, Reference};
+pub use json::float_json;
+pub use layout::require_name;
+pub use reading::{Links, Origin, Reading};
+pub use types::{Kind, Member, Schema, Type};
+pub use value::{Data, Row, Value};

@@ -1,0 +1,274 @@
+//! Lays JSON over values. A file and a mod's `set` both come this way, and get the same checks.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value as Json};
+use towbar::catalog::text::{fold, suggestion};
+use towbar::catalog::{JsonFile, Problem};
+
+use super::types::find_member;
+use super::value::DEPTH;
+use super::{Data, Kind, Member, Row, Schema, Type, Value};
+use crate::idl::Migration;
+use crate::scenes::Link;
+use crate::{Object, World, numbers};
+
+/// A place in a file, or in JSON that a mod gave.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    pub file: Option<Arc<JsonFile>>,
+    pub keys: Vec<String>,
+}
+
+impl Origin {
+    pub fn of(file: &Arc<JsonFile>) -> Self {
+        Self { file: Some(file.clone()), keys: Vec::new() }
+    }
+
+    pub fn at(&self, key: impl ToString) -> Self {
+        let keys = self.keys.iter().cloned().chain([key.to_string()]).collect();
+        Self { file: self.file.clone(), keys }
+    }
+
+    pub fn problem(&self, message: impl Into<String>) -> Problem {
+        match &self.file {
+            Some(file) => file.problem(&Vec::from_iter(self.keys.iter().map(|it| &**it)), message),
+            None => Problem::new(message),
+        }
+    }
+}
+
+/// When the names of objects are looked up.
+#[derive(Clone, Copy)]
+pub enum Links {
+    /// As the scene is placed.
+    Later,
+    /// At once, from this object outwards.
+    Now(Option<Object>),
+}
+
+pub struct Reading<'w> {
+    pub(super) world: &'w mut World,
+    origin: Origin,
+    /// What messages call the value that `origin` began at.
+    subject: String,
+    keys_before: usize,
+    links: Links,
+}
+
+impl<'w> Reading<'w> {
+    pub fn new(world: &'w mut World, origin: Origin, subject: &str, links: Links) -> Self {
+        Self { world, keys_before: origin.keys.len(), origin, subject: subject.to_owned(), links }
+    }
+
+    /// `base`, but for the fields that `json` gives.
+    pub fn row(&mut self, schema: &Schema, base: &Row, json: &Json) -> Result<Row, Problem> {
+        let row = self.record(&schema.members, &schema.migrations, base, &schema.defaults, json)?;
+        Value::check_size(&row).map_err(|why| self.refuse(why))?;
+        Ok(row)
+    }
+
+    /// The defaults, but for each field of `json` that still fits. It is for values that were
+    /// kept under an earlier layout.
+    pub fn salvage(&mut self, schema: &Schema, json: &Json) -> Row {
+        let fields = json.as_object().into_iter().flatten();
+        fields.fold(schema.defaults.clone(), |row, (key, value)| {
+            let one = Json::Object(Map::from_iter([(key.clone(), value.clone())]));
+            self.row(schema, &row, &one).unwrap_or(row)
+        })
+    }
+
+    /// Ends a sentence about the value that is being read.
+    pub(super) fn refuse(&self, why: impl std::fmt::Display) -> Problem {
+        let within = self.origin.keys[self.keys_before..].iter().map(|key| format!(".{key}"));
+        self.origin.problem(format!("`{}{}` {why}", self.subject, String::from_iter(within)))
+    }
+
+    pub(super) fn under<R>(&mut self, key: impl ToString, read: impl FnOnce(&mut Self) -> R) -> R {
+        self.origin.keys.push(key.to_string());
+        let result = read(self);
+        self.origin.keys.pop();
+        result
+    }
+
+    fn record(
+        &mut self,
+        members: &[Member],
+        migrations: &[Migration],
+        base: &[Value],
+        defaults: &[Value],
+        json: &Json,
+    ) -> Result<Row, Problem> {
+        let given = json.as_object().ok_or_else(|| self.mismatch("an object of fields", json))?;
+        let mut row = Row::from(base);
+        let (values, mut seen) = (Arc::make_mut(&mut row), vec![None; members.len()]);
+        for (key, json) in given {
+            let found = find_member(members, migrations, key);
+            let found = found.map_err(|why| {
+                self.origin.at(key).problem(self.refuse(why).message().to_owned())
+            })?;
+            // What `get` gave can be given back whole.
+            let Some(place) = found.filter(|&place| !members[place].is_read_only) else { continue };
+            if let Some(earlier) = seen[place].replace(key) {
+                return Err(
+                    self.refuse(format!("has `{earlier}` and `{key}`, which are one field"))
+                );
+            }
+            let (ty, base, default) = (&members[place].ty, &base[place], &defaults[place]);
+            values[place] = self.under(key, |it| it.value(ty, base, default, json))?;
+        }
+        Ok(row)
+    }
+
+    pub(crate) fn value(
+        &mut self,
+        ty: &Type,
+        base: &Value,
+        default: &Value,
+        json: &Json,
+    ) -> Result<Value, Problem> {
+        if self.origin.keys.len() - self.keys_before > 2 * DEPTH {
+            return Err(self.refuse(format!("nests more than {DEPTH} deep")));
+        }
+        let value = match (&ty.kind, json) {
+            (Kind::Optional(_) | Kind::Object | Kind::Asset(_), Json::Null) => Value::Nothing,
+            // As in a merge patch, it takes back what an earlier file said.
+            (_, Json::Null) if self.origin.file.is_some() => default.clone(),
+            (Kind::Optional(inner), _) => {
+                let [base, default] = [base, default]
+                    .map(|it| if *it == Value::Nothing { inner.zero() } else { it.clone() });
+                return self.value(inner, &base, &default, json);
+            }
+            (Kind::Boolean, Json::Bool(value)) => Value::Boolean(*value),
+            (Kind::Integer, Json::Number(number)) => {
+                let whole = number.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < 9e15);
+                let whole = number.as_i64().or(whole.map(|it| it as i64));
+                Value::Integer(whole.ok_or_else(|| self.mismatch("a whole number", json))?)
+            }
+            (Kind::Float, Json::Number(number)) => {
+                Value::Float(number.as_f64().unwrap_or(f64::NAN) as f32)
+            }
+            (Kind::Text, Json::String(text)) => Value::Text(text.as_str().into()),
+            (Kind::Vector | Kind::Angles, _) if let Some(parts) = floats(json) => {
+                Value::Vector(parts)
+            }
+            (Kind::Rotation, _) if let Some(angles) = floats(json) => {
+                Value::Rotation(numbers::from_angles(angles).to_array())
+            }
+            (Kind::Rotation | Kind::Angles, _) if let Some(parts) = floats(json) => {
+                let unit = numbers::rotation(numbers::quat_of(parts))
+                    .map_err(|_| self.refuse("has four numbers that are not a rotation"))?;
+                match ty.kind {
+                    Kind::Angles => Value::Vector(numbers::to_angles(unit)),
+                    _ => Value::Rotation(parts),
+                }
+            }
+            (Kind::Choice(names), Json::String(typed)) => self.choice(names, typed)?,
+            (Kind::Object, Json::String(text)) => self.object(text)?,
+            (Kind::Object, Json::Number(id)) => self.object(&id.to_string())?,
+            (Kind::Asset(type_name), Json::Object(map)) => self.asset(type_name, base, map)?,
+            (Kind::List(item), Json::Array(items)) => {
+                let zero = item.zero();
+                let read =
+                    |(place, json)| self.under(place, |it| it.value(item, &zero, &zero, json));
+                Value::List(items.iter().enumerate().map(read).collect::<Result<_, _>>()?)
+            }
+            (Kind::Record(members, _), _) => {
+                Value::Record(self.record(members, &[], base.inner(), default.inner(), json)?)
+            }
+            (kind, _) => return Err(self.mismatch(expected(kind), json)),
+        };
+        ty.check(&value).map_err(|why| self.refuse(why))?;
+        Ok(value)
+    }
+
+    fn choice(&self, names: &[String], typed: &str) -> Result<Value, Problem> {
+        let found = names.iter().find(|name| fold(name) == fold(typed)).ok_or_else(|| {
+            let similar = suggestion(typed, names.iter().map(String::as_str));
+            self.refuse(format!("is `{typed}`, but must be one of {}{similar}", names.join(", ")))
+        })?;
+        Ok(Value::Text(found.as_str().into()))
+    }
+
+    fn object(&self, text: &str) -> Result<Value, Problem> {
+        match self.links {
+            Links::Later => Ok(Value::Link(Link::new(text, self.origin.clone()))),
+            Links::Now(near) => {
+                let found = self.world.objects.look_up(text, near).map(Value::Object);
+                found
+                    .ok_or_else(|| self.refuse(format!("is `{text}`, and there is no such object")))
+            }
+        }
+    }
+
+    fn asset(
+        &mut self,
+        type_name: &str,
+        base: &Value,
+        given: &Map<String, Json>,
+    ) -> Result<Value, Problem> {
+        match Vec::from_iter(given.iter().map(|(key, json)| (key.as_str(), json)))[..] {
+            [("$asset", Json::String(path))] => {
+                let (key, schema) = self.world.load_asset(path).map_err(|problem| {
+                    // One with a place is about the asset's own file.
+                    if problem.place().is_some() {
+                        return problem;
+                    }
+                    self.refuse(format!("cannot be read: {}", problem.message()))
+                })?;
+                if fold(&schema.name) != fold(type_name) {
+                    let found = &schema.name;
+                    return Err(
+                        self.refuse(format!("takes a `{type_name}`, and `{path}` is a `{found}`"))
+                    );
+                }
+                Ok(Value::Shared(key))
+            }
+            [("$data", json)] => {
+                let schema = self.world.assets.schema(type_name);
+                let schema = schema.map_err(|why| self.refuse(format!("cannot be read: {why}")))?;
+                let base = match base {
+                    Value::Own(data) => self.world.up_to_date(data).row,
+                    _ => schema.defaults.clone(),
+                };
+                let row = self.under("$data", |it| it.row(&schema, &base, json))?;
+                Ok(Value::Own(Arc::new(Data { schema, row })))
+            }
+            _ => Err(self.refuse(format!("must be {ASSET}"))),
+        }
+    }
+
+    fn mismatch(&self, expected: &str, found: &Json) -> Problem {
+        let found = match found {
+            Json::Array(items) if items.iter().all(Json::is_number) => {
+                format!("a list of {}", items.len())
+            }
+            Json::Array(_) => "a list of other things".into(),
+            Json::Object(_) => "an object".into(),
+            Json::String(text) => format!("the text \"{}\"", &text[..text.floor_char_boundary(40)]),
+            other => other.to_string(),
+        };
+        self.refuse(format!("must be {expected}, not {found}"))
+    }
+}
+
+const ASSET: &str = r#"{"$asset": "its path"} or {"$data": {its fields}}"#;
+
+fn expected(kind: &Kind) -> &'static str {
+    match kind {
+        Kind::Boolean => "true or false",
+        Kind::Integer => "a whole number",
+        Kind::Float => "a number",
+        Kind::Vector => "a list of 3 numbers",
+        Kind::Rotation | Kind::Angles => "a list of 3 angles, or the 4 numbers of a quaternion",
+        Kind::Object => "the id, path or name of an object",
+        Kind::Asset(_) => ASSET,
+        Kind::List(_) => "a list",
+        _ => "text",
+    }
+}
+
+fn floats<const N: usize>(json: &Json) -> Option<[f32; N]> {
+    let parts = json.as_array()?.iter().map(|part| Some(part.as_f64()? as f32));
+    parts.collect::<Option<Vec<f32>>>()?.try_into().ok()
+}

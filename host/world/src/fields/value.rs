@@ -1,0 +1,170 @@
+//! The value of a field.
+
+use std::sync::Arc;
+
+use super::Schema;
+use crate::Object;
+use crate::scenes::Link;
+
+/// The most that one component or asset may weigh.
+const ROW_BYTES: usize = 256 << 10;
+
+/// What each value counts as, beside its text.
+const VALUE_BYTES: usize = 16;
+
+/// How far lists, groups and own assets may lie within each other.
+pub const DEPTH: usize = 32;
+
+/// The values of a component, a group or a list. Objects made from one file share theirs until
+/// one changes.
+pub type Row = Arc<[Value]>;
+
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub enum Value {
+    /// An empty option, or no object or asset.
+    Nothing,
+    Boolean(bool),
+    Integer(i64),
+    Float(f32),
+    /// A choice too, by its name, so that it survives a change in their order.
+    Text(Arc<str>),
+    Vector([f32; 3]),
+    Rotation([f32; 4]),
+    Object(Object),
+    /// Stands for an object in a scene that has not been placed.
+    Link(Arc<Link>),
+    /// The folded path of an asset.
+    Shared(Arc<str>),
+    Own(Arc<Data>),
+    List(Row),
+    Record(Row),
+}
+
+/// The contents of an asset, with the layout that they were read by.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct Data {
+    pub(crate) schema: Arc<Schema>,
+    pub(crate) row: Row,
+}
+
+impl Value {
+    /// The values directly within it.
+    #[doc(hidden)]
+    pub fn inner(&self) -> &[Self] {
+        match self {
+            Self::List(row) | Self::Record(row) => row,
+            Self::Own(data) => &data.row,
+            _ => &[],
+        }
+    }
+
+    /// One of the same sort, with other values within it.
+    pub(crate) fn with_inner(&self, row: Row) -> Self {
+        match self {
+            Self::List(_) => Self::List(row),
+            Self::Own(data) => Self::Own(Arc::new(Data { schema: data.schema.clone(), row })),
+            _ => Self::Record(row),
+        }
+    }
+
+    pub(crate) fn floats(&self) -> &[f32] {
+        match self {
+            Self::Float(value) => std::slice::from_ref(value),
+            Self::Vector(parts) => parts,
+            Self::Rotation(parts) => parts,
+            _ => &[],
+        }
+    }
+
+    /// About how many bytes a row takes, for quotas.
+    pub(crate) fn weigh(row: &[Self]) -> usize {
+        let one = |value: &Self| match value {
+            Self::Text(text) => VALUE_BYTES + text.len(),
+            _ => VALUE_BYTES + Self::weigh(value.inner()),
+        };
+        row.iter().map(one).sum()
+    }
+
+    /// The rest of a sentence about a row that is too large to keep.
+    pub(crate) fn check_size(row: &[Self]) -> Result<(), String> {
+        fn depth(row: &[Value]) -> usize {
+            row.iter().map(|value| 1 + depth(value.inner())).max().unwrap_or(0)
+        }
+        if Self::weigh(row) > ROW_BYTES {
+            return Err(format!("holds more than {} KiB", ROW_BYTES >> 10));
+        }
+        if depth(row) > DEPTH {
+            return Err(format!("nests more than {DEPTH} deep"));
+        }
+        Ok(())
+    }
+
+    /// Visits each value of a row, however deep.
+    pub(crate) fn walk(row: &[Self], visit: &mut impl FnMut(&Self)) {
+        for value in row {
+            visit(value);
+            Self::walk(value.inner(), visit);
+        }
+    }
+
+    /// The row with each link replaced. One without links stays shared.
+    pub(crate) fn map_links<E>(
+        row: &Row,
+        replace: &mut impl FnMut(&Arc<Link>) -> Result<Self, E>,
+    ) -> Result<Row, E> {
+        let mut has_links = false;
+        Self::walk(row, &mut |value| has_links |= matches!(value, Self::Link(_)));
+        if !has_links {
+            return Ok(row.clone());
+        }
+        let mapped = |value: &Self| match value {
+            Self::Link(link) => replace(link),
+            Self::List(row) | Self::Record(row) => {
+                Self::map_links(row, replace).map(|row| value.with_inner(row))
+            }
+            _ => Ok(value.clone()),
+        };
+        row.iter().map(mapped).collect()
+    }
+
+    /// Appends bytes that differ for any two rows that differ.
+    pub(crate) fn fingerprint(row: &[Self], out: &mut Vec<u8>) {
+        out.extend((row.len() as u32).to_le_bytes());
+        for value in row {
+            out.push(u8::from(matches!(value, Self::Nothing)));
+            match value {
+                Self::Boolean(value) => out.push((*value).into()),
+                Self::Integer(value) => out.extend(value.to_le_bytes()),
+                Self::Object(object) => out.extend(object.0.to_le_bytes()),
+                Self::Text(text) | Self::Shared(text) => out.extend(text.bytes().chain([0xff])),
+                Self::Own(_) | Self::List(_) | Self::Record(_) => {
+                    Self::fingerprint(value.inner(), out)
+                }
+                _ => out.extend(value.floats().iter().flat_map(|part| part.to_le_bytes())),
+            }
+        }
+    }
+}
+
+/// Bit for bit, so that a change from 0 to -0 reaches the clients too.
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Boolean(one), Self::Boolean(other)) => one == other,
+            (Self::Integer(one), Self::Integer(other)) => one == other,
+            (Self::Object(one), Self::Object(other)) => one == other,
+            (Self::Link(one), Self::Link(other)) => Arc::ptr_eq(one, other),
+            (Self::Text(one), Self::Text(other)) | (Self::Shared(one), Self::Shared(other)) => {
+                one == other
+            }
+            _ => {
+                let bits = |part: &f32| part.to_bits();
+                std::mem::discriminant(self) == std::mem::discriminant(other)
+                    && self.floats().iter().map(bits).eq(other.floats().iter().map(bits))
+                    && self.inner() == other.inner()
+            }
+        }
+    }
+}

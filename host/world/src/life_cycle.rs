@@ -1,0 +1,180 @@
+//! What follows from a change once no mod is running: `created`, `ready`, signals and `destroyed`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use towbar::{Host, Level, Result, Side};
+
+use crate::components::Table;
+use crate::objects::alive;
+use crate::replication::Change;
+use crate::{HasWorld, Object, Phases, World, invalid};
+
+/// How often in a tick one consequence may lead to the next. The rest wait for the next tick.
+const ROUNDS: u32 = 256;
+
+#[derive(Default)]
+pub struct LifeCycle {
+    pub is_pending: bool,
+    pub is_held: bool,
+    doomed: BTreeSet<Object>,
+    /// By table.
+    leaving: BTreeMap<usize, BTreeSet<Object>>,
+    /// The tick in which the rounds last ran out.
+    spent_at: Option<u64>,
+}
+
+impl LifeCycle {
+    pub fn is_leaving(&self, table: usize, object: Object) -> bool {
+        self.leaving.get(&table).is_some_and(|objects| objects.contains(&object))
+    }
+
+    pub fn has_removals(&self) -> bool {
+        !self.doomed.is_empty() || !self.leaving.is_empty()
+    }
+
+    pub fn remove_later(&mut self, table: usize, object: Object) {
+        self.leaving.entry(table).or_default().insert(object);
+        self.is_pending = true;
+    }
+
+    pub fn keep(&mut self, table: usize, object: Object) {
+        self.leaving.entry(table).or_default().remove(&object);
+    }
+}
+
+impl World {
+    /// Removes an object and all below it, when the world next settles.
+    pub fn despawn(&mut self, object: Object) -> Result {
+        self.require_server("removes objects")?;
+        alive(self.objects.identity(object))?;
+        if self.avatar().is_some_and(|avatar| self.objects.line(avatar).any(|it| it == object)) {
+            return Err(invalid("a player's avatar cannot be removed"));
+        }
+        self.doom(object);
+        Ok(())
+    }
+
+    pub(crate) fn doom(&mut self, object: Object) {
+        if self.life.doomed.contains(&object) {
+            return;
+        }
+        for member in self.objects.family(object) {
+            if self.life.doomed.insert(member) {
+                self.signal(member, "despawned", None);
+            }
+        }
+        self.life.is_pending = true;
+    }
+
+    pub(crate) fn require_staying(&self, object: Object) -> Result {
+        alive(
+            self.objects.identity(object).filter(|_| !self.life.doomed.contains(&object)).map(drop),
+        )
+    }
+
+    /// Runs `work` with nothing settling meanwhile.
+    pub(crate) fn holding<G: HasWorld>(game: &mut G, work: impl FnOnce(&mut G)) {
+        let was_held = std::mem::replace(&mut game.world().life.is_held, true);
+        work(game);
+        game.world().life.is_held = was_held;
+    }
+
+    /// Runs what the latest changes call for. The world does so itself after each mod and phase;
+    /// a game calls it to see the effects of its own changes at once.
+    pub fn settle<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
+        let world = game.world();
+        world.follow_owners(mods);
+        let life = &world.life;
+        if life.is_held || !life.is_pending || life.spent_at == Some(mods.current_tick()) {
+            return;
+        }
+        Self::holding(game, |game| {
+            let is_settled = (0..ROUNDS).any(|_| !Self::round(game, mods));
+            let world = game.world();
+            world.life.is_pending = !is_settled;
+            if !is_settled && world.life.spent_at.replace(mods.current_tick()).is_none() {
+                let text = format!(
+                    "signals and new objects have led to each other {ROUNDS} times in one tick; \
+                     the rest wait for the next"
+                );
+                mods.log(None, Level::Warn, text);
+            }
+            world.assets.take_retired().into_iter().for_each(|asset| mods.retire(asset));
+        });
+    }
+
+    /// Returns whether there was anything to do.
+    fn round<G: HasWorld>(game: &mut G, mods: &mut Host<G>) -> bool {
+        game.world().follow_owners(mods);
+        Self::begin(game, mods, Phases::CREATED, |table| &mut table.unborn)
+            || Self::begin(game, mods, Phases::READY, |table| &mut table.unready)
+            || Self::deliver_signals(game, mods)
+            || Self::finish_removals(game, mods)
+    }
+
+    fn begin<G: HasWorld>(
+        game: &mut G,
+        mods: &mut Host<G>,
+        phase: Phases,
+        waiting: fn(&mut Table) -> &mut BTreeSet<Object>,
+    ) -> bool {
+        let mut has_run = false;
+        for turn in 0..game.world().components.running.len() {
+            let Self { components, objects, .. } = game.world();
+            let table = components.running[turn];
+            let own = &mut components[table];
+            if waiting(own).is_empty() || !own.behaviour().is_some_and(|it| it.run.is_alive()) {
+                continue;
+            }
+            let due = Vec::from_iter(waiting(own).extract_if(.., |&it| objects.is_awake(it)));
+            own.unready.extend(due.iter().filter(|_| phase == Phases::CREATED));
+            has_run |= !due.is_empty();
+            Self::lend(game, mods, table, due, phase, 0.0);
+        }
+        has_run
+    }
+
+    pub(crate) fn finish_removals<G: HasWorld>(game: &mut G, mods: &mut Host<G>) -> bool {
+        let world = game.world();
+        // They stay listed meanwhile, so that nothing is added to them.
+        let (doomed, leaving) = (world.life.doomed.clone(), world.life.leaving.clone());
+        let mut going = leaving.clone();
+        for &object in &doomed {
+            for &table in world.objects.identity(object).iter().flat_map(|it| &it.tables) {
+                if world.components[table].behaviour().is_some() {
+                    going.entry(table).or_default().insert(object);
+                }
+            }
+        }
+        for table in world.components.running.clone() {
+            let Self { components, objects, .. } = game.world();
+            let is_born =
+                |it: &Object| objects.is_awake(*it) && !components[table].unborn.contains(it);
+            let objects = going.remove(&table).into_iter().flatten().filter(is_born).collect();
+            Self::lend(game, mods, table, objects, Phases::DESTROYED, 0.0);
+        }
+        let world = game.world();
+        for (&table, objects) in leaving.iter().rev() {
+            objects.iter().for_each(|&object| world.take_component_away(table, object));
+        }
+        world.life.leaving.retain(|_, objects| !objects.is_empty());
+        for &object in doomed.iter().rev() {
+            world.life.doomed.remove(&object);
+            world.destroy(object);
+            mods.retire(object);
+        }
+        !doomed.is_empty() || !leaving.is_empty()
+    }
+
+    fn take_component_away(&mut self, table: usize, object: Object) {
+        self.life.keep(table, object);
+        if self.components[table].rows.contains_key(&object) {
+            self.detach_row(table, object);
+            let component = self.components[table].schema.name.clone();
+            if self.side == Side::Server {
+                self.signal(object, &format!("removed:{component}"), None);
+            }
+            self.tell(|| Change::Removed { object: object.0, component });
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Making and removing objects, and what each one is.
+
+mod dormancy;
+mod finding;
+mod hierarchy;
+mod placement;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use bevy_ecs::component::{Component, Mutable};
+use bevy_ecs::entity::Entity;
+use rustc_hash::FxHashMap;
+use serde_json::Value as Json;
+use towbar::{ErrorKind, ModIndex, Result};
+
+use crate::replication::Change;
+use crate::signals::Connection;
+use crate::{Object, World, invalid};
+use finding::Index;
+pub use finding::{CLASSES, follow_path};
+pub use hierarchy::DEPTH;
+pub use placement::{Frame, Mover, Placement, TransformFields};
+
+const NAME_BYTES: usize = 256;
+const OBJECTS_PER_MOD: usize = 16_384;
+
+#[derive(Default)]
+pub struct Objects {
+    ecs: bevy_ecs::world::World,
+    entities: FxHashMap<Object, Entity>,
+    /// Keys count up and are never used again, so this is in order of creation.
+    pub all: BTreeSet<Object>,
+    pub last_key: u64,
+    by_id: HashMap<Arc<str>, Object>,
+    by_name: Index,
+    by_class: Index,
+    owned: BTreeMap<ModIndex, Owned>,
+    /// Those that the clients believe to be elsewhere.
+    pub moved: Vec<Object>,
+}
+
+#[derive(Default)]
+struct Owned {
+    objects: BTreeSet<Object>,
+    is_dormant: bool,
+}
+
+#[derive(Component, Default)]
+pub struct Identity {
+    pub id: Arc<str>,
+    pub name: Arc<str>,
+    pub parent: Option<Object>,
+    pub children: BTreeSet<Object>,
+    /// In alphabetical order.
+    pub classes: Vec<Arc<str>>,
+    pub connections: Vec<Connection>,
+    pub owner: Option<ModIndex>,
+    /// The folded name of the blueprint that it was made from.
+    pub blueprint: Option<Arc<str>>,
+    /// The tables in which it has a row, in order.
+    pub tables: Vec<usize>,
+    /// What its files gave for components that are not defined on this side.
+    pub foreign: Vec<(String, Json)>,
+    /// Its mod has stopped. It keeps its state, but takes no part in the world.
+    pub is_dormant: bool,
+}
+
+#[derive(Component)]
+struct GameData<T: Send + Sync + 'static>(T);
+
+/// The rest of a sentence about a name, a class or a signal that is too long to keep.
+pub fn check_length(text: &str) -> Result<(), String> {
+    (text.len() <= NAME_BYTES)
+        .then_some(())
+        .ok_or_else(|| format!("has at most {NAME_BYTES} bytes"))
+}
+
+pub fn require_short(what: &str, text: &str) -> Result {
+    check_length(text).map_err(|why| invalid(format!("{what} {why}")))
+}
+
+/// The host has checked the handle, but an object can go while a mod still holds its key.
+pub fn alive<T>(found: Option<T>) -> Result<T> {
+    found.ok_or_else(|| ErrorKind::DeadHandle.because("the object is gone"))
+}
+
+impl Objects {
+    pub fn part<T: Component>(&self, object: Object) -> Option<&T> {
+        self.ecs.get(*self.entities.get(&object)?)
+    }
+
+    pub fn part_mut<T: Component<Mutability = Mutable>>(
+        &mut self,
+        object: Object,
+    ) -> Option<&mut T> {
+        self.ecs.get_mut(*self.entities.get(&object)?).map(bevy_ecs::world::Mut::into_inner)
+    }
+
+    pub fn insert_part(&mut self, object: Object, part: impl Component) {
+        if let Some(&entity) = self.entities.get(&object) {
+            self.ecs.entity_mut(entity).insert(part);
+        }
+    }
+
+    pub fn take_part<T: Component>(&mut self, object: Object) -> Option<T> {
+        self.ecs.entity_mut(*self.entities.get(&object)?).take()
+    }
+
+    pub fn identity(&self, object: Object) -> Option<&Identity> {
+        self.part(object)
+    }
+
+    pub fn identity_mut(&mut self, object: Object) -> Option<&mut Identity> {
+        self.part_mut(object)
+    }
+
+    pub fn is_awake(&self, object: Object) -> bool {
+        self.identity(object).is_some_and(|identity| !identity.is_dormant)
+    }
+
+    pub fn require_room(&self, owner: ModIndex, count: usize) -> Result {
+        let had = self.owned.get(&owner).map_or(0, |owned| owned.objects.len());
+        let refusal =
+            || ErrorKind::Quota.because(format!("a mod has at most {OBJECTS_PER_MOD} objects"));
+        (had + count <= OBJECTS_PER_MOD).then_some(()).ok_or_else(refusal)
+    }
+}
+
+impl World {
+    /// Makes an object with no parent and no components.
+    pub(crate) fn create(&mut self, object: Object, identity: Identity, placement: Placement) {
+        let Identity { id, name, classes, owner, .. } = &identity;
+        self.tell(|| Change::Made {
+            object: object.0,
+            id: id.to_string(),
+            name: name.to_string(),
+            classes: classes.iter().map(|class| class.to_string()).collect(),
+            frames: placement.to_wire(),
+        });
+        let objects = &mut self.objects;
+        objects.by_id.insert(id.clone(), object);
+        objects.by_name.insert(name, object);
+        classes.iter().for_each(|class| objects.by_class.insert(class, object));
+        if let Some(owner) = *owner {
+            objects.owned.entry(owner).or_default().objects.insert(object);
+        }
+        objects.all.insert(object);
+        objects.last_key = objects.last_key.max(object.0);
+        objects.entities.insert(object, objects.ecs.spawn((identity, placement)).id());
+    }
+
+    /// The caller retires its handles, and destroys its children too.
+    pub(crate) fn destroy(&mut self, object: Object) {
+        let tables = self.objects.identity(object).map(|it| it.tables.clone()).unwrap_or_default();
+        tables.into_iter().rev().for_each(|table| self.detach_row(table, object));
+        self.tell(|| Change::Despawned { object: object.0 });
+        let objects = &mut self.objects;
+        let Some(entity) = objects.entities.remove(&object) else { return };
+        let identity =
+            objects.ecs.get_mut::<Identity>(entity).map(|mut it| std::mem::take(&mut *it));
+        let Identity { id, name, parent, classes, owner, .. } = identity.unwrap_or_default();
+        objects.ecs.despawn(entity);
+        objects.all.remove(&object);
+        if objects.by_id.get(&id) == Some(&object) {
+            objects.by_id.remove(&id);
+        }
+        objects.by_name.remove(&name, object);
+        classes.iter().for_each(|class| objects.by_class.remove(class, object));
+        if let Some(owned) = owner.and_then(|owner| objects.owned.get_mut(&owner)) {
+            owned.objects.remove(&object);
+        }
+        if let Some(parent) = parent.and_then(|parent| objects.identity_mut(parent)) {
+            parent.children.remove(&object);
+        }
+    }
+
+    /// An object's lasting id.
+    pub fn id(&self, object: Object) -> Option<&str> {
+        self.objects.identity(object).map(|identity| &*identity.id)
+    }
+
+    /// An object's name.
+    pub fn name(&self, object: Object) -> Option<&str> {
+        self.objects.identity(object).map(|identity| &*identity.name)
+    }
+
+    /// Keeps a value of the game's own with an object, one per type.
+    pub fn set_data<T: Send + Sync + 'static>(&mut self, object: Object, value: T) {
+        self.objects.insert_part(object, GameData(value));
+    }
+
+    /// The value of this type that the game keeps with an object.
+    pub fn data<T: Send + Sync + 'static>(&self, object: Object) -> Option<&T> {
+        self.objects.part(object).map(|data: &GameData<T>| &data.0)
+    }
+
+    /// The same, to change it.
+    pub fn data_mut<T: Send + Sync + 'static>(&mut self, object: Object) -> Option<&mut T> {
+        self.objects.part_mut(object).map(|data: &mut GameData<T>| &mut data.0)
+    }
+}

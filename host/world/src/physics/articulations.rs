@@ -1,0 +1,103 @@
+//! Articulated joints, which rapier solves in the joints' own coordinates, so that they cannot
+//! stretch. It ignores the place and the velocity of a link's body, so those are passed on here.
+
+use rapier3d::prelude::*;
+
+use super::Physics;
+use super::joints::{Made, twist};
+
+/// The work for an articulation grows with the cube of this. Further joints are ordinary ones.
+const LINKS: usize = 64;
+
+#[derive(Default)]
+pub struct Articulations {
+    pub is_stale: bool,
+    /// Each body with the velocity and the spin that its articulation has given it.
+    links: Vec<(RigidBodyHandle, Vector, Vector)>,
+}
+
+impl Physics {
+    /// Takes apart the articulation of a body that is about to change. It is rebuilt for the next step.
+    pub(super) fn disturb(&mut self, body: RigidBodyHandle) {
+        if self.rapier.multibody_joints.rigid_body_link(body).is_some() {
+            self.rapier.multibody_joints.remove_multibody_articulations(body, true);
+            self.articulations.is_stale = true;
+        }
+    }
+
+    pub(super) fn prepare_articulations(&mut self, dt: f32) {
+        if std::mem::take(&mut self.articulations.is_stale) {
+            self.rebuild_articulations();
+        }
+        // What wheels, impulses and mods have added since the last step becomes a force.
+        for &(handle, velocity, spin) in &self.articulations.links {
+            let body = &mut self.rapier.bodies[handle];
+            if (body.linvel(), body.angvel()) != (velocity, spin) && !body.is_sleeping() {
+                let inertia = body.mass_properties().effective_angular_inertia();
+                body.add_force((body.linvel() - velocity) * body.mass() / dt, false);
+                body.add_torque(inertia.mul_vec(body.angvel() - spin) / dt, false);
+            }
+        }
+    }
+
+    pub(super) fn note_articulations(&mut self) {
+        for (handle, velocity, spin) in &mut self.articulations.links {
+            let body = &self.rapier.bodies[*handle];
+            (*velocity, *spin) = (body.linvel(), body.angvel());
+        }
+    }
+
+    fn rebuild_articulations(&mut self) {
+        let rapier = &mut self.rapier;
+        for (body, ..) in self.articulations.links.drain(..) {
+            rapier.multibody_joints.remove_multibody_articulations(body, true);
+        }
+        let articulated = self.joints.values_mut().filter(|linkage| linkage.fields.articulated);
+        let mut all = Vec::from_iter(articulated.filter_map(|linkage| linkage.made.as_mut()));
+        for made in &all {
+            rapier.multibody_joints.remove_multibody_articulations(made.ends[0], true);
+        }
+        for made in &mut all {
+            made.handle.take().map(|handle| rapier.remove_impulse_joint(handle));
+            if link(rapier, made).is_none() {
+                made.handle =
+                    Some(rapier.insert_impulse_joint(made.ends[0], made.ends[1], made.data));
+            }
+        }
+        let linked = rapier
+            .multibody_joints
+            .multibodies()
+            .flat_map(Multibody::links)
+            .map(|it| it.rigid_body_handle());
+        // A new articulation is at rest, and so gets all of its bodies' motion as a force.
+        let dynamic = linked.filter(|&body| rapier.bodies[body].is_dynamic());
+        self.articulations.links = dynamic.map(|body| (body, Vector::ZERO, Vector::ZERO)).collect();
+    }
+}
+
+/// Gives nothing for a joint that would close a loop, for one too many, or for a body that is not dynamic.
+fn link(rapier: &mut PhysicsWorld, made: &Made) -> Option<()> {
+    let (set, [other, own]) = (&mut rapier.multibody_joints, made.ends);
+    let size = |end| {
+        set.rigid_body_link(end)
+            .and_then(|it| set.get_multibody(it.multibody))
+            .map_or(1, Multibody::num_links)
+    };
+    let offset = made.offset(&rapier.bodies)?;
+    if !rapier.bodies[own].is_dynamic() || size(other) + size(own) > LINKS {
+        return None;
+    }
+    let handle = set.insert(other, own, made.data, true)?;
+    let (articulation, link) = set.get_mut(handle)?;
+    let joint = &mut articulation.link_mut(link)?.joint;
+    // Its coordinates start at zero, wherever the bodies are.
+    match joint.ndofs() {
+        0 => {}
+        1 if made.data.locked_axes.contains(JointAxesMask::LIN_X) => {
+            joint.apply_displacement(&[twist(offset.rotation)])
+        }
+        1 => joint.apply_displacement(&[offset.translation.x]),
+        _ => joint.apply_displacement(&offset.rotation.to_scaled_axis().to_array()),
+    }
+    Some(())
+}

@@ -1,0 +1,215 @@
+//! The `collider` component: a solid, or a trigger that only notices what is in it.
+
+use bevy_ecs::component::Component;
+use rapier3d::prelude::*;
+
+use crate::numbers::from_angles;
+use crate::{Angles, EngineComponent, Object, Reference, World};
+
+/// The least and the most that a shape measures along an axis, in metres, once it is scaled.
+pub const LENGTHS: (f32, f32) = (0.001, 100_000.0);
+
+const LAYER_BYTES: usize = 64;
+
+crate::described! {
+    /// The form of a collider.
+    pub enum Form { Cuboid = "cuboid", Sphere = "sphere", Capsule = "capsule", Cylinder = "cylinder" }
+}
+
+crate::described! {
+    /// A shape that others meet. It is part of the nearest `body` from its object upwards; without one, it is fixed.
+    pub struct ColliderFields {
+        /// A cuboid has a `size`, a sphere a `radius`, and the others a `radius` and a `height`.
+        shape: Form = Form::Cuboid,
+        /// The whole length along each axis.
+        size: [f32; 3] = [1.0; 3] => unit("m") range(0.01, 1e5),
+        /// The distance from the middle to the round side.
+        radius: f32 = 0.5 => unit("m") range(0.005, 1e4),
+        /// The whole length along y.
+        height: f32 = 2.0 => unit("m") range(0.01, 1e5),
+        /// Where its middle is, on the object's axes.
+        offset: [f32; 3] = [0.0; 3] => unit("m") range(-1e4, 1e4),
+        /// How it is turned, on the object's axes.
+        rotation: Angles = Angles([0.0; 3]) => unit("rad") range(-1e3, 1e3),
+        /// How well it grips.
+        friction: f32 = 0.6 => range(0.0, 10.0),
+        /// The part of their speed with which things rebound.
+        bounce: f32 = 0.0 => range(0.0, 1.0),
+        /// Whether things pass through it. It then emits `entered` and `exited`.
+        trigger: bool = false,
+        /// Any name, for `ignores` and for casts.
+        layer: String = "default".into(),
+        /// The layers that it passes through, and does not notice.
+        ignores: Vec<String> = Vec::new() => at_most(32),
+        /// What it touches or, as a trigger, what is in it. On the server.
+        touching: Vec<Reference> = Vec::new() => read_only(),
+    }
+}
+
+#[derive(Clone, Copy, Component)]
+pub struct HasCollider {
+    pub handle: ColliderHandle,
+    /// The object of its body.
+    pub carrier: Option<Object>,
+    /// On its object's axes, for the scale that it was made with.
+    pub offset: Pose,
+    scale: Vector,
+}
+
+impl EngineComponent for ColliderFields {
+    const NAME: &'static str = "collider";
+
+    fn check(&self) -> Result<(), String> {
+        let fit = self.ignores.iter().chain([&self.layer]).all(|name| name.len() <= LAYER_BYTES);
+        fit.then_some(())
+            .ok_or_else(|| format!("the name of a layer has at most {LAYER_BYTES} bytes"))
+    }
+
+    fn apply(&self, _: Option<&Self>, world: &mut World, object: Object) {
+        world.rebuild_physics(object);
+    }
+
+    fn detach(world: &mut World, object: Object) {
+        world.remove_collider(object);
+    }
+
+    fn refresh(&mut self, world: &World, object: Object) {
+        self.touching = world.touching(object).map(|other| Reference(Some(other))).collect();
+    }
+}
+
+pub fn solid(form: Form, size: Vector, radius: f32, height: f32) -> SharedShape {
+    let half = |length: f32| length.clamp(LENGTHS.0, LENGTHS.1) / 2.0;
+    let radius = half(2.0 * radius);
+    match form {
+        Form::Cuboid => SharedShape::cuboid(half(size.x), half(size.y), half(size.z)),
+        Form::Capsule if half(height) > radius => {
+            SharedShape::capsule_y(half(height) - radius, radius)
+        }
+        Form::Sphere | Form::Capsule => SharedShape::ball(radius),
+        Form::Cylinder => SharedShape::cylinder(half(height), radius),
+    }
+}
+
+impl ColliderFields {
+    /// A round shape stays round, and takes the larger scale.
+    fn scaled(&self, scale: Vector) -> (SharedShape, Pose) {
+        let turn = from_angles(self.rotation.0);
+        let along = |axis: Vector| (scale * (turn * axis)).length();
+        let [x, y, z] = Vector::AXES.map(along);
+        let round = if self.shape == Form::Sphere { x.max(y).max(z) } else { x.max(z) };
+        let shape = solid(
+            self.shape,
+            Vector::from(self.size) * Vector::new(x, y, z),
+            self.radius * round,
+            self.height * y,
+        );
+        (shape, Pose::from_parts(scale * Vector::from(self.offset), turn))
+    }
+}
+
+impl World {
+    /// Has rapier catch up with the objects, as it must before a step or a cast.
+    #[inline]
+    pub(crate) fn sync_colliders(&mut self) {
+        while let Some(object) = self.physics.shifted.pop_first() {
+            self.shift_collider(object);
+        }
+        while let Some(object) = self.physics.stale.pop_first() {
+            self.remove_collider(object);
+            self.make_collider(object);
+        }
+        while let Some(object) = self.physics.unweighed.pop_first() {
+            self.weigh(object);
+        }
+    }
+
+    fn remove_collider(&mut self, object: Object) {
+        if let Some(HasCollider { handle, carrier, .. }) = self.objects.take_part(object) {
+            self.physics.rapier.remove_collider(handle);
+            self.physics.layers.remove(handle);
+            self.physics.unweighed.extend(carrier);
+        }
+    }
+
+    fn make_collider(&mut self, object: Object) {
+        let fields =
+            self.stored::<ColliderFields>(object).filter(|_| self.objects.is_awake(object));
+        let Some((fields, frame)) = fields.zip(self.objects.frame(object)) else { return };
+        let ((shape, offset), carrier) = (fields.scaled(frame.scale), self.carrier(object));
+        let mut collider = ColliderBuilder::new(shape)
+            .position(self.relative_pose(object, carrier.map(|it| it.0)) * offset)
+            .density(0.0)
+            .friction(fields.friction)
+            .restitution(fields.bounce)
+            .restitution_combine_rule(CoefficientCombineRule::Max)
+            .sensor(fields.trigger)
+            .user_data(object.0.into());
+        if fields.trigger {
+            collider = collider.active_collision_types(
+                ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED,
+            );
+        }
+        if !fields.ignores.is_empty() {
+            collider = collider.active_hooks(
+                ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::FILTER_INTERSECTION_PAIR,
+            );
+        }
+        let handle = self.physics.rapier.insert_collider(collider, carrier.map(|it| it.1));
+        self.physics.layers.insert(handle, fields.layer, fields.ignores);
+        let carrier = carrier.map(|it| it.0);
+        self.physics.unweighed.extend(carrier);
+        self.objects
+            .insert_part(object, HasCollider { handle, carrier, offset, scale: frame.scale });
+        self.place_for_casts(handle, frame.pose() * offset);
+    }
+
+    fn shift_collider(&mut self, object: Object) {
+        let Some((own, frame)) =
+            self.objects.part::<HasCollider>(object).zip(self.objects.frame(object))
+        else {
+            return;
+        };
+        let (HasCollider { handle, carrier, offset, scale }, is_own) =
+            (*own, own.carrier == Some(object));
+        let pose = self.relative_pose(object, carrier) * offset;
+        let collider = self.physics.rapier.colliders.get_mut(handle);
+        let Some(collider) = collider.filter(|_| scale.abs_diff_eq(frame.scale, 1e-5)) else {
+            return self.rebuild_physics(object);
+        };
+        let has_slid = |before: &Pose| {
+            !(before.translation.abs_diff_eq(pose.translation, 1e-3)
+                && before.rotation.abs_diff_eq(pose.rotation, 1e-4))
+        };
+        if !is_own && collider.position_wrt_parent().is_some_and(has_slid) {
+            collider.set_position_wrt_parent(pose);
+            self.physics.unweighed.extend(carrier);
+        }
+        // A kinematic body has yet to go there, and must meet what is on its way.
+        let is_there = |it| {
+            Some(
+                self.physics.rapier.bodies[self.body_handle(it)?].position()
+                    == &self.objects.frame(it)?.pose(),
+            )
+        };
+        if carrier.and_then(is_there) != Some(false) {
+            self.place_for_casts(handle, frame.pose() * offset);
+        }
+    }
+
+    fn relative_pose(&self, object: Object, carrier: Option<Object>) -> Pose {
+        let pose = |object| self.objects.frame(object).map_or(Pose::IDENTITY, |frame| frame.pose());
+        match carrier {
+            Some(carrier) if carrier == object => Pose::IDENTITY,
+            Some(carrier) => pose(carrier).inv_mul(&pose(object)),
+            None => pose(object),
+        }
+    }
+
+    fn place_for_casts(&mut self, handle: ColliderHandle, pose: Pose) {
+        let PhysicsWorld { broad_phase, colliders, integration_parameters, .. } =
+            &mut self.physics.rapier;
+        colliders[handle].set_position(pose);
+        broad_phase.set_aabb(integration_parameters, handle, colliders[handle].compute_aabb());
+    }
+}

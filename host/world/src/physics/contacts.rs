@@ -1,0 +1,103 @@
+//! Who touches whom, and the signals for each change in that. It is worked out per object, so a
+//! body of several colliders enters a trigger once.
+
+use rapier3d::prelude::*;
+
+use super::object_of;
+use crate::idl::Contact;
+use crate::{Object, World, numbers};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Touch {
+    source: Object,
+    other: Object,
+    is_trigger: bool,
+}
+
+#[derive(Default)]
+pub struct Contacts {
+    /// In order, as of the last tick.
+    touches: Vec<Touch>,
+    /// Those of this tick so far. One that is new has its contact.
+    found: Vec<(Touch, Option<Contact>)>,
+}
+
+impl World {
+    pub(super) fn touching(&self, object: Object) -> impl Iterator<Item = Object> {
+        let touches = &self.physics.contacts.touches;
+        let own = touches[touches.partition_point(|touch| touch.source < object)..].iter();
+        let others = own.take_while(move |touch| touch.source == object).map(|touch| touch.other);
+        // A whole row must stay within its limit.
+        others.filter(|&other| self.objects.is_awake(other)).take(4096)
+    }
+
+    pub(super) fn note_contacts(&mut self) {
+        let (rapier, Contacts { touches, found }) =
+            (&self.physics.rapier, &mut self.physics.contacts);
+        let whole = |it: &Collider| {
+            object_of(it.parent().map_or(it.user_data, |body| rapier.bodies[body].user_data))
+        };
+        for pair in rapier.contact_pairs().filter(|pair| pair.has_any_active_contact()) {
+            let [one, two] =
+                [pair.collider1, pair.collider2].map(|handle| &rapier.colliders[handle]);
+            for (own, other, sign) in [(one, two, 1.0), (two, one, -1.0)] {
+                for source in [object_of(own.user_data), whole(own)] {
+                    let touch = Touch { source, other: whole(other), is_trigger: false };
+                    let is_new = touches.binary_search(&touch).is_err();
+                    found.push((touch, is_new.then(|| contact(pair, one, sign)).flatten()));
+                }
+            }
+        }
+        for (_, one, _, two, _) in rapier.intersection_pairs().filter(|pair| pair.4) {
+            for (trigger, other) in
+                [(one, two), (two, one)].into_iter().filter(|it| !it.1.is_sensor())
+            {
+                found.push((
+                    Touch {
+                        source: object_of(trigger.user_data),
+                        other: whole(other),
+                        is_trigger: true,
+                    },
+                    None,
+                ));
+            }
+        }
+    }
+
+    pub(super) fn signal_contacts(&mut self) {
+        let mut found = std::mem::take(&mut self.physics.contacts.found);
+        let hardest_first =
+            |contact: &Option<Contact>| std::cmp::Reverse(contact.map(|it| it.impulse.to_bits()));
+        found.sort_by_key(|(touch, contact)| (*touch, hardest_first(contact)));
+        found.dedup_by_key(|(touch, _)| *touch);
+        let now = Vec::from_iter(found.iter().map(|(touch, _)| *touch));
+        let before = std::mem::replace(&mut self.physics.contacts.touches, now);
+        if before == self.physics.contacts.touches {
+            return;
+        }
+        for touch in
+            before.iter().filter(|&touch| found.binary_search_by_key(touch, |it| it.0).is_err())
+        {
+            self.signal(
+                touch.source,
+                if touch.is_trigger { "exited" } else { "collision_ended" },
+                Some(touch.other),
+            );
+        }
+        for (touch, contact) in
+            found.into_iter().filter(|(touch, _)| before.binary_search(touch).is_err())
+        {
+            let name = if touch.is_trigger { "entered" } else { "collision_started" };
+            self.queue_signal(touch.source, name, Some(touch.other), "", contact);
+        }
+    }
+}
+
+fn contact(pair: &ContactPair, first: &Collider, sign: f32) -> Option<Contact> {
+    let (manifold, deepest) = pair.find_deepest_contact()?;
+    Some(Contact {
+        point: numbers::vec3(first.position() * deepest.local_p1),
+        normal: numbers::vec3(manifold.data.normal * sign),
+        impulse: pair.total_impulse_magnitude(),
+    })
+}

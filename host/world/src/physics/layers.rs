@@ -1,0 +1,37 @@
+//! Which colliders meet. Layers go by name, so that mods need not share out rapier's 32 bits.
+
+use rapier3d::prelude::*;
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub struct Layers(FxHashMap<ColliderHandle, (String, Vec<String>)>);
+
+impl Layers {
+    pub fn insert(&mut self, collider: ColliderHandle, layer: String, ignores: Vec<String>) {
+        self.0.insert(collider, (layer, ignores));
+    }
+
+    pub fn remove(&mut self, collider: ColliderHandle) {
+        self.0.remove(&collider);
+    }
+
+    pub fn is_in(&self, collider: ColliderHandle, layers: &[String]) -> bool {
+        self.0.get(&collider).is_some_and(|(layer, _)| layers.contains(layer))
+    }
+
+    pub fn meet(&self, one: ColliderHandle, other: ColliderHandle) -> bool {
+        let ignores =
+            |own, other| self.0.get(&own).is_some_and(|(_, ignored)| self.is_in(other, ignored));
+        !(ignores(one, other) || ignores(other, one))
+    }
+}
+
+impl PhysicsHooks for Layers {
+    fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
+        self.meet(pair.collider1, pair.collider2).then(SolverFlags::default)
+    }
+
+    fn filter_intersection_pair(&self, pair: &PairFilterContext<'_>) -> bool {
+        self.meet(pair.collider1, pair.collider2)
+    }
+}

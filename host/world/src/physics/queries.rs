@@ -1,0 +1,134 @@
+//! Ray casts, shape casts and overlaps.
+
+use rapier3d::parry::query::ShapeCastOptions;
+use rapier3d::prelude::*;
+use towbar::{Quat, Result, Vec3};
+
+use super::colliders::{Form, LENGTHS, solid};
+use super::object_of;
+use crate::idl::{Filter, Hit, Shape, ShapeKind};
+use crate::numbers::{self, DISTANCE};
+use crate::{Object, World, invalid};
+
+const LAYERS: usize = 64;
+
+fn shape_of(Shape { kind, size, radius, height }: Shape) -> Result<SharedShape> {
+    let (form, lengths) = match kind {
+        ShapeKind::Cuboid => (Form::Cuboid, numbers::parts(size)),
+        ShapeKind::Sphere => (Form::Sphere, [radius; 3]),
+        ShapeKind::Capsule => (Form::Capsule, [radius, radius, height]),
+        ShapeKind::Cylinder => (Form::Cylinder, [radius, radius, height]),
+        other => return Err(invalid(format!("this game has no shape {other:?}"))),
+    };
+    let (least, most) = LENGTHS;
+    if !lengths.iter().all(|length| (least..=most).contains(length)) {
+        return Err(invalid(format!(
+            "a shape measures from {least} to {most} metres along each axis"
+        )));
+    }
+    Ok(solid(form, lengths.into(), lengths[0], lengths[2]))
+}
+
+fn pose_of(position: Vec3, rotation: Quat) -> Result<Pose> {
+    Ok(Pose::from_parts(
+        numbers::vector("position", position, DISTANCE)?,
+        numbers::rotation(rotation)?,
+    ))
+}
+
+/// A direction of length 1, and a distance within the world.
+fn way_of(direction: Vec3, distance: f32) -> Result<(Vector, f32)> {
+    let direction = numbers::vector("direction", direction, numbers::FORCE)?.try_normalize();
+    match direction.ok_or_else(|| invalid("the direction has no length"))? {
+        direction if distance >= 0.0 => Ok((direction, distance.min(4.0 * DISTANCE))),
+        _ => Err(invalid(format!("the distance is {distance}, but must be at least 0"))),
+    }
+}
+
+impl World {
+    fn ask<R>(
+        &mut self,
+        filter: &Filter,
+        question: impl FnOnce(QueryPipeline<'_>) -> R,
+    ) -> Result<R> {
+        self.require_server("has physics")?;
+        if filter.layers.len() > LAYERS {
+            return Err(invalid(format!("a filter has at most {LAYERS} layers")));
+        }
+        self.sync_colliders();
+        let (physics, excepted_body) =
+            (&self.physics, filter.except.and_then(|it| self.body_handle(it)));
+        let counts = |handle, collider: &Collider| {
+            (filter.triggers || !collider.is_sensor())
+                && (filter.layers.is_empty() || physics.layers.is_in(handle, &filter.layers))
+                && Some(object_of(collider.user_data)) != filter.except
+                && (excepted_body.is_none() || collider.parent() != excepted_body)
+        };
+        Ok(question(
+            physics.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&counts)),
+        ))
+    }
+
+    /// The first thing along a ray.
+    pub fn cast_ray(
+        &mut self,
+        origin: Vec3,
+        direction: Vec3,
+        distance: f32,
+        filter: &Filter,
+    ) -> Result<Option<Hit>> {
+        let (direction, distance) = way_of(direction, distance)?;
+        let ray = Ray::new(numbers::vector("origin", origin, DISTANCE)?, direction);
+        self.ask(filter, |queries| {
+            let (handle, hit) = queries.cast_ray_and_get_normal(&ray, distance, true)?;
+            Some(hit_on(
+                &queries.colliders[handle],
+                ray.point_at(hit.time_of_impact),
+                hit.normal,
+                hit.time_of_impact,
+            ))
+        })
+    }
+
+    /// The first thing that a shape would meet on its way.
+    pub fn cast_shape(
+        &mut self,
+        shape: Shape,
+        (position, rotation): (Vec3, Quat),
+        direction: Vec3,
+        distance: f32,
+        filter: &Filter,
+    ) -> Result<Option<Hit>> {
+        let (shape, pose, (direction, distance)) =
+            (shape_of(shape)?, pose_of(position, rotation)?, way_of(direction, distance)?);
+        self.ask(filter, |queries| {
+            let options = ShapeCastOptions::with_max_time_of_impact(distance);
+            let (handle, hit) = queries.cast_shape(&pose, direction, &*shape, options)?;
+            Some(hit_on(&queries.colliders[handle], hit.witness1, hit.normal1, hit.time_of_impact))
+        })
+    }
+
+    /// All that a shape overlaps, oldest first.
+    pub fn overlapping(
+        &mut self,
+        shape: Shape,
+        (position, rotation): (Vec3, Quat),
+        filter: &Filter,
+    ) -> Result<Vec<Object>> {
+        let (shape, pose) = (shape_of(shape)?, pose_of(position, rotation)?);
+        let mut found = self.ask(filter, |queries| {
+            Vec::from_iter(
+                queries.intersect_shape(pose, &*shape).map(|(_, it)| object_of(it.user_data)),
+            )
+        })?;
+        found.sort();
+        Ok(found)
+    }
+}
+
+fn hit_on(collider: &Collider, point: Vector, normal: Vector, distance: f32) -> Hit {
+    // A cast that starts inside something has no normal.
+    let [point, normal] =
+        [point, normal].map(|it| numbers::vec3(if it.is_finite() { it } else { Vector::ZERO }));
+    Hit { object: object_of(collider.user_data), point, normal, distance }
+}

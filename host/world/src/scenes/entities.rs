@@ -1,0 +1,143 @@
+//! The objects that a file adds: their ids, their parents, and what they place.
+
+use std::collections::{HashMap, HashSet};
+
+use towbar::catalog::text::fold;
+
+use super::layer::Layer;
+use super::links::Finder;
+use super::template::{ROOT, Template};
+use super::{Part, Sort};
+use crate::objects::{DEPTH, check_length};
+use crate::roster::Blamed;
+
+/// The most objects of one scene, with all that it places.
+const NODES: usize = 100_000;
+
+const KEYS: [&str; 10] = [
+    "id",
+    "name",
+    "parent",
+    "transform",
+    "components",
+    "classes",
+    "connections",
+    "blueprint",
+    "scene",
+    "overrides",
+];
+
+impl Layer<'_> {
+    pub(super) fn add_entities(&mut self, top: &Part<'_>) -> Result<(), Blamed> {
+        let entities = top.items("entities")?;
+        entities.iter().try_for_each(|entity| entity.only("an entity", &KEYS))?;
+        let mut added = Vec::new();
+        for (entity, id) in entities.iter().zip(self.ids(&entities)?) {
+            added.push(self.add_entity(entity, &id)?);
+        }
+        let (finder, mut parents) = (Finder::new(self.template), Vec::new());
+        for (entity, &node) in entities.iter().zip(&added) {
+            let Some(parent) = entity.get("parent") else { continue };
+            let (text, name) = (parent.id()?, &self.template.nodes[node].name);
+            let found =
+                finder.find(&text, ROOT).and_then(|it| it.ok_or_else(|| finder.missing(&text)));
+            parents
+                .push((node, found.map_err(|why| parent.refuse(format!("in `{name}`: {why}")))?));
+        }
+        parents
+            .into_iter()
+            .for_each(|(node, parent)| self.template.nodes[node].parent = Some(parent));
+        for (entity, (&node, next)) in entities.iter().zip(added.iter().zip(1..)) {
+            let end = added.get(next).copied().unwrap_or(self.template.nodes.len());
+            (node..end)
+                .try_for_each(|node| check_depth(self.template, node))
+                .map_err(|why| (None, entity.origin.at("parent").problem(why)))?;
+        }
+        self.template.entities = added;
+        Ok(())
+    }
+
+    /// One that is left out is the name, with `~2` and so on where that is taken.
+    fn ids(&self, entities: &[Part<'_>]) -> Result<Vec<String>, Blamed> {
+        let mut taken = HashSet::new();
+        let mut take =
+            |id: &str| self.template.with_id(id).is_none() && taken.insert(id.to_owned());
+        let mut given = Vec::new();
+        for part in entities.iter().map(|entity| entity.get("id")) {
+            let id = part.as_ref().map(Part::id).transpose()?;
+            if let Some((id, part)) = id.as_ref().zip(part) {
+                check_length(id).map_err(|why| part.refuse(format!("an id {why}")))?;
+                if id.is_empty() || id.starts_with('.') || id.contains(['/', '#']) {
+                    let rule =
+                        "an id is not empty, has no `/` or `#`, and does not start with a dot";
+                    return Err(part.refuse(format!("`{id}` will not do: {rule}")));
+                }
+                if !take(id) {
+                    return Err(part.refuse(format!("two objects have the id `{id}`")));
+                }
+            }
+            given.push(id);
+        }
+        let mut counts: HashMap<String, usize> = HashMap::new();
+        let mut derive = |name: &str| {
+            let stem = if name.is_empty() { "_".to_owned() } else { name.replace(['/', '#'], "_") };
+            let count = counts.entry(stem.clone()).or_default();
+            loop {
+                *count += 1;
+                let id = if *count == 1 { stem.clone() } else { format!("{stem}~{count}") };
+                if take(&id) {
+                    return id;
+                }
+            }
+        };
+        let id = |(entity, given): (&Part<'_>, Option<String>)| {
+            let name = entity.require("an entity", "name")?.name()?;
+            Ok(given.unwrap_or_else(|| derive(name)))
+        };
+        entities.iter().zip(given).map(id).collect()
+    }
+
+    fn add_entity(&mut self, entity: &Part<'_>, id: &str) -> Result<usize, Blamed> {
+        let name = entity.require("an entity", "name")?.name()?;
+        let blueprint = entity.get("blueprint");
+        let inner = match (&blueprint, entity.get("scene")) {
+            (Some(_), Some(scene)) => {
+                return Err(scene.refuse(format!(
+                    "`{name}` has a `blueprint` and a `scene`, and may have one"
+                )));
+            }
+            (Some(blueprint), _) => self.world.needed(Sort::Blueprint, blueprint, false)?,
+            (_, Some(scene)) => self.world.needed(Sort::Scene, &scene, false)?,
+            _ => Template::empty(self.world).into(),
+        };
+        if self.template.nodes.len() + inner.nodes.len() > NODES + 1 {
+            return Err(entity
+                .refuse(format!("a scene has at most {NODES} objects, with all that it places")));
+        }
+        let node = self.template.nest(&inner, id, name);
+        if let Some(blueprint) = blueprint {
+            self.template.nodes[node].blueprint = Some(fold(blueprint.text()?).into());
+        }
+        self.edit_named(node, entity)?;
+        entity
+            .get("overrides")
+            .map_or(Ok(()), |overrides| self.override_within(node, &overrides))?;
+        Ok(node)
+    }
+}
+
+fn check_depth(template: &Template, node: usize) -> Result<(), String> {
+    if template.line(node).nth(DEPTH).is_none() {
+        return Ok(());
+    }
+    let line = Vec::from_iter(template.line(node).take(DEPTH));
+    let repeat =
+        (1..DEPTH).find_map(|end| Some(line[..end].iter().position(|&it| it == line[end])?..=end));
+    Err(match repeat {
+        Some(range) => {
+            let names = Vec::from_iter(line[range].iter().map(|&node| &*template.nodes[node].name));
+            format!("an object lies below itself: {}", names.join(" -> "))
+        }
+        None => format!("`{}` lies more than {DEPTH} deep", template.nodes[node].name),
+    })
+}

@@ -1,0 +1,157 @@
+//! Lays one file over a template: its components, classes, connections and overrides.
+
+use serde_json::Value as Json;
+use towbar::catalog::text::{fold, suggestion};
+
+use super::template::{Node, ROOT, Template, Wiring, joined};
+use super::{Link, Part, Sort};
+use crate::World;
+use crate::components::TRANSFORM;
+use crate::fields::{Links, Reading};
+use crate::objects::CLASSES;
+use crate::roster::Blamed;
+use crate::signals::CONNECTIONS;
+
+const FILE_KEYS: [&str; 7] =
+    ["extends", "$schema", "components", "classes", "connections", "entities", "overrides"];
+const OVERRIDE_KEYS: [&str; 5] = ["name", "transform", "components", "classes", "connections"];
+
+pub struct Layer<'a> {
+    pub(super) world: &'a mut World,
+    pub(super) template: &'a mut Template,
+    /// The mod that the file belongs to.
+    owner: Option<&'a str>,
+}
+
+impl<'a> Layer<'a> {
+    pub fn new(world: &'a mut World, template: &'a mut Template, owner: Option<&'a str>) -> Self {
+        Self { world, template, owner }
+    }
+
+    /// A patch has no sort, and extends nothing.
+    pub fn lay_file(&mut self, top: &Part<'_>, sort: Option<Sort>) -> Result<(), Blamed> {
+        match sort {
+            Some(Sort::Blueprint) => top.only("a blueprint", &FILE_KEYS)?,
+            Some(Sort::Scene) => top.only("a scene", &FILE_KEYS)?,
+            None => top.only("a patch", &FILE_KEYS[1..])?,
+        }
+        if let Some((sort, base)) = sort.zip(top.get("extends")) {
+            *self.template = (*self.world.needed(sort, &base, true)?).clone();
+        }
+        self.edit(ROOT, top)?;
+        self.add_entities(top)?;
+        top.get("overrides").map_or(Ok(()), |overrides| self.override_within(ROOT, &overrides))?;
+        self.finish()
+    }
+
+    pub fn finish(&mut self) -> Result<(), Blamed> {
+        self.template.spread_removals();
+        self.template.bind_links().map_err(|problem| (None, problem))
+    }
+
+    /// The keys are ids within the scene that `outer` places.
+    pub fn override_within(&mut self, outer: usize, overrides: &Part<'_>) -> Result<(), Blamed> {
+        let prefix = self.template.nodes[outer].id.clone();
+        for (id, change) in overrides.entries()? {
+            let found = self.template.with_id(&joined(&prefix, id)).filter(|_| !id.is_empty());
+            let node = found.ok_or_else(|| {
+                let within =
+                    self.template.kept().filter_map(|(_, it)| it.id.strip_prefix(&*prefix));
+                let similar = suggestion(id, within.map(|id| id.trim_start_matches('/')));
+                change.refuse(format!("there is no object with the id `{id}` to override{similar}"))
+            })?;
+            if change.json.is_null() {
+                self.template.nodes[node].is_removed = true;
+                continue;
+            }
+            change.only("an override", &OVERRIDE_KEYS)?;
+            if let Some(name) = change.get("name") {
+                self.template.nodes[node].name = name.name()?.into();
+            }
+            self.edit_named(node, &change)?;
+        }
+        Ok(())
+    }
+
+    /// The same as `edit`, but a problem in this file names the object.
+    pub(super) fn edit_named(&mut self, node: usize, part: &Part<'_>) -> Result<(), Blamed> {
+        self.edit(node, part).map_err(|(owner, problem)| {
+            (owner, problem.within(format!("in `{}`", self.template.nodes[node].name)))
+        })
+    }
+
+    fn edit(&mut self, node: usize, part: &Part<'_>) -> Result<(), Blamed> {
+        part.get("transform").map_or(Ok(()), |it| self.lay_component(node, "transform", &it))?;
+        part.get("components").map_or(Ok(()), |it| self.lay_components(node, &it))?;
+        for class in part.items("classes")? {
+            let classes = &mut self.template.nodes[node].classes;
+            classes.insert(class.name()?.into());
+            if classes.len() > CLASSES {
+                return Err(class.refuse(format!("an object has at most {CLASSES} classes")));
+            }
+        }
+        part.items("connections")?.iter().try_for_each(|it| self.connect(node, it))
+    }
+
+    pub fn lay_components(&mut self, node: usize, components: &Part<'_>) -> Result<(), Blamed> {
+        for (name, fields) in components.entries()? {
+            self.lay_component(node, name, &fields)?;
+        }
+        let rows = &self.template.nodes[node].rows;
+        rows.iter().try_for_each(|(&table, row)| {
+            self.world.check_row(table, row, |other| rows.contains_key(&other)).map_err(|why| {
+                (None, components.origin.at(&self.world.components[table].schema.name).problem(why))
+            })
+        })
+    }
+
+    fn lay_component(&mut self, node: usize, name: &str, fields: &Part<'_>) -> Result<(), Blamed> {
+        let node = &mut self.template.nodes[node];
+        let table = match self.world.components.find(name) {
+            Ok(table) => table,
+            Err(_) if self.world.roster.excuses(name, self.owner) => {
+                node.lay_foreign(name, fields.json);
+                return Ok(());
+            }
+            Err(unknown) => return Err(fields.refuse(unknown)),
+        };
+        let schema = self.world.components[table].schema.clone();
+        let base = node.rows.remove(&table).filter(|_| !fields.json.is_null());
+        let mut row = base.unwrap_or_else(|| schema.defaults.clone());
+        if !fields.json.is_null() {
+            let mut reading = Reading::new(self.world, fields.origin.clone(), name, Links::Later);
+            row = reading.row(&schema, &row, fields.json).map_err(|problem| (None, problem))?;
+        }
+        node.rows.extend((table == TRANSFORM || !fields.json.is_null()).then_some((table, row)));
+        Ok(())
+    }
+
+    fn connect(&mut self, node: usize, part: &Part<'_>) -> Result<(), Blamed> {
+        let what = "a connection";
+        part.only(what, &["signal", "target", "handler"])?;
+        let (signal, handler) =
+            (part.require(what, "signal")?.name()?, part.require(what, "handler")?);
+        let handler =
+            self.world.handler(handler.name()?, self.owner).map_err(|why| handler.refuse(why))?;
+        let target = match part.get("target") {
+            Some(target) => Link::new(&target.id()?, target.origin),
+            None => Link::new(".", part.origin.clone()),
+        };
+        let connections = &mut self.template.nodes[node].connections;
+        if connections.len() == CONNECTIONS {
+            return Err(part.refuse(format!("an object has at most {CONNECTIONS} connections")));
+        }
+        connections.push(Wiring { signal: signal.into(), target, handler });
+        Ok(())
+    }
+}
+
+impl Node {
+    fn lay_foreign(&mut self, name: &str, fields: &Json) {
+        let name = fold(name);
+        let earlier = self.foreign.extract_if(.., |(known, _)| *known == name).last();
+        let mut merged = earlier.map(|(_, json)| json).unwrap_or_default();
+        json_patch::merge(&mut merged, fields);
+        self.foreign.extend((!merged.is_null()).then_some((name, merged)));
+    }
+}

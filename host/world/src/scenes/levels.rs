@@ -1,0 +1,219 @@
+//! The scene that the game is played in, and changing it for another.
+
+use std::sync::Arc;
+
+use towbar::catalog::Problem;
+use towbar::catalog::text::fold;
+use towbar::{Call, Host, Result, Vec3};
+
+use super::Sort;
+use super::placing::Root;
+use super::template::Template;
+use crate::components::TRANSFORM;
+use crate::idl::hooks::{LevelLoaded, LevelUnloading};
+use crate::objects::TransformFields;
+use crate::replication::Change;
+use crate::{Described, HasWorld, Object, World, refused};
+
+/// The class of the object whose place the avatar starts at.
+const START: &str = "start";
+
+/// An object that every level has: from the level's own file, or else from a blueprint.
+#[derive(Clone, Debug)]
+pub struct Fixture {
+    name: String,
+    blueprint: String,
+    position: Vec3,
+    is_avatar: bool,
+    replaces: bool,
+}
+
+impl Fixture {
+    /// A level has it if an object there has `name` as its id or its name.
+    pub fn new(name: &str, blueprint: &str, position: Vec3) -> Self {
+        let (name, blueprint) = (name.to_owned(), blueprint.to_owned());
+        Self { name, blueprint, position, is_avatar: false, replaces: false }
+    }
+
+    /// Makes it the player's avatar, which starts where the level has an object of the class `start`.
+    pub fn avatar(self) -> Self {
+        Self { is_avatar: true, ..self }
+    }
+
+    /// Has it take the place of the level's own, as when the player has chosen a vehicle.
+    pub fn replacing(self) -> Self {
+        Self { replaces: true, ..self }
+    }
+}
+
+/// A scene with its fixtures, which is known to load.
+pub struct Level {
+    path: String,
+    template: Arc<Template>,
+    avatar: Option<Arc<str>>,
+}
+
+impl Level {
+    fn root(&self) -> Root<'_> {
+        let file = self.path.rsplit('/').next().unwrap_or_default();
+        Root::Level { name: file.rsplit_once('.').map_or(file, |(stem, _)| stem) }
+    }
+}
+
+impl World {
+    /// Says what each level has, beside what its file gives.
+    pub fn set_fixtures(&mut self, fixtures: impl IntoIterator<Item = Fixture>) {
+        self.scenes.fixtures = fixtures.into_iter().collect();
+    }
+
+    /// Whether there is a blueprint of this name.
+    pub fn has_blueprint(&self, name: &str) -> bool {
+        self.scenes.definitions.contains_key(&fold(name))
+    }
+
+    /// The resource path of each scene in a pack's folder `levels`, in alphabetical order.
+    pub fn levels(&self) -> Vec<String> {
+        let levels =
+            self.roster.files("scene").filter(|it| it.name_in("levels", "scene").is_some());
+        let mut paths = Vec::from_iter(levels.map(|resource| resource.path().to_owned()));
+        paths.sort_by_cached_key(|path| fold(path));
+        paths
+    }
+
+    /// The resource path of the level that is loaded.
+    pub fn level(&self) -> Option<&str> {
+        self.scenes.level.as_deref()
+    }
+
+    /// Loads a scene as the level, on the server. The first is there at once; a later one takes
+    /// the place of every object as the tick finishes. After an error, nothing has changed.
+    pub fn load_level(&mut self, path: &str) -> Result {
+        self.load_level_for(path, None)
+    }
+
+    pub(crate) fn load_level_for(&mut self, path: &str, mut call: Option<&mut Call<'_>>) -> Result {
+        self.require_server("loads levels")?;
+        let template = self.load_template(&(Sort::Scene, path.to_owned()), call.as_deref_mut())?;
+        let has_caller = call.is_some();
+        call.map_or(Ok(()), |call| call.charge(template.nodes.len() as u64 * 200))?;
+        let path = self.roster.resource(path).map_err(refused)?.path().to_owned();
+        let level = self.furnish(path, template).map_err(refused)?;
+        if self.scenes.level.is_some() || has_caller {
+            self.scenes.next_level = Some(level);
+            return Ok(());
+        }
+        self.build_level(&level)
+    }
+
+    pub(super) fn furnish(
+        &mut self,
+        path: String,
+        mut scene: Arc<Template>,
+    ) -> Result<Level, Problem> {
+        let (template, mut avatar) = (Arc::make_mut(&mut scene), None);
+        for fixture in self.scenes.fixtures.clone() {
+            let named =
+                || template.kept().find(|(_, node)| *node.name == fixture.name).map(|it| it.0);
+            let node = match template.with_id(&fixture.name).or_else(named) {
+                Some(own) if !fixture.replaces => own,
+                own => self.add_fixture(template, &fixture, own)?,
+            };
+            avatar = fixture.is_avatar.then(|| template.nodes[node].id.clone()).or(avatar);
+        }
+        template.bind_links()?;
+        let level = Level { path, template: scene, avatar };
+        self.plan(&level.template, &level.root())?;
+        Ok(level)
+    }
+
+    fn add_fixture(
+        &mut self,
+        level: &mut Template,
+        fixture: &Fixture,
+        own: Option<usize>,
+    ) -> Result<usize, Problem> {
+        let inner =
+            self.template(Sort::Blueprint, &fixture.blueprint).map_err(|(_, problem)| problem)?;
+        let start = || level.kept().find(|(_, node)| node.classes.contains(START)).map(|it| it.0);
+        let mut place = TransformFields::from_row(&inner.nodes[0].rows[&TRANSFORM]);
+        place.position = crate::numbers::parts(fixture.position);
+        if let Some(marker) = own.or_else(start).filter(|_| own.is_some() || fixture.is_avatar) {
+            let line = level.line(marker).map(|node| level.nodes[node].frame());
+            let frame =
+                line.reduce(|inner, outer| outer.then(&inner)).expect("a line has a first node");
+            place.position = frame.position.to_array();
+            place.rotation = crate::Angles(crate::numbers::to_angles(frame.rotation));
+        }
+        let id =
+            own.map_or_else(|| fixture.name.as_str().into(), |own| level.nodes[own].id.clone());
+        if let Some(own) = own {
+            level.nodes[own].is_removed = true;
+            level.spread_removals();
+        }
+        let node = level.nest(&inner, &id, &fixture.name);
+        level.nodes[node].rows.insert(TRANSFORM, place.to_row());
+        level.nodes[node].blueprint = Some(fold(&fixture.blueprint).into());
+        Ok(node)
+    }
+
+    fn build_level(&mut self, level: &Level) -> Result {
+        let planned = self.plan(&level.template, &level.root()).map_err(refused)?;
+        self.require_room_for(&planned)?;
+        self.make(planned);
+        if let Some(avatar) = level.avatar.as_ref().and_then(|id| self.objects.with_id(id)) {
+            self.set_avatar(avatar);
+        }
+        self.scenes.level = Some(level.path.clone());
+        self.tell(|| Change::Level { path: level.path.clone() });
+        Ok(())
+    }
+
+    pub(crate) fn change_level<G: HasWorld>(game: &mut G, mods: &mut Host<G>, level: &Level) {
+        Self::unload_level(game, mods);
+        if let Err(error) = game.world().build_level(level) {
+            mods.log(
+                None,
+                towbar::Level::Error,
+                format!("{} cannot be loaded: {error}", level.path),
+            );
+        }
+        game.world().scenes.unannounced.extend(mods.mods().map(|(index, _)| index));
+        Self::announce_level(game, mods);
+    }
+
+    pub(crate) fn announce_level<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
+        Self::settle(game, mods);
+        let world = game.world();
+        let Some(path) = world.scenes.level.clone().filter(|_| !world.life.is_held) else { return };
+        let mut waiting = Vec::from_iter(std::mem::take(&mut world.scenes.unannounced));
+        waiting.sort_by_key(|&index| mods.place(index));
+        for index in waiting {
+            mods.call(game, index, &LevelLoaded { path: path.clone() });
+        }
+    }
+
+    pub(crate) fn warn_of_unloading<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
+        if let Some(path) = game.world().scenes.level.clone() {
+            game.world().tell(|| Change::Unloading);
+            mods.emit(game, &LevelUnloading { path });
+        }
+    }
+
+    /// What a `destroyed` spawns goes too, without a word.
+    pub(crate) fn unload_level<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
+        Self::warn_of_unloading(game, mods);
+        Self::holding(game, |game| {
+            let world = game.world();
+            Vec::from_iter(world.objects.all.iter().copied())
+                .into_iter()
+                .for_each(|it| world.doom(it));
+            Self::finish_removals(game, mods);
+        });
+        let world = game.world();
+        for object in Vec::<Object>::from_iter(world.objects.all.iter().rev().copied()) {
+            world.destroy(object);
+            mods.retire(object);
+        }
+        world.scenes.level = None;
+    }
+}

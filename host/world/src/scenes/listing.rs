@@ -1,0 +1,92 @@
+//! Scenes as tools see them: checked, and with everything that they place spelt out.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value as Json, json};
+use towbar::catalog::text::fold;
+use towbar::catalog::{JsonFile, Problem};
+
+use super::template::{Node, ROOT, Template};
+use super::{Link, Sort};
+use crate::World;
+use crate::fields::Value;
+use crate::roster::Source;
+
+impl World {
+    /// Every object of a scene, with all its fields, as if `file` were at the resource path `path`.
+    /// One that the file adds itself has its place in `entities` as `entity`.
+    /// A file whose name ends in `.blueprint` is read as one.
+    pub fn list_scene(&mut self, path: &str, file: JsonFile) -> Result<Vec<Json>, Problem> {
+        let resource = self.roster.resource(path).ok();
+        let owner = resource.and_then(|it| it.owner()).map(str::to_owned);
+        let is_level = resource.is_some_and(|it| it.name_in("levels", "scene").is_some());
+        let key = match resource.and_then(|it| it.defined_blueprint()) {
+            None if !fold(path).ends_with(".blueprint") => (Sort::Scene, fold(path)),
+            name => (Sort::Blueprint, fold(name.unwrap_or(path))),
+        };
+        // Those that hold the file as it was would hide a cycle.
+        let kept =
+            (std::mem::take(&mut self.scenes.templates), std::mem::take(&mut self.scenes.nodes));
+        let source = Source { file: file.into(), path: path.to_owned(), owner };
+        let composed = self.compose(key, path.to_owned(), &[source]);
+        (self.scenes.templates, self.scenes.nodes) = kept;
+        let template = composed.map_err(|(_, problem)| problem)?;
+        if is_level {
+            self.furnish(path.to_owned(), template.clone())?;
+        }
+        let listed = template.kept().filter(|&(place, node)| place != ROOT || !node.is_bare());
+        let object = |(place, node)| {
+            let mut json = self.node_json(&template, node);
+            json["entity"] = template.entities.binary_search(&place).ok().into();
+            json
+        };
+        Ok(listed.map(object).collect())
+    }
+
+    /// What is wrong with a mod's scenes, which are otherwise read only when they are used, and
+    /// then each of its patches that has no effect.
+    pub fn check_files(&mut self, mod_id: &str) -> (Vec<Problem>, Vec<Problem>) {
+        let own = self.roster.files("scene").filter(|it| it.owner() == Some(mod_id));
+        let mut errors = Vec::new();
+        for path in Vec::from_iter(own.map(|resource| resource.path().to_owned())) {
+            let is_level =
+                self.roster.resource(&path).is_ok_and(|it| it.name_in("levels", "scene").is_some());
+            let problem = match self.template(Sort::Scene, &path) {
+                Ok(template) if is_level => self.furnish(path, template).err(),
+                read => read.err().map(|(_, problem)| problem),
+            };
+            errors.extend(problem.filter(|problem| !errors.contains(problem)));
+        }
+        let idle = self.idle_patches().filter(|(owner, _)| *owner == Some(mod_id));
+        (errors, idle.map(|(_, message)| Problem::new(message)).collect())
+    }
+
+    fn node_json(&self, template: &Template, node: &Node) -> Json {
+        let target =
+            |link: &Arc<Link>| link.target(node).unwrap_or_else(|| link.shown().to_owned());
+        let component = |(&table, row)| {
+            let named =
+                Value::map_links(row, &mut |link| Ok::<_, ()>(Value::Text(target(link).into())));
+            let schema = &self.components[table].schema;
+            let mut fields = self.row_json(&schema.members, &named.unwrap_or_default());
+            for member in schema.members.iter().filter(|member| member.is_read_only) {
+                fields.as_object_mut().map(|fields| fields.shift_remove(&member.name));
+            }
+            (schema.name.clone(), fields)
+        };
+        let mut components =
+            Map::from_iter(node.rows.iter().map(component).chain(node.foreign.clone()));
+        let connections = node.connections.iter().map(
+            |it| json!({ "signal": *it.signal, "target": target(&it.target), "handler": *it.handler }),
+        );
+        json!({
+            "id": *node.id,
+            "name": *node.name,
+            "parent": node.parent.filter(|&parent| parent != ROOT).map(|it| &*template.nodes[it].id),
+            "transform": components.shift_remove("transform"),
+            "components": components,
+            "classes": Vec::from_iter(node.classes.iter().map(|class| &**class)),
+            "connections": Vec::from_iter(connections),
+        })
+    }
+}

@@ -1,0 +1,172 @@
+//! Blueprints and scenes. Both are files that are laid over each other into a template, from
+//! which objects are made.
+
+mod blueprints;
+mod entities;
+mod layer;
+mod levels;
+mod links;
+mod listing;
+mod part;
+mod placing;
+mod spawning;
+mod template;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use towbar::ModIndex;
+use towbar::catalog::Problem;
+use towbar::catalog::text::{fold, suggestion};
+
+use crate::World;
+use crate::fields::Origin;
+use crate::roster::{Blamed, Source};
+pub use levels::Fixture;
+pub use links::Link;
+use part::Part;
+pub use spawning::{Order, Spawner};
+use template::Template;
+
+/// How many files may lie within each other, or extend each other.
+const NESTING: usize = 32;
+
+/// The objects in all the templates that are kept.
+const NODES_IN_ALL: usize = 1_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sort {
+    Blueprint,
+    Scene,
+}
+
+/// With a blueprint's folded name, or a scene's folded path.
+pub type Key = (Sort, String);
+
+#[derive(Default)]
+pub struct Scenes {
+    /// By folded name.
+    definitions: BTreeMap<String, blueprints::Definition>,
+    templates: HashMap<Key, Result<Arc<Template>, Blamed>>,
+    nodes: usize,
+    /// The files that are being read, each with its name as it is spelt.
+    composing: Vec<(Key, String)>,
+    /// What mods hold, by name, so that a handle follows a change to its files.
+    held: BTreeMap<u64, Key>,
+    last_held: u64,
+    /// How often each mod has spawned, by id.
+    spawned: HashMap<String, u64>,
+    fixtures: Vec<Fixture>,
+    pub level: Option<String>,
+    pub next_level: Option<levels::Level>,
+    /// The mods that have yet to hear of the level.
+    pub unannounced: BTreeSet<ModIndex>,
+    /// The bytes of files and the objects that were read since a mod last paid for them.
+    pub unpaid: u64,
+}
+
+impl Scenes {
+    pub fn hold(&mut self, key: Key) -> u64 {
+        self.last_held += 1;
+        self.held.insert(self.last_held, key);
+        self.last_held
+    }
+
+    pub fn held(&self, number: u64) -> Key {
+        self.held[&number].clone()
+    }
+
+    pub fn release(&mut self, number: u64) {
+        self.held.remove(&number);
+    }
+}
+
+impl World {
+    pub(crate) fn template(&mut self, sort: Sort, name: &str) -> Result<Arc<Template>, Blamed> {
+        let key = (sort, fold(name));
+        if let Some(known) = self.scenes.templates.get(&key) {
+            return known.clone();
+        }
+        let (shown, paths) = self.files_of(&key, name).map_err(|problem| (None, problem))?;
+        let sources: Result<Vec<_>, _> = paths.iter().map(|path| self.roster.read(path)).collect();
+        let composed = sources.and_then(|sources| self.compose(key.clone(), shown, &sources));
+        // What is wrong with a file within another may depend on the way there.
+        if composed.is_ok() || self.scenes.composing.is_empty() {
+            self.scenes.templates.insert(key, composed.clone());
+        }
+        composed
+    }
+
+    /// Its name as it is spelt, and the paths of its file and its patches.
+    fn files_of(&self, (sort, folded): &Key, name: &str) -> Result<(String, Vec<String>), Problem> {
+        if *sort == Sort::Scene {
+            let path = self.roster.resource(name)?.path();
+            return Ok((path.to_owned(), vec![path.to_owned()]));
+        }
+        let found = self.scenes.definitions.get(folded).ok_or_else(|| {
+            let similar = suggestion(name, self.scenes.definitions.values().map(|it| &*it.name));
+            Problem::new(format!("there is no blueprint `{name}`{similar}"))
+        })?;
+        Ok((found.name.clone(), found.paths.clone()))
+    }
+
+    fn compose(
+        &mut self,
+        key: Key,
+        shown: String,
+        sources: &[Source],
+    ) -> Result<Arc<Template>, Blamed> {
+        let (sort, mut template) = (key.0, Template::empty(self));
+        self.scenes.composing.push((key, shown));
+        let laid = sources.iter().enumerate().try_for_each(|(place, source)| {
+            self.scenes.unpaid += source.file.text().len() as u64;
+            let top = Part::new(source.file.value(), Origin::of(&source.file));
+            let mut layer = layer::Layer::new(self, &mut template, source.owner.as_deref());
+            let laid = layer.lay_file(&top, (place == 0).then_some(sort));
+            template.owner = source.owner.clone().or(template.owner.take());
+            laid.map_err(|(owner, problem)| (owner.or(template.owner.clone()), problem))
+        });
+        let shown = self.scenes.composing.pop().map(|(_, shown)| shown).unwrap_or_default();
+        self.scenes.unpaid += template.nodes.len() as u64 * 20;
+        laid?;
+        if self.scenes.nodes + template.nodes.len() > NODES_IN_ALL {
+            let message = format!(
+                "with `{shown}`, scenes and blueprints have more than {NODES_IN_ALL} objects"
+            );
+            return Err((template.owner, Problem::new(message)));
+        }
+        self.scenes.nodes += template.nodes.len();
+        Ok(Arc::new(template))
+    }
+
+    /// The template that `part` names, as the base of the file being read or within it.
+    fn needed(
+        &mut self,
+        sort: Sort,
+        part: &Part<'_>,
+        is_base: bool,
+    ) -> Result<Arc<Template>, Blamed> {
+        let (name, chain) = (part.text()?, &self.scenes.composing);
+        let key = (sort, fold(name));
+        if let Some(start) = chain.iter().position(|(known, _)| *known == key) {
+            let names =
+                Vec::from_iter(chain[start..].iter().chain([&chain[start]]).map(|it| &*it.1));
+            let what = match sort {
+                Sort::Blueprint if is_base => "a blueprint extends",
+                Sort::Blueprint => "a blueprint contains",
+                Sort::Scene => "a scene contains",
+            };
+            return Err(part.refuse(format!("{what} itself: {}", names.join(" -> "))));
+        }
+        if chain.len() > NESTING {
+            let first = &chain[0].1;
+            return Err(part.refuse(format!("`{first}` extends or nests more than {NESTING} deep")));
+        }
+        if let Err(missing) = self.files_of(&key, name) {
+            let own = chain.last().map_or("", |it| &it.1);
+            let verb = if is_base { "extends" } else { "places" };
+            return Err(part.refuse(format!("`{own}` {verb} `{name}`, and {}", missing.message())));
+        }
+        self.template(sort, name)
+    }
+}

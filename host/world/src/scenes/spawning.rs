@@ -1,0 +1,119 @@
+//! Placing a blueprint or a scene in the running world.
+
+use std::sync::Arc;
+
+use towbar::catalog::JsonFile;
+use towbar::catalog::text::fold;
+use towbar::{Call, ErrorKind, ModIndex, Result, Vec3};
+
+use super::layer::Layer;
+use super::placing::Root;
+use super::template::{ROOT, Template};
+use super::{Key, Part, Sort};
+use crate::fields::Origin;
+use crate::objects::require_short;
+use crate::roster::Blamed;
+use crate::{Object, World, numbers, refused};
+
+/// What a mod pays for each object beyond the first, and for each byte of JSON that is read for it.
+const OBJECT_FUEL: u64 = 5000;
+const BYTE_FUEL: u64 = 20;
+
+pub struct Order<'a> {
+    pub key: Key,
+    pub name: &'a str,
+    /// In place of the one that its files give.
+    pub position: Option<Vec3>,
+    /// A blueprint's components, or a scene's overrides. It may be empty.
+    pub json: &'a str,
+}
+
+/// Who asks.
+pub struct Spawner<'a, 'c> {
+    pub owner: Option<ModIndex>,
+    pub call: Option<&'a mut Call<'c>>,
+}
+
+impl World {
+    /// Makes an object from a blueprint. Only the server does; its clients follow.
+    pub fn spawn(&mut self, blueprint: &str, name: &str, position: Vec3) -> Result<Object> {
+        let order = Order {
+            key: (Sort::Blueprint, blueprint.into()),
+            name,
+            position: Some(position),
+            json: "",
+        };
+        self.place(&order, Spawner { owner: None, call: None })
+    }
+
+    /// Reads a blueprint or a scene, and charges for that.
+    pub(crate) fn load_template(
+        &mut self,
+        (sort, name): &Key,
+        call: Option<&mut Call<'_>>,
+    ) -> Result<Arc<Template>> {
+        let missing = self.files_of(&(*sort, fold(name)), name).err();
+        // Looking for a similar name is work too.
+        self.scenes.unpaid =
+            if missing.is_some() { 100 * self.scenes.definitions.len() as u64 + 2000 } else { 0 };
+        let template = match missing {
+            Some(problem) => Err(ErrorKind::NotFound.because(problem.message().to_owned())),
+            None => self.template(*sort, name).map_err(|(_, problem)| refused(problem)),
+        };
+        call.map_or(Ok(()), |call| call.charge(self.scenes.unpaid * BYTE_FUEL))?;
+        template
+    }
+
+    pub(crate) fn place(&mut self, order: &Order<'_>, mut by: Spawner<'_, '_>) -> Result<Object> {
+        self.require_server("makes objects")?;
+        require_short("a name", order.name)?;
+        let position = order
+            .position
+            .map(|it| numbers::vector("position", it, numbers::DISTANCE))
+            .transpose()?;
+        let mut template = self.load_template(&order.key, by.call.as_deref_mut())?;
+        let fuel =
+            (template.nodes.len() as u64 - 1) * OBJECT_FUEL + order.json.len() as u64 * BYTE_FUEL;
+        by.call.as_deref_mut().map_or(Ok(()), |call| call.charge(fuel))?;
+        let mod_id = by.call.map(|call| call.mod_id().to_owned()).unwrap_or_default();
+        if !order.json.trim().is_empty() {
+            self.lay_order(Arc::make_mut(&mut template), order, &mod_id)
+                .map_err(|it| refused(it.1))?;
+        }
+        let mut frame = template.nodes[ROOT].frame();
+        frame.position = position.unwrap_or(frame.position);
+        let number = self.scenes.spawned.get(&mod_id).unwrap_or(&0) + 1;
+        let blueprint = (order.key.0 == Sort::Blueprint).then(|| fold(&order.key.1).into());
+        let id = format!("{mod_id}#{number}");
+        let root = Root::Object { id: &id, name: order.name, owner: by.owner, frame, blueprint };
+        let planned = self.plan(&template, &root).map_err(refused)?;
+        by.owner.map_or(Ok(()), |owner| self.objects.require_room(owner, planned.len()))?;
+        self.require_room_for(&planned)?;
+        self.scenes.spawned.insert(mod_id, number);
+        Ok(self.make(planned).expect("a template has a root"))
+    }
+
+    fn lay_order(
+        &mut self,
+        template: &mut Template,
+        order: &Order<'_>,
+        mod_id: &str,
+    ) -> Result<(), Blamed> {
+        let file =
+            Arc::new(JsonFile::parse("the JSON", order.json.as_bytes()).map_err(|it| (None, it))?);
+        let (top, mut layer) =
+            (Part::new(file.value(), Origin::of(&file)), Layer::new(self, template, Some(mod_id)));
+        match order.key.0 {
+            Sort::Blueprint => layer.lay_components(ROOT, &top)?,
+            Sort::Scene => layer.override_within(ROOT, &top)?,
+        }
+        layer.finish()
+    }
+
+    pub(crate) fn components_of_blueprint(&mut self, key: &Key) -> Result<Vec<String>> {
+        let template = self.load_template(key, None)?;
+        let root = &template.nodes[ROOT];
+        let defined = root.rows.keys().map(|&table| self.components[table].schema.name.clone());
+        Ok(defined.chain(root.foreign.iter().map(|(name, _)| name.clone())).collect())
+    }
+}

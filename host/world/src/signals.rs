@@ -1,0 +1,218 @@
+//! Signals, the connections that say who hears them, and the handlers that those name.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+use towbar::catalog::text::{fold, suggestion};
+use towbar::{Callback, ErrorKind, Host, Level, Result, Side};
+
+use crate::fields::require_name;
+use crate::idl::{Contact, Signal};
+use crate::objects::{alive, require_short};
+use crate::{HasWorld, Object, World, invalid};
+
+/// The most that one object may have.
+pub const CONNECTIONS: usize = 64;
+const HANDLERS_PER_MOD: usize = 1024;
+const DETAIL_BYTES: usize = 4096;
+
+/// The handlers that need no mod.
+const BUILT_IN: [&str; 3] = ["despawn", "log", "start_timer"];
+
+pub type Handler = Callback<(Object, Signal), ()>;
+
+#[derive(Clone, PartialEq)]
+pub struct Connection {
+    pub signal: Arc<str>,
+    pub target: Object,
+    /// Folded.
+    pub handler: Arc<str>,
+}
+
+#[derive(Default)]
+pub struct Signals {
+    /// By folded name.
+    handlers: BTreeMap<String, Handler>,
+    queue: Vec<Signal>,
+    recorded: Option<Vec<Json>>,
+}
+
+impl Signals {
+    pub fn define(&mut self, mod_id: &str, name: &str, run: Handler) -> Result {
+        require_name(name)?;
+        let name = format!("{mod_id}.{name}");
+        if self.handlers.get(&fold(&name)).is_some_and(Handler::is_alive) {
+            return Err(invalid(format!("the handler `{name}` is already defined")));
+        }
+        let own = self.handlers.values().filter(|it| it.owner() == run.owner() && it.is_alive());
+        if own.count() >= HANDLERS_PER_MOD {
+            let message = format!("the mod already has {HANDLERS_PER_MOD} handlers");
+            return Err(ErrorKind::Quota.because(message));
+        }
+        self.handlers.insert(fold(&name), run);
+        Ok(())
+    }
+
+    pub fn forget_dead_handlers(&mut self) {
+        self.handlers.retain(|_, handler| handler.is_alive());
+    }
+
+    pub fn handler_names(&self) -> impl Iterator<Item = &str> {
+        BUILT_IN.into_iter().chain(self.handlers.keys().map(String::as_str))
+    }
+}
+
+impl World {
+    /// The name under which a handler is kept, or the rest of a sentence. Handlers run on the
+    /// server, so a client takes any on trust.
+    pub(crate) fn handler(&self, name: &str, asker: Option<&str>) -> Result<Arc<str>, String> {
+        let folded = fold(name);
+        let is_known = BUILT_IN.contains(&&*folded) || self.signals.handlers.contains_key(&folded);
+        if is_known || self.side == Side::Client || self.roster.excuses(name, asker) {
+            return Ok(folded.into());
+        }
+        let ending = format!(".{folded}");
+        let similar = match self.signals.handler_names().find(|known| known.ends_with(&ending)) {
+            Some(whole) => format!("; did you mean `{whole}`?"),
+            None => suggestion(name, self.signals.handler_names()),
+        };
+        Err(format!("there is no handler `{name}`{similar}"))
+    }
+
+    pub(crate) fn connect(&mut self, source: Object, connection: Connection) -> Result {
+        require_short("the name of a signal", &connection.signal)?;
+        require_short("the name of a handler", &connection.handler)?;
+        let mut all = alive(self.objects.identity(source))?.connections.clone();
+        all.retain(|it| self.objects.identity(it.target).is_some());
+        if !all.contains(&connection) {
+            all.push(connection);
+        }
+        if all.len() > CONNECTIONS {
+            let message = format!("an object has at most {CONNECTIONS} connections");
+            return Err(ErrorKind::Quota.because(message));
+        }
+        alive(self.objects.identity_mut(source))?.connections = all;
+        Ok(())
+    }
+
+    pub(crate) fn disconnect(&mut self, source: Object, connection: &Connection) -> Result<bool> {
+        let all = &mut alive(self.objects.identity_mut(source))?.connections;
+        Ok(all.extract_if(.., |it| it == connection).count() > 0)
+    }
+
+    /// Sends a signal to the handlers that are connected to it, when the world next settles.
+    pub fn emit(
+        &mut self,
+        source: Object,
+        name: &str,
+        other: Option<Object>,
+        detail: &str,
+    ) -> Result {
+        self.require_server("sends signals")?;
+        require_short("the name of a signal", name)?;
+        if detail.len() > DETAIL_BYTES {
+            return Err(invalid(format!("a signal's detail has at most {DETAIL_BYTES} bytes")));
+        }
+        alive(self.objects.is_awake(source).then_some(()))?;
+        self.queue_signal(source, name, other, detail, None);
+        Ok(())
+    }
+
+    pub(crate) fn signal(&mut self, source: Object, name: &str, other: Option<Object>) {
+        self.queue_signal(source, name, other, "", None);
+    }
+
+    pub(crate) fn queue_signal(
+        &mut self,
+        source: Object,
+        name: &str,
+        other: Option<Object>,
+        detail: &str,
+        contact: Option<Contact>,
+    ) {
+        let Some(identity) = self.objects.identity(source).filter(|it| !it.is_dormant) else {
+            return;
+        };
+        if let Some(recorded) = &mut self.signals.recorded {
+            let other = other.and_then(|other| self.objects.identity(other));
+            recorded.push(json!({
+                "signal": name,
+                "object": *identity.id,
+                "object_name": *identity.name,
+                "other": other.map(|other| &*other.id),
+                "other_name": other.map(|other| &*other.name),
+                "detail": detail,
+            }));
+        }
+        if identity.connections.iter().any(|connection| *connection.signal == *name) {
+            let (name, detail) = (name.to_owned(), detail.to_owned());
+            self.signals.queue.push(Signal { name, source, other, detail, contact });
+            self.life.is_pending = true;
+        }
+    }
+
+    /// The signals since the last call, heard or not, as JSON. The first call starts the record.
+    pub fn take_signals(&mut self) -> Vec<Json> {
+        self.signals.recorded.replace(Vec::new()).unwrap_or_default()
+    }
+
+    /// Returns whether there were any.
+    pub(crate) fn deliver_signals<G: HasWorld>(game: &mut G, mods: &mut Host<G>) -> bool {
+        let queue = std::mem::take(&mut game.world().signals.queue);
+        for signal in &queue {
+            let all = game
+                .world()
+                .objects
+                .identity(signal.source)
+                .into_iter()
+                .flat_map(|it| &it.connections);
+            for connection in Vec::from_iter(all.filter(|it| *it.signal == signal.name).cloned()) {
+                Self::run_handler(game, mods, &connection, signal);
+            }
+        }
+        !queue.is_empty()
+    }
+
+    fn run_handler<G: HasWorld>(
+        game: &mut G,
+        mods: &mut Host<G>,
+        to: &Connection,
+        signal: &Signal,
+    ) {
+        let world = game.world();
+        world.follow_owners(mods);
+        if !(world.objects.is_awake(to.target) && world.objects.is_awake(signal.source)) {
+            return;
+        }
+        let other = signal.other.filter(|&other| world.objects.is_awake(other));
+        let done = match &*to.handler {
+            "despawn" => world.despawn(to.target),
+            "start_timer" => world.restart_timer(to.target),
+            "log" => {
+                let source = world.name(signal.source).unwrap_or_default();
+                let with = other.and_then(|other| world.name(other)).map(|it| format!(" ({it})"));
+                let text = format!(
+                    "{source}: {}{} {}",
+                    signal.name,
+                    with.unwrap_or_default(),
+                    signal.detail
+                );
+                return mods.log(None, Level::Info, text.trim_end());
+            }
+            name => {
+                if let Some(run) = world.signals.handlers.get(name).cloned() {
+                    mods.invoke(game, &run, (to.target, Signal { other, ..signal.clone() }));
+                }
+                return;
+            }
+        };
+        if let Err(error) = done {
+            mods.log(
+                None,
+                Level::Warn,
+                format!("the handler `{}` was refused: {error}", to.handler),
+            );
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The moments at which a game hands over to its world.
+
+use towbar::catalog::Problem;
+use towbar::{Host, Side};
+
+use crate::roster::{Blamed, Roster};
+use crate::{HasWorld, World};
+
+impl World {
+    /// Takes in what the mods have defined, and their files. Call it each time that they have
+    /// registered: at the start, and within a change of plan. Nothing runs until [`entered`](Self::entered).
+    ///
+    /// A mod with a broken blueprint, patch, data asset or list of actions is stopped, and none of
+    /// its files is used. It is an error only if one of the game's own is broken.
+    pub fn follow_mods<G: HasWorld>(game: &mut G, mods: &mut Host<G>) -> Result<(), Problem> {
+        mods.set_event_handler(Self::settle);
+        let world = game.world();
+        (world.life.is_held, world.life.is_pending) = (true, true);
+        let goes_on = |index| mods.is_running(index) && mods.has_entered(index);
+        world.timers.by_mod.retain(|&owner, _| goes_on(owner));
+        world.assets.follow_mods(goes_on);
+        world.input.follow_mods(goes_on);
+        world.scenes.unannounced.extend(mods.mods().map(|it| it.0).filter(|&it| !goes_on(it)));
+        world.signals.forget_dead_handlers();
+        world.components.arrange(mods);
+        world.roster = Roster::of(mods);
+        let earlier = world.scenes.take_blueprints();
+        while let Err((owner, problem)) = game.world().read_files() {
+            let Some((index, id)) = owner.and_then(|id| Some((mods.find(&id)?, id))) else {
+                return Err(problem);
+            };
+            if !game.world().roster.barred.insert(id) {
+                return Err(problem);
+            }
+            mods.stop_for_resource(game, index, &problem);
+        }
+        let world = game.world();
+        world.adopt_foreign_components(mods);
+        world.add_gained_components(&earlier);
+        world.follow_owners(mods);
+        world.retry_scripts();
+        world.tell_actions();
+        Ok(())
+    }
+
+    fn read_files(&mut self) -> Result<(), Blamed> {
+        self.read_actions()?;
+        self.read_assets()?;
+        self.read_blueprints()
+    }
+
+    /// Runs `created`, `ready` and `level_loaded`. Call it each time that the mods have entered.
+    pub fn entered<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
+        game.world().life.is_held = false;
+        mods.loading(|mods| Self::announce_level(game, mods));
+    }
+
+    /// Delivers messages, fires timers and, on the server, runs scripts. Call it after
+    /// [`take_input`](Self::take_input), and before the mods' tick hooks.
+    pub fn start_tick<G: HasWorld>(game: &mut G, mods: &mut Host<G>, dt: f32) {
+        Self::settle(game, mods);
+        Self::deliver_messages(game, mods);
+        Self::fire_timers(game, mods);
+        if mods.side() == Side::Server {
+            game.world().count_down();
+            Self::settle(game, mods);
+            Self::run_scripts(game, mods, dt);
+        }
+    }
+
+    /// Changes the level, if a mod has asked for that. Call it after a tick's last phase.
+    pub fn finish_tick<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
+        Self::settle(game, mods);
+        if let Some(level) = game.world().scenes.next_level.take() {
+            mods.loading(|mods| Self::change_level(game, mods, &level));
+        }
+    }
+
+    /// Runs `level_unloading` and `destroyed`. Call it before the mods stop for good.
+    pub fn end<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
+        mods.loading(|mods| Self::unload_level(game, mods));
+    }
+}

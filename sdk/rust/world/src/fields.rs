@@ -1,0 +1,121 @@
+//! The types that a described field can have, and their encoding.
+
+use towbar_sdk::Result;
+use towbar_sdk::glue::{Encode, Guest, Reader, read};
+use towbar_sdk::idl::instance;
+use towbar_sdk::math::{Quat, Vec3};
+
+use crate::{Field, FieldType, Layout, Migration, Object};
+
+/// A type that a field of a component or an asset can have.
+#[diagnostic::on_unimplemented(
+    note = "a field is `bool`, `i64`, `f32`, `String`, `Vec3`, `Quat`, `Option<Object>`, \
+            `Option<Data<T>>`, a struct or an enum that derives `Fields`, or a `Vec` or an `Option` of one"
+)]
+pub trait FieldValue: Sized {
+    /// Adds `field` with its type filled in, and then those within it.
+    #[doc(hidden)]
+    fn describe(field: Field, out: &mut Vec<Field>);
+
+    #[doc(hidden)]
+    fn write(&self, row: &mut Vec<u8>);
+
+    #[doc(hidden)]
+    fn read(row: &mut Reader<'_>) -> Result<Self>;
+}
+
+/// A struct whose fields are described to the host. Derive it; `Default` gives their defaults.
+pub trait Fields: FieldValue + Default + 'static {
+    /// The struct's name in snake case. Files know it as `<mod id>.<name>`.
+    const NAME: &'static str;
+
+    #[doc(hidden)]
+    const ABOUT: &'static str;
+
+    #[doc(hidden)]
+    const MIGRATIONS: &'static [(&'static str, &'static str)];
+}
+
+macro_rules! field_values {
+    ($($type:ty => $kind:ident),*) => {$(
+        impl FieldValue for $type {
+            fn describe(field: Field, out: &mut Vec<Field>) {
+                out.push(Field { kind: FieldType::$kind, ..field });
+            }
+
+            #[inline]
+            fn write(&self, row: &mut Vec<u8>) {
+                self.encode(row, &mut Guest);
+            }
+
+            #[inline]
+            fn read(row: &mut Reader<'_>) -> Result<Self> {
+                read(row)
+            }
+        }
+    )*};
+}
+
+field_values!(
+    bool => Boolean, i64 => Integer, f32 => Float, String => Text, Vec3 => Vector, Quat => Rotation,
+    Option<Object> => Object
+);
+
+impl<T: FieldValue> FieldValue for Vec<T> {
+    fn describe(field: Field, out: &mut Vec<Field>) {
+        let item = Field { name: field.name.clone(), ..Field::default() };
+        out.push(Field { kind: FieldType::Sequence, ..field });
+        T::describe(item, out);
+    }
+
+    fn write(&self, row: &mut Vec<u8>) {
+        (self.len() as u32).encode(row, &mut Guest);
+        self.iter().for_each(|item| item.write(row));
+    }
+
+    fn read(row: &mut Reader<'_>) -> Result<Self> {
+        (0..read::<u32>(row)?).map(|_| T::read(row)).collect()
+    }
+}
+
+impl<T: FieldValue> FieldValue for Option<T> {
+    fn describe(field: Field, out: &mut Vec<Field>) {
+        let value = Field { name: field.name.clone(), ..Field::default() };
+        out.push(Field { kind: FieldType::Optional, ..field });
+        T::describe(value, out);
+    }
+
+    fn write(&self, row: &mut Vec<u8>) {
+        self.is_some().write(row);
+        self.iter().for_each(|value| value.write(row));
+    }
+
+    fn read(row: &mut Reader<'_>) -> Result<Self> {
+        bool::read(row)?.then(|| T::read(row)).transpose()
+    }
+}
+
+pub fn layout<T: Fields>() -> Layout {
+    let mut fields = Vec::new();
+    T::describe(Field::default(), &mut fields);
+    let defaults = fields.remove(0).defaults;
+    let migrations =
+        T::MIGRATIONS.iter().map(|&(from, to)| Migration { from: from.into(), to: to.into() });
+    Layout {
+        name: T::NAME.into(),
+        about: T::ABOUT.into(),
+        fields,
+        defaults,
+        migrations: migrations.collect(),
+    }
+}
+
+pub fn full_name<T: Fields>() -> String {
+    [&instance::mod_id(), ".", T::NAME].concat()
+}
+
+pub fn row_of(value: &impl Fields) -> Vec<u8> {
+    let mut row = Vec::new();
+    value.write(&mut row);
+    row
+}

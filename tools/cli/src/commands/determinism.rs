@@ -1,0 +1,198 @@
+//! `towbar determinism`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::Args;
+use serde_json::json;
+use towbar::catalog::Plan;
+use towbar::catalog::text::Inert;
+use towbar::{Backend, Determinism, Limits, Options};
+use towbar_harness::{Difference, Game, Hold, Play, Scenario, Setup};
+use towbar_sandbox::Sandbox;
+
+use super::build::Targets;
+use crate::Global;
+use crate::cores::Cores;
+use crate::output::{Outcome, Output};
+use crate::workbench::{Building, Company, Workbench, require_sandbox};
+
+const TICKS: u64 = 600;
+
+#[derive(Args)]
+pub struct Compare {
+    /// Mod projects or built mods, in load order [default: the active profile]
+    #[arg(value_name = "MOD")]
+    mods: Vec<PathBuf>,
+    /// Compare native code too. It can do anything on this computer
+    #[arg(long)]
+    native: bool,
+    #[command(flatten)]
+    company: Company,
+    /// How far results must repeat: off, local or cross-platform
+    #[arg(long, default_value = "local", value_name = "LEVEL")]
+    determinism: Determinism,
+    #[command(flatten)]
+    run: OwnRun,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "A run of your own, in place of the mods' scenarios")]
+struct OwnRun {
+    /// How many ticks to run [default: 600]
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// The resource path of the level
+    #[arg(long, value_name = "PATH")]
+    level: Option<String>,
+    /// The blueprint of the player's object
+    #[arg(long, value_name = "BLUEPRINT")]
+    avatar: Option<String>,
+    /// Hold an input action, always or from one tick up to another
+    #[arg(long, value_name = "ACTION[@FROM..TO]")]
+    hold: Vec<Hold>,
+    /// The seed of the mods' random numbers [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+/// One way of running the mods.
+struct Way {
+    name: String,
+    plan: Plan,
+    options: Options,
+    cores: Cores,
+}
+
+/// A scenario with its name and its mod's id.
+type Run = (String, String, Scenario);
+
+impl Compare {
+    pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
+        require_sandbox(global, "determinism")?;
+        ensure!(
+            self.determinism != Determinism::Off,
+            "with determinism off, no two runs need be the same"
+        );
+        let (paths, targets) =
+            ([&self.company.with[..], &self.mods].concat(), Targets::with_native(self.native));
+        let bench = Workbench::of(&paths, global, Building::Release(targets), output)?;
+        let (mut notes, scratch) = (Vec::new(), tempfile::tempdir()?);
+        let debug = bench.has_projects().then(|| {
+            Workbench::of(&paths, global, Building::Debug(targets, scratch.path()), output)
+        });
+        let ways = self.ways(&bench, debug.transpose()?, &mut notes)?;
+        notes.iter().for_each(|note| output.aside(format_args!("note: {note}")));
+        let mut results = Vec::new();
+        for run in self.runs(&bench)? {
+            for other in &ways[1..] {
+                let (ticks, difference) = compare(&run, [&ways[0], other])?;
+                let pair = format!("{}: {} and {}", Inert(&run.0), ways[0].name, other.name);
+                match &difference {
+                    Some(difference) => {
+                        output.line(format_args!("DIFFERENT {pair}\n    {difference}"))
+                    }
+                    None => output.line(format_args!("same      {pair}, for {ticks} ticks")),
+                }
+                results.push(json!({ "run": run.0, "compared": [ways[0].name, other.name], "ticks": ticks, "difference": difference }));
+            }
+        }
+        let is_same = results.iter().all(|result| result["difference"].is_null());
+        Outcome::new(is_same, json!({ "results": results, "notes": notes }))
+    }
+
+    /// The first is the one that the rest are compared with.
+    fn ways(
+        &self,
+        bench: &Workbench,
+        debug: Option<Workbench>,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Way>> {
+        let options = Sandbox::options().determinism(self.determinism);
+        let way = |(back_end, plan): (Backend, Plan), more: &str, options: &Options| Way {
+            name: format!("{back_end}{more}"),
+            plan,
+            options: options.clone(),
+            cores: Cores::All,
+        };
+        let built = bench.back_ends(self.native, self.determinism, notes);
+        ensure!(!built.is_empty(), "there is nothing to run without --native");
+        let mut ways = Vec::from_iter(built.iter().map(|it| way(it.clone(), "", &options)));
+        ways.push(match Cores::one()? {
+            Some(cores) => Way { cores, ..way(built[0].clone(), " on one core", &options) },
+            None => {
+                notes.push("one core cannot be compared with two here, so a second run is".into());
+                way(built[0].clone(), " again", &options)
+            }
+        });
+        match debug {
+            Some(debug) => {
+                let built = debug.back_ends(self.native, self.determinism, &mut Vec::new());
+                ways.extend(
+                    built
+                        .into_iter()
+                        .map(|it| way(it, " in debug", &options.clone().limits(roomy()))),
+                );
+            }
+            None => notes
+                .push("debug builds are left out, since no mod is a project with source".into()),
+        }
+        Ok(ways)
+    }
+
+    fn runs(&self, bench: &Workbench) -> Result<Vec<Run>> {
+        let OwnRun { ticks, level, avatar, hold, seed } = &self.run;
+        let mut runs = Vec::new();
+        if ticks.or(*seed).is_none()
+            && level.as_ref().or(avatar.as_ref()).is_none()
+            && hold.is_empty()
+        {
+            for found in &bench.mods {
+                for (name, scenario) in found.scenarios()? {
+                    runs.push((format!("{}/{name}", found.id), found.id.clone(), scenario?));
+                }
+            }
+        }
+        if runs.is_empty() {
+            let mut setup = Setup::default();
+            (setup.level, setup.avatar) = (level.clone(), avatar.clone());
+            runs.push((
+                "run".into(),
+                String::new(),
+                Scenario::holding(setup, seed.unwrap_or(0), hold, ticks.unwrap_or(TICKS)),
+            ));
+        }
+        Ok(runs)
+    }
+}
+
+/// Unoptimised code needs far more fuel for the same work.
+fn roomy() -> Limits {
+    let mut limits = Limits::default();
+    (limits.fuel, limits.max_fuel, limits.total_fuel) =
+        (limits.fuel * 100, limits.max_fuel * 100, limits.total_fuel * 100);
+    limits
+}
+
+/// How many ticks ran, and what differed then.
+fn compare((_, id, scenario): &Run, ways: [&Way; 2]) -> Result<(u64, Option<Difference>)> {
+    let start = |way: &Way| -> Result<Play<'_, Sandbox>> {
+        let prepared =
+            way.cores.in_pool(|| scenario.prepare(way.plan.clone(), id, way.options.clone()))?;
+        if let Some((found, problem)) =
+            prepared.mods().iter().find_map(|it| Some((it.id(), it.skipped()?)))
+        {
+            return Err(problem.clone().within(format_args!("{found} was skipped")).into());
+        }
+        way.cores
+            .run(|| Play::start(scenario, &prepared))?
+            .map_err(|error| anyhow!("{}", Inert(error)))
+    };
+    let (mut one, mut other) = (start(ways[0])?, start(ways[1])?);
+    loop {
+        let difference = Difference::between([&mut one, &mut other]);
+        if difference.is_some() || !(one.advance()? & ways[1].cores.run(|| other.advance())??) {
+            return Ok((one.session().ticks(), difference));
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! `towbar test`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+use clap::Args;
+use serde_json::{Value, json};
+use towbar::Determinism;
+use towbar::catalog::Plan;
+use towbar::catalog::text::{Inert, fold};
+use towbar_harness::{Game, Play, Scenario};
+use towbar_sandbox::Sandbox;
+
+use super::build::Targets;
+use crate::Global;
+use crate::output::{Outcome, Output};
+use crate::workbench::{Building, Company, TESTS, Workbench, require_sandbox};
+
+#[derive(Args)]
+pub struct Test {
+    /// A mod project, which is built first, or a built mod
+    #[arg(value_name = "MOD", default_value = ".")]
+    path: PathBuf,
+    /// Run only the scenarios with this in their name
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+    /// Run native code too. It can do anything on this computer
+    #[arg(long)]
+    native: bool,
+    #[command(flatten)]
+    company: Company,
+    /// How far results must repeat: off, local or cross-platform
+    #[arg(long, default_value = "local", value_name = "LEVEL")]
+    determinism: Determinism,
+    /// Take commands on standard input, as the Rust SDK's test crate gives them
+    #[arg(long, hide = true)]
+    driven: bool,
+}
+
+impl Test {
+    pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
+        require_sandbox(global, "test")?;
+        let paths = [&self.company.with[..], std::slice::from_ref(&self.path)].concat();
+        let bench = Workbench::of(
+            &paths,
+            global,
+            Building::Release(Targets::with_native(self.native)),
+            output,
+        )?;
+        let id = towbar::catalog::ModFiles::open(&self.path)?.manifest().id.clone();
+        if self.driven {
+            return super::driven::serve(bench.plan(self.native), &id, output);
+        }
+        let mut scenarios =
+            bench.mods.iter().find(|it| it.id == id).map_or(Ok(Vec::new()), |it| it.scenarios())?;
+        ensure!(
+            !scenarios.is_empty(),
+            "{} has no scenarios: they are {TESTS}/<name>.scenario",
+            Inert(&id)
+        );
+        scenarios.retain(|(name, _)| {
+            self.only.as_ref().is_none_or(|only| fold(name).contains(&fold(only)))
+        });
+        ensure!(
+            !scenarios.is_empty(),
+            "no scenario has `{}` in its name",
+            Inert(self.only.as_deref().unwrap_or_default())
+        );
+        let mut notes = Vec::new();
+        let back_ends = bench.back_ends(self.native, self.determinism, &mut notes);
+        notes.iter().for_each(|note| output.aside(format_args!("note: {note}")));
+        ensure!(!back_ends.is_empty(), "there is nothing to run without native code");
+        let mut results = Vec::new();
+        for (name, scenario) in &scenarios {
+            for (back_end, plan) in &back_ends {
+                let (mut result, lines) = match self.play(scenario, plan, &id) {
+                    Ok(played) => played,
+                    Err(error) => (
+                        json!({ "passed": false, "error": error.to_string() }),
+                        vec![error.to_string()],
+                    ),
+                };
+                let verdict = if lines.is_empty() { "ok    " } else { "FAILED" };
+                output.line(format_args!("{verdict} {} ({back_end})", Inert(name)));
+                lines
+                    .iter()
+                    .flat_map(|text| text.lines())
+                    .for_each(|line| output.line(format_args!("    {line}")));
+                (result["scenario"], result["backend"]) =
+                    (name.as_str().into(), back_end.to_string().into());
+                results.push(result);
+            }
+        }
+        let failed = results.iter().filter(|result| result["passed"] == false).count();
+        output.line(format_args!("{} passed, {failed} failed.", results.len() - failed));
+        Outcome::new(failed == 0, json!({ "results": results, "notes": notes }))
+    }
+
+    /// The result, and the lines that say what went wrong.
+    fn play(
+        &self,
+        scenario: &Result<Scenario>,
+        plan: &Plan,
+        id: &str,
+    ) -> Result<(Value, Vec<String>)> {
+        let scenario = match scenario {
+            Ok(scenario) if scenario.has_checks() => scenario,
+            Ok(_) => bail!("it checks nothing: add a step with `object`, `signal` or `log`"),
+            Err(error) => bail!("{error}"),
+        };
+        let prepared = scenario.prepare::<Sandbox>(
+            plan.clone(),
+            id,
+            Sandbox::options().determinism(self.determinism),
+        )?;
+        let mut play = Play::start(scenario, &prepared)
+            .map_err(|error| anyhow::anyhow!("{}", Inert(error)))?;
+        while play.advance()? {}
+        let mut lines = Vec::from_iter(play.failures().iter().map(ToString::to_string));
+        if !lines.is_empty() && play.recent_lines().next().is_some() {
+            lines.push("the log ends with:".into());
+            lines.extend(play.recent_lines().map(ToString::to_string));
+        }
+        let ticks = play.session().ticks();
+        Ok((
+            json!({ "passed": lines.is_empty(), "ticks": ticks, "failures": play.failures() }),
+            lines,
+        ))
+    }
+}

@@ -1,0 +1,246 @@
+//! An author's mods, ready to run: projects are built, and what they depend on is found.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::Args;
+use towbar::catalog::text::fold;
+use towbar::catalog::{Catalog, JsonFile, ModFiles, Plan};
+use towbar::{Backend, Determinism, Options, Prepared};
+use towbar_harness::{Game, Scenario, Session, Setup};
+use towbar_sandbox::Sandbox;
+
+use crate::Global;
+use crate::commands::build::{Build, Targets};
+use crate::game::{GameInfo, SANDBOX};
+use crate::output::Output;
+use crate::project::Language;
+
+/// The folder of a mod's scenarios.
+pub const TESTS: &str = "tests";
+
+#[derive(Args, Clone, Default)]
+pub struct Company {
+    /// A further mod to load first. Dependencies are also looked for beside each mod, and in the home
+    #[arg(long, value_name = "MOD")]
+    pub with: Vec<PathBuf>,
+}
+
+/// How projects are built.
+#[derive(Clone, Copy)]
+pub enum Building<'a> {
+    /// Not at all: what their last build left is used.
+    Never,
+    Release(Targets),
+    /// Into this folder.
+    Debug(Targets, &'a Path),
+}
+
+/// In load order.
+#[derive(Default)]
+pub struct Workbench {
+    pub mods: Vec<BenchMod>,
+}
+
+pub struct BenchMod {
+    pub id: String,
+    /// The project, or else the same as `runnable`.
+    pub source: PathBuf,
+    pub runnable: PathBuf,
+}
+
+struct Gathering<'a> {
+    bench: Workbench,
+    home: Option<PathBuf>,
+    given: Vec<Arc<ModFiles>>,
+    building: Building<'a>,
+    /// Those whose dependencies are being looked for.
+    waiting: Vec<String>,
+}
+
+pub fn require_sandbox(global: &Global, command: &str) -> Result<()> {
+    ensure!(
+        global.game.is_none(),
+        "`towbar {command}` runs only the sandbox; start another game by itself"
+    );
+    Ok(())
+}
+
+impl Workbench {
+    pub fn gather(
+        paths: &[PathBuf],
+        home: Option<PathBuf>,
+        building: Building<'_>,
+    ) -> Result<Self> {
+        let open = |path: &PathBuf| {
+            crate::commands::require_existing(path)?;
+            Ok(ModFiles::open(path)?)
+        };
+        let given = paths.iter().map(open).collect::<Result<Vec<_>>>()?;
+        let mut gathering = Gathering {
+            bench: Self::default(),
+            home,
+            given: given.clone(),
+            building,
+            waiting: Vec::new(),
+        };
+        given.iter().try_for_each(|files| gathering.add(files))?;
+        Ok(gathering.bench)
+    }
+
+    /// With no paths, the mods of the active profile.
+    pub fn of(
+        paths: &[PathBuf],
+        global: &Global,
+        building: Building<'_>,
+        output: &mut Output,
+    ) -> Result<Self> {
+        let home = global.home(SANDBOX)?;
+        if !paths.is_empty() {
+            return Self::gather(paths, Some(home), building);
+        }
+        let plan = crate::player::open(home, output)?.plan();
+        let paths = Vec::from_iter(
+            plan.entries().iter().filter_map(|it| Some(it.files().ok()?.path().to_owned())),
+        );
+        Self::gather(&paths, None, building)
+    }
+
+    pub fn plan(&self, is_native: bool) -> Plan {
+        Plan::of_paths(self.mods.iter().map(|it| &it.runnable)).prefer_native(is_native)
+    }
+
+    pub fn has_projects(&self) -> bool {
+        self.mods.iter().any(|it| it.source != it.runnable)
+    }
+
+    /// The plans that can be run, each with the name of its back end. What is left out gets a note.
+    pub fn back_ends(
+        &self,
+        allows_native: bool,
+        level: Determinism,
+        notes: &mut Vec<String>,
+    ) -> Vec<(Backend, Plan)> {
+        let files =
+            Vec::from_iter(self.mods.iter().filter_map(|it| ModFiles::open(&it.runnable).ok()));
+        let only_native = files.iter().find(|it| it.wasm().is_none() && !it.libraries().is_empty());
+        let mut plans =
+            Vec::from_iter(only_native.is_none().then(|| (Backend::Wamr, self.plan(false))));
+        let has_native = files.iter().any(|it| it.library().is_some());
+        match (allows_native, level) {
+            (true, Determinism::CrossPlatform) => notes.push(
+                "native code is left out, since it cannot be the same on every platform".into(),
+            ),
+            (true, _) if has_native => plans.push((Backend::Native, self.plan(true))),
+            (true, _) => notes.push("no mod has native code for this system".into()),
+            _ if has_native || self.has_projects() => {
+                notes.push("native code is left out; add --native if you trust it".into())
+            }
+            _ => {}
+        }
+        plans
+    }
+
+    /// A game that has started with these mods. It runs no native code, and stores nothing.
+    pub fn start(&self) -> Result<Session<Sandbox>> {
+        started(&self.plan(false), Sandbox::options())
+    }
+}
+
+pub fn started(plan: &Plan, options: Options) -> Result<Session<Sandbox>> {
+    Ok(Session::start(&Prepared::with_options(plan, Sandbox::api(), options), &Setup::default())?)
+}
+
+impl BenchMod {
+    /// Each file's name, and what it holds or what is wrong with it.
+    pub fn scenarios(&self) -> Result<Vec<(String, Result<Scenario>)>> {
+        let read = |path: PathBuf| {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            (name, JsonFile::open(&path).and_then(Scenario::read).map_err(Into::into))
+        };
+        Ok(scenario_files(&self.source)?.into_iter().map(read).collect())
+    }
+}
+
+/// In alphabetical order.
+pub fn scenario_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let (folder, mut found) = (folder.join(TESTS), Vec::new());
+    if folder.is_dir() {
+        for entry in
+            folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?
+        {
+            let entry = entry?;
+            let name = fold(&entry.file_name().to_string_lossy());
+            found.extend(
+                (name.ends_with(".scenario") && !name.starts_with('.')).then(|| entry.path()),
+            );
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+impl Gathering<'_> {
+    fn add(&mut self, files: &ModFiles) -> Result<()> {
+        let (manifest, source) = (files.manifest(), files.path());
+        let id = fold(&manifest.id);
+        // The plan names a loop of dependencies.
+        if self.waiting.contains(&id) || self.bench.mods.iter().any(|it| fold(&it.id) == id) {
+            return Ok(());
+        }
+        self.waiting.push(id);
+        for (needed, _) in &manifest.dependencies {
+            let found = self.find(needed, source).ok_or_else(|| {
+                let problem = manifest.problem(
+                    &["dependencies", needed],
+                    format!("{} needs {needed}, which is not beside it or installed", manifest.id),
+                );
+                anyhow!(problem.help("name its folder with --with"))
+            })?;
+            self.add(&found)?;
+        }
+        self.waiting.pop();
+        let runnable = self.runnable(files)?;
+        self.bench.mods.push(BenchMod {
+            id: manifest.id.clone(),
+            source: source.to_owned(),
+            runnable,
+        });
+        Ok(())
+    }
+
+    fn find(&self, id: &str, beside: &Path) -> Option<Arc<ModFiles>> {
+        let is_it = |files: &Arc<ModFiles>| fold(&files.manifest().id) == fold(id);
+        let neighbour =
+            || ModFiles::open(&beside.canonicalize().ok()?.with_file_name(id)).ok().filter(is_it);
+        let installed = || {
+            let catalog = Catalog::open(self.home.as_ref().filter(|home| home.is_dir())?).ok()?;
+            catalog
+                .listing()
+                .rows()
+                .iter()
+                .filter_map(|row| row.files())
+                .find(|it| is_it(it))
+                .cloned()
+        };
+        self.given.iter().find(|it| is_it(it)).cloned().or_else(neighbour).or_else(installed)
+    }
+
+    fn runnable(&self, files: &ModFiles) -> Result<PathBuf> {
+        let (source, id) = (files.path(), &files.manifest().id);
+        if !source.is_dir() || Language::of_project(source)? == Language::Data {
+            return Ok(source.to_owned());
+        }
+        let (target, out) = match self.building {
+            Building::Never if source.join("build").join(id).is_dir() => {
+                return Ok(source.join("build").join(id));
+            }
+            Building::Never => bail!("{id} has not been built"),
+            Building::Release(target) => (target, None),
+            Building::Debug(target, out) => (target, Some(out.to_owned())),
+        };
+        let build = Build { folder: source.to_owned(), target, debug: out.is_some(), out };
+        Ok(build.build(files, &GameInfo::sandbox()?)??)
+    }
+}
