@@ -5,6 +5,8 @@ use crate::model::{Model, Type, TypeId};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Holds {
     pub handles: bool,
+    /// Outside any list or option, so that the type has no empty value.
+    pub bare_handles: bool,
     pub resources: bool,
     pub options: bool,
     /// Strings, bytes or lists.
@@ -19,6 +21,7 @@ impl Contents {
     pub fn new(model: &Model) -> Self {
         let own = |id: TypeId| Holds {
             handles: model.is_handle(&Type::Named(id)),
+            bare_handles: model.is_handle(&Type::Named(id)),
             resources: model.is_resource(id),
             ..Holds::default()
         };
@@ -33,8 +36,8 @@ impl Contents {
         match ty {
             Type::Primitive(_) => Holds::default(),
             Type::String | Type::Bytes => Holds { sequences: true, ..Holds::default() },
-            Type::List(item) => Holds { sequences: true, ..self.of(item) },
-            Type::Option(inner) => Holds { options: true, ..self.of(inner) },
+            Type::List(item) => Holds { sequences: true, bare_handles: false, ..self.of(item) },
+            Type::Option(inner) => Holds { options: true, bare_handles: false, ..self.of(inner) },
             Type::Named(id) => self.0[id.0],
             Type::Callback(signature) => self.of_all(signature.types()),
         }
@@ -43,6 +46,7 @@ impl Contents {
     fn of_all<'a>(&self, types: impl Iterator<Item = &'a Type>) -> Holds {
         types.map(|ty| self.of(ty)).fold(Holds::default(), |one, other| Holds {
             handles: one.handles || other.handles,
+            bare_handles: one.bare_handles || other.bare_handles,
             resources: one.resources || other.resources,
             options: one.options || other.options,
             sequences: one.sequences || other.sequences,

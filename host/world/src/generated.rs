@@ -31,7 +31,7 @@ glue::open_flags! {
 }
 
 /// What became of a character's move.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Movement {
     /// How far it went.
     pub moved: Vec3,
@@ -75,7 +75,7 @@ glue::record_encoding!(Shape { kind: ShapeKind, size: Vec3, radius: f32, height:
 glue::assert_layout!(Shape, 24, { kind: 0, size: 4, radius: 16, height: 20 });
 
 /// What a cast may hit. The default is everything solid.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Filter {
     /// Only these layers, unless there are none.
     pub layers: Vec<String>,

@@ -1,7 +1,7 @@
 //! The moments at which a game hands over to its world.
 
 use towbar::catalog::Problem;
-use towbar::{Host, Side};
+use towbar::{Host, Level, Side};
 
 use crate::roster::{Blamed, Roster};
 use crate::{HasWorld, World};
@@ -71,6 +71,10 @@ impl World {
     /// Changes the level, if a mod has asked for that. Call it after a tick's last phase.
     pub fn finish_tick<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
         Self::settle(game, mods);
+        if game.world().take_physics_restart() {
+            let text = "physics could not go on, and has started again with every body at rest; look for a joint with extreme numbers";
+            mods.log(None, Level::Warn, text);
+        }
         if let Some(level) = game.world().scenes.next_level.take() {
             mods.loading(|mods| Self::change_level(game, mods, &level));
         }

@@ -1,6 +1,6 @@
 /* From a `tb_component` to what the host and the encoding need. */
 
-#include "component_layout.h"
+#include "towbar/component_layout.h"
 
 static const tb_type *type_of(const tb_field *field) {
     switch (field->kind) {
@@ -50,7 +50,7 @@ static tb_str text_or_empty(const char *text) {
     return tb_text(text ? text : "");
 }
 
-static tb_List_string words(const char *text) {
+static tb_List_str words(const char *text) {
     tb_str *const found = tb_scratch((text_or_empty(text).size / 2 + 1) * sizeof(tb_str));
     size_t count = 0;
     for (const char *at = text; at && *at; at++) {
@@ -58,7 +58,7 @@ static tb_List_string words(const char *text) {
         if (at == text || at[-1] == ' ') found[count++] = (tb_str){at, 0};
         found[count - 1].size++;
     }
-    return (tb_List_string){found, count};
+    return (tb_List_str){found, count};
 }
 
 static tb_bytes defaults_of(const tb_component *component) {
@@ -100,7 +100,7 @@ static size_t migrations_of(const tb_component *component, world_Migration *out)
     size_t count = 0;
     for (size_t index = 0; index <= component->field_count; index++) {
         const tb_field *const field = index < component->field_count ? &component->fields[index] : NULL;
-        const tb_List_string earlier = words(field ? field->renamed_from : component->removed);
+        const tb_List_str earlier = words(field ? field->renamed_from : component->removed);
         for (size_t word = 0; word < earlier.size; word++, count++) {
             if (out) out[count] = (world_Migration){earlier.data[word], tb_text(field ? field->name : "")};
         }

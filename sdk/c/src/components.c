@@ -1,6 +1,6 @@
 /* Components and data assets, on top of `components.define` and rows. */
 
-#include "component_layout.h"
+#include "towbar/component_layout.h"
 
 static tb_moment *moment_for(const tb_component *component, world_Phases phase) {
     if (phase == world_Phases_created) return component->created;

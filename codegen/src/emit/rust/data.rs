@@ -91,7 +91,7 @@ impl Unit<'_> {
     fn record_struct(&mut self, id: TypeId, fields: &[Field]) {
         let ty = Type::Named(id);
         let copy = if self.is_copy(&ty) { "Copy, " } else { "" };
-        let default = if self.abi.contents.of(&ty).handles { "" } else { "Default, " };
+        let default = if self.abi.contents.of(&ty).bare_handles { "" } else { "Default, " };
         self.about(&self.model.def(id).about, None);
         self.code.line(format!("#[derive(Clone, {copy}Debug, {default}PartialEq)]"));
         if self.abi.layouts.record(id).is_some() {

@@ -186,7 +186,7 @@ impl<'s, G: Game> Play<'s, G> {
                 };
                 return Err((
                     format!("{field} {}", unmet.in_words()),
-                    found.map_or_else(|why| why, Value::to_string),
+                    found.map_or_else(|why| why, |found| unmet.relevant(found).to_string()),
                 ));
             }
             Action::Count(event, _, wanted) => {

@@ -208,6 +208,17 @@ impl Expected {
         }
     }
 
+    /// Of an object, only the keys that are expected.
+    pub fn relevant(&self, found: &Value) -> Value {
+        match (self, found) {
+            (
+                Self::Equals(Value::Object(keys)) | Self::Near(Value::Object(keys), _),
+                Value::Object(all),
+            ) => keys.keys().filter_map(|key| Some((key, all.get(key)?.clone()))).collect(),
+            _ => found.clone(),
+        }
+    }
+
     pub fn in_words(&self) -> String {
         match self {
             Self::Equals(value) => format!("to be {value}"),

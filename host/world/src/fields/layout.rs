@@ -39,7 +39,8 @@ impl Schema {
         let mut declared = Declared { mod_id, owner: &name, rest: fields.into_iter() };
         let members = declared.members(None, 0)?;
         let defaults = decode_defaults(&members, &defaults)?;
-        let migrations = shortened(&name, &members, &migrations)?;
+        let mut migrations = shortened(&name, &members, &migrations)?;
+        migrations.sort_by(|one, other| one.from.cmp(&other.from));
         let about = clipped(about);
         Ok(Self { name: format!("{mod_id}.{name}"), about, members, defaults, migrations })
     }

@@ -9,6 +9,16 @@ use super::joints::{Made, twist};
 /// The work for an articulation grows with the cube of this. Further joints are ordinary ones.
 const LINKS: usize = 64;
 
+/// Each joint has this much inertia of its own, for each kilogram that its articulation weighs and
+/// each metre of its reach. Without it, light links under a heavy load shake themselves apart.
+const ARMATURE: f32 = 0.01;
+
+/// How fast that inertia loses its speed, per second.
+const FRICTION: f32 = 20.0;
+
+/// A new articulation's root has this many coordinates, which come first.
+const ROOT_COORDINATES: usize = 6;
+
 #[derive(Default)]
 pub struct Articulations {
     pub is_stale: bool,
@@ -29,13 +39,15 @@ impl Physics {
         if std::mem::take(&mut self.articulations.is_stale) {
             self.rebuild_articulations();
         }
-        // What wheels, impulses and mods have added since the last step becomes a force.
+        // Drag, and what wheels, impulses and mods have added since the last step, become a force.
         for &(handle, velocity, spin) in &self.articulations.links {
             let body = &mut self.rapier.bodies[handle];
-            if (body.linvel(), body.angvel()) != (velocity, spin) && !body.is_sleeping() {
+            if !body.is_sleeping() {
+                let wanted = body.linvel() / (1.0 + body.linear_damping() * dt);
+                let wanted_spin = body.angvel() / (1.0 + body.angular_damping() * dt);
                 let inertia = body.mass_properties().effective_angular_inertia();
-                body.add_force((body.linvel() - velocity) * body.mass() / dt, false);
-                body.add_torque(inertia.mul_vec(body.angvel() - spin) / dt, false);
+                body.add_force((wanted - velocity) * body.mass() / dt, false);
+                body.add_torque(inertia.mul_vec(wanted_spin - spin) / dt, false);
             }
         }
     }
@@ -63,6 +75,9 @@ impl Physics {
                 made.handle =
                     Some(rapier.insert_impulse_joint(made.ends[0], made.ends[1], made.data));
             }
+        }
+        for made in &all {
+            steady(rapier, made.ends[1]);
         }
         let linked = rapier
             .multibody_joints
@@ -100,4 +115,23 @@ fn link(rapier: &mut PhysicsWorld, made: &Made) -> Option<()> {
         _ => joint.apply_displacement(&offset.rotation.to_scaled_axis().to_array()),
     }
     Some(())
+}
+
+/// It does its work for the first link of each articulation.
+fn steady(rapier: &mut PhysicsWorld, body: RigidBodyHandle) {
+    let Some((all, 1)) = rapier.multibody_joints.get_mut(MultibodyJointHandle(body.0)) else {
+        return;
+    };
+    let moving = all
+        .links()
+        .map(|link| &rapier.bodies[link.rigid_body_handle()])
+        .filter(|it| it.is_dynamic());
+    let mass: f32 = moving.map(RigidBody::mass).sum();
+    let reach = |link: &MultibodyLink| link.joint.data.local_frame2.translation.length().max(0.1);
+    let each = |link: &MultibodyLink| vec![ARMATURE * mass * reach(link); link.joint.ndofs()];
+    for (armature, place) in
+        Vec::from_iter(all.links().skip(1).flat_map(each)).into_iter().zip(ROOT_COORDINATES..)
+    {
+        (all.armature_mut()[place], all.damping_mut()[place]) = (armature, armature * FRICTION);
+    }
 }

@@ -38,7 +38,7 @@ crate::described! {
 }
 
 #[derive(Component)]
-struct HasBody(RigidBodyHandle);
+pub struct HasBody(RigidBodyHandle);
 
 impl EngineComponent for BodyFields {
     const NAME: &'static str = "body";

@@ -5,6 +5,7 @@ use rapier3d::prelude::*;
 use towbar::{Result, TICK_SECONDS, Vec3};
 
 use super::colliders::HasCollider;
+use super::large_boxes::Clipping;
 use super::object_of;
 use crate::idl::Movement;
 use crate::objects::{Frame, Mover, alive};
@@ -76,16 +77,10 @@ impl World {
         let is_met = |other, _: &Collider| layers.meet(handle, other);
         let filter =
             QueryFilter::new().exclude_sensors().exclude_rigid_body(body).predicate(&is_met);
-        let PhysicsWorld { broad_phase, narrow_phase, bodies, colliders, .. } =
-            &mut self.physics.rapier;
+        let PhysicsWorld { broad_phase, bodies, colliders, .. } = &mut self.physics.rapier;
         let (shape, controller, mut met) =
             (colliders[handle].shared_shape().clone(), fields.controller(), Vec::new());
-        let mut queries = broad_phase.as_query_pipeline_mut(
-            narrow_phase.query_dispatcher(),
-            bodies,
-            colliders,
-            filter,
-        );
+        let mut queries = broad_phase.as_query_pipeline_mut(&Clipping, bodies, colliders, filter);
         let from = frame.pose() * offset;
         let done =
             controller.move_shape(TICK_SECONDS, &queries.as_ref(), &*shape, &from, motion, |it| {

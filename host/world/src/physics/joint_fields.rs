@@ -124,7 +124,7 @@ impl EngineComponent for JointFields {
 
     fn refresh(&mut self, world: &World, object: Object) {
         if let Some(linkage) = world.physics.joints.get(&object) {
-            (self.force, self.torque) = linkage.load;
+            (self.force, self.torque) = linkage.strain.load;
             self.position = linkage.position(&world.physics.rapier.bodies);
         }
     }

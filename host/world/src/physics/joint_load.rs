@@ -3,8 +3,6 @@
 
 use rapier3d::prelude::*;
 
-use super::Physics;
-
 /// What a unit of a row's impulse does at the anchor.
 #[derive(Clone, Copy)]
 struct Row {
@@ -15,20 +13,8 @@ struct Row {
     is_unbounded: bool,
 }
 
-impl Physics {
-    pub(super) fn add_joint_loads(&mut self, substep: f32) {
-        for linkage in self.joints.values_mut() {
-            let handle = linkage.made.as_ref().and_then(|made| made.handle);
-            if let Some(joint) = handle.and_then(|handle| self.rapier.impulse_joints.get(handle)) {
-                let (force, torque) = impulses(joint, &self.rapier.bodies);
-                linkage.sums =
-                    (linkage.sums.0 + force / substep, linkage.sums.1 + torque / substep);
-            }
-        }
-    }
-}
-
-fn impulses(joint: &ImpulseJoint, bodies: &RigidBodySet) -> (Vector, Vector) {
+/// The impulse and the angular impulse of the last substep.
+pub fn impulses(joint: &ImpulseJoint, bodies: &RigidBodySet) -> (Vector, Vector) {
     let (data, ends) = (&joint.data, [&bodies[joint.body1()], &bodies[joint.body2()]]);
     let (frame, own) =
         (ends[0].position() * data.local_frame1, ends[1].position() * data.local_frame2);
@@ -42,15 +28,12 @@ fn impulses(joint: &ImpulseJoint, bodies: &RigidBodySet) -> (Vector, Vector) {
             if axis < 3 { (direction, Vector::ZERO) } else { (Vector::ZERO, direction * turn) };
         Row { force, torque, impulse, is_unbounded }
     };
-    let of = |mask: JointAxesMask, order: [usize; 6]| {
-        order.into_iter().filter(move |axis| mask.bits() >> axis & 1 == 1)
+    // In rapier's order: turns, and then moves.
+    let of = |mask: JointAxesMask| {
+        [3, 4, 5, 0, 1, 2].into_iter().filter(move |axis| mask.bits() >> axis & 1 == 1)
     };
-    let (turns_first, moves_first) = ([3, 4, 5, 0, 1, 2], [0, 1, 2, 3, 4, 5]);
-    // A joint without a motor goes through rapier's wide solver, which has the other order.
-    let order = if data.motor_axes.is_empty() { moves_first } else { turns_first };
-    let locked = of(data.locked_axes, order).map(|axis| row(axis, joint.impulses[axis], 0.5, true));
-    let limited = of(data.limit_axes, turns_first)
-        .map(|axis| row(axis, data.limits[axis].impulse, 1.0, false));
+    let locked = of(data.locked_axes).map(|axis| row(axis, joint.impulses[axis], 0.5, true));
+    let limited = of(data.limit_axes).map(|axis| row(axis, data.limits[axis].impulse, 1.0, false));
     let mut rows = Vec::from_iter(locked.chain(limited));
     let dot = |one: &Row, other: &Row| -> f32 {
         let at = |body: &RigidBody| {
@@ -69,10 +52,7 @@ fn impulses(joint: &ImpulseJoint, bodies: &RigidBodySet) -> (Vector, Vector) {
                 (later.force - earlier.force * share, later.torque - earlier.torque * share);
         }
     }
-    rows.extend(
-        of(data.motor_axes, turns_first)
-            .map(|axis| row(axis, data.motors[axis].impulse, 1.0, false)),
-    );
+    rows.extend(of(data.motor_axes).map(|axis| row(axis, data.motors[axis].impulse, 1.0, false)));
     rows.iter().fold(Default::default(), |sum: (Vector, Vector), it| {
         (sum.0 + it.force * it.impulse, sum.1 + it.torque * it.impulse)
     })

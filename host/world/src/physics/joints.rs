@@ -3,6 +3,7 @@
 use rapier3d::prelude::*;
 
 use super::Physics;
+use super::breaking::Strain;
 use super::joint_fields::{JointFields, JointKind};
 use crate::{Object, World};
 
@@ -13,9 +14,7 @@ pub struct Linkage {
     /// They last through a time in which a body is dormant.
     frames: Option<Frames>,
     pub made: Option<Made>,
-    /// The force and the torque over the last tick, and their sums in this one.
-    pub load: (f32, f32),
-    pub sums: (Vector, Vector),
+    pub strain: Strain,
 }
 
 #[derive(Clone, Copy)]
@@ -83,18 +82,6 @@ impl Physics {
             self.rapier.remove_body(ends[0]);
         }
     }
-
-    pub(super) fn can_a_joint_break(&self) -> bool {
-        let is_awake = |made: &Made| {
-            made.ends
-                .iter()
-                .map(|&end| &self.rapier.bodies[end])
-                .any(|it| it.is_dynamic() && !it.is_sleeping())
-        };
-        self.joints
-            .values()
-            .any(|it| it.fields.can_break() && it.made.as_ref().is_some_and(is_awake))
-    }
 }
 
 impl World {
@@ -109,7 +96,9 @@ impl World {
         let other = fields.to.0.and_then(|to| self.carrier(to));
         let is_possible = !fields.broken
             && fields.to.0.into_iter().chain([object]).all(|end| self.objects.is_awake(end))
-            && other.is_none_or(|(other, _)| other != object);
+            && other.is_none_or(|(other, _)| other != object)
+            // rapier has no place for a joint between two bodies that it cannot move.
+            && (self.is_dynamic(object) || other.is_some_and(|(other, _)| self.is_dynamic(other)));
         let Some(own) = self.body_handle(object).filter(|_| is_possible) else {
             return self.physics.unmake(linkage);
         };
@@ -167,25 +156,6 @@ impl World {
             poses: [other_pose.inv_mul(&held), own_frame],
             length: held.translation.distance(own_point),
         })
-    }
-
-    pub(super) fn break_joints(&mut self, steps: usize) {
-        let mut broken = Vec::new();
-        for (&object, Linkage { fields, load, sums, made, .. }) in &mut self.physics.joints {
-            let (force, torque) = std::mem::take(sums);
-            *load = [force, torque].map(|sum| (sum.length() / steps as f32).min(f32::MAX)).into();
-            let exceeds = |limit: Option<f32>, load: f32| limit.is_some_and(|limit| load > limit);
-            if made.is_some()
-                && (exceeds(fields.break_force, load.0) || exceeds(fields.break_torque, load.1))
-            {
-                broken.push((object, JointFields { broken: true, ..fields.clone() }));
-            }
-        }
-        for (object, fields) in broken {
-            if self.set_component(object, &fields).is_ok() {
-                self.signal(object, "joint_broken", fields.to.0);
-            }
-        }
     }
 }
 

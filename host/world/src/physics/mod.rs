@@ -2,14 +2,17 @@
 
 mod articulations;
 mod body;
+mod breaking;
 mod character;
 mod colliders;
 mod contacts;
 mod joint_fields;
 mod joint_load;
 mod joints;
+mod large_boxes;
 mod layers;
 mod queries;
+mod restart;
 mod wheels;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -44,6 +47,8 @@ pub struct Physics {
     joints: BTreeMap<Object, joints::Linkage>,
     articulations: articulations::Articulations,
     wheeled: BTreeMap<Object, wheels::Wheels>,
+    /// Whether it was made anew in this tick, and whether it ever was.
+    restarted: (bool, bool),
 }
 
 /// Each body and collider carries the key of its object.
@@ -59,8 +64,7 @@ impl World {
         self.define_component::<character::CharacterFields>();
     }
 
-    /// Moves every body on by one tick, and clears the forces on it.
-    pub fn step_physics(&mut self, dt: f32) {
+    fn step_bodies(&mut self, dt: f32) {
         self.sync_colliders();
         self.sync_joints();
         self.step_wheels(dt);
@@ -77,11 +81,12 @@ impl World {
         for left in (1..=steps).rev() {
             self.physics.step(dt / steps as f32, SUBSTEPS / steps, &targets, 1.0 / left as f32);
             self.note_contacts();
+            self.strain_joints(dt, SUBSTEPS / steps);
         }
         self.physics.note_articulations();
         self.write_back(&moving);
         self.signal_contacts();
-        self.break_joints(steps);
+        self.physics.joints.values_mut().for_each(|linkage| linkage.strain.end_tick());
     }
 
     fn write_back(&mut self, moved_before: &[RigidBodyHandle]) {
@@ -150,8 +155,14 @@ impl Physics {
         }
         let parameters = &mut self.rapier.integration_parameters;
         (parameters.dt, parameters.num_solver_iterations) = (dt, substeps);
+        // With one pass, a light body between a heavy one and a wall throws the heavy one back.
+        let passes = if self.joints.is_empty() { 1 } else { 4 };
+        (
+            parameters.num_internal_pgs_iterations,
+            parameters.num_internal_stabilization_iterations,
+        ) = (passes, passes);
+        self.note_motion_at_joints();
         self.rapier.step_with_events(&self.layers, &());
-        self.add_joint_loads(dt / substeps as f32);
     }
 }
 

@@ -5,6 +5,7 @@ use rapier3d::prelude::*;
 use towbar::{Quat, Result, Vec3};
 
 use super::colliders::{Form, LENGTHS, solid};
+use super::large_boxes::Clipping;
 use super::object_of;
 use crate::idl::{Filter, Hit, Shape, ShapeKind};
 use crate::numbers::{self, DISTANCE};

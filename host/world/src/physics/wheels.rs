@@ -55,7 +55,7 @@ pub struct WheelState {
     pub grounded: bool,
 }
 
-pub struct Wheels(DynamicRayCastVehicleController);
+pub struct Wheels(pub DynamicRayCastVehicleController);
 
 impl World {
     /// Hangs wheels under an object's body, in place of any that it had. An object without one, as on a client, gets none.

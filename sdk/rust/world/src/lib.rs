@@ -14,6 +14,8 @@ pub use data::{Data, register_asset};
 pub use fields::{FieldValue, Fields};
 #[doc(inline)]
 pub use idl::*;
+#[doc(hidden)]
+pub use towbar_sdk::glue;
 pub use towbar_sdk_macros::{Fields, component};
 
 /// What a mod needs to work with the world.

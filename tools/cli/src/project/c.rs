@@ -15,7 +15,7 @@ use crate::game::GameInfo;
 
 /// These make both targets compute the same, and let the linker drop what a mod does not use.
 const ALWAYS: &str = "-ffp-contract=off -fsigned-char -fwrapv -fno-sanitize=undefined -UNDEBUG
-    -fvisibility=hidden -ffunction-sections -fdata-sections -g";
+    -fno-stack-protector -fvisibility=hidden -ffunction-sections -fdata-sections -g";
 
 pub fn is_cpp(source: &Path) -> bool {
     source

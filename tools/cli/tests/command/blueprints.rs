@@ -23,8 +23,8 @@ fn a_broken_blueprint_stops_its_mod() {
         (r#"{"extends": "Vehicles/Scoot"}"#, "did you mean `Vehicles/Scout`?"),
         (r#"{"extends": "A"}"#, "extends itself: A -> A"),
         (r#"{"components": {"bodi": {}}}"#, "did you mean `body`?"),
-        (r#"{"components": {"body": {"mas": 1}}}"#, "unknown field `mas`"),
-        (r#"{"components": {"body": {"mass": -1}}}"#, "`mass` is -1"),
+        (r#"{"components": {"body": {"mas": 1}}}"#, "has no field `mas`"),
+        (r#"{"components": {"body": {"mass": -1}}}"#, "`body.mass` is -1"),
         (r#"{"components": {"vehicle": {"wheels": []}}}"#, "`vehicle` needs a `body`"),
         ("{", "not valid JSON"),
     ];
@@ -45,8 +45,9 @@ fn a_field_is_sent_only_when_it_changes() {
     setup.avatar = Some("Vehicles/FlyingScout".into());
     mods.register(&mut game);
     game.begin(&mut mods, &setup).unwrap();
+    game.entered(&mut mods);
     let sends_thrust = |&tick: &u32| {
-        game.hold(if tick >= 10 { &["vehicle.mod"] } else { &[] }).unwrap();
+        game.set_input("vehicle.mod", (tick >= 10).into()).unwrap();
         game.tick(&mut mods, TICK_SECONDS);
         mods.end_tick(&mut game);
         game.take_outgoing().windows(6).any(|bytes| bytes == b"thrust")

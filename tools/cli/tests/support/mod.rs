@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test program uses a part of this")]
 
 pub mod engines;
+pub mod levels;
 pub mod projects;
 
 use std::collections::HashMap;

@@ -1,7 +1,7 @@
-/* From a `tb_component` to what the host and the encoding need. All of it is in scratch memory. */
+/* From a `tb_component` to what the host and the encoding need. It is not part of the stable API. */
 #pragma once
 
-#include "towbar.h"
+#include "../towbar.h"
 
 /* A row is encoded as a record of the described fields would be. */
 const tb_type *tb_row_type(const tb_component *component);

@@ -1,0 +1,68 @@
+//! Absurd joints and masses can drive rapier's solver to a panic or to numbers that are not
+//! finite. Data in a mod is enough for that, so the game must outlive it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::Physics;
+use super::body::{BodyFields, HasBody};
+use super::colliders::HasCollider;
+use crate::{EngineComponent, World};
+
+impl World {
+    /// Moves every body on by one tick, and clears the forces on it.
+    pub fn step_physics(&mut self, dt: f32) {
+        let has_panicked = catch_unwind(AssertUnwindSafe(|| self.step_bodies(dt))).is_err();
+        if has_panicked || !self.physics.rapier.quarantine().is_empty() {
+            self.restart_physics();
+        }
+    }
+
+    /// Whether this is the first time that the log should say so.
+    pub(crate) fn take_physics_restart(&mut self) -> bool {
+        let (is_new, was_told) = &mut self.physics.restarted;
+        std::mem::take(is_new) && !std::mem::replace(was_told, true)
+    }
+
+    /// Makes every body anew, at rest where its object is. The joint that was moving fastest
+    /// is the likely cause, and breaks.
+    fn restart_physics(&mut self) {
+        let broken = self.physics.wildest_joint();
+        let Physics { mut joints, mut wheeled, contacts, restarted, .. } =
+            std::mem::take(&mut self.physics);
+        joints.values_mut().for_each(|linkage| (linkage.made, linkage.strain) = Default::default());
+        self.physics =
+            Physics { joints, contacts, restarted: (true, restarted.1), ..Physics::default() };
+        for object in Vec::from_iter(self.objects.all.iter().copied()) {
+            self.objects.take_part::<HasBody>(object);
+            self.objects.take_part::<HasCollider>(object);
+            self.rebuild_physics(object);
+            if let Some(body) = self.stored::<BodyFields>(object) {
+                BodyFields { velocity: [0.0; 3], angular_velocity: [0.0; 3], ..body }
+                    .apply(None, self, object);
+            }
+            if let Some((mut wheels, body)) = wheeled.remove(&object).zip(self.body_handle(object))
+            {
+                wheels.0.chassis = body;
+                *self.physics.rapier.bodies[body].activation_mut() =
+                    rapier3d::prelude::RigidBodyActivation::cannot_sleep();
+                self.physics.wheeled.insert(object, wheels);
+            }
+        }
+        broken.into_iter().for_each(|object| self.break_joint(object));
+    }
+}
+
+impl Physics {
+    fn wildest_joint(&self) -> Option<crate::Object> {
+        // The bits of a NaN are above those of every number.
+        let speed = |end| {
+            self.rapier.bodies.get(end).map(|body| {
+                if body.is_enabled() { body.linvel().length().abs().to_bits() } else { u32::MAX }
+            })
+        };
+        let joints = self.joints.iter().filter_map(|(&object, linkage)| {
+            Some((linkage.made.as_ref()?.ends.map(speed).into_iter().max()?, object))
+        });
+        joints.max().map(|(_, object)| object)
+    }
+}

@@ -1,0 +1,52 @@
+//! A mod `m` whose level and scenario a test gives as text.
+
+use serde_json::Value;
+
+use super::{Ran, Scratch};
+
+pub const LEVEL: &str = "m_res/levels/L.scene";
+
+impl Scratch {
+    /// The mod `m`, with a level of these entities.
+    pub fn with_level(entities: &str) -> Self {
+        let scratch = Self::new();
+        scratch.manifest("m", r#""capabilities": ["spawn"],"#).level(entities);
+        scratch
+    }
+
+    pub fn level(&self, entities: &str) -> &Self {
+        self.write(&format!("m/{LEVEL}"), format!(r#"{{"entities": [{entities}]}}"#))
+    }
+
+    pub fn resource(&self, name: &str, text: &str) -> &Self {
+        self.write(&format!("m/m_res/{name}"), text)
+    }
+
+    /// Runs a scenario of these steps in the level.
+    pub fn try_steps(&self, steps: &str) -> Ran {
+        self.write(
+            "m/tests/it.scenario",
+            format!("{{\"level\": \"{LEVEL}\", \"steps\": [\n{steps}]}}"),
+        );
+        self.towbar("test m")
+    }
+
+    /// The same, and it must pass.
+    #[track_caller]
+    pub fn steps(&self, steps: &str) -> &Self {
+        self.try_steps(steps).expect(0).says("1 passed");
+        self
+    }
+
+    pub fn run_level(&self, flags: &str) -> Ran {
+        self.towbar(&format!("run m --level {LEVEL} --json {flags}"))
+    }
+
+    /// The objects of a scene of `m`'s.
+    #[track_caller]
+    pub fn query(&self, resource: &str, flags: &str) -> Vec<Value> {
+        let listing =
+            self.towbar(&format!("scene query m/{resource} --json {flags}")).expect(0).json();
+        listing["objects"].as_array().unwrap().clone()
+    }
+}

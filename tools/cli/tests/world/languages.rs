@@ -1,0 +1,56 @@
+//! One mod in four languages, on both back ends.
+
+use serde_json::{Value, json};
+
+use crate::support::projects::LANGUAGES;
+use crate::support::{BACK_ENDS, Scratch};
+
+const SOURCES: [&str; 4] = [
+    include_str!("../mods/gadget/gadget.rs"),
+    include_str!("../mods/gadget/gadget.c"),
+    include_str!("../mods/gadget/gadget.cpp"),
+    include_str!("../mods/gadget/gadget.zig"),
+];
+
+#[test]
+fn every_language_describes_and_does_the_same() {
+    let mut results = Vec::new();
+    for (language, source) in LANGUAGES.into_iter().zip(SOURCES) {
+        let scratch = Scratch::new();
+        scratch.build("gadget", language, None, source);
+        let description: Value =
+            serde_json::from_str(&scratch.read("gadget/description.json")).unwrap();
+        let definitions = ["components", "assets", "handlers"].map(|key| description[key].clone());
+        scratch.manifest("gadget", r#""capabilities": ["spawn"],"#);
+        scratch
+            .write("gadget/gadget_res/Gadgets.scene", include_str!("../mods/gadget/Gadgets.scene"));
+        for back_end in BACK_ENDS {
+            let run = format!(
+                "run gadget --level gadget_res/Gadgets.scene --ticks 9 --watch One --json {back_end}"
+            );
+            let report = scratch.towbar(&run).expect(0).json();
+            let line = |it: &Value| {
+                format!(
+                    "{} {} {}",
+                    it["tick"],
+                    it["side"].as_str().unwrap(),
+                    it["text"].as_str().unwrap()
+                )
+            };
+            let log = Vec::from_iter(report["log"].as_array().unwrap().iter().map(line)).join("\n");
+            let fields = &report["objects"]["One"]["components"]["gadget.gadget"];
+            results.push((
+                format!("{log}\n{fields}\n{:#}", json!(definitions)),
+                report["world_hash"].clone(),
+            ));
+            similar_asserts::assert_eq!(
+                results[0].0,
+                results.last().unwrap().0,
+                "{} {back_end}",
+                language.name
+            );
+        }
+    }
+    assert!(results.iter().all(|result| result.1 == results[0].1));
+    insta::assert_snapshot!(results[0].0);
+}

@@ -1,0 +1,18 @@
+//! The world, through the command and through really compiled mods.
+
+mod assets;
+mod components;
+mod determinism;
+mod input;
+mod joints;
+mod languages;
+mod physics;
+mod scenarios;
+mod scene_command;
+mod scenes;
+mod scripts;
+mod shaking;
+mod signals;
+mod subject;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,99 @@
+//! `towbar test`, and `cargo test` in a mod.
+
+use serde_json::json;
+use xtask::shell::root;
+
+use crate::support::{Ran, Scratch, built};
+
+#[test]
+fn every_example_passes_its_scenarios_on_each_back_end() {
+    let scratch = Scratch::new();
+    for (id, runs) in [("flyingscout", 2), ("ringrace", 4), ("truck", 2), ("doors", 1)] {
+        let path = built(&format!("mods/{id}"));
+        scratch
+            .towbar(&format!("test {} --native", path.display()))
+            .expect(0)
+            .says(&format!("{runs} passed, 0 failed"));
+    }
+    let ran = scratch.towbar(&format!("test {} --only TOWER", built("mods/ringrace").display()));
+    ran.expect(0).says("1 passed").says("note: native code is left out; add --native");
+}
+
+#[test]
+fn a_rust_mod_is_tested_with_plain_cargo() {
+    let scratch = Scratch::new();
+    built("mods/ringrace");
+    // A copy, since other tests build the projects meanwhile.
+    for id in ["flyingscout", "ringrace"] {
+        for entry in walkdir::WalkDir::new(root().join("mods").join(id))
+            .into_iter()
+            .filter_entry(|it| it.file_name() != "target")
+        {
+            let path = entry.unwrap().into_path();
+            let relative = path.strip_prefix(root().join("mods")).unwrap().to_str().unwrap();
+            if path.is_file() {
+                scratch.write(relative, std::fs::read(&path).unwrap());
+            }
+        }
+    }
+    let mut cargo = scratch.command(env!("CARGO"));
+    Ran::of(cargo.arg("test").current_dir(scratch.path("ringrace")))
+        .expect(0)
+        .says("the_first_lap_begins_at_the_line ... ok");
+}
+
+#[test]
+fn a_failure_shows_the_tick_what_was_expected_and_what_was_there() {
+    let scratch = Scratch::with_level(
+        r#"{"name": "It", "components": {"timer": {"seconds": 0, "repeats": true}}}"#,
+    );
+    let ran = scratch.try_steps(
+        r#"{"tick": 3, "object": "It", "component": "timer", "field": "repeats", "equals": false},
+        {"object": "It", "component": "body", "field": "/mass", "above": 1},
+        {"tick": 5, "signal": "timeout", "object": "It", "count": 1},
+        {"object": "Nobody", "exists": true},
+        {"log": "hello"},
+        {"press": "vehicle.forwards"}"#,
+    );
+    insta::assert_snapshot!(ran.expect(1).stdout);
+    let failure =
+        scratch.towbar("test m --json").expect(1).json()["results"][0]["failures"][0].take();
+    assert_eq!(json!([failure["tick"], failure["found"]]), json!([3, "true"]));
+}
+
+#[test]
+fn a_stopped_mod_or_an_unexpected_error_fails_a_scenario() {
+    let scratch = Scratch::with_level(
+        r#"{"name": "It", "components": {"rusting.script": {"module": "m_res/none.wat"}}}"#,
+    );
+    let check = r#"{"tick": 2, "object": "It", "exists": true}"#;
+    scratch.try_steps(check).expect(1).says("expected no error in the log");
+    scratch.steps(r#"{"tick": 2, "log": "none.wat stopped"}"#);
+    scratch.level("").wat("m", r#"(func (export "client_tick") (param f32) unreachable)"#);
+    scratch
+        .try_steps(r#"{"tick": 2, "object": "Player", "exists": true}"#)
+        .expect(1)
+        .says("at tick 1: expected m to run");
+}
+
+#[test]
+fn a_scenario_that_cannot_mean_anything_is_refused() {
+    let scratch = Scratch::with_level("");
+    scratch.towbar("test m").expect(2).says("m has no scenarios");
+    let cases = [
+        (r#"{"press": "W"}"#, "it checks nothing"),
+        (r#"{"object": "Player"}"#, "needs `set`, `equals`"),
+        (r#"{"object": "Player", "near": 1}"#, "`near` needs a `within`"),
+        (r#"{"press": "W", "log": "x"}"#, "`log` has no meaning in this step"),
+        (r#"{"object": "Player", "equal": 1}"#, "unknown field `equal`"),
+        (r#"{"tick": 1000000000, "log": "x"}"#, "216000"),
+    ];
+    for (step, cause) in cases {
+        scratch.try_steps(step).expect(1).says(cause);
+    }
+    scratch
+        .manifest("m", r#""dependencies": {"gone": "*"},"#)
+        .towbar("test m")
+        .expect(2)
+        .says("name its folder with --with");
+}
