@@ -1,12 +1,13 @@
 //! How the generator's time grows with an API, beside the time to compile what it writes.
 
-use std::env;
 use std::hint::black_box;
 use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use towbar_codegen::{Files, Idl};
+
+use crate::race::least_in_new_processes;
 
 /// The argument with which this program calls [`time_once`].
 pub const ONCE: &str = "--generate-once";
@@ -43,28 +44,18 @@ fn generate(text: &str) -> Result<Files> {
     Ok(Idl::parse("big.idl", text)?.generate())
 }
 
-/// Prints how many seconds generating takes.
-pub fn time_once(functions: usize) -> Result<()> {
+/// How many seconds generating takes.
+pub fn time_once(functions: usize) -> Result<Vec<f64>> {
     let text = synthetic_api(functions);
     let began = Instant::now();
     black_box(generate(&text)?);
-    println!("{}", began.elapsed().as_secs_f64());
-    Ok(())
-}
-
-/// As in a build. In one process, only the small API would find its memory mapped already.
-fn time_in_new_process(functions: usize) -> Result<f64> {
-    let ran = Command::new(env::current_exe()?).args([ONCE, &functions.to_string()]).output()?;
-    Ok(String::from_utf8(ran.stdout)?.trim().parse()?)
+    Ok(vec![began.elapsed().as_secs_f64()])
 }
 
 pub fn report() -> Result<()> {
-    let (texts, mut seconds) = (SIZES.map(synthetic_api), [f64::INFINITY; 2]);
-    for _ in 0..ROUNDS {
-        for (size, least) in SIZES.into_iter().zip(&mut seconds) {
-            *least = least.min(time_in_new_process(size)?);
-        }
-    }
+    let runs = SIZES.map(|size| vec![ONCE.into(), size.to_string().into()]);
+    let seconds = least_in_new_processes(ROUNDS, runs)?.map(|figures| figures[0]);
+    let texts = SIZES.map(synthetic_api);
     println!(
         "\n{:<12}{:>12}{:>14}{:>18}",
         "functions", "generate s", "of smallest", "compile C table s"

@@ -6,22 +6,37 @@ mod crossing;
 mod generator;
 mod race;
 mod sizes;
+mod world;
 
-use std::path::PathBuf;
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 
 fn main() -> Result<()> {
-    if let [_, flag, functions] = &Vec::from_iter(std::env::args())[..]
-        && flag == generator::ONCE
-    {
-        return generator::time_once(functions.parse()?);
+    let arguments = Vec::from_iter(std::env::args().skip(1));
+    let figures = match &arguments[..] {
+        [flag, functions] if flag == generator::ONCE => generator::time_once(functions.parse()?)?,
+        [flag, mods @ ..] if flag == world::ONCE => world::measure_once(mods)?,
+        [subject, towbar, parts @ ..] => return report(subject.as_ref(), towbar.as_ref(), parts),
+        _ => bail!("name the built `subject` mod, and the `towbar` command"),
+    };
+    println!("{}", serde_json::to_string(&figures)?);
+    Ok(())
+}
+
+/// With no parts named, all of them.
+fn report(subject: &Path, towbar: &Path, parts: &[String]) -> Result<()> {
+    let all: [(&str, &dyn Fn() -> Result<()>); 5] = [
+        ("crossing", &|| crossing::report(subject)),
+        ("world", &|| world::report(subject)),
+        ("catalog", &catalog::report),
+        ("generator", &generator::report),
+        ("sizes", &|| sizes::report(towbar)),
+    ];
+    let names = all.map(|(name, _)| name);
+    if let Some(unknown) = parts.iter().find(|part| !names.contains(&part.as_str())) {
+        bail!("there is no part `{unknown}`, only {}", names.join(", "));
     }
-    let mut paths = std::env::args_os().skip(1).map(PathBuf::from);
-    let subject = paths.next().context("name the built `subject` mod")?;
-    let towbar = paths.next().context("name the `towbar` command")?;
-    crossing::report(&subject)?;
-    catalog::report()?;
-    generator::report()?;
-    sizes::report(&towbar)
+    let is_wanted = |name: &str| parts.is_empty() || parts.iter().any(|part| part == name);
+    all.iter().filter(|(name, _)| is_wanted(name)).try_for_each(|(_, report)| report())
 }

@@ -1,6 +1,11 @@
 //! Times several contestants in turns, so that a noisy machine slows them all alike.
 
+use std::env;
+use std::ffi::OsString;
+use std::process::Command;
 use std::time::Instant;
+
+use anyhow::{Result, ensure};
 
 /// Work that can be done a given number of times.
 pub type Contestant<'a> = Box<dyn FnMut(u32) + 'a>;
@@ -31,4 +36,23 @@ pub fn race<const N: usize>(
         }
     }
     costs
+}
+
+/// Runs this program with each list of arguments, and keeps the least of each figure that it prints.
+/// In one process, only the later runs would find their memory mapped already.
+pub fn least_in_new_processes<const N: usize>(
+    rounds: u32,
+    runs: [Vec<OsString>; N],
+) -> Result<[Vec<f64>; N]> {
+    let mut least = [const { Vec::new() }; N];
+    for _ in 0..rounds {
+        for (arguments, least) in runs.iter().zip(&mut least) {
+            let ran = Command::new(env::current_exe()?).args(arguments).output()?;
+            ensure!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
+            let figures: Vec<f64> = serde_json::from_slice(&ran.stdout)?;
+            least.resize(figures.len(), f64::INFINITY);
+            least.iter_mut().zip(figures).for_each(|(least, figure)| *least = least.min(figure));
+        }
+    }
+    Ok(least)
 }

@@ -38,7 +38,10 @@ enum Task {
         out: Option<PathBuf>,
     },
     /// Measure Towbar beside the bare runtimes
-    Bench,
+    Bench {
+        /// Only these parts, such as `world`
+        parts: Vec<String>,
+    },
 }
 
 fn main() -> Result<()> {
@@ -73,11 +76,12 @@ fn main() -> Result<()> {
             println!("Installed in {}", prefix.display());
             Ok(())
         }
-        Task::Bench => {
+        Task::Bench { parts } => {
             programs::build_command_and_demo()?;
             let subject = mods::build(&compilers, "tools/bench/subject")?;
             let mut bench = cargo(["run", "--release", "--package", "towbar-bench", "--"]);
-            run(bench.arg(subject).arg(programs::built("towbar")).envs(compilers.variables()))
+            bench.arg(subject).arg(programs::built("towbar")).args(parts);
+            run(bench.envs(compilers.variables()))
         }
     }
 }

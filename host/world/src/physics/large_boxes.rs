@@ -3,7 +3,7 @@
 
 use rapier3d::parry::query::{
     ClosestPoints, Contact, DefaultQueryDispatcher, NonlinearRigidMotion, QueryDispatcher,
-    ShapeCastHit, ShapeCastOptions, Unsupported,
+    ShapeCastHit, ShapeCastOptions, ShapeDistance, ShapeIntersection, Unsupported,
 };
 use rapier3d::prelude::*;
 
@@ -68,11 +68,16 @@ impl QueryDispatcher for Clipping {
         at: &Pose,
         one: &dyn Shape,
         other: &dyn Shape,
-    ) -> Result<bool, Unsupported> {
+    ) -> Result<ShapeIntersection, Unsupported> {
         DefaultQueryDispatcher.intersection_test(at, one, other)
     }
 
-    fn distance(&self, at: &Pose, one: &dyn Shape, other: &dyn Shape) -> Result<f32, Unsupported> {
+    fn distance(
+        &self,
+        at: &Pose,
+        one: &dyn Shape,
+        other: &dyn Shape,
+    ) -> Result<ShapeDistance, Unsupported> {
         DefaultQueryDispatcher.distance(at, one, other)
     }
 

@@ -65,9 +65,9 @@ impl World {
                 && Some(object_of(collider.user_data)) != filter.except
                 && (excepted_body.is_none() || collider.parent() != excepted_body)
         };
-        Ok(question(
-            physics.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&counts)),
-        ))
+        let queries =
+            physics.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&counts));
+        Ok(question(QueryPipeline { dispatcher: &Clipping, ..queries }))
     }
 
     /// The first thing along a ray.

@@ -29,7 +29,7 @@ fn the_load_is_the_weight_and_its_moment() {
         (r#""kind": "hinge", "anchor": [2, 0, 0]"#, r#""force": 981, "torque": 1962"#),
         (r#""kind": "hinge", "anchor": [2, 0, 0], "motor": {}"#, r#""force": 981, "torque": 1962"#),
         (
-            r#""kind": "hinge", "anchor": [2, 0, 0], "axis": [0, 0, 1], "limits": {}"#,
+            r#""kind": "hinge", "anchor": [2, 0, 0], "axis": [0, 0, 1], "limits": {"min": -1}"#,
             r#""force": 981, "torque": 1962"#,
         ),
         (r#""kind": "slider", "limits": {"min": -0.01}"#, r#""force": 981, "torque": 0"#),
@@ -94,12 +94,12 @@ fn joined_bodies_collide_only_if_asked_to() {
     }
 }
 
-/// Twelve light links that stick out sideways from (20, 30, 0), with 500 kg at their end.
+/// Twelve light links that stick out sideways from (20, 30, 0), with five tonnes at their end.
 fn chain(is_articulated: bool) -> Scratch {
     let link = |place: u32| {
         let (to, mass) = (
             if place == 0 { "null".into() } else { format!("\"L{}\"", place - 1) },
-            if place == 11 { 500 } else { 1 },
+            if place == 11 { 5000 } else { 1 },
         );
         format!(
             r#"{{"name": "L{place}", "transform": {{"position": [{}.5, 30, 0]}}, "components": {{

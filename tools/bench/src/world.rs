@@ -1,0 +1,93 @@
+//! How loading, ticking and memory grow with the number of objects that have behaviour.
+
+use std::fs;
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+use towbar::Prepared;
+use towbar::catalog::Plan;
+use towbar_harness::{Game, Session, Setup};
+use towbar_sandbox::Sandbox;
+
+use crate::race::least_in_new_processes;
+
+/// The argument with which this program calls [`measure_once`].
+pub const ONCE: &str = "--world-once";
+
+const SIZES: [usize; 2] = [1_000, 10_000];
+const ROUNDS: u32 = 7;
+const TICKS: u32 = 30;
+
+/// Reads its object's position, and moves it up or down.
+const SCRIPT: &str = r#"(module
+  (import "rusting" "entity" (func $entity (result i64)))
+  (import "rusting" "get" (func $get (param i64 i32 i32 i32 i32 i32 i32) (result i32)))
+  (import "rusting" "set" (func $set (param i64 i32 i32 i32 i32 i32 i32) (result i32)))
+  (memory (export "memory") 1)
+  (global $turn (mut i32) (i32.const 0))
+  (data (i32.const 0) "transform") (data (i32.const 16) "/position/1") (data (i32.const 32) "01")
+  (func (export "update") (param f32)
+    (drop (call $get (call $entity) (i32.const 0) (i32.const 9) (i32.const 16) (i32.const 9) (i32.const 64) (i32.const 64)))
+    (global.set $turn (i32.eqz (global.get $turn)))
+    (drop (call $set (call $entity) (i32.const 0) (i32.const 9) (i32.const 16) (i32.const 11)
+      (i32.add (i32.const 32) (global.get $turn)) (i32.const 1)))))"#;
+
+fn write_crowd(folder: &Path, count: usize, components: &Value) -> Result<()> {
+    let entity = |number: usize| {
+        let transform = json!({ "position": [number % 100, 0, number / 100] });
+        json!({ "name": format!("Object {number}"), "transform": transform, "components": components })
+    };
+    let scene = json!({ "entities": Vec::from_iter((0..count).map(entity)) });
+    fs::create_dir_all(folder.join("crowd_res"))?;
+    fs::write(folder.join("mod.json"), r#"{"id": "crowd", "version": "1"}"#)?;
+    fs::write(folder.join("crowd_res/Crowd.scene"), scene.to_string())?;
+    Ok(fs::write(folder.join("crowd_res/bob.wat"), SCRIPT)?)
+}
+
+/// The milliseconds to load and to tick both sides, and the KiB that became resident.
+pub fn measure_once(mods: &[String]) -> Result<Vec<f64>> {
+    let resident = || memory_stats::memory_stats().map(|it| it.physical_mem as f64 / 1024.0);
+    let prepared =
+        Prepared::with_options(&Plan::of_paths(mods), Sandbox::api(), Sandbox::options());
+    let mut setup = Setup::default();
+    setup.level = Some("crowd_res/Crowd.scene".into());
+    let (before, began) = (resident(), Instant::now());
+    let mut session = Session::start(&prepared, &setup)?;
+    // Scripts are instantiated in their first tick.
+    session.tick()?;
+    let (load, mut tick) = (began.elapsed().as_secs_f64(), f64::INFINITY);
+    for _ in 0..TICKS {
+        let began = Instant::now();
+        session.tick()?;
+        tick = tick.min(began.elapsed().as_secs_f64());
+    }
+    let (before, after) = before.zip(resident()).context("the system does not tell its memory")?;
+    let log = session.take_log();
+    ensure!(log.is_empty() && session.mods_that_are_out().is_empty(), "{log:?}");
+    Ok(vec![load * 1e3, tick * 1e3, after - before])
+}
+
+pub fn report(subject: &Path) -> Result<()> {
+    let [few, many] = SIZES.map(|size| format!("{size} objects"));
+    println!("\n{:<28}{few:>14}{many:>15}{:>8}", "", "growth");
+    let kinds = [
+        ("component", json!({ "subject.spinner": {} })),
+        ("script", json!({ "rusting.script": { "module": "crowd_res/bob.wat" } })),
+    ];
+    for (kind, components) in kinds {
+        let folder = tempfile::tempdir()?;
+        let crowds = SIZES.map(|size| folder.path().join(size.to_string()));
+        for (crowd, size) in crowds.iter().zip(SIZES) {
+            write_crowd(crowd, size, &components)?;
+        }
+        let runs = crowds.map(|crowd| vec![ONCE.into(), subject.into(), crowd.into()]);
+        let [few, many] = least_in_new_processes(ROUNDS, runs)?;
+        for (what, (few, many)) in ["load, ms", "tick, ms", "KiB"].iter().zip(few.iter().zip(many))
+        {
+            println!("{kind:<12}{what:<16}{few:>14.2}{many:>15.2}{:>7.1}x", many / few);
+        }
+    }
+    Ok(())
+}
