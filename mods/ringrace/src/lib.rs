@@ -59,7 +59,8 @@ impl Race {
             return Ok(());
         }
         let rings = Object::in_class("ring")?;
-        let place = rings.iter().position(|&ring| ring == signal.source).ok_or("the ring is gone")?;
+        let place =
+            rings.iter().position(|&ring| ring == signal.source).ok_or("the ring is gone")?;
         self.next_ring = Some(rings[(place + 1) % rings.len()]);
         if place == 0 { self.cross_line(race, racer) } else { Ok(()) }
     }
@@ -86,7 +87,14 @@ impl Race {
             self.best_lap = Some(seconds);
             storage::set(&best_lap_key()?, &seconds.to_string())?;
         }
-        announce(racer, format!("lap {}: {seconds:.2} s{}", self.lap, if is_best { ", a new best" } else { "" }))
+        announce(
+            racer,
+            format!(
+                "lap {}: {seconds:.2} s{}",
+                self.lap,
+                if is_best { ", a new best" } else { "" }
+            ),
+        )
     }
 }
 

@@ -99,10 +99,13 @@ static tb_status describe(const tb_component *component, world_Field *out, size_
 static size_t migrations_of(const tb_component *component, world_Migration *out) {
     size_t count = 0;
     for (size_t index = 0; index <= component->field_count; index++) {
-        const tb_field *const field = index < component->field_count ? &component->fields[index] : NULL;
+        const tb_field *const field =
+            index < component->field_count ? &component->fields[index] : NULL;
         const tb_List_str earlier = words(field ? field->renamed_from : component->removed);
         for (size_t word = 0; word < earlier.size; word++, count++) {
-            if (out) out[count] = (world_Migration){earlier.data[word], tb_text(field ? field->name : "")};
+            if (out)
+                out[count] =
+                    (world_Migration){earlier.data[word], tb_text(field ? field->name : "")};
         }
     }
     return count;
@@ -113,7 +116,8 @@ tb_status tb_layout_of(const tb_component *component, world_Layout *out) {
     TB_TRY(describe(component, NULL, &room));
     world_Field *const fields = tb_scratch(room * sizeof *fields);
     TB_TRY(describe(component, fields, &count));
-    world_Migration *const migrations = tb_scratch(migrations_of(component, NULL) * sizeof *migrations);
+    world_Migration *const migrations =
+        tb_scratch(migrations_of(component, NULL) * sizeof *migrations);
     *out = (world_Layout){
         .name = text_or_empty(component->name),
         .about = text_or_empty(component->about),

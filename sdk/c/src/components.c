@@ -75,8 +75,10 @@ tb_status tb_read_component(world_Object object, const tb_component *component, 
     return TB_NOT_FOUND;
 }
 
-tb_status tb_write_component(world_Object object, const tb_component *component, const void *value) {
-    return world_Object_set_row(object, full_name(component), tb_encode(tb_row_type(component), value));
+tb_status tb_write_component(world_Object object, const tb_component *component,
+                             const void *value) {
+    return world_Object_set_row(object, full_name(component),
+                                tb_encode(tb_row_type(component), value));
 }
 
 static tb_status require_type(world_Asset asset, const tb_component *type) {

@@ -36,13 +36,16 @@ Result<> run_phase(Component &self, world::Phases phase, world::Object object, f
 template <class Component>
 world::Phases phases_of() {
     world::Phases phases{};
-    if constexpr (requires(Component self, world::Object it) { self.created(it); }) phases |= world::Phases::created;
-    if constexpr (requires(Component self, world::Object it) { self.ready(it); }) phases |= world::Phases::ready;
+    if constexpr (requires(Component self, world::Object it) { self.created(it); })
+        phases |= world::Phases::created;
+    if constexpr (requires(Component self, world::Object it) { self.ready(it); })
+        phases |= world::Phases::ready;
     if constexpr (requires { &Component::pre_tick; }) phases |= world::Phases::pre_tick;
     if constexpr (requires { &Component::tick; }) phases |= world::Phases::tick;
     if constexpr (requires { &Component::client_tick; }) phases |= world::Phases::client_tick;
     if constexpr (requires { &Component::update; }) phases |= world::Phases::update;
-    if constexpr (requires(Component self, world::Object it) { self.destroyed(it); }) phases |= world::Phases::destroyed;
+    if constexpr (requires(Component self, world::Object it) { self.destroyed(it); })
+        phases |= world::Phases::destroyed;
     return phases;
 }
 
@@ -68,7 +71,8 @@ template <class T>
 Result<> require_type(world::Asset asset) {
     const std::string found = TOWBAR_TRY(asset.type_name());
     if (found == full_name<T>()) return {};
-    return Error{ErrorKind::wrong_type, "the asset is a `" + found + "`, not a `" + full_name<T>() + "`"};
+    return Error{ErrorKind::wrong_type,
+                 "the asset is a `" + found + "`, not a `" + full_name<T>() + "`"};
 }
 
 } // namespace detail

@@ -23,15 +23,19 @@ Encoded<float, &tb_float32_type_, world::FieldType::float_> encoding(const float
 Encoded<tb_str, &tb_str_type_, world::FieldType::text> encoding(const std::string *);
 Encoded<core_Vec3, &core_Vec3_type_, world::FieldType::vector> encoding(const core::Vec3 *);
 Encoded<core_Quat, &core_Quat_type_, world::FieldType::rotation> encoding(const core::Quat *);
-Encoded<world_Object, &tb_int64_type_, world::FieldType::object> encoding(const std::optional<world::Object> *);
-Encoded<world_Asset, &tb_int64_type_, world::FieldType::asset> encoding(const std::optional<world::Asset> *);
+Encoded<world_Object, &tb_int64_type_, world::FieldType::object>
+encoding(const std::optional<world::Object> *);
+Encoded<world_Asset, &tb_int64_type_, world::FieldType::asset>
+encoding(const std::optional<world::Asset> *);
 
 template <class T>
-    requires std::is_enum_v<T>
-Encoded<int32_t, &tb_int32_type_, world::FieldType::choice> encoding(const T *);
+requires std::is_enum_v<T> Encoded<int32_t, &tb_int32_type_, world::FieldType::choice>
+encoding(const T *);
 
 template <class T>
-concept Scalar = requires(const T *value) { encoding(value); };
+concept Scalar = requires(const T *value) {
+    encoding(value);
+};
 
 /// What is known of a struct, once it has been described.
 template <class T>
@@ -167,17 +171,20 @@ template <class Struct, class... T>
 world::Layout &describe_group(detail::Member<Struct, T>... fields) {
     detail::Description<Struct> &description = detail::Description<Struct>::get();
     description.members = sizeof...(fields);
-    description.read = [... members = fields.member](tb_reader &row [[maybe_unused]], Struct &value [[maybe_unused]]) {
+    description.read = [... members = fields.member](tb_reader &row [[maybe_unused]],
+                                                     Struct &value [[maybe_unused]]) {
         ((value.*members = detail::read_value<T>(row)), ...);
     };
-    description.write = [... members = fields.member](const Struct &value [[maybe_unused]], detail::Row &row [[maybe_unused]]) {
+    description.write = [... members = fields.member](const Struct &value [[maybe_unused]],
+                                                      detail::Row &row [[maybe_unused]]) {
         (detail::write_value(value.*members, row), ...);
     };
     world::Layout &layout = description.layout = {};
     (fields.add_to(layout), ...);
     description.write(Struct{}, layout.defaults);
     if constexpr (requires { Struct::about; }) {
-        if constexpr (!std::is_member_pointer_v<decltype(&Struct::about)>) layout.about = Struct::about;
+        if constexpr (!std::is_member_pointer_v<decltype(&Struct::about)>)
+            layout.about = Struct::about;
     }
     if constexpr (requires { Struct::removed_fields; }) {
         for (const char *name : Struct::removed_fields) {

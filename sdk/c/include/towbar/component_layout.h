@@ -1,4 +1,5 @@
-/* From a `tb_component` to what the host and the encoding need. It is not part of the stable API. */
+/* From a `tb_component` to what the host and the encoding need. It is not part of the stable API.
+ */
 #pragma once
 
 #include "../towbar.h"

@@ -84,12 +84,14 @@ impl Scratch {
         )
     }
 
-    /// Copies a built mod in, under its own folder's name.
+    /// Copies a built mod in, under its own folder's name, and without its scenarios.
     pub fn copy(&self, built: &Path) -> &Self {
         let name = built.file_name().unwrap().to_str().unwrap();
         for entry in fs::read_dir(built).unwrap().map(Result::unwrap) {
-            let bytes = fs::read(entry.path()).unwrap();
-            self.write(&format!("{name}/{}", entry.file_name().display()), bytes);
+            if entry.path().is_file() {
+                let bytes = fs::read(entry.path()).unwrap();
+                self.write(&format!("{name}/{}", entry.file_name().display()), bytes);
+            }
         }
         self
     }

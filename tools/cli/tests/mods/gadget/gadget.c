@@ -59,7 +59,8 @@ static tb_status ready(void *self, TB_UNUSED world_Object object) {
     if (!gadget->partner.handle) return TB_OK;
     Gadget partner;
     TB_TRY(tb_read_component(gadget->partner, &gadget_type, &partner));
-    tb_info("its partner has %d of %d", (int)partner.count, partner.limit.present ? (int)partner.limit.value : -1);
+    tb_info("its partner has %d of %d", (int)partner.count,
+            partner.limit.present ? (int)partner.limit.value : -1);
     return TB_OK;
 }
 
@@ -72,7 +73,8 @@ static tb_status update(void *self, world_Object object, TB_UNUSED float dt) {
     const Gadget *const gadget = self;
     tb_str name;
     TB_TRY(world_Object_name(object, &name));
-    if (gadget->limit.present && gadget->limit.value == gadget->count) tb_info("%s is at its limit", name.data);
+    if (gadget->limit.present && gadget->limit.value == gadget->count)
+        tb_info("%s is at its limit", name.data);
     return TB_OK;
 }
 
@@ -116,14 +118,17 @@ static tb_status poke(TB_UNUSED void *context, world_Object target, world_Signal
 static tb_status start(void) {
     TB_TRY(tb_register_asset(&tune_type));
     TB_TRY(tb_register(&gadget_type));
-    return world_Signals_define_handler(tb_text("poke"), (world_Signals_define_handler_Run){poke, NULL, NULL}, NULL);
+    return world_Signals_define_handler(tb_text("poke"),
+                                        (world_Signals_define_handler_Run){poke, NULL, NULL}, NULL);
 }
 TB_HOOK(core_Hook_start, start);
 
 static tb_status level_loaded(tb_str path) {
     const tb_bytes data = {(const uint8_t *)path.data, path.size};
     TB_TRY(world_Messages_send(tb_text("hello"), data, world_Delivery_reliable));
-    return core_Instance_side() == core_Side_server ? world_Timers_start(tb_text("soon"), 0.1f, false) : TB_OK;
+    return core_Instance_side() == core_Side_server
+               ? world_Timers_start(tb_text("soon"), 0.1f, false)
+               : TB_OK;
 }
 TB_HOOK(world_Hook_level_loaded, level_loaded);
 
@@ -131,7 +136,8 @@ static tb_status timer_fired(tb_str name) {
     tb_Option_world_Hit hit;
     tb_str below;
     world_Object second;
-    TB_TRY(world_Physics_cast_ray((core_Vec3){9, 5, 0}, (core_Vec3){0, -1, 0}, 50, (world_Filter){0}, &hit));
+    TB_TRY(world_Physics_cast_ray((core_Vec3){9, 5, 0}, (core_Vec3){0, -1, 0}, 50,
+                                  (world_Filter){0}, &hit));
     TB_TRY(world_Object_name(hit.value.object, &below));
     tb_info("%s: %s is below", name.data, below.data);
     TB_TRY(world_Object_with_id(tb_text("Two"), &second));
@@ -140,7 +146,8 @@ static tb_status timer_fired(tb_str name) {
 TB_HOOK(world_Hook_timer_fired, timer_fired);
 
 static tb_status message_received(tb_str name, tb_bytes data, world_Object sender) {
-    tb_info("%s of %d bytes from %s", name.data, (int)data.size, sender.handle ? "a player" : "the server");
+    tb_info("%s of %d bytes from %s", name.data, (int)data.size,
+            sender.handle ? "a player" : "the server");
     return TB_OK;
 }
 TB_HOOK(world_Hook_message_received, message_received);

@@ -97,7 +97,8 @@ struct Gadgets {
         return TOWBAR_TRY(world::Object::with_id("Two"))->despawn();
     }
 
-    Result<> message_received(const std::string &name, const std::vector<uint8_t> &data, std::optional<world::Object> sender) {
+    Result<> message_received(const std::string &name, const std::vector<uint8_t> &data,
+                              std::optional<world::Object> sender) {
         info("{} of {} bytes from {}", name, data.size(), sender ? "a player" : "the server");
         return {};
     }

@@ -114,13 +114,23 @@ impl WorldHooks for Gadgets {
     }
 
     fn timer_fired(&mut self, name: String) -> Result<()> {
-        let hit = physics::cast_ray(Vec3::new(9.0, 5.0, 0.0), Vec3::NEG_Y, 50.0, &Filter::default())?;
+        let hit =
+            physics::cast_ray(Vec3::new(9.0, 5.0, 0.0), Vec3::NEG_Y, 50.0, &Filter::default())?;
         info!("{name}: {} is below", hit.ok_or("nothing is below")?.object.name()?);
         Object::with_id("Two")?.ok_or("there is no second")?.despawn()
     }
 
-    fn message_received(&mut self, name: String, data: Vec<u8>, sender: Option<Object>) -> Result<()> {
-        info!("{name} of {} bytes from {}", data.len(), if sender.is_some() { "a player" } else { "the server" });
+    fn message_received(
+        &mut self,
+        name: String,
+        data: Vec<u8>,
+        sender: Option<Object>,
+    ) -> Result<()> {
+        info!(
+            "{name} of {} bytes from {}",
+            data.len(),
+            if sender.is_some() { "a player" } else { "the server" }
+        );
         Ok(())
     }
 }

@@ -21,7 +21,12 @@ pub fn run() -> Result<()> {
     let shared = Data::<Tone>::load("conformance_res/low.asset")?;
     trace!((shared.type_name(), shared.path(), shared.revision(), shared.read()));
     let copy = shared.duplicate()?;
-    trace!((copy.set("/words/-", r#""dong""#), copy.set("/pitch", "true"), copy.get("/words"), shared.get("/words")));
+    trace!((
+        copy.set("/words/-", r#""dong""#),
+        copy.set("/pitch", "true"),
+        copy.get("/words"),
+        shared.get("/words")
+    ));
     trace!((copy.save("tone"), copy.discard(), copy.read().map(drop), shared.discard()));
     trace!(Data::<Tone>::load_saved("tone")?.map(|saved| saved.read()));
     let own = bell()?.read::<Bell>()?.and_then(|bell| bell.tone).ok_or("the bell has no tone")?;

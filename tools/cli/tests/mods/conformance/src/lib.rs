@@ -105,7 +105,12 @@ impl WorldHooks for Conformance {
         Ok(())
     }
 
-    fn message_received(&mut self, name: String, data: Vec<u8>, sender: Option<Object>) -> Result<()> {
+    fn message_received(
+        &mut self,
+        name: String,
+        data: Vec<u8>,
+        sender: Option<Object>,
+    ) -> Result<()> {
         trace!((name, data, sender.map(|it| it.name())));
         Ok(())
     }

@@ -52,18 +52,31 @@ pub fn start() -> Result<()> {
 pub fn change() -> Result<()> {
     let (bell, player) = (bell()?, player()?);
     let overrides = r#"{"door": {"name": "Gate"}}"#;
-    let copy = Prefab::load("conformance_res/Shed.scene")?.place("Copy", Vec3::X * 40.0, overrides)?;
+    let copy =
+        Prefab::load("conformance_res/Shed.scene")?.place("Copy", Vec3::X * 40.0, overrides)?;
     let gate = copy.child("Gate")?.ok_or("there is no gate")?;
     trace!((gate.id(), gate.set_parent(Some(bell)), gate.path(), gate.transform()?.position));
     trace!(bell.set_parent(Some(gate)));
     trace!((gate.add_class("loose"), gate.remove_class("wooden"), gate.classes()));
-    trace!(Blueprint::load("Props/Crate")?.spawn_with("Heavy", Vec3::Z * 9.0, r#"{"body": {"mass": 70}}"#)?.get("body", "/mass"));
-    trace!((bell.set("conformance.bell", "/rung", "4"), bell.set("conformance.bell", "/rung", "1")));
+    trace!(
+        Blueprint::load("Props/Crate")?
+            .spawn_with("Heavy", Vec3::Z * 9.0, r#"{"body": {"mass": 70}}"#)?
+            .get("body", "/mass")
+    );
+    trace!((
+        bell.set("conformance.bell", "/rung", "4"),
+        bell.set("conformance.bell", "/rung", "1")
+    ));
     trace!((bell.add_component("timer", r#"{"seconds": 0.05}"#), bell.add_component("timer", "")));
-    trace!((bell.connect("timeout", bell, "conformance.ring"), bell.connect("timeout", bell, "ring")));
+    trace!((
+        bell.connect("timeout", bell, "conformance.ring"),
+        bell.connect("timeout", bell, "ring")
+    ));
     trace!((bell.connect("pulled", bell, "despawn"), bell.disconnect("pulled", bell, "despawn")));
     trace!(bell.emit("pulled", Some(player), "hard"));
-    trace!(copy.child("Bell")?.ok_or("there is no second bell")?.remove_component("conformance.bell"));
+    trace!(
+        copy.child("Bell")?.ok_or("there is no second bell")?.remove_component("conformance.bell")
+    );
     trace!(messages::send_to(player, "for you", &[1], Delivery::Reliable));
     trace!(messages::send_to(bell, "for nobody", &[], Delivery::Reliable));
     look()?;
@@ -71,8 +84,12 @@ pub fn change() -> Result<()> {
 }
 
 pub fn look() -> Result<()> {
-    let (bell, ids) = (bell()?, |all: Vec<Object>| Vec::from_iter(all.iter().flat_map(Object::id)));
-    trace!((Object::in_class("wooden").map(ids), Object::with_component("conformance.bell").map(ids)));
+    let (bell, ids) =
+        (bell()?, |all: Vec<Object>| Vec::from_iter(all.into_iter().flat_map(Object::id)));
+    trace!((
+        Object::in_class("wooden").map(ids),
+        Object::with_component("conformance.bell").map(ids)
+    ));
     trace!((Object::with_id("Shed/door")?.map(|it| it.name()), bell.parent()?.map(|it| it.name())));
     trace!((bell.children().map(ids), bell.components(), bell.has("timer"), bell.has("body")));
     trace!(bell.get("conformance.bell", ""));
@@ -82,7 +99,11 @@ pub fn look() -> Result<()> {
 pub fn listen() -> Result<()> {
     let player = player()?;
     trace!((player.is_avatar(), player.is_local_avatar(), bell()?.is_avatar()));
-    trace!((player.action("conformance.honk"), player.axis("vehicle.left", "vehicle.right"), player.mouse_motion()));
+    trace!((
+        player.action("conformance.honk"),
+        player.axis("vehicle.left", "vehicle.right"),
+        player.mouse_motion()
+    ));
     trace!((input::actions(), input::bindings("conformance.honk"), input::key("H")));
     trace!((timers::start("soon", 0.02, true), timers::start("never", -1.0, false)));
     trace!(messages::send("hello", b"\0\xff", Delivery::Unreliable));
