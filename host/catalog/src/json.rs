@@ -10,7 +10,7 @@ use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Number, Value};
 use serde_path_to_error::Segment;
 
 use crate::files::open_plain_file;
@@ -43,6 +43,12 @@ pub const SYNTAX: ParseOptions = ParseOptions {
     allow_non_finite_numbers: false,
     allow_extended_string_escapes: false,
 };
+
+/// A number as a whole one, if it is that. `3.0` is whole too.
+pub fn whole_number(number: &Number) -> Option<i64> {
+    let exact = |it: &f64| it.fract() == 0.0 && it.abs() < (1u64 << 53) as f64;
+    number.as_i64().or_else(|| number.as_f64().filter(exact).map(|it| it as i64))
+}
 
 impl JsonFile {
     /// Parses UTF-8, or UTF-16 with a byte-order mark. Problems name the file as `path`.

@@ -48,7 +48,7 @@ pub use edit::{Done, Edit, Place, Progress};
 pub use files::{CodeFile, ModFiles, ModKind, write_atomically};
 pub use game_check::GameCheck;
 pub use home::{CrashMarker, Kept, Storage};
-pub use json::JsonFile;
+pub use json::{JsonFile, whole_number};
 pub use json_editor::JsonEditor;
 pub use keys::canonical as key_name;
 pub use listing::Listing;

@@ -1,6 +1,6 @@
 //! What the world must know of the mods and their files while one of them is running.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use towbar::catalog::text::fold;
@@ -12,8 +12,8 @@ pub struct Roster {
     resources: Arc<Resources>,
     /// By folded id.
     entries: BTreeMap<String, Entry>,
-    /// The mods that were stopped for a broken file, none of whose files is used.
-    pub barred: BTreeSet<String>,
+    /// The mods that were stopped for a broken file, with what is wrong. None of their files is used.
+    pub barred: BTreeMap<String, String>,
 }
 
 #[derive(Clone)]
@@ -49,7 +49,7 @@ impl Roster {
                 optional: optional.map(|(id, _)| fold(id)).collect(),
             });
         }
-        Self { resources: mods.resources().clone(), entries, barred: BTreeSet::new() }
+        Self { resources: mods.resources().clone(), entries, barred: BTreeMap::new() }
     }
 
     pub fn get(&self, id: &str) -> Option<&Entry> {
@@ -71,7 +71,7 @@ impl Roster {
     }
 
     fn is_usable(&self, resource: &Resource) -> bool {
-        resource.owner().is_none_or(|owner| !self.barred.contains(owner))
+        resource.owner().is_none_or(|owner| !self.barred.contains_key(owner))
     }
 
     /// What a path leads to, once the files of barred mods are taken away.
@@ -85,7 +85,8 @@ impl Roster {
             self.resources.layers().filter(|it| self.is_usable(it) && fold(it.path()) == path);
         below.last().ok_or_else(|| {
             let (path, owner) = (winner.path(), winner.owner().unwrap_or_default());
-            Problem::new(format!("`{path}` belongs to {owner}, which was stopped"))
+            let cause = &self.barred[owner];
+            Problem::new(format!("`{path}` belongs to {owner}, which was stopped: {cause}"))
         })
     }
 

@@ -29,7 +29,7 @@ impl World {
             let Some((index, id)) = owner.and_then(|id| Some((mods.find(&id)?, id))) else {
                 return Err(problem);
             };
-            if !game.world().roster.barred.insert(id) {
+            if game.world().roster.barred.insert(id, problem.summary()).is_some() {
                 return Err(problem);
             }
             mods.stop_for_resource(game, index, &problem);

@@ -81,7 +81,7 @@ fn read(file: &JsonFile, name: &str, value: &Value) -> Result<Setting, Problem> 
     let typed: Typed = file.read_part(value, &["settings", name])?;
     let float = |bound: &Option<Number>| bound.as_ref().and_then(Number::as_f64);
     let whole = |key: &str, bound: &Option<Number>| {
-        let whole = bound.as_ref().map(super::value::whole);
+        let whole = bound.as_ref().map(crate::whole_number);
         whole.map(|it| it.ok_or_else(|| problem(key, format!("needs a whole `{key}`")))).transpose()
     };
     if float(&typed.min).zip(float(&typed.max)).is_some_and(|(min, max)| min > max) {

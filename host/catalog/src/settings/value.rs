@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use serde_json::{Number, Value};
 
 use super::SettingKind;
-use crate::{keys, limits};
+use crate::{keys, limits, whole_number};
 
 /// The value of a setting.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,7 +81,7 @@ impl SettingKind {
             .map(SettingValue::Bool),
             Self::Integer(min, max) => {
                 let number = given.as_number().cloned().or_else(|| text?.parse().ok())?;
-                within(whole(&number)?, *min, *max).map(SettingValue::Integer)
+                within(whole_number(&number)?, *min, *max).map(SettingValue::Integer)
             }
             Self::Float(min, max) => {
                 let typed = || text?.parse().ok().filter(|it: &f64| it.is_finite());
@@ -100,12 +100,6 @@ impl SettingKind {
             Self::Key => keys::canonical(text?).map(SettingValue::Key),
         }
     }
-}
-
-/// `3.0` is whole too.
-pub fn whole(number: &Number) -> Option<i64> {
-    let exact = |it: &f64| it.fract() == 0.0 && it.abs() < (1u64 << 53) as f64;
-    number.as_i64().or_else(|| number.as_f64().filter(exact).map(|it| it as i64))
 }
 
 fn within<T: PartialOrd>(value: T, min: Option<T>, max: Option<T>) -> Option<T> {

@@ -38,12 +38,13 @@ struct Written {
     _about: Option<String>,
     level: Option<String>,
     avatar: Option<String>,
-    #[serde(default)]
-    seed: u64,
+    #[serde(default, deserialize_with = "step::unsigned")]
+    seed: Option<u64>,
     #[serde(default)]
     settings: Map<String, Value>,
     #[serde(default)]
     storage: Map<String, Value>,
+    #[serde(default, deserialize_with = "step::unsigned")]
     ticks: Option<u64>,
     #[serde(default)]
     steps: Vec<WrittenStep>,
@@ -79,6 +80,7 @@ impl Scenario {
             Setup { level, avatar, records_signals: true },
             storage.into_iter().map(stored).collect(),
         );
+        let seed = seed.unwrap_or(0);
         Ok(Self { setup, seed, settings, storage, ticks, steps, file: Some(file) })
     }
 

@@ -1,7 +1,9 @@
 //! One step of a scenario: as it is written, and what it means.
 
+use serde::de::Error;
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
+use serde_json::{Number, Value};
+use towbar::catalog::whole_number;
 use towbar::{LogEntry, Side, Vec2};
 
 #[derive(Clone)]
@@ -49,6 +51,7 @@ pub enum Event {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a step, in { }")]
 pub struct WrittenStep {
+    #[serde(default, deserialize_with = "unsigned")]
     tick: Option<u64>,
     press: Option<String>,
     strength: Option<f32>,
@@ -71,7 +74,9 @@ pub struct WrittenStep {
     other: Option<String>,
     detail: Option<String>,
     log: Option<String>,
+    #[serde(default, deserialize_with = "unsigned")]
     since: Option<u64>,
+    #[serde(default, deserialize_with = "unsigned")]
     count: Option<u64>,
 }
 
@@ -84,6 +89,15 @@ enum WrittenSide {
 
 fn even_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
     Value::deserialize(deserializer).map(Some)
+}
+
+/// A count, which a program may well have written as `3.0`.
+pub fn unsigned<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
+    let read = |number: Number| {
+        let whole = number.as_u64().or_else(|| whole_number(&number)?.try_into().ok());
+        whole.ok_or_else(|| D::Error::custom(format!("{number} is not a whole number from 0 up")))
+    };
+    Option::deserialize(deserializer)?.map(read).transpose()
 }
 
 impl WrittenStep {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 use towbar::catalog::text::{fold, suggestion};
-use towbar::catalog::{JsonFile, Problem};
+use towbar::catalog::{JsonFile, Problem, whole_number};
 
 use super::types::find_member;
 use super::value::DEPTH;
@@ -141,8 +141,7 @@ impl<'w> Reading<'w> {
             }
             (Kind::Boolean, Json::Bool(value)) => Value::Boolean(*value),
             (Kind::Integer, Json::Number(number)) => {
-                let whole = number.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < 9e15);
-                let whole = number.as_i64().or(whole.map(|it| it as i64));
+                let whole = whole_number(number);
                 Value::Integer(whole.ok_or_else(|| self.mismatch("a whole number", json))?)
             }
             (Kind::Float, Json::Number(number)) => {

@@ -2,19 +2,26 @@
 
 use rapier3d::prelude::*;
 use rustc_hash::FxHashMap;
+use towbar::catalog::text::fold;
 
 #[derive(Default)]
 pub struct Layers(FxHashMap<ColliderHandle, (String, Vec<String>)>);
 
+/// Letter case makes no difference to a layer.
+pub fn folded(layers: &[String]) -> Vec<String> {
+    layers.iter().map(|layer| fold(layer)).collect()
+}
+
 impl Layers {
     pub fn insert(&mut self, collider: ColliderHandle, layer: String, ignores: Vec<String>) {
-        self.0.insert(collider, (layer, ignores));
+        self.0.insert(collider, (fold(&layer), folded(&ignores)));
     }
 
     pub fn remove(&mut self, collider: ColliderHandle) {
         self.0.remove(&collider);
     }
 
+    /// The layers must be [`folded`].
     pub fn is_in(&self, collider: ColliderHandle, layers: &[String]) -> bool {
         self.0.get(&collider).is_some_and(|(layer, _)| layers.contains(layer))
     }

@@ -57,11 +57,12 @@ impl World {
             return Err(invalid(format!("a filter has at most {LAYERS} layers")));
         }
         self.sync_colliders();
+        let layers = super::layers::folded(&filter.layers);
         let (physics, excepted_body) =
             (&self.physics, filter.except.and_then(|it| self.body_handle(it)));
         let counts = |handle, collider: &Collider| {
             (filter.triggers || !collider.is_sensor())
-                && (filter.layers.is_empty() || physics.layers.is_in(handle, &filter.layers))
+                && (layers.is_empty() || physics.layers.is_in(handle, &layers))
                 && Some(object_of(collider.user_data)) != filter.except
                 && (excepted_body.is_none() || collider.parent() != excepted_body)
         };

@@ -59,7 +59,7 @@ fn a_layer_that_is_ignored_is_passed_through() {
     let balls = [
         ball("Solid", 15, "{}"),
         ball("Ghost", 20, r#"{"layer": "ghost"}"#),
-        ball("Shy", 25, r#"{"ignores": ["shelf"]}"#),
+        ball("Shy", 25, r#"{"ignores": ["Shelf"]}"#),
     ];
     Scratch::with_level(&(balls.concat() + shelf)).steps(
         r#"{"tick": 200, "object": "Solid", "field": "/position/1", "near": 6, "within": 0.05},

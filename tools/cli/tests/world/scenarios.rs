@@ -97,3 +97,18 @@ fn a_scenario_that_cannot_mean_anything_is_refused() {
         .expect(2)
         .says("name its folder with --with");
 }
+
+#[test]
+fn a_count_may_be_written_with_a_decimal_point() {
+    let scratch = Scratch::with_level("");
+    scratch.steps(r#"{"tick": 2.0, "log": "nothing says this", "since": 1.0, "count": 0.0}"#);
+    scratch.try_steps(r#"{"tick": 1.5, "log": "x"}"#).expect(1).says("1.5 is not a whole number");
+}
+
+#[test]
+fn a_level_of_a_mod_with_a_broken_file_is_refused_with_that_cause() {
+    let scratch = Scratch::with_level("");
+    scratch.resource("blueprints/Bad.blueprint", r#"{"components": {"body": {"mas": 1}}}"#);
+    let ran = scratch.try_steps(r#"{"object": "Player", "exists": true}"#);
+    ran.says("belongs to m, which was stopped: ").says("`mas`");
+}

@@ -52,8 +52,9 @@ pub fn start() -> Result<()> {
 pub fn change() -> Result<()> {
     let (bell, player) = (bell()?, player()?);
     let overrides = r#"{"door": {"name": "Gate"}}"#;
-    let copy =
-        Prefab::load("conformance_res/Shed.scene")?.place("Copy", Vec3::X * 40.0, overrides)?;
+    let shed = Prefab::load("conformance_res/Shed.scene")?;
+    let copy = shed.clone().place("Copy", Vec3::X * 40.0, overrides)?;
+    drop(shed);
     let gate = copy.child("Gate")?.ok_or("there is no gate")?;
     trace!((gate.id(), gate.set_parent(Some(bell)), gate.path(), gate.transform()?.position));
     trace!(bell.set_parent(Some(gate)));
