@@ -69,12 +69,14 @@ struct Version<'a> {
     types: BTreeMap<String, TypeId>,
     members: BTreeMap<String, (TypeId, &'a Member)>,
     constants: BTreeMap<String, (String, &'a About)>,
+    /// What each ring takes a tick.
+    rings: BTreeMap<String, u32>,
 }
 
 impl<'a> Version<'a> {
     fn new(abi: &'a Abi) -> Self {
-        let (callables, types, members, constants) = Default::default();
-        let mut version = Self { abi, callables, types, members, constants };
+        let (callables, types, members, constants, rings) = Default::default();
+        let mut version = Self { abi, callables, types, members, constants, rings };
         for (index, (api, lowered)) in abi.model.apis.iter().zip(&abi.apis).enumerate() {
             let imports = lowered.groups.iter().flat_map(|group| group.declared());
             let imports =
@@ -102,6 +104,9 @@ impl<'a> Version<'a> {
                 }
                 version.types.insert(name, id);
             }
+            version.rings.extend(lowered.groups.iter().filter_map(|group| {
+                Some((format!("{}.{}", api.name, group.name), group.channel.as_ref()?.0.capacity?))
+            }));
             for constant in &api.constants {
                 let value = format!(
                     "{} = {}",
@@ -191,6 +196,11 @@ pub fn diff(old: &Abi, new: &Abi) -> Vec<Change> {
             changes.deprecation(name, old.1, new.1);
         },
     );
+    for (name, &was) in &before.rings {
+        if let Some(&is) = after.rings.get(name).filter(|&&is| is != was) {
+            changes.note(name, is < was, format!("its capacity goes from {was} to {is}"));
+        }
+    }
     changes.each(&before.types, &after.types, |_| BTreeSet::new(), Changes::types);
     changes.each(
         &before.members,

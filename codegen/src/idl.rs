@@ -7,8 +7,8 @@ use towbar_abi::Descriptor;
 use crate::diagnostics::Errors;
 use crate::files::Files;
 use crate::lower::{self, Abi};
-use crate::model::{Api, Rules};
-use crate::sources::Loader;
+use crate::model::{Api, Origin, Rules};
+use crate::sources::{Loader, ModIdl};
 use crate::{Change, check, diff, emit, sdk};
 
 /// An IDL file without errors, together with the APIs that it uses.
@@ -51,6 +51,26 @@ impl Idl {
         let mut loader = Loader::new();
         let root = loader.load_text(path.into(), text.into(), None);
         Self::check(loader, root)
+    }
+
+    /// This game's APIs and some mods' own, for the bindings of one mod. Each of its `dependencies`
+    /// must come after those that it uses.
+    pub fn with_mods(&self, dependencies: &[ModIdl], own: Option<&ModIdl>) -> Result<Self, Errors> {
+        let (mut loader, mut root) = (Loader::new(), 0);
+        for (api, text) in self.abi.model.apis.iter().zip(&self.texts) {
+            root = loader.load_text(format!("{}.idl", api.name), text.clone(), None);
+        }
+        let all = dependencies.iter().map(|file| (file, Origin::Dependency));
+        for (file, origin) in all.chain(own.map(|file| (file, Origin::Own))) {
+            root = root.max(loader.load_mod(file, origin));
+        }
+        Self::check(loader, root)
+    }
+
+    /// What the mod that it is for must export, such as `grid_nearest`.
+    pub fn services(&self) -> impl Iterator<Item = &str> {
+        let own = self.abi.model.apis.iter().filter(|api| api.origin == Origin::Own);
+        own.flat_map(|api| &api.hooks).map(|hook| hook.name.as_str())
     }
 
     fn check(loader: Loader, root: usize) -> Result<Self, Errors> {
@@ -145,8 +165,10 @@ impl Idl {
     /// Every output, each in its own folder.
     pub fn generate(&self) -> Files {
         let mut files = Files::default();
-        files.add_folder("host/rust", self.rust_host());
-        files.add_folder("host/c", self.c_host());
+        if self.api().origin == Origin::Game {
+            files.add_folder("host/rust", self.rust_host());
+            files.add_folder("host/c", self.c_host());
+        }
         files.add_folder("guest/rust", self.rust_guest());
         files.add_folder("guest/c", self.c_guest());
         files.add_folder("guest/zig", self.zig_guest());

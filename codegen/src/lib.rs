@@ -31,3 +31,4 @@ pub use diagnostics::Errors;
 pub use diff::Change;
 pub use files::{Files, WriteError};
 pub use idl::{ApiDescription, Idl};
+pub use sources::ModIdl;

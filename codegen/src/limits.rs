@@ -12,6 +12,9 @@ pub const PARAMETERS: usize = 24;
 /// The size of one record, in bytes, apart from what its strings and lists hold.
 pub const RECORD_BYTES: u64 = 64 << 10;
 
+/// The types that a function of a service is written out as. It keeps a shape within its length.
+pub const SERVICE_PARTS: u32 = 400;
+
 /// The length of one name.
 pub const NAME_LENGTH: usize = 128;
 

@@ -22,11 +22,23 @@ pub struct Api {
     pub version: u32,
     pub docs: Vec<String>,
     pub built_in: bool,
+    pub origin: Origin,
     pub uses: Vec<usize>,
     pub types: Vec<TypeId>,
     pub constants: Vec<Constant>,
     pub modules: Vec<Module>,
     pub hooks: Vec<Function>,
+}
+
+/// Whose API it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    #[default]
+    Game,
+    /// That of the mod whose bindings are being made.
+    Own,
+    /// That of a mod which it depends on.
+    Dependency,
 }
 
 /// What a declaration tells its reader, none of which reaches the ABI.
@@ -101,6 +113,27 @@ pub struct Module {
     pub name: String,
     pub about: About,
     pub functions: Vec<Function>,
+    pub kind: ModuleKind,
+}
+
+/// Who runs a module's functions: the engine, another mod, or the host itself.
+#[derive(Debug)]
+pub enum ModuleKind {
+    Plain,
+    Service,
+    Channel(Channel),
+}
+
+#[derive(Clone, Debug)]
+pub struct Channel {
+    pub item: TypeId,
+    /// That of an array's objects.
+    pub class: Option<TypeId>,
+    /// A ring's events a tick.
+    pub capacity: Option<u32>,
+    /// What others than its declarer may do.
+    pub is_readable: bool,
+    pub is_writable: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -126,6 +159,8 @@ pub enum Type {
     Bytes,
     List(Box<Type>),
     Option(Box<Type>),
+    /// A channel's items, as they lie in memory. No IDL file can name it.
+    Slice(Box<Type>),
     Named(TypeId),
     Callback(Box<Signature>),
 }
@@ -171,7 +206,7 @@ impl Type {
     pub fn each_named(&self, visit: &mut dyn FnMut(TypeId)) {
         match self {
             Self::Named(id) => visit(*id),
-            Self::List(inner) | Self::Option(inner) => inner.each_named(visit),
+            Self::List(inner) | Self::Option(inner) | Self::Slice(inner) => inner.each_named(visit),
             Self::Callback(signature) => signature.each_named(visit),
             Self::Primitive(_) | Self::String | Self::Bytes => {}
         }
@@ -216,6 +251,11 @@ impl Model {
     pub fn is_handle(&self, ty: &Type) -> bool {
         let kind = |id: &TypeId| &self.def(*id).kind;
         matches!(ty, Type::Named(id) if matches!(kind(id), TypeKind::Class { .. } | TypeKind::Resource))
+    }
+
+    /// A mod computes with core's vectors and matrices, so they are the SDK's maths types.
+    pub fn is_maths(&self, id: TypeId) -> bool {
+        self.def(id).api == 0 && self.def(id).name != "Slot"
     }
 
     pub fn is_resource(&self, id: TypeId) -> bool {

@@ -5,9 +5,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use towbar_abi::CORE_API;
+use towbar_abi::shared::api_name;
 
 use crate::diagnostics::{Diagnostics, Span};
 use crate::limits;
+use crate::model::Origin;
 use crate::syntax::{self, tree};
 
 /// The APIs whose bindings come with Towbar.
@@ -16,10 +18,26 @@ const BUILT_IN: [(&str, &str); 2] = [
     ("world", include_str!("../../idl/world.idl")),
 ];
 
+/// The IDL file of a mod's services and channels.
+#[derive(Clone, Debug)]
+pub struct ModIdl {
+    mod_id: String,
+    path: String,
+    bytes: Vec<u8>,
+}
+
+impl ModIdl {
+    /// Errors name the file as `path`.
+    pub fn new(mod_id: &str, path: &str, bytes: Vec<u8>) -> Self {
+        Self { mod_id: mod_id.into(), path: path.into(), bytes }
+    }
+}
+
 pub struct Source {
     pub tree: tree::File,
     pub text: String,
     pub built_in: bool,
+    pub origin: Origin,
     /// The sources that its `use` lines name.
     pub uses: Vec<usize>,
     /// Whether a `use` failed, in which case unknown types are not worth reporting.
@@ -73,8 +91,34 @@ impl Loader {
         }
         let built_in = BUILT_IN.iter().any(|&(_, built_in)| built_in == text);
         let lacks_a_use = uses.len() < tree.uses.len();
-        self.sources.push(Source { tree, text, built_in, uses, lacks_a_use });
+        let serves = tree.items.iter().any(|item| matches!(item.kind, tree::ItemKind::Service(_)));
+        let origin = if serves { Origin::Own } else { Origin::Game };
+        self.sources.push(Source { tree, text, built_in, origin, uses, lacks_a_use });
         self.sources.len() - 1
+    }
+
+    /// Its `use` lines name APIs that have been loaded.
+    pub fn load_mod(&mut self, file: &ModIdl, origin: Origin) -> usize {
+        let text = encoding_rs::UTF_8.decode(&file.bytes).0.into_owned();
+        let (known, wanted) = (self.sources.len(), api_name(&file.mod_id));
+        let index = self.load_text(file.path.clone(), text, None);
+        let source = &mut self.sources[index];
+        if index >= known {
+            source.origin = origin;
+        }
+        if source.tree.name.text != wanted && !source.tree.name.text.is_empty() {
+            let help = match wanted.starts_with(|c: char| c.is_ascii_alphabetic())
+                && wanted.is_ascii()
+            {
+                true => format!("write `api {wanted} 1;`"),
+                false => "give the mod an id of ASCII letters and digits that starts with a letter"
+                    .into(),
+            };
+            self.errors
+                .error(source.tree.name.span, "a mod's API is named after its id")
+                .help(help);
+        }
+        index
     }
 
     fn follow(&mut self, name: &tree::Name, folder: Option<&Path>) -> Option<usize> {

@@ -1,6 +1,8 @@
 //! Parts of the model, written back in the IDL's own words.
 
-use crate::model::{Constant, Model, Primitive, Signature, Type, TypeKind, Value};
+use crate::model::{
+    Channel, Constant, Model, ModuleKind, Primitive, Signature, Type, TypeKind, Value,
+};
 
 impl Model {
     /// A type, as the API `from` would name it.
@@ -10,6 +12,7 @@ impl Model {
             Type::String => "string".into(),
             Type::Bytes => "bytes".into(),
             Type::List(item) => format!("list<{}>", self.written(item, from)),
+            Type::Slice(item) => format!("[{}]", self.written(item, from)),
             Type::Option(inner) => format!("option<{}>", self.written(inner, from)),
             Type::Callback(signature) => format!("fn{}", self.written_signature(signature, from)),
             Type::Named(id) => match self.def(*id) {
@@ -27,6 +30,28 @@ impl Model {
             .map(|it| format!("{}: {}", it.name, self.written(&it.ty, from)));
         let result = signature.result.as_ref().map(|ty| format!(" -> {}", self.written(ty, from)));
         format!("({}){}", Vec::from_iter(params).join(", "), result.unwrap_or_default())
+    }
+
+    /// Such as `readwrite Transform per Object`.
+    pub fn written_channel(&self, channel: &Channel, from: usize) -> String {
+        let named = |id| self.written(&Type::Named(id), from);
+        let read = if channel.is_readable { "read" } else { "" };
+        let write = if channel.is_writable { "write" } else { "" };
+        let extent = match channel.class {
+            Some(class) => format!("per {}", named(class)),
+            None => format!("ring {}", channel.capacity.unwrap_or(0)),
+        };
+        format!("{read}{write} {} {extent}", named(channel.item))
+    }
+}
+
+impl ModuleKind {
+    pub fn keyword(&self) -> &'static str {
+        match self {
+            Self::Plain => "module",
+            Self::Service => "service",
+            Self::Channel(_) => "channel",
+        }
     }
 }
 

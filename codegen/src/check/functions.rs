@@ -11,6 +11,7 @@ pub enum Owner {
     Type,
     Module,
     Hooks,
+    Service,
 }
 
 impl Checker<'_> {
@@ -28,7 +29,11 @@ impl Checker<'_> {
             if function.is_static && owner != Owner::Type {
                 self.errors.error(name.span, "`static` belongs in a class or a resource");
             }
-            let place = if owner == Owner::Hooks { Place::Hook } else { Place::Function };
+            let place = if matches!(owner, Owner::Hooks | Owner::Service) {
+                Place::Hook
+            } else {
+                Place::Function
+            };
             let (about, own) = self.attributes(&function.preamble, place);
             let rules = self.inherit(name, own, inherited);
             let has_receiver = owner == Owner::Type && !function.is_static;
@@ -49,6 +54,9 @@ impl Checker<'_> {
                 }
                 (FunctionKind::Property { .. }, Owner::Hooks) => {
                     self.errors.error(name.span, "a hook cannot be a property");
+                }
+                (FunctionKind::Property { .. }, Owner::Service) => {
+                    self.errors.error(name.span, "a service has no properties");
                 }
                 (FunctionKind::Property { readonly, ty }, _) => {
                     let Some(ty) = self.value_type(ty) else { continue };

@@ -1,9 +1,11 @@
 //! From syntax trees to the model. It goes on after an error, so that one run shows them all.
 
 mod attributes;
+mod channels;
 mod functions;
 mod nesting;
 mod scope;
+mod services;
 mod types;
 mod values;
 
@@ -11,7 +13,7 @@ use std::collections::HashMap;
 
 use crate::contents::Contents;
 use crate::diagnostics::{Diagnostics, Span};
-use crate::model::{Api, Model, Module, TypeDef, TypeId, TypeKind};
+use crate::model::{Api, Model, Module, ModuleKind, Origin, TypeDef, TypeId, TypeKind};
 use crate::sources::Source;
 use crate::syntax::tree::{self, ItemKind};
 use attributes::Place;
@@ -71,6 +73,7 @@ impl<'a> Checker<'a> {
             version: version.map_or(u32::MAX, |version| version as u32),
             docs: file.docs.clone(),
             built_in: source.built_in,
+            origin: source.origin,
             uses,
             ..Api::default()
         };
@@ -133,12 +136,20 @@ impl<'a> Checker<'a> {
         }
         let mut hook_names = Scope::default();
         for item in &source.tree.items {
+            if source.origin != Origin::Game {
+                self.check_is_for_mods(item);
+            }
             match &item.kind {
                 ItemKind::Module(body) => {
                     let (about, rules) = self.attributes(&item.preamble, Place::Group);
                     let functions =
                         self.functions(&body.entries, Owner::Module, &rules, &mut Scope::default());
-                    let module = Module { name: item.name.text.clone(), about, functions };
+                    let module = Module {
+                        name: item.name.text.clone(),
+                        about,
+                        functions,
+                        kind: ModuleKind::Plain,
+                    };
                     self.model.apis[self.api].modules.push(module);
                 }
                 ItemKind::Hooks(body) => {
@@ -146,6 +157,11 @@ impl<'a> Checker<'a> {
                     let hooks =
                         self.functions(&body.entries, Owner::Hooks, &rules, &mut hook_names);
                     self.model.apis[self.api].hooks.extend(hooks);
+                }
+                ItemKind::Service(body) => self.service(item, body, &mut hook_names),
+                ItemKind::Channel(written) => {
+                    let channel = self.channel(item, written);
+                    self.model.apis[self.api].modules.extend(channel);
                 }
                 ItemKind::Const { ty, value } => {
                     let constant = self.constant(item, ty, value);

@@ -42,8 +42,12 @@ impl Code {
         self.just_opened = true;
     }
 
-    pub fn close(&mut self, line: impl AsRef<str>) {
+    pub fn dedent(&mut self) {
         self.depth -= 1;
+    }
+
+    pub fn close(&mut self, line: impl AsRef<str>) {
+        self.dedent();
         self.wants_gap = false;
         self.line(line);
     }
@@ -62,7 +66,7 @@ impl Code {
         match hugged {
             Some((last, _)) => {
                 self.line(format!("{last}{tail}"));
-                self.depth -= 1;
+                self.dedent();
             }
             None => self.close(tail.trim_start()),
         }

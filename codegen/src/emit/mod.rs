@@ -9,7 +9,7 @@ pub mod rust;
 pub mod zig;
 
 use crate::lower::Abi;
-use crate::model::{About, Api, Rules};
+use crate::model::{About, Api, Origin, Rules};
 
 /// Who a file is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +21,11 @@ pub enum Reader {
 /// Whether the SDKs' components apply.
 pub fn has_world(abi: &Abi, root: usize) -> bool {
     abi.model.apis[..=root].iter().any(|api| api.built_in && api.name == "world")
+}
+
+/// The game's own API. Those of mods come after it.
+fn game_of(abi: &Abi, root: usize) -> usize {
+    abi.model.apis[..=root].iter().rposition(|api| api.origin == Origin::Game).unwrap_or(0)
 }
 
 /// The APIs that need Rust bindings: the root, and whatever it uses that does not come with Towbar.

@@ -5,7 +5,9 @@ use super::{documentation, notice};
 use crate::case::Case;
 use crate::files::Files;
 use crate::lower::Abi;
-use crate::model::{About, Api, Function, Model, Rules, Type, TypeId, TypeKind};
+use crate::model::{
+    About, Api, Function, Model, Module, ModuleKind, Rules, Type, TypeId, TypeKind,
+};
 
 pub fn reference(abi: &Abi, root: usize) -> Files {
     let mut files = Files::default();
@@ -35,8 +37,10 @@ impl Page<'_> {
         let link = |used: &Api| format!("[`{}`]({})", used.name, file_name(used));
         self.links("Uses", api.uses.iter().map(|&used| link(&self.model.apis[used])).collect());
         self.links("Types", api.types.iter().map(|&id| self.link(id)).collect());
-        let link = |name: &str| format!("[`{name}`](#module-{})", name.to_lowercase());
-        self.links("Modules", api.modules.iter().map(|module| link(&module.name)).collect());
+        let link = |Module { name, kind, .. }: &Module| {
+            format!("[`{name}`](#{}-{})", kind.keyword(), name.to_lowercase())
+        };
+        self.links("Modules", api.modules.iter().map(link).collect());
 
         if !api.constants.is_empty() {
             self.paragraph("## Constants");
@@ -51,7 +55,11 @@ impl Page<'_> {
         }
         api.types.iter().for_each(|&id| self.declared_type(id));
         for module in &api.modules {
-            self.paragraph(format!("## module `{}`", module.name));
+            self.paragraph(format!("## {} `{}`", module.kind.keyword(), module.name));
+            if let ModuleKind::Channel(channel) = &module.kind {
+                let written = self.model.written_channel(channel, self.index);
+                self.paragraph(format!("    channel {}: {written}", module.name));
+            }
             self.prose(&documentation(&module.about, None, true));
             module.functions.iter().for_each(|function| self.function("", function));
         }

@@ -4,12 +4,17 @@ use std::collections::HashMap;
 
 use sha2::{Digest, Sha256};
 
-use crate::model::{Field, Model, Type, TypeId, TypeKind};
+use crate::model::{Channel, Field, Model, Type, TypeId, TypeKind};
 
 pub struct Fingerprints<'a> {
     model: &'a Model,
     /// A record stands for the hash of its fields, so that nesting cannot make a text explode.
     records: HashMap<TypeId, String>,
+}
+
+fn hash(text: &str) -> u32 {
+    let hash = Sha256::digest(text);
+    u32::from_be_bytes([hash[0], hash[1], hash[2], hash[3]])
 }
 
 impl<'a> Fingerprints<'a> {
@@ -30,8 +35,16 @@ impl<'a> Fingerprints<'a> {
         infallible: bool,
     ) -> u32 {
         let prefix = if infallible { "infallible " } else { "" };
-        let hash = Sha256::digest(format!("{prefix}{}", self.function(params, result)));
-        u32::from_be_bytes([hash[0], hash[1], hash[2], hash[3]])
+        hash(&format!("{prefix}{}", self.function(params, result)))
+    }
+
+    pub fn of_channel(&self, channel: &Channel) -> u32 {
+        let class = channel.class.map(|id| format!(" per {}", self.text(&Type::Named(id))));
+        hash(&format!(
+            "channel {}{}",
+            self.text(&Type::Named(channel.item)),
+            class.unwrap_or_default()
+        ))
     }
 
     fn function<'f>(
@@ -50,6 +63,7 @@ impl<'a> Fingerprints<'a> {
             Type::String => "string".into(),
             Type::Bytes => "bytes".into(),
             Type::List(item) => format!("list<{}>", self.text(item)),
+            Type::Slice(item) => format!("slice<{}>", self.text(item)),
             Type::Option(inner) => format!("option<{}>", self.text(inner)),
             Type::Callback(inner) => self.function(&inner.params, inner.result.as_ref()),
             Type::Named(id) => {

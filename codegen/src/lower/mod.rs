@@ -4,14 +4,20 @@
 mod fingerprint;
 mod layout;
 mod passing;
+mod shape;
 
 use towbar_abi::Descriptor;
+use towbar_abi::native::hook_symbol;
 
 use crate::contents::Contents;
-use crate::model::{About, Field, Function, Model, Signature, Type, TypeId, TypeKind};
+use crate::model::{
+    About, Api, Channel, Field, Function, Model, Module, ModuleKind, Origin, Signature, Type,
+    TypeId, TypeKind,
+};
 use fingerprint::Fingerprints;
 pub use layout::Layouts;
 pub use passing::{Passing, Raw};
+use shape::Shapes;
 
 #[derive(Debug)]
 pub struct Abi {
@@ -35,6 +41,8 @@ pub struct Group {
     pub about: About,
     /// None for a module.
     pub ty: Option<TypeId>,
+    /// With its shape. The host itself runs a channel's functions.
+    pub channel: Option<(Channel, String)>,
     pub imports: Vec<Import>,
 }
 
@@ -57,6 +65,8 @@ pub struct Import {
     /// Such as `Body.add_force`.
     pub name: String,
     pub fingerprint: u32,
+    /// Empty unless it is of a mod's own API.
+    pub shape: String,
     /// Whether the first of `params` is the receiver is in `function`.
     pub params: Vec<Param>,
     pub result: Option<Param>,
@@ -71,6 +81,8 @@ pub struct Hook {
     /// Such as `garage.on_lap`.
     pub name: String,
     pub fingerprint: u32,
+    /// Empty unless it is of a mod's own API.
+    pub shape: String,
     /// Each is a `Slot`, or else `Encoded` among the bytes that the host holds.
     pub params: Vec<Param>,
     /// The slot with the number of held bytes, if any parameter is encoded.
@@ -92,6 +104,11 @@ impl Group {
         self.imports.iter().filter(|import| import.role == Role::Declared)
     }
 
+    /// The functions that an engine in C or C++ writes.
+    pub fn served(&self) -> impl Iterator<Item = &Import> {
+        self.imports.iter().filter(|_| self.channel.is_none())
+    }
+
     /// The function with a role that the IDL implies. Those come last.
     pub fn implied(&self, role: Role) -> Option<&Import> {
         let mut implied = self.imports.iter().rev().take_while(|it| it.role != Role::Declared);
@@ -111,7 +128,7 @@ impl Group {
 impl Import {
     /// Its name among a module's imports.
     pub fn field(&self) -> String {
-        format!("{}#{:08x}", self.name, self.fingerprint)
+        format!("{}#{:08x}{}", self.name, self.fingerprint, self.shape)
     }
 
     pub fn signature(&self) -> String {
@@ -134,7 +151,12 @@ impl Import {
 impl Hook {
     /// Its name among a module's exports.
     pub fn export(&self) -> String {
-        format!("{}#{:08x}", self.name, self.fingerprint)
+        format!("{}#{:08x}{}", self.name, self.fingerprint, self.shape)
+    }
+
+    /// Its name among a library's exports.
+    pub fn symbol(&self, api: &Api) -> String {
+        hook_symbol(&api.name, &self.function.name, self.fingerprint) + &self.shape
     }
 
     pub fn signature(&self) -> String {
@@ -180,12 +202,35 @@ impl Lowering<'_> {
             }
             Some(group)
         });
-        let modules =
-            api.modules.iter().map(|it| self.group(&it.name, &it.about, None, &it.functions));
+        let modules = api.modules.iter().map(|module| self.module(api, module));
         LoweredApi {
             groups: handles.chain(modules).collect(),
-            hooks: api.hooks.iter().map(|hook| self.hook(&api.name, hook)).collect(),
+            hooks: api.hooks.iter().map(|hook| self.hook(api, hook)).collect(),
         }
+    }
+
+    fn shapes(&self) -> Shapes<'_> {
+        Shapes { model: self.model, layouts: self.layouts }
+    }
+
+    fn module(&self, api: &Api, module: &Module) -> Group {
+        let mut group = self.group(&module.name, &module.about, None, &module.functions);
+        for import in &mut group.imports {
+            match &module.kind {
+                ModuleKind::Plain => {}
+                ModuleKind::Service => import.shape = self.shapes().of_function(&import.function),
+                ModuleKind::Channel(channel) => {
+                    let shape = self.shapes().of_channel(channel, import.function.rules.side);
+                    // Two mods may import different functions of a channel, and must still agree.
+                    if api.origin != Origin::Game {
+                        (import.fingerprint, import.shape) =
+                            (self.prints.of_channel(channel), shape.clone());
+                    }
+                    group.channel = Some((channel.clone(), shape));
+                }
+            }
+        }
+        group
     }
 
     fn group(
@@ -196,7 +241,13 @@ impl Lowering<'_> {
         functions: &[Function],
     ) -> Group {
         let imports = functions.iter().map(|it| self.import(name, ty, Role::Declared, it.clone()));
-        Group { name: name.to_owned(), about: about.clone(), ty, imports: imports.collect() }
+        Group {
+            name: name.to_owned(),
+            about: about.clone(),
+            ty,
+            channel: None,
+            imports: imports.collect(),
+        }
     }
 
     fn import(&self, owner: &str, ty: Option<TypeId>, role: Role, function: Function) -> Import {
@@ -231,6 +282,7 @@ impl Lowering<'_> {
         Import {
             name: format!("{owner}{separator}{}", function.name),
             fingerprint: self.prints.of(fields, function.signature.result.as_ref(), infallible),
+            shape: String::new(),
             role,
             params,
             result,
@@ -240,7 +292,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn hook(&self, api: &str, function: &Function) -> Hook {
+    fn hook(&self, api: &Api, function: &Function) -> Hook {
         let Signature { params: fields, result } = &function.signature;
         let (mut params, mut raw_params) = (Vec::new(), Vec::new());
         for Field { name, ty, .. } in fields {
@@ -255,7 +307,12 @@ impl Lowering<'_> {
         raw_params.extend(size_slot.map(|_| Raw::I32));
         Hook {
             function: function.clone(),
-            name: Descriptor::qualify_hook(api, &function.name),
+            name: Descriptor::qualify_hook(&api.name, &function.name),
+            shape: if api.origin == Origin::Game {
+                String::new()
+            } else {
+                self.shapes().of_function(function)
+            },
             fingerprint: self.prints.of(fields, result.as_ref(), false),
             params,
             size_slot,

@@ -44,6 +44,8 @@ pub enum Passing {
     Bytes,
     /// A pointer to flat values, and their number.
     Array { item_size: u32 },
+    /// As a result, a buffer of the mod's that the host fills with a channel's items, if they fit.
+    Lent { item_size: u32 },
     /// A pointer to the byte encoding, and its length.
     Encoded,
     /// A token that the mod chooses.
@@ -62,7 +64,9 @@ impl Passing {
             (Type::String, _) => Self::Text,
             (Type::Bytes, _) => Self::Bytes,
             (Type::Callback(_), _) => Self::Callback,
-            (Type::List(item), _) if let Some(item) = layouts.of(item, model) => {
+            (Type::List(item) | Type::Slice(item), _)
+                if let Some(item) = layouts.of(item, model) =>
+            {
                 Self::Array { item_size: item.size }
             }
             _ => Self::Encoded,
@@ -73,6 +77,9 @@ impl Passing {
     pub fn of_result(ty: &Type, infallible: bool, model: &Model, layouts: &Layouts) -> Self {
         match (Self::of(ty, model, layouts), layouts.of(ty, model)) {
             (Self::Slot(_), Some(layout)) if !infallible => Self::Flat { size: layout.size },
+            (Self::Array { item_size }, _) if matches!(ty, Type::Slice(_)) => {
+                Self::Lent { item_size }
+            }
             (passing, _) => passing,
         }
     }

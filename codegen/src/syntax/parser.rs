@@ -6,8 +6,10 @@ use super::tree::*;
 use crate::diagnostics::Diagnostics;
 use crate::limits;
 
-const ITEMS: [&str; 9] =
-    ["record", "enum", "flags", "class", "resource", "module", "hooks", "const", "use"];
+const ITEMS: [&str; 11] = [
+    "record", "enum", "flags", "class", "resource", "module", "hooks", "service", "channel",
+    "const", "use",
+];
 
 /// Parses as much as it can, and reports the rest.
 pub fn parse(source: &str, file: usize, errors: &mut Diagnostics) -> File {
@@ -74,6 +76,8 @@ fn item(input: &mut Cursor, file: &mut File) -> Parsed<()> {
         "resource" => ItemKind::Resource(body(input, ";", function)),
         "module" => ItemKind::Module(body(input, ";", function)),
         "hooks" => ItemKind::Hooks(body(input, ";", function)),
+        "service" => ItemKind::Service(body(input, ";", function)),
+        "channel" => channel(input)?,
         "const" => constant(input)?,
         _ => {
             if let Some(attribute) = preamble.attributes.first() {
@@ -94,6 +98,22 @@ fn constant(input: &mut Cursor) -> Parsed<ItemKind> {
     let value = input.literal()?;
     input.terminator(";")?;
     Ok(ItemKind::Const { ty, value })
+}
+
+fn channel(input: &mut Cursor) -> Parsed<ItemKind> {
+    input.expect(":")?;
+    if ["per", "ring"].contains(&input.ahead(1).text) && input.ahead(3).text == ";" {
+        return Err(input.expected("`read`, `write` or `readwrite`"));
+    }
+    let (access, item) = (input.name()?, ty(input, 0)?);
+    let extent = if input.eat("per") {
+        Extent::Per(path(input)?)
+    } else if input.eat("ring") {
+        Extent::Ring(input.literal()?)
+    } else {
+        return Err(input.expected("`per` and a class, or `ring` and a number of events"));
+    };
+    input.terminator(";").map(|()| ItemKind::Channel(Channel { access, item, extent }))
 }
 
 fn preamble(input: &mut Cursor) -> Parsed<Preamble> {

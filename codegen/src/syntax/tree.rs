@@ -60,7 +60,24 @@ pub enum ItemKind {
     Resource(Body<Function>),
     Module(Body<Function>),
     Hooks(Body<Function>),
+    Service(Body<Function>),
+    Channel(Channel),
     Const { ty: Type, value: Literal },
+}
+
+#[derive(Debug)]
+pub struct Channel {
+    pub access: Name,
+    pub item: Type,
+    pub extent: Extent,
+}
+
+#[derive(Debug)]
+pub enum Extent {
+    /// A slot for each object of a class.
+    Per(Path),
+    /// A number of events a tick.
+    Ring(Literal),
 }
 
 /// What stands between two braces.

@@ -91,7 +91,7 @@ impl Game for Sandbox {
             mods.run_tick_hooks(self, dt);
             World::run_components(self, mods, Phases::PRE_TICK, dt);
             vehicle::drive_all(&mut self.world, dt);
-            self.world.step_physics(dt);
+            mods.traced("physics", |_| self.world.step_physics(dt));
             World::run_components(self, mods, Phases::TICK, dt);
         }
         World::finish_tick(self, mods);

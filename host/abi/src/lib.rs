@@ -8,6 +8,7 @@ mod open_types;
 mod primitives;
 mod records;
 mod sequences;
+pub mod shared;
 
 pub use descriptor::{Descriptor, Side};
 pub use encoding::{Context, Decode, Encode, FromSlot, Reader, ToSlot, decode_exactly};

@@ -10,7 +10,7 @@ use towbar::{Call, Error, ErrorKind, Result};
 use crate::boundary::{self, given};
 use crate::decode::allocate;
 use crate::engine::Engine;
-use crate::host::{TB_CLIENT, TB_SERVER, tb_host, tb_side};
+use crate::host::{side_number, tb_host, tb_side};
 use crate::reports::{level, tb_level};
 use crate::value::{OK, tb_status, tb_str};
 
@@ -29,9 +29,14 @@ impl tb_call {
         room: &Bump,
         serve: impl FnOnce(*mut Self) -> tb_status,
     ) -> Result {
+        let host = cx.game.host;
         let mut call =
             Self { cx: ptr::from_mut(cx).cast(), room, refusal: None, has_aborted: false };
-        let status = serve(&raw mut call);
+        // SAFETY: an engine is a part of its host, which cannot be freed while a mod runs.
+        let serving = &unsafe { &*host }.serving;
+        serving.set(&raw mut call);
+        let status = serve(serving.get());
+        serving.take();
         cx.game.retire_waiting(&mut cx.call);
         match call.refusal {
             Some(refusal) if call.has_aborted || refusal.kind() as tb_status == status => {
@@ -46,6 +51,13 @@ impl tb_call {
         // SAFETY: `lend` holds both, and uses neither, until the engine's function has returned.
         let (cx, room) = unsafe { (&mut *self.cx, &*self.room) };
         (&mut cx.call, cx.game, room)
+    }
+
+    /// The call, once it has seen what the engine has retired while serving it.
+    pub(crate) fn up_to_date(&mut self) -> &mut Call<'static> {
+        let (call, engine, _) = self.parts();
+        engine.retire_waiting(call);
+        call
     }
 
     /// A refusal is kept, so that the engine need only return its status.
@@ -66,7 +78,7 @@ pub extern "C" fn tb_call_game(call: Option<&mut tb_call>) -> *mut c_void {
     boundary::value(|| Ok(given(call)?.parts().1.game))
 }
 
-/// The host. Until the call returns, it can only retire objects.
+/// The host. Until the call returns, it can only retire objects and use channels.
 #[unsafe(no_mangle)]
 pub extern "C" fn tb_call_owner(call: Option<&mut tb_call>) -> *mut tb_host {
     boundary::value(|| Ok(given(call)?.parts().1.host.cast_mut()))
@@ -81,13 +93,7 @@ pub extern "C" fn tb_call_mod(call: Option<&mut tb_call>) -> usize {
 /// The side that the calling mod runs on.
 #[unsafe(no_mangle)]
 pub extern "C" fn tb_call_side(call: Option<&mut tb_call>) -> tb_side {
-    boundary::value(|| {
-        Ok(if given(call)?.parts().0.side() == towbar::Side::Server {
-            TB_SERVER
-        } else {
-            TB_CLIENT
-        })
-    })
+    boundary::value(|| Ok(side_number(given(call)?.parts().0.side())))
 }
 
 /// The number of the current tick.

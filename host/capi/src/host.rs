@@ -1,6 +1,6 @@
 //! The mods of one side. C has no borrow checker, so each use checks its thread and for re-entry.
 
-use std::cell::{RefCell, RefMut};
+use std::cell::{Cell, RefCell, RefMut};
 use std::ffi::c_void;
 use std::ptr;
 use std::thread::{self, ThreadId};
@@ -10,9 +10,10 @@ use towbar::glue::Kind;
 use towbar::{Call, EnterReason, ErrorKind, Host, Prepared, Result, Side};
 
 use crate::boundary::{self, given, invalid};
+use crate::call::tb_call;
 use crate::engine::{Engine, Tables};
 use crate::prepare::tb_prepared;
-use crate::reports::Reports;
+use crate::reports::{Reports, numbered};
 use crate::value::{Shape, items, tb_status, tb_type};
 
 /// `TB_SERVER` or `TB_CLIENT`.
@@ -28,10 +29,16 @@ pub(crate) fn side(side: tb_side) -> Result<Side> {
     }
 }
 
+pub(crate) fn side_number(side: Side) -> tb_side {
+    if side == Side::Server { TB_SERVER } else { TB_CLIENT }
+}
+
 /// An instance of each mod, on one side. It stays on the thread that made it.
 pub struct tb_host {
     thread: ThreadId,
-    tables: &'static Tables,
+    pub(crate) tables: &'static Tables,
+    /// The call that the engine is serving, or null.
+    pub(crate) serving: Cell<*mut tb_call>,
     running: RefCell<(Host<Engine>, Engine)>,
     /// Objects that were retired while a mod ran.
     retired: RefCell<Vec<(&'static Kind, u64)>>,
@@ -108,7 +115,14 @@ pub extern "C" fn tb_host_new(
         let running = RefCell::new((Host::new(side(on)?, mods), engine));
         let (thread, retired, reports) =
             (thread::current().id(), RefCell::default(), RefCell::default());
-        let host = Box::into_raw(Box::new(tb_host { thread, tables, running, retired, reports }));
+        let host = Box::into_raw(Box::new(tb_host {
+            thread,
+            tables,
+            serving: Cell::default(),
+            running,
+            retired,
+            reports,
+        }));
         // SAFETY: it has just been made.
         unsafe { &*host }.running.borrow_mut().1.host = host;
         Ok(host)
@@ -226,6 +240,14 @@ pub unsafe extern "C" fn tb_host_end_tick(host: *mut tb_host) -> tb_status {
 pub unsafe extern "C" fn tb_host_update(host: *mut tb_host, dt: f32) -> tb_status {
     // SAFETY: the engine's promise.
     unsafe { step(host, |mods, engine| mods.update(engine, dt)) }
+}
+
+/// Compiles a running wasm mod and moves it now, whatever the plan's runtime. It waits for the
+/// compiler, so call it where a pause does no harm. The mod's results do not change.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_compile(host: *mut tb_host, number: usize) -> tb_status {
+    // SAFETY: the engine's promise.
+    boundary::status(|| unsafe { with_host(host, |mods, _| mods.compile(numbered(mods, number)?)) })
 }
 
 /// Stops every mod, last first, and releases what each holds.

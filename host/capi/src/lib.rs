@@ -8,6 +8,7 @@
 mod boundary;
 mod call;
 mod catalog;
+mod channels;
 mod clock;
 mod decode;
 mod encode;

@@ -1,11 +1,13 @@
 //! What a game can choose about how its mods run.
 
-use std::ffi::c_char;
+use std::ffi::{c_char, c_void};
+use std::ptr;
 
 use towbar::catalog::Pack;
-use towbar::{Limits, Options, Result};
+use towbar::{Limits, Options, Progress, Result};
 
-use crate::boundary::{self, given, invalid, text};
+use crate::boundary::{self, c_text, given, invalid, text};
+use crate::host::{side_number, tb_side};
 use crate::value::tb_status;
 
 /// A game's choices. Each has a default.
@@ -82,6 +84,45 @@ pub unsafe extern "C" fn tb_options_scratch_folder(
 ) -> tb_status {
     // SAFETY: the engine's promise.
     change(options, |options| Ok(options.scratch_folder(unsafe { text(folder) }?)))
+}
+
+/// Where gated and compiled modules are kept. By default it is `cache` in the plan's home, and
+/// without one nothing is kept. What lies there is run, so it must be the player's alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_options_cache_folder(
+    options: Option<&mut tb_options>,
+    folder: *const c_char,
+) -> tb_status {
+    // SAFETY: the engine's promise.
+    change(options, |options| Ok(options.cache_folder(unsafe { text(folder) }?)))
+}
+
+/// Names a function that hears of each mod as it is read, with a `side` of 0, and as it starts.
+/// It is called on any thread, on several at once, and must not use the host.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_options_on_progress(
+    options: Option<&mut tb_options>,
+    listener: Option<
+        unsafe extern "C" fn(
+            context: *mut c_void,
+            side: tb_side,
+            id: *const c_char,
+            done: usize,
+            total: usize,
+        ),
+    >,
+    context: *mut c_void,
+) -> tb_status {
+    let context = context.expose_provenance();
+    change(options, |options| {
+        let listener = given(listener)?;
+        Ok(options.on_progress(move |Progress { side, id, done, total, .. }| {
+            let (context, side) =
+                (ptr::with_exposed_provenance_mut(context), side.map_or(0, side_number));
+            // SAFETY: the engine's promise.
+            unsafe { listener(context, side, c_text(id).as_ptr(), done, total) }
+        }))
+    })
 }
 
 /// Whether to time each mod. It is off by default, since it reads the clock twice per hook.

@@ -6,7 +6,7 @@ use std::ptr;
 use towbar::Prepared;
 use towbar::catalog::Plan;
 
-use crate::boundary::{self, c_text, given, text};
+use crate::boundary::{self, c_text, given, invalid, text};
 use crate::engine::{Engine, Tables};
 use crate::options::tb_options;
 use crate::table::tb_api;
@@ -55,6 +55,25 @@ pub unsafe extern "C" fn tb_plan_allow_library(
 #[unsafe(no_mangle)]
 pub extern "C" fn tb_plan_prefer_native(plan: Option<&mut tb_plan>, prefer: bool) -> tb_status {
     boundary::status(|| change(plan, |plan| plan.prefer_native(prefer)))
+}
+
+/// Chooses what runs wasm: `wamr`, `auto` or `wasmtime`. A catalog's plan has its profile's choice.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_plan_runtime(
+    plan: Option<&mut tb_plan>,
+    runtime: *const c_char,
+) -> tb_status {
+    boundary::status(|| {
+        // SAFETY: the engine's promise.
+        let runtime = unsafe { text(runtime) }?.parse().map_err(invalid)?;
+        change(plan, |plan| plan.with_runtime(runtime))
+    })
+}
+
+/// Whether this library has the compiled tier. Without it, every runtime is `wamr`.
+#[unsafe(no_mangle)]
+pub extern "C" fn tb_can_compile() -> bool {
+    towbar::Backend::CAN_COMPILE
 }
 
 /// Names the game's home, where a crash in native code leaves its marker, and warns of the mods

@@ -70,7 +70,7 @@ pub struct tb_log_line {
 #[repr(C)]
 pub struct tb_mod_status {
     pub id: *const c_char,
-    /// `"native"`, `"wamr"` or `"none"`.
+    /// `"native"`, `"wamr"`, `"wasmtime"` or `"none"`.
     pub backend: *const c_char,
     pub state: tb_mod_state,
     /// Why it is not running, in one line, or null.
@@ -85,6 +85,13 @@ pub struct tb_mod_status {
     pub dropped_log_lines: u64,
     /// Its time per tick in microseconds, if timing is on: the median, 99th percentile and longest.
     pub tick_us: [f64; 3],
+    pub host_calls: u64,
+    /// The events of its own that did not fit in a ring.
+    pub dropped_events: u64,
+    /// Why it stays on WAMR if it was to be compiled, or null.
+    pub not_compiled: *const c_char,
+    /// Whether it keeps using so much fuel that the player should be offered the runtime `auto`.
+    pub would_gain_from_compiling: bool,
 }
 
 /// The last of each thing that was returned, with its strings.
@@ -193,6 +200,10 @@ pub unsafe extern "C" fn tb_host_status(host: *mut tb_host, number: usize) -> *c
             callbacks: found.callbacks as u64,
             dropped_log_lines: found.dropped_log_lines,
             tick_us: found.tick_us.map_or([0.0; 3], |times| [times.p50, times.p99, times.max]),
+            host_calls: found.host_calls,
+            dropped_events: found.dropped_events,
+            not_compiled: strings.keep(found.not_compiled.as_deref()),
+            would_gain_from_compiling: found.would_gain_from_compiling,
         };
         Ok(&raw const reports.status.insert((status, strings)).0)
     };

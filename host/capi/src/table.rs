@@ -3,6 +3,7 @@
 use std::ffi::{c_char, c_void};
 
 use crate::call::tb_call;
+use crate::channels::tb_channel;
 use crate::host::tb_side;
 use crate::value::{items, tb_status, tb_type};
 
@@ -20,6 +21,7 @@ pub const TB_ROLE_DECLARED: u32 = 0;
 pub const TB_ROLE_CAST: u32 = 1;
 pub const TB_ROLE_RETAIN: u32 = 2;
 pub const TB_ROLE_RELEASE: u32 = 3;
+pub const TB_ROLE_CHANNEL: u32 = 4;
 
 /// For generated code: a parameter or a result.
 #[repr(C)]
@@ -67,6 +69,8 @@ pub struct tb_function {
         ) -> tb_status,
     >,
     pub gives_resources: bool,
+    /// Null unless it is a channel's.
+    pub channel: Option<&'static tb_channel>,
 }
 
 /// For generated code: a class or a resource.

@@ -5,9 +5,9 @@ use std::ptr;
 
 use bumpalo::Bump;
 use towbar::Result;
-use towbar::glue::{Args, Crossing, Reader};
+use towbar::glue::{Args, Crossing, Operation, Reader};
 
-use crate::boundary::invalid;
+use crate::boundary::{invalid, text};
 use crate::call::tb_call;
 use crate::decode::{Decoder, allocate};
 use crate::encode::Value;
@@ -29,6 +29,7 @@ pub(crate) fn thunk(cx: &mut Cx<'_>, args: &mut Args<'_>) -> Result {
     let mut room = std::mem::take(&mut cx.game.call_room);
     let result = match function.role {
         table::TB_ROLE_DECLARED => cx.taking_callbacks(|cx| declared(function, cx, args, &room)),
+        table::TB_ROLE_CHANNEL => of_channel(function, cx, args),
         _ => implied(function, cx, args, &room),
     };
     if room.allocated_bytes() <= KEPT_BYTES {
@@ -36,6 +37,13 @@ pub(crate) fn thunk(cx: &mut Cx<'_>, args: &mut Args<'_>) -> Result {
         cx.game.call_room = room;
     }
     result
+}
+
+fn of_channel(function: &tb_function, cx: &mut Cx<'_>, args: &mut Args<'_>) -> Result {
+    // SAFETY: a table's strings are literals.
+    let verb = unsafe { text(function.signature.name) }?.rsplit('.').next();
+    let (operation, _) = verb.and_then(Operation::named).ok_or_else(damaged)?;
+    args.channel(function.channel.ok_or_else(damaged)?.info()?, operation, cx)
 }
 
 fn implied(function: &tb_function, cx: &mut Cx<'_>, args: &Args<'_>, room: &Bump) -> Result {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::game_check::check_without_game;
 use crate::reading::Reading;
 use crate::text::{fold, suggestion};
-use crate::{Conflict, GameCheck, Kept, Move, Plan, Problem, Resources, Row, order};
+use crate::{Conflict, GameCheck, Kept, Move, Plan, Problem, Resources, Row, Runtime, order};
 
 /// The active profile's mods, in load order.
 #[derive(Clone, Debug)]
@@ -75,6 +75,11 @@ impl Listing {
             packs.iter().flatten().for_each(|pack| resources.add(pack, Some(row.id())));
         }
         resources
+    }
+
+    /// What runs wasm in this profile.
+    pub fn runtime(&self) -> Runtime {
+        self.plan.runtime()
     }
 
     /// The game's home.

@@ -10,7 +10,7 @@ use crate::files::Found;
 use crate::home::Crash;
 use crate::text::fold;
 use crate::trust::{self, Allowed};
-use crate::{Manifest, ModFiles, Problem, Settings, Version, order};
+use crate::{Manifest, ModFiles, Problem, Runtime, Settings, Version, order};
 
 /// Mods in load order, and which native code the player trusts.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +19,7 @@ pub struct Plan {
     pub(crate) allowed: BTreeSet<Allowed>,
     pub(crate) home: Option<PathBuf>,
     prefers_native: bool,
+    runtime: Runtime,
 }
 
 /// One mod's place in a [`Plan`].
@@ -63,6 +64,11 @@ impl Plan {
         Self { prefers_native, ..self }
     }
 
+    /// Chooses what runs wasm. A catalog's plan has its profile's choice.
+    pub fn with_runtime(self, runtime: Runtime) -> Self {
+        Self { runtime, ..self }
+    }
+
     /// Names the game's home, where a crash in native code leaves its marker, and warns of the
     /// mods that left one. A catalog's plan has it already.
     pub fn in_home(mut self, home: impl Into<PathBuf>) -> Self {
@@ -92,6 +98,11 @@ impl Plan {
     /// The game's home, if the plan has one.
     pub fn home(&self) -> Option<&Path> {
         self.home.as_deref()
+    }
+
+    /// What runs wasm.
+    pub fn runtime(&self) -> Runtime {
+        self.runtime
     }
 
     /// Whether native code runs in place of wasm.

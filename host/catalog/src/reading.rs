@@ -39,7 +39,8 @@ impl Reading {
     /// A plan of the entries that are enabled.
     pub fn judged(&self, entries: impl Iterator<Item = (PlanEntry, bool)>) -> Plan {
         let (on, off): (Vec<_>, Vec<_>) = entries.partition(|it| it.1);
-        let mut plan = Plan::default();
+        let mut plan =
+            Plan::default().with_runtime(self.snapshot.profile.value.runtime.unwrap_or_default());
         plan.entries = on.into_iter().map(|it| it.0).collect();
         plan.allowed.clone_from(&self.snapshot.state.value.allowed);
         plan.home = Some(self.home.0.clone());

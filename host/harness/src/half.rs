@@ -55,10 +55,11 @@ impl<G: Game> Half<G> {
     pub fn tick(&mut self, incoming: &Packet) -> Result<Packet> {
         let Self { game, mods } = self;
         mods.apply_notices(game, &incoming.notices)?;
-        game.receive(mods, &incoming.game)?;
-        game.tick(mods, TICK_SECONDS);
+        mods.traced("receive", |mods| game.receive(mods, &incoming.game))?;
+        mods.traced("tick", |mods| game.tick(mods, TICK_SECONDS));
         if mods.side() == Side::Client {
-            mods.update_with(game, TICK_SECONDS, |game, mods| game.update(mods, TICK_SECONDS));
+            let phase = |game: &mut G, mods: &mut Host<G>| game.update(mods, TICK_SECONDS);
+            mods.traced("frame", |mods| mods.update_with(game, TICK_SECONDS, phase));
         }
         mods.end_tick(game);
         Ok(self.packet())
@@ -70,7 +71,8 @@ impl<G: Game> Half<G> {
     }
 
     fn packet(&mut self) -> Packet {
-        Packet { notices: self.mods.take_notices(), game: self.game.take_outgoing() }
+        let game = self.mods.traced("send", |_| self.game.take_outgoing());
+        Packet { notices: self.mods.take_notices(), game }
     }
 }
 

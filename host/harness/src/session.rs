@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
 use serde_json::Value;
-use towbar::{CallRecord, Host, LogEntry, ModStatus, Prepared, Result, Side};
+use towbar::{CallRecord, Host, LogEntry, ModStatus, Prepared, Result, Side, Span};
 
 use crate::half::{Half, Packet};
 use crate::{Game, ModReport, Report, Setup};
@@ -23,6 +23,7 @@ pub struct Session<G: Game> {
     to_server: Packet,
     held: Vec<String>,
     log: Vec<LogEntry>,
+    trace: Vec<Span>,
 }
 
 struct Server<G: Game> {
@@ -69,6 +70,7 @@ impl<G: Game> Session<G> {
             to_server: Packet::default(),
             held: Vec::new(),
             log: Vec::new(),
+            trace: Vec::new(),
         };
         let for_server = setup.clone();
         let first = session.on(Side::Server, move |server| server.start(&for_server, None))?;
@@ -168,6 +170,19 @@ impl<G: Game> Session<G> {
         std::mem::take(&mut self.log)
     }
 
+    /// What has run on both sides since the last call, if the options ask for a trace.
+    pub fn take_trace(&mut self) -> Vec<Span> {
+        std::mem::take(&mut self.trace)
+    }
+
+    /// Moves a mod to the compiled tier on one side, as [`Host::compile`] describes.
+    pub fn compile(&mut self, side: Side, id: &str) -> Result {
+        let id = id.to_owned();
+        self.on(side, move |half| {
+            half.mods.compile(half.mods.find(&id).ok_or_else(|| format!("there is no mod {id}"))?)
+        })
+    }
+
     /// The calls that one side's mods have made since the last time, if they are being recorded.
     pub fn take_calls(&mut self, side: Side) -> Vec<CallRecord> {
         self.on(side, |half| half.mods.take_calls())
@@ -199,10 +214,11 @@ impl<G: Game> Session<G> {
         side: Side,
         job: impl FnOnce(&mut Half<G>) -> R + Send + 'static,
     ) -> R {
-        let job = |half: &mut Half<G>| (job(half), half.mods.take_log());
-        let (result, log) =
+        let job = |half: &mut Half<G>| (job(half), half.mods.take_log(), half.mods.take_trace());
+        let (result, log, trace) =
             if side == Side::Server { self.server.run(job) } else { job(&mut self.client) };
         self.log.extend(log);
+        self.trace.extend(trace);
         result
     }
 }

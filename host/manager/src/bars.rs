@@ -1,7 +1,8 @@
 //! The bars above and below every page.
 
 use egui::{Align, Button, Key, Label, Layout, Modifiers, ProgressBar, RichText, Theme, Ui};
-use towbar::catalog::{Edit, Listing};
+use towbar::Backend;
+use towbar::catalog::{Edit, Listing, Runtime};
 
 use crate::Manager;
 use crate::action::Action;
@@ -142,6 +143,9 @@ pub fn status(manager: &mut Manager, ui: &mut Ui, actions: &mut Vec<Action>) {
         {
             actions.push(Action::CopyReport);
         }
+        if let Some(shown) = manager.shown.as_ref().filter(|_| Backend::CAN_COMPILE) {
+            compiling_switch(ui, shown.listing.runtime(), actions);
+        }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             let counts = manager.list.counts;
             if counts.all > 0 {
@@ -169,4 +173,13 @@ pub fn status(manager: &mut Manager, ui: &mut Ui, actions: &mut Vec<Action>) {
             }
         });
     });
+}
+
+fn compiling_switch(ui: &mut Ui, runtime: Runtime, actions: &mut Vec<Action>) {
+    let mut is_on = runtime != Runtime::Wamr;
+    let switch = ui.checkbox(&mut is_on, RichText::new("Compile busy mods").small());
+    if switch.on_hover_text("They run several times faster, and stay sandboxed").changed() {
+        let runtime = if is_on { Runtime::Auto } else { Runtime::Wamr };
+        actions.push(Action::Edit(Edit::SetRuntime(runtime)));
+    }
 }

@@ -13,6 +13,7 @@ use crate::detail::Detail;
 use crate::dialogs::Dialog;
 use crate::launch::{Launch, Launcher};
 use crate::list::List;
+use crate::live::Page;
 use crate::log::{Line, Log};
 use crate::messages::Messages;
 use crate::pickers::Pickers;
@@ -42,6 +43,7 @@ pub struct Manager {
     detail: Detail,
     dialog: Option<Dialog>,
     log: Log,
+    running: Page,
     pickers: Pickers,
     thumbnails: Thumbnails,
     refreshed: Instant,
@@ -76,6 +78,7 @@ impl Manager {
             detail: Detail::default(),
             dialog: None,
             log: Log::default(),
+            running: Page::default(),
             pickers: Pickers::default(),
             thumbnails: Thumbnails::default(),
             refreshed: Instant::now(),
@@ -190,7 +193,7 @@ impl Manager {
         }
         self.messages.show(ui, listing, actions);
         page.show(ui, |ui| match (self.tab, live) {
-            (Tab::Running, Some(live)) => live.show(ui, listing, actions),
+            (Tab::Running, Some(live)) => self.running.show(ui, live, listing, actions),
             (Tab::Running, None) => self.tab = Tab::Mods,
             (Tab::Log, _) => self.log.show(ui),
             (Tab::Mods, _) if shows_list => {

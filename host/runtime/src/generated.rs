@@ -11,6 +11,7 @@ pub struct Vec2 {
 }
 
 glue::record_encoding!(Vec2 { x: f32, y: f32 });
+glue::plain!(Vec2);
 glue::assert_layout!(Vec2, 8, { x: 0, y: 4 });
 
 /// A point or a direction in space.
@@ -23,6 +24,7 @@ pub struct Vec3 {
 }
 
 glue::record_encoding!(Vec3 { x: f32, y: f32, z: f32 });
+glue::plain!(Vec3);
 glue::assert_layout!(Vec3, 12, { x: 0, y: 4, z: 8 });
 
 /// Four numbers, such as a column of a matrix.
@@ -36,6 +38,7 @@ pub struct Vec4 {
 }
 
 glue::record_encoding!(Vec4 { x: f32, y: f32, z: f32, w: f32 });
+glue::plain!(Vec4);
 glue::assert_layout!(Vec4, 16, { x: 0, y: 4, z: 8, w: 12 });
 
 /// A rotation.
@@ -49,6 +52,7 @@ pub struct Quat {
 }
 
 glue::record_encoding!(Quat { x: f32, y: f32, z: f32, w: f32 });
+glue::plain!(Quat);
 glue::assert_layout!(Quat, 16, { x: 0, y: 4, z: 8, w: 12 });
 
 /// A 4 by 4 matrix, by columns.
@@ -62,7 +66,23 @@ pub struct Mat4 {
 }
 
 glue::record_encoding!(Mat4 { x_axis: Vec4, y_axis: Vec4, z_axis: Vec4, w_axis: Vec4 });
+glue::plain!(Mat4);
 glue::assert_layout!(Mat4, 64, { x_axis: 0, y_axis: 16, z_axis: 32, w_axis: 48 });
+
+/// An object's place in a channel. A slot is used again once its object has gone, so an index
+/// means an object only together with its generation.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Slot {
+    /// Where its item is among the channel's.
+    pub index: u32,
+    /// How many objects have had the slot, this one too.
+    pub generation: u32,
+}
+
+glue::record_encoding!(Slot { index: u32, generation: u32 });
+glue::plain!(Slot);
+glue::assert_layout!(Slot, 8, { index: 0, generation: 4 });
 
 glue::open_enum! {
     /// One half of a game. A mod has a separate instance on each.

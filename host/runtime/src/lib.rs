@@ -20,6 +20,7 @@ extern crate self as towbar;
 mod api;
 mod backend;
 mod call;
+mod channel;
 mod clock;
 mod fault;
 mod gate;
@@ -27,33 +28,39 @@ mod host;
 /// The bindings of the core API.
 #[path = "generated.rs"]
 #[rustfmt::skip]
-#[allow(missing_docs, unused_imports)]
+#[allow(missing_docs, unsafe_code, unused_imports)]
 pub mod idl;
 mod limits;
 mod log;
 mod prepare;
+mod shape;
+mod trace;
 
 pub use api::Api;
 pub use backend::Backend;
 pub use call::{Call, Callback, Class, Hook};
+pub use channel::{Channel, Events, Ring, Slots};
 pub use clock::{Clock, TICK_SECONDS, TICKS_PER_SECOND};
 pub use fault::{Fault, FaultKind};
-pub use host::{CallRecord, Host, ModState, ModStatus, TickTimes};
-pub use idl::{EnterReason, Mat4, Quat, Vec2, Vec3, Vec4};
+pub use host::{CallRecord, HookUse, Host, ModState, ModStatus, TickTimes, TickUse};
+pub use idl::{EnterReason, Mat4, Quat, Slot, Vec2, Vec3, Vec4};
 pub use limits::Limits;
 pub use log::{Level, LogEntry};
-pub use prepare::{Determinism, ModIndex, Options, Prepared, PreparedMod};
+pub use prepare::{Determinism, ModIndex, Options, Prepared, PreparedMod, Progress};
 pub use towbar_abi::{Descriptor, Error, ErrorKind, Result, Side};
 pub use towbar_catalog as catalog;
+pub use trace::{Span, TraceWriter};
 
 /// What generated bindings are written in. It is not part of the stable API.
 #[doc(hidden)]
 pub mod glue {
+    pub use bytemuck;
     pub use towbar_abi::{Decode, Descriptor, Encode, FromSlot, Reader, Result, Side, ToSlot};
     pub use towbar_abi::{assert_layout, open_enum, open_flags, record_encoding};
 
     pub use crate::api::{Api, Function};
     pub use crate::call::{Args, Call, Callback, Crossing, Handled, Hook, HookArgs, Kind};
+    pub use crate::channel::{Channel, ChannelInfo, Operation, RawEvents, RawSlots, Ring};
     pub use crate::host::Script;
-    pub use crate::{__class as class, __resource as resource};
+    pub use crate::{__class as class, __plain as plain, __resource as resource};
 }

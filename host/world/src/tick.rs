@@ -16,6 +16,7 @@ impl World {
         mods.set_event_handler(Self::settle);
         let world = game.world();
         (world.life.is_held, world.life.is_pending) = (true, true);
+        world.follow_trackers(mods, |mods, it| mods.is_running(it) && mods.has_entered(it));
         let goes_on = |index| mods.is_running(index) && mods.has_entered(index);
         world.timers.by_mod.retain(|&owner, _| goes_on(owner));
         world.assets.follow_mods(goes_on);

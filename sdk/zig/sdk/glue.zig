@@ -178,6 +178,25 @@ pub const Buffer = struct {
     }
 };
 
+/// Fetches a channel's items. They are the mod's until it asks for them again.
+pub fn lend(comptime api: []const u8, comptime field: []const u8, comptime T: type) Error![]T {
+    // The host writes guard words before and after the items.
+    const guard_words = 8;
+    const Room = struct {
+        const of = api ++ field;
+        var words: []u64 = &.{};
+    };
+    while (true) {
+        const first = @intFromPtr(Room.words.ptr) + guard_words * 8;
+        const capacity: u32 = @intCast((Room.words.len -| 2 * guard_words) * 8);
+        var size: u32 = 0;
+        try check(call(api, field, u32, .{ first, capacity, @intFromPtr(&size) }));
+        if (size <= capacity) return @as([*]T, @ptrFromInt(first))[0 .. size / @sizeOf(T)];
+        const wanted = (size + size / 2) / 8 + 1 + 2 * guard_words;
+        Room.words = memory.surely(memory.gpa.realloc(Room.words, wanted));
+    }
+}
+
 /// The bytes that the host holds.
 fn take(size: u32, allocator: Allocator) Allocator.Error![]const u8 {
     const bytes = try allocator.alloc(u8, size);

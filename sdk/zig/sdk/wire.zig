@@ -62,7 +62,9 @@ pub const Writer = struct {
     }
 
     pub fn writeItems(writer: *Writer, comptime T: type, items: []const T) void {
-        if (T == u8) return writer.put(items);
+        if (comptime isPlain(T) and @typeInfo(T) != .@"struct") {
+            return writer.put(std.mem.sliceAsBytes(items));
+        }
         for (items) |item| writer.write(T, item);
     }
 };

@@ -4,9 +4,11 @@
 
 mod commands;
 mod cores;
+mod finder;
 mod game;
 mod output;
 mod player;
+mod progress;
 mod project;
 mod workbench;
 
@@ -118,7 +120,7 @@ fn main() -> ExitCode {
         Command::Scene(command) => command.run(&global, &mut output),
         Command::Pack(command) => command.run(&mut output),
         Command::Doctor => doctor::run(&global, &mut output),
-        Command::Idl(command) => command.run(&mut output),
+        Command::Idl(command) => command.run(&global, &mut output),
         Command::Sdk(command) => command.run(&global, &mut output),
     };
     output.finish(outcome)

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::{Value, json};
+use towbar::Backend;
 use towbar::catalog::text::Inert;
-use towbar::catalog::{Catalog, Done, Edit, Problem};
+use towbar::catalog::{Catalog, Done, Edit, Problem, Runtime};
 
 use crate::Global;
 use crate::output::{Outcome, Output};
@@ -99,4 +100,12 @@ fn command_for(global: &Global, fix: &Edit) -> Option<String> {
         words.push(operand);
     }
     shlex::try_join(words.iter().map(String::as_str)).ok()
+}
+
+/// Reads a runtime from the command line.
+pub fn runtime(text: &str) -> Result<Runtime, String> {
+    match text.parse()? {
+        runtime if Backend::CAN_COMPILE || runtime == Runtime::Wamr => Ok(runtime),
+        _ => Err("this command was built without the cargo feature `wasmtime`".into()),
+    }
 }

@@ -1,18 +1,18 @@
 //! An author's mods, ready to run: projects are built, and what they depend on is found.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
 use towbar::catalog::text::fold;
-use towbar::catalog::{Catalog, JsonFile, ModFiles, Plan};
+use towbar::catalog::{JsonFile, ModFiles, Plan, Runtime};
 use towbar::{Backend, Determinism, Options, Prepared};
 use towbar_harness::{Game, Scenario, Session, Setup};
 use towbar_sandbox::Sandbox;
 
 use crate::Global;
 use crate::commands::build::{Build, Targets};
+use crate::finder::Finder;
 use crate::game::{GameInfo, SANDBOX};
 use crate::output::Output;
 use crate::project::Language;
@@ -22,7 +22,7 @@ pub const TESTS: &str = "tests";
 
 #[derive(Args, Clone, Default)]
 pub struct Company {
-    /// A further mod to load first. Dependencies are also looked for beside each mod, and in the home
+    /// A further mod to use. Dependencies are also looked for beside each mod, and in the home
     #[arg(long, value_name = "MOD")]
     pub with: Vec<PathBuf>,
 }
@@ -52,8 +52,7 @@ pub struct BenchMod {
 
 struct Gathering<'a> {
     bench: Workbench,
-    home: Option<PathBuf>,
-    given: Vec<Arc<ModFiles>>,
+    finder: &'a Finder,
     building: Building<'a>,
     /// Those whose dependencies are being looked for.
     waiting: Vec<String>,
@@ -68,24 +67,11 @@ pub fn require_sandbox(global: &Global, command: &str) -> Result<()> {
 }
 
 impl Workbench {
-    pub fn gather(
-        paths: &[PathBuf],
-        home: Option<PathBuf>,
-        building: Building<'_>,
-    ) -> Result<Self> {
-        let open = |path: &PathBuf| {
-            crate::commands::require_existing(path)?;
-            Ok(ModFiles::open(path)?)
-        };
-        let given = paths.iter().map(open).collect::<Result<Vec<_>>>()?;
-        let mut gathering = Gathering {
-            bench: Self::default(),
-            home,
-            given: given.clone(),
-            building,
-            waiting: Vec::new(),
-        };
-        given.iter().try_for_each(|files| gathering.add(files))?;
+    /// The mods that the finder was given, and all that they require.
+    pub fn gather(finder: &Finder, building: Building<'_>) -> Result<Self> {
+        let mut gathering =
+            Gathering { bench: Self::default(), finder, building, waiting: Vec::new() };
+        finder.given.iter().try_for_each(|files| gathering.add(files))?;
         Ok(gathering.bench)
     }
 
@@ -98,13 +84,13 @@ impl Workbench {
     ) -> Result<Self> {
         let home = global.home(SANDBOX)?;
         if !paths.is_empty() {
-            return Self::gather(paths, Some(home), building);
+            return Self::gather(&Finder::new(paths, Some(home))?, building);
         }
         let plan = crate::player::open(home, output)?.plan();
         let paths = Vec::from_iter(
             plan.entries().iter().filter_map(|it| Some(it.files().ok()?.path().to_owned())),
         );
-        Self::gather(&paths, None, building)
+        Self::gather(&Finder::new(&paths, None)?, building)
     }
 
     pub fn plan(&self, is_native: bool) -> Plan {
@@ -127,6 +113,12 @@ impl Workbench {
         let only_native = files.iter().find(|it| it.wasm().is_none() && !it.libraries().is_empty());
         let mut plans =
             Vec::from_iter(only_native.is_none().then(|| (Backend::Wamr, self.plan(false))));
+        if Backend::CAN_COMPILE
+            && only_native.is_none()
+            && files.iter().any(|it| it.wasm().is_some())
+        {
+            plans.push((Backend::Wasmtime, self.plan(false).with_runtime(Runtime::Wasmtime)));
+        }
         let has_native = files.iter().any(|it| it.library().is_some());
         match (allows_native, level) {
             (true, Determinism::CrossPlatform) => notes.push(
@@ -191,7 +183,7 @@ impl Gathering<'_> {
         }
         self.waiting.push(id);
         for (needed, _) in &manifest.dependencies {
-            let found = self.find(needed, source).ok_or_else(|| {
+            let found = self.finder.find(needed, source).ok_or_else(|| {
                 let problem = manifest.problem(
                     &["dependencies", needed],
                     format!("{} needs {needed}, which is not beside it or installed", manifest.id),
@@ -199,6 +191,14 @@ impl Gathering<'_> {
                 anyhow!(problem.help("name its folder with --with"))
             })?;
             self.add(&found)?;
+        }
+        // An optional one that was given must come first too.
+        for (wanted, _) in &manifest.optional_dependencies {
+            let mut given = self.finder.given.iter();
+            given
+                .find(|it| fold(&it.manifest().id) == fold(wanted))
+                .map(|it| self.add(it))
+                .transpose()?;
         }
         self.waiting.pop();
         let runnable = self.runnable(files)?;
@@ -208,23 +208,6 @@ impl Gathering<'_> {
             runnable,
         });
         Ok(())
-    }
-
-    fn find(&self, id: &str, beside: &Path) -> Option<Arc<ModFiles>> {
-        let is_it = |files: &Arc<ModFiles>| fold(&files.manifest().id) == fold(id);
-        let neighbour =
-            || ModFiles::open(&beside.canonicalize().ok()?.with_file_name(id)).ok().filter(is_it);
-        let installed = || {
-            let catalog = Catalog::open(self.home.as_ref().filter(|home| home.is_dir())?).ok()?;
-            catalog
-                .listing()
-                .rows()
-                .iter()
-                .filter_map(|row| row.files())
-                .find(|it| is_it(it))
-                .cloned()
-        };
-        self.given.iter().find(|it| is_it(it)).cloned().or_else(neighbour).or_else(installed)
     }
 
     fn runnable(&self, files: &ModFiles) -> Result<PathBuf> {
@@ -240,7 +223,13 @@ impl Gathering<'_> {
             Building::Release(target) => (target, None),
             Building::Debug(target, out) => (target, Some(out.to_owned())),
         };
-        let build = Build { folder: source.to_owned(), target, debug: out.is_some(), out };
-        Ok(build.build(files, &GameInfo::sandbox()?)??)
+        let build = Build {
+            folder: source.to_owned(),
+            target,
+            debug: out.is_some(),
+            out,
+            company: Company::default(),
+        };
+        Ok(build.build(files, &GameInfo::sandbox()?, self.finder)??)
     }
 }

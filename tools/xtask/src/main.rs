@@ -70,7 +70,7 @@ fn main() -> Result<()> {
         Task::Capi { out } => {
             let packages =
                 ["--package", "towbar-capi", "--package", "towbar-cli", "--no-default-features"];
-            run(cargo(["build", "--release"]).args(packages))?;
+            run(cargo(["build", "--release", "--features", "towbar-capi/wasmtime"]).args(packages))?;
             let prefix = out.unwrap_or_else(|| target().join("capi"));
             capi::install(&target().join("release"), &prefix)?;
             println!("Installed in {}", prefix.display());

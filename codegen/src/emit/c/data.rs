@@ -98,6 +98,16 @@ impl Unit<'_> {
                 self.code.line(format!("typedef struct {name} {{ {fields} }} {name};"));
                 self.describe(&name, "LIST", &[format!("{{{}, 0, 0}}", self.described(item))]);
             }
+            Type::Slice(item)
+                if self.reader == Reader::Guest && self.declared.insert(name.clone()) =>
+            {
+                self.declare(item);
+                self.code.gap();
+                self.code
+                    .line("/** One that you are given is yours until you ask for it again. */");
+                let fields = format!("{} *data; size_t size;", self.spell(item));
+                self.code.line(format!("typedef struct {name} {{ {fields} }} {name};"));
+            }
             Type::Option(inner) if self.declared.insert(name.clone()) => {
                 self.declare(inner);
                 self.code.gap();

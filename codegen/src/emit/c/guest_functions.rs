@@ -42,7 +42,12 @@ impl Unit<'_> {
         let head = format!("{warning}static inline {} {name}(", self.returned(import));
         self.code.list(&head, &or_void(params), ") {");
         self.code.indent();
-        self.guest_body(&name, import);
+        match &import.result {
+            Some(Param { passing: Passing::Lent { item_size }, ty: Type::Slice(item), .. }) => {
+                self.lending_body(&name, item, *item_size)
+            }
+            _ => self.guest_body(&name, import),
+        }
         self.code.close("}");
     }
 
@@ -59,6 +64,18 @@ impl Unit<'_> {
             format!("({})", or_void(raws.collect()).join(", ")),
         ];
         self.code.list("TB_IMPORT(", &arguments, ")");
+    }
+
+    fn lending_body(&mut self, name: &str, item: &Type, item_size: u32) {
+        self.code.line("static tb_room room_;");
+        self.code.line("uint64_t raw_;");
+        self.code.open("do {");
+        self.code.line(format!("raw_ = TB_CALL({name}_import_, TB_ROOM(room_));"));
+        self.code.close("} while (tb_room_grew(&room_, raw_));");
+        self.code.line("TB_TRY(tb_checked(raw_));");
+        self.code.line(format!("out->data = ({} *)(void *)room_.items;", self.spell(item)));
+        self.code.line(format!("out->size = room_.size / {item_size};"));
+        self.code.line("return TB_OK;");
     }
 
     fn guest_body(&mut self, name: &str, import: &Import) {
@@ -134,7 +151,7 @@ impl Unit<'_> {
                 let ty = self.described(&result.ty);
                 return Some(format!("tb_receive_encoded(&buffer_, {ty}, {out});"));
             }
-            Passing::Slot(_) | Passing::Flat { .. } | Passing::Callback => return None,
+            _ => return None,
         };
         Some(format!("tb_receive_items(&buffer_, {item_size}, {out});"))
     }
@@ -150,7 +167,9 @@ impl Unit<'_> {
             }
             Passing::Slot(raw) => vec![format!("TB_{}({name})", raw.wasm_name().to_uppercase())],
             Passing::Flat { .. } => vec![format!("TB_POINTER(&{name})")],
-            Passing::Text | Passing::Bytes | Passing::Array { .. } => sequence(&name),
+            Passing::Text | Passing::Bytes | Passing::Array { .. } | Passing::Lent { .. } => {
+                sequence(&name)
+            }
             Passing::Encoded => {
                 let ty = self.described(&param.ty);
                 self.code.line(format!("const tb_bytes {own} = tb_encode({ty}, &{name});"));

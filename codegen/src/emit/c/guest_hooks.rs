@@ -1,7 +1,5 @@
 //! Hooks and callbacks as a mod implements them: a function type, and the entry that calls one.
 
-use towbar_abi::native::hook_symbol;
-
 use super::guest_functions::raw_type;
 use super::names;
 use super::text::or_void;
@@ -54,7 +52,7 @@ impl Unit<'_> {
         });
         let slots =
             if hook.raw_params.is_empty() { "0".into() } else { Vec::from_iter(slots).join(", ") };
-        let symbol = hook_symbol(&api.name, &hook.function.name, hook.fingerprint);
+        let symbol = hook.symbol(api);
         self.code.open(format!("#define {name}_export_(entry_) \\"));
         self.code.line(format!("TB_EXPORT({symbol}, {:?}, entry_, \\", hook.export()));
         self.code.close(format!("              ({}), ({slots}))", params.join(", ")));

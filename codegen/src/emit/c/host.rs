@@ -25,7 +25,8 @@ pub fn host_header(abi: &Abi, root: usize) -> String {
         unit.data(index);
         for group in &abi.apis[index].groups {
             unit.group_heading(api, group);
-            group.imports.iter().for_each(|import| unit.host_function(api, group, import));
+            group.served().for_each(|import| unit.host_function(api, group, import));
+            group.channel.iter().for_each(|channel| unit.host_channel(api, group, channel));
             group.ty.iter().for_each(|&id| unit.retire(id));
         }
         if !api.hooks.is_empty() {

@@ -70,6 +70,15 @@ impl Unit<'_> {
             self.table_callback(&names::callback(&name, &param.name), signature);
         }
         self.code.gap();
+        let rules = &import.function.rules;
+        let described = describe(api, &import.name, import.fingerprint, &import.signature(), rules);
+        let head = format!("static const tb_function {name}_info_ = {{");
+        if group.channel.is_some() {
+            let channel = format!("&{}_channel_", names::group(api, &group.name));
+            let signature = format!("{{{described}, {}}}", self.shape(&name, Vec::new(), None));
+            self.code.list(&head, &[signature, "TB_ROLE_CHANNEL, 0, false".into(), channel], "};");
+            return format!("&{name}_info_");
+        }
         let role = match (import.role, group.ty) {
             (Role::Cast | Role::Release, Some(id)) => self.implied_thunk(&name, id),
             (Role::Retain, _) => "TB_ROLE_RETAIN, 0".into(),
@@ -78,11 +87,9 @@ impl Unit<'_> {
         let params = import.params.iter().map(|param| self.table_param(param)).collect();
         let shape =
             self.shape(&name, params, import.result.as_ref().map(|it| self.table_param(it)));
-        let rules = &import.function.rules;
-        let described = describe(api, &import.name, import.fingerprint, &import.signature(), rules);
         let gives = import.result.as_ref().is_some_and(|it| self.abi.contents.of(&it.ty).resources);
-        let fields = [format!("{{{described}, {shape}}}"), role, gives.to_string()];
-        self.code.list(&format!("static const tb_function {name}_info_ = {{"), &fields, "};");
+        let fields = [format!("{{{described}, {shape}}}"), role, format!("{gives}, 0")];
+        self.code.list(&head, &fields, "};");
         format!("&{name}_info_")
     }
 
@@ -173,7 +180,7 @@ impl Unit<'_> {
             (Passing::Slot(_), _) => ("SLOT", 0),
             (Passing::Flat { size }, _) => ("FLAT", size),
             (Passing::Text | Passing::Bytes, _) => ("ITEMS", 1),
-            (Passing::Array { item_size }, _) => ("ITEMS", item_size),
+            (Passing::Array { item_size } | Passing::Lent { item_size }, _) => ("ITEMS", item_size),
             (Passing::Encoded, _) => ("ENCODED", 0),
             (Passing::Callback, _) => return format!("{{0, TB_PASS_CALLBACK, {}, 0}}", param.slot),
         };

@@ -5,6 +5,7 @@ mod guest;
 mod guest_functions;
 mod guest_hooks;
 mod host;
+mod host_channels;
 mod host_table;
 pub mod macros;
 pub mod names;

@@ -55,6 +55,7 @@ impl<'a> Unit<'a> {
             Type::String => "str".into(),
             Type::Bytes | Type::Callback(_) => "bytes".into(),
             Type::List(item) => format!("List_{}", self.part(item)),
+            Type::Slice(item) => format!("Slice_{}", self.part(item)),
             Type::Option(inner) => format!("Option_{}", self.part(inner)),
             Type::Named(id) => names::ty(self.model, *id),
         }

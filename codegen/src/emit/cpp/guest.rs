@@ -133,6 +133,7 @@ impl Unit<'_> {
                     self.c.spell_param(function, param)
                 )
             }
+            (ty @ Type::Slice(_), name) => self.lower("detail::slice", ty, &name),
             (ty, name) => self.lower("detail::view", ty, &name),
         };
         let mut arguments: Vec<String> = import.params.iter().map(argument).collect();
@@ -150,7 +151,7 @@ impl Unit<'_> {
             arguments.push("&result_".into());
             finished.push("result_");
         }
-        let mut finish = "finish";
+        let mut finish = if matches!(result, Some(Type::Slice(_))) { "lent" } else { "finish" };
         if import.callbacks().next().is_some() {
             self.c.code.line("tb_subscription given_{};");
             arguments.push("&given_".into());

@@ -84,7 +84,7 @@ impl Unit<'_> {
         self.c.code.line(format!("static const tb_api *table() {{ return {table}(); }}"));
         for (index, _) in served_apis(abi, root) {
             for group in &abi.apis[index].groups {
-                for import in &group.imports {
+                for import in group.served() {
                     self.c.code.gap();
                     self.virtual_method(group, import, &method_name(methods.of(index, import)));
                 }

@@ -20,7 +20,7 @@ pub fn host_source(abi: &Abi, root: usize, methods: &Methods) -> String {
     unit.c.lines(["TB_BEGIN_C"]);
     for (index, api) in served_apis(abi, root) {
         for group in &abi.apis[index].groups {
-            for import in &group.imports {
+            for import in group.served() {
                 let method = method_name(methods.of(index, import));
                 unit.c.code.gap();
                 unit.pass_on(&c_names::function(api, group, import), group, import, &method);

@@ -52,6 +52,7 @@ impl<'a> Unit<'a> {
             Type::String => "std::string".into(),
             Type::Bytes => "std::vector<uint8_t>".into(),
             Type::List(item) => format!("std::vector<{}>", self.owned(item)),
+            Type::Slice(item) => format!("std::span<{}>", self.owned(item)),
             Type::Option(inner) => format!("std::optional<{}>", self.owned(inner)),
             Type::Named(id) => self.type_name(*id),
             Type::Callback(signature) => self.callback(signature),
@@ -81,6 +82,7 @@ impl<'a> Unit<'a> {
         let is_small = match ty {
             Type::String => return format!("std::string_view {name}"),
             Type::Bytes if is_guest => return format!("std::span<const uint8_t> {name}"),
+            Type::Slice(item) => return format!("std::span<const {}> {name}", self.owned(item)),
             Type::Primitive(_) | Type::Callback(_) => true,
             Type::Named(id) => match self.c.model.def(*id).kind {
                 TypeKind::Record(_) => false,

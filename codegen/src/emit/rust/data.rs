@@ -56,8 +56,7 @@ impl Unit<'_> {
         let name = self.type_name(id).to_owned();
         let layout = self.abi.layouts.record(id);
         self.code.gap();
-        // A mod computes with core's records, so they are the SDK's maths types.
-        let is_maths = self.is_core() && self.reader == Reader::Guest;
+        let is_maths = self.model.is_maths(id) && self.reader == Reader::Guest;
         if is_maths {
             self.code.line(format!("pub use crate::math::{name};"));
         } else {
@@ -72,6 +71,9 @@ impl Unit<'_> {
         let encoded: Vec<String> = encoded.collect();
         let context = if is_maths { " in glue::Guest" } else { "" };
         self.code.list(&format!("glue::record_encoding!({name}{context} {{ "), &encoded, " });");
+        if self.reader == Reader::Host && self.abi.contents.of(&Type::Named(id)).plain.is_some() {
+            self.code.line(format!("glue::plain!({name});"));
+        }
         // An engine's optional handle is wider than the ABI's, and it never shares memory with a mod.
         let shares_layout =
             self.reader == Reader::Guest || !self.abi.contents.of(&Type::Named(id)).handles;

@@ -6,7 +6,7 @@ use super::guest::guest_module;
 use super::names;
 use super::unit::{declare_module, docs};
 use crate::emit::code::Code;
-use crate::emit::{generated_apis, notice};
+use crate::emit::{game_of, generated_apis, notice};
 use crate::files::Files;
 use crate::lower::Abi;
 use crate::model::Api;
@@ -14,7 +14,7 @@ use crate::model::Api;
 pub fn guest_crate(abi: &Abi, root: usize) -> Files {
     let mut files = Files::default();
     let mut lib = Code::default();
-    let game = &abi.model.apis[root];
+    let game = &abi.model.apis[game_of(abi, root)];
     lib.line(format!("// {}", notice(game)));
     lib.gap();
     lib.line(format!(
@@ -40,14 +40,16 @@ pub fn guest_crate(abi: &Abi, root: usize) -> Files {
     lib.line("#[allow(ambiguous_glob_reexports, deprecated, unused_imports)]");
     lib.open("pub mod prelude {");
     for api in &abi.model.apis[..=root] {
-        let shipped = api.built_in && api.name != game.name;
+        let shipped = api.built_in && api.name != abi.model.apis[root].name;
         lib.line(match shipped {
             true => format!("pub use ::{}::prelude::*;", names::guest_crate(api)),
             false => format!("pub use crate::{}::*;", names::module(&api.name)),
         });
     }
-    let winners = exported_names(abi, game);
-    lib.list(&format!("pub use crate::{}::{{", names::module(&game.name)), &winners, "};");
+    if generated_apis(abi, root).any(|(_, api)| api.name == game.name) {
+        let winners = exported_names(abi, game);
+        lib.list(&format!("pub use crate::{}::{{", names::module(&game.name)), &winners, "};");
+    }
     lib.close("}");
     files.add("lib.rs", lib.finish());
     files

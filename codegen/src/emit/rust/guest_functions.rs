@@ -63,7 +63,7 @@ impl Unit<'_> {
             Type::String => "&str".into(),
             Type::Bytes => "&[u8]".into(),
             Type::List(item) if matches!(**item, Type::String) => "&[&str]".into(),
-            Type::List(item) => format!("&[{}]", self.owned(item)),
+            Type::List(item) | Type::Slice(item) => format!("&[{}]", self.owned(item)),
             Type::Option(inner) => format!("Option<{}>", self.borrowed(inner)),
             Type::Named(_) if !self.is_copy(ty) => format!("&{}", self.owned(ty)),
             _ => self.owned(ty),
@@ -96,6 +96,10 @@ impl Unit<'_> {
             Some(Passing::Bytes) => (format!("glue::variable({buffer}"), ""),
             Some(Passing::Array { .. }) => {
                 (format!("glue::variable({buffer}"), ".and_then(glue::array)")
+            }
+            Some(Passing::Lent { .. }) => {
+                self.code.line("static ROOM_: glue::Room = glue::Room::empty();");
+                (format!("ROOM_.lend({buffer}"), "")
             }
             Some(Passing::Encoded) => {
                 (format!("glue::variable({buffer}"), ".and_then(glue::decode)")

@@ -1,13 +1,12 @@
 //! Hooks as a mod implements them: a trait, and a macro of the same name that `#[export]` calls
 //! for each method that the mod wrote. So a mod exports only the hooks that it has.
 
-use towbar_abi::native::hook_symbol;
-
 use super::guest_functions::raw_type;
 use super::names;
 use super::unit::Unit;
 use crate::case::Case;
 use crate::lower::{Hook, Passing};
+use crate::model::Origin;
 
 fn entry_method(hook: &Hook) -> String {
     format!("{}_entry_", Case::Snake.apply(&hook.function.name))
@@ -19,11 +18,15 @@ impl Unit<'_> {
             return;
         }
         self.code.gap();
-        self.code
-            .line(format!("/// The hooks of `{}`. Write those that the mod needs,", self.api.name));
-        self.code.line(
-            "/// in an `impl` that is marked `#[export]`. An error is logged, and the mod goes on.",
-        );
+        let (name, is_game) = (&self.api.name, self.api.origin == Origin::Game);
+        let (what, error) = match is_game {
+            true => (format!("The hooks of `{name}`. Write those that the mod needs"), "is logged"),
+            false => (format!("The services of `{name}`. Write them all"), "goes to the caller"),
+        };
+        self.code.line(format!("/// {what},"));
+        self.code.line(format!(
+            "/// in an `impl` that is marked `#[export]`. An error {error}, and the mod goes on."
+        ));
         self.code.line("#[allow(unused_variables)]");
         self.code.open(format!("pub trait {} {{", names::hooks_trait(self.api)));
         for hook in &self.lowered.hooks {
@@ -95,7 +98,7 @@ impl Unit<'_> {
             self.code.line("($type:ty) => { $crate::glue::state!($type); };");
         }
         for hook in &self.lowered.hooks {
-            let symbol = hook_symbol(&self.api.name, &hook.function.name, hook.fingerprint);
+            let symbol = hook.symbol(self.api);
             let raws = hook.raw_params.iter().enumerate();
             let raws: Vec<String> =
                 raws.map(|(at, &raw)| format!("a{at}: {}", raw_type(raw))).collect();

@@ -22,6 +22,7 @@ pub fn host_modules(abi: &Abi, root: usize) -> Files {
         unit.data();
         unit.host_handles(&methods);
         unit.host_trait(&methods);
+        unit.host_channels();
         unit.host_hooks();
         unit.host_table(&methods);
         files.add(format!("{}.rs", names::module(&api.name)), unit.code.finish());

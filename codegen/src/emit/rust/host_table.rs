@@ -94,6 +94,7 @@ impl Unit<'_> {
         self.code.indent();
         let this = group.ty.map(|id| format!("super::{}", self.type_name(id))).unwrap_or_default();
         match import.role {
+            _ if group.channel.is_some() => self.channel_thunk(group, import, method),
             Role::Declared if import.callbacks().next().is_some() => {
                 self.code.open("cx.taking_callbacks(|cx| {");
                 self.thunk_body(import, method);
@@ -142,7 +143,9 @@ fn read(param: &Param, infallible: bool) -> String {
         Passing::Text if infallible => format!("lossy_text({slot}, cx)"),
         Passing::Text => format!("text({slot}, cx)"),
         Passing::Bytes => format!("bytes({slot}, cx)"),
-        Passing::Array { item_size } => format!("array({slot}, {item_size}, cx)"),
+        Passing::Array { item_size } | Passing::Lent { item_size } => {
+            format!("array({slot}, {item_size}, cx)")
+        }
         Passing::Encoded => format!("encoded({slot}, cx)"),
         Passing::Callback => format!("callback({slot}, cx)"),
     }
@@ -155,7 +158,9 @@ fn write(result: &Param) -> String {
         Passing::Flat { .. } => format!("return_flat({slot}, &result, cx)"),
         Passing::Text => format!("return_bytes({slot}, result.into_bytes(), cx)"),
         Passing::Bytes => format!("return_bytes({slot}, result, cx)"),
-        Passing::Array { .. } => format!("return_array({slot}, &result, cx)"),
+        Passing::Array { .. } | Passing::Lent { .. } => {
+            format!("return_array({slot}, &result, cx)")
+        }
         Passing::Encoded => format!("return_encoded({slot}, &result, cx)"),
     }
 }

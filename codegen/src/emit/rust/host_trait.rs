@@ -27,6 +27,9 @@ impl Unit<'_> {
             for import in &group.imports {
                 self.code.gap();
                 match (import.role, group.ty) {
+                    _ if group.channel.is_some() => {
+                        self.channel_method(group, import, methods.of(self.index, import))
+                    }
                     (Role::Declared, _) => {
                         self.declared_method(import, methods.of(self.index, import))
                     }

@@ -6,6 +6,7 @@ mod guest_crate;
 mod guest_functions;
 mod guest_hooks;
 mod host;
+mod host_channels;
 mod host_hooks;
 mod host_table;
 mod host_trait;

@@ -3,7 +3,7 @@
 use towbar_abi::CORE_API;
 
 use crate::case::{Case, Words};
-use crate::model::Api;
+use crate::model::{Api, Origin};
 
 static KEYWORDS: Words = Words::new(
     "abstract as async await become box break const continue crate do dyn else
@@ -57,7 +57,8 @@ pub fn host_trait(api: &Api) -> String {
 }
 
 pub fn hooks_trait(api: &Api) -> String {
-    format!("{}Hooks", Case::Camel.apply(&api.name))
+    let noun = if api.origin == Origin::Game { "Hooks" } else { "Services" };
+    format!("{}{noun}", Case::Camel.apply(&api.name))
 }
 
 /// The crate that holds a built-in API's bindings for engines.

@@ -97,6 +97,7 @@ impl<'a> Unit<'a> {
             Type::String => "String".into(),
             Type::Bytes => "Vec<u8>".into(),
             Type::List(item) => format!("Vec<{}>", self.owned_from(path, item)),
+            Type::Slice(item) => format!("::towbar_sdk::Items<{}>", self.owned_from(path, item)),
             Type::Option(inner) => format!("Option<{}>", self.owned_from(path, inner)),
             Type::Named(id) => format!("{path}{}", self.type_name(*id)),
             Type::Callback(signature) => {

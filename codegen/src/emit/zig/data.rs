@@ -81,8 +81,7 @@ impl Unit<'_> {
                 Vec::from_iter(placements.iter().map(|it| it.offset.to_string())).join(", ");
             format!(".{{ .size = {}, .offsets = &.{{ {offsets} }} }}", layout.size)
         });
-        // A mod computes with core's records, so they are the SDK's maths types.
-        if self.index == 0 {
+        if self.model.is_maths(id) {
             self.code.line(format!("pub const {name} = glue_.math.{name};"));
             return layout.iter().for_each(|layout| self.assert_layout(name, layout));
         }

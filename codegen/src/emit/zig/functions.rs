@@ -103,6 +103,12 @@ impl Unit<'_> {
             self.code.line("/// or a struct with such a method, and perhaps a `deinit`.");
         }
         self.signature(import, name, own);
+        if let Some(Type::Slice(item)) = &import.function.signature.result {
+            let arguments =
+                [format!("{:?}", self.api.name), format!("{:?}", import.field()), self.spell(item)];
+            self.code.list("return glue_.lend(", &arguments, ");");
+            return self.code.close("}");
+        }
         let mut arguments = Vec::new();
         for (param, own) in import.params.iter().zip(own) {
             arguments.extend(self.argument(param, own));
@@ -131,6 +137,7 @@ impl Unit<'_> {
         let result = match (import.function.signature.result.as_ref(), import.callbacks().next()) {
             (Some(ty), Some(_)) => format!("struct {{ {}, glue_.Subscription }}", self.spell(ty)),
             (None, Some(_)) => "glue_.Subscription".into(),
+            (Some(Type::Slice(item)), None) => format!("[]{}", self.spell(item)),
             (result, None) => self.spell_or_void(result),
         };
         self.code.list(&format!("pub fn {name}("), &params, &format!(") {errors}{result} {{"));
@@ -147,7 +154,9 @@ impl Unit<'_> {
             (Passing::Slot(raw), _) => {
                 return vec![format!("glue_.toRaw({}, {name})", raw_type(raw))];
             }
-            (Passing::Text | Passing::Bytes, _) => return sequence(name, name),
+            (Passing::Text | Passing::Bytes, _) | (_, Type::Slice(_)) => {
+                return sequence(name, name);
+            }
             (Passing::Flat { .. }, ty) => {
                 self.code
                     .line(format!("const {own}: glue_.Flat({}) = .of({name});", self.spell(ty)));

@@ -1,7 +1,5 @@
 //! Hooks: for each, a function that turns a mod's own function into what is exported.
 
-use towbar_abi::native::hook_symbol;
-
 use super::names;
 use super::unit::{Unit, raw_type};
 use crate::lower::{Hook, Passing};
@@ -24,7 +22,7 @@ impl Unit<'_> {
         self.code.open(format!("pub fn {name}(comptime hook_: anytype) type {{"));
         self.code.open("return struct {");
         self.code.line(format!("pub const export_ = {:?};", hook.export()));
-        let symbol = hook_symbol(&self.api.name, &function.name, hook.fingerprint);
+        let symbol = hook.symbol(self.api);
         self.code.line(format!("pub const symbol_ = {symbol:?};"));
 
         let raws = || hook.raw_params.iter().enumerate();

@@ -53,7 +53,7 @@ impl<'a> Unit<'a> {
         match ty {
             Type::Primitive(primitive) => primitive.name().into(),
             Type::String | Type::Bytes => "[]const u8".into(),
-            Type::List(item) => format!("[]const {}", self.spell(item)),
+            Type::List(item) | Type::Slice(item) => format!("[]const {}", self.spell(item)),
             Type::Option(inner) => format!("?{}", self.spell(inner)),
             Type::Named(id) => self.type_name(*id),
             Type::Callback(_) => "anytype".into(),

@@ -36,6 +36,8 @@
 
 #define TB_ROLE_RELEASE 3
 
+#define TB_ROLE_CHANNEL 4
+
 /**
  * A mod's call to the engine. It lasts until the engine's function returns.
  */
@@ -193,6 +195,18 @@ typedef struct tb_move {
 } tb_move;
 
 /**
+ * For generated code, like the functions that take one.
+ */
+typedef struct tb_channel {
+  const char *name;
+  const char *shape;
+  /**
+   * Null for a ring.
+   */
+  const tb_type *object;
+} tb_channel;
+
+/**
  * For generated code: a parameter or a result.
  */
 typedef struct tb_param {
@@ -240,6 +254,10 @@ typedef struct tb_function {
   uint32_t role;
   tb_status (*thunk)(struct tb_call *call, const void *const *arguments, void *out);
   bool gives_resources;
+  /**
+   * Null unless it is a channel's.
+   */
+  const struct tb_channel *channel;
 } tb_function;
 
 /**
@@ -301,7 +319,7 @@ typedef uint32_t tb_mod_state;
 typedef struct tb_mod_status {
   const char *id;
   /**
-   * `"native"`, `"wamr"` or `"none"`.
+   * `"native"`, `"wamr"`, `"wasmtime"` or `"none"`.
    */
   const char *backend;
   tb_mod_state state;
@@ -323,6 +341,19 @@ typedef struct tb_mod_status {
    * Its time per tick in microseconds, if timing is on: the median, 99th percentile and longest.
    */
   double tick_us[3];
+  uint64_t host_calls;
+  /**
+   * The events of its own that did not fit in a ring.
+   */
+  uint64_t dropped_events;
+  /**
+   * Why it stays on WAMR if it was to be compiled, or null.
+   */
+  const char *not_compiled;
+  /**
+   * Whether it keeps using so much fuel that the player should be offered the runtime `auto`.
+   */
+  bool would_gain_from_compiling;
 } tb_mod_status;
 
 #define TB_SERVER 1
@@ -372,7 +403,7 @@ const char *tb_last_error(void);
 void *tb_call_game(struct tb_call *call);
 
 /**
- * The host. Until the call returns, it can only retire objects.
+ * The host. Until the call returns, it can only retire objects and use channels.
  */
 struct tb_host *tb_call_owner(struct tb_call *call);
 
@@ -485,6 +516,11 @@ tb_status tb_catalog_move(struct tb_catalog *catalog, const char *id, size_t pla
  * Puts each enabled mod after what it needs, moving as few as it can.
  */
 tb_status tb_catalog_sort(struct tb_catalog *catalog);
+
+/**
+ * Chooses what runs wasm in the active profile: `wamr`, `auto` or `wasmtime`.
+ */
+tb_status tb_catalog_set_runtime(struct tb_catalog *catalog, const char *runtime);
 
 /**
  * Sets one of a mod's settings, from text as a player would type it.
@@ -631,6 +667,11 @@ const struct tb_move *tb_catalog_sort_move(struct tb_catalog *catalog, size_t in
 const char *tb_catalog_profile(struct tb_catalog *catalog, size_t index);
 
 /**
+ * What runs wasm in the active profile: `wamr`, `auto` or `wasmtime`.
+ */
+const char *tb_catalog_runtime(struct tb_catalog *catalog);
+
+/**
  * The name of the active profile.
  */
 const char *tb_catalog_active_profile(struct tb_catalog *catalog);
@@ -639,6 +680,41 @@ const char *tb_catalog_active_profile(struct tb_catalog *catalog);
  * What the last change did, a sentence each, and then its warnings.
  */
 const char *tb_catalog_message(struct tb_catalog *catalog, size_t index);
+
+void *tb_channel_items(struct tb_host *host, const struct tb_channel *channel, size_t *count);
+
+const uint32_t *tb_channel_generations(struct tb_host *host,
+                                       const struct tb_channel *channel,
+                                       size_t *count);
+
+tb_status tb_channel_add(struct tb_host *host,
+                         const struct tb_channel *channel,
+                         uint64_t key,
+                         uint32_t *index,
+                         uint32_t *generation);
+
+bool tb_channel_remove(struct tb_host *host, const struct tb_channel *channel, uint64_t key);
+
+bool tb_channel_slot_of(struct tb_host *host,
+                        const struct tb_channel *channel,
+                        uint64_t key,
+                        uint32_t *index,
+                        uint32_t *generation);
+
+bool tb_channel_object_in(struct tb_host *host,
+                          const struct tb_channel *channel,
+                          uint32_t index,
+                          uint32_t generation,
+                          uint64_t *key);
+
+size_t tb_ring_send(struct tb_host *host,
+                    const struct tb_channel *ring,
+                    const void *events,
+                    size_t count);
+
+const void *tb_ring_receive(struct tb_host *host, const struct tb_channel *ring, size_t *count);
+
+uint64_t tb_ring_dropped(struct tb_host *host, const struct tb_channel *ring);
 
 /**
  * The length of a tick, which is the `dt` of each.
@@ -814,6 +890,12 @@ tb_status tb_host_end_tick(struct tb_host *host);
 tb_status tb_host_update(struct tb_host *host, float dt);
 
 /**
+ * Compiles a running wasm mod and moves it now, whatever the plan's runtime. It waits for the
+ * compiler, so call it where a pause does no harm. The mod's results do not change.
+ */
+tb_status tb_host_compile(struct tb_host *host, size_t number);
+
+/**
  * Stops every mod, last first, and releases what each holds.
  */
 tb_status tb_host_stop(struct tb_host *host);
@@ -865,6 +947,24 @@ tb_status tb_options_seed(struct tb_options *options, uint64_t seed);
 tb_status tb_options_scratch_folder(struct tb_options *options, const char *folder);
 
 /**
+ * Where gated and compiled modules are kept. By default it is `cache` in the plan's home, and
+ * without one nothing is kept. What lies there is run, so it must be the player's alone.
+ */
+tb_status tb_options_cache_folder(struct tb_options *options, const char *folder);
+
+/**
+ * Names a function that hears of each mod as it is read, with a `side` of 0, and as it starts.
+ * It is called on any thread, on several at once, and must not use the host.
+ */
+tb_status tb_options_on_progress(struct tb_options *options,
+                                 void (*listener)(void *context,
+                                                  tb_side side,
+                                                  const char *id,
+                                                  size_t done,
+                                                  size_t total),
+                                 void *context);
+
+/**
  * Whether to time each mod. It is off by default, since it reads the clock twice per hook.
  */
 tb_status tb_options_timing(struct tb_options *options, bool timing);
@@ -894,6 +994,16 @@ tb_status tb_plan_allow_library(struct tb_plan *plan, const char *sha256);
  * Trusts every native library, and runs it in place of a mod's wasm.
  */
 tb_status tb_plan_prefer_native(struct tb_plan *plan, bool prefer);
+
+/**
+ * Chooses what runs wasm: `wamr`, `auto` or `wasmtime`. A catalog's plan has its profile's choice.
+ */
+tb_status tb_plan_runtime(struct tb_plan *plan, const char *runtime);
+
+/**
+ * Whether this library has the compiled tier. Without it, every runtime is `wamr`.
+ */
+bool tb_can_compile(void);
 
 /**
  * Names the game's home, where a crash in native code leaves its marker, and warns of the mods

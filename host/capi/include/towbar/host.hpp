@@ -59,6 +59,8 @@ struct Plan : detail::Owner<tb_plan, tb_plan_free> {
 
     /// Trusts every native library, and runs it in place of a mod's wasm.
     void prefer_native(bool prefer) { tb_plan_prefer_native(*this, prefer); }
+    /// Chooses what runs wasm: `wamr`, `auto` or `wasmtime`.
+    tb_status runtime(const std::string &name) { return tb_plan_runtime(*this, name.c_str()); }
 
 private:
     static tb_plan *open(const std::vector<std::string> &paths) {
@@ -132,7 +134,7 @@ public:
     explicit Call(tb_call *raw) : raw_(raw) {}
 
     operator tb_call *() const { return raw_; }
-    /// Until the method returns, it can only retire objects.
+    /// Until the method returns, it can only retire objects and use channels.
     tb_host *host() const { return tb_call_owner(raw_); }
     /// The calling mod's number.
     size_t mod() const { return tb_call_mod(raw_); }

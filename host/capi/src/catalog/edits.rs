@@ -71,6 +71,19 @@ pub extern "C" fn tb_catalog_sort(catalog: Option<&mut tb_catalog>) -> tb_status
     boundary::status(|| given(catalog)?.apply(Edit::Sort))
 }
 
+/// Chooses what runs wasm in the active profile: `wamr`, `auto` or `wasmtime`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_catalog_set_runtime(
+    catalog: Option<&mut tb_catalog>,
+    runtime: *const c_char,
+) -> tb_status {
+    boundary::status(|| {
+        // SAFETY: the engine's promise.
+        let runtime = unsafe { text(runtime) }?.parse().map_err(boundary::invalid)?;
+        given(catalog)?.apply(Edit::SetRuntime(runtime))
+    })
+}
+
 /// Sets one of a mod's settings, from text as a player would type it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_catalog_set(

@@ -253,6 +253,12 @@ pub extern "C" fn tb_catalog_profile(
     lend_text(catalog, |listing, _| listing.profiles().get(index).cloned())
 }
 
+/// What runs wasm in the active profile: `wamr`, `auto` or `wasmtime`.
+#[unsafe(no_mangle)]
+pub extern "C" fn tb_catalog_runtime(catalog: Option<&mut tb_catalog>) -> *const c_char {
+    lend_text(catalog, |listing, _| Some(listing.runtime().to_string()))
+}
+
 /// The name of the active profile.
 #[unsafe(no_mangle)]
 pub extern "C" fn tb_catalog_active_profile(catalog: Option<&mut tb_catalog>) -> *const c_char {

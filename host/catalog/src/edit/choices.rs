@@ -8,7 +8,7 @@ use super::{Draft, Place, some_of};
 use crate::home::Crash;
 use crate::text::fold;
 use crate::trust::Allowed;
-use crate::{Problem, Row};
+use crate::{Problem, Row, Runtime};
 
 impl<'a> Draft<'a> {
     /// In load order, and each once.
@@ -95,6 +95,16 @@ impl<'a> Draft<'a> {
             row.id(),
             value.as_ref().unwrap_or(&setting.default)
         ));
+        Ok(())
+    }
+
+    pub(super) fn set_runtime(&mut self, runtime: Runtime) -> Result<(), Problem> {
+        self.active()?.runtime = Some(runtime).filter(|&it| it != Runtime::default());
+        self.note(String::from(match runtime {
+            Runtime::Wamr => "Mods that start from now on are not compiled.",
+            Runtime::Auto => "Busy mods are compiled while the game runs.",
+            Runtime::Wasmtime => "Every mod is compiled before it starts.",
+        }));
         Ok(())
     }
 

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::Problem;
+use crate::{Problem, Runtime};
 pub use done::Done;
 pub(crate) use draft::Draft;
 pub(crate) use profiles::export;
@@ -45,6 +45,8 @@ pub enum Edit {
         /// Its value, or text as a player would type that. None is its default.
         value: Option<Value>,
     },
+    /// Chooses what runs wasm in the active profile.
+    SetRuntime(Runtime),
     /// Lets a native library run. Show the player [`NATIVE_WARNING`](crate::NATIVE_WARNING) first.
     Allow {
         /// The mod.
@@ -116,6 +118,7 @@ impl Edit {
             Self::Move(ids, place) => draft.move_mods(ids, place),
             Self::Sort => draft.sort(),
             Self::Set { id, name, value } => draft.set(id, name, value.as_ref()),
+            Self::SetRuntime(runtime) => draft.set_runtime(*runtime),
             Self::Allow { id, sha256 } => draft.allow(id, sha256),
             Self::Disallow(id) => draft.disallow(id),
             Self::ForgetCrash(id) => draft.forget_crash(id),
@@ -146,6 +149,8 @@ impl fmt::Display for Edit {
             Self::Sort => f.write_str("Sort"),
             Self::Set { name, value: None, .. } => write!(f, "Reset {name}"),
             Self::Set { name, .. } => write!(f, "Set {name}"),
+            Self::SetRuntime(Runtime::Wamr) => f.write_str("Stop compiling mods"),
+            Self::SetRuntime(_) => f.write_str("Compile busy mods"),
             Self::Allow { id, .. } => write!(f, "Allow {id}"),
             Self::Disallow(id) => write!(f, "Disallow {id}"),
             Self::ForgetCrash(id) => write!(f, "Keep {id}"),

@@ -27,6 +27,7 @@ pub struct ModFiles {
     libraries: Vec<CodeFile>,
     packs: Vec<PackFile>,
     icon: Option<String>,
+    idl: Option<CodeFile>,
     has_project_file: bool,
     warnings: Vec<Problem>,
 }
@@ -44,7 +45,7 @@ pub enum ModKind {
     Data,
 }
 
-/// A wasm module or a native library.
+/// A wasm module, a native library or an IDL file.
 pub struct CodeFile {
     tree: Tree,
     name: String,
@@ -74,6 +75,7 @@ impl ModFiles {
             libraries: Vec::new(),
             packs: Vec::new(),
             icon: None,
+            idl: None,
             has_project_file: false,
         };
         let id = fold(&files.manifest.id);
@@ -118,6 +120,12 @@ impl ModFiles {
             ignore(format!(
                 "{name} is ignored: a mod's code is named after its id, as in {id}.{extension}"
             ));
+        } else if extension == "idl" && stem == id {
+            self.idl = Some(code(limits::JSON_BYTES));
+        } else if extension == "idl" {
+            ignore(format!(
+                "{name} is ignored: a mod's IDL file is named after its id, as in {id}.idl"
+            ));
         } else if folded == ICON {
             self.icon = Some(name.to_owned());
         }
@@ -160,6 +168,11 @@ impl ModFiles {
     /// Its `.wasm` or `.wat`.
     pub fn wasm(&self) -> Option<&CodeFile> {
         self.wasm.as_ref()
+    }
+
+    /// The IDL file of its services and channels, from which other mods get their bindings.
+    pub fn idl(&self) -> Option<&CodeFile> {
+        self.idl.as_ref()
     }
 
     /// Its native libraries, for any system.

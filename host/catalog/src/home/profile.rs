@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::Scan;
 use super::stored::Document;
 use crate::text::fold;
-use crate::{JsonFile, Problem, order};
+use crate::{JsonFile, Problem, Runtime, order};
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(expecting = "an object with a list of `mods`")]
@@ -17,6 +17,8 @@ pub struct Profile {
     /// Only in an export.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runtime: Option<Runtime>,
     pub mods: Vec<Entry>,
     #[serde(flatten)]
     unknown: Map<String, Value>,
@@ -143,6 +145,9 @@ impl Profile {
             old.contains_key(&fold(&entry.id)) && !new.contains_key(&fold(&entry.id))
         };
         self.mods.extend(before.mods.iter().filter(is_gone).cloned());
+        if before.runtime != after.runtime {
+            self.runtime = before.runtime;
+        }
         if is_reordered {
             self.arrange(before.ids());
         }

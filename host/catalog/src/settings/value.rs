@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use serde_json::{Number, Value};
+use serde_json::Value;
 
 use super::SettingKind;
 use crate::{keys, limits, whole_number};

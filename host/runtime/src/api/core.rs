@@ -173,7 +173,10 @@ impl<G> CoreApi for G {
     }
 
     fn abi_hook_failed(&mut self, call: &mut Call<'_>, message: &str) {
-        call.log_folded(Level::Error, message);
+        match &mut call.side.serving {
+            Some(serving) => serving.failure = Some(crate::log::shorten(message).into_owned()),
+            None => call.log_folded(Level::Error, message),
+        }
     }
 
     fn abi_panic(&mut self, call: &mut Call<'_>, message: &str, file: &str, line: u32) {

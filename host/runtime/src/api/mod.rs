@@ -6,7 +6,7 @@ mod table;
 use towbar_abi::{Descriptor, Result};
 
 use crate::call::{Args, Crossing, Handled, Kind};
-pub(crate) use table::{Entry, Permission, Table};
+pub(crate) use table::{Entry, Permission, Table, compare_types, wide_params};
 
 type Thunk<G> = fn(&mut Crossing<'_, G>, &mut Args<'_>) -> Result<()>;
 type Release<G> = Box<dyn Fn(&mut G, u64) + Send + Sync>;

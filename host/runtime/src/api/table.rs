@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use towbar_abi::{Descriptor, Side};
-use towbar_catalog::Problem;
 use towbar_catalog::text::suggestion;
+use towbar_catalog::{Problem, sha256};
 
-use super::{Api, Release, Thunk};
+use super::{Api, Function, Release, Thunk};
 use crate::call::Kind;
 
 /// The fuel that any call to the host costs.
@@ -20,7 +20,42 @@ pub struct Entry<G> {
     pub permission: usize,
     /// The number of its raw parameters.
     pub slots: usize,
+    /// A bit for each of them that has 64 bits.
+    #[cfg_attr(not(feature = "wasmtime"), expect(dead_code))]
+    pub wide_params: u64,
     pub descriptor: Descriptor,
+}
+
+impl<G> Clone for Entry<G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G> Copy for Entry<G> {}
+
+impl<G> Entry<G> {
+    pub fn new(&Function { descriptor, thunk, tag }: &Function<G>, permission: usize) -> Self {
+        let signature = descriptor.signature;
+        Self {
+            thunk,
+            tag,
+            fuel: CALL_FUEL + i64::from(descriptor.cost),
+            permission,
+            slots: params(signature).count(),
+            wide_params: wide_params(signature),
+            descriptor,
+        }
+    }
+}
+
+fn params(signature: &str) -> impl DoubleEndedIterator<Item = &str> {
+    signature.split(')').next().unwrap_or_default().split(',').filter(|&param| param != "(")
+}
+
+/// A bit for each parameter of a wasm type that has 64 bits.
+pub fn wide_params(signature: &str) -> u64 {
+    params(signature).rev().fold(0, |bits, param| bits << 1 | u64::from(param.ends_with("64")))
 }
 
 /// What some functions ask of their caller. An instance works each out once.
@@ -33,6 +68,9 @@ pub struct Permission {
 pub struct Table<G> {
     pub name: &'static str,
     pub version: u32,
+    apis: BTreeSet<&'static str>,
+    /// A hash of the hooks' names, on which the gate's output depends.
+    pub hook_names_hash: String,
     pub functions: Box<[Entry<G>]>,
     pub permissions: Vec<Permission>,
     /// In order of address, which is how a hook is found when it is called.
@@ -47,26 +85,25 @@ impl<G> Table<G> {
         // The first is one that all have, so that a script can run on its mod's permissions.
         let mut permissions = vec![Permission { side: None, capability: None }];
         let functions = api.functions.iter().map(|function| {
-            let descriptor @ Descriptor { side, capability, signature, .. } = function.descriptor;
+            let Descriptor { side, capability, .. } = function.descriptor;
             let wanted = Permission { side, capability };
             let permission =
                 permissions.iter().position(|known| *known == wanted).unwrap_or_else(|| {
                     permissions.push(wanted);
                     permissions.len() - 1
                 });
-            let slots = if signature.starts_with("()") { 0 } else { signature.split(',').count() };
-            Entry {
-                thunk: function.thunk,
-                tag: function.tag,
-                fuel: CALL_FUEL + i64::from(descriptor.cost),
-                permission,
-                slots,
-                descriptor,
-            }
+            Entry::new(function, permission)
         });
         let functions: Box<[Entry<G>]> = functions.collect();
         api.hooks.sort_by_key(|&hook| std::ptr::from_ref(hook));
+        let hook_names = BTreeSet::from_iter(api.hooks.iter().map(|hook| hook.hook_name()));
         Self {
+            hook_names_hash: sha256(Vec::from_iter(hook_names).join(" ").as_bytes()),
+            apis: functions
+                .iter()
+                .map(|it| it.descriptor.api)
+                .chain(api.included)
+                .collect::<BTreeSet<_>>(),
             functions_by_name: functions
                 .iter()
                 .map(|it| (it.descriptor.api, it.descriptor.name))
@@ -94,39 +131,40 @@ impl<G> Table<G> {
         }
     }
 
+    pub fn has_api(&self, api: &str) -> bool {
+        self.apis.contains(api)
+    }
+
+    /// Whether an export claims to be a hook.
+    pub fn is_hook(&self, export: &str) -> bool {
+        export.contains('#') || self.hooks_by_name.contains_key(export)
+    }
+
     /// The function that a mod imports as `field`. A wasm mod also gives its type.
     pub fn link_import(
         &self,
         api: &str,
         field: &str,
         signature: Option<&str>,
-    ) -> Result<usize, Problem> {
+    ) -> Result<Entry<G>, Problem> {
         let (name, fingerprint) = split_fingerprint(field);
         let Some(&found) = self.functions_by_name.get(&(api, name)) else {
             return Err(self.unknown_import(api, name));
         };
         let what = || format!("import `{api}.{name}`");
-        compare(&self.functions[found].descriptor, fingerprint, signature, what).map(|()| found)
+        let entry = self.functions[found];
+        compare(&entry.descriptor, fingerprint, signature, what).map(|()| entry)
     }
 
-    /// The hook that a mod exports as `export`, or none if that does not claim to be a hook.
-    pub fn link_hook(
-        &self,
-        export: &str,
-        signature: Option<&str>,
-    ) -> Result<Option<usize>, Problem> {
+    /// The hook that a mod exports as `export`.
+    pub fn link_hook(&self, export: &str, signature: Option<&str>) -> Result<usize, Problem> {
         let (name, fingerprint) = split_fingerprint(export);
-        match (self.hooks_by_name.get(name), fingerprint) {
-            (Some(&found), _) => {
-                compare(self.hooks[found], fingerprint, signature, || format!("hook `{name}`"))
-                    .map(|()| Some(found))
-            }
-            (None, Some(_)) => Err(Problem::new(format!(
-                "the game has no hook `{name}`{}",
-                self.similar_hook(name)
-            ))),
-            (None, None) => Ok(None),
-        }
+        let Some(&found) = self.hooks_by_name.get(name) else {
+            let similar = self.similar_hook(name);
+            return Err(Problem::new(format!("the game has no hook `{name}`{similar}")));
+        };
+        compare(self.hooks[found], fingerprint, signature, || format!("hook `{name}`"))
+            .map(|()| found)
     }
 
     /// A suggestion, or nothing.
@@ -136,8 +174,7 @@ impl<G> Table<G> {
 
     fn unknown_import(&self, api: &str, name: &str) -> Problem {
         let unknown = format!("the import `{api}.{name}` is unknown");
-        let apis: BTreeSet<&str> = self.functions_by_name.keys().map(|key| key.0).collect();
-        if apis.contains(api) {
+        if self.has_api(api) {
             let names = self.functions_by_name.keys().filter(|key| key.0 == api).map(|key| key.1);
             Problem::new(format!("{unknown} to this game{}", suggestion(name, names)))
         } else if api.starts_with("wasi") {
@@ -146,7 +183,7 @@ impl<G> Table<G> {
         } else {
             Problem::new(format!(
                 "{unknown}: the game's APIs are {}",
-                Vec::from_iter(apis).join(", ")
+                Vec::from_iter(self.apis.iter().copied()).join(", ")
             ))
         }
     }
@@ -170,12 +207,15 @@ fn compare(
         );
         return Err(Problem::new(message).help("build the mod again for this version of the game"));
     }
-    match signature.filter(|found| *found != game.signature) {
-        Some(found) => Err(Problem::new(format!(
-            "the {} has the type {found}, but must have {}",
-            what(),
-            game.signature
-        ))),
-        None => Ok(()),
-    }
+    compare_types(signature, game.signature, what)
+}
+
+/// Native code has no type to give.
+pub fn compare_types(
+    found: Option<&str>,
+    expected: &str,
+    what: impl Fn() -> String,
+) -> Result<(), Problem> {
+    let refusal = |found| format!("the {} has the type {found}, but must have {expected}", what());
+    found.filter(|&found| found != expected).map_or(Ok(()), |it| Err(Problem::new(refusal(it))))
 }

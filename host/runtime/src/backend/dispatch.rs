@@ -23,6 +23,7 @@ pub fn dispatch<G>(
 ) -> u64 {
     let mut args = Args { slots, memory, returned: 0, tag: entry.tag };
     let call = AssertUnwindSafe(|| {
+        cx.call.instance.host_calls += 1;
         cx.call.instance.charge(entry.fuel)?;
         if !cx.call.instance.permitted[entry.permission] {
             return Err(not_permitted(&entry.descriptor, &cx.call));

@@ -13,7 +13,13 @@ pub struct Memory<'a> {
     borrow: PhantomData<&'a mut [u8]>,
 }
 
-impl Memory<'_> {
+impl<'a> Memory<'a> {
+    #[inline]
+    pub fn of(bytes: &'a mut [u8]) -> Self {
+        // SAFETY: they are borrowed for as long.
+        unsafe { Self::linear(bytes.as_mut_ptr(), bytes.len() as u64) }
+    }
+
     /// # Safety
     /// The bytes must stay where they are, and untouched by anything else, while this lives.
     #[inline]

@@ -3,14 +3,18 @@
 
 #![allow(unsafe_code)]
 
+#[cfg_attr(not(feature = "wasmtime"), path = "compiled/absent.rs")]
+pub mod compiled;
 mod dispatch;
 mod memory;
 pub mod native;
 pub mod wamr;
+pub mod wasm;
+
+use std::sync::Arc;
 
 pub use memory::Memory;
 
-use crate::api::Table;
 use crate::call::Crossing;
 
 /// What a mod runs on.
@@ -24,6 +28,18 @@ pub enum Backend {
     Native,
     /// The WAMR interpreter.
     Wamr,
+    /// Wasm that Wasmtime has compiled.
+    Wasmtime,
+}
+
+impl Backend {
+    /// Whether this build has the compiled tier, which is the cargo feature `wasmtime`.
+    pub const CAN_COMPILE: bool = cfg!(feature = "wasmtime");
+
+    /// Whether it is in the sandbox, where fuel and memory are counted.
+    pub fn is_wasm(self) -> bool {
+        matches!(self, Self::Wamr | Self::Wasmtime)
+    }
 }
 
 impl std::fmt::Display for Backend {
@@ -35,8 +51,8 @@ impl std::fmt::Display for Backend {
 /// A mod's code, checked and ready to be instantiated on any side.
 pub enum Code<G> {
     None,
-    Native(native::Image),
-    Wamr(std::sync::Arc<wamr::Module<G>>),
+    Native(Arc<native::Image<G>>),
+    Wasm(Arc<wamr::Module<G>>, Arc<compiled::Compilation>),
 }
 
 /// A mod's code on one side.
@@ -44,6 +60,7 @@ pub enum Instance<G> {
     None,
     Native(native::Instance<G>),
     Wamr(wamr::Instance<G>),
+    Compiled(compiled::Instance<G>),
 }
 
 impl<G> Code<G> {
@@ -51,7 +68,7 @@ impl<G> Code<G> {
         match self {
             Self::None => Backend::None,
             Self::Native(_) => Backend::Native,
-            Self::Wamr(_) => Backend::Wamr,
+            Self::Wasm(..) => Backend::Wamr,
         }
     }
 }
@@ -67,19 +84,32 @@ pub enum EntryPoint {
 
 impl<G: 'static> Instance<G> {
     /// Runs the mod with the fuel that is in `cx`, where what is left and any fault end up.
-    #[inline]
-    pub fn run(&mut self, entry: EntryPoint, slots: &[u64], cx: Crossing<'_, G>, table: &Table<G>) {
+    #[inline(always)]
+    pub fn run(&mut self, entry: EntryPoint, slots: &[u64], cx: Crossing<'_, G>) {
         match self {
             Self::None => {}
-            Self::Native(instance) => instance.run(entry, slots, cx, table),
+            Self::Native(instance) => instance.run(entry, slots, cx),
             Self::Wamr(instance) => instance.run(entry, slots, cx),
+            Self::Compiled(instance) => instance.run(entry, slots, cx),
         }
     }
 
     pub fn memory_bytes(&self) -> u64 {
         match self {
             Self::Wamr(instance) => instance.memory_bytes(),
+            Self::Compiled(instance) => instance.memory_bytes(),
             _ => 0,
+        }
+    }
+
+    /// Its memory, between calls.
+    pub fn memory(&mut self) -> Memory<'_> {
+        match self {
+            Self::None => Memory::of(&mut []),
+            // SAFETY: only ranges that the library has named are looked at.
+            Self::Native(_) => unsafe { Memory::process() },
+            Self::Wamr(instance) => Memory::of(instance.memory()),
+            Self::Compiled(instance) => Memory::of(instance.memory()),
         }
     }
 }

@@ -23,8 +23,10 @@ impl Args<'_> {
     #[inline]
     pub fn range(&self, at: usize, length: u64, call: &mut Call<'_>) -> Result<&[u8]> {
         let address = self.slots[at];
-        let bytes =
-            self.memory.get(address, length).ok_or_else(|| call.bad_pointer(address, length))?;
+        let bytes = self
+            .memory
+            .get(address, length)
+            .ok_or_else(|| call.instance.bad_pointer(address, length))?;
         call.charge(length / 8)?;
         Ok(bytes)
     }
@@ -35,7 +37,7 @@ impl Args<'_> {
         let place = self
             .memory
             .get_mut(address, length)
-            .ok_or_else(|| call.bad_pointer(address, length))?;
+            .ok_or_else(|| call.instance.bad_pointer(address, length))?;
         place.copy_from_slice(bytes);
         call.charge(length / 8)
     }

@@ -16,8 +16,20 @@ struct Shared {
     owner: ModIndex,
     token: u64,
     is_alive: AtomicBool,
-    /// Tells the instance that it may have callbacks to release.
-    changed: Arc<AtomicBool>,
+    changed: Arc<Changed>,
+}
+
+/// Tells an instance that it may have callbacks to release, and its side that one instance may.
+struct Changed {
+    own: AtomicBool,
+    side: Arc<AtomicBool>,
+}
+
+impl Changed {
+    fn raise(&self) {
+        self.own.store(true, Relaxed);
+        self.side.store(true, Relaxed);
+    }
 }
 
 /// A claim on a callback, which is released once there is none.
@@ -36,7 +48,7 @@ impl Ticket {
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        self.0.changed.store(true, Relaxed);
+        self.0.changed.raise();
     }
 }
 
@@ -73,15 +85,19 @@ impl<A, R> fmt::Debug for Callback<A, R> {
 }
 
 /// One instance's callbacks that have not been released.
-#[derive(Default)]
 pub struct Callbacks {
     by_token: BTreeMap<u64, Arc<Shared>>,
     /// Those that the current call brought.
     offered: Vec<u64>,
-    changed: Arc<AtomicBool>,
+    changed: Arc<Changed>,
 }
 
 impl Callbacks {
+    pub fn new(side: Arc<AtomicBool>) -> Self {
+        let changed = Arc::new(Changed { own: AtomicBool::new(false), side });
+        Self { by_token: BTreeMap::new(), offered: Vec::new(), changed }
+    }
+
     pub fn len(&self) -> usize {
         self.by_token.len()
     }
@@ -89,16 +105,16 @@ impl Callbacks {
     pub fn cancel(&mut self, token: u64) {
         if let Some(callback) = self.by_token.get(&token) {
             callback.is_alive.store(false, Relaxed);
-            self.changed.store(true, Relaxed);
+            self.changed.raise();
         }
     }
 
     /// Forgets those that were cancelled or dropped, and returns their tokens.
     pub fn take_finished(&mut self) -> Vec<u64> {
-        if !self.changed.load(Relaxed) {
+        if !self.changed.own.load(Relaxed) {
             return Vec::new();
         }
-        self.changed.store(false, Relaxed);
+        self.changed.own.store(false, Relaxed);
         let finished = |_: &u64, it: &mut Arc<Shared>| {
             !it.is_alive.load(Relaxed) || Arc::strong_count(it) == 1
         };

@@ -42,7 +42,7 @@ impl Call<'_> {
     }
 
     pub fn retire_key(&mut self, kind: &'static Kind, key: u64) {
-        self.side.handles.retire(kind, key);
+        self.side.retire(kind, key);
     }
 
     pub fn retain(&mut self, kind: &'static Kind, handle: u64) -> Result {

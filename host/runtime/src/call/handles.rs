@@ -95,10 +95,22 @@ impl Handles {
             .map(|live| live.key))
     }
 
-    pub fn retire(&mut self, kind: &'static Kind, key: u64) {
-        if let Some(handle) = self.objects.remove(&(kind.id(), key)) {
-            self.remove(handle as u32);
-        }
+    /// Returns the handle that the object had.
+    pub fn retire(&mut self, kind: &'static Kind, key: u64) -> Option<u64> {
+        self.objects.remove(&(kind.id(), key)).inspect(|&handle| _ = self.remove(handle as u32))
+    }
+
+    /// An object's handle, if it has one yet.
+    pub fn of_object(&self, kind: &'static Kind, key: u64) -> Option<u64> {
+        self.objects.get(&(kind.id(), key)).copied()
+    }
+
+    /// The engine's key, if the handle is that of a living object of any class.
+    pub fn object(&self, handle: u64) -> Result<u64> {
+        let slot = self.slots.get(handle as u32 as usize);
+        let live = slot.filter(|it| it.stamp == (handle >> 32) as u32).and_then(|slot| slot.live);
+        let object = live.filter(|live| live.owner.is_none());
+        object.map(|live| live.key).ok_or_else(|| refusal(&Kind("object"), None))
     }
 
     /// Takes all of a mod's resources from it.

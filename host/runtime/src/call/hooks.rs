@@ -59,6 +59,11 @@ impl HookArgs {
     }
 
     #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.count = 0;
+    }
+
+    #[inline]
     pub(crate) fn slots(&self) -> &[u64] {
         &self.slots[..self.count]
     }
@@ -80,8 +85,8 @@ impl Call<'_> {
         self.count_event()?;
         let Some(index) = self.side.hook_index(hook.described()) else { return Ok(0) };
         let mut targets = self.side.listeners[index].clone();
-        targets.retain(|target| self.side.is_running[target.0]);
-        for &target in &targets {
+        targets.retain(|(target, _)| self.side.is_running[target.0]);
+        for &(target, _) in &targets {
             self.queue(target, index, None, |args, call| hook.lower(args, call));
         }
         Ok(targets.len())
@@ -90,7 +95,7 @@ impl Call<'_> {
     /// Has the game's [event handler](crate::Host::set_event_handler) run once the mod has returned.
     #[inline]
     pub fn handle_events_next(&mut self) {
-        self.side.game_has_events = true;
+        (self.side.game_has_events, self.side.needs_settling) = (true, true);
     }
 
     /// Queues a run of a callback, in the same way. Returns whether the callback is alive.
@@ -140,5 +145,6 @@ impl Call<'_> {
         self.side.handles.recipient = self.instance.index;
         let held = std::mem::replace(&mut self.side.held, callers);
         self.side.events.push_back(Event { target, hook, args, held, callback });
+        self.side.needs_settling = true;
     }
 }

@@ -13,11 +13,13 @@ use towbar_abi::{Context, ErrorKind, Result, Side};
 pub use args::Args;
 pub use callbacks::Callback;
 pub use classes::{Class, Handled, Kind};
+pub(crate) use handles::Handles;
 pub(crate) use hooks::{Event, MAX_SLOTS};
 pub use hooks::{Hook, HookArgs};
-pub(crate) use state::{InstanceState, SideState};
+pub(crate) use state::{InstanceState, Serving, SideState};
 pub(crate) use storage::StorageSource;
 
+use crate::host::Seat;
 use crate::{FaultKind, Level, ModIndex};
 
 /// The most that one list or string may take once it is decoded.
@@ -35,6 +37,8 @@ pub struct Call<'a> {
 pub struct Crossing<'a, G> {
     pub game: &'a mut G,
     pub call: Call<'a>,
+    /// The mods that load before the caller, whose services it may call.
+    pub(crate) earlier: &'a mut [Seat<G>],
 }
 
 impl Call<'_> {
@@ -106,12 +110,6 @@ impl Call<'_> {
             );
         }
         Ok(())
-    }
-
-    pub(crate) fn bad_pointer(&mut self, address: u64, length: u64) -> towbar_abi::Error {
-        let message =
-            format!("it passed a pointer outside its memory ({length} bytes at {address:#x})");
-        self.instance.fail(FaultKind::Pointer, message)
     }
 }
 

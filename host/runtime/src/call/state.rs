@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use rand_xoshiro::Xoshiro256StarStar;
 use rand_xoshiro::rand_core::SeedableRng;
@@ -10,18 +12,26 @@ use towbar_abi::{Descriptor, Error, ErrorKind, Result, Side};
 use towbar_catalog::text::fold;
 use towbar_catalog::{Problem, Resources, Settings};
 
-use super::Event;
 use super::callbacks::Callbacks;
 use super::handles::Handles;
 use super::storage::{StorageSource, Storages};
+use super::{Event, Kind};
+use crate::channel::{Channels, Loan};
 use crate::fault::Cause;
+use crate::host::{Lane, Period};
 use crate::log::{Log, ModLog};
-use crate::prepare::{Linker, Shared};
+use crate::prepare::{Bindings, Linker, Shared};
+use crate::trace::Trace;
 use crate::{CallRecord, FaultKind, Limits, ModIndex};
 
 pub struct SideState {
     pub side: Side,
     pub tick: u64,
+    pub period: Period,
+    /// Whether anything waits for the running mod to return: an event, a damaged pack, a provider.
+    pub needs_settling: bool,
+    /// By lane: the fuel that mods have used in this tick, and in the last frame.
+    pub fuel_spent: [u64; 3],
     pub limits: Limits,
     pub is_registering: bool,
     pub resources: Arc<Resources>,
@@ -29,8 +39,8 @@ pub struct SideState {
     pub log: Log,
     /// The game's hooks, in order of address.
     pub hooks: Vec<&'static Descriptor>,
-    /// For each hook, the mods that export it, in order.
-    pub listeners: Vec<Vec<ModIndex>>,
+    /// For each hook, the mods that export it in order, each with its place among the mod's own.
+    pub listeners: Vec<Vec<(ModIndex, u16)>>,
     pub is_running: Vec<bool>,
     /// The mods of the plan, by folded id.
     pub indices: HashMap<String, ModIndex>,
@@ -47,15 +57,36 @@ pub struct SideState {
     pub storages: Storages,
     /// Whether the game has events of its own to deliver once no mod is running.
     pub game_has_events: bool,
+    /// Whether any instance may have callbacks to release.
+    pub callbacks_changed: Arc<AtomicBool>,
+    pub channels: Channels,
+    /// The innermost call to a service that is under way.
+    pub serving: Option<Serving>,
+    /// Providers that may have faulted or grown, each with the hook of its own that ran.
+    pub served: Vec<(ModIndex, usize)>,
+    /// The time that the innermost timed call has spent in other mods.
+    pub nested_time: Duration,
+    /// What the game calls the callback that it is about to run.
+    pub callback_name: Option<String>,
+    pub trace: Option<Trace>,
+}
+
+pub struct Serving {
+    pub depth: u8,
+    /// The error that the provider ended with.
+    pub failure: Option<String>,
 }
 
 impl SideState {
     pub fn new<G>(side: Side, prepared: &Shared<G>) -> Self {
-        let Linker { table, options, .. } = &*prepared.linker;
+        let Linker { table, options, epoch, .. } = &*prepared.linker;
         let home = options.storage.home.clone().or(prepared.home.clone());
         Self {
             side,
             tick: 0,
+            period: Period { lane: Lane::Start, number: 0 },
+            needs_settling: false,
+            fuel_spent: [0; 3],
             limits: options.limits,
             is_registering: false,
             resources: Arc::default(),
@@ -73,6 +104,13 @@ impl SideState {
             calls: options.record_calls.then(Vec::new),
             storages: Storages::new(StorageSource { home, ..options.storage.clone() }),
             game_has_events: false,
+            callbacks_changed: Arc::default(),
+            channels: Channels::default(),
+            serving: None,
+            served: Vec::new(),
+            nested_time: Duration::ZERO,
+            callback_name: None,
+            trace: options.tracing.then(|| Trace { side, epoch: *epoch, spans: Vec::new() }),
         }
     }
 
@@ -80,6 +118,13 @@ impl SideState {
     #[inline]
     pub fn hook_index(&self, hook: &'static Descriptor) -> Option<usize> {
         self.hooks.binary_search_by_key(&std::ptr::from_ref(hook), |&known| known).ok()
+    }
+
+    /// Kills every handle to an object, and frees its slots.
+    pub fn retire(&mut self, kind: &'static Kind, key: u64) {
+        if let Some(handle) = self.handles.retire(kind, key) {
+            self.channels.forget_object(handle);
+        }
     }
 
     pub fn read_resource(&mut self, path: &str) -> Result<Vec<u8>> {
@@ -92,22 +137,34 @@ impl SideState {
                 owner.filter(|owner| self.damaged.iter().all(|(known, _)| known != owner))
             {
                 self.damaged.push((owner, problem));
+                self.needs_settling = true;
             }
             refusal
         })
     }
 }
 
+/// What every call needs comes first.
+#[repr(C)]
 pub struct InstanceState {
-    pub index: ModIndex,
-    pub id: Arc<str>,
     /// The fuel left, while the mod is calling the host. Native code has more than it can use.
     pub fuel: i64,
     pub is_metered: bool,
-    /// For each of the table's permissions, whether this instance has it.
-    pub permitted: Box<[bool]>,
+    /// Whether its call has left more to deal with than the fuel: a fault, or a loan.
+    pub needs_review: bool,
     /// Once this is set, the mod's calls have no effect, and it is stopped as it returns.
     pub fault: Option<Box<Cause>>,
+    pub host_calls: u64,
+    /// For each of the table's permissions, whether this instance has it.
+    pub permitted: Box<[bool]>,
+    pub index: ModIndex,
+    pub id: Arc<str>,
+    pub bindings: Bindings,
+    pub loans: Vec<Loan>,
+    /// What it has been charged for other mods' services.
+    pub fuel_bought: u64,
+    /// Those of its events that did not fit in a ring.
+    pub dropped_events: u64,
     pub last_refusal: String,
     pub random: Xoshiro256StarStar,
     pub log: ModLog,
@@ -118,19 +175,31 @@ pub struct InstanceState {
 }
 
 impl InstanceState {
-    pub fn new(index: ModIndex, id: &str, side: Side, seed: u64, permitted: Box<[bool]>) -> Self {
-        let seed = Sha256::digest(format!("{seed}/{side}/{}", id.to_lowercase()));
+    pub fn new(
+        index: ModIndex,
+        id: &str,
+        side: &SideState,
+        seed: u64,
+        permitted: Box<[bool]>,
+    ) -> Self {
+        let seed = Sha256::digest(format!("{seed}/{}/{}", side.side, id.to_lowercase()));
         let id: Arc<str> = id.into();
         Self {
             index,
             fuel: i64::MAX,
             is_metered: false,
+            needs_review: false,
+            host_calls: 0,
+            bindings: Arc::default(),
+            loans: Vec::new(),
+            fuel_bought: 0,
+            dropped_events: 0,
             permitted,
             fault: None,
             last_refusal: String::new(),
             random: Xoshiro256StarStar::from_seed(seed.into()),
             log: ModLog::new(id.clone()),
-            callbacks: Callbacks::default(),
+            callbacks: Callbacks::new(side.callbacks_changed.clone()),
             settings: Settings::default(),
             raised: (0, 0),
             id,
@@ -147,6 +216,14 @@ impl InstanceState {
     #[cold]
     pub fn fail(&mut self, kind: FaultKind, message: String) -> Error {
         self.fault.get_or_insert_with(|| Box::new(Cause::new(kind, message)));
+        self.needs_review = true;
         ErrorKind::Stopped.because("the mod has faulted")
+    }
+
+    #[cold]
+    pub fn bad_pointer(&mut self, address: u64, length: u64) -> Error {
+        let message =
+            format!("it passed a pointer outside its memory ({length} bytes at {address:#x})");
+        self.fail(FaultKind::Pointer, message)
     }
 }

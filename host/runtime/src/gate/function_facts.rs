@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use wasmparser::*;
 
+use super::charges::Charges;
 use super::survey::Refusal;
 use super::{costs, limits};
 
@@ -12,8 +13,10 @@ pub struct FunctionFacts<'a> {
     pub body: FunctionBody<'a>,
     /// With the parameters.
     pub locals: u32,
-    /// The price of each basic block, in order.
-    pub block_costs: Vec<u32>,
+    /// The height of its operand stack.
+    pub operands: u32,
+    /// What it pays on entry, and after each instruction that ends a block.
+    pub charges: Vec<u32>,
     /// What a frame of it counts toward the limit on depth.
     pub weight: u32,
     pub calls: BTreeSet<u32>,
@@ -22,7 +25,17 @@ pub struct FunctionFacts<'a> {
     pub references: BTreeSet<u32>,
     /// Whether it has a bulk instruction, a `min` or a `max`, which need a value kept aside.
     pub needs_scratch: bool,
+    pub has_loop: bool,
+    /// How many of its instructions are calls.
+    pub call_count: usize,
+    /// Whether a fault can come about while it runs, so that a report may have to name it.
+    pub may_stop: bool,
+    /// Whether it changes a table or drops a segment, which no runtime lets a host copy.
+    pub changes_tables: bool,
 }
+
+/// A function that costs no more than this, and neither loops nor calls, need not test its fuel.
+const BRIEF: u32 = 64;
 
 impl<'a> FunctionFacts<'a> {
     pub fn new(
@@ -36,21 +49,21 @@ impl<'a> FunctionFacts<'a> {
         let mut facts = Self {
             body: body.clone(),
             locals,
-            block_costs: Vec::new(),
+            operands,
+            charges: Vec::new(),
             weight: 0,
             calls: BTreeSet::new(),
             indirect_calls: BTreeSet::new(),
             references: BTreeSet::new(),
             needs_scratch: false,
+            has_loop: false,
+            call_count: 0,
+            may_stop: false,
+            changes_tables: false,
         };
-        let (mut constants, mut widest_label, mut cost) = (FxHashSet::default(), results, 0);
+        let (mut constants, mut widest_label) = (FxHashSet::default(), results);
+        let mut charges = Charges::new();
         for operator in live_operators(&body)? {
-            cost += costs::of(&operator);
-            if ends_block(&operator) {
-                facts.block_costs.push(cost);
-                cost =
-                    if matches!(operator, Operator::Loop { .. }) { costs::LOOP_CHECK } else { 0 };
-            }
             if let Operator::Block { blockty }
             | Operator::Loop { blockty }
             | Operator::If { blockty } = operator
@@ -59,22 +72,33 @@ impl<'a> FunctionFacts<'a> {
                 let ty = &types[index as usize];
                 widest_label = widest_label.max(ty.params().len()).max(ty.results().len());
             }
+            charges.note(&operator, widest_label.saturating_sub(1) as u32);
             constants.extend(Constant::of(&operator));
             facts.note(&operator);
         }
-        // A branch copies its label's values, so blocks that pass many pay for that.
-        facts
-            .block_costs
-            .iter_mut()
-            .for_each(|cost| *cost += widest_label.saturating_sub(1) as u32);
-        constants.extend(facts.block_costs.iter().map(|&cost| Constant::I64(cost.into())));
-        facts.block_costs[0] += costs::entry(locals, constants.len() as u32);
+        facts.charges = charges.finish();
+        constants.extend(facts.charges.iter().map(|&cost| Constant::I64(cost.into())));
+        facts.charges[0] += costs::entry(locals, constants.len() as u32);
         facts.weight = 16 + locals + constants.len() as u32 + operands;
+        facts.may_stop |= !facts.is_brief();
         Ok(facts)
+    }
+
+    pub fn is_brief(&self) -> bool {
+        !self.has_loop && self.call_count == 0 && self.charges.iter().sum::<u32>() <= BRIEF
     }
 
     fn note(&mut self, operator: &Operator<'_>) {
         use Operator::*;
+        self.has_loop |= matches!(operator, Loop { .. });
+        self.call_count +=
+            usize::from(matches!(operator, Call { .. } | CallIndirect { .. } | MemoryGrow { .. }));
+        self.changes_tables |=
+            matches!(
+                operator,
+                TableSet { .. } | TableGrow { .. } | TableFill { .. } | TableCopy { .. }
+            ) || matches!(operator, TableInit { .. } | ElemDrop { .. } | DataDrop { .. });
+        self.may_stop |= !matches!(operator, Nop | End | LocalGet { .. } | I32Const { .. });
         match *operator {
             Call { function_index } => self.calls.extend([function_index]),
             CallIndirect { type_index, .. } => self.indirect_calls.extend([type_index]),
@@ -127,13 +151,6 @@ pub fn live_operators<'a>(
         };
         was_live || dead_depth.is_none()
     }))
-}
-
-/// Whether the next instruction may be reached from elsewhere, or not be reached.
-/// After a plain jump comes an `end` or an `else`, which ends the block.
-pub fn ends_block(operator: &Operator<'_>) -> bool {
-    use Operator::*;
-    matches!(operator, Loop { .. } | If { .. } | Else | End | BrIf { .. })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -8,6 +8,7 @@ pub const PAGE_BYTES: u64 = 64 << 10;
 
 pub const TYPES: u64 = 10_000;
 pub const IMPORTS: u64 = 20_000;
+pub const HOOKS: u64 = 10_000;
 pub const FUNCTIONS: u64 = 100_000;
 pub const GLOBALS: u64 = 10_000;
 pub const TABLES: u64 = 8;
@@ -30,6 +31,10 @@ pub const DEPTH: u32 = 262_144;
 
 /// The total weight that frames which are not counted may reach.
 pub const UNCOUNTED_DEPTH: u64 = 131_072;
+
+/// The most basic blocks times values in a function that is compiled. Cranelift's tables grow
+/// with that product, and a function within the other limits could take gigabytes.
+pub const COMPILED_TANGLE: u64 = 10_000_000;
 
 /// From 33 pages, the system backs a new memory with a huge page at once.
 pub const EAGER_PAGES: u64 = 31;

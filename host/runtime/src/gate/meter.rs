@@ -1,19 +1,20 @@
 //! Rewrites one function to count fuel and depth.
 //!
-//! The fuel is in a local while the function runs, and in its global across calls. The body is
-//! wrapped in two blocks: a return leaves the inner one, and running dry leaves the outer one.
+//! The body is wrapped in two blocks: a return leaves the inner one, and running dry leaves the
+//! outer one.
 //!
 //! ```text
-//! block  <enter>  block <body> end  <leave> return  end  <store fuel> unreachable
+//! block  <enter>  block <body> end  <leave> return  end  <note the shortfall> unreachable
 //! ```
 
 use wasm_encoder::reencode::Reencode;
 use wasm_encoder::{BlockType, Function, Ieee32, Ieee64, Instruction, InstructionSink, ValType};
 use wasmparser::Operator;
 
-use super::function_facts::{Constant, ends_block, live_operators};
+use super::charges::ends_block;
+use super::function_facts::{Constant, FunctionFacts, live_operators};
 use super::rewrite::{Counters, Rewriter, Rewritten};
-use super::{costs, limits};
+use super::{Fuel, costs, limits};
 
 struct Meter<'r, 'a> {
     rewriter: &'r mut Rewriter<'a>,
@@ -22,7 +23,12 @@ struct Meter<'r, 'a> {
     constant_cells: u32,
     /// How many blocks are open inside the outer one, which makes it that one's label.
     open: u32,
+    /// Where this function keeps its fuel.
+    home: Fuel,
+    /// The local for the fuel. If that is a parameter, the mod's own locals move up by one.
     fuel: u32,
+    /// The mark of an outer frame of the same function.
+    outer_mark: u32,
     /// An `i32`, then an `f32` and an `f64`.
     scratch: u32,
 }
@@ -32,40 +38,50 @@ pub fn function(
     defined: usize,
     counts_depth: bool,
 ) -> Rewritten<Function> {
-    let survey = rewriter.survey;
+    let (survey, terms) = (rewriter.survey, rewriter.terms);
     let (facts, counters) = (&survey.bodies[defined], rewriter.counters);
+    let ty = survey.type_of((survey.imports.len() + defined) as u32);
+    let is_passed = terms.fuel == Fuel::Passed;
     let mut locals = Vec::new();
     for group in facts.body.get_locals_reader()? {
         let (count, ty) = group?;
         locals.push((count, rewriter.val_type(ty)?));
     }
-    // The second keeps the mark of an outer frame of the same function.
-    let wide_locals = 1 + u32::from(counts_depth);
-    locals.push((wide_locals, ValType::I64));
-    if facts.needs_scratch || rewriter.same_nans {
+    locals.push((u32::from(!is_passed) + u32::from(counts_depth), ValType::I64));
+    if facts.needs_scratch || terms.same_nans || is_passed {
         locals.extend([(1, ValType::I32), (1, ValType::F32), (1, ValType::F64)]);
     }
-    let results = survey.type_of((survey.imports.len() + defined) as u32).results();
-    let results = match rewriter.val_types(results.to_vec())?[..] {
+    let results = match rewriter.val_types(ty.results().to_vec())?[..] {
         [] => BlockType::Empty,
         [one] => BlockType::Result(one),
         ref several => BlockType::FunctionType(rewriter.type_for(&[], several)),
     };
-    let (fuel, scratch) = (facts.locals, facts.locals + wide_locals);
-    let function = Function::new(locals);
-    let mut meter =
-        Meter { rewriter, counters, function, constant_cells: 0, open: 0, fuel, scratch };
-    let mark = counters.frames.map(|first| first + defined as u32);
+    let mut meter = Meter {
+        rewriter,
+        counters,
+        function: Function::new(locals),
+        constant_cells: 0,
+        open: 0,
+        home: if terms.fuel == Fuel::Stored && mostly_calls(facts) {
+            Fuel::Global
+        } else {
+            terms.fuel
+        },
+        fuel: if is_passed { ty.params().len() as u32 } else { facts.locals },
+        outer_mark: facts.locals + 1,
+        scratch: facts.locals + 1 + u32::from(counts_depth),
+    };
+    let mark = counters.frames.filter(|_| facts.may_stop).map(|first| first + defined as u32);
     let weight = counts_depth.then_some(facts.weight as i32);
 
-    meter.enter(facts.block_costs[0], mark, weight);
+    meter.enter(facts, mark, weight);
     meter.code().block(results);
     meter.open = 1;
-    let mut costs = facts.block_costs[1..].iter();
+    let mut charges = facts.charges[1..].iter();
     for operator in live_operators(&facts.body)? {
         let (is_loop, ends) = (matches!(operator, Operator::Loop { .. }), ends_block(&operator));
         meter.operator(operator)?;
-        if let Some(&cost) = ends.then(|| costs.next()).flatten() {
+        if let Some(&cost) = ends.then(|| charges.next()).flatten() {
             meter.charge(cost);
         }
         if is_loop {
@@ -74,6 +90,12 @@ pub fn function(
     }
     meter.leave(mark, weight);
     Ok(meter.function)
+}
+
+/// Fuel in a local makes each call dearer, by as much as fuel in the global does each charge.
+fn mostly_calls(facts: &FunctionFacts<'_>) -> bool {
+    let charges = facts.charges[1..].iter().filter(|&&cost| cost > 0).count();
+    !facts.has_loop && charges <= facts.call_count
 }
 
 pub fn typed(constant: Constant) -> (ValType, Instruction<'static>) {
@@ -100,18 +122,44 @@ impl Meter<'_, '_> {
         self.function.instruction(&instruction).instructions()
     }
 
-    fn enter(&mut self, cost: u32, mark: Option<u32>, weight: Option<i32>) {
-        let (fuel, Counters { fuel: stored, depth_left, .. }) = (self.fuel, self.counters);
-        self.code().block(BlockType::Empty).global_get(stored);
-        self.constant(Constant::I64(cost.into())).i64_sub().local_set(fuel);
+    fn get_fuel(&mut self) -> InstructionSink<'_> {
+        let instruction = match self.home {
+            Fuel::Global => Instruction::GlobalGet(self.counters.fuel),
+            _ => Instruction::LocalGet(self.fuel),
+        };
+        self.function.instruction(&instruction).instructions()
+    }
+
+    fn set_fuel(&mut self) {
+        self.function.instruction(&match self.home {
+            Fuel::Global => Instruction::GlobalSet(self.counters.fuel),
+            _ => Instruction::LocalSet(self.fuel),
+        });
+    }
+
+    fn enter(&mut self, facts: &FunctionFacts<'_>, mark: Option<u32>, weight: Option<i32>) {
+        let (fuel, outer_mark, home) = (self.fuel, self.outer_mark, self.home);
+        let Counters { fuel: stored, depth_left, .. } = self.counters;
+        self.code().block(BlockType::Empty);
+        match home {
+            Fuel::Passed => self.code().local_get(fuel),
+            _ => self.code().global_get(stored),
+        };
+        self.constant(Constant::I64(facts.charges[0].into())).i64_sub().local_set(fuel);
+        if home == Fuel::Global {
+            self.code().local_get(fuel).global_set(stored);
+        }
         // Fuel only falls, so the marks that are set give the stack in order.
         if let Some(mark) = mark {
             if weight.is_some() {
-                self.code().global_get(mark).local_set(fuel + 1);
+                self.code().global_get(mark).local_set(outer_mark);
             }
             self.code().local_get(fuel).global_set(mark);
         }
-        self.check_fuel();
+        if !facts.is_brief() {
+            self.code().local_get(fuel);
+            self.constant(Constant::I64(0)).i64_lt_s().br_if(0);
+        }
         if let Some(weight) = weight {
             self.code().global_get(depth_left);
             self.constant(Constant::I32(weight))
@@ -123,7 +171,8 @@ impl Meter<'_, '_> {
     }
 
     fn leave(&mut self, mark: Option<u32>, weight: Option<i32>) {
-        let (fuel, Counters { fuel: stored, depth_left, .. }) = (self.fuel, self.counters);
+        let (fuel, outer_mark) = (self.fuel, self.outer_mark);
+        let Counters { fuel: stored, shortfall, depth_left, .. } = self.counters;
         if let Some(weight) = weight {
             // Returning from a deep recursion runs much code, and passes no loop or entry.
             self.check_fuel();
@@ -132,25 +181,30 @@ impl Meter<'_, '_> {
         }
         if let Some(mark) = mark {
             match weight {
-                Some(_) => self.code().local_get(fuel + 1).global_set(mark),
+                Some(_) => self.code().local_get(outer_mark).global_set(mark),
                 None => self.constant(Constant::I64(0)).global_set(mark),
             };
         }
-        self.code().local_get(fuel).global_set(stored).return_().end();
-        self.code().local_get(fuel).global_set(stored).unreachable().end();
+        match self.home {
+            Fuel::Stored => _ = self.code().local_get(fuel).global_set(stored),
+            Fuel::Passed => _ = self.code().local_get(fuel),
+            Fuel::Global => {}
+        }
+        self.code().return_().end();
+        self.get_fuel().global_set(shortfall).unreachable().end();
     }
 
     fn charge(&mut self, cost: u32) {
-        let fuel = self.fuel;
         if cost > 0 {
-            self.code().local_get(fuel);
-            self.constant(Constant::I64(cost.into())).i64_sub().local_set(fuel);
+            self.get_fuel();
+            self.constant(Constant::I64(cost.into())).i64_sub();
+            self.set_fuel();
         }
     }
 
     fn check_fuel(&mut self) {
-        let (fuel, dry) = (self.fuel, self.open);
-        self.code().local_get(fuel);
+        let dry = self.open;
+        self.get_fuel();
         self.constant(Constant::I64(0)).i64_lt_s().br_if(dry);
     }
 
@@ -163,56 +217,78 @@ impl Meter<'_, '_> {
         if let Some(shift) = costs::length_shift(&operator) {
             self.charge_length(shift);
         }
+        let local = |own: u32| own + u32::from(own >= self.fuel);
         let instruction = match operator {
             Return => Instruction::Br(self.open - 1),
             MemoryGrow { .. } => Instruction::Call(self.rewriter.grow_function()),
+            LocalGet { local_index } => Instruction::LocalGet(local(local_index)),
+            LocalSet { local_index } => Instruction::LocalSet(local(local_index)),
+            LocalTee { local_index } => Instruction::LocalTee(local(local_index)),
+            CallIndirect { type_index, table_index } => Instruction::CallIndirect {
+                type_index: self.rewriter.called_type(type_index)?,
+                table_index,
+            },
             _ => self.rewriter.instruction(operator.clone())?,
         };
-        if matches!(instruction, Instruction::Call(_) | Instruction::CallIndirect { .. }) {
-            let (fuel, stored) = (self.fuel, self.counters.fuel);
-            self.code().local_get(fuel).global_set(stored);
-            self.function
-                .instruction(&instruction)
-                .instructions()
-                .global_get(stored)
-                .local_set(fuel);
-        } else {
-            self.function.instruction(&instruction);
+        match instruction {
+            Instruction::Call(_) | Instruction::CallIndirect { .. } => self.call(&instruction),
+            _ => _ = self.function.instruction(&instruction),
         }
         match operator {
             Block { .. } | Loop { .. } | If { .. } => self.open += 1,
             End => self.open -= 1,
-            _ => {}
-        }
-        let is_wanted =
-            self.rewriter.same_nans || matches!(operator, F32Min | F32Max | F64Min | F64Max);
-        match operator {
-            _ if !is_wanted => {}
-            F32Min | F32Max | F32Add | F32Sub | F32Mul | F32Div | F32Sqrt | F32Ceil | F32Floor
-            | F32Trunc | F32Nearest | F32DemoteF64 => {
-                self.canonicalise(self.scratch + 1, Constant::F32(0x7fc0_0000), Instruction::F32Eq)
-            }
-            F64Min | F64Max | F64Add | F64Sub | F64Mul | F64Div | F64Sqrt | F64Ceil | F64Floor
-            | F64Trunc | F64Nearest | F64PromoteF32 => {
-                self.canonicalise(self.scratch + 2, Constant::F64(0x7ff8 << 48), Instruction::F64Eq)
-            }
-            _ => {}
+            _ => self.canonicalise_result(&operator),
         }
         Ok(())
     }
 
+    fn call(&mut self, call: &Instruction<'_>) {
+        let (fuel, stored, place) = (self.fuel, self.counters.fuel, self.scratch);
+        let mut before = self.function.instructions();
+        match (self.home, call) {
+            (Fuel::Global, _) => &mut before,
+            (Fuel::Stored, _) => before.local_get(fuel).global_set(stored),
+            (Fuel::Passed, Instruction::Call(_)) => before.local_get(fuel),
+            (Fuel::Passed, _) => before.local_set(place).local_get(fuel).local_get(place),
+        };
+        let mut after = self.function.instruction(call).instructions();
+        match self.home {
+            Fuel::Global => &mut after,
+            Fuel::Stored => after.global_get(stored).local_set(fuel),
+            Fuel::Passed => after.local_set(fuel),
+        };
+    }
+
     /// A bulk instruction's length is its last operand. It is paid for before it runs.
     fn charge_length(&mut self, shift: i64) {
-        let (fuel, length) = (self.fuel, self.scratch);
-        self.code().local_set(length).local_get(fuel).local_get(length).i64_extend_i32_u();
-        self.constant(Constant::I64(shift)).i64_shr_u().i64_sub().local_set(fuel);
+        let length = self.scratch;
+        self.code().local_set(length);
+        self.get_fuel().local_get(length).i64_extend_i32_u();
+        self.constant(Constant::I64(shift)).i64_shr_u().i64_sub();
+        self.set_fuel();
         self.check_fuel();
         self.code().local_get(length);
     }
 
     /// The runtimes' `min` and `max` give NaNs of different sign, and so does arithmetic on
     /// different processors.
-    fn canonicalise(&mut self, value: u32, nan: Constant, equals: Instruction<'_>) {
+    fn canonicalise_result(&mut self, operator: &Operator<'_>) {
+        use Operator::*;
+        if !self.rewriter.terms.same_nans && !matches!(operator, F32Min | F32Max | F64Min | F64Max)
+        {
+            return;
+        }
+        let (value, nan, equals) = match operator {
+            F32Min | F32Max | F32Add | F32Sub | F32Mul | F32Div | F32Sqrt | F32Ceil | F32Floor
+            | F32Trunc | F32Nearest | F32DemoteF64 => {
+                (self.scratch + 1, Constant::F32(0x7fc0_0000), Instruction::F32Eq)
+            }
+            F64Min | F64Max | F64Add | F64Sub | F64Mul | F64Div | F64Sqrt | F64Ceil | F64Floor
+            | F64Trunc | F64Nearest | F64PromoteF32 => {
+                (self.scratch + 2, Constant::F64(0x7ff8 << 48), Instruction::F64Eq)
+            }
+            _ => return,
+        };
         self.code().local_tee(value);
         self.constant(nan).local_get(value).local_get(value);
         self.function.instruction(&equals).instructions().select();

@@ -2,12 +2,14 @@
 //! The rewrite makes a limit mean the same on every runtime. `docs/wasm.md` gives the reasons.
 
 mod call_graph;
+mod charges;
 mod costs;
 mod features;
 mod function_facts;
 mod helpers;
 mod limits;
 mod meter;
+mod outline;
 mod rewrite;
 mod survey;
 
@@ -15,7 +17,11 @@ use towbar_catalog::Problem;
 
 pub use costs::GROW_FUEL_PER_PAGE;
 pub use limits::{DEPTH, PAGE_BYTES};
-pub use survey::{Survey, signature_text};
+pub use outline::{Number, Outline};
+use survey::Survey;
+
+/// It is in the key of all that is cached. Raise it with any change to what the gate makes or refuses.
+pub const VERSION: u32 = 1;
 
 /// The names in a gated module. Imports and hooks go by their numbers.
 pub mod names {
@@ -29,30 +35,61 @@ pub mod names {
     /// Calls [`FRAME`] once per function: with 0, or the fuel that it was entered with.
     pub const REPORT_FRAMES: &CStr = c"report_frames";
     pub const MEMORY: &CStr = c"memory";
-    /// An `i64` that goes below 0 when the fuel runs out.
+    /// The `i64` that holds the fuel, unless that is [passed](super::Fuel::Passed).
     pub const FUEL: &CStr = c"fuel";
+    /// An `i64` that is below 0 once the module has trapped for want of fuel.
+    pub const SHORTFALL: &CStr = c"shortfall";
     /// An `i32` that goes below 0 when calls nest too deep.
     pub const DEPTH_LEFT: &CStr = c"depth_left";
     /// An `i32` that is 1 if the last `memory.grow` failed.
     pub const GROW_FAILED: &CStr = c"grow_failed";
+
+    /// A global that is part of an instance's state.
+    pub fn global(index: u32) -> String {
+        format!("global {index}")
+    }
+
+    pub fn text(name: &CStr) -> &str {
+        name.to_str().unwrap_or_default()
+    }
 }
 
 /// What a module is held to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Terms {
     pub memory_mib: u32,
     /// Whether every NaN that it computes has the same bits, on any machine.
     pub same_nans: bool,
+    pub fuel: Fuel,
 }
 
-/// Rewrites a surveyed module. Only the functions in `hooks` stay exported, by their positions there.
-pub fn rewrite(survey: &Survey<'_>, hooks: &[u32], terms: Terms) -> Result<Vec<u8>, Problem> {
+/// Where a module keeps its fuel. What it is charged is the same in each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fuel {
+    /// In its global across calls, and in a local in between. An interpreter runs this fastest.
+    Stored,
+    /// Always in its global, so that it is known after any trap.
+    Global,
+    /// As the last argument and result of every function, which a compiler keeps in a register.
+    #[cfg_attr(not(feature = "wasmtime"), expect(dead_code))]
+    Passed,
+}
+
+/// Checks and rewrites a module. Only its hooks stay exported, by their places in the outline.
+pub fn pass(
+    module: &[u8],
+    terms: Terms,
+    is_hook: impl Fn(&str) -> bool,
+) -> Result<(Outline, Vec<u8>), Problem> {
+    let survey = Survey::new(module)?;
     let memory_pages = (u64::from(terms.memory_mib) << 20) / PAGE_BYTES;
-    limits::check_memory(survey, memory_pages)?;
-    let bytes = rewrite::module(survey, hooks, memory_pages, terms.same_nans)
+    limits::check_memory(&survey, memory_pages)?;
+    let hooks = Vec::from_iter(survey.exports.iter().filter(|it| is_hook(it.0)).map(|it| it.1));
+    limits::check(hooks.len(), limits::HOOKS, "hooks")?;
+    let bytes = rewrite::module(&survey, &hooks, memory_pages, terms)
         .map_err(|cause| Problem::new(format!("the module could not be rewritten: {cause}")))?;
     features::validator().validate_all(&bytes).map_err(|cause| {
         Problem::new(format!("the module is too large once it counts fuel: {}", cause.message()))
     })?;
-    Ok(bytes)
+    Ok((Outline::new(&survey, is_hook), bytes))
 }

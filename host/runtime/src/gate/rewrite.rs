@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 use std::convert::Infallible;
-use std::ffi::CStr;
 
 use wasm_encoder::reencode::{self, Reencode};
 use wasm_encoder::*;
 
 use super::function_facts::Constant;
-use super::{Survey, call_graph, helpers, limits, meter, names};
+use super::names::{self, text};
+use super::{Fuel, Survey, Terms, call_graph, helpers, limits, meter};
 
 pub type Rewritten<T> = Result<T, reencode::Error>;
 
@@ -16,16 +16,26 @@ pub type Rewritten<T> = Result<T, reencode::Error>;
 #[derive(Clone, Copy)]
 pub struct Counters {
     pub fuel: u32,
+    pub shortfall: u32,
     pub depth_left: u32,
     pub grow_failed: u32,
     /// The first of one per defined function, if the module has names to report.
     pub frames: Option<u32>,
 }
 
+impl Counters {
+    pub fn of(survey: &Survey<'_>) -> Self {
+        let [fuel, shortfall, depth_left, grow_failed, frames] =
+            std::array::from_fn(|place| (survey.globals.len() + place) as u32);
+        let frames = (!survey.function_names.is_empty()).then_some(frames);
+        Self { fuel, shortfall, depth_left, grow_failed, frames }
+    }
+}
+
 pub struct Rewriter<'a> {
     pub survey: &'a Survey<'a>,
     pub counters: Counters,
-    pub same_nans: bool,
+    pub terms: Terms,
     types: TypeSection,
     added_types: HashMap<(Vec<ValType>, Vec<ValType>), u32>,
     globals: GlobalSection,
@@ -45,13 +55,13 @@ pub fn module(
     survey: &Survey<'_>,
     hooks: &[u32],
     memory_pages: u64,
-    same_nans: bool,
+    terms: Terms,
 ) -> Rewritten<Vec<u8>> {
-    let mut rewriter = Rewriter::new(survey, same_nans)?;
+    let mut rewriter = Rewriter::new(survey, terms)?;
     let memory = memory(survey, memory_pages);
     let (functions, code) =
         rewriter.functions(survey.memory.map_or(0, |it| it.initial) - memory.minimum)?;
-    let imports = rewriter.imports();
+    let imports = rewriter.imports()?;
     let (tables, exports, elements) =
         (rewriter.tables()?, rewriter.exports(hooks)?, rewriter.elements()?);
     let mut data = DataSection::new();
@@ -87,23 +97,13 @@ fn memory(survey: &Survey<'_>, limit: u64) -> MemoryType {
     }
 }
 
-fn text(name: &CStr) -> &str {
-    name.to_str().unwrap_or_default()
-}
-
 impl<'a> Rewriter<'a> {
-    fn new(survey: &'a Survey<'a>, same_nans: bool) -> Rewritten<Self> {
-        let first = survey.globals.len() as u32;
-        let frames = (!survey.function_names.is_empty()).then_some(first + 3);
+    fn new(survey: &'a Survey<'a>, terms: Terms) -> Rewritten<Self> {
+        let counters @ Counters { frames, .. } = Counters::of(survey);
         let mut rewriter = Self {
             survey,
-            same_nans,
-            counters: Counters {
-                fuel: first,
-                depth_left: first + 1,
-                grow_failed: first + 2,
-                frames,
-            },
+            terms,
+            counters,
             types: TypeSection::new(),
             added_types: HashMap::new(),
             globals: GlobalSection::new(),
@@ -118,7 +118,12 @@ impl<'a> Rewriter<'a> {
                 (rewriter.global_type(global.ty)?, rewriter.const_expr(global.init_expr.clone())?);
             rewriter.globals.global(ty, &value);
         }
-        let counters = [Constant::I64(0), Constant::I32(limits::DEPTH as i32), Constant::I32(0)];
+        let counters = [
+            Constant::I64(0),
+            Constant::I64(0),
+            Constant::I32(limits::DEPTH as i32),
+            Constant::I32(0),
+        ];
         let marks =
             std::iter::repeat_n(Constant::I64(0), frames.map_or(0, |_| survey.bodies.len()));
         for value in counters.into_iter().chain(marks) {
@@ -143,6 +148,21 @@ impl<'a> Rewriter<'a> {
         })
     }
 
+    /// The type of a function that uses fuel.
+    fn fuelled_type(&mut self, params: &[ValType], results: &[ValType]) -> u32 {
+        let fuel = Vec::from_iter((self.terms.fuel == Fuel::Passed).then_some(ValType::I64));
+        self.type_for(&[params, &fuel].concat(), &[results, &fuel].concat())
+    }
+
+    /// What one of the mod's types becomes as that of a function. As a block's, it stays.
+    pub fn called_type(&mut self, own: u32) -> Rewritten<u32> {
+        if self.terms.fuel != Fuel::Passed {
+            return Ok(own);
+        }
+        let ty = self.func_type(self.survey.types[own as usize].clone())?;
+        Ok(self.fuelled_type(ty.params(), ty.results()))
+    }
+
     /// An immutable global that holds a constant.
     pub fn pooled(&mut self, constant: Constant) -> u32 {
         *self
@@ -151,19 +171,23 @@ impl<'a> Rewriter<'a> {
             .or_insert_with(|| add_global(&mut self.globals, constant, false))
     }
 
-    fn imports(&mut self) -> ImportSection {
+    fn imports(&mut self) -> Rewritten<ImportSection> {
         let (mut imports, module) = (ImportSection::new(), text(names::IMPORT_MODULE));
         for (number, &ty) in
             self.survey.function_types[..self.survey.imports.len()].iter().enumerate()
         {
-            imports.import(module, &number.to_string(), EntityType::Function(ty));
+            imports.import(
+                module,
+                &number.to_string(),
+                EntityType::Function(self.called_type(ty)?),
+            );
         }
         imports.import(
             module,
             text(names::FRAME),
             EntityType::Function(self.type_for(&[ValType::I64], &[])),
         );
-        imports
+        Ok(imports)
     }
 
     fn functions(&mut self, deferred_pages: u64) -> Rewritten<(FunctionSection, CodeSection)> {
@@ -171,12 +195,13 @@ impl<'a> Rewriter<'a> {
         for (defined, counts_depth) in
             call_graph::counted_functions(self.survey).into_iter().enumerate()
         {
-            functions.function(self.survey.function_types[self.survey.imports.len() + defined]);
+            let ty = self.survey.function_types[self.survey.imports.len() + defined];
+            functions.function(self.called_type(ty)?);
             code.function(&meter::function(self, defined, counts_depth)?);
         }
-        functions.function(self.type_for(&[ValType::I32], &[ValType::I32]));
-        functions.function(self.type_for(&[], &[])).function(self.type_for(&[], &[]));
-        code.function(&helpers::grow(self.counters));
+        functions.function(self.fuelled_type(&[ValType::I32], &[ValType::I32]));
+        functions.function(self.fuelled_type(&[], &[])).function(self.type_for(&[], &[]));
+        code.function(&helpers::grow(self));
         code.function(&helpers::initialise(self, deferred_pages)?)
             .function(&helpers::report_frames(self));
         Ok((functions, code))
@@ -203,13 +228,13 @@ impl<'a> Rewriter<'a> {
             .export(text(names::REPORT_FRAMES), ExportKind::Func, self.grow_function() + 2)
             .export(text(names::MEMORY), ExportKind::Memory, 0)
             .export(text(names::FUEL), ExportKind::Global, self.counters.fuel)
+            .export(text(names::SHORTFALL), ExportKind::Global, self.counters.shortfall)
             .export(text(names::DEPTH_LEFT), ExportKind::Global, self.counters.depth_left)
             .export(text(names::GROW_FAILED), ExportKind::Global, self.counters.grow_failed);
         // With the memory, these are all of an instance's state.
-        for (_, index) in
-            self.survey.globals.iter().zip(0..).filter(|(global, _)| global.ty.mutable)
-        {
-            exports.export(&format!("global {index}"), ExportKind::Global, index);
+        let own = (0..).zip(&self.survey.globals).filter(|(_, global)| global.ty.mutable);
+        for index in own.map(|(index, _)| index).chain([self.counters.grow_failed]) {
+            exports.export(&names::global(index), ExportKind::Global, index);
         }
         Ok(exports)
     }

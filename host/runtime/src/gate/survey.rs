@@ -189,11 +189,3 @@ fn referenced_by(expression: &ConstExpr<'_>) -> Option<u32> {
         _ => None,
     }
 }
-
-/// A function type as descriptors spell it.
-pub fn signature_text(ty: &FuncType) -> String {
-    let list =
-        |types: &[ValType]| types.iter().map(ValType::to_string).collect::<Vec<_>>().join(", ");
-    let arrow = if ty.results().is_empty() { "" } else { " -> " };
-    format!("({}){arrow}{}", list(ty.params()), list(ty.results()))
-}

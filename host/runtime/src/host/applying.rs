@@ -50,11 +50,11 @@ impl<G: 'static> Host<G> {
         let leaving: Vec<_> =
             self.order.iter().copied().filter(|index| !goes_on[index.0]).collect();
         // What happens to these as they leave must not be held against their next load.
-        leaving.iter().for_each(|index| self.seats[index.0].place = None);
+        leaving.iter().for_each(|&index| self.seats[index].place = None);
         leaving.into_iter().rev().for_each(|index| self.unload(game, index));
         let (seats, indices) = (&self.seats, &self.side.indices);
         self.notices
-            .retain(|it| indices.get(&fold(&it.id)).is_some_and(|it| seats[it.0].place.is_some()));
+            .retain(|it| indices.get(&fold(&it.id)).is_some_and(|&it| seats[it].place.is_some()));
         self.seat(&prepared.0, seating);
         self.stop_with_dependents(game, Vec::new());
     }
@@ -62,7 +62,7 @@ impl<G: 'static> Host<G> {
     /// Lets the mods that have just started into the world, and reports changed settings.
     pub fn finish_apply(&mut self, game: &mut G) {
         for index in self.order.clone() {
-            let seat = &mut self.seats[index.0];
+            let seat = &mut self.seats[index];
             let changed = std::mem::take(&mut seat.changed_settings);
             if !seat.has_entered {
                 let reason = if seat.knows_the_world {
@@ -102,7 +102,7 @@ impl<G: 'static> Host<G> {
             let index = seat.map(|seat| seat.state.index).or_else(|| vacant.next());
             seating.extend(index.map(|index| Seating { index, goes_on }));
         }
-        let is_stopped = |it: &Seating| it.goes_on && self.seats[it.index.0].stopped.is_some();
+        let is_stopped = |it: &Seating| it.goes_on && self.seats[it.index].stopped.is_some();
         // A restart is no use while something that the mod requires is stopped.
         for place in (0..seating.len()).rev() {
             for &required in next.mods[place].requires() {
@@ -127,9 +127,9 @@ impl<G: 'static> Host<G> {
         self.side.indices.clear();
         self.order.clear();
         for (place, Seating { index, goes_on }) in seating.into_iter().enumerate() {
-            let fresh = || Seat::new(index, self.side.side, next, place);
-            match self.seats.get_mut(index.0) {
-                Some(seat) if goes_on => seat.go_on(&next.mods[place], place),
+            let fresh = || Seat::new(index, &self.side, next, place);
+            match (index.0 < self.seats.len()).then(|| &mut self.seats[index]) {
+                Some(seat) if goes_on => seat.go_on(next, place),
                 Some(seat) => *seat = Seat { knows_the_world: seat.knows_the_world, ..fresh() },
                 None => {
                     self.seats.push(fresh());
@@ -137,10 +137,13 @@ impl<G: 'static> Host<G> {
                     self.side.handles.add_mod();
                 }
             }
-            self.seats[index.0].hooks().for_each(|hook| self.side.listeners[hook].push(index));
+            self.seats[index]
+                .hooks()
+                .for_each(|(hook, own)| self.side.listeners[hook].push((index, own)));
             self.side.indices.entry(fold(next.mods[place].id())).or_insert(index);
             self.order.push(index);
         }
+        self.seats.arrange();
         self.side.resources = next.resources.clone();
         self.scripts.code.clear();
         self.prepared = next.clone();

@@ -1,15 +1,14 @@
 //! Entering mods. A host is borrowed while a mod runs, so no instance is ever entered twice.
 
-use std::time::Instant;
-
 use towbar_abi::{Decode, Descriptor, Encode, decode_exactly};
 
 use super::Host;
-use super::fuel::Lane;
+use super::fuel::{Lane, Period};
 use crate::backend::EntryPoint;
 use crate::call::{Call, Callback, Crossing, Event, Hook, HookArgs};
 use crate::gate::GROW_FUEL_PER_PAGE;
 use crate::idl::hooks::AbiRunCallback;
+use crate::prepare::hook_label;
 use crate::{Level, ModIndex};
 
 impl<G: 'static> Host<G> {
@@ -23,9 +22,11 @@ impl<G: 'static> Host<G> {
     pub(super) fn emit_at(&mut self, game: &mut G, index: usize, hook: &impl Hook) -> usize {
         let mut called = 0;
         for position in 0..self.side.listeners[index].len() {
-            let target = self.side.listeners[index][position];
-            if self.enter_hook(game, target, index, |args, call| hook.lower(args, call)) {
-                self.settle(game, target, Some(hook.described()));
+            let (target, own) = self.side.listeners[index][position];
+            if self.side.is_running[target.0] {
+                if self.enter_own(game, target, own, |args, call| hook.lower(args, call)) {
+                    self.settle(game, target, hook.described());
+                }
                 called += 1;
             }
         }
@@ -45,7 +46,7 @@ impl<G: 'static> Host<G> {
         let index = self.side.hook_index(hook.described());
         let count = index.map_or(0, |index| self.side.listeners[index].len());
         (0..count).filter_map(move |position| {
-            let target = self.side.listeners[index?][position];
+            let (target, _) = self.side.listeners[index?][position];
             Some((target, self.call(game, target, hook)?))
         })
     }
@@ -87,7 +88,7 @@ impl<G: 'static> Host<G> {
             return None;
         }
         let answer = self.read_answer(game, target, hook);
-        self.settle(game, target, Some(hook));
+        self.settle(game, target, hook);
         answer
     }
 
@@ -97,7 +98,7 @@ impl<G: 'static> Host<G> {
         target: ModIndex,
         hook: &Descriptor,
     ) -> Option<R> {
-        let instance = &mut self.seats[target.0].state;
+        let instance = &mut self.seats[target].state;
         let expects_one = size_of::<R>() > 0;
         if instance.fault.is_some() || (expects_one && self.side.answer.is_empty()) {
             return None;
@@ -105,7 +106,8 @@ impl<G: 'static> Host<G> {
         // The mod paid for these bytes as it gave them, and has returned cleanly.
         instance.fuel = i64::MAX;
         let bytes = std::mem::take(&mut self.side.answer);
-        let mut cx = Crossing { game, call: Call { side: &mut self.side, instance } };
+        let mut cx =
+            Crossing { game, call: Call { side: &mut self.side, instance }, earlier: &mut [] };
         let answer = decode_exactly(if expects_one { &bytes } else { &[] }, &mut cx);
         if let Err(error) = &answer {
             cx.call.log_folded(
@@ -119,65 +121,64 @@ impl<G: 'static> Host<G> {
 
     /// Returns whether the mod was entered. If so, it must be settled next.
     #[inline]
-    pub(super) fn enter_hook(
+    fn enter_hook(
         &mut self,
         game: &mut G,
         target: ModIndex,
         hook: usize,
         lower: impl FnOnce(&mut HookArgs, &mut Call<'_>),
     ) -> bool {
-        let seat = &mut self.seats[target.0];
-        let Some(own) = seat.entry_points[hook].filter(|_| self.side.is_running[target.0]) else {
-            return false;
-        };
-        // What another mod left unfetched is not this one's to see.
-        self.side.held.clear();
-        self.side.handles.recipient = target;
-        let mut args = HookArgs::default();
-        lower(&mut args, &mut Call { side: &mut self.side, instance: &mut seat.state });
-        self.run(game, target, EntryPoint::Hook(own.into()), &args);
-        true
+        let own = self.seats[target].entry_points[hook].filter(|_| self.side.is_running[target.0]);
+        own.map(|own| self.enter_own(game, target, own, lower)).is_some()
     }
 
+    /// Returns whether there may be anything to settle.
     #[inline(always)]
-    pub(super) fn run(
+    fn enter_own(
         &mut self,
         game: &mut G,
         target: ModIndex,
-        entry: EntryPoint,
-        args: &HookArgs,
-    ) {
-        let seat = &mut self.seats[target.0];
-        let allowance = &mut seat.allowances[self.period.lane as usize];
-        allowance.open(self.period.number);
-        seat.state.fuel = if seat.state.is_metered { allowance.left } else { i64::MAX };
-        let began = (seat.timing.is_some() && self.period.lane != Lane::Start).then(Instant::now);
-        let cx = Crossing { game, call: Call { side: &mut self.side, instance: &mut seat.state } };
-        seat.instance.run(entry, args.slots(), cx, &seat.linker.table);
-        if let (Some(began), Some(timing)) = (began, &mut seat.timing) {
-            timing.nanoseconds_this_tick += began.elapsed().as_nanos() as u64;
+        own: u16,
+        lower: impl FnOnce(&mut HookArgs, &mut Call<'_>),
+    ) -> bool {
+        // What another mod left unfetched is not this one's to see.
+        self.side.held.clear();
+        self.side.handles.recipient = target;
+        self.args.clear();
+        let instance = &mut self.seats[target].state;
+        lower(&mut self.args, &mut Call { side: &mut self.side, instance });
+        self.run(game, target, EntryPoint::Hook(own.into()))
+    }
+
+    /// Returns whether there may be anything to settle.
+    #[inline(always)]
+    pub(super) fn run(&mut self, game: &mut G, target: ModIndex, entry: EntryPoint) -> bool {
+        let ((seat, earlier), Period { lane, number }) =
+            (self.seats.with_earlier(target), self.side.period);
+        let allowance = &mut seat.allowances[lane as usize];
+        allowance.open(number);
+        let fuel = allowance.left;
+        let spent = seat.run(game, &mut self.side, earlier, entry, &self.args, fuel);
+        let allowance = &mut seat.allowances[lane as usize];
+        allowance.spend(spent);
+        seat.fuel_used += spent as u64;
+        self.side.fuel_spent[lane as usize] += spent as u64;
+        // Only a call that could pay for a page can have grown the memory.
+        if seat.state.needs_review | (spent >= GROW_FUEL_PER_PAGE) | allowance.is_into_reserve() {
+            self.review_call(target);
+            return true;
         }
-        if seat.state.is_metered {
-            let spent = allowance.left - seat.state.fuel;
-            allowance.spend(spent);
-            seat.fuel_used += spent as u64;
-            // Only a call that could pay for a page can have grown the memory.
-            if spent >= GROW_FUEL_PER_PAGE
-                || allowance.is_into_reserve()
-                || matches!(entry, EntryPoint::Initialise)
-            {
-                self.note_heavy_call(target);
-            }
-        }
+        self.side.needs_settling
     }
 
     #[cold]
-    fn note_heavy_call(&mut self, target: ModIndex) {
+    fn review_call(&mut self, target: ModIndex) {
         self.note_memory(target);
-        let seat = &mut self.seats[target.0];
-        let allowance = seat.allowances[self.period.lane as usize];
+        let seat = &mut self.seats[target];
+        seat.end_loans();
+        let allowance = seat.allowances[self.side.period.lane as usize];
         let dipped = allowance.is_into_reserve()
-            && self.period.lane != Lane::Start
+            && self.side.period.lane != Lane::Start
             && seat.state.fault.is_none();
         if dipped && !std::mem::replace(&mut seat.has_dipped_into_reserve, true) {
             let text = format!(
@@ -188,21 +189,33 @@ impl<G: 'static> Host<G> {
         }
     }
 
-    /// Deals with what a call left behind: a fault, a damaged pack, or events.
+    /// Deals with what a call left behind: faults, a damaged pack, or events.
     #[inline]
-    pub(super) fn settle(&mut self, game: &mut G, target: ModIndex, hook: Option<&Descriptor>) {
-        let is_calm = self.side.events.is_empty()
-            && self.side.damaged.is_empty()
-            && !self.side.game_has_events;
-        if !is_calm || self.seats[target.0].state.fault.is_some() {
+    pub(super) fn settle(&mut self, game: &mut G, target: ModIndex, hook: &Descriptor) {
+        if self.side.needs_settling || self.seats[target].state.fault.is_some() {
             self.settle_slowly(game, target, hook);
         }
     }
 
     #[cold]
-    fn settle_slowly(&mut self, game: &mut G, target: ModIndex, hook: Option<&Descriptor>) {
-        if let Some(cause) = self.seats[target.0].state.fault.take() {
-            self.stop_for_fault(game, target, *cause, hook.map(hook_label));
+    fn settle_slowly(&mut self, game: &mut G, target: ModIndex, hook: &Descriptor) {
+        // All are marked first, since stopping one mod runs others, which may call the rest.
+        let mut faults = Vec::new();
+        for (provider, own) in std::mem::take(&mut self.side.served) {
+            self.note_memory(provider);
+            let label = self.seats[provider].linked.hooks[own].label(&self.prepared.linker.table);
+            faults.push((provider, label));
+        }
+        // A provider's last call is the one in which it faulted.
+        faults.reverse();
+        faults.push((target, hook_label(hook)));
+        let faults = faults.into_iter().filter_map(|(index, label)| {
+            let cause = self.seats[index].state.fault.take()?;
+            Some(self.faulted(index, *cause, Some(label)))
+        });
+        let faults = Vec::from_iter(faults);
+        if !faults.is_empty() {
+            self.stop_with_dependents(game, faults);
         }
         self.deliver_events(game);
     }
@@ -220,17 +233,13 @@ impl<G: 'static> Host<G> {
             if callback.is_none_or(|callback| callback.is_alive())
                 && self.enter_hook(game, target, hook, restore)
             {
-                self.settle(game, target, Some(self.side.hooks[hook]));
+                self.settle(game, target, self.side.hooks[hook]);
             }
         }
         self.is_delivering = false;
+        self.side.needs_settling = self.side.is_registering && self.side.game_has_events;
         if !self.side.is_registering && std::mem::take(&mut self.side.game_has_events) {
             (self.event_handler)(game, self);
         }
     }
-}
-
-/// What reports call a hook.
-fn hook_label(hook: &Descriptor) -> String {
-    if hook == AbiRunCallback::descriptor() { "callback".into() } else { hook.hook_name() }
 }

@@ -20,7 +20,7 @@ impl Ceiling {
 
 impl<G: 'static> Host<G> {
     pub(super) fn note_memory(&mut self, index: ModIndex) {
-        let seat = &mut self.seats[index.0];
+        let seat = &mut self.seats[index];
         let now = seat.instance.memory_bytes() + seat.script_bytes;
         let before = std::mem::replace(&mut seat.memory_bytes, now);
         self.ceiling.memory_bytes = self.ceiling.memory_bytes - before + seat.memory_bytes;
@@ -39,7 +39,11 @@ impl<G: 'static> Host<G> {
         };
         let total = |seats: &[Seat<G>]| seats.iter().map(used).sum::<u64>();
         self.ceiling.fuel.open(tick);
-        self.ceiling.fuel.spend(total(&self.seats) as i64);
+        let [in_tick, in_frame, _] = &mut self.side.fuel_spent;
+        // What stopped mods used is in this too, which matters only near the limit.
+        let rough = std::mem::take(in_tick) + *in_frame;
+        let is_near = rough > self.side.limits.total_fuel;
+        self.ceiling.fuel.spend(if is_near { total(&self.seats) } else { rough } as i64);
         if self.ceiling.fuel.left < 0 {
             let limit = self.side.limits.total_fuel;
             while total(&self.seats) > limit {
@@ -54,7 +58,7 @@ impl<G: 'static> Host<G> {
     pub(super) fn enforce_ceilings_on_scripts(&mut self, game: &mut G, owner: ModIndex) {
         let (tick, limit) = (self.side.tick, self.side.limits.total_fuel);
         self.ceiling.fuel.open(tick);
-        if self.seats[owner.0].script_fuel.used_in(tick) > self.ceiling.fuel.left {
+        if self.seats[owner].script_fuel.used_in(tick) > self.ceiling.fuel.left {
             let is_owner = |seat: &Seat<G>| u64::from(seat.state.index == owner);
             self.stop_heaviest(game, is_owner, &format!("{limit} units of fuel a tick"));
         }
@@ -71,7 +75,7 @@ impl<G: 'static> Host<G> {
     /// Of two that weigh the same, the later one goes.
     fn stop_heaviest(&mut self, game: &mut G, weight: impl Fn(&Seat<G>) -> u64, ceiling: &str) {
         if let Some(heaviest) =
-            self.order.iter().copied().max_by_key(|index| weight(&self.seats[index.0]))
+            self.order.iter().copied().max_by_key(|&index| weight(&self.seats[index]))
         {
             let message = format!(
                 "it was the heaviest when all mods together went past the game's {ceiling}"

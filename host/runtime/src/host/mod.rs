@@ -4,43 +4,53 @@ mod applying;
 mod calling;
 mod ceiling;
 mod fuel;
+mod profile;
 mod scripts;
 mod seat;
+mod seats;
+mod services;
 mod status;
 mod stopping;
+mod tiers;
+mod timing;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use towbar_abi::Side;
-use towbar_catalog::Resources;
+use towbar_catalog::{Resources, Runtime};
 
-use crate::backend::EntryPoint;
+use crate::backend::{Code, EntryPoint};
 use crate::call::{Call, Class, HookArgs, InstanceState, Kind, SideState};
 use crate::idl::hooks;
 use crate::prepare::Shared;
-use crate::{EnterReason, Level, LogEntry, ModIndex, Prepared};
+use crate::{Backend, EnterReason, Level, LogEntry, ModIndex, Prepared};
 use ceiling::Ceiling;
-use fuel::{Lane, Period};
+pub(crate) use fuel::{Lane, Period};
+pub(crate) use profile::Run;
+pub use profile::{HookUse, TickUse};
 pub use scripts::Script;
 use scripts::Scripts;
-use seat::Seat;
+pub(crate) use seat::Seat;
+use seats::Seats;
+pub(crate) use services::call_linked;
 pub use status::{CallRecord, ModState, ModStatus, TickTimes};
 
 /// An instance of each mod, on one side of a game of type `G`.
 ///
 /// A host stays on the thread that made it. Make one per side, from the same [`Prepared`].
 pub struct Host<G> {
-    /// By [`ModIndex`]. A mod that leaves the plan keeps its seat, should it return.
-    seats: Vec<Seat<G>>,
+    seats: Seats<G>,
     /// The seat of each of the prepared mods.
     order: Vec<ModIndex>,
     /// Whether the mods have entered a world.
     has_world: bool,
     prepared: Arc<Shared<G>>,
-    side: SideState,
+    pub(crate) side: SideState,
+    /// Those of the hook that is about to run. Clearing a new list would take as long as the call.
+    args: HookArgs,
     /// Where this side's tick hook is among the game's. Finding it takes as long as calling it.
     tick_hook: Option<usize>,
-    period: Period,
     frames: u64,
     ceiling: Ceiling,
     scripts: Scripts<G>,
@@ -48,6 +58,8 @@ pub struct Host<G> {
     event_handler: fn(&mut G, &mut Self),
     /// The mods that were stopped since the other side was last told.
     notices: Vec<stopping::Notice>,
+    /// The mods that are on their way to the compiled tier.
+    moving: Vec<ModIndex>,
 }
 
 impl<G: 'static> Host<G> {
@@ -59,21 +71,22 @@ impl<G: 'static> Host<G> {
                 Side::Server => hooks::ServerTick::descriptor(),
                 Side::Client => hooks::ClientTick::descriptor(),
             }),
-            side: state,
-            period: Period { lane: Lane::Start, number: 0 },
-            frames: 0,
-            ceiling: Ceiling::new(&linker.options.limits),
             scripts: Scripts::new(InstanceState::new(
                 ModIndex(usize::MAX),
                 "",
-                side,
+                &state,
                 0,
                 [true].into(),
             )),
+            side: state,
+            args: HookArgs::default(),
+            frames: 0,
+            ceiling: Ceiling::new(&linker.options.limits),
+            moving: Vec::new(),
             is_delivering: false,
             event_handler: |_, _| {},
             notices: Vec::new(),
-            seats: Vec::new(),
+            seats: Seats::new(),
             order: Vec::new(),
             has_world: false,
             prepared: prepared.0.clone(),
@@ -92,21 +105,31 @@ impl<G: 'static> Host<G> {
 
     /// Instantiates each mod that is waiting, and calls its `start`. A game builds its world after this.
     pub fn register(&mut self, game: &mut G) {
-        self.period = self.start_period();
-        for index in self.order.clone() {
-            if !self.seats[index.0].is_waiting() {
-                continue;
+        self.side.period = self.start_period();
+        let (prepared, deadline) = (self.prepared.clone(), tiers::deadline());
+        let mut waiting = self.order.clone();
+        waiting.retain(|&index| self.seats[index].is_waiting());
+        for &index in waiting.iter().filter(|_| prepared.runtime == Runtime::Wasmtime) {
+            if let Code::Wasm(_, compilation) = &self.seats[index].linked.code {
+                compilation.hurry();
             }
-            self.side.is_running[index.0] = true;
-            self.side.is_registering = true;
-            self.seats[index.0].instantiate(self.prepared.home.as_deref());
-            self.run(game, index, EntryPoint::Initialise, &HookArgs::default());
-            self.settle(game, index, Some(hooks::Start::descriptor()));
-            self.call(game, index, &hooks::Start);
-            self.side.is_registering = false;
-            self.enforce_memory_ceiling(game);
         }
-        self.period = self.tick_period();
+        for (&index, done) in waiting.iter().zip(1..) {
+            // A mod that it requires may have been stopped meanwhile.
+            if self.seats[index].is_waiting() {
+                (self.side.is_running[index.0], self.side.is_registering) = (true, true);
+                self.seats[index].instantiate(&prepared, deadline);
+                self.args.clear();
+                self.run(game, index, EntryPoint::Initialise);
+                self.settle(game, index, hooks::Start::descriptor());
+                self.call(game, index, &hooks::Start);
+                self.side.is_registering = false;
+                self.enforce_memory_ceiling(game);
+            }
+            let progress = &prepared.linker.options.progress;
+            progress.tell(Some(self.side.side), self.id(index), done, waiting.len());
+        }
+        self.side.period = self.tick_period();
     }
 
     /// Calls each mod's `enter`, once the world exists.
@@ -118,9 +141,9 @@ impl<G: 'static> Host<G> {
     fn let_in(&mut self, game: &mut G, index: ModIndex, reason: EnterReason) {
         if self.is_running(index) {
             self.loading(|host| host.call(game, index, &hooks::Enter { reason }));
-            let seat = &mut self.seats[index.0];
+            let seat = &mut self.seats[index];
             (seat.has_entered, seat.knows_the_world) = (true, true);
-            (seat.fuel_to_start, seat.ticks) = (seat.fuel_used, 0);
+            seat.entered = (self.side.tick, seat.fuel_used);
         }
     }
 
@@ -142,17 +165,38 @@ impl<G: 'static> Host<G> {
 
     /// Releases finished callbacks, applies the game's ceilings, and moves on to the next tick.
     pub fn end_tick(&mut self, game: &mut G) {
-        for place in 0..self.order.len() {
-            let index = self.order[place];
-            for token in self.seats[index.0].state.callbacks.take_finished() {
-                self.call(game, index, &hooks::AbiReleaseCallback { token });
+        if self.side.callbacks_changed.load(Relaxed) {
+            self.release_callbacks(game);
+        }
+        if self.prepared.linker.options.timing {
+            for seat in self.seats.iter_mut().filter(|seat| seat.place.is_some()) {
+                let (memory_bytes, is_running) = (seat.memory_bytes, seat.stopped.is_none());
+                seat.profile
+                    .iter_mut()
+                    .for_each(|it| it.end_tick(self.side.tick, memory_bytes, is_running));
             }
-            self.seats[index.0].end_tick();
         }
         self.enforce_ceilings(game);
+        self.side.channels.end_tick();
         self.side.save_storage(false);
+        if Backend::CAN_COMPILE && (self.side.tick + 1).is_multiple_of(tiers::REVIEW_TICKS) {
+            self.review_tiers();
+        }
+        if !self.moving.is_empty() {
+            self.advance_moves();
+        }
         self.side.tick += 1;
-        self.period = self.tick_period();
+        self.side.period = self.tick_period();
+    }
+
+    fn release_callbacks(&mut self, game: &mut G) {
+        self.side.callbacks_changed.store(false, Relaxed);
+        for place in 0..self.order.len() {
+            let index = self.order[place];
+            for token in self.seats[index].state.callbacks.take_finished() {
+                self.call(game, index, &hooks::AbiReleaseCallback { token });
+            }
+        }
     }
 
     /// Calls each mod's `client_update`, with fuel of its own. Call it once a frame on the client.
@@ -162,19 +206,20 @@ impl<G: 'static> Host<G> {
 
     /// The same, and then a phase of the game's own, which mods pay for with the frame's fuel.
     pub fn update_with(&mut self, game: &mut G, dt: f32, phase: impl FnOnce(&mut G, &mut Self)) {
-        self.period = Period { lane: Lane::Frame, number: self.frames };
+        self.side.period = Period { lane: Lane::Frame, number: self.frames };
+        self.side.fuel_spent[Lane::Frame as usize] = 0;
         self.emit(game, &hooks::ClientUpdate { dt });
         phase(game, self);
         self.frames += 1;
-        self.period = self.tick_period();
+        self.side.period = self.tick_period();
     }
 
     /// Runs work such as loading a level, which mods pay for with the fuel that starting has.
     pub fn loading<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
         let starting = self.start_period();
-        let outer = std::mem::replace(&mut self.period, starting);
+        let outer = std::mem::replace(&mut self.side.period, starting);
         let result = work(self);
-        self.period = outer;
+        self.side.period = outer;
         result
     }
 
@@ -187,7 +232,7 @@ impl<G: 'static> Host<G> {
     /// Acts for a mod that is not running just now, as in making handles for it. It costs no fuel.
     #[doc(hidden)]
     pub fn call_for(&mut self, index: ModIndex) -> Call<'_> {
-        let instance = &mut self.seats[index.0].state;
+        let instance = &mut self.seats[index].state;
         (instance.fuel, self.side.handles.recipient) = (i64::MAX, index);
         Call { side: &mut self.side, instance }
     }
@@ -222,18 +267,18 @@ impl<G: 'static> Host<G> {
 
     #[doc(hidden)]
     pub fn retire_key(&mut self, kind: &'static Kind, key: u64) {
-        self.side.handles.retire(kind, key);
+        self.side.retire(kind, key);
     }
 
     /// Adds a line of the game's own to the log, perhaps about one mod.
     pub fn log(&mut self, about: Option<ModIndex>, level: Level, text: impl Into<String>) {
-        let id = about.map(|index| self.seats[index.0].prepared.id());
+        let id = about.map(|index| self.seats[index].prepared.id());
         self.side.log.push(self.side.tick, id, level, text.into());
     }
 
     /// Adds a line in a mod's name and under its quota. One that keeps coming is only counted.
     pub fn log_folded(&mut self, about: ModIndex, level: Level, text: &str) {
-        self.seats[about.0].state.log.write_folded(&mut self.side.log, self.side.tick, level, text);
+        self.seats[about].state.log.write_folded(&mut self.side.log, self.side.tick, level, text);
     }
 
     /// The lines that were logged since the last call.

@@ -3,17 +3,18 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 use towbar_catalog::text::fold;
 
 use super::Host;
+use super::fuel::Lane;
+use super::timing::{Row, Stopwatch};
 use crate::api::Table;
 use crate::backend::{Code, EntryPoint, wamr};
 use crate::call::{Call, Crossing, HookArgs, InstanceState};
 use crate::gate::{GROW_FUEL_PER_PAGE, PAGE_BYTES};
-use crate::prepare::{Linked, link_script};
+use crate::prepare::{Linked, OwnHook, link_script};
 use crate::{Api, FaultKind, Hook, Level, ModIndex};
 
 /// What making an instance costs, beyond its memory.
@@ -42,6 +43,8 @@ struct Running<G> {
     code: Arc<Linked<G>>,
     owner: Option<ModIndex>,
     memory_bytes: u64,
+    /// What the report calls it, if timing is on.
+    name: Option<Box<str>>,
 }
 
 impl<G> Scripts<G> {
@@ -64,12 +67,15 @@ impl<G: 'static> Host<G> {
         let code = self.script_code(api, path, owner);
         self.stop_damaged(game);
         let code = code?;
-        let Code::Wamr(module) = &code.code else { unreachable!("a script is wasm") };
+        let Code::Wasm(module, _) = &code.code else { unreachable!("a script is wasm") };
         let instance = wamr::Instance::new(module)?;
         let pages = (instance.memory_bytes() / PAGE_BYTES) as i64;
         self.scripts.started += 1;
         let script = Script(self.scripts.started);
-        self.scripts.running.insert(script.0, Running { instance, code, owner, memory_bytes: 0 });
+        let name = self.prepared.linker.options.timing.then(|| format!("script {path}").into());
+        self.scripts
+            .running
+            .insert(script.0, Running { instance, code, owner, memory_bytes: 0, name });
         self.charge_for_script(owner, INSTANCE_FUEL + pages * GROW_FUEL_PER_PAGE);
         self.run_script(game, script, EntryPoint::Initialise, &HookArgs::default())?;
         Ok(script)
@@ -90,7 +96,7 @@ impl<G: 'static> Host<G> {
         let Scripts { table: Some(table), running, unowned, .. } = &mut self.scripts else {
             return Ok(());
         };
-        let is_it = |&known: &usize| std::ptr::eq(table.hooks[known], hook.described());
+        let is_it = |own: &OwnHook| matches!(*own, OwnHook::Game(known) if std::ptr::eq(table.hooks[known], hook.described()));
         let Some(own) = running.get(&script.0).and_then(|it| it.code.hooks.iter().position(is_it))
         else {
             return Ok(());
@@ -105,13 +111,13 @@ impl<G: 'static> Host<G> {
         if let Some(Running { owner: Some(owner), memory_bytes, .. }) =
             self.scripts.running.remove(&script.0)
         {
-            self.seats[owner.0].script_bytes -= memory_bytes;
+            self.seats[owner].script_bytes -= memory_bytes;
             self.note_memory(owner);
         }
     }
 
     pub(super) fn drop_scripts_of(&mut self, owner: ModIndex) {
-        if std::mem::take(&mut self.seats[owner.0].script_bytes) > 0 {
+        if std::mem::take(&mut self.seats[owner].script_bytes) > 0 {
             self.scripts.running.retain(|_, script| script.owner != Some(owner));
         }
     }
@@ -127,7 +133,7 @@ impl<G: 'static> Host<G> {
         }
         let bytes = self.side.read_resource(path).map_err(|error| error.message().to_owned())?;
         let table = self.scripts.table.get_or_insert_with(|| Arc::new(Table::new(api())));
-        let code = link_script(path, &bytes, table, self.side.limits.script_memory_mib);
+        let code = link_script(path, bytes, table, self.side.limits.script_memory_mib);
         for warning in code.iter().flat_map(|code| &code.warnings) {
             self.log(owner, Level::Warn, format!("script {path}: {}", warning.summary()));
         }
@@ -145,22 +151,21 @@ impl<G: 'static> Host<G> {
     ) -> Result<(), String> {
         let Some(running) = self.scripts.running.get_mut(&script.0) else { return Ok(()) };
         let (owner, allowed) = (running.owner, self.side.limits.script_fuel.min(1 << 48) as i64);
-        let (state, timing) = match owner.map(|owner| &mut self.seats[owner.0]) {
-            Some(seat) => (&mut seat.state, seat.timing.as_mut()),
-            None => (&mut self.scripts.unowned, None),
-        };
+        let state = owner.map_or(&mut self.scripts.unowned, |owner| &mut self.seats[owner].state);
         state.fuel = allowed;
-        let began = timing.map(|timing| (timing, Instant::now()));
-        let cx = Crossing { game, call: Call { side: &mut self.side, instance: state } };
-        running.instance.run(entry, args.slots(), cx);
-        if let Some((timing, began)) = began {
-            timing.nanoseconds_this_tick += began.elapsed().as_nanos() as u64;
-        }
-        let (spent, fault) = (allowed - state.fuel.max(0), state.fault.take());
+        let stopwatch =
+            running.name.as_deref().map(|it| (it, Stopwatch::start(&mut self.side, state)));
+        let call = Call { side: &mut self.side, instance: state };
+        running.instance.run(entry, args.slots(), Crossing { game, call, earlier: &mut [] });
+        // A mod can start script after script, so even one that traps pays for all that it ran.
+        let (spent, fault) = (allowed - running.instance.stored_fuel().max(0), state.fault.take());
         let memory_bytes = INSTANCE_BYTES + running.instance.memory_bytes();
         let growth = memory_bytes - std::mem::replace(&mut running.memory_bytes, memory_bytes);
+        if let Some(((name, stopwatch), owner)) = stopwatch.zip(owner) {
+            stopwatch.stop(&mut self.side, &mut self.seats[owner], Row::Named(name), spent, growth);
+        }
         if let Some(owner) = owner.filter(|_| growth > 0) {
-            self.seats[owner.0].script_bytes += growth;
+            self.seats[owner].script_bytes += growth;
             self.note_memory(owner);
         }
         if fault.is_some() {
@@ -178,10 +183,12 @@ impl<G: 'static> Host<G> {
     }
 
     fn charge_for_script(&mut self, owner: Option<ModIndex>, fuel: i64) {
-        if let Some(seat) = owner.map(|owner| &mut self.seats[owner.0]) {
+        if let Some(seat) = owner.map(|owner| &mut self.seats[owner]) {
             seat.script_fuel.open(self.side.tick);
             seat.script_fuel.spend(fuel);
             seat.fuel_used += fuel as u64;
+            seat.fuel_of_scripts += fuel as u64;
+            self.side.fuel_spent[Lane::Tick as usize] += fuel as u64;
         }
     }
 }

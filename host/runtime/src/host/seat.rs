@@ -2,45 +2,59 @@
 
 use std::env;
 use std::error::Error;
-use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
-use hdrhistogram::Histogram;
 use towbar_abi::Side;
+use towbar_catalog::Runtime;
 use towbar_catalog::text::fold;
 
 use super::fuel::{Allowance, Lane};
+use super::profile::Profile;
+use super::tiers::Tier;
+use super::timing::{Row, Stopwatch};
 use crate::api::Permission;
-use crate::backend::{Code, Instance, native, wamr};
-use crate::call::InstanceState;
-use crate::prepare::{Linked, Linker, Shared};
-use crate::{Fault, FaultKind, ModIndex, PreparedMod};
+use crate::backend::{Code, EntryPoint, Instance, compiled, native, wamr};
+use crate::call::{Call, Crossing, HookArgs, InstanceState, SideState};
+use crate::idl::hooks::AbiRunCallback;
+use crate::prepare::{Linked, Linker, OwnHook, Shared};
+use crate::{Backend, Fault, FaultKind, ModIndex, PreparedMod};
 
+/// What every call needs comes first, so that it takes few cache lines.
+#[repr(C)]
 pub struct Seat<G> {
-    // Declared first, since it points into what is linked.
     pub instance: Instance<G>,
+    pub is_timed: bool,
+    pub fuel_used: u64,
+    /// By lane.
+    pub allowances: [Allowance; 3],
+    pub state: InstanceState,
     pub linker: Arc<Linker<G>>,
     pub linked: Arc<Linked<G>>,
     pub prepared: PreparedMod,
+    pub backend: Backend,
     /// In the load order. None once it has left the plan.
     pub place: Option<usize>,
     /// How often it had been asked to start again when it was seated.
     pub restarts: u32,
-    pub state: InstanceState,
     /// For each of the game's hooks, where it is among the mod's own.
     pub entry_points: Box<[Option<u16>]>,
-    /// By lane.
-    pub allowances: [Allowance; 3],
+    /// What it gets a tick.
+    pub fuel_limit: u64,
     /// Only what is used of it counts, since each call to a script has its own limit.
     pub script_fuel: Allowance,
     pub script_bytes: u64,
-    pub fuel_used: u64,
-    pub fuel_to_start: u64,
-    /// How many it has run for.
-    pub ticks: u64,
+    /// What its scripts have used, which is a part of `fuel_used`.
+    pub fuel_of_scripts: u64,
+    /// What its services have used, which is a part of their callers' `fuel_used`.
+    pub fuel_sold: u64,
+    /// The tick in which it entered the world, and the fuel that it had used by then.
+    pub entered: (u64, u64),
+    pub last_tick: Option<u64>,
     pub has_dipped_into_reserve: bool,
     pub memory_bytes: u64,
-    pub timing: Option<Box<Timing>>,
+    pub profile: Option<Box<Profile>>,
+    pub tier: Tier<G>,
     /// Whether the mod has an instance on this side.
     pub is_here: bool,
     pub has_started: bool,
@@ -57,55 +71,58 @@ pub struct Stopped {
     pub fault: Option<Fault>,
 }
 
-pub struct Timing {
-    pub nanoseconds_this_tick: u64,
-    pub ticks: Histogram<u32>,
-}
-
 impl<G: 'static> Seat<G> {
-    pub fn new(index: ModIndex, side: Side, prepared: &Shared<G>, place: usize) -> Self {
+    pub fn new(index: ModIndex, side: &SideState, prepared: &Shared<G>, place: usize) -> Self {
         let (Linker { table, options, .. }, prepared_mod) =
             (&*prepared.linker, &prepared.mods[place]);
-        let manifest = prepared_mod
-            .files()
-            .map(|files| files.manifest())
-            .filter(|it| it.sides.contains(&side));
+        let is_on = |only: Option<Side>| only.is_none_or(|only| only == side.side);
+        let manifest = prepared_mod.files().map(|files| files.manifest());
+        let manifest = manifest.filter(|it| it.sides.contains(&side.side));
         let permitted = |&Permission { side: only, capability }: &Permission| {
             let listed =
                 |name: &str| manifest.is_some_and(|it| it.capabilities.iter().any(|it| it == name));
-            only.is_none_or(|only| only == side) && capability.is_none_or(listed)
+            is_on(only) && capability.is_none_or(listed)
         };
         let permitted = table.permissions.iter().map(permitted).collect();
-        let mut entry_points: Box<[_]> = vec![None; table.hooks.len()].into();
-        for (&hook, own) in prepared.code[place].hooks.iter().zip(0..) {
-            let fits = manifest.is_some() && table.hooks[hook].side.is_none_or(|only| only == side);
-            entry_points[hook] = fits.then_some(own);
+        let (linked, mut entry_points) = (&prepared.code[place], vec![None; table.hooks.len()]);
+        for (hook, own) in linked.hooks.iter().zip(0..) {
+            if let OwnHook::Game(hook) = *hook {
+                entry_points[hook] =
+                    manifest.filter(|_| is_on(table.hooks[hook].side)).map(|_| own);
+            }
         }
         let fuel = manifest.and_then(|manifest| manifest.fuel).unwrap_or(options.limits.fuel);
-        let ticks =
-            (options.timing && manifest.is_some()).then(|| Histogram::new(2).ok()).flatten();
+        let labels = linked.hooks.iter().map(|hook| hook.label(table));
+        let profile = manifest.filter(|_| options.timing).and_then(|_| Profile::new(labels));
         let mut state =
             InstanceState::new(index, prepared_mod.id(), side, prepared.linker.seed, permitted);
-        state.settings = prepared_mod.settings().clone();
+        (state.settings, state.bindings) =
+            (prepared_mod.settings().clone(), prepared.bindings[place].clone());
         Self {
             instance: Instance::None,
-            linker: prepared.linker.clone(),
-            linked: prepared.code[place].clone(),
-            prepared: prepared_mod.clone(),
-            place: Some(place),
-            restarts: prepared.restarts.get(&fold(prepared_mod.id())).copied().unwrap_or(0),
-            state,
-            entry_points,
+            is_timed: profile.is_some(),
+            fuel_used: 0,
             allowances: [Lane::Tick, Lane::Frame, Lane::Start]
                 .map(|lane| Allowance::new(lane, fuel)),
+            state,
+            linker: prepared.linker.clone(),
+            linked: linked.clone(),
+            prepared: prepared_mod.clone(),
+            backend: prepared_mod.backend(),
+            place: Some(place),
+            restarts: prepared.restarts.get(&fold(prepared_mod.id())).copied().unwrap_or(0),
+            entry_points: entry_points.into(),
+            fuel_limit: fuel,
             script_fuel: Allowance::new(Lane::Tick, 0),
             script_bytes: 0,
-            fuel_used: 0,
-            fuel_to_start: 0,
-            ticks: 0,
+            fuel_of_scripts: 0,
+            fuel_sold: 0,
+            entered: (side.tick, 0),
+            last_tick: None,
             has_dipped_into_reserve: false,
             memory_bytes: 0,
-            timing: ticks.map(|ticks| Box::new(Timing { nanoseconds_this_tick: 0, ticks })),
+            profile: profile.map(Box::new),
+            tier: Tier::new(),
             is_here: manifest.is_some(),
             has_started: false,
             has_entered: false,
@@ -116,32 +133,52 @@ impl<G: 'static> Seat<G> {
     }
 
     /// Carries the instance over into another plan, which has the same manifest and code.
-    pub fn go_on(&mut self, prepared: &PreparedMod, place: usize) {
+    pub fn go_on(&mut self, next: &Shared<G>, place: usize) {
+        let prepared = &next.mods[place];
         let pairs = self.state.settings.iter().zip(prepared.settings().iter());
         self.changed_settings
             .extend(pairs.filter(|(old, new)| old.1 != new.1).map(|(old, _)| old.0.name.clone()));
         self.state.settings = prepared.settings().clone();
+        self.state.bindings = next.bindings[place].clone();
         (self.prepared, self.place) = (prepared.clone(), Some(place));
     }
 
-    /// The game's hooks that the mod has on this side.
-    pub fn hooks(&self) -> impl Iterator<Item = usize> {
-        self.entry_points.iter().enumerate().filter_map(|(hook, own)| own.map(|_| hook))
+    /// The game's hooks that the mod has on this side, each with its place among the mod's own.
+    pub fn hooks(&self) -> impl Iterator<Item = (usize, u16)> {
+        self.entry_points.iter().enumerate().filter_map(|(hook, own)| Some((hook, (*own)?)))
     }
 
     pub fn is_waiting(&self) -> bool {
         self.is_here && !self.has_started && self.stopped.is_none()
     }
 
-    /// A failure is left as a fault.
-    pub fn instantiate(&mut self, home: Option<&Path>) {
+    /// The fuel that its own code has used, whoever paid for it.
+    pub fn own_fuel(&self) -> u64 {
+        (self.fuel_used + self.fuel_sold)
+            .saturating_sub(self.state.fuel_bought + self.fuel_of_scripts)
+    }
+
+    /// A failure is left as a fault. Code that is not compiled by the deadline starts on WAMR.
+    pub fn instantiate(&mut self, prepared: &Shared<G>, deadline: Instant) {
         self.has_started = true;
         let instance: Result<Instance<G>, Box<dyn Error>> = match &self.linked.code {
             Code::None => Ok(Instance::None),
-            Code::Wamr(module) => {
-                wamr::Instance::new(module).map(Instance::Wamr).map_err(Into::into)
+            Code::Wasm(module, compilation) => {
+                let waited =
+                    (prepared.runtime == Runtime::Wasmtime).then(|| compilation.wait(deadline));
+                match waited.flatten().map(|it| compiled::Instance::new(&it?, &module.parts)) {
+                    Some(Ok(instance)) => {
+                        self.backend = Backend::Wasmtime;
+                        Ok(Instance::Compiled(instance))
+                    }
+                    other => {
+                        self.tier.obstacle = other.and_then(Result::err);
+                        wamr::Instance::new(module).map(Instance::Wamr).map_err(Into::into)
+                    }
+                }
             }
             Code::Native(image) => {
+                let home = prepared.home.as_deref();
                 let cache =
                     || home.map_or_else(env::temp_dir, |home| home.join("cache").join("native"));
                 let scratch = self.linker.options.scratch_folder.clone().unwrap_or_else(cache);
@@ -149,7 +186,7 @@ impl<G: 'static> Seat<G> {
                 native::Instance::new(image, &scratch, witness).map(Instance::Native)
             }
         };
-        self.state.is_metered = matches!(instance, Ok(Instance::Wamr(_)));
+        (self.state.is_metered, self.state.needs_review) = (self.backend.is_wasm(), true);
         match instance {
             Ok(instance) => self.instance = instance,
             Err(error) => {
@@ -163,14 +200,71 @@ impl<G: 'static> Seat<G> {
         }
     }
 
-    pub fn end_tick(&mut self) {
-        self.ticks += u64::from(self.stopped.is_none());
-        if let Some(timing) = &mut self.timing {
-            let nanoseconds = std::mem::take(&mut timing.nanoseconds_this_tick);
-            if nanoseconds > 0 || self.stopped.is_none() {
-                // It grows to fit, so it has no reason to refuse.
-                timing.ticks.record(nanoseconds).ok();
-            }
+    /// Runs the mod on some fuel, and returns how much of that it used.
+    #[inline(always)]
+    pub fn run(
+        &mut self,
+        game: &mut G,
+        side: &mut SideState,
+        earlier: &mut [Self],
+        entry: EntryPoint,
+        args: &HookArgs,
+        fuel: i64,
+    ) -> i64 {
+        if self.is_timed {
+            return self.run_timed(game, side, earlier, entry, args, fuel);
         }
+        self.run_untimed(game, side, earlier, entry, args, fuel)
+    }
+
+    #[inline(always)]
+    fn run_untimed(
+        &mut self,
+        game: &mut G,
+        side: &mut SideState,
+        earlier: &mut [Self],
+        entry: EntryPoint,
+        args: &HookArgs,
+        fuel: i64,
+    ) -> i64 {
+        self.state.fuel = if self.state.is_metered { fuel } else { i64::MAX };
+        let call = Call { side, instance: &mut self.state };
+        self.instance.run(entry, args.slots(), Crossing { game, call, earlier });
+        if self.state.is_metered { fuel - self.state.fuel } else { 0 }
+    }
+
+    #[inline(never)]
+    fn run_timed(
+        &mut self,
+        game: &mut G,
+        side: &mut SideState,
+        earlier: &mut [Self],
+        entry: EntryPoint,
+        args: &HookArgs,
+        fuel: i64,
+    ) -> i64 {
+        let (name, memory_bytes) = (side.callback_name.take(), self.instance.memory_bytes());
+        let stopwatch = Stopwatch::start(side, &self.state);
+        let spent = self.run_untimed(game, side, earlier, entry, args, fuel);
+        let runs_callback = |own: usize| {
+            let hook = side.hook_index(AbiRunCallback::descriptor());
+            hook.and_then(|hook| self.entry_points[hook]) == Some(own as u16)
+        };
+        let row = match (entry, &name) {
+            (EntryPoint::Hook(own), Some(name)) if runs_callback(own) => Row::Named(name),
+            (EntryPoint::Hook(own), _) => Row::Hook(own),
+            (EntryPoint::Initialise, _) if self.state.is_metered => Row::Named("initialise"),
+            (EntryPoint::Initialise, _) => return spent,
+        };
+        let growth_bytes = self.instance.memory_bytes() - memory_bytes;
+        stopwatch.stop(side, self, row, spent, growth_bytes);
+        spent
+    }
+
+    /// Looks at the guards of what the mod fetched in the call that has just ended.
+    pub fn end_loans(&mut self) {
+        self.state.needs_review = false;
+        self.state.check_loans(&self.instance.memory()).ok();
+        self.state.loans.clear();
     }
 }

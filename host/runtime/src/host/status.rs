@@ -4,7 +4,7 @@ use serde::Serialize;
 use towbar_abi::ErrorKind;
 use towbar_catalog::text::fold;
 
-use super::Host;
+use super::{HookUse, Host, TickUse};
 use crate::{Backend, Fault, ModIndex, PreparedMod};
 
 /// Whether a mod is running.
@@ -46,6 +46,10 @@ pub struct TickTimes {
 pub struct ModStatus {
     /// What it runs on.
     pub backend: Backend,
+    /// Why it stays on WAMR, if it was to be compiled.
+    pub not_compiled: Option<String>,
+    /// Whether it keeps using so much fuel on WAMR that the player should be offered [`Runtime::Auto`](towbar_catalog::Runtime::Auto).
+    pub would_gain_from_compiling: bool,
     /// Whether it is running.
     pub state: ModState,
     /// Why not, in one line.
@@ -54,7 +58,11 @@ pub struct ModStatus {
     pub fault: Option<Fault>,
     /// Its time per tick, if timing is on.
     pub tick_us: Option<TickTimes>,
-    /// All the fuel that it has used. Native code uses none.
+    /// What each of its hooks has used, the heaviest first, if timing is on.
+    pub hooks: Vec<HookUse>,
+    /// Its calls to the host.
+    pub host_calls: u64,
+    /// All the fuel that it has paid, for other mods' services too. Native code pays none.
     pub fuel_used: u64,
     /// The mean of that over its ticks, without what starting took.
     pub fuel_per_tick: u64,
@@ -66,6 +74,8 @@ pub struct ModStatus {
     pub callbacks: usize,
     /// The log lines that went past its quota.
     pub dropped_log_lines: u64,
+    /// The events of its own that did not fit in a ring.
+    pub dropped_events: u64,
 }
 
 /// A call that a mod made.
@@ -90,12 +100,12 @@ impl<G: 'static> Host<G> {
 
     /// A mod's id.
     pub fn id(&self, index: ModIndex) -> &str {
-        self.seats[index.0].prepared.id()
+        self.seats[index].prepared.id()
     }
 
     /// What preparing found out about a mod.
     pub fn prepared_mod(&self, index: ModIndex) -> &PreparedMod {
-        &self.seats[index.0].prepared
+        &self.seats[index].prepared
     }
 
     /// The mod with this [`ModIndex::number`].
@@ -105,7 +115,7 @@ impl<G: 'static> Host<G> {
 
     /// A mod's place in the load order, from 0, unless it has left the plan.
     pub fn place(&self, index: ModIndex) -> Option<usize> {
-        self.seats[index.0].place
+        self.seats[index].place
     }
 
     /// The mod of the plan that has this id, in any letter case.
@@ -120,43 +130,49 @@ impl<G: 'static> Host<G> {
 
     /// Whether this load of a mod has been let into the world.
     pub fn has_entered(&self, index: ModIndex) -> bool {
-        self.seats[index.0].has_entered
+        self.seats[index].has_entered
     }
 
     /// Whether a mod's manifest gives it an instance on this side, and it was not skipped.
     pub fn has_instance(&self, index: ModIndex) -> bool {
-        self.seats[index.0].is_here
+        self.seats[index].is_here
     }
 
     /// How a mod is doing on this side.
     pub fn status(&self, index: ModIndex) -> ModStatus {
-        let (seat, prepared) = (&self.seats[index.0], &self.seats[index.0].prepared);
+        let (seat, prepared) = (&self.seats[index], &self.seats[index].prepared);
         let (state, reason) = match (prepared.skipped(), &seat.stopped) {
             _ if seat.place.is_none() => (ModState::Unloaded, None),
             (Some(problem), _) => (ModState::Skipped, Some(problem.summary())),
             (None, Some(stopped)) => (ModState::Stopped, Some(stopped.reason.clone())),
             (None, None) => (ModState::Running, None),
         };
-        let tick_us = seat.timing.as_ref().map(|timing| {
-            let [p50, p99, max] =
-                [0.5, 0.99, 1.0].map(|it| timing.ticks.value_at_quantile(it) as f64 / 1000.0);
-            TickTimes { p50, p99, max }
-        });
+        let (first_tick, fuel_to_start) = seat.entered;
+        let ticks = seat.last_tick.unwrap_or(self.side.tick).saturating_sub(first_tick);
+        let is_interpreted = seat.backend == Backend::Wamr;
         ModStatus {
-            backend: prepared.backend(),
+            backend: seat.backend,
+            not_compiled: seat.tier.obstacle.clone(),
+            would_gain_from_compiling: is_interpreted && seat.tier.is_heavy(),
             state,
             reason,
             fault: seat.stopped.as_ref().and_then(|stopped| stopped.fault.clone()),
-            tick_us,
+            tick_us: seat.profile.as_ref().map(|profile| profile.tick_times()),
+            hooks: seat.profile.iter().flat_map(|profile| profile.hooks()).collect(),
+            host_calls: seat.state.host_calls,
             fuel_used: seat.fuel_used,
-            fuel_per_tick: (seat.fuel_used - seat.fuel_to_start)
-                .checked_div(seat.ticks)
-                .unwrap_or(0),
+            fuel_per_tick: (seat.fuel_used - fuel_to_start).checked_div(ticks).unwrap_or(0),
             memory_bytes: seat.memory_bytes,
             resources: self.side.handles.resources_of(index),
             callbacks: seat.state.callbacks.len(),
             dropped_log_lines: seat.state.log.dropped,
+            dropped_events: seat.state.dropped_events,
         }
+    }
+
+    /// What a mod used in each of its last few seconds' ticks, oldest first, if timing is on.
+    pub fn history(&self, index: ModIndex) -> impl Iterator<Item = TickUse> {
+        self.seats[index].profile.iter().flat_map(|profile| &profile.history).copied()
     }
 
     /// The calls that mods made since the last time, if the options ask for them to be recorded.

@@ -71,8 +71,19 @@ impl<G: 'static> Host<G> {
         cause: Cause,
         hook: Option<String>,
     ) {
+        let stopped = self.faulted(index, cause, hook);
+        self.stop_with_dependents(game, vec![stopped]);
+    }
+
+    /// Takes the instance of a mod that must not run again, and words its fault.
+    pub(super) fn faulted(
+        &mut self,
+        index: ModIndex,
+        cause: Cause,
+        hook: Option<String>,
+    ) -> (ModIndex, Stopped) {
         let Cause { kind, mut message, stack } = cause;
-        let seat = &mut self.seats[index.0];
+        let seat = &mut self.seats[index];
         if kind == FaultKind::Fuel {
             let allowance = seat.allowances[Lane::Tick as usize].per_period();
             message = format!(
@@ -83,18 +94,15 @@ impl<G: 'static> Host<G> {
         if !matches!(kind, FaultKind::Ceiling | FaultKind::Pack) {
             seat.instance = Instance::None;
         }
-        if seat.stopped.is_none() {
-            let fault =
-                Fault { side: self.side.side, hook, tick: self.side.tick, kind, message, stack };
-            let stopped = Stopped { reason: fault.to_string(), fault: Some(fault) };
-            self.stop_with_dependents(game, vec![(index, stopped)]);
-        }
+        let fault =
+            Fault { side: self.side.side, hook, tick: self.side.tick, kind, message, stack };
+        (index, Stopped { reason: fault.to_string(), fault: Some(fault) })
     }
 
     pub(super) fn stop_with_dependents(&mut self, game: &mut G, first: Vec<(ModIndex, Stopped)>) {
         let mut stopping = Vec::new();
         for (index, stopped) in first {
-            if self.seats[index.0].stopped.is_none() {
+            if self.seats[index].stopped.is_none() {
                 // The server has already said why it stopped a mod.
                 self.mark_stopped(index, stopped.fault.is_some(), stopped);
                 stopping.push(index);
@@ -105,9 +113,9 @@ impl<G: 'static> Host<G> {
         for (dependent, index) in prepared.mods.iter().zip(self.order.clone()) {
             let mut required = dependent.requires().iter().map(|&place| self.order[place]);
             let gone =
-                required.find(|&it| self.seats[it.0].stopped.is_some() && self.place(it).is_some());
-            if let Some(gone) = gone
-                .filter(|_| dependent.files().is_some() && self.seats[index.0].stopped.is_none())
+                required.find(|&it| self.seats[it].stopped.is_some() && self.place(it).is_some());
+            if let Some(gone) =
+                gone.filter(|_| dependent.files().is_some() && self.seats[index].stopped.is_none())
             {
                 let reason = format!("it requires {}, which was stopped", self.id(gone));
                 self.mark_stopped(index, true, Stopped { reason, fault: None });
@@ -119,7 +127,7 @@ impl<G: 'static> Host<G> {
     }
 
     fn mark_stopped(&mut self, index: ModIndex, announce: bool, stopped: Stopped) {
-        let prepared = &self.seats[index.0].prepared;
+        let prepared = &self.seats[index].prepared;
         let (id, version) = (prepared.id().to_owned(), prepared.version().map(ToString::to_string));
         if announce {
             let text =
@@ -129,7 +137,8 @@ impl<G: 'static> Host<G> {
         if self.side.side == Side::Server {
             self.notices.push(Notice { id, reason: stopped.reason.clone() });
         }
-        self.seats[index.0].stopped = Some(stopped);
+        let seat = &mut self.seats[index];
+        (seat.stopped, seat.last_tick) = (Some(stopped), Some(self.side.tick));
     }
 
     /// Lets a mod finish, unless it has faulted, and takes back whatever it still holds.
@@ -138,20 +147,24 @@ impl<G: 'static> Host<G> {
             return;
         }
         // On the starting allowance, so that a busy last tick cannot cost a mod its goodbye.
-        let period =
-            std::mem::replace(&mut self.period, Period { lane: Lane::Start, number: u64::MAX });
+        let period = std::mem::replace(
+            &mut self.side.period,
+            Period { lane: Lane::Start, number: u64::MAX },
+        );
         self.call(game, index, &hooks::Stop);
-        for token in self.seats[index.0].state.callbacks.take_all() {
+        for token in self.seats[index].state.callbacks.take_all() {
             self.call(game, index, &hooks::AbiReleaseCallback { token });
         }
         self.call(game, index, &hooks::AbiUnload);
-        self.period = period;
+        self.side.period = period;
 
         self.side.is_running[index.0] = false;
-        let seat = &mut self.seats[index.0];
+        let seat = &mut self.seats[index];
         seat.state.callbacks.take_all();
         let finished_cleanly =
             !matches!(std::mem::replace(&mut seat.instance, Instance::None), Instance::None);
+        self.side.channels.forget_mod(index);
+        seat.tier.give_up();
         self.drop_scripts_of(index);
         self.note_memory(index);
         self.side.save_storage(true);

@@ -1,25 +1,30 @@
 //! Chooses a mod's code, and matches its imports and hooks against the game's table.
 
-use std::borrow::Cow;
 use std::env::consts::OS;
 use std::sync::Arc;
 
+use towbar_abi::Descriptor;
 use towbar_catalog::{CodeFile, ModFiles, Plan, Problem, limits};
-use wasmparser::ValType;
 
-use super::Determinism;
-use crate::api::Table;
+use super::cache::Cache;
+use super::links::Link;
+use super::{Determinism, Source};
+use crate::api::{Entry, Table, wide_params};
 use crate::backend::Code;
+use crate::backend::compiled::Compilation;
 use crate::backend::native::{Image, Inspection};
-use crate::backend::wamr::{Module, WasmHook};
-use crate::gate::{self, Survey, Terms, signature_text};
+use crate::backend::wamr::Module;
+use crate::backend::wasm::Parts;
+use crate::gate::{Fuel, Outline, Terms};
+use crate::idl::hooks::AbiRunCallback;
 
 pub struct Linked<G> {
     pub code: Code<G>,
-    /// The table's entry for each of the mod's imports.
-    pub imports: Vec<usize>,
-    /// The table's hook for each of the mod's own.
-    pub hooks: Vec<usize>,
+    /// What it uses of the game's API.
+    pub imports: Vec<Descriptor>,
+    /// What it uses of mods' own APIs.
+    pub links: Vec<Link>,
+    pub hooks: Vec<OwnHook>,
     pub warnings: Vec<Problem>,
     /// The hashes of its manifest and its code. With another one, a running mod is loaded again.
     pub identity: (String, String),
@@ -30,11 +35,32 @@ impl<G> Default for Linked<G> {
         Self {
             code: Code::None,
             imports: Vec::new(),
+            links: Vec::new(),
             hooks: Vec::new(),
             warnings: Vec::new(),
             identity: Default::default(),
         }
     }
+}
+
+pub enum OwnHook {
+    /// By its place in the table.
+    Game(usize),
+    Service(Link),
+}
+
+impl OwnHook {
+    pub fn label<G>(&self, table: &Table<G>) -> String {
+        match self {
+            Self::Game(hook) => hook_label(table.hooks[*hook]),
+            Self::Service(link) => link.name.to_owned(),
+        }
+    }
+}
+
+/// What reports call a hook.
+pub fn hook_label(hook: &Descriptor) -> String {
+    if hook == AbiRunCallback::descriptor() { "callback".into() } else { hook.hook_name() }
 }
 
 #[derive(Clone, Copy)]
@@ -76,142 +102,100 @@ pub fn choose<'a>(
     }
 }
 
-pub fn link<G: 'static>(
-    Chosen { file, is_native }: Chosen<'_>,
-    bytes: Vec<u8>,
-    table: &Arc<Table<G>>,
-    terms: Terms,
-) -> Result<Linked<G>, Problem> {
-    let linked = match is_native {
-        true => link_native(file, bytes, table),
-        false => {
-            Survey::new(&binary(&file.shown(), &bytes)?).and_then(|it| link_wasm(&it, table, terms))
-        }
-    };
-    linked.map_err(|problem| problem.at(file.shown()))
-}
-
 /// Returns the cause in one line.
 pub fn link_script<G: 'static>(
     path: &str,
-    bytes: &[u8],
-    table: &Arc<Table<G>>,
+    bytes: Vec<u8>,
+    table: &Table<G>,
     memory_mib: u32,
 ) -> Result<Linked<G>, String> {
     if bytes.len() as u64 > limits::WASM_BYTES {
         return Err(format!("a script has at most {} MiB", limits::WASM_BYTES >> 20));
     }
-    let bytes = binary(path, bytes).map_err(|problem| problem.summary())?;
-    let survey = Survey::new(&bytes).map_err(|problem| problem.summary())?;
-    if !survey.exports_memory {
-        return Err("it does not export `memory`".into());
-    }
-    // The next steps of these are a mod's.
-    link_wasm(&survey, table, Terms { memory_mib, same_nans: true })
-        .map_err(|it| it.message().into())
+    let terms = Terms { memory_mib, same_nans: true, fuel: Fuel::Global };
+    let source = Source::new(path.into(), (bytes, ""), terms, table, Cache::default());
+    let check =
+        |outline: &Outline| match outline.imports.iter().find(|it| !table.has_api(&it.module)) {
+            Some(import) => table.link_import(&import.module, &import.name, None).map(drop),
+            None if outline.exports_memory => Ok(()),
+            None => Err(Problem::new("it does not export `memory`")),
+        };
+    link_wasm(source, table, check).map_err(|problem| problem.summary())
 }
 
-/// A `.wat` file is assembled; a `.wasm` file must be what it says.
-fn binary<'a>(path: &str, bytes: &'a [u8]) -> Result<Cow<'a, [u8]>, Problem> {
-    if bytes.starts_with(b"\0asm") {
-        return Ok(bytes.into());
-    }
-    if !path.to_lowercase().ends_with(".wat") {
-        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        let message = format!("{name} is not a wasm module: it does not start as one");
-        return Err(Problem::new(message).at(path));
-    }
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    if malformed {
-        return Err(Problem::new("this is not UTF-8").at(path).help("save the file as UTF-8"));
-    }
-    let assemble = || {
-        let tokens = wast::parser::ParseBuffer::new(&text)?;
-        wast::parser::parse::<wast::Wat<'_>>(&tokens)?.encode()
-    };
-    assemble().map(Cow::from).map_err(|error| {
-        let (line, column) = error.span().linecol_in(&text);
-        let problem = Problem::new(format!("this is not valid wasm text: {}", error.message()));
-        problem.at(format!("{path}:{}:{}", line + 1, column + 1))
-    })
-}
-
-fn link_wasm<G: 'static>(
-    survey: &Survey<'_>,
-    table: &Arc<Table<G>>,
-    terms: Terms,
+pub fn link_wasm<G: 'static>(
+    mut source: Source,
+    table: &Table<G>,
+    check: impl FnOnce(&Outline) -> Result<(), Problem>,
 ) -> Result<Linked<G>, Problem> {
-    let mut linked = Linked::default();
-    for (import, function) in survey.imports.iter().zip(0..) {
-        let signature = signature_text(survey.type_of(function));
-        linked.imports.push(table.link_import(import.module, import.name, Some(&signature))?);
-    }
-    let (mut functions, mut hooks) = (Vec::new(), Vec::new());
-    for &(name, function) in &survey.exports {
-        let ty = survey.type_of(function);
-        match table.link_hook(name, Some(&signature_text(ty)))? {
-            Some(hook) if linked.hooks.contains(&hook) => {
-                return Err(Problem::new(format!(
-                    "the hook `{}` is exported twice",
-                    table.hooks[hook].hook_name()
-                )));
-            }
-            Some(hook) => {
-                let wide =
-                    ty.params().iter().map(|param| matches!(param, ValType::I64 | ValType::F64));
-                hooks.push(WasmHook {
-                    wide_params: wide.rev().fold(0, |bits, wide| bits << 1 | u32::from(wide)),
-                });
-                functions.push(function);
-                linked.hooks.push(hook);
-            }
-            None if linked.warnings.len() < 20
-                && let similar = table.similar_hook(name)
-                && !similar.is_empty() =>
-            {
-                linked.warnings.push(Problem::new(format!(
-                    "the export `{name}` is no hook, and is never called{similar}"
-                )));
-            }
-            None => {}
+    let (mut linked, memory_mib) = (Linked::default(), source.terms().memory_mib);
+    let module = source.gated(table, |outline, gated| {
+        check(&outline)?;
+        let imports = outline.imports.iter();
+        let imports =
+            imports.map(|it| linked.import(table, &it.module, &it.name, Some(&it.signature)));
+        let imports = imports.collect::<Result<_, _>>()?;
+        outline.hooks.iter().try_for_each(|(name, ty)| linked.export(table, name, Some(ty)))?;
+        let slips = outline.other_exports.iter().filter_map(|name| {
+            let similar = Some(table.similar_hook(name)).filter(|it| !it.is_empty())?;
+            Some(Problem::new(format!(
+                "the export `{name}` is no hook, and is never called{similar}"
+            )))
+        });
+        linked.warnings.extend(slips.take(20));
+        let wide_params = outline.hooks.iter().map(|(_, ty)| wide_params(ty)).collect();
+        let Outline { function_names, state, .. } = outline;
+        Module::load(gated, Parts { imports, wide_params, function_names, memory_mib, state })
+            .map_err(|cause| Problem::new(format!("WAMR refused the module: {cause}")))
+    })?;
+    Ok(Linked { code: Code::Wasm(module.into(), Compilation::new(source).into()), ..linked })
+}
+
+pub fn link_native<G: 'static>(
+    file: &CodeFile,
+    bytes: Vec<u8>,
+    table: &Table<G>,
+) -> Result<Linked<G>, Problem> {
+    let (inspection, mut linked) = (Inspection::new(&bytes)?, Linked::default());
+    let imports = inspection.imports.into_iter().map(|(api, field)| {
+        Ok(((api.to_owned(), field.to_owned()), linked.import(table, api, field, None)?))
+    });
+    let imports = imports.collect::<Result<_, Problem>>()?;
+    inspection.hooks.iter().try_for_each(|(_, export)| linked.export(table, export, None))?;
+    let hook_symbols = inspection.hooks.iter().map(|it| it.0.to_owned()).collect();
+    let image = Image { file_name: file.name().to_owned(), bytes, hook_symbols, imports };
+    Ok(Linked { code: Code::Native(Arc::new(image)), ..linked })
+}
+
+/// A wasm mod also gives the type of each.
+impl<G: 'static> Linked<G> {
+    fn import(
+        &mut self,
+        table: &Table<G>,
+        api: &str,
+        field: &str,
+        ty: Option<&str>,
+    ) -> Result<Entry<G>, Problem> {
+        if !table.has_api(api)
+            && let Some(entry) = Link::import(&mut self.links, (api, field), ty)?
+        {
+            return Ok(entry);
         }
+        table.link_import(api, field, ty).inspect(|entry| self.imports.push(entry.descriptor))
     }
-    let gated = gate::rewrite(survey, &functions, terms)?;
-    let module = Module::load(
-        &gated,
-        table,
-        &linked.imports,
-        hooks,
-        function_names(survey),
-        terms.memory_mib,
-    )
-    .map_err(|cause| Problem::new(format!("WAMR refused the module: {cause}")))?;
-    Ok(Linked { code: Code::Wamr(Arc::new(module)), ..linked })
-}
 
-fn function_names(survey: &Survey<'_>) -> Vec<String> {
-    let defined = (survey.imports.len() as u32..survey.function_types.len() as u32)
-        .filter(|_| !survey.function_names.is_empty());
-    let name = |function: u32| match survey.function_names.get(&function) {
-        Some(name) => crate::log::shorten(name).into_owned(),
-        None => format!("function {function}"),
-    };
-    defined.map(name).collect()
-}
-
-fn link_native<G>(file: &CodeFile, bytes: Vec<u8>, table: &Table<G>) -> Result<Linked<G>, Problem> {
-    let inspection = Inspection::new(&bytes)?;
-    let mut linked = Linked::default();
-    for (api, field) in inspection.imports {
-        linked.imports.push(table.link_import(api, field, None)?);
+    fn export(&mut self, table: &Table<G>, export: &str, ty: Option<&str>) -> Result<(), Problem> {
+        let own = match Link::export(export, ty)? {
+            Some(link) => OwnHook::Service(link),
+            None => OwnHook::Game(table.link_hook(export, ty)?),
+        };
+        if let OwnHook::Game(hook) = own
+            && self.hooks.iter().any(|known| matches!(*known, OwnHook::Game(it) if it == hook))
+        {
+            let name = table.hooks[hook].hook_name();
+            return Err(Problem::new(format!("the hook `{name}` is exported twice")));
+        }
+        self.hooks.push(own);
+        Ok(())
     }
-    let mut hook_symbols = Vec::new();
-    for (symbol, export) in inspection.hooks {
-        linked.hooks.extend(table.link_hook(&export, None)?);
-        hook_symbols.push(symbol.to_owned());
-    }
-    Ok(Linked {
-        code: Code::Native(Image { file_name: file.name().to_owned(), bytes, hook_symbols }),
-        ..linked
-    })
 }

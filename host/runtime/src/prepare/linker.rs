@@ -3,19 +3,24 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::Instant;
 
 use towbar_catalog::text::fold;
 use towbar_catalog::{Manifest, ModFiles, Pack, Plan, PlanEntry, Problem, sha256};
 
+use super::cache::Cache;
 use super::code::{self, Chosen, Linked};
-use super::{Determinism, Options, fit};
+use super::{Determinism, Options, Source, fit};
 use crate::api::Table;
-use crate::gate::Terms;
+use crate::gate::{Fuel, Terms};
 
 pub struct Linker<G> {
-    pub table: Arc<Table<G>>,
+    pub table: Table<G>,
     pub options: Options,
     pub seed: u64,
+    /// When a trace begins.
+    pub epoch: Instant,
+    cache: Cache,
     /// The latest of each mod, by folded id.
     linked: Mutex<HashMap<String, Latest<G>>>,
 }
@@ -26,11 +31,13 @@ type Latest<G> = ((Weak<ModFiles>, bool), Arc<Linked<G>>);
 pub type Loadable<G> = (Arc<Linked<G>>, Vec<Arc<Pack>>);
 
 impl<G: 'static> Linker<G> {
-    pub fn new(table: Table<G>, options: Options) -> Self {
+    pub fn new(table: Table<G>, options: Options, plan: &Plan) -> Self {
         let is_free = options.determinism == Determinism::Off;
         let seed =
             options.seed.unwrap_or(if is_free { RandomState::new().hash_one(()) } else { 0 });
-        Self { table: Arc::new(table), options, seed, linked: Mutex::default() }
+        let cache =
+            Cache::new(options.cache_folder.clone().or(plan.home().map(|it| it.join("cache"))));
+        Self { table, options, seed, epoch: Instant::now(), cache, linked: Mutex::default() }
     }
 
     pub fn link(&self, entry: &PlanEntry, plan: &Plan) -> Result<Loadable<G>, Problem> {
@@ -71,8 +78,18 @@ impl<G: 'static> Linker<G> {
         }
         let memory_mib = manifest.memory_mib.unwrap_or(self.options.limits.memory_mib);
         let same_nans = self.options.determinism == Determinism::CrossPlatform;
-        let linked =
-            chosen.map(|it| code::link(it, bytes, &self.table, Terms { memory_mib, same_nans }));
+        let terms = Terms { memory_mib, same_nans, fuel: Fuel::Stored };
+        let linked = chosen.map(|Chosen { file, is_native }| {
+            let linked = match is_native {
+                true => code::link_native(file, bytes, &self.table),
+                false => {
+                    let (hashed, cache) = ((bytes, &*identity.1), self.cache.clone());
+                    let source = Source::new(file.shown(), hashed, terms, &self.table, cache);
+                    code::link_wasm(source, &self.table, |_| Ok(()))
+                }
+            };
+            linked.map_err(|problem| problem.at(file.shown()))
+        });
         Ok(Arc::new(Linked { identity, ..linked.transpose()?.unwrap_or_default() }))
     }
 }

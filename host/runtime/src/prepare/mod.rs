@@ -1,24 +1,34 @@
 //! Reads, checks and links every mod of a plan once, for both sides to share.
 
+mod bindings;
+mod cache;
 mod code;
 mod fit;
 mod linker;
+mod links;
 mod options;
 mod prepared_mod;
+mod progress;
+mod source;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 use towbar_catalog::text::fold;
-use towbar_catalog::{GameCheck, Pack, Plan, Problem, Resources};
+use towbar_catalog::{GameCheck, Pack, Plan, PlanEntry, Problem, Resources, Runtime};
 
 use crate::api::{Api, Table};
-pub(crate) use code::{Linked, link_script};
+pub(crate) use bindings::{Bindings, Bound, Target};
+pub(crate) use code::{Linked, OwnHook, hook_label, link_script};
 pub(crate) use linker::Linker;
 pub use options::{Determinism, Options};
 pub use prepared_mod::PreparedMod;
+pub use progress::Progress;
+pub(crate) use source::Source;
 
 /// A mod of a host, for as long as the host lasts: reordering or reloading does not change it.
 /// It is the same on both sides, if they are given the same plans.
@@ -40,6 +50,8 @@ pub(crate) struct Shared<G> {
     pub resources: Arc<Resources>,
     pub mods: Vec<PreparedMod>,
     pub code: Vec<Arc<Linked<G>>>,
+    pub bindings: Vec<Bindings>,
+    pub runtime: Runtime,
     pub home: Option<PathBuf>,
     /// How often each mod was asked to start again, by folded id.
     pub restarts: HashMap<String, u32>,
@@ -59,7 +71,7 @@ impl<G: 'static> Prepared<G> {
 
     /// Prepares mods, in parallel. It runs none of their code.
     pub fn with_options(plan: &Plan, api: Api<G>, options: Options) -> Self {
-        Self::by(Arc::new(Linker::new(Table::new(api), options)), plan, HashMap::new())
+        Self::by(Arc::new(Linker::new(Table::new(api), options, plan)), plan, HashMap::new())
     }
 
     /// Prepares another plan for the same game, for [`Host::apply`](crate::Host::apply).
@@ -71,38 +83,52 @@ impl<G: 'static> Prepared<G> {
     /// The same mods. Applying them starts this one afresh, with any stopped ones that it
     /// requires or that require it.
     pub fn restarting(&self, id: &str) -> Self {
-        let Shared { linker, resources, mods, code, home, restarts } = &*self.0;
+        let Shared { linker, resources, mods, code, bindings, runtime, home, restarts } = &*self.0;
         let mut restarts = restarts.clone();
         *restarts.entry(fold(id)).or_default() += 1;
-        let (linker, resources, home) = (linker.clone(), resources.clone(), home.clone());
         Self(Arc::new(Shared {
-            linker,
-            resources,
+            linker: linker.clone(),
+            resources: resources.clone(),
             mods: mods.clone(),
             code: code.clone(),
-            home,
+            bindings: bindings.clone(),
+            runtime: *runtime,
+            home: home.clone(),
             restarts,
         }))
     }
 
     fn by(linker: Arc<Linker<G>>, plan: &Plan, restarts: HashMap<String, u32>) -> Self {
-        let linked: Vec<_> =
-            plan.entries().par_iter().map(|entry| linker.link(entry, plan)).collect();
+        let (done, total) = (AtomicUsize::new(0), plan.entries().len());
+        let link = |entry: &PlanEntry| {
+            let linked = linker.link(entry, plan);
+            linker.options.progress.tell(None, entry.id(), done.fetch_add(1, Relaxed) + 1, total);
+            linked
+        };
+        let linked: Vec<_> = plan.entries().par_iter().map(link).collect();
         let mut resources = Resources::default();
         linker.options.game_packs.iter().for_each(|pack| resources.add(pack, None));
-        let (mut mods, mut code) = (Vec::<PreparedMod>::new(), Vec::new());
+        let (mut mods, mut code, mut bindings) =
+            (Vec::<PreparedMod>::new(), Vec::new(), Vec::new());
         for (entry, linked) in plan.entries().iter().zip(linked) {
-            let unmet = plan.unmet_need(entry, |place| mods[place].skipped().is_some());
-            let ((linked, packs), skipped) = match (linked, unmet) {
-                (Err(problem), _) | (_, Some(problem)) => (Default::default(), Some(problem)),
-                (Ok(linked), None) => (linked, None),
-            };
+            let mut warnings = entry.warnings().to_vec();
+            let bound = linked.and_then(|(linked, packs)| {
+                plan.unmet_need(entry, |place| mods[place].skipped().is_some())
+                    .map_or(Ok(()), Err)?;
+                let manifest = entry.files().map_err(Problem::clone)?.manifest();
+                let earlier = bindings::Earlier { mods: &mods, code: &code };
+                Ok((bindings::bind(manifest, &linked, &earlier, &mut warnings)?, linked, packs))
+            });
+            let skipped = bound.as_ref().err().cloned();
+            let (bound, linked, packs) = bound.unwrap_or_default();
             packs.iter().for_each(|pack| resources.add(pack, Some(entry.id())));
-            mods.push(PreparedMod::new(entry, &linked, packs, skipped, &linker.table));
+            mods.push(PreparedMod::new(entry, &linked, packs, (skipped, warnings), &linker.table));
             code.push(linked);
+            bindings.push(bound);
         }
         let (resources, home) = (Arc::new(resources), plan.home().map(PathBuf::from));
-        Self(Arc::new(Shared { linker, resources, mods, code, home, restarts }))
+        let runtime = plan.runtime();
+        Self(Arc::new(Shared { linker, resources, mods, code, bindings, runtime, home, restarts }))
     }
 
     /// Every mod of the plan, in order.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use towbar_catalog::text::fold;
 use towbar_catalog::{Pack, Storage};
 
+use super::progress::{Progress, ProgressListener};
 use crate::Limits;
 use crate::call::StorageSource;
 
@@ -46,8 +47,12 @@ pub struct Options {
     pub(crate) determinism: Determinism,
     pub(crate) storage: StorageSource,
     pub(crate) scratch_folder: Option<PathBuf>,
+    pub(crate) cache_folder: Option<PathBuf>,
+    pub(crate) progress: ProgressListener,
     pub(crate) timing: bool,
+    pub(crate) tracing: bool,
     pub(crate) record_calls: bool,
+    pub(crate) is_without_advice: bool,
 }
 
 impl Options {
@@ -108,9 +113,30 @@ impl Options {
         Self { scratch_folder: Some(folder.into()), ..self }
     }
 
+    /// Where gated and compiled modules are kept. By default it is `cache` in the plan's home, and
+    /// without one nothing is kept. What lies there is run, so it must be the player's alone.
+    pub fn cache_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { cache_folder: Some(folder.into()), ..self }
+    }
+
+    /// Names a function that hears of each mod as it is read, and as it starts, on any thread.
+    pub fn on_progress(self, listener: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
+        Self { progress: ProgressListener(Some(Arc::new(listener))), ..self }
+    }
+
     /// Whether to time each mod. It is off by default, since it reads the clock twice per hook.
     pub fn timing(self, timing: bool) -> Self {
-        Self { timing, ..self }
+        Self { timing, tracing: self.tracing && timing, ..self }
+    }
+
+    /// Times each mod, and keeps each run of a hook for [`Host::take_trace`](crate::Host::take_trace).
+    pub fn tracing(self) -> Self {
+        Self { timing: true, tracing: true, ..self }
+    }
+
+    /// Keeps the advice to compile a busy mod out of the log, which is then the same on every runtime.
+    pub fn without_advice(self) -> Self {
+        Self { is_without_advice: true, ..self }
     }
 
     /// Whether to note every call that mods make, for [`Host::take_calls`](crate::Host::take_calls).

@@ -6,7 +6,7 @@ use towbar_abi::Descriptor;
 use towbar_catalog::text::suggestion;
 use towbar_catalog::{ModFiles, Pack, PlanEntry, Problem, Settings, Version};
 
-use super::Linked;
+use super::{Linked, OwnHook};
 use crate::api::Table;
 use crate::backend::Backend;
 
@@ -17,8 +17,8 @@ pub struct PreparedMod {
     skipped: Option<Problem>,
     warnings: Vec<Problem>,
     backend: Backend,
-    imports: Vec<Descriptor>,
-    hooks: Vec<Descriptor>,
+    /// Its imports, its hooks, and its services' functions.
+    linked: Arc<(Vec<Descriptor>, Vec<Descriptor>, Vec<&'static str>)>,
     pub(crate) packs: Vec<Arc<Pack>>,
 }
 
@@ -27,10 +27,10 @@ impl PreparedMod {
         entry: &PlanEntry,
         linked: &Linked<G>,
         packs: Vec<Arc<Pack>>,
-        skipped: Option<Problem>,
+        (skipped, mut warnings): (Option<Problem>, Vec<Problem>),
         table: &Table<G>,
     ) -> Self {
-        let mut warnings = [entry.warnings(), &linked.warnings].concat();
+        warnings.extend_from_slice(&linked.warnings);
         if let Ok(manifest) = entry.files().map(|files| files.manifest()) {
             let unknown = manifest
                 .capabilities
@@ -44,18 +44,20 @@ impl PreparedMod {
                 )
             }));
         }
+        let (mut hooks, mut services) = (Vec::new(), Vec::new());
+        for hook in &linked.hooks {
+            match hook {
+                OwnHook::Game(hook) => hooks.push(*table.hooks[*hook]),
+                OwnHook::Service(link) => services.push(link.name),
+            }
+        }
         Self {
             entry: entry.clone(),
             skipped,
             packs,
             warnings,
             backend: linked.code.backend(),
-            imports: linked
-                .imports
-                .iter()
-                .map(|&import| table.functions[import].descriptor)
-                .collect(),
-            hooks: linked.hooks.iter().map(|&hook| *table.hooks[hook]).collect(),
+            linked: Arc::new((linked.imports.clone(), hooks, services)),
         }
     }
 
@@ -84,19 +86,24 @@ impl PreparedMod {
         &self.warnings
     }
 
-    /// What it will run on.
+    /// What it will run on, unless it is compiled.
     pub fn backend(&self) -> Backend {
         self.backend
     }
 
-    /// The functions that its code uses.
+    /// The game's functions that its code uses.
     pub fn imports(&self) -> &[Descriptor] {
-        &self.imports
+        &self.linked.0
     }
 
     /// The hooks that its code has.
     pub fn hooks(&self) -> &[Descriptor] {
-        &self.hooks
+        &self.linked.1
+    }
+
+    /// The functions of its own services that its code has, such as `grid_nearest`.
+    pub fn services(&self) -> &[&str] {
+        &self.linked.2
     }
 
     /// The values of its settings.

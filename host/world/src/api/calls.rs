@@ -1,7 +1,7 @@
 //! Each function of `world.idl`.
 
 use towbar::catalog::text::fold;
-use towbar::{Call, Quat, Result, Vec2, Vec3};
+use towbar::{Call, Quat, Result, Slot, Vec2, Vec3};
 
 use super::{
     OBJECT_FUEL, changing, charge_for_row, listed, not_starting, parse_json, searched, starting,
@@ -14,49 +14,12 @@ use crate::idl::{
 use crate::numbers::{DISTANCE, FORCE, vec3, vector};
 use crate::objects::alive;
 use crate::physics::Push;
-use crate::scenes::{Order, Sort, Spawner};
+use crate::scenes::Sort;
 use crate::signals::{Connection, Handler};
-use crate::{Body, HasWorld, Object, Phases, Press, Transform, World, invalid};
+use crate::{Body, HasWorld, Object, Phases, Press, Transform, invalid};
 
 /// Keeps the signatures on one line.
 type C<'a, 'c> = &'a mut Call<'c>;
-
-impl World {
-    pub(crate) fn path_for(
-        &self,
-        call: C,
-        from: Option<Object>,
-        path: &str,
-    ) -> Result<Option<Object>> {
-        not_starting(call)?;
-        call.charge(
-            path.split('/')
-                .map(|name| 1 + self.objects.namesakes(name).min(64) as u64)
-                .sum::<u64>()
-                * OBJECT_FUEL,
-        )?;
-        Ok(self.objects.at_path(from, path).filter(|&found| self.objects.is_awake(found)))
-    }
-
-    fn hold_template(&mut self, call: C, sort: Sort, name: &str) -> Result<u64> {
-        not_starting(call)?;
-        let key = (sort, name.to_owned());
-        self.load_template(&key, Some(call)).map(|_| self.scenes.hold(key))
-    }
-
-    fn place_held(
-        &mut self,
-        call: C,
-        held: u64,
-        name: &str,
-        position: Vec3,
-        json: &str,
-    ) -> Result<Object> {
-        changing(call)?;
-        let order = Order { key: self.scenes.held(held), name, position: Some(position), json };
-        self.place(&order, Spawner { owner: Some(call.caller()), call: Some(call) })
-    }
-}
 
 impl<G: HasWorld> WorldApi for G {
     fn object_find(&mut self, call: C, name: &str) -> Result<Option<Object>> {
@@ -145,6 +108,24 @@ impl<G: HasWorld> WorldApi for G {
     fn object_teleport(&mut self, call: C, this: Object, position: Vec3, rotation: Quat) -> Result {
         self.world().charge_for_family(call, this)?;
         self.world().teleport(this, position, rotation)
+    }
+
+    fn object_track(&mut self, call: C, this: Object) -> Result<Slot> {
+        self.world().track(call, this)
+    }
+
+    fn object_untrack(&mut self, call: C, this: Object) -> Result {
+        self.world().untrack(call, this);
+        Ok(())
+    }
+
+    fn transforms_fetch(&mut self, call: C) -> Result {
+        self.world().fill_transforms(call);
+        Ok(())
+    }
+
+    fn transforms_store(&mut self, call: C) -> Result {
+        self.world().take_transforms(call)
     }
 
     fn object_components(&mut self, _: C, this: Object) -> Result<Vec<String>> {

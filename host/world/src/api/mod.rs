@@ -5,9 +5,10 @@ mod rows;
 
 use serde_json::Value as Json;
 use towbar::catalog::JsonFile;
-use towbar::{Call, ErrorKind, Result};
+use towbar::{Call, ErrorKind, Result, Vec3};
 
 use crate::fields::Value;
+use crate::scenes::{Order, Sort, Spawner};
 use crate::{Object, World, refused};
 
 /// For each object of a list or a family.
@@ -73,7 +74,42 @@ pub fn charge_for_row(
 }
 
 impl World {
-    fn charge_for_family(&self, call: &mut Call<'_>, object: Object) -> Result {
+    pub(crate) fn path_for(
+        &self,
+        call: &mut Call<'_>,
+        from: Option<Object>,
+        path: &str,
+    ) -> Result<Option<Object>> {
+        not_starting(call)?;
+        call.charge(
+            path.split('/')
+                .map(|name| 1 + self.objects.namesakes(name).min(64) as u64)
+                .sum::<u64>()
+                * OBJECT_FUEL,
+        )?;
+        Ok(self.objects.at_path(from, path).filter(|&found| self.objects.is_awake(found)))
+    }
+
+    fn hold_template(&mut self, call: &mut Call<'_>, sort: Sort, name: &str) -> Result<u64> {
+        not_starting(call)?;
+        let key = (sort, name.to_owned());
+        self.load_template(&key, Some(call)).map(|_| self.scenes.hold(key))
+    }
+
+    fn place_held(
+        &mut self,
+        call: &mut Call<'_>,
+        held: u64,
+        name: &str,
+        position: Vec3,
+        json: &str,
+    ) -> Result<Object> {
+        changing(call)?;
+        let order = Order { key: self.scenes.held(held), name, position: Some(position), json };
+        self.place(&order, Spawner { owner: Some(call.caller()), call: Some(call) })
+    }
+
+    pub(crate) fn charge_for_family(&self, call: &mut Call<'_>, object: Object) -> Result {
         match self.objects.children(object).next() {
             Some(_) => call.charge(self.objects.family(object).len() as u64 * 4 * OBJECT_FUEL),
             None => Ok(()),

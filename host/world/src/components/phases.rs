@@ -54,6 +54,7 @@ impl World {
         };
         let loan = world.loan(&mut mods.call_for(run.owner()), table, objects);
         let arguments = (phase, dt, loan.objects.clone(), loan.bytes.clone());
+        mods.name_next_callback(|| format!("component {}", world.components[table].schema.name));
         // Without an answer, as after a fault, every field stays as it was.
         let returned = mods.invoke(game, &run, arguments).filter(|bytes| *bytes != loan.bytes);
         let Some(returned) = returned else { return };

@@ -7,6 +7,7 @@ use crate::{Object, World};
 
 impl World {
     pub(crate) fn follow_owners<G: 'static>(&mut self, mods: &mut Host<G>) {
+        self.follow_trackers(mods, Host::is_running);
         let mut changed = Vec::new();
         for (&owner, owned) in &mut self.objects.owned {
             if owned.is_dormant == mods.is_running(owner) {

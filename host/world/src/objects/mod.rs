@@ -4,6 +4,7 @@ mod dormancy;
 mod finding;
 mod hierarchy;
 mod placement;
+mod tracking;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
@@ -38,6 +39,7 @@ pub struct Objects {
     owned: BTreeMap<ModIndex, Owned>,
     /// Those that the clients believe to be elsewhere.
     pub moved: Vec<Object>,
+    pub tracking: tracking::Tracking,
 }
 
 #[derive(Default)]

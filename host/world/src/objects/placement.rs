@@ -89,6 +89,23 @@ impl Frame {
         Self { position: within(self.position, DISTANCE), scale: within(self.scale, SCALE), ..self }
     }
 
+    pub fn transform(&self) -> Transform {
+        Transform {
+            position: numbers::vec3(self.position),
+            rotation: numbers::quat(self.rotation),
+            scale: numbers::vec3(self.scale),
+        }
+    }
+
+    /// One that a mod has given.
+    pub fn checked(given: &Transform) -> Result<Self> {
+        Ok(Self {
+            position: numbers::vector("position", given.position, DISTANCE)?,
+            rotation: numbers::rotation(given.rotation)?,
+            scale: numbers::vector("scale", given.scale, SCALE)?,
+        })
+    }
+
     pub fn pose(&self) -> Pose {
         Pose::from_parts(self.position, self.rotation)
     }
@@ -147,11 +164,7 @@ impl Objects {
 impl World {
     /// Where an object is in the world.
     pub fn transform(&self, object: Object) -> Option<Transform> {
-        self.objects.frame(object).map(|Frame { position, rotation, scale }| Transform {
-            position: numbers::vec3(position),
-            rotation: numbers::quat(rotation),
-            scale: numbers::vec3(scale),
-        })
+        self.objects.frame(object).map(|frame| frame.transform())
     }
 
     /// Moves an object at once, with all below it.
@@ -179,6 +192,7 @@ impl World {
         if !earlier.is_listed && self.side == Side::Server {
             self.objects.moved.push(object);
         }
+        self.objects.tracking.note_move(object, &world);
         if earlier.world != world || mover == Mover::Teleport {
             self.follow_in_physics(object, mover);
         }

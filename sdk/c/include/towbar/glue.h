@@ -27,6 +27,18 @@ typedef struct tb_buffer {
 #define TB_BUFFER(buffer)                                                                          \
     TB_POINTER((buffer).bytes), TB_I32(sizeof(buffer).bytes), TB_POINTER(&(buffer).size)
 
+/* A mod's copy of a channel. */
+typedef struct tb_room {
+    uint8_t *items;
+    uint32_t capacity;
+    uint32_t size;
+} tb_room;
+
+#define TB_ROOM(room) TB_POINTER((room).items), TB_I32((room).capacity), TB_POINTER(&(room).size)
+
+/* Makes room if the items did not fit. Returns whether to ask for them again. */
+bool tb_room_grew(tb_room *room, uint64_t status);
+
 /* Encoded bytes that are still to be read. Past their end, it reads zeros. */
 typedef struct tb_reader {
     const uint8_t *next;

@@ -73,6 +73,19 @@ Result<T> finish(tb_status status, const C &out) {
     return lift<T>(out);
 }
 
+/// A channel's items are numbers alone, so they lie in memory as C's do.
+template <class Span, class C>
+Result<Span> lent(tb_status status, const C &out) {
+    static_assert(sizeof(typename Span::value_type) == sizeof *out.data);
+    if (status != TB_OK) return refusal(status);
+    return Span{reinterpret_cast<typename Span::pointer>(out.data), out.size};
+}
+
+template <class C, class T>
+C slice(std::span<const T> items) {
+    return {reinterpret_cast<decltype(C::data)>(const_cast<T *>(items.data())), items.size()};
+}
+
 inline Result<Subscription> subscribed(tb_status status, tb_subscription given) {
     if (status != TB_OK) return refusal(status);
     return Subscription{given};

@@ -27,6 +27,20 @@ glue::record_encoding!(Mat4 in glue::Guest {
 });
 glue::assert_layout!(Mat4, 64, { x_axis: 0, y_axis: 16, z_axis: 32, w_axis: 48 });
 
+/// An object's place in a channel. A slot is used again once its object has gone, so an index
+/// means an object only together with its generation.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Slot {
+    /// Where its item is among the channel's.
+    pub index: u32,
+    /// How many objects have had the slot, this one too.
+    pub generation: u32,
+}
+
+glue::record_encoding!(Slot { index: u32, generation: u32 });
+glue::assert_layout!(Slot, 8, { index: 0, generation: 4 });
+
 glue::open_enum! {
     /// One half of a game. A mod has a separate instance on each.
     pub struct Side {

@@ -34,9 +34,10 @@ pub mod idl;
 mod logging;
 pub mod math;
 
-pub use glue::{Class, Subscription};
+pub use glue::{Class, Items, Subscription};
 pub use idl::{
-    CoreHooks as Mod, EnterReason, Side, instance, log, random, resources, settings, storage, time,
+    CoreHooks as Mod, EnterReason, Side, Slot, instance, log, random, resources, settings, storage,
+    time,
 };
 pub use towbar_abi::{Error, ErrorKind, Result};
 pub use towbar_sdk_macros::export;
@@ -45,7 +46,7 @@ pub use towbar_sdk_macros::export;
 pub mod prelude {
     pub use crate::math::{self, Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
     pub use crate::{
-        Class, EnterReason, Error, ErrorKind, Mod, Result, Side, Subscription, export,
+        Class, EnterReason, Error, ErrorKind, Mod, Result, Side, Slot, Subscription, export,
     };
     pub use crate::{debug, error, info, warn};
     pub use crate::{instance, log, random, resources, settings, storage, time};

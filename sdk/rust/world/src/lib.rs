@@ -24,5 +24,5 @@ pub mod prelude {
     pub use crate::{
         Delivery, Transform, WorldHooks, component, on_signal, register, register_asset,
     };
-    pub use crate::{input, levels, messages, physics, signals, timers};
+    pub use crate::{input, levels, messages, physics, signals, timers, transforms};
 }

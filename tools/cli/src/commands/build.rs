@@ -13,10 +13,11 @@ use towbar::catalog::{ModFiles, Pack, Problem, write_atomically, write_pack};
 
 use super::check::Findings;
 use crate::Global;
+use crate::finder::Finder;
 use crate::game::GameInfo;
 use crate::output::{Outcome, Output};
-use crate::project::{Language, Target};
-use crate::workbench::{TESTS, scenario_files};
+use crate::project::{Interfaces, Language, Target};
+use crate::workbench::{Company, TESTS, scenario_files};
 
 #[derive(Args)]
 pub struct Build {
@@ -32,6 +33,8 @@ pub struct Build {
     /// Build without optimisation
     #[arg(long)]
     pub debug: bool,
+    #[command(flatten)]
+    pub company: Company,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -54,12 +57,13 @@ impl Build {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
         super::require_existing(&self.folder)?;
         let game = global.game()?;
+        let finder = Finder::new(&self.company.with, global.home(&game.id).ok())?;
         let built = match ModFiles::open(&self.folder) {
             Ok(project) if project.path() != self.folder => {
                 let problem = Problem::new("there is no mod.json").at(self.folder.display());
                 Err(problem.help(format!("name the project itself: {}", project.path().display())))
             }
-            Ok(project) => self.build(&project, &game)?,
+            Ok(project) => self.build(&project, &game, &finder)?,
             Err(problem) => Err(problem),
         };
         let folder = match built {
@@ -69,7 +73,7 @@ impl Build {
                     .conclude(&self.folder, output);
             }
         };
-        let findings = Findings::of_mod(&folder, Some(&self.folder), &game, global);
+        let findings = Findings::of_mod(&folder, Some(&self.folder), &game, &finder);
         write_atomically(&folder.join("description.json"), description(&findings))?;
         if findings.errors.is_empty() {
             output.line(format_args!("Built {}", Inert(folder.display())));
@@ -78,13 +82,13 @@ impl Build {
     }
 
     /// The mod's folder, or what is wrong with the project. Nothing is written unless it compiles.
-    pub fn build(&self, project: &ModFiles, game: &GameInfo) -> Result<Result<PathBuf, Problem>> {
+    pub fn build(
+        &self,
+        project: &ModFiles,
+        game: &GameInfo,
+        finder: &Finder,
+    ) -> Result<Result<PathBuf, Problem>> {
         let id = &project.manifest().id;
-        let targets: &[Target] = match self.target {
-            Targets::Wasm => &[Target::Wasm],
-            Targets::Native => &[Target::Native],
-            Targets::All => &[Target::Wasm, Target::Native],
-        };
         let mut files =
             vec![("mod.json".to_owned(), project.manifest().text().as_bytes().to_vec())];
         files.extend(project.icon().map(|icon| ("icon.png".to_owned(), icon)));
@@ -92,19 +96,12 @@ impl Build {
             Ok(packs) => packs,
             Err(problem) => return Ok(Err(problem)),
         };
-        let language = Language::of_project(&self.folder)?;
-        if language != Language::Data {
-            language.lay_out_sdk(&self.folder, game)?;
-            for &target in targets {
-                let Some(code) = language.compile(&self.folder, game, target, self.debug)? else {
-                    return Ok(Err(Problem::new(format!("{id} did not compile"))));
-                };
-                files.push((target.file_name(id), code));
-            }
-        } else {
-            for file in project.wasm().into_iter().chain(project.libraries()) {
-                files.push((file.name().to_owned(), file.read()?));
-            }
+        match self.code(project, game, finder)? {
+            Ok(code) => files.extend(code),
+            Err(problem) => return Ok(Err(problem)),
+        }
+        if let Some(idl) = project.idl() {
+            files.push((format!("{id}.idl"), idl.read()?));
         }
         let folder = self.out.clone().unwrap_or_else(|| self.folder.join("build")).join(id);
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
@@ -115,6 +112,40 @@ impl Build {
         files.iter().try_for_each(|(name, bytes)| write_atomically(&folder.join(name), bytes))?;
         copy_scenarios(&self.folder, &folder)?;
         Ok(write_packs(&packs, &folder)?.map(|()| folder))
+    }
+
+    /// Each file of code with its name, compiled if the project has source.
+    fn code(
+        &self,
+        project: &ModFiles,
+        game: &GameInfo,
+        finder: &Finder,
+    ) -> Result<Result<Vec<(String, Vec<u8>)>, Problem>> {
+        let (id, language) = (&project.manifest().id, Language::of_project(&self.folder)?);
+        if language == Language::Data {
+            let files = project.wasm().into_iter().chain(project.libraries());
+            return Ok(files.map(|file| Ok((file.name().to_owned(), file.read()?))).collect());
+        }
+        let interfaces = Interfaces::of(project, finder)?;
+        let failure = || Ok(Err(interfaces.failure(format!("{id} did not compile"))));
+        // Its errors go where a compiler's do.
+        let Ok(idl) = interfaces.check(&game.idl).map_err(|errors| eprintln!("{errors}")) else {
+            return failure();
+        };
+        language.lay_out_sdk(&self.folder, game, &idl)?;
+        let targets: &[Target] = match self.target {
+            Targets::Wasm => &[Target::Wasm],
+            Targets::Native => &[Target::Native],
+            Targets::All => &[Target::Wasm, Target::Native],
+        };
+        let mut files = Vec::new();
+        for &target in targets {
+            let Some(code) = language.compile(&self.folder, &idl, target, self.debug)? else {
+                return failure();
+            };
+            files.push((target.file_name(id), code));
+        }
+        Ok(Ok(files))
     }
 }
 

@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::{Map, Value, json};
 use towbar::catalog::text::{Inert, fold};
 use towbar::catalog::{ModFiles, Pack, Plan, Problem};
-use towbar::{Backend, Descriptor, Options, Prepared, Side};
+use towbar::{Backend, Descriptor, Options, Prepared, PreparedMod, Side};
 use towbar_codegen::Idl;
 use towbar_harness::Game;
 use towbar_sandbox::Sandbox;
@@ -15,14 +15,18 @@ use towbar_world::HasWorld;
 
 use super::schema::{definitions, name_of};
 use crate::Global;
-use crate::game::{GameInfo, SANDBOX, described_api};
+use crate::finder::Finder;
+use crate::game::{GameInfo, described_api};
 use crate::output::{Outcome, Output};
-use crate::workbench::{Building, Workbench, started};
+use crate::project::Interfaces;
+use crate::workbench::{Building, Company, Workbench, started};
 
 #[derive(Args)]
 pub struct Check {
     /// A mod's folder or zip, or a .bp4 pack
     path: PathBuf,
+    #[command(flatten)]
+    company: Company,
 }
 
 #[derive(Default)]
@@ -42,7 +46,9 @@ impl Check {
             let damage = Pack::open(&self.path).and_then(|pack| pack.verify()).err();
             Findings { errors: damage.into_iter().collect(), ..Findings::default() }
         } else {
-            Findings::of_mod(&self.path, None, &global.game()?, global)
+            let game = global.game()?;
+            let finder = Finder::new(&self.company.with, global.home(&game.id).ok())?;
+            Findings::of_mod(&self.path, None, &game, &finder)
         };
         if findings.errors.is_empty() {
             output.line(format_args!("{} is sound.", Inert(self.path.display())));
@@ -53,7 +59,7 @@ impl Check {
 
 impl Findings {
     /// Checks every file of a mod. It runs no native code. Its dependencies may lie beside its `project`.
-    pub fn of_mod(path: &Path, project: Option<&Path>, game: &GameInfo, global: &Global) -> Self {
+    pub fn of_mod(path: &Path, project: Option<&Path>, game: &GameInfo, finder: &Finder) -> Self {
         let mut findings = Self::default();
         let described = described_api(&game.idl);
         // Once for its wasm and once for its library. Preparing only reads them.
@@ -75,8 +81,12 @@ impl Findings {
                 .extend(files.packs().iter().flatten().filter_map(|pack| pack.verify().err()));
             findings.warn_of_capabilities(files);
             findings.warn_of_deprecations(&game.idl);
+            if files.idl().is_some() && findings.errors.is_empty() {
+                let source = project.and_then(|it| ModFiles::open(it).ok());
+                findings.check_idl(source.as_ref().unwrap_or(files), main, &game.idl, finder);
+            }
             if game.is_sandbox && main.backend() != Backend::Native && findings.errors.is_empty() {
-                findings.try_starting(files, project, global);
+                findings.try_starting(files, project, finder);
             }
         }
         for problem in findings.errors.iter_mut().chain(&mut findings.warnings) {
@@ -86,9 +96,11 @@ impl Findings {
     }
 
     /// Its files can be checked only against the components that it defines as it starts.
-    fn try_starting(&mut self, files: &ModFiles, project: Option<&Path>, global: &Global) {
+    fn try_starting(&mut self, files: &ModFiles, project: Option<&Path>, finder: &Finder) {
         let gather = |path: &Path| {
-            Workbench::gather(&[path.into()], global.home(SANDBOX).ok(), Building::Never)
+            let mut finder = finder.clone();
+            finder.given.push(ModFiles::open(path)?);
+            Workbench::gather(&finder, Building::Never)
         };
         let bench = gather(files.path()).or_else(|error| project.map_or(Err(error), gather));
         let id = files.manifest().id.clone();
@@ -125,6 +137,29 @@ impl Findings {
                     session.with_game(Side::Server, move |game| game.world().check_files(&id));
                 self.errors.extend(errors);
                 self.warnings.extend(warnings);
+            }
+        }
+    }
+
+    /// Other mods are built against it, so its code must have all that it declares.
+    fn check_idl(&mut self, files: &ModFiles, found: &PreparedMod, game: &Idl, finder: &Finder) {
+        let interfaces = match Interfaces::of(files, finder) {
+            Ok(interfaces) => interfaces,
+            Err(problem) => return self.errors.push(problem),
+        };
+        match interfaces.check(game) {
+            Ok(idl) if found.backend() != Backend::None => {
+                let lacking = idl.services().filter(|name| !found.services().contains(name));
+                self.errors.extend(lacking.map(|name| {
+                    Problem::new(format!(
+                        "its IDL file declares `{name}`, which its code does not provide"
+                    ))
+                }));
+            }
+            Ok(_) => {}
+            Err(errors) => {
+                self.errors
+                    .extend(errors.messages().iter().map(|it| interfaces.failure(it.to_string())));
             }
         }
     }

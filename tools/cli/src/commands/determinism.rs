@@ -108,7 +108,7 @@ impl Compare {
         debug: Option<Workbench>,
         notes: &mut Vec<String>,
     ) -> Result<Vec<Way>> {
-        let options = Sandbox::options().determinism(self.determinism);
+        let options = Sandbox::options().determinism(self.determinism).without_advice();
         let way = |(back_end, plan): (Backend, Plan), more: &str, options: &Options| Way {
             name: format!("{back_end}{more}"),
             plan,
@@ -131,6 +131,7 @@ impl Compare {
                 ways.extend(
                     built
                         .into_iter()
+                        .filter(|it| it.0 != Backend::Wasmtime)
                         .map(|it| way(it, " in debug", &options.clone().limits(roomy()))),
                 );
             }

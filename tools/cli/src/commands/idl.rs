@@ -1,14 +1,20 @@
 //! `towbar idl`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Subcommand;
 use serde_json::json;
-use towbar_codegen::{Errors, Files, Idl};
+use towbar::catalog::ModFiles;
+use towbar_codegen::{Errors, Files, Idl, ModIdl};
 
 use super::idl_diff::Diff;
+use crate::Global;
+use crate::finder::Finder;
 use crate::output::{Outcome, Output};
+use crate::project::Interfaces;
 
 const OUTPUTS: [&str; 6] =
     ["host/rust", "host/c", "guest/rust", "guest/c", "guest/zig", "reference"];
@@ -39,9 +45,9 @@ pub enum IdlCommand {
 }
 
 impl IdlCommand {
-    pub fn run(self, output: &mut Output) -> Result<Outcome> {
+    pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
         match self {
-            Self::Check { file } => match Idl::load(&file) {
+            Self::Check { file } => match load(&file, &file, global)? {
                 Ok(idl) => {
                     let (name, version) = (idl.name(), idl.version());
                     output.line(format_args!(
@@ -52,19 +58,37 @@ impl IdlCommand {
                 }
                 Err(errors) => failed(errors, output),
             },
-            Self::Gen { file, out, only, check } => match Idl::load(file).map(|idl| idl.generate())
-            {
-                Ok(mut files) => {
-                    files.retain(|path| {
-                        only.is_empty() || only.iter().any(|it| Path::new(path).starts_with(it))
-                    });
-                    generate(&files, &out, check, output)
+            Self::Gen { file, out, only, check } => {
+                match load(&file, &file, global)?.map(|idl| idl.generate()) {
+                    Ok(mut files) => {
+                        files.retain(|path| {
+                            only.is_empty() || only.iter().any(|it| Path::new(path).starts_with(it))
+                        });
+                        generate(&files, &out, check, output)
+                    }
+                    Err(errors) => failed(errors, output),
                 }
-                Err(errors) => failed(errors, output),
-            },
-            Self::Diff(diff) => diff.run(output),
+            }
+            Self::Diff(diff) => diff.run(global, output),
         }
     }
+}
+
+/// If `current` is a mod's own IDL file, then `file` may use the APIs of its game and dependencies.
+pub fn load(file: &Path, current: &Path, global: &Global) -> Result<Result<Idl, Errors>> {
+    let folder = std::path::absolute(current)?.with_file_name("");
+    let is_its = |files: &Arc<ModFiles>| {
+        files.idl().is_some_and(|idl| current.file_name() == Some(idl.name().as_ref()))
+    };
+    let project = folder.join("mod.json").is_file().then(|| ModFiles::open(&folder));
+    let Some(project) = project.and_then(Result::ok).filter(is_its) else {
+        return Ok(Idl::load(file));
+    };
+    let game = global.game()?;
+    let mut interfaces = Interfaces::of(&project, &Finder::new(&[], global.home(&game.id).ok())?)?;
+    let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+    interfaces.own = Some(ModIdl::new(&project.manifest().id, &file.to_string_lossy(), bytes));
+    Ok(interfaces.check(&game.idl))
 }
 
 fn failed(errors: Errors, output: &mut Output) -> Result<Outcome> {

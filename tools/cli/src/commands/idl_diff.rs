@@ -8,8 +8,10 @@ use serde_json::json;
 use towbar::catalog::Plan;
 use towbar::catalog::text::Inert;
 use towbar::{Api, Options, Prepared};
-use towbar_codegen::{Change, Idl};
+use towbar_codegen::Change;
 
+use super::idl::load;
+use crate::Global;
 use crate::game::described_api;
 use crate::output::{Outcome, Output};
 
@@ -25,9 +27,9 @@ pub struct Diff {
 }
 
 impl Diff {
-    pub fn run(self, output: &mut Output) -> Result<Outcome> {
-        let old = Idl::load(&self.old)?;
-        let changes = old.diff(&Idl::load(&self.new)?);
+    pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
+        let old = load(&self.old, &self.new, global)??;
+        let changes = old.diff(&load(&self.new, &self.new, global)??);
         let mut rows = Vec::new();
         for change in &changes {
             let verdict = if change.is_breaking() { "breaking" } else { "safe" };

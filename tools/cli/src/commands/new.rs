@@ -39,7 +39,7 @@ impl New {
             JsonFile::parse("mod.json", files.get("mod.json").unwrap_or_default().as_bytes())?;
         Manifest::read(manifest, id).map_err(|problem| anyhow::anyhow!("{}", problem.message()))?;
         files.write_to(folder)?;
-        self.language.lay_out_sdk(folder, &game)?;
+        self.language.lay_out_sdk(folder, &game, &game.idl)?;
 
         let shown = folder.display();
         let game_flag = global

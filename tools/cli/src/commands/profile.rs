@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Subcommand;
 use serde_json::{Value, json};
-use towbar::catalog::Edit;
 use towbar::catalog::text::Inert;
+use towbar::catalog::{Edit, Runtime};
 
 use crate::Global;
 use crate::output::{Outcome, Output};
@@ -26,6 +26,12 @@ pub enum ProfileCommand {
     Switch { name: String },
     /// Delete a profile. A copy is kept, which can be imported
     Delete { name: String },
+    /// Show or choose what runs wasm in the active profile
+    Runtime {
+        /// wamr, wasmtime, or auto to compile busy mods
+        #[arg(value_parser = crate::player::runtime)]
+        runtime: Option<Runtime>,
+    },
     /// Write a profile with each mod's version and hash, to share it
     Export {
         /// [default: the active profile]
@@ -56,6 +62,12 @@ impl ProfileCommand {
                 bail!("{} is there already: to replace it, add --force", Inert(out.display()))
             }
             Self::Export { name, out, .. } => return export(&mut player, name, out),
+            Self::Runtime { runtime: Some(runtime) } => Edit::SetRuntime(runtime),
+            Self::Runtime { runtime: None } => {
+                let runtime = player.catalog.plan().runtime();
+                player.output.line(runtime);
+                return Outcome::new(true, json!({ "runtime": runtime }));
+            }
             Self::Create { name } => Edit::CreateProfile(name),
             Self::Copy { name, new_name } => Edit::CopyProfile(name, new_name),
             Self::Rename { name, new_name } => Edit::RenameProfile(name, new_name),

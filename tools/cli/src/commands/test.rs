@@ -111,7 +111,7 @@ impl Test {
         let prepared = scenario.prepare::<Sandbox>(
             plan.clone(),
             id,
-            Sandbox::options().determinism(self.determinism),
+            Sandbox::options().determinism(self.determinism).without_advice(),
         )?;
         let mut play = Play::start(scenario, &prepared)
             .map_err(|error| anyhow::anyhow!("{}", Inert(error)))?;

@@ -7,11 +7,11 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
+use towbar_codegen::Idl;
 use walkdir::WalkDir;
 
 use super::zig::{Zig, native_triple};
 use super::{SDK_FOLDER, Target};
-use crate::game::GameInfo;
 
 /// These make both targets compute the same, and let the linker drop what a mod does not use.
 const ALWAYS: &str = "-ffp-contract=off -fsigned-char -fwrapv -fno-sanitize=undefined -UNDEBUG
@@ -65,16 +65,11 @@ struct Compiler<'a> {
     debug: bool,
 }
 
-pub fn compile(
-    project: &Path,
-    game: &GameInfo,
-    target: Target,
-    debug: bool,
-) -> Result<Option<PathBuf>> {
+pub fn compile(project: &Path, idl: &Idl, target: Target, debug: bool) -> Result<Option<PathBuf>> {
     let compiler = Compiler { zig: Zig::find()?, project, target, debug };
     let (own, flags) = (sources(project, Path::new("src"))?, own_flags(project)?);
     let has_cpp = own.iter().any(|source| is_cpp(source));
-    let sdk = game.idl.c_guest();
+    let sdk = idl.c_guest();
     let sdk = sdk.iter().filter(|(path, _)| path.starts_with("src/"));
     let sdk = sdk
         .map(|(path, _)| Path::new(SDK_FOLDER).join("c").join(path))

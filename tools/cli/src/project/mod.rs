@@ -1,6 +1,7 @@
 //! Mod projects: what `towbar new` lays out, and how each language is compiled.
 
 mod c;
+mod interfaces;
 pub mod rust;
 pub mod template;
 pub mod zig;
@@ -12,11 +13,12 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use towbar_codegen::Files;
+use towbar_codegen::{Files, Idl};
 use wasm_encoder::{Module, RawSection};
 use wasmparser::{Parser, Payload};
 
 use crate::game::GameInfo;
+pub use interfaces::Interfaces;
 
 /// Where a project's copy of the SDK and of its game's bindings lies. Each build refreshes it.
 const SDK_FOLDER: &str = ".towbar";
@@ -66,16 +68,17 @@ impl Language {
         })
     }
 
-    pub fn lay_out_sdk(self, project: &Path, game: &GameInfo) -> Result<()> {
+    /// `idl` is the game's, with those of any mods.
+    pub fn lay_out_sdk(self, project: &Path, game: &GameInfo, idl: &Idl) -> Result<()> {
         let mut files = Files::default();
         match self {
             Self::Rust => {
-                files = rust::sdk(game);
+                files = rust::sdk(game, idl);
                 // For `cargo test`, which needs a host.
                 files.add("command", std::env::current_exe()?.to_string_lossy());
             }
-            Self::C | Self::Cpp => files.add_folder("c", game.idl.c_guest()),
-            Self::Zig => files.add_folder("zig", game.idl.zig_guest()),
+            Self::C | Self::Cpp => files.add_folder("c", idl.c_guest()),
+            Self::Zig => files.add_folder("zig", idl.zig_guest()),
             Self::Data => {}
         }
         files.write_to(&project.join(SDK_FOLDER))?;
@@ -86,14 +89,14 @@ impl Language {
     pub fn compile(
         self,
         project: &Path,
-        game: &GameInfo,
+        idl: &Idl,
         target: Target,
         debug: bool,
     ) -> Result<Option<Vec<u8>>> {
         let artifact = match self {
             Self::Rust => rust::compile(project, target, debug)?,
             Self::Zig => zig::compile(project, target, debug)?,
-            _ => c::compile(project, game, target, debug)?,
+            _ => c::compile(project, idl, target, debug)?,
         };
         let Some(artifact) = artifact else { return Ok(None) };
         let bytes =

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::{CrateType, Message};
 use heck::ToKebabCase;
 use include_dir::{Dir, include_dir};
-use towbar_codegen::Files;
+use towbar_codegen::{Files, Idl};
 
 use super::{Target, compiler};
 use crate::game::GameInfo;
@@ -26,14 +26,14 @@ pub fn bindings_package(game: &GameInfo) -> String {
 }
 
 /// The SDK's crates keep their places, since they name each other by path.
-pub fn sdk(game: &GameInfo) -> Files {
+pub fn sdk(game: &GameInfo, idl: &Idl) -> Files {
     let mut files = Files::default();
     // An author's `cargo fmt` would take these crates for the author's own.
     files.add("rustfmt.toml", "disable_all_formatting = true\n");
     files.add_folder("sdk/rust", Files::embedded(&SDK));
     files.add_folder("host/abi/src", Files::embedded(&ABI));
     files.add("host/abi/Cargo.toml", include_str!("../../../../host/abi/Cargo.toml"));
-    files.add_folder("rust/src", game.idl.rust_guest());
+    files.add_folder("rust/src", idl.rust_guest());
     // Projects that share a target folder have this crate at the same relative path, so Cargo would
     // take one's for another's. A feature that is named after the contents tells them apart.
     let contents = BuildHasherDefault::<DefaultHasher>::new().hash_one(&files);
@@ -42,7 +42,7 @@ pub fn sdk(game: &GameInfo) -> Files {
             if api == "core" { "towbar-sdk".to_owned() } else { format!("towbar-{api}-sdk") };
         format!("{package} = {{ path = \"../sdk/rust/{api}\" }}\n")
     };
-    let dependencies: String = game.idl.built_in_apis().map(dependency).collect();
+    let dependencies: String = idl.built_in_apis().map(dependency).collect();
     let manifest = format!(
         "# Written by `towbar build`, like all of this folder.\n\
          [package]\nname = \"{}\"\nedition = \"2024\"\n\n\

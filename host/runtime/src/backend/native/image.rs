@@ -1,6 +1,6 @@
 //! What a library's file tells without being loaded, since loading it already runs its code.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::env::consts::{ARCH, OS};
 
 use object::{Architecture, BinaryFormat, Object, ObjectSegment};
@@ -8,12 +8,16 @@ use towbar_abi::Descriptor;
 use towbar_abi::native::{ENTRY_SYMBOL, IMPORT_PREFIX, parse_hook_symbol};
 use towbar_catalog::Problem;
 
+use crate::api::Entry;
+
 /// The very bytes that were checked and allowed.
-pub struct Image {
+pub struct Image<G> {
     pub file_name: String,
     pub bytes: Vec<u8>,
     /// The symbol of each of the mod's hooks.
     pub hook_symbols: Vec<String>,
+    /// By API and field.
+    pub imports: HashMap<(String, String), Entry<G>>,
 }
 
 pub struct Inspection<'a> {

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::marker::PhantomData;
 use std::path::Path;
+use std::sync::Arc;
 use std::{fs, ptr, slice};
 
 use libloading::Library;
@@ -13,13 +14,15 @@ use towbar_abi::native::{self, ENTRY_SYMBOL, HostTable, VERSION};
 
 use super::Witness;
 use super::image::{Image, parse_import};
-use crate::api::{Entry, Table};
+use crate::api::Entry;
 use crate::backend::dispatch::{dispatch, stopped};
 use crate::backend::{EntryPoint, Memory};
 use crate::call::Crossing;
 
 pub struct Instance<G> {
     hooks: Vec<native::Hook>,
+    /// The library points at its entries.
+    image: Arc<Image<G>>,
     witness: Witness,
     /// Kept while the mod runs, so that a debugger can read the copy.
     _folder: TempDir,
@@ -29,7 +32,7 @@ pub struct Instance<G> {
 
 struct Running<'a, G> {
     cx: Crossing<'a, G>,
-    table: &'a Table<G>,
+    image: *const Image<G>,
 }
 
 thread_local! {
@@ -39,7 +42,7 @@ thread_local! {
 
 impl<G: 'static> Instance<G> {
     pub fn new(
-        image: &Image,
+        image: &Arc<Image<G>>,
         scratch: &Path,
         mut witness: Witness,
     ) -> Result<Self, Box<dyn std::error::Error>> {
@@ -66,6 +69,7 @@ impl<G: 'static> Instance<G> {
                 .map(|symbol| library.get(symbol.as_str()).map(|hook| *hook));
             Ok(Self {
                 hooks: hooks.collect::<Result<_, _>>()?,
+                image: image.clone(),
                 witness,
                 _folder: folder,
                 _game: PhantomData,
@@ -73,17 +77,11 @@ impl<G: 'static> Instance<G> {
         }
     }
 
-    #[inline]
-    pub fn run<'a>(
-        &mut self,
-        entry: EntryPoint,
-        slots: &[u64],
-        cx: Crossing<'a, G>,
-        table: &'a Table<G>,
-    ) {
+    #[inline(always)]
+    pub fn run(&mut self, entry: EntryPoint, slots: &[u64], cx: Crossing<'_, G>) {
         // The system ran the library's constructors as it loaded it.
         let EntryPoint::Hook(number) = entry else { return };
-        let mut running = Running { cx, table };
+        let mut running = Running { cx, image: Arc::as_ptr(&self.image) };
         let outer = RUNNING.replace((&raw mut running).cast());
         // SAFETY: the hook's fingerprint matched, so it reads these slots. It does not unwind.
         self.witness.during(|| unsafe { self.hooks[number](slots.as_ptr()) });
@@ -99,7 +97,8 @@ unsafe extern "C" fn find<G>(import: *const u8) -> *const c_void {
         unsafe { (RUNNING.get().cast::<Running<'_, G>>().as_ref(), CStr::from_ptr(import.cast())) };
     let entry =
         running.zip(parse_import(text.to_bytes_with_nul())).and_then(|(running, (api, field))| {
-            Some(&running.table.functions[running.table.link_import(api, field, None).ok()?])
+            // SAFETY: the instance that is running holds it.
+            unsafe { &*running.image }.imports.get(&(api.to_owned(), field.to_owned()))
         });
     entry.map_or(ptr::null(), |entry| ptr::from_ref(entry).cast())
 }
@@ -107,7 +106,7 @@ unsafe extern "C" fn find<G>(import: *const u8) -> *const c_void {
 /// # Safety
 /// Only a library of an `Instance<G>` may call this, with what `find` gave it and valid slots.
 unsafe extern "C" fn call<G>(function: *const c_void, slots: *const u64, count: u32) -> u64 {
-    // SAFETY: the caller's promise, and `run` keeps the frame and the table alive.
+    // SAFETY: the caller's promise, and `run` keeps the frame and the image alive.
     unsafe {
         let Some(running) = RUNNING.get().cast::<Running<'_, G>>().as_mut() else {
             return ErrorKind::WrongTime as u64;

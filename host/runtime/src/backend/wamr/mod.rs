@@ -6,4 +6,4 @@ mod natives;
 mod runtime;
 
 pub use instance::Instance;
-pub use module::{Module, WasmHook};
+pub use module::Module;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use wamrx_sys as sys;
 
 use super::{natives, runtime};
-use crate::api::Table;
+use crate::backend::wasm::Parts;
 use crate::gate::names;
 
 pub struct Module<G> {
@@ -15,17 +15,7 @@ pub struct Module<G> {
     /// WAMR changes the bytes and keeps pointing into them. They are words for their alignment.
     _bytes: Vec<u64>,
     /// The imports point at its entries.
-    _table: Arc<Table<G>>,
-    pub(super) hooks: Vec<WasmHook>,
-    /// The name of each function that the module defines, if it has any names.
-    pub(super) function_names: Vec<String>,
-    pub(super) memory_mib: u32,
-}
-
-#[derive(Clone, Copy)]
-pub struct WasmHook {
-    /// A bit for each parameter that takes two of WAMR's 32-bit cells.
-    pub wide_params: u32,
+    pub parts: Arc<Parts<G>>,
 }
 
 // SAFETY: a loaded module is only read, and instances are made and dropped under the lock.
@@ -38,20 +28,25 @@ pub(super) fn numbered(number: usize) -> CString {
 }
 
 impl<G: 'static> Module<G> {
-    /// `gated` must come from the gate. `imports` has the table's entry for each of its imports.
-    pub fn load(
-        gated: &[u8],
-        table: &Arc<Table<G>>,
-        imports: &[usize],
-        hooks: Vec<WasmHook>,
-        function_names: Vec<String>,
-        memory_mib: u32,
-    ) -> Result<Self, String> {
+    /// `gated` must come from the gate, and `parts` must be its own.
+    pub fn load(gated: &[u8], parts: Parts<G>) -> Result<Self, String> {
         let mut bytes = vec![0u64; gated.len().div_ceil(8)];
-        let start = bytes.as_mut_ptr().cast::<u8>();
-        // SAFETY: the words have room for the bytes.
-        unsafe { ptr::copy_nonoverlapping(gated.as_ptr(), start, gated.len()) };
+        let copy = &mut bytemuck::cast_slice_mut(&mut bytes)[..gated.len()];
+        copy.copy_from_slice(gated);
+        runtime::start()?;
+        let unresolved =
+            sys::LoadArgs { name: c"".as_ptr().cast_mut(), no_resolve: true, ..Default::default() };
+        // SAFETY: `bytes` outlives the module. Without its imports, loading needs no lock: all
+        // that it shares is a pointer to the interpreter's table, which it sets to the same value.
+        let raw = runtime::explained(|reason, room| unsafe {
+            let (start, size) = (copy.as_mut_ptr(), copy.len() as u32);
+            sys::wasm_runtime_load_ex(start, size, &unresolved, reason, room)
+        })?;
+        let module = Self { raw, _bytes: bytes, parts: Arc::new(parts) };
+        module.resolve_imports().map(|()| module)
+    }
 
+    fn resolve_imports(&self) -> Result<(), String> {
         let symbol =
             |name: &CStr, function: natives::Raw, attachment: *const c_void| sys::NativeSymbol {
                 symbol: name.as_ptr(),
@@ -59,30 +54,26 @@ impl<G: 'static> Module<G> {
                 signature: ptr::null(),
                 attachment: attachment.cast_mut(),
             };
-        let numbers: Vec<CString> = (0..imports.len()).map(numbered).collect();
-        let entries = imports.iter().map(|&import| ptr::from_ref(&table.functions[import]).cast());
-        let mut symbols: Vec<_> = numbers
-            .iter()
-            .zip(entries)
-            .map(|(name, entry)| symbol(name, natives::call_host::<G>, entry))
-            .collect();
+        let numbers: Vec<CString> = (0..self.parts.imports.len()).map(numbered).collect();
+        let imports = numbers.iter().zip(&self.parts.imports);
+        let mut symbols = Vec::from_iter(
+            imports
+                .map(|(name, it)| symbol(name, natives::call_host::<G>, ptr::from_ref(it).cast())),
+        );
         symbols.push(symbol(names::FRAME, natives::report_frame, ptr::null()));
 
-        let _lock = runtime::lock()?;
+        let _lock = runtime::lock();
         let (module_name, list) = (names::IMPORT_MODULE.as_ptr(), symbols.as_mut_ptr());
-        // SAFETY: loading copies each import's function and attachment out of the list, which is
-        // registered only for that long and under the lock. `bytes` outlives the module.
-        let raw = unsafe {
-            if !sys::wasm_runtime_register_natives_raw(module_name, list, symbols.len() as u32) {
-                return Err("there is no memory for its imports".into());
+        // SAFETY: resolving copies each import's function and attachment out of the list, which is
+        // registered only for that long and under the lock.
+        let is_resolved = unsafe {
+            sys::wasm_runtime_register_natives_raw(module_name, list, symbols.len() as u32) && {
+                let is_resolved = sys::wasm_runtime_resolve_symbols(self.raw());
+                sys::wasm_runtime_unregister_natives(module_name, list);
+                is_resolved
             }
-            let raw = runtime::explained(|reason, room| {
-                sys::wasm_runtime_load(start, gated.len() as u32, reason, room)
-            });
-            sys::wasm_runtime_unregister_natives(module_name, list);
-            raw?
         };
-        Ok(Self { raw, _bytes: bytes, _table: table.clone(), hooks, function_names, memory_mib })
+        is_resolved.then_some(()).ok_or_else(|| "there is no memory for its imports".into())
     }
 
     pub(super) fn raw(&self) -> sys::wasm_module_t {

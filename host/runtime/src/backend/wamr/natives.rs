@@ -1,14 +1,14 @@
 //! The functions that WAMR calls.
 
-use std::cell::{Cell, RefCell};
-use std::ffi::c_void;
-use std::{ptr, slice};
+use std::ptr::NonNull;
+use std::slice;
 
 use wamrx_sys as sys;
 
 use crate::api::Entry;
 use crate::backend::Memory;
 use crate::backend::dispatch::dispatch;
+use crate::backend::wasm::{FRAME_MARKS, RUNNING};
 use crate::call::Crossing;
 use crate::gate::PAGE_BYTES;
 
@@ -24,23 +24,21 @@ pub struct Running<'a, G> {
     pub fuel: *mut i64,
 }
 
-thread_local! {
-    /// The [`Running`] of the instance that this thread is in.
-    pub static RUNNING: Cell<*mut c_void> = const { Cell::new(ptr::null_mut()) };
-
-    /// What [`report_frame`] has been told.
-    pub static FRAME_MARKS: RefCell<Vec<i64>> = const { RefCell::new(Vec::new()) };
-}
-
+/// Where a memory is just now, and its size.
+///
 /// # Safety
 /// `memory` must be null, or belong to an instance that is alive.
 #[inline]
-pub unsafe fn memory_bytes(memory: sys::wasm_memory_inst_t) -> u64 {
-    if memory.is_null() {
-        return 0;
-    }
+pub unsafe fn memory_of(memory: sys::wasm_memory_inst_t) -> (NonNull<u8>, u64) {
     // SAFETY: the caller's promise. The gate sees to it that pages keep their size.
-    PAGE_BYTES * unsafe { sys::wasm_memory_get_cur_page_count(memory) }
+    unsafe {
+        match (!memory.is_null()).then(|| sys::wasm_memory_get_base_address(memory).cast()) {
+            Some(base) if let Some(base) = NonNull::new(base) => {
+                (base, PAGE_BYTES * sys::wasm_memory_get_cur_page_count(memory))
+            }
+            _ => (NonNull::dangling(), 0),
+        }
+    }
 }
 
 /// # Safety
@@ -52,15 +50,10 @@ pub unsafe extern "C" fn call_host<G>(environment: sys::wasm_exec_env_t, slots: 
     unsafe {
         let running = &mut *RUNNING.get().cast::<Running<'_, G>>();
         let entry = &*sys::wasm_runtime_get_function_attachment(environment).cast::<Entry<G>>();
-        let length = memory_bytes(running.memory);
-        let base = if length == 0 {
-            ptr::null_mut()
-        } else {
-            sys::wasm_memory_get_base_address(running.memory)
-        };
+        let (base, length) = memory_of(running.memory);
         running.cx.call.instance.fuel = running.fuel.read_unaligned();
         let arguments = slice::from_raw_parts(slots, entry.slots);
-        *slots = dispatch(entry, &mut running.cx, arguments, Memory::linear(base.cast(), length));
+        *slots = dispatch(entry, &mut running.cx, arguments, Memory::linear(base.as_ptr(), length));
         running.fuel.write_unaligned(running.cx.call.instance.fuel);
         if running.cx.call.instance.fault.is_some() {
             sys::wasm_runtime_set_exception(

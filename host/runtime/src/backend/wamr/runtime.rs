@@ -1,10 +1,10 @@
 //! WAMR's state for the process, and for each thread.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_char};
-use std::ptr::NonNull;
+use std::ptr::{self, NonNull};
 use std::rc::{Rc, Weak};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use wamrx_sys as sys;
 
@@ -21,22 +21,23 @@ unsafe extern "C" {
     fn os_thread_get_stack_boundary() -> *mut u8;
 }
 
-/// Starts WAMR if need be, and locks its process-wide lists.
-pub fn lock() -> Result<MutexGuard<'static, bool>, String> {
-    static STARTED: Mutex<bool> = Mutex::new(false);
-    let mut started = STARTED.lock().unwrap_or_else(PoisonError::into_inner);
-    // SAFETY: the lock keeps this from running twice, or beside any other set-up.
-    unsafe {
-        if !*started {
-            // Its log goes to standard output, which belongs to the game.
-            sys::wasm_runtime_set_log_level(sys::WASM_LOG_LEVEL_FATAL);
-            *started = sys::wasm_runtime_init();
-        }
-        if !*started || !sys::wasm_runtime_init_thread_env() {
-            return Err("WAMR could not start".into());
-        }
-    }
-    Ok(started)
+/// Starts WAMR for the process and for this thread, if need be.
+pub fn start() -> Result<(), String> {
+    // SAFETY: it runs once, and before any other use of WAMR.
+    static HAS_STARTED: LazyLock<bool> = LazyLock::new(|| unsafe {
+        // Its log goes to standard output, which belongs to the game.
+        sys::wasm_runtime_set_log_level(sys::WASM_LOG_LEVEL_FATAL);
+        sys::wasm_runtime_init()
+    });
+    // SAFETY: WAMR has started.
+    let is_ready = *HAS_STARTED && unsafe { sys::wasm_runtime_init_thread_env() };
+    is_ready.then_some(()).ok_or_else(|| "WAMR could not start".into())
+}
+
+/// Locks WAMR's process-wide lists.
+pub fn lock() -> MutexGuard<'static, ()> {
+    static LISTS: Mutex<()> = Mutex::new(());
+    LISTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Calls a function of WAMR that returns null, and fills a buffer with the reason, when it fails.
@@ -48,45 +49,100 @@ pub fn explained<T>(call: impl FnOnce(*mut c_char, u32) -> *mut T) -> Result<Non
     })
 }
 
-/// The wasm stack. WAMR zeroes the whole of one, so a thread's instances share it.
-pub struct Stack(NonNull<sys::WASMExecEnv>);
+/// A wasm stack.
+pub struct Stack {
+    environment: NonNull<sys::WASMExecEnv>,
+    /// The instance that it was last pointed at.
+    instance: Cell<sys::wasm_module_inst_t>,
+}
+
+/// WAMR zeroes the whole of a stack, so a thread's instances share them.
+pub struct Stacks {
+    pub outermost: Stack,
+    /// For a call inside another, which has a whole stack too, however deep its caller is.
+    spare: RefCell<Vec<Stack>>,
+}
 
 thread_local! {
-    static STACK: RefCell<Weak<Stack>> = const { RefCell::new(Weak::new()) };
+    static STACKS: RefCell<Weak<Stacks>> = const { RefCell::new(Weak::new()) };
+}
+
+impl Stacks {
+    /// # Safety
+    /// `instance` must be alive.
+    pub unsafe fn of_this_thread(instance: sys::wasm_module_inst_t) -> Result<Rc<Self>, String> {
+        if let Some(stacks) = STACKS.with_borrow(Weak::upgrade) {
+            return Ok(stacks);
+        }
+        // SAFETY: the caller's promise. The `Rc` keeps the stack on the thread of its boundary.
+        let outermost = unsafe {
+            let boundary = NonNull::new(os_thread_get_stack_boundary());
+            let margin = boundary.map(|it| it.as_ptr().wrapping_add(NATIVE_STACK_MARGIN));
+            Stack::new(instance, margin.unwrap_or_default())?
+        };
+        let stacks = Rc::new(Self { outermost, spare: RefCell::default() });
+        STACKS.set(Rc::downgrade(&stacks));
+        Ok(stacks)
+    }
+
+    /// # Safety
+    /// `instance` must be alive.
+    pub unsafe fn with_spare(
+        &self,
+        instance: sys::wasm_module_inst_t,
+        work: impl FnOnce(&Stack),
+    ) -> Result<(), String> {
+        let spare = self.spare.borrow_mut().pop();
+        // Compiled code calls from a stack that is not the thread's, so no boundary holds.
+        // SAFETY: the caller's promise.
+        let stack =
+            spare.map_or_else(|| unsafe { Stack::new(instance, ptr::dangling_mut()) }, Ok)?;
+        work(&stack);
+        self.spare.borrow_mut().push(stack);
+        Ok(())
+    }
 }
 
 impl Stack {
     /// # Safety
-    /// `instance` must be alive. The stack is pointed at another before each call.
-    pub unsafe fn of_this_thread(instance: sys::wasm_module_inst_t) -> Result<Rc<Self>, String> {
-        if let Some(stack) = STACK.with_borrow(Weak::upgrade) {
-            return Ok(stack);
-        }
-        // SAFETY: the caller's promise. The boundary is only compared with, and the `Rc` keeps
-        // the environment on the thread that the boundary belongs to.
-        let stack = unsafe {
+    /// `instance` must be alive. `boundary` is only compared with.
+    unsafe fn new(instance: sys::wasm_module_inst_t, boundary: *mut u8) -> Result<Self, String> {
+        // SAFETY: the caller's promise.
+        unsafe {
             let environment = sys::wasm_runtime_create_exec_env(instance, STACK_BYTES);
             let environment =
                 NonNull::new(environment).ok_or("there is no memory for a wasm stack")?;
-            if let Some(boundary) = NonNull::new(os_thread_get_stack_boundary()) {
-                let margin = boundary.as_ptr().wrapping_add(NATIVE_STACK_MARGIN);
-                sys::wasm_runtime_set_native_stack_boundary(environment.as_ptr(), margin);
-            }
-            Rc::new(Self(environment))
-        };
-        STACK.set(Rc::downgrade(&stack));
-        Ok(stack)
+            sys::wasm_runtime_set_native_stack_boundary(environment.as_ptr(), boundary);
+            Ok(Self { environment, instance: Cell::new(instance) })
+        }
     }
 
+    /// Returns whether the function did.
+    ///
+    /// # Safety
+    /// Nothing may be running on this stack. The function must be the instance's, and `cells`
+    /// must hold `count` values.
     #[inline]
-    pub fn environment(&self) -> sys::wasm_exec_env_t {
-        self.0.as_ptr()
+    pub unsafe fn call(
+        &self,
+        instance: sys::wasm_module_inst_t,
+        function: sys::wasm_function_inst_t,
+        count: u32,
+        cells: *mut u32,
+    ) -> bool {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if self.instance.replace(instance) != instance {
+                sys::wasm_runtime_set_module_inst(self.environment.as_ptr(), instance);
+            }
+            sys::wasm_runtime_call_wasm(self.environment.as_ptr(), function, count, cells)
+        }
     }
 }
 
 impl Drop for Stack {
     fn drop(&mut self) {
         // SAFETY: no instance is left to run on it. Without threads, this only frees it.
-        unsafe { sys::wasm_runtime_destroy_exec_env(self.0.as_ptr()) }
+        unsafe { sys::wasm_runtime_destroy_exec_env(self.environment.as_ptr()) }
     }
 }

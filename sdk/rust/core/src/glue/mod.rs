@@ -1,6 +1,7 @@
 //! What generated bindings are written in. It is not part of the SDK's stable API.
 
 mod callbacks;
+mod channels;
 mod exports;
 mod handles;
 mod imports;
@@ -9,6 +10,7 @@ pub mod native;
 mod values;
 
 pub use callbacks::{Offered, Subscription, accepted};
+pub use channels::{Items, Room};
 pub use exports::{State, StateCell, run_hook};
 pub use handles::{Class, Handle};
 pub use imports::Raw;

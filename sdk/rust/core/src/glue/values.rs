@@ -36,7 +36,7 @@ pub fn address<T: ?Sized>(value: &T) -> u64 {
 }
 
 #[inline(always)]
-fn address_mut<T>(value: *mut T) -> u64 {
+pub(super) fn address_mut<T>(value: *mut T) -> u64 {
     value.expose_provenance() as u64
 }
 

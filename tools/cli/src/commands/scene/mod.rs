@@ -17,6 +17,7 @@ use towbar_world::HasWorld;
 
 use super::build::Targets;
 use crate::Global;
+use crate::finder::Finder;
 use crate::game::SANDBOX;
 use crate::output::{Outcome, Output};
 use crate::workbench::{Building, Company, Workbench, require_sandbox};
@@ -94,11 +95,8 @@ impl Reader {
         let folder = whole.ancestors().find(|folder| folder.join("mod.json").is_file());
         let within = folder.and_then(|folder| whole.strip_prefix(folder).ok()).unwrap_or(scene);
         let paths = Vec::from_iter(company.with.iter().cloned().chain(folder.map(Path::to_owned)));
-        let bench = Workbench::gather(
-            &paths,
-            Some(global.home(SANDBOX)?),
-            Building::Release(Targets::Wasm),
-        )?;
+        let finder = Finder::new(&paths, Some(global.home(SANDBOX)?))?;
+        let bench = Workbench::gather(&finder, Building::Release(Targets::Wasm))?;
         let mut session = bench.start()?;
         for (id, reason) in session.mods_that_are_out() {
             output.aside(Inert(format_args!("warning: {id} is out: {reason}")));

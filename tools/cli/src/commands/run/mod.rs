@@ -1,22 +1,25 @@
 //! `towbar run`.
 
+mod summary;
+mod tracing;
+
 use std::path::PathBuf;
 use std::thread;
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
+use clap::Args;
 use towbar::catalog::text::Inert;
-use towbar::catalog::{Edit, Plan, Problem};
-use towbar::{
-    Clock, Determinism, Level, LogEntry, ModState, Options, Prepared, Side, TICKS_PER_SECOND,
-};
-use towbar_harness::{Game, Hold, Report, Session, Setup};
+use towbar::catalog::{Edit, Plan, Problem, Runtime};
+use towbar::{Clock, Determinism, Level, LogEntry, Options, Prepared, Side, TICKS_PER_SECOND};
+use towbar_harness::{Game, Hold, Session, Setup};
 use towbar_sandbox::Sandbox;
 
 use crate::game::SANDBOX;
 use crate::output::{Outcome, Output};
+use crate::progress::Starting;
 use crate::workbench::require_sandbox;
 use crate::{Global, player};
+use tracing::TraceFile;
 
 /// The text that a JSON report's log may hold, counting each line's own fields.
 const REPORTED_LOG_BYTES: usize = 64 << 20;
@@ -32,9 +35,9 @@ pub struct Run {
     /// Run at the speed of play, not as fast as possible
     #[arg(long)]
     realtime: bool,
-    /// What runs wasm
-    #[arg(long, value_enum, default_value_t = Runtime::Wamr)]
-    runtime: Runtime,
+    /// What runs wasm: wamr, wasmtime, or auto to compile busy mods [default: the profile's, or wamr]
+    #[arg(long, value_parser = player::runtime)]
+    runtime: Option<Runtime>,
     /// Allow native code, and prefer it to wasm. It can do anything on this computer
     #[arg(long)]
     native: bool,
@@ -59,18 +62,19 @@ pub struct Run {
     /// Do not time the mods, which makes the whole report repeat exactly
     #[arg(long)]
     no_timing: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Runtime {
-    /// The WAMR interpreter
-    Wamr,
+    /// List the time, fuel, host calls and memory of each mod's hooks
+    #[arg(long, conflicts_with = "no_timing")]
+    hooks: bool,
+    /// Write when each hook ran, for ui.perfetto.dev
+    #[arg(long, value_name = "FILE", conflicts_with = "no_timing")]
+    trace: Option<PathBuf>,
 }
 
 impl Run {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
         require_sandbox(global, "run")?;
         let mut session = self.start(global, output)?;
+        let mut trace = self.trace.as_deref().map(TraceFile::create).transpose()?;
         let mut log = KeptLog::default();
         let mut clock = Clock::new();
         while session.ticks() < self.ticks {
@@ -80,25 +84,55 @@ impl Run {
                 session.hold(&held.collect::<Vec<_>>())?;
                 session.tick()?;
                 log.take(session.take_log(), output);
+                trace.iter_mut().try_for_each(|trace| trace.write(&session.take_trace()))?;
                 if self.realtime && session.ticks() % u64::from(TICKS_PER_SECOND / 2) == 0 {
                     self.show_watched(&mut session, output);
                 }
             }
         }
+        if let Some(mut trace) = trace {
+            trace.write(&session.take_trace())?;
+            trace.finish()?;
+        }
         let mut report = session.finish(&self.watch);
         log.take(std::mem::take(&mut report.log), output);
         (report.log, report.dropped_log_lines) = (log.entries, log.dropped);
-        summarise(&report, output);
+        summary::summarise(&report, output);
+        if self.hooks {
+            summary::list_hooks(&report, output);
+        }
         Outcome::new(report.all_is_well(), report)
     }
 
     fn start(&self, global: &Global, output: &mut Output) -> Result<Session<Sandbox>> {
         self.mods.iter().try_for_each(|path| super::require_existing(path))?;
-        let options = Sandbox::options().determinism(self.determinism).timing(!self.no_timing);
-        let options =
-            self.seed.into_iter().fold(options.storage_home(global.home(SANDBOX)?), Options::seed);
         let plan = self.plan(global, output)?.prefer_native(self.native);
+        let (plan, bar) =
+            (self.runtime.into_iter().fold(plan, Plan::with_runtime), Starting::new());
+        let options = bar.listening_to(self.options(global)?);
         let prepared = Prepared::with_options(&plan, Sandbox::api(), options);
+        bar.aside(|| self.show_problems(&prepared, global, output));
+        let mut setup = Setup::default();
+        (setup.avatar, setup.level) = (self.avatar.clone(), self.level.clone());
+        let start = || -> towbar::Result<_> {
+            let mut session = Session::start(&prepared, &setup)?;
+            self.hold
+                .iter()
+                .try_for_each(|hold| session.set_input(hold.action(), 0.0))
+                .map(|()| session)
+        };
+        start().map_err(|error| anyhow::anyhow!("{}", Inert(error)))
+    }
+
+    fn options(&self, global: &Global) -> Result<Options> {
+        let home = global.home(SANDBOX)?;
+        let options = Sandbox::options().determinism(self.determinism).timing(!self.no_timing);
+        let options = options.cache_folder(home.join("cache")).storage_home(home);
+        let options = self.seed.into_iter().fold(options, Options::seed);
+        Ok(if self.trace.is_some() { options.tracing() } else { options })
+    }
+
+    fn show_problems(&self, prepared: &Prepared<Sandbox>, global: &Global, output: &mut Output) {
         let shown = |problem: Problem| match (self.mods.is_empty(), problem.fix()) {
             (true, _) => player::with_command(global, &problem),
             (false, Some(Edit::Allow { .. })) => {
@@ -116,16 +150,6 @@ impl Run {
                 output.aside(format_args!("error: {}", shown(problem)));
             }
         }
-        let mut setup = Setup::default();
-        (setup.avatar, setup.level) = (self.avatar.clone(), self.level.clone());
-        let start = || -> towbar::Result<_> {
-            let mut session = Session::start(&prepared, &setup)?;
-            self.hold
-                .iter()
-                .try_for_each(|hold| session.set_input(hold.action(), 0.0))
-                .map(|()| session)
-        };
-        start().map_err(|error| anyhow::anyhow!("{}", Inert(error)))
     }
 
     fn plan(&self, global: &Global, output: &mut Output) -> Result<Plan> {
@@ -177,34 +201,6 @@ impl KeptLog {
             } else {
                 self.dropped += 1
             }
-        }
-    }
-}
-
-fn summarise(report: &Report, output: &mut Output) {
-    output.line(format_args!("Ran {} ticks. World hash: {}", report.ticks, report.world_hash));
-    for (name, object) in &report.objects {
-        let shown = if object.is_null() {
-            "there is no such object".to_owned()
-        } else {
-            object.to_string()
-        };
-        output.line(Inert(format_args!("{name}: {shown}")));
-    }
-    for row in &report.mods {
-        let status = &row.status;
-        let state = match (status.state, status.tick_us) {
-            (ModState::Skipped, _) => "skipped".to_owned(),
-            (ModState::Running, Some(time)) => {
-                format!("{}, running, {:.1} µs a tick", status.backend, time.p50)
-            }
-            (ModState::Running, None) => format!("{}, running", status.backend),
-            _ => format!("{}, stopped", status.backend),
-        };
-        let version = row.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
-        output.line(Inert(format_args!("{}{version}: {state}", row.id)));
-        for function in status.fault.iter().flat_map(|fault| &fault.stack) {
-            output.line(format_args!("    in {}", Inert(function)));
         }
     }
 }

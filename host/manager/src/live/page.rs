@@ -1,0 +1,185 @@
+//! The page that shows a running game's mods, the heaviest first.
+
+use egui::{Align, Frame, Label, Layout, Margin, Rect, RichText, ScrollArea, Ui, vec2};
+use towbar::catalog::{Edit, Listing, Runtime};
+use towbar::{Backend, HookUse, ModState, Side};
+
+use super::measure::Measure;
+use super::{Live, Use, plot};
+use crate::action::Action;
+use crate::parts::{badge, edged_button, line, name_of, sentence};
+use crate::theme::Palette;
+
+const ROW_HEIGHT: f32 = 36.0;
+const COLUMN: f32 = 92.0;
+
+#[derive(Default)]
+pub struct Page {
+    /// What is plotted, and sorted by.
+    measure: Measure,
+    /// The mod whose hooks are listed.
+    opened: Option<String>,
+}
+
+enum Row<'a> {
+    Mod(&'a str, &'a Use),
+    Hook(Side, &'a HookUse),
+}
+
+pub fn title(id: &str, listing: &Listing) -> String {
+    listing.get(id).map_or_else(|| line(id, 80), name_of)
+}
+
+impl Row<'_> {
+    fn figure(&self, measure: Measure) -> Option<f64> {
+        match self {
+            Self::Mod(_, used) => {
+                used.figures[measure as usize].filter(|_| used.state == ModState::Running)
+            }
+            Self::Hook(_, hook) => Some(measure.of_hook(hook)),
+        }
+    }
+}
+
+impl Page {
+    pub fn show(&mut self, ui: &mut Ui, live: &Live, listing: &Listing, actions: &mut Vec<Action>) {
+        let measure = self.measure;
+        let weight =
+            |row: &Row<'_>| [measure, Measure::Fuel].map(|it| row.figure(it).unwrap_or(0.0));
+        let heavier = |one: &Row<'_>, other: &Row<'_>| {
+            weight(other).partial_cmp(&weight(one)).unwrap_or(std::cmp::Ordering::Equal)
+        };
+        let mut mods = Vec::from_iter(&live.0);
+        mods.sort_by(|one, other| heavier(&Row::Mod(one.0, one.1), &Row::Mod(other.0, other.1)));
+        let mut rows = Vec::new();
+        for &(id, used) in &mods {
+            rows.push(Row::Mod(id, used));
+            let (first, is_opened) = (rows.len(), self.opened.as_ref() == Some(id));
+            rows.extend(used.hooks.iter().filter(|_| is_opened).map(|it| Row::Hook(it.0, &it.1)));
+            rows[first..].sort_by(heavier);
+        }
+        let most = rows.iter().map(|row| weight(row)[0]).fold(f64::MIN_POSITIVE, f64::max);
+        Frame::NONE.inner_margin(Margin::symmetric(16, 10)).show(ui, |ui| {
+            suggest_compiling(ui, &mods, listing, actions);
+            if mods.iter().any(|it| !it.1.history.is_empty()) {
+                plot::show(ui, &mods, measure, listing);
+            }
+            let head = |ui: &mut Ui, it: Measure| {
+                ui.selectable_value(&mut self.measure, it, RichText::new(it.name()).small());
+            };
+            columns(ui, 26.0, head, |ui| {
+                ui.label(RichText::new("In a tick, the heaviest first").small().weak());
+            });
+            let area = ScrollArea::vertical().auto_shrink(false);
+            area.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, visible| {
+                for row in &rows[visible] {
+                    paint_share(ui, (weight(row)[0] / most) as f32, matches!(row, Row::Mod(..)));
+                    let figure = |ui: &mut Ui, it: Measure| {
+                        ui.label(row.figure(it).map_or("–".into(), |figure| it.text(figure)));
+                    };
+                    columns(ui, ROW_HEIGHT, figure, |ui| match *row {
+                        Row::Mod(id, used) => self.show_mod(ui, id, used, listing, actions),
+                        Row::Hook(side, hook) => show_hook(ui, side, hook),
+                    });
+                }
+            });
+        });
+    }
+
+    fn show_mod(
+        &mut self,
+        ui: &mut Ui,
+        id: &str,
+        used: &Use,
+        listing: &Listing,
+        actions: &mut Vec<Action>,
+    ) {
+        let palette = Palette::of(ui);
+        let colour = if used.state == ModState::Running { palette.good } else { palette.error };
+        badge(ui, &used.state.to_string(), colour);
+        if ui.link(title(id, listing)).clicked() {
+            actions.push(Action::Reveal(id.into()));
+        }
+        if used.backend == Backend::Wasmtime {
+            badge(ui, "compiled", palette.accent);
+        }
+        let is_opened = self.opened.as_deref() == Some(id);
+        if !used.hooks.is_empty()
+            && ui.selectable_label(is_opened, RichText::new("Hooks").small()).clicked()
+        {
+            self.opened = (!is_opened).then(|| id.into());
+        }
+        if used.state == ModState::Stopped && ui.button("Restart").clicked() {
+            actions.push(Action::Restart(id.into()));
+        }
+        if let Some(reason) = &used.reason {
+            ui.add(Label::new(RichText::new(sentence(reason)).small().color(colour)).truncate());
+        }
+    }
+}
+
+fn show_hook(ui: &mut Ui, side: Side, hook: &HookUse) {
+    ui.add_space(24.0);
+    ui.label(RichText::new(line(&hook.hook, 40)).monospace());
+    let about = format!("on the {side}, the mean of {} runs", hook.calls);
+    ui.add(Label::new(RichText::new(about).small().weak()).truncate());
+}
+
+fn suggest_compiling(
+    ui: &mut Ui,
+    mods: &[(&String, &Use)],
+    listing: &Listing,
+    actions: &mut Vec<Action>,
+) {
+    let busy = mods.iter().find(|it| it.1.would_gain_from_compiling);
+    let Some((id, _)) = busy.filter(|_| listing.runtime() == Runtime::Wamr) else { return };
+    let palette = Palette::of(ui);
+    let frame = Frame::NONE.fill(palette.tint(palette.accent)).corner_radius(6);
+    frame.inner_margin(Margin::symmetric(12, 8)).show(ui, |ui| {
+        ui.take_available_width();
+        ui.horizontal_wrapped(|ui| {
+            ui.label(format!(
+                "{} does a lot of work, and would run faster compiled.",
+                title(id, listing)
+            ));
+            if edged_button(ui, "Turn on compiling").clicked() {
+                actions.push(Action::Edit(Edit::SetRuntime(Runtime::Auto)));
+            }
+        });
+    });
+}
+
+/// The next row's background, with a bar for its share.
+fn paint_share(ui: &Ui, share: f32, is_filled: bool) {
+    let area = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), ROW_HEIGHT));
+    if is_filled {
+        ui.painter().rect_filled(area, 6, Palette::of(ui).panel);
+    }
+    let bar = area.with_min_y(area.bottom() - 2.0).shrink2(vec2(6.0, 0.0));
+    let bar = bar.with_max_x(bar.left() + bar.width() * share);
+    ui.painter().rect_filled(bar, 1, Palette::of(ui).accent);
+}
+
+/// A cell for each measure on the right, and what is left for `rest`.
+fn columns(
+    ui: &mut Ui,
+    height: f32,
+    mut cell: impl FnMut(&mut Ui, Measure),
+    rest: impl FnOnce(&mut Ui),
+) {
+    let from_right = Layout::right_to_left(Align::Center);
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), height), from_right, |ui| {
+        ui.set_height(height);
+        ui.add_space(12.0);
+        for measure in Measure::ALL.into_iter().rev() {
+            ui.allocate_ui_with_layout(vec2(COLUMN, height), from_right, |ui| {
+                ui.set_width(COLUMN);
+                cell(ui, measure);
+            });
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add_space(12.0);
+            rest(ui);
+        });
+    });
+}

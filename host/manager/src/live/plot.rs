@@ -1,0 +1,45 @@
+//! What the heaviest mods used in each tick of the last few seconds.
+
+use std::collections::BTreeMap;
+
+use egui::Ui;
+use egui_plot::{Corner, Legend, Line, Plot};
+use towbar::catalog::Listing;
+
+use super::measure::Measure;
+use super::page::title;
+use super::{PLOTTED, Use};
+use crate::theme::Palette;
+
+pub fn show(ui: &mut Ui, mods: &[(&String, &Use)], measure: Measure, listing: &Listing) {
+    let Palette { accent, good, warning, native, error, weak, .. } = Palette::of(ui);
+    let colours: [_; PLOTTED] = [accent, good, warning, native, error, weak];
+    let mut plotted =
+        Vec::from_iter(mods.iter().filter(|it| !it.1.history.is_empty()).take(PLOTTED));
+    // So that a mod keeps its colour when another overtakes it.
+    plotted.sort_by_key(|(id, _)| id);
+    let plot = Plot::new("use by tick")
+        .height((ui.available_height() * 0.35).min(220.0))
+        .legend(Legend::default().position(Corner::LeftBottom))
+        .include_y(0.0)
+        .y_axis_min_width(70.0)
+        .y_axis_formatter(
+            |mark, _| if mark.value > 0.0 { measure.text(mark.value) } else { String::new() },
+        )
+        .x_axis_formatter(|mark, _| format!("tick {}", mark.value))
+        .sense(egui::Sense::hover())
+        .allow_scroll(false)
+        .allow_zoom(false)
+        .show_x(false)
+        .show_y(false);
+    plot.show(ui, |plot| {
+        for ((id, used), colour) in plotted.into_iter().zip(colours) {
+            let mut sums = BTreeMap::<u64, f64>::new();
+            used.history
+                .iter()
+                .for_each(|it| *sums.entry(it.tick).or_default() += measure.of_tick(it));
+            let points = Vec::from_iter(sums.into_iter().map(|(tick, sum)| [tick as f64, sum]));
+            plot.line(Line::new(title(id, listing), points).color(colour).width(1.5));
+        }
+    });
+}

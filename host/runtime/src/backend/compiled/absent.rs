@@ -1,0 +1,60 @@
+//! The compiled tier in a build without it: nothing compiles, so there is never an instance.
+
+use std::convert::Infallible;
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::EntryPoint;
+use super::wasm::Parts;
+use crate::call::Crossing;
+use crate::prepare::Source;
+
+pub struct Compilation;
+
+#[derive(Clone)]
+pub struct Module(Infallible);
+
+pub struct Instance<G>(Infallible, PhantomData<fn(G)>);
+
+impl Compilation {
+    pub fn new(_: Source) -> Self {
+        Self
+    }
+
+    pub fn poll(self: &Arc<Self>) -> Option<Result<Module, String>> {
+        Some(Err("this build has no compiled tier".into()))
+    }
+
+    pub fn wait(self: &Arc<Self>, _: Instant) -> Option<Result<Module, String>> {
+        self.poll()
+    }
+
+    pub fn hurry(self: &Arc<Self>) {}
+}
+
+impl<G> Instance<G> {
+    pub fn new(module: &Module, _: &Arc<Parts<G>>) -> Result<Self, String> {
+        match module.0 {}
+    }
+
+    pub fn make_room(&mut self, _: u64) -> Result<(), String> {
+        match self.0 {}
+    }
+
+    pub fn take_over(&mut self, _: &[u8], _: &[u64]) -> Result<(), String> {
+        match self.0 {}
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        match self.0 {}
+    }
+
+    pub fn memory(&mut self) -> &mut [u8] {
+        match self.0 {}
+    }
+
+    pub fn run(&mut self, _: EntryPoint, _: &[u64], _: Crossing<'_, G>) {
+        match self.0 {}
+    }
+}

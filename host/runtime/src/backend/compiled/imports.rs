@@ -1,0 +1,56 @@
+//! The functions that compiled code calls.
+
+use std::mem::MaybeUninit;
+
+use wasmtime::{Caller, Extern, Func, FuncType, Store, ValRaw};
+
+use crate::api::Entry;
+use crate::backend::Memory;
+use crate::backend::dispatch::dispatch;
+use crate::backend::wasm::{FRAME_MARKS, RUNNING};
+use crate::call::{Crossing, MAX_SLOTS};
+
+/// Two for each parameter, and three for a result.
+const MAX_IMPORT_SLOTS: usize = 2 * MAX_SLOTS + 3;
+
+/// What a store holds. It is there as soon as the instance is.
+pub type OwnMemory = Option<wasmtime::Memory>;
+
+/// `ty` must be the type that the gate made of the entry's.
+pub fn host_function<G: 'static>(
+    store: &mut Store<OwnMemory>,
+    ty: FuncType,
+    entry: Entry<G>,
+) -> Extern {
+    let fuel_result = ty.results().len() - 1;
+    let call = move |mut caller: Caller<'_, OwnMemory>, values: &mut [MaybeUninit<ValRaw>]| {
+        let mut slots = [MaybeUninit::<u64>::uninit(); MAX_IMPORT_SLOTS];
+        let (slots, memory) = (&mut slots[..entry.slots], *caller.data());
+        let memory = Memory::of(memory.map_or(&mut [], |memory| memory.data_mut(&mut caller)));
+        // SAFETY: `Instance::run` set the frame, and does not touch it until the call returns.
+        // The values are the entry's parameters, each of its own width, and then the fuel.
+        let (cx, slots) = unsafe {
+            for (at, (slot, value)) in slots.iter_mut().zip(&*values).enumerate() {
+                let (value, is_wide) = (value.assume_init_ref(), entry.wide_params >> at & 1 == 1);
+                slot.write(if is_wide { value.get_u64() } else { value.get_u32().into() });
+            }
+            let cx = &mut *RUNNING.get().cast::<Crossing<'_, G>>();
+            cx.call.instance.fuel = values[entry.slots].assume_init_ref().get_i64();
+            (cx, slots.assume_init_ref())
+        };
+        values[0].write(ValRaw::u64(dispatch(&entry, cx, slots, memory)));
+        values[fuel_result].write(ValRaw::i64(cx.call.instance.fuel));
+        if cx.call.instance.fault.is_some() { Err(stopped()) } else { Ok(()) }
+    };
+    // SAFETY: it reads and writes only numbers, as the type has them.
+    unsafe { Func::new_unchecked(store, ty, call) }.into()
+}
+
+#[cold]
+fn stopped() -> wasmtime::Error {
+    wasmtime::Error::msg("stopped")
+}
+
+pub fn report_frame(store: &mut Store<OwnMemory>) -> Extern {
+    Func::wrap(store, |mark: i64| FRAME_MARKS.with_borrow_mut(|marks| marks.push(mark))).into()
+}

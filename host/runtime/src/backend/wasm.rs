@@ -1,0 +1,80 @@
+//! What the two wasm runtimes share, so that a mod cannot tell them apart.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::c_void;
+use std::ptr;
+
+use crate::FaultKind;
+use crate::api::Entry;
+use crate::call::InstanceState;
+use crate::gate::Number;
+
+/// How many of the innermost functions a report names.
+const FRAMES_SHOWN: usize = 32;
+
+thread_local! {
+    /// What the host functions of the wasm instance that this thread is in need. Null outside one.
+    pub(super) static RUNNING: Cell<*mut c_void> = const { Cell::new(ptr::null_mut()) };
+
+    /// What the gate's `report_frames` has told.
+    pub(super) static FRAME_MARKS: RefCell<Vec<i64>> = const { RefCell::new(Vec::new()) };
+}
+
+/// What is known of a gated module beside its bytes.
+pub struct Parts<G> {
+    pub imports: Box<[Entry<G>]>,
+    /// For each hook, a bit for each parameter that has 64 bits.
+    pub wide_params: Vec<u64>,
+    /// The name of each function that the module defines, if it has any names.
+    pub function_names: Vec<String>,
+    pub memory_mib: u32,
+    /// The globals to move with the memory. None if an instance cannot be moved.
+    pub state: Option<Vec<(u32, Number)>>,
+}
+
+/// A trap, with the gate's counters as it left them.
+pub(super) struct Trapped {
+    /// In WAMR's words.
+    pub trap: String,
+    pub shortfall: i64,
+    pub depth_left: i32,
+    pub grow_failed: i32,
+}
+
+impl<G> Parts<G> {
+    /// Notes the fault. `report_frames` must just have run.
+    ///
+    /// A runtime does not know how much fuel was left at a trap, so what the mod used since it
+    /// last called the host is charged only if it ran dry.
+    pub(super) fn explain(&self, trapped: Trapped, state: &mut InstanceState) {
+        let Trapped { trap, shortfall, depth_left, grow_failed } = trapped;
+        let (kind, message) = if shortfall < 0 {
+            state.fuel = shortfall;
+            (FaultKind::Fuel, String::new())
+        } else if depth_left < 0 {
+            (FaultKind::Depth, "its calls nested too deep, as in an endless recursion".to_owned())
+        } else if grow_failed != 0 {
+            let limit = self.memory_mib;
+            let cause = format!("after it was refused memory: its limit is {limit} MiB");
+            (FaultKind::Memory, format!("it trapped ({trap}) {cause}"))
+        } else {
+            (FaultKind::Trap, format!("it trapped: {trap}"))
+        };
+        state.fail(kind, message);
+        state.fault.iter_mut().for_each(|fault| fault.stack = self.stack_of_names());
+    }
+
+    /// The functions that were running, innermost first. One that recursed is named once.
+    fn stack_of_names(&self) -> Vec<String> {
+        let marks = FRAME_MARKS.take().into_iter().zip(&self.function_names);
+        let mut active: Vec<(i64, &String)> = marks.filter(|&(mark, _)| mark != 0).collect();
+        active.sort();
+        let readable = |name: &String| format!("{:#}", rustc_demangle::demangle(name));
+        let mut names: Vec<String> = active.into_iter().map(|(_, name)| readable(name)).collect();
+        // How Rust's own library raises a panic tells an author nothing.
+        let raising = names.iter().rposition(|name| name.starts_with("core::panicking::"));
+        names.drain(..raising.map_or(0, |last| last + 1));
+        names.truncate(FRAMES_SHOWN);
+        names
+    }
+}

@@ -1,0 +1,117 @@
+//! Where each of a mod's links leads in one plan. It leads only to a mod that comes earlier, or to
+//! the mod's own channels, so calls between mods have no cycle.
+
+use std::sync::Arc;
+
+use towbar_abi::shared::api_name;
+use towbar_abi::{ErrorKind, Result, Side};
+use towbar_catalog::text::{fold, suggestion};
+use towbar_catalog::{Manifest, Problem};
+
+use super::links::Link;
+use super::{Linked, OwnHook, PreparedMod};
+use crate::channel::{ChannelInfo, Operation};
+
+#[derive(Clone, Copy)]
+pub struct Bound {
+    /// The declaring mod's place in the plan.
+    pub place: usize,
+    pub side: Option<Side>,
+    pub target: Target,
+}
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// By its position among the provider's own hooks.
+    Service(usize),
+    Channel(ChannelInfo, Operation),
+}
+
+/// For each link, where it leads or the refusal that a call gets.
+pub type Bindings = Arc<[Result<Bound>]>;
+
+/// The mods that come before the one that is being bound.
+pub struct Earlier<'a, G> {
+    pub mods: &'a [PreparedMod],
+    pub code: &'a [Arc<Linked<G>>],
+}
+
+/// What a required dependency lacks is an error; what an optional one lacks is only a warning.
+pub fn bind<G>(
+    manifest: &Manifest,
+    own: &Linked<G>,
+    earlier: &Earlier<'_, G>,
+    warnings: &mut Vec<Problem>,
+) -> Result<Bindings, Problem> {
+    let own_api = api_name(&manifest.id);
+    Link::check_own_channels(&own.links, &own_api)?;
+    let bind_one = |link: &Link| {
+        if link.api == own_api {
+            return find(link, own, earlier.mods.len(), true).map(Ok).map_err(Problem::new);
+        }
+        let is_it = |(id, _): &&(String, _)| api_name(id) == link.api;
+        let required = manifest.dependencies.iter().find(is_it);
+        let Some((id, range)) = required.or(manifest.optional_dependencies.iter().find(is_it))
+        else {
+            let (api, name) = (link.api, link.name);
+            let problem =
+                format!("it uses `{api}.{name}`, which is of a mod that it does not depend on");
+            return Err(manifest
+                .problem(&["dependencies"], problem)
+                .help(format!("add \"{api}\" there")));
+        };
+        let place = earlier.mods.iter().position(|it| {
+            fold(it.id()) == fold(id)
+                && it.files().is_some_and(|it| range.contains(&it.manifest().version))
+        });
+        let Some(place) = place else {
+            let why = format!("no fitting version of {id} is loaded before {}", manifest.id);
+            return Ok(Err(ErrorKind::NotFound.because(why)));
+        };
+        find(link, &earlier.code[place], place, false).map(Ok).or_else(|why| {
+            let problem = Problem::new(&why)
+                .help(format!("use versions of it and of {id} that belong together"));
+            if required.is_some() {
+                return Err(problem);
+            }
+            warnings.push(problem);
+            Ok(Err(ErrorKind::NotFound.because(why)))
+        })
+    };
+    own.links.iter().map(bind_one).collect()
+}
+
+fn find<G>(link: &Link, declarer: &Linked<G>, place: usize, is_own: bool) -> Result<Bound, String> {
+    let Link { api, name, .. } = link;
+    let (declared, target) = match link.channel {
+        // The declarer's own imports say what a channel is.
+        Some((info, operation)) => {
+            let own = |it: &'_ Link| it.channel.map(|it| it.0).filter(|it| it.name == info.name);
+            let found = declarer.links.iter().find_map(|it| Some((it, own(it)?)));
+            let (declared, info) =
+                found.ok_or_else(|| format!("{api} has no channel `{}`", info.name))?;
+            if !declared.layout().is_some_and(|layout| operation.is_offered(layout, is_own)) {
+                return Err(format!("the channel `{}` does not offer `{name}`", info.name));
+            }
+            (declared, Target::Channel(info, operation))
+        }
+        None if is_own => return Err(format!("it calls `{name}`, which is of its own service")),
+        None => {
+            let provided = declarer.hooks.iter().enumerate().filter_map(|(own, it)| match it {
+                OwnHook::Service(provided) => Some((own, provided)),
+                OwnHook::Game(_) => None,
+            });
+            let hook = name.replace('.', "_");
+            let (own, declared) =
+                provided.clone().find(|it| it.1.name == hook).ok_or_else(|| {
+                    let similar = suggestion(&hook, provided.map(|it| it.1.name));
+                    format!("{api} does not provide `{name}`{similar}")
+                })?;
+            (declared, Target::Service(own))
+        }
+    };
+    if !link.agrees_with(declared) {
+        return Err(format!("`{api}.{name}` has other types in {api} than this mod was built for"));
+    }
+    Ok(Bound { place, side: declared.shape.side, target })
+}

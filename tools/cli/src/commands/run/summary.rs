@@ -1,0 +1,62 @@
+//! The end of a run, for people.
+
+use towbar::catalog::text::Inert;
+use towbar::{HookUse, ModState};
+use towbar_harness::Report;
+
+use crate::output::Output;
+
+pub fn summarise(report: &Report, output: &mut Output) {
+    output.line(format_args!("Ran {} ticks. World hash: {}", report.ticks, report.world_hash));
+    for (name, object) in &report.objects {
+        let shown = if object.is_null() {
+            "there is no such object".to_owned()
+        } else {
+            object.to_string()
+        };
+        output.line(Inert(format_args!("{name}: {shown}")));
+    }
+    for row in &report.mods {
+        let status = &row.status;
+        let state = match (status.state, status.tick_us) {
+            (ModState::Skipped, _) => "skipped".to_owned(),
+            (ModState::Running, Some(time)) => {
+                format!("{}, running, {:.1} µs a tick", status.backend, time.p50)
+            }
+            (ModState::Running, None) => format!("{}, running", status.backend),
+            _ => format!("{}, stopped", status.backend),
+        };
+        let version = row.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+        output.line(Inert(format_args!("{}{version}: {state}", row.id)));
+        if let Some(why) = &status.not_compiled {
+            output.line(format_args!("    it was not compiled, since {}", Inert(why)));
+        }
+        for function in status.fault.iter().flat_map(|fault| &fault.stack) {
+            output.line(format_args!("    in {}", Inert(function)));
+        }
+    }
+}
+
+/// Every hook that ran, the heaviest first.
+pub fn list_hooks(report: &Report, output: &mut Output) {
+    let mut rows = Vec::new();
+    for row in &report.mods {
+        for (side, status) in &row.instances {
+            rows.extend(status.hooks.iter().map(|used| (&row.id, side, used)));
+        }
+    }
+    rows.sort_by(|one, other| other.2.total_us.total_cmp(&one.2.total_us));
+    output.line(
+        "\n  total ms  longest µs     calls          fuel  host calls  grew KiB  side    hook",
+    );
+    for (id, side, HookUse { hook, calls, total_us, max_us, fuel, host_calls, memory_bytes, .. }) in
+        rows
+    {
+        output.line(format_args!(
+            "{:>10.2} {max_us:>11.1} {calls:>9} {fuel:>13} {host_calls:>11} {:>9}  {side}  {}",
+            total_us / 1000.0,
+            memory_bytes >> 10,
+            Inert(format_args!("{id}: {hook}"))
+        ));
+    }
+}
