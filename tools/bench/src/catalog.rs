@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use towbar::catalog::{Catalog, Edit};
 use towbar_manager::{Manager, egui};
 
-use crate::race::{Contestant, race};
+use crate::race::{Contestant, print_table, race};
 
 const SIZES: [usize; 2] = [200, 2_000];
 const ROUNDS: u32 = 40;
@@ -86,33 +86,18 @@ fn scans(home: &Path) -> Result<[Contestant<'_>; 4]> {
 pub fn report() -> Result<()> {
     let [small, large] = [home_with(SIZES[0])?, home_with(SIZES[1])?];
     let ([a, b, c, d], [e, f, g, h]) = (scans(small.path())?, scans(large.path())?);
-    let costs = race(ROUNDS, 1, [a, e, b, f, c, g, d, h]).map(|cost| cost.nanoseconds / 1e6);
-    let frame = race(ROUNDS, FRAMES, [frames(small.path())?, frames(large.path())?])
-        .map(|cost| cost.nanoseconds / 1e6);
-
-    let [few, many] = SIZES.map(|size| format!("{size} mods, ms"));
-    println!("\n{:<26}{few:>14}{many:>15}{:>8}{:>14}", "", "growth", "of reading");
+    let scans = race(ROUNDS, 1, &mut [a, b, c, d, e, f, g, h]);
+    let frames = race(ROUNDS, FRAMES, &mut [frames(small.path())?, frames(large.path())?]);
     let names = [
         "read each mod.json",
         "read and parse each",
         "scan again, and plan",
         "open afresh, and plan",
-    ];
-    for (name, pair) in names.into_iter().zip(costs.chunks(2)) {
-        let [few, many] = [pair[0], pair[1]];
-        println!(
-            "{name:<26}{few:>14.2}{many:>15.2}{:>7.1}x{:>7.1}x,{:>4.1}x",
-            many / few,
-            few / costs[0],
-            many / costs[1]
-        );
-    }
-    println!(
-        "{:<26}{:>14.2}{:>15.2}{:>7.1}x",
         "a frame of the list",
-        frame[0],
-        frame[1],
-        frame[1] / frame[0]
-    );
+    ];
+    for ((size, scans), frame) in SIZES.into_iter().zip(scans.chunks(4)).zip(&frames) {
+        let times = Vec::from_iter(scans.iter().chain([frame]).map(|it| it.scaled(1e-6)));
+        print_table(&format!("A catalog of {size} mods, ms"), names.into_iter().zip(&times));
+    }
     Ok(())
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use towbar_codegen::{Files, Idl};
 
-use crate::race::least_in_new_processes;
+use crate::race::in_new_processes;
 
 /// The argument with which this program calls [`time_once`].
 pub const ONCE: &str = "--generate-once";
@@ -54,7 +54,7 @@ pub fn time_once(functions: usize) -> Result<Vec<f64>> {
 
 pub fn report() -> Result<()> {
     let runs = SIZES.map(|size| vec![ONCE.into(), size.to_string().into()]);
-    let seconds = least_in_new_processes(ROUNDS, runs)?.map(|figures| figures[0]);
+    let seconds = in_new_processes(ROUNDS, runs)?.map(|figures| figures[0].median());
     let texts = SIZES.map(synthetic_api);
     println!(
         "\n{:<12}{:>12}{:>14}{:>18}",

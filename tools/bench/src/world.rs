@@ -4,21 +4,21 @@ use std::fs;
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use towbar::Prepared;
 use towbar::catalog::Plan;
 use towbar_harness::{Game, Session, Setup};
 use towbar_sandbox::Sandbox;
 
-use crate::race::least_in_new_processes;
+use crate::race::{in_new_processes, print_table, race, resident_kib};
 
 /// The argument with which this program calls [`measure_once`].
 pub const ONCE: &str = "--world-once";
 
 const SIZES: [usize; 2] = [1_000, 10_000];
 const ROUNDS: u32 = 7;
-const TICKS: u32 = 30;
+const TICKS: u32 = 15;
 
 /// Reads its object's position, and moves it up or down.
 const SCRIPT: &str = r#"(module
@@ -48,30 +48,23 @@ fn write_crowd(folder: &Path, count: usize, components: &Value) -> Result<()> {
 
 /// The milliseconds to load and to tick both sides, and the KiB that became resident.
 pub fn measure_once(mods: &[String]) -> Result<Vec<f64>> {
-    let resident = || memory_stats::memory_stats().map(|it| it.physical_mem as f64 / 1024.0);
     let prepared =
         Prepared::with_options(&Plan::of_paths(mods), Sandbox::api(), Sandbox::options());
     let mut setup = Setup::default();
     setup.level = Some("crowd_res/Crowd.scene".into());
-    let (before, began) = (resident(), Instant::now());
+    let (before, began) = (resident_kib()?, Instant::now());
     let mut session = Session::start(&prepared, &setup)?;
     // Scripts are instantiated in their first tick.
     session.tick()?;
-    let (load, mut tick) = (began.elapsed().as_secs_f64(), f64::INFINITY);
-    for _ in 0..TICKS {
-        let began = Instant::now();
-        session.tick()?;
-        tick = tick.min(began.elapsed().as_secs_f64());
-    }
-    let (before, after) = before.zip(resident()).context("the system does not tell its memory")?;
-    let log = session.take_log();
+    let load = began.elapsed().as_secs_f64();
+    let tick = |ticks: u32| (0..ticks).for_each(|_| session.tick().expect("the sandbox ticks"));
+    let tick = race(TICKS, 1, &mut [Box::new(tick)])[0].median();
+    let (after, log) = (resident_kib()?, session.take_log());
     ensure!(log.is_empty() && session.mods_that_are_out().is_empty(), "{log:?}");
-    Ok(vec![load * 1e3, tick * 1e3, after - before])
+    Ok(vec![load * 1e3, tick / 1e6, after - before])
 }
 
 pub fn report(subject: &Path) -> Result<()> {
-    let [few, many] = SIZES.map(|size| format!("{size} objects"));
-    println!("\n{:<28}{few:>14}{many:>15}{:>8}", "", "growth");
     let kinds = [
         ("component", json!({ "subject.spinner": {} })),
         ("script", json!({ "rusting.script": { "module": "crowd_res/bob.wat" } })),
@@ -83,10 +76,11 @@ pub fn report(subject: &Path) -> Result<()> {
             write_crowd(crowd, size, &components)?;
         }
         let runs = crowds.map(|crowd| vec![ONCE.into(), subject.into(), crowd.into()]);
-        let [few, many] = least_in_new_processes(ROUNDS, runs)?;
+        let [few, many] = in_new_processes(ROUNDS, runs)?;
         for (what, (few, many)) in ["load, ms", "tick, ms", "KiB"].iter().zip(few.iter().zip(many))
         {
-            println!("{kind:<12}{what:<16}{few:>14.2}{many:>15.2}{:>7.1}x", many / few);
+            let title = format!("Objects with a {kind}: {what}");
+            print_table(&title, [("1,000 objects", few), ("10,000 objects", &many)]);
         }
     }
     Ok(())

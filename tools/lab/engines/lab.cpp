@@ -1,5 +1,5 @@
 // The game and the scenario of `../src`, as a C++ engine. It prints the same trace, but for the
-// notes of what it got. Run it with `--native` or `--wasm`, and then the mods' folders.
+// notes of what it got. Run it with `wamr`, `wasmtime` or `native`, and then the mods' folders.
 
 #include <cfloat>
 #include <iostream>
@@ -171,6 +171,27 @@ static void call_hooks(Host &mods, Lab &game) {
     }
 }
 
+static void use_channels(Host &mods, Lab &game) {
+    const Thing first = game.make("first"), gone = game.make("gone"), heir = game.make("heir");
+    core_Slot stale, slot;
+    size_t count;
+    lab_Spots_add(mods, {first.key()}, &slot);
+    lab_Spots_add(mods, {gone.key()}, &stale);
+    retire(mods, gone);
+    lab_Spots_add(mods, {heir.key()}, &slot);
+    lab_Spots_items(mods, &count)[slot.index].heat = 40;
+    const lab_Ping sent[] = {{1}, {UINT64_MAX}};
+    lab_Pings_send(mods, sent, 2);
+    hooks::use_channels(mods, heir, {stale.index, stale.generation});
+    for (const lab_Spot *spot = lab_Spots_items(mods, &count); count--; spot++) {
+        game.notes.push_back("spot: " + to_string(int(spot->at.y)) + " " + to_string(spot->heat));
+    }
+    for (const lab_Ping *ping = lab_Pings_receive(mods, &count); count--; ping++) {
+        game.notes.push_back("ping: " + to_string(ping->number));
+    }
+    game.notes.push_back("dropped: " + to_string(lab_Pings_dropped(mods)));
+}
+
 static void run_watchers(Host &mods, Lab &game) {
     for (const auto &[thing, watcher] : vector(game.watchers)) {
         const Thing shown = game.things.count(thing.key()) ? thing : Thing::with_key(1);
@@ -193,17 +214,19 @@ static void flush(Host &mods, Lab &game) {
 
 int main(int count, char **arguments) {
     Plan plan({arguments + 2, arguments + count});
-    plan.prefer_native(arguments[1] == string("--native"));
+    plan.prefer_native(arguments[1] == string("native"));
+    if (arguments[1] == string("wasmtime")) plan.runtime("wasmtime");
     const Prepared prepared(plan, Lab::table());
     for (const string &problem : prepared.problems()) {
         std::cout << problem << '\n';
     }
     Lab game;
     Host mods(TB_SERVER, prepared, game);
-    std::cerr << mods.status(0)->backend;
     mods.start();
+    std::cerr << mods.status(0)->backend;
     for (int tick = 0; tick < 5; tick++) {
         if (tick == 1) call_hooks(mods, game);
+        if (tick == 3) use_channels(mods, game);
         tb_host_run_tick_hooks(mods, tb_tick_seconds());
         run_watchers(mods, game);
         tb_host_end_tick(mods);

@@ -4,7 +4,7 @@ pub mod bounce;
 mod game;
 mod scenario;
 
-pub use scenario::{Played, play};
+pub use scenario::{BACKENDS, Played, plan_on, play};
 
 mod bindings {
     include!(concat!(env!("OUT_DIR"), "/lab/host/rust/mod.rs"));

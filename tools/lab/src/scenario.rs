@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use towbar::catalog::Plan;
+use towbar::catalog::{Plan, Runtime};
 use towbar::{Backend, Host, Options, Prepared, Side, TICK_SECONDS, Vec3};
 
-use crate::bindings::lab::{self, Thing, Token, Tree, hooks};
+use crate::bindings::lab::{self, Ping, Spot, Thing, Token, Tree, channels, hooks};
 use crate::game::Lab;
 
 const TICKS: u64 = 5;
@@ -23,10 +23,19 @@ pub struct Played {
     pub uncalled: BTreeSet<&'static str>,
 }
 
+/// Each back end that runs code.
+pub const BACKENDS: [Backend; 3] = [Backend::Wamr, Backend::Wasmtime, Backend::Native];
+
+/// A plan whose mods run on one back end.
+pub fn plan_on(backend: Backend, paths: &[&Path]) -> Plan {
+    let runtime = if backend == Backend::Wasmtime { Runtime::Wasmtime } else { Runtime::Wamr };
+    Plan::of_paths(paths).with_runtime(runtime).prefer_native(backend == Backend::Native)
+}
+
 /// Runs mods on a server.
-pub fn play(paths: &[&Path], native: bool) -> Played {
-    let plan = Plan::of_paths(paths).prefer_native(native);
-    let prepared = Prepared::with_options(&plan, lab::api(), Options::new().record_calls(true));
+pub fn play(paths: &[&Path], backend: Backend) -> Played {
+    let options = Options::new().record_calls(true);
+    let prepared = Prepared::with_options(&plan_on(backend, paths), lab::api(), options);
     let (mut game, mut mods) = (Lab::default(), Host::new(Side::Server, &prepared));
     let first = mods.numbered(0).expect("there is a mod");
     let skipped = prepared.mods().iter().filter_map(|found| found.skipped());
@@ -40,6 +49,8 @@ pub fn play(paths: &[&Path], native: bool) -> Played {
     for tick in 0..TICKS {
         if tick == 1 {
             call_hooks(&mut mods, &mut game);
+        } else if tick == 3 {
+            use_channels(&mut mods, &mut game).expect("there is room");
         }
         mods.run_tick_hooks(&mut game, TICK_SECONDS);
         for (thing, watcher) in game.watchers.clone() {
@@ -83,4 +94,22 @@ fn call_hooks(mods: &mut Host<Lab>, game: &mut Lab) {
         let vote = mods.ask(game, &hooks::Vote { round }).next().map(|(_, vote)| u8::from(vote));
         game.notes.push(format!("vote: {}", vote.map_or("none".into(), |it| it.to_string())));
     }
+}
+
+fn use_channels(mods: &mut Host<Lab>, game: &mut Lab) -> towbar::Result {
+    let [first, gone, heir] = ["first", "gone", "heir"].map(|name| game.make(name));
+    mods.slots(&channels::SPOTS).add(first)?;
+    let stale = mods.slots(&channels::SPOTS).add(gone)?;
+    mods.retire(gone);
+    let slot = mods.slots(&channels::SPOTS).add(heir)?;
+    mods.slots(&channels::SPOTS).items()[slot.index as usize].heat = 40;
+    mods.events(&channels::PINGS).send(&[Ping { number: 1 }, Ping { number: u64::MAX }]);
+    mods.emit(game, &hooks::UseChannels { thing: heir, stale });
+    for Spot { at, heat } in mods.slots(&channels::SPOTS).items() {
+        game.notes.push(format!("spot: {} {heat}", at.y));
+    }
+    let pings = mods.events(&channels::PINGS).receive();
+    game.notes.extend(pings.iter().map(|ping| format!("ping: {}", ping.number)));
+    game.notes.push(format!("dropped: {}", mods.events(&channels::PINGS).dropped()));
+    Ok(())
 }

@@ -7,7 +7,7 @@ use towbar_codegen::Idl;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::setup::Compilers;
-use crate::shell::{cargo, command, root, run, target};
+use crate::shell::{PEERS, cargo, command, root, run, target};
 use crate::{bindings, mods, programs, system};
 
 /// It is formatted by what generates it.
@@ -18,6 +18,7 @@ pub fn all(compilers: &Compilers) -> Result<()> {
     system::ensure(system::TO_LINT)?;
     bindings::generate(true)?;
     run(&mut cargo(["fmt", "--all", "--check"]))?;
+    run(&mut cargo(["fmt", "--check", "--manifest-path", PEERS]))?;
     run(command(compilers.zig()).args(["fmt", "--check"]).args(sources(".", &["zig"])?))?;
     let mut c = sources(".", &["c", "h", "cpp", "hpp"])?;
     c.retain(|path| !path.ends_with(GENERATED_HEADER));

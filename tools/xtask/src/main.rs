@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Parser;
 use xtask::setup::Compilers;
-use xtask::shell::{cargo, command, run, target};
+use xtask::shell::{PEERS, cargo, command, run, target};
 use xtask::{bindings, capi, lint, mods, programs, system};
 
 #[derive(Parser)]
@@ -37,7 +37,7 @@ enum Task {
         #[arg(long, value_name = "DIR")]
         out: Option<PathBuf>,
     },
-    /// Measure Towbar beside the bare runtimes
+    /// Measure Towbar beside its peers
     Bench {
         /// Only these parts, such as `world`
         parts: Vec<String>,
@@ -78,10 +78,13 @@ fn main() -> Result<()> {
         }
         Task::Bench { parts } => {
             programs::build_command_and_demo()?;
-            let subject = mods::build(&compilers, "tools/bench/subject")?;
-            let mut bench = cargo(["run", "--release", "--package", "towbar-bench", "--"]);
-            bench.arg(subject).arg(programs::built("towbar")).args(parts);
-            run(bench.envs(compilers.variables()))
+            ["mods/neighbours", "mods/swarm", "tools/bench/subject", "tools/bench/worker"]
+                .into_iter()
+                .try_for_each(|project| mods::build(&compilers, project).map(drop))?;
+            let mut bench = cargo(["run", "--release", "--locked", "--manifest-path", PEERS]);
+            bench.arg("--target-dir").arg(target().join("peers")).arg("--").arg(target());
+            // Extism needs Rust 1.96, as the compiler that set-up may have installed for wasm is.
+            run(bench.args(parts).envs(compilers.variables()).env("RUSTC", compilers.wasm_rustc()))
         }
     }
 }

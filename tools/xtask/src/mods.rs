@@ -12,10 +12,11 @@ use crate::shell::{command, root, run, target};
 const LAB: Option<&str> = Some("tools/lab/game.json");
 
 /// The mod projects outside `mods/`, and the game that each is for if that is not the sandbox.
-const OTHER_PROJECTS: [(&str, Option<&str>); 9] = [
+const OTHER_PROJECTS: [(&str, Option<&str>); 10] = [
     ("examples/embed-cpp/gardener", Some("examples/embed-cpp/game.json")),
     ("examples/embed-rust/angler", Some("examples/embed-rust/game.json")),
     ("tools/bench/subject", None),
+    ("tools/bench/worker", Some("tools/bench/game.json")),
     ("tools/cli/tests/mods/conformance", None),
     ("tools/cli/tests/mods/mischief", None),
     ("tools/lab/mods/c", LAB),

@@ -40,6 +40,11 @@ impl Compilers {
         [("TOWBAR_WASM_RUSTC", &self.wasm_rustc), ("TOWBAR_ZIG", &self.zig)]
     }
 
+    /// The Rust compiler that has the wasm target.
+    pub fn wasm_rustc(&self) -> &Path {
+        &self.wasm_rustc
+    }
+
     /// Zig, which also compiles C and C++.
     pub fn zig(&self) -> &Path {
         &self.zig

@@ -2,18 +2,7 @@
 
 use towbar::{FaultKind, Limits, Options};
 
-use crate::rig::{Rig, SAY, ticking};
-
-const TURN_FUEL: u64 = 8;
-
-/// Burns about this much in each tick.
-fn burning(fuel: u64) -> String {
-    let turns = fuel / TURN_FUEL;
-    ticking(&format!(
-        "(local $left i32) (local.set $left (i32.const {turns}))
-         (loop (br_if 0 (local.tee $left (i32.sub (local.get $left) (i32.const 1)))))"
-    ))
-}
+use crate::rig::{Rig, SAY, burning, ticking};
 
 fn limited(change: impl FnOnce(&mut Limits)) -> Options {
     let mut limits = Limits::default();

@@ -1,7 +1,12 @@
-//! The host and the gate, with modules written as text and run on the real WAMR.
+//! The host and the gate, with modules written as text and run on the real runtimes.
 
 mod clock;
 mod fuel;
 mod random_modules;
 mod rig;
+mod rings;
+mod services;
+mod starting;
+mod tiers;
+mod timing;
 mod wamr;

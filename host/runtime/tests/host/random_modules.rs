@@ -1,25 +1,41 @@
-//! Seeded random modules: the gate takes each, WAMR loads what the gate makes, and it ends.
+//! Seeded random modules. Each gives the same results, traps and fuel on both runtimes and across a
+//! move, and the results and traps that it gives on bare Wasmtime, where no gate has touched it.
+
+use std::collections::HashMap;
+use std::fmt::Write;
 
 use arbitrary::Unstructured;
 use rand_xoshiro::Xoshiro256StarStar;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use towbar::catalog::Runtime;
 use towbar::{FaultKind, Limits, Options};
 use wasm_smith::{Config, Module};
+use wasmparser::{ValType, Validator};
+use wasmtime::{Caller, Engine, Linker, Store, Trap};
 
-use crate::rig::{Rig, prepare};
+use crate::rig::{Mods, Rig, SAY};
+
+/// Each calls another function.
+const TICKS: u32 = 6;
 
 fn random_module(seed: u64) -> Vec<u8> {
-    let mut noise = vec![0; 16 << 10];
+    let mut noise = vec![0; 8 << 10];
     Xoshiro256StarStar::seed_from_u64(seed).fill_bytes(&mut noise);
-    let hooks = r#"(module (func (export "start")) (func (export "server_tick") (param f32)))"#;
     let config = Config {
-        exports: Some(wat::parse_str(hooks).unwrap()),
+        exports: Some(wat::parse_str(r#"(module (memory (export "memory") 1 2))"#).unwrap()),
+        // Most modules trap early, unless they are made not to.
+        disallow_traps: seed.is_multiple_of(2),
+        canonicalize_nans: true,
+        min_types: 3,
+        min_funcs: TICKS as usize,
+        max_funcs: 12,
+        max_instructions: 400,
         max_imports: 0,
-        min_funcs: 3,
-        max_memory32_bytes: 4 << 20,
         max_table_elements: 1000,
+        table_max_size_required: true,
         max_tables: 2,
         max_memories: 1,
+        compact_imports_enabled: false,
         exceptions_enabled: false,
         extended_const_enabled: false,
         gc_enabled: false,
@@ -34,20 +50,106 @@ fn random_module(seed: u64) -> Vec<u8> {
     Module::new(config, &mut Unstructured::new(&noise)).unwrap().to_bytes()
 }
 
+fn argument(ty: ValType, place: usize) -> String {
+    match ty {
+        ValType::Ref(it) if it.is_func_ref() => "ref.null func".into(),
+        ValType::Ref(_) => "ref.null extern".into(),
+        number => format!("{number}.const {}", place * 7 + 1),
+    }
+}
+
+/// Logs the value that is on the stack.
+fn tell(ty: ValType) -> &'static str {
+    match ty {
+        ValType::I32 => "i64.extend_i32_u call $say",
+        ValType::I64 => "call $say",
+        ValType::F32 => "i32.reinterpret_f32 i64.extend_i32_u call $say",
+        ValType::F64 => "i64.reinterpret_f64 call $say",
+        _ => "ref.is_null i64.extend_i32_u call $say",
+    }
+}
+
+/// The module's text, with a tick that logs a function's results, the globals and the memory's hash.
+fn observed(module: &[u8]) -> String {
+    let types = Validator::new().validate_all(module).unwrap();
+    let (types, mut tick) = (types.as_ref(), String::new());
+    for function in 0..types.function_count().min(TICKS) {
+        let ty = types[types.core_function_at(function)].unwrap_func();
+        write!(tick, "(if (i32.eq (global.get $tick) (i32.const {function})) (then ").unwrap();
+        tick.extend(ty.params().iter().zip(0..).map(|(&ty, place)| argument(ty, place) + " "));
+        write!(tick, "call $#func{function} ").unwrap();
+        tick.extend(ty.results().iter().rev().map(|&ty| format!("{} ", tell(ty))));
+        tick += "))";
+    }
+    for global in 0..types.global_count() {
+        let ty = types.global_at(global).content_type;
+        write!(tick, " global.get $#global{global} {}", tell(ty)).unwrap();
+    }
+    let mut text = String::new();
+    let mut printer = wasmprinter::Config::new();
+    printer.name_unnamed(true).print(module, &mut wasmprinter::PrintFmtWrite(&mut text)).unwrap();
+    let body = text.trim().strip_prefix("(module").unwrap().strip_suffix(')').unwrap();
+    format!(
+        r#"{SAY} {body} (global $tick (mut i32) (i32.const 0))
+        (func (export "server_tick") (param f32) (local $at i32) (local $hash i64) {tick}
+          (loop
+            (local.set $hash (i64.add (i64.mul (local.get $hash) (i64.const 31)) (i64.load (local.get $at))))
+            (local.set $at (i32.add (local.get $at) (i32.const 8)))
+            (br_if 0 (i32.lt_u (local.get $at) (i32.shl (memory.size) (i32.const 16)))))
+          (call $say (local.get $hash))
+          (global.set $tick (i32.add (global.get $tick) (i32.const 1))))"#
+    )
+}
+
+/// What it logs, and its trap.
+fn without_the_gate(engine: &Engine, body: &str) -> (Vec<String>, Option<Trap>) {
+    let (mut store, mut linker) = (Store::new(engine, Vec::new()), Linker::new(engine));
+    let log = |mut caller: Caller<'_, Vec<String>>, at: u32, size: u32| {
+        let memory = caller.get_export("memory").unwrap().into_memory().unwrap();
+        let (bytes, log) = memory.data_and_store_mut(&mut caller);
+        log.push(str::from_utf8(&bytes[at as usize..][..size as usize]).unwrap().into());
+    };
+    linker.func_wrap("core", "log.info", log).unwrap();
+    let bytes = wat::parse_str(format!("(module {body})")).unwrap();
+    let module = wasmtime::Module::from_binary(engine, &bytes).unwrap();
+    let outcome = linker.instantiate(&mut store, &module).and_then(|instance| {
+        let tick = instance.get_typed_func::<f32, ()>(&mut store, "server_tick")?;
+        (0..TICKS).try_for_each(|_| tick.call(&mut store, 0.0))
+    });
+    (store.into_data(), outcome.err().map(|error| *error.downcast_ref().unwrap()))
+}
+
 #[test]
-fn random_modules_run_or_are_stopped() {
+fn random_modules_do_the_same_everywhere() {
     let mut limits = Limits::default();
-    limits.fuel = 20_000;
-    let (mut outcomes, mut refusals) = (Vec::new(), Vec::new());
-    for seed in 0..300 {
-        let prepared = prepare(&[random_module(seed)], Options::new().limits(limits));
-        match prepared.mods()[0].skipped() {
-            Some(problem) if problem.message().contains("past the limit") => {}
-            Some(problem) => refusals.push((seed, problem.message().to_owned())),
-            None => outcomes.push(Rig::of(&prepared).tick(2).fault(0).map(|fault| fault.0)),
+    limits.fuel = 500_000;
+    let (options, engine) = (Options::new().limits(limits), Engine::default());
+    let (mut outcomes, mut moved) = (HashMap::<_, u32>::new(), 0);
+    let seeds = std::env::var("TOWBAR_SEEDS").map_or(120, |count| count.parse().unwrap());
+    for seed in 0..seeds {
+        println!("seed {seed}");
+        let body = observed(&random_module(seed));
+        let mods = Mods::of(&[&body]);
+        if mods.refusal().is_some_and(|why| why.contains("past the limit")) {
+            continue;
+        }
+        let mut rig = Rig::of(&mods.prepare(Runtime::Wamr, options.clone()));
+        rig.0.extend(mods.on_both(options.clone()).0);
+        moved += u32::from(rig.tick(2).compile(0).is_ok());
+        let (mut log, fault) = (rig.tick(TICKS - 2).log(), rig.status(0).fault);
+        *outcomes.entry(fault.as_ref().map(|it| format!("{:?}", it.kind))).or_default() += 1;
+        if fault.as_ref().is_some_and(|it| matches!(it.kind, FaultKind::Fuel | FaultKind::Depth)) {
+            continue;
+        }
+        let (bare_log, trap) = without_the_gate(&engine, &body);
+        log.retain(|line| line.parse::<u64>().is_ok());
+        assert_eq!((log, fault.is_some()), (bare_log, trap.is_some()), "{fault:?}, {trap:?}");
+        if let Some((fault, trap)) = fault.filter(|it| it.kind == FaultKind::Trap).zip(trap) {
+            let words = fault.message.trim_start_matches("it trapped: ");
+            assert!(trap.to_string().contains(words), "{fault:?}, {trap}");
         }
     }
-    assert_eq!(refusals, []);
-    assert!(outcomes.len() > 100, "only {} ran", outcomes.len());
-    assert!(outcomes.contains(&None) && outcomes.contains(&Some(FaultKind::Trap)));
+    let count = |kind: Option<&str>| outcomes.get(&kind.map(str::to_owned)).copied().unwrap_or(0);
+    let counts = [count(None), count(Some("Trap")), count(Some("Fuel")), moved];
+    assert!(counts.iter().all(|&count| count >= 3), "{outcomes:?}, and {moved} moved");
 }

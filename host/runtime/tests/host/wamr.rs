@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
+use towbar::catalog::Runtime;
 use towbar::{FaultKind, Options};
 
-use crate::rig::{Rig, SAY, prepare, ticking};
+use crate::rig::{Mods, Rig, SAY, ticking};
 
 #[test]
 fn what_runs_at_instantiation_is_under_the_budget() {
@@ -135,12 +136,13 @@ fn honest_recursion_goes_ten_thousand_deep() {
 
 #[test]
 fn hosts_on_many_threads_share_one_preparation() {
-    let module =
-        wat::parse_str(format!("(module {})", ticking("(call $say (i64.const 5))"))).unwrap();
-    let prepared = prepare(&[module], Options::new());
-    std::thread::scope(|scope| {
-        for _ in 0..8 {
-            scope.spawn(|| assert_eq!(Rig::of(&prepared).tick(50).log(), ["5"; 50]));
-        }
-    });
+    let mods = Mods::of(&[&ticking("(call $say (i64.const 5))")]);
+    for runtime in [Runtime::Wamr, Runtime::Wasmtime] {
+        let prepared = mods.prepare(runtime, Options::new());
+        std::thread::scope(|scope| {
+            for _ in 0..8 {
+                scope.spawn(|| assert_eq!(Rig::of(&prepared).tick(50).log(), ["5"; 50]));
+            }
+        });
+    }
 }

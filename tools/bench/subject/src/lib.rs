@@ -1,6 +1,4 @@
-//! The mod that the benchmark enters, and whose component it puts on many objects.
-
-use std::hint::black_box;
+//! The mod whose component the benchmark puts on many objects.
 
 use towbar::prelude::*;
 
@@ -26,16 +24,5 @@ struct Subject;
 impl Mod for Subject {
     fn start(&mut self) -> Result<()> {
         register::<Spinner>()
-    }
-
-    fn server_tick(&mut self, _dt: f32) -> Result<()> {
-        Ok(())
-    }
-
-    fn client_tick(&mut self, _dt: f32) -> Result<()> {
-        for _ in 0..1000 {
-            black_box(time::tick());
-        }
-        Ok(())
     }
 }

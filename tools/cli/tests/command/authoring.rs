@@ -6,7 +6,7 @@ use crate::support::projects::LANGUAGES;
 use crate::support::{BACK_ENDS, Ran, Scratch, TOWBAR};
 
 #[test]
-fn a_new_mod_builds_and_runs_on_both_back_ends() {
+fn a_new_mod_builds_and_runs_on_each_back_end() {
     for language in LANGUAGES {
         let scratch = Scratch::new();
         scratch.towbar(&format!("new 1st-möd --lang {}", language.name)).expect(0);

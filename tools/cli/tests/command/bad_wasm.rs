@@ -1,6 +1,6 @@
 //! Wasm that misbehaves, or that the gate refuses. Each is named once, and the others run on.
 
-use crate::support::Scratch;
+use crate::support::{RUNTIMES, Scratch};
 
 const INFO: &str = r#"(import "core" "log.info" (func $info (param i32 i32)))"#;
 
@@ -9,7 +9,7 @@ fn tick(body: &str) -> String {
 }
 
 #[test]
-fn a_fault_stops_only_its_mod() {
+fn a_fault_stops_only_its_mod_and_is_the_same_on_each_runtime() {
     let fuel = ("fuel", "ran out of fuel");
     let cases = [
         (tick("(loop (br 0))"), fuel),
@@ -28,8 +28,11 @@ fn a_fault_stops_only_its_mod() {
         (tick("(drop (i32.div_u (i32.const 1) (i32.const 0)))"), ("trap", "divide by zero")),
     ];
     for (module, (kind, cause)) in cases {
-        let row = Scratch::new().wat("bad", &module).run_bad("bad", "", cause);
+        let [row, compiled] =
+            RUNTIMES.map(|it| Scratch::new().wat("bad", &module).run_bad("bad", it, cause));
         assert_eq!([&row["state"], &row["fault"]["kind"]], ["stopped", kind], "{module}");
+        assert_eq!([&row["backend"], &compiled["backend"]], ["wamr", "wasmtime"]);
+        assert_eq!(row["fault"], compiled["fault"]);
     }
 }
 
@@ -58,8 +61,10 @@ fn a_module_that_cannot_run_is_skipped() {
         ("(func (i32.konst 1))", "not valid wasm text"),
     ];
     for (module, cause) in cases {
-        let row = Scratch::new().wat("bad", module).run_bad("bad", "", cause);
-        assert_eq!([&row["state"], &row["backend"]], ["skipped", "none"], "{module}");
+        for runtime in RUNTIMES {
+            let row = Scratch::new().wat("bad", module).run_bad("bad", runtime, cause);
+            assert_eq!([&row["state"], &row["backend"]], ["skipped", "none"], "{module}");
+        }
     }
 }
 

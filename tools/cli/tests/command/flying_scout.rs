@@ -18,12 +18,13 @@ fn height(report: &Value) -> f64 {
 }
 
 #[test]
-fn it_flies_the_same_on_both_back_ends() {
-    let [wasm, native] =
+fn it_flies_the_same_on_each_back_end() {
+    let [wasm, compiled, native] =
         BACK_ENDS.map(|it| fly(&format!("{it} --hold vehicle.mod@60..400 --ticks 400")));
-    assert_eq!([&wasm["mods"][0]["backend"], &native["mods"][0]["backend"]], ["wamr", "native"]);
+    let backends = [&wasm, &compiled, &native].map(|it| &it["mods"][0]["backend"]);
+    assert_eq!(backends, ["wamr", "wasmtime", "native"]);
     assert!(height(&wasm) > 20.0);
-    assert_eq!(wasm["world_hash"], native["world_hash"]);
+    assert_eq!([&compiled["world_hash"], &native["world_hash"]], [&wasm["world_hash"]; 2]);
     assert_ne!(wasm["world_hash"], fly("--hold vehicle.mod@61..400 --ticks 400")["world_hash"]);
 }
 
@@ -51,8 +52,8 @@ fn thrust_ramps_up_and_down_and_the_client_sees_it() {
 #[test]
 fn it_stays_level_when_it_takes_off_from_a_turn() {
     let flags = "--hold vehicle.forward --hold vehicle.left --hold vehicle.mod@200.. --ticks 600";
-    let [wasm, native] = BACK_ENDS.map(|it| fly(&format!("{it} {flags}")));
-    assert_eq!(wasm["world_hash"], native["world_hash"]);
+    let [wasm, compiled, native] = BACK_ENDS.map(|it| fly(&format!("{it} {flags}")));
+    assert_eq!([&compiled["world_hash"], &native["world_hash"]], [&wasm["world_hash"]; 2]);
     assert!(height(&wasm) > 60.0, "{}", wasm["objects"]);
 }
 
@@ -94,9 +95,9 @@ fn the_speedometer_calls_out_each_step() {
     scratch.copy(&built("mods/speedometer"));
     let run =
         "run speedometer --avatar Vehicles/TimedScout --hold vehicle.forward --ticks 240 --json";
-    let [wasm, native] =
+    let [wasm, compiled, native] =
         BACK_ENDS.map(|it| scratch.towbar(&format!("{run} {it}")).expect(0).json());
-    assert_eq!(wasm["world_hash"], native["world_hash"]);
+    assert_eq!([&compiled["world_hash"], &native["world_hash"]], [&wasm["world_hash"]; 2]);
     assert_eq!(
         texts(&wasm, "speedometer")[..2],
         ["Player has passed 10 km/h", "Player has passed 20 km/h"]

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use towbar::Backend;
-use towbar_lab::{Played, play};
+use towbar_lab::{BACKENDS, Played, play};
 
 use crate::support::engines::lab_engine;
 use crate::support::projects::LANGUAGES;
@@ -18,13 +18,12 @@ fn scenario(language: &str) -> PathBuf {
 }
 
 fn in_rust() -> Played {
-    play(&[&scenario("rust")], false)
+    play(&[&scenario("rust")], Backend::Wamr)
 }
 
-fn in_the_cpp_engine(paths: &[&Path], native: bool) -> String {
-    let flag = if native { "--native" } else { "--wasm" };
-    let ran = Ran::of(Command::new(&*CPP_ENGINE).arg(flag).args(paths));
-    assert_eq!(ran.expect(0).stderr, if native { "native" } else { "wamr" });
+fn in_the_cpp_engine(paths: &[&Path], backend: Backend) -> String {
+    let ran = Ran::of(Command::new(&*CPP_ENGINE).arg(backend.to_string()).args(paths));
+    assert_eq!(ran.expect(0).stderr, backend.to_string());
     ran.stdout
 }
 
@@ -48,8 +47,10 @@ fn the_trace_is_the_expected_one() {
 fn every_language_leaves_the_same_trace_on_each_back_end() {
     let expected = comparable(in_rust().trace.iter().map(String::as_str));
     for language in LANGUAGES {
-        let [wasm, native] = [false, true].map(|native| play(&[&scenario(language.name)], native));
-        assert_eq!([wasm.backend, native.backend], [Backend::Wamr, Backend::Native]);
+        let all = BACKENDS.map(|backend| play(&[&scenario(language.name)], backend));
+        assert_eq!(all.each_ref().map(|played| played.backend), BACKENDS);
+        let [wasm, compiled, native] = all;
+        similar_asserts::assert_eq!(wasm.trace, compiled.trace, "{}", language.name);
         similar_asserts::assert_eq!(wasm.trace, native.trace, "{}", language.name);
         let trace = comparable(wasm.trace.iter().map(String::as_str));
         similar_asserts::assert_eq!(trace, expected, "{}", language.name);
@@ -60,7 +61,7 @@ fn every_language_leaves_the_same_trace_on_each_back_end() {
 fn each_mod_calls_everything_and_its_memory_grows() {
     for language in LANGUAGES {
         let Played { uncalled, memory_bytes: [before, after], .. } =
-            play(&[&scenario(language.name)], false);
+            play(&[&scenario(language.name)], Backend::Wamr);
         assert_eq!(Vec::from_iter(uncalled), ["bench.explode"], "{}", language.name);
         assert!(after >= before + (3 << 20), "{}: from {before} to {after}", language.name);
     }
@@ -72,12 +73,12 @@ fn a_cpp_engine_leaves_the_trace_of_the_rust_one() {
     let expected =
         comparable(trace.iter().map(String::as_str).filter(|it| !it.starts_with("got ")));
     for language in LANGUAGES {
-        for native in [false, true] {
-            let trace = in_the_cpp_engine(&[&scenario(language.name)], native);
+        for backend in BACKENDS {
+            let trace = in_the_cpp_engine(&[&scenario(language.name)], backend);
             similar_asserts::assert_eq!(
                 comparable(trace.lines()),
                 expected,
-                "{}, native: {native}",
+                "{} on {backend}",
                 language.name
             );
         }
@@ -91,13 +92,12 @@ fn a_panic_or_an_exception_of_the_engine_stops_only_the_calling_mod() {
         (func (export "server_tick") (param f32) (drop (call $explode)))"#;
     scratch.wat("exploder", exploder).talker("after");
     let paths = [&*scratch.path("exploder"), &*scratch.path("after")];
-    let in_cpp = in_the_cpp_engine(&paths, false);
-    assert!(in_cpp.contains("a mod is running"), "{in_cpp}");
-    for trace in [play(&paths, false).trace.join("\n"), in_cpp] {
-        assert_eq!(
-            [trace.matches("boom").count(), trace.matches(" after").count()],
-            [1, 5],
-            "{trace}"
-        );
+    for backend in [Backend::Wamr, Backend::Wasmtime] {
+        let in_cpp = in_the_cpp_engine(&paths, backend);
+        assert!(in_cpp.contains("a mod is running"), "{in_cpp}");
+        for trace in [play(&paths, backend).trace.join("\n"), in_cpp] {
+            let counts = [trace.matches("boom").count(), trace.matches(" after").count()];
+            assert_eq!(counts, [1, 5], "{trace}");
+        }
     }
 }

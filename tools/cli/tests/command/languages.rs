@@ -2,33 +2,11 @@
 
 use std::fs;
 
-use crate::support::projects::{C, CPP, LANGUAGES, Language, RUST, ZIG, lab_game};
+use crate::support::projects::{C, CPP, LANGUAGES, RUST, ZIG, lab_game, ticking};
 use crate::support::{BACK_ENDS, Scratch, texts};
 
-/// A mod that runs these statements on each server tick.
-fn ticking(language: Language, statements: &str) -> String {
-    let frame = match language.name {
-        "c" => {
-            "#include <assert.h>\n#include <stdlib.h>\n#include <towbar.h>\n\
-             static tb_status tick(TB_UNUSED float dt) { @ return TB_OK; }\n\
-             TB_HOOK(core_Hook_server_tick, tick);"
-        }
-        "cpp" => {
-            "#include <towbar.hpp>\nusing namespace towbar;\n\
-             struct It { Result<> server_tick(float) { @ return {}; } };\n\
-             TOWBAR_HOOK(It, core, server_tick);"
-        }
-        "zig" => "const towbar = @import(\"towbar\");\npub fn serverTick(_: f32) !void { @ }",
-        _ => {
-            "use towbar::prelude::*;\n#[derive(Default)]\nstruct It;\n#[export]\n\
-             impl Mod for It { fn server_tick(&mut self, _: f32) -> Result<()> { @ Ok(()) } }"
-        }
-    };
-    frame.replace(" @ ", &format!(" {statements} "))
-}
-
 #[test]
-fn a_panic_stops_only_its_mod_on_both_back_ends() {
+fn a_panic_stops_only_its_mod_on_each_back_end() {
     let deeds = [
         (C, r#"TB_PANIC("oh %s", "dear");"#, "src/mod.c:4: oh dear"),
         (C, "assert(core_Time_tick() < 3);", "core_Time_tick() < 3"),

@@ -4,6 +4,7 @@ mod authoring;
 mod bad_files;
 mod bad_wasm;
 mod blueprints;
+mod channels;
 mod conformance;
 mod crashes;
 mod engines;
@@ -19,6 +20,8 @@ mod names;
 mod order;
 mod player;
 mod rust_faults;
+mod services;
 #[path = "../support/mod.rs"]
 mod support;
+mod tiers;
 mod versions;

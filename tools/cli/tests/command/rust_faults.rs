@@ -1,6 +1,6 @@
 //! A Rust mod that goes wrong, on each back end.
 
-use crate::support::{BACK_ENDS, Scratch, built, texts};
+use crate::support::{BACK_ENDS, RUNTIMES, Scratch, built, texts};
 
 fn mischief(deed: &str) -> Scratch {
     let scratch = Scratch::new();
@@ -37,9 +37,11 @@ fn a_fault_on_the_client_leaves_the_server_running() {
 
 #[test]
 fn wasm_is_stopped_at_its_limits_of_depth_and_memory() {
-    let row = mischief("recurse").run_bad("mischief", "", "endless recursion");
-    assert_eq!(row["fault"]["stack"][0], "mischief_mod::recurse");
-    mischief("hoard").run_bad("mischief", "", "its limit is 64 MiB");
+    for runtime in RUNTIMES {
+        let row = mischief("recurse").run_bad("mischief", runtime, "endless recursion");
+        assert_eq!(row["fault"]["stack"][0], "mischief_mod::recurse");
+        mischief("hoard").run_bad("mischief", runtime, "its limit is 64 MiB");
+    }
 }
 
 #[test]
@@ -51,26 +53,27 @@ fn a_manifest_can_ask_for_more_memory() {
 
 #[test]
 fn a_mod_can_use_900_kib_of_its_stack() {
-    assert_eq!(BACK_ENDS.map(|it| log_of("stack", it)), ["the stack held 7"; 2]);
+    assert_eq!(BACK_ENDS.map(|it| log_of("stack", it)), ["the stack held 7"; 3]);
 }
 
 #[test]
 fn only_wasm_has_fuel() {
-    assert_eq!(BACK_ENDS.map(|it| log_of("fuel", it)), ["it has fuel: true", "it has fuel: false"]);
+    let expected = [true, true, false].map(|it| format!("it has fuel: {it}"));
+    assert_eq!(BACK_ENDS.map(|it| log_of("fuel", it)), expected);
 }
 
 #[test]
 fn a_missing_capability_is_an_error_that_the_mod_can_handle() {
     let refusal =
         r#"Err(MissingCapability: Blueprint.spawn: add "spawn" to `capabilities` in mod.json)"#;
-    assert_eq!(BACK_ENDS.map(|it| log_of("spawn", it)), [refusal; 2]);
+    assert_eq!(BACK_ENDS.map(|it| log_of("spawn", it)), [refusal; 3]);
 }
 
 #[test]
 fn a_leak_is_reported_with_its_type() {
     assert_eq!(
         BACK_ENDS.map(|it| log_of("leak", it)),
-        ["it never released 1 of type Blueprint"; 2]
+        ["it never released 1 of type Blueprint"; 3]
     );
 }
 

@@ -20,7 +20,8 @@ use xtask::setup::Compilers;
 pub const TOWBAR: &str = env!("CARGO_BIN_EXE_towbar");
 
 /// The flags that choose each back end.
-pub const BACK_ENDS: [&str; 2] = ["--runtime=wamr", "--native"];
+pub const BACK_ENDS: [&str; 3] = [RUNTIMES[0], RUNTIMES[1], "--native"];
+pub const RUNTIMES: [&str; 2] = ["--runtime=wamr", "--runtime=wasmtime"];
 
 const DIARIST: &str = include_str!("../mods/diarist.wat");
 

@@ -26,6 +26,28 @@ pub fn lab_game() -> PathBuf {
     xtask::shell::root().join("tools/lab/game.json")
 }
 
+/// A mod that runs these statements on each server tick.
+pub fn ticking(language: Language, statements: &str) -> String {
+    let frame = match language.name {
+        "c" => {
+            "#include <assert.h>\n#include <stdlib.h>\n#include <towbar.h>\n\
+             static tb_status tick(TB_UNUSED float dt) { @ return TB_OK; }\n\
+             TB_HOOK(core_Hook_server_tick, tick);"
+        }
+        "cpp" => {
+            "#include <towbar.hpp>\nusing namespace towbar;\n\
+             struct It { Result<> server_tick(float) { @ return {}; } };\n\
+             TOWBAR_HOOK(It, core, server_tick);"
+        }
+        "zig" => "const towbar = @import(\"towbar\");\npub fn serverTick(_: f32) !void { @ }",
+        _ => {
+            "use towbar::prelude::*;\n#[derive(Default)]\nstruct It;\n#[export]\n\
+             impl Mod for It { fn server_tick(&mut self, _: f32) -> Result<()> { @ Ok(()) } }"
+        }
+    };
+    frame.replace(" @ ", &format!(" {statements} "))
+}
+
 impl Scratch {
     /// Runs the command for a game, or for the sandbox.
     pub fn towbar_for(&self, game: Option<&Path>, arguments: &str) -> Ran {

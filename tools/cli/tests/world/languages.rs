@@ -1,4 +1,4 @@
-//! One mod in four languages, on both back ends.
+//! One mod in four languages, on each back end.
 
 use serde_json::{Value, json};
 

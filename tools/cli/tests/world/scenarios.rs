@@ -8,7 +8,8 @@ use crate::support::{Ran, Scratch, built};
 #[test]
 fn every_example_passes_its_scenarios_on_each_back_end() {
     let scratch = Scratch::new();
-    for (id, runs) in [("flyingscout", 2), ("ringrace", 4), ("truck", 2), ("doors", 1)] {
+    built("mods/neighbours");
+    for (id, runs) in [("flyingscout", 3), ("ringrace", 6), ("truck", 3), ("doors", 1), ("swarm", 3)] {
         let path = built(&format!("mods/{id}"));
         scratch
             .towbar(&format!("test {} --native", path.display()))
@@ -16,7 +17,7 @@ fn every_example_passes_its_scenarios_on_each_back_end() {
             .says(&format!("{runs} passed, 0 failed"));
     }
     let ran = scratch.towbar(&format!("test {} --only TOWER", built("mods/ringrace").display()));
-    ran.expect(0).says("1 passed").says("note: native code is left out; add --native");
+    ran.expect(0).says("2 passed").says("note: native code is left out; add --native");
 }
 
 #[test]

@@ -176,6 +176,27 @@ struct Scenario {
         }
     }
 
+    Result<> use_channels(Thing heir, const core::Slot &stale) {
+        const std::optional<core::Slot> slot = TOWBAR_TRY(spots::slot_of(heir));
+        if (!slot) return fail("it has no slot");
+        check("slot", slot->index == stale.index && *spots::object_in(*slot) == heir);
+        check("stale slot", !*spots::object_in(stale));
+        const std::span<Spot> all = TOWBAR_TRY(spots::fetch());
+        const std::span<uint32_t> generations = TOWBAR_TRY(spots::generations());
+        for (size_t at = 0; at < all.size(); at++) {
+            all[at].at.y = -2;
+            all[at].heat += generations[at];
+        }
+        refused(spots::store(all.subspan(1)), ErrorKind::invalid_argument);
+        TOWBAR_TRY(spots::store(all));
+        for (const Ping &ping : TOWBAR_TRY(pings::receive())) {
+            info("ping {}", ping.number);
+        }
+        const Ping mine[] = {{7}, {8}};
+        info("sent {}", TOWBAR_TRY(pings::send(mine)));
+        return {};
+    }
+
     Result<> on_signal(uint32_t number) {
         info("signal {}", number);
         return {};
@@ -200,6 +221,7 @@ struct Scenario {
 };
 
 TOWBAR_HOOK(Scenario, core, server_tick);
+TOWBAR_HOOK(Scenario, lab, use_channels);
 TOWBAR_HOOK(Scenario, lab, on_signal);
 TOWBAR_HOOK(Scenario, lab, on_gift);
 TOWBAR_HOOK(Scenario, lab, describe);

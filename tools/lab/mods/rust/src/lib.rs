@@ -56,6 +56,21 @@ impl Mod for Scenario {
 
 #[export]
 impl LabHooks for Scenario {
+    fn use_channels(&mut self, thing: Thing, stale: Slot) -> Result<()> {
+        let slot = spots::slot_of(thing)?.ok_or("it has no slot")?;
+        check("slot", slot.index == stale.index && spots::object_in(slot)? == Some(thing));
+        check("stale slot", spots::object_in(stale)?.is_none());
+        let mut all = spots::fetch()?;
+        for (spot, generation) in all.iter_mut().zip(&*spots::generations()?) {
+            (spot.at.y, spot.heat) = (-2.0, spot.heat + generation);
+        }
+        refused(spots::store(&all[1..]), ErrorKind::InvalidArgument);
+        spots::store(&all)?;
+        pings::receive()?.iter().for_each(|ping| info!("ping {}", ping.number));
+        info!("sent {}", pings::send(&[Ping { number: 7 }, Ping { number: 8 }])?);
+        Ok(())
+    }
+
     fn on_signal(&mut self, number: u32) -> Result<()> {
         info!("signal {number}");
         Ok(())

@@ -38,6 +38,21 @@ pub fn serverTick(_: f32) !void {
     }
 }
 
+pub fn useChannels(heir: lab.Thing, stale: towbar.core.Slot) !void {
+    const slot = try lab.spots.slotOf(heir) orelse return error.NoSlot;
+    check("slot", slot.index == stale.index and std.meta.eql(try lab.spots.objectIn(slot), heir));
+    check("stale slot", try lab.spots.objectIn(stale) == null);
+    const all = try lab.spots.fetch();
+    for (all, try lab.spots.generations()) |*spot, generation| {
+        spot.at.y = -2;
+        spot.heat += generation;
+    }
+    try refused(lab.spots.store(all[1..]), error.InvalidArgument);
+    try lab.spots.store(all);
+    for (try lab.pings.receive()) |ping| std.log.info("ping {d}", .{ping.number});
+    std.log.info("sent {d}", .{try lab.pings.send(&.{ .{ .number = 7 }, .{ .number = 8 } })});
+}
+
 pub fn onSignal(number: u32) void {
     std.log.info("signal {d}", .{number});
 }

@@ -57,6 +57,7 @@ impl Mod for Conformance {
             34 => object_calls::change()?,
             35 => physics_calls::run()?,
             36 => data_calls::run()?,
+            38 => object_calls::track()?,
             LAST_TICK => panic!("the end, at {} s", time::seconds()),
             _ => {}
         }
@@ -71,6 +72,7 @@ impl Mod for Conformance {
             object_calls::look()?;
             object_calls::listen()?;
             data_calls::run()?;
+            object_calls::track()?;
         }
         Ok(())
     }

@@ -110,3 +110,17 @@ pub fn listen() -> Result<()> {
     trace!(messages::send("hello", b"\0\xff", Delivery::Unreliable));
     Ok(())
 }
+
+pub fn track() -> Result<()> {
+    let bell = bell()?;
+    let slot = bell.track()?;
+    trace!((slot, transforms::slot_of(bell), transforms::object_in(slot)? == Some(bell)));
+    let mut all = transforms::fetch()?;
+    all[slot.index as usize].position.y += 1.0;
+    trace!((transforms::store(&all), bell.transform()?.position));
+    all[slot.index as usize].position.y = f32::NAN;
+    trace!(transforms::store(&all));
+    trace!((bell.untrack(), transforms::generations(), transforms::object_in(slot)));
+    trace!(transforms::store(&all));
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! `cargo xtask bench`. Every figure is set beside another from the same run.
+
+mod catalog;
+mod channel;
+mod game;
+mod generator;
+mod kernels;
+mod many;
+mod moving;
+mod race;
+mod sizes;
+mod swarm;
+mod work;
+mod world;
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+pub use game::Engine;
+pub use kernels::FORCE;
+pub use work::{Entrant, Peer, Work};
+
+/// What is measured beside Towbar.
+pub struct Peers {
+    /// Those that do the work. The aims name `bare WAMR`, `Wasmtime, its own fuel`, `Extism`,
+    /// `Luau` and `Luau, native`.
+    pub runtimes: Vec<(&'static str, Peer)>,
+    /// Starts modules on bare WAMR.
+    pub start_bare: StartBare,
+}
+
+/// Loads each file, and instantiates it for each side. What it returns calls every tick hook once.
+pub type StartBare = fn(&[PathBuf]) -> Result<Box<dyn FnMut()>>;
+
+/// Runs the parts that the arguments name, after the folder in which the mods have been built.
+pub fn main(peers: &Peers) -> Result<()> {
+    let arguments = Vec::from_iter(std::env::args().skip(1));
+    let figures = match &arguments[..] {
+        [flag, functions] if flag == generator::ONCE => generator::time_once(functions.parse()?)?,
+        [flag, mods @ ..] if flag == world::ONCE => world::measure_once(mods)?,
+        [flag, home] if flag == many::ONCE => many::measure_once(home.as_ref(), None)?,
+        [flag, home] if flag == many::BARE_ONCE => {
+            many::measure_once(home.as_ref(), Some(peers.start_bare))?
+        }
+        [target, parts @ ..] => return report(peers, target.as_ref(), parts),
+        _ => bail!("run this with `cargo xtask bench`"),
+    };
+    println!("{}", serde_json::to_string(&figures)?);
+    Ok(())
+}
+
+/// With no parts named, all of them.
+fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
+    let worker = target.join("other-mods/worker");
+    let all: [(&str, &dyn Fn() -> Result<()>); 10] = [
+        ("crossing", &|| work::report(peers, &worker, [Work::Nothing, Work::Pushes])),
+        ("kernels", &|| work::report(peers, &worker, [Work::Flock, Work::Map])),
+        ("channel", &|| channel::report(&worker)),
+        ("many", &many::report),
+        ("move", &moving::report),
+        ("swarm", &|| swarm::report(&target.join("mods"))),
+        ("world", &|| world::report(&target.join("other-mods/subject"))),
+        ("catalog", &catalog::report),
+        ("generator", &generator::report),
+        ("sizes", &|| sizes::report(&target.join(format!("debug/towbar{EXE_SUFFIX}")))),
+    ];
+    let names = all.map(|(name, _)| name);
+    if let Some(unknown) = parts.iter().find(|part| !names.contains(&part.as_str())) {
+        bail!("there is no part `{unknown}`, only {}", names.join(", "));
+    }
+    let is_wanted = |name: &str| parts.is_empty() || parts.iter().any(|part| part == name);
+    all.iter().filter(|(name, _)| is_wanted(name)).try_for_each(|(_, report)| report())
+}

@@ -1,0 +1,169 @@
+//! The same work on Towbar and on each peer: crossing the boundary, and computing.
+
+use std::hint::black_box;
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use towbar::{Backend, Options};
+
+use crate::game::{self, Engine, hooks};
+use crate::race::{Contestant, print_table, race};
+use crate::{Peers, kernels};
+
+/// A hook of `bench.idl`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Work {
+    /// Returns at once.
+    Nothing,
+    /// Calls `Thing.push` a thousand times.
+    Pushes,
+    /// One step of 500 boids.
+    Flock,
+    /// 2,000 keys into an ordered map.
+    Map,
+}
+
+/// Does its work a number of times, and returns the [tally](Engine::take_tally).
+pub type Entrant = Box<dyn FnMut(u32) -> u64>;
+
+/// Makes an entrant, given the wasm module of `kernels.rs`.
+pub type Peer = fn(Work, &[u8]) -> Result<Entrant>;
+
+const PLAIN: &str = "plain Rust";
+const ON_WAMR: &str = "Towbar on WAMR";
+const COMPILED: &str = "Towbar, compiled";
+const NATIVE: &str = "Towbar, native";
+const OWN_FUEL: &str = "Wasmtime, its own fuel";
+
+impl Work {
+    /// Its name in the wasm module.
+    pub fn export(self) -> &'static str {
+        match self {
+            Self::Nothing => "bench.nothing",
+            Self::Pushes => "bench.pushes",
+            Self::Flock => "bench.flock",
+            Self::Map => "bench.map",
+        }
+    }
+
+    /// Its title, its rounds, its repeats in each, and the nanoseconds of its unit.
+    fn schedule(self) -> (&'static str, u32, u32, f64) {
+        match self {
+            Self::Nothing => ("Enter a mod, ns", 101, 10_000, 1.0),
+            Self::Pushes => ("Call the host, ns", 101, 10, kernels::PUSHES.into()),
+            Self::Flock => ("Flock, µs", 61, 1, 1e3),
+            Self::Map => ("Map, µs", 101, 1, 1e3),
+        }
+    }
+
+    /// Who should take at most how many times as long as whom.
+    fn aims(self) -> Vec<(&'static str, f64, &'static str)> {
+        let crossing = [(ON_WAMR, 1.5, "bare WAMR"), (COMPILED, 1.0, "Luau"), (NATIVE, 5.0, PLAIN)];
+        match self {
+            Self::Nothing => [&crossing[..], &[(COMPILED, 0.01, "Extism")]].concat(),
+            Self::Pushes => crossing.into(),
+            Self::Flock => vec![
+                (ON_WAMR, 1.2, "bare WAMR"),
+                (COMPILED, 1.0, OWN_FUEL),
+                (COMPILED, 1.0, "Luau, native"),
+                (COMPILED, 1.6, PLAIN),
+            ],
+            Self::Map => {
+                vec![(ON_WAMR, 1.5, "bare WAMR"), (COMPILED, 1.0, OWN_FUEL), (COMPILED, 2.5, PLAIN)]
+            }
+        }
+    }
+}
+
+fn compile_kernels(folder: &Path) -> Result<Vec<u8>> {
+    let (source, out) = (folder.join("kernels.rs"), folder.join("kernels.wasm"));
+    fs::write(&source, include_str!("kernels.rs"))?;
+    let mut rustc = Command::new(env::var_os("TOWBAR_WASM_RUSTC").unwrap_or("rustc".into()));
+    rustc.args(["--edition=2024", "--crate-type=cdylib", "--target=wasm32-unknown-unknown"]);
+    rustc.args(["-Copt-level=3", "-Clto", "-Ccodegen-units=1", "-Cstrip=debuginfo"]);
+    ensure!(rustc.arg(source).arg("-o").arg(&out).status()?.success(), "kernels.rs is not sound");
+    Ok(fs::read(out)?)
+}
+
+/// Each crossing is one call through a pointer.
+fn plain(work: Work) -> Entrant {
+    let hook: fn(&mut Engine) = match work {
+        Work::Nothing => |_| {},
+        Work::Pushes => |engine| {
+            let push: fn(&mut Engine, u64, &[f32; 3]) = |it, thing, force| it.push(thing, *force);
+            let push = black_box(push);
+            (0..kernels::PUSHES).for_each(|_| push(engine, Engine::FIRST, &kernels::FORCE));
+        },
+        Work::Flock => |engine| engine.add(kernels::flock()),
+        Work::Map => |engine| engine.add(kernels::map()),
+    };
+    Box::new(move |repeats| {
+        let (mut engine, hook) = (Engine::default(), black_box(hook));
+        (0..repeats).for_each(|_| hook(&mut engine));
+        engine.take_tally()
+    })
+}
+
+fn through_towbar(work: Work, on: (&Path, Backend), timing: bool) -> Result<Entrant> {
+    let mut engine = Engine::default();
+    let mut host = game::started(&mut engine, on, Options::new().timing(timing))?;
+    Ok(Box::new(move |repeats| {
+        let both = (&mut host, &mut engine);
+        match work {
+            Work::Nothing => game::repeat(both, &hooks::Nothing, repeats),
+            Work::Pushes => game::repeat(both, &hooks::Pushes, repeats),
+            Work::Flock => game::repeat(both, &hooks::Flock, repeats),
+            Work::Map => game::repeat(both, &hooks::Map, repeats),
+        }
+        engine.take_tally()
+    }))
+}
+
+pub fn report(peers: &Peers, worker: &Path, works: [Work; 2]) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let (wasm, folder) = (compile_kernels(scratch.path())?, scratch.path().join("kernels"));
+    game::write_mod(&folder, &wasm)?;
+    for work in works {
+        let mut ours = vec![
+            (ON_WAMR, (&*folder, Backend::Wamr), false),
+            (COMPILED, (&folder, Backend::Wasmtime), false),
+        ];
+        if matches!(work, Work::Nothing | Work::Pushes) {
+            ours.push((NATIVE, (worker, Backend::Native), false));
+        }
+        if work == Work::Nothing {
+            ours.push(("Towbar on WAMR, with timing", (&folder, Backend::Wamr), true));
+            ours.push(("Towbar, compiled, with timing", (&folder, Backend::Wasmtime), true));
+        }
+        let mut entrants = vec![(PLAIN, plain(work))];
+        for (name, on, timing) in ours {
+            entrants.push((name, through_towbar(work, on, timing)?));
+        }
+        for &(name, peer) in &peers.runtimes {
+            entrants.push((name, peer(work, &wasm).context(name)?));
+        }
+        compare(work, entrants)?;
+    }
+    Ok(())
+}
+
+fn compare(work: Work, entrants: Vec<(&'static str, Entrant)>) -> Result<()> {
+    let (names, once) = (Vec::from_iter(entrants.iter().map(|it| it.0)), plain(work)(1));
+    let checked = |(name, mut entrant): (&'static str, Entrant)| -> Contestant<'_> {
+        Box::new(move |repeats| assert_eq!(entrant(repeats), once * u64::from(repeats), "{name}"))
+    };
+    let (title, rounds, repeats, unit) = work.schedule();
+    let times = race(rounds, repeats, &mut Vec::from_iter(entrants.into_iter().map(checked)));
+    let times = Vec::from_iter(times.iter().map(|times| times.scaled(1.0 / unit)));
+    print_table(title, names.iter().copied().zip(&times));
+    let of = |name: &str| {
+        let place = names.iter().position(|it| *it == name);
+        place.map(|place| &times[place]).with_context(|| format!("there is no peer `{name}`"))
+    };
+    for (ours, at_most, theirs) in work.aims() {
+        of(ours)?.over(of(theirs)?).print_aim(&format!("{ours} / {theirs}"), at_most);
+    }
+    Ok(())
+}

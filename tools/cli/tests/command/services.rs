@@ -1,0 +1,65 @@
+//! A note that is passed from Rust to Zig to C++ to C, whose own provider is missing.
+
+use std::fs;
+
+use crate::support::projects::{C, CPP, Language, RUST, ZIG};
+use crate::support::{RUNTIMES, Scratch, texts};
+
+const NOTES: &str = "api notes 1; use core;
+    record Note { text: string, at: Vec3, marks: list<u16>, due: option<u8> }
+    record Stamp { hop: u32 }
+    service desk { fn pass(note: Note, hops: u8) -> Note; }";
+
+const CHAIN: [(&str, Language, &str); 4] = [
+    ("first", C, include_str!("../mods/relay/first.c")),
+    ("second", CPP, include_str!("../mods/relay/second.cpp")),
+    ("third", ZIG, include_str!("../mods/relay/third.zig")),
+    ("fourth", RUST, include_str!("../mods/relay/fourth.rs")),
+];
+
+/// Each has a service with its own name, and may use the one before it.
+fn build_chain() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.manifest("projects/notes", "").write("projects/notes/notes.idl", NOTES);
+    let mut earlier = String::new();
+    for (id, language, source) in CHAIN {
+        let project = format!("projects/{id}");
+        let idl = format!(
+            "api {id} 1; use notes; service {id}_desk {{ fn pass(note: Note, hops: u8) -> Note; }}
+             channel {id}_stamps: readwrite Stamp ring 4;"
+        );
+        scratch.towbar(&format!("new {project} --lang {}", language.name)).expect(0);
+        scratch
+            .manifest(&project, &format!(r#""optional_dependencies": {{{earlier} "notes": "*"}},"#))
+            .write(&format!("{project}/{id}.idl"), idl)
+            .write(&format!("{project}/{}", language.source), source);
+        scratch.towbar(&format!("build {project} --target all --out .")).expect(0);
+        earlier = format!(r#""{id}": "*","#);
+    }
+    scratch
+}
+
+#[test]
+fn each_language_provides_and_calls_across_back_ends() {
+    let scratch = build_chain();
+    let run = |mods: &str, flags: &str| {
+        let report = scratch.towbar(&format!("run {mods} --ticks 2 --json {flags}")).json();
+        let backends = report["mods"].as_array().unwrap().iter().map(|it| it["backend"].to_string());
+        (Vec::from_iter(backends).join(" "), texts(&report, "fourth").join("\n"))
+    };
+    let expected = run("first second third fourth", "").1;
+    insta::assert_snapshot!(expected);
+    assert_eq!(run("first second third fourth", "--native").1, expected);
+    // Every call then goes from one back end to another.
+    for id in ["first", "third"] {
+        let library = scratch.path(id).join(id).with_extension(std::env::consts::DLL_EXTENSION);
+        fs::remove_file(library).unwrap();
+    }
+    for runtime in RUNTIMES {
+        let (backends, log) = run("first second third fourth", &format!("--native {runtime}"));
+        let wasm = runtime.trim_start_matches("--runtime=");
+        assert_eq!(backends, format!(r#""{wasm}" "native" "{wasm}" "native""#));
+        assert_eq!(log, expected);
+    }
+    assert!(run("fourth", "").1.contains("NotFound"));
+}
