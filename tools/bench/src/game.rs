@@ -21,7 +21,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// The one thing that is pushed.
+    /// The one thing that is pushed. A peer need not write it, since a module starts with this.
     pub const FIRST: u64 = 0;
 
     /// `Thing.push`.
@@ -50,8 +50,8 @@ impl Engine {
 }
 
 impl BenchApi for Engine {
-    fn thing_first(&mut self, _: &mut Call<'_>) -> Thing {
-        Thing(Self::FIRST)
+    fn thing_first(&mut self, _: &mut Call<'_>) -> Result<Thing> {
+        Ok(Thing(Self::FIRST))
     }
 
     fn thing_all(&mut self, _: &mut Call<'_>) -> Result<Vec<Thing>> {

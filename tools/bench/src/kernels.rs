@@ -57,7 +57,7 @@ mod hooks {
     #[link(wasm_import_module = "bench")]
     unsafe extern "C" {
         #[link_name = "Thing.first"]
-        safe fn first() -> u64;
+        safe fn first(thing: &mut u64) -> u32;
         #[link_name = "Thing.push"]
         safe fn push(thing: u64, force: &[f32; 3]) -> u32;
         #[link_name = "tally.add"]
@@ -69,7 +69,8 @@ mod hooks {
 
     #[unsafe(export_name = "bench.pushes")]
     extern "C" fn pushes() {
-        let thing = first();
+        let mut thing = 0;
+        first(&mut thing);
         (0..super::PUSHES).for_each(|_| _ = push(thing, &super::FORCE));
     }
 

@@ -48,13 +48,15 @@ impl Export {
     fn call<const N: usize>(&self, mut cells: [u32; N]) {
         let (environment, cells) = (self.environment, cells.as_mut_ptr());
         // SAFETY: the function is of this environment's instance, and has no result.
-        assert!(unsafe { sys::wasm_runtime_call_wasm(environment, self.function, N as u32, cells) });
+        assert!(unsafe {
+            sys::wasm_runtime_call_wasm(environment, self.function, N as u32, cells)
+        });
     }
 }
 
 unsafe extern "C" fn first(_: sys::wasm_exec_env_t, slots: *mut u64) {
     // SAFETY: WAMR gives a raw native room for its result.
-    unsafe { *slots = Engine::FIRST }
+    unsafe { *slots = 0 }
 }
 
 unsafe extern "C" fn push(environment: sys::wasm_exec_env_t, slots: *mut u64) {

@@ -14,7 +14,7 @@ pub fn entrant(work: Work, wasm: &[u8]) -> Result<Entrant> {
     let runtime = wasmi::Engine::new(Config::default().consume_fuel(true));
     let (mut store, mut linker) = (Store::new(&runtime, Data::default()), Linker::new(&runtime));
     store.set_fuel(u64::MAX)?;
-    linker.func_wrap("bench", "Thing.first", || Engine::FIRST)?;
+    linker.func_wrap("bench", "Thing.first", |_: u32| 0)?;
     linker.func_wrap("bench", "Thing.push", |mut it: Caller<'_, Data>, thing: u64, at: u32| {
         let memory = it.data().memory.expect("it is instantiated");
         let (bytes, data) = memory.data_and_store_mut(&mut it);

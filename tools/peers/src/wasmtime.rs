@@ -19,7 +19,7 @@ pub fn entrant(work: Work, wasm: &[u8], counts_fuel: bool) -> Result<Entrant> {
         store.set_fuel(u64::MAX >> 2)?;
     }
     linker
-        .func_wrap("bench", "Thing.first", || Engine::FIRST)?
+        .func_wrap("bench", "Thing.first", |_: u32| 0)?
         .func_wrap("bench", "Thing.push", push)?
         .func_wrap("bench", "tally.add", |mut it: Caller<'_, Data>, n| it.data_mut().0.add(n))?;
     let instance = linker.instantiate(&mut store, &Module::from_binary(&runtime, wasm)?)?;

@@ -22,7 +22,7 @@ impl BenchHooks for Worker {
     }
 
     fn pushes(&mut self) -> Result<()> {
-        let thing = Thing::first();
+        let thing = Thing::first()?;
         (0..1000).try_for_each(|_| thing.push(Vec3::new(1.0, 2.0, 3.0)))
     }
 

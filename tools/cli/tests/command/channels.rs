@@ -7,10 +7,22 @@ use crate::support::{BACK_ENDS, Scratch, texts};
 fn an_overrun_names_the_mod_and_the_channel() {
     let (past, before) = ("past the last", "before the first");
     let deeds = [
-        (C, "tb_Slice_world_Transform all; world_Transforms_fetch(&all); all.data[all.size].position.x = 1;", past),
+        (
+            C,
+            "tb_Slice_world_Transform all; world_Transforms_fetch(&all); all.data[all.size].position.x = 1;",
+            past,
+        ),
         (CPP, "world::transforms::fetch()->data()[-1].scale.z = 1;", before),
-        (ZIG, "const all = try towbar.world.transforms.fetch(); all.ptr[all.len].position.x = 1;", past),
-        (RUST, "let mut all = transforms::fetch()?; unsafe { (*all.as_mut_ptr().add(all.len())).position.x = 1.0 };", past),
+        (
+            ZIG,
+            "const all = try towbar.world.transforms.fetch(); all.ptr[all.len].position.x = 1;",
+            past,
+        ),
+        (
+            RUST,
+            "let mut all = transforms::fetch()?; unsafe { (*all.as_mut_ptr().add(all.len())).position.x = 1.0 };",
+            past,
+        ),
     ];
     for (language, deed, place) in deeds {
         let scratch = Scratch::new();

@@ -34,7 +34,8 @@ fn each_back_end_leaves_the_same_trace() {
 
 #[test]
 fn it_calls_every_function_of_the_idl_files() {
-    let called: BTreeSet<_> = run(Backend::Wamr).1.iter().map(|call| (call.api, call.function)).collect();
+    let called: BTreeSet<_> =
+        run(Backend::Wamr).1.iter().map(|call| (call.api, call.function)).collect();
     let api = Sandbox::api();
     let missing: Vec<_> =
         api.functions().filter(|it| !called.contains(&(it.api, it.name))).collect();

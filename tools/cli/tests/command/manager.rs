@@ -266,6 +266,22 @@ fn beside_a_running_game_it_shows_each_mod_and_changes_them_live() {
 }
 
 #[test]
+fn a_busy_mod_is_compiled_once_the_player_takes_the_advice() {
+    let scratch = Scratch::new();
+    let busy = r#"(func (export "server_tick") (param f32) (local i32) (local.set 1 (i32.const 600000))
+        (loop (br_if 0 (local.tee 1 (i32.sub (local.get 1) (i32.const 1))))))"#;
+    scratch.wat("heavy", busy).towbar("mods install heavy").expect(0);
+    let mut window = Window::open(&scratch, true);
+    window.button("Running").until(|window| window.shows("Turn on compiling"));
+    assert!(window.button("Hooks").shows("server_tick"));
+    assert!(!window.button("Turn on compiling").shows("would run faster"));
+    window.until(|window| window.0.query_by_label("compiled").is_some());
+    scratch.towbar("profile runtime").expect(0).says("auto");
+    window.button("Mods").click(Role::CheckBox, "Compile busy mods");
+    scratch.towbar("profile runtime").expect(0).says("wamr");
+}
+
+#[test]
 fn a_typed_number_is_stored_exactly_or_not_at_all() {
     let scratch = Scratch::new();
     scratch.manifest(

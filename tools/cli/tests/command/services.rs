@@ -44,7 +44,8 @@ fn each_language_provides_and_calls_across_back_ends() {
     let scratch = build_chain();
     let run = |mods: &str, flags: &str| {
         let report = scratch.towbar(&format!("run {mods} --ticks 2 --json {flags}")).json();
-        let backends = report["mods"].as_array().unwrap().iter().map(|it| it["backend"].to_string());
+        let backends =
+            report["mods"].as_array().unwrap().iter().map(|it| it["backend"].to_string());
         (Vec::from_iter(backends).join(" "), texts(&report, "fourth").join("\n"))
     };
     let expected = run("first second third fourth", "").1;

@@ -27,7 +27,8 @@ fn the_world_is_the_same_whenever_a_mod_moves() {
         let moves = [Side::Server, Side::Client].map(|side| ids.map(|id| (side, id)));
         session.hold(&["vehicle.mod", "vehicle.left"]).unwrap();
         for tick in 0..TICKS {
-            let due = tick.checked_sub(first_move).and_then(|it| moves.as_flattened().get(it as usize));
+            let due =
+                tick.checked_sub(first_move).and_then(|it| moves.as_flattened().get(it as usize));
             due.into_iter().for_each(|&(side, id)| session.compile(side, id).unwrap());
             session.tick().unwrap();
         }
@@ -45,14 +46,20 @@ fn the_world_is_the_same_whenever_a_mod_moves() {
 /// Had the run waited for the compiler, the cache would have the compiled module too.
 #[test]
 fn a_module_that_compiles_very_slowly_holds_up_neither_the_ticks_nor_the_exit() {
-    let step = |at: usize| format!("(if (i32.load (local.get 0)) (then (local.set {at} (i32.const {at}))))");
+    let step = |at: usize| {
+        format!("(if (i32.load (local.get 0)) (then (local.set {at} (i32.const {at}))))")
+    };
     let steps: String = (0..1500).map(step).collect();
     let uses: String = (1..3000).map(|local| format!(" local.get {local} i32.add")).collect();
-    let tangled = format!("(func (result i32) (local {}) {steps} local.get 0 {uses})", "i32 ".repeat(3000));
+    let tangled =
+        format!("(func (result i32) (local {}) {steps} local.get 0 {uses})", "i32 ".repeat(3000));
     let scratch = Scratch::new();
     scratch.wat("slow", &format!("(memory 1) {BUSY} {}", tangled.repeat(30)));
     let report = scratch.towbar("run slow --runtime auto --ticks 200 --json").expect(0).json();
-    assert_eq!([&report["mods"][0]["backend"], &report["mods"][0]["not_compiled"]], [&"wamr".into(), &Value::Null]);
+    assert_eq!(
+        [&report["mods"][0]["backend"], &report["mods"][0]["not_compiled"]],
+        [&"wamr".into(), &Value::Null]
+    );
     assert_eq!(std::fs::read_dir(scratch.path("home/cache/wasm")).unwrap().count(), 1);
 }
 

@@ -41,8 +41,8 @@ fn a_mod_of_version_1_runs_unchanged_on_version_2() {
     for (language, code) in LANGUAGES.into_iter().zip(VOTERS) {
         let scratch = Scratch::new();
         let path = scratch.build("voter", language, Some(&game(&scratch, VERSION_1)), code);
-        for native in [false, true] {
-            assert_eq!(play(&[&path], native).trace, ["vote: 1"; 3], "{}", language.name);
+        for backend in towbar_lab::BACKENDS {
+            assert_eq!(play(&[&path], backend).trace, ["vote: 1"; 3], "{}", language.name);
         }
     }
 }
@@ -68,8 +68,8 @@ fn a_missing_or_changed_function_is_refused_by_name() {
             TB_HOOK(core_Hook_start, start);"
         );
         let path = scratch.build("caller", C, Some(&game), &code);
-        for native in [false, true] {
-            let refusal = &play(&[&path], native).trace[0];
+        for backend in towbar_lab::BACKENDS {
+            let refusal = &play(&[&path], backend).trace[0];
             assert!(
                 refusal.contains(&format!("lab.bench.{function}")) && refusal.contains(cause),
                 "{refusal}"
@@ -103,5 +103,8 @@ fn an_author_needs_only_the_games_sdk() {
     with_kit(&["new", "kitted", "--lang", "rust"]);
     scratch.write(&format!("kitted/{}", RUST.source), VOTERS[0]);
     with_kit(&["build", "kitted"]);
-    assert_eq!(play(&[&scratch.path("kitted/build/kitted")], false).trace, ["vote: 1"; 3]);
+    assert_eq!(
+        play(&[&scratch.path("kitted/build/kitted")], towbar::Backend::Wamr).trace,
+        ["vote: 1"; 3]
+    );
 }
