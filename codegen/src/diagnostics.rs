@@ -112,7 +112,7 @@ impl Diagnostics {
 fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let distance = |other: &str| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase());
     let (distance, near) = known.into_iter().map(|other| (distance(other), other)).min()?;
-    (distance <= name.len().div_ceil(3)).then_some(near)
+    (distance <= (name.len() / 3).max(1)).then_some(near)
 }
 
 /// All that is wrong with an IDL file and the files it uses. It prints as a compiler's errors do.

@@ -34,7 +34,8 @@ fn random_module(seed: u64) -> Vec<u8> {
         max_table_elements: 1000,
         table_max_size_required: true,
         max_tables: 2,
-        max_memories: 1,
+        // The exported one comes on top.
+        max_memories: 0,
         compact_imports_enabled: false,
         exceptions_enabled: false,
         extended_const_enabled: false,

@@ -71,10 +71,10 @@ fn a_profile_keeps_its_runtime_and_a_flag_overrides_it() {
         let mut report = scratch.towbar(&format!("run --ticks 2 --json {flags}")).expect(0).json();
         report["mods"][0]["backend"].take()
     };
-    assert_eq!(backend("--profile default"), "wamr");
+    assert_eq!(backend(""), "wamr");
     scratch.towbar("profile runtime wasmtime").expect(0);
-    assert_eq!(backend("--profile default"), "wasmtime");
-    assert_eq!(backend("--profile default --runtime wamr"), "wamr");
+    assert_eq!(backend(""), "wasmtime");
+    assert_eq!(backend("--runtime wamr"), "wamr");
     scratch.towbar("profile runtime fast").expect(2).says("auto");
 }
 
