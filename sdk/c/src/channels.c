@@ -6,7 +6,7 @@
 enum { GUARD_BYTES = 64 };
 
 bool tb_room_grew(tb_room *room, uint64_t status) {
-    if ((uint32_t)status != TB_OK || room->size <= room->capacity) return false;
+    if ((uint32_t)status != TB_OK || (room->items && room->size <= room->capacity)) return false;
     uint8_t *const whole = room->items ? room->items - GUARD_BYTES : NULL;
     room->capacity = room->size + room->size / 2;
     room->items =

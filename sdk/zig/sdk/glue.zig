@@ -186,9 +186,10 @@ pub fn lend(comptime api: []const u8, comptime field: []const u8, comptime T: ty
         const of = api ++ field;
         var words: []u64 = &.{};
     };
+    if (Room.words.len == 0) Room.words = memory.surely(memory.gpa.alloc(u64, 2 * guard_words));
     while (true) {
         const first = @intFromPtr(Room.words.ptr) + guard_words * 8;
-        const capacity: u32 = @intCast((Room.words.len -| 2 * guard_words) * 8);
+        const capacity: u32 = @intCast((Room.words.len - 2 * guard_words) * 8);
         var size: u32 = 0;
         try check(call(api, field, u32, .{ first, capacity, @intFromPtr(&size) }));
         if (size <= capacity) return @as([*]T, @ptrFromInt(first))[0 .. size / @sizeOf(T)];

@@ -47,7 +47,7 @@ impl Args<'_> {
         reported
             .ok_or_else(|| state.bad_pointer(self.slots[2], 4))?
             .copy_from_slice(&(size as u32).to_le_bytes());
-        if capacity == 0 || size > capacity {
+        if (address, capacity) == (0, 0) || size > capacity {
             return Ok(None);
         }
         state.charge(size as i64 / 8)?;

@@ -53,8 +53,7 @@ fn random_module(seed: u64) -> Vec<u8> {
 
 fn argument(ty: ValType, place: usize) -> String {
     match ty {
-        ValType::Ref(it) if it.is_func_ref() => "ref.null func".into(),
-        ValType::Ref(_) => "ref.null extern".into(),
+        ValType::Ref(_) => "ref.null func".into(),
         number => format!("{number}.const {}", place * 7 + 1),
     }
 }
@@ -89,6 +88,8 @@ fn observed(module: &[u8]) -> String {
     let mut text = String::new();
     let mut printer = wasmprinter::Config::new();
     printer.name_unnamed(true).print(module, &mut wasmprinter::PrintFmtWrite(&mut text)).unwrap();
+    // A module with an `externref` is never compiled, and wasm-smith cannot leave out just those.
+    let text = text.replace("extern", "func");
     let body = text.trim().strip_prefix("(module").unwrap().strip_suffix(')').unwrap();
     format!(
         r#"{SAY} {body} (global $tick (mut i32) (i32.const 0))

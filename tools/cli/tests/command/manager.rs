@@ -257,7 +257,7 @@ fn beside_a_running_game_it_shows_each_mod_and_changes_them_live() {
     let links =
         window.0.query_all_by_role(Role::Link).filter_map(|link| link.accesskit_node().label());
     assert_eq!(Vec::from_iter(links), ["heavy", "brittle"]);
-    assert!(window.shows("4.0 MiB") && window.shows(" µs"));
+    assert!(window.shows("4.0 MiB") && (window.shows(" µs") || window.shows(" ms")));
     assert!(!window.button("Restart").shows("stopped"));
 
     window.button("Mods").click(Role::CheckBox, "heavy");

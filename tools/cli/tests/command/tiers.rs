@@ -11,7 +11,7 @@ use crate::support::{Scratch, built};
 const TICKS: u64 = 40;
 
 const BUSY: &str = r#"(func (export "server_tick") (param f32) (local i32)
-    (local.set 0 (i32.const 100000)) (loop (br_if 0 (local.tee 0 (i32.sub (local.get 0) (i32.const 1))))))"#;
+    (local.set 1 (i32.const 100000)) (loop (br_if 0 (local.tee 1 (i32.sub (local.get 1) (i32.const 1))))))"#;
 
 #[test]
 fn the_world_is_the_same_whenever_a_mod_moves() {

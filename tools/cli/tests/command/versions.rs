@@ -1,7 +1,8 @@
 //! An API that changes, and the mods that were built before it did.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use towbar::Backend;
 use towbar_lab::play;
 
 use crate::support::projects::{C, LANGUAGES, RUST, lab_game};
@@ -32,6 +33,11 @@ fn game(scratch: &Scratch, idl: &str) -> PathBuf {
     scratch.path("old/game.json")
 }
 
+/// What comes after them is the lab's own use of its channels.
+fn votes(voter: &Path, backend: Backend) -> Vec<String> {
+    play(&[voter], backend).trace.into_iter().take_while(|it| !it.starts_with("spot")).collect()
+}
+
 fn todays_idl() -> String {
     std::fs::read_to_string(xtask::shell::root().join("tools/lab/lab.idl")).unwrap()
 }
@@ -42,7 +48,7 @@ fn a_mod_of_version_1_runs_unchanged_on_version_2() {
         let scratch = Scratch::new();
         let path = scratch.build("voter", language, Some(&game(&scratch, VERSION_1)), code);
         for backend in towbar_lab::BACKENDS {
-            assert_eq!(play(&[&path], backend).trace, ["vote: 1"; 3], "{}", language.name);
+            assert_eq!(votes(&path, backend), ["vote: 1"; 3], "{}", language.name);
         }
     }
 }
@@ -103,8 +109,5 @@ fn an_author_needs_only_the_games_sdk() {
     with_kit(&["new", "kitted", "--lang", "rust"]);
     scratch.write(&format!("kitted/{}", RUST.source), VOTERS[0]);
     with_kit(&["build", "kitted"]);
-    assert_eq!(
-        play(&[&scratch.path("kitted/build/kitted")], towbar::Backend::Wamr).trace,
-        ["vote: 1"; 3]
-    );
+    assert_eq!(votes(&scratch.path("kitted/build/kitted"), Backend::Wamr), ["vote: 1"; 3]);
 }

@@ -34,7 +34,7 @@ impl Scratch {
     /// The same, and it must pass.
     #[track_caller]
     pub fn steps(&self, steps: &str) -> &Self {
-        self.try_steps(steps).expect(0).says("1 passed");
+        self.try_steps(steps).expect(0).says(" passed, 0 failed");
         self
     }
 

@@ -14,10 +14,10 @@ fn the_examples_are_the_same_on_each_back_end() {
         .expect(0)
         .json();
     let results = report["results"].as_array().unwrap();
-    assert_eq!(results.len(), 10);
+    assert_eq!(results.len(), 15);
     assert_eq!(
         json!([results[0]["compared"], results[0]["ticks"]]),
-        json!([["wamr", "native"], 600])
+        json!([["wamr", "wasmtime"], 600])
     );
 }
 

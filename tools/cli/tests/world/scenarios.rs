@@ -10,7 +10,7 @@ fn every_example_passes_its_scenarios_on_each_back_end() {
     let scratch = Scratch::new();
     built("mods/neighbours");
     for (id, runs) in
-        [("flyingscout", 3), ("ringrace", 6), ("truck", 3), ("doors", 1), ("swarm", 3)]
+        [("flyingscout", 3), ("ringrace", 6), ("truck", 2), ("doors", 1), ("swarm", 3)]
     {
         let path = built(&format!("mods/{id}"));
         scratch

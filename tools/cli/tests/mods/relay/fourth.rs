@@ -4,7 +4,7 @@ use towbar::prelude::*;
 struct Desk;
 
 #[export]
-impl FourthHooks for Desk {
+impl FourthServices for Desk {
     fn fourth_desk_pass(&mut self, note: Note, hops: u8) -> Result<Note> {
         third_desk::pass(&note, hops + 1)
     }
