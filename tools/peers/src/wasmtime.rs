@@ -1,6 +1,6 @@
 //! Wasmtime, with typed functions.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use towbar_bench::{Engine, Entrant, Work};
 use wasmtime::{Caller, Config, Linker, Memory, Module, Store};
 
@@ -13,6 +13,10 @@ fn push(mut caller: Caller<'_, Data>, thing: u64, force: u32) -> u32 {
 }
 
 pub fn entrant(work: Work, wasm: &[u8], counts_fuel: bool) -> Result<Entrant> {
+    load(work, wasm, counts_fuel).map_err(|error| anyhow!("{error:#}"))
+}
+
+fn load(work: Work, wasm: &[u8], counts_fuel: bool) -> wasmtime::Result<Entrant> {
     let runtime = wasmtime::Engine::new(Config::new().consume_fuel(counts_fuel))?;
     let (mut store, mut linker) = (Store::new(&runtime, Data::default()), Linker::new(&runtime));
     if counts_fuel {

@@ -35,6 +35,7 @@ impl Measure {
             Self::Time => format!("{figure:.1} µs"),
             Self::Memory => format!("{:.1} MiB", figure / f64::from(1 << 20)),
             _ if figure >= 1e6 => format!("{:.1} million", figure / 1e6),
+            _ if figure >= 1e4 => format!("{:.0},000", figure / 1e3),
             _ => format!("{figure:.0}"),
         }
     }

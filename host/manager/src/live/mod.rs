@@ -26,7 +26,7 @@ struct Use {
     /// In a usual tick: time, fuel and host calls. Then memory.
     figures: [Option<f64>; 4],
     hooks: Vec<(Side, HookUse)>,
-    /// Of both sides. Only the heaviest mods have any.
+    /// Of both sides. Only the heaviest mods that are running have any.
     history: Vec<TickUse>,
 }
 
@@ -38,6 +38,7 @@ impl Live {
         mods.sort_by_key(|(.., status)| std::cmp::Reverse(status.tick_us.map(|it| it.p99 as u64)));
         let used = mods.into_iter().enumerate().map(|(rank, (index, id, status))| {
             let metered = |figure: u64| status.backend.is_wasm().then_some(figure as f64);
+            let is_plotted = rank < PLOTTED && status.state == ModState::Running;
             let used = Use {
                 state: status.state,
                 backend: status.backend,
@@ -48,7 +49,7 @@ impl Live {
                     host.history(index).last().map(|tick| tick.host_calls as f64),
                     metered(status.memory_bytes),
                 ],
-                history: host.history(index).take_while(|_| rank < PLOTTED).collect(),
+                history: host.history(index).take_while(|_| is_plotted).collect(),
                 hooks: status.hooks.into_iter().map(|hook| (host.side(), hook)).collect(),
                 reason: status.reason,
             };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::Ui;
-use egui_plot::{Corner, Legend, Line, Plot};
+use egui_plot::{Corner, GridMark, Legend, Line, Plot};
 use towbar::catalog::Listing;
 
 use super::measure::Measure;
@@ -20,8 +20,18 @@ pub fn show(ui: &mut Ui, mods: &[(&String, &Use)], measure: Measure, listing: &L
     plotted.sort_by_key(|(id, _)| id);
     let plot = Plot::new("use by tick")
         .height((ui.available_height() * 0.35).min(220.0))
-        .legend(Legend::default().position(Corner::LeftBottom))
+        .legend(Legend::default().position(Corner::LeftTop))
+        .show_background(false)
+        .show_grid([false, true])
+        .grid_color(weak.gamma_multiply(0.4))
         .include_y(0.0)
+        .y_grid_spacer(|input| {
+            let step = 10f64.powf(input.bounds.1.max(1.0).log10().floor());
+            let step = if input.bounds.1 / step > 4.0 { 2.0 * step } else { step / 2.0 };
+            Vec::from_iter(
+                (0..10).map(|it| GridMark { value: f64::from(it) * step, step_size: step }),
+            )
+        })
         .y_axis_min_width(70.0)
         .y_axis_formatter(
             |mark, _| if mark.value > 0.0 { measure.text(mark.value) } else { String::new() },
