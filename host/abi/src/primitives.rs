@@ -112,8 +112,13 @@ as_integer!(f64, u64, u64, f64::to_bits, received_f64);
 // A NaN's bits differ between back ends, so the receiver sees only one NaN.
 #[inline]
 fn received_f32(bits: u32) -> f32 {
-    let value = f32::from_bits(bits);
-    if value.is_nan() { f32::from_bits(0x7fc0_0000) } else { value }
+    #[cold]
+    #[inline(never)]
+    fn the_nan() -> u32 {
+        std::hint::black_box(0x7fc0_0000)
+    }
+    // As a branch, since a selection would hold up every use of the value.
+    f32::from_bits(if f32::from_bits(bits).is_nan() { the_nan() } else { bits })
 }
 
 #[inline]

@@ -59,15 +59,16 @@ pub fn report() -> Result<()> {
             game::write_mod(&home.join(format!("mods/m{number}")), &small_module(number)?)?;
         }
     }
-    let runs = [(BARE_ONCE, &many), (ONCE, &many), (ONCE, &few)];
+    let runs = [(BARE_ONCE, &many), (ONCE, &many), (ONCE, &few), (BARE_ONCE, &few)];
     let runs = runs.map(|(flag, home)| vec![flag.into(), home.into()]);
     // This fills the cache.
     in_new_processes(1, runs.clone())?;
-    let [bare, many, few] = in_new_processes(21, runs)?;
+    let all = in_new_processes(21, runs)?;
     let titles = ["Warm start of both sides, ms", "An idle tick, µs", "Resident KiB an instance"];
     for (figure, title) in titles.into_iter().enumerate() {
-        let [bare, many, few] = [&bare[figure], &many[figure], &few[figure]];
-        print_table(title, [("1,000 on bare WAMR", bare), ("1,000 mods", many), ("100 mods", few)]);
+        let [bare, many, few, few_bare] = all.each_ref().map(|it| &it[figure]);
+        let names = ["1,000 on bare WAMR", "1,000 mods", "100 mods", "100 on bare WAMR"];
+        print_table(title, names.into_iter().zip([bare, many, few, few_bare]));
         if figure < 2 {
             many.over(bare).print_aim("1,000 mods / bare WAMR", 2.0);
             many.over(few).print_aim("1,000 mods / 100 mods", 12.0);

@@ -84,13 +84,19 @@ pub enum EntryPoint {
 
 impl<G: 'static> Instance<G> {
     /// Runs the mod with the fuel that is in `cx`, where what is left and any fault end up.
+    /// Each back end makes `cx` where it keeps it, since a copy would stall the processor.
     #[inline(always)]
-    pub fn run(&mut self, entry: EntryPoint, slots: &[u64], cx: Crossing<'_, G>) {
+    pub fn run<'a>(
+        &mut self,
+        entry: EntryPoint,
+        slots: &[u64],
+        cx: impl FnOnce() -> Crossing<'a, G>,
+    ) {
         match self {
             Self::None => {}
-            Self::Native(instance) => instance.run(entry, slots, cx),
-            Self::Wamr(instance) => instance.run(entry, slots, cx),
-            Self::Compiled(instance) => instance.run(entry, slots, cx),
+            Self::Native(instance) => instance.run(entry, slots, cx()),
+            Self::Wamr(instance) => instance.run(entry, slots, cx()),
+            Self::Compiled(instance) => instance.run(entry, slots, cx()),
         }
     }
 

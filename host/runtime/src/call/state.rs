@@ -1,5 +1,6 @@
 //! What a host keeps for its side, and for each instance.
 
+use std::cell::Cell;
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -24,6 +25,8 @@ use crate::prepare::{Bindings, Linker, Shared};
 use crate::trace::Trace;
 use crate::{CallRecord, FaultKind, Limits, ModIndex};
 
+const RECENT_HOOKS: usize = 32;
+
 pub struct SideState {
     pub side: Side,
     pub tick: u64,
@@ -39,6 +42,8 @@ pub struct SideState {
     pub log: Log,
     /// The game's hooks, in order of address.
     pub hooks: Vec<&'static Descriptor>,
+    /// Each with its address and its place. A search takes as long as a call.
+    recent_hooks: [Cell<(usize, usize)>; RECENT_HOOKS],
     /// For each hook, the mods that export it in order, each with its place among the mod's own.
     pub listeners: Vec<Vec<(ModIndex, u16)>>,
     pub is_running: Vec<bool>,
@@ -93,6 +98,7 @@ impl SideState {
             handles: Handles::new(side),
             log: Log::new(side),
             hooks: table.hooks.clone(),
+            recent_hooks: Default::default(),
             listeners: Vec::new(),
             is_running: Vec::new(),
             indices: HashMap::new(),
@@ -117,6 +123,16 @@ impl SideState {
     /// Where a hook is among the game's.
     #[inline]
     pub fn hook_index(&self, hook: &'static Descriptor) -> Option<usize> {
+        let address = std::ptr::from_ref(hook).addr();
+        let recent = &self.recent_hooks[address / size_of::<Descriptor>() % RECENT_HOOKS];
+        if recent.get().0 != address {
+            recent.set((address, self.search_hooks(hook)?));
+        }
+        Some(recent.get().1)
+    }
+
+    #[cold]
+    fn search_hooks(&self, hook: &'static Descriptor) -> Option<usize> {
         self.hooks.binary_search_by_key(&std::ptr::from_ref(hook), |&known| known).ok()
     }
 

@@ -15,11 +15,7 @@ impl<G: 'static> Host<G> {
     /// Calls a hook of every running mod that has it, in order. Returns how many that was.
     #[inline]
     pub fn emit<H: Hook<Answer = ()>>(&mut self, game: &mut G, hook: &H) -> usize {
-        self.side.hook_index(hook.described()).map_or(0, |index| self.emit_at(game, index, hook))
-    }
-
-    #[inline]
-    pub(super) fn emit_at(&mut self, game: &mut G, index: usize, hook: &impl Hook) -> usize {
+        let Some(index) = self.side.hook_index(hook.described()) else { return 0 };
         let mut called = 0;
         for position in 0..self.side.listeners[index].len() {
             let (target, own) = self.side.listeners[index][position];
@@ -155,6 +151,14 @@ impl<G: 'static> Host<G> {
     pub(super) fn run(&mut self, game: &mut G, target: ModIndex, entry: EntryPoint) -> bool {
         let ((seat, earlier), Period { lane, number }) =
             (self.seats.with_earlier(target), self.side.period);
+        if !seat.state.is_metered {
+            seat.run(game, &mut self.side, earlier, entry, &self.args, i64::MAX);
+            let needs_review = seat.state.needs_review;
+            if needs_review {
+                self.review_call(target);
+            }
+            return needs_review | self.side.needs_settling;
+        }
         let allowance = &mut seat.allowances[lane as usize];
         allowance.open(number);
         let fuel = allowance.left;

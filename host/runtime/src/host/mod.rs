@@ -49,8 +49,6 @@ pub struct Host<G> {
     pub(crate) side: SideState,
     /// Those of the hook that is about to run. Clearing a new list would take as long as the call.
     args: HookArgs,
-    /// Where this side's tick hook is among the game's. Finding it takes as long as calling it.
-    tick_hook: Option<usize>,
     frames: u64,
     ceiling: Ceiling,
     scripts: Scripts<G>,
@@ -67,10 +65,6 @@ impl<G: 'static> Host<G> {
     pub fn new(side: Side, prepared: &Prepared<G>) -> Self {
         let (linker, state) = (&prepared.0.linker, SideState::new(side, &prepared.0));
         let mut host = Self {
-            tick_hook: state.hook_index(match side {
-                Side::Server => hooks::ServerTick::descriptor(),
-                Side::Client => hooks::ClientTick::descriptor(),
-            }),
             scripts: Scripts::new(InstanceState::new(
                 ModIndex(usize::MAX),
                 "",
@@ -156,10 +150,9 @@ impl<G: 'static> Host<G> {
     /// Calls each mod's `server_tick` or `client_tick`. A game with more phases runs them next.
     #[inline]
     pub fn run_tick_hooks(&mut self, game: &mut G, dt: f32) {
-        match (self.side.side, self.tick_hook) {
-            (Side::Server, Some(index)) => self.emit_at(game, index, &hooks::ServerTick { dt }),
-            (Side::Client, Some(index)) => self.emit_at(game, index, &hooks::ClientTick { dt }),
-            (_, None) => 0,
+        match self.side.side {
+            Side::Server => self.emit(game, &hooks::ServerTick { dt }),
+            Side::Client => self.emit(game, &hooks::ClientTick { dt }),
         };
     }
 

@@ -228,8 +228,12 @@ impl<G: 'static> Seat<G> {
         fuel: i64,
     ) -> i64 {
         self.state.fuel = if self.state.is_metered { fuel } else { i64::MAX };
-        let call = Call { side, instance: &mut self.state };
-        self.instance.run(entry, args.slots(), Crossing { game, call, earlier });
+        let instance = &mut self.state;
+        self.instance.run(entry, args.slots(), move || Crossing {
+            game,
+            call: Call { side, instance },
+            earlier,
+        });
         if self.state.is_metered { fuel - self.state.fuel } else { 0 }
     }
 
