@@ -8,7 +8,7 @@ mod generated;
 use std::collections::BTreeMap;
 
 use generated::{Fish, PondApi, hooks};
-use towbar::catalog::{Catalog, Plan, Problem};
+use towbar::catalog::{Catalog, DevLink, Plan, Problem};
 use towbar::{Call, Clock, Host, Prepared, Result, Side};
 
 /// The weight of each fish. Mods get handles, which the host checks, and never these keys.
@@ -44,9 +44,16 @@ fn main() -> Result<(), Problem> {
     let mut mods = Host::new(Side::Server, &prepared);
     mods.start(&mut pond);
 
-    let mut clock = Clock::new();
-    while mods.current_tick() < 60 {
+    // Under `towbar dev` it runs until it is interrupted.
+    let (mut clock, mut dev) = (Clock::new(), DevLink::from_environment());
+    while mods.current_tick() < 60 || dev.is_some() {
         std::thread::sleep(clock.until_next_tick());
+        if let Some(dev) = &mut dev
+            && let Some(next) = dev.next_plan(&plan)
+        {
+            let refusal = mods.reload(&mut pond, &prepared.next(&next)).err();
+            dev.answer(refusal.as_ref().map(|it| it.message()))?;
+        }
         for dt in clock.due() {
             let (tick, fish) = (mods.current_tick(), Fish(mods.current_tick() / 15));
             if tick % 15 == 0 && pond.0.contains_key(&fish) {

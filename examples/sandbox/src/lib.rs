@@ -12,12 +12,15 @@ mod pack;
 mod vehicle;
 
 use serde_json::{Map, Value};
-use towbar::{Api, Host, Level, ModState, Options, Result, Side, Vec2, Vec3};
+use towbar::{Api, Host, Level, ModIndex, ModState, Options, Result, Side, Vec2, Vec3};
 use towbar_harness::{Game, Setup};
 use towbar_world::{Fixture, HasWorld, Phases, World};
 
 /// The text of the sandbox's IDL file.
 pub const IDL: &str = include_str!("../../../idl/sandbox.idl");
+
+/// Rises whenever its own rules or files make the same input lead to another world.
+const SIMULATION: u32 = 1;
 
 const ACTIONS: [(&str, &[&str]); 6] = [
     ("vehicle.forward", &["W", "Up", "RightTrigger"]),
@@ -52,6 +55,14 @@ impl Game for Sandbox {
         Options::new().game_pack(pack::load())
     }
 
+    fn simulation() -> String {
+        format!(
+            "host {}, world {}, sandbox {SIMULATION}",
+            towbar::SIMULATION,
+            towbar_world::SIMULATION
+        )
+    }
+
     fn new(side: Side) -> Self {
         let mut world = World::new(side);
         world.define_component::<vehicle::Design>();
@@ -69,6 +80,18 @@ impl Game for Sandbox {
         let ground = Fixture::new("Ground", "Terrain/Ground", GROUND_CENTRE);
         self.world.set_fixtures([ground, self.player(mods, setup.avatar.as_deref())]);
         self.world.load_level(setup.level.as_deref().unwrap_or(DEFAULT_LEVEL))
+    }
+
+    fn save(&mut self, mods: &mut Host<Self>) -> Result<Vec<u8>> {
+        World::save(self, mods)
+    }
+
+    fn restore(&mut self, mods: &mut Host<Self>, saved: &[u8]) -> Result {
+        World::restore(self, mods, saved)
+    }
+
+    fn purge(&mut self, mods: &mut Host<Self>, gone: ModIndex) -> Result {
+        World::purge(self, mods, gone)
     }
 
     fn follow_mods(&mut self, mods: &mut Host<Self>) -> Result {

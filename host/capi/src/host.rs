@@ -7,7 +7,7 @@ use std::thread::{self, ThreadId};
 
 use bumpalo::Bump;
 use towbar::glue::Kind;
-use towbar::{Call, EnterReason, ErrorKind, Host, Prepared, Result, Side};
+use towbar::{Call, ErrorKind, Host, Prepared, Result, Side};
 
 use crate::boundary::{self, given, invalid};
 use crate::call::tb_call;
@@ -145,7 +145,7 @@ pub unsafe extern "C" fn tb_host_free(host: *mut tb_host) -> tb_status {
     })
 }
 
-/// Starts the mods and lets them into a new world: `tb_host_register`, then `tb_host_enter`.
+/// Starts the mods and lets them into the world: `tb_host_register`, then `tb_host_enter`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_host_start(host: *mut tb_host) -> tb_status {
     // SAFETY: the engine's promise.
@@ -159,11 +159,11 @@ pub unsafe extern "C" fn tb_host_register(host: *mut tb_host) -> tb_status {
     unsafe { step(host, Host::register) }
 }
 
-/// Calls each mod's `enter`, once the world exists. `reason` is a `core_EnterReason`.
+/// Calls each mod's `enter`, once the world exists.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tb_host_enter(host: *mut tb_host, reason: i32) -> tb_status {
+pub unsafe extern "C" fn tb_host_enter(host: *mut tb_host) -> tb_status {
     // SAFETY: the engine's promise.
-    unsafe { step(host, |mods, engine| mods.enter(engine, EnterReason(reason))) }
+    unsafe { step(host, Host::enter) }
 }
 
 /// # Safety
@@ -171,18 +171,55 @@ pub unsafe extern "C" fn tb_host_enter(host: *mut tb_host, reason: i32) -> tb_st
 unsafe fn apply(
     host: *const tb_host,
     prepared: Option<&tb_prepared>,
-    apply: fn(&mut Host<Engine>, &mut Engine, &Prepared<Engine>),
+    apply: impl FnOnce(&mut Host<Engine>, &mut Engine, &Prepared<Engine>) -> Result,
 ) -> tb_status {
     let checked = |mods: &mut Host<Engine>, engine: &mut Engine| {
         let prepared = given(prepared)?;
         if !ptr::eq(prepared.tables, engine.tables) {
             return Err(invalid("these mods were prepared for another API"));
         }
-        apply(mods, engine, &prepared.mods);
-        Ok(())
+        apply(mods, engine, &prepared.mods)
     };
     // SAFETY: the caller's promise.
     boundary::status(|| unsafe { with_host(host, checked) })
+}
+
+fn surely(
+    change: fn(&mut Host<Engine>, &mut Engine, &Prepared<Engine>),
+) -> impl FnOnce(&mut Host<Engine>, &mut Engine, &Prepared<Engine>) -> Result {
+    move |mods, engine, prepared| {
+        change(mods, engine, prepared);
+        Ok(())
+    }
+}
+
+/// `tb_host_offer`, and if that succeeds `tb_host_apply`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_reload(
+    host: *mut tb_host,
+    prepared: Option<&tb_prepared>,
+) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { apply(host, prepared, Host::reload) }
+}
+
+/// Starts the new and changed mods of a plan, while the builds that they replace are only
+/// suspended. After a failure those go on, and `tb_last_error` says why. Before the next tick,
+/// apply the same plan if this has succeeded on each side, and otherwise withdraw it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_offer(
+    host: *mut tb_host,
+    prepared: Option<&tb_prepared>,
+) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { apply(host, prepared, Host::offer) }
+}
+
+/// Stops what `tb_host_offer` started, and lets the suspended builds go on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_withdraw(host: *mut tb_host) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { step(host, Host::withdraw) }
 }
 
 /// Changes to another plan, between ticks: it stops, starts and reorders mods, and tells them of
@@ -194,7 +231,7 @@ pub unsafe extern "C" fn tb_host_apply(
     prepared: Option<&tb_prepared>,
 ) -> tb_status {
     // SAFETY: the engine's promise.
-    unsafe { apply(host, prepared, Host::apply) }
+    unsafe { apply(host, prepared, surely(Host::apply)) }
 }
 
 /// The first part of `tb_host_apply`. The others are `tb_host_register` and `tb_host_finish_apply`.
@@ -204,7 +241,7 @@ pub unsafe extern "C" fn tb_host_begin_apply(
     prepared: Option<&tb_prepared>,
 ) -> tb_status {
     // SAFETY: the engine's promise.
-    unsafe { apply(host, prepared, Host::begin_apply) }
+    unsafe { apply(host, prepared, surely(Host::begin_apply)) }
 }
 
 /// Lets the mods that have just started into the world, and reports changed settings.

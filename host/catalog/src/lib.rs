@@ -17,6 +17,7 @@
 
 mod blueprint_conflicts;
 mod catalog;
+mod dev;
 mod edit;
 mod files;
 mod game_check;
@@ -37,18 +38,22 @@ mod report;
 mod resources;
 mod row;
 mod runtime;
+#[doc(hidden)]
+pub mod sealed;
 mod settings;
 mod spans;
+mod stamp;
 pub mod text;
 mod trust;
 mod version;
 mod version_range;
 
 pub use catalog::Catalog;
+pub use dev::DevLink;
 pub use edit::{Done, Edit, Place, Progress};
 pub use files::{CodeFile, ModFiles, ModKind, write_atomically};
 pub use game_check::GameCheck;
-pub use home::{CrashMarker, Kept, Storage};
+pub use home::{CrashMarker, Kept, Saves, Storage};
 pub use json::{JsonFile, whole_number};
 pub use json_editor::JsonEditor;
 pub use keys::canonical as key_name;
@@ -63,6 +68,7 @@ pub use resources::{Conflict, Resource, Resources};
 pub use row::Row;
 pub use runtime::Runtime;
 pub use settings::{Setting, SettingKind, SettingValue, Settings};
+pub use stamp::{Mismatch, Stamp};
 pub use trust::NATIVE_WARNING;
 pub use version::Version;
 pub use version_range::VersionRange;

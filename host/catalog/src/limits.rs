@@ -41,3 +41,6 @@ pub const ICON_BYTES: u64 = 4 << 20;
 
 /// The changes that can be undone.
 pub const UNDO_STEPS: usize = 200;
+
+/// A save or a replay, in bytes, and what a save unpacks to.
+pub const SAVE_BYTES: u64 = 1 << 30;

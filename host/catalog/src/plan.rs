@@ -53,6 +53,46 @@ impl Plan {
         }
     }
 
+    /// The same trust and runtime, for these mods with their default settings. An id in place of
+    /// a mod's files stands for one that is left out.
+    pub fn with_mods<'a>(
+        self,
+        mods: impl IntoIterator<Item = Result<Arc<ModFiles>, &'a str>>,
+    ) -> Self {
+        let entry = |given: Result<Arc<ModFiles>, &str>| match given {
+            Ok(files) => PlanEntry::of(files, &Map::new()),
+            Err(id) => PlanEntry::missing(id, Problem::new("it is left out")),
+        };
+        self.with_entries(mods.into_iter().map(entry).collect())
+    }
+
+    /// The same, with the mods of another plan. Each takes the place and the chosen settings of
+    /// the one with its id, or else comes last.
+    pub fn including(self, other: &Self) -> Self {
+        let unjudged = |entry: &PlanEntry, chosen: &Settings| match &entry.found {
+            Some(files) => PlanEntry::of(files.clone(), &chosen.chosen()),
+            None => entry.clone(),
+        };
+        let mut entries = Vec::from_iter(self.entries.iter().map(|it| unjudged(it, &it.settings)));
+        for added in &other.entries {
+            match entries.iter_mut().find(|it| fold(&it.id) == fold(&added.id)) {
+                Some(own) => *own = unjudged(added, &own.settings),
+                None => entries.push(unjudged(added, &added.settings)),
+            }
+        }
+        self.with_entries(entries)
+    }
+
+    fn with_entries(self, mut entries: Vec<PlanEntry>) -> Self {
+        order::judge(&mut entries, None);
+        Self { entries, ..self }
+    }
+
+    /// The same, but running it leaves no trace in any home.
+    pub fn away_from_home(self) -> Self {
+        Self { home: None, ..self }
+    }
+
     /// Trusts the native library that has this SHA-256. It runs only for a mod with no wasm.
     pub fn allow_library(mut self, sha256: &str) -> Self {
         self.allowed.insert(Allowed::new("", sha256));
@@ -147,6 +187,11 @@ impl PlanEntry {
         }
     }
 
+    fn of(files: Arc<ModFiles>, stored: &Map<String, Value>) -> Self {
+        let (id, path) = (files.manifest().id.clone(), files.path().to_owned());
+        Self::new(&Found { id, path, files: Ok(files) }, stored)
+    }
+
     pub(crate) fn missing(id: &str, problem: Problem) -> Self {
         let found = Found { id: id.to_owned(), path: PathBuf::new(), files: Err(problem) };
         Self { is_missing: true, ..Self::new(&found, &Map::new()) }
@@ -172,6 +217,11 @@ impl PlanEntry {
             Some(problem) => Err(problem),
             None => Ok(self.found.as_ref().expect("a mod without files is skipped")),
         }
+    }
+
+    /// The mod, whether or not it is skipped, unless it is broken or missing.
+    pub fn found(&self) -> Option<&Arc<ModFiles>> {
+        self.found.as_ref()
     }
 
     /// The places of the mods that it requires, all of which come before it.

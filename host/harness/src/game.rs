@@ -1,7 +1,11 @@
 //! What a game implements to be run by the harness.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value};
-use towbar::{Api, Host, Options, Result, Side, Vec2};
+use towbar::{Api, Host, ModIndex, Options, Result, Side, Vec2};
+
+use crate::{Recording, Save};
 
 /// What a run begins with.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +17,10 @@ pub struct Setup {
     pub level: Option<String>,
     /// Whether signals are kept from the start, for [`Session::take_signals`](crate::Session::take_signals).
     pub records_signals: bool,
+    /// The save to go on from. The level and the avatar are then its own.
+    pub save: Option<Arc<Save>>,
+    /// Where to write a replay.
+    pub recording: Option<Recording>,
 }
 
 /// One side of a game. The two share nothing but the bytes that they exchange between ticks.
@@ -25,11 +33,32 @@ pub trait Game: Sized + 'static {
         Options::new()
     }
 
+    /// Names all that decides what the same mods and input lead to. A replay keeps it.
+    fn simulation() -> String {
+        format!("host {}", towbar::SIMULATION)
+    }
+
     /// A side with nothing in its world.
     fn new(side: Side) -> Self;
 
     /// Builds the world. The mods have registered, and enter it next.
     fn begin(&mut self, mods: &mut Host<Self>, setup: &Setup) -> Result;
+
+    /// This side's world. The mods have been saved, and nothing is on its way between the sides.
+    fn save(&mut self, _mods: &mut Host<Self>) -> Result<Vec<u8>> {
+        Err("this game cannot be saved".into())
+    }
+
+    /// Builds the world from a save, in place of [`begin`](Self::begin). The mods register next,
+    /// and then the game [follows](Self::follow_mods) them.
+    fn restore(&mut self, _mods: &mut Host<Self>, _saved: &[u8]) -> Result {
+        Err("this game cannot be saved".into())
+    }
+
+    /// Removes for good all that the world and the host have of a mod that is not running.
+    fn purge(&mut self, mods: &mut Host<Self>, gone: ModIndex) -> Result {
+        mods.purge(gone)
+    }
 
     /// Takes in a change of plan. The new mods have registered, and enter the world next.
     fn follow_mods(&mut self, _mods: &mut Host<Self>) -> Result {

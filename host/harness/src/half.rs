@@ -1,11 +1,11 @@
 //! One side of a session: a game and its mods.
 
-use towbar::{EnterReason, Host, Prepared, Result, Side, TICK_SECONDS};
+use towbar::{Host, Prepared, Result, Side, TICK_SECONDS};
 
-use crate::{Game, Setup};
+use crate::save::Part;
+use crate::{Game, Save, Setup};
 
 /// All that passes from one side to the other.
-#[derive(Default)]
 pub struct Packet {
     notices: Vec<u8>,
     game: Vec<u8>,
@@ -22,18 +22,38 @@ impl<G: Game> Half<G> {
     }
 
     /// A client starts with the server's first packet, so it never starts a mod that has stopped.
-    pub fn start(&mut self, setup: &Setup, from_server: Option<&Packet>) -> Result<Packet> {
+    pub fn start(&mut self, setup: &Setup, from_server: Option<&Packet>) -> Result {
+        setup.save.iter().try_for_each(|save| self.restore(save))?;
         let Self { game, mods } = self;
         from_server.iter().try_for_each(|packet| mods.apply_notices(game, &packet.notices))?;
         if setup.records_signals && mods.side() == Side::Server {
             game.take_signals();
         }
         mods.register(game);
-        game.begin(mods, setup)?;
+        if setup.save.is_some() { game.follow_mods(mods) } else { game.begin(mods, setup) }?;
         from_server.iter().try_for_each(|packet| game.receive(mods, &packet.game))?;
-        mods.enter(game, EnterReason::NewWorld);
+        mods.enter(game);
         game.entered(mods);
-        Ok(self.packet())
+        Ok(())
+    }
+
+    pub fn restore(&mut self, save: &Save) -> Result {
+        let part = if self.mods.side() == Side::Server { &save.server } else { &save.client };
+        self.mods.restore(&part.mods)?;
+        self.game.restore(&mut self.mods, &part.game)
+    }
+
+    pub fn save_mods(&mut self) -> Result<Vec<u8>> {
+        self.mods.save(&mut self.game)
+    }
+
+    pub fn save_game(&mut self, mods: Vec<u8>) -> Result<Part> {
+        Ok(Part { mods: mods.into(), game: self.game.save(&mut self.mods)?.into() })
+    }
+
+    pub fn purge(&mut self, id: &str) -> Result {
+        let gone = self.mods.index_for(id);
+        self.game.purge(&mut self.mods, gone)
     }
 
     pub fn apply_on_server(&mut self, prepared: &Prepared<G>) -> Result<Packet> {
@@ -52,10 +72,15 @@ impl<G: Game> Half<G> {
         Ok(())
     }
 
-    pub fn tick(&mut self, incoming: &Packet) -> Result<Packet> {
+    pub fn take_in(&mut self, incoming: &Packet) -> Result {
         let Self { game, mods } = self;
         mods.apply_notices(game, &incoming.notices)?;
-        mods.traced("receive", |mods| game.receive(mods, &incoming.game))?;
+        mods.traced("receive", |mods| game.receive(mods, &incoming.game))
+    }
+
+    pub fn tick(&mut self, incoming: Option<Packet>) -> Result<Packet> {
+        incoming.iter().try_for_each(|incoming| self.take_in(incoming))?;
+        let Self { game, mods } = self;
         mods.traced("tick", |mods| game.tick(mods, TICK_SECONDS));
         if mods.side() == Side::Client {
             let phase = |game: &mut G, mods: &mut Host<G>| game.update(mods, TICK_SECONDS);
@@ -70,7 +95,7 @@ impl<G: Game> Half<G> {
         self.mods.stop(&mut self.game);
     }
 
-    fn packet(&mut self) -> Packet {
+    pub fn packet(&mut self) -> Packet {
         let game = self.mods.traced("send", |_| self.game.take_outgoing());
         Packet { notices: self.mods.take_notices(), game }
     }

@@ -17,7 +17,8 @@ impl Hold {
         &self.action
     }
 
-    pub(crate) fn ticks(&self) -> &Range<u64> {
+    /// The ticks that it is held for.
+    pub fn ticks(&self) -> &Range<u64> {
         &self.ticks
     }
 

@@ -3,17 +3,22 @@
 
 #![forbid(unsafe_code)]
 
+mod changing;
 mod difference;
 mod game;
 mod half;
 mod hold;
+mod replay;
 mod report;
+mod save;
 mod scenario;
 mod session;
 
 pub use difference::Difference;
 pub use game::{Game, Setup};
 pub use hold::Hold;
+pub use replay::{Divergence, Playback, RecordedFault, RecordedMod, Recording, Replay};
 pub use report::{ModReport, Report};
+pub use save::{Save, SaveSummary};
 pub use scenario::{Failure, Play, Scenario};
 pub use session::Session;

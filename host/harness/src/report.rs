@@ -12,6 +12,8 @@ use towbar::{LogEntry, ModState, ModStatus, PreparedMod};
 pub struct Report {
     /// How many ticks ran.
     pub ticks: u64,
+    /// The number of the first of them, which is 0 unless the game went on from a save.
+    pub first_tick: u64,
     /// The server's hash of objects, fields and physics.
     pub world_hash: String,
     /// Every mod, in order.

@@ -5,10 +5,11 @@ use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
 use serde_json::Value;
-use towbar::{CallRecord, Host, LogEntry, ModStatus, Prepared, Result, Side, Span};
+use towbar::{CallRecord, Host, Level, LogEntry, ModStatus, Prepared, Result, Side, Span};
 
 use crate::half::{Half, Packet};
-use crate::{Game, ModReport, Report, Setup};
+use crate::replay::{Entry, Recorder};
+use crate::{Game, ModReport, RecordedFault, Report, Setup};
 
 /// As much as a main thread has, so that a native mod has the same room on either side.
 const STACK_BYTES: usize = 8 << 20;
@@ -17,13 +18,18 @@ type Job<G> = Box<dyn FnOnce(&mut Half<G>) + Send>;
 
 /// A running game.
 pub struct Session<G: Game> {
-    client: Half<G>,
+    pub(crate) client: Half<G>,
     server: Server<G>,
-    prepared: Prepared<G>,
-    to_server: Packet,
-    held: Vec<String>,
-    log: Vec<LogEntry>,
+    pub(crate) prepared: Prepared<G>,
+    pub(crate) to_server: Option<Packet>,
+    pub(crate) held: Vec<String>,
+    pub(crate) log: Vec<LogEntry>,
     trace: Vec<Span>,
+    faults: Vec<RecordedFault>,
+    /// The tick that it began at.
+    first_tick: u64,
+    /// After the sides, so that a replay ends only once they have stopped.
+    pub(crate) recorder: Option<Recorder>,
 }
 
 struct Server<G: Game> {
@@ -63,40 +69,43 @@ impl<G: Game> Drop for Server<G> {
 impl<G: Game> Session<G> {
     /// Starts the server, and then the client.
     pub fn start(prepared: &Prepared<G>, setup: &Setup) -> Result<Self> {
-        let mut session = Self {
+        let mut session = Self::new(prepared)?;
+        session.begin(setup).map(|()| session)
+    }
+
+    pub(crate) fn new(prepared: &Prepared<G>) -> Result<Self> {
+        Ok(Self {
             client: Half::new(Side::Client, prepared),
             server: Server::spawn(prepared.clone())?,
             prepared: prepared.clone(),
-            to_server: Packet::default(),
+            to_server: None,
             held: Vec::new(),
             log: Vec::new(),
             trace: Vec::new(),
-        };
-        let for_server = setup.clone();
-        let first = session.on(Side::Server, move |server| server.start(&for_server, None))?;
-        let for_client = setup.clone();
-        session.to_server =
-            session.on(Side::Client, move |client| client.start(&for_client, Some(&first)))?;
-        Ok(session)
+            faults: Vec::new(),
+            first_tick: 0,
+            recorder: None,
+        })
     }
 
-    /// Sets the actions that the player holds from the next tick on.
-    pub fn hold(&mut self, actions: &[&str]) -> Result {
-        let earlier =
-            std::mem::replace(&mut self.held, actions.iter().map(|&it| it.to_owned()).collect());
-        for released in earlier.iter().filter(|it| !actions.contains(&it.as_str())) {
-            // Its mod may have gone.
-            self.set_input(released, 0.0).ok();
+    pub(crate) fn begin(&mut self, setup: &Setup) -> Result {
+        self.begin_recording(setup).map_err(|problem| problem.summary())?;
+        let [for_server, for_client] = [setup.clone(), setup.clone()];
+        let first = self.on(Side::Server, move |server| {
+            server.start(&for_server, None).map(|()| server.packet())
+        })?;
+        self.on(Side::Client, move |client| client.start(&for_client, Some(&first)))?;
+        match &setup.save {
+            // The server has had the client's last input already.
+            Some(save) => self.held.clone_from(&save.held),
+            None => self.to_server = Some(self.client.packet()),
         }
-        actions.iter().try_for_each(|action| self.set_input(action, 1.0))
+        self.first_tick = self.ticks();
+        self.record_hash(true);
+        Ok(())
     }
 
-    /// Sets how strongly the player presses one action or control, from 0 to 1.
-    pub fn set_input(&mut self, name: &str, strength: f32) -> Result {
-        self.client.game.set_input(name, strength)
-    }
-
-    /// Works on one side's game between ticks, on that side's thread.
+    /// Works on one side's game between ticks, on that side's thread. No replay has what this changes.
     pub fn with_game<R: Send + 'static>(
         &mut self,
         side: Side,
@@ -126,18 +135,17 @@ impl<G: Game> Session<G> {
 
     /// Runs a tick on the server, then that tick and one frame on the client.
     pub fn tick(&mut self) -> Result {
-        let input = std::mem::take(&mut self.to_server);
-        let changes = self.on(Side::Server, move |server| server.tick(&input))?;
-        self.to_server = self.on(Side::Client, move |client| client.tick(&changes))?;
+        self.record(|| Entry::Tick);
+        let input = self.to_server.take();
+        let changes = self.on(Side::Server, move |server| server.tick(input))?;
+        self.to_server = Some(self.on(Side::Client, move |client| client.tick(Some(changes)))?);
+        self.record_hash(false);
         Ok(())
     }
 
-    /// Changes to another plan on both sides, as [`Host::apply`](towbar::Host::apply) describes.
-    pub fn apply(&mut self, prepared: &Prepared<G>) -> Result {
-        self.prepared = prepared.clone();
-        let [for_server, for_client] = [prepared.clone(), prepared.clone()];
-        let changes = self.on(Side::Server, move |server| server.apply_on_server(&for_server))?;
-        self.on(Side::Client, move |client| client.apply(&for_client, Some(&changes)))
+    /// Every fault that a mod has had, in order.
+    pub fn faults(&self) -> &[RecordedFault] {
+        &self.faults
     }
 
     /// The mods that it runs.
@@ -154,7 +162,7 @@ impl<G: Game> Session<G> {
         self.on(side, |half| look(&half.mods))
     }
 
-    /// How many ticks have run.
+    /// How many ticks have run, those before a save too.
     pub fn ticks(&self) -> u64 {
         self.client.mods.current_tick()
     }
@@ -188,8 +196,14 @@ impl<G: Game> Session<G> {
         self.on(side, |half| half.mods.take_calls())
     }
 
+    /// Stops the mods, as dropping it does.
+    pub fn stop(&mut self) {
+        [Side::Client, Side::Server].into_iter().for_each(|side| self.on(side, Half::stop));
+    }
+
     /// Stops the mods, and reports. The report has the objects in `watch`, and the log that is left.
     pub fn finish(mut self, watch: &[impl AsRef<str>]) -> Report {
+        self.record_hash(true);
         let world_hash = self.on(Side::Server, |server| server.game.world_hash());
         let watched =
             |name: &str| (name.to_owned(), self.describe(Side::Server, name).unwrap_or_default());
@@ -200,7 +214,8 @@ impl<G: Game> Session<G> {
             .map(|((prepared, server), client)| ModReport::new(prepared, server, client))
             .collect();
         Report {
-            ticks: self.ticks(),
+            ticks: self.ticks() - self.first_tick,
+            first_tick: self.first_tick,
             world_hash,
             mods,
             objects,
@@ -209,14 +224,26 @@ impl<G: Game> Session<G> {
         }
     }
 
-    fn on<R: Send + 'static>(
+    pub(crate) fn on<R: Send + 'static>(
         &mut self,
         side: Side,
         job: impl FnOnce(&mut Half<G>) -> R + Send + 'static,
     ) -> R {
-        let job = |half: &mut Half<G>| (job(half), half.mods.take_log(), half.mods.take_trace());
-        let (result, log, trace) =
+        let job = |half: &mut Half<G>| {
+            let (result, log) = (job(half), half.mods.take_log());
+            // Each fault is logged.
+            let has_error = log.iter().any(|line| line.level == Level::Error);
+            let faults = if has_error { RecordedFault::all_in(&half.mods) } else { Vec::new() };
+            (result, log, faults, half.mods.take_trace())
+        };
+        let (result, log, faults, trace) =
             if side == Side::Server { self.server.run(job) } else { job(&mut self.client) };
+        for fault in faults {
+            if !self.faults.contains(&fault) {
+                self.record(|| Entry::Fault(fault.clone()));
+                self.faults.push(fault);
+            }
+        }
         self.log.extend(log);
         self.trace.extend(trace);
         result

@@ -24,4 +24,6 @@ pub enum Action {
         despite_crash: bool,
     },
     Restart(String),
+    /// Looks for the mods that lead to this one's fault, or else to the crash.
+    Bisect(Option<String>),
 }

@@ -13,7 +13,7 @@ use egui::Context;
 use towbar::catalog::{Listing, Problem, Row};
 use towbar::{Level, LogEntry};
 
-use crate::log::Line;
+use crate::log::{CRASHED, Line};
 use crate::worker::Told;
 
 const LINE_BYTES: u64 = 32 << 10;
@@ -45,15 +45,24 @@ enum News {
     Ended(io::Result<ExitStatus>),
 }
 
+/// What a program is started for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Play,
+    Bisect,
+}
+
 pub struct Launcher {
     launch: Launch,
+    purpose: Purpose,
+    last_line: String,
     running: Option<mpsc::Receiver<News>>,
     first_error: Option<String>,
 }
 
 impl Launcher {
-    pub fn new(launch: Launch) -> Self {
-        Self { launch, running: None, first_error: None }
+    pub fn new(launch: Launch, purpose: Purpose) -> Self {
+        Self { launch, purpose, last_line: String::new(), running: None, first_error: None }
     }
 
     pub fn is_running(&self) -> bool {
@@ -61,20 +70,34 @@ impl Launcher {
     }
 
     /// The game prints to a file, so that it can outlive the manager.
-    pub fn start(&mut self, listing: &Listing, context: &Context) -> Result<Told, Problem> {
-        let home = listing.home();
+    pub fn start(
+        &mut self,
+        listing: &Listing,
+        more: &[&str],
+        context: &Context,
+    ) -> Result<Told, Problem> {
+        let (home, is_game) = (listing.home(), self.purpose == Purpose::Play);
         let sorter = Sorter {
             ids: listing.rows().iter().map(Row::id).map(String::from).collect(),
             last: None,
         };
         let Launch { program, arguments, folder } = &self.launch;
         let start = || {
-            let path = home.join("logs").join("latest.log");
-            fs::create_dir_all(home.join("logs"))?;
-            fs::rename(&path, path.with_file_name("previous.log")).ok();
+            let logs = home.join("logs");
+            let path = logs.join(if is_game { "latest.log" } else { "bisect.log" });
+            fs::create_dir_all(&logs)?;
+            for ending in ["log", "replay"].into_iter().filter(|_| is_game) {
+                let [latest, previous] =
+                    ["latest", "previous"].map(|it| logs.join(it).with_extension(ending));
+                fs::rename(latest, previous).ok();
+            }
             let log = File::create(&path)?;
             let mut game = Command::new(program);
-            game.args(arguments).current_dir(folder).env("TOWBAR_HOME", home).stdin(Stdio::null());
+            game.args(arguments)
+                .args(more)
+                .current_dir(folder)
+                .env("TOWBAR_HOME", home)
+                .stdin(Stdio::null());
             io::Result::Ok((game.stderr(log.try_clone()?).stdout(log).spawn()?, File::open(path)?))
         };
         let (game, log) = start().map_err(|cause| {
@@ -87,10 +110,12 @@ impl Launcher {
             })
         });
         (self.running, self.first_error) = (Some(news), None);
-        Ok(Told {
-            notes: vec!["The game has started. What it prints is in the log.".into()],
-            ..Told::default()
-        })
+        Ok(told(match self.purpose {
+            Purpose::Play => "The game has started. What it prints is in the log.",
+            Purpose::Bisect => {
+                "The game is played again with fewer mods. Your profile stays as it is."
+            }
+        }))
     }
 
     /// The new lines, and how the game ended if it has.
@@ -102,15 +127,25 @@ impl Launcher {
                 if line.level == Level::Error {
                     self.first_error.get_or_insert_with(|| line.text.trim().to_owned());
                 }
+                self.last_line.clone_from(&line.text);
                 lines.push(line);
                 None
             }
             News::Ended(Ok(status)) if status.success() => {
-                Some(Ok(Told { notes: vec!["The game has ended.".into()], ..Told::default() }))
+                Some(Ok(told(if self.purpose == Purpose::Play {
+                    "The game has ended."
+                } else {
+                    &self.last_line
+                })))
             }
             News::Ended(Ok(status)) => {
-                let cause = self.first_error.take().unwrap_or_else(|| status.to_string());
-                Some(Err(Problem::new(format!("the game ended with a problem: {cause}"))
+                let cause = self.first_error.take().unwrap_or_else(|| {
+                    let text = format!("{CRASHED} {status}");
+                    lines.push(Line { text, level: Level::Error, mod_id: None });
+                    status.to_string()
+                });
+                let what = if self.purpose == Purpose::Play { "the game" } else { "the search" };
+                Some(Err(Problem::new(format!("{what} ended with a problem: {cause}"))
                     .help("see the log")))
             }
             News::Ended(Err(cause)) => {
@@ -120,6 +155,10 @@ impl Launcher {
         self.running.take_if(|_| ending.is_some());
         (lines, ending)
     }
+}
+
+fn told(note: &str) -> Told {
+    Told { notes: vec![note.into()], ..Told::default() }
 }
 
 /// Finds the level and the mod of each line that a game prints.

@@ -5,8 +5,12 @@ use std::collections::{BTreeSet, VecDeque};
 use egui::{Frame, Label, Margin, RichText, ScrollArea, TextStyle, Ui};
 use towbar::{Level, LogEntry};
 
-use crate::parts::{combo, line};
+use crate::action::Action;
+use crate::parts::{bisect_button, combo, line};
 use crate::theme::Palette;
+
+/// How the line begins that tells of a game which ended without a word.
+pub const CRASHED: &str = "error: it ended with";
 
 const KEPT_LINES: usize = 20_000;
 const REPORTED_LINES: usize = 200;
@@ -29,6 +33,8 @@ pub struct Log {
     mods: BTreeSet<String>,
     only: Option<String>,
     least: Level,
+    /// The first line about a fault or a crash.
+    fault: Option<Line>,
     /// The lines that pass the filters. None once that is out of date.
     passing: Option<Vec<usize>>,
 }
@@ -40,6 +46,7 @@ impl Default for Log {
             mods: BTreeSet::new(),
             only: None,
             least: Level::Info,
+            fault: None,
             passing: None,
         }
     }
@@ -49,6 +56,9 @@ impl Log {
     pub fn extend(&mut self, lines: impl IntoIterator<Item = Line>) {
         for entry in lines {
             self.mods.extend(entry.mod_id.as_ref().filter(|id| !self.mods.contains(*id)).cloned());
+            let is_fault = entry.level == Level::Error
+                && [" was stopped: ", CRASHED].iter().any(|it| entry.text.contains(it));
+            self.fault = self.fault.take().or_else(|| is_fault.then(|| entry.clone()));
             if self.lines.len() == KEPT_LINES {
                 self.lines.pop_front();
             }
@@ -70,8 +80,16 @@ impl Log {
         ["Log:".to_owned()].into_iter().chain(lines.map(|it| it.text.clone())).collect()
     }
 
-    pub fn show(&mut self, ui: &mut Ui) {
+    pub fn show(&mut self, ui: &mut Ui, can_bisect: bool, actions: &mut Vec<Action>) {
         Frame::NONE.inner_margin(Margin::symmetric(16, 10)).show(ui, |ui| {
+            if let Some(Line { text, mod_id, .. }) = self.fault.as_ref().filter(|_| can_bisect) {
+                ui.horizontal(|ui| {
+                    bisect_button(ui, mod_id.as_deref(), actions);
+                    let text = RichText::new(line(text.trim(), 300)).color(Palette::of(ui).error);
+                    ui.add(Label::new(text).truncate());
+                });
+                ui.separator();
+            }
             ui.horizontal(|ui| self.filters(ui));
             ui.add_space(6.0);
             let passes = |it: &Line| {

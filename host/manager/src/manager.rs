@@ -11,7 +11,7 @@ use crate::action::Action;
 use crate::bars::{self, Tab};
 use crate::detail::Detail;
 use crate::dialogs::Dialog;
-use crate::launch::{Launch, Launcher};
+use crate::launch::{Launch, Launcher, Purpose};
 use crate::list::List;
 use crate::live::Page;
 use crate::log::{Line, Log};
@@ -36,6 +36,7 @@ pub struct Manager {
     pub(crate) list: List,
     pub(crate) messages: Messages,
     pub(crate) launcher: Option<Launcher>,
+    bisector: Option<Launcher>,
     pub(crate) tab: Tab,
     pub(crate) owns_window: bool,
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
@@ -73,6 +74,7 @@ impl Manager {
             list: List::default(),
             messages: Messages::default(),
             launcher: None,
+            bisector: None,
             tab: Tab::Mods,
             owns_window: false,
             detail: Detail::default(),
@@ -89,7 +91,14 @@ impl Manager {
 
     /// Adds a button that starts the game.
     pub fn launching(mut self, launch: Launch) -> Self {
-        self.launcher = Some(Launcher::new(launch));
+        self.launcher = Some(Launcher::new(launch, Purpose::Play));
+        self
+    }
+
+    /// Adds a button beside each fault. It starts a program that takes `--mod ID` and ends with a
+    /// line that names the mods to blame, as `towbar bisect REPLAY` does.
+    pub fn bisecting(mut self, launch: Launch) -> Self {
+        self.bisector = Some(Launcher::new(launch, Purpose::Bisect));
         self
     }
 
@@ -142,7 +151,9 @@ impl Manager {
             self.refreshed = Instant::now();
             self.worker.send(Job::Refresh);
         }
-        if let Some((lines, ending)) = self.launcher.as_mut().map(Launcher::take_news) {
+        for (lines, ending) in
+            self.launcher.iter_mut().chain(&mut self.bisector).map(Launcher::take_news)
+        {
             self.log.extend(lines);
             ending.into_iter().for_each(|ending| self.messages.tell(ending));
         }
@@ -192,10 +203,11 @@ impl Manager {
             });
         }
         self.messages.show(ui, listing, actions);
+        let can_bisect = self.bisector.as_ref().is_some_and(|it| !it.is_running());
         page.show(ui, |ui| match (self.tab, live) {
-            (Tab::Running, Some(live)) => self.running.show(ui, live, listing, actions),
+            (Tab::Running, Some(live)) => self.running.show(ui, live, listing, can_bisect, actions),
             (Tab::Running, None) => self.tab = Tab::Mods,
-            (Tab::Log, _) => self.log.show(ui),
+            (Tab::Log, _) => self.log.show(ui, can_bisect, actions),
             (Tab::Mods, _) if shows_list => {
                 self.list.show(ui, listing, live, &mut self.thumbnails, has_keys, actions)
             }
@@ -243,6 +255,15 @@ impl Manager {
                 self.worker.send(Job::Refresh);
                 self.due_launch = Some(despite_crash);
             }
+            Action::Bisect(id) => {
+                let more = Vec::from_iter(id.iter().flat_map(|id| ["--mod", id]));
+                self.messages.tell(self.bisector.as_mut()?.start(
+                    &self.shown.as_ref()?.listing,
+                    &more,
+                    context,
+                ));
+                self.tab = Tab::Log;
+            }
             Action::Restart(id) => return Some(Request::Restart(id)),
         }
         None
@@ -258,7 +279,7 @@ impl Manager {
             return;
         }
         self.log = Log::default();
-        self.messages.tell(launcher.start(&shown.listing, context));
+        self.messages.tell(launcher.start(&shown.listing, &[], context));
     }
 
     fn listing(&self) -> Option<&Listing> {

@@ -124,3 +124,11 @@ pub fn problem_card(
         }
     });
 }
+
+/// For a mod's fault, or with none for a crash.
+pub fn bisect_button(ui: &mut Ui, id: Option<&str>, actions: &mut Vec<Action>) {
+    let hint = "Plays the game again with fewer and fewer mods, to find those that lead to this";
+    if edged_button(ui, "Find the cause").on_hover_text(hint).clicked() {
+        actions.push(Action::Bisect(id.map(str::to_owned)));
+    }
+}

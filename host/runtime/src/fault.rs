@@ -28,6 +28,8 @@ pub enum FaultKind {
     Ceiling,
     /// One of its packs turned out to be damaged, or to hold something that the game cannot use.
     Pack,
+    /// It cannot take the data that an earlier load of it left, or a save has.
+    Data,
     /// It wrote outside the items of a channel.
     Overrun,
     /// Its code could not be instantiated.

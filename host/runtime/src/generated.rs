@@ -354,6 +354,60 @@ pub mod hooks {
         }
     }
 
+    /// What the mod needs to go on, beside its fields. Called between ticks, for a save and before
+    /// the mod is reloaded or turned off. It should change nothing.
+    #[derive(Clone, Debug)]
+    pub struct Save;
+
+    impl Save {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
+            static DESCRIPTOR: glue::Descriptor =
+                glue::Descriptor::new("core", "save", 0x2f56bb2a, "()");
+            &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for Save {
+        type Answer = Vec<u8>;
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
+        }
+    }
+
+    /// Gets what `save` gave, with the version of the mod that gave it. Called after `start`, so
+    /// the world is not there yet. An error turns the mod off, and leaves the data as it was.
+    #[derive(Clone, Debug)]
+    pub struct Load {
+        pub data: Vec<u8>,
+        pub version: String,
+    }
+
+    impl Load {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
+            static DESCRIPTOR: glue::Descriptor =
+                glue::Descriptor::new("core", "load", 0xb0de1b56, "(i32)");
+            &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for Load {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
+        }
+
+        #[inline]
+        fn lower(&self, args: &mut glue::HookArgs, call: &mut Call<'_>) {
+            args.hold(&self.data, call);
+            args.hold(&self.version, call);
+            args.held_size(call);
+        }
+    }
+
     /// Called before the mod is unloaded, unless it faulted.
     #[derive(Clone, Debug)]
     pub struct Stop;
@@ -833,6 +887,8 @@ pub fn api<G: CoreApi + 'static>() -> glue::Api<G> {
     let mut api = glue::Api::new("core", 1, functions);
     api.add_hook(hooks::Start::descriptor());
     api.add_hook(hooks::Enter::descriptor());
+    api.add_hook(hooks::Save::descriptor());
+    api.add_hook(hooks::Load::descriptor());
     api.add_hook(hooks::Stop::descriptor());
     api.add_hook(hooks::SettingChanged::descriptor());
     api.add_hook(hooks::ServerTick::descriptor());

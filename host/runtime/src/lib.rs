@@ -42,7 +42,7 @@ pub use call::{Call, Callback, Class, Hook};
 pub use channel::{Channel, Events, Ring, Slots};
 pub use clock::{Clock, TICK_SECONDS, TICKS_PER_SECOND};
 pub use fault::{Fault, FaultKind};
-pub use host::{CallRecord, HookUse, Host, ModState, ModStatus, TickTimes, TickUse};
+pub use host::{CallRecord, HookUse, Host, ModState, ModStatus, SavedMods, TickTimes, TickUse};
 pub use idl::{EnterReason, Mat4, Quat, Slot, Vec2, Vec3, Vec4};
 pub use limits::Limits;
 pub use log::{Level, LogEntry};
@@ -50,6 +50,9 @@ pub use prepare::{Determinism, ModIndex, Options, Prepared, PreparedMod, Progres
 pub use towbar_abi::{Descriptor, Error, ErrorKind, Result, Side};
 pub use towbar_catalog as catalog;
 pub use trace::{Span, TraceWriter};
+
+/// Rises whenever the same mods and input may give other results, as with new prices of fuel.
+pub const SIMULATION: u32 = 1;
 
 /// What generated bindings are written in. It is not part of the stable API.
 #[doc(hidden)]
@@ -61,6 +64,6 @@ pub mod glue {
     pub use crate::api::{Api, Function};
     pub use crate::call::{Args, Call, Callback, Crossing, Handled, Hook, HookArgs, Kind};
     pub use crate::channel::{Channel, ChannelInfo, Operation, RawEvents, RawSlots, Ring};
-    pub use crate::host::Script;
+    pub use crate::host::{Script, ScriptImage};
     pub use crate::{__class as class, __plain as plain, __resource as resource};
 }

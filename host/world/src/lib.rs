@@ -9,6 +9,7 @@
 mod api;
 mod assets;
 mod components;
+mod definitions;
 mod fields;
 /// The bindings of the `world` API.
 #[path = "generated.rs"]
@@ -23,6 +24,7 @@ mod objects;
 mod physics;
 mod replication;
 mod roster;
+mod saving;
 mod scenes;
 mod scripts;
 mod signals;
@@ -44,6 +46,9 @@ pub mod glue {
     pub use crate::fields::{Kind, Member, Type, Value};
 }
 
+/// Rises whenever the same world and input may give other results, as with another physics engine.
+pub const SIMULATION: u32 = 1;
+
 /// A game that has a world.
 pub trait HasWorld: Sized + 'static {
     /// The world of this side.
@@ -54,6 +59,7 @@ pub trait HasWorld: Sized + 'static {
 pub struct World {
     side: Side,
     roster: roster::Roster,
+    definitions: definitions::Definitions,
     objects: objects::Objects,
     components: components::Tables,
     life: life_cycle::LifeCycle,
@@ -74,6 +80,7 @@ impl World {
         let mut world = Self {
             side,
             roster: Default::default(),
+            definitions: Default::default(),
             objects: Default::default(),
             components: Default::default(),
             life: Default::default(),

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
 use towbar::{Host, Level, Result, Side};
 
 use crate::components::Table;
+use crate::idl::Signal;
 use crate::objects::alive;
 use crate::replication::Change;
 use crate::{HasWorld, Object, Phases, World, invalid};
@@ -23,7 +25,21 @@ pub struct LifeCycle {
     spent_at: Option<u64>,
 }
 
+/// What was still waiting.
+#[derive(Deserialize, Serialize)]
+pub struct SavedLife {
+    doomed: BTreeSet<Object>,
+    /// By component.
+    leaving: BTreeMap<String, BTreeSet<Object>>,
+    /// Each with its name, its source, the other object and its detail.
+    signals: Vec<(String, Object, Option<Object>, String)>,
+}
+
 impl LifeCycle {
+    pub fn doom_quietly(&mut self, objects: impl IntoIterator<Item = Object>) {
+        self.doomed.extend(objects);
+    }
+
     pub fn is_leaving(&self, table: usize, object: Object) -> bool {
         self.leaving.get(&table).is_some_and(|objects| objects.contains(&object))
     }
@@ -70,6 +86,34 @@ impl World {
         alive(
             self.objects.identity(object).filter(|_| !self.life.doomed.contains(&object)).map(drop),
         )
+    }
+
+    pub(crate) fn saved_life(&self) -> SavedLife {
+        let named = |(&table, objects): (&usize, &BTreeSet<Object>)| {
+            (self.components[table].schema.name.clone(), objects.clone())
+        };
+        let parts = |it: &Signal| (it.name.clone(), it.source, it.other, it.detail.clone());
+        SavedLife {
+            doomed: self.life.doomed.clone(),
+            leaving: self.life.leaving.iter().map(named).collect(),
+            signals: self.signals.queue.iter().map(parts).collect(),
+        }
+    }
+
+    /// Nothing settles until the mods have entered.
+    pub(crate) fn restore_life(&mut self, SavedLife { doomed, leaving, signals }: SavedLife) {
+        let leaving =
+            leaving.into_iter().filter_map(|(name, it)| Some((self.components.get(&name)?, it)));
+        self.life = LifeCycle {
+            is_pending: true,
+            is_held: true,
+            doomed,
+            leaving: leaving.collect(),
+            spent_at: None,
+        };
+        let signal =
+            |(name, source, other, detail)| Signal { name, source, other, detail, contact: None };
+        self.signals.queue = signals.into_iter().map(signal).collect();
     }
 
     /// Runs `work` with nothing settling meanwhile.

@@ -17,18 +17,20 @@ const ENVELOPE_BYTES: usize = 32;
 const RELIABLE_BYTES: (usize, usize) = (64 << 10, 256 << 10);
 const UNRELIABLE_BYTES: (usize, usize) = (1 << 10, 16 << 10);
 
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Message {
     mod_id: String,
     name: String,
+    #[serde(with = "serde_bytes")]
     data: Vec<u8>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Messages {
     outbox: Vec<Message>,
     pub inbox: Vec<Message>,
     /// By mod, and whether they were reliable.
+    #[serde(skip)]
     spent: BTreeMap<(ModIndex, bool), usize>,
 }
 

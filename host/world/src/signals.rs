@@ -3,18 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use towbar::catalog::text::{fold, suggestion};
 use towbar::{Callback, ErrorKind, Host, Level, Result, Side};
 
-use crate::fields::require_name;
 use crate::idl::{Contact, Signal};
 use crate::objects::{alive, require_short};
 use crate::{HasWorld, Object, World, invalid};
 
 /// The most that one object may have.
 pub const CONNECTIONS: usize = 64;
-const HANDLERS_PER_MOD: usize = 1024;
 const DETAIL_BYTES: usize = 4096;
 
 /// The handlers that need no mod.
@@ -22,7 +21,7 @@ const BUILT_IN: [&str; 3] = ["despawn", "log", "start_timer"];
 
 pub type Handler = Callback<(Object, Signal), ()>;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
 pub struct Connection {
     pub signal: Arc<str>,
     pub target: Object,
@@ -33,27 +32,12 @@ pub struct Connection {
 #[derive(Default)]
 pub struct Signals {
     /// By folded name.
-    handlers: BTreeMap<String, Handler>,
-    queue: Vec<Signal>,
+    pub handlers: BTreeMap<String, Handler>,
+    pub queue: Vec<Signal>,
     recorded: Option<Vec<Json>>,
 }
 
 impl Signals {
-    pub fn define(&mut self, mod_id: &str, name: &str, run: Handler) -> Result {
-        require_name(name)?;
-        let name = format!("{mod_id}.{name}");
-        if self.handlers.get(&fold(&name)).is_some_and(Handler::is_alive) {
-            return Err(invalid(format!("the handler `{name}` is already defined")));
-        }
-        let own = self.handlers.values().filter(|it| it.owner() == run.owner() && it.is_alive());
-        if own.count() >= HANDLERS_PER_MOD {
-            let message = format!("the mod already has {HANDLERS_PER_MOD} handlers");
-            return Err(ErrorKind::Quota.because(message));
-        }
-        self.handlers.insert(fold(&name), run);
-        Ok(())
-    }
-
     pub fn forget_dead_handlers(&mut self) {
         self.handlers.retain(|_, handler| handler.is_alive());
     }

@@ -18,14 +18,13 @@ impl World {
         (world.life.is_held, world.life.is_pending) = (true, true);
         world.follow_trackers(mods, |mods, it| mods.is_running(it) && mods.has_entered(it));
         let goes_on = |index| mods.is_running(index) && mods.has_entered(index);
-        world.timers.by_mod.retain(|&owner, _| goes_on(owner));
         world.assets.follow_mods(goes_on);
         world.input.follow_mods(goes_on);
-        world.scenes.unannounced.extend(mods.mods().map(|it| it.0).filter(|&it| !goes_on(it)));
+        let designs = world.designs();
+        world.take_definitions(mods);
         world.signals.forget_dead_handlers();
         world.components.arrange(mods);
         world.roster = Roster::of(mods);
-        let earlier = world.scenes.take_blueprints();
         while let Err((owner, problem)) = game.world().read_files() {
             let Some((index, id)) = owner.and_then(|id| Some((mods.find(&id)?, id))) else {
                 return Err(problem);
@@ -37,9 +36,14 @@ impl World {
         }
         let world = game.world();
         world.adopt_foreign_components(mods);
-        world.add_gained_components(&earlier);
         world.follow_owners(mods);
-        world.retry_scripts();
+        world.follow_blueprints(designs);
+        world.follow_scripts(mods);
+        if let Some(Err(error)) =
+            world.scenes.saved_next_level.take().map(|it| world.load_level(&it))
+        {
+            mods.log(None, Level::Error, format!("the level stays as it is: {error}"));
+        }
         world.tell_actions();
         Ok(())
     }

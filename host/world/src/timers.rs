@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy_ecs::component::Component;
+use serde::{Deserialize, Serialize};
 use towbar::{ErrorKind, Host, ModIndex, Result, TICKS_PER_SECOND};
 
 use crate::idl::hooks::TimerFired;
@@ -27,11 +28,21 @@ pub struct Timers {
     started: u64,
 }
 
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Running {
     due: u64,
     /// Of two that are due together, the one that was started first fires first.
     number: u64,
     period: Option<u64>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct SavedTimers {
+    /// By mod and name. Each is due in that many ticks.
+    by_mod: BTreeMap<String, BTreeMap<String, Running>>,
+    started: u64,
+    /// The ticks that are left of each `timer` component.
+    countdowns: Vec<(Object, u64)>,
 }
 
 impl Timers {
@@ -130,6 +141,32 @@ impl World {
         self.set_component(object, &Timer { running: true, ..timer })
     }
 
+    pub(crate) fn saved_timers<G: 'static>(&self, mods: &Host<G>) -> SavedTimers {
+        let of_mod = |(&owner, own): (&ModIndex, &BTreeMap<String, Running>)| {
+            let mut own = own.clone();
+            own.values_mut().for_each(|it| it.due = it.due.saturating_sub(mods.current_tick()));
+            (mods.id(owner).to_owned(), own)
+        };
+        let left = |&object: &Object| Some((object, self.objects.part::<Countdown>(object)?.0));
+        SavedTimers {
+            by_mod: self.timers.by_mod.iter().map(of_mod).collect(),
+            started: self.timers.started,
+            countdowns: self.objects.all.iter().filter_map(left).collect(),
+        }
+    }
+
+    pub(crate) fn restore_timers<G: 'static>(&mut self, mods: &mut Host<G>, saved: SavedTimers) {
+        for (id, mut own) in saved.by_mod {
+            own.values_mut().for_each(|it| it.due = it.due.saturating_add(mods.current_tick()));
+            self.timers.by_mod.insert(mods.index_for(&id), own);
+        }
+        self.timers.started = saved.started;
+        saved
+            .countdowns
+            .into_iter()
+            .for_each(|(it, left)| self.objects.insert_part(it, Countdown(left)));
+    }
+
     pub(crate) fn count_down(&mut self) {
         for object in self.having::<Timer>() {
             let Some(Countdown(left @ 1..)) = self.objects.part_mut(object) else { continue };
@@ -148,7 +185,10 @@ impl World {
 
     pub(crate) fn fire_timers<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
         let (now, mut due) = (mods.current_tick(), Vec::new());
-        for (&owner, own) in &game.world().timers.by_mod {
+        for (&owner, own) in &mut game.world().timers.by_mod {
+            // Time stands still for a mod that is not running.
+            let wait = u64::from(!mods.is_running(owner));
+            own.values_mut().for_each(|timer| timer.due = timer.due.max(now).saturating_add(wait));
             let ripe = own.iter().filter(|(_, timer)| timer.due <= now);
             due.extend(ripe.map(|(name, it)| (mods.place(owner), it.number, owner, name.clone())));
         }

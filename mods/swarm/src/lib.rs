@@ -1,6 +1,7 @@
 //! Thousands of agents, moved with a few calls a tick: channels carry them all at once, and one call
 //! to the mod `neighbours` finds who is near whom.
 
+mod memory;
 mod steering;
 
 use towbar::prelude::*;
@@ -36,23 +37,47 @@ impl Component for Hive {
         let mut born = Vec::new();
         for _ in 0..self.agents {
             let offset = Vec3::new(random::unit() - 0.5, 0.0, random::unit() - 0.5) * width;
-            let object = midge.spawn("Midge", hive + offset)?;
-            let agent = Agent { velocity: Vec3::ZERO, hive, place: object.track()? };
-            born.push((agents::add(object)?, agent));
+            born.push((midge.spawn("Midge", hive + offset)?, Vec3::ZERO, hive));
         }
-        let mut all = agents::fetch()?;
-        born.into_iter().for_each(|(slot, agent)| all[slot.index as usize] = agent);
-        agents::store(&all)
+        enlist(born)
     }
 }
 
+/// Makes agents of objects, each with its velocity and its hive.
+fn enlist(objects: Vec<(Object, Vec3, Vec3)>) -> Result<()> {
+    let mut added = Vec::new();
+    for (object, velocity, hive) in objects {
+        added.push((agents::add(object)?, Agent { velocity, hive, place: object.track()? }));
+    }
+    let mut all = agents::fetch()?;
+    added.into_iter().for_each(|(slot, agent)| all[slot.index as usize] = agent);
+    agents::store(&all)
+}
+
 #[derive(Default)]
-struct Swarm;
+struct Swarm {
+    /// What `load` was given, until the world is there.
+    saved: Vec<u8>,
+}
 
 #[export]
 impl Mod for Swarm {
     fn start(&mut self) -> Result<()> {
         register::<Hive>()
+    }
+
+    fn save(&mut self) -> Result<Vec<u8>> {
+        if instance::side() == Side::Server { memory::of_agents() } else { Ok(Vec::new()) }
+    }
+
+    fn load(&mut self, data: Vec<u8>, _version: String) -> Result<()> {
+        self.saved = data;
+        Ok(())
+    }
+
+    fn enter(&mut self, _: EnterReason) -> Result<()> {
+        let saved = std::mem::take(&mut self.saved);
+        if saved.is_empty() { Ok(()) } else { enlist(memory::agents_in(&saved)?) }
     }
 
     fn server_tick(&mut self, dt: f32) -> Result<()> {

@@ -23,8 +23,7 @@ pub struct GameInfo {
     /// Where that is. Its paths start there.
     pub folder: PathBuf,
     /// The program and its arguments.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
-    pub launch: Vec<PathBuf>,
+    launch: Vec<PathBuf>,
     packs: Vec<PathBuf>,
 }
 
@@ -90,6 +89,19 @@ impl GameInfo {
             launch,
             packs,
         })
+    }
+
+    /// The program that starts it, its arguments, and the folder that it runs in.
+    pub fn launch(&self) -> Result<Option<(PathBuf, &[PathBuf], PathBuf)>> {
+        let Some((program, arguments)) = self.launch.split_first() else { return Ok(None) };
+        let folder = std::path::absolute(self.folder.join("."))?;
+        // A bare name that is not beside game.json is a program on the PATH.
+        let is_beside = program.components().count() > 1 || folder.join(program).exists();
+        Ok(Some((
+            if is_beside { folder.join(program) } else { program.clone() },
+            arguments,
+            folder,
+        )))
     }
 
     /// No mods yet, but all that the game would check them against.

@@ -20,7 +20,8 @@ use clap::{Args, Parser, Subcommand};
 use towbar::catalog::Catalog;
 
 use commands::{
-    build, check, determinism, doctor, idl, mods, new, pack, profile, run, scene, schema, sdk, test,
+    bisect, build, check, determinism, dev, doctor, idl, mods, new, pack, profile, replay, run,
+    saves, scene, schema, sdk, test,
 };
 use game::GameInfo;
 use output::{Outcome, Output};
@@ -66,10 +67,19 @@ enum Command {
     Profile(profile::ProfileCommand),
     /// Run mods in the sandbox, without a window
     Run(run::Run),
+    /// List saves, match their mods, and purge mods from them
+    #[command(subcommand)]
+    Saves(saves::SavesCommand),
+    /// Play a recorded game, and name the first tick that differs
+    Replay(replay::PlayReplay),
+    /// Find the smallest set of mods that gives a recorded fault
+    Bisect(bisect::Bisect),
     /// Start a mod project
     New(new::New),
     /// Build a mod project into a mod
     Build(build::Build),
+    /// Run a mod project, and reload it whenever a file changes
+    Dev(dev::Dev),
     /// Check a mod or a pack
     Check(check::Check),
     /// Run a mod's scenarios, on every back end that is built
@@ -111,6 +121,10 @@ fn main() -> ExitCode {
         Command::Mods(command) => command.run(&global, &mut output),
         Command::Profile(command) => command.run(&global, &mut output),
         Command::Run(command) => command.run(&global, &mut output),
+        Command::Saves(command) => command.run(&global, &mut output),
+        Command::Replay(command) => command.run(&global, &mut output),
+        Command::Bisect(command) => command.run(&global, &mut output),
+        Command::Dev(command) => command.run(&global, &mut output),
         Command::New(command) => command.run(&global, &mut output),
         Command::Build(command) => command.run(&global, &mut output),
         Command::Check(command) => command.run(&global, &mut output),

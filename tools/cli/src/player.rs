@@ -88,11 +88,16 @@ fn command_for(global: &Global, fix: &Edit) -> Option<String> {
         }
         _ => return None,
     };
+    command_line(global, &format!("mods {verb}"), operands)
+}
+
+/// For the same game and home.
+pub fn command_line(global: &Global, command: &str, operands: Vec<String>) -> Option<String> {
     let mut words: Vec<String> = ["towbar"].map(String::from).into();
     for (flag, path) in [("--game", &global.game), ("--home", &global.home)] {
         words.extend(path.iter().flat_map(|path| [flag.to_owned(), path.display().to_string()]));
     }
-    words.extend(["mods"].into_iter().chain(verb.split(' ')).map(String::from));
+    words.extend(command.split(' ').map(String::from));
     for operand in operands {
         words.extend(
             operand.starts_with('-').then(|| "--".to_owned()).filter(|end| !words.contains(end)),

@@ -35,6 +35,11 @@ pub enum Building<'a> {
     Release(Targets),
     /// Into this folder.
     Debug(Targets, &'a Path),
+    /// One has just been built, and the others are not.
+    Done {
+        project: &'a Path,
+        built: &'a Path,
+    },
 }
 
 /// In load order.
@@ -212,14 +217,19 @@ impl Gathering<'_> {
 
     fn runnable(&self, files: &ModFiles) -> Result<PathBuf> {
         let (source, id) = (files.path(), &files.manifest().id);
+        if let Building::Done { project, built } = self.building
+            && project == source
+        {
+            return Ok(built.to_owned());
+        }
         if !source.is_dir() || Language::of_project(source)? == Language::Data {
             return Ok(source.to_owned());
         }
         let (target, out) = match self.building {
-            Building::Never if source.join("build").join(id).is_dir() => {
+            Building::Never | Building::Done { .. } if source.join("build").join(id).is_dir() => {
                 return Ok(source.join("build").join(id));
             }
-            Building::Never => bail!("{id} has not been built"),
+            Building::Never | Building::Done { .. } => bail!("{id} has not been built"),
             Building::Release(target) => (target, None),
             Building::Debug(target, out) => (target, Some(out.to_owned())),
         };

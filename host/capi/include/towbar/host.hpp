@@ -112,6 +112,17 @@ struct Host : detail::Owner<tb_host, tb_host_free> {
     tb_status tick(float dt = tb_tick_seconds()) { return tb_host_tick(*this, dt); }
     tb_status update(float dt) { return tb_host_update(*this, dt); }
     tb_status apply(const Prepared &prepared) { return tb_host_apply(*this, prepared); }
+    /// The same, but after a failure to start the mods go on as they were.
+    tb_status reload(const Prepared &prepared) { return tb_host_reload(*this, prepared); }
+    /// This side's mods' part of a save. It is empty after a failure.
+    std::vector<uint8_t> save() {
+        const detail::Owner<tb_blob, tb_blob_free> saved(tb_host_save(*this));
+        return {tb_blob_data(saved), tb_blob_data(saved) + tb_blob_size(saved)};
+    }
+    /// Goes on from that, before the mods start.
+    tb_status restore(const std::vector<uint8_t> &saved) {
+        return tb_host_restore(*this, saved.data(), saved.size());
+    }
     tb_status stop() { return tb_host_stop(*this); }
     uint64_t current_tick() const { return tb_host_current_tick(*this); }
     size_t mod_count() const { return tb_host_mod_count(*this); }

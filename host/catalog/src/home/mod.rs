@@ -3,6 +3,7 @@
 mod crashes;
 mod journal;
 mod profile;
+mod saves;
 mod scan;
 mod state;
 mod storage;
@@ -19,6 +20,7 @@ use crate::{Problem, limits};
 pub use crashes::{Crash, CrashMarker};
 pub use journal::{Journal, Relocation, sync_folder};
 pub use profile::{Entry, Profile};
+pub use saves::Saves;
 pub use scan::Scan;
 pub use state::State;
 pub use storage::Storage;

@@ -48,6 +48,12 @@ impl Settings {
         self.declared.iter().zip(&self.values)
     }
 
+    /// The values that are not the defaults, as a profile stores them.
+    pub fn chosen(&self) -> Map<String, Value> {
+        let chosen = self.iter().filter(|(setting, value)| setting.default != **value);
+        chosen.map(|(setting, value)| (setting.name.clone(), value.to_json())).collect()
+    }
+
     /// The setting with this name, and its value.
     pub fn get(&self, name: &str) -> Option<(&Setting, &SettingValue)> {
         self.iter().find(|(setting, _)| setting.name == name)

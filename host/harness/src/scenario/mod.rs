@@ -77,7 +77,7 @@ impl Scenario {
             (key, value.as_str().map_or_else(|| value.to_string(), str::to_owned))
         };
         let (setup, storage) = (
-            Setup { level, avatar, records_signals: true },
+            Setup { level, avatar, records_signals: true, ..Setup::default() },
             storage.into_iter().map(stored).collect(),
         );
         let seed = seed.unwrap_or(0);
@@ -101,6 +101,11 @@ impl Scenario {
     /// What its run begins with.
     pub fn setup(&self) -> &Setup {
         &self.setup
+    }
+
+    /// How many ticks it runs for.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
     }
 
     /// Whether any step checks something.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 use towbar::catalog::Problem;
 use towbar::catalog::text::Inert;
-use towbar::{Level, LogEntry, Prepared, Result, Side};
+use towbar::{Level, LogEntry, Prepared, Result};
 
 use super::Scenario;
 use super::step::{Action, Event, Field, Step};
@@ -90,6 +90,12 @@ impl<'s, G: Game> Play<'s, G> {
         Ok(true)
     }
 
+    /// Saves the game, ends it, and goes on in a new one that has loaded the save.
+    pub fn save_and_load(&mut self) -> Result {
+        self.session = self.session.saved_and_loaded(&self.scenario.setup)?;
+        Ok(())
+    }
+
     /// The game.
     pub fn session(&mut self) -> &mut Session<G> {
         &mut self.session
@@ -169,13 +175,9 @@ impl<'s, G: Game> Play<'s, G> {
     fn take(&mut self, step: &Step) -> Result<(), (String, String)> {
         let done = match step.action.clone() {
             Action::Input(name, strength) => self.session.set_input(&name, strength),
-            Action::Mouse(by) => {
-                self.session.with_game(Side::Client, move |game| game.move_mouse(by))
-            }
+            Action::Mouse(by) => self.session.move_mouse(by),
             Action::Set(Field { object, component, pointer }, value) => {
-                self.session.with_game(Side::Server, move |game| {
-                    game.set(&object, &component.unwrap_or_default(), &pointer, &value)
-                })
+                self.session.set(&object, &component.unwrap_or_default(), &pointer, &value)
             }
             Action::Look(side, field, all) => {
                 let object = self.session.describe(side, &field.object);

@@ -21,6 +21,7 @@ pub struct Live(BTreeMap<String, Use>);
 struct Use {
     state: ModState,
     reason: Option<String>,
+    has_fault: bool,
     backend: Backend,
     would_gain_from_compiling: bool,
     /// In a usual tick: time, fuel and host calls. Then memory.
@@ -41,6 +42,7 @@ impl Live {
             let is_plotted = rank < PLOTTED && status.state == ModState::Running;
             let used = Use {
                 state: status.state,
+                has_fault: status.fault.is_some(),
                 backend: status.backend,
                 would_gain_from_compiling: status.would_gain_from_compiling,
                 figures: [
@@ -68,6 +70,7 @@ impl Live {
             for (own, more) in own.figures.iter_mut().zip(more.figures) {
                 *own = own.iter().copied().chain(more).reduce(|one, other| one + other);
             }
+            own.has_fault |= more.has_fault;
             own.hooks.extend(more.hooks);
             own.history.extend(more.history);
             own.would_gain_from_compiling |= more.would_gain_from_compiling;

@@ -7,7 +7,7 @@ use towbar::{Backend, HookUse, ModState, Side};
 use super::measure::Measure;
 use super::{Live, Use, plot};
 use crate::action::Action;
-use crate::parts::{badge, edged_button, line, name_of, sentence};
+use crate::parts::{badge, bisect_button, edged_button, line, name_of, sentence};
 use crate::theme::Palette;
 
 const ROW_HEIGHT: f32 = 36.0;
@@ -42,7 +42,14 @@ impl Row<'_> {
 }
 
 impl Page {
-    pub fn show(&mut self, ui: &mut Ui, live: &Live, listing: &Listing, actions: &mut Vec<Action>) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        live: &Live,
+        listing: &Listing,
+        can_bisect: bool,
+        actions: &mut Vec<Action>,
+    ) {
         let measure = self.measure;
         let weight =
             |row: &Row<'_>| [measure, Measure::Fuel].map(|it| row.figure(it).unwrap_or(0.0));
@@ -78,7 +85,9 @@ impl Page {
                         ui.label(row.figure(it).map_or("–".into(), |figure| it.text(figure)));
                     };
                     columns(ui, ROW_HEIGHT, figure, |ui| match *row {
-                        Row::Mod(id, used) => self.show_mod(ui, id, used, listing, actions),
+                        Row::Mod(id, used) => {
+                            self.show_mod(ui, (id, used), listing, can_bisect, actions)
+                        }
                         Row::Hook(side, hook) => show_hook(ui, side, hook),
                     });
                 }
@@ -89,9 +98,9 @@ impl Page {
     fn show_mod(
         &mut self,
         ui: &mut Ui,
-        id: &str,
-        used: &Use,
+        (id, used): (&str, &Use),
         listing: &Listing,
+        can_bisect: bool,
         actions: &mut Vec<Action>,
     ) {
         let palette = Palette::of(ui);
@@ -111,6 +120,9 @@ impl Page {
         }
         if used.state == ModState::Stopped && ui.button("Restart").clicked() {
             actions.push(Action::Restart(id.into()));
+        }
+        if used.has_fault && can_bisect {
+            bisect_button(ui, Some(id), actions);
         }
         if let Some(reason) = &used.reason {
             ui.add(Label::new(RichText::new(sentence(reason)).small().color(colour)).truncate());

@@ -102,6 +102,11 @@ impl Callbacks {
         self.by_token.len()
     }
 
+    /// Whether a callback is alive, and is not that of a suspended load of the same mod.
+    pub fn can_run(&self, ticket: &Ticket) -> bool {
+        ticket.is_alive() && Arc::ptr_eq(&ticket.0.changed, &self.changed)
+    }
+
     pub fn cancel(&mut self, token: u64) {
         if let Some(callback) = self.by_token.get(&token) {
             callback.is_alive.store(false, Relaxed);

@@ -115,16 +115,25 @@ impl Handles {
 
     /// Takes all of a mod's resources from it.
     pub fn release_all(&mut self, owner: ModIndex) -> Vec<(&'static Kind, u64)> {
-        let mut released = Vec::new();
-        for index in 0..self.slots.len() {
-            if self.resource_counts[owner.0] == 0 {
-                break;
-            }
-            if self.slots[index].live.is_some_and(|live| live.owner == Some(owner)) {
-                released.extend(self.remove(index as u32).map(|live| (live.kind, live.key)));
+        let released = self.owned_by(owner).into_iter().filter_map(|index| self.remove(index));
+        released.map(|live| (live.kind, live.key)).collect()
+    }
+
+    /// Puts a mod's resources out of its reach, and gives it back those that were.
+    pub fn exchange(&mut self, owner: ModIndex, aside: &mut Vec<u32>) {
+        let back = std::mem::replace(aside, self.owned_by(owner));
+        for (indices, to) in [(&*aside, ModIndex(usize::MAX)), (&back, owner)] {
+            for &index in indices {
+                self.slots[index as usize].live.iter_mut().for_each(|live| live.owner = Some(to));
             }
         }
-        released
+        self.resource_counts[owner.0] = back.len() as u32;
+    }
+
+    fn owned_by(&self, owner: ModIndex) -> Vec<u32> {
+        let is_own = |slot: &Slot| slot.live.is_some_and(|live| live.owner == Some(owner));
+        let own = self.slots.iter().zip(0..).filter(|it| is_own(it.0)).map(|it| it.1);
+        own.take(self.resource_counts[owner.0] as usize).collect()
     }
 
     #[inline]

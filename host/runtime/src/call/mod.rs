@@ -47,6 +47,13 @@ impl Call<'_> {
         self.instance.index
     }
 
+    /// Tells this load of the mod from any other. A game that holds back what a mod defines in
+    /// `start` compares it with [`Host::load_number`](crate::Host::load_number), since a load that
+    /// is [offered](crate::Host::offer) may be withdrawn.
+    pub fn load_number(&self) -> u64 {
+        self.instance.load
+    }
+
     /// The calling mod's id.
     pub fn mod_id(&self) -> &str {
         &self.instance.id
@@ -62,7 +69,7 @@ impl Call<'_> {
         self.side.tick
     }
 
-    /// Whether the mod is in its `start` hook, where it registers things and must change nothing.
+    /// Whether the mod is in `start` or `load`, where it registers things and must change nothing.
     pub fn is_starting(&self) -> bool {
         self.side.is_registering
     }

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use rand_xoshiro::Xoshiro256StarStar;
@@ -11,7 +12,7 @@ use rand_xoshiro::rand_core::SeedableRng;
 use sha2::{Digest, Sha256};
 use towbar_abi::{Descriptor, Error, ErrorKind, Result, Side};
 use towbar_catalog::text::fold;
-use towbar_catalog::{Problem, Resources, Settings};
+use towbar_catalog::{Problem, Resources, Settings, Version};
 
 use super::callbacks::Callbacks;
 use super::handles::Handles;
@@ -27,9 +28,12 @@ use crate::{CallRecord, FaultKind, Limits, ModIndex};
 
 const RECENT_HOOKS: usize = 32;
 
+static LOADS: AtomicU64 = AtomicU64::new(0);
+
 pub struct SideState {
     pub side: Side,
     pub tick: u64,
+    pub seed: u64,
     pub period: Period,
     /// Whether anything waits for the running mod to return: an event, a damaged pack, a provider.
     pub needs_settling: bool,
@@ -84,11 +88,12 @@ pub struct Serving {
 
 impl SideState {
     pub fn new<G>(side: Side, prepared: &Shared<G>) -> Self {
-        let Linker { table, options, epoch, .. } = &*prepared.linker;
+        let Linker { table, options, epoch, seed, .. } = &*prepared.linker;
         let home = options.storage.home.clone().or(prepared.home.clone());
         Self {
             side,
             tick: 0,
+            seed: *seed,
             period: Period { lane: Lane::Start, number: 0 },
             needs_settling: false,
             fuel_spent: [0; 3],
@@ -118,6 +123,11 @@ impl SideState {
             callback_name: None,
             trace: options.tracing.then(|| Trace { side, epoch: *epoch, spans: Vec::new() }),
         }
+    }
+
+    pub fn random_for(&self, id: &str) -> Xoshiro256StarStar {
+        let seed = Sha256::digest(format!("{}/{}/{}", self.seed, self.side, id.to_lowercase()));
+        Xoshiro256StarStar::from_seed(seed.into())
     }
 
     /// Where a hook is among the game's.
@@ -183,6 +193,10 @@ pub struct InstanceState {
     pub dropped_events: u64,
     pub last_refusal: String,
     pub random: Xoshiro256StarStar,
+    /// The version of the mod that a save is from, if that is a later one.
+    pub newer_save: Option<Version>,
+    /// No other instance has the same.
+    pub load: u64,
     pub log: ModLog,
     pub callbacks: Callbacks,
     pub settings: Settings,
@@ -191,14 +205,7 @@ pub struct InstanceState {
 }
 
 impl InstanceState {
-    pub fn new(
-        index: ModIndex,
-        id: &str,
-        side: &SideState,
-        seed: u64,
-        permitted: Box<[bool]>,
-    ) -> Self {
-        let seed = Sha256::digest(format!("{seed}/{}/{}", side.side, id.to_lowercase()));
+    pub fn new(index: ModIndex, id: &str, side: &SideState, permitted: Box<[bool]>) -> Self {
         let id: Arc<str> = id.into();
         Self {
             index,
@@ -213,7 +220,9 @@ impl InstanceState {
             permitted,
             fault: None,
             last_refusal: String::new(),
-            random: Xoshiro256StarStar::from_seed(seed.into()),
+            random: side.random_for(&id),
+            newer_save: None,
+            load: LOADS.fetch_add(1, Relaxed),
             log: ModLog::new(id.clone()),
             callbacks: Callbacks::new(side.callbacks_changed.clone()),
             settings: Settings::default(),

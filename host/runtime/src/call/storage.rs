@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use towbar_abi::{ErrorKind, Result};
-use towbar_catalog::Storage;
+use towbar_abi::{ErrorKind, Result, Side};
 use towbar_catalog::text::fold;
+use towbar_catalog::{Problem, Storage};
 
 use super::{Call, SideState};
 use crate::{Level, TICKS_PER_SECOND};
@@ -18,8 +18,20 @@ const KEY_BYTES: usize = 256;
 pub struct StorageSource {
     pub home: Option<PathBuf>,
     pub is_scratch: bool,
-    /// In place of what the home has, by folded id.
-    pub given: BTreeMap<String, Storage>,
+    /// In place of what the home has, by folded id and whether it is the server's.
+    pub given: BTreeMap<(String, bool), Storage>,
+}
+
+impl StorageSource {
+    /// With what the player should know if it was damaged.
+    pub fn open(&self, id: &str, side: Side) -> Result<(Storage, Option<Problem>), Problem> {
+        let (storage, notice) =
+            match (self.given.get(&(fold(id), side == Side::Server)), &self.home) {
+                (None, Some(home)) => Storage::open(home, id, side)?,
+                (given, _) => (given.cloned().unwrap_or_default(), None),
+            };
+        Ok((if self.is_scratch { storage.scratch() } else { storage }, notice))
+    }
 }
 
 #[derive(Default)]
@@ -40,6 +52,16 @@ struct Opened {
 impl Storages {
     pub fn new(source: StorageSource) -> Self {
         Self { source, ..Self::default() }
+    }
+
+    pub fn copy_of(&self, id: &str, side: Side) -> Storage {
+        let open = self.open.get(&fold(id)).map(|opened| opened.storage.clone());
+        open.or_else(|| Some(self.source.open(id, side).ok()?.0)).unwrap_or_default().scratch()
+    }
+
+    pub fn set(&mut self, id: &str, side: Side, storage: Storage) {
+        self.open.remove(&fold(id));
+        self.source.given.insert((fold(id), side == Side::Server), storage);
     }
 }
 
@@ -104,14 +126,8 @@ impl Call<'_> {
         let id = fold(&self.instance.id);
         if !self.side.storages.open.contains_key(&id) {
             self.charge(100_000)?;
-            let StorageSource { home, is_scratch, given } = &self.side.storages.source;
-            let (storage, notice) = match (given.get(&id), home) {
-                (None, Some(home)) => {
-                    Storage::open(home, &id, self.side.side).map_err(|it| it.summary())?
-                }
-                (given, _) => (given.cloned().unwrap_or_default(), None),
-            };
-            let storage = if *is_scratch { storage.scratch() } else { storage };
+            let opened = self.side.storages.source.open(&id, self.side.side);
+            let (storage, notice) = opened.map_err(|it| it.summary())?;
             self.side.storages.open.insert(id.clone(), Opened { storage, has_failed: false });
             notice.inspect(|notice| self.log(Level::Warn, &notice.summary()));
         }

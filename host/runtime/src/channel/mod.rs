@@ -56,6 +56,15 @@ impl Channels {
         self.arrays.values_mut().for_each(|array| _ = array.remove(handle));
     }
 
+    /// Swaps a mod's own channels for those in `aside`.
+    pub fn exchange(&mut self, owner: ModIndex, aside: &mut Self) {
+        let arrays = self.arrays.extract_if(.., |key, _| key.0 == Some(owner)).collect();
+        let rings = self.rings.extract_if(.., |key, _| key.0 == Some(owner)).collect();
+        let mut back = std::mem::replace(aside, Self { arrays, rings });
+        self.arrays.append(&mut back.arrays);
+        self.rings.append(&mut back.rings);
+    }
+
     /// Drops a mod's own channels, and what the others know of it.
     pub fn forget_mod(&mut self, gone: ModIndex) {
         self.arrays.retain(|key, _| key.0 != Some(gone));

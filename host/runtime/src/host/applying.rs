@@ -10,12 +10,12 @@ use super::Host;
 use super::seat::Seat;
 use crate::idl::hooks;
 use crate::prepare::Shared;
-use crate::{EnterReason, ModIndex, Prepared};
+use crate::{ModIndex, Prepared};
 
 /// Where a mod of the next plan sits, and whether its instance goes on as it is.
 pub struct Seating {
-    index: ModIndex,
-    goes_on: bool,
+    pub index: ModIndex,
+    pub goes_on: bool,
 }
 
 impl<G: 'static> Host<G> {
@@ -39,38 +39,50 @@ impl<G: 'static> Host<G> {
     /// they register. It calls [`register`](Self::register), reads them, and then calls
     /// [`finish_apply`](Self::finish_apply).
     pub fn begin_apply(&mut self, game: &mut G, prepared: &Prepared<G>) {
-        let hooks = prepared.0.linker.table.hooks.iter().copied().map(ptr::from_ref);
-        assert!(
-            hooks.eq(self.side.hooks.iter().copied().map(ptr::from_ref)),
-            "a host keeps its API"
-        );
+        if self.accept_offer(game, prepared) {
+            return;
+        }
+        self.withdraw(game);
+        self.check_api(prepared);
         let seating = self.seating(&prepared.0);
         let mut goes_on = vec![false; self.seats.len()];
         seating.iter().filter(|it| it.goes_on).for_each(|it| goes_on[it.index.0] = true);
         let leaving: Vec<_> =
             self.order.iter().copied().filter(|index| !goes_on[index.0]).collect();
-        // What happens to these as they leave must not be held against their next load.
+        self.dismiss(&leaving);
+        leaving.into_iter().rev().for_each(|index| self.keep_and_unload(game, index));
+        self.forget_notices_of_dismissed();
+        self.seat(&prepared.0, seating);
+        self.stop_with_dependents(game, Vec::new());
+    }
+
+    pub(super) fn check_api(&self, prepared: &Prepared<G>) {
+        let [own, other] = [&self.side.hooks, &prepared.0.linker.table.hooks]
+            .map(|hooks| hooks.iter().copied().map(ptr::from_ref));
+        assert!(own.eq(other), "a host keeps its API");
+    }
+
+    /// What happens to these as they leave must not be held against their next load.
+    pub(super) fn dismiss(&mut self, leaving: &[ModIndex]) {
         leaving.iter().for_each(|&index| self.seats[index].place = None);
-        leaving.into_iter().rev().for_each(|index| self.unload(game, index));
+    }
+
+    pub(super) fn forget_notices_of_dismissed(&mut self) {
         let (seats, indices) = (&self.seats, &self.side.indices);
         self.notices
             .retain(|it| indices.get(&fold(&it.id)).is_some_and(|&it| seats[it].place.is_some()));
-        self.seat(&prepared.0, seating);
-        self.stop_with_dependents(game, Vec::new());
     }
 
     /// Lets the mods that have just started into the world, and reports changed settings.
     pub fn finish_apply(&mut self, game: &mut G) {
         for index in self.order.clone() {
             let seat = &mut self.seats[index];
-            let changed = std::mem::take(&mut seat.changed_settings);
+            let told = std::mem::replace(&mut seat.told_settings, seat.state.settings.clone());
+            let changed =
+                told.iter().zip(seat.told_settings.iter()).filter(|(old, new)| old.1 != new.1);
+            let changed = Vec::from_iter(changed.map(|(old, _)| old.0.name.clone()));
             if !seat.has_entered {
-                let reason = if seat.knows_the_world {
-                    EnterReason::Reloaded
-                } else {
-                    EnterReason::NewWorld
-                };
-                self.let_in(game, index, reason);
+                self.let_in(game, index);
                 continue;
             }
             for name in changed {
@@ -121,7 +133,9 @@ impl<G: 'static> Host<G> {
         seating
     }
 
-    pub(super) fn seat(&mut self, next: &Arc<Shared<G>>, seating: Vec<Seating>) {
+    /// Returns the seats that it has replaced.
+    pub(super) fn seat(&mut self, next: &Arc<Shared<G>>, seating: Vec<Seating>) -> Vec<Seat<G>> {
+        let mut replaced = Vec::new();
         self.seats.iter_mut().for_each(|seat| seat.place = None);
         self.side.listeners = vec![Vec::new(); self.side.hooks.len()];
         self.side.indices.clear();
@@ -130,12 +144,11 @@ impl<G: 'static> Host<G> {
             let fresh = || Seat::new(index, &self.side, next, place);
             match (index.0 < self.seats.len()).then(|| &mut self.seats[index]) {
                 Some(seat) if goes_on => seat.go_on(next, place),
-                Some(seat) => *seat = Seat { knows_the_world: seat.knows_the_world, ..fresh() },
-                None => {
-                    self.seats.push(fresh());
-                    self.side.is_running.push(false);
-                    self.side.handles.add_mod();
+                Some(seat) => {
+                    let next = Seat { keepsake: seat.keepsake.clone(), ..fresh() };
+                    replaced.push(std::mem::replace(seat, next));
                 }
+                None => self.add_seat(fresh()),
             }
             self.seats[index]
                 .hooks()
@@ -147,5 +160,12 @@ impl<G: 'static> Host<G> {
         self.side.resources = next.resources.clone();
         self.scripts.code.clear();
         self.prepared = next.clone();
+        replaced
+    }
+
+    pub(super) fn add_seat(&mut self, seat: Seat<G>) {
+        self.seats.push(seat);
+        self.side.is_running.push(false);
+        self.side.handles.add_mod();
     }
 }

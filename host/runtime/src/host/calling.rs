@@ -66,7 +66,8 @@ impl<G: 'static> Host<G> {
         A: for<'c> Encode<Call<'c>>,
         R: for<'c> Decode<Crossing<'c, G>>,
     {
-        let token = callback.is_alive().then(|| callback.ticket().token())?;
+        let own = &self.seats[callback.owner()].state.callbacks;
+        let token = own.can_run(callback.ticket()).then(|| callback.ticket().token())?;
         let lower =
             |args: &mut HookArgs, call: &mut Call<'_>| args.callback(token, &arguments, call);
         self.call_for_answer(game, callback.owner(), AbiRunCallback::descriptor(), lower)
@@ -234,7 +235,7 @@ impl<G: 'static> Host<G> {
             let restore = |lowered: &mut HookArgs, call: &mut Call<'_>| {
                 (*lowered, call.side.held) = (args, held)
             };
-            if callback.is_none_or(|callback| callback.is_alive())
+            if callback.is_none_or(|it| self.seats[target].state.callbacks.can_run(&it))
                 && self.enter_hook(game, target, hook, restore)
             {
                 self.settle(game, target, self.side.hooks[hook]);

@@ -4,7 +4,10 @@ mod applying;
 mod calling;
 mod ceiling;
 mod fuel;
+mod offering;
 mod profile;
+mod saving;
+mod script_images;
 mod scripts;
 mod seat;
 mod seats;
@@ -18,7 +21,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use towbar_abi::Side;
-use towbar_catalog::{Resources, Runtime};
+use towbar_catalog::{Resources, Runtime, Stamp};
 
 use crate::backend::{Code, EntryPoint};
 use crate::call::{Call, Class, HookArgs, InstanceState, Kind, SideState};
@@ -29,6 +32,8 @@ use ceiling::Ceiling;
 pub(crate) use fuel::{Lane, Period};
 pub(crate) use profile::Run;
 pub use profile::{HookUse, TickUse};
+pub use saving::SavedMods;
+pub use script_images::ScriptImage;
 pub use scripts::Script;
 use scripts::Scripts;
 pub(crate) use seat::Seat;
@@ -58,6 +63,11 @@ pub struct Host<G> {
     notices: Vec<stopping::Notice>,
     /// The mods that are on their way to the compiled tier.
     moving: Vec<ModIndex>,
+    offer: Option<offering::Offer<G>>,
+    /// The mods of the save that it goes on from.
+    saved_with: Vec<Stamp>,
+    /// How often a mod has been asked for its data.
+    keeps: u64,
 }
 
 impl<G: 'static> Host<G> {
@@ -69,7 +79,6 @@ impl<G: 'static> Host<G> {
                 ModIndex(usize::MAX),
                 "",
                 &state,
-                0,
                 [true].into(),
             )),
             side: state,
@@ -77,6 +86,9 @@ impl<G: 'static> Host<G> {
             frames: 0,
             ceiling: Ceiling::new(&linker.options.limits),
             moving: Vec::new(),
+            offer: None,
+            saved_with: Vec::new(),
+            keeps: 0,
             is_delivering: false,
             event_handler: |_, _| {},
             notices: Vec::new(),
@@ -90,14 +102,14 @@ impl<G: 'static> Host<G> {
         host
     }
 
-    /// Starts the mods and lets them into a new world: [`register`](Self::register), then
+    /// Starts the mods and lets them into the world: [`register`](Self::register), then
     /// [`enter`](Self::enter).
     pub fn start(&mut self, game: &mut G) {
         self.register(game);
-        self.enter(game, EnterReason::NewWorld);
+        self.enter(game);
     }
 
-    /// Instantiates each mod that is waiting, and calls its `start`. A game builds its world after this.
+    /// Instantiates each mod that is waiting, and calls its `start` and `load`. A game builds its world after this.
     pub fn register(&mut self, game: &mut G) {
         self.side.period = self.start_period();
         let (prepared, deadline) = (self.prepared.clone(), tiers::deadline());
@@ -112,13 +124,18 @@ impl<G: 'static> Host<G> {
             // A mod that it requires may have been stopped meanwhile.
             if self.seats[index].is_waiting() {
                 (self.side.is_running[index.0], self.side.is_registering) = (true, true);
+                self.compare_versions(index);
                 self.seats[index].instantiate(&prepared, deadline);
                 self.args.clear();
                 self.run(game, index, EntryPoint::Initialise);
                 self.settle(game, index, hooks::Start::descriptor());
                 self.call(game, index, &hooks::Start);
+                self.hand_over(game, index);
                 self.side.is_registering = false;
-                self.enforce_memory_ceiling(game);
+                // Two builds of one mod are there only for a moment.
+                if self.offer.is_none() {
+                    self.enforce_memory_ceiling(game);
+                }
             }
             let progress = &prepared.linker.options.progress;
             progress.tell(Some(self.side.side), self.id(index), done, waiting.len());
@@ -127,16 +144,22 @@ impl<G: 'static> Host<G> {
     }
 
     /// Calls each mod's `enter`, once the world exists.
-    pub fn enter(&mut self, game: &mut G, reason: EnterReason) {
+    pub fn enter(&mut self, game: &mut G) {
         self.has_world = true;
-        self.order.clone().into_iter().for_each(|index| self.let_in(game, index, reason));
+        self.order.clone().into_iter().for_each(|index| self.let_in(game, index));
     }
 
-    fn let_in(&mut self, game: &mut G, index: ModIndex, reason: EnterReason) {
+    fn let_in(&mut self, game: &mut G, index: ModIndex) {
         if self.is_running(index) {
+            let reason = match &self.seats[index].keepsake {
+                None => EnterReason::NewWorld,
+                Some(kept) if kept.is_from_save => EnterReason::Loaded,
+                Some(_) => EnterReason::Reloaded,
+            };
+            // What it changes before any fault is this version's.
+            self.seats[index].has_entered = true;
             self.loading(|host| host.call(game, index, &hooks::Enter { reason }));
             let seat = &mut self.seats[index];
-            (seat.has_entered, seat.knows_the_world) = (true, true);
             seat.entered = (self.side.tick, seat.fuel_used);
         }
     }

@@ -26,22 +26,22 @@ const INSTANCE_BYTES: u64 = 4096;
 /// An instance of a script. It ends with its mod.
 #[doc(hidden)]
 #[derive(Clone, Copy)]
-pub struct Script(u64);
+pub struct Script(pub(super) u64);
 
 pub struct Scripts<G> {
     table: Option<Arc<Table<G>>>,
     /// By folded path. A script that does not load is not read again either.
     pub(super) code: HashMap<String, Result<Arc<Linked<G>>, String>>,
-    running: FxHashMap<u64, Running<G>>,
+    pub(super) running: FxHashMap<u64, Running<G>>,
     started: u64,
     /// Stands in for a mod's, for the game's own scripts.
     unowned: InstanceState,
 }
 
-struct Running<G> {
-    instance: wamr::Instance<G>,
-    code: Arc<Linked<G>>,
-    owner: Option<ModIndex>,
+pub struct Running<G> {
+    pub instance: wamr::Instance<G>,
+    pub code: Arc<Linked<G>>,
+    pub owner: Option<ModIndex>,
     memory_bytes: u64,
     /// What the report calls it, if timing is on.
     name: Option<Box<str>>,
@@ -66,18 +66,27 @@ impl<G: 'static> Host<G> {
     ) -> Result<Script, String> {
         let code = self.script_code(api, path, owner);
         self.stop_damaged(game);
-        let code = code?;
+        let script = self.add_script(code?, path, owner)?;
+        let pages = (self.scripts.running[&script.0].instance.memory_bytes() / PAGE_BYTES) as i64;
+        self.charge_for_script(owner, INSTANCE_FUEL + pages * GROW_FUEL_PER_PAGE);
+        self.run_script(game, script, EntryPoint::Initialise, &HookArgs::default())?;
+        Ok(script)
+    }
+
+    pub(super) fn add_script(
+        &mut self,
+        code: Arc<Linked<G>>,
+        path: &str,
+        owner: Option<ModIndex>,
+    ) -> Result<Script, String> {
         let Code::Wasm(module, _) = &code.code else { unreachable!("a script is wasm") };
         let instance = wamr::Instance::new(module)?;
-        let pages = (instance.memory_bytes() / PAGE_BYTES) as i64;
         self.scripts.started += 1;
         let script = Script(self.scripts.started);
         let name = self.prepared.linker.options.timing.then(|| format!("script {path}").into());
         self.scripts
             .running
             .insert(script.0, Running { instance, code, owner, memory_bytes: 0, name });
-        self.charge_for_script(owner, INSTANCE_FUEL + pages * GROW_FUEL_PER_PAGE);
-        self.run_script(game, script, EntryPoint::Initialise, &HookArgs::default())?;
         Ok(script)
     }
 
@@ -122,7 +131,7 @@ impl<G: 'static> Host<G> {
         }
     }
 
-    fn script_code(
+    pub(super) fn script_code(
         &mut self,
         api: fn() -> Api<G>,
         path: &str,

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use towbar_abi::Side;
-use towbar_catalog::Runtime;
 use towbar_catalog::text::fold;
+use towbar_catalog::{Runtime, Settings};
 
 use super::fuel::{Allowance, Lane};
 use super::profile::Profile;
+use super::saving::Keepsake;
 use super::tiers::Tier;
 use super::timing::{Row, Stopwatch};
 use crate::api::Permission;
@@ -59,10 +60,10 @@ pub struct Seat<G> {
     pub is_here: bool,
     pub has_started: bool,
     pub has_entered: bool,
-    /// Whether this or an earlier load of it has entered the world.
-    pub knows_the_world: bool,
-    /// The settings that it has yet to be told about.
-    pub changed_settings: Vec<String>,
+    /// What this or an earlier load of it has left, once one has been in the world.
+    pub keepsake: Option<Keepsake>,
+    /// Its settings, as it has last heard of them.
+    pub told_settings: Settings,
     pub stopped: Option<Stopped>,
 }
 
@@ -94,8 +95,7 @@ impl<G: 'static> Seat<G> {
         let fuel = manifest.and_then(|manifest| manifest.fuel).unwrap_or(options.limits.fuel);
         let labels = linked.hooks.iter().map(|hook| hook.label(table));
         let profile = manifest.filter(|_| options.timing).and_then(|_| Profile::new(labels));
-        let mut state =
-            InstanceState::new(index, prepared_mod.id(), side, prepared.linker.seed, permitted);
+        let mut state = InstanceState::new(index, prepared_mod.id(), side, permitted);
         (state.settings, state.bindings) =
             (prepared_mod.settings().clone(), prepared.bindings[place].clone());
         Self {
@@ -126,8 +126,8 @@ impl<G: 'static> Seat<G> {
             is_here: manifest.is_some(),
             has_started: false,
             has_entered: false,
-            knows_the_world: false,
-            changed_settings: Vec::new(),
+            keepsake: None,
+            told_settings: prepared_mod.settings().clone(),
             stopped: None,
         }
     }
@@ -135,9 +135,6 @@ impl<G: 'static> Seat<G> {
     /// Carries the instance over into another plan, which has the same manifest and code.
     pub fn go_on(&mut self, next: &Shared<G>, place: usize) {
         let prepared = &next.mods[place];
-        let pairs = self.state.settings.iter().zip(prepared.settings().iter());
-        self.changed_settings
-            .extend(pairs.filter(|(old, new)| old.1 != new.1).map(|(old, _)| old.0.name.clone()));
         self.state.settings = prepared.settings().clone();
         self.state.bindings = next.bindings[place].clone();
         (self.prepared, self.place) = (prepared.clone(), Some(place));

@@ -133,6 +133,11 @@ impl<G: 'static> Host<G> {
         self.seats[index].has_entered
     }
 
+    /// The [number](crate::Call::load_number) of a mod's present load.
+    pub fn load_number(&self, index: ModIndex) -> u64 {
+        self.seats[index].state.load
+    }
+
     /// Whether a mod's manifest gives it an instance on this side, and it was not skipped.
     pub fn has_instance(&self, index: ModIndex) -> bool {
         self.seats[index].is_here

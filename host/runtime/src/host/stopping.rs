@@ -24,6 +24,7 @@ pub struct Notice {
 impl<G: 'static> Host<G> {
     /// Stops every mod, last first, and releases what each holds. Call it before the game ends.
     pub fn stop(&mut self, game: &mut G) {
+        self.withdraw(game);
         self.order.clone().into_iter().rev().for_each(|index| self.unload(game, index));
     }
 
@@ -91,7 +92,7 @@ impl<G: 'static> Host<G> {
             );
         }
         // A mod that was stopped from outside is in good order, and may say goodbye.
-        if !matches!(kind, FaultKind::Ceiling | FaultKind::Pack) {
+        if !matches!(kind, FaultKind::Ceiling | FaultKind::Pack | FaultKind::Data) {
             seat.instance = Instance::None;
         }
         let fault =
@@ -112,8 +113,9 @@ impl<G: 'static> Host<G> {
         let prepared = self.prepared.clone();
         for (dependent, index) in prepared.mods.iter().zip(self.order.clone()) {
             let mut required = dependent.requires().iter().map(|&place| self.order[place]);
-            let gone =
-                required.find(|&it| self.seats[it].stopped.is_some() && self.place(it).is_some());
+            let counts =
+                |it| self.place(it).is_some() && (self.is_on_offer(index) || !self.is_on_offer(it));
+            let gone = required.find(|&it| self.seats[it].stopped.is_some() && counts(it));
             if let Some(gone) =
                 gone.filter(|_| dependent.files().is_some() && self.seats[index].stopped.is_none())
             {
@@ -123,22 +125,28 @@ impl<G: 'static> Host<G> {
             }
         }
         stopping.sort_by_key(|&index| self.place(index));
-        stopping.into_iter().rev().for_each(|index| self.unload(game, index));
+        stopping.into_iter().rev().for_each(|index| self.keep_and_unload(game, index));
     }
 
     fn mark_stopped(&mut self, index: ModIndex, announce: bool, stopped: Stopped) {
         let prepared = &self.seats[index].prepared;
         let (id, version) = (prepared.id().to_owned(), prepared.version().map(ToString::to_string));
-        if announce {
+        let is_on_offer = self.is_on_offer(index);
+        if announce && !is_on_offer {
             let text =
                 format!("{id} {} was stopped: {}", version.unwrap_or_default(), stopped.reason);
             self.log(Some(index), Level::Error, text);
         }
-        if self.side.side == Side::Server {
+        if self.side.side == Side::Server && !is_on_offer {
             self.notices.push(Notice { id, reason: stopped.reason.clone() });
         }
         let seat = &mut self.seats[index];
         (seat.stopped, seat.last_tick) = (Some(stopped), Some(self.side.tick));
+    }
+
+    pub(super) fn keep_and_unload(&mut self, game: &mut G, index: ModIndex) {
+        self.keep(game, index);
+        self.unload(game, index);
     }
 
     /// Lets a mod finish, unless it has faulted, and takes back whatever it still holds.

@@ -113,6 +113,7 @@ pub fn link_script<G: 'static>(
         return Err(format!("a script has at most {} MiB", limits::WASM_BYTES >> 20));
     }
     let terms = Terms { memory_mib, same_nans: true, fuel: Fuel::Global };
+    let identity = (String::new(), towbar_catalog::sha256(&bytes));
     let source = Source::new(path.into(), (bytes, ""), terms, table, Cache::default());
     let check =
         |outline: &Outline| match outline.imports.iter().find(|it| !table.has_api(&it.module)) {
@@ -120,7 +121,8 @@ pub fn link_script<G: 'static>(
             None if outline.exports_memory => Ok(()),
             None => Err(Problem::new("it does not export `memory`")),
         };
-    link_wasm(source, table, check).map_err(|problem| problem.summary())
+    let linked = link_wasm(source, table, check).map_err(|problem| problem.summary())?;
+    Ok(Linked { identity, ..linked })
 }
 
 pub fn link_wasm<G: 'static>(

@@ -83,9 +83,19 @@ impl<G: 'static> Prepared<G> {
     /// The same mods. Applying them starts this one afresh, with any stopped ones that it
     /// requires or that require it.
     pub fn restarting(&self, id: &str) -> Self {
+        self.with_restarts(id, self.restarts_of(id) + 1)
+    }
+
+    #[doc(hidden)]
+    pub fn restarts_of(&self, id: &str) -> u32 {
+        self.0.restarts.get(&fold(id)).copied().unwrap_or(0)
+    }
+
+    #[doc(hidden)]
+    pub fn with_restarts(&self, id: &str, count: u32) -> Self {
         let Shared { linker, resources, mods, code, bindings, runtime, home, restarts } = &*self.0;
         let mut restarts = restarts.clone();
-        *restarts.entry(fold(id)).or_default() += 1;
+        restarts.insert(fold(id), count);
         Self(Arc::new(Shared {
             linker: linker.clone(),
             resources: resources.clone(),
@@ -129,6 +139,16 @@ impl<G: 'static> Prepared<G> {
         let (resources, home) = (Arc::new(resources), plan.home().map(PathBuf::from));
         let runtime = plan.runtime();
         Self(Arc::new(Shared { linker, resources, mods, code, bindings, runtime, home, restarts }))
+    }
+
+    /// The seed of a new world: the options', or the one that was drawn.
+    pub fn seed(&self) -> u64 {
+        self.0.linker.seed
+    }
+
+    /// How far results must repeat.
+    pub fn determinism(&self) -> Determinism {
+        self.0.linker.options.determinism
     }
 
     /// Every mod of the plan, in order.

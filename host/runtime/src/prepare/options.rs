@@ -103,7 +103,7 @@ impl Options {
 
     /// What one mod's storage starts with, in place of what the home has.
     pub fn stored(mut self, id: &str, storage: Storage) -> Self {
-        self.storage.given.insert(fold(id), storage);
+        self.storage.given.extend([true, false].map(|it| ((fold(id), it), storage.clone())));
         self
     }
 

@@ -1,10 +1,10 @@
 //! One mod of a plan, once it is prepared.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use towbar_abi::Descriptor;
 use towbar_catalog::text::suggestion;
-use towbar_catalog::{ModFiles, Pack, PlanEntry, Problem, Settings, Version};
+use towbar_catalog::{ModFiles, Pack, PlanEntry, Problem, Settings, Stamp, Version};
 
 use super::{Linked, OwnHook};
 use crate::api::Table;
@@ -20,6 +20,7 @@ pub struct PreparedMod {
     /// Its imports, its hooks, and its services' functions.
     linked: Arc<(Vec<Descriptor>, Vec<Descriptor>, Vec<&'static str>)>,
     pub(crate) packs: Vec<Arc<Pack>>,
+    stamp: Arc<OnceLock<Stamp>>,
 }
 
 impl PreparedMod {
@@ -55,6 +56,7 @@ impl PreparedMod {
             entry: entry.clone(),
             skipped,
             packs,
+            stamp: Arc::default(),
             warnings,
             backend: linked.code.backend(),
             linked: Arc::new((linked.imports.clone(), hooks, services)),
@@ -74,6 +76,16 @@ impl PreparedMod {
     /// Its files, unless it is skipped.
     pub fn files(&self) -> Option<&ModFiles> {
         self.entry.files().ok().filter(|_| self.skipped.is_none()).map(Arc::as_ref)
+    }
+
+    /// Which build it is, unless it is skipped. The first call reads all its files.
+    pub fn stamp(&self) -> Option<&Stamp> {
+        self.files().map(|files| self.stamp.get_or_init(|| files.stamp()))
+    }
+
+    /// The same, with the hash only if that is known already.
+    pub(crate) fn stamp_without_hash(&self) -> Option<Stamp> {
+        self.stamp.get().cloned().or_else(|| Some(Stamp::unhashed(self.files()?.manifest())))
     }
 
     /// Why it will not run.

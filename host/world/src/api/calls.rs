@@ -3,9 +3,7 @@
 use towbar::catalog::text::fold;
 use towbar::{Call, Quat, Result, Slot, Vec2, Vec3};
 
-use super::{
-    OBJECT_FUEL, changing, charge_for_row, listed, not_starting, parse_json, searched, starting,
-};
+use super::{OBJECT_FUEL, changing, charge_for_row, listed, not_starting, parse_json, searched};
 use crate::components::{Behaviour, Run};
 use crate::fields::Schema;
 use crate::idl::{
@@ -438,16 +436,13 @@ impl<G: HasWorld> WorldApi for G {
         phases: Phases,
         run: Run,
     ) -> Result {
-        starting(call, "components")?;
-        self.world().define_for_mod(
-            Schema::declared(call.mod_id(), layout)?,
-            Behaviour { order, phases, run },
-        )
+        let schema = Schema::declared(call.mod_id(), layout)?;
+        self.world().stage_component(call, schema, Behaviour { order, number: 0, phases, run })
     }
 
     fn asset_define(&mut self, call: C, layout: Layout) -> Result {
-        starting(call, "types of asset")?;
-        self.world().assets.define(call.caller(), Schema::declared(call.mod_id(), layout)?)
+        let schema = Schema::declared(call.mod_id(), layout)?;
+        self.world().stage_asset_type(call, schema)
     }
 
     fn asset_load(&mut self, call: C, path: &str) -> Result<Asset> {
@@ -507,8 +502,7 @@ impl<G: HasWorld> WorldApi for G {
     }
 
     fn signals_define_handler(&mut self, call: C, name: &str, run: Handler) -> Result {
-        starting(call, "handlers")?;
-        self.world().signals.define(call.mod_id(), name, run)
+        self.world().definitions.add_handler(call, name, run)
     }
 
     fn timers_start(&mut self, call: C, name: &str, seconds: f32, repeats: bool) -> Result {
@@ -544,8 +538,7 @@ impl<G: HasWorld> WorldApi for G {
     }
 
     fn input_define_action(&mut self, call: C, name: &str, bindings: Vec<String>) -> Result {
-        starting(call, "actions")?;
-        self.world().input.define_for_mod(call.caller(), call.mod_id(), name, &bindings)
+        self.world().definitions.add_action(call, name, &bindings)
     }
 
     fn input_actions(&mut self, call: C) -> Result<Vec<String>> {

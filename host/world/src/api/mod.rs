@@ -27,12 +27,6 @@ fn not_starting(call: &Call<'_>) -> Result {
     (!call.is_starting()).then_some(()).ok_or_else(refusal)
 }
 
-fn starting(call: &Call<'_>, what: &str) -> Result {
-    call.is_starting()
-        .then_some(())
-        .ok_or_else(|| ErrorKind::WrongTime.because(format!("{what} are defined in `start`")))
-}
-
 /// Has the world settle once the mod has returned.
 fn changing(call: &mut Call<'_>) -> Result {
     call.handle_events_next();

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use towbar::catalog::text::fold;
 use towbar::catalog::{JsonFile, Problem};
@@ -16,6 +16,7 @@ use crate::roster::{Blamed, Source};
 /// How many assets may lead one to the next.
 const CHAIN: usize = 32;
 
+#[derive(Clone, Deserialize, Serialize)]
 pub struct File {
     /// As its pack spells it.
     pub path: String,
@@ -23,7 +24,10 @@ pub struct File {
     /// What it held when it was last read.
     contents: Json,
     pub revision: u32,
+    /// A mod has changed it since.
+    pub was_set: bool,
     /// The mods have changed since.
+    #[serde(skip)]
     is_stale: bool,
 }
 
@@ -125,18 +129,19 @@ impl World {
         self.assets.loading.push(source.path.clone());
         let data = self.read_asset(&source.file);
         self.assets.loading.pop();
-        let (mut data, mut revision) = (data?, 1);
+        let (mut data, mut revision, mut was_set) = (data?, 1, false);
         if let Some(earlier) = self.assets.files.remove(&key) {
             revision = earlier.revision + u32::from(earlier.contents != *contents);
             // What a mod has set lasts until the file changes.
-            if earlier.contents == *contents && Arc::ptr_eq(&earlier.data.schema, &data.schema) {
-                data = earlier.data;
+            was_set = earlier.was_set && earlier.contents == *contents;
+            if was_set {
+                data = self.up_to_date(&earlier.data);
             }
         }
         let (path, schema) = (source.path.clone(), data.schema.clone());
         self.assets.files.insert(
             key.clone(),
-            File { path, data, contents: contents.clone(), revision, is_stale: false },
+            File { path, data, contents: contents.clone(), revision, was_set, is_stale: false },
         );
         Ok((key, schema))
     }

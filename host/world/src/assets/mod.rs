@@ -1,6 +1,7 @@
 //! Data assets: their types, the shared copy of each file, and mods' duplicates.
 
 mod files;
+mod saving;
 mod views;
 
 use std::collections::BTreeMap;
@@ -10,12 +11,12 @@ use rustc_hash::FxHashMap;
 use towbar::catalog::text::{fold, suggestion};
 use towbar::{ErrorKind, ModIndex, Result};
 
-use crate::fields::{Data, Kind, Links, Member, Origin, Reading, Schema, Type, Value};
+use crate::fields::{Data, Kind, Member, Schema, Type, Value};
 use crate::idl::Asset;
 use crate::{World, invalid};
+pub use saving::SavedAssets;
 pub use views::{Place, View};
 
-const TYPES_PER_MOD: usize = 256;
 const COPIES_PER_MOD: usize = 1024;
 const COPIED_BYTES_PER_MOD: usize = 16 << 20;
 
@@ -38,8 +39,8 @@ pub struct Assets {
 struct Defined {
     schema: Arc<Schema>,
     owner: ModIndex,
-    /// By a load of its mod that has not entered the world yet.
-    is_new: bool,
+    /// Only a save has defined it.
+    is_saved: bool,
 }
 
 struct Duplicate {
@@ -48,33 +49,25 @@ struct Duplicate {
     weight: usize,
 }
 
+impl Schema {
+    pub fn check_as_asset(&self) -> Result {
+        let Some(Member { name, .. }) = self.members.iter().find(|it| holds_objects(&it.ty)) else {
+            return Ok(());
+        };
+        Err(invalid(format!("`{}.{name}` holds an object, and an asset outlasts those", self.name)))
+    }
+}
+
 impl Assets {
-    pub fn define(&mut self, owner: ModIndex, schema: Schema) -> Result {
-        if let Some(member) = schema.members.iter().find(|member| holds_objects(&member.ty)) {
-            let (name, Member { name: field, .. }) = (&schema.name, member);
-            return Err(invalid(format!(
-                "`{name}.{field}` holds an object, and an asset outlasts those"
-            )));
-        }
+    pub fn define(&mut self, owner: ModIndex, schema: Schema) {
         let earlier = self.types.get(&fold(&schema.name));
-        if earlier.is_some_and(|earlier| earlier.is_new) {
-            return Err(invalid(format!("`{}` is already defined", schema.name)));
-        }
-        if earlier.is_none()
-            && self.types.values().filter(|it| it.owner == owner).count() >= TYPES_PER_MOD
-        {
-            return Err(ErrorKind::Quota
-                .because(format!("the mod already has {TYPES_PER_MOD} types of asset")));
-        }
         let same =
             earlier.map(|earlier| earlier.schema.clone()).filter(|earlier| **earlier == schema);
         let schema = same.unwrap_or_else(|| schema.into());
-        self.types.insert(fold(&schema.name), Defined { schema, owner, is_new: true });
-        Ok(())
+        self.types.insert(fold(&schema.name), Defined { schema, owner, is_saved: false });
     }
 
     pub fn follow_mods(&mut self, goes_on: impl Fn(ModIndex) -> bool) {
-        self.types.values_mut().for_each(|defined| defined.is_new = false);
         for (key, _) in Vec::from_iter(self.copies.extract_if(.., |_, copy| !goes_on(copy.owner))) {
             self.forget(Place::Copy(key));
         }
@@ -128,14 +121,11 @@ fn holds_objects(ty: &Type) -> bool {
 
 impl World {
     /// The same data in the layout that its type has now.
-    pub(crate) fn up_to_date(&mut self, data: &Data) -> Data {
+    pub(crate) fn up_to_date(&self, data: &Data) -> Data {
         let now = self.assets.schema(&data.schema.name).ok();
         let Some(schema) = now.filter(|now| !Arc::ptr_eq(now, &data.schema)) else {
             return data.clone();
         };
-        let json = self.row_json(&data.schema.members, &data.row);
-        let row =
-            Reading::new(self, Origin::default(), "", Links::Now(None)).salvage(&schema, &json);
-        Data { schema, row }
+        Data { row: schema.migrate(&data.schema, &data.row, &mut None), schema }
     }
 }

@@ -148,7 +148,8 @@ impl World {
         match (place, whole) {
             (Place::File(path), Value::Own(data)) => {
                 self.assets.check_chain(&path, &data.row).map_err(invalid)?;
-                there(self.assets.files.get_mut(&path))?.data = Arc::unwrap_or_clone(data);
+                let file = there(self.assets.files.get_mut(&path))?;
+                (file.data, file.was_set) = (Arc::unwrap_or_clone(data), true);
                 Ok(())
             }
             (Place::Copy(key), Value::Own(data)) => {

@@ -65,7 +65,7 @@ impl World {
         };
         let (name, about) = (C::NAME.to_owned(), C::ABOUT.trim().to_owned());
         let schema = Schema { name, about, members, defaults, migrations: Vec::new() };
-        self.components.add(Table::new(schema, Driver::Engine(hooks)));
+        self.components.add(Table::new(schema.into(), Driver::Engine(hooks)));
     }
 
     /// An object's component of the game's own.

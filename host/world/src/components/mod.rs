@@ -3,22 +3,23 @@
 mod access;
 mod engine;
 mod phases;
+mod saving;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use towbar::catalog::text::{fold, suggestion};
-use towbar::{Callback, ErrorKind, Host, ModIndex, Result};
+use towbar::{Callback, ErrorKind, Host, Level, ModIndex, Result, Side};
 
-use crate::fields::{Links, Origin, Reading, Row, Schema, Value};
-use crate::{Object, Phases, World, invalid};
+use crate::fields::{Row, Schema, Value};
+use crate::{Object, Phases, World};
 pub use engine::{EngineComponent, Hooks};
+pub use saving::SavedTable;
 
 /// The table that every object has a row in.
 pub const TRANSFORM: usize = 0;
 
-const TYPES_PER_MOD: usize = 256;
 const BYTES_PER_MOD: usize = 64 << 20;
 
 pub type Run = Callback<(Phases, f32, Vec<Object>, Vec<u8>), Vec<u8>>;
@@ -39,10 +40,14 @@ pub struct Table {
 pub enum Driver {
     Engine(Hooks),
     Mod(Behaviour),
+    /// Only a save has defined it, for this mod or for an earlier release of the game.
+    Saved(Option<ModIndex>),
 }
 
 pub struct Behaviour {
     pub order: i32,
+    /// How many its mod defined before it.
+    pub number: usize,
     pub phases: Phases,
     pub run: Run,
 }
@@ -59,9 +64,9 @@ pub struct Tables {
 }
 
 impl Table {
-    fn new(schema: Schema, driver: Driver) -> Self {
+    fn new(schema: Arc<Schema>, driver: Driver) -> Self {
         let (rows, changed, unborn, unready) = Default::default();
-        Self { schema: schema.into(), driver, rows, changed, unborn, unready, is_retired: false }
+        Self { schema, driver, rows, changed, unborn, unready, is_retired: false }
     }
 
     pub fn behaviour(&self) -> Option<&Behaviour> {
@@ -73,7 +78,15 @@ impl Table {
     }
 
     pub fn owner(&self) -> Option<ModIndex> {
-        self.behaviour().map(|behaviour| behaviour.run.owner())
+        match &self.driver {
+            Driver::Engine(_) => None,
+            Driver::Mod(behaviour) => Some(behaviour.run.owner()),
+            Driver::Saved(owner) => *owner,
+        }
+    }
+
+    pub fn is_saved(&self) -> bool {
+        matches!(self.driver, Driver::Saved(_))
     }
 }
 
@@ -98,8 +111,11 @@ impl Tables {
     }
 
     pub fn get(&self, name: &str) -> Option<usize> {
-        let found = self.by_folded_name.get(name).or_else(|| self.by_folded_name.get(&fold(name)));
-        found.copied().filter(|&table| !self[table].is_retired)
+        self.get_even_if_retired(name).filter(|&table| !self[table].is_retired)
+    }
+
+    pub fn get_even_if_retired(&self, name: &str) -> Option<usize> {
+        self.by_folded_name.get(name).or_else(|| self.by_folded_name.get(&fold(name))).copied()
     }
 
     pub fn find(&self, name: &str) -> Result<usize, String> {
@@ -116,9 +132,10 @@ impl Tables {
     pub fn arrange<G: 'static>(&mut self, mods: &Host<G>) {
         let mut running = Vec::new();
         for (place, table) in self.all.iter_mut().enumerate() {
-            let Driver::Mod(Behaviour { order, run, .. }) = &table.driver else { continue };
-            table.is_retired = mods.is_running(run.owner()) && !run.is_alive();
-            running.extend(run.is_alive().then(|| (mods.place(run.owner()), *order, place)));
+            let Some(owner) = table.owner() else { continue };
+            let alive = table.behaviour().filter(|it| it.run.is_alive());
+            running.extend(alive.map(|it| (mods.place(owner), it.order, it.number, place)));
+            table.is_retired = mods.is_running(owner) && alive.is_none();
         }
         running.sort();
         self.running = running.into_iter().map(|(.., table)| table).collect();
@@ -153,34 +170,35 @@ impl Tables {
 }
 
 impl World {
-    pub(crate) fn define_for_mod(&mut self, schema: Schema, behaviour: Behaviour) -> Result {
-        let tables = &mut self.components;
-        let Some(&table) = tables.by_folded_name.get(&fold(&schema.name)) else {
-            let owner = Some(behaviour.run.owner());
-            if tables.all.iter().filter(|table| table.owner() == owner).count() >= TYPES_PER_MOD {
-                let message = format!("the mod already has {TYPES_PER_MOD} components");
-                return Err(ErrorKind::Quota.because(message));
-            }
-            tables.add(Table::new(schema, Driver::Mod(behaviour)));
-            return Ok(());
+    /// Rows that are there already are carried over to the new layout.
+    pub(crate) fn define_for_mod<G: 'static>(
+        &mut self,
+        mods: &mut Host<G>,
+        schema: Schema,
+        behaviour: Behaviour,
+    ) {
+        let (tables, schema, owner) =
+            (&mut self.components, Arc::new(schema), behaviour.run.owner());
+        let Some(table) = tables.get_even_if_retired(&schema.name) else {
+            return tables.add(Table::new(schema, Driver::Mod(behaviour)));
         };
-        if tables[table].behaviour().is_none_or(|earlier| earlier.run.is_alive()) {
-            return Err(invalid(format!("`{}` is already defined", schema.name)));
-        }
         (tables[table].driver, tables[table].is_retired) = (Driver::Mod(behaviour), false);
-        let schema = Arc::new(schema);
-        let earlier = std::mem::replace(&mut tables[table].schema, schema.clone());
+        let (earlier, mut lost) =
+            (std::mem::replace(&mut tables[table].schema, schema.clone()), None);
         tables[table].changed.clear();
         for (object, mut row) in tables[table].rows.clone() {
             if earlier != schema {
-                let json = self.row_json(&earlier.members, &row);
-                let links = Links::Now(None);
-                row = Reading::new(self, Origin::default(), "", links).salvage(&schema, &json);
+                row = schema.migrate(&earlier, &row, &mut lost);
                 self.components.store(table, object, Some(row.clone()));
             }
             // A client's instance may have stopped before it defined the component.
             self.tell_row(table, object, &row);
         }
-        Ok(())
+        if let Some(why) = lost.filter(|_| self.side == Side::Server) {
+            let text = format!(
+                "{why}; the value is dropped, and a save that has it would turn the mod off"
+            );
+            mods.log(Some(owner), Level::Warn, text);
+        }
     }
 }

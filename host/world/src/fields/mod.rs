@@ -5,6 +5,7 @@ mod described;
 mod json;
 mod json_schema;
 mod layout;
+mod migration;
 mod pointer;
 mod reading;
 mod types;

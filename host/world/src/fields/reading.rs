@@ -68,8 +68,8 @@ impl<'w> Reading<'w> {
         Ok(row)
     }
 
-    /// The defaults, but for each field of `json` that still fits. It is for values that were
-    /// kept under an earlier layout.
+    /// The defaults, but for each field of `json` that still fits. It is for what a file gave
+    /// before the component was defined.
     pub fn salvage(&mut self, schema: &Schema, json: &Json) -> Row {
         let fields = json.as_object().into_iter().flatten();
         fields.fold(schema.defaults.clone(), |row, (key, value)| {

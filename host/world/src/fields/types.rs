@@ -1,5 +1,6 @@
 //! What a field may hold.
 
+use serde::{Deserialize, Serialize};
 use towbar::catalog::text::suggestion;
 
 use super::{Row, Value};
@@ -8,7 +9,7 @@ use crate::idl::Migration;
 const TEXT_BYTES: usize = 4096;
 
 #[doc(hidden)]
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub enum Kind {
     Boolean,
     Integer,
@@ -29,7 +30,7 @@ pub enum Kind {
 }
 
 #[doc(hidden)]
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Type {
     pub(crate) kind: Kind,
     pub(crate) min: Option<f64>,
@@ -40,24 +41,28 @@ pub struct Type {
 
 /// A field of a record.
 #[doc(hidden)]
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Member {
     pub(crate) name: String,
     pub(crate) ty: Type,
+    #[serde(skip)]
     pub(crate) unit: String,
+    #[serde(skip)]
     pub(crate) about: String,
     pub(crate) is_replicated: bool,
     pub(crate) is_read_only: bool,
 }
 
 /// The fields of a type of component or asset.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Deserialize, Serialize)]
 pub struct Schema {
     /// Such as `flyingscout.jetpack`.
     pub name: String,
+    #[serde(skip)]
     pub about: String,
     pub members: Vec<Member>,
     pub defaults: Row,
+    #[serde(skip)]
     pub migrations: Vec<Migration>,
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::Schema;
 use crate::Object;
 use crate::scenes::Link;
@@ -20,7 +22,7 @@ pub const DEPTH: usize = 32;
 pub type Row = Arc<[Value]>;
 
 #[doc(hidden)]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub enum Value {
     /// An empty option, or no object or asset.
     Nothing,
@@ -33,6 +35,7 @@ pub enum Value {
     Rotation([f32; 4]),
     Object(Object),
     /// Stands for an object in a scene that has not been placed.
+    #[serde(skip)]
     Link(Arc<Link>),
     /// The folded path of an asset.
     Shared(Arc<str>),
@@ -43,7 +46,7 @@ pub enum Value {
 
 /// The contents of an asset, with the layout that they were read by.
 #[doc(hidden)]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Data {
     pub(crate) schema: Arc<Schema>,
     pub(crate) row: Row,

@@ -31,8 +31,6 @@ pub struct Definitions {
     game: Actions,
     chosen: BTreeMap<String, Vec<String>>,
     by_mod: BTreeMap<ModIndex, Actions>,
-    /// Those of mods that have just started.
-    starting: BTreeMap<ModIndex, Actions>,
     in_files: Actions,
     from_server: Actions,
 }
@@ -52,7 +50,7 @@ fn controls(typed: &[impl AsRef<str>]) -> Result<Vec<String>> {
     typed.iter().map(|typed| control_name(typed.as_ref()).map_err(invalid)).collect()
 }
 
-fn add(to: &mut Actions, mod_id: &str, name: &str, bindings: &[String]) -> Result {
+pub fn add_action(to: &mut Actions, mod_id: &str, name: &str, bindings: &[String]) -> Result {
     require_name(name)?;
     let action = Action { name: format!("{mod_id}.{name}"), bindings: controls(bindings)? };
     if to.len() >= ACTIONS_PER_MOD {
@@ -68,20 +66,12 @@ fn add(to: &mut Actions, mod_id: &str, name: &str, bindings: &[String]) -> Resul
 }
 
 impl Input {
-    pub fn define_for_mod(
-        &mut self,
-        owner: ModIndex,
-        id: &str,
-        name: &str,
-        keys: &[String],
-    ) -> Result {
-        add(self.definitions.starting.entry(owner).or_default(), id, name, keys)
+    pub fn define_for_mod(&mut self, owner: ModIndex, actions: Actions) {
+        self.definitions.by_mod.insert(owner, actions);
     }
 
     pub fn follow_mods(&mut self, goes_on: impl Fn(ModIndex) -> bool) {
-        let Definitions { by_mod, starting, .. } = &mut self.definitions;
-        by_mod.retain(|&owner, _| goes_on(owner));
-        by_mod.append(starting);
+        self.definitions.by_mod.retain(|&owner, _| goes_on(owner));
     }
 
     pub fn take_from_server(&mut self, actions: Vec<(String, Vec<String>)>) {
@@ -139,7 +129,7 @@ impl World {
             };
             let blame = |problem| (Some(owner.clone()), problem);
             for (name, bindings) in file.read::<ActionsFile>().map_err(blame)?.actions {
-                add(by_mod.entry(owner.clone()).or_default(), &owner, &name, &bindings)
+                add_action(by_mod.entry(owner.clone()).or_default(), &owner, &name, &bindings)
                     .map_err(|error| blame(file.problem(&["actions", &name], error.message())))?;
             }
         }

@@ -11,6 +11,7 @@ use towbar::{Result, Side, Vec2};
 
 use crate::replication::Change;
 use crate::{Object, Press, World, invalid};
+pub use actions::{Actions, add_action};
 use controls::control_name;
 
 /// The strength from which an analogue control counts as held.
@@ -64,7 +65,25 @@ impl Button {
     }
 }
 
+#[derive(Deserialize, Serialize)]
+pub struct SavedInput {
+    avatar: Option<Object>,
+    given: BTreeMap<String, f32>,
+    /// What has happened since the last tick began, and what had by then, each with its controls.
+    states: [(State, BTreeMap<String, Button>); 2],
+}
+
 impl Input {
+    pub fn saved(&self) -> SavedInput {
+        let states = [&self.next, &self.now].map(|state| (state.clone(), state.controls.clone()));
+        SavedInput { avatar: self.avatar, given: self.given.clone(), states }
+    }
+
+    pub fn restore(&mut self, SavedInput { avatar, given, states }: SavedInput) {
+        [self.next, self.now] = states.map(|(state, controls)| State { controls, ..state });
+        (self.avatar, self.given) = (avatar, given);
+    }
+
     pub fn outgoing(&self) -> State {
         self.now.clone()
     }

@@ -4,6 +4,7 @@ mod dormancy;
 mod finding;
 mod hierarchy;
 mod placement;
+mod saving;
 mod tracking;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -22,6 +23,7 @@ use finding::Index;
 pub use finding::{CLASSES, follow_path};
 pub use hierarchy::DEPTH;
 pub use placement::{Frame, Mover, Placement, TransformFields};
+pub use saving::SavedObjects;
 
 const NAME_BYTES: usize = 256;
 const OBJECTS_PER_MOD: usize = 16_384;

@@ -2,6 +2,7 @@
 //! stretch. It ignores the place and the velocity of a link's body, so those are passed on here.
 
 use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::Physics;
 use super::joints::{Made, twist};
@@ -19,7 +20,7 @@ const FRICTION: f32 = 20.0;
 /// A new articulation's root has this many coordinates, which come first.
 const ROOT_COORDINATES: usize = 6;
 
-#[derive(Default)]
+#[derive(Default, Deserialize, Serialize)]
 pub struct Articulations {
     pub is_stale: bool,
     /// Each body with the velocity and the spin that its articulation has given it.

@@ -2,6 +2,7 @@
 
 use bevy_ecs::component::Component;
 use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
 use towbar::{Side, Vec3};
 
 use super::{MAX_SPEED, MAX_SPIN, limit_velocity};
@@ -37,7 +38,7 @@ crate::described! {
     }
 }
 
-#[derive(Component)]
+#[derive(Clone, Copy, Component, Deserialize, Serialize)]
 pub struct HasBody(RigidBodyHandle);
 
 impl EngineComponent for BodyFields {

@@ -1,13 +1,14 @@
 //! Adding up the load on each joint over a tick, and breaking one that has too much.
 
 use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::joint_fields::JointFields;
 use super::joint_load::impulses;
 use super::{Physics, SUBSTEPS};
 use crate::{Object, World};
 
-#[derive(Default)]
+#[derive(Default, Deserialize, Serialize)]
 pub struct Strain {
     /// The mean force and torque over the last tick.
     pub load: (f32, f32),

@@ -2,6 +2,7 @@
 
 use bevy_ecs::component::Component;
 use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::numbers::from_angles;
 use crate::{Angles, EngineComponent, Object, Reference, World};
@@ -46,7 +47,7 @@ crate::described! {
     }
 }
 
-#[derive(Clone, Copy, Component)]
+#[derive(Clone, Copy, Component, Deserialize, Serialize)]
 pub struct HasCollider {
     pub handle: ColliderHandle,
     /// The object of its body.

@@ -2,13 +2,14 @@
 //! body of several colliders enters a trigger once.
 
 use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::object_of;
 use crate::idl::Contact;
 use crate::{Object, World, numbers};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Touch {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+pub struct Touch {
     source: Object,
     other: Object,
     is_trigger: bool,
@@ -17,7 +18,7 @@ struct Touch {
 #[derive(Default)]
 pub struct Contacts {
     /// In order, as of the last tick.
-    touches: Vec<Touch>,
+    pub touches: Vec<Touch>,
     /// Those of this tick so far. One that is new has its contact.
     found: Vec<(Touch, Option<Contact>)>,
 }

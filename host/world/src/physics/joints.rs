@@ -1,30 +1,34 @@
 //! Keeping rapier's joints in step with the `joint` components, and breaking them.
 
 use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::Physics;
 use super::breaking::Strain;
 use super::joint_fields::{JointFields, JointKind};
 use crate::{Object, World};
 
-#[derive(Default)]
+#[derive(Default, Deserialize, Serialize)]
 pub struct Linkage {
+    #[serde(skip)]
     pub fields: JointFields,
     is_changed: bool,
     /// They last through a time in which a body is dormant.
-    frames: Option<Frames>,
+    #[serde(skip)]
+    pub frames: Option<Frames>,
     pub made: Option<Made>,
     pub strain: Strain,
 }
 
 #[derive(Clone, Copy)]
-struct Frames {
+pub struct Frames {
     /// The object of the other body.
-    other: Option<Object>,
-    poses: [Pose; 2],
-    length: f32,
+    pub other: Option<Object>,
+    pub poses: [Pose; 2],
+    pub length: f32,
 }
 
+#[derive(Deserialize, Serialize)]
 pub struct Made {
     /// The other body, and then its own.
     pub ends: [RigidBodyHandle; 2],

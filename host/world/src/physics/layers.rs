@@ -2,9 +2,10 @@
 
 use rapier3d::prelude::*;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use towbar::catalog::text::fold;
 
-#[derive(Default)]
+#[derive(Default, Deserialize, Serialize)]
 pub struct Layers(FxHashMap<ColliderHandle, (String, Vec<String>)>);
 
 /// Letter case makes no difference to a layer.

@@ -13,15 +13,18 @@ mod large_boxes;
 mod layers;
 mod queries;
 mod restart;
+mod saving;
 mod wheels;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::objects::{Frame, Mover};
 use crate::{Object, World};
 pub use body::Push;
+pub use saving::SavedPhysics;
 pub use wheels::{Suspension, WheelInput, WheelMount, WheelState};
 
 // However hard mods push, a body stays within what the solver can work with.
@@ -32,7 +35,7 @@ const MAX_SPIN: f32 = 100.0;
 /// Into how many parts the solver divides a tick.
 const SUBSTEPS: usize = 4;
 
-#[derive(Default)]
+#[derive(Default, Deserialize, Serialize)]
 pub struct Physics {
     rapier: PhysicsWorld,
     /// Each with the velocity and the spin that it was given.
@@ -43,6 +46,7 @@ pub struct Physics {
     /// The bodies whose mass or colliders have changed.
     unweighed: BTreeSet<Object>,
     layers: layers::Layers,
+    #[serde(skip)]
     contacts: contacts::Contacts,
     joints: BTreeMap<Object, joints::Linkage>,
     articulations: articulations::Articulations,

@@ -2,6 +2,7 @@
 
 use rapier3d::control::{DynamicRayCastVehicleController, WheelTuning};
 use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
 use towbar::Vec3;
 
 use super::colliders::HasCollider;
@@ -55,6 +56,7 @@ pub struct WheelState {
     pub grounded: bool,
 }
 
+#[derive(Deserialize, Serialize)]
 pub struct Wheels(pub DynamicRayCastVehicleController);
 
 impl World {

@@ -14,7 +14,7 @@ use crate::{Object, World, input};
 use values::Wire;
 
 /// An object's frame in the world, and its local one if that differs.
-type Frames = ([f32; 10], Option<[f32; 10]>);
+pub type Frames = ([f32; 10], Option<[f32; 10]>);
 
 #[derive(Deserialize, Serialize)]
 pub enum Change {

@@ -99,7 +99,7 @@ impl World {
             Change::Actions(actions) => self.input.take_from_server(actions),
             Change::Level { path } => {
                 self.scenes.level = Some(path);
-                self.scenes.unannounced.extend(mods.mods().map(|(index, _)| index));
+                self.scenes.told.clear();
             }
             Change::Unloading => {}
         }

@@ -1,16 +1,13 @@
-//! Finding the blueprints and their patches, and what objects gain when those change.
+//! Finding the blueprints and their patches, and the components that no mod had defined yet.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 use towbar::catalog::text::{fold, suggestion};
-use towbar::{Host, Level, Side};
+use towbar::{Host, Level};
 
-use super::template::{Node, ROOT, Template};
-use super::{Link, Scenes, Sort};
-use crate::fields::{Links, Origin, Reading, Value};
-use crate::replication::Change;
+use super::Sort;
+use crate::fields::{Links, Origin, Reading};
 use crate::roster::Blamed;
 use crate::{Object, World};
 
@@ -18,16 +15,6 @@ pub struct Definition {
     pub name: String,
     /// Its own file, and then its patches in load order.
     pub paths: Vec<String>,
-}
-
-/// By folded name.
-pub type Blueprints = HashMap<String, Arc<Template>>;
-
-impl Scenes {
-    pub fn take_blueprints(&mut self) -> Blueprints {
-        let blueprints = self.templates.drain().filter(|((sort, _), _)| *sort == Sort::Blueprint);
-        blueprints.filter_map(|((_, name), template)| Some((name, template.ok()?))).collect()
-    }
 }
 
 impl World {
@@ -109,56 +96,5 @@ impl World {
             mods.log_folded(owner, Level::Error, &format!("in `{name}`: {}", problem.summary()));
         }
         self.attach_row(table, object, row);
-    }
-
-    /// An object keeps its fields through a change of plan, but gains what its blueprint has gained.
-    pub(crate) fn add_gained_components(&mut self, earlier: &Blueprints) {
-        if self.side == Side::Client {
-            return;
-        }
-        for object in Vec::from_iter(self.objects.all.iter().copied()) {
-            let name =
-                self.objects.identity(object).and_then(|identity| identity.blueprint.clone());
-            let Some((name, old)) = name.and_then(|name| earlier.get_key_value(&*name)) else {
-                continue;
-            };
-            if let Some(Ok(new)) =
-                self.scenes.templates.get(&(Sort::Blueprint, name.clone())).cloned()
-            {
-                self.gain(object, &old.nodes[ROOT], &new.nodes[ROOT]);
-            }
-        }
-    }
-
-    fn gain(&mut self, object: Object, old: &Node, new: &Node) {
-        for (&table, row) in new.rows.iter().filter(|(table, _)| !old.rows.contains_key(table)) {
-            let name = fold(&self.components[table].schema.name);
-            let mut resolve = |link: &Arc<Link>| {
-                Ok::<_, ()>(
-                    self.objects
-                        .look_up(link.shown(), Some(object))
-                        .map_or(Value::Nothing, Value::Object),
-                )
-            };
-            if let Ok(row) = Value::map_links(row, &mut resolve)
-                && old.foreign.iter().all(|(known, _)| *known != name)
-            {
-                // It may have the component already, or have lost one that this requires.
-                self.add_row(table, object, row).ok();
-            }
-        }
-        for (component, json) in
-            new.foreign.iter().filter(|it| old.foreign.iter().all(|known| known.0 != it.0))
-        {
-            self.objects.identity_mut(object).into_iter().for_each(|it| {
-                it.foreign.retain(|(known, _)| known != component);
-                it.foreign.push((component.clone(), json.clone()));
-            });
-            self.tell(|| Change::Foreign {
-                object: object.0,
-                component: component.clone(),
-                json: json.to_string(),
-            });
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use towbar::catalog::Problem;
 use towbar::catalog::text::fold;
 use towbar::{Call, Host, Result, Vec3};
@@ -19,11 +20,11 @@ use crate::{Described, HasWorld, Object, World, refused};
 const START: &str = "start";
 
 /// An object that every level has: from the level's own file, or else from a blueprint.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Fixture {
     name: String,
     blueprint: String,
-    position: Vec3,
+    position: [f32; 3],
     is_avatar: bool,
     replaces: bool,
 }
@@ -32,7 +33,13 @@ impl Fixture {
     /// A level has it if an object there has `name` as its id or its name.
     pub fn new(name: &str, blueprint: &str, position: Vec3) -> Self {
         let (name, blueprint) = (name.to_owned(), blueprint.to_owned());
-        Self { name, blueprint, position, is_avatar: false, replaces: false }
+        Self {
+            name,
+            blueprint,
+            position: crate::numbers::parts(position),
+            is_avatar: false,
+            replaces: false,
+        }
     }
 
     /// Makes it the player's avatar, which starts where the level has an object of the class `start`.
@@ -48,7 +55,7 @@ impl Fixture {
 
 /// A scene with its fixtures, which is known to load.
 pub struct Level {
-    path: String,
+    pub path: String,
     template: Arc<Template>,
     avatar: Option<Arc<str>>,
 }
@@ -136,7 +143,7 @@ impl World {
             self.template(Sort::Blueprint, &fixture.blueprint).map_err(|(_, problem)| problem)?;
         let start = || level.kept().find(|(_, node)| node.classes.contains(START)).map(|it| it.0);
         let mut place = TransformFields::from_row(&inner.nodes[0].rows[&TRANSFORM]);
-        place.position = crate::numbers::parts(fixture.position);
+        place.position = fixture.position;
         if let Some(marker) = own.or_else(start).filter(|_| own.is_some() || fixture.is_avatar) {
             let line = level.line(marker).map(|node| level.nodes[node].frame());
             let frame =
@@ -177,7 +184,7 @@ impl World {
                 format!("{} cannot be loaded: {error}", level.path),
             );
         }
-        game.world().scenes.unannounced.extend(mods.mods().map(|(index, _)| index));
+        game.world().scenes.told.clear();
         Self::announce_level(game, mods);
     }
 
@@ -185,9 +192,8 @@ impl World {
         Self::settle(game, mods);
         let world = game.world();
         let Some(path) = world.scenes.level.clone().filter(|_| !world.life.is_held) else { return };
-        let mut waiting = Vec::from_iter(std::mem::take(&mut world.scenes.unannounced));
-        waiting.sort_by_key(|&index| mods.place(index));
-        for index in waiting {
+        let running = mods.mods().map(|(index, _)| index).filter(|&index| mods.is_running(index));
+        for index in Vec::from_iter(running.filter(|&index| world.scenes.told.insert(index))) {
             mods.call(game, index, &LevelLoaded { path: path.clone() });
         }
     }

@@ -3,12 +3,14 @@
 
 mod blueprints;
 mod entities;
+mod following;
 mod layer;
 mod levels;
 mod links;
 mod listing;
 mod part;
 mod placing;
+mod saving;
 mod spawning;
 mod template;
 
@@ -25,6 +27,7 @@ use crate::roster::{Blamed, Source};
 pub use levels::Fixture;
 pub use links::Link;
 use part::Part;
+pub use saving::SavedScenes;
 pub use spawning::{Order, Spawner};
 use template::Template;
 
@@ -55,12 +58,16 @@ pub struct Scenes {
     held: BTreeMap<u64, Key>,
     last_held: u64,
     /// How often each mod has spawned, by id.
-    spawned: HashMap<String, u64>,
+    spawned: BTreeMap<String, u64>,
     fixtures: Vec<Fixture>,
     pub level: Option<String>,
     pub next_level: Option<levels::Level>,
-    /// The mods that have yet to hear of the level.
-    pub unannounced: BTreeSet<ModIndex>,
+    /// The one that a save was about to change to, until the files are there.
+    pub saved_next_level: Option<String>,
+    /// The blueprints of objects that there are no files for just now.
+    unread: following::Designs,
+    /// The mods that have heard of the level, in any of their loads.
+    pub told: BTreeSet<ModIndex>,
     /// The bytes of files and the objects that were read since a mod last paid for them.
     pub unpaid: u64,
 }

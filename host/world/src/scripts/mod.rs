@@ -5,7 +5,8 @@ mod imports;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use towbar::glue::Script;
+use serde::{Deserialize, Serialize};
+use towbar::glue::{Script, ScriptImage};
 use towbar::{Host, Level, ModIndex, Side};
 
 use crate::{EngineComponent, HasWorld, Object, World};
@@ -53,9 +54,16 @@ struct Slot {
     state: State,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Deserialize, Serialize)]
+pub struct SavedScript {
+    object: Object,
+    image: Arc<ScriptImage>,
+}
+
+#[derive(Clone)]
 enum State {
     Waiting,
+    Saved(Arc<ScriptImage>),
     Running(Script, Owner),
     Stopped,
 }
@@ -75,21 +83,37 @@ struct Current {
 }
 
 impl World {
-    /// The files may have changed with the mods.
-    pub(crate) fn retry_scripts(&mut self) {
-        let stopped =
-            self.scripts.slots.values_mut().filter(|it| matches!(it.state, State::Stopped));
-        stopped.for_each(|slot| slot.state = State::Waiting);
+    /// The files may have changed with the mods. A script goes on if its new file does not load.
+    pub(crate) fn follow_scripts<G: HasWorld>(&mut self, mods: &mut Host<G>) {
+        for Slot { path, state } in self.scripts.slots.values_mut() {
+            match *state {
+                State::Stopped => *state = State::Waiting,
+                State::Running(script, owner) => {
+                    match mods.has_script_changed(imports::api::<G>, script, path) {
+                        Ok(true) => {
+                            mods.drop_script(script);
+                            *state = State::Waiting;
+                        }
+                        Ok(false) => {}
+                        Err(why) => {
+                            owner.report(mods, format!("script {path} goes on as it was: {why}"))
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
     }
 
     pub(crate) fn run_scripts<G: HasWorld>(game: &mut G, mods: &mut Host<G>, dt: f32) {
         for object in Vec::from_iter(game.world().scripts.slots.keys().copied()) {
             let world = game.world();
             let slot = world.scripts.slots.get(&object).filter(|_| world.objects.is_awake(object));
-            let Some((path, state)) = slot.map(|slot| (slot.path.clone(), slot.state)) else {
+            let Some((path, state)) = slot.map(|slot| (slot.path.clone(), slot.state.clone()))
+            else {
                 continue;
             };
-            let (script, owner) = match state {
+            let (mut script, owner) = match state {
                 State::Running(script, owner) if mods.has_script(script) => (Some(script), owner),
                 State::Stopped => continue,
                 _ => (None, world.owner_of_script(object, &path)),
@@ -98,13 +122,15 @@ impl World {
                 continue;
             }
             let current = Current { object, path, owner };
+            if let State::Saved(image) = state {
+                script =
+                    mods.resume_script(imports::api::<G>, (&current.path, owner.index), &image);
+                script
+                    .map(|script| world.scripts.set_state(&current, State::Running(script, owner)));
+            }
             if let Err(reason) = Self::run_script(game, mods, &current, script, dt) {
                 game.world().scripts.set_state(&current, State::Stopped);
-                let text = format!("script {} stopped: {reason}", current.path);
-                match owner.index {
-                    Some(owner) => mods.log_folded(owner, Level::Error, &text),
-                    None => mods.log(None, Level::Error, text),
-                }
+                owner.report(mods, format!("script {} stopped: {reason}", current.path));
             }
         }
         let scripts = &mut game.world().scripts;
@@ -153,7 +179,33 @@ impl World {
     }
 }
 
+impl Owner {
+    fn report<G: 'static>(self, mods: &mut Host<G>, text: String) {
+        match self.index {
+            Some(owner) => mods.log_folded(owner, Level::Error, &text),
+            None => mods.log(None, Level::Error, text),
+        }
+    }
+}
+
 impl Scripts {
+    pub fn saved<G: 'static>(&self, mods: &mut Host<G>) -> Vec<SavedScript> {
+        let saved = |(&object, slot): (&Object, &Slot)| match &slot.state {
+            State::Running(script, _) => {
+                Some(SavedScript { object, image: mods.script_image(*script)?.into() })
+            }
+            State::Saved(image) => Some(SavedScript { object, image: image.clone() }),
+            State::Waiting | State::Stopped => None,
+        };
+        self.slots.iter().filter_map(saved).collect()
+    }
+
+    pub fn restore(&mut self, saved: Vec<SavedScript>) {
+        for SavedScript { object, image } in saved {
+            self.slots.entry(object).and_modify(|slot| slot.state = State::Saved(image));
+        }
+    }
+
     /// None if the script has removed itself, or changed its path.
     fn slot(&mut self, current: &Current) -> Option<&mut Slot> {
         self.slots.get_mut(&current.object).filter(|slot| Arc::ptr_eq(&slot.path, &current.path))

@@ -802,6 +802,18 @@ pub trait CoreHooks {
         Ok(())
     }
 
+    /// What the mod needs to go on, beside its fields. Called between ticks, for a save and before
+    /// the mod is reloaded or turned off. It should change nothing.
+    fn save(&mut self) -> Result<Vec<u8>> {
+        Err("this mod has no answer".into())
+    }
+
+    /// Gets what `save` gave, with the version of the mod that gave it. Called after `start`, so
+    /// the world is not there yet. An error turns the mod off, and leaves the data as it was.
+    fn load(&mut self, data: Vec<u8>, version: String) -> Result<()> {
+        Ok(())
+    }
+
     /// Called before the mod is unloaded, unless it faulted.
     fn stop(&mut self) -> Result<()> {
         Ok(())
@@ -861,6 +873,20 @@ pub trait CoreHooks {
     #[inline]
     fn enter_entry_(&mut self, slots: [u64; 1]) -> Result<()> {
         Self::enter(self, glue::from_slot(slots[0])?)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn save_entry_(&mut self, slots: [u64; 0]) -> Result<()> {
+        Self::save(self).map(glue::answer)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn load_entry_(&mut self, slots: [u64; 1]) -> Result<()> {
+        let held = glue::take(slots[0] as u32);
+        let held = &mut glue::Reader::new(&held);
+        Self::load(self, glue::read(held)?, glue::read(held)?)
     }
 
     #[doc(hidden)]
@@ -926,6 +952,16 @@ macro_rules! core_hooks_ {
     ($type:ty, $hooks:path, enter) => {
         $crate::glue::export!("enter#c65ba515", "towbar_hook_4_core_enter_c65ba515",
             <$type as $hooks>::enter_entry_, fn(a0: i32)
+        );
+    };
+    ($type:ty, $hooks:path, save) => {
+        $crate::glue::export!("save#2f56bb2a", "towbar_hook_4_core_save_2f56bb2a",
+            <$type as $hooks>::save_entry_, fn()
+        );
+    };
+    ($type:ty, $hooks:path, load) => {
+        $crate::glue::export!("load#b0de1b56", "towbar_hook_4_core_load_b0de1b56",
+            <$type as $hooks>::load_entry_, fn(a0: i32)
         );
     };
     ($type:ty, $hooks:path, stop) => {

@@ -187,9 +187,13 @@ impl Findings {
         }));
     }
 
-    pub fn conclude(&self, path: &Path, output: &mut Output) -> Result<Outcome> {
+    pub fn show(&self, output: &mut Output) {
         self.warnings.iter().for_each(|problem| output.warning(problem));
         self.errors.iter().for_each(|problem| output.error(problem));
+    }
+
+    pub fn conclude(&self, path: &Path, output: &mut Output) -> Result<Outcome> {
+        self.show(output);
         let [errors, warnings] = [&self.errors, &self.warnings]
             .map(|it| Vec::from_iter(it.iter().map(Problem::summary)));
         Outcome::new(

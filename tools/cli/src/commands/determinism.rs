@@ -27,6 +27,9 @@ pub struct Compare {
     /// Compare native code too. It can do anything on this computer
     #[arg(long)]
     native: bool,
+    /// Compare with a game that is saved and loaded at every tick, to find the state that a mod forgets
+    #[arg(long)]
+    saves: bool,
     #[command(flatten)]
     company: Company,
     /// How far results must repeat: off, local or cross-platform
@@ -62,6 +65,8 @@ struct Way {
     plan: Plan,
     options: Options,
     cores: Cores,
+    /// Whether it goes on from a save before each tick.
+    saves: bool,
 }
 
 /// A scenario with its name and its mod's id.
@@ -78,7 +83,7 @@ impl Compare {
             ([&self.company.with[..], &self.mods].concat(), Targets::with_native(self.native));
         let bench = Workbench::of(&paths, global, Building::Release(targets), output)?;
         let (mut notes, scratch) = (Vec::new(), tempfile::tempdir()?);
-        let debug = bench.has_projects().then(|| {
+        let debug = (bench.has_projects() && !self.saves).then(|| {
             Workbench::of(&paths, global, Building::Debug(targets, scratch.path()), output)
         });
         let ways = self.ways(&bench, debug.transpose()?, &mut notes)?;
@@ -97,6 +102,11 @@ impl Compare {
                 results.push(json!({ "run": run.0, "compared": [ways[0].name, other.name], "ticks": ticks, "difference": difference }));
             }
         }
+        if self.saves && results.iter().any(|result| !result["difference"].is_null()) {
+            output.line(
+                "help: keep what that depends on in a field, or hand it over in `save` and `load`",
+            );
+        }
         let is_same = results.iter().all(|result| result["difference"].is_null());
         Outcome::new(is_same, json!({ "results": results, "notes": notes }))
     }
@@ -114,9 +124,16 @@ impl Compare {
             plan,
             options: options.clone(),
             cores: Cores::All,
+            saves: false,
         };
         let built = bench.back_ends(self.native, self.determinism, notes);
         ensure!(!built.is_empty(), "there is nothing to run without --native");
+        if self.saves {
+            // Each load of a native library takes memory for good.
+            let saved =
+                Way { saves: true, ..way(built[0].clone(), " saved at every tick", &options) };
+            return Ok(vec![way(built[0].clone(), "", &options), saved]);
+        }
         let mut ways = Vec::from_iter(built.iter().map(|it| way(it.clone(), "", &options)));
         ways.push(match Cores::one()? {
             Some(cores) => Way { cores, ..way(built[0].clone(), " on one core", &options) },
@@ -192,6 +209,9 @@ fn compare((_, id, scenario): &Run, ways: [&Way; 2]) -> Result<(u64, Option<Diff
     let (mut one, mut other) = (start(ways[0])?, start(ways[1])?);
     loop {
         let difference = Difference::between([&mut one, &mut other]);
+        if difference.is_none() && ways[1].saves {
+            other.save_and_load()?;
+        }
         if difference.is_some() || !(one.advance()? & ways[1].cores.run(|| other.advance())??) {
             return Ok((one.session().ticks(), difference));
         }

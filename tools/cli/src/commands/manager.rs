@@ -1,7 +1,6 @@
 //! `towbar manager`.
 
-use std::env;
-use std::path::{self, PathBuf};
+use std::{env, io};
 
 use anyhow::Result;
 use serde_json::json;
@@ -9,33 +8,26 @@ use towbar::catalog::Catalog;
 use towbar_manager::{Launch, Manager};
 
 use crate::Global;
-use crate::game::GameInfo;
 use crate::output::Outcome;
+
+/// In the home.
+const REPLAY: &str = "logs/latest.replay";
 
 pub fn run(global: &Global) -> Result<Outcome> {
     let game = global.game()?;
     let mut catalog = Catalog::open(global.home(&game.id)?)?;
     catalog.check_with(game.checker()?);
-    let mut manager = Manager::new(&game.id, catalog);
-    if let Some(launch) = launch(&game)? {
-        manager = manager.launching(launch);
+    let (home, mut manager) = (catalog.home().to_owned(), Manager::new(&game.id, catalog));
+    if game.is_sandbox {
+        let own = |arguments: &[&str]| {
+            Ok::<_, io::Error>(Launch::new(env::current_exe()?, arguments, home.clone()))
+        };
+        manager = manager
+            .launching(own(&["run", "--realtime", "--record", REPLAY, "--hash-every", "60"])?)
+            .bisecting(own(&["bisect", REPLAY])?);
+    } else if let Some((program, arguments, folder)) = game.launch()? {
+        manager = manager.launching(Launch::new(program, arguments, folder));
     }
     towbar_manager::open_window(manager)?;
     Outcome::new(true, json!({}))
-}
-
-fn launch(game: &GameInfo) -> Result<Option<Launch>> {
-    if game.is_sandbox {
-        return Ok(Some(Launch::new(
-            env::current_exe()?,
-            ["run", "--realtime"],
-            env::current_dir()?,
-        )));
-    }
-    let Some((program, arguments)) = game.launch.split_first() else { return Ok(None) };
-    let folder = path::absolute(game.folder.join("."))?;
-    // A bare name that is not beside game.json is a program on the PATH.
-    let is_beside = program.components().count() > 1 || folder.join(program).exists();
-    let program: PathBuf = if is_beside { folder.join(program) } else { program.clone() };
-    Ok(Some(Launch::new(program, arguments, folder)))
 }

@@ -1,8 +1,10 @@
 //! A module per command.
 
+pub mod bisect;
 pub mod build;
 pub mod check;
 pub mod determinism;
+pub mod dev;
 pub mod doctor;
 mod driven;
 pub mod idl;
@@ -13,7 +15,9 @@ pub mod mods;
 pub mod new;
 pub mod pack;
 pub mod profile;
+pub mod replay;
 pub mod run;
+pub mod saves;
 pub mod scene;
 pub mod schema;
 pub mod sdk;

@@ -2,11 +2,13 @@
 
 mod authoring;
 mod bad_files;
+mod bad_saves;
 mod bad_wasm;
 mod blueprints;
 mod channels;
 mod conformance;
 mod crashes;
+mod dev;
 mod engines;
 mod flying_scout;
 mod idl;
@@ -19,7 +21,11 @@ mod manager;
 mod names;
 mod order;
 mod player;
+mod released;
+mod reloading;
+mod replays;
 mod rust_faults;
+mod saves;
 mod services;
 #[path = "../support/mod.rs"]
 mod support;

@@ -30,8 +30,10 @@ impl Window {
         );
         let game = is_beside_game.then(|| Session::start(&prepared, &Setup::default()).unwrap());
         catalog.check_with(prepared);
-        let launch = Launch::new(TOWBAR.into(), ["run", "--ticks", "2"], scratch.path(""));
-        let manager = Manager::new("sandbox", catalog).launching(launch);
+        let launch = |line: &str| Launch::new(TOWBAR.into(), line.split(' '), scratch.path("home"));
+        let manager = Manager::new("sandbox", catalog)
+            .launching(launch("run --ticks 2 --record logs/latest.replay"))
+            .bisecting(launch("bisect logs/latest.replay"));
         let builder = Harness::builder()
             .with_size([1180.0, 740.0])
             .with_context_setup(towbar_manager::set_style);
@@ -279,6 +281,19 @@ fn a_busy_mod_is_compiled_once_the_player_takes_the_advice() {
     scratch.towbar("profile runtime").expect(0).says("auto");
     window.button("Mods").click(Role::CheckBox, "Compile busy mods");
     scratch.towbar("profile runtime").expect(0).says("wamr");
+}
+
+#[test]
+fn beside_a_fault_it_offers_to_find_the_mods_to_blame() {
+    let scratch = Scratch::new();
+    scratch
+        .talker("sound")
+        .diarist("brittle", 1, "")
+        .towbar("mods install sound brittle")
+        .expect(0);
+    let mut window = Window::open(&scratch, false);
+    window.button("Launch").until(|window| window.shows("ended with a problem"));
+    window.button("Log").button("Find the cause").until(|it| it.shows("To blame: brittle"));
 }
 
 #[test]

@@ -58,6 +58,22 @@ int main() {
     const bool has_left = mods.status(0)->state == TB_MOD_UNLOADED;
     std::cout << "first is number " << mods.mod_at(0) << ", and 0 has left: " << has_left << '\n';
 
+    const std::vector<uint8_t> saved = mods.save();
+    check(tb_save_write("home", "mine", saved.data(), saved.size()));
+    tb_blob *const read = tb_save_read("home", "mine");
+    const towbar::Plan other({"a", "b"});
+    tb_blob *const differences = tb_plan_mismatches(other, tb_blob_data(read), tb_blob_size(read));
+    std::cout << tb_blob_data(differences);
+    towbar::Host loaded(TB_SERVER, prepared, game);
+    check(tb_host_restore(loaded, tb_blob_data(read), tb_blob_size(read) - 1));
+    check(tb_host_restore(loaded, tb_blob_data(read), tb_blob_size(read)));
+    tb_blob_free(read);
+    tb_blob_free(differences);
+    loaded.start();
+    check(tb_host_purge(loaded, "b"));
+    check(loaded.reload(prepared.next(other)));
+    std::cout << loaded.mod_count() << " goes on from tick " << loaded.current_tick() << '\n';
+
     check(tb_catalog_export_profile(catalog, tb_catalog_active_profile(catalog), "Shared.json"));
     check(tb_catalog_import_profile(catalog, "Shared.json"));
     std::cout << tb_catalog_profile(catalog, 1) << '\n';

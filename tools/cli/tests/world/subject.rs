@@ -1,7 +1,7 @@
 //! A game in the test's own process, for what only a game or a live change can do.
 
 use towbar::catalog::Plan;
-use towbar::{EnterReason, Host, Prepared, Side, TICK_SECONDS};
+use towbar::{Host, Prepared, Side, TICK_SECONDS};
 use towbar_harness::{Game, Session, Setup};
 use towbar_sandbox::Sandbox;
 use towbar_world::{HasWorld, World};
@@ -45,7 +45,7 @@ impl Server {
         let (mut game, mut mods) = (Sandbox::new(Side::Server), Host::new(Side::Server, &prepared));
         mods.register(&mut game);
         game.begin(&mut mods, &setup).unwrap();
-        mods.enter(&mut game, EnterReason::NewWorld);
+        mods.enter(&mut game);
         game.entered(&mut mods);
         Self(game, mods)
     }

@@ -16,7 +16,7 @@ use crate::FaultKind;
 use crate::backend::EntryPoint;
 use crate::backend::wasm::{RUNNING, Trapped};
 use crate::call::{Crossing, InstanceState, MAX_SLOTS};
-use crate::gate::{Number, names};
+use crate::gate::{Number, PAGE_BYTES, names};
 
 struct Owned<G> {
     raw: NonNull<sys::WASMModuleInstanceCommon>,
@@ -41,6 +41,10 @@ impl<G> Owned<G> {
         let found = unsafe { sys::wasm_runtime_lookup_function(self.raw.as_ptr(), name.as_ptr()) };
         assert!(!found.is_null(), "the gate exports {name:?}");
         found
+    }
+
+    fn numbered_global(&self, index: u32) -> *mut c_void {
+        self.global(&CString::new(names::global(index)).unwrap_or_default())
     }
 
     /// It stays where it is for as long as the instance lives, and may be unaligned.
@@ -103,7 +107,7 @@ impl<G: 'static> Instance<G> {
     /// The bits of each global that is a part of its state.
     pub fn globals(&self) -> Vec<u64> {
         let read = |&(index, ty): &(u32, Number)| {
-            let place = self.own.global(&CString::new(names::global(index)).unwrap_or_default());
+            let place = self.own.numbered_global(index);
             // SAFETY: the global has this type.
             unsafe {
                 match ty {
@@ -113,6 +117,28 @@ impl<G: 'static> Instance<G> {
             }
         };
         self.own.module.parts.state.iter().flatten().map(read).collect()
+    }
+
+    /// Sets its [globals](Self::globals), and gives its memory at this size, as zeros.
+    pub fn start_over(&mut self, bytes: u64, globals: &[u64]) -> Option<&mut [u8]> {
+        let state = self.own.module.parts.state.as_ref().filter(|it| it.len() == globals.len())?;
+        let pages = bytes.checked_sub(self.memory_bytes())? / PAGE_BYTES;
+        // SAFETY: the instance is alive and not running, and each global has its type.
+        unsafe {
+            for (&(index, ty), &bits) in state.iter().zip(globals) {
+                let place = self.own.numbered_global(index);
+                match ty {
+                    Number::I32 | Number::F32 => place.cast::<u32>().write_unaligned(bits as u32),
+                    Number::I64 | Number::F64 => place.cast::<u64>().write_unaligned(bits),
+                }
+            }
+            sys::wasm_runtime_enlarge_memory(self.own.raw.as_ptr(), pages.min(1 << 16))
+                .then_some(())?;
+        }
+        // Pages that were never written must stay untouched, or they would take memory.
+        let pages = self.memory().chunks_mut(4096).filter(|page| page.iter().any(|&it| it != 0));
+        pages.for_each(|page| page.fill(0));
+        Some(self.memory())
     }
 
     /// What its global holds. Only [`Fuel::Global`](crate::gate::Fuel::Global) keeps that up to date.

@@ -1,6 +1,7 @@
 //! `towbar mods`.
 
 mod show;
+mod trying;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -26,6 +27,8 @@ pub enum ModsCommand {
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
     },
+    /// Run the active profile with one more mod, and report on it. Nothing is installed
+    Try(trying::Try),
     /// Remove mods. Their files, places and settings are kept for `restore`
     Remove {
         #[arg(required = true, value_name = "ID")]
@@ -98,6 +101,7 @@ impl ModsCommand {
         let edit = match self {
             Self::List => return show::list(&mut player),
             Self::Show { id } => return show::one(&mut player, &id),
+            Self::Try(command) => return command.run(&mut player),
             Self::Conflicts => return show::conflicts(&mut player),
             Self::Sort { dry_run } => return sort(&mut player, dry_run),
             Self::Enable { ids, with_dependencies: true } => {

@@ -115,7 +115,7 @@ pub fn conflicts(player: &mut Player<'_>) -> Result<Outcome> {
     Outcome::new(true, json!({ "conflicts": conflicts }))
 }
 
-fn describe(Conflict { path, winner, losers, .. }: &Conflict) -> String {
+pub fn describe(Conflict { path, winner, losers, .. }: &Conflict) -> String {
     let name = |owner: &Option<String>| owner.clone().unwrap_or("the game".into());
     format!(
         "{path}: {} wins over {}",

@@ -1,0 +1,169 @@
+//! Which mods a save or a replay was made with, how a plan differs from those, and matching them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::fold;
+use crate::{Catalog, Done, Edit, Listing, Manifest, ModFiles, Place, Plan, Problem};
+
+/// One build of a mod.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[non_exhaustive]
+pub struct Stamp {
+    /// Its id.
+    pub id: String,
+    /// Its version, as its manifest has it.
+    pub version: String,
+    /// [The hash of its files](ModFiles::sha256). Empty if that is not known.
+    pub sha256: String,
+}
+
+/// A way in which a plan is not what a save was made with.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Mismatch {
+    /// The save has a mod that will not load.
+    Missing {
+        /// The save's.
+        saved: Stamp,
+    },
+    /// The save lacks a mod that will.
+    Added {
+        /// The plan's.
+        now: Stamp,
+    },
+    /// The mod's files are others.
+    Changed {
+        /// The save's.
+        saved: Stamp,
+        /// The plan's.
+        now: Stamp,
+    },
+    /// The mods that both have are in another order.
+    Reordered,
+}
+
+impl ModFiles {
+    /// Its id, version and hash. This reads all its files.
+    pub fn stamp(&self) -> Stamp {
+        Stamp { sha256: self.sha256().unwrap_or_default(), ..Stamp::unhashed(self.manifest()) }
+    }
+}
+
+impl Stamp {
+    #[doc(hidden)]
+    pub fn unhashed(Manifest { id, version, .. }: &Manifest) -> Self {
+        Self { id: id.clone(), version: version.to_string(), sha256: String::new() }
+    }
+
+    /// Whether these are that very build's files.
+    pub fn is_of(&self, files: &ModFiles) -> bool {
+        files.manifest().version.to_string() == self.version && files.stamp() == *self
+    }
+
+    fn find_in<'a>(&self, all: &'a [Self]) -> Option<&'a Self> {
+        all.iter().find(|other| fold(&other.id) == fold(&self.id))
+    }
+}
+
+impl Plan {
+    /// How the mods that will load differ from these.
+    pub fn mismatches(&self, saved: &[Stamp]) -> Vec<Mismatch> {
+        let now =
+            Vec::from_iter(self.entries().iter().filter_map(|it| Some(it.files().ok()?.stamp())));
+        let of_saved = saved.iter().cloned().filter_map(|saved| match saved.find_in(&now) {
+            None => Some(Mismatch::Missing { saved }),
+            Some(now) => (*now != saved).then(|| Mismatch::Changed { saved, now: now.clone() }),
+        });
+        let added = now.iter().filter(|it| it.find_in(saved).is_none());
+        let shared = |own: &[Stamp], other: &[Stamp]| {
+            Vec::from_iter(own.iter().filter_map(|it| Some(fold(&it.find_in(other)?.id))))
+        };
+        of_saved
+            .chain(added.map(|now| Mismatch::Added { now: now.clone() }))
+            .chain((shared(saved, &now) != shared(&now, saved)).then_some(Mismatch::Reordered))
+            .collect()
+    }
+}
+
+impl Listing {
+    /// That very build, whether it is installed or in the store.
+    pub fn build(&self, wanted: &Stamp) -> Option<Arc<ModFiles>> {
+        let row = self.get(&wanted.id);
+        let kept = row.iter().flat_map(|row| row.kept()).chain(self.removed());
+        let kept = kept.filter_map(|kept| kept.found.files.as_ref().ok());
+        let mut all = row.and_then(|row| row.files()).into_iter().chain(kept);
+        all.find(|files| files.manifest().id == wanted.id && wanted.is_of(files)).cloned()
+    }
+}
+
+impl Catalog {
+    /// Switches to a copy of the active profile that has just these mods, in this order. Their
+    /// versions come back from the store. It returns the changes, and the mods that are not to be had.
+    pub fn match_mods(
+        &mut self,
+        profile: &str,
+        wanted: &[Stamp],
+    ) -> Result<(Vec<Done>, Vec<Stamp>), Problem> {
+        let numbered = (2..).map(|number| format!("{profile} {number}"));
+        let is_free = |name: &String| self.profiles().iter().all(|it| fold(it) != fold(name));
+        let name =
+            [profile.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
+        let mut done = vec![
+            self.apply(Edit::CopyProfile(self.profile().into(), name.clone()))?,
+            self.apply(Edit::SwitchProfile(name))?,
+        ];
+        let installed =
+            |catalog: &Self, stamp: &Stamp| catalog.listing().get(&stamp.id)?.files().cloned();
+        for stamp in wanted {
+            let is_there = installed(self, stamp).is_some_and(|files| stamp.is_of(&files));
+            if !is_there && self.listing().build(stamp).is_some() {
+                let (id, version) = (stamp.id.clone(), Some(stamp.version.clone()));
+                done.push(self.apply(Edit::Rollback { id, version })?);
+            }
+        }
+        let lacking =
+            wanted.iter().filter(|it| !installed(self, it).is_some_and(|files| it.is_of(&files)));
+        let lacking = lacking.cloned().collect();
+        let on = Vec::from_iter(
+            wanted.iter().filter(|it| installed(self, it).is_some()).map(|it| it.id.clone()),
+        );
+        let rows = self.listing().rows().iter().filter(|row| row.is_enabled());
+        let off = rows.filter(|row| on.iter().all(|id| fold(id) != fold(row.id())));
+        let off = Vec::from_iter(off.map(|row| row.id().to_owned()));
+        let moves = on.iter().zip(1..).map(|(id, at)| Edit::Move(vec![id.clone()], Place::At(at)));
+        let turns = [
+            (!off.is_empty()).then_some(Edit::Disable(off)),
+            (!on.is_empty()).then(|| Edit::Enable(on.clone())),
+        ];
+        for edit in moves.chain(turns.into_iter().flatten()) {
+            done.extend(Some(self.apply(edit)?).filter(Done::has_changed));
+        }
+        Ok((done, lacking))
+    }
+}
+
+impl fmt::Display for Stamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.id, self.version)
+    }
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Missing { saved } => {
+                write!(f, "{saved} is in the save, but will not load: its data lies dormant")
+            }
+            Self::Added { now } => write!(f, "{now} is not in the save"),
+            Self::Changed { saved, now } if saved.version == now.version => {
+                write!(f, "{now} has other files than when the game was saved")
+            }
+            Self::Changed { saved, now } => write!(f, "the save has {saved}, not {}", now.version),
+            Self::Reordered => f.write_str("the save has its mods in another order"),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Physics in a save. The fields and a little more are enough to build it again. Only the solver's
+//! own state lets it go on to the bit, and only this very simulation can read that.
+
+use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use towbar::Result;
+
+use super::Physics;
+use super::body::HasBody;
+use super::colliders::HasCollider;
+use super::contacts::Touch;
+use super::joints::Frames;
+use crate::saving::damaged;
+use crate::{Object, SIMULATION, World};
+
+#[derive(Deserialize, Serialize)]
+pub struct SavedPhysics {
+    touches: Vec<Touch>,
+    joints: Vec<SavedJoint>,
+    simulation: u32,
+    solver: ByteBuf,
+}
+
+/// Where a joint holds its two bodies.
+#[derive(Deserialize, Serialize)]
+struct SavedJoint {
+    object: Object,
+    other: Option<Object>,
+    poses: [([f32; 3], [f32; 4]); 2],
+    length: f32,
+}
+
+type Parts = Vec<(Object, Option<HasBody>, Option<HasCollider>)>;
+
+impl World {
+    pub(crate) fn saved_physics(&self) -> Result<SavedPhysics> {
+        let Self { physics, objects, .. } = self;
+        let parts = objects
+            .all
+            .iter()
+            .map(|&it| (it, objects.part(it).copied(), objects.part(it).copied()));
+        let parts: Parts = parts.filter(|it| it.1.is_some() || it.2.is_some()).collect();
+        let solver = postcard::to_stdvec(&(physics, parts));
+        let joints = physics.joints.iter().filter_map(|(&object, linkage)| {
+            let Frames { other, poses, length } = linkage.frames?;
+            let poses = poses.map(|pose| (pose.translation.to_array(), pose.rotation.to_array()));
+            Some(SavedJoint { object, other, poses, length })
+        });
+        Ok(SavedPhysics {
+            touches: physics.contacts.touches.clone(),
+            joints: joints.collect(),
+            simulation: SIMULATION,
+            solver: solver.map_err(|cause| format!("physics cannot be saved: {cause}"))?.into(),
+        })
+    }
+
+    /// The components have been restored, and have built their bodies.
+    pub(crate) fn restore_physics(&mut self, saved: SavedPhysics) -> Result {
+        if saved.simulation == SIMULATION {
+            let (mut physics, parts): (Physics, Parts) =
+                postcard::from_bytes(&saved.solver).map_err(damaged)?;
+            for (object, linkage) in &mut physics.joints {
+                linkage.fields = self.physics.joints.remove(object).unwrap_or_default().fields;
+            }
+            self.physics = physics;
+            for (object, body, collider) in parts {
+                body.into_iter().for_each(|body| self.objects.insert_part(object, body));
+                collider
+                    .into_iter()
+                    .for_each(|collider| self.objects.insert_part(object, collider));
+            }
+        }
+        self.physics.contacts.touches = saved.touches;
+        for SavedJoint { object, other, poses, length } in saved.joints {
+            let poses =
+                poses.map(|(at, turn)| Pose::from_parts(at.into(), Rotation::from_array(turn)));
+            let linkage = self.physics.joints.get_mut(&object).into_iter();
+            linkage.for_each(|linkage| linkage.frames = Some(Frames { other, poses, length }));
+        }
+        Ok(())
+    }
+}

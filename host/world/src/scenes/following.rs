@@ -1,0 +1,140 @@
+//! How objects follow a change to their blueprint: they gain its new components, and take its new
+//! values in each field that still has the old one.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+use towbar::Side;
+use towbar::catalog::text::fold;
+
+use super::template::{Node, ROOT, Template, joined};
+use super::{Link, Sort};
+use crate::components::TRANSFORM;
+use crate::fields::Value;
+use crate::replication::Change;
+use crate::{Object, World};
+
+/// By folded name. The fields are null where only a save tells of the component.
+type Components = BTreeMap<String, Json>;
+
+/// A blueprint as it was, by the id that each object has within it.
+pub type Design = BTreeMap<String, Components>;
+
+/// By folded name.
+pub type Designs = BTreeMap<String, Design>;
+
+impl World {
+    /// Those that objects were made from.
+    pub(crate) fn designs(&self) -> Designs {
+        let used = self
+            .objects
+            .all
+            .iter()
+            .filter_map(|&it| self.objects.identity(it)?.blueprint.as_deref());
+        let design = |name: &str| match self.blueprint(name) {
+            Some(template) => Some(
+                template
+                    .kept()
+                    .map(|(_, it)| (it.id.to_string(), self.components_in(it)))
+                    .collect(),
+            ),
+            None => self.scenes.unread.get(name).cloned(),
+        };
+        BTreeSet::from_iter(used)
+            .into_iter()
+            .filter_map(|name| Some((name.to_owned(), design(name)?)))
+            .collect()
+    }
+
+    fn blueprint(&self, folded: &str) -> Option<Arc<Template>> {
+        self.scenes.templates.get(&(Sort::Blueprint, folded.to_owned()))?.clone().ok()
+    }
+
+    fn components_in(&self, node: &Node) -> Components {
+        let defined = node.rows.iter().map(|(&table, row)| {
+            let schema = &self.components[table].schema;
+            (fold(&schema.name), self.row_json(&schema.members, row))
+        });
+        defined.chain(node.foreign.iter().cloned()).collect()
+    }
+
+    pub(crate) fn follow_blueprints(&mut self, earlier: Designs) {
+        self.scenes.unread = earlier;
+        let (now, earlier) = (self.designs(), std::mem::take(&mut self.scenes.unread));
+        let changed =
+            BTreeSet::from_iter(earlier.keys().filter(|&it| now.get(it) != earlier.get(it)));
+        for object in
+            Vec::from_iter(self.objects.all.iter().copied().filter(|_| self.side == Side::Server))
+        {
+            let made = self
+                .objects
+                .identity(object)
+                .and_then(|it| Some((it.id.clone(), it.blueprint.clone()?)));
+            let Some((id, name)) = made.filter(|it| changed.contains(&it.1.to_string())) else {
+                continue;
+            };
+            for (place, node) in self.blueprint(&name).iter().flat_map(|template| template.kept()) {
+                let own = if place == ROOT {
+                    Some(object)
+                } else {
+                    self.objects.with_id(&joined(&id, &node.id))
+                };
+                if let Some((own, old)) = own.zip(earlier[&*name].get(&*node.id)) {
+                    self.take_new_values(own, old, &now[&*name][&*node.id], place == ROOT);
+                    self.gain(own, old, node);
+                }
+            }
+        }
+        self.scenes.unread =
+            earlier.into_iter().filter(|it| self.blueprint(&it.0).is_none()).collect();
+    }
+
+    fn take_new_values(
+        &mut self,
+        object: Object,
+        old: &Components,
+        new: &Components,
+        is_root: bool,
+    ) {
+        for (name, fields) in new {
+            // Whoever placed the object has said where it is.
+            let is_placed = is_root && self.components.get(name) == Some(TRANSFORM);
+            let Some(old) = old.get(name).filter(|old| *old != fields && !is_placed) else {
+                continue;
+            };
+            let Ok(own) = self.get(object, name, "") else { continue };
+            let changed = fields.as_object().into_iter().flatten();
+            let followed = changed.filter(|&(key, value)| {
+                old.get(key).is_some_and(|old| old != value && own[key] == *old)
+            });
+            let followed =
+                Json::Object(followed.map(|(key, value)| (key.clone(), value.clone())).collect());
+            // The new values may not go together with those that the object keeps.
+            self.set(object, name, "", &followed).ok();
+        }
+    }
+
+    fn gain(&mut self, object: Object, old: &Components, new: &Node) {
+        for (&table, row) in &new.rows {
+            let mut resolve = |link: &Arc<Link>| {
+                let found = self.objects.look_up(link.shown(), Some(object));
+                Ok::<_, ()>(found.map_or(Value::Nothing, Value::Object))
+            };
+            if !old.contains_key(&fold(&self.components[table].schema.name))
+                && let Ok(row) = Value::map_links(row, &mut resolve)
+            {
+                // It may have the component already, or have lost one that this requires.
+                self.add_row(table, object, row).ok();
+            }
+        }
+        for (component, json) in new.foreign.iter().filter(|it| !old.contains_key(&it.0)) {
+            self.objects.identity_mut(object).into_iter().for_each(|it| {
+                it.foreign.retain(|(known, _)| known != component);
+                it.foreign.push((component.clone(), json.clone()));
+            });
+            let (component, json) = (component.clone(), json.to_string());
+            self.tell(|| Change::Foreign { object: object.0, component, json });
+        }
+    }
+}

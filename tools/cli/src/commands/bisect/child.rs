@@ -1,0 +1,40 @@
+//! Each try runs in a process of its own, which native code may crash or hang.
+
+use std::io::Seek;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use anyhow::Result;
+use towbar::TICKS_PER_SECOND;
+
+use super::subject::Symptom;
+use crate::Global;
+
+/// A try hangs if it takes this long beyond ten times its length at the speed of play.
+const PATIENCE_SECONDS: u64 = 60;
+
+pub fn attempt(chosen: &[bool], ticks: u64, global: &Global) -> Result<Vec<Symptom>> {
+    let (mut answer, mut command) = (tempfile::tempfile()?, Command::new(env::current_exe()?));
+    let marks = String::from_iter(chosen.iter().map(|&it| if it { '1' } else { '0' }));
+    command
+        .args(env::args_os().skip(1))
+        .arg(format!("--trying={marks}"))
+        .args((!global.json).then_some("--json"));
+    let mut child =
+        command.stdin(Stdio::null()).stderr(Stdio::null()).stdout(answer.try_clone()?).spawn()?;
+    let deadline = Instant::now()
+        + Duration::from_secs(PATIENCE_SECONDS + ticks * 10 / u64::from(TICKS_PER_SECOND));
+    while child.try_wait()?.is_none() {
+        if Instant::now() > deadline {
+            child.kill()?;
+        }
+        thread::sleep(Duration::from_millis(5));
+    }
+    answer.rewind()?;
+    Ok(match serde_json::from_reader(answer) {
+        // Without the mod that has its level, the game does not start, and nothing goes wrong in it.
+        Ok(json) => serde_json::from_value(json).unwrap_or_default(),
+        Err(_) => vec![Symptom::Crash],
+    })
+}

@@ -1,0 +1,190 @@
+//! `towbar dev`.
+
+mod builder;
+mod watching;
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::mpsc::Receiver;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use serde_json::json;
+use towbar::catalog::text::Inert;
+use towbar::catalog::{Catalog, DevLink, Plan};
+use towbar::{Clock, Prepared};
+use towbar_harness::{Game, Session};
+use towbar_sandbox::Sandbox;
+
+use super::run::KeptLog;
+use super::run::stage::{self, BackEnd, Stage};
+use crate::Global;
+use crate::finder::Finder;
+use crate::game::{GameInfo, SANDBOX};
+use crate::output::{Outcome, Output};
+use crate::workbench::Company;
+use builder::{Builder, Built};
+
+#[derive(Args)]
+pub struct Dev {
+    /// The mod project
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: PathBuf,
+    #[command(flatten)]
+    company: Company,
+    #[command(flatten)]
+    back_end: BackEnd,
+    #[command(flatten)]
+    stage: Stage,
+    /// End after this many ticks [default: never]
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+}
+
+impl Dev {
+    pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
+        super::require_existing(&self.folder)?;
+        let game = global.game()?;
+        let launch = (!game.is_sandbox).then(|| game.command()).transpose()?;
+        let finder = Finder::new(&self.company.with, global.home(&game.id).ok())?;
+        let builder = Builder::new(&self.folder, game, finder, self.back_end.native)?;
+        let (link, builds) = (builder.link_file(), builder.start());
+        let first = loop {
+            match builds.recv()?.shown(output) {
+                Some(mods) => break mods,
+                None if self.ticks.is_some() => {
+                    return Outcome::new(false, json!({ "error": "the mod did not build" }));
+                }
+                None => output.aside("The game starts once that is mended."),
+            }
+        };
+        output.line(format_args!("Watching {}. Ctrl+C ends this.", Inert(self.folder.display())));
+        match launch {
+            Some(game) => self.drive(game, link, first, &builds, global, output),
+            None => self.play(first, &builds, global, output),
+        }
+    }
+
+    fn play(
+        &self,
+        mut mods: Vec<PathBuf>,
+        builds: &Receiver<Built>,
+        global: &Global,
+        output: &mut Output,
+    ) -> Result<Outcome> {
+        let mut catalog = Catalog::open(global.home(SANDBOX)?)?;
+        let plan = self.plan(&mods, &catalog);
+        let prepared =
+            Prepared::with_options(&plan, Sandbox::api(), stage::options(global)?.timing(true));
+        stage::show_problems(&prepared, None, output);
+        let mut session = self.stage.start(&prepared, &self.stage.setup(&plan, global, output)?)?;
+        let (mut log, mut clock) = (KeptLog::default(), Clock::new());
+        let last = session.ticks().saturating_add(self.ticks.unwrap_or(u64::MAX));
+        while session.ticks() < last {
+            for _ in (session.ticks()..last).take(stage::wait_for_ticks(&mut clock)) {
+                self.stage.tick(&mut session)?;
+                log.take(session.take_log(), output);
+                self.stage.show_watched(&mut session, output);
+                let next = match builds.try_recv() {
+                    Ok(built) => built.shown(output).or_else(|| kept(None, output)),
+                    Err(_) => (session.ticks().is_multiple_of(30) && catalog.refresh())
+                        .then(|| mods.clone()),
+                };
+                if let Some(next) =
+                    next.filter(|next| reload(&mut session, &self.plan(next, &catalog), output))
+                {
+                    mods = next;
+                }
+            }
+        }
+        let report = log.finish(session, &self.stage.watch, output);
+        Outcome::new(report.all_is_well(), report)
+    }
+
+    /// A mod that is installed too gets the settings that the active profile has for it.
+    fn plan(&self, mods: &[PathBuf], catalog: &Catalog) -> Plan {
+        let mut plan = self.back_end.chosen_in(Plan::of_paths(mods));
+        for row in catalog.listing().rows() {
+            plan = plan.clone().with_settings(row.id(), &row.settings().chosen()).unwrap_or(plan);
+        }
+        plan
+    }
+
+    fn drive(
+        &self,
+        mut game: Command,
+        file: PathBuf,
+        first: Vec<PathBuf>,
+        builds: &Receiver<Built>,
+        global: &Global,
+        output: &mut Output,
+    ) -> Result<Outcome> {
+        ensure!(
+            self.ticks.is_none() && self.stage.is_default(),
+            "only the sandbox can be told of ticks, levels, saves and input"
+        );
+        let mut link = DevLink::at(&file);
+        link.announce(first, self.back_end.native)?;
+        game.env(DevLink::VARIABLE, file)
+            .envs(global.home.iter().flat_map(std::path::absolute).map(|it| ("TOWBAR_HOME", it)));
+        let mut game = game
+            .spawn()
+            .with_context(|| format!("cannot start {}", game.get_program().display()))?;
+        let mut is_waiting = true;
+        loop {
+            let ending = game.try_wait()?;
+            if let Some(outcome) = link.outcome().filter(|_| is_waiting) {
+                is_waiting = false;
+                match outcome {
+                    Ok(()) => output.line("The game has loaded the new build."),
+                    Err(why) => _ = kept(Some(&why), output),
+                }
+            }
+            if let Some(status) = ending {
+                output.line(format_args!("The game has ended: {status}"));
+                return Outcome::new(status.success(), json!({ "status": status.code() }));
+            }
+            if let Some(mods) = builds
+                .try_recv()
+                .ok()
+                .and_then(|it| it.shown(output).or_else(|| kept(None, output)))
+            {
+                link.announce(mods, self.back_end.native)?;
+                is_waiting = true;
+            }
+            thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
+
+/// A mod that had faulted starts again with any change, even one to its packs alone.
+fn reload(session: &mut Session<Sandbox>, plan: &Plan, output: &mut Output) -> bool {
+    let next = session.prepared().next(plan);
+    let next = session.mods_that_are_out().keys().fold(next, |next, id| next.restarting(id));
+    let outcome = session.reload(&next);
+    match &outcome {
+        Ok(()) => output.line(format_args!("Reloaded before tick {}.", session.ticks())),
+        Err(why) => _ = kept(Some(why.message()), output),
+    }
+    outcome.is_ok()
+}
+
+/// Says that there is no new build to run.
+fn kept(why: Option<&str>, output: &mut Output) -> Option<Vec<PathBuf>> {
+    why.iter().for_each(|why| output.aside(format_args!("error: {}", Inert(why))));
+    output.aside("The last good build keeps running.");
+    None
+}
+
+impl GameInfo {
+    fn command(&self) -> Result<Command> {
+        let (program, arguments, folder) = self
+            .launch()?
+            .context("game.json has no `launch`, which says how to start the game")?;
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(folder);
+        Ok(command)
+    }
+}

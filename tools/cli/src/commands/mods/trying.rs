@@ -1,0 +1,107 @@
+//! `towbar mods try`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::json;
+use towbar::catalog::text::{Inert, fold};
+use towbar::catalog::{Catalog, Edit, Plan};
+use towbar::{ModState, ModStatus, Prepared, Side, TICK_SECONDS, TICKS_PER_SECOND};
+use towbar_harness::{Game, ModReport, Session, Setup};
+use towbar_sandbox::Sandbox;
+
+use crate::commands::run::stage::{BackEnd, inert};
+use crate::output::{Outcome, Output};
+use crate::player::Player;
+use crate::workbench::require_sandbox;
+
+#[derive(Args)]
+pub struct Try {
+    /// A mod's zip or folder
+    archive: PathBuf,
+    /// How many seconds of play to run, as fast as possible
+    #[arg(long, default_value_t = 10, value_name = "N")]
+    seconds: u32,
+    #[command(flatten)]
+    back_end: BackEnd,
+}
+
+impl Try {
+    pub fn run(self, player: &mut Player<'_>) -> Result<Outcome> {
+        require_sandbox(player.global, "mods try")?;
+        let home = tempfile::tempdir()?;
+        let mut scratch = Catalog::open(&home)?;
+        scratch.apply(Edit::Install(vec![self.archive.clone()]))?;
+        let tried = Plan::of_paths(scratch.listing().rows().iter().filter_map(|row| row.path()));
+        let is_tried = |id: &str| tried.entries().iter().any(|it| fold(it.id()) == fold(id));
+        let usual = self.back_end.chosen_in(player.catalog.plan()).in_home(home.path());
+
+        let mut session = self.play(&usual.clone().including(&tried))?;
+        let mut conflicts = session.inspect(Side::Server, |mods| mods.resources().conflicts());
+        conflicts
+            .retain(|it| it.losers.iter().chain([&it.winner]).flatten().any(|id| is_tried(id)));
+        let mut out = session.mods_that_are_out();
+        let report = session.finish(&[] as &[&str]);
+        // What is wrong without it too is not its doing.
+        let earlier = match out.keys().any(|id| !is_tried(id)) {
+            true => self.play(&usual)?.mods_that_are_out(),
+            false => BTreeMap::new(),
+        };
+        out.retain(|id, _| is_tried(id) || !earlier.contains_key(id));
+
+        let (rows, output) =
+            (Vec::from_iter(report.mods.iter().filter(|it| is_tried(&it.id))), &mut *player.output);
+        rows.iter().for_each(|row| show_cost(row, output));
+        conflicts.iter().for_each(|it| {
+            output.line(format_args!("conflict: {}", Inert(super::show::describe(it))))
+        });
+        out.iter().for_each(|(id, why)| {
+            output.line(Inert(format_args!("fault: {id} does not run: {why}")))
+        });
+        let verdict = if out.is_empty() {
+            "No mod was skipped or stopped for it"
+        } else {
+            "It does not work with this profile"
+        };
+        output.line(format_args!(
+            "{verdict} in {} seconds of play. Nothing was installed.",
+            self.seconds
+        ));
+        let faults =
+            Vec::from_iter(out.iter().map(|(id, reason)| json!({ "id": id, "reason": reason })));
+        Outcome::new(
+            out.is_empty(),
+            json!({ "ticks": report.ticks, "mods": rows, "faults": faults, "conflicts": conflicts }),
+        )
+    }
+
+    fn play(&self, plan: &Plan) -> Result<Session<Sandbox>> {
+        let prepared =
+            Prepared::with_options(plan, Sandbox::api(), Sandbox::options().timing(true));
+        let mut session = Session::start(&prepared, &Setup::default()).map_err(inert)?;
+        for _ in 0..u64::from(self.seconds) * u64::from(TICKS_PER_SECOND) {
+            session.tick().map_err(inert)?;
+            session.take_log();
+        }
+        Ok(session)
+    }
+}
+
+fn show_cost(row: &ModReport, output: &mut Output) {
+    row.warnings
+        .iter()
+        .for_each(|it| output.line(Inert(format_args!("warning: {}: {it}", row.id))));
+    if row.status.state == ModState::Running {
+        let sum = |figure: fn(&ModStatus) -> f64| row.instances.values().map(figure).sum::<f64>();
+        let time = sum(|it| it.tick_us.map_or(0.0, |times| times.p50));
+        output.line(format_args!(
+            "cost: {} takes {time:.1} µs a tick ({:.2}% of one), {:.0} units of fuel a tick, and {:.1} MiB",
+            Inert(&row.id),
+            time / f64::from(TICK_SECONDS) / 1e4,
+            sum(|it| it.fuel_per_tick as f64),
+            sum(|it| it.memory_bytes as f64) / f64::from(1 << 20),
+        ));
+    }
+}

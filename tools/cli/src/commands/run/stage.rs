@@ -1,0 +1,145 @@
+//! What `run` and `dev` share: how the sandbox is set up, and what the player does in it.
+
+use std::sync::Arc;
+use std::thread;
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+use towbar::catalog::text::Inert;
+use towbar::catalog::{Edit, Plan, Problem, Runtime, Saves};
+use towbar::{Clock, Options, Prepared, Side, TICKS_PER_SECOND};
+use towbar_harness::{Game, Hold, Save, Session, Setup};
+use towbar_sandbox::Sandbox;
+
+use crate::game::SANDBOX;
+use crate::output::Output;
+use crate::{Global, player};
+
+/// What runs the mods' code.
+#[derive(Args)]
+pub struct BackEnd {
+    /// What runs wasm: wamr, wasmtime, or auto to compile busy mods [default: the profile's, or wamr]
+    #[arg(long, value_parser = player::runtime)]
+    runtime: Option<Runtime>,
+    /// Allow native code, and prefer it to wasm. It can do anything on this computer
+    #[arg(long)]
+    pub native: bool,
+}
+
+#[derive(Args)]
+pub struct Stage {
+    /// The resource path of the scene to play in [default: sandbox_res/levels/Field.scene]
+    #[arg(long, value_name = "PATH")]
+    level: Option<String>,
+    /// The blueprint of the player's object [default: Vehicles/Scout]
+    #[arg(long, value_name = "BLUEPRINT")]
+    avatar: Option<String>,
+    /// Go on from a save, which has its own level, avatar and seed
+    #[arg(long, value_name = "NAME")]
+    load: Option<String>,
+    /// Hold an input action, always or from one of the game's ticks up to another
+    #[arg(long, value_name = "ACTION[@FROM..TO]")]
+    hold: Vec<Hold>,
+    /// Report on the object with this id, path or name
+    #[arg(long, value_name = "OBJECT")]
+    pub watch: Vec<String>,
+}
+
+impl BackEnd {
+    pub fn chosen_in(&self, plan: Plan) -> Plan {
+        self.runtime.into_iter().fold(plan.prefer_native(self.native), Plan::with_runtime)
+    }
+}
+
+/// The sandbox's, with the home's cache and storage.
+pub fn options(global: &Global) -> Result<Options> {
+    let home = global.home(SANDBOX)?;
+    Ok(Sandbox::options().cache_folder(home.join("cache")).storage_home(home))
+}
+
+/// A mod's text may be in it.
+pub fn inert(error: towbar::Error) -> anyhow::Error {
+    anyhow!("{}", Inert(error))
+}
+
+/// Only the active profile's problems have a command that fixes them.
+pub fn show_problems(
+    prepared: &Prepared<Sandbox>,
+    of_profile: Option<&Global>,
+    output: &mut Output,
+) {
+    let shown = |problem: Problem| match (of_profile, problem.fix()) {
+        (Some(global), _) => player::with_command(global, &problem),
+        (None, Some(Edit::Allow { .. })) => {
+            problem.help("if you trust it, add --native").to_string()
+        }
+        (None, _) => problem.to_string(),
+    };
+    for found in prepared.mods() {
+        for warning in found.warnings() {
+            output.aside(format_args!("warning: {}", shown(warning.clone().within(found.id()))));
+        }
+        if let Some(problem) = found.skipped() {
+            let problem = problem.clone().within(format_args!("{} was skipped", found.id()));
+            output.aside(format_args!("error: {}", shown(problem)));
+        }
+    }
+}
+
+impl Stage {
+    pub fn is_default(&self) -> bool {
+        let Self { level, avatar, load, hold, watch } = self;
+        [level, avatar, load].iter().all(|it| it.is_none()) && hold.is_empty() && watch.is_empty()
+    }
+
+    /// It says how the mods of a save differ from the plan's.
+    pub fn setup(&self, plan: &Plan, global: &Global, output: &mut Output) -> Result<Setup> {
+        let mut setup = Setup::default();
+        (setup.avatar, setup.level) = (self.avatar.clone(), self.level.clone());
+        let Some(name) = &self.load else { return Ok(setup) };
+        let save: Save = Saves::in_home(global.home(SANDBOX)?).read(name)?;
+        let summary = save.summary()?;
+        crate::commands::saves::show_mismatches(
+            name,
+            &plan.mismatches(&summary.mods),
+            global,
+            output,
+        );
+        for hold in self.hold.iter().filter(|hold| hold.ticks().end <= summary.ticks) {
+            let (action, ticks) = (Inert(hold.action()), summary.ticks);
+            output.aside(format_args!(
+                "warning: the hold of {action} is over before the save's tick, {ticks}"
+            ));
+        }
+        setup.save = Some(Arc::new(save));
+        Ok(setup)
+    }
+
+    pub fn start(&self, prepared: &Prepared<Sandbox>, setup: &Setup) -> Result<Session<Sandbox>> {
+        let mut session = Session::start(prepared, setup).map_err(inert)?;
+        self.hold.iter().try_for_each(|hold| session.check_action(hold.action())).map_err(inert)?;
+        Ok(session)
+    }
+
+    pub fn tick(&self, session: &mut Session<Sandbox>) -> Result<()> {
+        let held = self.hold.iter().filter(|hold| hold.covers(session.ticks())).map(Hold::action);
+        session.hold(&Vec::from_iter(held)).and_then(|()| session.tick()).map_err(inert)
+    }
+
+    /// Twice a second.
+    pub fn show_watched(&self, session: &mut Session<Sandbox>, output: &mut Output) {
+        let ticks = session.ticks();
+        for name in
+            self.watch.iter().filter(|_| ticks.is_multiple_of((TICKS_PER_SECOND / 2).into()))
+        {
+            let object = session.describe(Side::Server, name).unwrap_or_default();
+            output.line(format_args!("{ticks:>5} {}", Inert(format_args!("{name}: {object}"))));
+        }
+    }
+}
+
+/// How many are due.
+pub fn wait_for_ticks(clock: &mut Clock) -> usize {
+    thread::sleep(clock.until_next_tick());
+    clock.due().len()
+}

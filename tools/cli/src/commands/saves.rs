@@ -1,0 +1,150 @@
+//! `towbar saves`.
+
+use anyhow::{Context, Result};
+use clap::Subcommand;
+use serde_json::json;
+use towbar::catalog::text::{Inert, fold, suggestion};
+use towbar::catalog::{Mismatch, Problem, Saves, Stamp};
+use towbar_harness::{Save, SaveSummary};
+use towbar_sandbox::Sandbox;
+
+use super::run::stage::inert;
+use crate::Global;
+use crate::game::SANDBOX;
+use crate::output::{Outcome, Output};
+use crate::player::{Player, command_line};
+use crate::workbench::require_sandbox;
+
+#[derive(Subcommand)]
+pub enum SavesCommand {
+    /// List the saves
+    List,
+    /// Show a save's mods, and how the active profile differs from them
+    Show { name: String },
+    /// Switch to a new profile that has a save's mods, in their versions and their order
+    Match { name: String },
+    /// Remove from a save all that it has of these mods
+    Purge {
+        name: String,
+        #[arg(required_unless_present = "dormant", value_name = "ID")]
+        ids: Vec<String>,
+        /// Every mod that the save was made without
+        #[arg(long, conflicts_with = "ids")]
+        dormant: bool,
+    },
+}
+
+impl SavesCommand {
+    pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
+        require_sandbox(global, "saves")?;
+        let saves = Saves::in_home(global.home(SANDBOX)?);
+        match self {
+            Self::List => list(&saves, output),
+            Self::Show { name } => {
+                show(&name, summary(&saves, &name)?, Player::new(global, output, true)?)
+            }
+            Self::Match { name } => {
+                match_mods(&name, &summary(&saves, &name)?, Player::new(global, output, true)?)
+            }
+            Self::Purge { name, ids, .. } => purge(&saves, &name, &ids, output),
+        }
+    }
+}
+
+fn summary(saves: &Saves, name: &str) -> Result<SaveSummary, Problem> {
+    saves.read::<Save>(name)?.summary()
+}
+
+fn named(stamps: &[Stamp]) -> Inert<String> {
+    let all = Vec::from_iter(stamps.iter().map(Stamp::to_string));
+    Inert(if all.is_empty() { "none".into() } else { all.join(", ") })
+}
+
+fn list(saves: &Saves, output: &mut Output) -> Result<Outcome> {
+    let mut rows = Vec::new();
+    for name in saves.names() {
+        let (mut row, about) = match summary(saves, &name) {
+            Ok(it) => (json!(it), format!("tick {}, mods: {}", it.ticks, named(&it.mods))),
+            Err(problem) => (json!({ "problem": problem.summary() }), problem.message().to_owned()),
+        };
+        output.line(Inert(format_args!("{name}: {about}")));
+        row["name"] = name.into();
+        rows.push(row);
+    }
+    if rows.is_empty() {
+        output.line("There are no saves. `towbar run --save NAME` makes one.");
+    }
+    Outcome::new(true, json!({ "saves": rows }))
+}
+
+fn show(name: &str, summary: SaveSummary, player: Player<'_>) -> Result<Outcome> {
+    let SaveSummary { ticks, mods, dormant, .. } = &summary;
+    player.output.line(format_args!(
+        "Saved after {ticks} ticks.\nMods: {}\nDormant: {}",
+        named(mods),
+        named(dormant)
+    ));
+    let (mismatches, mut json) = (player.catalog.plan().mismatches(mods), json!(summary));
+    show_mismatches(name, &mismatches, player.global, player.output);
+    json["mismatches"] = json!(mismatches);
+    Outcome::new(true, json)
+}
+
+pub fn show_mismatches(name: &str, all: &[Mismatch], global: &Global, output: &mut Output) {
+    all.iter().for_each(|mismatch| output.aside(format_args!("warning: {}", Inert(mismatch))));
+    if let Some(command) =
+        command_line(global, "saves match", vec![name.into()]).filter(|_| !all.is_empty())
+    {
+        output.aside(format_args!("  to play with the save's own mods, run: {}", Inert(command)));
+    }
+}
+
+fn match_mods(name: &str, summary: &SaveSummary, mut player: Player<'_>) -> Result<Outcome> {
+    let (mut done, mut lacking) = Default::default();
+    if player.catalog.plan().mismatches(&summary.mods).is_empty() {
+        player.output.line("The active profile has the save's mods already.");
+    } else {
+        let profile = String::from_iter(name.chars().take(50));
+        (done, lacking) =
+            player.catalog.match_mods(profile.trim_end_matches(['.', ' ']), &summary.mods)?;
+    }
+    let mut json = player.tell(&done);
+    for stamp in &lacking {
+        let problem = Problem::new(format!(
+            "the save's build of {stamp} is neither installed nor in the store"
+        ));
+        player.output.error(&problem.help("install it, and match again"));
+    }
+    json["lacking"] = json!(lacking);
+    Outcome::new(lacking.is_empty(), json)
+}
+
+/// With no ids, the dormant mods.
+fn purge(saves: &Saves, name: &str, ids: &[String], output: &mut Output) -> Result<Outcome> {
+    let save: Save = saves.read(name)?;
+    let SaveSummary { mods, dormant, .. } = save.summary()?;
+    let known = || mods.iter().chain(&dormant);
+    let find = |id: &String| {
+        known().find(|it| fold(&it.id) == fold(id)).cloned().with_context(|| {
+            let similar = suggestion(id, known().map(|it| &*it.id));
+            Inert(format!("the save has nothing of `{id}`{similar}")).to_string()
+        })
+    };
+    let gone = if ids.is_empty() {
+        dormant.clone()
+    } else {
+        ids.iter().map(find).collect::<Result<_>>()?
+    };
+    let ids = Vec::from_iter(gone.iter().map(|it| &it.id));
+    output.line(format_args!(
+        "Purged: {}",
+        match ids.is_empty() {
+            true => "nothing, since no mod is dormant.".to_owned(),
+            false => {
+                saves.write(name, &save.without::<Sandbox>(&ids).map_err(inert)?)?;
+                format!("{}. The save as it was is now {}.previous.", named(&gone), Inert(name))
+            }
+        }
+    ));
+    Outcome::new(true, json!({ "purged": ids }))
+}

@@ -1,0 +1,70 @@
+//! What each release has stored and built, which every later one must open. `../released/README.md`
+//! says how a release's folder is made.
+
+use std::fs;
+
+use serde_json::Value;
+use towbar_harness::{Game, Replay};
+use towbar_sandbox::Sandbox;
+
+use crate::support::{RUNTIMES, Scratch, texts};
+
+fn copy_of(release: &str) -> Scratch {
+    let (scratch, folder) =
+        (Scratch::new(), xtask::shell::root().join("tools/cli/tests/released").join(release));
+    for file in
+        walkdir::WalkDir::new(&folder).into_iter().flatten().filter(|it| it.file_type().is_file())
+    {
+        let relative = file.path().strip_prefix(&folder).unwrap();
+        scratch.write(relative.to_str().unwrap(), fs::read(file.path()).unwrap());
+    }
+    scratch
+}
+
+#[test]
+fn the_home_the_save_and_the_mods_of_the_first_release_work() {
+    let scratch = copy_of("0.1");
+    assert_eq!(
+        scratch.listed(),
+        "+flyingscout@1.0 +speedometer@1.0 +hoarder@1.0 +doors@1.0 +ringrace@1.0 -zigscout@1.0"
+    );
+    scratch.towbar("profile import shared.json").expect(0);
+    let saved: Value = serde_json::from_str(&scratch.read("objects.json")).unwrap();
+    let report = scratch
+        .towbar("run --load first --ticks 0 --watch Player --watch Hoard --json")
+        .expect(0)
+        .json();
+    let fields = [
+        "/Player/position",
+        "/Player/velocity",
+        "/Player/components/flyingscout.jetpack",
+        "/Hoard/components/hoarder.sack",
+    ];
+    fields.iter().for_each(|it| {
+        assert_eq!(report["objects"].pointer(it).unwrap(), saved.pointer(it).unwrap())
+    });
+    assert_eq!(texts(&report, "hoarder")[0], "entered for reason 1 with 3060");
+
+    let native = cfg!(all(target_os = "linux", target_arch = "x86_64")).then_some("--native");
+    for flag in RUNTIMES.into_iter().chain(native) {
+        scratch.towbar(&format!("run --load first --ticks 30 {flag}")).expect(0);
+    }
+    scratch.towbar("run home/mods/zigscout --avatar Vehicles/ZigScout --ticks 30").expect(0);
+    let race = "run --level ringrace_res/levels/Circuit.scene --ticks 1 --watch Race --json";
+    assert_eq!(
+        scratch.towbar(race).expect(0).json()["objects"]["Race"]["components"]["ringrace.race"]["best_lap"],
+        12.5
+    );
+}
+
+/// If this differs, a change has altered the simulation, and must raise its `SIMULATION`.
+#[test]
+fn the_replay_of_the_first_release_plays_the_same_or_says_why_not() {
+    let scratch = copy_of("0.1");
+    let ran = scratch.towbar("replay first.replay");
+    match Replay::open(&scratch.path("first.replay")).unwrap().simulation() == Sandbox::simulation()
+    {
+        true => ran.expect(0).says("The world is as it was recorded"),
+        false => ran.says("from another simulation version").says("Ran 60 ticks"),
+    };
+}

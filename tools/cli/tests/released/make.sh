@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Writes the folder of a release. It works elsewhere, so that no file names this checkout.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+root=$here/../../../..
+work=/tmp/towbar-release
+export PATH=$root/target/debug:$PATH TOWBAR_HOME=$work/out/home
+eval "$(cd "$root" && cargo xtask env)"
+export RUSTFLAGS="--remap-path-prefix=$HOME=~"
+
+mkdir "$work" "$work/out" && cd "$work"
+trap 'rm -rf "$work"' EXIT
+towbar new hoarder --lang c
+cp "$here/../mods/hoarder.c" hoarder/src/mod.c
+echo '{"version": "1.0", "capabilities": ["spawn"], "settings": {"flaw": {"type": "text"}}}' >hoarder/mod.json
+towbar build hoarder --target all --out built
+strip built/hoarder/hoarder.so
+for id in flyingscout speedometer doors ringrace zigscout; do
+    (cd "$root" && git ls-files "mods/$id" | xargs cp --parents -t "$work")
+    towbar build "mods/$id" --out built
+done
+rm -rf built/*/tests
+towbar mods install built/{flyingscout,speedometer,hoarder,doors,ringrace,zigscout}
+towbar mods disable zigscout
+towbar mods set flyingscout power 1.5
+
+cd out
+towbar profile export default shared.json
+mkdir -p home/storage/ringrace
+echo '{"format": 1, "values": {"best lap on ringrace_res/levels/Circuit.scene": "12.5"}}' >home/storage/ringrace/server.json
+towbar run --level doors_res/levels/Corridor.scene --avatar Vehicles/FlyingScout --hold vehicle.mod@10..99 \
+    --ticks 60 --save first --record first.replay --watch Player --watch Hoard --json |
+    python3 -c 'import json, sys; print(json.dumps(json.load(sys.stdin)["objects"]))' >objects.json
+rm -rf home/{cache,running,lock} home/*/lock
+cp -r "$work/out" "$here/$1"
