@@ -13,6 +13,9 @@ mod bindings {
     include!(concat!(env!("OUT_DIR"), "/mod.rs"));
 }
 
+pub(crate) const BACK_ENDS: [(&str, Backend); 3] =
+    [("native", Backend::Native), ("compiled", Backend::Wasmtime), ("on WAMR", Backend::Wamr)];
+
 /// All that a contestant's host keeps.
 #[derive(Default)]
 pub struct Engine {

@@ -2,14 +2,14 @@
 
 use std::hint::black_box;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use towbar::catalog::{Plan, Runtime};
 use towbar::{Backend, Host, Prepared, Side, TICK_SECONDS};
 
 use crate::game;
-use crate::race::{Rounds, print_table};
+use crate::race::{Rounds, milliseconds, print_table};
 
 const SIZES_MIB: [usize; 2] = [4, 60];
 const ROUNDS: u32 = 15;
@@ -24,12 +24,6 @@ fn busy_module(mib: usize) -> Result<Vec<u8>> {
             (local.set $left (i32.const 300000))
             (loop (br_if 0 (local.tee $left (i32.sub (local.get $left) (i32.const 1)))))))"#
     ))?)
-}
-
-fn milliseconds(work: impl FnOnce()) -> f64 {
-    let began = Instant::now();
-    work();
-    began.elapsed().as_secs_f64() * 1e3
 }
 
 /// The longest end of a tick, until the mod has moved by itself.

@@ -97,6 +97,12 @@ pub fn print_table<'a>(title: &str, rows: impl IntoIterator<Item = (&'a str, &'a
     }
 }
 
+pub fn milliseconds(work: impl FnOnce()) -> f64 {
+    let began = Instant::now();
+    work();
+    began.elapsed().as_secs_f64() * 1e3
+}
+
 pub fn resident_kib() -> Result<f64> {
     let memory = memory_stats::memory_stats().context("the system does not tell its memory")?;
     Ok(memory.physical_mem as f64 / 1024.0)

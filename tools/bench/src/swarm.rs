@@ -7,11 +7,8 @@ use towbar::{Backend, Prepared};
 use towbar_harness::{Game, Session, Setup};
 use towbar_sandbox::Sandbox;
 
-use crate::game::plan_on;
+use crate::game::{BACK_ENDS, plan_on};
 use crate::race::{Contestant, print_table, race};
-
-const BACK_ENDS: [(&str, Backend); 3] =
-    [("native", Backend::Native), ("compiled", Backend::Wasmtime), ("on WAMR", Backend::Wamr)];
 
 fn start(built: &Path, backend: Backend) -> Result<Session<Sandbox>> {
     let plan = plan_on(backend, &[&built.join("neighbours"), &built.join("swarm")]);

@@ -1,4 +1,4 @@
-//! How loading, ticking and memory grow with the number of objects that have behaviour.
+//! How loading, ticking, memory and saves grow with the number of objects that have behaviour.
 
 use std::fs;
 use std::path::Path;
@@ -6,8 +6,9 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
-use towbar::Prepared;
 use towbar::catalog::Plan;
+use towbar::catalog::sealed::SAVE;
+use towbar::{Prepared, Side};
 use towbar_harness::{Game, Session, Setup};
 use towbar_sandbox::Sandbox;
 
@@ -17,6 +18,8 @@ use crate::race::{in_new_processes, print_table, race, resident_kib};
 pub const ONCE: &str = "--world-once";
 
 const SIZES: [usize; 2] = [1_000, 10_000];
+const FIGURES: [&str; 6] =
+    ["load, ms", "tick, ms", "resident KiB", "save, ms", "load the save, ms", "KiB of the save"];
 const ROUNDS: u32 = 7;
 const TICKS: u32 = 15;
 
@@ -46,7 +49,7 @@ fn write_crowd(folder: &Path, count: usize, components: &Value) -> Result<()> {
     Ok(fs::write(folder.join("crowd_res/bob.wat"), SCRIPT)?)
 }
 
-/// The milliseconds to load and to tick both sides, and the KiB that became resident.
+/// Each of [`FIGURES`], for both sides together.
 pub fn measure_once(mods: &[String]) -> Result<Vec<f64>> {
     let prepared =
         Prepared::with_options(&Plan::of_paths(mods), Sandbox::api(), Sandbox::options());
@@ -61,7 +64,23 @@ pub fn measure_once(mods: &[String]) -> Result<Vec<f64>> {
     let tick = race(TICKS, 1, &mut [Box::new(tick)])[0].median();
     let (after, log) = (resident_kib()?, session.take_log());
     ensure!(log.is_empty() && session.mods_that_are_out().is_empty(), "{log:?}");
-    Ok(vec![load * 1e3, tick / 1e6, after - before])
+    let (began, hash) = (Instant::now(), |game: &mut Sandbox| game.world_hash());
+    let file = SAVE.pack(&session.save()?)?;
+    let (save, began) = (began.elapsed().as_secs_f64(), Instant::now());
+    setup.save = Some(SAVE.unpack(&file)?);
+    let mut loaded = Session::start(&prepared, &setup)?;
+    loaded.tick()?;
+    let restore = began.elapsed().as_secs_f64();
+    session.tick()?;
+    ensure!(loaded.with_game(Side::Server, hash) == session.with_game(Side::Server, hash));
+    Ok(vec![
+        load * 1e3,
+        tick / 1e6,
+        after - before,
+        save * 1e3,
+        restore * 1e3,
+        file.len() as f64 / 1024.0,
+    ])
 }
 
 pub fn report(subject: &Path) -> Result<()> {
@@ -77,8 +96,7 @@ pub fn report(subject: &Path) -> Result<()> {
         }
         let runs = crowds.map(|crowd| vec![ONCE.into(), subject.into(), crowd.into()]);
         let [few, many] = in_new_processes(ROUNDS, runs)?;
-        for (what, (few, many)) in ["load, ms", "tick, ms", "KiB"].iter().zip(few.iter().zip(many))
-        {
+        for (what, (few, many)) in FIGURES.iter().zip(few.iter().zip(many)) {
             let title = format!("Objects with a {kind}: {what}");
             print_table(&title, [("1,000 objects", few), ("10,000 objects", &many)]);
         }

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 use towbar::Side;
 use towbar::catalog::text::fold;
 
@@ -109,9 +109,11 @@ impl World {
                 old.get(key).is_some_and(|old| old != value && own[key] == *old)
             });
             let followed =
-                Json::Object(followed.map(|(key, value)| (key.clone(), value.clone())).collect());
-            // The new values may not go together with those that the object keeps.
-            self.set(object, name, "", &followed).ok();
+                Map::from_iter(followed.map(|(key, value)| (key.clone(), value.clone())));
+            if !followed.is_empty() {
+                // The new values may not go together with those that the object keeps.
+                self.set(object, name, "", &followed.into()).ok();
+            }
         }
     }
 

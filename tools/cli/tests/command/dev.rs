@@ -63,8 +63,8 @@ fn each_good_build_is_loaded_and_a_bad_one_is_shown_while_the_last_runs_on() {
         ] {
             scratch.write(&format!("it/{file}"), text);
             let said = dev.until("The last good build keeps running");
-            assert!(said.contains(cause) && !said.contains(": third"), "{said}");
-            dev.until(": second");
+            assert!(said.contains(cause) && !said.contains("] third"), "{said}");
+            dev.until("] second");
         }
     }
 }

@@ -107,8 +107,10 @@ fn data_that_a_mod_cannot_take_is_left_as_it_was_with_the_mod_off() {
 fn a_mod_that_is_new_to_a_save_adds_what_its_patches_do() {
     let scratch = Scratch::new();
     hash(scratch.talker("other").copy(&built("mods/speedometer")), "other --ticks 5 --save a");
+    let patch = r#"{"components": {"speedometer.dial": {"step": 25}}}"#;
+    scratch.write("speedometer/more_res/patches/Vehicles/Scout.patch", patch);
     let report = run(&scratch, "other speedometer --load a --ticks 0 --watch Player", 0);
-    assert_eq!(report["objects"]["Player"]["components"]["speedometer.dial"]["step"], 10.0);
+    assert_eq!(report["objects"]["Player"]["components"]["speedometer.dial"]["step"], 25.0);
 }
 
 #[test]

@@ -6,7 +6,8 @@ root=$here/../../../..
 work=/tmp/towbar-release
 export PATH=$root/target/debug:$PATH TOWBAR_HOME=$work/out/home
 eval "$(cd "$root" && cargo xtask env)"
-export RUSTFLAGS="--remap-path-prefix=$HOME=~"
+RUSTFLAGS=$(printf -- '--remap-path-prefix=%s=crates ' "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*)
+export RUSTFLAGS
 
 mkdir "$work" "$work/out" && cd "$work"
 trap 'rm -rf "$work"' EXIT
@@ -25,7 +26,7 @@ towbar mods disable zigscout
 towbar mods set flyingscout power 1.5
 
 cd out
-towbar profile export default shared.json
+towbar profile export default --out shared.json
 mkdir -p home/storage/ringrace
 echo '{"format": 1, "values": {"best lap on ringrace_res/levels/Circuit.scene": "12.5"}}' >home/storage/ringrace/server.json
 towbar run --level doors_res/levels/Corridor.scene --avatar Vehicles/FlyingScout --hold vehicle.mod@10..99 \
