@@ -863,6 +863,7 @@ pub mod hooks {
     use super::{Call, glue};
 
     /// Called once a level's objects are ready, and after `enter` for a level that is already there.
+    /// A mod that is reloaded, or loaded from a save, does not hear of the same level again.
     #[derive(Clone, Debug)]
     pub struct LevelLoaded {
         pub path: String,

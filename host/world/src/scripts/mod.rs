@@ -116,6 +116,8 @@ impl World {
             let (mut script, owner) = match state {
                 State::Running(script, owner) if mods.has_script(script) => (Some(script), owner),
                 State::Stopped => continue,
+                // Its mod is away.
+                State::Saved(_) if world.roster.resource(&path).is_err() => continue,
                 _ => (None, world.owner_of_script(object, &path)),
             };
             if owner.index.is_some_and(|owner| !mods.is_running(owner)) {

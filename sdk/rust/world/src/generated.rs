@@ -1451,7 +1451,8 @@ pub mod signals {
     }
 }
 
-/// This instance's timers, which count ticks and call `timer_fired`.
+/// This instance's timers, which count ticks and call `timer_fired`. They outlast a save and a
+/// reload, and stand still while the mod is not running.
 pub mod timers {
     use super::*;
 
@@ -1602,6 +1603,7 @@ pub mod input {
 #[allow(unused_variables)]
 pub trait WorldHooks {
     /// Called once a level's objects are ready, and after `enter` for a level that is already there.
+    /// A mod that is reloaded, or loaded from a save, does not hear of the same level again.
     fn level_loaded(&mut self, path: String) -> Result<()> {
         Ok(())
     }

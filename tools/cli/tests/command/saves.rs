@@ -104,6 +104,32 @@ fn data_that_a_mod_cannot_take_is_left_as_it_was_with_the_mod_off() {
 }
 
 #[test]
+fn a_script_goes_on_with_its_memory_even_after_a_time_without_its_mod() {
+    let counter = r#"(module (import "rusting" "log" (func $log (param i32 i32)))
+        (memory (export "memory") 1) (global $at (mut i32) (i32.const 65536))
+        (func (export "start") (drop (memory.grow (i32.const 1))))
+        (func (export "update") (param f32)
+          (i32.store8 (global.get $at) (i32.const 120)) (global.set $at (i32.add (global.get $at) (i32.const 1)))
+          (call $log (i32.const 65536) (i32.sub (global.get $at) (i32.const 65536)))))"#;
+    let scratch = Scratch::with_level(
+        r#"{"name": "It", "components": {"rusting.script": {"module": "m_res/it.wat"}}}"#,
+    );
+    scratch
+        .resource("it.wat", counter)
+        .manifest("other", "")
+        .run_level("--ticks 2 --save a")
+        .expect(0);
+    assert_eq!(
+        run(&scratch, "other --load a --ticks 5 --save a", 0)["log"],
+        Value::Array(Vec::new())
+    );
+    assert_eq!(
+        texts(&run(&scratch, "m --load a --ticks 1", 0), "m"),
+        ["[script m_res/it.wat] xxx"]
+    );
+}
+
+#[test]
 fn a_mod_that_is_new_to_a_save_adds_what_its_patches_do() {
     let scratch = Scratch::new();
     hash(scratch.talker("other").copy(&built("mods/speedometer")), "other --ticks 5 --save a");

@@ -61,11 +61,11 @@ int main() {
     const std::vector<uint8_t> saved = mods.save();
     check(tb_save_write("home", "mine", saved.data(), saved.size()));
     tb_blob *const read = tb_save_read("home", "mine");
-    const towbar::Plan other({"a", "b"});
+    const towbar::Plan other({"b", "a"});
     tb_blob *const differences = tb_plan_mismatches(other, tb_blob_data(read), tb_blob_size(read));
     std::cout << tb_blob_data(differences);
     towbar::Host loaded(TB_SERVER, prepared, game);
-    check(tb_host_restore(loaded, tb_blob_data(read), tb_blob_size(read) - 1));
+    check(tb_host_restore(loaded, tb_blob_data(read), 20));
     check(tb_host_restore(loaded, tb_blob_data(read), tb_blob_size(read)));
     tb_blob_free(read);
     tb_blob_free(differences);

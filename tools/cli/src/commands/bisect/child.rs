@@ -14,13 +14,21 @@ use crate::Global;
 /// A try hangs if it takes this long beyond ten times its length at the speed of play.
 const PATIENCE_SECONDS: u64 = 60;
 
+/// It has a 1 for each mod that is in the try, and a 0 for each other.
+const CHOSEN: &str = "TOWBAR_BISECT_TRY";
+
+/// The mods to try, if this process is a try.
+pub fn chosen() -> Option<Vec<bool>> {
+    Some(env::var(CHOSEN).ok()?.chars().map(|it| it == '1').collect())
+}
+
 pub fn attempt(chosen: &[bool], ticks: u64, global: &Global) -> Result<Vec<Symptom>> {
     let (mut answer, mut command) = (tempfile::tempfile()?, Command::new(env::current_exe()?));
     let marks = String::from_iter(chosen.iter().map(|&it| if it { '1' } else { '0' }));
     command
+        .args((!global.json).then_some("--json"))
         .args(env::args_os().skip(1))
-        .arg(format!("--trying={marks}"))
-        .args((!global.json).then_some("--json"));
+        .env(CHOSEN, marks);
     let mut child =
         command.stdin(Stdio::null()).stderr(Stdio::null()).stdout(answer.try_clone()?).spawn()?;
     let deadline = Instant::now()

@@ -30,17 +30,13 @@ pub struct Bisect {
     faulted: Option<String>,
     #[command(flatten)]
     casting: Casting,
-    /// Make one try, with the mods whose places this has a 1 for
-    #[arg(long, hide = true)]
-    trying: Option<String>,
 }
 
 impl Bisect {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
         require_sandbox(global, "bisect")?;
         let subject = Subject::of(&self, global, output)?;
-        if let Some(chosen) = &self.trying {
-            let chosen = Vec::from_iter(chosen.chars().map(|it| it == '1'));
+        if let Some(chosen) = child::chosen() {
             return Outcome::new(true, subject.try_with(&chosen, global)?);
         }
         let (all, mut tries) = (vec![true; subject.mods.len()], 0);
