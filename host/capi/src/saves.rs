@@ -81,7 +81,12 @@ pub unsafe extern "C" fn tb_plan_mismatches(
     boundary::value(|| {
         // SAFETY: the engine's promise.
         let saved = SavedMods::read(unsafe { items(data, size) }).map_err(refused)?;
-        let lines = given(plan)?.0.mismatches(saved.mods()).into_iter().map(|it| format!("{it}\n"));
+        let dormant = Vec::from_iter(saved.dormant().cloned());
+        let lines = given(plan)?
+            .0
+            .mismatches(saved.mods(), &dormant)
+            .into_iter()
+            .map(|it| format!("{it}\n"));
         Ok(blob(String::from_iter(lines).into_bytes()))
     })
 }

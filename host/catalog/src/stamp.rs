@@ -35,6 +35,11 @@ pub enum Mismatch {
         /// The plan's.
         now: Stamp,
     },
+    /// The save was made without a mod that will load, but has kept its data.
+    Returning {
+        /// The plan's.
+        now: Stamp,
+    },
     /// The mod's files are others.
     Changed {
         /// The save's.
@@ -70,8 +75,8 @@ impl Stamp {
 }
 
 impl Plan {
-    /// How the mods that will load differ from these.
-    pub fn mismatches(&self, saved: &[Stamp]) -> Vec<Mismatch> {
+    /// How the mods that will load differ from those of a save, which also has `dormant` ones.
+    pub fn mismatches(&self, saved: &[Stamp], dormant: &[Stamp]) -> Vec<Mismatch> {
         let now =
             Vec::from_iter(self.entries().iter().filter_map(|it| Some(it.files().ok()?.stamp())));
         let of_saved = saved.iter().cloned().filter_map(|saved| match saved.find_in(&now) {
@@ -83,7 +88,10 @@ impl Plan {
             Vec::from_iter(own.iter().filter_map(|it| Some(fold(&it.find_in(other)?.id))))
         };
         of_saved
-            .chain(added.map(|now| Mismatch::Added { now: now.clone() }))
+            .chain(added.cloned().map(|now| match now.find_in(dormant) {
+                Some(_) => Mismatch::Returning { now },
+                None => Mismatch::Added { now },
+            }))
             .chain((shared(saved, &now) != shared(&now, saved)).then_some(Mismatch::Reordered))
             .collect()
     }
@@ -158,6 +166,7 @@ impl fmt::Display for Mismatch {
             Self::Missing { saved } => {
                 write!(f, "{saved} is in the save, but will not load: its data lies dormant")
             }
+            Self::Returning { now } => write!(f, "{now} is back, and gets its dormant data"),
             Self::Added { now } => write!(f, "{now} is not in the save"),
             Self::Changed { saved, now } if saved.version == now.version => {
                 write!(f, "{now} has other files than when the game was saved")

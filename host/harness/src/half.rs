@@ -21,16 +21,30 @@ impl<G: Game> Half<G> {
         Self { game: G::new(side), mods: Host::new(side, prepared) }
     }
 
-    /// A client starts with the server's first packet, so it never starts a mod that has stopped.
-    pub fn start(&mut self, setup: &Setup, from_server: Option<&Packet>) -> Result {
+    /// A client has the server's notices first, so it never starts a mod that has stopped.
+    pub fn register(&mut self, setup: &Setup, notices: &[u8]) -> Result {
         setup.save.iter().try_for_each(|save| self.restore(save))?;
         let Self { game, mods } = self;
-        from_server.iter().try_for_each(|packet| mods.apply_notices(game, &packet.notices))?;
+        mods.apply_notices(game, notices)?;
         if setup.records_signals && mods.side() == Side::Server {
             game.take_signals();
         }
         mods.register(game);
-        if setup.save.is_some() { game.follow_mods(mods) } else { game.begin(mods, setup) }?;
+        Ok(())
+    }
+
+    /// A new world is made between a side's own registering and entering, and the client's mods
+    /// start only after that. With a save, both sides have registered already.
+    pub fn start(&mut self, setup: &Setup, from_server: Option<&Packet>) -> Result {
+        let notices = from_server.map_or(&[][..], |packet| &packet.notices);
+        if setup.save.is_some() {
+            self.mods.apply_notices(&mut self.game, notices)?;
+            self.game.follow_mods(&mut self.mods)?;
+        } else {
+            self.register(setup, notices)?;
+            self.game.begin(&mut self.mods, setup)?;
+        }
+        let Self { game, mods } = self;
         from_server.iter().try_for_each(|packet| game.receive(mods, &packet.game))?;
         mods.enter(game);
         game.entered(mods);

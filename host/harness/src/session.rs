@@ -90,6 +90,9 @@ impl<G: Game> Session<G> {
 
     pub(crate) fn begin(&mut self, setup: &Setup) -> Result {
         self.begin_recording(setup).map_err(|problem| problem.summary())?;
+        if setup.save.is_some() {
+            self.register_from_save(setup)?;
+        }
         let [for_server, for_client] = [setup.clone(), setup.clone()];
         let first = self.on(Side::Server, move |server| {
             server.start(&for_server, None).map(|()| server.packet())
@@ -102,6 +105,20 @@ impl<G: Game> Session<G> {
         }
         self.first_tick = self.ticks();
         self.record_hash(true);
+        Ok(())
+    }
+
+    /// A mod migrates on both sides, or on neither.
+    fn register_from_save(&mut self, setup: &Setup) -> Result {
+        let [for_server, for_client] = [setup.clone(), setup.clone()];
+        let notices = self.on(Side::Server, move |server| {
+            server.register(&for_server, &[]).map(|()| server.mods.take_notices())
+        })?;
+        self.on(Side::Client, move |client| client.register(&for_client, &notices))?;
+        let failed = self.client.mods.failed_migrations();
+        self.on(Side::Server, move |Half { game, mods }| {
+            failed.iter().for_each(|(id, reason)| mods.refuse_migration(game, id, reason))
+        });
         Ok(())
     }
 
@@ -135,6 +152,7 @@ impl<G: Game> Session<G> {
 
     /// Runs a tick on the server, then that tick and one frame on the client.
     pub fn tick(&mut self) -> Result {
+        self.keep_recording();
         self.record(|| Entry::Tick);
         let input = self.to_server.take();
         let changes = self.on(Side::Server, move |server| server.tick(input))?;
@@ -203,6 +221,7 @@ impl<G: Game> Session<G> {
 
     /// Stops the mods, and reports. The report has the objects in `watch`, and the log that is left.
     pub fn finish(mut self, watch: &[impl AsRef<str>]) -> Report {
+        self.keep_recording();
         self.record_hash(true);
         let world_hash = self.on(Side::Server, |server| server.game.world_hash());
         let watched =

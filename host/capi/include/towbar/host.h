@@ -103,219 +103,219 @@ typedef uint32_t tb_level;
  * A mod in the active profile: installed, broken or missing. A text that it lacks is null.
  */
 typedef struct tb_mod_row {
-    const char *id;
-    const char *name;
-    const char *version;
-    const char *author;
-    const char *description;
-    /**
-     * Its home page, if that is `http` or `https`.
-     */
-    const char *link;
-    const char *path;
-    /**
-     * `"wasm"`, `"native"` or `"data"`.
-     */
-    const char *kind;
-    /**
-     * For `tb_catalog_allow`.
-     */
-    const char *library_sha256;
-    /**
-     * This and the next three have an item on each line.
-     */
-    const char *capabilities;
-    /**
-     * Those that its last update added.
-     */
-    const char *added_capabilities;
-    const char *needed_by;
-    /**
-     * The versions in the store.
-     */
-    const char *kept;
-    bool enabled;
-    bool is_new;
-    bool will_load;
-    bool is_allowed;
-    bool has_crashed;
+  const char *id;
+  const char *name;
+  const char *version;
+  const char *author;
+  const char *description;
+  /**
+   * Its home page, if that is `http` or `https`.
+   */
+  const char *link;
+  const char *path;
+  /**
+   * `"wasm"`, `"native"` or `"data"`.
+   */
+  const char *kind;
+  /**
+   * For `tb_catalog_allow`.
+   */
+  const char *library_sha256;
+  /**
+   * This and the next three have an item on each line.
+   */
+  const char *capabilities;
+  /**
+   * Those that its last update added.
+   */
+  const char *added_capabilities;
+  const char *needed_by;
+  /**
+   * The versions in the store.
+   */
+  const char *kept;
+  bool enabled;
+  bool is_new;
+  bool will_load;
+  bool is_allowed;
+  bool has_crashed;
 } tb_mod_row;
 
 /**
  * What is wrong, where, and what to do. All but `message` may be null.
  */
 typedef struct tb_problem {
-    const char *message;
-    const char *place;
-    const char *quote;
-    const char *help;
-    /**
-     * A few words for a button that calls `tb_catalog_fix`.
-     */
-    const char *fix;
-    /**
-     * Whether it keeps the mod from loading.
-     */
-    bool is_error;
+  const char *message;
+  const char *place;
+  const char *quote;
+  const char *help;
+  /**
+   * A few words for a button that calls `tb_catalog_fix`.
+   */
+  const char *fix;
+  /**
+   * Whether it keeps the mod from loading.
+   */
+  bool is_error;
 } tb_problem;
 
 /**
  * A mod's setting. Its values are text, as `tb_catalog_set` takes them.
  */
 typedef struct tb_setting {
-    const char *name;
-    const char *label;
-    const char *description;
-    /**
-     * `"bool"`, `"integer"`, `"float"`, `"choice"`, `"text"`, `"colour"` or `"key"`.
-     */
-    const char *kind;
-    const char *value;
-    const char *default_value;
-    /**
-     * One on each line.
-     */
-    const char *choices;
-    /**
-     * Infinite if there is none.
-     */
-    double min;
-    double max;
+  const char *name;
+  const char *label;
+  const char *description;
+  /**
+   * `"bool"`, `"integer"`, `"float"`, `"choice"`, `"text"`, `"colour"` or `"key"`.
+   */
+  const char *kind;
+  const char *value;
+  const char *default_value;
+  /**
+   * One on each line.
+   */
+  const char *choices;
+  /**
+   * Infinite if there is none.
+   */
+  double min;
+  double max;
 } tb_setting;
 
 /**
  * A path that more than one pack serves. The game is an empty id.
  */
 typedef struct tb_conflict {
-    const char *path;
-    const char *winner;
-    /**
-     * One on each line.
-     */
-    const char *losers;
+  const char *path;
+  const char *winner;
+  /**
+   * One on each line.
+   */
+  const char *losers;
 } tb_conflict;
 
 /**
  * One mod that `tb_catalog_sort` would move, with places from 0.
  */
 typedef struct tb_move {
-    const char *id;
-    size_t from;
-    size_t to;
+  const char *id;
+  size_t from;
+  size_t to;
 } tb_move;
 
 /**
  * For generated code, like the functions that take one.
  */
 typedef struct tb_channel {
-    const char *name;
-    const char *shape;
-    /**
-     * Null for a ring.
-     */
-    const tb_type *object;
+  const char *name;
+  const char *shape;
+  /**
+   * Null for a ring.
+   */
+  const tb_type *object;
 } tb_channel;
 
 /**
  * For generated code: a parameter or a result.
  */
 typedef struct tb_param {
-    /**
-     * Null for a callback, and where there is no result.
-     */
-    const tb_type *described;
-    uint32_t passing;
-    uint32_t slot;
-    /**
-     * What a flat value, or one item, takes in a mod's memory.
-     */
-    uint32_t size;
+  /**
+   * Null for a callback, and where there is no result.
+   */
+  const tb_type *described;
+  uint32_t passing;
+  uint32_t slot;
+  /**
+   * What a flat value, or one item, takes in a mod's memory.
+   */
+  uint32_t size;
 } tb_param;
 
 /**
  * For generated code: what a function, hook or callback takes and gives.
  */
 typedef struct tb_shape {
-    const struct tb_param *params;
-    size_t param_count;
-    struct tb_param result;
+  const struct tb_param *params;
+  size_t param_count;
+  struct tb_param result;
 } tb_shape;
 
 /**
  * For generated code: a function or a hook, as mods are linked against it.
  */
 typedef struct tb_signature {
-    const char *api;
-    const char *name;
-    uint32_t fingerprint;
-    const char *wasm_type;
-    tb_side side;
-    const char *capability;
-    uint32_t cost;
-    bool infallible;
-    struct tb_shape shape;
+  const char *api;
+  const char *name;
+  uint32_t fingerprint;
+  const char *wasm_type;
+  tb_side side;
+  const char *capability;
+  uint32_t cost;
+  bool infallible;
+  struct tb_shape shape;
 } tb_signature;
 
 /**
  * For generated code.
  */
 typedef struct tb_function {
-    struct tb_signature signature;
-    uint32_t role;
-    tb_status (*thunk)(struct tb_call *call, const void *const *arguments, void *out);
-    bool gives_resources;
-    /**
-     * Null unless it is a channel's.
-     */
-    const struct tb_channel *channel;
+  struct tb_signature signature;
+  uint32_t role;
+  tb_status (*thunk)(struct tb_call *call, const void *const *arguments, void *out);
+  bool gives_resources;
+  /**
+   * Null unless it is a channel's.
+   */
+  const struct tb_channel *channel;
 } tb_function;
 
 /**
  * For generated code: a class or a resource.
  */
 typedef struct tb_class {
-    const char *name;
-    /**
-     * Its own place, if it has no base.
-     */
-    size_t base;
-    bool (*test)(void *game, uint64_t key);
-    void (*release)(void *game, uint64_t key);
+  const char *name;
+  /**
+   * Its own place, if it has no base.
+   */
+  size_t base;
+  bool (*test)(void *game, uint64_t key);
+  void (*release)(void *game, uint64_t key);
 } tb_class;
 
 /**
  * All that a game offers its mods. Its generated bindings have a function that returns it.
  */
 typedef struct tb_api {
-    uint32_t format;
-    const char *name;
-    uint32_t version;
-    const struct tb_function *const *functions;
-    size_t function_count;
-    const struct tb_signature *const *hooks;
-    size_t hook_count;
-    const struct tb_class *classes;
-    size_t class_count;
+  uint32_t format;
+  const char *name;
+  uint32_t version;
+  const struct tb_function *const *functions;
+  size_t function_count;
+  const struct tb_signature *const *hooks;
+  size_t hook_count;
+  const struct tb_class *classes;
+  size_t class_count;
 } tb_api;
 
 /**
  * A line of the log.
  */
 typedef struct tb_log_line {
-    uint64_t tick;
-    tb_level level;
-    /**
-     * The mod that wrote it or that it is about. Null for the game's own lines.
-     */
-    const char *mod_id;
-    /**
-     * As it was given. It may hold any character, such as a terminal's escape.
-     */
-    const char *text;
-    /**
-     * All of the above as one line, which is safe to print.
-     */
-    const char *printable;
+  uint64_t tick;
+  tb_level level;
+  /**
+   * The mod that wrote it or that it is about. Null for the game's own lines.
+   */
+  const char *mod_id;
+  /**
+   * As it was given. It may hold any character, such as a terminal's escape.
+   */
+  const char *text;
+  /**
+   * All of the above as one line, which is safe to print.
+   */
+  const char *printable;
 } tb_log_line;
 
 /**
@@ -327,43 +327,43 @@ typedef uint32_t tb_mod_state;
  * How one instance is doing.
  */
 typedef struct tb_mod_status {
-    const char *id;
-    /**
-     * `"native"`, `"wamr"`, `"wasmtime"` or `"none"`.
-     */
-    const char *backend;
-    tb_mod_state state;
-    /**
-     * Why it is not running, in one line, or null.
-     */
-    const char *reason;
-    /**
-     * The functions that were running at a fault, a line each and innermost first, or null.
-     */
-    const char *stack;
-    uint64_t fuel_used;
-    uint64_t fuel_per_tick;
-    uint64_t memory_bytes;
-    uint64_t resources;
-    uint64_t callbacks;
-    uint64_t dropped_log_lines;
-    /**
-     * Its time per tick in microseconds, if timing is on: the median, 99th percentile and longest.
-     */
-    double tick_us[3];
-    uint64_t host_calls;
-    /**
-     * The events of its own that did not fit in a ring.
-     */
-    uint64_t dropped_events;
-    /**
-     * Why it stays on WAMR if it was to be compiled, or null.
-     */
-    const char *not_compiled;
-    /**
-     * Whether it keeps using so much fuel that the player should be offered the runtime `auto`.
-     */
-    bool would_gain_from_compiling;
+  const char *id;
+  /**
+   * `"native"`, `"wamr"`, `"wasmtime"` or `"none"`.
+   */
+  const char *backend;
+  tb_mod_state state;
+  /**
+   * Why it is not running, in one line, or null.
+   */
+  const char *reason;
+  /**
+   * The functions that were running at a fault, a line each and innermost first, or null.
+   */
+  const char *stack;
+  uint64_t fuel_used;
+  uint64_t fuel_per_tick;
+  uint64_t memory_bytes;
+  uint64_t resources;
+  uint64_t callbacks;
+  uint64_t dropped_log_lines;
+  /**
+   * Its time per tick in microseconds, if timing is on: the median, 99th percentile and longest.
+   */
+  double tick_us[3];
+  uint64_t host_calls;
+  /**
+   * The events of its own that did not fit in a ring.
+   */
+  uint64_t dropped_events;
+  /**
+   * Why it stays on WAMR if it was to be compiled, or null.
+   */
+  const char *not_compiled;
+  /**
+   * Whether it keeps using so much fuel that the player should be offered the runtime `auto`.
+   */
+  bool would_gain_from_compiling;
 } tb_mod_status;
 
 #define TB_SERVER 1
@@ -448,10 +448,11 @@ void *tb_call_allocate(struct tb_call *call, size_t size);
 tb_status tb_call_charge(struct tb_call *call, uint64_t fuel);
 
 /**
- * Gives a refusal its message: `return tb_call_refuse(call, TB_NOT_FOUND, tb_text("no such
- * car"));`.
+ * Gives a refusal its message: `return tb_call_refuse(call, TB_NOT_FOUND, tb_text("no such car"));`.
  */
-tb_status tb_call_refuse(struct tb_call *call, tb_status status, tb_str message);
+tb_status tb_call_refuse(struct tb_call *call,
+                         tb_status status,
+                         tb_str message);
 
 /**
  * Stops the calling mod, since the engine's own code has failed and can give it no answer.
@@ -466,7 +467,9 @@ tb_status tb_call_log(struct tb_call *call, tb_level importance, tb_str text);
 /**
  * Reads a resource from the packs, and charges for its size. The bytes last as long as the call.
  */
-tb_status tb_call_read_resource(struct tb_call *call, tb_str path, const uint8_t **data,
+tb_status tb_call_read_resource(struct tb_call *call,
+                                tb_str path,
+                                const uint8_t **data,
                                 size_t *size);
 
 /**
@@ -532,7 +535,9 @@ tb_status tb_catalog_set_runtime(struct tb_catalog *catalog, const char *runtime
 /**
  * Sets one of a mod's settings, from text as a player would type it.
  */
-tb_status tb_catalog_set(struct tb_catalog *catalog, const char *id, const char *name,
+tb_status tb_catalog_set(struct tb_catalog *catalog,
+                         const char *id,
+                         const char *name,
                          const char *value);
 
 /**
@@ -588,13 +593,15 @@ tb_status tb_catalog_create_profile(struct tb_catalog *catalog, const char *name
 /**
  * Copies a profile.
  */
-tb_status tb_catalog_copy_profile(struct tb_catalog *catalog, const char *name,
+tb_status tb_catalog_copy_profile(struct tb_catalog *catalog,
+                                  const char *name,
                                   const char *new_name);
 
 /**
  * Renames a profile.
  */
-tb_status tb_catalog_rename_profile(struct tb_catalog *catalog, const char *name,
+tb_status tb_catalog_rename_profile(struct tb_catalog *catalog,
+                                    const char *name,
                                     const char *new_name);
 
 /**
@@ -630,7 +637,8 @@ tb_status tb_catalog_fix(struct tb_catalog *catalog, size_t place, size_t index)
 /**
  * Writes a profile to a file outside the home, with each mod's version and hash.
  */
-tb_status tb_catalog_export_profile(const struct tb_catalog *catalog, const char *name,
+tb_status tb_catalog_export_profile(const struct tb_catalog *catalog,
+                                    const char *name,
                                     const char *path);
 
 /**
@@ -685,21 +693,33 @@ const char *tb_catalog_message(struct tb_catalog *catalog, size_t index);
 
 void *tb_channel_items(struct tb_host *host, const struct tb_channel *channel, size_t *count);
 
-const uint32_t *tb_channel_generations(struct tb_host *host, const struct tb_channel *channel,
+const uint32_t *tb_channel_generations(struct tb_host *host,
+                                       const struct tb_channel *channel,
                                        size_t *count);
 
-tb_status tb_channel_add(struct tb_host *host, const struct tb_channel *channel, uint64_t key,
-                         uint32_t *index, uint32_t *generation);
+tb_status tb_channel_add(struct tb_host *host,
+                         const struct tb_channel *channel,
+                         uint64_t key,
+                         uint32_t *index,
+                         uint32_t *generation);
 
 bool tb_channel_remove(struct tb_host *host, const struct tb_channel *channel, uint64_t key);
 
-bool tb_channel_slot_of(struct tb_host *host, const struct tb_channel *channel, uint64_t key,
-                        uint32_t *index, uint32_t *generation);
+bool tb_channel_slot_of(struct tb_host *host,
+                        const struct tb_channel *channel,
+                        uint64_t key,
+                        uint32_t *index,
+                        uint32_t *generation);
 
-bool tb_channel_object_in(struct tb_host *host, const struct tb_channel *channel, uint32_t index,
-                          uint32_t generation, uint64_t *key);
+bool tb_channel_object_in(struct tb_host *host,
+                          const struct tb_channel *channel,
+                          uint32_t index,
+                          uint32_t generation,
+                          uint64_t *key);
 
-size_t tb_ring_send(struct tb_host *host, const struct tb_channel *ring, const void *events,
+size_t tb_ring_send(struct tb_host *host,
+                    const struct tb_channel *ring,
+                    const void *events,
                     size_t count);
 
 const void *tb_ring_receive(struct tb_host *host, const struct tb_channel *ring, size_t *count);
@@ -780,33 +800,43 @@ void tb_dev_free(struct tb_dev *dev);
 /**
  * For generated code: calls a hook of every running mod that has it. Returns how many that was.
  */
-size_t tb_host_emit(struct tb_host *host, const struct tb_signature *hook,
+size_t tb_host_emit(struct tb_host *host,
+                    const struct tb_signature *hook,
                     const void *const *arguments);
 
 /**
  * For generated code: calls one mod's hook, and returns whether it answered. The strings and
  * lists of an answer last until the host next gets one.
  */
-bool tb_host_ask(struct tb_host *host, size_t number, const struct tb_signature *hook,
-                 const void *const *arguments, void *out);
+bool tb_host_ask(struct tb_host *host,
+                 size_t number,
+                 const struct tb_signature *hook,
+                 const void *const *arguments,
+                 void *out);
 
 /**
  * For generated code: runs a callback. Returns whether it answered or, with no result, was alive.
  */
-bool tb_host_invoke(struct tb_host *host, const struct tb_callback *callback,
-                    const struct tb_shape *shape, const void *const *arguments, void *out);
+bool tb_host_invoke(struct tb_host *host,
+                    const struct tb_callback *callback,
+                    const struct tb_shape *shape,
+                    const void *const *arguments,
+                    void *out);
 
 /**
  * For generated code: queues a hook, to run once the calling mod has returned.
  */
-tb_status tb_call_raise(struct tb_call *call, const struct tb_signature *hook,
+tb_status tb_call_raise(struct tb_call *call,
+                        const struct tb_signature *hook,
                         const void *const *arguments);
 
 /**
  * For generated code: queues a run of a callback, in the same way.
  */
-tb_status tb_call_raise_callback(struct tb_call *call, const struct tb_callback *callback,
-                                 const struct tb_shape *shape, const void *const *arguments);
+tb_status tb_call_raise_callback(struct tb_call *call,
+                                 const struct tb_callback *callback,
+                                 const struct tb_shape *shape,
+                                 const void *const *arguments);
 
 /**
  * Keeps a callback past the call that lent it. The mod frees its closure with the last copy.
@@ -975,8 +1005,11 @@ tb_status tb_options_cache_folder(struct tb_options *options, const char *folder
  * It is called on any thread, on several at once, and must not use the host.
  */
 tb_status tb_options_on_progress(struct tb_options *options,
-                                 void (*listener)(void *context, tb_side side, const char *id,
-                                                  size_t done, size_t total),
+                                 void (*listener)(void *context,
+                                                  tb_side side,
+                                                  const char *id,
+                                                  size_t done,
+                                                  size_t total),
                                  void *context);
 
 /**
@@ -1034,7 +1067,8 @@ void tb_plan_free(struct tb_plan *plan);
 /**
  * Reads, checks and links the mods, in parallel, and runs none of them. `options` may be null.
  */
-struct tb_prepared *tb_prepare(const struct tb_plan *plan, const struct tb_api *api,
+struct tb_prepared *tb_prepare(const struct tb_plan *plan,
+                               const struct tb_api *api,
                                const struct tb_options *options);
 
 /**
@@ -1141,5 +1175,5 @@ tb_status tb_save_write(const char *home, const char *name, const uint8_t *data,
 struct tb_blob *tb_save_read(const char *home, const char *name);
 
 #ifdef __cplusplus
-} // extern "C"
-#endif // __cplusplus
+}  // extern "C"
+#endif  // __cplusplus

@@ -42,6 +42,8 @@ pub struct Recorder {
     to: Recording,
     /// Or why nothing more is written.
     file: Result<File, Problem>,
+    /// The replay that was there, which comes back if the game never gets going.
+    earlier: Option<Vec<u8>>,
     size: u64,
     hash: Sha256,
     /// The mods whose storage it has, by folded id.
@@ -50,10 +52,17 @@ pub struct Recorder {
 
 impl Recorder {
     fn create(to: Recording) -> Result<Self, Problem> {
-        REPLAY.read_to_replace(&to.path)?;
+        let earlier = REPLAY.read_to_replace(&to.path)?;
         write_atomically(&to.path, REPLAY.header(0, Sha256::new()))?;
         let file = File::options().write(true).open(&to.path).map_err(|cause| to.failure(cause))?;
-        Ok(Self { to, file: Ok(file), size: 0, hash: Sha256::new(), known: BTreeSet::new() })
+        Ok(Self {
+            to,
+            file: Ok(file),
+            earlier,
+            size: 0,
+            hash: Sha256::new(),
+            known: BTreeSet::new(),
+        })
     }
 
     fn write(&mut self, entry: &Entry) {
@@ -87,6 +96,7 @@ impl Drop for Recorder {
             self.write(&Entry::End);
         }
         self.file.iter().for_each(|file| _ = file.sync_data());
+        self.earlier.iter().for_each(|earlier| _ = write_atomically(&self.to.path, earlier));
     }
 }
 
@@ -98,6 +108,15 @@ impl<G: Game> Session<G> {
 
     pub(crate) fn begin_recording(&mut self, setup: &Setup) -> Result<(), Problem> {
         let Some(to) = setup.recording.clone() else { return Ok(()) };
+        let file =
+            std::path::absolute(&to.path).ok().and_then(|it| it.parent()?.canonicalize().ok());
+        let holds_it = |folder: PathBuf| file.as_ref().is_some_and(|it| it.starts_with(folder));
+        let mut all = self.prepared().mods().iter().filter_map(PreparedMod::files);
+        if let Some(files) = all.find(|it| it.path().canonicalize().is_ok_and(holds_it)) {
+            let message =
+                format!("a replay in the folder of {} would change its hash", files.manifest().id);
+            return Err(Problem::new(message).help("put it elsewhere"));
+        }
         self.recorder = Some(Recorder::create(to)?);
         let (Setup { level, avatar, save, .. }, prepared) =
             (setup.clone(), self.prepared().clone());
@@ -109,6 +128,10 @@ impl<G: Game> Session<G> {
             )
         });
         self.recording_failure().cloned().map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn keep_recording(&mut self) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.earlier = None);
     }
 
     pub(crate) fn record(&mut self, entry: impl FnOnce() -> Entry) {

@@ -39,11 +39,14 @@ pub struct Storages {
     source: StorageSource,
     /// By folded id. One outlasts its mod, which may be loaded again.
     open: BTreeMap<String, Opened>,
+    /// While mods are on trial: what each of them had open before. Nothing is written meanwhile.
+    held: Option<Vec<(String, Option<Opened>)>>,
     has_changes: bool,
     /// Writing waits for the disk, so a mod cannot have that done on every tick.
     next_write: u64,
 }
 
+#[derive(Clone)]
 struct Opened {
     storage: Storage,
     has_failed: bool,
@@ -52,6 +55,18 @@ struct Opened {
 impl Storages {
     pub fn new(source: StorageSource) -> Self {
         Self { source, ..Self::default() }
+    }
+
+    pub fn hold<'a>(&mut self, ids: impl Iterator<Item = &'a str>) {
+        self.held =
+            Some(ids.map(fold).map(|id| (id.clone(), self.open.get(&id).cloned())).collect());
+    }
+
+    pub fn release(&mut self, keeps_changes: bool) {
+        for (id, earlier) in self.held.take().into_iter().flatten().filter(|_| !keeps_changes) {
+            self.open.remove(&id);
+            self.open.extend(earlier.map(|earlier| (id, earlier)));
+        }
     }
 
     pub fn copy_of(&self, id: &str, side: Side) -> Storage {
@@ -76,6 +91,9 @@ impl SideState {
 
     #[cold]
     fn write_storage(&mut self) {
+        if self.storages.held.is_some() {
+            return;
+        }
         self.storages.next_write = self.tick + u64::from(TICKS_PER_SECOND);
         self.storages.has_changes = false;
         for (id, opened) in &mut self.storages.open {

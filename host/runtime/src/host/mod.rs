@@ -129,7 +129,10 @@ impl<G: 'static> Host<G> {
                 self.args.clear();
                 self.run(game, index, EntryPoint::Initialise);
                 self.settle(game, index, hooks::Start::descriptor());
-                self.call(game, index, &hooks::Start);
+                match self.is_on_offer(index) {
+                    true => self.start_on_trial(game, index),
+                    false => _ = self.call(game, index, &hooks::Start),
+                }
                 self.hand_over(game, index);
                 self.side.is_registering = false;
                 // Two builds of one mod are there only for a moment.

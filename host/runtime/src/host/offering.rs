@@ -10,8 +10,10 @@ use super::Host;
 use super::applying::Seating;
 use super::seat::Seat;
 use crate::channel::Channels;
+use crate::fault::Cause;
+use crate::idl::hooks;
 use crate::prepare::Shared;
-use crate::{ModIndex, Prepared};
+use crate::{FaultKind, ModIndex, Prepared};
 
 /// The plan that is not seated just now, and the builds of it that the other one replaces.
 pub struct Offer<G> {
@@ -77,6 +79,7 @@ impl<G: 'static> Host<G> {
             }
         };
         let aside = replaced.into_iter().map(set_aside).collect();
+        self.side.storages.hold(fresh.iter().map(|&index| &*self.seats[index].state.id));
         self.offer = Some(Offer { prepared: earlier, order, aside, fresh: fresh.clone() });
         self.stop_with_dependents(game, Vec::new());
         self.register(game);
@@ -100,6 +103,7 @@ impl<G: 'static> Host<G> {
         self.side.is_registering = true;
         fresh.into_iter().rev().for_each(|index| self.unload(game, index));
         self.side.is_registering = false;
+        self.side.storages.release(false);
         self.offer.take().iter_mut().for_each(|offer| self.exchange(offer));
         self.stop_with_dependents(game, Vec::new());
     }
@@ -108,6 +112,7 @@ impl<G: 'static> Host<G> {
     pub(super) fn accept_offer(&mut self, game: &mut G, prepared: &Prepared<G>) -> bool {
         let is_offered = Arc::ptr_eq(&self.prepared, &prepared.0);
         let Some(mut offer) = self.offer.take_if(|_| is_offered) else { return false };
+        self.side.storages.release(true);
         // The old builds say goodbye in their own plan, where their calls lead to each other.
         self.exchange(&mut offer);
         let is_replaced = |index: &ModIndex| offer.fresh.contains(index);
@@ -127,6 +132,14 @@ impl<G: 'static> Host<G> {
         self.exchange(&mut offer);
         self.stop_with_dependents(game, Vec::new());
         true
+    }
+
+    /// An error would only be logged otherwise, and leave a build that has half started.
+    pub(super) fn start_on_trial(&mut self, game: &mut G, index: ModIndex) {
+        if let (_, Some(why)) = self.catching(|host| host.call(game, index, &hooks::Start)) {
+            let cause = Cause::new(FaultKind::Load, format!("it ended with an error: {why}"));
+            self.stop_for_fault(game, index, cause, Some("start".into()));
+        }
     }
 
     /// Whether a mod is only being tried, so that its failure touches nothing else.

@@ -138,6 +138,26 @@ impl<G: 'static> Host<G> {
         self.side.storages.set(id, self.side.side, storage);
     }
 
+    /// The mods that were stopped as they started on the data of another version, each with the
+    /// reason. Before any side follows its mods, [refuse](Self::refuse_migration) each on the others.
+    pub fn failed_migrations(&self) -> Vec<(String, String)> {
+        let failed = |seat: &Seat<G>| {
+            let (kept, stopped) = (seat.keepsake.as_ref()?, seat.stopped.as_ref()?);
+            let is_other = seat.prepared.version()?.to_string() != kept.stamp.version;
+            let counts = is_other && kept.is_from_save && stopped.fault.is_some();
+            counts.then(|| (seat.state.id.to_string(), stopped.reason.clone()))
+        };
+        self.seats.iter().filter_map(failed).collect()
+    }
+
+    /// Stops a mod that has not entered the world, so that its data stays that of one version.
+    pub fn refuse_migration(&mut self, game: &mut G, id: &str, reason: &str) {
+        if let Some(index) = self.find(id).filter(|&it| !self.has_entered(it)) {
+            let why = format!("its data is kept as it is, since {reason}");
+            self.stop_for_fault(game, index, Cause::new(FaultKind::Data, why), None);
+        }
+    }
+
     /// Forgets for good the data of a mod that is not running.
     pub fn purge(&mut self, index: ModIndex) -> Result {
         let id = self.id(index).to_owned();
@@ -164,7 +184,7 @@ impl<G: 'static> Host<G> {
             failure = Some(format!("it gave more than {} MiB", DATA_BYTES >> 20));
         }
         if let Some(why) = failure {
-            let text = format!("its `save` failed, so its earlier data is kept: {why}");
+            let text = format!("its `save` failed, so only what it gave before is kept: {why}");
             self.log(Some(index), Level::Error, text);
         }
         let seat = &mut self.seats[index];
@@ -202,7 +222,7 @@ impl<G: 'static> Host<G> {
     }
 
     /// With the error that a hook ended with, in place of logging that.
-    fn catching<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> (R, Option<String>) {
+    pub(super) fn catching<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> (R, Option<String>) {
         let outer = self.side.serving.replace(Serving { depth: 0, failure: None });
         let result = work(self);
         (result, std::mem::replace(&mut self.side.serving, outer).and_then(|it| it.failure))

@@ -88,7 +88,7 @@ impl<G: 'static> Linker<G> {
                     code::link_wasm(source, &self.table, |_| Ok(()))
                 }
             };
-            linked.map_err(|problem| problem.at(file.shown()))
+            linked.map_err(|it| if it.place().is_some() { it } else { it.at(file.shown()) })
         });
         Ok(Arc::new(Linked { identity, ..linked.transpose()?.unwrap_or_default() }))
     }

@@ -19,6 +19,8 @@ use crate::output::{Outcome, Output};
 use crate::project::{Interfaces, Language, Target};
 use crate::workbench::{Company, TESTS, scenario_files};
 
+type NamedFile = (String, Vec<u8>);
+
 #[derive(Args)]
 pub struct Build {
     /// The mod project
@@ -120,7 +122,7 @@ impl Build {
         project: &ModFiles,
         game: &GameInfo,
         finder: &Finder,
-    ) -> Result<Result<Vec<(String, Vec<u8>)>, Problem>> {
+    ) -> Result<Result<Vec<NamedFile>, Problem>> {
         let (id, language) = (&project.manifest().id, Language::of_project(&self.folder)?);
         if language == Language::Data {
             let files = project.wasm().into_iter().chain(project.libraries());

@@ -8,7 +8,7 @@ use clap::Args;
 use serde_json::json;
 use towbar::catalog::text::{Inert, fold};
 use towbar::catalog::{Catalog, ModFiles, Plan, Problem, Stamp};
-use towbar_harness::{Divergence, Game, Playback, RecordedMod, Replay};
+use towbar_harness::{Divergence, Game, Playback, RecordedFault, RecordedMod, Replay};
 use towbar_sandbox::Sandbox;
 
 use super::run::KeptLog;
@@ -105,8 +105,13 @@ impl PlayReplay {
             log.take(playback.session().take_log(), output);
         }
         let divergence = playback.divergence();
+        let has_same_faults =
+            !replay.has_end() || moments(replay.faults()) == moments(playback.session().faults());
         let report = log.finish(playback.into_session(), &self.watch, output);
         output.line(match divergence {
+            None if !has_same_faults => {
+                "DIFFERENT: the world is the same, but not the faults.".to_owned()
+            }
             None => "The world is as it was recorded.".to_owned(),
             Some(Divergence { tick: Some(tick), earliest: Some(first), .. }) if first < tick => {
                 format!("DIFFERENT: the world first differs between tick {first} and tick {tick}.")
@@ -118,6 +123,13 @@ impl PlayReplay {
         });
         let mut json = json!(report);
         (json["difference"], json["simulation"]) = (json!(divergence), replay.simulation().into());
-        Outcome::new(divergence.is_none() && report.all_is_well(), json)
+        json["same_faults"] = has_same_faults.into();
+        Outcome::new(divergence.is_none() && has_same_faults && report.all_is_well(), json)
     }
+}
+
+/// Without those that come only as the mods stop.
+fn moments(faults: &[RecordedFault]) -> Vec<(&str, &str, &str, u64)> {
+    let in_play = faults.iter().filter(|it| it.hook.as_deref() != Some("stop"));
+    in_play.map(|it| (&*it.id, &*it.side, &*it.kind, it.tick)).collect()
 }

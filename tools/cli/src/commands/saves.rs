@@ -84,7 +84,7 @@ fn show(name: &str, summary: SaveSummary, player: Player<'_>) -> Result<Outcome>
         named(mods),
         named(dormant)
     ));
-    let (mismatches, mut json) = (player.catalog.plan().mismatches(mods), json!(summary));
+    let (mismatches, mut json) = (player.catalog.plan().mismatches(mods, dormant), json!(summary));
     show_mismatches(name, &mismatches, player.global, player.output);
     json["mismatches"] = json!(mismatches);
     Outcome::new(true, json)
@@ -92,8 +92,8 @@ fn show(name: &str, summary: SaveSummary, player: Player<'_>) -> Result<Outcome>
 
 pub fn show_mismatches(name: &str, all: &[Mismatch], global: &Global, output: &mut Output) {
     all.iter().for_each(|mismatch| output.aside(format_args!("warning: {}", Inert(mismatch))));
-    if let Some(command) =
-        command_line(global, "saves match", vec![name.into()]).filter(|_| !all.is_empty())
+    if let Some(command) = command_line(global, "saves match", vec![name.into()])
+        .filter(|_| all.iter().any(|it| !matches!(it, Mismatch::Returning { .. })))
     {
         output.aside(format_args!("  to play with the save's own mods, run: {}", Inert(command)));
     }
@@ -101,7 +101,7 @@ pub fn show_mismatches(name: &str, all: &[Mismatch], global: &Global, output: &m
 
 fn match_mods(name: &str, summary: &SaveSummary, mut player: Player<'_>) -> Result<Outcome> {
     let (mut done, mut lacking) = Default::default();
-    if player.catalog.plan().mismatches(&summary.mods).is_empty() {
+    if player.catalog.plan().mismatches(&summary.mods, &summary.dormant).is_empty() {
         player.output.line("The active profile has the save's mods already.");
     } else {
         let profile = String::from_iter(name.chars().take(50));

@@ -69,9 +69,10 @@ fn a_build_that_does_not_start_on_both_sides_leaves_the_old_one_untouched() {
             ("server", "start on the server"),
             ("client", "start on the client"),
             ("picky", "1.0 is too old"),
+            ("traps", "it trapped"),
         ] {
             // A trap in native code ends the process.
-            if backend != Backend::Native || flaw == "picky" {
+            if backend != Backend::Native || flaw != "traps" {
                 let refusal = reload(&mut game, &plan(bad.hoarder("1.1", flaw))).unwrap_err();
                 assert!(
                     refusal.contains("hoarder did not start") && refusal.contains(cause),
@@ -83,6 +84,11 @@ fn a_build_that_does_not_start_on_both_sides_leaves_the_old_one_untouched() {
         bad.write("hoarder/hoarder.wasm", "half").write("hoarder/hoarder.so", "half");
         assert!(reload(&mut game, &plan(&bad)).unwrap_err().contains("hoarder was refused"));
         assert_eq!(tick(&mut game, 20), tick(&mut twin, 20));
+        assert!(
+            SIDES
+                .iter()
+                .all(|&it| game.inspect(it, |mods| mods.storage_of("hoarder").values().is_empty()))
+        );
         assert_eq!(game.take_log(), twin.take_log());
         assert_eq!(game.finish(&["Hoard"]).log, twin.finish(&["Hoard"]).log);
     }

@@ -91,6 +91,19 @@ fn a_replay_has_its_own_storage_and_says_when_its_simulation_is_another() {
     scratch.towbar("replay r").expect(0).says("from another simulation version (host 0");
 }
 
+#[test]
+fn a_run_that_never_starts_leaves_the_last_replay_and_a_fault_that_moves_is_a_difference() {
+    let scratch = Scratch::new();
+    scratch.diarist("it", 5, "").towbar("run it --ticks 9 --record r").expect(1);
+    let recorded = fs::read(scratch.path("r")).unwrap();
+    scratch.towbar("run it --avatar Nope --record r").expect(2);
+    scratch.towbar("run it --record it/r").expect(2).says("would change its hash");
+    assert_eq!(fs::read(scratch.path("r")).unwrap(), recorded);
+    scratch.towbar("replay r").expect(1).says("as it was recorded");
+    scratch.towbar("bisect r --mod ti").expect(2).says("it has faults of it");
+    scratch.diarist("it", 7, "").towbar("replay r --with it").expect(1).says("but not the faults");
+}
+
 /// 100 mods. `m40` needs `m10`, and faults if the Scout is heavy, which `m73` makes it.
 fn crowd() -> Scratch {
     let scratch = Scratch::new();
@@ -158,6 +171,11 @@ fn trying_a_mod_reports_its_faults_conflicts_and_cost_and_installs_nothing() {
         .towbar("mods try late --seconds 2")
         .expect(1)
         .says("fault: late does not run: in server_tick");
+    scratch
+        .wat("sulky", r#"(func (export "stop") unreachable)"#)
+        .towbar("mods try sulky --seconds 0")
+        .expect(1)
+        .says("in stop");
     scratch.write("junk.zip", "no zip").towbar("mods try junk.zip").expect(2).says("junk.zip");
     assert_eq!(scratch.listed(), "+brittle@1.0");
 }

@@ -58,6 +58,8 @@ fn a_mods_data_lies_dormant_until_it_returns_or_is_purged() {
     ran.expect(0).says("hoarder 1.0 is in the save, but will not load").says("no such object");
     hash(&scratch, "other --load a --ticks 0 --save a");
     assert_eq!(hash(&scratch, "hoarder --load a --ticks 0"), saved);
+    let back = scratch.towbar("run other hoarder --load a --ticks 0").stderr;
+    assert_eq!(back, "warning: hoarder 1.0 is back, and gets its dormant data\n");
 
     hash(&scratch, "other --load a --ticks 100 --save b");
     let coins = |arguments: &str| {
@@ -90,6 +92,17 @@ fn data_that_a_mod_cannot_take_is_left_as_it_was_with_the_mod_off() {
     refused("data of its later version 2.0");
     scratch.hoarder("3.0", "picky");
     refused("could not take the data of its version 2.0: 2.0 is too old");
+    scratch.hoarder("3.0", "shy");
+    refused("on the client at tick 20, it could not take");
+    scratch
+        .hoarder("2.0", "mute")
+        .towbar("run hoarder --load a --ticks 0 --save a")
+        .expect(1)
+        .says("cannot say");
+    assert_eq!(
+        texts(&run(&scratch, "hoarder --load a --ticks 0", 0), "hoarder")[0],
+        "entered for reason 1 with 1020"
+    );
     let renamed = HOARDER.replace("coins", "gold");
     scratch.hoarder_from(&renamed, "3.0", "");
     refused("`hoarder.sack` had a field `coins`, and no migration");

@@ -32,7 +32,12 @@ static const tb_component sack = {
 
 static tb_status start(void) {
     TB_TRY(tb_register(&sack));
-    if (has_flaw(core_Instance_side() == core_Side_server ? "server" : "client")) __builtin_trap();
+    const bool is_server = core_Instance_side() == core_Side_server;
+    if (has_flaw(is_server ? "server" : "client")) {
+        TB_TRY(core_Storage_set(tb_text("left"), tb_text("behind")));
+        return tb_fail("it will not start");
+    }
+    if (has_flaw("traps")) __builtin_trap();
     return TB_OK;
 }
 TB_HOOK(core_Hook_start, start);
@@ -58,13 +63,15 @@ static tb_status timer_fired(TB_UNUSED tb_str name) {
 TB_HOOK(world_Hook_timer_fired, timer_fired);
 
 static tb_status save(tb_bytes *out) {
+    if (has_flaw("mute")) return tb_fail("it cannot say");
     *out = (tb_bytes){(uint8_t *)&count, has_flaw("forgets") ? 0 : sizeof count};
     return TB_OK;
 }
 TB_HOOK(core_Hook_save, save);
 
 static tb_status load(tb_bytes data, tb_str version) {
-    if (has_flaw("picky")) return tb_fail("%s is too old", version.data);
+    const bool is_shy = has_flaw("shy") && core_Instance_side() == core_Side_client;
+    if (is_shy || has_flaw("picky")) return tb_fail("%s is too old", version.data);
     if (data.size == sizeof count) memcpy(&count, data.data, sizeof count);
     return TB_OK;
 }

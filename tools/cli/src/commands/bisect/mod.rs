@@ -64,7 +64,8 @@ impl Bisect {
             _ => {
                 ensure!(
                     self.scenario.is_some() || !subject.has_end(),
-                    "the replay has no such fault, and its game did not crash"
+                    "the replay has no such fault, and its game did not crash{}",
+                    Inert(subject.faulted_mods())
                 );
                 let found = attempt(&all, None, output)?;
                 let first = found

@@ -83,6 +83,16 @@ impl Subject {
         faults.find(|it| of.is_none_or(|id| fold(id) == fold(&it.id))).map(Symptom::of)
     }
 
+    /// The end of a sentence about a fault that is not there.
+    pub fn faulted_mods(&self) -> String {
+        let ids = Vec::from_iter(self.replay.iter().flat_map(Replay::faults).map(|it| &*it.id));
+        if ids.is_empty() {
+            String::new()
+        } else {
+            format!("; it has faults of {}", ids.join(", "))
+        }
+    }
+
     pub fn has_end(&self) -> bool {
         self.replay.as_ref().is_some_and(Replay::has_end)
     }

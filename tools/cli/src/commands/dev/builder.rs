@@ -32,7 +32,7 @@ pub struct Builder {
 }
 
 pub struct Built {
-    /// The mod after those that it requires. Of no use if there are errors.
+    /// The mod, after all that it runs with. Of no use if there are errors.
     mods: Vec<PathBuf>,
     findings: Findings,
 }
@@ -90,6 +90,7 @@ impl Builder {
     }
 
     fn build(&self) -> Result<(Built, Option<TempDir>)> {
+        fs::create_dir_all(&self.out)?;
         let (project, folder) =
             (ModFiles::open(&self.project)?, TempDir::with_prefix_in("", &self.out)?);
         let (out, company) = (Some(folder.path().to_owned()), Company::default());
@@ -97,6 +98,7 @@ impl Builder {
             Build { folder: self.project.clone(), target: self.target, out, debug: false, company };
         let built = build.build(&project, &self.game, &self.finder)??;
         let mut finder = self.finder.clone();
+        finder.given.retain(|it| it.manifest().id != project.manifest().id);
         finder.given.push(project.clone());
         let bench =
             Workbench::gather(&finder, Building::Done { project: project.path(), built: &built })?;
@@ -104,7 +106,13 @@ impl Builder {
             Vec::from_iter(bench.mods.into_iter().flat_map(|it| std::path::absolute(it.runnable)));
         finder.given =
             mods.iter().filter(|it| **it != built).flat_map(|it| ModFiles::open(it)).collect();
-        let findings = Findings::of_mod(&built, Some(&self.project), &self.game, &finder);
+        let mut findings = Findings::of_mod(&built, Some(&self.project), &self.game, &finder);
+        for problem in findings.errors.iter_mut().chain(&mut findings.warnings) {
+            let within = problem.place().and_then(|it| Path::new(it).strip_prefix(&built).ok());
+            if let Some(source) = within.map(|it| self.project.join(it)) {
+                *problem = problem.clone().at(source.display());
+            }
+        }
         Ok((Built { mods, findings }, Some(folder)))
     }
 }

@@ -159,10 +159,12 @@ impl Dev {
     }
 }
 
-/// A mod that had faulted starts again with any change, even one to its packs alone.
+/// If the project had faulted, it starts again with any change, even one to its packs alone.
 fn reload(session: &mut Session<Sandbox>, plan: &Plan, output: &mut Output) -> bool {
-    let next = session.prepared().next(plan);
-    let next = session.mods_that_are_out().keys().fold(next, |next, id| next.restarting(id));
+    let (mut next, out) = (session.prepared().next(plan), session.mods_that_are_out());
+    if let Some(own) = plan.entries().last().filter(|own| out.contains_key(own.id())) {
+        next = next.restarting(own.id());
+    }
     let outcome = session.reload(&next);
     match &outcome {
         Ok(()) => output.line(format_args!("Reloaded before tick {}.", session.ticks())),

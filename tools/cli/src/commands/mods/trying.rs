@@ -9,7 +9,7 @@ use serde_json::json;
 use towbar::catalog::text::{Inert, fold};
 use towbar::catalog::{Catalog, Edit, Plan};
 use towbar::{ModState, ModStatus, Prepared, Side, TICK_SECONDS, TICKS_PER_SECOND};
-use towbar_harness::{Game, ModReport, Session, Setup};
+use towbar_harness::{Game, ModReport, Report, Session, Setup};
 use towbar_sandbox::Sandbox;
 
 use crate::commands::run::stage::{BackEnd, inert};
@@ -42,11 +42,10 @@ impl Try {
         let mut conflicts = session.inspect(Side::Server, |mods| mods.resources().conflicts());
         conflicts
             .retain(|it| it.losers.iter().chain([&it.winner]).flatten().any(|id| is_tried(id)));
-        let mut out = session.mods_that_are_out();
-        let report = session.finish(&[] as &[&str]);
+        let (report, mut out) = finish(session);
         // What is wrong without it too is not its doing.
         let earlier = match out.keys().any(|id| !is_tried(id)) {
-            true => self.play(&usual)?.mods_that_are_out(),
+            true => finish(self.play(&usual)?).1,
             false => BTreeMap::new(),
         };
         out.retain(|id, _| is_tried(id) || !earlier.contains_key(id));
@@ -87,6 +86,17 @@ impl Try {
         }
         Ok(session)
     }
+}
+
+/// With the reason of each mod that is out.
+fn finish(session: Session<Sandbox>) -> (Report, BTreeMap<String, String>) {
+    let report = session.finish(&[] as &[&str]);
+    let out = report
+        .mods
+        .iter()
+        .filter_map(|it| Some((it.id.clone(), it.status.reason.clone()?)))
+        .collect();
+    (report, out)
 }
 
 fn show_cost(row: &ModReport, output: &mut Output) {

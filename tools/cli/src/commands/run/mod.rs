@@ -12,7 +12,7 @@ use anyhow::Result;
 use clap::Args;
 use towbar::catalog::text::Inert;
 use towbar::catalog::{Plan, Saves};
-use towbar::{Clock, Determinism, Options, Prepared};
+use towbar::{Clock, Determinism, Level, Options, Prepared};
 use towbar_harness::{Game, Recording, Session};
 use towbar_sandbox::Sandbox;
 
@@ -86,9 +86,12 @@ impl Run {
                 }
             }
         }
+        let mut is_saved_whole = true;
         if let Some(name) = &self.save {
             saves.write(name, &session.save().map_err(stage::inert)?)?;
-            log.take(session.take_log(), output);
+            let lines = session.take_log();
+            is_saved_whole = lines.iter().all(|line| line.level != Level::Error);
+            log.take(lines, output);
             output.line(format_args!("Saved as {}.", Inert(name)));
         }
         if let Some(mut trace) = trace {
@@ -101,7 +104,7 @@ impl Run {
             summary::list_hooks(&report, output);
         }
         failure.map_or(Ok(()), |problem| Err(problem.within("the replay ends early")))?;
-        Outcome::new(report.all_is_well(), report)
+        Outcome::new(report.all_is_well() && is_saved_whole, report)
     }
 
     fn start(&self, global: &Global, output: &mut Output) -> Result<Session<Sandbox>> {

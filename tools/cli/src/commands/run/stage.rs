@@ -101,7 +101,7 @@ impl Stage {
         let summary = save.summary()?;
         crate::commands::saves::show_mismatches(
             name,
-            &plan.mismatches(&summary.mods),
+            &plan.mismatches(&summary.mods, &summary.dormant),
             global,
             output,
         );
@@ -110,6 +110,9 @@ impl Stage {
             output.aside(format_args!(
                 "warning: the hold of {action} is over before the save's tick, {ticks}"
             ));
+        }
+        if self.level.is_some() || self.avatar.is_some() {
+            output.aside("warning: the save has its own level and avatar, and keeps them");
         }
         setup.save = Some(Arc::new(save));
         Ok(setup)
