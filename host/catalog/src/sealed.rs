@@ -110,7 +110,8 @@ impl Seal {
         let (size, mut bytes) =
             (file.metadata().map_err(Problem::cannot("read", path))?.len(), Vec::new());
         self.within_limit(size).map_err(|it| it.at(path.display()))?;
-        file.take(size).read_to_end(&mut bytes).map_err(Problem::cannot("read", path))?;
+        // A replay may grow meanwhile, and its header then tells of more.
+        file.take(SAVE_BYTES).read_to_end(&mut bytes).map_err(Problem::cannot("read", path))?;
         self.body(&bytes).map_err(|it| it.at(path.display()))?;
         Ok(Some(bytes))
     }

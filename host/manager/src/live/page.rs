@@ -133,7 +133,10 @@ impl Page {
 fn show_hook(ui: &mut Ui, side: Side, hook: &HookUse) {
     ui.add_space(24.0);
     ui.label(RichText::new(line(&hook.hook, 40)).monospace());
-    let about = format!("on the {side}, the mean of {} runs", hook.calls);
+    let about = match hook.calls {
+        1 => format!("on the {side}, once"),
+        calls => format!("on the {side}, the mean of {calls} runs"),
+    };
     ui.add(Label::new(RichText::new(about).small().weak()).truncate());
 }
 

@@ -28,15 +28,16 @@ pub fn show(ui: &mut Ui, mods: &[(&String, &Use)], measure: Measure, listing: &L
         .y_grid_spacer(|input| {
             let step = 10f64.powf(input.bounds.1.max(1.0).log10().floor());
             let step = if input.bounds.1 / step > 4.0 { 2.0 * step } else { step / 2.0 };
-            Vec::from_iter(
-                (0..10).map(|it| GridMark { value: f64::from(it) * step, step_size: step }),
-            )
+            let values = (0..10).map(|it| f64::from(it) * step).filter(|it| *it < input.bounds.1);
+            values.map(|value| GridMark { value, step_size: step }).collect()
         })
         .y_axis_min_width(70.0)
         .y_axis_formatter(
             |mark, _| if mark.value > 0.0 { measure.text(mark.value) } else { String::new() },
         )
-        .x_axis_formatter(|mark, _| format!("tick {}", mark.value))
+        .x_axis_formatter(|mark, shown| {
+            if shown.contains(&mark.value) { format!("tick {}", mark.value) } else { String::new() }
+        })
         .sense(egui::Sense::hover())
         .allow_scroll(false)
         .allow_zoom(false)
