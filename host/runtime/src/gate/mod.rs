@@ -71,7 +71,6 @@ pub enum Fuel {
     /// Always in its global, so that it is known after any trap.
     Global,
     /// As the last argument and result of every function, which a compiler keeps in a register.
-    #[cfg_attr(not(feature = "wasmtime"), expect(dead_code))]
     Passed,
 }
 
