@@ -39,8 +39,8 @@ pub fn bell() -> Result<Object> {
 
 pub fn start() -> Result<()> {
     trace!(Object::find("Player"));
-    trace!(input::define_action("honk", &["H".into(), "pad west".into()]));
-    trace!(input::define_action("hoot", &["Trumpet".into()]));
+    trace!(input::define_action("honk", &["H", "pad west"]));
+    trace!(input::define_action("hoot", &["Trumpet"]));
     on_signal("ring", |bell: &mut Bell, _, signal| {
         bell.rung += 1;
         trace!((signal.name, signal.source.id(), signal.other.map(|it| it.id()), signal.detail));
