@@ -29,6 +29,7 @@ fn the_home_the_save_and_the_mods_of_the_first_release_work() {
         "+flyingscout@1.0 +speedometer@1.0 +hoarder@1.0 +doors@1.0 +ringrace@1.0 -zigscout@1.0"
     );
     scratch.towbar("profile import shared.json").expect(0);
+    assert_eq!(scratch.towbar("mods disallow hoarder --json").expect(0).json()["changed"], true);
     let saved: Value = serde_json::from_str(&scratch.read("objects.json")).unwrap();
     let report = scratch
         .towbar("run --load first --ticks 0 --watch Player --watch Hoard --json")

@@ -23,6 +23,7 @@ done
 rm -rf built/*/tests
 towbar mods install built/{flyingscout,speedometer,hoarder,doors,ringrace,zigscout}
 towbar mods disable zigscout
+towbar mods allow hoarder --yes
 towbar mods set flyingscout power 1.5
 
 cd out
