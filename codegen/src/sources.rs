@@ -13,9 +13,10 @@ use crate::model::Origin;
 use crate::syntax::{self, tree};
 
 /// The APIs whose bindings come with Towbar.
-const BUILT_IN: [(&str, &str); 2] = [
+const BUILT_IN: [(&str, &str); 3] = [
     (CORE_API, include_str!("../../idl/core.idl")),
     ("world", include_str!("../../idl/world.idl")),
+    ("stage", include_str!("../../idl/stage.idl")),
 ];
 
 /// The IDL file of a mod's services and channels.

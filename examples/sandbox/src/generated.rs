@@ -42,7 +42,7 @@ glue::class! {
 /// What a game implements to offer the `sandbox` API.
 ///
 /// Side, capability and handles have been checked before a method is called.
-pub trait SandboxApi: ::towbar_world::idl::WorldApi {
+pub trait SandboxApi: ::towbar_world::idl::WorldApi + ::towbar_stage::idl::StageApi {
     /// The speed along its nose, in metres a second. It is negative in reverse.
     ///
     /// Only on the server.
@@ -99,6 +99,7 @@ pub fn api<G: SandboxApi + 'static>() -> glue::Api<G> {
     let mut api = glue::Api::new("sandbox", 1, functions);
     api.include(::towbar::idl::api());
     api.include(::towbar_world::idl::api());
+    api.include(::towbar_stage::idl::api());
     api
 }
 

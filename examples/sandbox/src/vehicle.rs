@@ -9,6 +9,9 @@ const HALF_STEERING_SPEED: f32 = 12.0;
 /// The part of the brakes that holds back a vehicle that is not being driven.
 const ENGINE_BRAKING: f32 = 0.08;
 
+/// How freely the wheels that do not steer slip sideways, with the brakes on in a full turn.
+const DRIFT: f32 = 0.97;
+
 described! {
     /// Wheels under a body. Its nose points along -z.
     pub struct Design {
@@ -18,10 +21,32 @@ described! {
         suspension: Suspension = Suspension::default(),
         /// Its engine, brakes and steering. Without them, it is a trailer.
         drivetrain: Drivetrain = Drivetrain::default(),
+        /// How quickly it levels out and follows the steering while the player has it in the air.
+        air_control: f32 = 0.0 => unit("1/s") range(0.0, 60.0),
+        /// The resource path of a wheel with a radius of 1, whose axle is x.
+        wheel_mesh: String = "sandbox_res/meshes/Wheel.glb".into(),
+        /// How far behind it the game's camera is.
+        chase_distance: f32 = 7.5 => unit("m") range(1.0, 200.0),
         /// What its driver asks of it, on the server.
         controls: Controls = Controls::default() => live(),
         /// Along its nose, on the server.
         speed: f32 = 0.0 => unit("m/s") read_only(),
+        /// What a client needs to draw it and sound it.
+        shown: Shown = Shown::default() => computed(),
+    }
+}
+
+described! {
+    /// A vehicle as of the last tick, roughly.
+    pub struct Shown {
+        /// Along its nose.
+        speed: f32 = 0.0 => unit("m/s"),
+        /// From full reverse to full ahead.
+        throttle: f32 = 0.0,
+        /// How far the wheels that steer are turned to the left.
+        steering: f32 = 0.0 => unit("rad"),
+        /// The length of each wheel's spring.
+        springs: Vec<f32> = Vec::new() => unit("m"),
     }
 }
 
@@ -100,21 +125,30 @@ pub fn set_controls(world: &mut World, vehicle: Object, controls: Controls) {
 }
 
 impl Design {
+    fn steering(&self, speed: f32) -> f32 {
+        self.controls.steering * self.drivetrain.steering_angle
+            / (1.0 + speed.abs() / HALF_STEERING_SPEED)
+    }
+
     fn wheel_inputs(&self, speed: f32) -> Vec<WheelInput> {
         let controls = &self.controls;
-        let Drivetrain { force, top_speed, brake_force, steering_angle } = self.drivetrain;
+        let Drivetrain { force, top_speed, brake_force, .. } = self.drivetrain;
         let driven = self.wheels.iter().filter(|wheel| wheel.driven).count() as f32;
         // The engine's push fades as the vehicle nears its top speed in that direction.
         let reserve =
             (1.0 - speed * controls.throttle.signum() / top_speed.max(0.01)).clamp(0.0, 1.0);
         let drive = if controls.brake { 0.0 } else { force * controls.throttle * reserve };
         let brake = brake_force * if controls.brake { 1.0 } else { ENGINE_BRAKING };
-        let steering =
-            controls.steering * steering_angle / (1.0 + speed.abs() / HALF_STEERING_SPEED);
+        let steering = self.steering(speed);
         let input = |wheel: &WheelDesign| WheelInput {
             drive: if wheel.driven { drive / driven } else { 0.0 },
             brake: if drive == 0.0 { brake / self.wheels.len() as f32 } else { 0.0 },
             steering: if wheel.steers { steering } else { 0.0 },
+            slide: if controls.brake && !wheel.steers {
+                DRIFT * controls.steering.abs()
+            } else {
+                0.0
+            },
         };
         self.wheels.iter().map(input).collect()
     }
@@ -142,6 +176,23 @@ pub fn drive_all(world: &mut World, dt: f32) {
         if let Some(inputs) = design(world, object).map(|it| it.wheel_inputs(speed(world, object)))
         {
             world.drive_wheels(object, &inputs, dt);
+        }
+    }
+}
+
+/// The numbers are rounded, so that nothing is sent of a vehicle at rest.
+pub fn show_all(world: &mut World) {
+    let rough = |value: f32| (value * 128.0).round() / 128.0 + 0.0;
+    for object in world.having::<Design>() {
+        let (Some(own), speed) = (design(world, object), speed(world, object)) else { continue };
+        let shown = Shown {
+            speed: rough(speed),
+            throttle: own.controls.throttle,
+            steering: rough(own.shown.steering + (own.steering(speed) - own.shown.steering) * 0.5),
+            springs: world.wheels(object).map(|wheel| rough(wheel.spring)).collect(),
+        };
+        if shown != own.shown {
+            world.set_component(object, &Design { shown, ..own.clone() }).ok();
         }
     }
 }

@@ -22,7 +22,7 @@ pub struct Resources {
 }
 
 /// An entry of a pack, at the path that it serves.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Resource {
     path: String,
     size: u64,
@@ -158,6 +158,11 @@ impl Resource {
     /// Where it really is, for messages: its pack and its entry.
     pub fn shown(&self) -> String {
         format!("{}/{}", self.pack.name(), self.entry)
+    }
+
+    /// Whether both are one entry of one pack as it was opened, and so have the same bytes.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.pack, &other.pack) && self.entry == other.entry
     }
 
     /// Reads it as JSON.

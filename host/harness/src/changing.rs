@@ -41,6 +41,49 @@ impl<G: Game> Session<G> {
         self.client.game.move_mouse(by)
     }
 
+    /// Binds an action to keys and buttons, or to its own again.
+    pub fn bind(&mut self, action: &str, controls: Option<&[&str]>) -> Result {
+        self.record(|| {
+            Entry::Bind(
+                action.to_owned(),
+                controls.map(|all| all.iter().map(|&it| it.to_owned()).collect()),
+            )
+        });
+        self.client.game.bind(action, controls)
+    }
+
+    /// Says how large the screen is, in points.
+    pub fn resize(&mut self, size: Vec2) -> Result {
+        self.record(|| Entry::Screen(size.to_array()));
+        self.client.game.resize(size)
+    }
+
+    /// Presses a button of a mod's HUD.
+    pub fn click(&mut self, button: &str) -> Result {
+        let button = button.to_owned();
+        self.record(|| Entry::Click(button.clone()));
+        self.on(Side::Client, move |Half { game, mods }| game.click(mods, &button))
+    }
+
+    /// Runs a frame on the client, `dt` seconds of the game's time after the last, and at a
+    /// `fraction` of the way from the tick before the last to the last.
+    pub fn frame(&mut self, dt: f32, fraction: f32) -> Result {
+        if !(0.0..=60.0).contains(&dt) || !(0.0..=1.0).contains(&fraction) {
+            return Err(
+                "a frame takes from 0 to 60 seconds, and its fraction goes from 0 to 1".into()
+            );
+        }
+        self.record(|| Entry::Frame(dt, fraction));
+        self.on(Side::Client, move |client| client.frame(dt, fraction));
+        Ok(())
+    }
+
+    /// Has each side take in what the other has for it, with no tick, as after an edit in a pause.
+    pub fn exchange(&mut self) -> Result {
+        self.record(|| Entry::Exchange);
+        self.deliver()
+    }
+
     /// Sets a field of a component by a JSON pointer, on the server.
     pub fn set(&mut self, object: &str, component: &str, pointer: &str, value: &Value) -> Result {
         let ([object, component, pointer], value) =

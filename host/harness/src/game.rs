@@ -71,6 +71,9 @@ pub trait Game: Sized + 'static {
     /// Runs the phases of a tick, [`Host::run_tick_hooks`] among them. The harness ends the tick.
     fn tick(&mut self, mods: &mut Host<Self>, dt: f32);
 
+    /// Begins a frame on the client, at a `fraction` of the way from the tick before the last to the last.
+    fn start_frame(&mut self, _mods: &mut Host<Self>, _dt: f32, _fraction: f32) {}
+
     /// Runs the game's part of a frame on the client, after the mods' `client_update`.
     fn update(&mut self, _mods: &mut Host<Self>, _dt: f32) {}
 
@@ -84,6 +87,26 @@ pub trait Game: Sized + 'static {
     /// Moves the player's mouse, on the client.
     fn move_mouse(&mut self, _by: Vec2) -> Result {
         Err("this game has no mouse".into())
+    }
+
+    /// Binds an action to keys and buttons, or to its own again, on the client.
+    fn bind(&mut self, _action: &str, _controls: Option<&[&str]>) -> Result {
+        Err("this game has no bindings".into())
+    }
+
+    /// Says how large the client's screen is.
+    fn resize(&mut self, _size: Vec2) -> Result {
+        Ok(())
+    }
+
+    /// Presses a button of a mod's HUD, on the client.
+    fn click(&mut self, _mods: &mut Host<Self>, _button: &str) -> Result {
+        Err("this game has no HUD".into())
+    }
+
+    /// What the client shows and sounds, as JSON.
+    fn describe_stage(&mut self, _mods: &Host<Self>) -> Value {
+        Value::Null
     }
 
     /// What the other side must be told.

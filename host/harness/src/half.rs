@@ -92,16 +92,23 @@ impl<G: Game> Half<G> {
         mods.traced("receive", |mods| game.receive(mods, &incoming.game))
     }
 
-    pub fn tick(&mut self, incoming: Option<Packet>) -> Result<Packet> {
+    pub fn tick(&mut self, incoming: Option<Packet>, with_frame: bool) -> Result<Packet> {
         incoming.iter().try_for_each(|incoming| self.take_in(incoming))?;
         let Self { game, mods } = self;
         mods.traced("tick", |mods| game.tick(mods, TICK_SECONDS));
-        if mods.side() == Side::Client {
-            let phase = |game: &mut G, mods: &mut Host<G>| game.update(mods, TICK_SECONDS);
-            mods.traced("frame", |mods| mods.update_with(game, TICK_SECONDS, phase));
+        if with_frame {
+            self.frame(TICK_SECONDS, 1.0);
         }
-        mods.end_tick(game);
+        self.mods.end_tick(&mut self.game);
         Ok(self.packet())
+    }
+
+    pub fn frame(&mut self, dt: f32, fraction: f32) {
+        let game = &mut self.game;
+        self.mods.traced("frame", |mods| {
+            game.start_frame(mods, dt, fraction);
+            mods.update_with(game, dt, |game, mods| game.update(mods, dt));
+        });
     }
 
     pub fn stop(&mut self) {

@@ -20,5 +20,5 @@ pub use hold::Hold;
 pub use replay::{Divergence, Playback, RecordedFault, RecordedMod, Recording, Replay};
 pub use report::{ModReport, Report};
 pub use save::{Save, SaveSummary};
-pub use scenario::{Failure, Play, Scenario};
+pub use scenario::{Failure, Photographer, Play, Scenario, Screenshot};
 pub use session::Session;

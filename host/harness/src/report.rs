@@ -20,6 +20,8 @@ pub struct Report {
     pub mods: Vec<ModReport>,
     /// The watched objects by name, as the server sees them. One that does not exist is null.
     pub objects: BTreeMap<String, serde_json::Value>,
+    /// What the client showed and sounded at the end. It is null in a game with no stage.
+    pub stage: serde_json::Value,
     /// Both sides' lines, in the order in which they were written.
     pub log: Vec<LogEntry>,
     /// How many lines were left out of `log` for its size.

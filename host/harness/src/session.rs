@@ -152,13 +152,33 @@ impl<G: Game> Session<G> {
 
     /// Runs a tick on the server, then that tick and one frame on the client.
     pub fn tick(&mut self) -> Result {
+        self.run_tick(true)
+    }
+
+    /// The same with no frame, for a game whose window asks for [those](Self::frame) at its own rate.
+    pub fn tick_without_frame(&mut self) -> Result {
+        self.run_tick(false)
+    }
+
+    fn run_tick(&mut self, with_frame: bool) -> Result {
         self.keep_recording();
-        self.record(|| Entry::Tick);
+        self.record(|| if with_frame { Entry::Tick } else { Entry::Bare });
         let input = self.to_server.take();
-        let changes = self.on(Side::Server, move |server| server.tick(input))?;
-        self.to_server = Some(self.on(Side::Client, move |client| client.tick(Some(changes)))?);
+        let changes = self.on(Side::Server, move |server| server.tick(input, false))?;
+        let reply = self.on(Side::Client, move |client| client.tick(Some(changes), with_frame))?;
+        self.to_server = Some(reply);
         self.record_hash(false);
         Ok(())
+    }
+
+    /// Works on the client between ticks, as in drawing it. No replay has what this changes.
+    pub fn with_client<R>(&mut self, work: impl FnOnce(&mut G, &mut Host<G>) -> R) -> R {
+        work(&mut self.client.game, &mut self.client.mods)
+    }
+
+    /// What the client shows and sounds.
+    pub fn describe_stage(&mut self) -> Value {
+        self.with_client(|game, mods| game.describe_stage(mods))
     }
 
     /// Every fault that a mod has had, in order.
@@ -227,6 +247,7 @@ impl<G: Game> Session<G> {
         let watched =
             |name: &str| (name.to_owned(), self.describe(Side::Server, name).unwrap_or_default());
         let objects: BTreeMap<_, _> = watch.iter().map(AsRef::as_ref).map(watched).collect();
+        let stage = self.describe_stage();
         let [client, server] = [Side::Client, Side::Server].map(|side| self.on(side, stop));
         let mods = self.prepared.mods().iter().zip(server).zip(client);
         let mods = mods
@@ -238,6 +259,7 @@ impl<G: Game> Session<G> {
             world_hash,
             mods,
             objects,
+            stage,
             log: self.take_log(),
             dropped_log_lines: 0,
         }

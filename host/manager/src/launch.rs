@@ -86,10 +86,8 @@ impl Launcher {
             let logs = home.join("logs");
             let path = logs.join(if is_game { "latest.log" } else { "bisect.log" });
             fs::create_dir_all(&logs)?;
-            for ending in ["log", "replay"].into_iter().filter(|_| is_game) {
-                let [latest, previous] =
-                    ["latest", "previous"].map(|it| logs.join(it).with_extension(ending));
-                fs::rename(latest, previous).ok();
+            if is_game {
+                fs::rename(&path, logs.join("previous.log")).ok();
             }
             let log = File::create(&path)?;
             let mut game = Command::new(program);

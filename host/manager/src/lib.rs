@@ -20,6 +20,7 @@ mod parts;
 mod pickers;
 mod theme;
 mod thumbnails;
+mod toasts;
 #[cfg(feature = "window")]
 mod window;
 mod worker;
@@ -30,4 +31,4 @@ pub use live::Live;
 pub use manager::{Manager, Request};
 pub use theme::set_style;
 #[cfg(feature = "window")]
-pub use window::open_window;
+pub use window::{open_window, window_options, window_problem};

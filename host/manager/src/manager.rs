@@ -19,7 +19,8 @@ use crate::messages::Messages;
 use crate::pickers::Pickers;
 use crate::theme::Palette;
 use crate::thumbnails::Thumbnails;
-use crate::worker::{Job, Shown, Worker};
+use crate::toasts::Toasts;
+use crate::worker::{Job, Shown, Told, Worker};
 use crate::{Live, empty};
 
 /// How often the mods folder is looked at while the widget is shown.
@@ -47,6 +48,7 @@ pub struct Manager {
     running: Page,
     pickers: Pickers,
     thumbnails: Thumbnails,
+    toasts: Toasts,
     refreshed: Instant,
     /// Whether the game is to start despite a crash, once every change has been made.
     due_launch: Option<bool>,
@@ -57,7 +59,7 @@ pub struct Manager {
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Request {
-    /// They have changed the mods: apply [`Prepared::next`](towbar::Prepared::next) of this.
+    /// They have changed the mods, here or on the disk: apply [`Prepared::next`](towbar::Prepared::next) of this.
     Apply(Plan),
     /// Apply [`Prepared::restarting`](towbar::Prepared::restarting) of the mod with this id.
     Restart(String),
@@ -83,6 +85,7 @@ impl Manager {
             running: Page::default(),
             pickers: Pickers::default(),
             thumbnails: Thumbnails::default(),
+            toasts: Toasts::default(),
             refreshed: Instant::now(),
             due_launch: None,
             has_unapplied_change: false,
@@ -119,10 +122,37 @@ impl Manager {
     pub fn show(&mut self, ui: &mut Ui, live: Option<&Live>) -> Option<Request> {
         let mut actions = self.take_news(ui.ctx());
         ui.push_id("towbar manager", |ui| self.lay_out(ui, live, &mut actions));
-        actions.extend(self.detail.drafts.take_finished(ui.ctx()).map(Action::Edit));
-        let restart = actions.into_iter().filter_map(|action| self.act(ui.ctx(), action)).last();
+        self.toasts.news = None;
+        self.carry_out(ui.ctx(), actions, live)
+    }
+
+    /// Call it in place of [`show`](Self::show) while the manager is closed and the game runs. Each
+    /// fault is then a toast, and changes on the disk are still applied.
+    pub fn show_closed(&mut self, context: &Context, live: &Live) -> Option<Request> {
+        let mut actions = self.take_news(context);
+        if let Some(shown) = &self.shown {
+            let can_bisect = self.bisector.as_ref().is_some_and(|it| !it.is_running());
+            self.toasts.show(context, live, &shown.listing, can_bisect, &mut actions);
+            self.dialog.take_if(|dialog| !dialog.show(context, &shown.listing, &mut actions));
+        }
+        self.carry_out(context, actions, Some(live))
+    }
+
+    /// Whether the closed manager is showing something that the player needs the pointer for.
+    pub fn has_toasts(&self) -> bool {
+        self.toasts.are_shown || self.dialog.is_some()
+    }
+
+    fn carry_out(
+        &mut self,
+        context: &Context,
+        mut actions: Vec<Action>,
+        live: Option<&Live>,
+    ) -> Option<Request> {
+        actions.extend(self.detail.drafts.take_finished(context).map(Action::Edit));
+        let restart = actions.into_iter().filter_map(|action| self.act(context, action)).last();
         let is_waiting = self.worker.has_jobs() || self.is_busy();
-        ui.ctx().request_repaint_after(if is_waiting { WHILE_WAITING } else { REFRESH });
+        context.request_repaint_after(if is_waiting { WHILE_WAITING } else { REFRESH });
         restart.or_else(|| {
             let is_due = !self.is_busy() && std::mem::take(&mut self.has_unapplied_change);
             let plan = self.shown.as_ref().filter(|_| is_due && live.is_some())?.listing.plan();
@@ -136,10 +166,13 @@ impl Manager {
                 self.list.follow(&shown.listing);
                 self.messages.follow(&shown.listing);
                 self.detail.forget();
-                self.shown = Some(shown);
+                self.has_unapplied_change |=
+                    self.shown.replace(shown).is_some() && answer.outcome.is_none();
             }
             if let Some(outcome) = answer.outcome {
                 self.has_unapplied_change |= outcome.as_ref().is_ok_and(|told| told.has_changed);
+                self.toasts.news =
+                    outcome.as_ref().err().map(Problem::summary).or(self.toasts.news.take());
                 self.messages.tell(outcome);
             }
         }
@@ -155,7 +188,9 @@ impl Manager {
             self.launcher.iter_mut().chain(&mut self.bisector).map(Launcher::take_news)
         {
             self.log.extend(lines);
-            ending.into_iter().for_each(|ending| self.messages.tell(ending));
+            ending
+                .into_iter()
+                .for_each(|ending| tell(&mut self.messages, &mut self.toasts, ending));
         }
         if !self.worker.has_jobs()
             && self.detail.drafts.is_empty()
@@ -257,11 +292,9 @@ impl Manager {
             }
             Action::Bisect(id) => {
                 let more = Vec::from_iter(id.iter().flat_map(|id| ["--mod", id]));
-                self.messages.tell(self.bisector.as_mut()?.start(
-                    &self.shown.as_ref()?.listing,
-                    &more,
-                    context,
-                ));
+                let outcome =
+                    self.bisector.as_mut()?.start(&self.shown.as_ref()?.listing, &more, context);
+                tell(&mut self.messages, &mut self.toasts, outcome);
                 self.tab = Tab::Log;
             }
             Action::Restart(id) => return Some(Request::Restart(id)),
@@ -285,6 +318,12 @@ impl Manager {
     fn listing(&self) -> Option<&Listing> {
         self.shown.as_ref().map(|shown| &shown.listing)
     }
+}
+
+/// Whether the manager is open or closed.
+fn tell(messages: &mut Messages, toasts: &mut Toasts, outcome: Result<Told, Problem>) {
+    toasts.news = Some(outcome.as_ref().map_or_else(Problem::summary, |told| told.notes.join(" ")));
+    messages.tell(outcome);
 }
 
 /// A setting that was being typed as the window closed is kept too.

@@ -13,24 +13,25 @@ pub fn open_window(mut manager: Manager) -> Result<(), Problem> {
         .with_inner_size([1180.0, 740.0])
         .with_min_inner_size([780.0, 440.0]);
     let persistence_path = Some(manager.home.join("cache").join("window.ron"));
-    let event_loop_builder = prefer_x11();
-    let options = eframe::NativeOptions {
-        viewport,
-        persistence_path,
-        event_loop_builder,
-        ..Default::default()
-    };
+    let options = eframe::NativeOptions { viewport, persistence_path, ..window_options() };
     let create = |creation: &eframe::CreationContext<'_>| {
         set_style(&creation.egui_ctx);
         Ok(Box::new(Window(manager)) as _)
     };
-    eframe::run_native("Towbar", options, Box::new(create)).map_err(|cause| {
-        // winit puts its own source file and line before the cause.
-        let cause = cause.to_string();
-        let cause = cause.rsplit(": ").next().unwrap_or_default();
-        Problem::new(format!("cannot open a window: {cause}"))
-            .help("`towbar mods` does the same without one")
-    })
+    eframe::run_native("Towbar", options, Box::new(create))
+        .map_err(|cause| window_problem(&cause).help("`towbar mods` does the same without one"))
+}
+
+/// For a window that shows a manager, with which mods can be dropped on it.
+pub fn window_options() -> eframe::NativeOptions {
+    eframe::NativeOptions { event_loop_builder: prefer_x11(), ..Default::default() }
+}
+
+/// Why a window did not open, in words for a player.
+pub fn window_problem(cause: &eframe::Error) -> Problem {
+    // winit puts its own source file and line before the cause.
+    let cause = cause.to_string();
+    Problem::new(format!("cannot open a window: {}", cause.rsplit(": ").next().unwrap_or_default()))
 }
 
 /// On Wayland, winit does not report a dropped file. Through XWayland it does.

@@ -35,6 +35,7 @@ mod log;
 mod prepare;
 mod shape;
 mod trace;
+mod vectors;
 
 pub use api::Api;
 pub use backend::Backend;

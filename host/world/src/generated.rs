@@ -322,6 +322,11 @@ pub trait WorldApi {
     /// The object with this lasting id.
     fn object_with_id(&mut self, call: &mut Call<'_>, id: &str) -> Result<Option<Object>>;
 
+    /// The avatar of this client's player, if they have one.
+    ///
+    /// Only on the client.
+    fn object_local_avatar(&mut self, call: &mut Call<'_>) -> Result<Option<Object>>;
+
     /// Every object, oldest first.
     fn object_all(&mut self, call: &mut Call<'_>) -> Result<Vec<Object>>;
 
@@ -1001,6 +1006,10 @@ pub fn api<G: WorldApi + 'static>() -> glue::Api<G> {
             thunks::object_with_id,
         ),
         glue::Function::new(
+            glue::Descriptor::new("world", "Object.local_avatar", 0xe4aa1542, "(i32) -> i32").on(glue::Side::Client),
+            thunks::object_local_avatar,
+        ),
+        glue::Function::new(
             glue::Descriptor::new("world", "Object.all", 0x45a3a589, "(i32, i32, i32) -> i32").cost(100),
             thunks::object_all,
         ),
@@ -1401,6 +1410,14 @@ mod thunks {
         let a0 = args.text(0, cx)?;
         let result = <G as Api>::object_with_id(cx.game, &mut cx.call, a0)?;
         args.return_flat(2, &result, cx)
+    }
+
+    pub fn object_local_avatar<G: Api>(
+        cx: &mut Crossing<'_, G>,
+        args: &mut Args<'_>,
+    ) -> Result<()> {
+        let result = <G as Api>::object_local_avatar(cx.game, &mut cx.call)?;
+        args.return_flat(0, &result, cx)
     }
 
     pub fn object_all<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {

@@ -32,16 +32,8 @@ pub fn vec3(Vector { x, y, z }: Vector) -> Vec3 {
     Vec3 { x, y, z }
 }
 
-pub fn parts(Vec3 { x, y, z }: Vec3) -> [f32; 3] {
-    [x, y, z]
-}
-
 pub fn quat(rotation: Rotation) -> Quat {
-    quat_of(rotation.to_array())
-}
-
-pub fn quat_of([x, y, z, w]: [f32; 4]) -> Quat {
-    Quat { x, y, z, w }
+    rotation.to_array().into()
 }
 
 /// The turn about x, then y, then z.

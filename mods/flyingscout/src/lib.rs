@@ -1,5 +1,7 @@
 //! A jetpack for the Scout. It burns while the player holds `vehicle.mod`.
 
+mod looks;
+
 use towbar::prelude::*;
 
 /// How far the thrust rises or falls in a tick.
@@ -10,6 +12,9 @@ const THRUSTERS: [Vec3; 2] = [Vec3::new(-1.8, 1.0, 0.0), Vec3::new(1.8, 1.0, 0.0
 /// The twist against tilt and against spin, in newton metres for each radian.
 const LEVELLING: f32 = 6_000.0;
 const STEADYING: f32 = 2_500.0;
+/// How far full throttle leans it forward, and the push against each metre a second of sideslip.
+const LEAN: f32 = 0.7;
+const KEEL: f32 = 1_800.0;
 
 #[derive(Default, Fields)]
 struct Jetpack {
@@ -34,7 +39,10 @@ impl Component for Jetpack {
         for thruster in THRUSTERS {
             body.add_force(up * (self.thrust * FORCE * power), position + rotation * thruster)?;
         }
-        let correction = up.cross(Vec3::Y) * LEVELLING - body.angular_velocity()? * STEADYING;
+        let right = (rotation * Vec3::X).with_y(0.0);
+        body.add_force(right * (body.velocity()?.dot(right) * -KEEL * self.thrust), position)?;
+        let lean = Vec3::Y.cross(right) * (object.axis("vehicle.back", "vehicle.forward")? * LEAN);
+        let correction = up.cross(Vec3::Y + lean) * LEVELLING - body.angular_velocity()? * STEADYING;
         body.add_torque(correction * self.thrust)
     }
 
@@ -49,11 +57,17 @@ impl Component for Jetpack {
 }
 
 #[derive(Default)]
-struct FlyingScout;
+struct FlyingScout {
+    looks: Companions<looks::Looks>,
+}
 
 #[export]
 impl Mod for FlyingScout {
     fn start(&mut self) -> Result<()> {
         register::<Jetpack>()
+    }
+
+    fn client_update(&mut self, dt: f32) -> Result<()> {
+        self.looks.update(dt)
     }
 }

@@ -1,5 +1,7 @@
 //! A race through rings. A level has a `race`, and members of the class `ring` in their order.
 
+mod board;
+
 use towbar::prelude::*;
 
 /// How a race is run. Levels can share one file of these.
@@ -20,6 +22,7 @@ impl Default for Rules {
 #[derive(Default, Fields)]
 struct Race {
     /// Without any, a race has three laps.
+    #[replicated]
     rules: Option<Data<Rules>>,
     /// The ring to fly through next.
     #[replicated]
@@ -36,6 +39,7 @@ struct Race {
     #[unit("s")]
     best_lap: Option<f32>,
     /// The tick at which this lap began.
+    #[replicated]
     lap_began: i64,
 }
 
@@ -65,13 +69,17 @@ impl Race {
         if place == 0 { self.cross_line(race, racer) } else { Ok(()) }
     }
 
+    fn laps(&self) -> Result<i64> {
+        Ok(self.rules.map_or(Ok(Rules::default()), |rules| rules.read())?.laps)
+    }
+
     fn cross_line(&mut self, race: Object, racer: Object) -> Result<()> {
         let now = time::tick() as i64;
         let seconds = (now - std::mem::replace(&mut self.lap_began, now)) as f32 / 60.0;
         if self.lap > 0 {
             self.finish_lap(racer, seconds)?;
         }
-        if self.lap < self.rules.map_or(Ok(Rules::default()), |rules| rules.read())?.laps {
+        if self.lap < self.laps()? {
             self.lap += 1;
             return Ok(());
         }
@@ -107,7 +115,9 @@ fn announce(racer: Object, text: String) -> Result<()> {
 }
 
 #[derive(Default)]
-struct RingRace;
+struct RingRace {
+    boards: Companions<board::Board>,
+}
 
 #[export]
 impl Mod for RingRace {
@@ -116,12 +126,26 @@ impl Mod for RingRace {
         register::<Race>()?;
         on_signal("pass_ring", Race::pass_ring)
     }
+
+    fn client_update(&mut self, dt: f32) -> Result<()> {
+        self.boards.update(dt)
+    }
+}
+
+#[export]
+impl StageHooks for RingRace {
+    fn button_pressed(&mut self, name: String) -> Result<()> {
+        messages::send(&name, &[], Delivery::Reliable)
+    }
 }
 
 #[export]
 impl WorldHooks for RingRace {
-    fn message_received(&mut self, _name: String, data: Vec<u8>, _: Option<Object>) -> Result<()> {
-        info!("{}", String::from_utf8_lossy(&data));
+    fn message_received(&mut self, name: String, data: Vec<u8>, _: Option<Object>) -> Result<()> {
+        match &*name {
+            board::AGAIN => levels::load(&levels::current()?.ok_or("there is no level")?)?,
+            _ => info!("{}", String::from_utf8_lossy(&data)),
+        }
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! Thousands of agents, moved with a few calls a tick: channels carry them all at once, and one call
 //! to the mod `neighbours` finds who is near whom.
 
+mod drawing;
 mod memory;
 mod steering;
 
@@ -58,6 +59,7 @@ fn enlist(objects: Vec<(Object, Vec3, Vec3)>) -> Result<()> {
 struct Swarm {
     /// What `load` was given, until the world is there.
     saved: Vec<u8>,
+    clouds: Companions<drawing::Cloud>,
 }
 
 #[export]
@@ -78,6 +80,10 @@ impl Mod for Swarm {
     fn enter(&mut self, _: EnterReason) -> Result<()> {
         let saved = std::mem::take(&mut self.saved);
         if saved.is_empty() { Ok(()) } else { enlist(memory::agents_in(&saved)?) }
+    }
+
+    fn client_tick(&mut self, dt: f32) -> Result<()> {
+        self.clouds.update(dt)
     }
 
     fn server_tick(&mut self, dt: f32) -> Result<()> {

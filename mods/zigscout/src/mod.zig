@@ -14,6 +14,9 @@ const thrusters = [_]Vec3{ .init(-1.8, 1, 0), .init(1.8, 1, 0) };
 /// The twist against tilt and against spin, in newton metres for each radian.
 const levelling: f32 = 6_000;
 const steadying: f32 = 2_500;
+/// How far full throttle leans it forward, and the push against each metre a second of sideslip.
+const lean: f32 = 0.7;
+const keel: f32 = 1_800;
 
 const Jetpack = struct {
     thrust: f32 = 0,
@@ -33,8 +36,14 @@ const Jetpack = struct {
             const at = place.position.add(place.rotation.rotate(thruster));
             try body.addForce(up.scale(self.thrust * force), at);
         }
+        var right = place.rotation.rotate(.unit_x);
+        right.y = 0;
+        const slip = (try body.velocity()).dot(right);
+        try body.addForce(right.scale(slip * -keel * self.thrust), place.position);
+        const throttle = try object.axis("vehicle.back", "vehicle.forward");
+        const wanted = Vec3.unit_y.add(Vec3.unit_y.cross(right).scale(throttle * lean));
         const spin = try body.angularVelocity();
-        const correction = up.cross(.unit_y).scale(levelling).sub(spin.scale(steadying));
+        const correction = up.cross(wanted).scale(levelling).sub(spin.scale(steadying));
         try body.addTorque(correction.scale(self.thrust));
     }
 

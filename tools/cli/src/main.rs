@@ -56,6 +56,9 @@ struct Global {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play the sandbox in a window, with the active profile
+    #[cfg(feature = "window")]
+    Play(commands::play::Play),
     /// Open the mod manager's window
     #[cfg(feature = "window")]
     Manager,
@@ -118,6 +121,8 @@ fn main() -> ExitCode {
     let outcome: Result<Outcome> = match command {
         #[cfg(feature = "window")]
         Command::Manager => commands::manager::run(&global),
+        #[cfg(feature = "window")]
+        Command::Play(command) => command.run(&global, &mut output),
         Command::Mods(command) => command.run(&global, &mut output),
         Command::Profile(command) => command.run(&global, &mut output),
         Command::Run(command) => command.run(&global, &mut output),

@@ -23,7 +23,7 @@ impl Outcome {
 
 pub struct Output {
     is_json: bool,
-    stdout: Box<dyn Write>,
+    stdout: Box<dyn Write + Send>,
 }
 
 impl Output {
@@ -96,7 +96,7 @@ pub fn json_text(json: &Value) -> String {
 
 /// Keeps standard output for the JSON, and sends what a native mod prints to standard error.
 #[cfg(unix)]
-fn take_stdout() -> Option<Box<dyn Write>> {
+fn take_stdout() -> Option<Box<dyn Write + Send>> {
     use std::os::fd::AsFd;
     let private = io::stdout().as_fd().try_clone_to_owned().ok()?;
     rustix::stdio::dup2_stdout(io::stderr()).ok()?;
@@ -104,6 +104,6 @@ fn take_stdout() -> Option<Box<dyn Write>> {
 }
 
 #[cfg(not(unix))]
-fn take_stdout() -> Option<Box<dyn Write>> {
+fn take_stdout() -> Option<Box<dyn Write + Send>> {
     None
 }

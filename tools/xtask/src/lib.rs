@@ -4,6 +4,7 @@ pub mod bindings;
 pub mod capi;
 pub mod lint;
 pub mod mods;
+pub mod play;
 pub mod programs;
 pub mod setup;
 pub mod shell;

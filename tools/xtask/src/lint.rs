@@ -15,7 +15,7 @@ const GENERATED_HEADER: &str = "host/capi/include/towbar/host.h";
 
 /// Stops at the first check that fails.
 pub fn all(compilers: &Compilers) -> Result<()> {
-    system::ensure(system::TO_LINT)?;
+    [system::TO_LINT, system::FOR_WINDOW].into_iter().try_for_each(system::ensure)?;
     bindings::generate(true)?;
     run(&mut cargo(["fmt", "--all", "--check"]))?;
     run(&mut cargo(["fmt", "--check", "--manifest-path", PEERS]))?;

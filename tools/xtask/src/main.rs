@@ -6,11 +6,17 @@ use anyhow::Result;
 use clap::Parser;
 use xtask::setup::Compilers;
 use xtask::shell::{PEERS, cargo, command, run, target};
-use xtask::{bindings, capi, lint, mods, programs, system};
+use xtask::{bindings, capi, lint, mods, play, programs, system};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Build everything, and play the sandbox with the example mods, in a home of its own
+    Play {
+        /// Optimise the game, which takes longer to build and runs the swarm faster
+        #[arg(long)]
+        release: bool,
+    },
     /// Build the Flying Scout both ways, and watch it fly
     Demo,
     /// Run every test
@@ -57,13 +63,14 @@ fn main() -> Result<()> {
             programs::build_command()?;
             mods::build_examples(&compilers)
         }
+        Task::Play { release } => play::open(&compilers, release),
         Task::Demo => {
             programs::build_command_and_demo()?;
             let scout = mods::build(&compilers, "mods/flyingscout")?;
             run(command(programs::built("examples/demo")).arg(scout))
         }
         Task::Test { arguments } => {
-            system::ensure(system::TO_TEST)?;
+            [system::TO_TEST, system::FOR_WINDOW].into_iter().try_for_each(system::ensure)?;
             run(cargo(["test", "--workspace"]).args(arguments).envs(compilers.variables()))
         }
         Task::Lint => lint::all(&compilers),

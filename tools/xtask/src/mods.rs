@@ -12,12 +12,13 @@ use crate::shell::{command, root, run, target};
 const LAB: Option<&str> = Some("tools/lab/game.json");
 
 /// The mod projects outside `mods/`, and the game that each is for if that is not the sandbox.
-const OTHER_PROJECTS: [(&str, Option<&str>); 10] = [
+const OTHER_PROJECTS: [(&str, Option<&str>); 11] = [
     ("examples/embed-cpp/gardener", Some("examples/embed-cpp/game.json")),
     ("examples/embed-rust/angler", Some("examples/embed-rust/game.json")),
     ("tools/bench/subject", None),
     ("tools/bench/worker", Some("tools/bench/game.json")),
     ("tools/cli/tests/mods/conformance", None),
+    ("tools/cli/tests/mods/gallery", None),
     ("tools/cli/tests/mods/mischief", None),
     ("tools/lab/mods/c", LAB),
     ("tools/lab/mods/cpp", LAB),
@@ -48,7 +49,8 @@ pub fn build(compilers: &Compilers, project: &str) -> Result<PathBuf> {
     Ok(out.join(project.rsplit('/').next().unwrap_or(project)))
 }
 
-fn examples() -> Result<Vec<String>> {
+/// The projects in `mods/`.
+pub fn examples() -> Result<Vec<String>> {
     let mut projects = Vec::new();
     for entry in root().join("mods").read_dir()? {
         let entry = entry?;

@@ -9,9 +9,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::shell::{cargo, run, target};
+use crate::system;
 
 /// Builds the command as players have it.
 pub fn build_command() -> Result<()> {
+    system::ensure(system::FOR_WINDOW)?;
     run(&mut cargo(["build", "--package", "towbar-cli"]))
 }
 

@@ -28,10 +28,17 @@ pub const TO_BUILD: &[Need] = &[
     Need("libclang", "libclang-dev clang-devel clang-devel clang llvm LLVM.LLVM"),
 ];
 
-/// The tests build engines in C++ against the C library.
+/// The sandbox's window has sound and gamepads.
+pub const FOR_WINDOW: &[Need] = &[
+    Need("pkg-config", "pkg-config pkgconf pkg-config pkgconf pkgconf bloodrock.pkg-config-lite"),
+    Need("alsa.pc", "libasound2-dev alsa-lib-devel alsa-devel alsa-lib - -"),
+    Need("libudev.pc", "libudev-dev systemd-devel systemd-devel systemd-libs - -"),
+];
+
+/// The tests build engines in C++ against the C library, and draw pictures in software.
 pub const TO_TEST: &[Need] = &[
     Need("c++", "g++ gcc-c++ gcc-c++ gcc - -"),
-    Need("pkg-config", "pkg-config pkgconf pkg-config pkgconf pkgconf bloodrock.pkg-config-lite"),
+    Need("lavapipe", "mesa-vulkan-drivers mesa-vulkan-drivers libvulkan_lvp vulkan-swrast - -"),
 ];
 
 /// For the C and C++ of the checkout.
@@ -42,8 +49,15 @@ pub const TO_LINT: &[Need] = &[
 
 /// Installs what is missing if that needs no password, and otherwise says which command to run.
 pub fn ensure(needs: &[Need]) -> Result<()> {
-    let is_there =
-        |need: &&Need| if need.0 == "libclang" { has_libclang() } else { on_path(need.0) };
+    let is_there = |need: &&Need| match need.0 {
+        "libclang" => has_libclang(),
+        "lavapipe" => has_lavapipe(),
+        name if let Some(library) = name.strip_suffix(".pc") => {
+            !cfg!(target_os = "linux")
+                || output_of(command("pkg-config").args(["--modversion", library])).is_some()
+        }
+        program => on_path(program),
+    };
     let missing: Vec<&Need> = needs.iter().filter(|need| !is_there(need)).collect();
     if missing.is_empty() {
         return Ok(());
@@ -75,6 +89,14 @@ pub fn ensure(needs: &[Need]) -> Result<()> {
 
 fn on_path(program: &str) -> bool {
     which::which(program).is_ok()
+}
+
+/// Other systems have an adapter in software of their own.
+fn has_lavapipe() -> bool {
+    let mut drivers =
+        Path::new("/usr/share/vulkan/icd.d").read_dir().into_iter().flatten().flatten();
+    !cfg!(target_os = "linux")
+        || drivers.any(|it| it.file_name().to_string_lossy().starts_with("lvp_icd"))
 }
 
 fn has_libclang() -> bool {

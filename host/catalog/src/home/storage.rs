@@ -35,7 +35,15 @@ impl Document for Content {
 impl Storage {
     /// Reads it from a game's home, with what the player should know if it was damaged.
     pub fn open(home: &Path, id: &str, side: Side) -> Result<(Self, Option<Problem>), Problem> {
-        let path = home.join("storage").join(fold(id)).join(format!("{side}.json"));
+        Self::at(home.join("storage").join(fold(id)).join(format!("{side}.json")))
+    }
+
+    /// The same for what the game itself keeps, such as its controls.
+    pub fn of_game(home: &Path) -> Result<(Self, Option<Problem>), Problem> {
+        Self::at(home.join("preferences").join("game.json"))
+    }
+
+    fn at(path: PathBuf) -> Result<(Self, Option<Problem>), Problem> {
         let Stored { value: Content { values }, notice, refusal, .. } = Stored::load(&path);
         refusal.map_or(Ok(()), Err)?;
         Ok((Self { path: Some(path), ..Self::from_iter(values) }, notice))

@@ -24,10 +24,18 @@ pub enum Entry {
     Start(Box<Start>),
     /// Written before the tick runs, so that it is there if the tick crashes.
     Tick,
+    /// A tick with no frame in it.
+    Bare,
+    /// Its `dt` and its fraction.
+    Frame(f32, f32),
     /// The beginning of the server's world hash, as it is now.
     Hash(String),
     Input(String, f32),
     Mouse([f32; 2]),
+    Bind(String, Option<Vec<String>>),
+    Screen([f32; 2]),
+    Click(String),
+    Exchange,
     /// An object, a component, a JSON pointer and a value.
     Set(String, String, String, Value),
     Apply(Vec<RecordedMod>),
@@ -111,7 +119,7 @@ impl Replay {
         let (mut faults, mut ticks, mut has_end) = (Vec::new(), 0, false);
         while !rest.is_empty() {
             match REPLAY.decode(&mut rest)? {
-                Entry::Tick => ticks += 1,
+                Entry::Tick | Entry::Bare => ticks += 1,
                 Entry::Apply(next) | Entry::Reload(next) => next.into_iter().for_each(|it| {
                     let is_known = |known: &RecordedMod| {
                         fold(&known.id) == fold(&it.id) && known.stamp == it.stamp

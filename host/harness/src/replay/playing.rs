@@ -68,11 +68,12 @@ impl<'r, G: Game> Playback<'r, G> {
     pub fn advance(&mut self) -> Result<bool> {
         while !self.rest.is_empty() {
             let entry = REPLAY.decode(&mut self.rest).map_err(|it| it.summary())?;
-            if matches!(entry, Entry::Tick) {
-                return self.session.tick().map(|()| true);
+            match entry {
+                Entry::Tick => return self.session.tick().map(|()| true),
+                Entry::Bare => return self.session.tick_without_frame().map(|()| true),
+                // What the game refused then, it refuses now, and with fewer mods it may refuse more.
+                entry => drop(self.take(entry)),
             }
-            // What the game refused then, it refuses now, and with fewer mods it may refuse more.
-            self.take(entry).ok();
         }
         Ok(false)
     }
@@ -81,6 +82,15 @@ impl<'r, G: Game> Playback<'r, G> {
         match entry {
             Entry::Input(name, strength) => self.session.set_input(&name, strength),
             Entry::Mouse([x, y]) => self.session.move_mouse(Vec2 { x, y }),
+            Entry::Frame(dt, fraction) => self.session.frame(dt, fraction),
+            Entry::Bind(action, controls) => {
+                let names =
+                    controls.as_ref().map(|all| Vec::from_iter(all.iter().map(String::as_str)));
+                self.session.bind(&action, names.as_deref())
+            }
+            Entry::Screen(size) => self.session.resize(size.into()),
+            Entry::Click(button) => self.session.click(&button),
+            Entry::Exchange => self.session.exchange(),
             Entry::Set(object, component, pointer, value) => {
                 self.session.set(&object, &component, &pointer, &value)
             }

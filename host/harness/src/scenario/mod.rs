@@ -11,7 +11,8 @@ use towbar::catalog::{JsonFile, Plan, Problem, Storage};
 use towbar::{Options, Prepared};
 
 use crate::{Game, Hold, Setup};
-pub use play::{Failure, Play};
+pub use play::{Failure, Photographer, Play};
+pub use step::Screenshot;
 use step::{Action, Step, WrittenStep};
 
 /// An hour of play.
@@ -110,7 +111,12 @@ impl Scenario {
 
     /// Whether any step checks something.
     pub fn has_checks(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step.action, Action::Look(..) | Action::Count(..)))
+        self.steps.iter().any(|step| {
+            matches!(
+                step.action,
+                Action::Look(..) | Action::Count(..) | Action::Watch(..) | Action::Photograph(_)
+            )
+        })
     }
 
     /// Prepares the mods with its seed, and with its settings and storage for the mod `id`.

@@ -10,17 +10,22 @@ use towbar::catalog::text::Inert;
 use towbar::{Level, LogEntry, Prepared, Result};
 
 use super::Scenario;
-use super::step::{Action, Event, Field, Step};
+use super::step::{Action, Event, Expected, Field, Screenshot, Step};
 use crate::{Game, Session};
 
 /// The most that are reported, and the lines of the log that are kept to show with them.
 const FAILURES: usize = 20;
 const RECENT_LINES: usize = 10;
 
+/// Takes a screenshot and compares it. The error says what was found in place of the stored picture.
+pub type Photographer<'s, G> =
+    &'s mut dyn FnMut(&mut Session<G>, &Screenshot) -> Result<(), String>;
+
 /// A scenario that is being run.
 pub struct Play<'s, G: Game> {
     scenario: &'s Scenario,
     session: Session<G>,
+    photographer: Option<Photographer<'s, G>>,
     /// How many steps have been taken.
     taken: usize,
     /// How often each step's event has happened.
@@ -60,12 +65,31 @@ impl fmt::Display for Failure {
 }
 
 impl<'s, G: Game> Play<'s, G> {
-    /// Starts the game, and takes the steps of tick 0.
+    /// Starts the game, and takes the steps of tick 0. Screenshots are passed over.
     pub fn start(scenario: &'s Scenario, prepared: &Prepared<G>) -> Result<Self> {
+        Self::start_with(scenario, prepared, None)
+    }
+
+    /// The same, perhaps with something to take the screenshots.
+    pub fn start_with(
+        scenario: &'s Scenario,
+        prepared: &Prepared<G>,
+        photographer: Option<Photographer<'s, G>>,
+    ) -> Result<Self> {
         let (session, counts) =
             (Session::start(prepared, &scenario.setup)?, vec![0; scenario.steps.len()]);
         let (out, failures, lines, recent) = Default::default();
-        let mut play = Self { scenario, session, taken: 0, counts, out, failures, lines, recent };
+        let mut play = Self {
+            scenario,
+            session,
+            photographer,
+            taken: 0,
+            counts,
+            out,
+            failures,
+            lines,
+            recent,
+        };
         if scenario.file.is_none() {
             for step in &scenario.steps {
                 // Without a file to point into, a mistyped action is an error of the run.
@@ -181,15 +205,17 @@ impl<'s, G: Game> Play<'s, G> {
             }
             Action::Look(side, field, all) => {
                 let object = self.session.describe(side, &field.object);
-                let found = field.within(object.as_ref());
-                let Some(unmet) = all.iter().find(|it| !it.holds_for(found.as_ref().ok().copied()))
-                else {
-                    return Ok(());
-                };
-                return Err((
-                    format!("{field} {}", unmet.in_words()),
-                    found.map_or_else(|why| why, |found| unmet.relevant(found).to_string()),
-                ));
+                return judge(&field, field.within(object.as_ref()), &all);
+            }
+            Action::Click(button) => self.session.click(&button),
+            Action::Watch(pointer, all) => {
+                let stage = self.session.describe_stage();
+                return judge(&format!("`{pointer}` of the stage"), at(&stage, &pointer), &all);
+            }
+            Action::Photograph(shot) => {
+                let compared =
+                    self.photographer.as_mut().map_or(Ok(()), |it| it(&mut self.session, &shot));
+                return compared.map_err(|found| (format!("the picture `{}`", shot.name), found));
             }
             Action::Count(event, _, wanted) => {
                 return count_of(&event, wanted, self.counts[self.taken]);
@@ -197,6 +223,39 @@ impl<'s, G: Game> Play<'s, G> {
         };
         done.map_err(|error| ("the step to be taken".into(), format!("that {error}")))
     }
+}
+
+fn judge(
+    what: &dyn fmt::Display,
+    found: Result<&Value, String>,
+    all: &[Expected],
+) -> Result<(), (String, String)> {
+    let Some(unmet) = all.iter().find(|it| !it.holds_for(found.as_ref().ok().copied())) else {
+        return Ok(());
+    };
+    Err((
+        format!("{what} {}", unmet.in_words()),
+        found.map_or_else(|why| why, |it| unmet.relevant(it).to_string()),
+    ))
+}
+
+fn listed(value: &Value) -> String {
+    Vec::from_iter(value.as_object().into_iter().flat_map(|it| it.keys().map(|key| &**key)))
+        .join(", ")
+}
+
+/// The error says what there is where the way ends.
+fn at<'v>(whole: &'v Value, pointer: &str) -> Result<&'v Value, String> {
+    whole.pointer(pointer).ok_or_else(|| {
+        match pointer
+            .rmatch_indices('/')
+            .find_map(|(end, _)| whole.pointer(&pointer[..end]))
+            .unwrap_or(whole)
+        {
+            Value::Array(items) => format!("no such item among {}", items.len()),
+            last => format!("no such field among {}", listed(last)),
+        }
+    })
 }
 
 fn count_of(event: &Event, wanted: Option<u64>, count: u64) -> Result<(), (String, String)> {
@@ -211,10 +270,6 @@ fn count_of(event: &Event, wanted: Option<u64>, count: u64) -> Result<(), (Strin
 impl Field {
     /// The error says how far the way led.
     fn within<'v>(&self, object: Option<&'v Value>) -> Result<&'v Value, String> {
-        let listed = |value: &Value| {
-            Vec::from_iter(value.as_object().into_iter().flat_map(|it| it.keys().map(|key| &**key)))
-                .join(", ")
-        };
         let mut whole = object.ok_or("no such object")?;
         if let Some(name) = &self.component {
             let all = &whole["components"];
@@ -225,7 +280,7 @@ impl Field {
                 .find(|(key, _)| key.eq_ignore_ascii_case(name));
             whole = found.ok_or_else(|| format!("no such component among {}", listed(all)))?.1;
         }
-        whole.pointer(&self.pointer).ok_or_else(|| format!("no such field among {}", listed(whole)))
+        at(whole, &self.pointer)
     }
 }
 

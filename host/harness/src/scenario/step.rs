@@ -19,10 +19,24 @@ pub struct Step {
 pub enum Action {
     Input(String, f32),
     Mouse(Vec2),
+    Click(String),
     Set(Field, Value),
+    /// With a JSON pointer into what the client shows.
+    Watch(String, Vec<Expected>),
+    Photograph(Screenshot),
     Look(Side, Field, Vec<Expected>),
     /// Without a number, at least one.
     Count(Event, u64, Option<u64>),
+}
+
+/// A picture that a scenario compares with a stored one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Screenshot {
+    /// The stored one's name, with no folder and no extension.
+    pub name: String,
+    /// The part of the picture that may differ, from 0 to 1.
+    pub within: f64,
 }
 
 #[derive(Clone)]
@@ -39,6 +53,7 @@ pub enum Expected {
     Above(f64),
     Below(f64),
     Exists(bool),
+    Contains(Value),
 }
 
 #[derive(Clone)]
@@ -57,6 +72,10 @@ pub struct WrittenStep {
     strength: Option<f32>,
     release: Option<String>,
     mouse: Option<[f32; 2]>,
+    click: Option<String>,
+    stage: Option<String>,
+    screenshot: Option<String>,
+    contains: Option<Value>,
     object: Option<String>,
     component: Option<String>,
     field: Option<String>,
@@ -100,6 +119,27 @@ pub fn unsigned<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64
     Option::deserialize(deserializer)?.map(read).transpose()
 }
 
+fn pointer(typed: String) -> String {
+    if typed.is_empty() || typed.starts_with('/') { typed } else { format!("/{typed}") }
+}
+
+impl Screenshot {
+    fn new(typed: &str, within: Option<f64>) -> Result<Self, String> {
+        let (name, within) = (typed.strip_suffix(".png").unwrap_or(typed), within.unwrap_or(0.002));
+        if !(1..=64).contains(&name.len())
+            || !name.chars().all(|it| it.is_alphanumeric() || "_- ".contains(it))
+        {
+            return Err("a screenshot's name has up to 64 letters, digits, spaces, `_` and `-`, and no folder".into());
+        } else if !(0.0..1.0).contains(&within) {
+            return Err(
+                "a screenshot's `within` is the part of it that may differ, from 0 to below 1"
+                    .into(),
+            );
+        }
+        Ok(Self { name: name.to_owned(), within })
+    }
+}
+
 impl WrittenStep {
     pub fn checked(mut self, place: usize, earlier_tick: u64) -> Result<Step, String> {
         let (tick, action) = (self.tick.unwrap_or(earlier_tick), self.take_action()?);
@@ -107,6 +147,10 @@ impl WrittenStep {
             ("strength", self.strength.is_some()),
             ("release", self.release.is_some()),
             ("mouse", self.mouse.is_some()),
+            ("click", self.click.is_some()),
+            ("stage", self.stage.is_some()),
+            ("screenshot", self.screenshot.is_some()),
+            ("contains", self.contains.is_some()),
             ("object", self.object.is_some()),
             ("component", self.component.is_some()),
             ("field", self.field.is_some()),
@@ -140,19 +184,20 @@ impl WrittenStep {
             return Ok(Action::Input(name, 0.0));
         } else if let Some([x, y]) = self.mouse.take() {
             return Ok(Action::Mouse(Vec2 { x, y }));
+        } else if let Some(button) = self.click.take() {
+            return Ok(Action::Click(button));
+        } else if let Some(path) = self.stage.take() {
+            return Ok(Action::Watch(pointer(path), self.take_expected()?));
+        } else if let Some(name) = self.screenshot.take() {
+            return Screenshot::new(&name, self.within.take()).map(Action::Photograph);
         } else if let Some(event) = self.take_event() {
             return Ok(Action::Count(event, self.since.take().unwrap_or(0), self.count.take()));
         }
         let object = self
             .object
             .take()
-            .ok_or("a step needs `press`, `release`, `mouse`, `object`, `signal` or `log`")?;
-        let pointer = self.field.take().unwrap_or_default();
-        let pointer = if pointer.is_empty() || pointer.starts_with('/') {
-            pointer
-        } else {
-            format!("/{pointer}")
-        };
+            .ok_or("a step needs `press`, `release`, `mouse`, `click`, `object`, `stage`, `screenshot`, `signal` or `log`")?;
+        let pointer = pointer(self.field.take().unwrap_or_default());
         let field = Field { object, component: self.component.take(), pointer };
         match self.set.take() {
             Some(_) if field.component.is_none() => Err("`set` needs a `component`".into()),
@@ -201,10 +246,11 @@ impl WrittenStep {
             above,
             below,
             self.exists.take().map(Expected::Exists),
+            self.contains.take().map(Expected::Contains),
         ];
         let all = Vec::from_iter(all.into_iter().flatten());
         if all.is_empty() {
-            return Err("a step with an `object` needs `set`, `equals`, `near`, `above`, `below` or `exists`".into());
+            return Err("a step with an `object` needs `set`, `equals`, `near`, `above`, `below`, `contains` or `exists`, and one with `stage` one of the last six".into());
         }
         Ok(all)
     }
@@ -219,6 +265,7 @@ impl Expected {
             Self::Above(limit) => number.is_some_and(|number| number > *limit),
             Self::Below(limit) => number.is_some_and(|number| number < *limit),
             Self::Exists(exists) => found.is_some() == *exists,
+            Self::Contains(part) => found.is_some_and(|found| contains(found, part)),
         }
     }
 
@@ -239,9 +286,21 @@ impl Expected {
             Self::Near(value, within) => format!("to be within {within} of {value}"),
             Self::Above(limit) => format!("to be above {limit}"),
             Self::Below(limit) => format!("to be below {limit}"),
+            Self::Contains(part) => format!("to contain {part}"),
             Self::Exists(true) => "to exist".into(),
             Self::Exists(false) => "not to exist".into(),
         }
+    }
+}
+
+/// A text contains its parts, and a list whatever one of its items is or contains.
+fn contains(found: &Value, part: &Value) -> bool {
+    match (found, part) {
+        (Value::String(text), Value::String(part)) => text.contains(part),
+        (Value::Array(items), _) => {
+            items.iter().any(|it| is_near(part, it, 0.0) || contains(it, part))
+        }
+        _ => false,
     }
 }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use towbar::{Backend, HookUse, Host, ModState, Side, TickUse};
 
-pub(crate) use page::Page;
+pub(crate) use page::{Page, title};
 
 /// How many of a side's mods are plotted.
 const PLOTTED: usize = 6;
@@ -82,6 +82,14 @@ impl Live {
             }
         }
         self
+    }
+
+    /// Each mod that a fault has stopped, with the reason.
+    pub(crate) fn faults(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0
+            .iter()
+            .filter(|it| it.1.has_fault)
+            .filter_map(|(id, _)| Some((&**id, self.why_stopped(id)?)))
     }
 
     pub(crate) fn why_stopped(&self, id: &str) -> Option<&str> {

@@ -90,6 +90,11 @@ impl Call<'_> {
         self.instance.log.write_folded(&mut self.side.log, self.side.tick, level, text);
     }
 
+    /// The packs of the game and of all mods. In a load that is only offered, they are its plan's.
+    pub fn resources(&self) -> &std::sync::Arc<crate::catalog::Resources> {
+        &self.side.resources
+    }
+
     /// Reads a resource, and charges for its size. A damaged one stops the mod that it belongs to.
     pub fn read_resource(&mut self, path: &str) -> Result<Vec<u8>> {
         self.charge(path.len() as u64 * 4)?;

@@ -28,6 +28,10 @@ impl<G: HasWorld> WorldApi for G {
         self.world().path_for(call, None, path)
     }
 
+    fn object_local_avatar(&mut self, call: C) -> Result<Option<Object>> {
+        not_starting(call).map(|()| self.world().avatar())
+    }
+
     fn object_with_id(&mut self, call: C, id: &str) -> Result<Option<Object>> {
         let objects = &self.world().objects;
         not_starting(call).map(|()| objects.with_id(id).filter(|&found| objects.is_awake(found)))

@@ -80,10 +80,16 @@ impl World {
         self.components[self.components.get(C::NAME)?].rows.get(&object).map(C::from_row)
     }
 
-    /// The objects that have a component of the game's own, oldest first.
+    /// The objects that have a component of the game's own, oldest first. None is dormant.
     pub fn having<C: EngineComponent>(&self) -> Vec<Object> {
         let table = self.components.get(C::NAME);
         table.into_iter().flat_map(|table| self.members_of(table)).collect()
+    }
+
+    /// A number that rises whenever any object gains, loses or changes a component of the game's own,
+    /// or one that has it falls dormant or wakes.
+    pub fn revision<C: EngineComponent>(&self) -> u64 {
+        self.components.get(C::NAME).map_or(0, |table| self.components[table].revision)
     }
 
     /// Sets an object's component of the game's own, or adds it, with the checks that a file gets.

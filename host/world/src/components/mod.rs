@@ -35,6 +35,8 @@ pub struct Table {
     pub unready: BTreeSet<Object>,
     /// Its mod is running, and no longer defines it. The rows wait for a version that does.
     pub is_retired: bool,
+    /// How often a row has been stored or taken out.
+    pub revision: u64,
 }
 
 pub enum Driver {
@@ -66,7 +68,7 @@ pub struct Tables {
 impl Table {
     fn new(schema: Arc<Schema>, driver: Driver) -> Self {
         let (rows, changed, unborn, unready) = Default::default();
-        Self { schema, driver, rows, changed, unborn, unready, is_retired: false }
+        Self { schema, driver, rows, changed, unborn, unready, is_retired: false, revision: 0 }
     }
 
     pub fn behaviour(&self) -> Option<&Behaviour> {
@@ -156,6 +158,7 @@ impl Tables {
     /// Puts a row in or takes it out, and keeps count of what the table's mod holds.
     fn store(&mut self, table: usize, object: Object, row: Option<Row>) -> Option<Row> {
         let weigh = |row: &Option<Row>| row.as_ref().map_or(0, |row| Value::weigh(row));
+        self[table].revision += 1;
         let (added, rows) = (weigh(&row), &mut self[table].rows);
         let earlier = match row {
             Some(row) => rows.insert(object, row),

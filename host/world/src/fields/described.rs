@@ -3,7 +3,7 @@
 use towbar::Quat;
 
 use super::{Kind, Row, Type, Value};
-use crate::{Object, numbers};
+use crate::Object;
 
 /// A type that a field of a game's component can have: `bool`, `i64`, `f32`, `String`,
 /// `[f32; 3]`, [`Quat`], [`Angles`], [`Reference`], a `Vec` or an `Option` of one, or what
@@ -68,7 +68,7 @@ scalars! {
     [f32; 3]: Vector, |it| Value::Vector(*it), Value::Vector(it) => *it;
     Angles: Angles, |it| Value::Vector(it.0), Value::Vector(it) => Self(*it);
     Quat: Rotation, |it| Value::Rotation([it.x, it.y, it.z, it.w]),
-        Value::Rotation(it) => numbers::quat_of(*it);
+        Value::Rotation(it) => Quat::from(*it);
     Reference: Object, |it| it.0.map_or(Value::Nothing, Value::Object),
         Value::Object(it) => Self(Some(*it));
 }
@@ -105,7 +105,7 @@ impl<T: Described> Described for Option<T> {
 ///
 /// After its default, a field may have `unit("kg")`, `range(min, max)`, `at_most(items)`, `live()`
 /// if [`refresh`](crate::EngineComponent::refresh) gives its value, and `read_only()` if nothing
-/// else may. Doc comments become the help that editors show.
+/// else may. A `computed()` one is set by the game alone, and sent to clients. Doc comments become the help that editors show.
 ///
 /// ```
 /// towbar_world::described! {

@@ -155,7 +155,7 @@ impl<'w> Reading<'w> {
                 Value::Rotation(numbers::from_angles(angles).to_array())
             }
             (Kind::Rotation | Kind::Angles, _) if let Some(parts) = floats(json) => {
-                let unit = numbers::rotation(numbers::quat_of(parts))
+                let unit = numbers::rotation(parts.into())
                     .map_err(|_| self.refuse("has four numbers that are not a rotation"))?;
                 match ty.kind {
                     Kind::Angles => Value::Vector(numbers::to_angles(unit)),

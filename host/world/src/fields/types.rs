@@ -192,6 +192,10 @@ impl Member {
     pub fn read_only(self) -> Self {
         Self { is_read_only: true, ..self.live() }
     }
+
+    pub fn computed(self) -> Self {
+        Self { is_read_only: true, ..self }
+    }
 }
 
 /// The place of the member that a key means, or none if that was removed. The error is the rest

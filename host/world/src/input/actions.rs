@@ -109,9 +109,14 @@ impl World {
         Ok(())
     }
 
-    /// Binds an action as the player has chosen, whether or not its mod is running.
-    pub fn bind(&mut self, action: &str, bindings: &[&str]) -> Result {
-        self.input.definitions.chosen.insert(fold(action), controls(bindings)?);
+    /// Binds an action as the player has chosen, whether or not its mod is running. None gives it its own back.
+    pub fn bind(&mut self, action: &str, bindings: Option<&[&str]>) -> Result {
+        match bindings {
+            Some(bindings) => {
+                self.input.definitions.chosen.insert(fold(action), controls(bindings)?)
+            }
+            None => self.input.definitions.chosen.remove(&fold(action)),
+        };
         self.input.gather();
         Ok(())
     }

@@ -168,6 +168,7 @@ impl World {
 
     /// Makes what the player has done since the last tick the input of this one. Call it first.
     pub fn take_input(&mut self) {
+        self.objects.ticks += 1;
         let Input { next, now, .. } = &mut self.input;
         now.clone_from(next);
         next.mouse = [0.0; 2];

@@ -28,6 +28,7 @@ impl World {
     ) {
         let Some(identity) = self.objects.identity_mut(object) else { return };
         identity.is_dormant = is_dormant;
+        identity.tables.iter().for_each(|&table| self.components[table].revision += 1);
         if is_dormant {
             mods.retire(object);
         }

@@ -63,6 +63,11 @@ impl World {
         self.objects.parent(object)
     }
 
+    /// An object and all that lies below it.
+    pub fn family(&self, object: Object) -> Vec<Object> {
+        self.objects.family(object)
+    }
+
     /// Gives an object another parent, or none. It stays where it is in the world.
     pub fn set_parent(&mut self, object: Object, parent: Option<Object>) -> Result {
         self.require_server("changes a parent")?;

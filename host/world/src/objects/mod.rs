@@ -6,6 +6,7 @@ mod hierarchy;
 mod placement;
 mod saving;
 mod tracking;
+mod trails;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
@@ -42,6 +43,8 @@ pub struct Objects {
     /// Those that the clients believe to be elsewhere.
     pub moved: Vec<Object>,
     pub tracking: tracking::Tracking,
+    /// How many have begun in this process.
+    pub ticks: u64,
 }
 
 #[derive(Default)]

@@ -4,6 +4,7 @@ use bevy_ecs::component::Component;
 use rapier3d::math::{Pose, Rotation, Vector};
 use towbar::{Quat, Result, Side, Vec3};
 
+use super::trails::Trail;
 use super::{Objects, alive};
 use crate::numbers::{self, DISTANCE};
 use crate::{Angles, EngineComponent, Object, Transform, World};
@@ -122,15 +123,34 @@ impl Frame {
     }
 }
 
+impl Transform {
+    /// At the origin, unturned and at its own size.
+    pub const IDENTITY: Self = Self {
+        position: Vec3 { x: 0.0, y: 0.0, z: 0.0 },
+        rotation: Quat { x: 0.0, y: 0.0, z: 0.0, w: 1.0 },
+        scale: Vec3 { x: 1.0, y: 1.0, z: 1.0 },
+    };
+
+    /// Refuses one that no object may have, and gives its rotation a length of 1.
+    pub fn checked(&self) -> Result<Self> {
+        Frame::checked(self).map(|frame| frame.transform())
+    }
+}
+
 #[derive(Clone, Copy, Component)]
 pub struct Placement {
     pub local: Frame,
     pub world: Frame,
     /// Whether it is among the objects that have moved.
     pub is_listed: bool,
+    pub trail: Option<Trail>,
 }
 
 impl Placement {
+    pub fn new(local: Frame, world: Frame) -> Self {
+        Self { local, world, is_listed: false, trail: None }
+    }
+
     /// The frame in the world, and the local one if that differs.
     pub fn to_wire(self) -> ([f32; 10], Option<[f32; 10]>) {
         (self.world.to_array(), (self.local != self.world).then(|| self.local.to_array()))
@@ -141,7 +161,7 @@ impl Placement {
             return Err(crate::invalid("a place is not a finite number"));
         }
         let [local, world] = [local.unwrap_or(world), world].map(Frame::from_array);
-        Ok(Self { local, world, is_listed: false })
+        Ok(Self::new(local, world))
     }
 }
 
@@ -188,7 +208,10 @@ impl World {
             parent.map_or(local, |parent| parent.then(&local))
         });
         let Some(placement) = self.objects.part_mut::<Placement>(object) else { return };
-        let earlier = std::mem::replace(placement, Placement { local, world, is_listed: true });
+        let earlier = std::mem::replace(
+            placement,
+            Placement { is_listed: true, ..Placement::new(local, world) },
+        );
         if !earlier.is_listed && self.side == Side::Server {
             self.objects.moved.push(object);
         }

@@ -121,6 +121,18 @@ impl World {
         ))
     }
 
+    /// A body's velocity and its spin, in world space.
+    pub fn motion(&self, object: Object) -> Option<[Vec3; 2]> {
+        self.velocities(object).map(|(velocity, spin)| [velocity, spin].map(numbers::vec3))
+    }
+
+    /// Sets both.
+    pub fn set_motion(&mut self, object: Object, [velocity, spin]: [Vec3; 2]) -> towbar::Result {
+        let velocity = numbers::vector("velocity", velocity, numbers::FORCE)?;
+        numbers::vector("spin", spin, numbers::FORCE)
+            .map(|spin| self.set_velocities(object, velocity, spin))
+    }
+
     pub(super) fn body_handle(&self, object: Object) -> Option<RigidBodyHandle> {
         self.objects.part(object).map(|body: &HasBody| body.0)
     }

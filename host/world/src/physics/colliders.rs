@@ -1,11 +1,14 @@
 //! The `collider` component: a solid, or a trigger that only notices what is in it.
 
 use bevy_ecs::component::Component;
+use rapier3d::parry::shape::HeightFieldFlags;
+use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::numbers::from_angles;
-use crate::{Angles, EngineComponent, Object, Reference, World};
+use crate::idl::{Shape, ShapeKind};
+use crate::numbers::{from_angles, quat};
+use crate::{Angles, EngineComponent, Object, Reference, Transform, World};
 
 /// The least and the most that a shape measures along an axis, in metres, once it is scaled.
 pub const LENGTHS: (f32, f32) = (0.001, 100_000.0);
@@ -56,6 +59,10 @@ pub struct HasCollider {
     pub offset: Pose,
     scale: Vector,
 }
+
+/// The ground that a collider is, in place of its shape.
+#[derive(Component)]
+struct Heights(Array2<f32>);
 
 impl EngineComponent for ColliderFields {
     const NAME: &'static str = "collider";
@@ -110,6 +117,41 @@ impl ColliderFields {
 }
 
 impl World {
+    /// Each object whose collider is no trigger, with its shape and where that is on the object's axes.
+    pub fn solids(&self) -> impl Iterator<Item = (Object, Shape, Transform)> {
+        self.having::<ColliderFields>().into_iter().filter_map(|object| {
+            let ColliderFields { shape, size, radius, height, offset, rotation, .. } =
+                self.stored(object).filter(|it: &ColliderFields| !it.trigger)?;
+            let kind = match shape {
+                Form::Cuboid => ShapeKind::Cuboid,
+                Form::Sphere => ShapeKind::Sphere,
+                Form::Capsule => ShapeKind::Capsule,
+                Form::Cylinder => ShapeKind::Cylinder,
+            };
+            let (position, rotation) = (offset.into(), quat(from_angles(rotation.0)));
+            let place = Transform { position, rotation, ..Transform::IDENTITY };
+            Some((object, Shape { kind, size: size.into(), radius, height }, place))
+        })
+    }
+
+    /// The [`revision`](Self::revision) of the colliders.
+    pub fn solids_revision(&self) -> u64 {
+        self.revision::<ColliderFields>()
+    }
+
+    /// Makes a collider that has no body into ground: a square grid of heights above its middle,
+    /// spread over its `size`, in rows along x. Fewer than four give it its own shape back.
+    pub fn set_heights(&mut self, object: Object, heights: &[f32]) {
+        match heights.len().isqrt() {
+            0 | 1 => _ = self.objects.take_part::<Heights>(object),
+            side => {
+                let grid = Array2::from_fn(side, side, |z, x| heights[z * side + x]);
+                self.objects.insert_part(object, Heights(grid));
+            }
+        }
+        self.rebuild_physics(object);
+    }
+
     /// Has rapier catch up with the objects, as it must before a step or a cast.
     #[inline]
     pub(crate) fn sync_colliders(&mut self) {
@@ -138,6 +180,19 @@ impl World {
             self.stored::<ColliderFields>(object).filter(|_| self.objects.is_awake(object));
         let Some((fields, frame)) = fields.zip(self.objects.frame(object)) else { return };
         let ((shape, offset), carrier) = (fields.scaled(frame.scale), self.carrier(object));
+        let shape = self.objects.part(object).filter(|_| carrier.is_none()).map_or(
+            shape,
+            |Heights(grid)| {
+                let size = (Vector::from(fields.size).with_y(1.0) * frame.scale)
+                    .abs()
+                    .max(Vector::splat(LENGTHS.0));
+                SharedShape::heightfield_with_flags(
+                    grid.clone(),
+                    size,
+                    HeightFieldFlags::FIX_INTERNAL_EDGES,
+                )
+            },
+        );
         let mut collider = ColliderBuilder::new(shape)
             .position(self.relative_pose(object, carrier.map(|it| it.0)) * offset)
             .density(0.0)

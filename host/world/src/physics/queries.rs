@@ -15,7 +15,7 @@ const LAYERS: usize = 64;
 
 fn shape_of(Shape { kind, size, radius, height }: Shape) -> Result<SharedShape> {
     let (form, lengths) = match kind {
-        ShapeKind::Cuboid => (Form::Cuboid, numbers::parts(size)),
+        ShapeKind::Cuboid => (Form::Cuboid, Vec3::to_array(size)),
         ShapeKind::Sphere => (Form::Sphere, [radius; 3]),
         ShapeKind::Capsule => (Form::Capsule, [radius, radius, height]),
         ShapeKind::Cylinder => (Form::Cylinder, [radius, radius, height]),

@@ -42,6 +42,8 @@ pub struct WheelInput {
     pub brake: f32,
     /// The turn to the left, in radians.
     pub steering: f32,
+    /// How freely it slips sideways, from 0 to 1.
+    pub slide: f32,
 }
 
 /// A wheel as of the last step.
@@ -54,6 +56,8 @@ pub struct WheelState {
     pub radius: f32,
     /// Whether it touches anything.
     pub grounded: bool,
+    /// The length of its spring, in metres.
+    pub spring: f32,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -105,6 +109,7 @@ impl World {
         for (wheel, input) in controller.wheels_mut().iter_mut().zip(inputs) {
             (wheel.engine_force, wheel.brake, wheel.steering) =
                 (input.drive, input.brake * dt, input.steering);
+            wheel.side_friction_stiffness = 1.0 - input.slide;
         }
     }
 
@@ -119,7 +124,12 @@ impl World {
                 let ray = wheel.raycast_info();
                 let centre =
                     numbers::vec3(ray.hard_point_ws + wheel.suspension() * ray.suspension_length);
-                WheelState { centre, radius: wheel.radius, grounded: ray.is_in_contact }
+                WheelState {
+                    centre,
+                    radius: wheel.radius,
+                    grounded: ray.is_in_contact,
+                    spring: ray.suspension_length,
+                }
             })
     }
 

@@ -100,8 +100,9 @@ impl World {
         if self.side == Side::Server && table != TRANSFORM {
             let schema = &self.components[table].schema;
             let all = schema.members.iter().zip(row.iter().zip(&*schema.defaults));
-            let differing =
-                all.filter(|(member, (value, default))| value != default && !member.is_read_only);
+            let differing = all.filter(|(member, (value, default))| {
+                value != default && (member.is_replicated || !member.is_read_only)
+            });
             let fields =
                 differing.map(|(it, (value, _))| (it.name.clone(), self.to_wire(&it.ty, value)));
             let (component, fields) = (schema.name.clone(), fields.collect());

@@ -78,9 +78,7 @@ impl World {
             }
             Change::Avatar { object } => self.set_avatar(Object(object)),
             Change::Moved { object, frames } => {
-                let placement = Placement::from_wire(frames)?;
-                self.objects.tracking.note_move(Object(object), &placement.world);
-                self.objects.part_mut(Object(object)).into_iter().for_each(|it| *it = placement);
+                self.objects.follow_server(Object(object), Placement::from_wire(frames)?)
             }
             Change::Added { object, component, fields } => {
                 self.take_row(mods, Object(object), &component, fields)

@@ -36,7 +36,7 @@ impl Fixture {
         Self {
             name,
             blueprint,
-            position: crate::numbers::parts(position),
+            position: Vec3::to_array(position),
             is_avatar: false,
             replaces: false,
         }
@@ -76,6 +76,21 @@ impl World {
     /// Whether there is a blueprint of this name.
     pub fn has_blueprint(&self, name: &str) -> bool {
         self.scenes.definitions.contains_key(&fold(name))
+    }
+
+    /// The name of each blueprint, as its file spells it, in alphabetical order.
+    pub fn blueprints(&self) -> Vec<String> {
+        let names =
+            self.roster.files("blueprint").filter_map(|it| it.name_in("blueprints", "blueprint"));
+        let by_folded =
+            std::collections::BTreeMap::from_iter(names.map(|name| (fold(name), name.to_owned())));
+        by_folded.into_values().collect()
+    }
+
+    /// The name of the blueprint that an object was made from.
+    pub fn blueprint_of(&self, object: Object) -> Option<String> {
+        let folded = self.objects.identity(object)?.blueprint.as_deref()?;
+        self.blueprints().into_iter().find(|name| fold(name) == folded)
     }
 
     /// The resource path of each scene in a pack's folder `levels`, in alphabetical order.

@@ -8,9 +8,9 @@ use towbar::catalog::{JsonFile, Problem};
 
 use super::template::{Node, ROOT, Template};
 use super::{Link, Sort};
-use crate::World;
 use crate::fields::Value;
 use crate::roster::Source;
+use crate::{Object, World};
 
 impl World {
     /// Every object of a scene, with all its fields, as if `file` were at the resource path `path`.
@@ -59,6 +59,15 @@ impl World {
         }
         let idle = self.idle_patches().filter(|(owner, _)| *owner == Some(mod_id));
         (errors, idle.map(|(_, message)| Problem::new(message)).collect())
+    }
+
+    /// The id of the mod whose files have made an object, as far as that can be told.
+    pub fn author(&self, object: Object) -> Option<&str> {
+        let of = |key| self.scenes.templates.get(&key)?.as_ref().ok()?.owner.as_deref();
+        let mut line = self.objects.line(object).filter_map(|it| self.objects.identity(it));
+        let blueprint =
+            line.find_map(|it| of((Sort::Blueprint, it.blueprint.as_deref()?.to_owned())));
+        blueprint.or_else(|| self.roster.resource(self.level()?).ok()?.owner())
     }
 
     fn node_json(&self, template: &Template, node: &Node) -> Json {

@@ -99,7 +99,7 @@ impl World {
             planned.push(Planned {
                 object,
                 identity,
-                placement: Placement { local, world, is_listed: false },
+                placement: Placement::new(local, world),
                 rows,
             });
         }

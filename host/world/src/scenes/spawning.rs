@@ -110,6 +110,12 @@ impl World {
         layer.finish()
     }
 
+    /// A component of the game's own, as a blueprint gives it.
+    pub fn component_of_blueprint<C: crate::EngineComponent>(&mut self, name: &str) -> Option<C> {
+        let template = self.load_template(&(Sort::Blueprint, name.to_owned()), None).ok()?;
+        template.nodes[ROOT].rows.get(&self.components.get(C::NAME)?).map(C::from_row)
+    }
+
     pub(crate) fn components_of_blueprint(&mut self, key: &Key) -> Result<Vec<String>> {
         let template = self.load_template(key, None)?;
         let root = &template.nodes[ROOT];

@@ -73,6 +73,11 @@ pub fn on_signal<C: Component>(
 }
 
 impl Object {
+    /// The objects that have one of this mod's components, oldest first.
+    pub fn having<C: Component>() -> Result<Vec<Self>> {
+        Self::with_component(&full_name::<C>())
+    }
+
     /// A copy of one of this mod's components, if the object has it. Within a phase of that same
     /// component, it is as it was when the phase began.
     pub fn read<C: Component>(&self) -> Result<Option<C>> {

@@ -313,6 +313,18 @@ impl Object {
         }
     }
 
+    /// The avatar of this client's player, if they have one.
+    ///
+    /// Only on the client.
+    #[inline]
+    pub fn local_avatar() -> Result<Option<Object>> {
+        unsafe {
+            glue::flat(|out_| glue::import!("world", "Object.local_avatar#e4aa1542",
+                fn(usize = out_) -> i32
+            ))
+        }
+    }
+
     /// Every object, oldest first.
     #[inline]
     pub fn all() -> Result<Vec<Object>> {

@@ -133,6 +133,9 @@ impl Findings {
         match session.mods_that_are_out().remove(&id) {
             Some(reason) => self.errors.push(Problem::new(reason)),
             None => {
+                self.warnings.extend(
+                    session.with_client(|_, mods| towbar_stage::check_media(mods.resources(), &id)),
+                );
                 let (errors, warnings) =
                     session.with_game(Side::Server, move |game| game.world().check_files(&id));
                 self.errors.extend(errors);

@@ -14,6 +14,8 @@ pub mod manager;
 pub mod mods;
 pub mod new;
 pub mod pack;
+#[cfg(feature = "window")]
+pub mod play;
 pub mod profile;
 pub mod replay;
 pub mod run;

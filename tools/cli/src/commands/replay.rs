@@ -12,7 +12,7 @@ use towbar_harness::{Divergence, Game, Playback, RecordedFault, RecordedMod, Rep
 use towbar_sandbox::Sandbox;
 
 use super::run::KeptLog;
-use super::run::stage::{self, BackEnd, inert};
+use super::run::staging::{self, BackEnd, inert};
 use crate::Global;
 use crate::game::SANDBOX;
 use crate::output::{Outcome, Output};
@@ -96,10 +96,10 @@ impl PlayReplay {
         }
         let cast = self.casting.cast(&replay, global)?;
         let (find, options) =
-            (|it: &RecordedMod| cast.files_of(it), stage::options(global)?.timing(true));
+            (|it: &RecordedMod| cast.files_of(it), staging::options(global)?.timing(true));
         let mut playback = Playback::<Sandbox>::start(&replay, &find, cast.base.clone(), options)
             .map_err(inert)?;
-        stage::show_problems(playback.session().prepared(), None, output);
+        staging::show_problems(playback.session().prepared(), None, output);
         let mut log = KeptLog::default();
         while playback.advance().map_err(inert)? {
             log.take(playback.session().take_log(), output);

@@ -8,7 +8,7 @@ use towbar::catalog::{Mismatch, Problem, Saves, Stamp};
 use towbar_harness::{Save, SaveSummary};
 use towbar_sandbox::Sandbox;
 
-use super::run::stage::inert;
+use super::run::staging::inert;
 use crate::Global;
 use crate::game::SANDBOX;
 use crate::output::{Outcome, Output};

@@ -13,7 +13,7 @@ use towbar_sandbox::Sandbox;
 
 use super::Bisect;
 use crate::commands::replay::{self, Cast};
-use crate::commands::run::stage;
+use crate::commands::run::staging;
 use crate::game::SANDBOX;
 use crate::output::Output;
 use crate::{Global, player};
@@ -116,7 +116,7 @@ impl Subject {
     }
 
     pub fn try_with(&self, chosen: &[bool], global: &Global) -> Result<Vec<Symptom>> {
-        let (options, base) = (stage::options(global)?, self.cast.base.clone().away_from_home());
+        let (options, base) = (staging::options(global)?, self.cast.base.clone().away_from_home());
         let chosen = || self.mods.iter().zip(chosen).filter(|it| *it.1).map(|it| it.0);
         if let Some((scenario, owner)) = &self.scenario {
             let plan = base.with_mods(chosen().map(|it| Ok(it.files.clone())));

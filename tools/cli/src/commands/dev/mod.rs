@@ -19,7 +19,7 @@ use towbar_harness::{Game, Session};
 use towbar_sandbox::Sandbox;
 
 use super::run::KeptLog;
-use super::run::stage::{self, BackEnd, Stage};
+use super::run::staging::{self, BackEnd, Staging};
 use crate::Global;
 use crate::finder::Finder;
 use crate::game::{GameInfo, SANDBOX};
@@ -37,7 +37,11 @@ pub struct Dev {
     #[command(flatten)]
     back_end: BackEnd,
     #[command(flatten)]
-    stage: Stage,
+    staging: Staging,
+    /// Open the sandbox's window, with the active profile beside the project
+    #[cfg(feature = "window")]
+    #[arg(long, conflicts_with_all = ["ticks", "hold", "watch", "runtime"])]
+    play: bool,
     /// End after this many ticks [default: never]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
@@ -47,7 +51,7 @@ impl Dev {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
         super::require_existing(&self.folder)?;
         let game = global.game()?;
-        let launch = (!game.is_sandbox).then(|| game.command()).transpose()?;
+        let launch = self.launch(&game)?;
         let finder = Finder::new(&self.company.with, global.home(&game.id).ok())?;
         let builder = Builder::new(&self.folder, game, finder, self.back_end.native)?;
         let (link, builds) = (builder.link_file(), builder.start());
@@ -67,6 +71,25 @@ impl Dev {
         }
     }
 
+    /// How to start the game, unless it runs in this process.
+    fn launch(&self, game: &GameInfo) -> Result<Option<Command>> {
+        let start = self.staging.start.arguments();
+        if !game.is_sandbox {
+            ensure!(
+                self.ticks.is_none() && start.is_empty() && self.staging.has_no_script(),
+                "only the sandbox can be told of ticks, levels, saves and input"
+            );
+            return game.command().map(Some);
+        }
+        #[cfg(feature = "window")]
+        if self.play {
+            let mut own = Command::new(std::env::current_exe()?);
+            own.arg("play").args(start);
+            return Ok(Some(own));
+        }
+        Ok(None)
+    }
+
     fn play(
         &self,
         mut mods: Vec<PathBuf>,
@@ -77,16 +100,17 @@ impl Dev {
         let mut catalog = Catalog::open(global.home(SANDBOX)?)?;
         let plan = self.plan(&mods, &catalog);
         let prepared =
-            Prepared::with_options(&plan, Sandbox::api(), stage::options(global)?.timing(true));
-        stage::show_problems(&prepared, None, output);
-        let mut session = self.stage.start(&prepared, &self.stage.setup(&plan, global, output)?)?;
+            Prepared::with_options(&plan, Sandbox::api(), staging::options(global)?.timing(true));
+        staging::show_problems(&prepared, None, output);
+        let mut session =
+            self.staging.start(&prepared, &self.staging.setup(&plan, global, output)?)?;
         let (mut log, mut clock) = (KeptLog::default(), Clock::new());
         let last = session.ticks().saturating_add(self.ticks.unwrap_or(u64::MAX));
         while session.ticks() < last {
-            for _ in (session.ticks()..last).take(stage::wait_for_ticks(&mut clock)) {
-                self.stage.tick(&mut session)?;
+            for _ in (session.ticks()..last).take(staging::wait_for_ticks(&mut clock)) {
+                self.staging.tick(&mut session)?;
                 log.take(session.take_log(), output);
-                self.stage.show_watched(&mut session, output);
+                self.staging.show_watched(&mut session, output);
                 let next = match builds.try_recv() {
                     Ok(built) => built.shown(output).or_else(|| kept(None, output)),
                     Err(_) => (session.ticks().is_multiple_of(30) && catalog.refresh())
@@ -99,7 +123,7 @@ impl Dev {
                 }
             }
         }
-        let report = log.finish(session, &self.stage.watch, output);
+        let report = log.finish(session, &self.staging.watch, output);
         Outcome::new(report.all_is_well(), report)
     }
 
@@ -121,10 +145,6 @@ impl Dev {
         global: &Global,
         output: &mut Output,
     ) -> Result<Outcome> {
-        ensure!(
-            self.ticks.is_none() && self.stage.is_default(),
-            "only the sandbox can be told of ticks, levels, saves and input"
-        );
         let mut link = DevLink::at(&file);
         link.announce(first, self.back_end.native)?;
         game.env(DevLink::VARIABLE, file)

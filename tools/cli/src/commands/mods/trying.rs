@@ -12,7 +12,7 @@ use towbar::{ModState, ModStatus, Prepared, Side, TICK_SECONDS, TICKS_PER_SECOND
 use towbar_harness::{Game, ModReport, Report, Session, Setup};
 use towbar_sandbox::Sandbox;
 
-use crate::commands::run::stage::{BackEnd, inert};
+use crate::commands::run::staging::{BackEnd, inert};
 use crate::output::{Outcome, Output};
 use crate::player::Player;
 use crate::workbench::require_sandbox;

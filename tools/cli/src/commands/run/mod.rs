@@ -1,7 +1,7 @@
 //! `towbar run`.
 
 mod kept_log;
-pub mod stage;
+pub mod staging;
 mod summary;
 mod tracing;
 
@@ -22,7 +22,7 @@ use crate::progress::Starting;
 use crate::workbench::require_sandbox;
 use crate::{Global, player};
 pub use kept_log::KeptLog;
-use stage::{BackEnd, Stage};
+use staging::{BackEnd, Staging};
 use tracing::TraceFile;
 
 #[derive(Args)]
@@ -39,7 +39,7 @@ pub struct Run {
     #[command(flatten)]
     back_end: BackEnd,
     #[command(flatten)]
-    stage: Stage,
+    staging: Staging,
     /// Save the game at the end
     #[arg(long, value_name = "NAME")]
     save: Option<String>,
@@ -76,19 +76,19 @@ impl Run {
         let (mut log, mut clock) = (KeptLog::default(), Clock::new());
         let last = session.ticks().saturating_add(self.ticks);
         while session.ticks() < last {
-            let due = if self.realtime { stage::wait_for_ticks(&mut clock) } else { 1 };
+            let due = if self.realtime { staging::wait_for_ticks(&mut clock) } else { 1 };
             for _ in (session.ticks()..last).take(due) {
-                self.stage.tick(&mut session)?;
+                self.staging.tick(&mut session)?;
                 log.take(session.take_log(), output);
                 trace.iter_mut().try_for_each(|trace| trace.write(&session.take_trace()))?;
                 if self.realtime {
-                    self.stage.show_watched(&mut session, output);
+                    self.staging.show_watched(&mut session, output);
                 }
             }
         }
         let mut is_saved_whole = true;
         if let Some(name) = &self.save {
-            saves.write(name, &session.save().map_err(stage::inert)?)?;
+            saves.write(name, &session.save().map_err(staging::inert)?)?;
             let lines = session.take_log();
             is_saved_whole = lines.iter().all(|line| line.level != Level::Error);
             log.take(lines, output);
@@ -99,7 +99,7 @@ impl Run {
             trace.finish()?;
         }
         let failure = session.recording_failure().cloned();
-        let report = log.finish(session, &self.stage.watch, output);
+        let report = log.finish(session, &self.staging.watch, output);
         if self.hooks {
             summary::list_hooks(&report, output);
         }
@@ -110,19 +110,20 @@ impl Run {
     fn start(&self, global: &Global, output: &mut Output) -> Result<Session<Sandbox>> {
         self.mods.iter().try_for_each(|path| super::require_existing(path))?;
         let plan = self.back_end.chosen_in(self.plan(global, output)?);
-        let (mut setup, bar) = (self.stage.setup(&plan, global, output)?, Starting::new());
+        let (mut setup, bar) = (self.staging.setup(&plan, global, output)?, Starting::new());
         setup.recording =
             self.record.as_ref().map(|it| Recording::to(it).hashing_every(self.hash_every));
         let options = bar.listening_to(self.options(global)?);
         let prepared = Prepared::with_options(&plan, Sandbox::api(), options);
         bar.aside(|| {
-            stage::show_problems(&prepared, self.mods.is_empty().then_some(global), output)
+            staging::show_problems(&prepared, self.mods.is_empty().then_some(global), output)
         });
-        self.stage.start(&prepared, &setup)
+        self.staging.start(&prepared, &setup)
     }
 
     fn options(&self, global: &Global) -> Result<Options> {
-        let options = stage::options(global)?.determinism(self.determinism).timing(!self.no_timing);
+        let options =
+            staging::options(global)?.determinism(self.determinism).timing(!self.no_timing);
         let options = self.seed.into_iter().fold(options, Options::seed);
         Ok(if self.trace.is_some() { options.tracing() } else { options })
     }

@@ -1,4 +1,4 @@
-//! What `run` and `dev` share: how the sandbox is set up, and what the player does in it.
+//! What `run`, `play` and `dev` share: how the sandbox is set up, and what the player does in it.
 
 use std::sync::Arc;
 use std::thread;
@@ -27,8 +27,8 @@ pub struct BackEnd {
 }
 
 #[derive(Args)]
-pub struct Stage {
-    /// The resource path of the scene to play in [default: sandbox_res/levels/Field.scene]
+pub struct Start {
+    /// The resource path of the scene to play in [default: the Playground in a window, or else the Field]
     #[arg(long, value_name = "PATH")]
     level: Option<String>,
     /// The blueprint of the player's object [default: Vehicles/Scout]
@@ -37,6 +37,12 @@ pub struct Stage {
     /// Go on from a save, which has its own level, avatar and seed
     #[arg(long, value_name = "NAME")]
     load: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Staging {
+    #[command(flatten)]
+    pub start: Start,
     /// Hold an input action, always or from one of the game's ticks up to another
     #[arg(long, value_name = "ACTION[@FROM..TO]")]
     hold: Vec<Hold>,
@@ -86,10 +92,14 @@ pub fn show_problems(
     }
 }
 
-impl Stage {
-    pub fn is_default(&self) -> bool {
-        let Self { level, avatar, load, hold, watch } = self;
-        [level, avatar, load].iter().all(|it| it.is_none()) && hold.is_empty() && watch.is_empty()
+impl Start {
+    /// The same, for another run of this program.
+    pub fn arguments(&self) -> Vec<String> {
+        let given = [("level", &self.level), ("avatar", &self.avatar), ("load", &self.load)];
+        given
+            .into_iter()
+            .filter_map(|(flag, value)| Some(format!("--{flag}={}", value.as_ref()?)))
+            .collect()
     }
 
     /// It says how the mods of a save differ from the plan's.
@@ -105,16 +115,30 @@ impl Stage {
             global,
             output,
         );
+        if self.level.is_some() || self.avatar.is_some() {
+            output.aside("warning: the save has its own level and avatar, and keeps them");
+        }
+        setup.save = Some(Arc::new(save));
+        Ok(setup)
+    }
+}
+
+impl Staging {
+    pub fn has_no_script(&self) -> bool {
+        self.hold.is_empty() && self.watch.is_empty()
+    }
+
+    pub fn setup(&self, plan: &Plan, global: &Global, output: &mut Output) -> Result<Setup> {
+        let setup = self.start.setup(plan, global, output)?;
+        let Some(summary) = setup.save.as_ref().map(|save| save.summary()).transpose()? else {
+            return Ok(setup);
+        };
         for hold in self.hold.iter().filter(|hold| hold.ticks().end <= summary.ticks) {
             let (action, ticks) = (Inert(hold.action()), summary.ticks);
             output.aside(format_args!(
                 "warning: the hold of {action} is over before the save's tick, {ticks}"
             ));
         }
-        if self.level.is_some() || self.avatar.is_some() {
-            output.aside("warning: the save has its own level and avatar, and keeps them");
-        }
-        setup.save = Some(Arc::new(save));
         Ok(setup)
     }
 

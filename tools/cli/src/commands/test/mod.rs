@@ -1,5 +1,8 @@
 //! `towbar test`.
 
+#[cfg(feature = "window")]
+mod screenshots;
+
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
@@ -8,7 +11,7 @@ use serde_json::{Value, json};
 use towbar::Determinism;
 use towbar::catalog::Plan;
 use towbar::catalog::text::{Inert, fold};
-use towbar_harness::{Game, Play, Scenario};
+use towbar_harness::{Game, Photographer, Play, Scenario};
 use towbar_sandbox::Sandbox;
 
 use super::build::Targets;
@@ -32,6 +35,12 @@ pub struct Test {
     /// How far results must repeat: off, local or cross-platform
     #[arg(long, default_value = "local", value_name = "LEVEL")]
     determinism: Determinism,
+    /// Store each screenshot that is new or differs, in place of failing
+    #[arg(long)]
+    update: bool,
+    /// Leave the screenshots out, as on a machine with no graphics adapter
+    #[arg(long, conflicts_with = "update")]
+    no_screenshots: bool,
     /// Take commands on standard input, as the Rust SDK's test crate gives them
     #[arg(long, hide = true)]
     driven: bool,
@@ -70,10 +79,18 @@ impl Test {
         let back_ends = bench.back_ends(self.native, self.determinism, &mut notes);
         notes.iter().for_each(|note| output.aside(format_args!("note: {note}")));
         ensure!(!back_ends.is_empty(), "there is nothing to run without native code");
+        #[cfg(feature = "window")]
+        let mut album = screenshots::Album::new(&self.path, self.update);
+        #[cfg(feature = "window")]
+        let mut photographer = |session: &mut _, shot: &_| album.compare(session, shot);
+        #[cfg(not(feature = "window"))]
+        let mut photographer = |_: &mut _, _: &_| {
+            Err("that this command was built without the cargo feature `window`".into())
+        };
         let mut results = Vec::new();
         for (name, scenario) in &scenarios {
             for (back_end, plan) in &back_ends {
-                let (mut result, lines) = match self.play(scenario, plan, &id) {
+                let (mut result, lines) = match self.play(scenario, plan, &id, &mut photographer) {
                     Ok(played) => played,
                     Err(error) => (
                         json!({ "passed": false, "error": error.to_string() }),
@@ -91,21 +108,29 @@ impl Test {
                 results.push(result);
             }
         }
+        #[cfg(feature = "window")]
+        album
+            .written
+            .iter()
+            .for_each(|path| output.line(format_args!("Stored {}", Inert(path.display()))));
         let failed = results.iter().filter(|result| result["passed"] == false).count();
         output.line(format_args!("{} passed, {failed} failed.", results.len() - failed));
         Outcome::new(failed == 0, json!({ "results": results, "notes": notes }))
     }
 
     /// The result, and the lines that say what went wrong.
-    fn play(
+    fn play<'s>(
         &self,
-        scenario: &Result<Scenario>,
+        scenario: &'s Result<Scenario>,
         plan: &Plan,
         id: &str,
+        photographer: Photographer<'s, Sandbox>,
     ) -> Result<(Value, Vec<String>)> {
         let scenario = match scenario {
             Ok(scenario) if scenario.has_checks() => scenario,
-            Ok(_) => bail!("it checks nothing: add a step with `object`, `signal` or `log`"),
+            Ok(_) => bail!(
+                "it checks nothing: add a step with `object`, `stage`, `screenshot`, `signal` or `log`"
+            ),
             Err(error) => bail!("{error}"),
         };
         let prepared = scenario.prepare::<Sandbox>(
@@ -113,8 +138,9 @@ impl Test {
             id,
             Sandbox::options().determinism(self.determinism).without_advice(),
         )?;
-        let mut play = Play::start(scenario, &prepared)
-            .map_err(|error| anyhow::anyhow!("{}", Inert(error)))?;
+        let mut play =
+            Play::start_with(scenario, &prepared, (!self.no_screenshots).then_some(photographer))
+                .map_err(|error| anyhow::anyhow!("{}", Inert(error)))?;
         while play.advance()? {}
         let mut lines = Vec::from_iter(play.failures().iter().map(ToString::to_string));
         if !lines.is_empty() && play.recent_lines().next().is_some() {

@@ -1,0 +1,332 @@
+//! The game on its thread: keeping time, and starting, saving and changing its session.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
+
+use towbar::catalog::{DevLink, Plan, Saves};
+use towbar::{Clock, Prepared, Side, TICK_SECONDS, TICKS_PER_SECOND, Vec2};
+use towbar_harness::{Recording, Save, Session, Setup};
+use towbar_manager::Live;
+use towbar_sandbox::Sandbox;
+use towbar_stage::Show;
+use towbar_world::HasWorld;
+
+use super::News;
+use super::editing::History;
+use crate::LATEST_REPLAY;
+
+/// What the game is saved as whenever the player leaves it.
+const AUTOSAVE: &str = "autosave";
+
+/// Ticks that take longer than this are given up, so that the game slows down and frames keep coming.
+const CATCHING_UP: Duration = Duration::from_millis(25);
+
+pub struct Running {
+    pub home: PathBuf,
+    pub clock: Clock,
+    pub(super) session: Option<Session<Sandbox>>,
+    pub(super) history: History,
+    /// The player's, without what `towbar dev` adds.
+    plan: Plan,
+    dev: Option<(DevLink, Plan)>,
+    /// The level and the vehicle that the player chose last.
+    setup: Setup,
+    bindings: BTreeMap<String, Vec<String>>,
+    screen: Option<Vec2>,
+    /// How many sessions have started, and the tick that this one did at.
+    starts: u32,
+    first_tick: u64,
+    /// In ticks.
+    last_frame: f64,
+    news: Sender<News>,
+    has_told_of_recording: bool,
+}
+
+/// One frame.
+#[derive(Default)]
+pub struct Sight {
+    pub show: Show,
+    pub session: u32,
+    pub ticks: u64,
+}
+
+/// What the menus offer.
+#[derive(Default)]
+pub struct Choices {
+    pub levels: Vec<String>,
+    pub level: Option<String>,
+    pub vehicles: Vec<String>,
+    pub vehicle: Option<String>,
+    pub saves: Vec<String>,
+}
+
+pub fn words(error: impl Display) -> String {
+    error.to_string()
+}
+
+impl Running {
+    pub fn new(
+        home: PathBuf,
+        (plan, mut prepared): (Plan, Prepared<Sandbox>),
+        setup: Setup,
+        bindings: BTreeMap<String, Vec<String>>,
+        news: Sender<News>,
+    ) -> Result<Self, String> {
+        let mut dev = DevLink::from_environment().map(|link| (link, Plan::default()));
+        if let Some((link, built)) = &mut dev {
+            *built = link.next_plan(&Plan::default()).unwrap_or_default();
+            prepared = prepared.next(&with_build(&plan, built));
+        }
+        let (clock, session, history, screen) = Default::default();
+        let (starts, first_tick, last_frame, has_told_of_recording) = Default::default();
+        let mut running = Self {
+            home,
+            clock,
+            session,
+            history,
+            plan,
+            dev,
+            setup: setup.clone(),
+            bindings,
+            screen,
+            starts,
+            first_tick,
+            last_frame,
+            news,
+            has_told_of_recording,
+        };
+        running.start(&prepared, setup)?;
+        running.dev.iter().for_each(|(link, _)| _ = link.answer(None));
+        Ok(running)
+    }
+
+    pub fn tell(&mut self, note: Result<String, String>) {
+        if let (Err(text), Some(session)) = (&note, &mut self.session) {
+            session.with_client(|_, mods| mods.log(None, towbar::Level::Warn, text));
+        }
+        if !note.as_ref().is_ok_and(String::is_empty) {
+            self.news.send(News::Note(note)).ok();
+        }
+    }
+
+    pub fn session(&mut self) -> Result<&mut Session<Sandbox>, String> {
+        self.session.as_mut().ok_or_else(|| "no game is running".into())
+    }
+
+    fn pass_on_log(&mut self) {
+        let lines = self.session.iter_mut().flat_map(Session::take_log);
+        lines.for_each(|line| _ = self.news.send(News::Line(line)));
+    }
+
+    pub fn catch_up(&mut self) {
+        let began = Instant::now();
+        for _ in self.clock.due().take_while(|_| began.elapsed() < CATCHING_UP) {
+            if let Err(error) = self.session().and_then(|it| it.tick_without_frame().map_err(words))
+            {
+                self.tell(Err(error));
+            }
+        }
+        let failure =
+            self.session.as_ref().and_then(Session::recording_failure).map(|it| it.summary());
+        if let Some(failure) =
+            failure.filter(|_| !std::mem::replace(&mut self.has_told_of_recording, true))
+        {
+            self.tell(Err(format!("The replay ends here: {failure}")));
+        }
+        self.pass_on_log();
+    }
+
+    pub fn frame(&mut self, screen: Vec2) -> Option<Sight> {
+        self.catch_up();
+        let (session, fraction) = (
+            self.session.as_mut()?,
+            if self.clock.is_paused() { 1.0 } else { self.clock.fraction() },
+        );
+        if self.screen.replace(screen) != Some(screen) {
+            session.resize(screen).ok();
+        }
+        let now = (session.ticks() as f64 + f64::from(fraction)).max(self.last_frame);
+        let ticks = now - std::mem::replace(&mut self.last_frame, now);
+        session.frame((ticks as f32 * TICK_SECONDS).min(1.0), fraction).ok();
+        Some(Sight {
+            show: session.with_client(Sandbox::show),
+            session: self.starts,
+            ticks: session.ticks(),
+        })
+    }
+
+    pub fn live(&mut self) -> Option<Live> {
+        self.follow_builds();
+        let session = self.session.as_mut()?;
+        Some(session.inspect(Side::Server, Live::of).and(session.inspect(Side::Client, Live::of)))
+    }
+
+    pub fn choices(&mut self) -> Option<Choices> {
+        let saves = Saves::in_home(&self.home).names();
+        Some(self.session.as_mut()?.with_game(Side::Server, move |game| {
+            let (vehicles, world) = (game.vehicles(), game.world());
+            let vehicle = world.avatar().and_then(|it| world.blueprint_of(it));
+            Choices {
+                levels: world.levels(),
+                level: world.level().map(String::from),
+                vehicles,
+                vehicle,
+                saves,
+            }
+        }))
+    }
+
+    pub fn actions(&mut self) -> Option<Vec<(String, Vec<String>)>> {
+        let owned = |(name, controls): (&str, &[String])| (name.to_owned(), controls.to_vec());
+        Some(
+            self.session
+                .as_mut()?
+                .with_client(|game, _| game.world().actions().map(owned).collect()),
+        )
+    }
+
+    /// None gives an action its own bindings back.
+    pub fn bind(
+        &mut self,
+        action: String,
+        controls: Option<Vec<String>>,
+    ) -> Result<String, String> {
+        let names = controls.as_ref().map(|all| Vec::from_iter(all.iter().map(String::as_str)));
+        self.session()?
+            .bind(&action, names.as_deref())
+            .map_err(|error| format!("The controls for {action}: {error}"))?;
+        match controls {
+            Some(controls) => self.bindings.insert(action, controls),
+            None => self.bindings.remove(&action),
+        };
+        Ok(String::new())
+    }
+
+    pub fn apply(&mut self, plan: Plan) -> Result<String, String> {
+        let whole =
+            self.dev.as_ref().map_or_else(|| plan.clone(), |(_, built)| with_build(&plan, built));
+        self.plan = plan;
+        let session = self.session()?;
+        session.apply(&session.prepared().next(&whole)).map(|()| String::new()).map_err(words)
+    }
+
+    pub fn restart(&mut self, id: &str) -> Result<String, String> {
+        let session = self.session()?;
+        session.apply(&session.prepared().restarting(id)).map(|()| String::new()).map_err(words)
+    }
+
+    /// A build that does not start leaves the last good one running.
+    fn follow_builds(&mut self) -> Option<()> {
+        let ((link, built), session) = (self.dev.as_mut()?, self.session.as_mut()?);
+        let next = link.next_plan(&Plan::default())?;
+        let (mut prepared, out) =
+            (session.prepared().next(&with_build(&self.plan, &next)), session.mods_that_are_out());
+        for entry in next.entries().iter().filter(|it| out.contains_key(it.id())) {
+            prepared = prepared.restarting(entry.id());
+        }
+        let outcome = session.reload(&prepared).map(|()| *built = next).map_err(words);
+        link.answer(outcome.as_ref().err().map(String::as_str)).ok();
+        self.tell(outcome.map(|()| "Reloaded.".into()));
+        Some(())
+    }
+
+    pub fn save(&mut self, name: &str) -> Result<String, String> {
+        let save = self.session()?.save().map_err(words)?;
+        Saves::in_home(&self.home).write(name, &save).map_err(|it| it.summary())?;
+        Ok(format!("Saved as {name}."))
+    }
+
+    pub fn load(&mut self, name: &str) -> Result<String, String> {
+        let save: Save = Saves::in_home(&self.home).read(name).map_err(|it| it.summary())?;
+        let summary = save.summary().map_err(|it| it.summary())?;
+        let mut setup = Setup::default();
+        setup.save = Some(Arc::new(save));
+        self.change_to(setup)?;
+        for mismatch in self.plan.mismatches(&summary.mods, &summary.dormant) {
+            self.tell(Err(mismatch.to_string()));
+        }
+        Ok(format!("Loaded {name}."))
+    }
+
+    /// Without a vehicle, the level's own is driven.
+    pub fn enter(
+        &mut self,
+        level: Option<String>,
+        vehicle: Option<String>,
+    ) -> Result<String, String> {
+        let mut setup = Setup::default();
+        (setup.level, setup.avatar) = (level, vehicle);
+        self.change_to(setup).map(|()| String::new())
+    }
+
+    /// If the new game cannot start, the old one goes on from where it was.
+    fn change_to(&mut self, setup: Setup) -> Result<(), String> {
+        let (prepared, mut earlier) = (self.session()?.prepared().clone(), self.setup.clone());
+        earlier.save = self.leave().map(Arc::new).or(earlier.save);
+        self.start(&prepared, setup).inspect_err(|_| _ = self.start(&prepared, earlier))
+    }
+
+    fn leave(&mut self) -> Option<Save> {
+        let session = self.session.as_mut()?;
+        let save = (session.ticks() > self.first_tick).then(|| session.save().map_err(words));
+        let write =
+            |save| Saves::in_home(&self.home).write(AUTOSAVE, save).map_err(|it| it.summary());
+        if let Some(Err(error)) =
+            save.as_ref().map(|it| it.as_ref().map_err(String::clone).and_then(write))
+        {
+            self.tell(Err(format!("The game could not be saved: {error}")));
+        }
+        self.session.iter_mut().for_each(Session::stop);
+        self.pass_on_log();
+        self.session = None;
+        save?.ok()
+    }
+
+    pub fn end(mut self) {
+        self.leave();
+    }
+
+    fn start(&mut self, prepared: &Prepared<Sandbox>, mut setup: Setup) -> Result<(), String> {
+        let unrecorded = setup.clone();
+        setup.recording = self
+            .next_recording()
+            .map_err(|cause| self.tell(Err(format!("This play is not recorded: {cause}"))))
+            .ok();
+        let session = self.session.insert(Session::start(prepared, &setup).map_err(words)?);
+        (self.first_tick, self.last_frame) = (session.ticks(), session.ticks() as f64);
+        (self.setup, self.history, self.screen, self.has_told_of_recording) =
+            (unrecorded, History::default(), None, false);
+        self.starts += 1;
+        for (action, controls) in self.bindings.clone() {
+            let outcome = self.bind(action, Some(controls));
+            self.tell(outcome);
+        }
+        // A save has what was held as it was made.
+        let held = self.actions().into_iter().flatten().filter(|_| setup.save.is_some());
+        let session = self.session()?;
+        held.flat_map(|(action, controls)| controls.into_iter().chain([action]))
+            .for_each(|name| _ = session.set_input(&name, 0.0));
+        Ok(())
+    }
+
+    /// A play in which no tick ran is not worth keeping in place of the one before it.
+    fn next_recording(&self) -> std::io::Result<Recording> {
+        let latest = self.home.join(LATEST_REPLAY);
+        std::fs::create_dir_all(latest.with_file_name(""))?;
+        if latest.exists() && !towbar_harness::Replay::open(&latest).is_ok_and(|it| it.ticks() == 0)
+        {
+            std::fs::rename(&latest, latest.with_file_name("previous.replay"))?;
+        }
+        Ok(Recording::to(latest)
+            .hashing_every(const { NonZeroU32::new(TICKS_PER_SECOND).unwrap() }))
+    }
+}
+
+fn with_build(plan: &Plan, built: &Plan) -> Plan {
+    plan.clone().including(built).prefer_native(built.prefers_native())
+}

@@ -1,0 +1,78 @@
+//! The sandbox in a window: a renderer, a mixer, controls and menus around the game.
+//!
+//! It shows how an engine embeds Towbar, and uses nothing but the public API. The window's thread
+//! only draws and listens. The game has a thread of its own, so it ticks at 60 Hz at any frame rate.
+
+#![forbid(unsafe_code)]
+
+mod app;
+mod controls;
+mod game;
+mod hud;
+mod inspector;
+mod menu;
+mod mirrored;
+#[cfg(feature = "sound")]
+mod mixer;
+mod notes;
+mod offscreen;
+mod preferences;
+mod render;
+
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
+
+use towbar::catalog::{Plan, Problem};
+use towbar::{LogEntry, Prepared};
+use towbar_harness::Setup;
+use towbar_manager::Manager;
+use towbar_sandbox::Sandbox;
+
+#[cfg(feature = "sound")]
+pub use mixer::Mixer;
+pub use offscreen::{Offscreen, difference};
+
+/// Where each play is recorded, in the home. The one before it is `previous.replay`.
+pub const LATEST_REPLAY: &str = "logs/latest.replay";
+
+const NO_ADAPTER: &str =
+    "there is no graphics adapter that Vulkan, Metal, Direct3D 12 or OpenGL can use";
+
+/// What a play begins with.
+pub struct Opening {
+    /// Where saves, replays and the player's preferences are kept.
+    pub home: PathBuf,
+    /// The player's mods.
+    pub plan: Plan,
+    /// The same, ready to start.
+    pub prepared: Prepared<Sandbox>,
+    /// The level and the vehicle, or a save.
+    pub setup: Setup,
+    /// For the same home.
+    pub manager: Manager,
+    /// It is sent each line that is logged.
+    pub log: Sender<LogEntry>,
+}
+
+/// Plays until the window is closed. Call it on the main thread.
+pub fn play(opening: Opening) -> Result<(), Problem> {
+    let viewport = egui::ViewportBuilder::default()
+        .with_title("Towbar sandbox")
+        .with_app_id("towbar-sandbox")
+        .with_inner_size([1280.0, 720.0])
+        .with_min_inner_size([800.0, 480.0]);
+    let persistence_path = Some(opening.home.join("cache").join("game-window.ron"));
+    let options =
+        eframe::NativeOptions { viewport, persistence_path, ..towbar_manager::window_options() };
+    let create = |creation: &eframe::CreationContext<'_>| {
+        Ok(Box::new(app::App::new(creation, opening)?) as _)
+    };
+    eframe::run_native("Towbar", options, Box::new(create)).map_err(|cause| {
+        let problem = match cause {
+            eframe::Error::AppCreation(cause) => return Problem::new(cause.to_string()),
+            eframe::Error::Wgpu(_) => Problem::new(NO_ADAPTER),
+            cause => towbar_manager::window_problem(&cause),
+        };
+        problem.help("`towbar run` runs the same mods with no window")
+    })
+}

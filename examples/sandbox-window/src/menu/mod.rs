@@ -1,0 +1,215 @@
+//! The menu that Escape opens. The game is paused while it is.
+
+mod bindings;
+
+use std::time::Duration;
+
+use egui::{Button, Modal, RichText, ScrollArea, Slider, TextEdit, Ui, ViewportCommand};
+use towbar::catalog::text::{Inert, fold};
+
+use crate::game::{Choices, Link, Polled, Running};
+use crate::preferences::Preferences;
+use crate::render::Quality;
+pub use bindings::{Action, Bindings};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Levels,
+    Vehicles,
+    Saves,
+    Controls,
+    Settings,
+}
+
+#[derive(Default)]
+pub struct Menu {
+    pub is_open: bool,
+    pub bindings: Bindings,
+    page: Page,
+    choices: Polled<Choices>,
+    save_name: String,
+}
+
+/// What the menu shows and changes of the window.
+pub struct Surroundings<'a> {
+    pub link: &'a Link,
+    pub preferences: &'a mut Preferences,
+    pub actions: &'a [Action],
+    pub quality: Quality,
+    pub has_sound: bool,
+    pub is_paused: &'a mut bool,
+    pub time_scale: &'a mut f32,
+    pub shows_mods: &'a mut bool,
+    pub shows_inspector: &'a mut bool,
+}
+
+fn wide(ui: &mut Ui, is_chosen: bool, name: &str, remark: &str) -> egui::Response {
+    let [name, remark] = [name, remark].map(|text| RichText::new(Inert(text).to_string()));
+    let button =
+        Button::selectable(is_chosen, name.size(16.0)).right_text(remark.weak()).truncate();
+    ui.add(button.min_size([ui.available_width(), 32.0].into()))
+}
+
+impl Menu {
+    pub fn show(&mut self, ui: &Ui, mut around: Surroundings<'_>) {
+        self.choices.poll(around.link, Duration::from_millis(300), Running::choices);
+        Modal::new(egui::Id::unique("menu")).frame(egui::Frame::window(ui.style())).show(
+            ui.ctx(),
+            |ui| {
+                ui.horizontal_top(|ui| {
+                    ui.vertical(|ui| {
+                        ui.set_width(160.0);
+                        self.show_pages(ui, &mut around);
+                    });
+                    ui.add_space(12.0);
+                    ui.vertical(|ui| {
+                        ui.set_width(540.0);
+                        ScrollArea::vertical()
+                            .auto_shrink(false)
+                            .min_scrolled_height(400.0)
+                            .max_height(400.0)
+                            .show(ui, |ui| match self.page {
+                                Page::Levels => self.show_levels(ui, around.link),
+                                Page::Vehicles => self.show_vehicles(ui, around.link),
+                                Page::Saves => self.show_saves(ui, around.link),
+                                Page::Controls => self.bindings.show(ui, &mut around),
+                                Page::Settings => show_settings(ui, &mut around),
+                            });
+                    });
+                });
+            },
+        );
+    }
+
+    fn show_pages(&mut self, ui: &mut Ui, around: &mut Surroundings<'_>) {
+        ui.heading("Sandbox");
+        let resume = wide(ui, false, "Resume", "Esc");
+        self.is_open &= !resume.clicked();
+        // A gamepad moves on from whatever has the focus.
+        if ui.memory(|memory| memory.focused().is_none())
+            && ui.input(|it| it.key_pressed(egui::Key::ArrowDown))
+        {
+            resume.request_focus();
+        }
+        let pages = [
+            (Page::Levels, "Levels"),
+            (Page::Vehicles, "Vehicles"),
+            (Page::Saves, "Save and load"),
+            (Page::Controls, "Controls"),
+            (Page::Settings, "Settings"),
+        ];
+        for (page, name) in pages {
+            if wide(ui, self.page == page, name, "").clicked() {
+                self.page = page;
+            }
+        }
+        for (is_shown, name, key) in [
+            (&mut *around.shows_mods, "Mods", "F1"),
+            (&mut *around.shows_inspector, "Inspector", "F2"),
+        ] {
+            if wide(ui, false, name, key).clicked() {
+                (*is_shown, self.is_open) = (true, false);
+            }
+        }
+        if wide(ui, false, "Quit", "").clicked() {
+            ui.ctx().send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+
+    fn show_levels(&mut self, ui: &mut Ui, link: &Link) {
+        let Choices { levels, level, .. } = &self.choices.latest;
+        for path in levels {
+            let (pack, file) = (
+                path.split('/').next().unwrap_or_default(),
+                path.rsplit('/').next().unwrap_or_default(),
+            );
+            let name = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+            if wide(ui, level.as_ref() == Some(path), name, pack.trim_end_matches("_res")).clicked()
+            {
+                let path = path.clone();
+                link.attempt(|running| running.enter(Some(path), None));
+                self.is_open = false;
+            }
+        }
+    }
+
+    fn show_vehicles(&mut self, ui: &mut Ui, link: &Link) {
+        let Choices { vehicles, vehicle, level, .. } = &self.choices.latest;
+        ui.weak("The level starts again, with the vehicle that you choose.");
+        for name in vehicles {
+            let is_driven = vehicle.as_ref().is_some_and(|it| fold(it) == fold(name));
+            if wide(ui, is_driven, name.split_once('/').map_or(name, |it| it.1), "").clicked() {
+                let (level, name) = (level.clone(), name.clone());
+                link.attempt(|running| running.enter(level, Some(name)));
+                self.is_open = false;
+            }
+        }
+    }
+
+    fn show_saves(&mut self, ui: &mut Ui, link: &Link) {
+        ui.horizontal(|ui| {
+            let typing = ui.add(
+                TextEdit::singleline(&mut self.save_name)
+                    .hint_text("A name for this game")
+                    .desired_width(440.0),
+            );
+            let (name, is_entered) = (
+                self.save_name.trim().to_owned(),
+                typing.lost_focus() && ui.input(|it| it.key_pressed(egui::Key::Enter)),
+            );
+            if ui.add_enabled(!name.is_empty(), Button::new("Save")).clicked() || is_entered {
+                link.attempt(move |running| running.save(&name));
+            }
+        });
+        ui.weak("The game that you leave is always kept as autosave.");
+        for name in &self.choices.latest.saves {
+            if wide(ui, false, name, "Load").clicked() {
+                let name = name.clone();
+                link.attempt(move |running| running.load(&name));
+                self.is_open = false;
+            }
+        }
+    }
+}
+
+fn show_settings(ui: &mut Ui, around: &mut Surroundings<'_>) {
+    ui.spacing_mut().slider_width = 260.0;
+    egui::Grid::new("settings").spacing([24.0, 14.0]).show(ui, |ui| {
+        ui.label("Time");
+        ui.add(
+            Slider::new(around.time_scale, 0.1..=4.0)
+                .logarithmic(true)
+                .max_decimals(2)
+                .suffix(" ×"),
+        );
+        ui.end_row();
+        ui.label("");
+        ui.horizontal(|ui| {
+            ui.checkbox(around.is_paused, "Stay paused");
+            if ui.button("Step a tick").clicked() {
+                around.link.send(|running| running.clock.step());
+            }
+            if ui.button("Usual speed").clicked() {
+                *around.time_scale = 1.0;
+            }
+        });
+        ui.end_row();
+        ui.label("Picture");
+        ui.horizontal(|ui| {
+            for (quality, name) in [(Quality::Fast, "Fast"), (Quality::Fine, "Fine")] {
+                if ui.radio(around.quality == quality, name).clicked() {
+                    around.preferences.set_quality(quality);
+                }
+            }
+        });
+        ui.end_row();
+        ui.label("Volume");
+        let mut volume = around.preferences.volume();
+        if !around.has_sound {
+            ui.weak("There is no sound device.");
+        } else if ui.add(Slider::new(&mut volume, 0.0..=1.0).max_decimals(2)).changed() {
+            around.preferences.set_volume(volume);
+        }
+    });
+}

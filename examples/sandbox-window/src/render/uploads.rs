@@ -1,0 +1,195 @@
+//! What the graphics card keeps of meshes, pictures and materials.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use bytemuck::cast_slice;
+use glam::{Mat4, Vec3, Vec4};
+use towbar_stage::{Draw, Picture, Primitive, Show};
+use wgpu::util::DeviceExt;
+use wgpu::{
+    BindGroup, Buffer, BufferUsages, Device, Queue, Sampler, TextureFormat, TextureUsages,
+    TextureView,
+};
+
+use super::Ready;
+use super::pipelines::Pipelines;
+use super::targets::descriptor;
+use crate::mirrored::Mirrored;
+
+/// In each row of their texture, as `view.wgsl` has it.
+const BONES_PER_ROW: usize = 256;
+
+/// With more copies than this, a draw is not worth checking against the view.
+const CHECKED_COPIES: usize = 32;
+
+#[derive(Clone)]
+pub struct Buffers {
+    pub vertices: Buffer,
+    pub indices: Buffer,
+    ball: (Vec3, f32),
+}
+
+/// A material's numbers as bits, its pictures, and whether they are pixelated.
+type Look = ([u32; 12], [TextureView; 3], bool);
+
+pub struct Uploads {
+    device: Device,
+    queue: Queue,
+    primitives: Mirrored<Primitive, Buffers>,
+    /// Of plain numbers, and of colours.
+    pictures: [Mirrored<Picture, TextureView>; 2],
+    white: TextureView,
+    /// Smooth, and pixelated.
+    samplers: [Sampler; 2],
+    materials: HashMap<Look, (BindGroup, bool)>,
+}
+
+fn texture(
+    device: &Device,
+    queue: &Queue,
+    descriptor: &wgpu::TextureDescriptor<'_>,
+    bytes: &[u8],
+) -> TextureView {
+    device
+        .create_texture_with_data(queue, descriptor, Default::default(), bytes)
+        .create_view(&Default::default())
+}
+
+fn buffer(device: &Device, usage: BufferUsages, contents: &[u8]) -> Buffer {
+    // An empty buffer cannot be bound.
+    let contents = if contents.is_empty() { &[0; 4] } else { contents };
+    device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+}
+
+impl Uploads {
+    pub fn new(device: &Device, queue: &Queue) -> Self {
+        let sampler = |mag_filter| {
+            device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: wgpu::AddressMode::Repeat,
+                address_mode_v: wgpu::AddressMode::Repeat,
+                mag_filter,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                ..Default::default()
+            })
+        };
+        let pixel = descriptor([1; 2], TextureFormat::Rgba8Unorm, TextureUsages::TEXTURE_BINDING);
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            primitives: Mirrored::default(),
+            pictures: Default::default(),
+            white: texture(device, queue, &pixel, &[255; 4]),
+            samplers: [wgpu::FilterMode::Linear, wgpu::FilterMode::Nearest].map(sampler),
+            materials: HashMap::new(),
+        }
+    }
+
+    pub fn vertices(&self, contents: &[u8]) -> Buffer {
+        buffer(&self.device, BufferUsages::VERTEX, contents)
+    }
+
+    pub fn uniform(&self, contents: &[u8]) -> Buffer {
+        buffer(&self.device, BufferUsages::UNIFORM, contents)
+    }
+
+    /// In a texture, since older cards have no storage buffers.
+    pub fn bones(&self, bones: &[[[f32; 4]; 3]]) -> TextureView {
+        let rows = bones
+            .len()
+            .div_ceil(BONES_PER_ROW)
+            .clamp(1, self.device.limits().max_texture_dimension_2d as usize);
+        let mut padded = bones.to_vec();
+        padded.resize(rows * BONES_PER_ROW, Default::default());
+        let size = [BONES_PER_ROW * 3, rows].map(|side| side as u32);
+        let descriptor =
+            descriptor(size, TextureFormat::Rgba32Float, TextureUsages::TEXTURE_BINDING);
+        texture(&self.device, &self.queue, &descriptor, cast_slice(&padded))
+    }
+
+    pub fn ready<'a>(&mut self, draw: &'a Draw, show: &Show, pipelines: &Pipelines) -> Ready<'a> {
+        let buffers = self.primitives.of(&draw.primitive, |primitive| Buffers {
+            vertices: buffer(&self.device, BufferUsages::VERTEX, cast_slice(&primitive.vertices)),
+            indices: buffer(&self.device, BufferUsages::INDEX, cast_slice(&primitive.indices)),
+            ball: around(primitive.vertices.iter().map(|vertex| (vertex.position.into(), 0.0))),
+        });
+        let copies = &show.copies[draw.copies.start as usize..draw.copies.end as usize];
+        let balls = copies.iter().map(|copy| {
+            let [x, y, z] = copy.rows.map(Vec4::from);
+            let matrix = Mat4::from_cols(x, y, z, Vec4::W).transpose();
+            let stretch =
+                Vec3::from(Vec3::AXES.map(|axis| matrix.transform_vector3(axis).length())).length();
+            (matrix.transform_point3(buffers.ball.0), buffers.ball.1 * stretch)
+        });
+        let ball =
+            (copies.len() <= CHECKED_COPIES && copies[0].first_bone < 0).then(|| around(balls));
+        Ready { draw, material: self.material(draw, pipelines), buffers, ball }
+    }
+
+    fn material(
+        &mut self,
+        Draw { surface, pattern, .. }: &Draw,
+        pipelines: &Pipelines,
+    ) -> BindGroup {
+        let pictures = [
+            self.picture(surface.colour_picture.as_ref(), true),
+            self.picture(surface.glow_picture.as_ref(), true),
+            self.picture(surface.finish_picture.as_ref(), false),
+        ];
+        let ([red, green, blue], has_pictures) =
+            (surface.glow, pictures.iter().any(|it| *it != self.white));
+        let finish = [
+            surface.roughness,
+            surface.metalness,
+            f32::from(*pattern as u8),
+            surface.is_unlit.into(),
+        ];
+        let numbers =
+            bytemuck::cast([surface.colour, [red, green, blue, has_pictures.into()], finish]);
+        let look = (numbers, pictures, surface.is_pixelated);
+        let (group, is_used) =
+            self.materials.entry(look).or_insert_with_key(|(numbers, pictures, is_pixelated)| {
+                let numbers = buffer(&self.device, BufferUsages::UNIFORM, cast_slice(numbers));
+                (
+                    pipelines.bind_material(
+                        &numbers,
+                        &self.samplers[usize::from(*is_pixelated)],
+                        pictures,
+                    ),
+                    true,
+                )
+            });
+        *is_used = true;
+        group.clone()
+    }
+
+    fn picture(&mut self, picture: Option<&Arc<Picture>>, is_colour: bool) -> TextureView {
+        let Some(picture) = picture else { return self.white.clone() };
+        self.pictures[usize::from(is_colour)].of(picture, |picture| {
+            let smaller = Vec::from_iter(std::iter::successors(picture.halved(), Picture::halved));
+            let levels = Vec::from_iter(
+                [picture].into_iter().chain(&smaller).map(|it| it.pixels.as_flattened()),
+            );
+            let format =
+                if is_colour { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
+            let mut descriptor = descriptor(picture.size, format, TextureUsages::TEXTURE_BINDING);
+            descriptor.mip_level_count = levels.len() as u32;
+            texture(&self.device, &self.queue, &descriptor, &levels.concat())
+        })
+    }
+
+    pub fn forget_unused(&mut self) {
+        self.materials.retain(|_, (_, is_used)| std::mem::take(is_used));
+        self.primitives.forget_dropped();
+        self.pictures.iter_mut().for_each(Mirrored::forget_dropped);
+    }
+}
+
+fn around(balls: impl Iterator<Item = (Vec3, f32)>) -> (Vec3, f32) {
+    let grow = |(min, max): (Vec3, Vec3), (middle, radius): (Vec3, f32)| {
+        (min.min(middle - radius), max.max(middle + radius))
+    };
+    let (min, max) = balls.fold((Vec3::MAX, Vec3::MIN), grow);
+    (min.midpoint(max), min.distance(max) / 2.0)
+}

@@ -1,0 +1,85 @@
+//! What a player is told over the game, while the manager is closed: each fault, and what can be done.
+
+use std::collections::BTreeMap;
+
+use egui::{Align2, Area, Context, Frame, Order, RichText, Stroke, Ui};
+use towbar::catalog::{Edit, Listing};
+
+use crate::Live;
+use crate::action::Action;
+use crate::live::title;
+use crate::parts::{bisect_button, primary, sentence};
+use crate::theme::Palette;
+
+const SHOWN: usize = 3;
+const WIDTH: f32 = 400.0;
+
+#[derive(Default)]
+pub struct Toasts {
+    /// Each mod whose toast was answered, with the fault that it still has.
+    answered: BTreeMap<String, String>,
+    /// How the search for a cause stands, or why something that was asked for failed.
+    pub news: Option<String>,
+    pub are_shown: bool,
+}
+
+fn toast(ui: &mut Ui, edge: egui::Color32, contents: impl FnOnce(&mut Ui)) {
+    Frame::window(ui.style()).inner_margin(14).stroke(Stroke::new(1.0, edge)).show(ui, |ui| {
+        ui.set_width(WIDTH);
+        contents(ui);
+    });
+}
+
+impl Toasts {
+    pub fn show(
+        &mut self,
+        context: &Context,
+        live: &Live,
+        listing: &Listing,
+        can_bisect: bool,
+        actions: &mut Vec<Action>,
+    ) {
+        self.answered.retain(|id, reason| live.faults().any(|fault| fault == (id, reason)));
+        let faults = Vec::from_iter(
+            live.faults().filter(|(id, _)| !self.answered.contains_key(*id)).take(SHOWN),
+        );
+        self.are_shown = !faults.is_empty() || self.news.is_some();
+        let area = Area::new(egui::Id::unique("towbar toasts"))
+            .order(Order::Foreground)
+            .anchor(Align2::RIGHT_TOP, [-16.0, 16.0]);
+        area.show(context, |ui| {
+            let palette = Palette::of(ui);
+            for (id, reason) in faults {
+                toast(ui, palette.error, |ui| {
+                    ui.label(
+                        RichText::new(format!("{} was stopped", title(id, listing)))
+                            .size(16.0)
+                            .color(palette.error),
+                    );
+                    ui.label(sentence(reason));
+                    if ui.horizontal(|ui| offer(ui, id, can_bisect, actions)).inner {
+                        self.answered.insert(id.to_owned(), reason.to_owned());
+                    }
+                });
+            }
+            if let Some(news) = self.news.clone() {
+                toast(ui, palette.accent, |ui| {
+                    ui.label(sentence(&news));
+                    self.news.take_if(|_| ui.button("Close").clicked());
+                });
+            }
+        });
+    }
+}
+
+/// Returns whether the player has dismissed it. The other answers take it away by their effect.
+fn offer(ui: &mut Ui, id: &str, can_bisect: bool, actions: &mut Vec<Action>) -> bool {
+    if primary(ui, "Restart").clicked() {
+        actions.push(Action::Restart(id.into()));
+    }
+    if ui.button("Disable").clicked() {
+        actions.push(Action::Ask(Edit::Disable(vec![id.into()])));
+    }
+    ui.add_enabled_ui(can_bisect, |ui| bisect_button(ui, Some(id), actions));
+    ui.button("Dismiss").clicked()
+}

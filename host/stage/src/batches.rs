@@ -1,0 +1,175 @@
+//! Many copies of one mesh, and the channel `instances`.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use towbar::{Call, ErrorKind, Host, ModIndex, Result, Slot};
+use towbar_world::{Object, World};
+
+use crate::held::Held;
+use crate::idl::Instance;
+use crate::idl::channels::INSTANCES;
+use crate::materials;
+use crate::media::{Loaded, MeshData};
+use crate::numbers::{self, Place, invalid};
+
+/// Of those that stand by themselves, in all of a mod's batches.
+const COPIES_PER_MOD: usize = 65_536;
+const COPY_FUEL: u64 = 20;
+
+#[derive(Default)]
+pub struct Batches {
+    pub all: Held<BatchState, 256>,
+    standing: FxHashMap<ModIndex, usize>,
+    /// By slot.
+    riders: Vec<Option<Rider>>,
+    has_orphans: bool,
+}
+
+pub struct BatchState {
+    pub mesh: Rc<Loaded<MeshData>>,
+    pub material: Option<materials::Shared>,
+    standing: Vec<Tinted>,
+}
+
+pub type Tinted = (Place, [f32; 4]);
+
+/// A copy that moves with an object.
+struct Rider {
+    object: Object,
+    generation: u32,
+    batch: u64,
+    copy: Tinted,
+}
+
+fn checked(given: &Instance) -> Result<Tinted> {
+    let place = Place {
+        position: numbers::position(given.position)?,
+        rotation: numbers::rotation(given.rotation)?,
+        scale: numbers::scale(given.scale)?,
+    };
+    Ok((place, numbers::light(given.tint.to_array())?))
+}
+
+impl Batches {
+    pub fn create(&mut self, owner: ModIndex, mesh: Rc<Loaded<MeshData>>) -> Result<u64> {
+        self.all.add(owner, "batches", BatchState { mesh, material: None, standing: Vec::new() })
+    }
+
+    pub fn release(&mut self, batch: u64) {
+        if let Some((owner, state)) = self.all.remove(batch) {
+            *self.standing.entry(owner).or_default() -= state.standing.len();
+            self.has_orphans = true;
+        }
+    }
+
+    pub fn set(&mut self, call: &mut Call<'_>, batch: u64, given: &[Instance]) -> Result {
+        let count = self.standing.entry(call.caller()).or_default();
+        let next = *count - self.all[batch].standing.len() + given.len();
+        if next > COPIES_PER_MOD {
+            let refusal =
+                format!("a mod's batches have at most {COPIES_PER_MOD} copies, not {next}");
+            return Err(ErrorKind::Quota.because(refusal));
+        }
+        call.charge(given.len() as u64 * COPY_FUEL)?;
+        let copy =
+            |(index, it)| checked(it).map_err(|error| invalid(format!("in copy {index}, {error}")));
+        self.all[batch].standing = given.iter().enumerate().map(copy).collect::<Result<_>>()?;
+        *count = next;
+        Ok(())
+    }
+
+    fn rider(&self, Slot { index, generation }: Slot) -> Option<&Rider> {
+        let rider = self.riders.get(index as usize)?.as_ref()?;
+        (rider.generation == generation && self.all.get(rider.batch).is_some()).then_some(rider)
+    }
+
+    pub fn add(&mut self, call: &mut Call<'_>, batch: u64, object: Object) -> Result<Slot> {
+        let slot = call.slots(&INSTANCES).add(object)?;
+        match self.rider(slot) {
+            Some(rider) if rider.batch == batch => {}
+            Some(_) => return Err(invalid("the object has a copy in another batch")),
+            None => {
+                let (index, copy) = (slot.index as usize, (Place::ORIGIN, [1.0; 4]));
+                self.riders.resize_with(self.riders.len().max(index + 1), || None);
+                self.riders[index] =
+                    Some(Rider { object, generation: slot.generation, batch, copy });
+            }
+        }
+        Ok(slot)
+    }
+
+    pub fn remove(&mut self, call: &mut Call<'_>, batch: u64, object: Object) {
+        let mut slots = call.slots(&INSTANCES);
+        let is_own = |slot: &Slot| self.rider(*slot).is_some_and(|rider| rider.batch == batch);
+        if let Some(slot) = slots.slot_of(object).filter(is_own) {
+            self.riders[slot.index as usize] = None;
+            slots.remove(object);
+        }
+    }
+
+    /// A release has no way to the channel, so the slots of a batch that has gone are freed later.
+    pub fn free_slots<G>(&mut self, mods: &mut Host<G>) {
+        if !std::mem::take(&mut self.has_orphans) {
+            return;
+        }
+        let mut slots = mods.slots(&INSTANCES);
+        for (rider, index) in self.riders.iter_mut().zip(0..) {
+            if let Some(Rider { generation, .. }) =
+                rider.take_if(|it| self.all.get(it.batch).is_none())
+            {
+                slots.object_in(Slot { index, generation }).map(|object| slots.remove(object));
+            }
+        }
+    }
+
+    pub fn fill(&self, call: &mut Call<'_>) {
+        let mut slots = call.slots(&INSTANCES);
+        let generations = slots.generations().to_vec();
+        for ((item, generation), index) in slots.items().iter_mut().zip(generations).zip(0..) {
+            *item =
+                self.rider(Slot { index, generation }).map_or_else(Instance::default, |rider| {
+                    let (place, tint) = rider.copy;
+                    let towbar_world::Transform { position, rotation, scale } = place.into();
+                    Instance { position, rotation, scale, tint: tint.into() }
+                });
+        }
+    }
+
+    /// An item of zeros was free when the mod fetched, and is passed over.
+    pub fn take(&mut self, call: &mut Call<'_>) -> Result {
+        let (caller, mut slots, mut changes) = (call.caller(), call.slots(&INSTANCES), Vec::new());
+        let generations = slots.generations().to_vec();
+        for ((item, generation), index) in slots.items().iter().zip(generations).zip(0..) {
+            let rider =
+                self.rider(Slot { index, generation }).filter(|_| *item != Instance::default());
+            if rider.is_some_and(|rider| self.all.owner(rider.batch) == Some(caller)) {
+                let copy =
+                    checked(item).map_err(|error| invalid(format!("in slot {index}, {error}")))?;
+                changes.push((index as usize, copy));
+            }
+        }
+        call.charge(changes.len() as u64 * COPY_FUEL)?;
+        for (index, copy) in changes {
+            self.riders[index].iter_mut().for_each(|rider| rider.copy = copy);
+        }
+        Ok(())
+    }
+
+    /// Each batch, with its copies on the world's axes.
+    pub fn placed(
+        &self,
+        world: &World,
+        fraction: f32,
+    ) -> Vec<(ModIndex, &BatchState, Vec<Tinted>)> {
+        let mut riding: FxHashMap<u64, Vec<Tinted>> = FxHashMap::default();
+        for Rider { object, batch, copy: (place, tint), .. } in self.riders.iter().flatten() {
+            let axes = Place::of(world, Some(*object), fraction);
+            riding.entry(*batch).or_default().extend(axes.map(|axes| (axes.then(place), *tint)));
+        }
+        let batches = self.all.iter().map(|(key, owner, batch)| {
+            (owner, batch, [&batch.standing[..], &riding.remove(&key).unwrap_or_default()].concat())
+        });
+        batches.collect()
+    }
+}

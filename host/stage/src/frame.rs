@@ -1,0 +1,94 @@
+//! The moments at which a game hands over to its stage.
+
+use towbar::{Host, Result, Side, Vec2};
+
+use crate::numbers::{each_within, invalid};
+use crate::{Eye, HasStage, Stage, idl};
+
+pub struct Frame {
+    /// How far it is from the tick before the last to the last.
+    pub fraction: f32,
+    /// The game's time since the stage was made.
+    pub seconds: f64,
+    pub screen: [f32; 2],
+    /// The game's own.
+    pub eye: Eye,
+    pub mouse: [f32; 2],
+    next_mouse: [f32; 2],
+}
+
+impl Default for Frame {
+    fn default() -> Self {
+        let (mouse, next_mouse, eye) = Default::default();
+        Self { fraction: 1.0, seconds: 0.0, screen: [1280.0, 720.0], eye, mouse, next_mouse }
+    }
+}
+
+impl Stage {
+    /// Takes in the mods' order, and loads anew each file that is in use and has changed. Call it
+    /// after [`World::follow_mods`](towbar_world::World::follow_mods).
+    pub fn follow_mods<G: HasStage>(game: &mut G, mods: &mut Host<G>) {
+        let (stage, _) = game.stage();
+        stage.order = mods.mods().map(|(index, _)| index).collect();
+        stage.models = Default::default();
+        stage.library.follow_mods(mods);
+    }
+
+    /// Call it before a tick's first hook.
+    pub fn start_tick(&mut self) {
+        self.frame.fraction = 1.0;
+        self.lines.start_tick();
+    }
+
+    /// Moves animations and voices on by `dt`, and loads the models that are new. Call it before
+    /// [`Host::update`], with how far the frame is between the last two ticks and the game's own camera.
+    pub fn start_frame<G: HasStage>(
+        game: &mut G,
+        mods: &mut Host<G>,
+        dt: f32,
+        fraction: f32,
+        eye: Eye,
+    ) {
+        let (stage, world) = game.stage();
+        let frame = &mut stage.frame;
+        (frame.fraction, frame.eye, frame.mouse) =
+            (fraction, eye, std::mem::take(&mut frame.next_mouse));
+        frame.seconds += f64::from(dt);
+        stage.lines.start_frame();
+        stage.nodes.values_mut().for_each(|node| node.advance(dt));
+        stage.voices.advance(mods, dt);
+        stage.batches.free_slots(mods);
+        stage.follow_models(world, mods);
+    }
+
+    /// Call it after a frame's last hook.
+    pub fn finish_frame(&mut self) {
+        self.lines.finish_frame();
+    }
+
+    /// Says how large the screen is, in points.
+    pub fn resize(&mut self, size: Vec2) -> Result {
+        each_within("the screen's size", size.to_array(), 1.0, 1e5)
+            .map(|size| self.frame.screen = size)
+    }
+
+    /// Adds to how far the mouse has moved since the last frame.
+    pub fn move_mouse(&mut self, by: Vec2) {
+        let [x, y] = self.frame.next_mouse;
+        self.frame.next_mouse = [x + by.x, y + by.y].map(|part| part.clamp(-1e6, 1e6));
+    }
+
+    /// Presses a button that is on the HUD, between ticks. `button` is its mod's id, a `.` and its name.
+    pub fn click<G: HasStage>(game: &mut G, mods: &mut Host<G>, button: &str) -> Result {
+        let (stage, _) = game.stage();
+        let shown = if mods.side() == Side::Client { stage.buttons(mods) } else { Vec::new() };
+        let Some((owner, name)) = shown.iter().find(|it| it.1 == button) else {
+            let names = shown.iter().map(|(_, name)| name.as_str());
+            let similar = towbar::catalog::text::suggestion(button, names);
+            return Err(invalid(format!("there is no button `{button}` on the screen{similar}")));
+        };
+        let name = &name[mods.id(*owner).len() + 1..];
+        mods.call(game, *owner, &idl::hooks::ButtonPressed { name: name.to_owned() });
+        Ok(())
+    }
+}

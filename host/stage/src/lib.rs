@@ -1,0 +1,84 @@
+//! What mods draw and sound on a client: meshes, the HUD, the camera and voices.
+//!
+//! A game that holds a [`Stage`] and implements [`HasStage`] offers all of `stage.idl`. The stage has
+//! no window and no sound device. Each frame it gives a [`Show`], for the game's own renderer and mixer.
+
+#![forbid(unsafe_code)]
+
+mod api;
+mod batches;
+mod cameras;
+mod frame;
+mod held;
+mod hud;
+/// The bindings of the `stage` API.
+#[path = "generated.rs"]
+#[rustfmt::skip]
+#[allow(missing_docs, unused_imports)]
+pub mod idl;
+mod lines;
+mod materials;
+mod media;
+mod models;
+mod nodes;
+mod numbers;
+mod painting;
+mod show;
+mod summary;
+mod voices;
+
+use std::rc::Rc;
+
+use towbar::ModIndex;
+use towbar_world::{HasWorld, World};
+
+pub use cameras::Eye;
+pub use hud::{Content, Element, Placed};
+pub use idl::{Anchor, Blend};
+pub use lines::Line;
+pub use media::{Figure, Picture, Primitive, Recording, Surface, Vertex, check_media};
+pub use models::{Model, Pattern, Prop};
+pub use show::{Copy, Draw, Show};
+pub use voices::Playing;
+
+use held::Held;
+use media::{Library, Loaded, MeshData};
+
+/// A game that has a stage.
+pub trait HasStage: HasWorld {
+    /// The stage of this side, and the world that it shows.
+    fn stage(&mut self) -> (&mut Stage, &World);
+}
+
+/// All that a side's mods show and sound. A server's stays empty.
+#[derive(Default)]
+pub struct Stage {
+    library: Library,
+    meshes: Held<Rc<Loaded<MeshData>>, { usize::MAX }>,
+    textures: Held<Rc<Loaded<Picture>>, { usize::MAX }>,
+    sounds: Held<Rc<Loaded<Recording>>, { usize::MAX }>,
+    animations: Held<nodes::Movement, { usize::MAX }>,
+    materials: Held<materials::Shared, { usize::MAX }>,
+    nodes: Held<nodes::NodeState, 16_384>,
+    batches: batches::Batches,
+    widgets: Held<hud::WidgetState, 512>,
+    cameras: Held<cameras::CameraState, 16>,
+    voices: voices::Voices,
+    lines: lines::Lines,
+    models: models::Models,
+    frame: frame::Frame,
+    /// The player's.
+    order: Vec<ModIndex>,
+}
+
+impl Stage {
+    /// An empty stage. It gives the world the component `model`, so both sides need one.
+    pub fn new(world: &mut World) -> Self {
+        world.define_component::<Model>();
+        Self::default()
+    }
+
+    fn place_of(&self, owner: ModIndex) -> Option<usize> {
+        self.order.iter().position(|&it| it == owner)
+    }
+}

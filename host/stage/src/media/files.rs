@@ -1,0 +1,60 @@
+//! One decoding: what it reads from the packs, and how much it may unpack.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use towbar::catalog::{Resource, Resources};
+
+use super::{Flaw, Medium};
+
+const FILE_MIB: u64 = 64;
+const DECODED_MIB: usize = 256;
+
+pub struct Files<'a> {
+    resources: &'a Resources,
+    /// Of the file that is being decoded.
+    pub path: &'a str,
+    /// Each path that was asked for, and what it led to.
+    pub sources: Vec<(String, Option<Resource>)>,
+    /// In bytes, with those that were read.
+    pub weight: usize,
+    /// Lines for the log.
+    pub complaints: Vec<String>,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(resources: &'a Resources, path: &'a str) -> Self {
+        Self { resources, path, sources: Vec::new(), weight: 0, complaints: Vec::new() }
+    }
+
+    /// Gives none, and complains, if the file cannot be used.
+    pub fn decode<T: Medium>(&mut self) -> Option<T> {
+        // The decoders are not ours, and no file may end the game.
+        let decoded = catch_unwind(AssertUnwindSafe(|| T::decode(&self.read(self.path)?, self)));
+        let decoded = decoded.unwrap_or_else(|_| Err("it is damaged".into()));
+        let complain = |flaw| {
+            self.complaints =
+                vec![format!("the {} `{}` has a placeholder: {flaw}", T::NOUN, self.path)]
+        };
+        decoded.map_err(complain).ok()
+    }
+
+    pub fn read(&mut self, path: &str) -> Result<Vec<u8>, Flaw> {
+        self.sources.push((path.to_owned(), self.resources.get(path).cloned()));
+        let resource = self.resources.find(path).map_err(|it| it.message().to_owned())?;
+        if resource.size() > FILE_MIB << 20 {
+            return Err(format!("`{path}` is larger than {FILE_MIB} MiB"));
+        }
+        self.make_room(resource.size() as usize, 1)?;
+        resource.read().map_err(|it| it.message().to_owned())
+    }
+
+    /// Call it before `count` items of `size` bytes are unpacked.
+    pub fn make_room(&mut self, count: usize, size: usize) -> Result<(), Flaw> {
+        let weight = self.weight.saturating_add(count.saturating_mul(size));
+        if weight > DECODED_MIB << 20 {
+            return Err(format!("it takes more than {DECODED_MIB} MiB once it is decoded"));
+        }
+        self.weight = weight;
+        Ok(())
+    }
+}

@@ -1,0 +1,236 @@
+//! What has been decoded. A file is decoded once, however many use it, and again when it changes.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use towbar::catalog::text::fold;
+use towbar::catalog::{Resource, Resources};
+use towbar::{Call, ErrorKind, Host, Level, ModIndex, Result};
+use towbar_world::idl::ShapeKind;
+
+use super::{Files, Medium, MeshData, Picture, Recording, shapes};
+
+/// A mod that holds this much loads no more. Each file weighs something, even a missing one.
+const MIB_PER_MOD: usize = 512;
+const LEAST_BYTES: usize = 128 << 10;
+
+const PATH_BYTES: usize = 1024;
+
+/// For the search for a path like one that is missing.
+const MISS_FUEL: u64 = 100_000;
+
+#[derive(Default)]
+pub struct Library {
+    pub(super) meshes: Shelf<MeshData>,
+    pub(super) pictures: Shelf<Picture>,
+    pub(super) recordings: Shelf<Recording>,
+    shapes: FxHashMap<i32, Rc<Loaded<MeshData>>>,
+    weights: Weights,
+}
+
+type Weights = FxHashMap<Option<ModIndex>, usize>;
+
+pub struct Shelf<T> {
+    /// By folded path. A load that is only offered may see another version of a file than the rest do.
+    versions: BTreeMap<String, Vec<Rc<Loaded<T>>>>,
+    placeholder: Option<Arc<T>>,
+}
+
+impl<T> Default for Shelf<T> {
+    fn default() -> Self {
+        Self { versions: BTreeMap::new(), placeholder: None }
+    }
+}
+
+pub struct Loaded<T> {
+    pub path: String,
+    /// Whose quota it counts against.
+    pub payer: Option<ModIndex>,
+    data: RefCell<Arc<T>>,
+    sources: RefCell<Vec<(String, Option<Resource>)>>,
+    weight: Cell<usize>,
+    pub is_placeholder: Cell<bool>,
+}
+
+impl<T> Loaded<T> {
+    /// One that comes from no file.
+    pub fn made(name: &str, data: Arc<T>) -> Self {
+        let (sources, weight, is_placeholder) = Default::default();
+        Self {
+            path: name.to_owned(),
+            payer: None,
+            data: data.into(),
+            sources,
+            weight,
+            is_placeholder,
+        }
+    }
+
+    pub fn data(&self) -> Arc<T> {
+        self.data.borrow().clone()
+    }
+
+    fn is_current(&self, resources: &Resources) -> bool {
+        self.sources.borrow().iter().all(|(path, then)| match (resources.get(path), then) {
+            (Some(now), Some(then)) => now.is(then),
+            (now, then) => now.is_none() && then.is_none(),
+        })
+    }
+}
+
+impl<T: Medium> Shelf<T> {
+    fn placeholder(&mut self) -> Arc<T> {
+        self.placeholder.get_or_insert_with(|| T::placeholder().into()).clone()
+    }
+
+    /// Returns the lines for the log.
+    fn fill(
+        &mut self,
+        loaded: &Loaded<T>,
+        resources: &Resources,
+        weights: &mut Weights,
+    ) -> Vec<String> {
+        let mut files = Files::new(resources, &loaded.path);
+        let decoded = files.decode::<T>();
+        loaded.is_placeholder.set(decoded.is_none());
+        loaded.data.replace(decoded.map_or_else(|| self.placeholder(), Arc::new));
+        loaded.sources.replace(files.sources);
+        let (weight, total) =
+            (files.weight.max(LEAST_BYTES), weights.entry(loaded.payer).or_default());
+        *total = *total + weight - loaded.weight.replace(weight);
+        files.complaints
+    }
+
+    /// Of those that nothing uses.
+    fn discard(&mut self, weights: &mut Weights, is_unwanted: impl Fn(&Loaded<T>) -> bool) {
+        self.versions.retain(|_, versions| {
+            for gone in versions.extract_if(.., |it| Rc::strong_count(it) == 1 && is_unwanted(it)) {
+                *weights.entry(gone.payer).or_default() -= gone.weight.get();
+            }
+            !versions.is_empty()
+        });
+    }
+
+    fn follow_mods<G: 'static>(&mut self, mods: &mut Host<G>, weights: &mut Weights) {
+        let resources = mods.resources().clone();
+        self.discard(weights, |it| {
+            !it.is_current(&resources) || it.payer.is_some_and(|it| !mods.is_running(it))
+        });
+        let stale = self.versions.values().flatten().filter(|it| !it.is_current(&resources));
+        for loaded in Vec::from_iter(stale.cloned()) {
+            let complaints = self.fill(&loaded, &resources, weights);
+            complaints.into_iter().for_each(|line| mods.log(loaded.payer, Level::Warn, line));
+        }
+    }
+
+    fn placeholders(&self) -> impl Iterator<Item = &str> {
+        self.versions.values().flatten().filter(|it| it.is_placeholder.get()).map(|it| &*it.path)
+    }
+}
+
+impl Library {
+    pub fn load<T: Medium>(&mut self, call: &mut Call<'_>, path: &str) -> Result<Rc<Loaded<T>>> {
+        call.charge(path.len() as u64 * 4)?;
+        let resources = call.resources().clone();
+        if let Some(found) = self.find(&resources, path) {
+            return Ok(found);
+        }
+        call.charge(MISS_FUEL)?;
+        let (loaded, complaints) = self.decode(&resources, Some(call.caller()), path)?;
+        complaints.iter().for_each(|line| call.log(Level::Warn, line));
+        call.charge(loaded.weight.get() as u64 / 2).map(|()| loaded)
+    }
+
+    /// The file's own mod pays, or else `author`. Gives none if that one has no room.
+    pub fn load_for_game<T: Medium, G: 'static>(
+        &mut self,
+        mods: &mut Host<G>,
+        author: Option<&str>,
+        path: &str,
+    ) -> Option<Rc<Loaded<T>>> {
+        let resources = mods.resources().clone();
+        self.find(&resources, path).or_else(|| {
+            let payer =
+                resources.get(path).map_or(author, Resource::owner).and_then(|id| mods.find(id));
+            let (loaded, lines) = match self.decode(&resources, payer, path) {
+                Ok((loaded, complaints)) => (Some(loaded), complaints),
+                Err(refusal) => (None, vec![format!("a {} has a placeholder: {refusal}", T::NOUN)]),
+            };
+            for line in lines {
+                match payer {
+                    Some(payer) => mods.log_folded(payer, Level::Warn, &line),
+                    None if loaded.is_some() => mods.log(None, Level::Warn, line),
+                    None => {}
+                }
+            }
+            loaded
+        })
+    }
+
+    fn find<T: Medium>(&mut self, resources: &Resources, path: &str) -> Option<Rc<Loaded<T>>> {
+        T::shelf(self)
+            .versions
+            .get(&fold(path))?
+            .iter()
+            .find(|it| it.is_current(resources))
+            .cloned()
+    }
+
+    fn decode<T: Medium>(
+        &mut self,
+        resources: &Resources,
+        payer: Option<ModIndex>,
+        path: &str,
+    ) -> Result<(Rc<Loaded<T>>, Vec<String>)> {
+        if path.len() > PATH_BYTES {
+            return Err(crate::numbers::invalid(format!("a path has at most {PATH_BYTES} bytes")));
+        }
+        let is_full =
+            |weights: &Weights| weights.get(&payer).is_some_and(|it| *it >= MIB_PER_MOD << 20);
+        if is_full(&self.weights) {
+            self.meshes.discard(&mut self.weights, |it| it.payer == payer);
+            self.pictures.discard(&mut self.weights, |it| it.payer == payer);
+            self.recordings.discard(&mut self.weights, |it| it.payer == payer);
+        }
+        if is_full(&self.weights) {
+            let refusal =
+                format!("the mod already holds {MIB_PER_MOD} MiB of meshes, textures and sounds");
+            return Err(ErrorKind::Quota.because(refusal));
+        }
+        let mut weights = std::mem::take(&mut self.weights);
+        let shelf = T::shelf(self);
+        let loaded = Rc::new(Loaded { payer, ..Loaded::made(path, shelf.placeholder()) });
+        let complaints = shelf.fill(&loaded, resources, &mut weights);
+        shelf.versions.entry(fold(path)).or_default().push(loaded.clone());
+        self.weights = weights;
+        Ok((loaded, complaints))
+    }
+
+    pub fn shape(&mut self, kind: ShapeKind) -> Rc<Loaded<MeshData>> {
+        let made =
+            || Loaded::made(&format!("{kind:?}").to_lowercase(), shapes::unit(kind).into()).into();
+        self.shapes.entry(kind.0).or_insert_with(made).clone()
+    }
+
+    /// For a model whose mod has no room.
+    pub fn stand_in(&mut self) -> Rc<Loaded<MeshData>> {
+        Loaded::made("", self.meshes.placeholder()).into()
+    }
+
+    pub fn follow_mods<G: 'static>(&mut self, mods: &mut Host<G>) {
+        self.meshes.follow_mods(mods, &mut self.weights);
+        self.pictures.follow_mods(mods, &mut self.weights);
+        self.recordings.follow_mods(mods, &mut self.weights);
+    }
+
+    pub fn placeholders(&self) -> BTreeSet<&str> {
+        self.meshes
+            .placeholders()
+            .chain(self.pictures.placeholders())
+            .chain(self.recordings.placeholders())
+            .collect()
+    }
+}

@@ -1,0 +1,95 @@
+//! Sounds, from WAV and Ogg Vorbis files.
+
+use std::fmt;
+use std::io::Cursor;
+
+use symphonia::core::errors::Error;
+use symphonia::core::formats::TrackType;
+use symphonia::core::io::MediaSourceStream;
+
+use super::library::Shelf;
+use super::{Files, Flaw, Library, Medium};
+
+/// Nearly six minutes at 48 kHz.
+const FRAMES: usize = 1 << 24;
+
+/// A decoded sound.
+#[non_exhaustive]
+pub struct Recording {
+    /// Its frames a second.
+    pub sample_rate: u32,
+    /// Left and right, each from -1 to 1.
+    pub frames: Vec<[f32; 2]>,
+}
+
+impl fmt::Debug for Recording {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Recording({} s)", self.seconds())
+    }
+}
+
+impl Recording {
+    /// How long it is.
+    pub fn seconds(&self) -> f32 {
+        self.frames.len() as f32 / self.sample_rate as f32
+    }
+}
+
+fn flaw(cause: Error) -> Flaw {
+    format!("it is not a whole WAV or Ogg Vorbis file ({cause})")
+}
+
+fn require_short(frames: u64) -> Result<(), Flaw> {
+    (frames <= FRAMES as u64)
+        .then_some(())
+        .ok_or_else(|| format!("it has more than {FRAMES} samples a channel"))
+}
+
+impl Medium for Recording {
+    const NOUN: &'static str = "sound";
+
+    fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<Self, Flaw> {
+        let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+        let (hint, format, metadata, options) = Default::default();
+        let mut reader =
+            symphonia::default::get_probe().probe(&hint, stream, format, metadata).map_err(flaw)?;
+        let track = reader.default_track(TrackType::Audio).ok_or("it has no sound")?;
+        let parameters =
+            track.codec_params.as_ref().and_then(|it| it.audio()).ok_or("it has no sound")?;
+        let sample_rate = parameters.sample_rate.filter(|rate| (1000..=384_000).contains(rate));
+        let sample_rate = sample_rate.ok_or("its sample rate is not from 1 to 384 kHz")?;
+        track.num_frames.map_or(Ok(()), require_short)?;
+        let mut decoder = symphonia::default::get_codecs()
+            .make_audio_decoder(parameters, &options)
+            .map_err(flaw)?;
+        let (id, mut frames, mut samples) = (track.id, Vec::new(), Vec::new());
+        while let Some(packet) = reader.next_packet().map_err(flaw)? {
+            if packet.track_id != id {
+                continue;
+            }
+            let decoded = decoder.decode(&packet).map_err(flaw)?;
+            let channels = decoded.spec().channels().count().max(1);
+            require_short((frames.len() + decoded.frames()) as u64)?;
+            files.make_room(decoded.frames(), 4 * channels.max(2))?;
+            samples.resize(decoded.samples_interleaved(), 0.0_f32);
+            decoded.copy_to_slice_interleaved(&mut samples);
+            // A file of floats can hold what would deafen.
+            let safe = |sample: f32| if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) };
+            frames.extend(samples.chunks(channels).map(|it| [it[0], it[1 % channels]].map(safe)));
+        }
+        (!frames.is_empty())
+            .then_some(Self { sample_rate, frames })
+            .ok_or_else(|| "it has no sound".into())
+    }
+
+    fn placeholder() -> Self {
+        let beep = |index: u16| {
+            [if index < 1600 { (f32::from(index) * 0.35).sin() * 0.15 } else { 0.0 }; 2]
+        };
+        Self { sample_rate: 16_000, frames: (0..16_000).map(beep).collect() }
+    }
+
+    fn shelf(library: &mut Library) -> &mut Shelf<Self> {
+        &mut library.recordings
+    }
+}

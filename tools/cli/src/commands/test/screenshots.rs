@@ -1,0 +1,97 @@
+//! Draws a scenario's screenshots, and compares them with those beside it.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use image::{ImageFormat, RgbaImage};
+use towbar::catalog::write_atomically;
+use towbar_harness::{Screenshot, Session};
+use towbar_sandbox::Sandbox;
+use towbar_sandbox_window::{Offscreen, difference};
+
+pub struct Album {
+    /// Where the stored pictures are, and where those go that differ from them.
+    stored: PathBuf,
+    differing: PathBuf,
+    /// Whether a picture that is new or differs is stored.
+    updates: bool,
+    offscreen: Option<Offscreen>,
+    pub written: Vec<PathBuf>,
+}
+
+fn write(path: &Path, picture: &RgbaImage) -> Result<(), String> {
+    let mut bytes = Cursor::new(Vec::new());
+    let encoder = image::codecs::png::PngEncoder::new_with_quality(
+        &mut bytes,
+        image::codecs::png::CompressionType::Default,
+        Default::default(),
+    );
+    picture.write_with_encoder(encoder).map_err(|cause| cause.to_string())?;
+    std::fs::create_dir_all(path.with_file_name(""))
+        .map_err(|cause| format!("that {} cannot be written: {cause}", path.display()))?;
+    write_atomically(path, bytes.into_inner()).map_err(|problem| problem.summary())
+}
+
+impl Album {
+    pub fn new(project: &Path, updates: bool) -> Self {
+        let (stored, differing) =
+            (project.join(crate::workbench::TESTS), project.join(".towbar").join("screenshots"));
+        Self { stored, differing, updates, offscreen: None, written: Vec::new() }
+    }
+
+    /// The error says what was found in place of the stored picture.
+    pub fn compare(
+        &mut self,
+        session: &mut Session<Sandbox>,
+        shot: &Screenshot,
+    ) -> Result<(), String> {
+        let offscreen = self.offscreen.take().map_or_else(Offscreen::new, Ok);
+        let offscreen = offscreen.map_err(|it| {
+            format!("that {}; --no-screenshots leaves these steps out", it.summary())
+        })?;
+        let found = self
+            .offscreen
+            .insert(offscreen)
+            .picture(&session.with_client(Sandbox::show))
+            .map_err(|it| it.summary())?;
+        let path = self.stored.join(format!("{}.png", shot.name));
+        let Err((complaint, marked)) = judge(&path, &found, shot.within) else { return Ok(()) };
+        // A later back end is compared with what the first one drew.
+        if self.updates && !self.written.contains(&path) {
+            return write(&path, &found).map(|()| self.written.push(path));
+        }
+        let [found_at, marked_at] =
+            ["found", "marked"].map(|it| self.differing.join(format!("{}.{it}.png", shot.name)));
+        write(&found_at, &found)?;
+        marked.iter().try_for_each(|marked| write(&marked_at, marked))?;
+        let see = marked.map_or(found_at, |_| marked_at);
+        Err(format!(
+            "{complaint}; see {}, and store it with --update if it is right",
+            see.display()
+        ))
+    }
+}
+
+fn judge(path: &Path, found: &RgbaImage, within: f64) -> Result<(), (String, Option<RgbaImage>)> {
+    let unusable = |why: &dyn std::fmt::Display| {
+        (format!("that {} cannot be compared ({why})", path.display()), None)
+    };
+    let bytes = std::fs::read(path).map_err(|cause| unusable(&cause))?;
+    let stored = image::load_from_memory_with_format(&bytes, ImageFormat::Png)
+        .map_err(|cause| unusable(&cause))?
+        .into_rgba8();
+    if stored.dimensions() != found.dimensions() {
+        return Err(unusable(&format_args!(
+            "it is not {} by {} pixels",
+            found.width(),
+            found.height()
+        )));
+    }
+    let (part, marked) = difference(&stored, found);
+    (part <= within).then_some(()).ok_or_else(|| {
+        (
+            format!("that {:.2}% of it differs, where {}% may", part * 100.0, within * 100.0),
+            Some(marked),
+        )
+    })
+}
