@@ -49,13 +49,13 @@ def turbine() -> None:
 
 
 def ring() -> None:
-    lathe(paint("f4f1e8", 0.35), arc(0.32, (6.4, 0), 10, math.tau), turn=UPRIGHT, sides=48)
+    lathe(paint("f4f1e8", 0.35), arc(0.32, (6.4, 0), 12, math.tau), turn=UPRIGHT, sides=48)
     for angle in (math.tau * step / 12 for step in range(12)):
         at = (6.45 * math.cos(angle), 6.45 * math.sin(angle), 0)
         box(paint("f2590d" if round(angle / math.tau * 12) % 2 else "22252b", 0.4), (0.85, 1.2, 0.85), at, (0, 0, angle), 0.14)
     animate(join("Ring"), "Turn", 24, [(0, 0, math.tau * step / 4) for step in range(5)])
     export("mods/ringrace/ringrace_res/meshes/Ring.glb", export_texcoords=False, export_force_sampling=False)
-    lathe(paint("ffffff"), arc(0.16, (5.8, 0), 8, math.tau), turn=UPRIGHT, sides=48)
+    lathe(paint("ffffff"), arc(0.16, (5.8, 0), 6, math.tau), turn=UPRIGHT, sides=48)
     export("mods/ringrace/ringrace_res/meshes/Halo.glb", export_materials="NONE", export_texcoords=False)
 
 

@@ -9,8 +9,10 @@ const HALF_STEERING_SPEED: f32 = 12.0;
 /// The part of the brakes that holds back a vehicle that is not being driven.
 const ENGINE_BRAKING: f32 = 0.08;
 
-/// How freely the wheels that do not steer slip sideways, with the brakes on in a full turn.
-const DRIFT: f32 = 0.97;
+/// With the brakes on in a full turn: how freely the wheels that do not steer slip sideways, and the
+/// part of the brakes that lets go.
+const DRIFT: f32 = 0.9;
+const DRIFT_RELEASE: f32 = 0.8;
 
 described! {
     /// Wheels under a body. Its nose points along -z.
@@ -138,7 +140,7 @@ impl Design {
         let reserve =
             (1.0 - speed * controls.throttle.signum() / top_speed.max(0.01)).clamp(0.0, 1.0);
         let drive = if controls.brake { 0.0 } else { force * controls.throttle * reserve };
-        let brake = brake_force * if controls.brake { 1.0 } else { ENGINE_BRAKING };
+        let brake = brake_force * if controls.brake { 1.0 - DRIFT_RELEASE * controls.steering.abs() } else { ENGINE_BRAKING };
         let steering = self.steering(speed);
         let input = |wheel: &WheelDesign| WheelInput {
             drive: if wheel.driven { drive / driven } else { 0.0 },

@@ -17,7 +17,7 @@ const LEAN: f32 = 0.7;
 const KEEL: f32 = 1_800.0;
 
 #[derive(Default, Fields)]
-struct Jetpack {
+pub struct Jetpack {
     #[replicated]
     thrust: f32,
     /// What the client last told its player.

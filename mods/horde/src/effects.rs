@@ -31,6 +31,7 @@ impl Companion for Effects {
         let (cube, plasma) = (Mesh::of_shape(towbar::world::ShapeKind::Cuboid)?, Material::create(Vec4::W)?);
         let (beam, scrap) = (Node::create(Some(&cube))?, Batch::create(&cube)?);
         plasma.set_glow(Vec3::new(6.0, 3.2, 0.8))?;
+        plasma.set_blend(Blend::Translucent)?;
         beam.set_material(Some(&plasma))?;
         scrap.set_material(Some(&plasma))?;
         Ok(Self {

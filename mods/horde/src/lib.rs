@@ -14,7 +14,7 @@ const AGAIN: &str = "again";
 
 /// Makes its level a siege.
 #[derive(Fields)]
-struct Siege {
+pub struct Siege {
     /// How many more walkers each wave has than the last.
     #[range(1..=50)]
     growth: i64,

@@ -51,7 +51,7 @@ impl Companion for Board {
         };
         self.lap.set_text(&title)?;
         self.clock.set_text(&on_clock(seconds))?;
-        let best = format!("Best  {}", race.best_lap.map_or("none yet".into(), on_clock));
+        let best = format!("Best lap  {}", race.best_lap.map_or("–".into(), on_clock));
         let laps = race.lap_times.iter().enumerate().rev().take(3).map(|(lap, time)| format!("\nLap {}  {}", lap + 1, on_clock(*time)));
         self.times.set_text(&String::from_iter([best].into_iter().chain(laps)))?;
         self.again.set_visible(race.next_ring.is_none())?;

@@ -20,7 +20,7 @@ impl Default for Rules {
 
 /// Makes its level a race. A lap begins and ends at the first ring.
 #[derive(Default, Fields)]
-struct Race {
+pub struct Race {
     /// Without any, a race has three laps.
     #[replicated]
     rules: Option<Data<Rules>>,

@@ -15,7 +15,7 @@ const ROOM: f32 = 8.0;
 
 /// Surrounds its object with a swarm.
 #[derive(Fields)]
-struct Hive {
+pub struct Hive {
     /// How many agents it makes.
     #[range(0..=20_000)]
     agents: i64,

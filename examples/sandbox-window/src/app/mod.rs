@@ -151,7 +151,7 @@ impl App {
             &sight.show,
             <[f32; 2]>::from(rect.size() * ui.pixels_per_point()).map(|side| side.round() as u32),
         );
-        let (mut painter, filter) = (painter.write(), wgpu::FilterMode::Nearest);
+        let (mut painter, filter) = (painter.write(), wgpu::FilterMode::Linear);
         let picture = *self
             .picture
             .get_or_insert_with(|| painter.register_native_texture(device, &view, filter));

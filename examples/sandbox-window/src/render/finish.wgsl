@@ -41,6 +41,6 @@ fn tone(corner: Corner) -> @location(0) vec4f {
     let light: vec3f = max(scene + textureSample(bloom, smoothing, corner.uv).rgb * 0.13, vec3f(0.0))
         * (1.0 - 0.35 * dot(off_centre, off_centre));
     // What is far brighter than white turns white, whatever its hue.
-    let burnt: vec3f = light + max(max(light.r, max(light.g, light.b)) - 2.0, 0.0) * 0.06;
-    return vec4f(pow(1.0 - exp(-1.5 * pow(burnt, vec3f(1.15))), vec3f(1.0 / 2.2)), 1.0);
+    let burnt: vec3f = light + max(max(light.r, max(light.g, light.b)) - 3.0, 0.0) * 0.03;
+    return vec4f(pow(1.0 - exp(-1.25 * pow(burnt, vec3f(1.28))), vec3f(1.0 / 2.2)), 1.0);
 }

@@ -9,7 +9,7 @@ mod views;
 use bytemuck::{bytes_of, cast_slice};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use towbar_stage::{Blend, Draw, Show};
+use towbar_stage::{Blend, Draw, Show, Surface};
 use wgpu::{Device, Queue, RenderPass, TextureView};
 
 pub use passes::over;
@@ -22,7 +22,7 @@ use views::{CASCADES, View};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
-    /// Hard edges and coarse shadows, for a machine that draws in software.
+    /// Half the resolution and coarse shadows, for a machine that draws in software.
     Fast,
     Fine,
 }
@@ -73,7 +73,7 @@ impl Renderer {
 
     /// The picture is in sRGB, in a format that does not say so, as egui wants it.
     pub fn draw(&mut self, show: &Show, size: [u32; 2]) -> TextureView {
-        let size = size.map(|side| side.clamp(1, self.device.limits().max_texture_dimension_2d));
+        let size = size.map(|side| (side >> u32::from(self.quality == Quality::Fast)).clamp(1, self.device.limits().max_texture_dimension_2d));
         let kept = self.targets.take().filter(|targets| targets.size == size);
         let targets =
             kept.unwrap_or_else(|| Targets::new(&self.device, &self.pipelines, self.quality, size));
@@ -154,9 +154,9 @@ impl Ready<'_> {
     }
 
     fn variant(&self) -> Variant {
-        Variant::Surface {
-            blend: self.draw.surface.blend,
-            is_two_sided: self.draw.surface.is_two_sided,
-        }
+        let Draw { surface, pattern, .. } = self.draw;
+        let has_pictures = [&surface.colour_picture, &surface.glow_picture, &surface.finish_picture].iter().any(|it| it.is_some());
+        let &Surface { blend, is_two_sided, is_unlit, .. } = surface;
+        Variant::Surface { blend, is_two_sided, has_pictures, is_unlit, pattern: *pattern as u8 }
     }
 }

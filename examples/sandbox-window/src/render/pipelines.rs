@@ -43,7 +43,7 @@ const LINES: &[Option<wgpu::VertexBufferLayout<'_>>] = &[Some(wgpu::VertexBuffer
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Variant {
     Shadow { is_cut: bool },
-    Surface { blend: Blend, is_two_sided: bool },
+    Surface { blend: Blend, is_two_sided: bool, has_pictures: bool, is_unlit: bool, pattern: u8 },
     Sky,
     Lines,
     Glow,
@@ -213,6 +213,12 @@ impl Pipelines {
         let (is_shadow, is_scene) =
             (matches!(variant, Shadow { .. }), matches!(variant, Surface { .. } | Sky | Lines));
         let module = if is_shadow || is_scene { &self.scene } else { &self.finish };
+        let constants: &[_] = match variant {
+            Surface { has_pictures, is_unlit, pattern, .. } => {
+                &[("has_pictures", has_pictures.into()), ("is_unlit", is_unlit.into()), ("pattern", pattern.into())]
+            }
+            _ => &[],
+        };
         let format = if variant == Tone { PICTURE } else { BRIGHT };
         let colour =
             [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })];
@@ -233,7 +239,7 @@ impl Pipelines {
             fragment: fragment.map(|entry| wgpu::FragmentState {
                 module,
                 entry_point: Some(entry),
-                compilation_options: Default::default(),
+                compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
                 targets: if is_shadow { &[] } else { &colour },
             }),
             primitive: wgpu::PrimitiveState {

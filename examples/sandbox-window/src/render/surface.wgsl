@@ -3,12 +3,14 @@
 struct Material {
     colour: vec4f,
     glow: vec3f,
-    has_pictures: f32,
     roughness: f32,
     metalness: f32,
-    pattern: f32,
-    is_unlit: f32,
 }
+
+// Constants of a pipeline, since Mesa's software driver compiles anew for each branch on a uniform.
+override has_pictures: bool = true;
+override is_unlit: bool = false;
+override pattern: u32 = 0u;
 
 @group(1) @binding(0) var<uniform> material: Material;
 @group(1) @binding(1) var smoothing: sampler;
@@ -18,8 +20,8 @@ struct Material {
 @group(2) @binding(0) var shadow_maps: texture_depth_2d_array;
 @group(2) @binding(1) var shadow_test: sampler_comparison;
 
-const GRASS: f32 = 1.0;
-const TILES: f32 = 2.0;
+const GRASS: u32 = 1u;
+const TILES: u32 = 2u;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -74,7 +76,7 @@ struct Paint {
 
 fn paint(point: Point) -> Paint {
     var found: Paint = Paint(material.colour * point.colour, material.glow * point.tint, material.roughness, material.metalness);
-    if material.has_pictures > 0.0 {
+    if has_pictures {
         let finish: vec4f = textureSample(finish_picture, smoothing, point.uv);
         found.colour *= textureSample(colour_picture, smoothing, point.uv);
         found.glow *= textureSample(glow_picture, smoothing, point.uv).rgb;
@@ -82,12 +84,12 @@ fn paint(point: Point) -> Paint {
         found.metalness *= finish.b;
     }
     let blur: vec3f = fwidth(point.own);
-    if material.pattern == GRASS {
+    if pattern == GRASS {
         let over: vec2f = point.world.xz + 5000.0;
         let sharp: vec2f = saturate(1.0 - (blur.x + blur.z) * vec2f(0.5, 5.0));
         let tufts: f32 = (noise(over * 0.6) - 0.5) * 0.26 * sharp.x + (noise(over * 6.0) - 0.5) * 0.24 * sharp.y;
         found.colour *= vec4f(mix(vec3f(0.72, 0.88, 0.9), vec3f(1.4, 1.12, 0.9), noise(over * 0.045)) * (1.0 + tufts), 1.0);
-    } else if material.pattern == TILES {
+    } else if pattern == TILES {
         // A face has no seams across its own normal, where the point never moves.
         let from_seam: vec3f = abs(fract(point.own / 2.0) - 0.5) * 2.0;
         let seam: vec3f = saturate((0.03 - from_seam) / (blur + 1e-6) + 0.5) * saturate(0.06 / (blur + 1e-6)) * step(vec3f(1e-4), blur);
@@ -139,7 +141,7 @@ fn lit(point: Point, found: Paint) -> vec3f {
     let around: vec3f = mix(mix(FROM_BELOW, air(mirrored), smoothstep(-0.15, 0.05, mirrored.y)), ambient, rough * rough);
     let grazing: f32 = pow(1.0 - saturate(dot(normal, eyeward)), 4.0) * (1.0 - rough) * (1.0 - rough);
     let shaded: vec3f = (matt + shine * min(highlight, 40.0)) * sun + matt * ambient + mix(shine, vec3f(1.0), grazing) * around;
-    let colour: vec3f = select(shaded, found.colour.rgb, material.is_unlit > 0.0) + found.glow;
+    let colour: vec3f = select(shaded, found.colour.rgb, is_unlit) + found.glow;
     return mix(air(-eyeward * vec3f(1.0, 0.0, 1.0)), min(colour, vec3f(200.0)), clearness(point.world));
 }
 

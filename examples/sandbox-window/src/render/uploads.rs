@@ -129,7 +129,7 @@ impl Uploads {
 
     fn material(
         &mut self,
-        Draw { surface, pattern, .. }: &Draw,
+        Draw { surface, .. }: &Draw,
         pipelines: &Pipelines,
     ) -> BindGroup {
         let pictures = [
@@ -137,16 +137,8 @@ impl Uploads {
             self.picture(surface.glow_picture.as_ref(), true),
             self.picture(surface.finish_picture.as_ref(), false),
         ];
-        let ([red, green, blue], has_pictures) =
-            (surface.glow, pictures.iter().any(|it| *it != self.white));
-        let finish = [
-            surface.roughness,
-            surface.metalness,
-            f32::from(*pattern as u8),
-            surface.is_unlit.into(),
-        ];
-        let numbers =
-            bytemuck::cast([surface.colour, [red, green, blue, has_pictures.into()], finish]);
+        let [red, green, blue] = surface.glow;
+        let numbers = bytemuck::cast([surface.colour, [red, green, blue, surface.roughness], [surface.metalness; 4]]);
         let look = (numbers, pictures, surface.is_pixelated);
         let (group, is_used) =
             self.materials.entry(look).or_insert_with_key(|(numbers, pictures, is_pixelated)| {
