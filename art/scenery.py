@@ -91,9 +91,15 @@ def midge() -> None:
     export("mods/swarm/swarm_res/meshes/Midge.glb", export_texcoords=False, export_normals=False)
 
 
+def balloon() -> None:
+    lathe(paint("e8302a", 0.2), [(0, 0), (0.06, 0), (0.03, 0.06), (0.22, 0.3), *arc(0.5, (0, 0.8), 12)[4:]], sides=24)
+    export("docs/Balloon.glb", export_texcoords=False)
+
+
 def build() -> None:
     props()
     turbine()
     ring()
     horde()
     midge()
+    balloon()

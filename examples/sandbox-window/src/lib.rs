@@ -18,6 +18,8 @@ mod notes;
 mod offscreen;
 mod preferences;
 mod render;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;

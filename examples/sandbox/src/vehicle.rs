@@ -140,7 +140,12 @@ impl Design {
         let reserve =
             (1.0 - speed * controls.throttle.signum() / top_speed.max(0.01)).clamp(0.0, 1.0);
         let drive = if controls.brake { 0.0 } else { force * controls.throttle * reserve };
-        let brake = brake_force * if controls.brake { 1.0 - DRIFT_RELEASE * controls.steering.abs() } else { ENGINE_BRAKING };
+        let brake = brake_force
+            * if controls.brake {
+                1.0 - DRIFT_RELEASE * controls.steering.abs()
+            } else {
+                ENGINE_BRAKING
+            };
         let steering = self.steering(speed);
         let input = |wheel: &WheelDesign| WheelInput {
             drive: if wheel.driven { drive / driven } else { 0.0 },

@@ -10,6 +10,7 @@ mod moving;
 mod race;
 mod reloading;
 mod sizes;
+mod stage;
 mod swarm;
 mod work;
 mod world;
@@ -55,13 +56,14 @@ pub fn main(peers: &Peers) -> Result<()> {
 /// With no parts named, all of them.
 fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
     let worker = target.join("other-mods/worker");
-    let all: [(&str, &dyn Fn() -> Result<()>); 11] = [
+    let all: [(&str, &dyn Fn() -> Result<()>); 12] = [
         ("crossing", &|| work::report(peers, &worker, [Work::Nothing, Work::Pushes])),
         ("kernels", &|| work::report(peers, &worker, [Work::Flock, Work::Map])),
         ("channel", &|| channel::report(&worker)),
         ("many", &many::report),
         ("move", &moving::report),
         ("swarm", &|| swarm::report(&target.join("mods"))),
+        ("stage", &|| stage::report(&target.join("mods"))),
         ("reload", &|| reloading::report(&target.join("mods/flyingscout"))),
         ("world", &|| world::report(&target.join("other-mods/subject"))),
         ("catalog", &catalog::report),

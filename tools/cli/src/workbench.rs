@@ -156,12 +156,12 @@ impl BenchMod {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             (name, JsonFile::open(&path).and_then(Scenario::read).map_err(Into::into))
         };
-        Ok(scenario_files(&self.source)?.into_iter().map(read).collect())
+        Ok(test_files(&self.source, &[".scenario"])?.into_iter().map(read).collect())
     }
 }
 
 /// In alphabetical order.
-pub fn scenario_files(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn test_files(folder: &Path, endings: &[&str]) -> Result<Vec<PathBuf>> {
     let (folder, mut found) = (folder.join(TESTS), Vec::new());
     if folder.is_dir() {
         for entry in
@@ -170,7 +170,8 @@ pub fn scenario_files(folder: &Path) -> Result<Vec<PathBuf>> {
             let entry = entry?;
             let name = fold(&entry.file_name().to_string_lossy());
             found.extend(
-                (name.ends_with(".scenario") && !name.starts_with('.')).then(|| entry.path()),
+                (endings.iter().any(|it| name.ends_with(it)) && !name.starts_with('.'))
+                    .then(|| entry.path()),
             );
         }
     }

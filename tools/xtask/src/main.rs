@@ -85,15 +85,10 @@ fn main() -> Result<()> {
         }
         Task::Bench { parts } => {
             programs::build_command_and_demo()?;
-            [
-                "mods/flyingscout",
-                "mods/neighbours",
-                "mods/swarm",
-                "tools/bench/subject",
-                "tools/bench/worker",
-            ]
-            .into_iter()
-            .try_for_each(|project| mods::build(&compilers, project).map(drop))?;
+            mods::build_examples(&compilers)?;
+            ["tools/bench/subject", "tools/bench/worker"]
+                .into_iter()
+                .try_for_each(|project| mods::build(&compilers, project).map(drop))?;
             let mut bench = cargo(["run", "--release", "--locked", "--manifest-path", PEERS]);
             bench.arg("--target-dir").arg(target().join("peers")).arg("--").arg(target());
             // Extism needs Rust 1.96, as the compiler that set-up may have installed for wasm is.

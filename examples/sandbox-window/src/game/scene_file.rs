@@ -129,9 +129,7 @@ fn destination(folder: &Path, level: &str) -> Result<(String, Option<Value>), Pr
 
 /// For an object that the game or a mod has added to the level.
 fn entity(world: &World, id: &str) -> Option<Value> {
-    let object = world
-        .look_up(id)
-        .filter(|&it| world.parent(it).is_none_or(|above| world.parent(above).is_none()))?;
+    let object = world.look_up(id).filter(|&it| world.parent(it).is_none())?;
     let transform = world.get(object, "transform", "").ok()?;
     Some(
         json!({ "name": world.name(object)?, "id": id, "blueprint": world.blueprint_of(object)?, "transform": transform }),

@@ -14,8 +14,8 @@ pub struct Tree {
     /// Its id.
     pub chosen: String,
     rows: Polled<Vec<Row>>,
-    /// The ids of those that were opened or closed. The outermost start open.
-    toggled: HashSet<String>,
+    /// By id.
+    opened: HashSet<String>,
     search: String,
 }
 
@@ -28,8 +28,8 @@ struct Row {
 
 impl Default for Tree {
     fn default() -> Self {
-        let (rows, toggled, search) = Default::default();
-        Self { chosen: "Player".into(), rows, toggled, search }
+        let (rows, opened, search) = Default::default();
+        Self { chosen: "Player".into(), rows, opened, search }
     }
 }
 
@@ -66,7 +66,7 @@ impl Tree {
         });
         let (wanted, mut closed_at) = (fold(self.search.trim()), usize::MAX);
         let listed = Vec::from_iter(all.iter().filter_map(|row| {
-            let is_open = self.toggled.contains(&row.id) != (row.depth == 0);
+            let is_open = self.opened.contains(&row.id);
             if wanted.is_empty() && row.depth <= closed_at {
                 closed_at = if is_open { usize::MAX } else { row.depth };
                 return Some((row, is_open));
@@ -85,9 +85,9 @@ impl Tree {
                         ui.add_space(row.depth.min(12) as f32 * 14.0);
                         let arrow = Button::new(if is_open { "⏷" } else { "⏵" }).frame(false);
                         if ui.add_visible(row.has_children, arrow).clicked()
-                            && !self.toggled.remove(&row.id)
+                            && !self.opened.remove(&row.id)
                         {
-                            self.toggled.insert(row.id.clone());
+                            self.opened.insert(row.id.clone());
                         }
                         let name =
                             Button::selectable(self.chosen == row.id, Inert(&row.name).to_string())

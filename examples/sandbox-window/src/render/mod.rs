@@ -73,7 +73,10 @@ impl Renderer {
 
     /// The picture is in sRGB, in a format that does not say so, as egui wants it.
     pub fn draw(&mut self, show: &Show, size: [u32; 2]) -> TextureView {
-        let size = size.map(|side| (side >> u32::from(self.quality == Quality::Fast)).clamp(1, self.device.limits().max_texture_dimension_2d));
+        let size = size.map(|side| {
+            (side >> u32::from(self.quality == Quality::Fast))
+                .clamp(1, self.device.limits().max_texture_dimension_2d)
+        });
         let kept = self.targets.take().filter(|targets| targets.size == size);
         let targets =
             kept.unwrap_or_else(|| Targets::new(&self.device, &self.pipelines, self.quality, size));
@@ -155,7 +158,10 @@ impl Ready<'_> {
 
     fn variant(&self) -> Variant {
         let Draw { surface, pattern, .. } = self.draw;
-        let has_pictures = [&surface.colour_picture, &surface.glow_picture, &surface.finish_picture].iter().any(|it| it.is_some());
+        let has_pictures =
+            [&surface.colour_picture, &surface.glow_picture, &surface.finish_picture]
+                .iter()
+                .any(|it| it.is_some());
         let &Surface { blend, is_two_sided, is_unlit, .. } = surface;
         Variant::Surface { blend, is_two_sided, has_pictures, is_unlit, pattern: *pattern as u8 }
     }

@@ -214,9 +214,11 @@ impl Pipelines {
             (matches!(variant, Shadow { .. }), matches!(variant, Surface { .. } | Sky | Lines));
         let module = if is_shadow || is_scene { &self.scene } else { &self.finish };
         let constants: &[_] = match variant {
-            Surface { has_pictures, is_unlit, pattern, .. } => {
-                &[("has_pictures", has_pictures.into()), ("is_unlit", is_unlit.into()), ("pattern", pattern.into())]
-            }
+            Surface { has_pictures, is_unlit, pattern, .. } => &[
+                ("has_pictures", has_pictures.into()),
+                ("is_unlit", is_unlit.into()),
+                ("pattern", pattern.into()),
+            ],
             _ => &[],
         };
         let format = if variant == Tone { PICTURE } else { BRIGHT };
@@ -239,7 +241,10 @@ impl Pipelines {
             fragment: fragment.map(|entry| wgpu::FragmentState {
                 module,
                 entry_point: Some(entry),
-                compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants,
+                    ..Default::default()
+                },
                 targets: if is_shadow { &[] } else { &colour },
             }),
             primitive: wgpu::PrimitiveState {

@@ -127,18 +127,18 @@ impl Uploads {
         Ready { draw, material: self.material(draw, pipelines), buffers, ball }
     }
 
-    fn material(
-        &mut self,
-        Draw { surface, .. }: &Draw,
-        pipelines: &Pipelines,
-    ) -> BindGroup {
+    fn material(&mut self, Draw { surface, .. }: &Draw, pipelines: &Pipelines) -> BindGroup {
         let pictures = [
             self.picture(surface.colour_picture.as_ref(), true),
             self.picture(surface.glow_picture.as_ref(), true),
             self.picture(surface.finish_picture.as_ref(), false),
         ];
         let [red, green, blue] = surface.glow;
-        let numbers = bytemuck::cast([surface.colour, [red, green, blue, surface.roughness], [surface.metalness; 4]]);
+        let numbers = bytemuck::cast([
+            surface.colour,
+            [red, green, blue, surface.roughness],
+            [surface.metalness; 4],
+        ]);
         let look = (numbers, pictures, surface.is_pixelated);
         let (group, is_used) =
             self.materials.entry(look).or_insert_with_key(|(numbers, pictures, is_pixelated)| {

@@ -17,7 +17,7 @@ use crate::finder::Finder;
 use crate::game::GameInfo;
 use crate::output::{Outcome, Output};
 use crate::project::{Interfaces, Language, Target};
-use crate::workbench::{Company, TESTS, scenario_files};
+use crate::workbench::{Company, TESTS, test_files};
 
 type NamedFile = (String, Vec<u8>);
 
@@ -153,6 +153,7 @@ impl Build {
 
 /// So that a built mod can be tested without its project.
 fn copy_scenarios(project: &Path, built: &Path) -> Result<()> {
+    let scenario_files = |folder| test_files(folder, &[".scenario", ".png"]);
     if built.join("description.json").exists() {
         scenario_files(built)?.into_iter().try_for_each(fs::remove_file)?;
     }

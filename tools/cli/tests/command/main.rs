@@ -18,6 +18,7 @@ mod lab;
 mod languages;
 mod live;
 mod manager;
+mod media;
 mod names;
 mod order;
 mod player;
@@ -27,7 +28,9 @@ mod replays;
 mod rust_faults;
 mod saves;
 mod services;
+mod stage;
 #[path = "../support/mod.rs"]
 mod support;
 mod tiers;
+mod tutorial;
 mod versions;

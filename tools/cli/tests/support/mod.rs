@@ -23,6 +23,8 @@ pub const TOWBAR: &str = env!("CARGO_BIN_EXE_towbar");
 pub const BACK_ENDS: [&str; 3] = [RUNTIMES[0], RUNTIMES[1], "--native"];
 pub const RUNTIMES: [&str; 2] = ["--runtime=wamr", "--runtime=wasmtime"];
 
+pub const GALLERY: &str = "tools/cli/tests/mods/gallery";
+
 const DIARIST: &str = include_str!("../mods/diarist.wat");
 
 pub static COMPILERS: LazyLock<Compilers> = LazyLock::new(|| Compilers::set_up().unwrap());
@@ -131,6 +133,20 @@ impl Scratch {
         let code = format!("(module {DIARIST} (global $fuse (mut i32) (i32.const {fuse})))");
         let settings = r#""settings": {"word": {"type": "text", "default": "plain"}},"#;
         self.manifest(id, &format!("{settings} {more}")).write(&format!("{id}/{id}.wat"), code)
+    }
+
+    /// The gallery mod under any id, set to one of its acts.
+    pub fn gallery(&self, id: &str, act: &str) -> &Self {
+        for (from, to) in
+            [("gallery.wasm", format!("{id}.wasm")), ("gallery_res.bp4", "gallery_res.bp4".into())]
+        {
+            self.write(&format!("{id}/{to}"), fs::read(built(GALLERY).join(from)).unwrap());
+        }
+        let settings = format!(r#""settings": {{"act": {{"type": "text", "default": "{act}"}}}},"#);
+        self.manifest(
+            id,
+            &format!(r#""capabilities": ["draw", "hud", "camera", "sound"], {settings}"#),
+        )
     }
 
     /// Runs the mod `bad` between two sound ones. It must be the only one that is out, and its

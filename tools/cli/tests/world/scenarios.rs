@@ -9,9 +9,15 @@ use crate::support::{Ran, Scratch, built};
 fn every_example_passes_its_scenarios_on_each_back_end() {
     let scratch = Scratch::new();
     built("mods/neighbours");
-    for (id, runs) in
-        [("flyingscout", 3), ("ringrace", 6), ("truck", 2), ("doors", 1), ("swarm", 3)]
-    {
+    for (id, runs) in [
+        ("flyingscout", 3),
+        ("ringrace", 6),
+        ("fpcamera", 3),
+        ("horde", 3),
+        ("truck", 2),
+        ("doors", 1),
+        ("swarm", 3),
+    ] {
         let path = built(&format!("mods/{id}"));
         scratch
             .towbar(&format!("test {} --native", path.display()))

@@ -5,6 +5,7 @@ mod data_calls;
 mod maths;
 mod object_calls;
 mod physics_calls;
+mod stage_calls;
 mod world_calls;
 
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -73,6 +74,8 @@ impl Mod for Conformance {
             object_calls::listen()?;
             data_calls::run()?;
             object_calls::track()?;
+        } else if time::tick() == 38 {
+            stage_calls::run()?;
         }
         Ok(())
     }

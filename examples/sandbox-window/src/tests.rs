@@ -1,0 +1,275 @@
+//! The window's parts with no window: its panels over a real game, and its mixer into memory.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::mpsc;
+
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use serde_json::{Value, json};
+use towbar::catalog::Plan;
+use towbar::{Prepared, Side};
+use towbar_harness::{Game, Playback, Replay, Setup};
+use towbar_sandbox::Sandbox;
+
+use crate::game::{Edit, Link, Running};
+use crate::inspector::Inspector;
+use crate::menu::{Menu, Surroundings};
+use crate::preferences::Preferences;
+use crate::render::Quality;
+
+/// It is paused, so that only a test moves it on.
+fn start(home: &Path, mods: &[&Path], level: &str) -> Link {
+    let (home, plan, mut setup) = (home.to_owned(), Plan::of_paths(mods), Setup::default());
+    setup.level = Some(level.into());
+    let prepared = Prepared::with_options(&plan, Sandbox::api(), Sandbox::options());
+    let paused = |news| {
+        let mut running = Running::new(home, (plan, prepared), setup, BTreeMap::new(), news)?;
+        running.clock.set_paused(true);
+        Ok(running)
+    };
+    Link::start(paused).unwrap()
+}
+
+fn ask<T: Send + 'static>(link: &Link, job: impl FnOnce(&mut Running) -> T + Send + 'static) -> T {
+    let (reply, answer) = mpsc::channel();
+    link.send(move |running| drop(reply.send(job(running))));
+    answer.recv().unwrap()
+}
+
+fn drive(link: &Link, key: &'static str, ticks: u32) {
+    ask(link, move |running| {
+        running.session().unwrap().set_input(key, 1.0).unwrap();
+        for _ in 0..ticks {
+            running.clock.step();
+            running.frame([800.0, 600.0].into());
+        }
+    });
+}
+
+fn field(link: &Link, object: &'static str, pointer: &str) -> Value {
+    let described =
+        ask(link, move |running| running.session().unwrap().describe(Side::Server, object));
+    described.unwrap().pointer(pointer).unwrap().clone()
+}
+
+fn edit(
+    link: &Link,
+    object: &str,
+    [component, field]: [&str; 2],
+    value: Value,
+    gesture: u64,
+) -> Result<String, String> {
+    let edit = Edit {
+        object: object.into(),
+        component: component.into(),
+        field: field.into(),
+        value,
+        gesture,
+    };
+    ask(link, |running| running.edit(edit))
+}
+
+const FIELD: &str = "sandbox_res/levels/Field.scene";
+const MASS: &str = "/components/body/mass";
+
+#[test]
+fn a_play_with_frames_edits_and_rebinding_replays_exactly() {
+    let home = tempfile::tempdir().unwrap();
+    let mut link = start(home.path(), &[], FIELD);
+    ask(&link, |running| running.bind("vehicle.forward".into(), Some(vec!["I".into()]))).unwrap();
+    drive(&link, "I", 40);
+    edit(&link, "Player", ["body", "mass"], json!(600), 0).unwrap();
+    drive(&link, "A", 80);
+    let position = field(&link, "Player", "/position");
+    assert!(position[2].as_f64().unwrap() < -5.0);
+    link.end();
+    let replay = Replay::open(&home.path().join(crate::LATEST_REPLAY)).unwrap();
+    let mut playback =
+        Playback::<Sandbox>::start(&replay, &|_| None, Plan::default(), Sandbox::options())
+            .unwrap();
+    while playback.advance().unwrap() {}
+    assert_eq!((replay.ticks(), playback.divergence()), (120, None));
+    assert_eq!(playback.session().describe(Side::Server, "Player").unwrap()["position"], position);
+}
+
+#[test]
+fn the_game_that_is_left_is_kept_and_a_failed_change_goes_back_to_it() {
+    let home = tempfile::tempdir().unwrap();
+    let link = start(home.path(), &[], FIELD);
+    drive(&link, "W", 60);
+    let position = field(&link, "Player", "/position");
+    assert!(
+        ask(&link, |running| running.enter(Some("gone.scene".into()), None))
+            .unwrap_err()
+            .contains("gone.scene")
+    );
+    assert_eq!(field(&link, "Player", "/position"), position);
+    ask(&link, |running| running.enter(Some(towbar_sandbox::PLAYGROUND.into()), None)).unwrap();
+    assert_eq!(Replay::open(&home.path().join("logs/previous.replay")).unwrap().ticks(), 60);
+    ask(&link, |running| running.load("autosave")).unwrap();
+    assert_eq!(field(&link, "Player", "/position"), position);
+    drive(&link, "Z", 3);
+    assert_eq!(field(&link, "Player", "/components/vehicle/controls/throttle"), 0.0);
+}
+
+#[test]
+fn edits_are_undone_by_the_drag_and_saved_as_a_level() {
+    let home = tempfile::tempdir().unwrap();
+    let (link, folder) =
+        (start(home.path(), &[], towbar_sandbox::PLAYGROUND), home.path().join("mine"));
+    for (mass, gesture) in [(900, 1), (700, 2), (600, 2)] {
+        edit(&link, "Player", ["body", "mass"], json!(mass), gesture).unwrap();
+    }
+    assert!(edit(&link, "Player", ["body", "mass"], json!(-1), 3).unwrap_err().contains("mass"));
+    ask(&link, Running::undo).unwrap();
+    assert_eq!(field(&link, "Player", MASS), 900.0);
+    ask(&link, Running::redo).unwrap();
+    edit(&link, "Pyramid/Crate", ["transform", "position"], json!([0, 9, 0]), 4).unwrap();
+    let save = |link: &Link, name: &'static str| {
+        let folder = folder.clone();
+        ask(link, move |running| running.save_scene(&folder, name))
+    };
+    save(&link, "Light").unwrap();
+
+    let file = folder.join("mine_res/levels/Light.scene");
+    std::fs::write(&file, format!("// Mine.\n{}", std::fs::read_to_string(&file).unwrap()))
+        .unwrap();
+    let link = start(home.path(), &[&folder], "mine_res/levels/Light.scene");
+    assert_eq!(
+        [field(&link, "Player", MASS), field(&link, "Pyramid/Crate", "/position/1")],
+        [600.0, 9.0]
+    );
+    edit(&link, "Player", ["body", "mass"], json!(500), 1).unwrap();
+    save(&link, "Light").unwrap();
+    let text = std::fs::read_to_string(&file).unwrap();
+    assert!(
+        text.starts_with("// Mine.") && text.contains("500") && text.contains("Pyramid/Crate"),
+        "{text}"
+    );
+    assert!(
+        save(&start(home.path(), &[], FIELD), "Light").unwrap_err().contains("is another level")
+    );
+}
+
+#[test]
+fn the_inspector_edits_a_field_through_its_widget() {
+    let home = tempfile::tempdir().unwrap();
+    let (link, mut inspector) = (start(home.path(), &[], FIELD), Inspector::new(home.path()));
+    let mut panel =
+        Harness::builder().with_size([500.0, 1400.0]).build_ui(|ui| inspector.show(ui, &link));
+    let settle = |panel: &mut Harness<'_>| {
+        for _ in 0..4 {
+            ask(&link, |_| ());
+            panel.step();
+        }
+    };
+    settle(&mut panel);
+    panel.get_by_value("dynamic").click();
+    settle(&mut panel);
+    panel.get_by_label("fixed").click();
+    settle(&mut panel);
+    assert_eq!(field(&link, "Player", "/components/body/kind"), "fixed");
+    panel.get_by_label("Undo").click();
+    settle(&mut panel);
+    assert_eq!(field(&link, "Player", "/components/body/kind"), "dynamic");
+}
+
+#[test]
+fn a_control_is_rebound_kept_and_shown_to_clash() {
+    let home = tempfile::tempdir().unwrap();
+    let (link, mut preferences) =
+        (start(home.path(), &[], FIELD), Preferences::open(home.path()).0);
+    let show = |ui: &mut egui::Ui, menu: &mut Menu| {
+        let (actions, [is_paused, shows_mods, shows_inspector]) =
+            (&ask(&link, Running::actions).unwrap(), &mut [false; 3]);
+        let (link, preferences, quality, time_scale) =
+            (&link, &mut preferences, Quality::Fast, &mut 1.0);
+        menu.show(
+            ui,
+            Surroundings {
+                link,
+                preferences,
+                actions,
+                quality,
+                has_sound: false,
+                is_paused,
+                time_scale,
+                shows_mods,
+                shows_inspector,
+            },
+        );
+        preferences.save().unwrap();
+    };
+    let mut menu = Harness::new_ui_state(show, Menu::default());
+    menu.get_by_label("Controls").click();
+    menu.run_steps(3);
+    menu.get_all_by_label("Add").next().unwrap().click();
+    menu.run_steps(3);
+    menu.state_mut().bindings.heard = Some("W".into());
+    menu.run_steps(3);
+    menu.get_by_label("⚠ W is also vehicle.forward");
+    assert_eq!(
+        Preferences::open(home.path()).0.bindings()["vehicle.back"],
+        ["S", "Down", "LeftTrigger", "W"]
+    );
+    menu.get_by_label("Reset").click();
+    menu.run_steps(3);
+    assert!(menu.query_by_label_contains("is also").is_none());
+}
+
+#[cfg(feature = "sound")]
+#[test]
+fn the_mixer_places_filters_and_ends_a_voice() {
+    use kira::backend::{Backend, Renderer};
+
+    struct Memory(mpsc::Sender<Renderer>);
+
+    impl Backend for Memory {
+        type Settings = mpsc::Sender<Renderer>;
+        type Error = ();
+
+        fn setup(outbox: Self::Settings, _: usize) -> Result<(Self, u32), ()> {
+            Ok((Self(outbox), 48_000))
+        }
+
+        fn start(&mut self, renderer: Renderer) -> Result<(), ()> {
+            self.0.send(renderer).map_err(drop)
+        }
+    }
+
+    let (home, (outbox, inbox)) = (tempfile::tempdir().unwrap(), mpsc::channel());
+    let (mut mixer, mut device) =
+        (crate::Mixer::<Memory>::new(outbox).unwrap(), inbox.recv().unwrap());
+    let mut show =
+        ask(&start(home.path(), &[], FIELD), |running| running.frame([800.0, 600.0].into()))
+            .unwrap()
+            .show;
+    // The loudness of each ear, and how often the left one's wave crosses zero.
+    let mut listen = |show: &towbar_stage::Show, speed| {
+        let mut samples = vec![0.0_f32; 96_000];
+        for length in [9600, 96_000] {
+            mixer.follow(show, speed, 1.0);
+            device.on_start_processing();
+            device.process(&mut samples[..length], 2);
+        }
+        let ear = |first| samples.iter().skip(first).step_by(2);
+        let crossings = ear(0).zip(ear(2)).filter(|(a, b)| *a * *b < 0.0).count() as f32;
+        ([0, 1].map(|first| ear(first).map(|it| it.abs()).sum::<f32>()), crossings)
+    };
+    show.voices[0].cutoff = 20_000.0;
+    let ([left, right], crossings) = listen(&show, 1.0);
+    assert!(left > 100.0 && left == right);
+    assert!((listen(&show, 2.0).1 / crossings - 2.0).abs() < 0.4);
+    assert_eq!(listen(&show, 0.0).0, [0.0; 2]);
+    let [x, y, z] = show.eye.position;
+    (show.voices[0].position, show.voices[0].reach) = (Some([x - 5.0, y, z]), 100.0);
+    let ([near, other], _) = listen(&show, 1.0);
+    assert!(near > 2.0 * other);
+    show.voices[0].position = Some([x - 40.0, y, z]);
+    assert!(listen(&show, 1.0).0[0] < near / 4.0);
+    (show.voices[0].position, show.voices[0].cutoff) = (None, 20.0);
+    assert!(listen(&show, 1.0).0[0] < left / 2.0);
+    show.voices.clear();
+    assert!(listen(&show, 1.0).0[0] < 0.01);
+}
