@@ -202,7 +202,7 @@ fn a_control_is_rebound_kept_and_shown_to_clash() {
         preferences.save().unwrap();
     };
     let mut menu = Harness::new_ui_state(show, Menu::default());
-    menu.get_by_label("Controls").click();
+    menu.get_by_label_contains("Controls").click();
     menu.run_steps(3);
     menu.get_all_by_label("Add").next().unwrap().click();
     menu.run_steps(3);

@@ -55,7 +55,7 @@ impl Looks {
 
     pub fn props(&mut self, world: &World) -> Vec<Prop> {
         let (mut earlier, mut props) = (std::mem::take(&mut self.hills), Vec::new());
-        for object in world.having::<Terrain>() {
+        for object in world.grounds() {
             let made_of = world.component(object).zip(terrain::size(world, object));
             let Some((made_of, transform)) = made_of.zip(world.transform(object)) else { continue };
             let kept = earlier.remove(&object).filter(|it| it.0 == made_of).map(|it| it.1);

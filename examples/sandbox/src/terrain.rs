@@ -23,11 +23,11 @@ impl EngineComponent for Terrain {
     const REQUIRES: &'static [&'static str] = &["collider"];
 
     fn apply(&self, _: Option<&Self>, world: &mut World, object: Object) {
-        world.set_heights(object, &self.heights());
+        world.set_ground(object, || self.heights());
     }
 
     fn detach(world: &mut World, object: Object) {
-        world.set_heights(object, &[]);
+        world.remove_ground(object);
     }
 }
 
@@ -85,5 +85,5 @@ pub fn height_at(world: &World, point: Vec3) -> f32 {
         let within = (point - middle).xz() * 2.0 / size(world, object)?;
         Some(middle.y + world.component::<Terrain>(object)?.height(within))
     };
-    world.having::<Terrain>().into_iter().filter_map(height).fold(f32::MIN, f32::max)
+    world.grounds().filter_map(height).fold(f32::MIN, f32::max)
 }

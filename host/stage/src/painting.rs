@@ -12,7 +12,8 @@ use crate::media::{Clip, MeshData};
 use crate::numbers::linear;
 use crate::{Copy, Draw, Pattern, Primitive, Show, materials};
 
-/// What one mod may draw in a frame. Each part of a mesh is a piece, and so is each node, bone and
+/// What one mod may draw in a frame, and the game too, since mods can place any number of its meshes.
+/// Each part of a mesh is a piece, and so is each node, bone and
 /// track of an animation that is worked out.
 const TRIANGLES: usize = 8_000_000;
 const PIECES: usize = 262_144;
@@ -36,7 +37,7 @@ pub struct Painter {
     /// By the addresses of the triangles and the material, and the pattern.
     places: FxHashMap<(usize, usize, u8), usize>,
     bones: Vec<[[f32; 4]; 3]>,
-    used: FxHashMap<ModIndex, Used>,
+    used: FxHashMap<Option<ModIndex>, Used>,
 }
 
 #[derive(Default)]
@@ -84,16 +85,12 @@ impl Painter {
                 }));
             }
         }
-        if let Some(used) = brush.owner.and_then(|owner| self.used.get_mut(&owner)) {
-            used.draws += self.groups.len() - known;
-        }
+        self.used.entry(brush.owner).or_default().draws += self.groups.len() - known;
     }
 
     /// How many of these copies fit in what is left of their mod's budget.
     fn afford(&mut self, mesh: &MeshData, brush: &Brush<'_>, wanted: usize) -> usize {
-        let Some(used) = brush.owner.map(|owner| self.used.entry(owner).or_default()) else {
-            return wanted;
-        };
+        let used = self.used.entry(brush.owner).or_default();
         used.pieces += mesh.bone_count
             + brush.pose.map_or(0, |(clip, _)| clip.tracks.len() + mesh.at_rest.len());
         let room = |most: usize, used: usize, each: usize| most.saturating_sub(used) / each.max(1);
@@ -135,7 +132,10 @@ impl Painter {
                 "not all is drawn: a mod has {TRIANGLES} triangles, {PIECES} parts and bones, and {DRAWS} draw calls in a frame"
             )
         };
-        self.used.iter().filter(|(_, used)| used.is_over).map(move |(owner, _)| (*owner, text()))
+        self.used
+            .iter()
+            .filter(|(_, used)| used.is_over)
+            .filter_map(move |(owner, _)| Some(((*owner)?, text())))
     }
 
     pub fn finish(self) -> Show {

@@ -42,7 +42,8 @@ impl Component for Jetpack {
         let right = (rotation * Vec3::X).with_y(0.0);
         body.add_force(right * (body.velocity()?.dot(right) * -KEEL * self.thrust), position)?;
         let lean = Vec3::Y.cross(right) * (object.axis("vehicle.back", "vehicle.forward")? * LEAN);
-        let correction = up.cross(Vec3::Y + lean) * LEVELLING - body.angular_velocity()? * STEADYING;
+        let correction =
+            up.cross(Vec3::Y + lean) * LEVELLING - body.angular_velocity()? * STEADYING;
         body.add_torque(correction * self.thrust)
     }
 

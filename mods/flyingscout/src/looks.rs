@@ -7,8 +7,10 @@ use crate::{Jetpack, THRUSTERS};
 /// From a thruster's middle to its nozzle.
 const NOZZLE: Vec3 = Vec3::new(0.0, -0.6, 0.0);
 /// The outer flame and its core: the glow, and the size at full thrust.
-const FLAMES: [(Vec3, Vec3); 2] =
-    [(Vec3::new(3.5, 1.5, 0.35), Vec3::new(1.35, 3.4, 1.35)), (Vec3::new(1.5, 2.6, 5.0), Vec3::new(0.75, 1.5, 0.75))];
+const FLAMES: [(Vec3, Vec3); 2] = [
+    (Vec3::new(3.5, 1.5, 0.35), Vec3::new(1.35, 3.4, 1.35)),
+    (Vec3::new(1.5, 2.6, 5.0), Vec3::new(0.75, 1.5, 0.75)),
+];
 
 pub struct Looks {
     /// A node is drawn for as long as it is held.
@@ -32,13 +34,20 @@ impl Companion for Looks {
         let pack = Node::create(Some(&Mesh::load("flyingscout_res/meshes/Jetpack.glb")?))?;
         pack.follow(object)?;
         let flames = light(&pack)?;
-        Ok(Self { _pack: pack, flames, turbine: turbine(object)?, gauge: Gauge::new()?, seconds: 0.0 })
+        Ok(Self {
+            _pack: pack,
+            flames,
+            turbine: turbine(object)?,
+            gauge: Gauge::new()?,
+            seconds: 0.0,
+        })
     }
 
     fn show(&mut self, object: Object, Jetpack { thrust, .. }: Jetpack, dt: f32) -> Result<()> {
         self.seconds += dt;
         for ((flame, size), phase) in self.flames.iter().zip([0.0, 1.7, 3.1, 4.9]) {
-            let flicker = math::sin(self.seconds * 47.0 + phase) * math::sin(self.seconds * 29.0 - phase);
+            let flicker =
+                math::sin(self.seconds * 47.0 + phase) * math::sin(self.seconds * 29.0 - phase);
             flame.set_visible(thrust > 0.0)?;
             flame.set_scale(*size * Vec3::ONE.with_y(thrust * (1.0 + 0.2 * flicker)))?;
         }
@@ -72,7 +81,9 @@ fn light(pack: &Node) -> Result<Vec<(Node, Vec3)>> {
 fn turbine(object: Object) -> Result<Voice> {
     let voice = Voice::start(&Sound::load("flyingscout_res/sounds/Turbine.wav")?, true)?;
     voice.place(Some(object), Vec3::Y)?;
-    for (effect, idle, full) in [(Effect::Volume, 0.05, 1.0), (Effect::Pitch, 0.5, 1.25), (Effect::Cutoff, 900.0, 9000.0)] {
+    for (effect, idle, full) in
+        [(Effect::Volume, 0.05, 1.0), (Effect::Pitch, 0.5, 1.25), (Effect::Cutoff, 900.0, 9000.0)]
+    {
         voice.drive("thrust", effect, &[Vec2::new(0.0, idle), Vec2::new(1.0, full)])?;
     }
     Ok(voice)

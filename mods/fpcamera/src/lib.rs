@@ -57,16 +57,22 @@ impl Mod for FirstPerson {
 
     fn client_update(&mut self, dt: f32) -> Result<()> {
         let Some((player, camera)) = &self.seated else { return Ok(()) };
-        let stick = Vec2::new(player.axis("fpcamera.left", "fpcamera.right")?, player.axis("fpcamera.up", "fpcamera.down")?);
+        let stick = Vec2::new(
+            player.axis("fpcamera.left", "fpcamera.right")?,
+            player.axis("fpcamera.up", "fpcamera.down")?,
+        );
         let mouse = view::mouse_motion()? * settings::float("sensitivity")? as f32;
         self.look = (self.look + mouse * MOUSE_TURN + stick * (STICK_TURN * dt)).clamp(-NECK, NECK);
-        camera.set_rotation(Quat::from_rotation_y(-self.look.x) * Quat::from_rotation_x(-self.look.y))?;
+        camera.set_rotation(
+            Quat::from_rotation_y(-self.look.x) * Quat::from_rotation_x(-self.look.y),
+        )?;
         camera.set_field_of_view((settings::float("field_of_view")? as f32).to_radians())
     }
 }
 
 fn sit_in(player: Object) -> Result<(Object, Camera)> {
-    let (camera, is_scout) = (Camera::take()?, player.get("model", "/mesh").is_ok_and(|it| it.contains("Scout")));
+    let (camera, is_scout) =
+        (Camera::take()?, player.get("model", "/mesh").is_ok_and(|it| it.contains("Scout")));
     camera.follow(Some(player))?;
     camera.set_position(if is_scout { SEAT } else { ROOF })?;
     camera.set_captures_mouse(true)?;

@@ -29,7 +29,12 @@ impl Siege {
         if self.loading > 0 || !player.holds("horde.fire")? {
             return Ok(None);
         }
-        let hit = physics::cast_ray(muzzle, aim, RANGE, &Filter { except: Some(player), ..Filter::default() })?;
+        let hit = physics::cast_ray(
+            muzzle,
+            aim,
+            RANGE,
+            &Filter { except: Some(player), ..Filter::default() },
+        )?;
         self.impact = hit.as_ref().map_or(muzzle + aim, |hit| hit.point);
         (self.shots, self.loading) = (self.shots + 1, LOADING_TICKS);
         Ok(hit.map(|hit| hit.object).filter(|object| walkers.contains(object)))

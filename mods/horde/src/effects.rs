@@ -28,7 +28,8 @@ impl Companion for Effects {
     type Of = Siege;
 
     fn new(_: Object) -> Result<Self> {
-        let (cube, plasma) = (Mesh::of_shape(towbar::world::ShapeKind::Cuboid)?, Material::create(Vec4::W)?);
+        let (cube, plasma) =
+            (Mesh::of_shape(towbar::world::ShapeKind::Cuboid)?, Material::create(Vec4::W)?);
         let (beam, scrap) = (Node::create(Some(&cube))?, Batch::create(&cube)?);
         plasma.set_glow(Vec3::new(6.0, 3.2, 0.8))?;
         plasma.set_blend(Blend::Translucent)?;
@@ -58,7 +59,8 @@ impl Companion for Effects {
 
 fn facing(way: Vec3) -> Quat {
     let level = math::hypot(way.x, way.z);
-    Quat::from_rotation_y(math::atan2(-way.x, -way.z)) * Quat::from_rotation_x(math::atan2(way.y, level))
+    Quat::from_rotation_y(math::atan2(-way.x, -way.z))
+        * Quat::from_rotation_x(math::atan2(way.y, level))
 }
 
 impl Effects {
@@ -77,23 +79,29 @@ impl Effects {
         self.beam.set_visible(self.beam_left > 0.0)?;
         self.beam.set_position(muzzle.midpoint(siege.impact))?;
         self.beam.set_rotation(facing(siege.impact - muzzle))?;
-        self.beam.set_scale(Vec3::splat(self.beam_left.max(0.0)).with_z(muzzle.distance(siege.impact)))
+        self.beam
+            .set_scale(Vec3::splat(self.beam_left.max(0.0)).with_z(muzzle.distance(siege.impact)))
     }
 
     fn scatter_the_fallen(&mut self) -> Result<()> {
         let standing = Object::in_class("walker")?;
         for &(_, at) in self.walkers.iter().filter(|(walker, _)| !standing.contains(walker)) {
-            let thrown = || (Vec3::new(random::unit(), random::unit() + 0.4, random::unit()) - 0.5) * 12.0;
+            let thrown =
+                || (Vec3::new(random::unit(), random::unit() + 0.4, random::unit()) - 0.5) * 12.0;
             self.pieces.extend((0..16).map(|_| (at, thrown(), SCRAP_TIME)));
             self.crash.play(Some(at), 2.0)?;
         }
-        self.walkers = standing.into_iter().map(|it| Ok((it, view::transform_of(it)?.position))).collect::<Result<_>>()?;
+        self.walkers = standing
+            .into_iter()
+            .map(|it| Ok((it, view::transform_of(it)?.position)))
+            .collect::<Result<_>>()?;
         Ok(())
     }
 
     fn move_scrap(&mut self, dt: f32) -> Result<()> {
         self.pieces.retain_mut(|(position, velocity, left)| {
-            (*position, velocity.y, *left) = (*position + *velocity * dt, velocity.y - 14.0 * dt, *left - dt);
+            (*position, velocity.y, *left) =
+                (*position + *velocity * dt, velocity.y - 14.0 * dt, *left - dt);
             *left > 0.0
         });
         let copy = |&(position, velocity, left): &(Vec3, Vec3, f32)| Instance {
@@ -117,9 +125,12 @@ struct Board {
 
 impl Board {
     fn new() -> Result<Self> {
-        let (panel, wave, score, health) = (Widget::panel()?, Widget::label("")?, Widget::label("")?, Widget::bar()?);
+        let (panel, wave, score, health) =
+            (Widget::panel()?, Widget::label("")?, Widget::label("")?, Widget::bar()?);
         let (best, again) = (Widget::label("")?, Widget::button(AGAIN, "Fight again")?);
-        [&wave, &score, &health, &best, &again].into_iter().try_for_each(|it| it.set_parent(&panel))?;
+        [&wave, &score, &health, &best, &again]
+            .into_iter()
+            .try_for_each(|it| it.set_parent(&panel))?;
         score.set_text_size(40.0)?;
         health.set_colour(Vec4::new(0.45, 0.9, 0.3, 1.0))?;
         Ok(Self { _panel: panel, wave, score, health, best, again })
@@ -128,7 +139,11 @@ impl Board {
     fn show(&self, siege: &Siege, walkers: usize) -> Result<()> {
         self.wave.set_text(&match walkers {
             _ if siege.health == 0.0 => format!("Overrun in wave {}", siege.wave),
-            0 => format!("Wave {} is coming. {} fires", siege.wave + 1, input::bindings("horde.fire")?.first().map_or("Nothing", |it| it)),
+            0 => format!(
+                "Wave {} is coming. {} fires",
+                siege.wave + 1,
+                input::bindings("horde.fire")?.first().map_or("Nothing", |it| it)
+            ),
             _ => format!("Wave {}: {walkers} left", siege.wave),
         })?;
         self.score.set_text(&siege.score.to_string())?;

@@ -44,7 +44,18 @@ pub struct Siege {
 impl Default for Siege {
     fn default() -> Self {
         let (wave, score, best, target, shots, impact, loading) = Default::default();
-        Self { growth: 6, wave, score, best, health: 1.0, target, shots, impact, loading, respite: RESPITE }
+        Self {
+            growth: 6,
+            wave,
+            score,
+            best,
+            health: 1.0,
+            target,
+            shots,
+            impact,
+            loading,
+            respite: RESPITE,
+        }
     }
 }
 
@@ -58,7 +69,9 @@ impl Component for Siege {
     }
 
     fn pre_tick(&mut self, _: Object, dt: f32) -> Result<()> {
-        let Some(player) = Object::find("Player")?.filter(|_| self.health > 0.0) else { return Ok(()) };
+        let Some(player) = Object::find("Player")?.filter(|_| self.health > 0.0) else {
+            return Ok(());
+        };
         let all = Object::in_class("walker")?;
         if all.is_empty() {
             return self.await_wave(player);

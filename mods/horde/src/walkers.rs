@@ -35,18 +35,27 @@ pub fn surround(middle: Vec3, count: i64) -> Result<()> {
 }
 
 pub fn chase(all: &[Object], player: Object, speed: f32, dt: f32) -> Result<Clash> {
-    let positions = all.iter().map(|it| Ok(it.transform()?.position)).collect::<Result<Vec<_>>>()?;
-    let (prey, is_ramming) = (player.transform()?.position, player.cast::<Body>()?.velocity()?.length() > RAMMING);
-    let (nearest, mut clash) = (search::nearest(&positions, ELBOW_ROOM, HEEDED as u32)?, Clash::default());
-    for ((&walker, &position), nearest) in all.iter().zip(&positions).zip(nearest.chunks_exact(HEEDED)) {
-        let (onward, is_there) = ((prey - position).with_y(0.0).normalize_or(Vec3::X), position.distance(prey) < REACH);
+    let positions =
+        all.iter().map(|it| Ok(it.transform()?.position)).collect::<Result<Vec<_>>>()?;
+    let (prey, is_ramming) =
+        (player.transform()?.position, player.cast::<Body>()?.velocity()?.length() > RAMMING);
+    let (nearest, mut clash) =
+        (search::nearest(&positions, ELBOW_ROOM, HEEDED as u32)?, Clash::default());
+    for ((&walker, &position), nearest) in
+        all.iter().zip(&positions).zip(nearest.chunks_exact(HEEDED))
+    {
+        let (onward, is_there) =
+            ((prey - position).with_y(0.0).normalize_or(Vec3::X), position.distance(prey) < REACH);
         match (is_there, is_ramming) {
             (true, true) => clash.run_down.push(walker),
             (true, false) => clash.harm += BITE * dt,
             _ => {}
         }
-        let others = nearest.iter().filter(|&&it| it != NOBODY).map(|&it| position - positions[it as usize]);
-        let apart: Vec3 = others.map(|away| away.with_y(0.0).normalize_or_zero() * (ELBOW_ROOM - away.length())).sum();
+        let others =
+            nearest.iter().filter(|&&it| it != NOBODY).map(|&it| position - positions[it as usize]);
+        let apart: Vec3 = others
+            .map(|away| away.with_y(0.0).normalize_or_zero() * (ELBOW_ROOM - away.length()))
+            .sum();
         let way = (if is_there { apart } else { onward + apart }).clamp_length_max(1.0);
         walker.teleport(position, Quat::from_rotation_y(math::atan2(-onward.x, -onward.z)))?;
         walker.cast::<Character>()?.walk((way * speed + FALLING) * dt)?;

@@ -27,13 +27,17 @@ impl Companion for Board {
     type Of = Race;
 
     fn new(_: Object) -> Result<Self> {
-        let (panel, lap, clock, times) = (Widget::panel()?, Widget::label("")?, Widget::label("")?, Widget::label("")?);
+        let (panel, lap, clock, times) =
+            (Widget::panel()?, Widget::label("")?, Widget::label("")?, Widget::label("")?);
         let (again, marker) = (Widget::button(AGAIN, "Race again")?, Widget::label("")?);
         [&lap, &clock, &times, &again].into_iter().try_for_each(|it| it.set_parent(&panel))?;
         panel.set_size(Vec2::new(190.0, 0.0))?;
         clock.set_text_size(40.0)?;
         [&lap, &marker].into_iter().try_for_each(|it| it.set_colour(GOLD))?;
-        let (halo, neon) = (Node::create(Some(&Mesh::load("ringrace_res/meshes/Halo.glb")?))?, Material::create(Vec4::W)?);
+        let (halo, neon) = (
+            Node::create(Some(&Mesh::load("ringrace_res/meshes/Halo.glb")?))?,
+            Material::create(Vec4::W)?,
+        );
         neon.set_glow(Vec3::new(0.6, 4.0, 5.0))?;
         halo.set_material(Some(&neon))?;
         let chime = Sound::load("ringrace_res/sounds/Chime.ogg")?;
@@ -41,18 +45,29 @@ impl Companion for Board {
     }
 
     fn show(&mut self, _: Object, race: Race, _dt: f32) -> Result<()> {
-        if std::mem::replace(&mut self.next_ring, race.next_ring).is_some_and(|passed| Some(passed) != race.next_ring) {
+        if std::mem::replace(&mut self.next_ring, race.next_ring)
+            .is_some_and(|passed| Some(passed) != race.next_ring)
+        {
             self.chime.play(None, 0.7)?;
         }
         let (title, seconds) = match race.next_ring {
             None => ("Finished".into(), race.lap_times.iter().sum()),
             Some(_) if race.lap == 0 => ("To the first ring".into(), 0.0),
-            Some(_) => (format!("Lap {} of {}", race.lap, race.laps()?), (time::tick() as i64 - race.lap_began) as f32 / 60.0),
+            Some(_) => (
+                format!("Lap {} of {}", race.lap, race.laps()?),
+                (time::tick() as i64 - race.lap_began) as f32 / 60.0,
+            ),
         };
         self.lap.set_text(&title)?;
         self.clock.set_text(&on_clock(seconds))?;
         let best = format!("Best lap  {}", race.best_lap.map_or("–".into(), on_clock));
-        let laps = race.lap_times.iter().enumerate().rev().take(3).map(|(lap, time)| format!("\nLap {}  {}", lap + 1, on_clock(*time)));
+        let laps = race
+            .lap_times
+            .iter()
+            .enumerate()
+            .rev()
+            .take(3)
+            .map(|(lap, time)| format!("\nLap {}  {}", lap + 1, on_clock(*time)));
         self.times.set_text(&String::from_iter([best].into_iter().chain(laps)))?;
         self.again.set_visible(race.next_ring.is_none())?;
         self.halo.set_visible(race.next_ring.is_some())?;
@@ -64,7 +79,8 @@ impl Companion for Board {
 impl Board {
     /// A ring that is out of sight is marked at the edge that is nearest to it.
     fn point_at(&self, ring: Object) -> Result<()> {
-        let (eye, screen, target) = (view::camera()?, view::screen_size()?, view::transform_of(ring)?.position);
+        let (eye, screen, target) =
+            (view::camera()?, view::screen_size()?, view::transform_of(ring)?.position);
         let is_to_the_right = (eye.rotation * Vec3::X).dot(target - eye.position) > 0.0;
         let behind = screen * Vec2::new(f32::from(is_to_the_right), 0.5);
         let at = view::project(target)?.unwrap_or(behind).max(INSET).min(screen - INSET);

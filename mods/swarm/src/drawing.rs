@@ -18,11 +18,14 @@ impl Companion for Cloud {
     fn new(_: Object) -> Result<Self> {
         let batch = Batch::create(&Mesh::load("swarm_res/meshes/Midge.glb")?)?;
         // Those that are refused are another hive's.
-        let slots = Vec::from_iter(Object::in_class("midge")?.into_iter().filter_map(|midge| batch.add(midge).ok()));
+        let slots = Vec::from_iter(
+            Object::in_class("midge")?.into_iter().filter_map(|midge| batch.add(midge).ok()),
+        );
         let mut all = instances::fetch()?;
         for slot in slots {
             let copy = &mut all[slot.index as usize];
-            (copy.tint, copy.scale) = (TINTS[usize::from(slot.index % 5 == 0)], Vec3::splat(1.0 + random::unit()));
+            (copy.tint, copy.scale) =
+                (TINTS[usize::from(slot.index % 5 == 0)], Vec3::splat(1.0 + random::unit()));
         }
         instances::store(&all)?;
         Ok(Self { _batch: batch })

@@ -69,12 +69,14 @@ impl Inspector {
                 .labelled_by(label.id);
         });
         ui.horizontal(|ui| {
-            if ui.button("Save the edits as").clicked() {
+            let button = ui.button("Save the edits as");
+            if button.clicked() {
                 let (folder, name) =
                     (self.folder.trim().trim_matches('"').to_owned(), self.level_name.clone());
                 link.attempt(move |running| running.save_scene(folder.as_ref(), &name));
             }
-            ui.add(TextEdit::singleline(&mut self.level_name).desired_width(f32::INFINITY));
+            ui.add(TextEdit::singleline(&mut self.level_name).desired_width(f32::INFINITY))
+                .labelled_by(button.id);
         });
     }
 

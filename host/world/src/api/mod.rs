@@ -110,7 +110,7 @@ impl World {
         }
     }
 
-    /// Charges for the files that `work` has read.
+    /// Charges for the files that `work` has read, and the ground that it has shaped.
     pub(crate) fn paid_for<T>(
         &mut self,
         call: &mut Call<'_>,

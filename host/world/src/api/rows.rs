@@ -63,7 +63,7 @@ impl World {
         for (place, _) in members.iter().enumerate().filter(|(_, member)| member.is_read_only) {
             Arc::make_mut(&mut row)[place] = earlier[place].clone();
         }
-        self.write_row(table, object, row)
+        self.paid_for(call, |world| world.write_row(table, object, row))
     }
 
     pub(super) fn paid_asset(&mut self, call: &mut Call<'_>, asset: Asset) -> Result<Data> {

@@ -10,6 +10,11 @@ use crate::idl::{Shape, ShapeKind};
 use crate::numbers::{from_angles, quat};
 use crate::{Angles, EngineComponent, Object, Reference, Transform, World};
 
+const GROUNDS: usize = 8;
+
+/// What a mod pays for each height that its change has had worked out, in bytes of JSON.
+const HEIGHT_WORK: u64 = 8;
+
 /// The least and the most that a shape measures along an axis, in metres, once it is scaled.
 pub const LENGTHS: (f32, f32) = (0.001, 100_000.0);
 
@@ -59,10 +64,6 @@ pub struct HasCollider {
     pub offset: Pose,
     scale: Vector,
 }
-
-/// The ground that a collider is, in place of its shape.
-#[derive(Component)]
-struct Heights(Array2<f32>);
 
 impl EngineComponent for ColliderFields {
     const NAME: &'static str = "collider";
@@ -140,16 +141,30 @@ impl World {
     }
 
     /// Makes a collider that has no body into ground: a square grid of heights above its middle,
-    /// spread over its `size`, in rows along x. Fewer than four give it its own shape back.
-    pub fn set_heights(&mut self, object: Object, heights: &[f32]) {
-        match heights.len().isqrt() {
-            0 | 1 => _ = self.objects.take_part::<Heights>(object),
-            side => {
-                let grid = Array2::from_fn(side, side, |z, x| heights[z * side + x]);
-                self.objects.insert_part(object, Heights(grid));
-            }
+    /// spread over its `size`, in rows along x. A world has at most 8, and the rest keep their shapes.
+    pub fn set_ground(&mut self, object: Object, heights: impl FnOnce() -> Vec<f32>) {
+        let grounds = &mut self.physics.grounds;
+        if grounds.len() < GROUNDS || grounds.contains_key(&object) {
+            let heights = heights();
+            let side = heights.len().isqrt();
+            grounds.extend(
+                (side > 1)
+                    .then(|| (object, Array2::from_fn(side, side, |z, x| heights[z * side + x]))),
+            );
+            self.scenes.unpaid += heights.len() as u64 * HEIGHT_WORK;
+            self.rebuild_physics(object);
         }
+    }
+
+    /// Gives it its own shape back.
+    pub fn remove_ground(&mut self, object: Object) {
+        self.physics.grounds.remove(&object);
         self.rebuild_physics(object);
+    }
+
+    /// The objects that are ground, oldest first.
+    pub fn grounds(&self) -> impl Iterator<Item = Object> {
+        self.physics.grounds.keys().copied().filter(|&object| self.objects.is_awake(object))
     }
 
     /// Has rapier catch up with the objects, as it must before a step or a cast.
@@ -180,9 +195,8 @@ impl World {
             self.stored::<ColliderFields>(object).filter(|_| self.objects.is_awake(object));
         let Some((fields, frame)) = fields.zip(self.objects.frame(object)) else { return };
         let ((shape, offset), carrier) = (fields.scaled(frame.scale), self.carrier(object));
-        let shape = self.objects.part(object).filter(|_| carrier.is_none()).map_or(
-            shape,
-            |Heights(grid)| {
+        let shape =
+            self.physics.grounds.get(&object).filter(|_| carrier.is_none()).map_or(shape, |grid| {
                 let size = (Vector::from(fields.size).with_y(1.0) * frame.scale)
                     .abs()
                     .max(Vector::splat(LENGTHS.0));
@@ -191,8 +205,7 @@ impl World {
                     size,
                     HeightFieldFlags::FIX_INTERNAL_EDGES,
                 )
-            },
-        );
+            });
         let mut collider = ColliderBuilder::new(shape)
             .position(self.relative_pose(object, carrier.map(|it| it.0)) * offset)
             .density(0.0)

@@ -51,6 +51,8 @@ pub struct Physics {
     joints: BTreeMap<Object, joints::Linkage>,
     articulations: articulations::Articulations,
     wheeled: BTreeMap<Object, wheels::Wheels>,
+    /// The heights of the colliders that are ground.
+    grounds: BTreeMap<Object, rapier3d::parry::utils::Array2<f32>>,
     /// Whether it was made anew in this tick, and whether it ever was.
     restarted: (bool, bool),
 }

@@ -27,11 +27,16 @@ impl World {
     /// is the likely cause, and breaks.
     fn restart_physics(&mut self) {
         let broken = self.physics.wildest_joint();
-        let Physics { mut joints, mut wheeled, contacts, restarted, .. } =
+        let Physics { mut joints, mut wheeled, contacts, restarted, grounds, .. } =
             std::mem::take(&mut self.physics);
         joints.values_mut().for_each(|linkage| (linkage.made, linkage.strain) = Default::default());
-        self.physics =
-            Physics { joints, contacts, restarted: (true, restarted.1), ..Physics::default() };
+        self.physics = Physics {
+            joints,
+            contacts,
+            grounds,
+            restarted: (true, restarted.1),
+            ..Physics::default()
+        };
         for object in Vec::from_iter(self.objects.all.iter().copied()) {
             self.objects.take_part::<HasBody>(object);
             self.objects.take_part::<HasCollider>(object);

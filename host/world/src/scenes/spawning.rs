@@ -75,7 +75,7 @@ impl World {
         let fuel =
             (template.nodes.len() as u64 - 1) * OBJECT_FUEL + order.json.len() as u64 * BYTE_FUEL;
         by.call.as_deref_mut().map_or(Ok(()), |call| call.charge(fuel))?;
-        let mod_id = by.call.map(|call| call.mod_id().to_owned()).unwrap_or_default();
+        let mod_id = by.call.as_ref().map(|call| call.mod_id().to_owned()).unwrap_or_default();
         if !order.json.trim().is_empty() {
             self.lay_order(Arc::make_mut(&mut template), order, &mod_id)
                 .map_err(|it| refused(it.1))?;
@@ -90,7 +90,11 @@ impl World {
         by.owner.map_or(Ok(()), |owner| self.objects.require_room(owner, planned.len()))?;
         self.require_room_for(&planned)?;
         self.scenes.spawned.insert(mod_id, number);
-        Ok(self.make(planned).expect("a template has a root"))
+        let make = |world: &mut Self| Ok(world.make(planned).expect("a template has a root"));
+        match by.call {
+            Some(call) => self.paid_for(call, make),
+            None => make(self),
+        }
     }
 
     fn lay_order(

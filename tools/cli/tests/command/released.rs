@@ -30,6 +30,8 @@ fn the_home_the_save_and_the_mods_of_the_first_release_work() {
     );
     scratch.towbar("profile import shared.json").expect(0);
     assert_eq!(scratch.towbar("mods disallow hoarder --json").expect(0).json()["changed"], true);
+    let (preferences, notice) = towbar::catalog::Storage::of_game(&scratch.path("home")).unwrap();
+    assert_eq!((&*preferences.values()["controls for vehicle.mod"], notice), ("J, PadWest", None));
     let saved: Value = serde_json::from_str(&scratch.read("objects.json")).unwrap();
     let report = scratch
         .towbar("run --load first --ticks 0 --watch Player --watch Hoard --json")

@@ -7,8 +7,10 @@ use towbar_harness::{Game, Session, Setup};
 use towbar_sandbox::Sandbox;
 use towbar_sandbox_window::Offscreen;
 use towbar_stage::Show;
+use towbar_world::HasWorld;
 use xtask::shell::root;
 
+use crate::support::levels::LEVEL;
 use crate::support::{GALLERY, Ran, Scratch, TOWBAR, built, texts};
 
 fn plan(scratch: &Scratch, mods: &str) -> Plan {
@@ -129,6 +131,34 @@ fn a_frame_is_drawn_between_the_last_two_ticks() {
 }
 
 #[test]
+fn hills_are_solid_where_they_are_drawn_and_few() {
+    let hills = r#"{"name": "Hills", "blueprint": "Terrain/Hills"}"#;
+    let scratch = Scratch::with_level(&format!(
+        r#"{{"name": "Player", "blueprint": "Props/Crate", "transform": {{"position": [300, 90, 0]}}}}, {hills}"#
+    ));
+    let mut session = start(&plan(&scratch, "m"), Some(LEVEL), None);
+    let show = after(900, &mut session);
+    let resting: [f32; 3] = serde_json::from_value(
+        session.describe(Side::Server, "Player").unwrap()["position"].take(),
+    )
+    .unwrap();
+    let corners = show.draws.iter().flat_map(|it| &it.primitive.vertices).map(|it| it.position);
+    let around = Vec::from_iter(
+        corners
+            .filter(|it| (it[0] - resting[0]).abs().max((it[2] - resting[2]).abs()) < 10.0)
+            .map(|it| it[1]),
+    );
+    assert!(
+        resting[1] > 3.0
+            && around.iter().any(|y| *y > resting[1] - 0.9)
+            && around.iter().any(|y| *y < resting[1]),
+        "{resting:?} {around:?}"
+    );
+    let mut crowded = start(&plan(scratch.level(&[hills; 20].join(",")), "m"), Some(LEVEL), None);
+    assert_eq!(crowded.with_game(Side::Server, |game| game.world().grounds().count()), 8);
+}
+
+#[test]
 fn the_swarms_draw_calls_do_not_grow_with_it() {
     let (scratch, mut offscreen) = (Scratch::new(), Offscreen::new().unwrap());
     let [few, many] = [100, 3000].map(|agents| {
@@ -136,7 +166,7 @@ fn the_swarms_draw_calls_do_not_grow_with_it() {
         scratch.manifest("m", r#""dependencies": {"swarm": "*"},"#).level(&hive.to_string());
         let plan =
             Plan::of_paths([built("mods/neighbours"), built("mods/swarm"), scratch.path("m")]);
-        let show = after(1, &mut start(&plan, Some("m_res/levels/L.scene"), None));
+        let show = after(1, &mut start(&plan, Some(LEVEL), None));
         offscreen.picture(&show).unwrap();
         (show.copies.len() - agents, offscreen.draw_calls())
     });

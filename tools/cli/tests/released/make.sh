@@ -33,5 +33,7 @@ echo '{"format": 1, "values": {"best lap on ringrace_res/levels/Circuit.scene": 
 towbar run --level doors_res/levels/Corridor.scene --avatar Vehicles/FlyingScout --hold vehicle.mod@10..99 \
     --ticks 60 --save first --record first.replay --watch Player --watch Hoard --json |
     python3 -c 'import json, sys; print(json.dumps(json.load(sys.stdin)["objects"]))' >objects.json
+mkdir home/preferences
+echo '{"format": 1, "values": {"controls for vehicle.mod": "J, PadWest", "quality": "fast"}}' >home/preferences/game.json
 rm -rf home/{cache,running,lock} home/*/lock
 cp -r "$work/out" "$here/$1"

@@ -16,7 +16,8 @@ macro_rules! property {
 
 pub fn run() -> Result<()> {
     let player = Object::local_avatar()?.ok_or("there is no player")?;
-    let (mesh, texture) = (Mesh::load("sandbox_res/meshes/Turbine.glb")?, Texture::load("conformance_res/None.png")?);
+    let (mesh, texture) =
+        (Mesh::load("sandbox_res/meshes/Turbine.glb")?, Texture::load("conformance_res/None.png")?);
     trace!((mesh.bounds(), mesh.animations(), mesh.is_placeholder()));
     trace!((texture.size(), texture.is_placeholder(), Mesh::of_shape(ShapeKind(9)).err()));
     let material = Material::create(Vec4::ONE)?;
@@ -34,9 +35,14 @@ pub fn run() -> Result<()> {
 }
 
 fn nodes(player: Object, mesh: &Mesh, material: &Material) -> Result<()> {
-    let (parent, node, turn) = (Node::create(None)?, Node::create(None)?, Animation::of(mesh, "Turn")?);
+    let (parent, node, turn) =
+        (Node::create(None)?, Node::create(None)?, Animation::of(mesh, "Turn")?);
     trace!((turn.seconds(), Animation::of(mesh, "Spin").err()));
-    trace!((node.set_mesh(Some(mesh)), node.set_material(Some(material)), node.play(Some(&turn), true)));
+    trace!((
+        node.set_mesh(Some(mesh)),
+        node.set_material(Some(material)),
+        node.play(Some(&turn), true)
+    ));
     trace!((parent.follow(player), node.set_parent(Some(&parent)), parent.set_parent(Some(&node))));
     property!(node.position, set_position, Vec3::X, NOWHERE);
     property!(node.rotation, set_rotation, Quat::from_xyzw(0.0, 2.0, 0.0, 0.0), Quat::NAN);
@@ -49,15 +55,22 @@ fn nodes(player: Object, mesh: &Mesh, material: &Material) -> Result<()> {
     drop(parent);
     trace!(node.world_transform());
     let shape = Shape { kind: ShapeKind::Cuboid, size: Vec3::ONE, radius: 0.0, height: 0.0 };
-    trace!((debug::line(Vec3::ZERO, NOWHERE, Vec4::ONE), debug::shape(shape, Vec3::Y, Quat::IDENTITY, Vec4::ONE)));
+    trace!((
+        debug::line(Vec3::ZERO, NOWHERE, Vec4::ONE),
+        debug::shape(shape, Vec3::Y, Quat::IDENTITY, Vec4::ONE)
+    ));
     Ok(())
 }
 
 fn batches(player: Object, mesh: &Mesh, material: &Material) -> Result<()> {
-    let (batch, copy) = (Batch::create(mesh)?, Instance { position: Vec3::Y, rotation: Quat::IDENTITY, scale: Vec3::ONE, tint: Vec4::ONE });
+    let (batch, copy) = (
+        Batch::create(mesh)?,
+        Instance { position: Vec3::Y, rotation: Quat::IDENTITY, scale: Vec3::ONE, tint: Vec4::ONE },
+    );
     let lost = Instance { position: NOWHERE, ..copy };
     trace!((batch.set_material(Some(material)), batch.set(&[copy]), batch.set(&[copy, lost])));
     trace!((batch.add(player), Batch::create(mesh)?.add(player), instances::slot_of(player)));
+    trace!(instances::fetch()?.to_vec());
     trace!((instances::store(&[copy]), instances::store(&[lost]), instances::fetch()?.to_vec()));
     trace!((batch.remove(player), instances::generations()?.to_vec()));
     Ok(())
@@ -66,7 +79,10 @@ fn batches(player: Object, mesh: &Mesh, material: &Material) -> Result<()> {
 fn widgets(texture: &Texture) -> Result<()> {
     let (panel, row, widget) = (Widget::panel()?, Widget::row()?, Widget::label("a")?);
     trace!((row.set_parent(&panel), panel.set_parent(&row), Widget::bar()?.set_parent(&widget)));
-    trace!((Widget::image(texture)?.size(), Widget::button("go", "Go")?.place(Anchor(99), Vec2::ZERO)));
+    trace!((
+        Widget::image(texture)?.size(),
+        Widget::button("go", "Go")?.place(Anchor(99), Vec2::ZERO)
+    ));
     property!(widget.text, set_text, "Größe", &"x".repeat(1025));
     property!(widget.text_size, set_text_size, 20.0, 200.0);
     property!(widget.value, set_value, 0.5, 1.5);
@@ -90,7 +106,12 @@ fn cameras(player: Object) -> Result<()> {
 
 fn voices(player: Object) -> Result<()> {
     let sound = Sound::load("sandbox_res/sounds/Engine.wav")?;
-    trace!((sound.seconds(), sound.is_placeholder(), sound.play(Some(Vec3::X), 1.0), sound.play(None, 9.0)));
+    trace!((
+        sound.seconds(),
+        sound.is_placeholder(),
+        sound.play(Some(Vec3::X), 1.0),
+        sound.play(None, 9.0)
+    ));
     let voice = Voice::start(&sound, true)?;
     trace!(voice.place(Some(player), Vec3::Y));
     property!(voice.volume, set_volume, 0.5, -1.0);
@@ -98,7 +119,10 @@ fn voices(player: Object) -> Result<()> {
     property!(voice.cutoff, set_cutoff, 800.0, 0.0);
     property!(voice.reach, set_reach, 40.0, f32::NAN);
     property!(voice.playing, set_playing, false);
-    trace!((voice.drive("rpm", Effect::Pitch, &[Vec2::ONE]), voice.drive("rpm", Effect::Pitch, &[Vec2::ONE, Vec2::ZERO])));
+    trace!((
+        voice.drive("rpm", Effect::Pitch, &[Vec2::ONE]),
+        voice.drive("rpm", Effect::Pitch, &[Vec2::ONE, Vec2::ZERO])
+    ));
     trace!((voice.set_parameter("rpm", 1.0), voice.set_parameter("load", 1.0)));
     Ok(())
 }

@@ -23,12 +23,21 @@ impl Gallery {
     }
 
     fn exhibit(&mut self) -> Result<()> {
-        for (file, x) in [("Several.glb", -7.0), ("Separate.gltf", -1.5), ("Embedded.gltf", 1.2), ("Bare.glb", 4.0), ("Missing.glb", 9.0)] {
+        for (file, x) in [
+            ("Several.glb", -7.0),
+            ("Separate.gltf", -1.5),
+            ("Embedded.gltf", 1.2),
+            ("Bare.glb", 4.0),
+            ("Missing.glb", 9.0),
+        ] {
             self.stand(&format!("gallery_res/blender/{file}"), x)?;
         }
         let (mesh, post) = self.stand("gallery_res/blender/Skinned.glb", 7.0)?;
         post.play(Some(&Animation::of(&mesh, "Bend")?), false)?;
-        let (glass, pane) = (Material::create(Vec4::new(0.2, 0.9, 1.0, 0.5))?, self.keep(Node::create(Some(&Mesh::of_shape(ShapeKind::Capsule)?))?));
+        let (glass, pane) = (
+            Material::create(Vec4::new(0.2, 0.9, 1.0, 0.5))?,
+            self.keep(Node::create(Some(&Mesh::of_shape(ShapeKind::Capsule)?))?),
+        );
         glass.set_blend(Blend::Translucent)?;
         pane.set_material(Some(&glass))?;
         pane.set_position(Vec3::new(0.0, 1.0, -16.0))?;
@@ -36,7 +45,8 @@ impl Gallery {
         let (panel, row) = (self.keep(Widget::panel()?), self.keep(Widget::row()?));
         panel.place(Anchor::TopRight, Vec2::ZERO)?;
         row.set_parent(&panel)?;
-        self.keep(Widget::image(&Texture::load("gallery_res/blender/colour grid é.png")?)?).set_parent(&row)?;
+        self.keep(Widget::image(&Texture::load("gallery_res/blender/colour grid é.png")?)?)
+            .set_parent(&row)?;
         self.keep(Widget::label("<b>Größe</b> & [x](y)")?).set_parent(&row)?;
         self.keep(Widget::button("go", "Go")?).set_parent(&panel)
     }
@@ -47,7 +57,8 @@ impl Gallery {
         self.keep(Camera::take()?);
         let sound = Sound::load("sandbox_res/sounds/Engine.wav")?;
         self.keep(Voice::start(&sound, true)?);
-        self.keep(Batch::create(&Mesh::of_shape(ShapeKind::Sphere)?)?).add(Object::local_avatar()?.ok_or("no player")?)?;
+        self.keep(Batch::create(&Mesh::of_shape(ShapeKind::Sphere)?)?)
+            .add(Object::local_avatar()?.ok_or("no player")?)?;
         sound.play(None, 1.0)
     }
 
@@ -76,7 +87,10 @@ impl Mod for Gallery {
             ("exhibit", _) => self.exhibit()?,
             ("each" | "fault", _) => self.one_of_each()?,
             ("hoard", _) => {
-                let (sound, mesh) = (Sound::load("sandbox_res/sounds/Engine.wav")?, Mesh::load("sandbox_res/meshes/Scout.glb")?);
+                let (sound, mesh) = (
+                    Sound::load("sandbox_res/sounds/Engine.wav")?,
+                    Mesh::load("sandbox_res/meshes/Scout.glb")?,
+                );
                 self.hoard(|_| Node::create(Some(&mesh)));
                 self.hoard(|_| Batch::create(&mesh));
                 self.hoard(|_| Widget::bar());
@@ -94,8 +108,14 @@ impl Mod for Gallery {
         let act = settings::text("act")?;
         assert!(act != "fault" || time::tick() % 600 != 5, "as it was told to");
         if act == "exhibit" {
-            let shape = Shape { kind: ShapeKind::Capsule, size: Vec3::ONE, radius: 0.6, height: 3.0 };
-            debug::shape(shape, Vec3::new(-3.0, 1.5, -16.0), Quat::IDENTITY, Vec4::new(1.0, 1.0, 0.0, 1.0))?;
+            let shape =
+                Shape { kind: ShapeKind::Capsule, size: Vec3::ONE, radius: 0.6, height: 3.0 };
+            debug::shape(
+                shape,
+                Vec3::new(-3.0, 1.5, -16.0),
+                Quat::IDENTITY,
+                Vec4::new(1.0, 1.0, 0.0, 1.0),
+            )?;
         }
         Ok(())
     }
