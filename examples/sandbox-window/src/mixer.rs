@@ -33,6 +33,7 @@ const GLIDE: Tween = Tween {
 pub struct Mixer<B: Backend = DefaultBackend> {
     manager: AudioManager<B>,
     ears: ListenerHandle,
+    game: u32,
     recordings: Mirrored<Recording, Arc<[Frame]>>,
     /// By number, and by the recording's address, which changes when its file is reloaded.
     channels: HashMap<(u64, usize), Channel>,
@@ -59,7 +60,13 @@ impl<B: Backend> Mixer<B> {
         };
         let mut manager = AudioManager::new(settings).ok()?;
         let ears = manager.add_listener([0.0; 3], [0.0, 0.0, 0.0, 1.0]).ok()?;
-        Some(Self { manager, ears, recordings: Mirrored::default(), channels: HashMap::new() })
+        Some(Self {
+            manager,
+            ears,
+            game: 0,
+            recordings: Mirrored::default(),
+            channels: HashMap::new(),
+        })
     }
 
     /// Makes what is heard follow a frame. `speed` is that of the game's time, and 0 in a pause.
@@ -97,9 +104,11 @@ impl<B: Backend> Mixer<B> {
         self.recordings.forget_dropped();
     }
 
-    /// Ends every voice, as when another game starts, whose numbers begin anew.
-    pub fn hush(&mut self) {
-        self.channels.drain().for_each(|(_, mut channel)| channel.sound.stop(GLIDE));
+    /// Ends every voice when `game` is another than last time, since its numbers begin anew.
+    pub fn start_anew_for(&mut self, game: u32) {
+        if std::mem::replace(&mut self.game, game) != game {
+            self.channels.drain().for_each(|(_, mut channel)| channel.sound.stop(GLIDE));
+        }
     }
 
     fn start(

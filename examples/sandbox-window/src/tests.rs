@@ -39,11 +39,12 @@ fn ask<T: Send + 'static>(link: &Link, job: impl FnOnce(&mut Running) -> T + Sen
 
 fn drive(link: &Link, key: &'static str, ticks: u32) {
     ask(link, move |running| {
-        running.session().unwrap().set_input(key, 1.0).unwrap();
+        running.press(key.into(), 1.0);
         for _ in 0..ticks {
             running.clock.step();
             running.frame([800.0, 600.0].into());
         }
+        running.press(key.into(), 0.0);
     });
 }
 
@@ -106,11 +107,15 @@ fn the_game_that_is_left_is_kept_and_a_failed_change_goes_back_to_it() {
     );
     assert_eq!(field(&link, "Player", "/position"), position);
     ask(&link, |running| running.enter(Some(towbar_sandbox::PLAYGROUND.into()), None)).unwrap();
+    ask(&link, |running| running.enter(None, Some("Vehicles/Scout".into()))).unwrap();
     assert_eq!(Replay::open(&home.path().join("logs/previous.replay")).unwrap().ticks(), 60);
     ask(&link, |running| running.load("autosave")).unwrap();
     assert_eq!(field(&link, "Player", "/position"), position);
     drive(&link, "Z", 3);
     assert_eq!(field(&link, "Player", "/components/vehicle/controls/throttle"), 0.0);
+    std::fs::write(home.path().join("saves/autosave.save"), "damaged").unwrap();
+    ask(&link, |running| running.enter(None, None)).unwrap();
+    ask(&link, |running| running.load("autosave 2")).unwrap();
 }
 
 #[test]
@@ -130,6 +135,11 @@ fn edits_are_undone_by_the_drag_and_saved_as_a_level() {
         let folder = folder.clone();
         ask(link, move |running| running.save_scene(&folder, name))
     };
+    drive(&link, "W", 30);
+    edit(&link, "Jump", ["transform", "scale"], json!([2, 2, 2]), 5).unwrap();
+    save(&link, "Light").unwrap();
+    ask(&link, Running::undo).unwrap();
+    edit(&link, "Player", ["body", "drag"], json!(1), 6).unwrap();
     save(&link, "Light").unwrap();
 
     let file = folder.join("mine_res/levels/Light.scene");
@@ -139,6 +149,13 @@ fn edits_are_undone_by_the_drag_and_saved_as_a_level() {
     assert_eq!(
         [field(&link, "Player", MASS), field(&link, "Pyramid/Crate", "/position/1")],
         [600.0, 9.0]
+    );
+    assert_eq!(
+        [
+            field(&link, "Player", "/position/2"),
+            field(&link, "Jump", "/components/transform/scale/0")
+        ],
+        [0.0, 1.0]
     );
     edit(&link, "Player", ["body", "mass"], json!(500), 1).unwrap();
     save(&link, "Light").unwrap();

@@ -12,6 +12,9 @@ const SWING: f32 = 4.0;
 const RISE: f32 = 8.0;
 const WIDENING: f32 = 2.0;
 
+/// The most that it falls behind a climb or a fall, in metres.
+const LAG: f32 = 0.9;
+
 /// The field of view at rest, and what each metre a second adds to it, in radians.
 const NARROW: f32 = 0.96;
 const RUSH: f32 = 0.006;
@@ -33,15 +36,14 @@ impl Chase {
         let (position, distance) = (Vec3::from(place.position.to_array()), design.chase_distance);
         let heading =
             stunts::heading(Quat::from_array(place.rotation.to_array())).unwrap_or(Vec3::NEG_Z);
-        if self.target.replace(avatar) != Some(avatar)
-            || (position.y - self.height).abs() > distance
-        {
+        if self.target.replace(avatar) != Some(avatar) {
             (self.heading, self.height) = (heading, position.y);
         }
         let part = |rate: f32| rate * dt / (1.0 + rate * dt);
         self.heading = self.heading.slerp(heading, part(SWING)).with_y(0.0).normalize_or(heading);
-        self.height += (position.y - self.height) * part(RISE);
-        self.speed += (design.shown.speed.abs().min(60.0) - self.speed) * part(WIDENING);
+        let lag = (self.height - position.y) * (1.0 - part(RISE));
+        self.height = position.y + lag.clamp(-LAG, LAG);
+        self.speed += (design.shown.pace.min(60.0) - self.speed) * part(WIDENING);
         let mut eye = position.with_y(self.height + distance * 0.36) - self.heading * distance;
         eye.y = eye.y.max(terrain::height_at(world, eye) + 1.0);
         let aim = position.with_y((position.y + self.height) / 2.0 + distance * 0.2) - eye;

@@ -29,7 +29,7 @@ pub const IDL: &str = include_str!("../../../idl/sandbox.idl");
 pub const PLAYGROUND: &str = "sandbox_res/levels/Playground.scene";
 
 /// Rises whenever its own rules or files make the same input lead to another world.
-const SIMULATION: u32 = 1;
+const SIMULATION: u32 = 2;
 
 const ACTIONS: [(&str, &[&str]); 7] = [
     ("vehicle.forward", &["W", "Up", "RightTrigger"]),

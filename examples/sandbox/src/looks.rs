@@ -86,10 +86,8 @@ impl Looks {
             colour: [1.0; 4],
             size: [0.0; 2],
         };
-        let dial = vec![
-            label(format!("{:.0}", shown.speed.abs() * 3.6), 46.0),
-            label("km/h".into(), 16.0),
-        ];
+        let dial =
+            vec![label(format!("{:.0}", shown.pace * 3.6), 46.0), label("km/h".into(), 16.0)];
         let element = Element { content: Content::Row(dial), ..label(String::new(), 0.0) };
         show.hud.insert(0, Placed { anchor: Anchor::BottomRight, offset: [0.0; 2], element });
         let (gearing, load) =

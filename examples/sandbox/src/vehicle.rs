@@ -43,6 +43,8 @@ described! {
     pub struct Shown {
         /// Along its nose.
         speed: f32 = 0.0 => unit("m/s"),
+        /// In whatever direction it is moving.
+        pace: f32 = 0.0 => unit("m/s"),
         /// From full reverse to full ahead.
         throttle: f32 = 0.0,
         /// How far the wheels that steer are turned to the left.
@@ -194,6 +196,11 @@ pub fn show_all(world: &mut World) {
         let (Some(own), speed) = (design(world, object), speed(world, object)) else { continue };
         let shown = Shown {
             speed: rough(speed),
+            pace: rough(
+                world
+                    .motion(object)
+                    .map_or(0.0, |[it, _]| glam::Vec3::from(it.to_array()).length()),
+            ),
             throttle: own.controls.throttle,
             steering: rough(own.shown.steering + (own.steering(speed) - own.shown.steering) * 0.5),
             springs: world.wheels(object).map(|wheel| rough(wheel.spring)).collect(),

@@ -13,6 +13,9 @@ use crate::media::{Loaded, MeshData};
 use crate::numbers::Place;
 use crate::{Figure, Recording, Stage};
 
+/// The most that the models of one level name. The rest have placeholders.
+const PATHS: usize = 8192;
+
 const PLAIN: [f32; 3] = [0.72, 0.73, 0.76];
 
 described! {
@@ -89,10 +92,13 @@ impl Stage {
     ) -> Figure {
         if let Some(found) = self.models.loaded.get(path) {
             return Figure(found.clone());
+        } else if self.models.loaded.len() >= PATHS {
+            return Figure(self.library.stand_in());
         }
         let loaded = self.library.load_for_game(mods, world.author(object), path);
-        self.models.loaded.extend(loaded.clone().map(|it| (path.to_owned(), it)));
-        Figure(loaded.unwrap_or_else(|| self.library.stand_in()))
+        let loaded = loaded.unwrap_or_else(|| self.library.stand_in());
+        self.models.loaded.insert(path.to_owned(), loaded.clone());
+        Figure(loaded)
     }
 
     /// A sound from the packs, for a [`Playing`](crate::Playing) of the game's own.

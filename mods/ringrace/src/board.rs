@@ -9,7 +9,7 @@ pub const AGAIN: &str = "again";
 
 const GOLD: Vec4 = Vec4::new(1.0, 0.82, 0.25, 1.0);
 /// How far the marker keeps from the screen's edge, in points.
-const INSET: Vec2 = Vec2::new(60.0, 40.0);
+const INSET: Vec2 = Vec2::new(70.0, 130.0);
 
 pub struct Board {
     _panel: Widget,
@@ -33,7 +33,8 @@ impl Companion for Board {
         [&lap, &clock, &times, &again].into_iter().try_for_each(|it| it.set_parent(&panel))?;
         panel.set_size(Vec2::new(190.0, 0.0))?;
         clock.set_text_size(40.0)?;
-        [&lap, &marker].into_iter().try_for_each(|it| it.set_colour(GOLD))?;
+        lap.set_colour(GOLD)?;
+        marker.set_text_size(24.0)?;
         let (halo, neon) = (
             Node::create(Some(&Mesh::load("ringrace_res/meshes/Halo.glb")?))?,
             Material::create(Vec4::W)?,

@@ -15,10 +15,14 @@ impl App {
         let has_mouse = input.focused
             && (self.has_captured_mouse || self.is_pointer_on_scene)
             && !self.menu.is_open;
-        let mut motion = egui::Vec2::ZERO;
+        let (mut motion, has_panel) = (egui::Vec2::ZERO, self.shows_mods || self.shows_inspector);
         input.events.retain(|event| {
             if let Event::MouseMoved(by) = event {
                 motion += *by;
+            }
+            // Ctrl+Z is for the panel that is open, whatever its key is bound to.
+            if has_panel && matches!(event, Event::Key { pressed: true, modifiers, key: egui::Key::Z | egui::Key::Y, .. } if modifiers.command) {
+                return true;
             }
             let taken = controls::changes_in(event).into_iter().map(|change| {
                 let is_for_game =
@@ -95,8 +99,7 @@ impl App {
     }
 
     fn tell_game(&self, (control, strength): Change) {
-        self.link
-            .send(move |running| _ = running.session().map(|it| it.set_input(&control, strength)));
+        self.link.send(move |running| running.press(control, strength));
     }
 
     fn obey(&mut self, context: &Context, control: &str) {

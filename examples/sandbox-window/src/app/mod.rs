@@ -135,7 +135,7 @@ impl App {
     }
 
     fn show_scene(&mut self, ui: &mut Ui) {
-        let (rect, session) = (ui.max_rect(), self.sight.latest.session);
+        let rect = ui.max_rect();
         let (is_paused, time_scale) = (self.is_paused || self.menu.is_open, self.time_scale);
         let sight = self.sight.poll(&self.link, Duration::ZERO, move |running| {
             running.clock.set_paused(is_paused);
@@ -167,14 +167,9 @@ impl App {
         if let Some(button) = self.hud.paint(ui, &sight.show.hud) {
             self.link.send(move |running| _ = running.session().map(|it| it.click(&button)));
         }
-        if sight.session != session {
-            self.sent.clear();
-        }
         #[cfg(feature = "sound")]
         if let Some(mixer) = &mut self.mixer {
-            if sight.session != session {
-                mixer.hush();
-            }
+            mixer.start_anew_for(sight.session);
             mixer.follow(
                 &sight.show,
                 if is_paused { 0.0 } else { time_scale },

@@ -24,6 +24,8 @@ pub struct Edit {
 pub struct History {
     pub done: Vec<(Edit, Value)>,
     pub undone: Vec<(Edit, Value)>,
+    /// Those that were undone and can no longer be redone. A file may still have them.
+    pub given_up: Vec<(Edit, Value)>,
     /// The level that they were made in.
     level: Option<String>,
 }
@@ -62,11 +64,12 @@ impl Running {
         let described = self.session()?.describe(Side::Server, &edit.object).unwrap_or_default();
         let earlier = described["components"][&edit.component][&edit.field].clone();
         self.write(&edit, &edit.value)?;
-        let History { done, undone, .. } = self.history();
+        let History { done, undone, given_up, .. } = self.history();
         let earlier =
             done.pop_if(|(last, _)| edit.continues(last)).map_or(earlier, |(_, first)| first);
         done.push((edit, earlier));
-        undone.clear();
+        given_up.append(undone);
+        self.was_played = true;
         Ok(String::new())
     }
 

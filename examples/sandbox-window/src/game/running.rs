@@ -20,8 +20,9 @@ use super::News;
 use super::editing::History;
 use crate::LATEST_REPLAY;
 
-/// What the game is saved as whenever the player leaves it.
-const AUTOSAVE: &str = "autosave";
+/// What a game is saved as when the player leaves it. The second is for when the first is damaged,
+/// since such a file is never written over.
+const AUTOSAVES: [&str; 2] = ["autosave", "autosave 2"];
 
 /// Ticks that take longer than this are given up, so that the game slows down and frames keep coming.
 const CATCHING_UP: Duration = Duration::from_millis(25);
@@ -38,9 +39,13 @@ pub struct Running {
     setup: Setup,
     bindings: BTreeMap<String, Vec<String>>,
     screen: Option<Vec2>,
-    /// How many sessions have started, and the tick that this one did at.
+    /// How strongly each control is pressed, which carries over into the next session.
+    held: BTreeMap<String, f32>,
+    /// How many sessions have started.
     starts: u32,
-    first_tick: u64,
+    /// Whether the player has done anything in this one. One that was only looked at pushes no
+    /// autosave and no replay out.
+    pub(super) was_played: bool,
     /// In ticks.
     last_frame: f64,
     news: Sender<News>,
@@ -83,7 +88,7 @@ impl Running {
             prepared = prepared.next(&with_build(&plan, built));
         }
         let (clock, session, history, screen) = Default::default();
-        let (starts, first_tick, last_frame, has_told_of_recording) = Default::default();
+        let (held, starts, was_played, last_frame, has_told_of_recording) = Default::default();
         let mut running = Self {
             home,
             clock,
@@ -95,12 +100,13 @@ impl Running {
             bindings,
             screen,
             starts,
-            first_tick,
+            held,
+            was_played,
             last_frame,
             news,
             has_told_of_recording,
         };
-        running.start(&prepared, setup)?;
+        running.start(&prepared, setup, true)?;
         running.dev.iter().for_each(|(link, _)| _ = link.answer(None));
         Ok(running)
     }
@@ -158,6 +164,12 @@ impl Running {
             session: self.starts,
             ticks: session.ticks(),
         })
+    }
+
+    pub fn press(&mut self, control: String, strength: f32) {
+        self.session.as_mut().map(|session| session.set_input(&control, strength));
+        self.was_played |= strength > 0.0;
+        self.held.insert(control, strength);
     }
 
     pub fn live(&mut self) -> Option<Live> {
@@ -266,39 +278,58 @@ impl Running {
 
     /// If the new game cannot start, the old one goes on from where it was.
     fn change_to(&mut self, setup: Setup) -> Result<(), String> {
-        let (prepared, mut earlier) = (self.session()?.prepared().clone(), self.setup.clone());
-        earlier.save = self.leave().map(Arc::new).or(earlier.save);
-        self.start(&prepared, setup).inspect_err(|_| _ = self.start(&prepared, earlier))
+        let (prepared, mut earlier, was_played) =
+            (self.session()?.prepared().clone(), self.setup.clone(), self.was_played);
+        let save = self
+            .autosave()
+            .map_err(|error| format!("{error}. Choose again to leave it all the same."))?;
+        earlier.save = save.map(Arc::new).or(earlier.save);
+        self.stop();
+        let outcome = self.start(&prepared, setup, was_played);
+        outcome.inspect_err(|_| _ = self.start(&prepared, earlier, false))
     }
 
-    fn leave(&mut self) -> Option<Save> {
-        let session = self.session.as_mut()?;
-        let save = (session.ticks() > self.first_tick).then(|| session.save().map_err(words));
-        let write =
-            |save| Saves::in_home(&self.home).write(AUTOSAVE, save).map_err(|it| it.summary());
-        if let Some(Err(error)) =
-            save.as_ref().map(|it| it.as_ref().map_err(String::clone).and_then(write))
-        {
-            self.tell(Err(format!("The game could not be saved: {error}")));
+    /// An author's trials under `towbar dev` are not written.
+    fn autosave(&mut self) -> Result<Option<Save>, String> {
+        if !std::mem::take(&mut self.was_played) {
+            return Ok(None);
         }
+        let failure = |cause: &dyn Display| format!("This game could not be saved: {cause}");
+        let (save, saves) =
+            (self.session()?.save().map_err(|it| failure(&it))?, Saves::in_home(&self.home));
+        if self.dev.is_none() {
+            let written =
+                saves.write(AUTOSAVES[0], &save).or_else(|_| saves.write(AUTOSAVES[1], &save));
+            written.map_err(|it| failure(&it.summary()))?;
+        }
+        Ok(Some(save))
+    }
+
+    fn stop(&mut self) {
         self.session.iter_mut().for_each(Session::stop);
         self.pass_on_log();
         self.session = None;
-        save?.ok()
     }
 
     pub fn end(mut self) {
-        self.leave();
+        let outcome = self.autosave().map(|_| String::new());
+        self.tell(outcome);
+        self.stop();
     }
 
-    fn start(&mut self, prepared: &Prepared<Sandbox>, mut setup: Setup) -> Result<(), String> {
+    fn start(
+        &mut self,
+        prepared: &Prepared<Sandbox>,
+        mut setup: Setup,
+        keeps_replay: bool,
+    ) -> Result<(), String> {
         let unrecorded = setup.clone();
         setup.recording = self
-            .next_recording()
+            .next_recording(keeps_replay)
             .map_err(|cause| self.tell(Err(format!("This play is not recorded: {cause}"))))
             .ok();
         let session = self.session.insert(Session::start(prepared, &setup).map_err(words)?);
-        (self.first_tick, self.last_frame) = (session.ticks(), session.ticks() as f64);
+        self.last_frame = session.ticks() as f64;
         (self.setup, self.history, self.screen, self.has_told_of_recording) =
             (unrecorded, History::default(), None, false);
         self.starts += 1;
@@ -307,19 +338,20 @@ impl Running {
             self.tell(outcome);
         }
         // A save has what was held as it was made.
-        let held = self.actions().into_iter().flatten().filter(|_| setup.save.is_some());
-        let session = self.session()?;
-        held.flat_map(|(action, controls)| controls.into_iter().chain([action]))
-            .for_each(|name| _ = session.set_input(&name, 0.0));
+        let saved = self.actions().into_iter().flatten().filter(|_| setup.save.is_some());
+        let released = saved
+            .flat_map(|(action, controls)| controls.into_iter().chain([action]))
+            .map(|name| (name, 0.0));
+        let (held, session) = (self.held.clone(), self.session()?);
+        released.chain(held).for_each(|(name, strength)| _ = session.set_input(&name, strength));
         Ok(())
     }
 
-    /// A play in which no tick ran is not worth keeping in place of the one before it.
-    fn next_recording(&self) -> std::io::Result<Recording> {
+    fn next_recording(&self, keeps_latest: bool) -> std::io::Result<Recording> {
         let latest = self.home.join(LATEST_REPLAY);
         std::fs::create_dir_all(latest.with_file_name(""))?;
-        if latest.exists() && !towbar_harness::Replay::open(&latest).is_ok_and(|it| it.ticks() == 0)
-        {
+        // What cannot be read is moved aside too, since it would not be written over.
+        if latest.exists() && (keeps_latest || towbar_harness::Replay::open(&latest).is_err()) {
             std::fs::rename(&latest, latest.with_file_name("previous.replay"))?;
         }
         Ok(Recording::to(latest)

@@ -17,8 +17,9 @@ impl Running {
     pub fn save_scene(&mut self, folder: &Path, name: &str) -> Result<String, String> {
         let history = self.history();
         let undone = history
-            .undone
+            .given_up
             .iter()
+            .chain(&history.undone)
             .map(|(edit, earlier)| (Edit { value: earlier.clone(), ..edit.clone() }, false));
         let edits =
             Vec::from_iter(undone.chain(history.done.iter().map(|(edit, _)| (edit.clone(), true))));
@@ -128,9 +129,10 @@ fn destination(folder: &Path, level: &str) -> Result<(String, Option<Value>), Pr
 }
 
 /// For an object that the game or a mod has added to the level.
-fn entity(world: &World, id: &str) -> Option<Value> {
+fn entity(world: &mut World, id: &str) -> Option<Value> {
     let object = world.look_up(id).filter(|&it| world.parent(it).is_none())?;
-    let transform = world.get(object, "transform", "").ok()?;
+    let transform =
+        world.starting_transform(id).or_else(|| world.get(object, "transform", "").ok())?;
     Some(
         json!({ "name": world.name(object)?, "id": id, "blueprint": world.blueprint_of(object)?, "transform": transform }),
     )

@@ -162,7 +162,7 @@ impl Menu {
                 link.attempt(move |running| running.save(&name));
             }
         });
-        ui.weak("The game that you leave is always kept as autosave.");
+        ui.weak("A game that you have played and left is kept as autosave.");
         for name in &self.choices.latest.saves {
             if wide(ui, false, name, "Load").clicked() {
                 let name = name.clone();

@@ -44,6 +44,26 @@ impl<'r, G: Game> Playback<'r, G> {
         base: Plan,
         options: Options,
     ) -> Result<Self> {
+        Self::begin(replay, find, base, options, true)
+    }
+
+    /// The same in the game's usual level and with its usual avatar, for when the mod of either is left out.
+    pub fn start_as_usual(
+        replay: &'r Replay,
+        find: Finder<'r>,
+        base: Plan,
+        options: Options,
+    ) -> Result<Self> {
+        Self::begin(replay, find, base, options, false)
+    }
+
+    fn begin(
+        replay: &'r Replay,
+        find: Finder<'r>,
+        base: Plan,
+        options: Options,
+        is_in_place: bool,
+    ) -> Result<Self> {
         let (mut rest, base) = (replay.body(), base.away_from_home());
         let Ok(Entry::Start(start)) = REPLAY.decode(&mut rest) else {
             unreachable!("it was opened")
@@ -55,6 +75,7 @@ impl<'r, G: Game> Playback<'r, G> {
         let prepared = Prepared::with_options(&plan_of(&mods, find, &base), G::api(), options);
         let mut session = Session::new(&restarted(prepared, &mods))?;
         give_storage(&mut session, mods);
+        let [level, avatar] = [level, avatar].map(|it| it.filter(|_| is_in_place));
         session.begin(&Setup { level, avatar, save, ..Setup::default() })?;
         Ok(Self { session, rest, find, base, agreed: None, checks_hashes: true, divergence: None })
     }

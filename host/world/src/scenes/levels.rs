@@ -107,6 +107,15 @@ impl World {
         self.scenes.level.as_deref()
     }
 
+    /// The `transform` that the level gives one of its objects, or a fixture, as it starts.
+    pub fn starting_transform(&mut self, id: &str) -> Option<serde_json::Value> {
+        let path = self.scenes.level.clone()?;
+        let template = self.load_template(&(Sort::Scene, path.clone()), None).ok()?;
+        let Level { template, .. } = self.furnish(path, template).ok()?;
+        let row = &template.nodes[template.with_id(id)?].rows[&TRANSFORM];
+        Some(self.row_json(&self.components[TRANSFORM].schema.members, row))
+    }
+
     /// Loads a scene as the level, on the server. The first is there at once; a later one takes
     /// the place of every object as the tick finishes. After an error, nothing has changed.
     pub fn load_level(&mut self, path: &str) -> Result {

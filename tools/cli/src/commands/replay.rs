@@ -20,7 +20,7 @@ use crate::workbench::require_sandbox;
 
 #[derive(Args)]
 pub struct PlayReplay {
-    /// What `towbar run --record` wrote
+    /// What `towbar play` or `run --record` wrote
     file: PathBuf,
     #[command(flatten)]
     casting: Casting,

@@ -43,7 +43,7 @@ fn a_module_that_cannot_run_is_skipped() {
         ("(table 100000000 funcref)", "elements in a table, past the limit"),
         (r#"(import "core" "log.inf" (func (param i32 i32)))"#, "did you mean `log.info`?"),
         (r#"(import "core" "_log.info" (func (param i32 i32)))"#, "is unknown"),
-        (r#"(import "env" "puts" (func))"#, "the game's APIs are core, sandbox, world"),
+        (r#"(import "env" "puts" (func))"#, "the game's APIs are core, sandbox, stage, world"),
         (r#"(import "core" "log.info" (func (param i32)))"#, "but must have (i32, i32)"),
         (
             r#"(import "core" "log.info#00000000" (func (param i32 i32)))"#,

@@ -18,7 +18,10 @@ use crate::support::{Scratch, TOWBAR, texts};
 /// Only so that a test which would hang fails instead.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-struct Window(Harness<'static, (Manager, Option<Session<Sandbox>>)>);
+/// The manager, the game beside it, and whether the manager is closed.
+type State = (Manager, Option<Session<Sandbox>>, bool);
+
+struct Window(Harness<'static, State>);
 
 impl Window {
     fn open(scratch: &Scratch, is_beside_game: bool) -> Self {
@@ -37,7 +40,7 @@ impl Window {
         let builder = Harness::builder()
             .with_size([1180.0, 740.0])
             .with_context_setup(towbar_manager::set_style);
-        let mut window = Self(builder.build_ui_state(frame, (manager, game)));
+        let mut window = Self(builder.build_ui_state(frame, (manager, game, false)));
         window.settle();
         window
     }
@@ -108,12 +111,17 @@ impl Window {
 }
 
 /// A game's frame: a tick, the widget, and what the widget asks for.
-fn frame(ui: &mut egui::Ui, (manager, game): &mut (Manager, Option<Session<Sandbox>>)) {
+fn frame(ui: &mut egui::Ui, (manager, game, is_closed): &mut State) {
     let Some(game) = game else { return assert!(manager.show(ui, None).is_none()) };
     game.tick().unwrap();
     manager.log(game.take_log());
     let live = game.inspect(Side::Server, Live::of).and(game.inspect(Side::Client, Live::of));
-    let next = match manager.show(ui, Some(&live)) {
+    let request = if *is_closed {
+        manager.show_closed(ui.ctx(), &live)
+    } else {
+        manager.show(ui, Some(&live))
+    };
+    let next = match request {
         Some(Request::Apply(plan)) => game.prepared().next(&plan),
         Some(Request::Restart(id)) => game.prepared().restarting(&id),
         _ => return,
@@ -265,6 +273,22 @@ fn beside_a_running_game_it_shows_each_mod_and_changes_them_live() {
     window.button("Mods").click(Role::CheckBox, "heavy");
     let game = window.0.state_mut().1.as_mut().unwrap();
     assert_eq!(game.inspect(Side::Server, |mods| mods.find("heavy")), None);
+}
+
+#[test]
+fn while_it_is_closed_a_fault_is_a_toast_and_an_install_takes_effect() {
+    let scratch = Scratch::new();
+    scratch.diarist("brittle", 30, "").talker("late").towbar("mods install brittle").expect(0);
+    let mut window = Window::open(&scratch, true);
+    window.0.state_mut().2 = true;
+    let has_toast = |window: &Window| window.shows("brittle was stopped");
+    assert!(!has_toast(window.until(has_toast).settle().button("Restart")));
+    window.until(has_toast).settle().button("Disable").until(|it| !it.0.state().0.has_toasts());
+    scratch.towbar("mods install late").expect(0);
+    assert_eq!(scratch.listed(), "-brittle@1.0 +late@1.0");
+    window.until(|it| {
+        it.0.state().1.as_ref().unwrap().prepared().mods().iter().any(|it| it.id() == "late")
+    });
 }
 
 #[test]

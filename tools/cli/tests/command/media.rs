@@ -116,6 +116,7 @@ fn a_file_that_cannot_be_used_gives_a_placeholder_and_one_line() {
         ("mesh", changed("/buffers/0/uri", json!(secret)), outside),
         ("mesh", changed("/buffers/0/uri", json!(format!("file://{}", secret.display()))), outside),
         ("mesh", changed("/accessors/0/count", json!(4_000_000_000_u64)), "more than 256 MiB"),
+        ("mesh", changed("/materials", json!(vec![json!({}); 600_000])), "more than 256 MiB"),
         ("mesh", changed("/accessors/0/count", json!(1000)), "does not fit"),
         ("mesh", changed("/nodes/0/children", json!([0])), "more than 4096 nodes"),
         ("mesh", changed("/nodes/0/scale", json!([1e39, 1, 1])), ""),

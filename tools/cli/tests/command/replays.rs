@@ -179,3 +179,10 @@ fn trying_a_mod_reports_its_faults_conflicts_and_cost_and_installs_nothing() {
     scratch.write("junk.zip", "no zip").towbar("mods try junk.zip").expect(2).says("junk.zip");
     assert_eq!(scratch.listed(), "+brittle@1.0");
 }
+
+#[test]
+fn the_mod_of_the_level_is_not_blamed_for_being_played_in() {
+    let scratch = Scratch::with_level("");
+    scratch.diarist("brittle", 3, "").run_level("brittle --ticks 5 --record r").expect(1);
+    scratch.towbar("bisect r").expect(0).says("To blame: brittle");
+}

@@ -95,7 +95,11 @@ fn each_part_of_the_stage_needs_its_capability() {
             .replace(&format!("\"{missing}\""), "\"spawn\"");
         let report =
             scratch.write("it/mod.json", manifest).towbar("run it --ticks 1 --json").json();
-        assert!(texts(&report, "it")[0].contains(&format!("`{missing}`")), "{}", report["log"]);
+        assert!(
+            texts(&report, "it")[0].contains(&format!("add \"{missing}\" to")),
+            "{}",
+            report["log"]
+        );
     }
 }
 

@@ -23,7 +23,7 @@ const CLIPS: usize = 256;
 const TRIANGLES: usize = 4_000_000;
 
 pub fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<MeshData, Flaw> {
-    let (document, blob) = parse(bytes)?;
+    let (document, blob) = parse(bytes, files)?;
     let mut data = Data::new(&document, blob, files)?;
     let (mut mesh, order) = (MeshData::default(), nodes_of(&document)?);
     let places = FxHashMap::from_iter(
@@ -58,7 +58,14 @@ fn require_at_most(count: usize, most: usize, plural: &str) -> Result<(), Flaw> 
     (count <= most).then_some(()).ok_or_else(|| format!("it has more than {most} {plural}"))
 }
 
-fn parse(bytes: &[u8]) -> Result<(Document, Option<Vec<u8>>), Flaw> {
+fn parse(bytes: &[u8], files: &mut Files<'_>) -> Result<(Document, Option<Vec<u8>>), Flaw> {
+    // An object of two bytes is parsed into hundreds. A `.glb` has its JSON's length at byte 12.
+    let length = bytes.strip_prefix(b"glTF").and_then(|rest| rest.get(8..)?.first_chunk());
+    let json = &bytes
+        [..length.map_or(bytes.len(), |it| bytes.len().min(20 + u32::from_le_bytes(*it) as usize))];
+    for (mark, size) in [(b'{', 512), (b',', 32)] {
+        files.make_room(json.iter().filter(|&&byte| byte == mark).count(), size)?;
+    }
     let flaw = |cause: gltf::Error| {
         let cause = cause.to_string();
         format!("it is not a whole glTF 2 file ({})", &cause[..cause.floor_char_boundary(200)])
@@ -143,6 +150,7 @@ fn bones(
     data: &mut Data<'_, '_>,
 ) -> Result<Vec<(usize, Affine3A)>, Flaw> {
     require_at_most(skin.joints().count(), PIECES, "bones")?;
+    data.files.make_room(skin.joints().count(), size_of::<(usize, Affine3A)>())?;
     let unbinds = skin
         .inverse_bind_matrices()
         .map_or(Ok(Vec::new()), |it| data.items::<[[f32; 4]; 4]>(it))?;

@@ -27,12 +27,13 @@ pub fn primitive(
     if listed.iter().any(|&index| index as usize >= vertices.len()) {
         return Err("a triangle names a vertex that is not there".into());
     }
-    let threes = listed.windows(3).enumerate();
+    let threes = listed.windows(3);
     let indices: Vec<u32> = match given.mode() {
-        Mode::TriangleStrip => {
-            threes.flat_map(|(place, it)| [it[0], it[1 + place % 2], it[2 - place % 2]]).collect()
-        }
-        Mode::TriangleFan => threes.flat_map(|(_, it)| [it[1], it[2], listed[0]]).collect(),
+        Mode::TriangleStrip => threes
+            .enumerate()
+            .flat_map(|(place, it)| [it[0], it[1 + place % 2], it[2 - place % 2]])
+            .collect(),
+        Mode::TriangleFan => threes.flat_map(|it| [it[1], it[2], listed[0]]).collect(),
         _ => listed[..listed.len() / 3 * 3].to_vec(),
     };
     let surface = surface(&given.material(), data);

@@ -19,7 +19,7 @@ use subject::{Subject, Symptom};
 
 #[derive(Args)]
 pub struct Bisect {
-    /// What `towbar run --record` wrote [default with --scenario: the active profile's mods]
+    /// What `towbar play` or `run --record` wrote [default with --scenario: the active profile's mods]
     #[arg(required_unless_present = "scenario")]
     replay: Option<PathBuf>,
     /// Look for the mods that make this scenario fail

@@ -133,8 +133,11 @@ impl Subject {
             self.cast.files_of(it).filter(|_| chosen().any(|own| fold(&own.id) == fold(&it.id)))
         };
         let replay = self.replay.as_ref().expect("the command has a replay or a scenario");
-        let mut playback =
-            Playback::<Sandbox>::start(replay, &find, base, options)?.without_hashes();
+        // A mod is not to blame just because the game was played in its level.
+        let started = Playback::<Sandbox>::start(replay, &find, base.clone(), options.clone());
+        let mut playback = started
+            .or_else(|_| Playback::start_as_usual(replay, &find, base, options))?
+            .without_hashes();
         while playback.advance()? {
             playback.session().take_log();
         }

@@ -14,6 +14,10 @@ macro_rules! property {
     };
 }
 
+fn retain(resource: &impl Clone) {
+    drop(resource.clone());
+}
+
 pub fn run() -> Result<()> {
     let player = Object::local_avatar()?.ok_or("there is no player")?;
     let (mesh, texture) =
@@ -27,6 +31,9 @@ pub fn run() -> Result<()> {
     property!(material.metalness, set_metalness, 1.0, 2.0);
     property!(material.blend, set_blend, Blend::Additive, Blend(7));
     trace!(material.set_texture(Some(&texture)));
+    retain(&mesh);
+    retain(&texture);
+    retain(&material);
     nodes(player, &mesh, &material)?;
     batches(player, &mesh, &material)?;
     widgets(&texture)?;
@@ -52,6 +59,8 @@ fn nodes(player: Object, mesh: &Mesh, material: &Material) -> Result<()> {
     property!(node.animation_time, set_animation_time, 1.5, f32::NAN);
     property!(node.animation_speed, set_animation_speed, -1.0, f32::NAN);
     trace!(node.world_transform());
+    retain(&node);
+    retain(&turn);
     drop(parent);
     trace!(node.world_transform());
     let shape = Shape { kind: ShapeKind::Cuboid, size: Vec3::ONE, radius: 0.0, height: 0.0 };
@@ -67,10 +76,14 @@ fn batches(player: Object, mesh: &Mesh, material: &Material) -> Result<()> {
         Batch::create(mesh)?,
         Instance { position: Vec3::Y, rotation: Quat::IDENTITY, scale: Vec3::ONE, tint: Vec4::ONE },
     );
+    retain(&batch);
     let lost = Instance { position: NOWHERE, ..copy };
     trace!((batch.set_material(Some(material)), batch.set(&[copy]), batch.set(&[copy, lost])));
     trace!((batch.add(player), Batch::create(mesh)?.add(player), instances::slot_of(player)));
-    trace!(instances::fetch()?.to_vec());
+    trace!((
+        instances::fetch()?.to_vec(),
+        instances::object_in(batch.add(player)?)? == Some(player)
+    ));
     trace!((instances::store(&[copy]), instances::store(&[lost]), instances::fetch()?.to_vec()));
     trace!((batch.remove(player), instances::generations()?.to_vec()));
     Ok(())
@@ -83,6 +96,7 @@ fn widgets(texture: &Texture) -> Result<()> {
         Widget::image(texture)?.size(),
         Widget::button("go", "Go")?.place(Anchor(99), Vec2::ZERO)
     ));
+    retain(&widget);
     property!(widget.text, set_text, "Größe", &"x".repeat(1025));
     property!(widget.text_size, set_text_size, 20.0, 200.0);
     property!(widget.value, set_value, 0.5, 1.5);
@@ -96,6 +110,7 @@ fn cameras(player: Object) -> Result<()> {
     trace!((view::screen_size(), view::camera(), view::mouse_motion(), view::transform_of(player)));
     let (older, camera) = (Camera::take()?, Camera::take()?);
     trace!((camera.follow(None), older.is_used(), camera.is_used()));
+    retain(&camera);
     property!(camera.position, set_position, Vec3::Z, NOWHERE);
     property!(camera.rotation, set_rotation, Quat::IDENTITY, Quat::from_xyzw(0.0, 0.0, 0.0, 0.0));
     property!(camera.field_of_view, set_field_of_view, std::f32::consts::FRAC_PI_2, 90.0);
@@ -114,6 +129,8 @@ fn voices(player: Object) -> Result<()> {
     ));
     let voice = Voice::start(&sound, true)?;
     trace!(voice.place(Some(player), Vec3::Y));
+    retain(&sound);
+    retain(&voice);
     property!(voice.volume, set_volume, 0.5, -1.0);
     property!(voice.pitch, set_pitch, 2.0, 0.0);
     property!(voice.cutoff, set_cutoff, 800.0, 0.0);
