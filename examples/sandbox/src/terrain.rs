@@ -45,9 +45,10 @@ fn ease(along: f32) -> f32 {
 }
 
 pub fn noise(seed: i64, point: Vec2) -> f32 {
-    let (cell, within) = (point.floor().as_ivec2(), (point - point.floor()).map(ease));
-    let row = |z| random(seed, cell.x, z).lerp(random(seed, cell.x + 1, z), within.x);
-    row(cell.y).lerp(row(cell.y + 1), within.y)
+    let ([x, z], within) =
+        (point.floor().to_array().map(|it| it as i32), (point - point.floor()).map(ease));
+    let row = |z| random(seed, x, z).lerp(random(seed, x + 1, z), within.x);
+    row(z).lerp(row(z + 1), within.y)
 }
 
 impl Terrain {

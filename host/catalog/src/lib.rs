@@ -51,6 +51,7 @@ mod version_range;
 pub use catalog::Catalog;
 pub use dev::DevLink;
 pub use edit::{Done, Edit, Place, Progress};
+pub use files::names::check_title;
 pub use files::{CodeFile, ModFiles, ModKind, write_atomically};
 pub use game_check::GameCheck;
 pub use home::{CrashMarker, Kept, Saves, Storage};

@@ -17,7 +17,7 @@ const ROOM: f32 = 8.0;
 #[derive(Fields)]
 pub struct Hive {
     /// How many agents it makes.
-    #[range(0..=20_000)]
+    #[range(0..=16_000)]
     agents: i64,
 }
 

@@ -58,14 +58,16 @@ pub fn report(built: &Path) -> Result<()> {
     let names =
         ["no mods", "the examples", "the examples, in the race", "the examples, in the siege"];
     print_table("Both sides' tick and a frame's show, % of 1/60 s", names.into_iter().zip(&parts));
-    let tick = Rounds(vec![100.0; parts[1].0.len()]);
-    parts[1].over(&tick).print_aim("all of that with the examples / the length of a tick", 0.02);
+    let added =
+        Rounds(parts[1].0.iter().zip(&parts[0].0).map(|(with, without)| with - without).collect());
+    let tick = Rounds(vec![100.0; added.0.len()]);
+    added.over(&tick).print_aim("what the examples add / the length of a tick", 0.02);
     count_draws(built)
 }
 
 fn count_draws(built: &Path) -> Result<()> {
     println!("\nThe swarm's draw calls, in each pass");
-    for agents in [10, 1000, 20_000] {
+    for agents in [10, 1000, 16_000] {
         let folder = tempfile::tempdir()?;
         let (own, hive) = (
             folder.path().join("hive"),

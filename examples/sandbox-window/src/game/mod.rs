@@ -3,6 +3,7 @@
 mod editing;
 mod running;
 mod scene_file;
+mod sessions;
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};

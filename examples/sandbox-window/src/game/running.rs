@@ -1,16 +1,14 @@
-//! The game on its thread: keeping time, and starting, saving and changing its session.
+//! The game on its thread: keeping time, and passing on what the player does.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::num::NonZeroU32;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use towbar::catalog::{DevLink, Plan, Saves};
-use towbar::{Clock, Prepared, Side, TICK_SECONDS, TICKS_PER_SECOND, Vec2};
-use towbar_harness::{Recording, Save, Session, Setup};
+use towbar::{Clock, Prepared, Side, TICK_SECONDS, Vec2};
+use towbar_harness::{Session, Setup};
 use towbar_manager::Live;
 use towbar_sandbox::Sandbox;
 use towbar_stage::Show;
@@ -18,11 +16,6 @@ use towbar_world::HasWorld;
 
 use super::News;
 use super::editing::History;
-use crate::LATEST_REPLAY;
-
-/// What a game is saved as when the player leaves it. The second is for when the first is damaged,
-/// since such a file is never written over.
-const AUTOSAVES: [&str; 2] = ["autosave", "autosave 2"];
 
 /// Ticks that take longer than this are given up, so that the game slows down and frames keep coming.
 const CATCHING_UP: Duration = Duration::from_millis(25);
@@ -33,23 +26,23 @@ pub struct Running {
     pub(super) session: Option<Session<Sandbox>>,
     pub(super) history: History,
     /// The player's, without what `towbar dev` adds.
-    plan: Plan,
-    dev: Option<(DevLink, Plan)>,
+    pub(super) plan: Plan,
+    pub(super) dev: Option<(DevLink, Plan)>,
     /// The level and the vehicle that the player chose last.
-    setup: Setup,
-    bindings: BTreeMap<String, Vec<String>>,
-    screen: Option<Vec2>,
+    pub(super) setup: Setup,
+    pub(super) bindings: BTreeMap<String, Vec<String>>,
+    pub(super) screen: Option<Vec2>,
     /// How strongly each control is pressed, which carries over into the next session.
-    held: BTreeMap<String, f32>,
+    pub(super) held: BTreeMap<String, f32>,
     /// How many sessions have started.
-    starts: u32,
+    pub(super) starts: u32,
     /// Whether the player has done anything in this one. One that was only looked at pushes no
     /// autosave and no replay out.
     pub(super) was_played: bool,
     /// In ticks.
-    last_frame: f64,
+    pub(super) last_frame: f64,
     news: Sender<News>,
-    has_told_of_recording: bool,
+    pub(super) has_told_of_recording: bool,
 }
 
 /// One frame.
@@ -124,7 +117,7 @@ impl Running {
         self.session.as_mut().ok_or_else(|| "no game is running".into())
     }
 
-    fn pass_on_log(&mut self) {
+    pub(super) fn pass_on_log(&mut self) {
         let lines = self.session.iter_mut().flat_map(Session::take_log);
         lines.for_each(|line| _ = self.news.send(News::Line(line)));
     }
@@ -245,117 +238,6 @@ impl Running {
         link.answer(outcome.as_ref().err().map(String::as_str)).ok();
         self.tell(outcome.map(|()| "Reloaded.".into()));
         Some(())
-    }
-
-    pub fn save(&mut self, name: &str) -> Result<String, String> {
-        let save = self.session()?.save().map_err(words)?;
-        Saves::in_home(&self.home).write(name, &save).map_err(|it| it.summary())?;
-        Ok(format!("Saved as {name}."))
-    }
-
-    pub fn load(&mut self, name: &str) -> Result<String, String> {
-        let save: Save = Saves::in_home(&self.home).read(name).map_err(|it| it.summary())?;
-        let summary = save.summary().map_err(|it| it.summary())?;
-        let mut setup = Setup::default();
-        setup.save = Some(Arc::new(save));
-        self.change_to(setup)?;
-        for mismatch in self.plan.mismatches(&summary.mods, &summary.dormant) {
-            self.tell(Err(mismatch.to_string()));
-        }
-        Ok(format!("Loaded {name}."))
-    }
-
-    /// Without a vehicle, the level's own is driven.
-    pub fn enter(
-        &mut self,
-        level: Option<String>,
-        vehicle: Option<String>,
-    ) -> Result<String, String> {
-        let mut setup = Setup::default();
-        (setup.level, setup.avatar) = (level, vehicle);
-        self.change_to(setup).map(|()| String::new())
-    }
-
-    /// If the new game cannot start, the old one goes on from where it was.
-    fn change_to(&mut self, setup: Setup) -> Result<(), String> {
-        let (prepared, mut earlier, was_played) =
-            (self.session()?.prepared().clone(), self.setup.clone(), self.was_played);
-        let save = self
-            .autosave()
-            .map_err(|error| format!("{error}. Choose again to leave it all the same."))?;
-        earlier.save = save.map(Arc::new).or(earlier.save);
-        self.stop();
-        let outcome = self.start(&prepared, setup, was_played);
-        outcome.inspect_err(|_| _ = self.start(&prepared, earlier, false))
-    }
-
-    /// An author's trials under `towbar dev` are not written.
-    fn autosave(&mut self) -> Result<Option<Save>, String> {
-        if !std::mem::take(&mut self.was_played) {
-            return Ok(None);
-        }
-        let failure = |cause: &dyn Display| format!("This game could not be saved: {cause}");
-        let (save, saves) =
-            (self.session()?.save().map_err(|it| failure(&it))?, Saves::in_home(&self.home));
-        if self.dev.is_none() {
-            let written =
-                saves.write(AUTOSAVES[0], &save).or_else(|_| saves.write(AUTOSAVES[1], &save));
-            written.map_err(|it| failure(&it.summary()))?;
-        }
-        Ok(Some(save))
-    }
-
-    fn stop(&mut self) {
-        self.session.iter_mut().for_each(Session::stop);
-        self.pass_on_log();
-        self.session = None;
-    }
-
-    pub fn end(mut self) {
-        let outcome = self.autosave().map(|_| String::new());
-        self.tell(outcome);
-        self.stop();
-    }
-
-    fn start(
-        &mut self,
-        prepared: &Prepared<Sandbox>,
-        mut setup: Setup,
-        keeps_replay: bool,
-    ) -> Result<(), String> {
-        let unrecorded = setup.clone();
-        setup.recording = self
-            .next_recording(keeps_replay)
-            .map_err(|cause| self.tell(Err(format!("This play is not recorded: {cause}"))))
-            .ok();
-        let session = self.session.insert(Session::start(prepared, &setup).map_err(words)?);
-        self.last_frame = session.ticks() as f64;
-        (self.setup, self.history, self.screen, self.has_told_of_recording) =
-            (unrecorded, History::default(), None, false);
-        self.starts += 1;
-        for (action, controls) in self.bindings.clone() {
-            let outcome = self.bind(action, Some(controls));
-            self.tell(outcome);
-        }
-        // A save has what was held as it was made.
-        let saved = self.actions().into_iter().flatten().filter(|_| setup.save.is_some());
-        let released = saved
-            .flat_map(|(action, controls)| controls.into_iter().chain([action]))
-            .map(|name| (name, 0.0));
-        let (held, session) = (self.held.clone(), self.session()?);
-        released.chain(held).for_each(|(name, strength)| _ = session.set_input(&name, strength));
-        Ok(())
-    }
-
-    fn next_recording(&self, keeps_latest: bool) -> std::io::Result<Recording> {
-        let latest = self.home.join(LATEST_REPLAY);
-        std::fs::create_dir_all(latest.with_file_name(""))?;
-        // What cannot be read is moved aside too, since it would not be written over.
-        if latest.exists() && (keeps_latest || towbar_harness::Replay::open(&latest).is_err()) {
-            std::fs::rename(&latest, latest.with_file_name("previous.replay"))?;
-        }
-        Ok(Recording::to(latest)
-            .hashing_every(const { NonZeroU32::new(TICKS_PER_SECOND).unwrap() }))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use towbar::Side;
 use towbar::catalog::text::fold;
-use towbar::catalog::{JsonEditor, JsonFile, ModFiles, Problem, write_atomically};
+use towbar::catalog::{JsonEditor, JsonFile, ModFiles, Problem, check_title, write_atomically};
 use towbar_world::{HasWorld, World};
 
 use super::{Edit, Running};
@@ -38,13 +38,7 @@ fn save(
     name: &str,
     edits: &[(Edit, bool)],
 ) -> Result<String, Problem> {
-    if !(1..=64).contains(&name.len())
-        || !name.chars().all(|it| it.is_alphanumeric() || "_- ".contains(it))
-    {
-        return Err(Problem::new(
-            "a level's name has up to 64 letters, digits, spaces, `_` and `-`",
-        ));
-    }
+    check_title(name, 64).map_err(|why| Problem::new(format!("a level's name {why}")))?;
     let level = world.level().ok_or_else(|| Problem::new("no level is loaded"))?.to_owned();
     let (id, new_manifest) = destination(folder, &level)?;
     let path = format!("{id}_res/levels/{name}.scene");

@@ -61,7 +61,8 @@ pub fn check_name(name: &str) -> Result<(), String> {
     Ok(())
 }
 
-/// The same, for a name that Towbar makes a file of: an id, or a profile's name.
+/// Refuses a name of more than `length` characters, or one that some system cannot make a file of.
+/// The error is the end of a sentence that starts with the name.
 pub fn check_title(name: &str, length: usize) -> Result<(), String> {
     if name.is_empty() || name.chars().count() > length {
         return Err(format!("must have 1 to {length} characters"));

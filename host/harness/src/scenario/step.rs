@@ -3,7 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Number, Value};
-use towbar::catalog::whole_number;
+use towbar::catalog::{check_title, whole_number};
 use towbar::{LogEntry, Side, Vec2};
 
 #[derive(Clone)]
@@ -126,11 +126,8 @@ fn pointer(typed: String) -> String {
 impl Screenshot {
     fn new(typed: &str, within: Option<f64>) -> Result<Self, String> {
         let (name, within) = (typed.strip_suffix(".png").unwrap_or(typed), within.unwrap_or(0.002));
-        if !(1..=64).contains(&name.len())
-            || !name.chars().all(|it| it.is_alphanumeric() || "_- ".contains(it))
-        {
-            return Err("a screenshot's name has up to 64 letters, digits, spaces, `_` and `-`, and no folder".into());
-        } else if !(0.0..1.0).contains(&within) {
+        check_title(name, 64).map_err(|why| format!("a screenshot's name {why}"))?;
+        if !(0.0..1.0).contains(&within) {
             return Err(
                 "a screenshot's `within` is the part of it that may differ, from 0 to below 1"
                     .into(),

@@ -199,8 +199,8 @@ fn a_screenshot_is_compared_stored_and_left_out() {
         .expect(1)
         .says("no graphics adapter")
         .says("--no-screenshots");
-    scratch.steps(r#"{"tick": 2, "screenshot": "box.png", "within": 0.05}"#);
-    scratch.try_steps(r#"{"screenshot": "../box"}"#).expect(1).says("and no folder");
+    scratch.steps(r#"{"tick": 2, "screenshot": "Box.png", "within": 0.05}"#);
+    scratch.try_steps(r#"{"screenshot": "../box"}"#).expect(1).says("a screenshot's name");
 }
 
 #[test]

@@ -4,15 +4,19 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use image::{ImageFormat, RgbaImage};
+use towbar::catalog::text::fold;
 use towbar::catalog::write_atomically;
 use towbar_harness::{Screenshot, Session};
 use towbar_sandbox::Sandbox;
 use towbar_sandbox_window::{Offscreen, difference};
 
+use crate::workbench::{TESTS, test_files};
+
+/// Where the pictures go that differ from the stored ones.
+const DIFFERING: &str = ".towbar/screenshots";
+
 pub struct Album {
-    /// Where the stored pictures are, and where those go that differ from them.
-    stored: PathBuf,
-    differing: PathBuf,
+    project: PathBuf,
     /// Whether a picture that is new or differs is stored.
     updates: bool,
     offscreen: Option<Offscreen>,
@@ -34,9 +38,7 @@ fn write(path: &Path, picture: &RgbaImage) -> Result<(), String> {
 
 impl Album {
     pub fn new(project: &Path, updates: bool) -> Self {
-        let (stored, differing) =
-            (project.join(crate::workbench::TESTS), project.join(".towbar").join("screenshots"));
-        Self { stored, differing, updates, offscreen: None, written: Vec::new() }
+        Self { project: project.to_owned(), updates, offscreen: None, written: Vec::new() }
     }
 
     /// The error says what was found in place of the stored picture.
@@ -54,14 +56,22 @@ impl Album {
             .insert(offscreen)
             .picture(&session.with_client(Sandbox::show))
             .map_err(|it| it.summary())?;
-        let path = self.stored.join(format!("{}.png", shot.name));
+        let (name, all) = (format!("{}.png", shot.name), test_files(&self.project, &[".png"]));
+        let is_it = |path: &PathBuf| {
+            path.file_name().is_some_and(|it| fold(&it.to_string_lossy()) == fold(&name))
+        };
+        let path = all
+            .into_iter()
+            .flatten()
+            .find(is_it)
+            .unwrap_or_else(|| self.project.join(TESTS).join(&name));
         let Err((complaint, marked)) = judge(&path, &found, shot.within) else { return Ok(()) };
         // A later back end is compared with what the first one drew.
         if self.updates && !self.written.contains(&path) {
             return write(&path, &found).map(|()| self.written.push(path));
         }
-        let [found_at, marked_at] =
-            ["found", "marked"].map(|it| self.differing.join(format!("{}.{it}.png", shot.name)));
+        let [found_at, marked_at] = ["found", "marked"]
+            .map(|it| self.project.join(DIFFERING).join(format!("{}.{it}.png", shot.name)));
         write(&found_at, &found)?;
         marked.iter().try_for_each(|marked| write(&marked_at, marked))?;
         let see = marked.map_or(found_at, |_| marked_at);
