@@ -58,7 +58,12 @@ pub fn examples() -> Result<Vec<String>> {
             projects.push(format!("mods/{}", entry.file_name().display()));
         }
     }
-    projects.sort();
+    // A mod with services comes first, so that those which need it can be checked as they are built.
+    let has_services = |project: &str| {
+        let id = project.trim_start_matches("mods/");
+        root().join(project).join(id).with_extension("idl").exists()
+    };
+    projects.sort_by_cached_key(|project| (!has_services(project), project.clone()));
     Ok(projects)
 }
 
