@@ -131,7 +131,7 @@ impl Manager {
     pub fn show_closed(&mut self, context: &Context, live: &Live) -> Option<Request> {
         let mut actions = self.take_news(context);
         if let Some(shown) = &self.shown {
-            let can_bisect = self.bisector.as_ref().is_some_and(|it| !it.is_running());
+            let can_bisect = self.can_bisect();
             self.toasts.show(context, live, &shown.listing, can_bisect, &mut actions);
             self.dialog.take_if(|dialog| !dialog.show(context, &shown.listing, &mut actions));
         }
@@ -238,7 +238,7 @@ impl Manager {
             });
         }
         self.messages.show(ui, listing, actions);
-        let can_bisect = self.bisector.as_ref().is_some_and(|it| !it.is_running());
+        let can_bisect = self.can_bisect();
         page.show(ui, |ui| match (self.tab, live) {
             (Tab::Running, Some(live)) => self.running.show(ui, live, listing, can_bisect, actions),
             (Tab::Running, None) => self.tab = Tab::Mods,
@@ -313,6 +313,10 @@ impl Manager {
         }
         self.log = Log::default();
         self.messages.tell(launcher.start(&shown.listing, &[], context));
+    }
+
+    fn can_bisect(&self) -> bool {
+        self.bisector.as_ref().is_some_and(|it| !it.is_running())
     }
 
     fn listing(&self) -> Option<&Listing> {

@@ -1,6 +1,6 @@
 //! The moments at which a game hands over to its stage.
 
-use towbar::{Host, Result, Side, Vec2};
+use towbar::{Host, Result, Vec2};
 
 use crate::numbers::{each_within, invalid};
 use crate::{Eye, HasStage, Stage, idl};
@@ -81,7 +81,7 @@ impl Stage {
     /// Presses a button that is on the HUD, between ticks. `button` is its mod's id, a `.` and its name.
     pub fn click<G: HasStage>(game: &mut G, mods: &mut Host<G>, button: &str) -> Result {
         let (stage, _) = game.stage();
-        let shown = if mods.side() == Side::Client { stage.buttons(mods) } else { Vec::new() };
+        let shown = stage.buttons(mods);
         let Some((owner, name)) = shown.iter().find(|it| it.1 == button) else {
             let names = shown.iter().map(|(_, name)| name.as_str());
             let similar = towbar::catalog::text::suggestion(button, names);

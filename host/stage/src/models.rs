@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{EulerRot, Quat, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
-use towbar::{Host, ModIndex};
+use towbar::Host;
 use towbar_world::idl::{Shape, ShapeKind};
 use towbar_world::{Angles, EngineComponent, Object, Transform, World, described};
 
@@ -73,8 +73,6 @@ pub struct Models {
 pub struct Look {
     pub object: Object,
     pub mesh: Rc<Loaded<MeshData>>,
-    /// Whose budget it is drawn from.
-    pub owner: Option<ModIndex>,
     pub place: Place,
     pub colour: [f32; 3],
     pub pattern: Pattern,
@@ -130,11 +128,9 @@ impl Stage {
             let place =
                 Place { position: model.offset.into(), rotation, scale: model.scale.into() };
             dressed.insert(object);
-            let owner = mesh.payer;
             looks.extend(model.visible.then_some(Look {
                 object,
                 mesh,
-                owner,
                 place,
                 colour,
                 pattern,
@@ -147,15 +143,7 @@ impl Stage {
                 world.component(object).unwrap_or_else(plain);
             for (kind, piece) in pieces(shape).into_iter().filter(|_| visible) {
                 let (mesh, place) = (self.library.shape(kind), Place::from(place).then(&piece));
-                looks.push(Look {
-                    object,
-                    mesh,
-                    owner: None,
-                    place,
-                    colour,
-                    pattern,
-                    animation: String::new(),
-                });
+                looks.push(Look { object, mesh, place, colour, pattern, animation: String::new() });
             }
         }
         self.models.looks = looks;

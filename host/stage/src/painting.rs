@@ -13,8 +13,7 @@ use crate::numbers::linear;
 use crate::{Copy, Draw, Pattern, Primitive, Show, materials};
 
 /// What one mod may draw in a frame, and the game too, since mods can place any number of its meshes.
-/// Each part of a mesh is a piece, and so is each node, bone and
-/// track of an animation that is worked out.
+/// Each part of a mesh is a piece, and so is each node, bone and track of an animation that is worked out.
 const TRIANGLES: usize = 8_000_000;
 const PIECES: usize = 262_144;
 const DRAWS: usize = 4096;

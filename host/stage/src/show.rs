@@ -73,7 +73,8 @@ impl Stage {
             let clip = mesh.clip(&look.animation).filter(|clip| clip.seconds > 0.0);
             let pose =
                 clip.map(|clip| (clip, (stage.frame.seconds % f64::from(clip.seconds)) as f32));
-            let brush = Brush { owner: look.owner, pattern: look.pattern, pose, material: None };
+            let brush =
+                Brush { owner: look.mesh.payer, pattern: look.pattern, pose, material: None };
             painter.paint(&mesh, &brush, &[(axes.then(&look.place), [red, green, blue, 1.0])]);
         }
         for (key, owner, node) in stage.nodes.iter() {

@@ -32,10 +32,10 @@ pub struct History {
 
 impl Edit {
     fn continues(&self, earlier: &Self) -> bool {
-        [self, earlier]
-            .map(|it| (it.gesture, &it.object, &it.component, &it.field))
-            .windows(2)
-            .all(|it| it[0] == it[1])
+        self.gesture == earlier.gesture
+            && self.object == earlier.object
+            && self.component == earlier.component
+            && self.field == earlier.field
     }
 }
 

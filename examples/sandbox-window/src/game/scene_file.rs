@@ -74,9 +74,6 @@ fn save(
     }
     let text = text_of(&file, scene, folder.join(&path).exists())?;
     world.list_scene(&path, JsonFile::parse(&path, text.as_bytes())?)?;
-    let levels = folder.join(&path).with_file_name("");
-    std::fs::create_dir_all(&levels)
-        .map_err(|cause| Problem::new(format!("cannot make {}: {cause}", levels.display())))?;
     write_atomically(&folder.join(&path), text)?;
     new_manifest.iter().try_for_each(|manifest| {
         write_atomically(&folder.join(MANIFEST), format!("{manifest:#}\n"))

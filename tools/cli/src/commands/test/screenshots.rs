@@ -31,8 +31,6 @@ fn write(path: &Path, picture: &RgbaImage) -> Result<(), String> {
         Default::default(),
     );
     picture.write_with_encoder(encoder).map_err(|cause| cause.to_string())?;
-    std::fs::create_dir_all(path.with_file_name(""))
-        .map_err(|cause| format!("that {} cannot be written: {cause}", path.display()))?;
     write_atomically(path, bytes.into_inner()).map_err(|problem| problem.summary())
 }
 
