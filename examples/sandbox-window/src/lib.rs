@@ -10,6 +10,7 @@ mod controls;
 mod game;
 mod hud;
 mod inspector;
+mod joining;
 mod menu;
 mod mirrored;
 #[cfg(feature = "sound")]
@@ -28,6 +29,7 @@ use towbar::catalog::{Plan, Problem};
 use towbar::{LogEntry, Prepared};
 use towbar_harness::Setup;
 use towbar_manager::Manager;
+use towbar_net::Destination;
 use towbar_sandbox::Sandbox;
 
 #[cfg(feature = "sound")]
@@ -50,6 +52,8 @@ pub struct Opening {
     pub prepared: Prepared<Sandbox>,
     /// The level and the vehicle, or a save.
     pub setup: Setup,
+    /// A server to join at once. The player's own game starts only when they leave it.
+    pub server: Option<Destination>,
     /// For the same home.
     pub manager: Manager,
     /// It is sent each line that is logged.

@@ -1,9 +1,10 @@
-//! What the player has chosen of controls, picture and sound.
+//! What the player has chosen of controls, picture, sound and server.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use towbar::catalog::{Problem, Storage};
+use towbar_net::Destination;
 
 use crate::render::Quality;
 
@@ -39,6 +40,19 @@ impl Preferences {
 
     pub fn set_volume(&mut self, volume: f32) {
         self.0.set("volume", Some(&volume.to_string()));
+    }
+
+    /// The last one that was joined. No password is kept.
+    pub fn server(&self) -> Destination {
+        let stored = |key| self.0.values().get(key).cloned().unwrap_or_default();
+        let mut server = Destination::new(stored("server"));
+        server.name = stored("name");
+        server
+    }
+
+    pub fn set_server(&mut self, server: &Destination) {
+        self.0.set("server", Some(server.address.trim()));
+        self.0.set("name", Some(server.name.trim()));
     }
 
     /// Of the actions that have been rebound, also those of mods that are not running.

@@ -24,7 +24,8 @@ fn start(home: &Path, mods: &[&Path], level: &str) -> Link {
     setup.level = Some(level.into());
     let prepared = Prepared::with_options(&plan, Sandbox::api(), Sandbox::options());
     let paused = |news| {
-        let mut running = Running::new(home, (plan, prepared), setup, BTreeMap::new(), news)?;
+        let mut running =
+            Running::new(home, (plan, prepared), (setup, None), BTreeMap::new(), news)?;
         running.clock.set_paused(true);
         Ok(running)
     };
@@ -208,6 +209,7 @@ fn a_control_is_rebound_kept_and_shown_to_clash() {
                 link,
                 preferences,
                 actions,
+                visiting: None,
                 quality,
                 has_sound: false,
                 is_paused,

@@ -17,6 +17,7 @@ mod terrain;
 mod vehicle;
 
 use serde_json::{Map, Value};
+use towbar::replication::{Outgoing, Player};
 use towbar::{Api, Host, Level, ModIndex, ModState, Options, Result, Side, Vec2, Vec3};
 use towbar_harness::{Game, Setup};
 use towbar_stage::{HasStage, Show, Stage};
@@ -139,7 +140,7 @@ impl Game for Sandbox {
             mods.run_tick_hooks(self, dt);
             World::run_components(self, mods, Phases::PRE_TICK, dt);
             vehicle::drive_all(&mut self.world, dt);
-            stunts::help_player(&mut self.world, dt).ok();
+            stunts::help_players(&mut self.world, dt);
             mods.traced("physics", |_| self.world.step_physics(dt));
             World::run_components(self, mods, Phases::TICK, dt);
             vehicle::show_all(&mut self.world);
@@ -192,6 +193,38 @@ impl Game for Sandbox {
 
     fn receive(&mut self, mods: &mut Host<Self>, bytes: &[u8]) -> Result {
         World::receive(self, mods, bytes)
+    }
+
+    fn join(
+        &mut self,
+        mods: &mut Host<Self>,
+        player: Player,
+        key: &str,
+        name: &str,
+    ) -> Result<String> {
+        World::join(self, mods, player, key, name)?;
+        let name = self.world.avatar_of(player).and_then(|avatar| self.world.player_name(avatar));
+        Ok(name.unwrap_or_default().to_owned())
+    }
+
+    fn leave(&mut self, mods: &mut Host<Self>, player: Player) -> Result {
+        World::leave(self, mods, player)
+    }
+
+    fn players(&self) -> Vec<Player> {
+        self.world.players()
+    }
+
+    fn take_for_players(&mut self, ticks: u64) -> Vec<(Player, Outgoing)> {
+        self.world.take_for_players(ticks)
+    }
+
+    fn take_for_server(&mut self) -> Outgoing {
+        self.world.take_for_server()
+    }
+
+    fn receive_from(&mut self, _: &mut Host<Self>, player: Player, bytes: &[u8]) -> Result {
+        self.world.receive_from(player, bytes)
     }
 
     fn world_hash(&self) -> String {

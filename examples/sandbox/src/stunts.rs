@@ -15,8 +15,11 @@ const TURNING: f32 = 1.8;
 const LIFT: f32 = 1.5;
 const ABYSS: f32 = -100.0;
 
-pub fn help_player(world: &mut World, dt: f32) -> Result {
-    let Some(avatar) = world.avatar() else { return Ok(()) };
+pub fn help_players(world: &mut World, dt: f32) {
+    world.avatars().into_iter().for_each(|avatar| _ = help(world, avatar, dt));
+}
+
+fn help(world: &mut World, avatar: Object, dt: f32) -> Result {
     let (Some(design), Some(place)) = (vehicle::design(world, avatar), world.transform(avatar))
     else {
         return Ok(());

@@ -34,7 +34,7 @@ described! {
         /// Along its nose, on the server.
         speed: f32 = 0.0 => unit("m/s") read_only(),
         /// What a client needs to draw it and sound it.
-        shown: Shown = Shown::default() => computed(),
+        shown: Shown = Shown::default() => computed() unreliable(),
     }
 }
 
@@ -168,15 +168,15 @@ pub fn speed(world: &World, vehicle: Object) -> f32 {
 }
 
 pub fn take_player_input(world: &mut World) {
-    let asked = |avatar: Object| -> Result<Controls> {
+    let asked = |world: &World, avatar: Object| -> Result<Controls> {
         Ok(Controls {
             throttle: world.axis(avatar, "vehicle.back", "vehicle.forward")?,
             steering: world.axis(avatar, "vehicle.right", "vehicle.left")?,
             brake: world.holds(avatar, "vehicle.brake")?,
         })
     };
-    if let Some((avatar, Ok(controls))) = world.avatar().map(|avatar| (avatar, asked(avatar))) {
-        set_controls(world, avatar, controls);
+    for avatar in world.avatars() {
+        asked(world, avatar).into_iter().for_each(|it| set_controls(world, avatar, it));
     }
 }
 

@@ -301,6 +301,14 @@ pub unsafe extern "C" fn tb_host_current_tick(host: *mut tb_host) -> u64 {
     boundary::value(|| unsafe { with_host(host, |mods, _| Ok(mods.current_tick())) })
 }
 
+/// Makes this the current tick, on a client that joins a server or has fallen behind it. Time
+/// never goes back.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_skip_to(host: *mut tb_host, tick: u64) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { step(host, |mods, _| mods.skip_to(tick)) }
+}
+
 /// Stops on this client what the server's `tb_host_take_notices` names.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_host_apply_notices(

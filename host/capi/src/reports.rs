@@ -10,6 +10,7 @@ use towbar::{Backend, Host, Level, LogEntry, ModIndex, ModState, Result};
 use crate::boundary::{self, Strings, given, invalid, text};
 use crate::engine::Engine;
 use crate::host::{tb_host, with_host};
+use crate::saves::{blob, tb_blob};
 use crate::value::{tb_status, tb_str};
 
 /// How much a line of the log matters.
@@ -226,4 +227,11 @@ pub unsafe extern "C" fn tb_host_take_notices(
     };
     // SAFETY: the engine's promise.
     unsafe { report(host, take) }
+}
+
+/// The same of every mod that has stopped, for a client that joins or changes its plan.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_all_notices(host: *mut tb_host) -> Option<Box<tb_blob>> {
+    // SAFETY: the engine's promise.
+    unsafe { report(host, |mods, _| Ok(blob(mods.all_notices()))) }
 }

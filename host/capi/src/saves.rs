@@ -14,12 +14,12 @@ use crate::value::{items, tb_status};
 /// Bytes that are yours until you free them. A NUL follows them, so that text can be printed.
 pub struct tb_blob(Vec<u8>);
 
-fn blob(mut bytes: Vec<u8>) -> Option<Box<tb_blob>> {
+pub(crate) fn blob(mut bytes: Vec<u8>) -> Option<Box<tb_blob>> {
     bytes.push(0);
     Some(Box::new(tb_blob(bytes)))
 }
 
-fn refused(problem: Problem) -> towbar::Error {
+pub(crate) fn refused(problem: Problem) -> towbar::Error {
     invalid(problem.summary())
 }
 

@@ -51,6 +51,10 @@ impl Catalog {
         self.listing.take();
     }
 
+    pub(crate) fn reading(&self) -> &Reading {
+        &self.reading
+    }
+
     /// The game's home.
     pub fn home(&self) -> &Path {
         &self.reading.home.0

@@ -41,6 +41,7 @@ mod runtime;
 #[doc(hidden)]
 pub mod sealed;
 mod settings;
+mod sharing;
 mod spans;
 mod stamp;
 pub mod text;
@@ -69,6 +70,7 @@ pub use resources::{Conflict, Resource, Resources};
 pub use row::Row;
 pub use runtime::Runtime;
 pub use settings::{Setting, SettingKind, SettingValue, Settings};
+pub use sharing::{Build, Difference, Joining, Remedy, Supply};
 pub use stamp::{Mismatch, Stamp};
 pub use trust::NATIVE_WARNING;
 pub use version::Version;

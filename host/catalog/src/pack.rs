@@ -159,6 +159,12 @@ impl Pack {
         }
     }
 
+    /// As the index has it, if there is one.
+    pub(crate) fn sha256_of(&self, path: &str) -> Result<String, Problem> {
+        let indexed = self.entries.get(&fold(path)).and_then(|entry| entry.sha256.clone());
+        indexed.map_or_else(|| self.read(path).map(|bytes| sha256(&bytes)), Ok)
+    }
+
     /// Reads and checks every entry.
     pub fn verify(&self) -> Result<(), Problem> {
         self.entries().try_for_each(|(path, _)| self.read(path).map(drop))

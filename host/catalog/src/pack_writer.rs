@@ -1,7 +1,7 @@
 //! Writing a `.bp4`. The same entries give the same bytes, on any day and any system.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
@@ -16,14 +16,26 @@ use crate::{Pack, Problem, sha256};
 pub fn write_pack(source: &Pack, path: &Path) -> Result<usize, Problem> {
     let failed = &Problem::cannot::<io::Error>("write", path);
     let mut file = AtomicWriteFile::open(path).map_err(failed)?;
-    let mut zip = ZipWriter::new(io::BufWriter::new(&mut file));
-    let options = SimpleFileOptions::default()
+    let count = write_entries(source, &mut file, failed)?;
+    file.commit().map(|()| count).map_err(failed)
+}
+
+pub(crate) fn zip_options() -> SimpleFileOptions {
+    SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
         .last_modified_time(DateTime::DEFAULT)
         .system(System::Unix)
-        .unix_permissions(0o644);
+        .unix_permissions(0o644)
+}
+
+pub(crate) fn write_entries(
+    source: &Pack,
+    file: &mut (impl Write + Seek),
+    failed: &impl Fn(io::Error) -> Problem,
+) -> Result<usize, Problem> {
+    let mut zip = ZipWriter::new(io::BufWriter::new(file));
     let mut add = |name: &str, bytes: &[u8]| -> io::Result<()> {
-        zip.start_file(name, options)?;
+        zip.start_file(name, zip_options())?;
         zip.write_all(bytes)
     };
     let mut index = Index { format: FORMAT, entries: BTreeMap::new() };
@@ -44,6 +56,5 @@ pub fn write_pack(source: &Pack, path: &Path) -> Result<usize, Problem> {
         .map_err(io::Error::from)
         .and_then(|mut written| written.flush())
         .map_err(failed)?;
-    file.commit().map_err(failed)?;
     Ok(index.entries.len())
 }

@@ -33,6 +33,7 @@ pub struct PlanEntry {
     pub(crate) requires: Vec<usize>,
     pub(crate) warnings: Vec<Problem>,
     pub(crate) settings: Settings,
+    pub(crate) storage_home: Option<PathBuf>,
 }
 
 impl Plan {
@@ -83,7 +84,7 @@ impl Plan {
         self.with_entries(entries)
     }
 
-    fn with_entries(self, mut entries: Vec<PlanEntry>) -> Self {
+    pub(crate) fn with_entries(self, mut entries: Vec<PlanEntry>) -> Self {
         order::judge(&mut entries, None);
         Self { entries, ..self }
     }
@@ -184,10 +185,11 @@ impl PlanEntry {
             requires: Vec::new(),
             warnings,
             settings: settings.unwrap_or_default(),
+            storage_home: None,
         }
     }
 
-    fn of(files: Arc<ModFiles>, stored: &Map<String, Value>) -> Self {
+    pub(crate) fn of(files: Arc<ModFiles>, stored: &Map<String, Value>) -> Self {
         let (id, path) = (files.manifest().id.clone(), files.path().to_owned());
         Self::new(&Found { id, path, files: Ok(files) }, stored)
     }
@@ -237,5 +239,10 @@ impl PlanEntry {
     /// The values of its settings.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// The folder that stands for the home where its storage is concerned, if a server has sent it.
+    pub fn storage_home(&self) -> Option<&Path> {
+        self.storage_home.as_deref()
     }
 }

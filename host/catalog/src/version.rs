@@ -17,6 +17,11 @@ impl Version {
         semver::Version::new(self.numbers.major, self.numbers.minor, self.numbers.patch)
     }
 
+    /// The same for any two that are equal.
+    pub(crate) fn in_full(&self) -> String {
+        semver::Version { pre: self.numbers.pre.clone(), ..self.release() }.to_string()
+    }
+
     pub(crate) fn is_release(&self) -> bool {
         self.numbers.pre.is_empty()
     }

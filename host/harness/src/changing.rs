@@ -132,7 +132,7 @@ impl<G: Game> Session<G> {
         self.deliver()?;
         let server = self.on(Side::Server, move |half| half.save_game(server?))?;
         let client = self.on(Side::Client, move |half| half.save_game(client?))?;
-        Ok(Save { server, client, held: self.held.clone() })
+        Ok(Save { server, client: Some(client), held: self.held.clone() })
     }
 
     /// Leaves nothing on its way between the sides.

@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
+use towbar::replication::{Outgoing, Player};
 use towbar::{Api, Host, ModIndex, Options, Result, Side, Vec2};
 
 use crate::{Recording, Save};
+
+const ALONE: &str = "this game has only one player";
 
 /// What a run begins with.
 #[derive(Clone, Debug, Default)]
@@ -114,6 +117,44 @@ pub trait Game: Sized + 'static {
 
     /// Takes in what the other side sent.
     fn receive(&mut self, mods: &mut Host<Self>, bytes: &[u8]) -> Result;
+
+    /// Lets a player in, on the server, and returns the name that they go by. One whose `key` has
+    /// been here before may have back what they left.
+    fn join(
+        &mut self,
+        _mods: &mut Host<Self>,
+        _player: Player,
+        _key: &str,
+        _name: &str,
+    ) -> Result<String> {
+        Err(ALONE.into())
+    }
+
+    /// Takes a player out, on the server. A dedicated one does so with [`Player::LOCAL`] before it begins.
+    fn leave(&mut self, _mods: &mut Host<Self>, _player: Player) -> Result {
+        Err(ALONE.into())
+    }
+
+    /// Everyone who is playing.
+    fn players(&self) -> Vec<Player> {
+        vec![Player::LOCAL]
+    }
+
+    /// What each player's client must be sent over a network, once so many ticks have ended.
+    /// One who has just joined gets the whole state. A client [receives](Self::receive) each packet.
+    fn take_for_players(&mut self, _ticks: u64) -> Vec<(Player, Outgoing)> {
+        Vec::new()
+    }
+
+    /// What a client must send over a network.
+    fn take_for_server(&mut self) -> Outgoing {
+        Outgoing::default()
+    }
+
+    /// Takes in a packet of that, on the server. After an error, the player is dropped.
+    fn receive_from(&mut self, _mods: &mut Host<Self>, _player: Player, _bytes: &[u8]) -> Result {
+        Err(ALONE.into())
+    }
 
     /// A hash of the world's state.
     fn world_hash(&self) -> String;

@@ -7,8 +7,8 @@ use crate::{Game, Save, Setup};
 
 /// All that passes from one side to the other.
 pub struct Packet {
-    notices: Vec<u8>,
-    game: Vec<u8>,
+    pub notices: Vec<u8>,
+    pub game: Vec<u8>,
 }
 
 pub struct Half<G: Game> {
@@ -52,17 +52,33 @@ impl<G: Game> Half<G> {
     }
 
     pub fn restore(&mut self, save: &Save) -> Result {
-        let part = if self.mods.side() == Side::Server { &save.server } else { &save.client };
+        let part = if self.mods.side() == Side::Server {
+            Some(&save.server)
+        } else {
+            save.client.as_ref()
+        };
+        let Some(part) = part else { return Ok(()) };
         self.mods.restore(&part.mods)?;
         self.game.restore(&mut self.mods, &part.game)
     }
 
-    pub fn save_mods(&mut self) -> Result<Vec<u8>> {
+    pub(crate) fn save_mods(&mut self) -> Result<Vec<u8>> {
         self.mods.save(&mut self.game)
     }
 
-    pub fn save_game(&mut self, mods: Vec<u8>) -> Result<Part> {
+    pub(crate) fn save_game(&mut self, mods: Vec<u8>) -> Result<Part> {
         Ok(Part { mods: mods.into(), game: self.game.save(&mut self.mods)?.into() })
+    }
+
+    /// Of a dedicated server.
+    pub fn save_alone(&mut self) -> Result<Save> {
+        let server = self.save_mods().and_then(|mods| self.save_game(mods))?;
+        Ok(Save { server, client: None, held: Vec::new() })
+    }
+
+    /// Those that a new world or a save has are not on this server.
+    pub fn dismiss_players(&mut self) -> Result {
+        self.game.players().into_iter().try_for_each(|it| self.game.leave(&mut self.mods, it))
     }
 
     pub fn purge(&mut self, id: &str) -> Result {
@@ -94,13 +110,17 @@ impl<G: Game> Half<G> {
 
     pub fn tick(&mut self, incoming: Option<Packet>, with_frame: bool) -> Result<Packet> {
         incoming.iter().try_for_each(|incoming| self.take_in(incoming))?;
+        self.run_tick(with_frame);
+        Ok(self.packet())
+    }
+
+    pub fn run_tick(&mut self, with_frame: bool) {
         let Self { game, mods } = self;
         mods.traced("tick", |mods| game.tick(mods, TICK_SECONDS));
         if with_frame {
             self.frame(TICK_SECONDS, 1.0);
         }
         self.mods.end_tick(&mut self.game);
-        Ok(self.packet())
     }
 
     pub fn frame(&mut self, dt: f32, fraction: f32) {

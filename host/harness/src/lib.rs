@@ -6,7 +6,9 @@
 mod changing;
 mod difference;
 mod game;
-mod half;
+/// What `towbar-net` runs on each end. It is not part of the stable API.
+#[doc(hidden)]
+pub mod half;
 mod hold;
 mod replay;
 mod report;

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use towbar::catalog::Problem;
-use towbar::{LogEntry, ModState, ModStatus, PreparedMod};
+use towbar::{LogEntry, ModState, ModStatus, PreparedMod, Side};
+
+use crate::Game;
+use crate::half::Half;
 
 /// The end of a run.
 #[derive(Clone, Debug, Serialize)]
@@ -77,6 +80,46 @@ impl ModReport {
             status,
             warnings: prepared.warnings().iter().map(Problem::summary).collect(),
             instances: instances.map(|(side, (status, _))| (side, status)).collect(),
+        }
+    }
+}
+
+impl<G: Game> Half<G> {
+    /// Each mod's status as the run ended, with whether it has an instance here.
+    pub(crate) fn stop_and_tell(&mut self) -> Vec<(ModStatus, bool)> {
+        let before =
+            Vec::from_iter(self.mods.mods().map(|(index, _)| (index, self.mods.status(index))));
+        self.stop();
+        let mods = &self.mods;
+        let latest = |(index, before): (_, ModStatus)| {
+            let after = mods.status(index);
+            (if after.state == before.state { before } else { after }, mods.has_instance(index))
+        };
+        before.into_iter().map(latest).collect()
+    }
+
+    /// Stops the mods, and reports on this side alone.
+    #[doc(hidden)]
+    pub fn finish(mut self, first_tick: u64, watch: &[impl AsRef<str>]) -> Report {
+        let (world_hash, side) = (self.game.world_hash(), self.mods.side());
+        let watched = |name: &str| (name.to_owned(), self.game.describe(name).unwrap_or_default());
+        let objects = watch.iter().map(AsRef::as_ref).map(watched).collect();
+        let stage = (side == Side::Client).then(|| self.game.describe_stage(&self.mods));
+        let statuses = self.stop_and_tell();
+        let row = |((status, is_here), (index, _)): ((ModStatus, bool), _)| {
+            let on = |wanted| (status.clone(), is_here && side == wanted);
+            ModReport::new(self.mods.prepared_mod(index), on(Side::Server), on(Side::Client))
+        };
+        let mods = statuses.into_iter().zip(self.mods.mods()).map(row).collect();
+        Report {
+            ticks: self.mods.current_tick() - first_tick,
+            first_tick,
+            world_hash,
+            mods,
+            objects,
+            stage: stage.unwrap_or_default(),
+            log: self.mods.take_log(),
+            dropped_log_lines: 0,
         }
     }
 }

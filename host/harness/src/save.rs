@@ -16,7 +16,8 @@ use crate::half::Half;
 #[derive(Clone, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Save {
     pub(crate) server: Part,
-    pub(crate) client: Part,
+    /// None from a dedicated server.
+    pub(crate) client: Option<Part>,
     /// The actions that the player was holding.
     pub(crate) held: Vec<String>,
 }
@@ -42,12 +43,18 @@ pub struct SaveSummary {
 impl Save {
     /// Reads which mods it has, and nothing of the world.
     pub fn summary(&self) -> Result<SaveSummary, Problem> {
-        let (server, client) =
-            (SavedMods::read(&self.server.mods)?, SavedMods::read(&self.client.mods)?);
-        let mut dormant = Vec::from_iter(server.dormant().chain(client.dormant()).cloned());
+        let server = SavedMods::read(&self.server.mods)?;
+        let client = self.client.as_ref().map(|part| SavedMods::read(&part.mods)).transpose()?;
+        let dormant = server.dormant().chain(client.iter().flat_map(SavedMods::dormant));
+        let mut dormant = Vec::from_iter(dormant.cloned());
         dormant.sort_by_cached_key(|stamp| fold(&stamp.id));
         dormant.dedup_by_key(|stamp| fold(&stamp.id));
         Ok(SaveSummary { ticks: server.tick(), mods: server.mods().to_vec(), dormant })
+    }
+
+    /// Whether it has a server's side alone. A player who loads it joins that game.
+    pub fn is_of_dedicated_server(&self) -> bool {
+        self.client.is_none()
     }
 
     /// The same game, without anything of these mods. No mod runs for this.
@@ -58,11 +65,14 @@ impl Save {
         client.restore(self)?;
         for id in ids {
             server.purge(id.as_ref())?;
-            client.take_in(&server.packet())?;
-            client.purge(id.as_ref())?;
+            if self.client.is_some() {
+                client.take_in(&server.packet())?;
+                client.purge(id.as_ref())?;
+            }
         }
         let part = |half: &mut Half<G>| half.save_mods().and_then(|mods| half.save_game(mods));
-        Ok(Self { server: part(&mut server)?, client: part(&mut client)?, held: self.held.clone() })
+        let client = self.client.as_ref().map(|_| part(&mut client)).transpose()?;
+        Ok(Self { server: part(&mut server)?, client, held: self.held.clone() })
     }
 }
 

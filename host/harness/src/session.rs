@@ -5,7 +5,8 @@ use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
 use serde_json::Value;
-use towbar::{CallRecord, Host, Level, LogEntry, ModStatus, Prepared, Result, Side, Span};
+use towbar::replication::Player;
+use towbar::{CallRecord, Host, Level, LogEntry, Prepared, Result, Side, Span};
 
 use crate::half::{Half, Packet};
 use crate::replay::{Entry, Recorder};
@@ -90,6 +91,9 @@ impl<G: Game> Session<G> {
 
     pub(crate) fn begin(&mut self, setup: &Setup) -> Result {
         self.begin_recording(setup).map_err(|problem| problem.summary())?;
+        if setup.save.as_ref().is_some_and(|save| save.is_of_dedicated_server()) {
+            return self.begin_as_newcomer(setup);
+        }
         if setup.save.is_some() {
             self.register_from_save(setup)?;
         }
@@ -104,6 +108,23 @@ impl<G: Game> Session<G> {
             None => self.to_server = Some(self.client.packet()),
         }
         self.first_tick = self.ticks();
+        self.record_hash(true);
+        Ok(())
+    }
+
+    /// The save has no client, so this one joins as any other would.
+    fn begin_as_newcomer(&mut self, setup: &Setup) -> Result {
+        let for_server = setup.clone();
+        let (first, tick) = self.on(Side::Server, move |server| -> Result<_> {
+            server.register(&for_server, &[])?;
+            server.start(&for_server, None)?;
+            server.dismiss_players()?;
+            server.game.join(&mut server.mods, Player::LOCAL, "", "")?;
+            Ok((server.packet(), server.mods.current_tick()))
+        })?;
+        self.client.mods.skip_to(tick);
+        self.on(Side::Client, move |client| client.start(&Setup::default(), Some(&first)))?;
+        (self.to_server, self.first_tick) = (Some(self.client.packet()), tick);
         self.record_hash(true);
         Ok(())
     }
@@ -248,7 +269,8 @@ impl<G: Game> Session<G> {
             |name: &str| (name.to_owned(), self.describe(Side::Server, name).unwrap_or_default());
         let objects: BTreeMap<_, _> = watch.iter().map(AsRef::as_ref).map(watched).collect();
         let stage = self.describe_stage();
-        let [client, server] = [Side::Client, Side::Server].map(|side| self.on(side, stop));
+        let [client, server] =
+            [Side::Client, Side::Server].map(|side| self.on(side, Half::stop_and_tell));
         let mods = self.prepared.mods().iter().zip(server).zip(client);
         let mods = mods
             .map(|((prepared, server), client)| ModReport::new(prepared, server, client))
@@ -289,17 +311,4 @@ impl<G: Game> Session<G> {
         self.trace.extend(trace);
         result
     }
-}
-
-/// Each mod's status as the run ended, with whether it has an instance here.
-fn stop<G: Game>(half: &mut Half<G>) -> Vec<(ModStatus, bool)> {
-    let before: Vec<_> =
-        half.mods.mods().map(|(index, _)| (index, half.mods.status(index))).collect();
-    half.stop();
-    let mods = &half.mods;
-    let latest = |(index, before): (_, ModStatus)| {
-        let after = mods.status(index);
-        (if after.state == before.state { before } else { after }, mods.has_instance(index))
-    };
-    before.into_iter().map(latest).collect()
 }

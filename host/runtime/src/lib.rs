@@ -33,6 +33,7 @@ pub mod idl;
 mod limits;
 mod log;
 mod prepare;
+pub mod replication;
 mod shape;
 mod trace;
 mod vectors;

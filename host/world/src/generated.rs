@@ -160,6 +160,9 @@ pub struct Field {
     pub max: Option<f64>,
     /// Whether the server sends each change to the clients. Only a field at the top has a say.
     pub replicated: bool,
+    /// Whether a client may miss some of those changes, so that it never waits for a lost one.
+    /// The value that the field comes to rest at always arrives.
+    pub unreliable: bool,
 }
 
 glue::record_encoding!(Field {
@@ -174,6 +177,7 @@ glue::record_encoding!(Field {
     min: Option<f64>,
     max: Option<f64>,
     replicated: bool,
+    unreliable: bool,
 });
 
 /// What became of a field that older files may still have.
@@ -326,6 +330,9 @@ pub trait WorldApi {
     ///
     /// Only on the client.
     fn object_local_avatar(&mut self, call: &mut Call<'_>) -> Result<Option<Object>>;
+
+    /// The avatar of each player who is there, in the order in which they first joined.
+    fn object_avatars(&mut self, call: &mut Call<'_>) -> Result<Vec<Object>>;
 
     /// Every object, oldest first.
     fn object_all(&mut self, call: &mut Call<'_>) -> Result<Vec<Object>>;
@@ -515,6 +522,9 @@ pub trait WorldApi {
 
     /// Whether it is the avatar of this client's player. Never on the server.
     fn object_is_local_avatar(&mut self, call: &mut Call<'_>, this: Object) -> Result<bool>;
+
+    /// The name of the player whose avatar it is. One who gave none goes by the avatar's.
+    fn object_player_name(&mut self, call: &mut Call<'_>, this: Object) -> Result<Option<String>>;
 
     /// Whether it is a player's avatar, and that player holds the input action.
     fn object_holds(&mut self, call: &mut Call<'_>, this: Object, action: &str) -> Result<bool>;
@@ -926,6 +936,67 @@ pub mod hooks {
         }
     }
 
+    /// Called when a player joins, and after `level_loaded` for each who is there.
+    ///
+    /// Only on the server.
+    #[derive(Clone, Debug)]
+    pub struct PlayerJoined {
+        pub avatar: super::Object,
+    }
+
+    impl PlayerJoined {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
+            static DESCRIPTOR: glue::Descriptor =
+                glue::Descriptor::new("world", "player_joined", 0xf96a8318, "(i64)").on(glue::Side::Server);
+            &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for PlayerJoined {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
+        }
+
+        #[inline]
+        fn lower(&self, args: &mut glue::HookArgs, call: &mut Call<'_>) {
+            args.slot(&self.avatar, call);
+        }
+    }
+
+    /// Called when a player leaves, and before `level_unloading` for each who is there. The avatar
+    /// of one who has left lies dormant until they return.
+    ///
+    /// Only on the server.
+    #[derive(Clone, Debug)]
+    pub struct PlayerLeft {
+        pub avatar: super::Object,
+    }
+
+    impl PlayerLeft {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
+            static DESCRIPTOR: glue::Descriptor =
+                glue::Descriptor::new("world", "player_left", 0xf96a8318, "(i64)").on(glue::Side::Server);
+            &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for PlayerLeft {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
+        }
+
+        #[inline]
+        fn lower(&self, args: &mut glue::HookArgs, call: &mut Call<'_>) {
+            args.slot(&self.avatar, call);
+        }
+    }
+
     /// Called at the start of the tick in which one of this instance's timers is due.
     #[derive(Clone, Debug)]
     pub struct TimerFired {
@@ -1008,6 +1079,10 @@ pub fn api<G: WorldApi + 'static>() -> glue::Api<G> {
         glue::Function::new(
             glue::Descriptor::new("world", "Object.local_avatar", 0xe4aa1542, "(i32) -> i32").on(glue::Side::Client),
             thunks::object_local_avatar,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("world", "Object.avatars", 0x45a3a589, "(i32, i32, i32) -> i32").cost(100),
+            thunks::object_avatars,
         ),
         glue::Function::new(
             glue::Descriptor::new("world", "Object.all", 0x45a3a589, "(i32, i32, i32) -> i32").cost(100),
@@ -1134,6 +1209,10 @@ pub fn api<G: WorldApi + 'static>() -> glue::Api<G> {
             thunks::object_is_local_avatar,
         ),
         glue::Function::new(
+            glue::Descriptor::new("world", "Object.player_name", 0x9aa8f491, "(i64, i32, i32, i32) -> i32"),
+            thunks::object_player_name,
+        ),
+        glue::Function::new(
             glue::Descriptor::new("world", "Object.holds", 0xd31e46f4, "(i64, i32, i32, i32) -> i32"),
             thunks::object_holds,
         ),
@@ -1238,7 +1317,7 @@ pub fn api<G: WorldApi + 'static>() -> glue::Api<G> {
             thunks::release_prefab,
         ),
         glue::Function::new(
-            glue::Descriptor::new("world", "Asset.define", 0xe4d89db5, "(i32, i32) -> i32").cost(5000),
+            glue::Descriptor::new("world", "Asset.define", 0x15bf6998, "(i32, i32) -> i32").cost(5000),
             thunks::asset_define,
         ),
         glue::Function::new(
@@ -1334,7 +1413,7 @@ pub fn api<G: WorldApi + 'static>() -> glue::Api<G> {
             thunks::levels_load,
         ),
         glue::Function::new(
-            glue::Descriptor::new("world", "components.define", 0xb92bd837, "(i32, i32, i32, i32, i64) -> i32").cost(5000),
+            glue::Descriptor::new("world", "components.define", 0x31691bd8, "(i32, i32, i32, i32, i64) -> i32").cost(5000),
             thunks::components_define,
         ),
         glue::Function::new(
@@ -1382,6 +1461,8 @@ pub fn api<G: WorldApi + 'static>() -> glue::Api<G> {
     api.include(::towbar::idl::api());
     api.add_hook(hooks::LevelLoaded::descriptor());
     api.add_hook(hooks::LevelUnloading::descriptor());
+    api.add_hook(hooks::PlayerJoined::descriptor());
+    api.add_hook(hooks::PlayerLeft::descriptor());
     api.add_hook(hooks::TimerFired::descriptor());
     api.add_hook(hooks::MessageReceived::descriptor());
     api.add_resource(<G as WorldApi>::release_blueprint);
@@ -1418,6 +1499,11 @@ mod thunks {
     ) -> Result<()> {
         let result = <G as Api>::object_local_avatar(cx.game, &mut cx.call)?;
         args.return_flat(0, &result, cx)
+    }
+
+    pub fn object_avatars<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let result = <G as Api>::object_avatars(cx.game, &mut cx.call)?;
+        args.return_array(0, &result, cx)
     }
 
     pub fn object_all<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
@@ -1633,6 +1719,12 @@ mod thunks {
         let a0 = args.slot(0, cx)?;
         let result = <G as Api>::object_is_local_avatar(cx.game, &mut cx.call, a0)?;
         args.return_flat(1, &result, cx)
+    }
+
+    pub fn object_player_name<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::object_player_name(cx.game, &mut cx.call, a0)?;
+        args.return_encoded(1, &result, cx)
     }
 
     pub fn object_holds<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {

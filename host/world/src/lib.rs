@@ -22,6 +22,7 @@ mod messages;
 mod numbers;
 mod objects;
 mod physics;
+mod players;
 mod replication;
 mod roster;
 mod saving;
@@ -71,7 +72,8 @@ pub struct World {
     input: input::Input,
     physics: physics::Physics,
     scripts: scripts::Scripts,
-    unsent: Vec<replication::Change>,
+    players: players::Players,
+    replication: replication::Replication,
 }
 
 impl World {
@@ -92,7 +94,8 @@ impl World {
             input: Default::default(),
             physics: Default::default(),
             scripts: Default::default(),
-            unsent: Vec::new(),
+            players: Default::default(),
+            replication: Default::default(),
         };
         world.define_component::<objects::TransformFields>();
         world.define_physics();

@@ -63,7 +63,8 @@ impl World {
     pub fn despawn(&mut self, object: Object) -> Result {
         self.require_server("removes objects")?;
         alive(self.objects.identity(object))?;
-        if self.avatar().is_some_and(|avatar| self.objects.line(avatar).any(|it| it == object)) {
+        if self.players.all_avatars().any(|avatar| self.objects.line(avatar).any(|it| it == object))
+        {
             return Err(invalid("a player's avatar cannot be removed"));
         }
         self.doom(object);

@@ -13,6 +13,7 @@ use crate::life_cycle::SavedLife;
 use crate::messages::Messages;
 use crate::objects::SavedObjects;
 use crate::physics::SavedPhysics;
+use crate::players::Players;
 use crate::scenes::SavedScenes;
 use crate::scripts::SavedScript;
 use crate::timers::SavedTimers;
@@ -29,6 +30,7 @@ struct Saved {
     timers: SavedTimers,
     scripts: Vec<SavedScript>,
     input: SavedInput,
+    players: Players,
     messages: Messages,
     physics: SavedPhysics,
 }
@@ -65,6 +67,7 @@ impl World {
             timers: world.saved_timers(mods),
             scripts: world.scripts.saved(mods),
             input: world.input.saved(),
+            players: world.players.clone(),
             messages: world.messages.clone(),
             physics: world.saved_physics()?,
         };
@@ -89,6 +92,7 @@ impl World {
         world.restore_timers(mods, saved.timers);
         world.scripts.restore(saved.scripts);
         world.input.restore(saved.input);
+        world.players = saved.players;
         world.restore_life(saved.life);
         // The other side has a save of its own.
         world.take_outgoing();

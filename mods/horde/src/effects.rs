@@ -53,7 +53,7 @@ impl Companion for Effects {
         self.scatter_the_fallen()?;
         self.move_scrap(dt)?;
         self.board.show(&siege, self.walkers.len())?;
-        Object::local_avatar()?.map_or(Ok(()), |player| self.show_cannon(player, &siege, dt))
+        Object::avatars()?.first().map_or(Ok(()), |&gunner| self.show_cannon(gunner, &siege, dt))
     }
 }
 

@@ -1,4 +1,4 @@
-//! A siege: waves of walkers close in on the player, who has a cannon and a score.
+//! A siege: waves of walkers close in on the players, the first of whom has a cannon.
 
 mod cannon;
 mod effects;
@@ -69,16 +69,17 @@ impl Component for Siege {
     }
 
     fn pre_tick(&mut self, _: Object, dt: f32) -> Result<()> {
-        let Some(player) = Object::find("Player")?.filter(|_| self.health > 0.0) else {
+        let players = Object::avatars()?;
+        let Some(&gunner) = players.first().filter(|_| self.health > 0.0) else {
             return Ok(());
         };
         let all = Object::in_class("walker")?;
         if all.is_empty() {
-            return self.await_wave(player);
+            return self.await_wave(gunner);
         }
-        let clash = walkers::chase(&all, player, 3.0 + 0.4 * self.wave.min(12) as f32, dt)?;
+        let clash = walkers::chase(&all, &players, 3.0 + 0.4 * self.wave.min(12) as f32, dt)?;
         self.health = (self.health - clash.harm).max(0.0);
-        let shot = self.work_cannon(player, &all)?.filter(|hit| !clash.run_down.contains(hit));
+        let shot = self.work_cannon(gunner, &all)?.filter(|hit| !clash.run_down.contains(hit));
         clash.run_down.into_iter().chain(shot).try_for_each(|walker| self.fell(walker))
     }
 }
@@ -130,6 +131,12 @@ impl StageHooks for Horde {
 #[export]
 impl WorldHooks for Horde {
     fn message_received(&mut self, _again: String, _: Vec<u8>, _: Option<Object>) -> Result<()> {
-        levels::load(&levels::current()?.ok_or("there is no level")?)
+        // A client can send anything, at any time.
+        for object in Object::having::<Siege>()? {
+            if object.read::<Siege>()?.is_some_and(|siege| siege.health == 0.0) {
+                levels::load(&levels::current()?.ok_or("there is no level")?)?;
+            }
+        }
+        Ok(())
     }
 }

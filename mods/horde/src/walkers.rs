@@ -14,7 +14,7 @@ const BITE: f32 = 0.08;
 const RAMMING: f32 = 8.0;
 const FALLING: Vec3 = Vec3::new(0.0, -6.0, 0.0);
 
-/// What has come of a tick's meetings with the player.
+/// What has come of a tick's meetings with the players.
 #[derive(Default)]
 pub struct Clash {
     pub harm: f32,
@@ -34,16 +34,20 @@ pub fn surround(middle: Vec3, count: i64) -> Result<()> {
     Ok(())
 }
 
-pub fn chase(all: &[Object], player: Object, speed: f32, dt: f32) -> Result<Clash> {
+pub fn chase(all: &[Object], players: &[Object], speed: f32, dt: f32) -> Result<Clash> {
     let positions =
         all.iter().map(|it| Ok(it.transform()?.position)).collect::<Result<Vec<_>>>()?;
-    let (prey, is_ramming) =
-        (player.transform()?.position, player.cast::<Body>()?.velocity()?.length() > RAMMING);
+    let seen = |it: &Object| {
+        Ok((it.transform()?.position, it.cast::<Body>()?.velocity()?.length() > RAMMING))
+    };
+    let players = players.iter().map(seen).collect::<Result<Vec<_>>>()?;
     let (nearest, mut clash) =
         (search::nearest(&positions, ELBOW_ROOM, HEEDED as u32)?, Clash::default());
     for ((&walker, &position), nearest) in
         all.iter().zip(&positions).zip(nearest.chunks_exact(HEEDED))
     {
+        let closest = players.iter().min_by_key(|(at, _)| position.distance(*at) as u32);
+        let &(prey, is_ramming) = closest.ok_or("there is no player")?;
         let (onward, is_there) =
             ((prey - position).with_y(0.0).normalize_or(Vec3::X), position.distance(prey) < REACH);
         match (is_there, is_ramming) {

@@ -1,8 +1,17 @@
 //! A race through rings. A level has a `race`, and members of the class `ring` in their order.
 
 mod board;
+mod racer;
 
 use towbar::prelude::*;
+
+use racer::Racer;
+
+/// One who has left stays in the standings only among so many.
+const REMEMBERED: usize = 10;
+
+/// The message that has a line for a client's log.
+const ANNOUNCE: &str = "announce";
 
 /// How a race is run. Levels can share one file of these.
 #[derive(Fields)]
@@ -24,30 +33,19 @@ pub struct Race {
     /// Without any, a race has three laps.
     #[replicated]
     rules: Option<Data<Rules>>,
-    /// The ring to fly through next.
+    /// Everyone in the race, the leader first.
     #[replicated]
-    next_ring: Option<Object>,
-    /// Which lap this is. It is 0 until the first ring.
-    #[replicated]
-    lap: i64,
-    /// The time of each lap that is over.
-    #[replicated]
-    #[unit("s")]
-    lap_times: Vec<f32>,
+    standings: Vec<Racer>,
     /// The best lap that has ever been flown on this level.
     #[replicated]
     #[unit("s")]
     best_lap: Option<f32>,
-    /// The tick at which this lap began.
-    #[replicated]
-    lap_began: i64,
 }
 
 #[component]
 impl Component for Race {
     fn ready(&mut self, _: Object) -> Result<()> {
         if instance::side() == Side::Server {
-            self.next_ring = Object::in_class("ring")?.first().copied();
             self.best_lap = storage::get(&best_lap_key()?)?.and_then(|text| text.parse().ok());
         }
         Ok(())
@@ -55,54 +53,75 @@ impl Component for Race {
 }
 
 impl Race {
-    fn pass_ring(&mut self, race: Object, signal: Signal) -> Result<()> {
-        let Some(racer) = signal.other.filter(|_| self.next_ring == Some(signal.source)) else {
-            return Ok(());
-        };
-        if !racer.is_avatar()? {
-            return Ok(());
-        }
-        let rings = Object::in_class("ring")?;
-        let place =
-            rings.iter().position(|&ring| ring == signal.source).ok_or("the ring is gone")?;
-        self.next_ring = Some(rings[(place + 1) % rings.len()]);
-        if place == 0 { self.cross_line(race, racer) } else { Ok(()) }
+    fn place_of(&self, avatar: Object) -> Result<Option<usize>> {
+        let id = avatar.id()?;
+        Ok(self.standings.iter().position(|racer| racer.avatar == id))
     }
 
     fn laps(&self) -> Result<i64> {
         Ok(self.rules.map_or(Ok(Rules::default()), |rules| rules.read())?.laps)
     }
 
-    fn cross_line(&mut self, race: Object, racer: Object) -> Result<()> {
-        let now = time::tick() as i64;
-        let seconds = (now - std::mem::replace(&mut self.lap_began, now)) as f32 / 60.0;
-        if self.lap > 0 {
-            self.finish_lap(racer, seconds)?;
+    /// One who returns goes on from where they were.
+    fn enter(&mut self, avatar: Object) -> Result<()> {
+        let new = Racer::new(avatar)?;
+        match self.place_of(avatar)?.map(|place| &mut self.standings[place]) {
+            Some(known) => (known.name, known.has_left) = (new.name, false),
+            None => self.standings.push(new),
         }
-        if self.lap < self.laps()? {
-            self.lap += 1;
-            return Ok(());
-        }
-        self.next_ring = None;
-        announce(racer, format!("finished in {:.2} s", self.lap_times.iter().sum::<f32>()))?;
-        race.emit("finished", Some(racer), "")
+        Ok(())
     }
 
-    fn finish_lap(&mut self, racer: Object, seconds: f32) -> Result<()> {
-        self.lap_times.push(seconds);
+    fn leave(&mut self, avatar: Object) -> Result<()> {
+        self.place_of(avatar)?.into_iter().for_each(|place| self.standings[place].has_left = true);
+        let mut places = 0..;
+        self.standings
+            .retain(|it| places.next() < Some(REMEMBERED) && it.rings > 0 || !it.has_left);
+        Ok(())
+    }
+
+    /// Alone, a racer has the level start anew. Among others, they start from where they are.
+    fn start_again(&mut self, avatar: Object) -> Result<()> {
+        let finished = self.place_of(avatar)?.filter(|&it| self.standings[it].next_ring.is_none());
+        match finished {
+            None => Ok(()),
+            Some(_) if Object::avatars()?.len() == 1 => {
+                levels::load(&levels::current()?.ok_or("there is no level")?)
+            }
+            Some(place) => {
+                self.standings.remove(place);
+                self.enter(avatar)
+            }
+        }
+    }
+
+    fn pass_ring(&mut self, race: Object, signal: Signal) -> Result<()> {
+        let (Some(avatar), laps) = (signal.other, self.laps()?) else { return Ok(()) };
+        let racer = self.place_of(avatar)?.map(|place| &mut self.standings[place]);
+        let Some(racer) = racer.filter(|it| it.next_ring == Some(signal.source)) else {
+            return Ok(());
+        };
+        let (lap_time, racer) = (racer.pass(signal.source, laps)?, racer.clone());
+        self.standings.sort_by_key(Racer::rank);
+        lap_time
+            .map_or(Ok(()), |seconds| self.finish_lap(avatar, racer.lap_times.len(), seconds))?;
+        if racer.next_ring.is_none() {
+            let text = format!("{} finished in {:.2} s", racer.name, racer.split);
+            messages::send(ANNOUNCE, text.as_bytes(), Delivery::Reliable)?;
+            race.emit("finished", Some(avatar), "")?;
+        }
+        Ok(())
+    }
+
+    fn finish_lap(&mut self, avatar: Object, lap: usize, seconds: f32) -> Result<()> {
         let is_best = self.best_lap.is_none_or(|best| seconds < best);
         if is_best {
             self.best_lap = Some(seconds);
             storage::set(&best_lap_key()?, &seconds.to_string())?;
         }
-        announce(
-            racer,
-            format!(
-                "lap {}: {seconds:.2} s{}",
-                self.lap,
-                if is_best { ", a new best" } else { "" }
-            ),
-        )
+        let text =
+            format!("lap {lap}: {seconds:.2} s{}", if is_best { ", a new best" } else { "" });
+        messages::send_to(avatar, ANNOUNCE, text.as_bytes(), Delivery::Reliable)
     }
 }
 
@@ -110,8 +129,10 @@ fn best_lap_key() -> Result<String> {
     Ok(format!("best lap on {}", levels::current()?.unwrap_or_default()))
 }
 
-fn announce(racer: Object, text: String) -> Result<()> {
-    messages::send_to(racer, "announce", text.as_bytes(), Delivery::Reliable)
+fn in_each_race(change: fn(&mut Race, Object) -> Result<()>, avatar: Object) -> Result<()> {
+    Object::having::<Race>()?
+        .into_iter()
+        .try_for_each(|it| it.change(|race| change(race, avatar))?)
 }
 
 #[derive(Default)]
@@ -141,11 +162,18 @@ impl StageHooks for RingRace {
 
 #[export]
 impl WorldHooks for RingRace {
-    fn message_received(&mut self, name: String, data: Vec<u8>, _: Option<Object>) -> Result<()> {
-        match &*name {
-            board::AGAIN => levels::load(&levels::current()?.ok_or("there is no level")?)?,
-            _ => info!("{}", String::from_utf8_lossy(&data)),
+    fn player_joined(&mut self, avatar: Object) -> Result<()> {
+        in_each_race(Race::enter, avatar)
+    }
+
+    fn player_left(&mut self, avatar: Object) -> Result<()> {
+        in_each_race(Race::leave, avatar)
+    }
+
+    fn message_received(&mut self, _: String, data: Vec<u8>, sender: Option<Object>) -> Result<()> {
+        if instance::side() == Side::Client {
+            info!("{}", String::from_utf8_lossy(&data));
         }
-        Ok(())
+        sender.map_or(Ok(()), |avatar| in_each_race(Race::start_again, avatar))
     }
 }

@@ -99,7 +99,7 @@ impl Mod for Swarm {
             Vec::from_iter(alive.iter().map(|it| places[it.place.index as usize].position));
         let velocities = Vec::from_iter(alive.iter().map(|it| it.velocity));
         let nearest = search::nearest(&positions, SIGHT, HEEDED as u32)?;
-        let threats = threats_with_player()?;
+        let threats = threats_with_players()?;
         for (agent, nearest) in alive.iter_mut().zip(nearest.chunks_exact(HEEDED)) {
             let seen = nearest.iter().take_while(|&&it| it != NOBODY);
             let seen = seen.map(|&it| (positions[it as usize], velocities[it as usize]));
@@ -113,9 +113,9 @@ impl Mod for Swarm {
     }
 }
 
-fn threats_with_player() -> Result<Vec<Threat>> {
+fn threats_with_players() -> Result<Vec<Threat>> {
     let mut all = threats::receive()?.to_vec();
-    if let Some(player) = Object::find("Player")? {
+    for player in Object::avatars()? {
         all.push(Threat { at: player.transform()?.position, reach: 12.0 });
     }
     Ok(all)

@@ -87,6 +87,7 @@ static tb_status describe(const tb_component *component, world_Field *out, size_
                 .min = field->min,
                 .max = field->max,
                 .replicated = field->replicated,
+                .unreliable = field->unreliable,
             };
             if (is_group) out[*count].defaults = defaults_of(field->group);
         }

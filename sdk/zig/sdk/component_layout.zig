@@ -62,8 +62,8 @@ fn factsOf(comptime T: type, comptime name: []const u8) Facts {
     return facts;
 }
 
-fn isReplicated(comptime T: type, comptime name: []const u8) bool {
-    if (@hasDecl(T, "replicated")) for (T.replicated) |field| {
+fn isListed(comptime T: type, comptime list: []const u8, comptime name: []const u8) bool {
+    if (@hasDecl(T, list)) for (@field(T, list)) |field| {
         if (std.mem.eql(u8, @tagName(@as(std.meta.FieldEnum(T), field)), name)) return true;
     };
     return false;
@@ -84,7 +84,8 @@ fn describeMembers(comptime T: type, out: *std.ArrayList(world.Field)) Error!voi
             .about = facts.about,
             .min = facts.min,
             .max = facts.max,
-            .replicated = comptime isReplicated(T, field.name),
+            .replicated = comptime isListed(T, "replicated", field.name) or isListed(T, "unreliable", field.name),
+            .unreliable = comptime isListed(T, "unreliable", field.name),
         });
     }
 }

@@ -26,7 +26,8 @@ const methods = .{
 /// `?Asset`, an `enum(i32)`, a struct of such fields, or a slice or an optional of one.
 ///
 /// It may declare `order`; `about`; `replicated`, a tuple of the fields whose changes go to the
-/// clients; `removed`, a tuple of names that older files may have; and `described`, as in
+/// clients; `unreliable`, one of such fields of which a client may miss all but the last change;
+/// `removed`, a tuple of names that older files may have; and `described`, as in
 /// `.{ .height = .{ .unit = "m", .min = 0, .max = 50, .about = "", .renamed_from = &.{"tall"} } }`,
 /// where an asset also has its `.asset_type`.
 ///

@@ -3,13 +3,16 @@
 #![forbid(unsafe_code)]
 
 mod commands;
+mod connecting;
 mod cores;
 mod finder;
 mod game;
+mod interrupt;
 mod output;
 mod player;
 mod progress;
 mod project;
+mod watching;
 mod workbench;
 
 use std::path::PathBuf;
@@ -21,7 +24,7 @@ use towbar::catalog::Catalog;
 
 use commands::{
     bisect, build, check, determinism, dev, doctor, idl, mods, new, pack, profile, replay, run,
-    saves, scene, schema, sdk, test,
+    saves, scene, schema, sdk, serve, test,
 };
 use game::GameInfo;
 use output::{Outcome, Output};
@@ -70,6 +73,8 @@ enum Command {
     Profile(profile::ProfileCommand),
     /// Run mods in the sandbox, without a window
     Run(run::Run),
+    /// Run a dedicated server of the sandbox, which sends its mods to those who join
+    Serve(serve::Serve),
     /// List saves, match their mods, and purge mods from them
     #[command(subcommand)]
     Saves(saves::SavesCommand),
@@ -126,6 +131,7 @@ fn main() -> ExitCode {
         Command::Mods(command) => command.run(&global, &mut output),
         Command::Profile(command) => command.run(&global, &mut output),
         Command::Run(command) => command.run(&global, &mut output),
+        Command::Serve(command) => command.run(&global, &mut output),
         Command::Saves(command) => command.run(&global, &mut output),
         Command::Replay(command) => command.run(&global, &mut output),
         Command::Bisect(command) => command.run(&global, &mut output),

@@ -1,17 +1,35 @@
-//! A bar on the terminal while mods are read and started.
+//! Bars on the terminal while mods are downloaded, read and started.
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use towbar::Options;
 use towbar::catalog::text::Inert;
 
-/// It is drawn only where standard error is a terminal, and goes when this is dropped.
 pub struct Starting(ProgressBar);
 
-impl Starting {
+pub struct Downloading(ProgressBar);
+
+/// It is drawn only where standard error is a terminal.
+fn bar(template: &str) -> ProgressBar {
+    let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr());
+    bar.with_style(ProgressStyle::with_template(template).expect("the template is sound"))
+}
+
+impl Downloading {
     pub fn new() -> Self {
-        let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr());
-        let style = ProgressStyle::with_template("{prefix:22} {bar:24} {pos}/{len} {wide_msg}");
-        Self(bar.with_style(style.expect("the template is sound")))
+        let bar = bar("Downloading mods {bar:24} {decimal_bytes}/{decimal_total_bytes} {eta}");
+        Self(bar.with_finish(ProgressFinish::AndClear))
+    }
+
+    pub fn show(&self, done: u64, total: u64) {
+        self.0.set_length(total);
+        self.0.set_position(done);
+    }
+}
+
+impl Starting {
+    /// It goes when this is dropped.
+    pub fn new() -> Self {
+        Self(bar("{prefix:22} {bar:24} {pos}/{len} {wide_msg}"))
     }
 
     pub fn listening_to(&self, options: Options) -> Options {

@@ -11,10 +11,10 @@ const HELD: f32 = 0.5;
 impl App {
     /// Leaves in `input` what is for the panels. They never get a key that drives the game.
     pub(super) fn route(&mut self, context: &Context, input: &mut RawInput) {
-        let has_keys = input.focused && !self.menu.is_open && !context.text_edit_focused();
-        let has_mouse = input.focused
-            && (self.has_captured_mouse || self.is_pointer_on_scene)
-            && !self.menu.is_open;
+        let is_covered = self.menu.is_open || self.is_joining();
+        let has_keys = input.focused && !is_covered && !context.text_edit_focused();
+        let has_mouse =
+            input.focused && (self.has_captured_mouse || self.is_pointer_on_scene) && !is_covered;
         let (mut motion, has_panel) = (egui::Vec2::ZERO, self.shows_mods || self.shows_inspector);
         input.events.retain(|event| {
             if let Event::MouseMoved(by) = event {
@@ -32,9 +32,8 @@ impl App {
             !taken.fold(false, |any, is_taken| any | is_taken)
         });
         for (control, strength) in self.gamepads.take_changes() {
-            let key =
-                controls::menu_key(&control).filter(|_| self.menu.is_open && strength >= HELD);
-            if !self.take(context, (control, strength), input.focused && !self.menu.is_open) {
+            let key = controls::menu_key(&control).filter(|_| is_covered && strength >= HELD);
+            if !self.take(context, (control, strength), input.focused && !is_covered) {
                 let event = |key, pressed| Event::Key {
                     key,
                     physical_key: None,
@@ -48,11 +47,9 @@ impl App {
             }
         }
         if has_mouse && motion != egui::Vec2::ZERO {
-            self.link.send(move |running| {
-                _ = running.session().map(|it| it.move_mouse([motion.x, motion.y].into()))
-            });
+            self.link.send(move |running| running.move_mouse([motion.x, motion.y].into()));
         }
-        if !input.focused || self.menu.is_open {
+        if !input.focused || is_covered {
             // The window may never hear that these were let go.
             self.down.retain(|_| input.focused);
             std::mem::take(&mut self.sent)
@@ -104,6 +101,9 @@ impl App {
 
     fn obey(&mut self, context: &Context, control: &str) {
         match control {
+            "F2" | "F6" | "F7" if self.visiting.latest.is_some() => {
+                self.link.attempt(|running| running.session().map(|_| String::new()))
+            }
             "F1" => (self.shows_mods, self.menu.is_open) = (!self.shows_mods, false),
             "F2" => (self.shows_inspector, self.menu.is_open) = (!self.shows_inspector, false),
             "F5" => self.link.attempt(|running| running.save(QUICKSAVE)),
@@ -123,6 +123,7 @@ impl App {
     /// No mod keeps the pointer from a player who has opened anything, or whom a toast asks something.
     pub(super) fn capture_mouse(&mut self, context: &Context) {
         let is_needed = self.menu.is_open
+            || self.is_joining()
             || self.shows_mods
             || self.shows_inspector
             || self.manager.has_toasts();

@@ -11,12 +11,14 @@ use eframe::egui_wgpu::RenderState;
 use egui::{CentralPanel, Color32, Frame, Panel, Rect, TextureId, Ui, ViewportCommand};
 use towbar::LogEntry;
 use towbar_manager::{Live, Manager, Request};
+use towbar_net::Status;
 
 use crate::Opening;
 use crate::controls::Gamepads;
-use crate::game::{Link, News, Polled, Running, Sight};
+use crate::game::{Link, News, Polled, Running, Sight, Visiting};
 use crate::hud::Hud;
 use crate::inspector::Inspector;
+use crate::joining::Joining;
 use crate::menu::{Action, Menu, Surroundings};
 use crate::notes::Notes;
 use crate::preferences::Preferences;
@@ -33,6 +35,7 @@ pub struct App {
     sight: Polled<Sight>,
     live: Polled<Live>,
     actions: Polled<Vec<Action>>,
+    visiting: Polled<Option<Visiting>>,
     graphics: RenderState,
     renderer: Renderer,
     picture: Option<TextureId>,
@@ -41,6 +44,7 @@ pub struct App {
     hud: Hud,
     notes: Notes,
     menu: Menu,
+    joining: Joining,
     manager: Manager,
     inspector: Inspector,
     shows_mods: bool,
@@ -57,7 +61,7 @@ pub struct App {
 
 impl App {
     pub fn new(creation: &eframe::CreationContext<'_>, opening: Opening) -> Result<Self, String> {
-        let Opening { home, plan, prepared, setup, manager, log } = opening;
+        let Opening { home, plan, prepared, setup, server, manager, log } = opening;
         let graphics = creation.wgpu_render_state.clone().ok_or(crate::NO_ADAPTER)?;
         // A card that is out of memory spoils a frame, which need not end the game.
         let complaint = std::sync::Once::new();
@@ -77,12 +81,15 @@ impl App {
         });
         let (inspector, bindings) = (Inspector::new(&home), preferences.bindings());
         Ok(Self {
-            link: Link::start(|news| Running::new(home, (plan, prepared), setup, bindings, news))?,
+            link: Link::start(|news| {
+                Running::new(home, (plan, prepared), (setup, server), bindings, news)
+            })?,
             log,
             preferences,
             sight: Polled::default(),
             live: Polled::default(),
             actions: Polled::default(),
+            visiting: Polled::default(),
             renderer: Renderer::new(&graphics.device, &graphics.queue, quality),
             graphics,
             picture: None,
@@ -91,6 +98,7 @@ impl App {
             hud: Hud::default(),
             notes,
             menu: Menu::default(),
+            joining: Joining::default(),
             manager,
             inspector,
             shows_mods: false,
@@ -119,6 +127,19 @@ impl App {
         }
     }
 
+    /// Whether the player is on the way to a server, or has lost it.
+    fn is_joining(&self) -> bool {
+        self.visiting.latest.as_ref().is_some_and(|it| !matches!(it.status, Status::Playing))
+    }
+
+    /// Time and the objects are the server's there.
+    fn follow_visit(&mut self) {
+        if self.visiting.poll(&self.link, OFTEN / 4, |running| Some(running.visiting())).is_some() {
+            (self.is_paused, self.time_scale, self.shows_inspector) = (false, 1.0, false);
+        }
+        self.menu.is_open &= !self.is_joining();
+    }
+
     fn show_mods(&mut self, ui: &mut Ui) {
         let live = &*self.live.poll(&self.link, OFTEN, Running::live);
         let panel = Panel::right("mods").frame(Frame::NONE).default_size(640.0).min_size(560.0);
@@ -136,7 +157,12 @@ impl App {
 
     fn show_scene(&mut self, ui: &mut Ui) {
         let rect = ui.max_rect();
-        let (is_paused, time_scale) = (self.is_paused || self.menu.is_open, self.time_scale);
+        let (is_paused, time_scale) = (
+            self.is_paused
+                || self.menu.is_open && self.visiting.latest.is_none()
+                || self.is_joining(),
+            self.time_scale,
+        );
         let sight = self.sight.poll(&self.link, Duration::ZERO, move |running| {
             running.clock.set_paused(is_paused);
             running.clock.set_time_scale(time_scale.into());
@@ -165,7 +191,7 @@ impl App {
         self.is_pointer_on_scene =
             ui.interact(rect, ui.scope_id().with("scene"), egui::Sense::CLICK).hovered();
         if let Some(button) = self.hud.paint(ui, &sight.show.hud) {
-            self.link.send(move |running| _ = running.session().map(|it| it.click(&button)));
+            self.link.send(move |running| running.click(&button));
         }
         #[cfg(feature = "sound")]
         if let Some(mixer) = &mut self.mixer {
@@ -199,6 +225,7 @@ impl App {
                 link,
                 preferences,
                 actions,
+                visiting: self.visiting.latest.as_ref(),
                 quality,
                 has_sound,
                 is_paused,
@@ -218,6 +245,7 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.take_news();
         self.actions.poll(&self.link, OFTEN, Running::actions);
+        self.follow_visit();
         self.show_mods(ui);
         if self.shows_inspector {
             Panel::left("inspector")
@@ -228,6 +256,11 @@ impl eframe::App for App {
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.show_scene(ui));
         if self.menu.is_open {
             self.show_menu(ui);
+        }
+        if let Some(visiting) = self.visiting.latest.as_ref().filter(|_| self.is_joining())
+            && self.joining.show(ui, &self.link, visiting)
+        {
+            self.visiting.invalidate();
         }
         if ui.input(|it| !it.pointer.any_down()) {
             self.preferences

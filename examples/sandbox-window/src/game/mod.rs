@@ -1,9 +1,11 @@
 //! The game's thread, as the window reaches it.
 
+mod controlling;
 mod editing;
 mod running;
 mod scene_file;
 mod sessions;
+mod visiting;
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
@@ -13,6 +15,7 @@ use towbar::LogEntry;
 
 pub use editing::Edit;
 pub use running::{Choices, Running, Sight};
+pub use visiting::Visiting;
 
 /// As much as a main thread has, for native mods.
 const STACK_BYTES: usize = 8 << 20;
@@ -42,7 +45,7 @@ impl Link {
             let Ok(mut running) = make(outbox).map_err(|error| verdict.send(error)) else { return };
             drop(verdict);
             loop {
-                match inbox.recv_timeout(running.clock.until_next_tick()) {
+                match inbox.recv_timeout(running.until_next_tick()) {
                     Err(RecvTimeoutError::Disconnected) => return running.end(),
                     first => first
                         .into_iter()

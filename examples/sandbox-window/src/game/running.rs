@@ -1,4 +1,4 @@
-//! The game on its thread: keeping time, and passing on what the player does.
+//! The game on its thread: keeping time, and following the player's mods.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -7,15 +7,17 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use towbar::catalog::{DevLink, Plan, Saves};
-use towbar::{Clock, Prepared, Side, TICK_SECONDS, Vec2};
+use towbar::{Clock, Host, Level, LogEntry, Prepared, Side, TICK_SECONDS, Vec2};
 use towbar_harness::{Session, Setup};
 use towbar_manager::Live;
+use towbar_net::{Destination, Status};
 use towbar_sandbox::Sandbox;
 use towbar_stage::Show;
 use towbar_world::HasWorld;
 
 use super::News;
 use super::editing::History;
+use super::visiting::Visit;
 
 /// Ticks that take longer than this are given up, so that the game slows down and frames keep coming.
 const CATCHING_UP: Duration = Duration::from_millis(25);
@@ -24,6 +26,10 @@ pub struct Running {
     pub home: PathBuf,
     pub clock: Clock,
     pub(super) session: Option<Session<Sandbox>>,
+    /// In place of that.
+    pub(super) visit: Option<Visit>,
+    /// The mods that the last session ended with.
+    pub(super) prepared: Prepared<Sandbox>,
     pub(super) history: History,
     /// The player's, without what `towbar dev` adds.
     pub(super) plan: Plan,
@@ -71,7 +77,7 @@ impl Running {
     pub fn new(
         home: PathBuf,
         (plan, mut prepared): (Plan, Prepared<Sandbox>),
-        setup: Setup,
+        (setup, server): (Setup, Option<Destination>),
         bindings: BTreeMap<String, Vec<String>>,
         news: Sender<News>,
     ) -> Result<Self, String> {
@@ -86,6 +92,8 @@ impl Running {
             home,
             clock,
             session,
+            visit: None,
+            prepared: prepared.clone(),
             history,
             plan,
             dev,
@@ -99,14 +107,17 @@ impl Running {
             news,
             has_told_of_recording,
         };
-        running.start(&prepared, setup, true)?;
+        match server {
+            Some(server) => drop(running.join(server)?),
+            None => running.start(&prepared, setup, true)?,
+        }
         running.dev.iter().for_each(|(link, _)| _ = link.answer(None));
         Ok(running)
     }
 
     pub fn tell(&mut self, note: Result<String, String>) {
         if let (Err(text), Some(session)) = (&note, &mut self.session) {
-            session.with_client(|_, mods| mods.log(None, towbar::Level::Warn, text));
+            session.with_client(|_, mods| mods.log(None, Level::Warn, text));
         }
         if !note.as_ref().is_ok_and(String::is_empty) {
             self.news.send(News::Note(note)).ok();
@@ -114,20 +125,55 @@ impl Running {
     }
 
     pub fn session(&mut self) -> Result<&mut Session<Sandbox>, String> {
-        self.session.as_mut().ok_or_else(|| "no game is running".into())
+        let why = if self.visit.is_some() {
+            "That cannot be done on a server."
+        } else {
+            "No game is running."
+        };
+        self.session.as_mut().ok_or_else(|| why.into())
+    }
+
+    /// The client, whether its server is here or elsewhere.
+    pub(super) fn with_client<R>(
+        &mut self,
+        work: impl FnOnce(&mut Sandbox, &mut Host<Sandbox>) -> R,
+    ) -> Option<R> {
+        match &mut self.visit {
+            Some(visit) => visit.client.with_game(work),
+            None => self.session.as_mut().map(|session| session.with_client(work)),
+        }
     }
 
     pub(super) fn pass_on_log(&mut self) {
-        let lines = self.session.iter_mut().flat_map(Session::take_log);
-        lines.for_each(|line| _ = self.news.send(News::Line(line)));
+        let mut lines = Vec::from_iter(self.session.iter_mut().flat_map(Session::take_log));
+        lines.extend(self.visit.iter_mut().flat_map(|visit| visit.client.take_log()));
+        self.pass_on(lines);
+    }
+
+    pub(super) fn pass_on(&mut self, lines: Vec<LogEntry>) {
+        for line in lines {
+            // The manager tells of faults only in the player's own game.
+            if self.visit.is_some() && line.level == Level::Error {
+                self.tell(Err(line.text.clone()));
+            }
+            self.news.send(News::Line(line)).ok();
+        }
+    }
+
+    pub fn until_next_tick(&self) -> Duration {
+        self.visit
+            .as_ref()
+            .map_or_else(|| self.clock.until_next_tick(), |it| it.client.until_next_poll())
     }
 
     pub fn catch_up(&mut self) {
-        let began = Instant::now();
-        for _ in self.clock.due().take_while(|_| began.elapsed() < CATCHING_UP) {
-            if let Err(error) = self.session().and_then(|it| it.tick_without_frame().map_err(words))
-            {
-                self.tell(Err(error));
+        let (began, own) = (Instant::now(), self.clock.due().len());
+        for _ in
+            (0..self.poll_server().unwrap_or(own)).take_while(|_| began.elapsed() < CATCHING_UP)
+        {
+            self.visit.iter_mut().for_each(|visit| visit.client.tick(false));
+            if let Some(Err(error)) = self.session.as_mut().map(Session::tick_without_frame) {
+                self.tell(Err(words(error)));
             }
         }
         let failure =
@@ -142,32 +188,25 @@ impl Running {
 
     pub fn frame(&mut self, screen: Vec2) -> Option<Sight> {
         self.catch_up();
-        let (session, fraction) = (
-            self.session.as_mut()?,
-            if self.clock.is_paused() { 1.0 } else { self.clock.fraction() },
-        );
-        if self.screen.replace(screen) != Some(screen) {
-            session.resize(screen).ok();
-        }
-        let now = (session.ticks() as f64 + f64::from(fraction)).max(self.last_frame);
-        let ticks = now - std::mem::replace(&mut self.last_frame, now);
-        session.frame((ticks as f32 * TICK_SECONDS).min(1.0), fraction).ok();
-        Some(Sight {
-            show: session.with_client(Sandbox::show),
-            session: self.starts,
-            ticks: session.ticks(),
-        })
-    }
-
-    pub fn press(&mut self, control: String, strength: f32) {
-        self.session.as_mut().map(|session| session.set_input(&control, strength));
-        self.was_played |= strength > 0.0;
-        self.held.insert(control, strength);
+        let (ticks, fraction) = match &self.visit {
+            Some(Visit { client, .. }) if matches!(client.status(), Status::Playing) => {
+                (client.ticks().end, client.fraction())
+            }
+            _ if self.clock.is_paused() => (self.session.as_ref()?.ticks(), 1.0),
+            _ => (self.session.as_ref()?.ticks(), self.clock.fraction()),
+        };
+        self.resize(screen);
+        let now = (ticks as f64 + f64::from(fraction)).max(self.last_frame);
+        let dt =
+            ((now - std::mem::replace(&mut self.last_frame, now)) as f32 * TICK_SECONDS).min(1.0);
+        self.session.iter_mut().for_each(|session| _ = session.frame(dt, fraction));
+        self.visit.iter_mut().for_each(|visit| visit.client.frame(dt, fraction));
+        Some(Sight { show: self.with_client(Sandbox::show)?, session: self.starts, ticks })
     }
 
     pub fn live(&mut self) -> Option<Live> {
         self.follow_builds();
-        let session = self.session.as_mut()?;
+        let Some(session) = self.session.as_mut() else { return Some(Live::default()) };
         Some(session.inspect(Side::Server, Live::of).and(session.inspect(Side::Client, Live::of)))
     }
 
@@ -186,36 +225,19 @@ impl Running {
         }))
     }
 
-    pub fn actions(&mut self) -> Option<Vec<(String, Vec<String>)>> {
-        let owned = |(name, controls): (&str, &[String])| (name.to_owned(), controls.to_vec());
-        Some(
-            self.session
-                .as_mut()?
-                .with_client(|game, _| game.world().actions().map(owned).collect()),
-        )
-    }
-
-    /// None gives an action its own bindings back.
-    pub fn bind(
-        &mut self,
-        action: String,
-        controls: Option<Vec<String>>,
-    ) -> Result<String, String> {
-        let names = controls.as_ref().map(|all| Vec::from_iter(all.iter().map(String::as_str)));
-        self.session()?
-            .bind(&action, names.as_deref())
-            .map_err(|error| format!("The controls for {action}: {error}"))?;
-        match controls {
-            Some(controls) => self.bindings.insert(action, controls),
-            None => self.bindings.remove(&action),
-        };
-        Ok(String::new())
+    /// With what `towbar dev` adds.
+    pub(super) fn whole_plan(&self) -> Plan {
+        self.dev
+            .as_ref()
+            .map_or_else(|| self.plan.clone(), |(_, built)| with_build(&self.plan, built))
     }
 
     pub fn apply(&mut self, plan: Plan) -> Result<String, String> {
-        let whole =
-            self.dev.as_ref().map_or_else(|| plan.clone(), |(_, built)| with_build(&plan, built));
         self.plan = plan;
+        if self.visit.is_some() {
+            return Ok("Your own mods change when you leave this server, or join it again.".into());
+        }
+        let whole = self.whole_plan();
         let session = self.session()?;
         session.apply(&session.prepared().next(&whole)).map(|()| String::new()).map_err(words)
     }

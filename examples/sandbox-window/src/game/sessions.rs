@@ -49,15 +49,21 @@ impl Running {
 
     /// If the new game cannot start, the old one goes on from where it was.
     fn change_to(&mut self, setup: Setup) -> Result<(), String> {
-        let (prepared, mut earlier, was_played) =
-            (self.session()?.prepared().clone(), self.setup.clone(), self.was_played);
+        let (prepared, was_played) = (self.session()?.prepared().clone(), self.was_played);
+        let earlier = self.put_aside()?;
+        let outcome = self.start(&prepared, setup, was_played);
+        outcome.inspect_err(|_| _ = self.start(&prepared, earlier, false))
+    }
+
+    /// Ends the player's own game, and returns what goes on from where it was.
+    pub(super) fn put_aside(&mut self) -> Result<Setup, String> {
+        let mut earlier = self.setup.clone();
         let save = self
             .autosave()
             .map_err(|error| format!("{error}. Choose again to leave it all the same."))?;
         earlier.save = save.map(Arc::new).or(earlier.save);
         self.stop();
-        let outcome = self.start(&prepared, setup, was_played);
-        outcome.inspect_err(|_| _ = self.start(&prepared, earlier, false))
+        Ok(earlier)
     }
 
     /// An author's trials under `towbar dev` are not written.
@@ -79,13 +85,14 @@ impl Running {
     fn stop(&mut self) {
         self.session.iter_mut().for_each(Session::stop);
         self.pass_on_log();
-        self.session = None;
+        self.session.take().into_iter().for_each(|last| self.prepared = last.prepared().clone());
     }
 
     pub fn end(mut self) {
         let outcome = self.autosave().map(|_| String::new());
         self.tell(outcome);
         self.stop();
+        self.end_visit();
     }
 
     pub(super) fn start(
@@ -99,22 +106,10 @@ impl Running {
             .next_recording(keeps_replay)
             .map_err(|cause| self.tell(Err(format!("This play is not recorded: {cause}"))))
             .ok();
-        let session = self.session.insert(Session::start(prepared, &setup).map_err(words)?);
-        self.last_frame = session.ticks() as f64;
-        (self.setup, self.history, self.screen, self.has_told_of_recording) =
-            (unrecorded, History::default(), None, false);
-        self.starts += 1;
-        for (action, controls) in self.bindings.clone() {
-            let outcome = self.bind(action, Some(controls));
-            self.tell(outcome);
-        }
-        // A save has what was held as it was made.
-        let saved = self.actions().into_iter().flatten().filter(|_| setup.save.is_some());
-        let released = saved
-            .flat_map(|(action, controls)| controls.into_iter().chain([action]))
-            .map(|name| (name, 0.0));
-        let (held, session) = (self.held.clone(), self.session()?);
-        released.chain(held).for_each(|(name, strength)| _ = session.set_input(&name, strength));
+        self.session = Some(Session::start(prepared, &setup).map_err(words)?);
+        (self.setup, self.history, self.has_told_of_recording) =
+            (unrecorded, History::default(), false);
+        self.take_over_controls();
         Ok(())
     }
 

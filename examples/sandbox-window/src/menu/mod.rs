@@ -1,13 +1,14 @@
-//! The menu that Escape opens. The game is paused while it is.
+//! The menu that Escape opens. The player's own game is paused while it is open.
 
 mod bindings;
+mod server;
 
 use std::time::Duration;
 
 use egui::{Button, Modal, RichText, ScrollArea, Slider, TextEdit, Ui, ViewportCommand};
 use towbar::catalog::text::{Inert, fold};
 
-use crate::game::{Choices, Link, Polled, Running};
+use crate::game::{Choices, Link, Polled, Running, Visiting};
 use crate::preferences::Preferences;
 use crate::render::Quality;
 pub use bindings::{Action, Bindings};
@@ -18,6 +19,7 @@ enum Page {
     Levels,
     Vehicles,
     Saves,
+    Server,
     Controls,
     Settings,
 }
@@ -29,6 +31,7 @@ pub struct Menu {
     page: Page,
     choices: Polled<Choices>,
     save_name: String,
+    server: server::Server,
 }
 
 /// What the menu shows and changes of the window.
@@ -36,6 +39,7 @@ pub struct Surroundings<'a> {
     pub link: &'a Link,
     pub preferences: &'a mut Preferences,
     pub actions: &'a [Action],
+    pub visiting: Option<&'a Visiting>,
     pub quality: Quality,
     pub has_sound: bool,
     pub is_paused: &'a mut bool,
@@ -73,6 +77,7 @@ impl Menu {
                                 Page::Levels => self.show_levels(ui, around.link),
                                 Page::Vehicles => self.show_vehicles(ui, around.link),
                                 Page::Saves => self.show_saves(ui, around.link),
+                                Page::Server => self.is_open &= !self.server.show(ui, &mut around),
                                 Page::Controls => self.bindings.show(ui, &mut around),
                                 Page::Settings => show_settings(ui, &mut around),
                             });
@@ -96,10 +101,18 @@ impl Menu {
             (Page::Levels, "Levels"),
             (Page::Vehicles, "Vehicles"),
             (Page::Saves, "Save and load"),
+            (Page::Server, "Multiplayer"),
             (Page::Controls, "Controls"),
             (Page::Settings, "Settings"),
         ];
-        for (page, name) in pages {
+        let is_offered = |page| {
+            around.visiting.is_none()
+                || !matches!(page, Page::Levels | Page::Vehicles | Page::Saves)
+        };
+        if !is_offered(self.page) {
+            self.page = Page::Server;
+        }
+        for (page, name) in pages.into_iter().filter(|(page, _)| is_offered(*page)) {
             if wide(ui, self.page == page, name, "").clicked() {
                 self.page = page;
             }
@@ -108,7 +121,7 @@ impl Menu {
             (&mut *around.shows_mods, "Mods", "F1"),
             (&mut *around.shows_inspector, "Inspector", "F2"),
         ] {
-            if wide(ui, false, name, key).clicked() {
+            if (key == "F1" || around.visiting.is_none()) && wide(ui, false, name, key).clicked() {
                 (*is_shown, self.is_open) = (true, false);
             }
         }
@@ -176,25 +189,9 @@ impl Menu {
 fn show_settings(ui: &mut Ui, around: &mut Surroundings<'_>) {
     ui.spacing_mut().slider_width = 260.0;
     egui::Grid::new("settings").spacing([24.0, 14.0]).show(ui, |ui| {
-        ui.label("Time");
-        ui.add(
-            Slider::new(around.time_scale, 0.1..=4.0)
-                .logarithmic(true)
-                .max_decimals(2)
-                .suffix(" ×"),
-        );
-        ui.end_row();
-        ui.label("");
-        ui.horizontal(|ui| {
-            ui.checkbox(around.is_paused, "Stay paused");
-            if ui.button("Step a tick").clicked() {
-                around.link.send(|running| running.clock.step());
-            }
-            if ui.button("Usual speed").clicked() {
-                *around.time_scale = 1.0;
-            }
-        });
-        ui.end_row();
+        if around.visiting.is_none() {
+            show_time(ui, around);
+        }
         ui.label("Picture");
         ui.horizontal(|ui| {
             for (quality, name) in [(Quality::Fast, "Fast"), (Quality::Fine, "Fine")] {
@@ -212,4 +209,23 @@ fn show_settings(ui: &mut Ui, around: &mut Surroundings<'_>) {
             around.preferences.set_volume(volume);
         }
     });
+}
+
+fn show_time(ui: &mut Ui, around: &mut Surroundings<'_>) {
+    ui.label("Time");
+    ui.add(
+        Slider::new(around.time_scale, 0.1..=4.0).logarithmic(true).max_decimals(2).suffix(" ×"),
+    );
+    ui.end_row();
+    ui.label("");
+    ui.horizontal(|ui| {
+        ui.checkbox(around.is_paused, "Stay paused");
+        if ui.button("Step a tick").clicked() {
+            around.link.send(|running| running.clock.step());
+        }
+        if ui.button("Usual speed").clicked() {
+            *around.time_scale = 1.0;
+        }
+    });
+    ui.end_row();
 }

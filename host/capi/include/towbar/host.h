@@ -75,6 +75,11 @@ typedef struct tb_dev tb_dev;
 typedef struct tb_host tb_host;
 
 /**
+ * A player on their way to a server. It changes none of their own mods and profiles.
+ */
+typedef struct tb_joining tb_joining;
+
+/**
  * A game's choices. Each has a default.
  */
 typedef struct tb_options tb_options;
@@ -88,6 +93,16 @@ typedef struct tb_plan tb_plan;
  * The mods of a plan, ready to run. Any thread may use it.
  */
 typedef struct tb_prepared tb_prepared;
+
+/**
+ * Values by object and field, whose meaning is the engine's. The server and each client have one.
+ */
+typedef struct tb_replica tb_replica;
+
+/**
+ * What a server has for its clients. It has its own copy of the files. Any thread may use it.
+ */
+typedef struct tb_supply tb_supply;
 
 /**
  * `TB_SERVER` or `TB_CLIENT`.
@@ -299,6 +314,18 @@ typedef struct tb_api {
 } tb_api;
 
 /**
+ * What a packet has changed.
+ */
+typedef struct tb_update {
+  uint64_t object;
+  /**
+   * The field that has a new value, unless the object is gone.
+   */
+  uint32_t field;
+  bool is_gone;
+} tb_update;
+
+/**
  * A line of the log.
  */
 typedef struct tb_log_line {
@@ -366,6 +393,33 @@ typedef struct tb_mod_status {
   bool would_gain_from_compiling;
 } tb_mod_status;
 
+/**
+ * How a client comes to have what the server has.
+ */
+typedef uint32_t tb_remedy;
+
+/**
+ * A mod that both sides need, and that the player's profile and the server do not have alike.
+ */
+typedef struct tb_difference {
+  const char *id;
+  /**
+   * The version that each has, or null.
+   */
+  const char *server_version;
+  const char *client_version;
+  tb_remedy remedy;
+  /**
+   * Of a download: its size, and its capabilities with `, ` between them.
+   */
+  uint64_t bytes;
+  const char *capabilities;
+  /**
+   * All of the above as one line, which is safe to print.
+   */
+  const char *printable;
+} tb_difference;
+
 #define TB_SERVER 1
 
 #define TB_CLIENT 2
@@ -397,6 +451,26 @@ typedef struct tb_mod_status {
  * It has left the plan.
  */
 #define TB_MOD_UNLOADED 3
+
+/**
+ * It is downloaded, if the player agrees.
+ */
+#define TB_REMEDY_DOWNLOAD 0
+
+/**
+ * The server's build is in the home already.
+ */
+#define TB_REMEDY_STORED 1
+
+/**
+ * The player's is not used on this server.
+ */
+#define TB_REMEDY_LEFT_OUT 2
+
+/**
+ * Its code is native, which is never sent. The player must install it.
+ */
+#define TB_REMEDY_INSTALL 3
 
 #ifdef __cplusplus
 extern "C" {
@@ -954,6 +1028,12 @@ tb_status tb_host_stop(struct tb_host *host);
 uint64_t tb_host_current_tick(struct tb_host *host);
 
 /**
+ * Makes this the current tick, on a client that joins a server or has fallen behind it. Time
+ * never goes back.
+ */
+tb_status tb_host_skip_to(struct tb_host *host, uint64_t tick);
+
+/**
  * Stops on this client what the server's `tb_host_take_notices` names.
  */
 tb_status tb_host_apply_notices(struct tb_host *host, const uint8_t *data, size_t size);
@@ -1093,6 +1173,67 @@ const char *tb_prepared_problem(const struct tb_prepared *prepared, size_t index
 void tb_prepared_free(struct tb_prepared *prepared);
 
 /**
+ * One with no objects.
+ */
+struct tb_replica *tb_replica_new(void);
+
+/**
+ * A field's value, or null if it has none. It lasts until the replica changes.
+ */
+const uint8_t *tb_replica_get(const struct tb_replica *replica,
+                              uint64_t object,
+                              uint32_t field,
+                              size_t *size);
+
+/**
+ * Sets a field, on the server. The value that it has already costs nothing. One that is not
+ * reliable may be missed while it keeps changing, but its first and its last value arrive.
+ */
+tb_status tb_replica_set(struct tb_replica *replica,
+                         uint64_t object,
+                         uint32_t field,
+                         const uint8_t *data,
+                         size_t size,
+                         bool is_reliable);
+
+/**
+ * Removes an object with all its fields, on the server.
+ */
+tb_status tb_replica_remove(struct tb_replica *replica, uint64_t object);
+
+/**
+ * What every client must be sent reliably, unless it is empty. Call it on the server, once a tick.
+ */
+struct tb_blob *tb_replica_take_outgoing(struct tb_replica *replica);
+
+/**
+ * The packets that go with that, and may be lost or late. Each has at most 1100 bytes, and lasts
+ * until the next tick's are taken. Count `index` from 0 until this is null.
+ */
+const uint8_t *tb_replica_datagram(const struct tb_replica *replica, size_t index, size_t *size);
+
+/**
+ * What a client that has just joined is sent reliably, in place of the last packets.
+ */
+struct tb_blob *tb_replica_whole_state(const struct tb_replica *replica);
+
+/**
+ * Takes in a packet of either kind, on a client. After a failure, leave the server.
+ */
+tb_status tb_replica_receive(struct tb_replica *replica, const uint8_t *data, size_t size);
+
+/**
+ * Takes the next thing that the last packet has changed, or returns null. It lasts until the
+ * next one is taken.
+ */
+const struct tb_update *tb_replica_next_update(struct tb_replica *replica);
+
+/**
+ * Frees a replica.
+ */
+void tb_replica_free(struct tb_replica *replica);
+
+/**
  * Takes the oldest line of the log, or returns null. It lasts until the next one is taken.
  */
 const struct tb_log_line *tb_host_next_log(struct tb_host *host);
@@ -1127,6 +1268,11 @@ const struct tb_mod_status *tb_host_status(struct tb_host *host, size_t number);
  * The bytes last until the next call of this.
  */
 const uint8_t *tb_host_take_notices(struct tb_host *host, size_t *size);
+
+/**
+ * The same of every mod that has stopped, for a client that joins or changes its plan.
+ */
+struct tb_blob *tb_host_all_notices(struct tb_host *host);
 
 /**
  * A blob's bytes.
@@ -1173,6 +1319,96 @@ tb_status tb_save_write(const char *home, const char *name, const uint8_t *data,
  * What `tb_save_write` wrote.
  */
 struct tb_blob *tb_save_read(const char *home, const char *name);
+
+/**
+ * For a server that runs these mods. It reads all that clients need of them, but for what an
+ * `earlier` supply has already. That may be null.
+ */
+struct tb_supply *tb_supply_new(const struct tb_prepared *prepared,
+                                const struct tb_supply *earlier);
+
+/**
+ * The list of its mods, for a client's `tb_joining_new` or `tb_joining_follow`.
+ */
+struct tb_blob *tb_supply_lineup(const struct tb_supply *supply);
+
+/**
+ * The answer to a client's `tb_joining_request`: at most 256 KiB of a mod.
+ */
+struct tb_blob *tb_supply_answer(const struct tb_supply *supply, const uint8_t *data, size_t size);
+
+/**
+ * Frees a supply.
+ */
+void tb_supply_free(struct tb_supply *supply);
+
+/**
+ * Compares the player's `own` plan with a server's lineup. `server` is what the player knows it
+ * by, such as its address.
+ */
+struct tb_joining *tb_joining_new(const char *home,
+                                  const char *server,
+                                  const struct tb_plan *own,
+                                  const uint8_t *data,
+                                  size_t size);
+
+/**
+ * Takes in the server's next lineup, once its mods have changed.
+ */
+tb_status tb_joining_follow(struct tb_joining *joining, const uint8_t *data, size_t size);
+
+/**
+ * Count `index` from 0 until this is null. It lasts until the next call of this.
+ */
+const struct tb_difference *tb_joining_difference(struct tb_joining *joining, size_t index);
+
+/**
+ * Whether all that is lacking can be downloaded.
+ */
+bool tb_joining_is_possible(const struct tb_joining *joining);
+
+/**
+ * Whether something must be downloaded that the player has not agreed to.
+ */
+bool tb_joining_needs_consent(const struct tb_joining *joining);
+
+/**
+ * Says that the player agrees to the downloads, and to those mods' later builds on this visit, as
+ * long as they add no capability.
+ */
+tb_status tb_joining_accept(struct tb_joining *joining);
+
+/**
+ * How many bytes have been downloaded. Unless `total` is null, it gets how many there are in all.
+ */
+uint64_t tb_joining_progress(const struct tb_joining *joining, uint64_t *total);
+
+/**
+ * What the server must answer next. It is empty once nothing is lacking. A download that was
+ * broken off goes on from where it was.
+ */
+struct tb_blob *tb_joining_request(struct tb_joining *joining);
+
+/**
+ * Takes in the answer to the last request. A mod that is whole is checked, and put in the store.
+ */
+tb_status tb_joining_receive(struct tb_joining *joining, const uint8_t *data, size_t size);
+
+/**
+ * The server's mods in its order and with its settings, and then the player's own that run on the
+ * client alone. It is written down as the profile for that server.
+ */
+struct tb_plan *tb_joining_plan(struct tb_joining *joining);
+
+/**
+ * A secret by which this server knows the player again. It is empty before `tb_joining_plan`.
+ */
+struct tb_blob *tb_joining_ticket(const struct tb_joining *joining);
+
+/**
+ * Frees it. What has been downloaded stays.
+ */
+void tb_joining_free(struct tb_joining *joining);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Found, Tree};
 use crate::text::fold;
-use crate::{Manifest, Pack, Problem, limits};
+use crate::{JsonFile, Manifest, Pack, Problem, limits};
 
 const WASM: [&str; 2] = ["wasm", "wat"];
 const LIBRARIES: [&str; 3] = ["dll", "so", "dylib"];
@@ -29,6 +29,7 @@ pub struct ModFiles {
     icon: Option<String>,
     idl: Option<CodeFile>,
     has_project_file: bool,
+    is_stand_in: bool,
     warnings: Vec<Problem>,
 }
 
@@ -77,11 +78,25 @@ impl ModFiles {
             icon: None,
             idl: None,
             has_project_file: false,
+            is_stand_in: false,
         };
         let id = fold(&files.manifest.id);
         children.iter().for_each(|(name, &is_folder)| files.add(&id, name, is_folder));
         files.warnings.extend(files.check_is_built().err());
         files
+    }
+
+    pub(crate) fn stand_in(id: &str, version: &str) -> Result<Arc<Self>, Problem> {
+        let text =
+            serde_json::json!({ "id": id, "version": version, "sides": ["server"] }).to_string();
+        let manifest = Manifest::read(JsonFile::parse(id, text.as_bytes())?, id)?;
+        let files = Self::new(manifest, &Tree::embedded(id, BTreeMap::new()), &BTreeMap::new());
+        Ok(Arc::new(Self { is_stand_in: true, ..files }))
+    }
+
+    /// Whether it has no files, and only stands on a client for a mod that the server alone has.
+    pub fn is_stand_in(&self) -> bool {
+        self.is_stand_in
     }
 
     /// Names come in order, so a folder is seen before its `.bp4`, and `.wasm` before `.wat`.

@@ -25,7 +25,7 @@ pub use scan::Scan;
 pub use state::State;
 pub use storage::Storage;
 pub use store::{Kept, Slot, Why};
-pub use stored::{Stored, keep_damaged, to_text};
+pub use stored::{Document, Stored, keep_damaged, to_text};
 
 #[derive(Clone, Debug)]
 pub struct Home(pub PathBuf);

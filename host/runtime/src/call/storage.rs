@@ -1,7 +1,7 @@
 //! Each mod's storage on one side: its quota, and when it is written.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use towbar_abi::{ErrorKind, Result, Side};
 use towbar_catalog::text::fold;
@@ -17,6 +17,8 @@ const KEY_BYTES: usize = 256;
 #[derive(Clone, Debug, Default)]
 pub struct StorageSource {
     pub home: Option<PathBuf>,
+    /// In place of that, by folded id.
+    pub other_homes: BTreeMap<String, PathBuf>,
     pub is_scratch: bool,
     /// In place of what the home has, by folded id and whether it is the server's.
     pub given: BTreeMap<(String, bool), Storage>,
@@ -25,11 +27,11 @@ pub struct StorageSource {
 impl StorageSource {
     /// With what the player should know if it was damaged.
     pub fn open(&self, id: &str, side: Side) -> Result<(Storage, Option<Problem>), Problem> {
-        let (storage, notice) =
-            match (self.given.get(&(fold(id), side == Side::Server)), &self.home) {
-                (None, Some(home)) => Storage::open(home, id, side)?,
-                (given, _) => (given.cloned().unwrap_or_default(), None),
-            };
+        let home = self.other_homes.get(&fold(id)).or(self.home.as_ref());
+        let (storage, notice) = match (self.given.get(&(fold(id), side == Side::Server)), home) {
+            (None, Some(home)) => Storage::open(home, id, side)?,
+            (given, _) => (given.cloned().unwrap_or_default(), None),
+        };
         Ok((if self.is_scratch { storage.scratch() } else { storage }, notice))
     }
 }
@@ -55,6 +57,15 @@ struct Opened {
 impl Storages {
     pub fn new(source: StorageSource) -> Self {
         Self { source, ..Self::default() }
+    }
+
+    pub fn set_home(&mut self, id: &str, home: Option<&Path>) {
+        let (homes, id) = (&mut self.source.other_homes, fold(id));
+        if homes.get(&id).map(PathBuf::as_path) != home {
+            self.open.remove(&id);
+            homes.remove(&id);
+            homes.extend(home.map(|home| (id, home.to_owned())));
+        }
     }
 
     pub fn hold<'a>(&mut self, ids: impl Iterator<Item = &'a str>) {

@@ -154,6 +154,9 @@ impl<G: 'static> Host<G> {
                 .hooks()
                 .for_each(|(hook, own)| self.side.listeners[hook].push((index, own)));
             self.side.indices.entry(fold(next.mods[place].id())).or_insert(index);
+            self.side
+                .storages
+                .set_home(next.mods[place].id(), next.mods[place].entry.storage_home());
             self.order.push(index);
         }
         self.seats.arrange();

@@ -274,6 +274,13 @@ impl<G: 'static> Host<G> {
         self.side.tick
     }
 
+    /// Makes this the current tick, on a client that joins a server or has fallen behind it.
+    /// Time never goes back.
+    pub fn skip_to(&mut self, tick: u64) {
+        self.side.tick = self.side.tick.max(tick.min(1 << 53));
+        self.side.period = self.tick_period();
+    }
+
     /// The packs of the game and of every mod that was not skipped.
     pub fn resources(&self) -> &Arc<Resources> {
         &self.side.resources

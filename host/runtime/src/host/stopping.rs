@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use towbar_abi::{ErrorKind, Result, Side};
+use towbar_abi::{Result, Side};
 use towbar_catalog::Problem;
 
 use super::Host;
@@ -12,7 +12,11 @@ use super::seat::Stopped;
 use crate::backend::Instance;
 use crate::fault::Cause;
 use crate::idl::hooks;
+use crate::replication::take;
 use crate::{Fault, FaultKind, Level, ModIndex};
+
+/// The most that a client keeps of why the server has stopped a mod.
+const REASON_BYTES: usize = 8192;
 
 /// Tells a client that the server has stopped a mod.
 #[derive(Deserialize, Serialize)]
@@ -38,19 +42,27 @@ impl<G: 'static> Host<G> {
         }
     }
 
+    /// The same of every mod that has stopped, for a client that joins or changes its plan.
+    pub fn all_notices(&self) -> Vec<u8> {
+        let notice = |(index, id): (ModIndex, &str)| {
+            let reason = self.seats[index].stopped.as_ref()?.reason.clone();
+            Some(Notice { id: id.to_owned(), reason })
+        };
+        postcard::to_stdvec(&Vec::from_iter(self.mods().filter_map(notice))).unwrap_or_default()
+    }
+
     /// Stops on this client what the server's [`take_notices`](Self::take_notices) names.
-    pub fn apply_notices(&mut self, game: &mut G, bytes: &[u8]) -> Result {
+    pub fn apply_notices(&mut self, game: &mut G, mut bytes: &[u8]) -> Result {
         if bytes.is_empty() {
             return Ok(());
         }
-        let notices: Vec<Notice> = postcard::from_bytes(bytes).map_err(|cause| {
-            ErrorKind::InvalidArgument.because(format!("the server's notices are damaged: {cause}"))
-        })?;
-        let named =
-            notices.into_iter().filter_map(|notice| Some((self.find(&notice.id)?, notice.reason)));
-        let stopped =
-            named.map(|(index, reason)| (index, Stopped { reason, fault: None })).collect();
-        self.stop_with_dependents(game, stopped);
+        let (count, mut stopped) = (take::<usize>(&mut bytes)?, BTreeMap::new());
+        for _ in 0..count {
+            let Notice { id, mut reason } = take(&mut bytes)?;
+            reason.truncate(reason.floor_char_boundary(REASON_BYTES));
+            stopped.extend(self.find(&id).map(|index| (index, Stopped { reason, fault: None })));
+        }
+        self.stop_with_dependents(game, stopped.into_iter().collect());
         Ok(())
     }
 

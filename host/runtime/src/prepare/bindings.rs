@@ -68,6 +68,9 @@ pub fn bind<G>(
             let why = format!("no fitting version of {id} is loaded before {}", manifest.id);
             return Ok(Err(ErrorKind::NotFound.because(why)));
         };
+        if earlier.mods[place].files().is_some_and(|files| files.is_stand_in()) {
+            return Ok(Err(ErrorKind::WrongSide.because(format!("{id} runs on the server alone"))));
+        }
         find(link, &earlier.code[place], place, false).map(Ok).or_else(|why| {
             let problem = Problem::new(&why)
                 .help(format!("use versions of it and of {id} that belong together"));

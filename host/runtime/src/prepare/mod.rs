@@ -19,7 +19,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 use towbar_catalog::text::fold;
-use towbar_catalog::{GameCheck, Pack, Plan, PlanEntry, Problem, Resources, Runtime};
+use towbar_catalog::{GameCheck, Pack, Plan, PlanEntry, Problem, Resources, Runtime, Supply};
 
 use crate::api::{Api, Table};
 pub(crate) use bindings::{Bindings, Bound, Target};
@@ -149,6 +149,12 @@ impl<G: 'static> Prepared<G> {
     /// How far results must repeat.
     pub fn determinism(&self) -> Determinism {
         self.0.linker.options.determinism
+    }
+
+    /// What a server that runs these mods has for its clients. See [`Supply::new`].
+    pub fn supply(&self, earlier: Option<&Supply>) -> Result<Supply, Problem> {
+        let running = self.mods().iter().filter(|it| it.skipped().is_none());
+        Supply::new(running.map(|it| &it.entry), earlier)
     }
 
     /// Every mod of the plan, in order.

@@ -13,7 +13,7 @@ use crate::backend::Backend;
 /// What preparing found out about one mod.
 #[derive(Clone, Debug)]
 pub struct PreparedMod {
-    entry: PlanEntry,
+    pub(crate) entry: PlanEntry,
     skipped: Option<Problem>,
     warnings: Vec<Problem>,
     backend: Backend,

@@ -32,6 +32,10 @@ impl<G: HasWorld> WorldApi for G {
         not_starting(call).map(|()| self.world().avatar())
     }
 
+    fn object_avatars(&mut self, call: C) -> Result<Vec<Object>> {
+        listed(call, self.world().avatars().into_iter())
+    }
+
     fn object_with_id(&mut self, call: C, id: &str) -> Result<Option<Object>> {
         let objects = &self.world().objects;
         not_starting(call).map(|()| objects.with_id(id).filter(|&found| objects.is_awake(found)))
@@ -240,7 +244,11 @@ impl<G: HasWorld> WorldApi for G {
     }
 
     fn object_is_avatar(&mut self, _: C, this: Object) -> Result<bool> {
-        Ok(self.world().avatar() == Some(this))
+        Ok(self.world().players.steering(this).is_some())
+    }
+
+    fn object_player_name(&mut self, _: C, this: Object) -> Result<Option<String>> {
+        Ok(self.world().player_name(this).map(String::from))
     }
 
     fn object_is_local_avatar(&mut self, _: C, this: Object) -> Result<bool> {
@@ -524,7 +532,7 @@ impl<G: HasWorld> WorldApi for G {
 
     fn messages_send(&mut self, call: C, name: &str, data: &[u8], delivery: Delivery) -> Result {
         not_starting(call)?;
-        self.world().messages.send(call, name, data, delivery)
+        self.world().messages.send(call, None, (name, data), delivery)
     }
 
     fn messages_send_to(
@@ -535,10 +543,9 @@ impl<G: HasWorld> WorldApi for G {
         data: &[u8],
         delivery: Delivery,
     ) -> Result {
-        if self.world().avatar() != Some(avatar) {
-            return Err(invalid("the object is no player's avatar"));
-        }
-        self.world().messages.send(call, name, data, delivery)
+        let player = self.world().players.steering(avatar).map(|presence| presence.player);
+        let player = player.ok_or_else(|| invalid("the object is no player's avatar"))?;
+        self.world().messages.send(call, Some(player), (name, data), delivery)
     }
 
     fn input_define_action(&mut self, call: C, name: &str, bindings: Vec<String>) -> Result {

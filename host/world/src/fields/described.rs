@@ -105,7 +105,8 @@ impl<T: Described> Described for Option<T> {
 ///
 /// After its default, a field may have `unit("kg")`, `range(min, max)`, `at_most(items)`, `live()`
 /// if [`refresh`](crate::EngineComponent::refresh) gives its value, and `read_only()` if nothing
-/// else may. A `computed()` one is set by the game alone, and sent to clients. Doc comments become the help that editors show.
+/// else may. A `computed()` one is set by the game alone, and sent to clients. They may miss all
+/// but the last change of an `unreliable()` one. Doc comments become the help that editors show.
 ///
 /// ```
 /// towbar_world::described! {

@@ -52,6 +52,7 @@ impl World {
                 "min": inner.min,
                 "max": inner.max,
                 "replicated": member.is_replicated,
+                "unreliable": member.is_unreliable,
                 "read_only": member.is_read_only,
                 "about": member.about,
                 "fields": within,

@@ -65,9 +65,18 @@ impl Declared<'_> {
                 return Err(invalid(format!("a component has at most {FIELDS} fields")));
             }
             let ty = self.ty(&field, depth)?;
-            let Field { name, unit, about, replicated: is_replicated, .. } = field;
+            let Field { name, unit, about, replicated: is_replicated, unreliable, .. } = field;
             let (unit, about) = (clipped(unit), clipped(about));
-            members.push(Member { name, ty, unit, about, is_replicated, is_read_only: false });
+            let (is_unreliable, is_read_only) = (unreliable && is_replicated, false);
+            members.push(Member {
+                name,
+                ty,
+                unit,
+                about,
+                is_replicated,
+                is_unreliable,
+                is_read_only,
+            });
         }
         Ok(members)
     }

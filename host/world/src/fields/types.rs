@@ -50,6 +50,8 @@ pub struct Member {
     #[serde(skip)]
     pub(crate) about: String,
     pub(crate) is_replicated: bool,
+    #[serde(skip)]
+    pub(crate) is_unreliable: bool,
     pub(crate) is_read_only: bool,
 }
 
@@ -78,6 +80,10 @@ impl Type {
             Kind::List(inner) | Kind::Optional(inner) => inner.limit(min, max),
             _ => (self.min, self.max) = (min.or(self.min), max.or(self.max)),
         }
+    }
+
+    pub(crate) fn without_option(&self) -> &Self {
+        if let Kind::Optional(inner) = &self.kind { inner.without_option() } else { self }
     }
 
     /// What a value starts as where no row gives it a default.
@@ -168,7 +174,15 @@ impl Type {
 impl Member {
     pub fn new(name: &str, ty: Type, about: &str) -> Self {
         let (name, about, unit) = (name.to_owned(), about.trim().to_owned(), String::new());
-        Self { name, ty, unit, about, is_replicated: true, is_read_only: false }
+        Self {
+            name,
+            ty,
+            unit,
+            about,
+            is_replicated: true,
+            is_unreliable: false,
+            is_read_only: false,
+        }
     }
 
     pub fn unit(self, unit: &str) -> Self {
@@ -191,6 +205,10 @@ impl Member {
 
     pub fn read_only(self) -> Self {
         Self { is_read_only: true, ..self.live() }
+    }
+
+    pub fn unreliable(self) -> Self {
+        Self { is_unreliable: true, ..self }
     }
 
     pub fn computed(self) -> Self {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use towbar::catalog::text::{fold, suggestion};
-use towbar::{ErrorKind, ModIndex, Result, Side};
+use towbar::{ErrorKind, ModIndex, Result};
 
 use super::Input;
 use super::controls::control_name;
@@ -75,8 +75,10 @@ impl Input {
     }
 
     pub fn take_from_server(&mut self, actions: Vec<(String, Vec<String>)>) {
-        let keyed = |(name, bindings): (String, _)| (fold(&name), Action { name, bindings });
-        self.definitions.from_server = actions.into_iter().map(keyed).collect();
+        let keyed = |(name, bindings): (String, Vec<String>)| {
+            Some((fold(&name), Action { name, bindings: controls(&bindings).ok()? }))
+        };
+        self.definitions.from_server = actions.into_iter().filter_map(keyed).collect();
         self.gather();
     }
 
@@ -145,11 +147,12 @@ impl World {
 
     /// A client must know the actions of mods that run on the server alone.
     pub(crate) fn tell_actions(&mut self) {
-        if self.side == Side::Server {
-            let all = self.input.definitions.by_mod.values().flat_map(Actions::values);
-            self.unsent.push(Change::Actions(
-                all.map(|it| (it.name.clone(), it.bindings.clone())).collect(),
-            ));
-        }
+        let actions = self.mods_actions();
+        self.tell(|| actions);
+    }
+
+    pub(crate) fn mods_actions(&self) -> Change {
+        let all = self.input.definitions.by_mod.values().flat_map(Actions::values);
+        Change::Actions(all.map(|it| (it.name.clone(), it.bindings.clone())).collect())
     }
 }

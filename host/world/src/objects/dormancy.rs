@@ -16,7 +16,19 @@ impl World {
             }
         }
         for (object, is_dormant) in changed {
-            self.set_dormant(mods, object, is_dormant);
+            let is_left = |it| self.players.is_left(it) && !self.objects.is_awake(it);
+            let stays = self.objects.line(object).any(is_left);
+            self.set_dormant(mods, object, is_dormant || stays);
+        }
+    }
+
+    /// But for what belongs to a mod that is not running.
+    pub(crate) fn wake_family<G: 'static>(&mut self, mods: &mut Host<G>, object: Object) {
+        for member in self.family(object) {
+            let owner = self.objects.identity(member).and_then(|identity| identity.owner);
+            if !self.objects.is_awake(member) && owner.is_none_or(|it| mods.is_running(it)) {
+                self.set_dormant(mods, member, false);
+            }
         }
     }
 

@@ -23,7 +23,7 @@ use crate::{Object, World, invalid};
 use finding::Index;
 pub use finding::{CLASSES, follow_path};
 pub use hierarchy::DEPTH;
-pub use placement::{Frame, Mover, Placement, TransformFields};
+pub use placement::{Frame, Mover, Placement, Pose, TransformFields};
 pub use saving::SavedObjects;
 
 const NAME_BYTES: usize = 256;
@@ -92,6 +92,18 @@ pub fn alive<T>(found: Option<T>) -> Result<T> {
     found.ok_or_else(|| ErrorKind::DeadHandle.because("the object is gone"))
 }
 
+impl Identity {
+    pub fn made(&self, object: Object, placement: &Placement) -> Change {
+        Change::Made {
+            object: object.0,
+            id: self.id.to_string(),
+            name: self.name.to_string(),
+            classes: self.classes.iter().map(|class| class.to_string()).collect(),
+            frames: placement.to_wire(),
+        }
+    }
+}
+
 impl Objects {
     pub fn part<T: Component>(&self, object: Object) -> Option<&T> {
         self.ecs.get(*self.entities.get(&object)?)
@@ -138,13 +150,7 @@ impl World {
     /// Makes an object with no parent and no components.
     pub(crate) fn create(&mut self, object: Object, identity: Identity, placement: Placement) {
         let Identity { id, name, classes, owner, .. } = &identity;
-        self.tell(|| Change::Made {
-            object: object.0,
-            id: id.to_string(),
-            name: name.to_string(),
-            classes: classes.iter().map(|class| class.to_string()).collect(),
-            frames: placement.to_wire(),
-        });
+        self.tell(|| identity.made(object, &placement));
         let objects = &mut self.objects;
         objects.by_id.insert(id.clone(), object);
         objects.by_name.insert(name, object);
@@ -162,6 +168,7 @@ impl World {
         let tables = self.objects.identity(object).map(|it| it.tables.clone()).unwrap_or_default();
         tables.into_iter().rev().for_each(|table| self.detach_row(table, object));
         self.tell(|| Change::Despawned { object: object.0 });
+        self.replication.forget(object);
         let objects = &mut self.objects;
         let Some(entity) = objects.entities.remove(&object) else { return };
         let identity =

@@ -1,7 +1,7 @@
 //! Where objects are, and how a move reaches those below.
 
 use bevy_ecs::component::Component;
-use rapier3d::math::{Pose, Rotation, Vector};
+use rapier3d::math::{self, Rotation, Vector};
 use towbar::{Quat, Result, Side, Vec3};
 
 use super::trails::Trail;
@@ -107,8 +107,8 @@ impl Frame {
         })
     }
 
-    pub fn pose(&self) -> Pose {
-        Pose::from_parts(self.position, self.rotation)
+    pub fn pose(&self) -> math::Pose {
+        math::Pose::from_parts(self.position, self.rotation)
     }
 
     fn to_array(self) -> [f32; 10] {
@@ -137,6 +137,9 @@ impl Transform {
     }
 }
 
+/// A frame as a move is sent: its position and rotation, and its scale unless that is 1.
+pub type Pose = ([f32; 7], Option<[f32; 3]>);
+
 #[derive(Clone, Copy, Component)]
 pub struct Placement {
     pub local: Frame,
@@ -157,11 +160,31 @@ impl Placement {
     }
 
     pub fn from_wire((world, local): ([f32; 10], Option<[f32; 10]>)) -> Result<Self> {
-        if !world.iter().chain(local.iter().flatten()).all(|part| part.is_finite()) {
-            return Err(crate::invalid("a place is not a finite number"));
-        }
         let [local, world] = [local.unwrap_or(world), world].map(Frame::from_array);
-        Ok(Self::new(local, world))
+        let is_sound = |it: &Frame| {
+            it.position.is_finite()
+                && it.scale.is_finite()
+                && (it.rotation.length() - 1.0).abs() < 0.01
+        };
+        if !is_sound(&local) || !is_sound(&world) {
+            return Err(crate::invalid("a place is not a finite number, or its rotation is none"));
+        }
+        Ok(Self::new(local.clamped(), world.clamped()))
+    }
+
+    pub fn poses(self) -> (Pose, Option<Pose>) {
+        let pose =
+            |[pose @ .., x, y, z]: [f32; 10]| (pose, Some([x, y, z]).filter(|it| *it != [1.0; 3]));
+        let (world, local) = self.to_wire();
+        (pose(world), local.map(pose))
+    }
+
+    pub fn from_poses(world: Pose, local: Option<Pose>) -> Result<Self> {
+        let frame = |(pose, scale): Pose| {
+            let ([x, y, z, i, j, k, w], [wide, high, deep]) = (pose, scale.unwrap_or([1.0; 3]));
+            [x, y, z, i, j, k, w, wide, high, deep]
+        };
+        Self::from_wire((frame(world), local.map(frame)))
     }
 }
 

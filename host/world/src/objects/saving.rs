@@ -94,7 +94,8 @@ impl World {
             };
             self.create(key, identity, Placement::from_wire(frames).map_err(damaged)?);
             if let Some(owned) = owner.and_then(|owner| self.objects.owned.get_mut(&owner)) {
-                owned.is_dormant = is_dormant;
+                // One may lie dormant only with the avatar above it.
+                owned.is_dormant = is_dormant && (owned.is_dormant || owned.objects.len() == 1);
             }
         }
         self.objects.last_key = saved.last_key.min(1 << 62);

@@ -1,20 +1,48 @@
-//! The bytes between the sides: the server's changes one way, and the player's input the other.
+//! The bytes between the sides: the server's changes one way, and a player's input the other.
 
+mod fields;
 mod receiving;
+mod sending;
 mod values;
+mod whole_state;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use towbar::Side;
+use towbar::replication::{Player, Unsettled};
 
 use crate::components::TRANSFORM;
 use crate::fields::Row;
 use crate::messages::Message;
-use crate::objects::Placement;
+use crate::objects::Pose;
 use crate::{Object, World, input};
 use values::Wire;
 
 /// An object's frame in the world, and its local one if that differs.
 pub type Frames = ([f32; 10], Option<[f32; 10]>);
+
+/// An object, a table and the place of a field. The first of `transform` stands for where it is.
+type Key = (Object, usize, u8);
+
+#[derive(Default)]
+pub struct Replication {
+    unsent: Vec<Change>,
+    unsettled: Unsettled<Key>,
+    /// On a client: the tick that each value which is not reliable is from.
+    stamps: BTreeMap<Key, u64>,
+    /// On a client: the input that it last sent over a network, and how many ticks ago.
+    told_input: Option<(input::State, u32)>,
+}
+
+/// What a packet from the server starts with. Its changes follow, up to its end.
+#[derive(Deserialize, Serialize)]
+struct Header {
+    /// How many ticks had ended. A link that loses nothing needs none.
+    stamp: Option<u64>,
+    /// Whether a level comes or goes in it.
+    is_loading: bool,
+}
 
 #[derive(Deserialize, Serialize)]
 pub enum Change {
@@ -41,12 +69,10 @@ pub enum Change {
         object: u64,
         is_dormant: bool,
     },
-    Avatar {
-        object: u64,
-    },
     Moved {
         object: u64,
-        frames: Frames,
+        world: Pose,
+        local: Option<Pose>,
     },
     /// With the fields that differ from their defaults.
     Added {
@@ -64,79 +90,52 @@ pub enum Change {
         object: u64,
         component: String,
     },
-    /// Each value is an object, a place in `names`, and what that field now holds.
+    /// For each object, what the fields in `names` now hold.
     Fields {
         component: String,
         names: Vec<String>,
-        values: Vec<(u64, u8, Wire)>,
+        values: Vec<(u64, Wire)>,
     },
     Actions(Vec<(String, Vec<String>)>),
     Unloading,
     Level {
         path: String,
     },
+    /// Each with a name and an avatar.
+    Players(Vec<(Player, String, Option<Object>)>),
+    /// Which of them this client's is.
+    You(Player),
+    Message(Message),
 }
 
-type ToClient = (Vec<Change>, Vec<Message>);
-type ToServer = (input::State, Vec<Message>);
+/// Input that has not changed may be left out.
+type ToServer = (Option<input::State>, Vec<Message>);
 
 impl World {
-    /// What the other side must be told at the end of a tick. From the server, that is only
-    /// what has changed.
-    pub fn take_outgoing(&mut self) -> Vec<u8> {
-        let messages = self.messages.take_outgoing();
-        let encoded = match self.side {
-            Side::Server => postcard::to_stdvec::<ToClient>(&(self.take_changes(), messages)),
-            Side::Client => postcard::to_stdvec::<ToServer>(&(self.input.outgoing(), messages)),
-        };
-        encoded.unwrap_or_default()
-    }
-
     pub(crate) fn tell(&mut self, change: impl FnOnce() -> Change) {
-        self.unsent.extend((self.side == Side::Server).then(change));
+        self.replication.unsent.extend((self.side == Side::Server).then(change));
     }
 
     pub(crate) fn tell_row(&mut self, table: usize, object: Object, row: &Row) {
         if self.side == Side::Server && table != TRANSFORM {
-            let schema = &self.components[table].schema;
-            let all = schema.members.iter().zip(row.iter().zip(&*schema.defaults));
-            let differing = all.filter(|(member, (value, default))| {
-                value != default && (member.is_replicated || !member.is_read_only)
-            });
-            let fields =
-                differing.map(|(it, (value, _))| (it.name.clone(), self.to_wire(&it.ty, value)));
-            let (component, fields) = (schema.name.clone(), fields.collect());
-            self.unsent.push(Change::Added { object: object.0, component, fields });
+            let added = self.added(table, object, row);
+            self.replication.unsent.push(added);
         }
     }
+}
 
-    fn take_changes(&mut self) -> Vec<Change> {
-        let mut changes = std::mem::take(&mut self.unsent);
-        for object in std::mem::take(&mut self.objects.moved) {
-            if let Some(placement) = self.objects.part_mut::<Placement>(object) {
-                placement.is_listed = false;
-                changes.push(Change::Moved { object: object.0, frames: placement.to_wire() });
-            }
-        }
-        for table in 0..self.components.all.len() {
-            let changed = std::mem::take(&mut self.components[table].changed);
-            let (table, mut values) = (&self.components[table], Vec::new());
-            for (object, mask) in changed {
-                let fields = table.schema.members.iter().zip(&*table.rows[&object]).zip(0..);
-                let sent = fields.filter(|(_, place)| mask >> place & 1 == 1);
-                values.extend(
-                    sent.map(|((it, value), place)| (object.0, place, self.to_wire(&it.ty, value))),
-                );
-            }
-            if !values.is_empty() {
-                let names = table.schema.members.iter().map(|member| member.name.clone()).collect();
-                changes.push(Change::Fields {
-                    component: table.schema.name.clone(),
-                    names,
-                    values,
-                });
-            }
-        }
-        changes
+impl Replication {
+    pub fn forget(&mut self, object: Object) {
+        let own = (object, 0, 0)..=(object, usize::MAX, u8::MAX);
+        self.stamps.extract_if(own, |_, _| true).for_each(drop);
+    }
+
+    /// Whether a value with this stamp is as new as the one that is there.
+    fn admits(&mut self, key: Key, stamp: Option<u64>) -> bool {
+        stamp.is_none_or(|stamp| {
+            let known = self.stamps.entry(key).or_default();
+            *known = stamp.max(*known);
+            *known == stamp
+        })
     }
 }

@@ -1,42 +1,56 @@
-//! Taking in what the other side sent.
+//! Taking in what the other side sent. Neither trusts the other.
 
 use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
-use towbar::{Host, Level, Result, Side};
+use towbar::replication::{Player, damaged, take};
+use towbar::{Host, Result, Side};
 
-use super::{Change, ToClient, ToServer, Wire};
+use super::{Change, Header, ToServer};
 use crate::components::TRANSFORM;
-use crate::fields::Row;
-use crate::objects::{Identity, Placement};
-use crate::{HasWorld, Object, World, invalid};
+use crate::objects::{CLASSES, Identity, Placement, require_short};
+use crate::{HasWorld, Object, World};
 
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    postcard::from_bytes(bytes).map_err(|cause| damaged(&cause))
-}
-
-fn damaged(cause: &dyn std::fmt::Display) -> towbar::Error {
-    invalid(format!("the other side's bytes are damaged: {cause}"))
-}
+/// The most objects that a client takes from a server.
+const OBJECTS: usize = 1 << 20;
 
 impl World {
-    /// Takes in what the other side's [`take_outgoing`](Self::take_outgoing) gave.
-    pub fn receive<G: HasWorld>(game: &mut G, mods: &mut Host<G>, bytes: &[u8]) -> Result {
+    /// Takes in a packet from the server or, on the server, from [`Player::LOCAL`].
+    /// After an error, the world is of no use.
+    pub fn receive<G: HasWorld>(game: &mut G, mods: &mut Host<G>, mut bytes: &[u8]) -> Result {
         if mods.side() == Side::Server {
-            let (input, messages) = decode::<ToServer>(bytes)?;
-            game.world().messages.inbox.extend(messages);
-            return game.world().input.receive(input);
+            return game.world().receive_from(Player::LOCAL, bytes);
         }
-        let (changes, messages) = decode::<ToClient>(bytes)?;
-        game.world().messages.inbox.extend(messages);
-        if changes.iter().any(|change| matches!(change, Change::Unloading | Change::Level { .. })) {
-            return mods.loading(|mods| Self::apply_all(game, mods, changes));
+        if bytes.is_empty() {
+            Self::announce_level(game, mods);
+            return Ok(());
         }
-        Self::apply_all(game, mods, changes)
+        let Header { stamp, is_loading } = take(&mut bytes)?;
+        match is_loading {
+            true => mods.loading(|mods| Self::apply_all(game, mods, bytes, stamp)),
+            false => Self::apply_all(game, mods, bytes, stamp),
+        }
     }
 
-    fn apply_all<G: HasWorld>(game: &mut G, mods: &mut Host<G>, changes: Vec<Change>) -> Result {
-        for change in changes {
+    /// Takes in a packet from a player's client, on the server. After an error, drop that player.
+    pub fn receive_from(&mut self, player: Player, mut bytes: &[u8]) -> Result {
+        let (input, messages): ToServer = take(&mut bytes)?;
+        let presence = self.players.presence(player)?;
+        input.into_iter().try_for_each(|it| presence.input.receive(it, &self.input.actions))?;
+        match player {
+            Player::LOCAL => self.messages.inbox.extend(messages),
+            _ => messages.into_iter().try_for_each(|message| presence.inbox.add(message))?,
+        }
+        Ok(())
+    }
+
+    fn apply_all<G: HasWorld>(
+        game: &mut G,
+        mods: &mut Host<G>,
+        mut rest: &[u8],
+        stamp: Option<u64>,
+    ) -> Result {
+        while !rest.is_empty() {
+            let change = take(&mut rest)?;
             // What has gone must be out of the way of what takes its place.
             if game.world().life.has_removals()
                 && matches!(change, Change::Made { .. } | Change::Added { .. })
@@ -45,17 +59,27 @@ impl World {
             }
             match change {
                 Change::Unloading => Self::warn_of_unloading(game, mods),
-                change => game.world().apply(mods, change)?,
+                change => game.world().apply(mods, change, stamp)?,
             }
         }
         Self::announce_level(game, mods);
         Ok(())
     }
 
-    fn apply<G: 'static>(&mut self, mods: &mut Host<G>, change: Change) -> Result {
+    fn apply<G: 'static>(
+        &mut self,
+        mods: &mut Host<G>,
+        change: Change,
+        stamp: Option<u64>,
+    ) -> Result {
         match change {
             Change::Made { object, .. } if object <= self.objects.last_key => {
-                return Err(damaged(&"an object is made twice"));
+                return Err(damaged("an object is made twice"));
+            }
+            Change::Made { classes, .. }
+                if classes.len() > CLASSES || self.objects.all.len() >= OBJECTS =>
+            {
+                return Err(damaged("there are too many objects or classes"));
             }
             Change::Made { object, id, name, classes, frames } => {
                 let classes = classes.into_iter().map(Arc::from).collect();
@@ -76,15 +100,21 @@ impl World {
             Change::Dormant { object, is_dormant } => {
                 self.set_dormant(mods, Object(object), is_dormant)
             }
-            Change::Avatar { object } => self.set_avatar(Object(object)),
-            Change::Moved { object, frames } => {
-                self.objects.follow_server(Object(object), Placement::from_wire(frames)?)
+            Change::Moved { object, world, local } => {
+                let (object, placement) = (Object(object), Placement::from_poses(world, local)?);
+                let early = stamp.map_or(0, |it| it.saturating_sub(mods.current_tick() + 1));
+                // A datagram may overtake the making of its object.
+                if self.objects.identity(object).is_some()
+                    && self.replication.admits((object, TRANSFORM, 0), stamp)
+                {
+                    self.objects.follow_server(object, placement, early);
+                }
             }
             Change::Added { object, component, fields } => {
-                self.take_row(mods, Object(object), &component, fields)
+                self.take_row(mods, (Object(object), &component), fields, stamp)?
             }
             Change::Foreign { object, component, json } => {
-                let json = serde_json::from_str(&json).map_err(|cause| damaged(&cause))?;
+                let json = serde_json::from_str(&json).map_err(damaged)?;
                 self.take_foreign(mods, Object(object), component, json);
             }
             Change::Removed { object, component } => {
@@ -92,91 +122,21 @@ impl World {
                 table.into_iter().for_each(|table| self.life.remove_later(table, Object(object)));
             }
             Change::Fields { component, names, values } => {
-                self.take_fields(mods, &component, &names, values)
+                self.take_fields(mods, (&component, &names), values, stamp)?
             }
             Change::Actions(actions) => self.input.take_from_server(actions),
             Change::Level { path } => {
                 self.scenes.level = Some(path);
                 self.scenes.told.clear();
             }
+            Change::Players(all) => {
+                all.iter().try_for_each(|(_, name, _)| require_short("a player's name", name))?;
+                self.players.follow_server(all);
+            }
+            Change::You(player) => self.players.own = player,
+            Change::Message(message) => self.messages.inbox.push(message.checked()?),
             Change::Unloading => {}
         }
         Ok(())
-    }
-
-    /// The component's mod may have no instance on this side.
-    fn take_row<G: 'static>(
-        &mut self,
-        mods: &mut Host<G>,
-        object: Object,
-        name: &str,
-        fields: Vec<(String, Wire)>,
-    ) {
-        let Some(table) = self.components.get(name) else { return };
-        let schema = self.components[table].schema.clone();
-        let mut row = Row::from(&*schema.defaults);
-        for (name, wire) in fields {
-            let place = schema.members.iter().position(|member| member.name == name);
-            self.take_value(mods, table, &mut row, place, wire);
-        }
-        let Some(earlier) = self.row(table, object) else {
-            return self.attach_row(table, object, row);
-        };
-        self.life.keep(table, object);
-        for (place, _) in
-            schema.members.iter().enumerate().filter(|(_, member)| !member.is_replicated)
-        {
-            Arc::make_mut(&mut row)[place] = earlier[place].clone();
-        }
-        self.replace_row(table, object, row, &earlier);
-    }
-
-    fn take_fields<G: 'static>(
-        &mut self,
-        mods: &mut Host<G>,
-        name: &str,
-        names: &[String],
-        values: Vec<(u64, u8, Wire)>,
-    ) {
-        let Some(table) = self.components.get(name) else { return };
-        let members = &self.components[table].schema.members;
-        let places =
-            Vec::from_iter(names.iter().map(|name| members.iter().position(|it| it.name == *name)));
-        for (object, place, wire) in values {
-            let Some(earlier) = self.row(table, Object(object)) else { continue };
-            let mut row = earlier.clone();
-            self.take_value(
-                mods,
-                table,
-                &mut row,
-                places.get(usize::from(place)).copied().flatten(),
-                wire,
-            );
-            self.replace_row(table, Object(object), row, &earlier);
-        }
-    }
-
-    /// A mod can define a component differently on the two sides, and the game must go on.
-    fn take_value<G: 'static>(
-        &mut self,
-        mods: &mut Host<G>,
-        table: usize,
-        row: &mut Row,
-        place: Option<usize>,
-        wire: Wire,
-    ) {
-        let Some((place, schema)) = place.zip(Some(self.components[table].schema.clone())) else {
-            return;
-        };
-        match (self.read_wire(&schema.members[place], wire), self.components[table].owner()) {
-            (Ok(value), _) => Arc::make_mut(row)[place] = value,
-            (Err(why), Some(owner)) => mods.log_folded(
-                owner,
-                Level::Warn,
-                &format!("the server's `{}` was refused: {why}", schema.name),
-            ),
-            // It names an object that has gone since.
-            (Err(_), None) => {}
-        }
     }
 }

@@ -1,52 +1,113 @@
 //! A field's value on its way to a client, which checks it as it would a file's.
 
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use towbar::replication::{damaged, encode, take};
 
-use crate::World;
 use crate::fields::{Kind, Links, Member, Origin, Reading, Type, Value};
+use crate::{Object, World};
+
+/// More than the largest row has.
+const TOKENS: usize = 1 << 15;
+
+/// Values one after the other, each as the size of its tokens and then those.
+pub type Wire = ByteBuf;
 
 #[derive(Deserialize, Serialize)]
-pub enum Wire {
+enum Token {
+    Nothing,
     Boolean(bool),
     Integer(i64),
     Float(f32),
     Vector([f32; 3]),
     Rotation([f32; 4]),
+    Object(Object),
+    /// A list or a group. So many values follow.
+    Parts(usize),
     /// For all the rest, which change seldom.
     Json(String),
 }
 
+/// The tokens of the next value.
+pub fn next<'a>(rest: &mut &'a [u8]) -> towbar::Result<&'a [u8]> {
+    let size = take::<usize>(rest)?;
+    rest.split_off(..size).ok_or_else(|| damaged("a value is cut short"))
+}
+
 impl World {
-    pub(super) fn to_wire(&self, ty: &Type, value: &Value) -> Wire {
-        match *value {
-            Value::Boolean(value) => Wire::Boolean(value),
-            Value::Integer(value) => Wire::Integer(value),
-            Value::Float(value) => Wire::Float(value),
-            Value::Vector(parts) => Wire::Vector(parts),
-            Value::Rotation(parts) => Wire::Rotation(parts),
-            _ => Wire::Json(self.value_json(ty, value).to_string()),
+    pub(super) fn to_wire<'a>(
+        &self,
+        all: impl IntoIterator<Item = (&'a Member, &'a Value)>,
+    ) -> Wire {
+        let mut wire = Wire::new();
+        for (member, value) in all {
+            let mut tokens = Vec::new();
+            self.write_tokens(&member.ty, value, &mut tokens);
+            wire.extend(encode(&tokens.len()).into_iter().chain(tokens));
+        }
+        wire
+    }
+
+    fn write_tokens(&self, ty: &Type, value: &Value, out: &mut Vec<u8>) {
+        let ty = ty.without_option();
+        out.extend(encode(&match *value {
+            Value::Nothing => Token::Nothing,
+            Value::Boolean(value) => Token::Boolean(value),
+            Value::Integer(value) => Token::Integer(value),
+            Value::Float(value) => Token::Float(value),
+            Value::Vector(parts) => Token::Vector(parts),
+            Value::Rotation(parts) => Token::Rotation(parts),
+            Value::Object(object) => Token::Object(object),
+            Value::List(ref parts) | Value::Record(ref parts) => Token::Parts(parts.len()),
+            _ => Token::Json(self.value_json(ty, value).to_string()),
+        }));
+        for (place, part) in value.inner().iter().enumerate() {
+            match &ty.kind {
+                Kind::List(item) => self.write_tokens(item, part, out),
+                Kind::Record(members, _) => self.write_tokens(&members[place].ty, part, out),
+                _ => {}
+            }
         }
     }
 
-    pub(super) fn read_wire(
+    pub(super) fn read_wire(&mut self, member: &Member, mut rest: &[u8]) -> Result<Value, String> {
+        self.read_tokens(&member.name, &member.ty, (&mut rest, &mut 0))
+    }
+
+    /// The type leads, so it goes no deeper than that, whatever the bytes say.
+    fn read_tokens(
         &mut self,
-        Member { name, ty, .. }: &Member,
-        wire: Wire,
+        name: &str,
+        outer: &Type,
+        (rest, count): (&mut &[u8], &mut usize),
     ) -> Result<Value, String> {
-        let inner = if let Kind::Optional(inner) = &ty.kind { inner } else { ty };
-        let value = match (&inner.kind, wire) {
-            (Kind::Boolean, Wire::Boolean(value)) => Value::Boolean(value),
-            (Kind::Integer, Wire::Integer(value)) => Value::Integer(value),
-            (Kind::Float, Wire::Float(value)) => Value::Float(value),
-            (Kind::Vector | Kind::Angles, Wire::Vector(parts)) => Value::Vector(parts),
-            (Kind::Rotation, Wire::Rotation(parts)) => Value::Rotation(parts),
-            (_, Wire::Json(text)) => {
+        *count += 1;
+        if *count > TOKENS {
+            return Err(format!("`{name}` is too large"));
+        }
+        let (ty, token) = (outer.without_option(), take(rest).map_err(|it| it.to_string())?);
+        let mut part = |ty: &Type| self.read_tokens(name, ty, (rest, count));
+        let value = match (&ty.kind, token) {
+            (_, Token::Nothing) if outer.zero() == Value::Nothing => Value::Nothing,
+            (Kind::Boolean, Token::Boolean(value)) => Value::Boolean(value),
+            (Kind::Integer, Token::Integer(value)) => Value::Integer(value),
+            (Kind::Float, Token::Float(value)) => Value::Float(value),
+            (Kind::Vector | Kind::Angles, Token::Vector(parts)) => Value::Vector(parts),
+            (Kind::Rotation, Token::Rotation(parts)) => Value::Rotation(parts),
+            (Kind::Object, Token::Object(object)) => Value::Object(object),
+            (Kind::List(item), Token::Parts(items)) => {
+                Value::List((0..items).map(|_| part(item)).collect::<Result<Vec<_>, _>>()?.into())
+            }
+            (Kind::Record(members, _), Token::Parts(parts)) if parts == members.len() => {
+                Value::Record(members.iter().map(|it| part(&it.ty)).collect::<Result<_, _>>()?)
+            }
+            (Kind::Text | Kind::Choice(_) | Kind::Asset(_), Token::Json(text)) => {
                 let json = serde_json::from_str(&text).map_err(|cause| cause.to_string())?;
                 let mut reading = Reading::new(self, Origin::default(), name, Links::Now(None));
                 return reading.value(ty, &ty.zero(), &ty.zero(), &json).map_err(|it| it.summary());
             }
             _ => return Err(format!("`{name}` has another type on the server")),
         };
-        inner.check(&value).map(|()| value).map_err(|why| format!("`{name}` {why}"))
+        ty.check(&value).map(|()| value).map_err(|why| format!("`{name}` {why}"))
     }
 }

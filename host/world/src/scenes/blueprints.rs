@@ -76,11 +76,10 @@ impl World {
         json: Json,
     ) {
         let Some(table) = self.components.get(&name) else {
-            return self
-                .objects
-                .identity_mut(object)
-                .into_iter()
-                .for_each(|it| it.foreign.push((name.clone(), json.clone())));
+            return self.objects.identity_mut(object).into_iter().for_each(|it| {
+                it.foreign.retain(|(known, _)| *known != name);
+                it.foreign.push((name.clone(), json.clone()));
+            });
         };
         if self.components[table].rows.contains_key(&object) {
             return;

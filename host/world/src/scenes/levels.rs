@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use towbar::catalog::Problem;
 use towbar::catalog::text::fold;
-use towbar::{Call, Host, Result, Vec3};
+use towbar::{Call, Host, Result, Side, Vec3};
 
 use super::Sort;
 use super::placing::Root;
@@ -17,7 +17,7 @@ use crate::replication::Change;
 use crate::{Described, HasWorld, Object, World, refused};
 
 /// The class of the object whose place the avatar starts at.
-const START: &str = "start";
+pub const START: &str = "start";
 
 /// An object that every level has: from the level's own file, or else from a blueprint.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -42,7 +42,8 @@ impl Fixture {
         }
     }
 
-    /// Makes it the player's avatar, which starts where the level has an object of the class `start`.
+    /// Makes it the first player's avatar, which starts where the level has an object of the class
+    /// `start`. Further players get copies of it.
     pub fn avatar(self) -> Self {
         Self { is_avatar: true, ..self }
     }
@@ -56,8 +57,8 @@ impl Fixture {
 /// A scene with its fixtures, which is known to load.
 pub struct Level {
     pub path: String,
-    template: Arc<Template>,
-    avatar: Option<Arc<str>>,
+    pub(super) template: Arc<Template>,
+    pub(super) avatar: Option<Arc<str>>,
 }
 
 impl Level {
@@ -109,11 +110,16 @@ impl World {
 
     /// The `transform` that the level gives one of its objects, or a fixture, as it starts.
     pub fn starting_transform(&mut self, id: &str) -> Option<serde_json::Value> {
-        let path = self.scenes.level.clone()?;
-        let template = self.load_template(&(Sort::Scene, path.clone()), None).ok()?;
-        let Level { template, .. } = self.furnish(path, template).ok()?;
+        let Level { template, .. } = self.furnished_level()?;
         let row = &template.nodes[template.with_id(id)?].rows[&TRANSFORM];
         Some(self.row_json(&self.components[TRANSFORM].schema.members, row))
+    }
+
+    /// The one that is loaded, as its files now give it.
+    pub(super) fn furnished_level(&mut self) -> Option<Level> {
+        let path = self.scenes.level.clone()?;
+        let template = self.load_template(&(Sort::Scene, path.clone()), None).ok()?;
+        self.furnish(path, template).ok()
     }
 
     /// Loads a scene as the level, on the server. The first is there at once; a later one takes
@@ -191,12 +197,9 @@ impl World {
         let planned = self.plan(&level.template, &level.root()).map_err(refused)?;
         self.require_room_for(&planned)?;
         self.make(planned);
-        if let Some(avatar) = level.avatar.as_ref().and_then(|id| self.objects.with_id(id)) {
-            self.set_avatar(avatar);
-        }
         self.scenes.level = Some(level.path.clone());
         self.tell(|| Change::Level { path: level.path.clone() });
-        Ok(())
+        self.seat_players(level.avatar.as_ref().and_then(|id| self.objects.with_id(id)))
     }
 
     pub(crate) fn change_level<G: HasWorld>(game: &mut G, mods: &mut Host<G>, level: &Level) {
@@ -219,11 +222,17 @@ impl World {
         let running = mods.mods().map(|(index, _)| index).filter(|&index| mods.is_running(index));
         for index in Vec::from_iter(running.filter(|&index| world.scenes.told.insert(index))) {
             mods.call(game, index, &LevelLoaded { path: path.clone() });
+            if mods.side() == Side::Server {
+                Self::introduce_players(game, mods, index);
+            }
         }
     }
 
     pub(crate) fn warn_of_unloading<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
         if let Some(path) = game.world().scenes.level.clone() {
+            if mods.side() == Side::Server {
+                Self::see_players_off(game, mods);
+            }
             game.world().tell(|| Change::Unloading);
             mods.emit(game, &LevelUnloading { path });
         }

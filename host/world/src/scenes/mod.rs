@@ -1,6 +1,7 @@
 //! Blueprints and scenes. Both are files that are laid over each other into a template, from
 //! which objects are made.
 
+mod avatars;
 mod blueprints;
 mod entities;
 mod following;

@@ -28,6 +28,8 @@ pub enum Root<'a> {
     },
     /// An object beside the rest, if it has anything to it. Nothing else is in the world.
     Level { name: &'a str },
+    /// Nothing. One object of the level that is loaded is made again, with all below it.
+    Copy { node: usize, id: &'a str, name: &'a str, frame: Frame },
 }
 
 /// An object that is ready to be made.
@@ -58,29 +60,34 @@ impl World {
         root: &Root<'_>,
     ) -> Result<Vec<Planned>, Problem> {
         let is_level = matches!(root, Root::Level { .. });
-        let is_made =
-            |&(place, node): &(usize, &Node)| !(is_level && place == ROOT && node.is_bare());
+        let is_made = |&(place, node): &(usize, &Node)| match root {
+            Root::Copy { node: top, .. } => template.line(place).any(|above| above == *top),
+            _ => !(is_level && place == ROOT && node.is_bare()),
+        };
         let mut objects = vec![None; template.nodes.len()];
         for ((place, _), key) in template.kept().filter(is_made).zip(self.objects.last_key + 1..) {
             objects[place] = Some(Object(key));
         }
-        let top = match root {
-            Root::Object { frame, .. } => *frame,
-            Root::Level { .. } => template.nodes[ROOT].frame(),
+        let (top, frame) = match *root {
+            Root::Object { frame, .. } => (ROOT, frame),
+            Root::Level { .. } => (ROOT, template.nodes[ROOT].frame()),
+            Root::Copy { node, frame, .. } => (node, frame),
         };
         let (mut frames, mut planned) = (vec![None; objects.len()], Vec::new());
-        frames[ROOT] = Some(top);
+        frames[top] = Some(frame);
         for (place, node) in template.kept() {
             let Some(object) = objects[place] else { continue };
             let resolve = |link: &Arc<Link>| {
                 let found = match link.target(node) {
-                    Some(id) => template.with_id(&id).and_then(|node| objects[node]),
+                    Some(id) => template.with_id(&id).and_then(|node| {
+                        objects[node].or_else(|| self.objects.with_id(&id).filter(|_| top != ROOT))
+                    }),
                     None => self.look_up(link.shown()).filter(|_| !is_level),
                 };
                 found
                     .ok_or_else(|| link.problem(node, &Finder::new(template).missing(link.shown())))
             };
-            let mut identity = node.identity(place, root);
+            let mut identity = node.identity(place, root, &template.nodes[top].id);
             identity.parent =
                 node.parent.filter(|&it| !(is_level && it == ROOT)).and_then(|it| objects[it]);
             for wiring in &node.connections {
@@ -143,7 +150,7 @@ impl World {
 }
 
 impl Node {
-    fn identity(&self, place: usize, root: &Root<'_>) -> Identity {
+    fn identity(&self, place: usize, root: &Root<'_>, top_id: &str) -> Identity {
         let mut own = Identity {
             id: self.id.clone(),
             name: self.name.clone(),
@@ -163,12 +170,19 @@ impl Node {
                 (own.id, own.name) = ("#level".into(), (*name).into())
             }
             Root::Level { .. } => {}
+            Root::Copy { node, id, name, .. } if place == *node => {
+                (own.id, own.name) = ((*id).into(), (*name).into())
+            }
+            Root::Copy { id, .. } => {
+                let within = self.id.strip_prefix(top_id).and_then(|it| it.strip_prefix('/'));
+                own.id = joined(id, within.unwrap_or(&self.id)).into();
+            }
         }
         own
     }
 }
 
-fn frame_in_world(template: &Template, node: usize, known: &mut [Option<Frame>]) -> Frame {
+pub fn frame_in_world(template: &Template, node: usize, known: &mut [Option<Frame>]) -> Frame {
     known[node].unwrap_or_else(|| {
         let own = &template.nodes[node];
         let frame = frame_in_world(template, own.parent.unwrap_or(ROOT), known).then(&own.frame());

@@ -141,7 +141,9 @@ fn find<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
 
 fn action<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
     let [name] = texts(0, args, cx)?;
-    args.return_slot(&cx.game.world().input.press_if_known(&name).0, cx)
+    let world = cx.game.world();
+    let own = current(world)?.object;
+    args.return_slot(&world.press_for_script(own, &name).0, cx)
 }
 
 fn get<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {

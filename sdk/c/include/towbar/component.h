@@ -16,6 +16,8 @@ typedef struct tb_field {
     size_t wrapper_size, value_offset;
     /** Whether the server sends each change to the clients. */
     bool replicated;
+    /** Whether a client may miss some of those, though never the last. */
+    bool unreliable;
     /** Such as "m/s", for editors. */
     const char *unit;
     /** What it means, for editors. */

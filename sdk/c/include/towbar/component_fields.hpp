@@ -166,6 +166,14 @@ detail::Member<Struct, T> replicated(const char *name, T Struct::*member) {
     return described;
 }
 
+/// The same, but a client may miss some changes, though never the last.
+template <class Struct, class T>
+detail::Member<Struct, T> unreliable(const char *name, T Struct::*member) {
+    detail::Member<Struct, T> described = replicated(name, member);
+    described.field.unreliable = true;
+    return described;
+}
+
 /// Describes a struct, so that a field that is described later can hold it.
 template <class Struct, class... T>
 world::Layout &describe_group(detail::Member<Struct, T>... fields) {

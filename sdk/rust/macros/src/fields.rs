@@ -66,6 +66,13 @@ fn describe(field: &Field, name: &str) -> Result<TokenStream, Error> {
     let find = |key: &str| field.attrs.iter().find(|attribute| attribute.path().is_ident(key));
     let (ty, about, replicated) =
         (&field.ty, doc_comment(&field.attrs), find("replicated").is_some());
+    let mut unreliable = false;
+    if let Some(list) = find("replicated").filter(|it| it.meta.require_path_only().is_err()) {
+        list.parse_nested_meta(|word| {
+            unreliable = word.path.is_ident("unreliable");
+            unreliable.then_some(()).ok_or_else(|| word.error("the only option is `unreliable`"))
+        })?;
+    }
     let unit = find("unit")
         .map(Attribute::parse_args::<LitStr>)
         .transpose()?
@@ -90,6 +97,7 @@ fn describe(field: &Field, name: &str) -> Result<TokenStream, Error> {
             min: #min,
             max: #max,
             replicated: #replicated,
+            unreliable: #unreliable,
             ..::core::default::Default::default()
         };
         <#ty as ::towbar::world::FieldValue>::describe(field, out)

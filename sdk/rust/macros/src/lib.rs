@@ -41,7 +41,8 @@ pub fn component(_arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// Describes a struct's fields to the host, which then owns their values.
 /// Doc comments become the help that editors show. On an enum, it makes a choice for such a field.
 ///
-/// - `#[replicated]` sends each change of a field from the server to the clients.
+/// - `#[replicated]` sends each change of a field from the server to the clients. With
+///   `#[replicated(unreliable)]` a client may miss some, but never the last.
 /// - `#[unit("m/s")]` and `#[range(0.0..=1.0)]` describe its numbers.
 /// - `#[renamed_from(old)]` on a field, and `#[removed(old, older)]` on the struct, let older files load.
 #[proc_macro_derive(Fields, attributes(replicated, unit, range, renamed_from, removed))]

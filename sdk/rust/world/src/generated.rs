@@ -159,6 +159,9 @@ pub struct Field {
     pub max: Option<f64>,
     /// Whether the server sends each change to the clients. Only a field at the top has a say.
     pub replicated: bool,
+    /// Whether a client may miss some of those changes, so that it never waits for a lost one.
+    /// The value that the field comes to rest at always arrives.
+    pub unreliable: bool,
 }
 
 glue::record_encoding!(Field {
@@ -173,6 +176,7 @@ glue::record_encoding!(Field {
     min: Option<f64>,
     max: Option<f64>,
     replicated: bool,
+    unreliable: bool,
 });
 
 /// What became of a field that older files may still have.
@@ -322,6 +326,16 @@ impl Object {
             glue::flat(|out_| glue::import!("world", "Object.local_avatar#e4aa1542",
                 fn(usize = out_) -> i32
             ))
+        }
+    }
+
+    /// The avatar of each player who is there, in the order in which they first joined.
+    #[inline]
+    pub fn avatars() -> Result<Vec<Object>> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("world", "Object.avatars#45a3a589",
+                fn(usize = out_, i32 = capacity_, usize = size_) -> i32
+            )).and_then(glue::array)
         }
     }
 
@@ -751,6 +765,16 @@ impl Object {
         }
     }
 
+    /// The name of the player whose avatar it is. One who gave none goes by the avatar's.
+    #[inline]
+    pub fn player_name(self) -> Result<Option<String>> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("world", "Object.player_name#9aa8f491",
+                fn(i64 = glue::slot(&self), usize = out_, i32 = capacity_, usize = size_) -> i32
+            )).and_then(glue::decode)
+        }
+    }
+
     /// Whether it is a player's avatar, and that player holds the input action.
     #[inline]
     pub fn holds(self, action: &str) -> Result<bool> {
@@ -1077,7 +1101,7 @@ impl Asset {
     pub fn define(layout: &Layout) -> Result<()> {
         let layout = glue::encode(&layout);
         unsafe {
-            glue::status(glue::import!("world", "Asset.define#e4d89db5",
+            glue::status(glue::import!("world", "Asset.define#15bf6998",
                 fn(usize = glue::address(&*layout), i32 = layout.len() as u64) -> i32
             ))
         }
@@ -1428,7 +1452,7 @@ pub mod components {
         let layout = glue::encode(&layout);
         let run = glue::Offered::new(move |(a0_, a1_, a2_, a3_)| run(a0_, a1_, a2_, a3_));
         unsafe {
-            glue::status(glue::import!("world", "components.define#b92bd837",
+            glue::status(glue::import!("world", "components.define#31691bd8",
                 fn(
                     usize = glue::address(&*layout),
                     i32 = layout.len() as u64,
@@ -1625,6 +1649,21 @@ pub trait WorldHooks {
         Ok(())
     }
 
+    /// Called when a player joins, and after `level_loaded` for each who is there.
+    ///
+    /// Only on the server.
+    fn player_joined(&mut self, avatar: Object) -> Result<()> {
+        Ok(())
+    }
+
+    /// Called when a player leaves, and before `level_unloading` for each who is there. The avatar
+    /// of one who has left lies dormant until they return.
+    ///
+    /// Only on the server.
+    fn player_left(&mut self, avatar: Object) -> Result<()> {
+        Ok(())
+    }
+
     /// Called at the start of the tick in which one of this instance's timers is due.
     fn timer_fired(&mut self, name: String) -> Result<()> {
         Ok(())
@@ -1655,6 +1694,18 @@ pub trait WorldHooks {
         let held = glue::take(slots[0] as u32);
         let held = &mut glue::Reader::new(&held);
         Self::level_unloading(self, glue::read(held)?)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn player_joined_entry_(&mut self, slots: [u64; 1]) -> Result<()> {
+        Self::player_joined(self, glue::from_slot(slots[0])?)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn player_left_entry_(&mut self, slots: [u64; 1]) -> Result<()> {
+        Self::player_left(self, glue::from_slot(slots[0])?)
     }
 
     #[doc(hidden)]
@@ -1690,6 +1741,16 @@ macro_rules! world_hooks_ {
     ($type:ty, $hooks:path, level_unloading) => {
         $crate::glue::export!("world.level_unloading#ad57c091", "towbar_hook_5_world_level_unloading_ad57c091",
             <$type as $hooks>::level_unloading_entry_, fn(a0: i32)
+        );
+    };
+    ($type:ty, $hooks:path, player_joined) => {
+        $crate::glue::export!("world.player_joined#f96a8318", "towbar_hook_5_world_player_joined_f96a8318",
+            <$type as $hooks>::player_joined_entry_, fn(a0: i64)
+        );
+    };
+    ($type:ty, $hooks:path, player_left) => {
+        $crate::glue::export!("world.player_left#f96a8318", "towbar_hook_5_world_player_left_f96a8318",
+            <$type as $hooks>::player_left_entry_, fn(a0: i64)
         );
     };
     ($type:ty, $hooks:path, timer_fired) => {

@@ -23,6 +23,7 @@ pub mod saves;
 pub mod scene;
 pub mod schema;
 pub mod sdk;
+pub mod serve;
 pub mod test;
 
 use std::path::Path;

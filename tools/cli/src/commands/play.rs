@@ -14,6 +14,7 @@ use towbar_sandbox_window::{LATEST_REPLAY, Opening};
 
 use super::manager::own_command;
 use super::run::staging::{self, Start};
+use crate::connecting::Connect;
 use crate::game::SANDBOX;
 use crate::output::{Outcome, Output};
 use crate::progress::Starting;
@@ -24,6 +25,8 @@ use crate::{Global, player};
 pub struct Play {
     #[command(flatten)]
     start: Start,
+    #[command(flatten)]
+    connect: Connect,
 }
 
 impl Play {
@@ -43,10 +46,18 @@ impl Play {
         catalog.check_with(global.game()?.checker()?);
         let manager = Manager::new(SANDBOX, catalog)
             .bisecting(own_command(&["bisect", LATEST_REPLAY], &home)?);
-        let (log, lines) = mpsc::channel();
+        let ((log, lines), server) = (mpsc::channel(), self.connect.destination());
         thread::scope(|scope| {
             scope.spawn(|| lines.into_iter().for_each(|line| output.line(line)));
-            towbar_sandbox_window::play(Opening { home, plan, prepared, setup, manager, log })
+            towbar_sandbox_window::play(Opening {
+                home,
+                plan,
+                prepared,
+                setup,
+                server,
+                manager,
+                log,
+            })
         })?;
         Outcome::new(true, json!({}))
     }

@@ -107,7 +107,7 @@ impl PlayReplay {
         let divergence = playback.divergence();
         let has_same_faults =
             !replay.has_end() || moments(replay.faults()) == moments(playback.session().faults());
-        let report = log.finish(playback.into_session(), &self.watch, output);
+        let report = log.finish(playback.into_session().finish(&self.watch), output);
         output.line(match divergence {
             None if !has_same_faults => {
                 "DIFFERENT: the world is the same, but not the faults.".to_owned()

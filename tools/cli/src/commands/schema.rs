@@ -146,6 +146,7 @@ fn show_fields(fields: &Value, depth: usize, output: &mut Output) {
             text(&field["unit"]).to_owned(),
             range,
             flag("replicated", "replicated"),
+            flag("unreliable", "unreliable"),
             flag("read_only", "read only"),
         ];
         let facts = Vec::from_iter(facts.into_iter().filter(|fact| !fact.is_empty())).join(", ");

@@ -10,12 +10,12 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 use towbar::catalog::{ModFiles, Problem};
 
-use super::watching::Look;
 use crate::commands::build::{Build, Targets};
 use crate::commands::check::Findings;
 use crate::finder::Finder;
 use crate::game::GameInfo;
 use crate::output::Output;
+use crate::watching::Look;
 use crate::workbench::{Building, Company, Workbench};
 
 /// How many of the latest good builds keep their folders.

@@ -1,7 +1,6 @@
 //! `towbar dev`.
 
 mod builder;
-mod watching;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -110,7 +109,7 @@ impl Dev {
             for _ in (session.ticks()..last).take(staging::wait_for_ticks(&mut clock)) {
                 self.staging.tick(&mut session)?;
                 log.take(session.take_log(), output);
-                self.staging.show_watched(&mut session, output);
+                self.staging.show_watched_in(&mut session, output);
                 let next = match builds.try_recv() {
                     Ok(built) => built.shown(output).or_else(|| kept(None, output)),
                     Err(_) => (session.ticks().is_multiple_of(30) && catalog.refresh())
@@ -123,7 +122,7 @@ impl Dev {
                 }
             }
         }
-        let report = log.finish(session, &self.staging.watch, output);
+        let report = log.finish(session.finish(&self.staging.watch), output);
         Outcome::new(report.all_is_well(), report)
     }
 

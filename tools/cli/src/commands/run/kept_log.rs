@@ -1,8 +1,7 @@
 //! People get the log as it comes. JSON gets it at the end, so it is kept.
 
 use towbar::{Level, LogEntry};
-use towbar_harness::{Report, Session};
-use towbar_sandbox::Sandbox;
+use towbar_harness::Report;
 
 use crate::output::Output;
 
@@ -35,14 +34,8 @@ impl KeptLog {
         }
     }
 
-    /// Ends the game, and says how it went.
-    pub fn finish(
-        mut self,
-        session: Session<Sandbox>,
-        watch: &[String],
-        output: &mut Output,
-    ) -> Report {
-        let mut report = session.finish(watch);
+    /// Says how the game went.
+    pub fn finish(mut self, mut report: Report, output: &mut Output) -> Report {
         self.take(std::mem::take(&mut report.log), output);
         (report.log, report.dropped_log_lines) = (self.entries, self.dropped);
         super::summary::summarise(&report, output);

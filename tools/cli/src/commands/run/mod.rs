@@ -4,6 +4,7 @@ mod kept_log;
 pub mod staging;
 mod summary;
 mod tracing;
+mod visit;
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
@@ -16,6 +17,7 @@ use towbar::{Clock, Determinism, Level, Options, Prepared};
 use towbar_harness::{Game, Recording, Session};
 use towbar_sandbox::Sandbox;
 
+use crate::connecting::Connect;
 use crate::game::SANDBOX;
 use crate::output::{Outcome, Output};
 use crate::progress::Starting;
@@ -26,6 +28,7 @@ use staging::{BackEnd, Staging};
 use tracing::TraceFile;
 
 #[derive(Args)]
+#[command(mut_arg("connect", |it| it.conflicts_with_all(["save", "record", "seed", "determinism", "trace"])))]
 pub struct Run {
     /// Mod folders or zips, in load order [default: the active profile]
     #[arg(value_name = "MOD")]
@@ -40,6 +43,11 @@ pub struct Run {
     back_end: BackEnd,
     #[command(flatten)]
     staging: Staging,
+    #[command(flatten)]
+    connect: Connect,
+    /// Download the server's wasm and data mods that this computer lacks
+    #[arg(long, requires = "connect")]
+    accept_mods: bool,
     /// Save the game at the end
     #[arg(long, value_name = "NAME")]
     save: Option<String>,
@@ -69,6 +77,9 @@ pub struct Run {
 impl Run {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
         require_sandbox(global, "run")?;
+        if let Some(destination) = self.connect.destination() {
+            return self.visit(destination, global, output);
+        }
         let saves = Saves::in_home(global.home(SANDBOX)?);
         self.save.iter().try_for_each(|name| saves.check_is_writable(name))?;
         let mut session = self.start(global, output)?;
@@ -82,7 +93,7 @@ impl Run {
                 log.take(session.take_log(), output);
                 trace.iter_mut().try_for_each(|trace| trace.write(&session.take_trace()))?;
                 if self.realtime {
-                    self.staging.show_watched(&mut session, output);
+                    self.staging.show_watched_in(&mut session, output);
                 }
             }
         }
@@ -99,7 +110,7 @@ impl Run {
             trace.finish()?;
         }
         let failure = session.recording_failure().cloned();
-        let report = log.finish(session, &self.staging.watch, output);
+        let report = log.finish(session.finish(&self.staging.watch), output);
         if self.hooks {
             summary::list_hooks(&report, output);
         }
@@ -108,8 +119,7 @@ impl Run {
     }
 
     fn start(&self, global: &Global, output: &mut Output) -> Result<Session<Sandbox>> {
-        self.mods.iter().try_for_each(|path| super::require_existing(path))?;
-        let plan = self.back_end.chosen_in(self.plan(global, output)?);
+        let plan = self.plan(global, output)?;
         let (mut setup, bar) = (self.staging.setup(&plan, global, output)?, Starting::new());
         setup.recording =
             self.record.as_ref().map(|it| Recording::to(it).hashing_every(self.hash_every));
@@ -129,10 +139,11 @@ impl Run {
     }
 
     fn plan(&self, global: &Global, output: &mut Output) -> Result<Plan> {
-        if self.mods.is_empty() {
-            return Ok(player::open(global.home(SANDBOX)?, output)?.plan());
-        }
-        let plan = Plan::of_paths(&self.mods);
-        Ok(if self.back_end.native { plan.in_home(global.home(SANDBOX)?) } else { plan })
+        self.mods.iter().try_for_each(|path| super::require_existing(path))?;
+        let home = global.home(SANDBOX)?;
+        Ok(match self.mods.is_empty() {
+            true => self.back_end.chosen_in(player::open(home, output)?.plan()),
+            false => self.back_end.plan_of(&self.mods, &home),
+        })
     }
 }

@@ -1,10 +1,12 @@
-//! What `run`, `play` and `dev` share: how the sandbox is set up, and what the player does in it.
+//! What `run`, `play`, `serve` and `dev` share: how the sandbox is set up, and what the player does in it.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::thread;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
+use serde_json::Value;
 use towbar::catalog::text::Inert;
 use towbar::catalog::{Edit, Plan, Problem, Runtime, Saves};
 use towbar::{Clock, Options, Prepared, Side, TICKS_PER_SECOND};
@@ -16,7 +18,7 @@ use crate::output::Output;
 use crate::{Global, player};
 
 /// What runs the mods' code.
-#[derive(Args)]
+#[derive(Args, Clone, Copy)]
 pub struct BackEnd {
     /// What runs wasm: wamr, wasmtime, or auto to compile busy mods [default: the profile's, or wamr]
     #[arg(long, value_parser = player::runtime)]
@@ -28,15 +30,15 @@ pub struct BackEnd {
 
 #[derive(Args)]
 pub struct Start {
-    /// The resource path of the scene to play in [default: the Playground in a window, or else the Field]
+    /// The resource path of the scene to play in [default: the Playground in a window or on a server, or else the Field]
     #[arg(long, value_name = "PATH")]
-    level: Option<String>,
+    pub level: Option<String>,
     /// The blueprint of the player's object [default: Vehicles/Scout]
     #[arg(long, value_name = "BLUEPRINT")]
     avatar: Option<String>,
     /// Go on from a save, which has its own level, avatar and seed
     #[arg(long, value_name = "NAME")]
-    load: Option<String>,
+    pub load: Option<String>,
 }
 
 #[derive(Args)]
@@ -45,7 +47,7 @@ pub struct Staging {
     pub start: Start,
     /// Hold an input action, always or from one of the game's ticks up to another
     #[arg(long, value_name = "ACTION[@FROM..TO]")]
-    hold: Vec<Hold>,
+    pub hold: Vec<Hold>,
     /// Report on the object with this id, path or name
     #[arg(long, value_name = "OBJECT")]
     pub watch: Vec<String>,
@@ -54,6 +56,11 @@ pub struct Staging {
 impl BackEnd {
     pub fn chosen_in(&self, plan: Plan) -> Plan {
         self.runtime.into_iter().fold(plan.prefer_native(self.native), Plan::with_runtime)
+    }
+
+    pub fn plan_of(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>, home: &Path) -> Plan {
+        let plan = Plan::of_paths(paths);
+        self.chosen_in(if self.native { plan.in_home(home) } else { plan })
     }
 }
 
@@ -153,13 +160,21 @@ impl Staging {
         session.hold(&Vec::from_iter(held)).and_then(|()| session.tick()).map_err(inert)
     }
 
+    pub fn show_watched_in(&self, session: &mut Session<Sandbox>, output: &mut Output) {
+        self.show_watched(session.ticks(), |name| session.describe(Side::Server, name), output);
+    }
+
     /// Twice a second.
-    pub fn show_watched(&self, session: &mut Session<Sandbox>, output: &mut Output) {
-        let ticks = session.ticks();
+    pub fn show_watched(
+        &self,
+        ticks: u64,
+        mut describe: impl FnMut(&str) -> Option<Value>,
+        output: &mut Output,
+    ) {
         for name in
             self.watch.iter().filter(|_| ticks.is_multiple_of((TICKS_PER_SECOND / 2).into()))
         {
-            let object = session.describe(Side::Server, name).unwrap_or_default();
+            let object = describe(name).unwrap_or_default();
             output.line(format_args!("{ticks:>5} {}", Inert(format_args!("{name}: {object}"))));
         }
     }

@@ -105,6 +105,16 @@ impl WorldHooks for Conformance {
         Ok(())
     }
 
+    fn player_joined(&mut self, avatar: Object) -> Result<()> {
+        trace!((avatar.player_name(), Object::avatars()?.len()));
+        Ok(())
+    }
+
+    fn player_left(&mut self, avatar: Object) -> Result<()> {
+        trace!((avatar.name(), avatar.is_avatar()));
+        Ok(())
+    }
+
     fn timer_fired(&mut self, name: String) -> Result<()> {
         trace!((&name, timers::left(&name), timers::stop(&name)));
         Ok(())

@@ -100,6 +100,7 @@ pub fn look() -> Result<()> {
 pub fn listen() -> Result<()> {
     let player = player()?;
     trace!((player.is_avatar(), player.is_local_avatar(), bell()?.is_avatar()));
+    trace!((Object::avatars()? == [player], player.player_name(), bell()?.player_name()));
     trace!((
         player.action("conformance.honk"),
         player.axis("vehicle.left", "vehicle.right"),

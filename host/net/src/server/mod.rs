@@ -1,0 +1,305 @@
+//! A game's server side with no client of its own, for any that connect.
+
+mod door;
+mod guest;
+mod listening;
+
+use std::collections::HashMap;
+use std::net::SocketAddr;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use quinn::Endpoint;
+use tokio::sync::watch;
+use towbar::catalog::{Problem, Supply, sha256};
+use towbar::replication::{Outgoing, Player};
+use towbar::{Host, Level, LogEntry, Prepared, Side};
+use towbar_harness::half::Half;
+use towbar_harness::{Game, Report, Save, Setup};
+
+use crate::link::close;
+use crate::network::Network;
+use crate::password::Password;
+use crate::wire::{Closing, HEARTBEAT_TICKS, TO_CLIENT_BYTES, Tick, ToClient, ToServer};
+use crate::{Traffic, address, telling, transport};
+use door::{Arrival, Door};
+use guest::{Guest, Parting};
+pub use listening::Listening;
+
+/// A dedicated server. It stays on the thread that made it, which calls [`tick`](Self::tick) 60 times a second.
+pub struct Server<G: Game> {
+    half: Half<G>,
+    /// Before the guests, so that they hear why it closes.
+    _network: Network,
+    guests: Vec<Guest>,
+    arrivals: mpsc::Receiver<Arrival>,
+    supply: watch::Sender<Supply>,
+    /// How often the mods have changed.
+    lineup: u64,
+    address: SocketAddr,
+    max_players: usize,
+    patience: Duration,
+    last_player: u32,
+    first_tick: u64,
+}
+
+impl<G: Game> Server<G> {
+    /// Starts the game, with no players, and listens. `supply` is [that of the mods](Prepared::supply).
+    pub fn start(
+        prepared: &Prepared<G>,
+        supply: Supply,
+        setup: &Setup,
+        listening: Listening,
+    ) -> Result<Self, Problem> {
+        let Listening { address, password, max_players, patience } = listening;
+        let (address, network) = (
+            address::parse(&address)?,
+            Network::start("server network", "the server has shut down")?,
+        );
+        let bind = |at: &[SocketAddr]| -> Result<_, Box<dyn std::error::Error>> {
+            let ((config, certificate), _within) =
+                (transport::server(patience)?, network.runtime.enter());
+            let endpoint = Endpoint::server(config, *at.first().ok_or("it has no address")?)?;
+            Ok((endpoint.local_addr()?, endpoint, certificate))
+        };
+        let (address, endpoint, certificate) =
+            bind(&address::resolve(&address)?).map_err(|cause| {
+                Problem::new(format!("cannot listen on {}: {cause}", address::shown(&address)))
+            })?;
+        let half = begin(prepared, setup).map_err(|error| Problem::new(error.message()))?;
+        let connections_per_address = max_players + 8;
+        let ((arrivals, arrived), (supply, supplied)) =
+            (mpsc::sync_channel(8 * connections_per_address), watch::channel(supply));
+        let password = password.map(|typed| Password::new(&typed, &certificate).into());
+        let door = Door {
+            game: G::simulation(),
+            password,
+            patience,
+            connections_per_address,
+            supply: supplied,
+            arrivals,
+        };
+        network.endpoints.add(&endpoint);
+        network.runtime.spawn(door.keep(endpoint));
+        Ok(Self {
+            first_tick: half.mods.current_tick(),
+            half,
+            _network: network,
+            guests: Vec::new(),
+            arrivals: arrived,
+            supply,
+            lineup: 0,
+            address,
+            max_players,
+            patience,
+            last_player: Player::LOCAL.0,
+        })
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Takes in what the clients have sent, runs a tick, and sends them what has changed.
+    pub fn tick(&mut self) {
+        self.see_off();
+        self.greet();
+        for place in 0..self.guests.len() {
+            let refusal = self.hear(place).err();
+            let guest = &mut self.guests[place];
+            guest.parting = refusal.map(Parting::Dropped).or_else(|| guest.check(self.patience));
+        }
+        self.half.run_tick(false);
+        let (notices, ticks) = (self.half.mods.take_notices(), self.ticks());
+        self.send(ticks, |guest, mods, game| match std::mem::replace(&mut guest.has_world, true) {
+            false => {
+                Some(ToClient::Welcome(Tick { ticks, notices: mods.all_notices().into(), game }))
+            }
+            true if notices.is_empty() && game.is_empty() => None,
+            true => Some(ToClient::Tick(Tick { ticks, notices: notices.clone().into(), game })),
+        });
+    }
+
+    fn greet(&mut self) {
+        while let Ok(arrival) = self.arrivals.try_recv() {
+            match arrival {
+                Arrival::Refused(line) => self.half.mods.log(None, Level::Warn, line),
+                Arrival::Admitted(link, name) => {
+                    link.send(&self.listed());
+                    self.guests.push(Guest::new(link, name));
+                }
+            }
+        }
+    }
+
+    fn listed(&self) -> ToClient {
+        ToClient::Lineup {
+            number: self.lineup,
+            bytes: self.supply.borrow().lineup().to_vec().into(),
+        }
+    }
+
+    fn hear(&mut self, place: usize) -> Result<(), String> {
+        while let Some(item) = self.guests[place].receive()? {
+            let Half { game, mods } = &mut self.half;
+            match (item, self.guests[place].player) {
+                (ToServer::Alive, _) => {}
+                (ToServer::Game(bytes), Some(player)) => {
+                    game.receive_from(mods, player, &bytes).map_err(|it| it.to_string())?
+                }
+                // It has been sent the next lineup already.
+                (ToServer::Ready { lineup, .. }, None) if lineup < self.lineup => {}
+                (ToServer::Ready { ticket, .. }, None) => self.seat(place, &ticket)?,
+                _ => return Err("it has spoken out of turn".into()),
+            }
+        }
+        Ok(())
+    }
+
+    fn seat(&mut self, place: usize, ticket: &str) -> Result<(), String> {
+        let (Half { game, mods }, guest) = (&mut self.half, &mut self.guests[place]);
+        let count = game.players().len() + 1;
+        if count > self.max_players {
+            return Err(format!("the server is full, with {} players", self.max_players));
+        }
+        self.last_player = self.last_player.checked_add(1).unwrap_or(1);
+        // A save is passed around, and must not give away what lets one be another player.
+        let (player, key) = (Player(self.last_player), sha256(ticket.as_bytes()));
+        guest.name = game.join(mods, player, &key, &guest.name).map_err(|it| it.to_string())?;
+        guest.player = Some(player);
+        mods.log(None, Level::Info, format!("{} has joined, which makes {count}", guest.shown()));
+        Ok(())
+    }
+
+    fn see_off(&mut self) {
+        let Half { game, mods } = &mut self.half;
+        for mut guest in self.guests.extract_if(.., |guest| guest.parting.is_some()) {
+            match guest.parting.take() {
+                Some(Parting::Dropped(why)) => {
+                    close(&guest.link.connection, Closing::Ordinary, &why);
+                    mods.log(None, Level::Warn, format!("{} was dropped: {why}", guest.shown()));
+                }
+                _ if guest.player.is_none() => mods.log(
+                    None,
+                    Level::Info,
+                    format!("{} has left without joining", guest.shown()),
+                ),
+                _ => mods.log(None, Level::Info, format!("{} has left", guest.shown())),
+            }
+            if let Some(Err(error)) = guest.player.map(|player| game.leave(mods, player)) {
+                mods.log(None, Level::Error, error.to_string());
+            }
+        }
+    }
+
+    /// `framed` makes what goes on the stream, of the game's reliable packet.
+    fn send(
+        &mut self,
+        ticks: u64,
+        mut framed: impl FnMut(&mut Guest, &Host<G>, serde_bytes::ByteBuf) -> Option<ToClient>,
+    ) {
+        let Half { game, mods } = &mut self.half;
+        let mut packets: HashMap<_, _> = HashMap::from_iter(
+            game.take_for_players(mods.current_tick()).into_iter().map(|(it, all)| (it.0, all)),
+        );
+        for guest in &mut self.guests {
+            let Some(Outgoing { reliable, mut unreliable, .. }) =
+                guest.player.and_then(|it| packets.remove(&it.0))
+            else {
+                continue;
+            };
+            if reliable.len() > TO_CLIENT_BYTES - (1 << 20) {
+                let why =
+                    format!("the world is too large to send, at {} MiB", reliable.len() >> 20);
+                guest.parting = Some(Parting::Dropped(why));
+                continue;
+            }
+            framed(guest, mods, reliable.into()).iter().for_each(|frame| guest.link.send(frame));
+            if unreliable.is_empty() && ticks.is_multiple_of(HEARTBEAT_TICKS) {
+                unreliable.push([].into());
+            }
+            // Where not all fit, it is not always the same ones that are left out.
+            let turn = (ticks as usize).checked_rem(unreliable.len()).unwrap_or(0);
+            unreliable.rotate_left(turn);
+            let loose = |game: &std::sync::Arc<[u8]>| Tick {
+                ticks,
+                notices: Default::default(),
+                game: game.to_vec().into(),
+            };
+            guest.link.send_loose(unreliable.iter().map(loose).map(ToClient::Loose));
+        }
+    }
+
+    /// Changes to other mods between two ticks, as [`Host::apply`] describes, and has each client follow.
+    pub fn apply(&mut self, prepared: &Prepared<G>, supply: Supply) -> towbar::Result {
+        let loads = |mods: &Host<G>| -> HashMap<String, u64> {
+            mods.mods().map(|(index, id)| (id.to_owned(), mods.load_number(index))).collect()
+        };
+        let before = loads(&self.half.mods);
+        self.half.apply(prepared, None)?;
+        self.half.mods.take_notices();
+        telling::log_change(&mut self.half.mods);
+        let mut restarted = loads(&self.half.mods);
+        restarted.retain(|id, load| before.get(id).is_some_and(|earlier| earlier != load));
+        let (lineup, ticks) = (supply.lineup().to_vec(), self.ticks() + 1);
+        self.supply.send_replace(supply);
+        self.lineup += 1;
+        self.guests
+            .iter()
+            .filter(|it| it.player.is_none())
+            .for_each(|it| it.link.send(&self.listed()));
+        self.send(ticks, |_, mods, game| {
+            let then = Tick { ticks, notices: mods.all_notices().into(), game };
+            Some(ToClient::Change {
+                lineup: lineup.clone().into(),
+                restarted: restarted.keys().cloned().collect(),
+                then,
+            })
+        });
+        Ok(())
+    }
+
+    /// How many ticks have run, those before a save too.
+    pub fn ticks(&self) -> u64 {
+        self.half.mods.current_tick()
+    }
+
+    /// Each player's name, and what has crossed their connection.
+    pub fn players(&self) -> Vec<(&str, Traffic)> {
+        let playing = self.guests.iter().filter(|guest| guest.player.is_some());
+        playing.map(|guest| (&*guest.name, guest.link.traffic())).collect()
+    }
+
+    /// Works on the game between ticks.
+    pub fn with_game<R>(&mut self, work: impl FnOnce(&mut G, &mut Host<G>) -> R) -> R {
+        work(&mut self.half.game, &mut self.half.mods)
+    }
+
+    /// The lines that were logged since the last call: the mods', and those about players.
+    pub fn take_log(&mut self) -> Vec<LogEntry> {
+        self.half.mods.take_log()
+    }
+
+    /// The game as it is now. It goes on as if it had not been saved.
+    pub fn save(&mut self) -> towbar::Result<Save> {
+        self.half.save_alone()
+    }
+
+    /// Stops the mods, tells the clients, and reports.
+    pub fn finish(self, watch: &[impl AsRef<str>]) -> Report {
+        let report = self.half.finish(self.first_tick, watch);
+        drop(self._network);
+        report
+    }
+}
+
+fn begin<G: Game>(prepared: &Prepared<G>, setup: &Setup) -> towbar::Result<Half<G>> {
+    let mut half = Half::new(Side::Server, prepared);
+    match setup.save {
+        Some(_) => half.register(setup, &[])?,
+        None => half.dismiss_players()?,
+    }
+    half.start(setup, None)?;
+    half.dismiss_players().map(|()| half)
+}

@@ -1,0 +1,141 @@
+//! What a side has for the other at the end of a tick.
+
+use std::collections::BTreeMap;
+
+use towbar::Side;
+use towbar::replication::{Outgoing, Packer, Player, encode};
+
+use super::{Change, Header, ToServer};
+use crate::components::TRANSFORM;
+use crate::objects::Placement;
+use crate::{Object, World};
+
+/// Input that stays the same is sent this often, in ticks. See `input::SILENT_TICKS`.
+const REPEAT_INPUT: u32 = 30;
+
+/// So many objects' fields go into one change, which keeps it within a datagram.
+const OBJECTS_AT_ONCE: usize = 8;
+
+/// A bit for each field, by table and object. Any bit of `transform` stands for a move.
+type Masks = BTreeMap<(usize, Object), u64>;
+
+impl World {
+    /// What the other side must be told at the end of a tick, over a link that loses nothing.
+    /// From the server, that is only what has changed, and it is for [`Player::LOCAL`].
+    pub fn take_outgoing(&mut self) -> Vec<u8> {
+        if self.side == Side::Client {
+            let messages = self.messages.take_outgoing().into_iter().map(|it| it.message);
+            return encode(&ToServer::from((Some(self.input.own.now.clone()), messages.collect())));
+        }
+        let local = self.take_packets(None).into_iter().find(|it| it.0 == Player::LOCAL);
+        local.map(|(_, outgoing)| outgoing.reliable).unwrap_or_default()
+    }
+
+    /// The same from a server, over a network: what each player's client must be sent once so many
+    /// ticks have ended. One who has just joined gets the whole state.
+    pub fn take_for_players(&mut self, ticks: u64) -> Vec<(Player, Outgoing)> {
+        self.take_packets(Some(ticks))
+    }
+
+    /// The same from a client, over a network.
+    pub fn take_for_server(&mut self) -> Outgoing {
+        let (now, told) = (&self.input.own.now, &mut self.replication.told_input);
+        let is_known = told.as_mut().is_some_and(|(earlier, age)| {
+            *age += 1;
+            *age < REPEAT_INPUT && now.repeats(earlier)
+        });
+        let input = (!is_known).then(|| told.insert((now.clone(), 0)).0.clone());
+        let (mut outgoing, mut reliable) = (Outgoing::default(), Vec::new());
+        for letter in self.messages.take_outgoing() {
+            let alone =
+                (!letter.is_reliable).then(|| encode(&(None::<()>, &[&letter.message][..])));
+            match alone.filter(|it| it.len() <= towbar::replication::DATAGRAM_BYTES) {
+                Some(datagram) => outgoing.unreliable.push(datagram.into()),
+                None => reliable.push(letter.message),
+            }
+        }
+        if input.is_some() || !reliable.is_empty() {
+            outgoing.reliable = encode(&ToServer::from((input, reliable)));
+        }
+        outgoing
+    }
+
+    /// Each change is encoded once, however many players there are.
+    fn take_packets(&mut self, stamp: Option<u64>) -> Vec<(Player, Outgoing)> {
+        let unsent = std::mem::take(&mut self.replication.unsent);
+        let is_loading =
+            unsent.iter().any(|it| matches!(it, Change::Unloading | Change::Level { .. }));
+        let mut shared = Packer::new(&Header { stamp, is_loading });
+        unsent.iter().for_each(|change| shared.add(&encode(change), true));
+        for (masks, is_reliable) in self.take_changed(stamp).into_iter().zip([true, false]) {
+            self.pack_values(&masks, |change| shared.add(&encode(&change), is_reliable));
+        }
+        let letters = self.messages.take_outgoing().into_iter();
+        let letters = Vec::from_iter(letters.map(|it| {
+            (it.to, it.is_reliable || stamp.is_none(), encode(&Change::Message(it.message)))
+        }));
+        let (players, mut whole_state) = (self.players.take_news(), None);
+        let for_player = |(player, is_new): (Player, bool)| {
+            let mut packer = match is_new {
+                false => shared.clone(),
+                true => {
+                    let mut packer = Packer::new(&Header { stamp, is_loading: true });
+                    packer.add(&encode(&Change::You(player)), true);
+                    packer.add(whole_state.get_or_insert_with(|| self.whole_state()), true);
+                    packer
+                }
+            };
+            let own = letters.iter().filter(|(to, ..)| to.is_none_or(|to| to == player));
+            own.for_each(|(_, is_reliable, bytes)| packer.add(bytes, *is_reliable));
+            (player, packer.finish())
+        };
+        players.into_iter().map(for_player).collect()
+    }
+
+    /// What must arrive, and what may be lost.
+    fn take_changed(&mut self, stamp: Option<u64>) -> [Masks; 2] {
+        let mut changed = Vec::new();
+        for object in std::mem::take(&mut self.objects.moved) {
+            if let Some(placement) = self.objects.part_mut::<Placement>(object) {
+                placement.is_listed = false;
+                changed.push(((TRANSFORM, object), 1));
+            }
+        }
+        for (place, table) in self.components.all.iter_mut().enumerate() {
+            let own = std::mem::take(&mut table.changed).into_iter();
+            changed.extend(own.filter(|_| place != TRANSFORM).map(|it| ((place, it.0), it.1)));
+        }
+        let Some(tick) = stamp else { return [Masks::from_iter(changed), Masks::new()] };
+        let [mut reliable, mut unreliable] = [Masks::new(), Masks::new()];
+        for ((table, object), mask) in changed {
+            let members = self.components[table].schema.members.iter().zip(0..);
+            for (member, place) in members.filter(|(_, place)| mask >> place & 1 == 1) {
+                let mut masks = &mut reliable;
+                if table == TRANSFORM || member.is_unreliable {
+                    self.replication.unsettled.note((object, table, place), tick);
+                    masks = &mut unreliable;
+                }
+                *masks.entry((table, object)).or_default() |= 1 << place;
+            }
+        }
+        for (object, table, place) in self.replication.unsettled.take_resting(tick) {
+            *reliable.entry((table, object)).or_default() |= 1 << place;
+        }
+        [reliable, unreliable]
+    }
+
+    fn pack_values(&self, masks: &Masks, mut add: impl FnMut(Change)) {
+        let mut alike = BTreeMap::<(usize, u64), Vec<Object>>::new();
+        for (&(table, object), &mask) in masks {
+            if table != TRANSFORM {
+                alike.entry((table, mask)).or_default().push(object);
+            } else if let Some(placement) = self.objects.part::<Placement>(object) {
+                let (world, local) = placement.poses();
+                add(Change::Moved { object: object.0, world, local });
+            }
+        }
+        for ((table, mask), objects) in alike {
+            objects.chunks(OBJECTS_AT_ONCE).for_each(|some| add(self.fields(table, mask, some)));
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The world as it is now, as changes to an empty one, for a client that joins.
+
+use towbar::replication::encode;
+
+use super::Change;
+use crate::World;
+use crate::components::TRANSFORM;
+use crate::objects::Placement;
+
+impl World {
+    /// Every object is there before any has a parent or a component that might name it.
+    pub(super) fn whole_state(&self) -> Vec<u8> {
+        let mut bytes = encode(&self.mods_actions());
+        let mut add = |change: Change| bytes.extend(encode(&change));
+        let all =
+            || self.objects.all.iter().filter_map(|&it| Some((it, self.objects.identity(it)?)));
+        for (object, identity) in all() {
+            let placement = self.objects.part::<Placement>(object);
+            placement.into_iter().for_each(|placement| add(identity.made(object, placement)));
+        }
+        for (object, identity) in all() {
+            if let Some(parent) = identity.parent {
+                add(Change::Parent { object: object.0, parent: Some(parent.0) });
+            }
+            for &table in identity.tables.iter().filter(|&&table| table != TRANSFORM) {
+                add(self.added(table, object, &self.components[table].rows[&object]));
+            }
+            for (component, json) in &identity.foreign {
+                let (component, json) = (component.clone(), json.to_string());
+                add(Change::Foreign { object: object.0, component, json });
+            }
+            if identity.is_dormant {
+                add(Change::Dormant { object: object.0, is_dormant: true });
+            }
+        }
+        add(self.players.listed());
+        self.scenes.level.iter().for_each(|path| add(Change::Level { path: path.clone() }));
+        bytes
+    }
+}

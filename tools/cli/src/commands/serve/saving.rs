@@ -1,0 +1,119 @@
+//! Which save a server goes on from, and keeping that up to date.
+
+use std::thread::{self, JoinHandle};
+
+use anyhow::Result;
+use clap::Args;
+use towbar::Level;
+use towbar::catalog::text::{Inert, fold};
+use towbar::catalog::{Problem, Saves};
+use towbar_harness::Save;
+use towbar_net::Server;
+use towbar_sandbox::Sandbox;
+
+use super::note;
+use crate::Global;
+use crate::commands::run::staging::Start;
+use crate::game::SANDBOX;
+use crate::output::Output;
+
+#[derive(Args)]
+pub struct Saving {
+    /// The save to keep the game in, and to go on from if it exists [default: server, with the level's name]
+    #[arg(long, value_name = "NAME")]
+    save: Option<String>,
+    /// Start a new game, and keep nothing of it
+    #[arg(long, conflicts_with = "save")]
+    no_save: bool,
+}
+
+pub struct Keeper {
+    saves: Saves,
+    name: String,
+    writing: Option<JoinHandle<Result<(), String>>>,
+}
+
+impl Saving {
+    /// Has `start` go on from the save, if that exists.
+    pub fn begin(
+        &self,
+        start: &mut Start,
+        global: &Global,
+        output: &mut Output,
+    ) -> Result<Option<Keeper>> {
+        if self.no_save {
+            return Ok(None);
+        }
+        let saves = Saves::in_home(global.home(SANDBOX)?);
+        let name = self.save.clone().map_or_else(|| usual_name(start, &saves), Ok)?;
+        if saves.path(&name)?.exists() {
+            let refusal = |why: &str| {
+                Problem::new(format!("the save `{name}` {why}, and would be written over"))
+                    .help("name another with --save")
+            };
+            if !saves.read::<Save>(&name)?.is_of_dedicated_server() {
+                Err(refusal("is a player's own game"))?;
+            }
+            match &start.load {
+                Some(other) if fold(other) != fold(&name) && self.save.is_none() => {
+                    Err(refusal("exists"))?
+                }
+                Some(_) => {}
+                None => {
+                    output.aside(format_args!("Going on from the save {}.", Inert(&name)));
+                    start.level.take_if(|_| self.save.is_none());
+                    start.load = Some(name.clone());
+                }
+            }
+        }
+        saves.check_is_writable(&name)?;
+        Ok(Some(Keeper { saves, name, writing: None }))
+    }
+}
+
+fn usual_name(start: &Start, saves: &Saves) -> Result<String, Problem> {
+    Ok(match (&start.load, &start.level) {
+        (Some(loaded), _) if saves.read::<Save>(loaded)?.is_of_dedicated_server() => loaded.clone(),
+        (Some(loaded), _) => format!("server {loaded}"),
+        (None, Some(level)) => {
+            let (pack, file) = (level.split(['/', '\\']).next(), level.rsplit(['/', '\\']).next());
+            let [pack, file] = [pack, file].map(Option::unwrap_or_default);
+            format!("server {} {}", pack.trim_end_matches("_res"), file.trim_end_matches(".scene"))
+        }
+        (None, None) => "server".into(),
+    })
+}
+
+impl Keeper {
+    /// No tick waits for the disk. While the last one is being written, none is made.
+    pub fn save_in_background(&mut self, server: &mut Server<Sandbox>) {
+        if self.writing.is_none() {
+            let (save, saves, name) = (server.save(), self.saves.clone(), self.name.clone());
+            self.writing = Some(thread::spawn(move || {
+                saves.write(&name, &save.map_err(|it| it.to_string())?).map_err(|it| it.summary())
+            }));
+        }
+    }
+
+    pub fn tell(&mut self, server: &mut Server<Sandbox>) {
+        if self.writing.as_ref().is_some_and(JoinHandle::is_finished) {
+            self.wait(server);
+        }
+    }
+
+    /// Returns whether the game is saved.
+    pub fn save_at_end(mut self, server: &mut Server<Sandbox>) -> bool {
+        self.wait(server);
+        self.save_in_background(server);
+        self.wait(server)
+    }
+
+    fn wait(&mut self, server: &mut Server<Sandbox>) -> bool {
+        let Some(Ok(written)) = self.writing.take().map(JoinHandle::join) else { return false };
+        match &written {
+            Ok(()) => note(server, Level::Info, format!("saved as {}", self.name)),
+            Err(why) => note(server, Level::Error, format!("the game is not saved: {why}")),
+        }
+        written.is_ok()
+    }
+}

@@ -1,0 +1,25 @@
+//! Ending in good order at Ctrl+C or SIGTERM.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::{Context, Result};
+
+/// What a shell reports for Ctrl+C.
+const INTERRUPTED: i32 = 130;
+
+static IS_ASKED: AtomicBool = AtomicBool::new(false);
+
+/// From now on, the first signal only asks the command to end. A second one ends it at once.
+pub fn listen() -> Result<()> {
+    let heed = || {
+        if IS_ASKED.swap(true, Relaxed) {
+            std::process::exit(INTERRUPTED);
+        }
+    };
+    ctrlc::set_handler(heed).context("cannot listen for signals")
+}
+
+pub fn is_asked() -> bool {
+    IS_ASKED.load(Relaxed)
+}
