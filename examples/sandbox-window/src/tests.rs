@@ -10,10 +10,12 @@ use serde_json::{Value, json};
 use towbar::catalog::Plan;
 use towbar::{Prepared, Side};
 use towbar_harness::{Game, Playback, Replay, Setup};
+use towbar_net::{Destination, Listening, Server, Status};
 use towbar_sandbox::Sandbox;
 
 use crate::game::{Edit, Link, Running};
 use crate::inspector::Inspector;
+use crate::joining::Joining;
 use crate::menu::{Menu, Surroundings};
 use crate::preferences::Preferences;
 use crate::render::Quality;
@@ -235,6 +237,41 @@ fn a_control_is_rebound_kept_and_shown_to_clash() {
     menu.get_by_label("Reset").click();
     menu.run_steps(3);
     assert!(menu.query_by_label_contains("is also").is_none());
+}
+
+#[test]
+fn one_click_joins_a_modded_server_and_the_players_own_game_waits() {
+    let [home, theirs] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let scenery = theirs.path().join("scenery");
+    std::fs::create_dir(&scenery).unwrap();
+    std::fs::write(scenery.join("mod.json"), r#"{"version": "1.0"}"#).unwrap();
+    let plan = Plan::of_paths([scenery]);
+    let prepared = Prepared::with_options(&plan, Sandbox::api(), Sandbox::options());
+    let (supply, listening) = (prepared.supply(None).unwrap(), Listening::new().on("0"));
+    let mut server = Server::start(&prepared, supply, &Setup::default(), listening).unwrap();
+
+    let link = start(home.path(), &[], FIELD);
+    drive(&link, "W", 60);
+    let (position, to) =
+        (field(&link, "Player", "/position"), Destination::new(server.address().to_string()));
+    ask(&link, |running| running.join(to)).unwrap();
+    let mut until = |is_it: fn(&Status) -> bool| {
+        let next = |_| {
+            server.tick();
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            ask(&link, Running::visiting).filter(|it| is_it(&it.status))
+        };
+        (0..6000).find_map(next).unwrap()
+    };
+    let (asking, mut joining) = (until(|it| matches!(it, Status::Asking)), Joining::default());
+    let mut window = Harness::new_ui(|ui| _ = joining.show(ui, &link, &asking));
+    window.get_by_label("scenery");
+    window.get_by_label("Download and join").click();
+    window.run_steps(2);
+    let playing = until(|it| matches!(it, Status::Playing));
+    assert_eq!((playing.players.len(), playing.mods), (1, vec![("scenery".into(), "1.0".into())]));
+    ask(&link, Running::leave).unwrap();
+    assert_eq!(field(&link, "Player", "/position"), position);
 }
 
 #[cfg(feature = "sound")]

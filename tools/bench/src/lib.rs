@@ -7,6 +7,7 @@ mod generator;
 mod kernels;
 mod many;
 mod moving;
+mod multiplayer;
 mod race;
 mod reloading;
 mod sizes;
@@ -56,7 +57,7 @@ pub fn main(peers: &Peers) -> Result<()> {
 /// With no parts named, all of them.
 fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
     let worker = target.join("other-mods/worker");
-    let all: [(&str, &dyn Fn() -> Result<()>); 12] = [
+    let all: [(&str, &dyn Fn() -> Result<()>); 13] = [
         ("crossing", &|| work::report(peers, &worker, [Work::Nothing, Work::Pushes])),
         ("kernels", &|| work::report(peers, &worker, [Work::Flock, Work::Map])),
         ("channel", &|| channel::report(&worker)),
@@ -66,6 +67,7 @@ fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
         ("stage", &|| stage::report(&target.join("mods"))),
         ("reload", &|| reloading::report(&target.join("mods/flyingscout"))),
         ("world", &|| world::report(&target.join("other-mods/subject"))),
+        ("multiplayer", &multiplayer::report),
         ("catalog", &catalog::report),
         ("generator", &generator::report),
         ("sizes", &|| sizes::report(&target.join(format!("debug/towbar{EXE_SUFFIX}")))),

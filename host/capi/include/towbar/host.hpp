@@ -27,6 +27,12 @@ private:
     std::unique_ptr<T, Deleter> raw_;
 };
 
+/// Takes over a blob. It is empty after a failure.
+inline std::vector<uint8_t> bytes_of(tb_blob *raw) {
+    const Owner<tb_blob, tb_blob_free> blob(raw);
+    return {tb_blob_data(blob), tb_blob_data(blob) + tb_blob_size(blob)};
+}
+
 inline Result<> checked(tb_status status) {
     return status == TB_OK ? Result<>{} : Error{ErrorKind{status}, tb_last_error()};
 }
@@ -63,6 +69,9 @@ struct Plan : detail::Owner<tb_plan, tb_plan_free> {
     tb_status runtime(const std::string &name) { return tb_plan_runtime(*this, name.c_str()); }
 
 private:
+    friend struct Joining;
+    explicit Plan(tb_plan *raw) : Owner(raw) {}
+
     static tb_plan *open(const std::vector<std::string> &paths) {
         std::vector<const char *> raw;
         raw.reserve(paths.size());
@@ -115,10 +124,7 @@ struct Host : detail::Owner<tb_host, tb_host_free> {
     /// The same, but after a failure to start the mods go on as they were.
     tb_status reload(const Prepared &prepared) { return tb_host_reload(*this, prepared); }
     /// This side's mods' part of a save. It is empty after a failure.
-    std::vector<uint8_t> save() {
-        const detail::Owner<tb_blob, tb_blob_free> saved(tb_host_save(*this));
-        return {tb_blob_data(saved), tb_blob_data(saved) + tb_blob_size(saved)};
-    }
+    std::vector<uint8_t> save() { return detail::bytes_of(tb_host_save(*this)); }
     /// Goes on from that, before the mods start.
     tb_status restore(const std::vector<uint8_t> &saved) {
         return tb_host_restore(*this, saved.data(), saved.size());
@@ -129,6 +135,38 @@ struct Host : detail::Owner<tb_host, tb_host_free> {
     size_t mod_at(size_t place) const { return tb_host_mod_at(*this, place); }
     const tb_mod_status *status(size_t mod) const { return tb_host_status(*this, mod); }
     const tb_log_line *next_log() { return tb_host_next_log(*this); }
+};
+
+/// What a server has for its clients. Any thread may use it.
+struct Supply : detail::Owner<tb_supply, tb_supply_free> {
+    explicit Supply(const Prepared &prepared, const tb_supply *earlier = nullptr)
+        : Owner(tb_supply_new(prepared, earlier)) {}
+
+    std::vector<uint8_t> lineup() const { return detail::bytes_of(tb_supply_lineup(*this)); }
+    /// It is empty after a failure.
+    std::vector<uint8_t> answer(const std::vector<uint8_t> &request) const {
+        return detail::bytes_of(tb_supply_answer(*this, request.data(), request.size()));
+    }
+};
+
+/// A player on their way to a server, which the `tb_joining_` functions tell more of.
+struct Joining : detail::Owner<tb_joining, tb_joining_free> {
+    Joining(const std::string &home, const std::string &server, const Plan &own,
+            const std::vector<uint8_t> &lineup)
+        : Owner(tb_joining_new(home.c_str(), server.c_str(), own, lineup.data(), lineup.size())) {}
+
+    tb_status accept() { return tb_joining_accept(*this); }
+    /// It is empty once nothing is lacking, and after a failure. Then `plan` fails too.
+    std::vector<uint8_t> request() { return detail::bytes_of(tb_joining_request(*this)); }
+    tb_status receive(const std::vector<uint8_t> &answer) {
+        return tb_joining_receive(*this, answer.data(), answer.size());
+    }
+    Plan plan() { return Plan(tb_joining_plan(*this)); }
+};
+
+/// The fields of the engine's own objects, which the `tb_replica_` functions send and follow.
+struct Replica : detail::Owner<tb_replica, tb_replica_free> {
+    Replica() : Owner(tb_replica_new()) {}
 };
 
 /// Says how many ticks each frame owes.

@@ -5,6 +5,7 @@ mod installing;
 mod order;
 mod profiles;
 mod settings;
+mod sharing;
 mod sorting;
 mod support;
 mod undoing;

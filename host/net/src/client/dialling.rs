@@ -57,7 +57,7 @@ impl Ending {
         self.wants_password
     }
 
-    pub(super) fn of(cause: &ConnectionError) -> Self {
+    pub(crate) fn of(cause: &ConnectionError) -> Self {
         let message = match cause {
             ConnectionError::ApplicationClosed(closed) => {
                 let why = String::from_utf8_lossy(&closed.reason);

@@ -1,6 +1,6 @@
 //! A game's client side, whose server is elsewhere.
 
-mod dialling;
+pub mod dialling;
 mod following;
 mod pace;
 mod playing;

@@ -3,6 +3,7 @@
 mod clock;
 mod fuel;
 mod random_modules;
+mod replica;
 mod rig;
 mod rings;
 mod services;

@@ -43,15 +43,13 @@ fn random_values_come_back_equal_from_every_language_to_rust_and_to_c() {
     }
 }
 
-#[test]
-fn a_cpp_engine_manages_its_mods_as_they_run() {
-    let scratch = Scratch::new();
-    scratch.diarist("a", 2, r#""dependencies": {"b": "*"},"#).diarist("b", 0, "");
+/// Builds a file of `tests/programs`, for a game with no API of its own, and returns what it prints.
+fn run_bare_engine(scratch: &Scratch, file: &str) -> String {
     scratch
         .write("bare.idl", "api bare 1; use core;")
         .towbar("idl gen bare.idl --out . --only host/c")
         .expect(0);
-    let source = xtask::shell::root().join("tools/cli/tests/programs/catalog.cpp");
+    let source = xtask::shell::root().join("tools/cli/tests/programs").join(file);
     let mut compile = scratch.command("c++");
     compile
         .args(["-std=c++17", "-Ihost/c", "-o", "engine", "host/c/bare_host.cpp"])
@@ -61,6 +59,20 @@ fn a_cpp_engine_manages_its_mods_as_they_run() {
         .args(package_flags(&["--cflags", "--libs"]))
         .arg(format!("-Wl,-rpath,{}", PREFIX.join("lib").display()));
     Ran::of(&mut compile).expect(0);
-    insta::assert_snapshot!(Ran::of(&mut scratch.command(scratch.path("engine"))).expect(0).stdout);
+    Ran::of(&mut scratch.command(scratch.path("engine"))).expect(0).stdout.clone()
+}
+
+#[test]
+fn a_cpp_engine_manages_its_mods_as_they_run() {
+    let scratch = Scratch::new();
+    scratch.diarist("a", 2, r#""dependencies": {"b": "*"},"#).diarist("b", 0, "");
+    insta::assert_snapshot!(run_bare_engine(&scratch, "catalog.cpp"));
     assert_eq!(scratch.listed(), "+b@1.0");
+}
+
+#[test]
+fn a_cpp_engine_compares_sends_and_replicates_over_its_own_network() {
+    let scratch = Scratch::new();
+    scratch.diarist("a", 2, "").diarist("b", 0, "").diarist("own", 0, "");
+    insta::assert_snapshot!(run_bare_engine(&scratch, "networked.cpp"));
 }

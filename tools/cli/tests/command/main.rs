@@ -19,6 +19,8 @@ mod languages;
 mod live;
 mod manager;
 mod media;
+#[cfg(unix)]
+mod multiplayer;
 mod names;
 mod order;
 mod player;

@@ -1,0 +1,42 @@
+//! Both ends in one process, and ends that break the rules. Those that keep to them are tested
+//! through the command.
+
+mod bad_clients;
+mod bad_servers;
+mod decoders;
+mod rig;
+
+use towbar::catalog::Problem;
+use towbar_harness::Game;
+
+use crate::address::{parse, shown};
+use rig::Rig;
+
+#[test]
+fn an_address_is_read_as_people_type_it() {
+    for (typed, meant) in [
+        ("Example.ORG", "example.org:7461"),
+        (" example.org:80\r\n", "example.org:80"),
+        ("192.0.2.7", "192.0.2.7:7461"),
+        ("9000", "127.0.0.1:9000"),
+        (":9000", "127.0.0.1:9000"),
+        ("::1", "[::1]:7461"),
+        ("[::1]", "[::1]:7461"),
+        ("[::1]:9", "[::1]:9"),
+    ] {
+        assert_eq!(shown(&parse(typed).unwrap()), meant);
+    }
+    for typed in ["", "example.org:", "a:70000", "https://example.org", "a b"] {
+        let refusal: Problem = parse(typed).unwrap_err();
+        assert!(refusal.summary().contains("is not an address"), "{typed}");
+    }
+}
+
+#[test]
+fn a_players_input_moves_their_own_avatar_and_no_other() {
+    let mut rig = Rig::new();
+    rig.add_client("Bo");
+    rig.clients[1].with_game(|game, _| game.set_input("vehicle.forward", 1.0).unwrap());
+    rig.until(|rig| rig.depths(None)[1] < -5.0 && rig.depths(Some(0))[1] < -5.0);
+    assert!(rig.depths(None)[0].abs() < 0.1 && rig.depths(Some(1))[0].abs() < 0.1);
+}

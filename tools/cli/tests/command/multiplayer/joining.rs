@@ -1,0 +1,85 @@
+//! Getting onto a server: its password, and its mods.
+
+use serde_json::{Value, json};
+
+use crate::support::{Scratch, built, texts};
+
+fn running(report: &Value) -> Vec<&str> {
+    let all = report["mods"].as_array().unwrap().iter();
+    all.filter(|it| it["state"] == "running").map(|it| it["id"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_password_and_a_limit_on_players_keep_others_out() {
+    let scratch = Scratch::new();
+    let (mut server, address) = scratch.serve("--no-save --password sesame --max-players 1");
+    scratch.look_in("Ada", &address, "").expect(2).says("has a password").says("--password");
+    scratch.look_in("Ada", &address, "--password Sesame").expect(2).says("the password is wrong");
+    let _ada = scratch.join("Ada", &address, "--password sesame");
+    scratch.look_in("Bo", &address, "--password sesame").expect(2).says("the server is full");
+    server.wait_for("was refused: the password is wrong");
+    server.wait_for("has joined, which makes 1");
+    scratch.towbar(&format!("serve --listen {address}")).expect(2).says("cannot listen on");
+
+    let (_open, address) = scratch.serve("--no-save");
+    scratch
+        .look_in("Ada", &address, "--password sesame")
+        .expect(2)
+        .says("does not know the password");
+}
+
+#[test]
+fn a_player_is_asked_and_then_has_the_servers_mods_order_and_settings_beside_their_own() {
+    let scratch = Scratch::new();
+    scratch.diarist("a", 0, r#""capabilities": ["spawn"],"#).diarist("b", 0, "");
+    scratch.diarist("admin", 0, r#""sides": ["server"],"#);
+    scratch.start("server", "mods install b a admin").wait().expect(0);
+    scratch.start("server", "mods set b word fancy").wait().expect(0);
+    scratch.diarist("own", 0, "").diarist("hud", 0, r#""sides": ["client"],"#);
+    scratch.write("a/mod.json", r#"{"version": "2.0"}"#);
+    scratch.towbar("mods install a own b hud").expect(0);
+    let (own, profile) = (scratch.listed(), scratch.read("home/profiles/default.json"));
+    let (_server, address) = scratch.serve("--no-save");
+
+    let asked = scratch.look_in("home", &address, "--json");
+    asked.expect(1).says("--accept-mods").says("with the capabilities: spawn");
+    asked.says("a: the server has 1.0, and you have 2.0; ");
+    asked.says("own: the server has none, and you have 1.0; it is left out");
+    let differences = asked.json()["server"]["differences"].clone();
+    assert_eq!(
+        [0, 1, 2].map(|it| &differences[it]["remedy"]),
+        [&json!("download"), &json!("left_out"), &Value::Null]
+    );
+
+    for consent in ["--accept-mods", ""] {
+        let report =
+            scratch.look_in("home", &address, &format!("{consent} --json")).expect(0).json();
+        assert_eq!(running(&report), ["b", "a", "admin", "hud"]);
+        assert_eq!(
+            (&report["mods"][1]["version"], texts(&report, "b")[0]),
+            (&json!("1.0"), "fancy")
+        );
+    }
+    assert_eq!((scratch.listed(), scratch.read("home/profiles/default.json")), (own, profile));
+}
+
+#[test]
+fn native_code_is_never_sent() {
+    let scratch = Scratch::new();
+    scratch.copy(&built("mods/flyingscout"));
+    let (server, address) = scratch.serve("flyingscout --native --no-save");
+    let report = scratch.look_in("Ada", &address, "--accept-mods --native --json").expect(0).json();
+    assert_eq!(report["mods"][0]["backend"], "wamr");
+    let is_library = |it: walkdir::DirEntry| {
+        it.path().extension() == Some(std::env::consts::DLL_EXTENSION.as_ref())
+    };
+    assert!(!walkdir::WalkDir::new(scratch.path("Ada")).into_iter().flatten().any(is_library));
+    drop(server);
+
+    std::fs::remove_file(scratch.path("flyingscout/flyingscout.wasm")).unwrap();
+    let (_server, address) = scratch.serve("flyingscout --no-save");
+    let lacking = scratch.look_in("Bo", &address, "--accept-mods");
+    lacking.expect(1).says("it is native code, which is never sent");
+    let report = scratch.look_in("Bo", &address, "flyingscout --json").expect(0).json();
+    assert_eq!(report["mods"][0]["backend"], "native");
+}
