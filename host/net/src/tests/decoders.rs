@@ -79,8 +79,8 @@ proptest! {
             encode(&ToClient::Loose(tick())),
         ];
         let takes = |it: &[u8]| [decode::<Hello>(it).is_ok(), decode::<Greeting>(it).is_ok(), decode::<ToServer>(it).is_ok(), decode::<ToClient>(it).is_ok()];
-        prop_assert!(takes(which.get(&frames)).contains(&true));
-        let bytes = spoilt(which.get(&frames), &changes);
+        prop_assert!(takes(&frames[which.index(frames.len())]).contains(&true));
+        let bytes = spoilt(&frames[which.index(frames.len())], &changes);
         let (longer, shorter) = (takes(&[&bytes[..], &[0]].concat()), takes(&bytes[..bytes.len() - 1]));
         prop_assert!((0..4).all(|it| !takes(&bytes)[it] || !longer[it] && !shorter[it]));
     }
