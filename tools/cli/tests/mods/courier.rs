@@ -44,9 +44,7 @@ impl Mod for Courier {
             self.waiting -= 1;
             messages::send("letter", count.to_string().as_bytes(), Delivery::Reliable)?;
             let pushed = Object::find("Crate")?.ok_or("there is no crate")?;
-            let mut transform = pushed.transform()?;
-            transform.position.x += 0.01;
-            pushed.set_transform(transform)?;
+            pushed.teleport(pushed.transform()?.position + Vec3::X * 0.01, Quat::IDENTITY)?;
         }
         Ok(())
     }

@@ -74,8 +74,11 @@ impl Source {
     ) -> Receiver<Change> {
         let (sender, changes) = mpsc::channel();
         thread::spawn(move || -> Option<()> {
+            // A stamp is read when it is first asked for, and the files may have changed by then.
+            let (first, mut is_stale) = (what_runs(&prepared), self.has_changed());
+            let mut running = (!is_stale).then_some(first);
             loop {
-                while !self.has_changed() {}
+                while !std::mem::take(&mut is_stale) && !self.has_changed() {}
                 while self.has_changed() {}
                 if let Mods::Profile(catalog) = &self.mods
                     && let Some(refusal) = catalog.refusal()
@@ -84,7 +87,7 @@ impl Source {
                     continue;
                 }
                 let next = prepared.next(&self.plan());
-                if !next.mods().iter().map(what_runs).eq(prepared.mods().iter().map(what_runs)) {
+                if running.replace(what_runs(&next)) != running {
                     let change = next.supply(Some(&supply)).map(|supplied| (next, supplied));
                     (prepared, supply) = change.clone().unwrap_or((prepared, supply));
                     sender.send(change).ok()?;
@@ -95,8 +98,12 @@ impl Source {
     }
 }
 
-fn what_runs(it: &PreparedMod) -> impl PartialEq {
-    (it.id(), it.stamp(), it.skipped().map(Problem::summary), it.settings().chosen(), it.backend())
+fn what_runs(prepared: &Prepared<Sandbox>) -> impl PartialEq + use<> {
+    let of = |it: &PreparedMod| {
+        let skipped = it.skipped().map(Problem::summary);
+        (it.id().to_owned(), it.stamp().cloned(), skipped, it.settings().chosen(), it.backend())
+    };
+    Vec::from_iter(prepared.mods().iter().map(of))
 }
 
 pub fn apply(server: &mut Server<Sandbox>, change: Change) {

@@ -4,8 +4,11 @@ use crate::support::Scratch;
 
 /// It faults on its first tick on that side once a player is there.
 fn faulting_on(side: &str) -> String {
-    let hook =
-        if side == "server" { "player_joined\") (param i64" } else { "client_tick\") (param f32" };
+    let hook = if side == "server" {
+        "world.player_joined\") (param i64"
+    } else {
+        "client_tick\") (param f32"
+    };
     format!(r#"(func (export "{hook}) unreachable)"#)
 }
 

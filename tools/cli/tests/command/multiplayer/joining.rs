@@ -77,9 +77,9 @@ fn native_code_is_never_sent() {
     drop(server);
 
     std::fs::remove_file(scratch.path("flyingscout/flyingscout.wasm")).unwrap();
-    let (_server, address) = scratch.serve("flyingscout --no-save");
+    let (_server, address) = scratch.serve("flyingscout --native --no-save");
     let lacking = scratch.look_in("Bo", &address, "--accept-mods");
     lacking.expect(1).says("it is native code, which is never sent");
-    let report = scratch.look_in("Bo", &address, "flyingscout --json").expect(0).json();
+    let report = scratch.look_in("Bo", &address, "flyingscout --native --json").expect(0).json();
     assert_eq!(report["mods"][0]["backend"], "native");
 }

@@ -3,16 +3,24 @@
 use serde_json::Value;
 
 use super::relay::Relay;
+use crate::support::levels::LEVEL;
 use crate::support::projects::RUST;
 use crate::support::{Ran, Scratch, built, texts};
+
+/// Up and down through rings that no delay and no bump can make a racer miss.
+const WIDE: &str = r#"{"extends": "ringrace_res/levels/Tower.scene", "overrides": {
+    "Line": {"components": {"collider": {"radius": 200}}},
+    "Leap": {"components": {"collider": {"radius": 200}}, "transform": {"position": [0, 10, 0]}}
+}}"#;
 
 /// Ada and Bo race, and Cy comes when they have finished. Each goes by an address of their own.
 fn race(mut route: impl FnMut(&str) -> String) {
     let scratch = Scratch::new();
     scratch.copy(&built("mods/flyingscout")).copy(&built("mods/ringrace"));
-    let (server, address) = scratch
-        .serve("flyingscout ringrace --level ringrace_res/levels/Tower.scene --watch Race --json");
-    let racer = "flyingscout ringrace --hold vehicle.mod@60..250 --watch Race";
+    scratch.manifest("m", r#""dependencies": {"ringrace": "*"},"#).resource("levels/L.scene", WIDE);
+    let (server, address) =
+        scratch.serve(&format!("flyingscout ringrace m --level {LEVEL} --watch Race --json"));
+    let racer = "flyingscout ringrace m --hold vehicle.mod@60..250 --watch Race";
     let mut ada = scratch.join("Ada", &route(&address), &format!("{racer} --native"));
     let bo = scratch.join("Bo", &route(&address), &format!("{racer} --json"));
     ada.wait_for("Ada finished in");
@@ -49,14 +57,13 @@ fn the_race_is_the_same_on_a_bad_network() {
 #[test]
 fn on_a_bad_network_what_is_reliable_all_arrives_in_order_and_the_rest_converges() {
     let scratch = Scratch::with_level(
-        r#"{"name": "Post", "courier.post": {}},
+        r#"{"name": "Post", "components": {"courier.post": {}}},
            {"name": "Crate", "blueprint": "Props/Crate", "transform": {"position": [9, 1, 0]}}"#,
     );
     scratch.build("courier", RUST, None, include_str!("../../mods/courier.rs"));
     scratch.manifest("m", r#""dependencies": {"courier": "*"},"#);
     let watch = "--watch Post --watch Crate --json";
-    let (server, address) =
-        scratch.serve(&format!("courier m --level m_res/levels/L.scene {watch}"));
+    let (server, address) = scratch.serve(&format!("courier m --level {LEVEL} {watch}"));
     let relay = Relay::to(&address);
     let mut client = scratch.join("Ada", &relay.address, watch);
     client.wait_for("all is delivered");

@@ -57,17 +57,12 @@ impl Scratch {
 }
 
 impl Process {
+    /// Returns the first line that it has said with these words.
     #[track_caller]
     pub fn wait_for(&mut self, words: &str) -> String {
-        self.wait_for_nth(0, words)
-    }
-
-    /// Returns the line, counting from 0 among all that it has said with these words.
-    #[track_caller]
-    pub fn wait_for_nth(&mut self, number: usize, words: &str) -> String {
         let began = std::time::Instant::now();
         loop {
-            if let Some(found) = self.heard.iter().filter(|it| it.1.contains(words)).nth(number) {
+            if let Some(found) = self.heard.iter().find(|it| it.1.contains(words)) {
                 return found.1.clone();
             }
             match self.lines.recv_timeout(PATIENCE.saturating_sub(began.elapsed())) {
