@@ -283,7 +283,11 @@ impl Sandbox {
                 mods.log(None, Level::Warn, text);
                 player(DEFAULT_AVATAR)
             }
-            Some(chosen) => player(chosen).replacing(),
+            Some(chosen) if self.world.has_blueprint(chosen) => {
+                player(chosen).replacing().or_else(DEFAULT_AVATAR)
+            }
+            // Loading the level says what is wrong.
+            Some(unknown) => player(unknown).replacing(),
             None => player(DEFAULT_AVATAR),
         }
     }

@@ -1,12 +1,12 @@
 //! What both ends log of their mods.
 
 use towbar::catalog::Problem;
-use towbar::{Host, Level};
+use towbar::{Host, Level, ModState};
 
 pub fn log_change<G: 'static>(mods: &mut Host<G>) {
     let shown = |(index, id)| {
-        let prepared = mods.prepared_mod(index);
-        prepared.version().filter(|_| prepared.skipped().is_none()).map(|it| format!("{id} {it}"))
+        let is_running = mods.status(index).state == ModState::Running;
+        mods.prepared_mod(index).version().filter(|_| is_running).map(|it| format!("{id} {it}"))
     };
     let all = Vec::from_iter(mods.mods().filter_map(shown)).join(", ");
     let all = if all.is_empty() { "none" } else { &all };

@@ -967,7 +967,7 @@ pub mod hooks {
     }
 
     /// Called when a player leaves, and before `level_unloading` for each who is there. The avatar
-    /// of one who has left lies dormant until they return.
+    /// of one who has left lies dormant until they return, or the level goes.
     ///
     /// Only on the server.
     #[derive(Clone, Debug)]

@@ -57,7 +57,11 @@ impl World {
     /// Runs `created`, `ready` and `level_loaded`. Call it each time that the mods have entered.
     pub fn entered<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
         game.world().life.is_held = false;
-        mods.loading(|mods| Self::announce_level(game, mods));
+        mods.loading(|mods| {
+            Self::announce_level(game, mods);
+            let present = game.world().avatars();
+            Self::introduce_to_all(game, mods, &present);
+        });
     }
 
     /// Delivers messages, fires timers and, on the server, runs scripts. Call it after

@@ -67,6 +67,21 @@ impl Saves {
         self.replaced_by(name).map(drop)
     }
 
+    /// For a game that keeps writing a save. Another is refused until the result is dropped.
+    pub fn claim(&self, name: &str) -> Result<impl Send + use<>, Problem> {
+        self.check_is_writable(name)?;
+        let path = self.0.join(format!(".{}.lock", fold(name)));
+        let file = fs::create_dir_all(&self.0).and_then(|()| fs::File::create(&path));
+        let file = file.map_err(Problem::cannot("write to", &self.0))?;
+        match file.try_lock() {
+            Ok(()) => Ok(file),
+            Err(fs::TryLockError::WouldBlock) => {
+                Err(Problem::new(format!("another game is keeping the save `{name}`")))
+            }
+            Err(fs::TryLockError::Error(cause)) => Err(Problem::cannot("lock", &path)(cause)),
+        }
+    }
+
     fn replaced_by(&self, name: &str) -> Result<Option<Vec<u8>>, Problem> {
         if fold(name).ends_with(PREVIOUS) {
             let message = format!("a name that ends in `{PREVIOUS}` is for a last good copy");

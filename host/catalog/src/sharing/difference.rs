@@ -89,7 +89,9 @@ impl fmt::Display for Remedy {
                     false => write!(f, "with the capabilities: {}", capabilities.join(", ")),
                 }
             }
-            Self::Stored => f.write_str("the server's is on this computer, and is used"),
+            Self::Stored => {
+                f.write_str("a copy of the server's is kept on this computer, and is used")
+            }
             Self::LeftOut => f.write_str("it is left out on this server"),
             Self::Install => {
                 f.write_str("it is native code, which is never sent, so install it yourself")

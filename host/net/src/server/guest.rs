@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use quinn::ConnectionError;
 use towbar::replication::Player;
 
+use super::seating::Wish;
 use crate::link::Link;
 use crate::wire::ToServer;
 
@@ -26,10 +27,14 @@ pub struct Guest {
     pub name: String,
     /// Once it has joined.
     pub player: Option<Player>,
+    /// What that player is known by.
+    pub key: String,
+    /// What it waits for, and since when.
+    pub wish: Option<(Wish, Instant)>,
     pub has_world: bool,
     /// Why it goes as the next tick begins. Its last messages reach the mods first.
     pub parting: Option<Parting>,
-    heard: Instant,
+    pub heard: Instant,
     allowance: f64,
     /// What it had been sent when it last had a mebibyte more, and when that was.
     progress: (u64, Instant),
@@ -47,6 +52,8 @@ impl Guest {
             link,
             name,
             player: None,
+            key: String::new(),
+            wish: None,
             has_world: false,
             parting: None,
             heard,

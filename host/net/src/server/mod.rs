@@ -3,6 +3,7 @@
 mod door;
 mod guest;
 mod listening;
+mod seating;
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
@@ -25,6 +26,7 @@ use crate::{Traffic, address, telling, transport};
 use door::{Arrival, Door};
 use guest::{Guest, Parting};
 pub use listening::Listening;
+use seating::Wish;
 
 /// A dedicated server. It stays on the thread that made it, which calls [`tick`](Self::tick) 60 times a second.
 pub struct Server<G: Game> {
@@ -106,9 +108,10 @@ impl<G: Game> Server<G> {
         self.see_off();
         self.greet();
         for place in 0..self.guests.len() {
-            let refusal = self.hear(place).err();
+            let refusal = self.hear(place).and_then(|()| self.usher(place)).err();
             let guest = &mut self.guests[place];
-            guest.parting = refusal.map(Parting::Dropped).or_else(|| guest.check(self.patience));
+            let parting = guest.parting.take().or(refusal.map(Parting::Dropped));
+            guest.parting = parting.or_else(|| guest.check(self.patience));
         }
         self.half.run_tick(false);
         let (notices, ticks) = (self.half.mods.take_notices(), self.ticks());
@@ -126,8 +129,7 @@ impl<G: Game> Server<G> {
             match arrival {
                 Arrival::Refused(line) => self.half.mods.log(None, Level::Warn, line),
                 Arrival::Admitted(link, name) => {
-                    link.send(&self.listed());
-                    self.guests.push(Guest::new(link, name));
+                    self.guests.push_mut(Guest::new(link, name)).wish_for(Wish::Lineup);
                 }
             }
         }
@@ -150,25 +152,13 @@ impl<G: Game> Server<G> {
                 }
                 // It has been sent the next lineup already.
                 (ToServer::Ready { lineup, .. }, None) if lineup < self.lineup => {}
-                (ToServer::Ready { ticket, .. }, None) => self.seat(place, &ticket)?,
+                // A save is passed around, and must not give away what lets one be another player.
+                (ToServer::Ready { ticket, .. }, None) if self.guests[place].wish.is_none() => {
+                    self.guests[place].wish_for(Wish::Seat(sha256(ticket.as_bytes())))
+                }
                 _ => return Err("it has spoken out of turn".into()),
             }
         }
-        Ok(())
-    }
-
-    fn seat(&mut self, place: usize, ticket: &str) -> Result<(), String> {
-        let (Half { game, mods }, guest) = (&mut self.half, &mut self.guests[place]);
-        let count = game.players().len() + 1;
-        if count > self.max_players {
-            return Err(format!("the server is full, with {} players", self.max_players));
-        }
-        self.last_player = self.last_player.checked_add(1).unwrap_or(1);
-        // A save is passed around, and must not give away what lets one be another player.
-        let (player, key) = (Player(self.last_player), sha256(ticket.as_bytes()));
-        guest.name = game.join(mods, player, &key, &guest.name).map_err(|it| it.to_string())?;
-        guest.player = Some(player);
-        mods.log(None, Level::Info, format!("{} has joined, which makes {count}", guest.shown()));
         Ok(())
     }
 
@@ -245,10 +235,8 @@ impl<G: Game> Server<G> {
         let (lineup, ticks) = (supply.lineup().to_vec(), self.ticks() + 1);
         self.supply.send_replace(supply);
         self.lineup += 1;
-        self.guests
-            .iter()
-            .filter(|it| it.player.is_none())
-            .for_each(|it| it.link.send(&self.listed()));
+        let outside = self.guests.iter_mut().filter(|it| it.player.is_none());
+        outside.for_each(|guest| guest.wish_for(Wish::Lineup));
         self.send(ticks, |_, mods, game| {
             let then = Tick { ticks, notices: mods.all_notices().into(), game };
             Some(ToClient::Change {
@@ -258,6 +246,12 @@ impl<G: Game> Server<G> {
             })
         });
         Ok(())
+    }
+
+    /// The same, but only if all that it starts does start. After an error, the mods go on as they were.
+    pub fn reload(&mut self, prepared: &Prepared<G>, supply: Supply) -> towbar::Result {
+        self.half.mods.offer(&mut self.half.game, prepared)?;
+        self.apply(prepared, supply)
     }
 
     /// How many ticks have run, those before a save too.

@@ -28,7 +28,8 @@ impl Rogue {
     }
 
     fn playing(rig: &mut Rig) -> Self {
-        let rogue = Self::at_the_door(rig);
+        let mut rogue = Self::at_the_door(rig);
+        rig.until(|_| rogue.link.receive().is_some());
         rogue.link.send(&ready());
         rig.until(|rig| rig.server.players().len() == 2);
         rogue

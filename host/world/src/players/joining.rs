@@ -2,10 +2,9 @@
 
 use towbar::catalog::text::fold;
 use towbar::replication::Player;
-use towbar::{ErrorKind, Host, ModIndex, Result};
+use towbar::{ErrorKind, Host, Result};
 
 use super::{Presence, Seat};
-use crate::idl::hooks::{PlayerJoined, PlayerLeft};
 use crate::objects::require_short;
 use crate::{HasWorld, Object, World, invalid};
 
@@ -49,7 +48,8 @@ impl World {
         world.tell_players();
         mods.loading(|mods| {
             Self::settle(game, mods);
-            avatar.into_iter().for_each(|avatar| _ = mods.emit(game, &PlayerJoined { avatar }));
+            let present = game.world().avatars();
+            Self::introduce_to_all(game, mods, &present);
         });
         Ok(())
     }
@@ -58,9 +58,9 @@ impl World {
     /// A dedicated server does this with [`Player::LOCAL`] before it loads its first level.
     pub fn leave<G: HasWorld>(game: &mut G, mods: &mut Host<G>, player: Player) -> Result {
         game.world().require_server("takes players out")?;
-        if let Some(avatar) = game.world().avatar_of(player) {
-            mods.loading(|mods| mods.emit(game, &PlayerLeft { avatar }));
-        }
+        let (leaving, mut staying) = (game.world().avatar_of(player), game.world().avatars());
+        staying.retain(|&avatar| Some(avatar) != leaving);
+        mods.loading(|mods| Self::introduce_to_all(game, mods, &staying));
         let world = game.world();
         let place = world.players.place_of(player)?;
         world.players.seats[place].presence = None;
@@ -78,7 +78,7 @@ impl World {
     }
 
     /// Another player's avatar may be riding on it.
-    fn put_away<G: 'static>(&mut self, mods: &mut Host<G>, avatar: Object) {
+    pub(super) fn put_away<G: 'static>(&mut self, mods: &mut Host<G>, avatar: Object) {
         for rider in Vec::from_iter(self.players.all_avatars()) {
             if self.objects.line(rider).skip(1).any(|above| above == avatar) {
                 self.set_parent(rider, None).ok();
@@ -99,20 +99,6 @@ impl World {
         self.players.seats.extend(own.map(|it| Seat { avatar: Some(it), ..Seat::default() }));
         self.tell_players();
         seated
-    }
-
-    /// For a mod that has just heard of the level.
-    pub(crate) fn introduce_players<G: HasWorld>(game: &mut G, mods: &mut Host<G>, to: ModIndex) {
-        for avatar in game.world().avatars() {
-            mods.call(game, to, &PlayerJoined { avatar });
-        }
-    }
-
-    /// Before a level goes.
-    pub(crate) fn see_players_off<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
-        for avatar in game.world().avatars() {
-            mods.emit(game, &PlayerLeft { avatar });
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Who is playing, and the avatar that each of them steers.
 
+mod introducing;
 mod joining;
 
 use serde::{Deserialize, Serialize};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use towbar::catalog::Problem;
 use towbar::catalog::text::fold;
-use towbar::{Call, Host, Result, Side, Vec3};
+use towbar::{Call, Host, Result, Vec3};
 
 use super::Sort;
 use super::placing::Root;
@@ -24,6 +24,7 @@ pub const START: &str = "start";
 pub struct Fixture {
     name: String,
     blueprint: String,
+    stand_in: Option<String>,
     position: [f32; 3],
     is_avatar: bool,
     replaces: bool,
@@ -36,6 +37,7 @@ impl Fixture {
         Self {
             name,
             blueprint,
+            stand_in: None,
             position: Vec3::to_array(position),
             is_avatar: false,
             replaces: false,
@@ -46,6 +48,11 @@ impl Fixture {
     /// `start`. Further players get copies of it.
     pub fn avatar(self) -> Self {
         Self { is_avatar: true, ..self }
+    }
+
+    /// Names the blueprint to use while its own is gone, as with the mod that has it.
+    pub fn or_else(self, blueprint: &str) -> Self {
+        Self { stand_in: Some(blueprint.to_owned()), ..self }
     }
 
     /// Has it take the place of the level's own, as when the player has chosen a vehicle.
@@ -169,8 +176,10 @@ impl World {
         fixture: &Fixture,
         own: Option<usize>,
     ) -> Result<usize, Problem> {
-        let inner =
-            self.template(Sort::Blueprint, &fixture.blueprint).map_err(|(_, problem)| problem)?;
+        let stand_in =
+            fixture.stand_in.as_ref().filter(|_| !self.has_blueprint(&fixture.blueprint));
+        let blueprint = stand_in.unwrap_or(&fixture.blueprint);
+        let inner = self.template(Sort::Blueprint, blueprint).map_err(|(_, problem)| problem)?;
         let start = || level.kept().find(|(_, node)| node.classes.contains(START)).map(|it| it.0);
         let mut place = TransformFields::from_row(&inner.nodes[0].rows[&TRANSFORM]);
         place.position = fixture.position;
@@ -189,7 +198,7 @@ impl World {
         }
         let node = level.nest(&inner, &id, &fixture.name);
         level.nodes[node].rows.insert(TRANSFORM, place.to_row());
-        level.nodes[node].blueprint = Some(fold(&fixture.blueprint).into());
+        level.nodes[node].blueprint = Some(fold(blueprint).into());
         Ok(node)
     }
 
@@ -220,19 +229,17 @@ impl World {
         let world = game.world();
         let Some(path) = world.scenes.level.clone().filter(|_| !world.life.is_held) else { return };
         let running = mods.mods().map(|(index, _)| index).filter(|&index| mods.is_running(index));
-        for index in Vec::from_iter(running.filter(|&index| world.scenes.told.insert(index))) {
+        for index in Vec::from_iter(running.filter(|it| !world.scenes.told.contains_key(it))) {
+            game.world().scenes.told.insert(index, Vec::new());
             mods.call(game, index, &LevelLoaded { path: path.clone() });
-            if mods.side() == Side::Server {
-                Self::introduce_players(game, mods, index);
-            }
+            let present = game.world().avatars();
+            Self::introduce(game, mods, index, &present);
         }
     }
 
     pub(crate) fn warn_of_unloading<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
         if let Some(path) = game.world().scenes.level.clone() {
-            if mods.side() == Side::Server {
-                Self::see_players_off(game, mods);
-            }
+            Self::introduce_to_all(game, mods, &[]);
             game.world().tell(|| Change::Unloading);
             mods.emit(game, &LevelUnloading { path });
         }

@@ -15,16 +15,16 @@ mod saving;
 mod spawning;
 mod template;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use towbar::ModIndex;
 use towbar::catalog::Problem;
 use towbar::catalog::text::{fold, suggestion};
 
-use crate::World;
 use crate::fields::Origin;
 use crate::roster::{Blamed, Source};
+use crate::{Object, World};
 pub use levels::Fixture;
 pub use links::Link;
 use part::Part;
@@ -68,7 +68,8 @@ pub struct Scenes {
     /// The blueprints of objects that there are no files for just now.
     unread: following::Designs,
     /// The mods that have heard of the level, in any of their loads.
-    pub told: BTreeSet<ModIndex>,
+    /// With the avatars that each knows to be there.
+    pub told: BTreeMap<ModIndex, Vec<Object>>,
     /// The bytes of files and the objects that were read since a mod last paid for them.
     pub unpaid: u64,
 }

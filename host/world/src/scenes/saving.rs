@@ -8,14 +8,14 @@ use serde_json::Value as Json;
 use towbar::{Host, ModIndex};
 
 use super::{Fixture, Scenes};
-use crate::World;
+use crate::{Object, World};
 
 #[derive(Deserialize, Serialize)]
 pub struct SavedScenes {
     level: Option<String>,
     next_level: Option<String>,
-    /// The mods that have heard of the level.
-    told: BTreeSet<String>,
+    /// The mods that have heard of the level, and of which avatars.
+    told: BTreeMap<String, Vec<Object>>,
     fixtures: Vec<Fixture>,
     spawned: BTreeMap<String, u64>,
     /// The components of each object of each blueprint that is in use.
@@ -35,7 +35,10 @@ impl World {
         SavedScenes {
             level: level.clone(),
             next_level: next_level.as_ref().map(|it| it.path.clone()).or(saved_next_level.clone()),
-            told: told.iter().map(|&index| mods.id(index).to_owned()).collect(),
+            told: told
+                .iter()
+                .map(|(&index, known)| (mods.id(index).to_owned(), known.clone()))
+                .collect(),
             fixtures: fixtures.clone(),
             spawned: spawned.clone(),
             blueprints: self.designs().into_iter().map(|(name, it)| (name, names(it))).collect(),
@@ -48,7 +51,7 @@ impl Scenes {
         let SavedScenes { level, next_level, told, fixtures, spawned, blueprints } = saved;
         (self.level, self.saved_next_level, self.fixtures, self.spawned) =
             (level, next_level, fixtures, spawned);
-        self.told = told.iter().map(|id| mods.index_for(id)).collect();
+        self.told = told.into_iter().map(|(id, known)| (mods.index_for(&id), known)).collect();
         for (name, nodes) in blueprints {
             let unknown =
                 |names: BTreeSet<String>| names.into_iter().map(|it| (it, Json::Null)).collect();

@@ -1657,7 +1657,7 @@ pub trait WorldHooks {
     }
 
     /// Called when a player leaves, and before `level_unloading` for each who is there. The avatar
-    /// of one who has left lies dormant until they return.
+    /// of one who has left lies dormant until they return, or the level goes.
     ///
     /// Only on the server.
     fn player_left(&mut self, avatar: Object) -> Result<()> {

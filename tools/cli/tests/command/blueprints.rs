@@ -4,6 +4,7 @@ use towbar::catalog::Plan;
 use towbar::{Host, Prepared, Side, TICK_SECONDS};
 use towbar_harness::{Game, Setup};
 use towbar_sandbox::Sandbox;
+use towbar_world::HasWorld;
 
 use crate::support::{Scratch, built};
 
@@ -46,8 +47,11 @@ fn a_field_is_sent_only_when_it_changes() {
     mods.register(&mut game);
     game.begin(&mut mods, &setup).unwrap();
     game.entered(&mut mods);
+    let mut client = Sandbox::new(Side::Client);
     let sends_thrust = |&tick: &u32| {
-        game.set_input("vehicle.mod", (tick >= 10).into()).unwrap();
+        client.set_input("vehicle.mod", (tick >= 10).into()).unwrap();
+        client.world().take_input();
+        game.receive(&mut mods, &client.take_outgoing()).unwrap();
         game.tick(&mut mods, TICK_SECONDS);
         mods.end_tick(&mut game);
         game.take_outgoing().windows(6).any(|bytes| bytes == b"thrust")

@@ -46,7 +46,7 @@ impl Run {
         Outcome::new(is_whole && report.is_some_and(|report| report.all_is_well()), json)
     }
 
-    /// Returns why it cannot go on, if that is for want of mods.
+    /// Returns why it cannot go on, if that is for want of mods or once it has played.
     fn play_on(
         &self,
         client: &mut Client<Sandbox>,
@@ -60,7 +60,10 @@ impl Run {
             thread::sleep(client.until_next_poll());
             let (due, status) = (client.poll(), client.status());
             bar.take_if(|_| !matches!(status, Status::Downloading(..)));
-            for difference in client.differences().iter().filter(|it| !told.contains(*it)) {
+            let is_new = |new: &&Difference| {
+                !told.iter().any(|it: &Difference| (&it.id, &it.server) == (&new.id, &new.server))
+            };
+            for difference in client.differences().iter().filter(is_new) {
                 output.aside(Inert(difference));
             }
             client.differences().clone_into(&mut told);
@@ -83,6 +86,7 @@ impl Run {
                         .clone()
                         .help("give it with --password, or in TOWBAR_PASSWORD"))?
                 }
+                Status::Ended(ending) if has_joined => return Ok(Some(ending.problem().clone())),
                 Status::Ended(ending) => Err(ending.problem().clone())?,
                 Status::Downloading(done, total) => {
                     bar.get_or_insert_with(Downloading::new).show(done, total)

@@ -26,6 +26,8 @@ pub struct Source {
     mods: Mods,
     back_end: BackEnd,
     home: PathBuf,
+    /// Of the last plan, and taken before any of its code was read.
+    hashes: Vec<Option<String>>,
 }
 
 enum Mods {
@@ -46,14 +48,16 @@ impl Source {
             [] => Mods::Profile(Box::new(player::open(home.clone(), output)?)),
             paths => Mods::Paths(paths.iter().map(|path| (path.clone(), Look::at(path))).collect()),
         };
-        Ok(Self { mods, back_end, home })
+        Ok(Self { mods, back_end, home, hashes: Vec::new() })
     }
 
-    pub fn plan(&self) -> Plan {
-        match &self.mods {
+    pub fn plan(&mut self) -> Plan {
+        let plan = match &self.mods {
             Mods::Profile(catalog) => self.back_end.chosen_in(catalog.plan()),
             Mods::Paths(all) => self.back_end.plan_of(all.iter().map(|(path, _)| path), &self.home),
-        }
+        };
+        self.hashes = plan.entries().iter().map(|it| it.found()?.sha256().ok()).collect();
+        plan
     }
 
     fn has_changed(&mut self) -> bool {
@@ -74,11 +78,9 @@ impl Source {
     ) -> Receiver<Change> {
         let (sender, changes) = mpsc::channel();
         thread::spawn(move || -> Option<()> {
-            // A stamp is read when it is first asked for, and the files may have changed by then.
-            let (first, mut is_stale) = (what_runs(&prepared), self.has_changed());
-            let mut running = (!is_stale).then_some(first);
+            let mut running = self.what_runs(&prepared);
             loop {
-                while !std::mem::take(&mut is_stale) && !self.has_changed() {}
+                while !self.has_changed() {}
                 while self.has_changed() {}
                 if let Mods::Profile(catalog) = &self.mods
                     && let Some(refusal) = catalog.refusal()
@@ -87,7 +89,7 @@ impl Source {
                     continue;
                 }
                 let next = prepared.next(&self.plan());
-                if running.replace(what_runs(&next)) != running {
+                if std::mem::replace(&mut running, self.what_runs(&next)) != running {
                     let change = next.supply(Some(&supply)).map(|supplied| (next, supplied));
                     (prepared, supply) = change.clone().unwrap_or((prepared, supply));
                     sender.send(change).ok()?;
@@ -96,21 +98,28 @@ impl Source {
         });
         changes
     }
-}
 
-fn what_runs(prepared: &Prepared<Sandbox>) -> impl PartialEq + use<> {
-    let of = |it: &PreparedMod| {
-        let skipped = it.skipped().map(Problem::summary);
-        (it.id().to_owned(), it.stamp().cloned(), skipped, it.settings().chosen(), it.backend())
-    };
-    Vec::from_iter(prepared.mods().iter().map(of))
+    fn what_runs(&self, prepared: &Prepared<Sandbox>) -> impl PartialEq + use<> {
+        let of = |it: &PreparedMod| {
+            (
+                it.id().to_owned(),
+                it.skipped().map(Problem::summary),
+                it.settings().chosen(),
+                it.backend(),
+            )
+        };
+        (self.hashes.clone(), Vec::from_iter(prepared.mods().iter().map(of)))
+    }
 }
 
 pub fn apply(server: &mut Server<Sandbox>, change: Change) {
     let applied = change.map_err(|problem| problem.summary()).and_then(|(prepared, supply)| {
-        server.apply(&prepared, supply).map_err(|error| error.to_string())
+        let ids = prepared.mods().iter().map(PreparedMod::id);
+        let is_rebuild = server.with_game(|_, mods| mods.mods().map(|(_, id)| id).eq(ids));
+        let change = if is_rebuild { Server::reload } else { Server::apply };
+        change(server, &prepared, supply).map_err(|error| error.to_string())
     });
     if let Err(why) = applied {
-        note(server, Level::Error, format!("the mods cannot be changed: {why}"));
+        note(server, Level::Error, format!("the mods go on as they were: {why}"));
     }
 }

@@ -1,6 +1,7 @@
 //! `towbar serve`.
 
 mod following;
+mod load;
 mod saving;
 
 use std::path::PathBuf;
@@ -8,7 +9,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Args, value_parser};
-use towbar::catalog::text::Inert;
 use towbar::{Clock, Level, Prepared, TICKS_PER_SECOND};
 use towbar_harness::Game;
 use towbar_net::{DEFAULT_PORT, Listening, Server};
@@ -22,10 +22,8 @@ use crate::progress::Starting;
 use crate::workbench::require_sandbox;
 use crate::{Global, interrupt};
 use following::Source;
+use load::{Pulse, log_heaviest};
 use saving::Saving;
-
-/// So many are named as the heaviest.
-const HEAVIEST: usize = 5;
 
 #[derive(Args)]
 pub struct Serve {
@@ -63,7 +61,7 @@ pub struct Serve {
 impl Serve {
     pub fn run(mut self, global: &Global, output: &mut Output) -> Result<Outcome> {
         require_sandbox(global, "serve")?;
-        let (source, bar) =
+        let (mut source, bar) =
             (Source::new(&self.mods, self.back_end, global, output)?, Starting::new());
         let (plan, mut keeper) =
             (source.plan(), self.saving.begin(&mut self.start, global, output)?);
@@ -90,9 +88,11 @@ impl Serve {
         let (mut log, mut clock, first) = (KeptLog::default(), Clock::new(), server.ticks());
         let last = first.saturating_add(self.ticks.unwrap_or(u64::MAX));
         let period = u64::from(self.save_every) * u64::from(TICKS_PER_SECOND);
+        let mut pulse = Pulse::new();
         while server.ticks() < last && !interrupt::is_asked() {
             for _ in (server.ticks()..last).take(staging::wait_for_ticks(&mut clock)) {
                 server.tick();
+                pulse.count_tick(&mut server);
                 if (server.ticks() - first).is_multiple_of(period) && server.ticks() < last {
                     log_heaviest(&mut server);
                     keeper.iter_mut().for_each(|keeper| keeper.save_in_background(&mut server));
@@ -111,27 +111,4 @@ impl Serve {
 
 fn note(server: &mut Server<Sandbox>, level: Level, text: impl AsRef<str>) {
     server.with_game(|_, mods| mods.log(None, level, text.as_ref()));
-}
-
-fn log_heaviest(server: &mut Server<Sandbox>) {
-    let mut timed = server.with_game(|_, mods| {
-        let running =
-            mods.mods().filter(|&(index, _)| mods.is_running(index) && mods.has_instance(index));
-        Vec::from_iter(
-            running.filter_map(|(index, id)| Some((id.to_owned(), mods.status(index).tick_us?))),
-        )
-    });
-    timed.sort_by(|one, other| other.1.p99.total_cmp(&one.1.p99));
-    let shown = timed
-        .iter()
-        .take(HEAVIEST)
-        .map(|(id, it)| format!("{} {:.0}/{:.0}", Inert(id), it.p50, it.p99));
-    if !timed.is_empty() {
-        let shown = Vec::from_iter(shown).join(", ");
-        note(
-            server,
-            Level::Info,
-            format!("the heaviest mods, in µs a tick (median/99th percentile): {shown}"),
-        );
-    }
 }

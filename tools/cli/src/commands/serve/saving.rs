@@ -30,6 +30,7 @@ pub struct Saving {
 pub struct Keeper {
     saves: Saves,
     name: String,
+    _claim: Box<dyn Send>,
     writing: Option<JoinHandle<Result<(), String>>>,
 }
 
@@ -46,18 +47,19 @@ impl Saving {
         }
         let saves = Saves::in_home(global.home(SANDBOX)?);
         let name = self.save.clone().map_or_else(|| usual_name(start, &saves), Ok)?;
+        let with_help = |it: Problem| it.help("name another with --save");
+        let _claim = Box::new(saves.claim(&name).map_err(with_help)?);
         if saves.path(&name)?.exists() {
             let refusal = |why: &str| {
-                Problem::new(format!("the save `{name}` {why}, and would be written over"))
-                    .help("name another with --save")
+                with_help(Problem::new(format!(
+                    "the save `{name}` {why}, and would be written over"
+                )))
             };
             if !saves.read::<Save>(&name)?.is_of_dedicated_server() {
                 Err(refusal("is a player's own game"))?;
             }
             match &start.load {
-                Some(other) if fold(other) != fold(&name) && self.save.is_none() => {
-                    Err(refusal("exists"))?
-                }
+                Some(other) if fold(other) != fold(&name) => Err(refusal("exists"))?,
                 Some(_) => {}
                 None => {
                     output.aside(format_args!("Going on from the save {}.", Inert(&name)));
@@ -66,8 +68,7 @@ impl Saving {
                 }
             }
         }
-        saves.check_is_writable(&name)?;
-        Ok(Some(Keeper { saves, name, writing: None }))
+        Ok(Some(Keeper { saves, name, _claim, writing: None }))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Mods that fault, come, go and reload while players are on.
 
-use crate::support::Scratch;
+use crate::support::{Scratch, built};
 
 /// It faults on its first tick on that side once a player is there.
 fn faulting_on(side: &str) -> String {
@@ -53,12 +53,45 @@ fn what_is_enabled_set_reloaded_and_disabled_on_the_server_reaches_a_client() {
 }
 
 #[test]
-fn a_mod_that_is_served_from_its_folder_reloads_when_that_changes() {
+fn a_mod_that_is_served_from_its_folder_reloads_when_that_changes_unless_it_is_broken() {
     let scratch = Scratch::new();
     scratch.diarist("a", 0, "");
-    let (_server, address) = scratch.serve("a --no-save");
+    let (mut server, address) = scratch.serve("a --no-save");
     let mut ada = scratch.join("Ada", &address, "");
     scratch.write("a/mod.json", scratch.read("a/mod.json").replace("plain", "edited"));
     ada.wait_for("a] edited");
     ada.wait_for("a] again");
+
+    scratch.write("a/a.wat", "junk");
+    server.wait_for("the mods go on as they were: a was refused");
+    scratch.write("a/a.wat", r#"(module (func (export "start") unreachable))"#);
+    server.wait_for("the mods go on as they were: a did not start");
+    assert_eq!(ada.stop().expect(0).stdout.matches("have changed").count(), 1);
+}
+
+#[test]
+fn a_mod_that_was_off_learns_who_came_and_went_and_one_whose_vehicle_was_off_had_another() {
+    let scratch = Scratch::new();
+    let manage = |edit: &str| _ = scratch.start("server", &format!("mods {edit}")).wait().expect(0);
+    scratch.copy(&built("mods/flyingscout")).copy(&built("mods/ringrace"));
+    manage("install flyingscout ringrace");
+    let (mut server, address) = scratch
+        .serve("--no-save --level ringrace_res/levels/Circuit.scene --avatar Vehicles/FlyingScout");
+    let [mut ada, bo] = ["Ada", "Bo"].map(|name| scratch.join(name, &address, ""));
+    manage("disable ringrace flyingscout");
+    ada.wait_for("these run now: none");
+    bo.stop();
+    server.wait_for("has left");
+    let _cy = scratch.join("Cy", &address, "");
+    manage("enable flyingscout ringrace");
+    ada.wait_for("these run now: flyingscout");
+    let report =
+        scratch.look_in("Di", &address, "--name Di --accept-mods --watch Race --json").json();
+    let standings =
+        report["objects"]["Race"]["components"]["ringrace.race"]["standings"].as_array();
+    assert_eq!(
+        Vec::from_iter(standings.unwrap().iter().map(|it| &it["name"])),
+        ["Ada", "Cy", "Di"]
+    );
+    assert_eq!(server.stop().stdout.matches("have changed").count(), 2);
 }

@@ -39,7 +39,7 @@ fn race(mut route: impl FnMut(&str) -> String) {
     let [cy, bo, server] = [cy, bo.stop(), server.stop()].map(finishers);
     assert!(server.iter().all(|it| it["next_ring"].is_null() && it["lap_times"][0].is_number()));
     assert_eq!((&cy, &bo), (&server, &server));
-    ada.wait().expect(2).says("the server has shut down");
+    ada.wait().expect(1).says("the server has shut down");
 }
 
 #[test]
@@ -98,6 +98,7 @@ fn a_server_saves_on_its_timer_and_at_a_signal_and_a_player_has_their_place_agai
     let depth = |ran: &Ran| ran.expect(0).json()["objects"]["Player"]["position"][2].as_f64();
     assert!(depth(&driven).unwrap() < -3.0);
     server.wait_for("has left");
+    scratch.start("server", "serve --listen 0").wait().expect(2).says("another game is keeping");
     server.signal("INT");
     server.wait().expect(0);
 
@@ -120,5 +121,21 @@ fn an_end_that_vanishes_is_named_by_the_other() {
     ada.signal("STOP");
     assert!(server.wait_for("was dropped: it has not answered for 4 s").contains("Ada"));
     server.signal("KILL");
-    bo.wait().expect(2).says("the server has stopped answering");
+    bo.wait().expect(1).says("the server has stopped answering");
+}
+
+#[test]
+fn one_whose_game_has_crashed_takes_their_own_place_even_on_a_full_server() {
+    let scratch = Scratch::new();
+    let (mut server, address) = scratch.serve("--no-save --max-players 2");
+    let [crashed, _alive] = ["Ada", "Bo"].map(|name| scratch.join(name, &address, ""));
+    drop(crashed);
+    let seen = |home: &str| {
+        let ran = scratch.look_in(home, &address, &format!("--name {home} --json"));
+        ran.expect(0).json()["server"].clone()
+    };
+    assert_eq!(seen("Ada")["avatar"], "Player");
+    server.wait_for("was dropped: its player has joined again");
+    server.wait_for("has left");
+    assert_eq!(seen("Bo")["players"][1]["name"], "Bo 2");
 }
