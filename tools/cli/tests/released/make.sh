@@ -27,6 +27,7 @@ towbar mods allow hoarder --yes
 towbar mods set flyingscout power 1.5
 
 cd out
+mkdir idl && cp "$root"/idl/*.idl idl
 towbar profile export default --out shared.json
 mkdir -p home/storage/ringrace
 echo '{"format": 1, "values": {"best lap on ringrace_res/levels/Circuit.scene": "12.5"}}' >home/storage/ringrace/server.json
