@@ -1,6 +1,6 @@
 //! The SDKs are compiled in, so a file that is added to them must cause a rebuild.
 
 fn main() {
-    println!("cargo::rerun-if-changed=../sdk/c");
-    println!("cargo::rerun-if-changed=../sdk/zig");
+    println!("cargo::rerun-if-changed=c");
+    println!("cargo::rerun-if-changed=zig");
 }

@@ -198,6 +198,14 @@ impl Idl {
         description
     }
 
+    /// The shape of each function that [`describe`](Self::describe) gives, for the fuzzer.
+    #[doc(hidden)]
+    pub fn shapes(&self) -> Vec<String> {
+        let shapes = lower::Shapes { model: &self.abi.model, layouts: &self.abi.layouts };
+        let imports = self.abi.apis.iter().flat_map(|api| api.imports());
+        imports.map(|import| shapes.of_import(import)).collect()
+    }
+
     /// The note of a function that is deprecated, by its descriptor's API and name.
     pub fn deprecation(&self, api: &str, function: &str) -> Option<&str> {
         let place = self.abi.model.apis.iter().position(|it| it.name == api)?;

@@ -1,11 +1,9 @@
 //! The hand-written parts of the SDKs, which go beside the bindings that are written in them.
 
-use include_dir::{Dir, include_dir};
+use include_dir::Dir;
+use towbar_sdk_sources::{C, ZIG};
 
 use crate::files::Files;
-
-static C: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../sdk/c");
-static ZIG: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../sdk/zig");
 
 pub fn c(has_world: bool) -> Files {
     for_game(&C, has_world)

@@ -4,20 +4,13 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use towbar_abi::CORE_API;
 use towbar_abi::shared::api_name;
+use towbar_idl::BUILT_IN;
 
 use crate::diagnostics::{Diagnostics, Span};
 use crate::limits;
 use crate::model::Origin;
 use crate::syntax::{self, tree};
-
-/// The APIs whose bindings come with Towbar.
-const BUILT_IN: [(&str, &str); 3] = [
-    (CORE_API, include_str!("../../idl/core.idl")),
-    ("world", include_str!("../../idl/world.idl")),
-    ("stage", include_str!("../../idl/stage.idl")),
-];
 
 /// The IDL file of a mod's services and channels.
 #[derive(Clone, Debug)]

@@ -17,7 +17,7 @@ use crate::model::{
 use fingerprint::Fingerprints;
 pub use layout::Layouts;
 pub use passing::{Passing, Raw};
-use shape::Shapes;
+pub use shape::Shapes;
 
 #[derive(Debug)]
 pub struct Abi {

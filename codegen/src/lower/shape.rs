@@ -2,7 +2,7 @@
 
 use towbar_abi::Side;
 
-use super::{Layouts, Passing};
+use super::{Import, Layouts, Passing};
 use crate::model::{Channel, Function, Model, Primitive, Type};
 
 pub struct Shapes<'a> {
@@ -40,6 +40,12 @@ impl Shapes<'_> {
             format!("R{}", passed(ty, Passing::of_result(ty, false, self.model, self.layouts)))
         });
         format!("U{}Z{}", side_letter(rules.side), String::from_iter(params.chain(result)))
+    }
+
+    /// A receiver is its first parameter.
+    pub fn of_import(&self, Import { function, .. }: &Import) -> String {
+        let receiver = if function.has_receiver { "ZShE" } else { "Z" };
+        self.of_function(function).replacen('Z', receiver, 1)
     }
 
     fn letters(&self, ty: &Type) -> String {

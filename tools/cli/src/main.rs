@@ -23,8 +23,8 @@ use clap::{Args, Parser, Subcommand};
 use towbar::catalog::Catalog;
 
 use commands::{
-    bisect, build, check, determinism, dev, doctor, idl, mods, new, pack, profile, replay, run,
-    saves, scene, schema, sdk, serve, test,
+    bisect, build, check, completions, determinism, dev, doctor, idl, mods, new, pack, profile,
+    replay, run, saves, scene, schema, sdk, serve, test,
 };
 use game::GameInfo;
 use output::{Outcome, Output};
@@ -108,6 +108,8 @@ enum Command {
     Idl(idl::IdlCommand),
     /// Write all that an author needs to build mods for a game
     Sdk(sdk::Sdk),
+    /// Print the script that lets a shell complete these commands
+    Completions(completions::Completions),
 }
 
 impl Global {
@@ -146,6 +148,7 @@ fn main() -> ExitCode {
         Command::Pack(command) => command.run(&mut output),
         Command::Doctor => doctor::run(&global, &mut output),
         Command::Idl(command) => command.run(&global, &mut output),
+        Command::Completions(command) => command.run(&mut output),
         Command::Sdk(command) => command.run(&global, &mut output),
     };
     output.finish(outcome)

@@ -47,6 +47,8 @@ pub enum Targets {
     Native,
     /// Both
     All,
+    /// A library for Windows on x86-64, from any system
+    Windows,
 }
 
 impl Targets {
@@ -139,6 +141,7 @@ impl Build {
             Targets::Wasm => &[Target::Wasm],
             Targets::Native => &[Target::Native],
             Targets::All => &[Target::Wasm, Target::Native],
+            Targets::Windows => &[Target::Windows],
         };
         let mut files = Vec::new();
         for &target in targets {
@@ -196,8 +199,5 @@ fn description(findings: &Findings) -> String {
     };
     let mut description = json!({ "format": 1, "imports": names(&findings.imports), "hooks": names(&findings.hooks) });
     findings.definitions.iter().for_each(|(key, list)| description[key] = list.clone());
-    format!(
-        "{description:#}
-"
-    )
+    format!("{description:#}\n")
 }

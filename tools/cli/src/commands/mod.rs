@@ -3,6 +3,7 @@
 pub mod bisect;
 pub mod build;
 pub mod check;
+pub mod completions;
 pub mod determinism;
 pub mod dev;
 pub mod doctor;

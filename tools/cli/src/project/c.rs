@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use towbar_codegen::Idl;
 use walkdir::WalkDir;
 
-use super::zig::{Zig, native_triple};
+use super::zig::Zig;
 use super::{SDK_FOLDER, Target};
 
 /// These make both targets compute the same, and let the linker drop what a mod does not use.
@@ -96,7 +96,7 @@ impl Compiler<'_> {
         match self.target {
             // For its C library. The SDK keeps WASI itself out of the imports.
             Target::Wasm => command.args(["-target", "wasm32-wasi"]),
-            Target::Native => command.args(["-target", &native_triple(), "-fPIC"]),
+            library => command.args(["-target", &library.zig_triple(), "-fPIC"]),
         };
         command.arg(if self.debug { "-O0" } else { "-O2" }).args(ALWAYS.split_whitespace());
         command
@@ -125,11 +125,12 @@ impl Compiler<'_> {
     fn link(&self, objects: &[PathBuf], is_cpp: bool) -> Result<Option<PathBuf>> {
         let artifact = self.target.work_folder().join(self.target.file_name("mod"));
         let mut command = self.command(is_cpp);
-        match self.target {
-            Target::Wasm => command.args(["-mexec-model=reactor", "-Wl,-z,stack-size=1048576"]),
+        command.args(match self.target.extension() {
+            "wasm" => &["-mexec-model=reactor", "-Wl,-z,stack-size=1048576"][..],
             // A function that is missing would otherwise show only when a player loads the mod.
-            Target::Native => command.args(["-shared", "-Wl,--gc-sections", "-Wl,-z,defs"]),
-        };
+            "so" => &["-shared", "-Wl,--gc-sections", "-Wl,-z,defs"],
+            _ => &["-shared", "-Wl,--gc-sections"],
+        });
         // The first link builds Zig's C++ library, whose own warnings would bury the author's.
         let linked = command.args(objects).arg("-o").arg(&artifact).output()?;
         if !linked.status.success() {

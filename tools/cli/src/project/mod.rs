@@ -3,10 +3,10 @@
 mod c;
 mod interfaces;
 pub mod rust;
+mod target;
 pub mod template;
 pub mod zig;
 
-use std::env::consts::DLL_EXTENSION;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -19,6 +19,7 @@ use wasmparser::{Parser, Payload};
 
 use crate::game::GameInfo;
 pub use interfaces::Interfaces;
+pub use target::Target;
 
 /// Where a project's copy of the SDK and of its game's bindings lies. Each build refreshes it.
 const SDK_FOLDER: &str = ".towbar";
@@ -35,23 +36,6 @@ pub enum Language {
     Zig,
     /// No code, only packs
     Data,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Target {
-    Wasm,
-    Native,
-}
-
-impl Target {
-    pub fn file_name(self, id: &str) -> String {
-        format!("{id}.{}", if self == Self::Wasm { "wasm" } else { DLL_EXTENSION })
-    }
-
-    /// Where a project's objects and artifacts go.
-    fn work_folder(self) -> PathBuf {
-        Path::new(SDK_FOLDER).join(if self == Self::Wasm { "out/wasm" } else { "out/native" })
-    }
 }
 
 impl Language {

@@ -80,13 +80,15 @@ pub fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<Pat
     let settings: &[&str] = match target {
         Target::Wasm => &["debug=false"],
         // A panic that aborts would take the game with it.
-        Target::Native => &["panic='unwind'"],
+        Target::Native | Target::Windows => &["panic='unwind'"],
     };
     for setting in settings {
         cargo.args(["--config", &format!("profile.{profile}.{setting}")]);
     }
     if target == Target::Wasm {
         cargo.args(["--target", WASM_TARGET]).env("RUSTC", wasm_rustc()?);
+    } else if target == Target::Windows && !cfg!(all(windows, target_arch = "x86_64")) {
+        cargo.args(["--target", "x86_64-pc-windows-gnu"]);
     }
     cargo.args(["--message-format", "json-render-diagnostics"]).stdout(Stdio::piped());
     let mut child =
@@ -98,10 +100,10 @@ pub fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<Pat
         // The project itself is the last thing that Cargo builds.
         if let Message::CompilerArtifact(artifact) = message? {
             let is_library = artifact.target.crate_types.contains(&CrateType::CDyLib);
-            let is_wanted =
-                |extension: &str| extension == "wasm" || extension == env::consts::DLL_EXTENSION;
-            let file =
-                artifact.filenames.into_iter().find(|file| file.extension().is_some_and(is_wanted));
+            let file = artifact
+                .filenames
+                .into_iter()
+                .find(|it| it.extension() == Some(target.extension()));
             library = file.filter(|_| is_library).or(library);
         }
     }

@@ -1,6 +1,5 @@
 //! Zig projects, each with an ordinary `build.zig`; and Zig itself, which also compiles C and C++.
 
-use std::env::consts::{ARCH, DLL_EXTENSION, DLL_PREFIX, OS};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -39,21 +38,15 @@ impl Zig {
     }
 }
 
-/// This kind of machine rather than this very one, so that the library runs on a player's too.
-pub fn native_triple() -> String {
-    format!("{ARCH}-{OS}{}", if OS == "macos" { "" } else { "-gnu" })
-}
-
 pub fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<PathBuf>> {
-    let (triple, artifact) = match target {
-        Target::Wasm => ("wasm32-freestanding".into(), "bin/mod.wasm".into()),
-        Target::Native if OS == "windows" => (native_triple(), "bin/mod.dll".into()),
-        Target::Native => (native_triple(), format!("lib/{DLL_PREFIX}mod.{DLL_EXTENSION}")),
+    let artifact = match target.extension() {
+        "wasm" | "dll" => target.file_name("bin/mod"),
+        _ => target.file_name("lib/libmod"),
     };
     // Safety checks stay on, so that a slip stops the mod in the same way on both back ends.
     let mode = if debug { "Debug" } else { "ReleaseSafe" };
     let mut build = Zig::find()?.command(project, "build");
-    build.args([format!("-Dtarget={triple}"), format!("-Doptimize={mode}")]);
+    build.args([format!("-Dtarget={}", target.zig_triple()), format!("-Doptimize={mode}")]);
     let built = build.arg("--prefix").arg(target.work_folder()).status()?.success();
     Ok(built.then(|| project.join(target.work_folder()).join(artifact)))
 }

@@ -12,8 +12,8 @@ use tempfile::TempDir;
 use towbar_abi::ErrorKind;
 use towbar_abi::native::{self, ENTRY_SYMBOL, HostTable, VERSION};
 
-use super::Witness;
 use super::image::{Image, parse_import};
+use super::{Witness, copies};
 use crate::api::Entry;
 use crate::backend::dispatch::{dispatch, stopped};
 use crate::backend::{EntryPoint, Memory};
@@ -46,8 +46,7 @@ impl<G: 'static> Instance<G> {
         scratch: &Path,
         mut witness: Witness,
     ) -> Result<Self, Box<dyn std::error::Error>> {
-        fs::create_dir_all(scratch)?;
-        let folder = tempfile::Builder::new().prefix("towbar-").tempdir_in(scratch)?;
+        let folder = copies::folder_in(scratch)?;
         let path = folder.path().join(&image.file_name);
         fs::write(&path, &image.bytes)?;
         let host = const { &HostTable { version: VERSION, find: find::<G>, call: call::<G> } };

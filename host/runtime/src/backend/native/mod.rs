@@ -1,5 +1,6 @@
 //! The native back end. A native mod is trusted code: nothing here contains it.
 
+mod copies;
 mod image;
 mod instance;
 mod witness;

@@ -1,0 +1,123 @@
+//! The files that authors write: IDL files, manifests, packs and scenes.
+
+use std::io::{Cursor, Write};
+use std::sync::LazyLock;
+
+use arbitrary::Unstructured;
+use towbar::catalog::{Catalog, Edit, JsonEditor, JsonFile, Manifest, Pack, Plan};
+use towbar_codegen::Idl;
+use towbar_harness::{Session, Setup};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use crate::game::{assert_is_text, folder_of, play_on, prepare};
+use crate::samples::{files_named, released};
+
+const MANIFEST: &[u8] = br#"{"version": "1.0"}"#;
+
+pub fn idl(input: &[u8]) {
+    match Idl::parse("fuzzed.idl", &String::from_utf8_lossy(input)) {
+        Ok(idl) => {
+            assert!(idl.diff(&idl).is_empty());
+            idl.generate().iter().for_each(|(_, text)| assert_is_text(&text));
+        }
+        Err(errors) => assert_is_text(&errors),
+    }
+}
+
+pub fn manifest(input: &[u8]) {
+    let read = JsonFile::parse("mod.json", input).and_then(|file| {
+        if let Ok(mut editor) = JsonEditor::new(&file) {
+            let changed = serde_json::json!({ "inside": file.value() });
+            editor.set(changed.clone());
+            let again = JsonFile::parse("mod.json", editor.text().as_bytes());
+            again.into_iter().for_each(|it| assert_eq!(it.into_value(), changed));
+        }
+        Manifest::read(file, "folder")
+    });
+    match read {
+        Ok(manifest) => manifest.unknown_keys().iter().for_each(assert_is_text),
+        Err(problem) => assert_is_text(&problem),
+    }
+}
+
+/// The same bytes are tried as a pack and as a zipped mod.
+pub fn pack(input: &[u8]) {
+    let folder = folder_of(&[("m_res.bp4", input), ("m.zip", input)]);
+    let read = Pack::open(&folder.path().join("m_res.bp4")).and_then(|pack| {
+        pack.entries().try_for_each(|(path, size)| {
+            pack.read(path).map(|bytes| assert_eq!(bytes.len() as u64, size))
+        })
+    });
+    let mut catalog = Catalog::open(folder.path().join("home")).unwrap();
+    let installed = catalog.apply(Edit::Install(vec![folder.path().join("m.zip")]));
+    assert_eq!(catalog.listing().rows().is_empty(), installed.is_err());
+    assert_eq!(folder.path().read_dir().unwrap().flatten().count(), 3);
+    [read.err(), installed.err()].iter().flatten().for_each(assert_is_text);
+}
+
+pub fn zips() -> Vec<Vec<u8>> {
+    let inner = std::fs::read(released("speedometer").join("speedometer_res.bp4")).unwrap();
+    let zip = |method| {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        let entries = [("m/mod.json", MANIFEST), ("m/m_res.bp4", &inner), ("m/a_res/é", b"text")];
+        for (name, bytes) in entries {
+            zip.start_file(name, SimpleFileOptions::default().compression_method(method)).unwrap();
+            zip.write_all(bytes).unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    };
+    let methods = [CompressionMethod::Stored, CompressionMethod::Deflated, CompressionMethod::Zstd];
+    [files_named(".bp4"), methods.map(zip).into()].concat()
+}
+
+/// Where a file of each kind goes in the mod.
+const PLACES: [(&str, &str); 4] = [
+    (".scene", "m/m_res/Part.scene"),
+    (".blueprint", "m/m_res/blueprints/Part.blueprint"),
+    (".actions", "m/m_res/Part.actions"),
+    (".asset", "m/m_res/Part.asset"),
+];
+
+static SAMPLES: LazyLock<[Vec<Vec<u8>>; 4]> = LazyLock::new(|| PLACES.map(|it| files_named(it.0)));
+
+/// The first byte chooses a kind of file, and whether the rest is its text or edits to a sample.
+pub fn scene(input: &[u8]) {
+    let Some((&first, rest)) = input.split_first() else { return };
+    let kind = usize::from(first) % PLACES.len();
+    let edited = (first >= 128).then(|| edited(&SAMPLES[kind], rest)).flatten();
+    let level = match kind {
+        1 => br#"{"entities": [{"name": "Part", "blueprint": "Part"}]}"#,
+        _ => &b"{\"entities\": []}"[..],
+    };
+    let folder = folder_of(&[
+        ("m/mod.json", MANIFEST),
+        ("m/m_res/Level.scene", level),
+        (PLACES[kind].1, edited.as_deref().unwrap_or(rest)),
+    ]);
+    let mods = [released("doors"), folder.path().join("m")];
+    let mut setup = Setup::default();
+    setup.level = Some(if kind == 0 { "m_res/Part.scene" } else { "m_res/Level.scene" }.into());
+    Session::start(&prepare(&Plan::of_paths(mods)), &setup).into_iter().for_each(play_on);
+}
+
+fn edited(samples: &[Vec<u8>], input: &[u8]) -> Option<Vec<u8>> {
+    let mut choices = Unstructured::new(input);
+    let sample = JsonFile::parse("sample", choices.choose(samples).ok()?).ok()?;
+    let mut tree = serde_json::from_value(sample.into_value()).ok()?;
+    crate::editing::edit(&mut tree, choices);
+    serde_json::to_vec(&tree).ok()
+}
+
+pub fn scenes() -> Vec<Vec<u8>> {
+    let mut seeds = Vec::new();
+    for (kind, samples) in (0..).zip(&*SAMPLES) {
+        for ((number, sample), noise) in (0..).zip(samples).zip(crate::samples::noise(16)) {
+            seeds.extend([
+                [&[kind][..], sample].concat(),
+                [vec![kind + 128, number], noise].concat(),
+            ]);
+        }
+    }
+    seeds
+}

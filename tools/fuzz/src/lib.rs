@@ -1,0 +1,37 @@
+//! Fuzz targets. Each takes any bytes, and panics only if Towbar does or breaks one of its rules.
+//! `cargo xtask fuzz` runs them under libFuzzer, and the tests on seeded input.
+
+mod editing;
+mod files;
+mod game;
+mod guest;
+mod network;
+mod samples;
+mod stored;
+#[cfg(test)]
+mod tests;
+mod wasm;
+
+/// One thing that Towbar reads.
+pub struct Target {
+    /// What `cargo xtask fuzz` calls it.
+    pub name: &'static str,
+    /// Tries one input.
+    pub run: fn(&[u8]),
+    /// Input to begin with.
+    pub seeds: fn() -> Vec<Vec<u8>>,
+}
+
+/// Every target.
+pub static TARGETS: [Target; 10] = [
+    Target { name: "idl", run: files::idl, seeds: || samples::files_named(".idl") },
+    Target { name: "gate", run: wasm::gate, seeds: wasm::modules },
+    Target { name: "values", run: wasm::values, seeds: wasm::shapes_and_values },
+    Target { name: "manifests", run: files::manifest, seeds: || samples::files_named("mod.json") },
+    Target { name: "packs", run: files::pack, seeds: files::zips },
+    Target { name: "scenes", run: files::scene, seeds: files::scenes },
+    Target { name: "saves", run: stored::save, seeds: || samples::noise(16) },
+    Target { name: "replays", run: stored::replay, seeds: || samples::noise(16) },
+    Target { name: "network", run: network::packet, seeds: network::packets },
+    Target { name: "guest", run: guest::calls, seeds: || samples::noise(1500) },
+];
