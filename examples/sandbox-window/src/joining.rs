@@ -1,6 +1,6 @@
 //! What a player sees between choosing a server and playing on it, and when that ends.
 
-use egui::{Button, Grid, Key, Modal, ProgressBar, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Button, Grid, Key, Label, Modal, ProgressBar, RichText, ScrollArea, TextEdit, Ui};
 use towbar::catalog::text::Inert;
 use towbar::catalog::{Difference, Remedy};
 use towbar_net::{Ending, Status};
@@ -122,19 +122,22 @@ fn sentence(words: &str) -> String {
 
 fn show_differences(ui: &mut Ui, differences: &[Difference]) {
     ui.add_space(6.0);
-    ScrollArea::both().max_height(260.0).show(ui, |ui| {
-        Grid::new("differences").striped(true).spacing([18.0, 8.0]).show(ui, |ui| {
+    ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
+        let grid = Grid::new("differences").num_columns(4).striped(true).spacing([18.0, 8.0]);
+        grid.show(ui, |ui| {
             ["Mod", "The server has", "You have", ""].into_iter().for_each(|it| _ = ui.strong(it));
             ui.end_row();
             for difference in differences {
                 ui.label(text(&difference.id));
                 difference.builds().into_iter().for_each(|build| _ = ui.label(text(build)));
                 let remedy = text(sentence(&difference.remedy.to_string()));
-                match difference.remedy {
-                    Remedy::Install => ui.label(remedy.color(ui.visuals().error_fg_color)),
-                    Remedy::Download { .. } => ui.label(remedy),
-                    _ => ui.weak(remedy),
+                let remedy = match difference.remedy {
+                    Remedy::Install => remedy.color(ui.visuals().error_fg_color),
+                    Remedy::Download { .. } => remedy,
+                    _ => remedy.weak(),
                 };
+                // The player agrees to each capability, so none may be out of sight.
+                ui.add(Label::new(remedy).wrap());
                 ui.end_row();
             }
         });
