@@ -166,15 +166,15 @@ pub unsafe extern "C" fn tb_host_ask(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_host_invoke(
     host: *mut tb_host,
-    callback: Option<&tb_callback>,
+    callback: *const tb_callback,
     shape: Option<&'static tb_shape>,
     arguments: *const *const c_void,
     out: *mut c_void,
 ) -> bool {
     // SAFETY: as above.
     boundary::value(|| unsafe {
-        // A copy, since the engine may free its own while the mod runs.
-        let (callback, shape) = (given(callback)?.0.clone(), given(shape)?);
+        // The engine may free its own while the mod runs, so no reference to that is kept.
+        let (callback, shape) = (given(callback.as_ref())?.0.clone(), given(shape)?);
         with_host(host, |mods, engine| {
             let (was_alive, arguments) = (
                 callback.is_alive(),
