@@ -6,11 +6,14 @@ mod bad_servers;
 mod decoders;
 mod rig;
 
+use towbar::Side;
 use towbar::catalog::Problem;
-use towbar_harness::Game;
+use towbar::replication::Player;
+use towbar_harness::half::Half;
+use towbar_harness::{Game, Setup};
 
 use crate::address::{parse, shown};
-use rig::Rig;
+use rig::{Rig, no_mods};
 
 #[test]
 fn an_address_is_read_as_people_type_it() {
@@ -39,4 +42,18 @@ fn a_players_input_moves_their_own_avatar_and_no_other() {
     rig.clients[1].with_game(|game, _| game.set_input("vehicle.forward", 1.0).unwrap());
     rig.until(|rig| rig.depths(None)[1] < -5.0 && rig.depths(Some(0))[1] < -5.0);
     assert!(rig.depths(None)[0].abs() < 0.1 && rig.depths(Some(1))[0].abs() < 0.1);
+}
+
+#[test]
+fn parked_vehicles_cost_nothing() {
+    let mut server = Half::new(Side::Server, &no_mods());
+    server.start(&Setup::default(), None).unwrap();
+    (1..4).for_each(|it| _ = server.game.join(&mut server.mods, Player(it), "", "").unwrap());
+    let bytes = Vec::from_iter((1..600).map(|tick| {
+        server.run_tick(false);
+        let (_, sent) = server.game.take_for_players(tick).pop().unwrap();
+        sent.reliable.len() + sent.unreliable.iter().map(|it| it.len()).sum::<usize>()
+    }));
+    assert!(bytes[10] > 0, "they are still settling on their springs");
+    assert_eq!(bytes[300..].iter().sum::<usize>(), 0);
 }

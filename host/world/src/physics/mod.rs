@@ -32,6 +32,9 @@ const MAX_ACCELERATION: f32 = 10_000.0;
 const MAX_SPEED: f32 = 1_000.0;
 const MAX_SPIN: f32 = 100.0;
 
+/// In metres, and in the parts of a rotation.
+const TREMBLE: f32 = 1e-4;
+
 /// Into how many parts the solver divides a tick.
 const SUBSTEPS: usize = 4;
 
@@ -113,7 +116,11 @@ impl World {
         for (object, pose) in poses {
             let Some(frame) = self.objects.frame(object) else { continue };
             let now = Frame { position: pose.translation, rotation: pose.rotation, ..frame };
-            if now != frame {
+            // A body on wheels never sleeps, and when it is parked it trembles in the last bits.
+            let is_parked = self.physics.wheeled.contains_key(&object)
+                && now.position.abs_diff_eq(frame.position, TREMBLE)
+                && now.rotation.abs_diff_eq(frame.rotation, TREMBLE);
+            if now != frame && !is_parked {
                 self.move_to(object, now.clamped(), Mover::Physics);
             }
         }
