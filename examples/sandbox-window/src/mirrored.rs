@@ -4,16 +4,16 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 /// The weak pointer keeps an address from being used again.
-pub struct Mirrored<T, Copy>(HashMap<usize, (Weak<T>, Copy)>);
+pub struct Mirrored<T, Mirror>(HashMap<usize, (Weak<T>, Mirror)>);
 
-impl<T, Copy> Default for Mirrored<T, Copy> {
+impl<T, Mirror> Default for Mirrored<T, Mirror> {
     fn default() -> Self {
         Self(HashMap::new())
     }
 }
 
-impl<T, Copy: Clone> Mirrored<T, Copy> {
-    pub fn of(&mut self, original: &Arc<T>, copy: impl FnOnce(&T) -> Copy) -> Copy {
+impl<T, Mirror: Clone> Mirrored<T, Mirror> {
+    pub fn of(&mut self, original: &Arc<T>, copy: impl FnOnce(&T) -> Mirror) -> Mirror {
         let entry = self.0.entry(Arc::as_ptr(original).addr());
         entry.or_insert_with(|| (Arc::downgrade(original), copy(original))).1.clone()
     }

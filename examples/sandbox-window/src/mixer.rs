@@ -12,7 +12,7 @@ use kira::track::{SpatialTrackBuilder, SpatialTrackHandle};
 use kira::{
     AudioManager, AudioManagerSettings, Capacities, Decibels, DefaultBackend, Frame, Tween,
 };
-use towbar_stage::{Playing, Recording, Show};
+use towbar_stage::{Audio, Playing, Show};
 
 use crate::mirrored::Mirrored;
 
@@ -34,8 +34,8 @@ pub struct Mixer<B: Backend = DefaultBackend> {
     manager: AudioManager<B>,
     ears: ListenerHandle,
     game: u32,
-    recordings: Mirrored<Recording, Arc<[Frame]>>,
-    /// By number, and by the recording's address, which changes when its file is reloaded.
+    audio: Mirrored<Audio, Arc<[Frame]>>,
+    /// By number, and by the audio's address, which changes when its file is reloaded.
     channels: HashMap<(u64, usize), Channel>,
 }
 
@@ -60,13 +60,7 @@ impl<B: Backend> Mixer<B> {
         };
         let mut manager = AudioManager::new(settings).ok()?;
         let ears = manager.add_listener([0.0; 3], [0.0, 0.0, 0.0, 1.0]).ok()?;
-        Some(Self {
-            manager,
-            ears,
-            game: 0,
-            recordings: Mirrored::default(),
-            channels: HashMap::new(),
-        })
+        Some(Self { manager, ears, game: 0, audio: Mirrored::default(), channels: HashMap::new() })
     }
 
     /// Makes what is heard follow a frame. `speed` is that of the game's time, and 0 in a pause.
@@ -79,7 +73,7 @@ impl<B: Backend> Mixer<B> {
         let mut earlier = std::mem::take(&mut self.channels);
         for voice in &show.voices {
             let (key, position) = (
-                (voice.number, Arc::as_ptr(&voice.recording).addr()),
+                (voice.number, Arc::as_ptr(&voice.audio).addr()),
                 voice.position.unwrap_or(show.eye.position),
             );
             let distance = glam::Vec3::from(position).distance(show.eye.position.into());
@@ -101,7 +95,7 @@ impl<B: Backend> Mixer<B> {
             self.channels.insert(key, channel);
         }
         earlier.values_mut().for_each(|channel| channel.sound.stop(GLIDE));
-        self.recordings.forget_dropped();
+        self.audio.forget_dropped();
     }
 
     /// Ends every voice when `game` is another than last time, since its numbers begin anew.
@@ -123,13 +117,13 @@ impl<B: Backend> Mixer<B> {
         let mut builder = builder.sound_capacity(1).persist_until_sounds_finish(true);
         let filter = builder.add_effect(FilterBuilder::new().cutoff(f64::from(voice.cutoff)));
         let mut track = self.manager.add_spatial_sub_track(&self.ears, position, builder).ok()?;
-        let frames = self.recordings.of(&voice.recording, |it| {
+        let frames = self.audio.of(&voice.audio, |it| {
             it.frames.iter().map(|&[left, right]| Frame { left, right }).collect()
         });
         let settings = if voice.loops { settings.loop_region(..) } else { settings };
         let sound = track
             .play(StaticSoundData {
-                sample_rate: voice.recording.sample_rate,
+                sample_rate: voice.audio.sample_rate,
                 frames,
                 settings,
                 slice: None,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec2, Vec3};
 use towbar::Host;
 use towbar_stage::{
-    Anchor, Content, Element, Figure, Pattern, Placed, Playing, Prop, Recording, Show, Stage,
+    Anchor, Audio, Content, Element, Figure, Pattern, Placed, Playing, Prop, Show, Stage,
 };
 use towbar_world::{Object, Transform, World};
 
@@ -22,7 +22,7 @@ pub struct Looks {
     fraction: f32,
     vehicles: BTreeMap<Object, Rolling>,
     hills: BTreeMap<Object, ((Terrain, Vec2), Vec<Figure>)>,
-    engine: Option<Arc<Recording>>,
+    engine: Option<Arc<Audio>>,
 }
 
 struct Rolling {
@@ -50,7 +50,7 @@ impl Looks {
                 earlier.get(&object).map_or(0.0, |it| it.rolled % 1e4) + design.shown.speed * dt;
             self.vehicles.insert(object, Rolling { design, wheel, rolled });
         }
-        (self.fraction, self.engine) = (fraction, stage.recording(mods, ENGINE));
+        (self.fraction, self.engine) = (fraction, stage.audio(mods, ENGINE));
     }
 
     pub fn props(&mut self, world: &World) -> Vec<Prop> {
@@ -93,9 +93,9 @@ impl Looks {
         let (gearing, load) =
             ((shown.speed.abs() / drivetrain.top_speed).min(0.99) * GEARS, shown.throttle.abs());
         show.voices.extend(self.engine.clone().filter(|_| drivetrain.top_speed > 0.0).map(
-            |recording| Playing {
+            |audio| Playing {
                 number: 0,
-                recording,
+                audio,
                 loops: true,
                 position: None,
                 reach: 0.0,

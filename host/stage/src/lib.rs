@@ -36,9 +36,9 @@ pub use cameras::Eye;
 pub use hud::{Content, Element, Placed};
 pub use idl::{Anchor, Blend};
 pub use lines::Line;
-pub use media::{Figure, Picture, Primitive, Recording, Surface, Vertex, check_media};
+pub use media::{Audio, Figure, Picture, Primitive, Surface, Vertex, check_media};
 pub use models::{Model, Pattern, Prop};
-pub use show::{Copy, Draw, Show};
+pub use show::{Draw, MeshCopy, Show};
 pub use voices::Playing;
 
 use held::Held;
@@ -56,7 +56,7 @@ pub struct Stage {
     library: Library,
     meshes: Held<Rc<Loaded<MeshData>>, { usize::MAX }>,
     textures: Held<Rc<Loaded<Picture>>, { usize::MAX }>,
-    sounds: Held<Rc<Loaded<Recording>>, { usize::MAX }>,
+    sounds: Held<Rc<Loaded<Audio>>, { usize::MAX }>,
     animations: Held<nodes::Movement, { usize::MAX }>,
     materials: Held<materials::Shared, { usize::MAX }>,
     nodes: Held<nodes::NodeState, 16_384>,

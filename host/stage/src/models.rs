@@ -11,7 +11,7 @@ use towbar_world::{Angles, EngineComponent, Object, Transform, World, described}
 
 use crate::media::{Loaded, MeshData};
 use crate::numbers::Place;
-use crate::{Figure, Recording, Stage};
+use crate::{Audio, Figure, Stage};
 
 /// The most that the models of one level name. The rest have placeholders.
 const PATHS: usize = 8192;
@@ -100,11 +100,7 @@ impl Stage {
     }
 
     /// A sound from the packs, for a [`Playing`](crate::Playing) of the game's own.
-    pub fn recording<G: 'static>(
-        &mut self,
-        mods: &mut Host<G>,
-        path: &str,
-    ) -> Option<Arc<Recording>> {
+    pub fn audio<G: 'static>(&mut self, mods: &mut Host<G>, path: &str) -> Option<Arc<Audio>> {
         self.library.load_for_game(mods, None, path).map(|loaded| loaded.data())
     }
 

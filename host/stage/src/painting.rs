@@ -10,7 +10,7 @@ use towbar::ModIndex;
 use crate::batches::Tinted;
 use crate::media::{Clip, MeshData};
 use crate::numbers::linear;
-use crate::{Copy, Draw, Pattern, Primitive, Show, materials};
+use crate::{Draw, MeshCopy, Pattern, Primitive, Show, materials};
 
 /// What one mod may draw in a frame, and the game too, since mods can place any number of its meshes.
 /// Each part of a mesh is a piece, and so is each node, bone and track of an animation that is worked out.
@@ -32,7 +32,7 @@ impl Brush<'_> {
 
 #[derive(Default)]
 pub struct Painter {
-    groups: Vec<(Draw, Vec<Copy>)>,
+    groups: Vec<(Draw, Vec<MeshCopy>)>,
     /// By the addresses of the triangles and the material, and the pattern.
     places: FxHashMap<(usize, usize, u8), usize>,
     bones: Vec<[[f32; 4]; 3]>,
@@ -77,7 +77,7 @@ impl Painter {
                 let rgb = [*red, *green, *blue];
                 let [red, green, blue] = if rgb == [1.0; 3] { rgb } else { linear(rgb) };
                 let tint = [red, green, blue, opacity.min(1.0)];
-                drawn.extend(matrix.is_finite().then(|| Copy {
+                drawn.extend(matrix.is_finite().then(|| MeshCopy {
                     rows: rows(matrix),
                     tint,
                     first_bone,
@@ -105,7 +105,11 @@ impl Painter {
         count
     }
 
-    fn group(&mut self, primitive: &Arc<Primitive>, brush: &Brush<'_>) -> &mut (Draw, Vec<Copy>) {
+    fn group(
+        &mut self,
+        primitive: &Arc<Primitive>,
+        brush: &Brush<'_>,
+    ) -> &mut (Draw, Vec<MeshCopy>) {
         let material = brush.material.map_or(0, |it| Rc::as_ptr(it).addr());
         let key = (Arc::as_ptr(primitive).addr(), material, brush.pattern as u8);
         let place = *self.places.entry(key).or_insert_with(|| {

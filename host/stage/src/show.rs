@@ -21,7 +21,7 @@ pub struct Show {
     /// One for each pair of triangles and surface, however many copies there are.
     pub draws: Vec<Draw>,
     /// The copies of all of them.
-    pub copies: Vec<Copy>,
+    pub copies: Vec<MeshCopy>,
     /// The top three rows of each bone's matrix. It comes before a copy's own.
     pub bones: Vec<[[f32; 4]; 3]>,
     /// Debug lines.
@@ -49,7 +49,7 @@ pub struct Draw {
 /// One copy of some triangles, laid out for an instance buffer.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Copy {
+pub struct MeshCopy {
     /// The top three rows of its matrix.
     pub rows: [[f32; 4]; 3],
     /// What its colour and glow are multiplied by, in linear light.

@@ -8,7 +8,7 @@ use glam::Vec3;
 use towbar::{Call, ErrorKind, Host, ModIndex, Result, Vec2};
 use towbar_world::{Object, World};
 
-use crate::Recording;
+use crate::Audio;
 use crate::held::Held;
 use crate::idl::Effect;
 use crate::media::Loaded;
@@ -31,7 +31,7 @@ pub struct Playing {
     /// The stage's own start at 1 << 32. Lower ones are free for the game.
     pub number: u64,
     /// What it plays.
-    pub recording: Arc<Recording>,
+    pub audio: Arc<Audio>,
     /// Whether it starts again at its end.
     pub loops: bool,
     /// Where it comes from, unless it is in the player's ears.
@@ -55,11 +55,11 @@ pub struct Voices {
 }
 
 pub struct VoiceState {
-    pub sound: Rc<Loaded<Recording>>,
+    pub sound: Rc<Loaded<Audio>>,
     loops: bool,
     /// None once it is stopped.
     number: Option<u64>,
-    /// How far it is into its recording, and how long ago that ended.
+    /// How far it is into its audio, and how long ago that ended.
     time: f32,
     silence: Option<f32>,
     pub source: Option<(Option<Object>, Vec3)>,
@@ -82,7 +82,7 @@ impl Voices {
         Some((1 << 32) + self.started)
     }
 
-    pub fn fresh(&mut self, sound: Rc<Loaded<Recording>>, loops: bool) -> VoiceState {
+    pub fn fresh(&mut self, sound: Rc<Loaded<Audio>>, loops: bool) -> VoiceState {
         VoiceState {
             sound,
             loops,
@@ -198,7 +198,7 @@ impl VoiceState {
         let ([volume, pitch, cutoff], &Self { loops, reach, .. }) = (self.effects(), self);
         Some(Playing {
             number: self.number?,
-            recording: self.sound.data(),
+            audio: self.sound.data(),
             loops,
             position,
             reach,

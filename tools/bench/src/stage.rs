@@ -12,7 +12,7 @@ use towbar_sandbox::{PLAYGROUND, Sandbox};
 use crate::race::{Contestant, Rounds, print_table, race};
 
 /// All of them but the swarm.
-const EXAMPLES: [&str; 9] = [
+pub const EXAMPLES: [&str; 9] = [
     "doors",
     "flyingscout",
     "fpcamera",

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use towbar_stage::{Blend, Copy, Vertex};
+use towbar_stage::{Blend, MeshCopy, Vertex};
 use wgpu::{
     BindGroup, BindGroupLayout, BindingResource, BindingType, BlendState, Buffer, CompareFunction,
     Device,
@@ -29,7 +29,7 @@ const MESH: &[Option<wgpu::VertexBufferLayout<'_>>] = &[
         attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint16x4, 5 => Unorm16x4],
     }),
     Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Copy>() as u64,
+        array_stride: size_of::<MeshCopy>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 10 => Sint32],
     }),

@@ -94,6 +94,7 @@ impl Call<'_> {
 
     /// Has the game's [event handler](crate::Host::set_event_handler) run once the mod has returned.
     #[inline]
+    #[doc(hidden)]
     pub fn handle_events_next(&mut self) {
         (self.side.game_has_events, self.side.needs_settling) = (true, true);
     }
@@ -117,6 +118,7 @@ impl Call<'_> {
     }
 
     /// Counts an event that the game queues itself. Refused past the caller's quota.
+    #[doc(hidden)]
     pub fn count_event(&mut self) -> Result {
         let ((tick, count), limit) = (&mut self.instance.raised, self.side.limits.events_per_tick);
         if std::mem::replace(tick, self.side.tick) != self.side.tick {

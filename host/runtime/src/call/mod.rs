@@ -50,6 +50,7 @@ impl Call<'_> {
     /// Tells this load of the mod from any other. A game that holds back what a mod defines in
     /// `start` compares it with [`Host::load_number`](crate::Host::load_number), since a load that
     /// is [offered](crate::Host::offer) may be withdrawn.
+    #[doc(hidden)]
     pub fn load_number(&self) -> u64 {
         self.instance.load
     }

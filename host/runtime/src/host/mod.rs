@@ -244,6 +244,7 @@ impl<G: 'static> Host<G> {
 
     /// Names the function that delivers the game's own events. It runs as soon as a mod that made
     /// a call to [`Call::handle_events_next`] has returned.
+    #[doc(hidden)]
     pub fn set_event_handler(&mut self, handler: fn(&mut G, &mut Self)) {
         self.event_handler = handler;
     }

@@ -239,6 +239,7 @@ impl InstanceState {
 impl Call<'_> {
     /// For a game that has saved data of the calling mod's. It stops the mod if that data is from a
     /// later version, or if `misfit` says why the mod cannot take it.
+    #[doc(hidden)]
     pub fn check_saved_data(&mut self, misfit: Option<String>) -> Result {
         let why = self.instance.why_data_is_too_new().or(misfit);
         why.map_or(Ok(()), |why| Err(self.instance.fail(FaultKind::Data, why)))

@@ -134,6 +134,7 @@ impl<G: 'static> Host<G> {
     }
 
     /// The [number](crate::Call::load_number) of a mod's present load.
+    #[doc(hidden)]
     pub fn load_number(&self, index: ModIndex) -> u64 {
         self.seats[index].state.load
     }

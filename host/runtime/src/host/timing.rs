@@ -75,6 +75,7 @@ impl<G: 'static> Host<G> {
     }
 
     /// Says what the next callback is, for the report. `name` is called only if timing is on.
+    #[doc(hidden)]
     pub fn name_next_callback(&mut self, name: impl FnOnce() -> String) {
         self.side.callback_name = self.prepared.linker.options.timing.then(name);
     }

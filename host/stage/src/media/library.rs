@@ -11,7 +11,7 @@ use towbar::catalog::{Resource, Resources};
 use towbar::{Call, ErrorKind, Host, Level, ModIndex, Result};
 use towbar_world::idl::ShapeKind;
 
-use super::{Files, Medium, MeshData, Picture, Recording, shapes};
+use super::{Audio, Files, Medium, MeshData, Picture, shapes};
 
 /// A mod that holds this much loads no more. Each file weighs something, even a missing one.
 const MIB_PER_MOD: usize = 512;
@@ -26,7 +26,7 @@ const MISS_FUEL: u64 = 100_000;
 pub struct Library {
     pub(super) meshes: Shelf<MeshData>,
     pub(super) pictures: Shelf<Picture>,
-    pub(super) recordings: Shelf<Recording>,
+    pub(super) audio: Shelf<Audio>,
     shapes: FxHashMap<i32, Rc<Loaded<MeshData>>>,
     weights: Weights,
 }
@@ -193,7 +193,7 @@ impl Library {
         if is_full(&self.weights) {
             self.meshes.discard(&mut self.weights, |it| it.payer == payer);
             self.pictures.discard(&mut self.weights, |it| it.payer == payer);
-            self.recordings.discard(&mut self.weights, |it| it.payer == payer);
+            self.audio.discard(&mut self.weights, |it| it.payer == payer);
         }
         if is_full(&self.weights) {
             let refusal =
@@ -223,14 +223,14 @@ impl Library {
     pub fn follow_mods<G: 'static>(&mut self, mods: &mut Host<G>) {
         self.meshes.follow_mods(mods, &mut self.weights);
         self.pictures.follow_mods(mods, &mut self.weights);
-        self.recordings.follow_mods(mods, &mut self.weights);
+        self.audio.follow_mods(mods, &mut self.weights);
     }
 
     pub fn placeholders(&self) -> BTreeSet<&str> {
         self.meshes
             .placeholders()
             .chain(self.pictures.placeholders())
-            .chain(self.recordings.placeholders())
+            .chain(self.audio.placeholders())
             .collect()
     }
 }

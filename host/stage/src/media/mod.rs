@@ -1,22 +1,22 @@
 //! Meshes, pictures and sounds, as they are decoded from packs and kept for all that use them.
 
 mod animation;
+mod audio;
 mod files;
 mod gltf;
 mod library;
 mod mesh;
 mod picture;
-mod recording;
 mod shapes;
 
 use towbar::catalog::{Problem, Resources};
 
 pub use animation::Clip;
+pub use audio::Audio;
 use files::Files;
 pub use library::{Library, Loaded};
 pub use mesh::{Figure, MeshData, Primitive, Surface, Vertex};
 pub use picture::Picture;
-pub use recording::Recording;
 
 /// Why a file cannot be used.
 type Flaw = String;
@@ -44,7 +44,7 @@ pub fn check_media(resources: &Resources, mod_id: &str) -> Vec<Problem> {
         } else if is("png") || is("jpg") || is("jpeg") {
             files.decode::<Picture>();
         } else if is("wav") || is("ogg") {
-            files.decode::<Recording>();
+            files.decode::<Audio>();
         }
         problems.extend(files.complaints.into_iter().map(Problem::new));
     }

@@ -15,20 +15,20 @@ const FRAMES: usize = 1 << 24;
 
 /// A decoded sound.
 #[non_exhaustive]
-pub struct Recording {
+pub struct Audio {
     /// Its frames a second.
     pub sample_rate: u32,
     /// Left and right, each from -1 to 1.
     pub frames: Vec<[f32; 2]>,
 }
 
-impl fmt::Debug for Recording {
+impl fmt::Debug for Audio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Recording({} s)", self.seconds())
+        write!(f, "Audio({} s)", self.seconds())
     }
 }
 
-impl Recording {
+impl Audio {
     /// How long it is.
     pub fn seconds(&self) -> f32 {
         self.frames.len() as f32 / self.sample_rate as f32
@@ -45,7 +45,7 @@ fn require_short(frames: u64) -> Result<(), Flaw> {
         .ok_or_else(|| format!("it has more than {FRAMES} samples a channel"))
 }
 
-impl Medium for Recording {
+impl Medium for Audio {
     const NOUN: &'static str = "sound";
 
     fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<Self, Flaw> {
@@ -90,6 +90,6 @@ impl Medium for Recording {
     }
 
     fn shelf(library: &mut Library) -> &mut Shelf<Self> {
-        &mut library.recordings
+        &mut library.audio
     }
 }
