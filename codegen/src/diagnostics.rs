@@ -105,8 +105,18 @@ impl Diagnostics {
         }
         let help = error.help.iter().map(|help| Level::HELP.message(help));
         let group = Level::ERROR.primary_title(&error.message).element(snippet).elements(help);
-        Renderer::plain().render(&[group])
+        inert(&Renderer::plain().render(&[group]))
     }
+}
+
+/// Whether a character does something to a terminal, or to the text around it.
+pub fn is_active(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A message quotes its file, which may be a mod's.
+fn inert(message: &str) -> String {
+    message.replace(|c| c != '\n' && is_active(c), "\u{fffd}")
 }
 
 fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -124,7 +134,7 @@ pub struct Errors {
 
 impl Errors {
     pub(crate) fn unreadable(cause: String) -> Self {
-        Self { messages: vec![format!("error: {cause}")], count: 0 }
+        Self { messages: vec![inert(&format!("error: {cause}"))], count: 0 }
     }
 
     /// Each error, with the line that it is on.

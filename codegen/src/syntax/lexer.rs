@@ -1,6 +1,6 @@
 //! Cuts a file into tokens.
 
-use crate::diagnostics::{Diagnostics, Span};
+use crate::diagnostics::{Diagnostics, Span, is_active};
 use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,6 +112,5 @@ fn text_length(rest: &str) -> Option<usize> {
 /// Drops what would end or reorder a comment in some language, so that docs stay text.
 pub fn plain_text(line: &str) -> String {
     let line = line.replace('\t', "    ");
-    let steers_text = |c: char| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    line.trim_end().chars().filter(|&c| !c.is_control() && !steers_text(c)).collect()
+    line.trim_end().chars().filter(|&c| !is_active(c)).collect()
 }

@@ -48,7 +48,7 @@ impl Problem {
     }
 
     /// Adds the change to the catalog that takes the next step.
-    pub fn fixed_by(mut self, fix: Edit) -> Self {
+    pub(crate) fn fixed_by(mut self, fix: Edit) -> Self {
         self.0.fix = Some(fix);
         self
     }

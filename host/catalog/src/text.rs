@@ -18,7 +18,7 @@ impl<T: fmt::Display> fmt::Display for Inert<T> {
 }
 
 /// Whether a character does something to the text around it.
-pub(crate) fn is_active(c: char) -> bool {
+pub fn is_active(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

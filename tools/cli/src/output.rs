@@ -8,6 +8,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 use towbar::catalog::Problem;
+use towbar::catalog::text::is_active;
 
 /// How a command that could do its work ended. One that could not returns an error instead.
 pub struct Outcome {
@@ -45,7 +46,7 @@ impl Output {
 
     /// An answer to a program that is waiting for it, on one line.
     pub fn reply(&mut self, json: &Value) {
-        self.stdout.write_all(format!("{json}\n").as_bytes()).ok();
+        self.stdout.write_all(inert_json(format!("{json}\n")).as_bytes()).ok();
     }
 
     /// A message on standard error, with or without `--json`.
@@ -81,17 +82,14 @@ impl Output {
 }
 
 pub fn json_text(json: &Value) -> String {
-    // JSON leaves these as they are, and some terminals obey them.
-    let escape = |c: char| match c {
-        '\u{7f}'..='\u{9f}' => format!("\\u{:04x}", u32::from(c)),
-        _ => c.into(),
-    };
-    let text = format!("{json:#}");
-    if text.is_ascii() && !text.contains('\u{7f}') {
-        text
-    } else {
-        text.chars().map(escape).collect()
-    }
+    inert_json(format!("{json:#}"))
+}
+
+/// JSON leaves some characters as they are that a terminal obeys.
+fn inert_json(text: String) -> String {
+    let must_escape = |c: char| c > '~' && is_active(c);
+    let escape = |c| if must_escape(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    if text.contains(must_escape) { text.chars().map(escape).collect() } else { text }
 }
 
 /// Keeps standard output for the JSON, and sends what a native mod prints to standard error.

@@ -3,12 +3,12 @@
 mod arguments;
 
 use std::fmt::Write;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use arbitrary::{Result, Unstructured};
 use towbar::catalog::Plan;
 use towbar::{Descriptor, Side};
-use towbar_codegen::Idl;
+use towbar_codegen::{ApiDescription, Idl};
 use towbar_harness::{Session, Setup};
 
 use crate::game::{folder_of, play_on, prepare, tick};
@@ -40,12 +40,14 @@ pub struct Function {
 }
 
 static FUNCTIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {
+    static DESCRIBED: OnceLock<ApiDescription> = OnceLock::new();
     let idl = Idl::parse("sandbox.idl", towbar_sandbox::IDL).unwrap();
     let is_dull = |it: &Function| {
         ["math", "log.", "abi.panic"].iter().any(|dull| it.descriptor.name.starts_with(dull))
     };
-    let all = idl.describe().functions.into_iter().zip(idl.shapes());
-    all.map(|(descriptor, shape)| Function { descriptor, shape })
+    // Its names are never freed. Those that are left out would otherwise count as a leak.
+    let all = DESCRIBED.get_or_init(|| idl.describe()).functions.iter().zip(idl.shapes());
+    all.map(|(&descriptor, shape)| Function { descriptor, shape })
         .filter(|it| !is_dull(it))
         .collect()
 });

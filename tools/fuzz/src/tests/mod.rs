@@ -1,7 +1,6 @@
 //! Each target on its seeds and on seeded changes to them, and what fuzzing has found.
 
-use rand_xoshiro::Xoshiro256StarStar;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use fastrand::Rng;
 
 use crate::TARGETS;
 
@@ -9,12 +8,12 @@ const CASES: usize = 30;
 
 #[test]
 fn no_seeded_input_breaks_a_target() {
-    let mut random = Xoshiro256StarStar::seed_from_u64(10);
+    let mut random = Rng::with_seed(10);
     for target in &TARGETS {
         let seeds = (target.seeds)();
         for case in 0..CASES {
             println!("{} {case}", target.name);
-            let mut below = |bound: usize| random.next_u32() as usize % bound;
+            let mut below = |bound: usize| random.usize(..bound);
             let mut input = seeds[below(seeds.len())].clone();
             for _ in 0..below(3) {
                 let at = below(input.len());
@@ -22,5 +21,15 @@ fn no_seeded_input_breaks_a_target() {
             }
             (target.run)(&input);
         }
+    }
+}
+
+#[test]
+fn an_error_in_an_idl_file_quotes_it_as_text() {
+    for active in ['\u{1b}', '\u{85}', '\u{9b}', '\u{2028}', '\u{202e}'] {
+        crate::files::idl(format!("api a 1; {active} // {active}").as_bytes());
+        crate::files::idl(
+            format!("api a 1; /// {active}\nconst A: string = \"{active}\";").as_bytes(),
+        );
     }
 }
