@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use towbar_abi::Descriptor;
+use towbar_abi::{CORE_API, Descriptor};
 
 use crate::diagnostics::Errors;
 use crate::files::Files;
@@ -34,6 +34,14 @@ pub struct ApiDescription {
 impl Idl {
     /// Reads and checks a file. `use` looks beside it, and then among the built-in APIs.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Errors> {
+        // Another release's `core` takes the place of this one's, so that the two can be compared.
+        let mut alone = Loader::default();
+        if path.as_ref().ends_with("core.idl")
+            && let Ok(root) = alone.load_file(path.as_ref())
+            && alone.sources[0].tree.name.text == CORE_API
+        {
+            return Self::check(alone, root);
+        }
         Self::load_all([path])
     }
 

@@ -1,13 +1,13 @@
 //! A pond in which a fish leaps four times a second. Run it with the folders of its mods, or with
 //! none for those that the player has enabled.
 
-#[rustfmt::skip]
-#[allow(unused_imports)]
-mod generated;
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/mod.rs"));
+}
 
 use std::collections::BTreeMap;
 
-use generated::{Fish, PondApi, hooks};
+use generated::pond::{self, Fish, PondApi, hooks};
 use towbar::catalog::{Catalog, DevLink, Plan, Problem};
 use towbar::{Call, Clock, Host, Prepared, Result, Side};
 
@@ -35,7 +35,7 @@ fn main() -> Result<(), Problem> {
         paths if paths.len() > 0 => Plan::of_paths(paths),
         _ => Catalog::open(Catalog::default_home("pond")?)?.plan(),
     };
-    let prepared = Prepared::new(&plan, generated::api());
+    let prepared = Prepared::new(&plan, pond::api());
     for skipped in prepared.mods().iter().filter_map(|found| found.skipped()) {
         eprintln!("error: {skipped}");
     }

@@ -11,6 +11,7 @@ mod multiplayer;
 mod race;
 mod reloading;
 mod sizes;
+mod soak;
 mod stage;
 mod swarm;
 mod work;
@@ -23,6 +24,7 @@ use anyhow::{Result, bail};
 
 pub use game::Engine;
 pub use kernels::FORCE;
+pub use soak::soak;
 pub use work::{Entrant, Peer, Work};
 
 /// What is measured beside Towbar.

@@ -6,7 +6,7 @@ use towbar_codegen::{Files, Idl};
 use crate::shell::root;
 
 /// An IDL file, one of its outputs, and that output's place.
-const OUTPUTS: [(&str, &str, &str); 8] = [
+const OUTPUTS: [(&str, &str, &str); 7] = [
     ("idl/core.idl", "host/rust/core.rs", "host/runtime/src/generated.rs"),
     ("idl/core.idl", "guest/rust/core.rs", "sdk/rust/core/src/generated.rs"),
     ("idl/world.idl", "host/rust/world.rs", "host/world/src/generated.rs"),
@@ -14,7 +14,6 @@ const OUTPUTS: [(&str, &str, &str); 8] = [
     ("idl/stage.idl", "host/rust/stage.rs", "host/stage/src/generated.rs"),
     ("idl/stage.idl", "guest/rust/stage.rs", "sdk/rust/stage/src/generated.rs"),
     ("idl/sandbox.idl", "host/rust/sandbox.rs", "examples/sandbox/src/generated.rs"),
-    ("examples/embed-rust/pond.idl", "host/rust/pond.rs", "examples/embed-rust/src/generated.rs"),
 ];
 
 /// Writes the bindings, or with `check` only says which are outdated.

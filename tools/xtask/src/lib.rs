@@ -2,6 +2,9 @@
 
 pub mod bindings;
 pub mod capi;
+pub mod dist;
+mod flight;
+pub mod fuzz;
 pub mod lint;
 pub mod mods;
 pub mod play;
@@ -9,3 +12,4 @@ pub mod programs;
 pub mod setup;
 pub mod shell;
 pub mod system;
+pub mod windows;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Parser;
 use xtask::setup::Compilers;
 use xtask::shell::{PEERS, cargo, command, run, target};
-use xtask::{bindings, capi, lint, mods, play, programs, system};
+use xtask::{bindings, capi, dist, fuzz, lint, mods, play, programs, system, windows};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -42,6 +42,24 @@ enum Task {
         /// Where to install it [default: target/capi]
         #[arg(long, value_name = "DIR")]
         out: Option<PathBuf>,
+    },
+    /// Write the archive of a release for this system into target/dist, and try it
+    Dist,
+    /// Build the command and the example mods for Windows, and fly the Scout under Wine
+    Windows,
+    /// Look for input that breaks Towbar, under AddressSanitizer
+    Fuzz {
+        /// Only these targets, such as `gate`
+        targets: Vec<String>,
+        /// How long each gets
+        #[arg(long, default_value_t = 10)]
+        minutes: u32,
+    },
+    /// Play for long with the example mods, and fail if what the game holds grows
+    Soak {
+        /// How many ticks to run
+        #[arg(long, default_value_t = 1_000_000)]
+        ticks: u64,
     },
     /// Measure Towbar beside its peers
     Bench {
@@ -82,6 +100,16 @@ fn main() -> Result<()> {
             capi::install(&target().join("release"), &prefix)?;
             println!("Installed in {}", prefix.display());
             Ok(())
+        }
+        Task::Dist => dist::make(&compilers),
+        Task::Windows => windows::build_and_fly(&compilers),
+        Task::Fuzz { targets, minutes } => fuzz::search(&targets, minutes),
+        Task::Soak { ticks } => {
+            programs::build_command_and_demo()?;
+            mods::build_examples(&compilers)?;
+            let mut soak =
+                cargo(["run", "--release", "--package", "towbar-bench", "--bin", "soak"]);
+            run(soak.arg(target().join("mods")).arg(ticks.to_string()))
         }
         Task::Bench { parts } => {
             programs::build_command_and_demo()?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::shell::{command, output_of, run_aside, target};
+use crate::shell::{cargo, command, output_of, run_aside, target};
 use crate::system;
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
@@ -57,35 +57,52 @@ impl Compilers {
     }
 }
 
-fn builds_wasm(rustc: &Path) -> bool {
-    output_of(command(rustc).args(["--print", "target-libdir", "--target", WASM_TARGET]))
+/// Whether a compiler has the standard library for a target.
+pub fn has_target(rustc: &Path, triple: &str) -> bool {
+    output_of(command(rustc).args(["--print", "target-libdir", "--target", triple]))
         .is_some_and(|folder| Path::new(&folder).is_dir())
+}
+
+/// A program of this version from the crates' registry. It is built once.
+pub fn cargo_tool(name: &str, version: &str, features: &str) -> Result<PathBuf> {
+    let prefix = target().join(format!("tools/{name}-{version}"));
+    let program = prefix.join(format!("bin/{name}{EXE_SUFFIX}"));
+    if !program.exists() {
+        let mut install = cargo(["install", name, "--version", version, "--locked", "--debug"]);
+        run_aside(install.args(["--features", features, "--root"]).arg(prefix))?;
+    }
+    Ok(program)
+}
+
+/// A compiler that can build its standard library, if micromamba is there to install one.
+pub fn rustc_with_sources() -> Result<Option<PathBuf>> {
+    let prefix = target().join("tools/rust-with-sources");
+    let rustc = prefix.join("bin/rustc");
+    Ok((rustc.exists() || install_rust(&prefix, "rust-src")?).then_some(rustc))
+}
+
+/// Conda-forge's Rust with one more package. Returns whether micromamba is there to install it.
+fn install_rust(prefix: &Path, extra: &str) -> Result<bool> {
+    let Ok(micromamba) = which::which("micromamba") else { return Ok(false) };
+    let host =
+        output_of(command("rustc").args(["--print", "host-tuple"])).context("rustc failed")?;
+    let mut create = command(micromamba);
+    create.args("create --yes --quiet --no-deps --channel conda-forge --prefix".split(' '));
+    let packages =
+        ["rust", extra, &format!("rust-std-{host}")].map(|it| format!("{it}={CONDA_RUST}"));
+    run_aside(create.arg(prefix).args(packages)).map(|()| true)
 }
 
 fn wasm_rustc(tools: &Path) -> Result<PathBuf> {
     let own = which::which("rustc").context("rustc is not on PATH")?;
     let prefix = tools.join("rust");
     let separate = prefix.join("bin").join(format!("rustc{EXE_SUFFIX}"));
-    if let Some(found) = [&own, &separate].into_iter().find(|rustc| builds_wasm(rustc)) {
+    if let Some(found) = [&own, &separate].into_iter().find(|rustc| has_target(rustc, WASM_TARGET))
+    {
         return Ok(found.clone());
     }
     // Micromamba goes first: where rustup cannot reach its server, it hangs instead of failing.
-    if let Ok(micromamba) = which::which("micromamba") {
-        let host =
-            output_of(command(&own).args(["--print", "host-tuple"])).context("rustc failed")?;
-        let packages =
-            ["rust".to_owned(), format!("rust-std-{WASM_TARGET}"), format!("rust-std-{host}")];
-        let mut create = command(micromamba);
-        create.args([
-            "create",
-            "--yes",
-            "--quiet",
-            "--no-deps",
-            "--channel",
-            "conda-forge",
-            "--prefix",
-        ]);
-        run_aside(create.arg(&prefix).args(packages.map(|name| format!("{name}={CONDA_RUST}"))))?;
+    if install_rust(&prefix, &format!("rust-std-{WASM_TARGET}"))? {
         return Ok(separate);
     }
     if let Ok(rustup) = which::which("rustup") {

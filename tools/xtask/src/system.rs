@@ -25,6 +25,7 @@ pub struct Need(&'static str, &'static str);
 pub const TO_BUILD: &[Need] = &[
     Need("cmake", "cmake cmake cmake cmake cmake Kitware.CMake"),
     Need("make", "make make make make - -"),
+    Need("ninja", "- - - - - Ninja-build.Ninja"),
     Need("libclang", "libclang-dev clang-devel clang-devel clang llvm LLVM.LLVM"),
 ];
 
@@ -41,6 +42,16 @@ pub const TO_TEST: &[Need] = &[
     Need("lavapipe", "mesa-vulkan-drivers mesa-vulkan-drivers libvulkan_lvp vulkan-swrast - -"),
 ];
 
+/// To build for Windows on Linux, and to run the result.
+pub const FOR_WINDOWS: &[Need] = &[
+    Need("clang", "clang clang clang clang - -"),
+    Need("wine", "wine,wine64 wine wine wine - -"),
+    Need(
+        "x86_64-w64-mingw32-g++",
+        "g++-mingw-w64-x86-64 mingw64-gcc-c++ mingw64-cross-gcc-c++ mingw-w64-gcc - -",
+    ),
+];
+
 /// For the C and C++ of the checkout.
 pub const TO_LINT: &[Need] = &[
     Need("clang-format", "clang-format clang-tools-extra clang-tools clang clang-format LLVM.LLVM"),
@@ -51,6 +62,7 @@ pub const TO_LINT: &[Need] = &[
 pub fn ensure(needs: &[Need]) -> Result<()> {
     let is_there = |need: &&Need| match need.0 {
         "libclang" => has_libclang(),
+        "ninja" => !cfg!(target_env = "msvc") || on_path("ninja"),
         "lavapipe" => has_lavapipe(),
         name if let Some(library) = name.strip_suffix(".pc") => {
             !cfg!(target_os = "linux")
@@ -69,6 +81,7 @@ pub fn ensure(needs: &[Need]) -> Result<()> {
     };
     let packages =
         missing.iter().filter_map(|need| need.1.split(' ').nth(which)).filter(|it| *it != "-");
+    let packages = packages.flat_map(|several| several.split(','));
     let (packages, (install, needs_root)) = (Vec::from_iter(packages), INSTALLERS[which]);
     if packages.is_empty() {
         return Ok(());

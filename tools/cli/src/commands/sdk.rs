@@ -12,6 +12,7 @@ use towbar_codegen::Files;
 use crate::Global;
 use crate::game::GameInfo;
 use crate::output::{Outcome, Output};
+use crate::project::rust;
 
 const README: &str = include_str!("../../../../sdk/templates/game-sdk.md");
 
@@ -52,6 +53,7 @@ fn files(game: &GameInfo) -> Files {
             || path.starts_with("guest/c/")
             || path.starts_with("guest/zig/")
     });
+    files.add_folder("guest/rust", rust::sdk(game, &game.idl));
     let mut paths = Vec::new();
     for (name, text) in game.idl.sources() {
         files.add(paths.push_mut(format!("idl/{name}.idl")).clone(), text);

@@ -18,6 +18,8 @@ mod lab;
 mod languages;
 mod live;
 mod manager;
+#[cfg(unix)]
+mod manual;
 mod media;
 #[cfg(unix)]
 mod multiplayer;
@@ -33,6 +35,7 @@ mod services;
 mod stage;
 #[path = "../support/mod.rs"]
 mod support;
+mod text;
 mod tiers;
 mod tutorial;
 mod versions;

@@ -71,3 +71,17 @@ fn the_replay_of_the_first_release_plays_the_same_or_says_why_not() {
         false => ran.says("from another simulation version").says("Ran 60 ticks"),
     };
 }
+
+#[test]
+fn no_api_of_the_first_release_has_been_broken() {
+    let scratch = copy_of("0.1");
+    for api in ["core", "world", "stage", "sandbox"] {
+        let current = xtask::shell::root().join(format!("idl/{api}.idl"));
+        scratch.write(&format!("now/{api}.idl"), fs::read(current).unwrap());
+        let diff = format!("idl diff idl/{api}.idl now/{api}.idl");
+        scratch.towbar(&diff).expect(0).says("0 breaking");
+    }
+    // It would notice, even in the API that every other one uses.
+    scratch.write("now/core.idl", scratch.read("now/core.idl").replace("fn tick(", "fn tock("));
+    scratch.towbar("idl diff idl/core.idl now/core.idl").expect(1).says("core.time.tick");
+}

@@ -1,0 +1,15 @@
+;; Loads a level, takes a resource in each tick, and then traps. The soak fills in the capitals.
+(module
+  (import "world" "levels.load" (func $load_level (param i32 i32) (result i32)))
+  (import "world" "Blueprint.load" (func $load_blueprint (param i32 i32 i32) (result i32)))
+  (memory 1)
+  (data (i32.const 0) "Props/Crate")
+  (data (i32.const 16) "LEVEL")
+  (data (i32.const 200) "BUILD")
+  (global $age (mut i32) (i32.const 0))
+  (func (export "server_tick") (param f32)
+    (if (i32.eqz (global.get $age))
+      (then (drop (call $load_level (i32.const 16) (i32.const SIZE)))))
+    (drop (call $load_blueprint (i32.const 0) (i32.const 11) (i32.const 256)))
+    (global.set $age (i32.add (global.get $age) (i32.const 1)))
+    (if (i32.eq (global.get $age) (i32.const 200)) (then unreachable))))

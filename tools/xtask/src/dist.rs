@@ -1,0 +1,87 @@
+//! The archive that a release is.
+
+use std::env::consts::{ARCH, EXE_SUFFIX, OS};
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::flight::fly;
+use crate::setup::{Compilers, cargo_tool};
+use crate::shell::{cargo, command, output_of, root, run, target};
+use crate::{capi, mods, system};
+
+/// Each shell, and the name by which it finds its script.
+const COMPLETIONS: [(&str, &str); 4] = [
+    ("bash", "towbar.bash"),
+    ("fish", "towbar.fish"),
+    ("powershell", "_towbar.ps1"),
+    ("zsh", "_towbar"),
+];
+
+/// Writes it into `target/dist`, and then tries it.
+pub fn make(compilers: &Compilers) -> Result<()> {
+    system::ensure(system::FOR_WINDOW)?;
+    run(&mut cargo([
+        "build",
+        "--release",
+        "--locked",
+        "--package",
+        "towbar-cli",
+        "--package",
+        "towbar-capi",
+    ]))?;
+    let name = format!("towbar-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
+    let (staging, out) = (tempfile::tempdir_in(target())?, target().join("dist"));
+    lay_out(compilers, &staging.path().join(&name))?;
+    fs::create_dir_all(&out)?;
+    let archive = out.join(format!("{name}.{}", if OS == "windows" { "zip" } else { "tar.gz" }));
+    run(tar().arg("-acf").arg(&archive).arg("-C").arg(staging.path()).arg(&name))?;
+    staging.close()?;
+    try_out(&archive, &name)?;
+    println!("Wrote {}", archive.display());
+    Ok(())
+}
+
+fn lay_out(compilers: &Compilers, folder: &Path) -> Result<()> {
+    let built = target().join("release");
+    let towbar = built.join(format!("towbar{EXE_SUFFIX}"));
+    run(command(&towbar).args(["sdk", "--out"]).arg(folder))?;
+    capi::install(&built, folder)?;
+    for project in mods::examples()? {
+        run(&mut mods::build_command(&towbar, compilers, &project, &folder.join("mods")))?;
+    }
+    fs::create_dir(folder.join("completions"))?;
+    for (shell, name) in COMPLETIONS {
+        let script = output_of(command(&towbar).args(["completions", shell]));
+        fs::write(folder.join("completions").join(name), script.context("no completions")? + "\n")?;
+    }
+    for name in ["LICENSE-APACHE", "LICENSE-MIT", "SECURITY.md", "tools/xtask/dist/README.md"] {
+        let file = root().join(name);
+        fs::copy(&file, folder.join(file.file_name().unwrap_or_default()))?;
+    }
+    let mut about = command(cargo_tool("cargo-about", "0.9.3", "cli")?);
+    about.args(["generate", "--locked", "--fail", "--manifest-path", "tools/cli/Cargo.toml"]);
+    about.args(["--config", "tools/xtask/dist/about.toml", "tools/xtask/dist/licences.hbs"]);
+    run(about.arg("--output-file").arg(folder.join("THIRD-PARTY-LICENSES.txt")))
+}
+
+/// Far from the checkout, and with nothing of its set-up.
+fn try_out(archive: &Path, name: &str) -> Result<()> {
+    let elsewhere = tempfile::Builder::new().prefix("unpacked here ").tempdir()?;
+    run(tar().arg("-xf").arg(archive).arg("-C").arg(elsewhere.path()))?;
+    let folder = elsewhere.path().join(name);
+    for (flags, back_end) in [("--runtime wamr", "wamr"), ("--native", "native")] {
+        let mut towbar = Command::new(folder.join(format!("bin/towbar{EXE_SUFFIX}")));
+        towbar.current_dir(&folder).env("TOWBAR_HOME", elsewhere.path().join("home"));
+        fly(towbar, "mods/flyingscout".as_ref(), flags, back_end)?;
+    }
+    Ok(())
+}
+
+/// Windows has one that writes zips, which Git's would hide.
+fn tar() -> Command {
+    let own = std::env::var_os("SystemRoot").map(|it| Path::new(&it).join("System32/tar.exe"));
+    command(own.unwrap_or("tar".into()))
+}

@@ -1,0 +1,64 @@
+//! Runs the targets of `tools/fuzz` under libFuzzer and AddressSanitizer.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::setup::cargo_tool;
+use crate::shell::{command, output_of, run, target};
+
+/// Wrong input is refused in milliseconds, and the slowest valid input takes a few seconds.
+const LIMITS: [&str; 3] = ["-timeout=60", "-rss_limit_mb=3000", "-max_len=16384"];
+
+/// It goes on past a finding, so that one run gives them all.
+const PERSISTING: [&str; 4] =
+    ["-fork=1", "-ignore_crashes=1", "-ignore_timeouts=1", "-ignore_ooms=1"];
+
+/// Gives each target some minutes. With none named, it takes them all.
+pub fn search(names: &[String], minutes: u32) -> Result<()> {
+    let (tool, folder) = (cargo_tool("cargo-fuzz", "0.13.2", "")?, target().join("fuzz"));
+    run(&mut driver(&tool, "build"))?;
+    let all = output_of(&mut driver(&tool, "run")).context("the fuzzer does not start")?;
+    for name in names {
+        ensure!(all.lines().any(|it| it == name), "there is no target `{name}`, only:\n{all}");
+    }
+    let mut found = Vec::new();
+    for name in all.lines().filter(|it| names.is_empty() || names.iter().any(|name| name == it)) {
+        let [corpus, findings] = ["corpus", "findings"].map(|it| folder.join(it).join(name));
+        [&corpus, &findings].into_iter().try_for_each(fs::create_dir_all)?;
+        let mut fuzzer = driver(&tool, "run");
+        fuzzer.env("TOWBAR_FUZZ", name).env("TOWBAR_CORPUS", &corpus);
+        fuzzer.arg(&corpus).arg("--").args(LIMITS).args(PERSISTING);
+        fuzzer.arg(format!("-max_total_time={}", minutes * 60));
+        // It fails if its last job has found something, which is reported with the rest.
+        fuzzer.arg(format!("-artifact_prefix={}/", findings.display())).status()?;
+        for finding in findings.read_dir()? {
+            found.push(finding?.path().display().to_string());
+        }
+    }
+    ensure!(found.is_empty(), "these inputs break Towbar:\n{}", found.join("\n"));
+    Ok(())
+}
+
+fn driver(tool: &Path, action: &str) -> Command {
+    let mut fuzz = command(tool);
+    fuzz.args([
+        action,
+        "--fuzz-dir",
+        "tools/fuzz",
+        "--features",
+        "driver",
+        "--codegen-units",
+        "16",
+    ]);
+    fuzz.arg("--target-dir").arg(target().join("fuzz")).arg("driver");
+    // Sanitizers are unstable, though a stable Rust ships their libraries.
+    fuzz.env("RUSTC_BOOTSTRAP", "1");
+    // Optimising further would take longer than a target's ten minutes.
+    fuzz.env("CARGO_PROFILE_RELEASE_LTO", "off").env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1");
+    // For WAMR's C.
+    fuzz.env("HOST_CFLAGS", "-fsanitize=address").env("TARGET_CFLAGS", "-fsanitize=address");
+    fuzz
+}
