@@ -1,4 +1,4 @@
-//! Runs the targets of `tools/fuzz` under libFuzzer and AddressSanitizer.
+//! Runs the targets of `tools/fuzz` under libFuzzer.
 
 use std::fs;
 use std::path::Path;
@@ -17,10 +17,11 @@ const PERSISTING: [&str; 4] =
     ["-fork=1", "-ignore_crashes=1", "-ignore_timeouts=1", "-ignore_ooms=1"];
 
 /// Gives each target some minutes. With none named, it takes them all.
-pub fn search(names: &[String], minutes: u32) -> Result<()> {
+pub fn search(names: &[String], minutes: u32, is_sanitized: bool) -> Result<()> {
     let (tool, folder) = (cargo_tool("cargo-fuzz", "0.13.2", "")?, target().join("fuzz"));
-    run(&mut driver(&tool, "build"))?;
-    let all = output_of(&mut driver(&tool, "run")).context("the fuzzer does not start")?;
+    let driver = |action| driver(&tool, action, is_sanitized);
+    run(&mut driver("build"))?;
+    let all = output_of(&mut driver("run")).context("the fuzzer does not start")?;
     for name in names {
         ensure!(all.lines().any(|it| it == name), "there is no target `{name}`, only:\n{all}");
     }
@@ -28,7 +29,7 @@ pub fn search(names: &[String], minutes: u32) -> Result<()> {
     for name in all.lines().filter(|it| names.is_empty() || names.iter().any(|name| name == it)) {
         let [corpus, findings] = ["corpus", "findings"].map(|it| folder.join(it).join(name));
         [&corpus, &findings].into_iter().try_for_each(fs::create_dir_all)?;
-        let mut fuzzer = driver(&tool, "run");
+        let mut fuzzer = driver("run");
         fuzzer.env("TOWBAR_FUZZ", name).env("TOWBAR_CORPUS", &corpus);
         fuzzer.arg(&corpus).arg("--").args(LIMITS).args(PERSISTING);
         fuzzer.arg(format!("-max_total_time={}", minutes * 60));
@@ -42,23 +43,20 @@ pub fn search(names: &[String], minutes: u32) -> Result<()> {
     Ok(())
 }
 
-fn driver(tool: &Path, action: &str) -> Command {
+fn driver(tool: &Path, action: &str, is_sanitized: bool) -> Command {
     let mut fuzz = command(tool);
-    fuzz.args([
-        action,
-        "--fuzz-dir",
-        "tools/fuzz",
-        "--features",
-        "driver",
-        "--codegen-units",
-        "16",
-    ]);
+    fuzz.args([action, "--fuzz-dir", "tools/fuzz", "--features", "driver"]);
+    // Tracing comparisons slows a game down many times, and the seeds hold what it would find.
+    fuzz.args(["--codegen-units", "16", "--no-trace-compares"]);
+    fuzz.args(["--sanitizer", if is_sanitized { "address" } else { "none" }]);
     fuzz.arg("--target-dir").arg(target().join("fuzz")).arg("driver");
-    // Sanitizers are unstable, though a stable Rust ships their libraries.
-    fuzz.env("RUSTC_BOOTSTRAP", "1");
     // Optimising further would take longer than a target's ten minutes.
     fuzz.env("CARGO_PROFILE_RELEASE_LTO", "off").env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1");
-    // For WAMR's C.
-    fuzz.env("HOST_CFLAGS", "-fsanitize=address").env("TARGET_CFLAGS", "-fsanitize=address");
+    if is_sanitized {
+        // Sanitizers are unstable, though a stable Rust ships their libraries.
+        fuzz.env("RUSTC_BOOTSTRAP", "1");
+        // For WAMR's C.
+        fuzz.env("HOST_CFLAGS", "-fsanitize=address").env("TARGET_CFLAGS", "-fsanitize=address");
+    }
     fuzz
 }

@@ -47,13 +47,16 @@ enum Task {
     Dist,
     /// Build the command and the example mods for Windows, and fly the Scout under Wine
     Windows,
-    /// Look for input that breaks Towbar, under AddressSanitizer
+    /// Look for input that breaks Towbar
     Fuzz {
         /// Only these targets, such as `gate`
         targets: Vec<String>,
         /// How long each gets
         #[arg(long, default_value_t = 10)]
         minutes: u32,
+        /// Run under AddressSanitizer, WAMR's C included, which is many times slower
+        #[arg(long)]
+        sanitize: bool,
     },
     /// Play for long with the example mods, and fail if what the game holds grows
     Soak {
@@ -103,7 +106,7 @@ fn main() -> Result<()> {
         }
         Task::Dist => dist::make(&compilers),
         Task::Windows => windows::build_and_fly(&compilers),
-        Task::Fuzz { targets, minutes } => fuzz::search(&targets, minutes),
+        Task::Fuzz { targets, minutes, sanitize } => fuzz::search(&targets, minutes, sanitize),
         Task::Soak { ticks } => {
             programs::build_command_and_demo()?;
             mods::build_examples(&compilers)?;
