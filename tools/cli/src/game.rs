@@ -1,9 +1,8 @@
 //! The game that a command works for: the sandbox, or the one that a `game.json` describes.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use towbar::catalog::{JsonFile, Pack, Plan};
@@ -68,8 +67,7 @@ impl GameInfo {
     /// Reads a `game.json`, or the one in a folder.
     pub fn load(path: &Path) -> Result<Self> {
         let path = &if path.is_dir() { path.join("game.json") } else { path.into() };
-        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let file = JsonFile::parse(path.display(), &bytes)?;
+        let file = JsonFile::open(path)?;
         let GameFile { id, idl, launch, packs } = file.read()?;
         if id.is_empty() || !id.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-') {
             return Err(file

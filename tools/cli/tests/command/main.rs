@@ -25,6 +25,8 @@ mod media;
 mod multiplayer;
 mod names;
 mod order;
+#[cfg(target_os = "linux")]
+mod oversized;
 mod player;
 mod released;
 mod reloading;

@@ -1,0 +1,76 @@
+//! Whatever is far past a limit is refused by a command that may use only a little memory.
+
+use std::fs::File;
+
+use crate::support::levels::LEVEL;
+use crate::support::{Ran, Scratch, TOWBAR};
+
+const MEMORY_KIB: u32 = 400 << 10;
+
+const PLAY: &str = "run m --ticks 1 --level m_res/levels/L.scene";
+
+/// A file, a command that reads it, and the limit that its message gives.
+const FILES: &[(&str, &str, &str)] = &[
+    ("m/mod.json", "check m", "16 MiB"),
+    ("m/mod.json", "mods install m", "GiB"),
+    ("m/m.wasm", PLAY, "32 MiB"),
+    ("m/m.wat", PLAY, "32 MiB"),
+    ("m/m.so", "run m --ticks 1 --native", "1 GiB"),
+    ("m/m.idl", "idl check m/m.idl", "16 MiB"),
+    ("m/m_res/levels/L.scene", PLAY, "MiB"),
+    ("m/m_res/blueprints/A.blueprint", PLAY, "MiB"),
+    ("m/m_res/a.txt", "pack m/m_res", "256 MiB"),
+    ("m/tests/a.scenario", "test m", "16 MiB"),
+    ("game.json", "check m --game game.json", "16 MiB"),
+    ("shared.json", "profile import shared.json", "16 MiB"),
+    ("batch.json", "scene patch m/m_res/levels/L.scene batch.json", "16 MiB"),
+    ("home/saves/a.save", "run --ticks 1 --load a", "1 GiB"),
+    ("a.replay", "replay a.replay", "1 GiB"),
+];
+
+#[track_caller]
+fn assert_refused(scratch: &Scratch, command: &str, cause: &str) {
+    let capped = format!("ulimit -d {MEMORY_KIB}; exec '{TOWBAR}' {command}");
+    let ran = Ran::of(scratch.command("sh").args(["-c", &capped]));
+    let said = ran.stdout + &ran.stderr;
+    let is_clear = said.contains(cause) && said.len() < 2000;
+    assert!(matches!(ran.status, Some(1 | 2)) && is_clear, "{command}: {said:.2000}");
+}
+
+#[test]
+fn a_huge_file_is_not_read() {
+    for (name, command, limit) in FILES {
+        let scratch = Scratch::with_level("");
+        // It takes no room on the disk.
+        File::create(scratch.write(name, "").path(name)).unwrap().set_len(8 << 30).unwrap();
+        assert_refused(&scratch, command, limit);
+    }
+}
+
+#[test]
+fn deep_nesting_does_not_overflow_the_stack() {
+    let deep = |open: &str, close: &str| open.repeat(100_000) + &close.repeat(100_000);
+    let level = format!("m/{LEVEL}");
+    for (name, text, command, cause) in [
+        ("m/mod.json", deep("[", "]"), "check m", "deep"),
+        (&level, format!(r#"{{"entities": {}}}"#, deep("[", "]")), PLAY, "deep"),
+        ("m/m.wat", format!("(module (func {}))", deep("(block ", ")")), PLAY, "5,000"),
+        ("a.idl", format!("api a 1; fn f(a: {});", deep("list<", ">")), "idl check a.idl", "32"),
+    ] {
+        assert_refused(Scratch::with_level("").write(name, text), command, cause);
+    }
+}
+
+#[test]
+fn scenes_that_multiply_each_other_are_not_built() {
+    let placing = |next: u32| {
+        let entity = |name| format!(r#"{{"name": "{name}", "scene": "m_res/{next}.scene"}}"#);
+        format!("{}, {}", entity("A"), entity("B"))
+    };
+    let scratch = Scratch::with_level(&placing(0));
+    for depth in 0..30 {
+        let entities = if depth < 29 { placing(depth + 1) } else { String::new() };
+        scratch.resource(&format!("{depth}.scene"), &format!(r#"{{"entities": [{entities}]}}"#));
+    }
+    assert_refused(&scratch, PLAY, "100,000");
+}
