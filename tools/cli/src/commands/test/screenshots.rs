@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use image::{ImageFormat, RgbaImage};
+use image::RgbaImage;
 use towbar::catalog::text::fold;
 use towbar::catalog::write_atomically;
 use towbar_harness::{Screenshot, Session};
@@ -84,10 +84,7 @@ fn judge(path: &Path, found: &RgbaImage, within: f64) -> Result<(), (String, Opt
     let unusable = |why: &dyn std::fmt::Display| {
         (format!("that {} cannot be compared ({why})", path.display()), None)
     };
-    let bytes = std::fs::read(path).map_err(|cause| unusable(&cause))?;
-    let stored = image::load_from_memory_with_format(&bytes, ImageFormat::Png)
-        .map_err(|cause| unusable(&cause))?
-        .into_rgba8();
+    let stored = image::open(path).map_err(|cause| unusable(&cause))?.into_rgba8();
     if stored.dimensions() != found.dimensions() {
         return Err(unusable(&format_args!(
             "it is not {} by {} pixels",
