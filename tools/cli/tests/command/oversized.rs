@@ -9,23 +9,24 @@ const MEMORY_KIB: u32 = 400 << 10;
 
 const PLAY: &str = "run m --ticks 1 --level m_res/levels/L.scene";
 
-/// A file, a command that reads it, and the limit that its message gives.
+/// A file, a command that reads it, and the cause that its message gives.
 const FILES: &[(&str, &str, &str)] = &[
     ("m/mod.json", "check m", "16 MiB"),
-    ("m/mod.json", "mods install m", "GiB"),
+    ("m/mod.json", "mods install m", "16 MiB"),
+    ("m/notes.txt", "mods install m", "4 GiB"),
     ("m/m.wasm", PLAY, "32 MiB"),
     ("m/m.wat", PLAY, "32 MiB"),
-    ("m/m.so", "run m --ticks 1 --native", "1 GiB"),
+    ("m/m.so", "run m --ticks 1 --native", "1024 MiB"),
     ("m/m.idl", "idl check m/m.idl", "16 MiB"),
     ("m/m_res/levels/L.scene", PLAY, "MiB"),
     ("m/m_res/blueprints/A.blueprint", PLAY, "MiB"),
     ("m/m_res/a.txt", "pack m/m_res", "256 MiB"),
     ("m/tests/a.scenario", "test m", "16 MiB"),
     ("game.json", "check m --game game.json", "16 MiB"),
-    ("shared.json", "profile import shared.json", "16 MiB"),
+    ("shared.json", "profile import shared.json", "only zeros"),
     ("batch.json", "scene patch m/m_res/levels/L.scene batch.json", "16 MiB"),
-    ("home/saves/a.save", "run --ticks 1 --load a", "1 GiB"),
-    ("a.replay", "replay a.replay", "1 GiB"),
+    ("home/saves/a.save", "run --ticks 1 --load a", "1024 MiB"),
+    ("a.replay", "replay a.replay", "1024 MiB"),
 ];
 
 #[track_caller]
@@ -52,10 +53,15 @@ fn deep_nesting_does_not_overflow_the_stack() {
     let deep = |open: &str, close: &str| open.repeat(100_000) + &close.repeat(100_000);
     let level = format!("m/{LEVEL}");
     for (name, text, command, cause) in [
-        ("m/mod.json", deep("[", "]"), "check m", "deep"),
-        (&level, format!(r#"{{"entities": {}}}"#, deep("[", "]")), PLAY, "deep"),
-        ("m/m.wat", format!("(module (func {}))", deep("(block ", ")")), PLAY, "5,000"),
-        ("a.idl", format!("api a 1; fn f(a: {});", deep("list<", ">")), "idl check a.idl", "32"),
+        ("m/mod.json", deep("[", "]"), "check m", "nesting"),
+        (&level, format!(r#"{{"entities": {}}}"#, deep("[", "]")), PLAY, "nesting"),
+        ("m/m.wat", format!("(module (func {}))", deep("(block ", ")")), PLAY, "5000"),
+        (
+            "a.idl",
+            format!("api a 1; record R {{ a: {} }}", deep("list<", ">")),
+            "idl check a.idl",
+            "32",
+        ),
     ] {
         assert_refused(Scratch::with_level("").write(name, text), command, cause);
     }
@@ -72,5 +78,5 @@ fn scenes_that_multiply_each_other_are_not_built() {
         let entities = if depth < 29 { placing(depth + 1) } else { String::new() };
         scratch.resource(&format!("{depth}.scene"), &format!(r#"{{"entities": [{entities}]}}"#));
     }
-    assert_refused(&scratch, PLAY, "100,000");
+    assert_refused(&scratch, PLAY, "100000 objects");
 }
