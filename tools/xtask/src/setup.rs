@@ -68,7 +68,10 @@ pub fn cargo_tool(name: &str, version: &str, features: &str) -> Result<PathBuf> 
     let prefix = target().join(format!("tools/{name}-{version}"));
     let program = prefix.join(format!("bin/{name}{EXE_SUFFIX}"));
     if !program.exists() {
-        let mut install = cargo(["install", name, "--version", version, "--locked", "--debug"]);
+        let mut install = cargo(["install", name, "--version", version, "--locked"]);
+        // Enough for a tool that runs once. Unoptimised, reading the licences takes over ten minutes.
+        install.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1").env("CARGO_PROFILE_RELEASE_LTO", "off");
+        install.env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "16");
         run_aside(install.args(["--features", features, "--root"]).arg(prefix))?;
     }
     Ok(program)
