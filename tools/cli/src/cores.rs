@@ -5,7 +5,6 @@ use anyhow::Result;
 pub enum Cores {
     All,
     /// With a pool of one thread, in place of the usual one.
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     One(rayon::ThreadPool),
 }
 

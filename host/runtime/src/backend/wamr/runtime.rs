@@ -16,9 +16,25 @@ const STACK_BYTES: u32 = gate::DEPTH * 16;
 /// How much of the thread's own stack is kept for the game's code. WAMR keeps only 3 KiB.
 const NATIVE_STACK_MARGIN: usize = 128 << 10;
 
-unsafe extern "C" {
-    /// WAMR's own: the lowest address of this thread's stack, or null if the system does not say.
-    fn os_thread_get_stack_boundary() -> *mut u8;
+/// The lowest address of this thread's stack, or null if the system does not say.
+#[cfg(not(windows))]
+fn native_stack_end() -> *mut u8 {
+    unsafe extern "C" {
+        safe fn os_thread_get_stack_boundary() -> *mut u8;
+    }
+    os_thread_get_stack_boundary()
+}
+
+/// WAMR keeps its answer in a `__declspec(thread)`, which under MinGW all threads share.
+#[cfg(windows)]
+fn native_stack_end() -> *mut u8 {
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        safe fn GetCurrentThreadStackLimits(low: &mut usize, high: &mut usize);
+    }
+    let (mut low, mut high) = (0, 0);
+    GetCurrentThreadStackLimits(&mut low, &mut high);
+    ptr::without_provenance_mut(low)
 }
 
 /// Starts WAMR for the process and for this thread, if need be.
@@ -76,7 +92,7 @@ impl Stacks {
         }
         // SAFETY: the caller's promise. The `Rc` keeps the stack on the thread of its boundary.
         let outermost = unsafe {
-            let boundary = NonNull::new(os_thread_get_stack_boundary());
+            let boundary = NonNull::new(native_stack_end());
             let margin = boundary.map(|it| it.as_ptr().wrapping_add(NATIVE_STACK_MARGIN));
             Stack::new(instance, margin.unwrap_or_default())?
         };

@@ -1,0 +1,80 @@
+//! What an earlier build left in the folder that a new one writes to.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::Result;
+use tempfile::TempDir;
+use towbar::catalog::{ModFiles, Problem, write_atomically};
+use walkdir::WalkDir;
+
+/// A copy of a built mod, to put back if the build that replaces it has errors.
+pub struct EarlierBuild {
+    folder: PathBuf,
+    copy: TempDir,
+}
+
+impl EarlierBuild {
+    /// None if no build has made this folder.
+    pub fn keep(folder: &Path) -> Result<Option<Self>> {
+        if !folder.join("description.json").exists() {
+            return Ok(None);
+        }
+        let copy = tempfile::tempdir()?;
+        copy_files(folder, copy.path())?;
+        Ok(Some(Self { folder: folder.to_owned(), copy }))
+    }
+
+    pub fn put_back(self) -> Result<()> {
+        for added in files_in(&self.folder)?.difference(&files_in(self.copy.path())?) {
+            fs::remove_file(self.folder.join(added))?;
+        }
+        copy_files(self.copy.path(), &self.folder)
+    }
+}
+
+/// Code for another target stays in a built mod, so that one folder can gather them all.
+pub fn outdated_code(project: &Path, built: &Path) -> Vec<Problem> {
+    let sources = WalkDir::new(project.join("src")).into_iter().flatten();
+    let sources = sources.filter(|it| it.file_type().is_file());
+    // One from a computer whose clock is ahead would outdate every build.
+    let now = SystemTime::now();
+    let newest = sources.filter_map(|it| changed(it.path())).filter(|time| *time <= now).max();
+    let Ok(files) = ModFiles::open(built) else { return Vec::new() };
+    let code = files.wasm().into_iter().chain(files.libraries()).map(|it| built.join(it.name()));
+    let warn = |path: PathBuf| {
+        let problem = Problem::new("this code is older than its source").at(path.display());
+        problem.help("build it too, with --target, or delete it")
+    };
+    code.filter(|path| changed(path) < newest).map(warn).collect()
+}
+
+fn changed(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|it| it.modified()).ok()
+}
+
+/// Their paths within the folder.
+fn files_in(folder: &Path) -> Result<BTreeSet<PathBuf>> {
+    let mut files = BTreeSet::new();
+    for entry in WalkDir::new(folder) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            files.insert(entry.path().strip_prefix(folder)?.to_owned());
+        }
+    }
+    Ok(files)
+}
+
+/// With their times, which tell whether they are outdated.
+fn copy_files(from: &Path, to: &Path) -> Result<()> {
+    for file in files_in(from)? {
+        let (from, to) = (from.join(&file), to.join(&file));
+        if let Some(time) = changed(&from).filter(|time| Some(*time) != changed(&to)) {
+            write_atomically(&to, fs::read(&from)?)?;
+            fs::File::options().write(true).open(to)?.set_modified(time)?;
+        }
+    }
+    Ok(())
+}
