@@ -27,6 +27,10 @@ impl Reading {
         self.scan.copies.get(&fold(id)).map_or(&[], Vec::as_slice)
     }
 
+    fn is_kept(&self, id: &str) -> bool {
+        self.snapshot.slots.binary_search_by_key(&&fold(id), |slot| &slot.id).is_ok()
+    }
+
     pub fn crash_of(&self, entry: &PlanEntry) -> Option<Problem> {
         Crash::blame(&self.snapshot.crashes, entry.manifest()?)
     }
@@ -44,7 +48,8 @@ impl Reading {
         plan.entries = on.into_iter().map(|it| it.0).collect();
         plan.allowed.clone_from(&self.snapshot.state.value.allowed);
         plan.home = Some(self.home.0.clone());
-        let off = off.iter().map(|(entry, _)| (fold(entry.id()), entry)).collect();
+        let listed = off.iter().map(|(entry, _)| (fold(entry.id()), entry)).collect();
+        let off = order::Off { listed, is_kept: &|id| self.is_kept(id) };
         order::judge(&mut plan.entries, Some(&off));
         plan
     }
@@ -69,9 +74,7 @@ impl Reading {
             let problem =
                 Problem::new("it is not in the mods folder; its place and settings are kept")
                     .help(format!("install {wanted}, or remove it from the list"));
-            let is_kept =
-                self.snapshot.slots.binary_search_by_key(&&fold(id), |slot| &slot.id).is_ok();
-            let problem = match is_kept {
+            let problem = match self.is_kept(id) {
                 true => problem
                     .help("restore it from the store")
                     .fixed_by(Edit::Restore(vec![id.clone()])),

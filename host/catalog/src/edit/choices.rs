@@ -120,6 +120,9 @@ impl<'a> Draft<'a> {
         }
         self.state.allowed.insert(Allowed::new(id, sha256));
         self.note(format!("Allowed the native library of {}.", row.id()));
+        if row.files().is_some_and(|files| files.wasm().is_some()) {
+            self.note("It has wasm too, which runs unless the game prefers native code.".into());
+        }
         Ok(())
     }
 

@@ -134,10 +134,10 @@ fn difference(reading: &Reading, entry: &Entry) -> Option<Problem> {
     let wanted = format!("{id}{}", pinned.map(|it| format!(" {it}")).unwrap_or_default());
     let off = if entry.enabled { "" } else { " (it is off in this profile)" };
     let Some(found) = reading.copies_of(id).first() else {
-        return Some(
-            Problem::new(format!("{wanted} is missing{off}"))
-                .help("install it; its place and settings are kept"),
-        );
+        return Some(Problem::new(format!("{wanted} is missing{off}")).help(match entry.enabled {
+            true => "install it; its place and settings are kept",
+            false => "you need not install it, which would turn it on",
+        }));
     };
     let files = match &found.files {
         Ok(files) => files,

@@ -11,8 +11,13 @@ use crate::{Edit, Manifest, PlanEntry, Problem, VersionRange};
 /// How many unknown ids get a suggestion. Each is compared with every mod's.
 const SUGGESTIONS: usize = 32;
 
-/// A catalog's mods that are not enabled, by folded id.
-pub type Off<'a> = HashMap<String, &'a PlanEntry>;
+/// A catalog's mods that are not enabled.
+pub struct Off<'a> {
+    /// By folded id.
+    pub listed: HashMap<String, &'a PlanEntry>,
+    /// Whether the store has a mod of this id.
+    pub is_kept: &'a dyn Fn(&str) -> bool,
+}
 
 struct Judge<'a> {
     entries: &'a mut [PlanEntry],
@@ -116,10 +121,14 @@ impl Judge<'_> {
         let unmet = |why: &str| {
             manifest.problem(&["dependencies", id], format!("it needs {}, {why}", wanted()))
         };
-        let (found, off) = (self.find(id), self.off.and_then(|off| off.get(&fold(id)).copied()));
+        let disabled = |id: &str| self.off?.listed.get(&fold(id)).copied();
+        let (found, off) = (self.find(id), disabled(id));
         let Some(needed) = found.map(|it| it.1).or(off).filter(|it| !it.is_missing) else {
             let similar = self.similar(id);
             return Err(match self.off {
+                Some(off) if (off.is_kept)(id) => unmet("which is not installed")
+                    .help(format!("restore {id} from the store, or disable {}", manifest.id))
+                    .fixed_by(Edit::Restore(vec![id.into()])),
                 Some(_) => self.or_disable(
                     unmet(&format!("which is not installed{similar}")),
                     place,
@@ -135,7 +144,7 @@ impl Judge<'_> {
         }
         match found {
             None => {
-                let all = disabled_needs(vec![manifest], |id| self.off?.get(&fold(id)).copied());
+                let all = disabled_needs(vec![manifest], disabled);
                 Err(unmet("which is disabled")
                     .help(format!("enable {}", all.join(", ")))
                     .fixed_by(Edit::Enable(all)))
@@ -180,8 +189,10 @@ impl Judge<'_> {
         if known.len() == SUGGESTIONS && !known.contains_key(id) {
             return String::new();
         }
-        let others =
-            self.entries.iter().chain(self.off.into_iter().flat_map(|it| it.values().copied()));
+        let others = self
+            .entries
+            .iter()
+            .chain(self.off.into_iter().flat_map(|it| it.listed.values().copied()));
         let search = || suggestion(id, others.filter(|it| !it.is_missing).map(PlanEntry::id));
         known.entry(id.to_owned()).or_insert_with(search).clone()
     }

@@ -5,5 +5,5 @@ mod constraints;
 mod judge;
 mod sort;
 
-pub use judge::{disabled_needs, judge};
+pub use judge::{Off, disabled_needs, judge};
 pub use sort::{Move, sort};

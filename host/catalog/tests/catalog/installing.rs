@@ -77,6 +77,7 @@ fn a_removed_mod_comes_back_as_it_was() {
     let (mut catalog, before) = (disk.with_order("a b c"), disk.files("home/mods"));
     let done = catalog.apply(Edit::Remove(ids("b"))).unwrap();
     says(warnings(&done), "c will not load: it needs b, which is not installed");
+    assert_eq!(done.warnings()[0].fix(), Some(&Edit::Restore(ids("b"))));
     assert_eq!(shown(&catalog), "+a !c");
     let mut later = disk.open();
     assert_eq!(later.listing().removed()[0].id(), "b");
