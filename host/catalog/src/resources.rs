@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::text::{fold, suggestion};
+use crate::text::{fold, path_suggestion};
 use crate::{JsonFile, Pack, Problem};
 
 const OVERRIDES: &str = "overrides/";
@@ -84,13 +84,7 @@ impl Resources {
     /// The same, or why it leads nowhere.
     pub fn find(&self, path: &str) -> Result<&Resource, Problem> {
         self.get(path).ok_or_else(|| {
-            // People often leave the pack out.
-            let ending = format!("/{}", fold(path));
-            let paths = || self.all.iter().take(SEARCHED).map(Resource::path);
-            let similar = match paths().find(|known| fold(known).ends_with(&ending)) {
-                Some(whole) => format!("; did you mean `{whole}`?"),
-                None => suggestion(path, paths()),
-            };
+            let similar = path_suggestion(path, self.all.iter().take(SEARCHED).map(Resource::path));
             Problem::new(format!("there is no resource `{path}`{similar}"))
         })
     }

@@ -37,6 +37,19 @@ pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> 
     nearest(typed, known).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
 }
 
+/// The same for a path, of which people often type only the end, or only the file's stem.
+pub fn path_suggestion<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+    let ending = format!("/{}", fold(typed));
+    let is_meant = |path: &&str| {
+        let path = fold(path);
+        path.ends_with(&ending) || path.rsplit_once('.').is_some_and(|it| it.0.ends_with(&ending))
+    };
+    match known.clone().find(is_meant) {
+        Some(whole) => format!("; did you mean `{whole}`?"),
+        None => suggestion(typed, known),
+    }
+}
+
 /// The form in which paths and ids are compared: `/` between parts, no letter case, and NFC.
 pub fn fold(path: &str) -> String {
     let mut lower = path.to_lowercase();

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use towbar::ModIndex;
 use towbar::catalog::Problem;
-use towbar::catalog::text::{fold, suggestion};
+use towbar::catalog::text::{fold, path_suggestion};
 
 use crate::fields::Origin;
 use crate::roster::{Blamed, Source};
@@ -113,7 +113,8 @@ impl World {
             return Ok((path.to_owned(), vec![path.to_owned()]));
         }
         let found = self.scenes.definitions.get(folded).ok_or_else(|| {
-            let similar = suggestion(name, self.scenes.definitions.values().map(|it| &*it.name));
+            let similar =
+                path_suggestion(name, self.scenes.definitions.values().map(|it| &*it.name));
             Problem::new(format!("there is no blueprint `{name}`{similar}"))
         })?;
         Ok((found.name.clone(), found.paths.clone()))
