@@ -73,7 +73,7 @@ fn describeMembers(comptime T: type, out: *std.ArrayList(world.Field)) Error!voi
     @setEvalBranchQuota(1_000_000);
     inline for (std.meta.fields(T)) |field| {
         const facts = comptime factsOf(T, field.name);
-        try describe(field.type, out, .{
+        try describe(field.type, @typeName(T) ++ "." ++ field.name, out, .{
             .name = field.name,
             .kind = .boolean,
             .members = 0,
@@ -90,8 +90,13 @@ fn describeMembers(comptime T: type, out: *std.ArrayList(world.Field)) Error!voi
     }
 }
 
-fn describe(comptime T: type, out: *std.ArrayList(world.Field), given: world.Field) Error!void {
-    const kind = comptime kindOf(T);
+fn describe(
+    comptime T: type,
+    comptime place: []const u8,
+    out: *std.ArrayList(world.Field),
+    given: world.Field,
+) Error!void {
+    const kind = comptime kindOf(T, place);
     var field = given;
     field.kind = kind;
     if (kind == .choice) field.choices = comptime choicesOf(T);
@@ -101,7 +106,7 @@ fn describe(comptime T: type, out: *std.ArrayList(world.Field), given: world.Fie
     }
     try out.append(memory.scratch(), field);
     if (kind == .group) try describeMembers(T, out);
-    if (kind == .sequence or kind == .optional) try describe(std.meta.Child(T), out, given);
+    if (kind == .sequence or kind == .optional) try describe(std.meta.Child(T), place, out, given);
 }
 
 fn choicesOf(comptime T: type) []const []const u8 {
@@ -115,8 +120,8 @@ fn choicesOf(comptime T: type) []const []const u8 {
     return names;
 }
 
-fn kindOf(comptime T: type) world.FieldType {
-    const refusal = "a component's field cannot be " ++ @typeName(T);
+fn kindOf(comptime T: type, comptime place: []const u8) world.FieldType {
+    const refusal = "the field " ++ place ++ " cannot be " ++ @typeName(T);
     return switch (T) {
         bool => .boolean,
         i64 => .integer,
@@ -129,6 +134,8 @@ fn kindOf(comptime T: type) world.FieldType {
         world.Object, world.Asset => @compileError(refusal ++ "; make it optional"),
         else => switch (@typeInfo(T)) {
             .@"enum" => .choice,
+            .int => @compileError(refusal ++ "; make it i64"),
+            .float => @compileError(refusal ++ "; make it f32"),
             .optional => .optional,
             .pointer => |info| if (info.size == .slice) .sequence else @compileError(refusal),
             .@"struct" => |info| if (info.layout == .auto) .group else @compileError(refusal),

@@ -25,15 +25,15 @@ const methods = .{
 /// Its fields have defaults, and are `bool`, `i64`, `f32`, `[]const u8`, `Vec3`, `Quat`, `?Object`,
 /// `?Asset`, an `enum(i32)`, a struct of such fields, or a slice or an optional of one.
 ///
-/// It may declare `order`; `about`; `replicated`, a tuple of the fields whose changes go to the
-/// clients; `unreliable`, one of such fields of which a client may miss all but the last change;
+/// It may declare `order`; `about`; `replicated`, the fields whose changes go to the clients, as in
+/// `.{.height}`; `unreliable`, one of such fields of which a client may miss all but the last change;
 /// `removed`, a tuple of names that older files may have; and `described`, as in
 /// `.{ .height = .{ .unit = "m", .min = 0, .max = 50, .about = "", .renamed_from = &.{"tall"} } }`,
 /// where an asset also has its `.asset_type`.
 ///
 /// Its methods `created`, `ready` and `destroyed` take a `*Self` and an `Object`; `preTick`, `tick`,
 /// `clientTick` and `update` also `dt: f32`. An error is logged, and the other objects still get
-/// their turn.
+/// their turn. Zig hides what is not `pub`, so a method or declaration without it has no effect.
 pub fn register(comptime Component: type, comptime name: []const u8) !void {
     var phases: world.Phases = .{};
     inline for (methods) |method| {

@@ -43,7 +43,7 @@ fn exportEach(comptime Hooks: type, comptime apis: anytype) void {
         if (@typeInfo(@TypeOf(function)) != .@"fn") continue;
         const Hook = for (apis) |api| {
             if (@hasDecl(api.hooks_, decl.name)) break @field(api.hooks_, decl.name)(function);
-        } else @compileError("the game has no hook `" ++ decl.name ++ "`: rename it, or drop its `pub`");
+        } else @compileError("the game has no hook `" ++ decl.name ++ "`: rename it, in camelCase, or drop its `pub`");
         if (link.is_wasm) {
             @export(&Hook.wasm_, .{ .name = Hook.export_ });
         } else {

@@ -62,6 +62,7 @@ const MANUAL: &[(&str, &[Try])] = &[
         ],
     ),
     ("idl", &[File("garage.idl", "@@")]),
+    ("languages", &[Quotes("mods/zigscout/src/mod.zig")]),
     ("managing-mods", &[File("home/profiles/typed.json", "@@")]),
     (
         "mod-files",
