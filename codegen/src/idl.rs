@@ -216,9 +216,17 @@ impl Idl {
 
     /// The note of a function that is deprecated, by its descriptor's API and name.
     pub fn deprecation(&self, api: &str, function: &str) -> Option<&str> {
+        self.about(api, function)?.deprecated.as_deref()
+    }
+
+    /// The version of its API that a function came with, if it says so.
+    pub fn since(&self, api: &str, function: &str) -> Option<u32> {
+        self.about(api, function)?.since
+    }
+
+    fn about(&self, api: &str, function: &str) -> Option<&crate::model::About> {
         let place = self.abi.model.apis.iter().position(|it| it.name == api)?;
-        let import = self.abi.apis[place].imports().find(|it| it.name == function)?;
-        import.function.about.deprecated.as_deref()
+        Some(&self.abi.apis[place].imports().find(|it| it.name == function)?.function.about)
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use towbar::Descriptor;
-use towbar::catalog::text::Inert;
+use towbar::catalog::text::{Inert, fold};
 use towbar::catalog::{ModFiles, Pack, Problem, write_atomically, write_pack};
 
 use super::check::Findings;
@@ -16,7 +16,7 @@ use crate::Global;
 use crate::finder::Finder;
 use crate::game::GameInfo;
 use crate::output::{Outcome, Output};
-use crate::project::{Interfaces, Language, Target};
+use crate::project::{EarlierBuild, Interfaces, Language, Target, outdated_code};
 use crate::workbench::{Company, TESTS, test_files};
 
 type NamedFile = (String, Vec<u8>);
@@ -62,27 +62,39 @@ impl Build {
         super::require_existing(&self.folder)?;
         let game = global.game()?;
         let finder = Finder::new(&self.company.with, global.home(&game.id).ok())?;
+        let mut earlier = None;
         let built = match ModFiles::open(&self.folder) {
             Ok(project) if project.path() != self.folder => {
                 let problem = Problem::new("there is no mod.json").at(self.folder.display());
                 Err(problem.help(format!("name the project itself: {}", project.path().display())))
             }
-            Ok(project) => self.build(&project, &game, &finder)?,
+            Ok(project) => {
+                earlier = EarlierBuild::keep(&self.folder_of(&project))?;
+                self.build(&project, &game, &finder)?
+            }
             Err(problem) => Err(problem),
         };
-        let folder = match built {
-            Ok(folder) => folder,
+        let (folder, mut findings) = match built {
+            Ok(folder) => {
+                let findings = Findings::of_mod(&folder, Some(&self.folder), &game, &finder);
+                write_atomically(&folder.join("description.json"), description(&findings))?;
+                (folder, findings)
+            }
             Err(problem) => {
-                return Findings { errors: vec![problem], ..Findings::default() }
-                    .conclude(&self.folder, output);
+                (self.folder.clone(), Findings { errors: vec![problem], ..Findings::default() })
             }
         };
-        let findings = Findings::of_mod(&folder, Some(&self.folder), &game, &finder);
-        write_atomically(&folder.join("description.json"), description(&findings))?;
         if findings.errors.is_empty() {
+            findings.warnings.extend(outdated_code(&self.folder, &folder));
             output.line(format_args!("Built {}", Inert(folder.display())));
+        } else if let Some(earlier) = earlier {
+            earlier.put_back()?;
         }
         findings.conclude(&folder, output)
+    }
+
+    fn folder_of(&self, project: &ModFiles) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| self.folder.join("build")).join(&project.manifest().id)
     }
 
     /// The mod's folder, or what is wrong with the project. Nothing is written unless it compiles.
@@ -93,6 +105,13 @@ impl Build {
         finder: &Finder,
     ) -> Result<Result<PathBuf, Problem>> {
         let id = &project.manifest().id;
+        if let Some(wanted) =
+            project.manifest().game.as_ref().filter(|it| fold(it) != fold(&game.id))
+        {
+            let message = format!("{id} is for the game {wanted}, not {}", game.id);
+            let problem = project.manifest().problem(&["game"], message);
+            return Ok(Err(problem.help("name that game's SDK with --game")));
+        }
         let mut files =
             vec![("mod.json".to_owned(), project.manifest().text().as_bytes().to_vec())];
         files.extend(project.icon().map(|icon| ("icon.png".to_owned(), icon)));
@@ -107,7 +126,7 @@ impl Build {
         if let Some(idl) = project.idl() {
             files.push((format!("{id}.idl"), idl.read()?));
         }
-        let folder = self.out.clone().unwrap_or_else(|| self.folder.join("build")).join(id);
+        let folder = self.folder_of(project);
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         ensure!(
             folder.canonicalize()? != self.folder.canonicalize()?,

@@ -81,6 +81,7 @@ impl Findings {
                 .extend(files.packs().iter().flatten().filter_map(|pack| pack.verify().err()));
             findings.warn_of_capabilities(files);
             findings.warn_of_deprecations(&game.idl);
+            findings.warn_of_newer_functions(files, &game.idl);
             if files.idl().is_some() && findings.errors.is_empty() {
                 let source = project.and_then(|it| ModFiles::open(it).ok());
                 findings.check_idl(source.as_ref().unwrap_or(files), main, &game.idl, finder);
@@ -188,6 +189,19 @@ impl Findings {
             let note = idl.deprecation(import.api, import.name)?;
             Some(Problem::new(format!("it uses {}, which is deprecated: {note}", import.name)))
         }));
+    }
+
+    /// An older game would only say that it does not know the function.
+    fn warn_of_newer_functions(&mut self, files: &ModFiles, idl: &Idl) {
+        let (manifest, own) =
+            (files.manifest(), self.imports.iter().filter(|it| it.api == idl.name()));
+        let newest = own.filter_map(|it| Some((idl.since(it.api, it.name)?, it.name))).max();
+        if let Some((version, name)) = newest.filter(|it| it.0 > manifest.env_version) {
+            let message =
+                format!("it uses {name}, which needs version {version} of the game's API");
+            let warning = manifest.problem(&["env_version"], message);
+            self.warnings.push(warning.help(format!("set `env_version` to {version}")));
+        }
     }
 
     pub fn show(&self, output: &mut Output) {

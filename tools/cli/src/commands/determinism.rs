@@ -83,6 +83,9 @@ impl Compare {
             ([&self.company.with[..], &self.mods].concat(), Targets::with_native(self.native));
         let bench = Workbench::of(&paths, global, Building::Release(targets), output)?;
         let (mut notes, scratch) = (Vec::new(), tempfile::tempdir()?);
+        if bench.mods.is_empty() {
+            notes.push("the active profile has no mod on; name a project to compare it".into());
+        }
         let debug = (bench.has_projects() && !self.saves).then(|| {
             Workbench::of(&paths, global, Building::Debug(targets, scratch.path()), output)
         });
@@ -126,14 +129,17 @@ impl Compare {
             cores: Cores::All,
             saves: false,
         };
-        let built = bench.back_ends(self.native, self.determinism, notes);
+        let mut left_out = Vec::new();
+        let built = bench.back_ends(self.native, self.determinism, &mut left_out);
         ensure!(!built.is_empty(), "there is nothing to run without --native");
         if self.saves {
             // Each load of a native library takes memory for good.
+            notes.push(format!("with --saves, only {} is compared", built[0].0));
             let saved =
                 Way { saves: true, ..way(built[0].clone(), " saved at every tick", &options) };
             return Ok(vec![way(built[0].clone(), "", &options), saved]);
         }
+        notes.append(&mut left_out);
         let mut ways = Vec::from_iter(built.iter().map(|it| way(it.clone(), "", &options)));
         ways.push(match Cores::one()? {
             Some(cores) => Way { cores, ..way(built[0].clone(), " on one core", &options) },

@@ -29,7 +29,8 @@ pub struct Diff {
 impl Diff {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
         let old = load(&self.old, &self.new, global)??;
-        let changes = old.diff(&load(&self.new, &self.new, global)??);
+        let new = load(&self.new, &self.new, global)??;
+        let changes = old.diff(&new);
         let mut rows = Vec::new();
         for change in &changes {
             let verdict = if change.is_breaking() { "breaking" } else { "safe" };
@@ -38,6 +39,9 @@ impl Diff {
         }
         let breaks = changes.iter().filter(|change| change.is_breaking()).count();
         output.line(format_args!("{} safe, {breaks} breaking.", changes.len() - breaks));
+        if !changes.is_empty() && new.version() == old.version() {
+            output.aside("note: the version is the same; raise it if you have added something");
+        }
 
         let (api, mut mods) = (described_api(&old), Vec::new());
         for path in self.mod_paths()? {

@@ -1,6 +1,7 @@
 //! Mod projects: what `towbar new` lays out, and how each language is compiled.
 
 mod c;
+mod earlier_build;
 mod interfaces;
 pub mod rust;
 mod target;
@@ -18,6 +19,7 @@ use wasm_encoder::{Module, RawSection};
 use wasmparser::{Parser, Payload};
 
 use crate::game::GameInfo;
+pub use earlier_build::{EarlierBuild, outdated_code};
 pub use interfaces::Interfaces;
 pub use target::Target;
 

@@ -34,6 +34,33 @@ fn a_new_mod_without_code_builds_and_runs() {
 }
 
 #[test]
+fn a_build_with_errors_leaves_the_last_one() {
+    let scratch = Scratch::new();
+    scratch.towbar("new heavy --lang data").expect(0);
+    scratch.towbar("build heavy").expect(0);
+    scratch.write("heavy/more_res/blueprints/A.blueprint", r#"{"components": {"bodi": {}}}"#);
+    scratch.write("heavy/heavy_res/blueprints/B.blueprint", r#"{"components": {"bodi": {}}}"#);
+    scratch.towbar("build heavy").expect(1).says("bodi");
+    scratch.towbar("check heavy/build/heavy").expect(0);
+    assert!(!scratch.path("heavy/build/heavy/more_res.bp4").exists());
+    let unknown = |flag: &str| scratch.towbar(&format!("run heavy/build/heavy --ticks 1 {flag}"));
+    unknown("--avatar heavy").says("did you mean `Vehicles/Heavy`?");
+    unknown("--level playground").says("/Playground.scene`?");
+}
+
+#[test]
+fn a_build_warns_of_another_target_that_it_leaves_behind() {
+    let scratch = Scratch::new();
+    scratch.towbar("new m --lang c").expect(0);
+    scratch.towbar("build m --target native").expect(0);
+    assert!(!scratch.towbar("build m").expect(0).stderr.contains("older"));
+    let library = format!("m/build/m/m.{}", std::env::consts::DLL_EXTENSION);
+    let library = fs::File::options().write(true).open(scratch.path(&library)).unwrap();
+    library.set_modified(std::time::UNIX_EPOCH).unwrap();
+    scratch.towbar("build m").expect(0).says("this code is older than its source");
+}
+
+#[test]
 fn new_leaves_a_folder_with_files_alone() {
     let scratch = Scratch::new();
     scratch.write("mine/mod.json", "precious").towbar("new mine").expect(2).says("already there");

@@ -64,6 +64,24 @@ fn a_deprecated_function_warns_with_its_note() {
 }
 
 #[test]
+fn a_project_is_told_which_game_and_which_version_it_needs() {
+    let scratch = Scratch::new();
+    let code = ticking(ZIG, "_ = try towbar.lab.echo.sureTexts(towbar.scratch(), &.{});");
+    scratch.build("modern", ZIG, Some(&lab_game()), &code);
+    scratch.towbar("build projects/modern").expect(1).says("for the game lab").says("--game");
+    scratch.write("modern/mod.json", r#"{"version": "1.0", "env_version": 1}"#);
+    scratch.towbar_for(Some(&lab_game()), "check modern").says("set `env_version` to 2");
+}
+
+#[test]
+fn zig_names_a_field_that_a_component_cannot_have() {
+    let code = r#"const Wallet = struct { coins: []const i32 = &.{} };
+        pub fn start() !void { try @import("towbar").register(Wallet, "wallet"); }"#;
+    let ran = Scratch::new().try_build("thrifty", ZIG, None, code);
+    ran.expect(1).says("Wallet.coins cannot be i32; make it i64");
+}
+
+#[test]
 fn a_mod_carries_and_binds_only_what_it_uses() {
     let calls = [
         "bench::signal(1)?;",

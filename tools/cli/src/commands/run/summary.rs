@@ -1,7 +1,7 @@
 //! The end of a run, for people.
 
 use towbar::catalog::text::Inert;
-use towbar::{HookUse, ModState};
+use towbar::{Backend, HookUse, ModState};
 use towbar_harness::Report;
 
 use crate::output::Output;
@@ -18,13 +18,17 @@ pub fn summarise(report: &Report, output: &mut Output) {
     }
     for row in &report.mods {
         let status = &row.status;
+        let backend = match status.backend {
+            Backend::None => "no code".to_owned(),
+            backend => backend.to_string(),
+        };
         let state = match (status.state, status.tick_us) {
             (ModState::Skipped, _) => "skipped".to_owned(),
             (ModState::Running, Some(time)) => {
-                format!("{}, running, {:.1} µs a tick", status.backend, time.p50)
+                format!("{backend}, running, {:.1} µs a tick", time.p50)
             }
-            (ModState::Running, None) => format!("{}, running", status.backend),
-            _ => format!("{}, stopped", status.backend),
+            (ModState::Running, None) => format!("{backend}, running"),
+            _ => format!("{backend}, stopped"),
         };
         let version = row.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
         output.line(Inert(format_args!("{}{version}: {state}", row.id)));
