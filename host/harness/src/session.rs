@@ -98,8 +98,12 @@ impl<G: Game> Session<G> {
             self.register_from_save(setup)?;
         }
         let [for_server, for_client] = [setup.clone(), setup.clone()];
-        let first = self.on(Side::Server, move |server| {
-            server.start(&for_server, None).map(|()| server.packet())
+        let first = self.on(Side::Server, move |server| -> Result<_> {
+            server.start(&for_server, None)?;
+            if !server.game.players().contains(&Player::LOCAL) {
+                return Err("the save is damaged: its player is not in it".into());
+            }
+            Ok(server.packet())
         })?;
         self.on(Side::Client, move |client| client.start(&for_client, Some(&first)))?;
         match &setup.save {

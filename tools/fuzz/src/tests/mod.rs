@@ -33,3 +33,12 @@ fn an_error_in_an_idl_file_quotes_it_as_text() {
         );
     }
 }
+
+#[test]
+fn a_save_without_its_player_is_refused() {
+    let mut tree = crate::stored::SAVES[0].clone();
+    *crate::editing::at(&mut tree, "server/game/players/seats/0/presence").unwrap() =
+        rmpv::Value::Nil;
+    let refusal = crate::stored::load(tree).err().unwrap();
+    assert!(refusal.message().contains("its player is not in it"), "{refusal}");
+}
