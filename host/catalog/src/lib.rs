@@ -55,7 +55,9 @@ pub use edit::{Done, Edit, Place, Progress};
 pub use files::names::check_title;
 pub use files::{CodeFile, ModFiles, ModKind, write_atomically};
 pub use game_check::GameCheck;
-pub use home::{CrashMarker, Kept, Saves, Storage};
+#[doc(hidden)]
+pub use home::{CrashMarker, LastFaults};
+pub use home::{Kept, Saves, Storage};
 pub use json::{JsonFile, whole_number};
 pub use json_editor::JsonEditor;
 pub use keys::canonical as key_name;

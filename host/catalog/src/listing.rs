@@ -33,6 +33,11 @@ impl Listing {
         let enabled = rows.iter_mut().filter(|row| row.is_enabled);
         enabled.zip(verdicts).for_each(|(row, it)| (row.entry.skipped, row.entry.warnings) = it);
         rows.iter_mut().for_each(Row::offer_a_way_out);
+        // Not in the plan, whose warnings are logged: a game's log depends on no earlier game.
+        for row in rows.iter_mut().filter(|row| row.will_load()) {
+            let fault = row.manifest().and_then(|manifest| snapshot.faults.blame(manifest));
+            row.entry.warnings.extend(fault);
+        }
 
         let mut listing = Self {
             home: reading.home.0.clone(),

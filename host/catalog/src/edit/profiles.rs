@@ -124,6 +124,7 @@ impl Draft<'_> {
                 format!("Imported the profile {name}. Mods that are missing or differ: {count}.")
             }
         });
+        self.note("Switch to it to play with it.".into());
         Ok(())
     }
 }

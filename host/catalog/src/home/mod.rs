@@ -1,6 +1,7 @@
 //! A game's home folder: what lies where, and reading it all at one moment.
 
 mod crashes;
+mod faults;
 mod journal;
 mod profile;
 mod saves;
@@ -18,6 +19,7 @@ use crate::files::names::check_title;
 use crate::text::fold;
 use crate::{Problem, limits};
 pub use crashes::{Crash, CrashMarker};
+pub use faults::LastFaults;
 pub use journal::{Journal, Relocation, sync_folder};
 pub use profile::{Entry, Profile};
 pub use saves::Saves;
@@ -40,6 +42,7 @@ pub struct Snapshot {
     pub profiles: Vec<String>,
     pub slots: Vec<Slot>,
     pub crashes: Vec<Crash>,
+    pub faults: LastFaults,
 }
 
 impl Home {
@@ -85,6 +88,7 @@ impl Home {
             profiles: profiles.into_iter().collect(),
             slots: Slot::all(self),
             crashes: Crash::all(&self.0),
+            faults: LastFaults::of_both_sides(&self.0),
             state,
             active,
         }

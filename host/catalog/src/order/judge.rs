@@ -143,6 +143,10 @@ impl Judge<'_> {
             return Err(self.or_disable(unmet(&format!("but {id} is at {version}")), place, &help));
         }
         match found {
+            None if needed.skipped.is_some() => {
+                let help = format!("install a version of {id} that works");
+                Err(self.or_disable(unmet("which is broken"), place, &help))
+            }
             None => {
                 let all = disabled_needs(vec![manifest], disabled);
                 Err(unmet("which is disabled")

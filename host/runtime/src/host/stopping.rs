@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use towbar_abi::{Result, Side};
-use towbar_catalog::Problem;
+use towbar_catalog::{LastFaults, Problem};
 
 use super::Host;
 use super::fuel::{Lane, Period};
@@ -30,6 +30,21 @@ impl<G: 'static> Host<G> {
     pub fn stop(&mut self, game: &mut G) {
         self.withdraw(game);
         self.order.clone().into_iter().rev().for_each(|index| self.unload(game, index));
+        self.leave_faults();
+    }
+
+    /// So that the player's list of mods shows them afterwards.
+    fn leave_faults(&self) {
+        let is_scratch = self.prepared.linker.options.storage.is_scratch;
+        let Some(home) = self.prepared.home.as_ref().filter(|_| !is_scratch) else { return };
+        let mut faults = LastFaults::default();
+        for seat in self.order.iter().map(|&index| &self.seats[index]) {
+            let fault = seat.stopped.as_ref().and_then(|stopped| stopped.fault.as_ref());
+            if let Some((fault, files)) = fault.zip(seat.prepared.files()) {
+                faults.add(files.manifest(), fault.to_string());
+            }
+        }
+        faults.write(home, self.side.side);
     }
 
     /// What the server must tell its clients at the end of a tick. It is empty on most ticks.
@@ -194,7 +209,8 @@ impl<G: 'static> Host<G> {
             *leaks.entry(kind.0).or_default() += 1;
         }
         for (name, count) in leaks.into_iter().filter(|_| finished_cleanly) {
-            self.log(Some(index), Level::Warn, format!("it never released {count} of type {name}"));
+            let text = format!("it never released {count} of type {name}; release each by `stop`");
+            self.log(Some(index), Level::Warn, text);
         }
     }
 }

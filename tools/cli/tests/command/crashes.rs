@@ -52,3 +52,10 @@ fn the_next_start_names_the_mod_that_crashed() {
     assert_eq!(scratch.towbar("run --ticks 5").expect(0).stderr, "");
     assert_eq!(fs::read_dir(scratch.path("home/running")).unwrap().count(), 0);
 }
+
+#[test]
+fn allowing_a_mod_that_has_wasm_says_which_runs() {
+    let scratch = Scratch::new();
+    scratch.keeper(false).towbar("mods install keeper").expect(0);
+    scratch.towbar("mods allow keeper --yes").expect(0).says("It has wasm too");
+}

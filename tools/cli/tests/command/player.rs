@@ -208,3 +208,33 @@ fn another_games_mods_are_judged_by_its_own_api_and_packs() {
     assert_eq!(loads, [true, true, false]);
     scratch.towbar("--game pond mods conflicts").says("pond_res/fish.txt: pike wins over the game");
 }
+
+#[test]
+fn the_list_names_a_mod_that_the_last_game_stopped() {
+    let scratch = Scratch::new();
+    scratch.diarist("fuse", 5, "").talker("sound").towbar("mods install fuse sound").expect(0);
+    let problems = || {
+        let list = scratch.towbar("mods list --json").expect(0).json();
+        [0, 1].map(|place| list["mods"][place]["problems"].as_array().unwrap().len())
+    };
+    let first = scratch.towbar("run --ticks 9 --json").expect(1).json();
+    assert_eq!(problems(), [1, 0]);
+    let shown = scratch.towbar("mods show fuse");
+    shown.says("stopped in the last game: in server_tick").says("run: towbar mods disable fuse");
+    assert_eq!(scratch.towbar("run --ticks 9 --json").json()["log"], first["log"]);
+
+    scratch.towbar("run sound --ticks 1").expect(0);
+    assert_eq!(problems(), [1, 0]);
+    scratch.towbar("run --ticks 1").expect(0);
+    assert_eq!(problems(), [0, 0]);
+}
+
+#[test]
+fn nobody_is_advised_to_enable_a_broken_mod() {
+    let scratch = Scratch::new();
+    scratch.talker("base").manifest("top", r#""dependencies": {"base": "*"},"#);
+    scratch.towbar("mods install base top").expect(0);
+    scratch.write("home/mods/base/mod.json", "{").towbar("mods disable base").expect(0);
+    let shown = scratch.towbar("mods show top");
+    shown.says("it needs base, which is broken").says("run: towbar mods disable top");
+}

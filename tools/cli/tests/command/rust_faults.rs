@@ -73,7 +73,7 @@ fn a_missing_capability_is_an_error_that_the_mod_can_handle() {
 fn a_leak_is_reported_with_its_type() {
     assert_eq!(
         BACK_ENDS.map(|it| log_of("leak", it)),
-        ["it never released 1 of type Blueprint"; 3]
+        ["it never released 1 of type Blueprint; release each by `stop`"; 3]
     );
 }
 
