@@ -98,12 +98,8 @@ impl<G: Game> Session<G> {
             self.register_from_save(setup)?;
         }
         let [for_server, for_client] = [setup.clone(), setup.clone()];
-        let first = self.on(Side::Server, move |server| -> Result<_> {
-            server.start(&for_server, None)?;
-            if !server.game.players().contains(&Player::LOCAL) {
-                return Err("the save is damaged: its player is not in it".into());
-            }
-            Ok(server.packet())
+        let first = self.on(Side::Server, move |server| {
+            server.start(&for_server, None).map(|()| server.packet())
         })?;
         self.on(Side::Client, move |client| client.start(&for_client, Some(&first)))?;
         match &setup.save {
@@ -136,8 +132,12 @@ impl<G: Game> Session<G> {
     /// A mod migrates on both sides, or on neither.
     fn register_from_save(&mut self, setup: &Setup) -> Result {
         let [for_server, for_client] = [setup.clone(), setup.clone()];
-        let notices = self.on(Side::Server, move |server| {
-            server.register(&for_server, &[]).map(|()| server.mods.take_notices())
+        let notices = self.on(Side::Server, move |server| -> Result<_> {
+            server.register(&for_server, &[])?;
+            if !server.game.players().contains(&Player::LOCAL) {
+                return Err("the save is damaged: its player is not in it".into());
+            }
+            Ok(server.mods.take_notices())
         })?;
         self.on(Side::Client, move |client| client.register(&for_client, &notices))?;
         let failed = self.client.mods.failed_migrations();

@@ -87,7 +87,7 @@ impl World {
         world.restore_objects(mods, saved.objects)?;
         world.assets.restore(mods, saved.assets)?;
         world.restore_tables(mods, saved.tables)?;
-        world.restore_physics(saved.physics)?;
+        world.restore_physics(saved.physics);
         world.scenes.restore(mods, saved.scenes);
         world.restore_timers(mods, saved.timers);
         world.scripts.restore(saved.scripts);

@@ -19,6 +19,8 @@ use crate::samples::released;
 const SEALED_PARTS: [(&str, Seal); 4] =
     [("server/mods", MODS), ("server/game", WORLD), ("client/mods", MODS), ("client/game", WORLD)];
 
+pub const SOLVER: &str = "server/game/physics/solver";
+
 /// One from each level, with its parts unsealed.
 pub static SAVES: LazyLock<[Value; 2]> = LazyLock::new(|| {
     LEVELS.map(|level| {
@@ -38,7 +40,11 @@ pub static SAVES: LazyLock<[Value; 2]> = LazyLock::new(|| {
 pub fn save(input: &[u8]) {
     let Some((first, rest)) = input.split_first() else { return };
     let mut tree = SAVES[usize::from(first % 2)].clone();
-    let part = SEALED_PARTS[[1, 1, 1, 1, 3, 3, 0, 2][usize::from(first / 2 % 8)]].0;
+    let part = match usize::from(first / 2 % 8) {
+        // Its bytes are much of a save, but one leaf of the tree.
+        0 | 1 => SOLVER,
+        other => SEALED_PARTS[[1, 1, 3, 3, 0, 2][other - 2]].0,
+    };
     edit(at(&mut tree, part).unwrap(), Unstructured::new(rest));
     load(tree).into_iter().for_each(play_on);
 }

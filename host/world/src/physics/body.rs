@@ -39,7 +39,7 @@ crate::described! {
 }
 
 #[derive(Clone, Copy, Component, Deserialize, Serialize)]
-pub struct HasBody(RigidBodyHandle);
+pub struct HasBody(pub RigidBodyHandle);
 
 impl EngineComponent for BodyFields {
     const NAME: &'static str = "body";

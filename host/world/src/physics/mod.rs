@@ -14,6 +14,7 @@ mod layers;
 mod queries;
 mod restart;
 mod saving;
+mod soundness;
 mod wheels;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -11,7 +11,6 @@ use super::body::HasBody;
 use super::colliders::HasCollider;
 use super::contacts::Touch;
 use super::joints::Frames;
-use crate::saving::damaged;
 use crate::{Object, SIMULATION, World};
 
 #[derive(Deserialize, Serialize)]
@@ -32,6 +31,13 @@ struct SavedJoint {
 }
 
 type Parts = Vec<(Object, Option<HasBody>, Option<HasCollider>)>;
+
+/// What `solver` holds.
+#[derive(Deserialize)]
+pub struct Solver {
+    pub physics: Physics,
+    pub parts: Parts,
+}
 
 impl World {
     pub(crate) fn saved_physics(&self) -> Result<SavedPhysics> {
@@ -55,11 +61,14 @@ impl World {
         })
     }
 
-    /// The components have been restored, and have built their bodies.
-    pub(crate) fn restore_physics(&mut self, saved: SavedPhysics) -> Result {
-        if saved.simulation == SIMULATION {
-            let (mut physics, parts): (Physics, Parts) =
-                postcard::from_bytes(&saved.solver).map_err(damaged)?;
+    /// The components have been restored, and have built their bodies. Those stay if the solver's
+    /// state is of no use.
+    pub(crate) fn restore_physics(&mut self, saved: SavedPhysics) {
+        let solver = || postcard::from_bytes::<Solver>(&saved.solver).ok();
+        if saved.simulation == SIMULATION
+            && solver().is_some_and(|trial| self.can_use(trial))
+            && let Some(Solver { mut physics, parts }) = solver()
+        {
             for (object, linkage) in &mut physics.joints {
                 linkage.fields = self.physics.joints.remove(object).unwrap_or_default().fields;
             }
@@ -78,6 +87,5 @@ impl World {
             let linkage = self.physics.joints.get_mut(&object).into_iter();
             linkage.for_each(|linkage| linkage.frames = Some(Frames { other, poses, length }));
         }
-        Ok(())
     }
 }

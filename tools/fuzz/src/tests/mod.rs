@@ -42,3 +42,17 @@ fn a_save_without_its_player_is_refused() {
     let refusal = crate::stored::load(tree).err().unwrap();
     assert!(refusal.message().contains("its player is not in it"), "{refusal}");
 }
+
+#[test]
+fn a_save_whose_solver_is_of_another_world_goes_on_from_its_fields() {
+    use crate::editing::at;
+    use crate::stored::{SAVES, SOLVER, load};
+
+    let player = |tree| load(tree).unwrap().describe(towbar::Side::Server, "Player").unwrap();
+    for solver in [at(&mut SAVES[1].clone(), SOLVER).unwrap().clone(), vec![7u8; 9].into()] {
+        let mut tree = SAVES[0].clone();
+        *at(&mut tree, SOLVER).unwrap() = solver;
+        assert_eq!(player(tree.clone())["velocity"], player(SAVES[0].clone())["velocity"]);
+        crate::game::play_on(load(tree).unwrap());
+    }
+}

@@ -1,0 +1,51 @@
+//! Whether a solver's state that came from a save can be used. A checksum only rules out accidents.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use rapier3d::prelude::*;
+
+use super::saving::Solver;
+use super::{SUBSTEPS, object_of};
+use crate::World;
+
+impl World {
+    /// It takes the state, since trying it changes it. The fields have built their bodies.
+    pub(super) fn can_use(&self, mut solver: Solver) -> bool {
+        self.has_the_bodies_of(&solver)
+            && solver.has_its_parts()
+            && holds_together(&solver.physics.rapier)
+            && catch_unwind(AssertUnwindSafe(|| {
+                solver.physics.step(towbar::TICK_SECONDS, SUBSTEPS, &[], 1.0)
+            }))
+            .is_ok()
+    }
+
+    fn has_the_bodies_of(&self, solver: &Solver) -> bool {
+        let own = self.objects.all.iter().filter(|&&object| self.body_handle(object).is_some());
+        own.eq(solver.parts.iter().filter(|part| part.1.is_some()).map(|part| &part.0))
+            && solver.parts.iter().all(|part| self.objects.all.contains(&part.0))
+    }
+}
+
+impl Solver {
+    fn has_its_parts(&self) -> bool {
+        let PhysicsWorld { bodies, colliders, .. } = &self.physics.rapier;
+        self.parts.iter().all(|&(object, body, collider)| {
+            let body = body.map(|it| bodies.get(it.0).map(|it| it.user_data));
+            let collider = collider.map(|it| colliders.get(it.handle).map(|it| it.user_data));
+            body.into_iter().chain(collider).all(|key| key.map(object_of) == Some(object))
+        })
+    }
+}
+
+/// Every handle leads to something.
+fn holds_together(PhysicsWorld { bodies, colliders, impulse_joints, .. }: &PhysicsWorld) -> bool {
+    let carries = |(handle, body): (RigidBodyHandle, &RigidBody)| {
+        body.colliders()
+            .iter()
+            .all(|&it| colliders.get(it).and_then(Collider::parent) == Some(handle))
+    };
+    let ends = impulse_joints.iter().flat_map(|(_, joint)| [joint.body1(), joint.body2()]);
+    let parents = colliders.iter().filter_map(|(_, collider)| collider.parent());
+    bodies.iter().all(carries) && ends.chain(parents).all(|body| bodies.contains(body))
+}
