@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
-use towbar::catalog::text::{fold, suggestion};
+use towbar::catalog::text::{fold, nearest, suggestion};
 use towbar::{Callback, ErrorKind, Host, Level, Result, Side};
 
 use crate::idl::{Contact, Signal};
@@ -18,6 +18,22 @@ const DETAIL_BYTES: usize = 4096;
 
 /// The handlers that need no mod.
 const BUILT_IN: [&str; 3] = ["despawn", "log", "start_timer"];
+
+/// What the world emits, besides a component's coming and going.
+const OWN_SIGNALS: [&str; 7] = [
+    "collision_ended",
+    "collision_started",
+    "despawned",
+    "entered",
+    "exited",
+    "joint_broken",
+    "timeout",
+];
+
+/// The world's own signal that this name looks like a slip for. Mods may emit any other.
+pub fn meant_signal(name: &str) -> Option<&'static str> {
+    nearest(name, OWN_SIGNALS).filter(|own| *own != name)
+}
 
 pub type Handler = Callback<(Object, Signal), ()>;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
-use towbar::catalog::text::{fold, suggestion};
+use towbar::catalog::text::{fold, path_suggestion};
 use towbar::{Host, Level};
 
 use super::Sort;
@@ -50,7 +50,7 @@ impl World {
             let name =
                 resource.patched_blueprint().filter(|name| !known.contains_key(&fold(name)))?;
             let (path, similar) =
-                (resource.shown(), suggestion(name, known.values().map(|it| &*it.name)));
+                (resource.shown(), path_suggestion(name, known.values().map(|it| &*it.name)));
             Some((
                 resource.owner(),
                 format!("{path} has no effect: there is no blueprint `{name}`{similar}"),

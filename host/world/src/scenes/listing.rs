@@ -1,15 +1,17 @@
 //! Scenes as tools see them: checked, and with everything that they place spelt out.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::{Map, Value as Json, json};
 use towbar::catalog::text::fold;
 use towbar::catalog::{JsonFile, Problem};
 
-use super::template::{Node, ROOT, Template};
+use super::template::{Node, ROOT, Template, Wiring};
 use super::{Link, Sort};
 use crate::fields::Value;
 use crate::roster::Source;
+use crate::signals::meant_signal;
 use crate::{Object, World};
 
 impl World {
@@ -58,7 +60,21 @@ impl World {
             errors.extend(problem.filter(|problem| !errors.contains(problem)));
         }
         let idle = self.idle_patches().filter(|(owner, _)| *owner == Some(mod_id));
-        (errors, idle.map(|(_, message)| Problem::new(message)).collect())
+        let warnings = idle.map(|(_, message)| message).chain(self.doubtful_signals(mod_id));
+        (errors, warnings.map(Problem::new).collect())
+    }
+
+    fn doubtful_signals(&self, mod_id: &str) -> BTreeSet<String> {
+        let templates = self.scenes.templates.values().flatten();
+        let nodes =
+            templates.filter(|it| it.owner.as_deref() == Some(mod_id)).flat_map(|it| &it.nodes);
+        let doubt = |Wiring { signal, .. }: &Wiring| {
+            let meant = meant_signal(signal)?;
+            Some(format!(
+                "the signal `{signal}` comes only if a mod emits it; did you mean `{meant}`?"
+            ))
+        };
+        nodes.flat_map(|node| &node.connections).filter_map(doubt).collect()
     }
 
     /// The id of the mod whose files have made an object, as far as that can be told.

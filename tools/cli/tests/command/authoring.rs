@@ -97,6 +97,21 @@ fn check_warns_of_slips_that_do_not_stop_a_mod() {
 }
 
 #[test]
+fn check_doubts_a_signal_that_is_nearly_the_worlds_own() {
+    let scratch = Scratch::new();
+    let connections = ["enterd", "exited", "lap"]
+        .map(|signal| serde_json::json!({ "signal": signal, "handler": "log" }));
+    let blueprint = serde_json::json!({ "connections": connections }).to_string();
+    scratch.manifest("m", "").write("m/m_res/blueprints/Gate.blueprint", blueprint);
+    assert_eq!(
+        scratch.towbar("check m --json").expect(0).json()["warnings"],
+        serde_json::json!([
+            "m: the signal `enterd` comes only if a mod emits it; did you mean `entered`?"
+        ])
+    );
+}
+
+#[test]
 fn doctor_says_what_is_missing() {
     let scratch = Scratch::new();
     scratch.towbar("doctor").expect(0);
