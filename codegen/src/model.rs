@@ -145,11 +145,12 @@ pub struct Function {
     pub signature: Signature,
 }
 
-/// `result<T>` is here as `T`: every function that is not `@infallible` can be refused.
 #[derive(Clone, Debug, Default)]
 pub struct Signature {
     pub params: Vec<Field>,
     pub result: Option<Type>,
+    /// It was written as `result<T>`. Only docs tell, since all but an `@infallible` can be refused.
+    pub may_fail: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -28,7 +28,10 @@ impl Model {
             .params
             .iter()
             .map(|it| format!("{}: {}", it.name, self.written(&it.ty, from)));
-        let result = signature.result.as_ref().map(|ty| format!(" -> {}", self.written(ty, from)));
+        let result = signature.result.as_ref().map(|ty| match self.written(ty, from) {
+            ty if signature.may_fail => format!(" -> result<{ty}>"),
+            ty => format!(" -> {ty}"),
+        });
         format!("({}){}", Vec::from_iter(params).join(", "), result.unwrap_or_default())
     }
 

@@ -77,7 +77,7 @@ impl Checker<'_> {
                 about: About { docs: docs.lines().map(Into::into).collect(), ..About::default() },
                 rules: rules.clone(),
                 has_receiver: false,
-                signature: Signature { params: Vec::from_iter(param), result },
+                signature: Signature { params: Vec::from_iter(param), result, may_fail: false },
             }
         };
         let (reads, writes) = (is_own || channel.is_readable, is_own || channel.is_writable);

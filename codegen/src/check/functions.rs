@@ -60,14 +60,16 @@ impl Checker<'_> {
                 }
                 (FunctionKind::Property { readonly, ty }, _) => {
                     let Some(ty) = self.value_type(ty) else { continue };
-                    let getter = Signature { params: Vec::new(), result: Some(ty.clone()) };
+                    let getter = Signature { result: Some(ty.clone()), ..Signature::default() };
                     functions.push(with(name, getter));
                     if !readonly {
                         let setter = Name { text: format!("set_{}", name.text), span: name.span };
                         scope.declare(&setter, self.errors);
                         let value = Field { name: "value".into(), about: About::default(), ty };
-                        functions
-                            .push(with(&setter, Signature { params: vec![value], result: None }));
+                        functions.push(with(
+                            &setter,
+                            Signature { params: vec![value], ..Signature::default() },
+                        ));
                     }
                 }
             }
@@ -100,16 +102,18 @@ impl Checker<'_> {
             }
             _ => checker.value_type(ty),
         });
+        let mut may_fail = false;
         let result = written.result.as_ref().and_then(|ty| match &ty.kind {
             TypeKind::Generic(name, inner) if name.text == "result" => {
                 if rules.infallible {
                     self.errors.error(ty.span, "an `@infallible` function has no `result`");
                 }
+                may_fail = true;
                 self.value_type(inner)
             }
             _ => self.value_type(ty),
         });
-        Signature { params, result }
+        Signature { params, result, may_fail }
     }
 
     /// A hook or a callback, which a mod implements.
@@ -124,7 +128,7 @@ impl Checker<'_> {
             }
             Some(ty)
         });
-        Signature { params, result }
+        Signature { params, result, may_fail: false }
     }
 
     fn params(
@@ -140,7 +144,7 @@ impl Checker<'_> {
     }
 
     fn check_infallible(&mut self, name: &Name, function: &Function) {
-        let Signature { params, result } = &function.signature;
+        let Signature { params, result, .. } = &function.signature;
         let mut types = params.iter().map(|param| &param.ty).chain(result);
         let reason = if function.rules.side.is_some() {
             "it is refused on the other side"

@@ -293,7 +293,7 @@ impl Lowering<'_> {
     }
 
     fn hook(&self, api: &Api, function: &Function) -> Hook {
-        let Signature { params: fields, result } = &function.signature;
+        let Signature { params: fields, result, .. } = &function.signature;
         let (mut params, mut raw_params) = (Vec::new(), Vec::new());
         for Field { name, ty, .. } in fields {
             let slot = raw_params.len();

@@ -10,7 +10,7 @@ use crate::model::{Api, Signature, Type};
 impl Unit<'_> {
     pub fn guest_hook(&mut self, api: &Api, hook: &Hook) {
         let (function, name) = (&hook.function, names::hook(api, "Hook", &hook.function.name));
-        let Signature { params, result } = &function.signature;
+        let Signature { params, result, .. } = &function.signature;
         let mut declared = self.params(params);
         declared.extend(result.iter().map(|ty| self.out(ty)));
         self.code.gap();
