@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use towbar_abi::Side;
 
 use crate::files::names::check_title;
-use crate::text::{is_active, suggestion};
+use crate::text::{fold, is_active, suggestion};
 use crate::{JsonFile, Problem, Setting, Version, VersionRange, limits, settings};
 
 const KEYS: [&str; 19] = [
@@ -217,6 +217,13 @@ impl Manifest {
     /// A problem that points at the value under `keys` in the manifest.
     pub fn problem(&self, keys: &[&str], message: impl Into<String>) -> Problem {
         self.file.problem(keys, message).quoting(None)
+    }
+
+    /// Refuses a mod that names another game.
+    pub fn check_game(&self, game: &str) -> Result<(), Problem> {
+        self.game.iter().filter(|wanted| fold(wanted) != fold(game)).try_for_each(|wanted| {
+            Err(self.problem(&["game"], format!("it is for the game {wanted}, not {game}")))
+        })
     }
 
     /// A warning for each key that Towbar does not know.

@@ -1,16 +1,12 @@
 //! Whether a manifest asks for what this game can give.
 
-use towbar_catalog::text::fold;
 use towbar_catalog::{Manifest, Problem};
 
 use super::Options;
 use crate::api::Table;
 
 pub fn check<G>(manifest: &Manifest, table: &Table<G>, options: &Options) -> Result<(), Problem> {
-    let game = options.game_id.as_deref().unwrap_or(table.name);
-    if let Some(wanted) = manifest.game.as_ref().filter(|wanted| fold(wanted) != fold(game)) {
-        return Err(manifest.problem(&["game"], format!("it is for the game {wanted}, not {game}")));
-    }
+    manifest.check_game(options.game_id.as_deref().unwrap_or(table.name))?;
     if manifest.env_version > table.version {
         let (wanted, version) = (manifest.env_version, table.version);
         let message =

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use towbar::Descriptor;
-use towbar::catalog::text::{Inert, fold};
+use towbar::catalog::text::Inert;
 use towbar::catalog::{ModFiles, Pack, Problem, write_atomically, write_pack};
 
 use super::check::Findings;
@@ -105,12 +105,8 @@ impl Build {
         finder: &Finder,
     ) -> Result<Result<PathBuf, Problem>> {
         let id = &project.manifest().id;
-        if let Some(wanted) =
-            project.manifest().game.as_ref().filter(|it| fold(it) != fold(&game.id))
-        {
-            let message = format!("{id} is for the game {wanted}, not {}", game.id);
-            let problem = project.manifest().problem(&["game"], message);
-            return Ok(Err(problem.help("name that game's SDK with --game")));
+        if let Err(problem) = project.manifest().check_game(&game.id) {
+            return Ok(Err(problem.within(id).help("name that game's SDK with --game")));
         }
         let mut files =
             vec![("mod.json".to_owned(), project.manifest().text().as_bytes().to_vec())];

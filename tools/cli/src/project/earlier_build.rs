@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use anyhow::Result;
 use tempfile::TempDir;
-use towbar::catalog::{ModFiles, Problem, write_atomically};
+use towbar::catalog::write_atomically;
 use walkdir::WalkDir;
+
+use super::outdated::changed;
 
 /// A copy of a built mod, to put back if the build that replaces it has errors.
 pub struct EarlierBuild {
@@ -33,26 +34,6 @@ impl EarlierBuild {
         }
         copy_files(self.copy.path(), &self.folder)
     }
-}
-
-/// Code for another target stays in a built mod, so that one folder can gather them all.
-pub fn outdated_code(project: &Path, built: &Path) -> Vec<Problem> {
-    let sources = WalkDir::new(project.join("src")).into_iter().flatten();
-    let sources = sources.filter(|it| it.file_type().is_file());
-    // One from a computer whose clock is ahead would outdate every build.
-    let now = SystemTime::now();
-    let newest = sources.filter_map(|it| changed(it.path())).filter(|time| *time <= now).max();
-    let Ok(files) = ModFiles::open(built) else { return Vec::new() };
-    let code = files.wasm().into_iter().chain(files.libraries()).map(|it| built.join(it.name()));
-    let warn = |path: PathBuf| {
-        let problem = Problem::new("this code is older than its source").at(path.display());
-        problem.help("build it too, with --target, or delete it")
-    };
-    code.filter(|path| changed(path) < newest).map(warn).collect()
-}
-
-fn changed(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|it| it.modified()).ok()
 }
 
 /// Their paths within the folder.

@@ -3,6 +3,7 @@
 mod c;
 mod earlier_build;
 mod interfaces;
+mod outdated;
 pub mod rust;
 mod target;
 pub mod template;
@@ -19,8 +20,9 @@ use wasm_encoder::{Module, RawSection};
 use wasmparser::{Parser, Payload};
 
 use crate::game::GameInfo;
-pub use earlier_build::{EarlierBuild, outdated_code};
+pub use earlier_build::EarlierBuild;
 pub use interfaces::Interfaces;
+pub use outdated::outdated_code;
 pub use target::Target;
 
 /// Where a project's copy of the SDK and of its game's bindings lies. Each build refreshes it.

@@ -71,3 +71,11 @@ fn a_game_chooses_its_level() {
     assert!(line("cross-platform").starts_with("7fc00000 "));
     assert_eq!(run("cross-platform --native")["mods"][0]["backend"], "wamr");
 }
+
+#[test]
+fn it_says_when_there_is_little_to_compare() {
+    let scratch = Scratch::new();
+    scratch.towbar("determinism --ticks 2").says("the active profile has no mod on");
+    let with_saves = scratch.talker("m").towbar("determinism m --ticks 2 --saves");
+    with_saves.expect(0).says("with --saves, only wamr is compared");
+}
