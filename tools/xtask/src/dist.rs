@@ -52,6 +52,11 @@ fn lay_out(compilers: &Compilers, folder: &Path) -> Result<()> {
     for project in mods::examples()? {
         run(&mut mods::build_command(&towbar, compilers, &project, &folder.join("mods")))?;
     }
+    let examples = output_of(command("git").args(["ls-files", "examples/embed-cpp"]));
+    for file in examples.context("git cannot list the example")?.lines() {
+        fs::create_dir_all(folder.join(file).with_file_name(""))?;
+        fs::copy(root().join(file), folder.join(file))?;
+    }
     fs::create_dir(folder.join("completions"))?;
     for (shell, name) in COMPLETIONS {
         let script = output_of(command(&towbar).args(["completions", shell]));
