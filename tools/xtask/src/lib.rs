@@ -6,6 +6,7 @@ pub mod dist;
 mod flight;
 pub mod fuzz;
 pub mod lint;
+pub mod memcheck;
 pub mod mods;
 pub mod play;
 pub mod programs;

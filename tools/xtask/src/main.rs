@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Parser;
 use xtask::setup::Compilers;
 use xtask::shell::{PEERS, cargo, command, run, target};
-use xtask::{bindings, capi, dist, fuzz, lint, mods, play, programs, system, windows};
+use xtask::{bindings, capi, dist, fuzz, lint, memcheck, mods, play, programs, system, windows};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -58,6 +58,8 @@ enum Task {
         #[arg(long)]
         sanitize: bool,
     },
+    /// Run the conformance and fault tests under valgrind
+    Memcheck,
     /// Play for long with the example mods, and fail if what the game holds grows
     Soak {
         /// How many ticks to run
@@ -107,6 +109,7 @@ fn main() -> Result<()> {
         Task::Dist => dist::make(&compilers),
         Task::Windows => windows::build_and_fly(&compilers),
         Task::Fuzz { targets, minutes, sanitize } => fuzz::search(&targets, minutes, sanitize),
+        Task::Memcheck => memcheck::run_tests(&compilers),
         Task::Soak { ticks } => {
             programs::build_command_and_demo()?;
             mods::build_examples(&compilers)?;
