@@ -31,7 +31,7 @@ impl Physics {
     /// Takes apart the articulation of a body that is about to change. It is rebuilt for the next step.
     pub(super) fn disturb(&mut self, body: RigidBodyHandle) {
         if self.rapier.multibody_joints.rigid_body_link(body).is_some() {
-            self.rapier.multibody_joints.remove_multibody_articulations(body, true);
+            self.guarded(|it| it.multibody_joints.remove_multibody_articulations(body, true));
             self.articulations.is_stale = true;
         }
     }

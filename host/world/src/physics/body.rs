@@ -95,7 +95,7 @@ impl EngineComponent for BodyFields {
         world.physics.disturb(handle);
         world.physics.kinematic.remove(&object);
         world.physics.wheeled.remove(&object);
-        world.physics.rapier.remove_body(handle);
+        world.physics.guarded(|rapier| rapier.remove_body(handle));
         world.objects.family(object).into_iter().for_each(|member| world.rebuild_physics(member));
     }
 

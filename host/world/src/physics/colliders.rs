@@ -184,7 +184,7 @@ impl World {
 
     fn remove_collider(&mut self, object: Object) {
         if let Some(HasCollider { handle, carrier, .. }) = self.objects.take_part(object) {
-            self.physics.rapier.remove_collider(handle);
+            self.physics.guarded(|rapier| rapier.remove_collider(handle));
             self.physics.layers.remove(handle);
             self.physics.unweighed.extend(carrier);
         }
@@ -276,9 +276,15 @@ impl World {
     }
 
     fn place_for_casts(&mut self, handle: ColliderHandle, pose: Pose) {
-        let PhysicsWorld { broad_phase, colliders, integration_parameters, .. } =
-            &mut self.physics.rapier;
-        colliders[handle].set_position(pose);
-        broad_phase.set_aabb(integration_parameters, handle, colliders[handle].compute_aabb());
+        self.physics.guarded(
+            |PhysicsWorld { broad_phase, colliders, integration_parameters, .. }| {
+                colliders[handle].set_position(pose);
+                broad_phase.set_aabb(
+                    integration_parameters,
+                    handle,
+                    colliders[handle].compute_aabb(),
+                );
+            },
+        );
     }
 }

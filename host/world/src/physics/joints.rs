@@ -78,12 +78,12 @@ impl Physics {
     pub(super) fn unmake(&mut self, linkage: &mut Linkage) {
         let Some(Made { ends, holds_world, handle, .. }) = linkage.made.take() else { return };
         match handle {
-            Some(handle) => drop(self.rapier.remove_impulse_joint(handle)),
+            Some(handle) => self.guarded(|rapier| rapier.remove_impulse_joint(handle)),
             None => ends.into_iter().for_each(|end| self.disturb(end)),
         }
         if holds_world {
             self.disturb(ends[0]);
-            self.rapier.remove_body(ends[0]);
+            self.guarded(|rapier| rapier.remove_body(ends[0]));
         }
     }
 }

@@ -59,6 +59,8 @@ pub struct Physics {
     grounds: BTreeMap<Object, rapier3d::parry::utils::Array2<f32>>,
     /// Whether it was made anew in this tick, and whether it ever was.
     restarted: (bool, bool),
+    #[serde(skip)]
+    has_panicked: bool,
 }
 
 /// Each body and collider carries the key of its object.

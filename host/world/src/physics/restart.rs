@@ -3,6 +3,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use rapier3d::prelude::{PhysicsWorld, RigidBodyActivation};
+
 use super::Physics;
 use super::body::{BodyFields, HasBody};
 use super::colliders::HasCollider;
@@ -11,7 +13,8 @@ use crate::{EngineComponent, World};
 impl World {
     /// Moves every body on by one tick, and clears the forces on it.
     pub fn step_physics(&mut self, dt: f32) {
-        let has_panicked = catch_unwind(AssertUnwindSafe(|| self.step_bodies(dt))).is_err();
+        let has_panicked = self.physics.has_panicked
+            || catch_unwind(AssertUnwindSafe(|| self.step_bodies(dt))).is_err();
         if has_panicked || !self.physics.rapier.quarantine().is_empty() {
             self.restart_physics();
         }
@@ -49,7 +52,7 @@ impl World {
             {
                 wheels.0.chassis = body;
                 *self.physics.rapier.bodies[body].activation_mut() =
-                    rapier3d::prelude::RigidBodyActivation::cannot_sleep();
+                    RigidBodyActivation::cannot_sleep();
                 self.physics.wheeled.insert(object, wheels);
             }
         }
@@ -58,6 +61,11 @@ impl World {
 }
 
 impl Physics {
+    /// For what follows rapier's own indices between steps. After a panic, the next step starts again.
+    pub(super) fn guarded<R>(&mut self, work: impl FnOnce(&mut PhysicsWorld) -> R) {
+        self.has_panicked |= catch_unwind(AssertUnwindSafe(|| work(&mut self.rapier))).is_err();
+    }
+
     fn wildest_joint(&self) -> Option<crate::Object> {
         // The bits of a NaN are above those of every number.
         let speed = |end| {

@@ -56,3 +56,8 @@ fn a_save_whose_solver_is_of_another_world_goes_on_from_its_fields() {
         crate::game::play_on(load(tree).unwrap());
     }
 }
+
+#[test]
+fn a_solver_that_has_a_body_in_the_wrong_island_does_not_end_the_game() {
+    crate::stored::save(&[240, 31, 115, 240, 255, 255, 14, 255, 255, 46, 250, 115, 240, 102, 124]);
+}
