@@ -4,6 +4,7 @@ mod catalog;
 mod channel;
 mod game;
 mod generator;
+mod growth;
 mod kernels;
 mod many;
 mod moving;
@@ -23,6 +24,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 pub use game::Engine;
+pub use growth::growth;
 pub use kernels::FORCE;
 pub use soak::soak;
 pub use work::{Entrant, Peer, Work};

@@ -66,6 +66,8 @@ enum Task {
         #[arg(long, default_value_t = 1_000_000)]
         ticks: u64,
     },
+    /// Measure how the command's time and memory grow with what it is given
+    Growth,
     /// Measure Towbar beside its peers
     Bench {
         /// Only these parts, such as `world`
@@ -116,6 +118,11 @@ fn main() -> Result<()> {
             let mut soak =
                 cargo(["run", "--release", "--package", "towbar-bench", "--bin", "soak"]);
             run(soak.arg(target().join("mods")).arg(ticks.to_string()))
+        }
+        Task::Growth => {
+            system::ensure(system::FOR_WINDOW)?;
+            programs::build_everything()?;
+            run(command(programs::built("growth")).arg(programs::built("towbar")))
         }
         Task::Bench { parts } => {
             programs::build_command_and_demo()?;
