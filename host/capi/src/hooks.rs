@@ -51,6 +51,7 @@ impl Decode<Crossing<'_, Engine>> for Answer {
     const MIN_SIZE: usize = 1;
 
     fn decode(input: &mut Reader<'_>, cx: &mut Crossing<'_, Engine>) -> Result<Self> {
+        cx.game.retire_waiting(&mut cx.call);
         let ty = cx.game.expected.ok_or("it has no result")?;
         let mut room = std::mem::take(&mut cx.game.answer_room);
         room.reset();

@@ -25,6 +25,8 @@ const KEPT_BYTES: usize = 1 << 20;
 type Cx<'a> = Crossing<'a, Engine>;
 
 pub(crate) fn thunk(cx: &mut Cx<'_>, args: &mut Args<'_>) -> Result {
+    // What the engine retired as it released a stopped mod's resources.
+    cx.game.retire_waiting(&mut cx.call);
     let function = cx.game.tables.api.functions()[args.tag];
     let mut room = std::mem::take(&mut cx.game.call_room);
     let result = match function.role {

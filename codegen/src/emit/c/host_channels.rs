@@ -33,7 +33,7 @@ impl Unit<'_> {
                 "tb_ring_send(@, events, count)".into(),
             );
             function(
-                "The events of this tick and the last that are new to you, until the next is sent.",
+                "The events of this tick and the last that are new to you, until a send or a tick.",
                 format!("const {item} *{name}_receive"),
                 count(),
                 format!("(const {item} *)tb_ring_receive(@, count)"),
@@ -52,7 +52,7 @@ impl Unit<'_> {
             format!("({item} *)tb_channel_items(@, count)"),
         );
         function(
-            "Each slot's generation, or 0 if it is free.",
+            "Each slot's generation, or 0 if it is free, until an object is added.",
             format!("const uint32_t *{name}_generations"),
             count(),
             "tb_channel_generations(@, count)".into(),

@@ -69,12 +69,36 @@ impl HookArgs {
     }
 }
 
+/// A hook's arguments, kept until its mod's turn.
+#[derive(Clone)]
+pub struct Lowered {
+    pub args: HookArgs,
+    pub held: Vec<u8>,
+}
+
+impl Lowered {
+    pub fn of<'c>(
+        call: &mut Call<'c>,
+        target: ModIndex,
+        lower: impl FnOnce(&mut HookArgs, &mut Call<'c>),
+    ) -> Self {
+        let (callers, mut args) = (std::mem::take(&mut call.side.held), HookArgs::default());
+        call.side.handles.recipient = target;
+        lower(&mut args, call);
+        call.side.handles.recipient = call.instance.index;
+        Self { args, held: std::mem::replace(&mut call.side.held, callers) }
+    }
+
+    pub fn restore(self, args: &mut HookArgs, call: &mut Call<'_>) {
+        (*args, call.side.held) = (self.args, self.held);
+    }
+}
+
 /// Its arguments are lowered as it is raised, so an object that is retired meanwhile arrives dead.
 pub struct Event {
     pub target: ModIndex,
     pub hook: usize,
-    pub args: HookArgs,
-    pub held: Vec<u8>,
+    pub lowered: Lowered,
     pub callback: Option<Ticket>,
 }
 
@@ -140,13 +164,8 @@ impl Call<'_> {
         callback: Option<Ticket>,
         lower: impl FnOnce(&mut HookArgs, &mut Self),
     ) {
-        let callers = std::mem::take(&mut self.side.held);
-        let mut args = HookArgs::default();
-        self.side.handles.recipient = target;
-        lower(&mut args, self);
-        self.side.handles.recipient = self.instance.index;
-        let held = std::mem::replace(&mut self.side.held, callers);
-        self.side.events.push_back(Event { target, hook, args, held, callback });
+        let lowered = Lowered::of(self, target, lower);
+        self.side.events.push_back(Event { target, hook, lowered, callback });
         self.side.needs_settling = true;
     }
 }

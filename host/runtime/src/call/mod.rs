@@ -14,7 +14,7 @@ pub use args::Args;
 pub use callbacks::Callback;
 pub use classes::{Class, Handled, Kind};
 pub(crate) use handles::Handles;
-pub(crate) use hooks::{Event, MAX_SLOTS};
+pub(crate) use hooks::{Event, Lowered, MAX_SLOTS};
 pub use hooks::{Hook, HookArgs};
 pub(crate) use state::{InstanceState, Serving, SideState};
 pub(crate) use storage::StorageSource;

@@ -5,7 +5,7 @@ use towbar_abi::{Decode, Descriptor, Encode, decode_exactly};
 use super::Host;
 use super::fuel::{Lane, Period};
 use crate::backend::EntryPoint;
-use crate::call::{Call, Callback, Crossing, Event, Hook, HookArgs};
+use crate::call::{Call, Callback, Crossing, Event, Hook, HookArgs, Lowered};
 use crate::gate::GROW_FUEL_PER_PAGE;
 use crate::idl::hooks::AbiRunCallback;
 use crate::prepare::hook_label;
@@ -16,6 +16,10 @@ impl<G: 'static> Host<G> {
     #[inline]
     pub fn emit<H: Hook<Answer = ()>>(&mut self, game: &mut G, hook: &H) -> usize {
         let Some(index) = self.side.hook_index(hook.described()) else { return 0 };
+        // Only an integer can be a handle, or the size of what is held.
+        if self.side.listeners[index].len() > 1 && hook.described().signature.contains('i') {
+            return self.emit_to_several(game, hook, index);
+        }
         let mut called = 0;
         for position in 0..self.side.listeners[index].len() {
             let (target, own) = self.side.listeners[index][position];
@@ -27,6 +31,27 @@ impl<G: 'static> Host<G> {
             }
         }
         called
+    }
+
+    /// All get their arguments before the first runs, since it may have the game destroy them.
+    fn emit_to_several(&mut self, game: &mut G, hook: &impl Hook, index: usize) -> usize {
+        let mut targets = self.side.listeners[index].clone();
+        targets.retain(|(target, _)| self.side.is_running[target.0]);
+        let lower = |&(target, _): &(ModIndex, u16)| {
+            Lowered::of(&mut self.call_as(target), target, |args, call| hook.lower(args, call))
+        };
+        for (lowered, &(target, _)) in
+            Vec::from_iter(targets.iter().map(lower)).into_iter().zip(&targets)
+        {
+            if self.enter_hook(game, target, index, |args, call| lowered.restore(args, call)) {
+                self.settle(game, target, hook.described());
+            }
+        }
+        targets.len()
+    }
+
+    fn call_as(&mut self, index: ModIndex) -> Call<'_> {
+        Call { side: &mut self.side, instance: &mut self.seats[index].state }
     }
 
     /// Each mod's answer to a hook, in order. A mod is called only when its answer is asked for,
@@ -41,9 +66,22 @@ impl<G: 'static> Host<G> {
     {
         let index = self.side.hook_index(hook.described());
         let count = index.map_or(0, |index| self.side.listeners[index].len());
+        // Later mods get what the first did, so an object that it destroys reaches them dead.
+        let mut first: Option<Lowered> = None;
         (0..count).filter_map(move |position| {
             let (target, _) = self.side.listeners[index?][position];
-            Some((target, self.call(game, target, hook)?))
+            let lower = |args: &mut HookArgs, call: &mut Call<'_>| {
+                if let Some(first) = &first {
+                    return first.clone().restore(args, call);
+                }
+                let resources = call.side.handles.resources_of(target);
+                hook.lower(args, call);
+                // A resource's handle is one mod's alone.
+                if count > 1 && call.side.handles.resources_of(target) == resources {
+                    first = Some(Lowered { args: *args, held: call.side.held.clone() });
+                }
+            };
+            Some((target, self.call_for_answer(game, target, hook.described(), lower)?))
         })
     }
 
@@ -84,8 +122,12 @@ impl<G: 'static> Host<G> {
         if !self.enter_hook(game, target, self.side.hook_index(hook)?, lower) {
             return None;
         }
-        let answer = self.read_answer(game, target, hook);
+        let has_faulted = self.seats[target].state.fault.is_some();
+        let bytes = std::mem::take(&mut self.side.answer);
+        // First, since that runs mods, which may destroy an object that the answer names.
         self.settle(game, target, hook);
+        let answer = if has_faulted { None } else { self.read_answer(game, target, hook, &bytes) };
+        self.side.answer = bytes;
         answer
     }
 
@@ -94,25 +136,24 @@ impl<G: 'static> Host<G> {
         game: &mut G,
         target: ModIndex,
         hook: &Descriptor,
+        bytes: &[u8],
     ) -> Option<R> {
         let instance = &mut self.seats[target].state;
         let expects_one = size_of::<R>() > 0;
-        if instance.fault.is_some() || (expects_one && self.side.answer.is_empty()) {
+        if expects_one && bytes.is_empty() {
             return None;
         }
         // The mod paid for these bytes as it gave them, and has returned cleanly.
         instance.fuel = i64::MAX;
-        let bytes = std::mem::take(&mut self.side.answer);
         let mut cx =
             Crossing { game, call: Call { side: &mut self.side, instance }, earlier: &mut [] };
-        let answer = decode_exactly(if expects_one { &bytes } else { &[] }, &mut cx);
+        let answer = decode_exactly(if expects_one { bytes } else { &[] }, &mut cx);
         if let Err(error) = &answer {
             cx.call.log_folded(
                 Level::Error,
                 &format!("its answer to {} was refused: {error}", hook_label(hook)),
             );
         }
-        self.side.answer = bytes;
         answer.ok()
     }
 
@@ -230,11 +271,8 @@ impl<G: 'static> Host<G> {
         if std::mem::replace(&mut self.is_delivering, true) {
             return;
         }
-        while let Some(Event { target, hook, args, held, callback }) = self.side.events.pop_front()
-        {
-            let restore = |lowered: &mut HookArgs, call: &mut Call<'_>| {
-                (*lowered, call.side.held) = (args, held)
-            };
+        while let Some(Event { target, hook, lowered, callback }) = self.side.events.pop_front() {
+            let restore = |args: &mut HookArgs, call: &mut Call<'_>| lowered.restore(args, call);
             if callback.is_none_or(|it| self.seats[target].state.callbacks.can_run(&it))
                 && self.enter_hook(game, target, hook, restore)
             {

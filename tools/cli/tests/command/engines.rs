@@ -25,6 +25,12 @@ fn the_garden_builds_with_cmake_and_runs_its_mod_both_ways() {
         wasm.stdout.ends_with("the pear grew 3 cm\nthe bean grew 3 cm\nthe bean grew 1.5 cm\n")
     );
     assert_eq!(native.expect(0).stdout, wasm.stdout.replace("wamr", "native"));
+
+    scratch.copy(&built("examples/embed-cpp/gardener")).manifest("late", "");
+    fs::copy(scratch.path("gardener/gardener.wasm"), scratch.path("late/late.wasm")).unwrap();
+    let both = Ran::of(scratch.command(scratch.path("garden")).args(["gardener", "late"]));
+    both.expect(0).says("the Plant is gone");
+    assert_eq!(both.stdout.matches("pulled up a thistle").count(), 1);
 }
 
 #[test]
