@@ -17,7 +17,12 @@ thread_local! {
     pub(super) static RUNNING: Cell<*mut c_void> = const { Cell::new(ptr::null_mut()) };
 
     /// What the gate's `report_frames` has told.
-    pub(super) static FRAME_MARKS: RefCell<Vec<i64>> = const { RefCell::new(Vec::new()) };
+    static FRAME_MARKS: RefCell<Vec<i64>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A host in a static stops its mods after the thread's locals are gone. The report then has no stack.
+pub(super) fn note_frame(mark: i64) {
+    FRAME_MARKS.try_with(|marks| marks.borrow_mut().push(mark)).ok();
 }
 
 /// What is known of a gated module beside its bytes.
@@ -66,7 +71,8 @@ impl<G> Parts<G> {
 
     /// The functions that were running, innermost first. One that recursed is named once.
     fn stack_of_names(&self) -> Vec<String> {
-        let marks = FRAME_MARKS.take().into_iter().zip(&self.function_names);
+        let marks = FRAME_MARKS.try_with(RefCell::take).unwrap_or_default();
+        let marks = marks.into_iter().zip(&self.function_names);
         let mut active: Vec<(i64, &String)> = marks.filter(|&(mark, _)| mark != 0).collect();
         active.sort();
         let readable = |name: &String| format!("{:#}", rustc_demangle::demangle(name));

@@ -7,7 +7,7 @@ use wasmtime::{Caller, Extern, Func, FuncType, Store, ValRaw};
 use crate::api::Entry;
 use crate::backend::Memory;
 use crate::backend::dispatch::dispatch;
-use crate::backend::wasm::{FRAME_MARKS, RUNNING};
+use crate::backend::wasm::{RUNNING, note_frame};
 use crate::call::{Crossing, MAX_SLOTS};
 
 /// Two for each parameter, and three for a result.
@@ -52,5 +52,5 @@ fn stopped() -> wasmtime::Error {
 }
 
 pub fn report_frame(store: &mut Store<OwnMemory>) -> Extern {
-    Func::wrap(store, |mark: i64| FRAME_MARKS.with_borrow_mut(|marks| marks.push(mark))).into()
+    Func::wrap(store, note_frame).into()
 }

@@ -8,7 +8,7 @@ use wamrx_sys as sys;
 use crate::api::Entry;
 use crate::backend::Memory;
 use crate::backend::dispatch::dispatch;
-use crate::backend::wasm::{FRAME_MARKS, RUNNING};
+use crate::backend::wasm::{RUNNING, note_frame};
 use crate::call::Crossing;
 use crate::gate::PAGE_BYTES;
 
@@ -68,7 +68,7 @@ pub unsafe extern "C" fn call_host<G>(environment: sys::wasm_exec_env_t, slots: 
 /// Only WAMR may call this, with one argument.
 pub unsafe extern "C" fn report_frame(_: sys::wasm_exec_env_t, slots: *mut u64) {
     // SAFETY: the caller's promise.
-    FRAME_MARKS.with_borrow_mut(|marks| marks.push(unsafe { *slots } as i64));
+    note_frame(unsafe { *slots } as i64);
 }
 
 /// WAMR's build for MinGW refers to this, and leaves it out. It is never called for raw natives.
