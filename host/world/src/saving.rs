@@ -4,7 +4,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use towbar::catalog::sealed::WORLD;
 use towbar::catalog::text::fold;
-use towbar::{Host, ModIndex, Result};
+use towbar::{Host, Level, ModIndex, Result};
 
 use crate::assets::SavedAssets;
 use crate::components::SavedTable;
@@ -87,7 +87,10 @@ impl World {
         world.restore_objects(mods, saved.objects)?;
         world.assets.restore(mods, saved.assets)?;
         world.restore_tables(mods, saved.tables)?;
-        world.restore_physics(saved.physics);
+        if world.restore_physics(saved.physics) {
+            let text = "the save's physics is damaged, so each body goes on from its fields";
+            mods.log(None, Level::Warn, text);
+        }
         world.scenes.restore(mods, saved.scenes);
         world.restore_timers(mods, saved.timers);
         world.scripts.restore(saved.scripts);

@@ -27,9 +27,9 @@ impl World {
     }
 
     /// Makes every body anew, at rest where its object is. The joint that was moving fastest
-    /// is the likely cause, and breaks.
+    /// is the likely cause of a failed step, and breaks.
     fn restart_physics(&mut self) {
-        let broken = self.physics.wildest_joint();
+        let broken = self.physics.wildest_joint().filter(|_| !self.physics.has_panicked);
         let Physics { mut joints, mut wheeled, contacts, restarted, grounds, .. } =
             std::mem::take(&mut self.physics);
         joints.values_mut().for_each(|linkage| (linkage.made, linkage.strain) = Default::default());

@@ -62,24 +62,10 @@ impl World {
     }
 
     /// The components have been restored, and have built their bodies. Those stay if the solver's
-    /// state is of no use.
-    pub(crate) fn restore_physics(&mut self, saved: SavedPhysics) {
-        let solver = || postcard::from_bytes::<Solver>(&saved.solver).ok();
-        if saved.simulation == SIMULATION
-            && solver().is_some_and(|trial| self.can_use(trial))
-            && let Some(Solver { mut physics, parts }) = solver()
-        {
-            for (object, linkage) in &mut physics.joints {
-                linkage.fields = self.physics.joints.remove(object).unwrap_or_default().fields;
-            }
-            self.physics = physics;
-            for (object, body, collider) in parts {
-                body.into_iter().for_each(|body| self.objects.insert_part(object, body));
-                collider
-                    .into_iter()
-                    .for_each(|collider| self.objects.insert_part(object, collider));
-            }
-        }
+    /// state is of no use. Returns whether that is because it is damaged.
+    pub(crate) fn restore_physics(&mut self, saved: SavedPhysics) -> bool {
+        let is_damaged =
+            saved.simulation == SIMULATION && self.take_solver(&saved.solver).is_none();
         self.physics.contacts.touches = saved.touches;
         for SavedJoint { object, other, poses, length } in saved.joints {
             let poses =
@@ -87,5 +73,20 @@ impl World {
             let linkage = self.physics.joints.get_mut(&object).into_iter();
             linkage.for_each(|linkage| linkage.frames = Some(Frames { other, poses, length }));
         }
+        is_damaged
+    }
+
+    fn take_solver(&mut self, bytes: &[u8]) -> Option<()> {
+        let solver = || postcard::from_bytes::<Solver>(bytes).ok();
+        let Solver { mut physics, parts } = self.can_use(solver()?).then(solver)??;
+        for (object, linkage) in &mut physics.joints {
+            linkage.fields = self.physics.joints.remove(object).unwrap_or_default().fields;
+        }
+        self.physics = physics;
+        for (object, body, collider) in parts {
+            body.into_iter().for_each(|body| self.objects.insert_part(object, body));
+            collider.into_iter().for_each(|collider| self.objects.insert_part(object, collider));
+        }
+        Some(())
     }
 }

@@ -31,9 +31,11 @@ impl Solver {
     fn has_its_parts(&self) -> bool {
         let PhysicsWorld { bodies, colliders, .. } = &self.physics.rapier;
         self.parts.iter().all(|&(object, body, collider)| {
-            let body = body.map(|it| bodies.get(it.0).map(|it| it.user_data));
-            let collider = collider.map(|it| colliders.get(it.handle).map(|it| it.user_data));
-            body.into_iter().chain(collider).all(|key| key.map(object_of) == Some(object))
+            let body = body.map(|it| bodies.get(it.0).map(|it| object_of(it.user_data)));
+            // A collider goes with its body, and its part only at the next step.
+            let collider = collider.and_then(|it| colliders.get(it.handle));
+            body.is_none_or(|own| own == Some(object))
+                && collider.is_none_or(|it| object_of(it.user_data) == object)
         })
     }
 }

@@ -193,3 +193,20 @@ fn a_save_from_another_simulation_goes_on_from_its_fields() {
     });
     assert!(exact.abs() > 1.0 && (exact - rebuilt).abs() < 0.02, "{exact}, {rebuilt}");
 }
+
+#[test]
+fn physics_is_whole_in_a_save_made_just_after_a_body_has_gone() {
+    let scratch = Scratch::new();
+    let remover = r#"(import "world" "Object.find" (func $find (param i32 i32 i32) (result i32)))
+        (import "world" "Object.remove_component" (func $remove (param i64 i32 i32) (result i32)))
+        (memory 1) (data (i32.const 0) "Ballbody")
+        (func (export "save")
+          (if (call $find (i32.const 0) (i32.const 4) (i32.const 8)) (then return))
+          (drop (call $remove (i64.load (i32.const 8)) (i32.const 4) (i32.const 4))))"#;
+    let level = "--level sandbox_res/levels/Playground.scene";
+    hash(scratch.wat("remover", remover), &format!("remover {level} --ticks 5 --save a"));
+    let report = run(&scratch, "remover --load a --ticks 1 --watch Ball", 0);
+    let ball = &report["objects"]["Ball"]["components"];
+    assert!(ball["body"].is_null() && ball["collider"].is_object(), "{ball}");
+    assert_eq!(report["log"], serde_json::json!([]));
+}
