@@ -32,7 +32,9 @@ const OWN_SIGNALS: [&str; 7] = [
 
 /// The world's own signal that this name looks like a slip for. Mods may emit any other.
 pub fn meant_signal(name: &str) -> Option<&'static str> {
-    nearest(name, OWN_SIGNALS).filter(|own| *own != name)
+    // `ignited` is as near to `exited` as many a slip.
+    let begins_alike = |own: &&str| fold(name).starts_with(&own[..1]);
+    nearest(name, OWN_SIGNALS.into_iter().filter(begins_alike)).filter(|own| *own != name)
 }
 
 pub type Handler = Callback<(Object, Signal), ()>;

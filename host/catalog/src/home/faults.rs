@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use towbar_abi::Side;
 
+use super::{Document, Stored};
 use crate::text::fold;
-use crate::{Edit, Manifest, Problem, write_atomically};
+use crate::{Edit, JsonFile, Manifest, Problem, write_atomically};
 
 /// The faults that a game ended with.
 #[derive(Clone, Debug, Default, Deserialize, Serialize, PartialEq)]
@@ -20,6 +21,12 @@ struct LastFault {
     id: String,
     version: String,
     reason: String,
+}
+
+impl Document for LastFaults {
+    fn check(&self, _: &JsonFile) -> Result<(), Problem> {
+        Ok(())
+    }
 }
 
 fn path(home: &Path, side: Side) -> PathBuf {
@@ -36,6 +43,9 @@ impl LastFaults {
     /// Replaces what a home has for one side. It is only advice, so a failure goes untold.
     pub fn write(&self, home: &Path, side: Side) {
         let path = path(home, side);
+        if Stored::<Self>::load(&path).refusal.is_some() {
+            return;
+        }
         if self.faults.is_empty() {
             fs::remove_file(path).ok();
         } else {
@@ -44,9 +54,9 @@ impl LastFaults {
     }
 
     pub(crate) fn of_both_sides(home: &Path) -> Self {
-        let read = |side| serde_json::from_slice::<Self>(&fs::read(path(home, side)).ok()?).ok();
-        let sides = [Side::Server, Side::Client].into_iter().filter_map(read);
-        Self { faults: sides.flat_map(|side| side.faults).collect() }
+        let sides =
+            [Side::Server, Side::Client].map(|side| Stored::<Self>::load(&path(home, side)));
+        Self { faults: sides.into_iter().flat_map(|side| side.value.faults).collect() }
     }
 
     /// The warning for a mod, if this version of it is among them.

@@ -99,7 +99,7 @@ fn check_warns_of_slips_that_do_not_stop_a_mod() {
 #[test]
 fn check_doubts_a_signal_that_is_nearly_the_worlds_own() {
     let scratch = Scratch::new();
-    let connections = ["enterd", "exited", "lap"]
+    let connections = ["enterd", "exited", "ignited", "spawned"]
         .map(|signal| serde_json::json!({ "signal": signal, "handler": "log" }));
     let blueprint = serde_json::json!({ "connections": connections }).to_string();
     scratch.manifest("m", "").write("m/m_res/blueprints/Gate.blueprint", blueprint);

@@ -227,6 +227,10 @@ fn the_list_names_a_mod_that_the_last_game_stopped() {
     assert_eq!(problems(), [1, 0]);
     scratch.towbar("run --ticks 1").expect(0);
     assert_eq!(problems(), [0, 0]);
+
+    let (file, newer) = ("home/logs/faults-server.json", r#"{"format": 2}"#);
+    scratch.write(file, newer).towbar("run --ticks 9").expect(1);
+    assert_eq!(scratch.read(file), newer);
 }
 
 #[test]

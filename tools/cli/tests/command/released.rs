@@ -28,6 +28,7 @@ fn the_home_the_save_and_the_mods_of_the_first_release_work() {
         scratch.listed(),
         "+flyingscout@1.0 +speedometer@1.0 +hoarder@1.0 +doors@1.0 +ringrace@1.0 -zigscout@1.0"
     );
+    scratch.towbar("mods show doors").says("stopped in the last game: it trapped");
     scratch.towbar("profile import shared.json").expect(0).says("Switch to it");
     assert_eq!(scratch.towbar("mods disallow hoarder --json").expect(0).json()["changed"], true);
     let (preferences, notice) = towbar::catalog::Storage::of_game(&scratch.path("home")).unwrap();

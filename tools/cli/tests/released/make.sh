@@ -34,7 +34,8 @@ echo '{"format": 1, "values": {"best lap on ringrace_res/levels/Circuit.scene": 
 towbar run --level doors_res/levels/Corridor.scene --avatar Vehicles/FlyingScout --hold vehicle.mod@10..99 \
     --ticks 60 --save first --record first.replay --watch Player --watch Hoard --json |
     python3 -c 'import json, sys; print(json.dumps(json.load(sys.stdin)["objects"]))' >objects.json
-mkdir home/preferences
+mkdir home/logs home/preferences
+echo '{"format": 1, "faults": [{"id": "doors", "version": "1.0", "reason": "it trapped"}]}' >home/logs/faults-server.json
 echo '{"format": 1, "values": {"controls for vehicle.mod": "J, PadWest", "quality": "fast"}}' >home/preferences/game.json
 rm -rf home/{cache,running,lock} home/*/lock
 cp -r "$work/out" "$here/$1"
