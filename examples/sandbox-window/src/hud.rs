@@ -69,7 +69,7 @@ impl Hud {
     pub fn paint(&mut self, ui: &Ui, hud: &[Placed]) -> Option<String> {
         let (screen, mut pressed) = (ui.max_rect(), None);
         let mut rooms = [None; 10];
-        for (index, Placed { anchor, offset, element }) in hud.iter().enumerate() {
+        for (index, Placed { anchor, offset, element, .. }) in hud.iter().enumerate() {
             let measured = measure(ui, element, screen.width() * 0.8);
             let (rect, align) = match alignment(*anchor) {
                 None => (Rect::from_center_size(screen.min, measured.size), Align::Center),

@@ -48,10 +48,6 @@ impl Chase {
         eye.y = eye.y.max(terrain::height_at(world, eye) + 1.0);
         let aim = position.with_y((position.y + self.height) / 2.0 + distance * 0.2) - eye;
         let rotation = look_to_quat(aim.normalize_or(heading), Vec3::Y).inverse();
-        Eye {
-            position: eye.into(),
-            rotation: rotation.into(),
-            field_of_view: NARROW + RUSH * self.speed,
-        }
+        Eye::new(eye.into(), rotation.into(), NARROW + RUSH * self.speed)
     }
 }

@@ -60,11 +60,7 @@ impl Looks {
             let Some((made_of, transform)) = made_of.zip(world.transform(object)) else { continue };
             let kept = earlier.remove(&object).filter(|it| it.0 == made_of).map(|it| it.1);
             let squares = kept.unwrap_or_else(|| landscape::squares(&made_of.0, made_of.1));
-            props.extend(squares.iter().map(|it| Prop {
-                figure: it.clone(),
-                transform,
-                pattern: Pattern::Grass,
-            }));
+            props.extend(squares.iter().map(|it| Prop::new(it.clone(), transform, Pattern::Grass)));
             self.hills.insert(object, (made_of, squares));
         }
         for (&object, rolling) in &self.vehicles {
@@ -81,29 +77,19 @@ impl Looks {
     pub fn add_dashboard(&self, world: &World, show: &mut Show) {
         let driven = world.avatar().and_then(|avatar| self.vehicles.get(&avatar));
         let Some(Design { shown, drivetrain, .. }) = driven.map(|it| &it.design) else { return };
-        let label = |text: String, size| Element {
-            content: Content::Label(text, size),
-            colour: [1.0; 4],
-            size: [0.0; 2],
-        };
+        let label = |text: String, size| Element::new(Content::Label(text, size));
         let dial =
             vec![label(format!("{:.0}", shown.pace * 3.6), 46.0), label("km/h".into(), 16.0)];
-        let element = Element { content: Content::Row(dial), ..label(String::new(), 0.0) };
-        show.hud.insert(0, Placed { anchor: Anchor::BottomRight, offset: [0.0; 2], element });
+        show.hud.insert(0, Placed::new(Anchor::BottomRight, Element::new(Content::Row(dial))));
         let (gearing, load) =
             ((shown.speed.abs() / drivetrain.top_speed).min(0.99) * GEARS, shown.throttle.abs());
-        show.voices.extend(self.engine.clone().filter(|_| drivetrain.top_speed > 0.0).map(
-            |audio| Playing {
-                number: 0,
-                audio,
-                loops: true,
-                position: None,
-                reach: 0.0,
-                volume: 0.25 + 0.25 * load,
-                pitch: 0.7 + 0.22 * gearing.floor() + 0.8 * gearing.fract() + 0.1 * load,
-                cutoff: 900.0 + 3000.0 * load,
-            },
-        ));
+        if let Some(audio) = self.engine.clone().filter(|_| drivetrain.top_speed > 0.0) {
+            let engine = show.voices.push_mut(Playing::new(0, audio));
+            engine.loops = true;
+            engine.volume = 0.25 + 0.25 * load;
+            engine.pitch = 0.7 + 0.22 * gearing.floor() + 0.8 * gearing.fract() + 0.1 * load;
+            engine.cutoff = 900.0 + 3000.0 * load;
+        }
     }
 }
 
@@ -124,7 +110,7 @@ impl Rolling {
                     .into(),
                 scale: [wheel.radius; 3].into(),
             };
-            Prop { figure: self.wheel.clone(), transform, pattern: Pattern::None }
+            Prop::new(self.wheel.clone(), transform, Pattern::None)
         })
     }
 }

@@ -100,8 +100,7 @@ impl EngineComponent for Design {
 
     fn apply(&self, earlier: Option<&Self>, world: &mut World, object: Object) {
         if earlier.is_none_or(|it| it.wheels != self.wheels || it.suspension != self.suspension) {
-            let mount =
-                |wheel: &WheelDesign| WheelMount { position: wheel.position, radius: wheel.radius };
+            let mount = |wheel: &WheelDesign| WheelMount::new(wheel.position, wheel.radius);
             world.set_wheels(object, self.wheels.iter().map(mount), &self.suspension);
         }
         world.set_data(object, Some(self.clone()));
@@ -149,15 +148,15 @@ impl Design {
                 ENGINE_BRAKING
             };
         let steering = self.steering(speed);
-        let input = |wheel: &WheelDesign| WheelInput {
-            drive: if wheel.driven { drive / driven } else { 0.0 },
-            brake: if drive == 0.0 { brake / self.wheels.len() as f32 } else { 0.0 },
-            steering: if wheel.steers { steering } else { 0.0 },
-            slide: if controls.brake && !wheel.steers {
-                DRIFT * controls.steering.abs()
-            } else {
-                0.0
-            },
+        let input = |wheel: &WheelDesign| {
+            let mut input = WheelInput::default();
+            input.drive = if wheel.driven { drive / driven } else { 0.0 };
+            input.brake = if drive == 0.0 { brake / self.wheels.len() as f32 } else { 0.0 };
+            input.steering = if wheel.steers { steering } else { 0.0 };
+            if controls.brake && !wheel.steers {
+                input.slide = DRIFT * controls.steering.abs();
+            }
+            input
         };
         self.wheels.iter().map(input).collect()
     }

@@ -3,11 +3,13 @@
 mod descriptor;
 mod encoding;
 mod error;
+#[doc(hidden)]
 pub mod native;
 mod open_types;
 mod primitives;
 mod records;
 mod sequences;
+#[doc(hidden)]
 pub mod shared;
 
 pub use descriptor::{Descriptor, Side};

@@ -25,6 +25,7 @@ mod home;
 mod json;
 mod json_editor;
 mod keys;
+#[doc(hidden)]
 pub mod limits;
 mod listing;
 mod manifest;
@@ -52,13 +53,17 @@ mod version_range;
 pub use catalog::Catalog;
 pub use dev::DevLink;
 pub use edit::{Done, Edit, Place, Progress};
+#[doc(hidden)]
 pub use files::names::check_title;
 pub use files::{CodeFile, ModFiles, ModKind, write_atomically};
 pub use game_check::GameCheck;
 #[doc(hidden)]
 pub use home::{CrashMarker, LastFaults};
 pub use home::{Kept, Saves, Storage};
-pub use json::{JsonFile, whole_number};
+pub use json::JsonFile;
+#[doc(hidden)]
+pub use json::whole_number;
+#[doc(hidden)]
 pub use json_editor::JsonEditor;
 pub use keys::canonical as key_name;
 pub use listing::Listing;

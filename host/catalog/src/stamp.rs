@@ -26,21 +26,25 @@ pub struct Stamp {
 #[non_exhaustive]
 pub enum Mismatch {
     /// The save has a mod that will not load.
+    #[non_exhaustive]
     Missing {
         /// The save's.
         saved: Stamp,
     },
     /// The save lacks a mod that will.
+    #[non_exhaustive]
     Added {
         /// The plan's.
         now: Stamp,
     },
     /// The save was made without a mod that will load, but has kept its data.
+    #[non_exhaustive]
     Returning {
         /// The plan's.
         now: Stamp,
     },
     /// The mod's files are others.
+    #[non_exhaustive]
     Changed {
         /// The save's.
         saved: Stamp,

@@ -117,9 +117,9 @@ impl Log {
                     for entry in passing[visible].iter().map(|&at| &self.lines[at]) {
                         let colour = match entry.level {
                             Level::Debug => palette.weak,
-                            Level::Info => palette.text,
                             Level::Warn => palette.warning,
                             Level::Error => palette.error,
+                            _ => palette.text,
                         };
                         ui.add(
                             Label::new(

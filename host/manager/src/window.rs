@@ -23,11 +23,13 @@ pub fn open_window(mut manager: Manager) -> Result<(), Problem> {
 }
 
 /// For a window that shows a manager, with which mods can be dropped on it.
+#[doc(hidden)]
 pub fn window_options() -> eframe::NativeOptions {
     eframe::NativeOptions { event_loop_builder: prefer_x11(), ..Default::default() }
 }
 
 /// Why a window did not open, in words for a player.
+#[doc(hidden)]
 pub fn window_problem(cause: &eframe::Error) -> Problem {
     // winit puts its own source file and line before the cause.
     let cause = cause.to_string();

@@ -20,6 +20,7 @@ const UNTAKEN_LINES: usize = 65_536;
 /// How much a line matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Level {
     /// A detail for the mod's author.
     Debug,

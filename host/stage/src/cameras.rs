@@ -8,6 +8,7 @@ use crate::numbers::Place;
 
 /// Where the player looks and listens from.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Eye {
     /// In the world.
     pub position: [f32; 3],
@@ -24,6 +25,11 @@ impl Default for Eye {
 }
 
 impl Eye {
+    /// One with these fields.
+    pub fn new(position: [f32; 3], rotation: [f32; 4], field_of_view: f32) -> Self {
+        Self { position, rotation, field_of_view }
+    }
+
     pub(crate) fn place(&self) -> Place {
         Place {
             position: self.position.into(),

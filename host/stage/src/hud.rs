@@ -15,6 +15,7 @@ const TEXT_BYTES: usize = 1024;
 
 /// A widget that is on the screen by itself.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Placed {
     /// Those with one anchor are stacked from its edge inwards, in the order of the list.
     pub anchor: Anchor,
@@ -24,8 +25,16 @@ pub struct Placed {
     pub element: Element,
 }
 
+impl Placed {
+    /// With no offset.
+    pub fn new(anchor: Anchor, element: Element) -> Self {
+        Self { anchor, offset: [0.0; 2], element }
+    }
+}
+
 /// A widget that is shown.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Element {
     /// What it is.
     pub content: Content,
@@ -33,6 +42,13 @@ pub struct Element {
     pub colour: [f32; 4],
     /// That of a bar or a picture, and the least of any other, in points.
     pub size: [f32; 2],
+}
+
+impl Element {
+    /// In white, and as small as it can be.
+    pub fn new(content: Content) -> Self {
+        Self { content, colour: [1.0; 4], size: [0.0; 2] }
+    }
 }
 
 /// What a widget is. Its text is a mod's, and never markup.

@@ -51,6 +51,7 @@ impl EngineComponent for Model {
 
 /// Something of the game's own to draw in one frame.
 #[derive(Clone)]
+#[non_exhaustive]
 pub struct Prop {
     /// Its mesh.
     pub figure: Figure,
@@ -58,6 +59,13 @@ pub struct Prop {
     pub transform: Transform,
     /// Marks on its surface.
     pub pattern: Pattern,
+}
+
+impl Prop {
+    /// One with these fields.
+    pub fn new(figure: Figure, transform: Transform, pattern: Pattern) -> Self {
+        Self { figure, transform, pattern }
+    }
 }
 
 #[derive(Default)]

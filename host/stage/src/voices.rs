@@ -27,6 +27,7 @@ const LINGERING: f32 = 0.5;
 
 /// A sound that is to be heard. A mixer starts it when its number is new, and stops it when that has gone.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Playing {
     /// The stage's own start at 1 << 32. Lower ones are free for the game.
     pub number: u64,
@@ -44,6 +45,14 @@ pub struct Playing {
     pub pitch: f32,
     /// Of a low-pass filter, in hertz.
     pub cutoff: f32,
+}
+
+impl Playing {
+    /// Once, as it was recorded, in the player's ears.
+    pub fn new(number: u64, audio: Arc<Audio>) -> Self {
+        let (volume, pitch, cutoff) = (1.0, 1.0, 20_000.0);
+        Self { number, audio, loops: false, position: None, reach: 0.0, volume, pitch, cutoff }
+    }
 }
 
 #[derive(Default)]

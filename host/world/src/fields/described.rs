@@ -107,6 +107,7 @@ impl<T: Described> Described for Option<T> {
 /// if [`refresh`](crate::EngineComponent::refresh) gives its value, and `read_only()` if nothing
 /// else may. A `computed()` one is set by the game alone, and sent to clients. They may miss all
 /// but the last change of an `unreliable()` one. Doc comments become the help that editors show.
+/// Fields and choices come and go, so to other crates the type is `#[non_exhaustive]`.
 ///
 /// ```
 /// towbar_world::described! {
@@ -132,6 +133,7 @@ macro_rules! described {
     )*}) => {
         $(#[doc = $about])*
         #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
         $visibility struct $name {
             $($(#[doc = $help])* pub $field: $type,)*
         }
@@ -172,6 +174,7 @@ macro_rules! described {
     }) => {
         $(#[doc = $about])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
         $visibility enum $name {
             #[doc = $first_text]
             $first,

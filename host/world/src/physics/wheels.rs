@@ -26,6 +26,7 @@ crate::described! {
 
 /// Where a wheel hangs.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct WheelMount {
     /// The top of its spring, on the body's own axes.
     pub position: [f32; 3],
@@ -33,8 +34,16 @@ pub struct WheelMount {
     pub radius: f32,
 }
 
+impl WheelMount {
+    /// One with these fields.
+    pub fn new(position: [f32; 3], radius: f32) -> Self {
+        Self { position, radius }
+    }
+}
+
 /// What a wheel is asked to do, until it is asked otherwise.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct WheelInput {
     /// The push of the engine, in newtons.
     pub drive: f32,
