@@ -52,8 +52,8 @@ fn lay_out(compilers: &Compilers, folder: &Path) -> Result<()> {
     for project in mods::examples()? {
         run(&mut mods::build_command(&towbar, compilers, &project, &folder.join("mods")))?;
     }
-    let examples = output_of(command("git").args(["ls-files", "examples/embed-cpp"]));
-    for file in examples.context("git cannot list the example")?.lines() {
+    let as_they_are = output_of(command("git").args(["ls-files", "docs", "examples/embed-cpp"]));
+    for file in as_they_are.context("git cannot list the docs")?.lines() {
         fs::create_dir_all(folder.join(file).with_file_name(""))?;
         fs::copy(root().join(file), folder.join(file))?;
     }
