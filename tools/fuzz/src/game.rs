@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use tempfile::TempDir;
 use towbar::catalog::Plan;
-use towbar::{FaultKind, Prepared};
+use towbar::{FaultKind, LogEntry, Prepared};
 use towbar_harness::{Game, Session, Setup};
 use towbar_sandbox::Sandbox;
 
@@ -47,12 +47,19 @@ pub fn folder_of(files: &[(&str, &[u8])]) -> TempDir {
 }
 
 /// A game that has started must tick and show, and a save of it must load.
-pub fn play_on(mut session: Session<Sandbox>) {
+pub fn play_on(session: Session<Sandbox>) {
+    save_and_load(session);
+}
+
+/// The same. Returns the log of the game that was loaded.
+pub fn save_and_load(mut session: Session<Sandbox>) -> Vec<LogEntry> {
     tick(&mut session, 3);
     let mut setup = Setup::default();
     setup.save = Some(session.save().unwrap().into());
-    tick(&mut Session::start(session.prepared(), &setup).unwrap(), 1);
+    let mut loaded = Session::start(session.prepared(), &setup).unwrap();
+    tick(&mut loaded, 1);
     session.finish(&["Player"]).log.iter().for_each(assert_is_text);
+    loaded.take_log()
 }
 
 pub fn tick(session: &mut Session<Sandbox>, ticks: u32) {

@@ -11,7 +11,7 @@ use towbar::{Descriptor, Side};
 use towbar_codegen::{ApiDescription, Idl};
 use towbar_harness::{Session, Setup};
 
-use crate::game::{folder_of, play_on, prepare, tick};
+use crate::game::{folder_of, prepare, save_and_load, tick};
 use arguments::Arguments;
 
 const MANIFEST: &[u8] = br#"{"version": "1.0", "settings": {"a": {"type": "text"}},
@@ -67,7 +67,8 @@ pub fn run(module: &str) {
     let mut session = Session::start(&prepared, &Setup::default()).unwrap();
     tick(&mut session, 3);
     session.apply(&prepared.restarting("m")).unwrap();
-    play_on(session);
+    let log = save_and_load(session);
+    assert_eq!(log.iter().find(|line| line.text.contains("physics is damaged")), None);
 }
 
 fn module(choices: &mut Unstructured<'_>) -> Result<String> {
