@@ -22,9 +22,9 @@ const RUNNER: [&str; 8] = [
     "--error-exitcode=99",
     "--trace-children=yes",
     "--trace-children-skip-by-arg=build,version,--print",
-    // Compiled mods run on a stack of their own, and trap by faulting.
+    // Compiled mods run on a stack of their own, and a trap is known by its very instruction.
     "--max-stackframe=1048576",
-    "--px-default=allregs-at-mem-access",
+    "--px-default=allregs-at-each-insn",
     concat!("--suppressions=", env!("CARGO_MANIFEST_DIR"), "/valgrind.supp"),
 ];
 
