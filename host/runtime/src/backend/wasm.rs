@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
+use std::io::{self, Write};
 use std::ptr;
 
 use crate::FaultKind;
@@ -11,6 +12,7 @@ use crate::gate::Number;
 
 /// How many of the innermost functions a report names.
 const FRAMES_SHOWN: usize = 32;
+const NAME_BYTES: usize = 512;
 
 thread_local! {
     /// What the host functions of the wasm instance that this thread is in need. Null outside one.
@@ -75,12 +77,20 @@ impl<G> Parts<G> {
         let marks = marks.into_iter().zip(&self.function_names);
         let mut active: Vec<(i64, &String)> = marks.filter(|&(mark, _)| mark != 0).collect();
         active.sort();
-        let readable = |name: &String| format!("{:#}", rustc_demangle::demangle(name));
-        let mut names: Vec<String> = active.into_iter().map(|(_, name)| readable(name)).collect();
+        // Twice as many, since some of the innermost go below.
+        let innermost = active.into_iter().take(2 * FRAMES_SHOWN);
+        let mut names: Vec<String> = innermost.map(|(_, name)| readable(name)).collect();
         // How Rust's own library raises a panic tells an author nothing.
         let raising = names.iter().rposition(|name| name.starts_with("core::panicking::"));
         names.drain(..raising.map_or(0, |last| last + 1));
         names.truncate(FRAMES_SHOWN);
         names
     }
+}
+
+/// A short mangled name can stand for a megabyte, so no more than its beginning is worked out.
+fn readable(name: &str) -> String {
+    let mut text = io::Cursor::new([0; NAME_BYTES]);
+    write!(text, "{:#}", rustc_demangle::demangle(name)).ok();
+    String::from_utf8_lossy(&text.get_ref()[..text.position() as usize]).into_owned()
 }

@@ -55,7 +55,8 @@ impl<G: 'static> Host<G> {
     }
 
     /// Each mod's answer to a hook, in order. A mod is called only when its answer is asked for,
-    /// so stop iterating to stop early. A mod that fails or faults gives none.
+    /// so stop iterating to stop early. A mod that fails or faults gives none. A later mod may
+    /// have an object destroyed that an earlier answer names.
     pub fn ask<'a, H>(
         &'a mut self,
         game: &'a mut G,
@@ -179,13 +180,18 @@ impl<G: 'static> Host<G> {
         own: u16,
         lower: impl FnOnce(&mut HookArgs, &mut Call<'_>),
     ) -> bool {
-        // What another mod left unfetched is not this one's to see.
-        self.side.held.clear();
-        self.side.handles.recipient = target;
-        self.args.clear();
+        self.turn_to(target);
         let instance = &mut self.seats[target].state;
         lower(&mut self.args, &mut Call { side: &mut self.side, instance });
         self.run(game, target, EntryPoint::Hook(own.into()))
+    }
+
+    /// It comes before each entry. What another mod left unfetched is not this one's to see.
+    #[inline(always)]
+    pub(super) fn turn_to(&mut self, target: ModIndex) {
+        self.side.held.clear();
+        self.side.handles.recipient = target;
+        self.args.clear();
     }
 
     /// Returns whether there may be anything to settle.

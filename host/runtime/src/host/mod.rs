@@ -126,7 +126,7 @@ impl<G: 'static> Host<G> {
                 (self.side.is_running[index.0], self.side.is_registering) = (true, true);
                 self.compare_versions(index);
                 self.seats[index].instantiate(&prepared, deadline);
-                self.args.clear();
+                self.turn_to(index);
                 self.run(game, index, EntryPoint::Initialise);
                 self.settle(game, index, hooks::Start::descriptor());
                 match self.is_on_offer(index) {

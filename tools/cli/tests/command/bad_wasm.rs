@@ -94,3 +94,25 @@ fn a_mods_text_cannot_steer_the_terminal_or_forge_a_line() {
         .expect(0)
         .says("[loud] \\u{1b}[2J\\n\u{fffd}\n");
 }
+
+#[test]
+fn a_short_name_that_unfolds_to_megabytes_is_cut_in_the_report() {
+    // In Rust's mangling, each of these tuples holds the one within it twice.
+    let twice = ('8'..='9').chain('a'..='p').rev().map(|place| format!("B{place}_E"));
+    let name = format!("_RINvC1a1f{}uuE{}E", "T".repeat(19), String::from_iter(twice));
+    let module =
+        format!(r#"(func (@name "{name}") (export "server_tick") (param f32) unreachable)"#);
+    let row = Scratch::new().wat("bad", &module).run_bad("bad", "", "unreachable");
+    let shown = row["fault"]["stack"][0].as_str().unwrap();
+    assert_eq!((&shown[..10], shown.len()), ("a::f::<(((", 512));
+}
+
+#[test]
+fn what_a_constructor_takes_is_its_own_mods() {
+    let taker = r#"(import "stage" "Camera.take" (func $take (param i32) (result i32))) (memory 1)
+        (func (export "_initialize") (drop (call $take (i32.const 0))))"#;
+    let scratch = Scratch::new();
+    scratch.talker("first").wat("taker", taker).manifest("taker", r#""capabilities": ["camera"],"#);
+    let ran = scratch.towbar("run first taker --ticks 1");
+    ran.expect(0).says("[taker] it never released 1 of type Camera");
+}
