@@ -15,7 +15,7 @@ use crate::{Object, World, refused};
 const OBJECT_FUEL: u64 = 100;
 
 /// For each byte of JSON that is read.
-const JSON_FUEL: u64 = 20;
+pub const JSON_FUEL: u64 = 20;
 
 /// For a name that is unknown, and so is compared with all that are known.
 const SUGGESTION_FUEL: u64 = 50_000;

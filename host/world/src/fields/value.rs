@@ -83,11 +83,11 @@ impl Value {
 
     /// About how many bytes a row takes, for quotas.
     pub(crate) fn weigh(row: &[Self]) -> usize {
-        let one = |value: &Self| match value {
-            Self::Text(text) => VALUE_BYTES + text.len(),
-            _ => VALUE_BYTES + Self::weigh(value.inner()),
-        };
-        row.iter().map(one).sum()
+        row.iter().map(|value| value.own_weight() + Self::weigh(value.inner())).sum()
+    }
+
+    fn own_weight(&self) -> usize {
+        VALUE_BYTES + if let Self::Text(text) = self { text.len() } else { 0 }
     }
 
     /// The rest of a sentence about a row that is too large to keep.
@@ -95,7 +95,13 @@ impl Value {
         fn depth(row: &[Value]) -> usize {
             row.iter().map(|value| 1 + depth(value.inner())).max().unwrap_or(0)
         }
-        if Self::weigh(row) > ROW_BYTES {
+        // It stops early, since each item of a list may share one large default.
+        fn room_after(row: &[Value], room: usize) -> Option<usize> {
+            row.iter().try_fold(room, |room, value| {
+                room_after(value.inner(), room.checked_sub(value.own_weight())?)
+            })
+        }
+        if room_after(row, ROW_BYTES).is_none() {
             return Err(format!("holds more than {} KiB", ROW_BYTES >> 10));
         }
         if depth(row) > DEPTH {

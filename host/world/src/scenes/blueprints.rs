@@ -38,7 +38,7 @@ impl World {
             }
         }
         let names = Vec::from_iter(definitions.keys().cloned());
-        (self.scenes.definitions, self.scenes.nodes) = (definitions, 0);
+        (self.scenes.definitions, self.scenes.nodes, self.scenes.bytes) = (definitions, 0, 0);
         self.scenes.templates.clear();
         names.iter().try_for_each(|name| self.template(Sort::Blueprint, name).map(drop))
     }

@@ -114,6 +114,11 @@ impl Layer<'_> {
             return Err(entity
                 .refuse(format!("a scene has at most {NODES} objects, with all that it places")));
         }
+        let ids = inner.nodes.len() * id.len();
+        self.template.add_weight(inner.bytes + ids).map_err(|why| entity.refuse(why))?;
+        if blueprint.is_some() || entity.get("scene").is_some() {
+            self.template.depth = self.template.depth.max(inner.depth + 1);
+        }
         let node = self.template.nest(&inner, id, name);
         if let Some(blueprint) = blueprint {
             self.template.nodes[node].blueprint = Some(fold(blueprint.text()?).into());

@@ -37,6 +37,7 @@ impl<'a> Layer<'a> {
         }
         if let Some((sort, base)) = sort.zip(top.get("extends")) {
             *self.template = (*self.world.needed(sort, &base, true)?).clone();
+            self.template.depth += 1;
         }
         self.edit(ROOT, top)?;
         self.add_entities(top)?;
@@ -81,6 +82,7 @@ impl<'a> Layer<'a> {
     }
 
     fn edit(&mut self, node: usize, part: &Part<'_>) -> Result<(), Blamed> {
+        let before = self.template.nodes[node].weight();
         part.get("transform").map_or(Ok(()), |it| self.lay_component(node, "transform", &it))?;
         part.get("components").map_or(Ok(()), |it| self.lay_components(node, &it))?;
         for class in part.items("classes")? {
@@ -90,7 +92,9 @@ impl<'a> Layer<'a> {
                 return Err(class.refuse(format!("an object has at most {CLASSES} classes")));
             }
         }
-        part.items("connections")?.iter().try_for_each(|it| self.connect(node, it))
+        part.items("connections")?.iter().try_for_each(|it| self.connect(node, it))?;
+        let growth = self.template.nodes[node].weight().saturating_sub(before);
+        self.template.add_weight(growth).map_err(|why| part.refuse(why))
     }
 
     pub fn lay_components(&mut self, node: usize, components: &Part<'_>) -> Result<(), Blamed> {

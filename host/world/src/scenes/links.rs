@@ -139,7 +139,8 @@ impl Template {
                 }
                 let found =
                     finder.find(&link.text, place).map_err(|why| link.problem(holder, &why))?;
-                let bound = found.map(|node| (parts, self.nodes[node].id.clone()));
+                let Some(node) = found else { return Ok(link.clone()) };
+                let bound = Some((parts, self.nodes[node].id.clone()));
                 Ok(Arc::new(Link { text: link.text.clone(), origin: link.origin.clone(), bound }))
             };
             let mut node = holder.clone();

@@ -14,6 +14,7 @@ mod placing;
 mod saving;
 mod spawning;
 mod template;
+mod weight;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -31,6 +32,7 @@ use part::Part;
 pub use saving::SavedScenes;
 pub use spawning::{Order, Spawner};
 use template::Template;
+use weight::BYTES_IN_ALL;
 
 /// How many files may lie within each other, or extend each other.
 const NESTING: usize = 32;
@@ -53,6 +55,7 @@ pub struct Scenes {
     definitions: BTreeMap<String, blueprints::Definition>,
     templates: HashMap<Key, Result<Arc<Template>, Blamed>>,
     nodes: usize,
+    bytes: usize,
     /// The files that are being read, each with its name as it is spelt.
     composing: Vec<(Key, String)>,
     /// What mods hold, by name, so that a handle follows a change to its files.
@@ -137,15 +140,16 @@ impl World {
             laid.map_err(|(owner, problem)| (owner.or(template.owner.clone()), problem))
         });
         let shown = self.scenes.composing.pop().map(|(_, shown)| shown).unwrap_or_default();
-        self.scenes.unpaid += template.nodes.len() as u64 * 20;
+        self.scenes.unpaid += (template.nodes.len() * 20 + template.bytes / 256) as u64;
         laid?;
-        if self.scenes.nodes + template.nodes.len() > NODES_IN_ALL {
-            let message = format!(
-                "with `{shown}`, scenes and blueprints have more than {NODES_IN_ALL} objects"
-            );
+        let (nodes, bytes) =
+            (self.scenes.nodes + template.nodes.len(), self.scenes.bytes + template.bytes);
+        if nodes > NODES_IN_ALL || bytes > BYTES_IN_ALL {
+            let limits = format!("{NODES_IN_ALL} objects or {} MiB", BYTES_IN_ALL >> 20);
+            let message = format!("with `{shown}`, scenes and blueprints have more than {limits}");
             return Err((template.owner, Problem::new(message)));
         }
-        self.scenes.nodes += template.nodes.len();
+        (self.scenes.nodes, self.scenes.bytes) = (nodes, bytes);
         Ok(Arc::new(template))
     }
 
@@ -168,7 +172,9 @@ impl World {
             };
             return Err(part.refuse(format!("{what} itself: {}", names.join(" -> "))));
         }
-        if chain.len() > NESTING {
+        // One that has been read already is as deep as it would be to read now.
+        let known = self.scenes.templates.get(&key).and_then(|it| it.as_ref().ok());
+        if chain.len() + known.map_or(0, |it| it.depth) > NESTING {
             let first = &chain[0].1;
             return Err(part.refuse(format!("`{first}` extends or nests more than {NESTING} deep")));
         }

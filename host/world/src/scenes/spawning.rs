@@ -8,16 +8,17 @@ use towbar::{Call, ErrorKind, ModIndex, Result, Vec3};
 
 use super::layer::Layer;
 use super::placing::Root;
-use super::template::{ROOT, Template};
+use super::template::{Node, ROOT, Template};
+use super::weight::{SPAWNED_FOREIGN_BYTES, weigh_foreign};
 use super::{Key, Part, Sort};
+use crate::api::JSON_FUEL;
 use crate::fields::Origin;
 use crate::objects::require_short;
 use crate::roster::Blamed;
 use crate::{Object, World, numbers, refused};
 
-/// What a mod pays for each object beyond the first, and for each byte of JSON that is read for it.
+/// What a mod pays for each object beyond the first.
 const OBJECT_FUEL: u64 = 5000;
-const BYTE_FUEL: u64 = 20;
 
 pub struct Order<'a> {
     pub key: Key,
@@ -60,7 +61,7 @@ impl World {
             Some(problem) => Err(ErrorKind::NotFound.because(problem.message().to_owned())),
             None => self.template(*sort, name).map_err(|(_, problem)| refused(problem)),
         };
-        call.map_or(Ok(()), |call| call.charge(self.scenes.unpaid * BYTE_FUEL))?;
+        call.map_or(Ok(()), |call| call.charge(self.scenes.unpaid * JSON_FUEL))?;
         template
     }
 
@@ -72,13 +73,21 @@ impl World {
             .map(|it| numbers::vector("position", it, numbers::DISTANCE))
             .transpose()?;
         let mut template = self.load_template(&order.key, by.call.as_deref_mut())?;
-        let fuel =
-            (template.nodes.len() as u64 - 1) * OBJECT_FUEL + order.json.len() as u64 * BYTE_FUEL;
+        let fuel = (template.nodes.len() as u64 - 1) * OBJECT_FUEL
+            + order.json.len() as u64 * JSON_FUEL
+            + template.bytes as u64 / 8;
         by.call.as_deref_mut().map_or(Ok(()), |call| call.charge(fuel))?;
         let mod_id = by.call.as_ref().map(|call| call.mod_id().to_owned()).unwrap_or_default();
         if !order.json.trim().is_empty() {
             self.lay_order(Arc::make_mut(&mut template), order, &mod_id)
                 .map_err(|it| refused(it.1))?;
+        }
+        // No mod's quota of components has these.
+        let is_heavy = |node: &Node| weigh_foreign(&node.foreign) > SPAWNED_FOREIGN_BYTES;
+        if by.owner.is_some() && template.nodes.iter().any(is_heavy) {
+            let limit = SPAWNED_FOREIGN_BYTES >> 10;
+            let message = format!("a spawned object holds at most {limit} KiB for absent mods");
+            return Err(ErrorKind::Quota.because(message));
         }
         let mut frame = template.nodes[ROOT].frame();
         frame.position = position.unwrap_or(frame.position);

@@ -21,6 +21,10 @@ pub struct Template {
     pub entities: Vec<usize>,
     /// The last mod that had a part in it.
     pub owner: Option<String>,
+    /// The [weight](Node::weight) that its files have added, with that of the ids.
+    pub bytes: usize,
+    /// How many files lie within each other below it, or extend each other.
+    pub depth: usize,
 }
 
 #[derive(Clone)]
@@ -71,6 +75,8 @@ impl Template {
             nodes: vec![root],
             entities: Vec::new(),
             owner: None,
+            bytes: 0,
+            depth: 0,
         }
     }
 

@@ -2,6 +2,8 @@
 
 use std::fs::File;
 
+use serde_json::json;
+
 use crate::support::levels::LEVEL;
 use crate::support::{Ran, Scratch, TOWBAR};
 
@@ -79,4 +81,34 @@ fn scenes_that_multiply_each_other_are_not_built() {
         scratch.resource(&format!("{depth}.scene"), &format!(r#"{{"entities": [{entities}]}}"#));
     }
     assert_refused(&scratch, PLAY, "100000 objects");
+}
+
+#[test]
+fn what_is_heavy_is_not_multiplied_either() {
+    let long = "x".repeat(500_000);
+    for components in [
+        json!({ "other.x": { "a": vec![0; 10_000] } }),
+        json!({ "body": {}, "joint": { "to": long } }),
+    ] {
+        let scratch = Scratch::with_level(&r#"{"name": "A", "blueprint": "Heavy"},"#.repeat(1000));
+        scratch.manifest("m", r#""optional_dependencies": {"other": "*"},"#);
+        scratch.resource(
+            "blueprints/Heavy.blueprint",
+            &json!({ "components": components }).to_string(),
+        );
+        assert_refused(&scratch, PLAY, "128 MiB");
+    }
+}
+
+#[test]
+fn a_chain_of_bases_is_too_long_in_whichever_order_it_is_read() {
+    for (base, step) in [(100, 1), (160, -1)] {
+        let scratch = Scratch::with_level("");
+        scratch.resource(&format!("blueprints/B{base}.blueprint"), "{}");
+        for number in (1..=60).map(|it| base + it * step) {
+            let text = json!({ "extends": format!("B{}", number - step) }).to_string();
+            scratch.resource(&format!("blueprints/B{number}.blueprint"), &text);
+        }
+        assert_refused(&scratch, PLAY, "more than 32 deep");
+    }
 }

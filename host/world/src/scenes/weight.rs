@@ -1,0 +1,65 @@
+//! About how many bytes a template's objects take. Files place each other, so a few small ones can
+//! stand for gigabytes.
+
+use serde_json::Value as Json;
+
+use super::template::Node;
+use super::{Link, Template};
+use crate::fields::Value;
+
+/// The most that one scene or blueprint weighs, with all that it places.
+const TEMPLATE_BYTES: usize = 128 << 20;
+
+/// The most that all the templates that are kept weigh.
+pub const BYTES_IN_ALL: usize = 512 << 20;
+
+/// The most that a spawned object holds for mods that are not there.
+pub const SPAWNED_FOREIGN_BYTES: usize = 32 << 10;
+
+const JSON_VALUE_BYTES: usize = 80;
+
+pub fn weigh_foreign(components: &[(String, Json)]) -> usize {
+    components.iter().map(|(name, json)| name.len() + weigh_json(json)).sum()
+}
+
+fn weigh_json(json: &Json) -> usize {
+    JSON_VALUE_BYTES
+        + match json {
+            Json::String(text) => text.len(),
+            Json::Array(items) => items.iter().map(weigh_json).sum(),
+            Json::Object(fields) => fields.iter().map(|(key, it)| key.len() + weigh_json(it)).sum(),
+            _ => 0,
+        }
+}
+
+/// Its text is looked up anew at each level of the ids around it.
+fn weigh_link(link: &Link) -> usize {
+    64 + 16 * link.shown().len()
+}
+
+impl Node {
+    pub fn weight(&self) -> usize {
+        let mut links: usize = self.connections.iter().map(|it| weigh_link(&it.target)).sum();
+        for row in self.rows.values() {
+            Value::walk(row, &mut |value| {
+                if let Value::Link(link) = value {
+                    links += weigh_link(link);
+                }
+            });
+        }
+        let rows: usize = self.rows.values().map(|row| Value::weigh(row)).sum();
+        rows + links + weigh_foreign(&self.foreign) + size_of::<&str>() * self.classes.len()
+    }
+}
+
+impl Template {
+    /// Refuses it if that makes it too heavy.
+    pub fn add_weight(&mut self, bytes: usize) -> Result<(), String> {
+        self.bytes += bytes;
+        if self.bytes > TEMPLATE_BYTES {
+            let limit = TEMPLATE_BYTES >> 20;
+            return Err(format!("a scene holds at most {limit} MiB, with all that it places"));
+        }
+        Ok(())
+    }
+}
