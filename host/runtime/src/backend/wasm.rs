@@ -8,7 +8,7 @@ use std::ptr;
 use crate::FaultKind;
 use crate::api::Entry;
 use crate::call::InstanceState;
-use crate::gate::Number;
+use crate::gate::{Footprint, Number};
 
 /// How many of the innermost functions a report names.
 const FRAMES_SHOWN: usize = 32;
@@ -35,6 +35,7 @@ pub struct Parts<G> {
     /// The name of each function that the module defines, if it has any names.
     pub function_names: Vec<String>,
     pub memory_mib: u32,
+    pub footprint: Footprint,
     /// The globals to move with the memory. None if an instance cannot be moved.
     pub state: Option<Vec<(u32, Number)>>,
 }

@@ -1,6 +1,7 @@
 //! The sizes past which a module is refused. `docs/limits.md` lists them.
 
 use towbar_catalog::Problem;
+use wasmparser::TableType;
 
 use super::Survey;
 
@@ -16,6 +17,7 @@ pub const TABLE_ELEMENTS: u64 = 100_000;
 pub const PARAMETERS: u64 = 128;
 pub const RESULTS: u64 = 16;
 pub const FUNCTION_BYTES: u64 = 1 << 20;
+pub const LOCALS_IN_ALL: u64 = 10_000_000;
 pub const NESTING: u64 = 5_000;
 
 // WAMR numbers a frame's 32-bit cells with 16 bits, and a value takes up to two.
@@ -38,6 +40,12 @@ pub const COMPILED_TANGLE: u64 = 10_000_000;
 
 /// From 33 pages, the system backs a new memory with a huge page at once.
 pub const EAGER_PAGES: u64 = 31;
+
+/// WAMR lets a table grow no further than this, so no runtime may.
+pub fn table_maximum(table: &TableType) -> u64 {
+    let limit = (table.initial * 2).clamp(1024, TABLE_ELEMENTS);
+    table.maximum.unwrap_or(limit).min(limit)
+}
 
 /// Refuses `count` of something past its limit.
 pub fn check(count: impl TryInto<u64>, limit: u64, what: &str) -> Result<(), Problem> {

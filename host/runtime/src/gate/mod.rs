@@ -17,11 +17,11 @@ use towbar_catalog::Problem;
 
 pub use costs::GROW_FUEL_PER_PAGE;
 pub use limits::{DEPTH, PAGE_BYTES};
-pub use outline::{Number, Outline};
+pub use outline::{Footprint, Number, Outline};
 use survey::Survey;
 
 /// It is in the key of all that is cached. Raise it with any change to what the gate makes or refuses.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The names in a gated module. Imports and hooks go by their numbers.
 pub mod names {
@@ -83,6 +83,7 @@ pub fn pass(
     let survey = Survey::new(module)?;
     let memory_pages = (u64::from(terms.memory_mib) << 20) / PAGE_BYTES;
     limits::check_memory(&survey, memory_pages)?;
+    limits::check(survey.locals(), limits::LOCALS_IN_ALL, "locals in all")?;
     let hooks = Vec::from_iter(survey.exports.iter().filter(|it| is_hook(it.0)).map(|it| it.1));
     limits::check(hooks.len(), limits::HOOKS, "hooks")?;
     let bytes = rewrite::module(&survey, &hooks, memory_pages, terms)

@@ -21,6 +21,23 @@ pub struct Outline {
     pub state: Option<Vec<(u32, Number)>>,
     /// Whether a compiler would take time or memory out of all proportion to its size.
     pub is_tangled: bool,
+    pub footprint: Footprint,
+}
+
+/// About how many bytes WAMR keeps for a module, beside its memory.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub struct Footprint {
+    /// For the locals, which take no room in its file.
+    pub locals: u64,
+    pub each_instance: u64,
+}
+
+impl Footprint {
+    fn of(survey: &Survey<'_>) -> Self {
+        let elements: u64 = survey.tables.iter().map(limits::table_maximum).sum();
+        let parts = survey.function_types.len() + survey.globals.len() + survey.exports.len();
+        Self { locals: 4 * survey.locals(), each_instance: 8 * elements + 64 * parts as u64 }
+    }
 }
 
 #[derive(Deserialize, Serialize)]
@@ -58,6 +75,7 @@ impl Outline {
             function_names: function_names(survey),
             state: state(survey),
             is_tangled: survey.bodies.iter().map(weight).max() > Some(limits::COMPILED_TANGLE),
+            footprint: Footprint::of(survey),
         }
     }
 }

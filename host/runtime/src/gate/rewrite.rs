@@ -210,9 +210,7 @@ impl<'a> Rewriter<'a> {
     fn tables(&mut self) -> Rewritten<TableSection> {
         let mut tables = TableSection::new();
         for &table in &self.survey.tables {
-            // WAMR lets a table grow no further than this, so no runtime may.
-            let limit = (table.initial * 2).clamp(1024, limits::TABLE_ELEMENTS);
-            let maximum = Some(table.maximum.unwrap_or(limit).min(limit));
+            let maximum = Some(limits::table_maximum(&table));
             tables.table(TableType { maximum, ..self.table_type(table)? });
         }
         Ok(tables)

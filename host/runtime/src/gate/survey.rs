@@ -66,6 +66,10 @@ impl<'a> Survey<'a> {
         &self.types[self.function_types[function as usize] as usize]
     }
 
+    pub fn locals(&self) -> u64 {
+        self.bodies.iter().map(|body| u64::from(body.locals)).sum()
+    }
+
     fn read(&mut self, bytes: &'a [u8]) -> Result<(), Refusal> {
         let mut validator = features::validator();
         let mut parser = Parser::new(0);

@@ -161,7 +161,7 @@ impl<G: 'static> Host<G> {
         }
         self.seats.arrange();
         self.side.resources = next.resources.clone();
-        self.scripts.code.clear();
+        self.scripts.forget_code();
         self.prepared = next.clone();
         replaced
     }

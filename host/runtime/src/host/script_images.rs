@@ -61,6 +61,7 @@ impl<G: 'static> Host<G> {
         if !is_whole {
             self.drop_script(script);
         }
+        self.note_script_memory(script);
         is_whole.then_some(script)
     }
 

@@ -23,6 +23,13 @@ const INSTANCE_FUEL: i64 = 10_000;
 /// What the runtime keeps for an instance beside its memory, about.
 const INSTANCE_BYTES: u64 = 4096;
 
+/// The most that one mod's scripts take once they are loaded, and how much that is of their files.
+const CODE_BYTES: u64 = 256 << 20;
+const LOADED_PER_FILE_BYTE: u64 = 4;
+
+/// WAMR finds each by a search, as a script is saved.
+const MUTABLE_GLOBALS: usize = 256;
+
 /// An instance of a script. It ends with its mod.
 #[doc(hidden)]
 #[derive(Clone, Copy)]
@@ -31,7 +38,8 @@ pub struct Script(pub(super) u64);
 pub struct Scripts<G> {
     table: Option<Arc<Table<G>>>,
     /// By folded path. A script that does not load is not read again either.
-    pub(super) code: HashMap<String, Result<Arc<Linked<G>>, String>>,
+    code: HashMap<String, Result<Arc<Linked<G>>, String>>,
+    code_bytes: FxHashMap<Option<ModIndex>, u64>,
     pub(super) running: FxHashMap<u64, Running<G>>,
     started: u64,
     /// Stands in for a mod's, for the game's own scripts.
@@ -47,10 +55,28 @@ pub struct Running<G> {
     name: Option<Box<str>>,
 }
 
+impl<G: 'static> Running<G> {
+    fn bytes(&self) -> u64 {
+        INSTANCE_BYTES
+            + module(&self.code).parts.footprint.each_instance
+            + self.instance.memory_bytes()
+    }
+}
+
+fn module<G>(code: &Linked<G>) -> &Arc<wamr::Module<G>> {
+    let Code::Wasm(module, _) = &code.code else { unreachable!("a script is wasm") };
+    module
+}
+
 impl<G> Scripts<G> {
     pub fn new(unowned: InstanceState) -> Self {
-        let (code, running) = Default::default();
-        Self { table: None, code, running, started: 0, unowned }
+        let (code, code_bytes, running) = Default::default();
+        Self { table: None, code, code_bytes, running, started: 0, unowned }
+    }
+
+    /// The files may be others now.
+    pub fn forget_code(&mut self) {
+        (self.code, self.code_bytes) = Default::default();
     }
 }
 
@@ -67,7 +93,7 @@ impl<G: 'static> Host<G> {
         let code = self.script_code(api, path, owner);
         self.stop_damaged(game);
         let script = self.add_script(code?, path, owner)?;
-        let pages = (self.scripts.running[&script.0].instance.memory_bytes() / PAGE_BYTES) as i64;
+        let pages = (self.scripts.running[&script.0].bytes() / PAGE_BYTES) as i64;
         self.charge_for_script(owner, INSTANCE_FUEL + pages * GROW_FUEL_PER_PAGE);
         self.run_script(game, script, EntryPoint::Initialise, &HookArgs::default())?;
         Ok(script)
@@ -79,8 +105,7 @@ impl<G: 'static> Host<G> {
         path: &str,
         owner: Option<ModIndex>,
     ) -> Result<Script, String> {
-        let Code::Wasm(module, _) = &code.code else { unreachable!("a script is wasm") };
-        let instance = wamr::Instance::new(module)?;
+        let instance = wamr::Instance::new(module(&code))?;
         self.scripts.started += 1;
         let script = Script(self.scripts.started);
         let name = self.prepared.linker.options.timing.then(|| format!("script {path}").into());
@@ -140,15 +165,49 @@ impl<G: 'static> Host<G> {
         if let Some(known) = self.scripts.code.get(&fold(path)) {
             return known.clone();
         }
-        let bytes = self.side.read_resource(path).map_err(|error| error.message().to_owned())?;
-        let table = self.scripts.table.get_or_insert_with(|| Arc::new(Table::new(api())));
-        let code = link_script(path, bytes, table, self.side.limits.script_memory_mib);
+        let code = self.load_script(api, path, owner)?;
         for warning in code.iter().flat_map(|code| &code.warnings) {
             self.log(owner, Level::Warn, format!("script {path}: {}", warning.summary()));
         }
         let code = code.map(Arc::new);
         self.scripts.code.insert(fold(path), code.clone());
         code
+    }
+
+    /// The outer error is one that may pass.
+    fn load_script(
+        &mut self,
+        api: fn() -> Api<G>,
+        path: &str,
+        owner: Option<ModIndex>,
+    ) -> Result<Result<Linked<G>, String>, String> {
+        let taken = self.scripts.code_bytes.entry(owner).or_default();
+        if *taken > CODE_BYTES {
+            return Err(format!("its mod's scripts already take {} MiB", CODE_BYTES >> 20));
+        }
+        let bytes = self.side.read_resource(path).map_err(|error| error.message().to_owned())?;
+        *taken += bytes.len() as u64 * LOADED_PER_FILE_BYTE;
+        let table = self.scripts.table.get_or_insert_with(|| Arc::new(Table::new(api())));
+        Ok(link_script(path, bytes, table, self.side.limits.script_memory_mib).and_then(|code| {
+            let parts = &module(&code).parts;
+            *taken += parts.footprint.locals;
+            // One is the gate's.
+            match parts.state.as_ref().is_some_and(|it| it.len() > MUTABLE_GLOBALS + 1) {
+                true => Err(format!("it has more than {MUTABLE_GLOBALS} mutable globals")),
+                false => Ok(code),
+            }
+        }))
+    }
+
+    /// Counts toward its mod what a script has grown by.
+    pub(super) fn note_script_memory(&mut self, script: Script) {
+        let Some(running) = self.scripts.running.get_mut(&script.0) else { return };
+        let now = running.bytes();
+        let growth = now - std::mem::replace(&mut running.memory_bytes, now);
+        if let Some(owner) = running.owner.filter(|_| growth > 0) {
+            self.seats[owner].script_bytes += growth;
+            self.note_memory(owner);
+        }
     }
 
     fn run_script(
@@ -168,15 +227,11 @@ impl<G: 'static> Host<G> {
         running.instance.run(entry, args.slots(), Crossing { game, call, earlier: &mut [] });
         // A mod can start script after script, so even one that traps pays for all that it ran.
         let (spent, fault) = (allowed - running.instance.stored_fuel().max(0), state.fault.take());
-        let memory_bytes = INSTANCE_BYTES + running.instance.memory_bytes();
-        let growth = memory_bytes - std::mem::replace(&mut running.memory_bytes, memory_bytes);
         if let Some(((name, stopwatch), owner)) = stopwatch.zip(owner) {
+            let growth = running.bytes() - running.memory_bytes;
             stopwatch.stop(&mut self.side, &mut self.seats[owner], Row::Named(name), spent, growth);
         }
-        if let Some(owner) = owner.filter(|_| growth > 0) {
-            self.seats[owner].script_bytes += growth;
-            self.note_memory(owner);
-        }
+        self.note_script_memory(script);
         if fault.is_some() {
             self.drop_script(script);
         }

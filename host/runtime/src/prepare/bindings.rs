@@ -107,7 +107,9 @@ fn find<G>(link: &Link, declarer: &Linked<G>, place: usize, is_own: bool) -> Res
             let hook = name.replace('.', "_");
             let (own, declared) =
                 provided.clone().find(|it| it.1.name == hook).ok_or_else(|| {
-                    let similar = suggestion(&hook, provided.map(|it| it.1.name));
+                    // Each of a thousand imports may be compared with them.
+                    let names = provided.map(|it| it.1.name).filter(|it| it.len() <= 64).take(100);
+                    let similar = suggestion(&hook, names);
                     format!("{api} does not provide `{name}`{similar}")
                 })?;
             (declared, Target::Service(own))

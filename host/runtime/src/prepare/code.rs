@@ -146,8 +146,9 @@ pub fn link_wasm<G: 'static>(
         });
         linked.warnings.extend(slips.take(20));
         let wide_params = outline.hooks.iter().map(|(_, ty)| wide_params(ty)).collect();
-        let Outline { function_names, state, .. } = outline;
-        Module::load(gated, Parts { imports, wide_params, function_names, memory_mib, state })
+        let Outline { function_names, state, footprint, .. } = outline;
+        let parts = Parts { imports, wide_params, function_names, memory_mib, footprint, state };
+        Module::load(gated, parts)
             .map_err(|cause| Problem::new(format!("WAMR refused the module: {cause}")))
     })?;
     Ok(Linked { code: Code::Wasm(module.into(), Compilation::new(source).into()), ..linked })

@@ -112,3 +112,25 @@ fn a_chain_of_bases_is_too_long_in_whichever_order_it_is_read() {
         assert_refused(&scratch, PLAY, "more than 32 deep");
     }
 }
+
+#[test]
+fn locals_that_take_no_room_in_the_file_are_limited_in_all() {
+    use wasm_encoder::{CodeSection, Function, FunctionSection, Module, TypeSection, ValType};
+
+    let (mut types, mut functions, mut code) =
+        (TypeSection::new(), FunctionSection::new(), CodeSection::new());
+    types.ty().function([], []);
+    let mut body = Function::new([(10_000, ValType::I32)]);
+    body.instructions().end();
+    for _ in 0..1001 {
+        functions.function(0);
+        code.function(&body);
+    }
+    let mut module = Module::new();
+    module.section(&types).section(&functions).section(&code);
+    assert_refused(
+        Scratch::with_level("").write("m/m.wasm", module.finish()),
+        PLAY,
+        "locals in all",
+    );
+}

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::Scratch;
+use crate::support::{Ran, Scratch};
 
 const IMPORTS: &str = r#"
     (import "rusting" "log" (func $log (param i32 i32)))
@@ -146,6 +146,7 @@ fn a_fault_stops_one_script_and_says_why() {
         (r#"(module (memory (export "memory") 257))"#.into(), "16 MiB"),
         (r#"(module (memory (export "memory") 1) (func (export "update")))"#.into(), "must have (f32)"),
         ("(module".into(), "expected"),
+        (script(&"(global (mut i32) (i32.const 0))".repeat(257)), "256 mutable globals"),
     ];
     for (bad, cause) in cases {
         let scratch = Scratch::with_level(
@@ -232,4 +233,14 @@ fn scripts_count_toward_their_mod_under_the_ceiling() {
           (br_if 0 (i32.lt_u (local.tee 1 (i32.add (local.get 1) (i32.const 1))) (i32.const 1000)))))"#;
     let report = scratch.resource("a.wat", &script(busy)).run_level("--ticks 200").expect(1).json();
     assert_eq!(report["mods"][0]["fault"]["kind"], "ceiling");
+}
+
+#[test]
+fn a_scripts_tables_count_toward_its_mod_also_after_a_load() {
+    let scratch = Scratch::with_level(&scripted("Wide", "a.wat").repeat(2));
+    scratch.resource("a.wat", &script(&"(table 100000 funcref)".repeat(8)));
+    let bytes = |ran: &Ran| ran.expect(0).json()["mods"][0]["memory_bytes"].as_u64().unwrap();
+    let at_first = bytes(&scratch.run_level("--ticks 1 --save a"));
+    assert!(at_first > 12 << 20, "{at_first}");
+    assert_eq!(bytes(&scratch.towbar("run m --load a --ticks 1 --json")), at_first);
 }
