@@ -84,6 +84,9 @@ impl World {
             let text = "physics could not go on, and has started again with every body at rest; look for a joint with extreme numbers";
             mods.log(None, Level::Warn, text);
         }
+        if let Some(text) = game.world().take_crowding() {
+            mods.log(None, Level::Warn, text);
+        }
         if let Some(level) = game.world().scenes.next_level.take() {
             mods.loading(|mods| Self::change_level(game, mods, &level));
         }

@@ -182,7 +182,7 @@ impl World {
         }
     }
 
-    fn remove_collider(&mut self, object: Object) {
+    pub(super) fn remove_collider(&mut self, object: Object) {
         if let Some(HasCollider { handle, carrier, .. }) = self.objects.take_part(object) {
             self.physics.guarded(|rapier| rapier.remove_collider(handle));
             self.physics.layers.remove(handle);
@@ -230,7 +230,7 @@ impl World {
         self.physics.unweighed.extend(carrier);
         self.objects
             .insert_part(object, HasCollider { handle, carrier, offset, scale: frame.scale });
-        self.place_for_casts(handle, frame.pose() * offset);
+        self.place_for_casts(object, handle, frame.pose() * offset);
     }
 
     fn shift_collider(&mut self, object: Object) {
@@ -262,7 +262,7 @@ impl World {
             )
         };
         if carrier.and_then(is_there) != Some(false) {
-            self.place_for_casts(handle, frame.pose() * offset);
+            self.place_for_casts(object, handle, frame.pose() * offset);
         }
     }
 
@@ -275,7 +275,8 @@ impl World {
         }
     }
 
-    fn place_for_casts(&mut self, handle: ColliderHandle, pose: Pose) {
+    fn place_for_casts(&mut self, object: Object, handle: ColliderHandle, pose: Pose) {
+        self.physics.placed.insert(object, handle);
         self.physics.guarded(
             |PhysicsWorld { broad_phase, colliders, integration_parameters, .. }| {
                 colliders[handle].set_position(pose);

@@ -6,6 +6,7 @@ mod breaking;
 mod character;
 mod colliders;
 mod contacts;
+mod crowding;
 mod joint_fields;
 mod joint_load;
 mod joints;
@@ -61,6 +62,12 @@ pub struct Physics {
     restarted: (bool, bool),
     #[serde(skip)]
     has_panicked: bool,
+    /// The colliders that have been put somewhere since the last step.
+    #[serde(skip)]
+    placed: BTreeMap<Object, ColliderHandle>,
+    /// The objects whose collider was taken out of a crowd, until the log has told.
+    #[serde(skip)]
+    left_out: Vec<Object>,
 }
 
 /// Each body and collider carries the key of its object.
@@ -91,6 +98,7 @@ impl World {
         // rapier keeps a joint's load for its last substep only, and a crash is over by then.
         let steps = if self.physics.can_a_joint_break() { SUBSTEPS } else { 1 };
         for left in (1..=steps).rev() {
+            self.thin_crowds();
             self.physics.step(dt / steps as f32, SUBSTEPS / steps, &targets, 1.0 / left as f32);
             self.note_contacts();
             self.strain_joints(dt, SUBSTEPS / steps);

@@ -39,6 +39,15 @@ pub struct Solver {
     pub parts: Parts,
 }
 
+impl Solver {
+    fn read(bytes: &[u8]) -> Option<Self> {
+        let Self { mut physics, parts } = postcard::from_bytes(bytes).ok()?;
+        // Any of them may have been put into a crowd just before the save.
+        physics.placed.extend(parts.iter().filter_map(|part| Some((part.0, part.2?.handle))));
+        Some(Self { physics, parts })
+    }
+}
+
 impl World {
     pub(crate) fn saved_physics(&self) -> Result<SavedPhysics> {
         let Self { physics, objects, .. } = self;
@@ -77,7 +86,7 @@ impl World {
     }
 
     fn take_solver(&mut self, bytes: &[u8]) -> Option<()> {
-        let solver = || postcard::from_bytes::<Solver>(bytes).ok();
+        let solver = || Solver::read(bytes);
         let Solver { mut physics, parts } = self.can_use(solver()?).then(solver)??;
         for (object, linkage) in &mut physics.joints {
             linkage.fields = self.physics.joints.remove(object).unwrap_or_default().fields;

@@ -14,10 +14,7 @@ impl World {
         self.has_the_bodies_of(&solver)
             && solver.has_its_parts()
             && holds_together(&solver.physics.rapier)
-            && catch_unwind(AssertUnwindSafe(|| {
-                solver.physics.step(towbar::TICK_SECONDS, SUBSTEPS, &[], 1.0)
-            }))
-            .is_ok()
+            && catch_unwind(AssertUnwindSafe(|| solver.try_a_step())).is_ok()
     }
 
     fn has_the_bodies_of(&self, solver: &Solver) -> bool {
@@ -28,6 +25,13 @@ impl World {
 }
 
 impl Solver {
+    fn try_a_step(&mut self) {
+        for (_, collider) in self.physics.take_crowded() {
+            self.physics.rapier.remove_collider(collider);
+        }
+        self.physics.step(towbar::TICK_SECONDS, SUBSTEPS, &[], 1.0);
+    }
+
     fn has_its_parts(&self) -> bool {
         let PhysicsWorld { bodies, colliders, .. } = &self.physics.rapier;
         self.parts.iter().all(|&(object, body, collider)| {

@@ -134,3 +134,18 @@ fn locals_that_take_no_room_in_the_file_are_limited_in_all() {
         "locals in all",
     );
 }
+
+#[test]
+fn a_heap_of_things_in_one_place_is_thinned_out() {
+    for (components, count) in
+        [(r#""body": {}, "collider": {}"#, 3000), (r#""collider": {}"#, 10_000)]
+    {
+        let scratch = Scratch::with_level(
+            &format!(r#"{{"name": "A", "components": {{{components}}}}},"#).repeat(count),
+        );
+        let capped = format!("ulimit -d {MEMORY_KIB}; exec '{TOWBAR}' {PLAY}");
+        Ran::of(scratch.command("sh").args(["-c", &capped]))
+            .expect(0)
+            .says("too many things overlap");
+    }
+}
