@@ -305,25 +305,24 @@ impl<G: HasWorld> WorldApi for G {
             .map(|it| self.world().set_velocities(this.into(), velocity, it))
     }
 
-    fn body_add_force(&mut self, _: C, this: Body, force: Vec3, at: Vec3) -> Result {
+    fn body_add_force(&mut self, call: C, this: Body, force: Vec3, at: Vec3) -> Result {
         let (force, at) = (vector("force", force, FORCE)?, vector("point", at, DISTANCE)?);
-        self.world().push(this.into(), Push::Force { force, at });
-        Ok(())
+        self.world().push_for(call, this.into(), Push::Force { force, at })
     }
 
-    fn body_add_torque(&mut self, _: C, this: Body, torque: Vec3) -> Result {
-        vector("torque", torque, FORCE).map(|it| self.world().push(this.into(), Push::Torque(it)))
+    fn body_add_torque(&mut self, call: C, this: Body, torque: Vec3) -> Result {
+        vector("torque", torque, FORCE)
+            .and_then(|it| self.world().push_for(call, this.into(), Push::Torque(it)))
     }
 
-    fn body_add_impulse(&mut self, _: C, this: Body, impulse: Vec3, at: Vec3) -> Result {
+    fn body_add_impulse(&mut self, call: C, this: Body, impulse: Vec3, at: Vec3) -> Result {
         let (impulse, at) = (vector("impulse", impulse, FORCE)?, vector("point", at, DISTANCE)?);
-        self.world().push(this.into(), Push::Impulse { impulse, at });
-        Ok(())
+        self.world().push_for(call, this.into(), Push::Impulse { impulse, at })
     }
 
-    fn body_add_angular_impulse(&mut self, _: C, this: Body, impulse: Vec3) -> Result {
+    fn body_add_angular_impulse(&mut self, call: C, this: Body, impulse: Vec3) -> Result {
         vector("impulse", impulse, FORCE)
-            .map(|it| self.world().push(this.into(), Push::AngularImpulse(it)))
+            .and_then(|it| self.world().push_for(call, this.into(), Push::AngularImpulse(it)))
     }
 
     fn is_character(&mut self, this: Body) -> bool {
@@ -332,7 +331,7 @@ impl<G: HasWorld> WorldApi for G {
 
     fn character_walk(&mut self, call: C, this: Character, motion: Vec3) -> Result<Movement> {
         self.world().charge_for_family(call, this.into())?;
-        self.world().walk(this.into(), motion)
+        self.world().paid_for(call, |world| world.walk(this.into(), motion))
     }
 
     fn physics_cast_ray(
@@ -344,7 +343,7 @@ impl<G: HasWorld> WorldApi for G {
         filter: Filter,
     ) -> Result<Option<Hit>> {
         not_starting(call)?;
-        self.world().cast_ray(origin, way, distance, &filter)
+        self.world().paid_for(call, |world| world.cast_ray(origin, way, distance, &filter))
     }
 
     fn physics_cast_shape(
@@ -358,7 +357,9 @@ impl<G: HasWorld> WorldApi for G {
         filter: Filter,
     ) -> Result<Option<Hit>> {
         not_starting(call)?;
-        self.world().cast_shape(shape, (position, rotation), direction, distance, &filter)
+        self.world().paid_for(call, |world| {
+            world.cast_shape(shape, (position, rotation), direction, distance, &filter)
+        })
     }
 
     fn physics_overlapping(
@@ -369,7 +370,9 @@ impl<G: HasWorld> WorldApi for G {
         turn: Quat,
         filter: Filter,
     ) -> Result<Vec<Object>> {
-        listed(call, self.world().overlapping(shape, (at, turn), &filter)?.into_iter())
+        let found =
+            self.world().paid_for(call, |world| world.overlapping(shape, (at, turn), &filter))?;
+        listed(call, found.into_iter())
     }
 
     fn blueprint_load(&mut self, call: C, name: &str) -> Result<Blueprint> {

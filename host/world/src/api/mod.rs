@@ -8,6 +8,7 @@ use towbar::catalog::JsonFile;
 use towbar::{Call, ErrorKind, Result, Vec3};
 
 use crate::fields::Value;
+use crate::physics::Push;
 use crate::scenes::{Order, Sort, Spawner};
 use crate::{Object, World, refused};
 
@@ -110,7 +111,15 @@ impl World {
         }
     }
 
-    /// Charges for the files that `work` has read, and the ground that it has shaped.
+    /// A body whose colliders have changed is weighed first.
+    fn push_for(&mut self, call: &mut Call<'_>, body: Object, push: Push) -> Result {
+        self.paid_for(call, |world| {
+            world.push(body, push);
+            Ok(())
+        })
+    }
+
+    /// Charges for the files that `work` has read, the ground that it has shaped, and what it has met.
     pub(crate) fn paid_for<T>(
         &mut self,
         call: &mut Call<'_>,

@@ -5,10 +5,13 @@ use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Physics;
-use super::joints::{Made, twist};
+use super::joints::{Made, insert_ordinary, twist};
 
 /// The work for an articulation grows with the cube of this. Further joints are ordinary ones.
 const LINKS: usize = 64;
+
+/// The same for all of them together, as the sum of the square of each link's place: two full ones.
+const WORK: usize = 200_000;
 
 /// Each joint has this much inertia of its own, for each kilogram that its articulation weighs and
 /// each metre of its reach. Without it, light links under a heavy load shake themselves apart.
@@ -70,11 +73,11 @@ impl Physics {
         for made in &all {
             rapier.multibody_joints.remove_multibody_articulations(made.ends[0], true);
         }
+        let mut work_left = WORK;
         for made in &mut all {
             made.handle.take().map(|handle| rapier.remove_impulse_joint(handle));
-            if link(rapier, made).is_none() {
-                made.handle =
-                    Some(rapier.insert_impulse_joint(made.ends[0], made.ends[1], made.data));
+            if link(rapier, made, &mut work_left).is_none() {
+                made.handle = insert_ordinary(rapier, made.ends, made.data);
             }
         }
         for made in &all {
@@ -92,7 +95,7 @@ impl Physics {
 }
 
 /// Gives nothing for a joint that would close a loop, for one too many, or for a body that is not dynamic.
-fn link(rapier: &mut PhysicsWorld, made: &Made) -> Option<()> {
+fn link(rapier: &mut PhysicsWorld, made: &Made, work_left: &mut usize) -> Option<()> {
     let (set, [other, own]) = (&mut rapier.multibody_joints, made.ends);
     let size = |end| {
         set.rigid_body_link(end)
@@ -103,6 +106,8 @@ fn link(rapier: &mut PhysicsWorld, made: &Made) -> Option<()> {
     if !rapier.bodies[own].is_dynamic() || size(other) + size(own) > LINKS {
         return None;
     }
+    *work_left =
+        work_left.checked_sub((size(other) + size(own)).pow(2) * size(own).min(size(other)))?;
     let handle = set.insert(other, own, made.data, true)?;
     let (articulation, link) = set.get_mut(handle)?;
     let joint = &mut articulation.link_mut(link)?.joint;

@@ -5,7 +5,7 @@ use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 use towbar::{Side, Vec3};
 
-use super::{MAX_SPEED, MAX_SPIN, limit_velocity};
+use super::{MAX_SPEED, MAX_SPIN, limit_velocity, object_of};
 use crate::objects::{Frame, Mover};
 use crate::{EngineComponent, Object, World, numbers};
 
@@ -70,6 +70,10 @@ impl EngineComponent for BodyFields {
         if is_new_kind {
             physics.disturb(handle);
             physics.rapier.bodies[handle].set_body_type(kind, true);
+            // They may be a crowd now that they meet each other.
+            let PhysicsWorld { bodies, colliders, .. } = &physics.rapier;
+            let carried = bodies[handle].colliders().iter();
+            physics.placed.extend(carried.map(|&it| (object_of(colliders[it].user_data), it)));
             physics.kinematic.remove(&object);
             physics
                 .kinematic
@@ -201,6 +205,7 @@ impl World {
             return;
         };
         let PhysicsWorld { bodies, colliders, .. } = &mut self.physics.rapier;
+        self.scenes.unpaid += bodies[handle].colliders().len() as u64;
         let solid = bodies[handle]
             .colliders()
             .iter()

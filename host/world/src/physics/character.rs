@@ -5,6 +5,7 @@ use rapier3d::prelude::*;
 use towbar::{Result, TICK_SECONDS, Vec3};
 
 use super::colliders::HasCollider;
+use super::effort::Effort;
 use super::large_boxes::Clipping;
 use super::object_of;
 use crate::idl::Movement;
@@ -74,7 +75,11 @@ impl World {
         let (frame, mass) = (alive(self.objects.frame(object))?, alive(self.mass(object))?);
         let &HasCollider { handle, offset, .. } = alive(self.objects.part(object))?;
         let (body, layers) = (alive(self.body_handle(object))?, &self.physics.layers);
-        let is_met = |other, _: &Collider| layers.meet(handle, other);
+        let effort = Effort::of(Some(self.physics.rapier.colliders[handle].shape()));
+        let is_met = |other, collider: &Collider| {
+            effort.note(collider);
+            layers.meet(handle, other)
+        };
         let filter =
             QueryFilter::new().exclude_sensors().exclude_rigid_body(body).predicate(&is_met);
         let PhysicsWorld { broad_phase, bodies, colliders, .. } = &mut self.physics.rapier;
@@ -97,6 +102,7 @@ impl World {
         }
         let mut touched =
             Vec::from_iter(met.iter().map(|it| object_of(colliders[it.handle].user_data)));
+        self.scenes.unpaid += effort.work();
         touched.sort();
         touched.dedup();
         let moved = if done.translation.is_finite() { done.translation } else { Vector::ZERO };

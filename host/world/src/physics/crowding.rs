@@ -3,6 +3,7 @@
 
 use rapier3d::prelude::*;
 
+use super::effort::{pieces, span_of};
 use super::{Physics, object_of};
 use crate::{Object, World};
 
@@ -12,7 +13,7 @@ const CONTACT: usize = 32;
 /// For all that has moved in one step. An overlap counts for both of its colliders.
 const ROOM: usize = 200_000 * CONTACT;
 
-/// What each collider may have when that is used up.
+/// What each collider may have when that is used up, and all that move once more as much.
 const OWN_ROOM: usize = 16 * CONTACT;
 
 impl Physics {
@@ -21,23 +22,26 @@ impl Physics {
         let (rapier, mut moved) = (&self.rapier, std::mem::take(&mut self.placed));
         let carried = rapier.islands.active_bodies().flat_map(|it| rapier.bodies[it].colliders());
         moved.extend(carried.map(|&it| (object_of(rapier.colliders[it].user_data), it)));
-        if moved.len() * rapier.colliders.len() * CONTACT <= ROOM {
+        if self.grounds.is_empty() && moved.len() * rapier.colliders.len() * CONTACT <= ROOM {
             return Vec::new();
         }
-        let (queries, mut room) = (rapier.query_pipeline(), ROOM);
+        let (queries, mut spent) = (rapier.query_pipeline(), 0);
         let is_fixed =
             |it: &Collider| it.parent().is_none_or(|body| rapier.bodies[body].is_fixed());
         let is_crowded = |&(_, handle): &(Object, ColliderHandle)| {
             let Some(own) = rapier.colliders.get(handle) else { return false };
-            let (allowed, mut used) = (room.max(OWN_ROOM), 0);
+            let own_room = if is_fixed(own) || spent < 2 * ROOM { OWN_ROOM } else { 0 };
+            let (allowed, span, mut used) =
+                (ROOM.saturating_sub(spent).max(own_room), span_of(own.shape()), 0);
             let is_crowded =
                 queries.intersect_aabb_conservative(own.compute_aabb()).any(|(_, other)| {
                     let is_idle =
                         own.parent() == other.parent() || (is_fixed(own) && is_fixed(other));
-                    used += if is_idle { 1 } else { CONTACT };
+                    used += if is_idle { 1 } else { CONTACT * pieces(other, span).div_ceil(2) };
                     used > allowed
                 });
-            room = room.saturating_sub(used);
+            // One that is left out takes no room from the rest, once there is little.
+            spent += if is_crowded && spent >= ROOM { 0 } else { used.min(allowed) };
             is_crowded
         };
         moved.into_iter().filter(is_crowded).collect()

@@ -8,6 +8,9 @@ use super::breaking::Strain;
 use super::joint_fields::{JointFields, JointKind};
 use crate::{Object, World};
 
+/// rapier's work for a body grows with the square of its joints.
+const JOINTS_ON_A_BODY: usize = 256;
+
 #[derive(Default, Deserialize, Serialize)]
 pub struct Linkage {
     #[serde(skip)]
@@ -35,7 +38,7 @@ pub struct Made {
     /// Whether the other is a fixed body that stands in for the world.
     holds_world: bool,
     pub data: GenericJoint,
-    /// None for a link of an articulation, and while that is being rebuilt.
+    /// None for a link of an articulation, while that is being rebuilt, and for one too many.
     pub handle: Option<ImpulseJointHandle>,
 }
 
@@ -58,6 +61,16 @@ impl Linkage {
             JointKind::Fixed | JointKind::Ball => 0.0,
         }
     }
+}
+
+/// None if the other body has all the joints that it can have. The joint then holds nothing.
+pub fn insert_ordinary(
+    rapier: &mut PhysicsWorld,
+    [other, own]: [RigidBodyHandle; 2],
+    data: GenericJoint,
+) -> Option<ImpulseJointHandle> {
+    let has_room = rapier.impulse_joints.attached_joints(other).nth(JOINTS_ON_A_BODY - 1).is_none();
+    has_room.then(|| rapier.insert_impulse_joint(other, own, data))
 }
 
 /// The turn about x, from -π to π.
@@ -130,7 +143,8 @@ impl World {
         self.physics.unmake(linkage);
         let rapier = &mut self.physics.rapier;
         let first = other.map_or_else(|| rapier.insert_body(RigidBodyBuilder::fixed()), |it| it.1);
-        let handle = (!is_articulated).then(|| rapier.insert_impulse_joint(first, own, data));
+        let handle =
+            (!is_articulated).then(|| insert_ordinary(rapier, [first, own], data)).flatten();
         linkage.made =
             Some(Made { ends: [first, own], holds_world: other.is_none(), data, handle });
         self.physics.articulations.is_stale |= is_articulated;

@@ -7,6 +7,7 @@ mod character;
 mod colliders;
 mod contacts;
 mod crowding;
+mod effort;
 mod joint_fields;
 mod joint_load;
 mod joints;

@@ -5,6 +5,7 @@ use rapier3d::prelude::*;
 use towbar::{Quat, Result, Vec3};
 
 use super::colliders::{Form, LENGTHS, solid};
+use super::effort::Effort;
 use super::large_boxes::Clipping;
 use super::object_of;
 use crate::idl::{Filter, Hit, Shape, ShapeKind};
@@ -50,6 +51,7 @@ impl World {
     fn ask<R>(
         &mut self,
         filter: &Filter,
+        effort: Effort,
         question: impl FnOnce(QueryPipeline<'_>) -> R,
     ) -> Result<R> {
         self.require_server("has physics")?;
@@ -61,6 +63,7 @@ impl World {
         let (physics, excepted_body) =
             (&self.physics, filter.except.and_then(|it| self.body_handle(it)));
         let counts = |handle, collider: &Collider| {
+            effort.note(collider);
             (filter.triggers || !collider.is_sensor())
                 && (layers.is_empty() || physics.layers.is_in(handle, &layers))
                 && Some(object_of(collider.user_data)) != filter.except
@@ -68,7 +71,9 @@ impl World {
         };
         let queries =
             physics.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&counts));
-        Ok(question(QueryPipeline { dispatcher: &Clipping, ..queries }))
+        let answer = question(QueryPipeline { dispatcher: &Clipping, ..queries });
+        self.scenes.unpaid += effort.work();
+        Ok(answer)
     }
 
     /// The first thing along a ray.
@@ -81,7 +86,7 @@ impl World {
     ) -> Result<Option<Hit>> {
         let (direction, distance) = way_of(direction, distance)?;
         let ray = Ray::new(numbers::vector("origin", origin, DISTANCE)?, direction);
-        self.ask(filter, |queries| {
+        self.ask(filter, Effort::of(None), |queries| {
             let (handle, hit) = queries.cast_ray_and_get_normal(&ray, distance, true)?;
             Some(hit_on(
                 &queries.colliders[handle],
@@ -103,7 +108,7 @@ impl World {
     ) -> Result<Option<Hit>> {
         let (shape, pose, (direction, distance)) =
             (shape_of(shape)?, pose_of(position, rotation)?, way_of(direction, distance)?);
-        self.ask(filter, |queries| {
+        self.ask(filter, Effort::of(Some(&*shape)), |queries| {
             let options = ShapeCastOptions::with_max_time_of_impact(distance);
             let (handle, hit) = queries.cast_shape(&pose, direction, &*shape, options)?;
             Some(hit_on(&queries.colliders[handle], hit.witness1, hit.normal1, hit.time_of_impact))
@@ -118,7 +123,7 @@ impl World {
         filter: &Filter,
     ) -> Result<Vec<Object>> {
         let (shape, pose) = (shape_of(shape)?, pose_of(position, rotation)?);
-        let mut found = self.ask(filter, |queries| {
+        let mut found = self.ask(filter, Effort::of(Some(&*shape)), |queries| {
             Vec::from_iter(
                 queries.intersect_shape(pose, &*shape).map(|(_, it)| object_of(it.user_data)),
             )

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::levels::LEVEL;
 use crate::support::{Ran, Scratch, TOWBAR};
@@ -137,15 +137,29 @@ fn locals_that_take_no_room_in_the_file_are_limited_in_all() {
 
 #[test]
 fn a_heap_of_things_in_one_place_is_thinned_out() {
-    for (components, count) in
-        [(r#""body": {}, "collider": {}"#, 3000), (r#""collider": {}"#, 10_000)]
-    {
-        let scratch = Scratch::with_level(
-            &format!(r#"{{"name": "A", "components": {{{components}}}}},"#).repeat(count),
-        );
-        let capped = format!("ulimit -d {MEMORY_KIB}; exec '{TOWBAR}' {PLAY}");
-        Ran::of(scratch.command("sh").args(["-c", &capped]))
-            .expect(0)
-            .says("too many things overlap");
+    let of = |components: Value| json!({ "name": "A", "components": components }).to_string() + ",";
+    let ground = of(json!({ "collider": { "size": [100, 1, 100] }, "terrain": { "height": 0 } }));
+    let high_slab =
+        json!({ "size": [100, 1, 100], "offset": [0, 0.55, 0], "ignores": ["a"], "layer": "a" });
+    for entities in [
+        of(json!({ "body": {}, "collider": {} })).repeat(3000),
+        of(json!({ "collider": {} })).repeat(10_000),
+        ground + &of(json!({ "body": {}, "collider": high_slab })).repeat(100),
+    ] {
+        let capped = format!("ulimit -d {}; exec '{TOWBAR}' {PLAY}", 2 * MEMORY_KIB);
+        let ran = Ran::of(Scratch::with_level(&entities).command("sh").args(["-c", &capped]));
+        ran.expect(0).says("too many things overlap");
     }
+}
+
+#[test]
+fn a_heap_that_begins_to_move_is_thinned_out_too() {
+    let fixed = r#"{"name": "A", "components": {"body": {"kind": "fixed"}, "collider": {}}},"#;
+    let loosen = |number| {
+        let object = format!("A~{number}");
+        json!({ "tick": 1, "object": object, "component": "body", "field": "/kind", "set": "dynamic" })
+    };
+    let steps = String::from_iter((2..=1500).map(|number| format!("{},", loosen(number))));
+    Scratch::with_level(&fixed.repeat(1500))
+        .steps(&(steps + r#"{"tick": 2, "log": "too many things overlap"}"#));
 }

@@ -173,3 +173,22 @@ fn a_character_takes_a_step_and_stops_at_a_wall() {
     );
     assert!((at.x - 15.0).abs() < 0.03 && (at.y - 1.2).abs() < 0.03, "{at:?}");
 }
+
+#[test]
+fn a_push_pays_for_weighing_a_body_of_many_colliders() {
+    let fuel = |children: usize| {
+        let child = r#"{"name": "C", "parent": "H", "components": {"collider": {}}},"#;
+        let scratch = Scratch::with_level(
+            &(r#"{"name": "H", "components": {"body": {}}},"#.to_owned() + &child.repeat(children)),
+        );
+        let pusher = r#"(module (import "world" "Object.find" (func $find (param i32 i32 i32) (result i32)))
+            (import "world" "Body.add_torque" (func $push (param i64 i32) (result i32)))
+            (memory 1) (data (i32.const 0) "H")
+            (func (export "server_tick") (param f32)
+              (drop (call $find (i32.const 0) (i32.const 1) (i32.const 8)))
+              (drop (call $push (i64.load (i32.const 8)) (i32.const 16)))))"#;
+        let report = scratch.write("m/m.wat", pusher).run_level("--ticks 1").expect(0).json();
+        report["mods"][0]["fuel_used"].as_u64().unwrap()
+    };
+    assert_eq!(fuel(101) - fuel(1), 100 * 20);
+}
