@@ -139,12 +139,12 @@ fn locals_that_take_no_room_in_the_file_are_limited_in_all() {
 fn a_heap_of_things_in_one_place_is_thinned_out() {
     let of = |components: Value| json!({ "name": "A", "components": components }).to_string() + ",";
     let ground = of(json!({ "collider": { "size": [100, 1, 100] }, "terrain": { "height": 0 } }));
-    let high_slab =
-        json!({ "size": [100, 1, 100], "offset": [0, 0.55, 0], "ignores": ["a"], "layer": "a" });
+    let slab =
+        json!({ "size": [100, 1, 100], "offset": [0, 0.4, 0], "ignores": ["a"], "layer": "a" });
     for entities in [
         of(json!({ "body": {}, "collider": {} })).repeat(3000),
         of(json!({ "collider": {} })).repeat(10_000),
-        ground + &of(json!({ "body": {}, "collider": high_slab })).repeat(100),
+        ground + &of(json!({ "body": {}, "collider": slab })).repeat(100),
     ] {
         let capped = format!("ulimit -d {}; exec '{TOWBAR}' {PLAY}", 2 * MEMORY_KIB);
         let ran = Ran::of(Scratch::with_level(&entities).command("sh").args(["-c", &capped]));
