@@ -6,6 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::memcheck::SANITIZING;
 use crate::setup::cargo_tool;
 use crate::shell::{command, output_of, run, target};
 
@@ -53,10 +54,7 @@ fn driver(tool: &Path, action: &str, is_sanitized: bool) -> Command {
     // Optimising further would take longer than a target's ten minutes.
     fuzz.env("CARGO_PROFILE_RELEASE_LTO", "off").env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1");
     if is_sanitized {
-        // Sanitizers are unstable, though a stable Rust ships their libraries.
-        fuzz.env("RUSTC_BOOTSTRAP", "1");
-        // For WAMR's C.
-        fuzz.env("HOST_CFLAGS", "-fsanitize=address").env("TARGET_CFLAGS", "-fsanitize=address");
+        fuzz.envs(SANITIZING);
     }
     fuzz
 }

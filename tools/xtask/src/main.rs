@@ -58,7 +58,7 @@ enum Task {
         #[arg(long)]
         sanitize: bool,
     },
-    /// Run the conformance and fault tests under valgrind
+    /// Run the conformance and fault tests under AddressSanitizer
     Memcheck,
     /// Play for long with the example mods, and fail if what the game holds grows
     Soak {

@@ -1,40 +1,33 @@
-//! Runs the conformance and fault tests under valgrind, which sees into WAMR's C too.
+//! Runs the conformance and fault tests under AddressSanitizer, WAMR's C included.
 
 use anyhow::Result;
 
 use crate::setup::Compilers;
-use crate::shell::{cargo, run};
-use crate::system;
+use crate::shell::{cargo, run, target};
 
-/// Each test program, and which of its tests to run.
-const TESTS: [(&str, &str); 2] = [
-    ("command", "conformance:: bad_wasm::a_fault bad_wasm::the_report rust_faults::a_panic"),
-    ("host", "fuel:: rings:: services:: wamr::"),
+/// The tests of the command in which mods conform, fault and are reloaded.
+const OF_THE_COMMAND: &str =
+    "bad_wasm:: channels:: conformance:: lab:: lifetimes:: rust_faults:: tiers::";
+
+/// Sanitizers are unstable, though a stable Rust ships their libraries. The flags are for WAMR.
+pub const SANITIZING: [(&str, &str); 3] = [
+    ("RUSTC_BOOTSTRAP", "1"),
+    ("HOST_CFLAGS", "-fsanitize=address"),
+    ("TARGET_CFLAGS", "-fsanitize=address"),
 ];
 
-/// Here they would miss the deadline for compiling, or take very long.
-const TOO_SLOW: [&str; 4] = ["same_trace", "40_000", "long_chain", "at_instantiation"];
-
-/// It follows a test into the command, but not into a compiler.
-const RUNNER: [&str; 8] = [
-    "valgrind",
-    "--quiet",
-    "--error-exitcode=99",
-    "--trace-children=yes",
-    "--trace-children-skip-by-arg=build,version,--print",
-    // Compiled mods run on a stack of their own, and a trap is known by its very instruction.
-    "--max-stackframe=1048576",
-    "--px-default=allregs-at-each-insn",
-    concat!("--suppressions=", env!("CARGO_MANIFEST_DIR"), "/valgrind.supp"),
-];
-
-/// Fails at a bad access to memory, or at the use of a value that was never set.
+/// Fails at a bad access to memory, or at a leak.
 pub fn run_tests(compilers: &Compilers) -> Result<()> {
-    [system::FOR_WINDOW, system::TO_CHECK_MEMORY].into_iter().try_for_each(system::ensure)?;
-    let runner = format!("target.'cfg(unix)'.runner = {RUNNER:?}");
-    TESTS.into_iter().try_for_each(|(program, filters)| {
-        let mut test = cargo(["test", "--workspace", "--config", &runner, "--test", program]);
-        test.arg("--").args(TOO_SLOW.map(|name| format!("--skip={name}")));
-        run(test.args(filters.split(' ')).envs(compilers.variables()))
+    // The tests compile mods, which must be built as their authors build them.
+    let unset = SANITIZING.iter().flat_map(|(name, _)| ["-u", name]);
+    let runner = Vec::from_iter(["env"].into_iter().chain(unset));
+    [("command", OF_THE_COMMAND), ("host", "")].into_iter().try_for_each(|(program, filters)| {
+        let mut test = cargo(["test", "--package", "towbar-cli", "--package", "towbar"]);
+        // With a target named, build scripts and macros go without the flags.
+        test.args(["--target", "host-tuple", "--target-dir"]).arg(target().join("memcheck"));
+        test.args(["--config", "target.'cfg(unix)'.rustflags = ['-Zsanitizer=address']"]);
+        test.arg("--config").arg(format!("target.'cfg(unix)'.runner = {runner:?}"));
+        test.args(["--test", program, "--"]).args(filters.split_whitespace());
+        run(test.envs(SANITIZING).envs(compilers.variables()))
     })
 }

@@ -52,9 +52,6 @@ pub const FOR_WINDOWS: &[Need] = &[
     ),
 ];
 
-/// To watch every access to memory.
-pub const TO_CHECK_MEMORY: &[Need] = &[Need("valgrind", "valgrind valgrind valgrind valgrind - -")];
-
 /// For the C and C++ of the checkout.
 pub const TO_LINT: &[Need] = &[
     Need("clang-format", "clang-format clang-tools-extra clang-tools clang clang-format LLVM.LLVM"),
