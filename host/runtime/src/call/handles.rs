@@ -31,6 +31,8 @@ pub struct Handles {
     resource_counts: Vec<u32>,
     /// The mod that is being given values, and so owns the resources among them.
     pub recipient: ModIndex,
+    /// While it is set, each new handle to a resource is added.
+    pub given: Option<Vec<u64>>,
 }
 
 impl Handles {
@@ -42,6 +44,7 @@ impl Handles {
             objects: FxHashMap::default(),
             resource_counts: Vec::new(),
             recipient: ModIndex(0),
+            given: None,
         }
     }
 
@@ -63,7 +66,16 @@ impl Handles {
     /// A new handle to a resource, for the recipient.
     pub fn for_resource(&mut self, kind: &'static Kind, key: u64) -> u64 {
         self.resource_counts[self.recipient.0] += 1;
-        self.insert(Live { kind, key, owner: Some(self.recipient), references: 1 })
+        let handle = self.insert(Live { kind, key, owner: Some(self.recipient), references: 1 });
+        self.given.iter_mut().for_each(|given| given.push(handle));
+        handle
+    }
+
+    /// Kills a handle that never reached its mod, unless it is dead already.
+    pub fn take_back(&mut self, handle: u64) {
+        if self.slots[handle as u32 as usize].stamp == (handle >> 32) as u32 {
+            self.remove(handle as u32);
+        }
     }
 
     pub fn resources_of(&self, owner: ModIndex) -> u32 {

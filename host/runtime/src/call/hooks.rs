@@ -69,34 +69,22 @@ impl HookArgs {
     }
 }
 
-/// A hook's arguments, kept until its mod's turn.
-#[derive(Clone)]
+/// A hook's arguments, kept until its mod's turn. An object that is retired meanwhile arrives dead.
 pub struct Lowered {
-    pub args: HookArgs,
-    pub held: Vec<u8>,
+    pub target: ModIndex,
+    /// The handles that were made for the resources among them.
+    pub resources: Vec<u64>,
+    args: HookArgs,
+    held: Vec<u8>,
 }
 
 impl Lowered {
-    pub fn of<'c>(
-        call: &mut Call<'c>,
-        target: ModIndex,
-        lower: impl FnOnce(&mut HookArgs, &mut Call<'c>),
-    ) -> Self {
-        let (callers, mut args) = (std::mem::take(&mut call.side.held), HookArgs::default());
-        call.side.handles.recipient = target;
-        lower(&mut args, call);
-        call.side.handles.recipient = call.instance.index;
-        Self { args, held: std::mem::replace(&mut call.side.held, callers) }
-    }
-
     pub fn restore(self, args: &mut HookArgs, call: &mut Call<'_>) {
         (*args, call.side.held) = (self.args, self.held);
     }
 }
 
-/// Its arguments are lowered as it is raised, so an object that is retired meanwhile arrives dead.
 pub struct Event {
-    pub target: ModIndex,
     pub hook: usize,
     pub lowered: Lowered,
     pub callback: Option<Ticket>,
@@ -108,12 +96,10 @@ impl Call<'_> {
     pub fn raise<H: Hook<Answer = ()>>(&mut self, hook: &H) -> Result<usize> {
         self.count_event()?;
         let Some(index) = self.side.hook_index(hook.described()) else { return Ok(0) };
-        let mut targets = self.side.listeners[index].clone();
-        targets.retain(|(target, _)| self.side.is_running[target.0]);
-        for &(target, _) in &targets {
-            self.queue(target, index, None, |args, call| hook.lower(args, call));
-        }
-        Ok(targets.len())
+        let all = self.lower_for_listeners(hook, index);
+        let count = all.len();
+        all.into_iter().for_each(|lowered| self.queue(index, lowered, None));
+        Ok(count)
     }
 
     /// Has the game's [event handler](crate::Host::set_event_handler) run once the mod has returned.
@@ -133,10 +119,10 @@ impl Call<'_> {
             self.side.hook_index(AbiRunCallback::descriptor()).filter(|_| callback.is_alive());
         if let Some(index) = index {
             let ticket = callback.ticket().clone();
-            let token = ticket.token();
-            self.queue(callback.owner(), index, Some(ticket), |args, call| {
-                args.callback(token, &arguments, call)
+            let lowered = self.lower_for(callback.owner(), |args, call| {
+                args.callback(ticket.token(), &arguments, call)
             });
+            self.queue(index, lowered, Some(ticket));
         }
         Ok(index.is_some())
     }
@@ -157,15 +143,32 @@ impl Call<'_> {
         Ok(())
     }
 
-    fn queue(
+    fn queue(&mut self, hook: usize, lowered: Lowered, callback: Option<Ticket>) {
+        self.side.events.push_back(Event { hook, lowered, callback });
+        self.side.needs_settling = true;
+    }
+
+    /// A hook's arguments for each running mod that has it, in order.
+    pub(crate) fn lower_for_listeners(&mut self, hook: &impl Hook, index: usize) -> Vec<Lowered> {
+        let positions = 0..self.side.listeners[index].len();
+        let lower = |position: usize| {
+            let (target, _) = self.side.listeners[index][position];
+            let is_running = self.side.is_running[target.0];
+            is_running.then(|| self.lower_for(target, |args, call| hook.lower(args, call)))
+        };
+        positions.filter_map(lower).collect()
+    }
+
+    fn lower_for(
         &mut self,
         target: ModIndex,
-        hook: usize,
-        callback: Option<Ticket>,
         lower: impl FnOnce(&mut HookArgs, &mut Self),
-    ) {
-        let lowered = Lowered::of(self, target, lower);
-        self.side.events.push_back(Event { target, hook, lowered, callback });
-        self.side.needs_settling = true;
+    ) -> Lowered {
+        let (callers, mut args) = (std::mem::take(&mut self.side.held), HookArgs::default());
+        (self.side.handles.recipient, self.side.handles.given) = (target, Some(Vec::new()));
+        lower(&mut args, self);
+        self.side.handles.recipient = self.instance.index;
+        let resources = self.side.handles.given.take().unwrap_or_default();
+        Lowered { target, resources, args, held: std::mem::replace(&mut self.side.held, callers) }
     }
 }

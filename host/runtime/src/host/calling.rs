@@ -11,6 +11,20 @@ use crate::idl::hooks::AbiRunCallback;
 use crate::prepare::hook_label;
 use crate::{Level, ModIndex};
 
+/// The mods that a question has not reached yet.
+struct Unasked<'a, G> {
+    host: &'a mut Host<G>,
+    mods: std::vec::IntoIter<Lowered>,
+}
+
+impl<G> Drop for Unasked<'_, G> {
+    fn drop(&mut self) {
+        for handle in self.mods.by_ref().flat_map(|lowered| lowered.resources) {
+            self.host.side.handles.take_back(handle);
+        }
+    }
+}
+
 impl<G: 'static> Host<G> {
     /// Calls a hook of every running mod that has it, in order. Returns how many that was.
     #[inline]
@@ -33,25 +47,28 @@ impl<G: 'static> Host<G> {
         called
     }
 
-    /// All get their arguments before the first runs, since it may have the game destroy them.
     fn emit_to_several(&mut self, game: &mut G, hook: &impl Hook, index: usize) -> usize {
-        let mut targets = self.side.listeners[index].clone();
-        targets.retain(|(target, _)| self.side.is_running[target.0]);
-        let lower = |&(target, _): &(ModIndex, u16)| {
-            Lowered::of(&mut self.call_as(target), target, |args, call| hook.lower(args, call))
-        };
-        for (lowered, &(target, _)) in
-            Vec::from_iter(targets.iter().map(lower)).into_iter().zip(&targets)
-        {
-            if self.enter_hook(game, target, index, |args, call| lowered.restore(args, call)) {
-                self.settle(game, target, hook.described());
-            }
+        let all = self.lower_for_listeners(hook, index);
+        let count = all.len();
+        for lowered in all {
+            self.deliver(game, index, lowered);
         }
-        targets.len()
+        count
     }
 
-    fn call_as(&mut self, index: ModIndex) -> Call<'_> {
-        Call { side: &mut self.side, instance: &mut self.seats[index].state }
+    /// All get their arguments before the first runs, since it may have the game destroy them.
+    fn lower_for_listeners(&mut self, hook: &impl Hook, index: usize) -> Vec<Lowered> {
+        match self.side.listeners[index].first() {
+            Some(&(first, _)) => self.call_for(first).lower_for_listeners(hook, index),
+            None => Vec::new(),
+        }
+    }
+
+    fn deliver(&mut self, game: &mut G, hook: usize, lowered: Lowered) {
+        let target = lowered.target;
+        if self.enter_hook(game, target, hook, |args, call| lowered.restore(args, call)) {
+            self.settle(game, target, self.side.hooks[hook]);
+        }
     }
 
     /// Each mod's answer to a hook, in order. A mod is called only when its answer is asked for,
@@ -66,23 +83,15 @@ impl<G: 'static> Host<G> {
         H: Hook<Answer: for<'c> Decode<Crossing<'c, G>>>,
     {
         let index = self.side.hook_index(hook.described());
-        let count = index.map_or(0, |index| self.side.listeners[index].len());
-        // Later mods get what the first did, so an object that it destroys reaches them dead.
-        let mut first: Option<Lowered> = None;
-        (0..count).filter_map(move |position| {
-            let (target, _) = self.side.listeners[index?][position];
-            let lower = |args: &mut HookArgs, call: &mut Call<'_>| {
-                if let Some(first) = &first {
-                    return first.clone().restore(args, call);
-                }
-                let resources = call.side.handles.resources_of(target);
-                hook.lower(args, call);
-                // A resource's handle is one mod's alone.
-                if count > 1 && call.side.handles.resources_of(target) == resources {
-                    first = Some(Lowered { args: *args, held: call.side.held.clone() });
-                }
-            };
-            Some((target, self.call_for_answer(game, target, hook.described(), lower)?))
+        let all = index.map(|index| self.lower_for_listeners(hook, index)).unwrap_or_default();
+        let mut unasked = Unasked { host: self, mods: all.into_iter() };
+        std::iter::from_fn(move || {
+            let Unasked { host, mods } = &mut unasked;
+            mods.find_map(|lowered| {
+                let target = lowered.target;
+                let restore = |args: &mut _, call: &mut Call<'_>| lowered.restore(args, call);
+                Some((target, host.call_for_answer(game, target, hook.described(), restore)?))
+            })
         })
     }
 
@@ -277,12 +286,9 @@ impl<G: 'static> Host<G> {
         if std::mem::replace(&mut self.is_delivering, true) {
             return;
         }
-        while let Some(Event { target, hook, lowered, callback }) = self.side.events.pop_front() {
-            let restore = |args: &mut HookArgs, call: &mut Call<'_>| lowered.restore(args, call);
-            if callback.is_none_or(|it| self.seats[target].state.callbacks.can_run(&it))
-                && self.enter_hook(game, target, hook, restore)
-            {
-                self.settle(game, target, self.side.hooks[hook]);
+        while let Some(Event { hook, lowered, callback }) = self.side.events.pop_front() {
+            if callback.is_none_or(|it| self.seats[lowered.target].state.callbacks.can_run(&it)) {
+                self.deliver(game, hook, lowered);
             }
         }
         self.is_delivering = false;
