@@ -74,6 +74,8 @@ pub struct World {
     scripts: scripts::Scripts,
     players: players::Players,
     replication: replication::Replication,
+    /// What has been done since a mod's call began, which that call must pay for.
+    unpaid_fuel: u64,
 }
 
 impl World {
@@ -96,6 +98,7 @@ impl World {
             scripts: Default::default(),
             players: Default::default(),
             replication: Default::default(),
+            unpaid_fuel: 0,
         };
         world.define_component::<objects::TransformFields>();
         world.define_physics();

@@ -84,7 +84,7 @@ impl World {
             let text = "physics could not go on, and has started again with every body at rest; look for a joint with extreme numbers";
             mods.log(None, Level::Warn, text);
         }
-        if let Some(text) = game.world().take_crowding() {
+        for text in game.world().take_excess(mods.current_tick()) {
             mods.log(None, Level::Warn, text);
         }
         if let Some(level) = game.world().scenes.next_level.take() {

@@ -125,8 +125,8 @@ impl World {
         call: &mut Call<'_>,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        self.scenes.unpaid = 0;
+        self.unpaid_fuel = 0;
         let result = work(self);
-        call.charge(self.scenes.unpaid * JSON_FUEL).and(result)
+        call.charge(self.unpaid_fuel).and(result)
     }
 }

@@ -10,6 +10,7 @@ use towbar::catalog::{JsonFile, Problem};
 
 use super::Assets;
 use crate::World;
+use crate::api::JSON_FUEL;
 use crate::fields::{Data, Links, Origin, Reading, Schema, Value};
 use crate::roster::{Blamed, Source};
 
@@ -125,7 +126,7 @@ impl World {
 
     fn load_source(&mut self, source: &Source) -> Result<(Arc<str>, Arc<Schema>), Problem> {
         let (key, contents) = (Arc::<str>::from(fold(&source.path)), source.file.value());
-        self.scenes.unpaid += source.file.text().len() as u64;
+        self.unpaid_fuel += source.file.text().len() as u64 * JSON_FUEL;
         self.assets.loading.push(source.path.clone());
         let data = self.read_asset(&source.file);
         self.assets.loading.pop();

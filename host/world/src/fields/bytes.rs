@@ -11,7 +11,7 @@ use crate::objects::Objects;
 use crate::{Object, World};
 
 /// More would not fit in a row.
-const ITEMS: u32 = 16_384;
+pub const ITEMS: u32 = 16_384;
 
 pub struct Encoder<'a, 'c> {
     pub objects: &'a Objects,

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use super::bytes::ITEMS;
 use super::{Kind, Member, Schema, Type, Value};
 use crate::World;
 use crate::idl::Migration;
@@ -140,7 +141,7 @@ impl World {
                 json!({ "type": ["object", "null"], "properties": properties, "additionalProperties": false, "minProperties": 1, "maxProperties": 1 })
             }
             Kind::List(item) => {
-                json!({ "type": "array", "items": self.type_schema(item), "maxItems": ty.at_most.unwrap_or(16_384) })
+                json!({ "type": "array", "items": self.type_schema(item), "maxItems": ty.at_most.unwrap_or(ITEMS) })
             }
             Kind::Optional(inner) => or_null(self.type_schema(inner)),
             Kind::Record(members, defaults) => self.fields_schema(members, defaults),

@@ -8,7 +8,7 @@ use super::bytes::decode_defaults;
 use super::{Kind, Member, Schema, Type};
 use crate::idl::{Field, FieldType, Layout, Migration};
 
-const FIELDS: usize = 64;
+pub const FIELDS: usize = 64;
 const FIELDS_IN_ALL: usize = 512;
 const CHOICES: usize = 256;
 const MIGRATIONS: usize = 256;

@@ -1,5 +1,6 @@
 //! Carrying values from one layout over to another.
 
+use super::layout::FIELDS;
 use super::types::find_member;
 use super::{Kind, Member, Row, Schema, Type, Value};
 use crate::idl::Migration;
@@ -43,7 +44,7 @@ fn holds(members: &[Member], row: &[Value]) -> bool {
     }
     let fits =
         |(it, own): (&Member, &Value)| is_sound(&it.ty) && value(&it.ty, own, &it.ty).is_ok();
-    members.len() == row.len() && members.len() <= 64 && members.iter().zip(row).all(fits)
+    members.len() == row.len() && members.len() <= FIELDS && members.iter().zip(row).all(fits)
 }
 
 fn record(

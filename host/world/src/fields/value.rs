@@ -86,7 +86,7 @@ impl Value {
         row.iter().map(|value| value.own_weight() + Self::weigh(value.inner())).sum()
     }
 
-    fn own_weight(&self) -> usize {
+    pub(crate) fn own_weight(&self) -> usize {
         VALUE_BYTES + if let Self::Text(text) = self { text.len() } else { 0 }
     }
 

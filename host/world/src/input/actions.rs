@@ -83,7 +83,7 @@ impl Input {
     }
 
     fn gather(&mut self) {
-        let Definitions { game, chosen, by_mod, in_files, from_server, .. } = &self.definitions;
+        let Definitions { game, chosen, by_mod, in_files, from_server } = &self.definitions;
         let all = [from_server, in_files].into_iter().chain(by_mod.values()).chain([game]);
         self.actions = Actions::new();
         all.for_each(|actions| self.actions.extend(actions.clone()));

@@ -5,6 +5,7 @@ use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Physics;
+use super::excess::Limit;
 use super::joints::{Made, insert_ordinary, twist};
 
 /// The work for an articulation grows with the cube of this. Further joints are ordinary ones.
@@ -68,19 +69,32 @@ impl Physics {
         for (body, ..) in self.articulations.links.drain(..) {
             rapier.multibody_joints.remove_multibody_articulations(body, true);
         }
-        let articulated = self.joints.values_mut().filter(|linkage| linkage.fields.articulated);
-        let mut all = Vec::from_iter(articulated.filter_map(|linkage| linkage.made.as_mut()));
-        for made in &all {
+        let articulated = self.joints.iter_mut().filter(|(_, it)| it.fields.articulated);
+        let mut all = Vec::from_iter(
+            articulated.filter_map(|(&object, it)| Some((object, it.made.as_mut()?))),
+        );
+        for (_, made) in &all {
             rapier.multibody_joints.remove_multibody_articulations(made.ends[0], true);
         }
         let mut work_left = WORK;
-        for made in &mut all {
+        for (object, made) in &mut all {
             made.handle.take().map(|handle| rapier.remove_impulse_joint(handle));
-            if link(rapier, made, &mut work_left).is_none() {
-                made.handle = insert_ordinary(rapier, made.ends, made.data);
+            if can_be_link(rapier, made.ends) {
+                match work_to_link(rapier, made.ends).filter(|&work| work <= work_left) {
+                    Some(work) if link(rapier, made).is_some() => {
+                        work_left -= work;
+                        continue;
+                    }
+                    Some(_) => {}
+                    None => self.excess.note(Limit::Links, *object),
+                }
+            }
+            made.handle = insert_ordinary(rapier, made.ends, made.data);
+            if made.handle.is_none() {
+                self.excess.note(Limit::Joints, *object);
             }
         }
-        for made in &all {
+        for (_, made) in &all {
             steady(rapier, made.ends[1]);
         }
         let linked = rapier
@@ -94,20 +108,24 @@ impl Physics {
     }
 }
 
-/// Gives nothing for a joint that would close a loop, for one too many, or for a body that is not dynamic.
-fn link(rapier: &mut PhysicsWorld, made: &Made, work_left: &mut usize) -> Option<()> {
+/// Not if its own body is not dynamic, or it would close a loop.
+fn can_be_link(rapier: &PhysicsWorld, ends: [RigidBodyHandle; 2]) -> bool {
+    let [other, own] =
+        ends.map(|end| rapier.multibody_joints.rigid_body_link(end).map(|it| it.multibody));
+    rapier.bodies.get(ends[1]).is_some_and(RigidBody::is_dynamic) && (own.is_none() || own != other)
+}
+
+/// None if their articulation would have too many links.
+fn work_to_link(rapier: &PhysicsWorld, ends: [RigidBodyHandle; 2]) -> Option<usize> {
+    let set = &rapier.multibody_joints;
+    let articulation = |end| set.get_multibody(set.rigid_body_link(end)?.multibody);
+    let [other, own] = ends.map(|end| articulation(end).map_or(1, Multibody::num_links));
+    (other + own <= LINKS).then(|| (other + own).pow(2) * own.min(other))
+}
+
+fn link(rapier: &mut PhysicsWorld, made: &Made) -> Option<()> {
     let (set, [other, own]) = (&mut rapier.multibody_joints, made.ends);
-    let size = |end| {
-        set.rigid_body_link(end)
-            .and_then(|it| set.get_multibody(it.multibody))
-            .map_or(1, Multibody::num_links)
-    };
     let offset = made.offset(&rapier.bodies)?;
-    if !rapier.bodies[own].is_dynamic() || size(other) + size(own) > LINKS {
-        return None;
-    }
-    *work_left =
-        work_left.checked_sub((size(other) + size(own)).pow(2) * size(own).min(size(other)))?;
     let handle = set.insert(other, own, made.data, true)?;
     let (articulation, link) = set.get_mut(handle)?;
     let joint = &mut articulation.link_mut(link)?.joint;

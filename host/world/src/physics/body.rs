@@ -5,9 +5,12 @@ use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 use towbar::{Side, Vec3};
 
-use super::{MAX_SPEED, MAX_SPIN, limit_velocity, object_of};
+use super::{MAX_SPEED, MAX_SPIN, carried_by, limit_velocity};
 use crate::objects::{Frame, Mover};
 use crate::{EngineComponent, Object, World, numbers};
+
+/// For each collider of a body.
+const WEIGHING_FUEL: u64 = 20;
 
 crate::described! {
     /// What moves a body.
@@ -71,9 +74,7 @@ impl EngineComponent for BodyFields {
             physics.disturb(handle);
             physics.rapier.bodies[handle].set_body_type(kind, true);
             // They may be a crowd now that they meet each other.
-            let PhysicsWorld { bodies, colliders, .. } = &physics.rapier;
-            let carried = bodies[handle].colliders().iter();
-            physics.placed.extend(carried.map(|&it| (object_of(colliders[it].user_data), it)));
+            physics.placed.extend(carried_by(&physics.rapier, handle));
             physics.kinematic.remove(&object);
             physics
                 .kinematic
@@ -205,7 +206,7 @@ impl World {
             return;
         };
         let PhysicsWorld { bodies, colliders, .. } = &mut self.physics.rapier;
-        self.scenes.unpaid += bodies[handle].colliders().len() as u64;
+        self.unpaid_fuel += bodies[handle].colliders().len() as u64 * WEIGHING_FUEL;
         let solid = bodies[handle]
             .colliders()
             .iter()

@@ -102,7 +102,7 @@ impl World {
         }
         let mut touched =
             Vec::from_iter(met.iter().map(|it| object_of(colliders[it.handle].user_data)));
-        self.scenes.unpaid += effort.work();
+        self.unpaid_fuel += effort.fuel();
         touched.sort();
         touched.dedup();
         let moved = if done.translation.is_finite() { done.translation } else { Vector::ZERO };

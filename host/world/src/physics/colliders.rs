@@ -6,14 +6,15 @@ use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::excess::Limit;
 use crate::idl::{Shape, ShapeKind};
 use crate::numbers::{from_angles, quat};
 use crate::{Angles, EngineComponent, Object, Reference, Transform, World};
 
 const GROUNDS: usize = 8;
 
-/// What a mod pays for each height that its change has had worked out, in bytes of JSON.
-const HEIGHT_WORK: u64 = 8;
+/// What a mod pays for each height that its change has had worked out.
+const HEIGHT_FUEL: u64 = 160;
 
 /// The least and the most that a shape measures along an axis, in metres, once it is scaled.
 pub const LENGTHS: (f32, f32) = (0.001, 100_000.0);
@@ -151,8 +152,10 @@ impl World {
                 (side > 1)
                     .then(|| (object, Array2::from_fn(side, side, |z, x| heights[z * side + x]))),
             );
-            self.scenes.unpaid += heights.len() as u64 * HEIGHT_WORK;
+            self.unpaid_fuel += heights.len() as u64 * HEIGHT_FUEL;
             self.rebuild_physics(object);
+        } else if self.side == towbar::Side::Server {
+            self.physics.excess.note(Limit::Grounds, object);
         }
     }
 

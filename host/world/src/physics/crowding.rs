@@ -4,45 +4,68 @@
 use rapier3d::prelude::*;
 
 use super::effort::{pieces, span_of};
-use super::{Physics, object_of};
+use super::excess::Limit;
+use super::{Physics, carried_by};
 use crate::{Object, World};
 
 /// What an overlap counts as if physics must act on it. One of fixed colliders, or within a body, is 1.
 const CONTACT: usize = 32;
 
 /// For all that has moved in one step. An overlap counts for both of its colliders.
-const ROOM: usize = 200_000 * CONTACT;
+const SHARED_ROOM: usize = 200_000 * CONTACT;
 
-/// What each collider may have when that is used up, and all that move once more as much.
+/// What each collider may still have when that is used up.
 const OWN_ROOM: usize = 16 * CONTACT;
+
+/// From here on, only fixed colliders have room of their own.
+const ALL_ROOM: usize = 2 * SHARED_ROOM;
+
+/// How much of a step's room the older colliders have taken.
+#[derive(Default)]
+struct Room {
+    taken: usize,
+}
+
+impl Room {
+    /// Whether a collider's overlaps fit. It looks at no more of them than it must.
+    fn admits(&mut self, is_fixed: bool, mut overlaps: impl Iterator<Item = usize>) -> bool {
+        let own = if is_fixed || self.taken < ALL_ROOM { OWN_ROOM } else { 0 };
+        let allowed = SHARED_ROOM.saturating_sub(self.taken).max(own);
+        match overlaps.try_fold(0, |sum, it| Some(sum + it).filter(|&sum| sum <= allowed)) {
+            Some(needed) => {
+                self.taken += needed;
+                true
+            }
+            None => {
+                // Or each of a crowd would be counted up to all the shared room.
+                self.taken += if self.taken < SHARED_ROOM { allowed } else { 0 };
+                false
+            }
+        }
+    }
+}
 
 impl Physics {
     /// The colliders that must go before the next step, oldest first.
     pub(super) fn take_crowded(&mut self) -> Vec<(Object, ColliderHandle)> {
         let (rapier, mut moved) = (&self.rapier, std::mem::take(&mut self.placed));
-        let carried = rapier.islands.active_bodies().flat_map(|it| rapier.bodies[it].colliders());
-        moved.extend(carried.map(|&it| (object_of(rapier.colliders[it].user_data), it)));
-        if self.grounds.is_empty() && moved.len() * rapier.colliders.len() * CONTACT <= ROOM {
+        moved.extend(rapier.islands.active_bodies().flat_map(|body| carried_by(rapier, body)));
+        let at_worst = moved.len() * rapier.colliders.len() * CONTACT;
+        if self.grounds.is_empty() && at_worst <= SHARED_ROOM {
             return Vec::new();
         }
-        let (queries, mut spent) = (rapier.query_pipeline(), 0);
+        let (queries, mut room) = (rapier.query_pipeline(), Room::default());
         let is_fixed =
             |it: &Collider| it.parent().is_none_or(|body| rapier.bodies[body].is_fixed());
         let is_crowded = |&(_, handle): &(Object, ColliderHandle)| {
             let Some(own) = rapier.colliders.get(handle) else { return false };
-            let own_room = if is_fixed(own) || spent < 2 * ROOM { OWN_ROOM } else { 0 };
-            let (allowed, span, mut used) =
-                (ROOM.saturating_sub(spent).max(own_room), span_of(own.shape()), 0);
-            let is_crowded =
-                queries.intersect_aabb_conservative(own.compute_aabb()).any(|(_, other)| {
-                    let is_idle =
-                        own.parent() == other.parent() || (is_fixed(own) && is_fixed(other));
-                    used += if is_idle { 1 } else { CONTACT * pieces(other, span).div_ceil(2) };
-                    used > allowed
-                });
-            // One that is left out takes no room from the rest, once there is little.
-            spent += if is_crowded && spent >= ROOM { 0 } else { used.min(allowed) };
-            is_crowded
+            let span = span_of(own.shape());
+            let weigh = |(_, other): (_, &Collider)| {
+                let is_idle = own.parent() == other.parent() || (is_fixed(own) && is_fixed(other));
+                if is_idle { 1 } else { CONTACT * pieces(other, span).div_ceil(2) }
+            };
+            let overlaps = queries.intersect_aabb_conservative(own.compute_aabb());
+            !room.admits(is_fixed(own), overlaps.map(weigh))
         };
         moved.into_iter().filter(is_crowded).collect()
     }
@@ -53,16 +76,7 @@ impl World {
     pub(super) fn thin_crowds(&mut self) {
         for (object, _) in self.physics.take_crowded() {
             self.remove_collider(object);
-            self.physics.left_out.push(object);
+            self.physics.excess.note(Limit::Overlaps, object);
         }
-    }
-
-    /// What the log should say of the colliders that were left out since the last call.
-    pub(crate) fn take_crowding(&mut self) -> Option<String> {
-        let left_out = std::mem::take(&mut self.physics.left_out);
-        let (count, first) = (left_out.len(), self.name(*left_out.first()?).unwrap_or_default());
-        Some(format!(
-            "too many things overlap, so physics leaves out {count} colliders, from that of `{first}` on"
-        ))
     }
 }

@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use rapier3d::prelude::*;
 
-/// For each shape or cell of ground, in the bytes of JSON that `Scenes::unpaid` counts.
-const PIECE_WORK: u64 = 8;
+/// For each shape, or cell of ground.
+const PIECE_FUEL: u64 = 160;
 
 /// The shapes in `other` that something as wide as `span` may meet: one, or the cells of a ground.
 pub fn pieces(other: &Collider, span: f32) -> usize {
@@ -35,7 +35,11 @@ impl Effort {
         self.pieces.update(|sum| sum + pieces(collider, self.span) as u64);
     }
 
-    pub fn work(&self) -> u64 {
-        self.pieces.get() * PIECE_WORK
+    pub fn pieces(&self) -> u64 {
+        self.pieces.get()
+    }
+
+    pub fn fuel(&self) -> u64 {
+        self.pieces() * PIECE_FUEL
     }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Physics;
 use super::breaking::Strain;
+use super::excess::Limit;
 use super::joint_fields::{JointFields, JointKind};
 use crate::{Object, World};
 
@@ -145,6 +146,9 @@ impl World {
         let first = other.map_or_else(|| rapier.insert_body(RigidBodyBuilder::fixed()), |it| it.1);
         let handle =
             (!is_articulated).then(|| insert_ordinary(rapier, [first, own], data)).flatten();
+        if !is_articulated && handle.is_none() {
+            self.physics.excess.note(Limit::Joints, object);
+        }
         linkage.made =
             Some(Made { ends: [first, own], holds_world: other.is_none(), data, handle });
         self.physics.articulations.is_stale |= is_articulated;

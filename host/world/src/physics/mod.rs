@@ -8,6 +8,7 @@ mod colliders;
 mod contacts;
 mod crowding;
 mod effort;
+mod excess;
 mod joint_fields;
 mod joint_load;
 mod joints;
@@ -66,14 +67,22 @@ pub struct Physics {
     /// The colliders that have been put somewhere since the last step.
     #[serde(skip)]
     placed: BTreeMap<Object, ColliderHandle>,
-    /// The objects whose collider was taken out of a crowd, until the log has told.
     #[serde(skip)]
-    left_out: Vec<Object>,
+    excess: excess::Excess,
 }
 
 /// Each body and collider carries the key of its object.
 fn object_of(user_data: u128) -> Object {
     Object(user_data as u64)
+}
+
+/// The colliders of a body, each with its object.
+fn carried_by(
+    rapier: &PhysicsWorld,
+    body: RigidBodyHandle,
+) -> impl Iterator<Item = (Object, ColliderHandle)> {
+    let handles = rapier.bodies[body].colliders().iter();
+    handles.map(|&it| (object_of(rapier.colliders[it].user_data), it))
 }
 
 impl World {

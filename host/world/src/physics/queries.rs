@@ -72,7 +72,7 @@ impl World {
         let queries =
             physics.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&counts));
         let answer = question(QueryPipeline { dispatcher: &Clipping, ..queries });
-        self.scenes.unpaid += effort.work();
+        self.unpaid_fuel += effort.fuel();
         Ok(answer)
     }
 

@@ -7,10 +7,11 @@ use towbar::Vec3;
 
 use super::colliders::HasCollider;
 use super::effort::Effort;
+use super::excess::Limit;
 use crate::{Object, World, numbers};
 
-/// What all the rays of a step may [take](Effort::work). Past it, the newer vehicles rest on their bodies.
-const RAY_WORK: u64 = 8_000_000;
+/// The colliders that all the rays of a step may meet. Past it, newer vehicles rest on their bodies.
+const RAY_PIECES: u64 = 1_000_000;
 
 crate::described! {
     /// The springs and tyres of a vehicle. Forces are per kilogram of the body, for each wheel.
@@ -147,29 +148,33 @@ impl World {
     }
 
     pub(super) fn step_wheels(&mut self, dt: f32) {
-        let super::Physics { rapier, wheeled, layers, .. } = &mut self.physics;
+        let super::Physics { rapier, wheeled, layers, excess, .. } = &mut self.physics;
         let PhysicsWorld { broad_phase, narrow_phase, bodies, colliders, .. } = rapier;
         let effort = Effort::of(None);
         // In order of creation, since one vehicle's wheels can push another.
-        for (&object, Wheels(controller)) in
-            wheeled.iter_mut().take_while(|_| effort.work() < RAY_WORK)
-        {
-            if bodies.get(controller.chassis).is_some_and(|it| it.is_enabled() && it.is_dynamic()) {
-                let own = self.objects.part(object).map(|collider: &HasCollider| collider.handle);
-                let is_met = |other, collider: &Collider| {
-                    effort.note(collider);
-                    own.is_none_or(|own| layers.meet(own, other))
-                };
-                let others = QueryFilter::new()
-                    .exclude_sensors()
-                    .exclude_rigid_body(controller.chassis)
-                    .predicate(&is_met);
-                let dispatcher = narrow_phase.query_dispatcher();
-                controller.update_vehicle(
-                    dt,
-                    broad_phase.as_query_pipeline_mut(dispatcher, bodies, colliders, others),
-                );
+        for (&object, Wheels(controller)) in wheeled {
+            if !bodies.get(controller.chassis).is_some_and(|it| it.is_enabled() && it.is_dynamic())
+            {
+                continue;
             }
+            if effort.pieces() >= RAY_PIECES {
+                excess.note(Limit::Rays, object);
+                continue;
+            }
+            let own = self.objects.part(object).map(|collider: &HasCollider| collider.handle);
+            let is_met = |other, collider: &Collider| {
+                effort.note(collider);
+                own.is_none_or(|own| layers.meet(own, other))
+            };
+            let others = QueryFilter::new()
+                .exclude_sensors()
+                .exclude_rigid_body(controller.chassis)
+                .predicate(&is_met);
+            let dispatcher = narrow_phase.query_dispatcher();
+            controller.update_vehicle(
+                dt,
+                broad_phase.as_query_pipeline_mut(dispatcher, bodies, colliders, others),
+            );
         }
     }
 }

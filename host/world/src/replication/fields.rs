@@ -39,7 +39,7 @@ impl World {
     }
 
     /// The component's mod may have no instance on this side.
-    fn table_for_server(&self, name: &str) -> Option<usize> {
+    pub(super) fn table_for_server(&self, name: &str) -> Option<usize> {
         self.components.get(name).filter(|&table| table != TRANSFORM)
     }
 

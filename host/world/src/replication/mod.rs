@@ -111,6 +111,12 @@ pub enum Change {
 /// Input that has not changed may be left out.
 type ToServer = (Option<input::State>, Vec<Message>);
 
+impl Change {
+    pub fn foreign(object: Object, component: &str, json: &serde_json::Value) -> Self {
+        Self::Foreign { object: object.0, component: component.into(), json: json.to_string() }
+    }
+}
+
 impl World {
     pub(crate) fn tell(&mut self, change: impl FnOnce() -> Change) {
         self.replication.unsent.extend((self.side == Side::Server).then(change));

@@ -118,7 +118,7 @@ impl World {
                 self.take_foreign(mods, Object(object), component, json);
             }
             Change::Removed { object, component } => {
-                let table = self.components.get(&component).filter(|&table| table != TRANSFORM);
+                let table = self.table_for_server(&component);
                 table.into_iter().for_each(|table| self.life.remove_later(table, Object(object)));
             }
             Change::Fields { component, names, values } => {

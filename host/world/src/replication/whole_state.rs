@@ -26,8 +26,7 @@ impl World {
                 add(self.added(table, object, &self.components[table].rows[&object]));
             }
             for (component, json) in &identity.foreign {
-                let (component, json) = (component.clone(), json.to_string());
-                add(Change::Foreign { object: object.0, component, json });
+                add(Change::foreign(object, component, json));
             }
             if identity.is_dormant {
                 add(Change::Dormant { object: object.0, is_dormant: true });

@@ -76,10 +76,10 @@ impl World {
         json: Json,
     ) {
         let Some(table) = self.components.get(&name) else {
-            return self.objects.identity_mut(object).into_iter().for_each(|it| {
-                it.foreign.retain(|(known, _)| *known != name);
-                it.foreign.push((name.clone(), json.clone()));
-            });
+            if let Some(identity) = self.objects.identity_mut(object) {
+                identity.set_foreign(name, json);
+            }
+            return;
         };
         if self.components[table].rows.contains_key(&object) {
             return;

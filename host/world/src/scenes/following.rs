@@ -131,12 +131,10 @@ impl World {
             }
         }
         for (component, json) in new.foreign.iter().filter(|it| !old.contains_key(&it.0)) {
-            self.objects.identity_mut(object).into_iter().for_each(|it| {
-                it.foreign.retain(|(known, _)| known != component);
-                it.foreign.push((component.clone(), json.clone()));
-            });
-            let (component, json) = (component.clone(), json.to_string());
-            self.tell(|| Change::Foreign { object: object.0, component, json });
+            if let Some(identity) = self.objects.identity_mut(object) {
+                identity.set_foreign(component.clone(), json.clone());
+            }
+            self.tell(|| Change::foreign(object, component, json));
         }
     }
 }

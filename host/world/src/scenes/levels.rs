@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use towbar::catalog::Problem;
 use towbar::catalog::text::fold;
+use towbar::catalog::{Problem, Resource};
 use towbar::{Call, Host, Result, Vec3};
 
 use super::Sort;
@@ -75,6 +75,10 @@ impl Level {
     }
 }
 
+pub fn is_level(resource: &Resource) -> bool {
+    resource.name_in("levels", "scene").is_some()
+}
+
 impl World {
     /// Says what each level has, beside what its file gives.
     pub fn set_fixtures(&mut self, fixtures: impl IntoIterator<Item = Fixture>) {
@@ -88,23 +92,18 @@ impl World {
 
     /// The name of each blueprint, as its file spells it, in alphabetical order.
     pub fn blueprints(&self) -> Vec<String> {
-        let names =
-            self.roster.files("blueprint").filter_map(|it| it.name_in("blueprints", "blueprint"));
-        let by_folded =
-            std::collections::BTreeMap::from_iter(names.map(|name| (fold(name), name.to_owned())));
-        by_folded.into_values().collect()
+        self.scenes.definitions.values().map(|it| it.name.clone()).collect()
     }
 
     /// The name of the blueprint that an object was made from.
     pub fn blueprint_of(&self, object: Object) -> Option<String> {
         let folded = self.objects.identity(object)?.blueprint.as_deref()?;
-        self.blueprints().into_iter().find(|name| fold(name) == folded)
+        self.scenes.definitions.get(folded).map(|it| it.name.clone())
     }
 
     /// The resource path of each scene in a pack's folder `levels`, in alphabetical order.
     pub fn levels(&self) -> Vec<String> {
-        let levels =
-            self.roster.files("scene").filter(|it| it.name_in("levels", "scene").is_some());
+        let levels = self.roster.files("scene").filter(|it| is_level(it));
         let mut paths = Vec::from_iter(levels.map(|resource| resource.path().to_owned()));
         paths.sort_by_cached_key(|path| fold(path));
         paths

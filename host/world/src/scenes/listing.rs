@@ -8,7 +8,7 @@ use towbar::catalog::text::fold;
 use towbar::catalog::{JsonFile, Problem};
 
 use super::template::{Node, ROOT, Template, Wiring};
-use super::{Link, Sort};
+use super::{Link, Sort, levels};
 use crate::fields::Value;
 use crate::roster::Source;
 use crate::signals::meant_signal;
@@ -21,7 +21,7 @@ impl World {
     pub fn list_scene(&mut self, path: &str, file: JsonFile) -> Result<Vec<Json>, Problem> {
         let resource = self.roster.resource(path).ok();
         let owner = resource.and_then(|it| it.owner()).map(str::to_owned);
-        let is_level = resource.is_some_and(|it| it.name_in("levels", "scene").is_some());
+        let is_level = resource.is_some_and(levels::is_level);
         let key = match resource.and_then(|it| it.defined_blueprint()) {
             None if !fold(path).ends_with(".blueprint") => (Sort::Scene, fold(path)),
             name => (Sort::Blueprint, fold(name.unwrap_or(path))),
@@ -51,8 +51,7 @@ impl World {
         let own = self.roster.files("scene").filter(|it| it.owner() == Some(mod_id));
         let mut errors = Vec::new();
         for path in Vec::from_iter(own.map(|resource| resource.path().to_owned())) {
-            let is_level =
-                self.roster.resource(&path).is_ok_and(|it| it.name_in("levels", "scene").is_some());
+            let is_level = self.roster.resource(&path).is_ok_and(levels::is_level);
             let problem = match self.template(Sort::Scene, &path) {
                 Ok(template) if is_level => self.furnish(path, template).err(),
                 read => read.err().map(|(_, problem)| problem),

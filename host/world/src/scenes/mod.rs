@@ -23,6 +23,7 @@ use towbar::ModIndex;
 use towbar::catalog::Problem;
 use towbar::catalog::text::{fold, path_suggestion};
 
+use crate::api::JSON_FUEL;
 use crate::fields::Origin;
 use crate::roster::{Blamed, Source};
 use crate::{Object, World};
@@ -73,8 +74,6 @@ pub struct Scenes {
     /// The mods that have heard of the level, in any of their loads.
     /// With the avatars that each knows to be there.
     pub told: BTreeMap<ModIndex, Vec<Object>>,
-    /// The bytes of files and the objects that were read since a mod last paid for them.
-    pub unpaid: u64,
 }
 
 impl Scenes {
@@ -132,7 +131,7 @@ impl World {
         let (sort, mut template) = (key.0, Template::empty(self));
         self.scenes.composing.push((key, shown));
         let laid = sources.iter().enumerate().try_for_each(|(place, source)| {
-            self.scenes.unpaid += source.file.text().len() as u64;
+            self.unpaid_fuel += source.file.text().len() as u64 * JSON_FUEL;
             let top = Part::new(source.file.value(), Origin::of(&source.file));
             let mut layer = layer::Layer::new(self, &mut template, source.owner.as_deref());
             let laid = layer.lay_file(&top, (place == 0).then_some(sort));
@@ -140,7 +139,7 @@ impl World {
             laid.map_err(|(owner, problem)| (owner.or(template.owner.clone()), problem))
         });
         let shown = self.scenes.composing.pop().map(|(_, shown)| shown).unwrap_or_default();
-        self.scenes.unpaid += (template.nodes.len() * 20 + template.bytes / 256) as u64;
+        self.unpaid_fuel += (template.nodes.len() * 400 + template.bytes / 12) as u64;
         laid?;
         let (nodes, bytes) =
             (self.scenes.nodes + template.nodes.len(), self.scenes.bytes + template.bytes);

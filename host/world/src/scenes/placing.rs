@@ -138,11 +138,7 @@ impl World {
         for (object, _, foreign, rows) in made {
             rows.into_iter().for_each(|(table, row)| self.attach_row(table, object, row));
             for (component, json) in foreign {
-                self.tell(|| Change::Foreign {
-                    object: object.0,
-                    component,
-                    json: json.to_string(),
-                });
+                self.tell(|| Change::foreign(object, &component, &json));
             }
         }
         first

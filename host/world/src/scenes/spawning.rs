@@ -53,16 +53,18 @@ impl World {
         (sort, name): &Key,
         call: Option<&mut Call<'_>>,
     ) -> Result<Arc<Template>> {
-        let missing = self.files_of(&(*sort, fold(name)), name).err();
-        // Looking for a similar name is work too.
-        self.scenes.unpaid =
-            if missing.is_some() { 100 * self.scenes.definitions.len() as u64 + 2000 } else { 0 };
-        let template = match missing {
-            Some(problem) => Err(ErrorKind::NotFound.because(problem.message().to_owned())),
-            None => self.template(*sort, name).map_err(|(_, problem)| refused(problem)),
+        let load = |world: &mut Self| match world.files_of(&(*sort, fold(name)), name) {
+            Ok(_) => world.template(*sort, name).map_err(|(_, problem)| refused(problem)),
+            Err(problem) => {
+                // It has looked for a similar name.
+                world.unpaid_fuel += 40_000 + 2000 * world.scenes.definitions.len() as u64;
+                Err(ErrorKind::NotFound.because(problem.message().to_owned()))
+            }
         };
-        call.map_or(Ok(()), |call| call.charge(self.scenes.unpaid * JSON_FUEL))?;
-        template
+        match call {
+            Some(call) => self.paid_for(call, load),
+            None => load(self),
+        }
     }
 
     pub(crate) fn place(&mut self, order: &Order<'_>, mut by: Spawner<'_, '_>) -> Result<Object> {

@@ -39,16 +39,15 @@ fn weigh_link(link: &Link) -> usize {
 
 impl Node {
     pub fn weight(&self) -> usize {
-        let mut links: usize = self.connections.iter().map(|it| weigh_link(&it.target)).sum();
+        let mut bytes = weigh_foreign(&self.foreign) + size_of::<&str>() * self.classes.len();
+        bytes += self.connections.iter().map(|it| weigh_link(&it.target)).sum::<usize>();
         for row in self.rows.values() {
             Value::walk(row, &mut |value| {
-                if let Value::Link(link) = value {
-                    links += weigh_link(link);
-                }
+                let link = if let Value::Link(link) = value { weigh_link(link) } else { 0 };
+                bytes += value.own_weight() + link;
             });
         }
-        let rows: usize = self.rows.values().map(|row| Value::weigh(row)).sum();
-        rows + links + weigh_foreign(&self.foreign) + size_of::<&str>() * self.classes.len()
+        bytes
     }
 }
 

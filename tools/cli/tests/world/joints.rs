@@ -172,13 +172,3 @@ fn fields_that_make_no_sense_together_are_named() {
         jointed(joint).run_level("").expect(2).says(cause);
     }
 }
-
-#[test]
-fn a_body_holds_256_others_and_no_more() {
-    let hub = r#"{"name": "Hub", "components": {"body": {"kind": "fixed"}}},"#;
-    let hung = r#"{"name": "A", "transform": {"position": [0, 90, 0]}, "components": {"body": {}, "joint": {"to": "Hub"}}},"#;
-    Scratch::with_level(&(hub.to_owned() + &hung.repeat(257))).steps(
-        r#"{"tick": 60, "object": "A~256", "field": "/position", "near": [0, 90, 0], "within": 0.1},
-        {"object": "A~257", "field": "/position", "near": [0, 85, 0], "within": 0.5}"#,
-    );
-}

@@ -6,6 +6,7 @@ mod determinism;
 mod input;
 mod joints;
 mod languages;
+mod limits;
 mod physics;
 mod scenarios;
 mod scene_command;

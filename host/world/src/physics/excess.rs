@@ -1,0 +1,62 @@
+//! What physics does without because it is past a limit, for the log. No call asked for the step,
+//! so there is none to refuse.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{Object, World};
+
+/// A limit may be passed in every step, and is told of once in this many ticks.
+const QUIET_TICKS: u64 = 600;
+
+#[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
+pub enum Limit {
+    Overlaps,
+    Joints,
+    Links,
+    Rays,
+    Grounds,
+}
+
+impl Limit {
+    fn consequence(self) -> &'static str {
+        match self {
+            Self::Overlaps => "too many things overlap, so physics leaves out the collider of",
+            Self::Joints => "a body has too many joints, so nothing is held by that of",
+            Self::Links => "too many joints are articulated, so an ordinary one holds",
+            Self::Rays => "wheels meet too many colliders, so there are no wheels under",
+            Self::Grounds => "there are too many terrains, so a plain collider stands in for",
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Excess {
+    in_this_tick: BTreeMap<Limit, BTreeSet<Object>>,
+    quiet_until: BTreeMap<Limit, u64>,
+}
+
+impl Excess {
+    pub fn note(&mut self, limit: Limit, object: Object) {
+        self.in_this_tick.entry(limit).or_default().insert(object);
+    }
+}
+
+impl World {
+    /// What the log should say at the end of a tick.
+    pub(crate) fn take_excess(&mut self, tick: u64) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (limit, objects) in std::mem::take(&mut self.physics.excess.in_this_tick) {
+            let quiet_until = self.physics.excess.quiet_until.entry(limit).or_default();
+            if tick >= *quiet_until {
+                *quiet_until = tick + QUIET_TICKS;
+                let name = objects.iter().find_map(|&it| self.name(it)).unwrap_or_default();
+                let more = match objects.len() - 1 {
+                    0 => String::new(),
+                    count => format!(" (and {count} more)"),
+                };
+                lines.push(format!("{} `{name}`{more}", limit.consequence()));
+            }
+        }
+        lines
+    }
+}

@@ -1,0 +1,150 @@
+//! The world's limits on work that no file's size bounds: each holds, and is told of.
+
+use serde_json::{Value, json};
+
+use crate::support::projects::C;
+use crate::support::{Scratch, texts};
+
+fn entity(name: &str, position: [f32; 3], components: Value) -> String {
+    json!({ "name": name, "transform": { "position": position }, "components": components })
+        .to_string()
+        + ","
+}
+
+fn warnings(scratch: &Scratch, ticks: u32) -> Vec<String> {
+    let report = scratch.run_level(&format!("--ticks {ticks}")).expect(0).json();
+    let lines = report["log"].as_array().unwrap().iter().filter(|it| it["level"] == "warn");
+    lines.map(|line| line["text"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_body_holds_256_others_and_no_more() {
+    let hub = entity("Hub", [0.0; 3], json!({ "body": { "kind": "fixed" } }));
+    let hung = entity("A", [0.0, 90.0, 0.0], json!({ "body": {}, "joint": { "to": "Hub" } }));
+    let scratch = Scratch::with_level(&(hub + &hung.repeat(258)));
+    scratch.steps(
+        r#"{"tick": 60, "object": "A~256", "field": "/position", "near": [0, 90, 0], "within": 0.1},
+        {"object": "A~257", "field": "/position", "near": [0, 85, 0], "within": 0.5}"#,
+    );
+    assert_eq!(
+        warnings(&scratch, 2),
+        ["a body has too many joints, so nothing is held by that of `A` (and 1 more)"]
+    );
+}
+
+/// It hangs from the world, which is its articulation's first link.
+fn chain(name: &str, joints: u16) -> String {
+    let link = |place: u16| {
+        let to = place.checked_sub(1).map(|above| format!("{name}{above}"));
+        let joint = json!({ "kind": "hinge", "to": to, "articulated": true });
+        let position = [20.0, 200.0 - f32::from(place), 0.0];
+        entity(&format!("{name}{place}"), position, json!({ "body": {}, "joint": joint }))
+    };
+    (0..joints).map(link).collect()
+}
+
+#[test]
+fn joints_past_an_articulations_links_or_the_work_of_all_are_ordinary() {
+    let of = |chains: &[String]| warnings(&Scratch::with_level(&chains.concat()), 1);
+    let ordinary = "too many joints are articulated, so an ordinary one holds";
+    assert_eq!(of(&[chain("A", 63), chain("B", 63)]), [""; 0]);
+    assert_eq!(of(&[chain("A", 64)]), [format!("{ordinary} `A63`")]);
+    let three = of(&[chain("A", 63), chain("B", 63), chain("C", 63)]);
+    assert!(three.len() == 1 && three[0].starts_with(&format!("{ordinary} `C38`")), "{three:?}");
+}
+
+#[test]
+fn wheels_past_the_limit_are_told_of_once() {
+    let mist = json!({ "collider": { "size": [1000, 0.1, 10], "layer": "mist" } });
+    let wheels = json!({ "wheels": vec![json!({ "position": [0, -2, 0] }); 10] });
+    let cart = |number: u16| {
+        let components = json!({
+            "body": { "gravity_scale": 0 }, "collider": { "ignores": ["mist"] }, "vehicle": wheels,
+        });
+        entity(&format!("Cart{number}"), [f32::from(number) * 2.0, 52.5, 0.0], components)
+    };
+    let carts = String::from_iter((0..202).map(cart));
+    let scratch =
+        Scratch::with_level(&(entity("Mist", [0.0, 50.0, 0.0], mist).repeat(500) + &carts));
+    let said = warnings(&scratch, 3);
+    let expected = "wheels meet too many colliders, so there are no wheels under `Cart200`";
+    assert!(said.len() == 1 && said[0].starts_with(expected), "{said:?}");
+}
+
+#[test]
+fn a_ninth_terrain_is_told_of() {
+    let hill = |number: u16| {
+        let components = json!({ "collider": { "size": [10, 1, 10] }, "terrain": {} });
+        entity(&format!("Hill{number}"), [f32::from(number) * 50.0, 0.0, 0.0], components)
+    };
+    assert_eq!(
+        warnings(&Scratch::with_level(&String::from_iter((1..=9).map(hill))), 2),
+        ["there are too many terrains, so a plain collider stands in for `Hill9`"]
+    );
+}
+
+#[test]
+fn a_cast_pays_for_each_collider_that_it_passes_through() {
+    let code = r#"#include <towbar.h>
+        static tb_status tick(TB_UNUSED float dt) {
+            const tb_str rock = tb_text("rock");
+            const world_Filter filter = {.layers = {&rock, 1}};
+            tb_Option_world_Hit hit;
+            return world_physics_cast_ray((core_Vec3){0, 60, 0}, (core_Vec3){0, -1, 0}, 20, &filter, &hit);
+        }
+        TB_HOOK(core_Hook_server_tick, tick);"#;
+    let scratch = Scratch::with_level("");
+    scratch.build("caster", C, None, code);
+    let fuel = |count: usize| {
+        scratch.level(&entity("A", [0.0, 50.0, 0.0], json!({ "collider": {} })).repeat(count));
+        let report = scratch.run_level("caster --ticks 1").expect(0).json();
+        report["mods"][1]["fuel_used"].as_u64().unwrap()
+    };
+    assert_eq!(fuel(101) - fuel(1), 100 * 160);
+}
+
+#[test]
+fn a_spawned_object_holds_little_for_absent_mods() {
+    let code = r#"#include <towbar.h>
+        static tb_status tick(TB_UNUSED float dt) {
+            const char *names[] = {"Light", "Heavy"};
+            for (int turn = 0; turn < 2; turn++) {
+                world_Blueprint blueprint; world_Object made;
+                const tb_str name = tb_text(names[turn]);
+                TB_TRY(world_Blueprint_load(name, &blueprint));
+                tb_info("%d", world_Blueprint_spawn(blueprint, name, (core_Vec3){0, 9, 0}, &made) == TB_QUOTA);
+                world_Blueprint_release(blueprint);
+            }
+            return TB_OK;
+        }
+        TB_HOOK(core_Hook_server_tick, tick);"#;
+    let (scratch, more) = (Scratch::with_level(""), r#""optional_dependencies": {"other": "*"},"#);
+    for (name, kib) in [("Light", 31), ("Heavy", 32)] {
+        let blueprint =
+            json!({ "components": { "other.note": { "text": "x".repeat(kib << 10) } } });
+        scratch.resource(&format!("blueprints/{name}.blueprint"), &blueprint.to_string());
+    }
+    scratch.manifest("m", more).build("spawner", C, None, code);
+    scratch.manifest("spawner", r#""capabilities": ["spawn"],"#);
+    let report = scratch.run_level("spawner --ticks 1").expect(0).json();
+    assert_eq!(texts(&report, "spawner"), ["0", "1"]);
+}
+
+#[test]
+fn a_mods_scripts_stop_loading_once_they_are_large_in_all() {
+    let script = |name: &str| {
+        let module = format!("m_res/{name}.wasm");
+        entity(name, [0.0; 3], json!({ "rusting.script": { "module": module } }))
+    };
+    let (names, mut module) = (["a", "b", "c", "d"], wasm_encoder::Module::new());
+    let padding = vec![0; 22 << 20];
+    module.section(&wasm_encoder::CustomSection { name: "padding".into(), data: padding.into() });
+    let scratch = Scratch::with_level(&names.map(script).concat());
+    for name in names {
+        scratch.write(&format!("m/m_res/{name}.wasm"), module.as_slice());
+    }
+    let report = scratch.run_level("--ticks 1").json();
+    let said = texts(&report, "m");
+    let is_refusal = |it: &str| it.contains("d.wasm") && it.contains("already take 256 MiB");
+    assert!(said.len() == 1 && is_refusal(said[0]), "{said:?}");
+}
