@@ -17,6 +17,9 @@ using std::vector;
 
 using Watcher = Callback<optional<int32_t>(Thing, string)>;
 
+// The first thing goes with this token. Only C and C++ can retire an object during a release.
+constexpr uint64_t deed = 1000;
+
 #define ECHO(method, Type)                                                                         \
     Result<Type> method(Call &, Type value) override {                                             \
         return value;                                                                              \
@@ -31,6 +34,7 @@ struct Lab : Api {
     std::map<uint64_t, string> things;
     vector<std::pair<Thing, Watcher>> watchers;
     uint64_t made = 0;
+    tb_host *host = nullptr;
 
     Thing make(std::string_view name) {
         things[++made] = name;
@@ -153,6 +157,7 @@ struct Lab : Api {
     Result<uint32_t> token_value(Call &, Token self) override { return self.key(); }
     void release_token(Token self) noexcept override {
         notes.push_back("released token " + to_string(self.key()));
+        if (self.key() == deed && things.erase(1)) retire(host, Thing::with_key(1));
     }
 };
 
@@ -222,6 +227,7 @@ int main(int count, char **arguments) {
     }
     Lab game;
     Host mods(TB_SERVER, prepared, game);
+    game.host = mods;
     mods.start();
     std::cerr << mods.status(0)->backend;
     for (int tick = 0; tick < 5; tick++) {

@@ -9,15 +9,18 @@ use crate::bindings::lab::*;
 
 pub type Watcher = Callback<(Thing, String), Option<i32>>;
 
+/// The game.
 #[derive(Default)]
 pub struct Lab {
+    /// What its functions have seen.
     pub notes: Vec<String>,
-    pub things: BTreeMap<Thing, String>,
-    pub watchers: Vec<(Thing, Watcher)>,
+    pub(crate) things: BTreeMap<Thing, String>,
+    pub(crate) watchers: Vec<(Thing, Watcher)>,
     made: u64,
 }
 
 impl Lab {
+    /// A new thing. The first has the key 1.
     pub fn make(&mut self, name: &str) -> Thing {
         self.made += 1;
         self.things.insert(Thing(self.made), name.into());

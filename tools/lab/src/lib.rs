@@ -4,6 +4,8 @@ pub mod bounce;
 mod game;
 mod scenario;
 
+pub use bindings::lab;
+pub use game::Lab;
 pub use scenario::{BACKENDS, Played, plan_on, play};
 
 mod bindings {

@@ -1,13 +1,15 @@
 //! Preparing and starting mods: the cache, and progress.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
+use std::thread;
 use std::time::SystemTime;
 
 use towbar::catalog::{Runtime, sha256};
-use towbar::{Options, Side};
+use towbar::{FaultKind, Options, Side};
 
 use crate::rig::{Mods, Rig, ticking};
 
@@ -91,4 +93,26 @@ fn progress_tells_of_each_mod_as_it_is_read_and_then_as_it_starts_in_order() {
     read.sort();
     assert_eq!(Vec::from_iter(read.iter().map(|it| (it.0, it.1))), [1, 2, 3].map(|it| (None, it)));
     assert_eq!(started, [1, 2, 3].map(|it| (Some(Side::Server), it, 3, format!("m{}", it - 1))));
+}
+
+#[test]
+fn a_host_that_is_stopped_as_its_thread_ends_outlives_a_trap() {
+    struct Last(Rig, mpsc::Sender<Option<(FaultKind, u64)>>);
+    impl Drop for Last {
+        fn drop(&mut self) {
+            self.0.0.iter_mut().for_each(|host| host.stop(&mut ()));
+            self.1.send(self.0.fault(1)).unwrap();
+        }
+    }
+    thread_local!(static LAST: RefCell<Option<Last>> = const { RefCell::new(None) });
+    let (sender, receiver) = mpsc::channel();
+    let game = thread::spawn(|| {
+        // It is touched before the host's own locals, and so is dropped after them.
+        LAST.set(None);
+        let mut rig = Rig::new(&[&ticking("unreachable"), r#"(func (export "stop") unreachable)"#]);
+        rig.tick(1);
+        LAST.set(Some(Last(rig, sender)));
+    });
+    game.join().unwrap();
+    assert_eq!(receiver.recv(), Ok(Some((FaultKind::Trap, 1))));
 }

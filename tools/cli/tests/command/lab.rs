@@ -21,7 +21,7 @@ fn in_rust() -> Played {
     play(&[&scenario("rust")], Backend::Wamr)
 }
 
-fn in_the_cpp_engine(paths: &[&Path], backend: Backend) -> String {
+pub fn in_the_cpp_engine(paths: &[&Path], backend: Backend) -> String {
     let ran = Ran::of(Command::new(&*CPP_ENGINE).arg(backend.to_string()).args(paths));
     assert_eq!(ran.expect(0).stderr, backend.to_string());
     ran.stdout
@@ -100,17 +100,4 @@ fn a_panic_or_an_exception_of_the_engine_stops_only_the_calling_mod() {
             assert_eq!(counts, [1, 5], "{trace}");
         }
     }
-}
-
-#[test]
-fn an_object_that_one_mod_destroys_in_a_question_reaches_the_next_dead() {
-    let scratch = Scratch::new();
-    let destroyer = r#"(import "lab" "Thing.destroy" (func $destroy (param i64) (result i32)))
-        (import "core" "log.info" (func $info (param i32 i32)))
-        (memory 1) (data (i32.const 0) "donegone")
-        (func (export "lab.describe") (param i32 i64 f64 i32)
-          (call $info (select (i32.const 4) (i32.const 0) (call $destroy (local.get 1))) (i32.const 4)))"#;
-    scratch.wat("first", destroyer).wat("second", destroyer);
-    let trace = play(&[&scratch.path("first"), &scratch.path("second")], Backend::Wamr).trace;
-    assert_eq!(trace[..2], ["1 done", "1 gone"]);
 }

@@ -16,6 +16,7 @@ mod idl;
 mod killed;
 mod lab;
 mod languages;
+mod lifetimes;
 mod live;
 mod manager;
 #[cfg(unix)]
