@@ -141,7 +141,7 @@ impl World {
                 json!({ "type": ["object", "null"], "properties": properties, "additionalProperties": false, "minProperties": 1, "maxProperties": 1 })
             }
             Kind::List(item) => {
-                json!({ "type": "array", "items": self.type_schema(item), "maxItems": ty.at_most.unwrap_or(ITEMS) })
+                json!({ "type": "array", "items": self.type_schema(item), "maxItems": ty.at_most.unwrap_or(ITEMS as usize) })
             }
             Kind::Optional(inner) => or_null(self.type_schema(inner)),
             Kind::Record(members, defaults) => self.fields_schema(members, defaults),

@@ -1,6 +1,7 @@
 //! The world's limits on work that no file's size bounds: each holds, and is told of.
 
 use serde_json::{Value, json};
+use wasm_encoder::{CustomSection, Section};
 
 use crate::support::projects::C;
 use crate::support::{Scratch, texts};
@@ -90,7 +91,7 @@ fn a_cast_pays_for_each_collider_that_it_passes_through() {
             const tb_str rock = tb_text("rock");
             const world_Filter filter = {.layers = {&rock, 1}};
             tb_Option_world_Hit hit;
-            return world_physics_cast_ray((core_Vec3){0, 60, 0}, (core_Vec3){0, -1, 0}, 20, &filter, &hit);
+            return world_Physics_cast_ray((core_Vec3){0, 60, 0}, (core_Vec3){0, -1, 0}, 20, &filter, &hit);
         }
         TB_HOOK(core_Hook_server_tick, tick);"#;
     let scratch = Scratch::with_level("");
@@ -136,12 +137,12 @@ fn a_mods_scripts_stop_loading_once_they_are_large_in_all() {
         let module = format!("m_res/{name}.wasm");
         entity(name, [0.0; 3], json!({ "rusting.script": { "module": module } }))
     };
-    let (names, mut module) = (["a", "b", "c", "d"], wasm_encoder::Module::new());
-    let padding = vec![0; 22 << 20];
-    module.section(&wasm_encoder::CustomSection { name: "padding".into(), data: padding.into() });
+    let (names, mut module) =
+        (["a", "b", "c", "d"], wat::parse_str(r#"(module (memory (export "memory") 1))"#).unwrap());
+    CustomSection { name: "padding".into(), data: vec![0; 22 << 20].into() }.append_to(&mut module);
     let scratch = Scratch::with_level(&names.map(script).concat());
     for name in names {
-        scratch.write(&format!("m/m_res/{name}.wasm"), module.as_slice());
+        scratch.write(&format!("m/m_res/{name}.wasm"), &module);
     }
     let report = scratch.run_level("--ticks 1").json();
     let said = texts(&report, "m");
