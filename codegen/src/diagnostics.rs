@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use rapidfuzz::distance::osa;
 
 use crate::limits;
 
@@ -120,7 +121,8 @@ fn inert(message: &str) -> String {
 }
 
 fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let distance = |other: &str| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase());
+    let distance =
+        |other: &str| osa::distance(name.to_lowercase().chars(), other.to_lowercase().chars());
     let (distance, near) = known.into_iter().map(|other| (distance(other), other)).min()?;
     (distance <= (name.len() / 3).max(1)).then_some(near)
 }

@@ -2,7 +2,11 @@
 
 use std::fmt::{self, Write};
 
+use rapidfuzz::distance::osa;
 use unicode_normalization::UnicodeNormalization;
+
+/// Nobody has typed a longer one.
+const NAME_BYTES: usize = 256;
 
 /// Shows text on one line of a terminal or a log, where it can neither steer the terminal nor
 /// pass for another line: each control character is spelt out.
@@ -24,12 +28,14 @@ pub fn is_active(c: char) -> bool {
 
 /// The known name that `typed` is most likely a slip for, if any is near.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
+    let typed = Some(typed).filter(|it| it.len() <= NAME_BYTES)?.to_lowercase();
     let allowed = typed.chars().count().div_ceil(3).min(4);
     let comparable = known.into_iter().filter(|name| name.len().abs_diff(typed.len()) <= allowed);
-    let comparable = comparable.filter(|name| name.len() <= 256);
-    let scored = comparable.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
-    scored.min().filter(|&(distance, _)| distance <= allowed).map(|(_, name)| name)
+    // A mod chooses both, so the usual table of all pairs of letters would be too slow.
+    let (slips, within) =
+        (osa::BatchComparator::new(typed.chars()), osa::Args::default().score_cutoff(allowed));
+    let score = |name: &str| slips.distance_with_args(name.to_lowercase().chars(), &within);
+    comparable.filter_map(|name| Some((score(name)?, name))).min().map(|(_, name)| name)
 }
 
 /// `; did you mean ...?` with the [`nearest`] name, or nothing. It goes at the end of a message.

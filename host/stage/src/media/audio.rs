@@ -45,6 +45,21 @@ fn require_short(frames: u64) -> Result<(), Flaw> {
         .ok_or_else(|| format!("it has more than {FRAMES} samples a channel"))
 }
 
+/// What a Vorbis decoder will unpack the codebooks of its header to. Twenty bytes can stand for
+/// 16 MiB, and the library limits each book but not their sum.
+fn weigh_codebooks(header: &[u8]) -> usize {
+    // A book starts at any bit, with this mark, 16 bits of dimensions and 24 of entries.
+    const MARK: u128 = 0x56_4342;
+    let weigh = |bits: u128| {
+        let (dimensions, entries) = ((bits >> 24) as u16, (bits >> 40) as usize & 0xff_ffff);
+        // The library refuses a larger one, so that is the mark by chance.
+        let is_book = bits & 0xff_ffff == MARK && dimensions <= 32 && entries <= 1 << 17;
+        if is_book { entries * (usize::from(dimensions) * 4 + 96) } else { 0 }
+    };
+    let window = |bytes: &[u8]| bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte));
+    header.windows(9).map(window).flat_map(|bits| (0..8).map(move |bit| weigh(bits >> bit))).sum()
+}
+
 impl Medium for Audio {
     const NOUN: &'static str = "sound";
 
@@ -59,6 +74,7 @@ impl Medium for Audio {
         let sample_rate = parameters.sample_rate.filter(|rate| (1000..=384_000).contains(rate));
         let sample_rate = sample_rate.ok_or("its sample rate is not from 1 to 384 kHz")?;
         track.num_frames.map_or(Ok(()), require_short)?;
+        files.make_room(parameters.extra_data.as_deref().map_or(0, weigh_codebooks), 1)?;
         let mut decoder = symphonia::default::get_codecs()
             .make_audio_decoder(parameters, &options)
             .map_err(flaw)?;
@@ -70,7 +86,11 @@ impl Medium for Audio {
             let decoded = decoder.decode(&packet).map_err(flaw)?;
             let channels = decoded.spec().channels().count().max(1);
             require_short((frames.len() + decoded.frames()) as u64)?;
-            files.make_room(decoded.frames(), 4 * channels.max(2))?;
+            // What is trimmed away has been decoded too.
+            files.make_room(
+                decoded.frames().max(packet.block_dur().get() as usize),
+                4 * channels.max(2),
+            )?;
             samples.resize(decoded.samples_interleaved(), 0.0_f32);
             decoded.copy_to_slice_interleaved(&mut samples);
             // A file of floats can hold what would deafen.

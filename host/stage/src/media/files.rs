@@ -9,6 +9,9 @@ use super::{Flaw, Medium};
 const FILE_MIB: u64 = 64;
 const DECODED_MIB: usize = 256;
 
+/// What a file weighs even if it is missing, so that there is an end to looking for them.
+const LEAST_BYTES: usize = 128 << 10;
+
 pub struct Files<'a> {
     resources: &'a Resources,
     /// Of the file that is being decoded.
@@ -39,12 +42,13 @@ impl<'a> Files<'a> {
     }
 
     pub fn read(&mut self, path: &str) -> Result<Vec<u8>, Flaw> {
+        self.make_room(LEAST_BYTES, 1)?;
         self.sources.push((path.to_owned(), self.resources.get(path).cloned()));
         let resource = self.resources.find(path).map_err(|it| it.message().to_owned())?;
         if resource.size() > FILE_MIB << 20 {
             return Err(format!("`{path}` is larger than {FILE_MIB} MiB"));
         }
-        self.make_room(resource.size() as usize, 1)?;
+        self.make_room((resource.size() as usize).saturating_sub(LEAST_BYTES), 1)?;
         resource.read().map_err(|it| it.message().to_owned())
     }
 

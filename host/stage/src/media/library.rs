@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
 use towbar::catalog::text::fold;
@@ -13,9 +13,8 @@ use towbar_world::idl::ShapeKind;
 
 use super::{Audio, Files, Medium, MeshData, Picture, shapes};
 
-/// A mod that holds this much loads no more. Each file weighs something, even a missing one.
+/// A mod that holds this much loads no more.
 const MIB_PER_MOD: usize = 512;
-const LEAST_BYTES: usize = 128 << 10;
 
 const PATH_BYTES: usize = 1024;
 
@@ -51,6 +50,8 @@ pub struct Loaded<T> {
     pub payer: Option<ModIndex>,
     data: RefCell<Arc<T>>,
     sources: RefCell<Vec<(String, Option<Resource>)>>,
+    /// The packs that it was last compared with, and whether its sources are theirs.
+    verdict: RefCell<(Weak<Resources>, bool)>,
     weight: Cell<usize>,
     pub is_placeholder: Cell<bool>,
 }
@@ -58,12 +59,13 @@ pub struct Loaded<T> {
 impl<T> Loaded<T> {
     /// One that comes from no file.
     pub fn made(name: &str, data: Arc<T>) -> Self {
-        let (sources, weight, is_placeholder) = Default::default();
+        let (sources, verdict, weight, is_placeholder) = Default::default();
         Self {
             path: name.to_owned(),
             payer: None,
             data: data.into(),
             sources,
+            verdict,
             weight,
             is_placeholder,
         }
@@ -73,11 +75,17 @@ impl<T> Loaded<T> {
         self.data.borrow().clone()
     }
 
-    fn is_current(&self, resources: &Resources) -> bool {
-        self.sources.borrow().iter().all(|(path, then)| match (resources.get(path), then) {
+    fn is_current(&self, resources: &Arc<Resources>) -> bool {
+        let is_same = |(path, then): &(String, Option<Resource>)| match (resources.get(path), then)
+        {
             (Some(now), Some(then)) => now.is(then),
             (now, then) => now.is_none() && then.is_none(),
-        })
+        };
+        let mut verdict = self.verdict.borrow_mut();
+        if verdict.0.as_ptr() != Arc::as_ptr(resources) {
+            *verdict = (Arc::downgrade(resources), self.sources.borrow().iter().all(is_same));
+        }
+        verdict.1
     }
 }
 
@@ -98,9 +106,9 @@ impl<T: Medium> Shelf<T> {
         loaded.is_placeholder.set(decoded.is_none());
         loaded.data.replace(decoded.map_or_else(|| self.placeholder(), Arc::new));
         loaded.sources.replace(files.sources);
-        let (weight, total) =
-            (files.weight.max(LEAST_BYTES), weights.entry(loaded.payer).or_default());
-        *total = *total + weight - loaded.weight.replace(weight);
+        loaded.verdict.take();
+        let total = weights.entry(loaded.payer).or_default();
+        *total = *total + files.weight - loaded.weight.replace(files.weight);
         files.complaints
     }
 
@@ -170,7 +178,7 @@ impl Library {
         })
     }
 
-    fn find<T: Medium>(&mut self, resources: &Resources, path: &str) -> Option<Rc<Loaded<T>>> {
+    fn find<T: Medium>(&mut self, resources: &Arc<Resources>, path: &str) -> Option<Rc<Loaded<T>>> {
         T::shelf(self)
             .versions
             .get(&fold(path))?

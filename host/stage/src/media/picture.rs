@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageReader, Limits};
 
 use super::library::Shelf;
 use super::{Files, Flaw, Library, Medium};
@@ -48,8 +48,12 @@ impl Medium for Picture {
     fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<Self, Flaw> {
         let flaw =
             |cause: &dyn fmt::Display| format!("it is not a whole PNG or JPEG picture ({cause})");
-        let reader =
+        let mut reader =
             ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|it| flaw(&it))?;
+        // For a row, and the chunks beside the pixels. A colour profile could inflate a thousandfold.
+        let mut limits = Limits::default();
+        limits.max_alloc = Some(bytes.len() as u64 * 4 + (256 << 10));
+        reader.limits(limits);
         let mut decoder = reader.into_decoder().map_err(|it| flaw(&it))?;
         let (width, height) = decoder.dimensions();
         if ![width, height].iter().all(|side| (1..=SIDE).contains(side)) {

@@ -11,6 +11,8 @@ mod crashes;
 mod dev;
 mod engines;
 mod flying_scout;
+#[cfg(target_os = "linux")]
+mod heavy_media;
 mod idl;
 #[cfg(target_os = "linux")]
 mod killed;

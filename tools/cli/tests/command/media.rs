@@ -11,12 +11,12 @@ use crate::support::{Scratch, texts};
 
 const BLENDER: &str = "tools/cli/tests/mods/gallery/gallery_res/blender";
 
-fn sample(name: &str) -> Vec<u8> {
+pub fn sample(name: &str) -> Vec<u8> {
     std::fs::read(root().join(BLENDER).join(name)).unwrap()
 }
 
 /// Has the gallery load a file of the mod `m`. Returns what it found, and the warnings before that.
-fn load(scratch: &Scratch, kind: &str, file: &str) -> (String, Vec<String>) {
+pub fn load(scratch: &Scratch, kind: &str, file: &str) -> (String, Vec<String>) {
     scratch.gallery("gallery", &format!("{kind} m_res/{file}")).manifest("m", "");
     let report = scratch.towbar("run m gallery --ticks 5 --json").expect(0).json();
     let mut lines = Vec::from_iter(texts(&report, "gallery").into_iter().map(String::from));

@@ -31,10 +31,15 @@ const FILES: &[(&str, &str, &str)] = &[
     ("a.replay", "replay a.replay", "1024 MiB"),
 ];
 
+/// Runs the command with so many times the little memory.
+pub fn capped(scratch: &Scratch, times: u32, command: &str) -> Ran {
+    let line = format!("ulimit -d {}; exec '{TOWBAR}' {command}", times * MEMORY_KIB);
+    Ran::of(scratch.command("sh").args(["-c", &line]))
+}
+
 #[track_caller]
 fn assert_refused(scratch: &Scratch, command: &str, cause: &str) {
-    let capped = format!("ulimit -d {MEMORY_KIB}; exec '{TOWBAR}' {command}");
-    let ran = Ran::of(scratch.command("sh").args(["-c", &capped]));
+    let ran = capped(scratch, 1, command);
     let said = ran.stdout + &ran.stderr;
     let is_clear = said.contains(cause) && said.len() < 2000;
     assert!(matches!(ran.status, Some(1 | 2)) && is_clear, "{command}: {said:.2000}");
@@ -146,9 +151,7 @@ fn a_heap_of_things_in_one_place_is_thinned_out() {
         of(json!({ "collider": {} })).repeat(10_000),
         ground + &of(json!({ "body": {}, "collider": slab })).repeat(100),
     ] {
-        let capped = format!("ulimit -d {}; exec '{TOWBAR}' {PLAY}", 2 * MEMORY_KIB);
-        let ran = Ran::of(Scratch::with_level(&entities).command("sh").args(["-c", &capped]));
-        ran.expect(0).says("too many things overlap");
+        capped(&Scratch::with_level(&entities), 2, PLAY).expect(0).says("too many things overlap");
     }
 }
 

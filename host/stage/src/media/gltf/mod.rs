@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, Quat, Vec4};
 use gltf::animation::{Interpolation, Property};
+use gltf::json::validation::Validate;
 use gltf::{Document, Gltf};
 use rustc_hash::FxHashMap;
 
@@ -88,7 +89,15 @@ fn parse(bytes: &[u8], files: &mut Files<'_>) -> Result<(Document, Option<Vec<u8
     if used.any(|index| index.value() >= json.accessors.len()) {
         return Err("a primitive names an accessor that is not there".into());
     }
-    Ok((Document::from_json(json).map_err(flaw)?, blob))
+    // The library would collect every error, and two bytes can be one.
+    let mut first = Vec::new();
+    json.validate(&json, gltf::json::Path::new, &mut |path, error| {
+        first.extend(first.is_empty().then(|| (path(), error)));
+    });
+    match first.is_empty() {
+        true => Ok((Document::from_json_without_validation(json), blob)),
+        false => Err(flaw(gltf::Error::Validation(first))),
+    }
 }
 
 /// The scene's nodes, each after its parent and with that one's place in the list.
