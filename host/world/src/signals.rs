@@ -19,6 +19,9 @@ const DETAIL_BYTES: usize = 4096;
 /// The handlers that need no mod.
 const BUILT_IN: [&str; 3] = ["despawn", "log", "start_timer"];
 
+/// What those may log in a tick, since no mod's quota has their lines.
+const LINES: u32 = 256;
+
 /// What the world emits, besides a component's coming and going.
 const OWN_SIGNALS: [&str; 7] = [
     "collision_ended",
@@ -53,11 +56,25 @@ pub struct Signals {
     pub handlers: BTreeMap<String, Handler>,
     pub queue: Vec<Signal>,
     recorded: Option<Vec<Json>>,
+    /// The tick in which a built-in handler last logged, and how often one did.
+    logged: (u64, u32),
 }
 
 impl Signals {
     pub fn forget_dead_handlers(&mut self) {
         self.handlers.retain(|_, handler| handler.is_alive());
+    }
+
+    fn may_log<G: 'static>(&mut self, mods: &mut Host<G>) -> bool {
+        let (tick, (last, count)) = (mods.current_tick(), self.logged);
+        let before = if tick == last { count } else { 0 };
+        self.logged = (tick, before.saturating_add(1));
+        if before == LINES {
+            let text =
+                format!("handlers have logged {LINES} lines in this tick; the rest are dropped");
+            mods.log(None, Level::Warn, text);
+        }
+        before < LINES
     }
 
     pub fn handler_names(&self) -> impl Iterator<Item = &str> {
@@ -191,6 +208,7 @@ impl World {
         let done = match &*to.handler {
             "despawn" => world.despawn(to.target),
             "start_timer" => world.restart_timer(to.target),
+            "log" if !world.signals.may_log(mods) => return,
             "log" => {
                 let source = world.name(signal.source).unwrap_or_default();
                 let with = other.and_then(|other| world.name(other)).map(|it| format!(" ({it})"));
@@ -209,7 +227,9 @@ impl World {
                 return;
             }
         };
-        if let Err(error) = done {
+        if let Err(error) = done
+            && world.signals.may_log(mods)
+        {
             mods.log(
                 None,
                 Level::Warn,

@@ -3,9 +3,9 @@
 
 use rapier3d::prelude::*;
 
-use super::effort::{pieces, span_of};
+use super::effort::{MARGIN, pieces, span_of};
 use super::excess::Limit;
-use super::{Physics, carried_by};
+use super::{Physics, carried_by, is_fixed};
 use crate::{Object, World};
 
 /// What an overlap counts as if physics must act on it. One of fixed colliders, or within a body, is 1.
@@ -20,8 +20,10 @@ const OWN_ROOM: usize = 16 * CONTACT;
 /// From here on, only fixed colliders have room of their own.
 const ALL_ROOM: usize = 2 * SHARED_ROOM;
 
+/// Pairs stay while their bodies sleep. With this many, a step has no shared room.
+const PAIRS: usize = 400_000;
+
 /// How much of a step's room the older colliders have taken.
-#[derive(Default)]
 struct Room {
     taken: usize,
 }
@@ -50,21 +52,23 @@ impl Physics {
     pub(super) fn take_crowded(&mut self) -> Vec<(Object, ColliderHandle)> {
         let (rapier, mut moved) = (&self.rapier, std::mem::take(&mut self.placed));
         moved.extend(rapier.islands.active_bodies().flat_map(|body| carried_by(rapier, body)));
+        let pairs = rapier.narrow_phase.contact_graph().interactions().count()
+            + rapier.narrow_phase.intersection_graph().interactions().count();
+        let mut room = Room { taken: if pairs < PAIRS { 0 } else { SHARED_ROOM } };
         let at_worst = moved.len() * rapier.colliders.len() * CONTACT;
-        if self.grounds.is_empty() && at_worst <= SHARED_ROOM {
+        if self.grounds.is_empty() && room.taken + at_worst <= SHARED_ROOM {
             return Vec::new();
         }
-        let (queries, mut room) = (rapier.query_pipeline(), Room::default());
-        let is_fixed =
-            |it: &Collider| it.parent().is_none_or(|body| rapier.bodies[body].is_fixed());
+        let queries = rapier.query_pipeline();
+        let is_fixed = |collider| is_fixed(rapier, collider);
         let is_crowded = |&(_, handle): &(Object, ColliderHandle)| {
             let Some(own) = rapier.colliders.get(handle) else { return false };
             let span = span_of(own.shape());
-            let weigh = |(_, other): (_, &Collider)| {
+            let weigh = |(_, other)| {
                 let is_idle = own.parent() == other.parent() || (is_fixed(own) && is_fixed(other));
                 if is_idle { 1 } else { CONTACT * pieces(other, span).div_ceil(2) }
             };
-            let overlaps = queries.intersect_aabb_conservative(own.compute_aabb());
+            let overlaps = queries.intersect_aabb_conservative(own.compute_aabb().loosened(MARGIN));
             !room.admits(is_fixed(own), overlaps.map(weigh))
         };
         moved.into_iter().filter(is_crowded).collect()

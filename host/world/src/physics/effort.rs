@@ -7,6 +7,9 @@ use rapier3d::prelude::*;
 /// For each shape, or cell of ground.
 const PIECE_FUEL: u64 = 160;
 
+/// How near rapier lets two shapes come before it tests them against each other, in metres.
+pub const MARGIN: f32 = 0.1;
+
 /// The shapes in `other` that something as wide as `span` may meet: one, or the cells of a ground.
 pub fn pieces(other: &Collider, span: f32) -> usize {
     let Some(ground) = other.shape().as_heightfield() else { return 1 };
@@ -16,7 +19,7 @@ pub fn pieces(other: &Collider, span: f32) -> usize {
 }
 
 pub fn span_of(shape: &dyn Shape) -> f32 {
-    shape.compute_local_aabb().extents().max_element()
+    shape.compute_local_aabb().extents().max_element() + 2.0 * MARGIN
 }
 
 /// Adds up what the filter of a query is shown.

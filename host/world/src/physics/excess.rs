@@ -11,6 +11,7 @@ const QUIET_TICKS: u64 = 600;
 #[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Limit {
     Overlaps,
+    Sweeps,
     Joints,
     Links,
     Rays,
@@ -21,6 +22,9 @@ impl Limit {
     fn consequence(self) -> &'static str {
         match self {
             Self::Overlaps => "too many things overlap, so physics leaves out the collider of",
+            Self::Sweeps => {
+                "too much is within reach, so fast bodies can pass through thin things, as can"
+            }
             Self::Joints => "a body has too many joints, so nothing is held by that of",
             Self::Links => "too many joints are articulated, so an ordinary one holds",
             Self::Rays => "wheels meet too many colliders, so there are no wheels under",

@@ -18,6 +18,7 @@ mod queries;
 mod restart;
 mod saving;
 mod soundness;
+mod sweeps;
 mod wheels;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -31,7 +32,8 @@ pub use body::Push;
 pub use saving::SavedPhysics;
 pub use wheels::{Suspension, WheelInput, WheelMount, WheelState};
 
-// However hard mods push, a body stays within what the solver can work with.
+// However hard mods push, a body stays within what the solver can work with. In a step, rapier
+// itself allows no more than 400 m/s and an eighth of a turn.
 const MAX_ACCELERATION: f32 = 10_000.0;
 const MAX_SPEED: f32 = 1_000.0;
 const MAX_SPIN: f32 = 100.0;
@@ -85,6 +87,10 @@ fn carried_by(
     handles.map(|&it| (object_of(rapier.colliders[it].user_data), it))
 }
 
+fn is_fixed(rapier: &PhysicsWorld, collider: &Collider) -> bool {
+    collider.parent().is_none_or(|body| rapier.bodies[body].is_fixed())
+}
+
 impl World {
     pub(crate) fn define_physics(&mut self) {
         self.define_component::<body::BodyFields>();
@@ -107,6 +113,7 @@ impl World {
         moving.iter().for_each(|&handle| limit_motion(&mut rapier.bodies[handle]));
         // rapier keeps a joint's load for its last substep only, and a crash is over by then.
         let steps = if self.physics.can_a_joint_break() { SUBSTEPS } else { 1 };
+        self.physics.bound_sweeps(dt);
         for left in (1..=steps).rev() {
             self.thin_crowds();
             self.physics.step(dt / steps as f32, SUBSTEPS / steps, &targets, 1.0 / left as f32);

@@ -29,6 +29,7 @@ impl Solver {
         for (_, collider) in self.physics.take_crowded() {
             self.physics.rapier.remove_collider(collider);
         }
+        self.physics.bound_sweeps(towbar::TICK_SECONDS);
         self.physics.step(towbar::TICK_SECONDS, SUBSTEPS, &[], 1.0);
     }
 

@@ -72,6 +72,82 @@ fn wheels_past_the_limit_are_told_of_once() {
     assert!(said.len() == 1 && said[0].starts_with(expected), "{said:?}");
 }
 
+/// Small bodies that float side by side at a height of 100 m.
+fn motes(count: u16) -> String {
+    let mote = |number: u16| {
+        let position = [f32::from(number % 50) * 0.5, 100.0, f32::from(number / 50) * 0.5];
+        let collider = json!({ "size": [0.1, 0.1, 0.1] });
+        entity("Mote", position, json!({ "body": { "gravity_scale": 0 }, "collider": collider }))
+    };
+    (0..count).map(mote).collect()
+}
+
+fn sheets(count: usize, height: f32) -> String {
+    let collider = json!({ "size": [100, 0.1, 100], "trigger": true });
+    entity("Sheet", [0.0, height, 0.0], json!({ "collider": collider })).repeat(count)
+}
+
+#[test]
+fn what_all_but_touches_counts_as_overlapping() {
+    let said = |height| warnings(&Scratch::with_level(&(sheets(200, height) + &motes(600))), 1);
+    assert_eq!(said(100.5), [""; 0]);
+    assert!(said(100.115)[0].starts_with("too many things overlap"));
+
+    let ground = json!({ "collider": { "size": [0.02, 1, 0.02] }, "terrain": { "height": 0 } });
+    let speck = json!({ "name": "Speck", "transform": { "position": [0, 100, 0], "scale": [0.1, 0.1, 0.1] },
+        "components": { "body": {}, "collider": { "size": [0.01, 0.01, 0.01] } } });
+    let level = entity("Plot", [0.0, 100.0, 0.0], ground) + &format!("{speck},").repeat(40);
+    assert!(warnings(&Scratch::with_level(&level), 1)[0].starts_with("too many things overlap"));
+}
+
+#[test]
+fn bodies_are_swept_unless_too_much_is_within_their_reach() {
+    let shot = json!({ "body": { "velocity": [0, -300, 0] }, "collider": {} });
+    let wall = json!({ "collider": { "size": [9, 0.1, 9] } });
+    let range =
+        entity("Shot", [500.0, 52.0, 0.0], shot) + &entity("Wall", [500.0, 50.0, 0.0], wall);
+    let level = |height| Scratch::with_level(&(sheets(1100, height) + &motes(2000) + &range));
+    let is_stopped = r#"{"tick": 1, "object": "Shot", "field": "/position", "near": [500, 50.5, 0], "within": 0.3}"#;
+    level(150.0).steps(is_stopped);
+    let crowded = level(102.0);
+    crowded.try_steps(is_stopped).expect(1);
+    assert!(warnings(&crowded, 1)[0].starts_with("too much is within reach"));
+}
+
+#[test]
+fn overlaps_with_sleeping_bodies_do_not_pile_up() {
+    let scratch = Scratch::with_level(&(motes(2000) + &sheets(290, 300.0)));
+    let lower = |number: u32| {
+        let (tick, object) = (100 + number / 90, format!("Sheet~{number}"));
+        format!(
+            "{},",
+            json!({ "tick": tick, "object": object, "field": "/position", "set": [0, 100, 0] })
+        )
+    };
+    let steps = String::from_iter((2..=290).map(lower));
+    scratch.steps(
+        &(steps + r#"{"tick": 104, "log": "leaves out the collider of `Sheet` (and 20 more)"}"#),
+    );
+}
+
+#[test]
+fn a_body_moves_at_most_400_metres_a_second() {
+    let shot = json!({ "body": { "velocity": [900, 0, 0], "gravity_scale": 0 } });
+    Scratch::with_level(&entity("Shot", [0.0, 50.0, 0.0], shot)).steps(
+        r#"{"tick": 60, "object": "Shot", "field": "/position", "near": [400, 50, 0], "within": 0.1}"#,
+    );
+}
+
+#[test]
+fn the_handler_log_does_not_flood_the_log() {
+    let sheet = json!({ "name": "Sheet", "transform": { "position": [0, 100, 0] },
+        "components": { "collider": { "size": [100, 1, 100], "trigger": true } },
+        "connections": [{ "signal": "entered", "handler": "log" }] });
+    let ran = Scratch::with_level(&format!("{sheet}, {}", motes(300))).run_level("--ticks 2");
+    ran.expect(0).says("the rest are dropped");
+    assert_eq!(ran.stdout.matches("Sheet: entered").count(), 256);
+}
+
 #[test]
 fn a_ninth_terrain_is_told_of() {
     let hill = |number: u16| {
@@ -91,7 +167,7 @@ fn a_cast_pays_for_each_collider_that_it_passes_through() {
             const tb_str rock = tb_text("rock");
             const world_Filter filter = {.layers = {&rock, 1}};
             tb_Option_world_Hit hit;
-            return world_Physics_cast_ray((core_Vec3){0, 60, 0}, (core_Vec3){0, -1, 0}, 20, &filter, &hit);
+            return world_Physics_cast_ray((core_Vec3){0, 60, 0}, (core_Vec3){0, -1, 0}, 20, filter, &hit);
         }
         TB_HOOK(core_Hook_server_tick, tick);"#;
     let scratch = Scratch::with_level("");
