@@ -38,6 +38,7 @@ pub fn lab_engine(file: &str) -> PathBuf {
     compile.arg(standard).args(STRICT).arg("-I").arg(&bindings).arg("-I").arg(&generated);
     compile.arg(xtask::shell::root().join("tools/lab/engines").join(file));
     compile.arg(bindings.join(format!("{game}_host.{extension}")));
+    compile.args(std::env::var_os("LAB_ENGINE_FLAG"));
     compile.args(package_flags(&["--cflags", "--libs"]));
     compile.arg(format!("-Wl,-rpath,{}", PREFIX.join("lib").display()));
     Ran::of(compile.arg("-o").arg(&program)).expect(0);
