@@ -60,16 +60,16 @@ impl Physics {
             return Vec::new();
         }
         let queries = rapier.query_pipeline();
-        let is_fixed = |collider| is_fixed(rapier, collider);
         let is_crowded = |&(_, handle): &(Object, ColliderHandle)| {
             let Some(own) = rapier.colliders.get(handle) else { return false };
             let span = span_of(own.shape());
-            let weigh = |(_, other)| {
-                let is_idle = own.parent() == other.parent() || (is_fixed(own) && is_fixed(other));
+            let weigh = |(_, other): (_, &Collider)| {
+                let is_idle = own.parent() == other.parent()
+                    || (is_fixed(rapier, own) && is_fixed(rapier, other));
                 if is_idle { 1 } else { CONTACT * pieces(other, span).div_ceil(2) }
             };
             let overlaps = queries.intersect_aabb_conservative(own.compute_aabb().loosened(MARGIN));
-            !room.admits(is_fixed(own), overlaps.map(weigh))
+            !room.admits(is_fixed(rapier, own), overlaps.map(weigh))
         };
         moved.into_iter().filter(is_crowded).collect()
     }

@@ -34,7 +34,7 @@ fn vorbis(huge_books: u32, page_ends: &[u64]) -> Vec<u8> {
     let vectors = [(1, 4), (0, 32), (0, 32), (0, 5), (1, 1)];
     let books = [&lengths[..], &vectors].concat().repeat(huge_books as usize);
     let floor = [(0, 28), (1, 16), (0, 7), (8, 4)];
-    let residue_mapping_and_mode = [&[(0, 1); 217][..], &[(1, 1)]].concat();
+    let residue_mapping_and_mode = [&[(0, 1); 209][..], &[(1, 1)]].concat();
     let setup = [&[(huge_books, 8)][..], &small, &books, &floor, &residue_mapping_and_mode];
     let setup = [&b"\x05vorbis"[..], &packed(&setup.concat())].concat();
     let identity = [&b"\x01vorbis\0\0\0\0\x01\x80\xbb"[..], &[0; 14], &[0xdd, 1]].concat();

@@ -121,7 +121,7 @@ fn overlaps_with_sleeping_bodies_do_not_pile_up() {
         let (tick, object) = (100 + number / 90, format!("Sheet~{number}"));
         format!(
             "{},",
-            json!({ "tick": tick, "object": object, "field": "/position", "set": [0, 100, 0] })
+            json!({ "tick": tick, "object": object, "component": "transform", "field": "/position", "set": [0, 100, 0] })
         )
     };
     let steps = String::from_iter((2..=290).map(lower));
