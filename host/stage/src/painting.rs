@@ -1,5 +1,6 @@
 //! Gathers a frame's meshes into as few draw calls as can be, within each mod's budget.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -14,9 +15,10 @@ use crate::{Draw, MeshCopy, Pattern, Primitive, Show, materials};
 
 /// What one mod may draw in a frame, and the game too, since mods can place any number of its meshes.
 /// Each part of a mesh is a piece, and so is each node, bone and track of an animation that is worked out.
-const TRIANGLES: usize = 8_000_000;
-const PIECES: usize = 262_144;
-const DRAWS: usize = 4096;
+const OF_ONE: Load = Load { triangles: 8_000_000, pieces: 262_144, draws: 4096 };
+
+/// The pieces then fit in the largest buffer that every graphics card has.
+const OF_ALL: Load = Load { triangles: 64_000_000, pieces: 2_000_000, draws: 32_768 };
 
 pub struct Brush<'a> {
     pub owner: Option<ModIndex>,
@@ -36,15 +38,30 @@ pub struct Painter {
     /// By the addresses of the triangles and the material, and the pattern.
     places: FxHashMap<(usize, usize, u8), usize>,
     bones: Vec<[[f32; 4]; 3]>,
-    used: FxHashMap<Option<ModIndex>, Used>,
+    by_owner: FxHashMap<Option<ModIndex>, Load>,
+    in_all: Load,
+    overdrawn: BTreeSet<ModIndex>,
 }
 
 #[derive(Default)]
-struct Used {
+struct Load {
     triangles: usize,
     pieces: usize,
     draws: usize,
-    is_over: bool,
+}
+
+impl Load {
+    /// How many copies of a mesh can be added within `most`, once its pose has been worked out.
+    fn room(&self, most: &Self, mesh: &MeshData, posing: usize) -> usize {
+        let fitting =
+            |most: usize, used: usize, each: usize| most.saturating_sub(used) / each.max(1);
+        let count = fitting(most.triangles, self.triangles, mesh.triangles).min(fitting(
+            most.pieces,
+            self.pieces + posing,
+            mesh.parts.len(),
+        ));
+        if self.draws < most.draws { count } else { 0 }
+    }
 }
 
 fn rows(matrix: Affine3A) -> [[f32; 4]; 3] {
@@ -54,7 +71,12 @@ fn rows(matrix: Affine3A) -> [[f32; 4]; 3] {
 
 impl Painter {
     pub fn paint(&mut self, mesh: &MeshData, brush: &Brush<'_>, copies: &[Tinted]) {
-        let copies = &copies[..self.afford(mesh, brush, copies.len())];
+        let posing = mesh.bone_count
+            + brush.pose.map_or(0, |(clip, _)| clip.tracks.len() + mesh.at_rest.len());
+        let own = self.by_owner.entry(brush.owner).or_default();
+        let room = own.room(&OF_ONE, mesh, posing).min(self.in_all.room(&OF_ALL, mesh, posing));
+        self.overdrawn.extend(brush.owner.filter(|_| room < copies.len()));
+        let copies = &copies[..room.min(copies.len())];
         if copies.is_empty() {
             return;
         }
@@ -84,25 +106,11 @@ impl Painter {
                 }));
             }
         }
-        self.used.entry(brush.owner).or_default().draws += self.groups.len() - known;
-    }
-
-    /// How many of these copies fit in what is left of their mod's budget.
-    fn afford(&mut self, mesh: &MeshData, brush: &Brush<'_>, wanted: usize) -> usize {
-        let used = self.used.entry(brush.owner).or_default();
-        used.pieces += mesh.bone_count
-            + brush.pose.map_or(0, |(clip, _)| clip.tracks.len() + mesh.at_rest.len());
-        let room = |most: usize, used: usize, each: usize| most.saturating_sub(used) / each.max(1);
-        let fitting = room(TRIANGLES, used.triangles, mesh.triangles).min(room(
-            PIECES,
-            used.pieces,
-            mesh.parts.len(),
-        ));
-        let count = if used.draws < DRAWS { fitting.min(wanted) } else { 0 };
-        used.triangles += count * mesh.triangles;
-        used.pieces += count * mesh.parts.len();
-        used.is_over |= count < wanted;
-        count
+        for load in [self.by_owner.entry(brush.owner).or_default(), &mut self.in_all] {
+            load.triangles += copies.len() * mesh.triangles;
+            load.pieces += copies.len() * mesh.parts.len() + posing;
+            load.draws += self.groups.len() - known;
+        }
     }
 
     fn group(
@@ -130,15 +138,15 @@ impl Painter {
 
     /// Each mod that has gone over its budget, with a line for the log.
     pub fn overdrawn(&self) -> impl Iterator<Item = (ModIndex, String)> {
-        let text = || {
-            format!(
-                "not all is drawn: a mod has {TRIANGLES} triangles, {PIECES} parts and bones, and {DRAWS} draw calls in a frame"
-            )
-        };
-        self.used
-            .iter()
-            .filter(|(_, used)| used.is_over)
-            .filter_map(move |(owner, _)| Some(((*owner)?, text())))
+        let Load { triangles, pieces, draws } = OF_ONE;
+        self.overdrawn.iter().map(move |&owner| {
+            let own =
+                format!("{triangles} triangles, {pieces} parts and bones, and {draws} draw calls");
+            let text = format!(
+                "not all is drawn: a mod has {own} in a frame, and all mods about 8 times that"
+            );
+            (owner, text)
+        })
     }
 
     pub fn finish(self) -> Show {

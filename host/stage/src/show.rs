@@ -1,5 +1,6 @@
 //! All that is to be seen and heard in one frame, as plain data that can go to another thread.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -8,7 +9,17 @@ use towbar::{Host, Level};
 
 use crate::numbers::Place;
 use crate::painting::{Brush, Painter};
-use crate::{Eye, HasStage, Line, Pattern, Placed, Playing, Primitive, Prop, Stage, Surface};
+use crate::{
+    Content, Element, Eye, HasStage, Line, Pattern, Placed, Playing, Primitive, Prop, Stage,
+    Surface,
+};
+
+/// What the HUD of all mods may show, in bytes of text. A widget counts as some too.
+const HUD_BYTES: usize = 512 << 10;
+const WIDGET_BYTES: usize = 32;
+
+/// The debug lines of all mods.
+const LINES: usize = 1 << 20;
 
 /// One frame.
 #[derive(Clone, Debug, Default)]
@@ -99,16 +110,41 @@ impl Stage {
             painter.paint(&batch.mesh.data(), &brush, &copies);
         }
         painter.overdrawn().for_each(|(owner, text)| mods.log_folded(owner, Level::Warn, &text));
+        let hud = fitting_hud(stage, mods);
         let ((camera, eye), is_running) = (stage.eye(world), |owner| mods.is_running(owner));
         let running = stage.order.iter().copied().filter(|&owner| is_running(owner));
         let voices = stage.voices.all().filter(|&(owner, _)| is_running(owner));
         Show {
             eye,
             captures_mouse: camera.is_some_and(|key| stage.cameras[key].captures_mouse),
-            lines: running.flat_map(|owner| stage.lines.of(owner)).copied().collect(),
-            hud: stage.hud(mods).into_iter().map(|(_, placed)| placed).collect(),
+            lines: running.flat_map(|owner| stage.lines.of(owner)).take(LINES).copied().collect(),
+            hud,
             voices: voices.filter_map(|(_, voice)| voice.playing(world, fraction)).collect(),
             ..painter.finish()
         }
     }
+}
+
+/// A renderer makes several vertices of each letter, and has a largest buffer.
+fn fitting_hud<G: 'static>(stage: &Stage, mods: &mut Host<G>) -> Vec<Placed> {
+    let weigh = |element: &Element| match &element.content {
+        Content::Label(text, _) | Content::Button(text, ..) => WIDGET_BYTES + text.len(),
+        _ => WIDGET_BYTES,
+    };
+    let (mut shown, mut room, mut cut_short) = (Vec::new(), HUD_BYTES, BTreeSet::new());
+    for (owner, placed) in stage.hud(mods) {
+        match room.checked_sub(placed.element.family().into_iter().map(weigh).sum()) {
+            Some(left) => {
+                room = left;
+                shown.push(placed);
+            }
+            None => _ = cut_short.insert(owner),
+        }
+    }
+    for owner in cut_short {
+        let text =
+            format!("not all is shown: the HUD has room for {} KiB of text", HUD_BYTES >> 10);
+        mods.log_folded(owner, Level::Warn, &text);
+    }
+    shown
 }

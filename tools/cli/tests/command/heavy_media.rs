@@ -1,12 +1,14 @@
 //! Small files of media that ask their decoders for much.
 
 use std::io::Write;
+use std::str::FromStr;
 
 use serde_json::{Value, json};
 
 use crate::media::{load, sample};
 use crate::oversized::capped;
 use crate::support::Scratch;
+use crate::support::projects::C;
 
 /// Numbers of so many bits each, from the lowest bit up.
 fn packed(fields: &[(u32, usize)]) -> Vec<u8> {
@@ -61,7 +63,7 @@ fn a_mod_pays_for_the_samples_that_are_trimmed_away() {
         scratch.write("m/m_res/a.ogg", vorbis(0, page_ends)).gallery("g", "sound m_res/a.ogg");
         let report = scratch.towbar("run m g --ticks 5 --json").expect(0).json();
         assert_eq!(report["stage"]["placeholders"], json!([]), "{}", report["log"]);
-        report["mods"][1]["fuel_used"].as_u64().unwrap()
+        report["mods"][1]["instances"]["client"]["fuel_used"].as_u64().unwrap()
     };
     let (one, three) = (fuel(&[19 * 4096]), fuel(&[19 * 4096; 3]));
     assert!(three >= one + 40 * 4096 * 4, "{one}, {three}");
@@ -104,4 +106,41 @@ fn only_the_first_of_a_meshs_errors_is_kept() {
     let scratch = Scratch::new();
     let (_, said) = load(scratch.write("m/m_res/a", mesh_with("nodes", nodes)), "mesh", "a");
     assert_eq!(said[0].matches("out of bounds").count(), 1, "{said:?}");
+}
+
+#[test]
+fn a_meshs_placeholders_take_no_room() {
+    let (mut file, count) = (Value::from_str(&mesh_with("samplers", json!([{}]))).unwrap(), 3000);
+    let each = |item: &dyn Fn(usize) -> Value| Value::from_iter((0..count).map(item));
+    let primitive = file["meshes"][0]["primitives"][0].clone();
+    file["images"] = each(&|_| json!({ "uri": "data:," }));
+    file["textures"] = each(&|index| json!({ "source": index }));
+    file["materials"] = each(&|index| json!({ "emissiveTexture": { "index": index } }));
+    file["meshes"][0]["primitives"] =
+        each(&|index| json!({ "attributes": primitive["attributes"], "material": index }));
+    let scratch = Scratch::with_level(&String::from_iter((0..10).map(|number| {
+        format!(r#"{{"name": "A", "components": {{"model": {{"mesh": "m_res/{number}.gltf"}}}}}},"#)
+    })));
+    (0..10).for_each(|number| _ = scratch.resource(&format!("{number}.gltf"), &file.to_string()));
+    capped(&scratch, 1, "run m --level m_res/levels/L.scene --ticks 1")
+        .expect(0)
+        .says("the texture");
+}
+
+#[test]
+fn an_animation_with_an_endless_name_goes_by_its_number() {
+    let clips = json!([{ "name": "x".repeat(257), "channels": [], "samplers": [] }]);
+    let code = r#"#include <towbar.h>
+        static tb_status tick(TB_UNUSED float dt) {
+            stage_Mesh mesh; tb_List_string names;
+            TB_TRY(stage_Mesh_load(tb_text("m_res/a.gltf"), &mesh));
+            TB_TRY(stage_Mesh_animations(mesh, &names));
+            tb_info("it has `%s`", names.data[0].data);
+            return TB_OK;
+        }
+        TB_HOOK(core_Hook_client_tick, tick);"#;
+    let scratch = Scratch::with_level("");
+    scratch.resource("a.gltf", &mesh_with("animations", clips)).build("reader", C, None, code);
+    scratch.manifest("reader", r#""capabilities": ["draw"],"#);
+    scratch.run_level("reader --ticks 1").expect(0).says("it has `0`");
 }

@@ -86,6 +86,37 @@ fn each_quota_refuses_and_the_mod_goes_on() {
 }
 
 #[test]
+fn all_mods_together_draw_no_more_than_a_buffer_holds() {
+    let mut mesh: Value = serde_json::from_slice(&crate::media::sample("Embedded.gltf")).unwrap();
+    mesh["nodes"] = json!(vec![json!({ "mesh": 0 }); 4096]);
+    mesh["scenes"] = json!([{ "nodes": Vec::from_iter(0..4096) }]);
+    let (scratch, ids) = (Scratch::new(), ["a", "b", "c", "d", "e", "f", "g", "m"]);
+    let models = ids.map(|id| {
+        scratch.manifest(id, "").write(&format!("{id}/{id}_res/a.gltf"), mesh.to_string());
+        format!(r#"{{"name": "A", "components": {{"model": {{"mesh": "{id}_res/a.gltf"}}}}}},"#)
+    });
+    scratch.level(&models.concat().repeat(64));
+    let show = after(1, &mut start(&plan(&scratch, &ids.join(" ")), Some(LEVEL), None));
+    assert!((1_990_000..=2_000_000).contains(&show.copies.len()), "{}", show.copies.len());
+}
+
+#[test]
+fn the_hud_of_all_mods_has_a_limit() {
+    let code = r#"(module (import "stage" "Widget.label" (func $label (param i32 i32 i32) (result i32)))
+        (memory 1) (func (export "client_tick") (param f32) (local $count i32)
+          (memory.fill (i32.const 0) (i32.const 105) (i32.const 992))
+          (loop (drop (call $label (i32.const 0) (i32.const 992) (i32.const 1024)))
+            (br_if 0 (i32.lt_u (local.tee $count (i32.add (local.get $count) (i32.const 1))) (i32.const 300))))))"#;
+    let scratch = Scratch::new();
+    for id in ["a", "b"] {
+        scratch.manifest(id, r#""capabilities": ["hud"],"#).write(&format!("{id}/{id}.wat"), code);
+    }
+    let mut session = start(&plan(&scratch, "a b"), None, None);
+    assert_eq!(after(1, &mut session).hud.len(), 512);
+    assert!(session.take_log()[0].text.starts_with("not all is shown"));
+}
+
+#[test]
 fn each_part_of_the_stage_needs_its_capability() {
     let scratch = Scratch::new();
     for missing in ["draw", "hud", "camera", "sound"] {

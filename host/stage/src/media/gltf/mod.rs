@@ -23,6 +23,9 @@ const PIECES: usize = 4096;
 const CLIPS: usize = 256;
 const TRIANGLES: usize = 4_000_000;
 
+/// A node or an animation with a longer name goes by its number.
+const NAME_BYTES: usize = 256;
+
 pub fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<MeshData, Flaw> {
     let (document, blob) = parse(bytes, files)?;
     let mut data = Data::new(&document, blob, files)?;
@@ -34,8 +37,9 @@ pub fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<MeshData, Flaw> {
     for (node, parent) in &order {
         let (position, rotation, scale) = node.transform().decomposed();
         let rotation = Quat::from_vec4(Vec4::from(rotation).normalize_or(Vec4::W));
-        let name =
-            node.name().filter(|name| name.len() <= 256 && !mesh.by_name.contains_key(*name));
+        let name = node
+            .name()
+            .filter(|name| name.len() <= NAME_BYTES && !mesh.by_name.contains_key(*name));
         let name = name.map_or_else(|| format!("#{}", node.index()), str::to_owned);
         names.insert(node.index(), name.clone());
         mesh.by_name.insert(name, mesh.nodes.len());
@@ -180,7 +184,8 @@ fn clip(
     names: &FxHashMap<usize, String>,
     data: &mut Data<'_, '_>,
 ) -> Result<Clip, Flaw> {
-    let name = animation.name().map_or_else(|| animation.index().to_string(), str::to_owned);
+    let name = animation.name().filter(|name| name.len() <= NAME_BYTES);
+    let name = name.map_or_else(|| animation.index().to_string(), str::to_owned);
     let (given, mut tracks) = (&data.json.animations[animation.index()].channels, Vec::new());
     // The library checks neither of these.
     if given.iter().any(|it| {

@@ -1,6 +1,6 @@
 //! The materials of a glTF file, and their pictures.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use gltf::material::AlphaMode;
 use gltf::texture::{Info, MagFilter};
@@ -8,6 +8,9 @@ use gltf::texture::{Info, MagFilter};
 use super::data::Data;
 use crate::media::{Flaw, Medium};
 use crate::{Blend, Picture, Surface};
+
+/// A file may need thousands, and none counts toward its size.
+static PLACEHOLDER: LazyLock<Arc<Picture>> = LazyLock::new(|| Picture::placeholder().into());
 
 pub fn surface(material: &gltf::Material<'_>, data: &mut Data<'_, '_>) -> Surface {
     // glTF's own default is bare metal, which nobody who leaves the material out expects.
@@ -44,7 +47,7 @@ fn picture(index: usize, data: &mut Data<'_, '_>) -> Arc<Picture> {
     if let Some(known) = data.pictures.get(&index) {
         return known.clone();
     }
-    let picture = Arc::new(decode(index, data).unwrap_or_else(|flaw| {
+    let picture = decode(index, data).map(Arc::new).unwrap_or_else(|flaw| {
         let image = &data.json.images[index];
         let name =
             image.uri.as_ref().filter(|uri| !uri.starts_with("data:")).or(image.name.as_ref());
@@ -55,8 +58,8 @@ fn picture(index: usize, data: &mut Data<'_, '_>) -> Arc<Picture> {
         let line =
             format!("the texture `{name}` of `{}` has a placeholder: {flaw}", data.files.path);
         data.files.complaints.push(line);
-        Picture::placeholder()
-    }));
+        PLACEHOLDER.clone()
+    });
     data.pictures.insert(index, picture.clone());
     picture
 }
