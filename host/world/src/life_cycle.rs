@@ -135,6 +135,11 @@ impl World {
         }
         Self::holding(game, |game| {
             let is_settled = (0..ROUNDS).any(|_| !Self::round(game, mods));
+            if !is_settled {
+                // They come last in a round, and would pile up behind endless new objects.
+                Self::deliver_signals(game, mods);
+                Self::finish_removals(game, mods);
+            }
             let world = game.world();
             world.life.is_pending = !is_settled;
             if !is_settled && world.life.spent_at.replace(mods.current_tick()).is_none() {

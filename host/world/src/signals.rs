@@ -19,8 +19,9 @@ const DETAIL_BYTES: usize = 4096;
 /// The handlers that need no mod.
 const BUILT_IN: [&str; 3] = ["despawn", "log", "start_timer"];
 
-/// What those may log in a tick, since no mod's quota has their lines.
-const LINES: u32 = 256;
+/// No fuel pays for those, and no mod's quota has their lines.
+const LINES: Ration = Ration { most: 256, of: "lines of handlers" };
+const RUNS: Ration = Ration { most: 1_000_000, of: "runs of handlers" };
 
 /// What the world emits, besides a component's coming and going.
 const OWN_SIGNALS: [&str; 7] = [
@@ -56,25 +57,37 @@ pub struct Signals {
     pub handlers: BTreeMap<String, Handler>,
     pub queue: Vec<Signal>,
     recorded: Option<Vec<Json>>,
-    /// The tick in which a built-in handler last logged, and how often one did.
-    logged: (u64, u32),
+    lines: Tally,
+    runs: Tally,
+}
+
+/// How many of something a tick may have.
+struct Ration {
+    most: u32,
+    of: &'static str,
+}
+
+#[derive(Default)]
+struct Tally {
+    tick: u64,
+    count: u32,
+}
+
+impl Tally {
+    /// Counts one more, and returns whether it is within the ration.
+    fn admits<G: 'static>(&mut self, Ration { most, of }: Ration, mods: &mut Host<G>) -> bool {
+        let before = if self.tick == mods.current_tick() { self.count } else { 0 };
+        (self.tick, self.count) = (mods.current_tick(), before.saturating_add(1));
+        if before == most {
+            mods.log(None, Level::Warn, format!("a tick has {most} {of}; the rest are dropped"));
+        }
+        before < most
+    }
 }
 
 impl Signals {
     pub fn forget_dead_handlers(&mut self) {
         self.handlers.retain(|_, handler| handler.is_alive());
-    }
-
-    fn may_log<G: 'static>(&mut self, mods: &mut Host<G>) -> bool {
-        let (tick, (last, count)) = (mods.current_tick(), self.logged);
-        let before = if tick == last { count } else { 0 };
-        self.logged = (tick, before.saturating_add(1));
-        if before == LINES {
-            let text =
-                format!("handlers have logged {LINES} lines in this tick; the rest are dropped");
-            mods.log(None, Level::Warn, text);
-        }
-        before < LINES
     }
 
     pub fn handler_names(&self) -> impl Iterator<Item = &str> {
@@ -187,6 +200,9 @@ impl World {
                 .into_iter()
                 .flat_map(|it| &it.connections);
             for connection in Vec::from_iter(all.filter(|it| *it.signal == signal.name).cloned()) {
+                if !game.world().signals.runs.admits(RUNS, mods) {
+                    return true;
+                }
                 Self::run_handler(game, mods, &connection, signal);
             }
         }
@@ -208,7 +224,7 @@ impl World {
         let done = match &*to.handler {
             "despawn" => world.despawn(to.target),
             "start_timer" => world.restart_timer(to.target),
-            "log" if !world.signals.may_log(mods) => return,
+            "log" if !world.signals.lines.admits(LINES, mods) => return,
             "log" => {
                 let source = world.name(signal.source).unwrap_or_default();
                 let with = other.and_then(|other| world.name(other)).map(|it| format!(" ({it})"));
@@ -228,7 +244,7 @@ impl World {
             }
         };
         if let Err(error) = done
-            && world.signals.may_log(mods)
+            && world.signals.lines.admits(LINES, mods)
         {
             mods.log(
                 None,

@@ -42,7 +42,8 @@ impl<G: HasWorld> WorldApi for G {
     }
 
     fn object_all(&mut self, call: C) -> Result<Vec<Object>> {
-        listed(call, self.world().objects())
+        let world = &*self.world();
+        world.listed_awake(call, world.objects.all.iter().copied())
     }
 
     fn object_in_class(&mut self, call: C, name: &str) -> Result<Vec<Object>> {
@@ -51,7 +52,8 @@ impl<G: HasWorld> WorldApi for G {
 
     fn object_with_component(&mut self, call: C, component: &str) -> Result<Vec<Object>> {
         let table = self.world().table_for(call, component)?;
-        listed(call, self.world().members_of(table))
+        let world = &*self.world();
+        world.listed_awake(call, world.components[table].rows.keys().copied())
     }
 
     fn object_id(&mut self, _: C, this: Object) -> Result<String> {
@@ -72,8 +74,8 @@ impl<G: HasWorld> WorldApi for G {
     }
 
     fn object_children(&mut self, call: C, this: Object) -> Result<Vec<Object>> {
-        let objects = &self.world().objects;
-        listed(call, objects.children(this).filter(|&child| objects.is_awake(child)))
+        let world = &*self.world();
+        world.listed_awake(call, world.objects.children(this))
     }
 
     fn object_child(&mut self, call: C, this: Object, path: &str) -> Result<Option<Object>> {
@@ -82,7 +84,7 @@ impl<G: HasWorld> WorldApi for G {
 
     fn object_set_parent(&mut self, call: C, this: Object, parent: Option<Object>) -> Result {
         self.world().charge_for_family(call, this)?;
-        self.world().set_parent(this, parent)
+        self.world().told_for(call, |world| world.set_parent(this, parent))
     }
 
     fn object_classes(&mut self, _: C, this: Object) -> Result<Vec<String>> {
@@ -93,12 +95,12 @@ impl<G: HasWorld> WorldApi for G {
             .collect())
     }
 
-    fn object_add_class(&mut self, _: C, this: Object, name: &str) -> Result {
-        self.world().set_class(this, name, true)
+    fn object_add_class(&mut self, call: C, this: Object, name: &str) -> Result {
+        self.world().told_for(call, |world| world.set_class(this, name, true))
     }
 
-    fn object_remove_class(&mut self, _: C, this: Object, name: &str) -> Result {
-        self.world().set_class(this, name, false)
+    fn object_remove_class(&mut self, call: C, this: Object, name: &str) -> Result {
+        self.world().told_for(call, |world| world.set_class(this, name, false))
     }
 
     fn object_despawn(&mut self, call: C, this: Object) -> Result {
@@ -126,8 +128,7 @@ impl<G: HasWorld> WorldApi for G {
     }
 
     fn transforms_fetch(&mut self, call: C) -> Result {
-        self.world().fill_transforms(call);
-        Ok(())
+        self.world().fill_transforms(call)
     }
 
     fn transforms_store(&mut self, call: C) -> Result {
@@ -185,7 +186,7 @@ impl<G: HasWorld> WorldApi for G {
         self.world().table_for(call, component)?;
         self.world().charge_for_family(call, this)?;
         let fields = parse_json(call, if json.trim().is_empty() { "{}" } else { json })?;
-        self.world().paid_for(call, |world| world.add_component(this, component, &fields))
+        self.world().told_for(call, |world| world.add_component(this, component, &fields))
     }
 
     fn object_remove_component(&mut self, call: C, this: Object, component: &str) -> Result {

@@ -76,12 +76,7 @@ impl World {
         path: &str,
     ) -> Result<Option<Object>> {
         not_starting(call)?;
-        call.charge(
-            path.split('/')
-                .map(|name| 1 + self.objects.namesakes(name).min(64) as u64)
-                .sum::<u64>()
-                * OBJECT_FUEL,
-        )?;
+        call.charge(path.split('/').count() as u64 * 2 * OBJECT_FUEL)?;
         Ok(self.objects.at_path(from, path).filter(|&found| self.objects.is_awake(found)))
     }
 
@@ -117,6 +112,29 @@ impl World {
             world.push(body, push);
             Ok(())
         })
+    }
+
+    /// As [`paid_for`](Self::paid_for), for work that the clients must be told of step by step.
+    pub(crate) fn told_for<T>(
+        &mut self,
+        call: &mut Call<'_>,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.replication.unsent.open_account(call.caller(), call.tick())?;
+        let result = self.paid_for(call, work);
+        self.replication.unsent.close_account();
+        result
+    }
+
+    /// Those that are awake. The rest cost as much to pass over.
+    fn listed_awake(
+        &self,
+        call: &mut Call<'_>,
+        objects: impl Iterator<Item = Object>,
+    ) -> Result<Vec<Object>> {
+        let mut objects = listed(call, objects)?;
+        objects.retain(|&object| self.objects.is_awake(object));
+        Ok(objects)
     }
 
     /// Charges for the files that `work` has read, the ground that it has shaped, and what it has met.

@@ -38,8 +38,7 @@ impl World {
         object: Object,
         is_dormant: bool,
     ) {
-        let Some(identity) = self.objects.identity_mut(object) else { return };
-        identity.is_dormant = is_dormant;
+        let Some(identity) = self.objects.set_dormant(object, is_dormant) else { return };
         identity.tables.iter().for_each(|&table| self.components[table].revision += 1);
         if is_dormant {
             mods.retire(object);

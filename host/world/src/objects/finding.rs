@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use towbar::{ErrorKind, Result};
 
-use super::{Objects, alive, require_short};
+use super::{Identity, Objects, alive, require_short};
 use crate::replication::Change;
 use crate::{Object, World};
 
@@ -13,23 +13,53 @@ use crate::{Object, World};
 pub const CLASSES: usize = 64;
 
 /// It is never iterated, so its order shows nowhere.
-#[derive(Default)]
-pub struct Index(HashMap<Arc<str>, BTreeSet<Object>>);
+struct Index<T>(HashMap<Arc<str>, BTreeSet<T>>);
 
-impl Index {
-    pub fn insert(&mut self, key: &Arc<str>, object: Object) {
-        self.0.entry(key.clone()).or_default().insert(object);
+impl<T> Default for Index<T> {
+    fn default() -> Self {
+        Self(HashMap::new())
     }
+}
 
-    pub fn remove(&mut self, key: &str, object: Object) {
-        if self.0.get_mut(key).is_some_and(|members| members.remove(&object) && members.is_empty())
-        {
+impl<T: Copy + Ord> Index<T> {
+    fn set(&mut self, key: &Arc<str>, member: T, is_in: bool) {
+        if is_in {
+            self.0.entry(key.clone()).or_default().insert(member);
+        } else if self.0.get_mut(key).is_some_and(|all| all.remove(&member) && all.is_empty()) {
             self.0.remove(key);
         }
     }
 
-    fn get(&self, key: &str) -> impl Iterator<Item = Object> {
+    fn get(&self, key: &str) -> impl Iterator<Item = T> {
         self.0.get(key).into_iter().flatten().copied()
+    }
+}
+
+/// The objects that are awake. No search has to pass over any, so each costs the same.
+#[derive(Default)]
+pub struct Directory {
+    by_name: Index<Object>,
+    /// The same, each after its parent.
+    by_place: Index<(Option<Object>, Object)>,
+    by_class: Index<Object>,
+}
+
+impl Directory {
+    /// Puts an object in, or takes it out.
+    pub fn list(&mut self, object: Object, identity: &Identity, is_in: bool) {
+        self.by_name.set(&identity.name, object, is_in);
+        self.by_place.set(&identity.name, (identity.parent, object), is_in);
+        identity.classes.iter().for_each(|class| self.by_class.set(class, object, is_in));
+    }
+
+    pub fn move_below(&mut self, object: Object, name: &Arc<str>, [from, to]: [Option<Object>; 2]) {
+        self.by_place.set(name, (from, object), false);
+        self.by_place.set(name, (to, object), true);
+    }
+
+    fn child(&self, parent: Option<Object>, name: &str) -> Option<Object> {
+        let own = (parent, Object(0))..=(parent, Object(u64::MAX));
+        self.by_place.0.get(name)?.range(own).next().map(|&(_, child)| child)
     }
 }
 
@@ -53,19 +83,12 @@ impl Objects {
         self.by_id.get(id).copied()
     }
 
-    fn named(&self, name: &str) -> impl Iterator<Item = Object> {
-        self.by_name.get(name).filter(|&object| self.is_awake(object))
+    fn named(&self, name: &str) -> Option<Object> {
+        self.directory.by_name.get(name).next()
     }
 
     pub fn at_path(&self, from: Option<Object>, path: &str) -> Option<Object> {
-        let child = |at: Option<Object>, name: &str| match at.and_then(|at| self.identity(at)) {
-            // A thousand prefabs each have a `Door`, and one level has a thousand children.
-            Some(parent) if parent.children.len() < 64 => {
-                let is_it = |it: &super::Identity| *it.name == *name && !it.is_dormant;
-                parent.children.iter().copied().find(|&it| self.identity(it).is_some_and(is_it))
-            }
-            _ => self.named(name).find(|&object| self.parent(object) == at),
-        };
+        let child = |at, name: &str| self.directory.child(at, name);
         follow_path(from, path, |object| self.parent(object), child)
     }
 
@@ -81,12 +104,7 @@ impl Objects {
         // A whole id comes first, so that what `get` gave can be given back.
         (self.with_id(text).or_else(|| within.find_map(|id| self.with_id(&id))))
             .or_else(|| self.at_path(None, text))
-            .or_else(|| self.named(text).next())
-    }
-
-    /// How many objects a search for this name may have to look at.
-    pub fn namesakes(&self, name: &str) -> usize {
-        self.by_name.0.get(name).map_or(0, BTreeSet::len)
+            .or_else(|| self.named(text))
     }
 }
 
@@ -98,7 +116,7 @@ impl World {
 
     /// The oldest object with this name.
     pub fn find(&self, name: &str) -> Option<Object> {
-        self.objects.named(name).next()
+        self.objects.named(name)
     }
 
     /// The object with this id, or else at this path, or else with this name.
@@ -108,29 +126,24 @@ impl World {
 
     /// The members of a class, oldest first.
     pub fn in_class(&self, class: &str) -> impl Iterator<Item = Object> {
-        self.objects.by_class.get(class).filter(|&object| self.objects.is_awake(object))
+        self.objects.directory.by_class.get(class)
     }
 
     /// Makes an object a member of a class, or takes it out.
     pub fn set_class(&mut self, object: Object, class: &str, is_member: bool) -> Result {
         require_short("the name of a class", class)?;
-        let classes = &mut alive(self.objects.identity_mut(object))?.classes;
-        match (classes.binary_search_by(|it| (**it).cmp(class)), is_member) {
+        let Identity { classes, is_dormant, .. } = alive(self.objects.identity_mut(object))?;
+        let is_listed = is_member && !*is_dormant;
+        let name = match (classes.binary_search_by(|it| (**it).cmp(class)), is_member) {
             (Err(_), true) if classes.len() >= CLASSES => {
                 let message = format!("an object has at most {CLASSES} classes");
                 return Err(ErrorKind::Quota.because(message));
             }
-            (Err(place), true) => {
-                let class = Arc::from(class);
-                classes.insert(place, Arc::clone(&class));
-                self.objects.by_class.insert(&class, object);
-            }
-            (Ok(place), false) => {
-                classes.remove(place);
-                self.objects.by_class.remove(class, object);
-            }
+            (Err(place), true) => classes.insert_mut(place, class.into()).clone(),
+            (Ok(place), false) => classes.remove(place),
             _ => return Ok(()),
-        }
+        };
+        self.objects.directory.by_class.set(&name, object, is_listed);
         self.tell(|| Change::Class { object: object.0, class: class.to_owned(), is_member });
         Ok(())
     }

@@ -84,6 +84,9 @@ impl World {
     pub(crate) fn link(&mut self, object: Object, parent: Option<Object>) {
         let Some(identity) = self.objects.identity_mut(object) else { return };
         let earlier = std::mem::replace(&mut identity.parent, parent);
+        if let Some(name) = (!identity.is_dormant).then(|| identity.name.clone()) {
+            self.objects.directory.move_below(object, &name, [earlier, parent]);
+        }
         if let Some(earlier) = earlier.and_then(|it| self.objects.identity_mut(it)) {
             earlier.children.remove(&object);
         }

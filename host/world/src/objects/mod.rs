@@ -20,7 +20,7 @@ use towbar::{ErrorKind, ModIndex, Result};
 use crate::replication::Change;
 use crate::signals::Connection;
 use crate::{Object, World, invalid};
-use finding::Index;
+use finding::Directory;
 pub use finding::{CLASSES, follow_path};
 pub use hierarchy::DEPTH;
 pub use placement::{Frame, Mover, Placement, Pose, TransformFields};
@@ -37,8 +37,7 @@ pub struct Objects {
     pub all: BTreeSet<Object>,
     pub last_key: u64,
     by_id: HashMap<Arc<str>, Object>,
-    by_name: Index,
-    by_class: Index,
+    directory: Directory,
     owned: BTreeMap<ModIndex, Owned>,
     /// Those that the clients believe to be elsewhere.
     pub moved: Vec<Object>,
@@ -145,6 +144,13 @@ impl Objects {
         self.identity(object).is_some_and(|identity| !identity.is_dormant)
     }
 
+    fn set_dormant(&mut self, object: Object, is_dormant: bool) -> Option<&Identity> {
+        let identity = self.ecs.get_mut::<Identity>(*self.entities.get(&object)?)?.into_inner();
+        identity.is_dormant = is_dormant;
+        self.directory.list(object, identity, !is_dormant);
+        Some(identity)
+    }
+
     pub fn require_room(&self, owner: ModIndex, count: usize) -> Result {
         let had = self.owned.get(&owner).map_or(0, |owned| owned.objects.len());
         let refusal =
@@ -156,12 +162,11 @@ impl Objects {
 impl World {
     /// Makes an object with no parent and no components.
     pub(crate) fn create(&mut self, object: Object, identity: Identity, placement: Placement) {
-        let Identity { id, name, classes, owner, .. } = &identity;
+        let Identity { id, owner, .. } = &identity;
         self.tell(|| identity.made(object, &placement));
         let objects = &mut self.objects;
         objects.by_id.insert(id.clone(), object);
-        objects.by_name.insert(name, object);
-        classes.iter().for_each(|class| objects.by_class.insert(class, object));
+        objects.directory.list(object, &identity, !identity.is_dormant);
         if let Some(owner) = *owner {
             objects.owned.entry(owner).or_default().objects.insert(object);
         }
@@ -180,14 +185,14 @@ impl World {
         let Some(entity) = objects.entities.remove(&object) else { return };
         let identity =
             objects.ecs.get_mut::<Identity>(entity).map(|mut it| std::mem::take(&mut *it));
-        let Identity { id, name, parent, classes, owner, .. } = identity.unwrap_or_default();
+        let identity = identity.unwrap_or_default();
+        objects.directory.list(object, &identity, false);
+        let Identity { id, parent, owner, .. } = identity;
         objects.ecs.despawn(entity);
         objects.all.remove(&object);
         if objects.by_id.get(&id) == Some(&object) {
             objects.by_id.remove(&id);
         }
-        objects.by_name.remove(&name, object);
-        classes.iter().for_each(|class| objects.by_class.remove(class, object));
         if let Some(owned) = owner.and_then(|owner| objects.owned.get_mut(&owner)) {
             owned.objects.remove(&object);
         }

@@ -10,6 +10,9 @@ use crate::{Object, Transform, World, invalid};
 /// For each object that a mod's store moves, in place of a call.
 const MOVE_FUEL: u64 = 100;
 
+/// For each slot that a fetch or a store looks at, however few items the mod takes or gives.
+const SLOT_FUEL: u64 = 4;
+
 #[derive(Default)]
 pub struct Tracking {
     /// The slot that an object had last. It may have been retired since, and the slot be another's.
@@ -90,7 +93,8 @@ impl World {
         }
     }
 
-    pub(crate) fn fill_transforms(&mut self, call: &mut Call<'_>) {
+    pub(crate) fn fill_transforms(&mut self, call: &mut Call<'_>) -> Result {
+        call.charge(self.objects.tracking.by_slot.len() as u64 * SLOT_FUEL)?;
         let (Tracking { current, shown, .. }, mut slots) =
             (&mut self.objects.tracking, call.slots(&TRANSFORMS));
         current.resize(slots.generations().len(), Transform::default());
@@ -98,12 +102,14 @@ impl World {
         free.for_each(|(transform, _)| *transform = Transform::default());
         slots.items().copy_from_slice(current);
         shown.clone_from(current);
+        Ok(())
     }
 
     /// Only an item that the mod has changed counts, so what has moved since it fetched stays moved.
     /// Either all of them do, or none.
     pub(crate) fn take_transforms(&mut self, call: &mut Call<'_>) -> Result {
         self.require_server("moves objects")?;
+        call.charge(self.objects.tracking.by_slot.len() as u64 * SLOT_FUEL)?;
         let (Tracking { by_slot, shown, .. }, mut slots) =
             (&self.objects.tracking, call.slots(&TRANSFORMS));
         let (generations, mut moves) = (slots.generations().to_vec(), Vec::new());

@@ -19,6 +19,8 @@ pub struct SavedPhysics {
     joints: Vec<SavedJoint>,
     simulation: u32,
     solver: ByteBuf,
+    /// The objects whose collider has been put somewhere since the last step.
+    placed: Vec<Object>,
 }
 
 /// Where a joint holds its two bodies.
@@ -37,15 +39,6 @@ type Parts = Vec<(Object, Option<HasBody>, Option<HasCollider>)>;
 pub struct Solver {
     pub physics: Physics,
     pub parts: Parts,
-}
-
-impl Solver {
-    fn read(bytes: &[u8]) -> Option<Self> {
-        let Self { mut physics, parts } = postcard::from_bytes(bytes).ok()?;
-        // Any of them may have been put into a crowd just before the save.
-        physics.placed.extend(parts.iter().filter_map(|part| Some((part.0, part.2?.handle))));
-        Some(Self { physics, parts })
-    }
 }
 
 impl World {
@@ -67,14 +60,15 @@ impl World {
             joints: joints.collect(),
             simulation: SIMULATION,
             solver: solver.map_err(|cause| format!("physics cannot be saved: {cause}"))?.into(),
+            placed: physics.placed.keys().copied().collect(),
         })
     }
 
     /// The components have been restored, and have built their bodies. Those stay if the solver's
     /// state is of no use. Returns whether that is because it is damaged.
     pub(crate) fn restore_physics(&mut self, saved: SavedPhysics) -> bool {
-        let is_damaged =
-            saved.simulation == SIMULATION && self.take_solver(&saved.solver).is_none();
+        let is_damaged = saved.simulation == SIMULATION
+            && self.take_solver(&saved.solver, &saved.placed).is_none();
         self.physics.contacts.touches = saved.touches;
         for SavedJoint { object, other, poses, length } in saved.joints {
             let poses =
@@ -85,8 +79,8 @@ impl World {
         is_damaged
     }
 
-    fn take_solver(&mut self, bytes: &[u8]) -> Option<()> {
-        let solver = || Solver::read(bytes);
+    fn take_solver(&mut self, bytes: &[u8], placed: &[Object]) -> Option<()> {
+        let solver = || postcard::from_bytes::<Solver>(bytes).ok();
         let Solver { mut physics, parts } = self.can_use(solver()?).then(solver)??;
         for (object, linkage) in &mut physics.joints {
             linkage.fields = self.physics.joints.remove(object).unwrap_or_default().fields;
@@ -96,6 +90,8 @@ impl World {
             body.into_iter().for_each(|body| self.objects.insert_part(object, body));
             collider.into_iter().for_each(|collider| self.objects.insert_part(object, collider));
         }
+        let handle = |&object| Some((object, self.objects.part::<HasCollider>(object)?.handle));
+        self.physics.placed = placed.iter().filter_map(handle).collect();
         Some(())
     }
 }

@@ -26,6 +26,8 @@ impl World {
 
 impl Solver {
     fn try_a_step(&mut self) {
+        // Any of them may be in a crowd.
+        self.physics.placed.extend(self.parts.iter().filter_map(|it| Some((it.0, it.2?.handle))));
         for (_, collider) in self.physics.take_crowded() {
             self.physics.rapier.remove_collider(collider);
         }

@@ -3,6 +3,7 @@
 mod fields;
 mod receiving;
 mod sending;
+mod unsent;
 mod values;
 mod whole_state;
 
@@ -27,7 +28,7 @@ type Key = (Object, usize, u8);
 
 #[derive(Default)]
 pub struct Replication {
-    unsent: Vec<Change>,
+    pub unsent: unsent::Unsent,
     unsettled: Unsettled<Key>,
     /// On a client: the tick that each value which is not reliable is from.
     stamps: BTreeMap<Key, u64>,
@@ -119,13 +120,15 @@ impl Change {
 
 impl World {
     pub(crate) fn tell(&mut self, change: impl FnOnce() -> Change) {
-        self.replication.unsent.extend((self.side == Side::Server).then(change));
+        if self.side == Side::Server {
+            self.replication.unsent.push(&change());
+        }
     }
 
     pub(crate) fn tell_row(&mut self, table: usize, object: Object, row: &Row) {
         if self.side == Side::Server && table != TRANSFORM {
             let added = self.added(table, object, row);
-            self.replication.unsent.push(added);
+            self.replication.unsent.push(&added);
         }
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use towbar::Side;
 use towbar::replication::{Outgoing, Packer, Player, encode};
 
+use super::unsent::Unsent;
 use super::{Change, Header, ToServer};
 use crate::components::TRANSFORM;
 use crate::objects::Placement;
@@ -62,11 +63,9 @@ impl World {
 
     /// Each change is encoded once, however many players there are.
     fn take_packets(&mut self, stamp: Option<u64>) -> Vec<(Player, Outgoing)> {
-        let unsent = std::mem::take(&mut self.replication.unsent);
-        let is_loading =
-            unsent.iter().any(|it| matches!(it, Change::Unloading | Change::Level { .. }));
+        let Unsent { changes, is_loading, .. } = std::mem::take(&mut self.replication.unsent);
         let mut shared = Packer::new(&Header { stamp, is_loading });
-        unsent.iter().for_each(|change| shared.add(&encode(change), true));
+        changes.into_iter().for_each(|change| shared.add(&change, true));
         for (masks, is_reliable) in self.take_changed(stamp).into_iter().zip([true, false]) {
             self.pack_values(&masks, |change| shared.add(&encode(&change), is_reliable));
         }

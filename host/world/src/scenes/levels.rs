@@ -138,7 +138,8 @@ impl World {
         self.require_server("loads levels")?;
         let template = self.load_template(&(Sort::Scene, path.to_owned()), call.as_deref_mut())?;
         let has_caller = call.is_some();
-        call.map_or(Ok(()), |call| call.charge(template.nodes.len() as u64 * 200))?;
+        let fuel = template.nodes.len() * 200 + template.bytes / 4;
+        call.map_or(Ok(()), |call| call.charge(fuel as u64))?;
         let path = self.roster.resource(path).map_err(refused)?.path().to_owned();
         let level = self.furnish(path, template).map_err(refused)?;
         if self.scenes.level.is_some() || has_caller {

@@ -100,10 +100,12 @@ impl World {
         let planned = self.plan(&template, &root).map_err(refused)?;
         by.owner.map_or(Ok(()), |owner| self.objects.require_room(owner, planned.len()))?;
         self.require_room_for(&planned)?;
-        self.scenes.spawned.insert(mod_id, number);
-        let make = |world: &mut Self| Ok(world.make(planned).expect("a template has a root"));
+        let make = |world: &mut Self| {
+            world.scenes.spawned.insert(mod_id, number);
+            Ok(world.make(planned).expect("a template has a root"))
+        };
         match by.call {
-            Some(call) => self.paid_for(call, make),
+            Some(call) => self.told_for(call, make),
             None => make(self),
         }
     }

@@ -1,184 +1,11 @@
-//! The world's limits on work that no file's size bounds: each holds, and is told of.
+//! What a mod can ask of the world is paid for in fuel, or has a limit.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use wasm_encoder::{CustomSection, Section};
 
+use crate::physics_limits::entity;
 use crate::support::projects::C;
 use crate::support::{Scratch, texts};
-
-fn entity(name: &str, position: [f32; 3], components: Value) -> String {
-    json!({ "name": name, "transform": { "position": position }, "components": components })
-        .to_string()
-        + ","
-}
-
-fn warnings(scratch: &Scratch, ticks: u32) -> Vec<String> {
-    let report = scratch.run_level(&format!("--ticks {ticks}")).expect(0).json();
-    let lines = report["log"].as_array().unwrap().iter().filter(|it| it["level"] == "warn");
-    lines.map(|line| line["text"].as_str().unwrap().to_owned()).collect()
-}
-
-#[test]
-fn a_body_holds_256_others_and_no_more() {
-    let hub = entity("Hub", [0.0; 3], json!({ "body": { "kind": "fixed" } }));
-    let hung = entity("A", [0.0, 90.0, 0.0], json!({ "body": {}, "joint": { "to": "Hub" } }));
-    let scratch = Scratch::with_level(&(hub + &hung.repeat(258)));
-    scratch.steps(
-        r#"{"tick": 60, "object": "A~256", "field": "/position", "near": [0, 90, 0], "within": 0.1},
-        {"object": "A~257", "field": "/position", "near": [0, 85, 0], "within": 0.5}"#,
-    );
-    assert_eq!(
-        warnings(&scratch, 2),
-        ["a body has too many joints, so nothing is held by that of `A` (and 1 more)"]
-    );
-}
-
-/// It hangs from the world, which is its articulation's first link.
-fn chain(name: &str, joints: u16) -> String {
-    let link = |place: u16| {
-        let to = place.checked_sub(1).map(|above| format!("{name}{above}"));
-        let joint = json!({ "kind": "hinge", "to": to, "articulated": true });
-        let position = [20.0, 200.0 - f32::from(place), 0.0];
-        entity(&format!("{name}{place}"), position, json!({ "body": {}, "joint": joint }))
-    };
-    (0..joints).map(link).collect()
-}
-
-#[test]
-fn joints_past_an_articulations_links_or_the_work_of_all_are_ordinary() {
-    let of = |chains: &[String]| warnings(&Scratch::with_level(&chains.concat()), 1);
-    let ordinary = "too many joints are articulated, so an ordinary one holds";
-    assert_eq!(of(&[chain("A", 63), chain("B", 63)]), [""; 0]);
-    assert_eq!(of(&[chain("A", 64)]), [format!("{ordinary} `A63`")]);
-    let three = of(&[chain("A", 63), chain("B", 63), chain("C", 63)]);
-    assert!(three.len() == 1 && three[0].starts_with(&format!("{ordinary} `C38`")), "{three:?}");
-}
-
-#[test]
-fn wheels_past_the_limit_are_told_of_once() {
-    let mist = json!({ "collider": { "size": [1000, 0.1, 10], "layer": "mist" } });
-    let wheels = json!({ "wheels": vec![json!({ "position": [0, -2, 0] }); 10] });
-    let cart = |number: u16| {
-        let components = json!({
-            "body": { "gravity_scale": 0 }, "collider": { "ignores": ["mist"] }, "vehicle": wheels,
-        });
-        entity(&format!("Cart{number}"), [f32::from(number) * 2.0, 52.5, 0.0], components)
-    };
-    let carts = String::from_iter((0..202).map(cart));
-    let scratch =
-        Scratch::with_level(&(entity("Mist", [0.0, 50.0, 0.0], mist).repeat(500) + &carts));
-    let said = warnings(&scratch, 3);
-    let expected = "wheels meet too many colliders, so there are no wheels under `Cart200`";
-    assert!(said.len() == 1 && said[0].starts_with(expected), "{said:?}");
-}
-
-/// Small bodies that float side by side at a height of 100 m.
-fn motes(count: u16) -> String {
-    let mote = |number: u16| {
-        let position = [f32::from(number % 50) * 0.5, 100.0, f32::from(number / 50) * 0.5];
-        let collider = json!({ "size": [0.1, 0.1, 0.1] });
-        entity("Mote", position, json!({ "body": { "gravity_scale": 0 }, "collider": collider }))
-    };
-    (0..count).map(mote).collect()
-}
-
-fn sheets(count: usize, height: f32) -> String {
-    let collider = json!({ "size": [100, 0.1, 100], "trigger": true });
-    entity("Sheet", [0.0, height, 0.0], json!({ "collider": collider })).repeat(count)
-}
-
-#[test]
-fn what_all_but_touches_counts_as_overlapping() {
-    let said = |height| warnings(&Scratch::with_level(&(sheets(200, height) + &motes(600))), 1);
-    assert_eq!(said(100.5), [""; 0]);
-    assert!(said(100.115)[0].starts_with("too many things overlap"));
-
-    let ground = json!({ "collider": { "size": [0.02, 1, 0.02] }, "terrain": { "height": 0 } });
-    let speck = json!({ "name": "Speck", "transform": { "position": [0, 100, 0], "scale": [0.1, 0.1, 0.1] },
-        "components": { "body": {}, "collider": { "size": [0.01, 0.01, 0.01] } } });
-    let level = entity("Plot", [0.0, 100.0, 0.0], ground) + &format!("{speck},").repeat(40);
-    assert!(warnings(&Scratch::with_level(&level), 1)[0].starts_with("too many things overlap"));
-}
-
-#[test]
-fn bodies_are_swept_unless_too_much_is_within_their_reach() {
-    let shot = json!({ "body": { "velocity": [0, -300, 0] }, "collider": {} });
-    let wall = json!({ "collider": { "size": [9, 0.1, 9] } });
-    let range =
-        entity("Shot", [500.0, 52.0, 0.0], shot) + &entity("Wall", [500.0, 50.0, 0.0], wall);
-    let level = |height| Scratch::with_level(&(sheets(1100, height) + &motes(2000) + &range));
-    let is_stopped = r#"{"tick": 1, "object": "Shot", "field": "/position", "near": [500, 50.5, 0], "within": 0.3}"#;
-    level(150.0).steps(is_stopped);
-    let crowded = level(102.0);
-    crowded.try_steps(is_stopped).expect(1);
-    assert!(warnings(&crowded, 1)[0].starts_with("too much is within reach"));
-}
-
-#[test]
-fn overlaps_with_sleeping_bodies_do_not_pile_up() {
-    let scratch = Scratch::with_level(&(motes(2000) + &sheets(290, 300.0)));
-    let lower = |number: u32| {
-        let (tick, object) = (100 + number / 90, format!("Sheet~{number}"));
-        format!(
-            "{},",
-            json!({ "tick": tick, "object": object, "component": "transform", "field": "/position", "set": [0, 100, 0] })
-        )
-    };
-    let steps = String::from_iter((2..=290).map(lower));
-    scratch.steps(
-        &(steps + r#"{"tick": 104, "log": "leaves out the collider of `Sheet` (and 20 more)"}"#),
-    );
-}
-
-#[test]
-fn a_body_moves_at_most_400_metres_a_second() {
-    let shot = json!({ "body": { "velocity": [900, 0, 0], "gravity_scale": 0 } });
-    Scratch::with_level(&entity("Shot", [0.0, 50.0, 0.0], shot)).steps(
-        r#"{"tick": 60, "object": "Shot", "field": "/position", "near": [400, 50, 0], "within": 0.1}"#,
-    );
-}
-
-#[test]
-fn the_handler_log_does_not_flood_the_log() {
-    let sheet = json!({ "name": "Sheet", "transform": { "position": [0, 100, 0] },
-        "components": { "collider": { "size": [100, 1, 100], "trigger": true } },
-        "connections": [{ "signal": "entered", "handler": "log" }] });
-    let ran = Scratch::with_level(&format!("{sheet}, {}", motes(300))).run_level("--ticks 2");
-    ran.expect(0).says("the rest are dropped");
-    assert_eq!(ran.stdout.matches("Sheet: entered").count(), 256);
-}
-
-#[test]
-fn a_ninth_terrain_is_told_of() {
-    let hill = |number: u16| {
-        let components = json!({ "collider": { "size": [10, 1, 10] }, "terrain": {} });
-        entity(&format!("Hill{number}"), [f32::from(number) * 50.0, 0.0, 0.0], components)
-    };
-    assert_eq!(
-        warnings(&Scratch::with_level(&String::from_iter((1..=9).map(hill))), 2),
-        ["there are too many terrains, so a plain collider stands in for `Hill9`"]
-    );
-}
-
-#[test]
-fn a_cast_pays_for_each_collider_that_it_passes_through() {
-    let code = r#"#include <towbar.h>
-        static tb_status tick(TB_UNUSED float dt) {
-            const tb_str rock = tb_text("rock");
-            const world_Filter filter = {.layers = {&rock, 1}};
-            tb_Option_world_Hit hit;
-            return world_Physics_cast_ray((core_Vec3){0, 60, 0}, (core_Vec3){0, -1, 0}, 20, filter, &hit);
-        }
-        TB_HOOK(core_Hook_server_tick, tick);"#;
-    let scratch = Scratch::with_level("");
-    scratch.build("caster", C, None, code);
-    let fuel = |count: usize| {
-        scratch.level(&entity("A", [0.0, 50.0, 0.0], json!({ "collider": {} })).repeat(count));
-        let report = scratch.run_level("caster --ticks 1").expect(0).json();
-        report["mods"][1]["fuel_used"].as_u64().unwrap()
-    };
-    assert_eq!(fuel(101) - fuel(1), 100 * 160);
-}
 
 #[test]
 fn a_spawned_object_holds_little_for_absent_mods() {
@@ -224,4 +51,84 @@ fn a_mods_scripts_stop_loading_once_they_are_large_in_all() {
     let said = texts(&report, "m");
     let is_refusal = |it: &str| it.contains("d.wasm") && it.contains("already take 256 MiB");
     assert!(said.len() == 1 && is_refusal(said[0]), "{said:?}");
+}
+
+#[test]
+fn signals_do_not_wait_behind_endless_new_components() {
+    let code = r#"#include <towbar.h>
+        typedef struct { bool is_on; } Mark;
+        static tb_status mark_next(void) {
+            static size_t next;
+            tb_List_world_Object all;
+            TB_TRY(world_Object_all(&all));
+            return world_Object_add_component(all.data[next++], tb_text("chain.mark"), tb_text(""));
+        }
+        static tb_status created(TB_UNUSED void *own, TB_UNUSED world_Object object) { return mark_next(); }
+        static const tb_component mark = {.name = "mark", TB_FIELDS(Mark, TB_FIELD(Mark, is_on)), .created = created};
+        static tb_status start(void) { return tb_register(&mark); }
+        TB_HOOK(core_Hook_start, start);
+        static tb_status tick(TB_UNUSED float dt) { return core_Time_tick() ? TB_OK : mark_next(); }
+        TB_HOOK(core_Hook_server_tick, tick);"#;
+    let first =
+        r#"{"name": "First", "connections": [{"signal": "added:chain.mark", "handler": "log"}]},"#;
+    let scratch = Scratch::with_level(&(first.to_owned() + &r#"{"name": "A"},"#.repeat(300)));
+    scratch.build("chain", C, None, code);
+    let ran = scratch.run_level("chain --ticks 1");
+    ran.expect(0).says("256 times in one tick").says("First: added:chain.mark");
+}
+
+#[test]
+fn changes_that_undo_each_other_have_a_limit() {
+    let code = r#"#include <towbar.h>
+        static tb_status loaded(TB_UNUSED tb_str path) {
+            if (core_Instance_side() == core_Side_client) return TB_OK;
+            static char letters[256];
+            const tb_str name = {memset(letters, 'x', 256), 256};
+            world_Object object;
+            TB_TRY(world_Object_find(tb_text("A"), &object));
+            int pairs = 0;
+            while (!world_Object_add_class(object, name) && !world_Object_remove_class(object, name)) pairs++;
+            tb_info("%d thousand", pairs / 1000);
+            return TB_OK;
+        }
+        TB_HOOK(world_Hook_level_loaded, loaded);"#;
+    let scratch = Scratch::with_level(r#"{"name": "A"}"#);
+    scratch.build("fickle", C, None, code);
+    let report = scratch.run_level("fickle --ticks 1").expect(0).json();
+    assert_eq!(texts(&report, "fickle"), ["103 thousand"]);
+}
+
+/// What the mod `payer` uses in a tick with the one level, less what it does with the other.
+fn extra_fuel(code: &str, [light, heavy]: [String; 2]) -> u64 {
+    let scratch = Scratch::with_level("");
+    scratch.manifest("m", r#""optional_dependencies": {"other": "*"},"#);
+    scratch.build("payer", C, None, &format!("#include <towbar.h>\n{code}"));
+    scratch.manifest("payer", r#""capabilities": ["levels"],"#);
+    let fuel = |level: &str| {
+        let report = scratch.level(level).run_level("payer --ticks 1").expect(0).json();
+        report["mods"][1]["fuel_used"].as_u64().unwrap()
+    };
+    fuel(&heavy) - fuel(&light)
+}
+
+#[test]
+fn loading_a_level_again_pays_for_its_weight() {
+    let code = r#"static tb_status tick(TB_UNUSED float dt) { return world_Levels_load(tb_text("m_res/levels/L.scene")); }
+        TB_HOOK(core_Hook_server_tick, tick);"#;
+    let level = |count| entity("A", [0.0; 3], json!({ "other.list": { "items": vec![0; count] } }));
+    assert_eq!(extra_fuel(code, [level(0), level(10_000)]), 10_000 * 80 / 4);
+}
+
+#[test]
+fn asking_for_the_size_of_the_transforms_pays_for_each() {
+    let code = r#"static tb_status tick(TB_UNUSED float dt) {
+            tb_List_world_Object all; core_Slot slot; uint32_t size;
+            TB_TRY(world_Object_all(&all));
+            for (size_t at = 0; at < all.size; at++) TB_TRY(world_Object_track(all.data[at], &slot));
+            for (int turn = 0; turn < 1000; turn++) world_Transforms_fetch_import_(0, 0, &size);
+            return TB_OK;
+        }
+        TB_HOOK(core_Hook_server_tick, tick);"#;
+    let extra = extra_fuel(code, [0, 100].map(|count| r#"{"name": "A"},"#.repeat(count)));
+    assert!(extra >= 100 * 1000 * 4, "{extra}");
 }

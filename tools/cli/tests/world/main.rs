@@ -8,6 +8,7 @@ mod joints;
 mod languages;
 mod limits;
 mod physics;
+mod physics_limits;
 mod scenarios;
 mod scene_command;
 mod scenes;

@@ -2,7 +2,7 @@
 
 use towbar::catalog::Plan;
 use towbar::{Host, Prepared, Side, TICK_SECONDS};
-use towbar_harness::{Game, Session, Setup};
+use towbar_harness::{Game, Save, Session, Setup};
 use towbar_sandbox::Sandbox;
 use towbar_world::{HasWorld, World};
 
@@ -22,6 +22,12 @@ fn prepare(scratch: &Scratch, ids: &str) -> (Prepared<Sandbox>, Setup) {
 /// Both sides, in the level of `m`.
 pub fn session(scratch: &Scratch, ids: &str) -> Session<Sandbox> {
     let (prepared, setup) = prepare(scratch, ids);
+    Session::start(&prepared, &setup).unwrap()
+}
+
+pub fn resumed(scratch: &Scratch, ids: &str, save: Save) -> Session<Sandbox> {
+    let (prepared, mut setup) = prepare(scratch, ids);
+    (setup.level, setup.save) = (None, Some(save.into()));
     Session::start(&prepared, &setup).unwrap()
 }
 
