@@ -132,7 +132,7 @@ fn an_animation_with_an_endless_name_goes_by_its_number() {
     let clips = json!([{ "name": "x".repeat(257), "channels": [], "samplers": [] }]);
     let code = r#"#include <towbar.h>
         static tb_status tick(TB_UNUSED float dt) {
-            stage_Mesh mesh; tb_List_string names;
+            stage_Mesh mesh; tb_List_str names;
             TB_TRY(stage_Mesh_load(tb_text("m_res/a.gltf"), &mesh));
             TB_TRY(stage_Mesh_animations(mesh, &names));
             tb_info("it has `%s`", names.data[0].data);

@@ -112,7 +112,8 @@ fn the_hud_of_all_mods_has_a_limit() {
         scratch.manifest(id, r#""capabilities": ["hud"],"#).write(&format!("{id}/{id}.wat"), code);
     }
     let mut session = start(&plan(&scratch, "a b"), None, None);
-    assert_eq!(after(1, &mut session).hud.len(), 512);
+    let games_own = after(1, &mut start(&Plan::default(), None, None)).hud.len();
+    assert_eq!(after(1, &mut session).hud.len(), games_own + 512);
     assert!(session.take_log()[0].text.starts_with("not all is shown"));
 }
 

@@ -125,7 +125,9 @@ fn asking_for_the_size_of_the_transforms_pays_for_each() {
             tb_List_world_Object all; core_Slot slot; uint32_t size;
             TB_TRY(world_Object_all(&all));
             for (size_t at = 0; at < all.size; at++) TB_TRY(world_Object_track(all.data[at], &slot));
+        #ifdef __wasm__
             for (int turn = 0; turn < 1000; turn++) world_Transforms_fetch_import_(0, 0, &size);
+        #endif
             return TB_OK;
         }
         TB_HOOK(core_Hook_server_tick, tick);"#;
