@@ -13,6 +13,14 @@ type Changes<'a> = BTreeMap<(String, Vec<String>), Vec<(usize, &'a Resource)>>;
 /// What patches add to, and so cannot take from each other.
 const ADDED: [&str; 4] = ["$schema", "classes", "connections", "entities"];
 
+/// How much of one mod's patches is compared: their bytes, and their fields.
+const PATCH_BYTES: u64 = 4 << 20;
+const FIELDS: usize = 20_000;
+
+/// What lies deeper, or under a longer key, is no field of any component.
+const DEPTH: usize = 16;
+const KEY_BYTES: usize = 256;
+
 impl Resource {
     /// The blueprint that it defines, if it is `<pack>/blueprints/<name>.blueprint`.
     pub fn defined_blueprint(&self) -> Option<&str> {
@@ -28,16 +36,25 @@ impl Resource {
 pub fn find(resources: &Resources) -> Vec<Conflict> {
     let mut changes = Changes::new();
     let mut definitions: BTreeMap<String, Vec<&Resource>> = BTreeMap::new();
+    let mut compared: BTreeMap<Option<&str>, (u64, usize)> = BTreeMap::new();
     for (place, resource) in resources.served().enumerate() {
         if let Some(name) = resource.defined_blueprint() {
             definitions.entry(fold(name)).or_default().push(resource);
-        } else if let Some(name) = resource.patched_blueprint()
+        } else if let Some(name) = resource.patched_blueprint() {
+            let (bytes, fields) = compared.entry(resource.owner()).or_default();
+            *bytes += resource.size();
             // The game names a broken patch as it loads it.
-            && let Ok(file) = resource.read_json()
-        {
-            leaves(file.value(), &mut Vec::new(), &mut |keys| {
-                changes.entry((fold(name), keys.to_vec())).or_default().push((place, resource));
-            });
+            if *bytes <= PATCH_BYTES
+                && let Ok(file) = resource.read_json()
+            {
+                leaves(file.value(), &mut Vec::new(), &mut |keys| {
+                    *fields += 1;
+                    if *fields <= FIELDS {
+                        let field = (fold(name), keys.to_vec());
+                        changes.entry(field).or_default().push((place, resource));
+                    }
+                });
+            }
         }
     }
     let twice = definitions.values().filter_map(|all| between(all[0].defined_blueprint()?, all));
@@ -53,9 +70,10 @@ pub fn find(resources: &Resources) -> Vec<Conflict> {
 }
 
 fn leaves(value: &Value, keys: &mut Vec<String>, found: &mut impl FnMut(&[String])) {
-    let Value::Object(object) = value else { return found(keys) };
+    let Some(object) = value.as_object().filter(|_| keys.len() < DEPTH) else { return found(keys) };
     let is_in_component = keys.iter().any(|key| key == "components");
-    for (key, inner) in object.iter().filter(|it| is_in_component || !ADDED.contains(&&**it.0)) {
+    let counts = |key: &str| key.len() <= KEY_BYTES && (is_in_component || !ADDED.contains(&key));
+    for (key, inner) in object.iter().filter(|(key, _)| counts(key)) {
         keys.push(key.clone());
         leaves(inner, keys, found);
         keys.pop();

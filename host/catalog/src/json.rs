@@ -8,7 +8,8 @@ use std::sync::OnceLock;
 
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner};
 use serde::de::DeserializeOwned;
 use serde_json::{Number, Value};
 use serde_path_to_error::Segment;
@@ -73,6 +74,10 @@ impl JsonFile {
         if malformed || file.text.contains('\0') {
             let at = file.text.find([char::REPLACEMENT_CHARACTER, '\0']).unwrap_or(0);
             return Err(file.problem_at(at, "this is not UTF-8").help("save the file as UTF-8"));
+        }
+        if has_too_many_values(&file.text) {
+            let message = format!("a JSON file has at most {} values", limits::JSON_VALUES);
+            return Err(Problem::new(message).at(file.path));
         }
         let tree = file.tree()?;
         file.refuse_repeated_keys(&tree)?;
@@ -192,6 +197,14 @@ impl JsonFile {
         let place = format!("{}:{}:{}", self.path, before.matches('\n').count() + 1, column + 1);
         Problem::new(message).at(place).quoting(quote)
     }
+}
+
+fn has_too_many_values(text: &str) -> bool {
+    let mut scanner = Scanner::new(text, &Default::default());
+    let tokens = std::iter::from_fn(|| scanner.scan().ok()?);
+    let mut starts =
+        tokens.filter(|it| matches!(it, Token::Comma | Token::OpenBrace | Token::OpenBracket));
+    text.len() > limits::JSON_VALUES && starts.nth(limits::JSON_VALUES).is_some()
 }
 
 fn key_of(segment: &Segment) -> String {

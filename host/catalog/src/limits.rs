@@ -1,21 +1,39 @@
 //! The sizes past which a mod's files are refused. `docs/limits.md` lists them.
 
-/// A manifest, or any other JSON file that people type, in bytes.
+/// A JSON file that people type, in bytes.
 pub const JSON_BYTES: u64 = 16 << 20;
+
+/// The values in one. Two bytes are parsed into hundreds.
+pub const JSON_VALUES: usize = 3_000_000;
+
+/// A manifest, in bytes. That of every installed mod is kept.
+pub const MANIFEST_BYTES: u64 = 2 << 20;
 
 /// The length of a mod's id, in characters.
 pub const ID_LENGTH: usize = 64;
 
-/// A `.wasm` or `.wat` file, in bytes.
+/// A `.wasm` file, in bytes.
 pub const WASM_BYTES: u64 = 32 << 20;
 
-/// A native library, or a pack inside a zipped mod, in bytes. Both are read whole.
+/// A `.wat` file, in bytes. Its syntax tree is a hundred times as large.
+pub const WAT_BYTES: u64 = 4 << 20;
+
+/// A native library, or a zip inside a zip, in bytes. Both are read whole.
 pub const WHOLE_FILE_BYTES: u64 = 1 << 30;
+
+/// The packs of one mod.
+pub const PACKS: usize = 256;
+
+/// All the packs inside a zipped mod, in bytes. They stay in memory.
+pub const ZIPPED_PACKS_BYTES: u64 = 512 << 20;
+
+/// The path of a file in a mod or a pack, in bytes.
+pub const PATH_BYTES: usize = 1020;
 
 /// One entry of a pack, in bytes.
 pub const ENTRY_BYTES: u64 = 256 << 20;
 
-/// The entries of one pack or zip.
+/// The entries of one zip, or of all the packs of one mod.
 pub const ENTRIES: usize = 100_000;
 
 /// All that a zip unpacks to, or that one mod installs, in bytes.

@@ -153,7 +153,7 @@ impl Search {
 }
 
 fn read_json(tree: &Tree, name: &str) -> Result<JsonFile, Problem> {
-    let bytes = tree.read(name, limits::JSON_BYTES).map_err(|it| tree.unreadable(name, &it))?;
+    let bytes = tree.read(name, limits::MANIFEST_BYTES).map_err(|it| tree.unreadable(name, &it))?;
     JsonFile::parse(tree.shown(name), &bytes)
 }
 

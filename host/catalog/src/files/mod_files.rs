@@ -116,7 +116,7 @@ impl ModFiles {
                 ignore(format!(
                     "{name} is ignored, since the folder of the same name serves instead"
                 ));
-            } else {
+            } else if self.packs.len() <= limits::PACKS {
                 let zipped = (!is_folder).then(OnceLock::new);
                 self.packs.push(PackFile { name: name.into(), stem: stem.into(), zipped });
             }
@@ -208,7 +208,23 @@ impl ModFiles {
             }
             None => Pack::from_folder(name, self.tree.subfolder(name)).map(Arc::new),
         };
-        self.packs.iter().map(open).collect()
+        let refuse = |message: String| Err(Problem::new(message).at(self.tree.shown("")));
+        if self.packs.len() > limits::PACKS {
+            return refuse(format!("it has more than {} packs", limits::PACKS));
+        }
+        let in_memory = self.packs.iter().filter_map(|pack| self.tree.zipped_size(&pack.name));
+        if in_memory.sum::<u64>() > limits::ZIPPED_PACKS_BYTES {
+            let limit = limits::ZIPPED_PACKS_BYTES >> 20;
+            return refuse(format!("its packs have over {limit} MiB, so it must be unzipped"));
+        }
+        let (mut packs, mut entries) = (Vec::new(), 0);
+        for file in &self.packs {
+            entries += packs.push_mut(open(file)?).entries().count();
+            if entries > limits::ENTRIES {
+                return refuse(format!("its packs have more than {} entries", limits::ENTRIES));
+            }
+        }
+        Ok(packs)
     }
 
     /// The bytes of its `icon.png`, if it has one within the limit.

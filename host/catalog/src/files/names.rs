@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::limits::PATH_BYTES;
 use crate::text::{fold, is_active};
 
 const NAME_BYTES: usize = 255;
@@ -80,9 +81,9 @@ pub fn check_title(name: &str, length: usize) -> Result<(), String> {
 pub fn check_paths<'a>(paths: impl IntoIterator<Item = &'a str>) -> Result<(), String> {
     let mut seen: HashMap<String, (&str, bool)> = HashMap::new();
     for path in paths {
-        if path.len() > 4 * NAME_BYTES {
+        if path.len() > PATH_BYTES {
             let start = &path[..path.floor_char_boundary(60)];
-            return Err(format!("the path `{start}…` is longer than {} bytes", 4 * NAME_BYTES));
+            return Err(format!("the path `{start}…` is longer than {PATH_BYTES} bytes"));
         }
         for part in path.split('/') {
             check_name(part).map_err(|why| format!("the entry `{path}` {why}"))?;

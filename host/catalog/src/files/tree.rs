@@ -105,6 +105,12 @@ impl Tree {
         Ok(children)
     }
 
+    /// The size of a file, if it lies in a zip.
+    pub fn zipped_size(&self, name: &str) -> Option<u64> {
+        let Store::Zip(_, files) = &*self.store else { return None };
+        files.get(&format!("{}{name}", self.prefix)).map(|&(_, size)| size)
+    }
+
     /// Every file under this folder, in order of path.
     pub fn files(&self) -> Result<Vec<Entry>, Problem> {
         match &*self.store {
@@ -212,7 +218,15 @@ fn index_zip(source: ZipSource) -> io::Result<Store> {
     for index in 0..archive.len() {
         let entry = archive.by_index_data(index)?;
         let name = entry.name()?.replace('\\', "/");
-        let refuse = |why: &str| Err(io::Error::other(format!("the entry `{name}` {why}")));
+        let shown = &name[..name.floor_char_boundary(limits::PATH_BYTES)];
+        let refuse = |why: &str| Err(io::Error::other(format!("the entry `{shown}` {why}")));
+        if name.len() > limits::PATH_BYTES {
+            return refuse(&format!("has a path of more than {} bytes", limits::PATH_BYTES));
+        }
+        // Reading it is paid for by its size.
+        if entry.compressed_size() > entry.size().saturating_mul(2).saturating_add(1024) {
+            return refuse("is far larger packed than unpacked");
+        }
         // Some tools list the top folder itself as `/`.
         if leaves_folder(&name) && name != "/" {
             return refuse("has a path that leaves its folder");

@@ -4,11 +4,14 @@ use std::borrow::Cow;
 
 use towbar_abi::{Decode, Encode, ErrorKind, FromSlot, Reader, Result, ToSlot, decode_exactly};
 
-use super::{Call, Callback, Crossing, Handled};
+use super::{Call, Callback, Crossing, Handled, require_fitting};
 use crate::backend::Memory;
 
 /// A buffer larger than this is freed after use, rather than kept for the next call.
 const KEPT_CAPACITY: usize = 1 << 20;
+
+/// Text that cannot be refused is cut here, since each byte that is not UTF-8 becomes three.
+const LOSSY_BYTES: usize = 16 << 20;
 
 #[doc(hidden)]
 pub struct Args<'a> {
@@ -68,7 +71,8 @@ impl Args<'_> {
 
     #[inline]
     pub fn bytes<G>(&self, at: usize, cx: &mut Crossing<'_, G>) -> Result<&[u8]> {
-        self.range(at, self.count(at + 1).into(), &mut cx.call)
+        let bytes = self.range(at, self.count(at + 1).into(), &mut cx.call)?;
+        require_fitting(bytes.len()).map(|()| bytes)
     }
 
     #[inline]
@@ -81,7 +85,8 @@ impl Args<'_> {
 
     /// For a function that has no way to refuse.
     pub fn lossy_text<G>(&self, at: usize, cx: &mut Crossing<'_, G>) -> Result<Cow<'_, str>> {
-        let bytes = self.bytes(at, cx)?;
+        let bytes = self.range(at, self.count(at + 1).into(), &mut cx.call)?;
+        let bytes = &bytes[..bytes.len().min(LOSSY_BYTES)];
         cx.call.charge(bytes.len() as u64)?;
         Ok(String::from_utf8_lossy(bytes))
     }

@@ -126,14 +126,17 @@ impl Call<'_> {
     }
 }
 
+#[inline]
+fn require_fitting(bytes: usize) -> Result {
+    let limit = VALUE_BYTES >> 20;
+    let refusal =
+        || ErrorKind::Quota.because(format!("a list or string takes at most {limit} MiB"));
+    (bytes <= VALUE_BYTES).then_some(()).ok_or_else(refusal)
+}
+
 impl<G> Context for Crossing<'_, G> {
     fn allocate(&mut self, bytes: usize) -> Result {
-        if bytes > VALUE_BYTES {
-            let limit = VALUE_BYTES >> 20;
-            return Err(
-                ErrorKind::Quota.because(format!("a list or string takes at most {limit} MiB"))
-            );
-        }
+        require_fitting(bytes)?;
         self.call.charge(32 + bytes as u64 / 2)
     }
 }

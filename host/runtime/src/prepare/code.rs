@@ -7,7 +7,7 @@ use towbar_abi::Descriptor;
 use towbar_catalog::{CodeFile, ModFiles, Plan, Problem, limits};
 
 use super::cache::Cache;
-use super::links::Link;
+use super::links::{LINKS, Link};
 use super::{Determinism, Source};
 use crate::api::{Entry, Table, wide_params};
 use crate::backend::Code;
@@ -197,6 +197,11 @@ impl<G: 'static> Linked<G> {
         {
             let name = table.hooks[hook].hook_name();
             return Err(Problem::new(format!("the hook `{name}` is exported twice")));
+        }
+        if self.hooks.iter().filter(|it| matches!(it, OwnHook::Service(_))).count() >= LINKS
+            && matches!(own, OwnHook::Service(_))
+        {
+            return Err(Problem::new(format!("its services have over {LINKS} functions")));
         }
         self.hooks.push(own);
         Ok(())

@@ -12,8 +12,8 @@ use crate::channel::{ChannelInfo, Operation};
 use crate::host::call_linked;
 use crate::shape::{Kind, Layout, Shape};
 
-/// Of each mod.
-const LINKS: usize = 1000;
+/// Of each mod, as imports and as exports.
+pub const LINKS: usize = 1000;
 const NAME_BYTES: usize = 256;
 
 /// What a mod's own API has, as another or the same mod's code names it.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use towbar_catalog::Problem;
+use towbar_catalog::{Problem, limits};
 
 use super::cache::{Cache, CacheEntry};
 use crate::api::Table;
@@ -74,6 +74,10 @@ impl Source {
             let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
             let message = format!("{name} is not a wasm module: it does not start as one");
             return Err(Problem::new(message).at(path));
+        }
+        if bytes.len() as u64 > limits::WAT_BYTES {
+            let message = format!("a .wat file has at most {} MiB", limits::WAT_BYTES >> 20);
+            return Err(Problem::new(message).at(path).help("assemble it into a .wasm file"));
         }
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
         if malformed {

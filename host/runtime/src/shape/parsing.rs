@@ -78,7 +78,10 @@ fn values(letters: &mut Chars<'_>) -> Option<Vec<Value>> {
     let mut all = Vec::new();
     loop {
         all.push(match letters.next()? {
-            'E' => return (!all.is_empty()).then_some(all),
+            'E' => {
+                all.shrink_to_fit();
+                return (!all.is_empty()).then_some(all);
+            }
             'b' => Value::Bool,
             'c' => Value::Integer(1),
             's' => Value::Integer(2),

@@ -5,6 +5,8 @@ mod bad_files;
 mod bad_saves;
 mod bad_wasm;
 mod blueprints;
+#[cfg(target_os = "linux")]
+mod bombs;
 mod channels;
 mod conformance;
 mod crashes;

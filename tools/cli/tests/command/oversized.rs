@@ -9,12 +9,12 @@ use crate::support::{Ran, Scratch, TOWBAR};
 
 const MEMORY_KIB: u32 = 400 << 10;
 
-const PLAY: &str = "run m --ticks 1 --level m_res/levels/L.scene";
+pub const PLAY: &str = "run m --ticks 1 --level m_res/levels/L.scene";
 
 /// A file, a command that reads it, and the cause that its message gives.
 const FILES: &[(&str, &str, &str)] = &[
-    ("m/mod.json", "check m", "16 MiB"),
-    ("m/mod.json", "mods install m", "16 MiB"),
+    ("m/mod.json", "check m", "2 MiB"),
+    ("m/mod.json", "mods install m", "2 MiB"),
     ("m/notes.txt", "mods install m", "4 GiB"),
     ("m/m.wasm", PLAY, "32 MiB"),
     ("m/m.wat", PLAY, "32 MiB"),
@@ -38,7 +38,7 @@ pub fn capped(scratch: &Scratch, times: u32, command: &str) -> Ran {
 }
 
 #[track_caller]
-fn assert_refused(scratch: &Scratch, command: &str, cause: &str) {
+pub fn assert_refused(scratch: &Scratch, command: &str, cause: &str) {
     let ran = capped(scratch, 1, command);
     let said = ran.stdout + &ran.stderr;
     let is_clear = said.contains(cause) && said.len() < 2000;

@@ -114,6 +114,7 @@ fn the_hud_of_all_mods_has_a_limit() {
     let mut session = start(&plan(&scratch, "a b"), None, None);
     let games_own = after(1, &mut start(&Plan::default(), None, None)).hud.len();
     assert_eq!(after(1, &mut session).hud.len(), games_own + 512);
+    session.tick().unwrap();
     assert!(session.take_log()[0].text.starts_with("not all is shown"));
 }
 
