@@ -13,6 +13,7 @@ use crate::signals::Handler;
 use crate::{World, invalid};
 
 const TYPES_PER_MOD: usize = 256;
+const LAYOUT_MIB_PER_MOD: usize = 16;
 const HANDLERS_PER_MOD: usize = 1024;
 
 #[derive(Default)]
@@ -26,6 +27,21 @@ struct Staged {
     assets: Vec<(String, Schema)>,
     handlers: Vec<(String, Handler)>,
     actions: Actions,
+    layout_bytes: usize,
+}
+
+impl Staged {
+    fn make_room_for(&mut self, schema: &Schema) -> Result<&mut Self> {
+        let bytes = self.layout_bytes + schema.weight();
+        if bytes > LAYOUT_MIB_PER_MOD << 20 {
+            let message = format!(
+                "a mod's types have at most {LAYOUT_MIB_PER_MOD} MiB of fields and defaults"
+            );
+            return Err(ErrorKind::Quota.because(message));
+        }
+        self.layout_bytes = bytes;
+        Ok(self)
+    }
 }
 
 impl Definitions {
@@ -84,7 +100,8 @@ impl World {
         if let Some(saved) = table.filter(|table| table.is_saved()) {
             call.check_saved_data(schema.first_misfit(&saved.schema, saved.rows.values()))?;
         }
-        let staged = &mut self.definitions.of(call, "components")?.components;
+        let staged =
+            &mut self.definitions.of(call, "components")?.make_room_for(&schema)?.components;
         add(staged, schema.name.clone(), (schema, behaviour), (TYPES_PER_MOD, "components"))
     }
 
@@ -96,7 +113,8 @@ impl World {
                 |data: &crate::fields::Data| schema.first_misfit(&data.schema, [&data.row]);
             call.check_saved_data(saved.iter().find_map(misfit))?;
         }
-        let staged = &mut self.definitions.of(call, "types of asset")?.assets;
+        let staged =
+            &mut self.definitions.of(call, "types of asset")?.make_room_for(&schema)?.assets;
         add(staged, schema.name.clone(), schema, (TYPES_PER_MOD, "types of asset"))
     }
 

@@ -85,7 +85,7 @@ impl World {
         let Data { schema, .. } = self.paid_asset(call, asset)?;
         call.charge(bytes.len() as u64 * 4)?;
         let row = Decoder::new(bytes, self, call).whole_row(&schema.members)?;
-        self.write_asset(asset, Data { schema, row })
+        self.paid_for(call, |world| world.write_asset(asset, Data { schema, row }))
     }
 
     pub(super) fn set_asset_field(

@@ -1,5 +1,6 @@
 //! Reading an asset's file, and the form in which one is saved.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::de::IgnoredAny;
@@ -13,9 +14,16 @@ use crate::World;
 use crate::api::JSON_FUEL;
 use crate::fields::{Data, Links, Origin, Reading, Schema, Value};
 use crate::roster::{Blamed, Source};
+use crate::scenes::weigh_json;
 
 /// How many assets may lead one to the next.
 const CHAIN: usize = 32;
+
+/// For the shared assets of one mod, with what has been set in them.
+const MIB_PER_MOD: usize = 64;
+
+/// For each value that the search for a loop looks at.
+const VALUE_FUEL: u64 = 40;
 
 #[derive(Clone, Deserialize, Serialize)]
 pub struct File {
@@ -23,13 +31,18 @@ pub struct File {
     pub path: String,
     pub data: Data,
     /// What it held when it was last read.
-    contents: Json,
+    contents: Arc<Json>,
     pub revision: u32,
     /// A mod has changed it since.
     pub was_set: bool,
     /// The mods have changed since.
     #[serde(skip)]
     is_stale: bool,
+    /// The mod that it counts against, and for how much. One from a save counts once it is read.
+    #[serde(skip)]
+    owner: Option<String>,
+    #[serde(skip)]
+    weight: usize,
 }
 
 #[derive(Deserialize)]
@@ -48,13 +61,36 @@ impl Assets {
         self.files.get(path).map_or(path, |file| &file.path)
     }
 
+    /// Adds a file, or replaces it.
+    pub(super) fn store_file(&mut self, key: Arc<str>, mut file: File) -> Result<(), String> {
+        file.weight = Value::weigh(&file.data.row) + weigh_json(&file.contents);
+        let earlier = self.files.get(&key);
+        let freed = earlier.filter(|it| it.owner == file.owner).map_or(0, |it| it.weight);
+        let taken = self.file_bytes.entry(file.owner.clone()).or_default();
+        if *taken - freed + file.weight > MIB_PER_MOD << 20 {
+            return Err(format!("the shared assets of a mod hold at most {MIB_PER_MOD} MiB"));
+        }
+        *taken += file.weight;
+        if let Some(earlier) = self.files.insert(key, file) {
+            *self.file_bytes.entry(earlier.owner).or_default() -= earlier.weight;
+        }
+        Ok(())
+    }
+
     /// Refuses values that would have the asset at `own` lead back to itself.
-    pub(super) fn check_chain(&self, own: &str, row: &[Value]) -> Result<(), String> {
+    pub(super) fn check_chain(
+        &self,
+        own: &str,
+        row: &[Value],
+        fuel: &mut u64,
+    ) -> Result<(), String> {
+        let mut seen = BTreeSet::new();
         let (mut reached, mut next) = (vec![(Arc::<str>::from(own), 0)], 0);
         while let Some((path, _)) = reached.get(next) {
             let row = self.files.get(path).filter(|_| next > 0).map_or(row, |file| &file.data.row);
             let mut shared: Vec<Arc<str>> = Vec::new();
             Value::walk(row, &mut |it| {
+                *fuel += VALUE_FUEL;
                 shared.extend(if let Value::Shared(to) = it { Some(to.clone()) } else { None })
             });
             if shared.iter().any(|to| **to == *own) {
@@ -63,11 +99,9 @@ impl Assets {
                 paths.reverse();
                 return Err(cycle(&paths));
             }
-            for to in shared {
-                if reached.iter().all(|(known, _)| *known != to) {
-                    reached.push((to, next));
-                }
-            }
+            reached.extend(
+                shared.into_iter().filter(|to| seen.insert(to.clone())).map(|to| (to, next)),
+            );
             next += 1;
         }
         Ok(())
@@ -131,19 +165,19 @@ impl World {
         let data = self.read_asset(&source.file);
         self.assets.loading.pop();
         let (mut data, mut revision, mut was_set) = (data?, 1, false);
-        if let Some(earlier) = self.assets.files.remove(&key) {
-            revision = earlier.revision + u32::from(earlier.contents != *contents);
+        if let Some(earlier) = self.assets.files.get(&key) {
+            revision = earlier.revision + u32::from(*earlier.contents != *contents);
             // What a mod has set lasts until the file changes.
-            was_set = earlier.was_set && earlier.contents == *contents;
+            was_set = earlier.was_set && *earlier.contents == *contents;
             if was_set {
                 data = self.up_to_date(&earlier.data);
             }
         }
         let (path, schema) = (source.path.clone(), data.schema.clone());
-        self.assets.files.insert(
-            key.clone(),
-            File { path, data, contents: contents.clone(), revision, was_set, is_stale: false },
-        );
+        let (contents, owner) = (contents.clone().into(), source.owner.clone());
+        let file =
+            File { path, data, contents, revision, was_set, is_stale: false, owner, weight: 0 };
+        self.assets.store_file(key.clone(), file).map_err(|why| source.file.problem(&[], why))?;
         Ok((key, schema))
     }
 

@@ -26,6 +26,8 @@ pub struct Assets {
     types: BTreeMap<String, Defined>,
     /// By folded path.
     files: BTreeMap<Arc<str>, files::File>,
+    /// What those weigh, by the mod that they are from.
+    file_bytes: BTreeMap<Option<String>, usize>,
     /// The paths of the files that are being read.
     loading: Vec<String>,
     copies: BTreeMap<u64, Duplicate>,

@@ -47,9 +47,14 @@ impl Assets {
     }
 
     pub fn forget(&mut self, place: Place) {
+        self.forget_those(place, |_| true);
+    }
+
+    fn forget_those(&mut self, place: Place, is_lost: impl Fn(&[usize]) -> bool) {
         let within =
             self.keys.range(View::from(place.clone())..).take_while(|it| it.0.place == place);
-        for asset in Vec::from_iter(within.map(|(_, &asset)| asset)) {
+        let lost = within.filter(|(view, _)| is_lost(&view.path));
+        for asset in Vec::from_iter(lost.map(|(_, &asset)| asset)) {
             self.views.remove(&asset).and_then(|view| self.keys.remove(&view));
             self.retired.push(asset);
         }
@@ -90,7 +95,20 @@ fn replaced(value: &Value, path: &[usize], new: Value) -> Value {
     value.with_inner(row)
 }
 
+/// The own asset at the end of a path from a row.
+fn own_at<'r>(row: &'r [Value], path: &[usize]) -> Option<&'r Arc<Data>> {
+    let (&last, way) = path.split_last()?;
+    let row = way.iter().try_fold(row, |row, &place| Some(row.get(place)?.inner()))?;
+    if let Value::Own(data) = row.get(last)? { Some(data) } else { None }
+}
+
 impl World {
+    /// Those of the own assets that a row no longer has.
+    pub(crate) fn forget_lost_views(&mut self, place: Place, row: &[Value]) {
+        self.assets.forget_those(place, |path| !path.is_empty() && own_at(row, path).is_none());
+        self.life.is_pending |= !self.assets.retired.is_empty();
+    }
+
     fn outermost(&self, place: &Place) -> Result<Value> {
         let own = |data: &Data| Value::Own(Arc::new(data.clone()));
         there(match place {
@@ -102,9 +120,10 @@ impl World {
 
     fn stored_asset(&self, asset: Asset) -> Result<Arc<Data>> {
         let View { place, path } = self.assets.view(asset)?;
-        let outermost = self.outermost(place)?;
-        let found = path.iter().try_fold(&outermost, |value, &place| value.inner().get(place));
-        there(if let Some(Value::Own(data)) = found { Some(data.clone()) } else { None })
+        there(match self.outermost(place)? {
+            Value::Own(data) if path.is_empty() => Some(data),
+            outermost => own_at(outermost.inner(), path).cloned(),
+        })
     }
 
     pub(crate) fn asset_data(&mut self, asset: Asset) -> Result<Data> {
@@ -147,14 +166,21 @@ impl World {
         Value::check_size(whole.inner()).map_err(|why| invalid(format!("the asset {why}")))?;
         match (place, whole) {
             (Place::File(path), Value::Own(data)) => {
-                self.assets.check_chain(&path, &data.row).map_err(invalid)?;
-                let file = there(self.assets.files.get_mut(&path))?;
-                (file.data, file.was_set) = (Arc::unwrap_or_clone(data), true);
+                self.assets
+                    .check_chain(&path, &data.row, &mut self.unpaid_fuel)
+                    .map_err(invalid)?;
+                let mut file = there(self.assets.files.get(&path))?.clone();
+                (file.data, file.was_set) = (Data::clone(&data), true);
+                let stored = self.assets.store_file(path.clone(), file);
+                stored.map_err(|why| ErrorKind::Quota.because(why))?;
+                self.forget_lost_views(Place::File(path), &data.row);
                 Ok(())
             }
             (Place::Copy(key), Value::Own(data)) => {
                 let owner = there(self.assets.copies.get(&key))?.owner;
-                self.assets.store_copy(key, owner, Arc::unwrap_or_clone(data))
+                self.assets.store_copy(key, owner, Data::clone(&data))?;
+                self.forget_lost_views(Place::Copy(key), &data.row);
+                Ok(())
             }
             (Place::Component(table, object), whole) => {
                 self.write_row(table, object, whole.inner().into())

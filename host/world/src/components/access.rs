@@ -57,6 +57,7 @@ impl World {
         let mut reading =
             Reading::new(self, Origin::default(), &schema.name, Links::Now(Some(object)));
         let row = reading.row(&schema, &schema.defaults, fields).map_err(refused)?;
+        self.unpaid_fuel += Value::weigh(&row) as u64;
         self.add_row(table, object, row)
     }
 
@@ -177,6 +178,7 @@ impl World {
 
     pub(crate) fn replace_row(&mut self, table: usize, object: Object, row: Row, earlier: &Row) {
         self.components.store(table, object, Some(row.clone()));
+        self.forget_lost_views(Place::Component(table, object), &row);
         if let Some(hooks) = self.components[table].hooks() {
             (hooks.apply)(&row, Some(earlier), self, object);
         }

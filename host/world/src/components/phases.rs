@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use towbar::{Call, Host, Level, Result, Side};
 
+use super::BYTES_PER_MOD;
 use crate::assets::Place;
 use crate::fields::{Decoder, Encoder, Row, Value};
 use crate::{HasWorld, Object, Phases, World, invalid};
@@ -93,7 +94,7 @@ impl World {
     /// A field that comes back as it went out keeps whatever was `set` meanwhile.
     fn changes(&self, call: &mut Call<'_>, loan: &Loan, returned: &[u8]) -> Result<Vec<Changes>> {
         let members = &self.components[loan.table].schema.members;
-        let mut decoder = Decoder::new(returned, self, call);
+        let mut decoder = Decoder::new(returned, self, call).up_to(BYTES_PER_MOD);
         let (mut ends, mut start, mut changes) = (loan.ends.iter(), 0, Vec::new());
         for &object in &loan.objects {
             let mut fields = Vec::new();

@@ -4,6 +4,7 @@ use towbar::glue::Handled;
 use towbar::{Call, Error, ErrorKind, Result};
 use towbar_abi::{Decode, Encode, Reader};
 
+use super::value::{ROW_BYTES, VALUE_BYTES, holds_more_than};
 use super::{Kind, Member, Row, Type, Value};
 use crate::assets::{Assets, Place, View};
 use crate::idl::Asset;
@@ -77,11 +78,23 @@ pub struct Decoder<'a, 'c> {
     /// Without one, there can be no objects or assets.
     handles: Option<(&'a World, &'a mut Call<'c>)>,
     refusal: Option<Error>,
+    /// Of all that it has read, and the most. One byte can stand for a value.
+    weight: usize,
+    most: usize,
 }
 
 impl<'a, 'c> Decoder<'a, 'c> {
     pub fn new(bytes: &'a [u8], world: &'a World, call: &'a mut Call<'c>) -> Self {
-        Self { input: Reader::new(bytes), handles: Some((world, call)), refusal: None }
+        Self { handles: Some((world, call)), ..Self::without_handles(bytes) }
+    }
+
+    fn without_handles(bytes: &'a [u8]) -> Self {
+        Self { input: Reader::new(bytes), handles: None, refusal: None, weight: 0, most: ROW_BYTES }
+    }
+
+    /// For more than one row.
+    pub fn up_to(self, most: usize) -> Self {
+        Self { most, ..self }
     }
 
     /// The first reason, since the last time, not to use what was read.
@@ -143,6 +156,11 @@ impl<'a, 'c> Decoder<'a, 'c> {
                 Ok(Value::List((0..count).map(|_| self.value(name, item)).collect::<Result<_>>()?))
             }
         };
+        self.weight += value.as_ref().map_or(VALUE_BYTES, Value::own_weight);
+        if self.weight > self.most {
+            let why = holds_more_than(self.most);
+            return Err(ErrorKind::InvalidArgument.because(format!("with `{name}`, it {why}")));
+        }
         Ok(value.and_then(|value| ty.check(&value).map(|()| value)).unwrap_or_else(|why| {
             let refusal = || ErrorKind::InvalidArgument.because(format!("`{name}` {why}"));
             self.refusal.get_or_insert_with(refusal);
@@ -171,5 +189,5 @@ pub fn decode_defaults(members: &[Member], bytes: &[u8]) -> Result<Row> {
     if bytes.is_empty() {
         return Ok(members.iter().map(|member| member.ty.zero()).collect());
     }
-    Decoder { input: Reader::new(bytes), handles: None, refusal: None }.whole_row(members)
+    Decoder::without_handles(bytes).whole_row(members)
 }

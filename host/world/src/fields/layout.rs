@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use towbar::{Error, ErrorKind, Result};
 
 use super::bytes::decode_defaults;
-use super::{Kind, Member, Schema, Type};
+use super::{Kind, Member, Schema, Type, Value};
 use crate::idl::{Field, FieldType, Layout, Migration};
 
 pub const FIELDS: usize = 64;
@@ -43,6 +43,26 @@ impl Schema {
         migrations.sort_by(|one, other| one.from.cmp(&other.from));
         let about = clipped(about);
         Ok(Self { name: format!("{mod_id}.{name}"), about, members, defaults, migrations })
+    }
+
+    /// About how many bytes it takes.
+    pub fn weight(&self) -> usize {
+        weigh_group(&self.members, &self.defaults)
+    }
+}
+
+fn weigh_group(members: &[Member], defaults: &[Value]) -> usize {
+    let weigh =
+        |it: &Member| size_of::<Member>() + it.unit.len() + it.about.len() + weigh_type(&it.ty);
+    Value::weigh(defaults) + members.iter().map(weigh).sum::<usize>()
+}
+
+fn weigh_type(ty: &Type) -> usize {
+    match &ty.kind {
+        Kind::List(inner) | Kind::Optional(inner) => weigh_type(inner),
+        Kind::Record(members, defaults) => weigh_group(members, defaults),
+        Kind::Choice(names) => names.iter().map(|name| size_of::<String>() + name.len()).sum(),
+        _ => 0,
     }
 }
 

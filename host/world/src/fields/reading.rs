@@ -7,7 +7,7 @@ use towbar::catalog::text::{fold, suggestion};
 use towbar::catalog::{JsonFile, Problem, whole_number};
 
 use super::types::find_member;
-use super::value::DEPTH;
+use super::value::{DEPTH, ROW_BYTES, VALUE_BYTES, holds_more_than};
 use super::{Data, Kind, Member, Row, Schema, Type, Value};
 use crate::idl::Migration;
 use crate::scenes::Link;
@@ -54,11 +54,14 @@ pub struct Reading<'w> {
     subject: String,
     keys_before: usize,
     links: Links,
+    /// How many values it has made. `{}` can stand for a whole group.
+    made: usize,
 }
 
 impl<'w> Reading<'w> {
     pub fn new(world: &'w mut World, origin: Origin, subject: &str, links: Links) -> Self {
-        Self { world, keys_before: origin.keys.len(), origin, subject: subject.to_owned(), links }
+        let (keys_before, subject) = (origin.keys.len(), subject.to_owned());
+        Self { world, keys_before, origin, subject, links, made: 0 }
     }
 
     /// `base`, but for the fields that `json` gives.
@@ -74,6 +77,7 @@ impl<'w> Reading<'w> {
         let fields = json.as_object().into_iter().flatten();
         fields.fold(schema.defaults.clone(), |row, (key, value)| {
             let one = Json::Object(Map::from_iter([(key.clone(), value.clone())]));
+            self.made = 0;
             self.row(schema, &row, &one).unwrap_or(row)
         })
     }
@@ -91,6 +95,13 @@ impl<'w> Reading<'w> {
         result
     }
 
+    fn make_room(&mut self, values: usize) -> Result<(), Problem> {
+        self.made += values;
+        let refusal =
+            || self.origin.problem(format!("`{}` {}", self.subject, holds_more_than(ROW_BYTES)));
+        (self.made * VALUE_BYTES <= ROW_BYTES).then_some(()).ok_or_else(refusal)
+    }
+
     fn record(
         &mut self,
         members: &[Member],
@@ -100,6 +111,7 @@ impl<'w> Reading<'w> {
         json: &Json,
     ) -> Result<Row, Problem> {
         let given = json.as_object().ok_or_else(|| self.mismatch("an object of fields", json))?;
+        self.make_room(base.len())?;
         let mut row = Row::from(base);
         let (values, mut seen) = (Arc::make_mut(&mut row), vec![None; members.len()]);
         for (key, json) in given {
@@ -167,6 +179,7 @@ impl<'w> Reading<'w> {
             (Kind::Object, Json::Number(id)) => self.object(&id.to_string())?,
             (Kind::Asset(type_name), Json::Object(map)) => self.asset(type_name, base, map)?,
             (Kind::List(item), Json::Array(items)) => {
+                self.make_room(items.len())?;
                 let zero = item.zero();
                 let read =
                     |(place, json)| self.under(place, |it| it.value(item, &zero, &zero, json));

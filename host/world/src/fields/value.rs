@@ -9,10 +9,13 @@ use crate::Object;
 use crate::scenes::Link;
 
 /// The most that one component or asset may weigh.
-const ROW_BYTES: usize = 256 << 10;
+pub const ROW_BYTES: usize = 256 << 10;
 
 /// What each value counts as, beside its text.
-const VALUE_BYTES: usize = 16;
+pub const VALUE_BYTES: usize = 16;
+
+/// What an own asset counts as, beside its values. It has a handle once a mod has seen it.
+const OWN_ASSET_BYTES: usize = 512;
 
 /// How far lists, groups and own assets may lie within each other.
 pub const DEPTH: usize = 32;
@@ -52,6 +55,11 @@ pub struct Data {
     pub(crate) row: Row,
 }
 
+/// The rest of a sentence.
+pub fn holds_more_than(bytes: usize) -> String {
+    format!("holds more than {} KiB", bytes >> 10)
+}
+
 impl Value {
     /// The values directly within it.
     #[doc(hidden)]
@@ -87,7 +95,11 @@ impl Value {
     }
 
     pub(crate) fn own_weight(&self) -> usize {
-        VALUE_BYTES + if let Self::Text(text) = self { text.len() } else { 0 }
+        match self {
+            Self::Text(text) => VALUE_BYTES + text.len(),
+            Self::Own(_) => OWN_ASSET_BYTES,
+            _ => VALUE_BYTES,
+        }
     }
 
     /// The rest of a sentence about a row that is too large to keep.
@@ -102,7 +114,7 @@ impl Value {
             })
         }
         if room_after(row, ROW_BYTES).is_none() {
-            return Err(format!("holds more than {} KiB", ROW_BYTES >> 10));
+            return Err(holds_more_than(ROW_BYTES));
         }
         if depth(row) > DEPTH {
             return Err(format!("nests more than {DEPTH} deep"));

@@ -26,6 +26,10 @@ impl Link {
         Arc::new(Self { text: text.to_owned(), origin, bound: None })
     }
 
+    pub(super) fn depth_in_file(&self) -> usize {
+        self.origin.keys.len()
+    }
+
     pub(crate) fn shown(&self) -> &str {
         &self.text
     }

@@ -34,6 +34,7 @@ pub use saving::SavedScenes;
 pub use spawning::{Order, Spawner};
 use template::Template;
 use weight::BYTES_IN_ALL;
+pub use weight::weigh_json;
 
 /// How many files may lie within each other, or extend each other.
 const NESTING: usize = 32;
@@ -77,6 +78,18 @@ pub struct Scenes {
 }
 
 impl Scenes {
+    /// Counts what is kept of a file, or refuses it.
+    fn keep(&mut self, nodes: usize, bytes: usize, shown: &str) -> Result<(), Problem> {
+        let (nodes, bytes) = (self.nodes + nodes, self.bytes + bytes);
+        if nodes > NODES_IN_ALL || bytes > BYTES_IN_ALL {
+            let limits = format!("{NODES_IN_ALL} objects or {} MiB", BYTES_IN_ALL >> 20);
+            let message = format!("with `{shown}`, scenes and blueprints have more than {limits}");
+            return Err(Problem::new(message));
+        }
+        (self.nodes, self.bytes) = (nodes, bytes);
+        Ok(())
+    }
+
     pub fn hold(&mut self, key: Key) -> u64 {
         self.last_held += 1;
         self.held.insert(self.last_held, key);
@@ -99,13 +112,21 @@ impl World {
             return known.clone();
         }
         let (shown, paths) = self.files_of(&key, name).map_err(|problem| (None, problem))?;
-        let sources: Result<Vec<_>, _> = paths.iter().map(|path| self.roster.read(path)).collect();
+        let sources: Result<Vec<_>, _> = paths.iter().map(|path| self.read_source(path)).collect();
         let composed = sources.and_then(|sources| self.compose(key.clone(), shown, &sources));
         // What is wrong with a file within another may depend on the way there.
         if composed.is_ok() || self.scenes.composing.is_empty() {
             self.scenes.templates.insert(key, composed.clone());
         }
         composed
+    }
+
+    /// A file counts too, since a template's links keep it for their messages.
+    fn read_source(&mut self, path: &str) -> Result<Source, Blamed> {
+        let source = self.roster.read(path)?;
+        let bytes = source.file.text().len() + weigh_json(source.file.value());
+        self.scenes.keep(0, bytes, path).map_err(|problem| (source.owner.clone(), problem))?;
+        Ok(source)
     }
 
     /// Its name as it is spelt, and the paths of its file and its patches.
@@ -141,14 +162,8 @@ impl World {
         let shown = self.scenes.composing.pop().map(|(_, shown)| shown).unwrap_or_default();
         self.unpaid_fuel += (template.nodes.len() * 400 + template.bytes / 12) as u64;
         laid?;
-        let (nodes, bytes) =
-            (self.scenes.nodes + template.nodes.len(), self.scenes.bytes + template.bytes);
-        if nodes > NODES_IN_ALL || bytes > BYTES_IN_ALL {
-            let limits = format!("{NODES_IN_ALL} objects or {} MiB", BYTES_IN_ALL >> 20);
-            let message = format!("with `{shown}`, scenes and blueprints have more than {limits}");
-            return Err((template.owner, Problem::new(message)));
-        }
-        (self.scenes.nodes, self.scenes.bytes) = (nodes, bytes);
+        let kept = self.scenes.keep(template.nodes.len(), template.bytes, &shown);
+        kept.map_err(|problem| (template.owner.clone(), problem))?;
         Ok(Arc::new(template))
     }
 

@@ -22,7 +22,7 @@ pub fn weigh_foreign(components: &[(String, Json)]) -> usize {
     components.iter().map(|(name, json)| name.len() + weigh_json(json)).sum()
 }
 
-fn weigh_json(json: &Json) -> usize {
+pub fn weigh_json(json: &Json) -> usize {
     JSON_VALUE_BYTES
         + match json {
             Json::String(text) => text.len(),
@@ -34,7 +34,7 @@ fn weigh_json(json: &Json) -> usize {
 
 /// Its text is looked up anew at each level of the ids around it.
 fn weigh_link(link: &Link) -> usize {
-    64 + 16 * link.shown().len()
+    64 + 16 * link.shown().len() + 48 * link.depth_in_file()
 }
 
 impl Node {

@@ -3,6 +3,7 @@
 mod assets;
 mod components;
 mod determinism;
+mod heavy_rows;
 mod input;
 mod joints;
 mod languages;

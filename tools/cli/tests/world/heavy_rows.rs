@@ -1,0 +1,137 @@
+//! Components, assets and their types, when a few bytes stand for a great many values.
+
+use serde_json::{Value, json};
+
+use crate::support::projects::C;
+use crate::support::{Scratch, texts};
+
+/// `field` adds to the layout that `layout` ends. `flags` is a list of 16,000 booleans, encoded.
+const TOOLS: &str = r#"#include <towbar.h>
+    static world_Field fields[512];
+    static size_t count;
+    static const uint8_t flags[16004] = {0x80, 0x3e};
+    static tb_bytes answer;
+    static world_Field *field(world_FieldType kind) {
+        fields[count] = (world_Field){.name = tb_format("f%d", (int)count), .kind = kind, .asset_type = tb_text("t")};
+        return &fields[count++];
+    }
+    static world_Layout layout(tb_str name) {
+        const world_Layout made = {.name = name, .fields = {fields, count}};
+        count = 0;
+        return made;
+    }
+    static tb_status run(TB_UNUSED void *own, TB_UNUSED world_Phases phase, TB_UNUSED float dt,
+                         TB_UNUSED tb_List_world_Object objects, tb_bytes rows, tb_bytes *out) {
+        *out = answer.size ? answer : rows;
+        return TB_OK;
+    }
+    static tb_status define(tb_str name) {
+        return world_Components_define(layout(name), 0, 8, (world_Components_define_Run){run, 0, 0}, 0);
+    }
+    #define LIST field(world_FieldType_sequence)
+    #define FLAG field(world_FieldType_boolean)"#;
+
+/// What the mod `h` logs in two ticks, beside an object `A` with these components.
+fn said(scratch: &Scratch, components: Value, start: &str, tick: &str) -> String {
+    let code = format!(
+        "{TOOLS}
+        static tb_status start(void) {{ (void)flags; (void)define; {start} return TB_OK; }}
+        TB_HOOK(core_Hook_start, start);
+        static tb_status tick(TB_UNUSED float dt) {{ {tick} return TB_OK; }}
+        TB_HOOK(core_Hook_server_tick, tick);"
+    );
+    scratch.build("h", C, None, &code);
+    scratch.manifest("h", r#""sides": ["server"], "limits": {"fuel": 100000000},"#);
+    scratch.manifest("m", "").level(&json!({ "name": "A", "components": components }).to_string());
+    texts(&scratch.run_level("h --ticks 2").json(), "h").join("\n")
+}
+
+#[test]
+fn a_row_is_refused_before_it_is_built() {
+    let groups = r#"LIST; field(world_FieldType_group)->members = 64;
+        for (int at = 0; at < 64; at++) FLAG;
+        TB_TRY(define(tb_text("k")));"#;
+    // The last item is wrong too, and is not reached.
+    let items = format!(r#"{{\"f0\": [{} 1]}}"#, "{},".repeat(300));
+    let add = format!(
+        r#"world_Object a; TB_TRY(world_Object_find(tb_text("A"), &a));
+        TB_TRY(world_Object_add_component(a, tb_text("h.k"), tb_text("{items}")));"#
+    );
+    let of_json = said(&Scratch::new(), json!({}), groups, &add);
+    assert!(of_json.contains("`h.k` holds more than 256 KiB"), "{of_json}");
+
+    let lists = r#"LIST; LIST; FLAG; TB_TRY(define(tb_text("k")));"#;
+    let answer = "static uint8_t rows[4 + 300 * sizeof flags] = {44, 1};
+        for (int at = 0; at < 300; at++) memcpy(rows + 4 + at * sizeof flags, flags, 4);
+        answer = (tb_bytes){rows, sizeof rows};";
+    let of_bytes = said(&Scratch::new(), json!({ "h.k": {} }), lists, answer);
+    assert!(of_bytes.contains("holds more than 65536 KiB"), "{of_bytes}");
+}
+
+#[test]
+fn a_mods_types_are_limited_in_all() {
+    let start = r#"for (int type = 0; type < 9; type++) {
+        for (int at = 0; at < 8; at++) {
+            field(world_FieldType_optional);
+            world_Field *group = field(world_FieldType_group);
+            group->members = 1;
+            group->defaults = (tb_bytes){flags, sizeof flags};
+            LIST; FLAG;
+        }
+        if (define(tb_format("k%d", type))) tb_info("%d: %s", type, tb_error_message().data);
+    }"#;
+    assert_eq!(
+        said(&Scratch::new(), json!({}), start, ""),
+        "8: a mod's types have at most 16 MiB of fields and defaults"
+    );
+}
+
+#[test]
+fn what_is_set_in_shared_assets_is_limited_in_all() {
+    let scratch = Scratch::new();
+    (0..300)
+        .for_each(|number| _ = scratch.resource(&format!("{number}.asset"), r#"{"type": "h.t"}"#));
+    let fill = r#"for (int at = 0; at < 300; at++) {
+        world_Asset asset;
+        TB_TRY(world_Asset_load(tb_format("m_res/%d.asset", at + 300 * (int)core_Time_tick()), &asset));
+        TB_TRY(world_Asset_set_row(asset, (tb_bytes){flags, sizeof flags}));
+    }"#;
+    let start = r#"LIST; FLAG; TB_TRY(world_Asset_define(layout(tb_text("t"))));"#;
+    let lines = said(&scratch, json!({}), start, fill);
+    assert!(lines.contains("the shared assets of a mod hold at most 64 MiB"), "{lines}");
+}
+
+const LINKED: &str =
+    r#"LIST; field(world_FieldType_asset); TB_TRY(world_Asset_define(layout(tb_text("t"))));"#;
+
+#[test]
+fn the_search_for_a_loop_of_assets_is_paid_for() {
+    let scratch = Scratch::new();
+    let linking = |to: &str, count| {
+        json!({ "type": "h.t", "data": { "f0": vec![json!({ "$asset": to }); count] } }).to_string()
+    };
+    scratch.resource("end.asset", &linking("", 0));
+    scratch.resource("hub.asset", &linking("m_res/end.asset", 5000));
+    scratch.resource("top.asset", &linking("m_res/hub.asset", 1));
+    let set = r#"world_Asset top; TB_TRY(world_Asset_load(tb_text("m_res/top.asset"), &top));
+        const uint64_t before = core_Instance_fuel_left().value;
+        TB_TRY(world_Asset_set(top, tb_text(""), tb_text("{}")));
+        tb_info("%d", (int)((before - core_Instance_fuel_left().value) / 100000));"#;
+    assert_eq!(said(&scratch, json!({}), LINKED, set), "2\n2");
+}
+
+#[test]
+fn the_handle_of_an_own_asset_goes_with_it() {
+    let scratch = Scratch::new();
+    scratch.resource("a.asset", r#"{"type": "h.t", "data": {"f0": [{"$data": {}}]}}"#);
+    let renew = r#"world_Asset outer, inner; tb_bytes row;
+        static uint64_t earlier;
+        TB_TRY(world_Asset_load(tb_text("m_res/a.asset"), &outer));
+        TB_TRY(world_Asset_row(outer, &row));
+        memcpy(&inner, row.data + 4, sizeof inner);
+        tb_info("%s", inner.handle == earlier ? "same" : "new");
+        earlier = inner.handle;
+        TB_TRY(world_Asset_set(outer, tb_text("/f0"), tb_text("[]")));
+        TB_TRY(world_Asset_set(outer, tb_text("/f0"), tb_text("[{\"$data\": {}}]")));"#;
+    assert_eq!(said(&scratch, json!({}), LINKED, renew), "new\nnew");
+}
