@@ -78,10 +78,10 @@ fn a_huge_line_is_cut_before_it_is_decoded_and_a_huge_answer_is_refused() {
     let module = r#"(module (import "core" "log.info" (func $info (param i32 i32)))
         (import "core" "abi.answer" (func $answer (param i32 i32))) (memory 4200)
         (func (export "start") (memory.fill (i32.const 0) (i32.const 255) (i32.const 270000000))
-          (call $answer (i32.const 0) (i32.const 270000000))
-          (call $info (i32.const 0) (i32.const 270000000))))"#;
+          (call $info (i32.const 0) (i32.const 270000000))
+          (call $answer (i32.const 0) (i32.const 270000000))))"#;
     let scratch = Scratch::with_level("");
     scratch.manifest("m", r#""sides": ["server"], "limits": {"memory_mib": 300},"#);
     let ran = capped(scratch.write("m/m.wat", module), 1, &format!("{PLAY} --runtime wamr"));
-    ran.expect(0).says("\u{fffd}…");
+    ran.expect(1).says("\u{fffd}…").says("at most 256 MiB");
 }

@@ -82,7 +82,7 @@ fn a_mods_types_are_limited_in_all() {
     }"#;
     assert_eq!(
         said(&Scratch::new(), json!({}), start, ""),
-        "8: a mod's types have at most 16 MiB of fields and defaults"
+        "8: components.define: a mod's types have at most 16 MiB of fields and defaults"
     );
 }
 
