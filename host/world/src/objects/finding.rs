@@ -1,8 +1,5 @@
 //! Finding objects: by id, name, path and class.
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
-
 use towbar::{ErrorKind, Result};
 
 use super::{Identity, Objects, alive, require_short};
@@ -11,57 +8,6 @@ use crate::{Object, World};
 
 /// The most that one object may be a member of.
 pub const CLASSES: usize = 64;
-
-/// It is never iterated, so its order shows nowhere.
-struct Index<T>(HashMap<Arc<str>, BTreeSet<T>>);
-
-impl<T> Default for Index<T> {
-    fn default() -> Self {
-        Self(HashMap::new())
-    }
-}
-
-impl<T: Copy + Ord> Index<T> {
-    fn set(&mut self, key: &Arc<str>, member: T, is_in: bool) {
-        if is_in {
-            self.0.entry(key.clone()).or_default().insert(member);
-        } else if self.0.get_mut(key).is_some_and(|all| all.remove(&member) && all.is_empty()) {
-            self.0.remove(key);
-        }
-    }
-
-    fn get(&self, key: &str) -> impl Iterator<Item = T> {
-        self.0.get(key).into_iter().flatten().copied()
-    }
-}
-
-/// The objects that are awake. No search has to pass over any, so each costs the same.
-#[derive(Default)]
-pub struct Directory {
-    by_name: Index<Object>,
-    /// The same, each after its parent.
-    by_place: Index<(Option<Object>, Object)>,
-    by_class: Index<Object>,
-}
-
-impl Directory {
-    /// Puts an object in, or takes it out.
-    pub fn list(&mut self, object: Object, identity: &Identity, is_in: bool) {
-        self.by_name.set(&identity.name, object, is_in);
-        self.by_place.set(&identity.name, (identity.parent, object), is_in);
-        identity.classes.iter().for_each(|class| self.by_class.set(class, object, is_in));
-    }
-
-    pub fn move_below(&mut self, object: Object, name: &Arc<str>, [from, to]: [Option<Object>; 2]) {
-        self.by_place.set(name, (from, object), false);
-        self.by_place.set(name, (to, object), true);
-    }
-
-    fn child(&self, parent: Option<Object>, name: &str) -> Option<Object> {
-        let own = (parent, Object(0))..=(parent, Object(u64::MAX));
-        self.by_place.0.get(name)?.range(own).next().map(|&(_, child)| child)
-    }
-}
 
 /// Where a path of names, `.` and `..` leads. `None` stands for the top, on the way.
 pub fn follow_path<N: Copy>(
@@ -83,10 +29,6 @@ impl Objects {
         self.by_id.get(id).copied()
     }
 
-    fn named(&self, name: &str) -> Option<Object> {
-        self.directory.by_name.get(name).next()
-    }
-
     pub fn at_path(&self, from: Option<Object>, path: &str) -> Option<Object> {
         let child = |at, name: &str| self.directory.child(at, name);
         follow_path(from, path, |object| self.parent(object), child)
@@ -104,7 +46,7 @@ impl Objects {
         // A whole id comes first, so that what `get` gave can be given back.
         (self.with_id(text).or_else(|| within.find_map(|id| self.with_id(&id))))
             .or_else(|| self.at_path(None, text))
-            .or_else(|| self.named(text))
+            .or_else(|| self.directory.named(text))
     }
 }
 
@@ -116,7 +58,7 @@ impl World {
 
     /// The oldest object with this name.
     pub fn find(&self, name: &str) -> Option<Object> {
-        self.objects.named(name)
+        self.objects.directory.named(name)
     }
 
     /// The object with this id, or else at this path, or else with this name.
@@ -126,7 +68,7 @@ impl World {
 
     /// The members of a class, oldest first.
     pub fn in_class(&self, class: &str) -> impl Iterator<Item = Object> {
-        self.objects.directory.by_class.get(class)
+        self.objects.directory.in_class(class)
     }
 
     /// Makes an object a member of a class, or takes it out.
@@ -143,7 +85,7 @@ impl World {
             (Ok(place), false) => classes.remove(place),
             _ => return Ok(()),
         };
-        self.objects.directory.by_class.set(&name, object, is_listed);
+        self.objects.directory.set_class(object, &name, is_listed);
         self.tell(|| Change::Class { object: object.0, class: class.to_owned(), is_member });
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Making and removing objects, and what each one is.
 
+mod directory;
 mod dormancy;
 mod finding;
 mod hierarchy;
@@ -20,7 +21,7 @@ use towbar::{ErrorKind, ModIndex, Result};
 use crate::replication::Change;
 use crate::signals::Connection;
 use crate::{Object, World, invalid};
-use finding::Directory;
+use directory::Directory;
 pub use finding::{CLASSES, follow_path};
 pub use hierarchy::DEPTH;
 pub use placement::{Frame, Mover, Placement, Pose, TransformFields};
