@@ -100,6 +100,9 @@ impl World {
         if let Some(saved) = table.filter(|table| table.is_saved()) {
             call.check_saved_data(schema.first_misfit(&saved.schema, saved.rows.values()))?;
         }
+        if let Some(place) = self.components.get_even_if_retired(&schema.name) {
+            self.components.require_room_to_migrate(place, &schema)?;
+        }
         let staged =
             &mut self.definitions.of(call, "components")?.make_room_for(&schema)?.components;
         add(staged, schema.name.clone(), (schema, behaviour), (TYPES_PER_MOD, "components"))

@@ -22,6 +22,9 @@ const CHAIN: usize = 32;
 /// For the shared assets of one mod, with what has been set in them.
 const MIB_PER_MOD: usize = 64;
 
+/// For one file once it is parsed. A whole chain is held while its last is read.
+const PARSED_MIB: usize = 16;
+
 /// For each value that the search for a loop looks at.
 const VALUE_FUEL: u64 = 40;
 
@@ -40,9 +43,9 @@ pub struct File {
     is_stale: bool,
     /// The mod that it counts against, and for how much. One from a save counts once it is read.
     #[serde(skip)]
-    owner: Option<String>,
+    pub(super) owner: Option<String>,
     #[serde(skip)]
-    weight: usize,
+    pub(super) weight: usize,
 }
 
 #[derive(Deserialize)]
@@ -62,8 +65,7 @@ impl Assets {
     }
 
     /// Adds a file, or replaces it.
-    pub(super) fn store_file(&mut self, key: Arc<str>, mut file: File) -> Result<(), String> {
-        file.weight = Value::weigh(&file.data.row) + weigh_json(&file.contents);
+    pub(super) fn store_file(&mut self, key: Arc<str>, file: File) -> Result<(), String> {
         let earlier = self.files.get(&key);
         let freed = earlier.filter(|it| it.owner == file.owner).map_or(0, |it| it.weight);
         let taken = self.file_bytes.entry(file.owner.clone()).or_default();
@@ -161,6 +163,12 @@ impl World {
     fn load_source(&mut self, source: &Source) -> Result<(Arc<str>, Arc<Schema>), Problem> {
         let (key, contents) = (Arc::<str>::from(fold(&source.path)), source.file.value());
         self.unpaid_fuel += source.file.text().len() as u64 * JSON_FUEL;
+        let parsed = weigh_json(contents);
+        if parsed > PARSED_MIB << 20 {
+            let message =
+                format!("an asset's file holds at most {PARSED_MIB} MiB once it is parsed");
+            return Err(source.file.problem(&[], message));
+        }
         self.assets.loading.push(source.path.clone());
         let data = self.read_asset(&source.file);
         self.assets.loading.pop();
@@ -175,8 +183,8 @@ impl World {
         }
         let (path, schema) = (source.path.clone(), data.schema.clone());
         let (contents, owner) = (contents.clone().into(), source.owner.clone());
-        let file =
-            File { path, data, contents, revision, was_set, is_stale: false, owner, weight: 0 };
+        let weight = parsed + Value::weigh(&data.row);
+        let file = File { path, data, contents, revision, was_set, is_stale: false, owner, weight };
         self.assets.store_file(key.clone(), file).map_err(|why| source.file.problem(&[], why))?;
         Ok((key, schema))
     }

@@ -9,7 +9,7 @@ use towbar::{Host, ModIndex, Result};
 use super::files::File;
 use super::{Assets, Defined};
 use crate::World;
-use crate::fields::{Data, Schema, Value};
+use crate::fields::{Data, Row, Schema, Value};
 use crate::saving::damaged;
 
 #[derive(Deserialize, Serialize)]
@@ -22,26 +22,54 @@ pub struct SavedAssets {
 impl Assets {
     pub fn saved<G: 'static>(&self, mods: &Host<G>) -> SavedAssets {
         let types = self.types.values().map(|it| (mods.id(it.owner).to_owned(), it.schema.clone()));
-        SavedAssets { types: types.collect(), files: self.files.values().cloned().collect() }
+        let saved = |file: &File| {
+            let mut file = file.clone();
+            file.data = file.data.map_layouts(&|data| self.saved_layout(data));
+            file
+        };
+        SavedAssets { types: types.collect(), files: self.files.values().map(saved).collect() }
     }
 
     pub fn restore<G: 'static>(&mut self, mods: &mut Host<G>, saved: SavedAssets) -> Result {
-        let types = saved.types.iter().map(|(_, schema)| (schema, &schema.defaults));
-        let mut all = types.chain(saved.files.iter().map(|it| (&it.data.schema, &it.data.row)));
-        if let Some((schema, _)) = all.find(|(schema, row)| !schema.holds(row)) {
-            return Err(damaged(format!("an asset of the type `{}` does not fit", schema.name)));
-        }
+        let require_fit = |schema: &Schema, row: &Row| {
+            let misfit = || damaged(format!("an asset of the type `{}` does not fit", schema.name));
+            schema.holds(row).then_some(()).ok_or_else(misfit)
+        };
         for (id, schema) in saved.types {
+            require_fit(&schema, &schema.defaults)?;
             let defined = Defined { owner: mods.index_for(&id), is_saved: true, schema };
             self.types.insert(fold(&defined.schema.name), defined);
         }
-        self.files.extend(saved.files.into_iter().map(|file| (fold(&file.path).into(), file)));
+        for mut file in saved.files {
+            file.data = file.data.map_layouts(&|data| self.restored_layout(data));
+            require_fit(&file.data.schema, &file.data.row)?;
+            self.files.insert(fold(&file.path).into(), file);
+        }
         Ok(())
+    }
+
+    /// A layout may be far larger than its data. A save has each type's once, and only its name elsewhere.
+    pub fn saved_layout(&self, Data { schema, .. }: &Data) -> Arc<Schema> {
+        match self.types.get(&fold(&schema.name)) {
+            Some(defined) if Arc::ptr_eq(&defined.schema, schema) => {
+                Schema { name: schema.name.clone(), ..Schema::default() }.into()
+            }
+            _ => schema.clone(),
+        }
+    }
+
+    pub fn restored_layout(&self, Data { schema, row }: &Data) -> Arc<Schema> {
+        let is_named_only = schema.members.is_empty() && !row.is_empty();
+        let defined = self.types.get(&fold(&schema.name)).filter(|_| is_named_only);
+        defined.map_or(schema, |it| &it.schema).clone()
     }
 
     pub fn purge(&mut self, gone: ModIndex) {
         self.types.retain(|_, defined| defined.owner != gone);
-        self.files.retain(|_, file| self.types.contains_key(&fold(&file.data.schema.name)));
+        let is_gone = |_: &_, it: &mut File| !self.types.contains_key(&fold(&it.data.schema.name));
+        for (_, file) in self.files.extract_if(.., is_gone) {
+            *self.file_bytes.entry(file.owner).or_default() -= file.weight;
+        }
     }
 }
 

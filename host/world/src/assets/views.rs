@@ -170,6 +170,8 @@ impl World {
                     .check_chain(&path, &data.row, &mut self.unpaid_fuel)
                     .map_err(invalid)?;
                 let mut file = there(self.assets.files.get(&path))?.clone();
+                let beside_its_row = file.weight.saturating_sub(Value::weigh(&file.data.row));
+                file.weight = beside_its_row + Value::weigh(&data.row);
                 (file.data, file.was_set) = (Data::clone(&data), true);
                 let stored = self.assets.store_file(path.clone(), file);
                 stored.map_err(|why| ErrorKind::Quota.because(why))?;

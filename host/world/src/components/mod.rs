@@ -155,6 +155,19 @@ impl Tables {
         Ok(())
     }
 
+    /// A new field's default is added to each row that there is.
+    pub fn require_room_to_migrate(&self, table: usize, new: &Schema) -> Result {
+        let (Table { schema, rows, .. }, mut growth) = (&self[table], 0);
+        if **schema == *new {
+            return Ok(());
+        }
+        rows.values().try_for_each(|row| {
+            let migrated = new.migrate(schema, row, &mut None);
+            growth += Value::weigh(&migrated).saturating_sub(Value::weigh(row));
+            self.require_room(table, growth)
+        })
+    }
+
     /// Puts a row in or takes it out, and keeps count of what the table's mod holds.
     fn store(&mut self, table: usize, object: Object, row: Option<Row>) -> Option<Row> {
         let weigh = |row: &Option<Row>| row.as_ref().map_or(0, |row| Value::weigh(row));

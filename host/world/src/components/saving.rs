@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use towbar::{Host, Result};
 
 use super::{Driver, Table};
-use crate::fields::{Row, Schema};
+use crate::fields::{Row, Schema, Value};
 use crate::saving::damaged;
 use crate::{Object, World};
 
@@ -24,9 +24,11 @@ pub struct SavedTable {
 
 impl World {
     pub(crate) fn saved_tables<G: 'static>(&self, mods: &Host<G>) -> Vec<SavedTable> {
+        let lighter = |row: &Row| Value::map_layouts(row, &|data| self.assets.saved_layout(data));
         let saved = |(place, table): (usize, &Table)| {
             let row = |(&object, set): (&Object, &Row)| {
-                (object, set.clone(), self.row(place, object).filter(|now| now != set))
+                let live = self.row(place, object).filter(|now| now != set);
+                (object, lighter(set), live.as_ref().map(lighter))
             };
             SavedTable {
                 schema: table.schema.clone(),
@@ -60,6 +62,8 @@ impl World {
             });
             let now = self.components[table].schema.clone();
             for (object, set, live) in rows {
+                let whole = |row| Value::map_layouts(&row, &|it| self.assets.restored_layout(it));
+                let (set, live) = (whole(set), live.map(whole));
                 let is_sound = [&set].into_iter().chain(&live).all(|row| schema.holds(row));
                 if !is_sound || self.objects.identity(object).is_none() {
                     return Err(damaged(format!("a row of `{}` does not fit", schema.name)));

@@ -17,7 +17,7 @@ use crate::{Object, World, numbers};
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
     pub file: Option<Arc<JsonFile>>,
-    pub keys: Vec<String>,
+    pub keys: Vec<Arc<str>>,
 }
 
 impl Origin {
@@ -26,7 +26,7 @@ impl Origin {
     }
 
     pub fn at(&self, key: impl ToString) -> Self {
-        let keys = self.keys.iter().cloned().chain([key.to_string()]).collect();
+        let keys = self.keys.iter().cloned().chain([key.to_string().into()]).collect();
         Self { file: self.file.clone(), keys }
     }
 
@@ -89,7 +89,7 @@ impl<'w> Reading<'w> {
     }
 
     pub(super) fn under<R>(&mut self, key: impl ToString, read: impl FnOnce(&mut Self) -> R) -> R {
-        self.origin.keys.push(key.to_string());
+        self.origin.keys.push(key.to_string().into());
         let result = read(self);
         self.origin.keys.pop();
         result

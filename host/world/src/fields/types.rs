@@ -56,7 +56,7 @@ pub struct Member {
 }
 
 /// The fields of a type of component or asset.
-#[derive(Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct Schema {
     /// Such as `flyingscout.jetpack`.
     pub name: String,

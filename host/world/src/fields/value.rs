@@ -15,7 +15,7 @@ pub const ROW_BYTES: usize = 256 << 10;
 pub const VALUE_BYTES: usize = 16;
 
 /// What an own asset counts as, beside its values. It has a handle once a mod has seen it.
-const OWN_ASSET_BYTES: usize = 512;
+const OWN_ASSET_BYTES: usize = 256;
 
 /// How far lists, groups and own assets may lie within each other.
 pub const DEPTH: usize = 32;
@@ -53,6 +53,12 @@ pub enum Value {
 pub struct Data {
     pub(crate) schema: Arc<Schema>,
     pub(crate) row: Row,
+}
+
+impl Data {
+    pub(crate) fn map_layouts(&self, replace: &impl Fn(&Self) -> Arc<Schema>) -> Self {
+        Self { schema: replace(self), row: Value::map_layouts(&self.row, replace) }
+    }
 }
 
 /// The rest of a sentence.
@@ -96,7 +102,7 @@ impl Value {
 
     pub(crate) fn own_weight(&self) -> usize {
         match self {
-            Self::Text(text) => VALUE_BYTES + text.len(),
+            Self::Text(text) | Self::Shared(text) => VALUE_BYTES + text.len(),
             Self::Own(_) => OWN_ASSET_BYTES,
             _ => VALUE_BYTES,
         }
@@ -128,6 +134,20 @@ impl Value {
             visit(value);
             Self::walk(value.inner(), visit);
         }
+    }
+
+    /// The row with each own asset's layout replaced. One without any stays shared.
+    pub(crate) fn map_layouts(row: &Row, replace: &impl Fn(&Data) -> Arc<Schema>) -> Row {
+        let mut has_own = false;
+        Self::walk(row, &mut |value| has_own |= matches!(value, Self::Own(_)));
+        let mapped = |value: &Self| match value {
+            Self::Own(data) => Self::Own(data.map_layouts(replace).into()),
+            Self::List(row) | Self::Record(row) => {
+                value.with_inner(Self::map_layouts(row, replace))
+            }
+            _ => value.clone(),
+        };
+        if has_own { row.iter().map(mapped).collect() } else { row.clone() }
     }
 
     /// The row with each link replaced. One without links stays shared.

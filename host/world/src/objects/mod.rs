@@ -73,13 +73,6 @@ pub struct Identity {
     pub is_dormant: bool,
 }
 
-impl Identity {
-    pub fn set_foreign(&mut self, component: String, json: Json) {
-        self.foreign.retain(|(known, _)| *known != component);
-        self.foreign.push((component, json));
-    }
-}
-
 #[derive(Component)]
 struct GameData<T: Send + Sync + 'static>(T);
 

@@ -7,7 +7,8 @@ use towbar::catalog::text::{fold, path_suggestion};
 use towbar::{Host, Level};
 
 use super::Sort;
-use crate::fields::{Links, Origin, Reading};
+use crate::fields::{Links, Origin, Reading, Value};
+use crate::objects::Identity;
 use crate::roster::Blamed;
 use crate::{Object, World};
 
@@ -76,10 +77,7 @@ impl World {
         json: Json,
     ) {
         let Some(table) = self.components.get(&name) else {
-            if let Some(identity) = self.objects.identity_mut(object) {
-                identity.set_foreign(name, json);
-            }
-            return;
+            return self.keep_foreign(object, name, json);
         };
         if self.components[table].rows.contains_key(&object) {
             return;
@@ -94,6 +92,23 @@ impl World {
             let name = self.name(object).unwrap_or_default();
             mods.log_folded(owner, Level::Error, &format!("in `{name}`: {}", problem.summary()));
         }
+        if let Some((error, owner)) =
+            self.components.require_room(table, Value::weigh(&row)).err().zip(owner)
+        {
+            mods.log_folded(
+                owner,
+                Level::Error,
+                &format!("an object goes without `{name}`: {error}"),
+            );
+            return self.keep_foreign(object, name, json);
+        }
         self.attach_row(table, object, row);
+    }
+
+    pub(super) fn keep_foreign(&mut self, object: Object, name: String, json: Json) {
+        if let Some(Identity { foreign, .. }) = self.objects.identity_mut(object) {
+            foreign.retain(|(known, _)| *known != name);
+            foreign.push((name, json));
+        }
     }
 }

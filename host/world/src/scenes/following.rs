@@ -11,12 +11,20 @@ use towbar::catalog::text::fold;
 use super::template::{Node, ROOT, Template, joined};
 use super::{Link, Sort};
 use crate::components::TRANSFORM;
-use crate::fields::Value;
+use crate::fields::{Row, Schema, Value};
 use crate::replication::Change;
 use crate::{Object, World};
 
-/// By folded name. The fields are null where only a save tells of the component.
-type Components = BTreeMap<String, Json>;
+/// What a blueprint gives for a component. Rows are shared, and their JSON is many times as large.
+#[derive(Clone)]
+pub enum Given {
+    Row(Arc<Schema>, Row),
+    /// For one that is not defined. Null where only a save tells of it.
+    Json(Json),
+}
+
+/// By folded name.
+type Components = BTreeMap<String, Given>;
 
 /// A blueprint as it was, by the id that each object has within it.
 pub type Design = BTreeMap<String, Components>;
@@ -54,16 +62,36 @@ impl World {
     fn components_in(&self, node: &Node) -> Components {
         let defined = node.rows.iter().map(|(&table, row)| {
             let schema = &self.components[table].schema;
-            (fold(&schema.name), self.row_json(&schema.members, row))
+            (fold(&schema.name), Given::Row(schema.clone(), row.clone()))
         });
-        defined.chain(node.foreign.iter().cloned()).collect()
+        let foreign = node.foreign.iter().map(|(name, it)| (name.clone(), Given::Json(it.clone())));
+        defined.chain(foreign).collect()
+    }
+
+    fn json_of(&self, given: &Given) -> Json {
+        match given {
+            Given::Row(schema, row) => self.row_json(&schema.members, row),
+            Given::Json(json) => json.clone(),
+        }
+    }
+
+    fn are_alike(&self, one: &Design, other: &Design) -> bool {
+        let [one, other] = [one, other].map(|design| {
+            let of_node = |(id, all): (&String, &Components)| {
+                let all = all.iter().map(|(name, given)| (name.clone(), self.json_of(given)));
+                (id.clone(), Vec::from_iter(all))
+            };
+            design.iter().map(of_node)
+        });
+        one.eq(other)
     }
 
     pub(crate) fn follow_blueprints(&mut self, earlier: Designs) {
         self.scenes.unread = earlier;
         let (now, earlier) = (self.designs(), std::mem::take(&mut self.scenes.unread));
-        let changed =
-            BTreeSet::from_iter(earlier.keys().filter(|&it| now.get(it) != earlier.get(it)));
+        let is_changed =
+            |name: &&String| !now.get(*name).is_some_and(|it| self.are_alike(it, &earlier[*name]));
+        let changed = BTreeSet::from_iter(earlier.keys().filter(is_changed));
         for object in
             Vec::from_iter(self.objects.all.iter().copied().filter(|_| self.side == Side::Server))
         {
@@ -97,12 +125,14 @@ impl World {
         new: &Components,
         is_root: bool,
     ) {
-        for (name, fields) in new {
+        for (name, given) in new {
             // Whoever placed the object has said where it is.
             let is_placed = is_root && self.components.get(name) == Some(TRANSFORM);
-            let Some(old) = old.get(name).filter(|old| *old != fields && !is_placed) else {
+            let Some(old) = old.get(name).filter(|_| !is_placed) else { continue };
+            let [old, fields] = [old, given].map(|it| self.json_of(it));
+            if old == fields {
                 continue;
-            };
+            }
             let Ok(own) = self.get(object, name, "") else { continue };
             let changed = fields.as_object().into_iter().flatten();
             let followed = changed.filter(|&(key, value)| {
@@ -131,9 +161,7 @@ impl World {
             }
         }
         for (component, json) in new.foreign.iter().filter(|it| !old.contains_key(&it.0)) {
-            if let Some(identity) = self.objects.identity_mut(object) {
-                identity.set_foreign(component.clone(), json.clone());
-            }
+            self.keep_foreign(object, component.clone(), json.clone());
             self.tell(|| Change::foreign(object, component, json));
         }
     }

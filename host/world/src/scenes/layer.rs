@@ -16,6 +16,9 @@ const FILE_KEYS: [&str; 7] =
     ["extends", "$schema", "components", "classes", "connections", "entities", "overrides"];
 const OVERRIDE_KEYS: [&str; 5] = ["name", "transform", "components", "classes", "connections"];
 
+/// Each is found by a search.
+const FOREIGN: usize = 256;
+
 pub struct Layer<'a> {
     pub(super) world: &'a mut World,
     pub(super) template: &'a mut Template,
@@ -115,7 +118,11 @@ impl<'a> Layer<'a> {
             Ok(table) => table,
             Err(_) if self.world.roster.excuses(name, self.owner) => {
                 node.lay_foreign(name, fields.json);
-                return Ok(());
+                let refusal =
+                    || format!("an object has at most {FOREIGN} components of absent mods");
+                return (node.foreign.len() <= FOREIGN)
+                    .then_some(())
+                    .ok_or_else(|| fields.refuse(refusal()));
             }
             Err(unknown) => return Err(fields.refuse(unknown)),
         };

@@ -9,6 +9,7 @@ use towbar::catalog::Problem;
 use towbar::catalog::text::suggestion;
 
 use super::template::{Node, ROOT, Template, joined};
+use super::weight::require_light;
 use crate::fields::{Origin, Value};
 use crate::objects::follow_path;
 
@@ -135,12 +136,16 @@ impl Template {
     /// A link that leads to nothing here is tried again in the scenes around it, and then in the world.
     pub fn bind_links(&mut self) -> Result<(), Problem> {
         let (finder, mut bound) = (Finder::new(self), Vec::new());
+        let mut bytes = self.bytes;
         for (place, holder) in self.kept().filter(|(_, node)| node.has_loose_links()) {
             let parts = holder.id.split_terminator('/').count();
-            let bind = |link: &Arc<Link>| -> Result<_, Problem> {
+            let mut bind = |link: &Arc<Link>| -> Result<_, Problem> {
                 if link.bound.is_some() {
                     return Ok(link.clone());
                 }
+                // It is looked for below each part of the id, in each file that places this one.
+                bytes += parts * holder.id.len() / 8;
+                require_light(bytes).map_err(|why| link.problem(holder, &why))?;
                 let found =
                     finder.find(&link.text, place).map_err(|why| link.problem(holder, &why))?;
                 let Some(node) = found else { return Ok(link.clone()) };
@@ -157,6 +162,7 @@ impl Template {
             bound.push((place, node));
         }
         bound.into_iter().for_each(|(place, node)| self.nodes[place] = node);
+        self.bytes = bytes;
         Ok(())
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use towbar::{Host, ModIndex};
 
+use super::following::Given;
 use super::{Fixture, Scenes};
 use crate::{Object, World};
 
@@ -53,8 +54,9 @@ impl Scenes {
             (level, next_level, fixtures, spawned);
         self.told = told.into_iter().map(|(id, known)| (mods.index_for(&id), known)).collect();
         for (name, nodes) in blueprints {
-            let unknown =
-                |names: BTreeSet<String>| names.into_iter().map(|it| (it, Json::Null)).collect();
+            let unknown = |names: BTreeSet<String>| {
+                names.into_iter().map(|it| (it, Given::Json(Json::Null))).collect()
+            };
             self.unread.insert(name, nodes.into_iter().map(|(id, it)| (id, unknown(it))).collect());
         }
     }

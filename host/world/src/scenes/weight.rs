@@ -34,7 +34,7 @@ pub fn weigh_json(json: &Json) -> usize {
 
 /// Its text is looked up anew at each level of the ids around it.
 fn weigh_link(link: &Link) -> usize {
-    64 + 16 * link.shown().len() + 48 * link.depth_in_file()
+    64 + 16 * link.shown().len() + 16 * link.depth_in_file()
 }
 
 impl Node {
@@ -55,10 +55,12 @@ impl Template {
     /// Refuses it if that makes it too heavy.
     pub fn add_weight(&mut self, bytes: usize) -> Result<(), String> {
         self.bytes += bytes;
-        if self.bytes > TEMPLATE_BYTES {
-            let limit = TEMPLATE_BYTES >> 20;
-            return Err(format!("a scene holds at most {limit} MiB, with all that it places"));
-        }
-        Ok(())
+        require_light(self.bytes)
     }
+}
+
+pub fn require_light(template_bytes: usize) -> Result<(), String> {
+    let limit = TEMPLATE_BYTES >> 20;
+    let refusal = || format!("a scene holds at most {limit} MiB, with all that it places");
+    (template_bytes <= TEMPLATE_BYTES).then_some(()).ok_or_else(refusal)
 }

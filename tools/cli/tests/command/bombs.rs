@@ -66,6 +66,27 @@ fn a_patch_of_many_fields_under_a_long_key_is_listed() {
 }
 
 #[test]
+fn a_blueprint_is_refused_before_its_components_or_links_take_long() {
+    let many = Value::from_iter((0..257).map(|number| (format!("other.c{number}"), json!({}))));
+    let scratch = Scratch::with_level("");
+    scratch.manifest("m", r#""optional_dependencies": {"other": "*"},"#);
+    scratch.resource("blueprints/A.blueprint", &json!({ "components": many }).to_string());
+    assert_refused(&scratch, PLAY, "at most 256 components");
+
+    let loose = vec![json!({ "signal": "a", "target": "Nobody", "handler": "log" }); 64];
+    let inmost = json!({ "entities": vec![json!({ "name": "A", "connections": loose }); 20] });
+    let placing =
+        |depth| json!({ "name": "x".repeat(256), "scene": format!("m_res/{depth}.scene") });
+    let scratch = Scratch::with_level(&placing(29).to_string());
+    scratch.resource("0.scene", &inmost.to_string());
+    for depth in 1..30 {
+        let text = json!({ "entities": [placing(depth - 1)] }).to_string();
+        scratch.resource(&format!("{depth}.scene"), &text);
+    }
+    assert_refused(&scratch, PLAY, "128 MiB");
+}
+
+#[test]
 fn a_mod_provides_only_so_many_functions() {
     let export = |number| format!(r#"(export "m.s_f{number}#0000abcdUZSiE" (func $any))"#);
     let module =

@@ -31,8 +31,8 @@ const TOOLS: &str = r#"#include <towbar.h>
     #define LIST field(world_FieldType_sequence)
     #define FLAG field(world_FieldType_boolean)"#;
 
-/// What the mod `h` logs in two ticks, beside an object `A` with these components.
-fn said(scratch: &Scratch, components: Value, start: &str, tick: &str) -> String {
+/// The mod `h`, and a level whose object `A` has these components.
+fn build(scratch: &Scratch, components: Value, start: &str, tick: &str) {
     let code = format!(
         "{TOOLS}
         static tb_status start(void) {{ (void)flags; (void)define; {start} return TB_OK; }}
@@ -43,6 +43,11 @@ fn said(scratch: &Scratch, components: Value, start: &str, tick: &str) -> String
     scratch.build("h", C, None, &code);
     scratch.manifest("h", r#""sides": ["server"], "limits": {"fuel": 100000000},"#);
     scratch.manifest("m", "").level(&json!({ "name": "A", "components": components }).to_string());
+}
+
+/// What that logs in two ticks.
+fn said(scratch: &Scratch, components: Value, start: &str, tick: &str) -> String {
+    build(scratch, components, start, tick);
     texts(&scratch.run_level("h --ticks 2").json(), "h").join("\n")
 }
 
@@ -134,4 +139,39 @@ fn the_handle_of_an_own_asset_goes_with_it() {
         TB_TRY(world_Asset_set(outer, tb_text("/f0"), tb_text("[]")));
         TB_TRY(world_Asset_set(outer, tb_text("/f0"), tb_text("[{\"$data\": {}}]")));"#;
     assert_eq!(said(&scratch, json!({}), LINKED, renew), "new\nnew");
+}
+
+#[test]
+fn a_save_has_an_assets_layout_once() {
+    let scratch = Scratch::new();
+    let start = r#"LIST; field(world_FieldType_asset); field(world_FieldType_optional);
+        world_Field *group = field(world_FieldType_group);
+        group->members = 1;
+        group->defaults = (tb_bytes){flags, sizeof flags};
+        LIST; FLAG;
+        TB_TRY(world_Asset_define(layout(tb_text("t"))));"#;
+    let show = r#"world_Asset asset; tb_str json;
+        TB_TRY(world_Asset_load(tb_text("m_res/a.asset"), &asset));
+        if (core_Time_tick() == 0) TB_TRY(world_Asset_set(asset, tb_text("/f0/0/$data/f0"), tb_text("[null]")));
+        TB_TRY(world_Asset_get(asset, tb_text("/f0/0/$data/f0"), &json));
+        tb_info("%s", json.data);"#;
+    let size = |count: usize| {
+        let asset = json!({ "type": "h.t", "data": { "f0": vec![json!({ "$data": {} }); count] } });
+        scratch.resource("a.asset", &asset.to_string()).run_level("h --ticks 1 --save a").expect(0);
+        std::fs::metadata(scratch.path("home/saves/a.save")).unwrap().len()
+    };
+    build(&scratch, json!({}), start, show);
+    let (one, many) = (size(1), size(500));
+    assert!(many < one * 2, "{one}, {many}");
+    scratch.towbar("run m h --load a --ticks 1").expect(0).says("[null]");
+}
+
+#[test]
+fn a_shared_asset_weighs_as_much_as_its_path() {
+    let (scratch, name) = (Scratch::new(), "x".repeat(200) + ".asset");
+    let many = vec![json!({ "$asset": format!("m_res/{name}") }); 1500];
+    scratch.resource(&name, r#"{"type": "h.t"}"#);
+    scratch.resource("a.asset", &json!({ "type": "h.t", "data": { "f0": many } }).to_string());
+    build(&scratch, json!({}), LINKED, "");
+    scratch.towbar("run m h --ticks 1").expect(1).says("holds more than 256 KiB");
 }
