@@ -54,7 +54,8 @@ fn a_module_that_compiles_very_slowly_holds_up_neither_the_ticks_nor_the_exit() 
     let tangled =
         format!("(func (result i32) (local {}) {steps} local.get 0 {uses})", "i32 ".repeat(3000));
     let scratch = Scratch::new();
-    scratch.wat("slow", &format!("(memory 1) {BUSY} {}", tangled.repeat(30)));
+    let module = wat::parse_str(format!("(module (memory 1) {BUSY} {})", tangled.repeat(30)));
+    scratch.manifest("slow", "").write("slow/slow.wasm", module.unwrap());
     let report = scratch.towbar("run slow --runtime auto --ticks 200 --json").expect(0).json();
     assert_eq!(
         [&report["mods"][0]["backend"], &report["mods"][0]["not_compiled"]],
