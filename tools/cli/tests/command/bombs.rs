@@ -83,7 +83,7 @@ fn a_blueprint_is_refused_before_its_components_or_links_take_long() {
         let text = json!({ "entities": [placing(depth - 1)] }).to_string();
         scratch.resource(&format!("{depth}.scene"), &text);
     }
-    assert_refused(&scratch, PLAY, "128 MiB");
+    assert_refused(&scratch, PLAY, "512 MiB");
 }
 
 #[test]
