@@ -46,14 +46,16 @@ impl Tables {
         if let Some(tables) = known.iter().find(|tables| ptr::eq(tables.api, api)) {
             return Ok(tables);
         }
-        let mut own = Vec::new();
-        for class in api.classes() {
+        let mut roots = HashMap::new();
+        for (place, class) in
+            api.classes().iter().enumerate().filter(|(place, it)| it.base == *place)
+        {
             // SAFETY: a table's strings are literals.
-            own.push(&*Box::leak(Box::new(Kind(unsafe { text(class.name) }?))));
+            roots.insert(place, &*Box::leak(Box::new(Kind(unsafe { text(class.name) }?))));
         }
         let root = |mut place: usize| loop {
             match api.classes()[place].base {
-                base if base == place => break own[place],
+                base if base == place => break roots[&place],
                 base => place = base,
             }
         };
@@ -61,7 +63,7 @@ impl Tables {
             api.hooks().iter().map(|&hook| Ok((ptr::from_ref(hook).addr(), descriptor(hook)?)));
         let tables = Self {
             api,
-            kinds: (0..own.len()).map(root).collect(),
+            kinds: (0..api.classes().len()).map(root).collect(),
             hooks: hooks.collect::<Result<_>>()?,
         };
         Ok(*known.push_mut(Box::leak(Box::new(tables))))
