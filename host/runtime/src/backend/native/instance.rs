@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::sync::Arc;
 use std::{fs, ptr, slice};
@@ -53,7 +54,7 @@ impl<G: 'static> Instance<G> {
         // SAFETY: the player allowed these very bytes, and the symbols have the ABI's types. The
         // library is never unloaded, since a thread or a destructor of its own may outlive this.
         unsafe {
-            let library = Box::leak(Box::new(witness.during(|| Library::new(&path))?));
+            let library = ManuallyDrop::new(witness.during(|| Library::new(&path))?);
             let entry = library.get::<native::Entry>(ENTRY_SYMBOL)?;
             let version = witness.during(|| entry(host));
             if version != VERSION {
