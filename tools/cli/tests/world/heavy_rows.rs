@@ -175,3 +175,30 @@ fn a_shared_asset_weighs_as_much_as_its_path() {
     build(&scratch, json!({}), LINKED, "");
     scratch.towbar("run m h --ticks 1").expect(1).says("holds more than 256 KiB");
 }
+
+#[test]
+fn a_large_default_is_not_added_to_more_objects_than_fit() {
+    let heavy = r#"LIST; FLAG;
+        world_Layout made = layout(tb_text("k"));
+        made.defaults = (tb_bytes){flags, sizeof flags};
+        TB_TRY(world_Components_define(made, 0, 0, (world_Components_define_Run){run, 0, 0}, 0));"#;
+    let scratch = Scratch::new();
+    build(&scratch, json!({}), r#"TB_TRY(define(tb_text("k")));"#, "");
+    scratch.manifest("m", r#""optional_dependencies": {"h": "*"},"#);
+    scratch.level(&r#"{"name": "A", "components": {"h.k": {}}},"#.repeat(300));
+    scratch.run_level("--ticks 1 --save without").expect(0);
+    scratch.run_level("h --ticks 1 --save older").expect(0);
+    build(&scratch, json!({}), heavy, "");
+    for save in ["without", "older"] {
+        let ran = scratch.towbar(&format!("run m h --load {save} --ticks 0"));
+        ran.says("a mod's components hold at most 64 MiB");
+    }
+}
+
+#[test]
+fn an_assets_file_is_weighed_before_it_is_read() {
+    let scratch = Scratch::new();
+    let asset = json!({ "type": "h.t", "data": { "junk": vec![0; 210_000] } });
+    build(scratch.resource("a.asset", &asset.to_string()), json!({}), LINKED, "");
+    scratch.towbar("run m h --ticks 1").expect(1).says("at most 16 MiB once it is parsed");
+}

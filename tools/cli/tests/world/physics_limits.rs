@@ -166,6 +166,15 @@ fn the_handler_log_does_not_flood_the_log() {
 }
 
 #[test]
+fn handlers_run_only_so_often_in_a_tick() {
+    let sheet = json!({ "name": "Sheet", "transform": { "position": [0, 100, 0] },
+        "components": { "collider": { "size": [100, 1, 100], "trigger": true } },
+        "connections": vec![json!({ "signal": "entered", "handler": "log" }); 64] });
+    let said = warnings(&Scratch::with_level(&(format!("{sheet},").repeat(80) + &motes(200))), 1);
+    assert_eq!(said[1], "a tick has 1000000 runs of handlers; the rest are dropped");
+}
+
+#[test]
 fn a_ninth_terrain_is_told_of() {
     let hill = |number: u16| {
         let components = json!({ "collider": { "size": [10, 1, 10] }, "terrain": {} });
