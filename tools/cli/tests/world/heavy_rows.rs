@@ -188,6 +188,7 @@ fn a_large_default_is_not_added_to_more_objects_than_fit() {
     scratch.level(&r#"{"name": "A", "components": {"h.k": {}}},"#.repeat(300));
     scratch.run_level("--ticks 1 --save without").expect(0);
     scratch.run_level("h --ticks 1 --save older").expect(0);
+    std::fs::remove_dir_all(scratch.path("projects/h")).unwrap();
     build(&scratch, json!({}), heavy, "");
     for save in ["without", "older"] {
         let ran = scratch.towbar(&format!("run m h --load {save} --ticks 0"));

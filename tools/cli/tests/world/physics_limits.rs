@@ -167,10 +167,14 @@ fn the_handler_log_does_not_flood_the_log() {
 
 #[test]
 fn handlers_run_only_so_often_in_a_tick() {
+    let targets =
+        String::from_iter((0..64).map(|it| entity(&format!("T{it}"), [0.0; 3], json!({}))));
+    let to = |it| json!({ "signal": "entered", "target": format!("T{it}"), "handler": "log" });
     let sheet = json!({ "name": "Sheet", "transform": { "position": [0, 100, 0] },
         "components": { "collider": { "size": [100, 1, 100], "trigger": true } },
-        "connections": vec![json!({ "signal": "entered", "handler": "log" }); 64] });
-    let said = warnings(&Scratch::with_level(&(format!("{sheet},").repeat(80) + &motes(200))), 1);
+        "connections": Value::from_iter((0..64).map(to)) });
+    let level = targets + &format!("{sheet},").repeat(80) + &motes(200);
+    let said = warnings(&Scratch::with_level(&level), 1);
     assert_eq!(said[1], "a tick has 1000000 runs of handlers; the rest are dropped");
 }
 
