@@ -1,5 +1,6 @@
 //! The value of a field.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -136,38 +137,44 @@ impl Value {
         }
     }
 
-    /// The row with each own asset's layout replaced. One without any stays shared.
+    /// The row with each own asset's layout replaced.
     pub(crate) fn map_layouts(row: &Row, replace: &impl Fn(&Data) -> Arc<Schema>) -> Row {
-        let mut has_own = false;
-        Self::walk(row, &mut |value| has_own |= matches!(value, Self::Own(_)));
-        let mapped = |value: &Self| match value {
-            Self::Own(data) => Self::Own(data.map_layouts(replace).into()),
-            Self::List(row) | Self::Record(row) => {
-                value.with_inner(Self::map_layouts(row, replace))
-            }
-            _ => value.clone(),
-        };
-        if has_own { row.iter().map(mapped).collect() } else { row.clone() }
+        let Ok(row) = Self::map::<Infallible>(row, &mut |value| match value {
+            Self::Own(data) => Some(Ok(Self::Own(data.map_layouts(replace).into()))),
+            _ => None,
+        });
+        row
     }
 
-    /// The row with each link replaced. One without links stays shared.
+    /// The row with each link replaced.
     pub(crate) fn map_links<E>(
         row: &Row,
         replace: &mut impl FnMut(&Arc<Link>) -> Result<Self, E>,
     ) -> Result<Row, E> {
-        let mut has_links = false;
-        Self::walk(row, &mut |value| has_links |= matches!(value, Self::Link(_)));
-        if !has_links {
-            return Ok(row.clone());
-        }
-        let mapped = |value: &Self| match value {
-            Self::Link(link) => replace(link),
-            Self::List(row) | Self::Record(row) => {
-                Self::map_links(row, replace).map(|row| value.with_inner(row))
+        Self::map(row, &mut |value| match value {
+            Self::Link(link) => Some(replace(link)),
+            _ => None,
+        })
+    }
+
+    /// Looks into lists and groups. Those in which nothing is replaced stay shared, as does the row.
+    fn map<E>(
+        row: &Row,
+        replace: &mut impl FnMut(&Self) -> Option<Result<Self, E>>,
+    ) -> Result<Row, E> {
+        let mut mapped = row.clone();
+        for (place, value) in row.iter().enumerate() {
+            let new = match value {
+                Self::List(inner) | Self::Record(inner) => Some(Self::map(inner, replace)?)
+                    .filter(|new| !Arc::ptr_eq(new, inner))
+                    .map(|new| value.with_inner(new)),
+                _ => replace(value).transpose()?,
+            };
+            if let Some(new) = new {
+                Arc::make_mut(&mut mapped)[place] = new;
             }
-            _ => Ok(value.clone()),
-        };
-        row.iter().map(mapped).collect()
+        }
+        Ok(mapped)
     }
 
     /// Appends bytes that differ for any two rows that differ.
