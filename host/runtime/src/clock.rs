@@ -94,3 +94,20 @@ impl Clock {
         if self.is_paused { 0.0 } else { self.time_scale * f64::from(TICKS_PER_SECOND) }
     }
 }
+
+/// A value that starts afresh in each tick, such as what has been used of a quota.
+#[doc(hidden)]
+#[derive(Default)]
+pub struct PerTick<T> {
+    tick: u64,
+    value: T,
+}
+
+impl<T: Default> PerTick<T> {
+    pub fn during(&mut self, tick: u64) -> &mut T {
+        if self.tick != tick {
+            *self = Self { tick, value: T::default() };
+        }
+        &mut self.value
+    }
+}

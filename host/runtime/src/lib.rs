@@ -42,7 +42,7 @@ pub use api::Api;
 pub use backend::Backend;
 pub use call::{Call, Callback, Class, Hook};
 pub use channel::{Channel, Events, Ring, Slots};
-pub use clock::{Clock, TICK_SECONDS, TICKS_PER_SECOND};
+pub use clock::{Clock, PerTick, TICK_SECONDS, TICKS_PER_SECOND};
 pub use fault::{Fault, FaultKind};
 pub use host::{CallRecord, HookUse, Host, ModState, ModStatus, SavedMods, TickTimes, TickUse};
 pub use idl::{EnterReason, Mat4, Quat, Slot, Vec2, Vec3, Vec4};

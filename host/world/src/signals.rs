@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use towbar::catalog::text::{fold, nearest, suggestion};
-use towbar::{Callback, ErrorKind, Host, Level, Result, Side};
+use towbar::{Callback, ErrorKind, Host, Level, PerTick, Result, Side};
 
 use crate::idl::{Contact, Signal};
 use crate::objects::{alive, require_short};
@@ -57,8 +57,8 @@ pub struct Signals {
     pub handlers: BTreeMap<String, Handler>,
     pub queue: Vec<Signal>,
     recorded: Option<Vec<Json>>,
-    lines: Tally,
-    runs: Tally,
+    lines: PerTick<u32>,
+    runs: PerTick<u32>,
 }
 
 /// How many of something a tick may have.
@@ -67,17 +67,11 @@ struct Ration {
     of: &'static str,
 }
 
-#[derive(Default)]
-struct Tally {
-    tick: u64,
-    count: u32,
-}
-
-impl Tally {
+impl Ration {
     /// Counts one more, and returns whether it is within the ration.
-    fn admits<G: 'static>(&mut self, Ration { most, of }: Ration, mods: &mut Host<G>) -> bool {
-        let before = if self.tick == mods.current_tick() { self.count } else { 0 };
-        (self.tick, self.count) = (mods.current_tick(), before.saturating_add(1));
+    fn admits<G: 'static>(self, used: &mut PerTick<u32>, mods: &mut Host<G>) -> bool {
+        let (Self { most, of }, used) = (self, used.during(mods.current_tick()));
+        let before = std::mem::replace(used, used.saturating_add(1));
         if before == most {
             mods.log(None, Level::Warn, format!("a tick has {most} {of}; the rest are dropped"));
         }
@@ -200,7 +194,7 @@ impl World {
                 .into_iter()
                 .flat_map(|it| &it.connections);
             for connection in Vec::from_iter(all.filter(|it| *it.signal == signal.name).cloned()) {
-                if !game.world().signals.runs.admits(RUNS, mods) {
+                if !RUNS.admits(&mut game.world().signals.runs, mods) {
                     return true;
                 }
                 Self::run_handler(game, mods, &connection, signal);
@@ -224,7 +218,7 @@ impl World {
         let done = match &*to.handler {
             "despawn" => world.despawn(to.target),
             "start_timer" => world.restart_timer(to.target),
-            "log" if !world.signals.lines.admits(LINES, mods) => return,
+            "log" if !LINES.admits(&mut world.signals.lines, mods) => return,
             "log" => {
                 let source = world.name(signal.source).unwrap_or_default();
                 let with = other.and_then(|other| world.name(other)).map(|it| format!(" ({it})"));
@@ -244,7 +238,7 @@ impl World {
             }
         };
         if let Err(error) = done
-            && world.signals.lines.admits(LINES, mods)
+            && LINES.admits(&mut world.signals.lines, mods)
         {
             mods.log(
                 None,

@@ -130,10 +130,8 @@ impl Call<'_> {
     /// Counts an event that the game queues itself. Refused past the caller's quota.
     #[doc(hidden)]
     pub fn count_event(&mut self) -> Result {
-        let ((tick, count), limit) = (&mut self.instance.raised, self.side.limits.events_per_tick);
-        if std::mem::replace(tick, self.side.tick) != self.side.tick {
-            *count = 0;
-        }
+        let limit = self.side.limits.events_per_tick;
+        let count = self.instance.events_raised.during(self.side.tick);
         if *count >= limit {
             return Err(
                 ErrorKind::Quota.because(format!("the mod has raised {limit} events in this tick"))

@@ -24,7 +24,7 @@ use crate::host::{Lane, Period};
 use crate::log::{Log, ModLog};
 use crate::prepare::{Bindings, Linker, Shared};
 use crate::trace::Trace;
-use crate::{CallRecord, FaultKind, Limits, ModIndex};
+use crate::{CallRecord, FaultKind, Limits, ModIndex, PerTick};
 
 const RECENT_HOOKS: usize = 32;
 
@@ -200,8 +200,7 @@ pub struct InstanceState {
     pub log: ModLog,
     pub callbacks: Callbacks,
     pub settings: Settings,
-    /// The tick in which it last raised an event, and how many it raised.
-    pub raised: (u64, u32),
+    pub events_raised: PerTick<u32>,
 }
 
 impl InstanceState {
@@ -226,7 +225,7 @@ impl InstanceState {
             log: ModLog::new(id.clone()),
             callbacks: Callbacks::new(side.callbacks_changed.clone()),
             settings: Settings::default(),
-            raised: (0, 0),
+            events_raised: PerTick::default(),
             id,
         }
     }

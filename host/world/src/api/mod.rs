@@ -114,18 +114,6 @@ impl World {
         })
     }
 
-    /// As [`paid_for`](Self::paid_for), for work that the clients must be told of step by step.
-    pub(crate) fn told_for<T>(
-        &mut self,
-        call: &mut Call<'_>,
-        work: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        self.replication.unsent.open_account(call.caller(), call.tick())?;
-        let result = self.paid_for(call, work);
-        self.replication.unsent.close_account();
-        result
-    }
-
     /// Those that are awake. The rest cost as much to pass over.
     fn listed_awake(
         &self,

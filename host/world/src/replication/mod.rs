@@ -28,7 +28,7 @@ type Key = (Object, usize, u8);
 
 #[derive(Default)]
 pub struct Replication {
-    pub unsent: unsent::Unsent,
+    unsent: unsent::Unsent,
     unsettled: Unsettled<Key>,
     /// On a client: the tick that each value which is not reliable is from.
     stamps: BTreeMap<Key, u64>,

@@ -4,9 +4,10 @@
 use std::collections::BTreeMap;
 
 use towbar::replication::encode;
-use towbar::{ErrorKind, ModIndex, Result};
+use towbar::{Call, ErrorKind, ModIndex, PerTick, Result};
 
 use super::Change;
+use crate::World;
 
 const MIB_PER_MOD: usize = 64;
 
@@ -18,33 +19,38 @@ pub struct Unsent {
     pub(super) changes: Vec<Vec<u8>>,
     /// Whether a level comes or goes in them.
     pub(super) is_loading: bool,
-    /// The bytes that each mod has added in `tick`.
-    shares: BTreeMap<ModIndex, usize>,
-    tick: u64,
-    payer: Option<ModIndex>,
+    /// The bytes that each mod has added.
+    shares: PerTick<BTreeMap<ModIndex, usize>>,
 }
 
 impl Unsent {
     pub(super) fn push(&mut self, change: &Change) {
         self.is_loading |= matches!(change, Change::Unloading | Change::Level { .. });
-        let bytes = self.changes.push_mut(encode(change)).len() + CHANGE_BYTES;
-        self.payer.into_iter().for_each(|payer| *self.shares.entry(payer).or_default() += bytes);
+        self.changes.push(encode(change));
     }
 
-    /// Counts what follows as a mod's. Refused if that has had its share.
-    pub fn open_account(&mut self, payer: ModIndex, tick: u64) -> Result {
-        if std::mem::replace(&mut self.tick, tick) != tick {
-            self.shares.clear();
-        }
-        if self.shares.get(&payer).is_some_and(|&bytes| bytes >= MIB_PER_MOD << 20) {
+    fn share_of(&mut self, call: &Call<'_>) -> &mut usize {
+        self.shares.during(call.tick()).entry(call.caller()).or_default()
+    }
+}
+
+impl World {
+    /// As [`paid_for`](Self::paid_for), for work that the clients must be told of step by step.
+    /// Refused if the caller has had its share.
+    pub(crate) fn told_for<T>(
+        &mut self,
+        call: &mut Call<'_>,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        if *self.replication.unsent.share_of(call) >= MIB_PER_MOD << 20 {
             let message = format!("the mod has made {MIB_PER_MOD} MiB of changes in this tick");
             return Err(ErrorKind::Quota.because(message));
         }
-        self.payer = Some(payer);
-        Ok(())
-    }
-
-    pub fn close_account(&mut self) {
-        self.payer = None;
+        let before = self.replication.unsent.changes.len();
+        let result = self.paid_for(call, work);
+        let unsent = &mut self.replication.unsent;
+        let added: usize = unsent.changes[before..].iter().map(|it| it.len() + CHANGE_BYTES).sum();
+        *unsent.share_of(call) += added;
+        result
     }
 }
