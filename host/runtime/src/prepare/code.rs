@@ -198,9 +198,8 @@ impl<G: 'static> Linked<G> {
             let name = table.hooks[hook].hook_name();
             return Err(Problem::new(format!("the hook `{name}` is exported twice")));
         }
-        if self.hooks.iter().filter(|it| matches!(it, OwnHook::Service(_))).count() >= LINKS
-            && matches!(own, OwnHook::Service(_))
-        {
+        let is_service = |hook: &&OwnHook| matches!(hook, OwnHook::Service(_));
+        if is_service(&&own) && self.hooks.iter().filter(is_service).count() >= LINKS {
             return Err(Problem::new(format!("its services have over {LINKS} functions")));
         }
         self.hooks.push(own);

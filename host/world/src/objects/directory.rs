@@ -32,7 +32,7 @@ impl<T: Copy + Ord> Index<T> {
 #[derive(Default)]
 pub struct Directory {
     by_name: Index<Object>,
-    /// The same, each after its parent.
+    /// The same, ordered by parent. The oldest of a name could be anywhere in this.
     by_place: Index<(Option<Object>, Object)>,
     by_class: Index<Object>,
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Physics;
 use super::excess::Limit;
-use super::joints::{Made, insert_ordinary, twist};
+use super::joints::{Made, twist};
 
 /// The work for an articulation grows with the cube of this. Further joints are ordinary ones.
 const LINKS: usize = 64;
@@ -79,19 +79,13 @@ impl Physics {
         let mut work_left = WORK;
         for (object, made) in &mut all {
             made.handle.take().map(|handle| rapier.remove_impulse_joint(handle));
-            if can_be_link(rapier, made.ends) {
-                match work_to_link(rapier, made.ends).filter(|&work| work <= work_left) {
-                    Some(work) if link(rapier, made).is_some() => {
-                        work_left -= work;
-                        continue;
-                    }
-                    Some(_) => {}
-                    None => self.excess.note(Limit::Links, *object),
-                }
+            match link_within(&mut work_left, rapier, made) {
+                Ok(true) => continue,
+                Ok(false) => {}
+                Err(limit) => self.excess.note(limit, *object),
             }
-            made.handle = insert_ordinary(rapier, made.ends, made.data);
-            if made.handle.is_none() {
-                self.excess.note(Limit::Joints, *object);
+            if let Err(limit) = made.insert_ordinary(rapier) {
+                self.excess.note(limit, *object);
             }
         }
         for (_, made) in &all {
@@ -106,6 +100,20 @@ impl Physics {
         let dynamic = linked.filter(|&body| rapier.bodies[body].is_dynamic());
         self.articulations.links = dynamic.map(|body| (body, Vector::ZERO, Vector::ZERO)).collect();
     }
+}
+
+/// Returns whether the joint has become a link.
+fn link_within(
+    work_left: &mut usize,
+    rapier: &mut PhysicsWorld,
+    made: &Made,
+) -> Result<bool, Limit> {
+    if !can_be_link(rapier, made.ends) {
+        return Ok(false);
+    }
+    let work =
+        work_to_link(rapier, made.ends).filter(|work| work <= work_left).ok_or(Limit::Links)?;
+    Ok(link(rapier, made).inspect(|()| *work_left -= work).is_some())
 }
 
 /// Not if its own body is not dynamic, or it would close a loop.

@@ -39,7 +39,7 @@ impl Room {
                 true
             }
             None => {
-                // Or each of a crowd would be counted up to all the shared room.
+                // The search has cost that much. If it were free, each collider of a crowd would repeat it.
                 self.taken += if self.taken < SHARED_ROOM { allowed } else { 0 };
                 false
             }

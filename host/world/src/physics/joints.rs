@@ -64,16 +64,6 @@ impl Linkage {
     }
 }
 
-/// None if the other body has all the joints that it can have. The joint then holds nothing.
-pub fn insert_ordinary(
-    rapier: &mut PhysicsWorld,
-    [other, own]: [RigidBodyHandle; 2],
-    data: GenericJoint,
-) -> Option<ImpulseJointHandle> {
-    let has_room = rapier.impulse_joints.attached_joints(other).nth(JOINTS_ON_A_BODY - 1).is_none();
-    has_room.then(|| rapier.insert_impulse_joint(other, own, data))
-}
-
 /// The turn about x, from -π to π.
 pub fn twist(rotation: Rotation) -> f32 {
     let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
@@ -81,6 +71,16 @@ pub fn twist(rotation: Rotation) -> f32 {
 }
 
 impl Made {
+    /// If the other body has all the joints that it can have, this one holds nothing.
+    pub fn insert_ordinary(&mut self, rapier: &mut PhysicsWorld) -> Result<(), Limit> {
+        let [other, own] = self.ends;
+        if rapier.impulse_joints.attached_joints(other).nth(JOINTS_ON_A_BODY - 1).is_some() {
+            return Err(Limit::Joints);
+        }
+        self.handle = Some(rapier.insert_impulse_joint(other, own, self.data));
+        Ok(())
+    }
+
     /// Its own frame, as seen from the other.
     pub fn offset(&self, bodies: &RigidBodySet) -> Option<Pose> {
         let [other, own] = self.ends.map(|end| bodies.get(end).map(RigidBody::position));
@@ -144,13 +144,11 @@ impl World {
         self.physics.unmake(linkage);
         let rapier = &mut self.physics.rapier;
         let first = other.map_or_else(|| rapier.insert_body(RigidBodyBuilder::fixed()), |it| it.1);
-        let handle =
-            (!is_articulated).then(|| insert_ordinary(rapier, [first, own], data)).flatten();
-        if !is_articulated && handle.is_none() {
-            self.physics.excess.note(Limit::Joints, object);
+        let made = Made { ends: [first, own], holds_world: other.is_none(), data, handle: None };
+        let made = linkage.made.insert(made);
+        if !is_articulated && let Err(limit) = made.insert_ordinary(rapier) {
+            self.physics.excess.note(limit, object);
         }
-        linkage.made =
-            Some(Made { ends: [first, own], holds_world: other.is_none(), data, handle });
         self.physics.articulations.is_stale |= is_articulated;
     }
 
