@@ -58,6 +58,8 @@ pub struct Opening {
     pub manager: Manager,
     /// It is sent each line that is logged.
     pub log: Sender<LogEntry>,
+    /// Once this is true, as after Ctrl+C, the window closes as if the player had closed it.
+    pub must_end: fn() -> bool,
 }
 
 /// Plays until the window is closed. Call it on the main thread.

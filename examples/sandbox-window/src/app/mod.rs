@@ -31,6 +31,7 @@ const OFTEN: Duration = Duration::from_millis(250);
 pub struct App {
     link: Link,
     log: Sender<LogEntry>,
+    must_end: fn() -> bool,
     preferences: Preferences,
     sight: Polled<Sight>,
     live: Polled<Live>,
@@ -61,7 +62,7 @@ pub struct App {
 
 impl App {
     pub fn new(creation: &eframe::CreationContext<'_>, opening: Opening) -> Result<Self, String> {
-        let Opening { home, plan, prepared, setup, server, manager, log } = opening;
+        let Opening { home, plan, prepared, setup, server, manager, log, must_end } = opening;
         let graphics = creation.wgpu_render_state.clone().ok_or(crate::NO_ADAPTER)?;
         // A card that is out of memory spoils a frame, which need not end the game.
         let complaint = std::sync::Once::new();
@@ -85,6 +86,7 @@ impl App {
                 Running::new(home, (plan, prepared), (setup, server), bindings, news)
             })?,
             log,
+            must_end,
             preferences,
             sight: Polled::default(),
             live: Polled::default(),
@@ -242,6 +244,14 @@ impl eframe::App for App {
         self.route(context, input);
     }
 
+    /// It runs while the window is hidden, too.
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        if self.link.has_ended() || (self.must_end)() {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
+        context.request_repaint();
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.take_news();
         self.actions.poll(&self.link, OFTEN, Running::actions);
@@ -270,10 +280,6 @@ impl eframe::App for App {
                 .for_each(|problem| self.notes.add(Err(problem.summary())));
         }
         self.capture_mouse(ui.ctx());
-        if self.link.has_ended() {
-            ui.ctx().send_viewport_cmd(ViewportCommand::Close);
-        }
-        ui.ctx().request_repaint();
     }
 
     fn persist_egui_memory(&self) -> bool {

@@ -19,7 +19,7 @@ use crate::game::SANDBOX;
 use crate::output::{Outcome, Output};
 use crate::progress::Starting;
 use crate::workbench::require_sandbox;
-use crate::{Global, player};
+use crate::{Global, interrupt, player};
 
 #[derive(Args)]
 pub struct Play {
@@ -47,6 +47,7 @@ impl Play {
         let manager = Manager::new(SANDBOX, catalog)
             .bisecting(own_command(&["bisect", LATEST_REPLAY], &home)?);
         let ((log, lines), server) = (mpsc::channel(), self.connect.destination());
+        interrupt::listen()?;
         thread::scope(|scope| {
             scope.spawn(|| lines.into_iter().for_each(|line| output.line(line)));
             towbar_sandbox_window::play(Opening {
@@ -57,6 +58,7 @@ impl Play {
                 server,
                 manager,
                 log,
+                must_end: interrupt::is_asked,
             })
         })?;
         Outcome::new(true, json!({}))
