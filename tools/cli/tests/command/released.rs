@@ -26,7 +26,7 @@ fn the_home_the_save_and_the_mods_of_the_first_release_work() {
     let scratch = copy_of("0.1");
     assert_eq!(
         scratch.listed(),
-        "+flyingscout@1.0 +speedometer@1.0 +hoarder@1.0 +doors@1.0 +ringrace@1.0 -zigscout@1.0"
+        "+flyingscout@1.0 +speedometer@1.0 +hoarder@1.0 +curator@1.0 +doors@1.0 +ringrace@1.0 -zigscout@1.0"
     );
     scratch.towbar("mods show doors").says("stopped in the last game: it trapped");
     scratch.towbar("profile import shared.json").expect(0).says("Switch to it");
@@ -48,6 +48,7 @@ fn the_home_the_save_and_the_mods_of_the_first_release_work() {
         assert_eq!(report["objects"].pointer(it).unwrap(), saved.pointer(it).unwrap())
     });
     assert_eq!(texts(&report, "hoarder")[0], "entered for reason 1 with 3060");
+    assert_eq!(texts(&report, "curator"), ["shared 3, own 5, stored 2"]);
 
     let native = cfg!(all(target_os = "linux", target_arch = "x86_64")).then_some("--native");
     for flag in RUNTIMES.into_iter().chain(native) {

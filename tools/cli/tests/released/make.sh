@@ -16,12 +16,18 @@ cp "$here/../mods/hoarder.c" hoarder/src/mod.c
 echo '{"version": "1.0", "capabilities": ["spawn"], "settings": {"flaw": {"type": "text"}}}' >hoarder/mod.json
 towbar build hoarder --target all --out built
 strip built/hoarder/hoarder.so
+towbar new curator --lang c
+cp "$here/curator.c" curator/src/mod.c
+echo '{"version": "1.0", "capabilities": ["spawn"]}' >curator/mod.json
+mkdir -p curator/curator_res
+echo '{"type": "curator.tune", "data": {"pitch": 2}}' >curator/curator_res/Low.asset
+towbar build curator --out built
 for id in flyingscout speedometer doors ringrace zigscout; do
     (cd "$root" && git ls-files "mods/$id" | xargs cp --parents -t "$work")
     towbar build "mods/$id" --out built
 done
 rm -rf built/*/tests
-towbar mods install built/{flyingscout,speedometer,hoarder,doors,ringrace,zigscout}
+towbar mods install built/{flyingscout,speedometer,hoarder,curator,doors,ringrace,zigscout}
 towbar mods disable zigscout
 towbar mods allow hoarder --yes
 towbar mods set flyingscout power 1.5
