@@ -32,7 +32,7 @@ crate::described! {
         spin_drag: f32 = 0.0 => unit("1/s") range(0.0, 100.0),
         /// How much of gravity it feels.
         gravity_scale: f32 = 1.0 => range(-100.0, 100.0),
-        /// Whether it is kept from passing through other moving bodies at speed.
+        /// Whether it is kept from passing at speed through slow bodies that are not continuous.
         continuous: bool = false,
         /// In world space, on the server.
         velocity: [f32; 3] = [0.0; 3] => unit("m/s") range(-1e6, 1e6) live(),

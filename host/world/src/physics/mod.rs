@@ -7,6 +7,7 @@ mod character;
 mod colliders;
 mod contacts;
 mod crowding;
+mod dispatcher;
 mod effort;
 mod excess;
 mod joint_fields;
@@ -203,6 +204,8 @@ impl Physics {
             parameters.num_internal_stabilization_iterations,
         ) = (passes, passes);
         self.note_motion_at_joints();
+        // A solver from a save, or one that has started again, has rapier's own.
+        self.rapier.narrow_phase.set_query_dispatcher(dispatcher::Dispatcher);
         self.rapier.step_with_events(&self.layers, &());
     }
 }
