@@ -79,7 +79,7 @@ pub extern "C" fn tb_replica_take_outgoing(
     boundary::value(|| {
         let tb_replica { replica, outgoing, .. } = given(replica)?;
         *outgoing = replica.take_outgoing();
-        Ok(blob(std::mem::take(&mut outgoing.reliable)))
+        Ok(blob(std::mem::take(&mut outgoing.reliable).concat()))
     })
 }
 

@@ -20,9 +20,12 @@ const LEAST_BYTES: usize = 512;
 /// The most of the words that a connection is closed with.
 const REASON_BYTES: usize = 900;
 
+/// Bytes that follow each other. Links share them, so a large world is held once for all players.
+pub type Pieces = Vec<Arc<[u8]>>;
+
 pub struct Link<T> {
     pub connection: Connection,
-    outbox: mpsc::UnboundedSender<Vec<u8>>,
+    outbox: mpsc::UnboundedSender<Pieces>,
     unsent: Arc<AtomicUsize>,
     inbox: mpsc::UnboundedReceiver<Result<(T, Room), String>>,
 }
@@ -51,9 +54,16 @@ impl Room {
     }
 }
 
+pub fn size_of_all(pieces: &Pieces) -> usize {
+    pieces.iter().map(|piece| piece.len()).sum()
+}
+
 pub fn frame(item: &impl Serialize) -> Vec<u8> {
-    let body = encode(item);
-    [&u32::try_from(body.len()).unwrap_or(u32::MAX).to_be_bytes()[..], &body].concat()
+    start_of_frame(&encode(item), 0)
+}
+
+fn start_of_frame(start: &[u8], more_bytes: usize) -> Vec<u8> {
+    [&u32::try_from(start.len() + more_bytes).unwrap_or(u32::MAX).to_be_bytes()[..], start].concat()
 }
 
 /// With its size. Memory is taken as the bytes come, and never for a size that they claim.
@@ -90,15 +100,17 @@ impl<T: DeserializeOwned + Send + 'static> Link<T> {
         limit: usize,
     ) -> Self {
         let ((outbox, mut queued), unsent) =
-            (mpsc::unbounded_channel::<Vec<u8>>(), Arc::<AtomicUsize>::default());
+            (mpsc::unbounded_channel::<Pieces>(), Arc::<AtomicUsize>::default());
         let ((framed, inbox), room) =
             (mpsc::unbounded_channel(), Arc::new(Semaphore::new(2 * limit)));
         let (waiting, loose, own, own_room) =
             (unsent.clone(), framed.clone(), connection.clone(), room.clone());
         tokio::spawn(async move {
             while let Some(frame) = queued.recv().await {
-                waiting.fetch_sub(frame.len(), Relaxed);
-                send.write_all(&frame).await.ok()?;
+                waiting.fetch_sub(size_of_all(&frame), Relaxed);
+                for piece in frame {
+                    send.write_all(&piece).await.ok()?;
+                }
             }
             Some(())
         });
@@ -132,8 +144,19 @@ impl<T: DeserializeOwned + Send + 'static> Link<T> {
     }
 
     pub fn send(&self, item: &impl Serialize) {
-        let frame = frame(item);
-        self.unsent.fetch_add(frame.len(), Relaxed);
+        self.queue(vec![frame(item).into()]);
+    }
+
+    /// `item` ends with a field of bytes that is empty. It arrives with `end` in that field.
+    pub fn send_ending_with(&self, item: &impl Serialize, mut end: Pieces) {
+        let (mut start, size) = (encode(item), size_of_all(&end));
+        start.splice(start.len() - 1.., encode(&size));
+        end.insert(0, start_of_frame(&start, size).into());
+        self.queue(end);
+    }
+
+    fn queue(&self, frame: Pieces) {
+        self.unsent.fetch_add(size_of_all(&frame), Relaxed);
         self.outbox.send(frame).ok();
     }
 

@@ -80,7 +80,14 @@ pub struct Tick {
     /// How many have ended, with this one.
     pub ticks: u64,
     pub notices: ByteBuf,
+    /// It comes last, here and in each frame, so that the server need not copy it for each player.
     pub game: ByteBuf,
+}
+
+impl Tick {
+    pub fn without_game(ticks: u64, notices: Vec<u8>) -> Self {
+        Self { ticks, notices: notices.into(), game: ByteBuf::new() }
+    }
 }
 
 pub fn decode<T: DeserializeOwned>(mut bytes: &[u8]) -> towbar::Result<T> {

@@ -39,7 +39,7 @@ static FROM_SERVER: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     for tick in 1..6 {
         server.run_tick(false);
         let (_, outgoing) = server.game.take_for_players(tick).pop().unwrap();
-        packets.push(outgoing.reliable);
+        packets.push(outgoing.reliable.concat());
         packets.extend(outgoing.unreliable.iter().map(|it| it.to_vec()));
         server.game.join(&mut server.mods, Player(tick as u32 + 1), "", "Another").unwrap();
         server.game.leave(&mut server.mods, Player(tick as u32 + 1)).unwrap();

@@ -132,7 +132,7 @@ impl<G: Game> Client<G> {
         half.run_tick(with_frame);
         let outgoing = half.game.take_for_server();
         if !outgoing.reliable.is_empty() {
-            link.send(&ToServer::Game(outgoing.reliable.into()));
+            link.send(&ToServer::Game(outgoing.reliable.concat().into()));
             self.last_word = Instant::now();
         }
         link.send_loose(outgoing.unreliable.iter().map(|it| ToServer::Game(it.to_vec().into())));

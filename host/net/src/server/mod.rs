@@ -10,6 +10,7 @@ use std::net::SocketAddr;
 use std::sync::mpsc;
 use std::time::Duration;
 
+use crate::link::size_of_all;
 use quinn::Endpoint;
 use tokio::sync::watch;
 use towbar::catalog::{Problem, Supply, sha256};
@@ -115,12 +116,12 @@ impl<G: Game> Server<G> {
         }
         self.half.run_tick(false);
         let (notices, ticks) = (self.half.mods.take_notices(), self.ticks());
-        self.send(ticks, |guest, mods, game| match std::mem::replace(&mut guest.has_world, true) {
-            false => {
-                Some(ToClient::Welcome(Tick { ticks, notices: mods.all_notices().into(), game }))
+        self.send(ticks, |guest, mods, has_changes| {
+            match std::mem::replace(&mut guest.has_world, true) {
+                false => Some(ToClient::Welcome(Tick::without_game(ticks, mods.all_notices()))),
+                true if notices.is_empty() && !has_changes => None,
+                true => Some(ToClient::Tick(Tick::without_game(ticks, notices.clone()))),
             }
-            true if notices.is_empty() && game.is_empty() => None,
-            true => Some(ToClient::Tick(Tick { ticks, notices: notices.clone().into(), game })),
         });
     }
 
@@ -183,11 +184,11 @@ impl<G: Game> Server<G> {
         }
     }
 
-    /// `framed` makes what goes on the stream, of the game's reliable packet.
+    /// `framed` makes what carries the game's reliable packet, and is told whether there is one.
     fn send(
         &mut self,
         ticks: u64,
-        mut framed: impl FnMut(&mut Guest, &Host<G>, serde_bytes::ByteBuf) -> Option<ToClient>,
+        mut framed: impl FnMut(&mut Guest, &Host<G>, bool) -> Option<ToClient>,
     ) {
         let Half { game, mods } = &mut self.half;
         let mut packets: HashMap<_, _> = HashMap::from_iter(
@@ -199,13 +200,15 @@ impl<G: Game> Server<G> {
             else {
                 continue;
             };
-            if reliable.len() > TO_CLIENT_BYTES - (1 << 20) {
-                let why =
-                    format!("the world is too large to send, at {} MiB", reliable.len() >> 20);
+            let size = size_of_all(&reliable);
+            if size > TO_CLIENT_BYTES - (1 << 20) {
+                let why = format!("the world is too large to send, at {} MiB", size >> 20);
                 guest.parting = Some(Parting::Dropped(why));
                 continue;
             }
-            framed(guest, mods, reliable.into()).iter().for_each(|frame| guest.link.send(frame));
+            if let Some(frame) = framed(guest, mods, size > 0) {
+                guest.link.send_ending_with(&frame, reliable);
+            }
             if unreliable.is_empty() && ticks.is_multiple_of(HEARTBEAT_TICKS) {
                 unreliable.push([].into());
             }
@@ -237,8 +240,8 @@ impl<G: Game> Server<G> {
         self.lineup += 1;
         let outside = self.guests.iter_mut().filter(|it| it.player.is_none());
         outside.for_each(|guest| guest.wish_for(Wish::Lineup));
-        self.send(ticks, |_, mods, game| {
-            let then = Tick { ticks, notices: mods.all_notices().into(), game };
+        self.send(ticks, |_, mods, _| {
+            let then = Tick::without_game(ticks, mods.all_notices());
             Some(ToClient::Change {
                 lineup: lineup.clone().into(),
                 restarted: restarted.keys().cloned().collect(),

@@ -43,7 +43,7 @@ static FROM_SERVER: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     for tick in 1..5 {
         half.run_tick(false);
         let (_, outgoing) = half.game.take_for_players(tick).pop().unwrap();
-        packets.extend(Some(outgoing.reliable).filter(|it| !it.is_empty()));
+        packets.extend(Some(outgoing.reliable.concat()).filter(|it| !it.is_empty()));
         packets.extend(outgoing.unreliable.iter().map(|it| it.to_vec()));
         let world = half.game.world();
         let [kept, gone] =

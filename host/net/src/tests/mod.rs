@@ -52,8 +52,24 @@ fn parked_vehicles_cost_nothing() {
     let bytes = Vec::from_iter((1..600).map(|tick| {
         server.run_tick(false);
         let (_, sent) = server.game.take_for_players(tick).pop().unwrap();
-        sent.reliable.len() + sent.unreliable.iter().map(|it| it.len()).sum::<usize>()
+        sent.reliable.iter().chain(&sent.unreliable).map(|it| it.len()).sum::<usize>()
     }));
     assert!(bytes[10] > 0, "they are still settling on their springs");
     assert_eq!(bytes[300..].iter().sum::<usize>(), 0);
+}
+
+#[test]
+fn the_whole_world_and_a_ticks_changes_are_held_once_for_all_players() {
+    let mut server = Half::new(Side::Server, &no_mods());
+    server.start(&Setup::default(), None).unwrap();
+    for (tick, joining) in [(1, 1..3), (2, 3..4)] {
+        joining.for_each(|it| _ = server.game.join(&mut server.mods, Player(it), "", "").unwrap());
+        server.run_tick(false);
+        let sent = server.game.take_for_players(tick);
+        let [one, other] = [1, 2].map(|number| {
+            let (_, own) = sent.iter().find(|it| it.0 == Player(number)).unwrap();
+            own.reliable.iter().max_by_key(|piece| piece.len()).unwrap()
+        });
+        assert!(std::sync::Arc::ptr_eq(one, other), "in tick {tick}");
+    }
 }

@@ -34,46 +34,67 @@ impl Player {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outgoing {
-    /// It must arrive whole, and after the earlier ones. If it is empty, it is not sent.
-    pub reliable: Vec<u8>,
+    /// One packet, in pieces that players share. It must arrive whole, and after the earlier ones.
+    /// If it is empty, it is not sent.
+    pub reliable: Vec<Arc<[u8]>>,
     /// Each may be lost or late, but must not arrive twice.
     pub unreliable: Vec<Arc<[u8]>>,
 }
 
 /// Fills an [`Outgoing`] with encoded items, after a header in each packet.
 #[doc(hidden)]
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Packer {
     header: Vec<u8>,
     packed: Outgoing,
-    open: Vec<u8>,
+    open_piece: Vec<u8>,
+    open_datagram: Vec<u8>,
 }
 
 impl Packer {
     pub fn new(header: &impl Serialize) -> Self {
-        Self { header: encode(header), packed: Outgoing::default(), open: Vec::new() }
+        Self { header: encode(header), ..Self::default() }
     }
 
     /// An item that is too large for a datagram goes reliably.
     pub fn add(&mut self, item: &[u8], is_reliable: bool) {
-        let packet = if is_reliable || self.header.len() + item.len() > DATAGRAM_BYTES {
-            &mut self.packed.reliable
-        } else {
-            if self.open.len() + item.len() > DATAGRAM_BYTES {
-                self.packed.unreliable.push(std::mem::take(&mut self.open).into());
+        if is_reliable || self.header.len() + item.len() > DATAGRAM_BYTES {
+            if self.open_piece.is_empty() && self.packed.reliable.is_empty() {
+                self.open_piece.extend(&self.header);
             }
-            &mut self.open
-        };
-        if packet.is_empty() {
-            packet.extend(&self.header);
+            return self.open_piece.extend(item);
         }
-        packet.extend(item);
+        if self.open_datagram.len() + item.len() > DATAGRAM_BYTES {
+            close(&mut self.open_datagram, &mut self.packed.unreliable);
+        }
+        if self.open_datagram.is_empty() {
+            self.open_datagram.extend(&self.header);
+        }
+        self.open_datagram.extend(item);
+    }
+
+    /// One that goes on from here, without a copy of what has been added.
+    pub fn fork(&mut self) -> Self {
+        close(&mut self.open_piece, &mut self.packed.reliable);
+        self.clone()
+    }
+
+    /// Adds reliable items without a copy of them.
+    pub fn add_shared(&mut self, items: Arc<[u8]>) {
+        self.add(&[], true);
+        close(&mut self.open_piece, &mut self.packed.reliable);
+        self.packed.reliable.push(items);
     }
 
     pub fn finish(mut self) -> Outgoing {
-        self.packed.unreliable.extend((!self.open.is_empty()).then(|| self.open.into()));
+        close(&mut self.open_piece, &mut self.packed.reliable);
+        close(&mut self.open_datagram, &mut self.packed.unreliable);
         self.packed
     }
+}
+
+fn close(open: &mut Vec<u8>, closed: &mut Vec<Arc<[u8]>>) {
+    closed.extend((!open.is_empty()).then(|| std::mem::take(open).into()));
 }
 
 /// The values that have been sent only in datagrams, with the tick of the last.

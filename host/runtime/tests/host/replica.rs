@@ -49,7 +49,7 @@ proptest! {
             }
             let Outgoing { reliable, unreliable, .. } = server.take_outgoing();
             stream_is_at = (tick + stream_late).max(stream_is_at);
-            on_the_way.extend((!reliable.is_empty()).then_some((stream_is_at, reliable)));
+            on_the_way.extend((!reliable.is_empty()).then_some((stream_is_at, reliable.concat())));
             on_the_way.extend(unreliable.iter().filter(|_| late < 15).map(|it| (tick + late, it.to_vec())));
         }
         on_the_way.sort_by_key(|(arrival, _)| *arrival);

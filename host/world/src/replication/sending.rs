@@ -1,6 +1,7 @@
 //! What a side has for the other at the end of a tick.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use towbar::Side;
 use towbar::replication::{Outgoing, Packer, Player, encode};
@@ -29,7 +30,7 @@ impl World {
             return encode(&ToServer::from((Some(self.input.own.now.clone()), messages.collect())));
         }
         let local = self.take_packets(None).into_iter().find(|it| it.0 == Player::LOCAL);
-        local.map(|(_, outgoing)| outgoing.reliable).unwrap_or_default()
+        local.map(|(_, outgoing)| outgoing.reliable.concat()).unwrap_or_default()
     }
 
     /// The same from a server, over a network: what each player's client must be sent once so many
@@ -56,12 +57,12 @@ impl World {
             }
         }
         if input.is_some() || !reliable.is_empty() {
-            outgoing.reliable = encode(&ToServer::from((input, reliable)));
+            outgoing.reliable.push(encode(&ToServer::from((input, reliable))).into());
         }
         outgoing
     }
 
-    /// Each change is encoded once, however many players there are.
+    /// Each change is encoded and held once, however many players there are.
     fn take_packets(&mut self, stamp: Option<u64>) -> Vec<(Player, Outgoing)> {
         let Unsent { changes, is_loading, .. } = std::mem::take(&mut self.replication.unsent);
         let mut shared = Packer::new(&Header { stamp, is_loading });
@@ -76,11 +77,12 @@ impl World {
         let (players, mut whole_state) = (self.players.take_news(), None);
         let for_player = |(player, is_new): (Player, bool)| {
             let mut packer = match is_new {
-                false => shared.clone(),
+                false => shared.fork(),
                 true => {
                     let mut packer = Packer::new(&Header { stamp, is_loading: true });
                     packer.add(&encode(&Change::You(player)), true);
-                    packer.add(whole_state.get_or_insert_with(|| self.whole_state()), true);
+                    let state = whole_state.get_or_insert_with(|| Arc::from(self.whole_state()));
+                    packer.add_shared(Arc::clone(state));
                     packer
                 }
             };

@@ -1,5 +1,7 @@
 //! A field's value on its way to a client, which checks it as it would a file's.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use towbar::replication::{damaged, encode, take};
@@ -19,6 +21,7 @@ enum Token {
     Boolean(bool),
     Integer(i64),
     Float(f32),
+    Text(Arc<str>),
     Vector([f32; 3]),
     Rotation([f32; 4]),
     Object(Object),
@@ -55,6 +58,7 @@ impl World {
             Value::Boolean(value) => Token::Boolean(value),
             Value::Integer(value) => Token::Integer(value),
             Value::Float(value) => Token::Float(value),
+            Value::Text(ref text) if ty.kind == Kind::Text => Token::Text(text.clone()),
             Value::Vector(parts) => Token::Vector(parts),
             Value::Rotation(parts) => Token::Rotation(parts),
             Value::Object(object) => Token::Object(object),
@@ -92,6 +96,7 @@ impl World {
             (Kind::Boolean, Token::Boolean(value)) => Value::Boolean(value),
             (Kind::Integer, Token::Integer(value)) => Value::Integer(value),
             (Kind::Float, Token::Float(value)) => Value::Float(value),
+            (Kind::Text, Token::Text(text)) => Value::Text(text),
             (Kind::Vector | Kind::Angles, Token::Vector(parts)) => Value::Vector(parts),
             (Kind::Rotation, Token::Rotation(parts)) => Value::Rotation(parts),
             (Kind::Object, Token::Object(object)) => Value::Object(object),
@@ -101,7 +106,7 @@ impl World {
             (Kind::Record(members, _), Token::Parts(parts)) if parts == members.len() => {
                 Value::Record(members.iter().map(|it| part(&it.ty)).collect::<Result<_, _>>()?)
             }
-            (Kind::Text | Kind::Choice(_) | Kind::Asset(_), Token::Json(text)) => {
+            (Kind::Choice(_) | Kind::Asset(_), Token::Json(text)) => {
                 let json = serde_json::from_str(&text).map_err(|cause| cause.to_string())?;
                 let mut reading = Reading::new(self, Origin::default(), name, Links::Now(None));
                 return reading.value(ty, &ty.zero(), &ty.zero(), &json).map_err(|it| it.summary());
