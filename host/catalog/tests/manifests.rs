@@ -116,6 +116,10 @@ fn a_list_past_the_limit_is_refused() {
     };
     assert_eq!(needing(2048).unwrap().dependencies[2047].1.to_string(), "1.10");
     assert!(needing(2049).unwrap_err().message().contains("more than 2048"));
+    let choices = Vec::from_iter((0..2049).map(|it| it.to_string()));
+    let setting = format!(r#"{{"c": {{"type": "choice", "choices": {choices:?}}}}}"#);
+    let refusal = read(format!(r#"{{"version": "1", "settings": {setting}}}"#)).unwrap_err();
+    assert_eq!(refusal.message(), "the setting `c` has more than 2048 choices");
 }
 
 #[test]

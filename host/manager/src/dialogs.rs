@@ -121,8 +121,11 @@ impl Dialog {
                     |kept| {
                         let version = kept.version().map(ToString::to_string);
                         let name = kept.manifest().map_or(kept.id(), |manifest| &manifest.name);
-                        let text =
-                            format!("{} {}", line(name, 50), version.as_deref().unwrap_or(""));
+                        let text = format!(
+                            "{} {}",
+                            line(name, 50),
+                            line(version.as_deref().unwrap_or(""), 24)
+                        );
                         (text, Edit::Rollback { id: kept.id().into(), version })
                     },
                 )

@@ -93,6 +93,9 @@ fn read(file: &JsonFile, name: &str, value: &Value) -> Result<Setting, Problem> 
             SettingKind::Integer(whole("min", &typed.min)?, whole("max", &typed.max)?)
         }
         ("float", _) => SettingKind::Float(float(&typed.min), float(&typed.max)),
+        ("choice", Some(choices)) if choices.len() > limits::LISTED => {
+            return Err(problem("choices", format!("has more than {} choices", limits::LISTED)));
+        }
         ("choice", Some(choices)) if !choices.is_empty() => SettingKind::Choice(choices),
         ("choice", _) => return Err(problem("type", "needs a list of `choices`".into())),
         ("text" | "string", _) => SettingKind::Text,

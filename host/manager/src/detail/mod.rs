@@ -18,6 +18,9 @@ use relations::Overrides;
 
 /// A manifest may hold any number of most things. A pane holds this many of each.
 const LISTED: usize = 100;
+
+/// More would take several frames to lay out.
+const DESCRIPTION_BYTES: usize = 20_000;
 const KEYS: [(&str, &str); 7] = [
     ("Drag, or Alt + Up / Down", "Move"),
     ("Space", "Turn on or off"),
@@ -83,9 +86,8 @@ impl Detail {
         }
         if let Some(manifest) = row.manifest() {
             if let Some(text) = &manifest.description {
-                ui.label(
-                    Vec::from_iter(text.lines().take(LISTED).map(|it| line(it, 2000))).join("\n"),
-                );
+                let lines = text[..text.floor_char_boundary(DESCRIPTION_BYTES)].lines();
+                ui.label(Vec::from_iter(lines.take(LISTED).map(|it| line(it, 2000))).join("\n"));
             }
             if let Some(link) = manifest.link() {
                 ui.hyperlink_to(line(link, 200), link);
