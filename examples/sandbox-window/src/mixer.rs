@@ -19,6 +19,9 @@ use crate::mirrored::Mirrored;
 /// More than this are not heard until others end.
 const VOICES: usize = 256;
 
+/// The most that one voice goes through, however high its pitch. kira reads each one that it passes.
+const SAMPLES_A_SECOND: f32 = 768_000.0;
+
 /// Up to this far away a voice is as loud as it is, in metres.
 const NEAR: f32 = 8.0;
 
@@ -80,7 +83,8 @@ impl<B: Backend> Mixer<B> {
             let fading = voice.position.map_or(1.0, |_| {
                 (NEAR / distance).min(1.0) * (2.0 - 2.0 * distance / voice.reach).clamp(0.0, 1.0)
             });
-            let (volume, rate) = (decibels(voice.volume * fading), f64::from(voice.pitch * speed));
+            let rate = (voice.pitch * speed).min(SAMPLES_A_SECOND / voice.audio.sample_rate as f32);
+            let (volume, rate) = (decibels(voice.volume * fading), f64::from(rate));
             let settings = StaticSoundSettings::new().volume(volume).playback_rate(rate);
             let Some(mut channel) =
                 earlier.remove(&key).or_else(|| self.start(voice, position, settings))
