@@ -81,7 +81,7 @@ impl World {
 
     /// Makes what the players have done since the last tick the input of this one. Call it first.
     pub fn take_input(&mut self) {
-        self.objects.ticks += 1;
+        self.objects.begin_tick();
         self.input.own.advance();
         for presence in self.players.present_mut() {
             if presence.player != Player::LOCAL {

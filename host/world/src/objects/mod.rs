@@ -105,6 +105,12 @@ impl Identity {
 }
 
 impl Objects {
+    pub fn begin_tick(&mut self) {
+        self.ticks += 1;
+        // Until then, it keeps a record of each part that has been removed.
+        self.ecs.clear_trackers();
+    }
+
     pub fn part<T: Component>(&self, object: Object) -> Option<&T> {
         self.ecs.get(*self.entities.get(&object)?)
     }
@@ -218,5 +224,19 @@ impl World {
     /// The same, to change it.
     pub fn data_mut<T: Send + Sync + 'static>(&mut self, object: Object) -> Option<&mut T> {
         self.objects.part_mut(object).map(|data: &mut GameData<T>| &mut data.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_is_kept_of_what_has_been_removed() {
+        let mut objects = Objects::default();
+        objects.ecs.spawn(Identity::default()).despawn();
+        assert_eq!(objects.ecs.removed::<Identity>().count(), 1);
+        (0..2).for_each(|_| objects.begin_tick());
+        assert!(objects.ecs.removed_components().iter().all(|(_, records)| records.is_empty()));
     }
 }
