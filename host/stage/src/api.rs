@@ -258,8 +258,7 @@ impl<G: HasStage> StageApi for G {
     }
 
     fn instances_fetch(&mut self, call: C) -> Result {
-        self.stage().0.batches.fill(call);
-        Ok(())
+        self.stage().0.batches.fill(call)
     }
 
     fn instances_store(&mut self, call: C) -> Result {

@@ -17,6 +17,9 @@ use crate::numbers::{self, Place, invalid};
 const COPIES_PER_MOD: usize = 65_536;
 const COPY_FUEL: u64 = 20;
 
+/// For each slot that fetching or storing the channel passes over.
+const SLOT_FUEL: u64 = 8;
+
 #[derive(Default)]
 pub struct Batches {
     pub all: Held<BatchState, 256>,
@@ -123,7 +126,8 @@ impl Batches {
         }
     }
 
-    pub fn fill(&self, call: &mut Call<'_>) {
+    pub fn fill(&self, call: &mut Call<'_>) -> Result {
+        call.charge(self.riders.len() as u64 * SLOT_FUEL)?;
         let mut slots = call.slots(&INSTANCES);
         let generations = slots.generations().to_vec();
         for ((item, generation), index) in slots.items().iter_mut().zip(generations).zip(0..) {
@@ -134,10 +138,12 @@ impl Batches {
                     Instance { position, rotation, scale, tint: tint.into() }
                 });
         }
+        Ok(())
     }
 
     /// An item of zeros was free when the mod fetched, and is passed over.
     pub fn take(&mut self, call: &mut Call<'_>) -> Result {
+        call.charge(self.riders.len() as u64 * SLOT_FUEL)?;
         let (caller, mut slots, mut changes) = (call.caller(), call.slots(&INSTANCES), Vec::new());
         let generations = slots.generations().to_vec();
         for ((item, generation), index) in slots.items().iter().zip(generations).zip(0..) {

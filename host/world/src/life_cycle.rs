@@ -44,6 +44,10 @@ impl LifeCycle {
         self.leaving.get(&table).is_some_and(|objects| objects.contains(&object))
     }
 
+    pub fn doomed(&self) -> BTreeSet<Object> {
+        self.doomed.clone()
+    }
+
     pub fn has_removals(&self) -> bool {
         !self.doomed.is_empty() || !self.leaving.is_empty()
     }

@@ -68,7 +68,7 @@ impl World {
                 self.replication.admits((object, table, place), stamp);
             }
         }
-        if self.is_sound(table, &row, earlier.as_ref())? {
+        if self.can_take(mods, table, &row, earlier.as_ref()) {
             self.life.keep(table, object);
             match earlier {
                 Some(earlier) => self.replace_row(table, object, row, &earlier),
@@ -101,7 +101,7 @@ impl World {
                     Arc::make_mut(&mut row)[place] = value;
                 }
             }
-            if self.is_sound(table, &row, Some(&earlier))? {
+            if self.can_take(mods, table, &row, Some(&earlier)) {
                 self.replace_row(table, Object(object), row, &earlier);
             }
         }
@@ -119,17 +119,35 @@ impl World {
         let (schema, bytes) = (self.components[table].schema.clone(), super::values::next(rest)?);
         let Some(place) = place else { return Ok(None) };
         let value = self.read_wire(&schema.members[place], bytes);
-        if let (Err(why), Some(owner)) = (&value, self.components[table].owner()) {
-            let text = format!("the server's `{}` was refused: {why}", schema.name);
-            mods.log_folded(owner, Level::Warn, &text);
-        }
-        Ok(value.ok().map(|value| (place, value)))
+        Ok(value.map_err(|why| self.note_refusal(mods, table, why)).ok().map(|it| (place, it)))
     }
 
-    /// Whether its values go together. They may not where one of them was refused.
-    fn is_sound(&self, table: usize, row: &Row, earlier: Option<&Row>) -> Result<bool> {
-        let growth = Value::weigh(row).saturating_sub(earlier.map_or(0, |it| Value::weigh(it)));
-        self.components.require_room(table, growth).map_err(damaged)?;
-        Ok(Value::check_size(row).and_then(|()| self.check_row(table, row, |_| true)).is_ok())
+    /// Its values may not go together where one was refused. And a client's own fields can fill a
+    /// mod's quota while the server has room.
+    fn can_take<G: 'static>(
+        &self,
+        mods: &mut Host<G>,
+        table: usize,
+        row: &Row,
+        earlier: Option<&Row>,
+    ) -> bool {
+        let has_room = |()| {
+            let had = earlier.map_or(0, |it| Value::weigh(it));
+            let growth = Value::weigh(row).saturating_sub(had);
+            self.components.require_room(table, growth).map_err(|it| it.message().to_owned())
+        };
+        let verdict = Value::check_size(row)
+            .map_err(|why| format!("the row {why}"))
+            .and_then(has_room)
+            .and_then(|()| self.check_row(table, row, |_| true));
+        verdict.map_err(|why| self.note_refusal(mods, table, why)).is_ok()
+    }
+
+    fn note_refusal<G: 'static>(&self, mods: &mut Host<G>, table: usize, why: String) {
+        let table = &self.components[table];
+        if let Some(owner) = table.owner() {
+            let text = format!("the server's `{}` was refused: {why}", table.schema.name);
+            mods.log_folded(owner, Level::Warn, &text);
+        }
     }
 }

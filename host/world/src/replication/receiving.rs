@@ -91,8 +91,13 @@ impl World {
             }
             Change::Despawned { object } => self.doom(Object(object)),
             Change::Parent { object, parent } => {
-                self.objects.check_parent(Object(object), parent.map(Object))?;
-                self.link(Object(object), parent.map(Object));
+                let (object, parent) = (Object(object), parent.map(Object));
+                if self.objects.check_parent(object, parent).is_err() {
+                    // What has yet to go here is gone on the server, and adds no depth there.
+                    self.life.doomed().into_iter().for_each(|doomed| self.link(doomed, None));
+                    self.objects.check_parent(object, parent)?;
+                }
+                self.link(object, parent);
             }
             Change::Class { object, class, is_member } => {
                 self.set_class(Object(object), &class, is_member)?
