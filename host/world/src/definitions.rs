@@ -2,6 +2,7 @@
 //! which fails, or is withdrawn, has changed nothing.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use towbar::catalog::text::fold;
 use towbar::{Call, ErrorKind, Host, ModIndex, Result};
@@ -9,12 +10,17 @@ use towbar::{Call, ErrorKind, Host, ModIndex, Result};
 use crate::components::Behaviour;
 use crate::fields::{Schema, require_name};
 use crate::input::{Actions, add_action};
+use crate::migration::Trial;
 use crate::signals::Handler;
 use crate::{World, invalid};
 
 const TYPES_PER_MOD: usize = 256;
 const LAYOUT_MIB_PER_MOD: usize = 16;
 const HANDLERS_PER_MOD: usize = 1024;
+
+/// What messages call them.
+const COMPONENTS: &str = "components";
+const ASSETS: &str = "types of asset";
 
 #[derive(Default)]
 pub struct Definitions(BTreeMap<ModIndex, Staged>);
@@ -23,24 +29,29 @@ pub struct Definitions(BTreeMap<ModIndex, Staged>);
 #[derive(Default)]
 struct Staged {
     load: u64,
-    components: Vec<(String, (Schema, Behaviour))>,
-    assets: Vec<(String, Schema)>,
+    components: Vec<(String, (Arc<Schema>, Behaviour))>,
+    assets: Vec<(String, Arc<Schema>)>,
     handlers: Vec<(String, Handler)>,
     actions: Actions,
     layout_bytes: usize,
+    trial: Trial,
 }
 
 impl Staged {
-    fn make_room_for(&mut self, schema: &Schema) -> Result<&mut Self> {
-        let bytes = self.layout_bytes + schema.weight();
-        if bytes > LAYOUT_MIB_PER_MOD << 20 {
+    fn require_room_for(&self, schema: &Schema) -> Result {
+        if self.layout_bytes + schema.weight() > LAYOUT_MIB_PER_MOD << 20 {
             let message = format!(
                 "a mod's types have at most {LAYOUT_MIB_PER_MOD} MiB of fields and defaults"
             );
             return Err(ErrorKind::Quota.because(message));
         }
-        self.layout_bytes = bytes;
-        Ok(self)
+        Ok(())
+    }
+
+    fn admit(&mut self, schema: &Schema, trial: Trial) -> &mut Self {
+        self.layout_bytes += schema.weight();
+        self.trial = trial;
+        self
     }
 }
 
@@ -59,7 +70,9 @@ impl Definitions {
     pub fn add_handler(&mut self, call: &Call<'_>, name: &str, run: Handler) -> Result {
         let handlers = &mut self.of(call, "handlers")?.handlers;
         require_name(name)?;
-        add(handlers, format!("{}.{name}", call.mod_id()), run, (HANDLERS_PER_MOD, "handlers"))
+        let name = format!("{}.{name}", call.mod_id());
+        handlers.push((free_name(handlers, &name, (HANDLERS_PER_MOD, "handlers"))?, run));
+        Ok(())
     }
 
     pub fn add_action(&mut self, call: &Call<'_>, name: &str, bindings: &[String]) -> Result {
@@ -67,21 +80,16 @@ impl Definitions {
     }
 }
 
-fn add<T>(
-    to: &mut Vec<(String, T)>,
-    name: String,
-    item: T,
-    (limit, what): (usize, &str),
-) -> Result {
-    let folded = fold(&name);
-    if to.iter().any(|(known, _)| *known == folded) {
+/// The folded name, if one more with it can be added.
+fn free_name<T>(among: &[(String, T)], name: &str, (limit, what): (usize, &str)) -> Result<String> {
+    let folded = fold(name);
+    if among.iter().any(|(known, _)| *known == folded) {
         return Err(invalid(format!("`{name}` is already defined")));
     }
-    if to.len() >= limit {
+    if among.len() >= limit {
         return Err(ErrorKind::Quota.because(format!("the mod already has {limit} {what}")));
     }
-    to.push((folded, item));
-    Ok(())
+    Ok(folded)
 }
 
 impl World {
@@ -91,34 +99,27 @@ impl World {
         schema: Schema,
         behaviour: Behaviour,
     ) -> Result {
-        self.definitions.of(call, "components")?;
-        let table =
-            self.components.get_even_if_retired(&schema.name).map(|it| &self.components[it]);
-        if table.is_some_and(|table| table.hooks().is_some()) {
+        let (staged, schema) = (self.definitions.of(call, COMPONENTS)?, Arc::new(schema));
+        let name = free_name(&staged.components, &schema.name, (TYPES_PER_MOD, COMPONENTS))?;
+        staged.require_room_for(&schema)?;
+        let table = self.components.get_even_if_retired(&name);
+        if table.is_some_and(|table| self.components[table].hooks().is_some()) {
             return Err(invalid(format!("`{}` is already defined", schema.name)));
         }
-        if let Some(saved) = table.filter(|table| table.is_saved()) {
-            call.check_saved_data(schema.first_misfit(&saved.schema, saved.rows.values()))?;
-        }
-        if let Some(place) = self.components.get_even_if_retired(&schema.name) {
-            self.components.require_room_to_migrate(place, &schema)?;
-        }
-        let staged =
-            &mut self.definitions.of(call, "components")?.make_room_for(&schema)?.components;
-        add(staged, schema.name.clone(), (schema, behaviour), (TYPES_PER_MOD, "components"))
+        let trial = staged.trial.clone().with_component(self, call, &schema)?;
+        let staged = self.definitions.of(call, COMPONENTS)?.admit(&schema, trial);
+        staged.components.push((name, (schema, behaviour)));
+        Ok(())
     }
 
     pub(crate) fn stage_asset_type(&mut self, call: &mut Call<'_>, schema: Schema) -> Result {
-        self.definitions.of(call, "types of asset")?;
+        let (staged, schema) = (self.definitions.of(call, ASSETS)?, Arc::new(schema));
         schema.check_as_asset()?;
-        if let Some(saved) = self.saved_assets_of(&schema.name) {
-            let misfit =
-                |data: &crate::fields::Data| schema.first_misfit(&data.schema, [&data.row]);
-            call.check_saved_data(saved.iter().find_map(misfit))?;
-        }
-        let staged =
-            &mut self.definitions.of(call, "types of asset")?.make_room_for(&schema)?.assets;
-        add(staged, schema.name.clone(), schema, (TYPES_PER_MOD, "types of asset"))
+        let name = free_name(&staged.assets, &schema.name, (TYPES_PER_MOD, ASSETS))?;
+        staged.require_room_for(&schema)?;
+        let trial = staged.trial.clone().with_asset_type(self, call, &schema)?;
+        self.definitions.of(call, ASSETS)?.admit(&schema, trial).assets.push((name, schema));
+        Ok(())
     }
 
     /// Puts into effect what the loads that are now running have defined.
@@ -127,7 +128,7 @@ impl World {
             if !mods.is_running(owner) || mods.load_number(owner) != staged.load {
                 continue;
             }
-            staged.assets.into_iter().for_each(|(_, schema)| self.assets.define(owner, schema));
+            self.define_asset_types(mods, owner, staged.assets.into_iter().map(|it| it.1));
             for ((_, (schema, behaviour)), number) in staged.components.into_iter().zip(0..) {
                 self.define_for_mod(mods, schema, Behaviour { number, ..behaviour });
             }

@@ -19,6 +19,7 @@ pub mod idl;
 mod input;
 mod life_cycle;
 mod messages;
+mod migration;
 mod numbers;
 mod objects;
 mod physics;

@@ -8,6 +8,7 @@ use towbar::{Host, Level, ModIndex, Result};
 
 use crate::assets::SavedAssets;
 use crate::components::SavedTable;
+use crate::fields::Layouts;
 use crate::input::SavedInput;
 use crate::life_cycle::SavedLife;
 use crate::messages::Messages;
@@ -25,6 +26,7 @@ struct Saved {
     objects: SavedObjects,
     tables: Vec<SavedTable>,
     assets: SavedAssets,
+    layouts: Layouts,
     scenes: SavedScenes,
     life: SavedLife,
     timers: SavedTimers,
@@ -56,12 +58,13 @@ impl World {
     /// [received](Self::receive) what the other had to send. What the game keeps with
     /// [`set_data`](Self::set_data) is in it only as far as its components' fields show that.
     pub fn save<G: HasWorld>(game: &mut G, mods: &mut Host<G>) -> Result<Vec<u8>> {
-        let world = game.world();
+        let (world, mut layouts) = (game.world(), Layouts::default());
         let saved = Saved {
             side: world.side.to_string(),
             objects: world.objects.saved(mods),
-            tables: world.saved_tables(mods),
-            assets: world.assets.saved(mods),
+            tables: world.saved_tables(mods, &mut layouts),
+            assets: world.assets.saved(mods, &mut layouts),
+            layouts,
             scenes: world.saved_scenes(mods),
             life: world.saved_life(),
             timers: world.saved_timers(mods),
@@ -85,8 +88,9 @@ impl World {
             )));
         }
         world.restore_objects(mods, saved.objects)?;
-        world.assets.restore(mods, saved.assets)?;
-        world.restore_tables(mods, saved.tables)?;
+        saved.layouts.check()?;
+        world.assets.restore(mods, saved.assets, &saved.layouts)?;
+        world.restore_tables(mods, saved.tables, &saved.layouts)?;
         if world.restore_physics(saved.physics) {
             let text = "the save's physics is damaged, so each body goes on from its fields";
             mods.log(None, Level::Warn, text);

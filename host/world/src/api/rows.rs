@@ -1,7 +1,5 @@
 //! A component or an asset on its way to a mod or back from it, one at a time.
 
-use std::sync::Arc;
-
 use towbar::catalog::JsonFile;
 use towbar::{Call, ErrorKind, Result};
 
@@ -59,10 +57,13 @@ impl World {
         call.charge(bytes.len() as u64 * 4)?;
         let (table, earlier) = self.existing_row(object, component)?;
         let members = &self.components[table].schema.members;
-        let mut row = Decoder::new(bytes, self, call).whole_row(members)?;
-        for (place, _) in members.iter().enumerate().filter(|(_, member)| member.is_read_only) {
-            Arc::make_mut(&mut row)[place] = earlier[place].clone();
-        }
+        let given = Decoder::new(bytes, self, call).whole_row(members)?;
+        let field =
+            |(member, (given, earlier)): (&Member, (&Value, &Value))| match member.is_read_only {
+                true => earlier.clone(),
+                false => self.objects.with_dormant_links(given.clone(), earlier),
+            };
+        let row = members.iter().zip(given.iter().zip(&*earlier)).map(field).collect();
         self.paid_for(call, |world| world.write_row(table, object, row))
     }
 

@@ -1,10 +1,10 @@
-//! Reading an asset's file, and the form in which one is saved.
+//! Reading an asset's file.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use towbar::catalog::text::fold;
 use towbar::catalog::{JsonFile, Problem};
@@ -12,7 +12,7 @@ use towbar::catalog::{JsonFile, Problem};
 use super::Assets;
 use crate::World;
 use crate::api::JSON_FUEL;
-use crate::fields::{Data, Links, Origin, Reading, Schema, Value};
+use crate::fields::{Data, Links, Origin, Reading, Row, Schema, Value};
 use crate::roster::{Blamed, Source};
 use crate::scenes::weigh_json;
 
@@ -28,24 +28,21 @@ const PARSED_MIB: usize = 16;
 /// For each value that the search for a loop looks at.
 const VALUE_FUEL: u64 = 40;
 
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone)]
 pub struct File {
     /// As its pack spells it.
     pub path: String,
     pub data: Data,
+    /// As the file gave it, once a mod has changed that.
+    pub unchanged: Option<Data>,
     /// What it held when it was last read.
-    contents: Arc<Json>,
+    pub contents: Arc<Json>,
     pub revision: u32,
-    /// A mod has changed it since.
-    pub was_set: bool,
     /// The mods have changed since.
-    #[serde(skip)]
-    is_stale: bool,
+    pub is_stale: bool,
     /// The mod that it counts against, and for how much. One from a save counts once it is read.
-    #[serde(skip)]
-    pub(super) owner: Option<String>,
-    #[serde(skip)]
-    pub(super) weight: usize,
+    pub owner: Option<String>,
+    pub weight: usize,
 }
 
 #[derive(Deserialize)]
@@ -172,21 +169,35 @@ impl World {
         self.assets.loading.push(source.path.clone());
         let data = self.read_asset(&source.file);
         self.assets.loading.pop();
-        let (mut data, mut revision, mut was_set) = (data?, 1, false);
+        let (mut data, mut revision, mut unchanged) = (data?, 1, None);
         if let Some(earlier) = self.assets.files.get(&key) {
             revision = earlier.revision + u32::from(*earlier.contents != *contents);
-            // What a mod has set lasts until the file changes.
-            was_set = earlier.was_set && *earlier.contents == *contents;
-            if was_set {
-                data = self.up_to_date(&earlier.data);
+            if let Some(row) = self.with_what_was_set(earlier, &data) {
+                Value::check_size(&row).map_err(|why| {
+                    source.file.problem(&[], format!("with what mods have set in it, it {why}"))
+                })?;
+                unchanged = Some(data.clone());
+                data.row = row;
             }
         }
         let (path, schema) = (source.path.clone(), data.schema.clone());
         let (contents, owner) = (contents.clone().into(), source.owner.clone());
         let weight = parsed + Value::weigh(&data.row);
-        let file = File { path, data, contents, revision, was_set, is_stale: false, owner, weight };
+        let file =
+            File { path, data, unchanged, contents, revision, is_stale: false, owner, weight };
         self.assets.store_file(key.clone(), file).map_err(|why| source.file.problem(&[], why))?;
         Ok((key, schema))
+    }
+
+    /// As objects follow a blueprint: only a field that is still as the file had it takes the file's new value.
+    fn with_what_was_set(&self, earlier: &File, read: &Data) -> Option<Row> {
+        let [set, unchanged] = [&earlier.data, earlier.unchanged.as_ref()?].map(|data| {
+            let data = self.up_to_date(data);
+            Arc::ptr_eq(&data.schema, &read.schema).then_some(data.row)
+        });
+        let (set, unchanged) = set.zip(unchanged)?;
+        let fields = set.iter().zip(&*unchanged).zip(&*read.row);
+        Some(fields.map(|((set, old), new)| if set == old { new } else { set }.clone()).collect())
     }
 
     pub(crate) fn read_asset(&mut self, file: &Arc<JsonFile>) -> Result<Data, Problem> {

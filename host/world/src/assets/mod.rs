@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 use towbar::catalog::text::{fold, suggestion};
 use towbar::{ErrorKind, ModIndex, Result};
 
-use crate::fields::{Data, Kind, Member, Schema, Type, Value};
+use crate::fields::{Data, Kind, Member, Schema, Value};
 use crate::idl::Asset;
-use crate::{World, invalid};
+use crate::invalid;
 pub use saving::SavedAssets;
 pub use views::{Place, View};
 
@@ -53,7 +53,8 @@ struct Duplicate {
 
 impl Schema {
     pub fn check_as_asset(&self) -> Result {
-        let Some(Member { name, .. }) = self.members.iter().find(|it| holds_objects(&it.ty)) else {
+        let holds_objects = |it: &&Member| it.ty.has(&|kind| *kind == Kind::Object);
+        let Some(Member { name, .. }) = self.members.iter().find(holds_objects) else {
             return Ok(());
         };
         Err(invalid(format!("`{}.{name}` holds an object, and an asset outlasts those", self.name)))
@@ -61,12 +62,26 @@ impl Schema {
 }
 
 impl Assets {
-    pub fn define(&mut self, owner: ModIndex, schema: Schema) {
-        let earlier = self.types.get(&fold(&schema.name));
-        let same =
-            earlier.map(|earlier| earlier.schema.clone()).filter(|earlier| **earlier == schema);
-        let schema = same.unwrap_or_else(|| schema.into());
+    /// Returns whether the layout is a new one.
+    pub fn define(&mut self, owner: ModIndex, schema: Arc<Schema>) -> bool {
+        let same = self.layout(&schema.name).filter(|earlier| **earlier == schema).cloned();
+        let (is_new, schema) = (same.is_none(), same.unwrap_or(schema));
         self.types.insert(fold(&schema.name), Defined { schema, owner, is_saved: false });
+        is_new
+    }
+
+    pub fn layout(&self, type_name: &str) -> Option<&Arc<Schema>> {
+        self.types.get(&fold(type_name)).map(|defined| &defined.schema)
+    }
+
+    /// Whether only a save has defined a type.
+    pub fn is_saved(&self, type_name: &str) -> bool {
+        self.types.get(&fold(type_name)).is_some_and(|defined| defined.is_saved)
+    }
+
+    /// The shared ones that mods have changed. The files of the rest have all that those hold.
+    pub fn changed(&self) -> impl Iterator<Item = &Data> {
+        self.files.values().filter(|file| file.unchanged.is_some()).map(|file| &file.data)
     }
 
     pub fn follow_mods(&mut self, goes_on: impl Fn(ModIndex) -> bool) {
@@ -80,7 +95,7 @@ impl Assets {
     }
 
     pub fn schema(&self, name: &str) -> Result<Arc<Schema>, String> {
-        self.types.get(&fold(name)).map(|defined| defined.schema.clone()).ok_or_else(|| {
+        self.layout(name).cloned().ok_or_else(|| {
             let ending = format!(".{}", fold(name));
             let similar = match self.schemas().find(|known| fold(&known.name).ends_with(&ending)) {
                 Some(whole) => format!("; did you mean `{}`?", whole.name),
@@ -110,24 +125,5 @@ impl Assets {
         }
         self.copies.insert(key, Duplicate { owner, data, weight });
         Ok(())
-    }
-}
-
-fn holds_objects(ty: &Type) -> bool {
-    match &ty.kind {
-        Kind::List(inner) | Kind::Optional(inner) => holds_objects(inner),
-        Kind::Record(members, _) => members.iter().any(|member| holds_objects(&member.ty)),
-        kind => *kind == Kind::Object,
-    }
-}
-
-impl World {
-    /// The same data in the layout that its type has now.
-    pub(crate) fn up_to_date(&self, data: &Data) -> Data {
-        let now = self.assets.schema(&data.schema.name).ok();
-        let Some(schema) = now.filter(|now| !Arc::ptr_eq(now, &data.schema)) else {
-            return data.clone();
-        };
-        Data { row: schema.migrate(&data.schema, &data.row, &mut None), schema }
     }
 }

@@ -3,65 +3,62 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 use towbar::catalog::text::fold;
 use towbar::{Host, ModIndex, Result};
 
 use super::files::File;
 use super::{Assets, Defined};
-use crate::World;
-use crate::fields::{Data, Row, Schema, Value};
-use crate::saving::damaged;
+use crate::fields::{Layouts, SavedData};
 
 #[derive(Deserialize, Serialize)]
 pub struct SavedAssets {
-    /// Each with its mod.
-    types: Vec<(String, Arc<Schema>)>,
-    files: Vec<File>,
+    /// Each with its mod, and the number of its layout.
+    types: Vec<(String, usize)>,
+    files: Vec<SavedFile>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct SavedFile {
+    path: String,
+    data: SavedData,
+    unchanged: Option<SavedData>,
+    contents: Arc<Json>,
+    revision: u32,
 }
 
 impl Assets {
-    pub fn saved<G: 'static>(&self, mods: &Host<G>) -> SavedAssets {
-        let types = self.types.values().map(|it| (mods.id(it.owner).to_owned(), it.schema.clone()));
-        let saved = |file: &File| {
-            let mut file = file.clone();
-            file.data = file.data.map_layouts(&|data| self.saved_layout(data));
-            file
+    pub fn saved<G: 'static>(&self, mods: &Host<G>, layouts: &mut Layouts) -> SavedAssets {
+        let numbered = |it: &Defined| (mods.id(it.owner).to_owned(), layouts.number(&it.schema));
+        let types = self.types.values().map(numbered).collect();
+        let saved = |file: &File| SavedFile {
+            path: file.path.clone(),
+            data: layouts.saved_data(&file.data),
+            unchanged: file.unchanged.as_ref().map(|data| layouts.saved_data(data)),
+            contents: file.contents.clone(),
+            revision: file.revision,
         };
-        SavedAssets { types: types.collect(), files: self.files.values().map(saved).collect() }
+        SavedAssets { types, files: self.files.values().map(saved).collect() }
     }
 
-    pub fn restore<G: 'static>(&mut self, mods: &mut Host<G>, saved: SavedAssets) -> Result {
-        let require_fit = |schema: &Schema, row: &Row| {
-            let misfit = || damaged(format!("an asset of the type `{}` does not fit", schema.name));
-            schema.holds(row).then_some(()).ok_or_else(misfit)
-        };
-        for (id, schema) in saved.types {
-            require_fit(&schema, &schema.defaults)?;
-            let defined = Defined { owner: mods.index_for(&id), is_saved: true, schema };
-            self.types.insert(fold(&defined.schema.name), defined);
+    pub fn restore<G: 'static>(
+        &mut self,
+        mods: &mut Host<G>,
+        saved: SavedAssets,
+        layouts: &Layouts,
+    ) -> Result {
+        for (id, layout) in saved.types {
+            let (owner, schema) = (mods.index_for(&id), layouts.get(layout)?);
+            self.types.insert(fold(&schema.name), Defined { owner, is_saved: true, schema });
         }
-        for mut file in saved.files {
-            file.data = file.data.map_layouts(&|data| self.restored_layout(data));
-            require_fit(&file.data.schema, &file.data.row)?;
-            self.files.insert(fold(&file.path).into(), file);
+        for SavedFile { path, data, unchanged, contents, revision } in saved.files {
+            let data = layouts.restored_data(&data)?;
+            let unchanged = unchanged.map(|data| layouts.restored_data(&data)).transpose()?;
+            let (key, is_stale, owner, weight) = (fold(&path).into(), false, None, 0);
+            let file = File { path, data, unchanged, contents, revision, is_stale, owner, weight };
+            self.files.insert(key, file);
         }
         Ok(())
-    }
-
-    /// A layout may be far larger than its data. A save has each type's once, and only its name elsewhere.
-    pub fn saved_layout(&self, Data { schema, .. }: &Data) -> Arc<Schema> {
-        match self.types.get(&fold(&schema.name)) {
-            Some(defined) if Arc::ptr_eq(&defined.schema, schema) => {
-                Schema { name: schema.name.clone(), ..Schema::default() }.into()
-            }
-            _ => schema.clone(),
-        }
-    }
-
-    pub fn restored_layout(&self, Data { schema, row }: &Data) -> Arc<Schema> {
-        let is_named_only = schema.members.is_empty() && !row.is_empty();
-        let defined = self.types.get(&fold(&schema.name)).filter(|_| is_named_only);
-        defined.map_or(schema, |it| &it.schema).clone()
     }
 
     pub fn purge(&mut self, gone: ModIndex) {
@@ -70,28 +67,5 @@ impl Assets {
         for (_, file) in self.files.extract_if(.., is_gone) {
             *self.file_bytes.entry(file.owner).or_default() -= file.weight;
         }
-    }
-}
-
-impl World {
-    /// The data of a type that only a save has defined so far, unless its files have all of that.
-    pub(crate) fn saved_assets_of(&self, type_name: &str) -> Option<Vec<Data>> {
-        let (name, mut found) = (fold(type_name), Vec::new());
-        self.assets.types.get(&name).filter(|defined| defined.is_saved)?;
-        let changed = self.assets.files.values().filter(|file| file.was_set);
-        found.extend(changed.map(|file| file.data.clone()));
-        let of_mods = self.components.all.iter().filter(|table| table.hooks().is_none());
-        let rows = of_mods.flat_map(|table| table.rows.values().cloned());
-        for row in Vec::from_iter(found.iter().map(|data| data.row.clone()).chain(rows)) {
-            Value::walk(&row, &mut |value| {
-                found.extend(if let Value::Own(data) = value {
-                    Some((**data).clone())
-                } else {
-                    None
-                })
-            });
-        }
-        found.retain(|data| fold(&data.schema.name) == name);
-        (!found.is_empty()).then_some(found)
     }
 }

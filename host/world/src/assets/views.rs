@@ -172,7 +172,8 @@ impl World {
                 let mut file = there(self.assets.files.get(&path))?.clone();
                 let beside_its_row = file.weight.saturating_sub(Value::weigh(&file.data.row));
                 file.weight = beside_its_row + Value::weigh(&data.row);
-                (file.data, file.was_set) = (Data::clone(&data), true);
+                let earlier = std::mem::replace(&mut file.data, Data::clone(&data));
+                file.unchanged.get_or_insert(earlier);
                 let stored = self.assets.store_file(path.clone(), file);
                 stored.map_err(|why| ErrorKind::Quota.because(why))?;
                 self.forget_lost_views(Place::File(path), &data.row);

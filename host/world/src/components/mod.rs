@@ -10,10 +10,10 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use towbar::catalog::text::{fold, suggestion};
-use towbar::{Callback, ErrorKind, Host, Level, ModIndex, Result, Side};
+use towbar::{Callback, ErrorKind, Host, ModIndex, Result};
 
 use crate::fields::{Row, Schema, Value};
-use crate::{Object, Phases, World};
+use crate::{Object, Phases};
 pub use engine::{EngineComponent, Hooks};
 pub use saving::SavedTable;
 
@@ -112,6 +112,22 @@ impl Tables {
         self.all.push(table);
     }
 
+    /// Returns the table and the layout of its rows, if it was there already.
+    pub fn define(
+        &mut self,
+        schema: Arc<Schema>,
+        behaviour: Behaviour,
+    ) -> Option<(usize, Arc<Schema>)> {
+        let Some(place) = self.get_even_if_retired(&schema.name) else {
+            self.add(Table::new(schema, Driver::Mod(behaviour)));
+            return None;
+        };
+        let table = &mut self[place];
+        (table.driver, table.is_retired) = (Driver::Mod(behaviour), false);
+        table.changed.clear();
+        Some((place, std::mem::replace(&mut table.schema, schema)))
+    }
+
     pub fn get(&self, name: &str) -> Option<usize> {
         self.get_even_if_retired(name).filter(|&table| !self[table].is_retired)
     }
@@ -155,21 +171,8 @@ impl Tables {
         Ok(())
     }
 
-    /// A new field's default is added to each row that there is.
-    pub fn require_room_to_migrate(&self, table: usize, new: &Schema) -> Result {
-        let (Table { schema, rows, .. }, mut growth) = (&self[table], 0);
-        if **schema == *new {
-            return Ok(());
-        }
-        rows.values().try_for_each(|row| {
-            let migrated = new.migrate(schema, row, &mut None);
-            growth += Value::weigh(&migrated).saturating_sub(Value::weigh(row));
-            self.require_room(table, growth)
-        })
-    }
-
     /// Puts a row in or takes it out, and keeps count of what the table's mod holds.
-    fn store(&mut self, table: usize, object: Object, row: Option<Row>) -> Option<Row> {
+    pub fn store(&mut self, table: usize, object: Object, row: Option<Row>) -> Option<Row> {
         let weigh = |row: &Option<Row>| row.as_ref().map_or(0, |row| Value::weigh(row));
         self[table].revision += 1;
         let (added, rows) = (weigh(&row), &mut self[table].rows);
@@ -182,39 +185,5 @@ impl Tables {
             *weight = (*weight + added).saturating_sub(weigh(&earlier));
         }
         earlier
-    }
-}
-
-impl World {
-    /// Rows that are there already are carried over to the new layout.
-    pub(crate) fn define_for_mod<G: 'static>(
-        &mut self,
-        mods: &mut Host<G>,
-        schema: Schema,
-        behaviour: Behaviour,
-    ) {
-        let (tables, schema, owner) =
-            (&mut self.components, Arc::new(schema), behaviour.run.owner());
-        let Some(table) = tables.get_even_if_retired(&schema.name) else {
-            return tables.add(Table::new(schema, Driver::Mod(behaviour)));
-        };
-        (tables[table].driver, tables[table].is_retired) = (Driver::Mod(behaviour), false);
-        let (earlier, mut lost) =
-            (std::mem::replace(&mut tables[table].schema, schema.clone()), None);
-        tables[table].changed.clear();
-        for (object, mut row) in tables[table].rows.clone() {
-            if earlier != schema {
-                row = schema.migrate(&earlier, &row, &mut lost);
-                self.components.store(table, object, Some(row.clone()));
-            }
-            // A client's instance may have stopped before it defined the component.
-            self.tell_row(table, object, &row);
-        }
-        if let Some(why) = lost.filter(|_| self.side == Side::Server) {
-            let text = format!(
-                "{why}; the value is dropped, and a save that has it would turn the mod off"
-            );
-            mods.log(Some(owner), Level::Warn, text);
-        }
     }
 }

@@ -120,7 +120,9 @@ impl World {
         let Some(row) = self.components[table].rows.get(&object) else { return Ok(()) };
         let mut row = Row::from(&**row);
         let values = Arc::make_mut(&mut row);
-        fields?.into_iter().for_each(|(place, value)| values[place] = value);
+        for (place, value) in fields? {
+            values[place] = self.objects.with_dormant_links(value, &values[place]);
+        }
         Value::check_size(&row).map_err(|why| invalid(format!("a row {why}")))?;
         self.write_row(table, object, row)
     }

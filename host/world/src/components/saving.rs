@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use towbar::{Host, Result};
 
 use super::{Driver, Table};
-use crate::fields::{Row, Schema, Value};
+use crate::fields::{Layouts, Row, Schema};
 use crate::saving::damaged;
 use crate::{Object, World};
 
@@ -23,12 +23,15 @@ pub struct SavedTable {
 }
 
 impl World {
-    pub(crate) fn saved_tables<G: 'static>(&self, mods: &Host<G>) -> Vec<SavedTable> {
-        let lighter = |row: &Row| Value::map_layouts(row, &|data| self.assets.saved_layout(data));
+    pub(crate) fn saved_tables<G: 'static>(
+        &self,
+        mods: &Host<G>,
+        layouts: &mut Layouts,
+    ) -> Vec<SavedTable> {
         let saved = |(place, table): (usize, &Table)| {
             let row = |(&object, set): (&Object, &Row)| {
                 let live = self.row(place, object).filter(|now| now != set);
-                (object, lighter(set), live.as_ref().map(lighter))
+                (object, layouts.saved(set), live.map(|live| layouts.saved(&live)))
             };
             SavedTable {
                 schema: table.schema.clone(),
@@ -51,10 +54,12 @@ impl World {
         &mut self,
         mods: &mut Host<G>,
         mut all: Vec<SavedTable>,
+        layouts: &Layouts,
     ) -> Result {
         // The game has defined each of its own after those that it requires.
         all.sort_by_key(|saved| self.components.get(&saved.schema.name).unwrap_or(usize::MAX));
         for SavedTable { schema, owner, rows, mut unborn, mut unready } in all {
+            schema.require_sound()?;
             let table = self.components.get(&schema.name).unwrap_or_else(|| {
                 let driver = Driver::Saved(owner.map(|id| mods.index_for(&id)));
                 self.components.add(Table::new(schema.clone(), driver));
@@ -62,11 +67,10 @@ impl World {
             });
             let now = self.components[table].schema.clone();
             for (object, set, live) in rows {
-                let whole = |row| Value::map_layouts(&row, &|it| self.assets.restored_layout(it));
-                let (set, live) = (whole(set), live.map(whole));
-                let is_sound = [&set].into_iter().chain(&live).all(|row| schema.holds(row));
-                if !is_sound || self.objects.identity(object).is_none() {
-                    return Err(damaged(format!("a row of `{}` does not fit", schema.name)));
+                let set = layouts.restored(&schema, &set)?;
+                let live = live.map(|live| layouts.restored(&schema, &live)).transpose()?;
+                if self.objects.identity(object).is_none() {
+                    return Err(damaged(format!("a row of `{}` has no object", schema.name)));
                 }
                 // A later release of the game may have other fields.
                 let fitted = |row: &Row| now.migrate(&schema, row, &mut None);

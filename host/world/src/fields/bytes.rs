@@ -132,9 +132,11 @@ impl<'a, 'c> Decoder<'a, 'c> {
             Kind::Vector | Kind::Angles => {
                 Ok(Value::Vector(<(f32, f32, f32)>::decode(input, cx)?.into()))
             }
-            Kind::Rotation => {
-                Ok(Value::Rotation(<(f32, f32, f32, f32)>::decode(input, cx)?.into()))
-            }
+            Kind::Rotation => match <(f32, f32, f32, f32)>::decode(input, cx)? {
+                // What C gives a field that its initializer leaves out.
+                (0.0, 0.0, 0.0, 0.0) => Ok(ty.zero()),
+                parts => Ok(Value::Rotation(parts.into())),
+            },
             Kind::Choice(names) => {
                 let place = i32::decode(input, cx)?;
                 let name = names.get(place as usize).map(|name| Value::Text(name.as_str().into()));

@@ -8,43 +8,40 @@ use crate::idl::Migration;
 impl Schema {
     /// A row that was kept under an earlier layout. A field that does not fit gets its default,
     /// and `lost` then has a sentence about the first such.
-    pub fn migrate(&self, earlier: &Self, row: &[Value], lost: &mut Option<String>) -> Row {
+    pub(crate) fn migrate(&self, earlier: &Self, row: &[Value], lost: &mut Option<String>) -> Row {
         let mut lose =
             |why: String| _ = lost.get_or_insert_with(|| format!("`{}` {why}", self.name));
         record((&earlier.members, row), &self.members, &self.defaults, &self.migrations, &mut lose)
     }
 
-    /// Why these rows of a save cannot be carried over whole.
-    pub fn first_misfit<'a>(
-        &self,
-        saved: &Self,
-        rows: impl IntoIterator<Item = &'a Row>,
-    ) -> Option<String> {
-        let mut lost = None;
-        rows.into_iter().find_map(|row| {
-            self.migrate(saved, row, &mut lost);
-            Some(format!("the save's data does not fit, and is kept as it is: {}", lost.take()?))
-        })
+    /// Whether this layout from outside can be used.
+    pub(super) fn is_sound(&self) -> bool {
+        is_sound(&self.members, &self.defaults)
     }
 
-    /// Whether a row from outside can be used with this layout from outside.
-    pub fn holds(&self, row: &[Value]) -> bool {
-        holds(&self.members, &self.defaults) && holds(&self.members, row)
+    /// Whether a row from outside fits it, apart from what own assets hold.
+    pub(super) fn holds(&self, row: &[Value]) -> bool {
+        holds(&self.members, row)
     }
 }
 
-fn holds(members: &[Member], row: &[Value]) -> bool {
-    fn is_sound(ty: &Type) -> bool {
+fn is_sound(members: &[Member], defaults: &[Value]) -> bool {
+    fn is_usable(ty: &Type) -> bool {
         match &ty.kind {
             Kind::Choice(names) => !names.is_empty(),
-            Kind::List(inner) | Kind::Optional(inner) => is_sound(inner),
-            Kind::Record(members, defaults) => holds(members, defaults),
+            Kind::List(inner) | Kind::Optional(inner) => is_usable(inner),
+            Kind::Record(members, defaults) => is_sound(members, defaults),
             _ => true,
         }
     }
-    let fits =
-        |(it, own): (&Member, &Value)| is_sound(&it.ty) && value(&it.ty, own, &it.ty).is_ok();
-    members.len() == row.len() && members.len() <= FIELDS && members.iter().zip(row).all(fits)
+    members.len() <= FIELDS
+        && members.iter().all(|it| is_usable(&it.ty))
+        && holds(members, defaults)
+}
+
+fn holds(members: &[Member], row: &[Value]) -> bool {
+    let fits = |(it, own): (&Member, &Value)| value(&it.ty, own, &it.ty).is_ok();
+    members.len() == row.len() && members.iter().zip(row).all(fits)
 }
 
 fn record(
@@ -93,12 +90,9 @@ fn value(earlier: &Type, own: &Value, now: &Type) -> Result<Value, String> {
                 record((from, row), to, defaults, &[], &mut |why| _ = lost.get_or_insert(why));
             lost.map_or(Ok(Value::Record(row)), Err)?
         }
-        (K::Asset(from), Value::Own(data), K::Asset(to))
-            if from == to && data.schema.holds(&data.row) =>
-        {
+        (K::Asset(from), Value::Own(_) | Value::Shared(_), K::Asset(to)) if from == to => {
             own.clone()
         }
-        (K::Asset(from), Value::Shared(_), K::Asset(to)) if from == to => own.clone(),
         (_, Value::Boolean(_), K::Boolean)
         | (_, Value::Integer(_), K::Integer)
         | (_, Value::Float(_), K::Float)

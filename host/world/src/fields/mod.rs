@@ -2,12 +2,14 @@
 
 mod bytes;
 mod described;
+mod dormant_links;
 mod json;
 mod json_schema;
 mod layout;
 mod migration;
 mod pointer;
 mod reading;
+mod saving;
 mod types;
 mod value;
 
@@ -16,5 +18,6 @@ pub use described::{Angles, Described, Reference};
 pub use json::float_json;
 pub use layout::require_name;
 pub use reading::{Links, Origin, Reading};
+pub use saving::{Layouts, SavedData};
 pub use types::{Kind, Member, Schema, Type};
 pub use value::{Data, Row, Value};

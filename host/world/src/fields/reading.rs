@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json};
 use towbar::catalog::text::{fold, suggestion};
 use towbar::catalog::{JsonFile, Problem, whole_number};
 
-use super::types::find_member;
+use super::types::{NO_ROTATION, find_member};
 use super::value::{DEPTH, ROW_BYTES, VALUE_BYTES, holds_more_than};
 use super::{Data, Kind, Member, Row, Schema, Type, Value};
 use crate::idl::Migration;
@@ -167,8 +167,7 @@ impl<'w> Reading<'w> {
                 Value::Rotation(numbers::from_angles(angles).to_array())
             }
             (Kind::Rotation | Kind::Angles, _) if let Some(parts) = floats(json) => {
-                let unit = numbers::rotation(parts.into())
-                    .map_err(|_| self.refuse("has four numbers that are not a rotation"))?;
+                let unit = numbers::rotation(parts.into()).map_err(|_| self.refuse(NO_ROTATION))?;
                 match ty.kind {
                     Kind::Angles => Value::Vector(numbers::to_angles(unit)),
                     _ => Value::Rotation(parts),

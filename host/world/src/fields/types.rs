@@ -5,8 +5,11 @@ use towbar::catalog::text::suggestion;
 
 use super::{Row, Value};
 use crate::idl::Migration;
+use crate::numbers;
 
 const TEXT_BYTES: usize = 4096;
+
+pub const NO_ROTATION: &str = "has four numbers that are not a rotation";
 
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -86,6 +89,15 @@ impl Type {
         if let Kind::Optional(inner) = &self.kind { inner.without_option() } else { self }
     }
 
+    /// Whether it is of such a kind, or has one within it.
+    pub(crate) fn has(&self, is_such: &impl Fn(&Kind) -> bool) -> bool {
+        match &self.kind {
+            Kind::List(inner) | Kind::Optional(inner) => inner.has(is_such),
+            Kind::Record(members, _) => members.iter().any(|member| member.ty.has(is_such)),
+            kind => is_such(kind),
+        }
+    }
+
     /// What a value starts as where no row gives it a default.
     pub(crate) fn zero(&self) -> Value {
         let number = 0f64.max(self.min.unwrap_or(0.0)).min(self.max.unwrap_or(f64::MAX));
@@ -119,6 +131,9 @@ impl Type {
                 Some(limit) => Err(format!("has {} items, and may have {limit}", items.len())),
                 None => Ok(()),
             },
+            &Value::Rotation(parts) if numbers::rotation(parts.into()).is_err() => {
+                Err(NO_ROTATION.into())
+            }
             _ => value.floats().iter().try_for_each(|part| match part {
                 _ if !part.is_finite() => Err("is not a finite number".into()),
                 _ if !(min as f32..=max as f32).contains(part) => Err(self.out_of_range(part)),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Schema;
+use super::{SavedData, Schema};
 use crate::Object;
 use crate::scenes::Link;
 
@@ -43,23 +43,20 @@ pub enum Value {
     Link(Arc<Link>),
     /// The folded path of an asset.
     Shared(Arc<str>),
+    #[serde(skip)]
     Own(Arc<Data>),
+    /// Stands for an own asset in a save.
+    Saved(SavedData),
     List(Row),
     Record(Row),
 }
 
 /// The contents of an asset, with the layout that they were read by.
 #[doc(hidden)]
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Data {
     pub(crate) schema: Arc<Schema>,
     pub(crate) row: Row,
-}
-
-impl Data {
-    pub(crate) fn map_layouts(&self, replace: &impl Fn(&Self) -> Arc<Schema>) -> Self {
-        Self { schema: replace(self), row: Value::map_layouts(&self.row, replace) }
-    }
 }
 
 /// The rest of a sentence.
@@ -137,10 +134,10 @@ impl Value {
         }
     }
 
-    /// The row with each own asset's layout replaced.
-    pub(crate) fn map_layouts(row: &Row, replace: &impl Fn(&Data) -> Arc<Schema>) -> Row {
+    /// The row with those own assets replaced that `replace` has another for. It does not look into any.
+    pub(crate) fn map_assets(row: &Row, replace: &mut impl FnMut(&Data) -> Option<Self>) -> Row {
         let Ok(row) = Self::map::<Infallible>(row, &mut |value| match value {
-            Self::Own(data) => Some(Ok(Self::Own(data.map_layouts(replace).into()))),
+            Self::Own(data) => replace(data).map(Ok),
             _ => None,
         });
         row
@@ -158,7 +155,7 @@ impl Value {
     }
 
     /// Looks into lists and groups. Those in which nothing is replaced stay shared, as does the row.
-    fn map<E>(
+    pub(super) fn map<E>(
         row: &Row,
         replace: &mut impl FnMut(&Self) -> Option<Result<Self, E>>,
     ) -> Result<Row, E> {

@@ -40,6 +40,7 @@ fn build(scratch: &Scratch, components: Value, start: &str, tick: &str) {
         static tb_status tick(TB_UNUSED float dt) {{ {tick} return TB_OK; }}
         TB_HOOK(core_Hook_server_tick, tick);"
     );
+    std::fs::remove_dir_all(scratch.path("projects/h")).ok();
     scratch.build("h", C, None, &code);
     scratch.manifest("h", r#""sides": ["server"], "limits": {"fuel": 100000000},"#);
     scratch.manifest("m", "").level(&json!({ "name": "A", "components": components }).to_string());
@@ -148,7 +149,7 @@ fn a_save_has_an_assets_layout_once() {
         world_Field *group = field(world_FieldType_group);
         group->members = 1;
         group->defaults = (tb_bytes){flags, sizeof flags};
-        LIST; FLAG;
+        LIST; FLAG->about = tb_text("No save has this.");
         TB_TRY(world_Asset_define(layout(tb_text("t"))));"#;
     let show = r#"world_Asset asset; tb_str json;
         TB_TRY(world_Asset_load(tb_text("m_res/a.asset"), &asset));
@@ -162,8 +163,9 @@ fn a_save_has_an_assets_layout_once() {
     };
     build(&scratch, json!({}), start, show);
     let (one, many) = (size(1), size(500));
-    assert!(many < one * 2, "{one}, {many}");
-    scratch.towbar("run m h --load a --ticks 1").expect(0).says("[null]");
+    scratch.towbar("run m h --load a --ticks 1 --save b").expect(0).says("[null]");
+    let again = std::fs::metadata(scratch.path("home/saves/b.save")).unwrap().len();
+    assert!(many.max(again) < one * 2, "{one}, {many}, {again}");
 }
 
 #[test]
@@ -188,12 +190,63 @@ fn a_large_default_is_not_added_to_more_objects_than_fit() {
     scratch.level(&r#"{"name": "A", "components": {"h.k": {}}},"#.repeat(300));
     scratch.run_level("--ticks 1 --save without").expect(0);
     scratch.run_level("h --ticks 1 --save older").expect(0);
-    std::fs::remove_dir_all(scratch.path("projects/h")).unwrap();
     build(&scratch, json!({}), heavy, "");
     for save in ["without", "older"] {
         let ran = scratch.towbar(&format!("run m h --load {save} --ticks 0"));
         ran.says("a mod's components hold at most 64 MiB");
     }
+}
+
+/// `h` with each of these starts in turn, over a save of 200 objects that the first has made.
+fn migrated(components: Value, [first, second]: [&str; 2]) -> String {
+    let scratch = Scratch::new();
+    build(&scratch, json!({}), first, "");
+    scratch.level(&format!("{},", json!({ "name": "A", "components": components })).repeat(200));
+    scratch.run_level("h --ticks 1 --save older").expect(0);
+    build(&scratch, json!({}), second, "");
+    scratch.manifest("h", r#""sides": ["server"], "limits": {"fuel": 300000},"#);
+    let ran = scratch.towbar("run m h --load older --ticks 0");
+    ran.stdout + &ran.stderr
+}
+
+const DEFINE_HEAVY: &str = r#"LIST; FLAG;
+    world_Layout made = layout(tb_text(name));
+    made.defaults = (tb_bytes){flags, sizeof flags};
+    const tb_status status =
+        world_Components_define(made, 0, 0, (world_Components_define_Run){run, 0, 0}, 0);"#;
+
+#[test]
+fn what_several_types_add_is_counted_together_and_a_refused_one_is_paid_for() {
+    let light = r#"TB_TRY(define(tb_text("a"))); TB_TRY(define(tb_text("b")));"#;
+    let heavy = format!(
+        r#"for (int turn = 0;; turn++) {{
+            const char *name = turn ? "b" : "a";
+            {DEFINE_HEAVY}
+            if (turn < 2) tb_info("%s: %s", name, status ? tb_error_message().data : "defined");
+            if (turn && !status) break;
+        }}"#
+    );
+    let said = migrated(json!({ "h.a": {}, "h.b": {} }), [light, &heavy]);
+    for part in
+        ["a: defined", "b: components.define: a mod's components hold at most 64 MiB", "fuel"]
+    {
+        assert!(said.contains(part), "{said}");
+    }
+}
+
+#[test]
+fn a_type_of_asset_cannot_take_a_row_past_its_size() {
+    let start = |fields: &str| {
+        format!(
+            r#"{fields} world_Layout made = layout(tb_text("t"));
+            made.defaults = (tb_bytes){{flags, made.fields.size ? sizeof flags : 0}};
+            TB_TRY(world_Asset_define(made));
+            LIST; field(world_FieldType_asset); TB_TRY(define(tb_text("k")));"#
+        )
+    };
+    let two = json!({ "h.k": { "f0": [{ "$data": {} }, { "$data": {} }] } });
+    let said = migrated(two, [&start(""), &start("LIST; FLAG;")]);
+    assert!(said.contains("with it, a `h.k` holds more than 256 KiB"), "{said}");
 }
 
 #[test]
