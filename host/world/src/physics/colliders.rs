@@ -187,6 +187,7 @@ impl World {
 
     pub(super) fn remove_collider(&mut self, object: Object) {
         if let Some(HasCollider { handle, carrier, .. }) = self.objects.take_part(object) {
+            self.physics.count_stale_pairs(handle);
             self.physics.guarded(|rapier| rapier.remove_collider(handle));
             self.physics.layers.remove(handle);
             self.physics.unweighed.extend(carrier);

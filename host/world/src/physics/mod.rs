@@ -19,6 +19,7 @@ mod queries;
 mod restart;
 mod saving;
 mod soundness;
+mod stale_pairs;
 mod sweeps;
 mod wheels;
 
@@ -55,6 +56,7 @@ pub struct Physics {
     shifted: BTreeSet<Object>,
     /// The bodies whose mass or colliders have changed.
     unweighed: BTreeSet<Object>,
+    stale_pairs: usize,
     layers: layers::Layers,
     #[serde(skip)]
     contacts: contacts::Contacts,
@@ -204,6 +206,7 @@ impl Physics {
             parameters.num_internal_stabilization_iterations,
         ) = (passes, passes);
         self.note_motion_at_joints();
+        self.drop_stale_pairs();
         // A solver from a save, or one that has started again, has rapier's own.
         self.rapier.narrow_phase.set_query_dispatcher(dispatcher::Dispatcher);
         self.rapier.step_with_events(&self.layers, &());

@@ -1,6 +1,9 @@
 //! The limits on a step of physics, which no fuel pays for: each holds, and is told of.
 
 use serde_json::{Value, json};
+use towbar::Side;
+use towbar::catalog::sealed::SAVE;
+use towbar_world::HasWorld;
 
 use crate::subject::{resumed, session};
 use crate::support::Scratch;
@@ -208,4 +211,36 @@ fn a_cast_pays_for_each_collider_that_it_passes_through() {
         report["mods"][1]["fuel_used"].as_u64().unwrap()
     };
     assert_eq!(fuel(101) - fuel(1), 100 * 160);
+}
+
+#[test]
+fn colliders_that_are_made_again_and_again_leave_nothing_behind() {
+    let floor = entity("Floor", [0.0, 50.0, 0.0], json!({ "collider": { "size": [99, 1, 99] } }));
+    let cloud = entity(
+        "Cloud",
+        [9.0, 60.0, 0.0],
+        json!({ "body": { "kind": "kinematic" }, "collider": { "trigger": true } }),
+    );
+    let falling = entity("Crate", [0.0, 90.0, 0.0], json!({ "body": {}, "collider": {} }));
+    let resting = entity("Rock", [-9.0, 51.0, 0.0], json!({ "body": {}, "collider": {} }));
+    let scratch = Scratch::with_level(&[floor, cloud.repeat(30), falling, resting].concat());
+    let (mut game, mut sizes) = (session(&scratch, "m"), Vec::new());
+    for tick in 0..400 {
+        game.with_game(Side::Server, move |game| {
+            let world = game.world();
+            for cloud in
+                Vec::from_iter(world.objects().filter(|&it| world.name(it) == Some("Cloud")))
+            {
+                world.set(cloud, "collider", "/friction", &json!(f64::from(tick % 2))).unwrap();
+            }
+        });
+        game.tick().unwrap();
+        sizes.extend((tick % 10 == 0).then(|| SAVE.pack(&game.save().unwrap()).unwrap().len()));
+    }
+    let [early, late] = [&sizes[..10], &sizes[30..]].map(|some| *some.iter().max().unwrap());
+    assert!(late < early * 3 / 2, "{sizes:?}");
+    for name in ["Crate", "Rock"] {
+        let height = game.describe(Side::Server, name).unwrap()["position"][1].as_f64().unwrap();
+        assert!((height - 51.0).abs() < 0.05, "{name} is at {height}");
+    }
 }
