@@ -22,6 +22,13 @@ pub struct ScriptImage {
     globals: Vec<u64>,
 }
 
+impl ScriptImage {
+    /// About how many bytes it takes.
+    pub fn weight(&self) -> usize {
+        self.pieces.len() * PIECE_BYTES + size_of_val(&*self.globals)
+    }
+}
+
 #[doc(hidden)]
 impl<G: 'static> Host<G> {
     /// None if the script is gone, or changes its tables, which no runtime lets a host copy.

@@ -3,7 +3,7 @@
 
 use serde_json::Value as Json;
 
-use super::template::Node;
+use super::template::{Node, Wiring};
 use super::{Link, Template};
 use crate::fields::Value;
 
@@ -39,8 +39,11 @@ fn weigh_link(link: &Link) -> usize {
 
 impl Node {
     pub fn weight(&self) -> usize {
-        let mut bytes = weigh_foreign(&self.foreign) + size_of::<&str>() * self.classes.len();
-        bytes += self.connections.iter().map(|it| weigh_link(&it.target)).sum::<usize>();
+        let weigh_wiring =
+            |it: &Wiring| it.signal.len() + it.handler.len() + weigh_link(&it.target);
+        let mut bytes = weigh_foreign(&self.foreign);
+        bytes += self.classes.iter().map(|it| size_of::<&str>() + it.len()).sum::<usize>();
+        bytes += self.connections.iter().map(weigh_wiring).sum::<usize>();
         for row in self.rows.values() {
             Value::walk(row, &mut |value| {
                 let link = if let Value::Link(link) = value { weigh_link(link) } else { 0 };

@@ -1,16 +1,17 @@
 //! The component `rusting.script`: a small wasm module that runs for one object.
 
 mod imports;
+mod saving;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use towbar::glue::{Script, ScriptImage};
 use towbar::{Host, Level, ModIndex, Side};
 
 use crate::{EngineComponent, HasWorld, Object, World};
 use imports::{Start, Update};
+pub use saving::SavedScript;
 
 crate::described! {
     /// Runs a script for this object, on the server.
@@ -52,12 +53,6 @@ pub struct Scripts {
 struct Slot {
     path: Arc<str>,
     state: State,
-}
-
-#[derive(Deserialize, Serialize)]
-pub struct SavedScript {
-    object: Object,
-    image: Arc<ScriptImage>,
 }
 
 #[derive(Clone)]
@@ -191,23 +186,6 @@ impl Owner {
 }
 
 impl Scripts {
-    pub fn saved<G: 'static>(&self, mods: &mut Host<G>) -> Vec<SavedScript> {
-        let saved = |(&object, slot): (&Object, &Slot)| match &slot.state {
-            State::Running(script, _) => {
-                Some(SavedScript { object, image: mods.script_image(*script)?.into() })
-            }
-            State::Saved(image) => Some(SavedScript { object, image: image.clone() }),
-            State::Waiting | State::Stopped => None,
-        };
-        self.slots.iter().filter_map(saved).collect()
-    }
-
-    pub fn restore(&mut self, saved: Vec<SavedScript>) {
-        for SavedScript { object, image } in saved {
-            self.slots.entry(object).and_modify(|slot| slot.state = State::Saved(image));
-        }
-    }
-
     /// None if the script has removed itself, or changed its path.
     fn slot(&mut self, current: &Current) -> Option<&mut Slot> {
         self.slots.get_mut(&current.object).filter(|slot| Arc::ptr_eq(&slot.path, &current.path))

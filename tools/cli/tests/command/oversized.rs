@@ -106,6 +106,14 @@ fn what_is_heavy_is_not_multiplied_either() {
 }
 
 #[test]
+fn classes_weigh_as_much_as_their_names() {
+    let classes = Vec::from_iter((0..64).map(|number| format!("{number:0256}")));
+    let scratch = Scratch::with_level(&r#"{"name": "A", "blueprint": "Heavy"},"#.repeat(8000));
+    scratch.resource("blueprints/Heavy.blueprint", &json!({ "classes": classes }).to_string());
+    assert_refused(&scratch, PLAY, "128 MiB");
+}
+
+#[test]
 fn a_chain_of_bases_is_too_long_in_whichever_order_it_is_read() {
     for (base, step) in [(100, 1), (160, -1)] {
         let scratch = Scratch::with_level("");

@@ -244,3 +244,14 @@ fn a_scripts_tables_count_toward_its_mod_also_after_a_load() {
     assert!(at_first > 12 << 20, "{at_first}");
     assert_eq!(bytes(&scratch.towbar("run m --load a --ticks 1 --json")), at_first);
 }
+
+#[test]
+fn a_save_holds_only_so_much_of_a_mods_scripts() {
+    let scratch = Scratch::with_level(&scripted("A", "full.wat").repeat(9));
+    let fill = "(module (memory (export \"memory\") 256) (func (export \"update\") (param f32)
+        (local $at i32) (loop $next (i32.store8 (local.get $at) (i32.const 1))
+          (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 256))) (i32.const 16777216))))))";
+    scratch.resource("full.wat", fill);
+    scratch.run_level("--ticks 1 --save s").says("a save holds 128 MiB of a mod's scripts");
+    scratch.towbar("run m --load s --ticks 1").expect(0);
+}
