@@ -10,7 +10,7 @@ use towbar::{Call, ErrorKind, Host, ModIndex, Result};
 use crate::components::Behaviour;
 use crate::fields::{Schema, require_name};
 use crate::input::{Actions, add_action};
-use crate::migration::Trial;
+use crate::migration::{Trial, Types};
 use crate::signals::Handler;
 use crate::{World, invalid};
 
@@ -108,7 +108,8 @@ impl World {
         }
         let trial = staged.trial.clone().with_component(self, call, &schema)?;
         let staged = self.definitions.of(call, COMPONENTS)?.admit(&schema, trial);
-        staged.components.push((name, (schema, behaviour)));
+        let number = staged.components.len();
+        staged.components.push((name, (schema, Behaviour { number, ..behaviour })));
         Ok(())
     }
 
@@ -122,18 +123,22 @@ impl World {
         Ok(())
     }
 
-    /// Puts into effect what the loads that are now running have defined.
-    pub(crate) fn take_definitions<G: 'static>(&mut self, mods: &mut Host<G>) {
-        for (owner, staged) in std::mem::take(&mut self.definitions.0) {
-            if !mods.is_running(owner) || mods.load_number(owner) != staged.load {
-                continue;
-            }
-            self.define_asset_types(mods, owner, staged.assets.into_iter().map(|it| it.1));
-            for ((_, (schema, behaviour)), number) in staged.components.into_iter().zip(0..) {
-                self.define_for_mod(mods, schema, Behaviour { number, ..behaviour });
-            }
+    /// Takes what the loads that are now running have defined. All but their types goes into effect.
+    pub(crate) fn take_definitions<G: 'static>(&mut self, mods: &Host<G>) -> Vec<Types> {
+        let all = std::mem::take(&mut self.definitions.0).into_iter();
+        let is_running = |(owner, staged): &(ModIndex, Staged)| {
+            mods.is_running(*owner) && mods.load_number(*owner) == staged.load
+        };
+        let take = |(owner, staged): (ModIndex, Staged)| {
             self.signals.handlers.extend(staged.handlers);
             self.input.define_for_mod(owner, staged.actions);
-        }
+            let assets = staged.assets.into_iter().map(|it| it.1).collect();
+            Types {
+                owner,
+                assets,
+                components: staged.components.into_iter().map(|it| it.1).collect(),
+            }
+        };
+        all.filter(is_running).map(take).collect()
     }
 }

@@ -118,7 +118,7 @@ impl World {
             world.purge_object(object, gone, &is_its);
         }
         world.timers.by_mod.remove(&gone);
-        world.assets.purge(gone);
+        world.assets.purge(gone, mods.id(gone));
         world.scenes.purge(gone, &is_its);
         Self::holding(game, |game| _ = Self::finish_removals(game, mods));
         Ok(())
@@ -127,6 +127,7 @@ impl World {
     fn purge_object(&mut self, object: Object, gone: ModIndex, is_its: &dyn Fn(&str) -> bool) {
         let Some(identity) = self.objects.identity_mut(object) else { return };
         identity.foreign.retain(|(name, _)| !is_its(name));
+        identity.shed.retain(|name| !is_its(name));
         identity.connections.retain(|connection| !is_its(&connection.handler));
         let (owner, mut tables) = (identity.owner, identity.tables.clone());
         tables.retain(|&table| self.components[table].owner() == Some(gone));

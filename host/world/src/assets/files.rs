@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value as Json, json};
 use towbar::catalog::text::fold;
-use towbar::catalog::{JsonFile, Problem};
+use towbar::catalog::{JsonFile, Problem, sha256};
 
 use super::Assets;
 use crate::World;
@@ -20,7 +20,7 @@ use crate::scenes::weigh_json;
 const CHAIN: usize = 32;
 
 /// For the shared assets of one mod, with what has been set in them.
-const MIB_PER_MOD: usize = 64;
+pub const MIB_PER_MOD: usize = 64;
 
 /// For one file once it is parsed. A whole chain is held while its last is read.
 const PARSED_MIB: usize = 16;
@@ -35,8 +35,8 @@ pub struct File {
     pub data: Data,
     /// As the file gave it, once a mod has changed that.
     pub unchanged: Option<Data>,
-    /// What it held when it was last read.
-    pub contents: Arc<Json>,
+    /// The hash of the values that it held when it was last read.
+    pub contents: String,
     pub revision: u32,
     /// The mods have changed since.
     pub is_stale: bool,
@@ -107,6 +107,11 @@ impl Assets {
     }
 }
 
+fn hash_of(mut json: Json) -> String {
+    json.sort_all_objects();
+    sha256(json.to_string().as_bytes())
+}
+
 fn cycle(paths: &[&str]) -> String {
     format!("an asset refers to itself: {} -> {}", paths.join(" -> "), paths[0])
 }
@@ -121,7 +126,8 @@ impl World {
         {
             let source = self.roster.read(&path)?;
             let type_name = source.file.value()["type"].as_str().unwrap_or_default();
-            if self.assets.schema(type_name).is_ok()
+            let definer = self.assets.types.get(&fold(type_name)).map(|it| it.owner);
+            if definer.and_then(|it| self.roster.numbered(it)).is_some_and(|it| it.is_running)
                 || !self.roster.excuses(type_name, source.owner.as_deref())
             {
                 self.load_source(&source)
@@ -158,9 +164,9 @@ impl World {
     }
 
     fn load_source(&mut self, source: &Source) -> Result<(Arc<str>, Arc<Schema>), Problem> {
-        let (key, contents) = (Arc::<str>::from(fold(&source.path)), source.file.value());
+        let key = Arc::<str>::from(fold(&source.path));
         self.unpaid_fuel += source.file.text().len() as u64 * JSON_FUEL;
-        let parsed = weigh_json(contents);
+        let parsed = weigh_json(source.file.value());
         if parsed > PARSED_MIB << 20 {
             let message =
                 format!("an asset's file holds at most {PARSED_MIB} MiB once it is parsed");
@@ -170,8 +176,9 @@ impl World {
         let data = self.read_asset(&source.file);
         self.assets.loading.pop();
         let (mut data, mut revision, mut unchanged) = (data?, 1, None);
+        let contents = hash_of(source.file.value().clone());
         if let Some(earlier) = self.assets.files.get(&key) {
-            revision = earlier.revision + u32::from(*earlier.contents != *contents);
+            revision = earlier.revision + u32::from(earlier.contents != contents);
             if let Some(row) = self.with_what_was_set(earlier, &data) {
                 Value::check_size(&row).map_err(|why| {
                     source.file.problem(&[], format!("with what mods have set in it, it {why}"))
@@ -181,7 +188,7 @@ impl World {
             }
         }
         let (path, schema) = (source.path.clone(), data.schema.clone());
-        let (contents, owner) = (contents.clone().into(), source.owner.clone());
+        let owner = source.owner.clone();
         let weight = parsed + Value::weigh(&data.row);
         let file =
             File { path, data, unchanged, contents, revision, is_stale: false, owner, weight };

@@ -14,13 +14,14 @@ use towbar::{ErrorKind, ModIndex, Result};
 use crate::fields::{Data, Kind, Member, Schema, Value};
 use crate::idl::Asset;
 use crate::invalid;
+pub use files::MIB_PER_MOD;
 pub use saving::SavedAssets;
 pub use views::{Place, View};
 
 const COPIES_PER_MOD: usize = 1024;
 const COPIED_BYTES_PER_MOD: usize = 16 << 20;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Assets {
     /// By folded name. One outlasts its mod, as the data of its type does.
     types: BTreeMap<String, Defined>,
@@ -38,6 +39,7 @@ pub struct Assets {
     retired: Vec<Asset>,
 }
 
+#[derive(Clone)]
 struct Defined {
     schema: Arc<Schema>,
     owner: ModIndex,
@@ -45,6 +47,7 @@ struct Defined {
     is_saved: bool,
 }
 
+#[derive(Clone)]
 struct Duplicate {
     owner: ModIndex,
     data: Data,
@@ -79,9 +82,18 @@ impl Assets {
         self.types.get(&fold(type_name)).is_some_and(|defined| defined.is_saved)
     }
 
-    /// The shared ones that mods have changed. The files of the rest have all that those hold.
-    pub fn changed(&self) -> impl Iterator<Item = &Data> {
-        self.files.values().filter(|file| file.unchanged.is_some()).map(|file| &file.data)
+    /// The shared ones that mods have changed, each as it is and as its file gave it.
+    /// The files of the rest have all that those hold.
+    pub fn changed(&self) -> impl Iterator<Item = [&Data; 2]> {
+        self.files.values().filter_map(|file| Some([&file.data, file.unchanged.as_ref()?]))
+    }
+
+    /// Puts others in their places, in the same order.
+    pub fn replace_changed(&mut self, all: Vec<[Data; 2]>) {
+        let files = self.files.values_mut().filter(|file| file.unchanged.is_some());
+        for (file, [data, unchanged]) in files.zip(all) {
+            (file.data, file.unchanged) = (data, Some(unchanged));
+        }
     }
 
     pub fn follow_mods(&mut self, goes_on: impl Fn(ModIndex) -> bool) {

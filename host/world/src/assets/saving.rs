@@ -1,9 +1,6 @@
 //! Assets in a save: their types, and the shared ones as mods have left them.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
 use towbar::catalog::text::fold;
 use towbar::{Host, ModIndex, Result};
 
@@ -21,9 +18,10 @@ pub struct SavedAssets {
 #[derive(Deserialize, Serialize)]
 struct SavedFile {
     path: String,
+    owner: Option<String>,
     data: SavedData,
     unchanged: Option<SavedData>,
-    contents: Arc<Json>,
+    contents: String,
     revision: u32,
 }
 
@@ -33,6 +31,7 @@ impl Assets {
         let types = self.types.values().map(numbered).collect();
         let saved = |file: &File| SavedFile {
             path: file.path.clone(),
+            owner: file.owner.clone(),
             data: layouts.saved_data(&file.data),
             unchanged: file.unchanged.as_ref().map(|data| layouts.saved_data(data)),
             contents: file.contents.clone(),
@@ -51,19 +50,22 @@ impl Assets {
             let (owner, schema) = (mods.index_for(&id), layouts.get(layout)?);
             self.types.insert(fold(&schema.name), Defined { owner, is_saved: true, schema });
         }
-        for SavedFile { path, data, unchanged, contents, revision } in saved.files {
+        for SavedFile { path, owner, data, unchanged, contents, revision } in saved.files {
             let data = layouts.restored_data(&data)?;
             let unchanged = unchanged.map(|data| layouts.restored_data(&data)).transpose()?;
-            let (key, is_stale, owner, weight) = (fold(&path).into(), false, None, 0);
+            let (key, is_stale, weight) = (fold(&path).into(), false, 0);
             let file = File { path, data, unchanged, contents, revision, is_stale, owner, weight };
             self.files.insert(key, file);
         }
         Ok(())
     }
 
-    pub fn purge(&mut self, gone: ModIndex) {
+    pub fn purge(&mut self, gone: ModIndex, id: &str) {
         self.types.retain(|_, defined| defined.owner != gone);
-        let is_gone = |_: &_, it: &mut File| !self.types.contains_key(&fold(&it.data.schema.name));
+        let is_gone = |_: &_, it: &mut File| {
+            it.owner.as_deref().map(fold) == Some(fold(id))
+                || !self.types.contains_key(&fold(&it.data.schema.name))
+        };
         for (_, file) in self.files.extract_if(.., is_gone) {
             *self.file_bytes.entry(file.owner).or_default() -= file.weight;
         }

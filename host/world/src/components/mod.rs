@@ -24,6 +24,7 @@ const BYTES_PER_MOD: usize = 64 << 20;
 
 pub type Run = Callback<(Phases, f32, Vec<Object>, Vec<u8>), Vec<u8>>;
 
+#[derive(Clone)]
 pub struct Table {
     pub schema: Arc<Schema>,
     pub driver: Driver,
@@ -39,6 +40,7 @@ pub struct Table {
     pub revision: u64,
 }
 
+#[derive(Clone)]
 pub enum Driver {
     Engine(Hooks),
     Mod(Behaviour),
@@ -46,6 +48,7 @@ pub enum Driver {
     Saved(Option<ModIndex>),
 }
 
+#[derive(Clone)]
 pub struct Behaviour {
     pub order: i32,
     /// How many its mod defined before it.
@@ -55,7 +58,7 @@ pub struct Behaviour {
 }
 
 /// A table outlasts its mod, and has its rows ready should the mod return.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tables {
     /// In the order in which they were first defined.
     pub all: Vec<Table>,
@@ -85,6 +88,11 @@ impl Table {
             Driver::Mod(behaviour) => Some(behaviour.run.owner()),
             Driver::Saved(owner) => *owner,
         }
+    }
+
+    /// Whether its mod is not there to say what it holds.
+    pub fn is_unattended(&self) -> bool {
+        self.hooks().is_none() && !self.behaviour().is_some_and(|it| it.run.is_alive())
     }
 
     pub fn is_saved(&self) -> bool {

@@ -11,14 +11,16 @@ impl Objects {
             (Value::List(new), Value::List(old)) | (Value::Record(new), Value::Record(old))
                 if self.has_dormant_link(earlier) =>
             {
-                // Items may have come or gone before an end that is as it was.
-                let ends = new.iter().rev().zip(old.iter().rev());
-                let same = ends.take_while(|(new, old)| self.was_lent_as(old, new)).count();
+                // Items may have come or gone between a start and an end that are as they were.
+                let is_same = |&(new, old): &(&Value, &Value)| self.was_lent_as(old, new);
+                let start = new.iter().zip(&**old).take_while(is_same).count();
+                let ends = new[start..].iter().rev().zip(old[start..].iter().rev());
+                let same = ends.take_while(is_same).count();
                 let (old, end) = old.split_at(old.len() - same);
-                let start = new[..new.len() - same].iter().enumerate().map(|(place, it)| {
+                let rest = new[..new.len() - same].iter().enumerate().map(|(place, it)| {
                     self.with_dormant_links(it.clone(), old.get(place).unwrap_or(&Value::Nothing))
                 });
-                given.with_inner(start.chain(end.iter().cloned()).collect())
+                given.with_inner(rest.chain(end.iter().cloned()).collect())
             }
             _ => given,
         }

@@ -43,8 +43,10 @@ impl Origin {
 pub enum Links {
     /// As the scene is placed.
     Later,
-    /// At once, from this object outwards.
+    /// At once, and near this object.
     Now(Option<Object>),
+    /// At once, as the file that has made this object meant them.
+    Around(Object),
 }
 
 pub struct Reading<'w> {
@@ -202,14 +204,13 @@ impl<'w> Reading<'w> {
     }
 
     fn object(&self, text: &str) -> Result<Value, Problem> {
-        match self.links {
-            Links::Later => Ok(Value::Link(Link::new(text, self.origin.clone()))),
-            Links::Now(near) => {
-                let found = self.world.objects.look_up(text, near).map(Value::Object);
-                found
-                    .ok_or_else(|| self.refuse(format!("is `{text}`, and there is no such object")))
-            }
-        }
+        let found = match self.links {
+            Links::Later => return Ok(Value::Link(Link::new(text, self.origin.clone()))),
+            Links::Now(near) => self.world.objects.look_up(text, near),
+            Links::Around(object) => self.world.objects.look_up_around(text, object),
+        };
+        let missing = || self.refuse(format!("is `{text}`, and there is no such object"));
+        found.map(Value::Object).ok_or_else(missing)
     }
 
     fn asset(

@@ -40,13 +40,21 @@ impl Objects {
         if text.starts_with('.') {
             return self.at_path(Some(near?), text);
         }
-        let own_id = near.and_then(|near| self.identity(near)).map_or("", |it| &it.id);
-        let ends = own_id.match_indices('/').map(|(end, _)| end).chain([own_id.len()]);
-        let mut within = ends.rev().map(|end| format!("{}/{text}", &own_id[..end]));
         // A whole id comes first, so that what `get` gave can be given back.
-        (self.with_id(text).or_else(|| within.find_map(|id| self.with_id(&id))))
+        (self.with_id(text).or_else(|| self.in_scenes_around(text, near?)))
             .or_else(|| self.at_path(None, text))
             .or_else(|| self.directory.named(text))
+    }
+
+    /// The same for text from a file, which means an object of its own scene before any other.
+    pub fn look_up_around(&self, text: &str, near: Object) -> Option<Object> {
+        self.in_scenes_around(text, near).or_else(|| self.look_up(text, Some(near)))
+    }
+
+    fn in_scenes_around(&self, id: &str, near: Object) -> Option<Object> {
+        let own_id = &*self.identity(near)?.id;
+        let ends = own_id.match_indices('/').map(|(end, _)| end).chain([own_id.len()]);
+        ends.rev().find_map(|end| self.with_id(&format!("{}/{id}", &own_id[..end])))
     }
 }
 

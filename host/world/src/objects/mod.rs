@@ -69,6 +69,8 @@ pub struct Identity {
     pub tables: Vec<usize>,
     /// What its files gave for components that are not defined on this side.
     pub foreign: Vec<(String, Json)>,
+    /// The components that it had lost when its blueprint lost them too. They do not come back with it.
+    pub shed: BTreeSet<String>,
     /// Its mod has stopped. It keeps its state, but takes no part in the world.
     pub is_dormant: bool,
 }

@@ -1,5 +1,6 @@
 //! Objects in a save, without their components.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -31,6 +32,8 @@ struct SavedObject {
     owner: Option<String>,
     blueprint: Option<Arc<str>>,
     foreign: Vec<(String, Json)>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    shed: BTreeSet<String>,
     is_dormant: bool,
 }
 
@@ -49,6 +52,7 @@ impl Objects {
                 owner: it.owner.map(|owner| mods.id(owner).to_owned()),
                 blueprint: it.blueprint.clone(),
                 foreign: it.foreign.clone(),
+                shed: it.shed.clone(),
                 is_dormant: it.is_dormant,
             })
         };
@@ -74,6 +78,7 @@ impl World {
                 owner,
                 blueprint,
                 foreign,
+                shed,
                 is_dormant,
                 ..
             } = object;
@@ -89,6 +94,7 @@ impl World {
                 owner,
                 blueprint,
                 foreign,
+                shed,
                 is_dormant,
                 ..Identity::default()
             };

@@ -76,7 +76,8 @@ impl World {
         name: String,
         json: Json,
     ) {
-        let Some(table) = self.components.get(&name) else {
+        let table = self.components.get(&name).filter(|&it| !self.components[it].is_unattended());
+        let Some(table) = table else {
             return self.keep_foreign(object, name, json);
         };
         if self.components[table].rows.contains_key(&object) {
@@ -85,7 +86,7 @@ impl World {
         let (schema, owner) =
             (self.components[table].schema.clone(), self.components[table].owner());
         let mut reading =
-            Reading::new(self, Origin::default(), &schema.name, Links::Now(Some(object)));
+            Reading::new(self, Origin::default(), &schema.name, Links::Around(object));
         let read = reading.row(&schema, &schema.defaults, &json);
         let row = read.clone().unwrap_or_else(|_| reading.salvage(&schema, &json));
         if let Some((problem, owner)) = read.err().zip(owner) {

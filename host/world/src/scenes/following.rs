@@ -2,16 +2,18 @@
 //! values in each field that still has the old one.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::convert::Infallible;
 use std::sync::Arc;
 
-use serde_json::{Map, Value as Json};
+use serde_json::Value as Json;
 use towbar::Side;
 use towbar::catalog::text::fold;
 
+use super::Sort;
 use super::template::{Node, ROOT, Template, joined};
-use super::{Link, Sort};
 use crate::components::TRANSFORM;
-use crate::fields::{Row, Schema, Value};
+use crate::fields::{Data, Links, Origin, Reading, Row, Schema, Value};
+use crate::objects::Identity;
 use crate::replication::Change;
 use crate::{Object, World};
 
@@ -31,6 +33,13 @@ pub type Design = BTreeMap<String, Components>;
 
 /// By folded name.
 pub type Designs = BTreeMap<String, Design>;
+
+/// An object, with the id of its blueprint's root, and what the blueprint now says of it.
+struct Follower<'a> {
+    object: Object,
+    root: &'a str,
+    node: &'a Node,
+}
 
 impl World {
     /// Those that objects were made from.
@@ -109,8 +118,10 @@ impl World {
                     self.objects.with_id(&joined(&id, &node.id))
                 };
                 if let Some((own, old)) = own.zip(earlier[&*name].get(&*node.id)) {
-                    self.take_new_values(own, old, &now[&*name][&*node.id], place == ROOT);
-                    self.gain(own, old, node);
+                    let follower = Follower { object: own, root: &id, node };
+                    self.take_new_values(&follower, old);
+                    self.gain(&follower, old);
+                    self.note_shed(own, old, &now[&*name][&*node.id]);
                 }
             }
         }
@@ -118,51 +129,87 @@ impl World {
             earlier.into_iter().filter(|it| self.blueprint(&it.0).is_none()).collect();
     }
 
-    fn take_new_values(
+    /// A blueprint's row, with its links as they would be in a new copy.
+    fn linked(&self, row: &Row, Follower { root, node, .. }: &Follower<'_>) -> Row {
+        let Ok(row) = Value::map_links::<Infallible>(row, &mut |link| {
+            let found = match link.target(&node.id) {
+                Some(id) => self.objects.with_id(&joined(root, &id)),
+                None => self.objects.look_up(link.shown(), None),
+            };
+            Ok(found.map_or(Value::Nothing, Value::Object))
+        });
+        row
+    }
+
+    /// What the blueprint used to give, in the layout that the component has now.
+    fn given_before(
         &mut self,
-        object: Object,
-        old: &Components,
-        new: &Components,
-        is_root: bool,
-    ) {
-        for (name, given) in new {
-            // Whoever placed the object has said where it is.
-            let is_placed = is_root && self.components.get(name) == Some(TRANSFORM);
-            let Some(old) = old.get(name).filter(|_| !is_placed) else { continue };
-            let [old, fields] = [old, given].map(|it| self.json_of(it));
-            if old == fields {
-                continue;
+        old: &Given,
+        schema: &Arc<Schema>,
+        to: &Follower<'_>,
+    ) -> Option<Row> {
+        match old {
+            Given::Row(earlier, row) => {
+                let row = schema.migrate(earlier, &self.linked(row, to), &mut None);
+                Some(self.up_to_date(&Data { schema: schema.clone(), row }).row)
             }
-            let Ok(own) = self.get(object, name, "") else { continue };
-            let changed = fields.as_object().into_iter().flatten();
-            let followed = changed.filter(|&(key, value)| {
-                old.get(key).is_some_and(|old| old != value && own[key] == *old)
-            });
-            let followed =
-                Map::from_iter(followed.map(|(key, value)| (key.clone(), value.clone())));
-            if !followed.is_empty() {
-                // The new values may not go together with those that the object keeps.
-                self.set(object, name, "", &followed.into()).ok();
+            Given::Json(Json::Null) => None,
+            Given::Json(json) => {
+                let links = Links::Around(to.object);
+                Some(
+                    Reading::new(self, Origin::default(), &schema.name, links)
+                        .salvage(schema, json),
+                )
             }
         }
     }
 
-    fn gain(&mut self, object: Object, old: &Components, new: &Node) {
-        for (&table, row) in &new.rows {
-            let mut resolve = |link: &Arc<Link>| {
-                let found = self.objects.look_up(link.shown(), Some(object));
-                Ok::<_, ()>(found.map_or(Value::Nothing, Value::Object))
-            };
-            if !old.contains_key(&fold(&self.components[table].schema.name))
-                && let Ok(row) = Value::map_links(row, &mut resolve)
-            {
-                // It may have the component already, or have lost one that this requires.
-                self.add_row(table, object, row).ok();
+    fn take_new_values(&mut self, follower: &Follower<'_>, old: &Components) {
+        let &Follower { object, node, .. } = follower;
+        // Whoever placed the object has said where it is.
+        for (&table, new) in node.rows.iter().filter(|it| *it.0 != TRANSFORM || !node.id.is_empty())
+        {
+            let schema = self.components[table].schema.clone();
+            let old = old.get(&fold(&schema.name));
+            let old = old.and_then(|old| self.given_before(old, &schema, follower));
+            let Some((old, own)) = old.zip(self.row(table, object)) else { continue };
+            let new = self.linked(new, follower);
+            let fields = own.iter().zip(&*old).zip(&*new);
+            let row: Row = fields
+                .map(|((own, old), new)| if own == old { new } else { own }.clone())
+                .collect();
+            if row != own && Value::check_size(&row).is_ok() {
+                // The new values may not go together with those that the object keeps.
+                self.write_row(table, object, row).ok();
             }
         }
-        for (component, json) in new.foreign.iter().filter(|it| !old.contains_key(&it.0)) {
+    }
+
+    fn gain(&mut self, follower: &Follower<'_>, old: &Components) {
+        let &Follower { object, node, .. } = follower;
+        let shed = self.objects.identity(object).map(|it| it.shed.clone()).unwrap_or_default();
+        let is_new = |name: &str| !old.contains_key(name) && !shed.contains(name);
+        for (&table, row) in &node.rows {
+            if is_new(&fold(&self.components[table].schema.name)) {
+                // It may have the component already, or have lost one that this requires.
+                self.add_row(table, object, self.linked(row, follower)).ok();
+            }
+        }
+        for (component, json) in node.foreign.iter().filter(|it| is_new(&it.0)) {
             self.keep_foreign(object, component.clone(), json.clone());
             self.tell(|| Change::foreign(object, component, json));
         }
+    }
+
+    fn note_shed(&mut self, object: Object, old: &Components, new: &Components) {
+        let Some(Identity { foreign, shed, tables, .. }) = self.objects.identity_mut(object) else {
+            return;
+        };
+        let has = |name: &String| {
+            foreign.iter().any(|it| it.0 == *name)
+                || self.components.get_even_if_retired(name).is_some_and(|it| tables.contains(&it))
+        };
+        shed.retain(|name| !new.contains_key(name));
+        shed.extend(old.keys().filter(|name| !new.contains_key(*name) && !has(name)).cloned());
     }
 }

@@ -18,6 +18,7 @@ const OVERRIDE_KEYS: [&str; 5] = ["name", "transform", "components", "classes", 
 
 /// Each is found by a search.
 const FOREIGN: usize = 256;
+const FOREIGN_DEPTH: usize = 80;
 
 pub struct Layer<'a> {
     pub(super) world: &'a mut World,
@@ -115,8 +116,9 @@ impl<'a> Layer<'a> {
     fn lay_component(&mut self, node: usize, name: &str, fields: &Part<'_>) -> Result<(), Blamed> {
         let node = &mut self.template.nodes[node];
         let table = match self.world.components.find(name) {
-            Ok(table) => table,
-            Err(_) if self.world.roster.excuses(name, self.owner) => {
+            Ok(table) if !self.world.components[table].is_unattended() => table,
+            _ if self.world.roster.excuses(name, self.owner) => {
+                check_foreign(fields.json, FOREIGN_DEPTH).map_err(|why| fields.refuse(why))?;
                 node.lay_foreign(name, fields.json);
                 let refusal =
                     || format!("an object has at most {FOREIGN} components of absent mods");
@@ -124,7 +126,7 @@ impl<'a> Layer<'a> {
                     .then_some(())
                     .ok_or_else(|| fields.refuse(refusal()));
             }
-            Err(unknown) => return Err(fields.refuse(unknown)),
+            found => found.map_err(|unknown| fields.refuse(unknown))?,
         };
         let schema = self.world.components[table].schema.clone();
         let base = node.rows.remove(&table).filter(|_| !fields.json.is_null());
@@ -154,6 +156,21 @@ impl<'a> Layer<'a> {
         }
         connections.push(Wiring { signal: signal.into(), target, handler });
         Ok(())
+    }
+}
+
+/// No component could be more than this. It is kept as JSON, which a client and a load must read back.
+fn check_foreign(json: &Json, room: usize) -> Result<(), String> {
+    let deeper = || format!("a component's JSON nests at most {FOREIGN_DEPTH} deep");
+    let check = |inner| check_foreign(inner, room.checked_sub(1).ok_or_else(deeper)?);
+    match json {
+        Json::Array(items) => items.iter().try_for_each(check),
+        // serde_json takes such a key for a word of its own.
+        Json::Object(fields) => match fields.keys().find(|key| key.starts_with("$serde_json")) {
+            Some(key) => Err(format!("`{key}` is not the name of a field")),
+            None => fields.values().try_for_each(check),
+        },
+        _ => Ok(()),
     }
 }
 

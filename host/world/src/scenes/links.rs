@@ -35,11 +35,10 @@ impl Link {
         &self.text
     }
 
-    /// The id of its object in the template of `holder`, unless it is not in there.
-    pub(super) fn target(&self, holder: &Node) -> Option<String> {
+    /// The id of its object in the template of the object with the id `holder`, unless it is not in there.
+    pub(super) fn target(&self, holder: &str) -> Option<String> {
         let (parts, id) = self.bound.as_ref()?;
-        let outer =
-            (0..*parts).fold(&*holder.id, |id, _| id.rsplit_once('/').map_or("", |it| it.0));
+        let outer = (0..*parts).fold(holder, |id, _| id.rsplit_once('/').map_or("", |it| it.0));
         Some(joined(outer, id))
     }
 

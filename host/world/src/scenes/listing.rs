@@ -87,7 +87,7 @@ impl World {
 
     fn node_json(&self, template: &Template, node: &Node) -> Json {
         let target =
-            |link: &Arc<Link>| link.target(node).unwrap_or_else(|| link.shown().to_owned());
+            |link: &Arc<Link>| link.target(&node.id).unwrap_or_else(|| link.shown().to_owned());
         let component = |(&table, row)| {
             let named =
                 Value::map_links(row, &mut |link| Ok::<_, ()>(Value::Text(target(link).into())));

@@ -78,7 +78,7 @@ impl World {
         for (place, node) in template.kept() {
             let Some(object) = objects[place] else { continue };
             let resolve = |link: &Arc<Link>| {
-                let found = match link.target(node) {
+                let found = match link.target(&node.id) {
                     Some(id) => template.with_id(&id).and_then(|node| {
                         objects[node].or_else(|| self.objects.with_id(&id).filter(|_| top != ROOT))
                     }),

@@ -1,5 +1,6 @@
 //! The world, through the command and through really compiled mods.
 
+mod absent_mods;
 mod assets;
 mod components;
 mod determinism;

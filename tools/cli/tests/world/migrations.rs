@@ -33,6 +33,7 @@ fn build_bank(scratch: &Scratch, fields: &str, file: &str) {
 }
 
 const FIRST: &str = "TB_FIELD(Purse, gold), TB_FIELD(Purse, fee)";
+const RENAMED: &str = r#"TB_FIELD(Purse, coins, .renamed_from = "gold"), TB_FIELD(Purse, fee)"#;
 
 fn with_saved_bank() -> Scratch {
     let scratch = Scratch::with_level(
@@ -61,17 +62,34 @@ fn what_a_mod_has_set_outlasts_a_change_to_the_file_and_a_failed_migration() {
 #[test]
 fn an_own_asset_that_no_mod_reads_follows_each_version() {
     let scratch = with_saved_bank();
-    build_bank(
-        &scratch,
-        r#"TB_FIELD(Purse, coins, .renamed_from = "gold"), TB_FIELD(Purse, fee)"#,
-        "{}",
-    );
+    build_bank(&scratch, RENAMED, "{}");
     assert_eq!(resaved(&scratch, "bank", "bank"), r#"{"coins":500,"fee":0} {"coins":77,"fee":0}"#);
     build_bank(&scratch, &format!("TB_FIELD(Purse, coins), {FIRST}"), "{}");
     assert_eq!(
         resaved(&scratch, "bank", "bank"),
         r#"{"coins":500,"gold":0,"fee":0} {"coins":77,"gold":0,"fee":0}"#
     );
+}
+
+#[test]
+fn an_update_with_a_broken_file_leaves_the_save_to_the_earlier_version() {
+    let scratch = with_saved_bank();
+    build_bank(&scratch, RENAMED, "{}");
+    scratch.write("bank/bank_res/blueprints/Bad.blueprint", r#"{"extends": "Gone"}"#);
+    assert!(resaved(&scratch, "bank", "bank").contains("Gone"));
+    std::fs::remove_dir_all(scratch.path("bank/bank_res")).unwrap();
+    build_bank(&scratch, FIRST, r#"{"fee": 1}"#);
+    assert_eq!(resaved(&scratch, "bank", "bank"), r#"{"gold":500,"fee":1} {"gold":77,"fee":0}"#);
+}
+
+#[test]
+fn a_shared_asset_follows_each_version_while_its_file_is_away() {
+    let scratch = with_saved_bank();
+    build_bank(&scratch, RENAMED, "{}");
+    std::fs::remove_dir_all(scratch.path("bank/bank_res")).unwrap();
+    assert!(resaved(&scratch, "bank", "bank").contains("A.asset"));
+    build_bank(&scratch, &format!("TB_FIELD(Purse, coins), {FIRST}"), "{}");
+    assert!(resaved(&scratch, "bank", "bank").starts_with(r#"{"coins":500,"gold":0,"#));
 }
 
 const BREEDER: &str = r#"#include <towbar.h>
@@ -106,6 +124,9 @@ const OWNER: &str = r#"#include <towbar.h>
         if (!pet.handle) {
             own.all.data++;
             own.all.size--;
+            TB_TRY(tb_write_component(a, &home, &own));
+            own.all.data = (world_Object[]){{0}, {0}};
+            own.all.size = 2;
             return tb_write_component(a, &home, &own);
         }
         TB_TRY(world_Object_get(a, tb_text("owner.home"), tb_text(""), &json));
@@ -129,6 +150,6 @@ fn links_to_the_objects_of_a_mod_last_while_it_is_away() {
     let pet = home["best"].as_str().unwrap();
     assert_eq!(
         home,
-        serde_json::json!({ "best": pet, "bond": { "who": pet, "age": 2 }, "all": [pet] })
+        serde_json::json!({ "best": pet, "bond": { "who": pet, "age": 2 }, "all": [pet, null] })
     );
 }
