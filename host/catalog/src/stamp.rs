@@ -133,8 +133,7 @@ impl Catalog {
         for stamp in wanted {
             let is_there = installed(self, stamp).is_some_and(|files| stamp.is_of(&files));
             if !is_there && self.listing().build(stamp).is_some() {
-                let (id, version) = (stamp.id.clone(), Some(stamp.version.clone()));
-                done.push(self.apply(Edit::Rollback { id, version })?);
+                done.push(self.apply(Edit::BringBack(stamp.clone()))?);
             }
         }
         let lacking =

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::{Problem, Runtime};
+use crate::{Problem, Runtime, Stamp};
 pub use done::Done;
 pub(crate) use draft::Draft;
 pub(crate) use profiles::export;
@@ -73,6 +73,8 @@ pub enum Edit {
         /// The version, in place of the latest to leave.
         version: Option<String>,
     },
+    /// Brings that very build back from the store.
+    BringBack(Stamp),
     /// Makes a profile in which every mod is off.
     CreateProfile(String),
     /// Copies the first profile under the second name.
@@ -127,6 +129,7 @@ impl Edit {
             Self::Restore(ids) => draft.restore(ids),
             Self::RemoveCopies(id) => draft.remove_copies(id),
             Self::Rollback { id, version } => draft.rollback(id, version.as_deref()),
+            Self::BringBack(build) => draft.bring_back_build(build),
             Self::CreateProfile(name) => draft.create_profile(name),
             Self::CopyProfile(from, to) => draft.copy_profile(from, to),
             Self::RenameProfile(from, to) => draft.rename_profile(from, to),
@@ -158,7 +161,9 @@ impl fmt::Display for Edit {
             Self::Remove(ids) => write!(f, "Remove {}", some_of(ids)),
             Self::Restore(ids) => write!(f, "Restore {}", some_of(ids)),
             Self::RemoveCopies(_) => f.write_str("Remove the unused copy"),
-            Self::Rollback { id, .. } => write!(f, "Bring back {id}"),
+            Self::Rollback { id, .. } | Self::BringBack(Stamp { id, .. }) => {
+                write!(f, "Bring back {id}")
+            }
             Self::CreateProfile(name) => write!(f, "Create {name}"),
             Self::CopyProfile(name, _) => write!(f, "Copy {name}"),
             Self::RenameProfile(name, _) => write!(f, "Rename {name}"),

@@ -1,5 +1,6 @@
 //! Moving mods to the store and back: remove and rollback.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
@@ -7,7 +8,7 @@ use super::{Draft, some_of};
 use crate::files::Found;
 use crate::home::{Entry, Slot, Why, entries};
 use crate::text::{fold, suggestion};
-use crate::{Edit, Kept, Problem, Row, Version};
+use crate::{Edit, Kept, Problem, Row, Stamp, Version};
 
 impl<'a> Draft<'a> {
     pub(super) fn remove(&mut self, ids: &[String]) -> Result<(), Problem> {
@@ -58,8 +59,19 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn rollback(&mut self, id: &str, version: Option<&str>) -> Result<(), Problem> {
+        let chosen = self.choose_kept(id, version, self.reading.copies_of(id).first())?;
+        self.bring_back(id, chosen)
+    }
+
+    pub(super) fn bring_back_build(&mut self, wanted: &Stamp) -> Result<(), Problem> {
+        let is_it = |kept: &&Kept| kept.found.files.as_ref().is_ok_and(|files| wanted.is_of(files));
+        let missing = || Problem::new(format!("that build of {wanted} is not kept"));
+        let all = self.listing.get(&wanted.id).map_or(self.listing.removed(), Row::kept);
+        self.bring_back(&wanted.id, all.iter().find(is_it).ok_or_else(missing)?)
+    }
+
+    fn bring_back(&mut self, id: &str, chosen: &'a Kept) -> Result<(), Problem> {
         let installed = self.reading.copies_of(id);
-        let chosen = self.choose_kept(id, version, !installed.is_empty())?;
         self.shelve(installed.iter().collect(), Why::Aside)?;
         self.put_in_mods(chosen.id(), chosen.path());
         let profile = self.active()?;
@@ -85,16 +97,24 @@ impl<'a> Draft<'a> {
         &self,
         id: &str,
         version: Option<&str>,
-        is_installed: bool,
+        installed: Option<&Found>,
     ) -> Result<&'a Kept, Problem> {
         let row = self.listing.get(id);
         let all = row.map_or(self.listing.removed(), Row::kept);
         let own = || all.iter().filter(|kept| kept.slot.id == fold(id));
         let wanted: Option<Version> = version.map(str::parse).transpose().map_err(Problem::new)?;
+        let now = installed.and_then(Found::manifest).map(|manifest| &manifest.version);
         // Not one that the player has already gone back from, so that each rollback goes further.
+        // A higher version counts only if it was the very last to leave.
+        let is_earlier = |&(place, kept): &(usize, &Kept)| {
+            kept.slot.why != Why::Aside && (place == 0 || now.is_none() || kept.version() <= now)
+        };
+        let lower = || own().filter(|kept| kept.version().is_some() && kept.version() < now);
         let chosen = match &wanted {
             Some(wanted) => own().find(|kept| kept.version() == Some(wanted)),
-            None => own().find(|kept| !is_installed || kept.slot.why != Why::Aside),
+            None if installed.is_none() => own().next(),
+            None => (own().enumerate().find(is_earlier).map(|(_, kept)| kept))
+                .or_else(|| lower().min_by_key(|kept| Reverse(kept.version()))),
         };
         chosen.ok_or_else(|| {
             let versions = Vec::from_iter(own().map(|kept| version_of(kept.version()))).join(", ");

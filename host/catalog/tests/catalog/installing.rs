@@ -57,6 +57,22 @@ fn an_update_keeps_place_state_and_settings_and_can_be_rolled_back() {
     assert_eq!(shown(&catalog), "-a +first");
     assert_eq!(catalog.listing().rows()[0].settings().get("laps").unwrap().1.to_json(), 7);
     assert_eq!(rollback(&mut catalog, "a", Some("3.0")).unwrap(), "3");
+    assert_eq!(rollback(&mut catalog, "a", None).unwrap(), "2");
+}
+
+#[test]
+fn a_match_takes_the_very_build_and_a_rollback_never_goes_forward_from_it() {
+    let disk = Disk::new();
+    let mut catalog = disk.open();
+    disk.install(&mut catalog, "a", "1", "");
+    let stamp = catalog.listing().rows()[0].files().unwrap().stamp();
+    for (version, more) in [("1", r#""name": "B","#), ("2", ""), ("3", "")] {
+        disk.install(&mut catalog, "a", version, more);
+    }
+    assert_eq!(catalog.match_mods("saved", std::slice::from_ref(&stamp)).unwrap().1, []);
+    assert_eq!(catalog.listing().rows()[0].files().unwrap().stamp(), stamp);
+    assert_eq!(rollback(&mut catalog, "a", None).unwrap(), "1");
+    says(rollback(&mut catalog, "a", None).unwrap_err(), "no earlier version");
 }
 
 #[test]
