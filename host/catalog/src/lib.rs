@@ -57,9 +57,9 @@ pub use edit::{Done, Edit, Place, Progress};
 pub use files::names::check_title;
 pub use files::{CodeFile, ModFiles, ModKind, write_atomically};
 pub use game_check::GameCheck;
+pub use home::{Claim, Kept, Saves, Storage};
 #[doc(hidden)]
 pub use home::{CrashMarker, LastFaults};
-pub use home::{Kept, Saves, Storage};
 pub use json::JsonFile;
 #[doc(hidden)]
 pub use json::whole_number;

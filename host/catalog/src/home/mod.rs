@@ -22,7 +22,7 @@ pub use crashes::{Crash, CrashMarker};
 pub use faults::LastFaults;
 pub use journal::{Journal, Relocation, sync_folder};
 pub use profile::{Entry, Profile};
-pub use saves::Saves;
+pub use saves::{Claim, Saves};
 pub use scan::Scan;
 pub use state::State;
 pub use storage::Storage;

@@ -19,6 +19,21 @@ const PREVIOUS: &str = ".previous";
 #[derive(Clone, Debug)]
 pub struct Saves(PathBuf);
 
+/// A save that only this may write, until it is dropped.
+#[derive(Debug)]
+pub struct Claim {
+    saves: Saves,
+    name: String,
+    _lock: fs::File,
+}
+
+impl Claim {
+    /// As [`Saves::write`].
+    pub fn write(&self, contents: &impl Serialize) -> Result<(), Problem> {
+        self.saves.replace(&self.name, contents)
+    }
+}
+
 impl Saves {
     /// Those in a game's home.
     pub fn in_home(home: impl AsRef<Path>) -> Self {
@@ -64,21 +79,33 @@ impl Saves {
 
     /// Refuses a name that [`write`](Self::write) would, so that a game can say so beforehand.
     pub fn check_is_writable(&self, name: &str) -> Result<(), Problem> {
-        self.replaced_by(name).map(drop)
+        self.replaced_by(name).and_then(|_| self.require_unclaimed(name))
     }
 
     /// For a game that keeps writing a save. Another is refused until the result is dropped.
-    pub fn claim(&self, name: &str) -> Result<impl Send + use<>, Problem> {
-        self.check_is_writable(name)?;
-        let path = self.0.join(format!(".{}.lock", fold(name)));
-        let file = fs::create_dir_all(&self.0).and_then(|()| fs::File::create(&path));
+    pub fn claim(&self, name: &str) -> Result<Claim, Problem> {
+        self.replaced_by(name)?;
+        let file = fs::create_dir_all(&self.0).and_then(|()| fs::File::create(self.lock_of(name)));
         let file = file.map_err(Problem::cannot("write to", &self.0))?;
-        match file.try_lock() {
-            Ok(()) => Ok(file),
-            Err(fs::TryLockError::WouldBlock) => {
-                Err(Problem::new(format!("another game is keeping the save `{name}`")))
+        file.try_lock().map_err(|cause| self.why_locked(name, cause))?;
+        Ok(Claim { saves: self.clone(), name: name.to_owned(), _lock: file })
+    }
+
+    fn lock_of(&self, name: &str) -> PathBuf {
+        self.0.join(format!(".{}.lock", fold(name)))
+    }
+
+    fn require_unclaimed(&self, name: &str) -> Result<(), Problem> {
+        let Ok(file) = fs::File::open(self.lock_of(name)) else { return Ok(()) };
+        file.try_lock_shared().map_err(|cause| self.why_locked(name, cause))
+    }
+
+    fn why_locked(&self, name: &str, cause: fs::TryLockError) -> Problem {
+        match cause {
+            fs::TryLockError::WouldBlock => {
+                Problem::new(format!("another game is keeping the save `{name}`"))
             }
-            Err(fs::TryLockError::Error(cause)) => Err(Problem::cannot("lock", &path)(cause)),
+            fs::TryLockError::Error(cause) => Problem::cannot("lock", &self.lock_of(name))(cause),
         }
     }
 
@@ -91,8 +118,13 @@ impl Saves {
     }
 
     /// Writes a save, and keeps the one that it replaces. One that is damaged or newer is never
-    /// replaced. After an error, the save is as it was.
+    /// replaced, nor one that is [claimed](Self::claim). After an error, the save is as it was.
     pub fn write(&self, name: &str, contents: &impl Serialize) -> Result<(), Problem> {
+        self.path(name).and_then(|_| self.require_unclaimed(name))?;
+        self.replace(name, contents)
+    }
+
+    fn replace(&self, name: &str, contents: &impl Serialize) -> Result<(), Problem> {
         let bytes = SAVE.pack(contents)?;
         let _lock = lock_file(&self.0).map_err(Problem::cannot("write to", &self.0))?;
         self.remove_unfinished();

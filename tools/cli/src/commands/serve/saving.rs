@@ -1,12 +1,13 @@
 //! Which save a server goes on from, and keeping that up to date.
 
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use anyhow::Result;
 use clap::Args;
 use towbar::Level;
 use towbar::catalog::text::{Inert, fold};
-use towbar::catalog::{Problem, Saves};
+use towbar::catalog::{Claim, Problem, Saves};
 use towbar_harness::Save;
 use towbar_net::Server;
 use towbar_sandbox::Sandbox;
@@ -28,9 +29,8 @@ pub struct Saving {
 }
 
 pub struct Keeper {
-    saves: Saves,
+    claim: Arc<Claim>,
     name: String,
-    _claim: Box<dyn Send>,
     writing: Option<JoinHandle<Result<(), String>>>,
 }
 
@@ -48,7 +48,7 @@ impl Saving {
         let saves = Saves::in_home(global.home(SANDBOX)?);
         let name = self.save.clone().map_or_else(|| usual_name(start, &saves), Ok)?;
         let with_help = |it: Problem| it.help("name another with --save");
-        let _claim = Box::new(saves.claim(&name).map_err(with_help)?);
+        let claim = Arc::new(saves.claim(&name).map_err(with_help)?);
         if saves.path(&name)?.exists() {
             let refusal = |why: &str| {
                 with_help(Problem::new(format!(
@@ -68,12 +68,14 @@ impl Saving {
                 }
             }
         }
-        Ok(Some(Keeper { saves, name, _claim, writing: None }))
+        Ok(Some(Keeper { claim, name, writing: None }))
     }
 }
 
 fn usual_name(start: &Start, saves: &Saves) -> Result<String, Problem> {
     Ok(match (&start.load, &start.level) {
+        // A last good copy is never written to, and the save beside it is a later game.
+        (Some(loaded), _) if fold(loaded).ends_with(".previous") => loaded.replace('.', " "),
         (Some(loaded), _) if saves.read::<Save>(loaded)?.is_of_dedicated_server() => loaded.clone(),
         (Some(loaded), _) => format!("server {loaded}"),
         (None, Some(level)) => {
@@ -89,9 +91,9 @@ impl Keeper {
     /// No tick waits for the disk. While the last one is being written, none is made.
     pub fn save_in_background(&mut self, server: &mut Server<Sandbox>) {
         if self.writing.is_none() {
-            let (save, saves, name) = (server.save(), self.saves.clone(), self.name.clone());
+            let (save, claim) = (server.save(), self.claim.clone());
             self.writing = Some(thread::spawn(move || {
-                saves.write(&name, &save.map_err(|it| it.to_string())?).map_err(|it| it.summary())
+                claim.write(&save.map_err(|it| it.to_string())?).map_err(|it| it.summary())
             }));
         }
     }

@@ -98,7 +98,10 @@ fn a_server_saves_on_its_timer_and_at_a_signal_and_a_player_has_their_place_agai
     let depth = |ran: &Ran| ran.expect(0).json()["objects"]["Player"]["position"][2].as_f64();
     assert!(depth(&driven).unwrap() < -3.0);
     server.wait_for("has left");
-    scratch.start("server", "serve --listen 0").wait().expect(2).says("another game is keeping");
+    for command in ["serve --listen 0", "run --ticks 1 --save server", "saves purge server talker"]
+    {
+        scratch.start("server", command).wait().expect(2).says("another game is keeping");
+    }
     server.signal("INT");
     server.wait().expect(0);
 
