@@ -116,6 +116,10 @@ impl Game for Sandbox {
         World::purge(self, mods, gone)
     }
 
+    fn try_mods(&mut self, mods: &mut Host<Self>) -> Result {
+        Ok(World::try_mods(self, mods).map_err(|problem| problem.summary())?)
+    }
+
     fn follow_mods(&mut self, mods: &mut Host<Self>) -> Result {
         World::follow_mods(self, mods).map_err(|problem| problem.summary())?;
         self.looks = Default::default();

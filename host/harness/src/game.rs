@@ -63,6 +63,12 @@ pub trait Game: Sized + 'static {
         mods.purge(gone)
     }
 
+    /// Stops the mods that [`follow_mods`](Self::follow_mods) would, and takes nothing in. A client
+    /// from a save does so before the server migrates anything.
+    fn try_mods(&mut self, _mods: &mut Host<Self>) -> Result {
+        Ok(())
+    }
+
     /// Takes in a change of plan. The new mods have registered, and enter the world next.
     fn follow_mods(&mut self, _mods: &mut Host<Self>) -> Result {
         Ok(())

@@ -140,6 +140,7 @@ impl<G: Game> Session<G> {
             Ok(server.mods.take_notices())
         })?;
         self.on(Side::Client, move |client| client.register(&for_client, &notices))?;
+        self.on(Side::Client, |Half { game, mods }| game.try_mods(mods))?;
         let failed = self.client.mods.failed_migrations();
         self.on(Side::Server, move |Half { game, mods }| {
             failed.iter().for_each(|(id, reason)| mods.refuse_migration(game, id, reason))

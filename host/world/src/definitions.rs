@@ -123,22 +123,21 @@ impl World {
         Ok(())
     }
 
-    /// Takes what the loads that are now running have defined. All but their types goes into effect.
-    pub(crate) fn take_definitions<G: 'static>(&mut self, mods: &Host<G>) -> Vec<Types> {
-        let all = std::mem::take(&mut self.definitions.0).into_iter();
-        let is_running = |(owner, staged): &(ModIndex, Staged)| {
-            mods.is_running(*owner) && mods.load_number(*owner) == staged.load
+    /// Puts into effect what the loads that are now running have defined, but for their types.
+    pub(crate) fn apply_definitions<G: 'static>(&mut self, mods: &Host<G>) -> Vec<Types> {
+        let is_running = |&(&owner, staged): &(&ModIndex, &Staged)| {
+            mods.is_running(owner) && mods.load_number(owner) == staged.load
         };
-        let take = |(owner, staged): (ModIndex, Staged)| {
-            self.signals.handlers.extend(staged.handlers);
-            self.input.define_for_mod(owner, staged.actions);
-            let assets = staged.assets.into_iter().map(|it| it.1).collect();
+        let apply = |(&owner, staged): (&ModIndex, &Staged)| {
+            self.signals.handlers.extend(staged.handlers.clone());
+            self.input.define_for_mod(owner, staged.actions.clone());
+            let assets = staged.assets.iter().map(|it| it.1.clone()).collect();
             Types {
                 owner,
                 assets,
-                components: staged.components.into_iter().map(|it| it.1).collect(),
+                components: staged.components.iter().map(|it| it.1.clone()).collect(),
             }
         };
-        all.filter(is_running).map(take).collect()
+        self.definitions.0.iter().filter(is_running).map(apply).collect()
     }
 }

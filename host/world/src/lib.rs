@@ -8,6 +8,7 @@
 
 mod api;
 mod assets;
+mod barring;
 mod components;
 mod definitions;
 mod fields;

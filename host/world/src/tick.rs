@@ -3,8 +3,6 @@
 use towbar::catalog::Problem;
 use towbar::{Host, Level, Side};
 
-use crate::migration::Types;
-use crate::roster::{Blamed, Roster};
 use crate::{HasWorld, World};
 
 impl World {
@@ -22,23 +20,10 @@ impl World {
         world.assets.follow_mods(goes_on);
         world.input.follow_mods(goes_on);
         let designs = world.designs();
-        let types = world.take_definitions(mods);
-        world.signals.forget_dead_handlers();
-        world.roster = Roster::of(mods);
-        while let Err((owner, problem)) = game.world().try_with_files(mods, &types) {
-            let Some((index, id)) = owner.and_then(|id| Some((mods.find(&id)?, id))) else {
-                return Err(problem);
-            };
-            let mut barred = std::mem::take(&mut game.world().roster.barred);
-            if barred.insert(id, problem.summary()).is_some() {
-                return Err(problem);
-            }
-            mods.stop_for_resource(game, index, &problem);
-            let roster = &mut game.world().roster;
-            *roster = Roster::of(mods);
-            roster.barred = barred;
-        }
+        let migrated = Self::define_and_read(game, mods)?;
         let world = game.world();
+        world.definitions = Default::default();
+        world.announce_migration(mods, migrated);
         world.adopt_foreign_components(mods);
         world.follow_owners(mods);
         world.follow_blueprints(designs);
@@ -50,25 +35,6 @@ impl World {
         }
         world.tell_actions();
         Ok(())
-    }
-
-    /// Files can be read only by the new types. If one is broken, the data goes back to the old ones,
-    /// which an earlier version of its mod can still take.
-    fn try_with_files<G: 'static>(
-        &mut self,
-        mods: &mut Host<G>,
-        types: &[Types],
-    ) -> Result<(), Blamed> {
-        let before = (self.components.clone(), self.assets.clone());
-        let migrated = self.migrate(types.iter().filter(|it| mods.is_running(it.owner)));
-        self.components.arrange(mods);
-        let read = self.read_actions().and_then(|()| self.read_assets());
-        let read = read.and_then(|()| self.read_blueprints());
-        match read {
-            Ok(()) => self.announce_migration(mods, migrated),
-            Err(_) => (self.components, self.assets) = before,
-        }
-        read
     }
 
     /// Runs `created`, `ready` and `level_loaded`. Call it each time that the mods have entered.

@@ -195,6 +195,7 @@ pub struct InstanceState {
     pub random: Xoshiro256StarStar,
     /// The version of the mod that a save is from, if that is a later one.
     pub newer_save: Option<Version>,
+    pub follows_another_version: bool,
     /// No other instance has the same.
     pub load: u64,
     pub log: ModLog,
@@ -221,6 +222,7 @@ impl InstanceState {
             last_refusal: String::new(),
             random: side.random_for(&id),
             newer_save: None,
+            follows_another_version: false,
             load: LOADS.fetch_add(1, Relaxed),
             log: ModLog::new(id.clone()),
             callbacks: Callbacks::new(side.callbacks_changed.clone()),

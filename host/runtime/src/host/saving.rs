@@ -138,14 +138,14 @@ impl<G: 'static> Host<G> {
         self.side.storages.set(id, self.side.side, storage);
     }
 
-    /// The mods that were stopped as they started on the data of another version, each with the
+    /// The mods that were stopped before they took over the data of another version, each with the
     /// reason. Before any side follows its mods, [refuse](Self::refuse_migration) each on the others.
     pub fn failed_migrations(&self) -> Vec<(String, String)> {
         let failed = |seat: &Seat<G>| {
             let (kept, stopped) = (seat.keepsake.as_ref()?, seat.stopped.as_ref()?);
             let is_other = seat.prepared.version()?.to_string() != kept.stamp.version;
-            let counts = is_other && kept.is_from_save && stopped.fault.is_some();
-            counts.then(|| (seat.state.id.to_string(), stopped.reason.clone()))
+            (is_other && kept.is_from_save)
+                .then(|| (seat.state.id.to_string(), stopped.reason.clone()))
         };
         self.seats.iter().filter_map(failed).collect()
     }
@@ -195,12 +195,14 @@ impl<G: 'static> Host<G> {
         seat.keepsake = Some(Keepsake { stamp, data, random, is_from_save: false });
     }
 
-    /// Notes, before a mod starts, whether a save's data is from a later version of it.
+    /// Notes, before a mod starts, whether its data is from another version of it.
     pub(super) fn compare_versions(&mut self, index: ModIndex) {
         let seat = &mut self.seats[index];
-        let saved = seat.keepsake.as_ref().filter(|kept| kept.is_from_save);
-        let version = saved.and_then(|kept| kept.stamp.version.parse::<Version>().ok());
-        seat.state.newer_save = version.filter(|saved| Some(saved) > seat.prepared.version());
+        let (kept, own) = (seat.keepsake.as_ref(), seat.prepared.version());
+        let version = kept.and_then(|kept| kept.stamp.version.parse::<Version>().ok());
+        seat.state.follows_another_version = version.as_ref().is_some_and(|it| Some(it) != own);
+        let is_saved = kept.is_some_and(|kept| kept.is_from_save);
+        seat.state.newer_save = version.filter(|saved| is_saved && Some(saved) > own);
     }
 
     /// Gives a mod that has just started what its last load left.
@@ -237,6 +239,12 @@ impl InstanceState {
 }
 
 impl Call<'_> {
+    /// Whether the calling mod's data was left by another version, and not only by another build.
+    #[doc(hidden)]
+    pub fn follows_another_version(&self) -> bool {
+        self.instance.follows_another_version
+    }
+
     /// For a game that has saved data of the calling mod's. It stops the mod if that data is from a
     /// later version, or if `misfit` says why the mod cannot take it.
     #[doc(hidden)]

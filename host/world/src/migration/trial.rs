@@ -107,10 +107,12 @@ impl Findings {
         Ok(Value::weigh(carried).saturating_sub(had))
     }
 
-    /// Stops a mod that would lose what a save has.
+    /// Stops a mod that would lose what a save has, or what another version has left. Only an author's
+    /// next build may drop a value.
     fn verdict(self, call: &mut Call<'_>, has_room: Result, is_saved: bool) -> Result {
-        if is_saved {
-            let misfit = |why| format!("the save's data does not fit, and is kept as it is: {why}");
+        if is_saved || (self.lost.is_some() && call.follows_another_version()) {
+            let whose = if is_saved { "the save's" } else { "its" };
+            let misfit = |why| format!("{whose} data does not fit, and is kept as it is: {why}");
             call.check_saved_data(self.lost.map(misfit))?;
         }
         // Only a trial that is refused can be repeated without end.

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use towbar::catalog::text::{fold, path_suggestion};
 use towbar::{Host, Level};
 
-use super::Sort;
+use super::{Scenes, Sort};
 use crate::fields::{Links, Origin, Reading, Value};
 use crate::objects::Identity;
 use crate::roster::Blamed;
@@ -16,6 +16,12 @@ pub struct Definition {
     pub name: String,
     /// Its own file, and then its patches in load order.
     pub paths: Vec<String>,
+}
+
+impl Scenes {
+    pub fn forget_templates(&mut self) {
+        (self.templates, self.nodes, self.bytes) = Default::default();
+    }
 }
 
 impl World {
@@ -39,8 +45,8 @@ impl World {
             }
         }
         let names = Vec::from_iter(definitions.keys().cloned());
-        (self.scenes.definitions, self.scenes.nodes, self.scenes.bytes) = (definitions, 0, 0);
-        self.scenes.templates.clear();
+        self.scenes.forget_templates();
+        self.scenes.definitions = definitions;
         names.iter().try_for_each(|name| self.template(Sort::Blueprint, name).map(drop))
     }
 

@@ -101,23 +101,25 @@ impl World {
         let is_changed =
             |name: &&String| !now.get(*name).is_some_and(|it| self.are_alike(it, &earlier[*name]));
         let changed = BTreeSet::from_iter(earlier.keys().filter(is_changed));
-        for object in
-            Vec::from_iter(self.objects.all.iter().copied().filter(|_| self.side == Side::Server))
-        {
-            let made = self
-                .objects
-                .identity(object)
-                .and_then(|it| Some((it.id.clone(), it.blueprint.clone()?)));
-            let Some((id, name)) = made.filter(|it| changed.contains(&it.1.to_string())) else {
+        let is_followed = self.side == Side::Server && !changed.is_empty();
+        // What a blueprint places follows that one, which may have a word of its own to add.
+        let mut covered = BTreeSet::new();
+        for object in Vec::from_iter(self.objects.all.iter().copied().filter(|_| is_followed)) {
+            let made = self.objects.identity(object).filter(|_| !covered.contains(&object));
+            let Some((id, name)) = made.and_then(|it| Some((it.id.clone(), it.blueprint.clone()?)))
+            else {
                 continue;
             };
+            let is_changed = changed.contains(&name.to_string());
             for (place, node) in self.blueprint(&name).iter().flat_map(|template| template.kept()) {
                 let own = if place == ROOT {
                     Some(object)
                 } else {
                     self.objects.with_id(&joined(&id, &node.id))
                 };
-                if let Some((own, old)) = own.zip(earlier[&*name].get(&*node.id)) {
+                let old = earlier.get(&*name).and_then(|design| design.get(&*node.id));
+                let Some((own, old)) = own.zip(old) else { continue };
+                if covered.insert(own) && is_changed {
                     let follower = Follower { object: own, root: &id, node };
                     self.take_new_values(&follower, old);
                     self.gain(&follower, old);

@@ -1,7 +1,9 @@
 //! What files say of a mod's types, while that mod comes and goes.
 
 use serde_json::{Value, json};
+use towbar::Side;
 
+use crate::subject::{change_to, session};
 use crate::support::Scratch;
 use crate::support::projects::C;
 
@@ -87,19 +89,17 @@ fn a_purge_takes_what_was_set_in_a_mods_asset_of_anothers_type() {
 }
 
 #[test]
-fn objects_follow_a_changed_link_of_their_blueprint() {
-    use towbar_world::HasWorld;
-
-    let scratch = with_lock(r#"{"name": "Hut", "blueprint": "Hut"}"#);
-    let mut game = crate::subject::session(&scratch, "lock m");
+fn objects_follow_a_changed_link_of_their_blueprint_but_not_past_an_outer_ones_word() {
+    let scratch = with_lock(r#"{"name": "Farm", "blueprint": "Farm"}"#);
+    let hut =
+        json!({ "name": "Hut", "blueprint": "Hut", "components": { "lock.lock": { "turns": 0 } } });
+    scratch.resource("blueprints/Farm.blueprint", &json!({ "entities": [hut] }).to_string());
+    let mut game = session(&scratch, "lock m");
     let patch = r#"{"components": {"lock.lock": {"door": "Hatch", "turns": 2}}}"#;
     scratch.write("lock/lock_res/patches/Hut.patch", patch);
-    crate::subject::change_to(&mut game, &scratch, "lock m");
-    let lock = game.with_game(towbar::Side::Server, |game| {
-        let world = game.world();
-        world.get(world.find("Hut").unwrap(), "lock.lock", "").unwrap()
-    });
-    assert_eq!(lock, json!({ "door": "Hut/Hatch", "turns": 2 }));
+    change_to(&mut game, &scratch, "lock m");
+    let lock = &game.describe(Side::Server, "Hut").unwrap()["components"]["lock.lock"];
+    assert_eq!(*lock, json!({ "door": "Farm/Hut/Hatch", "turns": 0 }));
 }
 
 #[test]

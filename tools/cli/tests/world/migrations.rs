@@ -1,5 +1,8 @@
 //! Assets and links in a save, while their mods change or are away.
 
+use towbar::Side;
+
+use crate::subject::{change_to, plan, said, session};
 use crate::support::projects::C;
 use crate::support::{Scratch, texts};
 
@@ -90,6 +93,45 @@ fn a_shared_asset_follows_each_version_while_its_file_is_away() {
     assert!(resaved(&scratch, "bank", "bank").contains("A.asset"));
     build_bank(&scratch, &format!("TB_FIELD(Purse, coins), {FIRST}"), "{}");
     assert!(resaved(&scratch, "bank", "bank").starts_with(r#"{"coins":500,"gold":0,"#));
+}
+
+#[test]
+fn a_file_that_only_the_client_can_judge_keeps_the_server_from_migrating() {
+    let scratch = with_saved_bank();
+    let looks = r#"#include <towbar.h>
+        typedef struct { int64_t shine; } Look;
+        static const tb_component look = {.name = "look", TB_FIELDS(Look, TB_FIELD(Look, shine))};
+        static tb_status start(void) { return tb_register(&look); }
+        TB_HOOK(core_Hook_start, start);"#;
+    scratch.build("looks", C, None, looks);
+    scratch.manifest("looks", r#""sides": ["client"],"#);
+    scratch.write(
+        "looks/looks_res/blueprints/Bad.blueprint",
+        r#"{"components": {"looks.look": {"shin": 1}}}"#,
+    );
+    build_bank(&scratch, FIRST, "{}");
+    scratch.manifest("bank", "");
+    resaved(&scratch, "bank", "bank");
+    build_bank(&scratch, RENAMED, "{}");
+    scratch.write("bank/mod.json", r#"{"version": "2.0", "dependencies": {"looks": "*"}}"#);
+    assert!(resaved(&scratch, "looks bank", "bank").contains("its data is kept as it is"));
+    build_bank(&scratch, FIRST, "{}");
+    assert_eq!(resaved(&scratch, "bank", "bank"), r#"{"gold":500,"fee":0} {"gold":77,"fee":0}"#);
+}
+
+#[test]
+fn a_running_game_does_not_change_to_a_version_that_would_lose_a_value() {
+    let scratch = with_saved_bank();
+    let mut game = session(&scratch, "bank m");
+    build_bank(&scratch, "TB_FIELD(Purse, fee)", "{}");
+    scratch.write("bank/mod.json", r#"{"version": "0.9", "sides": ["server"]}"#);
+    let refusal = game.reload(&game.prepared().next(&plan(&scratch, "bank m"))).unwrap_err();
+    assert!(refusal.message().contains("its data does not fit"), "{refusal}");
+    change_to(&mut game, &scratch, "bank m");
+    build_bank(&scratch, FIRST, "{}");
+    change_to(&mut game, &scratch, "bank m");
+    let last = said(&mut game, 1, Side::Server).pop().unwrap();
+    assert_eq!(last, r#"{"gold":500,"fee":0} {"gold":77,"fee":0}"#);
 }
 
 const BREEDER: &str = r#"#include <towbar.h>
