@@ -73,6 +73,12 @@ impl Stamp {
         files.manifest().version.to_string() == self.version && files.stamp() == *self
     }
 
+    /// A mod that has left a running game before any save may never have been hashed.
+    fn may_be(&self, build: &Self) -> bool {
+        self == build
+            || (self.sha256.is_empty() && (&self.id, &self.version) == (&build.id, &build.version))
+    }
+
     fn find_in<'a>(&self, all: &'a [Self]) -> Option<&'a Self> {
         all.iter().find(|other| fold(&other.id) == fold(&self.id))
     }
@@ -85,7 +91,9 @@ impl Plan {
             Vec::from_iter(self.entries().iter().filter_map(|it| Some(it.files().ok()?.stamp())));
         let of_saved = saved.iter().cloned().filter_map(|saved| match saved.find_in(&now) {
             None => Some(Mismatch::Missing { saved }),
-            Some(now) => (*now != saved).then(|| Mismatch::Changed { saved, now: now.clone() }),
+            Some(now) => {
+                (!saved.may_be(now)).then(|| Mismatch::Changed { saved, now: now.clone() })
+            }
         });
         let added = now.iter().filter(|it| it.find_in(saved).is_none());
         let shared = |own: &[Stamp], other: &[Stamp]| {
@@ -104,11 +112,22 @@ impl Plan {
 impl Listing {
     /// That very build, whether it is installed or in the store.
     pub fn build(&self, wanted: &Stamp) -> Option<Arc<ModFiles>> {
-        let row = self.get(&wanted.id);
-        let kept = row.iter().flat_map(|row| row.kept()).chain(self.removed());
+        self.builds(&wanted.id).find(|files| wanted.is_of(files)).cloned()
+    }
+
+    /// The installed one, and then the latest to leave.
+    fn builds(&self, id: &str) -> impl Iterator<Item = &Arc<ModFiles>> {
+        let row = self.get(id);
+        let kept = row.into_iter().flat_map(|row| row.kept()).chain(self.removed());
         let kept = kept.filter_map(|kept| kept.found.files.as_ref().ok());
-        let mut all = row.and_then(|row| row.files()).into_iter().chain(kept);
-        all.find(|files| files.manifest().id == wanted.id && wanted.is_of(files)).cloned()
+        let all = row.and_then(|row| row.files()).into_iter().chain(kept);
+        all.filter(move |files| files.manifest().id == id)
+    }
+
+    /// With no hash, it stands for the first build of its version.
+    fn hashed(&self, wanted: &Stamp) -> Stamp {
+        let is_it = |files: &&Arc<ModFiles>| Stamp::unhashed(files.manifest()) == *wanted;
+        self.builds(&wanted.id).find(is_it).map_or_else(|| wanted.clone(), |files| files.stamp())
     }
 }
 
@@ -120,6 +139,7 @@ impl Catalog {
         profile: &str,
         wanted: &[Stamp],
     ) -> Result<(Vec<Done>, Vec<Stamp>), Problem> {
+        let wanted = &Vec::from_iter(wanted.iter().map(|it| self.listing().hashed(it)));
         let numbered = (2..).map(|number| format!("{profile} {number}"));
         let is_free = |name: &String| self.profiles().iter().all(|it| fold(it) != fold(name));
         let name =
