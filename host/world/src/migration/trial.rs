@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use towbar::catalog::text::fold;
+use towbar::replication::Player;
 use towbar::{Call, ErrorKind, Result};
 
 use super::Findings;
@@ -34,11 +35,11 @@ impl Trial {
         };
         let (mut findings, is_saved) = (Findings::default(), world.components[table].is_saved());
         if world.components[table].schema == *schema {
-            return findings.verdict(call, Ok(()), is_saved).map(|()| self);
+            return findings.verdict(world, call, Ok(()), is_saved).map(|()| self);
         }
         self.components.insert(table, schema.clone());
         let has_room = self.try_table(world, table, &mut findings);
-        findings.verdict(call, has_room, is_saved).map(|()| self)
+        findings.verdict(world, call, has_room, is_saved).map(|()| self)
     }
 
     pub fn with_asset_type(
@@ -56,7 +57,7 @@ impl Trial {
             world.tables_with_assets().try_for_each(|it| self.try_table(world, it, &mut findings))
         });
         let is_saved = is_saved && findings.used.contains(&schema.name);
-        findings.verdict(call, has_room, is_saved).map(|()| self)
+        findings.verdict(world, call, has_room, is_saved).map(|()| self)
     }
 
     fn try_shared(&self, world: &World, findings: &mut Findings) -> Result {
@@ -108,9 +109,16 @@ impl Findings {
     }
 
     /// Stops a mod that would lose what a save has, or what another version has left. Only an author's
-    /// next build may drop a value.
-    fn verdict(self, call: &mut Call<'_>, has_room: Result, is_saved: bool) -> Result {
-        if is_saved || (self.lost.is_some() && call.follows_another_version()) {
+    /// next build may drop a value, and a visitor to a server, who keeps nothing.
+    fn verdict(
+        self,
+        world: &World,
+        call: &mut Call<'_>,
+        has_room: Result,
+        is_saved: bool,
+    ) -> Result {
+        let is_kept = world.players.own == Player::LOCAL && call.follows_another_version();
+        if is_saved || (is_kept && self.lost.is_some()) {
             let whose = if is_saved { "the save's" } else { "its" };
             let misfit = |why| format!("{whose} data does not fit, and is kept as it is: {why}");
             call.check_saved_data(self.lost.map(misfit))?;

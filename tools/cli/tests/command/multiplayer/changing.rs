@@ -1,5 +1,6 @@
 //! Mods that fault, come, go and reload while players are on.
 
+use crate::support::projects::C;
 use crate::support::{Scratch, built};
 
 /// It faults on its first tick on that side once a player is there.
@@ -67,6 +68,42 @@ fn a_mod_that_is_served_from_its_folder_reloads_when_that_changes_unless_it_is_b
     scratch.write("a/a.wat", r#"(module (func (export "start") unreachable))"#);
     server.wait_for("the mods go on as they were: a did not start");
     assert_eq!(ada.stop().expect(0).stdout.matches("have changed").count(), 1);
+}
+
+#[test]
+fn a_value_that_only_a_visitor_has_does_not_keep_an_update_from_them() {
+    let scratch = Scratch::new();
+    let install = |version: u32, most: u32| {
+        let code = format!(
+            r#"#include <towbar.h>
+            typedef struct {{ int64_t glow; }} Lamp;
+            static tb_status light(void *own, TB_UNUSED world_Object object) {{
+                if (core_Instance_side() == core_Side_client) ((Lamp *)own)->glow = {most};
+                tb_info("lit");
+                return TB_OK;
+            }}
+            static const tb_component lamp = {{
+                .name = "lamp", TB_FIELDS(Lamp, TB_FIELD(Lamp, glow, TB_RANGE(0, {most}))), .created = light}};
+            static tb_status start(void) {{ return tb_register(&lamp); }}
+            TB_HOOK(core_Hook_start, start);
+            static tb_status enter(TB_UNUSED core_EnterReason why) {{ tb_info("here is {version}"); return TB_OK; }}
+            TB_HOOK(core_Hook_enter, enter);"#
+        );
+        std::fs::remove_dir_all(scratch.path("projects/a")).ok();
+        scratch.build("a", C, None, &code);
+        scratch.write("a/mod.json", format!(r#"{{"version": "{version}"}}"#));
+        scratch.write(
+            "a/a_res/L.scene",
+            r#"{"entities": [{"name": "A", "components": {"a.lamp": {}}}]}"#,
+        );
+        scratch.start("server", "mods install a").wait().expect(0);
+    };
+    install(1, 100);
+    let (_server, address) = scratch.serve("--no-save --level a_res/L.scene");
+    let mut ada = scratch.join("Ada", &address, "");
+    ada.wait_for("a] lit");
+    install(2, 10);
+    ada.wait_for("here is 2");
 }
 
 #[test]
