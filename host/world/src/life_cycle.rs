@@ -112,7 +112,8 @@ impl World {
         self.life = LifeCycle {
             is_pending: true,
             is_held: true,
-            doomed,
+            // Whatever the save lists, no object may outlive its parent.
+            doomed: doomed.into_iter().flat_map(|it| self.objects.family(it)).collect(),
             leaving: leaving.collect(),
             spent_at: None,
         };

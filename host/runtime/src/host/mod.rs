@@ -41,6 +41,9 @@ use seats::Seats;
 pub(crate) use services::call_linked;
 pub use status::{CallRecord, ModState, ModStatus, TickTimes};
 
+/// No save or server sets the clock later, so that sums of ticks cannot overflow.
+const LAST_TICK: u64 = 1 << 53;
+
 /// An instance of each mod, on one side of a game of type `G`.
 ///
 /// A host stays on the thread that made it. Make one per side, from the same [`Prepared`].
@@ -278,7 +281,7 @@ impl<G: 'static> Host<G> {
     /// Makes this the current tick, on a client that joins a server or has fallen behind it.
     /// Time never goes back.
     pub fn skip_to(&mut self, tick: u64) {
-        self.side.tick = self.side.tick.max(tick.min(1 << 53));
+        self.side.tick = self.side.tick.max(tick.min(LAST_TICK));
         self.side.period = self.tick_period();
     }
 

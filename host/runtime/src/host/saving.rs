@@ -9,9 +9,9 @@ use towbar_abi::{ErrorKind, Result};
 use towbar_catalog::text::fold;
 use towbar_catalog::{Plan, Problem, Stamp, Storage, Version, sealed};
 
-use super::Host;
 use super::fuel::{Lane, Period};
 use super::seat::Seat;
+use super::{Host, LAST_TICK};
 use crate::call::{Call, InstanceState, Serving};
 use crate::fault::Cause;
 use crate::idl::hooks;
@@ -105,7 +105,8 @@ impl<G: 'static> Host<G> {
                 saved.side, self.side.side
             )));
         }
-        (self.side.tick, self.side.seed, self.saved_with) = (saved.tick, saved.seed, saved.mods);
+        self.side.tick = saved.tick.min(LAST_TICK);
+        (self.side.seed, self.saved_with) = (saved.seed, saved.mods);
         self.seats.iter_mut().for_each(|it| it.state.random = self.side.random_for(&it.state.id));
         for kept in saved.kept {
             let index = self.index_for(&kept.stamp.id);

@@ -84,6 +84,13 @@ impl Frame {
         .clamped()
     }
 
+    /// Whether a save or a client can take it.
+    pub fn is_sound(&self) -> bool {
+        self.position.is_finite()
+            && self.scale.is_finite()
+            && (self.rotation.length() - 1.0).abs() < 0.01
+    }
+
     pub fn clamped(self) -> Self {
         let within =
             |parts: Vector, limit: f32| parts.clamp(Vector::splat(-limit), Vector::splat(limit));
@@ -161,12 +168,7 @@ impl Placement {
 
     pub fn from_wire((world, local): ([f32; 10], Option<[f32; 10]>)) -> Result<Self> {
         let [local, world] = [local.unwrap_or(world), world].map(Frame::from_array);
-        let is_sound = |it: &Frame| {
-            it.position.is_finite()
-                && it.scale.is_finite()
-                && (it.rotation.length() - 1.0).abs() < 0.01
-        };
-        if !is_sound(&local) || !is_sound(&world) {
+        if !local.is_sound() || !world.is_sound() {
             return Err(crate::invalid("a place is not a finite number, or its rotation is none"));
         }
         Ok(Self::new(local.clamped(), world.clamped()))

@@ -134,7 +134,7 @@ impl World {
         let moved = moved_before.iter().copied().chain(rapier.islands.active_bodies());
         for handle in Vec::from_iter(moved) {
             let body = &rapier.bodies[handle];
-            if body.is_dynamic() && body.position().is_finite() {
+            if body.is_dynamic() {
                 poses.push((object_of(body.user_data), *body.position()));
             }
         }
@@ -151,7 +151,7 @@ impl World {
             let is_parked = self.physics.wheeled.contains_key(&object)
                 && now.position.abs_diff_eq(frame.position, TREMBLE)
                 && now.rotation.abs_diff_eq(frame.rotation, TREMBLE);
-            if now != frame && !is_parked {
+            if now != frame && !is_parked && now.is_sound() {
                 self.move_to(object, now.clamped(), Mover::Physics);
             }
         }

@@ -63,3 +63,29 @@ fn a_save_whose_solver_is_of_another_world_goes_on_from_its_fields() {
 fn a_solver_that_has_a_body_in_the_wrong_island_does_not_end_the_game() {
     crate::stored::save(&[240, 31, 115, 240, 255, 255, 14, 255, 255, 46, 250, 115, 240, 102, 124]);
 }
+
+#[test]
+fn a_solver_whose_rotation_has_a_length_does_not_end_the_game() {
+    crate::stored::save(&[0xd0, 0xde, 0xf6, 0x0f, 0xef]);
+}
+
+#[test]
+fn a_save_at_the_end_of_time_goes_on() {
+    for tick in [i64::MAX as u64, u64::MAX] {
+        let mut tree = crate::stored::SAVES[0].clone();
+        for path in ["server/mods/tick", "client/mods/tick"] {
+            *crate::editing::at(&mut tree, path).unwrap() = tick.into();
+        }
+        crate::game::play_on(crate::stored::load(tree).unwrap());
+    }
+}
+
+#[test]
+fn a_save_that_removes_a_parent_alone_leaves_no_orphan() {
+    for side in ["server", "client"] {
+        let mut tree = crate::stored::SAVES[1].clone();
+        *crate::editing::at(&mut tree, &format!("{side}/game/life/doomed")).unwrap() =
+            rmpv::Value::Array(vec![3.into()]);
+        crate::game::play_on(crate::stored::load(tree).unwrap());
+    }
+}
