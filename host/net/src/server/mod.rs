@@ -10,7 +10,6 @@ use std::net::SocketAddr;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use crate::link::size_of_all;
 use quinn::Endpoint;
 use tokio::sync::watch;
 use towbar::catalog::{Problem, Supply, sha256};
@@ -19,7 +18,7 @@ use towbar::{Host, Level, LogEntry, Prepared, Side};
 use towbar_harness::half::Half;
 use towbar_harness::{Game, Report, Save, Setup};
 
-use crate::link::close;
+use crate::link::{close, size_of_all};
 use crate::network::Network;
 use crate::password::Password;
 use crate::wire::{Closing, HEARTBEAT_TICKS, TO_CLIENT_BYTES, Tick, ToClient, ToServer};

@@ -202,9 +202,7 @@ impl World {
             let data = self.up_to_date(data);
             Arc::ptr_eq(&data.schema, &read.schema).then_some(data.row)
         });
-        let (set, unchanged) = set.zip(unchanged)?;
-        let fields = set.iter().zip(&*unchanged).zip(&*read.row);
-        Some(fields.map(|((set, old), new)| if set == old { new } else { set }.clone()).collect())
+        Some(Value::follow(&set?, &unchanged?, &read.row))
     }
 
     pub(crate) fn read_asset(&mut self, file: &Arc<JsonFile>) -> Result<Data, Problem> {

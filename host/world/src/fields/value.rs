@@ -143,6 +143,12 @@ impl Value {
         row
     }
 
+    /// The row with `new`'s value in each field that is still as `old` had it.
+    pub(crate) fn follow(own: &[Self], old: &[Self], new: &[Self]) -> Row {
+        let fields = own.iter().zip(old).zip(new);
+        fields.map(|((own, old), new)| if own == old { new } else { own }.clone()).collect()
+    }
+
     /// The row with each link replaced.
     pub(crate) fn map_links<E>(
         row: &Row,

@@ -175,11 +175,7 @@ impl World {
             let old = old.get(&fold(&schema.name));
             let old = old.and_then(|old| self.given_before(old, &schema, follower));
             let Some((old, own)) = old.zip(self.row(table, object)) else { continue };
-            let new = self.linked(new, follower);
-            let fields = own.iter().zip(&*old).zip(&*new);
-            let row: Row = fields
-                .map(|((own, old), new)| if own == old { new } else { own }.clone())
-                .collect();
+            let row = Value::follow(&own, &old, &self.linked(new, follower));
             if row != own && Value::check_size(&row).is_ok() {
                 // The new values may not go together with those that the object keeps.
                 self.write_row(table, object, row).ok();
