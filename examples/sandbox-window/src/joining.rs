@@ -51,7 +51,7 @@ impl Joining {
                 }
                 Status::Ended(ending) => {
                     is_entered = self.show_ending(ui, ending);
-                    Some("Try again")
+                    Some(ending.new_key().map_or("Try again", |_| "It is the same server: join"))
                 }
                 _ => {
                     ui.horizontal(|ui| (ui.spinner(), ui.label("Connecting…")));
@@ -73,6 +73,11 @@ impl Joining {
                         if matches!(status, Status::Ended(ending) if ending.wants_password()) {
                             to.password = std::mem::take(&mut self.password);
                         }
+                        if let Status::Ended(ending) = status
+                            && let Some(key) = ending.new_key()
+                        {
+                            to.accepted_key = key.into();
+                        }
                         link.attempt(|running| running.join(to));
                     }
                 }
@@ -89,6 +94,9 @@ impl Joining {
         message.truncate(message.floor_char_boundary(600));
         ui.label(text(sentence(&message)).color(ui.visuals().error_fg_color));
         help.into_iter().for_each(|help| _ = ui.weak(text(sentence(help))));
+        if ending.new_key().is_some() {
+            ui.weak("Ask its owner whether the key has changed before you join.");
+        }
         if !ending.wants_password() {
             return false;
         }

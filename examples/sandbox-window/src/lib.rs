@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod app;
+mod camera;
 mod controls;
 mod game;
 mod hud;
@@ -23,9 +24,9 @@ mod render;
 mod tests;
 
 use std::path::PathBuf;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, Sender};
 
-use towbar::catalog::{Plan, Problem};
+use towbar::catalog::{Plan, Problem, SaveLabel};
 use towbar::{LogEntry, Prepared};
 use towbar_harness::Setup;
 use towbar_manager::Manager;
@@ -52,6 +53,8 @@ pub struct Opening {
     pub prepared: Prepared<Sandbox>,
     /// The level and the vehicle, or a save.
     pub setup: Setup,
+    /// Which game that is.
+    pub label: SaveLabel,
     /// A server to join at once. The player's own game starts only when they leave it.
     pub server: Option<Destination>,
     /// For the same home.
@@ -62,8 +65,9 @@ pub struct Opening {
     pub must_end: fn() -> bool,
 }
 
-/// Plays until the window is closed. Call it on the main thread.
-pub fn play(opening: Opening) -> Result<(), Problem> {
+/// Plays until the window is closed, and returns what of the player's could not be kept. Call it
+/// on the main thread.
+pub fn play(opening: Opening) -> Result<Vec<String>, Problem> {
     let viewport = egui::ViewportBuilder::default()
         .with_title("Towbar sandbox")
         .with_app_id("towbar-sandbox")
@@ -72,8 +76,9 @@ pub fn play(opening: Opening) -> Result<(), Problem> {
     let persistence_path = Some(opening.home.join("cache").join("game-window.ron"));
     let options =
         eframe::NativeOptions { viewport, persistence_path, ..towbar_manager::window_options() };
+    let (outbox, losses) = mpsc::channel();
     let create = |creation: &eframe::CreationContext<'_>| {
-        Ok(Box::new(app::App::new(creation, opening)?) as _)
+        Ok(Box::new(app::App::new(creation, opening, outbox)?) as _)
     };
     eframe::run_native("Towbar", options, Box::new(create)).map_err(|cause| {
         let problem = match cause {
@@ -82,5 +87,6 @@ pub fn play(opening: Opening) -> Result<(), Problem> {
             cause => towbar_manager::window_problem(&cause),
         };
         problem.help("`towbar run` runs the same mods with no window")
-    })
+    })?;
+    Ok(losses.try_iter().collect())
 }

@@ -6,7 +6,7 @@ use towbar::catalog::Problem;
 use towbar_stage::Show;
 
 use crate::hud::Hud;
-use crate::render::{self, Quality, Renderer};
+use crate::render::{self, Quality, Readback, Renderer};
 
 /// The stage's screen is 1280 by 720 points.
 const SIZE: [u32; 2] = [960, 540];
@@ -47,25 +47,8 @@ impl Offscreen {
         let view = self.renderer.draw(show, SIZE);
         let mut encoder = self.device.create_command_encoder(&Default::default());
         self.add_hud(&mut encoder, &view, show);
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: (SIZE[0] * SIZE[1] * 4).into(),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(SIZE[0] * 4), ..Default::default() };
-        let (from, to) = (view.texture(), wgpu::TexelCopyBufferInfo { buffer: &buffer, layout });
-        encoder.copy_texture_to_buffer(from.as_image_copy(), to, from.size());
         self.queue.submit([encoder.finish()]);
-        buffer.map_async(wgpu::MapMode::Read, .., drop);
-        let failure = |cause: &dyn std::fmt::Display| {
-            Problem::new(format!("the picture could not be drawn: {cause}"))
-        };
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|it| failure(&it))?;
-        let pixels = buffer.get_mapped_range(..).map_err(|it| failure(&it))?.to_vec();
-        Ok(RgbaImage::from_vec(SIZE[0], SIZE[1], pixels)
-            .expect("the buffer is of the picture's size"))
+        Readback::start(&self.device, &self.queue, view.texture()).wait()
     }
 
     fn add_hud(&self, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView, show: &Show) {

@@ -112,6 +112,10 @@ impl Game for Sandbox {
         World::restore(self, mods, saved)
     }
 
+    fn level(&self) -> Option<String> {
+        self.world.level().map(String::from)
+    }
+
     fn purge(&mut self, mods: &mut Host<Self>, gone: ModIndex) -> Result {
         World::purge(self, mods, gone)
     }

@@ -62,3 +62,15 @@ pub const UNDO_STEPS: usize = 200;
 
 /// A save or a replay, in bytes, and what a save unpacks to.
 pub const SAVE_BYTES: u64 = 1 << 30;
+
+/// The picture in a save's label, in bytes.
+pub const SAVE_PICTURE_BYTES: usize = 1 << 20;
+
+/// The earlier saves of one game under one name, beside its restore points.
+pub const SAVE_GENERATIONS: usize = 10;
+
+/// All the history of a home's saves, in bytes. The newest of each game is kept beyond that.
+pub const HISTORY_BYTES: u64 = 1 << 30;
+
+/// The files of that history.
+pub const HISTORY_FILES: usize = 2048;

@@ -1,10 +1,9 @@
 //! The text that a player sends with a bug report.
 
 use std::env::consts::{ARCH, OS};
-use std::path::Path;
 
 use crate::text::Inert;
-use crate::{Listing, Row};
+use crate::{Listing, Row, without_private_paths};
 
 impl Listing {
     /// The system, the mods and their problems, and then the lines of `more`, such as a log.
@@ -25,8 +24,7 @@ impl Listing {
         }
         lines.extend(more);
         let text: String = lines.iter().map(|line| format!("{}\n", Inert(line))).collect();
-        let text = hide(&text, self.home(), "<home>");
-        std::env::home_dir().map_or(text.clone(), |own| hide(&text, &own, "~"))
+        without_private_paths(&text, Some(self.home()))
     }
 }
 
@@ -45,12 +43,4 @@ fn describe(row: &Row) -> String {
         row.version().unwrap_or("?"),
         String::from_iter(chosen)
     )
-}
-
-fn hide(text: &str, folder: &Path, stand_in: &str) -> String {
-    let path = folder.display().to_string();
-    let path = path.trim_end_matches(['/', '\\']);
-    let spellings = [path.replace('\\', "\\\\"), path.replace('\\', "/"), path.to_owned()];
-    let spellings = spellings.iter().filter(|spelling| spelling.len() > 2);
-    spellings.fold(text.to_owned(), |text, spelling| text.replace(spelling, stand_in))
 }

@@ -16,7 +16,7 @@ use crate::Problem;
 use crate::limits::SAVE_BYTES;
 
 /// Of every kind together, so that a file is never older than a part of it.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 pub const HEADER_BYTES: usize = 52;
 
@@ -30,7 +30,15 @@ pub struct Seal {
 pub const SAVE: Seal = Seal { magic: *b"TOWBARsv", noun: "save" };
 pub const MODS: Seal = Seal { magic: *b"TOWBARmd", noun: "mods' part of a save" };
 pub const WORLD: Seal = Seal { magic: *b"TOWBARwd", noun: "world's part of a save" };
+pub const LABEL: Seal = Seal { magic: *b"TOWBARlb", noun: "label of a save" };
 pub const REPLAY: Seal = Seal { magic: *b"TOWBARrp", noun: "replay" };
+
+/// A body that has no header yet.
+pub(crate) struct Unsealed(Vec<u8>);
+
+fn format_of(header: &[u8; HEADER_BYTES]) -> u32 {
+    u32::from_le_bytes(std::array::from_fn(|at| header[8 + at]))
+}
 
 /// MessagePack, with the name of each field.
 pub fn encode(value: &impl Serialize) -> Result<Vec<u8>, Problem> {
@@ -44,6 +52,12 @@ impl Seal {
         [&self.magic[..], &FORMAT.to_le_bytes(), &size.to_le_bytes(), &hash.finalize()].concat()
     }
 
+    /// Whether no Towbar could read it, not even a newer one.
+    pub(crate) fn is_damaged(self, bytes: &[u8]) -> bool {
+        let is_newer = bytes.first_chunk().is_some_and(|header| format_of(header) > FORMAT);
+        self.body(bytes).is_err() && !(is_newer && bytes.starts_with(&self.magic))
+    }
+
     /// The body. Anything after it was still being written, and is left out.
     pub fn body(self, bytes: &[u8]) -> Result<&[u8], Problem> {
         let noun = self.noun;
@@ -55,7 +69,7 @@ impl Seal {
         let (header, rest) = bytes
             .split_first_chunk::<HEADER_BYTES>()
             .ok_or_else(|| cut(format!("only {} bytes", bytes.len())))?;
-        let format = u32::from_le_bytes(std::array::from_fn(|at| header[8 + at]));
+        let format = format_of(header);
         if format > FORMAT {
             let message = format!("the {noun} has format {format}, from a newer Towbar");
             return Err(Problem::new(message).help("update the game; the file is untouched"));
@@ -69,19 +83,33 @@ impl Seal {
                     size.saturating_add(HEADER_BYTES as u64)
                 ))
             })?;
-        let is_whole = self.header(size, Sha256::new_with_prefix(body)) == header;
+        let is_whole = format > 0 && header.ends_with(&Sha256::digest(body));
         is_whole.then_some(body).ok_or_else(|| self.damaged("its checksum does not match"))
     }
 
     /// One value, compressed.
     pub fn pack(self, value: &impl Serialize) -> Result<Vec<u8>, Problem> {
+        self.seal(&self.compress(value)?, &[])
+    }
+
+    pub(crate) fn compress(self, value: &impl Serialize) -> Result<Unsealed, Problem> {
         let plain = encode(value)?;
         let size = self.within_limit(plain.len() as u64)?.to_le_bytes();
         let mut encoder = DeflateEncoder::new(size.to_vec(), Compression::fast());
         let body = encoder.write_all(&plain).and_then(|()| encoder.finish());
-        let body = body.map_err(|cause| Problem::new(cause.to_string()))?;
-        self.within_limit((HEADER_BYTES + body.len()) as u64)?;
-        Ok([self.header(body.len() as u64, Sha256::new_with_prefix(&body)), body].concat())
+        body.map(Unsealed).map_err(|cause| Problem::new(cause.to_string()))
+    }
+
+    /// The `trailer` is checked with the body, and passed over by [`unpack`](Self::unpack).
+    pub(crate) fn seal(
+        self,
+        Unsealed(body): &Unsealed,
+        trailer: &[u8],
+    ) -> Result<Vec<u8>, Problem> {
+        let size = (body.len() + trailer.len()) as u64;
+        self.within_limit(HEADER_BYTES as u64 + size)?;
+        let header = self.header(size, Sha256::new_with_prefix(body).chain_update(trailer));
+        Ok([&header, body, trailer].concat())
     }
 
     /// The reverse. Memory is taken as the bytes come, and never for a size that they claim.

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::text::fold;
-use crate::{Catalog, Done, Edit, Listing, Manifest, ModFiles, Place, Plan, Problem};
+use crate::{
+    Catalog, CodeFile, Done, Edit, Listing, Manifest, ModFiles, ModKind, Place, Plan, Problem,
+};
 
 /// One build of a mod.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -74,7 +76,8 @@ impl Stamp {
     }
 
     /// A mod that has left a running game before any save may never have been hashed.
-    fn may_be(&self, build: &Self) -> bool {
+    #[doc(hidden)]
+    pub fn may_be(&self, build: &Self) -> bool {
         self == build
             || (self.sha256.is_empty() && (&self.id, &self.version) == (&build.id, &build.version))
     }
@@ -86,10 +89,21 @@ impl Stamp {
 
 impl Plan {
     /// How the mods that will load differ from those of a save, which also has `dormant` ones.
+    /// A plan cannot tell which mods the game will refuse. A [listing](Listing::mismatches) can.
     pub fn mismatches(&self, saved: &[Stamp], dormant: &[Stamp]) -> Vec<Mismatch> {
-        let now =
-            Vec::from_iter(self.entries().iter().filter_map(|it| Some(it.files().ok()?.stamp())));
-        let of_saved = saved.iter().cloned().filter_map(|saved| match saved.find_in(&now) {
+        let may_run = |files: &&Arc<ModFiles>| {
+            let allowed = |it: &CodeFile| self.check_library(&files.manifest().id, it.sha256()?);
+            files.kind() != ModKind::Native || files.library().is_some_and(|it| allowed(it).is_ok())
+        };
+        let loading = self.entries().iter().filter_map(|it| it.files().ok()).filter(may_run);
+        Mismatch::between(&Vec::from_iter(loading.map(|files| files.stamp())), saved, dormant)
+    }
+}
+
+impl Mismatch {
+    /// How the mods that load `now` differ from those of a save, which also has `dormant` ones.
+    pub fn between(now: &[Stamp], saved: &[Stamp], dormant: &[Stamp]) -> Vec<Self> {
+        let of_saved = saved.iter().cloned().filter_map(|saved| match saved.find_in(now) {
             None => Some(Mismatch::Missing { saved }),
             Some(now) => {
                 (!saved.may_be(now)).then(|| Mismatch::Changed { saved, now: now.clone() })
@@ -104,12 +118,19 @@ impl Plan {
                 Some(_) => Mismatch::Returning { now },
                 None => Mismatch::Added { now },
             }))
-            .chain((shared(saved, &now) != shared(&now, saved)).then_some(Mismatch::Reordered))
+            .chain((shared(saved, now) != shared(now, saved)).then_some(Mismatch::Reordered))
             .collect()
     }
 }
 
 impl Listing {
+    /// How the mods that will load differ from those of a save. One that cannot load is no difference.
+    pub fn mismatches(&self, saved: &[Stamp], dormant: &[Stamp]) -> Vec<Mismatch> {
+        let loading = self.rows().iter().filter(|row| row.will_load());
+        let now = Vec::from_iter(loading.filter_map(|row| Some(row.files()?.stamp())));
+        Mismatch::between(&now, saved, dormant)
+    }
+
     /// That very build, whether it is installed or in the store.
     pub fn build(&self, wanted: &Stamp) -> Option<Arc<ModFiles>> {
         self.builds(&wanted.id).find(|files| wanted.is_of(files)).cloned()
@@ -140,6 +161,9 @@ impl Catalog {
         wanted: &[Stamp],
     ) -> Result<(Vec<Done>, Vec<Stamp>), Problem> {
         let wanted = &Vec::from_iter(wanted.iter().map(|it| self.listing().hashed(it)));
+        // It may be the name of a save, which can be longer than that of a profile, or have a colon.
+        let profile = String::from_iter(profile.replace(':', " ").chars().take(50));
+        let profile = profile.trim_end_matches(['.', ' ']);
         let numbered = (2..).map(|number| format!("{profile} {number}"));
         let is_free = |name: &String| self.profiles().iter().all(|it| fold(it) != fold(name));
         let name =

@@ -22,6 +22,15 @@ impl Version {
         semver::Version { pre: self.numbers.pre.clone(), ..self.release() }.to_string()
     }
 
+    /// Orders builds of one version too, by what follows their `+`.
+    pub fn cmp_builds(&self, other: &Self) -> Ordering {
+        self.numbers.cmp(&other.numbers)
+    }
+
+    pub(crate) fn names_a_build(&self) -> bool {
+        !self.numbers.build.is_empty()
+    }
+
     pub(crate) fn is_release(&self) -> bool {
         self.numbers.pre.is_empty()
     }

@@ -132,7 +132,8 @@ impl<G: Game> Session<G> {
         self.deliver()?;
         let server = self.on(Side::Server, move |half| half.save_game(server?))?;
         let client = self.on(Side::Client, move |half| half.save_game(client?))?;
-        Ok(Save { server, client: Some(client), held: self.held.clone() })
+        let level = self.with_game(Side::Server, |game| game.level());
+        Ok(Save { server, client: Some(client), held: self.held.clone(), level })
     }
 
     /// Leaves nothing on its way between the sides.

@@ -22,7 +22,8 @@ pub struct Setup {
     pub records_signals: bool,
     /// The save to go on from. The level and the avatar are then its own.
     pub save: Option<Arc<Save>>,
-    /// Where to write a replay.
+    /// Where to write a replay. A recorded game goes on from a save as it would on any other
+    /// computer: its bodies are built from their fields, and not from the solver's own state.
     pub recording: Option<Recording>,
 }
 
@@ -56,6 +57,11 @@ pub trait Game: Sized + 'static {
     /// and then the game [follows](Self::follow_mods) them.
     fn restore(&mut self, _mods: &mut Host<Self>, _saved: &[u8]) -> Result {
         Err("this game cannot be saved".into())
+    }
+
+    /// Where the player is, for the list of saves.
+    fn level(&self) -> Option<String> {
+        None
     }
 
     /// Removes for good all that the world and the host have of a mod that is not running.

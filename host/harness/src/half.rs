@@ -1,6 +1,6 @@
 //! One side of a session: a game and its mods.
 
-use towbar::{Host, Prepared, Result, Side, TICK_SECONDS};
+use towbar::{Host, Prepared, Result, Side, StandardFloats, TICK_SECONDS};
 
 use crate::save::Part;
 use crate::{Game, Save, Setup};
@@ -36,6 +36,7 @@ impl<G: Game> Half<G> {
     /// A new world is made between a side's own registering and entering, and the client's mods
     /// start only after that. With a save, both sides have registered already.
     pub fn start(&mut self, setup: &Setup, from_server: Option<&Packet>) -> Result {
+        let _floats = StandardFloats::enter();
         let notices = from_server.map_or(&[][..], |packet| &packet.notices);
         if setup.save.is_some() {
             self.mods.apply_notices(&mut self.game, notices)?;
@@ -73,7 +74,7 @@ impl<G: Game> Half<G> {
     /// Of a dedicated server.
     pub fn save_alone(&mut self) -> Result<Save> {
         let server = self.save_mods().and_then(|mods| self.save_game(mods))?;
-        Ok(Save { server, client: None, held: Vec::new() })
+        Ok(Save { server, client: None, held: Vec::new(), level: self.game.level() })
     }
 
     /// Those that a new world or a save has are not on this server.
@@ -115,6 +116,7 @@ impl<G: Game> Half<G> {
     }
 
     pub fn run_tick(&mut self, with_frame: bool) {
+        let _floats = StandardFloats::enter();
         let Self { game, mods } = self;
         mods.traced("tick", |mods| game.tick(mods, TICK_SECONDS));
         if with_frame {
@@ -124,7 +126,7 @@ impl<G: Game> Half<G> {
     }
 
     pub fn frame(&mut self, dt: f32, fraction: f32) {
-        let game = &mut self.game;
+        let (game, _floats) = (&mut self.game, StandardFloats::enter());
         self.mods.traced("frame", |mods| {
             game.start_frame(mods, dt, fraction);
             mods.update_with(game, dt, |game, mods| game.update(mods, dt));

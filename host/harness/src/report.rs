@@ -29,6 +29,8 @@ pub struct Report {
     pub log: Vec<LogEntry>,
     /// How many lines were left out of `log` for its size.
     pub dropped_log_lines: u64,
+    /// Each mod whose `save` hook has failed, or whose storage could not be written, with the cause.
+    pub failed_writes: BTreeMap<String, String>,
 }
 
 /// One mod's row.
@@ -49,9 +51,10 @@ pub struct ModReport {
 }
 
 impl Report {
-    /// Whether no mod was skipped or stopped.
+    /// Whether no mod was skipped or stopped, and nothing of a mod's failed to be kept.
     pub fn all_is_well(&self) -> bool {
-        self.mods.iter().all(|row| row.status.state == ModState::Running)
+        self.failed_writes.is_empty()
+            && self.mods.iter().all(|row| row.status.state == ModState::Running)
     }
 }
 
@@ -85,6 +88,10 @@ impl ModReport {
 }
 
 impl<G: Game> Half<G> {
+    pub(crate) fn failed_writes(&self) -> BTreeMap<String, String> {
+        self.mods.failed_writes().map(|(id, why)| (id.to_owned(), why.to_owned())).collect()
+    }
+
     /// Each mod's status as the run ended, with whether it has an instance here.
     pub(crate) fn stop_and_tell(&mut self) -> Vec<(ModStatus, bool)> {
         let before =
@@ -120,6 +127,7 @@ impl<G: Game> Half<G> {
             stage: stage.unwrap_or_default(),
             log: self.mods.take_log(),
             dropped_log_lines: 0,
+            failed_writes: self.failed_writes(),
         }
     }
 }

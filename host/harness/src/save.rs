@@ -1,11 +1,12 @@
 //! A saved game: both sides, as they were between two ticks.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use towbar::catalog::text::fold;
-use towbar::catalog::{Plan, Problem, Stamp};
+use towbar::catalog::{Plan, Problem, SaveLabel, Stamp};
 use towbar::{Prepared, Result, SavedMods, Side};
 
 use crate::Game;
@@ -20,6 +21,8 @@ pub struct Save {
     pub(crate) client: Option<Part>,
     /// The actions that the player was holding.
     pub(crate) held: Vec<String>,
+    #[serde(default)]
+    pub(crate) level: Option<String>,
 }
 
 #[derive(Clone, PartialEq, Eq, Deserialize, Serialize)]
@@ -38,6 +41,9 @@ pub struct SaveSummary {
     pub mods: Vec<Stamp>,
     /// The other mods that it holds data of.
     pub dormant: Vec<Stamp>,
+    /// The mods whose own data is older than the save, as after a fault, each with how many ticks
+    /// of its play that lacks.
+    pub outdated: BTreeMap<String, u64>,
 }
 
 impl Save {
@@ -49,7 +55,18 @@ impl Save {
         let mut dormant = Vec::from_iter(dormant.cloned());
         dormant.sort_by_cached_key(|stamp| fold(&stamp.id));
         dormant.dedup_by_key(|stamp| fold(&stamp.id));
-        Ok(SaveSummary { ticks: server.tick(), mods: server.mods().to_vec(), dormant })
+        let outdated = client.iter().chain([&server]).flat_map(SavedMods::outdated);
+        let outdated = outdated.map(|(id, ticks)| (id.to_owned(), ticks)).collect();
+        Ok(SaveSummary { ticks: server.tick(), mods: server.mods().to_vec(), dormant, outdated })
+    }
+
+    /// What to [write](towbar::catalog::Saves::write_labelled) it with, as a save of this `game`.
+    pub fn label(&self, game: &SaveLabel) -> Result<SaveLabel, Problem> {
+        let (SaveSummary { ticks, mods, dormant, .. }, mut label) = (self.summary()?, game.clone());
+        (label.ticks, label.mods, label.dormant) = (ticks, mods, dormant);
+        label.level = self.level.clone().or(label.level);
+        label.is_of_server = self.is_of_dedicated_server();
+        Ok(label)
     }
 
     /// Whether it has a server's side alone. A player who loads it joins that game.
@@ -72,7 +89,7 @@ impl Save {
         }
         let part = |half: &mut Half<G>| half.save_mods().and_then(|mods| half.save_game(mods));
         let client = self.client.as_ref().map(|_| part(&mut client)).transpose()?;
-        Ok(Self { server: part(&mut server)?, client, held: self.held.clone() })
+        Ok(Self { server: part(&mut server)?, client, ..self.clone() })
     }
 }
 

@@ -6,7 +6,7 @@ use std::thread::{self, JoinHandle};
 
 use serde_json::Value;
 use towbar::replication::Player;
-use towbar::{CallRecord, Host, Level, LogEntry, Prepared, Result, Side, Span};
+use towbar::{CallRecord, Host, Level, LogEntry, Prepared, Result, Side, Span, StandardFloats};
 
 use crate::half::{Half, Packet};
 use crate::replay::{Entry, Recorder};
@@ -176,6 +176,12 @@ impl<G: Game> Session<G> {
             .collect()
     }
 
+    /// Each mod whose `save` hook or storage has failed on either side, with the cause.
+    pub fn failed_writes(&mut self) -> BTreeMap<String, String> {
+        let sides = [Side::Client, Side::Server].into_iter();
+        sides.flat_map(|side| self.on(side, |half| half.failed_writes())).collect()
+    }
+
     /// Runs a tick on the server, then that tick and one frame on the client.
     pub fn tick(&mut self) -> Result {
         self.run_tick(true)
@@ -276,6 +282,7 @@ impl<G: Game> Session<G> {
         let stage = self.describe_stage();
         let [client, server] =
             [Side::Client, Side::Server].map(|side| self.on(side, Half::stop_and_tell));
+        let failed_writes = self.failed_writes();
         let mods = self.prepared.mods().iter().zip(server).zip(client);
         let mods = mods
             .map(|((prepared, server), client)| ModReport::new(prepared, server, client))
@@ -289,6 +296,7 @@ impl<G: Game> Session<G> {
             stage,
             log: self.take_log(),
             dropped_log_lines: 0,
+            failed_writes,
         }
     }
 
@@ -298,6 +306,7 @@ impl<G: Game> Session<G> {
         job: impl FnOnce(&mut Half<G>) -> R + Send + 'static,
     ) -> R {
         let job = |half: &mut Half<G>| {
+            let _floats = StandardFloats::enter();
             let (result, log) = (job(half), half.mods.take_log());
             // Each fault is logged.
             let has_error = log.iter().any(|line| line.level == Level::Error);

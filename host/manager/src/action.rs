@@ -6,6 +6,7 @@ use towbar::catalog::Edit;
 
 use crate::dialogs::Dialog;
 use crate::pickers::Picker;
+use crate::saves::SaveJob;
 
 pub enum Action {
     /// A change, which may be shown to the player first.
@@ -24,6 +25,10 @@ pub enum Action {
         despite_crash: bool,
     },
     Restart(String),
+    Saves(SaveJob),
+    /// Goes on from a save, with no more questions about its mods.
+    Load(String),
+    Save(String),
     /// Looks for the mods that lead to this one's fault, or else to the crash.
     Bisect(Option<String>),
 }

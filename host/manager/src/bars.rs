@@ -16,6 +16,7 @@ use crate::worker::Shown;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tab {
     Mods,
+    Saves,
     Log,
     Running,
 }
@@ -24,6 +25,7 @@ pub fn top(manager: &mut Manager, ui: &mut Ui, is_live: bool, actions: &mut Vec<
     let is_narrow = ui.available_width() < NARROW;
     ui.horizontal(|ui| {
         ui.selectable_value(&mut manager.tab, Tab::Mods, "Mods");
+        ui.selectable_value(&mut manager.tab, Tab::Saves, "Saves");
         ui.selectable_value(&mut manager.tab, Tab::Log, "Log");
         if is_live {
             ui.selectable_value(&mut manager.tab, Tab::Running, "Running");

@@ -5,6 +5,7 @@ use towbar::catalog::{Edit, Listing, Move, NATIVE_WARNING};
 
 use crate::action::Action;
 use crate::parts::{line, name_of, primary};
+use crate::saves::Comparison;
 use crate::theme::Palette;
 
 pub enum Dialog {
@@ -14,6 +15,7 @@ pub enum Dialog {
     Typing(Question, String),
     DeleteProfile,
     Restore,
+    OtherMods(Comparison),
 }
 
 #[derive(Clone, Copy)]
@@ -100,6 +102,7 @@ impl Dialog {
             Self::Typing(question, text) => {
                 edits(question.ask(ui, text), question.edits(listing.profile(), text.trim()))
             }
+            Self::OtherMods(comparison) => comparison.ask(ui, listing).into_iter().collect(),
             Self::DeleteProfile => {
                 let others: Vec<_> =
                     listing.profiles().iter().filter(|it| *it != listing.profile()).collect();
@@ -175,7 +178,7 @@ impl Question {
 }
 
 /// The given buttons at the right, and Cancel beside them.
-fn buttons<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {
+pub fn buttons<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {
     ui.add_space(4.0);
     let row = egui::vec2(ui.available_width(), 26.0);
     let buttons = ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {

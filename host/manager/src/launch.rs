@@ -27,6 +27,8 @@ pub struct Launch {
     program: PathBuf,
     arguments: Vec<OsString>,
     folder: PathBuf,
+    /// What comes before the name of a save.
+    loading: Option<Vec<String>>,
 }
 
 impl Launch {
@@ -36,7 +38,14 @@ impl Launch {
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
         folder: PathBuf,
     ) -> Self {
-        Self { program, arguments: arguments.into_iter().map(Into::into).collect(), folder }
+        let arguments = arguments.into_iter().map(Into::into).collect();
+        Self { program, arguments, folder, loading: None }
+    }
+
+    /// Lets the saves screen start the game from a save. It adds these arguments, and joins the
+    /// save's name to the last of them, as in `--load=`. The player has been asked about its mods.
+    pub fn loading_with(self, arguments: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { loading: Some(arguments.into_iter().map(Into::into).collect()), ..self }
     }
 }
 
@@ -69,11 +78,18 @@ impl Launcher {
         self.running.is_some()
     }
 
+    /// What to add in order to go on from a save, if the game can be told to.
+    pub fn arguments_to_load(&self, name: &str) -> Option<Vec<String>> {
+        let mut all = self.launch.loading.clone()?;
+        all.last_mut()?.push_str(name);
+        Some(all)
+    }
+
     /// The game prints to a file, so that it can outlive the manager.
     pub fn start(
         &mut self,
         listing: &Listing,
-        more: &[&str],
+        more: &[impl AsRef<std::ffi::OsStr>],
         context: &Context,
     ) -> Result<Told, Problem> {
         let (home, is_game) = (listing.home(), self.purpose == Purpose::Play);
@@ -81,7 +97,7 @@ impl Launcher {
             ids: listing.rows().iter().map(Row::id).map(String::from).collect(),
             last: None,
         };
-        let Launch { program, arguments, folder } = &self.launch;
+        let Launch { program, arguments, folder, .. } = &self.launch;
         let start = || {
             let logs = home.join("logs");
             let path = logs.join(if is_game { "latest.log" } else { "bisect.log" });

@@ -18,6 +18,7 @@ mod manager;
 mod messages;
 mod parts;
 mod pickers;
+mod saves;
 mod theme;
 mod thumbnails;
 mod toasts;

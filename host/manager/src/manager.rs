@@ -17,6 +17,7 @@ use crate::live::Page;
 use crate::log::{Line, Log};
 use crate::messages::Messages;
 use crate::pickers::Pickers;
+use crate::saves::{Offers, SaveJob, SavesScreen};
 use crate::theme::Palette;
 use crate::thumbnails::Thumbnails;
 use crate::toasts::Toasts;
@@ -53,6 +54,14 @@ pub struct Manager {
     /// Whether the game is to start despite a crash, once every change has been made.
     due_launch: Option<bool>,
     has_unapplied_change: bool,
+    saves: SavesScreen,
+    /// Whether the running game answers the requests to save and load.
+    is_saving: bool,
+    asks_before_loading: bool,
+    /// The save that the game is to be launched from.
+    due_save: Option<String>,
+    /// What was asked for since the widget was last shown.
+    pending: Vec<Action>,
 }
 
 /// What the player wants of a game that is running. Do it between two ticks.
@@ -63,6 +72,16 @@ pub enum Request {
     Apply(Plan),
     /// Apply [`Prepared::restarting`](towbar::Prepared::restarting) of the mod with this id.
     Restart(String),
+    /// Write the game as the save with this name. Only [`saving`](Manager::saving) asks that.
+    Save(String),
+    /// Go on from a save. The player has agreed to any difference in its mods.
+    #[non_exhaustive]
+    Load {
+        /// For [`Saves::load`](towbar::catalog::Saves::load).
+        name: String,
+        /// The mods to start it with. Save the running game first, with the mods that it has.
+        plan: Plan,
+    },
 }
 
 impl Manager {
@@ -89,7 +108,45 @@ impl Manager {
             refreshed: Instant::now(),
             due_launch: None,
             has_unapplied_change: false,
+            saves: SavesScreen::default(),
+            is_saving: false,
+            asks_before_loading: true,
+            due_save: None,
+            pending: Vec::new(),
         }
+    }
+
+    /// Adds Save and Continue to the saves screen, for a running game that answers
+    /// [`Request::Save`] and [`Request::Load`].
+    pub fn saving(mut self) -> Self {
+        self.is_saving = true;
+        self
+    }
+
+    /// Loads a save whatever its mods are. It is for an author, whose build always differs.
+    pub fn loading_without_asking(mut self) -> Self {
+        self.asks_before_loading = false;
+        self
+    }
+
+    /// Does what Continue does, as for a key that loads a quicksave. If the save's mods differ, the
+    /// player is asked first. A [`Request::Load`] follows unless they cancel.
+    pub fn load(&mut self, name: &str) {
+        self.worker.send(Job::Saves(SaveJob::Compare(name.into())));
+    }
+
+    /// Fills `ui` with the saves screen alone, as for a game's own menu. What the player chooses
+    /// comes from the next [`show`](Self::show) or [`show_closed`](Self::show_closed).
+    pub fn show_saves(&mut self, ui: &mut Ui) {
+        let offers = self.offers(true);
+        if let Some(shown) = &self.shown {
+            self.saves.show(ui, &shown.listing, offers, &mut self.pending);
+        }
+    }
+
+    /// Whether a question waits for the player's answer. A game can pause for it.
+    pub fn is_asking(&self) -> bool {
+        self.dialog.is_some()
     }
 
     /// Adds a button that starts the game.
@@ -150,18 +207,29 @@ impl Manager {
         live: Option<&Live>,
     ) -> Option<Request> {
         actions.extend(self.detail.drafts.take_finished(context).map(Action::Edit));
-        let restart = actions.into_iter().filter_map(|action| self.act(context, action)).last();
+        let request = actions.into_iter().filter_map(|action| self.act(context, action)).last();
         let is_waiting = self.worker.has_jobs() || self.is_busy();
         context.request_repaint_after(if is_waiting { WHILE_WAITING } else { REFRESH });
-        restart.or_else(|| {
-            let is_due = !self.is_busy() && std::mem::take(&mut self.has_unapplied_change);
+        request.or_else(|| {
+            // The running game must not get the mods of a save that is about to replace it.
+            let is_loading = matches!(self.dialog, Some(Dialog::OtherMods(_)));
+            let is_due =
+                !self.is_busy() && !is_loading && std::mem::take(&mut self.has_unapplied_change);
             let plan = self.shown.as_ref().filter(|_| is_due && live.is_some())?.listing.plan();
             Some(Request::Apply(plan.clone()))
         })
     }
 
     fn take_news(&mut self, context: &Context) -> Vec<Action> {
+        let mut actions = std::mem::take(&mut self.pending);
         while let Some(answer) = self.worker.next_answer() {
+            match answer.of_saves.and_then(|news| self.saves.take(news)) {
+                Some(it) if it.mismatches.is_empty() || !self.asks_before_loading => {
+                    actions.push(Action::Load(it.name));
+                }
+                Some(comparison) => self.dialog = Some(Dialog::OtherMods(comparison)),
+                None => {}
+            }
             if let Some(shown) = answer.shown {
                 self.list.follow(&shown.listing);
                 self.messages.follow(&shown.listing);
@@ -198,7 +266,8 @@ impl Manager {
         {
             self.launch(context, despite_crash);
         }
-        self.pickers.take_chosen(context)
+        actions.extend(self.pickers.take_chosen(context));
+        actions
     }
 
     fn lay_out(&mut self, ui: &mut Ui, live: Option<&Live>, actions: &mut Vec<Action>) {
@@ -238,8 +307,12 @@ impl Manager {
             });
         }
         self.messages.show(ui, listing, actions);
-        let can_bisect = self.can_bisect();
+        let (can_bisect, offers) = (self.can_bisect(), self.offers(live.is_some()));
         page.show(ui, |ui| match (self.tab, live) {
+            (Tab::Saves, _) => {
+                let margin = Frame::NONE.inner_margin(16);
+                margin.show(ui, |ui| self.saves.show(ui, listing, offers, actions));
+            }
             (Tab::Running, Some(live)) => self.running.show(ui, live, listing, can_bisect, actions),
             (Tab::Running, None) => self.tab = Tab::Mods,
             (Tab::Log, _) => self.log.show(ui, can_bisect, actions),
@@ -289,6 +362,7 @@ impl Manager {
                 // A crash of a moment ago must be seen.
                 self.worker.send(Job::Refresh);
                 self.due_launch = Some(despite_crash);
+                self.due_save.take_if(|_| !despite_crash);
             }
             Action::Bisect(id) => {
                 let more = Vec::from_iter(id.iter().flat_map(|id| ["--mod", id]));
@@ -298,6 +372,13 @@ impl Manager {
                 self.tab = Tab::Log;
             }
             Action::Restart(id) => return Some(Request::Restart(id)),
+            Action::Saves(job) => self.worker.send(Job::Saves(job)),
+            Action::Save(name) => return Some(Request::Save(name)),
+            Action::Load(name) if self.is_saving => {
+                self.has_unapplied_change = false;
+                return Some(Request::Load { name, plan: self.listing()?.plan().clone() });
+            }
+            Action::Load(name) => (self.due_launch, self.due_save) = (Some(false), Some(name)),
         }
         None
     }
@@ -312,7 +393,14 @@ impl Manager {
             return;
         }
         self.log = Log::default();
-        self.messages.tell(launcher.start(&shown.listing, &[], context));
+        let more = self.due_save.take().and_then(|name| launcher.arguments_to_load(&name));
+        self.messages.tell(launcher.start(&shown.listing, &more.unwrap_or_default(), context));
+    }
+
+    fn offers(&self, is_live: bool) -> Offers {
+        let can_launch = |it: &Launcher| !it.is_running() && it.arguments_to_load("").is_some();
+        let saving = self.is_saving && is_live;
+        Offers { saving, loading: saving || self.launcher.as_ref().is_some_and(can_launch) }
     }
 
     fn can_bisect(&self) -> bool {

@@ -31,7 +31,7 @@ impl Default for Thumbnails {
         thread::spawn(move || {
             for (files, context) in inbox {
                 let id = files.manifest().id.clone();
-                let texture = decode(&files)
+                let texture = (files.icon().and_then(|png| decode_png(&png, [PIXELS; 2])))
                     .map(|image| context.load_texture(&id, image, TextureOptions::LINEAR));
                 let is_new = texture.is_some();
                 if outbox.send((id, texture)).is_ok() && is_new {
@@ -43,18 +43,15 @@ impl Default for Thumbnails {
     }
 }
 
-fn decode(files: &ModFiles) -> Option<ColorImage> {
-    let mut reader =
-        image::ImageReader::with_format(Cursor::new(files.icon()?), image::ImageFormat::Png);
+/// Scaled and cropped to this size.
+pub fn decode_png(png: &[u8], [width, height]: [u32; 2]) -> Option<ColorImage> {
+    let mut reader = image::ImageReader::with_format(Cursor::new(png), image::ImageFormat::Png);
     let mut limits = image::Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_SIDE), Some(LARGEST_SIDE));
     reader.limits(limits);
-    let small = reader
-        .decode()
-        .ok()?
-        .resize_to_fill(PIXELS, PIXELS, image::imageops::Triangle)
-        .into_rgba8();
-    Some(ColorImage::from_rgba_unmultiplied([PIXELS as usize; 2], &small))
+    let small =
+        reader.decode().ok()?.resize_to_fill(width, height, image::imageops::Triangle).into_rgba8();
+    Some(ColorImage::from_rgba_unmultiplied([width as usize, height as usize], &small))
 }
 
 impl Thumbnails {

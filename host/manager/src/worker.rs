@@ -7,10 +7,13 @@ use std::thread::{self, JoinHandle};
 
 use towbar::catalog::{Catalog, Edit, Listing, Problem, Progress};
 
+use crate::saves::{SaveJob, SaveNews};
+
 pub enum Job {
     Refresh,
     Edit(Edit),
     Export(String, PathBuf),
+    Saves(SaveJob),
 }
 
 /// The catalog as the widget sees it.
@@ -27,11 +30,13 @@ pub struct Told {
     pub has_changed: bool,
 }
 
+#[derive(Default)]
 pub struct Answer {
     /// None if nothing has changed.
     pub shown: Option<Arc<Shown>>,
     /// None for a refresh.
     pub outcome: Option<Result<Told, Problem>>,
+    pub of_saves: Option<SaveNews>,
 }
 
 pub struct Worker {
@@ -46,7 +51,7 @@ impl Worker {
     pub fn start(mut catalog: Catalog) -> Self {
         let ((jobs, inbox), (outbox, answers)) = (mpsc::channel(), mpsc::channel());
         let thread = thread::spawn(move || {
-            let first = Answer { shown: Some(shown(&catalog)), outcome: None };
+            let first = Answer { shown: Some(shown(&catalog)), ..Answer::default() };
             let later = inbox.into_iter().map(|(job, progress)| work(&mut catalog, job, &progress));
             [first].into_iter().chain(later).for_each(|answer| drop(outbox.send(answer)));
         });
@@ -57,7 +62,8 @@ impl Worker {
     pub fn send(&mut self, job: Job) {
         let label = match &job {
             Job::Refresh => None,
-            Job::Edit(Edit::Install(_)) => Some("Installing".into()),
+            Job::Edit(Edit::Install(_) | Edit::InstallWithOlder(_)) => Some("Installing".into()),
+            Job::Saves(job) => job.label(),
             Job::Edit(edit) => Some(edit.to_string()),
             Job::Export(name, _) => Some(format!("Exporting {name}")),
         };
@@ -93,7 +99,18 @@ impl Drop for Worker {
 fn work(catalog: &mut Catalog, job: Job, progress: &Progress) -> Answer {
     let outcome = match job {
         Job::Refresh => {
-            return Answer { shown: catalog.refresh().then(|| shown(catalog)), outcome: None };
+            return Answer {
+                shown: catalog.refresh().then(|| shown(catalog)),
+                ..Answer::default()
+            };
+        }
+        Job::Saves(job) => {
+            let reads_mods = matches!(job, SaveJob::Compare(_) | SaveJob::Match(_));
+            let (of_saves, outcome) = match job.run(catalog) {
+                Ok(news) => (news, None),
+                Err(problem) => (None, Some(Err(problem))),
+            };
+            return Answer { shown: reads_mods.then(|| shown(catalog)), outcome, of_saves };
         }
         Job::Edit(edit) => catalog.apply_with(edit, progress).map(|done| Told {
             notes: done.notes().to_vec(),
@@ -111,7 +128,7 @@ fn work(catalog: &mut Catalog, job: Job, progress: &Progress) -> Answer {
         }
         outcome => outcome,
     };
-    Answer { shown: Some(shown(catalog)), outcome: Some(outcome) }
+    Answer { shown: Some(shown(catalog)), outcome: Some(outcome), of_saves: None }
 }
 
 fn shown(catalog: &Catalog) -> Arc<Shown> {

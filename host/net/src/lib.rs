@@ -7,6 +7,7 @@
 
 mod address;
 mod client;
+mod identity;
 mod link;
 mod network;
 mod password;

@@ -1,42 +1,46 @@
-//! Showing that one knows the password, without sending it. A proof holds for one connection alone,
-//! so nobody in between can pass it on.
-
-use std::num::NonZeroU32;
+//! Showing that one knows the password, with SPAKE2. What either end sends is of no use for guessing
+//! it later, so whoever poses as the other gets one guess for each connection. The exchange is tied
+//! to that connection, so nobody in between can pass it on.
 
 use quinn::Connection;
-use ring::{hmac, pbkdf2};
+use ring::hmac;
+use serde_bytes::ByteBuf;
+use spake2::{Ed25519Group, Identity, Password, Spake2};
 use towbar::Side;
-
-/// Whoever is shown a proof can try passwords against it, at this cost each.
-const ROUNDS: NonZeroU32 = NonZeroU32::new(100_000).unwrap();
 
 pub type Proof = [u8; 32];
 
-pub struct Password(hmac::Key);
+/// One end, between sending its offer and getting the other's.
+pub struct Exchange(Spake2<Ed25519Group>);
 
-impl Password {
-    /// For the server that has this certificate.
-    pub fn new(typed: &str, certificate: &[u8]) -> Self {
-        let mut key = [0; 32];
-        pbkdf2::derive(pbkdf2::PBKDF2_HMAC_SHA256, ROUNDS, certificate, typed.as_bytes(), &mut key);
-        Self(hmac::Key::new(hmac::HMAC_SHA256, &key))
+/// Both ends have the same one only if they began with the same password.
+pub struct SharedKey(hmac::Key);
+
+impl Exchange {
+    /// With the offer for the other end.
+    pub fn begin(password: &str, connection: &Connection, side: Side) -> Option<(Self, ByteBuf)> {
+        let mut binding = [0; 32];
+        connection.export_keying_material(&mut binding, b"EXPORTER-towbar-password", b"").ok()?;
+        let (password, binding) = (Password::new(password), Identity::new(&binding));
+        let (state, offer) = match side {
+            Side::Client => Spake2::start_a(&password, &binding, &binding),
+            Side::Server => Spake2::start_b(&password, &binding, &binding),
+        };
+        Some((Self(state), offer.into()))
     }
 
-    pub fn prove(&self, connection: &Connection, by: Side) -> Option<Proof> {
-        hmac::sign(&self.0, &secret(connection, by)?).as_ref().try_into().ok()
-    }
-
-    pub fn is_proven(&self, connection: &Connection, by: Side, proof: Option<Proof>) -> bool {
-        secret(connection, by)
-            .zip(proof)
-            .is_some_and(|(it, proof)| hmac::verify(&self.0, &it, &proof).is_ok())
+    /// None if the offer is malformed.
+    pub fn finish(self, offer: &[u8]) -> Option<SharedKey> {
+        Some(SharedKey(hmac::Key::new(hmac::HMAC_SHA256, &self.0.finish(offer).ok()?)))
     }
 }
 
-fn secret(connection: &Connection, by: Side) -> Option<[u8; 32]> {
-    let (mut secret, side) = ([0; 32], by.to_string());
-    connection
-        .export_keying_material(&mut secret, b"EXPORTER-towbar-password", side.as_bytes())
-        .ok()?;
-    Some(secret)
+impl SharedKey {
+    pub fn prove(&self, by: Side) -> Option<Proof> {
+        hmac::sign(&self.0, by.to_string().as_bytes()).as_ref().try_into().ok()
+    }
+
+    pub fn is_proven(&self, by: Side, proof: Option<Proof>) -> bool {
+        proof.is_some_and(|it| hmac::verify(&self.0, by.to_string().as_bytes(), &it).is_ok())
+    }
 }

@@ -42,15 +42,13 @@ fn transport(patience: Duration, streams: u8) -> Result<Arc<TransportConfig>, Fa
     Ok(Arc::new(config))
 }
 
-/// With its certificate, which is new at each start.
-pub fn server(patience: Duration) -> Result<(ServerConfig, CertificateDer<'static>), Failure> {
-    let made = rcgen::generate_simple_self_signed([SERVER_NAME.into()])?;
-    let (certificate, key) =
-        (made.cert.der().clone(), PrivatePkcs8KeyDer::from(made.signing_key.serialize_der()));
-    let mut config = ServerConfig::with_single_cert(vec![certificate.clone()], key.into())?;
+pub fn server(patience: Duration, key: &rcgen::KeyPair) -> Result<ServerConfig, Failure> {
+    let certificate = rcgen::CertificateParams::new([SERVER_NAME.into()])?.self_signed(key)?;
+    let key = PrivatePkcs8KeyDer::from(key.serialize_der());
+    let mut config = ServerConfig::with_single_cert(vec![certificate.der().clone()], key.into())?;
     // One for the game, and those of a download's requests.
     config.transport_config(transport(patience, 8)?);
-    Ok((config, certificate))
+    Ok(config)
 }
 
 pub fn client() -> Result<ClientConfig, Failure> {
@@ -65,7 +63,7 @@ pub fn client() -> Result<ClientConfig, Failure> {
     Ok(config)
 }
 
-/// A player has only an address, so no authority vouches for a server. Its password does.
+/// No authority vouches for a server. Its key is compared with the last time's once it has connected.
 #[derive(Debug)]
 struct AnyCertificate(WebPkiSupportedAlgorithms);
 

@@ -8,7 +8,7 @@ use towbar::replication::{damaged, take};
 use crate::password::Proof;
 
 /// Rises whenever an end of one release would misread that of another.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 
 /// The most of one frame: before the password is known, from a client, and from a server.
 pub const GREETING_BYTES: usize = 1 << 10;
@@ -34,13 +34,18 @@ pub struct Hello {
     /// Its [`simulation`](towbar_harness::Game::simulation).
     pub game: String,
     pub name: String,
-    pub proof: Option<Proof>,
+    /// Its half of the password's exchange, if it has a password. A server that has one too answers
+    /// with a frame of its own half, and gets a frame with the client's proof. One that has none
+    /// answers with an empty option.
+    pub offer: Option<ByteBuf>,
 }
 
-/// The answer to that.
+/// The server's last word before the game.
 #[derive(Deserialize, Serialize)]
 pub struct Greeting {
     pub proof: Option<Proof>,
+    /// Whether it will have the same key the next time.
+    pub has_lasting_key: bool,
 }
 
 #[derive(Deserialize, Serialize)]

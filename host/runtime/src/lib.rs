@@ -39,7 +39,7 @@ mod trace;
 mod vectors;
 
 pub use api::Api;
-pub use backend::Backend;
+pub use backend::{Backend, StandardFloats};
 pub use call::{Call, Callback, Class, Hook};
 pub use channel::{Channel, Events, Ring, Slots};
 pub use clock::{Clock, PerTick, TICK_SECONDS, TICKS_PER_SECOND};
@@ -54,7 +54,7 @@ pub use towbar_catalog as catalog;
 pub use trace::{Span, TraceWriter};
 
 /// Rises whenever the same mods and input may give other results, as with new prices of fuel.
-pub const SIMULATION: u32 = 1;
+pub const SIMULATION: u32 = 2;
 
 /// What generated bindings are written in. It is not part of the stable API.
 #[doc(hidden)]
@@ -66,6 +66,6 @@ pub mod glue {
     pub use crate::api::{Api, Function};
     pub use crate::call::{Args, Call, Callback, Crossing, Handled, Hook, HookArgs, Kind};
     pub use crate::channel::{Channel, ChannelInfo, Operation, RawEvents, RawSlots, Ring};
-    pub use crate::host::{Script, ScriptImage};
+    pub use crate::host::{CHECKPOINT_TICKS, Script, ScriptImage, VersionChange};
     pub use crate::{__class as class, __plain as plain, __resource as resource};
 }

@@ -25,6 +25,7 @@ mod numbers;
 mod objects;
 mod physics;
 mod players;
+mod provenance;
 mod replication;
 mod roster;
 mod saving;
@@ -50,7 +51,7 @@ pub mod glue {
 }
 
 /// Rises whenever the same world and input may give other results, as with another physics engine.
-pub const SIMULATION: u32 = 1;
+pub const SIMULATION: u32 = 2;
 
 /// A game that has a world.
 pub trait HasWorld: Sized + 'static {
@@ -67,6 +68,8 @@ pub struct World {
     components: components::Tables,
     life: life_cycle::LifeCycle,
     scenes: scenes::Scenes,
+    sources: provenance::Sources,
+    other_versions: migration::OtherVersions,
     assets: assets::Assets,
     signals: signals::Signals,
     timers: timers::Timers,
@@ -91,6 +94,8 @@ impl World {
             components: Default::default(),
             life: Default::default(),
             scenes: Default::default(),
+            sources: Default::default(),
+            other_versions: Default::default(),
             assets: Default::default(),
             signals: Default::default(),
             timers: Default::default(),

@@ -14,6 +14,8 @@ pub struct Roster {
     entries: BTreeMap<String, Entry>,
     /// The mods that were stopped for a broken file, with what is wrong. None of their files is used.
     pub barred: BTreeMap<String, String>,
+    /// Whether it is of files alone, whose mods have defined nothing.
+    has_no_mods: bool,
 }
 
 #[derive(Clone)]
@@ -49,7 +51,11 @@ impl Roster {
                 optional: optional.map(|(id, _)| fold(id)).collect(),
             });
         }
-        Self { resources: mods.resources().clone(), entries, barred: BTreeMap::new() }
+        Self { resources: mods.resources().clone(), entries, ..Self::default() }
+    }
+
+    pub fn of_files(resources: Arc<Resources>) -> Self {
+        Self { resources, has_no_mods: true, ..Self::default() }
     }
 
     pub fn get(&self, id: &str) -> Option<&Entry> {
@@ -66,7 +72,7 @@ impl Roster {
         let is_optional = |asker: &Entry| asker.optional.contains(&fold(id));
         match self.get(id) {
             Some(entry) => !entry.is_running,
-            None => asker.and_then(|asker| self.get(asker)).is_some_and(is_optional),
+            None => self.has_no_mods || asker.and_then(|it| self.get(it)).is_some_and(is_optional),
         }
     }
 
@@ -88,6 +94,10 @@ impl Roster {
             let cause = &self.barred[owner];
             Problem::new(format!("`{path}` belongs to {owner}, which was stopped: {cause}"))
         })
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.resources.get(path).is_some() && self.resource(path).is_ok()
     }
 
     pub fn resource_count(&self) -> usize {

@@ -2,9 +2,9 @@
 //! a save waits for its mod as that of a stopped mod does.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use towbar::catalog::sealed::WORLD;
+use towbar::catalog::sealed::{HEADER_BYTES, WORLD};
 use towbar::catalog::text::fold;
-use towbar::{Host, Level, ModIndex, Result};
+use towbar::{Host, ModIndex, Result};
 
 use crate::assets::SavedAssets;
 use crate::components::SavedTable;
@@ -12,9 +12,11 @@ use crate::fields::Layouts;
 use crate::input::SavedInput;
 use crate::life_cycle::SavedLife;
 use crate::messages::Messages;
+use crate::migration::SavedVersions;
 use crate::objects::SavedObjects;
 use crate::physics::SavedPhysics;
 use crate::players::Players;
+use crate::provenance::SavedProvenance;
 use crate::scenes::SavedScenes;
 use crate::scripts::SavedScript;
 use crate::timers::SavedTimers;
@@ -26,7 +28,11 @@ struct Saved {
     objects: SavedObjects,
     tables: Vec<SavedTable>,
     assets: SavedAssets,
+    #[serde(default)]
+    other_versions: SavedVersions,
     layouts: Layouts,
+    #[serde(default)]
+    provenance: SavedProvenance,
     scenes: SavedScenes,
     life: SavedLife,
     timers: SavedTimers,
@@ -64,7 +70,9 @@ impl World {
             objects: world.objects.saved(mods),
             tables: world.saved_tables(mods, &mut layouts),
             assets: world.assets.saved(mods, &mut layouts),
+            other_versions: world.other_versions.saved(mods, &mut layouts),
             layouts,
+            provenance: world.saved_provenance(),
             scenes: world.saved_scenes(mods),
             life: world.saved_life(),
             timers: world.saved_timers(mods),
@@ -74,12 +82,16 @@ impl World {
             messages: world.messages.clone(),
             physics: world.saved_physics()?,
         };
-        WORLD.pack(&saved).map_err(refused)
+        let mut bytes = WORLD.pack(&saved).map_err(refused)?;
+        // The header has the hash of all the rest.
+        bytes.extend(mods.sign(&bytes[..HEADER_BYTES]));
+        Ok(bytes)
     }
 
     /// Fills a new world from a [`save`](Self::save), and sends no signal. Call it after
     /// [`Host::restore`], and before the mods register. After an error, the world is of no use.
     pub fn restore<G: HasWorld>(game: &mut G, mods: &mut Host<G>, bytes: &[u8]) -> Result {
+        let _floats = towbar::StandardFloats::enter();
         let (world, saved) = (game.world(), WORLD.unpack::<Saved>(bytes).map_err(refused)?);
         if world.objects.last_key > 0 || saved.side != world.side.to_string() {
             return Err(invalid(format!(
@@ -91,16 +103,16 @@ impl World {
         saved.layouts.check()?;
         world.assets.restore(mods, saved.assets, &saved.layouts)?;
         world.restore_tables(mods, saved.tables, &saved.layouts)?;
-        if world.restore_physics(saved.physics) {
-            let text = "the save's physics is damaged, so each body goes on from its fields";
-            mods.log(None, Level::Warn, text);
-        }
+        world.other_versions.restore(mods, saved.other_versions, &saved.layouts)?;
+        let signature = &bytes[HEADER_BYTES + WORLD.body(bytes).map_err(refused)?.len()..];
+        world.restore_physics(saved.physics, mods.has_signed(&bytes[..HEADER_BYTES], signature));
         world.scenes.restore(mods, saved.scenes);
         world.restore_timers(mods, saved.timers);
         world.scripts.restore(saved.scripts);
         world.input.restore(saved.input);
         world.players = saved.players;
         world.restore_life(saved.life);
+        world.restore_provenance(saved.provenance);
         // The other side has a save of its own.
         world.take_outgoing();
         world.messages = saved.messages;
@@ -114,12 +126,16 @@ impl World {
         let (world, prefix) = (game.world(), fold(mods.id(gone)) + ".");
         let is_its =
             |name: &str| fold(name).strip_prefix(&prefix).is_some_and(|it| !it.contains('.'));
+        world.note_play();
         for object in Vec::from_iter(world.objects.all.iter().copied()) {
             world.purge_object(object, gone, &is_its);
         }
         world.timers.by_mod.remove(&gone);
         world.assets.purge(gone, mods.id(gone));
-        world.scenes.purge(gone, &is_its);
+        world.scenes.told.remove(&gone);
+        world.other_versions.purge(gone);
+        world.purge_provenance(&fold(mods.id(gone)), &is_its);
+        world.rebase();
         Self::holding(game, |game| _ = Self::finish_removals(game, mods));
         Ok(())
     }

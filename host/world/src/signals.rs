@@ -43,7 +43,7 @@ pub fn meant_signal(name: &str) -> Option<&'static str> {
 
 pub type Handler = Callback<(Object, Signal), ()>;
 
-#[derive(Clone, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub struct Connection {
     pub signal: Arc<str>,
     pub target: Object,

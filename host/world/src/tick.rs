@@ -1,7 +1,7 @@
 //! The moments at which a game hands over to its world.
 
 use towbar::catalog::Problem;
-use towbar::{Host, Level, Side};
+use towbar::{Host, Level, Side, StandardFloats};
 
 use crate::{HasWorld, World};
 
@@ -12,6 +12,7 @@ impl World {
     /// A mod with a broken blueprint, patch, data asset or list of actions is stopped, and none of
     /// its files is used. It is an error only if one of the game's own is broken.
     pub fn follow_mods<G: HasWorld>(game: &mut G, mods: &mut Host<G>) -> Result<(), Problem> {
+        let _floats = StandardFloats::enter();
         mods.set_event_handler(Self::settle);
         let world = game.world();
         (world.life.is_held, world.life.is_pending) = (true, true);
@@ -19,14 +20,17 @@ impl World {
         let goes_on = |index| mods.is_running(index) && mods.has_entered(index);
         world.assets.follow_mods(goes_on);
         world.input.follow_mods(goes_on);
-        let designs = world.designs();
-        let migrated = Self::define_and_read(game, mods)?;
+        world.recover_provenance(mods);
+        world.note_play();
+        let changing = world.states_before_migration(mods);
+        let mut migrated = Self::define_and_read(game, mods)?;
         let world = game.world();
         world.definitions = Default::default();
+        world.change_versions(mods, changing, &mut migrated);
         world.announce_migration(mods, migrated);
         world.adopt_foreign_components(mods);
         world.follow_owners(mods);
-        world.follow_blueprints(designs);
+        world.follow_files(mods);
         world.follow_scripts(mods);
         if let Some(Err(error)) =
             world.scenes.saved_next_level.take().map(|it| world.load_level(&it))
@@ -50,6 +54,7 @@ impl World {
     /// Delivers messages, fires timers and, on the server, runs scripts. Call it after
     /// [`take_input`](Self::take_input), and before the mods' tick hooks.
     pub fn start_tick<G: HasWorld>(game: &mut G, mods: &mut Host<G>, dt: f32) {
+        let _floats = StandardFloats::enter();
         Self::settle(game, mods);
         Self::deliver_messages(game, mods);
         Self::fire_timers(game, mods);
@@ -62,6 +67,7 @@ impl World {
 
     /// Changes the level, if a mod has asked for that. Call it after a tick's last phase.
     pub fn finish_tick<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
+        let _floats = StandardFloats::enter();
         Self::settle(game, mods);
         if game.world().take_physics_restart() {
             let text = "physics could not go on, and has started again with every body at rest; look for a joint with extreme numbers";

@@ -24,9 +24,12 @@ fn seconds(ticks: u64) -> f32 {
 
 #[derive(Default)]
 pub struct Timers {
-    pub by_mod: BTreeMap<ModIndex, BTreeMap<String, Running>>,
+    pub by_mod: BTreeMap<ModIndex, OwnTimers>,
     started: u64,
 }
+
+/// Those of one mod, by name.
+pub type OwnTimers = BTreeMap<String, Running>;
 
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Running {
@@ -39,7 +42,7 @@ pub struct Running {
 #[derive(Deserialize, Serialize)]
 pub struct SavedTimers {
     /// By mod and name. Each is due in that many ticks.
-    by_mod: BTreeMap<String, BTreeMap<String, Running>>,
+    by_mod: BTreeMap<String, OwnTimers>,
     started: u64,
     /// The ticks that are left of each `timer` component.
     countdowns: Vec<(Object, u64)>,
@@ -72,6 +75,19 @@ impl Timers {
             Running { due: now + ticks(after), number: self.started, period },
         );
         Ok(())
+    }
+
+    /// A mod's, each due in so many ticks from `now`.
+    pub fn of(&self, owner: ModIndex, now: u64) -> OwnTimers {
+        let mut own = self.by_mod.get(&owner).cloned().unwrap_or_default();
+        own.values_mut().for_each(|it| it.due = it.due.saturating_sub(now));
+        own
+    }
+
+    /// The reverse.
+    pub fn put_back(&mut self, owner: ModIndex, mut own: OwnTimers, now: u64) {
+        own.values_mut().for_each(|it| it.due = it.due.saturating_add(now));
+        self.by_mod.insert(owner, own);
     }
 
     pub fn stop(&mut self, owner: ModIndex, name: &str) -> bool {
@@ -142,23 +158,19 @@ impl World {
     }
 
     pub(crate) fn saved_timers<G: 'static>(&self, mods: &Host<G>) -> SavedTimers {
-        let of_mod = |(&owner, own): (&ModIndex, &BTreeMap<String, Running>)| {
-            let mut own = own.clone();
-            own.values_mut().for_each(|it| it.due = it.due.saturating_sub(mods.current_tick()));
-            (mods.id(owner).to_owned(), own)
-        };
+        let of_mod =
+            |&it: &ModIndex| (mods.id(it).to_owned(), self.timers.of(it, mods.current_tick()));
         let left = |&object: &Object| Some((object, self.objects.part::<Countdown>(object)?.0));
         SavedTimers {
-            by_mod: self.timers.by_mod.iter().map(of_mod).collect(),
+            by_mod: self.timers.by_mod.keys().map(of_mod).collect(),
             started: self.timers.started,
             countdowns: self.objects.all.iter().filter_map(left).collect(),
         }
     }
 
     pub(crate) fn restore_timers<G: 'static>(&mut self, mods: &mut Host<G>, saved: SavedTimers) {
-        for (id, mut own) in saved.by_mod {
-            own.values_mut().for_each(|it| it.due = it.due.saturating_add(mods.current_tick()));
-            self.timers.by_mod.insert(mods.index_for(&id), own);
+        for (id, own) in saved.by_mod {
+            self.timers.put_back(mods.index_for(&id), own, mods.current_tick());
         }
         self.timers.started = saved.started;
         saved

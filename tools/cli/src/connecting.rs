@@ -19,6 +19,9 @@ pub struct Connect {
     /// What the other players see you as
     #[arg(long, requires = "connect")]
     name: Option<String>,
+    /// Agree that this new key is that of the server which you joined at this address before
+    #[arg(long, requires = "connect", value_name = "KEY")]
+    accept_key: Option<String>,
     #[command(flatten)]
     password: Password,
 }
@@ -34,6 +37,7 @@ impl Connect {
     pub fn destination(&self) -> Option<Destination> {
         let mut to = Destination::new(self.connect.as_ref()?);
         (to.password, to.name) = (self.password.given(), self.name.clone().unwrap_or_default());
+        to.accepted_key = self.accept_key.as_deref().unwrap_or_default().trim().to_lowercase();
         Some(to)
     }
 }

@@ -86,6 +86,9 @@ fn command_for(global: &Global, fix: &Edit) -> Option<String> {
         Edit::Install(paths) => {
             ("install", paths.iter().map(|it| it.display().to_string()).collect())
         }
+        Edit::InstallWithOlder(paths) => {
+            ("install --yes", paths.iter().map(|it| it.display().to_string()).collect())
+        }
         _ => return None,
     };
     command_line(global, &format!("mods {verb}"), operands)

@@ -11,7 +11,7 @@ const HELD: f32 = 0.5;
 impl App {
     /// Leaves in `input` what is for the panels. They never get a key that drives the game.
     pub(super) fn route(&mut self, context: &Context, input: &mut RawInput) {
-        let is_covered = self.menu.is_open || self.is_joining();
+        let is_covered = self.menu.is_open || self.is_joining() || self.manager.is_asking();
         let has_keys = input.focused && !is_covered && !context.text_edit_focused();
         let has_mouse =
             input.focused && (self.has_captured_mouse || self.is_pointer_on_scene) && !is_covered;
@@ -70,7 +70,9 @@ impl App {
         }
         if RESERVED.iter().any(|(key, _)| *key == control) {
             let is_closing_something = control == "Escape"
-                && (context.text_edit_focused() || egui::Popup::is_any_open(context));
+                && (context.text_edit_focused()
+                    || egui::Popup::is_any_open(context)
+                    || self.manager.is_asking());
             if (is_new || control == "F7" && strength > 0.0) && !is_closing_something {
                 self.obey(context, &control);
             }
@@ -101,13 +103,13 @@ impl App {
 
     fn obey(&mut self, context: &Context, control: &str) {
         match control {
-            "F2" | "F6" | "F7" if self.visiting.latest.is_some() => {
+            "F2" | "F6" | "F7" | "F9" if self.visiting.latest.is_some() => {
                 self.link.attempt(|running| running.session().map(|_| String::new()))
             }
             "F1" => (self.shows_mods, self.menu.is_open) = (!self.shows_mods, false),
             "F2" => (self.shows_inspector, self.menu.is_open) = (!self.shows_inspector, false),
             "F5" => self.link.attempt(|running| running.save(QUICKSAVE)),
-            "F9" => self.link.attempt(|running| running.load(QUICKSAVE)),
+            "F9" => self.manager.load(QUICKSAVE),
             "F6" => self.is_paused = !self.is_paused,
             "F7" if self.is_paused => self.link.send(|running| running.clock.step()),
             "F7" => self.is_paused = true,

@@ -14,8 +14,9 @@ use towbar_manager::{Live, Manager, Request};
 use towbar_net::Status;
 
 use crate::Opening;
+use crate::camera::Camera;
 use crate::controls::Gamepads;
-use crate::game::{Link, News, Polled, Running, Sight, Visiting};
+use crate::game::{Link, News, Polled, Running, Saving, Sight, Visiting};
 use crate::hud::Hud;
 use crate::inspector::Inspector;
 use crate::joining::Joining;
@@ -31,7 +32,9 @@ const OFTEN: Duration = Duration::from_millis(250);
 pub struct App {
     link: Link,
     log: Sender<LogEntry>,
+    losses: Sender<String>,
     must_end: fn() -> bool,
+    camera: Camera,
     preferences: Preferences,
     sight: Polled<Sight>,
     live: Polled<Live>,
@@ -61,8 +64,13 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(creation: &eframe::CreationContext<'_>, opening: Opening) -> Result<Self, String> {
-        let Opening { home, plan, prepared, setup, server, manager, log, must_end } = opening;
+    pub fn new(
+        creation: &eframe::CreationContext<'_>,
+        opening: Opening,
+        losses: Sender<String>,
+    ) -> Result<Self, String> {
+        let Opening { home, plan, prepared, setup, label, server, manager, log, must_end } =
+            opening;
         let graphics = creation.wgpu_render_state.clone().ok_or(crate::NO_ADAPTER)?;
         // A card that is out of memory spoils a frame, which need not end the game.
         let complaint = std::sync::Once::new();
@@ -81,11 +89,15 @@ impl App {
             Quality::Fine
         });
         let (inspector, bindings) = (Inspector::new(&home), preferences.bindings());
+        let camera = Camera::default();
+        let saving = Saving::new(label, camera.clone());
         Ok(Self {
             link: Link::start(|news| {
-                Running::new(home, (plan, prepared), (setup, server), bindings, news)
+                Running::new(home, (plan, prepared), (setup, saving, server), bindings, news)
             })?,
             log,
+            losses,
+            camera,
             must_end,
             preferences,
             sight: Polled::default(),
@@ -125,6 +137,7 @@ impl App {
                 News::Note(note) => {
                     self.notes.add(note);
                 }
+                News::Loss(what) => _ = self.losses.send(what),
             }
         }
     }
@@ -152,6 +165,11 @@ impl App {
         match request {
             Some(Request::Apply(plan)) => self.link.attempt(|running| running.apply(plan)),
             Some(Request::Restart(id)) => self.link.attempt(move |running| running.restart(&id)),
+            Some(Request::Save(name)) => self.link.attempt(move |running| running.save(&name)),
+            Some(Request::Load { name, plan, .. }) => {
+                self.link.attempt(move |running| running.load(&name, plan));
+                self.menu.is_open = false;
+            }
             _ => return,
         }
         self.live.invalidate();
@@ -161,7 +179,8 @@ impl App {
         let rect = ui.max_rect();
         let (is_paused, time_scale) = (
             self.is_paused
-                || self.menu.is_open && self.visiting.latest.is_none()
+                || (self.menu.is_open || self.manager.is_asking())
+                    && self.visiting.latest.is_none()
                 || self.is_joining(),
             self.time_scale,
         );
@@ -179,6 +198,7 @@ impl App {
             &sight.show,
             <[f32; 2]>::from(rect.size() * ui.pixels_per_point()).map(|side| side.round() as u32),
         );
+        self.camera.point_at(device, queue, view.texture());
         let (mut painter, filter) = (painter.write(), wgpu::FilterMode::Linear);
         let picture = *self
             .picture
@@ -225,6 +245,7 @@ impl App {
             ui,
             Surroundings {
                 link,
+                manager: &mut self.manager,
                 preferences,
                 actions,
                 visiting: self.visiting.latest.as_ref(),
@@ -264,7 +285,7 @@ impl eframe::App for App {
                 .show(ui, |ui| self.inspector.show(ui, &self.link));
         }
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.show_scene(ui));
-        if self.menu.is_open {
+        if self.menu.is_open && !self.manager.is_asking() {
             self.show_menu(ui);
         }
         if let Some(visiting) = self.visiting.latest.as_ref().filter(|_| self.is_joining())

@@ -16,7 +16,9 @@ impl Running {
 
     pub fn press(&mut self, control: String, strength: f32) {
         self.set_input(&control, strength);
-        self.was_played |= strength > 0.0 && self.session.is_some();
+        if strength > 0.0 && self.session.is_some() {
+            self.note_play();
+        }
         self.held.insert(control, strength);
     }
 

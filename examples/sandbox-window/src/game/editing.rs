@@ -69,7 +69,7 @@ impl Running {
             done.pop_if(|(last, _)| edit.continues(last)).map_or(earlier, |(_, first)| first);
         done.push((edit, earlier));
         given_up.append(undone);
-        self.was_played = true;
+        self.note_play();
         Ok(String::new())
     }
 

@@ -3,6 +3,7 @@
 mod controlling;
 mod editing;
 mod running;
+mod saving;
 mod scene_file;
 mod sessions;
 mod visiting;
@@ -15,6 +16,7 @@ use towbar::LogEntry;
 
 pub use editing::Edit;
 pub use running::{Choices, Running, Sight};
+pub use saving::Saving;
 pub use visiting::Visiting;
 
 /// As much as a main thread has, for native mods.
@@ -26,6 +28,8 @@ pub enum News {
     Line(LogEntry),
     /// For the player: what was done, or why it was not.
     Note(Result<String, String>),
+    /// Something of the player's that could not be kept.
+    Loss(String),
 }
 
 pub struct Link {

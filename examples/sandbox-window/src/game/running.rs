@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use towbar::catalog::{DevLink, Plan, Saves};
+use towbar::catalog::{DevLink, Plan};
 use towbar::{Clock, Host, Level, LogEntry, Prepared, Side, TICK_SECONDS, Vec2};
 use towbar_harness::{Session, Setup};
 use towbar_manager::Live;
@@ -15,9 +15,9 @@ use towbar_sandbox::Sandbox;
 use towbar_stage::Show;
 use towbar_world::HasWorld;
 
-use super::News;
 use super::editing::History;
 use super::visiting::Visit;
+use super::{News, Saving};
 
 /// Ticks that take longer than this are given up, so that the game slows down and frames keep coming.
 const CATCHING_UP: Duration = Duration::from_millis(25);
@@ -43,11 +43,12 @@ pub struct Running {
     /// How many sessions have started.
     pub(super) starts: u32,
     /// Whether the player has done anything in this one. One that was only looked at pushes no
-    /// autosave and no replay out.
+    /// replay out.
     pub(super) was_played: bool,
+    pub saving: Saving,
     /// In ticks.
     pub(super) last_frame: f64,
-    news: Sender<News>,
+    pub(super) news: Sender<News>,
     pub(super) has_told_of_recording: bool,
 }
 
@@ -66,7 +67,6 @@ pub struct Choices {
     pub level: Option<String>,
     pub vehicles: Vec<String>,
     pub vehicle: Option<String>,
-    pub saves: Vec<String>,
 }
 
 pub fn words(error: impl Display) -> String {
@@ -77,7 +77,7 @@ impl Running {
     pub fn new(
         home: PathBuf,
         (plan, mut prepared): (Plan, Prepared<Sandbox>),
-        (setup, server): (Setup, Option<Destination>),
+        (setup, saving, server): (Setup, Saving, Option<Destination>),
         bindings: BTreeMap<String, Vec<String>>,
         news: Sender<News>,
     ) -> Result<Self, String> {
@@ -103,6 +103,7 @@ impl Running {
             starts,
             held,
             was_played,
+            saving,
             last_frame,
             news,
             has_told_of_recording,
@@ -183,6 +184,7 @@ impl Running {
         {
             self.tell(Err(format!("The replay ends here: {failure}")));
         }
+        self.follow_saves();
         self.pass_on_log();
     }
 
@@ -211,7 +213,6 @@ impl Running {
     }
 
     pub fn choices(&mut self) -> Option<Choices> {
-        let saves = Saves::in_home(&self.home).names();
         Some(self.session.as_mut()?.with_game(Side::Server, move |game| {
             let (vehicles, world) = (game.vehicles(), game.world());
             let vehicle = world.avatar().and_then(|it| world.blueprint_of(it));
@@ -220,7 +221,6 @@ impl Running {
                 level: world.level().map(String::from),
                 vehicles,
                 vehicle,
-                saves,
             }
         }))
     }

@@ -1,10 +1,9 @@
-//! Saving, loading and changing the level, each of which leaves the last game and its replay behind.
+//! Loading and changing the level, each of which leaves the last game and its replay behind.
 
-use std::fmt::Display;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use towbar::catalog::Saves;
+use towbar::catalog::{Plan, SaveLabel, Saves};
 use towbar::{Prepared, TICKS_PER_SECOND};
 use towbar_harness::{Recording, Save, Session, Setup};
 use towbar_sandbox::Sandbox;
@@ -13,26 +12,18 @@ use super::editing::History;
 use super::running::{Running, words};
 use crate::LATEST_REPLAY;
 
-/// What a game is saved as when the player leaves it. The second is for when the first is damaged,
-/// since such a file is never written over.
-const AUTOSAVES: [&str; 2] = ["autosave", "autosave 2"];
-
 impl Running {
-    pub fn save(&mut self, name: &str) -> Result<String, String> {
-        let save = self.session()?.save().map_err(words)?;
-        Saves::in_home(&self.home).write(name, &save).map_err(|it| it.summary())?;
-        Ok(format!("Saved as {name}."))
-    }
-
-    pub fn load(&mut self, name: &str) -> Result<String, String> {
-        let save: Save = Saves::in_home(&self.home).read(name).map_err(|it| it.summary())?;
-        let summary = save.summary().map_err(|it| it.summary())?;
-        let mut setup = Setup::default();
-        setup.save = Some(Arc::new(save));
-        self.change_to(setup)?;
-        for mismatch in self.plan.mismatches(&summary.mods, &summary.dormant) {
-            self.tell(Err(mismatch.to_string()));
-        }
+    /// With these mods of the player's. The game that is left is saved with those that it had.
+    pub fn load(&mut self, name: &str, plan: Plan) -> Result<String, String> {
+        self.finish_saves();
+        let loaded = Saves::in_home(&self.home).load::<Save>(name);
+        let ((save, label), mut setup) = (loaded.map_err(|it| it.summary())?, Setup::default());
+        (setup.save, self.plan) = (Some(Arc::new(save)), plan);
+        let (whole, has_autosaved) = (self.whole_plan(), self.saving.is_wanted);
+        let prepared = self.session()?.prepared().next(&whole);
+        self.change_to(&prepared, setup, label)?;
+        // The game that was left has just taken the name `autosave`. This one gets it back.
+        self.saving.is_wanted = has_autosaved;
         Ok(format!("Loaded {name}."))
     }
 
@@ -44,55 +35,58 @@ impl Running {
     ) -> Result<String, String> {
         let mut setup = Setup::default();
         (setup.level, setup.avatar) = (level, vehicle);
-        self.change_to(setup).map(|()| String::new())
+        let prepared = self.session()?.prepared().clone();
+        self.change_to(&prepared, setup, SaveLabel::new_game()).map(|()| String::new())
     }
 
     /// If the new game cannot start, the old one goes on from where it was.
-    fn change_to(&mut self, setup: Setup) -> Result<(), String> {
-        let (prepared, was_played) = (self.session()?.prepared().clone(), self.was_played);
+    fn change_to(
+        &mut self,
+        prepared: &Prepared<Sandbox>,
+        setup: Setup,
+        label: SaveLabel,
+    ) -> Result<(), String> {
+        let was_played = self.was_played;
         let earlier = self.put_aside()?;
-        let outcome = self.start(&prepared, setup, was_played);
-        outcome.inspect_err(|_| _ = self.start(&prepared, earlier, false))
+        match self.start(prepared, setup, was_played) {
+            Ok(()) => {
+                self.saving.label = label;
+                Ok(())
+            }
+            Err(why) => self.start(&self.prepared.clone(), earlier, false).and(Err(why)),
+        }
     }
 
     /// Ends the player's own game, and returns what goes on from where it was.
     pub(super) fn put_aside(&mut self) -> Result<Setup, String> {
         let mut earlier = self.setup.clone();
         let save = self
-            .autosave()
+            .autosave_now()
             .map_err(|error| format!("{error}. Choose again to leave it all the same."))?;
         earlier.save = save.map(Arc::new).or(earlier.save);
         self.stop();
         Ok(earlier)
     }
 
-    /// An author's trials under `towbar dev` are not written.
-    fn autosave(&mut self) -> Result<Option<Save>, String> {
-        if !std::mem::take(&mut self.was_played) {
-            return Ok(None);
-        }
-        let failure = |cause: &dyn Display| format!("This game could not be saved: {cause}");
-        let (save, saves) =
-            (self.session()?.save().map_err(|it| failure(&it))?, Saves::in_home(&self.home));
-        if self.dev.is_none() {
-            let written =
-                saves.write(AUTOSAVES[0], &save).or_else(|_| saves.write(AUTOSAVES[1], &save));
-            written.map_err(|it| failure(&it.summary()))?;
-        }
-        Ok(Some(save))
-    }
-
     fn stop(&mut self) {
         self.session.iter_mut().for_each(Session::stop);
         self.pass_on_log();
-        self.session.take().into_iter().for_each(|last| self.prepared = last.prepared().clone());
+        let Some(mut last) = self.session.take() else { return };
+        for (id, why) in last.failed_writes() {
+            self.report_loss(format!("{id}: {why}"));
+        }
+        (self.prepared, self.was_played) = (last.prepared().clone(), false);
     }
 
     pub fn end(mut self) {
-        let outcome = self.autosave().map(|_| String::new());
-        self.tell(outcome);
+        self.autosave_now().err().into_iter().for_each(|why| self.report_loss(why));
         self.stop();
         self.end_visit();
+    }
+
+    /// The player has done something in their own game, so it is worth keeping.
+    pub(super) fn note_play(&mut self) {
+        (self.was_played, self.saving.is_wanted) = (true, true);
     }
 
     pub(super) fn start(

@@ -5,8 +5,9 @@ mod server;
 
 use std::time::Duration;
 
-use egui::{Button, Modal, RichText, ScrollArea, Slider, TextEdit, Ui, ViewportCommand};
+use egui::{Button, Modal, RichText, ScrollArea, Slider, Ui, ViewportCommand};
 use towbar::catalog::text::{Inert, fold};
+use towbar_manager::Manager;
 
 use crate::game::{Choices, Link, Polled, Running, Visiting};
 use crate::preferences::Preferences;
@@ -30,13 +31,13 @@ pub struct Menu {
     pub bindings: Bindings,
     page: Page,
     choices: Polled<Choices>,
-    save_name: String,
     server: server::Server,
 }
 
 /// What the menu shows and changes of the window.
 pub struct Surroundings<'a> {
     pub link: &'a Link,
+    pub manager: &'a mut Manager,
     pub preferences: &'a mut Preferences,
     pub actions: &'a [Action],
     pub visiting: Option<&'a Visiting>,
@@ -69,6 +70,10 @@ impl Menu {
                     ui.add_space(12.0);
                     ui.vertical(|ui| {
                         ui.set_width(540.0);
+                        if self.page == Page::Saves {
+                            ui.set_height(400.0);
+                            return around.manager.show_saves(ui);
+                        }
                         ScrollArea::vertical()
                             .auto_shrink(false)
                             .min_scrolled_height(400.0)
@@ -76,7 +81,7 @@ impl Menu {
                             .show(ui, |ui| match self.page {
                                 Page::Levels => self.show_levels(ui, around.link),
                                 Page::Vehicles => self.show_vehicles(ui, around.link),
-                                Page::Saves => self.show_saves(ui, around.link),
+                                Page::Saves => {}
                                 Page::Server => self.is_open &= !self.server.show(ui, &mut around),
                                 Page::Controls => self.bindings.show(ui, &mut around),
                                 Page::Settings => show_settings(ui, &mut around),
@@ -155,31 +160,6 @@ impl Menu {
             if wide(ui, is_driven, name.split_once('/').map_or(name, |it| it.1), "").clicked() {
                 let (level, name) = (level.clone(), name.clone());
                 link.attempt(|running| running.enter(level, Some(name)));
-                self.is_open = false;
-            }
-        }
-    }
-
-    fn show_saves(&mut self, ui: &mut Ui, link: &Link) {
-        ui.horizontal(|ui| {
-            let typing = ui.add(
-                TextEdit::singleline(&mut self.save_name)
-                    .hint_text("A name for this game")
-                    .desired_width(440.0),
-            );
-            let (name, is_entered) = (
-                self.save_name.trim().to_owned(),
-                typing.lost_focus() && ui.input(|it| it.key_pressed(egui::Key::Enter)),
-            );
-            if ui.add_enabled(!name.is_empty(), Button::new("Save")).clicked() || is_entered {
-                link.attempt(move |running| running.save(&name));
-            }
-        });
-        ui.weak("A game that you have played and left is kept as autosave.");
-        for name in &self.choices.latest.saves {
-            if wide(ui, false, name, "Load").clicked() {
-                let name = name.clone();
-                link.attempt(move |running| running.load(&name));
                 self.is_open = false;
             }
         }

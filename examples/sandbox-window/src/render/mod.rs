@@ -2,6 +2,7 @@
 
 mod passes;
 mod pipelines;
+mod readback;
 mod targets;
 mod uploads;
 mod views;
@@ -14,6 +15,7 @@ use wgpu::{Device, Queue, RenderPass, TextureView};
 
 pub use passes::over;
 use pipelines::{Pipelines, Variant};
+pub use readback::Readback;
 use targets::Targets;
 use uploads::{Buffers, Uploads};
 use views::{CASCADES, View};

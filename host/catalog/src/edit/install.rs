@@ -1,27 +1,35 @@
 //! Installing and updating.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use super::{Draft, Staging};
 use crate::files::Found;
 use crate::home::{Entry, Why};
 use crate::text::fold;
-use crate::{Manifest, ModFiles, Problem, order};
+use crate::{Edit, Manifest, ModFiles, Problem, order};
 
 impl Draft<'_> {
-    pub(super) fn install(&mut self, staging: &Staging) -> Result<(), Problem> {
+    pub(super) fn install(&mut self, staging: &Staging, takes_older: bool) -> Result<(), Problem> {
         let reading = self.reading;
         let copies = |files: &ModFiles| reading.copies_of(&files.manifest().id);
-        let is_changed: Vec<_> =
-            staging.mods.iter().map(|it| !is_installed(it, copies(it))).collect();
-        let changed = staging.mods.iter().zip(&is_changed).filter(|it| *it.1);
+        let mut mods = Vec::new();
+        for (files, bundle) in staging.mods.iter().zip(&staging.bundles) {
+            let bundle = bundle.as_ref().filter(|_| !takes_older);
+            match bundle.and_then(|bundle| why_left_out(files, copies(files), bundle)) {
+                Some(warning) => self.done.warnings.push(warning),
+                None => mods.push(files),
+            }
+        }
+        let is_changed: Vec<_> = mods.iter().map(|it| !is_installed(it, copies(it))).collect();
+        let changed = mods.iter().zip(&is_changed).filter(|it| *it.1);
         self.shelve(changed.flat_map(|it| copies(it.0)).collect(), Why::Replaced)?;
         let listed: HashMap<_, usize> =
             self.active()?.mods.iter().map(|it| fold(&it.id)).zip(0..).collect();
         let manifests: Vec<_> =
-            staging.mods.iter().map(|it| Some((&*it.manifest().id, Some(it.manifest())))).collect();
+            mods.iter().map(|it| Some((&*it.manifest().id, Some(it.manifest())))).collect();
         for place in order::sort(&manifests).0 {
-            let files = &staging.mods[place];
+            let files = mods[place];
             let (manifest, earlier) = (files.manifest(), copies(files).first());
             let Manifest { id, version, .. } = manifest;
             if is_changed[place] {
@@ -76,6 +84,16 @@ impl Draft<'_> {
             )));
         }
     }
+}
+
+/// A bundle carries what its mod needed at the time. The player has asked for that mod, and not to go back.
+fn why_left_out(files: &ModFiles, copies: &[Found], bundle: &Path) -> Option<Problem> {
+    let Manifest { id, version, .. } = files.manifest();
+    let installed = &copies.first()?.manifest()?.version;
+    (installed > version).then(|| {
+        Problem::new(format!("{id} {installed} stays, since the bundle has the older {version}"))
+            .fixed_by(Edit::InstallWithOlder(vec![bundle.to_owned()]))
+    })
 }
 
 /// Whether these very files are there already, unpacked and only once.

@@ -58,8 +58,11 @@ pub enum Edit {
     Disallow(String),
     /// Stops blaming a mod for the last crash.
     ForgetCrash(String),
-    /// Installs or updates every mod in these folders and zips.
+    /// Installs or updates every mod in these folders and zips. A mod that comes bundled with
+    /// others is left out if a later version is installed, with a warning whose fix takes it too.
     Install(Vec<PathBuf>),
+    /// The same, and older mods in a bundle replace later ones. Ask the player first.
+    InstallWithOlder(Vec<PathBuf>),
     /// Moves mods to the store. They keep their places and settings.
     Remove(Vec<String>),
     /// Brings removed mods back, each as it last was.
@@ -124,7 +127,8 @@ impl Edit {
             Self::Allow { id, sha256 } => draft.allow(id, sha256),
             Self::Disallow(id) => draft.disallow(id),
             Self::ForgetCrash(id) => draft.forget_crash(id),
-            Self::Install(_) => staging.map_or(Ok(()), |staging| draft.install(staging)),
+            Self::Install(_) => staging.map_or(Ok(()), |it| draft.install(it, false)),
+            Self::InstallWithOlder(_) => staging.map_or(Ok(()), |it| draft.install(it, true)),
             Self::Remove(ids) => draft.remove(ids),
             Self::Restore(ids) => draft.restore(ids),
             Self::RemoveCopies(id) => draft.remove_copies(id),
@@ -158,6 +162,7 @@ impl fmt::Display for Edit {
             Self::Disallow(id) => write!(f, "Disallow {id}"),
             Self::ForgetCrash(id) => write!(f, "Keep {id}"),
             Self::Install(_) => f.write_str("Install"),
+            Self::InstallWithOlder(_) => f.write_str("Use the older version"),
             Self::Remove(ids) => write!(f, "Remove {}", some_of(ids)),
             Self::Restore(ids) => write!(f, "Restore {}", some_of(ids)),
             Self::RemoveCopies(_) => f.write_str("Remove the unused copy"),

@@ -111,7 +111,13 @@ impl<'a> Draft<'a> {
         };
         let lower = || own().filter(|kept| kept.version().is_some() && kept.version() < now);
         let chosen = match &wanted {
-            Some(wanted) => own().find(|kept| kept.version() == Some(wanted)),
+            Some(wanted) => {
+                let is_that_build =
+                    |kept: &&Kept| kept.version().is_some_and(|it| it.cmp_builds(wanted).is_eq());
+                let of_any_build = || own().find(|kept| kept.version() == Some(wanted));
+                let very_build = own().find(is_that_build);
+                very_build.or_else(|| of_any_build().filter(|_| !wanted.names_a_build()))
+            }
             None if installed.is_none() => own().next(),
             None => (own().enumerate().find(is_earlier).map(|(_, kept)| kept))
                 .or_else(|| lower().min_by_key(|kept| Reverse(kept.version()))),

@@ -22,6 +22,8 @@ const LOCK: &str = ".lock";
 /// What is left in it is deleted with it, or by a later install if its process is killed.
 pub struct Staging {
     pub mods: Vec<Arc<ModFiles>>,
+    /// For each, the folder or zip that it came in, if other mods came in that too.
+    pub bundles: Vec<Option<PathBuf>>,
     _in_use: File,
     _folder: TempDir,
 }
@@ -30,6 +32,7 @@ struct Source {
     files: Arc<ModFiles>,
     paths: Vec<String>,
     bytes: u64,
+    bundle: Option<PathBuf>,
 }
 
 impl Staging {
@@ -56,7 +59,8 @@ impl Staging {
         if progress.is_cancelled() {
             return Err(nothing(Problem::new("")));
         }
-        Ok(Self { mods, _in_use: in_use, _folder: folder })
+        let bundles = sources.into_iter().map(|source| source.bundle).collect();
+        Ok(Self { mods, bundles, _in_use: in_use, _folder: folder })
     }
 }
 
@@ -78,7 +82,9 @@ fn check_all(paths: &[PathBuf]) -> Result<Vec<Source>, Problem> {
         if let Ok(archive) = Tree::zip_file(path) {
             list(&archive)?;
         }
-        for found in Found::all_in(path) {
+        let all = Found::all_in(path);
+        let bundle = (all.len() > 1).then(|| path.clone());
+        for found in all {
             let files = found.files?;
             if !ids.insert(fold(&found.id)) {
                 let problem = Problem::new(format!("{} is there twice", found.id));
@@ -93,7 +99,7 @@ fn check_all(paths: &[PathBuf]) -> Result<Vec<Source>, Problem> {
                 return Err(Problem::new(format!("it is larger than the limit of {limit} GiB"))
                     .at(path.display()));
             }
-            sources.push(Source { files, paths, bytes: size });
+            sources.push(Source { files, paths, bytes: size, bundle: bundle.clone() });
         }
     }
     Ok(sources)

@@ -8,12 +8,13 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
+use super::location::Location;
 use super::names::{is_leftover, leaves_folder};
-use super::zip_source::{ZipSource, open_plain_file};
+use super::zip_source::ZipSource;
 use crate::{Problem, limits};
 
 enum Store {
-    Folder(PathBuf),
+    Folder(Arc<Location>),
     /// With the index and size of each file, by a path that uses `/`.
     Zip(ZipArchive<ZipSource>, BTreeMap<String, (usize, u64)>),
     Embedded(BTreeMap<String, &'static [u8]>),
@@ -38,7 +39,7 @@ pub struct Entry {
 
 impl Tree {
     pub fn folder(path: &Path) -> Self {
-        Self::new(Store::Folder(path.to_owned()), path, None)
+        Self::new(Store::Folder(Location::new(path).into()), path, None)
     }
 
     pub fn embedded(name: &str, files: BTreeMap<String, &'static [u8]>) -> Self {
@@ -46,7 +47,8 @@ impl Tree {
     }
 
     pub fn zip_file(path: &Path) -> io::Result<Self> {
-        Ok(Self::new(index_zip(ZipSource::on_disk(path)?)?, path, Some(path.into())))
+        let source = ZipSource::on_disk(Location::new(path).into(), "")?;
+        Ok(Self::new(index_zip(source)?, path, Some(path.into())))
     }
 
     fn new(store: Store, shown: &Path, archive: Option<Arc<Path>>) -> Self {
@@ -78,7 +80,9 @@ impl Tree {
     /// A zip that lies in this folder. On disk, it is not read until its entries are.
     pub fn inner_zip(&self, name: &str) -> io::Result<Self> {
         if let Store::Folder(root) = &*self.store {
-            return Self::zip_file(&root.join(&self.prefix).join(name));
+            let source = ZipSource::on_disk(root.clone(), &format!("{}{name}", self.prefix))?;
+            let path = self.shown.join(name);
+            return Ok(Self::new(index_zip(source)?, &path, Some(path.as_path().into())));
         }
         let source = ZipSource::in_memory(self.read(name, limits::WHOLE_FILE_BYTES)?);
         Ok(Self::new(index_zip(source)?, &self.shown.join(name), self.archive.clone()))
@@ -99,8 +103,9 @@ impl Tree {
             let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
             Ok((entry.file_name().display().to_string(), is_folder))
         };
-        let children = root.join(&self.prefix).read_dir().and_then(|it| it.map(child).collect());
-        let mut children: BTreeMap<_, _> = children.map_err(|cause| self.unreadable("", &cause))?;
+        let children: io::Result<BTreeMap<_, _>> =
+            root.at(|root| root.join(&self.prefix).read_dir()?.map(child).collect());
+        let mut children = children.map_err(|cause| self.unreadable("", &cause))?;
         children.retain(|name, _| !is_leftover(name));
         Ok(children)
     }
@@ -114,7 +119,9 @@ impl Tree {
     /// Every file under this folder, in order of path.
     pub fn files(&self) -> Result<Vec<Entry>, Problem> {
         match &*self.store {
-            Store::Folder(root) => self.walk(&root.join(self.prefix.trim_end_matches('/'))),
+            Store::Folder(root) => {
+                root.at(|root| self.walk(&root.join(self.prefix.trim_end_matches('/'))))
+            }
             Store::Zip(_, files) => Ok(self.under(files, |it| it.1)),
             Store::Embedded(files) => Ok(self.under(files, |it| it.len() as u64)),
         }
@@ -190,7 +197,7 @@ impl Tree {
         let path = format!("{}{path}", self.prefix);
         match &*self.store {
             Store::Folder(root) => {
-                let (mut file, (size, _)) = open_plain_file(&root.join(path))?;
+                let (mut file, (size, _)) = root.open(&path)?;
                 checked(&mut file, size)
             }
             Store::Zip(archive, files) => {

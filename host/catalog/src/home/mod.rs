@@ -4,8 +4,8 @@ mod crashes;
 mod faults;
 mod journal;
 mod profile;
-mod saves;
 mod scan;
+mod secret;
 mod state;
 mod storage;
 mod store;
@@ -22,12 +22,12 @@ pub use crashes::{Crash, CrashMarker};
 pub use faults::LastFaults;
 pub use journal::{Journal, Relocation, sync_folder};
 pub use profile::{Entry, Profile};
-pub use saves::{Claim, Saves};
 pub use scan::Scan;
+pub use secret::secret;
 pub use state::State;
 pub use storage::Storage;
 pub use store::{Kept, Slot, Why};
-pub use stored::{Document, Stored, keep_damaged, to_text};
+pub use stored::{Document, Stored, keep_damaged, to_text, twin};
 
 #[derive(Clone, Debug)]
 pub struct Home(pub PathBuf);
@@ -96,7 +96,7 @@ impl Home {
 }
 
 /// Makes a folder, and waits for the lock in it.
-fn lock_file(folder: &Path) -> std::io::Result<File> {
+pub fn lock_file(folder: &Path) -> std::io::Result<File> {
     fs::create_dir_all(folder)?;
     let file = File::options().create(true).append(true).read(true).open(folder.join("lock"))?;
     file.lock().map(|()| file)

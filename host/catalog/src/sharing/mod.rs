@@ -18,10 +18,12 @@ mod content;
 mod difference;
 mod download;
 mod joining;
+mod known_servers;
 mod lineup;
 mod server_profile;
 mod supply;
 
 pub use difference::{Build, Difference, Remedy};
 pub use joining::Joining;
+pub use known_servers::KnownServers;
 pub use supply::Supply;

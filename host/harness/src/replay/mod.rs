@@ -1,5 +1,6 @@
 //! Replays: how a game began, and all that reached it from outside. `docs/formats.md` has the file.
 
+mod places;
 mod playing;
 mod recording;
 
@@ -64,7 +65,7 @@ pub struct RecordedMod {
     pub id: String,
     /// Which build it was, unless it was skipped.
     pub stamp: Option<Stamp>,
-    /// Where it lay.
+    /// Where it lay, from the replay's folder, if that was in there. See [`places`](Self::places).
     pub path: Option<String>,
     /// Whether its native library ran.
     pub is_native: bool,

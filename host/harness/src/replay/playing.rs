@@ -75,6 +75,7 @@ impl<'r, G: Game> Playback<'r, G> {
         let prepared = Prepared::with_options(&plan_of(&mods, find, &base), G::api(), options);
         let mut session = Session::new(&restarted(prepared, &mods))?;
         give_storage(&mut session, mods);
+        session.take_saves_as_foreign();
         let [level, avatar] = [level, avatar].map(|it| it.filter(|_| is_in_place));
         session.begin(&Setup { level, avatar, save, ..Setup::default() })?;
         Ok(Self { session, rest, find, base, agreed: None, checks_hashes: true, divergence: None })

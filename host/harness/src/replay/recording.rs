@@ -13,7 +13,7 @@ use towbar::catalog::text::fold;
 use towbar::catalog::{Problem, write_atomically};
 use towbar::{Backend, Determinism, Host, Prepared, PreparedMod, Side};
 
-use super::{Entry, RecordedFault, RecordedMod, Start};
+use super::{Entry, RecordedFault, RecordedMod, Start, places};
 use crate::{Game, Session, Setup};
 
 /// How many characters of a hash are kept.
@@ -118,6 +118,7 @@ impl<G: Game> Session<G> {
             return Err(Problem::new(message).help("put it elsewhere"));
         }
         self.recorder = Some(Recorder::create(to)?);
+        self.take_saves_as_foreign();
         let (Setup { level, avatar, save, .. }, prepared) =
             (setup.clone(), self.prepared().clone());
         let (simulation, seed) = (G::simulation(), prepared.seed());
@@ -128,6 +129,13 @@ impl<G: Game> Session<G> {
             )
         });
         self.recording_failure().cloned().map_or(Ok(()), Err)
+    }
+
+    /// A replay must play the same for whoever is sent it.
+    pub(crate) fn take_saves_as_foreign(&mut self) {
+        for side in [Side::Server, Side::Client] {
+            self.on(side, |half| half.mods.take_saves_as_foreign());
+        }
     }
 
     pub(crate) fn keep_recording(&mut self) {
@@ -154,10 +162,12 @@ impl<G: Game> Session<G> {
     fn recorded(&mut self, found: &PreparedMod, prepared: &Prepared<G>) -> RecordedMod {
         let id = found.id().to_owned();
         let is_new = self.recorder.as_mut().is_some_and(|it| it.known.insert(fold(&id)));
-        let path = found.files().and_then(|files| std::path::absolute(files.path()).ok());
+        let path = self.recorder.as_ref().and_then(|Recorder { to, .. }| {
+            places::remember(found.stamp()?, found.files()?.path(), &to.path, prepared.home())
+        });
         RecordedMod {
             stamp: found.stamp().cloned(),
-            path: path.map(|path| path.to_string_lossy().into_owned()),
+            path,
             is_native: found.backend() == Backend::Native,
             settings: found.settings().chosen(),
             restarts: prepared.restarts_of(&id),
@@ -188,7 +198,7 @@ impl RecordedFault {
             let towbar::Fault { side, hook, tick, kind, message, .. } = mods.status(index).fault?;
             let (id, side, kind) =
                 (id.to_owned(), side.to_string(), format!("{kind:?}").to_lowercase());
-            Some(Self { id, side, hook, kind, tick, message })
+            Some(Self { id, side, hook, kind, tick, message: mods.shareable(index, &message) })
         };
         stopped.filter_map(of).collect()
     }

@@ -2,20 +2,18 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
-use quinn::rustls::pki_types::CertificateDer;
 use quinn::{Connection, ConnectionError, Endpoint, TransportErrorCode};
 use serde_bytes::ByteBuf;
 use tokio::task::{JoinSet, spawn_blocking};
 use tokio::time::timeout;
-use towbar::Side;
-use towbar::catalog::Problem;
+use towbar::catalog::{KnownServers, Problem};
 
+use super::greeting::{Greeted, greet};
 use crate::address;
-use crate::link::{Link, Unread, frame, read_frame};
+use crate::link::{Unread, frame, read_frame};
 use crate::network::Endpoints;
-use crate::password::Password;
 use crate::transport::{self, PATIENCE, SERVER_NAME};
-use crate::wire::{Closing, GREETING_BYTES, Greeting, Hello, PROTOCOL, TO_CLIENT_BYTES, ToClient};
+use crate::wire::Closing;
 
 /// More than a part of a mod has.
 const ANSWER_BYTES: usize = 1 << 20;
@@ -30,13 +28,16 @@ pub struct Destination {
     pub password: String,
     /// What the other players see. Without one, a player goes by their avatar's name.
     pub name: String,
+    /// A [new key](Ending::new_key) that the player has agreed is that same server's.
+    pub accepted_key: String,
 }
 
 /// Why a client is not, or no longer, on its server.
 #[derive(Clone, Debug)]
 pub struct Ending {
-    problem: Problem,
-    wants_password: bool,
+    pub(super) problem: Problem,
+    pub(super) wants_password: bool,
+    pub(super) new_key: Option<String>,
 }
 
 impl Destination {
@@ -57,14 +58,20 @@ impl Ending {
         self.wants_password
     }
 
+    /// The server's key, if that is another than the last time. The server has been told nothing.
+    /// To go on, ask the player, and connect again with [`Destination::accepted_key`].
+    pub fn new_key(&self) -> Option<&str> {
+        self.new_key.as_deref()
+    }
+
     pub(crate) fn of(cause: &ConnectionError) -> Self {
         let message = match cause {
             ConnectionError::ApplicationClosed(closed) => {
                 let why = String::from_utf8_lossy(&closed.reason);
                 let problem = Problem::new(format!("the server has closed the connection: {why}"));
                 return Self {
-                    problem,
                     wants_password: closed.error_code == (Closing::Password as u8).into(),
+                    ..problem.into()
                 };
             }
             ConnectionError::ConnectionClosed(closed)
@@ -84,7 +91,7 @@ impl Ending {
         Problem::new(format!("the server has sent what cannot be used: {why}")).into()
     }
 
-    async fn unread(connection: &Connection, unread: Unread) -> Self {
+    pub(super) async fn unread(connection: &Connection, unread: Unread) -> Self {
         match unread {
             Unread::Refused(why) => Self::malformed(why),
             Unread::Closed => Self::of(&connection.closed().await),
@@ -94,21 +101,23 @@ impl Ending {
 
 impl From<Problem> for Ending {
     fn from(problem: Problem) -> Self {
-        Self { problem, wants_password: false }
+        Self { problem, wants_password: false, new_key: None }
     }
 }
 
 pub async fn dial(
     to: Destination,
     game: String,
+    known: KnownServers,
     endpoints: Endpoints,
-) -> Result<Link<ToClient>, Ending> {
+) -> Result<Greeted, Ending> {
     let address = address::parse(&to.address)?;
-    let silent = Problem::new(format!("no server answers at {}", address::shown(&address)))
+    let shown = address::shown(&address);
+    let silent = Problem::new(format!("no server answers at {shown}"))
         .help("check the address, and that the server listens there and UDP gets through to it");
     let connection =
         timeout(PATIENCE, connect(address, endpoints)).await.map_err(|_| silent.clone())??;
-    timeout(2 * PATIENCE, greet(connection, to, game)).await.map_err(|_| silent)?
+    timeout(2 * PATIENCE, greet(connection, (to, shown), game, known)).await.map_err(|_| silent)?
 }
 
 /// A name may have several addresses, of which the server listens on one.
@@ -153,41 +162,6 @@ async fn connect(address: (String, u16), endpoints: Endpoints) -> Result<Connect
         }
     }
     Err(ending)
-}
-
-async fn greet(
-    connection: Connection,
-    to: Destination,
-    game: String,
-) -> Result<Link<ToClient>, Ending> {
-    let chain = connection
-        .peer_identity()
-        .and_then(|it| it.downcast::<Vec<CertificateDer<'static>>>().ok());
-    let certificate =
-        chain.and_then(|chain| chain.into_iter().next()).filter(|_| !to.password.is_empty());
-    let password = certificate.map(|certificate| Password::new(&to.password, &certificate));
-    let proof = password.as_ref().and_then(|it| it.prove(&connection, Side::Client));
-    let (mut send, mut receive) = connection.open_bi().await.map_err(|it| Ending::of(&it))?;
-    // Reading tells why this has failed.
-    send.write_all(&[frame(&PROTOCOL), frame(&Hello { game, name: to.name, proof })].concat())
-        .await
-        .ok();
-    let proof = match read_frame(&mut receive, GREETING_BYTES).await {
-        Ok((Greeting { proof }, _)) => proof,
-        Err(unread) => return Err(Ending::unread(&connection, unread).await),
-    };
-    if !to.password.is_empty()
-        && !password.is_some_and(|it| it.is_proven(&connection, Side::Server, proof))
-    {
-        let problem = Problem::new(
-            "the server does not know the password, so it may not be the one that you mean",
-        );
-        return Err(Ending {
-            problem: problem.help("if it has none, give none"),
-            wants_password: true,
-        });
-    }
-    Ok(Link::open(connection, (send, receive), TO_CLIENT_BYTES))
 }
 
 pub async fn ask(connection: Connection, request: Vec<u8>) -> Result<ByteBuf, Ending> {

@@ -27,7 +27,9 @@ fn taken<T>(answer: &mut Option<Answer<T>>) -> Result<Option<T>, Ending> {
 
 impl<G: Game> Client<G> {
     pub(super) fn listen(&mut self) -> Result<(), Ending> {
-        self.link = self.link.take().or(taken(&mut self.dialling)?);
+        if let Some((link, server)) = taken(&mut self.dialling)? {
+            (self.link, self.own.0) = (Some(link), server);
+        }
         for _ in 0..AT_ONCE {
             let Some(link) = &mut self.link else { break };
             match link.receive() {

@@ -2,6 +2,7 @@
 
 pub mod dialling;
 mod following;
+mod greeting;
 mod pace;
 mod playing;
 
@@ -10,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use serde_bytes::ByteBuf;
 use tokio::sync::oneshot;
-use towbar::catalog::{Difference, Joining, Plan, Problem};
+use towbar::catalog::{Difference, Joining, KnownServers, Plan, Problem};
 use towbar::{Host, LogEntry, Prepared};
 use towbar_harness::{Game, Report};
 
@@ -34,7 +35,7 @@ pub struct Client<G: Game> {
     playing: Option<Playing<G>>,
     link: Option<Link<ToClient>>,
     network: Network,
-    dialling: Option<Answer<Link<ToClient>>>,
+    dialling: Option<Answer<greeting::Greeted>>,
     ending: Option<Ending>,
     /// What the server's profile is known by, the home, and the player's own mods.
     own: (String, PathBuf, Plan),
@@ -76,17 +77,17 @@ impl<G: Game> Client<G> {
         prepared: &Prepared<G>,
     ) -> Result<Self, Problem> {
         check_name(&to.name).map_err(Problem::new)?;
-        let (server, network) =
-            (address::shown(&address::parse(&to.address)?), Network::start("client network", "")?);
-        let dialling =
-            answer(&network, dialling::dial(to, G::simulation(), network.endpoints.clone()));
+        address::parse(&to.address)?;
+        let (home, network) = (home.into(), Network::start("client network", "")?);
+        let (known, endpoints) = (KnownServers::in_home(&home), network.endpoints.clone());
+        let dialling = answer(&network, dialling::dial(to, G::simulation(), known, endpoints));
         Ok(Self {
             playing: None,
             link: None,
             network,
             dialling: Some(dialling),
             ending: None,
-            own: (server, home.into(), own),
+            own: (String::new(), home, own),
             prepared: prepared.clone(),
             joining: None,
             awaited: None,

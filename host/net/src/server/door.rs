@@ -13,7 +13,7 @@ use towbar::Side;
 use towbar::catalog::Supply;
 
 use crate::link::{Link, Unread, close, frame, read_frame};
-use crate::password::Password;
+use crate::password::{Exchange, Proof};
 use crate::wire::{
     Closing, GREETING_BYTES, Greeting, Hello, PROTOCOL, TO_SERVER_BYTES, ToServer, check_name,
 };
@@ -29,7 +29,9 @@ const ADDRESSES: usize = 4;
 
 pub struct Door {
     pub game: String,
-    pub password: Option<Mutex<Password>>,
+    /// It is locked while a wrong guess is waited out.
+    pub password: Option<(String, Mutex<()>)>,
+    pub has_lasting_key: bool,
     pub patience: Duration,
     pub connections_per_address: usize,
     pub supply: watch::Receiver<Supply>,
@@ -44,6 +46,17 @@ pub enum Arrival {
 }
 
 type Refusal = (Closing, String);
+
+fn refusal(why: String) -> Refusal {
+    (Closing::Ordinary, why)
+}
+
+fn unread(unread: Unread) -> Refusal {
+    match unread {
+        Unread::Refused(why) => refusal(why),
+        Unread::Closed => refusal("it left at once".into()),
+    }
+}
 
 impl Door {
     pub async fn keep(self, endpoint: Endpoint) {
@@ -94,11 +107,6 @@ impl Door {
         &self,
         connection: &Connection,
     ) -> Result<((SendStream, RecvStream), String), Refusal> {
-        let refusal = |why: String| (Closing::Ordinary, why);
-        let unread = |unread| match unread {
-            Unread::Refused(why) => refusal(why),
-            Unread::Closed => refusal("it left at once".into()),
-        };
         let (mut send, mut receive) =
             connection.accept_bi().await.map_err(|_| unread(Unread::Closed))?;
         let (protocol, _) =
@@ -109,18 +117,9 @@ impl Door {
                 "the server speaks protocol {PROTOCOL}, and the client {protocol}; update the {behind}"
             )));
         }
-        let (Hello { game, name, proof }, _) =
+        let (Hello { game, name, offer }, _) =
             read_frame(&mut receive, GREETING_BYTES).await.map_err(unread)?;
-        let mut own_proof = None;
-        if let Some(password) = &self.password {
-            proof.ok_or((Closing::Password, "the server has a password".into()))?;
-            let password = password.lock().await;
-            if !password.is_proven(connection, Side::Client, proof) {
-                sleep(AFTER_WRONG_PASSWORD).await;
-                return Err((Closing::Password, "the password is wrong".into()));
-            }
-            own_proof = password.prove(connection, Side::Server);
-        }
+        let proof = self.check_password(connection, (&mut send, &mut receive), offer).await?;
         if game != self.game {
             return Err(refusal(format!(
                 "the server's game is `{}`, and the client's `{game}`; both need the same release",
@@ -128,10 +127,37 @@ impl Door {
             )));
         }
         check_name(&name).map_err(refusal)?;
-        send.write_all(&frame(&Greeting { proof: own_proof }))
+        send.write_all(&frame(&Greeting { proof, has_lasting_key: self.has_lasting_key }))
             .await
             .map_err(|_| unread(Unread::Closed))?;
         Ok(((send, receive), name.trim().to_owned()))
+    }
+
+    /// Returns the server's own proof. The client proves itself first, so each guess is counted.
+    async fn check_password(
+        &self,
+        connection: &Connection,
+        (send, receive): (&mut SendStream, &mut RecvStream),
+        offer: Option<ByteBuf>,
+    ) -> Result<Option<Proof>, Refusal> {
+        let Some((password, turn)) = &self.password else {
+            // Reading tells why this has failed.
+            send.write_all(&offer.map_or(Vec::new(), |_| frame(&None::<ByteBuf>))).await.ok();
+            return Ok(None);
+        };
+        let wrong = || (Closing::Password, "the password is wrong".to_owned());
+        let offer = offer.ok_or((Closing::Password, "the server has a password".into()))?;
+        let (exchange, own) =
+            Exchange::begin(password, connection, Side::Server).ok_or_else(wrong)?;
+        let key = exchange.finish(&offer).ok_or_else(wrong)?;
+        send.write_all(&frame(&Some(own))).await.ok();
+        let (proof, _) = read_frame(receive, GREETING_BYTES).await.map_err(unread)?;
+        let _turn = turn.lock().await;
+        if !key.is_proven(Side::Client, proof) {
+            sleep(AFTER_WRONG_PASSWORD).await;
+            return Err(wrong());
+        }
+        Ok(key.prove(Side::Server))
     }
 
     /// Each request has a stream of its own, and they are answered one at a time.

@@ -20,9 +20,8 @@ use towbar_harness::{Game, Report, Save, Setup};
 
 use crate::link::{close, size_of_all};
 use crate::network::Network;
-use crate::password::Password;
 use crate::wire::{Closing, HEARTBEAT_TICKS, TO_CLIENT_BYTES, Tick, ToClient, ToServer};
-use crate::{Traffic, address, telling, transport};
+use crate::{Traffic, address, identity, telling, transport};
 use door::{Arrival, Door};
 use guest::{Guest, Parting};
 pub use listening::Listening;
@@ -39,6 +38,7 @@ pub struct Server<G: Game> {
     /// How often the mods have changed.
     lineup: u64,
     address: SocketAddr,
+    key: String,
     max_players: usize,
     patience: Duration,
     last_player: u32,
@@ -47,6 +47,7 @@ pub struct Server<G: Game> {
 
 impl<G: Game> Server<G> {
     /// Starts the game, with no players, and listens. `supply` is [that of the mods](Prepared::supply).
+    /// Its [key](Self::key) is kept in [their home](Prepared::home).
     pub fn start(
         prepared: &Prepared<G>,
         supply: Supply,
@@ -58,24 +59,23 @@ impl<G: Game> Server<G> {
             address::parse(&address)?,
             Network::start("server network", "the server has shut down")?,
         );
+        let key = identity::server_key(prepared.home())?;
         let bind = |at: &[SocketAddr]| -> Result<_, Box<dyn std::error::Error>> {
-            let ((config, certificate), _within) =
-                (transport::server(patience)?, network.runtime.enter());
+            let (config, _within) = (transport::server(patience, &key)?, network.runtime.enter());
             let endpoint = Endpoint::server(config, *at.first().ok_or("it has no address")?)?;
-            Ok((endpoint.local_addr()?, endpoint, certificate))
+            Ok((endpoint.local_addr()?, endpoint))
         };
-        let (address, endpoint, certificate) =
-            bind(&address::resolve(&address)?).map_err(|cause| {
-                Problem::new(format!("cannot listen on {}: {cause}", address::shown(&address)))
-            })?;
+        let (address, endpoint) = bind(&address::resolve(&address)?).map_err(|cause| {
+            Problem::new(format!("cannot listen on {}: {cause}", address::shown(&address)))
+        })?;
         let half = begin(prepared, setup).map_err(|error| Problem::new(error.message()))?;
         let connections_per_address = max_players + 8;
         let ((arrivals, arrived), (supply, supplied)) =
             (mpsc::sync_channel(8 * connections_per_address), watch::channel(supply));
-        let password = password.map(|typed| Password::new(&typed, &certificate).into());
         let door = Door {
             game: G::simulation(),
-            password,
+            password: password.map(|password| (password, Default::default())),
+            has_lasting_key: prepared.home().is_some(),
             patience,
             connections_per_address,
             supply: supplied,
@@ -90,6 +90,7 @@ impl<G: Game> Server<G> {
             guests: Vec::new(),
             arrivals: arrived,
             supply,
+            key: identity::fingerprint_of_own(&key),
             lineup: 0,
             address,
             max_players,
@@ -103,8 +104,14 @@ impl<G: Game> Server<G> {
         self.address
     }
 
+    /// The fingerprint of its key, as a client shows it.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
     /// Takes in what the clients have sent, runs a tick, and sends them what has changed.
     pub fn tick(&mut self) {
+        let _floats = towbar::StandardFloats::enter();
         self.see_off();
         self.greet();
         for place in 0..self.guests.len() {

@@ -6,6 +6,7 @@
 #[cfg_attr(not(feature = "wasmtime"), path = "compiled/absent.rs")]
 pub mod compiled;
 mod dispatch;
+mod floats;
 mod memory;
 pub mod native;
 pub mod wamr;
@@ -13,6 +14,7 @@ pub mod wasm;
 
 use std::sync::Arc;
 
+pub use floats::StandardFloats;
 pub use memory::Memory;
 
 use crate::call::Crossing;
@@ -92,6 +94,7 @@ impl<G: 'static> Instance<G> {
         slots: &[u64],
         cx: impl FnOnce() -> Crossing<'a, G>,
     ) {
+        let _floats = StandardFloats::enter();
         match self {
             Self::None => {}
             Self::Native(instance) => instance.run(entry, slots, cx()),

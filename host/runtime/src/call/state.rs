@@ -1,7 +1,7 @@
 //! What a host keeps for its side, and for each instance.
 
 use std::cell::Cell;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -64,6 +64,8 @@ pub struct SideState {
     pub damaged: Vec<(ModIndex, Problem)>,
     pub calls: Option<Vec<CallRecord>>,
     pub storages: Storages,
+    /// By mod: why its data or its storage was last not kept.
+    pub failed_writes: BTreeMap<String, String>,
     /// Whether the game has events of its own to deliver once no mod is running.
     pub game_has_events: bool,
     /// Whether any instance may have callbacks to release.
@@ -89,7 +91,7 @@ pub struct Serving {
 impl SideState {
     pub fn new<G>(side: Side, prepared: &Shared<G>) -> Self {
         let Linker { table, options, epoch, seed, .. } = &*prepared.linker;
-        let home = options.storage.home.clone().or(prepared.home.clone());
+        let home = prepared.data_home().map(Into::into);
         Self {
             side,
             tick: 0,
@@ -114,6 +116,7 @@ impl SideState {
             damaged: Vec::new(),
             calls: options.record_calls.then(Vec::new),
             storages: Storages::new(StorageSource { home, ..options.storage.clone() }),
+            failed_writes: BTreeMap::new(),
             game_has_events: false,
             callbacks_changed: Arc::default(),
             channels: Channels::default(),
@@ -196,6 +199,8 @@ pub struct InstanceState {
     /// The version of the mod that a save is from, if that is a later one.
     pub newer_save: Option<Version>,
     pub follows_another_version: bool,
+    /// Whether it gets what was put aside at an update, and not the latest data.
+    pub resumes_a_version: bool,
     /// No other instance has the same.
     pub load: u64,
     pub log: ModLog,
@@ -223,6 +228,7 @@ impl InstanceState {
             random: side.random_for(&id),
             newer_save: None,
             follows_another_version: false,
+            resumes_a_version: false,
             load: LOADS.fetch_add(1, Relaxed),
             log: ModLog::new(id.clone()),
             callbacks: Callbacks::new(side.callbacks_changed.clone()),

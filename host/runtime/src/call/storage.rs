@@ -113,6 +113,7 @@ impl SideState {
             let had_failed = std::mem::replace(&mut opened.has_failed, failure.is_some());
             if let Some(problem) = failure.filter(|_| !had_failed) {
                 let text = format!("its storage is not on the disk yet: {}", problem.summary());
+                self.failed_writes.insert(id.clone(), text.clone());
                 self.log.push(self.tick, Some(id), Level::Error, text);
             }
         }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use wasmparser::*;
 
 use super::charges::Charges;
+use super::nans::Flow;
 use super::survey::Refusal;
 use super::{costs, limits};
 
@@ -23,7 +24,9 @@ pub struct FunctionFacts<'a> {
     /// The types through which it calls functions in tables.
     pub indirect_calls: BTreeSet<u32>,
     pub references: BTreeSet<u32>,
-    /// Whether it has a bulk instruction, a `min` or a `max`, which need a value kept aside.
+    /// The places of the instructions whose NaNs are made canonical, in order.
+    pub seen_results: Vec<u32>,
+    /// Whether it has any of those, or a bulk instruction, which need a value kept aside.
     pub needs_scratch: bool,
     pub has_loop: bool,
     /// How many of its instructions are calls.
@@ -45,7 +48,7 @@ impl<'a> FunctionFacts<'a> {
     ) -> Result<Self, Refusal> {
         limits::check(body.as_bytes().len(), limits::FUNCTION_BYTES, "bytes in one function")?;
         let results = types[function.ty as usize].results().len();
-        let (locals, operands) = validate(function, &body)?;
+        let (locals, operands, seen_results) = validate(function, &body)?;
         let mut facts = Self {
             body: body.clone(),
             locals,
@@ -55,7 +58,8 @@ impl<'a> FunctionFacts<'a> {
             calls: BTreeSet::new(),
             indirect_calls: BTreeSet::new(),
             references: BTreeSet::new(),
-            needs_scratch: false,
+            needs_scratch: !seen_results.is_empty(),
+            seen_results,
             has_loop: false,
             call_count: 0,
             may_stop: false,
@@ -63,7 +67,7 @@ impl<'a> FunctionFacts<'a> {
         };
         let (mut constants, mut widest_label) = (FxHashSet::default(), results);
         let mut charges = Charges::new();
-        for operator in live_operators(&body)? {
+        for (_, operator) in live_operators(&body)? {
             if let Operator::Block { blockty }
             | Operator::Loop { blockty }
             | Operator::If { blockty } = operator
@@ -103,44 +107,45 @@ impl<'a> FunctionFacts<'a> {
             Call { function_index } => self.calls.extend([function_index]),
             CallIndirect { type_index, .. } => self.indirect_calls.extend([type_index]),
             RefFunc { function_index } => self.references.extend([function_index]),
-            F32Min | F32Max | F64Min | F64Max => self.needs_scratch = true,
             _ => self.needs_scratch |= costs::length_shift(operator).is_some(),
         }
     }
 }
 
-/// Returns the number of locals, and the height of the operand stack.
+/// Returns the number of locals, the height of the operand stack, and the results that can be seen.
 fn validate(
     function: FuncToValidate<ValidatorResources>,
     body: &FunctionBody<'_>,
-) -> Result<(u32, u32), Refusal> {
+) -> Result<(u32, u32, Vec<u32>), Refusal> {
     let mut validator = function.into_validator(FuncValidatorAllocations::default());
     let mut reader = body.get_binary_reader();
     validator.read_locals(&mut reader)?;
     limits::check(validator.len_locals(), limits::LOCALS, "locals in one function")?;
     let mut operators = OperatorsReader::new(reader);
     let (mut operands, mut nesting) = (0, 0);
+    let mut nans = Flow::new(&validator, body.as_bytes().len());
     while !operators.eof() {
         let (operator, offset) = operators.read_with_offset()?;
         validator.op(offset, &operator)?;
+        nans.note(&operator, &validator);
         operands = operands.max(validator.operand_stack_height());
         nesting = nesting.max(validator.control_stack_height());
     }
     operators.finish()?;
     limits::check(operands, limits::OPERANDS, "operands at once in one function")?;
     limits::check(nesting, limits::NESTING, "nested blocks in one function")?;
-    Ok((validator.len_locals(), operands))
+    Ok((validator.len_locals(), operands, nans.finish()))
 }
 
-/// A valid function's instructions, less those that follow a jump and can never run.
+/// A valid function's instructions with their places, less those that follow a jump and can never run.
 /// Dead code has looser rules than the rest, and loaders get them wrong.
 pub fn live_operators<'a>(
     body: &FunctionBody<'a>,
-) -> Result<impl Iterator<Item = Operator<'a>> + use<'a>> {
+) -> Result<impl Iterator<Item = (u32, Operator<'a>)> + use<'a>> {
     use Operator::*;
     let mut dead_depth: Option<u32> = None;
     let operators = body.get_operators_reader()?.into_iter().map_while(Result::ok);
-    Ok(operators.filter(move |operator| {
+    Ok((0..).zip(operators).filter(move |(_, operator)| {
         let was_live = dead_depth.is_none();
         dead_depth = match (dead_depth, operator) {
             (None, Br { .. } | BrTable { .. } | Return | Unreachable) => Some(0),

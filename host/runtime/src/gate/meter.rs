@@ -14,7 +14,7 @@ use wasmparser::Operator;
 use super::charges::ends_block;
 use super::function_facts::{Constant, FunctionFacts, live_operators};
 use super::rewrite::{Counters, Rewriter, Rewritten};
-use super::{Fuel, costs, limits};
+use super::{Fuel, costs, limits, nans};
 
 struct Meter<'r, 'a> {
     rewriter: &'r mut Rewriter<'a>,
@@ -48,7 +48,7 @@ pub fn function(
         locals.push((count, rewriter.val_type(ty)?));
     }
     locals.push((u32::from(!is_passed) + u32::from(counts_depth), ValType::I64));
-    if facts.needs_scratch || terms.same_nans || is_passed {
+    if facts.needs_scratch || is_passed {
         locals.extend([(1, ValType::I32), (1, ValType::F32), (1, ValType::F64)]);
     }
     let results = match rewriter.val_types(ty.results().to_vec())?[..] {
@@ -78,9 +78,12 @@ pub fn function(
     meter.code().block(results);
     meter.open = 1;
     let mut charges = facts.charges[1..].iter();
-    for operator in live_operators(&facts.body)? {
+    for (place, operator) in live_operators(&facts.body)? {
+        let seen =
+            nans::computed(&operator).filter(|_| facts.seen_results.binary_search(&place).is_ok());
         let (is_loop, ends) = (matches!(operator, Operator::Loop { .. }), ends_block(&operator));
         meter.operator(operator)?;
+        seen.into_iter().for_each(|ty| meter.canonicalise_result(ty));
         if let Some(&cost) = ends.then(|| charges.next()).flatten() {
             meter.charge(cost);
         }
@@ -237,7 +240,7 @@ impl Meter<'_, '_> {
         match operator {
             Block { .. } | Loop { .. } | If { .. } => self.open += 1,
             End => self.open -= 1,
-            _ => self.canonicalise_result(&operator),
+            _ => {}
         }
         Ok(())
     }
@@ -270,24 +273,13 @@ impl Meter<'_, '_> {
         self.code().local_get(length);
     }
 
-    /// The runtimes' `min` and `max` give NaNs of different sign, and so does arithmetic on
-    /// different processors.
-    fn canonicalise_result(&mut self, operator: &Operator<'_>) {
-        use Operator::*;
-        if !self.rewriter.terms.same_nans && !matches!(operator, F32Min | F32Max | F64Min | F64Max)
-        {
-            return;
-        }
-        let (value, nan, equals) = match operator {
-            F32Min | F32Max | F32Add | F32Sub | F32Mul | F32Div | F32Sqrt | F32Ceil | F32Floor
-            | F32Trunc | F32Nearest | F32DemoteF64 => {
+    /// Puts the one quiet NaN in place of any other on top of the stack.
+    fn canonicalise_result(&mut self, ty: wasmparser::ValType) {
+        let (value, nan, equals) = match ty {
+            wasmparser::ValType::F32 => {
                 (self.scratch + 1, Constant::F32(0x7fc0_0000), Instruction::F32Eq)
             }
-            F64Min | F64Max | F64Add | F64Sub | F64Mul | F64Div | F64Sqrt | F64Ceil | F64Floor
-            | F64Trunc | F64Nearest | F64PromoteF32 => {
-                (self.scratch + 2, Constant::F64(0x7ff8 << 48), Instruction::F64Eq)
-            }
-            _ => return,
+            _ => (self.scratch + 2, Constant::F64(0x7ff8 << 48), Instruction::F64Eq),
         };
         self.code().local_tee(value);
         self.constant(nan).local_get(value).local_get(value);

@@ -9,6 +9,7 @@ mod function_facts;
 mod helpers;
 mod limits;
 mod meter;
+mod nans;
 mod outline;
 mod rewrite;
 mod survey;
@@ -21,7 +22,7 @@ pub use outline::{Footprint, Number, Outline};
 use survey::Survey;
 
 /// It is in the key of all that is cached. Raise it with any change to what the gate makes or refuses.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// The names in a gated module. Imports and hooks go by their numbers.
 pub mod names {
@@ -58,8 +59,6 @@ pub mod names {
 #[derive(Clone, Copy, Debug)]
 pub struct Terms {
     pub memory_mib: u32,
-    /// Whether every NaN that it computes has the same bits, on any machine.
-    pub same_nans: bool,
     pub fuel: Fuel,
 }
 

@@ -145,7 +145,7 @@ impl<G: 'static> Host<G> {
             match (index.0 < self.seats.len()).then(|| &mut self.seats[index]) {
                 Some(seat) if goes_on => seat.go_on(next, place),
                 Some(seat) => {
-                    let next = Seat { keepsake: seat.keepsake.clone(), ..fresh() };
+                    let next = Seat { kept: seat.kept.clone(), ..fresh() };
                     replaced.push(std::mem::replace(seat, next));
                 }
                 None => self.add_seat(fresh()),

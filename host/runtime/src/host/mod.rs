@@ -4,6 +4,9 @@ mod applying;
 mod calling;
 mod ceiling;
 mod fuel;
+mod handover;
+mod keeping;
+mod kept;
 mod offering;
 mod profile;
 mod saving;
@@ -12,6 +15,7 @@ mod scripts;
 mod seat;
 mod seats;
 mod services;
+mod signing;
 mod status;
 mod stopping;
 mod tiers;
@@ -27,9 +31,11 @@ use crate::backend::{Code, EntryPoint};
 use crate::call::{Call, Class, HookArgs, InstanceState, Kind, SideState};
 use crate::idl::hooks;
 use crate::prepare::Shared;
-use crate::{Backend, EnterReason, Level, LogEntry, ModIndex, Prepared};
+use crate::{Backend, Level, LogEntry, ModIndex, Prepared};
 use ceiling::Ceiling;
 pub(crate) use fuel::{Lane, Period};
+pub use keeping::CHECKPOINT_TICKS;
+pub use kept::VersionChange;
 pub(crate) use profile::Run;
 pub use profile::{HookUse, TickUse};
 pub use saving::SavedMods;
@@ -71,6 +77,7 @@ pub struct Host<G> {
     saved_with: Vec<Stamp>,
     /// How often a mod has been asked for its data.
     keeps: u64,
+    knows_own_saves: bool,
 }
 
 impl<G: 'static> Host<G> {
@@ -92,6 +99,7 @@ impl<G: 'static> Host<G> {
             offer: None,
             saved_with: Vec::new(),
             keeps: 0,
+            knows_own_saves: true,
             is_delivering: false,
             event_handler: |_, _| {},
             notices: Vec::new(),
@@ -157,11 +165,11 @@ impl<G: 'static> Host<G> {
 
     fn let_in(&mut self, game: &mut G, index: ModIndex) {
         if self.is_running(index) {
-            let reason = match &self.seats[index].keepsake {
-                None => EnterReason::NewWorld,
-                Some(kept) if kept.is_from_save => EnterReason::Loaded,
-                Some(_) => EnterReason::Reloaded,
-            };
+            let reason = self.seats[index].enter_reason;
+            self.take_over(index);
+            if reason == crate::EnterReason::Loaded {
+                self.tell_age_of_data(index);
+            }
             // What it changes before any fault is this version's.
             self.seats[index].has_entered = true;
             self.loading(|host| host.call(game, index, &hooks::Enter { reason }));
@@ -185,8 +193,10 @@ impl<G: 'static> Host<G> {
         };
     }
 
-    /// Releases finished callbacks, applies the game's ceilings, and moves on to the next tick.
+    /// Takes the checkpoints that are due, releases finished callbacks, applies the game's ceilings,
+    /// and moves on to the next tick.
     pub fn end_tick(&mut self, game: &mut G) {
+        self.take_checkpoints(game);
         if self.side.callbacks_changed.load(Relaxed) {
             self.release_callbacks(game);
         }

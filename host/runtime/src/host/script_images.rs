@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use super::scripts::Running;
 use super::{Host, Script};
 use crate::backend::Code;
 use crate::{Api, ModIndex};
@@ -14,8 +15,11 @@ const PIECE_BYTES: usize = 256;
 #[doc(hidden)]
 #[derive(Clone, Deserialize, Serialize)]
 pub struct ScriptImage {
-    /// Of the module that it fits.
+    /// Of the file that it was taken from.
     sha256: String,
+    /// Of that file's code, which comments and names are no part of.
+    #[serde(default)]
+    code: String,
     size: u64,
     /// Each with its address.
     pieces: Vec<(u32, ByteBuf)>,
@@ -27,35 +31,65 @@ impl ScriptImage {
     pub fn weight(&self) -> usize {
         self.pieces.len() * PIECE_BYTES + size_of_val(&*self.globals)
     }
+
+    /// Whether both are of one script's code.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.fits((&other.sha256, &other.code))
+    }
+
+    fn fits(&self, (file, code): (&str, &str)) -> bool {
+        self.sha256 == file || (self.code == code && !code.is_empty())
+    }
+}
+
+impl<G: 'static> Running<G> {
+    pub(super) fn image(&mut self) -> Option<ScriptImage> {
+        let Code::Wasm(module, _) = &self.code.code else { return None };
+        module.parts.state.as_ref()?;
+        let pieces = self.instance.memory().chunks(PIECE_BYTES).zip((0..).step_by(PIECE_BYTES));
+        let used = pieces.filter(|(piece, _)| **piece != [0; PIECE_BYTES]);
+        let (sha256, code) = self.code.identity.clone();
+        Some(ScriptImage {
+            pieces: used.map(|(piece, at)| (at, piece.to_vec().into())).collect(),
+            sha256,
+            code,
+            size: self.instance.memory_bytes(),
+            globals: self.instance.globals(),
+        })
+    }
 }
 
 #[doc(hidden)]
 impl<G: 'static> Host<G> {
-    /// None if the script is gone, or changes its tables, which no runtime lets a host copy.
+    /// Also of one that has ended with its mod. None if the script has faulted, or changes its
+    /// tables, which no runtime lets a host copy.
     pub fn script_image(&mut self, script: Script) -> Option<ScriptImage> {
-        let running = self.scripts.running.get_mut(&script.0)?;
-        let Code::Wasm(module, _) = &running.code.code else { return None };
-        module.parts.state.as_ref()?;
-        let pieces = running.instance.memory().chunks(PIECE_BYTES).zip((0..).step_by(PIECE_BYTES));
-        let used = pieces.filter(|(piece, _)| **piece != [0; PIECE_BYTES]);
-        Some(ScriptImage {
-            pieces: used.map(|(piece, at)| (at, piece.to_vec().into())).collect(),
-            sha256: running.code.identity.1.clone(),
-            size: running.instance.memory_bytes(),
-            globals: running.instance.globals(),
-        })
+        match self.scripts.running.get_mut(&script.0) {
+            Some(running) => running.image(),
+            None => self.scripts.left.get(&script.0).cloned(),
+        }
     }
 
-    /// An instance that goes on from an image. None if the file is another by now.
+    /// Whether an image is of the code that a file has now, or why that does not load.
+    pub fn script_fits(
+        &mut self,
+        api: fn() -> Api<G>,
+        (path, owner): (&str, Option<ModIndex>),
+        image: &ScriptImage,
+    ) -> Result<bool, String> {
+        let (file, code) = &self.script_code(api, path, owner)?.identity;
+        Ok(image.fits((file, code)))
+    }
+
+    /// An instance that goes on from an image which [fits](Self::script_fits). None if that is damaged.
     pub fn resume_script(
         &mut self,
         api: fn() -> Api<G>,
         (path, owner): (&str, Option<ModIndex>),
         image: &ScriptImage,
     ) -> Option<Script> {
-        let code = self.script_code(api, path, owner).ok();
-        let script =
-            self.add_script(code.filter(|it| it.identity.1 == image.sha256)?, path, owner).ok()?;
+        let code = self.script_code(api, path, owner).ok()?;
+        let script = self.add_script(code, path, owner).ok()?;
         let instance = &mut self.scripts.running.get_mut(&script.0)?.instance;
         let mut fill = || {
             let memory = instance.start_over(image.size, &image.globals)?;
@@ -72,7 +106,7 @@ impl<G: 'static> Host<G> {
         is_whole.then_some(script)
     }
 
-    /// Whether a script's file is another by now, or why that does not load.
+    /// Whether a script's code is another by now, or why that does not load.
     pub fn has_script_changed(
         &mut self,
         api: fn() -> Api<G>,
@@ -81,6 +115,6 @@ impl<G: 'static> Host<G> {
     ) -> Result<bool, String> {
         let Some(running) = self.scripts.running.get(&script.0) else { return Ok(false) };
         let (code, owner) = (running.code.clone(), running.owner);
-        Ok(self.script_code(api, path, owner)?.identity != code.identity)
+        Ok(self.script_code(api, path, owner)?.identity.1 != code.identity.1)
     }
 }

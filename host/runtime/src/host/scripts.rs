@@ -9,13 +9,14 @@ use towbar_catalog::text::fold;
 
 use super::Host;
 use super::fuel::Lane;
+use super::script_images::ScriptImage;
 use super::timing::{Row, Stopwatch};
 use crate::api::Table;
 use crate::backend::{Code, EntryPoint, wamr};
 use crate::call::{Call, Crossing, HookArgs, InstanceState};
 use crate::gate::{GROW_FUEL_PER_PAGE, PAGE_BYTES};
 use crate::prepare::{Linked, OwnHook, link_script};
-use crate::{Api, FaultKind, Hook, Level, ModIndex};
+use crate::{Api, FaultKind, Hook, Level, ModIndex, StandardFloats};
 
 /// What making an instance costs, beyond its memory.
 const INSTANCE_FUEL: i64 = 10_000;
@@ -41,6 +42,8 @@ pub struct Scripts<G> {
     code: HashMap<String, Result<Arc<Linked<G>>, String>>,
     code_bytes: FxHashMap<Option<ModIndex>, u64>,
     pub(super) running: FxHashMap<u64, Running<G>>,
+    /// What those had that ended with their mod, until the game drops them.
+    pub(super) left: FxHashMap<u64, ScriptImage>,
     started: u64,
     /// Stands in for a mod's, for the game's own scripts.
     unowned: InstanceState,
@@ -70,8 +73,8 @@ fn module<G>(code: &Linked<G>) -> &Arc<wamr::Module<G>> {
 
 impl<G> Scripts<G> {
     pub fn new(unowned: InstanceState) -> Self {
-        let (code, code_bytes, running) = Default::default();
-        Self { table: None, code, code_bytes, running, started: 0, unowned }
+        let (code, code_bytes, running, left) = Default::default();
+        Self { table: None, code, code_bytes, running, left, started: 0, unowned }
     }
 
     /// The files may be others now.
@@ -142,6 +145,7 @@ impl<G: 'static> Host<G> {
 
     /// Frees a script.
     pub fn drop_script(&mut self, script: Script) {
+        self.scripts.left.remove(&script.0);
         if let Some(Running { owner: Some(owner), memory_bytes, .. }) =
             self.scripts.running.remove(&script.0)
         {
@@ -152,7 +156,8 @@ impl<G: 'static> Host<G> {
 
     pub(super) fn drop_scripts_of(&mut self, owner: ModIndex) {
         if std::mem::take(&mut self.seats[owner].script_bytes) > 0 {
-            self.scripts.running.retain(|_, script| script.owner != Some(owner));
+            let ended = self.scripts.running.extract_if(|_, script| script.owner == Some(owner));
+            self.scripts.left.extend(ended.filter_map(|(key, mut it)| Some((key, it.image()?))));
         }
     }
 
@@ -224,7 +229,9 @@ impl<G: 'static> Host<G> {
         let stopwatch =
             running.name.as_deref().map(|it| (it, Stopwatch::start(&mut self.side, state)));
         let call = Call { side: &mut self.side, instance: state };
+        let floats = StandardFloats::enter();
         running.instance.run(entry, args.slots(), Crossing { game, call, earlier: &mut [] });
+        drop(floats);
         // A mod can start script after script, so even one that traps pays for all that it ran.
         let (spent, fault) = (allowed - running.instance.stored_fuel().max(0), state.fault.take());
         if let Some(((name, stopwatch), owner)) = stopwatch.zip(owner) {

@@ -10,8 +10,8 @@ use towbar_catalog::text::fold;
 use towbar_catalog::{Runtime, Settings};
 
 use super::fuel::{Allowance, Lane};
+use super::kept::KeptState;
 use super::profile::Profile;
-use super::saving::Keepsake;
 use super::tiers::Tier;
 use super::timing::{Row, Stopwatch};
 use crate::api::Permission;
@@ -19,7 +19,7 @@ use crate::backend::{Code, EntryPoint, Instance, compiled, native, wamr};
 use crate::call::{Call, Crossing, HookArgs, InstanceState, SideState};
 use crate::idl::hooks::AbiRunCallback;
 use crate::prepare::{Linked, Linker, OwnHook, Shared};
-use crate::{Backend, Fault, FaultKind, ModIndex, PreparedMod};
+use crate::{Backend, EnterReason, Fault, FaultKind, ModIndex, PreparedMod};
 
 /// What every call needs comes first, so that it takes few cache lines.
 #[repr(C)]
@@ -61,7 +61,10 @@ pub struct Seat<G> {
     pub has_started: bool,
     pub has_entered: bool,
     /// What this or an earlier load of it has left, once one has been in the world.
-    pub keepsake: Option<Keepsake>,
+    pub kept: Option<KeptState>,
+    /// How many ticks had run when that was last brought up to date.
+    pub kept_at: u64,
+    pub enter_reason: EnterReason,
     /// Its settings, as it has last heard of them.
     pub told_settings: Settings,
     pub stopped: Option<Stopped>,
@@ -126,7 +129,9 @@ impl<G: 'static> Seat<G> {
             is_here: manifest.is_some(),
             has_started: false,
             has_entered: false,
-            keepsake: None,
+            kept: None,
+            kept_at: side.tick,
+            enter_reason: EnterReason::NewWorld,
             told_settings: prepared_mod.settings().clone(),
             stopped: None,
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use towbar_abi::{Result, Side};
-use towbar_catalog::{LastFaults, Problem};
+use towbar_catalog::{LastFaults, Problem, without_private_paths};
 
 use super::Host;
 use super::fuel::{Lane, Period};
@@ -29,6 +29,8 @@ impl<G: 'static> Host<G> {
     /// Stops every mod, last first, and releases what each holds. Call it before the game ends.
     pub fn stop(&mut self, game: &mut G) {
         self.withdraw(game);
+        // Nothing goes on from their memory.
+        self.scripts.running.clear();
         self.order.clone().into_iter().rev().for_each(|index| self.unload(game, index));
         self.leave_faults();
     }
@@ -47,6 +49,17 @@ impl<G: 'static> Host<G> {
         faults.write(home, self.side.side);
     }
 
+    /// A text about a mod, such as why it was stopped, fit to leave this computer. The mod's id
+    /// stands for its folder, and no path of the player's is left.
+    pub fn shareable(&self, about: ModIndex, text: &str) -> String {
+        let folder = self.prepared_mod(about).files().map(|files| files.path());
+        let text = match folder.filter(|it| it.is_absolute()).and_then(|it| it.to_str()) {
+            Some(folder) => text.replace(folder, self.id(about)),
+            None => text.to_owned(),
+        };
+        without_private_paths(&text, self.prepared.data_home())
+    }
+
     /// What the server must tell its clients at the end of a tick. It is empty on most ticks.
     pub fn take_notices(&mut self) -> Vec<u8> {
         let notices = std::mem::take(&mut self.notices);
@@ -60,7 +73,7 @@ impl<G: 'static> Host<G> {
     /// The same of every mod that has stopped, for a client that joins or changes its plan.
     pub fn all_notices(&self) -> Vec<u8> {
         let notice = |(index, id): (ModIndex, &str)| {
-            let reason = self.seats[index].stopped.as_ref()?.reason.clone();
+            let reason = self.shareable(index, &self.seats[index].stopped.as_ref()?.reason);
             Some(Notice { id: id.to_owned(), reason })
         };
         postcard::to_stdvec(&Vec::from_iter(self.mods().filter_map(notice))).unwrap_or_default()
@@ -165,7 +178,7 @@ impl<G: 'static> Host<G> {
             self.log(Some(index), Level::Error, text);
         }
         if self.side.side == Side::Server && !is_on_offer {
-            self.notices.push(Notice { id, reason: stopped.reason.clone() });
+            self.notices.push(Notice { id, reason: self.shareable(index, &stopped.reason) });
         }
         let seat = &mut self.seats[index];
         (seat.stopped, seat.last_tick) = (Some(stopped), Some(self.side.tick));
@@ -173,6 +186,9 @@ impl<G: 'static> Host<G> {
 
     pub(super) fn keep_and_unload(&mut self, game: &mut G, index: ModIndex) {
         self.keep(game, index);
+        if self.is_running(index) && self.has_entered(index) {
+            self.tell_age_of_data(index);
+        }
         self.unload(game, index);
     }
 

@@ -27,6 +27,7 @@ pub struct Linked<G> {
     pub hooks: Vec<OwnHook>,
     pub warnings: Vec<Problem>,
     /// The hashes of its manifest and its code. With another one, a running mod is loaded again.
+    /// A script has those of its file, and of the code in that.
     pub identity: (String, String),
 }
 
@@ -112,9 +113,9 @@ pub fn link_script<G: 'static>(
     if bytes.len() as u64 > limits::WASM_BYTES {
         return Err(format!("a script has at most {} MiB", limits::WASM_BYTES >> 20));
     }
-    let terms = Terms { memory_mib, same_nans: true, fuel: Fuel::Global };
-    let identity = (String::new(), towbar_catalog::sha256(&bytes));
+    let (terms, file) = (Terms { memory_mib, fuel: Fuel::Global }, towbar_catalog::sha256(&bytes));
     let source = Source::new(path.into(), (bytes, ""), terms, table, Cache::default());
+    let identity = (file, source.code_sha256().map_err(|problem| problem.summary())?);
     let check =
         |outline: &Outline| match outline.imports.iter().find(|it| !table.has_api(&it.module)) {
             Some(import) => table.link_import(&import.module, &import.name, None).map(drop),

@@ -77,8 +77,7 @@ impl<G: 'static> Linker<G> {
             return Ok(same);
         }
         let memory_mib = manifest.memory_mib.unwrap_or(self.options.limits.memory_mib);
-        let same_nans = self.options.determinism == Determinism::CrossPlatform;
-        let terms = Terms { memory_mib, same_nans, fuel: Fuel::Stored };
+        let terms = Terms { memory_mib, fuel: Fuel::Stored };
         let linked = chosen.map(|Chosen { file, is_native }| {
             let linked = match is_native {
                 true => code::link_native(file, bytes, &self.table),

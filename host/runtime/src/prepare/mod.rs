@@ -12,14 +12,16 @@ mod progress;
 mod source;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 use towbar_catalog::text::fold;
-use towbar_catalog::{GameCheck, Pack, Plan, PlanEntry, Problem, Resources, Runtime, Supply};
+use towbar_catalog::{
+    GameCheck, Mismatch, Pack, Plan, PlanEntry, Problem, Resources, Runtime, Stamp, Supply,
+};
 
 use crate::api::{Api, Table};
 pub(crate) use bindings::{Bindings, Bound, Target};
@@ -55,6 +57,18 @@ pub(crate) struct Shared<G> {
     pub home: Option<PathBuf>,
     /// How often each mod was asked to start again, by folded id.
     pub restarts: HashMap<String, u32>,
+}
+
+impl<G> Shared<G> {
+    /// Where the player's data is. Mods that are run by their paths have no home of their own.
+    pub fn data_home(&self) -> Option<&Path> {
+        self.linker.options.storage.home.as_deref().or(self.home.as_deref())
+    }
+
+    /// The same, unless this game is to leave no trace there.
+    pub fn writable_home(&self) -> Option<&Path> {
+        self.data_home().filter(|_| !self.linker.options.storage.is_scratch)
+    }
 }
 
 impl<G> Clone for Prepared<G> {
@@ -155,6 +169,18 @@ impl<G: 'static> Prepared<G> {
     pub fn supply(&self, earlier: Option<&Supply>) -> Result<Supply, Problem> {
         let running = self.mods().iter().filter(|it| it.skipped().is_none());
         Supply::new(running.map(|it| &it.entry), earlier)
+    }
+
+    /// How the mods that will load differ from those of a save, which also has `dormant` ones.
+    /// A mod that cannot load is no difference.
+    pub fn mismatches(&self, saved: &[Stamp], dormant: &[Stamp]) -> Vec<Mismatch> {
+        let now = Vec::from_iter(self.mods().iter().filter_map(|it| it.stamp().cloned()));
+        Mismatch::between(&now, saved, dormant)
+    }
+
+    /// The home that this game keeps its data in, unless it has none or writes nothing.
+    pub fn home(&self) -> Option<&Path> {
+        self.0.writable_home()
     }
 
     /// Every mod of the plan, in order.

@@ -16,11 +16,10 @@ use crate::call::StorageSource;
 pub enum Determinism {
     /// Not at all: random numbers differ from run to run, unless a seed is given.
     Off,
-    /// On one kind of machine, with any back end.
+    /// For wasm on every machine, and for native code on one kind of machine.
     #[default]
     Local,
-    /// On every machine. Each NaN in wasm gets the same bits, which slows arithmetic. Native code
-    /// cannot be held to that, so it does not run.
+    /// On every machine. Native code cannot be held to that, so it does not run.
     CrossPlatform,
 }
 

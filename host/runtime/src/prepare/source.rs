@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use sha2::{Digest, Sha256};
 use towbar_catalog::{Problem, limits};
 
 use super::cache::{Cache, CacheEntry};
@@ -62,6 +63,17 @@ impl Source {
         self.hooks = outline.hooks.iter().map(|(name, _)| name.clone()).collect();
         self.is_tangled = outline.is_tangled;
         load(outline, gated)
+    }
+
+    /// The same for any two files that differ only in comments, names and debug information.
+    pub fn code_sha256(&self) -> Result<String, Problem> {
+        let (binary, mut hash) = (self.binary()?, Sha256::new());
+        let payloads = wasmparser::Parser::new(0).parse_all(&binary).map_while(Result::ok);
+        for (id, range) in payloads.filter_map(|it| it.as_section()).filter(|it| it.0 != 0) {
+            let section = binary.get(range.start as usize..range.end as usize).unwrap_or_default();
+            hash.update([[id].as_slice(), &Sha256::digest(section)].concat());
+        }
+        Ok(hex::encode(hash.finalize()))
     }
 
     /// A `.wat` file is assembled; a `.wasm` file must be what it says.

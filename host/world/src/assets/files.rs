@@ -179,7 +179,8 @@ impl World {
         let contents = hash_of(source.file.value().clone());
         if let Some(earlier) = self.assets.files.get(&key) {
             revision = earlier.revision + u32::from(earlier.contents != contents);
-            if let Some(row) = self.with_what_was_set(earlier, &data) {
+            let set = earlier.unchanged.as_ref().map(|unchanged| [&earlier.data, unchanged]);
+            if let Some(row) = set.and_then(|set| self.with_what_was_set(set, &data)) {
                 Value::check_size(&row).map_err(|why| {
                     source.file.problem(&[], format!("with what mods have set in it, it {why}"))
                 })?;
@@ -197,12 +198,23 @@ impl World {
     }
 
     /// As objects follow a blueprint: only a field that is still as the file had it takes the file's new value.
-    fn with_what_was_set(&self, earlier: &File, read: &Data) -> Option<Row> {
-        let [set, unchanged] = [&earlier.data, earlier.unchanged.as_ref()?].map(|data| {
+    fn with_what_was_set(&self, earlier: [&Data; 2], read: &Data) -> Option<Row> {
+        let [set, unchanged] = earlier.map(|data| {
             let data = self.up_to_date(data);
             Arc::ptr_eq(&data.schema, &read.schema).then_some(data.row)
         });
         Some(Value::follow(&set?, &unchanged?, &read.row))
+    }
+
+    /// Gives a shared asset what mods had set in it at an earlier time.
+    pub(crate) fn put_asset_back(&mut self, path: &Arc<str>, [set, unchanged]: [Data; 2]) {
+        let Some(file) = self.assets.files.get(path) else { return };
+        let read = file.unchanged.as_ref().unwrap_or(&file.data);
+        if let Some(row) = self.with_what_was_set([&set, &unchanged], read) {
+            let data = Data { schema: read.schema.clone(), row };
+            let asset = self.assets.viewing(super::Place::File(path.clone()).into());
+            self.write_asset(asset, data).ok();
+        }
     }
 
     pub(crate) fn read_asset(&mut self, file: &Arc<JsonFile>) -> Result<Data, Problem> {

@@ -88,6 +88,15 @@ impl Assets {
         self.files.values().filter_map(|file| Some([&file.data, file.unchanged.as_ref()?]))
     }
 
+    /// The same with their folded paths, of one mod's types.
+    pub fn changed_of(&self, owner: ModIndex) -> Vec<(Arc<str>, [Data; 2])> {
+        let own = self.files.iter().filter(|(_, file)| {
+            self.types.get(&fold(&file.data.schema.name)).is_some_and(|it| it.owner == owner)
+        });
+        own.filter_map(|(path, it)| Some((path.clone(), [it.data.clone(), it.unchanged.clone()?])))
+            .collect()
+    }
+
     /// Puts others in their places, in the same order.
     pub fn replace_changed(&mut self, all: Vec<[Data; 2]>) {
         let files = self.files.values_mut().filter(|file| file.unchanged.is_some());

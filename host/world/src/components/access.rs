@@ -65,23 +65,24 @@ impl World {
     pub fn remove_component(&mut self, object: Object, component: &str) -> Result {
         self.require_server("removes components")?;
         let (table, _) = self.existing_row(object, component)?;
-        let name = &self.components[table].schema.name;
         if table == TRANSFORM {
             return Err(invalid("every object has a `transform`"));
         }
-        let tables = alive(self.objects.identity(object))?.tables.iter();
-        let mut staying = tables.filter(|&&other| !self.life.is_leaving(other, object));
-        let needs_it = |other: &&usize| {
-            self.components[**other].hooks().is_some_and(|it| it.requires.contains(&name.as_str()))
-        };
-        if let Some(&other) = staying.find(needs_it) {
-            return Err(invalid(format!(
-                "`{}` needs a `{name}`",
-                self.components[other].schema.name
-            )));
+        if let Some(other) = self.needed_by(table, object) {
+            let [name, other] = [table, other].map(|it| &self.components[it].schema.name);
+            return Err(invalid(format!("`{other}` needs a `{name}`")));
         }
         self.life.remove_later(table, object);
         Ok(())
+    }
+
+    /// Another of an object's tables that requires this one, and stays.
+    pub(crate) fn needed_by(&self, table: usize, object: Object) -> Option<usize> {
+        let name = &*self.components[table].schema.name;
+        let tables = self.objects.identity(object)?.tables.iter().copied();
+        let mut staying = tables.filter(|&other| !self.life.is_leaving(other, object));
+        staying
+            .find(|&it| self.components[it].hooks().is_some_and(|it| it.requires.contains(&name)))
     }
 
     /// What is wrong with a row of the game's as a whole, on an object that `has` other tables.
@@ -141,6 +142,7 @@ impl World {
             (hooks.detach)(self, object);
         }
         self.components.store(table, object, None);
+        self.components.forget_told(table, object);
         self.assets.forget(Place::Component(table, object));
         let own = &mut self.components[table];
         own.changed.remove(&object);
@@ -171,6 +173,9 @@ impl World {
             .require_room(table, Value::weigh(&row).saturating_sub(Value::weigh(&earlier)))?;
         if mask != 0 {
             *self.components[table].changed.entry(object).or_default() |= mask;
+        }
+        if self.side == Side::Server {
+            self.components.keep_secrets(table, object, &row);
         }
         self.replace_row(table, object, row, &earlier);
         Ok(())

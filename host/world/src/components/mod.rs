@@ -4,6 +4,7 @@ mod access;
 mod engine;
 mod phases;
 mod saving;
+mod told;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::{Index, IndexMut};
@@ -29,6 +30,8 @@ pub struct Table {
     pub schema: Arc<Schema>,
     pub driver: Driver,
     pub rows: BTreeMap<Object, Row>,
+    /// The rows that clients were given, where a field that is not replicated has changed since.
+    told: BTreeMap<Object, Row>,
     /// A bit for each replicated field that has changed since the clients were last told.
     pub changed: BTreeMap<Object, u64>,
     /// Those that have yet to have `created`, and those that have yet to have `ready`.
@@ -66,12 +69,13 @@ pub struct Tables {
     /// Those of running mods, in the order in which they run.
     pub running: Vec<usize>,
     weights: BTreeMap<ModIndex, usize>,
+    told_weights: BTreeMap<Option<ModIndex>, usize>,
 }
 
 impl Table {
     fn new(schema: Arc<Schema>, driver: Driver) -> Self {
-        let (rows, changed, unborn, unready) = Default::default();
-        Self { schema, driver, rows, changed, unborn, unready, is_retired: false, revision: 0 }
+        let (rows, told, changed, unborn, unready, is_retired, revision) = Default::default();
+        Self { schema, driver, rows, told, changed, unborn, unready, is_retired, revision }
     }
 
     pub fn behaviour(&self) -> Option<&Behaviour> {

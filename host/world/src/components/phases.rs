@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use towbar::{Call, Host, Level, Result, Side};
+use towbar::{Call, Host, Level, Result, Side, StandardFloats};
 
 use super::BYTES_PER_MOD;
 use crate::assets::Place;
@@ -24,6 +24,7 @@ type Changes = (Object, Result<Vec<(usize, Value)>>);
 impl World {
     /// Runs the components that have this phase: by mod, then by their order, then oldest object first.
     pub fn run_components<G: HasWorld>(game: &mut G, mods: &mut Host<G>, phase: Phases, dt: f32) {
+        let _floats = StandardFloats::enter();
         Self::settle(game, mods);
         for turn in 0..game.world().components.running.len() {
             let world = game.world();

@@ -134,6 +134,13 @@ impl Value {
         }
     }
 
+    /// Whether a row has such a value, however deep.
+    pub(crate) fn any(row: &[Self], is_such: impl Fn(&Self) -> bool) -> bool {
+        let mut is_found = false;
+        Self::walk(row, &mut |value| is_found |= is_such(value));
+        is_found
+    }
+
     /// The row with those own assets replaced that `replace` has another for. It does not look into any.
     pub(crate) fn map_assets(row: &Row, replace: &mut impl FnMut(&Data) -> Option<Self>) -> Row {
         let Ok(row) = Self::map::<Infallible>(row, &mut |value| match value {

@@ -1,6 +1,7 @@
 //! Carrying the world's data over to the layouts that another version of a mod defines.
 
 mod trial;
+mod versions;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use crate::World;
 use crate::components::Behaviour;
 use crate::fields::{Data, Kind, Row, Schema, Value};
 pub use trial::Trial;
+pub use versions::{OtherVersions, SavedVersions};
 
 /// Those that one mod has defined.
 pub struct Types {
@@ -102,9 +104,10 @@ impl World {
             (Findings::default(), Vec::from_iter(self.tables_with_assets()));
         let layout_of = |name: &str| self.assets.layout(name).cloned();
         for table in tables {
-            for (object, row) in self.components[table].rows.clone() {
-                self.components.store(table, object, Some(findings.carry_row(&row, &layout_of)));
-            }
+            self.components.carry(table, |row, is_told| match is_told {
+                true => Findings::default().carry_row(row, &layout_of),
+                false => findings.carry_row(row, &layout_of),
+            });
         }
         let carried = |[data, unchanged]: [&Data; 2]| {
             [findings.carry(data, &layout_of), self.up_to_date(unchanged)]
@@ -118,13 +121,10 @@ impl World {
     fn migrate_rows(&mut self, table: usize, earlier: &Schema) -> Option<String> {
         let (schema, mut lost) = (self.components[table].schema.clone(), None);
         if *schema != *earlier {
-            for (object, row) in self.components[table].rows.clone() {
-                self.components.store(
-                    table,
-                    object,
-                    Some(schema.migrate(earlier, &row, &mut lost)),
-                );
-            }
+            self.components.carry(table, |row, is_told| match is_told {
+                true => schema.migrate(earlier, row, &mut None),
+                false => schema.migrate(earlier, row, &mut lost),
+            });
         }
         lost
     }

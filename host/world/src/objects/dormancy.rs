@@ -12,21 +12,31 @@ impl World {
         for (&owner, owned) in &mut self.objects.owned {
             if owned.is_dormant == mods.is_running(owner) {
                 owned.is_dormant = !owned.is_dormant;
-                changed.extend(owned.objects.iter().map(|&object| (object, owned.is_dormant)));
+                changed.extend(owned.objects.iter().copied());
             }
         }
-        for (object, is_dormant) in changed {
-            let is_left = |it| self.players.is_left(it) && !self.objects.is_awake(it);
-            let stays = self.objects.line(object).any(is_left);
-            self.set_dormant(mods, object, is_dormant || stays);
+        for object in changed {
+            let is_dormant = self.has_reason_to_sleep(mods, object);
+            self.set_dormant(mods, object, is_dormant);
         }
     }
 
-    /// But for what belongs to a mod that is not running.
+    /// Its mod is not running, its files no longer have it, or it is a part of an avatar that waits.
+    pub(crate) fn has_reason_to_sleep<G: 'static>(&self, mods: &Host<G>, object: Object) -> bool {
+        let is_left = |it| self.players.is_left(it) && !self.objects.is_awake(it);
+        self.is_away(mods, object) || self.objects.line(object).any(is_left)
+    }
+
+    fn is_away<G: 'static>(&self, mods: &Host<G>, object: Object) -> bool {
+        self.objects.identity(object).is_some_and(|identity| {
+            identity.is_withdrawn() || identity.owner.is_some_and(|it| !mods.is_running(it))
+        })
+    }
+
+    /// But for what belongs to a mod that is not running, or to files that are gone.
     pub(crate) fn wake_family<G: 'static>(&mut self, mods: &mut Host<G>, object: Object) {
         for member in self.family(object) {
-            let owner = self.objects.identity(member).and_then(|identity| identity.owner);
-            if !self.objects.is_awake(member) && owner.is_none_or(|it| mods.is_running(it)) {
+            if !self.objects.is_awake(member) && !self.is_away(mods, member) {
                 self.set_dormant(mods, member, false);
             }
         }

@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 use towbar::{ErrorKind, ModIndex, Result};
 
+use crate::provenance::Provenance;
 use crate::replication::Change;
 use crate::signals::Connection;
 use crate::{Object, World, invalid};
@@ -69,7 +70,10 @@ pub struct Identity {
     pub tables: Vec<usize>,
     /// What its files gave for components that are not defined on this side.
     pub foreign: Vec<(String, Json)>,
-    /// The components that it had lost when its blueprint lost them too. They do not come back with it.
+    /// Which of its aspects its files decide, on the server.
+    pub provenance: Option<Box<Provenance>>,
+    /// From a save of format 1, until its provenance is known: the components that play had removed
+    /// before its blueprint lost them too.
     pub shed: BTreeSet<String>,
     /// Its mod has stopped. It keeps its state, but takes no part in the world.
     pub is_dormant: bool,
@@ -95,6 +99,10 @@ pub fn alive<T>(found: Option<T>) -> Result<T> {
 }
 
 impl Identity {
+    pub fn has_foreign(&self, component: &str) -> bool {
+        self.foreign.iter().any(|(known, _)| known == component)
+    }
+
     pub fn made(&self, object: Object, placement: &Placement) -> Change {
         Change::Made {
             object: object.0,
@@ -183,12 +191,14 @@ impl World {
         tables.into_iter().rev().for_each(|table| self.detach_row(table, object));
         self.tell(|| Change::Despawned { object: object.0 });
         self.replication.forget(object);
+        self.scripts.forget_if_unused(object);
         let objects = &mut self.objects;
         let Some(entity) = objects.entities.remove(&object) else { return };
         let identity =
             objects.ecs.get_mut::<Identity>(entity).map(|mut it| std::mem::take(&mut *it));
         let identity = identity.unwrap_or_default();
         objects.directory.list(object, &identity, false);
+        self.sources.note_removal(&identity);
         let Identity { id, parent, owner, .. } = identity;
         objects.ecs.despawn(entity);
         objects.all.remove(&object);
@@ -201,6 +211,17 @@ impl World {
         if let Some(parent) = parent.and_then(|parent| objects.identity_mut(parent)) {
             parent.children.remove(&object);
         }
+    }
+
+    pub(crate) fn rename(&mut self, object: Object, name: Arc<str>) {
+        self.tell(|| Change::Named { object: object.0, name: name.to_string() });
+        let is_dormant = !self.objects.is_awake(object);
+        // The directory lists it under its name while it is awake.
+        self.objects.set_dormant(object, true);
+        if let Some(identity) = self.objects.identity_mut(object) {
+            identity.name = name;
+        }
+        self.objects.set_dormant(object, is_dormant);
     }
 
     /// An object's lasting id.

@@ -227,6 +227,11 @@ impl World {
         self.settle_frames(object, local, Some(world), mover);
     }
 
+    /// At once, with all below it.
+    pub(crate) fn put_on_parents_axes(&mut self, object: Object, local: Frame) {
+        self.settle_frames(object, local, None, Mover::Teleport);
+    }
+
     fn settle_frames(&mut self, object: Object, local: Frame, world: Option<Frame>, mover: Mover) {
         let world = world.unwrap_or_else(|| {
             let parent = self.objects.parent(object).and_then(|parent| self.objects.frame(parent));

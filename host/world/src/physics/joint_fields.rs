@@ -8,6 +8,9 @@ use crate::{EngineComponent, Object, Reference, World};
 /// How hard a motor without a target holds its speed, per second.
 const SPEED_GAIN: f32 = 1000.0;
 
+/// A spring or a motor that is weaker than this is slack.
+const LEAST_GAIN: f32 = 1e-9;
+
 crate::described! {
     /// What a joint allows.
     pub enum JointKind { Fixed = "fixed", Hinge = "hinge", Slider = "slider", Ball = "ball", Spring = "spring" }
@@ -170,6 +173,12 @@ impl JointFields {
                 None => joint.set_motor_velocity(axis, motor.speed, SPEED_GAIN),
             };
             joint.set_motor_max_force(axis, motor.max_force.unwrap_or(f32::MAX));
+        }
+        // rapier takes a motor with no stiffness and no damping for one that holds rigidly.
+        for (axis, motor) in joint.motors.iter().enumerate() {
+            if motor.stiffness + motor.damping < LEAST_GAIN {
+                joint.motor_axes.remove(JointAxesMask::from_bits_truncate(1 << axis));
+            }
         }
         joint
     }

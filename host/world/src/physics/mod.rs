@@ -18,7 +18,6 @@ mod layers;
 mod queries;
 mod restart;
 mod saving;
-mod soundness;
 mod stale_pairs;
 mod sweeps;
 mod wheels;

@@ -13,6 +13,7 @@ use crate::{EngineComponent, World};
 impl World {
     /// Moves every body on by one tick, and clears the forces on it.
     pub fn step_physics(&mut self, dt: f32) {
+        let _floats = towbar::StandardFloats::enter();
         let has_panicked = self.physics.has_panicked
             || catch_unwind(AssertUnwindSafe(|| self.step_bodies(dt))).is_err();
         if has_panicked || !self.physics.rapier.quarantine().is_empty() {

@@ -1,5 +1,6 @@
 //! Physics in a save. The fields and a little more are enough to build it again. Only the solver's
-//! own state lets it go on to the bit, and only this very simulation can read that.
+//! own state lets it go on to the bit. rapier trusts the indices in that, so it is read only from a
+//! save that this very simulation wrote in this home.
 
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -32,14 +33,27 @@ struct SavedJoint {
     length: f32,
 }
 
-type Parts = Vec<(Object, Option<HasBody>, Option<HasCollider>)>;
-
-/// What `solver` holds.
-#[derive(Deserialize)]
-pub struct Solver {
-    pub physics: Physics,
-    pub parts: Parts,
+impl SavedJoint {
+    /// None for numbers that no joint could have had. It then holds the bodies as they are.
+    fn frames(&self) -> Option<Frames> {
+        let Self { other, length, .. } = *self;
+        let poses =
+            self.poses.map(|(at, turn)| Pose::from_parts(at.into(), Rotation::from_array(turn)));
+        let is_sound = |it: &Pose| {
+            it.translation.length() <= REACH && (it.rotation.length() - 1.0).abs() < 0.01
+        };
+        (poses.iter().all(is_sound) && (0.0..=REACH).contains(&length)).then_some(Frames {
+            other,
+            poses,
+            length,
+        })
+    }
 }
+
+/// In metres: more than the farthest anchor at the largest scale.
+const REACH: f32 = 1e11;
+
+type Parts = Vec<(Object, Option<HasBody>, Option<HasCollider>)>;
 
 impl World {
     pub(crate) fn saved_physics(&self) -> Result<SavedPhysics> {
@@ -64,24 +78,23 @@ impl World {
         })
     }
 
-    /// The components have been restored, and have built their bodies. Those stay if the solver's
-    /// state is of no use. Returns whether that is because it is damaged.
-    pub(crate) fn restore_physics(&mut self, saved: SavedPhysics) -> bool {
-        let is_damaged = saved.simulation == SIMULATION
-            && self.take_solver(&saved.solver, &saved.placed).is_none();
-        self.physics.contacts.touches = saved.touches;
-        for SavedJoint { object, other, poses, length } in saved.joints {
-            let poses =
-                poses.map(|(at, turn)| Pose::from_parts(at.into(), Rotation::from_array(turn)));
-            let linkage = self.physics.joints.get_mut(&object).into_iter();
-            linkage.for_each(|linkage| linkage.frames = Some(Frames { other, poses, length }));
+    /// The components have been restored, and have built their bodies. Those stay unless the
+    /// solver's state is known to be our own.
+    pub(crate) fn restore_physics(&mut self, mut saved: SavedPhysics, is_own: bool) {
+        if is_own && saved.simulation == SIMULATION {
+            self.take_solver(&saved.solver, &saved.placed);
         }
-        is_damaged
+        saved.touches.sort();
+        self.physics.contacts.touches = saved.touches;
+        for joint in saved.joints {
+            if let Some(linkage) = self.physics.joints.get_mut(&joint.object) {
+                linkage.frames = joint.frames();
+            }
+        }
     }
 
     fn take_solver(&mut self, bytes: &[u8], placed: &[Object]) -> Option<()> {
-        let solver = || postcard::from_bytes::<Solver>(bytes).ok();
-        let Solver { mut physics, parts } = self.can_use(solver()?).then(solver)??;
+        let (mut physics, parts): (Physics, Parts) = postcard::from_bytes(bytes).ok()?;
         for (object, linkage) in &mut physics.joints {
             linkage.fields = self.physics.joints.remove(object).unwrap_or_default().fields;
         }

@@ -12,7 +12,8 @@ use crate::{Object, World};
 
 impl World {
     pub(super) fn added(&self, table: usize, object: Object, row: &Row) -> Change {
-        let schema = &self.components[table].schema;
+        let (schema, row) =
+            (&self.components[table].schema, self.components[table].as_told(object, row));
         let all = schema.members.iter().zip(row.iter().zip(&*schema.defaults));
         let differing = all.filter(|(member, (value, default))| {
             value != default && (member.is_replicated || !member.is_read_only)
@@ -124,7 +125,7 @@ impl World {
 
     /// Its values may not go together where one was refused. And a client's own fields can fill a
     /// mod's quota while the server has room.
-    fn can_take<G: 'static>(
+    pub(super) fn can_take<G: 'static>(
         &self,
         mods: &mut Host<G>,
         table: usize,

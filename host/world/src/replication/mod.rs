@@ -2,6 +2,7 @@
 
 mod fields;
 mod receiving;
+mod refiled;
 mod sending;
 mod unsent;
 mod values;
@@ -107,6 +108,16 @@ pub enum Change {
     /// Which of them this client's is.
     You(Player),
     Message(Message),
+    Named {
+        object: u64,
+        name: String,
+    },
+    /// The JSON that the files gave for some of a component's fields, and what they give now.
+    Refiled {
+        object: u64,
+        component: String,
+        both: [String; 2],
+    },
 }
 
 /// Input that has not changed may be left out.

@@ -140,6 +140,14 @@ impl World {
             }
             Change::You(player) => self.players.own = player,
             Change::Message(message) => self.messages.inbox.push(message.checked()?),
+            Change::Named { object, name } => {
+                require_short("a name", &name)?;
+                self.rename(Object(object), name.into());
+            }
+            Change::Refiled { object, component, both } => {
+                let [old, new] = both.map(|json| serde_json::from_str(&json).map_err(damaged));
+                self.take_refiled(mods, (Object(object), component), [old?, new?]);
+            }
             Change::Unloading => {}
         }
         Ok(())

@@ -10,6 +10,7 @@ use super::placing::{Root, frame_in_world};
 use super::template::{ROOT, Template};
 use crate::idl::Filter;
 use crate::objects::Frame;
+use crate::provenance::Source;
 use crate::{Object, World, numbers, refused};
 
 /// The starting grid, in metres: each place in a row, and from one row to the next behind it.
@@ -47,6 +48,7 @@ impl World {
         let root = Root::Copy { node, id: &id, name: &name, frame };
         let planned = self.plan(template, &root).map_err(refused)?;
         self.require_room_for(&planned)?;
+        self.sources.place(&id, Source::Avatar);
         self.make(planned);
         Ok(self.objects.with_id(&id))
     }

@@ -112,10 +112,11 @@ impl World {
         self.attach_row(table, object, row);
     }
 
-    pub(super) fn keep_foreign(&mut self, object: Object, name: String, json: Json) {
+    /// Null stands for no such component.
+    pub(crate) fn keep_foreign(&mut self, object: Object, name: String, json: Json) {
         if let Some(Identity { foreign, .. }) = self.objects.identity_mut(object) {
             foreign.retain(|(known, _)| *known != name);
-            foreign.push((name, json));
+            foreign.extend((!json.is_null()).then_some((name, json)));
         }
     }
 }

@@ -9,6 +9,7 @@ use crate::World;
 use crate::components::TRANSFORM;
 use crate::fields::{Links, Reading};
 use crate::objects::CLASSES;
+use crate::provenance::Aspect;
 use crate::roster::Blamed;
 use crate::signals::CONNECTIONS;
 
@@ -25,11 +26,21 @@ pub struct Layer<'a> {
     pub(super) template: &'a mut Template,
     /// The mod that the file belongs to.
     owner: Option<&'a str>,
+    /// Whether this is what a mod gives as it spawns, and no file.
+    is_play: bool,
 }
 
 impl<'a> Layer<'a> {
     pub fn new(world: &'a mut World, template: &'a mut Template, owner: Option<&'a str>) -> Self {
-        Self { world, template, owner }
+        Self { world, template, owner, is_play: false }
+    }
+
+    pub fn of_play(self) -> Self {
+        Self { is_play: true, ..self }
+    }
+
+    fn note(&mut self, node: usize, aspect: impl FnOnce() -> Aspect) {
+        self.template.nodes[node].played.0.extend(self.is_play.then(aspect));
     }
 
     /// A patch has no sort, and extends nothing.
@@ -72,6 +83,7 @@ impl<'a> Layer<'a> {
             change.only("an override", &OVERRIDE_KEYS)?;
             if let Some(name) = change.get("name") {
                 self.template.nodes[node].name = name.name()?.into();
+                self.note(node, || Aspect::Name);
             }
             self.edit_named(node, &change)?;
         }
@@ -90,8 +102,10 @@ impl<'a> Layer<'a> {
         part.get("transform").map_or(Ok(()), |it| self.lay_component(node, "transform", &it))?;
         part.get("components").map_or(Ok(()), |it| self.lay_components(node, &it))?;
         for class in part.items("classes")? {
+            let name = class.name()?;
+            self.note(node, || Aspect::Class(name.into()));
             let classes = &mut self.template.nodes[node].classes;
-            classes.insert(class.name()?.into());
+            classes.insert(name.into());
             if classes.len() > CLASSES {
                 return Err(class.refuse(format!("an object has at most {CLASSES} classes")));
             }
@@ -115,6 +129,9 @@ impl<'a> Layer<'a> {
 
     fn lay_component(&mut self, node: usize, name: &str, fields: &Part<'_>) -> Result<(), Blamed> {
         let node = &mut self.template.nodes[node];
+        if self.is_play {
+            node.note_given(&fold(name), self.world.components.get(name), fields.json);
+        }
         let table = match self.world.components.find(name) {
             Ok(table) if !self.world.components[table].is_unattended() => table,
             _ if self.world.roster.excuses(name, self.owner) => {
@@ -154,7 +171,12 @@ impl<'a> Layer<'a> {
         if connections.len() == CONNECTIONS {
             return Err(part.refuse(format!("an object has at most {CONNECTIONS} connections")));
         }
-        connections.push(Wiring { signal: signal.into(), target, handler });
+        connections.push(Wiring {
+            signal: signal.into(),
+            target,
+            handler,
+            is_played: self.is_play,
+        });
         Ok(())
     }
 }
@@ -175,6 +197,15 @@ fn check_foreign(json: &Json, room: usize) -> Result<(), String> {
 }
 
 impl Node {
+    fn note_given(&mut self, component: &str, table: Option<usize>, fields: &Json) {
+        let has_it = table.is_some_and(|table| self.rows.contains_key(&table))
+            || self.foreign.iter().any(|(known, _)| known == component);
+        match has_it && fields.is_object() {
+            true => self.played.add_given(component, fields, &[]),
+            false => _ = self.played.0.insert(Aspect::Component(component.into())),
+        }
+    }
+
     fn lay_foreign(&mut self, name: &str, fields: &Json) {
         let name = fold(name);
         let earlier = self.foreign.extract_if(.., |(known, _)| *known == name).last();

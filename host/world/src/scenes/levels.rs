@@ -13,6 +13,7 @@ use super::template::Template;
 use crate::components::TRANSFORM;
 use crate::idl::hooks::{LevelLoaded, LevelUnloading};
 use crate::objects::TransformFields;
+use crate::provenance::{LEVEL, Source};
 use crate::replication::Change;
 use crate::{Described, HasWorld, Object, World, refused};
 
@@ -64,12 +65,12 @@ impl Fixture {
 /// A scene with its fixtures, which is known to load.
 pub struct Level {
     pub path: String,
-    pub(super) template: Arc<Template>,
-    pub(super) avatar: Option<Arc<str>>,
+    pub template: Arc<Template>,
+    pub avatar: Option<Arc<str>>,
 }
 
 impl Level {
-    fn root(&self) -> Root<'_> {
+    pub fn root(&self) -> Root<'_> {
         let file = self.path.rsplit('/').next().unwrap_or_default();
         Root::Level { name: file.rsplit_once('.').map_or(file, |(stem, _)| stem) }
     }
@@ -122,9 +123,9 @@ impl World {
     }
 
     /// The one that is loaded, as its files now give it.
-    pub(super) fn furnished_level(&mut self) -> Option<Level> {
+    pub(crate) fn furnished_level(&mut self) -> Option<Level> {
         let path = self.scenes.level.clone()?;
-        let template = self.load_template(&(Sort::Scene, path.clone()), None).ok()?;
+        let template = self.existing_template(Sort::Scene, &path)?;
         self.furnish(path, template).ok()
     }
 
@@ -205,6 +206,7 @@ impl World {
     fn build_level(&mut self, level: &Level) -> Result {
         let planned = self.plan(&level.template, &level.root()).map_err(refused)?;
         self.require_room_for(&planned)?;
+        self.sources.place(LEVEL, Source::Level);
         self.make(planned);
         self.scenes.level = Some(level.path.clone());
         self.tell(|| Change::Level { path: level.path.clone() });

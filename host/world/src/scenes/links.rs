@@ -35,8 +35,13 @@ impl Link {
         &self.text
     }
 
+    /// Whether it means an object of its own files, and not one that is looked for in the world.
+    pub(crate) fn is_bound(&self) -> bool {
+        self.bound.is_some()
+    }
+
     /// The id of its object in the template of the object with the id `holder`, unless it is not in there.
-    pub(super) fn target(&self, holder: &str) -> Option<String> {
+    pub(crate) fn target(&self, holder: &str) -> Option<String> {
         let (parts, id) = self.bound.as_ref()?;
         let outer = (0..*parts).fold(holder, |id, _| id.rsplit_once('/').map_or("", |it| it.0));
         Some(joined(outer, id))

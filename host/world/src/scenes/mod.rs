@@ -4,7 +4,6 @@
 mod avatars;
 mod blueprints;
 mod entities;
-mod following;
 mod layer;
 mod levels;
 mod links;
@@ -30,9 +29,10 @@ use crate::{Object, World};
 pub use levels::Fixture;
 pub use links::Link;
 use part::Part;
+pub use placing::{Root, frame_in_world};
 pub use saving::SavedScenes;
 pub use spawning::{Order, Spawner};
-use template::Template;
+pub use template::{ROOT, Template, Wiring};
 use weight::BYTES_IN_ALL;
 pub use weight::weigh_json;
 
@@ -70,8 +70,6 @@ pub struct Scenes {
     pub next_level: Option<levels::Level>,
     /// The one that a save was about to change to, until the files are there.
     pub saved_next_level: Option<String>,
-    /// The blueprints of objects that there are no files for just now.
-    unread: following::Designs,
     /// The mods that have heard of the level, in any of their loads.
     /// With the avatars that each knows to be there.
     pub told: BTreeMap<ModIndex, Vec<Object>>,
@@ -119,6 +117,15 @@ impl World {
             self.scenes.templates.insert(key, composed.clone());
         }
         composed
+    }
+
+    /// The same, with no search for a similar name where it is not there.
+    pub(crate) fn existing_template(&mut self, sort: Sort, name: &str) -> Option<Arc<Template>> {
+        let exists = match sort {
+            Sort::Blueprint => self.has_blueprint(name),
+            Sort::Scene => self.roster.has(name),
+        };
+        exists.then(|| self.template(sort, name).ok())?
     }
 
     /// A file counts too, since a template's links keep it for their messages.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use towbar::ModIndex;
 use towbar::catalog::Problem;
+use towbar::catalog::text::fold;
 
 use super::Link;
 use super::links::Finder;
@@ -12,6 +13,7 @@ use super::template::{Node, ROOT, Template, joined};
 use crate::components::TRANSFORM;
 use crate::fields::{Row, Value};
 use crate::objects::{Frame, Identity, Placement, TransformFields};
+use crate::provenance::{Aspect, Design, LEVEL, Played, Provenance};
 use crate::replication::Change;
 use crate::signals::Connection;
 use crate::{Described, Object, World};
@@ -60,19 +62,19 @@ impl World {
         root: &Root<'_>,
     ) -> Result<Vec<Planned>, Problem> {
         let is_level = matches!(root, Root::Level { .. });
-        let is_made = |&(place, node): &(usize, &Node)| match root {
-            Root::Copy { node: top, .. } => template.line(place).any(|above| above == *top),
-            _ => !(is_level && place == ROOT && node.is_bare()),
-        };
+        let is_made = |&(place, node): &(usize, &Node)| root.makes(template, place, node);
         let mut objects = vec![None; template.nodes.len()];
         for ((place, _), key) in template.kept().filter(is_made).zip(self.objects.last_key + 1..) {
             objects[place] = Some(Object(key));
         }
-        let (top, frame) = match *root {
-            Root::Object { frame, .. } => (ROOT, frame),
-            Root::Level { .. } => (ROOT, template.nodes[ROOT].frame()),
-            Root::Copy { node, frame, .. } => (node, frame),
-        };
+        let (top, (id, frame)) = (
+            root.top(),
+            match *root {
+                Root::Object { id, frame, .. } | Root::Copy { id, frame, .. } => (id, frame),
+                Root::Level { .. } => (LEVEL, template.nodes[ROOT].frame()),
+            },
+        );
+        let root_id = Arc::<str>::from(id);
         let (mut frames, mut planned) = (vec![None; objects.len()], Vec::new());
         frames[top] = Some(frame);
         for (place, node) in template.kept() {
@@ -87,12 +89,13 @@ impl World {
                 found
                     .ok_or_else(|| link.problem(node, &Finder::new(template).missing(link.shown())))
             };
-            let mut identity = node.identity(place, root, &template.nodes[top].id);
+            let (mut identity, mut played) = (root.identity(template, place), node.played.clone());
             identity.parent =
                 node.parent.filter(|&it| !(is_level && it == ROOT)).and_then(|it| objects[it]);
             for wiring in &node.connections {
                 let (signal, handler) = (wiring.signal.clone(), wiring.handler.clone());
                 let connection = Connection { signal, target: resolve(&wiring.target)?, handler };
+                played.0.extend(wiring.is_played.then(|| Aspect::Connection(connection.clone())));
                 if !identity.connections.contains(&connection) {
                     identity.connections.push(connection);
                 }
@@ -100,9 +103,11 @@ impl World {
             let linked = |(&table, row)| {
                 Ok((table, Value::map_links(row, &mut |link| resolve(link).map(Value::Object))?))
             };
-            let rows = node.rows.iter().map(linked).collect::<Result<_, Problem>>()?;
+            let rows: Vec<_> = node.rows.iter().map(linked).collect::<Result<_, Problem>>()?;
             let world = frame_in_world(template, place, &mut frames);
             let local = if identity.parent.is_some() { node.frame() } else { world };
+            let given = self.starting_design(&identity, local, &rows, &played);
+            identity.provenance = Some(Provenance::new(root_id.clone(), played, given));
             planned.push(Planned {
                 object,
                 identity,
@@ -111,6 +116,34 @@ impl World {
             });
         }
         Ok(planned)
+    }
+
+    /// It leaves out the values that a mod gave in spawning, which no quota counts once they change.
+    fn starting_design(
+        &self,
+        identity: &Identity,
+        frame: Frame,
+        rows: &[(usize, Row)],
+        played: &Played,
+    ) -> Design {
+        let of_files = |(table, row): &(usize, Row)| {
+            let schema = &self.components[*table].schema;
+            match played.is_empty() {
+                true => (*table, row.clone()),
+                false if played.has_component(&fold(&schema.name)) => {
+                    (*table, schema.defaults.clone())
+                }
+                false => (*table, played.merge(schema, &schema.defaults, row)),
+            }
+        };
+        Design {
+            name: identity.name.clone(),
+            parent: identity.parent,
+            frame: Some(frame),
+            rows: rows.iter().filter(|it| it.0 != TRANSFORM).map(of_files).collect(),
+            classes: identity.classes.clone(),
+            connections: identity.connections.clone(),
+        }
     }
 
     pub(super) fn require_room_for(&self, planned: &[Planned]) -> towbar::Result {
@@ -145,19 +178,34 @@ impl World {
     }
 }
 
-impl Node {
-    fn identity(&self, place: usize, root: &Root<'_>, top_id: &str) -> Identity {
+impl Root<'_> {
+    /// The node that is placed.
+    pub fn top(&self) -> usize {
+        if let Self::Copy { node, .. } = self { *node } else { ROOT }
+    }
+
+    pub fn makes(&self, template: &Template, place: usize, node: &Node) -> bool {
+        !node.is_removed
+            && match self {
+                Self::Object { .. } => true,
+                Self::Level { .. } => place != ROOT || !node.is_bare(),
+                Self::Copy { node: top, .. } => template.line(place).any(|above| above == *top),
+            }
+    }
+
+    pub fn identity(&self, template: &Template, place: usize) -> Identity {
+        let (made_of, top_id) = (&template.nodes[place], &*template.nodes[self.top()].id);
         let mut own = Identity {
-            id: self.id.clone(),
-            name: self.name.clone(),
-            classes: self.classes.iter().cloned().collect(),
-            blueprint: self.blueprint.clone(),
-            foreign: self.foreign.clone(),
+            id: made_of.id.clone(),
+            name: made_of.name.clone(),
+            classes: made_of.classes.iter().cloned().collect(),
+            blueprint: made_of.blueprint.clone(),
+            foreign: made_of.foreign.clone(),
             ..Identity::default()
         };
-        match root {
+        match self {
             Root::Object { id, name, owner, blueprint, .. } => {
-                (own.id, own.owner) = (joined(id, &self.id).into(), *owner);
+                (own.id, own.owner) = (joined(id, &made_of.id).into(), *owner);
                 if place == ROOT {
                     (own.name, own.blueprint) = ((*name).into(), blueprint.clone());
                 }
@@ -170,8 +218,8 @@ impl Node {
                 (own.id, own.name) = ((*id).into(), (*name).into())
             }
             Root::Copy { id, .. } => {
-                let within = self.id.strip_prefix(top_id).and_then(|it| it.strip_prefix('/'));
-                own.id = joined(id, within.unwrap_or(&self.id)).into();
+                let within = made_of.id.strip_prefix(top_id).and_then(|it| it.strip_prefix('/'));
+                own.id = joined(id, within.unwrap_or(&made_of.id)).into();
             }
         }
         own

@@ -8,12 +8,13 @@ use towbar::{Call, ErrorKind, ModIndex, Result, Vec3};
 
 use super::layer::Layer;
 use super::placing::Root;
-use super::template::{Node, ROOT, Template};
+use super::template::{Node, ROOT, Template, joined};
 use super::weight::{SPAWNED_FOREIGN_BYTES, weigh_foreign};
 use super::{Key, Part, Sort};
 use crate::api::JSON_FUEL;
 use crate::fields::Origin;
 use crate::objects::require_short;
+use crate::provenance::Source;
 use crate::roster::Blamed;
 use crate::{Object, World, numbers, refused};
 
@@ -74,7 +75,8 @@ impl World {
             .position
             .map(|it| numbers::vector("position", it, numbers::DISTANCE))
             .transpose()?;
-        let mut template = self.load_template(&order.key, by.call.as_deref_mut())?;
+        let of_files = self.load_template(&order.key, by.call.as_deref_mut())?;
+        let mut template = of_files.clone();
         let fuel = (template.nodes.len() as u64 - 1) * OBJECT_FUEL
             + order.json.len() as u64 * JSON_FUEL
             + template.bytes as u64 / 8;
@@ -95,13 +97,20 @@ impl World {
         frame.position = position.unwrap_or(frame.position);
         let number = self.scenes.spawned.get(&mod_id).unwrap_or(&0) + 1;
         let blueprint = (order.key.0 == Sort::Blueprint).then(|| fold(&order.key.1).into());
+        let source = blueprint
+            .clone()
+            .map_or_else(|| Source::Scene(order.key.1.as_str().into()), Source::Blueprint);
         let id = format!("{mod_id}#{number}");
+        let nodes = template.nodes.iter().zip(&of_files.nodes);
+        let left_out = nodes.filter(|(own, given)| own.is_removed && !given.is_removed);
+        let gone = left_out.map(|(node, _)| joined(&id, &node.id).into()).collect();
         let root = Root::Object { id: &id, name: order.name, owner: by.owner, frame, blueprint };
         let planned = self.plan(&template, &root).map_err(refused)?;
         by.owner.map_or(Ok(()), |owner| self.objects.require_room(owner, planned.len()))?;
         self.require_room_for(&planned)?;
         let make = |world: &mut Self| {
             world.scenes.spawned.insert(mod_id, number);
+            world.sources.place(&id, source).gone = gone;
             Ok(world.make(planned).expect("a template has a root"))
         };
         match by.call {
@@ -118,8 +127,8 @@ impl World {
     ) -> Result<(), Blamed> {
         let file =
             Arc::new(JsonFile::parse("the JSON", order.json.as_bytes()).map_err(|it| (None, it))?);
-        let (top, mut layer) =
-            (Part::new(file.value(), Origin::of(&file)), Layer::new(self, template, Some(mod_id)));
+        let top = Part::new(file.value(), Origin::of(&file));
+        let mut layer = Layer::new(self, template, Some(mod_id)).of_play();
         match order.key.0 {
             Sort::Blueprint => layer.lay_components(ROOT, &top)?,
             Sort::Scene => layer.override_within(ROOT, &top)?,

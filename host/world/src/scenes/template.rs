@@ -9,6 +9,7 @@ use super::Link;
 use crate::World;
 use crate::components::TRANSFORM;
 use crate::fields::Row;
+use crate::provenance::Played;
 
 /// The object that a file describes itself, and that holds all its entities.
 pub const ROOT: usize = 0;
@@ -41,6 +42,8 @@ pub struct Node {
     pub blueprint: Option<Arc<str>>,
     /// An override has taken it, or an object above it, away.
     pub is_removed: bool,
+    /// What a mod has said of it in spawning it, which no file's change may undo.
+    pub played: Played,
 }
 
 /// A connection whose target has not been made.
@@ -49,6 +52,7 @@ pub struct Wiring {
     pub signal: Arc<str>,
     pub target: Arc<Link>,
     pub handler: Arc<str>,
+    pub is_played: bool,
 }
 
 /// The id that `inner` has where the object `outer` places its scene.
@@ -69,6 +73,7 @@ impl Template {
             connections: Vec::new(),
             blueprint: None,
             is_removed: false,
+            played: Played::default(),
         };
         Self {
             by_id: [(root.id.clone(), ROOT)].into(),

@@ -3,14 +3,15 @@
 mod imports;
 mod saving;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use towbar::glue::{Script, ScriptImage};
+use towbar::glue::Script;
 use towbar::{Host, Level, ModIndex, Side};
 
 use crate::{EngineComponent, HasWorld, Object, World};
 use imports::{Start, Update};
+use saving::Images;
 pub use saving::SavedScript;
 
 crate::described! {
@@ -34,10 +35,13 @@ impl EngineComponent for ScriptFields {
     }
 
     fn detach(world: &mut World, object: Object) {
-        if let Some(Slot { state: State::Running(script, _), .. }) =
-            world.scripts.slots.remove(&object)
-        {
-            world.scripts.dropped.push(script);
+        let Scripts { slots, images, dropped, .. } = &mut world.scripts;
+        let Some(slot) = slots.remove(&object) else { return };
+        if let State::Running(script, _) = slot.state {
+            dropped.push(script);
+        }
+        if !images.spared.remove(&object) {
+            images.forget(object);
         }
     }
 }
@@ -45,6 +49,7 @@ impl EngineComponent for ScriptFields {
 #[derive(Default)]
 pub struct Scripts {
     slots: BTreeMap<Object, Slot>,
+    images: Images,
     /// One may remove itself while it runs.
     dropped: Vec<Script>,
     current: Option<Current>,
@@ -55,10 +60,9 @@ struct Slot {
     state: State,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 enum State {
     Waiting,
-    Saved(Arc<ScriptImage>),
     Running(Script, Owner),
     Stopped,
 }
@@ -80,51 +84,99 @@ struct Current {
 impl World {
     /// The files may have changed with the mods. A script goes on if its new file does not load.
     pub(crate) fn follow_scripts<G: HasWorld>(&mut self, mods: &mut Host<G>) {
-        for Slot { path, state } in self.scripts.slots.values_mut() {
-            match *state {
-                State::Stopped => *state = State::Waiting,
-                State::Running(script, owner) => {
-                    match mods.has_script_changed(imports::api::<G>, script, path) {
-                        Ok(true) => {
-                            mods.drop_script(script);
-                            *state = State::Waiting;
-                        }
-                        Ok(false) => {}
-                        Err(why) => {
-                            owner.report(mods, format!("script {path} goes on as it was: {why}"))
-                        }
-                    }
+        let mut told = BTreeSet::new();
+        for object in Vec::from_iter(self.scripts.slots.keys().copied()) {
+            let Scripts { slots, images, .. } = &mut self.scripts;
+            let Some(Slot { path, state }) = slots.get_mut(&object) else { continue };
+            if let State::Running(script, owner) = *state {
+                let has_changed = mods.has_script_changed(imports::api::<G>, script, path);
+                if let Err(why) = &has_changed {
+                    owner.report(mods, format!("script {path} goes on as it was: {why}"));
                 }
-                _ => {}
+                if mods.has_script(script) && has_changed != Ok(true) {
+                    continue;
+                }
+                images.take(mods, object, script, owner);
+                mods.drop_script(script);
+            }
+            *state = State::Waiting;
+            let path = path.clone();
+            if let Some(news) = self.news_of_change(mods, object, &path)
+                && told.insert((path.clone(), news))
+            {
+                let owner = self.owner_of_script(object, &path).index;
+                mods.log(owner, Level::Warn, format!("script {path} has other code, {news}"));
             }
         }
+    }
+
+    /// The rest of a sentence, if a script is about to start with other code than it last ran with.
+    fn news_of_change<G: HasWorld>(
+        &self,
+        mods: &mut Host<G>,
+        object: Object,
+        path: &str,
+    ) -> Option<&'static str> {
+        self.scripts.images.of(object).next().filter(|_| self.roster.has(path))?;
+        match self.fitting_image(mods, object, path, self.owner_of_script(object, path)).ok()? {
+            Some(0) => None,
+            Some(_) => Some("and goes on with the memory that this code last had"),
+            None => Some("so it starts afresh; its memory is kept for the earlier code"),
+        }
+    }
+
+    fn fitting_image<G: HasWorld>(
+        &self,
+        mods: &mut Host<G>,
+        object: Object,
+        path: &str,
+        owner: Owner,
+    ) -> Result<Option<usize>, String> {
+        for (place, image) in self.scripts.images.of(object).enumerate() {
+            if mods.script_fits(imports::api::<G>, (path, owner.index), image)? {
+                return Ok(Some(place));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A waiting script that has memory from before.
+    fn resume_script<G: HasWorld>(
+        &mut self,
+        mods: &mut Host<G>,
+        current: &Current,
+    ) -> Option<Script> {
+        let Current { object, ref path, owner } = *current;
+        let place = self.fitting_image(mods, object, path, owner).ok()??;
+        let image = self.scripts.images.of(object).nth(place)?;
+        let script = mods.resume_script(imports::api::<G>, (path, owner.index), image)?;
+        self.scripts.set_state(current, State::Running(script, owner));
+        Some(script)
     }
 
     pub(crate) fn run_scripts<G: HasWorld>(game: &mut G, mods: &mut Host<G>, dt: f32) {
         for object in Vec::from_iter(game.world().scripts.slots.keys().copied()) {
             let world = game.world();
             let slot = world.scripts.slots.get(&object).filter(|_| world.objects.is_awake(object));
-            let Some((path, state)) = slot.map(|slot| (slot.path.clone(), slot.state.clone()))
-            else {
-                continue;
-            };
-            let (mut script, owner) = match state {
+            let Some((path, state)) = slot.map(|it| (it.path.clone(), it.state)) else { continue };
+            let has_memory = || world.scripts.images.of(object).next().is_some();
+            let (script, owner) = match state {
                 State::Running(script, owner) if mods.has_script(script) => (Some(script), owner),
-                State::Stopped => continue,
+                State::Running(..) | State::Stopped => continue,
                 // Its mod is away.
-                State::Saved(_) if world.roster.resource(&path).is_err() => continue,
-                _ => (None, world.owner_of_script(object, &path)),
+                State::Waiting if has_memory() && !world.roster.has(&path) => continue,
+                State::Waiting => (None, world.owner_of_script(object, &path)),
             };
             if owner.index.is_some_and(|owner| !mods.is_running(owner)) {
                 continue;
             }
-            let current = Current { object, path, owner };
-            if let State::Saved(image) = state {
-                script =
-                    mods.resume_script(imports::api::<G>, (&current.path, owner.index), &image);
-                script
-                    .map(|script| world.scripts.set_state(&current, State::Running(script, owner)));
+            if let Some(script) =
+                script.filter(|_| Images::is_checkpoint_due(object, mods.current_tick()))
+            {
+                world.scripts.images.take(mods, object, script, owner);
             }
+            let current = Current { object, path, owner };
+            let script = script.or_else(|| world.resume_script(mods, &current));
             if let Err(reason) = Self::run_script(game, mods, &current, script, dt) {
                 game.world().scripts.set_state(&current, State::Stopped);
                 owner.report(mods, format!("script {} stopped: {reason}", current.path));

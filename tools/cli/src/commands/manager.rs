@@ -19,7 +19,7 @@ pub fn run(global: &Global) -> Result<Outcome> {
     let (home, mut manager) = (catalog.home().to_owned(), Manager::new(&game.id, catalog));
     if game.is_sandbox {
         manager = manager
-            .launching(own_command(&["play"], &home)?)
+            .launching(own_command(&["play"], &home)?.loading_with(["--yes", "--load="]))
             .bisecting(own_command(&["bisect", LATEST_REPLAY], &home)?);
     } else if let Some((program, arguments, folder)) = game.launch()? {
         manager = manager.launching(Launch::new(program, arguments, folder));

@@ -7,7 +7,9 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 use towbar::Prepared;
-use towbar_harness::Game;
+use towbar::catalog::text::Inert;
+use towbar::catalog::{DevLink, SaveLabel};
+use towbar_harness::{Game, Setup};
 use towbar_manager::Manager;
 use towbar_sandbox::{PLAYGROUND, Sandbox};
 use towbar_sandbox_window::{LATEST_REPLAY, Opening};
@@ -27,6 +29,9 @@ pub struct Play {
     start: Start,
     #[command(flatten)]
     connect: Connect,
+    /// With --load, do not ask when the save's mods differ
+    #[arg(long, short, requires = "load")]
+    yes: bool,
 }
 
 impl Play {
@@ -34,8 +39,7 @@ impl Play {
         require_sandbox(global, "play")?;
         let mut catalog = player::open(global.home(SANDBOX)?, output)?;
         let (home, plan, bar) = (catalog.home().to_owned(), catalog.plan(), Starting::new());
-        let mut setup = self.start.setup(&plan, global, output)?;
-        setup.level.get_or_insert_with(|| PLAYGROUND.into());
+        let (mut setup, mut label) = self.start.setup(global, output)?;
         let prepared = Prepared::with_options(
             &plan,
             Sandbox::api(),
@@ -44,23 +48,38 @@ impl Play {
         bar.aside(|| staging::show_problems(&prepared, Some(global), output));
         drop(bar);
         catalog.check_with(global.game()?.checker()?);
-        let manager = Manager::new(SANDBOX, catalog)
-            .bisecting(own_command(&["bisect", LATEST_REPLAY], &home)?);
         let ((log, lines), server) = (mpsc::channel(), self.connect.destination());
+        let mut manager = Manager::new(SANDBOX, catalog)
+            .saving()
+            .bisecting(own_command(&["bisect", LATEST_REPLAY], &home)?);
+        let is_author = DevLink::from_environment().is_some();
+        if is_author {
+            manager = manager.loading_without_asking();
+        }
+        let differs = self.start.show_mismatches(&setup, &prepared, global, output)?;
+        let should_ask = differs && !self.yes && !is_author && server.is_none();
+        if let Some(name) = self.start.load.as_ref().filter(|_| should_ask) {
+            // No mod may see the save until the player has answered.
+            (setup, label) = (Setup::default(), SaveLabel::new_game());
+            manager.load(name);
+        }
+        setup.level.get_or_insert_with(|| PLAYGROUND.into());
         interrupt::listen()?;
-        thread::scope(|scope| {
+        let losses = thread::scope(|scope| {
             scope.spawn(|| lines.into_iter().for_each(|line| output.line(line)));
             towbar_sandbox_window::play(Opening {
                 home,
                 plan,
                 prepared,
                 setup,
+                label,
                 server,
                 manager,
                 log,
                 must_end: interrupt::is_asked,
             })
         })?;
-        Outcome::new(true, json!({}))
+        losses.iter().for_each(|it| output.aside(format_args!("error: {}", Inert(it))));
+        Outcome::new(losses.is_empty(), json!({}))
     }
 }

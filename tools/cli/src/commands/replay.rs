@@ -56,20 +56,21 @@ fn mods_at(path: impl AsRef<Path>) -> Vec<Arc<ModFiles>> {
 
 impl Casting {
     /// Looks for each build where it lay, among the installed mods, and in the store.
-    pub fn cast(&self, replay: &Replay, global: &Global) -> Result<Cast> {
+    pub fn cast(&self, (replay, file): (&Replay, &Path), global: &Global) -> Result<Cast> {
         let (catalog, mut builds) = (Catalog::open(global.home(SANDBOX)?)?, Vec::new());
         self.with.iter().try_for_each(|path| super::require_existing(path))?;
         let given =
             self.with.iter().map(|path| ModFiles::open(path)).collect::<Result<Vec<_>, _>>()?;
-        for RecordedMod { stamp, path, .. } in replay.mods() {
-            let Some(stamp) = stamp else { continue };
+        for recorded in replay.mods() {
+            let Some(stamp) = &recorded.stamp else { continue };
+            let places = recorded.places(file, catalog.home());
             let chosen =
                 given.iter().find(|it| fold(&it.manifest().id) == fold(&stamp.id)).cloned();
-            let where_it_lay = || path.iter().flat_map(mods_at).find(|it| stamp.is_of(it));
+            let where_it_lay = || places.iter().flat_map(mods_at).find(|it| stamp.is_of(it));
             let files = chosen.or_else(where_it_lay).or_else(|| catalog.listing().build(stamp));
             builds.push((stamp.clone(), files.ok_or_else(|| {
-                let (hash, path) = (&stamp.sha256, path.as_deref().unwrap_or_default());
-                let message = format!("the replay needs {stamp} with the hash {hash}, which is not installed, in the store, or at {path}");
+                let at = places.first().map(|it| format!(", or at {}", it.display())).unwrap_or_default();
+                let message = format!("the replay needs {stamp} with the hash {}, which is not installed or in the store{at}", stamp.sha256);
                 Problem::new(message).help("install that build, or name another with --with")
             })?));
         }
@@ -94,7 +95,7 @@ impl PlayReplay {
         if !replay.has_end() {
             output.aside("note: the recorded game crashed or was killed, so the replay ends in its last tick");
         }
-        let cast = self.casting.cast(&replay, global)?;
+        let cast = self.casting.cast((&replay, &self.file), global)?;
         let (find, options) =
             (|it: &RecordedMod| cast.files_of(it), staging::options(global)?.timing(true));
         let mut playback = Playback::<Sandbox>::start(&replay, &find, cast.base.clone(), options)

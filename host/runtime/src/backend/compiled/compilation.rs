@@ -73,6 +73,8 @@ impl Compilation {
         let Some(source) = locked(&self.source).take_if(|_| *busy < THREADS) else { return };
         let own = self.clone();
         let work = move || {
+            // A thread inherits its mode, and the compiler works out constants.
+            let _floats = crate::StandardFloats::enter();
             if !is_awaited {
                 ThreadPriority::Min.set_for_current().ok();
             }

@@ -47,7 +47,7 @@ impl Subject {
     pub fn of(command: &Bisect, global: &Global, output: &mut Output) -> Result<Self> {
         let replay =
             command.replay.as_deref().map(|file| replay::open(file, output)).transpose()?;
-        let (cast, all): (_, Vec<_>) = match &replay {
+        let (cast, all): (_, Vec<_>) = match replay.as_ref().zip(command.replay.as_deref()) {
             Some(replay) => {
                 let cast = command.casting.cast(replay, global)?;
                 let all = cast.builds.iter().map(|it| it.1.clone()).collect();

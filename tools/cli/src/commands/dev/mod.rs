@@ -101,8 +101,9 @@ impl Dev {
         let prepared =
             Prepared::with_options(&plan, Sandbox::api(), staging::options(global)?.timing(true));
         staging::show_problems(&prepared, None, output);
-        let mut session =
-            self.staging.start(&prepared, &self.staging.setup(&plan, global, output)?)?;
+        let (setup, _) = self.staging.setup(global, output)?;
+        self.staging.start.show_mismatches(&setup, &prepared, global, output)?;
+        let mut session = self.staging.start(&prepared, &setup)?;
         let (mut log, mut clock) = (KeptLog::default(), Clock::new());
         let last = session.ticks().saturating_add(self.ticks.unwrap_or(u64::MAX));
         while session.ticks() < last {

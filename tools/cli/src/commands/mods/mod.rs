@@ -26,6 +26,9 @@ pub enum ModsCommand {
     Install {
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
+        /// Let a bundle replace a mod with an older version, and do not ask first
+        #[arg(long)]
+        yes: bool,
     },
     /// Run the active profile with one more mod, and report on it. Nothing is installed
     Try(trying::Try),
@@ -113,7 +116,8 @@ impl ModsCommand {
                 return Outcome::new(true, player.tell(&changes?));
             }
             Self::Allow { id, yes } => ask_to_allow(&mut player, id, yes)?,
-            Self::Install { paths } => Edit::Install(paths),
+            Self::Install { paths, yes: true } => Edit::InstallWithOlder(paths),
+            Self::Install { paths, .. } => return install(&mut player, paths),
             Self::Remove { ids, .. } => Edit::Remove(ids),
             Self::Restore { all: true, .. } => {
                 Edit::Restore(player.catalog.listing().removed_ids())
@@ -147,6 +151,26 @@ fn sort(player: &mut Player<'_>, dry_run: bool) -> Result<Outcome> {
     Outcome::new(true, told)
 }
 
+fn install(player: &mut Player<'_>, paths: Vec<PathBuf>) -> Result<Outcome> {
+    let done = player.apply(Edit::Install(paths.clone()))?;
+    let mut fixes = done.warnings().iter().filter_map(|warning| warning.fix());
+    let can_ask = io::stdin().is_terminal() && !player.output.is_json();
+    let should_ask = can_ask && fixes.any(|fix| matches!(fix, Edit::InstallWithOlder(_)));
+    let told = player.tell(&[done]);
+    match should_ask && agrees(player, "Type `yes` to go back to the older version all the same:")?
+    {
+        true => player.change(Edit::InstallWithOlder(paths)),
+        false => Outcome::new(true, told),
+    }
+}
+
+fn agrees(player: &mut Player<'_>, question: &str) -> Result<bool> {
+    player.output.aside(question);
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    Ok(answer.trim().eq_ignore_ascii_case("yes"))
+}
+
 fn enable_all_needed(player: &mut Player<'_>, ids: Vec<String>) -> Result<Outcome> {
     let needed = player.catalog.listing().disabled_needs(&ids);
     player.change(Edit::Enable([ids, needed].concat()))
@@ -162,10 +186,7 @@ fn ask_to_allow(player: &mut Player<'_>, id: String, is_agreed: bool) -> Result<
         .aside(format_args!("{NATIVE_WARNING}\n  {}\n  SHA-256 {sha256}", Inert(library.shown())));
     if !is_agreed {
         ensure!(io::stdin().is_terminal(), "nothing was allowed: to agree to that, add --yes");
-        player.output.aside("Type `yes` to allow it:");
-        let mut answer = String::new();
-        io::stdin().read_line(&mut answer)?;
-        ensure!(answer.trim().eq_ignore_ascii_case("yes"), "nothing was allowed");
+        ensure!(agrees(player, "Type `yes` to allow it:")?, "nothing was allowed");
     }
     Ok(Edit::Allow { id, sha256 })
 }

@@ -88,14 +88,13 @@ impl Try {
     }
 }
 
-/// With the reason of each mod that is out.
-fn finish(session: Session<Sandbox>) -> (Report, BTreeMap<String, String>) {
+/// With the reason of each mod that is out, or whose data could not be kept.
+fn finish(mut session: Session<Sandbox>) -> (Report, BTreeMap<String, String>) {
+    // A player will save, so a `save` hook that fails must show here.
+    session.save().ok();
     let report = session.finish(&[] as &[&str]);
-    let out = report
-        .mods
-        .iter()
-        .filter_map(|it| Some((it.id.clone(), it.status.reason.clone()?)))
-        .collect();
+    let out = report.mods.iter().filter_map(|it| Some((it.id.clone(), it.status.reason.clone()?)));
+    let out = report.failed_writes.clone().into_iter().chain(out).collect();
     (report, out)
 }
 

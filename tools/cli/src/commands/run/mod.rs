@@ -13,8 +13,8 @@ use anyhow::Result;
 use clap::Args;
 use towbar::catalog::text::Inert;
 use towbar::catalog::{Plan, Saves};
-use towbar::{Clock, Determinism, Level, Options, Prepared};
-use towbar_harness::{Game, Recording, Session};
+use towbar::{Clock, Determinism, Options, Prepared};
+use towbar_harness::{Game, Recording, Session, Setup};
 use towbar_sandbox::Sandbox;
 
 use crate::connecting::Connect;
@@ -81,8 +81,9 @@ impl Run {
             return self.visit(destination, global, output);
         }
         let saves = Saves::in_home(global.home(SANDBOX)?);
-        self.save.iter().try_for_each(|name| saves.check_is_writable(name))?;
-        let mut session = self.start(global, output)?;
+        let (setup, game) = self.staging.setup(global, output)?;
+        self.save.iter().try_for_each(|name| saves.check_is_writable_by(name, &game))?;
+        let mut session = self.start(setup, global, output)?;
         let mut trace = self.trace.as_deref().map(TraceFile::create).transpose()?;
         let (mut log, mut clock) = (KeptLog::default(), Clock::new());
         let last = session.ticks().saturating_add(self.ticks);
@@ -97,12 +98,10 @@ impl Run {
                 }
             }
         }
-        let mut is_saved_whole = true;
         if let Some(name) = &self.save {
-            saves.write(name, &session.save().map_err(staging::inert)?)?;
-            let lines = session.take_log();
-            is_saved_whole = lines.iter().all(|line| line.level != Level::Error);
-            log.take(lines, output);
+            let save = session.save().map_err(staging::inert)?;
+            log.take(session.take_log(), output);
+            saves.write_labelled(name, &save, &save.label(&game)?)?;
             output.line(format_args!("Saved as {}.", Inert(name)));
         }
         if let Some(mut trace) = trace {
@@ -115,19 +114,24 @@ impl Run {
             summary::list_hooks(&report, output);
         }
         failure.map_or(Ok(()), |problem| Err(problem.within("the replay ends early")))?;
-        Outcome::new(report.all_is_well() && is_saved_whole, report)
+        Outcome::new(report.all_is_well(), report)
     }
 
-    fn start(&self, global: &Global, output: &mut Output) -> Result<Session<Sandbox>> {
-        let plan = self.plan(global, output)?;
-        let (mut setup, bar) = (self.staging.setup(&plan, global, output)?, Starting::new());
+    fn start(
+        &self,
+        mut setup: Setup,
+        global: &Global,
+        output: &mut Output,
+    ) -> Result<Session<Sandbox>> {
+        let (plan, bar) = (self.plan(global, output)?, Starting::new());
         setup.recording =
             self.record.as_ref().map(|it| Recording::to(it).hashing_every(self.hash_every));
         let options = bar.listening_to(self.options(global)?);
         let prepared = Prepared::with_options(&plan, Sandbox::api(), options);
         bar.aside(|| {
-            staging::show_problems(&prepared, self.mods.is_empty().then_some(global), output)
-        });
+            staging::show_problems(&prepared, self.mods.is_empty().then_some(global), output);
+            self.staging.start.show_mismatches(&setup, &prepared, global, output)
+        })?;
         self.staging.start(&prepared, &setup)
     }
 

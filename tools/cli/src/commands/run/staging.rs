@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 use serde_json::Value;
 use towbar::catalog::text::Inert;
-use towbar::catalog::{Edit, Plan, Problem, Runtime, Saves};
+use towbar::catalog::{Edit, Plan, Problem, Runtime, SaveLabel, Saves};
 use towbar::{Clock, Options, Prepared, Side, TICKS_PER_SECOND};
 use towbar_harness::{Game, Hold, Save, Session, Setup};
 use towbar_sandbox::Sandbox;
@@ -109,24 +109,34 @@ impl Start {
             .collect()
     }
 
-    /// It says how the mods of a save differ from the plan's.
-    pub fn setup(&self, plan: &Plan, global: &Global, output: &mut Output) -> Result<Setup> {
+    /// With the label that the game is saved under.
+    pub fn setup(&self, global: &Global, output: &mut Output) -> Result<(Setup, SaveLabel)> {
         let mut setup = Setup::default();
         (setup.avatar, setup.level) = (self.avatar.clone(), self.level.clone());
-        let Some(name) = &self.load else { return Ok(setup) };
-        let save: Save = Saves::in_home(global.home(SANDBOX)?).read(name)?;
-        let summary = save.summary()?;
-        crate::commands::saves::show_mismatches(
-            name,
-            &plan.mismatches(&summary.mods, &summary.dormant),
-            global,
-            output,
-        );
+        let Some(name) = &self.load else { return Ok((setup, SaveLabel::new_game())) };
+        let (save, label): (Save, _) = Saves::in_home(global.home(SANDBOX)?).load(name)?;
         if self.level.is_some() || self.avatar.is_some() {
             output.aside("warning: the save has its own level and avatar, and keeps them");
         }
         setup.save = Some(Arc::new(save));
-        Ok(setup)
+        Ok((setup, label))
+    }
+
+    /// Says how the mods of a save differ from those that will load, and returns whether they do.
+    pub fn show_mismatches(
+        &self,
+        setup: &Setup,
+        prepared: &Prepared<Sandbox>,
+        global: &Global,
+        output: &mut Output,
+    ) -> Result<bool> {
+        let Some((name, save)) = self.load.as_ref().zip(setup.save.as_ref()) else {
+            return Ok(false);
+        };
+        let summary = save.summary()?;
+        let all = prepared.mismatches(&summary.mods, &summary.dormant);
+        crate::commands::saves::show_mismatches(name, &all, global, output);
+        Ok(!all.is_empty())
     }
 }
 
@@ -135,10 +145,10 @@ impl Staging {
         self.hold.is_empty() && self.watch.is_empty()
     }
 
-    pub fn setup(&self, plan: &Plan, global: &Global, output: &mut Output) -> Result<Setup> {
-        let setup = self.start.setup(plan, global, output)?;
+    pub fn setup(&self, global: &Global, output: &mut Output) -> Result<(Setup, SaveLabel)> {
+        let (setup, label) = self.start.setup(global, output)?;
         let Some(summary) = setup.save.as_ref().map(|save| save.summary()).transpose()? else {
-            return Ok(setup);
+            return Ok((setup, label));
         };
         for hold in self.hold.iter().filter(|hold| hold.ticks().end <= summary.ticks) {
             let (action, ticks) = (Inert(hold.action()), summary.ticks);
@@ -146,7 +156,7 @@ impl Staging {
                 "warning: the hold of {action} is over before the save's tick, {ticks}"
             ));
         }
-        Ok(setup)
+        Ok((setup, label))
     }
 
     pub fn start(&self, prepared: &Prepared<Sandbox>, setup: &Setup) -> Result<Session<Sandbox>> {

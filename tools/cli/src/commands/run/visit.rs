@@ -86,6 +86,10 @@ impl Run {
                         .clone()
                         .help("give it with --password, or in TOWBAR_PASSWORD"))?
                 }
+                Status::Ended(ref ending) if let Some(key) = ending.new_key() => {
+                    let help = format!("if its owner has changed the key, add --accept-key {key}");
+                    Err(ending.problem().clone().help(help))?
+                }
                 Status::Ended(ending) if has_joined => return Ok(Some(ending.problem().clone())),
                 Status::Ended(ending) => Err(ending.problem().clone())?,
                 Status::Downloading(done, total) => {

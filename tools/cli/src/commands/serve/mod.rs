@@ -5,11 +5,11 @@ mod load;
 mod saving;
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::{Args, value_parser};
-use towbar::{Clock, Level, Prepared, TICKS_PER_SECOND};
+use towbar::{Clock, Level, Prepared};
 use towbar_harness::Game;
 use towbar_net::{DEFAULT_PORT, Listening, Server};
 use towbar_sandbox::{PLAYGROUND, Sandbox};
@@ -23,7 +23,7 @@ use crate::workbench::require_sandbox;
 use crate::{Global, interrupt};
 use following::Source;
 use load::{Pulse, log_heaviest};
-use saving::Saving;
+use saving::{Keeper, Saving};
 
 #[derive(Args)]
 pub struct Serve {
@@ -63,15 +63,16 @@ impl Serve {
         require_sandbox(global, "serve")?;
         let (mut source, bar) =
             (Source::new(&self.mods, self.back_end, global, output)?, Starting::new());
-        let (plan, mut keeper) =
-            (source.plan(), self.saving.begin(&mut self.start, global, output)?);
-        let mut setup = self.start.setup(&plan, global, output)?;
+        let (plan, claim) = (source.plan(), self.saving.claim(&mut self.start, global, output)?);
+        let (mut setup, game) = self.start.setup(global, output)?;
+        let mut keeper = claim.map(|claim| Keeper::new(claim, game));
         setup.level.get_or_insert_with(|| PLAYGROUND.into());
         let options = bar.listening_to(staging::options(global)?.timing(true));
         let prepared = Prepared::with_options(&plan, Sandbox::api(), options);
         bar.aside(|| {
-            staging::show_problems(&prepared, self.mods.is_empty().then_some(global), output)
-        });
+            staging::show_problems(&prepared, self.mods.is_empty().then_some(global), output);
+            self.start.show_mismatches(&setup, &prepared, global, output)
+        })?;
         let listening = Listening::new().on(&self.listen).password(self.password.given());
         let listening =
             listening.max_players(self.max_players).timeout(Duration::from_secs(self.timeout));
@@ -84,16 +85,19 @@ impl Serve {
         let reach =
             if is_private { " For other computers to join, add --listen 0.0.0.0" } else { "" };
         output.aside(format_args!("Listening on {} (UDP).{reach}", server.address()));
+        output.aside(format_args!("Its key is {}.", server.key()));
 
         let (mut log, mut clock, first) = (KeptLog::default(), Clock::new(), server.ticks());
         let last = first.saturating_add(self.ticks.unwrap_or(u64::MAX));
-        let period = u64::from(self.save_every) * u64::from(TICKS_PER_SECOND);
-        let mut pulse = Pulse::new();
+        let period = Duration::from_secs(self.save_every.into());
+        let (mut pulse, mut saved_at) = (Pulse::new(), Instant::now());
         while server.ticks() < last && !interrupt::is_asked() {
             for _ in (server.ticks()..last).take(staging::wait_for_ticks(&mut clock)) {
                 server.tick();
                 pulse.count_tick(&mut server);
-                if (server.ticks() - first).is_multiple_of(period) && server.ticks() < last {
+                // By the clock, since a server that cannot keep up has the most need of it.
+                if saved_at.elapsed() >= period && server.ticks() < last {
+                    saved_at = Instant::now();
                     log_heaviest(&mut server);
                     keeper.iter_mut().for_each(|keeper| keeper.save_in_background(&mut server));
                 }

@@ -1,14 +1,12 @@
 //! Which save a server goes on from, and keeping that up to date.
 
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
 
 use anyhow::Result;
 use clap::Args;
 use towbar::Level;
 use towbar::catalog::text::{Inert, fold};
-use towbar::catalog::{Claim, Problem, Saves};
-use towbar_harness::Save;
+use towbar::catalog::{Claim, Problem, SaveLabel, SaveQueue, Saves};
 use towbar_net::Server;
 use towbar_sandbox::Sandbox;
 
@@ -31,31 +29,32 @@ pub struct Saving {
 pub struct Keeper {
     claim: Arc<Claim>,
     name: String,
-    writing: Option<JoinHandle<Result<(), String>>>,
+    game: SaveLabel,
+    writes: SaveQueue<()>,
 }
 
 impl Saving {
     /// Has `start` go on from the save, if that exists.
-    pub fn begin(
+    pub fn claim(
         &self,
         start: &mut Start,
         global: &Global,
         output: &mut Output,
-    ) -> Result<Option<Keeper>> {
+    ) -> Result<Option<(String, Claim)>> {
         if self.no_save {
             return Ok(None);
         }
         let saves = Saves::in_home(global.home(SANDBOX)?);
         let name = self.save.clone().map_or_else(|| usual_name(start, &saves), Ok)?;
         let with_help = |it: Problem| it.help("name another with --save");
-        let claim = Arc::new(saves.claim(&name).map_err(with_help)?);
+        let claim = saves.claim(&name).map_err(with_help)?;
         if saves.path(&name)?.exists() {
             let refusal = |why: &str| {
                 with_help(Problem::new(format!(
                     "the save `{name}` {why}, and would be written over"
                 )))
             };
-            if !saves.read::<Save>(&name)?.is_of_dedicated_server() {
+            if !saves.label(&name)?.is_of_server {
                 Err(refusal("is a player's own game"))?;
             }
             match &start.load {
@@ -68,15 +67,17 @@ impl Saving {
                 }
             }
         }
-        Ok(Some(Keeper { claim, name, writing: None }))
+        Ok(Some((name, claim)))
     }
 }
 
 fn usual_name(start: &Start, saves: &Saves) -> Result<String, Problem> {
     Ok(match (&start.load, &start.level) {
-        // A last good copy is never written to, and the save beside it is a later game.
-        (Some(loaded), _) if fold(loaded).ends_with(".previous") => loaded.replace('.', " "),
-        (Some(loaded), _) if saves.read::<Save>(loaded)?.is_of_dedicated_server() => loaded.clone(),
+        // An earlier save is never written to, and the save of its name is a later game.
+        (Some(loaded), _) if fold(loaded).ends_with(".previous") || loaded.contains(':') => {
+            loaded.replace(['.', ':'], " ")
+        }
+        (Some(loaded), _) if saves.label(loaded)?.is_of_server => loaded.clone(),
         (Some(loaded), _) => format!("server {loaded}"),
         (None, Some(level)) => {
             let (pack, file) = (level.split(['/', '\\']).next(), level.rsplit(['/', '\\']).next());
@@ -88,20 +89,23 @@ fn usual_name(start: &Start, saves: &Saves) -> Result<String, Problem> {
 }
 
 impl Keeper {
+    pub fn new((name, claim): (String, Claim), game: SaveLabel) -> Self {
+        Self { claim: claim.into(), name, game, writes: SaveQueue::default() }
+    }
+
     /// No tick waits for the disk. While the last one is being written, none is made.
     pub fn save_in_background(&mut self, server: &mut Server<Sandbox>) {
-        if self.writing.is_none() {
-            let (save, claim) = (server.save(), self.claim.clone());
-            self.writing = Some(thread::spawn(move || {
-                claim.write(&save.map_err(|it| it.to_string())?).map_err(|it| it.summary())
-            }));
+        if !self.writes.is_busy() {
+            let (save, claim, game) = (server.save(), self.claim.clone(), self.game.clone());
+            self.writes.push(move || {
+                let save = save.map_err(|error| Problem::new(error.message()))?;
+                claim.write_labelled(&save, &save.label(&game)?)
+            });
         }
     }
 
     pub fn tell(&mut self, server: &mut Server<Sandbox>) {
-        if self.writing.as_ref().is_some_and(JoinHandle::is_finished) {
-            self.wait(server);
-        }
+        self.writes.next_finished().map(|written| self.report(server, written));
     }
 
     /// Returns whether the game is saved.
@@ -112,10 +116,15 @@ impl Keeper {
     }
 
     fn wait(&mut self, server: &mut Server<Sandbox>) -> bool {
-        let Some(Ok(written)) = self.writing.take().map(JoinHandle::join) else { return false };
+        self.writes.finish().into_iter().all(|written| self.report(server, written))
+    }
+
+    fn report(&self, server: &mut Server<Sandbox>, written: Result<(), Problem>) -> bool {
         match &written {
             Ok(()) => note(server, Level::Info, format!("saved as {}", self.name)),
-            Err(why) => note(server, Level::Error, format!("the game is not saved: {why}")),
+            Err(why) => {
+                note(server, Level::Error, format!("the game is not saved: {}", why.summary()))
+            }
         }
         written.is_ok()
     }

@@ -1,5 +1,7 @@
 //! `towbar saves`.
 
+mod list;
+
 use anyhow::{Context, Result};
 use clap::Subcommand;
 use serde_json::json;
@@ -17,12 +19,16 @@ use crate::workbench::require_sandbox;
 
 #[derive(Subcommand)]
 pub enum SavesCommand {
-    /// List the saves
+    /// List the saves, game by game, each with its history
     List,
     /// Show a save's mods, and how the active profile differs from them
     Show { name: String },
     /// Switch to a new profile that has a save's mods, in their versions and their order
     Match { name: String },
+    /// Delete a game with its history, or one earlier save. `restore` undoes that
+    Delete { name: String },
+    /// Bring back a save that was deleted, or make an earlier one, such as trip:3, the latest again
+    Restore { name: String },
     /// Remove from a save all that it has of these mods
     Purge {
         name: String,
@@ -39,7 +45,19 @@ impl SavesCommand {
         require_sandbox(global, "saves")?;
         let saves = Saves::in_home(global.home(SANDBOX)?);
         match self {
-            Self::List => list(&saves, output),
+            Self::List => list::run(&saves, output),
+            Self::Delete { name } => {
+                let kept = saves.delete(&name)?;
+                let undo = command_line(global, "saves restore", vec![kept.clone()]);
+                let undo = undo.unwrap_or_default();
+                output.line(Inert(format_args!("Deleted {name}. To undo that, run: {undo}")));
+                Outcome::new(true, json!({ "deleted": kept }))
+            }
+            Self::Restore { name } => {
+                let restored = saves.restore(&name)?;
+                output.line(Inert(format_args!("Restored {name} as {restored}.")));
+                Outcome::new(true, json!({ "restored": restored }))
+            }
             Self::Show { name } => {
                 show(&name, summary(&saves, &name)?, Player::new(global, output, true)?)
             }
@@ -60,31 +78,21 @@ fn named(stamps: &[Stamp]) -> Inert<String> {
     Inert(if all.is_empty() { "none".into() } else { all.join(", ") })
 }
 
-fn list(saves: &Saves, output: &mut Output) -> Result<Outcome> {
-    let mut rows = Vec::new();
-    for name in saves.names() {
-        let (mut row, about) = match summary(saves, &name) {
-            Ok(it) => (json!(it), format!("tick {}, mods: {}", it.ticks, named(&it.mods))),
-            Err(problem) => (json!({ "problem": problem.summary() }), problem.message().to_owned()),
-        };
-        output.line(Inert(format_args!("{name}: {about}")));
-        row["name"] = name.into();
-        rows.push(row);
-    }
-    if rows.is_empty() {
-        output.line("There are no saves. `towbar run --save NAME` makes one.");
-    }
-    Outcome::new(true, json!({ "saves": rows }))
-}
-
 fn show(name: &str, summary: SaveSummary, player: Player<'_>) -> Result<Outcome> {
-    let SaveSummary { ticks, mods, dormant, .. } = &summary;
+    let SaveSummary { ticks, mods, dormant, outdated, .. } = &summary;
     player.output.line(format_args!(
         "Saved after {ticks} ticks.\nMods: {}\nDormant: {}",
         named(mods),
         named(dormant)
     ));
-    let (mismatches, mut json) = (player.catalog.plan().mismatches(mods, dormant), json!(summary));
+    for (id, &ticks) in outdated {
+        let seconds = ticks as f64 / f64::from(towbar::TICKS_PER_SECOND);
+        player
+            .output
+            .line(Inert(format_args!("The data of {id} lacks its last {seconds:.1} s of play.")));
+    }
+    let (mismatches, mut json) =
+        (player.catalog.listing().mismatches(mods, dormant), json!(summary));
     show_mismatches(name, &mismatches, player.global, player.output);
     json["mismatches"] = json!(mismatches);
     Outcome::new(true, json)
@@ -101,12 +109,10 @@ pub fn show_mismatches(name: &str, all: &[Mismatch], global: &Global, output: &m
 
 fn match_mods(name: &str, summary: &SaveSummary, mut player: Player<'_>) -> Result<Outcome> {
     let (mut done, mut lacking) = Default::default();
-    if player.catalog.plan().mismatches(&summary.mods, &summary.dormant).is_empty() {
+    if player.catalog.listing().mismatches(&summary.mods, &summary.dormant).is_empty() {
         player.output.line("The active profile has the save's mods already.");
     } else {
-        let profile = String::from_iter(name.chars().take(50));
-        (done, lacking) =
-            player.catalog.match_mods(profile.trim_end_matches(['.', ' ']), &summary.mods)?;
+        (done, lacking) = player.catalog.match_mods(name, &summary.mods)?;
     }
     let mut json = player.tell(&done);
     for stamp in &lacking {
@@ -121,7 +127,7 @@ fn match_mods(name: &str, summary: &SaveSummary, mut player: Player<'_>) -> Resu
 
 /// With no ids, the dormant mods.
 fn purge(saves: &Saves, name: &str, ids: &[String], output: &mut Output) -> Result<Outcome> {
-    let save: Save = saves.read(name)?;
+    let (save, mut game): (Save, _) = saves.load(name)?;
     let SaveSummary { mods, dormant, .. } = save.summary()?;
     let known = || mods.iter().chain(&dormant);
     let find = |id: &String| {
@@ -141,7 +147,9 @@ fn purge(saves: &Saves, name: &str, ids: &[String], output: &mut Output) -> Resu
         match ids.is_empty() {
             true => "nothing, since no mod is dormant.".to_owned(),
             false => {
-                saves.write(name, &save.without::<Sandbox>(&ids).map_err(inert)?)?;
+                let purged = save.without::<Sandbox>(&ids).map_err(inert)?;
+                game.picture = saves.label(name)?.picture;
+                saves.write_labelled(name, &purged, &purged.label(&game)?)?;
                 format!("{}. The save as it was is now {}.previous.", named(&gone), Inert(name))
             }
         }

@@ -1,0 +1,74 @@
+//! A client hears of a field that is not replicated once, as the component is added. One that joins
+//! later is told that same value, and never what the server has made of it since.
+
+use super::{BYTES_PER_MOD, TRANSFORM, Table, Tables};
+use crate::Object;
+use crate::fields::{Member, Row, Value};
+
+impl Member {
+    /// Whether only its first value goes to the clients.
+    pub(crate) fn is_private(&self) -> bool {
+        !self.is_replicated && !self.is_read_only
+    }
+}
+
+impl Table {
+    fn has_private_fields(&self) -> bool {
+        self.schema.members.iter().any(Member::is_private)
+    }
+
+    /// A row as far as the clients may know it.
+    pub fn as_told(&self, object: Object, row: &Row) -> Row {
+        let Some(told) = self.told.get(&object) else { return row.clone() };
+        let fields = self.schema.members.iter().zip(row.iter().zip(&**told));
+        fields.map(|(it, (own, told))| if it.is_private() { told } else { own }.clone()).collect()
+    }
+}
+
+impl Tables {
+    /// Call it before a row is stored. The first change to a private field keeps the row as it was.
+    pub fn keep_secrets(&mut self, table: usize, object: Object, next: &Row) {
+        let own = &self[table];
+        if table == TRANSFORM || !own.has_private_fields() || own.told.contains_key(&object) {
+            return;
+        }
+        let differs = |stored: &&Row| {
+            let mut fields = own.schema.members.iter().zip(stored.iter().zip(&**next));
+            fields.any(|(member, (old, new))| member.is_private() && old != new)
+        };
+        if let Some(stored) = own.rows.get(&object).filter(differs).cloned() {
+            self.remember_as_told(table, object, stored);
+        }
+    }
+
+    /// Past as much as a mod's rows may hold, a later client gets the defaults.
+    pub fn remember_as_told(&mut self, table: usize, object: Object, row: Row) {
+        if table == TRANSFORM || !self[table].has_private_fields() {
+            return;
+        }
+        self.forget_told(table, object);
+        let taken = self.told_weights.entry(self[table].owner()).or_default();
+        let has_room = *taken + Value::weigh(&row) <= BYTES_PER_MOD;
+        let row = if has_room { row } else { self.all[table].schema.defaults.clone() };
+        *taken += Value::weigh(&row);
+        self[table].told.insert(object, row);
+    }
+
+    pub fn forget_told(&mut self, table: usize, object: Object) {
+        if let Some(row) = self[table].told.remove(&object) {
+            let taken = self.told_weights.entry(self[table].owner()).or_default();
+            *taken = taken.saturating_sub(Value::weigh(&row));
+        }
+    }
+
+    /// Carries a table's rows over, and what the clients were told of them. `carry` hears which it has.
+    pub fn carry(&mut self, table: usize, mut carry: impl FnMut(&Row, bool) -> Row) {
+        for (object, row) in self[table].rows.clone() {
+            self.store(table, object, Some(carry(&row, false)));
+        }
+        for (object, row) in self[table].told.clone() {
+            self.forget_told(table, object);
+            self.remember_as_told(table, object, carry(&row, true));
+        }
+    }
+}
