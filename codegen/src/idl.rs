@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use towbar_abi::{CORE_API, Descriptor};
+use towbar_idl::Values;
 
 use crate::diagnostics::Errors;
 use crate::files::Files;
 use crate::lower::{self, Abi};
 use crate::model::{Api, Origin, Rules};
 use crate::sources::{Loader, ModIdl};
-use crate::{Change, check, diff, emit, sdk};
+use crate::{Change, check, diff, emit, sdk, used_values};
 
 /// An IDL file without errors, together with the APIs that it uses.
 #[derive(Debug)]
@@ -29,6 +30,8 @@ pub struct ApiDescription {
     pub functions: Vec<Descriptor>,
     /// Their hooks.
     pub hooks: Vec<Descriptor>,
+    /// Their constants and members, each as `name=value`.
+    pub values: Vec<String>,
 }
 
 impl Idl {
@@ -83,8 +86,11 @@ impl Idl {
 
     fn check(loader: Loader, root: usize) -> Result<Self, Errors> {
         let Loader { sources, paths, mut errors, .. } = loader;
-        let model = check::check(&sources, &mut errors);
+        let mut model = check::check(&sources, &mut errors);
         errors.finish()?;
+        for (api, source) in model.apis.iter_mut().zip(&sources) {
+            api.values = Values::declared_in(&source.text);
+        }
         let texts = sources.into_iter().map(|source| source.text).collect();
         Ok(Self { abi: lower::lower(model), root, paths, texts })
     }
@@ -189,6 +195,7 @@ impl Idl {
     pub fn describe(&self) -> ApiDescription {
         let mut description = ApiDescription::default();
         for (api, lowered) in self.abi.model.apis.iter().zip(&self.abi.apis) {
+            description.values.extend(api.values.lines());
             let api = &*api.name.clone().leak();
             description.functions.extend(lowered.imports().map(|it| {
                 descriptor(api, &it.name, it.fingerprint, it.signature(), &it.function.rules)
@@ -204,6 +211,16 @@ impl Idl {
             }));
         }
         description
+    }
+
+    /// What to add to a mod's compiled `code`, so that a host can tell when a value that the mod
+    /// was built with has changed. `source` is all the text that it was compiled from.
+    pub fn record_of_values(&self, code: &[u8], source: &str) -> Vec<u8> {
+        let used = used_values::used(&self.abi, code, source);
+        let all = Vec::from_iter(self.abi.model.apis.iter().flat_map(|api| api.values.lines()));
+        let is_used =
+            |line: &&str| used.contains(&Vec::from_iter(line.split(['.', '=']).take(2)).join("."));
+        Values::from_lines(all.iter().map(String::as_str).filter(is_used)).to_record()
     }
 
     /// The shape of each function that [`describe`](Self::describe) gives, for the fuzzer.

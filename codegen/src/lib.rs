@@ -1,6 +1,6 @@
 //! Checks Towbar IDL files and generates bindings from them.
 //!
-//! The work goes through four layers, and each knows only the one before it: `syntax`, the
+//! The work goes through four layers, and each knows only the one before it: the syntax, the
 //! checked `model`, the `lower`ed ABI, and an emitter per output.
 //!
 //! ```
@@ -14,18 +14,18 @@
 mod case;
 mod check;
 mod contents;
-mod diagnostics;
 mod diff;
 mod emit;
 mod files;
 mod idl;
-mod limits;
 mod lower;
 mod model;
 mod sdk;
 mod sources;
-mod syntax;
+mod used_values;
 mod written;
+
+use towbar_idl::{diagnostics, limits, syntax};
 
 pub use diagnostics::Errors;
 pub use diff::Change;

@@ -26,6 +26,8 @@ pub struct Api {
     pub uses: Vec<usize>,
     pub types: Vec<TypeId>,
     pub constants: Vec<Constant>,
+    /// Its constants and members, as builds record them.
+    pub values: towbar_idl::Values,
     pub modules: Vec<Module>,
     pub hooks: Vec<Function>,
 }

@@ -24,7 +24,8 @@ pub fn addMod(b: *std.Build, options: Options) *std.Build.Module {
         .target = options.target,
         .optimize = options.optimize,
         .link_libc = !is_wasm,
-        .strip = false,
+        // A library's debug information names the author's folders, and this one may be shared.
+        .strip = !is_wasm and options.optimize != .Debug,
         .imports = &.{ .{ .name = "towbar", .module = towbar }, .{ .name = "mod", .module = mod } },
     });
     // LLVM's debug information is the kind that every debugger reads.

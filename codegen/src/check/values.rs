@@ -1,5 +1,7 @@
 //! Declarations that have values: constants, and the members of enums and flags.
 
+use towbar_idl::Numbering;
+
 use super::attributes::Place;
 use super::{Checker, Scope};
 use crate::model::{Constant, Member, Primitive, Type, Value};
@@ -18,15 +20,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn enum_members(&mut self, item: &Item, body: &Body<tree::Member>) -> Vec<Member> {
-        self.members(item, body, (i32::MIN.into(), i32::MAX.into()), |last| {
-            last.map_or(0, |it| it + 1)
-        })
+        self.members(item, body, (i32::MIN.into(), i32::MAX.into()), Numbering::Enum)
     }
 
     pub(super) fn flag_members(&mut self, item: &Item, body: &Body<tree::Member>) -> Vec<Member> {
-        let next_bit =
-            |last: Option<i128>| (last.unwrap_or(0) as u64 + 1).next_power_of_two().into();
-        self.members(item, body, (0, u32::MAX.into()), next_bit)
+        self.members(item, body, (0, u32::MAX.into()), Numbering::Flags)
     }
 
     fn members(
@@ -34,7 +32,7 @@ impl Checker<'_> {
         item: &Item,
         body: &Body<tree::Member>,
         (min, max): (i128, i128),
-        after: fn(Option<i128>) -> i128,
+        numbering: Numbering,
     ) -> Vec<Member> {
         self.require_entries(item, body, "member");
         let (mut scope, mut last) = (Scope::default(), None);
@@ -43,7 +41,7 @@ impl Checker<'_> {
             scope.declare(&member.name, self.errors);
             last = match &member.value {
                 Some(literal) => self.integer(literal, min, max),
-                None => Some(after(last)),
+                None => Some(numbering.after(last)),
             };
             if last.take_if(|value| *value > max).is_some() {
                 let message = format!("the value of `{}` does not fit 32 bits", member.name.text);

@@ -7,13 +7,15 @@ use std::sync::mpsc;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use serde_json::{Value, json};
-use towbar::catalog::Plan;
+use towbar::catalog::{Catalog, Plan, SaveLabel, Saves};
 use towbar::{Prepared, Side};
 use towbar_harness::{Game, Playback, Replay, Setup};
+use towbar_manager::Manager;
 use towbar_net::{Destination, Listening, Server, Status};
 use towbar_sandbox::Sandbox;
 
-use crate::game::{Edit, Link, Running};
+use crate::camera::Camera;
+use crate::game::{Edit, Link, Running, Saving};
 use crate::inspector::Inspector;
 use crate::joining::Joining;
 use crate::menu::{Menu, Surroundings};
@@ -26,8 +28,8 @@ fn start(home: &Path, mods: &[&Path], level: &str) -> Link {
     setup.level = Some(level.into());
     let prepared = Prepared::with_options(&plan, Sandbox::api(), Sandbox::options());
     let paused = |news| {
-        let mut running =
-            Running::new(home, (plan, prepared), (setup, None), BTreeMap::new(), news)?;
+        let opening = (setup, Saving::new(SaveLabel::new_game(), Camera::default()), None);
+        let mut running = Running::new(home, (plan, prepared), opening, BTreeMap::new(), news)?;
         running.clock.set_paused(true);
         Ok(running)
     };
@@ -49,6 +51,10 @@ fn drive(link: &Link, key: &'static str, ticks: u32) {
         }
         running.press(key.into(), 0.0);
     });
+}
+
+fn load(link: &Link, name: &'static str) {
+    ask(link, |running| running.load(name, Plan::default())).unwrap();
 }
 
 fn field(link: &Link, object: &'static str, pointer: &str) -> Value {
@@ -112,13 +118,55 @@ fn the_game_that_is_left_is_kept_and_a_failed_change_goes_back_to_it() {
     ask(&link, |running| running.enter(Some(towbar_sandbox::PLAYGROUND.into()), None)).unwrap();
     ask(&link, |running| running.enter(None, Some("Vehicles/Scout".into()))).unwrap();
     assert_eq!(Replay::open(&home.path().join("logs/previous.replay")).unwrap().ticks(), 60);
-    ask(&link, |running| running.load("autosave")).unwrap();
+    load(&link, "autosave");
     assert_eq!(field(&link, "Player", "/position"), position);
     drive(&link, "Z", 3);
     assert_eq!(field(&link, "Player", "/components/vehicle/controls/throttle"), 0.0);
     std::fs::write(home.path().join("saves/autosave.save"), "damaged").unwrap();
     ask(&link, |running| running.enter(None, None)).unwrap();
-    ask(&link, |running| running.load("autosave 2")).unwrap();
+    load(&link, "autosave 2");
+}
+
+#[test]
+fn a_race_outlasts_any_number_of_short_plays_that_load_it() {
+    let home = tempfile::tempdir().unwrap();
+    let race = start(home.path(), &[], FIELD);
+    drive(&race, "W", 120);
+    let position = field(&race, "Player", "/position");
+    drop(race);
+    for name in ["autosave", "autosave.previous"].repeat(8) {
+        let link = start(home.path(), &[], FIELD);
+        drive(&link, "S", 2);
+        load(&link, name);
+    }
+    let games = Saves::in_home(&home).games();
+    let race = games.iter().find(|it| it.latest.label.as_ref().unwrap().ticks == 120).unwrap();
+    let link = start(home.path(), &[], FIELD);
+    load(&link, race.latest.name.clone().leak());
+    assert_eq!(field(&link, "Player", "/position"), position);
+}
+
+#[test]
+fn a_game_that_is_played_is_saved_when_its_time_comes() {
+    let home = tempfile::tempdir().unwrap();
+    let (link, saves) = (start(home.path(), &[], FIELD), Saves::in_home(&home));
+    let let_minutes_pass = || {
+        ask(&link, |running| {
+            running.saving.next_autosave = std::time::Instant::now();
+            running.catch_up();
+            // Loading waits for what is being written.
+            running.load("none", Plan::default()).unwrap_err();
+        })
+    };
+    let_minutes_pass();
+    assert_eq!(saves.names(), [""; 0]);
+    drive(&link, "W", 30);
+    let_minutes_pass();
+    let_minutes_pass();
+    assert_eq!(
+        (saves.names(), saves.label("autosave").unwrap().ticks),
+        (vec!["autosave".into()], 30)
+    );
 }
 
 #[test]
@@ -200,6 +248,7 @@ fn a_control_is_rebound_kept_and_shown_to_clash() {
     let home = tempfile::tempdir().unwrap();
     let (link, mut preferences) =
         (start(home.path(), &[], FIELD), Preferences::open(home.path()).0);
+    let mut manager = Manager::new("sandbox", Catalog::open(&home).unwrap());
     let show = |ui: &mut egui::Ui, menu: &mut Menu| {
         let (actions, [is_paused, shows_mods, shows_inspector]) =
             (&ask(&link, Running::actions).unwrap(), &mut [false; 3]);
@@ -209,6 +258,7 @@ fn a_control_is_rebound_kept_and_shown_to_clash() {
             ui,
             Surroundings {
                 link,
+                manager: &mut manager,
                 preferences,
                 actions,
                 visiting: None,

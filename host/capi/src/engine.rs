@@ -39,7 +39,7 @@ pub(crate) struct Tables {
 impl Tables {
     pub fn of(api: &'static tb_api) -> Result<&'static Self> {
         static KNOWN: Mutex<Vec<&Tables>> = Mutex::new(Vec::new());
-        if api.format != FORMAT {
+        if api.format > FORMAT {
             return Err(invalid("the game's bindings are from a newer Towbar than this library"));
         }
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
@@ -82,6 +82,9 @@ impl Tables {
         // SAFETY: a table's strings are literals.
         let name = unsafe { text(self.api.name) }?;
         let mut api = Api::new(name, self.api.version, &functions.collect::<Result<Vec<_>>>()?);
+        // SAFETY: as above.
+        let values = self.api.values().iter().map(|&line| unsafe { text(line) });
+        api.add_values(&values.collect::<Result<Vec<_>>>()?);
         api.include(towbar::idl::api());
         self.hooks.values().for_each(|hook| api.add_hook(hook));
         for (class, kind) in self.api.classes().iter().zip(&self.kinds) {

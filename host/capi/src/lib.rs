@@ -20,6 +20,7 @@ mod options;
 mod prepare;
 mod replica;
 mod reports;
+mod save_history;
 mod saves;
 mod sharing;
 mod table;

@@ -4,6 +4,7 @@ use std::ffi::c_char;
 
 use serde_bytes::{ByteBuf, Bytes};
 use towbar::SavedMods;
+use towbar::catalog::text::Inert;
 use towbar::catalog::{Problem, Saves};
 
 use crate::boundary::{self, given, invalid, text};
@@ -59,6 +60,19 @@ pub unsafe extern "C" fn tb_host_restore(
     boundary::status(|| unsafe { with_host(host, |mods, _| mods.restore(items(data, size))) })
 }
 
+/// A line of text for each mod whose `save` hook or storage write has failed: its id, a colon and
+/// the cause. A game that ends with any should tell the player, and exit with status 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_failed_writes(host: *mut tb_host) -> Option<Box<tb_blob>> {
+    // SAFETY: the engine's promise.
+    boundary::value(|| unsafe {
+        with_host(host, |mods, _| {
+            let lines = mods.failed_writes().map(|(id, why)| format!("{id}: {}\n", Inert(why)));
+            Ok(blob(String::from_iter(lines).into_bytes()))
+        })
+    })
+}
+
 /// Forgets for good the saved data of a mod that is not running.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_host_purge(host: *mut tb_host, id: *const c_char) -> tb_status {
@@ -92,7 +106,8 @@ pub unsafe extern "C" fn tb_plan_mismatches(
 }
 
 /// Writes any bytes as a save in a home: checksummed, whole or not at all, and with the last one
-/// kept as `<name>.previous`. One that is damaged or newer is never replaced.
+/// kept as `<name>.previous`. One that is damaged or newer is never replaced. All that is
+/// written to one name this way counts as one game: see `tb_save_write_labelled`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_save_write(
     home: *const c_char,

@@ -8,7 +8,7 @@ use crate::host::tb_side;
 use crate::value::{items, tb_status, tb_type};
 
 /// The version of these structs.
-pub(crate) const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 2;
 
 pub const TB_PASS_SLOT: u32 = 0;
 pub const TB_PASS_SIGNED_SLOT: u32 = 1;
@@ -97,6 +97,15 @@ pub struct tb_api {
     class_count: usize,
 }
 
+/// For generated code: what a table of format 2 or later is the start of.
+#[repr(C)]
+pub struct tb_api_and_values {
+    api: tb_api,
+    /// Its constants and members, each as `name=value`.
+    values: *const *const c_char,
+    value_count: usize,
+}
+
 // SAFETY: a table, and all that it points to, is constant and static.
 unsafe impl Sync for tb_api {}
 
@@ -116,6 +125,17 @@ impl tb_api {
     pub(crate) fn hooks(&self) -> &[&'static tb_signature] {
         // SAFETY: as above.
         unsafe { items(self.hooks, self.hook_count) }
+    }
+
+    pub(crate) fn values(&self) -> &[*const c_char] {
+        if self.format < 2 {
+            return &[];
+        }
+        // SAFETY: the format says what follows it, in the same static of the engine's.
+        unsafe {
+            let whole = &*std::ptr::from_ref(self).cast::<tb_api_and_values>();
+            items(whole.values, whole.value_count)
+        }
     }
 
     pub(crate) fn classes(&self) -> &[tb_class] {

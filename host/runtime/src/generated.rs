@@ -885,6 +885,13 @@ pub fn api<G: CoreApi + 'static>() -> glue::Api<G> {
         ),
     ] };
     let mut api = glue::Api::new("core", 1, functions);
+    api.add_values(&[
+        "core.EnterReason.loaded=1",
+        "core.EnterReason.new_world=0",
+        "core.EnterReason.reloaded=2",
+        "core.Side.client=1",
+        "core.Side.server=0",
+    ]);
     api.add_hook(hooks::Start::descriptor());
     api.add_hook(hooks::Enter::descriptor());
     api.add_hook(hooks::Save::descriptor());

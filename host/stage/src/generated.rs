@@ -1408,6 +1408,25 @@ pub fn api<G: StageApi + 'static>() -> glue::Api<G> {
         ),
     ] };
     let mut api = glue::Api::new("stage", 1, functions);
+    api.add_values(&[
+        "stage.Anchor.bottom=7",
+        "stage.Anchor.bottom_left=6",
+        "stage.Anchor.bottom_right=8",
+        "stage.Anchor.centre=4",
+        "stage.Anchor.free=9",
+        "stage.Anchor.left=3",
+        "stage.Anchor.right=5",
+        "stage.Anchor.top=1",
+        "stage.Anchor.top_left=0",
+        "stage.Anchor.top_right=2",
+        "stage.Blend.additive=3",
+        "stage.Blend.cut_out=1",
+        "stage.Blend.opaque=0",
+        "stage.Blend.translucent=2",
+        "stage.Effect.cutoff=2",
+        "stage.Effect.pitch=1",
+        "stage.Effect.volume=0",
+    ]);
     api.include(::towbar::idl::api());
     api.include(::towbar_world::idl::api());
     api.add_hook(hooks::ButtonPressed::descriptor());

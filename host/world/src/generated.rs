@@ -1458,6 +1458,36 @@ pub fn api<G: WorldApi + 'static>() -> glue::Api<G> {
         ),
     ] };
     let mut api = glue::Api::new("world", 1, functions);
+    api.add_values(&[
+        "world.Delivery.reliable=0",
+        "world.Delivery.unreliable=1",
+        "world.FieldType.asset=8",
+        "world.FieldType.boolean=0",
+        "world.FieldType.choice=6",
+        "world.FieldType.float=2",
+        "world.FieldType.group=11",
+        "world.FieldType.integer=1",
+        "world.FieldType.object=7",
+        "world.FieldType.optional=10",
+        "world.FieldType.rotation=5",
+        "world.FieldType.sequence=9",
+        "world.FieldType.text=3",
+        "world.FieldType.vector=4",
+        "world.Phases.client_tick=16",
+        "world.Phases.created=1",
+        "world.Phases.destroyed=64",
+        "world.Phases.pre_tick=4",
+        "world.Phases.ready=2",
+        "world.Phases.tick=8",
+        "world.Phases.update=32",
+        "world.Press.held=1",
+        "world.Press.just_pressed=2",
+        "world.Press.just_released=4",
+        "world.ShapeKind.capsule=2",
+        "world.ShapeKind.cuboid=0",
+        "world.ShapeKind.cylinder=3",
+        "world.ShapeKind.sphere=1",
+    ]);
     api.include(::towbar::idl::api());
     api.add_hook(hooks::LevelLoaded::descriptor());
     api.add_hook(hooks::LevelUnloading::descriptor());

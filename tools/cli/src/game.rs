@@ -120,5 +120,9 @@ impl GameInfo {
 pub fn described_api(idl: &Idl) -> impl Fn() -> Api<()> {
     let description = idl.describe();
     let (name, hooks) = (&*idl.name().to_owned().leak(), &*description.hooks.leak());
-    move || Api::described(name, idl.version(), &description.functions, hooks)
+    move || {
+        let mut api = Api::described(name, idl.version(), &description.functions, hooks);
+        api.add_values(&description.values);
+        api
+    }
 }

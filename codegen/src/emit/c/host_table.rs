@@ -10,7 +10,7 @@ use crate::lower::{Abi, Group, Hook, Import, Param, Passing, Role};
 use crate::model::{Api, Primitive, Rules, Signature, Type, TypeId};
 
 /// The version of the library's table structs that this writes.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 pub fn host_table(abi: &Abi, root: usize) -> String {
     let game = &abi.model.apis[root];
@@ -18,8 +18,9 @@ pub fn host_table(abi: &Abi, root: usize) -> String {
     let mut unit = Unit::new(abi, root, Reader::Host);
     unit.lines([&format!("#include \"{stem}.h\"")]);
     unit.lines([&format!("#include \"{stem}_hide.h\"")]);
-    let (mut functions, mut hooks) = (Vec::new(), Vec::new());
+    let (mut functions, mut hooks, mut values) = (Vec::new(), Vec::new(), Vec::new());
     for (index, api) in served_apis(abi, root) {
+        values.extend(api.values.lines().map(|line| format!("{line:?}")));
         for group in &abi.apis[index].groups {
             functions.extend(group.imports.iter().map(|it| unit.table_function(api, group, it)));
         }
@@ -31,12 +32,12 @@ pub fn host_table(abi: &Abi, root: usize) -> String {
         unit.array("tb_signature *const", "tb_hooks_", hooks),
         unit.array("tb_class", "tb_classes_", classes),
     ];
+    let values = unit.array("char *const", "tb_values_", values);
     unit.code.gap();
     unit.code.open(format!("const tb_api *{}(void) {{", names::table(game)));
-    let fields =
-        [vec![format!("{FORMAT}, {:?}, {}u", game.name, game.version)], arrays.into()].concat();
-    unit.code.list("static const tb_api tb_api_ = {", &fields, "};");
-    unit.code.line("return &tb_api_;");
+    let api = format!("{{{FORMAT}, {:?}, {}u, {}}}", game.name, game.version, arrays.join(", "));
+    unit.code.list("static const tb_api_and_values tb_api_ = {", &[api, values], "};");
+    unit.code.line("return &tb_api_.api;");
     unit.code.close("}");
     unit.lines([&format!("#include \"{stem}_restore.h\"")]);
     unit.code.finish()

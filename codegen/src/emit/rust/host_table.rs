@@ -67,6 +67,10 @@ impl Unit<'_> {
         self.code.close("] };");
         let (name, version) = (&api.name, api.version);
         self.code.line(format!("let mut api = glue::Api::new({name:?}, {version}, functions);"));
+        let values = Vec::from_iter(api.values.lines().map(|line| format!("{line:?}")));
+        if !values.is_empty() {
+            self.code.list("api.add_values(&[", &values, "]);");
+        }
         let core = (!self.is_core()).then_some(0);
         for used in core.into_iter().chain(api.uses.iter().copied().filter(|&used| used > 0)) {
             self.code.line(format!("api.include({}::api());", self.path_of(used)));

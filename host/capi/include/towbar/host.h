@@ -100,6 +100,12 @@ typedef struct tb_prepared tb_prepared;
 typedef struct tb_replica tb_replica;
 
 /**
+ * Which game is being played, and what the saves screen shows of it. Keep one for as long as
+ * that game is played, so that its saves never push out those of another.
+ */
+typedef struct tb_save_label tb_save_label;
+
+/**
  * What a server has for its clients. It has its own copy of the files. Any thread may use it.
  */
 typedef struct tb_supply tb_supply;
@@ -420,6 +426,18 @@ typedef struct tb_difference {
   const char *printable;
 } tb_difference;
 
+/**
+ * For generated code: what a table of format 2 or later is the start of.
+ */
+typedef struct tb_api_and_values {
+  struct tb_api api;
+  /**
+   * Its constants and members, each as `name=value`.
+   */
+  const char *const *values;
+  size_t value_count;
+} tb_api_and_values;
+
 #define TB_SERVER 1
 
 #define TB_CLIENT 2
@@ -638,6 +656,11 @@ tb_status tb_catalog_forget_crash(struct tb_catalog *catalog, const char *id);
  * Installs or updates every mod in a folder or zip.
  */
 tb_status tb_catalog_install(struct tb_catalog *catalog, const char *path);
+
+/**
+ * The same, once the player has agreed that a bundle may replace mods with older versions.
+ */
+tb_status tb_catalog_install_with_older(struct tb_catalog *catalog, const char *path);
 
 /**
  * Moves a mod to the store. It keeps its place and settings.
@@ -1275,6 +1298,59 @@ const uint8_t *tb_host_take_notices(struct tb_host *host, size_t *size);
 struct tb_blob *tb_host_all_notices(struct tb_host *host);
 
 /**
+ * The label of a game that has just begun.
+ */
+struct tb_save_label *tb_save_label_new(void);
+
+/**
+ * Frees a label.
+ */
+void tb_save_label_free(struct tb_save_label *label);
+
+/**
+ * Takes the ticks and the mods from what `tb_host_save` gave. Call it before each write.
+ */
+tb_status tb_save_label_read_mods(struct tb_save_label *label, const uint8_t *data, size_t size);
+
+/**
+ * Sets the level's name, and a small PNG of what the player sees. A size of 0 means no picture.
+ */
+tb_status tb_save_label_describe(struct tb_save_label *label,
+                                 const char *level,
+                                 const uint8_t *png,
+                                 size_t size);
+
+/**
+ * As `tb_save_write`, for the game with this label. Any thread may call it.
+ */
+tb_status tb_save_write_labelled(const char *home,
+                                 const char *name,
+                                 const uint8_t *data,
+                                 size_t size,
+                                 const struct tb_save_label *label);
+
+/**
+ * As `tb_save_read`, in order to go on from the save. `label` becomes that game's.
+ */
+struct tb_blob *tb_save_load(const char *home, const char *name, struct tb_save_label *label);
+
+/**
+ * The name of every save that is not deleted, one to a line. The games come in order of their
+ * last saves, the latest first, and each is followed by its history.
+ */
+struct tb_blob *tb_save_names(const char *home);
+
+/**
+ * Deletes a game or one earlier save. It returns the name by which `tb_save_restore` undoes that.
+ */
+struct tb_blob *tb_save_delete(const char *home, const char *name);
+
+/**
+ * Brings back a deleted save, or makes an earlier one, such as `trip:3`, the latest of its name.
+ */
+tb_status tb_save_restore(const char *home, const char *name);
+
+/**
  * A blob's bytes.
  */
 const uint8_t *tb_blob_data(const struct tb_blob *blob);
@@ -1300,6 +1376,12 @@ struct tb_blob *tb_host_save(struct tb_host *host);
 tb_status tb_host_restore(struct tb_host *host, const uint8_t *data, size_t size);
 
 /**
+ * A line of text for each mod whose `save` hook or storage write has failed: its id, a colon and
+ * the cause. A game that ends with any should tell the player, and exit with status 1.
+ */
+struct tb_blob *tb_host_failed_writes(struct tb_host *host);
+
+/**
  * Forgets for good the saved data of a mod that is not running.
  */
 tb_status tb_host_purge(struct tb_host *host, const char *id);
@@ -1311,7 +1393,8 @@ struct tb_blob *tb_plan_mismatches(const struct tb_plan *plan, const uint8_t *da
 
 /**
  * Writes any bytes as a save in a home: checksummed, whole or not at all, and with the last one
- * kept as `<name>.previous`. One that is damaged or newer is never replaced.
+ * kept as `<name>.previous`. One that is damaged or newer is never replaced. All that is
+ * written to one name this way counts as one game: see `tb_save_write_labelled`.
  */
 tb_status tb_save_write(const char *home, const char *name, const uint8_t *data, size_t size);
 

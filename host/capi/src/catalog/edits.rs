@@ -154,6 +154,16 @@ pub unsafe extern "C" fn tb_catalog_install(
     unsafe { change(catalog, [path], |[path]| Edit::Install(vec![path.into()])) }
 }
 
+/// The same, once the player has agreed that a bundle may replace mods with older versions.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_catalog_install_with_older(
+    catalog: Option<&mut tb_catalog>,
+    path: *const c_char,
+) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { change(catalog, [path], |[path]| Edit::InstallWithOlder(vec![path.into()])) }
+}
+
 /// Moves a mod to the store. It keeps its place and settings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_catalog_remove(

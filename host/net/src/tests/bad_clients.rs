@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use quinn::{Connection, Endpoint};
 use serde_bytes::ByteBuf;
+use towbar::catalog::KnownServers;
 use towbar::replication::encode;
 use towbar_harness::Game;
 use towbar_sandbox::Sandbox;
@@ -23,8 +24,10 @@ struct Rogue {
 impl Rogue {
     fn at_the_door(rig: &Rig) -> Self {
         let (to, network) = (rig.destination("Rogue"), Network::start("rogue", "").unwrap());
-        let dialling = dialling::dial(to, Sandbox::simulation(), network.endpoints.clone());
-        Self { link: network.runtime.block_on(dialling).unwrap(), network }
+        let (home, endpoints) = (tempfile::tempdir().unwrap(), network.endpoints.clone());
+        let known = KnownServers::in_home(&home);
+        let dialling = dialling::dial(to, Sandbox::simulation(), known, endpoints);
+        Self { link: network.runtime.block_on(dialling).unwrap().0, network }
     }
 
     fn playing(rig: &mut Rig) -> Self {
@@ -103,7 +106,7 @@ fn one_that_stalls_or_gives_a_bad_greeting() {
     expect_dropped(&mut rig, &rogue.link.connection, "its game has stood still for 9 s", || {});
 
     let hello = |game: &str, name: &str| {
-        [frame(&PROTOCOL), frame(&Hello { game: game.into(), name: name.into(), proof: None })]
+        [frame(&PROTOCOL), frame(&Hello { game: game.into(), name: name.into(), offer: None })]
             .concat()
     };
     for (words, greeting) in [

@@ -73,7 +73,7 @@ proptest! {
     fn a_frame_that_is_taken_is_taken_whole(which: Index, changes in changes()) {
         let tick = || Tick { ticks: 300, notices: vec![0].into(), game: vec![1, 2].into() };
         let frames = [
-            encode(&Hello { game: "game".into(), name: "Ada".into(), proof: Some([7; 32]) }),
+            encode(&Hello { game: "game".into(), name: "Ada".into(), offer: Some(vec![7; 33].into()) }),
             encode(&ToServer::Ready { lineup: 1, ticket: "ticket".into() }),
             encode(&ToClient::Change { lineup: vec![1].into(), restarted: vec!["m".into()], then: tick() }),
             encode(&ToClient::Loose(tick())),

@@ -19,6 +19,8 @@ pub struct Api<G> {
     functions: Vec<Function<G>>,
     hooks: Vec<&'static Descriptor>,
     resources: Vec<(&'static Kind, Release<G>)>,
+    /// Its constants and members, each as `name=value`.
+    values: Vec<String>,
 }
 
 /// A descriptor, and the thunk that checks a call's arguments and passes them to the game.
@@ -50,6 +52,7 @@ impl<G: 'static> Api<G> {
             functions,
             hooks: Vec::new(),
             resources: Vec::new(),
+            values: Vec::new(),
         }
     }
 
@@ -74,6 +77,12 @@ impl<G: 'static> Api<G> {
         self.hooks.extend(used.hooks.into_iter().filter(|hook| is_new(hook.api)));
         self.resources.extend(used.resources);
         self.included.extend(used.included);
+        self.values.extend(used.values);
+    }
+
+    /// Adds constants and members, each as `name=value`. A mod that was built with others is refused.
+    pub fn add_values(&mut self, lines: &[impl AsRef<str>]) {
+        self.values.extend(lines.iter().map(|line| line.as_ref().to_owned()));
     }
 
     #[doc(hidden)]

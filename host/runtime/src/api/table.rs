@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use towbar_abi::{Descriptor, Side};
 use towbar_catalog::text::suggestion;
 use towbar_catalog::{Problem, sha256};
+use towbar_idl::Values;
 
 use super::{Api, Function, Release, Thunk};
 use crate::call::Kind;
@@ -69,6 +70,7 @@ pub struct Table<G> {
     pub name: &'static str,
     pub version: u32,
     apis: BTreeSet<&'static str>,
+    pub values: Values,
     /// A hash of the hooks' names, on which the gate's output depends.
     pub hook_names_hash: String,
     pub functions: Box<[Entry<G>]>,
@@ -110,6 +112,7 @@ impl<G> Table<G> {
                 .zip(0..)
                 .collect(),
             hooks_by_name: api.hooks.iter().map(|hook| hook.hook_name()).zip(0..).collect(),
+            values: Values::from_lines(api.values.iter().map(String::as_str)),
             name: api.name,
             version: api.version,
             hooks: api.hooks,

@@ -9,7 +9,7 @@ use towbar_catalog::text::{fold, suggestion};
 use towbar_catalog::{Manifest, Problem};
 
 use super::links::Link;
-use super::{Linked, OwnHook, PreparedMod};
+use super::{Linked, OwnHook, PreparedMod, values};
 use crate::channel::{ChannelInfo, Operation};
 
 #[derive(Clone, Copy)]
@@ -36,6 +36,20 @@ pub struct Earlier<'a, G> {
     pub code: &'a [Arc<Linked<G>>],
 }
 
+impl<G> Earlier<'_, G> {
+    /// The APIs whose values have changed since `own` was built, each with the change in words.
+    fn changed_values(&self, own: &Linked<G>) -> Result<Vec<(String, String)>, Problem> {
+        let mut changed = Vec::new();
+        for (other, code) in self.mods.iter().zip(self.code).filter(|it| it.0.skipped().is_none()) {
+            let api = api_name(other.id());
+            let Some(files) = other.files().filter(|_| own.values.has_api(&api)) else { continue };
+            let change = own.values.first_change(&values::declared(files, &code.values)?);
+            changed.extend(change.map(|change| (api, format!("when it was built, {change}"))));
+        }
+        Ok(changed)
+    }
+}
+
 /// What a required dependency lacks is an error; what an optional one lacks is only a warning.
 pub fn bind<G>(
     manifest: &Manifest,
@@ -45,7 +59,19 @@ pub fn bind<G>(
 ) -> Result<Bindings, Problem> {
     let own_api = api_name(&manifest.id);
     Link::check_own_channels(&own.links, &own_api)?;
+    let changed = earlier.changed_values(own)?;
+    for (api, why) in &changed {
+        let problem =
+            Problem::new(why).help(format!("use versions of it and of {api} that belong together"));
+        if !manifest.optional_dependencies.iter().any(|(id, _)| api_name(id) == *api) {
+            return Err(problem);
+        }
+        warnings.push(problem);
+    }
     let bind_one = |link: &Link| {
+        if let Some((_, why)) = changed.iter().find(|(api, _)| api == link.api) {
+            return Ok(Err(ErrorKind::NotFound.because(why.clone())));
+        }
         if link.api == own_api {
             return find(link, own, earlier.mods.len(), true).map(Ok).map_err(Problem::new);
         }

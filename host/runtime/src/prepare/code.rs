@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use towbar_abi::Descriptor;
 use towbar_catalog::{CodeFile, ModFiles, Plan, Problem, limits};
+use towbar_idl::Values;
 
 use super::cache::Cache;
 use super::links::{LINKS, Link};
@@ -26,6 +27,8 @@ pub struct Linked<G> {
     pub links: Vec<Link>,
     pub hooks: Vec<OwnHook>,
     pub warnings: Vec<Problem>,
+    /// The constants and members that it was built with.
+    pub values: Values,
     /// The hashes of its manifest and its code. With another one, a running mod is loaded again.
     /// A script has those of its file, and of the code in that.
     pub identity: (String, String),
@@ -39,6 +42,7 @@ impl<G> Default for Linked<G> {
             links: Vec::new(),
             hooks: Vec::new(),
             warnings: Vec::new(),
+            values: Values::default(),
             identity: Default::default(),
         }
     }
@@ -113,6 +117,7 @@ pub fn link_script<G: 'static>(
     if bytes.len() as u64 > limits::WASM_BYTES {
         return Err(format!("a script has at most {} MiB", limits::WASM_BYTES >> 20));
     }
+    super::values::recorded(&bytes, table).map_err(|problem| problem.summary())?;
     let (terms, file) = (Terms { memory_mib, fuel: Fuel::Global }, towbar_catalog::sha256(&bytes));
     let source = Source::new(path.into(), (bytes, ""), terms, table, Cache::default());
     let identity = (file, source.code_sha256().map_err(|problem| problem.summary())?);

@@ -10,7 +10,7 @@ use towbar_catalog::{Manifest, ModFiles, Pack, Plan, PlanEntry, Problem, sha256}
 
 use super::cache::Cache;
 use super::code::{self, Chosen, Linked};
-use super::{Determinism, Options, Source, fit};
+use super::{Determinism, Options, Source, fit, values};
 use crate::api::Table;
 use crate::gate::{Fuel, Terms};
 
@@ -76,6 +76,7 @@ impl<G: 'static> Linker<G> {
         if let Some(same) = earlier.filter(|earlier| earlier.identity == identity) {
             return Ok(same);
         }
+        let values = values::recorded(&bytes, &self.table)?;
         let memory_mib = manifest.memory_mib.unwrap_or(self.options.limits.memory_mib);
         let terms = Terms { memory_mib, fuel: Fuel::Stored };
         let linked = chosen.map(|Chosen { file, is_native }| {
@@ -89,6 +90,6 @@ impl<G: 'static> Linker<G> {
             };
             linked.map_err(|it| if it.place().is_some() { it } else { it.at(file.shown()) })
         });
-        Ok(Arc::new(Linked { identity, ..linked.transpose()?.unwrap_or_default() }))
+        Ok(Arc::new(Linked { identity, values, ..linked.transpose()?.unwrap_or_default() }))
     }
 }

@@ -10,6 +10,7 @@ mod options;
 mod prepared_mod;
 mod progress;
 mod source;
+mod values;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

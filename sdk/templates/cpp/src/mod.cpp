@@ -2,10 +2,9 @@
 
 using namespace towbar;
 
-/// The mod. The server and the client each have their own value of it.
+/// The mod. The server and the client each have their own value of it. A member is not in a saved
+/// game unless the hooks `save` and `load` carry it.
 struct MyMod {
-    unsigned seconds = 0;
-
     Result<> start() {
         info("hello from the {}",
              core::instance::side() == core::Side::server ? "server" : "client");
@@ -13,7 +12,8 @@ struct MyMod {
     }
 
     Result<> server_tick(float /*dt*/) {
-        if (core::time::tick() % 60 == 59) info("{} s of play", ++seconds);
+        const auto ticks = core::time::tick() + 1;
+        if (ticks % 60 == 0) info("{} s of play", ticks / 60);
         return {};
     }
 };

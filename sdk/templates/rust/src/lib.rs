@@ -1,10 +1,9 @@
 use towbar::prelude::*;
 
-/// The mod. The server and the client each have their own value of it.
+/// The mod. The server and the client each have their own value of it. A field is not in a saved
+/// game unless the hooks `save` and `load` carry it.
 #[derive(Default)]
-struct MyMod {
-    seconds: u64,
-}
+struct MyMod {}
 
 #[export]
 impl Mod for MyMod {
@@ -16,8 +15,7 @@ impl Mod for MyMod {
 
     fn server_tick(&mut self, _dt: f32) -> Result<()> {
         if time::tick() % 60 == 59 {
-            self.seconds += 1;
-            info!("{} s of play", self.seconds);
+            info!("{} s of play", time::tick() / 60 + 1);
         }
         Ok(())
     }

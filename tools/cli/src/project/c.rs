@@ -131,6 +131,8 @@ impl Compiler<'_> {
             "so" => &["-shared", "-Wl,--gc-sections", "-Wl,-z,defs"],
             _ => &["-shared", "-Wl,--gc-sections"],
         });
+        // A library's debug information names the author's folders, and this one may be shared.
+        command.args((self.target != Target::Wasm && !self.debug).then_some("-Wl,--strip-debug"));
         // The first link builds Zig's C++ library, whose own warnings would bury the author's.
         let linked = command.args(objects).arg("-o").arg(&artifact).output()?;
         if !linked.status.success() {

@@ -5,6 +5,7 @@ mod earlier_build;
 mod interfaces;
 mod outdated;
 pub mod rust;
+mod source_text;
 mod target;
 pub mod template;
 pub mod zig;
@@ -16,7 +17,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use towbar_codegen::{Files, Idl};
-use wasm_encoder::{Module, RawSection};
+use wasm_encoder::{CustomSection, Module, RawSection};
 use wasmparser::{Parser, Payload};
 
 use crate::game::GameInfo;
@@ -89,12 +90,19 @@ impl Language {
         let Some(artifact) = artifact else { return Ok(None) };
         let bytes =
             fs::read(&artifact).with_context(|| format!("cannot read {}", artifact.display()))?;
-        Ok(Some(if target == Target::Wasm { without_dwarf(&bytes)? } else { bytes }))
+        let record = idl.record_of_values(&bytes, &source_text::source_text(project)?);
+        if target != Target::Wasm {
+            // No system's loader reads past a library's last section.
+            return Ok(Some([bytes, record].concat()));
+        }
+        let mut module = without_dwarf(&bytes)?;
+        module.section(&CustomSection { name: "towbar.values".into(), data: record.into() });
+        Ok(Some(module.finish()))
     }
 }
 
 /// No runtime reads it. Function names stay, for the call stack in a fault's report.
-fn without_dwarf(wasm: &[u8]) -> Result<Vec<u8>> {
+fn without_dwarf(wasm: &[u8]) -> Result<Module> {
     let mut module = Module::new();
     for payload in Parser::new(0).parse_all(wasm) {
         let payload = payload?;
@@ -105,7 +113,7 @@ fn without_dwarf(wasm: &[u8]) -> Result<Vec<u8>> {
                 .section(&RawSection { id, data: &wasm[range.start as usize..range.end as usize] });
         }
     }
-    Ok(module.finish())
+    Ok(module)
 }
 
 /// The first line that a program prints for the argument that asks for its version.

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::{CrateType, Message};
 use heck::ToKebabCase;
 use include_dir::{Dir, include_dir};
+use serde_json::json;
 use towbar_codegen::{Files, Idl};
 
 use super::{Target, compiler};
@@ -85,6 +86,9 @@ pub fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<Pat
     for setting in settings {
         cargo.args(["--config", &format!("profile.{profile}.{setting}")]);
     }
+    if !debug {
+        keep_private_paths_out(&mut cargo, target);
+    }
     if target == Target::Wasm {
         cargo.args(["--target", WASM_TARGET]).env("RUSTC", wasm_rustc()?);
     } else if target == Target::Windows && !cfg!(all(windows, target_arch = "x86_64")) {
@@ -114,4 +118,21 @@ pub fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<Pat
         "Cargo built no library: put `crate-type = [\"cdylib\"]` under [lib] in Cargo.toml",
     )?;
     Ok(Some(library.into()))
+}
+
+/// A build that may be shared must not name the author's home, as debug information and the
+/// messages of panics in dependencies would.
+fn keep_private_paths_out(cargo: &mut Command, target: Target) {
+    if target != Target::Wasm {
+        cargo.args(["--config", "profile.release.strip='debuginfo'"]);
+    }
+    let Some(home) = env::home_dir() else { return };
+    let flag = format!("--remap-path-prefix={}=~", home.display());
+    // Cargo takes its flags from only one place, and these variables come first.
+    let plain = env::var("RUSTFLAGS").map(|it| Vec::from_iter(it.split_whitespace()).join("\x1f"));
+    match env::var("CARGO_ENCODED_RUSTFLAGS").or(plain) {
+        Ok(own) => cargo
+            .env("CARGO_ENCODED_RUSTFLAGS", format!("{own}\x1f{flag}").trim_start_matches('\x1f')),
+        Err(_) => cargo.args(["--config", &format!("build.rustflags={}", json!([flag]))]),
+    };
 }

@@ -135,7 +135,8 @@ pub struct Errors {
 }
 
 impl Errors {
-    pub(crate) fn unreadable(cause: String) -> Self {
+    #[doc(hidden)]
+    pub fn unreadable(cause: String) -> Self {
         Self { messages: vec![inert(&format!("error: {cause}"))], count: 0 }
     }
 
