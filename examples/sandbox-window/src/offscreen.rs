@@ -17,9 +17,9 @@ const SHADE: u8 = 16;
 
 /// Draws frames into pictures of 960 by 540 pixels.
 pub struct Offscreen {
-    device: wgpu::Device,
-    queue: wgpu::Queue,
-    renderer: Renderer,
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) renderer: Renderer,
 }
 
 impl Offscreen {

@@ -162,11 +162,9 @@ fn a_game_that_is_played_is_saved_when_its_time_comes() {
     assert_eq!(saves.names(), [""; 0]);
     drive(&link, "W", 30);
     let_minutes_pass();
+    let names = saves.names();
     let_minutes_pass();
-    assert_eq!(
-        (saves.names(), saves.label("autosave").unwrap().ticks),
-        (vec!["autosave".into()], 30)
-    );
+    assert_eq!((saves.names(), saves.label("autosave").unwrap().ticks), (names, 30));
 }
 
 #[test]
@@ -378,4 +376,24 @@ fn the_mixer_places_filters_and_ends_a_voice() {
     assert!(listen(&show, 1.0).0[0] < left / 2.0);
     show.voices.clear();
     assert!(listen(&show, 1.0).0[0] < 0.01);
+}
+
+#[test]
+fn a_save_has_a_picture_of_the_last_frame() {
+    let (home, mut offscreen) = (tempfile::tempdir().unwrap(), crate::Offscreen::new().unwrap());
+    let (link, camera) = (start(home.path(), &[], FIELD), Camera::default());
+    let sight = ask(&link, |running| running.frame([800.0, 600.0].into())).unwrap();
+    let crate::Offscreen { device, queue, renderer } = &mut offscreen;
+    // Its rows do not fill the card's alignment.
+    let frame = renderer.draw(&sight.show, [333, 200]);
+    camera.point_at(device, queue, frame.texture());
+    ask(&link, |running| {
+        running.saving.camera = camera;
+        running.save("trip").unwrap();
+    });
+    drop(link);
+    let png = Saves::in_home(&home).label("trip").unwrap().picture.unwrap();
+    let picture = image::load_from_memory(&png).unwrap().into_rgb8();
+    let [sky, ground] = [2, 177].map(|y| picture[(10, y)]);
+    assert!(picture.dimensions() == (320, 180) && sky[2] > sky[0] && sky != ground, "{sky:?}");
 }

@@ -72,8 +72,9 @@ impl Saves {
 
     /// The same for [`write_labelled`](Self::write_labelled).
     pub fn check_is_writable_by(&self, name: &str, label: &SaveLabel) -> Result<(), Problem> {
-        self.outgoing(name)?.map_or(Ok(()), |outgoing| outgoing.admit(name, label))?;
-        self.require_unclaimed(name)
+        let outgoing = self.outgoing(name)?;
+        self.require_unclaimed(name)?;
+        outgoing.map_or(Ok(()), |outgoing| outgoing.admit(name, label))
     }
 
     /// For a game that keeps writing a save. Another is refused until the result is dropped.

@@ -234,3 +234,29 @@ fn each_mod_of_a_removed_zip_brings_it_back() {
         assert_eq!(shown(&catalog), "+b +a");
     }
 }
+
+#[test]
+fn a_rollback_brings_back_the_very_build_that_is_named() {
+    let disk = Disk::new();
+    let mut catalog = disk.open();
+    for build in ["5.0.4+1.21.10", "5.0.4+1.21.11", "5.0.4+1.21.12"] {
+        disk.install(&mut catalog, "lib", build, "");
+    }
+    for build in ["5.0.4+1.21.10", "5.0.4+1.21.11"] {
+        assert_eq!(rollback(&mut catalog, "lib", Some(build)).unwrap(), build);
+    }
+    says(rollback(&mut catalog, "lib", Some("5.0.4+1.21.9")).unwrap_err(), "5.0.4+1.21.9");
+}
+
+#[test]
+fn a_bundle_brings_an_older_version_only_if_the_player_agrees() {
+    let disk = Disk::new();
+    let mut catalog = disk.open();
+    disk.install(&mut catalog, "lib", "2.0", "");
+    let both = [("lib/mod.json", &*manifest("1.0", "")), ("horn/mod.json", &*manifest("1.0", ""))];
+    let done = catalog.apply(Edit::Install(vec![disk.zip("bundle.zip", &both)])).unwrap();
+    assert_eq!((shown(&catalog), version(&catalog, "lib")), ("+lib +horn".into(), "2.0".into()));
+    says(warnings(&done), "the bundle has the older 1.0");
+    catalog.apply(done.warnings()[0].fix().unwrap().clone()).unwrap();
+    assert_eq!(version(&catalog, "lib"), "1.0");
+}

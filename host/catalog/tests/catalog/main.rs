@@ -4,6 +4,7 @@ mod finding;
 mod installing;
 mod order;
 mod profiles;
+mod saves;
 mod settings;
 mod sharing;
 mod sorting;

@@ -275,11 +275,16 @@ impl Meter<'_, '_> {
 
     /// Puts the one quiet NaN in place of any other on top of the stack.
     fn canonicalise_result(&mut self, ty: wasmparser::ValType) {
+        let sign = u32::from(self.rewriter.terms.is_nan_negative) << 31;
         let (value, nan, equals) = match ty {
             wasmparser::ValType::F32 => {
-                (self.scratch + 1, Constant::F32(0x7fc0_0000), Instruction::F32Eq)
+                (self.scratch + 1, Constant::F32(sign | 0x7fc0_0000), Instruction::F32Eq)
             }
-            _ => (self.scratch + 2, Constant::F64(0x7ff8 << 48), Instruction::F64Eq),
+            _ => (
+                self.scratch + 2,
+                Constant::F64(u64::from(sign | 0x7ff8_0000) << 32),
+                Instruction::F64Eq,
+            ),
         };
         self.code().local_tee(value);
         self.constant(nan).local_get(value).local_get(value);

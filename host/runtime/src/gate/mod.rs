@@ -60,6 +60,8 @@ pub mod names {
 pub struct Terms {
     pub memory_mib: u32,
     pub fuel: Fuel,
+    /// The sign of the one NaN that it computes.
+    pub is_nan_negative: bool,
 }
 
 /// Where a module keeps its fuel. What it is charged is the same in each.

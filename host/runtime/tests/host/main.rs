@@ -1,6 +1,7 @@
 //! The host and the gate, with modules written as text and run on the real runtimes.
 
 mod clock;
+mod floats;
 mod fuel;
 mod random_modules;
 mod replica;

@@ -74,7 +74,8 @@ fn what_the_gate_makes_changes_only_with_its_version() {
         (loop (br_if 0 (f32.lt (f32.min (f32.const 1) (f32.const 2)) (f32.const 0))))";
     let module = format!("{} (func $down (param i32) {body})", saying(1));
     let cache = tempfile::tempdir().unwrap();
-    Mods::of(&[&module]).prepare(Runtime::Wamr, Options::new().cache_folder(cache.path()));
+    let options = Options::new().determinism(towbar::Determinism::CrossPlatform);
+    Mods::of(&[&module]).prepare(Runtime::Wamr, options.cache_folder(cache.path()));
     let (path, bytes) = entries(cache.path()).pop_first().unwrap();
     let (key, contents) = (path.file_name().unwrap(), &bytes[..bytes.len() - 32]);
     insta::assert_snapshot!(format!("key {}\ncontents {}", key.display(), sha256(contents)));

@@ -132,7 +132,7 @@ fn keep_private_paths_out(cargo: &mut Command, target: Target) {
     let plain = env::var("RUSTFLAGS").map(|it| Vec::from_iter(it.split_whitespace()).join("\x1f"));
     match env::var("CARGO_ENCODED_RUSTFLAGS").or(plain) {
         Ok(own) => cargo
-            .env("CARGO_ENCODED_RUSTFLAGS", format!("{own}\x1f{flag}").trim_start_matches('\x1f')),
+            .env("CARGO_ENCODED_RUSTFLAGS", format!("{flag}\x1f{own}").trim_end_matches('\x1f')),
         Err(_) => cargo.args(["--config", &format!("build.rustflags={}", json!([flag]))]),
     };
 }

@@ -16,6 +16,7 @@ fn a_new_mod_builds_and_runs_on_each_back_end() {
             let ran = scratch.towbar(&format!("run 1st-möd/build/1st-möd --ticks 60 {back_end}"));
             ran.expect(0).says("hello from the client").says("1 s of play");
         }
+        scratch.towbar("determinism 1st-möd/build/1st-möd --saves --ticks 125").expect(0);
 
         let wasm = || fs::read(scratch.path("1st-möd/build/1st-möd/1st-möd.wasm")).unwrap();
         let built = wasm();

@@ -16,7 +16,7 @@ fn spoilt(whole: &[u8]) -> [(Vec<u8>, &'static str); 7] {
         (whole[..20].into(), "is cut short"),
         (Vec::new(), "is cut short"),
         (with(whole.len() / 2, &[!whole[whole.len() / 2]]), "checksum does not match"),
-        (with(8, &[2]), "format 2, from a newer Towbar"),
+        (with(8, &[3]), "format 3, from a newer Towbar"),
         (with(12, &[0xff; 8]), "is cut short"),
         (b"a letter to a friend".into(), "of Towbar's"),
     ]

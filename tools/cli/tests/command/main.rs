@@ -26,6 +26,7 @@ mod manager;
 #[cfg(unix)]
 mod manual;
 mod media;
+mod model;
 #[cfg(unix)]
 mod multiplayer;
 mod names;
@@ -37,6 +38,7 @@ mod released;
 mod reloading;
 mod replays;
 mod rust_faults;
+mod safety;
 mod saves;
 mod services;
 mod stage;

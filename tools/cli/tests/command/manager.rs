@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
-use towbar::catalog::Catalog;
+use towbar::catalog::{Catalog, Saves};
 use towbar::{Prepared, Side};
 use towbar_harness::{Game, Session, Setup};
 use towbar_manager::egui::{self, Key, Modifiers, Role, vec2};
@@ -35,8 +35,11 @@ impl Window {
         catalog.check_with(prepared);
         let launch = |line: &str| Launch::new(TOWBAR.into(), line.split(' '), scratch.path("home"));
         let manager = Manager::new("sandbox", catalog)
-            .launching(launch("run --ticks 2 --record logs/latest.replay"))
+            .launching(
+                launch("run --ticks 2 --record logs/latest.replay").loading_with(["--load="]),
+            )
             .bisecting(launch("bisect logs/latest.replay"));
+        let manager = if is_beside_game { manager.saving() } else { manager };
         let builder = Harness::builder()
             .with_size([1180.0, 740.0])
             .with_context_setup(towbar_manager::set_style);
@@ -121,9 +124,16 @@ fn frame(ui: &mut egui::Ui, (manager, game, is_closed): &mut State) {
     } else {
         manager.show(ui, Some(&live))
     };
+    let saves = Saves::in_home(game.prepared().home().unwrap());
     let next = match request {
         Some(Request::Apply(plan)) => game.prepared().next(&plan),
         Some(Request::Restart(id)) => game.prepared().restarting(&id),
+        Some(Request::Save(name)) => return saves.write(&name, &game.save().unwrap()).unwrap(),
+        Some(Request::Load { name, plan, .. }) => {
+            let mut setup = Setup::default();
+            setup.save = Some(Arc::new(saves.read(&name).unwrap()));
+            return *game = Session::start(&game.prepared().next(&plan), &setup).unwrap();
+        }
         _ => return,
     };
     game.apply(&next).unwrap();
@@ -345,4 +355,44 @@ fn why_a_mod_was_skipped_is_in_its_own_log() {
     window.button("Launch").until(|window| window.shows("a problem: error: needy was skipped"));
     window.button("Log").click(Role::ComboBox, "Mod").button("needy");
     assert!(window.shows("help: install absent") && !window.shows("[chatty]"));
+}
+
+#[test]
+fn a_save_with_other_mods_asks_first_and_can_have_its_own() {
+    let scratch = Scratch::new();
+    scratch.talker("old").talker("gone").towbar("mods install old gone").expect(0);
+    scratch.towbar("run --ticks 3600 --save trip").expect(0);
+    scratch.write("old/mod.json", r#"{"version": "1.1", "name": "Old Faithful"}"#).talker("new");
+    scratch.towbar("mods install old new").expect(0);
+    scratch.towbar("mods disable gone").expect(0);
+    let ticks = |window: &Window| window.0.state().1.as_ref().unwrap().ticks();
+
+    let mut window = Window::open(&scratch, true);
+    window.button("Saves").until(|it| it.shows("1 min played")).button("Continue");
+    for words in ["Old Faithful", "has 1.0, and you have 1.1", "will not load", "new to this save"]
+    {
+        assert!(window.shows(words), "{words}");
+    }
+    assert!(ticks(window.button("Cancel")) < 3600);
+    assert!(ticks(window.button("Continue").button("Use the save's mods")) >= 3600);
+    assert_eq!(scratch.listed(), "+old@1.0 +gone@1.0 -new@1.0");
+    assert!(!window.button("Continue").shows("other mods"));
+
+    window.button("Delete").until(|it| it.shows("There is no saved game yet"));
+    window.button("Undo delete").until(|it| it.shows("Continue"));
+    window.0.get_by_role(Role::TextInput).focus();
+    window.settle().0.get_by_role(Role::TextInput).type_text("trip");
+    window.settle().button("Save").until(|it| it.shows("History (1)"));
+    assert!(window.button("History (1)").shows("Restore"));
+}
+
+#[test]
+fn the_window_alone_launches_the_game_from_a_save() {
+    let scratch = Scratch::new();
+    scratch.talker("talker").towbar("mods install talker").expect(0);
+    scratch.towbar("run --ticks 77 --save trip").expect(0);
+    let mut window = Window::open(&scratch, false);
+    window.button("Saves").until(|it| it.shows("Continue")).button("Continue");
+    let log = scratch.path("home/logs/latest.log");
+    window.until(|_| std::fs::read_to_string(&log).is_ok_and(|it| it.contains("78 server")));
 }

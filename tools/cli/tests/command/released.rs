@@ -3,13 +3,13 @@
 
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use towbar_harness::{Game, Replay};
 use towbar_sandbox::Sandbox;
 
 use crate::support::{RUNTIMES, Scratch, texts};
 
-fn copy_of(release: &str) -> Scratch {
+pub fn copy_of(release: &str) -> Scratch {
     let (scratch, folder) =
         (Scratch::new(), xtask::shell::root().join("tools/cli/tests/released").join(release));
     for file in
@@ -23,7 +23,44 @@ fn copy_of(release: &str) -> Scratch {
 
 #[test]
 fn the_home_the_save_and_the_mods_of_the_first_release_work() {
-    let scratch = copy_of("0.1");
+    expect_it_to_work(&copy_of("0.1"));
+}
+
+#[test]
+fn the_samples_of_format_2_work() {
+    let scratch = copy_of("format-2");
+    expect_it_to_work(&scratch);
+    let listed = scratch.towbar("saves list");
+    listed.expect(0).says("later: tick 62").says("later.previous: tick 61").says("(deleted)");
+    scratch.towbar("saves restore gone").expect(0);
+    scratch.towbar("run --load gone --ticks 1").expect(0);
+    scratch.towbar("replay first.replay").says("Ran 60 ticks");
+    let known = towbar::catalog::KnownServers::in_home(scratch.path("home"));
+    let key = known.key_at("127.0.0.1:7461").unwrap().unwrap();
+    let served = scratch.towbar("serve --listen 127.0.0.1:0 --save server --ticks 1");
+    served.expect(0).says("Going on from the save server").says(&format!("Its key is {key}"));
+}
+
+#[test]
+fn a_patch_comes_and_goes_in_a_save_of_the_first_release() {
+    let scratch = copy_of("0.1-more");
+    let player = |save: &str| {
+        let ran = scratch.towbar(&format!("run --load {save} --ticks 0 --watch Player --json"));
+        let it = ran.expect(0).json()["objects"]["Player"].take();
+        let has_moved = it["position"][2].as_f64().unwrap() < -0.1;
+        json!([it["components"]["body"]["gravity_scale"], it["classes"], has_moved])
+    };
+    for save in ["with", "after", "after.previous"] {
+        assert_eq!(player(save), json!([1.0, [], true]), "{save}");
+    }
+    scratch.towbar("mods restore moon").expect(0);
+    assert_eq!(player("after"), json!([0.25, ["lunar"], true]));
+    assert_eq!(player("plain"), json!([0.25, ["lunar"], false]));
+    scratch.towbar("run --load after --ticks 1 --save after").expect(0);
+    scratch.towbar("saves list").says("after:0: tick 31").says("after.previous: tick 32");
+}
+
+fn expect_it_to_work(scratch: &Scratch) {
     assert_eq!(
         scratch.listed(),
         "+flyingscout@1.0 +speedometer@1.0 +hoarder@1.0 +curator@1.0 +doors@1.0 +ringrace@1.0 -zigscout@1.0"

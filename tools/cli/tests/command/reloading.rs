@@ -35,7 +35,9 @@ fn component(game: &mut Session<Sandbox>, object: &str, name: &str) -> Value {
 #[test]
 fn after_500_reloads_all_is_flat_and_the_world_is_as_without_them() {
     let (one, other) = (Scratch::new(), Scratch::new());
-    let builds = [one.hoarder("1.0", "").path("hoarder"), other.hoarder("1.1", "").path("hoarder")];
+    // They have one version, since going back to an earlier one also goes back to its data.
+    let builds =
+        [one.hoarder("1.0", ""), other.hoarder("1.0", "none")].map(|it| it.path("hoarder"));
     let expected = tick(&mut start(&Plan::of_paths([&builds[0]]), None, None), 500);
     for backend in BACKENDS {
         let plans = builds.each_ref().map(|it| plan_on(backend, &[it]));

@@ -172,3 +172,12 @@ fn fields_that_make_no_sense_together_are_named() {
         jointed(joint).run_level("").expect(2).says(cause);
     }
 }
+
+#[test]
+fn a_spring_with_no_stiffness_and_no_damping_is_a_slack_rope() {
+    let rope = r#""kind": "spring", "to_anchor": [20, 11, 0], "stiffness": 0, "damping": 0,
+        "limits": {"min": 0, "max": 5}"#;
+    let report = jointed(rope).run_level("--ticks 300 --watch Weight").expect(0).json();
+    let height = report["objects"]["Weight"]["position"][1].as_f64().unwrap();
+    assert!((height - 6.0).abs() < 0.05, "{height}");
+}

@@ -23,6 +23,9 @@ fn build_bank(scratch: &Scratch, fields: &str, file: &str) {
             if (reason == core_EnterReason_new_world) TB_TRY(world_Asset_set(asset, tb_text("/gold"), tb_text("500")));
             TB_TRY(world_Asset_get(asset, tb_text(""), &shared));
             TB_TRY(world_Object_find(tb_text("A"), &object));
+            if (reason == core_EnterReason_new_world) {{
+                TB_TRY(world_Object_set(object, tb_text("bank.safe"), tb_text("/purse/$data/gold"), tb_text("77")));
+            }}
             TB_TRY(world_Object_get(object, tb_text("bank.safe"), tb_text("/purse/$data"), &own));
             tb_info("%s %s", shared.data, own.data);
             return TB_OK;
@@ -40,7 +43,7 @@ const RENAMED: &str = r#"TB_FIELD(Purse, coins, .renamed_from = "gold"), TB_FIEL
 
 fn with_saved_bank() -> Scratch {
     let scratch = Scratch::with_level(
-        r#"{"name": "A", "components": {"bank.safe": {"purse": {"$data": {"gold": 77}}}}}"#,
+        r#"{"name": "A", "components": {"bank.safe": {"purse": {"$data": {}}}}}"#,
     );
     build_bank(&scratch, FIRST, r#"{"fee": 1}"#);
     scratch.run_level("bank --ticks 1 --save s").expect(0);

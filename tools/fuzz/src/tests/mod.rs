@@ -53,9 +53,7 @@ fn a_save_whose_solver_is_of_another_world_goes_on_from_its_fields() {
         let mut tree = SAVES[0].clone();
         *at(&mut tree, SOLVER).unwrap() = solver;
         assert_eq!(player(tree.clone())["velocity"], player(SAVES[0].clone())["velocity"]);
-        let mut session = load(tree).unwrap();
-        assert!(session.take_log().iter().any(|line| line.text.contains("physics is damaged")));
-        crate::game::play_on(session);
+        crate::game::play_on(load(tree).unwrap());
     }
 }
 

@@ -83,3 +83,67 @@ fn native_code_is_never_sent() {
     let report = scratch.look_in("Bo", &address, "flyingscout --native --json").expect(0).json();
     assert_eq!(report["mods"][0]["backend"], "native");
 }
+
+fn avatar(scratch: &Scratch, address: &str, arguments: &str) -> Value {
+    let ran = scratch.look_in("Ada", address, &format!("{arguments} --json"));
+    ran.expect(0).json()["server"]["avatar"].take()
+}
+
+#[test]
+fn a_player_is_known_by_the_servers_key_and_is_warned_of_another() {
+    let scratch = Scratch::new();
+    let (server, address) = scratch.serve("");
+    let own = avatar(&scratch, &address, "");
+    assert_eq!(avatar(&scratch, &address.replace("127.0.0.1", "localhost"), ""), own);
+    server.stop().expect(0);
+    let (server, moved) = scratch.serve("");
+    assert_eq!(avatar(&scratch, &moved, ""), own);
+    server.stop().expect(0);
+
+    std::fs::remove_file(scratch.path("server/keys/server.key")).unwrap();
+    let mut server = scratch.start("server", &format!("serve --listen {moved}"));
+    let key = server.wait_for("Its key is").replace("Its key is ", "").replace('.', "");
+    let refused = scratch.look_in("Ada", &moved, "");
+    refused.expect(2).says("may not be the one that you mean").says(&format!("--accept-key {key}"));
+    assert_eq!(avatar(&scratch, &moved, &format!("--accept-key {key}")), own);
+    assert_eq!(avatar(&scratch, &moved, ""), own);
+}
+
+#[test]
+fn one_who_joins_late_learns_no_more_than_one_who_was_there() {
+    let dealer = r#"#include <towbar.h>
+        typedef struct { int64_t hidden, shown; } Hand;
+        static tb_status deal(void *self, TB_UNUSED world_Object object, TB_UNUSED float dt) {
+            if (core_Instance_side() == core_Side_server) *(Hand *)self = (Hand){777, 5};
+            return TB_OK;
+        }
+        static const tb_component hand = {.name = "hand",
+            TB_FIELDS(Hand, TB_FIELD(Hand, hidden), TB_REPLICATED(Hand, shown)), .tick = deal};
+        static tb_status start(void) { return tb_register(&hand); }
+        TB_HOOK(core_Hook_start, start);"#;
+    let scratch =
+        Scratch::with_level(r#"{"name": "It", "components": {"dealer.hand": {"hidden": 1}}}"#);
+    scratch.build("dealer", crate::support::projects::C, None, dealer);
+    for start in [format!("--level {}", crate::support::levels::LEVEL), "--load kept".into()] {
+        let (server, address) = scratch.serve(&format!("dealer m --save kept {start}"));
+        let report =
+            scratch.look_in("Ada", &address, "--accept-mods --watch It --json").expect(0).json();
+        assert_eq!(
+            report["objects"]["It"]["components"]["dealer.hand"],
+            json!({"hidden": 1, "shown": 5})
+        );
+        server.stop().expect(0);
+    }
+}
+
+#[test]
+fn a_server_of_the_first_release_knows_its_players_again() {
+    let scratch = crate::released::copy_of("0.1-more");
+    let (_server, address) = scratch.serve("--save server");
+    // The player had typed `localhost`, and the server has another port now.
+    let folder = |port| scratch.path(&format!("home/servers/at-localhost_{port}"));
+    std::fs::rename(folder("58328"), folder(address.rsplit(':').next().unwrap())).unwrap();
+    let report = scratch.look_in("home", &address, "--json").expect(0).json();
+    // A stranger would be Player 3.
+    assert_eq!(report["server"]["avatar"], "Player 2");
+}
