@@ -2,6 +2,7 @@
 
 mod catalog;
 mod channel;
+mod checkpoints;
 mod game;
 mod generator;
 mod growth;
@@ -61,7 +62,7 @@ pub fn main(peers: &Peers) -> Result<()> {
 /// With no parts named, all of them.
 fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
     let worker = target.join("other-mods/worker");
-    let all: [(&str, &dyn Fn() -> Result<()>); 13] = [
+    let all: [(&str, &dyn Fn() -> Result<()>); 14] = [
         ("crossing", &|| work::report(peers, &worker, [Work::Nothing, Work::Pushes])),
         ("kernels", &|| work::report(peers, &worker, [Work::Flock, Work::Map])),
         ("channel", &|| channel::report(&worker)),
@@ -71,6 +72,7 @@ fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
         ("stage", &|| stage::report(&target.join("mods"))),
         ("reload", &|| reloading::report(&target.join("mods/flyingscout"))),
         ("world", &|| world::report(&target.join("other-mods/subject"))),
+        ("checkpoints", &checkpoints::report),
         ("multiplayer", &multiplayer::report),
         ("catalog", &catalog::report),
         ("generator", &generator::report),
