@@ -150,21 +150,21 @@ fn a_race_outlasts_any_number_of_short_plays_that_load_it() {
 fn a_game_that_is_played_is_saved_when_its_time_comes() {
     let home = tempfile::tempdir().unwrap();
     let (link, saves) = (start(home.path(), &[], FIELD), Saves::in_home(&home));
-    let let_minutes_pass = || {
-        ask(&link, |running| {
+    let let_minutes_pass = |is_paused: bool| {
+        ask(&link, move |running| {
             running.saving.next_autosave = std::time::Instant::now();
+            (!is_paused).then(|| running.clock.step());
             running.catch_up();
             // Loading waits for what is being written.
             running.load("none", Plan::default()).unwrap_err();
-        })
+        });
+        saves.label("autosave").ok().map(|label| label.ticks)
     };
-    let_minutes_pass();
-    assert_eq!(saves.names(), [""; 0]);
+    assert_eq!(let_minutes_pass(false), None);
     drive(&link, "W", 30);
-    let_minutes_pass();
-    let names = saves.names();
-    let_minutes_pass();
-    assert_eq!((saves.names(), saves.label("autosave").unwrap().ticks), (names, 30));
+    assert_eq!(let_minutes_pass(false), Some(32));
+    drive(&link, "W", 30);
+    assert_eq!(let_minutes_pass(true), Some(32));
 }
 
 #[test]

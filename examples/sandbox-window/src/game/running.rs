@@ -184,7 +184,7 @@ impl Running {
         {
             self.tell(Err(format!("The replay ends here: {failure}")));
         }
-        self.follow_saves();
+        self.follow_saves(own > 0);
         self.pass_on_log();
     }
 

@@ -21,17 +21,15 @@ pub struct Saving {
     /// Whether `autosave` is to lead to this game. One that was only looked at is not saved.
     pub is_wanted: bool,
     pub next_autosave: Instant,
-    /// How many ticks had run at the last autosave.
-    autosaved_ticks: Option<u64>,
     /// Each gives what to tell the player.
     queue: SaveQueue<String>,
 }
 
 impl Saving {
     pub fn new(label: SaveLabel, camera: Camera) -> Self {
-        let (is_wanted, autosaved_ticks, queue) = Default::default();
+        let (is_wanted, queue) = Default::default();
         let next_autosave = Instant::now() + BETWEEN_AUTOSAVES;
-        Self { camera, label, is_wanted, next_autosave, autosaved_ticks, queue }
+        Self { camera, label, is_wanted, next_autosave, queue }
     }
 }
 
@@ -64,20 +62,18 @@ impl Running {
 
     /// An author's trials under `towbar dev` are not written.
     fn start_autosave(&mut self) -> Result<Save, String> {
-        let session = self.session()?;
-        let (ticks, save) = (session.ticks(), session.save().map_err(|it| failure(&words(it)))?);
+        let save = self.session()?.save().map_err(|it| failure(&words(it)))?;
         if self.dev.is_none() {
             self.queue_save(save.clone(), AUTOSAVES.map(String::from).into(), String::new());
         }
-        self.saving.autosaved_ticks = Some(ticks);
         Ok(save)
     }
 
-    /// Starts an autosave if one is due, and tells of the writes that are over.
-    pub(super) fn follow_saves(&mut self) {
-        let (saving, ticks) = (&mut self.saving, self.session.as_ref().map(|it| it.ticks()));
-        let has_moved_on = ticks.is_some() && ticks != saving.autosaved_ticks;
-        if saving.is_wanted && has_moved_on && saving.next_autosave <= Instant::now() {
+    /// Starts an autosave if one is due, and tells of the writes that are over. None is due in a
+    /// pause, or `autosave` could become another game while the player is choosing it.
+    pub(super) fn follow_saves(&mut self, has_ticked: bool) {
+        let saving = &mut self.saving;
+        if saving.is_wanted && has_ticked && saving.next_autosave <= Instant::now() {
             saving.next_autosave = Instant::now() + BETWEEN_AUTOSAVES;
             self.start_autosave().err().into_iter().for_each(|why| self.tell(Err(why)));
         }

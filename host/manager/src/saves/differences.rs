@@ -29,7 +29,7 @@ impl Comparison {
             let all = line(&Vec::from_iter(builds).join(", "), 400);
             ui.colored_label(Palette::of(ui).warning, format!("Not on this computer: {all}."));
         }
-        ui.weak("Either way, nothing in the save is lost, and it is kept as it is now too.");
+        ui.weak("Nothing is lost either way: the save also stays in the history as it is now.");
         buttons(ui, |ui| {
             let is_matching = !self.is_matched && primary(ui, "Use the save's mods").clicked();
             let is_loading = ui.button("Load anyway").clicked();

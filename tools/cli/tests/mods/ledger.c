@@ -29,7 +29,9 @@ static const tb_component book = {
     TB_FIELDS(Book, TB_FIELD(Book, coins), TB_FIELD(Book, own), TB_FIELD(Book, edition)),
     .tick = write_up};
 
-static tb_status start(void) { return tb_register(&book); }
+static tb_status start(void) {
+    return tb_register(&book);
+}
 TB_HOOK(core_Hook_start, start);
 
 static tb_status enter(core_EnterReason reason) {

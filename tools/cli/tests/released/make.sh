@@ -40,8 +40,16 @@ echo '{"format": 1, "values": {"best lap on ringrace_res/levels/Circuit.scene": 
 towbar run --level doors_res/levels/Corridor.scene --avatar Vehicles/FlyingScout --hold vehicle.mod@10..99 \
     --ticks 60 --save first --record first.replay --watch Player --watch Hoard --json |
     python3 -c 'import json, sys; print(json.dumps(json.load(sys.stdin)["objects"]))' >objects.json
-mkdir home/logs home/preferences
+towbar run --load first --ticks 1 --save later
+towbar run --load later --ticks 1 --save later
+towbar run --ticks 5 --save gone
+towbar saves delete gone
+towbar serve --listen 127.0.0.1:7461 --level sandbox_res/levels/Field.scene --save server &
+sleep 5
+towbar run --connect 127.0.0.1:7461 --accept-mods --name Ada --hold vehicle.forward --ticks 120
+kill %% && wait
+mkdir -p home/logs home/preferences
 echo '{"format": 1, "faults": [{"id": "doors", "version": "1.0", "reason": "it trapped"}]}' >home/logs/faults-server.json
 echo '{"format": 1, "values": {"controls for vehicle.mod": "J, PadWest", "quality": "fast"}}' >home/preferences/game.json
-rm -rf home/{cache,running,lock} home/*/lock
+rm -rf home/{cache,running} && find home \( -name lock -o -name '*.lock' \) -delete
 cp -r "$work/out" "$here/$1"
