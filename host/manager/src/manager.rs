@@ -17,7 +17,7 @@ use crate::live::Page;
 use crate::log::{Line, Log};
 use crate::messages::Messages;
 use crate::pickers::Pickers;
-use crate::saves::{Offers, SaveJob, SavesScreen};
+use crate::saves::SavesScreen;
 use crate::theme::Palette;
 use crate::thumbnails::Thumbnails;
 use crate::toasts::Toasts;
@@ -54,14 +54,14 @@ pub struct Manager {
     /// Whether the game is to start despite a crash, once every change has been made.
     due_launch: Option<bool>,
     has_unapplied_change: bool,
-    saves: SavesScreen,
+    pub(crate) saves: SavesScreen,
     /// Whether the running game answers the requests to save and load.
-    is_saving: bool,
-    asks_before_loading: bool,
+    pub(crate) is_saving: bool,
+    pub(crate) asks_before_loading: bool,
     /// The save that the game is to be launched from.
     due_save: Option<String>,
     /// What was asked for since the widget was last shown.
-    pending: Vec<Action>,
+    pub(crate) pending: Vec<Action>,
 }
 
 /// What the player wants of a game that is running. Do it between two ticks.
@@ -113,34 +113,6 @@ impl Manager {
             asks_before_loading: true,
             due_save: None,
             pending: Vec::new(),
-        }
-    }
-
-    /// Adds Save and Continue to the saves screen, for a running game that answers
-    /// [`Request::Save`] and [`Request::Load`].
-    pub fn saving(mut self) -> Self {
-        self.is_saving = true;
-        self
-    }
-
-    /// Loads a save whatever its mods are. It is for an author, whose build always differs.
-    pub fn loading_without_asking(mut self) -> Self {
-        self.asks_before_loading = false;
-        self
-    }
-
-    /// Does what Continue does, as for a key that loads a quicksave. If the save's mods differ, the
-    /// player is asked first. A [`Request::Load`] follows unless they cancel.
-    pub fn load(&mut self, name: &str) {
-        self.worker.send(Job::Saves(SaveJob::Compare(name.into())));
-    }
-
-    /// Fills `ui` with the saves screen alone, as for a game's own menu. What the player chooses
-    /// comes from the next [`show`](Self::show) or [`show_closed`](Self::show_closed).
-    pub fn show_saves(&mut self, ui: &mut Ui) {
-        let offers = self.offers(true);
-        if let Some(shown) = &self.shown {
-            self.saves.show(ui, &shown.listing, offers, &mut self.pending);
         }
     }
 
@@ -395,12 +367,6 @@ impl Manager {
         self.log = Log::default();
         let more = self.due_save.take().and_then(|name| launcher.arguments_to_load(&name));
         self.messages.tell(launcher.start(&shown.listing, &more.unwrap_or_default(), context));
-    }
-
-    fn offers(&self, is_live: bool) -> Offers {
-        let can_launch = |it: &Launcher| !it.is_running() && it.arguments_to_load("").is_some();
-        let saving = self.is_saving && is_live;
-        Offers { saving, loading: saving || self.launcher.as_ref().is_some_and(can_launch) }
     }
 
     fn can_bisect(&self) -> bool {

@@ -123,7 +123,9 @@ impl<'a> Draft<'a> {
                 .or_else(|| lower().min_by_key(|kept| Reverse(kept.version()))),
         };
         chosen.ok_or_else(|| {
-            let versions = Vec::from_iter(own().map(|kept| version_of(kept.version()))).join(", ");
+            let mut versions = Vec::from_iter(own().map(|kept| version_of(kept.version())));
+            versions.dedup();
+            let versions = versions.join(", ");
             let what = version.map_or("earlier version".into(), |it| format!("version {it}"));
             match row {
                 None if versions.is_empty() => {

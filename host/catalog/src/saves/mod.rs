@@ -84,6 +84,11 @@ impl Saves {
         self.latest_names().flat_map(with_previous).flatten().collect()
     }
 
+    /// `trip` for `trip:3` and `trip.previous`. None for a name that is not of an earlier save.
+    pub fn name_of_earlier(save: &str) -> Option<&str> {
+        parse(save).ok().filter(|it| it.1 != Which::Latest).map(|it| it.0)
+    }
+
     fn file_stems(&self) -> impl Iterator<Item = String> {
         let stem = |path: PathBuf| Some(path.file_name()?.to_str()?.strip_suffix(".save")?.into());
         entries(&self.0).filter_map(stem)

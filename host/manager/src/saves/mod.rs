@@ -2,6 +2,7 @@
 
 mod card;
 mod differences;
+mod in_game;
 mod jobs;
 
 use std::collections::BTreeSet;

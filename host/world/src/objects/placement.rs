@@ -72,7 +72,7 @@ impl Frame {
     }
 
     /// The reverse.
-    fn to(&self, world: &Self) -> Self {
+    pub fn to(&self, world: &Self) -> Self {
         let shrink = self.scale.map(|part| if part.abs() < 1e-9 { 0.0 } else { part.recip() });
         let back = self.rotation.inverse();
         let position = shrink * (back * (world.position - self.position));

@@ -16,6 +16,7 @@ mod joints;
 mod large_boxes;
 mod layers;
 mod queries;
+mod rejoining;
 mod restart;
 mod saving;
 mod stale_pairs;
@@ -102,6 +103,7 @@ impl World {
     }
 
     fn step_bodies(&mut self, dt: f32) {
+        self.close_gaps_at_joints();
         self.sync_colliders();
         self.sync_joints();
         self.step_wheels(dt);

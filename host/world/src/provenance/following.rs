@@ -58,6 +58,12 @@ impl World {
         if played.has(&Aspect::Parent) || self.objects.check_parent(object, given.parent).is_err() {
             return;
         }
+        // Where play has put it stays the same place in the world, whatever it belongs to.
+        let frame = match self.objects.frame(object).filter(|_| own.parent != given.parent) {
+            Some(world) => (given.parent.and_then(|it| self.objects.frame(it)))
+                .map_or(world, |parent| parent.to(&world)),
+            None => frame,
+        };
         let source = |field: &str| {
             let is_played =
                 played.fields("transform").any(|path| path.first().is_some_and(|it| it == field));

@@ -88,7 +88,10 @@ impl World {
                 None => new.extend(self.make_bare(&pattern, place).map(|it| (place, it))),
             }
         }
-        for &(place, object) in known.iter().chain(&new) {
+        // Parents first, so that one is in its place before anything is put below it.
+        let mut all = [&known[..], &new].concat();
+        all.sort_by_cached_key(|&(place, _)| pattern.template.line(place).count());
+        for (place, object) in all {
             self.follow_object(following, &mut pattern, place, object);
         }
         let come_back = known.iter().filter(|&&(_, object)| {

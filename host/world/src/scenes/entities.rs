@@ -27,6 +27,17 @@ const KEYS: [&str; 10] = [
     "overrides",
 ];
 
+/// The first of `stem`, `stem~2` and so on that is free. `count` is how many have been tried.
+pub fn next_id(stem: &str, count: &mut usize, mut is_free: impl FnMut(&str) -> bool) -> String {
+    loop {
+        *count += 1;
+        let id = if *count == 1 { stem.to_owned() } else { format!("{stem}~{count}") };
+        if is_free(&id) {
+            return id;
+        }
+    }
+}
+
 impl Layer<'_> {
     pub(super) fn add_entities(&mut self, top: &Part<'_>) -> Result<(), Blamed> {
         let entities = top.items("entities")?;
@@ -58,7 +69,7 @@ impl Layer<'_> {
     }
 
     /// One that is left out is the name, with `~2` and so on where that is taken.
-    fn ids(&self, entities: &[Part<'_>]) -> Result<Vec<String>, Blamed> {
+    fn ids(&mut self, entities: &[Part<'_>]) -> Result<Vec<String>, Blamed> {
         let mut taken = HashSet::new();
         let mut take =
             |id: &str| self.template.with_id(id).is_none() && taken.insert(id.to_owned());
@@ -78,23 +89,27 @@ impl Layer<'_> {
             }
             given.push(id);
         }
-        let mut counts: HashMap<String, usize> = HashMap::new();
-        let mut derive = |name: &str| {
-            let stem = if name.is_empty() { "_".to_owned() } else { name.replace(['/', '#'], "_") };
-            let count = counts.entry(stem.clone()).or_default();
-            loop {
-                *count += 1;
-                let id = if *count == 1 { stem.clone() } else { format!("{stem}~{count}") };
-                if take(&id) {
-                    return id;
-                }
-            }
-        };
-        let id = |(entity, given): (&Part<'_>, Option<String>)| {
+        let mut stems = Vec::new();
+        for (entity, given) in entities.iter().zip(&given) {
             let name = entity.require("an entity", "name")?.name()?;
-            Ok(given.unwrap_or_else(|| derive(name)))
+            let stem = if name.is_empty() { "_".to_owned() } else { name.replace(['/', '#'], "_") };
+            stems.push(given.is_none().then_some(stem));
+        }
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        let mut derived = Vec::new();
+        for stem in stems.iter().map(Option::as_deref) {
+            let is_free = |id: &str| self.patch.is_some() || take(id);
+            derived.push(stem.map(|it| (it, next_id(it, counts.entry(it).or_default(), is_free))));
+        }
+        let derived = match self.patch {
+            Some(path) => self.world.ids_in_patch(path, derived, &mut take),
+            None => derived.into_iter().map(|it| Some(it?.1)).collect(),
         };
-        entities.iter().zip(given).map(id).collect()
+        Ok(given
+            .into_iter()
+            .zip(derived)
+            .filter_map(|(given, derived)| given.or(derived))
+            .collect())
     }
 
     fn add_entity(&mut self, entity: &Part<'_>, id: &str) -> Result<usize, Blamed> {

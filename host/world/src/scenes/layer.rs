@@ -28,11 +28,13 @@ pub struct Layer<'a> {
     owner: Option<&'a str>,
     /// Whether this is what a mod gives as it spawns, and no file.
     is_play: bool,
+    /// The file's path, if it is a patch.
+    pub(super) patch: Option<&'a str>,
 }
 
 impl<'a> Layer<'a> {
     pub fn new(world: &'a mut World, template: &'a mut Template, owner: Option<&'a str>) -> Self {
-        Self { world, template, owner, is_play: false }
+        Self { world, template, owner, is_play: false, patch: None }
     }
 
     pub fn of_play(self) -> Self {

@@ -9,6 +9,7 @@ mod levels;
 mod links;
 mod listing;
 mod part;
+mod patch_ids;
 mod placing;
 mod saving;
 mod spawning;
@@ -66,6 +67,7 @@ pub struct Scenes {
     /// How often each mod has spawned, by id.
     spawned: BTreeMap<String, u64>,
     fixtures: Vec<Fixture>,
+    patch_ids: patch_ids::PatchIds,
     pub level: Option<String>,
     pub next_level: Option<levels::Level>,
     /// The one that a save was about to change to, until the files are there.
@@ -162,6 +164,7 @@ impl World {
             self.unpaid_fuel += source.file.text().len() as u64 * JSON_FUEL;
             let top = Part::new(source.file.value(), Origin::of(&source.file));
             let mut layer = layer::Layer::new(self, &mut template, source.owner.as_deref());
+            layer.patch = (place > 0).then_some(&*source.path);
             let laid = layer.lay_file(&top, (place == 0).then_some(sort));
             template.owner = source.owner.clone().or(template.owner.take());
             laid.map_err(|(owner, problem)| (owner.or(template.owner.clone()), problem))

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use towbar::Host;
 
+use super::patch_ids::PatchIds;
 use super::{Fixture, Scenes};
 use crate::{Object, World};
 
@@ -16,6 +17,8 @@ pub struct SavedScenes {
     told: BTreeMap<String, Vec<Object>>,
     fixtures: Vec<Fixture>,
     spawned: BTreeMap<String, u64>,
+    #[serde(default)]
+    patch_ids: PatchIds,
 }
 
 impl World {
@@ -31,13 +34,15 @@ impl World {
                 .collect(),
             fixtures: fixtures.clone(),
             spawned: spawned.clone(),
+            patch_ids: self.scenes.patch_ids.clone(),
         }
     }
 }
 
 impl Scenes {
     pub fn restore<G: 'static>(&mut self, mods: &mut Host<G>, saved: SavedScenes) {
-        let SavedScenes { level, next_level, told, fixtures, spawned } = saved;
+        let SavedScenes { level, next_level, told, fixtures, spawned, patch_ids } = saved;
+        self.patch_ids = patch_ids;
         (self.level, self.saved_next_level, self.fixtures, self.spawned) =
             (level, next_level, fixtures, spawned);
         self.told = told.into_iter().map(|(id, known)| (mods.index_for(&id), known)).collect();

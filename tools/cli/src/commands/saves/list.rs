@@ -45,6 +45,8 @@ fn describe(game: &SavedGame, file: &SaveFile, is_latest: bool) -> String {
     };
     let remark = match () {
         _ if file.is_deleted => " (deleted)",
+        // Format 1 does not say which game its earlier save is of.
+        _ if file.name.ends_with(":0") => " (an earlier save of this name)",
         _ if is_latest && file.name != game.name => " (an earlier game of this name)",
         _ if file.is_restore_point => " (restore point)",
         _ => "",

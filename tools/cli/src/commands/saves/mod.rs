@@ -56,6 +56,11 @@ impl SavesCommand {
             Self::Restore { name } => {
                 let restored = saves.restore(&name)?;
                 output.line(Inert(format_args!("Restored {name} as {restored}.")));
+                if let Some(latest) = Saves::name_of_earlier(&restored) {
+                    let again = command_line(global, "saves restore", vec![restored.clone()]);
+                    let again = again.unwrap_or_default();
+                    output.line(Inert(format_args!("To make it {latest} again, run: {again}")));
+                }
                 Outcome::new(true, json!({ "restored": restored }))
             }
             Self::Show { name } => {
@@ -127,6 +132,10 @@ fn match_mods(name: &str, summary: &SaveSummary, mut player: Player<'_>) -> Resu
 
 /// With no ids, the dormant mods.
 fn purge(saves: &Saves, name: &str, ids: &[String], output: &mut Output) -> Result<Outcome> {
+    if Saves::name_of_earlier(name).is_some() {
+        let problem = Problem::new(format!("`{name}` is an earlier save, which is never changed"));
+        Err(problem.help("restore it first"))?;
+    }
     let (save, mut game): (Save, _) = saves.load(name)?;
     let SaveSummary { mods, dormant, .. } = save.summary()?;
     let known = || mods.iter().chain(&dormant);

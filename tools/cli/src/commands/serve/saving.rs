@@ -45,6 +45,14 @@ impl Saving {
             return Ok(None);
         }
         let saves = Saves::in_home(global.home(SANDBOX)?);
+        // The world that is left behind stays in the history, and the next start goes on from this one.
+        if let Some(loaded) = &start.load
+            && let Some(name) = Saves::name_of_earlier(loaded)
+            && self.save.as_ref().is_none_or(|save| fold(save) == fold(name))
+            && saves.label(loaded)?.is_of_server
+        {
+            start.load = Some(saves.restore(loaded)?);
+        }
         let name = self.save.clone().map_or_else(|| usual_name(start, &saves), Ok)?;
         let with_help = |it: Problem| it.help("name another with --save");
         let claim = saves.claim(&name).map_err(with_help)?;
@@ -73,8 +81,8 @@ impl Saving {
 
 fn usual_name(start: &Start, saves: &Saves) -> Result<String, Problem> {
     Ok(match (&start.load, &start.level) {
-        // An earlier save is never written to, and the save of its name is a later game.
-        (Some(loaded), _) if fold(loaded).ends_with(".previous") || loaded.contains(':') => {
+        // An earlier save is never written to.
+        (Some(loaded), _) if Saves::name_of_earlier(loaded).is_some() => {
             loaded.replace(['.', ':'], " ")
         }
         (Some(loaded), _) if saves.label(loaded)?.is_of_server => loaded.clone(),

@@ -115,3 +115,68 @@ fn links_to_dormant_objects_survive_the_sorting_of_their_list() {
     assert_eq!(list("m hoarder ranks --load s --ticks 1"), undisturbed);
     assert_eq!(undisturbed["list"][2]["who"], "hoarder#1");
 }
+
+fn position(object: &Value) -> [f64; 3] {
+    [0, 1, 2].map(|axis| object["position"][axis].as_f64().unwrap())
+}
+
+#[test]
+fn carts_that_return_are_behind_the_car_however_far_that_has_gone() {
+    let cart = |name: &str, depth: u32, to: &str| {
+        format!(
+            r#"{{"name": "{name}", "blueprint": "Props/Crate", "transform": {{"position": [0, 0, {depth}]}},
+            "components": {{"joint": {{"kind": "ball", "to": "{to}", "anchor": [0, 0, -1]}}}}}}"#
+        )
+    };
+    let patch =
+        format!(r#"{{"entities": [{}, {}]}}"#, cart("Last", 6, "../Cart"), cart("Cart", 4, ".."));
+    let scratch = Scratch::new();
+    scratch.manifest("carts", "").write("carts/carts_res/patches/Vehicles/Scout.patch", patch);
+    run(&scratch, "carts --ticks 30 --save s", 0);
+    let left_at = position(&watched(
+        &scratch,
+        "--load s --hold vehicle.forward --ticks 200 --save s",
+        "Player",
+    ));
+    let [car, last] =
+        ["Player", "Last"].map(|it| position(&watched(&scratch, "carts --load s --ticks 30", it)));
+    assert!(left_at[2] < -20.0 && car[2] < left_at[2] && car[1] < 2.0, "{left_at:?} {car:?}");
+    assert!((last[2] - car[2] - 6.0).abs() < 1.0, "{car:?} {last:?}");
+}
+
+#[test]
+fn two_patches_keep_their_own_objects_of_one_name_in_any_order() {
+    let scratch = Scratch::new();
+    for (id, more) in [("ash", ""), ("elm", "(func)")] {
+        let rack = json!({ "name": "Rack", "components": { "rusting.script": { "module": format!("{id}_res/it.wat") } } });
+        let script = format!("(module {} {more})", include_str!("../../mods/scribe.wat"));
+        scratch.manifest(id, "").write(&format!("{id}/{id}_res/it.wat"), script);
+        scratch.write(
+            &format!("{id}/{id}_res/patches/Vehicles/Scout.patch"),
+            json!({ "entities": [rack] }).to_string(),
+        );
+    }
+    run(&scratch, "ash elm --ticks 3 --save s", 0);
+    for mods in ["elm ash", "elm"] {
+        let rack = watched(&scratch, &format!("{mods} --load s --ticks 1"), "Player/Rack~2");
+        assert_eq!(rack["components"]["rusting.script"]["module"], "elm_res/it.wat");
+        assert_eq!(rack["components"]["transform"]["position"][0], 1004.0);
+    }
+}
+
+#[test]
+fn an_object_that_gets_another_parent_stays_where_play_has_put_it() {
+    let scratch = Scratch::with_level(
+        r#"{"name": "House", "transform": {"position": [10, 0, 0]}}, {"name": "Lamp", "parent": "House"},
+        {"name": "Box", "parent": "House", "blueprint": "Props/Crate", "transform": {"position": [0, 3, 0]}}"#,
+    );
+    scratch.run_level("--ticks 100 --save s").expect(0);
+    let before = position(&watched(&scratch, "m --load s --ticks 0", "Box"));
+    scratch.level(
+        r#"{"name": "House", "parent": "Lamp"}, {"name": "Lamp", "transform": {"position": [0, 7, 0]}},
+        {"name": "Box", "blueprint": "Props/Crate", "transform": {"position": [10, 3, 0]}}"#,
+    );
+    assert_eq!(position(&watched(&scratch, "m --load s --ticks 0", "Box")), before);
+    let house = watched(&scratch, "m --load s --ticks 0", "House");
+    assert_eq!((&house["parent"], position(&house)), (&json!("Lamp"), [0.0, 7.0, 0.0]));
+}

@@ -43,6 +43,9 @@ fn a_servers_world_is_replaced_by_no_other_game() {
     scratch.towbar("run --ticks 1 --save server").expect(2).says("is a server's world");
     scratch.towbar(&format!("{SERVE} --ticks 1")).expect(0).says("Going on from the save");
     scratch.towbar("saves list").says("server: tick 8");
+    scratch.towbar(&format!("{SERVE} --load server:1 --ticks 20")).expect(0);
+    scratch.towbar(&format!("{SERVE} --ticks 1")).expect(0);
+    scratch.towbar("saves list").says("server: tick 27").says("server:3: tick 8");
 }
 
 #[test]
