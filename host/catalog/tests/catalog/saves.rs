@@ -76,13 +76,13 @@ fn deleting_takes_one_game_and_is_undone_even_when_its_name_has_been_taken() {
 fn a_queue_writes_in_order_while_its_owner_goes_on() {
     let disk = Disk::new();
     let ((open, gate), mut queue) = (std::sync::mpsc::channel(), SaveQueue::default());
-    queue.push(move || Ok(gate.recv().unwrap()));
+    queue.push(move || gate.recv().unwrap());
     for (name, number) in [("trip", 1_u32), ("no/name", 2), ("trip", 3)] {
         let saves = saves(&disk);
         queue.push(move || saves.write(name, &number));
     }
     assert!(queue.next_finished().is_none());
-    open.send(()).unwrap();
+    open.send(Ok(())).unwrap();
     assert_eq!(Vec::from_iter(queue.finish().iter().map(Result::is_ok)), [true, true, false, true]);
     assert_eq!(held(&saves(&disk)), [[3, 1]]);
 }

@@ -37,7 +37,7 @@ impl StandardFloats {
 impl Drop for StandardFloats {
     #[inline(always)]
     fn drop(&mut self) {
-        self.earlier.map(mode::set);
+        self.earlier.into_iter().for_each(mode::set);
     }
 }
 

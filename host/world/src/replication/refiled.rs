@@ -55,9 +55,10 @@ impl World {
         let table = self.components.get_even_if_retired(&component);
         let Some((table, own)) = table.and_then(|it| Some((it, self.row(it, object)?))) else {
             self.keep_foreign(object, component.clone(), Json::Null);
-            return (!new.is_null())
-                .then(|| self.take_foreign(mods, object, component, new))
-                .unwrap_or(());
+            if !new.is_null() {
+                self.take_foreign(mods, object, component, new);
+            }
+            return;
         };
         let is_of_a_running_mod =
             self.components[table].hooks().is_none() && !self.components[table].is_unattended();
