@@ -64,5 +64,15 @@ pub fn write(home: &Home, folder: &Path, plan: &Plan) -> Result<String, Problem>
         })
     };
     profile.mods = plan.entries().iter().filter_map(entry).collect();
+    keep_private(folder).map_err(Problem::cannot("write to", folder))?;
     write_atomically(&path, to_text(&profile)?).map(|()| profile.ticket)
+}
+
+/// Whoever reads the ticket can pose as this player. Windows keeps a user's data private by itself.
+fn keep_private(folder: &Path) -> std::io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    // Some disks have no permissions.
+    #[cfg(unix)]
+    std::fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700)).ok();
+    Ok(())
 }

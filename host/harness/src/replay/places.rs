@@ -43,9 +43,10 @@ impl RecordedMod {
     /// The folders or zips in which it may lie, if it was not installed: beside the `replay`, and
     /// where this `home` last saw it.
     pub fn places(&self, replay: &Path, home: &Path) -> Vec<PathBuf> {
-        let beside = self.path.as_ref().map(|path| replay.with_file_name("").join(path));
+        let names = self.path.iter().cloned().chain([self.id.clone(), format!("{}.zip", self.id)]);
+        let beside = names.map(|name| replay.with_file_name("").join(name));
         let note = self.stamp.as_ref().and_then(|stamp| note_of(home, stamp));
         let noted = note.and_then(|note| fs::read_to_string(note).ok()).map(PathBuf::from);
-        beside.into_iter().chain(noted).collect()
+        beside.chain(noted).collect()
     }
 }

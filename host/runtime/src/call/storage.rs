@@ -134,6 +134,12 @@ impl Call<'_> {
             );
         }
         let limit = self.side.limits.storage_kib;
+        if let Err(error) = self.open_storage().map(drop) {
+            let why = format!("its storage cannot be written: {}", error.message());
+            let is_lost = error.kind() == ErrorKind::Failed;
+            self.side.failed_writes.extend(is_lost.then(|| (fold(&self.instance.id), why)));
+            return Err(error);
+        }
         let storage = self.open_storage()?;
         let earlier = storage.values().get(key).map(|value| key.len() + value.len());
         let growth =

@@ -82,8 +82,9 @@ pub fn function(
         let seen =
             nans::computed(&operator).filter(|_| facts.seen_results.binary_search(&place).is_ok());
         let (is_loop, ends) = (matches!(operator, Operator::Loop { .. }), ends_block(&operator));
+        let is_negative = terms.is_nan_negative && nans::is_arithmetic(&operator);
         meter.operator(operator)?;
-        seen.into_iter().for_each(|ty| meter.canonicalise_result(ty));
+        seen.into_iter().for_each(|ty| meter.canonicalise_result(ty, is_negative));
         if let Some(&cost) = ends.then(|| charges.next()).flatten() {
             meter.charge(cost);
         }
@@ -274,8 +275,8 @@ impl Meter<'_, '_> {
     }
 
     /// Puts the one quiet NaN in place of any other on top of the stack.
-    fn canonicalise_result(&mut self, ty: wasmparser::ValType) {
-        let sign = u32::from(self.rewriter.terms.is_nan_negative) << 31;
+    fn canonicalise_result(&mut self, ty: wasmparser::ValType, is_negative: bool) {
+        let sign = u32::from(is_negative) << 31;
         let (value, nan, equals) = match ty {
             wasmparser::ValType::F32 => {
                 (self.scratch + 1, Constant::F32(sign | 0x7fc0_0000), Instruction::F32Eq)

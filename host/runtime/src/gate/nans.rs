@@ -233,6 +233,11 @@ impl Flow {
     }
 }
 
+/// Whether a processor makes its NaN. `min` and `max` only pick one, and that has no sign anywhere.
+pub fn is_arithmetic(operator: &Operator<'_>) -> bool {
+    !matches!(operator, Operator::F32Min | Operator::F32Max | Operator::F64Min | Operator::F64Max)
+}
+
 fn is_float(ty: Option<ValType>) -> bool {
     matches!(ty, Some(ValType::F32 | ValType::F64))
 }

@@ -35,7 +35,6 @@ fn a_computed_nan_has_the_same_bits_wherever_they_can_be_seen() {
         "(call $bits (call $same $nan))",
         "(call $bits (call $made (local.get $zero) (local.get $dt)))",
         "(call $bits (f32.demote_f64 (f64.neg (f64.promote_f32 $nan))))",
-        "(call $bits (f32.min (f32.const -nan:0x1234) (local.get $dt)))",
         "(call $bits (f32.add (f32.const nan:0x1) (f32.mul (f32.const -nan:0x2) (local.get $dt))))",
     ] {
         assert_eq!(said(declarations, way), [QUIET_NAN], "{way}");

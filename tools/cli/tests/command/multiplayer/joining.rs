@@ -94,6 +94,11 @@ fn a_player_is_known_by_the_servers_key_and_is_warned_of_another() {
     let scratch = Scratch::new();
     let (server, address) = scratch.serve("");
     let own = avatar(&scratch, &address, "");
+    let tickets = format!("Ada/servers/at-{}", address.replace(['.', ':'], "_"));
+    for secret in [&tickets, "server/keys/server.key"] {
+        let facts = scratch.path(secret).metadata().unwrap();
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&facts) & 0o077, 0, "{secret}");
+    }
     assert_eq!(avatar(&scratch, &address.replace("127.0.0.1", "localhost"), ""), own);
     server.stop().expect(0);
     let (server, moved) = scratch.serve("");

@@ -53,6 +53,8 @@ fn no_file_for_sharing_names_the_players_folders() {
     for replay in ["a.replay", "b.replay"] {
         towbar(&format!("replay {replay}")).says("The world is as it was recorded");
     }
+    // Whoever gets it has another home, and the mods beside it.
+    scratch.towbar("replay a.replay").says("The world is as it was recorded");
 }
 
 #[test]

@@ -118,6 +118,9 @@ fn data_that_cannot_be_kept_fails_every_command() {
     for command in ["run writer", "serve writer --listen 127.0.0.1:0 --no-save"] {
         scratch.towbar(&format!("{command} --ticks 2")).expect(1).says("storage");
     }
+    std::fs::remove_dir_all(scratch.path("home/storage")).unwrap();
+    let report = run(scratch.write("home/storage", "no folder"), "writer --ticks 2", 1);
+    assert!(report["failed_writes"]["writer"].is_string(), "{report}");
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn user(scratch: &Scratch, id: &str, needs: &str, statements: &str) {
 fn a_services_renumbered_value_is_refused_by_name_and_only_for_those_who_use_it() {
     let scratch = Scratch::new();
     weather(&scratch, "sun, rain", 3);
-    let asks = r#"weather_Sky sky; TB_TRY(weather_Forecast_now(&sky)); tb_info("%d", sky == weather_Sky_sun);"#;
+    let asks = r#"weather_Sky sky; TB_TRY(weather_Forecast_now(&sky)); const int sunny_days = sky == weather_Sky_sun; tb_info("%d", sunny_days);"#;
     user(&scratch, "farm", "dependencies", asks);
     user(&scratch, "guest", "optional_dependencies", asks);
     scratch.write("projects/common/days.h", "#define AHEAD weather_DAYS");
