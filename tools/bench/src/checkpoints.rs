@@ -9,7 +9,7 @@ use towbar::{Host, Prepared, Side, TICK_SECONDS};
 use crate::race::{Rounds, milliseconds, print_table};
 
 const ROUNDS: usize = 9;
-/// Over an hour of play, so that even the rarest checkpoints come several times.
+/// Over 40 minutes of play, so that even the rarest checkpoints come several times.
 const TICKS: u32 = 256 * 600;
 
 /// Each with how many bytes its `save` gives, and how many turns of a loop that takes first.

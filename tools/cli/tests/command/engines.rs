@@ -52,7 +52,7 @@ fn random_values_come_back_equal_from_every_language_to_rust_and_to_c() {
 /// Builds a file of `tests/programs`, for a game with no API of its own, and returns what it prints.
 fn run_bare_engine(scratch: &Scratch, file: &str) -> String {
     scratch
-        .write("bare.idl", "api bare 1; use core;")
+        .write("bare.idl", "api bare 1; use core; enum Tide { low, high }")
         .towbar("idl gen bare.idl --out . --only host/c")
         .expect(0);
     let source = xtask::shell::root().join("tools/cli/tests/programs").join(file);
@@ -74,6 +74,17 @@ fn a_cpp_engine_manages_its_mods_as_they_run() {
     scratch.diarist("a", 2, r#""dependencies": {"b": "*"},"#).diarist("b", 0, "");
     insta::assert_snapshot!(run_bare_engine(&scratch, "catalog.cpp"));
     assert_eq!(scratch.listed(), "+b@1.0");
+}
+
+#[test]
+fn a_cpp_engine_keeps_a_history_of_saves_and_refuses_a_mod_with_other_values() {
+    let scratch = Scratch::new();
+    let stale = r#"(module (@custom "towbar.values" "towbar-values:1\nbare.Tide.high=0\n\00"))"#;
+    scratch
+        .talker("a")
+        .manifest("stale", "")
+        .write("stale/stale.wasm", wat::parse_str(stale).unwrap());
+    insta::assert_snapshot!(run_bare_engine(&scratch, "saves.cpp"));
 }
 
 #[test]
