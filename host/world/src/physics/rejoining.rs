@@ -45,8 +45,8 @@ impl World {
         let held = [0, 1].map(|end| places[end].pose() * frames.poses[end]);
         let limit = fields.limits.as_ref().map(|it| it.min.abs().max(it.max.abs()));
         let reach = match fields.kind {
-            JointKind::Slider => limit?,
-            JointKind::Spring => limit.unwrap_or(2.0 * fields.rest_length.unwrap_or(frames.length)),
+            // With no limits it may really be that long, as after a load that rebuilds the solver.
+            JointKind::Slider | JointKind::Spring => limit?,
             JointKind::Fixed | JointKind::Hinge | JointKind::Ball => 0.0,
         };
         if held[0].translation.distance(held[1].translation) <= reach + GAP {

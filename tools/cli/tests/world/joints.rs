@@ -181,3 +181,18 @@ fn a_spring_with_no_stiffness_and_no_damping_is_a_slack_rope() {
     let height = report["objects"]["Weight"]["position"][1].as_f64().unwrap();
     assert!((height - 6.0).abs() < 0.05, "{height}");
 }
+
+#[test]
+fn a_stretched_spring_stays_so_in_a_load_that_rebuilds_the_solver() {
+    let scratch = jointed(r#""kind": "spring", "to": "Hook", "stiffness": 150, "damping": 100"#);
+    let level = scratch.read(&format!("m/{}", crate::support::levels::LEVEL));
+    let hook = r#"[{"name": "Hook", "transform": {"position": [20, 11, 0]}, "components": {"body": {"kind": "fixed"}}},"#;
+    scratch.write(&format!("m/{}", crate::support::levels::LEVEL), level.replacen('[', hook, 1));
+    let height = |ran: crate::support::Ran| {
+        ran.expect(0).json()["objects"]["Weight"]["position"][1].as_f64().unwrap()
+    };
+    let saved = height(scratch.run_level("--ticks 400 --save s --watch Weight"));
+    std::fs::remove_dir_all(scratch.path("home/keys")).unwrap();
+    let loaded = height(scratch.towbar("run m --load s --ticks 1 --watch Weight --json"));
+    assert!(saved < 5.0 && (loaded - saved).abs() < 0.1, "{saved}, and then {loaded}");
+}
