@@ -14,8 +14,8 @@ pub struct Roster {
     entries: BTreeMap<String, Entry>,
     /// The mods that were stopped for a broken file, with what is wrong. None of their files is used.
     pub barred: BTreeMap<String, String>,
-    /// Whether it is of files alone, whose mods have defined nothing.
-    has_no_mods: bool,
+    /// Whether a file may name the components of any mod that is not there.
+    pub excuses_any_mod: bool,
 }
 
 #[derive(Clone)]
@@ -55,7 +55,7 @@ impl Roster {
     }
 
     pub fn of_files(resources: Arc<Resources>) -> Self {
-        Self { resources, has_no_mods: true, ..Self::default() }
+        Self { resources, excuses_any_mod: true, ..Self::default() }
     }
 
     pub fn get(&self, id: &str) -> Option<&Entry> {
@@ -72,7 +72,9 @@ impl Roster {
         let is_optional = |asker: &Entry| asker.optional.contains(&fold(id));
         match self.get(id) {
             Some(entry) => !entry.is_running,
-            None => self.has_no_mods || asker.and_then(|it| self.get(it)).is_some_and(is_optional),
+            None => {
+                self.excuses_any_mod || asker.and_then(|it| self.get(it)).is_some_and(is_optional)
+            }
         }
     }
 

@@ -17,13 +17,7 @@ impl World {
         members: &[Member],
         row: &[Value],
     ) -> Vec<u8> {
-        let mut encoder = Encoder {
-            objects: &self.objects,
-            assets: &mut self.assets,
-            call,
-            view,
-            out: Vec::new(),
-        };
+        let mut encoder = Encoder::new(&self.objects, &mut self.assets, call, view);
         encoder.row(members, row);
         encoder.out
     }

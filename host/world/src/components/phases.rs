@@ -76,9 +76,8 @@ impl World {
 
     fn loan(&mut self, call: &mut Call<'_>, table: usize, mut objects: Vec<Object>) -> Loan {
         let own = &self.components[table];
-        let (view, out) = (Place::Component(table, Object(0)).into(), Vec::new());
-        let mut encoder =
-            Encoder { objects: &self.objects, assets: &mut self.assets, call, view, out };
+        let view = Place::Component(table, Object(0)).into();
+        let mut encoder = Encoder::new(&self.objects, &mut self.assets, call, view);
         let mut ends = Vec::with_capacity(objects.len() * own.schema.members.len());
         objects.retain(|&object| {
             let Some(row) = own.rows.get(&object) else { return false };

@@ -21,9 +21,19 @@ pub struct Encoder<'a, 'c> {
     /// Where the next value lies, since the handle of an own asset leads there.
     pub view: View,
     pub out: Vec<u8>,
+    is_in_list: bool,
 }
 
-impl Encoder<'_, '_> {
+impl<'a, 'c> Encoder<'a, 'c> {
+    pub fn new(
+        objects: &'a Objects,
+        assets: &'a mut Assets,
+        call: &'a mut Call<'c>,
+        view: View,
+    ) -> Self {
+        Self { objects, assets, call, view, out: Vec::new(), is_in_list: false }
+    }
+
     pub fn row(&mut self, members: &[Member], row: &[Value]) {
         self.all(members.iter().map(|member| &member.ty), row);
     }
@@ -53,7 +63,9 @@ impl Encoder<'_, '_> {
             }
             (Kind::List(item), _) => {
                 (value.inner().len() as u32).encode(out, &mut ());
+                let outer = std::mem::replace(&mut self.is_in_list, true);
                 self.all(std::iter::repeat(&**item), value.inner());
+                self.is_in_list = outer;
             }
             (Kind::Record(members, _), _) => self.row(members, value.inner()),
             (_, Value::Boolean(value)) => value.encode(out, &mut ()),
@@ -61,6 +73,9 @@ impl Encoder<'_, '_> {
             (_, Value::Text(text)) => text.encode(out, &mut ()),
             (_, Value::Object(object)) if self.objects.is_awake(*object) => {
                 object.encode(out, self.call)
+            }
+            (_, Value::Object(object)) if self.is_in_list => {
+                self.objects.stand_in(*object).encode(out, &mut ())
             }
             (_, Value::Shared(path)) => {
                 self.assets.viewing(Place::File(path.clone()).into()).encode(out, self.call)
@@ -181,6 +196,7 @@ impl<'a, 'c> Decoder<'a, 'c> {
                 let asset = call.resolve(Asset::kind(), handle).map(Asset);
                 asset.and_then(|asset| world.asset_as_value(asset, type_name)).map_err(unusable)
             }
+            _ if let Some(link) = world.objects.link_for_stand_in(handle) => Ok(link),
             _ => Ok(Value::Object(Object(call.resolve(Object::kind(), handle).map_err(unusable)?))),
         }
     }

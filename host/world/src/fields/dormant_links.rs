@@ -1,42 +1,39 @@
-//! A mod is lent a link to a dormant object as an empty one. That must not end the link.
+//! A link to a dormant object must outlast being lent to a mod. A field's own link reads as empty,
+//! and is put back in its place. An item of a list has no fixed place, so there the link is a
+//! *stand-in*: a dead handle that names the object, and goes wherever the mod moves the item.
 
-use super::pairing::pair_items;
-use super::{Row, Value};
+use super::Value;
+use crate::Object;
 use crate::objects::Objects;
 
+/// No real handle has both bits, since they are its side.
+const STAND_IN: u64 = 3 << 60;
+
 impl Objects {
-    /// What a mod gave for `earlier`, with each such link back in the item that had it.
+    /// What a list holds for a link to an object that is not awake.
+    pub fn stand_in(&self, object: Object) -> u64 {
+        if self.is_dormant(object) { STAND_IN | object.0 } else { 0 }
+    }
+
+    /// None if the handle is no stand-in.
+    pub fn link_for_stand_in(&self, handle: u64) -> Option<Value> {
+        let object = (handle >> 60 == STAND_IN >> 60).then_some(Object(handle & !STAND_IN))?;
+        Some(self.identity(object).map_or(Value::Nothing, |_| Value::Object(object)))
+    }
+
+    /// What a mod gave for `earlier`, with each link that had read as empty.
     pub fn with_dormant_links(&self, given: Value, earlier: &Value) -> Value {
-        let restored = |(new, old): (&Value, &Value)| self.with_dormant_links(new.clone(), old);
         match (&given, earlier) {
-            (Value::Nothing, _) if self.is_dormant_link(earlier) => earlier.clone(),
-            (Value::Record(new), Value::Record(old)) if self.has_dormant_link(earlier) => {
+            (Value::Nothing, &Value::Object(object)) if self.is_dormant(object) => earlier.clone(),
+            (Value::Record(new), Value::Record(old)) => {
+                let restored = |(new, old): (&Value, _)| self.with_dormant_links(new.clone(), old);
                 Value::Record(new.iter().zip(&**old).map(restored).collect())
-            }
-            (Value::List(new), Value::List(old)) if self.has_dormant_link(earlier) => {
-                let pairs = pair_items(&self.as_lent(old), new);
-                let item = |(new, was): (&Value, Option<usize>)| {
-                    was.map_or_else(|| new.clone(), |was| restored((new, &old[was])))
-                };
-                Value::List(new.iter().zip(pairs).map(item).collect())
             }
             _ => given,
         }
     }
 
-    fn is_dormant_link(&self, value: &Value) -> bool {
-        matches!(value, &Value::Object(it) if self.identity(it).is_some_and(|it| it.is_dormant))
-    }
-
-    fn has_dormant_link(&self, value: &Value) -> bool {
-        self.is_dormant_link(value) || value.inner().iter().any(|it| self.has_dormant_link(it))
-    }
-
-    fn as_lent(&self, row: &Row) -> Row {
-        let Ok(lent) = Value::map::<std::convert::Infallible>(row, &mut |value| match *value {
-            Value::Object(object) if !self.is_awake(object) => Some(Ok(Value::Nothing)),
-            _ => None,
-        });
-        lent
+    fn is_dormant(&self, object: Object) -> bool {
+        self.identity(object).is_some_and(|identity| identity.is_dormant)
     }
 }

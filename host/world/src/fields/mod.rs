@@ -7,7 +7,6 @@ mod json;
 mod json_schema;
 mod layout;
 mod migration;
-mod pairing;
 mod pointer;
 mod reading;
 mod saving;

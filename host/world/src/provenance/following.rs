@@ -34,7 +34,9 @@ impl World {
         if following.has_unseen_files {
             self.credit_to_files(object, &own, &given);
         }
-        let Some(played) = self.provenance(object).map(|it| it.played.clone()) else { return };
+        let Some(mut played) = self.provenance(object).map(|it| it.played.clone()) else { return };
+        // What the copy of a missing file cannot give stays as it is.
+        played.0.extend(pattern.template.nodes[place].played.0.iter().cloned());
         let follower = Follower { object, own: &own, given: &given, played: &played };
         self.follow_place(&follower, &pattern.template.nodes[place].rows[&TRANSFORM]);
         self.follow_lists(&follower);

@@ -16,8 +16,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use towbar::catalog::text::fold;
 
 use crate::objects::Identity;
+use crate::scenes::{Key, Sort};
 use crate::{Object, World};
 pub use aspects::{Aspect, Played};
 pub use design::Design;
@@ -102,6 +104,16 @@ impl Sources {
     pub fn place(&mut self, root: &str, source: Source) -> &mut Placed {
         let placed = Placed { source, gone: BTreeSet::new() };
         self.placed.entry(root.into()).insert_entry(placed).into_mut()
+    }
+
+    /// The blueprints and scenes that have been placed.
+    pub fn files(&self) -> BTreeSet<Key> {
+        let file = |placed: &Placed| match &placed.source {
+            Source::Blueprint(name) => Some((Sort::Blueprint, fold(name))),
+            Source::Scene(path) => Some((Sort::Scene, fold(path))),
+            Source::Level | Source::Avatar => None,
+        };
+        self.placed.values().filter_map(file).collect()
     }
 
     /// So that it does not come back with the next change of mods.

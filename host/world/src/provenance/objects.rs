@@ -37,13 +37,29 @@ impl World {
         self.sources.mods = now;
         let mut following = Following { mods, left_with, has_unseen_files };
         let mut members = self.members_by_root();
-        for (root, placed) in self.placed_in_order() {
-            if let Some(pattern) = self.pattern(&root, &placed.source) {
-                let members = members.remove(&root).unwrap_or_default();
-                self.follow_pattern(&mut following, pattern, &placed, members);
-            }
+        for (placed, pattern) in self.patterns() {
+            let members = members.remove(&pattern.root).unwrap_or_default();
+            self.follow_pattern(&mut following, pattern, &placed, members);
         }
         self.rebase();
+    }
+
+    /// What the files give for all that has been placed. Where a file is missing, its copy does.
+    fn patterns(&mut self) -> Vec<(Placed, Pattern)> {
+        let all = self.placed_in_order();
+        let mut patterns = Vec::from_iter(all.iter().map(|it| self.pattern(&it.0, &it.1.source)));
+        let is_whole =
+            |it: &Option<Pattern>| it.as_ref().is_some_and(|it| self.stranded(it).is_empty());
+        let lacking = Vec::from_iter((0..all.len()).filter(|&place| !is_whole(&patterns[place])));
+        if !lacking.is_empty() {
+            self.with_copies(|world| {
+                for place in lacking {
+                    let (root, Placed { source, .. }) = &all[place];
+                    patterns[place] = world.pattern(root, source).or(patterns[place].take());
+                }
+            });
+        }
+        all.into_iter().zip(patterns).filter_map(|(it, pattern)| Some((it.1, pattern?))).collect()
     }
 
     /// The oldest first, and so the level before the rest.

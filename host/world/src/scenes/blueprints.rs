@@ -12,6 +12,7 @@ use crate::objects::Identity;
 use crate::roster::Blamed;
 use crate::{Object, World};
 
+#[derive(Clone)]
 pub struct Definition {
     pub name: String,
     /// Its own file, and then its patches in load order.

@@ -119,9 +119,18 @@ impl<'a> Layer<'a> {
 
     pub fn lay_components(&mut self, node: usize, components: &Part<'_>) -> Result<(), Blamed> {
         for (name, fields) in components.entries()? {
-            self.lay_component(node, name, &fields)?;
+            match self.lay_component(node, name, &fields) {
+                // It may name an asset that has gone too. The object keeps that component as it is.
+                Err(_) if self.world.scenes.uses_copies && fold(name) != "transform" => {
+                    self.template.nodes[node].played.0.insert(Aspect::Component(fold(name)));
+                }
+                laid => laid?,
+            }
         }
-        let rows = &self.template.nodes[node].rows;
+        let Node { rows, played, .. } = &self.template.nodes[node];
+        if self.world.scenes.uses_copies && !played.is_empty() {
+            return Ok(());
+        }
         rows.iter().try_for_each(|(&table, row)| {
             self.world.check_row(table, row, |other| rows.contains_key(&other)).map_err(|why| {
                 (None, components.origin.at(&self.world.components[table].schema.name).problem(why))

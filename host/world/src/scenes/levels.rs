@@ -24,7 +24,7 @@ pub const START: &str = "start";
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Fixture {
     name: String,
-    blueprint: String,
+    pub(super) blueprint: String,
     stand_in: Option<String>,
     position: [f32; 3],
     is_avatar: bool,

@@ -3,6 +3,7 @@
 
 mod avatars;
 mod blueprints;
+mod copies;
 mod entities;
 mod layer;
 mod levels;
@@ -19,6 +20,7 @@ mod weight;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use towbar::ModIndex;
 use towbar::catalog::Problem;
 use towbar::catalog::text::{fold, path_suggestion};
@@ -43,7 +45,7 @@ const NESTING: usize = 32;
 /// The objects in all the templates that are kept.
 const NODES_IN_ALL: usize = 1_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 pub enum Sort {
     Blueprint,
     Scene,
@@ -57,6 +59,8 @@ pub struct Scenes {
     /// By folded name.
     definitions: BTreeMap<String, blueprints::Definition>,
     templates: HashMap<Key, Result<Arc<Template>, Blamed>>,
+    copies: BTreeMap<Key, copies::FileCopy>,
+    uses_copies: bool,
     nodes: usize,
     bytes: usize,
     /// The files that are being read, each with its name as it is spelt.
@@ -112,7 +116,8 @@ impl World {
             return known.clone();
         }
         let (shown, paths) = self.files_of(&key, name).map_err(|problem| (None, problem))?;
-        let sources: Result<Vec<_>, _> = paths.iter().map(|path| self.read_source(path)).collect();
+        let sources: Result<Vec<_>, _> =
+            paths.iter().map(|path| self.read_source(&key, path)).collect();
         let composed = sources.and_then(|sources| self.compose(key.clone(), shown, &sources));
         // What is wrong with a file within another may depend on the way there.
         if composed.is_ok() || self.scenes.composing.is_empty() {
@@ -125,23 +130,32 @@ impl World {
     pub(crate) fn existing_template(&mut self, sort: Sort, name: &str) -> Option<Arc<Template>> {
         let exists = match sort {
             Sort::Blueprint => self.has_blueprint(name),
-            Sort::Scene => self.roster.has(name),
+            Sort::Scene => {
+                self.roster.has(name) || self.scenes.stand_in(&(sort, fold(name))).is_some()
+            }
         };
         exists.then(|| self.template(sort, name).ok())?
     }
 
     /// A file counts too, since a template's links keep it for their messages.
-    fn read_source(&mut self, path: &str) -> Result<Source, Blamed> {
-        let source = self.roster.read(path)?;
+    fn read_source(&mut self, key: &Key, path: &str) -> Result<Source, Blamed> {
+        let source = match self.scenes.stand_in(key).filter(|_| !self.roster.has(path)) {
+            Some(copy) => copy.read()?,
+            None => self.roster.read(path)?,
+        };
         let bytes = source.file.text().len() + weigh_json(source.file.value());
         self.scenes.keep(0, bytes, path).map_err(|problem| (source.owner.clone(), problem))?;
         Ok(source)
     }
 
     /// Its name as it is spelt, and the paths of its file and its patches.
-    fn files_of(&self, (sort, folded): &Key, name: &str) -> Result<(String, Vec<String>), Problem> {
+    fn files_of(&self, key: &Key, name: &str) -> Result<(String, Vec<String>), Problem> {
+        let (sort, folded) = key;
         if *sort == Sort::Scene {
-            let path = self.roster.resource(name)?.path();
+            let path = match self.scenes.stand_in(key) {
+                Some(copy) => copy.path(),
+                None => self.roster.resource(name)?.path(),
+            };
             return Ok((path.to_owned(), vec![path.to_owned()]));
         }
         let found = self.scenes.definitions.get(folded).ok_or_else(|| {
@@ -159,7 +173,9 @@ impl World {
         sources: &[Source],
     ) -> Result<Arc<Template>, Blamed> {
         let (sort, mut template) = (key.0, Template::empty(self));
-        self.scenes.composing.push((key, shown));
+        let earlier_copy = self.scenes.copies.get(&key).cloned();
+        self.scenes.copy_file(&key, &sources[0]);
+        self.scenes.composing.push((key.clone(), shown));
         let laid = sources.iter().enumerate().try_for_each(|(place, source)| {
             self.unpaid_fuel += source.file.text().len() as u64 * JSON_FUEL;
             let top = Part::new(source.file.value(), Origin::of(&source.file));
@@ -171,6 +187,8 @@ impl World {
         });
         let shown = self.scenes.composing.pop().map(|(_, shown)| shown).unwrap_or_default();
         self.unpaid_fuel += (template.nodes.len() * 400 + template.bytes / 12) as u64;
+        // A broken file does not replace the one that the objects were made from.
+        self.scenes.copies.extend(earlier_copy.filter(|_| laid.is_err()).map(|copy| (key, copy)));
         laid?;
         let kept = self.scenes.keep(template.nodes.len(), template.bytes, &shown);
         kept.map_err(|problem| (template.owner.clone(), problem))?;
@@ -207,6 +225,7 @@ impl World {
             let verb = if is_base { "extends" } else { "places" };
             return Err(part.refuse(format!("`{own}` {verb} `{name}`, and {}", missing.message())));
         }
+        self.scenes.note_use(&key);
         self.template(sort, name)
     }
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use towbar::Host;
+use towbar::catalog::text::fold;
 
+use super::copies::FileCopy;
 use super::patch_ids::PatchIds;
-use super::{Fixture, Scenes};
+use super::{Fixture, Key, Scenes, Sort};
 use crate::{Object, World};
 
 #[derive(Deserialize, Serialize)]
@@ -19,13 +21,19 @@ pub struct SavedScenes {
     spawned: BTreeMap<String, u64>,
     #[serde(default)]
     patch_ids: PatchIds,
+    #[serde(default)]
+    copies: Vec<(Key, FileCopy)>,
 }
 
 impl World {
     pub(crate) fn saved_scenes<G: 'static>(&self, mods: &Host<G>) -> SavedScenes {
         let Scenes { level, next_level, saved_next_level, told, fixtures, spawned, .. } =
             &self.scenes;
+        let mut used = Vec::from_iter(self.sources.files());
+        used.extend(level.iter().map(|path| (Sort::Scene, fold(path))));
+        used.extend(fixtures.iter().map(|it| (Sort::Blueprint, fold(&it.blueprint))));
         SavedScenes {
+            copies: self.scenes.copies_for(used),
             level: level.clone(),
             next_level: next_level.as_ref().map(|it| it.path.clone()).or(saved_next_level.clone()),
             told: told
@@ -41,8 +49,8 @@ impl World {
 
 impl Scenes {
     pub fn restore<G: 'static>(&mut self, mods: &mut Host<G>, saved: SavedScenes) {
-        let SavedScenes { level, next_level, told, fixtures, spawned, patch_ids } = saved;
-        self.patch_ids = patch_ids;
+        let SavedScenes { level, next_level, told, fixtures, spawned, patch_ids, copies } = saved;
+        (self.patch_ids, self.copies) = (patch_ids, copies.into_iter().collect());
         (self.level, self.saved_next_level, self.fixtures, self.spawned) =
             (level, next_level, fixtures, spawned);
         self.told = told.into_iter().map(|(id, known)| (mods.index_for(&id), known)).collect();

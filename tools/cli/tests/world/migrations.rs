@@ -170,7 +170,7 @@ const OWNER: &str = r#"#include <towbar.h>
             own.all.data++;
             own.all.size--;
             TB_TRY(tb_write_component(a, &home, &own));
-            own.all.data = (world_Object[]){{0}, {0}};
+            own.all.data = (world_Object[]){own.all.data[0], {0}};
             own.all.size = 2;
             return tb_write_component(a, &home, &own);
         }

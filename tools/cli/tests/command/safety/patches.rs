@@ -82,19 +82,20 @@ fn a_script_keeps_its_memory_through_comments_and_gets_it_back_with_its_code() {
 fn links_to_dormant_objects_survive_the_sorting_of_their_list() {
     let board = r#"#include <string.h>
         #include <towbar.h>
-        typedef struct { world_Object who; int64_t score, rate; } Entry;
+        typedef struct { world_Object who; int64_t score; } Entry;
         typedef struct { struct { const Entry *data; size_t size; } list; } Board;
-        static const tb_component entry = {TB_FIELDS(Entry, TB_FIELD(Entry, who), TB_FIELD(Entry, score), TB_FIELD(Entry, rate))};
+        static const tb_component entry = {TB_FIELDS(Entry, TB_FIELD(Entry, who), TB_FIELD(Entry, score))};
         static tb_status rank(void *self, TB_UNUSED world_Object object, TB_UNUSED float dt) {
             Board *const board = self;
             Entry *const all = tb_scratch(3 * sizeof *all);
             memcpy(all, board->list.data, board->list.size * sizeof *all);
-            const char *const names[] = {"Hoard", "Board", "Player"};
+            const char *const names[] = {"Hoard", "Twin", "Player"};
             for (int at = 0; at < 3 && board->list.size == 0; at++) {
-                all[at] = (Entry){.score = 30 - 10 * at, .rate = at * at};
+                all[at] = (Entry){.score = 30 - 10 * at};
                 TB_TRY(world_Object_find(tb_text(names[at]), &all[at].who));
             }
-            for (int at = 0; at < 3; at++) all[at].score += all[at].rate;
+            // Nothing but the links tells which item is which afterwards.
+            if (core_Time_tick() == 10) all[0].score = 20, all[1].score = 30;
             for (int at = 1; at < 3; at++) {
                 const Entry own = all[at];
                 if (own.score > all[at - 1].score) all[at] = all[at - 1], all[at - 1] = own;
@@ -107,13 +108,41 @@ fn links_to_dormant_objects_survive_the_sorting_of_their_list() {
         TB_HOOK(core_Hook_start, start);"#;
     let scratch = Scratch::with_level(r#"{"name": "Board", "components": {"ranks.board": {}}}"#);
     scratch.hoarder("1.0", "").build("ranks", C, None, board);
+    let twin = r#"{"entities": [{"name": "Twin"}]}"#;
+    scratch.write("hoarder/hoarder_res/patches/Terrain/Ground.patch", twin);
     scratch.run_level("hoarder ranks --ticks 1 --save s").expect(0);
     let list =
         |arguments| watched(&scratch, arguments, "Board")["components"]["ranks.board"].take();
     let undisturbed = list("m hoarder ranks --load s --ticks 30");
     list("m ranks --load s --ticks 29 --save s");
     assert_eq!(list("m hoarder ranks --load s --ticks 1"), undisturbed);
-    assert_eq!(undisturbed["list"][2]["who"], "hoarder#1");
+    let links = [0, 1].map(|place| undisturbed["list"][place]["who"].clone());
+    assert_eq!(links, ["Ground/Twin", "hoarder#1"]);
+}
+
+#[test]
+fn patches_come_and_go_while_the_files_of_a_level_are_missing() {
+    let scratch = Scratch::with_level(
+        r#"{"name": "Plain", "blueprint": "Props/Crate"}, {"name": "Big", "blueprint": "Big"},
+        {"name": "Own", "blueprint": "Props/Crate", "components": {"body": {"mass": 7}}}"#,
+    );
+    scratch.resource("blueprints/Big.blueprint", r#"{"extends": "Props/Crate"}"#);
+    let patch = r#"{"components": {"body": {"mass": 900}}}"#;
+    scratch.manifest("p", "").write("p/p_res/patches/Props/Crate.patch", patch);
+    let masses = |arguments: &str| {
+        let watching = "--ticks 1 --watch Plain --watch Big --watch Own";
+        let report = run(&scratch, &format!("{arguments} {watching}"), 0);
+        ["Plain", "Big", "Own"]
+            .map(|name| report["objects"][name]["components"]["body"]["mass"].as_f64().unwrap())
+    };
+    let plain = masses(&format!("m --level {LEVEL} --save plain"));
+    let patched = masses(&format!("m p --level {LEVEL} --save patched"));
+    assert_eq!(patched, [900.0, 900.0, 7.0]);
+    assert_eq!(masses("p --load plain"), patched);
+    assert_eq!(masses("--load patched --save patched"), plain);
+    scratch.towbar("saves purge patched --dormant").expect(0);
+    assert_eq!(masses("--load patched"), plain);
+    assert_eq!(masses("p --load patched"), patched);
 }
 
 fn position(object: &Value) -> [f64; 3] {
