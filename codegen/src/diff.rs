@@ -337,7 +337,8 @@ impl Changes<'_> {
             None => rule("no longer needs a capability".into(), None),
         }
         if was.cost != is.cost {
-            rule(format!("its cost goes from {} to {}", was.cost, is.cost), None);
+            let what = if name.ends_with("(hook)") { "budget" } else { "cost" };
+            rule(format!("its {what} goes from {} to {}", was.cost, is.cost), None);
         }
         self.deprecation(name, &old.function.about, &new.function.about);
     }

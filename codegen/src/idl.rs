@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use towbar_abi::{CORE_API, Descriptor};
+use towbar_abi::{CORE_API, Descriptor, Genre};
 use towbar_idl::Values;
 
 use crate::diagnostics::Errors;
@@ -109,6 +109,11 @@ impl Idl {
         self.api().version
     }
 
+    /// What kind of game it is for.
+    pub fn genre(&self) -> Genre {
+        self.abi.model.genre
+    }
+
     /// The files that were read, for a build script to watch.
     pub fn paths(&self) -> &[PathBuf] {
         &self.paths
@@ -127,6 +132,11 @@ impl Idl {
     /// A mod's bindings in Rust: `lib.rs`, and a module per API that is not built in.
     pub fn rust_guest(&self) -> Files {
         emit::rust::guest_crate(&self.abi, self.root)
+    }
+
+    /// The Rust SDK's module for `core`, with only the hooks that this game calls.
+    pub fn rust_guest_core(&self) -> String {
+        emit::rust::guest_module(&self.abi, 0)
     }
 
     /// An engine's bindings in C and C++. It compiles `<api>_host.c`, or `<api>_host.cpp`.
@@ -200,7 +210,7 @@ impl Idl {
             description.functions.extend(lowered.imports().map(|it| {
                 descriptor(api, &it.name, it.fingerprint, it.signature(), &it.function.rules)
             }));
-            description.hooks.extend(lowered.hooks.iter().map(|it| {
+            description.hooks.extend(lowered.hooks.iter().chain(&lowered.absent_hooks).map(|it| {
                 descriptor(
                     api,
                     &it.function.name,

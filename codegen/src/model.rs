@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use towbar_abi::Side;
+use towbar_abi::{Genre, Side};
 
 #[derive(Debug, Default)]
 pub struct Model {
@@ -11,6 +11,8 @@ pub struct Model {
     pub types: Vec<TypeDef>,
     /// Every record, each after those that it holds.
     pub record_order: Vec<TypeId>,
+    /// What the game's APIs say of it.
+    pub genre: Genre,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -30,6 +32,8 @@ pub struct Api {
     pub values: towbar_idl::Values,
     pub modules: Vec<Module>,
     pub hooks: Vec<Function>,
+    /// Those that this kind of game never calls.
+    pub absent_hooks: Vec<Function>,
 }
 
 /// Whose API it is.
@@ -56,6 +60,7 @@ pub struct About {
 pub struct Rules {
     pub side: Option<Side>,
     pub capability: Option<String>,
+    /// For a hook, its `@budget`.
     pub cost: u32,
     pub infallible: bool,
 }
@@ -145,6 +150,17 @@ pub struct Function {
     pub rules: Rules,
     pub has_receiver: bool,
     pub signature: Signature,
+    /// Set for those that a `@lasting` class has without declaring them. The host serves them.
+    pub lasting: Option<Lasting>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lasting {
+    Id,
+    WithId,
+    Data,
+    SetData,
+    WithData,
 }
 
 #[derive(Clone, Debug, Default)]

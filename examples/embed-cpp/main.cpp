@@ -32,6 +32,7 @@ TOWBAR_BIND(api::Tree, Tree);
 
 struct Garden : api::Api {
     std::vector<std::unique_ptr<Plant>> plants;
+    float rain = 0;
 
     Result<std::vector<api::Plant>> plant_all(Call &) override {
         std::vector<api::Plant> all;
@@ -66,12 +67,40 @@ struct Garden : api::Api {
     }
 };
 
+// With these, the `towbar` command can test and replay it too.
+
+Garden &garden_of(void *game) {
+    return *static_cast<Garden *>(static_cast<towbar::Game *>(game));
+}
+
+void offer_to(const towbar::Tools &tools) {
+    tb_tools_on_input(tools, [](void *game, const char *name, float strength) {
+        const bool is_rain = std::string(name) == "rain";
+        if (is_rain) garden_of(game).rain = strength;
+        return is_rain;
+    });
+    tb_tools_on_hash(tools, [](void *game) {
+        uint64_t hash = 0;
+        for (const auto &plant : garden_of(game).plants) {
+            hash = hash * 1000003 + static_cast<uint64_t>(plant->centimetres * 100) + 1;
+        }
+        return hash;
+    });
+    tb_tools_on_describe(tools, [](void *game, tb_objects *objects) {
+        for (const auto &plant : garden_of(game).plants) {
+            tb_objects_number(objects, plant->name.c_str(), "centimetres", plant->centimetres);
+        }
+    });
+}
+
 int main(int count, char **arguments) {
     std::vector<std::string> paths(arguments + 1, arguments + count);
     const auto flags = std::remove(paths.begin(), paths.end(), "--native");
     towbar::Plan plan({paths.begin(), flags});
     plan.prefer_native(flags != paths.end());
-    const towbar::Prepared prepared(plan, Garden::table());
+    towbar::Tools tools;
+    offer_to(tools);
+    const towbar::Prepared prepared = tools.prepare(plan, Garden::table());
     for (const std::string &problem : prepared.problems()) {
         std::cerr << problem << '\n';
     }
@@ -87,8 +116,11 @@ int main(int count, char **arguments) {
     }
 
     // A game that runs in real time asks a `towbar::Clock` how many ticks are due.
-    for (int tick = 0; tick < 60; tick++) {
-        if (tick % 20 == 0) {
+    for (int tick = 0; (tick < 60 || tools.is_driving()) && tools.next_tick(mods); tick++) {
+        for (const auto &plant : garden.plants) {
+            plant->centimetres += garden.rain / 2;
+        }
+        if (tick % 20 == 0 && tick < 60) {
             garden.plants.push_back(std::make_unique<Plant>(tick == 20 ? "thistle" : "bean"));
             api::hooks::on_sprout(mods, garden.plants.back().get());
         }

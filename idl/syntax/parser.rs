@@ -15,7 +15,7 @@ const ITEMS: [&str; 11] = [
 pub fn parse(source: &str, file: usize, errors: &mut Diagnostics) -> File {
     let tokens = lexer::tokens(source, file, errors);
     let mut input = Cursor::new(tokens, errors);
-    let mut file = File { docs: input.peek().docs.clone(), ..File::default() };
+    let mut file = File::default();
     if header(&mut input, &mut file).is_err() {
         input.skip_until(starts_item);
     }
@@ -41,6 +41,7 @@ fn opens_hooks(input: &Cursor) -> bool {
 }
 
 fn header(input: &mut Cursor, file: &mut File) -> Parsed<()> {
+    file.preamble = preamble(input)?;
     if !input.eat("api") {
         return Err(input.expected("the API's name and version, as in `api garage 1;`"));
     }

@@ -10,7 +10,8 @@ pub struct Name {
 
 #[derive(Debug, Default)]
 pub struct File {
-    pub docs: Vec<String>,
+    /// What stands before its `api` line.
+    pub preamble: Preamble,
     pub name: Name,
     pub version: Option<Literal>,
     pub uses: Vec<Name>,

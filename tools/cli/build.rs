@@ -1,10 +1,7 @@
 //! What the command needs of Cargo beyond its sources.
 
 fn main() {
-    // These are compiled in, so a file that is added to them must cause a rebuild.
-    for folder in ["sdk/rust", "sdk/templates", "host/abi/src"] {
-        println!("cargo::rerun-if-changed=../../{folder}");
-    }
+    println!("cargo::rerun-if-changed=build.rs");
     // Windows gives the main thread 1 MiB of stack, where other systems give 8.
     let target = std::env::var("TARGET").unwrap_or_default();
     if target.ends_with("windows-msvc") {

@@ -3,33 +3,50 @@
 use towbar_abi::Side;
 
 use super::Checker;
-use crate::model::{About, Rules};
+use crate::model::{About, Origin, Rules};
 use crate::syntax::plain_text;
-use crate::syntax::tree::{Attribute, LiteralKind, Preamble};
+use crate::syntax::tree::{Attribute, LiteralKind, Name, Preamble};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
     /// A record, enum, flags or constant, or a field or member of one.
     Data,
-    /// A class, resource or module, whose side and capability pass to its functions.
+    /// A resource or module, whose side and capability pass to its functions.
     Group,
+    /// The same, for a class.
+    Class,
     Function,
+    /// A block of hooks, or a function of a service.
     Hook,
+    /// One hook of a game's.
+    GameHook,
     Parameter,
+    /// Before a game's `api` line.
+    Api,
 }
 
-const KNOWN: [(&str, &str, &[Place]); 7] = {
+const KNOWN: [(&str, &str, &[Place]); 11] = {
     use Place::*;
+    const DECLARATION: &[Place] = &[Data, Group, Class, Function, Hook, GameHook];
     [
-        ("client", "@client", &[Group, Function, Hook]),
-        ("server", "@server", &[Group, Function, Hook]),
-        ("needs", "@needs(capability)", &[Group, Function]),
-        ("since", "@since(2)", &[Data, Group, Function, Hook]),
+        ("client", "@client", &[Group, Class, Function, Hook, GameHook]),
+        ("server", "@server", &[Group, Class, Function, Hook, GameHook]),
+        ("needs", "@needs(capability)", &[Group, Class, Function]),
+        ("since", "@since(2)", DECLARATION),
         ("infallible", "@infallible", &[Function]),
-        ("deprecated", "@deprecated(\"what to use instead\")", &[Data, Group, Function, Hook]),
+        ("deprecated", "@deprecated(\"what to use instead\")", DECLARATION),
         ("cost", "@cost(1000)", &[Function]),
+        ("budget", "@budget(2000000000)", &[GameHook]),
+        ("lasting", "@lasting", &[Class]),
+        ("one_side", "@one_side", &[Api]),
+        ("no_ticks", "@no_ticks", &[Api]),
     ]
 };
+
+/// The attribute of this name, if it is there.
+pub fn marked<'a>(preamble: &'a Preamble, name: &str) -> Option<&'a Name> {
+    preamble.attributes.iter().map(|attribute| &attribute.name).find(|it| it.text == name)
+}
 
 impl Checker<'_> {
     pub(super) fn attributes(&mut self, preamble: &Preamble, place: Place) -> (About, Rules) {
@@ -56,10 +73,21 @@ impl Checker<'_> {
         (about, rules)
     }
 
+    fn has_no_sides(&self) -> bool {
+        self.model.genre.has_one_side && !self.model.apis[self.api].built_in
+    }
+
     /// Returns whether the attribute has the argument that it should.
     fn apply(&mut self, attribute: &Attribute, about: &mut About, rules: &mut Rules) -> bool {
         let argument = attribute.argument.as_ref();
         match (attribute.name.text.as_str(), argument.map(|literal| (&literal.kind, literal))) {
+            (side @ ("client" | "server"), None) if self.has_no_sides() => {
+                // A mod's own API may be for other games too.
+                if self.model.apis[self.api].origin == Origin::Game {
+                    let message = format!("`@{side}` has no meaning in a game that is `@one_side`");
+                    self.errors.error(attribute.name.span, message);
+                }
+            }
             (side @ ("client" | "server"), None) => {
                 let side = if side == "client" { Side::Client } else { Side::Server };
                 if rules.side.replace(side).is_some() {
@@ -69,6 +97,7 @@ impl Checker<'_> {
                 }
             }
             ("infallible", None) => rules.infallible = true,
+            ("lasting" | "one_side" | "no_ticks", None) => {}
             ("needs", Some((LiteralKind::Word(name), _))) => rules.capability = Some(name.clone()),
             ("deprecated", Some((LiteralKind::Text(note), _))) => {
                 about.deprecated = Some(plain_text(note));
@@ -77,7 +106,7 @@ impl Checker<'_> {
                 let current = self.model.apis[self.api].version;
                 about.since = self.integer(literal, 1, current.into()).map(|since| since as u32);
             }
-            ("cost", Some((LiteralKind::Integer(_), literal))) => {
+            ("cost" | "budget", Some((LiteralKind::Integer(_), literal))) => {
                 rules.cost = self.integer(literal, 0, u32::MAX.into()).unwrap_or(0) as u32;
             }
             _ => return false,

@@ -78,6 +78,7 @@ impl Checker<'_> {
                 rules: rules.clone(),
                 has_receiver: false,
                 signature: Signature { params: Vec::from_iter(param), result, may_fail: false },
+                lasting: None,
             }
         };
         let (reads, writes) = (is_own || channel.is_readable, is_own || channel.is_writable);

@@ -29,10 +29,10 @@ impl Checker<'_> {
             if function.is_static && owner != Owner::Type {
                 self.errors.error(name.span, "`static` belongs in a class or a resource");
             }
-            let place = if matches!(owner, Owner::Hooks | Owner::Service) {
-                Place::Hook
-            } else {
-                Place::Function
+            let place = match owner {
+                Owner::Hooks => Place::GameHook,
+                Owner::Service => Place::Hook,
+                Owner::Type | Owner::Module => Place::Function,
             };
             let (about, own) = self.attributes(&function.preamble, place);
             let rules = self.inherit(name, own, inherited);
@@ -43,6 +43,7 @@ impl Checker<'_> {
                 rules: rules.clone(),
                 has_receiver,
                 signature,
+                lasting: None,
             };
             let first = functions.len();
             match (&function.kind, owner) {

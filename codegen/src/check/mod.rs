@@ -3,6 +3,8 @@
 mod attributes;
 mod channels;
 mod functions;
+mod genre;
+mod lasting;
 mod nesting;
 mod scope;
 mod services;
@@ -16,7 +18,7 @@ use crate::diagnostics::{Diagnostics, Span};
 use crate::model::{Api, Model, Module, ModuleKind, Origin, TypeDef, TypeId, TypeKind};
 use crate::sources::Source;
 use crate::syntax::tree::{self, ItemKind};
-use attributes::Place;
+use attributes::{Place, marked};
 use functions::Owner;
 use scope::Scope;
 pub use scope::collide;
@@ -48,6 +50,7 @@ pub fn check(sources: &[Source], errors: &mut Diagnostics) -> Model {
     for source in sources {
         checker.declare(source);
     }
+    checker.read_genre();
     for id in (0..checker.items.len()).map(TypeId) {
         checker.define_type(id);
     }
@@ -57,6 +60,7 @@ pub fn check(sources: &[Source], errors: &mut Diagnostics) -> Model {
         checker.api = api;
         checker.define_the_rest(source);
     }
+    checker.fit_core_to_genre();
     checker.model
 }
 
@@ -71,7 +75,7 @@ impl<'a> Checker<'a> {
         let mut api = Api {
             name: file.name.text.clone(),
             version: version.map_or(u32::MAX, |version| version as u32),
-            docs: file.docs.clone(),
+            docs: file.preamble.docs.clone(),
             built_in: source.built_in,
             origin: source.origin,
             uses,
@@ -124,15 +128,18 @@ impl<'a> Checker<'a> {
         for id in self.model.apis[self.api].types.clone() {
             let item = self.items[id.0];
             let (place, body) = match &item.kind {
-                ItemKind::Class { functions, .. } | ItemKind::Resource(functions) => {
-                    (Place::Group, functions.entries.as_slice())
-                }
+                ItemKind::Class { functions, .. } => (Place::Class, functions.entries.as_slice()),
+                ItemKind::Resource(functions) => (Place::Group, functions.entries.as_slice()),
                 _ => (Place::Data, [].as_slice()),
             };
             let (about, rules) = self.attributes(&item.preamble, place);
             self.model.types[id.0].about = about;
-            self.model.types[id.0].functions =
-                self.functions(body, Owner::Type, &rules, &mut Scope::default());
+            let mut scope = Scope::default();
+            let mark = marked(&item.preamble, "lasting").filter(|_| place == Place::Class);
+            let implied = mark.map(|mark| self.lasting_functions(id, mark, &rules, &mut scope));
+            let mut functions = self.functions(body, Owner::Type, &rules, &mut scope);
+            functions.extend(implied.into_iter().flatten());
+            self.model.types[id.0].functions = functions;
         }
         let mut hook_names = Scope::default();
         for item in &source.tree.items {

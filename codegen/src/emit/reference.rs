@@ -66,7 +66,7 @@ impl Page<'_> {
         if !api.hooks.is_empty() {
             self.paragraph("## Hooks");
         }
-        api.hooks.iter().for_each(|hook| self.function("", hook));
+        api.hooks.iter().for_each(|hook| self.function_with("@budget", "", hook));
     }
 
     fn declared_type(&mut self, id: TypeId) {
@@ -105,8 +105,13 @@ impl Page<'_> {
     }
 
     fn function(&mut self, before: &str, function: &Function) {
+        self.function_with("@cost", before, function);
+    }
+
+    /// `fuel` is the attribute that its `cost` comes from.
+    fn function_with(&mut self, fuel: &str, before: &str, function: &Function) {
         let Rules { infallible, cost, .. } = function.rules;
-        let cost = if cost > 0 { format!("@cost({cost}) ") } else { String::new() };
+        let cost = if cost > 0 { format!("{fuel}({cost}) ") } else { String::new() };
         let infallible = if infallible { "@infallible " } else { "" };
         let signature = self.model.written_signature(&function.signature, self.index);
         let declaration = format!("{infallible}{cost}{before}fn {}{signature}", function.name);

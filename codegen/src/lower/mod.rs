@@ -32,6 +32,8 @@ pub struct Abi {
 pub struct LoweredApi {
     pub groups: Vec<Group>,
     pub hooks: Vec<Hook>,
+    /// Those that this kind of game never calls. No binding has them.
+    pub absent_hooks: Vec<Hook>,
 }
 
 /// The functions of one module, class or resource.
@@ -106,7 +108,7 @@ impl Group {
 
     /// The functions that an engine in C or C++ writes.
     pub fn served(&self) -> impl Iterator<Item = &Import> {
-        self.imports.iter().filter(|_| self.channel.is_none())
+        self.imports.iter().filter(|it| self.channel.is_none() && it.function.lasting.is_none())
     }
 
     /// The function with a role that the IDL implies. Those come last.
@@ -206,6 +208,7 @@ impl Lowering<'_> {
         LoweredApi {
             groups: handles.chain(modules).collect(),
             hooks: api.hooks.iter().map(|hook| self.hook(api, hook)).collect(),
+            absent_hooks: api.absent_hooks.iter().map(|hook| self.hook(api, hook)).collect(),
         }
     }
 

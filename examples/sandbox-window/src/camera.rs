@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use image::imageops::Triangle;
 use image::{DynamicImage, ImageFormat};
 
-use crate::render::Readback;
+use towbar_render::Readback;
 
 const SIZE: [u32; 2] = [320, 180];
 

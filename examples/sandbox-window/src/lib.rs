@@ -1,4 +1,4 @@
-//! The sandbox in a window: a renderer, a mixer, controls and menus around the game.
+//! The sandbox in a window: controls, menus and an inspector around the game and `towbar-render`.
 //!
 //! It shows how an engine embeds Towbar, and uses nothing but the public API. The window's thread
 //! only draws and listens. The game has a thread of its own, so it ticks at 60 Hz at any frame rate.
@@ -9,17 +9,11 @@ mod app;
 mod camera;
 mod controls;
 mod game;
-mod hud;
 mod inspector;
 mod joining;
 mod menu;
-mod mirrored;
-#[cfg(feature = "sound")]
-mod mixer;
 mod notes;
-mod offscreen;
 mod preferences;
-mod render;
 #[cfg(test)]
 mod tests;
 
@@ -33,15 +27,8 @@ use towbar_manager::Manager;
 use towbar_net::Destination;
 use towbar_sandbox::Sandbox;
 
-#[cfg(feature = "sound")]
-pub use mixer::Mixer;
-pub use offscreen::{Offscreen, difference};
-
 /// Where each play is recorded, in the home. The one before it is `previous.replay`.
 pub const LATEST_REPLAY: &str = "logs/latest.replay";
-
-const NO_ADAPTER: &str =
-    "there is no graphics adapter that Vulkan, Metal, Direct3D 12 or OpenGL can use";
 
 /// What a play begins with.
 pub struct Opening {
@@ -83,7 +70,7 @@ pub fn play(opening: Opening) -> Result<Vec<String>, Problem> {
     eframe::run_native("Towbar", options, Box::new(create)).map_err(|cause| {
         let problem = match cause {
             eframe::Error::AppCreation(cause) => return Problem::new(cause.to_string()),
-            eframe::Error::Wgpu(_) => Problem::new(NO_ADAPTER),
+            eframe::Error::Wgpu(_) => Problem::new(towbar_render::NO_ADAPTER),
             cause => towbar_manager::window_problem(&cause),
         };
         problem.help("`towbar run` runs the same mods with no window")

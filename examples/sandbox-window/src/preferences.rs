@@ -6,7 +6,7 @@ use std::path::Path;
 use towbar::catalog::{Problem, Storage};
 use towbar_net::Destination;
 
-use crate::render::Quality;
+use towbar_render::Quality;
 
 const BINDING: &str = "controls for ";
 

@@ -16,12 +16,11 @@ mod stunts;
 mod terrain;
 mod vehicle;
 
-use serde_json::{Map, Value};
-use towbar::replication::{Outgoing, Player};
-use towbar::{Api, Host, Level, ModIndex, ModState, Options, Result, Side, Vec2, Vec3};
-use towbar_harness::{Game, Setup};
+use serde_json::Value;
+use towbar::{Api, Host, Level, ModState, Options, Result, Side, Vec2, Vec3};
+use towbar_harness::{Setup, WorldGame};
 use towbar_stage::{HasStage, Show, Stage};
-use towbar_world::{Fixture, HasWorld, Phases, World};
+use towbar_world::{Fixture, HasWorld, World};
 
 /// The text of the sandbox's IDL file.
 pub const IDL: &str = include_str!("../../../idl/sandbox.idl");
@@ -66,7 +65,7 @@ impl HasStage for Sandbox {
     }
 }
 
-impl Game for Sandbox {
+impl WorldGame for Sandbox {
     fn api() -> Api<Self> {
         idl::api()
     }
@@ -75,12 +74,8 @@ impl Game for Sandbox {
         Options::new().game_pack(pack::load())
     }
 
-    fn simulation() -> String {
-        format!(
-            "host {}, world {}, sandbox {SIMULATION}",
-            towbar::SIMULATION,
-            towbar_world::SIMULATION
-        )
+    fn rules() -> String {
+        format!("sandbox {SIMULATION}")
     }
 
     fn new(side: Side) -> Self {
@@ -94,66 +89,35 @@ impl Game for Sandbox {
         Self { world, stage, chase: Default::default(), looks: Default::default() }
     }
 
-    fn begin(&mut self, mods: &mut Host<Self>, setup: &Setup) -> Result {
-        self.follow_mods(mods)?;
-        if mods.side() == Side::Client {
-            return Ok(());
-        }
+    fn shared_world(&self) -> &World {
+        &self.world
+    }
+
+    fn load_first_level(&mut self, mods: &mut Host<Self>, setup: &Setup) -> Result {
         let ground = Fixture::new("Ground", "Terrain/Ground", GROUND_CENTRE);
         self.world.set_fixtures([ground, self.player(mods, setup.avatar.as_deref())]);
         self.world.load_level(setup.level.as_deref().unwrap_or(DEFAULT_LEVEL))
     }
 
-    fn save(&mut self, mods: &mut Host<Self>) -> Result<Vec<u8>> {
-        World::save(self, mods)
-    }
-
-    fn restore(&mut self, mods: &mut Host<Self>, saved: &[u8]) -> Result {
-        World::restore(self, mods, saved)
-    }
-
-    fn level(&self) -> Option<String> {
-        self.world.level().map(String::from)
-    }
-
-    fn purge(&mut self, mods: &mut Host<Self>, gone: ModIndex) -> Result {
-        World::purge(self, mods, gone)
-    }
-
-    fn try_mods(&mut self, mods: &mut Host<Self>) -> Result {
-        Ok(World::try_mods(self, mods).map_err(|problem| problem.summary())?)
-    }
-
-    fn follow_mods(&mut self, mods: &mut Host<Self>) -> Result {
-        World::follow_mods(self, mods).map_err(|problem| problem.summary())?;
+    fn followed_mods(&mut self, mods: &mut Host<Self>) {
         self.looks = Default::default();
         Stage::follow_mods(self, mods);
-        Ok(())
     }
 
-    fn entered(&mut self, mods: &mut Host<Self>) {
-        World::entered(self, mods);
-    }
-
-    fn tick(&mut self, mods: &mut Host<Self>, dt: f32) {
-        self.world.take_input();
-        if mods.side() == Side::Client {
-            self.stage.start_tick();
-            World::start_tick(self, mods, dt);
-            mods.run_tick_hooks(self, dt);
-            World::run_components(self, mods, Phases::CLIENT_TICK, dt);
-        } else {
-            vehicle::take_player_input(&mut self.world);
-            World::start_tick(self, mods, dt);
-            mods.run_tick_hooks(self, dt);
-            World::run_components(self, mods, Phases::PRE_TICK, dt);
-            vehicle::drive_all(&mut self.world, dt);
-            stunts::help_players(&mut self.world, dt);
-            mods.traced("physics", |_| self.world.step_physics(dt));
-            World::run_components(self, mods, Phases::TICK, dt);
-            vehicle::show_all(&mut self.world);
+    fn before_mods(&mut self, side: Side) {
+        match side {
+            Side::Client => self.stage.start_tick(),
+            Side::Server => vehicle::take_player_input(&mut self.world),
         }
-        World::finish_tick(self, mods);
+    }
+
+    fn before_physics(&mut self, dt: f32) {
+        vehicle::drive_all(&mut self.world, dt);
+        stunts::help_players(&mut self.world, dt);
+    }
+
+    fn after_components(&mut self) {
+        vehicle::show_all(&mut self.world);
     }
 
     fn start_frame(&mut self, mods: &mut Host<Self>, dt: f32, fraction: f32) {
@@ -162,25 +126,12 @@ impl Game for Sandbox {
         self.looks.follow(&mut self.stage, &self.world, mods, dt, fraction);
     }
 
-    fn update(&mut self, mods: &mut Host<Self>, dt: f32) {
-        World::run_components(self, mods, Phases::UPDATE, dt);
+    fn finish_frame(&mut self) {
         self.stage.finish_frame();
     }
 
-    fn end(&mut self, mods: &mut Host<Self>) {
-        World::end(self, mods);
-    }
-
-    fn set_input(&mut self, name: &str, strength: f32) -> Result {
-        self.world.set_input(name, strength)
-    }
-
-    fn move_mouse(&mut self, by: Vec2) -> Result {
-        self.world.move_mouse(by).map(|()| self.stage.move_mouse(by))
-    }
-
-    fn bind(&mut self, action: &str, controls: Option<&[&str]>) -> Result {
-        self.world.bind(action, controls)
+    fn moved_mouse(&mut self, by: Vec2) {
+        self.stage.move_mouse(by);
     }
 
     fn resize(&mut self, size: Vec2) -> Result {
@@ -193,68 +144,6 @@ impl Game for Sandbox {
 
     fn describe_stage(&mut self, mods: &Host<Self>) -> Value {
         Stage::summary(self, mods)
-    }
-
-    fn take_outgoing(&mut self) -> Vec<u8> {
-        self.world.take_outgoing()
-    }
-
-    fn receive(&mut self, mods: &mut Host<Self>, bytes: &[u8]) -> Result {
-        World::receive(self, mods, bytes)
-    }
-
-    fn join(
-        &mut self,
-        mods: &mut Host<Self>,
-        player: Player,
-        key: &str,
-        name: &str,
-    ) -> Result<String> {
-        World::join(self, mods, player, key, name)?;
-        let name = self.world.avatar_of(player).and_then(|avatar| self.world.player_name(avatar));
-        Ok(name.unwrap_or_default().to_owned())
-    }
-
-    fn leave(&mut self, mods: &mut Host<Self>, player: Player) -> Result {
-        World::leave(self, mods, player)
-    }
-
-    fn players(&self) -> Vec<Player> {
-        self.world.players()
-    }
-
-    fn take_for_players(&mut self, ticks: u64) -> Vec<(Player, Outgoing)> {
-        self.world.take_for_players(ticks)
-    }
-
-    fn take_for_server(&mut self) -> Outgoing {
-        self.world.take_for_server()
-    }
-
-    fn receive_from(&mut self, _: &mut Host<Self>, player: Player, bytes: &[u8]) -> Result {
-        self.world.receive_from(player, bytes)
-    }
-
-    fn world_hash(&self) -> String {
-        self.world.hash()
-    }
-
-    fn describe(&self, object: &str) -> Option<Value> {
-        self.world.describe(self.world.look_up(object)?)
-    }
-
-    fn snapshot(&self) -> Map<String, Value> {
-        self.world.snapshot()
-    }
-
-    fn set(&mut self, object: &str, component: &str, pointer: &str, value: &Value) -> Result {
-        let found =
-            self.world.look_up(object).ok_or_else(|| format!("there is no object `{object}`"))?;
-        self.world.set(found, component, pointer, value)
-    }
-
-    fn take_signals(&mut self) -> Vec<Value> {
-        self.world.take_signals()
     }
 }
 

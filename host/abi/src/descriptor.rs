@@ -22,6 +22,32 @@ impl fmt::Display for Side {
     }
 }
 
+/// What kind of game an API is for, as the attributes before its `api` line say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Genre {
+    /// It has no client and server, and so one instance of each mod.
+    pub has_one_side: bool,
+    /// It never ticks, as a game of turns need not.
+    pub has_no_ticks: bool,
+}
+
+impl Genre {
+    /// With `@one_side`, and with `@no_ticks`.
+    pub const fn new(has_one_side: bool, has_no_ticks: bool) -> Self {
+        Self { has_one_side, has_no_ticks }
+    }
+
+    /// Whether such a game never calls this hook.
+    pub fn lacks(self, api: &str, hook: &str) -> bool {
+        match hook {
+            "server_tick" => api == CORE_API && self.has_no_ticks,
+            "client_tick" => api == CORE_API && (self.has_no_ticks || self.has_one_side),
+            _ => false,
+        }
+    }
+}
+
 /// All that a back end knows about a function or a hook.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -38,7 +64,7 @@ pub struct Descriptor {
     pub side: Option<Side>,
     /// What a manifest must list for the mod to call it.
     pub capability: Option<&'static str>,
-    /// The fuel that a call costs, beyond what every call does.
+    /// The fuel that a call costs, beyond what every call does. For a hook, its `@budget`.
     pub cost: u32,
     /// Whether it returns no status.
     pub infallible: bool,

@@ -12,7 +12,7 @@ mod sequences;
 #[doc(hidden)]
 pub mod shared;
 
-pub use descriptor::{Descriptor, Side};
+pub use descriptor::{Descriptor, Genre, Side};
 pub use encoding::{Context, Decode, Encode, FromSlot, Reader, ToSlot, decode_exactly};
 pub use error::{Error, ErrorKind, Result};
 

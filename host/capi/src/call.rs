@@ -5,8 +5,9 @@ use std::ptr;
 
 use bumpalo::Bump;
 use towbar::glue::Crossing;
-use towbar::{Call, Error, ErrorKind, Result};
+use towbar::{Call, Error, ErrorKind, Host, Result};
 
+use crate::access::{Access, Need, Turn};
 use crate::boundary::{self, given};
 use crate::decode::allocate;
 use crate::engine::Engine;
@@ -19,6 +20,8 @@ pub struct tb_call {
     // Neither really lives that long. `lend` keeps this within their lives.
     cx: *mut Crossing<'static, Engine>,
     room: *const Bump,
+    /// The place of the function that is being served.
+    function: usize,
     refusal: Option<Error>,
     has_aborted: bool,
 }
@@ -26,17 +29,22 @@ pub struct tb_call {
 impl tb_call {
     pub(crate) fn lend(
         cx: &mut Crossing<'_, Engine>,
-        room: &Bump,
+        (room, function): (&Bump, usize),
         serve: impl FnOnce(*mut Self) -> tb_status,
     ) -> Result {
         let host = cx.game.host;
-        let mut call =
-            Self { cx: ptr::from_mut(cx).cast(), room, refusal: None, has_aborted: false };
+        let mut call = Self {
+            cx: ptr::from_mut(cx).cast(),
+            room,
+            function,
+            refusal: None,
+            has_aborted: false,
+        };
         // SAFETY: an engine is a part of its host, which cannot be freed while a mod runs.
-        let serving = &unsafe { &*host }.serving;
-        serving.set(&raw mut call);
-        let status = serve(serving.get());
-        serving.take();
+        let (access, raw) = (&unsafe { &*host }.access, &raw mut call);
+        let turn = Turn::new(access, Access::Serving(raw));
+        let status = serve(raw);
+        drop(turn);
         cx.game.retire_waiting(&mut cx.call);
         match call.refusal {
             Some(refusal) if call.has_aborted || refusal.kind() as tb_status == status => {
@@ -53,11 +61,17 @@ impl tb_call {
         (&mut cx.call, cx.game, room)
     }
 
-    /// The call, once it has seen what the engine has retired while serving it.
-    pub(crate) fn up_to_date(&mut self) -> &mut Call<'static> {
-        let (call, engine, _) = self.parts();
-        engine.retire_waiting(call);
-        call
+    pub(crate) fn with_host<T>(
+        &mut self,
+        need: Need,
+        work: impl FnOnce(&mut Host<Engine>, &mut Engine) -> Result<T>,
+    ) -> Result<T> {
+        // SAFETY: as in `parts`.
+        let cx = unsafe { &mut *self.cx };
+        if need == Need::Hooks {
+            cx.game.calls_hooks.insert(self.function);
+        }
+        cx.call.with_host_unchecked(|mods| work(mods, cx.game))?
     }
 
     /// A refusal is kept, so that the engine need only return its status.
@@ -78,7 +92,7 @@ pub extern "C" fn tb_call_game(call: Option<&mut tb_call>) -> *mut c_void {
     boundary::value(|| Ok(given(call)?.parts().1.game))
 }
 
-/// The host. Until the call returns, it can only retire objects and use channels.
+/// The host. Until the call returns, it cannot tick, save, start, stop or change the mods.
 #[unsafe(no_mangle)]
 pub extern "C" fn tb_call_owner(call: Option<&mut tb_call>) -> *mut tb_host {
     boundary::value(|| Ok(given(call)?.parts().1.host.cast_mut()))

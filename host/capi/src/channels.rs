@@ -6,6 +6,7 @@ use std::ptr;
 use towbar::glue::{ChannelInfo, Kind, RawEvents, RawSlots};
 use towbar::{Result, Slot};
 
+use crate::access::Need;
 use crate::boundary::{self, given, invalid, text};
 use crate::host::tb_host;
 use crate::value::{Shape, items, tb_status, tb_type};
@@ -39,11 +40,7 @@ unsafe fn with_slots<T>(
         return Err(invalid("a ring has no slots"));
     };
     let (info, kind) = (channel.info()?, host.tables.kinds[place]);
-    // SAFETY: the engine is in the function that serves this call, and uses nothing else of it.
-    match unsafe { host.serving.get().as_mut() } {
-        Some(call) => work(call.up_to_date().raw_slots(info), kind),
-        None => work(host.enter()?.0.raw_slots(info), kind),
-    }
+    host.with(Need::Facts, |mods, _| work(mods.raw_slots(info), kind))
 }
 
 /// # Safety
@@ -56,11 +53,7 @@ unsafe fn with_events<T: Default>(
     boundary::value(|| {
         // SAFETY: the caller's promise.
         let (host, info) = (unsafe { tb_host::on_this_thread(host) }?, given(channel)?.info()?);
-        // SAFETY: as in `with_slots`.
-        match unsafe { host.serving.get().as_mut() } {
-            Some(call) => work(call.up_to_date().raw_events(info)),
-            None => work(host.enter()?.0.raw_events(info)),
-        }
+        host.with(Need::Facts, |mods, _| work(mods.raw_events(info)))
     })
 }
 

@@ -10,7 +10,7 @@ use crate::value::tb_status;
 /// Says how many ticks each frame owes. A tick's length never changes, only how often one is due.
 pub struct tb_clock(Clock);
 
-/// The length of a tick, which is the `dt` of each.
+/// The length of a tick at the usual rate, which is 60 a second.
 #[unsafe(no_mangle)]
 pub extern "C" fn tb_tick_seconds() -> f32 {
     towbar::TICK_SECONDS
@@ -20,6 +20,12 @@ pub extern "C" fn tb_tick_seconds() -> f32 {
 #[unsafe(no_mangle)]
 pub extern "C" fn tb_clock_new() -> Box<tb_clock> {
     Box::new(tb_clock(Clock::new()))
+}
+
+/// The same, with so many ticks in a second.
+#[unsafe(no_mangle)]
+pub extern "C" fn tb_clock_at_rate(ticks_per_second: u32) -> Box<tb_clock> {
+    Box::new(tb_clock(Clock::at_rate(ticks_per_second)))
 }
 
 /// Frees a clock.

@@ -1,6 +1,6 @@
 //! A C engine as the host sees it: a game, and an `Api` that is built from its table.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::{Mutex, PoisonError};
@@ -11,9 +11,10 @@ use towbar::{Api, Descriptor, Result};
 
 use crate::boundary::{invalid, text};
 use crate::host::{side, tb_host};
-use crate::table::{FORMAT, tb_api, tb_signature};
+use crate::table::{FORMAT, TB_ROLE_LASTING, tb_api, tb_signature};
 use crate::thunk::thunk;
-use crate::value::tb_type;
+use crate::tools::Callbacks;
+use crate::value::{Shape, tb_type};
 
 pub(crate) struct Engine {
     pub game: *mut c_void,
@@ -25,6 +26,10 @@ pub(crate) struct Engine {
     pub answer_room: Bump,
     /// The type of the answer that is being waited for.
     pub expected: Option<&'static tb_type>,
+    /// The places of the functions that have been seen to call a hook or a callback.
+    pub calls_hooks: BTreeSet<usize>,
+    /// Those that were last used with the host.
+    pub callbacks: Callbacks,
 }
 
 /// What the host needs to be static, made once for each table.
@@ -32,6 +37,7 @@ pub(crate) struct Tables {
     pub api: &'static tb_api,
     /// A class has the kind of the top of its line.
     pub kinds: Vec<&'static Kind>,
+    lasting: Vec<&'static Kind>,
     /// By the address of the table's entry.
     hooks: HashMap<usize, Descriptor>,
 }
@@ -61,8 +67,15 @@ impl Tables {
         };
         let hooks =
             api.hooks().iter().map(|&hook| Ok((ptr::from_ref(hook).addr(), descriptor(hook)?)));
+        let of_lasting = api.functions().iter().filter(|it| it.role == TB_ROLE_LASTING);
+        let receivers = of_lasting.filter_map(|it| it.signature.shape.params().first()?.described);
+        let lasting = receivers.filter_map(|ty| match ty.shape() {
+            Shape::Class(place) => Some(root(place)),
+            _ => None,
+        });
         let tables = Self {
             api,
+            lasting: lasting.collect(),
             kinds: (0..api.classes().len()).map(root).collect(),
             hooks: hooks.collect::<Result<_>>()?,
         };
@@ -75,6 +88,11 @@ impl Tables {
             .ok_or_else(|| invalid("the hook is another game's"))
     }
 
+    /// That of a lasting class. No other class at the top of a line has its name and lasts too.
+    pub fn kind_of(&self, lasting: &str) -> Option<&'static Kind> {
+        self.lasting.iter().copied().find(|kind| kind.0 == lasting)
+    }
+
     pub fn api(&'static self) -> Result<Api<Engine>> {
         let functions = self.api.functions().iter().enumerate();
         let functions = functions
@@ -85,6 +103,7 @@ impl Tables {
         // SAFETY: as above.
         let values = self.api.values().iter().map(|&line| unsafe { text(line) });
         api.add_values(&values.collect::<Result<Vec<_>>>()?);
+        api.set_genre(self.api.genre());
         api.include(towbar::idl::api());
         self.hooks.values().for_each(|hook| api.add_hook(hook));
         for (class, kind) in self.api.classes().iter().zip(&self.kinds) {

@@ -6,12 +6,13 @@ use std::marker::PhantomData;
 use towbar::glue::{Crossing, Decode, Encode, HookArgs, Reader};
 use towbar::{Call, Callback, Descriptor, Hook, Result};
 
+use crate::access::{Need, with_host_for};
 use crate::boundary::{self, given};
 use crate::call::tb_call;
 use crate::decode::Decoder;
 use crate::encode::Value;
 use crate::engine::{Engine, Tables};
-use crate::host::{tb_host, with_host};
+use crate::host::tb_host;
 use crate::table::{TB_PASS_ENCODED, tb_shape, tb_signature};
 use crate::value::{items, tb_status};
 
@@ -71,8 +72,11 @@ unsafe fn answered(
     out: *mut c_void,
     ask: impl FnOnce(&mut Engine) -> Option<Answer>,
 ) -> bool {
-    engine.expected = shape.result.described;
-    let (Some(Answer(answer)), Some(ty)) = (ask(engine), shape.result.described) else {
+    // The mod that is asked may have the engine ask another.
+    let outer = std::mem::replace(&mut engine.expected, shape.result.described);
+    let answer = ask(engine);
+    let (Some(Answer(answer)), Some(ty)) = (answer, std::mem::replace(&mut engine.expected, outer))
+    else {
         return false;
     };
     if !out.is_null() {
@@ -133,7 +137,7 @@ pub unsafe extern "C" fn tb_host_emit(
 ) -> usize {
     // SAFETY: the engine's promise, as with every host.
     boundary::value(|| unsafe {
-        with_host(host, |mods, engine| {
+        with_host_for(Need::Hooks, host, |mods, engine| {
             Ok(mods.emit(engine, &AnyHook::new(hook, arguments, engine.tables)?))
         })
     })
@@ -151,7 +155,7 @@ pub unsafe extern "C" fn tb_host_ask(
 ) -> bool {
     // SAFETY: the engine's promise, and generated code passes a place for the result.
     boundary::value(|| unsafe {
-        with_host(host, |mods, engine| {
+        with_host_for(Need::Hooks, host, |mods, engine| {
             let (target, hook) = (
                 crate::reports::numbered(mods, number)?,
                 AnyHook::new(hook, arguments, engine.tables)?,
@@ -176,11 +180,15 @@ pub unsafe extern "C" fn tb_host_invoke(
     boundary::value(|| unsafe {
         // The engine may free its own while the mod runs, so no reference to that is kept.
         let (callback, shape) = (given(callback.as_ref())?.0.clone(), given(shape)?);
-        with_host(host, |mods, engine| {
+        with_host_for(Need::Hooks, host, |mods, engine| {
             let (was_alive, arguments) = (
                 callback.is_alive(),
                 Arguments { shape, addresses: arguments, tables: engine.tables },
             );
+            if shape.result.described.is_none() && mods.is_in_a_call(callback.owner()) {
+                mods.invoke_later(&callback, arguments);
+                return Ok(was_alive);
+            }
             let answered =
                 answered(engine, shape, out, |engine| mods.invoke(engine, &callback, arguments));
             Ok(if shape.result.described.is_some() { answered } else { was_alive })

@@ -1,6 +1,6 @@
-//! The mods of one side. C has no borrow checker, so each use checks its thread and for re-entry.
+//! The mods of one side: making, starting, changing, ticking and stopping them.
 
-use std::cell::{Cell, RefCell, RefMut};
+use std::cell::{Cell, RefCell, UnsafeCell};
 use std::ffi::c_void;
 use std::ptr;
 use std::thread::{self, ThreadId};
@@ -9,14 +9,14 @@ use bumpalo::Bump;
 use towbar::glue::Kind;
 use towbar::{Call, ErrorKind, Host, Prepared, Result, Side};
 
+use crate::access::{Access, Need, with_host_for};
 use crate::boundary::{self, given, invalid};
-use crate::call::tb_call;
 use crate::engine::{Engine, Tables};
 use crate::prepare::tb_prepared;
 use crate::reports::{Reports, numbered};
 use crate::value::{Shape, items, tb_status, tb_type};
 
-/// `TB_SERVER` or `TB_CLIENT`.
+/// `TB_SERVER` or `TB_CLIENT`. A game that is `@one_side` has only a server.
 pub type tb_side = u32;
 pub const TB_SERVER: tb_side = 1;
 pub const TB_CLIENT: tb_side = 2;
@@ -37,11 +37,13 @@ pub(crate) fn side_number(side: Side) -> tb_side {
 pub struct tb_host {
     thread: ThreadId,
     pub(crate) tables: &'static Tables,
-    /// The call that the engine is serving, or null.
-    pub(crate) serving: Cell<*mut tb_call>,
-    running: RefCell<(Host<Engine>, Engine)>,
+    pub(crate) access: Cell<Access>,
+    /// How many of Towbar's functions have lent it to the engine, and will use it again.
+    pub(crate) loans: Cell<u32>,
+    /// It is reached only through `access`.
+    running: UnsafeCell<(Host<Engine>, Engine)>,
     /// Objects that were retired while a mod ran.
-    retired: RefCell<Vec<(&'static Kind, u64)>>,
+    pub(crate) retired: RefCell<Vec<(&'static Kind, u64)>>,
     pub(crate) reports: RefCell<Reports>,
 }
 
@@ -55,14 +57,6 @@ impl tb_host {
             return Err(ErrorKind::WrongTime.because("a host stays on the thread that made it"));
         }
         Ok(host)
-    }
-
-    pub(crate) fn enter(&self) -> Result<RefMut<'_, (Host<Engine>, Engine)>> {
-        let busy =
-            |_| ErrorKind::WrongTime.because("a mod is running: raise the hook through its call");
-        let mut running = self.running.try_borrow_mut().map_err(busy)?;
-        self.retired.borrow_mut().drain(..).for_each(|(kind, key)| running.0.retire_key(kind, key));
-        Ok(running)
     }
 }
 
@@ -82,8 +76,7 @@ pub(crate) unsafe fn with_host<T>(
     work: impl FnOnce(&mut Host<Engine>, &mut Engine) -> Result<T>,
 ) -> Result<T> {
     // SAFETY: the caller's promise.
-    let (mods, engine) = &mut *unsafe { tb_host::on_this_thread(host) }?.enter()?;
-    work(mods, engine)
+    unsafe { with_host_for(Need::All, host, work) }
 }
 
 /// # Safety
@@ -110,22 +103,52 @@ pub extern "C" fn tb_host_new(
     boundary::value(|| {
         let tb_prepared { mods, tables, .. } = given(prepared)?;
         let (call_room, answer_room) = (Bump::new(), Bump::new());
-        let engine =
-            Engine { game, host: ptr::null(), tables, call_room, answer_room, expected: None };
-        let running = RefCell::new((Host::new(side(on)?, mods), engine));
-        let (thread, retired, reports) =
-            (thread::current().id(), RefCell::default(), RefCell::default());
+        let (calls_hooks, callbacks) = Default::default();
+        let engine = Engine {
+            game,
+            host: ptr::null(),
+            tables,
+            call_room,
+            answer_room,
+            expected: None,
+            calls_hooks,
+            callbacks,
+        };
+        let running = UnsafeCell::new((Host::new(side(on)?, mods), engine));
+        let (thread, access) = (thread::current().id(), Cell::new(Access::Busy));
+        let (loans, retired, reports) = Default::default();
         let host = Box::into_raw(Box::new(tb_host {
             thread,
             tables,
-            serving: Cell::default(),
+            access,
+            loans,
             running,
             retired,
             reports,
         }));
         // SAFETY: it has just been made.
-        unsafe { &*host }.running.borrow_mut().1.host = host;
+        unsafe {
+            let running = (*host).running.get();
+            (*running).1.host = host;
+            (*host).access.set(Access::Free(&raw mut (*running).0, &raw mut (*running).1));
+        }
         Ok(host)
+    })
+}
+
+/// # Safety
+/// As for [`tb_host::on_this_thread`].
+unsafe fn stop(host: *const tb_host) -> Result {
+    // SAFETY: the caller's promise.
+    let host = unsafe { tb_host::on_this_thread(host) }?;
+    // An engine that exits within a call gets here from its exit handlers, and is refused.
+    host.with(Need::Facts, |mods, _| {
+        mods.flush_storage();
+        Ok(())
+    })?;
+    host.with(Need::All, |mods, engine| {
+        mods.stop(engine);
+        Ok(())
     })
 }
 
@@ -135,10 +158,10 @@ pub unsafe extern "C" fn tb_host_free(host: *mut tb_host) -> tb_status {
     // SAFETY: the engine's promise. A host that could be entered is not in use, and on its thread.
     boundary::status(|| unsafe {
         if !host.is_null() {
-            with_host(host, |mods, engine| {
-                mods.stop(engine);
-                Ok(())
-            })?;
+            stop(host)?;
+            if (*host).loans.get() > 0 {
+                return Err(ErrorKind::WrongTime.because("`tb_tools_next_tick` is using the host"));
+            }
             drop(Box::from_raw(host));
         }
         Ok(())
@@ -291,14 +314,33 @@ pub unsafe extern "C" fn tb_host_compile(host: *mut tb_host, number: usize) -> t
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_host_stop(host: *mut tb_host) -> tb_status {
     // SAFETY: the engine's promise.
-    unsafe { step(host, Host::stop) }
+    boundary::status(|| unsafe { stop(host) })
+}
+
+/// Stops the mods, and forgets their game: the clock, their data and every handle. Build the new
+/// world, and then call `tb_host_start`. Each mod starts afresh, also one that had faulted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_new_game(host: *mut tb_host) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { step(host, Host::new_game) }
+}
+
+/// The length of the last tick, or before the first that of `tb_options_tick_rate`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_tick_seconds(host: *mut tb_host) -> f32 {
+    // SAFETY: the engine's promise.
+    boundary::value(|| unsafe {
+        with_host_for(Need::Facts, host, |mods, _| Ok(mods.tick_seconds()))
+    })
 }
 
 /// The number of the current tick, which is also how many have ended.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_host_current_tick(host: *mut tb_host) -> u64 {
     // SAFETY: the engine's promise.
-    boundary::value(|| unsafe { with_host(host, |mods, _| Ok(mods.current_tick())) })
+    boundary::value(|| unsafe {
+        with_host_for(Need::Facts, host, |mods, _| Ok(mods.current_tick()))
+    })
 }
 
 /// Makes this the current tick, on a client that joins a server or has fallen behind it. Time

@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code, non_camel_case_types, reason = "this is the edge to C, in C's names")]
 
+mod access;
 mod boundary;
 mod call;
 mod catalog;
@@ -16,13 +17,16 @@ mod encode;
 mod engine;
 mod hooks;
 mod host;
+mod lasting;
 mod options;
 mod prepare;
 mod replica;
 mod reports;
+mod resources;
 mod save_history;
 mod saves;
 mod sharing;
 mod table;
 mod thunk;
+mod tools;
 mod value;

@@ -8,7 +8,7 @@ use towbar::{Limits, Options, Progress, Result};
 
 use crate::boundary::{self, c_text, given, invalid, text};
 use crate::host::{side_number, tb_side};
-use crate::value::tb_status;
+use crate::value::{items, tb_status};
 
 /// A game's choices. Each has a default.
 #[derive(Default)]
@@ -66,6 +66,34 @@ pub unsafe extern "C" fn tb_options_game_pack(
         let pack =
             Pack::open(unsafe { text(path) }?.as_ref()).map_err(|problem| problem.summary())?;
         Ok(options.game_pack(pack))
+    })
+}
+
+/// Names files that the game keeps in a format of its own, so that a mod's override of one is
+/// shown. Before it reads such a file, the game looks for it with `tb_resources_read`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_options_game_files(
+    options: Option<&mut tb_options>,
+    names: *const *const c_char,
+    count: usize,
+) -> tb_status {
+    change(options, |options| {
+        // SAFETY: the engine's promise.
+        let names = unsafe { items(names, count).iter().map(|&name| text(name)) };
+        Ok(options.game_files(names.collect::<Result<Vec<_>>>()?))
+    })
+}
+
+/// How many ticks the game has in a second. By default it is 60. Time follows the `dt` that each
+/// tick is given, so this counts before the first, as on a client that joins.
+#[unsafe(no_mangle)]
+pub extern "C" fn tb_options_tick_rate(
+    options: Option<&mut tb_options>,
+    ticks_per_second: u32,
+) -> tb_status {
+    change(options, |options| match ticks_per_second {
+        0 => Err(invalid("a game with no ticks says `@no_ticks` in its IDL file")),
+        rate => Ok(options.tick_rate(rate)),
     })
 }
 

@@ -136,7 +136,7 @@ pub unsafe extern "C" fn tb_prepare_restart(
 }
 
 impl tb_prepared {
-    fn new(mods: Prepared<Engine>, tables: &'static Tables) -> Option<Box<Self>> {
+    pub(crate) fn new(mods: Prepared<Engine>, tables: &'static Tables) -> Option<Box<Self>> {
         let mut problems = Vec::new();
         for found in mods.mods() {
             let skipped = found.skipped().map(|problem| ("error", problem));

@@ -7,9 +7,10 @@ use std::ptr;
 
 use towbar::{Backend, Host, Level, LogEntry, ModIndex, ModState, Result};
 
+use crate::access::{Need, with_host_for};
 use crate::boundary::{self, Strings, given, invalid, text};
 use crate::engine::Engine;
-use crate::host::{tb_host, with_host};
+use crate::host::tb_host;
 use crate::saves::{blob, tb_blob};
 use crate::value::{tb_status, tb_str};
 
@@ -113,7 +114,7 @@ unsafe fn report<T: Default>(
     boundary::value(|| {
         // SAFETY: the caller's promise.
         let host = unsafe { tb_host::on_this_thread(host) }?;
-        work(&mut host.enter()?.0, &mut host.reports.borrow_mut())
+        host.with(Need::Facts, |mods, _| work(mods, &mut host.reports.borrow_mut()))
     })
 }
 
@@ -149,7 +150,7 @@ pub unsafe extern "C" fn tb_host_log(
 ) -> tb_status {
     // SAFETY: the engine's promise.
     boundary::status(|| unsafe {
-        with_host(host, |mods, _| {
+        with_host_for(Need::Facts, host, |mods, _| {
             level(importance).map(|level| mods.log(mods.numbered(about), level, text.to_text()))
         })
     })

@@ -7,6 +7,7 @@ use towbar::SavedMods;
 use towbar::catalog::text::Inert;
 use towbar::catalog::{Problem, Saves};
 
+use crate::access::{Need, with_host_for};
 use crate::boundary::{self, given, invalid, text};
 use crate::host::{tb_host, with_host};
 use crate::prepare::tb_plan;
@@ -60,13 +61,27 @@ pub unsafe extern "C" fn tb_host_restore(
     boundary::status(|| unsafe { with_host(host, |mods, _| mods.restore(items(data, size))) })
 }
 
+/// As `tb_host_new_game`, but the mods go on from what `tb_host_save` gave. Load the rest of the
+/// world, and then call `tb_host_start`. After a failure the game goes on untouched.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_load_game(
+    host: *mut tb_host,
+    data: *const u8,
+    size: usize,
+) -> tb_status {
+    // SAFETY: the engine's promise.
+    boundary::status(|| unsafe {
+        with_host(host, |mods, engine| mods.load_game(engine, items(data, size)))
+    })
+}
+
 /// A line of text for each mod whose `save` hook or storage write has failed: its id, a colon and
 /// the cause. A game that ends with any should tell the player, and exit with status 1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_host_failed_writes(host: *mut tb_host) -> Option<Box<tb_blob>> {
     // SAFETY: the engine's promise.
     boundary::value(|| unsafe {
-        with_host(host, |mods, _| {
+        with_host_for(Need::Facts, host, |mods, _| {
             let lines = mods.failed_writes().map(|(id, why)| format!("{id}: {}\n", Inert(why)));
             Ok(blob(String::from_iter(lines).into_bytes()))
         })

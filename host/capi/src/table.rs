@@ -2,6 +2,8 @@
 
 use std::ffi::{c_char, c_void};
 
+use towbar::Genre;
+
 use crate::call::tb_call;
 use crate::channels::tb_channel;
 use crate::host::tb_side;
@@ -22,6 +24,7 @@ pub const TB_ROLE_CAST: u32 = 1;
 pub const TB_ROLE_RETAIN: u32 = 2;
 pub const TB_ROLE_RELEASE: u32 = 3;
 pub const TB_ROLE_CHANNEL: u32 = 4;
+pub const TB_ROLE_LASTING: u32 = 5;
 
 /// For generated code: a parameter or a result.
 #[repr(C)]
@@ -104,6 +107,8 @@ pub struct tb_api_and_values {
     /// Its constants and members, each as `name=value`.
     values: *const *const c_char,
     value_count: usize,
+    has_one_side: bool,
+    has_no_ticks: bool,
 }
 
 // SAFETY: a table, and all that it points to, is constant and static.
@@ -127,15 +132,18 @@ impl tb_api {
         unsafe { items(self.hooks, self.hook_count) }
     }
 
-    pub(crate) fn values(&self) -> &[*const c_char] {
-        if self.format < 2 {
-            return &[];
-        }
+    fn whole(&self) -> Option<&tb_api_and_values> {
         // SAFETY: the format says what follows it, in the same static of the engine's.
-        unsafe {
-            let whole = &*std::ptr::from_ref(self).cast::<tb_api_and_values>();
-            items(whole.values, whole.value_count)
-        }
+        (self.format >= 2).then(|| unsafe { &*std::ptr::from_ref(self).cast() })
+    }
+
+    pub(crate) fn values(&self) -> &[*const c_char] {
+        // SAFETY: as above.
+        self.whole().map_or(&[], |whole| unsafe { items(whole.values, whole.value_count) })
+    }
+
+    pub(crate) fn genre(&self) -> Genre {
+        self.whole().map(|it| Genre::new(it.has_one_side, it.has_no_ticks)).unwrap_or_default()
     }
 
     pub(crate) fn classes(&self) -> &[tb_class] {

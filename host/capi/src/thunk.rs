@@ -32,6 +32,7 @@ pub(crate) fn thunk(cx: &mut Cx<'_>, args: &mut Args<'_>) -> Result {
     let result = match function.role {
         table::TB_ROLE_DECLARED => cx.taking_callbacks(|cx| declared(function, cx, args, &room)),
         table::TB_ROLE_CHANNEL => of_channel(function, cx, args),
+        table::TB_ROLE_LASTING => crate::lasting::serve(function, cx, args),
         _ => implied(function, cx, args, &room),
     };
     if room.allocated_bytes() <= KEPT_BYTES {
@@ -90,10 +91,14 @@ fn declared(function: &tb_function, cx: &mut Cx<'_>, args: &mut Args<'_>, room: 
     if function.gives_resources {
         cx.call.room_for_resources()?;
     }
+    // The engine cannot be expected to undo its work, so this is the last moment to refuse.
+    if cx.game.calls_hooks.contains(&args.tag) && !function.signature.infallible {
+        cx.call.check_may_nest::<Engine>()?;
+    }
     let out = allocate(room, shape.result.described.map_or(0, |ty| ty.size as usize))?.cast();
     let thunk = function.thunk.ok_or_else(damaged)?;
     // SAFETY: the generated thunk takes these arguments, and this result, as its shape says.
-    tb_call::lend(cx, room, |call| unsafe { thunk(call, arguments.as_ptr(), out) })?;
+    tb_call::lend(cx, (room, args.tag), |call| unsafe { thunk(call, arguments.as_ptr(), out) })?;
     // SAFETY: the engine has written its result there, or left it zeros, which every type can be.
     let Some(result) = (unsafe { Value::new(&shape.result, out, cx.game.tables) }) else {
         return Ok(());
@@ -144,6 +149,6 @@ fn read(
 }
 
 #[cold]
-fn damaged() -> towbar::Error {
+pub(crate) fn damaged() -> towbar::Error {
     invalid("the game's function table is damaged")
 }

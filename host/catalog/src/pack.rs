@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -29,11 +30,17 @@ struct AnyIndex {
     format: u32,
 }
 
-#[derive(PartialEq)]
 struct Entry {
     path: String,
     size: u64,
     sha256: Option<String>,
+    modified: Option<SystemTime>,
+}
+
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.path, self.size, &self.sha256) == (&other.path, other.size, &other.sha256)
+    }
 }
 
 /// A set of resources. The pack `x_res.bp4` serves its entries as `x_res/<entry>`.
@@ -42,6 +49,8 @@ pub struct Pack {
     tree: Tree,
     /// By folded path.
     entries: BTreeMap<String, Entry>,
+    /// Whether it only names files that the game keeps itself.
+    pub(crate) has_only_names: bool,
 }
 
 impl Pack {
@@ -63,6 +72,16 @@ impl Pack {
         Self::from_folder(name, Tree::embedded(name, files.collect()))
     }
 
+    /// The names of the files that a game keeps in a format of its own, such as `maps/e1m1.map`.
+    /// Towbar never reads them. A mod's `overrides/maps/e1m1.map` is then shown to hide the game's.
+    pub fn of_names(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let entry =
+            |path: String| (fold(&path), Entry { path, size: 0, sha256: None, modified: None });
+        let entries = names.into_iter().map(|name| entry(name.as_ref().replace('\\', "/")));
+        let tree = Tree::embedded("the game's files", BTreeMap::new());
+        Self { name: String::new(), tree, entries: entries.collect(), has_only_names: true }
+    }
+
     pub(crate) fn from_folder(name: &str, tree: Tree) -> Result<Self, Problem> {
         let mut entries = BTreeMap::new();
         for file in tree.files()? {
@@ -74,7 +93,8 @@ impl Pack {
                     limits::ENTRY_BYTES >> 20
                 ));
             }
-            let entry = Entry { path: file.path.clone(), size: file.size, sha256: None };
+            let (path, size, modified) = (file.path.clone(), file.size, file.modified);
+            let entry = Entry { path, size, sha256: None, modified };
             if let Some(other) = entries.insert(fold(&file.path), entry) {
                 return refuse(format!(
                     "`{}` and `{}` differ only in letter case",
@@ -82,7 +102,7 @@ impl Pack {
                 ));
             }
         }
-        Ok(Self { name: name.to_owned(), tree, entries })
+        Ok(Self { name: name.to_owned(), tree, entries, has_only_names: false })
     }
 
     pub(crate) fn from_file(file_name: &str, parent: &Tree) -> Result<Self, Problem> {
@@ -163,6 +183,20 @@ impl Pack {
     pub(crate) fn sha256_of(&self, path: &str) -> Result<String, Problem> {
         let indexed = self.entries.get(&fold(path)).and_then(|entry| entry.sha256.clone());
         indexed.map_or_else(|| self.read(path).map(|bytes| sha256(&bytes)), Ok)
+    }
+
+    /// Whether an entry is known to have the bytes of another pack's. Neither is read.
+    pub(crate) fn has_same(&self, path: &str, other: &Self, other_path: &str) -> bool {
+        let entries = self.entries.get(&fold(path)).zip(other.entries.get(&fold(other_path)));
+        entries.is_some_and(|(own, theirs)| match own.sha256.as_ref().zip(theirs.sha256.as_ref()) {
+            Some((own, theirs)) => own == theirs,
+            None => {
+                let is_one_file = self.tree.shown(&own.path) == other.tree.shown(&theirs.path);
+                is_one_file
+                    && own == theirs
+                    && own.modified.is_some_and(|it| Some(it) == theirs.modified)
+            }
+        })
     }
 
     /// Reads and checks every entry.

@@ -1,9 +1,9 @@
 //! One file system over the packs of the game and of all mods.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::text::{fold, path_suggestion};
 use crate::{JsonFile, Pack, Problem};
@@ -13,12 +13,30 @@ const OVERRIDES: &str = "overrides/";
 /// How many paths are looked through for one that is like a mistyped one.
 const SEARCHED: usize = 2048;
 
-/// Every resource by its path. Paths use `/` and ignore letter case.
+/// What is kept of the resources that were last read by ranges, beside the very last.
+const RECENT_BYTES: usize = 64 << 20;
+
+/// Every resource by its path. Paths use `/` and ignore letter case. Any thread may read them.
+///
+/// ```
+/// use towbar_catalog::{Pack, Resources};
+///
+/// let mut resources = Resources::default();
+/// resources.add(&Pack::of_names(["maps/one.map"]).into(), None);
+/// let pack = Pack::embedded("wide_res", [("overrides/maps/one.map", &b"########"[..])])?;
+/// resources.add(&pack.into(), Some("wide"));
+/// assert_eq!(resources.find("maps/one.map")?.owner(), Some("wide"));
+/// assert_eq!(resources.read_range("maps/one.map", 6, 10)?, b"##");
+/// assert_eq!(resources.conflicts()[0].losers, [None]);
+/// # Ok::<(), towbar_catalog::Problem>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Resources {
     /// In the order in which they were added.
     all: Vec<Resource>,
     winners: HashMap<String, usize>,
+    /// The latest first. An entry is compressed and checked as a whole, so a range needs it all.
+    recent: Mutex<VecDeque<(usize, Arc<Vec<u8>>)>>,
 }
 
 /// An entry of a pack, at the path that it serves.
@@ -33,7 +51,7 @@ pub struct Resource {
 }
 
 /// What more than one pack provides.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Conflict {
     /// A resource's path, a blueprint's name, or that name with `#` and a pointer to a field.
@@ -58,11 +76,15 @@ impl Resources {
         for (entry, size) in pack.entries() {
             let overridden =
                 entry.split_at_checked(OVERRIDES.len()).filter(|it| fold(it.0) == OVERRIDES);
-            let path =
-                overridden.map_or_else(|| format!("{}/{entry}", pack.name()), |it| it.1.to_owned());
+            let path = match overridden {
+                _ if pack.has_only_names => entry.to_owned(),
+                Some((_, path)) => path.to_owned(),
+                None => format!("{}/{entry}", pack.name()),
+            };
             let is_override = overridden.is_some();
             // An override holds even when the pack that it is aimed at comes later.
-            if is_override || !self.get(&path).is_some_and(|earlier| earlier.is_override) {
+            let wins = is_override || !self.get(&path).is_some_and(|earlier| earlier.is_override);
+            if wins && !pack.has_only_names {
                 self.winners.insert(fold(&path), self.all.len());
             }
             self.all.push(Resource {
@@ -87,6 +109,49 @@ impl Resources {
             let similar = path_suggestion(path, self.all.iter().take(SEARCHED).map(Resource::path));
             Problem::new(format!("there is no resource `{path}`{similar}"))
         })
+    }
+
+    /// The resources whose paths begin with `prefix`, in alphabetical order.
+    pub fn list(&self, prefix: &str) -> Vec<&Resource> {
+        let prefix = fold(prefix);
+        let mut found = Vec::from_iter(self.winners.iter().filter(|it| it.0.starts_with(&prefix)));
+        found.sort_unstable();
+        found.into_iter().map(|(_, &winner)| &self.all[winner]).collect()
+    }
+
+    /// How many paths lead somewhere.
+    pub fn count(&self) -> usize {
+        self.winners.len()
+    }
+
+    /// Up to `length` bytes of a resource, from `offset` on. There are fewer only at its end.
+    ///
+    /// # Errors
+    /// If there is no such resource, or it is damaged.
+    pub fn read_range(&self, path: &str, offset: u64, length: usize) -> Result<Vec<u8>, Problem> {
+        let (resource, place) = (self.find(path)?, self.winners[&fold(path)]);
+        let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = recent().iter().find(|it| it.0 == place).map(|it| it.1.clone());
+        let whole = known.map_or_else(|| resource.read().map(Arc::new), Ok)?;
+        let (mut recent, mut kept_bytes) = (recent(), 0);
+        recent.retain(|(other, bytes)| {
+            kept_bytes += if *other == place { 0 } else { bytes.len() + 4096 };
+            *other != place && kept_bytes <= RECENT_BYTES
+        });
+        recent.push_front((place, whole.clone()));
+        drop(recent);
+        let rest = usize::try_from(offset).ok().and_then(|it| whole.get(it..)).unwrap_or_default();
+        Ok(rest[..length.min(rest.len())].to_vec())
+    }
+
+    /// The paths that have come, have gone or may have other bytes, in alphabetical order.
+    pub fn changed_since(&self, earlier: &Self) -> Vec<String> {
+        let changed = |folded: &String| match (self.get(folded), earlier.get(folded)) {
+            (Some(now), Some(then)) if now.has_bytes_of(then) => None,
+            (now, then) => now.or(then).map(|it| it.path.clone()),
+        };
+        let paths = BTreeSet::from_iter(self.winners.keys().chain(earlier.winners.keys()));
+        paths.into_iter().filter_map(changed).collect()
     }
 
     /// Every resource, the hidden ones too. Each comes after any that it hides.
@@ -157,6 +222,10 @@ impl Resource {
     /// Whether both are one entry of one pack as it was opened, and so have the same bytes.
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.pack, &other.pack) && self.entry == other.entry
+    }
+
+    fn has_bytes_of(&self, other: &Self) -> bool {
+        self.is(other) || self.pack.has_same(&self.entry, &other.pack, &other.entry)
     }
 
     /// Reads it as JSON.

@@ -3,6 +3,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
+use std::ops::Range;
 use std::path::Path;
 
 use flate2::Compression;
@@ -19,6 +20,9 @@ use crate::limits::SAVE_BYTES;
 const FORMAT: u32 = 2;
 
 pub const HEADER_BYTES: usize = 52;
+
+/// How many are looked for in a game's own file. Each is hashed.
+const PARTS: usize = 16;
 
 /// A kind of contents.
 #[derive(Clone, Copy)]
@@ -87,15 +91,33 @@ impl Seal {
         is_whole.then_some(body).ok_or_else(|| self.damaged("its checksum does not match"))
     }
 
+    /// Where the whole ones of this kind lie among other bytes.
+    pub fn find_in(self, bytes: &[u8]) -> Vec<Range<usize>> {
+        let whole = |at: usize| Some(at..at + HEADER_BYTES + self.body(&bytes[at..]).ok()?.len());
+        memchr::memmem::find_iter(bytes, &self.magic).take(PARTS).filter_map(whole).collect()
+    }
+
+    /// As [`pack`](Self::pack), in exactly `size` bytes, unless it needs more.
+    pub fn pack_exactly(self, value: &impl Serialize, size: usize) -> Result<Vec<u8>, Problem> {
+        let body = self.compress_at(value, Compression::best())?;
+        let padding = size.checked_sub(HEADER_BYTES + body.0.len());
+        let too_large = || Problem::new(format!("the {} would no longer fit its place", self.noun));
+        self.seal(&body, &vec![0; padding.ok_or_else(too_large)?])
+    }
+
     /// One value, compressed.
     pub fn pack(self, value: &impl Serialize) -> Result<Vec<u8>, Problem> {
         self.seal(&self.compress(value)?, &[])
     }
 
     pub(crate) fn compress(self, value: &impl Serialize) -> Result<Unsealed, Problem> {
+        self.compress_at(value, Compression::fast())
+    }
+
+    fn compress_at(self, value: &impl Serialize, level: Compression) -> Result<Unsealed, Problem> {
         let plain = encode(value)?;
         let size = self.within_limit(plain.len() as u64)?.to_le_bytes();
-        let mut encoder = DeflateEncoder::new(size.to_vec(), Compression::fast());
+        let mut encoder = DeflateEncoder::new(size.to_vec(), level);
         let body = encoder.write_all(&plain).and_then(|()| encoder.finish());
         body.map(Unsealed).map_err(|cause| Problem::new(cause.to_string()))
     }

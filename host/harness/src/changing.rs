@@ -8,25 +8,19 @@ use towbar::{Prepared, Result, Side, Vec2};
 
 use crate::half::Half;
 use crate::replay::Entry;
-use crate::{Game, Save, Session, Setup};
+use crate::{Driver, Game, Save, Session, Setup};
 
 const SIDES: [Side; 2] = [Side::Server, Side::Client];
 
 impl<G: Game> Session<G> {
     /// Sets the actions that the player holds from the next tick on.
     pub fn hold(&mut self, actions: &[&str]) -> Result {
-        let earlier =
-            std::mem::replace(&mut self.held, actions.iter().map(|&it| it.to_owned()).collect());
-        for released in earlier.iter().filter(|it| !actions.contains(&it.as_str())) {
-            // Its mod may have gone.
-            self.set_input(released, 0.0).ok();
-        }
-        actions.iter().try_for_each(|action| self.set_input(action, 1.0))
+        Driver::hold(self, actions)
     }
 
     /// Refuses an action that the game lacks, and leaves it held or not as it is.
     pub fn check_action(&mut self, name: &str) -> Result {
-        self.set_input(name, self.held.iter().any(|held| held == name).into())
+        Driver::check_action(self, name)
     }
 
     /// Sets how strongly the player presses one action or control, from 0 to 1.
@@ -133,7 +127,13 @@ impl<G: Game> Session<G> {
         let server = self.on(Side::Server, move |half| half.save_game(server?))?;
         let client = self.on(Side::Client, move |half| half.save_game(client?))?;
         let level = self.with_game(Side::Server, |game| game.level());
-        Ok(Save { server, client: Some(client), held: self.held.clone(), level })
+        Ok(Save {
+            server,
+            client: Some(client),
+            held: self.held.clone(),
+            level,
+            is_games_own: false,
+        })
     }
 
     /// Leaves nothing on its way between the sides.

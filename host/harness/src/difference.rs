@@ -4,10 +4,11 @@ use std::fmt;
 
 use serde::Serialize;
 use serde_json::Value;
-use towbar::Side;
 use towbar::catalog::text::Inert;
+use towbar::{Result, Side};
 
-use crate::{Game, Play};
+use crate::driver::is_lacking;
+use crate::{Driver, Play, Played};
 
 /// The first thing in which two runs differ.
 #[derive(Clone, Debug, Serialize)]
@@ -27,7 +28,10 @@ pub struct Difference {
 
 impl Difference {
     /// Compares two plays that have run for the same ticks.
-    pub fn between<G: Game>(mut plays: [&mut Play<'_, G>; 2]) -> Option<Self> {
+    ///
+    /// # Errors
+    /// If their game gives no hash, or has broken down.
+    pub fn between<G: Played>(mut plays: [&mut Play<'_, G>; 2]) -> Result<Option<Self>> {
         let tick = plays[0].session().ticks().checked_sub(1);
         let of = |side: Side, object, field, values| Self {
             tick,
@@ -37,34 +41,27 @@ impl Difference {
             values,
         };
         for side in [Side::Server, Side::Client] {
-            let [one, other] =
-                plays.each_mut().map(|it| it.session().with_game(side, |game| game.world_hash()));
+            let (one, other) = (plays[0].session().hash(side)?, plays[1].session().hash(side)?);
             if one != other {
-                let worlds = plays
-                    .each_mut()
-                    .map(|it| Value::Object(it.session().with_game(side, |game| game.snapshot())));
+                let [own, others] = plays.each_mut().map(|it| match it.session().objects(side) {
+                    Err(error) if is_lacking(&error) => Ok(Value::Null),
+                    objects => objects.map(Value::Object),
+                });
+                let worlds = [own?, others?];
                 let Some((keys, values)) = first([Some(&worlds[0]), Some(&worlds[1])]) else {
-                    return Some(of(
-                        side,
-                        None,
-                        "the world's hash".into(),
-                        [one, other].map(Value::from),
-                    ));
+                    let hashes = [one, other].map(Value::from);
+                    return Ok(Some(of(side, None, "the world's hash".into(), hashes)));
                 };
                 let within = &keys[1 + usize::from(keys.len() > 2 && keys[1] == "components")..];
-                return Some(of(side, Some(keys[0].clone()), within.join("/"), values));
+                return Ok(Some(of(side, Some(keys[0].clone()), within.join("/"), values)));
             }
         }
         let [one, other] = plays.map(|play| play.lines());
-        let place =
-            (0..one.len().max(other.len())).find(|&place| one.get(place) != other.get(place))?;
-        let lines = [one.get(place), other.get(place)];
-        Some(of(
-            lines[0].or(lines[1])?.side,
-            None,
-            "log".into(),
-            lines.map(|it| it.map(|line| &*line.text).into()),
-        ))
+        let pairs = (0..one.len().max(other.len())).map(|place| [one.get(place), other.get(place)]);
+        Ok(pairs.filter(|[one, other]| one != other).find_map(|lines| {
+            let texts = lines.map(|it| it.map(|line| &*line.text).into());
+            Some(of(lines[0].or(lines[1])?.side, None, "log".into(), texts))
+        }))
     }
 }
 

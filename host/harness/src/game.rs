@@ -28,6 +28,7 @@ pub struct Setup {
 }
 
 /// One side of a game. The two share nothing but the bytes that they exchange between ticks.
+/// A game that holds Towbar's world implements `WorldGame` instead, which needs far less.
 pub trait Game: Sized + 'static {
     /// All that it offers mods.
     fn api() -> Api<Self>;

@@ -74,7 +74,13 @@ impl<G: Game> Half<G> {
     /// Of a dedicated server.
     pub fn save_alone(&mut self) -> Result<Save> {
         let server = self.save_mods().and_then(|mods| self.save_game(mods))?;
-        Ok(Save { server, client: None, held: Vec::new(), level: self.game.level() })
+        Ok(Save {
+            server,
+            client: None,
+            held: Vec::new(),
+            level: self.game.level(),
+            is_games_own: false,
+        })
     }
 
     /// Those that a new world or a save has are not on this server.

@@ -6,14 +6,14 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use towbar::catalog::text::fold;
-use towbar::catalog::{Plan, Problem, SaveLabel, Stamp};
+use towbar::catalog::{Plan, Problem, SaveLabel, Saves, Stamp};
 use towbar::{Prepared, Result, SavedMods, Side};
 
-use crate::Game;
 use crate::half::Half;
+use crate::{Game, Launcher};
 
 /// What [`Session::save`](crate::Session::save) gives. Store it with
-/// [`Saves`](towbar::catalog::Saves), and go on from it with [`Setup::save`](crate::Setup::save).
+/// [`Saves`], and go on from it with [`Setup::save`](crate::Setup::save).
 #[derive(Clone, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Save {
     pub(crate) server: Part,
@@ -23,6 +23,9 @@ pub struct Save {
     pub(crate) held: Vec<String>,
     #[serde(default)]
     pub(crate) level: Option<String>,
+    /// Whether the server's `game` is the whole of a save in another game's own format.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_games_own: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Deserialize, Serialize)]
@@ -44,26 +47,96 @@ pub struct SaveSummary {
     /// The mods whose own data is older than the save, as after a fault, each with how many ticks
     /// of its play that lacks.
     pub outdated: BTreeMap<String, u64>,
+    /// The length of one of those ticks, in seconds.
+    #[serde(skip)]
+    pub tick_seconds: f64,
+    /// How much of the game's time had passed.
+    #[serde(skip)]
+    pub seconds: f64,
+}
+
+impl SaveSummary {
+    /// The first side's word counts.
+    pub(crate) fn of(sides: &[SavedMods]) -> Result<Self, Problem> {
+        let first = sides.first().ok_or_else(|| {
+            Problem::new("no mods' part can be found in the save")
+                .help("the game must keep what the host's `save` gives just as it is, and not compress it")
+        })?;
+        let mut dormant = Vec::from_iter(sides.iter().flat_map(SavedMods::dormant).cloned());
+        dormant.sort_by_cached_key(|stamp| fold(&stamp.id));
+        dormant.dedup_by_key(|stamp| fold(&stamp.id));
+        let outdated = sides.iter().rev().flat_map(SavedMods::outdated);
+        let outdated = outdated.map(|(id, ticks)| (id.to_owned(), ticks)).collect();
+        let (ticks, mods) = (first.tick(), first.mods().to_vec());
+        Ok(Self {
+            ticks,
+            mods,
+            dormant,
+            outdated,
+            tick_seconds: first.seconds_in(1),
+            seconds: first.seconds(),
+        })
+    }
+
+    /// What to [write](Saves::write_labelled) its save with, as one of this `game`.
+    pub fn label(self, game: &SaveLabel) -> SaveLabel {
+        let mut label = game.clone();
+        (label.ticks, label.seconds) = (self.ticks, Some(self.seconds));
+        (label.mods, label.dormant) = (self.mods, self.dormant);
+        label
+    }
 }
 
 impl Save {
-    /// Reads which mods it has, and nothing of the world.
-    pub fn summary(&self) -> Result<SaveSummary, Problem> {
-        let server = SavedMods::read(&self.server.mods)?;
-        let client = self.client.as_ref().map(|part| SavedMods::read(&part.mods)).transpose()?;
-        let dormant = server.dormant().chain(client.iter().flat_map(SavedMods::dormant));
-        let mut dormant = Vec::from_iter(dormant.cloned());
-        dormant.sort_by_cached_key(|stamp| fold(&stamp.id));
-        dormant.dedup_by_key(|stamp| fold(&stamp.id));
-        let outdated = client.iter().chain([&server]).flat_map(SavedMods::outdated);
-        let outdated = outdated.map(|(id, ticks)| (id.to_owned(), ticks)).collect();
-        Ok(SaveSummary { ticks: server.tick(), mods: server.mods().to_vec(), dormant, outdated })
+    pub(crate) fn of_own_format(bytes: Vec<u8>) -> Self {
+        let server = Part { mods: ByteBuf::new(), game: bytes.into() };
+        Self { server, client: None, held: Vec::new(), level: None, is_games_own: true }
     }
 
-    /// What to [write](towbar::catalog::Saves::write_labelled) it with, as a save of this `game`.
+    /// Reads one of a home's saves in order to go on from it, as [`Saves::load`] does.
+    ///
+    /// # Errors
+    /// If it is not there, is damaged, or is not of the kind that this game has.
+    pub fn load(
+        saves: &Saves,
+        name: &str,
+        game: &dyn Launcher,
+    ) -> Result<(Self, SaveLabel), Problem> {
+        if !game.has_own_saves() {
+            return saves.load(name);
+        }
+        saves
+            .load(name)
+            .map(|(bytes, label): (ByteBuf, _)| (Self::of_own_format(bytes.into_vec()), label))
+    }
+
+    /// Writes it as a save of this `game`, in the form that the game itself reads.
+    ///
+    /// # Errors
+    /// As for [`Saves::write_labelled`].
+    pub fn write(&self, saves: &Saves, name: &str, game: &SaveLabel) -> Result<(), Problem> {
+        match self.is_games_own {
+            true => saves.write_labelled(name, &self.server.game, &self.label(game)?),
+            false => saves.write_labelled(name, self, &self.label(game)?),
+        }
+    }
+
+    /// Reads which mods it has, and nothing of the world.
+    pub fn summary(&self) -> Result<SaveSummary, Problem> {
+        let sides = match self.is_games_own {
+            true => SavedMods::all_in(&self.server.game),
+            false => [&self.server]
+                .into_iter()
+                .chain(&self.client)
+                .map(|it| SavedMods::read(&it.mods))
+                .collect(),
+        };
+        SaveSummary::of(&sides?)
+    }
+
+    /// What to [write](Saves::write_labelled) it with, as a save of this `game`.
     pub fn label(&self, game: &SaveLabel) -> Result<SaveLabel, Problem> {
-        let (SaveSummary { ticks, mods, dormant, .. }, mut label) = (self.summary()?, game.clone());
-        (label.ticks, label.mods, label.dormant) = (ticks, mods, dormant);
+        let mut label = self.summary()?.label(game);
         label.level = self.level.clone().or(label.level);
         label.is_of_server = self.is_of_dedicated_server();
         Ok(label)
@@ -71,7 +144,7 @@ impl Save {
 
     /// Whether it has a server's side alone. A player who loads it joins that game.
     pub fn is_of_dedicated_server(&self) -> bool {
-        self.client.is_none()
+        self.client.is_none() && !self.is_games_own
     }
 
     /// The same game, without anything of these mods. No mod runs for this.

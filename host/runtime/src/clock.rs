@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-/// The rate at which mods are ticked.
+/// The rate at which mods are ticked, unless the game has [another](crate::Options::tick_rate).
 pub const TICKS_PER_SECOND: u32 = 60;
 
-/// The length of a tick.
+/// The length of a tick at that rate.
 pub const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
 /// After a longer stall the game slows down, rather than fall ever further behind.
@@ -14,6 +14,7 @@ const TICKS_PER_FRAME: u32 = 8;
 /// Says how many ticks each frame owes. A tick's length never changes, only how often one is due.
 #[derive(Clone, Debug)]
 pub struct Clock {
+    ticks_per_second: u32,
     last_frame: Instant,
     /// The part of a tick that has passed.
     fraction: f64,
@@ -31,7 +32,13 @@ impl Default for Clock {
 impl Clock {
     /// A clock that starts now.
     pub fn new() -> Self {
+        Self::at_rate(TICKS_PER_SECOND)
+    }
+
+    /// The same, with so many ticks in a second. There is at least one.
+    pub fn at_rate(ticks_per_second: u32) -> Self {
         Self {
+            ticks_per_second: ticks_per_second.max(1),
             last_frame: Instant::now(),
             fraction: 0.0,
             time_scale: 1.0,
@@ -54,12 +61,12 @@ impl Clock {
         let timed = (owed as u32).min(TICKS_PER_FRAME);
         let stepped = self.steps.min(TICKS_PER_FRAME - timed);
         self.steps -= stepped;
-        std::iter::repeat_n(TICK_SECONDS, (timed + stepped) as usize)
+        std::iter::repeat_n(self.tick_seconds(), (timed + stepped) as usize)
     }
 
     /// How long a loop with nothing else to do can sleep. It is never more than one tick's length.
     pub fn until_next_tick(&self) -> Duration {
-        let wait = ((1.0 - self.fraction) / self.rate()).min(TICK_SECONDS.into());
+        let wait = ((1.0 - self.fraction) / self.rate()).min(self.tick_seconds().into());
         Duration::from_secs_f64(wait).saturating_sub(self.last_frame.elapsed())
     }
 
@@ -90,8 +97,12 @@ impl Clock {
         }
     }
 
+    fn tick_seconds(&self) -> f32 {
+        1.0 / self.ticks_per_second as f32
+    }
+
     fn rate(&self) -> f64 {
-        if self.is_paused { 0.0 } else { self.time_scale * f64::from(TICKS_PER_SECOND) }
+        if self.is_paused { 0.0 } else { self.time_scale * f64::from(self.ticks_per_second) }
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use towbar_abi::Side;
 
 /// The kinds of fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum FaultKind {
@@ -39,11 +39,14 @@ pub enum FaultKind {
 }
 
 /// What stopped a mod.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Fault {
     /// The side that it happened on.
-    #[serde(serialize_with = "crate::log::as_text")]
+    #[serde(
+        serialize_with = "crate::log::as_text",
+        deserialize_with = "crate::log::side_from_text"
+    )]
     pub side: Side,
     /// The hook that was running, if one was.
     pub hook: Option<String>,

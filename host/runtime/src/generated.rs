@@ -125,7 +125,7 @@ pub trait CoreApi {
     /// The number of the current tick, from 0.
     fn time_tick(&mut self, call: &mut Call<'_>) -> u64;
 
-    /// The game time at the start of the current tick.
+    /// The game time at the start of the current tick: the sum of the `dt` of those before it.
     fn time_seconds(&mut self, call: &mut Call<'_>) -> f64;
 
     /// 64 random bits.
@@ -238,6 +238,9 @@ pub trait CoreApi {
 
     /// The whole of a resource.
     fn resources_read(&mut self, call: &mut Call<'_>, path: &str) -> Result<Vec<u8>>;
+
+    /// The path of each resource that begins with `prefix`, in alphabetical order.
+    fn resources_list(&mut self, call: &mut Call<'_>, prefix: &str) -> Result<Vec<String>>;
 
     /// A `bool` setting.
     fn settings_boolean(&mut self, call: &mut Call<'_>, name: &str) -> Result<bool>;
@@ -458,7 +461,7 @@ pub mod hooks {
         }
     }
 
-    /// Called each tick on the server. `dt` is the length of a tick, in seconds.
+    /// Called each tick, on the server if the game has two sides. `dt` is the length of a tick, in seconds.
     ///
     /// Only on the server.
     #[derive(Clone, Debug)]
@@ -518,7 +521,7 @@ pub mod hooks {
         }
     }
 
-    /// Called each frame on the client. `dt` is the length of the frame, in seconds.
+    /// Called each frame, on the client if the game has two sides. `dt` is the length of the frame, in seconds.
     ///
     /// Only on the client.
     #[derive(Clone, Debug)]
@@ -802,6 +805,10 @@ pub fn api<G: CoreApi + 'static>() -> glue::Api<G> {
         glue::Function::new(
             glue::Descriptor::new("core", "resources.read", 0xe97d8f3b, "(i32, i32, i32, i32, i32) -> i32").cost(20000),
             thunks::resources_read,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "resources.list", 0xabf8e32f, "(i32, i32, i32, i32, i32) -> i32").cost(2000),
+            thunks::resources_list,
         ),
         glue::Function::new(
             glue::Descriptor::new("core", "settings.boolean", 0x25dada81, "(i32, i32, i32) -> i32"),
@@ -1170,6 +1177,12 @@ mod thunks {
         let a0 = args.text(0, cx)?;
         let result = <G as Api>::resources_read(cx.game, &mut cx.call, a0)?;
         args.return_bytes(2, result, cx)
+    }
+
+    pub fn resources_list<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::resources_list(cx.game, &mut cx.call, a0)?;
+        args.return_encoded(2, &result, cx)
     }
 
     pub fn settings_boolean<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {

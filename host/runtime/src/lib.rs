@@ -35,6 +35,8 @@ mod log;
 mod prepare;
 pub mod replication;
 mod shape;
+mod timeline;
+pub mod tools;
 mod trace;
 mod vectors;
 
@@ -49,7 +51,7 @@ pub use idl::{EnterReason, Mat4, Quat, Slot, Vec2, Vec3, Vec4};
 pub use limits::Limits;
 pub use log::{Level, LogEntry};
 pub use prepare::{Determinism, ModIndex, Options, Prepared, PreparedMod, Progress};
-pub use towbar_abi::{Descriptor, Error, ErrorKind, Result, Side};
+pub use towbar_abi::{Descriptor, Error, ErrorKind, Genre, Result, Side};
 pub use towbar_catalog as catalog;
 pub use trace::{Span, TraceWriter};
 
@@ -60,7 +62,9 @@ pub const SIMULATION: u32 = 2;
 #[doc(hidden)]
 pub mod glue {
     pub use bytemuck;
-    pub use towbar_abi::{Decode, Descriptor, Encode, FromSlot, Reader, Result, Side, ToSlot};
+    pub use towbar_abi::{
+        Decode, Descriptor, Encode, FromSlot, Genre, Reader, Result, Side, ToSlot,
+    };
     pub use towbar_abi::{assert_layout, open_enum, open_flags, record_encoding};
 
     pub use crate::api::{Api, Function};

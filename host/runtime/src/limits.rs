@@ -1,7 +1,7 @@
 //! How much mods may use. `docs/limits.md` explains each.
 
 /// A game's limits on its mods. None is a time, so that a run repeats on any machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 #[non_exhaustive]
 pub struct Limits {
     /// The fuel that an instance gets each tick, and each frame, unless its manifest asks.

@@ -5,12 +5,14 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use towbar_abi::Side;
 use towbar_catalog::text::Inert;
 
 const LINE_BYTES: usize = 4096;
 const LINES_PER_TICK: u64 = 64;
+/// For each hook that the game calls on its own, as in a pause.
+const LINES_PER_REQUEST: u64 = 4;
 const LINES_AT_ONCE: u64 = 1024;
 /// How many different lines are watched for repeats.
 const FOLDED_LINES: usize = 16;
@@ -18,7 +20,7 @@ const FOLDED_LINES: usize = 16;
 const UNTAKEN_LINES: usize = 65_536;
 
 /// How much a line matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Level {
@@ -44,13 +46,13 @@ impl fmt::Display for Level {
 }
 
 /// A line of the log.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct LogEntry {
     /// The tick that it was written in.
     pub tick: u64,
     /// The side that wrote it.
-    #[serde(serialize_with = "as_text")]
+    #[serde(serialize_with = "as_text", deserialize_with = "side_from_text")]
     pub side: Side,
     /// The mod that wrote it or that it is about. None for the game's own lines.
     #[serde(rename = "mod")]
@@ -80,7 +82,7 @@ impl LogEntry {
         let named = rest.strip_prefix('[').and_then(|rest| rest.split_once("] "));
         Some(Self {
             tick: tick.parse().ok()?,
-            side: [Side::Server, Side::Client].into_iter().find(|it| it.to_string() == side)?,
+            side: side_named(side)?,
             level: Level::ALL.into_iter().find(|it| it.to_string() == level.trim_end())?,
             mod_id: named.map(|(id, _)| id.to_owned()),
             text: named.map_or(rest, |(_, text)| text).to_owned(),
@@ -90,6 +92,14 @@ impl LogEntry {
 
 pub fn as_text<S: Serializer>(value: &impl fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(value)
+}
+
+fn side_named(name: &str) -> Option<Side> {
+    [Side::Server, Side::Client].into_iter().find(|side| side.to_string() == name)
+}
+
+pub fn side_from_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Side, D::Error> {
+    side_named(&String::deserialize(deserializer)?).ok_or_else(|| de::Error::custom("no such side"))
 }
 
 /// Cuts text that is too long for one line.
@@ -104,24 +114,27 @@ pub fn shorten(text: &str) -> Cow<'_, str> {
 pub struct Log {
     side: Side,
     entries: VecDeque<LogEntry>,
+    /// For the tool that has started the game, if one has.
+    pub copies: Option<Vec<LogEntry>>,
+    /// How many requests the game has made, each of which earns a mod some lines.
+    pub requests: u64,
 }
 
 impl Log {
-    pub fn new(side: Side) -> Self {
-        Self { side, entries: VecDeque::new() }
+    pub fn new(side: Side, keeps_copies: bool) -> Self {
+        Self { side, entries: VecDeque::new(), copies: keeps_copies.then(Vec::new), requests: 0 }
     }
 
     pub fn push(&mut self, tick: u64, mod_id: Option<&str>, level: Level, text: String) {
         if self.entries.len() == UNTAKEN_LINES {
             self.entries.pop_front();
         }
-        self.entries.push_back(LogEntry {
-            tick,
-            side: self.side,
-            mod_id: mod_id.map(str::to_owned),
-            level,
-            text,
-        });
+        let entry =
+            LogEntry { tick, side: self.side, mod_id: mod_id.map(str::to_owned), level, text };
+        if let Some(copies) = self.copies.as_mut().filter(|it| it.len() < UNTAKEN_LINES) {
+            copies.push(entry.clone());
+        }
+        self.entries.push_back(entry);
     }
 
     pub fn take(&mut self) -> Vec<LogEntry> {
@@ -133,14 +146,15 @@ impl Log {
 pub struct ModLog {
     id: Arc<str>,
     lines_left: u64,
-    refilled_at: u64,
+    /// All that it had earned when it last wrote.
+    earned: u64,
     pub dropped: u64,
     repeats: VecDeque<(String, u64)>,
 }
 
 impl ModLog {
     pub fn new(id: Arc<str>) -> Self {
-        Self { id, lines_left: LINES_AT_ONCE, refilled_at: 0, dropped: 0, repeats: VecDeque::new() }
+        Self { id, lines_left: LINES_AT_ONCE, earned: 0, dropped: 0, repeats: VecDeque::new() }
     }
 
     /// The game's own scripts have none.
@@ -149,8 +163,9 @@ impl ModLog {
     }
 
     pub fn write(&mut self, log: &mut Log, tick: u64, level: Level, text: &str) {
-        let earned = (tick - std::mem::replace(&mut self.refilled_at, tick)) * LINES_PER_TICK;
-        self.lines_left = LINES_AT_ONCE.min(self.lines_left + earned);
+        let earned = tick * LINES_PER_TICK + log.requests * LINES_PER_REQUEST;
+        let new = earned.saturating_sub(std::mem::replace(&mut self.earned, earned));
+        self.lines_left = LINES_AT_ONCE.min(self.lines_left + new);
         if self.lines_left > 0 {
             self.lines_left -= 1;
             return log.push(tick, self.id(), level, shorten(text).into_owned());

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use towbar_abi::Side;
 
@@ -13,9 +14,13 @@ use crate::host::Run;
 const UNTAKEN_SPANS: usize = 1 << 20;
 
 /// A run of a mod's hook, or of a phase of the game. Give it to a [`TraceWriter`].
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Span {
     name: Arc<str>,
+    #[serde(
+        serialize_with = "crate::log::as_text",
+        deserialize_with = "crate::log::side_from_text"
+    )]
     side: Side,
     tick: u64,
     start: Duration,

@@ -232,7 +232,11 @@ impl World {
             }
             name => {
                 if let Some(run) = world.signals.handlers.get(name).cloned() {
-                    mods.invoke(game, &run, (to.target, Signal { other, ..signal.clone() }));
+                    mods.invoke_in_tick(
+                        game,
+                        &run,
+                        (to.target, Signal { other, ..signal.clone() }),
+                    );
                 }
                 return;
             }

@@ -3,6 +3,7 @@
 mod catalog;
 mod channel;
 mod checkpoints;
+mod files;
 mod game;
 mod generator;
 mod growth;
@@ -62,10 +63,11 @@ pub fn main(peers: &Peers) -> Result<()> {
 /// With no parts named, all of them.
 fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
     let worker = target.join("other-mods/worker");
-    let all: [(&str, &dyn Fn() -> Result<()>); 14] = [
+    let all: [(&str, &dyn Fn() -> Result<()>); 15] = [
         ("crossing", &|| work::report(peers, &worker, [Work::Nothing, Work::Pushes])),
         ("kernels", &|| work::report(peers, &worker, [Work::Flock, Work::Map])),
         ("channel", &|| channel::report(&worker)),
+        ("files", &files::report),
         ("many", &many::report),
         ("move", &moving::report),
         ("swarm", &|| swarm::report(&target.join("mods"))),

@@ -3,37 +3,33 @@
 #![forbid(unsafe_code)]
 
 mod commands;
+mod company;
 mod connecting;
 mod cores;
-mod finder;
-mod game;
+mod global;
 mod interrupt;
 mod output;
 mod player;
 mod progress;
-mod project;
-mod watching;
-mod workbench;
+mod sandbox;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
-use towbar::catalog::Catalog;
+use clap::{Parser, Subcommand};
 
 use commands::{
-    bisect, build, check, completions, determinism, dev, doctor, idl, mods, new, pack, profile,
-    replay, run, saves, scene, schema, sdk, serve, test,
+    bisect, build, check, completions, determinism, dev, doctor, idl, locate, mods, new, pack,
+    profile, replay, run, saves, scene, schema, sdk, serve, test,
 };
-use game::GameInfo;
+use global::{Global, Passed};
 use output::{Outcome, Output};
 
 /// A modding host for games: install, order, make and run mods.
 #[derive(Parser)]
 #[command(name = "towbar", version)]
 #[command(
-    after_help = "Exit status: 0 all is well; 1 a mod was skipped or stopped, or a check failed; \
+    after_help = "Exit status: 0 all is well; 1 a mod was skipped or stopped, the game died or hung, or a check failed; \
                         2 unusable arguments or input."
 )]
 struct Cli {
@@ -43,20 +39,6 @@ struct Cli {
     command: Command,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Options of every command")]
-struct Global {
-    /// Another game's game.json, or its folder, in place of the sandbox
-    #[arg(long, global = true, value_name = "FILE")]
-    game: Option<PathBuf>,
-    /// Where the game keeps its data [default: TOWBAR_HOME, or a folder in the system's data folder]
-    #[arg(long, global = true, value_name = "DIR")]
-    home: Option<PathBuf>,
-    /// Print one JSON value, and nothing else, to standard output
-    #[arg(long, global = true)]
-    json: bool,
-}
-
 #[derive(Subcommand)]
 enum Command {
     /// Play the sandbox in a window, with the active profile
@@ -64,14 +46,14 @@ enum Command {
     Play(commands::play::Play),
     /// Open the mod manager's window
     #[cfg(feature = "window")]
-    Manager,
+    Manager(Passed),
     /// List, install, enable and order the player's mods
     #[command(subcommand)]
     Mods(mods::ModsCommand),
     /// Keep several choices of mods, and share them
     #[command(subcommand)]
     Profile(profile::ProfileCommand),
-    /// Run mods in the sandbox, without a window
+    /// Run the game with mods, without a window
     Run(run::Run),
     /// Run a dedicated server of the sandbox, which sends its mods to those who join
     Serve(serve::Serve),
@@ -108,26 +90,36 @@ enum Command {
     Idl(idl::IdlCommand),
     /// Write all that an author needs to build mods for a game
     Sdk(sdk::Sdk),
+    /// Tell a game's SDK where that game is installed
+    Locate(locate::Locate),
     /// Print the script that lets a shell complete these commands
     Completions(completions::Completions),
 }
 
-impl Global {
-    fn game(&self) -> Result<GameInfo> {
-        self.game.as_deref().map_or_else(GameInfo::sandbox, GameInfo::load)
-    }
-
-    fn home(&self, game_id: &str) -> Result<PathBuf> {
-        Ok(self.home.clone().map_or_else(|| Catalog::default_home(game_id), Ok)?)
+impl Command {
+    fn passed(&self) -> Option<&Passed> {
+        Some(match self {
+            #[cfg(feature = "window")]
+            Self::Manager(passed) => passed,
+            Self::Mods(mods::ModsCommand::Try(command)) => &command.passed,
+            Self::Run(command) => &command.passed,
+            Self::Replay(command) => &command.passed,
+            Self::Bisect(command) => &command.passed,
+            Self::Dev(command) => &command.passed,
+            Self::Test(command) => &command.passed,
+            Self::Determinism(command) => &command.passed,
+            _ => return None,
+        })
     }
 }
 
 fn main() -> ExitCode {
-    let Cli { global, command } = Cli::parse();
+    let Cli { mut global, command } = Cli::parse();
+    global.passed = command.passed().cloned().unwrap_or_default();
     let mut output = Output::new(global.json);
     let outcome: Result<Outcome> = match command {
         #[cfg(feature = "window")]
-        Command::Manager => commands::manager::run(&global),
+        Command::Manager(_) => commands::manager::run(&global),
         #[cfg(feature = "window")]
         Command::Play(command) => command.run(&global, &mut output),
         Command::Mods(command) => command.run(&global, &mut output),
@@ -150,6 +142,7 @@ fn main() -> ExitCode {
         Command::Idl(command) => command.run(&global, &mut output),
         Command::Completions(command) => command.run(&mut output),
         Command::Sdk(command) => command.run(&global, &mut output),
+        Command::Locate(command) => command.run(&global, &mut output),
     };
     output.finish(outcome)
 }

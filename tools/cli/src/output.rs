@@ -1,6 +1,6 @@
 //! What a command prints, for people or as JSON, and the status that it exits with.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -8,7 +8,8 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 use towbar::catalog::Problem;
-use towbar::catalog::text::is_active;
+use towbar::catalog::text::{Inert, is_active};
+use towbar_harness::Breakdown;
 
 /// How a command that could do its work ended. One that could not returns an error instead.
 pub struct Outcome {
@@ -19,6 +20,28 @@ pub struct Outcome {
 impl Outcome {
     pub fn new(all_is_well: bool, json: impl Serialize) -> Result<Self> {
         Ok(Self { all_is_well, json: serde_json::to_value(json)? })
+    }
+}
+
+/// The game has died or hung. That is a finding, where any other error is a failure to look.
+#[derive(Debug)]
+struct Broken(Breakdown, String);
+
+impl Display for Broken {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.1)
+    }
+}
+
+impl std::error::Error for Broken {}
+
+/// An error of the game's, which may hold a mod's text. Only a line that is indented stays a line.
+pub fn inert(error: towbar::Error) -> anyhow::Error {
+    let text = error.to_string();
+    let text = Vec::from_iter(text.split("\n  ").map(|line| Inert(line).to_string())).join("\n  ");
+    match Breakdown::of(&error) {
+        Some(how) => Broken(how, text).into(),
+        None => anyhow::anyhow!(text),
     }
 }
 
@@ -71,7 +94,12 @@ impl Output {
                     "error: {}",
                     message.strip_prefix("error: ").unwrap_or(&message)
                 ));
-                (2, json!({ "error": message }))
+                match error.downcast_ref::<Broken>() {
+                    Some(Broken(how, _)) => {
+                        (1, json!({ "error": message, "game": how.to_string() }))
+                    }
+                    None => (2, json!({ "error": message })),
+                }
             }
         };
         if self.is_json {

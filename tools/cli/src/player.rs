@@ -29,7 +29,7 @@ impl<'a> Player<'a> {
     /// `needs_profile` is false for a command that can get away from an unusable one.
     pub fn new(global: &'a Global, output: &'a mut Output, needs_profile: bool) -> Result<Self> {
         let game = global.game()?;
-        let home = global.home(&game.id)?;
+        let home = global.home()?;
         let mut catalog = if needs_profile { open(home, output)? } else { Catalog::open(home)? };
         catalog.check_with(game.checker()?);
         Ok(Self { catalog, global, output })

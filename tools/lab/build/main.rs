@@ -23,6 +23,8 @@ fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=lab.idl");
     let mut dice = Dice::new(env::var("TOWBAR_SEED").map_or(Ok(1), |seed| seed.parse())?);
     generate(Path::new("lab.idl"), &out.join("lab"))?;
+    println!("cargo::rerun-if-changed=arena/arena.idl");
+    generate(Path::new("arena/arena.idl"), &out.join("arena"))?;
 
     let mut apis = awkward::apis();
     apis.extend(

@@ -12,5 +12,10 @@ mod bindings {
     include!(concat!(env!("OUT_DIR"), "/lab/host/rust/mod.rs"));
 }
 
-/// Holds the folders `lab`, `names` and `bounce`, each with all that is generated for that game.
+/// The bindings of a game with one side, which its tests implement.
+pub mod arena {
+    include!(concat!(env!("OUT_DIR"), "/arena/host/rust/mod.rs"));
+}
+
+/// Holds the folders `lab`, `arena`, `names` and `bounce`, each with all that is generated for that game.
 pub const GENERATED: &str = env!("OUT_DIR");

@@ -5,6 +5,7 @@ pub mod capi;
 pub mod dist;
 mod flight;
 pub mod fuzz;
+pub mod games;
 pub mod lint;
 pub mod memcheck;
 pub mod mods;

@@ -7,7 +7,7 @@ use towbar_codegen::Idl;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::setup::Compilers;
-use crate::shell::{PEERS, cargo, command, root, run, target};
+use crate::shell::{PEERS, cargo, command, output_of, root, run, target};
 use crate::{bindings, mods, programs, system};
 
 /// It is formatted by what generates it.
@@ -15,7 +15,9 @@ const GENERATED_HEADER: &str = "host/capi/include/towbar/host.h";
 
 /// Stops at the first check that fails.
 pub fn all(compilers: &Compilers) -> Result<()> {
-    [system::TO_LINT, system::FOR_WINDOW].into_iter().try_for_each(system::ensure)?;
+    [system::TO_LINT, system::IMGUI, system::FOR_WINDOW]
+        .into_iter()
+        .try_for_each(system::ensure)?;
     bindings::generate(true)?;
     run(&mut cargo(["fmt", "--all", "--check"]))?;
     run(&mut cargo(["fmt", "--check", "--manifest-path", PEERS]))?;
@@ -50,28 +52,37 @@ fn sources(folder: &str, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// The C SDK, and the C++ library of engines through the example that uses it.
+/// The C SDK, the game in C, and the C++ library of engines through programs that use it.
 fn tidy_c() -> Result<()> {
     let generated = target().join("lint");
     let include = |folder: &Path| format!("-I{}", folder.display());
     Idl::load(root().join("idl/sandbox.idl"))?.c_guest().write_to(&generated.join("guest"))?;
-    Idl::load(root().join("examples/embed-cpp/garden.idl"))?
-        .c_host()
-        .write_to(&generated.join("host"))?;
+    for idl in
+        ["examples/embed-c/crypt.idl", "examples/embed-cpp/garden.idl", "tools/lab/arena/arena.idl"]
+    {
+        Idl::load(root().join(idl))?.c_host().write_to(&generated.join("host"))?;
+    }
     // One at a time, or its analyser loses track of `va_start` after the first file.
     for source in [sources("sdk", &["c"])?, sources("mods", &["c"])?].concat() {
         let flags = ["--", "-std=c17", &include(&generated.join("guest/include"))];
         run(command("clang-tidy").arg("--quiet").arg(source).args(flags))?;
     }
-    let mut host = command("clang-tidy");
-    host.args([
-        "--quiet",
-        "examples/embed-cpp/main.cpp",
-        "--",
-        "-std=c++17",
-        "-Ihost/capi/include",
-    ]);
-    run(host.args(["-Isdk/c/include/towbar", &include(&generated.join("host"))]))
+    let imgui = output_of(command("pkg-config").args(["--cflags", "imgui"])).unwrap_or_default();
+    let engines = [sources("examples/embed-c/src", &["c"])?, sources("host/capi/tests", &["cpp"])?];
+    for source in engines.concat().into_iter().chain([root().join("examples/embed-cpp/main.cpp")]) {
+        let is_c = source.extension().is_some_and(|it| it == "c");
+        let mut tidy = command("clang-tidy");
+        tidy.arg("--quiet")
+            .arg(source)
+            .args(["--", if is_c { "-std=gnu11" } else { "-std=c++17" }]);
+        tidy.args([
+            "-Ihost/capi/include",
+            "-Isdk/c/include/towbar",
+            &include(&generated.join("host")),
+        ]);
+        run(tidy.args(imgui.split_whitespace()))?;
+    }
+    Ok(())
 }
 
 /// C and C++ mods are built with warnings as errors, and Zig has no other kind.

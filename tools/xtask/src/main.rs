@@ -6,7 +6,9 @@ use anyhow::Result;
 use clap::Parser;
 use xtask::setup::Compilers;
 use xtask::shell::{PEERS, cargo, command, run, target};
-use xtask::{bindings, capi, dist, fuzz, lint, memcheck, mods, play, programs, system, windows};
+use xtask::{
+    bindings, capi, dist, fuzz, games, lint, memcheck, mods, play, programs, system, windows,
+};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -29,6 +31,8 @@ enum Task {
     Lint,
     /// Build the command, and the example mods as wasm and as native libraries into target/mods
     Mods,
+    /// Build each example game but the sandbox, with its mods, into target/games/<name>
+    Games,
     /// Bring the committed bindings up to date with the IDL files
     Gen {
         /// Change nothing, and fail if anything is outdated
@@ -88,6 +92,7 @@ fn main() -> Result<()> {
             programs::build_command()?;
             mods::build_examples(&compilers)
         }
+        Task::Games => games::build_all(&compilers),
         Task::Play { release } => play::open(&compilers, release),
         Task::Demo => {
             programs::build_command_and_demo()?;
@@ -95,7 +100,9 @@ fn main() -> Result<()> {
             run(command(programs::built("examples/demo")).arg(scout))
         }
         Task::Test { arguments } => {
-            [system::TO_TEST, system::FOR_WINDOW].into_iter().try_for_each(system::ensure)?;
+            [system::FOR_GAMES, system::IMGUI, system::TO_TEST, system::FOR_WINDOW]
+                .into_iter()
+                .try_for_each(system::ensure)?;
             run(cargo(["test", "--workspace"]).args(arguments).envs(compilers.variables()))
         }
         Task::Lint => lint::all(&compilers),

@@ -11,8 +11,14 @@ use crate::shell::{command, root, run, target};
 
 const LAB: Option<&str> = Some("tools/lab/game.json");
 
+const CRYPT: Option<&str> = Some("examples/embed-c/game.json");
+
 /// The mod projects outside `mods/`, and the game that each is for if that is not the sandbox.
-const OTHER_PROJECTS: [(&str, Option<&str>); 11] = [
+const OTHER_PROJECTS: [(&str, Option<&str>); 16] = [
+    ("examples/embed-c/mods/arena", CRYPT),
+    ("examples/embed-c/mods/mercy", CRYPT),
+    ("examples/embed-c/mods/poison", CRYPT),
+    ("examples/embed-c/mods/scars", CRYPT),
     ("examples/embed-cpp/gardener", Some("examples/embed-cpp/game.json")),
     ("examples/embed-rust/angler", Some("examples/embed-rust/game.json")),
     ("tools/bench/subject", None),
@@ -20,6 +26,7 @@ const OTHER_PROJECTS: [(&str, Option<&str>); 11] = [
     ("tools/cli/tests/mods/conformance", None),
     ("tools/cli/tests/mods/gallery", None),
     ("tools/cli/tests/mods/mischief", None),
+    ("tools/lab/arena/actor", Some("tools/lab/arena/game.json")),
     ("tools/lab/mods/c", LAB),
     ("tools/lab/mods/cpp", LAB),
     ("tools/lab/mods/rust", LAB),

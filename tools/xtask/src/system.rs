@@ -36,11 +36,18 @@ pub const FOR_WINDOW: &[Need] = &[
     Need("libudev.pc", "libudev-dev systemd-devel systemd-devel systemd-libs - -"),
 ];
 
-/// The tests build engines in C++ against the C library, and draw pictures in software.
-pub const TO_TEST: &[Need] = &[
-    Need("c++", "g++ gcc-c++ gcc-c++ gcc - -"),
-    Need("lavapipe", "mesa-vulkan-drivers mesa-vulkan-drivers libvulkan_lvp vulkan-swrast - -"),
+/// One example game is in C++.
+pub const FOR_GAMES: &[Need] = &[Need("c++", "g++ gcc-c++ gcc-c++ gcc - -")];
+
+/// The manager for Dear ImGui is linted and tested with the real library.
+pub const IMGUI: &[Need] = &[
+    Need("pkg-config", "pkg-config pkgconf pkg-config pkgconf pkgconf bloodrock.pkg-config-lite"),
+    Need("imgui.pc", "libimgui-dev,libstb-dev - - - - -"),
 ];
+
+/// The tests draw pictures in software.
+pub const TO_TEST: &[Need] =
+    &[Need("lavapipe", "mesa-vulkan-drivers mesa-vulkan-drivers libvulkan_lvp vulkan-swrast - -")];
 
 /// To build for Windows on Linux, and to run the result.
 pub const FOR_WINDOWS: &[Need] = &[

@@ -36,7 +36,8 @@ pub fn host_table(abi: &Abi, root: usize) -> String {
     unit.code.gap();
     unit.code.open(format!("const tb_api *{}(void) {{", names::table(game)));
     let api = format!("{{{FORMAT}, {:?}, {}u, {}}}", game.name, game.version, arrays.join(", "));
-    unit.code.list("static const tb_api_and_values tb_api_ = {", &[api, values], "};");
+    let genre = format!("{}, {}", abi.model.genre.has_one_side, abi.model.genre.has_no_ticks);
+    unit.code.list("static const tb_api_and_values tb_api_ = {", &[api, values, genre], "};");
     unit.code.line("return &tb_api_.api;");
     unit.code.close("}");
     unit.lines([&format!("#include \"{stem}_restore.h\"")]);
@@ -83,6 +84,7 @@ impl Unit<'_> {
         let role = match (import.role, group.ty) {
             (Role::Cast | Role::Release, Some(id)) => self.implied_thunk(&name, id),
             (Role::Retain, _) => "TB_ROLE_RETAIN, 0".into(),
+            _ if import.function.lasting.is_some() => "TB_ROLE_LASTING, 0".into(),
             _ => self.thunk(&name, import),
         };
         let params = import.params.iter().map(|param| self.table_param(param)).collect();

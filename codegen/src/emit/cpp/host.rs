@@ -153,7 +153,7 @@ impl Unit<'_> {
             return write(
                 self,
                 &returned,
-                ["Host &host, size_t mod", "host, mod"],
+                ["tb_host *host, size_t mod", "host, mod"],
                 &|unit, mut arguments| {
                     arguments.push("&answer_".into());
                     unit.c.code.line(format!("{} answer_{{}};", unit.c.spell(result)));
@@ -169,7 +169,7 @@ impl Unit<'_> {
                 },
             );
         }
-        write(self, "size_t", ["Host &host", "host"], &|unit, arguments| {
+        write(self, "size_t", ["tb_host *host", "host"], &|unit, arguments| {
             unit.c.code.list(&format!("return {}(", sender("Emit")), &arguments, ");");
         });
         write(self, "Result<>", ["Call &call", "call"], &|unit, arguments| {

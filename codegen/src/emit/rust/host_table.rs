@@ -1,12 +1,12 @@
 //! The function table: a descriptor and a checked thunk per function.
 
-use towbar_abi::Side;
+use towbar_abi::{Genre, Side};
 
 use super::names;
 use super::unit::Unit;
 use crate::emit::methods::Methods;
 use crate::lower::{Group, Import, Param, Passing, Role};
-use crate::model::{Api, Rules};
+use crate::model::{Api, Lasting, Rules};
 
 pub fn descriptor(
     api: &Api,
@@ -67,6 +67,11 @@ impl Unit<'_> {
         self.code.close("] };");
         let (name, version) = (&api.name, api.version);
         self.code.line(format!("let mut api = glue::Api::new({name:?}, {version}, functions);"));
+        let genre = self.model.genre;
+        if genre != Genre::default() {
+            let (one_side, no_ticks) = (genre.has_one_side, genre.has_no_ticks);
+            self.code.line(format!("api.set_genre(glue::Genre::new({one_side}, {no_ticks}));"));
+        }
         let values = Vec::from_iter(api.values.lines().map(|line| format!("{line:?}")));
         if !values.is_empty() {
             self.code.list("api.add_values(&[", &values, "]);");
@@ -99,6 +104,9 @@ impl Unit<'_> {
         let this = group.ty.map(|id| format!("super::{}", self.type_name(id))).unwrap_or_default();
         match import.role {
             _ if group.channel.is_some() => self.channel_thunk(group, import, method),
+            _ if let Some(lasting) = import.function.lasting => {
+                self.lasting_thunk(&this, import, lasting)
+            }
             Role::Declared if import.callbacks().next().is_some() => {
                 self.code.open("cx.taking_callbacks(|cx| {");
                 self.thunk_body(import, method);
@@ -110,6 +118,28 @@ impl Unit<'_> {
             Role::Release => self.code.line(format!("args.release(cx, <G as Api>::{method})")),
         }
         self.code.close("}");
+    }
+
+    /// The host has a function of the same name, which takes and gives keys.
+    fn lasting_thunk(&mut self, class: &str, import: &Import, lasting: Lasting) {
+        self.code.line(format!("let kind = <{class} as super::glue::Handled>::kind();"));
+        let mut arguments = vec!["kind".to_owned()];
+        for (index, param) in import.params.iter().enumerate() {
+            let is_receiver = param.name.is_empty();
+            let ty = if is_receiver { format!(": {class}") } else { String::new() };
+            self.code.line(format!("let a{index}{ty} = args.{}?;", read(param, false)));
+            arguments.push(format!("a{index}{}", if is_receiver { ".0" } else { "" }));
+        }
+        let call = format!("cx.call.{}({})", import.function.name, arguments.join(", "));
+        let Some(result) = &import.result else { return self.code.line(call) };
+        self.code.line(match lasting {
+            Lasting::WithId => format!("let result = {call}?.map({class});"),
+            Lasting::WithData => {
+                format!("let result = Vec::from_iter({call}?.into_iter().map({class}));")
+            }
+            _ => format!("let result = {call}?;"),
+        });
+        self.code.line(format!("args.{}", write(result)));
     }
 
     fn thunk_body(&mut self, import: &Import, method: &str) {

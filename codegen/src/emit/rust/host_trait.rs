@@ -24,7 +24,7 @@ impl Unit<'_> {
             .line("/// Side, capability and handles have been checked before a method is called.");
         self.code.open(format!("pub trait {}{bounds} {{", names::host_trait(self.api)));
         for group in &self.lowered.groups {
-            for import in &group.imports {
+            for import in group.imports.iter().filter(|it| it.function.lasting.is_none()) {
                 self.code.gap();
                 match (import.role, group.ty) {
                     _ if group.channel.is_some() => {

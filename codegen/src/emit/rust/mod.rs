@@ -13,5 +13,6 @@ mod host_trait;
 mod names;
 mod unit;
 
+pub use guest::guest_module;
 pub use guest_crate::guest_crate;
 pub use host::host_modules;

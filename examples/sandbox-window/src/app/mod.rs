@@ -17,13 +17,13 @@ use crate::Opening;
 use crate::camera::Camera;
 use crate::controls::Gamepads;
 use crate::game::{Link, News, Polled, Running, Saving, Sight, Visiting};
-use crate::hud::Hud;
 use crate::inspector::Inspector;
 use crate::joining::Joining;
 use crate::menu::{Action, Menu, Surroundings};
 use crate::notes::Notes;
 use crate::preferences::Preferences;
-use crate::render::{Quality, Renderer};
+use towbar_render::Hud;
+use towbar_render::{Quality, Renderer};
 
 const WELCOME: &str =
     "W A S D drive  ·  Space brakes  ·  R rights the car  ·  Esc menu  ·  F1 mods  ·  F2 inspector";
@@ -44,7 +44,7 @@ pub struct App {
     renderer: Renderer,
     picture: Option<TextureId>,
     #[cfg(feature = "sound")]
-    mixer: Option<crate::Mixer>,
+    mixer: Option<towbar_render::Mixer>,
     hud: Hud,
     notes: Notes,
     menu: Menu,
@@ -71,7 +71,7 @@ impl App {
     ) -> Result<Self, String> {
         let Opening { home, plan, prepared, setup, label, server, manager, log, must_end } =
             opening;
-        let graphics = creation.wgpu_render_state.clone().ok_or(crate::NO_ADAPTER)?;
+        let graphics = creation.wgpu_render_state.clone().ok_or(towbar_render::NO_ADAPTER)?;
         // A card that is out of memory spoils a frame, which need not end the game.
         let complaint = std::sync::Once::new();
         graphics.device.on_uncaptured_error(Arc::new(move |error| {
@@ -108,7 +108,7 @@ impl App {
             graphics,
             picture: None,
             #[cfg(feature = "sound")]
-            mixer: crate::Mixer::new(Default::default()),
+            mixer: towbar_render::Mixer::new(Default::default()),
             hud: Hud::default(),
             notes,
             menu: Menu::default(),

@@ -11,8 +11,8 @@ use towbar_manager::Manager;
 
 use crate::game::{Choices, Link, Polled, Running, Visiting};
 use crate::preferences::Preferences;
-use crate::render::Quality;
 pub use bindings::{Action, Bindings};
+use towbar_render::Quality;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Page {

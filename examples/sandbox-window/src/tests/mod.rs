@@ -1,4 +1,4 @@
-//! The window's parts with no window: its panels over a real game, and its mixer into memory.
+//! The window's parts with no window: its panels over a real game.
 
 mod saving;
 
@@ -22,7 +22,7 @@ use crate::inspector::Inspector;
 use crate::joining::Joining;
 use crate::menu::{Menu, Surroundings};
 use crate::preferences::Preferences;
-use crate::render::Quality;
+use towbar_render::Quality;
 
 /// It is paused, so that only a test moves it on.
 fn start(home: &Path, mods: &[&Path], level: &str) -> Link {
@@ -254,60 +254,4 @@ fn one_click_joins_a_modded_server_and_the_players_own_game_waits() {
     assert_eq!((playing.players.len(), playing.mods), (1, vec![("scenery".into(), "1.0".into())]));
     ask(&link, Running::leave).unwrap();
     assert_eq!(field(&link, "Player", "/position"), position);
-}
-
-#[cfg(feature = "sound")]
-#[test]
-fn the_mixer_places_filters_and_ends_a_voice() {
-    use kira::backend::{Backend, Renderer};
-
-    struct Memory(mpsc::Sender<Renderer>);
-
-    impl Backend for Memory {
-        type Settings = mpsc::Sender<Renderer>;
-        type Error = ();
-
-        fn setup(outbox: Self::Settings, _: usize) -> Result<(Self, u32), ()> {
-            Ok((Self(outbox), 48_000))
-        }
-
-        fn start(&mut self, renderer: Renderer) -> Result<(), ()> {
-            self.0.send(renderer).map_err(drop)
-        }
-    }
-
-    let (home, (outbox, inbox)) = (tempfile::tempdir().unwrap(), mpsc::channel());
-    let (mut mixer, mut device) =
-        (crate::Mixer::<Memory>::new(outbox).unwrap(), inbox.recv().unwrap());
-    let mut show =
-        ask(&start(home.path(), &[], FIELD), |running| running.frame([800.0, 600.0].into()))
-            .unwrap()
-            .show;
-    // The loudness of each ear, and how often the left one's wave crosses zero.
-    let mut listen = |show: &towbar_stage::Show, speed| {
-        let mut samples = vec![0.0_f32; 96_000];
-        for length in [9600, 96_000] {
-            mixer.follow(show, speed, 1.0);
-            device.on_start_processing();
-            device.process(&mut samples[..length], 2);
-        }
-        let ear = |first| samples.iter().skip(first).step_by(2);
-        let crossings = ear(0).zip(ear(2)).filter(|(a, b)| *a * *b < 0.0).count() as f32;
-        ([0, 1].map(|first| ear(first).map(|it| it.abs()).sum::<f32>()), crossings)
-    };
-    show.voices[0].cutoff = 20_000.0;
-    let ([left, right], crossings) = listen(&show, 1.0);
-    assert!(left > 100.0 && left == right);
-    assert!((listen(&show, 2.0).1 / crossings - 2.0).abs() < 0.4);
-    assert_eq!(listen(&show, 0.0).0, [0.0; 2]);
-    let [x, y, z] = show.eye.position;
-    (show.voices[0].position, show.voices[0].reach) = (Some([x - 5.0, y, z]), 100.0);
-    let ([near, other], _) = listen(&show, 1.0);
-    assert!(near > 2.0 * other);
-    show.voices[0].position = Some([x - 40.0, y, z]);
-    assert!(listen(&show, 1.0).0[0] < near / 4.0);
-    (show.voices[0].position, show.voices[0].cutoff) = (None, 20.0);
-    assert!(listen(&show, 1.0).0[0] < left / 2.0);
-    show.voices.clear();
-    assert!(listen(&show, 1.0).0[0] < 0.01);
 }

@@ -77,10 +77,11 @@ fn a_game_that_is_played_is_saved_when_its_time_comes() {
 
 #[test]
 fn a_save_has_a_picture_of_the_last_frame() {
-    let (home, mut offscreen) = (tempfile::tempdir().unwrap(), crate::Offscreen::new().unwrap());
+    let (home, mut offscreen) =
+        (tempfile::tempdir().unwrap(), towbar_render::Offscreen::new().unwrap());
     let (link, camera) = (start(home.path(), &[], FIELD), Camera::default());
     let sight = ask(&link, |running| running.frame([800.0, 600.0].into())).unwrap();
-    let crate::Offscreen { device, queue, renderer } = &mut offscreen;
+    let (device, queue, renderer) = offscreen.parts();
     // Its rows do not fill the card's alignment.
     let frame = renderer.draw(&sight.show, [333, 200]);
     camera.point_at(device, queue, frame.texture());

@@ -38,6 +38,8 @@
 
 #define TB_ROLE_CHANNEL 4
 
+#define TB_ROLE_LASTING 5
+
 /**
  * Bytes that are yours until you free them. A NUL follows them, so that text can be printed.
  */
@@ -80,6 +82,11 @@ typedef struct tb_host tb_host;
 typedef struct tb_joining tb_joining;
 
 /**
+ * What a game lists its objects in. It lasts until the callback returns.
+ */
+typedef struct tb_objects tb_objects;
+
+/**
  * A game's choices. Each has a default.
  */
 typedef struct tb_options tb_options;
@@ -100,10 +107,21 @@ typedef struct tb_prepared tb_prepared;
 typedef struct tb_replica tb_replica;
 
 /**
+ * The resources of one plan, which never change. Any number of threads may use it at once.
+ * Paths use `/` and ignore letter case.
+ */
+typedef struct tb_resources tb_resources;
+
+/**
  * Which game is being played, and what the saves screen shows of it. Keep one for as long as
  * that game is played, so that its saves never push out those of another.
  */
 typedef struct tb_save_label tb_save_label;
+
+/**
+ * What a game writes its save to. It lasts until the callback returns.
+ */
+typedef struct tb_save_writer tb_save_writer;
 
 /**
  * What a server has for its clients. It has its own copy of the files. Any thread may use it.
@@ -111,7 +129,12 @@ typedef struct tb_save_label tb_save_label;
 typedef struct tb_supply tb_supply;
 
 /**
- * `TB_SERVER` or `TB_CLIENT`.
+ * The link to whichever tool has started the game. Where a player has, it does nothing.
+ */
+typedef struct tb_tools tb_tools;
+
+/**
+ * `TB_SERVER` or `TB_CLIENT`. A game that is `@one_side` has only a server.
  */
 typedef uint32_t tb_side;
 
@@ -436,6 +459,8 @@ typedef struct tb_api_and_values {
    */
   const char *const *values;
   size_t value_count;
+  bool has_one_side;
+  bool has_no_ticks;
 } tb_api_and_values;
 
 #define TB_SERVER 1
@@ -505,7 +530,7 @@ const char *tb_last_error(void);
 void *tb_call_game(struct tb_call *call);
 
 /**
- * The host. Until the call returns, it can only retire objects and use channels.
+ * The host. Until the call returns, it cannot tick, save, start, stop or change the mods.
  */
 struct tb_host *tb_call_owner(struct tb_call *call);
 
@@ -824,7 +849,7 @@ const void *tb_ring_receive(struct tb_host *host, const struct tb_channel *ring,
 uint64_t tb_ring_dropped(struct tb_host *host, const struct tb_channel *ring);
 
 /**
- * The length of a tick, which is the `dt` of each.
+ * The length of a tick at the usual rate, which is 60 a second.
  */
 float tb_tick_seconds(void);
 
@@ -832,6 +857,11 @@ float tb_tick_seconds(void);
  * A clock that starts now.
  */
 struct tb_clock *tb_clock_new(void);
+
+/**
+ * The same, with so many ticks in a second.
+ */
+struct tb_clock *tb_clock_at_rate(uint32_t ticks_per_second);
 
 /**
  * Frees a clock.
@@ -1046,6 +1076,17 @@ tb_status tb_host_compile(struct tb_host *host, size_t number);
 tb_status tb_host_stop(struct tb_host *host);
 
 /**
+ * Stops the mods, and forgets their game: the clock, their data and every handle. Build the new
+ * world, and then call `tb_host_start`. Each mod starts afresh, also one that had faulted.
+ */
+tb_status tb_host_new_game(struct tb_host *host);
+
+/**
+ * The length of the last tick, or before the first that of `tb_options_tick_rate`.
+ */
+float tb_host_tick_seconds(struct tb_host *host);
+
+/**
  * The number of the current tick, which is also how many have ended.
  */
 uint64_t tb_host_current_tick(struct tb_host *host);
@@ -1085,6 +1126,18 @@ tb_status tb_options_game_id(struct tb_options *options, const char *id);
  * Adds a pack or a folder of the game's own resources, which mods can read and override.
  */
 tb_status tb_options_game_pack(struct tb_options *options, const char *path);
+
+/**
+ * Names files that the game keeps in a format of its own, so that a mod's override of one is
+ * shown. Before it reads such a file, the game looks for it with `tb_resources_read`.
+ */
+tb_status tb_options_game_files(struct tb_options *options, const char *const *names, size_t count);
+
+/**
+ * How many ticks the game has in a second. By default it is 60. Time follows the `dt` that each
+ * tick is given, so this counts before the first, as on a client that joins.
+ */
+tb_status tb_options_tick_rate(struct tb_options *options, uint32_t ticks_per_second);
 
 /**
  * The world's seed, from which each mod's random numbers come. By default it is 0.
@@ -1298,6 +1351,62 @@ const uint8_t *tb_host_take_notices(struct tb_host *host, size_t *size);
 struct tb_blob *tb_host_all_notices(struct tb_host *host);
 
 /**
+ * Those of the mods that were prepared. Free it with `tb_resources_free`.
+ */
+struct tb_resources *tb_prepared_resources(const struct tb_prepared *prepared);
+
+/**
+ * Those of the mods that the host has now. Free it with `tb_resources_free`.
+ */
+struct tb_resources *tb_host_resources(struct tb_host *host);
+
+/**
+ * The paths that changes of mods have added, taken away or altered since the last call, one to a
+ * line. A game reads those again.
+ */
+struct tb_blob *tb_host_take_changed_resources(struct tb_host *host);
+
+/**
+ * Frees it. The host and its other resources live on.
+ */
+void tb_resources_free(struct tb_resources *resources);
+
+/**
+ * Whether a path leads to a resource. If so, and `size` is not null, its size is put there.
+ */
+bool tb_resources_find(const struct tb_resources *resources, const char *path, uint64_t *size);
+
+/**
+ * The id of the mod that supplies a path. It is empty if a pack of the game's does.
+ */
+struct tb_blob *tb_resources_owner(const struct tb_resources *resources, const char *path);
+
+/**
+ * The whole of a resource, checked against its hash. It is null if there is none, or it is damaged.
+ */
+struct tb_blob *tb_resources_read(const struct tb_resources *resources, const char *path);
+
+/**
+ * The same from the mods that a host has now, on its own thread.
+ */
+struct tb_blob *tb_host_read_resource(struct tb_host *host, const char *path);
+
+/**
+ * Copies up to `size` bytes of a resource, from `offset` on. `copied` is less only at its end.
+ */
+tb_status tb_resources_read_range(const struct tb_resources *resources,
+                                  const char *path,
+                                  uint64_t offset,
+                                  void *buffer,
+                                  size_t size,
+                                  size_t *copied);
+
+/**
+ * The path of each resource that begins with `prefix`, one to a line, in alphabetical order.
+ */
+struct tb_blob *tb_resources_list(const struct tb_resources *resources, const char *prefix);
+
+/**
  * The label of a game that has just begun.
  */
 struct tb_save_label *tb_save_label_new(void);
@@ -1374,6 +1483,12 @@ struct tb_blob *tb_host_save(struct tb_host *host);
  * Goes on from what `tb_host_save` gave, in a host whose mods have not started.
  */
 tb_status tb_host_restore(struct tb_host *host, const uint8_t *data, size_t size);
+
+/**
+ * As `tb_host_new_game`, but the mods go on from what `tb_host_save` gave. Load the rest of the
+ * world, and then call `tb_host_start`. After a failure the game goes on untouched.
+ */
+tb_status tb_host_load_game(struct tb_host *host, const uint8_t *data, size_t size);
 
 /**
  * A line of text for each mod whose `save` hook or storage write has failed: its id, a colon and
@@ -1492,6 +1607,123 @@ struct tb_blob *tb_joining_ticket(const struct tb_joining *joining);
  * Frees it. What has been downloaded stays.
  */
 void tb_joining_free(struct tb_joining *joining);
+
+/**
+ * Call it once, as the game starts. It fails only if a tool has started the game, and is gone.
+ */
+struct tb_tools *tb_tools_new(void);
+
+/**
+ * Frees the link.
+ */
+void tb_tools_free(struct tb_tools *tools);
+
+/**
+ * Whether a tool decides when the game ticks. The game then needs no window, must not wait for
+ * the clock, and must take no input from the player.
+ */
+bool tb_tools_is_driving(const struct tb_tools *tools);
+
+/**
+ * The level that a tool asks for, in place of the game's usual one, or null.
+ */
+const char *tb_tools_level(struct tb_tools *tools);
+
+/**
+ * The same for what the player plays as.
+ */
+const char *tb_tools_avatar(struct tb_tools *tools);
+
+/**
+ * What the game's own random numbers must start from if a tool drives it, or else `usual`.
+ */
+uint64_t tb_tools_seed(const struct tb_tools *tools, uint64_t usual);
+
+/**
+ * As `tb_prepare`. A tool that drives the game gives the mods in place of `usual`.
+ */
+struct tb_prepared *tb_tools_prepare(struct tb_tools *tools,
+                                     const struct tb_plan *usual,
+                                     const struct tb_api *api,
+                                     const struct tb_options *options);
+
+/**
+ * Says that the game has changed to another plan of its own, which `towbar dev` then adds to.
+ */
+tb_status tb_tools_set_usual_plan(struct tb_tools *tools, const struct tb_plan *usual);
+
+/**
+ * Call it before each turn of the game's loop, also in a pause, once the mods have started. It does
+ * what a tool asks for until that is a turn, and returns false when the game is to end. Under
+ * `towbar dev` it loads each new build.
+ */
+bool tb_tools_next_tick(struct tb_tools *tools, struct tb_host *host);
+
+/**
+ * The same for a game that has its server and its client on one thread. Input goes to the client's
+ * game, and all else to the server's. Its `save` and `load` can use only the server's host.
+ */
+bool tb_tools_next_tick_of_both(struct tb_tools *tools,
+                                struct tb_host *server,
+                                struct tb_host *client);
+
+/**
+ * For scenarios and `--hold`: sets how strongly the player presses an action, from 0 to 1, until it
+ * is set again. It returns whether there is such an action. It must not use the host, nor may
+ * `hash` and `describe`. Each callback gets the `game` of `tb_host_new`.
+ */
+tb_status tb_tools_on_input(struct tb_tools *tools, bool (*input)(void *game,
+                                                                  const char *name,
+                                                                  float strength));
+
+/**
+ * For `replay` and `determinism`: a hash of all that decides how the game goes on.
+ */
+tb_status tb_tools_on_hash(struct tb_tools *tools, uint64_t (*hash)(void *game));
+
+/**
+ * For scenarios and `--watch`: lists the game's objects, with the `tb_objects_` functions.
+ */
+tb_status tb_tools_on_describe(struct tb_tools *tools,
+                               void (*describe)(void *game, struct tb_objects *objects));
+
+/**
+ * For `run --save`, `run --load` and `determinism --saves`. `save` gives the game's whole save to
+ * `tb_save_writer_add`, with what `tb_host_save` gives inside it. `load` goes on from such a save,
+ * with `tb_host_load_game`. Each returns whether it could.
+ */
+tb_status tb_tools_on_saves(struct tb_tools *tools,
+                            bool (*save)(void *game, struct tb_save_writer *writer),
+                            bool (*load)(void *game, const uint8_t *data, size_t size));
+
+/**
+ * Adds bytes to the save.
+ */
+tb_status tb_save_writer_add(struct tb_save_writer *writer, const void *data, size_t size);
+
+/**
+ * Gives an object a field that is a number. The object's name must be the same in each run.
+ */
+tb_status tb_objects_number(struct tb_objects *objects,
+                            const char *object,
+                            const char *field,
+                            double value);
+
+/**
+ * The same for a text.
+ */
+tb_status tb_objects_text(struct tb_objects *objects,
+                          const char *object,
+                          const char *field,
+                          const char *value);
+
+/**
+ * The same for any value, as JSON, such as `true` or `[1, 2]`.
+ */
+tb_status tb_objects_json(struct tb_objects *objects,
+                          const char *object,
+                          const char *field,
+                          const char *json);
 
 #ifdef __cplusplus
 }  // extern "C"

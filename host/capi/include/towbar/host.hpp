@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "convert.hpp"
 #include "handle.hpp"
@@ -31,6 +32,20 @@ private:
 inline std::vector<uint8_t> bytes_of(tb_blob *raw) {
     const Owner<tb_blob, tb_blob_free> blob(raw);
     return {tb_blob_data(blob), tb_blob_data(blob) + tb_blob_size(blob)};
+}
+
+/// The same, for one that has an item on each line.
+inline std::vector<std::string> lines_of(tb_blob *raw) {
+    std::vector<std::string> lines(1);
+    for (const uint8_t byte : bytes_of(raw)) {
+        if (byte == '\n') {
+            lines.emplace_back();
+        } else {
+            lines.back() += static_cast<char>(byte);
+        }
+    }
+    lines.pop_back();
+    return lines;
 }
 
 inline Result<> checked(tb_status status) {
@@ -87,6 +102,40 @@ struct Options : detail::Owner<tb_options, tb_options_free> {
     Options() : Owner(tb_options_new()) {}
 };
 
+/// The files of the game and its mods, as one plan has them. Any threads may use it at once.
+struct Resources : detail::Owner<tb_resources, tb_resources_free> {
+    explicit Resources(tb_resources *raw) : Owner(raw) {}
+
+    /// Nothing if there is no such resource.
+    std::optional<uint64_t> size(const std::string &path) const {
+        uint64_t size = 0;
+        return tb_resources_find(*this, path.c_str(), &size) ? std::optional(size) : std::nullopt;
+    }
+    /// The id of the mod that supplies it. It is empty if no mod does.
+    std::string owner(const std::string &path) const {
+        const std::vector<uint8_t> id = detail::bytes_of(tb_resources_owner(*this, path.c_str()));
+        return {id.begin(), id.end()};
+    }
+    /// Nothing if there is no such resource, or it is damaged. `tb_last_error` says which.
+    std::optional<std::vector<uint8_t>> read(const std::string &path) const {
+        tb_blob *const blob = tb_resources_read(*this, path.c_str());
+        return blob ? std::optional(detail::bytes_of(blob)) : std::nullopt;
+    }
+    /// Up to `size` bytes, from `offset` on.
+    std::optional<std::vector<uint8_t>> read(const std::string &path, uint64_t offset,
+                                             size_t size) const {
+        std::vector<uint8_t> bytes(size);
+        const tb_status status =
+            tb_resources_read_range(*this, path.c_str(), offset, bytes.data(), size, &size);
+        bytes.resize(size);
+        return status == TB_OK ? std::optional(std::move(bytes)) : std::nullopt;
+    }
+    /// The paths that begin with `prefix`, in alphabetical order.
+    std::vector<std::string> list(const std::string &prefix) const {
+        return detail::lines_of(tb_resources_list(*this, prefix.c_str()));
+    }
+};
+
 /// The mods of a plan, ready to run. Any thread may use it.
 struct Prepared : detail::Owner<tb_prepared, tb_prepared_free> {
     Prepared(const Plan &plan, const tb_api *api, const Options &options = {})
@@ -99,6 +148,8 @@ struct Prepared : detail::Owner<tb_prepared, tb_prepared_free> {
         return Prepared(tb_prepare_restart(*this, id.c_str()));
     }
 
+    Resources resources() const { return Resources(tb_prepared_resources(*this)); }
+
     /// Why each mod that is skipped is, and each warning, ready to print.
     std::vector<std::string> problems() const {
         std::vector<std::string> all;
@@ -109,6 +160,7 @@ struct Prepared : detail::Owner<tb_prepared, tb_prepared_free> {
     }
 
 private:
+    friend struct Tools;
     explicit Prepared(tb_prepared *raw) : Owner(raw) {}
 };
 
@@ -118,7 +170,9 @@ struct Host : detail::Owner<tb_host, tb_host_free> {
         : Owner(tb_host_new(side, prepared, &game)) {}
 
     tb_status start() { return tb_host_start(*this); }
-    tb_status tick(float dt = tb_tick_seconds()) { return tb_host_tick(*this, dt); }
+    tb_status tick(float dt) { return tb_host_tick(*this, dt); }
+    /// With the length that the last had, or that of `tb_options_tick_rate`.
+    tb_status tick() { return tick(tb_host_tick_seconds(*this)); }
     tb_status update(float dt) { return tb_host_update(*this, dt); }
     tb_status apply(const Prepared &prepared) { return tb_host_apply(*this, prepared); }
     /// The same, but after a failure to start the mods go on as they were.
@@ -129,12 +183,38 @@ struct Host : detail::Owner<tb_host, tb_host_free> {
     tb_status restore(const std::vector<uint8_t> &saved) {
         return tb_host_restore(*this, saved.data(), saved.size());
     }
+    /// Stops the mods, and forgets their game. Build the new world, and `start` them.
+    tb_status new_game() { return tb_host_new_game(*this); }
+    /// The same, but they go on from a save. After a failure the game goes on untouched.
+    tb_status load_game(const std::vector<uint8_t> &saved) {
+        return tb_host_load_game(*this, saved.data(), saved.size());
+    }
+    Resources resources() const { return Resources(tb_host_resources(*this)); }
+    /// The paths that changes of mods have added, taken away or altered since the last call.
+    std::vector<std::string> take_changed_resources() {
+        return detail::lines_of(tb_host_take_changed_resources(*this));
+    }
     tb_status stop() { return tb_host_stop(*this); }
     uint64_t current_tick() const { return tb_host_current_tick(*this); }
     size_t mod_count() const { return tb_host_mod_count(*this); }
     size_t mod_at(size_t place) const { return tb_host_mod_at(*this, place); }
     const tb_mod_status *status(size_t mod) const { return tb_host_status(*this, mod); }
     const tb_log_line *next_log() { return tb_host_next_log(*this); }
+};
+
+/// The link to whichever tool has started the game. The `tb_tools_on_` functions give it callbacks,
+/// whose `game` is the host's `Game *`.
+struct Tools : detail::Owner<tb_tools, tb_tools_free> {
+    Tools() : Owner(tb_tools_new()) {}
+
+    /// Whether a tool decides when the game ticks, so that it must not wait for the clock.
+    bool is_driving() const { return tb_tools_is_driving(*this); }
+    /// A tool that drives the game gives the mods in place of `usual`.
+    Prepared prepare(const Plan &usual, const tb_api *api, const Options &options = {}) {
+        return Prepared(tb_tools_prepare(*this, usual, api, options));
+    }
+    /// Call it before each turn of the game's loop. It is false when the game is to end.
+    bool next_tick(Host &host) { return tb_tools_next_tick(*this, host); }
 };
 
 /// What a server has for its clients. Any thread may use it.
@@ -172,6 +252,7 @@ struct Replica : detail::Owner<tb_replica, tb_replica_free> {
 /// Says how many ticks each frame owes.
 struct Clock : detail::Owner<tb_clock, tb_clock_free> {
     Clock() : Owner(tb_clock_new()) {}
+    explicit Clock(uint32_t ticks_per_second) : Owner(tb_clock_at_rate(ticks_per_second)) {}
 
     size_t due() { return tb_clock_due(*this); }
     double until_next_tick() const { return tb_clock_until_next_tick(*this); }
@@ -183,7 +264,7 @@ public:
     explicit Call(tb_call *raw) : raw_(raw) {}
 
     operator tb_call *() const { return raw_; }
-    /// Until the method returns, it can only retire objects and use channels.
+    /// Until the method returns, it cannot tick, save, start, stop or change the mods.
     tb_host *host() const { return tb_call_owner(raw_); }
     /// The calling mod's number.
     size_t mod() const { return tb_call_mod(raw_); }

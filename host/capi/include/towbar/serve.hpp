@@ -123,8 +123,8 @@ public:
         };
     }
 
-    /// Runs it now.
-    Answer operator()(Host &host, const Arguments &...arguments) const {
+    /// Runs it now. If its mod is in a call, it runs later, unless it has a result.
+    Answer operator()(tb_host *host, const Arguments &...arguments) const {
         // A copy, since the mod may make the engine destroy this one.
         return Callback(*this).invoke_(host, arguments...);
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use walkdir::WalkDir;
 use zip::ZipArchive;
@@ -35,6 +36,8 @@ pub struct Tree {
 pub struct Entry {
     pub path: String,
     pub size: u64,
+    /// None unless it lies in a folder.
+    pub modified: Option<SystemTime>,
 }
 
 impl Tree {
@@ -129,7 +132,8 @@ impl Tree {
 
     fn under<T>(&self, files: &BTreeMap<String, T>, size: fn(&T) -> u64) -> Vec<Entry> {
         let entry = |(path, file): (&String, &T)| {
-            Some(Entry { path: path.strip_prefix(&self.prefix)?.to_owned(), size: size(file) })
+            let path = path.strip_prefix(&self.prefix)?.to_owned();
+            Some(Entry { path, size: size(file), modified: None })
         };
         files.range(self.prefix.clone()..).map_while(entry).collect()
     }
@@ -150,9 +154,9 @@ impl Tree {
                 continue;
             }
             let path = relative.to_str().ok_or_else(|| refuse("this file's name is not UTF-8"))?;
-            let size =
-                entry.metadata().map_err(|cause| self.unreadable(path, &cause.into()))?.len();
-            files.push(Entry { path: path.replace(std::path::MAIN_SEPARATOR, "/"), size });
+            let facts = entry.metadata().map_err(|cause| self.unreadable(path, &cause.into()))?;
+            let path = path.replace(std::path::MAIN_SEPARATOR, "/");
+            files.push(Entry { path, size: facts.len(), modified: facts.modified().ok() });
             if files.len() > limits::ENTRIES {
                 return Err(self.unreadable("", &too_many_entries()));
             }

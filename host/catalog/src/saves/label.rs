@@ -26,6 +26,8 @@ pub struct SaveLabel {
     pub level: Option<String>,
     /// How many ticks have run.
     pub ticks: u64,
+    /// How much of the game's time those took, if the game has said.
+    pub seconds: Option<f64>,
     /// The mods that it is made with, in order.
     pub mods: Vec<Stamp>,
     /// The other mods that it holds data of.
@@ -48,6 +50,8 @@ pub struct SaveLabel {
 #[derive(Deserialize)]
 struct ModsPart {
     tick: u64,
+    #[serde(default)]
+    seconds: Option<f64>,
     mods: Vec<Stamp>,
     kept: Vec<Kept>,
 }
@@ -95,7 +99,8 @@ impl SaveLabel {
     /// # Errors
     /// If the bytes are not that.
     pub fn read_mods(&mut self, part: &[u8]) -> Result<(), Problem> {
-        let ModsPart { tick, mods, kept } = MODS.unpack(part)?;
+        let ModsPart { tick, seconds, mods, kept } = MODS.unpack(part)?;
+        self.seconds = seconds;
         let ids = BTreeSet::from_iter(mods.iter().map(|it| fold(&it.id)));
         let others = kept.into_iter().map(|it| it.stamp).filter(|it| !ids.contains(&fold(&it.id)));
         (self.ticks, self.dormant, self.mods) = (tick, others.collect(), mods);

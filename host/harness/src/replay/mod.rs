@@ -1,5 +1,6 @@
 //! Replays: how a game began, and all that reached it from outside. `docs/formats.md` has the file.
 
+mod cast;
 mod places;
 mod playing;
 mod recording;
@@ -15,6 +16,7 @@ use towbar::catalog::text::fold;
 use towbar::catalog::{Problem, Stamp};
 
 use crate::Save;
+pub use cast::Cast;
 pub use playing::{Divergence, Playback};
 pub use recording::{Recorder, Recording};
 
@@ -46,6 +48,15 @@ pub enum Entry {
     End,
 }
 
+impl Entry {
+    /// How many characters of a hash are kept.
+    const HASH_LENGTH: usize = 16;
+
+    pub fn hash(whole: &str) -> Self {
+        Self::Hash(whole.chars().take(Self::HASH_LENGTH).collect())
+    }
+}
+
 #[derive(Deserialize, Serialize)]
 pub struct Start {
     simulation: String,
@@ -70,9 +81,9 @@ pub struct RecordedMod {
     /// Whether its native library ran.
     pub is_native: bool,
     settings: Map<String, Value>,
-    restarts: u32,
+    pub(crate) restarts: u32,
     /// The server's and the client's, in the first plan that has the mod.
-    storage: Option<[BTreeMap<String, String>; 2]>,
+    pub(crate) storage: Option<[BTreeMap<String, String>; 2]>,
 }
 
 /// A fault, as far as it is the same each time that it comes about.
@@ -102,6 +113,7 @@ pub struct Replay {
     faults: Vec<RecordedFault>,
     ticks: u64,
     has_end: bool,
+    has_hashes: bool,
 }
 
 impl Replay {
@@ -117,7 +129,7 @@ impl Replay {
             return Err(REPLAY.damaged("it does not say how the game began"));
         };
         let Start { simulation, mut mods, .. } = *start;
-        let (mut faults, mut ticks, mut has_end) = (Vec::new(), 0, false);
+        let (mut faults, mut ticks, mut has_end, mut has_hashes) = (Vec::new(), 0, false, false);
         while !rest.is_empty() {
             match REPLAY.decode(&mut rest)? {
                 Entry::Tick | Entry::Bare => ticks += 1,
@@ -129,10 +141,11 @@ impl Replay {
                 }),
                 Entry::Fault(fault) => faults.push(fault),
                 Entry::End => has_end = true,
+                Entry::Hash(_) => has_hashes = true,
                 _ => {}
             }
         }
-        Ok(Self { file, size, simulation, mods, faults, ticks, has_end })
+        Ok(Self { file, size, simulation, mods, faults, ticks, has_end, has_hashes })
     }
 
     fn body(&self) -> &[u8] {
@@ -157,6 +170,11 @@ impl Replay {
     /// How many ticks it has.
     pub fn ticks(&self) -> u64 {
         self.ticks
+    }
+
+    /// Whether its game gave hashes of its state, with which a playback can be compared.
+    pub fn has_hashes(&self) -> bool {
+        self.has_hashes
     }
 
     /// Whether the game ended in good order, and neither crashed nor was killed.

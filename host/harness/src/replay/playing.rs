@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use towbar::catalog::sealed::REPLAY;
-use towbar::catalog::{ModFiles, Plan, Storage};
-use towbar::{Determinism, Options, Prepared, Result, Vec2};
+use towbar::catalog::{ModFiles, Plan};
+use towbar::{Determinism, Options, Prepared, Result, Side};
 
 use super::{Entry, RecordedMod, Replay, Start};
-use crate::{Game, Session, Setup};
+use crate::driver::Breakdown;
+use crate::{AnyGame, Driver, Game, Launch, Launcher, Played, Session, Setup};
 
 /// Gives the files to play a mod with, or none to leave it out.
 type Finder<'r> = &'r dyn Fn(&RecordedMod) -> Option<Arc<ModFiles>>;
 
 /// A replay that is being played.
-pub struct Playback<'r, G: Game> {
-    session: Session<G>,
+pub struct Playback<'r, G: Played> {
+    session: Box<G::Driver>,
     rest: &'r [u8],
     find: Finder<'r>,
     base: Plan,
@@ -44,7 +45,7 @@ impl<'r, G: Game> Playback<'r, G> {
         base: Plan,
         options: Options,
     ) -> Result<Self> {
-        Self::begin(replay, find, base, options, true)
+        Self::begin(replay, (find, base), options, true, start_session)
     }
 
     /// The same in the game's usual level and with its usual avatar, for when the mod of either is left out.
@@ -54,15 +55,53 @@ impl<'r, G: Game> Playback<'r, G> {
         base: Plan,
         options: Options,
     ) -> Result<Self> {
-        Self::begin(replay, find, base, options, false)
+        Self::begin(replay, (find, base), options, false, start_session)
     }
 
+    /// The game, to finish it.
+    pub fn into_session(self) -> Session<G> {
+        *self.session
+    }
+}
+
+/// What a game is started with.
+type Beginning<'a> = (&'a Plan, Options, &'a Setup, &'a [RecordedMod]);
+
+fn start_session<G: Game>((plan, options, setup, mods): Beginning<'_>) -> Result<Box<Session<G>>> {
+    Session::start_recorded(&Prepared::with_options(plan, G::api(), options), setup, mods)
+        .map(Box::new)
+}
+
+impl<'r> Playback<'r, AnyGame> {
+    /// The same for any game. Unless `is_in_place`, it has its usual level and avatar. `prepared`
+    /// sees the mods before they start.
+    pub fn launch(
+        game: &dyn Launcher,
+        (replay, is_in_place): (&'r Replay, bool),
+        mods: (Finder<'r>, Plan),
+        options: Options,
+        prepared: impl FnOnce(&dyn Launch),
+    ) -> Result<Self> {
+        Self::begin(replay, mods, options, is_in_place, |(plan, options, setup, mods)| {
+            let launch = game.prepare(plan, options);
+            prepared(&*launch);
+            launch.start_recorded(setup, mods)
+        })
+    }
+
+    /// The game, to finish it.
+    pub fn into_driver(self) -> Box<dyn Driver> {
+        self.session
+    }
+}
+
+impl<'r, G: Played> Playback<'r, G> {
     fn begin(
         replay: &'r Replay,
-        find: Finder<'r>,
-        base: Plan,
+        (find, base): (Finder<'r>, Plan),
         options: Options,
         is_in_place: bool,
+        start_game: impl FnOnce(Beginning<'_>) -> Result<Box<G::Driver>>,
     ) -> Result<Self> {
         let (mut rest, base) = (replay.body(), base.away_from_home());
         let Ok(Entry::Start(start)) = REPLAY.decode(&mut rest) else {
@@ -72,12 +111,9 @@ impl<'r, G: Game> Playback<'r, G> {
         let determinism =
             if is_cross_platform { Determinism::CrossPlatform } else { Determinism::Local };
         let options = options.seed(seed).determinism(determinism).scratch_storage();
-        let prepared = Prepared::with_options(&plan_of(&mods, find, &base), G::api(), options);
-        let mut session = Session::new(&restarted(prepared, &mods))?;
-        give_storage(&mut session, mods);
-        session.take_saves_as_foreign();
         let [level, avatar] = [level, avatar].map(|it| it.filter(|_| is_in_place));
-        session.begin(&Setup { level, avatar, save, ..Setup::default() })?;
+        let setup = Setup { level, avatar, save, ..Setup::default() };
+        let session = start_game((&plan_of(&mods, find, &base), options, &setup, &mods))?;
         Ok(Self { session, rest, find, base, agreed: None, checks_hashes: true, divergence: None })
     }
 
@@ -90,58 +126,33 @@ impl<'r, G: Game> Playback<'r, G> {
     pub fn advance(&mut self) -> Result<bool> {
         while !self.rest.is_empty() {
             let entry = REPLAY.decode(&mut self.rest).map_err(|it| it.summary())?;
+            let plan_of = |mods: &[RecordedMod]| plan_of(mods, self.find, &self.base);
             match entry {
                 Entry::Tick => return self.session.tick().map(|()| true),
-                Entry::Bare => return self.session.tick_without_frame().map(|()| true),
+                Entry::Bare => return self.session.take_entry(entry, &plan_of).map(|()| true),
+                Entry::Hash(recorded) => self.compare(&recorded)?,
                 // What the game refused then, it refuses now, and with fewer mods it may refuse more.
-                entry => drop(self.take(entry)),
+                entry => {
+                    let refusal = self.session.take_entry(entry, &plan_of).err();
+                    refusal.filter(|it| Breakdown::of(it).is_some()).map_or(Ok(()), Err)?;
+                }
             }
         }
         Ok(false)
     }
 
-    fn take(&mut self, entry: Entry) -> Result {
-        match entry {
-            Entry::Input(name, strength) => self.session.set_input(&name, strength),
-            Entry::Mouse([x, y]) => self.session.move_mouse(Vec2 { x, y }),
-            Entry::Frame(dt, fraction) => self.session.frame(dt, fraction),
-            Entry::Bind(action, controls) => {
-                let names =
-                    controls.as_ref().map(|all| Vec::from_iter(all.iter().map(String::as_str)));
-                self.session.bind(&action, names.as_deref())
-            }
-            Entry::Screen(size) => self.session.resize(size.into()),
-            Entry::Click(button) => self.session.click(&button),
-            Entry::Exchange => self.session.exchange(),
-            Entry::Set(object, component, pointer, value) => {
-                self.session.set(&object, &component, &pointer, &value)
-            }
-            Entry::Apply(mods) => self.change_plan(mods, Session::apply),
-            Entry::Reload(mods) => self.change_plan(mods, Session::reload),
-            Entry::Save => self.session.save().map(drop),
-            Entry::Hash(recorded) if self.checks_hashes && self.divergence.is_none() => {
-                let ticks = self.session.ticks();
-                if self.session.short_hash() == recorded {
-                    self.agreed = Some(ticks);
-                } else {
-                    let tick = self.agreed.map(|agreed| ticks.saturating_sub(1).max(agreed));
-                    self.divergence = Some(Divergence { tick, earliest: self.agreed });
-                }
-                Ok(())
-            }
-            _ => Ok(()),
+    fn compare(&mut self, recorded: &str) -> Result {
+        if !self.checks_hashes || self.divergence.is_some() {
+            return Ok(());
         }
-    }
-
-    fn change_plan(
-        &mut self,
-        mods: Vec<RecordedMod>,
-        change: fn(&mut Session<G>, &Prepared<G>) -> Result,
-    ) -> Result {
-        let next =
-            restarted(self.session.prepared().next(&plan_of(&mods, self.find, &self.base)), &mods);
-        give_storage(&mut self.session, mods);
-        change(&mut self.session, &next)
+        let (ticks, now) = (self.session.ticks(), Entry::hash(&self.session.hash(Side::Server)?));
+        if matches!(now, Entry::Hash(now) if now == recorded) {
+            self.agreed = Some(ticks);
+        } else {
+            let tick = self.agreed.map(|agreed| ticks.saturating_sub(1).max(agreed));
+            self.divergence = Some(Divergence { tick, earliest: self.agreed });
+        }
+        Ok(())
     }
 
     /// Where the world has parted from the recorded one, if it has so far.
@@ -150,13 +161,8 @@ impl<'r, G: Game> Playback<'r, G> {
     }
 
     /// The game.
-    pub fn session(&mut self) -> &mut Session<G> {
+    pub fn session(&mut self) -> &mut G::Driver {
         &mut self.session
-    }
-
-    /// The same, to finish it.
-    pub fn into_session(self) -> Session<G> {
-        self.session
     }
 }
 
@@ -165,15 +171,4 @@ fn plan_of(mods: &[RecordedMod], find: Finder<'_>, base: &Plan) -> Plan {
     let set = mods.iter().filter(|it| !it.settings.is_empty());
     // Another build may lack a setting.
     set.fold(plan, |plan, it| plan.clone().with_settings(&it.id, &it.settings).unwrap_or(plan))
-}
-
-fn restarted<G: Game>(prepared: Prepared<G>, mods: &[RecordedMod]) -> Prepared<G> {
-    let due = mods.iter().filter(|it| it.restarts > 0);
-    due.fold(prepared, |prepared, it| prepared.with_restarts(&it.id, it.restarts))
-}
-
-fn give_storage<G: Game>(session: &mut Session<G>, mods: Vec<RecordedMod>) {
-    for (id, both) in mods.into_iter().filter_map(|it| Some((it.id, it.storage?))) {
-        session.set_storages(&id, both.map(Storage::from_iter));
-    }
 }

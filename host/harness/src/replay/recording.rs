@@ -10,14 +10,14 @@ use std::path::PathBuf;
 use sha2::{Digest, Sha256};
 use towbar::catalog::sealed::{HEADER_BYTES, REPLAY, encode};
 use towbar::catalog::text::fold;
-use towbar::catalog::{Problem, write_atomically};
-use towbar::{Backend, Determinism, Host, Prepared, PreparedMod, Side};
+use towbar::catalog::{Problem, Storage, write_atomically};
+use towbar::{Backend, Determinism, Fault, Host, Prepared, PreparedMod, Side};
 
 use super::{Entry, RecordedFault, RecordedMod, Start, places};
 use crate::{Game, Session, Setup};
 
-/// How many characters of a hash are kept.
-const HASH_LENGTH: usize = 16;
+/// Gives a mod's storage on the server and on the client.
+type Storages<'a> = &'a mut dyn FnMut(&str) -> [Storage; 2];
 
 /// Where a game is recorded.
 #[derive(Clone, Debug)]
@@ -48,9 +48,79 @@ pub struct Recorder {
     hash: Sha256,
     /// The mods whose storage it has, by folded id.
     known: BTreeSet<String>,
+    /// Whether the game has crashed, so that the replay must not say that it ended in good order.
+    is_left_open: bool,
 }
 
 impl Recorder {
+    /// Writes how a game begins, if its setup asks for a replay.
+    pub fn begin<G: 'static>(
+        setup: &Setup,
+        prepared: &Prepared<G>,
+        simulation: String,
+        storages: Storages<'_>,
+    ) -> Result<Option<Self>, Problem> {
+        let Setup { level, avatar, save, recording: Some(to), .. } = setup.clone() else {
+            return Ok(None);
+        };
+        let file =
+            std::path::absolute(&to.path).ok().and_then(|it| it.parent()?.canonicalize().ok());
+        let holds_it = |folder: PathBuf| file.as_ref().is_some_and(|it| it.starts_with(folder));
+        let mut all = prepared.mods().iter().filter_map(PreparedMod::files);
+        if let Some(files) = all.find(|it| it.path().canonicalize().is_ok_and(holds_it)) {
+            let message =
+                format!("a replay in the folder of {} would change its hash", files.manifest().id);
+            return Err(Problem::new(message).help("put it elsewhere"));
+        }
+        let mut recorder = Self::create(to)?;
+        let (seed, mods) = (prepared.seed(), recorder.recorded(prepared, storages));
+        let is_cross_platform = prepared.determinism() == Determinism::CrossPlatform;
+        let start = Start { simulation, seed, is_cross_platform, level, avatar, save, mods };
+        recorder.append(&Entry::Start(start.into())).map(|()| Some(recorder))
+    }
+
+    fn recorded<G: 'static>(
+        &mut self,
+        prepared: &Prepared<G>,
+        storages: Storages<'_>,
+    ) -> Vec<RecordedMod> {
+        let recorded = |found: &PreparedMod| {
+            let (id, build) = (found.id().to_owned(), found.stamp().zip(found.files()));
+            RecordedMod {
+                stamp: found.stamp().cloned(),
+                path: build.and_then(|(stamp, files)| {
+                    places::remember(stamp, files.path(), &self.to.path, prepared.home())
+                }),
+                is_native: found.backend() == Backend::Native,
+                settings: found.settings().chosen(),
+                restarts: prepared.restarts_of(&id),
+                storage: self
+                    .known
+                    .insert(fold(&id))
+                    .then(|| storages(&id).map(|it| it.values().clone())),
+                id,
+            }
+        };
+        prepared.mods().iter().map(recorded).collect()
+    }
+
+    /// The game has got going, so the replay that was there does not come back.
+    pub fn keep(&mut self) {
+        self.earlier = None;
+    }
+
+    pub fn leave_open(&mut self) {
+        (self.is_left_open, self.earlier) = (true, None);
+    }
+
+    pub fn wants_hash(&self, ticks: u64) -> bool {
+        ticks.is_multiple_of(self.to.hash_every.get().into())
+    }
+
+    pub fn failure(&self) -> Option<&Problem> {
+        self.file.as_ref().err()
+    }
+
     fn create(to: Recording) -> Result<Self, Problem> {
         let earlier = REPLAY.read_to_replace(&to.path)?;
         write_atomically(&to.path, REPLAY.header(0, Sha256::new()))?;
@@ -62,10 +132,11 @@ impl Recorder {
             size: 0,
             hash: Sha256::new(),
             known: BTreeSet::new(),
+            is_left_open: false,
         })
     }
 
-    fn write(&mut self, entry: &Entry) {
+    pub fn write(&mut self, entry: &Entry) {
         if let Err(problem) = self.append(entry) {
             self.file = Err(problem);
         }
@@ -92,7 +163,7 @@ impl Recording {
 
 impl Drop for Recorder {
     fn drop(&mut self) {
-        if !std::thread::panicking() {
+        if !std::thread::panicking() && !self.is_left_open {
             self.write(&Entry::End);
         }
         self.file.iter().for_each(|file| _ = file.sync_data());
@@ -103,32 +174,17 @@ impl Drop for Recorder {
 impl<G: Game> Session<G> {
     /// Why the replay ends early, as on a full disk. It is whole up to there, and the game goes on.
     pub fn recording_failure(&self) -> Option<&Problem> {
-        self.recorder.as_ref()?.file.as_ref().err()
+        self.recorder.as_ref()?.failure()
     }
 
     pub(crate) fn begin_recording(&mut self, setup: &Setup) -> Result<(), Problem> {
-        let Some(to) = setup.recording.clone() else { return Ok(()) };
-        let file =
-            std::path::absolute(&to.path).ok().and_then(|it| it.parent()?.canonicalize().ok());
-        let holds_it = |folder: PathBuf| file.as_ref().is_some_and(|it| it.starts_with(folder));
-        let mut all = self.prepared().mods().iter().filter_map(PreparedMod::files);
-        if let Some(files) = all.find(|it| it.path().canonicalize().is_ok_and(holds_it)) {
-            let message =
-                format!("a replay in the folder of {} would change its hash", files.manifest().id);
-            return Err(Problem::new(message).help("put it elsewhere"));
+        let prepared = self.prepared().clone();
+        self.recorder =
+            Recorder::begin(setup, &prepared, G::simulation(), &mut |id| self.storages_of(id))?;
+        if self.recorder.is_some() {
+            self.take_saves_as_foreign();
         }
-        self.recorder = Some(Recorder::create(to)?);
-        self.take_saves_as_foreign();
-        let (Setup { level, avatar, save, .. }, prepared) =
-            (setup.clone(), self.prepared().clone());
-        let (simulation, seed) = (G::simulation(), prepared.seed());
-        let is_cross_platform = prepared.determinism() == Determinism::CrossPlatform;
-        self.record_plan(&prepared, |mods| {
-            Entry::Start(
-                Start { simulation, seed, is_cross_platform, level, avatar, save, mods }.into(),
-            )
-        });
-        self.recording_failure().cloned().map_or(Ok(()), Err)
+        Ok(())
     }
 
     /// A replay must play the same for whoever is sent it.
@@ -139,7 +195,7 @@ impl<G: Game> Session<G> {
     }
 
     pub(crate) fn keep_recording(&mut self) {
-        self.recorder.iter_mut().for_each(|recorder| recorder.earlier = None);
+        self.recorder.iter_mut().for_each(Recorder::keep);
     }
 
     pub(crate) fn record(&mut self, entry: impl FnOnce() -> Entry) {
@@ -153,40 +209,17 @@ impl<G: Game> Session<G> {
         prepared: &Prepared<G>,
         entry: impl FnOnce(Vec<RecordedMod>) -> Entry,
     ) {
-        if self.recorder.is_some() {
-            let mods = prepared.mods().iter().map(|it| self.recorded(it, prepared)).collect();
-            self.record(|| entry(mods));
-        }
-    }
-
-    fn recorded(&mut self, found: &PreparedMod, prepared: &Prepared<G>) -> RecordedMod {
-        let id = found.id().to_owned();
-        let is_new = self.recorder.as_mut().is_some_and(|it| it.known.insert(fold(&id)));
-        let path = self.recorder.as_ref().and_then(|Recorder { to, .. }| {
-            places::remember(found.stamp()?, found.files()?.path(), &to.path, prepared.home())
-        });
-        RecordedMod {
-            stamp: found.stamp().cloned(),
-            path,
-            is_native: found.backend() == Backend::Native,
-            settings: found.settings().chosen(),
-            restarts: prepared.restarts_of(&id),
-            storage: is_new.then(|| self.storages_of(&id).map(|it| it.values().clone())),
-            id,
+        if let Some(mut recorder) = self.recorder.take() {
+            let mods = recorder.recorded(prepared, &mut |id| self.storages_of(id));
+            self.recorder.insert(recorder).write(&entry(mods));
         }
     }
 
     pub(crate) fn record_hash(&mut self, is_urgent: bool) {
-        let is_due =
-            |it: &Recorder| is_urgent || self.ticks().is_multiple_of(it.to.hash_every.get().into());
-        if self.recorder.as_ref().is_some_and(is_due) {
-            let hash = self.short_hash();
-            self.record(|| Entry::Hash(hash));
+        if self.recorder.as_ref().is_some_and(|it| is_urgent || it.wants_hash(self.ticks())) {
+            let hash = self.with_game(Side::Server, |game| game.world_hash());
+            self.record(|| Entry::hash(&hash));
         }
-    }
-
-    pub(crate) fn short_hash(&mut self) -> String {
-        self.with_game(Side::Server, |game| game.world_hash()).chars().take(HASH_LENGTH).collect()
     }
 }
 
@@ -195,11 +228,15 @@ impl RecordedFault {
     pub(crate) fn all_in<G: 'static>(mods: &Host<G>) -> Vec<Self> {
         let stopped = mods.mods().filter(|&(index, _)| !mods.is_running(index));
         let of = |(index, id): (_, &str)| {
-            let towbar::Fault { side, hook, tick, kind, message, .. } = mods.status(index).fault?;
-            let (id, side, kind) =
-                (id.to_owned(), side.to_string(), format!("{kind:?}").to_lowercase());
-            Some(Self { id, side, hook, kind, tick, message: mods.shareable(index, &message) })
+            let fault = Self::of(id, mods.status(index).fault?);
+            Some(Self { message: mods.shareable(index, &fault.message), ..fault })
         };
         stopped.filter_map(of).collect()
+    }
+
+    pub(crate) fn of(id: &str, Fault { side, hook, tick, kind, message, .. }: Fault) -> Self {
+        let (id, side, kind) =
+            (id.to_owned(), side.to_string(), format!("{kind:?}").to_lowercase());
+        Self { id, side, hook, kind, tick, message }
     }
 }

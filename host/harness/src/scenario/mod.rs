@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use towbar::catalog::{JsonFile, Plan, Problem, Storage};
 use towbar::{Options, Prepared};
 
-use crate::{Game, Hold, Setup};
+use crate::{Game, Hold, Launch, Launcher, Setup};
 pub use play::{Failure, Photographer, Play};
 pub use step::Screenshot;
 use step::{Action, Step, WrittenStep};
@@ -123,10 +123,31 @@ impl Scenario {
     /// Nothing that they store is written.
     pub fn prepare<G: Game>(
         &self,
-        mut plan: Plan,
+        plan: Plan,
         id: &str,
         options: Options,
     ) -> Result<Prepared<G>, Problem> {
+        self.adapt(plan, id, options)
+            .map(|(plan, options)| Prepared::with_options(&plan, G::api(), options))
+    }
+
+    /// The same for any game.
+    pub fn prepare_for(
+        &self,
+        game: &dyn Launcher,
+        plan: Plan,
+        id: &str,
+        options: Options,
+    ) -> Result<Box<dyn Launch>, Problem> {
+        self.adapt(plan, id, options).map(|(plan, options)| game.prepare(&plan, options))
+    }
+
+    fn adapt(
+        &self,
+        mut plan: Plan,
+        id: &str,
+        options: Options,
+    ) -> Result<(Plan, Options), Problem> {
         if !self.settings.is_empty() {
             plan = plan
                 .with_settings(id, &self.settings)
@@ -139,11 +160,7 @@ impl Scenario {
             .entries()
             .iter()
             .fold(options, |options, it| options.stored(it.id(), Storage::default()));
-        Ok(Prepared::with_options(
-            &plan,
-            G::api(),
-            others.seed(self.seed).scratch_storage().stored(id, storage),
-        ))
+        Ok((plan, others.seed(self.seed).scratch_storage().stored(id, storage)))
     }
 
     fn problem(&self, keys: &[&str], message: &str) -> Problem {

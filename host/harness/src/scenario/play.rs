@@ -11,7 +11,8 @@ use towbar::{Level, LogEntry, Prepared, Result};
 
 use super::Scenario;
 use super::step::{Action, Event, Expected, Field, Screenshot, Step};
-use crate::{Game, Session};
+use crate::driver::is_final;
+use crate::{AnyGame, Driver, Game, Launch, Played, Session};
 
 /// The most that are reported, and the lines of the log that are kept to show with them.
 const FAILURES: usize = 20;
@@ -19,12 +20,12 @@ const RECENT_LINES: usize = 10;
 
 /// Takes a screenshot and compares it. The error says what was found in place of the stored picture.
 pub type Photographer<'s, G> =
-    &'s mut dyn FnMut(&mut Session<G>, &Screenshot) -> Result<(), String>;
+    &'s mut dyn FnMut(&mut <G as Played>::Driver, &Screenshot) -> Result<(), String>;
 
 /// A scenario that is being run.
-pub struct Play<'s, G: Game> {
+pub struct Play<'s, G: Played> {
     scenario: &'s Scenario,
-    session: Session<G>,
+    session: Box<G::Driver>,
     photographer: Option<Photographer<'s, G>>,
     /// How many steps have been taken.
     taken: usize,
@@ -76,8 +77,31 @@ impl<'s, G: Game> Play<'s, G> {
         prepared: &Prepared<G>,
         photographer: Option<Photographer<'s, G>>,
     ) -> Result<Self> {
-        let (session, counts) =
-            (Session::start(prepared, &scenario.setup)?, vec![0; scenario.steps.len()]);
+        Self::begin(scenario, Box::new(Session::start(prepared, &scenario.setup)?), photographer)
+    }
+}
+
+impl<'s> Play<'s, AnyGame> {
+    /// The same for any game.
+    pub fn launch(
+        scenario: &'s Scenario,
+        launch: &dyn Launch,
+        photographer: Option<Photographer<'s, AnyGame>>,
+    ) -> Result<Self> {
+        Self::begin(scenario, launch.start(&scenario.setup)?, photographer)
+    }
+}
+
+/// What was expected, and what was found.
+type Mismatch = (String, String);
+
+impl<'s, G: Played> Play<'s, G> {
+    fn begin(
+        scenario: &'s Scenario,
+        session: Box<G::Driver>,
+        photographer: Option<Photographer<'s, G>>,
+    ) -> Result<Self> {
+        let counts = vec![0; scenario.steps.len()];
         let (out, failures, lines, recent) = Default::default();
         let mut play = Self {
             scenario,
@@ -98,7 +122,7 @@ impl<'s, G: Game> Play<'s, G> {
                 }
             }
         }
-        play.take_stock(0);
+        play.take_stock(0)?;
         play.note_mods_that_are_out();
         Ok(play)
     }
@@ -110,18 +134,16 @@ impl<'s, G: Game> Play<'s, G> {
             return Ok(false);
         }
         self.session.tick()?;
-        self.take_stock(tick);
-        Ok(true)
+        self.take_stock(tick).map(|()| true)
     }
 
     /// Saves the game, ends it, and goes on in a new one that has loaded the save.
     pub fn save_and_load(&mut self) -> Result {
-        self.session = self.session.saved_and_loaded(&self.scenario.setup)?;
-        Ok(())
+        self.session.save_and_load(&self.scenario.setup)
     }
 
     /// The game.
-    pub fn session(&mut self) -> &mut Session<G> {
+    pub fn session(&mut self) -> &mut G::Driver {
         &mut self.session
     }
 
@@ -140,7 +162,7 @@ impl<'s, G: Game> Play<'s, G> {
         &self.failures
     }
 
-    fn take_stock(&mut self, tick: u64) {
+    fn take_stock(&mut self, tick: u64) -> Result {
         let (scenario, is_recording) = (self.scenario, self.scenario.setup.records_signals);
         let signals = if is_recording { self.session.take_signals() } else { Vec::new() };
         self.lines = self.session.take_log();
@@ -164,11 +186,12 @@ impl<'s, G: Game> Play<'s, G> {
         while let Some(step) =
             scenario.steps.get(self.taken).filter(|it| it.tick <= self.session.ticks())
         {
-            if let Err((expected, found)) = self.take(step) {
+            if let Err((expected, found)) = self.take(step)? {
                 self.fail(Some(step), expected, found);
             }
             self.taken += 1;
         }
+        Ok(())
     }
 
     fn expects(&self, line: &LogEntry) -> bool {
@@ -196,7 +219,8 @@ impl<'s, G: Game> Play<'s, G> {
         }
     }
 
-    fn take(&mut self, step: &Step) -> Result<(), (String, String)> {
+    /// The outer error is one after which no step could be taken.
+    fn take(&mut self, step: &Step) -> Result<Result<(), Mismatch>> {
         let done = match step.action.clone() {
             Action::Input(name, strength) => self.session.set_input(&name, strength),
             Action::Mouse(by) => self.session.move_mouse(by),
@@ -204,24 +228,31 @@ impl<'s, G: Game> Play<'s, G> {
                 self.session.set(&object, &component.unwrap_or_default(), &pointer, &value)
             }
             Action::Look(side, field, all) => {
-                let object = self.session.describe(side, &field.object);
-                return judge(&field, field.within(object.as_ref()), &all);
+                let object = self.session.object(side, &field.object)?;
+                return Ok(judge(&field, field.within(object.as_ref()), &all));
             }
             Action::Click(button) => self.session.click(&button),
             Action::Watch(pointer, all) => {
                 let stage = self.session.describe_stage();
-                return judge(&format!("`{pointer}` of the stage"), at(&stage, &pointer), &all);
+                return Ok(judge(&format!("`{pointer}` of the stage"), at(&stage, &pointer), &all));
             }
             Action::Photograph(shot) => {
                 let compared =
                     self.photographer.as_mut().map_or(Ok(()), |it| it(&mut self.session, &shot));
-                return compared.map_err(|found| (format!("the picture `{}`", shot.name), found));
+                return Ok(
+                    compared.map_err(|found| (format!("the picture `{}`", shot.name), found))
+                );
             }
             Action::Count(event, _, wanted) => {
-                return count_of(&event, wanted, self.counts[self.taken]);
+                return Ok(count_of(&event, wanted, self.counts[self.taken]));
             }
         };
-        done.map_err(|error| ("the step to be taken".into(), format!("that {error}")))
+        match done {
+            Err(error) if is_final(&error) => Err(error),
+            done => {
+                Ok(done.map_err(|error| ("the step to be taken".into(), format!("that {error}"))))
+            }
+        }
     }
 }
 
@@ -229,7 +260,7 @@ fn judge(
     what: &dyn fmt::Display,
     found: Result<&Value, String>,
     all: &[Expected],
-) -> Result<(), (String, String)> {
+) -> Result<(), Mismatch> {
     let Some(unmet) = all.iter().find(|it| !it.holds_for(found.as_ref().ok().copied())) else {
         return Ok(());
     };
@@ -258,7 +289,7 @@ fn at<'v>(whole: &'v Value, pointer: &str) -> Result<&'v Value, String> {
     })
 }
 
-fn count_of(event: &Event, wanted: Option<u64>, count: u64) -> Result<(), (String, String)> {
+fn count_of(event: &Event, wanted: Option<u64>, count: u64) -> Result<(), Mismatch> {
     let times = |count: u64| if count == 1 { "once".into() } else { format!("{count} times") };
     if wanted.map_or(count > 0, |wanted| wanted == count) {
         return Ok(());

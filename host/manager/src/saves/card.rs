@@ -175,7 +175,8 @@ fn summary(save: &SaveFile) -> String {
 }
 
 fn played(label: &SaveLabel) -> String {
-    match label.ticks / u64::from(TICKS_PER_SECOND) {
+    match label.seconds.map_or(label.ticks / u64::from(TICKS_PER_SECOND), |seconds| seconds as u64)
+    {
         seconds @ ..60 => format!("{seconds} s played"),
         seconds @ ..3600 => format!("{} min played", seconds / 60),
         seconds => format!("{} h {} min played", seconds / 3600, seconds / 60 % 60),

@@ -5,7 +5,6 @@ use rand_xoshiro::rand_core::Rng;
 use towbar_abi::{ErrorKind, Result, Side};
 use towbar_catalog::{Setting, SettingValue};
 
-use crate::clock::TICKS_PER_SECOND;
 use crate::idl::{self, CoreApi};
 use crate::{Call, FaultKind, Level, Vec4};
 
@@ -90,7 +89,7 @@ impl<G> CoreApi for G {
     }
 
     fn time_seconds(&mut self, call: &mut Call<'_>) -> f64 {
-        call.tick() as f64 / f64::from(TICKS_PER_SECOND)
+        call.side.timeline.seconds_at(call.tick())
     }
 
     fn random_bits(&mut self, call: &mut Call<'_>) -> u64 {
@@ -115,6 +114,14 @@ impl<G> CoreApi for G {
 
     fn resources_read(&mut self, call: &mut Call<'_>, path: &str) -> Result<Vec<u8>> {
         call.read_resource(path)
+    }
+
+    fn resources_list(&mut self, call: &mut Call<'_>, prefix: &str) -> Result<Vec<String>> {
+        let resources = call.resources().clone();
+        call.charge(prefix.len() as u64 * 4 + resources.count() as u64 * 20)?;
+        let found = resources.list(prefix);
+        call.charge(found.len() as u64 * 300)?;
+        Ok(found.iter().map(|it| it.path().to_owned()).collect())
     }
 
     from_settings! {
@@ -173,8 +180,8 @@ impl<G> CoreApi for G {
     }
 
     fn abi_hook_failed(&mut self, call: &mut Call<'_>, message: &str) {
-        match &mut call.side.serving {
-            Some(serving) => serving.failure = Some(crate::log::shorten(message).into_owned()),
+        match &mut call.side.failure {
+            Some(failure) => *failure = Some(crate::log::shorten(message).into_owned()),
             None => call.log_folded(Level::Error, message),
         }
     }

@@ -3,7 +3,7 @@
 mod core;
 mod table;
 
-use towbar_abi::{Descriptor, Result};
+use towbar_abi::{Descriptor, Genre, Result};
 
 use crate::call::{Args, Crossing, Handled, Kind};
 pub(crate) use table::{Entry, Permission, Table, compare_types, wide_params};
@@ -15,6 +15,7 @@ type Release<G> = Box<dyn Fn(&mut G, u64) + Send + Sync>;
 pub struct Api<G> {
     name: &'static str,
     version: u32,
+    genre: Genre,
     included: Vec<&'static str>,
     functions: Vec<Function<G>>,
     hooks: Vec<&'static Descriptor>,
@@ -48,6 +49,7 @@ impl<G: 'static> Api<G> {
         Self {
             name,
             version,
+            genre: Genre::default(),
             included: vec![name],
             functions,
             hooks: Vec::new(),
@@ -83,6 +85,11 @@ impl<G: 'static> Api<G> {
     /// Adds constants and members, each as `name=value`. A mod that was built with others is refused.
     pub fn add_values(&mut self, lines: &[impl AsRef<str>]) {
         self.values.extend(lines.iter().map(|line| line.as_ref().to_owned()));
+    }
+
+    /// Says what kind of game it is for, as generated bindings do.
+    pub fn set_genre(&mut self, genre: Genre) {
+        self.genre = genre;
     }
 
     #[doc(hidden)]

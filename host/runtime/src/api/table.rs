@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use towbar_abi::{Descriptor, Side};
+use towbar_abi::{Descriptor, Genre, Side};
 use towbar_catalog::text::suggestion;
 use towbar_catalog::{Problem, sha256};
-use towbar_idl::Values;
+use towbar_idl::{BUILT_IN, Values};
 
 use super::{Api, Function, Release, Thunk};
 use crate::call::Kind;
@@ -69,6 +69,7 @@ pub struct Permission {
 pub struct Table<G> {
     pub name: &'static str,
     pub version: u32,
+    pub genre: Genre,
     apis: BTreeSet<&'static str>,
     pub values: Values,
     /// A hash of the hooks' names, on which the gate's output depends.
@@ -77,6 +78,8 @@ pub struct Table<G> {
     pub permissions: Vec<Permission>,
     /// In order of address, which is how a hook is found when it is called.
     pub hooks: Vec<&'static Descriptor>,
+    /// For each of those, whether the game itself has declared it.
+    pub is_games_own: Box<[bool]>,
     resources: Vec<(&'static Kind, Release<G>)>,
     functions_by_name: HashMap<(&'static str, &'static str), usize>,
     hooks_by_name: HashMap<String, usize>,
@@ -99,7 +102,10 @@ impl<G> Table<G> {
         let functions: Box<[Entry<G>]> = functions.collect();
         api.hooks.sort_by_key(|&hook| std::ptr::from_ref(hook));
         let hook_names = BTreeSet::from_iter(api.hooks.iter().map(|hook| hook.hook_name()));
+        let is_games_own = |hook: &&Descriptor| BUILT_IN.iter().all(|it| it.0 != hook.api);
         Self {
+            genre: api.genre,
+            is_games_own: api.hooks.iter().map(is_games_own).collect(),
             hook_names_hash: sha256(Vec::from_iter(hook_names).join(" ").as_bytes()),
             apis: functions
                 .iter()
@@ -132,6 +138,16 @@ impl<G> Table<G> {
         {
             release(game, key);
         }
+    }
+
+    /// Whether a host on this side has what is declared for `only`.
+    pub fn is_on(&self, side: Side, only: Option<Side>) -> bool {
+        self.genre.has_one_side || only.is_none_or(|only| only == side)
+    }
+
+    /// Whether a host on this side ever calls a hook.
+    pub fn calls(&self, side: Side, hook: &Descriptor) -> bool {
+        self.is_on(side, hook.side) && !self.genre.lacks(hook.api, hook.name)
     }
 
     pub fn has_api(&self, api: &str) -> bool {

@@ -1,7 +1,10 @@
 //! A mod's memory, for the length of one call to the host.
 
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use std::{ptr, slice};
+
+use super::native::Witness;
 
 /// No system maps the first page, so a native pointer below this is a null one with an offset.
 const NULL_PAGE: u64 = 4096;
@@ -10,6 +13,8 @@ pub struct Memory<'a> {
     base: usize,
     first: u64,
     end: u64,
+    /// That of a native mod, which is to blame if a range that it names is not there.
+    witness: Option<&'a Witness>,
     borrow: PhantomData<&'a mut [u8]>,
 }
 
@@ -24,14 +29,20 @@ impl<'a> Memory<'a> {
     /// The bytes must stay where they are, and untouched by anything else, while this lives.
     #[inline]
     pub unsafe fn linear(base: *mut u8, length: u64) -> Self {
-        Self { base: base.expose_provenance(), first: 0, end: length, borrow: PhantomData }
+        Self {
+            base: base.expose_provenance(),
+            first: 0,
+            end: length,
+            witness: None,
+            borrow: PhantomData,
+        }
     }
 
     /// # Safety
     /// Native code is trusted: every range that it names, other than a null one, must be valid.
     #[inline]
-    pub unsafe fn process() -> Self {
-        Self { base: 0, first: NULL_PAGE, end: isize::MAX as u64, borrow: PhantomData }
+    pub unsafe fn process(witness: Option<&'a Witness>) -> Self {
+        Self { base: 0, first: NULL_PAGE, end: isize::MAX as u64, witness, borrow: PhantomData }
     }
 
     #[inline]
@@ -41,8 +52,16 @@ impl<'a> Memory<'a> {
         } else if length == 0 {
             Some(ptr::dangling_mut())
         } else {
-            (address >= self.first)
-                .then(|| ptr::with_exposed_provenance_mut(self.base + address as usize))
+            let start: *mut u8 = (address >= self.first)
+                .then(|| ptr::with_exposed_provenance_mut(self.base + address as usize))?;
+            if let Some(witness) = self.witness {
+                let ends = [start, start.wrapping_add(length as usize - 1)];
+                // SAFETY: the range is valid, or the mod has crashed the game just here.
+                witness.during(|| {
+                    ends.map(|it| unsafe { it.cast::<MaybeUninit<u8>>().read_volatile() })
+                });
+            }
+            Some(start)
         }
     }
 

@@ -7,6 +7,7 @@
 pub mod compiled;
 mod dispatch;
 mod floats;
+mod lending;
 mod memory;
 pub mod native;
 pub mod wamr;
@@ -15,12 +16,13 @@ pub mod wasm;
 use std::sync::Arc;
 
 pub use floats::StandardFloats;
+pub use lending::{HostPointer, Lent};
 pub use memory::Memory;
 
 use crate::call::Crossing;
 
 /// What a mod runs on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Backend {
@@ -60,9 +62,11 @@ pub enum Code<G> {
 /// A mod's code on one side.
 pub enum Instance<G> {
     None,
-    Native(native::Instance<G>),
-    Wamr(wamr::Instance<G>),
-    Compiled(compiled::Instance<G>),
+    /// It has been taken out of its seat, and is running.
+    OnStack,
+    Native(Box<native::Instance<G>>),
+    Wamr(Box<wamr::Instance<G>>),
+    Compiled(Box<compiled::Instance<G>>),
 }
 
 impl<G> Code<G> {
@@ -96,7 +100,7 @@ impl<G: 'static> Instance<G> {
     ) {
         let _floats = StandardFloats::enter();
         match self {
-            Self::None => {}
+            Self::None | Self::OnStack => {}
             Self::Native(instance) => instance.run(entry, slots, cx()),
             Self::Wamr(instance) => instance.run(entry, slots, cx()),
             Self::Compiled(instance) => instance.run(entry, slots, cx()),
@@ -114,9 +118,9 @@ impl<G: 'static> Instance<G> {
     /// Its memory, between calls.
     pub fn memory(&mut self) -> Memory<'_> {
         match self {
-            Self::None => Memory::of(&mut []),
+            Self::None | Self::OnStack => Memory::of(&mut []),
             // SAFETY: only ranges that the library has named are looked at.
-            Self::Native(_) => unsafe { Memory::process() },
+            Self::Native(_) => unsafe { Memory::process(None) },
             Self::Wamr(instance) => Memory::of(instance.memory()),
             Self::Compiled(instance) => Memory::of(instance.memory()),
         }

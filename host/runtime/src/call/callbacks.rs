@@ -135,14 +135,15 @@ impl Callbacks {
 
 impl Call<'_> {
     pub(super) fn accept_callback<A, R>(&mut self, token: u64) -> Result<Callback<A, R>> {
-        let (callbacks, limit) = (&mut self.instance.callbacks, self.side.limits.callbacks);
+        let (owner, limit) = (self.instance.index, self.side.limits.callbacks);
+        let callbacks = &mut self.instance.callbacks;
         if callbacks.len() >= limit as usize {
             return Err(ErrorKind::Quota.because(format!("the mod already has {limit} callbacks")));
         }
         if callbacks.by_token.contains_key(&token) {
             return Err(ErrorKind::InvalidArgument.because("another callback has this token"));
         }
-        let (owner, changed) = (self.instance.index, callbacks.changed.clone());
+        let changed = callbacks.changed.clone();
         let shared = Arc::new(Shared { owner, token, is_alive: AtomicBool::new(true), changed });
         callbacks.by_token.insert(token, shared.clone());
         callbacks.offered.push(token);

@@ -96,7 +96,7 @@ impl Call<'_> {
     pub fn raise<H: Hook<Answer = ()>>(&mut self, hook: &H) -> Result<usize> {
         self.count_event()?;
         let Some(index) = self.side.hook_index(hook.described()) else { return Ok(0) };
-        let all = self.lower_for_listeners(hook, index);
+        let all = self.lower_for_listeners(hook, index, &[]);
         let count = all.len();
         all.into_iter().for_each(|lowered| self.queue(index, lowered, None));
         Ok(count)
@@ -131,7 +131,7 @@ impl Call<'_> {
     #[doc(hidden)]
     pub fn count_event(&mut self) -> Result {
         let limit = self.side.limits.events_per_tick;
-        let count = self.instance.events_raised.during(self.side.tick);
+        let count = self.instance.events_raised.during(self.side.moment());
         if *count >= limit {
             return Err(
                 ErrorKind::Quota.because(format!("the mod has raised {limit} events in this tick"))
@@ -141,23 +141,28 @@ impl Call<'_> {
         Ok(())
     }
 
-    fn queue(&mut self, hook: usize, lowered: Lowered, callback: Option<Ticket>) {
+    pub(crate) fn queue(&mut self, hook: usize, lowered: Lowered, callback: Option<Ticket>) {
         self.side.events.push_back(Event { hook, lowered, callback });
         self.side.needs_settling = true;
     }
 
     /// A hook's arguments for each running mod that has it, in order.
-    pub(crate) fn lower_for_listeners(&mut self, hook: &impl Hook, index: usize) -> Vec<Lowered> {
+    pub(crate) fn lower_for_listeners(
+        &mut self,
+        hook: &impl Hook,
+        index: usize,
+        left_out: &[ModIndex],
+    ) -> Vec<Lowered> {
         let positions = 0..self.side.listeners[index].len();
         let lower = |position: usize| {
             let (target, _) = self.side.listeners[index][position];
-            let is_running = self.side.is_running[target.0];
+            let is_running = self.side.is_running[target.0] && !left_out.contains(&target);
             is_running.then(|| self.lower_for(target, |args, call| hook.lower(args, call)))
         };
         positions.filter_map(lower).collect()
     }
 
-    fn lower_for(
+    pub(crate) fn lower_for(
         &mut self,
         target: ModIndex,
         lower: impl FnOnce(&mut HookArgs, &mut Self),

@@ -5,6 +5,7 @@ mod callbacks;
 mod classes;
 mod handles;
 mod hooks;
+mod lasting;
 mod state;
 mod storage;
 
@@ -12,14 +13,16 @@ use towbar_abi::{Context, ErrorKind, Result, Side};
 
 pub use args::Args;
 pub use callbacks::Callback;
+pub(crate) use callbacks::Ticket;
 pub use classes::{Class, Handled, Kind};
 pub(crate) use handles::Handles;
 pub(crate) use hooks::{Event, Lowered, MAX_SLOTS};
 pub use hooks::{Hook, HookArgs};
-pub(crate) use state::{InstanceState, Serving, SideState};
+pub(crate) use lasting::{Attached, Lasting, LastingIds};
+pub(crate) use state::{InstanceState, SideState};
 pub(crate) use storage::StorageSource;
 
-use crate::host::Seat;
+use crate::backend::{HostPointer, Lent};
 use crate::{FaultKind, Level, ModIndex};
 
 /// The most that one list or string may take once it is decoded.
@@ -28,8 +31,9 @@ const VALUE_BYTES: usize = 256 << 20;
 /// What a game's method knows about the mod that called it. It does not say which back end
 /// the mod is on, so no game can come to depend on that.
 pub struct Call<'a> {
-    pub(crate) side: &'a mut SideState,
-    pub(crate) instance: &'a mut InstanceState,
+    pub(crate) side: Lent<'a, SideState>,
+    pub(crate) instance: Lent<'a, InstanceState>,
+    pub(crate) host: Option<HostPointer>,
 }
 
 /// A call together with the game, which decoding needs to check an object's class.
@@ -37,8 +41,6 @@ pub struct Call<'a> {
 pub struct Crossing<'a, G> {
     pub game: &'a mut G,
     pub call: Call<'a>,
-    /// The mods that load before the caller, whose services it may call.
-    pub(crate) earlier: &'a mut [Seat<G>],
 }
 
 impl Call<'_> {
@@ -83,12 +85,14 @@ impl Call<'_> {
 
     /// Writes a line in the mod's name, under its quota.
     pub fn log(&mut self, level: Level, text: &str) {
-        self.instance.log.write(&mut self.side.log, self.side.tick, level, text);
+        let SideState { log, tick, .. } = &mut *self.side;
+        self.instance.log.write(log, *tick, level, text);
     }
 
     /// The same, but a line that keeps coming is only counted.
     pub fn log_folded(&mut self, level: Level, text: &str) {
-        self.instance.log.write_folded(&mut self.side.log, self.side.tick, level, text);
+        let SideState { log, tick, .. } = &mut *self.side;
+        self.instance.log.write_folded(log, *tick, level, text);
     }
 
     /// The packs of the game and of all mods. In a load that is only offered, they are its plan's.

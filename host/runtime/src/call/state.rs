@@ -17,12 +17,13 @@ use towbar_catalog::{Problem, Resources, Settings, Version};
 use super::callbacks::Callbacks;
 use super::handles::Handles;
 use super::storage::{StorageSource, Storages};
-use super::{Event, Kind};
+use super::{Event, Kind, Lasting};
 use crate::channel::{Channels, Loan};
 use crate::fault::Cause;
-use crate::host::{Lane, Period};
+use crate::host::{LANES, Lane, Period};
 use crate::log::{Log, ModLog};
 use crate::prepare::{Bindings, Linker, Shared};
+use crate::timeline::Timeline;
 use crate::trace::Trace;
 use crate::{CallRecord, FaultKind, Limits, ModIndex, PerTick};
 
@@ -33,16 +34,22 @@ static LOADS: AtomicU64 = AtomicU64::new(0);
 pub struct SideState {
     pub side: Side,
     pub tick: u64,
+    pub timeline: Timeline,
+    /// How often the game has called a hook of its own, or a callback.
+    pub requests: u64,
+    /// The mods that are in a call to the host, the outermost first, while others may run.
+    pub on_stack: Vec<ModIndex>,
     pub seed: u64,
     pub period: Period,
     /// Whether anything waits for the running mod to return: an event, a damaged pack, a provider.
     pub needs_settling: bool,
     /// By lane: the fuel that mods have used in this tick, and in the last frame.
-    pub fuel_spent: [u64; 3],
+    pub fuel_spent: [u64; LANES],
     pub limits: Limits,
     pub is_registering: bool,
     pub resources: Arc<Resources>,
     pub handles: Handles,
+    pub lasting: Lasting,
     pub log: Log,
     /// The game's hooks, in order of address.
     pub hooks: Vec<&'static Descriptor>,
@@ -71,21 +78,16 @@ pub struct SideState {
     /// Whether any instance may have callbacks to release.
     pub callbacks_changed: Arc<AtomicBool>,
     pub channels: Channels,
-    /// The innermost call to a service that is under way.
-    pub serving: Option<Serving>,
-    /// Providers that may have faulted or grown, each with the hook of its own that ran.
+    /// While it is set, the error that the running hook ends with goes here, and not to the log.
+    pub failure: Option<Option<String>>,
+    /// The mods that ran within another's call and may have faulted or grown, each with the hook
+    /// of its own that ran.
     pub served: Vec<(ModIndex, usize)>,
     /// The time that the innermost timed call has spent in other mods.
     pub nested_time: Duration,
     /// What the game calls the callback that it is about to run.
     pub callback_name: Option<String>,
     pub trace: Option<Trace>,
-}
-
-pub struct Serving {
-    pub depth: u8,
-    /// The error that the provider ended with.
-    pub failure: Option<String>,
 }
 
 impl SideState {
@@ -95,15 +97,19 @@ impl SideState {
         Self {
             side,
             tick: 0,
+            timeline: Timeline::new(options.ticks_per_second(table.genre)),
+            requests: 0,
+            on_stack: Vec::new(),
+            lasting: Lasting::default(),
             seed: *seed,
             period: Period { lane: Lane::Start, number: 0 },
             needs_settling: false,
-            fuel_spent: [0; 3],
+            fuel_spent: [0; LANES],
             limits: options.limits,
             is_registering: false,
             resources: Arc::default(),
             handles: Handles::new(side),
-            log: Log::new(side),
+            log: Log::new(side, options.copies_log),
             hooks: table.hooks.clone(),
             recent_hooks: Default::default(),
             listeners: Vec::new(),
@@ -120,7 +126,7 @@ impl SideState {
             game_has_events: false,
             callbacks_changed: Arc::default(),
             channels: Channels::default(),
-            serving: None,
+            failure: None,
             served: Vec::new(),
             nested_time: Duration::ZERO,
             callback_name: None,
@@ -131,6 +137,12 @@ impl SideState {
     pub fn random_for(&self, id: &str) -> Xoshiro256StarStar {
         let seed = Sha256::digest(format!("{}/{}/{}", self.seed, self.side, id.to_lowercase()));
         Xoshiro256StarStar::from_seed(seed.into())
+    }
+
+    /// It moves on with each tick, and with each request of the game's. Quotas "a tick" go by it,
+    /// so that none runs out in a pause.
+    pub fn moment(&self) -> u64 {
+        self.tick + self.requests
     }
 
     /// Where a hook is among the game's.
@@ -154,6 +166,7 @@ impl SideState {
         if let Some(handle) = self.handles.retire(kind, key) {
             self.channels.forget_object(handle);
         }
+        self.lasting.retire(kind, key);
     }
 
     pub fn read_resource(&mut self, path: &str) -> Result<Vec<u8>> {
@@ -207,6 +220,8 @@ pub struct InstanceState {
     pub callbacks: Callbacks,
     pub settings: Settings,
     pub events_raised: PerTick<u32>,
+    /// What it has made other mods use, through hooks that the game called within its calls.
+    pub fuel_caused: u64,
 }
 
 impl InstanceState {
@@ -221,6 +236,7 @@ impl InstanceState {
             bindings: Arc::default(),
             loans: Vec::new(),
             fuel_bought: 0,
+            fuel_caused: 0,
             dropped_events: 0,
             permitted,
             fault: None,

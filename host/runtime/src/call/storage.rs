@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use towbar_abi::{ErrorKind, Result, Side};
 use towbar_catalog::text::fold;
 use towbar_catalog::{Problem, Storage};
 
 use super::{Call, SideState};
-use crate::{Level, TICKS_PER_SECOND};
+use crate::Level;
 
 const KEYS: usize = 4096;
 const KEY_BYTES: usize = 256;
@@ -45,7 +46,8 @@ pub struct Storages {
     held: Option<Vec<(String, Option<Opened>)>>,
     has_changes: bool,
     /// Writing waits for the disk, so a mod cannot have that done on every tick.
-    next_write: u64,
+    pub next_write: u64,
+    last_write: Option<Instant>,
 }
 
 #[derive(Clone)]
@@ -100,12 +102,22 @@ impl SideState {
         }
     }
 
+    /// The same by the wall clock, since no tick may come for a long time.
+    #[inline]
+    pub fn save_storage_between_ticks(&mut self) {
+        let is_recent = |written: Instant| written.elapsed() < Duration::from_secs(1);
+        if self.storages.has_changes && !self.storages.last_write.is_some_and(is_recent) {
+            self.write_storage();
+        }
+    }
+
     #[cold]
     fn write_storage(&mut self) {
         if self.storages.held.is_some() {
             return;
         }
-        self.storages.next_write = self.tick + u64::from(TICKS_PER_SECOND);
+        self.storages.next_write = self.tick + self.timeline.ticks_per_second();
+        self.storages.last_write = Some(Instant::now());
         self.storages.has_changes = false;
         for (id, opened) in &mut self.storages.open {
             let failure = opened.storage.save().err();

@@ -172,7 +172,7 @@ macro_rules! channel_access {
 
             #[doc(hidden)]
             pub fn raw_slots(&mut self, info: ChannelInfo) -> RawSlots<'_> {
-                let side = &mut self.side;
+                let side: &mut SideState = &mut self.side;
                 RawSlots { array: side.channels.array(None, info), handles: &mut side.handles }
             }
 

@@ -5,12 +5,13 @@ use std::ptr;
 use std::sync::Arc;
 
 use towbar_catalog::text::fold;
+use towbar_catalog::{DevLink, Plan};
 
 use super::Host;
 use super::seat::Seat;
 use crate::idl::hooks;
 use crate::prepare::Shared;
-use crate::{ModIndex, Prepared};
+use crate::{Level, ModIndex, Prepared};
 
 /// Where a mod of the next plan sits, and whether its instance goes on as it is.
 pub struct Seating {
@@ -39,6 +40,7 @@ impl<G: 'static> Host<G> {
     /// they register. It calls [`register`](Self::register), reads them, and then calls
     /// [`finish_apply`](Self::finish_apply).
     pub fn begin_apply(&mut self, game: &mut G, prepared: &Prepared<G>) {
+        self.require_no_call();
         if self.accept_offer(game, prepared) {
             return;
         }
@@ -54,6 +56,27 @@ impl<G: 'static> Host<G> {
         self.forget_notices_of_dismissed();
         self.seat(&prepared.0, seating);
         self.stop_with_dependents(game, Vec::new());
+    }
+
+    /// The paths of the resources that changes of mods have added, taken away or altered since the
+    /// last call, in alphabetical order. A game reads those again.
+    pub fn take_changed_resources(&mut self) -> Vec<String> {
+        let told = std::mem::replace(&mut self.told_resources, self.side.resources.clone());
+        if Arc::ptr_eq(&told, &self.side.resources) {
+            Vec::new()
+        } else {
+            self.side.resources.changed_since(&told)
+        }
+    }
+
+    /// Changes to the latest build of `towbar dev`, if there is a new one, and tells it how that
+    /// went. Call it between ticks. `usual` is the plan that the game would have without it.
+    pub fn follow_dev(&mut self, game: &mut G, link: &mut DevLink, usual: &Plan) {
+        let Some(plan) = link.next_plan(usual) else { return };
+        let refusal = self.reload(game, &Prepared(self.prepared.clone()).next(&plan)).err();
+        if let Err(problem) = link.answer(refusal.as_ref().map(|it| it.message())) {
+            self.log(None, Level::Error, problem.summary());
+        }
     }
 
     pub(super) fn check_api(&self, prepared: &Prepared<G>) {
@@ -75,6 +98,7 @@ impl<G: 'static> Host<G> {
 
     /// Lets the mods that have just started into the world, and reports changed settings.
     pub fn finish_apply(&mut self, game: &mut G) {
+        self.require_no_call();
         for index in self.order.clone() {
             let seat = &mut self.seats[index];
             let told = std::mem::replace(&mut seat.told_settings, seat.state.settings.clone());

@@ -1,70 +1,93 @@
-//! Entering mods. A host is borrowed while a mod runs, so no instance is ever entered twice.
+//! Calling mods' hooks and callbacks. Each way works within a mod's call too.
 
 use towbar_abi::{Decode, Descriptor, Encode, decode_exactly};
 
 use super::Host;
-use super::fuel::{Lane, Period};
+use super::fuel::Period;
 use crate::backend::EntryPoint;
-use crate::call::{Call, Callback, Crossing, Event, Hook, HookArgs, Lowered};
-use crate::gate::GROW_FUEL_PER_PAGE;
+use crate::call::{Call, Callback, Crossing, Hook, HookArgs, Lowered};
 use crate::idl::hooks::AbiRunCallback;
 use crate::prepare::hook_label;
 use crate::{Level, ModIndex};
 
-/// The mods that a question has not reached yet.
-struct Unasked<'a, G> {
+/// A question, and the mods that it has not reached yet.
+struct Asking<'a, G: 'static> {
     host: &'a mut Host<G>,
-    mods: std::vec::IntoIter<Lowered>,
+    game: &'a mut G,
+    unasked: std::vec::IntoIter<Lowered>,
+    request: Option<Period>,
 }
 
-impl<G> Drop for Unasked<'_, G> {
+impl<G: 'static> Drop for Asking<'_, G> {
     fn drop(&mut self) {
-        for handle in self.mods.by_ref().flat_map(|lowered| lowered.resources) {
+        for handle in self.unasked.by_ref().flat_map(|lowered| lowered.resources) {
             self.host.side.handles.take_back(handle);
         }
+        self.host.end_request(self.game, self.request);
     }
 }
 
 impl<G: 'static> Host<G> {
-    /// Calls a hook of every running mod that has it, in order. Returns how many that was.
+    /// Calls a hook of every running mod that has it, in order. Returns how many that was. A mod
+    /// that is [in a call](Self::is_in_a_call) gets it once it has returned.
     #[inline]
     pub fn emit<H: Hook<Answer = ()>>(&mut self, game: &mut G, hook: &H) -> usize {
         let Some(index) = self.side.hook_index(hook.described()) else { return 0 };
-        // Only an integer can be a handle, or the size of what is held.
-        if self.side.listeners[index].len() > 1 && hook.described().signature.contains('i') {
-            return self.emit_to_several(game, hook, index);
-        }
-        let mut called = 0;
+        let request = self.begin_request(Some(index));
+        // Handles and the size of what is held are passed as integers, and must be made up front.
+        let may_go_stale =
+            self.side.listeners[index].len() > 1 && hook.described().signature.contains('i');
+        let called = match may_go_stale || !self.side.on_stack.is_empty() {
+            true => self.emit_lowered(game, hook, index),
+            false => self.emit_directly(game, hook, index),
+        };
+        self.end_request(game, request);
+        called
+    }
+
+    #[inline(always)]
+    fn emit_directly(&mut self, game: &mut G, hook: &impl Hook, index: usize) -> usize {
+        let (mut called, mut args) = (0, self.args.take().unwrap_or_default());
         for position in 0..self.side.listeners[index].len() {
             let (target, own) = self.side.listeners[index][position];
             if self.side.is_running[target.0] {
-                if self.enter_own(game, target, own, |args, call| hook.lower(args, call)) {
+                self.lower_into(&mut args, target, |args, call| hook.lower(args, call));
+                if self.run(game, target, EntryPoint::Hook(own.into()), &args) {
                     self.settle(game, target, hook.described());
                 }
                 called += 1;
             }
         }
+        self.args = Some(args);
         called
     }
 
-    fn emit_to_several(&mut self, game: &mut G, hook: &impl Hook, index: usize) -> usize {
-        let all = self.lower_for_listeners(hook, index);
+    fn emit_lowered(&mut self, game: &mut G, hook: &impl Hook, index: usize) -> usize {
+        let all = self.lower_for_listeners(hook, index, &[]);
         let count = all.len();
         for lowered in all {
-            self.deliver(game, index, lowered);
+            match self.is_in_a_call(lowered.target) {
+                true => self.defer(index, lowered, None),
+                false => self.deliver(game, index, lowered),
+            }
         }
         count
     }
 
     /// All get their arguments before the first runs, since it may have the game destroy them.
-    fn lower_for_listeners(&mut self, hook: &impl Hook, index: usize) -> Vec<Lowered> {
+    fn lower_for_listeners(
+        &mut self,
+        hook: &impl Hook,
+        index: usize,
+        left_out: &[ModIndex],
+    ) -> Vec<Lowered> {
         match self.side.listeners[index].first() {
-            Some(&(first, _)) => self.call_for(first).lower_for_listeners(hook, index),
+            Some(&(first, _)) => self.call_for(first).lower_for_listeners(hook, index, left_out),
             None => Vec::new(),
         }
     }
 
-    fn deliver(&mut self, game: &mut G, hook: usize, lowered: Lowered) {
+    pub(super) fn deliver(&mut self, game: &mut G, hook: usize, lowered: Lowered) {
         let target = lowered.target;
         if self.enter_hook(game, target, hook, |args, call| lowered.restore(args, call)) {
             self.settle(game, target, self.side.hooks[hook]);
@@ -72,8 +95,8 @@ impl<G: 'static> Host<G> {
     }
 
     /// Each mod's answer to a hook, in order. A mod is called only when its answer is asked for,
-    /// so stop iterating to stop early. A mod that fails or faults gives none. A later mod may
-    /// have an object destroyed that an earlier answer names.
+    /// so stop iterating to stop early. A mod that fails, faults or is [in a call](Self::is_in_a_call)
+    /// gives none. A later mod may have an object destroyed that an earlier answer names.
     pub fn ask<'a, H>(
         &'a mut self,
         game: &'a mut G,
@@ -82,28 +105,45 @@ impl<G: 'static> Host<G> {
     where
         H: Hook<Answer: for<'c> Decode<Crossing<'c, G>>>,
     {
-        let index = self.side.hook_index(hook.described());
-        let all = index.map(|index| self.lower_for_listeners(hook, index)).unwrap_or_default();
-        let mut unasked = Unasked { host: self, mods: all.into_iter() };
+        let (index, running) = (self.side.hook_index(hook.described()), self.side.on_stack.clone());
+        let request = index.and_then(|index| self.begin_request(Some(index)));
+        let all = index.map(|it| self.lower_for_listeners(hook, it, &running)).unwrap_or_default();
+        let mut asking = Asking { host: self, game, unasked: all.into_iter(), request };
         std::iter::from_fn(move || {
-            let Unasked { host, mods } = &mut unasked;
-            mods.find_map(|lowered| {
+            let Asking { host, game, unasked, .. } = &mut asking;
+            unasked.find_map(|lowered| {
                 let target = lowered.target;
                 let restore = |args: &mut _, call: &mut Call<'_>| lowered.restore(args, call);
-                Some((target, host.call_for_answer(game, target, hook.described(), restore)?))
+                Some((target, host.call_for_answer(game, target, index?, restore)?))
             })
         })
     }
 
     /// Calls one mod's hook. There is no answer if it lacks the hook, is stopped, fails or faults.
+    /// One that is [in a call](Self::is_in_a_call) gets it later, unless it has a result.
     pub fn call<H>(&mut self, game: &mut G, target: ModIndex, hook: &H) -> Option<H::Answer>
     where
         H: Hook<Answer: for<'c> Decode<Crossing<'c, G>>>,
     {
-        self.call_for_answer(game, target, hook.described(), |args, call| hook.lower(args, call))
+        let index = self.side.hook_index(hook.described())?;
+        let lower = |args: &mut HookArgs, call: &mut Call<'_>| hook.lower(args, call);
+        if self.is_in_a_call(target) {
+            if size_of::<H::Answer>() == 0 && self.seats[target].entry_points[index].is_some() {
+                let lowered = self.call_for(target).lower_for(target, lower);
+                self.defer(index, lowered, None);
+            }
+            return None;
+        }
+        // Asking a mod that lacks the hook is no work.
+        self.seats[target].entry_points[index]?;
+        let request = self.begin_request(Some(index));
+        let answer = self.call_for_answer(game, target, index, lower);
+        self.end_request(game, request);
+        answer
     }
 
-    /// Runs a callback. There is no answer if it is dead, fails or faults.
+    /// Runs a callback. There is no answer if it is dead, fails or faults. If its mod is
+    /// [in a call](Self::is_in_a_call), it runs later, unless it has a result.
     pub fn invoke<A, R>(
         &mut self,
         game: &mut G,
@@ -114,25 +154,66 @@ impl<G: 'static> Host<G> {
         A: for<'c> Encode<Call<'c>>,
         R: for<'c> Decode<Crossing<'c, G>>,
     {
+        let request = self.begin_request(None);
+        let answer = self.invoke_in_tick(game, callback, arguments);
+        self.end_request(game, request);
+        answer
+    }
+
+    /// The same on the tick's fuel, for callbacks whose number is up to the mod.
+    #[doc(hidden)]
+    pub fn invoke_in_tick<A, R>(
+        &mut self,
+        game: &mut G,
+        callback: &Callback<A, R>,
+        arguments: A,
+    ) -> Option<R>
+    where
+        A: for<'c> Encode<Call<'c>>,
+        R: for<'c> Decode<Crossing<'c, G>>,
+    {
+        if self.is_in_a_call(callback.owner()) {
+            (size_of::<R>() == 0).then(|| self.invoke_later(callback, arguments));
+            return None;
+        }
         let own = &self.seats[callback.owner()].state.callbacks;
         let token = own.can_run(callback.ticket()).then(|| callback.ticket().token())?;
         let lower =
             |args: &mut HookArgs, call: &mut Call<'_>| args.callback(token, &arguments, call);
-        self.call_for_answer(game, callback.owner(), AbiRunCallback::descriptor(), lower)
+        let hook = self.side.hook_index(AbiRunCallback::descriptor())?;
+        self.call_for_answer(game, callback.owner(), hook, lower)
+    }
+
+    /// For a callback whose mod is in a call.
+    #[doc(hidden)]
+    pub fn invoke_later<A: for<'c> Encode<Call<'c>>, R>(
+        &mut self,
+        callback: &Callback<A, R>,
+        arguments: A,
+    ) {
+        let (owner, ticket) = (callback.owner(), callback.ticket().clone());
+        let hook = self.side.hook_index(AbiRunCallback::descriptor());
+        if let Some(hook) = hook.filter(|_| callback.is_alive() && self.is_in_a_call(owner)) {
+            let lower = |args: &mut HookArgs, call: &mut Call<'_>| {
+                args.callback(ticket.token(), &arguments, call)
+            };
+            let lowered = self.call_for(owner).lower_for(owner, lower);
+            self.defer(hook, lowered, Some(ticket));
+        }
     }
 
     fn call_for_answer<R: for<'c> Decode<Crossing<'c, G>>>(
         &mut self,
         game: &mut G,
         target: ModIndex,
-        hook: &'static Descriptor,
+        hook: usize,
         lower: impl FnOnce(&mut HookArgs, &mut Call<'_>),
     ) -> Option<R> {
         self.side.answer.clear();
-        if !self.enter_hook(game, target, self.side.hook_index(hook)?, lower) {
+        if !self.enter_hook(game, target, hook, lower) {
             return None;
         }
-        let has_faulted = self.seats[target].state.fault.is_some();
+        let (hook, has_faulted) = (self.side.hooks[hook], self.seats[target].state.fault.is_some());
         let bytes = std::mem::take(&mut self.side.answer);
         // First, since that runs mods, which may destroy an object that the answer names.
         self.settle(game, target, hook);
@@ -155,8 +236,7 @@ impl<G: 'static> Host<G> {
         }
         // The mod paid for these bytes as it gave them, and has returned cleanly.
         instance.fuel = i64::MAX;
-        let mut cx =
-            Crossing { game, call: Call { side: &mut self.side, instance }, earlier: &mut [] };
+        let mut cx = Crossing { game, call: Call::new(&mut self.side, instance) };
         let answer = decode_exactly(if expects_one { bytes } else { &[] }, &mut cx);
         if let Err(error) = &answer {
             cx.call.log_folded(
@@ -176,125 +256,29 @@ impl<G: 'static> Host<G> {
         hook: usize,
         lower: impl FnOnce(&mut HookArgs, &mut Call<'_>),
     ) -> bool {
-        let own = self.seats[target].entry_points[hook].filter(|_| self.side.is_running[target.0]);
-        own.map(|own| self.enter_own(game, target, own, lower)).is_some()
+        let seat = &self.seats[target];
+        // One that has faulted within another's call is stopped only once that has returned.
+        let is_fit = self.side.is_running[target.0] && seat.state.fault.is_none();
+        let Some(own) = seat.entry_points[hook].filter(|_| is_fit) else { return false };
+        let mut args = self.args.take().unwrap_or_default();
+        self.lower_into(&mut args, target, lower);
+        match self.side.on_stack.is_empty() {
+            true => _ = self.run(game, target, EntryPoint::Hook(own.into()), &args),
+            false => self.run_caused(game, target, own.into(), &args),
+        }
+        self.args = Some(args);
+        true
     }
 
-    /// Returns whether there may be anything to settle.
     #[inline(always)]
-    fn enter_own(
+    fn lower_into(
         &mut self,
-        game: &mut G,
+        args: &mut HookArgs,
         target: ModIndex,
-        own: u16,
         lower: impl FnOnce(&mut HookArgs, &mut Call<'_>),
-    ) -> bool {
+    ) {
         self.turn_to(target);
-        let instance = &mut self.seats[target].state;
-        lower(&mut self.args, &mut Call { side: &mut self.side, instance });
-        self.run(game, target, EntryPoint::Hook(own.into()))
-    }
-
-    /// It comes before each entry. What another mod left unfetched is not this one's to see.
-    #[inline(always)]
-    pub(super) fn turn_to(&mut self, target: ModIndex) {
-        self.side.held.clear();
-        self.side.handles.recipient = target;
-        self.args.clear();
-    }
-
-    /// Returns whether there may be anything to settle.
-    #[inline(always)]
-    pub(super) fn run(&mut self, game: &mut G, target: ModIndex, entry: EntryPoint) -> bool {
-        let ((seat, earlier), Period { lane, number }) =
-            (self.seats.with_earlier(target), self.side.period);
-        if !seat.state.is_metered {
-            seat.run(game, &mut self.side, earlier, entry, &self.args, i64::MAX);
-            let needs_review = seat.state.needs_review;
-            if needs_review {
-                self.review_call(target);
-            }
-            return needs_review | self.side.needs_settling;
-        }
-        let allowance = &mut seat.allowances[lane as usize];
-        allowance.open(number);
-        let fuel = allowance.left;
-        let spent = seat.run(game, &mut self.side, earlier, entry, &self.args, fuel);
-        let allowance = &mut seat.allowances[lane as usize];
-        allowance.spend(spent);
-        seat.fuel_used += spent as u64;
-        self.side.fuel_spent[lane as usize] += spent as u64;
-        // Only a call that could pay for a page can have grown the memory.
-        if seat.state.needs_review | (spent >= GROW_FUEL_PER_PAGE) | allowance.is_into_reserve() {
-            self.review_call(target);
-            return true;
-        }
-        self.side.needs_settling
-    }
-
-    #[cold]
-    fn review_call(&mut self, target: ModIndex) {
-        self.note_memory(target);
-        let seat = &mut self.seats[target];
-        seat.end_loans();
-        let allowance = seat.allowances[self.side.period.lane as usize];
-        let dipped = allowance.is_into_reserve()
-            && self.side.period.lane != Lane::Start
-            && seat.state.fault.is_none();
-        if dipped && !std::mem::replace(&mut seat.has_dipped_into_reserve, true) {
-            let text = format!(
-                "it used more than its {} units of fuel at once, and will be stopped if it keeps that up",
-                allowance.per_period()
-            );
-            self.log(Some(target), Level::Warn, text);
-        }
-    }
-
-    /// Deals with what a call left behind: faults, a damaged pack, or events.
-    #[inline]
-    pub(super) fn settle(&mut self, game: &mut G, target: ModIndex, hook: &Descriptor) {
-        if self.side.needs_settling || self.seats[target].state.fault.is_some() {
-            self.settle_slowly(game, target, hook);
-        }
-    }
-
-    #[cold]
-    fn settle_slowly(&mut self, game: &mut G, target: ModIndex, hook: &Descriptor) {
-        // All are marked first, since stopping one mod runs others, which may call the rest.
-        let mut faults = Vec::new();
-        for (provider, own) in std::mem::take(&mut self.side.served) {
-            self.note_memory(provider);
-            let label = self.seats[provider].linked.hooks[own].label(&self.prepared.linker.table);
-            faults.push((provider, label));
-        }
-        // A provider's last call is the one in which it faulted.
-        faults.reverse();
-        faults.push((target, hook_label(hook)));
-        let faults = faults.into_iter().filter_map(|(index, label)| {
-            let cause = self.seats[index].state.fault.take()?;
-            Some(self.faulted(index, *cause, Some(label)))
-        });
-        let faults = Vec::from_iter(faults);
-        if !faults.is_empty() {
-            self.stop_with_dependents(game, faults);
-        }
-        self.deliver_events(game);
-    }
-
-    pub(super) fn deliver_events(&mut self, game: &mut G) {
-        self.stop_damaged(game);
-        if std::mem::replace(&mut self.is_delivering, true) {
-            return;
-        }
-        while let Some(Event { hook, lowered, callback }) = self.side.events.pop_front() {
-            if callback.is_none_or(|it| self.seats[lowered.target].state.callbacks.can_run(&it)) {
-                self.deliver(game, hook, lowered);
-            }
-        }
-        self.is_delivering = false;
-        self.side.needs_settling = self.side.is_registering && self.side.game_has_events;
-        if !self.side.is_registering && std::mem::take(&mut self.side.game_has_events) {
-            (self.event_handler)(game, self);
-        }
+        args.clear();
+        lower(args, &mut Call::new(&mut self.side, &mut self.seats[target].state));
     }
 }

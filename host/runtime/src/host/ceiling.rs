@@ -3,6 +3,7 @@
 use super::Host;
 use super::fuel::{Allowance, Lane};
 use super::seat::Seat;
+use crate::backend::Instance;
 use crate::fault::Cause;
 use crate::{FaultKind, Limits, ModIndex};
 
@@ -21,6 +22,9 @@ impl Ceiling {
 impl<G: 'static> Host<G> {
     pub(super) fn note_memory(&mut self, index: ModIndex) {
         let seat = &mut self.seats[index];
+        if matches!(seat.instance, Instance::OnStack) {
+            return;
+        }
         let now = seat.instance.memory_bytes() + seat.script_bytes;
         let before = std::mem::replace(&mut seat.memory_bytes, now);
         self.ceiling.memory_bytes = self.ceiling.memory_bytes - before + seat.memory_bytes;
@@ -29,7 +33,7 @@ impl<G: 'static> Host<G> {
     pub(super) fn enforce_ceilings(&mut self, game: &mut G) {
         let (tick, frame) = (self.side.tick, self.frames.wrapping_sub(1));
         let used = |seat: &Seat<G>| {
-            let [in_tick, in_frame, _] = &seat.allowances;
+            let [in_tick, in_frame, ..] = &seat.allowances;
             if seat.stopped.is_some() || seat.place.is_none() {
                 0
             } else {
@@ -39,7 +43,7 @@ impl<G: 'static> Host<G> {
         };
         let total = |seats: &[Seat<G>]| seats.iter().map(used).sum::<u64>();
         self.ceiling.fuel.open(tick);
-        let [in_tick, in_frame, _] = &mut self.side.fuel_spent;
+        let [in_tick, in_frame, ..] = &mut self.side.fuel_spent;
         // What stopped mods used is in this too, which matters only near the limit.
         let rough = std::mem::take(in_tick) + *in_frame;
         let is_near = rough > self.side.limits.total_fuel;

@@ -13,9 +13,20 @@ pub enum Lane {
     Frame,
     /// Starting, entering a world and stopping.
     Start,
+    /// A hook of the game's own, or a callback, which may come in a pause.
+    Request,
+    /// The same with a `@budget`.
+    Budget,
 }
 
-/// One tick, frame or start.
+pub const LANES: usize = 5;
+
+impl Lane {
+    pub const ALL: [Self; LANES] =
+        [Self::Tick, Self::Frame, Self::Start, Self::Request, Self::Budget];
+}
+
+/// One tick, frame, start or request.
 #[derive(Clone, Copy)]
 pub struct Period {
     pub lane: Lane,
@@ -40,6 +51,11 @@ impl Allowance {
             if lane == Lane::Start { (per_tick * START, 0) } else { (per_tick, RESERVE) };
         let capacity = per_period * (1 + reserve);
         Self { per_period, capacity, period: 0, left: capacity, used: 0 }
+    }
+
+    /// Just so much, and no more however long it waits.
+    pub fn once(fuel: i64, period: u64) -> Self {
+        Self { per_period: 0, capacity: fuel, period, left: fuel, used: 0 }
     }
 
     /// Adds what has been earned since it was last used, so that an idle mod costs nothing.
@@ -69,7 +85,11 @@ impl Allowance {
 
     #[inline]
     pub fn is_into_reserve(&self) -> bool {
-        self.used > self.per_period
+        self.used > self.per_period && self.per_period > 0
+    }
+
+    pub fn capacity(&self) -> i64 {
+        self.capacity
     }
 
     pub fn per_period(&self) -> i64 {

@@ -7,7 +7,7 @@ use towbar_abi::Result;
 use super::Host;
 use super::kept::{KeptState, VersionChange};
 use super::seat::Seat;
-use crate::call::{Call, InstanceState};
+use crate::call::{Attached, Call, InstanceState};
 use crate::fault::Cause;
 use crate::idl::hooks;
 use crate::{EnterReason, FaultKind, Level, ModIndex};
@@ -60,6 +60,10 @@ impl<G: 'static> Host<G> {
         let seat = &self.seats[index];
         let Some(source) = seat.resumed().or(seat.kept.as_ref()) else { return };
         let (data, random) = (source.data.clone(), source.random);
+        let has_attached = self.side.lasting.attached_by(index).is_some() && self.is_running(index);
+        if let Some(why) = seat.state.why_data_is_too_new().filter(|_| has_attached) {
+            self.stop_for_fault(game, index, Cause::new(FaultKind::Data, why), None);
+        }
         if let Some((version, data)) = data.filter(|_| self.is_running(index)) {
             let failure = self.seats[index].state.why_data_is_too_new().or_else(|| {
                 let hook = hooks::Load { data: data.into_vec(), version: version.clone() };
@@ -89,8 +93,14 @@ impl<G: 'static> Host<G> {
         else {
             return;
         };
-        seat.kept = Some(match &seat.kept {
-            Some(kept) => kept.taken_over(stamp, own),
+        let lasting = &mut self.side.lasting;
+        seat.kept = Some(match &mut seat.kept {
+            Some(kept) => {
+                kept.attached = lasting.exchange(index, Attached::new());
+                let mut next = kept.taken_over(stamp, own);
+                lasting.exchange(index, std::mem::take(&mut next.attached));
+                next
+            }
             None => KeptState::new(stamp, seat.state.random.state()),
         });
         seat.kept_at = self.side.tick;

@@ -2,18 +2,18 @@
 
 use super::Host;
 use super::fuel::{Lane, Period};
-use crate::call::Serving;
 use crate::idl::hooks;
 use crate::{Level, ModIndex, TICKS_PER_SECOND};
 
 /// The most that a `save` hook may give.
 const DATA_BYTES: usize = 16 << 20;
 
-/// The most play that a fault takes from a usual mod.
-pub const CHECKPOINT_TICKS: u64 = 10 * TICKS_PER_SECOND as u64;
+/// The most play that a fault takes from a usual mod. Mods take their turns within the last second,
+/// so that no one tick pays for them all.
+const CHECKPOINT_SECONDS: u64 = 10;
 
-/// Mods take their turns over so many ticks, so that no one tick pays for them all.
-const CHECKPOINT_TURNS: u64 = 60;
+/// The same, at the usual rate.
+pub const CHECKPOINT_TICKS: u64 = CHECKPOINT_SECONDS * TICKS_PER_SECOND as u64;
 
 /// What a mod's checkpoints may cost for each tick between them. A unit of fuel is about a
 /// nanosecond in the interpreter, so this is 0.3% of a tick.
@@ -34,19 +34,20 @@ impl<G: 'static> Host<G> {
     /// At ticks that follow from the clock and a mod's id alone, so that a replay has the same.
     #[inline]
     pub(super) fn take_checkpoints(&mut self, game: &mut G) {
-        if self.side.tick % CHECKPOINT_TICKS >= CHECKPOINT_TICKS - CHECKPOINT_TURNS {
-            self.take_due_checkpoints(game);
+        let rate = self.side.timeline.ticks_per_second();
+        if self.side.tick / rate % CHECKPOINT_SECONDS == CHECKPOINT_SECONDS - 1 {
+            self.take_due_checkpoints(game, rate);
         }
     }
 
     #[cold]
-    fn take_due_checkpoints(&mut self, game: &mut G) {
+    fn take_due_checkpoints(&mut self, game: &mut G, rate: u64) {
         let Some(hook) = self.side.hook_index(hooks::Save::descriptor()) else { return };
         for (index, _) in self.side.listeners[hook].clone() {
             let seat = &self.seats[index];
-            let turn = seat.state.id.bytes().map(u64::from).sum::<u64>() % CHECKPOINT_TURNS;
+            let turn = seat.state.id.bytes().map(u64::from).sum::<u64>() % rate;
             let doublings = seat.kept.as_ref().map_or(0, |it| it.checkpoint_doublings);
-            let interval = CHECKPOINT_TICKS << doublings.min(MOST_DOUBLINGS);
+            let interval = (CHECKPOINT_SECONDS * rate) << doublings.min(MOST_DOUBLINGS);
             if (self.side.tick + 1 + turn).is_multiple_of(interval) && self.is_running(index) {
                 self.take_checkpoint(game, index);
             }
@@ -112,7 +113,7 @@ impl<G: 'static> Host<G> {
     pub(super) fn tell_age_of_data(&mut self, index: ModIndex) {
         let kept = self.seats[index].kept.as_ref().filter(|kept| kept.data.is_some());
         if let Some(ticks) = kept.map(|kept| kept.ticks_unsaved).filter(|&ticks| ticks > 0) {
-            let seconds = ticks as f64 / f64::from(TICKS_PER_SECOND);
+            let seconds = self.side.timeline.seconds_in(ticks);
             let text = format!(
                 "its saved data is {seconds:.1} s old: it lacks the last {ticks} ticks that the mod ran"
             );
@@ -122,8 +123,8 @@ impl<G: 'static> Host<G> {
 
     /// With the error that a hook ended with, in place of logging that.
     pub(super) fn catching<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> (R, Option<String>) {
-        let outer = self.side.serving.replace(Serving { depth: 0, failure: None });
+        let outer = self.side.failure.replace(None);
         let result = work(self);
-        (result, std::mem::replace(&mut self.side.serving, outer).and_then(|it| it.failure))
+        (result, std::mem::replace(&mut self.side.failure, outer).flatten())
     }
 }

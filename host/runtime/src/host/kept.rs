@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use towbar_catalog::{Stamp, Version};
 
+use crate::call::Attached;
+
 /// How many other versions' states are kept.
 const OTHER_VERSIONS: usize = 4;
 
@@ -25,6 +27,9 @@ pub struct KeptState {
     /// How often the time between its checkpoints is doubled, for what they cost.
     #[serde(default)]
     pub checkpoint_doublings: u8,
+    /// What it keeps on lasting objects. The host has that of the present version elsewhere.
+    #[serde(default, skip_serializing_if = "Attached::is_empty")]
+    pub attached: Attached,
     /// The one that was in the world last comes first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     other_versions: Vec<Self>,
@@ -55,6 +60,7 @@ impl KeptState {
             ticks_played,
             ticks_unsaved,
             checkpoint_doublings,
+            attached: Attached::new(),
             other_versions,
             is_from_save,
         }
@@ -104,6 +110,7 @@ impl KeptState {
         Self {
             stamp: self.stamp.clone(),
             data: self.data.clone(),
+            attached: self.attached.clone(),
             other_versions: Vec::new(),
             ..*self
         }

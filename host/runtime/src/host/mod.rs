@@ -7,8 +7,11 @@ mod fuel;
 mod handover;
 mod keeping;
 mod kept;
+mod nesting;
 mod offering;
 mod profile;
+mod requests;
+mod running;
 mod saving;
 mod script_images;
 mod scripts;
@@ -16,6 +19,7 @@ mod seat;
 mod seats;
 mod services;
 mod signing;
+mod starting_over;
 mod status;
 mod stopping;
 mod tiers;
@@ -27,13 +31,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use towbar_abi::Side;
 use towbar_catalog::{Resources, Runtime, Stamp};
 
-use crate::backend::{Code, EntryPoint};
+use crate::backend::{Code, EntryPoint, Instance};
 use crate::call::{Call, Class, HookArgs, InstanceState, Kind, SideState};
 use crate::idl::hooks;
 use crate::prepare::Shared;
 use crate::{Backend, Level, LogEntry, ModIndex, Prepared};
 use ceiling::Ceiling;
-pub(crate) use fuel::{Lane, Period};
+pub(crate) use fuel::{LANES, Lane, Period};
 pub use keeping::CHECKPOINT_TICKS;
 pub use kept::VersionChange;
 pub(crate) use profile::Run;
@@ -42,7 +46,6 @@ pub use saving::SavedMods;
 pub use script_images::ScriptImage;
 pub use scripts::Script;
 use scripts::Scripts;
-pub(crate) use seat::Seat;
 use seats::Seats;
 pub(crate) use services::call_linked;
 pub use status::{CallRecord, ModState, ModStatus, TickTimes};
@@ -61,8 +64,17 @@ pub struct Host<G> {
     has_world: bool,
     prepared: Arc<Shared<G>>,
     pub(crate) side: SideState,
-    /// Those of the hook that is about to run. Clearing a new list would take as long as the call.
-    args: HookArgs,
+    /// Room for those of the next hook. Clearing a new list would take as long as the call.
+    args: Option<Box<HookArgs>>,
+    has_no_ticks: bool,
+    /// Whether any seat has `long_requests`.
+    has_long_requests: bool,
+    /// How many requests the game had made when a tick last ended.
+    requests_at_tick: u64,
+    /// As the game last heard of them.
+    told_resources: Arc<Resources>,
+    /// While it is set, each native instance that stops in good order is added.
+    stopped_libraries: Option<Vec<Instance<G>>>,
     frames: u64,
     ceiling: Ceiling,
     scripts: Scripts<G>,
@@ -81,8 +93,10 @@ pub struct Host<G> {
 }
 
 impl<G: 'static> Host<G> {
-    /// A host whose mods have not started.
+    /// A host whose mods have not started. A game with [one side](crate::Genre) has only a server.
     pub fn new(side: Side, prepared: &Prepared<G>) -> Self {
+        let genre = prepared.0.linker.table.genre;
+        let side = if genre.has_one_side { Side::Server } else { side };
         let (linker, state) = (&prepared.0.linker, SideState::new(side, &prepared.0));
         let mut host = Self {
             scripts: Scripts::new(InstanceState::new(
@@ -92,7 +106,12 @@ impl<G: 'static> Host<G> {
                 [true].into(),
             )),
             side: state,
-            args: HookArgs::default(),
+            args: None,
+            has_no_ticks: genre.has_no_ticks,
+            has_long_requests: false,
+            requests_at_tick: 0,
+            told_resources: prepared.0.resources.clone(),
+            stopped_libraries: None,
             frames: 0,
             ceiling: Ceiling::new(&linker.options.limits),
             moving: Vec::new(),
@@ -122,7 +141,8 @@ impl<G: 'static> Host<G> {
 
     /// Instantiates each mod that is waiting, and calls its `start` and `load`. A game builds its world after this.
     pub fn register(&mut self, game: &mut G) {
-        self.side.period = self.start_period();
+        self.require_no_call();
+        (self.side.period, self.side.lasting.is_waiting) = (self.start_period(), false);
         let (prepared, deadline) = (self.prepared.clone(), tiers::deadline());
         let mut waiting = self.order.clone();
         waiting.retain(|&index| self.seats[index].is_waiting());
@@ -138,7 +158,7 @@ impl<G: 'static> Host<G> {
                 self.compare_versions(index);
                 self.seats[index].instantiate(&prepared, deadline);
                 self.turn_to(index);
-                self.run(game, index, EntryPoint::Initialise);
+                self.run(game, index, EntryPoint::Initialise, &HookArgs::default());
                 self.settle(game, index, hooks::Start::descriptor());
                 match self.is_on_offer(index) {
                     true => self.start_on_trial(game, index),
@@ -159,6 +179,7 @@ impl<G: 'static> Host<G> {
 
     /// Calls each mod's `enter`, once the world exists.
     pub fn enter(&mut self, game: &mut G) {
+        self.require_no_call();
         self.has_world = true;
         self.order.clone().into_iter().for_each(|index| self.let_in(game, index));
     }
@@ -187,6 +208,10 @@ impl<G: 'static> Host<G> {
     /// Calls each mod's `server_tick` or `client_tick`. A game with more phases runs them next.
     #[inline]
     pub fn run_tick_hooks(&mut self, game: &mut G, dt: f32) {
+        self.require_no_call();
+        if !self.has_no_ticks {
+            self.side.timeline.set_dt(self.side.tick, dt);
+        }
         match self.side.side {
             Side::Server => self.emit(game, &hooks::ServerTick { dt }),
             Side::Client => self.emit(game, &hooks::ClientTick { dt }),
@@ -196,9 +221,17 @@ impl<G: 'static> Host<G> {
     /// Takes the checkpoints that are due, releases finished callbacks, applies the game's ceilings,
     /// and moves on to the next tick.
     pub fn end_tick(&mut self, game: &mut G) {
+        self.require_no_call();
+        self.finish_tick(game);
+        self.side.channels.end_tick();
+    }
+
+    /// In a game with no ticks, each request counts as one.
+    fn finish_tick(&mut self, game: &mut G) {
         self.take_checkpoints(game);
-        if self.side.callbacks_changed.load(Relaxed) {
-            self.release_callbacks(game);
+        self.release_callbacks(game);
+        if std::mem::take(&mut self.has_long_requests) {
+            self.charge_long_requests(game);
         }
         if self.prepared.linker.options.timing {
             for seat in self.seats.iter_mut().filter(|seat| seat.place.is_some()) {
@@ -209,19 +242,23 @@ impl<G: 'static> Host<G> {
             }
         }
         self.enforce_ceilings(game);
-        self.side.channels.end_tick();
-        self.side.save_storage(false);
+        if !self.has_no_ticks {
+            self.side.save_storage(false);
+        }
         if Backend::CAN_COMPILE && (self.side.tick + 1).is_multiple_of(tiers::REVIEW_TICKS) {
             self.review_tiers();
         }
         if !self.moving.is_empty() {
             self.advance_moves();
         }
-        self.side.tick += 1;
+        (self.side.tick, self.requests_at_tick) = (self.side.tick + 1, self.side.requests);
         self.side.period = self.tick_period();
     }
 
     fn release_callbacks(&mut self, game: &mut G) {
+        if !self.side.callbacks_changed.load(Relaxed) {
+            return;
+        }
         self.side.callbacks_changed.store(false, Relaxed);
         for place in 0..self.order.len() {
             let index = self.order[place];
@@ -238,12 +275,16 @@ impl<G: 'static> Host<G> {
 
     /// The same, and then a phase of the game's own, which mods pay for with the frame's fuel.
     pub fn update_with(&mut self, game: &mut G, dt: f32, phase: impl FnOnce(&mut G, &mut Self)) {
+        self.require_no_call();
         self.side.period = Period { lane: Lane::Frame, number: self.frames };
         self.side.fuel_spent[Lane::Frame as usize] = 0;
         self.emit(game, &hooks::ClientUpdate { dt });
         phase(game, self);
         self.frames += 1;
         self.side.period = self.tick_period();
+        if self.has_no_ticks {
+            self.side.save_storage_between_ticks();
+        }
     }
 
     /// Runs work such as loading a level, which mods pay for with the fuel that starting has.
@@ -267,7 +308,7 @@ impl<G: 'static> Host<G> {
     pub fn call_for(&mut self, index: ModIndex) -> Call<'_> {
         let instance = &mut self.seats[index].state;
         (instance.fuel, self.side.handles.recipient) = (i64::MAX, index);
-        Call { side: &mut self.side, instance }
+        Call::new(&mut self.side, instance)
     }
 
     fn start_period(&self) -> Period {
@@ -288,6 +329,11 @@ impl<G: 'static> Host<G> {
         self.side.tick
     }
 
+    /// The length of the last tick, or before the first that of the game's [rate](crate::Options::tick_rate).
+    pub fn tick_seconds(&self) -> f32 {
+        self.side.timeline.dt()
+    }
+
     /// Makes this the current tick, on a client that joins a server or has fallen behind it.
     /// Time never goes back.
     pub fn skip_to(&mut self, tick: u64) {
@@ -295,7 +341,12 @@ impl<G: 'static> Host<G> {
         self.side.period = self.tick_period();
     }
 
-    /// The packs of the game and of every mod that was not skipped.
+    /// What it runs now, which a reload under `towbar dev` may have changed.
+    pub fn prepared(&self) -> Prepared<G> {
+        Prepared(self.prepared.clone())
+    }
+
+    /// The packs of the game and of every mod that was not skipped. Any thread may read a clone.
     pub fn resources(&self) -> &Arc<Resources> {
         &self.side.resources
     }

@@ -98,6 +98,7 @@ impl<G: 'static> Host<G> {
 
     /// Stops what an [`offer`](Self::offer) started, and lets the suspended builds go on.
     pub fn withdraw(&mut self, game: &mut G) {
+        self.require_no_call();
         let Some(fresh) = self.offer.as_ref().map(|offer| offer.fresh.clone()) else { return };
         // They never entered the world, and must leave no mark on it.
         self.side.is_registering = true;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use hdrhistogram::Histogram;
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::TickTimes;
 
@@ -14,7 +14,7 @@ use super::TickTimes;
 const HISTORY: usize = 240;
 
 /// What a mod has used in one of its hooks, without the services that it called from there.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct HookUse {
     /// The hook, a function of its service, a component or a script.
@@ -50,7 +50,7 @@ pub struct TickUse {
 }
 
 /// One run of a hook.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 pub struct Run {
     pub time: Duration,
     pub fuel: u64,

@@ -10,6 +10,8 @@ use towbar_catalog::{Catalog, Pack, Plan, Problem, Resources, Stamp, Storage, se
 use super::kept::KeptState;
 use super::seat::Seat;
 use super::{Host, LAST_TICK};
+use crate::call::{Attached, Lasting, LastingIds};
+use crate::timeline::Timeline;
 use crate::{ModIndex, Prepared};
 
 /// What [`Host::save`] gave, opened.
@@ -20,6 +22,13 @@ pub struct SavedMods {
     seed: u64,
     mods: Vec<Stamp>,
     kept: Vec<KeptState>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    timeline: Option<Timeline>,
+    /// What the timeline says of the tick, for a save's label.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    seconds: Option<f64>,
+    #[serde(default, skip_serializing_if = "LastingIds::is_empty")]
+    lasting: LastingIds,
 }
 
 #[doc(hidden)]
@@ -42,6 +51,40 @@ impl SavedMods {
     /// How many ticks had run.
     pub fn tick(&self) -> u64 {
         self.tick
+    }
+
+    /// How much of the game's time had passed.
+    pub fn seconds(&self) -> f64 {
+        self.seconds.unwrap_or_else(|| self.seconds_in(self.tick))
+    }
+
+    /// How long so many of its game's ticks are.
+    pub fn seconds_in(&self, ticks: u64) -> f64 {
+        self.timeline.unwrap_or(Timeline::new(crate::TICKS_PER_SECOND)).seconds_in(ticks)
+    }
+
+    /// Those that lie whole within a game's own save, one for each side that it has.
+    ///
+    /// # Errors
+    /// If one of them cannot be read.
+    pub fn all_in(save: &[u8]) -> Result<Vec<Self>, Problem> {
+        sealed::MODS.find_in(save).into_iter().map(|place| Self::read(&save[place])).collect()
+    }
+
+    /// Takes all that a game's own save has of these mods out of it. Nothing in the save moves,
+    /// and its size stays.
+    ///
+    /// # Errors
+    /// If a mods' part cannot be read.
+    pub fn purge_within(save: &mut [u8], ids: &[impl AsRef<str>]) -> Result<(), Problem> {
+        let stays = |stamp: &Stamp| ids.iter().all(|id| fold(id.as_ref()) != fold(&stamp.id));
+        for place in sealed::MODS.find_in(save) {
+            let (mut part, size) = (Self::read(&save[place.clone()])?, place.len());
+            part.mods.retain(stays);
+            part.kept.retain(|kept| stays(&kept.stamp));
+            save[place].copy_from_slice(&sealed::MODS.pack_exactly(&part, size)?);
+        }
+        Ok(())
     }
 
     /// The mods that it was made with, in order, for [`Plan::mismatches`].
@@ -67,6 +110,7 @@ impl<G: 'static> Host<G> {
     /// This side's mods' part of a save: the tick, which mods there are, and each one's random
     /// state and own data. Call it between ticks, and before the game saves its world.
     pub fn save(&mut self, game: &mut G) -> Result<Vec<u8>> {
+        self.require_no_call();
         self.order.clone().into_iter().for_each(|index| self.keep(game, index));
         // Until they have entered, it is still the game that was saved.
         let mut mods = if self.has_world { Vec::new() } else { self.saved_with.clone() };
@@ -80,11 +124,19 @@ impl<G: 'static> Host<G> {
                 }
             });
         }
-        let mut kept = Vec::from_iter(self.seats.iter().filter_map(|seat| seat.kept.clone()));
+        let with_attached = |seat: &Seat<G>| {
+            let (mut kept, attached) =
+                (seat.kept.clone()?, self.side.lasting.attached_by(seat.state.index));
+            kept.attached = attached.cloned().unwrap_or_default();
+            Some(kept)
+        };
+        let mut kept = Vec::from_iter(self.seats.iter().filter_map(with_attached));
         kept.sort_by_cached_key(|kept| fold(&kept.stamp.id));
         let (side, tick, seed) = (self.side.side.to_string(), self.side.tick, self.side.seed);
+        let (timeline, lasting) = (Some(self.side.timeline), self.side.lasting.ids.clone());
+        let seconds = Some(self.side.timeline.seconds_at(tick));
         Ok(sealed::MODS
-            .pack(&SavedMods { side, tick, seed, mods, kept })
+            .pack(&SavedMods { side, tick, seed, mods, kept, timeline, seconds, lasting })
             .map_err(|it| it.summary())?)
     }
 
@@ -94,6 +146,10 @@ impl<G: 'static> Host<G> {
         if self.has_world || self.side.tick > 0 || self.seats.iter().any(|seat| seat.has_started) {
             return Err(ErrorKind::WrongTime.because("a save is restored before the mods start"));
         }
+        self.read_save(bytes).map(|saved| self.go_on_from(saved))
+    }
+
+    pub(super) fn read_save(&self, bytes: &[u8]) -> Result<SavedMods> {
         let refuse = |message: String| ErrorKind::InvalidArgument.because(message);
         let saved = SavedMods::read(bytes).map_err(|it| refuse(it.summary()))?;
         if saved.side != self.side.side.to_string() {
@@ -102,15 +158,21 @@ impl<G: 'static> Host<G> {
                 saved.side, self.side.side
             )));
         }
+        Ok(saved)
+    }
+
+    pub(super) fn go_on_from(&mut self, saved: SavedMods) {
         self.side.tick = saved.tick.min(LAST_TICK);
+        self.side.timeline = saved.timeline.unwrap_or(self.side.timeline);
+        self.side.lasting = Lasting::restored(saved.lasting);
         (self.side.seed, self.saved_with) = (saved.seed, saved.mods);
         self.seats.iter_mut().for_each(|it| it.state.random = self.side.random_for(&it.state.id));
         for mut kept in saved.kept {
             let index = self.index_for(&kept.stamp.id);
             kept.is_from_save = true;
+            self.side.lasting.exchange(index, std::mem::take(&mut kept.attached));
             self.seats[index].kept = Some(kept);
         }
-        Ok(())
     }
 
     /// The index that a mod has or will have, whether or not it is in the plan. A game uses it for
@@ -179,6 +241,7 @@ impl<G: 'static> Host<G> {
             return Err(ErrorKind::WrongTime.because(format!("{id} is running, and uses its data")));
         }
         self.seats[index].kept = None;
+        self.side.lasting.exchange(index, Attached::new());
         self.saved_with.retain(|stamp| fold(&stamp.id) != fold(&id));
         Ok(())
     }

@@ -139,7 +139,7 @@ impl<G: 'static> Host<G> {
             return Ok(());
         };
         let mut args = HookArgs::default();
-        hook.lower(&mut args, &mut Call { side: &mut self.side, instance: unowned });
+        hook.lower(&mut args, &mut Call::new(&mut self.side, unowned));
         self.run_script(game, script, EntryPoint::Hook(own), &args)
     }
 
@@ -222,15 +222,16 @@ impl<G: 'static> Host<G> {
         entry: EntryPoint,
         args: &HookArgs,
     ) -> Result<(), String> {
+        self.require_no_call();
         let Some(running) = self.scripts.running.get_mut(&script.0) else { return Ok(()) };
         let (owner, allowed) = (running.owner, self.side.limits.script_fuel.min(1 << 48) as i64);
         let state = owner.map_or(&mut self.scripts.unowned, |owner| &mut self.seats[owner].state);
         state.fuel = allowed;
         let stopwatch =
             running.name.as_deref().map(|it| (it, Stopwatch::start(&mut self.side, state)));
-        let call = Call { side: &mut self.side, instance: state };
+        let call = Call::new(&mut self.side, state);
         let floats = StandardFloats::enter();
-        running.instance.run(entry, args.slots(), Crossing { game, call, earlier: &mut [] });
+        running.instance.run(entry, args.slots(), Crossing { game, call });
         drop(floats);
         // A mod can start script after script, so even one that traps pays for all that it ran.
         let (spent, fault) = (allowed - running.instance.stored_fuel().max(0), state.fault.take());

@@ -5,19 +5,16 @@ use std::error::Error;
 use std::sync::Arc;
 use std::time::Instant;
 
-use towbar_abi::Side;
 use towbar_catalog::text::fold;
 use towbar_catalog::{Runtime, Settings};
 
-use super::fuel::{Allowance, Lane};
+use super::fuel::{Allowance, LANES, Lane};
 use super::kept::KeptState;
 use super::profile::Profile;
 use super::tiers::Tier;
-use super::timing::{Row, Stopwatch};
 use crate::api::Permission;
-use crate::backend::{Code, EntryPoint, Instance, compiled, native, wamr};
-use crate::call::{Call, Crossing, HookArgs, InstanceState, SideState};
-use crate::idl::hooks::AbiRunCallback;
+use crate::backend::{Code, Instance, compiled, native, wamr};
+use crate::call::{InstanceState, SideState};
 use crate::prepare::{Linked, Linker, OwnHook, Shared};
 use crate::{Backend, EnterReason, Fault, FaultKind, ModIndex, PreparedMod};
 
@@ -28,8 +25,12 @@ pub struct Seat<G> {
     pub is_timed: bool,
     pub fuel_used: u64,
     /// By lane.
-    pub allowances: [Allowance; 3],
+    pub allowances: [Allowance; LANES],
     pub state: InstanceState,
+    /// For what other mods use in the hooks that it causes.
+    pub caused: Allowance,
+    /// What its hooks have used since the last tick, beyond what short ones may.
+    pub long_requests: i64,
     pub linker: Arc<Linker<G>>,
     pub linked: Arc<Linked<G>>,
     pub prepared: PreparedMod,
@@ -40,14 +41,12 @@ pub struct Seat<G> {
     pub restarts: u32,
     /// For each of the game's hooks, where it is among the mod's own.
     pub entry_points: Box<[Option<u16>]>,
-    /// What it gets a tick.
-    pub fuel_limit: u64,
     /// Only what is used of it counts, since each call to a script has its own limit.
     pub script_fuel: Allowance,
     pub script_bytes: u64,
     /// What its scripts have used, which is a part of `fuel_used`.
     pub fuel_of_scripts: u64,
-    /// What its services have used, which is a part of their callers' `fuel_used`.
+    /// What it has used within other mods' calls, which is a part of their `fuel_used`.
     pub fuel_sold: u64,
     /// The tick in which it entered the world, and the fuel that it had used by then.
     pub entered: (u64, u64),
@@ -79,20 +78,20 @@ impl<G: 'static> Seat<G> {
     pub fn new(index: ModIndex, side: &SideState, prepared: &Shared<G>, place: usize) -> Self {
         let (Linker { table, options, .. }, prepared_mod) =
             (&*prepared.linker, &prepared.mods[place]);
-        let is_on = |only: Option<Side>| only.is_none_or(|only| only == side.side);
         let manifest = prepared_mod.files().map(|files| files.manifest());
-        let manifest = manifest.filter(|it| it.sides.contains(&side.side));
+        let manifest =
+            manifest.filter(|it| it.sides.iter().any(|&it| table.is_on(side.side, Some(it))));
         let permitted = |&Permission { side: only, capability }: &Permission| {
             let listed =
                 |name: &str| manifest.is_some_and(|it| it.capabilities.iter().any(|it| it == name));
-            is_on(only) && capability.is_none_or(listed)
+            table.is_on(side.side, only) && capability.is_none_or(listed)
         };
         let permitted = table.permissions.iter().map(permitted).collect();
         let (linked, mut entry_points) = (&prepared.code[place], vec![None; table.hooks.len()]);
         for (hook, own) in linked.hooks.iter().zip(0..) {
             if let OwnHook::Game(hook) = *hook {
                 entry_points[hook] =
-                    manifest.filter(|_| is_on(table.hooks[hook].side)).map(|_| own);
+                    manifest.filter(|_| table.calls(side.side, table.hooks[hook])).map(|_| own);
             }
         }
         let fuel = manifest.and_then(|manifest| manifest.fuel).unwrap_or(options.limits.fuel);
@@ -105,8 +104,9 @@ impl<G: 'static> Seat<G> {
             instance: Instance::None,
             is_timed: profile.is_some(),
             fuel_used: 0,
-            allowances: [Lane::Tick, Lane::Frame, Lane::Start]
-                .map(|lane| Allowance::new(lane, fuel)),
+            allowances: Lane::ALL.map(|lane| Allowance::new(lane, fuel)),
+            caused: Allowance::new(Lane::Tick, fuel),
+            long_requests: 0,
             state,
             linker: prepared.linker.clone(),
             linked: linked.clone(),
@@ -115,7 +115,6 @@ impl<G: 'static> Seat<G> {
             place: Some(place),
             restarts: prepared.restarts.get(&fold(prepared_mod.id())).copied().unwrap_or(0),
             entry_points: entry_points.into(),
-            fuel_limit: fuel,
             script_fuel: Allowance::new(Lane::Tick, 0),
             script_bytes: 0,
             fuel_of_scripts: 0,
@@ -157,7 +156,7 @@ impl<G: 'static> Seat<G> {
     /// The fuel that its own code has used, whoever paid for it.
     pub fn own_fuel(&self) -> u64 {
         (self.fuel_used + self.fuel_sold)
-            .saturating_sub(self.state.fuel_bought + self.fuel_of_scripts)
+            .saturating_sub(self.state.fuel_bought + self.state.fuel_caused + self.fuel_of_scripts)
     }
 
     /// A failure is left as a fault. Code that is not compiled by the deadline starts on WAMR.
@@ -171,11 +170,13 @@ impl<G: 'static> Seat<G> {
                 match waited.flatten().map(|it| compiled::Instance::new(&it?, &module.parts)) {
                     Some(Ok(instance)) => {
                         self.backend = Backend::Wasmtime;
-                        Ok(Instance::Compiled(instance))
+                        Ok(Instance::Compiled(instance.into()))
                     }
                     other => {
                         self.tier.obstacle = other.and_then(Result::err);
-                        wamr::Instance::new(module).map(Instance::Wamr).map_err(Into::into)
+                        wamr::Instance::new(module)
+                            .map(|it| Instance::Wamr(it.into()))
+                            .map_err(Into::into)
                     }
                 }
             }
@@ -185,7 +186,8 @@ impl<G: 'static> Seat<G> {
                     || home.map_or_else(env::temp_dir, |home| home.join("cache").join("native"));
                 let scratch = self.linker.options.scratch_folder.clone().unwrap_or_else(cache);
                 let witness = native::Witness::new(home.zip(self.prepared.files()));
-                native::Instance::new(image, &scratch, witness).map(Instance::Native)
+                native::Instance::new(image, &scratch, witness)
+                    .map(|it| Instance::Native(it.into()))
             }
         };
         (self.state.is_metered, self.state.needs_review) = (self.backend.is_wasm(), true);
@@ -200,71 +202,6 @@ impl<G: 'static> Seat<G> {
                 );
             }
         }
-    }
-
-    /// Runs the mod on some fuel, and returns how much of that it used.
-    #[inline(always)]
-    pub fn run(
-        &mut self,
-        game: &mut G,
-        side: &mut SideState,
-        earlier: &mut [Self],
-        entry: EntryPoint,
-        args: &HookArgs,
-        fuel: i64,
-    ) -> i64 {
-        if self.is_timed {
-            return self.run_timed(game, side, earlier, entry, args, fuel);
-        }
-        self.run_untimed(game, side, earlier, entry, args, fuel)
-    }
-
-    #[inline(always)]
-    fn run_untimed(
-        &mut self,
-        game: &mut G,
-        side: &mut SideState,
-        earlier: &mut [Self],
-        entry: EntryPoint,
-        args: &HookArgs,
-        fuel: i64,
-    ) -> i64 {
-        self.state.fuel = if self.state.is_metered { fuel } else { i64::MAX };
-        let instance = &mut self.state;
-        self.instance.run(entry, args.slots(), move || Crossing {
-            game,
-            call: Call { side, instance },
-            earlier,
-        });
-        if self.state.is_metered { fuel - self.state.fuel } else { 0 }
-    }
-
-    #[inline(never)]
-    fn run_timed(
-        &mut self,
-        game: &mut G,
-        side: &mut SideState,
-        earlier: &mut [Self],
-        entry: EntryPoint,
-        args: &HookArgs,
-        fuel: i64,
-    ) -> i64 {
-        let (name, memory_bytes) = (side.callback_name.take(), self.instance.memory_bytes());
-        let stopwatch = Stopwatch::start(side, &self.state);
-        let spent = self.run_untimed(game, side, earlier, entry, args, fuel);
-        let runs_callback = |own: usize| {
-            let hook = side.hook_index(AbiRunCallback::descriptor());
-            hook.and_then(|hook| self.entry_points[hook]) == Some(own as u16)
-        };
-        let row = match (entry, &name) {
-            (EntryPoint::Hook(own), Some(name)) if runs_callback(own) => Row::Named(name),
-            (EntryPoint::Hook(own), _) => Row::Hook(own),
-            (EntryPoint::Initialise, _) if self.state.is_metered => Row::Named("initialise"),
-            (EntryPoint::Initialise, _) => return spent,
-        };
-        let growth_bytes = self.instance.memory_bytes() - memory_bytes;
-        stopwatch.stop(side, self, row, spent, growth_bytes);
-        spent
     }
 
     /// Looks at the guards of what the mod fetched in the call that has just ended.

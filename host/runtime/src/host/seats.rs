@@ -1,4 +1,4 @@
-//! Every mod's seat. They lie in load order, so that a running mod can borrow those before it.
+//! Every mod's seat. They lie in load order, so that a mod finds its providers by their places.
 
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
@@ -29,12 +29,6 @@ impl<G> Seats<G> {
         for (seat, position) in self.in_order.iter().zip(0..) {
             self.positions[seat.state.index.0] = position;
         }
-    }
-
-    #[inline(always)]
-    pub fn with_earlier(&mut self, index: ModIndex) -> (&mut Seat<G>, &mut [Seat<G>]) {
-        let (earlier, rest) = self.in_order.split_at_mut(self.positions[index.0] as usize);
-        (&mut rest[0], earlier)
     }
 }
 

@@ -3,16 +3,15 @@
 use towbar_abi::shared::SERVICE_BYTES;
 use towbar_abi::{Error, ErrorKind, Result};
 
-use super::fuel::Allowance;
-use super::seat::Seat;
-use crate::backend::{EntryPoint, Instance};
-use crate::call::{Args, Call, Crossing, HookArgs, Serving};
-use crate::gate::GROW_FUEL_PER_PAGE;
+use super::Host;
+use crate::ModIndex;
+use crate::backend::Instance;
+use crate::call::{Args, Call, Crossing, HookArgs};
 use crate::prepare::{Bound, OwnHook, Target};
 use crate::shape::{Kind, Passed, Passing, Signature, Value, tidy};
 
-/// How many calls to services may be under way at once. Each has a stack of its own.
-const NESTING: u8 = 8;
+/// How many mods may be waiting for others when one calls a service. Each has a stack of its own.
+const NESTING: usize = 8;
 
 /// Entering the provider.
 const CALL_FUEL: u64 = 100;
@@ -20,23 +19,25 @@ const CALL_FUEL: u64 = 100;
 /// The thunk of every import of something that a mod declares.
 pub fn call_linked<G: 'static>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
     let Bound { place, side, target } = cx.call.instance.bindings[args.tag].clone()?;
-    let declarer = cx.earlier.get(place).map_or(&*cx.call.instance, |seat| &seat.state);
-    let (index, here) = (declarer.index, cx.call.side());
-    if side.is_some_and(|side| side != here) || cx.earlier.get(place).is_some_and(|it| !it.is_here)
-    {
-        return Err(ErrorKind::WrongSide.because(format!("{} has none on the {here}", declarer.id)));
+    let (host, here) = (cx.call.host::<G>().ok_or("only a mod can use another")?, cx.call.side());
+    let seat = host.seats.get(place).unwrap_or(&host.seats[cx.call.caller()]);
+    let (index, id) = (seat.state.index, &seat.state.id);
+    if !seat.linker.table.is_on(here, side) || !seat.is_here {
+        return Err(ErrorKind::WrongSide.because(format!("{id} has none on the {here}")));
     }
-    let has_gone = cx.earlier.get(place).is_some_and(|it| matches!(it.instance, Instance::None));
-    if has_gone || declarer.fault.is_some() {
-        return Err(ErrorKind::NotFound.because(format!("{} is not running", declarer.id)));
+    if matches!(seat.instance, Instance::None) || seat.state.fault.is_some() {
+        return Err(ErrorKind::NotFound.because(format!("{id} is not running")));
     }
     match target {
+        Target::Service(_) if matches!(seat.instance, Instance::OnStack) => {
+            Err(ErrorKind::WrongTime.because(format!("{id} is in the call that led to this one")))
+        }
         Target::Channel(info, operation) => args.channel_of(Some(index), info, operation, cx),
         Target::Service(own) => {
-            let linked = cx.earlier[place].linked.clone();
+            let linked = seat.linked.clone();
             let OwnHook::Service(link) = &linked.hooks[own] else { unreachable!("it was bound") };
             let Kind::Function(signature) = &link.shape.kind else { unreachable!("it was linked") };
-            call_service(cx, args, signature, place, own)
+            call_service(cx, args, signature, index, own)
         }
     }
 }
@@ -45,11 +46,10 @@ fn call_service<G: 'static>(
     cx: &mut Crossing<'_, G>,
     args: &mut Args<'_>,
     signature: &Signature,
-    place: usize,
+    provider: ModIndex,
     own: usize,
 ) -> Result {
-    let depth = cx.call.side.serving.as_ref().map_or(0, |serving| serving.depth) + 1;
-    if depth > NESTING {
+    if cx.call.side.on_stack.len() >= NESTING {
         return Err(ErrorKind::Quota.because(format!("services call each other {NESTING} deep")));
     }
     cx.call.charge(CALL_FUEL)?;
@@ -62,10 +62,10 @@ fn call_service<G: 'static>(
     if signature.holds() {
         slots.slot(&(held.len() as u32), &mut cx.call);
     }
-    let mut answer = serve(cx, (place, own), &slots, held, depth)?;
+    let mut answer = serve(cx, (provider, own), &slots, held)?;
     let Some(result) = &signature.result else { return Ok(()) };
     check(&result.values, &mut answer, &mut cx.call).map_err(|error| {
-        let id = &cx.earlier[place].state.id;
+        let id = cx.call.host::<G>().map_or("", |host| host.id(provider));
         Error::from(format!("the answer of {id} was refused: {error}"))
     })?;
     match result.passing {
@@ -123,36 +123,21 @@ fn check(values: &[Value], mut bytes: &mut [u8], call: &mut Call<'_>) -> Result 
 /// Runs the provider on a fresh allowance, and returns its answer.
 fn serve<G: 'static>(
     cx: &mut Crossing<'_, G>,
-    (place, own): (usize, usize),
+    (provider, own): (ModIndex, usize),
     slots: &HookArgs,
     held: Vec<u8>,
-    depth: u8,
 ) -> Result<Vec<u8>> {
-    let (earlier, rest) = cx.earlier.split_at_mut(place);
-    let (provider, side): (&mut Seat<G>, _) = (&mut rest[0], &mut *cx.call.side);
-    let (index, given) =
-        (provider.state.index, Allowance::new(side.period.lane, provider.fuel_limit).left);
-    let callers = (
-        std::mem::replace(&mut side.held, held),
-        std::mem::take(&mut side.answer),
-        std::mem::replace(&mut side.handles.recipient, index),
-        side.serving.replace(Serving { depth, failure: None }),
-    );
-    let spent = provider.run(cx.game, side, earlier, EntryPoint::Hook(own), slots, given);
-    provider.fuel_sold += spent as u64;
-    if provider.state.needs_review || spent >= GROW_FUEL_PER_PAGE {
-        provider.end_loans();
-        side.served.push((index, own));
-        side.needs_settling = true;
-    }
-    let failure = side.serving.take().and_then(|serving| serving.failure);
-    let answer = std::mem::take(&mut side.answer);
-    side.scratch = std::mem::take(&mut side.held);
-    (side.held, side.answer, side.handles.recipient, side.serving) = callers;
-    // The caller does not pay for a provider that has run away, or that would stop it too.
-    if provider.state.fault.is_some() {
-        return Err(format!("{} has faulted", provider.state.id).into());
-    }
+    let (spent, answer, failure) = cx.call.with_host_unchecked(|host: &mut Host<G>| {
+        let side = &mut host.side;
+        (side.held, side.handles.recipient, side.failure) = (held, provider, Some(None));
+        let spent = host.run_within(cx.game, provider, own, slots, 0);
+        host.side.scratch = std::mem::take(&mut host.side.held);
+        // The caller does not pay for a provider that has run away, or that would stop it too.
+        if host.seats[provider].state.fault.is_some() {
+            return Err(Error::from(format!("{} has faulted", host.id(provider))));
+        }
+        Ok((spent, std::mem::take(&mut host.side.answer), host.side.failure.take().flatten()))
+    })??;
     cx.call.instance.fuel_bought += if cx.call.instance.is_metered { spent as u64 } else { 0 };
     cx.call.charge(spent as u64)?;
     failure.map_or(Ok(answer), |message| Err(message.into()))

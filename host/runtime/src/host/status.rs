@@ -1,6 +1,6 @@
 //! What a host can tell about its mods.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use towbar_abi::ErrorKind;
 use towbar_catalog::text::fold;
 
@@ -8,7 +8,7 @@ use super::{HookUse, Host, TickUse};
 use crate::{Backend, Fault, ModIndex, PreparedMod};
 
 /// Whether a mod is running.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ModState {
@@ -29,7 +29,7 @@ impl std::fmt::Display for ModState {
 }
 
 /// The time that a mod takes in a tick, in microseconds, to about 1%.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct TickTimes {
     /// The median.
@@ -41,7 +41,7 @@ pub struct TickTimes {
 }
 
 /// How one instance is doing.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct ModStatus {
     /// What it runs on.
@@ -62,7 +62,8 @@ pub struct ModStatus {
     pub hooks: Vec<HookUse>,
     /// Its calls to the host.
     pub host_calls: u64,
-    /// All the fuel that it has paid, for other mods' services too. Native code pays none.
+    /// All the fuel that it has paid, for other mods' services and for the hooks that it has caused
+    /// too. Native code pays none.
     pub fuel_used: u64,
     /// The mean of that over its ticks, without what starting took.
     pub fuel_per_tick: u64,
@@ -96,6 +97,10 @@ impl<G: 'static> Host<G> {
     /// Every mod of the plan with its id, in order.
     pub fn mods(&self) -> impl Iterator<Item = (ModIndex, &str)> {
         self.order.iter().map(|&index| (index, self.id(index)))
+    }
+
+    pub(crate) fn api_name(&self) -> &'static str {
+        self.prepared.linker.table.name
     }
 
     /// A mod's id.

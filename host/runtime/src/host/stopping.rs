@@ -28,11 +28,17 @@ pub struct Notice {
 impl<G: 'static> Host<G> {
     /// Stops every mod, last first, and releases what each holds. Call it before the game ends.
     pub fn stop(&mut self, game: &mut G) {
+        self.require_no_call();
         self.withdraw(game);
         // Nothing goes on from their memory.
         self.scripts.running.clear();
         self.order.clone().into_iter().rev().for_each(|index| self.unload(game, index));
         self.leave_faults();
+    }
+
+    /// Writes the mods' storage now, as a game must that exits within a mod's call.
+    pub fn flush_storage(&mut self) {
+        self.side.save_storage(true);
     }
 
     /// So that the player's list of mods shows them afterwards.
@@ -96,6 +102,10 @@ impl<G: 'static> Host<G> {
 
     /// Stops a mod for a resource of its own that is damaged, or that the game cannot use.
     pub fn stop_for_resource(&mut self, game: &mut G, owner: ModIndex, problem: &Problem) {
+        if !self.side.on_stack.is_empty() {
+            self.side.needs_settling = true;
+            return self.side.damaged.push((owner, problem.clone()));
+        }
         self.stop_for_fault(game, owner, Cause::new(FaultKind::Pack, problem.summary()), None);
     }
 
@@ -125,11 +135,14 @@ impl<G: 'static> Host<G> {
     ) -> (ModIndex, Stopped) {
         let Cause { kind, mut message, stack } = cause;
         let seat = &mut self.seats[index];
-        if kind == FaultKind::Fuel {
-            let allowance = seat.allowances[Lane::Tick as usize].per_period();
-            message = format!(
-                "it ran out of fuel, as in an endless loop (its limit is {allowance} units a tick)"
-            );
+        if kind == FaultKind::Fuel && message.is_empty() {
+            let limit = match self.side.period.lane {
+                Lane::Budget => {
+                    format!("{} units here", seat.allowances[Lane::Budget as usize].capacity())
+                }
+                _ => format!("{} units a tick", seat.allowances[Lane::Tick as usize].per_period()),
+            };
+            message = format!("it ran out of fuel, as in an endless loop (its limit is {limit})");
         }
         // A mod that was stopped from outside is in good order, and may say goodbye.
         if !matches!(kind, FaultKind::Ceiling | FaultKind::Pack | FaultKind::Data) {
@@ -141,6 +154,7 @@ impl<G: 'static> Host<G> {
     }
 
     pub(super) fn stop_with_dependents(&mut self, game: &mut G, first: Vec<(ModIndex, Stopped)>) {
+        self.require_no_call();
         let mut stopping = Vec::new();
         for (index, stopped) in first {
             if self.seats[index].stopped.is_none() {
@@ -212,8 +226,12 @@ impl<G: 'static> Host<G> {
         self.side.is_running[index.0] = false;
         let seat = &mut self.seats[index];
         seat.state.callbacks.take_all();
-        let finished_cleanly =
-            !matches!(std::mem::replace(&mut seat.instance, Instance::None), Instance::None);
+        let instance = std::mem::replace(&mut seat.instance, Instance::None);
+        let finished_cleanly = !matches!(instance, Instance::None);
+        match &mut self.stopped_libraries {
+            Some(stopped) if matches!(instance, Instance::Native(_)) => stopped.push(instance),
+            _ => drop(instance),
+        }
         self.side.channels.forget_mod(index);
         seat.tier.give_up();
         self.drop_scripts_of(index);

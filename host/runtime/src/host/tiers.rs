@@ -172,7 +172,8 @@ impl<G: 'static> Seat<G> {
         let Instance::Wamr(interpreted) = &mut self.instance else { return Ok(()) };
         let globals = interpreted.globals();
         next.take_over(interpreted.memory(), &globals)?;
-        if let Instance::Wamr(old) = std::mem::replace(&mut self.instance, Instance::Compiled(next))
+        if let Instance::Wamr(old) =
+            std::mem::replace(&mut self.instance, Instance::Compiled(next.into()))
         {
             let remains = old.into_remains();
             rayon::spawn(move || drop(remains));

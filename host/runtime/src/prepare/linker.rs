@@ -30,11 +30,16 @@ type Latest<G> = ((Weak<ModFiles>, bool), Arc<Linked<G>>);
 
 pub type Loadable<G> = (Arc<Linked<G>>, Vec<Arc<Pack>>);
 
+impl Options {
+    pub(crate) fn seed_of_new_world(&self) -> u64 {
+        let is_free = self.determinism == Determinism::Off;
+        self.seed.unwrap_or(if is_free { RandomState::new().hash_one(()) } else { 0 })
+    }
+}
+
 impl<G: 'static> Linker<G> {
     pub fn new(table: Table<G>, options: Options, plan: &Plan) -> Self {
-        let is_free = options.determinism == Determinism::Off;
-        let seed =
-            options.seed.unwrap_or(if is_free { RandomState::new().hash_one(()) } else { 0 });
+        let seed = options.seed_of_new_world();
         let cache =
             Cache::new(options.cache_folder.clone().or(plan.home().map(|it| it.join("cache"))));
         Self { table, options, seed, epoch: Instant::now(), cache, linked: Mutex::default() }

@@ -141,6 +141,8 @@ impl<G: 'static> Prepared<G> {
                 plan.unmet_need(entry, |place| mods[place].skipped().is_some())
                     .map_or(Ok(()), Err)?;
                 let manifest = entry.files().map_err(Problem::clone)?.manifest();
+                let has_packs = packs.iter().any(|pack| pack.entries().next().is_some());
+                warnings.extend(fit::check_hooks(manifest, (&linked, has_packs), &linker.table)?);
                 let earlier = bindings::Earlier { mods: &mods, code: &code };
                 Ok((bindings::bind(manifest, &linked, &earlier, &mut warnings)?, linked, packs))
             });
@@ -159,6 +161,11 @@ impl<G: 'static> Prepared<G> {
     /// The seed of a new world: the options', or the one that was drawn.
     pub fn seed(&self) -> u64 {
         self.0.linker.seed
+    }
+
+    /// The packs of the game and of every mod that was not skipped. Any thread may read them.
+    pub fn resources(&self) -> &Arc<Resources> {
+        &self.0.resources
     }
 
     /// How far results must repeat.

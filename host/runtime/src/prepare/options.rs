@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use towbar_abi::Genre;
 use towbar_catalog::text::fold;
 use towbar_catalog::{Pack, Storage};
 
 use super::progress::{Progress, ProgressListener};
-use crate::Limits;
 use crate::call::StorageSource;
+use crate::{Limits, TICKS_PER_SECOND};
 
 /// How far a game promises that the same mods and input give the same results.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 #[non_exhaustive]
 pub enum Determinism {
     /// Not at all: random numbers differ from run to run, unless a seed is given.
@@ -52,6 +53,8 @@ pub struct Options {
     pub(crate) tracing: bool,
     pub(crate) record_calls: bool,
     pub(crate) is_without_advice: bool,
+    pub(crate) copies_log: bool,
+    tick_rate: Option<u32>,
 }
 
 impl Options {
@@ -69,6 +72,23 @@ impl Options {
     pub fn game_pack(mut self, pack: Pack) -> Self {
         self.game_packs.push(Arc::new(pack));
         self
+    }
+
+    /// Names the files that the game keeps in a format of its own, so that a mod's override of one
+    /// is shown. Before it reads such a file, the game looks for it among the [resources](crate::Host::resources).
+    pub fn game_files(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.game_pack(Pack::of_names(names))
+    }
+
+    /// How many ticks the game has in a second, from 1 up. By default it is 60. Time follows the
+    /// `dt` that each tick is given, so this counts before the first, as on a client that joins.
+    pub fn tick_rate(self, ticks_per_second: u32) -> Self {
+        Self { tick_rate: Some(ticks_per_second.max(1)), ..self }
+    }
+
+    /// It is 0 for a game with no ticks.
+    pub(crate) fn ticks_per_second(&self, genre: Genre) -> u32 {
+        if genre.has_no_ticks { 0 } else { self.tick_rate.unwrap_or(TICKS_PER_SECOND) }
     }
 
     /// How much mods may use.
@@ -103,6 +123,13 @@ impl Options {
     /// What one mod's storage starts with, in place of what the home has.
     pub fn stored(mut self, id: &str, storage: Storage) -> Self {
         self.storage.given.extend([true, false].map(|it| ((fold(id), it), storage.clone())));
+        self
+    }
+
+    /// The same for one side.
+    #[doc(hidden)]
+    pub fn stored_on(mut self, side: crate::Side, id: &str, storage: Storage) -> Self {
+        self.storage.given.insert((fold(id), side == crate::Side::Server), storage);
         self
     }
 

@@ -1,5 +1,6 @@
 //! The host and the gate, with modules written as text and run on the real runtimes.
 
+mod any_game;
 mod clock;
 mod floats;
 mod fuel;

@@ -40,10 +40,12 @@ impl Mods {
         Self(root, place + 1)
     }
 
+    pub fn plan(&self) -> Plan {
+        Plan::of_paths((0..self.1).map(|place| self.0.path().join(format!("m{place}"))))
+    }
+
     pub fn prepare(&self, runtime: Runtime, options: Options) -> Prepared<()> {
-        let folders = (0..self.1).map(|place| self.0.path().join(format!("m{place}")));
-        let plan = Plan::of_paths(folders).with_runtime(runtime);
-        Prepared::with_options(&plan, towbar::idl::api(), options)
+        Prepared::with_options(&self.plan().with_runtime(runtime), towbar::idl::api(), options)
     }
 
     /// Why the last of them is skipped.

@@ -29,6 +29,11 @@ impl fmt::Debug for Audio {
 }
 
 impl Audio {
+    /// A sound that no file holds. Each frame is a sample for the left ear and one for the right.
+    pub fn new(sample_rate: u32, frames: Vec<[f32; 2]>) -> Self {
+        Self { sample_rate, frames }
+    }
+
     /// How long it is.
     pub fn seconds(&self) -> f32 {
         self.frames.len() as f32 / self.sample_rate as f32

@@ -58,7 +58,8 @@ impl World {
         let arguments = (phase, dt, loan.objects.clone(), loan.bytes.clone());
         mods.name_next_callback(|| format!("component {}", world.components[table].schema.name));
         // Without an answer, as after a fault, every field stays as it was.
-        let returned = mods.invoke(game, &run, arguments).filter(|bytes| *bytes != loan.bytes);
+        let returned =
+            mods.invoke_in_tick(game, &run, arguments).filter(|bytes| *bytes != loan.bytes);
         let Some(returned) = returned else { return };
         let world = game.world();
         let refusals = match world.changes(&mut mods.call_for(run.owner()), &loan, &returned) {

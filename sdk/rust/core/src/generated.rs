@@ -122,7 +122,7 @@ pub mod time {
         })
     }
 
-    /// The game time at the start of the current tick.
+    /// The game time at the start of the current tick: the sum of the `dt` of those before it.
     #[inline]
     pub fn seconds() -> f64 {
         glue::sure(unsafe {
@@ -529,6 +529,22 @@ pub mod resources {
             ))
         }
     }
+
+    /// The path of each resource that begins with `prefix`, in alphabetical order.
+    #[inline]
+    pub fn list(prefix: &str) -> Result<Vec<String>> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("core", "resources.list#abf8e32f",
+                fn(
+                    usize = glue::address(prefix),
+                    i32 = prefix.len() as u64,
+                    usize = out_,
+                    i32 = capacity_,
+                    usize = size_,
+                ) -> i32
+            )).and_then(glue::decode)
+        }
+    }
 }
 
 /// What the player has chosen for the settings in this mod's manifest. Each call is refused if
@@ -824,7 +840,7 @@ pub trait CoreHooks {
         Ok(())
     }
 
-    /// Called each tick on the server. `dt` is the length of a tick, in seconds.
+    /// Called each tick, on the server if the game has two sides. `dt` is the length of a tick, in seconds.
     ///
     /// Only on the server.
     fn server_tick(&mut self, dt: f32) -> Result<()> {
@@ -838,7 +854,7 @@ pub trait CoreHooks {
         Ok(())
     }
 
-    /// Called each frame on the client. `dt` is the length of the frame, in seconds.
+    /// Called each frame, on the client if the game has two sides. `dt` is the length of the frame, in seconds.
     ///
     /// Only on the client.
     fn client_update(&mut self, dt: f32) -> Result<()> {

@@ -74,6 +74,8 @@ impl Builder {
         let program =
             env::var_os("TOWBAR").or(last_used.map(Into::into)).unwrap_or("towbar".into());
         let mut command = Command::new(&program);
+        let game = fs::read_to_string(project.join(".towbar/game")).unwrap_or_default();
+        command.args((!game.is_empty()).then(|| format!("--game={game}")));
         command.args(["test", "--driven", "--json"]).arg(project).args(self.arguments);
         let mut host = match command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn() {
             Ok(host) => host,

@@ -1,5 +1,5 @@
-//! Runs the mod that is being tested in the sandbox, without a window. The `towbar` command builds
-//! and hosts it: the one that `TOWBAR` names, or else the one that last built the project.
+//! Runs the mod that is being tested without a window, in the game that it was last built for. The
+//! `towbar` command builds and hosts it: the one that `TOWBAR` names, or else the one that last did.
 //!
 //! ```no_run
 //! use towbar_testing::Game;
@@ -20,7 +20,7 @@ use std::process::{Child, ChildStdout};
 pub use builder::Builder;
 pub use serde_json::{Value, json};
 
-/// A running game, with a server and a client. What its mods store is thrown away.
+/// A running game. What its mods store is thrown away.
 pub struct Game {
     host: Child,
     replies: BufReader<ChildStdout>,
@@ -40,7 +40,7 @@ impl Game {
         Builder::default()
     }
 
-    /// Runs ticks. There are 60 in a second.
+    /// Runs ticks. The sandbox has 60 in a second.
     #[track_caller]
     pub fn run(&mut self, ticks: u64) -> &mut Self {
         self.tell(json!({ "run": ticks }))

@@ -1,67 +1,44 @@
 //! `towbar build`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use clap::{Args, ValueEnum};
+use anyhow::Result;
+use clap::Args;
 use serde_json::json;
 use towbar::Descriptor;
 use towbar::catalog::text::Inert;
-use towbar::catalog::{ModFiles, Pack, Problem, write_atomically, write_pack};
+use towbar::catalog::{ModFiles, Problem, write_atomically};
+use towbar_build::{EarlierBuild, Targets, outdated_code};
 
 use super::check::Findings;
 use crate::Global;
-use crate::finder::Finder;
-use crate::game::GameInfo;
+use crate::company::Company;
 use crate::output::{Outcome, Output};
-use crate::project::{EarlierBuild, Interfaces, Language, Target, outdated_code};
-use crate::workbench::{Company, TESTS, test_files};
-
-type NamedFile = (String, Vec<u8>);
 
 #[derive(Args)]
 pub struct Build {
     /// The mod project
     #[arg(value_name = "DIR", default_value = ".")]
-    pub folder: PathBuf,
+    folder: PathBuf,
     /// What to build the code as
     #[arg(long, value_enum, default_value_t = Targets::Wasm)]
-    pub target: Targets,
+    target: Targets,
     /// The folder to put the mod's own folder in [default: DIR/build]
     #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
+    out: Option<PathBuf>,
     /// Build without optimisation
     #[arg(long)]
-    pub debug: bool,
+    debug: bool,
     #[command(flatten)]
-    pub company: Company,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Targets {
-    /// A sandboxed module, which runs everywhere
-    Wasm,
-    /// A library for this system
-    Native,
-    /// Both
-    All,
-    /// A library for Windows on x86-64, from any system
-    Windows,
-}
-
-impl Targets {
-    pub fn with_native(is_wanted: bool) -> Self {
-        if is_wanted { Self::All } else { Self::Wasm }
-    }
+    company: Company,
 }
 
 impl Build {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
-        super::require_existing(&self.folder)?;
-        let game = global.game()?;
-        let finder = Finder::new(&self.company.with, global.home(&game.id).ok())?;
+        towbar_build::require_existing(&self.folder)?;
+        let (game, finder) = (global.game()?, self.company.finder(global)?);
+        let (folder, target, debug) = (self.folder.clone(), self.target, self.debug);
+        let build = towbar_build::Build { folder, target, out: self.out, debug };
         let mut earlier = None;
         let built = match ModFiles::open(&self.folder) {
             Ok(project) if project.path() != self.folder => {
@@ -69,14 +46,14 @@ impl Build {
                 Err(problem.help(format!("name the project itself: {}", project.path().display())))
             }
             Ok(project) => {
-                earlier = EarlierBuild::keep(&self.folder_of(&project))?;
-                self.build(&project, &game, &finder)?
+                earlier = EarlierBuild::keep(&build.folder_of(&project))?;
+                build.build(&project, game, &finder)?
             }
             Err(problem) => Err(problem),
         };
         let (folder, mut findings) = match built {
             Ok(folder) => {
-                let findings = Findings::of_mod(&folder, Some(&self.folder), &game, &finder);
+                let findings = Findings::of_mod(&folder, Some(&self.folder), game, &finder);
                 write_atomically(&folder.join("description.json"), description(&findings))?;
                 (folder, findings)
             }
@@ -92,114 +69,6 @@ impl Build {
         }
         findings.conclude(&folder, output)
     }
-
-    fn folder_of(&self, project: &ModFiles) -> PathBuf {
-        self.out.clone().unwrap_or_else(|| self.folder.join("build")).join(&project.manifest().id)
-    }
-
-    /// The mod's folder, or what is wrong with the project. Nothing is written unless it compiles.
-    pub fn build(
-        &self,
-        project: &ModFiles,
-        game: &GameInfo,
-        finder: &Finder,
-    ) -> Result<Result<PathBuf, Problem>> {
-        let id = &project.manifest().id;
-        if let Err(problem) = project.manifest().check_game(&game.id) {
-            return Ok(Err(problem.within(id).help("name that game's SDK with --game")));
-        }
-        let mut files =
-            vec![("mod.json".to_owned(), project.manifest().text().as_bytes().to_vec())];
-        files.extend(project.icon().map(|icon| ("icon.png".to_owned(), icon)));
-        let packs = match project.packs() {
-            Ok(packs) => packs,
-            Err(problem) => return Ok(Err(problem)),
-        };
-        match self.code(project, game, finder)? {
-            Ok(code) => files.extend(code),
-            Err(problem) => return Ok(Err(problem)),
-        }
-        if let Some(idl) = project.idl() {
-            files.push((format!("{id}.idl"), idl.read()?));
-        }
-        let folder = self.folder_of(project);
-        fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        ensure!(
-            folder.canonicalize()? != self.folder.canonicalize()?,
-            "--out would put the mod on top of its project"
-        );
-        files.iter().try_for_each(|(name, bytes)| write_atomically(&folder.join(name), bytes))?;
-        copy_scenarios(&self.folder, &folder)?;
-        Ok(write_packs(&packs, &folder)?.map(|()| folder))
-    }
-
-    /// Each file of code with its name, compiled if the project has source.
-    fn code(
-        &self,
-        project: &ModFiles,
-        game: &GameInfo,
-        finder: &Finder,
-    ) -> Result<Result<Vec<NamedFile>, Problem>> {
-        let (id, language) = (&project.manifest().id, Language::of_project(&self.folder)?);
-        if language == Language::Data {
-            let files = project.wasm().into_iter().chain(project.libraries());
-            return Ok(files.map(|file| Ok((file.name().to_owned(), file.read()?))).collect());
-        }
-        let interfaces = Interfaces::of(project, finder)?;
-        let failure = || Ok(Err(interfaces.failure(format!("{id} did not compile"))));
-        // Its errors go where a compiler's do.
-        let Ok(idl) = interfaces.check(&game.idl).map_err(|errors| eprintln!("{errors}")) else {
-            return failure();
-        };
-        language.lay_out_sdk(&self.folder, game, &idl)?;
-        let targets: &[Target] = match self.target {
-            Targets::Wasm => &[Target::Wasm],
-            Targets::Native => &[Target::Native],
-            Targets::All => &[Target::Wasm, Target::Native],
-            Targets::Windows => &[Target::Windows],
-        };
-        let mut files = Vec::new();
-        for &target in targets {
-            let Some(code) = language.compile(&self.folder, &idl, target, self.debug)? else {
-                return failure();
-            };
-            files.push((target.file_name(id), code));
-        }
-        Ok(Ok(files))
-    }
-}
-
-/// So that a built mod can be tested without its project.
-fn copy_scenarios(project: &Path, built: &Path) -> Result<()> {
-    let scenario_files = |folder| test_files(folder, &[".scenario", ".png"]);
-    if built.join("description.json").exists() {
-        scenario_files(built)?.into_iter().try_for_each(fs::remove_file)?;
-    }
-    for path in scenario_files(project)? {
-        fs::create_dir_all(built.join(TESTS))?;
-        write_atomically(
-            &built.join(TESTS).join(path.file_name().unwrap_or_default()),
-            fs::read(&path)?,
-        )?;
-    }
-    Ok(())
-}
-
-fn write_packs(packs: &[Arc<Pack>], folder: &Path) -> Result<Result<(), Problem>> {
-    let paths: Vec<PathBuf> =
-        packs.iter().map(|pack| folder.join(format!("{}.bp4", pack.name()))).collect();
-    // Only in a folder that an earlier build made is a pack known to be left over.
-    if folder.join("description.json").exists() {
-        for entry in fs::read_dir(folder)? {
-            let path = entry?.path();
-            if path.extension().is_some_and(|extension| extension == "bp4")
-                && !paths.contains(&path)
-            {
-                fs::remove_file(path)?;
-            }
-        }
-    }
-    Ok(packs.iter().zip(&paths).try_for_each(|(pack, path)| write_pack(pack, path).map(drop)))
 }
 
 /// What tools can learn about a mod without running it. The host never reads it.

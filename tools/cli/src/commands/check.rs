@@ -8,18 +8,14 @@ use serde_json::{Map, Value, json};
 use towbar::catalog::text::{Inert, fold};
 use towbar::catalog::{ModFiles, Pack, Plan, Problem};
 use towbar::{Backend, Descriptor, Options, Prepared, PreparedMod, Side};
+use towbar_build::{Building, Finder, GameInfo, Interfaces, Workbench, described_api};
 use towbar_codegen::Idl;
-use towbar_harness::Game;
-use towbar_sandbox::Sandbox;
 use towbar_world::HasWorld;
 
 use super::schema::{definitions, name_of};
-use crate::Global;
-use crate::finder::Finder;
-use crate::game::{GameInfo, described_api};
+use crate::company::Company;
 use crate::output::{Outcome, Output};
-use crate::project::Interfaces;
-use crate::workbench::{Building, Company, Workbench, started};
+use crate::{Global, sandbox};
 
 #[derive(Args)]
 pub struct Check {
@@ -41,14 +37,12 @@ pub struct Findings {
 
 impl Check {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
-        super::require_existing(&self.path)?;
+        towbar_build::require_existing(&self.path)?;
         let findings = if self.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("bp4")) {
             let damage = Pack::open(&self.path).and_then(|pack| pack.verify()).err();
             Findings { errors: damage.into_iter().collect(), ..Findings::default() }
         } else {
-            let game = global.game()?;
-            let finder = Finder::new(&self.company.with, global.home(&game.id).ok())?;
-            Findings::of_mod(&self.path, None, &game, &finder)
+            Findings::of_mod(&self.path, None, global.game()?, &self.company.finder(global)?)
         };
         if findings.errors.is_empty() {
             output.line(format_args!("{} is sound.", Inert(self.path.display())));
@@ -86,8 +80,9 @@ impl Findings {
                 let source = project.and_then(|it| ModFiles::open(it).ok());
                 findings.check_idl(source.as_ref().unwrap_or(files), main, &game.idl, finder);
             }
-            if game.is_sandbox && main.backend() != Backend::Native && findings.errors.is_empty() {
-                findings.try_starting(files, project, finder);
+            if game.is_built_in() && main.backend() != Backend::Native && findings.errors.is_empty()
+            {
+                findings.try_starting(files, project, game, finder);
             }
         }
         for problem in findings.errors.iter_mut().chain(&mut findings.warnings) {
@@ -97,11 +92,17 @@ impl Findings {
     }
 
     /// Its files can be checked only against the components that it defines as it starts.
-    fn try_starting(&mut self, files: &ModFiles, project: Option<&Path>, finder: &Finder) {
+    fn try_starting(
+        &mut self,
+        files: &ModFiles,
+        project: Option<&Path>,
+        game: &GameInfo,
+        finder: &Finder,
+    ) {
         let gather = |path: &Path| {
             let mut finder = finder.clone();
             finder.given.push(ModFiles::open(path)?);
-            Workbench::gather(&finder, Building::Never)
+            Workbench::gather(&finder, game, Building::Never)
         };
         let bench = gather(files.path()).or_else(|error| project.map_or(Err(error), gather));
         let id = files.manifest().id.clone();
@@ -113,7 +114,7 @@ impl Findings {
         let plan = Plan::of_paths(needed.chain([files.path()]));
         let unmet = plan.entries().iter().find_map(|entry| entry.files().err().cloned());
         let plan = if unmet.is_some() { Plan::alone(files.path()) } else { plan };
-        let mut session = match started(&plan, Sandbox::options()) {
+        let mut session = match sandbox::started(&plan) {
             Ok(session) => session,
             Err(error) => return self.errors.push(Problem::new(error.to_string())),
         };

@@ -2,20 +2,19 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::json;
 use towbar::catalog::Plan;
 use towbar::catalog::text::Inert;
 use towbar::{Backend, Determinism, Limits, Options};
-use towbar_harness::{Difference, Game, Hold, Play, Scenario, Setup};
-use towbar_sandbox::Sandbox;
+use towbar_build::{Building, Targets, Workbench};
+use towbar_harness::{AnyGame, Difference, Hold, Launcher, Play, Scenario, Setup};
 
-use super::build::Targets;
-use crate::Global;
+use crate::company::Company;
 use crate::cores::Cores;
-use crate::output::{Outcome, Output};
-use crate::workbench::{Building, Company, Workbench, require_sandbox};
+use crate::output::{Outcome, Output, inert};
+use crate::{Global, Passed};
 
 const TICKS: u64 = 600;
 
@@ -35,6 +34,8 @@ pub struct Compare {
     /// How far results must repeat: off, local or cross-platform
     #[arg(long, default_value = "local", value_name = "LEVEL")]
     determinism: Determinism,
+    #[command(flatten)]
+    pub passed: Passed,
     #[command(flatten)]
     run: OwnRun,
 }
@@ -74,27 +75,26 @@ type Run = (String, String, Scenario);
 
 impl Compare {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
-        require_sandbox(global, "determinism")?;
+        let game = &*global.game()?.launcher()?;
         ensure!(
             self.determinism != Determinism::Off,
             "with determinism off, no two runs need be the same"
         );
-        let (paths, targets) =
-            ([&self.company.with[..], &self.mods].concat(), Targets::with_native(self.native));
-        let bench = Workbench::of(&paths, global, Building::Release(targets), output)?;
+        let targets = Targets::with_native(self.native);
+        let bench = self.company.bench(&self.mods, global, Building::Release(targets), output)?;
         let (mut notes, scratch) = (Vec::new(), tempfile::tempdir()?);
         if bench.mods.is_empty() {
             notes.push("the active profile has no mod on; name a project to compare it".into());
         }
         let debug = (bench.has_projects() && !self.saves).then(|| {
-            Workbench::of(&paths, global, Building::Debug(targets, scratch.path()), output)
+            self.company.bench(&self.mods, global, Building::Debug(targets, scratch.path()), output)
         });
-        let ways = self.ways(&bench, debug.transpose()?, &mut notes)?;
+        let ways = self.ways(game, &bench, debug.transpose()?, &mut notes)?;
         notes.iter().for_each(|note| output.aside(format_args!("note: {note}")));
         let mut results = Vec::new();
         for run in self.runs(&bench)? {
             for other in &ways[1..] {
-                let (ticks, difference) = compare(&run, [&ways[0], other])?;
+                let (ticks, difference) = compare(game, &run, [&ways[0], other])?;
                 let pair = format!("{}: {} and {}", Inert(&run.0), ways[0].name, other.name);
                 match &difference {
                     Some(difference) => {
@@ -117,11 +117,12 @@ impl Compare {
     /// The first is the one that the rest are compared with.
     fn ways(
         &self,
+        game: &dyn Launcher,
         bench: &Workbench,
         debug: Option<Workbench>,
         notes: &mut Vec<String>,
     ) -> Result<Vec<Way>> {
-        let options = Sandbox::options().determinism(self.determinism).without_advice();
+        let options = game.options().determinism(self.determinism).without_advice();
         let way = |(back_end, plan): (Backend, Plan), more: &str, options: &Options| Way {
             name: format!("{back_end}{more}"),
             plan,
@@ -199,26 +200,33 @@ fn roomy() -> Limits {
 }
 
 /// How many ticks ran, and what differed then.
-fn compare((_, id, scenario): &Run, ways: [&Way; 2]) -> Result<(u64, Option<Difference>)> {
-    let start = |way: &Way| -> Result<Play<'_, Sandbox>> {
-        let prepared =
-            way.cores.in_pool(|| scenario.prepare(way.plan.clone(), id, way.options.clone()))?;
+fn compare(
+    game: &dyn Launcher,
+    (_, id, scenario): &Run,
+    ways: [&Way; 2],
+) -> Result<(u64, Option<Difference>)> {
+    let start = |way: &Way| -> Result<Play<'_, AnyGame>> {
+        let prepared = way
+            .cores
+            .in_pool(|| scenario.prepare_for(game, way.plan.clone(), id, way.options.clone()))?;
         if let Some((found, problem)) =
             prepared.mods().iter().find_map(|it| Some((it.id(), it.skipped()?)))
         {
             return Err(problem.clone().within(format_args!("{found} was skipped")).into());
         }
-        way.cores
-            .run(|| Play::start(scenario, &prepared))?
-            .map_err(|error| anyhow!("{}", Inert(error)))
+        way.cores.run(|| Play::launch(scenario, &*prepared, None))?.map_err(inert)
     };
     let (mut one, mut other) = (start(ways[0])?, start(ways[1])?);
     loop {
-        let difference = Difference::between([&mut one, &mut other]);
+        let difference = Difference::between([&mut one, &mut other]).map_err(inert)?;
         if difference.is_none() && ways[1].saves {
-            other.save_and_load()?;
+            other.save_and_load().map_err(inert)?;
         }
-        if difference.is_some() || !(one.advance()? & ways[1].cores.run(|| other.advance())??) {
+        let mut advance = || -> Result<bool> {
+            Ok(one.advance().map_err(inert)?
+                & ways[1].cores.run(|| other.advance())?.map_err(inert)?)
+        };
+        if difference.is_some() || !advance()? {
             return Ok((one.session().ticks(), difference));
         }
     }

@@ -11,26 +11,24 @@ use towbar::{Host, Prepared, Side};
 
 use crate::Global;
 use crate::output::{Outcome, Output};
-use crate::project::zig::Zig;
-use crate::project::{rust, version_of};
+use towbar_build::{Zig, cargo, version_of, wasm_rustc};
 
 const HELLO: &str = r#"(module (import "core" "log.info" (func $info (param i32 i32)))
   (memory 1) (data (i32.const 0) "it ran a module")
   (func (export "start") (call $info (i32.const 0) (i32.const 15))))"#;
 
 pub fn run(global: &Global, output: &mut Output) -> Result<Outcome> {
-    let game = global.game()?;
+    global.game()?;
     let checks = [
         ("WAMR", run_a_module()),
-        ("home", global.home(&game.id).and_then(|home| check_home(&home))),
+        ("home", global.home().and_then(|home| check_home(&home))),
         (
             "Cargo",
-            version_of(&mut rust::cargo(), "--version")
-                .context("install Rust, from https://rustup.rs"),
+            version_of(&mut cargo(), "--version").context("install Rust, from https://rustup.rs"),
         ),
         (
             "Rust to wasm",
-            rust::wasm_rustc().and_then(|rustc| version_of(&mut Command::new(rustc), "--version")),
+            wasm_rustc().and_then(|rustc| version_of(&mut Command::new(rustc), "--version")),
         ),
         ("Rust to native", link_a_library()),
         ("C, C++ and Zig", Zig::find().map(|zig| format!("zig {}", zig.version))),

@@ -7,10 +7,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use towbar::catalog::{JsonFile, Plan};
 use towbar::{Side, Vec2};
-use towbar_harness::{Game, Scenario, Session};
-use towbar_sandbox::Sandbox;
+use towbar_harness::{Driver, Launcher, Scenario};
 
-use crate::output::{Outcome, Output};
+use crate::output::{Outcome, Output, inert};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -23,39 +22,37 @@ enum Request {
 }
 
 /// The first line is a scenario without steps, which says how the game starts.
-pub fn serve(plan: Plan, id: &str, output: &mut Output) -> Result<Outcome> {
+pub fn serve(game: &dyn Launcher, plan: Plan, id: &str, output: &mut Output) -> Result<Outcome> {
     let mut lines = io::stdin().lines();
     let first = lines.next().context("standard input is empty")??;
     let scenario = Scenario::read(JsonFile::parse("the test's set-up", first.as_bytes())?)?;
-    let mut session =
-        Session::start(&scenario.prepare(plan, id, Sandbox::options())?, scenario.setup())?;
-    reply(&mut session, Ok(Value::Null), output);
+    let launch = scenario.prepare_for(game, plan, id, game.options())?;
+    let session = &mut *launch.start(scenario.setup()).map_err(inert)?;
+    reply(session, Ok(Value::Null), output);
     for line in lines {
-        let answer = answer(&mut session, serde_json::from_str(&line?)?);
-        reply(&mut session, answer, output);
+        let answer = answer(session, serde_json::from_str(&line?)?);
+        reply(session, answer, output);
     }
     Outcome::new(true, Value::Null)
 }
 
-fn answer(session: &mut Session<Sandbox>, request: Request) -> towbar::Result<Value> {
+fn answer(session: &mut dyn Driver, request: Request) -> towbar::Result<Value> {
     match request {
         Request::Run(ticks) => (0..ticks).try_for_each(|_| session.tick())?,
         Request::Input(name, strength) => session.set_input(&name, strength)?,
-        Request::Mouse(x, y) => {
-            session.with_game(Side::Client, move |game| game.move_mouse(Vec2 { x, y }))?
-        }
+        Request::Mouse(x, y) => session.move_mouse(Vec2 { x, y })?,
         Request::Describe { object, on_client } => {
-            return Ok(session
-                .describe(if on_client { Side::Client } else { Side::Server }, &object)
-                .into());
+            let side = if on_client { Side::Client } else { Side::Server };
+            return session.object(side, &object).map(Value::from);
         }
-        Request::Set { object, component, pointer, value } => session
-            .with_game(Side::Server, move |game| game.set(&object, &component, &pointer, &value))?,
+        Request::Set { object, component, pointer, value } => {
+            session.set(&object, &component, &pointer, &value)?
+        }
     }
     Ok(Value::Null)
 }
 
-fn reply(session: &mut Session<Sandbox>, answer: towbar::Result<Value>, output: &mut Output) {
+fn reply(session: &mut dyn Driver, answer: towbar::Result<Value>, output: &mut Output) {
     let out = session
         .mods_that_are_out()
         .into_iter()

@@ -12,9 +12,9 @@ use towbar_codegen::{Errors, Files, Idl, ModIdl};
 
 use super::idl_diff::Diff;
 use crate::Global;
-use crate::finder::Finder;
 use crate::output::{Outcome, Output};
-use crate::project::Interfaces;
+use towbar_build::Finder;
+use towbar_build::Interfaces;
 
 const OUTPUTS: [&str; 6] =
     ["host/rust", "host/c", "guest/rust", "guest/c", "guest/zig", "reference"];
@@ -85,7 +85,7 @@ pub fn load(file: &Path, current: &Path, global: &Global) -> Result<Result<Idl, 
         return Ok(Idl::load(file));
     };
     let game = global.game()?;
-    let mut interfaces = Interfaces::of(&project, &Finder::new(&[], global.home(&game.id).ok())?)?;
+    let mut interfaces = Interfaces::of(&project, &Finder::new(&[], global.home().ok())?)?;
     let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
     interfaces.own = Some(ModIdl::new(&project.manifest().id, &file.to_string_lossy(), bytes));
     Ok(interfaces.check(&game.idl))

@@ -12,8 +12,8 @@ use towbar_codegen::Change;
 
 use super::idl::load;
 use crate::Global;
-use crate::game::described_api;
 use crate::output::{Outcome, Output};
+use towbar_build::described_api;
 
 #[derive(Args)]
 pub struct Diff {
@@ -61,7 +61,7 @@ impl Diff {
         let opens = |path: &Path| Plan::alone(path).entries()[0].version().is_some();
         let mut paths = Vec::new();
         for path in &self.mods {
-            super::require_existing(path)?;
+            towbar_build::require_existing(path)?;
             let entries = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
             let mut inside: Vec<PathBuf> = entries.filter(|inner| opens(inner)).collect();
             inside.sort();

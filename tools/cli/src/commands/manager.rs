@@ -14,14 +14,14 @@ use crate::output::Outcome;
 
 pub fn run(global: &Global) -> Result<Outcome> {
     let game = global.game()?;
-    let mut catalog = Catalog::open(global.home(&game.id)?)?;
+    let mut catalog = Catalog::open(global.home()?)?;
     catalog.check_with(game.checker()?);
     let (home, mut manager) = (catalog.home().to_owned(), Manager::new(&game.id, catalog));
-    if game.is_sandbox {
+    if game.is_built_in() {
         manager = manager
             .launching(own_command(&["play"], &home)?.loading_with(["--yes", "--load="]))
             .bisecting(own_command(&["bisect", LATEST_REPLAY], &home)?);
-    } else if let Some((program, arguments, folder)) = game.launch()? {
+    } else if let Ok(Some((program, arguments, folder))) = game.launch() {
         manager = manager.launching(Launch::new(program, arguments, folder));
     }
     towbar_manager::open_window(manager)?;

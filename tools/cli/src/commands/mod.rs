@@ -10,6 +10,7 @@ pub mod doctor;
 mod driven;
 pub mod idl;
 pub mod idl_diff;
+pub mod locate;
 #[cfg(feature = "window")]
 pub mod manager;
 pub mod mods;
@@ -26,17 +27,3 @@ pub mod schema;
 pub mod sdk;
 pub mod serve;
 pub mod test;
-
-use std::path::Path;
-
-use anyhow::{Context, Result};
-
-/// A path that names nothing is a mistake in the arguments, not a broken mod.
-pub fn require_existing(path: &Path) -> Result<()> {
-    path.metadata().map(drop).with_context(|| format!("cannot open {}", path.display()))
-}
-
-/// Whether a folder can be filled without touching anyone's files.
-fn is_free(folder: &Path) -> bool {
-    !folder.exists() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_none())
-}

@@ -9,7 +9,7 @@ use towbar::catalog::{JsonFile, Manifest};
 
 use crate::Global;
 use crate::output::{Outcome, Output};
-use crate::project::{Language, template};
+use towbar_build::{Language, is_free, new_project};
 
 #[derive(Args)]
 pub struct New {
@@ -25,7 +25,7 @@ impl New {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
         let (game, folder) = (global.game()?, &self.folder);
         ensure!(
-            super::is_free(folder),
+            is_free(folder),
             "{} is already there, and is not an empty folder",
             folder.display()
         );
@@ -34,12 +34,12 @@ impl New {
             .file_name()
             .and_then(|name| name.to_str())
             .context("the folder needs a name in UTF-8")?;
-        let files = template::fill(self.language, id, &game);
+        let files = new_project(self.language, id, game);
         let manifest =
             JsonFile::parse("mod.json", files.get("mod.json").unwrap_or_default().as_bytes())?;
         Manifest::read(manifest, id).map_err(|problem| anyhow::anyhow!("{}", problem.message()))?;
         files.write_to(folder)?;
-        self.language.lay_out_sdk(folder, &game, &game.idl)?;
+        self.language.lay_out_sdk(folder, game, &game.idl)?;
 
         let shown = folder.display();
         let game_flag = global
@@ -48,8 +48,11 @@ impl New {
             .map(|file| format!(" --game {}", file.display()))
             .collect::<String>();
         output.line(format_args!("Made {shown}. Next:\n\n    towbar build {shown}{game_flag}"));
-        if game.is_sandbox {
-            output.line(format_args!("    towbar run {}", folder.join("build").join(id).display()));
+        if game.is_built_in() || game.description.get("launch").is_some() {
+            output.line(format_args!(
+                "    towbar run {}{game_flag}",
+                folder.join("build").join(id).display()
+            ));
         }
         Outcome::new(true, json!({ "id": id, "path": absolute.to_string_lossy() }))
     }

@@ -17,10 +17,8 @@ use towbar_sandbox_window::{LATEST_REPLAY, Opening};
 use super::manager::own_command;
 use super::run::staging::{self, Start};
 use crate::connecting::Connect;
-use crate::game::SANDBOX;
 use crate::output::{Outcome, Output};
 use crate::progress::Starting;
-use crate::workbench::require_sandbox;
 use crate::{Global, interrupt, player};
 
 #[derive(Args)]
@@ -36,8 +34,8 @@ pub struct Play {
 
 impl Play {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
-        require_sandbox(global, "play")?;
-        let mut catalog = player::open(global.home(SANDBOX)?, output)?;
+        crate::sandbox::require(global, "play")?;
+        let mut catalog = player::open(global.home()?, output)?;
         let (home, plan, bar) = (catalog.home().to_owned(), catalog.plan(), Starting::new());
         let (mut setup, mut label) = self.start.setup(global, output)?;
         let prepared = Prepared::with_options(
@@ -49,7 +47,7 @@ impl Play {
         drop(bar);
         catalog.check_with(global.game()?.checker()?);
         let ((log, lines), server) = (mpsc::channel(), self.connect.destination());
-        let mut manager = Manager::new(SANDBOX, catalog)
+        let mut manager = Manager::new(&global.game()?.id, catalog)
             .saving()
             .bisecting(own_command(&["bisect", LATEST_REPLAY], &home)?);
         let is_author = DevLink::from_environment().is_some();

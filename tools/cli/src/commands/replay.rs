@@ -1,22 +1,19 @@
 //! `towbar replay`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::json;
-use towbar::catalog::text::{Inert, fold};
-use towbar::catalog::{Catalog, ModFiles, Plan, Problem, Stamp};
-use towbar_harness::{Divergence, Game, Playback, RecordedFault, RecordedMod, Replay};
-use towbar_sandbox::Sandbox;
+use towbar::Side;
+use towbar::catalog::text::Inert;
+use towbar::catalog::{Catalog, ModFiles, Plan};
+use towbar_harness::{Cast, Divergence, Launcher, Playback, RecordedFault, RecordedMod, Replay};
 
 use super::run::KeptLog;
-use super::run::staging::{self, BackEnd, inert};
-use crate::Global;
-use crate::game::SANDBOX;
-use crate::output::{Outcome, Output};
-use crate::workbench::require_sandbox;
+use super::run::staging::{self, BackEnd};
+use crate::output::{Outcome, Output, inert};
+use crate::{Global, Passed};
 
 #[derive(Args)]
 pub struct PlayReplay {
@@ -27,6 +24,8 @@ pub struct PlayReplay {
     /// Report on the object with this id, path or name
     #[arg(long, value_name = "OBJECT")]
     watch: Vec<String>,
+    #[command(flatten)]
+    pub passed: Passed,
 }
 
 #[derive(Args)]
@@ -38,50 +37,21 @@ pub struct Casting {
     pub back_end: BackEnd,
 }
 
-/// The files of each of a replay's builds, and the player's trust in native code.
-pub struct Cast {
-    pub builds: Vec<(Stamp, Arc<ModFiles>)>,
-    pub base: Plan,
-}
-
-impl Cast {
-    pub fn files_of(&self, recorded: &RecordedMod) -> Option<Arc<ModFiles>> {
-        self.builds.iter().find(|it| Some(&it.0) == recorded.stamp.as_ref()).map(|it| it.1.clone())
-    }
-}
-
-fn mods_at(path: impl AsRef<Path>) -> Vec<Arc<ModFiles>> {
-    Plan::of_paths([path]).entries().iter().filter_map(|it| it.found().cloned()).collect()
-}
-
 impl Casting {
-    /// Looks for each build where it lay, among the installed mods, and in the store.
-    pub fn cast(&self, (replay, file): (&Replay, &Path), global: &Global) -> Result<Cast> {
-        let (catalog, mut builds) = (Catalog::open(global.home(SANDBOX)?)?, Vec::new());
-        self.with.iter().try_for_each(|path| super::require_existing(path))?;
+    /// The files of each of a replay's builds, and a plan with the player's trust in native code.
+    pub fn cast(&self, replay: &Replay, file: &Path, global: &Global) -> Result<(Cast, Plan)> {
+        let catalog = Catalog::open(global.home()?)?;
+        self.with.iter().try_for_each(|path| towbar_build::require_existing(path))?;
         let given =
             self.with.iter().map(|path| ModFiles::open(path)).collect::<Result<Vec<_>, _>>()?;
-        for recorded in replay.mods() {
-            let Some(stamp) = &recorded.stamp else { continue };
-            let places = recorded.places(file, catalog.home());
-            let chosen =
-                given.iter().find(|it| fold(&it.manifest().id) == fold(&stamp.id)).cloned();
-            let where_it_lay = || places.iter().flat_map(mods_at).find(|it| stamp.is_of(it));
-            let files = chosen.or_else(where_it_lay).or_else(|| catalog.listing().build(stamp));
-            builds.push((stamp.clone(), files.ok_or_else(|| {
-                let at = places.first().map(|it| format!(", or at {}", it.display())).unwrap_or_default();
-                let message = format!("the replay needs {stamp} with the hash {}, which is not installed or in the store{at}", stamp.sha256);
-                Problem::new(message).help("install that build, or name another with --with")
-            })?));
-        }
-        Ok(Cast { builds, base: self.back_end.chosen_in(catalog.plan()) })
+        Ok((Cast::find(replay, file, &catalog, &given)?, self.back_end.chosen_in(catalog.plan())))
     }
 }
 
 /// It may be played all the same, to see how far it agrees.
-pub fn open(file: &Path, output: &mut Output) -> Result<Replay> {
+pub fn open(file: &Path, game: &dyn Launcher, output: &mut Output) -> Result<Replay> {
     let replay = Replay::open(file)?;
-    let (recorded, own) = (Inert(replay.simulation()), Sandbox::simulation());
+    let (recorded, own) = (Inert(replay.simulation()), game.simulation());
     if replay.simulation() != own {
         output.aside(format_args!("warning: the replay is from another simulation version ({recorded}, not {own}), so it may play differently"));
     }
@@ -90,17 +60,25 @@ pub fn open(file: &Path, output: &mut Output) -> Result<Replay> {
 
 impl PlayReplay {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
-        require_sandbox(global, "replay")?;
-        let replay = open(&self.file, output)?;
+        let game = &*global.game()?.launcher()?;
+        let replay = open(&self.file, game, output)?;
         if !replay.has_end() {
             output.aside("note: the recorded game crashed or was killed, so the replay ends in its last tick");
         }
-        let cast = self.casting.cast((&replay, &self.file), global)?;
+        let (cast, base) = self.casting.cast(&replay, &self.file, global)?;
         let (find, options) =
             (|it: &RecordedMod| cast.files_of(it), staging::options(global)?.timing(true));
-        let mut playback = Playback::<Sandbox>::start(&replay, &find, cast.base.clone(), options)
+        let mut playback =
+            Playback::launch(game, (&replay, true), (&find, base), options, |launch| {
+                staging::show_problems(launch, None, output)
+            })
             .map_err(inert)?;
-        staging::show_problems(playback.session().prepared(), None, output);
+        if !replay.has_hashes() {
+            playback.session().hash(Side::Server).map_err(inert)?;
+            bail!(
+                "the replay has no hashes to compare, since the game gave none then: record it again"
+            );
+        }
         let mut log = KeptLog::default();
         while playback.advance().map_err(inert)? {
             log.take(playback.session().take_log(), output);
@@ -108,7 +86,7 @@ impl PlayReplay {
         let divergence = playback.divergence();
         let has_same_faults =
             !replay.has_end() || moments(replay.faults()) == moments(playback.session().faults());
-        let report = log.finish(playback.into_session().finish(&self.watch), output);
+        let report = log.finish(playback.into_driver().report(&self.watch).map_err(inert)?, output);
         output.line(match divergence {
             None if !has_same_faults => {
                 "DIFFERENT: the world is the same, but not the faults.".to_owned()

@@ -13,10 +13,10 @@ use towbar_harness::Session;
 use towbar_sandbox::Sandbox;
 use towbar_world::HasWorld;
 
-use super::build::Targets;
 use crate::Global;
+use crate::company::Company;
 use crate::output::{Outcome, Output, json_text};
-use crate::workbench::{Building, Company, Workbench};
+use towbar_build::{Building, Targets};
 
 #[derive(Args)]
 pub struct Schema {
@@ -38,9 +38,9 @@ impl Schema {
         if global.game.is_some() {
             output.aside("note: only that game knows its components, so there is a schema for manifests alone");
         } else {
-            let paths = [&self.company.with[..], &self.mods].concat();
-            let mut session =
-                Workbench::of(&paths, global, Building::Release(Targets::Wasm), output)?.start()?;
+            let bench =
+                self.company.bench(&self.mods, global, Building::Release(Targets::Wasm), output)?;
+            let mut session = crate::sandbox::started(&bench.plan(false))?;
             for (id, reason) in session.mods_that_are_out() {
                 output.aside(Inert(format_args!(
                     "error: {id} is out, and may be missing from the list: {reason}"

@@ -3,21 +3,15 @@
 use std::fs;
 use std::process::Command;
 
-use crate::support::engines::{PREFIX, STRICT, lab_engine, package_flags};
+use crate::support::engines::{PREFIX, STRICT, game, lab_engine, package_flags};
 use crate::support::projects::{LANGUAGES, generated};
 use crate::support::{Ran, Scratch, built};
 
 #[test]
 fn the_garden_builds_with_cmake_and_runs_its_mod_both_ways() {
-    let scratch = Scratch::new();
-    let mut configure = scratch.command("cmake");
-    configure.arg("-S").arg(xtask::shell::root().join("examples/embed-cpp")).args(["-B", "."]);
-    configure.arg(format!("-DCMAKE_PREFIX_PATH={}", PREFIX.display()));
-    Ran::of(configure.arg(format!("-DCMAKE_CXX_FLAGS={}", STRICT.join(" ")))).expect(0);
-    Ran::of(scratch.command("cmake").args(["--build", "."])).expect(0);
-
+    let (scratch, program) = (Scratch::new(), game("garden").join("garden"));
     let [wasm, native] = [None, Some("--native")].map(|flag| {
-        let mut garden = Command::new(scratch.path("garden"));
+        let mut garden = Command::new(&program);
         Ran::of(garden.args(flag).arg(built("examples/embed-cpp/gardener")))
     });
     wasm.expect(0).says("runs on wamr").says("pulled up a thistle").says("picked 3 from the pear");
@@ -28,7 +22,7 @@ fn the_garden_builds_with_cmake_and_runs_its_mod_both_ways() {
 
     scratch.copy(&built("examples/embed-cpp/gardener")).manifest("late", "");
     fs::copy(scratch.path("gardener/gardener.wasm"), scratch.path("late/late.wasm")).unwrap();
-    let both = Ran::of(scratch.command(scratch.path("garden")).args(["gardener", "late"]));
+    let both = Ran::of(scratch.command(&program).args(["gardener", "late"]));
     both.expect(0).says("the Plant is gone");
     assert_eq!(both.stdout.matches("pulled up a thistle").count(), 1);
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::Ran;
 
@@ -18,6 +18,18 @@ pub static PREFIX: LazyLock<PathBuf> = LazyLock::new(|| {
 
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("engines")
+}
+
+/// The folder of an example game, as `cargo xtask games` lays it out.
+pub fn game(name: &str) -> PathBuf {
+    static BUILT: Mutex<Vec<String>> = Mutex::new(Vec::new());
+    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+    if !built.iter().any(|it| it == name) {
+        xtask::games::build(name, &PREFIX, &folder().join("work"), &folder().join("games"))
+            .unwrap();
+        built.push(name.into());
+    }
+    folder().join("games").join(name)
 }
 
 /// The flags that pkg-config gives.

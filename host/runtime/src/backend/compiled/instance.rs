@@ -108,7 +108,7 @@ impl<G: 'static> Instance<G> {
         match outcome {
             // SAFETY: its one result is the fuel.
             Ok(Ok(())) => cx.call.instance.fuel = unsafe { values[0].assume_init() }.get_i64(),
-            Ok(Err(error)) => self.explain_trap(&error, cx.call.instance),
+            Ok(Err(error)) => self.explain_trap(&error, &mut cx.call.instance),
             Err(cause) => {
                 cx.call.instance.fail(FaultKind::Load, format!("it could get no stack: {cause}"));
             }

@@ -14,7 +14,7 @@ use towbar_abi::ErrorKind;
 use towbar_abi::native::{self, ENTRY_SYMBOL, HostTable, VERSION};
 
 use super::image::{Image, parse_import};
-use super::{Witness, copies};
+use super::{Witness, copies, unloading};
 use crate::api::Entry;
 use crate::backend::dispatch::{dispatch, stopped};
 use crate::backend::{EntryPoint, Memory};
@@ -25,6 +25,9 @@ pub struct Instance<G> {
     /// The library points at its entries.
     image: Arc<Image<G>>,
     witness: Witness,
+    library: ManuallyDrop<Library>,
+    /// The next one before the library was loaded.
+    thread_key: Option<u64>,
     /// Kept while the mod runs, so that a debugger can read the copy.
     _folder: TempDir,
     /// A library's thread-locals belong to the thread that it was loaded on.
@@ -33,7 +36,11 @@ pub struct Instance<G> {
 
 struct Running<'a, G> {
     cx: Crossing<'a, G>,
-    image: *const Image<G>,
+    instance: *const Instance<G>,
+}
+
+fn next_thread_key() -> Option<u64> {
+    unloading::next_thread_key().map(Into::into)
 }
 
 thread_local! {
@@ -45,14 +52,15 @@ impl<G: 'static> Instance<G> {
     pub fn new(
         image: &Arc<Image<G>>,
         scratch: &Path,
-        mut witness: Witness,
+        witness: Witness,
     ) -> Result<Self, Box<dyn std::error::Error>> {
         let folder = copies::folder_in(scratch)?;
         let path = folder.path().join(&image.file_name);
         fs::write(&path, &image.bytes)?;
         let host = const { &HostTable { version: VERSION, find: find::<G>, call: call::<G> } };
+        let thread_key = next_thread_key();
         // SAFETY: the player allowed these very bytes, and the symbols have the ABI's types. The
-        // library is never unloaded, since a thread or a destructor of its own may outlive this.
+        // library is not dropped with this, since a thread or a destructor of its own may outlive it.
         unsafe {
             let library = ManuallyDrop::new(witness.during(|| Library::new(&path))?);
             let entry = library.get::<native::Entry>(ENTRY_SYMBOL)?;
@@ -71,17 +79,27 @@ impl<G: 'static> Instance<G> {
                 hooks: hooks.collect::<Result<_, _>>()?,
                 image: image.clone(),
                 witness,
+                library,
+                thread_key,
                 _folder: folder,
                 _game: PhantomData,
             })
         }
     }
 
+    /// For an instance that has stopped in good order. Its library stays if anything may still use it.
+    pub fn unload(self) {
+        let has_no_key = self.thread_key.is_some() && self.thread_key == next_thread_key();
+        if has_no_key && unloading::leaves_nothing_behind(&self.image.bytes) {
+            self.witness.during(|| drop(ManuallyDrop::into_inner(self.library)));
+        }
+    }
+
     #[inline(always)]
-    pub fn run(&mut self, entry: EntryPoint, slots: &[u64], cx: Crossing<'_, G>) {
+    pub fn run(&self, entry: EntryPoint, slots: &[u64], cx: Crossing<'_, G>) {
         // The system ran the library's constructors as it loaded it.
         let EntryPoint::Hook(number) = entry else { return };
-        let mut running = Running { cx, image: Arc::as_ptr(&self.image) };
+        let mut running = Running { cx, instance: self };
         let outer = RUNNING.replace((&raw mut running).cast());
         // SAFETY: the hook's fingerprint matched, so it reads these slots. It does not unwind.
         self.witness.during(|| unsafe { self.hooks[number](slots.as_ptr()) });
@@ -97,8 +115,8 @@ unsafe extern "C" fn find<G>(import: *const u8) -> *const c_void {
         unsafe { (RUNNING.get().cast::<Running<'_, G>>().as_ref(), CStr::from_ptr(import.cast())) };
     let entry =
         running.zip(parse_import(text.to_bytes_with_nul())).and_then(|(running, (api, field))| {
-            // SAFETY: the instance that is running holds it.
-            unsafe { &*running.image }.imports.get(&(api.to_owned(), field.to_owned()))
+            // SAFETY: the instance is running.
+            unsafe { &*running.instance }.image.imports.get(&(api.to_owned(), field.to_owned()))
         });
     entry.map_or(ptr::null(), |entry| ptr::from_ref(entry).cast())
 }
@@ -117,6 +135,7 @@ unsafe extern "C" fn call<G>(function: *const c_void, slots: *const u64, count: 
             return stopped(&entry.descriptor);
         }
         let slots = if count == 0 { &[] } else { slice::from_raw_parts(slots, count as usize) };
-        dispatch(entry, &mut running.cx, slots, Memory::process())
+        let witness = &(*running.instance).witness;
+        witness.apart(|| dispatch(entry, &mut running.cx, slots, Memory::process(Some(witness))))
     }
 }

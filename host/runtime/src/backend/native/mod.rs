@@ -3,6 +3,7 @@
 mod copies;
 mod image;
 mod instance;
+mod unloading;
 mod witness;
 
 pub use image::{Image, Inspection};

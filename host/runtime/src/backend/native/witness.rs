@@ -17,15 +17,24 @@ impl Witness {
     }
 
     #[inline]
-    pub fn during<T>(&mut self, native_code: impl FnOnce() -> T) -> T {
+    pub fn during<T>(&self, native_code: impl FnOnce() -> T) -> T {
         self.note(CrashMarker::INSIDE);
         let result = native_code();
         self.note(CrashMarker::OUTSIDE);
         result
     }
 
+    /// The game may exit or crash in its own code, which is not the calling mod's doing.
     #[inline]
-    fn note(&mut self, byte: u8) {
+    pub fn apart<T>(&self, call_to_host: impl FnOnce() -> T) -> T {
+        self.note(CrashMarker::OUTSIDE);
+        let result = call_to_host();
+        self.note(CrashMarker::INSIDE);
+        result
+    }
+
+    #[inline]
+    fn note(&self, byte: u8) {
         if let Some((map, _)) = &self.0 {
             // SAFETY: the byte is mapped, and the marker's lock keeps other processes off the file.
             unsafe { map.as_mut_ptr().write_volatile(byte) };

@@ -158,7 +158,7 @@ impl<G: 'static> Instance<G> {
         let outer = RUNNING.replace((&raw mut running).cast());
         // SAFETY: the frame is this instance's, and the stack is free unless wasm is running.
         unsafe {
-            match outer.is_null() {
+            match outer.is_null() && !self.stacks.is_elsewhere((&raw const running).addr()) {
                 true => self.run_on(&self.stacks.outermost, entry, slots),
                 false => self.run_nested(entry, slots),
             }
@@ -184,7 +184,7 @@ impl<G: 'static> Instance<G> {
     #[inline(always)]
     unsafe fn state<'a>() -> &'a mut InstanceState {
         // SAFETY: the caller's promise.
-        unsafe { (*RUNNING.get().cast::<Running<'a, G>>()).cx.call.instance }
+        unsafe { &mut (*RUNNING.get().cast::<Running<'a, G>>()).cx.call.instance }
     }
 
     /// # Safety

@@ -75,6 +75,8 @@ pub struct Stack {
 /// WAMR zeroes the whole of a stack, so a thread's instances share them.
 pub struct Stacks {
     pub outermost: Stack,
+    /// The lowest address of the thread's own stack, or 0.
+    native_end: usize,
     /// For a call inside another, which has a whole stack too, however deep its caller is.
     spare: RefCell<Vec<Stack>>,
 }
@@ -96,9 +98,19 @@ impl Stacks {
             let margin = boundary.map(|it| it.as_ptr().wrapping_add(NATIVE_STACK_MARGIN));
             Stack::new(instance, margin.unwrap_or_default())?
         };
-        let stacks = Rc::new(Self { outermost, spare: RefCell::default() });
+        let stacks = Rc::new(Self {
+            outermost,
+            native_end: native_stack_end().addr(),
+            spare: RefCell::default(),
+        });
         STACKS.set(Rc::downgrade(&stacks));
         Ok(stacks)
+    }
+
+    /// Whether an address lies past the thread's own stack, as those of an engine's fiber may.
+    #[inline(always)]
+    pub fn is_elsewhere(&self, address: usize) -> bool {
+        address < self.native_end
     }
 
     /// # Safety
@@ -109,7 +121,7 @@ impl Stacks {
         work: impl FnOnce(&Stack),
     ) -> Result<(), String> {
         let spare = self.spare.borrow_mut().pop();
-        // Compiled code calls from a stack that is not the thread's, so no boundary holds.
+        // Compiled code and fibers call from a stack that is not the thread's, so no boundary holds.
         // SAFETY: the caller's promise.
         let stack =
             spare.map_or_else(|| unsafe { Stack::new(instance, ptr::dangling_mut()) }, Ok)?;

@@ -3,6 +3,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
@@ -10,13 +11,10 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 use towbar::catalog::{ModFiles, Problem};
 
-use crate::commands::build::{Build, Targets};
+use towbar_build::{Build, Building, Finder, GameInfo, Look, Targets, Workbench};
+
 use crate::commands::check::Findings;
-use crate::finder::Finder;
-use crate::game::GameInfo;
 use crate::output::Output;
-use crate::watching::Look;
-use crate::workbench::{Building, Company, Workbench};
 
 /// How many of the latest good builds keep their folders.
 const KEPT_BUILDS: usize = 64;
@@ -24,7 +22,7 @@ const KEPT_BUILDS: usize = 64;
 pub struct Builder {
     project: PathBuf,
     out: PathBuf,
-    game: GameInfo,
+    game: Arc<GameInfo>,
     finder: Finder,
     target: Targets,
     /// Held while this runs, so that another one leaves its builds alone.
@@ -47,7 +45,12 @@ impl Built {
 
 impl Builder {
     /// Native code comes with wasm, since only that is run to check the mod's files.
-    pub fn new(project: &Path, game: GameInfo, finder: Finder, is_native: bool) -> Result<Self> {
+    pub fn new(
+        project: &Path,
+        game: Arc<GameInfo>,
+        finder: Finder,
+        is_native: bool,
+    ) -> Result<Self> {
         // A broken manifest can be mended while this runs, but a wrong folder cannot.
         if !project.join("mod.json").is_file() {
             Err(Problem::new("there is no mod.json")
@@ -93,15 +96,17 @@ impl Builder {
         fs::create_dir_all(&self.out)?;
         let (project, folder) =
             (ModFiles::open(&self.project)?, TempDir::with_prefix_in("", &self.out)?);
-        let (out, company) = (Some(folder.path().to_owned()), Company::default());
-        let build =
-            Build { folder: self.project.clone(), target: self.target, out, debug: false, company };
+        let out = Some(folder.path().to_owned());
+        let build = Build { folder: self.project.clone(), target: self.target, out, debug: false };
         let built = build.build(&project, &self.game, &self.finder)??;
         let mut finder = self.finder.clone();
         finder.given.retain(|it| it.manifest().id != project.manifest().id);
         finder.given.push(project.clone());
-        let bench =
-            Workbench::gather(&finder, Building::Done { project: project.path(), built: &built })?;
+        let bench = Workbench::gather(
+            &finder,
+            &self.game,
+            Building::Done { project: project.path(), built: &built },
+        )?;
         let mods =
             Vec::from_iter(bench.mods.into_iter().flat_map(|it| std::path::absolute(it.runnable)));
         finder.given =

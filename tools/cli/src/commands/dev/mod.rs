@@ -19,12 +19,11 @@ use towbar_sandbox::Sandbox;
 
 use super::run::KeptLog;
 use super::run::staging::{self, BackEnd, Staging};
-use crate::Global;
-use crate::finder::Finder;
-use crate::game::{GameInfo, SANDBOX};
-use crate::output::{Outcome, Output};
-use crate::workbench::Company;
+use crate::company::Company;
+use crate::output::{Outcome, Output, inert};
+use crate::{Global, Passed};
 use builder::{Builder, Built};
+use towbar_build::GameInfo;
 
 #[derive(Args)]
 pub struct Dev {
@@ -44,15 +43,16 @@ pub struct Dev {
     /// End after this many ticks [default: never]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
+    #[command(flatten)]
+    pub passed: Passed,
 }
 
 impl Dev {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
-        super::require_existing(&self.folder)?;
+        towbar_build::require_existing(&self.folder)?;
         let game = global.game()?;
-        let launch = self.launch(&game)?;
-        let finder = Finder::new(&self.company.with, global.home(&game.id).ok())?;
-        let builder = Builder::new(&self.folder, game, finder, self.back_end.native)?;
+        let (launch, finder) = (self.launch(game)?, self.company.finder(global)?);
+        let builder = Builder::new(&self.folder, game.clone(), finder, self.back_end.native)?;
         let (link, builds) = (builder.link_file(), builder.start());
         let first = loop {
             match builds.recv()?.shown(output) {
@@ -73,12 +73,16 @@ impl Dev {
     /// How to start the game, unless it runs in this process.
     fn launch(&self, game: &GameInfo) -> Result<Option<Command>> {
         let start = self.staging.start.arguments();
-        if !game.is_sandbox {
+        if !game.is_built_in() {
             ensure!(
                 self.ticks.is_none() && start.is_empty() && self.staging.has_no_script(),
-                "only the sandbox can be told of ticks, levels, saves and input"
+                "this game is played as usual, so it takes no ticks, levels, saves or input; \
+                 put its own arguments after `--`"
             );
-            return game.command().map(Some);
+            let (program, arguments, folder) = game.required_launch()?;
+            let mut command = Command::new(program);
+            command.args(arguments).current_dir(folder);
+            return Ok(Some(command));
         }
         #[cfg(feature = "window")]
         if self.play {
@@ -96,21 +100,22 @@ impl Dev {
         global: &Global,
         output: &mut Output,
     ) -> Result<Outcome> {
-        let mut catalog = Catalog::open(global.home(SANDBOX)?)?;
+        let mut catalog = Catalog::open(global.home()?)?;
         let plan = self.plan(&mods, &catalog);
         let prepared =
             Prepared::with_options(&plan, Sandbox::api(), staging::options(global)?.timing(true));
         staging::show_problems(&prepared, None, output);
         let (setup, _) = self.staging.setup(global, output)?;
         self.staging.start.show_mismatches(&setup, &prepared, global, output)?;
-        let mut session = self.staging.start(&prepared, &setup)?;
+        let mut session = Session::start(&prepared, &setup).map_err(inert)?;
+        self.staging.check_holds(&mut session)?;
         let (mut log, mut clock) = (KeptLog::default(), Clock::new());
         let last = session.ticks().saturating_add(self.ticks.unwrap_or(u64::MAX));
         while session.ticks() < last {
             for _ in (session.ticks()..last).take(staging::wait_for_ticks(&mut clock)) {
                 self.staging.tick(&mut session)?;
                 log.take(session.take_log(), output);
-                self.staging.show_watched_in(&mut session, output);
+                self.staging.show_watched_in(&mut session, output)?;
                 let next = match builds.try_recv() {
                     Ok(built) => built.shown(output).or_else(|| kept(None, output)),
                     Err(_) => (session.ticks().is_multiple_of(30) && catalog.refresh())
@@ -198,15 +203,4 @@ fn kept(why: Option<&str>, output: &mut Output) -> Option<Vec<PathBuf>> {
     why.iter().for_each(|why| output.aside(format_args!("error: {}", Inert(why))));
     output.aside("The last good build keeps running.");
     None
-}
-
-impl GameInfo {
-    fn command(&self) -> Result<Command> {
-        let (program, arguments, folder) = self
-            .launch()?
-            .context("game.json has no `launch`, which says how to start the game")?;
-        let mut command = Command::new(program);
-        command.args(arguments).current_dir(folder);
-        Ok(command)
-    }
 }

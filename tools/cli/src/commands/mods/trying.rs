@@ -7,15 +7,14 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 use towbar::catalog::text::{Inert, fold};
-use towbar::catalog::{Catalog, Edit, Plan};
-use towbar::{ModState, ModStatus, Prepared, Side, TICK_SECONDS, TICKS_PER_SECOND};
-use towbar_harness::{Game, ModReport, Report, Session, Setup};
-use towbar_sandbox::Sandbox;
+use towbar::catalog::{Catalog, Conflict, Edit, Plan};
+use towbar::{ModState, ModStatus};
+use towbar_harness::{Breakdown, Launcher, ModReport, Report, Setup};
 
-use crate::commands::run::staging::{BackEnd, inert};
-use crate::output::{Outcome, Output};
+use crate::Passed;
+use crate::commands::run::staging::BackEnd;
+use crate::output::{Outcome, Output, inert};
 use crate::player::Player;
-use crate::workbench::require_sandbox;
 
 #[derive(Args)]
 pub struct Try {
@@ -26,11 +25,22 @@ pub struct Try {
     seconds: u32,
     #[command(flatten)]
     back_end: BackEnd,
+    #[command(flatten)]
+    pub passed: Passed,
+}
+
+/// How a profile has fared.
+struct Trial {
+    report: Report,
+    ticks_per_second: u32,
+    conflicts: Vec<Conflict>,
+    /// The reason of each mod that is out, or whose data could not be kept.
+    out: BTreeMap<String, String>,
 }
 
 impl Try {
     pub fn run(self, player: &mut Player<'_>) -> Result<Outcome> {
-        require_sandbox(player.global, "mods try")?;
+        let game = &*player.global.game()?.launcher()?;
         let home = tempfile::tempdir()?;
         let mut scratch = Catalog::open(&home)?;
         scratch.apply(Edit::Install(vec![self.archive.clone()]))?;
@@ -38,21 +48,31 @@ impl Try {
         let is_tried = |id: &str| tried.entries().iter().any(|it| fold(it.id()) == fold(id));
         let usual = self.back_end.chosen_in(player.catalog.plan()).in_home(home.path());
 
-        let mut session = self.play(&usual.clone().including(&tried))?;
-        let mut conflicts = session.inspect(Side::Server, |mods| mods.resources().conflicts());
+        let Trial { report, ticks_per_second, mut conflicts, mut out } =
+            match self.play(game, &usual.clone().including(&tried)) {
+                Err(error) if Breakdown::of(&error).is_some() => {
+                    let is_its_doing = self.play(game, &usual).is_ok();
+                    let verdict = if is_its_doing {
+                        "it does not work with this profile"
+                    } else {
+                        "this profile fails without it too"
+                    };
+                    return Err(inert(error).context(verdict));
+                }
+                trial => trial.map_err(inert)?,
+            };
         conflicts
             .retain(|it| it.losers.iter().chain([&it.winner]).flatten().any(|id| is_tried(id)));
-        let (report, mut out) = finish(session);
         // What is wrong without it too is not its doing.
         let earlier = match out.keys().any(|id| !is_tried(id)) {
-            true => finish(self.play(&usual)?).1,
+            true => self.play(game, &usual).map_err(inert)?.out,
             false => BTreeMap::new(),
         };
         out.retain(|id, _| is_tried(id) || !earlier.contains_key(id));
 
         let (rows, output) =
             (Vec::from_iter(report.mods.iter().filter(|it| is_tried(&it.id))), &mut *player.output);
-        rows.iter().for_each(|row| show_cost(row, output));
+        rows.iter().for_each(|row| show_cost(row, ticks_per_second, output));
         conflicts.iter().for_each(|it| {
             output.line(format_args!("conflict: {}", Inert(super::show::describe(it))))
         });
@@ -76,29 +96,26 @@ impl Try {
         )
     }
 
-    fn play(&self, plan: &Plan) -> Result<Session<Sandbox>> {
-        let prepared =
-            Prepared::with_options(plan, Sandbox::api(), Sandbox::options().timing(true));
-        let mut session = Session::start(&prepared, &Setup::default()).map_err(inert)?;
-        for _ in 0..u64::from(self.seconds) * u64::from(TICKS_PER_SECOND) {
-            session.tick().map_err(inert)?;
+    fn play(&self, game: &dyn Launcher, plan: &Plan) -> towbar::Result<Trial> {
+        let mut session =
+            game.prepare(plan, game.options().timing(true)).start(&Setup::default())?;
+        let ticks_per_second = session.ticks_per_second();
+        for _ in 0..u64::from(self.seconds) * u64::from(ticks_per_second) {
+            session.tick()?;
             session.take_log();
         }
-        Ok(session)
+        let conflicts = session.conflicts()?;
+        // A player will save, so a `save` hook that fails must show here.
+        session.save().ok();
+        let report = session.report(&[])?;
+        let out =
+            report.mods.iter().filter_map(|it| Some((it.id.clone(), it.status.reason.clone()?)));
+        let out = report.failed_writes.clone().into_iter().chain(out).collect();
+        Ok(Trial { report, ticks_per_second, conflicts, out })
     }
 }
 
-/// With the reason of each mod that is out, or whose data could not be kept.
-fn finish(mut session: Session<Sandbox>) -> (Report, BTreeMap<String, String>) {
-    // A player will save, so a `save` hook that fails must show here.
-    session.save().ok();
-    let report = session.finish(&[] as &[&str]);
-    let out = report.mods.iter().filter_map(|it| Some((it.id.clone(), it.status.reason.clone()?)));
-    let out = report.failed_writes.clone().into_iter().chain(out).collect();
-    (report, out)
-}
-
-fn show_cost(row: &ModReport, output: &mut Output) {
+fn show_cost(row: &ModReport, ticks_per_second: u32, output: &mut Output) {
     row.warnings
         .iter()
         .for_each(|it| output.line(Inert(format_args!("warning: {}: {it}", row.id))));
@@ -108,7 +125,7 @@ fn show_cost(row: &ModReport, output: &mut Output) {
         output.line(format_args!(
             "cost: {} takes {time:.1} µs a tick ({:.2}% of one), {:.0} units of fuel a tick, and {:.1} MiB",
             Inert(&row.id),
-            time / f64::from(TICK_SECONDS) / 1e4,
+            time * f64::from(ticks_per_second) / 1e4,
             sum(|it| it.fuel_per_tick as f64),
             sum(|it| it.memory_bytes as f64) / f64::from(1 << 20),
         ));

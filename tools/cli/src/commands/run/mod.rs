@@ -13,16 +13,13 @@ use anyhow::Result;
 use clap::Args;
 use towbar::catalog::text::Inert;
 use towbar::catalog::{Plan, Saves};
-use towbar::{Clock, Determinism, Options, Prepared};
-use towbar_harness::{Game, Recording, Session, Setup};
-use towbar_sandbox::Sandbox;
+use towbar::{Clock, Determinism, Options};
+use towbar_harness::{Driver, Recording, Setup};
 
 use crate::connecting::Connect;
-use crate::game::SANDBOX;
-use crate::output::{Outcome, Output};
+use crate::output::{Outcome, Output, inert};
 use crate::progress::Starting;
-use crate::workbench::require_sandbox;
-use crate::{Global, player};
+use crate::{Global, Passed, player, sandbox};
 pub use kept_log::KeptLog;
 use staging::{BackEnd, Staging};
 use tracing::TraceFile;
@@ -33,7 +30,7 @@ pub struct Run {
     /// Mod folders or zips, in load order [default: the active profile]
     #[arg(value_name = "MOD")]
     mods: Vec<PathBuf>,
-    /// How many ticks to run; there are 60 in a second
+    /// How many ticks to run; the sandbox has 60 in a second
     #[arg(long, default_value_t = 600, value_name = "N")]
     ticks: u64,
     /// Run at the speed of play, not as fast as possible
@@ -72,36 +69,38 @@ pub struct Run {
     /// Write when each hook ran, for ui.perfetto.dev
     #[arg(long, value_name = "FILE", conflicts_with = "no_timing")]
     trace: Option<PathBuf>,
+    #[command(flatten)]
+    pub passed: Passed,
 }
 
 impl Run {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
-        require_sandbox(global, "run")?;
         if let Some(destination) = self.connect.destination() {
+            sandbox::require(global, "run --connect")?;
             return self.visit(destination, global, output);
         }
-        let saves = Saves::in_home(global.home(SANDBOX)?);
+        let saves = Saves::in_home(global.home()?);
         let (setup, game) = self.staging.setup(global, output)?;
         self.save.iter().try_for_each(|name| saves.check_is_writable_by(name, &game))?;
         let mut session = self.start(setup, global, output)?;
         let mut trace = self.trace.as_deref().map(TraceFile::create).transpose()?;
-        let (mut log, mut clock) = (KeptLog::default(), Clock::new());
+        let (mut log, mut clock) = (KeptLog::default(), Clock::at_rate(session.ticks_per_second()));
         let last = session.ticks().saturating_add(self.ticks);
         while session.ticks() < last {
             let due = if self.realtime { staging::wait_for_ticks(&mut clock) } else { 1 };
             for _ in (session.ticks()..last).take(due) {
-                self.staging.tick(&mut session)?;
+                self.staging.tick(&mut *session)?;
                 log.take(session.take_log(), output);
                 trace.iter_mut().try_for_each(|trace| trace.write(&session.take_trace()))?;
                 if self.realtime {
-                    self.staging.show_watched_in(&mut session, output);
+                    self.staging.show_watched_in(&mut *session, output)?;
                 }
             }
         }
         if let Some(name) = &self.save {
-            let save = session.save().map_err(staging::inert)?;
+            let save = session.save().map_err(inert)?;
             log.take(session.take_log(), output);
-            saves.write_labelled(name, &save, &save.label(&game)?)?;
+            save.write(&saves, name, &game)?;
             output.line(format_args!("Saved as {}.", Inert(name)));
         }
         if let Some(mut trace) = trace {
@@ -109,7 +108,7 @@ impl Run {
             trace.finish()?;
         }
         let failure = session.recording_failure().cloned();
-        let report = log.finish(session.finish(&self.staging.watch), output);
+        let report = log.finish(session.report(&self.staging.watch).map_err(inert)?, output);
         if self.hooks {
             summary::list_hooks(&report, output);
         }
@@ -122,17 +121,18 @@ impl Run {
         mut setup: Setup,
         global: &Global,
         output: &mut Output,
-    ) -> Result<Session<Sandbox>> {
+    ) -> Result<Box<dyn Driver>> {
         let (plan, bar) = (self.plan(global, output)?, Starting::new());
         setup.recording =
             self.record.as_ref().map(|it| Recording::to(it).hashing_every(self.hash_every));
         let options = bar.listening_to(self.options(global)?);
-        let prepared = Prepared::with_options(&plan, Sandbox::api(), options);
+        let launch = global.game()?.launcher()?.prepare(&plan, options);
         bar.aside(|| {
-            staging::show_problems(&prepared, self.mods.is_empty().then_some(global), output);
-            self.staging.start.show_mismatches(&setup, &prepared, global, output)
+            staging::show_problems(&*launch, self.mods.is_empty().then_some(global), output);
+            self.staging.start.show_mismatches(&setup, &*launch, global, output)
         })?;
-        self.staging.start(&prepared, &setup)
+        let mut game = launch.start(&setup).map_err(inert)?;
+        self.staging.check_holds(&mut *game).map(|()| game)
     }
 
     fn options(&self, global: &Global) -> Result<Options> {
@@ -143,8 +143,8 @@ impl Run {
     }
 
     fn plan(&self, global: &Global, output: &mut Output) -> Result<Plan> {
-        self.mods.iter().try_for_each(|path| super::require_existing(path))?;
-        let home = global.home(SANDBOX)?;
+        self.mods.iter().try_for_each(|path| towbar_build::require_existing(path))?;
+        let home = global.home()?;
         Ok(match self.mods.is_empty() {
             true => self.back_end.chosen_in(player::open(home, output)?.plan()),
             false => self.back_end.plan_of(&self.mods, &home),

@@ -1,20 +1,19 @@
-//! What `run`, `play`, `serve` and `dev` share: how the sandbox is set up, and what the player does in it.
+//! What `run`, `play`, `serve` and `dev` share: how the game is set up, and what the player does in it.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::thread;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::Args;
 use serde_json::Value;
 use towbar::catalog::text::Inert;
-use towbar::catalog::{Edit, Plan, Problem, Runtime, SaveLabel, Saves};
-use towbar::{Clock, Options, Prepared, Side, TICKS_PER_SECOND};
-use towbar_harness::{Game, Hold, Save, Session, Setup};
-use towbar_sandbox::Sandbox;
+use towbar::catalog::{Edit, Mismatch, Plan, Problem, Runtime, SaveLabel};
+use towbar::{Clock, Options, Side};
+use towbar_harness::{Driver, Hold, Launch, Setup};
 
-use crate::game::SANDBOX;
-use crate::output::Output;
+use crate::commands::saves;
+use crate::output::{Output, inert};
 use crate::{Global, player};
 
 /// What runs the mods' code.
@@ -30,10 +29,10 @@ pub struct BackEnd {
 
 #[derive(Args)]
 pub struct Start {
-    /// The resource path of the scene to play in [default: the Playground in a window or on a server, or else the Field]
+    /// The level to play in. The sandbox takes a scene's resource path [default there: the Playground in a window or on a server, or else the Field]
     #[arg(long, value_name = "PATH")]
     pub level: Option<String>,
-    /// The blueprint of the player's object [default: Vehicles/Scout]
+    /// What the player plays as. The sandbox takes a blueprint [default there: Vehicles/Scout]
     #[arg(long, value_name = "BLUEPRINT")]
     avatar: Option<String>,
     /// Go on from a save, which has its own level, avatar and seed
@@ -64,23 +63,14 @@ impl BackEnd {
     }
 }
 
-/// The sandbox's, with the home's cache and storage.
+/// The game's, with the home's cache and storage.
 pub fn options(global: &Global) -> Result<Options> {
-    let home = global.home(SANDBOX)?;
-    Ok(Sandbox::options().cache_folder(home.join("cache")).storage_home(home))
-}
-
-/// A mod's text may be in it.
-pub fn inert(error: towbar::Error) -> anyhow::Error {
-    anyhow!("{}", Inert(error))
+    let home = global.home()?;
+    Ok(global.game()?.launcher()?.options().cache_folder(home.join("cache")).storage_home(home))
 }
 
 /// Only the active profile's problems have a command that fixes them.
-pub fn show_problems(
-    prepared: &Prepared<Sandbox>,
-    of_profile: Option<&Global>,
-    output: &mut Output,
-) {
+pub fn show_problems(prepared: &dyn Launch, of_profile: Option<&Global>, output: &mut Output) {
     let shown = |problem: Problem| match (of_profile, problem.fix()) {
         (Some(global), _) => player::with_command(global, &problem),
         (None, Some(Edit::Allow { .. })) => {
@@ -114,7 +104,7 @@ impl Start {
         let mut setup = Setup::default();
         (setup.avatar, setup.level) = (self.avatar.clone(), self.level.clone());
         let Some(name) = &self.load else { return Ok((setup, SaveLabel::new_game())) };
-        let (save, label): (Save, _) = Saves::in_home(global.home(SANDBOX)?).load(name)?;
+        let (save, label) = saves::load(name, global)?;
         if self.level.is_some() || self.avatar.is_some() {
             output.aside("warning: the save has its own level and avatar, and keeps them");
         }
@@ -126,7 +116,7 @@ impl Start {
     pub fn show_mismatches(
         &self,
         setup: &Setup,
-        prepared: &Prepared<Sandbox>,
+        prepared: &dyn Launch,
         global: &Global,
         output: &mut Output,
     ) -> Result<bool> {
@@ -134,8 +124,9 @@ impl Start {
             return Ok(false);
         };
         let summary = save.summary()?;
-        let all = prepared.mismatches(&summary.mods, &summary.dormant);
-        crate::commands::saves::show_mismatches(name, &all, global, output);
+        let now = Vec::from_iter(prepared.mods().iter().filter_map(|it| it.stamp().cloned()));
+        let all = Mismatch::between(&now, &summary.mods, &summary.dormant);
+        saves::show_mismatches(name, &all, global, output);
         Ok(!all.is_empty())
     }
 }
@@ -159,34 +150,34 @@ impl Staging {
         Ok((setup, label))
     }
 
-    pub fn start(&self, prepared: &Prepared<Sandbox>, setup: &Setup) -> Result<Session<Sandbox>> {
-        let mut session = Session::start(prepared, setup).map_err(inert)?;
-        self.hold.iter().try_for_each(|hold| session.check_action(hold.action())).map_err(inert)?;
-        Ok(session)
+    pub fn check_holds(&self, game: &mut dyn Driver) -> Result<()> {
+        self.hold.iter().try_for_each(|hold| game.check_action(hold.action())).map_err(inert)
     }
 
-    pub fn tick(&self, session: &mut Session<Sandbox>) -> Result<()> {
-        let held = self.hold.iter().filter(|hold| hold.covers(session.ticks())).map(Hold::action);
-        session.hold(&Vec::from_iter(held)).and_then(|()| session.tick()).map_err(inert)
+    pub fn tick(&self, game: &mut dyn Driver) -> Result<()> {
+        let held = self.hold.iter().filter(|hold| hold.covers(game.ticks())).map(Hold::action);
+        game.hold(&Vec::from_iter(held)).and_then(|()| game.tick()).map_err(inert)
     }
 
-    pub fn show_watched_in(&self, session: &mut Session<Sandbox>, output: &mut Output) {
-        self.show_watched(session.ticks(), |name| session.describe(Side::Server, name), output);
+    pub fn show_watched_in(&self, game: &mut dyn Driver, output: &mut Output) -> Result<()> {
+        let time = (game.ticks(), game.ticks_per_second());
+        self.show_watched(time, |name| game.object(Side::Server, name).map_err(inert), output)
     }
 
     /// Twice a second.
     pub fn show_watched(
         &self,
-        ticks: u64,
-        mut describe: impl FnMut(&str) -> Option<Value>,
+        (ticks, ticks_per_second): (u64, u32),
+        mut describe: impl FnMut(&str) -> Result<Option<Value>>,
         output: &mut Output,
-    ) {
+    ) -> Result<()> {
         for name in
-            self.watch.iter().filter(|_| ticks.is_multiple_of((TICKS_PER_SECOND / 2).into()))
+            self.watch.iter().filter(|_| ticks.is_multiple_of(ticks_per_second.div_ceil(2).into()))
         {
-            let object = describe(name).unwrap_or_default();
+            let object = describe(name)?.unwrap_or_default();
             output.line(format_args!("{ticks:>5} {}", Inert(format_args!("{name}: {object}"))));
         }
+        Ok(())
     }
 }
 

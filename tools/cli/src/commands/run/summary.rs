@@ -7,7 +7,10 @@ use towbar_harness::Report;
 use crate::output::Output;
 
 pub fn summarise(report: &Report, output: &mut Output) {
-    output.line(format_args!("Ran {} ticks. World hash: {}", report.ticks, report.world_hash));
+    output.line(match &*report.world_hash {
+        "" => format!("Ran {} ticks.", report.ticks),
+        hash => format!("Ran {} ticks. World hash: {hash}", report.ticks),
+    });
     for (name, object) in &report.objects {
         let shown = if object.is_null() {
             "there is no such object".to_owned()

@@ -12,8 +12,7 @@ use towbar_net::{Client, Destination, Status};
 use towbar_sandbox::Sandbox;
 use towbar_world::HasWorld;
 
-use super::{KeptLog, Run, staging, summary};
-use crate::game::SANDBOX;
+use super::{KeptLog, Run, summary};
 use crate::output::{Outcome, Output};
 use crate::progress::Downloading;
 use crate::{Global, interrupt};
@@ -27,7 +26,7 @@ impl Run {
     ) -> Result<Outcome> {
         let (own, address) = (self.plan(global, output)?, to.address.clone());
         let none = Prepared::with_options(&Plan::default(), Sandbox::api(), self.options(global)?);
-        let mut client = Client::connect(to, global.home(SANDBOX)?, own, &none)?;
+        let mut client = Client::connect(to, global.home()?, own, &none)?;
         if self.accept_mods {
             client.accept_all();
         }
@@ -102,7 +101,7 @@ impl Run {
                             .iter()
                             .try_for_each(|hold| game.set_input(hold.action(), 0.0))
                     });
-                    checked.context("the game has not started")?.map_err(staging::inert)?;
+                    checked.context("the game has not started")?.map_err(crate::output::inert)?;
                     output.aside(format_args!("Joined at tick {}.", client.ticks().start));
                 }
                 _ => {}
@@ -125,8 +124,9 @@ impl Run {
         });
         client.tick(true);
         if self.realtime {
-            let describe = |name: &str| client.with_game(|game, _| game.describe(name)).flatten();
-            self.staging.show_watched(tick + 1, describe, output);
+            let describe =
+                |name: &str| Ok(client.with_game(|game, _| game.describe(name)).flatten());
+            self.staging.show_watched((tick + 1, towbar::TICKS_PER_SECOND), describe, output).ok();
         }
     }
 }

@@ -1,27 +1,26 @@
 //! `towbar saves`.
 
 mod list;
+mod place;
 
 use anyhow::{Context, Result};
 use clap::Subcommand;
 use serde_json::json;
 use towbar::catalog::text::{Inert, fold, suggestion};
 use towbar::catalog::{Mismatch, Problem, Saves, Stamp};
-use towbar_harness::{Save, SaveSummary};
-use towbar_sandbox::Sandbox;
+use towbar_harness::SaveSummary;
 
-use super::run::staging::inert;
 use crate::Global;
-use crate::game::SANDBOX;
 use crate::output::{Outcome, Output};
 use crate::player::{Player, command_line};
-use crate::workbench::require_sandbox;
+use place::Place;
+pub use place::load;
 
 #[derive(Subcommand)]
 pub enum SavesCommand {
     /// List the saves, game by game, each with its history
     List,
-    /// Show a save's mods, and how the active profile differs from them
+    /// Show a save's mods, and how the active profile differs from them. Another game's save may be a file
     Show { name: String },
     /// Switch to a new profile that has a save's mods, in their versions and their order
     Match { name: String },
@@ -42,8 +41,8 @@ pub enum SavesCommand {
 
 impl SavesCommand {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
-        require_sandbox(global, "saves")?;
-        let saves = Saves::in_home(global.home(SANDBOX)?);
+        let summary = |name: &str| -> Result<_> { Ok(Place::of(name, global)?.summary()?) };
+        let saves = Saves::in_home(global.home()?);
         match self {
             Self::List => list::run(&saves, output),
             Self::Delete { name } => {
@@ -63,19 +62,13 @@ impl SavesCommand {
                 }
                 Outcome::new(true, json!({ "restored": restored }))
             }
-            Self::Show { name } => {
-                show(&name, summary(&saves, &name)?, Player::new(global, output, true)?)
-            }
+            Self::Show { name } => show(&name, summary(&name)?, Player::new(global, output, true)?),
             Self::Match { name } => {
-                match_mods(&name, &summary(&saves, &name)?, Player::new(global, output, true)?)
+                match_mods(&name, &summary(&name)?, Player::new(global, output, true)?)
             }
-            Self::Purge { name, ids, .. } => purge(&saves, &name, &ids, output),
+            Self::Purge { name, ids, .. } => purge(&Place::of(&name, global)?, &name, &ids, output),
         }
     }
-}
-
-fn summary(saves: &Saves, name: &str) -> Result<SaveSummary, Problem> {
-    saves.read::<Save>(name)?.summary()
 }
 
 fn named(stamps: &[Stamp]) -> Inert<String> {
@@ -91,7 +84,7 @@ fn show(name: &str, summary: SaveSummary, player: Player<'_>) -> Result<Outcome>
         named(dormant)
     ));
     for (id, &ticks) in outdated {
-        let seconds = ticks as f64 / f64::from(towbar::TICKS_PER_SECOND);
+        let seconds = ticks as f64 * summary.tick_seconds;
         player
             .output
             .line(Inert(format_args!("The data of {id} lacks its last {seconds:.1} s of play.")));
@@ -131,13 +124,12 @@ fn match_mods(name: &str, summary: &SaveSummary, mut player: Player<'_>) -> Resu
 }
 
 /// With no ids, the dormant mods.
-fn purge(saves: &Saves, name: &str, ids: &[String], output: &mut Output) -> Result<Outcome> {
-    if Saves::name_of_earlier(name).is_some() {
+fn purge(place: &Place<'_>, name: &str, ids: &[String], output: &mut Output) -> Result<Outcome> {
+    if Saves::name_of_earlier(name).is_some() && !matches!(place, Place::File(_)) {
         let problem = Problem::new(format!("`{name}` is an earlier save, which is never changed"));
         Err(problem.help("restore it first"))?;
     }
-    let (save, mut game): (Save, _) = saves.load(name)?;
-    let SaveSummary { mods, dormant, .. } = save.summary()?;
+    let SaveSummary { mods, dormant, .. } = place.summary()?;
     let known = || mods.iter().chain(&dormant);
     let find = |id: &String| {
         known().find(|it| fold(&it.id) == fold(id)).cloned().with_context(|| {
@@ -155,12 +147,11 @@ fn purge(saves: &Saves, name: &str, ids: &[String], output: &mut Output) -> Resu
         "Purged: {}",
         match ids.is_empty() {
             true => "nothing, since no mod is dormant.".to_owned(),
-            false => {
-                let purged = save.without::<Sandbox>(&ids).map_err(inert)?;
-                game.picture = saves.label(name)?.picture;
-                saves.write_labelled(name, &purged, &purged.label(&game)?)?;
-                format!("{}. The save as it was is now {}.previous.", named(&gone), Inert(name))
-            }
+            false => format!(
+                "{}. The save as it was is now {}.",
+                named(&gone),
+                Inert(place.purge(&ids)?)
+            ),
         }
     ));
     Outcome::new(true, json!({ "purged": ids }))

@@ -15,12 +15,10 @@ use towbar_harness::Session;
 use towbar_sandbox::Sandbox;
 use towbar_world::HasWorld;
 
-use super::build::Targets;
 use crate::Global;
-use crate::finder::Finder;
-use crate::game::SANDBOX;
+use crate::company::Company;
 use crate::output::{Outcome, Output};
-use crate::workbench::{Building, Company, Workbench, require_sandbox};
+use towbar_build::{Building, Finder, Targets, Workbench};
 
 #[derive(Subcommand)]
 pub enum SceneCommand {
@@ -81,7 +79,7 @@ struct Reader {
 
 impl SceneCommand {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
-        require_sandbox(global, "scene")?;
+        crate::sandbox::require(global, "scene")?;
         match self {
             Self::Query(query) => query.run(global, output),
             Self::Patch(patch) => patch.run(global, output),
@@ -95,9 +93,9 @@ impl Reader {
         let folder = whole.ancestors().find(|folder| folder.join("mod.json").is_file());
         let within = folder.and_then(|folder| whole.strip_prefix(folder).ok()).unwrap_or(scene);
         let paths = Vec::from_iter(company.with.iter().cloned().chain(folder.map(Path::to_owned)));
-        let finder = Finder::new(&paths, Some(global.home(SANDBOX)?))?;
-        let bench = Workbench::gather(&finder, Building::Release(Targets::Wasm))?;
-        let mut session = bench.start()?;
+        let finder = Finder::new(&paths, Some(global.home()?))?;
+        let bench = Workbench::gather(&finder, global.game()?, Building::Release(Targets::Wasm))?;
+        let mut session = crate::sandbox::started(&bench.plan(false))?;
         for (id, reason) in session.mods_that_are_out() {
             output.aside(Inert(format_args!("warning: {id} is out: {reason}")));
         }

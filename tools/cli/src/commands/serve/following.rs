@@ -13,10 +13,9 @@ use towbar_sandbox::Sandbox;
 
 use super::note;
 use crate::commands::run::staging::BackEnd;
-use crate::game::SANDBOX;
 use crate::output::Output;
-use crate::watching::Look;
 use crate::{Global, player};
+use towbar_build::Look;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 
@@ -42,8 +41,8 @@ impl Source {
         global: &Global,
         output: &mut Output,
     ) -> Result<Self> {
-        paths.iter().try_for_each(|path| crate::commands::require_existing(path))?;
-        let home = global.home(SANDBOX)?;
+        paths.iter().try_for_each(|path| towbar_build::require_existing(path))?;
+        let home = global.home()?;
         let mods = match paths {
             [] => Mods::Profile(Box::new(player::open(home.clone(), output)?)),
             paths => Mods::Paths(paths.iter().map(|path| (path.clone(), Look::at(path))).collect()),

@@ -19,7 +19,6 @@ use super::run::staging::{self, BackEnd, Start};
 use crate::connecting::Password;
 use crate::output::{Outcome, Output};
 use crate::progress::Starting;
-use crate::workbench::require_sandbox;
 use crate::{Global, interrupt};
 use following::Source;
 use load::{Pulse, log_heaviest};
@@ -60,7 +59,7 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(mut self, global: &Global, output: &mut Output) -> Result<Outcome> {
-        require_sandbox(global, "serve")?;
+        crate::sandbox::require(global, "serve")?;
         let (mut source, bar) =
             (Source::new(&self.mods, self.back_end, global, output)?, Starting::new());
         let (plan, claim) = (source.plan(), self.saving.claim(&mut self.start, global, output)?);

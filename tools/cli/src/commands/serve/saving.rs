@@ -13,7 +13,6 @@ use towbar_sandbox::Sandbox;
 use super::note;
 use crate::Global;
 use crate::commands::run::staging::Start;
-use crate::game::SANDBOX;
 use crate::output::Output;
 
 #[derive(Args)]
@@ -44,7 +43,7 @@ impl Saving {
         if self.no_save {
             return Ok(None);
         }
-        let saves = Saves::in_home(global.home(SANDBOX)?);
+        let saves = Saves::in_home(global.home()?);
         // The world that is left behind stays in the history, and the next start goes on from this one.
         if let Some(loaded) = &start.load
             && let Some(name) = Saves::name_of_earlier(loaded)

@@ -11,13 +11,12 @@ use serde_json::{Value, json};
 use towbar::Determinism;
 use towbar::catalog::Plan;
 use towbar::catalog::text::{Inert, fold};
-use towbar_harness::{Game, Photographer, Play, Scenario};
-use towbar_sandbox::Sandbox;
+use towbar_build::{Building, TESTS, Targets};
+use towbar_harness::{AnyGame, Driver, Launcher, Photographer, Play, Scenario};
 
-use super::build::Targets;
-use crate::Global;
-use crate::output::{Outcome, Output};
-use crate::workbench::{Building, Company, TESTS, Workbench, require_sandbox};
+use crate::company::Company;
+use crate::output::{Outcome, Output, inert};
+use crate::{Global, Passed};
 
 #[derive(Args)]
 pub struct Test {
@@ -44,21 +43,19 @@ pub struct Test {
     /// Take commands on standard input, as the Rust SDK's test crate gives them
     #[arg(long, hide = true)]
     driven: bool,
+    #[command(flatten)]
+    pub passed: Passed,
 }
 
 impl Test {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
-        require_sandbox(global, "test")?;
-        let paths = [&self.company.with[..], std::slice::from_ref(&self.path)].concat();
-        let bench = Workbench::of(
-            &paths,
-            global,
-            Building::Release(Targets::with_native(self.native)),
-            output,
-        )?;
+        let game = &*global.game()?.launcher()?;
+        let building = Building::Release(Targets::with_native(self.native));
+        let bench =
+            self.company.bench(std::slice::from_ref(&self.path), global, building, output)?;
         let id = towbar::catalog::ModFiles::open(&self.path)?.manifest().id.clone();
         if self.driven {
-            return super::driven::serve(bench.plan(self.native), &id, output);
+            return super::driven::serve(game, bench.plan(self.native), &id, output);
         }
         let mut scenarios =
             bench.mods.iter().find(|it| it.id == id).map_or(Ok(Vec::new()), |it| it.scenarios())?;
@@ -82,21 +79,23 @@ impl Test {
         #[cfg(feature = "window")]
         let mut album = screenshots::Album::new(&self.path, self.update);
         #[cfg(feature = "window")]
-        let mut photographer = |session: &mut _, shot: &_| album.compare(session, shot);
+        let mut photographer =
+            |session: &mut (dyn Driver + 'static), shot: &_| album.compare(session, shot);
         #[cfg(not(feature = "window"))]
-        let mut photographer = |_: &mut _, _: &_| {
+        let mut photographer = |_: &mut (dyn Driver + 'static), _: &_| {
             Err("that this command was built without the cargo feature `window`".into())
         };
         let mut results = Vec::new();
         for (name, scenario) in &scenarios {
             for (back_end, plan) in &back_ends {
-                let (mut result, lines) = match self.play(scenario, plan, &id, &mut photographer) {
-                    Ok(played) => played,
-                    Err(error) => (
-                        json!({ "passed": false, "error": error.to_string() }),
-                        vec![error.to_string()],
-                    ),
-                };
+                let (mut result, lines) =
+                    match self.play(game, scenario, plan, &id, &mut photographer) {
+                        Ok(played) => played,
+                        Err(error) => (
+                            json!({ "passed": false, "error": error.to_string() }),
+                            vec![error.to_string()],
+                        ),
+                    };
                 let verdict = if lines.is_empty() { "ok    " } else { "FAILED" };
                 output.line(format_args!("{verdict} {} ({back_end})", Inert(name)));
                 lines
@@ -121,10 +120,11 @@ impl Test {
     /// The result, and the lines that say what went wrong.
     fn play<'s>(
         &self,
+        game: &dyn Launcher,
         scenario: &'s Result<Scenario>,
         plan: &Plan,
         id: &str,
-        photographer: Photographer<'s, Sandbox>,
+        photographer: Photographer<'s, AnyGame>,
     ) -> Result<(Value, Vec<String>)> {
         let scenario = match scenario {
             Ok(scenario) if scenario.has_checks() => scenario,
@@ -133,15 +133,11 @@ impl Test {
             ),
             Err(error) => bail!("{error}"),
         };
-        let prepared = scenario.prepare::<Sandbox>(
-            plan.clone(),
-            id,
-            Sandbox::options().determinism(self.determinism).without_advice(),
-        )?;
-        let mut play =
-            Play::start_with(scenario, &prepared, (!self.no_screenshots).then_some(photographer))
-                .map_err(|error| anyhow::anyhow!("{}", Inert(error)))?;
-        while play.advance()? {}
+        let options = game.options().determinism(self.determinism).without_advice();
+        let launch = scenario.prepare_for(game, plan.clone(), id, options)?;
+        let photographer = (!self.no_screenshots).then_some(photographer);
+        let mut play = Play::launch(scenario, &*launch, photographer).map_err(inert)?;
+        while play.advance().map_err(inert)? {}
         let mut lines = Vec::from_iter(play.failures().iter().map(ToString::to_string));
         if !lines.is_empty() && play.recent_lines().next().is_some() {
             lines.push("the log ends with:".into());

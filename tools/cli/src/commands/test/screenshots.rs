@@ -1,16 +1,16 @@
 //! Draws a scenario's screenshots, and compares them with those beside it.
 
+use std::any::Any;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
 use towbar::catalog::text::fold;
 use towbar::catalog::write_atomically;
-use towbar_harness::{Screenshot, Session};
+use towbar_build::{TESTS, test_files};
+use towbar_harness::{Driver, Screenshot, Session};
+use towbar_render::{Offscreen, difference};
 use towbar_sandbox::Sandbox;
-use towbar_sandbox_window::{Offscreen, difference};
-
-use crate::workbench::{TESTS, test_files};
 
 /// Where the pictures go that differ from the stored ones.
 const DIFFERING: &str = ".towbar/screenshots";
@@ -40,11 +40,9 @@ impl Album {
     }
 
     /// The error says what was found in place of the stored picture.
-    pub fn compare(
-        &mut self,
-        session: &mut Session<Sandbox>,
-        shot: &Screenshot,
-    ) -> Result<(), String> {
+    pub fn compare(&mut self, game: &mut dyn Driver, shot: &Screenshot) -> Result<(), String> {
+        let session = (game as &mut dyn Any).downcast_mut::<Session<Sandbox>>();
+        let session = session.ok_or("that this game gives tools no pictures")?;
         let offscreen = self.offscreen.take().map_or_else(Offscreen::new, Ok);
         let offscreen = offscreen.map_err(|it| {
             format!("that {}; --no-screenshots leaves these steps out", it.summary())

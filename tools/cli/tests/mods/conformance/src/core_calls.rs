@@ -16,6 +16,7 @@ pub fn run() {
     trace!(resources::exists("conformance_res/nothing"));
     trace!(resources::read("conformance_res/Greeting.txt").map(String::from_utf8));
     trace!(resources::read("conformance_res/nothing"));
+    trace!((resources::list("CONFORMANCE_RES/g"), resources::list("nothing")));
     // It is too long for the first buffer, so the rest is fetched.
     let scout = resources::read("sandbox_res/blueprints/Vehicles/Scout.blueprint");
     trace!(scout.map(|bytes| bytes.len() > 256 && bytes.ends_with(b"}\n")));

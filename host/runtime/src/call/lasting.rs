@@ -1,0 +1,146 @@
+//! The objects of `@lasting` classes: their ids, and the data that mods attach to them. An engine
+//! may use a key again, so mods get an id of the host's, which no other object ever has.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use towbar_abi::{ErrorKind, Result};
+
+use super::{Call, Kind};
+use crate::ModIndex;
+
+/// What a mod may attach to one object, and to all of them.
+const OBJECT_BYTES: usize = 64 << 10;
+const MOD_BYTES: usize = 16 << 20;
+
+/// What each attachment counts as, beside its bytes.
+const ENTRY_BYTES: usize = 64;
+
+/// By class, and then by the engine's key.
+#[derive(Clone, Default, Deserialize, Serialize)]
+pub struct LastingIds {
+    last: u64,
+    by_key: BTreeMap<String, BTreeMap<u64, u64>>,
+}
+
+/// One mod's data, by the object's id.
+pub type Attached = BTreeMap<u64, ByteBuf>;
+
+#[derive(Default)]
+pub struct Lasting {
+    pub ids: LastingIds,
+    /// By id.
+    keys: BTreeMap<u64, u64>,
+    /// Each with what it weighs.
+    data: BTreeMap<ModIndex, (Attached, usize)>,
+    /// Set from a restore until the mods start. What the game retires meanwhile is of the world
+    /// that it is leaving, whose keys the saved one has too.
+    pub is_waiting: bool,
+}
+
+fn weigh(data: &ByteBuf) -> usize {
+    ENTRY_BYTES + data.len()
+}
+
+impl LastingIds {
+    pub fn is_empty(&self) -> bool {
+        self.last == 0
+    }
+}
+
+impl Lasting {
+    pub fn restored(ids: LastingIds) -> Self {
+        let keys = ids.by_key.values().flatten().map(|(&key, &id)| (id, key)).collect();
+        Self { ids, keys, data: BTreeMap::new(), is_waiting: true }
+    }
+
+    fn id_of(&self, kind: &Kind, key: u64) -> Option<u64> {
+        self.ids.by_key.get(kind.0)?.get(&key).copied()
+    }
+
+    fn key_of(&self, kind: &Kind, id: u64) -> Option<u64> {
+        self.keys.get(&id).copied().filter(|&key| self.id_of(kind, key) == Some(id))
+    }
+
+    pub fn retire(&mut self, kind: &Kind, key: u64) {
+        let of_class = self.ids.by_key.get_mut(kind.0).filter(|_| !self.is_waiting);
+        let Some(id) = of_class.and_then(|ids| ids.remove(&key)) else { return };
+        self.keys.remove(&id);
+        for (attached, bytes) in self.data.values_mut() {
+            *bytes -= attached.remove(&id).as_ref().map_or(0, weigh);
+        }
+    }
+
+    pub fn attached_by(&self, owner: ModIndex) -> Option<&Attached> {
+        self.data.get(&owner).map(|it| &it.0).filter(|it| !it.is_empty())
+    }
+
+    /// Gives a mod this data, as far as its objects are still there, and returns what it had.
+    pub fn exchange(&mut self, owner: ModIndex, mut attached: Attached) -> Attached {
+        attached.retain(|id, _| self.keys.contains_key(id));
+        let bytes = attached.values().map(weigh).sum();
+        self.data.insert(owner, (attached, bytes)).unwrap_or_default().0
+    }
+}
+
+/// What generated code does for the functions that a `@lasting` class has without declaring them.
+#[doc(hidden)]
+impl Call<'_> {
+    fn lasting(&mut self) -> Result<&mut Lasting> {
+        if self.is_starting() {
+            return Err(ErrorKind::WrongTime.because("the world is not there before `enter`"));
+        }
+        Ok(&mut self.side.lasting)
+    }
+
+    pub fn lasting_id(&mut self, kind: &'static Kind, key: u64) -> Result<u64> {
+        let lasting = self.lasting()?;
+        if let Some(id) = lasting.id_of(kind, key) {
+            return Ok(id);
+        }
+        let LastingIds { last, by_key } = &mut lasting.ids;
+        *last = last.checked_add(1).ok_or("every id has been used")?;
+        by_key.entry(kind.0.to_owned()).or_default().insert(key, *last);
+        lasting.keys.insert(*last, key);
+        Ok(*last)
+    }
+
+    pub fn with_lasting_id(&mut self, kind: &'static Kind, id: u64) -> Result<Option<u64>> {
+        Ok(self.lasting()?.key_of(kind, id))
+    }
+
+    pub fn mod_data(&mut self, kind: &'static Kind, key: u64) -> Result<Vec<u8>> {
+        let (caller, lasting) = (self.caller(), self.lasting()?);
+        let data = lasting.id_of(kind, key).and_then(|id| lasting.attached_by(caller)?.get(&id));
+        Ok(data.map(|it| it.to_vec()).unwrap_or_default())
+    }
+
+    pub fn set_mod_data(&mut self, kind: &'static Kind, key: u64, data: &[u8]) -> Result {
+        let (caller, id) = (self.caller(), self.lasting_id(kind, key)?);
+        let (attached, bytes) = self.lasting()?.data.entry(caller).or_default();
+        let added = if data.is_empty() { 0 } else { ENTRY_BYTES + data.len() };
+        let after = *bytes - attached.get(&id).map_or(0, weigh) + added;
+        if data.len() > OBJECT_BYTES || after > MOD_BYTES.max(*bytes) {
+            let (one, all) = (OBJECT_BYTES >> 10, MOD_BYTES >> 20);
+            let message =
+                format!("a mod keeps at most {one} KiB on an object, and {all} MiB on all");
+            return Err(ErrorKind::Quota.because(message));
+        }
+        *bytes = after;
+        match data.is_empty() {
+            true => attached.remove(&id),
+            false => attached.insert(id, data.to_vec().into()),
+        };
+        Ok(())
+    }
+
+    pub fn with_mod_data(&mut self, kind: &'static Kind) -> Result<Vec<u64>> {
+        let caller = self.caller();
+        let count = self.lasting()?.attached_by(caller).map_or(0, Attached::len);
+        self.charge(count as u64 * 100)?;
+        let lasting = &self.side.lasting;
+        let ids = lasting.attached_by(caller).into_iter().flat_map(Attached::keys);
+        Ok(ids.filter_map(|&id| lasting.key_of(kind, id)).collect())
+    }
+}

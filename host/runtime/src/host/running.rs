@@ -1,0 +1,196 @@
+//! Running one mod's code, and what it leaves behind: fuel to count, faults, and events.
+
+use towbar_abi::Descriptor;
+
+use super::Host;
+use super::fuel::{Lane, Period};
+use super::timing::{Row, Stopwatch};
+use crate::backend::{EntryPoint, Instance};
+use crate::call::{Call, Crossing, Event, HookArgs, InstanceState, SideState};
+use crate::gate::GROW_FUEL_PER_PAGE;
+use crate::idl::hooks::AbiRunCallback;
+use crate::prepare::hook_label;
+use crate::{Level, ModIndex};
+
+impl<G: 'static> Host<G> {
+    #[inline(always)]
+    pub(crate) fn parts_for(&mut self, index: ModIndex) -> (&mut SideState, &mut InstanceState) {
+        (&mut self.side, &mut self.seats[index].state)
+    }
+
+    /// It comes before each entry. What another mod left unfetched is not this one's to see.
+    #[inline(always)]
+    pub(super) fn turn_to(&mut self, target: ModIndex) {
+        self.side.held.clear();
+        self.side.handles.recipient = target;
+    }
+
+    /// Runs a mod on the fuel of the present period. Returns whether there may be anything to settle.
+    #[inline(always)]
+    pub(super) fn run(
+        &mut self,
+        game: &mut G,
+        target: ModIndex,
+        entry: EntryPoint,
+        args: &HookArgs,
+    ) -> bool {
+        let (seat, Period { lane, number }) = (&mut self.seats[target], self.side.period);
+        let is_metered = seat.state.is_metered;
+        let allowance = &mut seat.allowances[lane as usize];
+        if is_metered {
+            allowance.open(number);
+        }
+        let fuel = allowance.left;
+        let spent = self.run_on(game, target, entry, args, fuel);
+        let seat = &mut self.seats[target];
+        let mut needs_review = seat.state.needs_review;
+        if is_metered {
+            let allowance = &mut seat.allowances[lane as usize];
+            allowance.spend(spent);
+            seat.fuel_used += spent as u64;
+            self.side.fuel_spent[lane as usize] += spent as u64;
+            // Only a call that could pay for a page can have grown the memory.
+            needs_review |= (spent >= GROW_FUEL_PER_PAGE) | allowance.is_into_reserve();
+        }
+        if needs_review {
+            self.review_call(target, spent);
+        }
+        needs_review | self.side.needs_settling
+    }
+
+    /// Runs a mod on some fuel, and returns how much of that it used.
+    #[inline(always)]
+    pub(super) fn run_on(
+        &mut self,
+        game: &mut G,
+        target: ModIndex,
+        entry: EntryPoint,
+        args: &HookArgs,
+        fuel: i64,
+    ) -> i64 {
+        if self.seats[target].is_timed {
+            return self.run_timed(game, target, entry, args, fuel);
+        }
+        self.run_untimed(game, target, entry, args, fuel)
+    }
+
+    #[inline(always)]
+    fn run_untimed(
+        &mut self,
+        game: &mut G,
+        target: ModIndex,
+        entry: EntryPoint,
+        args: &HookArgs,
+        fuel: i64,
+    ) -> i64 {
+        let seat = &mut self.seats[target];
+        let is_metered = seat.state.is_metered;
+        seat.state.fuel = if is_metered { fuel } else { i64::MAX };
+        // Out of its seat, it is out of reach of all that the game may do in a call.
+        let mut instance = std::mem::replace(&mut seat.instance, Instance::OnStack);
+        instance.run(entry, args.slots(), || Crossing { game, call: Call::in_host(self, target) });
+        let seat = &mut self.seats[target];
+        std::mem::forget(std::mem::replace(&mut seat.instance, instance));
+        if is_metered { fuel - seat.state.fuel } else { 0 }
+    }
+
+    #[inline(never)]
+    fn run_timed(
+        &mut self,
+        game: &mut G,
+        target: ModIndex,
+        entry: EntryPoint,
+        args: &HookArgs,
+        fuel: i64,
+    ) -> i64 {
+        let seat = &self.seats[target];
+        let (name, memory_bytes) = (self.side.callback_name.take(), seat.instance.memory_bytes());
+        let stopwatch = Stopwatch::start(&mut self.side, &seat.state);
+        let spent = self.run_untimed(game, target, entry, args, fuel);
+        let (side, seat) = (&mut self.side, &mut self.seats[target]);
+        let runs_callback = |own: usize| {
+            let hook = side.hook_index(AbiRunCallback::descriptor());
+            hook.and_then(|hook| seat.entry_points[hook]) == Some(own as u16)
+        };
+        let row = match (entry, &name) {
+            (EntryPoint::Hook(own), Some(name)) if runs_callback(own) => Row::Named(name),
+            (EntryPoint::Hook(own), _) => Row::Hook(own),
+            (EntryPoint::Initialise, _) if seat.state.is_metered => Row::Named("initialise"),
+            (EntryPoint::Initialise, _) => return spent,
+        };
+        let growth_bytes = seat.instance.memory_bytes() - memory_bytes;
+        stopwatch.stop(side, seat, row, spent, growth_bytes);
+        spent
+    }
+
+    #[cold]
+    fn review_call(&mut self, target: ModIndex, spent: i64) {
+        self.note_memory(target);
+        let (seat, lane) = (&mut self.seats[target], self.side.period.lane);
+        seat.end_loans();
+        if lane == Lane::Request {
+            seat.note_request(spent);
+            self.has_long_requests = true;
+        }
+        let allowance = seat.allowances[lane as usize];
+        let dipped =
+            allowance.is_into_reserve() && lane != Lane::Start && seat.state.fault.is_none();
+        if dipped && !std::mem::replace(&mut seat.has_dipped_into_reserve, true) {
+            let text = format!(
+                "it used more than its {} units of fuel at once, and will be stopped if it keeps that up",
+                allowance.per_period()
+            );
+            self.log(Some(target), Level::Warn, text);
+        }
+    }
+
+    /// Deals with what a call left behind: faults, a damaged pack, or events. Within another mod's
+    /// call, all that waits until the outermost has returned.
+    #[inline]
+    pub(super) fn settle(&mut self, game: &mut G, target: ModIndex, hook: &Descriptor) {
+        let has_work = self.side.needs_settling || self.seats[target].state.fault.is_some();
+        if has_work && self.side.on_stack.is_empty() {
+            self.settle_slowly(game, target, hook);
+        }
+    }
+
+    #[cold]
+    fn settle_slowly(&mut self, game: &mut G, target: ModIndex, hook: &Descriptor) {
+        // All are marked first, since stopping one mod runs others, which may call the rest.
+        let mut faults = Vec::new();
+        for (provider, own) in std::mem::take(&mut self.side.served) {
+            self.note_memory(provider);
+            let label = self.seats[provider].linked.hooks[own].label(&self.prepared.linker.table);
+            faults.push((provider, label));
+        }
+        // The last call to each is the one in which it faulted.
+        faults.reverse();
+        faults.push((target, hook_label(hook)));
+        let faults = faults.into_iter().filter_map(|(index, label)| {
+            let cause = self.seats[index].state.fault.take()?;
+            Some(self.faulted(index, *cause, Some(label)))
+        });
+        let faults = Vec::from_iter(faults);
+        if !faults.is_empty() {
+            self.stop_with_dependents(game, faults);
+        }
+        self.deliver_events(game);
+    }
+
+    pub(super) fn deliver_events(&mut self, game: &mut G) {
+        self.stop_damaged(game);
+        if std::mem::replace(&mut self.is_delivering, true) {
+            return;
+        }
+        while let Some(Event { hook, lowered, callback }) = self.side.events.pop_front() {
+            if callback.is_none_or(|it| self.seats[lowered.target].state.callbacks.can_run(&it)) {
+                self.deliver(game, hook, lowered);
+            }
+        }
+        self.is_delivering = false;
+        self.side.needs_settling = self.side.is_registering && self.side.game_has_events;
+        if !self.side.is_registering && std::mem::take(&mut self.side.game_has_events) {
+            (self.event_handler)(game, self);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Rust projects: an ordinary Cargo package that depends on a copy of the SDK.
+
+use std::env;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::{CrateType, Message};
+use heck::ToKebabCase;
+use include_dir::{Dir, include_dir};
+use serde_json::json;
+use towbar::Genre;
+use towbar_codegen::{Files, Idl};
+
+use super::{Target, compiler};
+use crate::game::GameInfo;
+
+const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+static SDK: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../sdk/rust");
+static ABI: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../host/abi/src");
+
+/// Mods know it as `towbar`, whatever their game.
+pub fn bindings_package(game: &GameInfo) -> String {
+    format!("towbar-for-{}", game.idl.name().to_kebab_case())
+}
+
+/// The SDK's crates keep their places, since they name each other by path.
+pub fn sdk(game: &GameInfo, idl: &Idl) -> Files {
+    let mut files = Files::default();
+    // An author's `cargo fmt` would take these crates for the author's own.
+    files.add("rustfmt.toml", "disable_all_formatting = true\n");
+    files.add_folder("sdk/rust", Files::embedded(&SDK));
+    if idl.genre() != Genre::default() {
+        files.add("sdk/rust/core/src/generated.rs", idl.rust_guest_core());
+    }
+    files.add_folder("host/abi/src", Files::embedded(&ABI));
+    files.add("host/abi/Cargo.toml", include_str!("../../../../host/abi/Cargo.toml"));
+    files.add_folder("rust/src", idl.rust_guest());
+    // Projects that share a target folder have this crate at the same relative path, so Cargo would
+    // take one's for another's. A feature that is named after the contents tells them apart.
+    let contents = BuildHasherDefault::<DefaultHasher>::new().hash_one(&files);
+    let dependency = |api: &str| {
+        let package =
+            if api == "core" { "towbar-sdk".to_owned() } else { format!("towbar-{api}-sdk") };
+        format!("{package} = {{ path = \"../sdk/rust/{api}\" }}\n")
+    };
+    let dependencies: String = idl.built_in_apis().map(dependency).collect();
+    let manifest = format!(
+        "# Written by `towbar build`, like all of this folder.\n\
+         [package]\nname = \"{}\"\nedition = \"2024\"\n\n\
+         [lib]\nname = \"towbar\"\n\n\
+         [features]\ndefault = [\"id-{contents:x}\"]\nid-{contents:x} = []\n\n\
+         [dependencies]\n{dependencies}",
+        bindings_package(game)
+    );
+    files.add("rust/Cargo.toml", manifest);
+    files
+}
+
+pub fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+/// The compiler for wasm, which may be another than the usual one.
+pub fn wasm_rustc() -> Result<PathBuf> {
+    let rustc = compiler("TOWBAR_WASM_RUSTC", "rustc")?;
+    let libraries =
+        Command::new(&rustc).args(["--print", "target-libdir", "--target", WASM_TARGET]).output();
+    let libraries = libraries.with_context(|| format!("cannot run {}", rustc.display()))?.stdout;
+    ensure!(
+        Path::new(String::from_utf8_lossy(&libraries).trim()).is_dir(),
+        "{} cannot build wasm: run `rustup target add {WASM_TARGET}`, or name another compiler in TOWBAR_WASM_RUSTC",
+        rustc.display()
+    );
+    Ok(rustc)
+}
+
+pub fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<PathBuf>> {
+    let profile = if debug { "dev" } else { "release" };
+    let mut cargo = cargo();
+    cargo.current_dir(project).args(["build", "--lib", "--profile", profile]);
+    let settings: &[&str] = match target {
+        Target::Wasm => &["debug=false"],
+        // A panic that aborts would take the game with it.
+        Target::Native | Target::Windows => &["panic='unwind'"],
+    };
+    for setting in settings {
+        cargo.args(["--config", &format!("profile.{profile}.{setting}")]);
+    }
+    if !debug {
+        keep_private_paths_out(&mut cargo, target);
+    }
+    if target == Target::Wasm {
+        cargo.args(["--target", WASM_TARGET]).env("RUSTC", wasm_rustc()?);
+    } else if target == Target::Windows && !cfg!(all(windows, target_arch = "x86_64")) {
+        cargo.args(["--target", "x86_64-pc-windows-gnu"]);
+    }
+    cargo.args(["--message-format", "json-render-diagnostics"]).stdout(Stdio::piped());
+    let mut child =
+        cargo.spawn().context("cannot run Cargo; `towbar doctor` shows what is missing")?;
+    let mut library = None;
+    for message in
+        Message::parse_stream(BufReader::new(child.stdout.take().context("Cargo has no output")?))
+    {
+        // The project itself is the last thing that Cargo builds.
+        if let Message::CompilerArtifact(artifact) = message? {
+            let is_library = artifact.target.crate_types.contains(&CrateType::CDyLib);
+            let file = artifact
+                .filenames
+                .into_iter()
+                .find(|it| it.extension() == Some(target.extension()));
+            library = file.filter(|_| is_library).or(library);
+        }
+    }
+    if !child.wait()?.success() {
+        return Ok(None);
+    }
+    let library = library.context(
+        "Cargo built no library: put `crate-type = [\"cdylib\"]` under [lib] in Cargo.toml",
+    )?;
+    Ok(Some(library.into()))
+}
+
+/// A build that may be shared must not name the author's home, as debug information and the
+/// messages of panics in dependencies would.
+fn keep_private_paths_out(cargo: &mut Command, target: Target) {
+    if target != Target::Wasm {
+        cargo.args(["--config", "profile.release.strip='debuginfo'"]);
+    }
+    let Some(home) = env::home_dir() else { return };
+    let flag = format!("--remap-path-prefix={}=~", home.display());
+    // Cargo takes its flags from only one place, and these variables come first.
+    let plain = env::var("RUSTFLAGS").map(|it| Vec::from_iter(it.split_whitespace()).join("\x1f"));
+    match env::var("CARGO_ENCODED_RUSTFLAGS").or(plain) {
+        Ok(own) => cargo
+            .env("CARGO_ENCODED_RUSTFLAGS", format!("{flag}\x1f{own}").trim_end_matches('\x1f')),
+        Err(_) => cargo.args(["--config", &format!("build.rustflags={}", json!([flag]))]),
+    };
+}
