@@ -49,6 +49,7 @@ bool open_archive(const char *path) {
 
 Bytes read_file(const char *name) {
     Bytes bytes = {0};
+    append_blob(&bytes, tb_host_read_resource(mods, name));
     for (size_t file = 0; file < file_count && !bytes.data; file++) {
         if (!strcmp(file_names[file], name)) append(&bytes, contents[file], strlen(contents[file]));
     }

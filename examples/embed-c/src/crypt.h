@@ -73,3 +73,9 @@ void open_screen(void);
 void wait_for_tick(void);
 void read_keys(void);
 void draw(void);
+
+#include "crypt_host.h"
+extern tb_tools *tools;
+extern tb_host *mods;
+bool open_mods(void);
+bool append_blob(Bytes *bytes, tb_blob *blob);

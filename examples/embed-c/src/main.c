@@ -28,15 +28,20 @@ int main(int count, char **arguments) {
         }
     }
     if (!open_archive("crypt.dat")) return fail("cannot read crypt.dat");
+    if (!open_mods()) return fail(tb_last_error());
+    const bool has_player = !tb_tools_is_driving(tools);
+    if (!has_player) save_path = NULL; /* A tool's game must not replace the player's save. */
+    seed = (uint32_t)tb_tools_seed(tools, seed);
     if (!new_game((int32_t)strtol(floor, NULL, 10), seed, is_hard)) return fail("no such floor");
 
-    open_screen();
-    while (!must_quit) {
-        wait_for_tick();
-        read_keys();
+    if (has_player) open_screen();
+    while (!must_quit && tb_tools_next_tick(tools, mods)) {
+        if (has_player) wait_for_tick(), read_keys();
         run_menu();
         if (!is_paused) run_tick();
-        draw();
+        tb_host_update(mods, 1.0F / TICK_RATE);
+        for (const tb_log_line *line; (line = tb_host_next_log(mods));) say(line->printable);
+        if (has_player) draw();
     }
-    return 0;
+    return tb_host_free(mods);
 }

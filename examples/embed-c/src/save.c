@@ -1,4 +1,4 @@
-/* A save is a mark, a checksum and the world. */
+/* A save is a mark, a checksum, the world, and then the mods' part. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,6 +29,7 @@ Bytes pack_game(void) {
     save.checksum = checksum(&world);
     Bytes bytes = {0};
     append(&bytes, &save, sizeof save);
+    if (!append_blob(&bytes, tb_host_save(mods))) free(bytes.data), bytes = (Bytes){0};
     return bytes;
 }
 
@@ -38,8 +39,11 @@ bool unpack_game(const uint8_t *data, size_t size) {
     memcpy(&save, data, sizeof save);
     if (memcmp(save.mark, "CRYPT 1", sizeof save.mark) != 0) return false;
     if (save.checksum != checksum(&save.world) || !is_sound(&save.world)) return false;
+    size -= sizeof save; /* A save from before the game had mods ends here. */
+    if (size ? tb_host_load_game(mods, data + sizeof save, size) : tb_host_new_game(mods))
+        return false;
     world = save.world;
-    return true;
+    return tb_host_start(mods) == TB_OK;
 }
 
 /* The last save stays whole until the new one is. */

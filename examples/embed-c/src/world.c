@@ -37,7 +37,10 @@ static bool is_free(int32_t x, int32_t y) {
     return true;
 }
 
-static void remove_monster(Monster *monster) { *monster = (Monster){0}; }
+static void remove_monster(Monster *monster) {
+    crypt_Retire_Monster(mods, (crypt_Monster){(uint64_t)monster->serial});
+    *monster = (Monster){0};
+}
 
 static void place(uint8_t letter, int32_t x, int32_t y, size_t *monsters) {
     world.tiles[y][x] = (char)(letter && strchr("#+> ", letter) ? letter : '.');
@@ -75,14 +78,20 @@ static bool enter_floor(int32_t floor) {
 }
 
 bool new_game(int32_t floor, uint32_t seed, bool is_hard) {
+    tb_host_new_game(mods);
     world = (World){.health = FULL_HEALTH, .random = seed, .is_hard = is_hard};
-    return enter_floor(floor);
+    return enter_floor(floor) && tb_host_start(mods) == TB_OK;
 }
 
 /* One that dies lies there until the tick ends. */
 void hurt_monster(Monster *monster, int32_t amount) {
-    if (monster->health <= 0) return;
+    const crypt_Monster handle = {(uint64_t)monster->serial};
+    bool may = true;
+    for (size_t place = 0; may && place < tb_host_mod_count(mods); place++)
+        crypt_Ask_may_hurt(mods, tb_host_mod_at(mods, place), handle, amount, &may);
+    if (!may || monster->health <= 0) return;
     monster->health -= amount;
+    crypt_Emit_on_hurt(mods, handle, amount);
 }
 
 static bool is_near(const Monster *monster, int32_t tiles) {
@@ -125,6 +134,7 @@ static void move_monster(Monster *monster) {
 }
 
 void run_tick(void) {
+    tb_host_tick(mods, 1.0F / TICK_RATE);
     if (world.health > 0 && !world.has_won) move_player();
     for (Monster *it = world.monsters; it < world.monsters + MAX_MONSTERS; it++) {
         if (it->serial && it->health <= 0) remove_monster(it);
