@@ -32,6 +32,7 @@ int main(int count, char **arguments) {
     const bool has_player = !tb_tools_is_driving(tools);
     if (!has_player) save_path = NULL; /* A tool's game must not replace the player's save. */
     seed = (uint32_t)tb_tools_seed(tools, seed);
+    if (tb_tools_level(tools)) floor = tb_tools_level(tools);
     if (!new_game((int32_t)strtol(floor, NULL, 10), seed, is_hard)) return fail("no such floor");
 
     if (has_player) open_screen();

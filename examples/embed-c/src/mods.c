@@ -1,5 +1,6 @@
 /* What mods may call, and what Towbar's tools may ask. */
 #include <stdio.h>
+#include <stdlib.h>
 #include "crypt.h"
 
 tb_tools *tools;
@@ -43,12 +44,22 @@ static void describe(TB_UNUSED void *game, tb_objects *objects) {
         if (it->serial) tb_objects_number(objects, name, "health", it->health);
     }
 }
+static bool save(TB_UNUSED void *game, tb_save_writer *writer) {
+    const Bytes bytes = pack_game();
+    tb_save_writer_add(writer, bytes.data, bytes.size);
+    free(bytes.data);
+    return bytes.size > 0;
+}
+static bool load(TB_UNUSED void *game, const uint8_t *data, size_t size) {
+    return unpack_game(data, size);
+}
 
 bool open_mods(void) {
     tools = tb_tools_new();
     tb_tools_on_input(tools, input);
     tb_tools_on_hash(tools, hash);
     tb_tools_on_describe(tools, describe);
+    tb_tools_on_saves(tools, save, load);
     tb_options *const options = tb_options_new();
     tb_options_tick_rate(options, TICK_RATE);
     const tb_plan *const plan = tb_catalog_plan(tb_catalog_open_default("crypt"));
