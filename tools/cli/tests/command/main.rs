@@ -14,6 +14,7 @@ mod dev;
 mod engines;
 mod flying_scout;
 #[cfg(target_os = "linux")]
+mod games;
 mod heavy_media;
 mod idl;
 #[cfg(target_os = "linux")]
