@@ -53,12 +53,25 @@ const MANUAL: &[(&str, &[Try])] = &[
     (
         "embedding",
         &[
+            Run,
+            Quotes("examples/embed-c/crypt.idl"),
+            Quotes("examples/embed-c/CMakeLists.txt"),
+            Quotes("examples/embed-c/src/mods.c"),
+            Quotes("examples/embed-c/src/mods.c"),
+            Quotes("examples/embed-c/src/main.c"),
+            Quotes("examples/embed-c/src/world.c"),
+            Quotes("host/capi/tests/engines/manager.cpp"),
+            File("pond/game.json", "@@"),
+            Run,
+        ],
+    ),
+    (
+        "engine-api",
+        &[
             Quotes(file!()),
+            Run,
             Quotes("examples/embed-rust/build.rs"),
             Quotes("examples/embed-rust/src/main.rs"),
-            Run,
-            Run,
-            File("pond/game.json", "@@"),
         ],
     ),
     ("idl", &[File("garage.idl", "@@")]),
