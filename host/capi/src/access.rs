@@ -59,8 +59,8 @@ impl tb_host {
             // SAFETY: whoever has set either leaves it alone until the engine has returned, and
             // nothing else gets it while the host is busy.
             Access::Free(mods, engine) => unsafe { work(&mut *mods, &mut *engine) },
-            // SAFETY: as above.
             Access::Serving(call) if need != Need::All => {
+                // SAFETY: as above.
                 unsafe { &mut *call }.with_host(need, work)
             }
             _ => Err(ErrorKind::WrongTime

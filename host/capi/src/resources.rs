@@ -92,8 +92,8 @@ pub unsafe extern "C" fn tb_resources_owner(
     resources: Option<&tb_resources>,
     path: *const c_char,
 ) -> Option<Box<tb_blob>> {
-    // SAFETY: the engine's promise.
     boundary::value(|| {
+        // SAFETY: the engine's promise.
         Ok(blob(unsafe { find(resources, path) }?.owner().unwrap_or_default().into()))
     })
 }
@@ -104,8 +104,8 @@ pub unsafe extern "C" fn tb_resources_read(
     resources: Option<&tb_resources>,
     path: *const c_char,
 ) -> Option<Box<tb_blob>> {
-    // SAFETY: the engine's promise.
     boundary::value(|| {
+        // SAFETY: the engine's promise.
         Ok(blob(unsafe { find(resources, path) }?.read().map_err(|it| it.summary())?))
     })
 }
@@ -153,9 +153,9 @@ pub unsafe extern "C" fn tb_resources_list(
     resources: Option<&tb_resources>,
     prefix: *const c_char,
 ) -> Option<Box<tb_blob>> {
-    // SAFETY: the engine's promise.
     boundary::value(|| {
         Ok(lines(
+            // SAFETY: the engine's promise.
             given(resources)?.0.list(unsafe { text(prefix) }?).into_iter().map(Resource::path),
         ))
     })

@@ -243,8 +243,8 @@ pub unsafe extern "C" fn tb_save_writer_add(
     data: *const c_void,
     size: usize,
 ) -> tb_status {
-    // SAFETY: the engine's promise.
     boundary::status(|| {
+        // SAFETY: the engine's promise.
         given(writer).map(|it| it.0.extend_from_slice(unsafe { items(data.cast(), size) }))
     })
 }

@@ -56,8 +56,8 @@ impl<'a> Memory<'a> {
                 .then(|| ptr::with_exposed_provenance_mut(self.base + address as usize))?;
             if let Some(witness) = self.witness {
                 let ends = [start, start.wrapping_add(length as usize - 1)];
-                // SAFETY: the range is valid, or the mod has crashed the game just here.
                 witness.during(|| {
+                    // SAFETY: the range is valid, or the mod has crashed the game just here.
                     ends.map(|it| unsafe { it.cast::<MaybeUninit<u8>>().read_volatile() })
                 });
             }

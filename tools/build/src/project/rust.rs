@@ -1,7 +1,7 @@
 //! Rust projects: an ordinary Cargo package that depends on a copy of the SDK.
 
 use std::env;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -34,14 +34,17 @@ pub fn sdk(game: &GameInfo, idl: &Idl) -> Files {
     files.add("rustfmt.toml", "disable_all_formatting = true\n");
     files.add_folder("sdk/rust", Files::embedded(&SDK));
     if idl.genre() != Genre::default() {
-        files.add("sdk/rust/core/src/generated.rs", idl.rust_guest_core());
+        let (core, path) = (idl.rust_guest_core(), "sdk/rust/core/Cargo.toml");
+        files.add(
+            path,
+            format!("{}\n{}", files.get(path).unwrap_or_default(), telling_apart(&core)),
+        );
+        files.add("sdk/rust/core/src/generated.rs", core);
     }
     files.add_folder("host/abi/src", Files::embedded(&ABI));
     files.add("host/abi/Cargo.toml", include_str!("../../../../host/abi/Cargo.toml"));
     files.add_folder("rust/src", idl.rust_guest());
-    // Projects that share a target folder have this crate at the same relative path, so Cargo would
-    // take one's for another's. A feature that is named after the contents tells them apart.
-    let contents = BuildHasherDefault::<DefaultHasher>::new().hash_one(&files);
+    let features = telling_apart(&files);
     let dependency = |api: &str| {
         let package =
             if api == "core" { "towbar-sdk".to_owned() } else { format!("towbar-{api}-sdk") };
@@ -52,12 +55,19 @@ pub fn sdk(game: &GameInfo, idl: &Idl) -> Files {
         "# Written by `towbar build`, like all of this folder.\n\
          [package]\nname = \"{}\"\nedition = \"2024\"\n\n\
          [lib]\nname = \"towbar\"\n\n\
-         [features]\ndefault = [\"id-{contents:x}\"]\nid-{contents:x} = []\n\n\
+         {features}\n\
          [dependencies]\n{dependencies}",
         bindings_package(game)
     );
     files.add("rust/Cargo.toml", manifest);
     files
+}
+
+/// Projects that share a target folder have the SDK's crates at the same relative paths, so Cargo
+/// would take one's for another's. A feature that is named after the contents tells them apart.
+fn telling_apart(contents: &impl Hash) -> String {
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(contents);
+    format!("[features]\ndefault = [\"id-{hash:x}\"]\nid-{hash:x} = []\n")
 }
 
 pub fn cargo() -> Command {
