@@ -57,7 +57,7 @@ impl Pack {
     /// Opens a `.bp4` or a folder.
     pub fn open(path: &Path) -> Result<Self, Problem> {
         let name = path.file_name().unwrap_or_default().display().to_string();
-        match path.is_dir() {
+        match path.metadata().map_err(Problem::cannot("open the pack", path))?.is_dir() {
             true => Self::from_folder(&name, Tree::folder(path)),
             false => Self::from_file(&name, &Tree::folder(path.parent().unwrap_or(path))),
         }
@@ -77,7 +77,11 @@ impl Pack {
     pub fn of_names(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let entry =
             |path: String| (fold(&path), Entry { path, size: 0, sha256: None, modified: None });
-        let entries = names.into_iter().map(|name| entry(name.as_ref().replace('\\', "/")));
+        let plain = |name: &str| {
+            Vec::from_iter(name.split(['/', '\\']).filter(|part| !["", "."].contains(part)))
+                .join("/")
+        };
+        let entries = names.into_iter().map(|name| entry(plain(name.as_ref())));
         let tree = Tree::embedded("the game's files", BTreeMap::new());
         Self { name: String::new(), tree, entries: entries.collect(), has_only_names: true }
     }

@@ -91,10 +91,14 @@ impl Seal {
         is_whole.then_some(body).ok_or_else(|| self.damaged("its checksum does not match"))
     }
 
-    /// Where the whole ones of this kind lie among other bytes.
-    pub fn find_in(self, bytes: &[u8]) -> Vec<Range<usize>> {
-        let whole = |at: usize| Some(at..at + HEADER_BYTES + self.body(&bytes[at..]).ok()?.len());
-        memchr::memmem::find_iter(bytes, &self.magic).take(PARTS).filter_map(whole).collect()
+    /// Where the whole ones of this kind lie among other bytes. If there are only broken ones, it
+    /// says what is wrong with the first.
+    pub fn find_in(self, bytes: &[u8]) -> Result<Vec<Range<usize>>, Problem> {
+        let place = |at: usize| Ok(at..at + HEADER_BYTES + self.body(&bytes[at..])?.len());
+        let all =
+            Vec::from_iter(memchr::memmem::find_iter(bytes, &self.magic).take(PARTS).map(place));
+        let has_whole = all.iter().any(Result::is_ok);
+        all.into_iter().filter(|found| found.is_ok() || !has_whole).collect()
     }
 
     /// As [`pack`](Self::pack), in exactly `size` bytes, unless it needs more.

@@ -67,7 +67,7 @@ impl SaveSummary {
         dormant.dedup_by_key(|stamp| fold(&stamp.id));
         let outdated = sides.iter().rev().flat_map(SavedMods::outdated);
         let outdated = outdated.map(|(id, ticks)| (id.to_owned(), ticks)).collect();
-        let (ticks, mods) = (first.tick(), first.mods().to_vec());
+        let (ticks, mods) = (first.tick_for_tools(), first.mods().to_vec());
         Ok(Self {
             ticks,
             mods,
@@ -140,6 +140,11 @@ impl Save {
         label.level = self.level.clone().or(label.level);
         label.is_of_server = self.is_of_dedicated_server();
         Ok(label)
+    }
+
+    /// What another game gave, which is the whole of its own file.
+    pub fn games_own(&self) -> Option<&[u8]> {
+        self.is_games_own.then_some(&self.server.game)
     }
 
     /// Whether it has a server's side alone. A player who loads it joins that game.

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use towbar::catalog::text::suggestion;
 use towbar::catalog::{JsonFile, Pack, Plan, Problem};
 use towbar::{Api, Options, Prepared};
 use towbar_codegen::Idl;
@@ -173,18 +174,29 @@ impl GameInfo {
     /// The program that starts it, its arguments, and the folder that it runs in.
     pub fn launch(&self) -> Result<Option<(PathBuf, Vec<OsString>, PathBuf)>> {
         let Some((program, arguments)) = self.launch.split_first() else { return Ok(None) };
-        let installation = self.installation()?.ok_or_else(|| {
-            let file = self.file.clone().unwrap_or_default();
-            Problem::new(format!("this SDK does not know where {} is installed", self.id))
-                .help(format!("say so once: towbar locate DIR --game {}", file.display()))
-        })?;
+        let installation =
+            self.installation()?.filter(|it| it.folder.is_dir()).ok_or_else(|| {
+                let file = self.file.clone().unwrap_or_default();
+                Problem::new(format!("this SDK does not know where {} is installed", self.id)).help(
+                    format!(
+                        "say so once: towbar locate DIR --game {:?}",
+                        file.display().to_string()
+                    ),
+                )
+            })?;
         let arguments = arguments.iter().map(OsString::from).chain(self.passed.iter().cloned());
         Ok(Some((installation.program(program), arguments.collect(), installation.folder)))
     }
 
     /// The same, where the command cannot do without.
     pub fn required_launch(&self) -> Result<(PathBuf, Vec<OsString>, PathBuf)> {
-        self.launch()?.context("game.json has no `launch`, which says how to start the game")
+        let keys = self.description.as_object().into_iter().flat_map(|it| it.keys());
+        let mistyped = keys.filter(|key| !suggestion(key, ["launch"]).is_empty());
+        let mistyped =
+            String::from_iter(mistyped.map(|key| format!("; is `{key}` meant to be that?")));
+        self.launch()?.context(format!(
+            "game.json has no `launch`, which says how to start the game{mistyped}"
+        ))
     }
 
     /// What lets a tool run it.

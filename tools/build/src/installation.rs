@@ -26,7 +26,8 @@ impl Installation {
     pub(crate) fn at(place: &Path) -> Result<Self> {
         crate::require_existing(place)?;
         let place = std::path::absolute(place)?;
-        Ok(if place.is_dir() { Self { folder: place } } else { Self::around(&place) })
+        let folder = if place.is_dir() { place } else { Self::around(&place).folder };
+        Ok(Self { folder: folder.canonicalize()? })
     }
 
     pub(crate) fn told_to(game_file: &Path) -> Result<Option<Self>> {

@@ -45,7 +45,14 @@ fn files(game: &GameInfo) -> Files {
     }
     files.add("game.json", format!("{description:#}\n"));
     let version = game.idl.version().to_string();
-    files.add("README.md", README.replace("{{game}}", &game.id).replace("{{version}}", &version));
+    let tick = match game.idl.genre().has_no_ticks {
+        true => {
+            "turn of the game's loop. The game has no tick hook, and the numbers in its log count hooks"
+        }
+        false => "of the game's ticks",
+    };
+    let readme = README.replace("{{version}}", &version).replace("{{tick}}", tick);
+    files.add("README.md", readme.replace("{{game}}", &game.id));
     files
 }
 

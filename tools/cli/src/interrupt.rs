@@ -1,5 +1,6 @@
 //! Ending in good order at Ctrl+C or SIGTERM.
 
+use std::process::Child;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -22,4 +23,16 @@ pub fn listen() -> Result<()> {
 
 pub fn is_asked() -> bool {
     IS_ASKED.load(Relaxed)
+}
+
+/// Asks a process to end, where the system has a way to ask.
+pub fn pass_on(child: &mut Child) {
+    #[cfg(unix)]
+    rustix::process::kill_process(
+        rustix::process::Pid::from_child(child),
+        rustix::process::Signal::TERM,
+    )
+    .ok();
+    #[cfg(not(unix))]
+    child.kill().ok();
 }

@@ -9,10 +9,11 @@ use atomic_write_file::AtomicWriteFile;
 use crate::Problem;
 
 /// Writes a file whole or not at all, and makes its folder. It is on the disk when this returns.
+/// A symbolic link stays, and its file is written.
 pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Problem> {
     let write = || {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut file = AtomicWriteFile::open(path)?;
+        let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
         file.write_all(bytes.as_ref())?;
         file.commit()
     };

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use tempfile::TempDir;
 use towbar::catalog::DevLink;
-use towbar::tools::protocol::{self, Connection, Hello, Reply};
+use towbar::tools::protocol::{self, Connection, GRACE, Hello, Reply};
 use towbar::{Error, Result};
 
 use super::Program;
@@ -20,9 +20,6 @@ use crate::Breakdown;
 /// How much of the end of the game's output a failure shows.
 const SHOWN_BYTES: u64 = 2048;
 const SHOWN_LINES: usize = 8;
-
-/// How long a game gets to end by itself.
-const GRACE: Duration = Duration::from_secs(5);
 
 const POLL: Duration = Duration::from_millis(2);
 
@@ -139,16 +136,30 @@ impl Process {
                     .into());
                 }
                 Some(status) if status.success() => {
-                    (Breakdown::Died, "it ended by itself".to_owned())
+                    (Breakdown::Died, "it ended by itself, but must go on until the tool ends it, even after game over".to_owned())
                 }
                 Some(status) => (Breakdown::Died, status.to_string()),
                 None => (Breakdown::Died, "it has dropped its link to the tool".to_owned()),
             },
         };
+        Err(self.break_down(breakdown, &format!("{}: {how}", when())))
+    }
+
+    /// Waits for a game that has been told to finish.
+    pub fn see_out(&mut self) -> Result {
+        let (breakdown, how) = match self.wait(self.patience) {
+            Some(status) if status.success() => return Ok(()),
+            Some(status) => (Breakdown::Died, status.to_string()),
+            None => (Breakdown::Hung, format!("it did not end in {} s", self.patience.as_secs())),
+        };
+        Err(self.break_down(breakdown, &format!("as it shut down: {how}")))
+    }
+
+    fn break_down(&mut self, breakdown: Breakdown, more: &str) -> Error {
         self.child.kill().ok();
         self.connection = None;
-        let error = breakdown.error(&format!("{}: {how}{}", when(), self.last_output()));
-        Err(self.failure.insert(error).clone())
+        let error = breakdown.error(&format!("{more}{}", self.last_output()));
+        self.failure.insert(error).clone()
     }
 
     fn wait(&mut self, longest: Duration) -> Option<ExitStatus> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
+use towbar::catalog::text::fold;
 use towbar::catalog::{Conflict, Plan, Problem};
 use towbar::tools::protocol::{Ready, Refusal, Reply, Request, SideReport, Start};
 use towbar::{
@@ -118,6 +119,16 @@ impl Running {
                 ready.api
             )
             .into());
+        }
+        if fold(&ready.game) != fold(self.checked.game_id()) {
+            let (said, own) = (self.checked.game_id(), &ready.game);
+            return Err(format!(
+                "game.json has the id `{said}`, but the game calls itself `{own}`"
+            )
+            .into());
+        }
+        if !ready.has_started {
+            return Err("the game has not started its mods before its loop: that is `tb_host_start`, or in Rust `Host::start`".into());
         }
         let is_ignored = |name: &str, given: &Option<String>| {
             given.is_some() && !ready.has_read.iter().any(|it| it == name)
@@ -310,7 +321,7 @@ impl Driver for Running {
         if std::mem::replace(&mut self.has_stopped, true) {
             Ok(())
         } else {
-            self.ask(Request::Finish)
+            self.ask(Request::Finish).and_then(|()| self.process.see_out())
         }
     }
 

@@ -111,12 +111,20 @@ impl<G: 'static> Host<G> {
 
     /// Says how much play a mod's data lacks, if it lacks any.
     pub(super) fn tell_age_of_data(&mut self, index: ModIndex) {
-        let kept = self.seats[index].kept.as_ref().filter(|kept| kept.data.is_some());
-        if let Some(ticks) = kept.map(|kept| kept.ticks_unsaved).filter(|&ticks| ticks > 0) {
-            let seconds = self.side.timeline.seconds_in(ticks);
-            let text = format!(
-                "its saved data is {seconds:.1} s old: it lacks the last {ticks} ticks that the mod ran"
-            );
+        if let Some(kept) = self.seats[index].kept.as_ref().filter(|kept| kept.ticks_unsaved > 0) {
+            let (ticks, seconds) =
+                (kept.ticks_unsaved, self.side.timeline.seconds_in(kept.ticks_unsaved));
+            let text = match kept.data {
+                None => {
+                    "it starts afresh, since it had failed before it gave any data to save".into()
+                }
+                _ if self.has_no_ticks => {
+                    format!("its saved data lacks what it did in its last {ticks} hooks")
+                }
+                _ => format!(
+                    "its saved data is {seconds:.1} s old: it lacks the last {ticks} ticks that the mod ran"
+                ),
+            };
             self.log(Some(index), Level::Warn, text);
         }
     }

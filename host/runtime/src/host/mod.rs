@@ -24,6 +24,7 @@ mod status;
 mod stopping;
 mod tiers;
 mod timing;
+mod turns;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -67,6 +68,8 @@ pub struct Host<G> {
     /// Room for those of the next hook. Clearing a new list would take as long as the call.
     args: Option<Box<HookArgs>>,
     has_no_ticks: bool,
+    /// How often a tool has let such a game go round its loop.
+    turns: Option<u64>,
     /// Whether any seat has `long_requests`.
     has_long_requests: bool,
     /// How many requests the game had made when a tick last ended.
@@ -108,6 +111,7 @@ impl<G: 'static> Host<G> {
             side: state,
             args: None,
             has_no_ticks: genre.has_no_ticks,
+            turns: None,
             has_long_requests: false,
             requests_at_tick: 0,
             told_resources: prepared.0.resources.clone(),
@@ -233,13 +237,8 @@ impl<G: 'static> Host<G> {
         if std::mem::take(&mut self.has_long_requests) {
             self.charge_long_requests(game);
         }
-        if self.prepared.linker.options.timing {
-            for seat in self.seats.iter_mut().filter(|seat| seat.place.is_some()) {
-                let (memory_bytes, is_running) = (seat.memory_bytes, seat.stopped.is_none());
-                seat.profile
-                    .iter_mut()
-                    .for_each(|it| it.end_tick(self.side.tick, memory_bytes, is_running));
-            }
+        if self.prepared.linker.options.timing && self.turns.is_none() {
+            self.end_profiled_tick();
         }
         self.enforce_ceilings(game);
         if !self.has_no_ticks {

@@ -29,6 +29,9 @@ pub struct SavedMods {
     seconds: Option<f64>,
     #[serde(default, skip_serializing_if = "LastingIds::is_empty")]
     lasting: LastingIds,
+    /// In a game with no ticks, how many turns tools have given it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    turns: Option<u64>,
 }
 
 #[doc(hidden)]
@@ -53,6 +56,11 @@ impl SavedMods {
         self.tick
     }
 
+    #[doc(hidden)]
+    pub fn tick_for_tools(&self) -> u64 {
+        self.turns.unwrap_or(self.tick)
+    }
+
     /// How much of the game's time had passed.
     pub fn seconds(&self) -> f64 {
         self.seconds.unwrap_or_else(|| self.seconds_in(self.tick))
@@ -68,7 +76,7 @@ impl SavedMods {
     /// # Errors
     /// If one of them cannot be read.
     pub fn all_in(save: &[u8]) -> Result<Vec<Self>, Problem> {
-        sealed::MODS.find_in(save).into_iter().map(|place| Self::read(&save[place])).collect()
+        sealed::MODS.find_in(save)?.into_iter().map(|place| Self::read(&save[place])).collect()
     }
 
     /// Takes all that a game's own save has of these mods out of it. Nothing in the save moves,
@@ -78,7 +86,7 @@ impl SavedMods {
     /// If a mods' part cannot be read.
     pub fn purge_within(save: &mut [u8], ids: &[impl AsRef<str>]) -> Result<(), Problem> {
         let stays = |stamp: &Stamp| ids.iter().all(|id| fold(id.as_ref()) != fold(&stamp.id));
-        for place in sealed::MODS.find_in(save) {
+        for place in sealed::MODS.find_in(save)? {
             let (mut part, size) = (Self::read(&save[place.clone()])?, place.len());
             part.mods.retain(stays);
             part.kept.retain(|kept| stays(&kept.stamp));
@@ -95,7 +103,7 @@ impl SavedMods {
     /// Each mod whose own data is older than the save, as after a fault, with how many ticks of its
     /// play that lacks.
     pub fn outdated(&self) -> impl Iterator<Item = (&str, u64)> {
-        let behind = self.kept.iter().filter(|kept| kept.data.is_some() && kept.ticks_unsaved > 0);
+        let behind = self.kept.iter().filter(|kept| kept.ticks_unsaved > 0);
         behind.map(|kept| (&*kept.stamp.id, kept.ticks_unsaved))
     }
 
@@ -134,9 +142,9 @@ impl<G: 'static> Host<G> {
         kept.sort_by_cached_key(|kept| fold(&kept.stamp.id));
         let (side, tick, seed) = (self.side.side.to_string(), self.side.tick, self.side.seed);
         let (timeline, lasting) = (Some(self.side.timeline), self.side.lasting.ids.clone());
-        let seconds = Some(self.side.timeline.seconds_at(tick));
+        let (seconds, turns) = (Some(self.side.timeline.seconds_at(tick)), self.turns);
         Ok(sealed::MODS
-            .pack(&SavedMods { side, tick, seed, mods, kept, timeline, seconds, lasting })
+            .pack(&SavedMods { side, tick, seed, mods, kept, timeline, seconds, lasting, turns })
             .map_err(|it| it.summary())?)
     }
 
@@ -163,6 +171,7 @@ impl<G: 'static> Host<G> {
 
     pub(super) fn go_on_from(&mut self, saved: SavedMods) {
         self.side.tick = saved.tick.min(LAST_TICK);
+        self.turns = self.turns.map(|_| saved.tick_for_tools().min(LAST_TICK));
         self.side.timeline = saved.timeline.unwrap_or(self.side.timeline);
         self.side.lasting = Lasting::restored(saved.lasting);
         (self.side.seed, self.saved_with) = (saved.seed, saved.mods);

@@ -99,6 +99,14 @@ impl<G: 'static> Host<G> {
         self.order.iter().map(|&index| (index, self.id(index)))
     }
 
+    pub(crate) fn game_id(&self) -> &str {
+        self.prepared.linker.options.game_id.as_deref().unwrap_or(self.api_name())
+    }
+
+    pub(crate) fn has_started(&self) -> bool {
+        self.has_world
+    }
+
     pub(crate) fn api_name(&self) -> &'static str {
         self.prepared.linker.table.name
     }
@@ -160,6 +168,8 @@ impl<G: 'static> Host<G> {
         };
         let (first_tick, fuel_to_start) = seat.entered;
         let ticks = seat.last_tick.unwrap_or(self.side.tick).saturating_sub(first_tick);
+        let ticks =
+            self.turns.map_or(ticks, |turns| (ticks * turns).div_ceil(self.side.tick.max(1)));
         let is_interpreted = seat.backend == Backend::Wamr;
         ModStatus {
             backend: seat.backend,

@@ -158,6 +158,11 @@ impl<G: 'static> Prepared<G> {
         Self(Arc::new(Shared { linker, resources, mods, code, bindings, runtime, home, restarts }))
     }
 
+    #[doc(hidden)]
+    pub fn game_id(&self) -> &str {
+        self.0.linker.options.game_id.as_deref().unwrap_or(self.0.linker.table.name)
+    }
+
     /// The seed of a new world: the options', or the one that was drawn.
     pub fn seed(&self) -> u64 {
         self.0.linker.seed

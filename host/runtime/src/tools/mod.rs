@@ -20,6 +20,8 @@
 //! ```
 
 mod driven;
+#[allow(unsafe_code)]
+mod lifeline;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod protocol;
@@ -151,11 +153,13 @@ impl Driver {
         let mut connection = Connection::new(TcpStream::connect(address)?)?;
         connection.send(&Hello { secret: secret.to_owned(), version: protocol::VERSION })?;
         let start = connection.receive()?;
+        lifeline::watch(connection.stream().try_clone()?)?;
         Ok(Self { connection: Some(connection), start, has_read: BTreeSet::new(), is_ready: false })
     }
 
     fn serve<G: Driven>(&mut self, sides: &mut [Half<'_, G>]) -> bool {
         let is_first = !std::mem::replace(&mut self.is_ready, true);
+        sides.iter_mut().for_each(|(_, mods)| mods.count_turn(is_first));
         let opening = if is_first { json!(self.ready(sides[0].1)) } else { Value::Null };
         let mut next = reply(sides, Ok(opening), is_first);
         while let Some(connection) = &mut self.connection {
@@ -180,7 +184,9 @@ impl Driver {
     fn ready<G: 'static>(&self, mods: &Host<G>) -> Ready {
         Ready {
             api: mods.api_name().to_owned(),
-            tick: mods.current_tick(),
+            game: mods.game_id().to_owned(),
+            has_started: mods.has_started(),
+            tick: mods.tick_for_tools(),
             tick_seconds: mods.tick_seconds(),
             has_read: self.has_read.iter().map(|&it| it.to_owned()).collect(),
         }
@@ -200,7 +206,7 @@ fn answer<G: Driven>(request: Request, sides: &mut [Half<'_, G>]) -> Result<Valu
         Request::Save => hex::encode(game.save(mods)?).into(),
         Request::Load(save) => {
             game.load(mods, &hex::decode(save).map_err(|cause| cause.to_string())?)?;
-            mods.current_tick().into()
+            mods.tick_for_tools().into()
         }
         Request::Conflicts => json!(mods.resources().conflicts()),
         Request::Tick | Request::Finish => Value::Null,

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::net::{Shutdown, TcpStream};
 use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use towbar_catalog::{Plan, Runtime, Storage, limits};
 
+pub use super::lifeline::GRACE;
 use crate::{Determinism, Limits, LogEntry, ModStatus, Options, Span};
 
 /// It holds the tool's address, a space, and a secret that the game says first.
@@ -104,6 +105,9 @@ pub struct Refusal {
 #[derive(Deserialize, Serialize)]
 pub struct Ready {
     pub api: String,
+    /// The id by which mods name the game.
+    pub game: String,
+    pub has_started: bool,
     pub tick: u64,
     /// 0 in a game with no ticks.
     pub tick_seconds: f32,
@@ -141,6 +145,13 @@ impl Connection {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         Ok(serde_json::from_slice(&line)?)
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        // The game keeps a copy of its socket open, to watch.
+        self.stream().shutdown(Shutdown::Write).ok();
     }
 }
 

@@ -1,6 +1,6 @@
 //! `towbar new`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -9,6 +9,7 @@ use towbar::catalog::{JsonFile, Manifest};
 
 use crate::Global;
 use crate::output::{Outcome, Output};
+use crate::player::command_line;
 use towbar_build::{Language, is_free, new_project};
 
 #[derive(Args)]
@@ -41,18 +42,16 @@ impl New {
         files.write_to(folder)?;
         self.language.lay_out_sdk(folder, game, &game.idl)?;
 
-        let shown = folder.display();
-        let game_flag = global
-            .game
-            .iter()
-            .map(|file| format!(" --game {}", file.display()))
-            .collect::<String>();
-        output.line(format_args!("Made {shown}. Next:\n\n    towbar build {shown}{game_flag}"));
+        let command = |name: &str, path: &Path| {
+            command_line(global, name, vec![path.display().to_string()]).unwrap_or_default()
+        };
+        output.line(format_args!(
+            "Made {}. Next:\n\n    {}",
+            folder.display(),
+            command("build", folder)
+        ));
         if game.is_built_in() || game.description.get("launch").is_some() {
-            output.line(format_args!(
-                "    towbar run {}{game_flag}",
-                folder.join("build").join(id).display()
-            ));
+            output.line(format_args!("    {}", command("run", &folder.join("build").join(id))));
         }
         Outcome::new(true, json!({ "id": id, "path": absolute.to_string_lossy() }))
     }

@@ -52,6 +52,15 @@ impl Casting {
 pub fn open(file: &Path, game: &dyn Launcher, output: &mut Output) -> Result<Replay> {
     let replay = Replay::open(file)?;
     let (recorded, own) = (Inert(replay.simulation()), game.simulation());
+    // A simulation's name ends with that of its game, and a number.
+    let game_of = |simulation: &str| simulation.rsplit(' ').nth(1).unwrap_or_default().to_owned();
+    let (its_game, this_game) = (game_of(replay.simulation()), game_of(&own));
+    if its_game != this_game && !its_game.is_empty() {
+        bail!(
+            "the replay is of the game {}, not {this_game}: name its game.json with --game",
+            Inert(its_game)
+        );
+    }
     if replay.simulation() != own {
         output.aside(format_args!("warning: the replay is from another simulation version ({recorded}, not {own}), so it may play differently"));
     }

@@ -21,7 +21,7 @@ use super::run::KeptLog;
 use super::run::staging::{self, BackEnd, Staging};
 use crate::company::Company;
 use crate::output::{Outcome, Output, inert};
-use crate::{Global, Passed};
+use crate::{Global, Passed, interrupt};
 use builder::{Builder, Built};
 use towbar_build::GameInfo;
 
@@ -157,8 +157,16 @@ impl Dev {
         let mut game = game
             .spawn()
             .with_context(|| format!("cannot start {}", game.get_program().display()))?;
-        let mut is_waiting = true;
+        let (mut is_waiting, mut is_ending) = (true, false);
+        interrupt::listen()?;
         loop {
+            // After Ctrl+C the game has had its own signal, and gets a moment to heed that.
+            if interrupt::is_asked() && !std::mem::replace(&mut is_ending, true) {
+                thread::sleep(Duration::from_millis(500));
+                if game.try_wait()?.is_none() {
+                    interrupt::pass_on(&mut game);
+                }
+            }
             let ending = game.try_wait()?;
             if let Some(outcome) = link.outcome().filter(|_| is_waiting) {
                 is_waiting = false;

@@ -11,11 +11,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use towbar::catalog::Plan;
 use towbar::catalog::text::Inert;
-use towbar::catalog::{Plan, Saves};
 use towbar::{Clock, Determinism, Options};
 use towbar_harness::{Driver, Recording, Setup};
 
+use super::saves::Place;
 use crate::connecting::Connect;
 use crate::output::{Outcome, Output, inert};
 use crate::progress::Starting;
@@ -79,9 +80,9 @@ impl Run {
             sandbox::require(global, "run --connect")?;
             return self.visit(destination, global, output);
         }
-        let saves = Saves::in_home(global.home()?);
+        let place = self.save.as_ref().map(|name| Place::of(name, global)).transpose()?;
         let (setup, game) = self.staging.setup(global, output)?;
-        self.save.iter().try_for_each(|name| saves.check_is_writable_by(name, &game))?;
+        place.iter().try_for_each(|place| place.check_is_writable_by(&game))?;
         let mut session = self.start(setup, global, output)?;
         let mut trace = self.trace.as_deref().map(TraceFile::create).transpose()?;
         let (mut log, mut clock) = (KeptLog::default(), Clock::at_rate(session.ticks_per_second()));
@@ -97,10 +98,10 @@ impl Run {
                 }
             }
         }
-        if let Some(name) = &self.save {
+        if let Some((name, place)) = self.save.as_ref().zip(place) {
             let save = session.save().map_err(inert)?;
             log.take(session.take_log(), output);
-            save.write(&saves, name, &game)?;
+            place.write(&save, &game)?;
             output.line(format_args!("Saved as {}.", Inert(name)));
         }
         if let Some(mut trace) = trace {

@@ -13,8 +13,7 @@ use towbar_harness::SaveSummary;
 use crate::Global;
 use crate::output::{Outcome, Output};
 use crate::player::{Player, command_line};
-use place::Place;
-pub use place::load;
+pub use place::{Place, load};
 
 #[derive(Subcommand)]
 pub enum SavesCommand {
@@ -85,9 +84,12 @@ fn show(name: &str, summary: SaveSummary, player: Player<'_>) -> Result<Outcome>
     ));
     for (id, &ticks) in outdated {
         let seconds = ticks as f64 * summary.tick_seconds;
-        player
-            .output
-            .line(Inert(format_args!("The data of {id} lacks its last {seconds:.1} s of play.")));
+        let lost = if seconds > 0.0 {
+            format!("{seconds:.1} s of play")
+        } else {
+            format!("{ticks} hooks")
+        };
+        player.output.line(Inert(format_args!("The data of {id} lacks its last {lost}.")));
     }
     let (mismatches, mut json) =
         (player.catalog.listing().mismatches(mods, dormant), json!(summary));

@@ -1,9 +1,10 @@
 //! Where a save lies, and in whose format. Another game's may also be a file of its own.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use towbar::catalog::{Problem, SaveLabel, Saves, write_atomically};
+use towbar::catalog::{Problem, SaveLabel, Saves, unused_path, write_atomically};
 use towbar_harness::{ForeignSave, Save, SaveSummary};
 use towbar_sandbox::Sandbox;
 
@@ -17,12 +18,19 @@ pub enum Place<'a> {
 }
 
 impl<'a> Place<'a> {
-    /// A save in the home comes before a file of the same name.
+    /// A name is one of the home's, unless it is a path or that of a file here.
     pub fn of(name: &'a str, global: &Global) -> Result<Self> {
         let (saves, path) = (Saves::in_home(global.home()?), Path::new(name));
-        let is_path = path.components().count() > 1 || path.is_file() && saves.label(name).is_err();
+        let is_bare = path.components().count() <= 1;
+        let is_path = !is_bare || path.is_file();
         Ok(match global.game()?.is_built_in() {
             true => Self::Sandbox(saves, name),
+            false if is_bare && is_path && saves.label(name).is_ok() => {
+                Err(Problem::new(format!("`{name}` is both a save in the home and a file here"))
+                    .help(format!(
+                        "write ./{name} for the file, or go to another folder for the save"
+                    )))?
+            }
             false if is_path => Self::File(path),
             false => Self::Home(saves, name),
         })
@@ -53,25 +61,50 @@ impl<'a> Place<'a> {
                 Ok(format!("{name}.previous"))
             }
             Self::File(path) => {
-                let (mut save, copy) = (ForeignSave::in_file(path)?, free_name(path));
+                let mut save = ForeignSave::in_file(path)?;
                 save.purge(ids)?;
-                write_atomically(&copy, std::fs::read(path)?)?;
+                let copy = keep_copy(path)?;
                 save.write_to_file(path)?;
                 Ok(copy.display().to_string())
             }
         }
     }
+
+    /// Refuses to replace another game's save, or a file that is no save.
+    pub fn check_is_writable_by(&self, game: &SaveLabel) -> Result<(), Problem> {
+        match self {
+            Self::Sandbox(saves, name) | Self::Home(saves, name) => {
+                saves.check_is_writable_by(name, game)
+            }
+            Self::File(path) if path.exists() => {
+                self.summary().map(drop).map_err(|it| it.at(path.display()))
+            }
+            Self::File(_) => Ok(()),
+        }
+    }
+
+    pub fn write(&self, save: &Save, game: &SaveLabel) -> Result<()> {
+        match self {
+            Self::Sandbox(saves, name) | Self::Home(saves, name) => {
+                save.write(saves, name, game)?
+            }
+            Self::File(path) => {
+                path.exists().then(|| keep_copy(path)).transpose()?;
+                write_atomically(path, save.games_own().context("it is not the game's own")?)?;
+            }
+        }
+        Ok(())
+    }
 }
 
-fn free_name(path: &Path) -> PathBuf {
-    let mut copy = path.with_added_extension("previous");
-    for number in 2.. {
-        if !copy.exists() {
-            break;
-        }
-        copy = path.with_added_extension(format!("previous{number}"));
-    }
-    copy
+/// It has the file's own permissions.
+fn keep_copy(path: &Path) -> Result<PathBuf> {
+    let ending = |number| if number == 1 { "previous".into() } else { format!("previous{number}") };
+    let copy = unused_path(|number| path.with_added_extension(ending(number)));
+    let copied = fs::copy(path, &copy).and_then(|_| fs::File::open(&copy));
+    // Windows flushes no file that is open only for reading.
+    copied.with_context(|| format!("cannot write {}", copy.display()))?.sync_all().ok();
+    Ok(copy)
 }
 
 /// A save to go on from, with the label that its game is saved under.

@@ -42,6 +42,21 @@ fn a_few_lines_give_three_tools_and_the_rest_name_their_callback() {
         r#"{"steps": [{"object": "Player", "exists": true}]}"#,
     );
     desk.towbar("test talker").expect(1).says("tb_tools_on_describe");
+
+    desk.towbar("run talker -- no-start").expect(2).says("tb_host_start");
+    desk.towbar("run talker --ticks 1 -- late-crash").expect(1).says("has died as it shut down");
+    desk.write("game.json", r#"{"id": "bear", "idl": "bare.idl", "launch": "bare"}"#);
+    desk.towbar("run").expect(2).says("the id `bear`, but the game calls itself `bare`");
+    desk.write("game.json", r#"{"id": "bare", "idl": "bare.idl", "lanch": "bare"}"#);
+    desk.towbar("run").expect(2).says("is `lanch` meant");
+
+    // The tool kills only the shell. The pipe closes once the game has gone too.
+    let script = ["sh", "-c", "./bare late-hang 3>alive; true"];
+    let game = json!({ "id": "bare", "idl": "bare.idl", "launch": script, "patience": 3 });
+    Ran::of(desk.write("game.json", game.to_string()).command("mkfifo").arg("alive")).expect(0);
+    let mut reader = desk.command("cat").arg("alive").spawn().unwrap();
+    desk.towbar("run --ticks 1").expect(1).says("has hung as it shut down");
+    assert!(reader.wait().unwrap().success());
 }
 
 #[test]
