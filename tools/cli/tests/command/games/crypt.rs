@@ -87,13 +87,15 @@ fn the_players_own_save_keeps_a_mods_data_and_the_command_reads_it() {
     let is_private = |name: &str| desk.path(name).metadata().unwrap().mode() & 0o777 == 0o600;
     fs::set_permissions(desk.path("crypt.sav"), fs::Permissions::from_mode(0o600)).unwrap();
     std::os::unix::fs::symlink("crypt.sav", desk.path("link")).unwrap();
+    desk.write("crypt.sav", &before);
     desk.towbar("run --load link --save link --ticks 1").expect(0);
     desk.towbar("saves purge link scars").expect(0);
     assert!(desk.path("link").is_symlink() && is_private("link") && is_private("link.previous2"));
     desk.towbar("saves show crypt.sav").expect(0).says("Mods: arena 1.0\nDormant: none");
     desk.towbar("run --save crypt.dat --ticks 1").expect(2).says("no mods' part");
     desk.towbar("run --save both --ticks 1 --record crypt.replay").expect(0);
-    desk.write("both", "").towbar("saves show both").expect(2).says("both a save in the home");
+    desk.write("both", "");
+    desk.towbar("saves show both").expect(2).says("both a save in the home");
     desk.0.towbar("replay crypt.replay").expect(2).says("is of the game crypt, not sandbox");
 }
 
