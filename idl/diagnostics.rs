@@ -82,6 +82,10 @@ impl Diagnostics {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.found.is_empty()
+    }
+
     pub fn finish(mut self) -> Result<(), Errors> {
         if self.found.is_empty() {
             return Ok(());

@@ -5,6 +5,7 @@
 
 #[doc(hidden)]
 pub mod diagnostics;
+pub mod growth;
 pub mod limits;
 #[doc(hidden)]
 pub mod syntax;

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use crate::diagnostics::Diagnostics;
 use crate::syntax::parse;
-use crate::syntax::tree::{Body, ItemKind, LiteralKind, Member, Type, TypeKind};
+use crate::syntax::tree::{Body, File, ItemKind, LiteralKind, Member, Type, TypeKind};
 
 /// What a record starts with. A NUL ends it.
 const MARKER: &str = "towbar-values:1\n";
@@ -27,7 +27,7 @@ impl Numbering {
     pub fn after(self, last: Option<i128>) -> i128 {
         match self {
             Self::Enum => last.map_or(0, |it| it.saturating_add(1)),
-            Self::Flags => (u64::from(last.unwrap_or(0) as u32) + 1).next_power_of_two().into(),
+            Self::Flags => (u128::from(last.unwrap_or(0) as u64) + 1).next_power_of_two() as i128,
         }
     }
 }
@@ -40,12 +40,19 @@ impl Values {
     /// Those that one IDL file declares. What has an error is left out.
     pub fn declared_in(text: &str) -> Self {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let (file, mut all) = (parse(&text, 0, &mut Diagnostics::default()), Self::default());
+        Self::declared_by(&parse(&text, 0, &mut Diagnostics::default()))
+    }
+
+    /// The same, of one that has been parsed.
+    pub fn declared_by(file: &File) -> Self {
+        let mut all = Self::default();
         for item in &file.items {
             let name = format!("{}.{}", file.name.text, item.name.text);
             match &item.kind {
                 ItemKind::Enum(body) => all.add_members(&name, body, Numbering::Enum),
-                ItemKind::Flags(body) => all.add_members(&name, body, Numbering::Flags),
+                ItemKind::Flags { members: body, .. } => {
+                    all.add_members(&name, body, Numbering::Flags)
+                }
                 ItemKind::Const { ty, value } => _ = all.0.insert(name, constant(ty, &value.kind)),
                 _ => {}
             }

@@ -34,6 +34,21 @@ impl Case {
     }
 }
 
+/// Snake case in which `Texture2DArray` is `texture_2d_array`, and not `texture2_d_array`.
+pub fn snake_of_whole_words(name: &str) -> String {
+    let mut words: Vec<String> = Vec::new();
+    for word in Case::Snake.apply(name).split('_') {
+        let before = words.last().map_or("", |it| it);
+        let letters = before.trim_end_matches(|c: char| c.is_ascii_digit()).len();
+        let digits = words
+            .last_mut()
+            .filter(|_| word.len() == 1 && letters > 0)
+            .map(|it| it.split_off(letters));
+        words.push(digits.unwrap_or_default() + word);
+    }
+    words.join("_")
+}
+
 /// The words that a language, or an emitter, has taken.
 pub struct Words {
     text: &'static str,

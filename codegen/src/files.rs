@@ -54,6 +54,13 @@ impl Files {
         self.0.extend(files.0.into_iter().map(|(path, text)| (format!("{folder}/{path}"), text)));
     }
 
+    /// The same files, under a folder.
+    pub fn within(self, folder: &str) -> Self {
+        let mut files = Self::default();
+        files.add_folder(folder, self);
+        files
+    }
+
     /// The text of one file.
     pub fn get(&self, path: &str) -> Option<&str> {
         self.0.get(path).map(String::as_str)

@@ -1,21 +1,24 @@
 //! A checked IDL file, and what can be made from it.
 
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use towbar_abi::{CORE_API, Descriptor, Genre};
 use towbar_idl::Values;
 
 use crate::diagnostics::Errors;
 use crate::files::Files;
-use crate::lower::{self, Abi};
+use crate::lower::{self, Abi, text_of};
 use crate::model::{Api, Origin, Rules};
+use crate::source_words::SourceWords;
 use crate::sources::{Loader, ModIdl};
-use crate::{Change, check, diff, emit, sdk, used_values};
+use crate::{Change, OUTPUTS, check, diff, emit, sdk, used_values};
 
 /// An IDL file without errors, together with the APIs that it uses.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Idl {
-    abi: Abi,
+    abi: Arc<Abi>,
     root: usize,
     paths: Vec<PathBuf>,
     /// The text of each API.
@@ -67,6 +70,9 @@ impl Idl {
     /// This game's APIs and some mods' own, for the bindings of one mod. Each of its `dependencies`
     /// must come after those that it uses.
     pub fn with_mods(&self, dependencies: &[ModIdl], own: Option<&ModIdl>) -> Result<Self, Errors> {
+        if dependencies.is_empty() && own.is_none() {
+            return Ok(self.clone());
+        }
         let (mut loader, mut root) = (Loader::new(), 0);
         for (api, text) in self.abi.model.apis.iter().zip(&self.texts) {
             root = loader.load_text(format!("{}.idl", api.name), text.clone(), None);
@@ -89,10 +95,22 @@ impl Idl {
         let mut model = check::check(&sources, &mut errors);
         errors.finish()?;
         for (api, source) in model.apis.iter_mut().zip(&sources) {
-            api.values = Values::declared_in(&source.text);
+            api.values = Values::declared_by(&source.tree);
         }
         let texts = sources.into_iter().map(|source| source.text).collect();
-        Ok(Self { abi: lower::lower(model), root, paths, texts })
+        Ok(Self { abi: lower::lower(model).into(), root, paths, texts })
+    }
+
+    /// How many functions it has, with those of the APIs that it uses.
+    pub fn function_count(&self) -> usize {
+        self.abi.apis.iter().map(|api| api.imports().count()).sum()
+    }
+
+    /// The same with only what a mod's `source` may name, so that a compiler has little to read.
+    /// A name that a macro puts together can be missed.
+    pub fn trimmed_to(&self, source: &str) -> Self {
+        let abi = lower::lower(SourceWords::of(source).trim(&self.abi.model)).into();
+        Self { abi, root: self.root, paths: Vec::new(), texts: Vec::new() }
     }
 
     fn api(&self) -> &Api {
@@ -162,6 +180,12 @@ impl Idl {
         files
     }
 
+    /// The names of the files that [`c_guest`](Self::c_guest) has in `src`.
+    pub fn c_sources(&self) -> Vec<String> {
+        let sdk = sdk::c(emit::has_world(&self.abi, self.root));
+        sdk.iter().filter_map(|(path, _)| Some(path.strip_prefix("src/")?.into())).collect()
+    }
+
     /// A mod's bindings in Zig, with their SDK. A mod's `build.zig` imports the one here.
     pub fn zig_guest(&self) -> Files {
         let mut files = sdk::zig(emit::has_world(&self.abi, self.root));
@@ -172,6 +196,11 @@ impl Idl {
     /// The reference, as a page of Markdown per API.
     pub fn reference(&self) -> Files {
         emit::reference::reference(&self.abi, self.root)
+    }
+
+    /// All that the bindings are made from, as `api.json`, for other generators.
+    pub fn json(&self) -> Files {
+        emit::json::description(&self.abi, self.root)
     }
 
     /// The name and text of each API that is not built in, each after those that it uses.
@@ -188,15 +217,17 @@ impl Idl {
 
     /// Every output, each in its own folder.
     pub fn generate(&self) -> Files {
+        self.generate_only(|_| true)
+    }
+
+    /// The same, of those [outputs](OUTPUTS) whose folders are wanted.
+    pub fn generate_only(&self, is_wanted: impl Fn(&str) -> bool) -> Files {
         let mut files = Files::default();
-        if self.api().origin == Origin::Game {
-            files.add_folder("host/rust", self.rust_host());
-            files.add_folder("host/c", self.c_host());
+        for output in OUTPUTS.iter().filter(|it| is_wanted(it.folder)) {
+            if self.api().origin == Origin::Game || !output.folder.starts_with("host/") {
+                files.add_folder(output.folder, (output.generate)(self));
+            }
         }
-        files.add_folder("guest/rust", self.rust_guest());
-        files.add_folder("guest/c", self.c_guest());
-        files.add_folder("guest/zig", self.zig_guest());
-        files.add_folder("reference", self.reference());
         files
     }
 
@@ -209,6 +240,7 @@ impl Idl {
             let api = &*api.name.clone().leak();
             description.functions.extend(lowered.imports().map(|it| {
                 descriptor(api, &it.name, it.fingerprint, it.signature(), &it.function.rules)
+                    .after(text_of(&it.older).leak())
             }));
             description.hooks.extend(lowered.hooks.iter().chain(&lowered.absent_hooks).map(|it| {
                 descriptor(
@@ -218,6 +250,7 @@ impl Idl {
                     it.signature(),
                     &it.function.rules,
                 )
+                .after(text_of(&it.older).leak())
             }));
         }
         description
@@ -254,6 +287,14 @@ impl Idl {
     fn about(&self, api: &str, function: &str) -> Option<&crate::model::About> {
         let place = self.abi.model.apis.iter().position(|it| it.name == api)?;
         Some(&self.abi.apis[place].imports().find(|it| it.name == function)?.function.about)
+    }
+}
+
+/// Two that hash alike give the same bindings.
+impl Hash for Idl {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.root, &self.texts).hash(state);
+        self.abi.model.apis.iter().for_each(|api| (api.origin as u8).hash(state));
     }
 }
 

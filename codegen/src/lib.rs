@@ -21,6 +21,7 @@ mod idl;
 mod lower;
 mod model;
 mod sdk;
+mod source_words;
 mod sources;
 mod used_values;
 mod written;
@@ -29,6 +30,7 @@ use towbar_idl::{diagnostics, limits, syntax};
 
 pub use diagnostics::Errors;
 pub use diff::Change;
+pub use emit::{OUTPUTS, Output};
 pub use files::{Files, WriteError};
 pub use idl::{ApiDescription, Idl};
 pub use sources::ModIdl;

@@ -6,9 +6,9 @@ use super::tree::*;
 use crate::diagnostics::Diagnostics;
 use crate::limits;
 
-const ITEMS: [&str; 11] = [
-    "record", "enum", "flags", "class", "resource", "module", "hooks", "service", "channel",
-    "const", "use",
+const ITEMS: [&str; 14] = [
+    "variant", "type", "event", "record", "enum", "flags", "class", "resource", "module", "hooks",
+    "service", "channel", "const", "use",
 ];
 
 /// Parses as much as it can, and reports the rest.
@@ -69,12 +69,28 @@ fn item(input: &mut Cursor, file: &mut File) -> Parsed<()> {
     let kind = match keyword.text.as_str() {
         "record" => ItemKind::Record(body(input, ",", |input| field(input, 0))),
         "enum" => ItemKind::Enum(body(input, ",", member)),
-        "flags" => ItemKind::Flags(body(input, ",", member)),
+        "flags" => {
+            let width = input.eat(":").then(|| input.name()).transpose()?;
+            ItemKind::Flags { width, members: body(input, ",", member) }
+        }
+        "variant" => ItemKind::Variant(body(input, ",", case)),
+        "type" => {
+            input.expect("=")?;
+            let ty = ty(input, 0)?;
+            input.terminator(";").map(|()| ItemKind::Alias(ty))?
+        }
+        "event" => {
+            let signature = signature(input, 0)?;
+            input.terminator(";").map(|()| ItemKind::Event(signature))?
+        }
         "class" => {
             let base = input.eat(":").then(|| path(input)).transpose()?;
             ItemKind::Class { base, functions: body(input, ";", function) }
         }
-        "resource" => ItemKind::Resource(body(input, ";", function)),
+        "resource" => {
+            let base = input.eat(":").then(|| path(input)).transpose()?;
+            ItemKind::Resource { base, functions: body(input, ";", function) }
+        }
         "module" => ItemKind::Module(body(input, ";", function)),
         "hooks" => ItemKind::Hooks(body(input, ";", function)),
         "service" => ItemKind::Service(body(input, ";", function)),
@@ -139,7 +155,8 @@ fn body<T>(input: &mut Cursor, separator: &str, entry: fn(&mut Cursor) -> Parsed
         return body;
     }
     while !input.eat("}") {
-        if input.at_end() || starts_item(input) {
+        // A class has events of its own.
+        if input.at_end() || starts_item(input) && !(separator == ";" && input.at("event")) {
             input.expected("`}`");
             break;
         }
@@ -162,9 +179,61 @@ fn body<T>(input: &mut Cursor, separator: &str, entry: fn(&mut Cursor) -> Parsed
 
 fn field(input: &mut Cursor, depth: usize) -> Parsed<Field> {
     let preamble = preamble(input)?;
+    let is_mutable = input.ahead(1).kind == Kind::Word && input.eat("mut");
     let name = input.name()?;
     input.expect(":")?;
-    Ok(Field { preamble, name, ty: ty(input, depth)? })
+    let ty = ty(input, depth)?;
+    let default = input.eat("=").then(|| value(input, 0)).transpose()?;
+    Ok(Field { preamble, name, ty, is_mutable, default })
+}
+
+fn case(input: &mut Cursor) -> Parsed<Case> {
+    let (preamble, name) = (preamble(input)?, input.name()?);
+    Ok(Case { preamble, name, payload: input.eat(":").then(|| ty(input, 0)).transpose()? })
+}
+
+fn value(input: &mut Cursor, depth: usize) -> Parsed<Value> {
+    let first = input.peek().span;
+    if depth > limits::NESTING {
+        input.errors.error(first, format!("values nest at most {} deep", limits::NESTING));
+        return Err(Reported);
+    }
+    let kind = if input.eat("[") {
+        ValueKind::List(separated(input, "]", |input| value(input, depth + 1))?)
+    } else if input.eat("{") {
+        ValueKind::Record(separated(input, "}", |input| {
+            let name = input.name()?;
+            input.expect(":").and_then(|()| Ok((name, value(input, depth + 1)?)))
+        })?)
+    } else if input.ahead(1).text == "(" {
+        let name = input.name()?;
+        input.advance();
+        let payload = value(input, depth + 1)?;
+        input.expect(")").map(|()| ValueKind::Case(name, Box::new(payload)))?
+    } else {
+        let mut all = vec![input.literal()?];
+        while input.eat("|") {
+            all.push(input.literal()?);
+        }
+        if all.len() == 1 { ValueKind::Literal(all.remove(0)) } else { ValueKind::Union(all) }
+    };
+    Ok(Value { kind, span: first.to(input.last_span()) })
+}
+
+/// Entries with commas between them, up to and with `end`.
+fn separated<T>(
+    input: &mut Cursor,
+    end: &str,
+    entry: impl Fn(&mut Cursor) -> Parsed<T>,
+) -> Parsed<Vec<T>> {
+    let mut all = Vec::new();
+    while !input.eat(end) {
+        all.push(entry(input)?);
+        if !input.eat(",") && !input.at(end) {
+            return Err(input.expected(&format!("`,` or `{end}`")));
+        }
+    }
+    Ok(all)
 }
 
 fn member(input: &mut Cursor) -> Parsed<Member> {
@@ -182,6 +251,9 @@ fn function(input: &mut Cursor) -> Parsed<Function> {
         let name = input.name()?;
         let kind = FunctionKind::Plain(signature(input, 0)?);
         Ok(Function { preamble, is_static, name, kind })
+    } else if !readonly && input.eat("event") {
+        let name = input.name()?;
+        Ok(Function { preamble, is_static, name, kind: FunctionKind::Event(signature(input, 0)?) })
     } else if input.eat("property") {
         let name = input.name()?;
         input.expect(":")?;
@@ -194,13 +266,7 @@ fn function(input: &mut Cursor) -> Parsed<Function> {
 
 fn signature(input: &mut Cursor, depth: usize) -> Parsed<Signature> {
     input.expect("(")?;
-    let mut params = Vec::new();
-    while !input.eat(")") {
-        params.push(field(input, depth)?);
-        if !input.eat(",") && !input.at(")") {
-            return Err(input.expected("`,` or `)`"));
-        }
-    }
+    let params = separated(input, ")", |input| field(input, depth))?;
     let result = input.eat("->").then(|| ty(input, depth)).transpose()?;
     Ok(Signature { params, result })
 }
@@ -221,8 +287,16 @@ fn ty(input: &mut Cursor, depth: usize) -> Parsed<Type> {
             let name = input.name()?;
             input.advance();
             let inner = ty(input, depth + 1)?;
-            input.expect(">")?;
-            TypeKind::Generic(name, Box::new(inner))
+            let kind = match name.text.as_str() {
+                "map" => input
+                    .expect(",")
+                    .and_then(|()| Ok(TypeKind::Map(Box::new([inner, ty(input, depth + 1)?]))))?,
+                "array" => input
+                    .expect(",")
+                    .and_then(|()| Ok(TypeKind::Array(Box::new(inner), input.literal()?)))?,
+                _ => TypeKind::Generic(name, Box::new(inner)),
+            };
+            input.expect(">").map(|()| kind)?
         }
         _ => TypeKind::Named(path(input)?),
     };

@@ -56,9 +56,12 @@ pub struct Item {
 pub enum ItemKind {
     Record(Body<Field>),
     Enum(Body<Member>),
-    Flags(Body<Member>),
+    Flags { width: Option<Name>, members: Body<Member> },
+    Variant(Body<Case>),
+    Alias(Type),
     Class { base: Option<Path>, functions: Body<Function> },
-    Resource(Body<Function>),
+    Resource { base: Option<Path>, functions: Body<Function> },
+    Event(Signature),
     Module(Body<Function>),
     Hooks(Body<Function>),
     Service(Body<Function>),
@@ -95,6 +98,33 @@ pub struct Field {
     pub preamble: Preamble,
     pub name: Name,
     pub ty: Type,
+    /// Whether `mut` stands before it.
+    pub is_mutable: bool,
+    pub default: Option<Value>,
+}
+
+#[derive(Debug)]
+pub struct Case {
+    pub preamble: Preamble,
+    pub name: Name,
+    pub payload: Option<Type>,
+}
+
+/// A parameter's default.
+#[derive(Debug)]
+pub struct Value {
+    pub kind: ValueKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ValueKind {
+    Literal(Literal),
+    /// Flags with `|` between them.
+    Union(Vec<Literal>),
+    List(Vec<Value>),
+    Record(Vec<(Name, Value)>),
+    Case(Name, Box<Value>),
 }
 
 #[derive(Debug)]
@@ -115,6 +145,7 @@ pub struct Function {
 #[derive(Debug)]
 pub enum FunctionKind {
     Plain(Signature),
+    Event(Signature),
     Property { readonly: bool, ty: Type },
 }
 
@@ -141,5 +172,7 @@ pub struct Type {
 pub enum TypeKind {
     Named(Path),
     Generic(Name, Box<Type>),
+    Map(Box<[Type; 2]>),
+    Array(Box<Type>, Literal),
     Callback(Box<Signature>),
 }

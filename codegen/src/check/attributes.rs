@@ -23,16 +23,21 @@ pub enum Place {
     Parameter,
     /// Before a game's `api` line.
     Api,
+    /// Before a mod's.
+    ModApi,
 }
 
-const KNOWN: [(&str, &str, &[Place]); 11] = {
+const KNOWN: [(&str, &str, &[Place]); 14] = {
     use Place::*;
     const DECLARATION: &[Place] = &[Data, Group, Class, Function, Hook, GameHook];
     [
         ("client", "@client", &[Group, Class, Function, Hook, GameHook]),
         ("server", "@server", &[Group, Class, Function, Hook, GameHook]),
         ("needs", "@needs(capability)", &[Group, Class, Function]),
-        ("since", "@since(2)", DECLARATION),
+        ("since", "@since(2)", &[Data, Group, Class, Function, Hook, GameHook, Parameter]),
+        ("scoped", "@scoped", &[Function]),
+        ("provided", "@provided", &[Data, Class]),
+        ("whole_words", "@whole_words", &[Api]),
         ("infallible", "@infallible", &[Function]),
         ("deprecated", "@deprecated(\"what to use instead\")", DECLARATION),
         ("cost", "@cost(1000)", &[Function]),
@@ -59,7 +64,7 @@ impl Checker<'_> {
                 self.errors.unknown(span, "attribute", name, KNOWN.map(|known| known.0));
                 continue;
             };
-            if !places.contains(&place) {
+            if !places.contains(&place) || name == "provided" && self.api > 0 {
                 self.errors.error(span, format!("`@{name}` has no meaning here"));
             } else if seen.contains(&name) {
                 self.errors.error(span, format!("`@{name}` is given twice"));
@@ -97,7 +102,8 @@ impl Checker<'_> {
                 }
             }
             ("infallible", None) => rules.infallible = true,
-            ("lasting" | "one_side" | "no_ticks", None) => {}
+            ("scoped", None) => rules.scoped = true,
+            ("lasting" | "one_side" | "no_ticks" | "provided" | "whole_words", None) => {}
             ("needs", Some((LiteralKind::Word(name), _))) => rules.capability = Some(name.clone()),
             ("deprecated", Some((LiteralKind::Text(note), _))) => {
                 about.deprecated = Some(plain_text(note));

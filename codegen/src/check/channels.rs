@@ -25,7 +25,7 @@ impl Checker<'_> {
         }
         let (record, size) = self.channel_item(&written.item)?;
         let (class, capacity) = match &written.extent {
-            Extent::Per(class) => (Some(self.base(class)?), None),
+            Extent::Per(class) => (Some(self.class(class)?), None),
             Extent::Ring(count) => {
                 (None, Some(self.integer(count, 1, (CHANNEL_BYTES / size) as i128)? as u32))
             }
@@ -66,21 +66,14 @@ impl Checker<'_> {
     }
 
     fn channel_functions(&self, channel: &Channel, rules: &Rules, is_own: bool) -> Vec<Function> {
-        let function = |name: &str,
-                        param: Option<(&str, Type)>,
-                        result: Option<Type>,
-                        docs: &str| {
-            let param =
-                param.map(|(name, ty)| Field { name: name.into(), about: About::default(), ty });
-            Function {
+        let function =
+            |name: &str, param: Option<(&str, Type)>, result: Option<Type>, docs: &str| Function {
                 name: name.into(),
-                about: About { docs: docs.lines().map(Into::into).collect(), ..About::default() },
+                about: About::saying(docs),
                 rules: rules.clone(),
-                has_receiver: false,
-                signature: Signature { params: Vec::from_iter(param), result, may_fail: false },
-                lasting: None,
-            }
-        };
+                signature: Signature::new(param.map(|(name, ty)| Field::new(name, ty)), result),
+                ..Function::default()
+            };
         let (reads, writes) = (is_own || channel.is_readable, is_own || channel.is_writable);
         let items = || Type::Slice(Box::new(Type::Named(channel.item)));
         let count = || Type::Primitive(Primitive::Unsigned(32));

@@ -13,7 +13,7 @@ impl Checker<'_> {
             let preamble = &source.tree.preamble;
             self.attributes(
                 preamble,
-                if source.origin == Origin::Game { Place::Api } else { Place::Parameter },
+                if source.origin == Origin::Game { Place::Api } else { Place::ModApi },
             );
             let marks = ["one_side", "no_ticks"].map(|name| marked(preamble, name));
             let earlier = self.model.genre;

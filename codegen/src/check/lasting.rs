@@ -58,19 +58,14 @@ impl Checker<'_> {
                 Lasting::SetData => (Some(("value", Type::Bytes)), None),
                 Lasting::WithData => (None, Some(Type::List(own.clone()))),
             };
-            let params =
-                param.map(|(name, ty)| Field { name: name.into(), about: About::default(), ty });
             Function {
                 name: name.into(),
-                about: About { docs: vec![docs.into()], ..About::default() },
+                about: About::saying(docs),
                 rules: Rules { cost: FUEL, ..rules.clone() },
                 has_receiver: !matches!(lasting, Lasting::WithId | Lasting::WithData),
-                signature: Signature {
-                    params: params.into_iter().collect(),
-                    result,
-                    may_fail: false,
-                },
+                signature: Signature::new(param.map(|(name, ty)| Field::new(name, ty)), result),
                 lasting: Some(lasting),
+                options: None,
             }
         };
         FUNCTIONS.map(function).into()

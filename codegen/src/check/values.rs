@@ -4,8 +4,8 @@ use towbar_idl::Numbering;
 
 use super::attributes::Place;
 use super::{Checker, Scope};
-use crate::model::{Constant, Member, Primitive, Type, Value};
-use crate::syntax::tree::{self, Body, Item, Literal, LiteralKind};
+use crate::model::{Constant, Member, Primitive, Type, TypeKind, Value};
+use crate::syntax::tree::{self, Body, Item, Literal, LiteralKind, Name};
 
 impl Checker<'_> {
     pub(super) fn integer(&mut self, literal: &Literal, min: i128, max: i128) -> Option<i128> {
@@ -23,8 +23,17 @@ impl Checker<'_> {
         self.members(item, body, (i32::MIN.into(), i32::MAX.into()), Numbering::Enum)
     }
 
-    pub(super) fn flag_members(&mut self, item: &Item, body: &Body<tree::Member>) -> Vec<Member> {
-        self.members(item, body, (0, u32::MAX.into()), Numbering::Flags)
+    pub(super) fn flags(
+        &mut self,
+        item: &Item,
+        width: Option<&Name>,
+        body: &Body<tree::Member>,
+    ) -> TypeKind {
+        if let Some(other) = width.filter(|it| it.text != "u32" && it.text != "u64") {
+            self.errors.error(other.span, "flags are a `u32` or a `u64`");
+        }
+        let bits = if width.is_none_or(|it| it.text == "u32") { 32 } else { 64 };
+        TypeKind::Flags(self.members(item, body, (0, (1 << bits) - 1), Numbering::Flags), bits)
     }
 
     fn members(
@@ -44,11 +53,13 @@ impl Checker<'_> {
                 None => Some(numbering.after(last)),
             };
             if last.take_if(|value| *value > max).is_some() {
-                let message = format!("the value of `{}` does not fit 32 bits", member.name.text);
+                let bits = (max - min).count_ones();
+                let message =
+                    format!("the value of `{}` does not fit {bits} bits", member.name.text);
                 self.errors.error(member.name.span, message);
             }
             let (about, _) = self.attributes(&member.preamble, Place::Data);
-            let value = last.unwrap_or(0) as i64;
+            let value = last.unwrap_or(0);
             members.push(Member { name: member.name.text.clone(), about, value });
         }
         members
@@ -83,7 +94,11 @@ impl Checker<'_> {
         Some(Constant { name: item.name.text.clone(), about, ty, value })
     }
 
-    fn primitive_value(&mut self, primitive: Primitive, literal: &Literal) -> Option<Value> {
+    pub(super) fn primitive_value(
+        &mut self,
+        primitive: Primitive,
+        literal: &Literal,
+    ) -> Option<Value> {
         match primitive {
             Primitive::Bool => match &literal.kind {
                 LiteralKind::Word(word) if let Ok(value) = word.parse() => Some(Value::Bool(value)),

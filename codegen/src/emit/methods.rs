@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use crate::case::Case;
+use crate::case::{Case, snake_of_whole_words};
 use crate::lower::{Abi, Group, Import, Role};
 
 pub struct Methods(HashMap<(usize, String), String>);
@@ -17,7 +17,10 @@ impl Methods {
                 _ => format!("{}__", Case::Snake.apply(&abi.model.apis[api].name)),
             };
             for group in &abi.apis[api].groups {
-                let owner = Case::Snake.apply(&group.name);
+                let owner = match abi.model.apis[api].has_whole_words {
+                    true => snake_of_whole_words(&group.name),
+                    false => Case::Snake.apply(&group.name),
+                };
                 for import in &group.imports {
                     let name = Case::Snake.apply(&import.function.name);
                     let (plain, unique) = match import.role {
@@ -46,10 +49,9 @@ impl Methods {
         &self.0[&(api, import.name.clone())]
     }
 
-    /// A derived class's test, or a resource's release. Other groups have none.
-    pub fn implied(&self, api: usize, group: &Group) -> &str {
-        let implied = group.implied(Role::Cast).or(group.implied(Role::Release));
-        implied.map_or("", |import| self.of(api, import))
+    /// A derived type's test, or a resource's release.
+    pub fn implied(&self, api: usize, group: &Group, role: Role) -> &str {
+        group.implied(role).map_or("", |import| self.of(api, import))
     }
 
     pub fn all(&self) -> impl Iterator<Item = &str> {

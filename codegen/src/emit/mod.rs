@@ -3,19 +3,47 @@
 pub mod c;
 mod code;
 pub mod cpp;
+pub mod json;
 mod methods;
 pub mod reference;
 pub mod rust;
 pub mod zig;
 
 use crate::lower::Abi;
-use crate::model::{About, Api, Origin, Rules};
+use crate::model::{About, Api, Model, Origin, Purpose, Rules, TypeId};
+use crate::{Files, Idl};
+
+/// One thing that can be generated.
+pub struct Output {
+    /// Its name, which is also where its files go.
+    pub folder: &'static str,
+    /// Makes those.
+    pub generate: fn(&Idl) -> Files,
+}
+
+/// All of them. A new language is a folder of emitters, and a line here.
+pub const OUTPUTS: &[Output] = &[
+    Output { folder: "host/rust", generate: Idl::rust_host },
+    Output { folder: "host/c", generate: Idl::c_host },
+    Output { folder: "guest/rust", generate: Idl::rust_guest },
+    Output { folder: "guest/c", generate: Idl::c_guest },
+    Output { folder: "guest/zig", generate: Idl::zig_guest },
+    Output { folder: "reference", generate: Idl::reference },
+    Output { folder: "json", generate: Idl::json },
+];
 
 /// Who a file is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reader {
     Host,
     Guest,
+}
+
+impl Reader {
+    /// Whether it has a type. An engine gets all of a function's parameters one by one.
+    fn has(self, model: &Model, id: TypeId) -> bool {
+        self == Self::Guest || model.def(id).purpose != Purpose::Options
+    }
 }
 
 /// Whether the SDKs' components apply.
@@ -45,7 +73,10 @@ fn documentation(about: &About, rules: Option<&Rules>, with_deprecation: bool) -
     let capability = rules.and_then(|it| it.capability.as_ref());
     let capability = capability.map(|name| format!("Needs the capability `{name}`."));
     let since = about.since.map(|version| format!("Since version {version}."));
-    let notes: Vec<String> = [side, capability, since].into_iter().flatten().collect();
+    let scoped = rules
+        .filter(|it| it.scoped)
+        .map(|_| "Its callbacks run before it returns, and never after.".into());
+    let notes: Vec<String> = [scoped, side, capability, since].into_iter().flatten().collect();
     let mut lines = about.docs.clone();
     if !notes.is_empty() {
         lines.extend((!lines.is_empty()).then(String::new));

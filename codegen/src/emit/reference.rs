@@ -6,7 +6,7 @@ use crate::case::Case;
 use crate::files::Files;
 use crate::lower::Abi;
 use crate::model::{
-    About, Api, Function, Model, Module, ModuleKind, Rules, Type, TypeId, TypeKind,
+    About, Api, Function, Model, Module, ModuleKind, Purpose, Rules, Type, TypeId, TypeKind,
 };
 
 pub fn reference(abi: &Abi, root: usize) -> Files {
@@ -36,7 +36,9 @@ impl Page<'_> {
         self.prose(&api.docs);
         let link = |used: &Api| format!("[`{}`]({})", used.name, file_name(used));
         self.links("Uses", api.uses.iter().map(|&used| link(&self.model.apis[used])).collect());
-        self.links("Types", api.types.iter().map(|&id| self.link(id)).collect());
+        let mut types = api.types.clone();
+        types.retain(|&id| self.model.def(id).purpose == Purpose::Declared);
+        self.links("Types", types.iter().map(|&id| self.link(id)).collect());
         let link = |Module { name, kind, .. }: &Module| {
             format!("[`{name}`](#{}-{})", kind.keyword(), name.to_lowercase())
         };
@@ -53,7 +55,7 @@ impl Page<'_> {
                 None,
             );
         }
-        api.types.iter().for_each(|&id| self.declared_type(id));
+        types.into_iter().for_each(|id| self.declared_type(id));
         for module in &api.modules {
             self.paragraph(format!("## {} `{}`", module.kind.keyword(), module.name));
             if let ModuleKind::Channel(channel) = &module.kind {
@@ -63,10 +65,14 @@ impl Page<'_> {
             self.prose(&documentation(&module.about, None, true));
             module.functions.iter().for_each(|function| self.function("", function));
         }
-        if !api.hooks.is_empty() {
-            self.paragraph("## Hooks");
+        for (heading, keyword) in [("## Hooks", "fn"), ("## Events", "event")] {
+            let hooks =
+                Vec::from_iter(api.hooks.iter().filter(|it| it.signature.keyword() == keyword));
+            if !hooks.is_empty() {
+                self.paragraph(heading);
+            }
+            hooks.into_iter().for_each(|hook| self.function_with("@budget", "", hook));
         }
-        api.hooks.iter().for_each(|hook| self.function_with("@budget", "", hook));
     }
 
     fn declared_type(&mut self, id: TypeId) {
@@ -82,13 +88,29 @@ impl Page<'_> {
                     fields.iter().map(|it| (&it.name, typed(&it.ty), &it.about)).collect(),
                 );
             }
-            TypeKind::Enum(members) | TypeKind::Flags(members) => {
+            TypeKind::Variant(cases) => {
+                let typed = |ty: &Option<Type>| {
+                    ty.as_ref().map_or("nothing".into(), |ty| self.model.written(ty, self.index))
+                };
+                self.rows(
+                    "case | holds",
+                    cases.iter().map(|it| (&it.name, typed(&it.payload), &it.about)).collect(),
+                );
+            }
+            TypeKind::Alias(ty) => ty.iter().for_each(|ty| {
+                self.paragraph(format!(
+                    "    type {} = {}",
+                    def.name,
+                    self.model.written(ty, self.index)
+                ));
+            }),
+            TypeKind::Enum(members) | TypeKind::Flags(members, _) => {
                 self.rows(
                     "member | value",
                     members.iter().map(|it| (&it.name, it.value.to_string(), &it.about)).collect(),
                 );
             }
-            TypeKind::Class { .. } | TypeKind::Resource => {}
+            TypeKind::Class { .. } | TypeKind::Resource { .. } => {}
         }
         for function in &def.functions {
             self.function(if function.has_receiver { "" } else { "static " }, function);
@@ -113,10 +135,28 @@ impl Page<'_> {
         let Rules { infallible, cost, .. } = function.rules;
         let cost = if cost > 0 { format!("{fuel}({cost}) ") } else { String::new() };
         let infallible = if infallible { "@infallible " } else { "" };
+        let (scoped, keyword) =
+            (if function.rules.scoped { "@scoped " } else { "" }, function.signature.keyword());
         let signature = self.model.written_signature(&function.signature, self.index);
-        let declaration = format!("{infallible}{cost}{before}fn {}{signature}", function.name);
+        let declaration =
+            format!("{infallible}{scoped}{cost}{before}{keyword} {}{signature}", function.name);
         self.paragraph(format!("### `{}`", function.name));
         self.entry(&declaration, &function.about, Some(&function.rules));
+        if let Some(id) = function.subscription().unwrap_or(&function.signature).event {
+            let name = &self.model.def(id).name;
+            self.paragraph(format!(
+                "A handler gets the record `{name}`, which has these parameters and `cancelled`."
+            ));
+        }
+        if function.signature.required() < function.signature.params.len() && fuel == "@cost" {
+            let options =
+                function.options.map(|id| format!(", in the record `{}`", self.model.def(id).name));
+            self.paragraph(format!(
+                "Outside C++, `{}_with` takes those that have defaults{}.",
+                function.name,
+                options.unwrap_or_default()
+            ));
+        }
     }
 
     /// An indented block is code, whatever it holds.

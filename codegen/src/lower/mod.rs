@@ -1,20 +1,23 @@
 //! The ABI, decided once: how each value is passed, and what each function is called.
 //! Emitters only spell what is here. `docs/abi.md` is the specification.
 
+mod described;
 mod fingerprint;
+mod functions;
 mod layout;
 mod passing;
 mod shape;
 
-use towbar_abi::Descriptor;
 use towbar_abi::native::hook_symbol;
+use towbar_idl::growth::Older;
 
 use crate::contents::Contents;
 use crate::model::{
     About, Api, Channel, Field, Function, Model, Module, ModuleKind, Origin, Signature, Type,
-    TypeId, TypeKind,
+    TypeId,
 };
-use fingerprint::Fingerprints;
+pub use described::Typed;
+pub use fingerprint::Fingerprints;
 pub use layout::Layouts;
 pub use passing::{Passing, Raw};
 pub use shape::Shapes;
@@ -51,7 +54,7 @@ pub struct Group {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Declared,
-    /// Checks that an object is of a derived class.
+    /// Checks that an object or a resource is of a derived type.
     Cast,
     /// Adds a reference to a resource.
     Retain,
@@ -69,6 +72,9 @@ pub struct Import {
     pub fingerprint: u32,
     /// Empty unless it is of a mod's own API.
     pub shape: String,
+    pub older: Vec<Older>,
+    /// The same without the parameters that have defaults, if it has any.
+    pub short: Option<Box<Import>>,
     /// Whether the first of `params` is the receiver is in `function`.
     pub params: Vec<Param>,
     pub result: Option<Param>,
@@ -85,6 +91,7 @@ pub struct Hook {
     pub fingerprint: u32,
     /// Empty unless it is of a mod's own API.
     pub shape: String,
+    pub older: Vec<Older>,
     /// Each is a `Slot`, or else `Encoded` among the bytes that the host holds.
     pub params: Vec<Param>,
     /// The slot with the number of held bytes, if any parameter is encoded.
@@ -99,6 +106,27 @@ pub struct Param {
     pub passing: Passing,
     /// The first raw parameter that carries it.
     pub slot: usize,
+    pub is_mutable: bool,
+    /// Whether a mod gives it in its function's record of options.
+    pub is_option: bool,
+}
+
+impl Param {
+    fn new(
+        Field { name, ty, is_mutable, default, .. }: &Field,
+        passing: Passing,
+        slot: usize,
+    ) -> Self {
+        let is_option = default.is_some() && passing != Passing::Callback;
+        Self {
+            name: name.clone(),
+            ty: ty.clone(),
+            passing,
+            slot,
+            is_mutable: *is_mutable,
+            is_option,
+        }
+    }
 }
 
 impl Group {
@@ -106,9 +134,17 @@ impl Group {
         self.imports.iter().filter(|import| import.role == Role::Declared)
     }
 
-    /// The functions that an engine in C or C++ writes.
+    /// The declared functions as a mod has them, where one with defaults is two.
+    pub fn forms(&self) -> impl Iterator<Item = &Import> {
+        self.declared().flat_map(Import::forms)
+    }
+
+    /// The functions that an engine in C or C++ writes. It releases a resource as the top of its line.
     pub fn served(&self) -> impl Iterator<Item = &Import> {
-        self.imports.iter().filter(|it| self.channel.is_none() && it.function.lasting.is_none())
+        let is_derived = self.implied(Role::Cast).is_some();
+        let is_its =
+            move |it: &&Import| !(it.is_of_host() || is_derived && it.role == Role::Release);
+        self.imports.iter().filter(|_| self.channel.is_none()).filter(is_its)
     }
 
     /// The function with a role that the IDL implies. Those come last.
@@ -143,10 +179,26 @@ impl Import {
     }
 
     pub fn callbacks(&self) -> impl Iterator<Item = (&Param, &Signature)> {
-        self.params.iter().filter_map(|param| match &param.ty {
-            Type::Callback(signature) => Some((param, &**signature)),
-            _ => None,
-        })
+        self.params.iter().filter_map(|param| Some((param, param.ty.callback()?)))
+    }
+
+    /// Whether a mod gets something to cancel its callbacks with.
+    pub fn subscribes(&self) -> bool {
+        self.callbacks().next().is_some() && !self.function.rules.scoped
+    }
+
+    pub fn forms(&self) -> impl Iterator<Item = &Self> {
+        self.short.as_deref().into_iter().chain([self])
+    }
+
+    /// What a mod calls it, in a language that has no default arguments.
+    pub fn name_of_form(&self) -> String {
+        format!("{}{}", self.function.name, if self.short.is_some() { "_with" } else { "" })
+    }
+
+    /// Whether the host serves it, with no code of the engine's.
+    pub fn is_of_host(&self) -> bool {
+        self.function.lasting.is_some() || self.function.subscription().is_some()
     }
 }
 
@@ -164,6 +216,16 @@ impl Hook {
     pub fn signature(&self) -> String {
         Raw::signature(&self.raw_params, None)
     }
+
+    /// Whether a mod can tell cheaply that it has changed nothing of an event, and then need not answer.
+    pub fn can_compare(&self) -> bool {
+        self.params.iter().all(|param| !param.is_mutable || param.passing != Passing::Encoded)
+    }
+}
+
+/// As a descriptor holds them.
+pub fn text_of(older: &[Older]) -> String {
+    older.iter().map(Older::to_string).collect()
 }
 
 impl LoweredApi {
@@ -190,14 +252,13 @@ impl Lowering<'_> {
         let api = &self.model.apis[api];
         let handles = api.types.iter().filter_map(|&id| {
             let def = self.model.def(id);
-            let implied: &[(Role, &str)] = match def.kind {
-                TypeKind::Class { base: None } => &[],
-                TypeKind::Class { .. } => &[(Role::Cast, "cast")],
-                TypeKind::Resource => &[(Role::Retain, "retain"), (Role::Release, "release")],
-                _ => return None,
-            };
+            self.model.is_handle(&Type::Named(id)).then_some(())?;
+            let counting = [(Role::Retain, "retain"), (Role::Release, "release")].into_iter();
+            let cast = self.model.base(id).map(|_| (Role::Cast, "cast"));
             let mut group = self.group(&def.name, &def.about, Some(id), &def.functions);
-            for &(role, name) in implied {
+            for (role, name) in
+                cast.into_iter().chain(counting.filter(|_| self.model.is_resource(id)))
+            {
                 let function =
                     Function { name: name.into(), has_receiver: true, ..Function::default() };
                 group.imports.push(self.import(&def.name, Some(id), role, function));
@@ -221,7 +282,24 @@ impl Lowering<'_> {
         for import in &mut group.imports {
             match &module.kind {
                 ModuleKind::Plain => {}
-                ModuleKind::Service => import.shape = self.shapes().of_function(&import.function),
+                ModuleKind::Service => {
+                    import.shape = self.shapes().of_function(&import.function, &[]);
+                    import
+                        .short
+                        .iter_mut()
+                        .for_each(|it| it.shape = self.shapes().of_function(&it.function, &[]));
+                }
+                // The host learns all that an event is from either form.
+                ModuleKind::Events => {
+                    let older = Vec::from_iter(import.older.iter().map(|it| it.fingerprint));
+                    let shape =
+                        |given: usize| self.shapes().of_event(&import.function, &older, given);
+                    if let Some(short) = &mut import.short {
+                        (short.fingerprint, short.shape) =
+                            (import.fingerprint, shape(short.params.len()));
+                    }
+                    import.shape = shape(import.params.len());
+                }
                 ModuleKind::Channel(channel) => {
                     let shape = self.shapes().of_channel(channel, import.function.rules.side);
                     // Two mods may import different functions of a channel, and must still agree.
@@ -250,76 +328,6 @@ impl Lowering<'_> {
             ty,
             channel: None,
             imports: imports.collect(),
-        }
-    }
-
-    fn import(&self, owner: &str, ty: Option<TypeId>, role: Role, function: Function) -> Import {
-        let receiver = ty.filter(|_| function.has_receiver).map(|id| Field {
-            name: String::new(),
-            about: About::default(),
-            ty: Type::Named(id),
-        });
-        let fields: Vec<&Field> = receiver.iter().chain(&function.signature.params).collect();
-        let mut raw_params = Vec::new();
-        let mut place = |name: &str, ty: &Type, passing: Passing, raws: &[Raw]| {
-            let slot = raw_params.len();
-            raw_params.extend_from_slice(raws);
-            Param { name: name.to_owned(), ty: ty.clone(), passing, slot }
-        };
-        let mut params = Vec::new();
-        for field in &fields {
-            let passing = Passing::of(&field.ty, self.model, self.layouts);
-            params.push(place(&field.name, &field.ty, passing, &passing.as_param()));
-        }
-        let infallible = function.rules.infallible;
-        let result = function.signature.result.as_ref().map(|ty| {
-            let passing = Passing::of_result(ty, infallible, self.model, self.layouts);
-            place("", ty, passing, passing.as_result())
-        });
-        let raw_result = match result.as_ref().map(|result| result.passing) {
-            Some(Passing::Slot(raw)) => Some(raw),
-            _ => (!infallible).then_some(Raw::I32),
-        };
-        // No name in the IDL has a colon, so an implied function never hides a declared one.
-        let separator = if role == Role::Declared { '.' } else { ':' };
-        Import {
-            name: format!("{owner}{separator}{}", function.name),
-            fingerprint: self.prints.of(fields, function.signature.result.as_ref(), infallible),
-            shape: String::new(),
-            role,
-            params,
-            result,
-            raw_params,
-            raw_result,
-            function,
-        }
-    }
-
-    fn hook(&self, api: &Api, function: &Function) -> Hook {
-        let Signature { params: fields, result, .. } = &function.signature;
-        let (mut params, mut raw_params) = (Vec::new(), Vec::new());
-        for Field { name, ty, .. } in fields {
-            let slot = raw_params.len();
-            let passing = match Passing::of(ty, self.model, self.layouts) {
-                Passing::Slot(raw) => Passing::Slot(*raw_params.push_mut(raw)),
-                _ => Passing::Encoded,
-            };
-            params.push(Param { name: name.clone(), ty: ty.clone(), passing, slot });
-        }
-        let size_slot = (raw_params.len() < params.len()).then_some(raw_params.len());
-        raw_params.extend(size_slot.map(|_| Raw::I32));
-        Hook {
-            function: function.clone(),
-            name: Descriptor::qualify_hook(&api.name, &function.name),
-            shape: if api.origin == Origin::Game {
-                String::new()
-            } else {
-                self.shapes().of_function(function)
-            },
-            fingerprint: self.prints.of(fields, result.as_ref(), false),
-            params,
-            size_slot,
-            raw_params,
         }
     }
 }

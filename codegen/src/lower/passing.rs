@@ -1,7 +1,7 @@
 //! How a value of each type is passed, and the raw parameters that carry it.
 
 use super::Layouts;
-use crate::model::{Model, Primitive, Type, TypeKind};
+use crate::model::{Model, Primitive, Type};
 
 /// All that a lowered signature is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,14 +48,14 @@ pub enum Passing {
     Lent { item_size: u32 },
     /// A pointer to the byte encoding, and its length.
     Encoded,
-    /// A token that the mod chooses.
+    /// A token that the mod chooses. That of an optional one is 0 if it is absent.
     Callback,
 }
 
 impl Passing {
     pub fn of(ty: &Type, model: &Model, layouts: &Layouts) -> Self {
         let is_record =
-            matches!(ty, Type::Named(id) if matches!(model.def(*id).kind, TypeKind::Record(_)));
+            matches!(*ty, Type::Array(..)) || matches!(*ty, Type::Named(id) if model.is_record(id));
         match (ty, layouts.of(ty, model)) {
             (Type::Primitive(Primitive::Float(32)), _) => Self::Slot(Raw::F32),
             (Type::Primitive(Primitive::Float(_)), _) => Self::Slot(Raw::F64),
@@ -63,7 +63,7 @@ impl Passing {
             (_, Some(layout)) => Self::Slot(if layout.size == 8 { Raw::I64 } else { Raw::I32 }),
             (Type::String, _) => Self::Text,
             (Type::Bytes, _) => Self::Bytes,
-            (Type::Callback(_), _) => Self::Callback,
+            _ if ty.callback().is_some() => Self::Callback,
             (Type::List(item) | Type::Slice(item), _)
                 if let Some(item) = layouts.of(item, model) =>
             {

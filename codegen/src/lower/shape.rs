@@ -1,9 +1,10 @@
-//! Shapes: the types of a channel or of a service's function, for a host that has no IDL of them.
+//! Shapes: the types of a channel, a service's function or a mod's event, for a host that has no IDL of them.
 
 use towbar_abi::Side;
+use towbar_abi::form::spell;
 
 use super::{Import, Layouts, Passing};
-use crate::model::{Channel, Function, Model, Primitive, Type};
+use crate::model::{Channel, Function, Model, Type};
 
 pub struct Shapes<'a> {
     pub model: &'a Model,
@@ -24,7 +25,17 @@ impl Shapes<'_> {
         format!("{kind}{}{read}{write}{capacity}Z{item}", side_letter(side))
     }
 
-    pub fn of_function(&self, Function { rules, signature, .. }: &Function) -> String {
+    pub fn of_function(&self, function: &Function, older: &[u32]) -> String {
+        format!("U{}Z{}", side_letter(function.rules.side), self.types(function, older))
+    }
+
+    /// `given` is how many of its arguments the import takes.
+    pub fn of_event(&self, function: &Function, older: &[u32], given: usize) -> String {
+        format!("E{}{given}Z{}", side_letter(function.rules.side), self.types(function, older))
+    }
+
+    /// `older` has its fingerprint without each parameter that has a default, if the host needs those.
+    fn types(&self, Function { signature, .. }: &Function, older: &[u32]) -> String {
         let passed = |ty: &Type, passing: Passing| {
             let letter = match passing {
                 Passing::Slot(_) => 'S',
@@ -34,42 +45,34 @@ impl Shapes<'_> {
             };
             format!("{letter}{}E", self.letters(ty))
         };
-        let params = signature.params.iter().map(|param| &param.ty);
-        let params = params.map(|ty| passed(ty, Passing::of(ty, self.model, self.layouts)));
-        let result = signature.result.iter().map(|ty| {
+        let older = std::iter::repeat_n(None, signature.required()).chain(older.iter().map(Some));
+        let params = signature.params.iter().zip(older.chain(std::iter::repeat(None))).map(
+            |(param, older)| {
+                let default = older.zip(param.default.as_ref()).map(|(fingerprint, value)| {
+                    let bytes = self.layouts.typed(&param.ty, self.model).encoding(value);
+                    format!("D{fingerprint:08x}{}E", hex::encode(bytes))
+                });
+                let own = passed(&param.ty, Passing::of(&param.ty, self.model, self.layouts));
+                format!(
+                    "{}{}{own}",
+                    default.unwrap_or_default(),
+                    if param.is_mutable { "W" } else { "" }
+                )
+            },
+        );
+        let result = signature.result.iter().filter(|_| signature.event.is_none()).map(|ty| {
             format!("R{}", passed(ty, Passing::of_result(ty, false, self.model, self.layouts)))
         });
-        format!("U{}Z{}", side_letter(rules.side), String::from_iter(params.chain(result)))
+        params.chain(result).collect()
     }
 
     /// A receiver is its first parameter.
     pub fn of_import(&self, Import { function, .. }: &Import) -> String {
         let receiver = if function.has_receiver { "ZShE" } else { "Z" };
-        self.of_function(function).replacen('Z', receiver, 1)
+        self.of_function(function, &[]).replacen('Z', receiver, 1)
     }
 
     fn letters(&self, ty: &Type) -> String {
-        match ty {
-            Type::Primitive(Primitive::Bool) => "b".into(),
-            Type::Primitive(Primitive::Float(bits)) => if *bits == 32 { "f" } else { "d" }.into(),
-            Type::Primitive(integer) => {
-                ["c", "s", "i", "l"][integer.size().ilog2() as usize].into()
-            }
-            Type::String => "t".into(),
-            Type::Bytes | Type::Callback(_) => "LcE".into(),
-            Type::List(item) | Type::Slice(item) => format!("L{}E", self.letters(item)),
-            Type::Option(inner) if self.model.is_handle(inner) => "l".into(),
-            Type::Option(inner) => format!("O{}E", self.letters(inner)),
-            Type::Named(_) if self.model.is_handle(ty) => "h".into(),
-            Type::Named(id) if self.model.fields(*id).is_empty() => "i".into(),
-            Type::Named(id) => {
-                let placements = self.layouts.record(*id).map(|(_, placements)| placements);
-                let fields = self.model.fields(*id).iter().enumerate().map(|(at, field)| {
-                    let padding = placements.map_or(0, |placements| placements[at].padding_after);
-                    self.letters(&field.ty) + &"p".repeat(padding as usize)
-                });
-                fields.collect()
-            }
-        }
+        spell(self.layouts.typed(ty, self.model))
     }
 }

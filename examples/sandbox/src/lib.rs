@@ -5,6 +5,7 @@
 
 mod api;
 mod chase;
+mod events;
 #[path = "generated.rs"]
 #[rustfmt::skip]
 #[allow(unused_imports)]
@@ -111,9 +112,15 @@ impl WorldGame for Sandbox {
         }
     }
 
-    fn before_physics(&mut self, dt: f32) {
+    fn before_physics(&mut self, mods: &mut Host<Self>, dt: f32) {
+        self.world.avatars().into_iter().for_each(|avatar| self.offer_controls(mods, avatar));
         vehicle::drive_all(&mut self.world, dt);
-        stunts::help_players(&mut self.world, dt);
+        for avatar in self.world.avatars() {
+            _ = match stunts::help(&mut self.world, avatar, dt) {
+                Ok(Some(place)) => self.offer_righting(mods, avatar, place),
+                other => other.map(drop),
+            };
+        }
     }
 
     fn after_components(&mut self) {

@@ -68,6 +68,9 @@ pub struct Descriptor {
     pub cost: u32,
     /// Whether it returns no status.
     pub infallible: bool,
+    /// What it was before each of its parameters that have defaults, as `towbar_idl::growth` reads it.
+    #[doc(hidden)]
+    pub older: &'static str,
 }
 
 impl Descriptor {
@@ -87,6 +90,7 @@ impl Descriptor {
             capability: None,
             cost: 0,
             infallible: false,
+            older: "",
         }
     }
 
@@ -111,6 +115,12 @@ impl Descriptor {
     /// Marks it as returning no status.
     pub const fn infallible(mut self) -> Self {
         self.infallible = true;
+        self
+    }
+
+    #[doc(hidden)]
+    pub const fn after(mut self, older: &'static str) -> Self {
+        self.older = older;
         self
     }
 

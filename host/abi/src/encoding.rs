@@ -72,13 +72,49 @@ pub trait FromSlot<Cx = ()>: Sized {
 
 /// Encoded bytes that are still to be read.
 #[derive(Debug)]
-pub struct Reader<'a>(&'a [u8]);
+pub struct Reader<'a>(&'a [u8], u32);
+
+/// How far records and variants may lie within each other in one value.
+pub const DEPTH: u32 = 64;
 
 impl<'a> Reader<'a> {
     /// Starts at the first byte.
     #[inline]
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self(bytes)
+        Self(bytes, 0)
+    }
+
+    /// The same for what a host has given its mod, which may nest as deep as it likes.
+    #[inline]
+    pub fn trusting(bytes: &'a [u8]) -> Self {
+        Self(bytes, DEPTH + 1)
+    }
+
+    /// Reads what lies one level further in. It refuses a value that is too deep.
+    #[inline]
+    pub fn deeper<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.1 == DEPTH {
+            return Err(too_deep());
+        }
+        self.1 += 1;
+        let value = read(self);
+        self.1 -= 1;
+        value
+    }
+
+    /// Reads a case of a variant. `read` gets its tag, and must read all of its payload.
+    pub fn case<T>(&mut self, read: impl FnOnce(u32, &mut Self) -> Result<T>) -> Result<T> {
+        let [tag, size] = [self.array()?, self.array()?].map(u32::from_le_bytes);
+        let mut payload = Self(self.take(size as usize)?, self.1);
+        let value = payload.deeper(|payload| read(tag, payload))?;
+        payload.finish().map(|()| value)
+    }
+
+    /// Reads the number of a list's items or a map's entries, if the input can hold that many.
+    #[inline]
+    pub fn count(&mut self, min_size: usize) -> Result<usize> {
+        let count = u32::from_le_bytes(self.array()?) as usize;
+        if count > self.0.len() / min_size { Err(ends_early()) } else { Ok(count) }
     }
 
     /// What has not been read.
@@ -129,6 +165,11 @@ pub fn decode_exactly<T: Decode<Cx>, Cx>(bytes: &[u8], cx: &mut Cx) -> Result<T>
     let value = T::decode(&mut input, cx)?;
     input.finish()?;
     Ok(value)
+}
+
+#[cold]
+pub(crate) fn too_deep() -> crate::Error {
+    ErrorKind::InvalidArgument.because(format!("a value nests more than {DEPTH} deep"))
 }
 
 #[cold]

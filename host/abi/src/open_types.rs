@@ -34,11 +34,11 @@ macro_rules! open_enum {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! open_flags {
-    ($(#[$meta:meta])* pub struct $name:ident { $($(#[$about:meta])* $member:ident = $value:literal,)* }) => {
+    ($(#[$meta:meta])* pub struct $name:ident($int:ty) { $($(#[$about:meta])* $member:ident = $value:literal,)* }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         #[repr(transparent)]
-        pub struct $name(pub u32);
+        pub struct $name(pub $int);
 
         impl $name {
             $($(#[$about])* pub const $member: Self = Self($value);)*
@@ -80,7 +80,10 @@ macro_rules! open_flags {
             }
         }
 
-        $crate::crosses_as!($name, u32);
+        $crate::crosses_as!($name, $int);
+    };
+    ($(#[$meta:meta])* pub struct $name:ident { $($members:tt)* }) => {
+        $crate::open_flags!($(#[$meta])* pub struct $name(u32) { $($members)* });
     };
 }
 
@@ -97,7 +100,7 @@ macro_rules! crosses_as {
         }
 
         impl<Cx_> $crate::Decode<Cx_> for $name {
-            const MIN_SIZE: usize = 4;
+            const MIN_SIZE: usize = ::core::mem::size_of::<$int>();
 
             #[inline]
             fn decode(input: &mut $crate::Reader<'_>, cx: &mut Cx_) -> $crate::Result<Self> {

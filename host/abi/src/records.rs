@@ -4,6 +4,31 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! record_encoding {
+    // For one that is not flat. Its bounds are those of the handles and maths types within it, since a
+    // bound on each field would go round in a circle where it holds itself.
+    ($name:ident where [$($leaf:ty),*] { $($field:ident: $type:ty),* $(,)? }) => {
+        impl<Cx_> $crate::Encode<Cx_> for $name
+        where
+            $($leaf: $crate::Encode<Cx_>,)*
+        {
+            #[inline]
+            fn encode(&self, out: &mut ::std::vec::Vec<u8>, cx: &mut Cx_) {
+                $($crate::Encode::encode(&self.$field, out, cx);)*
+            }
+        }
+
+        impl<Cx_: $crate::Context> $crate::Decode<Cx_> for $name
+        where
+            $($leaf: $crate::Decode<Cx_>,)*
+        {
+            const MIN_SIZE: usize = 0 $(+ <$type as $crate::Decode<Cx_>>::MIN_SIZE)*;
+
+            #[inline]
+            fn decode(input: &mut $crate::Reader<'_>, cx: &mut Cx_) -> $crate::Result<Self> {
+                input.deeper(|input| $crate::Result::Ok(Self { $($field: $crate::Decode::decode(input, cx)?,)* }))
+            }
+        }
+    };
     ($name:ident { $($fields:tt)* }) => {
         $crate::record_encoding!(<Cx_> $name in Cx_ { $($fields)* });
     };

@@ -1,4 +1,4 @@
-//! The encoding of strings, lists, options and tuples of arguments.
+//! The encoding of strings, lists, arrays, options and tuples of arguments.
 
 use crate::{Context, Decode, Encode, ErrorKind, FromSlot, Reader, Result, ToSlot};
 
@@ -37,6 +37,36 @@ impl<Cx: Context, T: Decode<Cx>> Decode<Cx> for Vec<T> {
     fn decode(input: &mut Reader<'_>, cx: &mut Cx) -> Result<Self> {
         let count = u32::decode(input, cx)?;
         input.list(count, cx)
+    }
+}
+
+impl<Cx, T: Encode<Cx>, const N: usize> Encode<Cx> for [T; N] {
+    fn encode(&self, out: &mut Vec<u8>, cx: &mut Cx) {
+        T::encode_all(self, out, cx);
+    }
+}
+
+impl<Cx, T: Decode<Cx>, const N: usize> Decode<Cx> for [T; N] {
+    const MIN_SIZE: usize = N * T::MIN_SIZE;
+
+    fn decode(input: &mut Reader<'_>, cx: &mut Cx) -> Result<Self> {
+        T::decode_all(N, input, cx)?.try_into().map_err(|_| "an array has another length".into())
+    }
+}
+
+impl<Cx, T: Encode<Cx>> Encode<Cx> for Box<T> {
+    fn encode(&self, out: &mut Vec<u8>, cx: &mut Cx) {
+        (**self).encode(out, cx);
+    }
+}
+
+impl<Cx: Context, T: Decode<Cx>> Decode<Cx> for Box<T> {
+    // It is in a type that holds itself, whose size must not be worked out from its own.
+    const MIN_SIZE: usize = 1;
+
+    fn decode(input: &mut Reader<'_>, cx: &mut Cx) -> Result<Self> {
+        cx.allocate(size_of::<T>())?;
+        T::decode(input, cx).map(Self::new)
     }
 }
 

@@ -9,7 +9,7 @@ use towbar::{Result, Slot};
 use crate::access::Need;
 use crate::boundary::{self, given, invalid, text};
 use crate::host::tb_host;
-use crate::value::{Shape, items, tb_status, tb_type};
+use crate::value::{Handle, items, tb_status, tb_type};
 
 /// For generated code, like the functions that take one.
 #[repr(C)]
@@ -36,7 +36,7 @@ unsafe fn with_slots<T>(
 ) -> Result<T> {
     // SAFETY: the caller's promise.
     let (host, channel) = (unsafe { tb_host::on_this_thread(host) }?, given(channel)?);
-    let Some(Shape::Class(place)) = channel.object.map(tb_type::shape) else {
+    let Some(Handle::Class(place)) = channel.object.and_then(tb_type::handle) else {
         return Err(invalid("a ring has no slots"));
     };
     let (info, kind) = (channel.info()?, host.tables.kinds[place]);

@@ -3,13 +3,17 @@
 use std::alloc::Layout;
 
 use bumpalo::Bump;
-use towbar::glue::{Crossing, Decode, Reader};
-use towbar::{Call, Result};
+use towbar::glue::{Crossing, FromSlot, Reader};
+use towbar::{AnyObject, Call, Result};
 use towbar_abi::Context;
+use towbar_abi::form::{Described, Form, Visitor, walk, walk_counted};
 
-use crate::boundary::{invalid, text};
+use crate::boundary::text;
 use crate::engine::Engine;
-use crate::value::{Sequence, Shape, tb_type};
+use crate::value::{Handle, RawAnyObject, Sequence, tb_type};
+
+/// What the walker takes to tell each of a map's keys from the others.
+const KEY_BYTES: usize = 32;
 
 /// Zeroed memory that suits any C value.
 pub(crate) fn allocate(room: &Bump, size: usize) -> Result<*mut u8> {
@@ -28,81 +32,27 @@ pub(crate) struct Decoder<'a, 'c> {
 
 impl Decoder<'_, '_> {
     /// Reads a value into new memory.
-    pub fn value(&mut self, ty: &tb_type, input: &mut Reader<'_>) -> Result<*mut u8> {
+    pub fn value(&mut self, ty: &'static tb_type, input: &mut Reader<'_>) -> Result<*mut u8> {
         let out = allocate(self.room, ty.size as usize)?;
-        // SAFETY: it has the type's size.
-        unsafe { self.read(ty, input, out) }.map(|()| out)
+        walk(ty, input, self, Place(out)).map(|()| out)
     }
 
     /// The same, for a string or a list whose count does not come before its items.
-    pub fn counted(&mut self, ty: &tb_type, count: u32, input: &mut Reader<'_>) -> Result<*mut u8> {
-        let sequence = self.sequence(ty, count, input)?;
-        Ok(std::ptr::from_mut(self.room.alloc(sequence)).cast())
+    pub fn counted(
+        &mut self,
+        ty: &'static tb_type,
+        count: u32,
+        input: &mut Reader<'_>,
+    ) -> Result<*mut u8> {
+        let out = allocate(self.room, ty.size as usize)?;
+        walk_counted(ty, count, input, self, Place(out)).map(|()| out)
     }
 
-    /// # Safety
-    /// `out` must be zeroed memory for a value of this type.
-    unsafe fn read(&mut self, ty: &tb_type, input: &mut Reader<'_>, out: *mut u8) -> Result {
-        let (size, cx) = (ty.size as usize, &mut *self.cx);
-        // SAFETY: each write is of the C type that the shape stands for, at an offset that C gave.
-        unsafe {
-            match ty.shape() {
-                Shape::Bool => out.cast::<bool>().write(bool::decode(input, cx)?),
-                Shape::Integer => out.copy_from_nonoverlapping(input.take(size)?.as_ptr(), size),
-                Shape::Float if size == 4 => out.cast::<f32>().write(f32::decode(input, cx)?),
-                Shape::Float => out.cast::<f64>().write(f64::decode(input, cx)?),
-                Shape::Text | Shape::List(_) => {
-                    let count = u32::decode(input, cx)?;
-                    out.cast::<Sequence>().write(self.sequence(ty, count, input)?);
-                }
-                Shape::Option(value) => {
-                    if is_present(value.ty, input)? {
-                        out.cast::<bool>().write(true);
-                        self.read(value.ty, input, out.add(value.offset as usize))?;
-                    }
-                }
-                Shape::Record(fields) => {
-                    for field in fields {
-                        self.read(field.ty, input, out.add(field.offset as usize))?;
-                        input.take(field.padding as usize)?;
-                    }
-                }
-                Shape::Class(place) | Shape::Resource(place) => {
-                    let handle = u64::decode(input, cx)?;
-                    out.cast::<u64>().write(self.key(place, handle)?);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn sequence(&mut self, ty: &tb_type, count: u32, input: &mut Reader<'_>) -> Result<Sequence> {
-        let size = count as usize;
-        // No item takes less than a byte, so a count that is too large fails before it allocates.
-        Reader::new(input.rest()).take(size)?;
-        let item = if let Shape::List(item) = ty.shape() { Some(item) } else { None };
-        let item_size = item.map_or(1, |item| item.size as usize);
-        let bytes = size.saturating_mul(item_size);
+    /// Charged memory for so many values, with a NUL after them.
+    fn room_for(&mut self, count: usize, size: u32) -> Result<Place> {
+        let bytes = count.saturating_mul(size as usize);
         self.cx.allocate(bytes)?;
-        // One more, for the NUL after a string.
-        let data = allocate(self.room, bytes + 1)?;
-        match item.filter(|item| !matches!(item.shape(), Shape::Integer)) {
-            Some(item) => {
-                // SAFETY: there is room for `size` items.
-                (0..size).try_for_each(|at| unsafe {
-                    self.read(item, input, data.add(at * item_size))
-                })?;
-            }
-            None => {
-                let given = input.take(bytes)?;
-                if item.is_none() && str::from_utf8(given).is_err() {
-                    return Err(invalid("a string is not UTF-8"));
-                }
-                // SAFETY: there is room for that many bytes.
-                unsafe { data.copy_from_nonoverlapping(given.as_ptr(), bytes) };
-            }
-        }
-        Ok(Sequence { data, size })
+        allocate(self.room, bytes + 1).map(Place)
     }
 
     /// The engine's key, if the handle is alive and of this class.
@@ -118,10 +68,82 @@ impl Decoder<'_, '_> {
     }
 }
 
-/// An absent handle is 0. Any other option has a tag.
-fn is_present(inner: &tb_type, input: &mut Reader<'_>) -> Result<bool> {
-    if !inner.is_handle() {
-        return bool::decode(input, &mut ());
+/// Zeroed memory for the value that the walker is at. It comes only from [`allocate`], with that
+/// value's size, or from an offset that C gave within such memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Place(*mut u8);
+
+impl Place {
+    fn put<T>(self, value: T) {
+        // SAFETY: each caller writes the C type that its form stands for.
+        unsafe { self.0.cast::<T>().write(value) }
     }
-    if input.rest().starts_with(&[0; 8]) { input.take(8).map(|_| false) } else { Ok(true) }
+
+    fn copy(self, bytes: &[u8]) {
+        // SAFETY: each caller has as many bytes as its value takes.
+        unsafe { self.0.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) }
+    }
+}
+
+impl Visitor<&'static tb_type> for Decoder<'_, '_> {
+    type Place = Place;
+
+    fn scalar(&mut self, _: &'static tb_type, place: Place, bytes: &[u8]) -> Result {
+        place.copy(bytes);
+        Ok(())
+    }
+
+    fn handle(&mut self, ty: &'static tb_type, place: Place, handle: u64) -> Result {
+        match ty.handle() {
+            Some(Handle::Class(class) | Handle::Resource(class)) => {
+                place.put(self.key(class, handle)?)
+            }
+            _ => {
+                let AnyObject { kind, key } = FromSlot::from_slot(handle, self.cx)?;
+                place.put::<RawAnyObject>([key, self.cx.game.tables.place_of(kind) as u64]);
+            }
+        }
+        Ok(())
+    }
+
+    fn text(&mut self, _: &'static tb_type, place: Place, text: &str) -> Result {
+        let data = self.room_for(text.len(), 1)?;
+        data.copy(text.as_bytes());
+        place.put(Sequence { data: data.0, size: text.len() });
+        Ok(())
+    }
+
+    fn open(&mut self, ty: &'static tb_type, place: Place, number: usize) -> Result<Place> {
+        match ty.form() {
+            form @ (Form::List(_) | Form::Map(..)) => {
+                if matches!(form, Form::Map(..)) {
+                    self.cx.allocate(number.saturating_mul(KEY_BYTES))?;
+                }
+                let data = self.room_for(number, ty.inner().size)?;
+                place.put(Sequence { data: data.0, size: number });
+                return Ok(data);
+            }
+            Form::Option(inner) if ty.is_pointer() && number == 1 => {
+                return self.room_for(1, inner.size).inspect(|value| place.put(value.0));
+            }
+            Form::Option(_) => place.put(number == 1),
+            Form::Variant => place.put(number as u32),
+            _ => {}
+        }
+        Ok(place)
+    }
+
+    fn part(&mut self, ty: &'static tb_type, within: Place, number: usize) -> Place {
+        Place(within.0.wrapping_add(ty.offset_of(number)))
+    }
+
+    fn plain(
+        &mut self,
+        item: &'static tb_type,
+        within: Place,
+        bytes: &[u8],
+        are_floats: bool,
+    ) -> bool {
+        (item.is_number() && !are_floats).then(|| within.copy(bytes)).is_some()
+    }
 }

@@ -4,10 +4,11 @@ use std::ffi::c_void;
 
 use towbar::Call;
 use towbar::glue::{Encode, ToSlot};
+use towbar_abi::form::{Described, Form};
 
 use crate::engine::Tables;
 use crate::table::{TB_PASS_ITEMS, TB_PASS_SIGNED_SLOT, tb_param};
-use crate::value::{Sequence, Shape, items, tb_type};
+use crate::value::{Handle, RawAnyObject, Sequence, items, tb_type};
 
 /// An argument or a result, in the engine's memory.
 pub(crate) struct Value {
@@ -67,6 +68,11 @@ impl ToSlot<Call<'_>> for Value {
 /// Where bytes go. A slot is its low end, which needs no allocation.
 trait Sink {
     fn put(&mut self, bytes: &[u8]);
+
+    /// None for a slot, which holds no variant.
+    fn bytes(&mut self) -> Option<&mut Vec<u8>> {
+        None
+    }
 }
 
 struct Slot([u8; 8], usize);
@@ -82,6 +88,10 @@ impl Sink for Vec<u8> {
     fn put(&mut self, bytes: &[u8]) {
         self.extend_from_slice(bytes);
     }
+
+    fn bytes(&mut self) -> Option<&mut Vec<u8>> {
+        Some(self)
+    }
 }
 
 struct Encoder<'a, 'c, S> {
@@ -93,66 +103,107 @@ struct Encoder<'a, 'c, S> {
 impl<S: Sink> Encoder<'_, '_, S> {
     /// # Safety
     /// `value` must point to a value of this type.
-    unsafe fn write(&mut self, ty: &tb_type, value: *const u8) {
-        // SAFETY: each read is of the C type that the shape stands for, at an offset that C gave.
+    unsafe fn write(&mut self, ty: &'static tb_type, value: *const u8) {
+        // SAFETY: each read is of the C type that the form stands for, at an offset that C gave.
         unsafe {
-            match ty.shape() {
-                Shape::Bool => self.out.put(&[(value.read() != 0).into()]),
-                Shape::Integer | Shape::Float => self.out.put(items(value, ty.size as usize)),
-                Shape::Text => {
-                    let text = String::from_utf8_lossy(bytes_of(value, 1));
+            match ty.form() {
+                Form::Bool => self.out.put(&[(value.read() != 0).into()]),
+                Form::Integer(_) | Form::F32 | Form::F64 => {
+                    self.out.put(items(value, ty.size as usize))
+                }
+                Form::Text => {
+                    let text = String::from_utf8_lossy(bytes_of(value));
                     self.out.put(&(text.len() as u32).to_le_bytes());
                     self.out.put(text.as_bytes());
                 }
-                Shape::List(_) => {
+                Form::List(_) | Form::Map(..) => {
                     self.out.put(&(sequence(value).size as u32).to_le_bytes());
                     self.items(ty, value);
                 }
-                Shape::Option(inner) => {
-                    let is_present = value.read() != 0;
-                    if !inner.ty.is_handle() {
-                        self.out.put(&[is_present.into()]);
+                Form::Array(item, count) => {
+                    self.each(item, Sequence { data: value, size: count as usize })
+                }
+                Form::Option(inner) => {
+                    let present = match ty.is_pointer() {
+                        true => Some(value.cast::<*const u8>().read()).filter(|it| !it.is_null()),
+                        false => (value.read() != 0).then(|| value.add(ty.offset_of(0))),
+                    };
+                    if !inner.is_handle() {
+                        self.out.put(&[present.is_some().into()]);
                     }
-                    if is_present {
-                        self.write(inner.ty, value.add(inner.offset as usize));
-                    } else if inner.ty.is_handle() {
-                        self.out.put(&[0; 8]);
+                    match present {
+                        Some(value) => self.write(inner, value),
+                        None if inner.is_handle() => self.out.put(&[0; 8]),
+                        None => {}
                     }
                 }
-                Shape::Record(fields) => fields.iter().for_each(|field| {
-                    self.write(field.ty, value.add(field.offset as usize));
+                Form::Record => ty.fields().enumerate().for_each(|(place, field)| {
+                    self.write(field.ty, value.add(ty.offset_of(place)));
                     self.out.put(&[0; 8][..field.padding as usize]);
                 }),
-                Shape::Class(place) => {
-                    let handle = self
-                        .call
-                        .object_handle(self.tables.kinds[place], value.cast::<u64>().read());
-                    self.out.put(&handle.to_le_bytes());
-                }
-                Shape::Resource(place) => {
-                    let handle = self
-                        .call
-                        .resource_handle(self.tables.kinds[place], value.cast::<u64>().read());
+                Form::Variant => self.variant(ty, value),
+                Form::Handle => {
+                    let (key, kinds) = (value.cast::<u64>().read(), &self.tables.kinds);
+                    let handle = match ty.handle() {
+                        Some(Handle::Class(place)) => self.call.object_handle(kinds[place], key),
+                        Some(Handle::Resource(place)) => {
+                            self.call.resource_handle(kinds[place], key)
+                        }
+                        _ => {
+                            let [_, place] = value.cast::<RawAnyObject>().read();
+                            self.call
+                                .object_handle(kinds.get(place as usize).unwrap_or(&kinds[0]), key)
+                        }
+                    };
                     self.out.put(&handle.to_le_bytes());
                 }
             }
         }
     }
 
-    /// The items of a string or a list, without their count.
+    /// One whose `which` is no case of its type reaches the mod as a case that it does not know.
     ///
     /// # Safety
     /// `value` must point to a value of this type.
-    unsafe fn items(&mut self, ty: &tb_type, value: *const u8) {
-        // SAFETY: a sequence points to as many items as it says.
+    unsafe fn variant(&mut self, ty: &'static tb_type, value: *const u8) {
+        // SAFETY: the caller's promise. A variant starts with the place of its case.
+        let case = ty.case(unsafe { value.cast::<u32>().read() } as usize);
+        self.out.put(&u64::from(case.map_or(u32::MAX, |it| it.tag)).to_le_bytes());
+        let start = self.out.bytes().map_or(0, |out| out.len());
+        if let Some(payload) = case.and_then(|it| it.payload) {
+            // SAFETY: the caller's promise.
+            unsafe { self.write(payload, value.add(ty.offset_of(0))) };
+        }
+        if let Some(out) = self.out.bytes() {
+            let size = (out.len() - start) as u32;
+            out[start - 4..start].copy_from_slice(&size.to_le_bytes());
+        }
+    }
+
+    /// The items of a string, a list or a map, without their count.
+    ///
+    /// # Safety
+    /// `value` must point to a value of this type.
+    unsafe fn items(&mut self, ty: &'static tb_type, value: *const u8) {
+        // SAFETY: the caller's promise.
         unsafe {
-            let Shape::List(item) = ty.shape() else {
-                return self.out.put(String::from_utf8_lossy(bytes_of(value, 1)).as_bytes());
-            };
-            let (Sequence { data, size }, item_size) = (sequence(value), item.size as usize);
-            match item.shape() {
-                Shape::Integer | Shape::Float => self.out.put(bytes_of(value, item_size)),
-                _ => (0..size).for_each(|at| self.write(item, data.add(at * item_size))),
+            match ty.form() {
+                Form::Text => self.out.put(String::from_utf8_lossy(bytes_of(value)).as_bytes()),
+                _ => self.each(ty.inner(), sequence(value)),
+            }
+        }
+    }
+
+    /// # Safety
+    /// It must point to so many items of this type.
+    unsafe fn each(&mut self, item: &'static tb_type, Sequence { data, size }: Sequence) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match item.is_number() {
+                true => self.out.put(items(data, size * item.size as usize)),
+                false => {
+                    (0..size).for_each(|at| self.write(item, data.add(at * item.size as usize)))
+                }
             }
         }
     }
@@ -169,11 +220,11 @@ unsafe fn sequence(value: *const u8) -> Sequence {
 }
 
 /// # Safety
-/// `value` must point to a string or a list, whose items have this size and no padding.
-unsafe fn bytes_of<'a>(value: *const u8, item_size: usize) -> &'a [u8] {
+/// `value` must point to a string.
+unsafe fn bytes_of<'a>(value: *const u8) -> &'a [u8] {
     // SAFETY: the caller's promise.
     unsafe {
         let Sequence { data, size } = sequence(value);
-        items(data, size * item_size)
+        items(data, size)
     }
 }

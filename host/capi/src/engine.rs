@@ -14,7 +14,7 @@ use crate::host::{side, tb_host};
 use crate::table::{FORMAT, TB_ROLE_LASTING, tb_api, tb_signature};
 use crate::thunk::thunk;
 use crate::tools::Callbacks;
-use crate::value::{Shape, tb_type};
+use crate::value::{Handle, tb_type};
 
 pub(crate) struct Engine {
     pub game: *mut c_void,
@@ -24,6 +24,8 @@ pub(crate) struct Engine {
     pub call_room: Bump,
     /// Holds the last answer, which the engine may pass on to the next hook.
     pub answer_room: Bump,
+    /// Holds what mods last gave an event.
+    pub event_room: Bump,
     /// The type of the answer that is being waited for.
     pub expected: Option<&'static tb_type>,
     /// The places of the functions that have been seen to call a hook or a callback.
@@ -38,6 +40,8 @@ pub(crate) struct Tables {
     /// A class has the kind of the top of its line.
     pub kinds: Vec<&'static Kind>,
     lasting: Vec<&'static Kind>,
+    /// The place of the top of each line, by the address of its kind.
+    tops: HashMap<usize, usize>,
     /// By the address of the table's entry.
     hooks: HashMap<usize, Descriptor>,
 }
@@ -69,13 +73,14 @@ impl Tables {
             api.hooks().iter().map(|&hook| Ok((ptr::from_ref(hook).addr(), descriptor(hook)?)));
         let of_lasting = api.functions().iter().filter(|it| it.role == TB_ROLE_LASTING);
         let receivers = of_lasting.filter_map(|it| it.signature.shape.params().first()?.described);
-        let lasting = receivers.filter_map(|ty| match ty.shape() {
-            Shape::Class(place) => Some(root(place)),
+        let lasting = receivers.filter_map(|ty| match ty.handle()? {
+            Handle::Class(place) => Some(root(place)),
             _ => None,
         });
         let tables = Self {
             api,
             lasting: lasting.collect(),
+            tops: roots.iter().map(|(&place, &kind)| (ptr::from_ref(kind).addr(), place)).collect(),
             kinds: (0..api.classes().len()).map(root).collect(),
             hooks: hooks.collect::<Result<_>>()?,
         };
@@ -86,6 +91,10 @@ impl Tables {
         self.hooks
             .get(&ptr::from_ref(hook).addr())
             .ok_or_else(|| invalid("the hook is another game's"))
+    }
+
+    pub fn place_of(&self, kind: &'static Kind) -> usize {
+        self.tops[&ptr::from_ref(kind).addr()]
     }
 
     /// That of a lasting class. No other class at the top of a line has its name and lasts too.
@@ -124,7 +133,9 @@ fn descriptor(signature: &tb_signature) -> Result<Descriptor> {
     let [api, name, wasm_type, capability] =
         [signature.api, signature.name, signature.wasm_type, signature.capability]
             .map(|it| unsafe { text(it) });
-    let mut descriptor = Descriptor::new(api?, name?, signature.fingerprint, wasm_type?);
+    let (wasm_type, older) = wasm_type.map(|it| it.split_once('|').unwrap_or((it, "")))?;
+    let mut descriptor =
+        Descriptor::new(api?, name?, signature.fingerprint, wasm_type).after(older);
     descriptor.side = side(signature.side).ok();
     descriptor.capability = capability.ok();
     descriptor.cost = signature.cost;

@@ -185,7 +185,10 @@ pub unsafe extern "C" fn tb_host_invoke(
                 callback.is_alive(),
                 Arguments { shape, addresses: arguments, tables: engine.tables },
             );
-            if shape.result.described.is_none() && mods.is_in_a_call(callback.owner()) {
+            if shape.result.described.is_none()
+                && !callback.is_scoped()
+                && mods.is_in_a_call(callback.owner())
+            {
                 mods.invoke_later(&callback, arguments);
                 return Ok(was_alive);
             }

@@ -14,7 +14,7 @@ use crate::boundary::{self, given, invalid};
 use crate::engine::{Engine, Tables};
 use crate::prepare::tb_prepared;
 use crate::reports::{Reports, numbered};
-use crate::value::{Shape, items, tb_status, tb_type};
+use crate::value::{Handle, items, tb_status, tb_type};
 
 /// `TB_SERVER` or `TB_CLIENT`. A game that is `@one_side` has only a server.
 pub type tb_side = u32;
@@ -110,6 +110,7 @@ pub extern "C" fn tb_host_new(
             tables,
             call_room,
             answer_room,
+            event_room: Bump::new(),
             expected: None,
             calls_hooks,
             callbacks,
@@ -374,7 +375,7 @@ pub unsafe extern "C" fn tb_host_retire(
     boundary::status(|| {
         // SAFETY: the engine's promise.
         let host = unsafe { tb_host::on_this_thread(host) }?;
-        let Shape::Class(place) = given(described)?.shape() else {
+        let Some(Handle::Class(place)) = given(described)?.handle() else {
             return Err(invalid("only a class is retired"));
         };
         host.retired.borrow_mut().push((host.tables.kinds[place], key));

@@ -15,6 +15,7 @@ mod decode;
 mod dev;
 mod encode;
 mod engine;
+mod events;
 mod hooks;
 mod host;
 mod lasting;

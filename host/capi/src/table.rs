@@ -10,7 +10,7 @@ use crate::host::tb_side;
 use crate::value::{items, tb_status, tb_type};
 
 /// The version of these structs.
-pub(crate) const FORMAT: u32 = 2;
+pub(crate) const FORMAT: u32 = 3;
 
 pub const TB_PASS_SLOT: u32 = 0;
 pub const TB_PASS_SIGNED_SLOT: u32 = 1;
@@ -18,6 +18,7 @@ pub const TB_PASS_FLAT: u32 = 2;
 pub const TB_PASS_ITEMS: u32 = 3;
 pub const TB_PASS_ENCODED: u32 = 4;
 pub const TB_PASS_CALLBACK: u32 = 5;
+pub const TB_PASS_OPTIONAL_CALLBACK: u32 = 6;
 
 pub const TB_ROLE_DECLARED: u32 = 0;
 pub const TB_ROLE_CAST: u32 = 1;
@@ -25,6 +26,8 @@ pub const TB_ROLE_RETAIN: u32 = 2;
 pub const TB_ROLE_RELEASE: u32 = 3;
 pub const TB_ROLE_CHANNEL: u32 = 4;
 pub const TB_ROLE_LASTING: u32 = 5;
+pub const TB_ROLE_SCOPED: u32 = 6;
+pub const TB_ROLE_SUBSCRIBE: u32 = 7;
 
 /// For generated code: a parameter or a result.
 #[repr(C)]
@@ -51,6 +54,7 @@ pub struct tb_signature {
     pub api: *const c_char,
     pub name: *const c_char,
     pub fingerprint: u32,
+    /// After a `|` come the forms that it had with fewer parameters.
     pub wasm_type: *const c_char,
     pub side: tb_side,
     pub capability: *const c_char,

@@ -6,6 +6,7 @@ use std::ptr;
 use bumpalo::Bump;
 use towbar::Result;
 use towbar::glue::{Args, Crossing, Operation, Reader};
+use towbar_abi::form::{Described, Form};
 
 use crate::boundary::{invalid, text};
 use crate::call::tb_call;
@@ -14,7 +15,7 @@ use crate::encode::Value;
 use crate::engine::Engine;
 use crate::hooks::tb_callback;
 use crate::table::{self, tb_function, tb_param};
-use crate::value::{Shape, tb_type};
+use crate::value::{Handle, tb_type};
 
 /// The most that the IDL allows, and a receiver.
 const PARAMETERS: usize = 25;
@@ -30,7 +31,9 @@ pub(crate) fn thunk(cx: &mut Cx<'_>, args: &mut Args<'_>) -> Result {
     let function = cx.game.tables.api.functions()[args.tag];
     let mut room = std::mem::take(&mut cx.game.call_room);
     let result = match function.role {
-        table::TB_ROLE_DECLARED => cx.taking_callbacks(|cx| declared(function, cx, args, &room)),
+        table::TB_ROLE_DECLARED | table::TB_ROLE_SCOPED => {
+            cx.taking_callbacks(|cx| declared(function, cx, args, &room))
+        }
         table::TB_ROLE_CHANNEL => of_channel(function, cx, args),
         table::TB_ROLE_LASTING => crate::lasting::serve(function, cx, args),
         _ => implied(function, cx, args, &room),
@@ -50,17 +53,26 @@ fn of_channel(function: &tb_function, cx: &mut Cx<'_>, args: &mut Args<'_>) -> R
 }
 
 fn implied(function: &tb_function, cx: &mut Cx<'_>, args: &Args<'_>, room: &Bump) -> Result {
-    let receiver = function.signature.shape.params()[0].described.map(tb_type::shape);
-    let Some(Shape::Class(place) | Shape::Resource(place)) = receiver else {
+    let receiver = function.signature.shape.params()[0].described.and_then(tb_type::handle);
+    let Some(Handle::Class(place) | Handle::Resource(place)) = receiver else {
         return Err(damaged());
     };
     let (handle, tables): (u64, _) = (args.slot(0, cx)?, cx.game.tables);
     match function.role {
         table::TB_ROLE_CAST => Decoder { cx, room }.key(place, handle).map(drop),
+        table::TB_ROLE_SUBSCRIBE => {
+            // SAFETY: a table's strings are literals.
+            let (key, name) = (Decoder { cx, room }.key(place, handle)?, unsafe {
+                text(function.signature.name)
+            }?);
+            args.subscribe_to(tables.kinds[place], key, name, cx)
+        }
         table::TB_ROLE_RETAIN => cx.call.retain(tables.kinds[place], handle),
         table::TB_ROLE_RELEASE => {
             let last = cx.call.release(tables.kinds[place], handle)?;
-            if let (Some(key), Some(release)) = (last, tables.api.classes()[place].release) {
+            if let (Some(key), Some(release)) =
+                (last, tables.api.classes()[tables.place_of(tables.kinds[place])].release)
+            {
                 // SAFETY: it takes the engine's own game and key.
                 unsafe { release(cx.game.game, key) };
                 cx.game.retire_waiting(&mut cx.call);
@@ -80,7 +92,12 @@ fn declared(function: &tb_function, cx: &mut Cx<'_>, args: &mut Args<'_>, room: 
             Some(ty) => {
                 read(param, ty, function.signature.infallible, args, Decoder { cx, room })?.cast()
             }
-            None if param.passing != table::TB_PASS_CALLBACK => return Err(damaged()),
+            None if param.passing == table::TB_PASS_OPTIONAL_CALLBACK
+                && args.slot::<u64, _>(param.slot as usize, cx)? == 0 =>
+            {
+                allocate(room, size_of::<*const tb_callback>())?.cast()
+            }
+            None if param.passing < table::TB_PASS_CALLBACK => return Err(damaged()),
             None => {
                 let callback = tb_callback(args.callback(param.slot as usize, cx)?);
                 let callback = lent.push_mut(bumpalo::boxed::Box::new_in(callback, room));
@@ -97,8 +114,12 @@ fn declared(function: &tb_function, cx: &mut Cx<'_>, args: &mut Args<'_>, room: 
     }
     let out = allocate(room, shape.result.described.map_or(0, |ty| ty.size as usize))?.cast();
     let thunk = function.thunk.ok_or_else(damaged)?;
-    // SAFETY: the generated thunk takes these arguments, and this result, as its shape says.
-    tb_call::lend(cx, (room, args.tag), |call| unsafe { thunk(call, arguments.as_ptr(), out) })?;
+    let place = args.tag;
+    let serve = |cx: &mut Cx<'_>| {
+        // SAFETY: the generated thunk takes these arguments, and this result, as its shape says.
+        tb_call::lend(cx, (room, place), |call| unsafe { thunk(call, arguments.as_ptr(), out) })
+    };
+    if function.role == table::TB_ROLE_SCOPED { args.scoped(cx, serve) } else { serve(cx) }?;
     // SAFETY: the engine has written its result there, or left it zeros, which every type can be.
     let Some(result) = (unsafe { Value::new(&shape.result, out, cx.game.tables) }) else {
         return Ok(());
@@ -112,14 +133,14 @@ fn declared(function: &tb_function, cx: &mut Cx<'_>, args: &mut Args<'_>, room: 
 
 fn read(
     param: &tb_param,
-    ty: &tb_type,
+    ty: &'static tb_type,
     infallible: bool,
     args: &Args<'_>,
     mut decoder: Decoder<'_, '_>,
 ) -> Result<*mut u8> {
     let (at, cx) = (param.slot as usize, &mut *decoder.cx);
-    match (param.passing, ty.shape()) {
-        (table::TB_PASS_SLOT, Shape::Bool) => {
+    match (param.passing, ty.form()) {
+        (table::TB_PASS_SLOT, Form::Bool) => {
             Ok(ptr::from_mut::<bool>(decoder.room.alloc(args.slot(at, cx)?)).cast())
         }
         (table::TB_PASS_SLOT | table::TB_PASS_SIGNED_SLOT, _) => {
@@ -130,7 +151,7 @@ fn read(
             let bytes = args.range(at, param.size.into(), &mut cx.call)?;
             decoder.value(ty, &mut Reader::new(bytes))
         }
-        (table::TB_PASS_ITEMS, Shape::Text) if infallible => {
+        (table::TB_PASS_ITEMS, Form::Text) if infallible => {
             let text = args.lossy_text(at, cx)?;
             decoder.counted(ty, text.len() as u32, &mut Reader::new(text.as_bytes()))
         }

@@ -3,6 +3,8 @@
 use std::ffi::c_char;
 use std::slice;
 
+use towbar_abi::form::{Case, Described, Field, Form};
+
 pub type tb_status = i32;
 
 pub(crate) const OK: tb_status = 0;
@@ -16,8 +18,10 @@ pub struct tb_str {
 
 #[repr(C)]
 pub struct tb_member {
-    pub ty: &'static tb_type,
+    /// Null for a case with no payload.
+    pub ty: Option<&'static tb_type>,
     pub offset: u32,
+    /// Or a case's tag, or an array's length.
     pub padding: u32,
 }
 
@@ -30,44 +34,92 @@ pub struct tb_type {
     members: *const tb_member,
 }
 
-/// What a [`tb_type`] describes.
-pub(crate) enum Shape {
-    Bool,
-    Integer,
-    Float,
-    Text,
-    List(&'static tb_type),
-    /// A `bool`, and then this.
-    Option(&'static tb_member),
-    Record(&'static [tb_member]),
+/// Which handle a [`tb_type`] describes. A class and a resource have their places in the table.
+#[derive(Clone, Copy)]
+pub(crate) enum Handle {
     Class(usize),
     Resource(usize),
+    AnyObject,
 }
 
+/// An object in an `any`: its key, and the place of the class at the top of its line.
+pub(crate) type RawAnyObject = [u64; 2];
+
+const POINTER: u32 = 13;
+
 impl tb_type {
-    pub(crate) fn shape(&self) -> Shape {
-        let count = self.member_count as usize;
-        // SAFETY: generated code gives every kind that has members a static array of them.
-        let members = || unsafe { items(self.members, count) };
+    pub(crate) fn handle(&self) -> Option<Handle> {
         match self.kind {
-            0 => Shape::Bool,
-            1 => Shape::Integer,
-            2 => Shape::Float,
-            3 => Shape::Text,
-            4 => Shape::List(members()[0].ty),
-            5 => Shape::Option(&members()[0]),
-            6 => Shape::Record(members()),
-            7 => Shape::Class(count),
-            _ => Shape::Resource(count),
+            7 => Some(Handle::Class(self.member_count as usize)),
+            8 => Some(Handle::Resource(self.member_count as usize)),
+            9 => Some(Handle::AnyObject),
+            _ => None,
         }
     }
 
-    pub(crate) fn is_handle(&self) -> bool {
-        matches!(self.shape(), Shape::Class(_) | Shape::Resource(_))
+    pub(crate) fn members(&self) -> &'static [tb_member] {
+        // SAFETY: generated code gives every kind that has members a static array of them.
+        unsafe { items(self.members, self.member_count as usize) }
+    }
+
+    /// That of a list's item, an option's value or a map's entry.
+    pub(crate) fn inner(&'static self) -> &'static Self {
+        self.members()[0].ty.unwrap_or(self)
+    }
+
+    /// Whether an option is a pointer, and not a flag and a value.
+    pub(crate) fn is_pointer(&self) -> bool {
+        self.kind == POINTER
+    }
+
+    /// Where a part lies, from where its holder's parts do. It is numbered as the walker does.
+    pub(crate) fn offset_of(&'static self, part: usize) -> usize {
+        match self.form() {
+            Form::List(item) | Form::Array(item, _) => part * item.size as usize,
+            Form::Map(..) => {
+                part / 2 * self.inner().size as usize + self.inner().offset_of(part % 2)
+            }
+            Form::Option(_) => self.members()[0].offset as usize,
+            _ => self.members()[part].offset as usize,
+        }
+    }
+
+    /// Whether its values lie in C's memory as they do in the encoding, unless they are NaNs.
+    pub(crate) fn is_number(&'static self) -> bool {
+        matches!(self.form(), Form::Integer(_) | Form::F32 | Form::F64)
     }
 }
 
-/// Every list and string has this layout.
+impl Described for &'static tb_type {
+    #[inline]
+    fn form(self) -> Form<Self> {
+        match self.kind {
+            0 => Form::Bool,
+            1 => Form::Integer(self.size as u8),
+            2 if self.size == 4 => Form::F32,
+            2 => Form::F64,
+            3 => Form::Text,
+            4 => Form::List(self.inner()),
+            5 | POINTER => Form::Option(self.inner()),
+            6 => Form::Record,
+            10 => Form::Map(self.inner().inner(), self.inner().members()[1].ty.unwrap_or(self)),
+            11 => Form::Array(self.inner(), self.members()[0].padding),
+            12 => Form::Variant,
+            _ => Form::Handle,
+        }
+    }
+
+    #[inline]
+    fn field(self, place: usize) -> Option<Field<Self>> {
+        self.members().get(place).and_then(|it| Some(Field { ty: it.ty?, padding: it.padding }))
+    }
+
+    fn case(self, place: usize) -> Option<Case<Self>> {
+        self.members().get(place).map(|it| Case { tag: it.padding, payload: it.ty })
+    }
+}
+
+/// Every list, map and string has this layout.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub(crate) struct Sequence {

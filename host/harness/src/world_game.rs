@@ -37,7 +37,7 @@ pub trait WorldGame: HasWorld {
     fn before_mods(&mut self, _side: Side) {}
 
     /// Called in each tick on the server, between the components' `pre_tick` and physics.
-    fn before_physics(&mut self, _dt: f32) {}
+    fn before_physics(&mut self, _mods: &mut Host<Self>, _dt: f32) {}
 
     /// Called in each tick on the server, after the components' `tick`.
     fn after_components(&mut self) {}
@@ -128,7 +128,7 @@ impl<G: WorldGame> Game for G {
             World::run_components(self, mods, Phases::CLIENT_TICK, dt);
         } else {
             World::run_components(self, mods, Phases::PRE_TICK, dt);
-            self.before_physics(dt);
+            self.before_physics(mods, dt);
             mods.traced("physics", |_| self.world().step_physics(dt));
             World::run_components(self, mods, Phases::TICK, dt);
             self.after_components();

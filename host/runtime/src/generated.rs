@@ -106,6 +106,11 @@ glue::open_enum! {
     }
 }
 
+/// What `any` stands for: a value whose type is known only as the game runs.
+pub type Any = glue::Any<AnyObject>;
+
+pub use glue::AnyObject;
+
 /// What a game implements to offer the `core` API.
 ///
 /// Side, capability and handles have been checked before a method is called.
@@ -284,6 +289,9 @@ pub trait CoreApi {
     /// The fuel that the mod can still use before it is stopped. Native code has none to count,
     /// so this is the one answer that differs between back ends.
     fn instance_fuel_left(&mut self, call: &mut Call<'_>) -> Option<u64>;
+
+    /// Whether a handle is that of a living object whose line of classes starts with this one.
+    fn abi_is_of_class(&mut self, call: &mut Call<'_>, handle: u64, name: &str) -> bool;
 
     /// The bytes that the host holds: a result that did not fit, or a hook's encoded arguments.
     fn abi_take(&mut self, call: &mut Call<'_>) -> Vec<u8>;
@@ -867,6 +875,10 @@ pub fn api<G: CoreApi + 'static>() -> glue::Api<G> {
             thunks::instance_fuel_left,
         ),
         glue::Function::new(
+            glue::Descriptor::new("core", "abi.is_of_class", 0xe689fdcb, "(i64, i32, i32) -> i32").infallible(),
+            thunks::abi_is_of_class,
+        ),
+        glue::Function::new(
             glue::Descriptor::new("core", "abi.take", 0x8f70cbb9, "(i32, i32, i32)").infallible(),
             thunks::abi_take,
         ),
@@ -1262,6 +1274,13 @@ mod thunks {
     pub fn instance_fuel_left<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
         let result = <G as Api>::instance_fuel_left(cx.game, &mut cx.call);
         args.return_encoded(0, &result, cx)
+    }
+
+    pub fn abi_is_of_class<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.lossy_text(1, cx)?;
+        let result = <G as Api>::abi_is_of_class(cx.game, &mut cx.call, a0, &a1);
+        args.return_slot(&result, cx)
     }
 
     pub fn abi_take<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {

@@ -42,16 +42,16 @@ mod vectors;
 
 pub use api::Api;
 pub use backend::{Backend, StandardFloats};
-pub use call::{Call, Callback, Class, Hook};
+pub use call::{AnyObject, Call, Callback, Class, Event, Hook, TopClass};
 pub use channel::{Channel, Events, Ring, Slots};
 pub use clock::{Clock, PerTick, TICK_SECONDS, TICKS_PER_SECOND};
 pub use fault::{Fault, FaultKind};
 pub use host::{CallRecord, HookUse, Host, ModState, ModStatus, SavedMods, TickTimes, TickUse};
-pub use idl::{EnterReason, Mat4, Quat, Slot, Vec2, Vec3, Vec4};
+pub use idl::{Any, EnterReason, Mat4, Quat, Slot, Vec2, Vec3, Vec4};
 pub use limits::Limits;
 pub use log::{Level, LogEntry};
 pub use prepare::{Determinism, ModIndex, Options, Prepared, PreparedMod, Progress};
-pub use towbar_abi::{Descriptor, Error, ErrorKind, Genre, Result, Side};
+pub use towbar_abi::{Descriptor, Error, ErrorKind, Genre, Map, Result, Side};
 pub use towbar_catalog as catalog;
 pub use trace::{Span, TraceWriter};
 
@@ -63,11 +63,12 @@ pub const SIMULATION: u32 = 2;
 pub mod glue {
     pub use bytemuck;
     pub use towbar_abi::{
-        Decode, Descriptor, Encode, FromSlot, Genre, Reader, Result, Side, ToSlot,
+        Any, Decode, Descriptor, Encode, FromSlot, Genre, Map, Reader, Result, Side, ToSlot,
     };
-    pub use towbar_abi::{assert_layout, open_enum, open_flags, record_encoding};
+    pub use towbar_abi::{assert_layout, open_enum, open_flags, record_encoding, variant_encoding};
 
     pub use crate::api::{Api, Function};
+    pub use crate::call::{AnyObject, Audience, Event, EventParts, next_change};
     pub use crate::call::{Args, Call, Callback, Crossing, Handled, Hook, HookArgs, Kind};
     pub use crate::channel::{Channel, ChannelInfo, Operation, RawEvents, RawSlots, Ring};
     pub use crate::host::{CHECKPOINT_TICKS, Script, ScriptImage, VersionChange};

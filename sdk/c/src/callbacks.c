@@ -21,6 +21,7 @@ static int compare(const void *token, const void *entry) {
 }
 
 static Entry *find(uint64_t token) {
+    if (count == 0) return NULL;
     Entry *const found = bsearch(&token, entries, count, sizeof(Entry), compare);
     return found && found->closure.entry ? found : NULL;
 }
@@ -55,6 +56,8 @@ static void release(uint64_t token) {
 uint64_t tb_offer(tb_status (*entry)(const tb_closure *, tb_reader *), void (*own_run)(void),
                   void *context, void (*own_release)(void *)) {
     const tb_closure closure = {entry, own_run, context, own_release};
+    // One that is absent takes a token too, so that a call's tokens follow each other.
+    if (!own_run) return ++last_token;
     tb_sdk.run_callback = run;
     tb_sdk.release_callback = release;
     if (count == capacity) {
@@ -65,12 +68,16 @@ uint64_t tb_offer(tb_status (*entry)(const tb_closure *, tb_reader *), void (*ow
     return last_token;
 }
 
-tb_status tb_settle(tb_status status, uint64_t first, uint32_t offered, tb_subscription *out) {
-    if (out) *out = (tb_subscription){first, status == TB_OK ? offered : 0};
-    for (uint32_t index = 0; status != TB_OK && index < offered; index++) {
+tb_status tb_release_all(tb_status status, uint64_t first, uint32_t offered) {
+    for (uint32_t index = 0; index < offered; index++) {
         release(first + index);
     }
     return status;
+}
+
+tb_status tb_settle(tb_status status, uint64_t first, uint32_t offered, tb_subscription *out) {
+    if (out) *out = (tb_subscription){first, status == TB_OK ? offered : 0};
+    return tb_release_all(status, first, status == TB_OK ? 0 : offered);
 }
 
 void tb_cancel(tb_subscription subscription) {

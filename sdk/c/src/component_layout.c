@@ -18,6 +18,8 @@ static const tb_type *type_of(const tb_field *field) {
         return &tb_int32_type_;
     case world_FieldType_group:
         return tb_row_type(field->group);
+    case world_FieldType_nothing:
+        return NULL;
     default:
         return &tb_int64_type_;
     }
@@ -33,7 +35,7 @@ static const tb_type *wrapped_type_of(const tb_field *field) {
     if (!field->wrapper_size) return type_of(field);
     tb_member *const inner = tb_scratch(sizeof *inner);
     *inner = (tb_member){type_of(field), (uint32_t)field->value_offset, 0};
-    const bool is_list = field->wrapper == world_FieldType_sequence;
+    const bool is_list = field->wrapper != world_FieldType_optional;
     return made(is_list ? TB_KIND_LIST : TB_KIND_OPTION, field->wrapper_size, 1, inner);
 }
 
@@ -42,8 +44,10 @@ const tb_type *tb_row_type(const tb_component *component) {
     for (size_t index = 0; index < component->field_count; index++) {
         const tb_field *const field = &component->fields[index];
         members[index] = (tb_member){wrapped_type_of(field), (uint32_t)field->offset, 0};
+        if (component->is_variant) members[index].padding = (uint32_t)index;
     }
-    return made(TB_KIND_RECORD, component->size, component->field_count, members);
+    const uint32_t kind = component->is_variant ? TB_KIND_VARIANT : TB_KIND_RECORD;
+    return made(kind, component->size, component->field_count, members);
 }
 
 static tb_str text_or_empty(const char *text) {
@@ -74,11 +78,13 @@ static tb_status describe(const tb_component *component, world_Field *out, size_
         if (is_group && !field->group) {
             return tb_fail("`%s` needs a `.group`, or a type that a field can have", field->name);
         }
+        const bool is_variant = is_group && field->group->is_variant;
+        const world_FieldType kind = is_variant ? world_FieldType_variant : field->kind;
         for (int level = field->wrapper_size ? 0 : 1; level < 2; level++, ++*count) {
             if (!out) continue;
             out[*count] = (world_Field){
                 .name = tb_text(field->name),
-                .kind = level == 0 ? field->wrapper : field->kind,
+                .kind = level == 0 ? field->wrapper : kind,
                 .members = is_group ? (uint32_t)field->group->field_count : 0,
                 .choices = words(field->choices),
                 .asset_type = text_or_empty(field->asset_type),

@@ -17,19 +17,22 @@ static enum { NO_ERROR_YET, OWN_ERROR, HOST_ERROR } last_error;
 static char *own_message;
 
 static void run(tb_entry *entry, const uint64_t *slots) {
+    // A `@scoped` callback runs within a hook, whose scratch memory must stay.
+    static uint32_t depth;
     last_error = NO_ERROR_YET;
+    depth++;
     if (entry(slots) != TB_OK) core_Abi_hook_failed(tb_error_message());
-    if (tb_sdk.end_hook) tb_sdk.end_hook();
+    if (--depth == 0 && tb_sdk.end_hook) tb_sdk.end_hook();
 }
 
 void tb_run_hook(tb_entry *entry, const uint64_t *slots) {
 #ifdef __wasm__
     run(entry, slots);
 #else
-    jmp_buf here;
+    jmp_buf here, *const outer = way_out;
     way_out = &here;
     if (setjmp(here) == 0) run(entry, slots);
-    way_out = NULL;
+    way_out = outer;
 #endif
 }
 
@@ -84,6 +87,12 @@ tb_status tb_fail_with(tb_str message) {
     own_message[message.size] = '\0';
     last_error = OWN_ERROR;
     return TB_FAILED;
+}
+
+tb_status tb_check_class(uint64_t handle, const char *name) {
+    if (core_Abi_is_of_class(handle, tb_text(name))) return TB_OK;
+    (void)tb_fail_with(tb_text("the object is gone, or of another class"));
+    return TB_WRONG_TYPE;
 }
 
 tb_str tb_error_message(void) {

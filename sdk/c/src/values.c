@@ -14,18 +14,46 @@ static uint8_t *after(uint8_t *out, size_t size) {
     return out ? out + size : NULL;
 }
 
-static size_t write_sequence(uint8_t *out, const tb_type *item, const void *value) {
-    Sequence items;
-    memcpy(&items, value, sizeof items);
-    const uint32_t count = (uint32_t)items.size;
-    size_t size = put(out, &count, sizeof count);
-    if (item->kind <= TB_KIND_FLOAT) {
-        return size + put(after(out, size), items.data, items.size * item->size);
-    }
+static size_t write_items(uint8_t *out, const tb_type *item, Sequence items) {
+    if (item->kind <= TB_KIND_FLOAT) return put(out, items.data, items.size * item->size);
+    size_t size = 0;
     for (size_t index = 0; index < items.size; index++) {
         size += tb_write(after(out, size), item, items.data + index * item->size);
     }
     return size;
+}
+
+static size_t write_sequence(uint8_t *out, const tb_type *item, const void *value) {
+    Sequence items;
+    memcpy(&items, value, sizeof items);
+    const uint32_t count = (uint32_t)items.size;
+    return put(out, &count, sizeof count) + write_items(after(out, sizeof count), item, items);
+}
+
+static size_t write_variant(uint8_t *out, const tb_type *type, const uint8_t *value) {
+    const void *const payload = value + type->members->offset;
+    /* The tag, and the payload's size. */
+    uint32_t head[2] = {0, 0}, which;
+    memcpy(&which, value, sizeof which);
+    if (which >= type->member_count) {
+        const tb_unknown_case *const unknown = payload;
+        head[0] = unknown->tag;
+        head[1] =
+            (uint32_t)put(after(out, sizeof head), unknown->payload.data, unknown->payload.size);
+    } else {
+        const tb_member *const known = &type->members[which];
+        head[0] = known->padding;
+        if (known->type)
+            head[1] = (uint32_t)tb_write(after(out, sizeof head), known->type, payload);
+    }
+    return put(out, head, sizeof head) + head[1];
+}
+
+static size_t write_pointer(uint8_t *out, const tb_type *inner, const void *value) {
+    const void *pointer;
+    memcpy((void *)&pointer, value, sizeof pointer);
+    const bool is_present = pointer != NULL;
+    return put(out, &is_present, 1) + (is_present ? tb_write(after(out, 1), inner, pointer) : 0);
 }
 
 static size_t write_members(uint8_t *out, const tb_type *type, const uint8_t *value) {
@@ -43,7 +71,14 @@ size_t tb_write(uint8_t *out, const tb_type *type, const void *value) {
     switch (type->kind) {
     case TB_KIND_TEXT:
     case TB_KIND_LIST:
+    case TB_KIND_MAP:
         return write_sequence(out, type->members->type, value);
+    case TB_KIND_ARRAY:
+        return write_items(out, type->members->type, (Sequence){value, type->members->padding});
+    case TB_KIND_VARIANT:
+        return write_variant(out, type, value);
+    case TB_KIND_POINTER:
+        return write_pointer(out, type->members->type, value);
     case TB_KIND_OPTION:
         put(out, value, 1);
         return 1 + (*(const bool *)value ? write_members(after(out, 1), type, value) : 0);
@@ -69,6 +104,44 @@ static void get(tb_reader *input, void *out, size_t size) {
     }
 }
 
+static void read_items(tb_reader *input, const tb_type *item, uint8_t *bytes, size_t size) {
+    if (item->kind <= TB_KIND_FLOAT) {
+        get(input, bytes, size);
+        return;
+    }
+    for (size_t at = 0; at < size; at += item->size) {
+        tb_read(input, item, bytes + at);
+    }
+}
+
+static void read_variant(tb_reader *input, const tb_type *type, uint8_t *out) {
+    uint32_t tag, which = 0;
+    get(input, &tag, sizeof tag);
+    while (which < type->member_count && type->members[which].padding != tag) {
+        which++;
+    }
+    memset(out, 0, type->size);
+    memcpy(out, &which, sizeof which);
+    void *const payload = out + type->members->offset;
+    if (which == type->member_count) {
+        tb_unknown_case *const unknown = payload;
+        unknown->tag = tag;
+        tb_read(input, &tb_bytes_type_, &unknown->payload);
+        return;
+    }
+    uint32_t size;
+    get(input, &size, sizeof size);
+    if (type->members[which].type) tb_read(input, type->members[which].type, payload);
+}
+
+static void read_pointer(tb_reader *input, const tb_type *inner, void *out) {
+    bool is_present;
+    get(input, &is_present, 1);
+    void *const pointer = is_present ? tb_scratch(inner->size) : NULL;
+    if (pointer) tb_read(input, inner, pointer);
+    memcpy(out, (const void *)&pointer, sizeof pointer);
+}
+
 static void read_sequence(tb_reader *input, const tb_type *item, void *out) {
     uint32_t count;
     get(input, &count, sizeof count);
@@ -76,13 +149,7 @@ static void read_sequence(tb_reader *input, const tb_type *item, void *out) {
     if (size / item->size != count) tb_panic("it ran out of memory", "", 0);
     uint8_t *const bytes = tb_scratch(size + 1);
     bytes[size] = '\0';
-    if (item->kind <= TB_KIND_FLOAT) {
-        get(input, bytes, size);
-    } else {
-        for (size_t at = 0; at < size; at += item->size) {
-            tb_read(input, item, bytes + at);
-        }
-    }
+    read_items(input, item, bytes, size);
     memcpy(out, &(Sequence){bytes, count}, sizeof(Sequence));
 }
 
@@ -99,7 +166,17 @@ void tb_read(tb_reader *input, const tb_type *type, void *out) {
     switch (type->kind) {
     case TB_KIND_TEXT:
     case TB_KIND_LIST:
+    case TB_KIND_MAP:
         read_sequence(input, type->members->type, out);
+        break;
+    case TB_KIND_ARRAY:
+        read_items(input, type->members->type, out, type->size);
+        break;
+    case TB_KIND_VARIANT:
+        read_variant(input, type, out);
+        break;
+    case TB_KIND_POINTER:
+        read_pointer(input, type->members->type, out);
         break;
     case TB_KIND_OPTION:
         memset(out, 0, type->size);

@@ -30,7 +30,14 @@ pub const Subscription = struct {
 };
 
 /// Keeps a function, or a copy of a struct with `call` and perhaps `deinit`. Returns its token.
+/// `Arguments` is a tuple, or an event's record.
 pub fn offer(comptime Arguments: type, comptime Result: type, callback: anytype) u64 {
+    if (@typeInfo(@TypeOf(callback)) == .optional) {
+        return if (callback) |present| offer(Arguments, Result, present) else offer(Arguments, Result, null);
+    }
+    // One that is absent takes a token too, so that a call's tokens follow each other.
+    last_token += 1;
+    if (@TypeOf(callback) == @TypeOf(null)) return last_token;
     const kept = if (@typeInfo(@TypeOf(callback)) == .@"fn") &callback else callback;
     const Kept = @TypeOf(kept);
     const is_struct = @typeInfo(Kept) == .@"struct";
@@ -38,6 +45,13 @@ pub fn offer(comptime Arguments: type, comptime Result: type, callback: anytype)
         fn run(context: *anyopaque, size: u32) anyerror!void {
             const self: *Kept = @ptrCast(@alignCast(context));
             var held: glue.Held = .fetch(size);
+            if (comptime !@typeInfo(Arguments).@"struct".is_tuple) {
+                var event: Arguments = undefined;
+                event.cancelled = false;
+                inline for (@typeInfo(Arguments).@"struct".fields[1..]) |field| @field(event, field.name) = held.next(field.type);
+                if (is_struct) return glue.deliver(Kept.call, .{receiver(Kept.call, self)}, false, event);
+                return glue.deliver(self.*, .{}, false, event);
+            }
             const arguments = held.next(Arguments);
             return glue.answer(Result, if (is_struct)
                 @call(.auto, Kept.call, .{receiver(Kept.call, self)} ++ arguments)
@@ -54,10 +68,19 @@ pub fn offer(comptime Arguments: type, comptime Result: type, callback: anytype)
     const context = memory.surely(memory.gpa.create(Kept));
     context.* = kept;
     plumbing = .{ .run = run, .release = release };
-    last_token += 1;
     const closure: Closure = .{ .context = @ptrCast(context), .run = Typed.run, .destroy = Typed.destroy };
     memory.surely(closures.put(memory.gpa, last_token, closure));
     return last_token;
+}
+
+/// What the host gets for an optional callback.
+pub fn given(token: u64) u64 {
+    return if (closures.contains(token)) token else 0;
+}
+
+/// Releases the callbacks that one call offered.
+pub fn releaseAll(first: u64, count: u32) void {
+    for (0..count) |index| release(first + index);
 }
 
 /// A method may take its struct by pointer or by value.
@@ -68,7 +91,7 @@ fn receiver(comptime method: anytype, self: anytype) @typeInfo(@TypeOf(method)).
 
 /// Ends a call that offered `count` callbacks. They are released if it was refused.
 pub fn settle(status: u32, first: u64, count: u32) glue.Error!Subscription {
-    errdefer for (0..count) |index| release(first + index);
+    errdefer releaseAll(first, count);
     try glue.check(status);
     return .{ .first = first, .count = count };
 }

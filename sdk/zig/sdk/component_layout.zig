@@ -104,8 +104,15 @@ fn describe(
         field.members = std.meta.fields(T).len;
         field.defaults = try encode(T, &.{.{}});
     }
+    if (kind == .variant) field.members = std.meta.fields(T).len;
     try out.append(memory.scratch(), field);
-    if (kind == .group) try describeMembers(T, out);
+    if (kind == .map) {
+        field.kind = .group;
+        field.members = 2;
+        try out.append(memory.scratch(), field);
+        try describeMembers(T.Entry, out);
+    }
+    if (kind == .group or kind == .variant) try describeMembers(T, out);
     if (kind == .sequence or kind == .optional) try describe(std.meta.Child(T), place, out, given);
 }
 
@@ -123,6 +130,7 @@ fn choicesOf(comptime T: type) []const []const u8 {
 fn kindOf(comptime T: type, comptime place: []const u8) world.FieldType {
     const refusal = "the field " ++ place ++ " cannot be " ++ @typeName(T);
     return switch (T) {
+        void => .nothing,
         bool => .boolean,
         i64 => .integer,
         f32 => .float,
@@ -138,7 +146,8 @@ fn kindOf(comptime T: type, comptime place: []const u8) world.FieldType {
             .float => @compileError(refusal ++ "; make it f32"),
             .optional => .optional,
             .pointer => |info| if (info.size == .slice) .sequence else @compileError(refusal),
-            .@"struct" => |info| if (info.layout == .auto) .group else @compileError(refusal),
+            .@"struct" => |info| if (@hasDecl(T, "is_map_")) .map else if (info.layout == .auto) .group else @compileError(refusal),
+            .@"union" => |info| if (info.tag_type != null and !@hasDecl(T, "tags_")) .variant else @compileError(refusal),
             else => @compileError(refusal),
         },
     };

@@ -12,10 +12,10 @@ HIDDEN void towbar_escape(void);
 static jmp_buf *way_out;
 
 void towbar_run_guarded(void (*hook)(const uint64_t *slots), const uint64_t *slots) {
-    jmp_buf here;
+    jmp_buf here, *const outer = way_out;
     way_out = &here;
     if (setjmp(here) == 0) hook(slots);
-    way_out = NULL;
+    way_out = outer;
 }
 
 /* Returns only if no hook is running. */

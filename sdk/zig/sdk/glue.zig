@@ -9,6 +9,8 @@ const wire = @import("wire.zig");
 
 pub const Allocator = std.mem.Allocator;
 pub const Layout = wire.Layout;
+pub const Map = @import("map.zig").Map;
+pub const UnknownCase = wire.UnknownCase;
 pub const bits = link.bits;
 pub const call = link.call;
 pub const callbacks = @import("callbacks.zig");
@@ -229,16 +231,52 @@ pub fn answer(comptime T: type, result: anyerror!T) anyerror!void {
     core.abi.answer(encoded.bytes);
 }
 
+/// Gives a handler an event after the arguments in `first`, and the host what it has made of that.
+/// `can_compare` says that all its `mut` values are scalars or handles.
+pub inline fn deliver(handler: anytype, first: anytype, comptime can_compare: bool, given: anytype) anyerror!void {
+    const Event = @TypeOf(given);
+    var event = given;
+    try @as(anyerror!void, @call(.auto, handler, first ++ .{&event}));
+    if (can_compare and !event.cancelled) {
+        inline for (Event.changes_) |name| {
+            if (!isSame(@field(event, name), @field(given, name))) break;
+        } else return;
+    }
+    var writer: wire.Writer = .{};
+    writeChanges(&writer, &event);
+    var small: [64]u8 = undefined;
+    const bytes = if (writer.size <= small.len) small[0..writer.size] else try memory.scratch().alloc(u8, writer.size);
+    writer = .{ .out = bytes.ptr };
+    writeChanges(&writer, &event);
+    core.abi.answer(bytes);
+}
+
+inline fn isSame(one: anytype, other: @TypeOf(one)) bool {
+    return if (@typeInfo(@TypeOf(one)) == .float) bits(one) == bits(other) else std.meta.eql(one, other);
+}
+
+inline fn writeChanges(writer: *wire.Writer, event: anytype) void {
+    writer.write(bool, event.cancelled);
+    inline for (@TypeOf(event.*).changes_) |name| writer.write(@TypeOf(@field(event, name)), @field(event, name));
+}
+
+/// The name of the class at the top of a line. A resource has none.
+fn topClass(comptime T: type) [:0]const u8 {
+    return if (@hasDecl(T, "Base_")) topClass(T.Base_) else T.class_name_;
+}
+
 fn inherits(comptime Derived: type, comptime Base: type) bool {
     return Derived == Base or (@hasDecl(Derived, "Base_") and inherits(Derived.Base_, Base));
 }
 
-/// The methods that every class has.
+/// The methods that every class and resource has. Neither adds a reference.
 pub fn Class(comptime Self: type) type {
     return struct {
-        /// The same thing as one of its base classes.
+        /// The same thing as one of its bases, or an object as `core.AnyObject`.
         pub inline fn as(object: Self, comptime Base: type) Base {
-            if (comptime !inherits(Self, Base)) {
+            if (Base == core.AnyObject) {
+                _ = comptime topClass(Self);
+            } else if (comptime !inherits(Self, Base)) {
                 @compileError(@typeName(Base) ++ " is not a base of " ++ @typeName(Self));
             }
             return .{ .handle_ = object.handle_ };
@@ -246,10 +284,12 @@ pub fn Class(comptime Self: type) type {
 
         /// The same thing as a derived class, or `error.WrongType` if it is not one.
         pub inline fn cast(object: Self, comptime Derived: type) Error!Derived {
-            if (comptime !inherits(Derived, Self)) {
+            if (Self == core.AnyObject) {
+                if (!core.abi.isOfClass(object.handle_, comptime topClass(Derived))) return error.WrongType;
+            } else if (comptime !inherits(Derived, Self)) {
                 @compileError(@typeName(Derived) ++ " is not derived from " ++ @typeName(Self));
             }
-            if (Derived != Self) try check(Derived.check_(.{ .handle_ = object.handle_ }));
+            if (Derived != Self and @hasDecl(Derived, "Base_")) try check(Derived.check_(.{ .handle_ = object.handle_ }));
             return .{ .handle_ = object.handle_ };
         }
     };

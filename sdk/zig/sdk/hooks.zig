@@ -13,6 +13,9 @@ extern fn towbar_escape() void;
 /// The error of the last refusal in the running hook.
 pub var last_refusal: ?anyerror = null;
 
+/// A `@scoped` callback runs within a hook, whose scratch memory must stay.
+var depth: u32 = 0;
+
 /// The hooks that the SDK exports for every mod.
 const Plumbing = struct {
     pub fn abiRunCallback(token: u64, size: u32) !void {
@@ -67,8 +70,10 @@ fn Native(comptime Hook: type) type {
 /// Runs a hook, logs its error, and frees the scratch memory.
 pub inline fn enter(comptime run: fn ([*]const u64) anyerror!void, slots: [*]const u64) void {
     last_refusal = null;
+    depth += 1;
     run(slots) catch |failure| core.abi.hookFailed(explain(failure));
-    if (memory.end_hook) |end| end();
+    depth -= 1;
+    if (depth == 0) if (memory.end_hook) |end| end();
 }
 
 /// A refusal in the host's words, or else the error's name.

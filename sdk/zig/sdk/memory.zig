@@ -26,9 +26,16 @@ fn reset() void {
 /// Frees a result, and every string and list inside it. It releases no resource.
 pub fn free(allocator: Allocator, value: anytype) void {
     switch (@typeInfo(@TypeOf(value))) {
-        .pointer => {
+        .pointer => |info| if (info.size == .one) {
+            free(allocator, value.*);
+            allocator.destroy(value);
+        } else {
             for (value) |item| free(allocator, item);
             allocator.free(value);
+        },
+        .array => for (value) |item| free(allocator, item),
+        .@"union" => switch (value) {
+            inline else => |payload| free(allocator, payload),
         },
         .optional => if (value) |inner| free(allocator, inner),
         .@"struct" => |info| inline for (info.fields) |field| {

@@ -6,6 +6,17 @@ const Allocator = std.mem.Allocator;
 /// A flat record declares one as `layout_`.
 pub const Layout = struct { size: usize, offsets: []const usize };
 
+/// A case that a variant has gained since this mod was built. It can be given back unchanged.
+pub const UnknownCase = struct { tag: u32, payload: []const u8 };
+
+/// Those of a component's union are the places of its cases.
+fn tagsOf(comptime T: type) []const u32 {
+    if (@hasDecl(T, "tags_")) return &T.tags_;
+    var tags: []const u32 = &.{};
+    for (0..@typeInfo(T).@"union".fields.len) |place| tags = tags ++ .{@as(u32, place)};
+    return tags;
+}
+
 fn isHandle(comptime T: type) bool {
     return @typeInfo(T) == .@"struct" and @hasField(T, "handle_");
 }
@@ -15,6 +26,7 @@ pub fn isPlain(comptime T: type) bool {
     return switch (@typeInfo(T)) {
         .bool, .int, .float, .@"enum" => true,
         .@"struct" => |info| info.layout == .@"extern",
+        .array => |info| isPlain(info.child),
         else => false,
     };
 }
@@ -27,7 +39,12 @@ fn paddingAfter(comptime T: type, comptime field: usize) usize {
 }
 
 pub fn flatSize(comptime T: type) usize {
-    return if (isPlain(T)) @sizeOf(T) else if (@typeInfo(T) == .optional) 8 else T.layout_.size;
+    if (comptime isPlain(T)) return @sizeOf(T);
+    return switch (@typeInfo(T)) {
+        .optional => 8,
+        .array => |info| info.len * flatSize(info.child),
+        else => T.layout_.size,
+    };
 }
 
 pub const Writer = struct {
@@ -43,10 +60,19 @@ pub const Writer = struct {
     pub fn write(writer: *Writer, comptime T: type, value: T) void {
         @setEvalBranchQuota(1_000_000);
         switch (@typeInfo(T)) {
-            .pointer => |info| {
+            .pointer => |info| if (info.size == .one) writer.write(info.child, value.*) else {
                 writer.write(u32, @intCast(value.len));
                 writer.writeItems(info.child, value);
             },
+            .array => |info| writer.writeItems(info.child, &value),
+            .@"union" => switch (value) {
+                inline else => |payload, case| if (@TypeOf(payload) == UnknownCase) {
+                    writer.write(UnknownCase, payload);
+                } else {
+                    writer.writeCase(comptime tagsOf(T)[std.meta.fieldIndex(T, @tagName(case)).?], payload);
+                },
+            },
+            .void => {},
             .optional => |info| if (comptime isHandle(info.child)) {
                 writer.write(u64, if (value) |handle| handle.handle_ else 0);
             } else {
@@ -61,8 +87,16 @@ pub const Writer = struct {
         }
     }
 
+    fn writeCase(writer: *Writer, tag: u32, payload: anytype) void {
+        writer.write([2]u32, .{ tag, 0 });
+        const start = writer.size;
+        writer.write(@TypeOf(payload), payload);
+        const size: u32 = @intCast(writer.size - start);
+        if (writer.out) |out| @memcpy(out[start - 4 ..][0..4], std.mem.asBytes(&size));
+    }
+
     pub fn writeItems(writer: *Writer, comptime T: type, items: []const T) void {
-        if (comptime isPlain(T) and @typeInfo(T) != .@"struct") {
+        if (comptime isPlain(T) and @typeInfo(T) != .@"struct" and @typeInfo(T) != .array) {
             return writer.put(std.mem.sliceAsBytes(items));
         }
         for (items) |item| writer.write(T, item);
@@ -89,7 +123,20 @@ pub const Reader = struct {
         @setEvalBranchQuota(1_000_000);
         if (comptime isPlain(T)) return reader.readPlain(T);
         switch (@typeInfo(T)) {
-            .pointer => |info| return reader.readItems(info.child, reader.readPlain(u32), allocator),
+            .pointer => |info| {
+                if (info.size != .one) return reader.readItems(info.child, reader.readPlain(u32), allocator);
+                const place = try allocator.create(info.child);
+                errdefer allocator.destroy(place);
+                place.* = try reader.read(info.child, allocator);
+                return place;
+            },
+            .array => |info| {
+                var items: T = undefined;
+                try reader.readInto(info.child, &items, allocator);
+                return items;
+            },
+            .@"union" => return reader.readVariant(T, allocator),
+            .void => {},
             .optional => |info| if (comptime isHandle(info.child)) {
                 const handle = reader.readPlain(info.child);
                 return if (handle.handle_ == 0) null else handle;
@@ -99,6 +146,19 @@ pub const Reader = struct {
             },
             else => return reader.readRecord(T, allocator),
         }
+    }
+
+    fn readVariant(reader: *Reader, comptime T: type, allocator: Allocator) Allocator.Error!T {
+        @setEvalBranchQuota(1_000_000);
+        const tag = reader.readPlain(u32);
+        const tags = comptime tagsOf(T);
+        inline for (tags, @typeInfo(T).@"union".fields[0..tags.len]) |known, case| if (tag == known) {
+            _ = reader.readPlain(u32);
+            return @unionInit(T, case.name, try reader.read(case.type, allocator));
+        };
+        const payload = try reader.read([]const u8, allocator);
+        if (@hasField(T, "unknown_")) return .{ .unknown_ = .{ .tag = tag, .payload = payload } };
+        @panic("a variant has a case that it cannot have");
     }
 
     fn readRecord(reader: *Reader, comptime T: type, allocator: Allocator) Allocator.Error!T {
@@ -129,11 +189,15 @@ pub const Reader = struct {
             return items;
         }
         errdefer allocator.free(items);
+        try reader.readInto(T, items, allocator);
+        return items;
+    }
+
+    fn readInto(reader: *Reader, comptime T: type, items: []T, allocator: Allocator) Allocator.Error!void {
         for (items, 0..) |*item, done| {
             errdefer for (items[0..done]) |earlier| free(allocator, earlier);
             item.* = try reader.read(T, allocator);
         }
-        return items;
     }
 };
 

@@ -7,7 +7,7 @@ use anyhow::ensure;
 use towbar::catalog::{Plan, Runtime};
 use towbar::{Backend, Call, Host, Options, Prepared, Result, Side, Vec3};
 
-pub use bindings::bench::{BenchApi, Place, Thing, api, channels, hooks};
+pub use bindings::bench::{BenchApi, Place, Thing, WeighingEvent, api, channels, hooks};
 
 mod bindings {
     include!(concat!(env!("OUT_DIR"), "/mod.rs"));

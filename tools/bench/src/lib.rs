@@ -3,6 +3,7 @@
 mod catalog;
 mod channel;
 mod checkpoints;
+mod events;
 mod files;
 mod game;
 mod generator;
@@ -13,7 +14,7 @@ mod moving;
 mod multiplayer;
 mod race;
 mod reloading;
-mod sizes;
+mod small_mods;
 mod soak;
 mod stage;
 mod swarm;
@@ -63,10 +64,12 @@ pub fn main(peers: &Peers) -> Result<()> {
 /// With no parts named, all of them.
 fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
     let worker = target.join("other-mods/worker");
-    let all: [(&str, &dyn Fn() -> Result<()>); 15] = [
+    let towbar = target.join(format!("debug/towbar{EXE_SUFFIX}"));
+    let all: [(&str, &dyn Fn() -> Result<()>); 17] = [
         ("crossing", &|| work::report(peers, &worker, [Work::Nothing, Work::Pushes])),
         ("kernels", &|| work::report(peers, &worker, [Work::Flock, Work::Map])),
         ("channel", &|| channel::report(&worker)),
+        ("events", &|| events::report(&worker)),
         ("files", &files::report),
         ("many", &many::report),
         ("move", &moving::report),
@@ -78,7 +81,8 @@ fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
         ("multiplayer", &multiplayer::report),
         ("catalog", &catalog::report),
         ("generator", &generator::report),
-        ("sizes", &|| sizes::report(&target.join(format!("debug/towbar{EXE_SUFFIX}")))),
+        ("sizes", &|| small_mods::report_sizes(&towbar)),
+        ("rebuilds", &|| small_mods::report_rebuilds(&towbar)),
     ];
     let names = all.map(|(name, _)| name);
     if let Some(unknown) = parts.iter().find(|part| !names.contains(&part.as_str())) {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use towbar::catalog::{ModFiles, Pack, Problem, write_atomically, write_pack};
 
-use crate::project::{Interfaces, Language, Target};
+use crate::project::{Interfaces, Target, compile, lay_out_sdk, toolchain_of};
 use crate::{Finder, GameInfo, TESTS, test_files};
 
 type NamedFile = (String, Vec<u8>);
@@ -90,18 +90,18 @@ impl Build {
         game: &GameInfo,
         finder: &Finder,
     ) -> Result<Result<Vec<NamedFile>, Problem>> {
-        let (id, language) = (&project.manifest().id, Language::of_project(&self.folder)?);
-        if language == Language::Data {
+        let id = &project.manifest().id;
+        let Some(toolchain) = toolchain_of(&self.folder)? else {
             let files = project.wasm().into_iter().chain(project.libraries());
             return Ok(files.map(|file| Ok((file.name().to_owned(), file.read()?))).collect());
-        }
+        };
         let interfaces = Interfaces::of(project, finder)?;
         let failure = || Ok(Err(interfaces.failure(format!("{id} did not compile"))));
         // Its errors go where a compiler's do.
         let Ok(idl) = interfaces.check(&game.idl).map_err(|errors| eprintln!("{errors}")) else {
             return failure();
         };
-        language.lay_out_sdk(&self.folder, game, &idl)?;
+        lay_out_sdk(toolchain, &self.folder, game, &idl)?;
         let targets: &[Target] = match self.target {
             Targets::Wasm => &[Target::Wasm],
             Targets::Native => &[Target::Native],
@@ -110,7 +110,7 @@ impl Build {
         };
         let mut files = Vec::new();
         for &target in targets {
-            let Some(code) = language.compile(&self.folder, &idl, target, self.debug)? else {
+            let Some(code) = compile(toolchain, &self.folder, &idl, target, self.debug)? else {
                 return failure();
             };
             files.push((target.file_name(id), code));

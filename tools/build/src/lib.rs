@@ -24,7 +24,9 @@ pub use installation::Installation;
 pub use project::rust::{cargo, wasm_rustc};
 pub use project::template::new_project;
 pub use project::zig::Zig;
-pub use project::{EarlierBuild, Interfaces, Language, outdated_code, version_of};
+pub use project::{
+    EarlierBuild, Interfaces, TOOLCHAINS, Toolchain, lay_out_sdk, outdated_code, version_of,
+};
 pub use sdk::write_sdk;
 pub use watching::Look;
 pub use workbench::{BenchMod, Building, TESTS, Workbench, test_files};

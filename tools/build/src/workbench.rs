@@ -8,7 +8,7 @@ use towbar::catalog::{JsonFile, ModFiles, Plan, Runtime};
 use towbar::{Backend, Determinism};
 use towbar_harness::Scenario;
 
-use crate::{Build, Finder, GameInfo, Language, Targets};
+use crate::{Build, Finder, GameInfo, Targets};
 
 /// The folder of a mod's scenarios.
 pub const TESTS: &str = "tests";
@@ -175,7 +175,7 @@ impl Gathering<'_> {
         {
             return Ok(built.to_owned());
         }
-        if !source.is_dir() || Language::of_project(source)? == Language::Data {
+        if !source.is_dir() || crate::project::toolchain_of(source)?.is_none() {
             return Ok(source.to_owned());
         }
         let (target, out) = match self.building {

@@ -65,6 +65,15 @@ pub fn apis() -> Vec<(String, String)> {
         each(&|word| format!("{word},")),
         each(&|word| format!("{word} = 1,")),
     );
+    let members = members
+        + &format!(
+            "variant Held {{ {} }}\nvariant Bare {{ {} }}\nmodule optional {{ {} }}\nclass Sender {{ {} }}\n{}",
+            each(&|word| format!("{word}: u16,")),
+            each(&|word| format!("{word},")),
+            each_list(&|at, list| format!("fn p{at}({});", list.replace('>', "> = none"))),
+            each_list(&|at, list| format!("event s{at}({list});")),
+            each_list(&|at, list| format!("event e{at}(mut {list});")),
+        );
     let functions = format!(
         "class Top {{ {0} }}\nclass Below: Top {{ fn as(top: fn()); fn from(top: fn()); }}\nresource Counted {{ {0} }}\n\
          module plain {{ {1} {with_params} }}\nhooks {{ {2} {3} }}\n",
@@ -83,6 +92,8 @@ pub fn apis() -> Vec<(String, String)> {
         ("self", each(&|word| format!("const {word}: u8 = 1;")) + &format!("module uses_them {{ {with_params} }}")),
         ("lib", each_type(&|word| format!("record {word} {{ one: string, other: option<list<u8>> }}"))),
         ("glue", each_type(&|word| format!("enum {word} {{ one }}")) + "module m { fn f(run: fn()) -> option<string>; }"),
+        ("variant", each_type(&|word| format!("variant {word} {{ one: string, {word}: list<{word}> }}"))),
+        ("map", each_type(&|word| format!("type {word} = map<u8, string>;")) + "module m { fn f(a: T) -> option<any>; }"),
         ("info", handles("class")),
         ("mod", handles("resource")),
         ("math", "use info; use mod;\nclass Some_: info.Some { fn both(a: info.T, b: mod.T) -> info.Vec; }\nconst t: u8 = 1;".into()),

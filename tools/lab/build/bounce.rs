@@ -6,25 +6,42 @@ use towbar_codegen::Files;
 use crate::dice::{Dice, PRIMITIVES, Type};
 
 const RECORDS: usize = 24;
-const FURTHER_TYPES: usize = 40;
+const VARIANTS: usize = 4;
+const FURTHER_TYPES: usize = 36;
+
+/// The types that are not random. Two of them hold themselves.
+const FIXED: &str =
+    "enum Choice { one }\nflags Bits { one }\nflags Wide: u64 { one }\nclass Thing {}
+record Node { kids: list<Node>, next: option<Node>, term: Term }
+variant Term { leaf: f32, pair: array<option<Term>, 2>, named: map<Thing, Term> }\n";
 
 pub struct Bounce {
     /// The fields of `R0`, `R1` and so on, which are `m0`, `m1` and so on.
     pub records: Vec<Vec<Type>>,
+    /// What the cases `some` and `other` of `V0`, `V1` and so on hold. Each also has `empty`.
+    variants: Vec<[Type; 2]>,
     types: Vec<Type>,
 }
 
 impl Bounce {
     pub fn new(dice: &mut Dice) -> Self {
         let mut declared = Vec::from(
-            ["Choice", "Bits"].map(|name| Type::Data { name: name.into(), is_flat: true }),
+            ["Choice", "Bits", "Wide"].map(|name| Type::Data { name: name.into(), is_flat: true }),
         );
-        let mut records = Vec::new();
+        let (mut records, mut variants) = (Vec::new(), Vec::new());
+        let not_flat = |name: &str| Type::Data { name: name.into(), is_flat: false };
         for number in 0..RECORDS {
             // The first third is flat and holds no handle, the second is flat, and the last is anything.
             if number == RECORDS / 3 {
                 let thing = Type::Handle("Thing".into());
                 declared.extend([Type::Option(Box::new(thing.clone())), thing]);
+            }
+            if number == RECORDS * 2 / 3 {
+                declared.extend(["any", "Node", "Term"].map(not_flat));
+            }
+            if number >= RECORDS - VARIANTS {
+                variants.push([dice.ty(&declared), dice.ty(&declared)]);
+                declared.push(not_flat(&format!("V{}", variants.len() - 1)));
             }
             let count = 1 + dice.below(5);
             let any = std::iter::repeat_with(|| dice.ty(&declared));
@@ -37,6 +54,8 @@ impl Bounce {
             records.push(fields);
         }
         let mut types = Vec::from_iter((0..FURTHER_TYPES).map(|at| match dice.ty(&declared) {
+            inner if at % 6 == 0 => Type::Array(Box::new(inner), 2),
+            inner if at % 6 == 1 => Type::Map(Box::new([Type::Text, inner])),
             inner if at % 2 == 0 => Type::List(Box::new(inner)),
             inner => Type::Option(Box::new(inner)),
         }));
@@ -47,7 +66,7 @@ impl Bounce {
                 .chain([Type::Text, Type::Bytes])
                 .chain(declared),
         );
-        Self { records, types }
+        Self { records, variants, types }
     }
 
     /// The records that lie in a Rust engine's memory as they do in a mod's.
@@ -70,14 +89,21 @@ impl Bounce {
         self.records.iter().enumerate().map(|(at, types)| write(at, fields(types)) + "\n").collect()
     }
 
+    fn each_variant(&self, write: impl Fn(usize, [String; 2]) -> String) -> String {
+        let held = self.variants.iter().map(|both| both.each_ref().map(Type::idl));
+        held.enumerate().map(|(at, held)| write(at, held) + "\n").collect()
+    }
+
     pub fn files(&self) -> Files {
         let mut files = Files::default();
         files.add("game.json", r#"{ "id": "bounce", "idl": "bounce.idl" }"#);
         files.add(
             "bounce.idl",
             format!(
-                "api bounce 1;\nenum Choice {{ one }}\nflags Bits {{ one }}\nclass Thing {{}}\n{}\
-                 module echo {{\n{}}}\nhooks {{\n{}}}\n",
+                "api bounce 1;\n{FIXED}{}{}module echo {{\n{}}}\nhooks {{\n{}}}\n",
+                self.each_variant(|at, [some, other]| format!(
+                    "variant V{at} {{ some: {some}, empty, other: {other} }}"
+                )),
                 self.each_record(|at, fields| format!("record R{at} {{ {fields}}}"), Type::idl),
                 self.each(|at, ty| format!("fn f{at}(value: {0}) -> {0};", ty.idl())),
                 self.each(|at, ty| format!("fn h{at}(value: {0}) -> {0};", ty.idl())),
@@ -105,7 +131,8 @@ impl Bounce {
             )
         };
         format!(
-            "{}impl BounceApi for Mirror {{\n{}}}\nfn bounce_each(rig: &mut Rig) {{\n{}}}\n",
+            "{}{}impl BounceApi for Mirror {{\n{}}}\nfn bounce_each(rig: &mut Rig) {{\n{}}}\n",
+            self.each_variant(|at, _| format!("random_variant!(V{at});")),
             self.each_record(
                 |at, fields| format!("impl Random for R{at} {{ fn random(dice: &mut Dice) -> Self {{ Self {{ {fields} }} }} }}"),
                 |_| "Random::random(dice)".into()
@@ -119,7 +146,7 @@ impl Bounce {
         let rust = self.each(|at, ty| {
             format!("fn h{at}(&mut self, value: {0}) -> Result<{0}> {{ let it = &value; echo::f{at}({1}) }}", rust_type(ty), lent(ty))
         });
-        let start = "use towbar::prelude::*;\n#[derive(Default)]\nstruct It;\n#[export]\nimpl Mod for It {}";
+        let start = "use towbar::prelude::*;\nuse towbar::{Any, Map};\n#[derive(Default)]\nstruct It;\n#[export]\nimpl Mod for It {}";
         files.add(
             "mods/rust",
             format!("{start}\n#[export]\nimpl BounceHooks for It {{\n{rust}}}\n"),
@@ -153,7 +180,9 @@ fn rust_type(ty: &Type) -> String {
         Type::Bytes => "Vec<u8>".into(),
         Type::List(item) => format!("Vec<{}>", rust_type(item)),
         Type::Option(inner) => format!("Option<{}>", rust_type(inner)),
-        _ => ty.idl(),
+        Type::Array(item, count) => format!("[{}; {count}]", rust_type(item)),
+        Type::Map(both) => format!("Map<{}, {}>", rust_type(&both[0]), rust_type(&both[1])),
+        _ => ty.idl().replace("any", "Any"),
     }
 }
 
@@ -176,6 +205,9 @@ fn c_type(ty: &Type) -> String {
             Type::Text => "str".into(),
             Type::List(item) => format!("List_{}", part(item)),
             Type::Option(inner) => format!("Option_{}", part(inner)),
+            Type::Array(item, count) => format!("Array_{count}_{}", part(item)),
+            Type::Map(both) => format!("Map_{}_{}", part(&both[0]), part(&both[1])),
+            Type::Data { name, .. } if name == "any" => "core_Any".into(),
             Type::Data { name, .. } | Type::Handle(name) => format!("bounce_{name}"),
             _ => ty.idl(),
         }

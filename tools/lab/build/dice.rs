@@ -13,6 +13,8 @@ pub enum Type {
     Bytes,
     List(Box<Type>),
     Option(Box<Type>),
+    Array(Box<Type>, usize),
+    Map(Box<[Type; 2]>),
     Data { name: String, is_flat: bool },
     Handle(String),
 }
@@ -25,6 +27,8 @@ impl Type {
             Self::Bytes => "bytes".into(),
             Self::List(item) => format!("list<{}>", item.idl()),
             Self::Option(inner) => format!("option<{}>", inner.idl()),
+            Self::Array(item, count) => format!("array<{}, {count}>", item.idl()),
+            Self::Map(both) => format!("map<{}, {}>", both[0].idl(), both[1].idl()),
             Self::Data { name, .. } | Self::Handle(name) => name.clone(),
         }
     }
@@ -33,6 +37,7 @@ impl Type {
         match self {
             Self::Primitive(_) | Self::Handle(_) => true,
             Self::Option(inner) => matches!(**inner, Self::Handle(_)),
+            Self::Array(item, _) => item.is_flat(),
             Self::Data { is_flat, .. } => *is_flat,
             _ => false,
         }
@@ -60,7 +65,17 @@ impl Dice {
 
     /// A type that is made of the IDL's own and of `declared`.
     pub fn ty(&mut self, declared: &[Type]) -> Type {
-        match self.below(12) {
+        match self.below(14) {
+            12 => Type::Array(Box::new(self.ty(declared)), 1 + self.below(3)),
+            13 => {
+                let key = self.pick(&[
+                    Type::Text,
+                    Type::Bytes,
+                    Type::Primitive("i8"),
+                    Type::Primitive("u64"),
+                ]);
+                Type::Map(Box::new([key, self.ty(declared)]))
+            }
             0 => Type::Text,
             1 => Type::Bytes,
             2 | 3 => Type::List(Box::new(self.ty(declared))),

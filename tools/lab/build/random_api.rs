@@ -19,34 +19,61 @@ pub fn api(name: &str, dice: &mut Dice) -> (String, String) {
     let vector = Type::Data { name: "core.Vec3".into(), is_flat: true };
     let mut writer =
         Writer { dice, words: awkward::words(), types: [(); 3].map(|()| vec![vector.clone()]) };
-    let (mut text, mut scope, mut classes) =
-        (format!("api {name} 3;\nuse core;\n"), Scope::default(), Vec::new());
+    let any = Type::Data { name: "core.Any".into(), is_flat: false };
+    writer.types[UNCOUNTED..].iter_mut().for_each(|known| known.push(any.clone()));
+    let (mut text, mut scope) = (format!("api {name} 3;\nuse core;\n"), Scope::default());
+    let (mut classes, mut resources) = (Vec::new(), Vec::new());
     for _ in 0..20 {
         let (own, about) = (writer.name(&mut scope), writer.about());
         let path = format!("{name}.{own}");
-        let (line, level) = match writer.dice.below(8) {
+        let (line, level) = match writer.dice.below(12) {
             0 => (
                 format!("enum {own} {{ {} }}", writer.some(1, |_, name| format!("{name},"))),
                 PLAIN,
             ),
             1 => (
-                format!("flags {own} {{ {} }}", writer.some(1, |_, name| format!("{name},"))),
+                format!(
+                    "flags {own}{} {{ {} }}",
+                    writer.dice.pick(&["", ": u64"]),
+                    writer.some(1, |_, name| format!("{name},"))
+                ),
                 PLAIN,
             ),
             2 | 3 => {
                 let level = writer.dice.below(3);
-                (format!("record {own} {{ {} }}", writer.fields(1, level)), level)
+                (
+                    format!(
+                        "record {own} {{ {} {} }}",
+                        writer.fields(1, level),
+                        writer.recursion(&path)
+                    ),
+                    level,
+                )
             }
             4 | 5 => {
-                let base = if classes.is_empty() || writer.dice.one_in(3) {
-                    String::new()
-                } else {
-                    format!(": {}", writer.dice.pick(&classes))
-                };
-                classes.push(path.clone());
+                let base = writer.base(&mut classes, &path);
                 (format!("class {own}{base} {{ {} }}", writer.functions(true)), UNCOUNTED)
             }
-            6 => (format!("resource {own} {{ {} }}", writer.functions(true)), ANY),
+            6 | 7 => {
+                let base = writer.base(&mut resources, &path);
+                (format!("resource {own}{base} {{ {} }}", writer.functions(true)), ANY)
+            }
+            8 => {
+                let level = writer.dice.below(3);
+                (
+                    format!(
+                        "variant {own} {{ {} empty_case, {} }}",
+                        writer.fields(0, level),
+                        writer.recursion(&path)
+                    ),
+                    level,
+                )
+            }
+            9 => {
+                let level = writer.dice.below(3);
+                (format!("type {own} = {};", writer.ty(level)), level)
+            }
+            10 => (format!("event {own}_sent({});", writer.event_params()), ANY + 1),
             _ => (format!("module {own} {{ {} }}", writer.functions(false)), ANY + 1),
         };
         text += &format!("{about}{line}\n");
@@ -91,6 +118,46 @@ impl Writer<'_> {
         self.some(least, |writer, name| format!("{name}: {}, ", writer.ty(level)))
     }
 
+    /// Perhaps one of those that there are, among which it then is too.
+    fn base(&mut self, earlier: &mut Vec<String>, own: &str) -> String {
+        let has_one = !earlier.is_empty() && !self.dice.one_in(3);
+        let base = has_one.then(|| format!(": {}", self.dice.pick(earlier)));
+        earlier.push(own.into());
+        base.unwrap_or_default()
+    }
+
+    /// Perhaps a field or a case through which a type holds itself.
+    fn recursion(&mut self, own: &str) -> String {
+        let ways = ["", "", "", "own_kind: list<@>", "own_kind: option<@>", "own_kind: map<u8, @>"];
+        self.dice.pick(&ways).replace('@', own)
+    }
+
+    /// Perhaps some last parameters that have defaults.
+    fn defaults(&mut self, level: usize) -> String {
+        let (held, count) = (self.ty(level), self.dice.below(6).saturating_sub(3));
+        let all = [
+            "i64 = -9223372036854775808",
+            "string = \"é\\\"\"",
+            "core.Vec3 = { x: 1, y: -0.5, z: 1e20 }",
+            "array<bool, 2> = [true, false]",
+            "option<list<string>> = [\"a\"]",
+            "bytes = [0, 255]",
+            "list<@> = []",
+            "option<@> = none",
+            "map<string, @> = {}",
+        ];
+        (0..count)
+            .map(|at| format!("last{at}: {}, ", self.dice.pick(&all).replace('@', &held)))
+            .collect()
+    }
+
+    fn event_params(&mut self) -> String {
+        let params = self.some(0, |writer, name| {
+            format!("{} {name}: {}, ", writer.dice.pick(&["", "mut"]), writer.ty(UNCOUNTED))
+        });
+        params + &self.defaults(UNCOUNTED)
+    }
+
     fn result(&mut self, level: usize) -> String {
         if self.dice.one_in(3) { String::new() } else { format!(" -> {}", self.ty(level)) }
     }
@@ -104,7 +171,8 @@ impl Writer<'_> {
             let (about, free) = (writer.about(), if has_receiver { "static " } else { "" });
             let rules = writer.dice.pick(&["", "", "@client", "@server @cost(7)", "@needs(type)"]);
             let kind = if writer.dice.one_in(3) { free } else { "" };
-            match writer.dice.below(5) {
+            match writer.dice.below(6) {
+                5 if has_receiver => format!("{about} event {name}({});\n", writer.event_params()),
                 0 => format!(
                     "{about}@infallible {free}fn {name}({}){};\n",
                     writer.fields(0, PLAIN),
@@ -116,7 +184,15 @@ impl Writer<'_> {
                         true => format!("{name}: fn{}, ", writer.guest_signature()),
                         false => format!("{name}: {}, ", writer.ty(ANY)),
                     });
-                    format!("{about}{rules} {kind}fn {name}({params}){};\n", writer.result(ANY))
+                    let last = writer.defaults(ANY)
+                        + writer.dice.pick(&["", "", "", "last: option<fn(a: u8)> = none"]);
+                    let is_scoped = (params.contains(": fn(") || last.contains("<fn("))
+                        && writer.dice.one_in(2);
+                    let scoped = if is_scoped { "@scoped" } else { "" };
+                    format!(
+                        "{about}{rules} {scoped} {kind}fn {name}({params}{last}){};\n",
+                        writer.result(ANY)
+                    )
                 }
             }
         })

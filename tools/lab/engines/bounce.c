@@ -9,7 +9,8 @@
 
 #include "bounce_host.h"
 
-enum { VALUES_PER_TYPE = 40 };
+/* Past that depth, a type that holds itself ends. */
+enum { VALUES_PER_TYPE = 40, DEEPEST = 7 };
 
 #define ECHO(function, type)                                                                       \
     tb_status function(TB_UNUSED tb_call *call, type value, type *out) {                           \
@@ -34,12 +35,27 @@ static char *allocate(size_t size) {
     return memset(memory, 0, size);
 }
 
-static void fill(const tb_type *type, char *value) {
+static bool equal(const tb_type *type, const char *one, const char *other);
+
+/* An entry's key is its first field. */
+static bool repeats_a_key(const tb_type *entry, const char *entries, size_t last) {
+    bool repeats = false;
+    for (size_t at = 0; at < last; at++) {
+        repeats |=
+            equal(entry->members->type, entries + at * entry->size, entries + last * entry->size);
+    }
+    return repeats;
+}
+
+static void fill(const tb_type *type, char *value, int depth) {
     const tb_member *const first = type->members;
     switch (type->kind) {
     case TB_KIND_BOOL:
     case TB_KIND_CLASS:
         *value = (char)(rand() % 2);
+        break;
+    case TB_KIND_ANY_OBJECT:
+        *(core_AnyObject *)value = bounce_Thing_To_any((bounce_Thing){(uint64_t)rand() % 2});
         break;
     case TB_KIND_INTEGER:
     case TB_KIND_FLOAT:
@@ -49,30 +65,55 @@ static void fill(const tb_type *type, char *value) {
         /* A NaN arrives as the one NaN, so it would not be equal. */
         if (type->kind == TB_KIND_FLOAT &&
             (type->size == 4 ? isnan(*(float *)value) : isnan(*(double *)value))) {
-            fill(type, value);
+            fill(type, value, depth);
         }
         break;
     case TB_KIND_TEXT:
         *(tb_str *)value = (tb_str[]){{"", 0}, {"a\0b", 3}, tb_text("é日🚀")}[rand() % 3];
         break;
-    case TB_KIND_LIST: {
+    case TB_KIND_LIST:
+    case TB_KIND_MAP: {
         Items *const items = (Items *)value;
-        items->size = (size_t)rand() % 4;
+        items->size = depth > DEEPEST ? 0 : (size_t)rand() % 4;
         items->data = allocate(items->size * first->type->size);
         for (size_t at = 0; at < items->size; at++) {
-            fill(first->type, items->data + at * first->type->size);
+            fill(first->type, items->data + at * first->type->size, depth + 1);
+            if (type->kind == TB_KIND_MAP && repeats_a_key(first->type, items->data, at))
+                items->size = at;
         }
         break;
     }
+    case TB_KIND_ARRAY:
+        for (size_t at = 0; at < type->size; at += first->type->size) {
+            fill(first->type, value + at, depth + 1);
+        }
+        break;
     case TB_KIND_OPTION:
         *value = (char)(rand() % 3 != 0);
-        if (*value) fill(first->type, value + first->offset);
+        if (*value) fill(first->type, value + first->offset, depth + 1);
         break;
+    case TB_KIND_POINTER:
+        if (depth > DEEPEST || rand() % 3 == 0) break;
+        fill(first->type, *(char **)value = allocate(first->type->size), depth + 1);
+        break;
+    case TB_KIND_VARIANT: {
+        const tb_member own = first[*(uint32_t *)value = (uint32_t)rand() % type->member_count];
+        if (own.type) fill(own.type, value + own.offset, depth + 1);
+        break;
+    }
     default:
         for (size_t at = 0; at < type->member_count; at++) {
-            fill(first[at].type, value + first[at].offset);
+            fill(first[at].type, value + first[at].offset, depth + 1);
         }
     }
+}
+
+static bool equal_items(const tb_type *item, const char *one, const char *other, size_t count) {
+    bool same = true;
+    for (size_t at = 0; same && at < count * item->size; at += item->size) {
+        same = equal(item, one + at, other + at);
+    }
+    return same;
 }
 
 static bool equal(const tb_type *type, const char *one, const char *other) {
@@ -80,17 +121,26 @@ static bool equal(const tb_type *type, const char *one, const char *other) {
     bool same = true;
     switch (type->kind) {
     case TB_KIND_TEXT:
-    case TB_KIND_LIST: {
+    case TB_KIND_LIST:
+    case TB_KIND_MAP: {
         const Items left = *(const Items *)one, right = *(const Items *)other;
-        same = left.size == right.size;
-        for (size_t at = 0; same && at < left.size * first->type->size; at += first->type->size) {
-            same = equal(first->type, left.data + at, right.data + at);
-        }
-        return same;
+        return left.size == right.size &&
+               equal_items(first->type, left.data, right.data, left.size);
     }
+    case TB_KIND_ARRAY:
+        return equal_items(first->type, one, other, type->size / first->type->size);
     case TB_KIND_OPTION:
         return *one == *other &&
                (!*one || equal(first->type, one + first->offset, other + first->offset));
+    case TB_KIND_POINTER: {
+        const char *const left = *(char *const *)one, *const right = *(char *const *)other;
+        return left && right ? equal(first->type, left, right) : left == right;
+    }
+    case TB_KIND_VARIANT: {
+        const tb_member own = first[*(const uint32_t *)one];
+        return memcmp(one, other, sizeof(uint32_t)) == 0 &&
+               (!own.type || equal(own.type, one + own.offset, other + own.offset));
+    }
     case TB_KIND_RECORD:
         for (size_t at = 0; same && at < type->member_count; at++) {
             same = equal(first[at].type, one + first[at].offset, other + first[at].offset);
@@ -105,7 +155,7 @@ static bool bounces(tb_host *mods, const tb_signature *hook) {
     const tb_type *const type = hook->shape.params[0].described;
     arena_used = 0;
     char *const sent = allocate(type->size), *const answer = allocate(type->size);
-    fill(type, sent);
+    fill(type, sent, 0);
     return tb_host_ask(mods, 0, hook, (const void *[]){sent}, answer) && equal(type, sent, answer);
 }
 

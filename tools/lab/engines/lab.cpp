@@ -33,6 +33,7 @@ struct Lab : Api {
     vector<string> notes;
     std::map<uint64_t, string> things;
     vector<std::pair<Thing, Watcher>> watchers;
+    optional<Callback<bool(Thing)>> kept_visit;
     uint64_t made = 0;
     tb_host *host = nullptr;
 
@@ -62,6 +63,12 @@ struct Lab : Api {
     ECHO_LENT(echo_tree, Tree)
     ECHO_LENT(echo_link, Link)
     ECHO_LENT(echo_thing, optional<Thing>)
+    ECHO(echo_traits, Traits)
+    ECHO_LENT(echo_scores, Scores)
+    ECHO_LENT(echo_target, Target)
+    ECHO_LENT(echo_tile, Tile)
+    ECHO_LENT(echo_tech, Tech)
+    ECHO_LENT(echo_any, core::Any)
 
     Result<string> echo_text(Call &, std::string_view value) override { return string(value); }
     int8_t echo_sure_i8(Call &, int8_t value) override { return value; }
@@ -99,6 +106,21 @@ struct Lab : Api {
         return {};
     }
 
+    Result<string> bench_greet(Call &, std::string_view name, uint32_t times, std::string_view mark,
+                               const core::Vec3 &at) override {
+        return string(name) + " " + to_string(times) + " " + string(mark) + " " +
+               to_string(int(at.y));
+    }
+
+    Result<bool> bench_offer(Call &, optional<Callback<void()>> done) override {
+        return done.has_value();
+    }
+
+    Result<optional<int32_t>> bench_strike(Call &call, Thing target, int32_t amount) override {
+        DamageEvent damage{false, target, amount, {}, false};
+        return send(call.host(), damage) ? optional(damage.amount) : std::nullopt;
+    }
+
     Result<> bench_client_only(Call &) override { return {}; }
     Result<uint32_t> bench_secret(Call &) override { return 7; }
     Result<> bench_old(Call &) override { return {}; }
@@ -128,6 +150,16 @@ struct Lab : Api {
         return {};
     }
 
+    Result<uint32_t> thing_each(Call &call, Callback<bool(Thing)> visit) override {
+        uint32_t shown = 0;
+        for (const auto &thing : std::map(things)) {
+            shown++;
+            if (visit(call.host(), Thing::with_key(thing.first)) != true) break;
+        }
+        kept_visit = visit;
+        return shown;
+    }
+
     bool is_machine(Thing self) noexcept override {
         return things[self.key()].find("machine") == 0;
     }
@@ -155,6 +187,9 @@ struct Lab : Api {
     }
 
     Result<uint32_t> token_value(Call &, Token self) override { return self.key(); }
+    Result<Coin> coin_strike(Call &, uint32_t year) override { return Coin::with_key(year); }
+    Result<uint32_t> coin_year(Call &, Coin self) override { return self.key(); }
+    bool is_coin(Token self) noexcept override { return self.key() > 2000; }
     void release_token(Token self) noexcept override {
         notes.push_back("released token " + to_string(self.key()));
         if (self.key() == deed && things.erase(1)) retire(host, Thing::with_key(1));
@@ -173,6 +208,23 @@ static void call_hooks(Host &mods, Lab &game) {
     for (uint32_t round = 0; round < 3; round++) {
         const optional<bool> vote = hooks::vote(mods, 0, round);
         game.notes.push_back("vote: " + (vote ? to_string(*vote) : "none"));
+    }
+}
+
+static void send_events(Host &mods, Lab &game) {
+    if (!game.kept_visit) return;
+    const optional<bool> answer = (*game.kept_visit)(mods, Thing::with_key(1));
+    game.notes.push_back("kept visit: " + to_string(answer.has_value()));
+    for (const auto &[amount, fire] : {std::pair(5, false), {5, true}, {-1, false}}) {
+        DamageEvent damage{false, Thing::with_key(1), amount, {"sent"}, fire};
+        const string goes_on = to_string(send(mods, damage));
+        game.notes.push_back("damage: " + goes_on + " " + to_string(damage.amount) + " " +
+                             std::accumulate(damage.tags.begin(), damage.tags.end(), string()));
+    }
+    for (const uint64_t key : {1, 3}) {
+        ThingPokedEvent poked{false, Thing::with_key(key), 10};
+        send(mods, poked);
+        game.notes.push_back("poked: " + to_string(poked.force));
     }
 }
 
@@ -232,6 +284,7 @@ int main(int count, char **arguments) {
     std::cerr << mods.status(0)->backend;
     for (int tick = 0; tick < 5; tick++) {
         if (tick == 1) call_hooks(mods, game);
+        if (tick == 2) send_events(mods, game);
         if (tick == 3) use_channels(mods, game);
         tb_host_run_tick_hooks(mods, tb_tick_seconds());
         run_watchers(mods, game);

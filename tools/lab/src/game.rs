@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
-use towbar::{Call, Callback, ErrorKind, Result};
+use towbar::{Any, Call, Callback, ErrorKind, Result, Vec3};
 
 use crate::bindings::lab::*;
 
@@ -16,6 +16,7 @@ pub struct Lab {
     pub notes: Vec<String>,
     pub(crate) things: BTreeMap<Thing, String>,
     pub(crate) watchers: Vec<(Thing, Watcher)>,
+    pub(crate) kept_visit: Option<Callback<(Thing,), bool>>,
     made: u64,
 }
 
@@ -48,6 +49,8 @@ impl LabApi for Lab {
     echoes!(echo_gear: Gear, echo_layers: Layers, echo_padded: Padded, echo_tree: Tree);
     echoes!(echo_padded_list: Vec<Padded>, echo_texts: Vec<String>, echo_link: Link);
     echoes!(echo_maybe: Option<Option<u8>>, echo_thing: Option<Thing>);
+    echoes!(echo_traits: Traits, echo_scores: Scores, echo_target: Target, echo_tile: Tile);
+    echoes!(echo_tech: Tech, echo_any: Any);
 
     fn echo_text(&mut self, _: &mut Call<'_>, value: &str) -> Result<String> {
         Ok(self.got(value.into()))
@@ -90,6 +93,31 @@ impl LabApi for Lab {
         let bits: String = values.iter().map(|value| format!(" {}", value.to_bits())).collect();
         self.notes.push(format!("{label}{bits}"));
         Ok(())
+    }
+
+    fn bench_greet(
+        &mut self,
+        _: &mut Call<'_>,
+        name: &str,
+        times: u32,
+        mark: &str,
+        at: Vec3,
+    ) -> Result<String> {
+        Ok(format!("{name} {times} {mark} {}", at.y))
+    }
+
+    fn bench_offer(&mut self, _: &mut Call<'_>, done: Option<Callback<(), ()>>) -> Result<bool> {
+        Ok(done.is_some())
+    }
+
+    fn bench_strike(
+        &mut self,
+        call: &mut Call<'_>,
+        target: Thing,
+        amount: i32,
+    ) -> Result<Option<i32>> {
+        let mut damage = DamageEvent::new(target, amount, Vec::new(), false);
+        Ok(call.with_host(|mods| mods.send(self, &mut damage))?.then_some(damage.amount))
     }
 
     fn bench_client_only(&mut self, _: &mut Call<'_>) -> Result {
@@ -137,6 +165,18 @@ impl LabApi for Lab {
         Ok(())
     }
 
+    fn thing_each(&mut self, call: &mut Call<'_>, visit: Callback<(Thing,), bool>) -> Result<u32> {
+        let mut shown = 0;
+        for thing in Vec::from_iter(self.things.keys().copied()) {
+            shown += 1;
+            if call.with_host(|mods| mods.invoke(self, &visit, (thing,)))? != Some(true) {
+                break;
+            }
+        }
+        self.kept_visit = Some(visit);
+        Ok(shown)
+    }
+
     fn is_machine(&mut self, this: Thing) -> bool {
         self.things[&this].starts_with("machine")
     }
@@ -167,6 +207,18 @@ impl LabApi for Lab {
 
     fn token_value(&mut self, _: &mut Call<'_>, this: Token) -> Result<u32> {
         Ok(this.0 as u32)
+    }
+
+    fn coin_strike(&mut self, _: &mut Call<'_>, year: u32) -> Result<Coin> {
+        Ok(Coin(year.into()))
+    }
+
+    fn coin_year(&mut self, _: &mut Call<'_>, this: Coin) -> Result<u32> {
+        Ok(this.0 as u32)
+    }
+
+    fn is_coin(&mut self, this: Token) -> bool {
+        this.0 > 2000
     }
 
     fn release_token(&mut self, this: Token) {

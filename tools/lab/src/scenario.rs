@@ -6,7 +6,9 @@ use std::path::Path;
 use towbar::catalog::{Plan, Runtime};
 use towbar::{Backend, Host, Options, Prepared, Side, TICK_SECONDS, Vec3};
 
-use crate::bindings::lab::{self, Ping, Spot, Thing, Token, Tree, channels, hooks};
+use crate::bindings::lab::{
+    self, DamageEvent, Ping, Spot, Thing, ThingPokedEvent, Token, Tree, channels, hooks,
+};
 use crate::game::Lab;
 
 const TICKS: u64 = 5;
@@ -49,6 +51,8 @@ pub fn play(paths: &[&Path], backend: Backend) -> Played {
     for tick in 0..TICKS {
         if tick == 1 {
             call_hooks(&mut mods, &mut game);
+        } else if tick == 2 {
+            send_events(&mut mods, &mut game);
         } else if tick == 3 {
             use_channels(&mut mods, &mut game).expect("there is room");
         }
@@ -93,6 +97,23 @@ fn call_hooks(mods: &mut Host<Lab>, game: &mut Lab) {
     for round in 0..3 {
         let vote = mods.ask(game, &hooks::Vote { round }).next().map(|(_, vote)| u8::from(vote));
         game.notes.push(format!("vote: {}", vote.map_or("none".into(), |it| it.to_string())));
+    }
+}
+
+/// Only to a mod that has given a `@scoped` callback, as the scenario does.
+fn send_events(mods: &mut Host<Lab>, game: &mut Lab) {
+    let Some(kept) = game.kept_visit.take() else { return };
+    let answer = mods.invoke(game, &kept, (Thing(1),));
+    game.notes.push(format!("kept visit: {}", u8::from(answer.is_some())));
+    for (amount, fire) in [(5, false), (5, true), (-1, false)] {
+        let mut damage = DamageEvent::new(Thing(1), amount, vec!["sent".into()], fire);
+        let goes_on = u8::from(mods.send(game, &mut damage));
+        game.notes.push(format!("damage: {goes_on} {} {}", damage.amount, damage.tags.concat()));
+    }
+    for key in [1, 3] {
+        let mut poked = ThingPokedEvent::new(Thing(key), 10);
+        mods.send(game, &mut poked);
+        game.notes.push(format!("poked: {}", poked.force));
     }
 }
 

@@ -10,7 +10,7 @@ use towbar_codegen::Files;
 use crate::shell::root;
 
 /// The headers that an engine shares with mods.
-const SHARED_HEADERS: [&str; 3] = ["value.h", "result.hpp", "convert.hpp"];
+const SHARED_HEADERS: [&str; 4] = ["value.h", "result.hpp", "containers.hpp", "convert.hpp"];
 
 /// Lays out `bin`, `include` and `lib` in `prefix`, from the folder that Cargo has built them in.
 pub fn install(built: &Path, prefix: &Path) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Constants and types, which engines and mods declare alike.
+//! Constants, enums, flags and handles, which engines and mods declare alike.
 
 use super::unit::Unit;
 use super::{names, text};
@@ -13,8 +13,12 @@ impl Unit<'_> {
         self.heading(&format!("{}, version {}", api.name, api.version), &api.docs);
         for constant in &api.constants {
             let value = match constant.ty {
-                Type::String => text::literal(constant),
-                _ => format!("(({}){})", self.spell(&constant.ty), text::literal(constant)),
+                Type::String => text::literal(&constant.ty, &constant.value),
+                _ => format!(
+                    "(({}){})",
+                    self.spell(&constant.ty),
+                    text::literal(&constant.ty, &constant.value)
+                ),
             };
             self.code.gap();
             self.define(&names::constant(api, &constant.name), &constant.about, &value);
@@ -22,14 +26,21 @@ impl Unit<'_> {
         for &id in &api.types {
             match &model.def(id).kind {
                 TypeKind::Enum(members) => self.enumeration(id, members),
-                TypeKind::Flags(members) => self.flags(id, members),
-                TypeKind::Class { .. } | TypeKind::Resource => self.handle(id),
-                TypeKind::Record(_) => {}
+                TypeKind::Flags(members, bits) => self.flags(id, members, *bits),
+                TypeKind::Class { .. } | TypeKind::Resource { .. } => self.handle(id),
+                TypeKind::Record(_) | TypeKind::Variant(_) | TypeKind::Alias(_) => {}
             }
         }
-        api.types.iter().for_each(|&id| self.declare(&Type::Named(id)));
+        for &id in &api.types {
+            if let TypeKind::Alias(Some(ty)) = &model.def(id).kind {
+                self.declare_whole(ty);
+                self.alias(id, &self.spell(ty));
+            } else if self.reader.has(model, id) {
+                self.declare_whole(&Type::Named(id));
+            }
+        }
         for function in model.functions(index) {
-            function.signature.types().for_each(|ty| self.declare(ty));
+            function.signature.types().for_each(|ty| self.declare_whole(ty));
         }
     }
 
@@ -43,12 +54,12 @@ impl Unit<'_> {
         });
     }
 
-    /// An integer with a name, since the width of a C enum is not fixed.
-    fn alias(&mut self, id: TypeId, integer: &str) -> String {
+    /// An enum is one too, since the width of C's own is not fixed.
+    fn alias(&mut self, id: TypeId, ty: &str) -> String {
         let name = names::ty(self.model, id);
         self.code.gap();
         let warning = self.about(&self.model.def(id).about, None);
-        self.code.line(format!("{warning}typedef {integer} {name};"));
+        self.code.line(format!("{warning}typedef {ty} {name};"));
         name
     }
 
@@ -57,18 +68,18 @@ impl Unit<'_> {
         self.code.open("enum {");
         for member in members {
             let warning = self.about(&member.about, None);
-            let (member, value) =
-                (Case::Snake.apply(&member.name), text::integer(member.value.into()));
+            let (member, value) = (Case::Snake.apply(&member.name), text::integer(member.value));
             self.code.line(format!("{name}_{member} {warning}= {value},"));
         }
         self.code.close("};");
     }
 
-    fn flags(&mut self, id: TypeId, members: &[Member]) {
-        let name = self.alias(id, "uint32_t");
+    fn flags(&mut self, id: TypeId, members: &[Member], bits: u8) {
+        let (name, suffix) =
+            (self.alias(id, &format!("uint{bits}_t")), if bits == 64 { "ull" } else { "u" });
         for member in members {
             let own = format!("{name}_{}", Case::Snake.apply(&member.name));
-            self.define(&own, &member.about, &format!("{:#x}u", member.value));
+            self.define(&own, &member.about, &format!("{:#x}{suffix}", member.value));
         }
     }
 
@@ -76,6 +87,13 @@ impl Unit<'_> {
         let name = names::ty(self.model, id);
         self.code.gap();
         let warning = self.about(&self.model.def(id).about, None);
+        if self.reader == Reader::Host && self.model.is_any_object(id) {
+            self.code
+                .line(format!("typedef struct {name} {{ uint64_t key; uint64_t of; }} {name};"));
+            return self
+                .code
+                .line(format!("TB_DESCRIBE({name}_type_, TB_KIND_ANY_OBJECT, {name}, 0, 0);"));
+        }
         let number = if self.reader == Reader::Guest { "handle" } else { "key" };
         self.code.line(format!("{warning}typedef struct {name} {{ uint64_t {number}; }} {name};"));
         if self.reader == Reader::Host {
@@ -84,91 +102,5 @@ impl Unit<'_> {
             self.code
                 .line(format!("TB_DESCRIBE({name}_type_, TB_KIND_{kind}, {name}, {place}, 0);"));
         }
-    }
-
-    /// Declares a record, a list or an option after all that it holds, unless that has been done.
-    fn declare(&mut self, ty: &Type) {
-        let (ty, name) = (self.plain(ty), self.spell(ty));
-        match ty {
-            Type::Callback(signature) => signature.types().for_each(|ty| self.declare(ty)),
-            Type::List(item) if self.declared.insert(name.clone()) => {
-                self.declare(item);
-                self.code.gap();
-                let fields = format!("const {} *data; size_t size;", self.spell(item));
-                self.code.line(format!("typedef struct {name} {{ {fields} }} {name};"));
-                self.describe(&name, "LIST", &[format!("{{{}, 0, 0}}", self.described(item))]);
-            }
-            Type::Slice(item)
-                if self.reader == Reader::Guest && self.declared.insert(name.clone()) =>
-            {
-                self.declare(item);
-                self.code.gap();
-                self.code
-                    .line("/** One that you are given is yours until you ask for it again. */");
-                let fields = format!("{} *data; size_t size;", self.spell(item));
-                self.code.line(format!("typedef struct {name} {{ {fields} }} {name};"));
-            }
-            Type::Option(inner) if self.declared.insert(name.clone()) => {
-                self.declare(inner);
-                self.code.gap();
-                let fields = format!("bool present; {} value;", self.spell(inner));
-                self.code.line(format!("typedef struct {name} {{ {fields} }} {name};"));
-                let value = format!("{{{}, offsetof({name}, value), 0}}", self.described(inner));
-                self.describe(&name, "OPTION", &[value]);
-            }
-            Type::Named(id) if !self.model.fields(*id).is_empty() && self.declared.insert(name) => {
-                self.record(*id);
-            }
-            _ => {}
-        }
-    }
-
-    fn record(&mut self, id: TypeId) {
-        let (name, fields) = (names::ty(self.model, id), self.model.fields(id));
-        fields.iter().for_each(|field| self.declare(&field.ty));
-        self.code.gap();
-        let warning = self.about(&self.model.def(id).about, None);
-        self.code.open(format!("{warning}typedef struct {name} {{"));
-        for field in fields {
-            let warning = self.about(&field.about, None);
-            self.code.line(format!(
-                "{warning}{} {};",
-                self.spell(&field.ty),
-                names::value(&field.name)
-            ));
-        }
-        self.code.close(format!("}} {name};"));
-
-        let offset = |at: usize| format!("offsetof({name}, {})", names::value(&fields[at].name));
-        let layout = self.abi.layouts.record(id);
-        let member = |at: usize| {
-            let padding = layout.map_or(0, |(_, placements)| placements[at].padding_after);
-            format!("{{{}, {}, {padding}}}", self.described(&fields[at].ty), offset(at))
-        };
-        let members: Vec<String> = (0..fields.len()).map(member).collect();
-        self.describe(&name, "RECORD", &members);
-        // An engine never shares memory with a mod, so its layout is its own affair.
-        if let Some((layout, placements)) = layout.filter(|_| self.reader == Reader::Guest) {
-            self.code.line(format!("TB_STATIC_ASSERT(sizeof({name}) == {});", layout.size));
-            for (at, placement) in placements.iter().enumerate() {
-                self.code.line(format!(
-                    "TB_STATIC_ASSERT({} == {});",
-                    offset(at),
-                    placement.offset
-                ));
-            }
-        }
-    }
-
-    fn describe(&mut self, name: &str, kind: &str, members: &[String]) {
-        self.code.list(&format!("TB_MEMBERS({name}_members_) = {{"), members, "};");
-        let arguments = [
-            format!("{name}_type_"),
-            format!("TB_KIND_{kind}"),
-            name.to_owned(),
-            members.len().to_string(),
-            format!("{name}_members_"),
-        ];
-        self.code.list("TB_DESCRIBE(", &arguments, ");");
     }
 }

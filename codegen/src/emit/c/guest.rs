@@ -17,6 +17,7 @@ pub fn guest_header(abi: &Abi, root: usize) -> String {
             unit.group_heading(api, group);
             group.imports.iter().for_each(|import| unit.guest_function(api, group, import));
             group.ty.iter().for_each(|&id| unit.casts(api, id, group));
+            group.ty.iter().for_each(|&id| unit.any_casts(api, id, group));
         }
         if !api.hooks.is_empty() {
             unit.heading(
@@ -35,6 +36,33 @@ pub fn guest_header(abi: &Abi, root: usize) -> String {
 }
 
 impl Unit<'_> {
+    fn any_casts(&mut self, api: &Api, id: TypeId, group: &Group) {
+        if !self.model.is_class(id)
+            || self.model.is_any_object(id)
+            || self.model.any_object().is_none()
+        {
+            return;
+        }
+        let (name, root) = (names::ty(self.model, id), &self.model.def(self.model.root(id)).name);
+        self.code.gap();
+        self.code.open(format!("static inline core_AnyObject {name}_To_any({name} self) {{"));
+        self.code.line("const core_AnyObject out = {self.handle};");
+        self.code.line("return out;");
+        self.code.close("}");
+        self.code.gap();
+        self.code.line("/** The same thing, or `TB_WRONG_TYPE` if it is not of this class. */");
+        self.code.open(format!(
+            "static inline tb_status {name}_From_any(core_AnyObject self, {name} *out) {{"
+        ));
+        self.code.line("out->handle = self.handle;");
+        self.code.line(format!("TB_TRY(tb_check_class(self.handle, {root:?}));"));
+        let check = group
+            .implied(Role::Cast)
+            .map(|check| format!("{}(*out)", names::function(api, group, check)));
+        self.code.line(format!("return {};", check.unwrap_or("TB_OK".into())));
+        self.code.close("}");
+    }
+
     fn casts(&mut self, api: &Api, id: TypeId, group: &Group) {
         let Some(check) = group.implied(Role::Cast) else { return };
         let (model, name) = (self.model, names::ty(self.model, id));

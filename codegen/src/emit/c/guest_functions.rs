@@ -22,10 +22,16 @@ impl Unit<'_> {
         for (param, signature) in import.callbacks() {
             self.guest_callback(&names::callback(&name, &param.name), signature);
         }
+        import.forms().for_each(|form| self.guest_form(api, group, &name, form));
+    }
+
+    /// The names of its callbacks start with `function`.
+    fn guest_form(&mut self, api: &Api, group: &Group, function: &str, import: &Import) {
+        let name = names::form(api, group, import);
         self.code.gap();
         self.raw_import(api, &name, import);
-        let mut params = self.import_params(&name, import);
-        if import.callbacks().next().is_some() {
+        let mut params = self.import_params(function, import);
+        if import.subscribes() {
             params.push("tb_subscription *subscription".into());
         }
         let warning = self.about(&group.about_import(import), Some(&import.function.rules));
@@ -46,7 +52,7 @@ impl Unit<'_> {
             Some(Param { passing: Passing::Lent { item_size }, ty: Type::Slice(item), .. }) => {
                 self.lending_body(&name, item, *item_size)
             }
-            _ => self.guest_body(&name, import),
+            _ => self.guest_body([&name, function], import),
         }
         self.code.close("}");
     }
@@ -78,15 +84,17 @@ impl Unit<'_> {
         self.code.line("return TB_OK;");
     }
 
-    fn guest_body(&mut self, name: &str, import: &Import) {
+    fn guest_body(&mut self, [name, function]: [&str; 2], import: &Import) {
         let infallible = import.function.rules.infallible;
-        let encodes = import.params.iter().any(|param| param.passing == Passing::Encoded);
+        // What a callback takes of the scratch memory must outlast the call that runs it.
+        let encodes = import.params.iter().any(|param| param.passing == Passing::Encoded)
+            && !import.function.rules.scoped;
         if encodes {
             self.code.line("const size_t mark_ = tb_scratch_mark();");
         }
         let mut arguments = vec![format!("{name}_import_")];
         for param in &import.params {
-            arguments.extend(self.guest_argument(name, param));
+            arguments.extend(self.guest_argument(function, param));
         }
         let out = if infallible { "&out" } else { "out" };
         let result = import.result.as_ref();
@@ -132,7 +140,13 @@ impl Unit<'_> {
         let status = match import.callbacks().next() {
             Some((first, _)) => {
                 let count = import.callbacks().count();
-                format!("tb_settle(tb_checked(raw_), a{}_, {count}, subscription)", first.slot)
+                match import.subscribes() {
+                    true => format!(
+                        "tb_settle(tb_checked(raw_), a{}_, {count}, subscription)",
+                        first.slot
+                    ),
+                    false => format!("tb_release_all(tb_checked(raw_), a{}_, {count})", first.slot),
+                }
             }
             None => "tb_checked(raw_)".into(),
         };
@@ -158,7 +172,12 @@ impl Unit<'_> {
 
     /// Writes what has to be prepared, and returns the raw arguments.
     fn guest_argument(&mut self, function: &str, param: &Param) -> Vec<String> {
-        let (name, own) = (names::param(&param.name), format!("a{}_", param.slot));
+        let name = if param.is_option {
+            format!("options_.{}", names::value(&param.name))
+        } else {
+            names::param(&param.name)
+        };
+        let own = format!("a{}_", param.slot);
         let sequence =
             |it: &str| vec![format!("TB_POINTER({it}.data)"), format!("TB_I32({it}.size)")];
         match param.passing {
@@ -178,7 +197,7 @@ impl Unit<'_> {
             Passing::Callback => {
                 let entry = names::callback(function, &param.name) + "_entry_";
                 self.code.line(format!("const uint64_t {own} = TB_OFFER({entry}, {name});"));
-                vec![own]
+                vec![if param.ty.is_option() { format!("({name}.run ? {own} : 0)") } else { own }]
             }
         }
     }

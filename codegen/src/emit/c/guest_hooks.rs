@@ -10,9 +10,8 @@ use crate::model::{Api, Signature, Type};
 impl Unit<'_> {
     pub fn guest_hook(&mut self, api: &Api, hook: &Hook) {
         let (function, name) = (&hook.function, names::hook(api, "Hook", &hook.function.name));
-        let Signature { params, result, .. } = &function.signature;
-        let mut declared = self.params(params);
-        declared.extend(result.iter().map(|ty| self.out(ty)));
+        let mut declared = self.params(&function.signature);
+        declared.extend(function.signature.result.iter().map(|ty| self.out(ty)));
         self.code.gap();
         let warning = self.about(&function.about, Some(&function.rules));
         self.code.list(&format!("{warning}typedef tb_status {name}("), &or_void(declared), ");");
@@ -37,7 +36,7 @@ impl Unit<'_> {
                 _ => self.read_held(at, &param.ty, "&held_"),
             });
         }
-        self.call_and_answer("hook_", arguments, result.as_ref());
+        self.call_and_answer(["hook_", ""], arguments, &function.signature, hook.can_compare());
         self.code.close("}");
         self.export_macro(api, &name, hook);
     }
@@ -60,7 +59,7 @@ impl Unit<'_> {
 
     pub fn guest_callback(&mut self, name: &str, signature: &Signature) {
         let mut declared = vec!["void *context".to_owned()];
-        declared.extend(self.params(&signature.params));
+        declared.extend(self.params(signature));
         declared.extend(signature.result.iter().map(|ty| self.out(ty)));
         self.code.gap();
         self.code.list(&format!("typedef tb_status {name}_run("), &declared, ");");
@@ -77,11 +76,11 @@ impl Unit<'_> {
         self.code.list(&format!("static inline tb_status {name}_entry_("), &own, ") {");
         self.code.indent();
         self.code.line(format!("{name}_run *const run_ = ({name}_run *)closure_->run;"));
-        let mut arguments = vec!["closure_->context".to_owned()];
+        let mut arguments = Vec::new();
         for (at, param) in signature.params.iter().enumerate() {
             arguments.push(self.read_held(at, &param.ty, "held_"));
         }
-        self.call_and_answer("run_", arguments, signature.result.as_ref());
+        self.call_and_answer(["run_", "closure_->context"], arguments, signature, false);
         self.code.close("}");
     }
 
@@ -91,13 +90,46 @@ impl Unit<'_> {
         format!("a{at}_")
     }
 
+    /// `context` comes before the arguments, unless it is empty.
     fn call_and_answer(
         &mut self,
-        function: &str,
-        mut arguments: Vec<String>,
-        result: Option<&Type>,
+        [function, context]: [&str; 2],
+        arguments: Vec<String>,
+        signature: &Signature,
+        can_compare: bool,
     ) {
-        let Some(result) = result else {
+        let after_context = |own: Vec<String>| {
+            Vec::from_iter((!context.is_empty()).then(|| context.to_owned()).into_iter().chain(own))
+        };
+        if let Some(id) = signature.event {
+            let name = names::ty(self.model, id);
+            self.code.list(
+                &format!("{name} event_ = {{"),
+                &[vec!["false".into()], arguments].concat(),
+                "};",
+            );
+            let changeable =
+                signature.params.iter().filter(|it| it.is_mutable).map(|it| names::value(&it.name));
+            let unchanged = String::from_iter(
+                changeable.map(|it| format!(" && TB_IS_SAME(event_.{it}, before_.{it})")),
+            );
+            if can_compare {
+                self.code.line(format!("TB_UNUSED const {name} before_ = event_;"));
+            }
+            self.code.list(
+                &format!("TB_TRY({function}("),
+                &after_context(vec!["&event_".into()]),
+                "));",
+            );
+            if can_compare {
+                self.code.line(format!("if (!event_.cancelled{unchanged}) return TB_OK;"));
+            }
+            return self
+                .code
+                .line(format!("return tb_answer(TB_OK, &{name}_changes_type_, &event_);"));
+        }
+        let mut arguments = after_context(arguments);
+        let Some(result) = &signature.result else {
             return self.code.list(&format!("return {function}("), &arguments, ");");
         };
         self.code.line(format!("{} answer_ = TB_ZERO;", self.spell(result)));

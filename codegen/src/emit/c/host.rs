@@ -4,7 +4,7 @@ use super::names;
 use super::unit::Unit;
 use crate::emit::Reader;
 use crate::lower::{Abi, Group, Hook, Import, Role};
-use crate::model::{Api, Signature, TypeId, TypeKind};
+use crate::model::{Api, Signature, TypeId};
 
 /// The APIs that an engine implements. The library itself has the first, `core`.
 pub fn served_apis(abi: &Abi, root: usize) -> impl Iterator<Item = (usize, &Api)> {
@@ -27,7 +27,11 @@ pub fn host_header(abi: &Abi, root: usize) -> String {
             unit.group_heading(api, group);
             group.served().for_each(|import| unit.host_function(api, group, import));
             group.channel.iter().for_each(|channel| unit.host_channel(api, group, channel));
-            group.ty.iter().for_each(|&id| unit.retire(id));
+            group.ty.iter().filter(|&&id| abi.model.is_class(id)).for_each(|&id| unit.retire(id));
+            group
+                .declared()
+                .filter_map(|it| it.function.subscription())
+                .for_each(|it| unit.declare_send(it));
         }
         if !api.hooks.is_empty() {
             unit.heading(&format!("The hooks of {}", api.name), &[]);
@@ -35,6 +39,7 @@ pub fn host_header(abi: &Abi, root: usize) -> String {
         for hook in &abi.apis[index].hooks {
             unit.code.gap();
             unit.about(&hook.function.about, Some(&hook.function.rules));
+            unit.declare_send(&hook.function.signature);
             for sender in unit.hook_senders(api, hook) {
                 unit.code.list(&sender.head, &sender.params, ");");
             }
@@ -61,7 +66,7 @@ impl Unit<'_> {
         for (param, signature) in import.callbacks() {
             let callback = names::callback(&name, &param.name);
             self.code.gap();
-            self.code.line("/** It is lent for the call. Keep it with `tb_callback_clone`. */");
+            self.code.line("/** It is lent for the call. Keep it with `tb_callback_clone`. One that is absent is null. */");
             self.code
                 .line(format!("typedef struct {callback} {{ tb_callback *raw; }} {callback};"));
             for sender in self.callback_senders(&callback, signature) {
@@ -93,16 +98,32 @@ impl Unit<'_> {
     }
 
     fn retire(&mut self, id: TypeId) {
-        if let TypeKind::Class { .. } = self.model.def(id).kind {
-            let (name, ty) = (names::retire(self.model, id), names::ty(self.model, id));
-            self.code.gap();
-            self.code.line(
-                "/** Kills every handle to an object. Call it when the object is destroyed. */",
-            );
-            self.code.open(format!("static inline tb_status {name}(tb_host *host, {ty} self) {{"));
-            self.code.line(format!("return tb_host_retire(host, &{ty}_type_, self.key);"));
-            self.code.close("}");
+        let (name, ty) = (names::retire(self.model, id), names::ty(self.model, id));
+        self.code.gap();
+        self.code
+            .line("/** Kills every handle to an object. Call it when the object is destroyed. */");
+        self.code.open(format!("static inline tb_status {name}(tb_host *host, {ty} self) {{"));
+        self.code.line(format!("return tb_host_retire(host, &{ty}_type_, self.key);"));
+        self.code.close("}");
+        if self.model.base(id).is_none() && self.model.any_object().is_some() {
+            self.any_conversions(&ty, self.handles[&id]);
         }
+    }
+
+    /// An object in an `any` is known by the place of the class at the top of its line.
+    fn any_conversions(&mut self, ty: &str, place: usize) {
+        self.code.gap();
+        self.code.open(format!("static inline core_AnyObject {ty}_To_any({ty} self) {{"));
+        self.code.line(format!("const core_AnyObject out = {{self.key, {place}}};"));
+        self.code.line("return out;");
+        self.code.close("}");
+        self.code.gap();
+        self.code.line("/** Returns whether it is of this class. */");
+        self.code
+            .open(format!("static inline bool {ty}_From_any(core_AnyObject self, {ty} *out) {{"));
+        self.code.line("out->key = self.key;");
+        self.code.line(format!("return self.of == {place};"));
+        self.code.close("}");
     }
 
     pub fn hook_senders(&self, api: &Api, hook: &Hook) -> Vec<Sender> {
@@ -114,6 +135,7 @@ impl Unit<'_> {
             sender
         };
         match signature.result {
+            _ if signature.event.is_some() => Vec::new(),
             Some(_) => {
                 vec![sender("bool", "Ask", "tb_host *host, size_t mod", "tb_host_ask(host, mod")]
             }
@@ -142,7 +164,7 @@ impl Unit<'_> {
     }
 
     fn sender(&self, first: &str, signature: &Signature, answers: bool) -> Sender {
-        let mut params = [vec![first.to_owned()], self.params(&signature.params)].concat();
+        let mut params = [vec![first.to_owned()], self.params(signature)].concat();
         params.extend(signature.result.iter().filter(|_| answers).map(|ty| self.out(ty)));
         let after = if answers { ", out" } else { "" };
         Sender { head: String::new(), params, call: String::new(), after }

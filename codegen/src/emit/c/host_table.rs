@@ -6,11 +6,11 @@ use super::host::{Sender, served_apis};
 use super::names;
 use super::unit::{Unit, handles};
 use crate::emit::Reader;
-use crate::lower::{Abi, Group, Hook, Import, Param, Passing, Role};
+use crate::lower::{Abi, Group, Hook, Import, Param, Passing, Role, text_of};
 use crate::model::{Api, Primitive, Rules, Signature, Type, TypeId};
 
 /// The version of the library's table structs that this writes.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 pub fn host_table(abi: &Abi, root: usize) -> String {
     let game = &abi.model.apis[root];
@@ -68,12 +68,28 @@ impl Unit<'_> {
     /// Returns the address of its entry.
     fn table_function(&mut self, api: &Api, group: &Group, import: &Import) -> String {
         let name = names::function(api, group, import);
-        for (param, signature) in import.callbacks() {
+        for (param, signature) in import.callbacks().filter(|it| it.1.event.is_none()) {
             self.table_callback(&names::callback(&name, &param.name), signature);
         }
         self.code.gap();
         let rules = &import.function.rules;
-        let described = describe(api, &import.name, import.fingerprint, &import.signature(), rules);
+        let described = describe(
+            api,
+            &import.name,
+            import.fingerprint,
+            [import.signature(), text_of(&import.older)],
+            rules,
+        );
+        if let Some(event) = import.function.subscription() {
+            let params = event.params.iter().map(|param| self.held(&param.ty)).collect();
+            let shape = self.shape(&format!("{name}_event"), params, self.answer(event));
+            self.code.list(
+                &format!("static const tb_signature {name}_event_ = {{"),
+                &[described.clone(), shape],
+                "};",
+            );
+            self.define_send(event, &format!("{name}_event_"));
+        }
         let head = format!("static const tb_function {name}_info_ = {{");
         if group.channel.is_some() {
             let channel = format!("&{}_channel_", names::group(api, &group.name));
@@ -82,9 +98,13 @@ impl Unit<'_> {
             return format!("&{name}_info_");
         }
         let role = match (import.role, group.ty) {
+            (Role::Release, Some(id)) if self.model.base(id).is_some() => {
+                "TB_ROLE_RELEASE, 0".into()
+            }
             (Role::Cast | Role::Release, Some(id)) => self.implied_thunk(&name, id),
             (Role::Retain, _) => "TB_ROLE_RETAIN, 0".into(),
             _ if import.function.lasting.is_some() => "TB_ROLE_LASTING, 0".into(),
+            _ if import.is_of_host() => "TB_ROLE_SUBSCRIBE, 0".into(),
             _ => self.thunk(&name, import),
         };
         let params = import.params.iter().map(|param| self.table_param(param)).collect();
@@ -113,7 +133,10 @@ impl Unit<'_> {
             self.code.list(&format!("return {name}("), &arguments, ");");
         }
         self.code.close("}");
-        format!("TB_ROLE_DECLARED, {name}_thunk_")
+        format!(
+            "TB_ROLE_{}, {name}_thunk_",
+            if import.function.rules.scoped { "SCOPED" } else { "DECLARED" }
+        )
     }
 
     /// A class's test or a resource's release, with a plain key. Returns the entry's role.
@@ -135,21 +158,27 @@ impl Unit<'_> {
         let (function, name) = (&hook.function, names::hook(api, "Hook", &hook.function.name));
         self.code.gap();
         let params = hook.params.iter().map(|param| self.table_param(param)).collect();
-        let shape =
-            self.shape(&name, params, function.signature.result.as_ref().map(|it| self.held(it)));
+        let shape = self.shape(&name, params, self.answer(&function.signature));
         let fields = [
-            describe(api, &function.name, hook.fingerprint, &hook.signature(), &function.rules),
+            describe(
+                api,
+                &function.name,
+                hook.fingerprint,
+                [hook.signature(), text_of(&hook.older)],
+                &function.rules,
+            ),
             shape,
         ];
         self.code.list(&format!("static const tb_signature {name}_info_ = {{"), &fields, "};");
         self.senders(self.hook_senders(api, hook), &function.signature);
+        self.define_send(&function.signature, &format!("{name}_info_"));
         format!("&{name}_info_")
     }
 
     fn table_callback(&mut self, name: &str, signature: &Signature) {
         self.code.gap();
         let params = signature.params.iter().map(|param| self.held(&param.ty)).collect();
-        let shape = self.shape(name, params, signature.result.as_ref().map(|ty| self.held(ty)));
+        let shape = self.shape(name, params, self.answer(signature));
         self.code.line(format!("static const tb_shape {name}_shape_ = {shape};"));
         self.senders(self.callback_senders(name, signature), signature);
     }
@@ -185,14 +214,27 @@ impl Unit<'_> {
             (Passing::Text | Passing::Bytes, _) => ("ITEMS", 1),
             (Passing::Array { item_size } | Passing::Lent { item_size }, _) => ("ITEMS", item_size),
             (Passing::Encoded, _) => ("ENCODED", 0),
-            (Passing::Callback, _) => return format!("{{0, TB_PASS_CALLBACK, {}, 0}}", param.slot),
+            (Passing::Callback, ty) => {
+                return format!(
+                    "{{0, TB_PASS_{}CALLBACK, {}, 0}}",
+                    if ty.is_option() { "OPTIONAL_" } else { "" },
+                    param.slot
+                );
+            }
         };
         format!("{{{}, TB_PASS_{passing}, {}, {size}}}", self.described(&param.ty), param.slot)
     }
 }
 
 /// The fields of a `tb_signature`, but for its shape.
-fn describe(api: &Api, name: &str, fingerprint: u32, wasm_type: &str, rules: &Rules) -> String {
+fn describe(
+    api: &Api,
+    name: &str,
+    fingerprint: u32,
+    [wasm_type, older]: [String; 2],
+    rules: &Rules,
+) -> String {
+    let wasm_type = if older.is_empty() { wasm_type } else { format!("{wasm_type}|{older}") };
     let side = match rules.side {
         Some(Side::Server) => "TB_SERVER",
         Some(Side::Client) => "TB_CLIENT",

@@ -8,7 +8,7 @@ use crate::case::Case;
 use crate::emit::notice;
 use crate::files::Files;
 use crate::lower::Abi;
-use crate::model::{Signature, Type, TypeKind};
+use crate::model::{Signature, TypeKind};
 
 /// The two files, whose names start with `stem`.
 pub fn shields(abi: &Abi, root: usize, stem: &str, more: impl Iterator<Item = String>) -> Files {
@@ -41,10 +41,14 @@ fn bare_names(abi: &Abi, root: usize) -> BTreeSet<String> {
             types.insert(Case::Camel.apply(&def.name));
             match &def.kind {
                 TypeKind::Record(fields) => values.extend(fields.iter().map(|it| &it.name)),
-                TypeKind::Enum(members) | TypeKind::Flags(members) => {
+                TypeKind::Enum(members) | TypeKind::Flags(members, _) => {
                     values.extend(members.iter().map(|it| &it.name));
                 }
-                TypeKind::Class { .. } | TypeKind::Resource => {}
+                TypeKind::Variant(cases) => {
+                    values.extend(cases.iter().map(|it| &it.name));
+                    types.extend(cases.iter().map(|it| Case::Camel.apply(&it.name)));
+                }
+                TypeKind::Alias(_) | TypeKind::Class { .. } | TypeKind::Resource { .. } => {}
             }
         }
     }
@@ -54,7 +58,7 @@ fn bare_names(abi: &Abi, root: usize) -> BTreeSet<String> {
 fn parameters<'a>(signature: &'a Signature, found: &mut BTreeSet<&'a String>) {
     for param in &signature.params {
         found.insert(&param.name);
-        if let Type::Callback(inner) = &param.ty {
+        if let Some(inner) = param.ty.callback() {
             parameters(inner, found);
         }
     }

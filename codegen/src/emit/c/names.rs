@@ -71,7 +71,16 @@ pub fn constant(api: &Api, name: &str) -> String {
 }
 
 pub fn function(api: &Api, owner: &Group, import: &Import) -> String {
-    let name = Case::Snake.apply(&import.function.name);
+    function_named(api, owner, import, &import.function.name)
+}
+
+/// The same for a mod, which has two forms of a function with defaults.
+pub fn form(api: &Api, owner: &Group, import: &Import) -> String {
+    function_named(api, owner, import, &import.name_of_form())
+}
+
+fn function_named(api: &Api, owner: &Group, import: &Import, name: &str) -> String {
+    let name = Case::Snake.apply(name);
     let is_hidden = import.role == Role::Declared
         && owner.implied(Role::Release).is_some()
         && matches!(name.as_str(), "retain" | "release");

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::emit::code::Code;
-use crate::model::{Constant, Primitive, Type, Value};
+use crate::model::{Primitive, Type, Value};
 
 /// A block comment, in which a backslash at the end of a line does no harm.
 pub fn comment(code: &mut Code, lines: &[String]) {
@@ -56,12 +56,13 @@ pub fn integer(value: i128) -> String {
     }
 }
 
-pub fn literal(constant: &Constant) -> String {
-    match (&constant.value, &constant.ty) {
+/// A number, a `bool` or a text.
+pub fn literal(ty: &Type, value: &Value) -> String {
+    match (value, ty) {
         (Value::Integer(value), _) => integer(*value),
         (Value::Text(text), _) => string(text),
-        (_, Type::Primitive(Primitive::Float(32))) => constant.written_value() + "f",
-        _ => constant.written_value(),
+        (_, Type::Primitive(Primitive::Float(32))) => value.simple(ty) + "f",
+        _ => value.simple(ty),
     }
 }
 

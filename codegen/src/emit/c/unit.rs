@@ -1,20 +1,20 @@
 //! A C file while it is being written, and how it names types.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
+use super::compounds::Progress;
 use super::{names, text};
 use crate::emit::code::Code;
 use crate::emit::{Reader, documentation, notice};
 use crate::lower::{Abi, Group, Import, Param};
-use crate::model::{About, Api, Field, Model, Primitive, Rules, Type, TypeId, TypeKind};
+use crate::model::{About, Api, Model, Primitive, Rules, Signature, Type, TypeId, TypeKind};
 
 pub struct Unit<'a> {
     pub code: Code,
     pub abi: &'a Abi,
     pub model: &'a Model,
     pub reader: Reader,
-    /// The records, lists and options that have been declared.
-    pub declared: HashSet<String>,
+    pub progress: Progress,
     /// The place of each class and resource in an engine's table of them.
     pub handles: HashMap<TypeId, usize>,
 }
@@ -26,7 +26,7 @@ impl<'a> Unit<'a> {
         let mut code = Code::without_trailing_commas();
         code.line(format!("/* {} */", notice(&model.apis[root])));
         let handles = handles(abi, root).zip(0..).collect();
-        Self { code, abi, model, reader, declared: HashSet::new(), handles }
+        Self { code, abi, model, reader, progress: Progress::default(), handles }
     }
 
     /// A mod's optional handle is the handle itself, which is then 0.
@@ -49,7 +49,7 @@ impl<'a> Unit<'a> {
     }
 
     /// A type as a part of another's name.
-    fn part(&self, ty: &Type) -> String {
+    pub fn part(&self, ty: &Type) -> String {
         match self.plain(ty) {
             Type::Primitive(primitive) => primitive.name().into(),
             Type::String => "str".into(),
@@ -57,6 +57,9 @@ impl<'a> Unit<'a> {
             Type::List(item) => format!("List_{}", self.part(item)),
             Type::Slice(item) => format!("Slice_{}", self.part(item)),
             Type::Option(inner) => format!("Option_{}", self.part(inner)),
+            Type::Boxed(inner) => format!("Pointer_{}", self.part(inner)),
+            Type::Array(item, count) => format!("Array_{count}_{}", self.part(item)),
+            Type::Map(both) => format!("Map_{}_{}", self.part(&both[0]), self.part(&both[1])),
             Type::Named(id) => names::ty(self.model, *id),
         }
     }
@@ -68,8 +71,11 @@ impl<'a> Unit<'a> {
             Type::Primitive(Primitive::Float(bits)) => format!("tb_float{bits}"),
             Type::Primitive(integer) => format!("tb_int{}", integer.size() * 8),
             Type::Named(id) => match (&self.model.def(*id).kind, self.reader) {
-                (TypeKind::Enum(_) | TypeKind::Flags(_), _) => "tb_int32".into(),
-                (TypeKind::Class { .. } | TypeKind::Resource, Reader::Guest) => "tb_int64".into(),
+                (TypeKind::Enum(_), _) => "tb_int32".into(),
+                (TypeKind::Flags(_, bits), _) => format!("tb_int{bits}"),
+                (TypeKind::Class { .. } | TypeKind::Resource { .. }, Reader::Guest) => {
+                    "tb_int64".into()
+                }
                 _ => self.spell(ty),
             },
             _ => self.spell(ty),
@@ -79,8 +85,8 @@ impl<'a> Unit<'a> {
 
     /// The type of a parameter of `function`.
     pub fn spell_param(&self, function: &str, param: &Param) -> String {
-        match param.ty {
-            Type::Callback(_) => names::callback(function, &param.name),
+        match param.ty.callback() {
+            Some(_) => names::callback(function, &param.name),
             _ => self.spell(&param.ty),
         }
     }
@@ -90,7 +96,14 @@ impl<'a> Unit<'a> {
         let declare =
             |it: &Param| format!("{} {}", self.spell_param(function, it), names::param(&it.name));
         let result = import.result.as_ref().filter(|_| !import.function.rules.infallible);
-        import.params.iter().map(declare).chain(result.map(|it| self.out(&it.ty))).collect()
+        let is_guest = self.reader == Reader::Guest;
+        let options = import
+            .function
+            .options
+            .filter(|_| is_guest)
+            .map(|id| format!("{} options_", names::ty(self.model, id)));
+        let own = import.params.iter().filter(|it| !(it.is_option && is_guest)).map(declare);
+        own.chain(options).chain(result.map(|it| self.out(&it.ty))).collect()
     }
 
     /// What a function of the host returns.
@@ -103,8 +116,12 @@ impl<'a> Unit<'a> {
     }
 
     /// The parameters of a hook or a callback.
-    pub fn params(&self, fields: &[Field]) -> Vec<String> {
-        fields
+    pub fn params(&self, signature: &Signature) -> Vec<String> {
+        if let Some(id) = signature.event {
+            return vec![format!("{} *event", names::ty(self.model, id))];
+        }
+        signature
+            .params
             .iter()
             .map(|it| format!("{} {}", self.spell(&it.ty), names::param(&it.name)))
             .collect()

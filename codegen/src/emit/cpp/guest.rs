@@ -7,7 +7,7 @@ use super::unit::Unit;
 use crate::emit::c::{names as c_names, text};
 use crate::emit::{Reader, documentation, has_world};
 use crate::lower::{Abi, Group, Hook, Import, Param, Passing, Role};
-use crate::model::{Api, Type, TypeId, TypeKind};
+use crate::model::{Api, Purpose, Type, TypeId, TypeKind};
 
 pub fn guest_header(abi: &Abi, root: usize) -> String {
     let mut unit = Unit::new(abi, root, Reader::Guest);
@@ -38,7 +38,9 @@ impl Unit<'_> {
         let (model, groups) = (self.c.model, &self.c.abi.apis[index].groups);
         let api = &model.apis[index];
         for def in api.types.iter().map(|&id| model.def(id)) {
-            if !matches!(def.kind, TypeKind::Enum(_) | TypeKind::Flags(_)) {
+            if !matches!(def.kind, TypeKind::Enum(_) | TypeKind::Flags(..) | TypeKind::Alias(_))
+                && def.purpose != Purpose::Options
+            {
                 self.c.code.line(format!("struct {};", names::ty(&def.name)));
             }
         }
@@ -64,6 +66,7 @@ impl Unit<'_> {
     fn guest_class(&mut self, api: &Api, id: TypeId, group: &Group) {
         let name = names::ty(&group.name);
         let base = match self.c.model.base(id) {
+            None if self.c.model.is_any_object(id) => "detail::AnyObject_".into(),
             Some(base) => self.type_name(base),
             None if self.c.model.is_resource(id) => format!("detail::Resource_<{name}>"),
             None => format!("detail::Class_<{name}>"),
@@ -71,6 +74,13 @@ impl Unit<'_> {
         self.c.code.gap();
         let warning = self.about(&group.about, None);
         self.c.code.open(format!("struct {warning}{name} : {base} {{"));
+        if self.c.model.is_any_object(id) {
+            self.c.code.line("using AnyObject_::AnyObject_;");
+        } else if self.c.model.is_class(id) && self.c.model.base(id).is_none() {
+            self.c
+                .code
+                .line(format!("static constexpr const char *class_name_ = {:?};", group.name));
+        }
         for import in &group.imports {
             let own = match import.role {
                 Role::Declared => {
@@ -94,15 +104,24 @@ impl Unit<'_> {
     fn guest_signature(&mut self, before: &str, owner: &str, import: &Import, after: &str) {
         let function = &import.function;
         let result = function.signature.result.as_ref();
-        let returned = match (import.callbacks().next(), result) {
-            (Some(_), Some(ty)) => format!("Result<std::pair<{}, Subscription>>", self.owned(ty)),
-            (Some(_), None) => "Result<Subscription>".into(),
-            (None, _) if function.rules.infallible => self.owned_or_void(result),
-            (None, _) => self.result(result),
+        let returned = match (import.subscribes(), result) {
+            (true, Some(ty)) => format!("Result<std::pair<{}, Subscription>>", self.owned(ty)),
+            (true, None) => "Result<Subscription>".into(),
+            (false, _) if function.rules.infallible => self.owned_or_void(result),
+            (false, _) => self.result(result),
         };
         let head = format!("{before}{returned} {owner}{}(", names::method(&function.name));
         let tail = format!("){}{after}", if function.has_receiver { " const" } else { "" });
-        self.c.code.list(&head, &self.params(&function.signature.params), &tail);
+        let mut params = self.params(&function.signature.params);
+        // Where a method is declared, its defaults' records are still incomplete.
+        for (param, field) in
+            params.iter_mut().zip(&function.signature.params).filter(|_| after != ";")
+        {
+            param.extend(
+                field.default.iter().map(|value| format!(" = {}", self.literal(&field.ty, value))),
+            );
+        }
+        self.c.code.list(&head, &params, &tail);
     }
 
     fn guest_function(&mut self, api: &Api, group: &Group, import: &Import) {
@@ -120,23 +139,34 @@ impl Unit<'_> {
         if import.params.iter().any(takes_room) || !import.result.iter().all(is_sized) {
             self.c.code.line("const detail::Frame frame_;");
         }
-        self.guest_call(&c_names::function(api, group, import), import);
+        self.guest_call(
+            &c_names::form(api, group, import),
+            &c_names::function(api, group, import),
+            import,
+        );
         self.c.code.close("}");
     }
 
-    fn guest_call(&mut self, function: &str, import: &Import) {
+    fn guest_call(&mut self, function: &str, of_callbacks: &str, import: &Import) {
         let argument = |param: &Param| match (&param.ty, c_names::param(&param.name)) {
             _ if param.name.is_empty() => "{raw_}".to_owned(),
-            (Type::Callback(_), name) => {
+            (ty, name) if ty.callback().is_some() => {
                 format!(
                     "detail::callback<{}>(std::move({name}))",
-                    self.c.spell_param(function, param)
+                    self.c.spell_param(of_callbacks, param)
                 )
             }
             (ty @ Type::Slice(_), name) => self.lower("detail::slice", ty, &name),
             (ty, name) => self.lower("detail::view", ty, &name),
         };
-        let mut arguments: Vec<String> = import.params.iter().map(argument).collect();
+        let chosen = |are_options: bool| {
+            Vec::from_iter(
+                import.params.iter().filter(|it| it.is_option == are_options).map(argument),
+            )
+        };
+        let mut arguments = chosen(false);
+        arguments
+            .extend(import.function.options.map(|_| format!("{{{}}}", chosen(true).join(", "))));
         let result = import.result.as_ref().map(|result| &result.ty);
         if import.function.rules.infallible {
             let keep = if result.is_some() { "const auto result_ = " } else { "" };
@@ -152,7 +182,7 @@ impl Unit<'_> {
             finished.push("result_");
         }
         let mut finish = if matches!(result, Some(Type::Slice(_))) { "lent" } else { "finish" };
-        if import.callbacks().next().is_some() {
+        if import.subscribes() {
             self.c.code.line("tb_subscription given_{};");
             arguments.push("&given_".into());
             finished.push("given_");
@@ -169,6 +199,8 @@ impl Unit<'_> {
         let method = c_names::value(&function.name);
         let owned = |it: &Param| format!("{} {}", self.owned(&it.ty), c_names::param(&it.name));
         let shown = Vec::from_iter(hook.params.iter().map(owned)).join(", ");
+        let event = function.signature.event;
+        let shown = event.map_or(shown, |id| format!("{} &event", self.type_name(id)));
         let mut docs = documentation(&function.about, Some(&function.rules), true);
         docs.push(format!("Write it as `{} {method}({shown})`.", self.result(result)));
         self.c.code.gap();
@@ -182,6 +214,15 @@ impl Unit<'_> {
         let arguments: Vec<String> = numbered().map(|(raw, ty)| self.lift(ty, &raw)).collect();
         let name = c_names::hook(api, "Hook", &function.name);
         self.c.code.line("template <class Mod_>");
+        if let Some(id) = event {
+            self.c.code.open(format!(
+                "tb_status {name}_method_({} *raw_) {{",
+                c_names::ty(self.c.model, id)
+            ));
+            let handler = format!("[](auto &event_) {{ return state<Mod_>().{method}(event_); }}");
+            self.c.code.line(format!("return handle<{}>(raw_, {handler});", self.type_name(id)));
+            return self.c.code.close("}");
+        }
         self.c.code.list(&format!("tb_status {name}_method_("), &params, ") {");
         self.c.code.indent();
         let head = format!("const {} result_ = state<Mod_>().{method}(", self.result(result));

@@ -8,7 +8,7 @@ use crate::emit::c::{macros, names as c_names, served_apis, text};
 use crate::emit::methods::Methods;
 use crate::files::Files;
 use crate::lower::{Abi, Group, Hook, Import, Role};
-use crate::model::{Api, TypeId};
+use crate::model::{Api, Purpose, TypeId};
 
 /// The header, its source, and the shields that they share with the C files.
 pub fn host_files(abi: &Abi, root: usize) -> Files {
@@ -36,12 +36,18 @@ fn host_header(abi: &Abi, root: usize, methods: &Methods) -> String {
             unit.scalars(index);
             unit.handles_in_order(index).into_iter().for_each(|id| unit.host_handle(id));
             unit.records(index);
+            api.types
+                .iter()
+                .filter(|&&id| abi.model.def(id).purpose == Purpose::Event)
+                .for_each(|&id| unit.send(id));
             if index == root {
                 unit.interface(root, methods);
             }
             if index > 0 && !api.hooks.is_empty() {
                 unit.c.lines(["namespace hooks {"]);
-                abi.apis[index].hooks.iter().for_each(|hook| unit.host_hook(api, hook));
+                let plain =
+                    abi.apis[index].hooks.iter().filter(|it| it.function.signature.event.is_none());
+                plain.for_each(|hook| unit.host_hook(api, hook));
                 unit.c.lines(["} // namespace hooks"]);
             }
         });
@@ -51,7 +57,34 @@ fn host_header(abi: &Abi, root: usize, methods: &Methods) -> String {
 }
 
 impl Unit<'_> {
+    fn send(&mut self, event: TypeId) {
+        let (name, raw) = (self.type_name(event), c_names::ty(self.c.model, event));
+        self.c.code.gap();
+        self.c
+            .code
+            .line("/** Lets the mods change the event. Returns false if one has cancelled it. */");
+        self.c.code.open(format!("inline bool send(tb_host *host, {name} &event) {{"));
+        self.c.code.line(format!("return detail::send_event(host, event, {raw}_send);"));
+        self.c.code.close("}");
+    }
+
+    fn any_conversions(&mut self, name: &str, raw: &str) {
+        self.c.code.open(format!("inline towbar::core::AnyObject to_any({name} self) {{"));
+        self.c.code.line(format!("return {{self.key(), {raw}_To_any({{0}}).of}};"));
+        self.c.code.close("}");
+        self.c.code.line("/** Returns whether it is of this class. */");
+        self.c
+            .code
+            .open(format!("inline bool from_any(towbar::core::AnyObject self, {name} &out) {{"));
+        self.c.code.line(format!("out = {name}::with_key(self.key);"));
+        self.c.code.line(format!("return self.of == {raw}_To_any({{0}}).of;"));
+        self.c.code.close("}");
+    }
+
     fn host_handle(&mut self, id: TypeId) {
+        if self.c.model.is_any_object(id) {
+            return self.c.lines(["using AnyObject = detail::AnyObject;"]);
+        }
         let (model, raw) = (self.c.model, c_names::ty(self.c.model, id));
         let name = names::ty(&model.def(id).name);
         let base =
@@ -69,6 +102,9 @@ impl Unit<'_> {
                 .open(format!("inline void retire(tb_host *host, {} self) {{", self.type_name(id)));
             self.c.code.line(format!("{retire}(host, {{self.key()}});"));
             self.c.code.close("}");
+            if model.base(id).is_none() && model.any_object().is_some() {
+                self.any_conversions(&self.type_name(id), &raw);
+            }
         }
     }
 

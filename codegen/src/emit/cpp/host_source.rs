@@ -54,9 +54,17 @@ impl Unit<'_> {
         let params = [vec!["tb_call *call".into()], self.c.import_params(name, import)].concat();
         let argument = |param: &Param| match (&param.ty, c_names::param(&param.name)) {
             (Type::String, own) => format!("detail::lift<std::string_view>({own})"),
-            (Type::Callback(_), own) => {
-                let callback = c_names::callback(name, &param.name);
-                format!("{}({own}, {callback}_invoke, {callback}_raise)", self.owned(&param.ty))
+            (ty, own) if ty.callback().is_some() => {
+                let (callback, bare) = (
+                    c_names::callback(name, &param.name),
+                    self.owned(ty.inner().first().unwrap_or(ty)),
+                );
+                let made = format!("{bare}({own}, {callback}_invoke, {callback}_raise)");
+                if ty.is_option() {
+                    format!("{own}.raw ? std::optional({made}) : std::nullopt")
+                } else {
+                    made
+                }
             }
             (ty, own) => self.lift(ty, &own),
         };

@@ -4,6 +4,7 @@ mod data;
 mod guest;
 mod host;
 mod host_source;
+mod literals;
 mod names;
 mod unit;
 

@@ -20,6 +20,12 @@ pub fn ty(name: &str) -> String {
     TYPES.avoid(Case::Camel.apply(name))
 }
 
+/// A case of a variant is a type within it.
+pub fn case(variant: &str, name: &str) -> String {
+    let name = Case::Camel.apply(name);
+    if name == ty(variant) || name == "Unknown" { name + "_" } else { name }
+}
+
 pub fn module(name: &str) -> String {
     NAMESPACES.avoid(value(name))
 }

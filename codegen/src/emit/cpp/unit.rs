@@ -53,7 +53,16 @@ impl<'a> Unit<'a> {
             Type::Bytes => "std::vector<uint8_t>".into(),
             Type::List(item) => format!("std::vector<{}>", self.owned(item)),
             Type::Slice(item) => format!("std::span<{}>", self.owned(item)),
+            // A mod's function may be empty.
+            Type::Option(inner) if ty.callback().is_some() && self.c.reader == Reader::Guest => {
+                self.owned(inner)
+            }
             Type::Option(inner) => format!("std::optional<{}>", self.owned(inner)),
+            Type::Boxed(inner) => format!("towbar::Box<{}>", self.owned(inner)),
+            Type::Array(item, count) => format!("std::array<{}, {count}>", self.owned(item)),
+            Type::Map(both) => {
+                format!("towbar::Map<{}, {}>", self.owned(&both[0]), self.owned(&both[1]))
+            }
             Type::Named(id) => self.type_name(*id),
             Type::Callback(signature) => self.callback(signature),
         }
@@ -62,6 +71,7 @@ impl<'a> Unit<'a> {
     fn callback(&self, signature: &Signature) -> String {
         let params = signature.params.iter().map(|param| self.owned(&param.ty));
         let (params, result) = (Vec::from_iter(params).join(", "), signature.result.as_ref());
+        let params = signature.event.map_or(params, |id| format!("{} &", self.type_name(id)));
         match self.c.reader {
             Reader::Guest => format!("std::function<{}({params})>", self.result(result)),
             Reader::Host => format!("Callback<{}({params})>", self.owned_or_void(result)),
@@ -83,10 +93,11 @@ impl<'a> Unit<'a> {
             Type::String => return format!("std::string_view {name}"),
             Type::Bytes if is_guest => return format!("std::span<const uint8_t> {name}"),
             Type::Slice(item) => return format!("std::span<const {}> {name}", self.owned(item)),
-            Type::Primitive(_) | Type::Callback(_) => true,
+            Type::Primitive(_) => true,
+            _ if ty.callback().is_some() => true,
             Type::Named(id) => match self.c.model.def(*id).kind {
-                TypeKind::Record(_) => false,
-                TypeKind::Resource => !is_guest,
+                TypeKind::Record(_) | TypeKind::Variant(_) => false,
+                TypeKind::Resource { .. } => !is_guest,
                 _ => true,
             },
             _ => false,

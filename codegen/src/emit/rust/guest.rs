@@ -33,7 +33,9 @@ impl Unit<'_> {
         self.code.gap();
         self.code.open(format!("glue::{declare}! {{"));
         self.about(&group.about, None);
-        self.code.line(format!("pub struct {name}{ancestors};"));
+        let is_root_class = self.model.is_class(id) && ancestors.is_empty();
+        let own = if is_root_class { format!("({:?})", group.name) } else { ancestors };
+        self.code.line(format!("pub struct {name}{own};"));
         for import in group.imports.iter().filter(|import| import.role != Role::Declared) {
             let (role, api) = (&import.function.name, &self.api.name);
             self.code.line(format!("{role}({api:?}, {:?});", import.field()));

@@ -1,12 +1,12 @@
 //! Hooks as a mod implements them: a trait, and a macro of the same name that `#[export]` calls
 //! for each method that the mod wrote. So a mod exports only the hooks that it has.
 
-use super::guest_functions::raw_type;
+use super::guest_functions::{outcome, raw_type};
 use super::names;
 use super::unit::Unit;
 use crate::case::Case;
 use crate::lower::{Hook, Passing};
-use crate::model::Origin;
+use crate::model::{Origin, TypeId};
 
 fn entry_method(hook: &Hook) -> String {
     format!("{}_entry_", Case::Snake.apply(&hook.function.name))
@@ -18,10 +18,17 @@ impl Unit<'_> {
             return;
         }
         self.code.gap();
-        let (name, is_game) = (&self.api.name, self.api.origin == Origin::Game);
-        let (what, error) = match is_game {
-            true => (format!("The hooks of `{name}`. Write those that the mod needs"), "is logged"),
-            false => (format!("The services of `{name}`. Write them all"), "goes to the caller"),
+        let name = &self.api.name;
+        let (what, error) = match self.api.origin {
+            Origin::Game => {
+                (format!("The hooks of `{name}`. Write those that the mod needs"), "is logged")
+            }
+            Origin::Dependency => {
+                (format!("The events of `{name}`. Write those that the mod needs"), "is logged")
+            }
+            Origin::Own => {
+                (format!("The services of `{name}`. Write them all"), "goes to the caller")
+            }
         };
         self.code.line(format!("/// {what},"));
         self.code.line(format!(
@@ -42,11 +49,14 @@ impl Unit<'_> {
     fn hook_method(&mut self, hook: &Hook) {
         let function = &hook.function;
         let mut params = vec!["&mut self".to_owned()];
-        params.extend(
-            hook.params
-                .iter()
-                .map(|it| format!("{}: {}", names::value(&it.name), self.owned(&it.ty))),
-        );
+        match function.signature.event {
+            Some(id) => params.push(format!("event: &mut {}", self.type_name(id))),
+            None => params.extend(
+                hook.params
+                    .iter()
+                    .map(|it| format!("{}: {}", names::value(&it.name), self.owned(&it.ty))),
+            ),
+        }
         let result = function.signature.result.as_ref();
         self.code.gap();
         self.about(&function.about, Some(&function.rules));
@@ -75,7 +85,7 @@ impl Unit<'_> {
         ));
         if let Some(slot) = hook.size_slot {
             self.code.line(format!("let held = glue::take(slots[{slot}] as u32);"));
-            self.code.line("let held = &mut glue::Reader::new(&held);");
+            self.code.line("let held = &mut glue::Reader::trusting(&held);");
         }
         let mut arguments = vec!["self".to_owned()];
         arguments.extend(hook.params.iter().map(|param| match param.passing {
@@ -84,8 +94,38 @@ impl Unit<'_> {
         }));
         let call = format!("Self::{}(", names::value(&hook.function.name));
         let answers = hook.function.signature.result.is_some();
-        self.code.list(&call, &arguments, if answers { ").map(glue::answer)" } else { ")" });
+        match hook.function.signature.event {
+            Some(id) => self.handle_event(hook, id, &call, &arguments[1..]),
+            None => {
+                self.code.list(&call, &arguments, if answers { ").map(glue::answer)" } else { ")" })
+            }
+        }
         self.code.close("}");
+    }
+
+    fn handle_event(&mut self, hook: &Hook, id: TypeId, call: &str, arguments: &[String]) {
+        let fields = hook
+            .params
+            .iter()
+            .zip(arguments)
+            .map(|(it, value)| format!("{}: {value}", names::value(&it.name)));
+        let fields = Vec::from_iter(["cancelled: false".into()].into_iter().chain(fields));
+        self.code.list(&format!("let mut event_ = {} {{ ", self.type_name(id)), &fields, " };");
+        let answer = format!("glue::answer({});", outcome(&hook.function.signature));
+        if hook.can_compare() {
+            let changeable = hook.params.iter().filter(|it| it.is_mutable);
+            let slots = String::from_iter(
+                changeable.map(|it| format!(", glue::slot(&event_.{})", names::value(&it.name))),
+            );
+            let state = format!("[glue::slot(&event_.cancelled){slots}]");
+            self.code.line(format!("let before_ = {state};"));
+            self.code.line(format!("{call}self, &mut event_)?;"));
+            self.code.line(format!("if before_.into_iter().ne({state}) {{ {answer} }}"));
+        } else {
+            self.code.line(format!("{call}self, &mut event_)?;"));
+            self.code.line(answer);
+        }
+        self.code.line("Ok(())");
     }
 
     fn export_macro(&mut self) {

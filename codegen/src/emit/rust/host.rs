@@ -7,8 +7,7 @@ use crate::emit::code::Code;
 use crate::emit::methods::Methods;
 use crate::emit::{generated_apis, notice};
 use crate::files::Files;
-use crate::lower::Abi;
-use crate::model::TypeKind;
+use crate::lower::{Abi, Role};
 
 pub fn host_modules(abi: &Abi, root: usize) -> Files {
     let mut files = Files::default();
@@ -24,6 +23,7 @@ pub fn host_modules(abi: &Abi, root: usize) -> Files {
         unit.host_trait(&methods);
         unit.host_channels();
         unit.host_hooks();
+        unit.host_events();
         unit.host_table(&methods);
         files.add(format!("{}.rs", names::module(&api.name)), unit.code.finish());
     }
@@ -35,21 +35,25 @@ impl Unit<'_> {
     fn host_handles(&mut self, methods: &Methods) {
         for group in &self.lowered.groups {
             let Some(id) = group.ty else { continue };
+            if self.model.is_any_object(id) {
+                self.code.gap();
+                self.code.line("pub use glue::AnyObject;");
+                continue;
+            }
             let name = self.type_name(id).to_owned();
             let ancestors: Vec<&str> =
                 self.model.ancestors(id).map(|it| self.type_name(it)).collect();
-            let (declare, rest) = match self.model.def(id).kind {
-                TypeKind::Resource => ("resource", String::new()),
-                _ if ancestors.is_empty() => ("class", String::new()),
-                _ => {
-                    let test = format!(
-                        "{}::{}",
-                        names::host_trait(self.api),
-                        methods.implied(self.index, group)
-                    );
-                    ("class", format!(": {} where {test}", ancestors.join(", ")))
-                }
+            let test = format!(
+                "{}::{}",
+                names::host_trait(self.api),
+                methods.implied(self.index, group, Role::Cast)
+            );
+            let rest = if ancestors.is_empty() {
+                String::new()
+            } else {
+                format!(": {} where {test}", ancestors.join(", "))
             };
+            let declare = self.model.def(id).kind.keyword();
             self.code.gap();
             self.code.open(format!("glue::{declare}! {{"));
             self.about(&group.about, None);

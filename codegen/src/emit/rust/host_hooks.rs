@@ -7,14 +7,17 @@ use crate::lower::{Hook, Passing};
 
 impl Unit<'_> {
     pub fn host_hooks(&mut self) {
-        if self.lowered.hooks.is_empty() {
+        let hooks = Vec::from_iter(
+            self.lowered.hooks.iter().filter(|it| it.function.signature.event.is_none()),
+        );
+        if hooks.is_empty() {
             return;
         }
         self.code.gap();
         self.code.line("/// What mods may export. Give one to the host to call it.");
         self.code.open("pub mod hooks {");
         self.code.line("use super::{Call, glue};");
-        for hook in &self.lowered.hooks {
+        for hook in hooks {
             self.hook_struct(hook);
             self.hook_impl(hook);
         }
@@ -40,19 +43,11 @@ impl Unit<'_> {
         self.code.close("}");
     }
 
-    fn hook_impl(&mut self, hook: &Hook) {
-        let function = &hook.function;
-        let answer = function.signature.result.as_ref();
-        let answer = answer.map_or("()".into(), |ty| self.owned_from("super::", ty));
-        let described = descriptor(
-            self.api,
-            &function.name,
-            hook.fingerprint,
-            &hook.signature(),
-            &function.rules,
-        );
+    pub fn hook_descriptor(&mut self, owner: &str, hook: &Hook) {
+        let identity = (&*hook.function.name, hook.fingerprint, &*hook.signature());
+        let described = descriptor(self.api, identity, &hook.function.rules, &hook.older);
         self.code.gap();
-        self.code.open(format!("impl {} {{", self.hook_type(hook)));
+        self.code.open(format!("impl {owner} {{"));
         self.code.line("#[doc(hidden)]");
         self.code.open("pub fn descriptor() -> &'static glue::Descriptor {");
         self.code.open("static DESCRIPTOR: glue::Descriptor =");
@@ -60,6 +55,13 @@ impl Unit<'_> {
         self.code.close("&DESCRIPTOR");
         self.code.close("}");
         self.code.close("}");
+    }
+
+    fn hook_impl(&mut self, hook: &Hook) {
+        let function = &hook.function;
+        let answer = function.signature.result.as_ref();
+        let answer = answer.map_or("()".into(), |ty| self.owned_from("super::", ty));
+        self.hook_descriptor(&self.hook_type(hook), hook);
         self.code.gap();
         self.code.open(format!("impl glue::Hook for {} {{", self.hook_type(hook)));
         self.code.line(format!("type Answer = {answer};"));

@@ -1,19 +1,19 @@
 //! The function table: a descriptor and a checked thunk per function.
 
 use towbar_abi::{Genre, Side};
+use towbar_idl::growth::Older;
 
 use super::names;
 use super::unit::Unit;
 use crate::emit::methods::Methods;
-use crate::lower::{Group, Import, Param, Passing, Role};
+use crate::lower::{Group, Import, Param, Passing, Role, text_of};
 use crate::model::{Api, Lasting, Rules};
 
 pub fn descriptor(
     api: &Api,
-    name: &str,
-    fingerprint: u32,
-    signature: &str,
+    (name, fingerprint, signature): (&str, u32, &str),
     rules: &Rules,
+    older: &[Older],
 ) -> String {
     let mut text = format!(
         "glue::Descriptor::new({:?}, {name:?}, {fingerprint:#010x}, {signature:?})",
@@ -27,6 +27,7 @@ pub fn descriptor(
     text.extend(rules.capability.iter().map(|capability| format!(".needs({capability:?})")));
     text.extend((rules.cost > 0).then(|| format!(".cost({})", rules.cost)));
     text.extend(rules.infallible.then_some(".infallible()"));
+    text.extend((!older.is_empty()).then(|| format!(".after({:?})", text_of(older))));
     text
 }
 
@@ -58,8 +59,12 @@ impl Unit<'_> {
         for import in self.lowered.imports() {
             let rules = &import.function.rules;
             self.code.open("glue::Function::new(");
-            let described =
-                descriptor(api, &import.name, import.fingerprint, &import.signature(), rules);
+            let described = descriptor(
+                api,
+                (&import.name, import.fingerprint, &import.signature()),
+                rules,
+                &import.older,
+            );
             self.code.line(format!("{described},"));
             self.code.line(format!("thunks::{},", methods.of(self.index, import)));
             self.code.close("),");
@@ -81,13 +86,18 @@ impl Unit<'_> {
             self.code.line(format!("api.include({}::api());", self.path_of(used)));
         }
         for hook in &self.lowered.hooks {
-            self.code.line(format!("api.add_hook(hooks::{}::descriptor());", self.hook_type(hook)));
+            let event = hook.function.signature.event.map(|id| self.type_name(id).to_owned());
+            let owner = event.unwrap_or_else(|| format!("hooks::{}", self.hook_type(hook)));
+            self.code.line(format!("api.add_hook({owner}::descriptor());"));
         }
         for group in &self.lowered.groups {
-            if group.ty.is_some_and(|id| self.model.is_resource(id)) {
+            if group
+                .ty
+                .is_some_and(|id| self.model.is_resource(id) && self.model.base(id).is_none())
+            {
                 self.code.line(format!(
                     "api.add_resource(<G as {bound}>::{});",
-                    methods.implied(self.index, group)
+                    methods.implied(self.index, group, Role::Release)
                 ));
             }
         }
@@ -98,14 +108,22 @@ impl Unit<'_> {
     fn thunk(&mut self, group: &Group, import: &Import, method: &str) {
         let idle = if import.params.is_empty() && import.result.is_none() { "_" } else { "" };
         let params = ["cx: &mut Crossing<'_, G>".to_owned(), format!("{idle}args: &mut Args<'_>")];
+        let lifetime = if import.function.rules.scoped { " + 'static" } else { "" };
         self.code.gap();
-        self.code.list(&format!("pub fn {method}<G: Api>("), &params, ") -> Result<()> {");
+        self.code.list(
+            &format!("pub fn {method}<G: Api{lifetime}>("),
+            &params,
+            ") -> Result<()> {",
+        );
         self.code.indent();
         let this = group.ty.map(|id| format!("super::{}", self.type_name(id))).unwrap_or_default();
         match import.role {
             _ if group.channel.is_some() => self.channel_thunk(group, import, method),
             _ if let Some(lasting) = import.function.lasting => {
                 self.lasting_thunk(&this, import, lasting)
+            }
+            _ if import.function.subscription().is_some() => {
+                self.code.line(format!("args.subscribe::<{this}, G>({:?}, cx)", import.name))
             }
             Role::Declared if import.callbacks().next().is_some() => {
                 self.code.open("cx.taking_callbacks(|cx| {");
@@ -143,20 +161,25 @@ impl Unit<'_> {
     }
 
     fn thunk_body(&mut self, import: &Import, method: &str) {
-        let infallible = import.function.rules.infallible;
+        let Rules { infallible, scoped, .. } = import.function.rules;
         let mut arguments = vec!["cx.game".to_owned(), "&mut cx.call".to_owned()];
         for (index, param) in import.params.iter().enumerate() {
-            self.code.line(format!("let a{index} = args.{}?;", read(param, infallible)));
-            let borrow = if param.passing == Passing::Text && infallible { "&" } else { "" };
+            // A callback that runs may change the mod's memory.
+            let is_copied = scoped && matches!(param.passing, Passing::Text | Passing::Bytes);
+            let copy = if is_copied { ".to_owned()" } else { "" };
+            self.code.line(format!("let a{index} = args.{}?{copy};", read(param, infallible)));
+            let borrow =
+                if is_copied || param.passing == Passing::Text && infallible { "&" } else { "" };
             arguments.push(format!("{borrow}a{index}"));
         }
         if import.result.as_ref().is_some_and(|result| self.abi.contents.of(&result.ty).resources) {
             self.code.line("cx.call.room_for_resources()?;");
         }
-        let call = format!("<G as Api>::{method}(");
-        let end = if infallible { ");" } else { ")?;" };
+        let (opening, closing) = if scoped { ("args.scoped(cx, |cx| ", "))") } else { ("", ")") };
+        let call = format!("{opening}<G as Api>::{method}(");
+        let end = &format!("{closing}{}", if infallible { ";" } else { "?;" });
         match &import.result {
-            None if !infallible => self.code.list(&call, &arguments, ")"),
+            None if !infallible => self.code.list(&call, &arguments, closing),
             None => {
                 self.code.list(&call, &arguments, end);
                 self.code.line("Ok(())");
@@ -181,6 +204,7 @@ fn read(param: &Param, infallible: bool) -> String {
             format!("array({slot}, {item_size}, cx)")
         }
         Passing::Encoded => format!("encoded({slot}, cx)"),
+        Passing::Callback if param.ty.is_option() => format!("optional_callback({slot}, cx)"),
         Passing::Callback => format!("callback({slot}, cx)"),
     }
 }

@@ -1,5 +1,7 @@
 //! The trait that an engine implements.
 
+use std::collections::HashMap;
+
 use towbar_abi::CORE_API;
 
 use super::names;
@@ -23,8 +25,9 @@ impl Unit<'_> {
         self.code
             .line("/// Side, capability and handles have been checked before a method is called.");
         self.code.open(format!("pub trait {}{bounds} {{", names::host_trait(self.api)));
+        let mut of_others = HashMap::new();
         for group in &self.lowered.groups {
-            for import in group.imports.iter().filter(|it| it.function.lasting.is_none()) {
+            for import in group.imports.iter().filter(|it| !it.is_of_host()) {
                 self.code.gap();
                 match (import.role, group.ty) {
                     _ if group.channel.is_some() => {
@@ -34,6 +37,13 @@ impl Unit<'_> {
                         self.declared_method(import, methods.of(self.index, import))
                     }
                     (Role::Cast, Some(id)) => self.test_method(id, methods.of(self.index, import)),
+                    (Role::Release, Some(id)) if let Some(base) = self.model.base(id) => self
+                        .release_as_base(
+                            [id, base],
+                            methods.of(self.index, import),
+                            methods,
+                            &mut of_others,
+                        ),
                     (Role::Release, Some(id)) => {
                         self.release_method(id, methods.of(self.index, import))
                     }
@@ -74,6 +84,33 @@ impl Unit<'_> {
         self.code
             .line(format!("/// Whether this [`{base}`] is a [`{name}`]. It is asked at each use."));
         self.code.line(format!("fn {method}(&mut self, this: {base}) -> bool;"));
+    }
+
+    /// An engine releases a resource as the top of its line.
+    fn release_as_base(
+        &mut self,
+        [id, base]: [TypeId; 2],
+        method: &str,
+        own: &Methods,
+        of_others: &mut HashMap<usize, Methods>,
+    ) {
+        let home = self.model.def(base).api;
+        let (methods, owner) = match home == self.index {
+            true => (own, String::new()),
+            false => (
+                &*of_others.entry(home).or_insert_with(|| Methods::new(self.abi, &[home])),
+                self.path_of(home) + "::",
+            ),
+        };
+        let group = self.abi.apis[home].groups.iter().find(|group| group.ty == Some(base));
+        let of_base = group.map_or("", |group| methods.implied(home, group, Role::Release));
+        self.code.line("#[doc(hidden)]");
+        self.code.open(format!("fn {method}(&mut self, this: {}) {{", self.type_name(id)));
+        self.code.line(format!(
+            "{owner}{}::{of_base}(self, this.into());",
+            names::host_trait(&self.model.apis[home])
+        ));
+        self.code.close("}");
     }
 
     fn release_method(&mut self, id: TypeId, method: &str) {

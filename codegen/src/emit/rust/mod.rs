@@ -7,9 +7,11 @@ mod guest_functions;
 mod guest_hooks;
 mod host;
 mod host_channels;
+mod host_events;
 mod host_hooks;
 mod host_table;
 mod host_trait;
+mod literals;
 mod names;
 mod unit;
 

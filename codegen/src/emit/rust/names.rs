@@ -48,6 +48,12 @@ pub fn variant(name: &str) -> String {
     OWN.avoid(Case::Camel.apply(name))
 }
 
+/// That of a variant.
+pub fn case(name: &str) -> String {
+    static OWN: Words = Words::new("Unknown");
+    OWN.avoid(variant(name))
+}
+
 pub fn constant(name: &str) -> String {
     Case::Shout.apply(name)
 }
@@ -57,7 +63,11 @@ pub fn host_trait(api: &Api) -> String {
 }
 
 pub fn hooks_trait(api: &Api) -> String {
-    let noun = if api.origin == Origin::Game { "Hooks" } else { "Services" };
+    let noun = match api.origin {
+        Origin::Game => "Hooks",
+        Origin::Dependency if !api.hooks.is_empty() => "Events",
+        _ => "Services",
+    };
     format!("{}{noun}", Case::Camel.apply(&api.name))
 }
 

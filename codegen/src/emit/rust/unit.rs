@@ -9,7 +9,7 @@ use crate::case::Case;
 use crate::emit::code::Code;
 use crate::emit::{Reader, documentation, notice};
 use crate::lower::{Abi, LoweredApi};
-use crate::model::{About, Api, Model, Rules, Type, TypeId};
+use crate::model::{About, Api, Model, Rules, Signature, Type, TypeId};
 
 pub struct Unit<'a> {
     pub code: Code,
@@ -99,19 +99,29 @@ impl<'a> Unit<'a> {
             Type::List(item) => format!("Vec<{}>", self.owned_from(path, item)),
             Type::Slice(item) => format!("::towbar_sdk::Items<{}>", self.owned_from(path, item)),
             Type::Option(inner) => format!("Option<{}>", self.owned_from(path, inner)),
+            Type::Boxed(inner) => {
+                format!("Option<::std::boxed::Box<{}>>", self.owned_from(path, inner))
+            }
+            Type::Array(item, count) => format!("[{}; {count}]", self.owned_from(path, item)),
+            Type::Map(both) => {
+                let [key, value] = both.each_ref().map(|it| self.owned_from(path, it));
+                format!("glue::Map<{key}, {value}>")
+            }
             Type::Named(id) => format!("{path}{}", self.type_name(*id)),
             Type::Callback(signature) => {
-                let params: Vec<String> =
-                    signature.params.iter().map(|it| self.owned(&it.ty)).collect();
-                let result = self.result(signature.result.as_ref());
-                match self.reader {
-                    Reader::Host => format!("Callback<{}, {result}>", tuple(&params)),
-                    Reader::Guest => {
-                        format!("impl FnMut({}) -> Result<{result}> + 'static", params.join(", "))
-                    }
-                }
+                let params = Vec::from_iter(signature.params.iter().map(|it| self.owned(&it.ty)));
+                format!("Callback<{}, {}>", tuple(&params), self.result(signature.result.as_ref()))
             }
         }
+    }
+
+    /// The trait of a mod's callback.
+    pub fn closure(&self, signature: &Signature) -> String {
+        let params = match signature.event {
+            Some(id) => format!("&mut {}", self.type_name(id)),
+            None => Vec::from_iter(signature.params.iter().map(|it| self.owned(&it.ty))).join(", "),
+        };
+        format!("FnMut({params}) -> Result<{}>", self.result(signature.result.as_ref()))
     }
 
     pub fn result(&self, ty: Option<&Type>) -> String {

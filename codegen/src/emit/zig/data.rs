@@ -1,10 +1,11 @@
-//! Constants, enums, flags and records.
+//! Constants and the types of values.
 
 use std::collections::HashMap;
 
 use super::names;
 use super::unit::Unit;
-use crate::model::{Constant, Field, Member, Type, TypeId, TypeKind, Value};
+use crate::case::Case;
+use crate::model::{Constant, Field, Member, Purpose, Type, TypeId, TypeKind, Value, VariantCase};
 
 impl Unit<'_> {
     pub fn data(&mut self) {
@@ -19,17 +20,77 @@ impl Unit<'_> {
             match &def.kind {
                 TypeKind::Record(fields) => self.record(id, &name, fields),
                 TypeKind::Enum(members) => self.enumeration(&name, members),
-                TypeKind::Flags(members) => self.flags(&name, members),
-                TypeKind::Class { .. } | TypeKind::Resource => {}
+                TypeKind::Flags(members, bits) => self.flags(&name, members, *bits),
+                TypeKind::Variant(cases) => self.variant(id, &name, cases),
+                TypeKind::Alias(ty) => self
+                    .code
+                    .line(format!("pub const {name} = {};", self.spell_or_void(ty.as_ref()))),
+                TypeKind::Class { .. } | TypeKind::Resource { .. } => {}
             }
         }
     }
 
+    fn literal(&self, ty: &Type, value: &Value) -> String {
+        match (ty, value) {
+            (_, Value::Text(text)) => format!("\"{}\"", text.as_bytes().escape_ascii()),
+            (_, Value::Option(None)) => "null".into(),
+            (Type::Boxed(inner), Value::Option(Some(value))) => {
+                format!("&@as({}, {})", self.spell(inner), self.literal(inner, value))
+            }
+            (Type::Option(inner), Value::Option(Some(value))) => {
+                format!("@as({}, {})", self.spell(inner), self.literal(inner, value))
+            }
+            (Type::Map(_), _) => ".{}".into(),
+            (&Type::Named(id), Value::Parts(parts)) => {
+                let fields = self.model.fields(id).iter().zip(parts);
+                let fields = fields.map(|(it, part)| {
+                    format!(".{} = {}", names::field(&it.name), self.literal(&it.ty, part))
+                });
+                format!(".{{ {} }}", Vec::from_iter(fields).join(", "))
+            }
+            (_, Value::Parts(parts)) => {
+                let items = Vec::from_iter(
+                    self.model.parts_of(ty, parts).map(|(ty, it)| self.literal(ty, it)),
+                )
+                .join(", ");
+                format!("{}.{{ {items} }}", if matches!(ty, Type::Array(..)) { "" } else { "&" })
+            }
+            (&Type::Named(id), Value::Case(place, value)) => {
+                let case = &self.model.cases(id)[*place];
+                let payload =
+                    case.payload.as_ref().zip(value.as_ref()).map(|(ty, it)| self.literal(ty, it));
+                format!(".{{ .{} = {} }}", names::field(&case.name), payload.unwrap_or("{}".into()))
+            }
+            (&Type::Named(id), _) if matches!(self.model.def(id).kind, TypeKind::Enum(_)) => {
+                format!("@enumFromInt({})", value.simple(ty))
+            }
+            (Type::Named(_), _) => format!(".{{ .bits = {} }}", value.simple(ty)),
+            _ => value.simple(ty),
+        }
+    }
+
+    fn variant(&mut self, id: TypeId, name: &str, cases: &[VariantCase]) {
+        self.code.open(format!("pub const {name} = union(enum) {{"));
+        for case in cases {
+            self.about(&case.about, None);
+            let payload = case.payload.as_ref().map(|ty| format!(": {}", self.spell(ty)));
+            self.code.line(format!("{}{},", names::field(&case.name), payload.unwrap_or_default()));
+        }
+        if !self.model.is_any(id) {
+            self.code.line("/// One that it has gained since this mod was built.");
+            self.code.line("unknown_: glue_.UnknownCase,");
+        }
+        self.code.gap();
+        self.code.list(
+            "pub const tags_ = [_]u32{ ",
+            &Vec::from_iter(cases.iter().map(|it| format!("{:#x}", it.tag))),
+            " };",
+        );
+        self.code.close("};");
+    }
+
     fn constant(&mut self, constant: &Constant) {
-        let value = match &constant.value {
-            Value::Text(text) => format!("\"{}\"", text.as_bytes().escape_ascii()),
-            _ => constant.written_value(),
-        };
+        let value = self.literal(&constant.ty, &constant.value);
         self.code.gap();
         self.about(&constant.about, None);
         let (name, ty) = (names::value(&constant.name), self.spell(&constant.ty));
@@ -58,9 +119,9 @@ impl Unit<'_> {
         self.code.close("};");
     }
 
-    fn flags(&mut self, name: &str, members: &[Member]) {
+    fn flags(&mut self, name: &str, members: &[Member], bits: u8) {
         self.code.open(format!("pub const {name} = extern struct {{"));
-        self.code.line("bits: u32 = 0,");
+        self.code.line(format!("bits: u{bits} = 0,"));
         self.code.gap();
         for member in members {
             self.about(&member.about, None);
@@ -93,9 +154,25 @@ impl Unit<'_> {
         ));
         for field in fields {
             self.about(&field.about, None);
-            self.code.line(format!("{}: {},", names::field(&field.name), self.spell(&field.ty)));
+            let default = field
+                .default
+                .as_ref()
+                .map(|value| format!(" = {}", self.literal(&field.ty, value)));
+            self.code.line(format!(
+                "{}: {}{},",
+                names::field(&field.name),
+                self.spell(&field.ty),
+                default.unwrap_or_default()
+            ));
         }
         self.code.gap();
+        if self.model.def(id).purpose == Purpose::Event {
+            let changeable = fields
+                .iter()
+                .filter(|it| it.is_mutable)
+                .map(|it| format!("{:?}", Case::Snake.apply(&it.name)));
+            self.code.list("pub const changes_ = .{ ", &Vec::from_iter(changeable), " };");
+        }
         layout
             .iter()
             .for_each(|it| self.code.line(format!("pub const layout_: glue_.Layout = {it};")));

@@ -18,14 +18,15 @@ impl Unit<'_> {
                     self.code.open(format!("pub const {} = struct {{", names::value(&group.name)))
                 }
             }
-            let name = |import: &Import| match (group.ty, names::function(&import.function.name)) {
+            let name = |import: &Import| match (group.ty, names::function(&import.name_of_form())) {
                 (Some(_), name) => names::HANDLE_METHODS.avoid(name),
                 (None, name) => name,
             };
-            let siblings: HashSet<String> = group.declared().map(name).collect();
-            for import in group.declared() {
+            let siblings: HashSet<String> = group.forms().map(name).collect();
+            for import in group.forms() {
                 let escape = |param: &Param| match names::value(&param.name) {
                     _ if param.name.is_empty() => "self".into(),
+                    _ if param.is_option => format!("options_.{}", names::field(&param.name)),
                     own if self.declared.contains(&own)
                         || siblings.contains(&own)
                         || names::HANDLE_METHODS.contains(&own) =>
@@ -50,10 +51,11 @@ impl Unit<'_> {
         if let Some(base) = self.model.base(id) {
             self.code.line(format!("pub const Base_ = {};", self.type_name(base)));
         }
-        if !self.model.is_resource(id) {
-            self.code.line(format!("pub const as = glue_.Class({name}).as;"));
-            self.code.line(format!("pub const cast = glue_.Class({name}).cast;"));
+        if self.model.base(id).is_none() && self.model.is_class(id) {
+            self.code.line(format!("pub const class_name_ = {:?};", group.name));
         }
+        self.code.line(format!("pub const as = glue_.Class({name}).as;"));
+        self.code.line(format!("pub const cast = glue_.Class({name}).cast;"));
         for import in &group.imports {
             let call = format!(
                 "glue_.call({:?}, {:?}, u32, .{{self.handle_}})",
@@ -102,6 +104,9 @@ impl Unit<'_> {
             self.code.line(format!("/// `{param}` is a function like {shown},"));
             self.code.line("/// or a struct with such a method, and perhaps a `deinit`.");
         }
+        if import.callbacks().any(|it| it.0.ty.is_option()) {
+            self.code.line("/// One that is optional may be `null`.");
+        }
         self.signature(import, name, own);
         if let Some(Type::Slice(item)) = &import.function.signature.result {
             let arguments =
@@ -122,9 +127,11 @@ impl Unit<'_> {
     }
 
     fn signature(&mut self, import: &Import, name: &str, own: &[String]) {
-        let typed =
-            import.params.iter().zip(own).map(|(it, own)| format!("{own}: {}", self.spell(&it.ty)));
-        let mut params: Vec<String> = typed.collect();
+        let typed = import.params.iter().zip(own).filter(|it| !it.0.is_option);
+        let mut params =
+            Vec::from_iter(typed.map(|(it, own)| format!("{own}: {}", self.spell(&it.ty))));
+        params
+            .extend(import.function.options.map(|id| format!("options_: {}", self.type_name(id))));
         if self.allocates(import) {
             params.insert(import.function.has_receiver.into(), "allocator: glue_.Allocator".into());
         }
@@ -134,11 +141,11 @@ impl Unit<'_> {
             (false, false) => "glue_.Error!",
             (false, true) => "glue_.AllocatingError!",
         };
-        let result = match (import.function.signature.result.as_ref(), import.callbacks().next()) {
-            (Some(ty), Some(_)) => format!("struct {{ {}, glue_.Subscription }}", self.spell(ty)),
-            (None, Some(_)) => "glue_.Subscription".into(),
-            (Some(Type::Slice(item)), None) => format!("[]{}", self.spell(item)),
-            (result, None) => self.spell_or_void(result),
+        let result = match (import.function.signature.result.as_ref(), import.subscribes()) {
+            (Some(ty), true) => format!("struct {{ {}, glue_.Subscription }}", self.spell(ty)),
+            (None, true) => "glue_.Subscription".into(),
+            (Some(Type::Slice(item)), false) => format!("[]{}", self.spell(item)),
+            (result, false) => self.spell_or_void(result),
         };
         self.code.list(&format!("pub fn {name}("), &params, &format!(") {errors}{result} {{"));
         self.code.indent();
@@ -162,16 +169,22 @@ impl Unit<'_> {
                     .line(format!("const {own}: glue_.Flat({}) = .of({name});", self.spell(ty)));
                 return vec![format!("@intFromPtr(&{own}.bytes)")];
             }
-            (_, Type::Callback(signature)) => {
+            (_, ty) if let Some(signature) = ty.callback() => {
                 let types =
                     Vec::from_iter(signature.params.iter().map(|it| self.spell(&it.ty))).join(", ");
                 let offered = [
-                    format!("@Tuple(&.{{ {types} }})"),
+                    signature
+                        .event
+                        .map_or(format!("@Tuple(&.{{ {types} }})"), |id| self.type_name(id)),
                     self.spell_or_void(signature.result.as_ref()),
                     name.into(),
                 ];
                 self.code.list(&format!("const {own} = glue_.callbacks.offer("), &offered, ");");
-                return vec![own];
+                return vec![if ty.is_option() {
+                    format!("glue_.callbacks.given({own})")
+                } else {
+                    own
+                }];
             }
             (Passing::Array { .. }, Type::List(item)) => ("items", self.spell(item)),
             (_, ty) => ("encoded", self.spell(ty)),
@@ -190,7 +203,12 @@ impl Unit<'_> {
         let head = format!("{keep}glue_.call({api:?}, {:?}, {raw}, .{{", import.field());
         self.code.list(&head, &arguments, "});");
         let mut returned = value;
-        if let Some((first, _)) = import.callbacks().next() {
+        if let Some((first, _)) = import.callbacks().next().filter(|_| import.function.rules.scoped)
+        {
+            let count = import.callbacks().count();
+            self.code.line(format!("defer glue_.callbacks.releaseAll(a{}_, {count});", first.slot));
+            self.code.line("try glue_.check(raw_);");
+        } else if let Some((first, _)) = import.callbacks().next() {
             let count = import.callbacks().count();
             self.code.line(format!(
                 "const given_ = try glue_.callbacks.settle(raw_, a{}_, {count});",

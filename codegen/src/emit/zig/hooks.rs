@@ -45,7 +45,28 @@ impl Unit<'_> {
         });
         let arguments: Vec<String> = arguments.collect();
         let result = self.spell_or_void(function.signature.result.as_ref());
-        self.code.list(&format!("return glue_.answer({result}, hook_("), &arguments, "));");
+        match function.signature.event {
+            Some(id) => {
+                let fields = hook
+                    .params
+                    .iter()
+                    .zip(arguments)
+                    .map(|(it, value)| format!(".{} = {value}", names::field(&it.name)));
+                let head = format!(
+                    "return glue_.deliver(hook_, .{{}}, {}, {}{{ ",
+                    hook.can_compare(),
+                    self.type_name(id)
+                );
+                self.code.list(
+                    &head,
+                    &Vec::from_iter([".cancelled = false".into()].into_iter().chain(fields)),
+                    " });",
+                );
+            }
+            None => {
+                self.code.list(&format!("return glue_.answer({result}, hook_("), &arguments, "));")
+            }
+        }
         self.code.close("}");
         self.code.close("};");
         self.code.close("}");

@@ -31,6 +31,8 @@ pub fn guest_module(abi: &Abi, root: usize) -> Files {
     code.gap();
     code.line("pub const Error = glue_.Error;");
     code.line("pub const Subscription = glue_.Subscription;");
+    code.line("pub const Any = core.Any;");
+    code.line("pub const Map = glue_.Map;");
     code.line("pub const math = glue_.math;");
     for name in ["gpa", "scratch", "free"] {
         code.line(format!("pub const {name} = @import(\"sdk/memory.zig\").{name};"));

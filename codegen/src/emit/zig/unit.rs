@@ -51,12 +51,18 @@ impl<'a> Unit<'a> {
 
     pub fn spell(&self, ty: &Type) -> String {
         match ty {
+            _ if ty.callback().is_some() => "anytype".into(),
             Type::Primitive(primitive) => primitive.name().into(),
             Type::String | Type::Bytes => "[]const u8".into(),
             Type::List(item) | Type::Slice(item) => format!("[]const {}", self.spell(item)),
             Type::Option(inner) => format!("?{}", self.spell(inner)),
+            Type::Boxed(inner) => format!("?*const {}", self.spell(inner)),
+            Type::Array(item, count) => format!("[{count}]{}", self.spell(item)),
+            Type::Map(both) => {
+                format!("glue_.Map({}, {})", self.spell(&both[0]), self.spell(&both[1]))
+            }
             Type::Named(id) => self.type_name(*id),
-            Type::Callback(_) => "anytype".into(),
+            Type::Callback(_) => unreachable!("it is spelt above"),
         }
     }
 
@@ -71,6 +77,7 @@ impl<'a> Unit<'a> {
             .iter()
             .map(|it| format!("{}: {}", names::value(&it.name), self.spell(&it.ty)));
         let (params, result) = (Vec::from_iter(params).join(", "), signature.result.as_ref());
+        let params = signature.event.map_or(params, |id| format!("event: *{}", self.type_name(id)));
         format!("`fn {name}({params}) !{}`", self.spell_or_void(result)).replace("_api_.", ".")
     }
 

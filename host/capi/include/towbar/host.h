@@ -28,6 +28,8 @@
 
 #define TB_PASS_CALLBACK 5
 
+#define TB_PASS_OPTIONAL_CALLBACK 6
+
 #define TB_ROLE_DECLARED 0
 
 #define TB_ROLE_CAST 1
@@ -39,6 +41,10 @@
 #define TB_ROLE_CHANNEL 4
 
 #define TB_ROLE_LASTING 5
+
+#define TB_ROLE_SCOPED 6
+
+#define TB_ROLE_SUBSCRIBE 7
 
 /**
  * Bytes that are yours until you free them. A NUL follows them, so that text can be printed.
@@ -292,6 +298,9 @@ typedef struct tb_signature {
   const char *api;
   const char *name;
   uint32_t fingerprint;
+  /**
+   * After a `|` come the forms that it had with fewer parameters.
+   */
   const char *wasm_type;
   tb_side side;
   const char *capability;
@@ -923,6 +932,15 @@ tb_status tb_dev_answer(const struct tb_dev *dev, const char *error);
  * Frees the link.
  */
 void tb_dev_free(struct tb_dev *dev);
+
+/**
+ * For generated code: sends an event through the mods. Returns false if one has cancelled it. The
+ * strings and lists that they give it last until the next event that gets any.
+ */
+bool tb_host_send(struct tb_host *host,
+                  const struct tb_signature *signature,
+                  const tb_type *record,
+                  void *event);
 
 /**
  * For generated code: calls a hook of every running mod that has it. Returns how many that was.

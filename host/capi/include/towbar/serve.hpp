@@ -38,6 +38,29 @@ struct CallRoom {
     }
 };
 
+/// An object in an `any`. The bindings have `to_any` and `from_any` for each class with no base.
+struct AnyObject {
+    uint64_t key = 0;
+    uint64_t of = 0;
+
+    template <class Own, class Raw, class Visit>
+    static void zip_(Own &own, Raw &raw, Visit visit) {
+        visit(own.key, raw.key);
+        visit(own.of, raw.of);
+    }
+
+    friend bool operator==(AnyObject a, AnyObject b) { return a.key == b.key && a.of == b.of; }
+};
+
+template <class Event, class C>
+bool send_event(tb_host *host, Event &event, bool (*send)(tb_host *, C *)) {
+    Room room;
+    C raw = room.view<C>(event);
+    const bool goes_on = send(host, &raw);
+    event = lift<Event>(raw);
+    return goes_on;
+}
+
 inline tb_status give(tb_call *call, const Result<> &result, std::nullptr_t) {
     if (result) return TB_OK;
     const Error &error = result.error();
@@ -123,7 +146,7 @@ public:
         };
     }
 
-    /// Runs it now. If its mod is in a call, it runs later, unless it has a result.
+    /// Runs it now. If its mod is in a call, it runs later, unless it has a result or is `@scoped`.
     Answer operator()(tb_host *host, const Arguments &...arguments) const {
         // A copy, since the mod may make the engine destroy this one.
         return Callback(*this).invoke_(host, arguments...);

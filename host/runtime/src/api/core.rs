@@ -166,6 +166,10 @@ impl<G> CoreApi for G {
         call.instance.is_metered.then_some(call.instance.fuel.max(0) as u64)
     }
 
+    fn abi_is_of_class(&mut self, call: &mut Call<'_>, handle: u64, name: &str) -> bool {
+        call.side.handles.any_object(handle).is_ok_and(|(kind, _)| kind.0 == name)
+    }
+
     fn abi_take(&mut self, call: &mut Call<'_>) -> Vec<u8> {
         std::mem::take(&mut call.side.held)
     }

@@ -1,11 +1,13 @@
 //! A game's function table, as generated code builds it.
 
 mod core;
+mod older;
 mod table;
 
 use towbar_abi::{Descriptor, Genre, Result};
 
 use crate::call::{Args, Crossing, Handled, Kind};
+pub(crate) use older::{DEFAULTS, Filling, OlderHook};
 pub(crate) use table::{Entry, Permission, Table, compare_types, wide_params};
 
 type Thunk<G> = fn(&mut Crossing<'_, G>, &mut Args<'_>) -> Result<()>;

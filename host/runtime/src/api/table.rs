@@ -7,7 +7,7 @@ use towbar_catalog::text::suggestion;
 use towbar_catalog::{Problem, sha256};
 use towbar_idl::{BUILT_IN, Values};
 
-use super::{Api, Function, Release, Thunk};
+use super::{Api, Filling, Function, OlderHook, Release, Thunk, older};
 use crate::call::Kind;
 
 /// The fuel that any call to the host costs.
@@ -19,6 +19,8 @@ pub struct Entry<G> {
     pub fuel: i64,
     /// Its place among the table's [`Permission`]s.
     pub permission: usize,
+    /// Set if the mod leaves out parameters that have defaults.
+    pub filling: Option<&'static Filling>,
     /// The number of its raw parameters.
     pub slots: usize,
     /// A bit for each of them that has 64 bits.
@@ -43,6 +45,7 @@ impl<G> Entry<G> {
             tag,
             fuel: CALL_FUEL + i64::from(descriptor.cost),
             permission,
+            filling: None,
             slots: params(signature).count(),
             wide_params: wide_params(signature),
             descriptor,
@@ -50,7 +53,7 @@ impl<G> Entry<G> {
     }
 }
 
-fn params(signature: &str) -> impl DoubleEndedIterator<Item = &str> {
+pub(super) fn params(signature: &str) -> impl DoubleEndedIterator<Item = &str> {
     signature.split(')').next().unwrap_or_default().split(',').filter(|&param| param != "(")
 }
 
@@ -171,19 +174,36 @@ impl<G> Table<G> {
             return Err(self.unknown_import(api, name));
         };
         let what = || format!("import `{api}.{name}`");
-        let entry = self.functions[found];
+        let mut entry = self.functions[found];
+        if let Some(forms) = older::forms_from(&entry.descriptor, fingerprint, signature) {
+            let (filling, mut descriptor) =
+                (Filling::of(&entry.descriptor, &forms), entry.descriptor);
+            (descriptor.fingerprint, descriptor.signature) =
+                (forms[0].fingerprint, &filling.signature);
+            let older =
+                Entry::new(&Function::tagged(descriptor, entry.thunk, entry.tag), entry.permission);
+            entry = Entry { filling: Some(filling), ..older };
+        }
         compare(&entry.descriptor, fingerprint, signature, what).map(|()| entry)
     }
 
     /// The hook that a mod exports as `export`.
-    pub fn link_hook(&self, export: &str, signature: Option<&str>) -> Result<usize, Problem> {
+    pub fn link_hook(
+        &self,
+        export: &str,
+        signature: Option<&str>,
+    ) -> Result<(usize, Option<OlderHook>), Problem> {
         let (name, fingerprint) = split_fingerprint(export);
         let Some(&found) = self.hooks_by_name.get(name) else {
             let similar = self.similar_hook(name);
             return Err(Problem::new(format!("the game has no hook `{name}`{similar}")));
         };
-        compare(self.hooks[found], fingerprint, signature, || format!("hook `{name}`"))
-            .map(|()| found)
+        let what = || format!("hook `{name}`");
+        match older::forms_from(self.hooks[found], fingerprint, signature).as_deref() {
+            Some([form, ..]) => compare_types(signature, &form.signature, what)
+                .map(|()| (found, Some(OlderHook::new(form)))),
+            _ => compare(self.hooks[found], fingerprint, signature, what).map(|()| (found, None)),
+        }
     }
 
     /// A suggestion, or nothing.

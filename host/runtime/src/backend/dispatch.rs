@@ -6,9 +6,12 @@ use std::panic::{self, AssertUnwindSafe};
 use towbar_abi::{Descriptor, Error, ErrorKind};
 
 use super::Memory;
-use crate::api::Entry;
-use crate::call::{Args, Call, Crossing};
+use crate::api::{Entry, Filling};
+use crate::call::{Args, Call, Crossing, MAX_SLOTS};
 use crate::{CallRecord, FaultKind};
+
+/// Two for each parameter, and three for a result.
+pub const MAX_IMPORT_SLOTS: usize = 2 * MAX_SLOTS + 3;
 
 /// Wording a refusal costs the host far more than a call does.
 const REFUSAL_FUEL: i64 = 400;
@@ -16,6 +19,37 @@ const REFUSAL_FUEL: i64 = 400;
 /// Returns the status, or the result of a function that has none. It never unwinds.
 #[inline(always)]
 pub fn dispatch<G>(
+    entry: &Entry<G>,
+    cx: &mut Crossing<'_, G>,
+    slots: &[u64],
+    memory: Memory<'_>,
+) -> u64 {
+    match entry.filling {
+        None => dispatch_whole(entry, cx, slots, memory),
+        Some(filling) => dispatch_with_defaults(entry, filling, cx, slots, memory),
+    }
+}
+
+#[inline(never)]
+fn dispatch_with_defaults<G>(
+    entry: &Entry<G>,
+    filling: &'static Filling,
+    cx: &mut Crossing<'_, G>,
+    slots: &[u64],
+    memory: Memory<'_>,
+) -> u64 {
+    let (before, after) = slots.split_at(filling.at.min(slots.len()));
+    let mut whole = [0; MAX_IMPORT_SLOTS];
+    whole
+        .iter_mut()
+        .zip(before.iter().chain(&filling.raws).chain(after))
+        .for_each(|(slot, &raw)| *slot = raw);
+    cx.call.instance.defaults = &filling.bytes;
+    dispatch_whole(entry, cx, &whole, memory)
+}
+
+#[inline(always)]
+fn dispatch_whole<G>(
     entry: &Entry<G>,
     cx: &mut Crossing<'_, G>,
     slots: &[u64],

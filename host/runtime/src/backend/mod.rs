@@ -10,6 +10,7 @@ mod floats;
 mod lending;
 mod memory;
 pub mod native;
+mod scope;
 pub mod wamr;
 pub mod wasm;
 
@@ -18,6 +19,7 @@ use std::sync::Arc;
 pub use floats::StandardFloats;
 pub use lending::{HostPointer, Lent};
 pub use memory::Memory;
+pub use scope::Scope;
 
 use crate::call::Crossing;
 

@@ -26,10 +26,10 @@ impl Args<'_> {
     #[inline]
     pub fn range(&self, at: usize, length: u64, call: &mut Call<'_>) -> Result<&[u8]> {
         let address = self.slots[at];
-        let bytes = self
-            .memory
-            .get(address, length)
-            .ok_or_else(|| call.instance.bad_pointer(address, length))?;
+        let bytes = match self.memory.get(address, length) {
+            Some(bytes) => bytes,
+            None => call.instance.default_at(address, length)?,
+        };
         call.charge(length / 8)?;
         Ok(bytes)
     }
@@ -112,6 +112,14 @@ impl Args<'_> {
 
     pub fn callback<A, R, G>(&self, at: usize, cx: &mut Crossing<'_, G>) -> Result<Callback<A, R>> {
         cx.call.accept_callback(self.slots[at])
+    }
+
+    pub fn optional_callback<A, R, G>(
+        &self,
+        at: usize,
+        cx: &mut Crossing<'_, G>,
+    ) -> Result<Option<Callback<A, R>>> {
+        (self.slots[at] != 0).then(|| self.callback(at, cx)).transpose()
     }
 
     pub fn retain<R: Handled, G>(&self, cx: &mut Crossing<'_, G>) -> Result {

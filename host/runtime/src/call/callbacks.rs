@@ -16,6 +16,7 @@ struct Shared {
     owner: ModIndex,
     token: u64,
     is_alive: AtomicBool,
+    is_scoped: AtomicBool,
     changed: Arc<Changed>,
 }
 
@@ -67,6 +68,11 @@ impl<A, R> Callback<A, R> {
         self.0.is_alive()
     }
 
+    /// Whether it came with a call to a `@scoped` function, and so can run only within that.
+    pub fn is_scoped(&self) -> bool {
+        self.0.0.is_scoped.load(Relaxed)
+    }
+
     pub(crate) fn ticket(&self) -> &Ticket {
         &self.0
     }
@@ -114,6 +120,18 @@ impl Callbacks {
         }
     }
 
+    /// Marks those that the current call brought, and returns their tokens.
+    pub fn begin_scope(&mut self) -> Vec<u64> {
+        self.offered.iter().for_each(|token| self.by_token[token].is_scoped.store(true, Relaxed));
+        std::mem::take(&mut self.offered)
+    }
+
+    /// Kills them. The mod frees them itself.
+    pub fn end_scope(&mut self, tokens: &[u64]) {
+        let ended = tokens.iter().filter_map(|token| self.by_token.remove(token));
+        ended.for_each(|callback| callback.is_alive.store(false, Relaxed));
+    }
+
     /// Forgets those that were cancelled or dropped, and returns their tokens.
     pub fn take_finished(&mut self) -> Vec<u64> {
         if !self.changed.own.load(Relaxed) {
@@ -144,7 +162,8 @@ impl Call<'_> {
             return Err(ErrorKind::InvalidArgument.because("another callback has this token"));
         }
         let changed = callbacks.changed.clone();
-        let shared = Arc::new(Shared { owner, token, is_alive: AtomicBool::new(true), changed });
+        let (is_alive, is_scoped) = (true.into(), false.into());
+        let shared = Arc::new(Shared { owner, token, is_alive, is_scoped, changed });
         callbacks.by_token.insert(token, shared.clone());
         callbacks.offered.push(token);
         self.charge(200)?;
@@ -157,12 +176,12 @@ impl<G> Crossing<'_, G> {
     pub fn taking_callbacks(&mut self, call: impl FnOnce(&mut Self) -> Result) -> Result {
         let result = call(self);
         let callbacks = &mut self.call.instance.callbacks;
-        for token in callbacks.offered.drain(..).filter(|_| result.is_err()) {
-            callbacks
-                .by_token
-                .remove(&token)
-                .inspect(|callback| callback.is_alive.store(false, Relaxed));
+        let mut offered = std::mem::take(&mut callbacks.offered);
+        if result.is_err() {
+            callbacks.end_scope(&offered);
         }
+        offered.clear();
+        callbacks.offered = offered;
         result
     }
 }

@@ -24,6 +24,9 @@ pub trait Handled: Copy {
 /// A class in an IDL file. Its value is a key that the engine chooses, and mods never see.
 pub trait Class: Handled {}
 
+/// One that has no base.
+pub trait TopClass: Class {}
+
 #[doc(hidden)]
 impl Call<'_> {
     #[inline]
@@ -51,7 +54,8 @@ impl Call<'_> {
 
     /// Returns the engine's key if that was the last reference.
     pub fn release(&mut self, kind: &'static Kind, handle: u64) -> Result<Option<u64>> {
-        self.side.handles.release(handle, kind, self.instance.index)
+        let last = self.side.handles.release(handle, kind, self.instance.index)?;
+        Ok(last.inspect(|&key| self.side.subscriptions.forget_handle(kind, key, handle)))
     }
 
     #[cold]
@@ -129,19 +133,9 @@ macro_rules! __handled {
             $mint, [], |slot, cx| cx.call.resolve(<Self as $crate::glue::Handled>::kind(), slot).map(Self)
         );
     };
-}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __class {
-    ($(#[$meta:meta])* pub struct $name:ident($idl_name:literal);) => {
-        $crate::__handled!($(#[$meta])* $name, $idl_name, object_handle);
-
-        impl $crate::Class for $name {}
-    };
-    ($(#[$meta:meta])* pub struct $name:ident($idl_name:literal): $base:ident $(, $further:ident)* where $api:ident::$test:ident;) => {
+    (@derived $(#[$meta:meta])* $name:ident, $idl_name:literal, $mint:ident, [$base:ident $(, $further:ident)*], $api:ident::$test:ident) => {
         $crate::__handled!(
-            $(#[$meta])* $name, <$base as $crate::glue::Handled>::kind(), object_handle, [$api],
+            $(#[$meta])* $name, <$base as $crate::glue::Handled>::kind(), $mint, [$api],
             |slot, cx| {
                 let base: $base = $crate::glue::FromSlot::from_slot(slot, cx)?;
                 if <G as $api>::$test(cx.game, base) {
@@ -152,9 +146,7 @@ macro_rules! __class {
             }
         );
 
-        impl $crate::Class for $name {}
-
-        $crate::__class!(@upcasts $name: $base $(, $further)*);
+        $crate::__handled!(@upcasts $name: $base $(, $further)*);
     };
     (@upcasts $name:ident: $($ancestor:ident),*) => {$(
         impl ::core::convert::From<$name> for $ancestor {
@@ -167,8 +159,28 @@ macro_rules! __class {
 
 #[doc(hidden)]
 #[macro_export]
+macro_rules! __class {
+    ($(#[$meta:meta])* pub struct $name:ident($idl_name:literal);) => {
+        $crate::__handled!($(#[$meta])* $name, $idl_name, object_handle);
+
+        impl $crate::Class for $name {}
+
+        impl $crate::TopClass for $name {}
+    };
+    ($(#[$meta:meta])* pub struct $name:ident($idl_name:literal): $($base:ident),* where $api:ident::$test:ident;) => {
+        $crate::__handled!(@derived $(#[$meta])* $name, $idl_name, object_handle, [$($base),*], $api::$test);
+
+        impl $crate::Class for $name {}
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
 macro_rules! __resource {
     ($(#[$meta:meta])* pub struct $name:ident($idl_name:literal);) => {
         $crate::__handled!($(#[$meta])* $name, $idl_name, resource_handle);
+    };
+    ($(#[$meta:meta])* pub struct $name:ident($idl_name:literal): $($base:ident),* where $api:ident::$test:ident;) => {
+        $crate::__handled!(@derived $(#[$meta])* $name, $idl_name, resource_handle, [$($base),*], $api::$test);
     };
 }

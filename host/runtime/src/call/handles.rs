@@ -119,10 +119,15 @@ impl Handles {
 
     /// The engine's key, if the handle is that of a living object of any class.
     pub fn object(&self, handle: u64) -> Result<u64> {
+        self.any_object(handle).map(|(_, key)| key)
+    }
+
+    /// The same, after its kind.
+    pub fn any_object(&self, handle: u64) -> Result<(&'static Kind, u64)> {
         let slot = self.slots.get(handle as u32 as usize);
         let live = slot.filter(|it| it.stamp == (handle >> 32) as u32).and_then(|slot| slot.live);
         let object = live.filter(|live| live.owner.is_none());
-        object.map(|live| live.key).ok_or_else(|| refusal(&Kind("object"), None))
+        object.map(|live| (live.kind, live.key)).ok_or_else(|| refusal(&Kind("object"), None))
     }
 
     /// Takes all of a mod's resources from it.

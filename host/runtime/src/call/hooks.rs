@@ -5,6 +5,7 @@ use towbar_abi::{Descriptor, Encode, ErrorKind, Result, ToSlot};
 use super::callbacks::Ticket;
 use super::{Call, Callback};
 use crate::ModIndex;
+use crate::api::OlderHook;
 use crate::idl::hooks::AbiRunCallback;
 
 /// A hook's parameters, and the size of those that are held.
@@ -59,6 +60,17 @@ impl HookArgs {
     }
 
     #[inline]
+    pub(crate) fn set(&mut self, at: usize, slot: u64) {
+        (self.slots[at], self.count) = (slot, self.count.max(at + 1));
+    }
+
+    /// The same, for a mod that was built when the hook had fewer parameters.
+    pub(crate) fn cut(mut self, OlderHook { slots, holds }: OlderHook) -> Self {
+        (self.slots[slots], self.count) = (self.slots[self.count - 1], slots + usize::from(holds));
+        self
+    }
+
+    #[inline]
     pub(crate) fn clear(&mut self) {
         self.count = 0;
     }
@@ -84,7 +96,7 @@ impl Lowered {
     }
 }
 
-pub struct Event {
+pub struct QueuedHook {
     pub hook: usize,
     pub lowered: Lowered,
     pub callback: Option<Ticket>,
@@ -114,6 +126,10 @@ impl Call<'_> {
     where
         A: for<'c> Encode<Call<'c>>,
     {
+        if callback.is_scoped() {
+            return Err(ErrorKind::WrongTime
+                .because("a `@scoped` callback cannot wait: it is dead once its call has ended"));
+        }
         self.count_event()?;
         let index =
             self.side.hook_index(AbiRunCallback::descriptor()).filter(|_| callback.is_alive());
@@ -142,7 +158,7 @@ impl Call<'_> {
     }
 
     pub(crate) fn queue(&mut self, hook: usize, lowered: Lowered, callback: Option<Ticket>) {
-        self.side.events.push_back(Event { hook, lowered, callback });
+        self.side.events.push_back(QueuedHook { hook, lowered, callback });
         self.side.needs_settling = true;
     }
 

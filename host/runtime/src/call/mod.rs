@@ -1,8 +1,10 @@
 //! One call from a mod to its host, and what the host keeps between calls.
 
+mod any_object;
 mod args;
 mod callbacks;
 mod classes;
+mod events;
 mod handles;
 mod hooks;
 mod lasting;
@@ -11,13 +13,16 @@ mod storage;
 
 use towbar_abi::{Context, ErrorKind, Result, Side};
 
+pub use any_object::AnyObject;
 pub use args::Args;
 pub use callbacks::Callback;
 pub(crate) use callbacks::Ticket;
-pub use classes::{Class, Handled, Kind};
+pub use classes::{Class, Handled, Kind, TopClass};
+pub(crate) use events::Subscriptions;
+pub use events::{Audience, Event, EventParts, next_change};
 pub(crate) use handles::Handles;
-pub(crate) use hooks::{Event, Lowered, MAX_SLOTS};
 pub use hooks::{Hook, HookArgs};
+pub(crate) use hooks::{Lowered, MAX_SLOTS, QueuedHook};
 pub(crate) use lasting::{Attached, Lasting, LastingIds};
 pub(crate) use state::{InstanceState, SideState};
 pub(crate) use storage::StorageSource;

@@ -17,7 +17,9 @@ use towbar_catalog::{Problem, Resources, Settings, Version};
 use super::callbacks::Callbacks;
 use super::handles::Handles;
 use super::storage::{StorageSource, Storages};
-use super::{Event, Kind, Lasting};
+use super::{Kind, Lasting, QueuedHook, Subscriptions};
+use crate::api::DEFAULTS;
+use crate::backend::Scope;
 use crate::channel::{Channels, Loan};
 use crate::fault::Cause;
 use crate::host::{LANES, Lane, Period};
@@ -50,6 +52,7 @@ pub struct SideState {
     pub resources: Arc<Resources>,
     pub handles: Handles,
     pub lasting: Lasting,
+    pub subscriptions: Subscriptions,
     pub log: Log,
     /// The game's hooks, in order of address.
     pub hooks: Vec<&'static Descriptor>,
@@ -66,7 +69,7 @@ pub struct SideState {
     pub answer: Vec<u8>,
     /// Room to encode a result in, kept so that a call allocates nothing.
     pub scratch: Vec<u8>,
-    pub events: VecDeque<Event>,
+    pub events: VecDeque<QueuedHook>,
     /// Mods to stop once no mod is running, for a damaged pack.
     pub damaged: Vec<(ModIndex, Problem)>,
     pub calls: Option<Vec<CallRecord>>,
@@ -101,6 +104,7 @@ impl SideState {
             requests: 0,
             on_stack: Vec::new(),
             lasting: Lasting::default(),
+            subscriptions: Subscriptions::default(),
             seed: *seed,
             period: Period { lane: Lane::Start, number: 0 },
             needs_settling: false,
@@ -165,6 +169,7 @@ impl SideState {
     pub fn retire(&mut self, kind: &'static Kind, key: u64) {
         if let Some(handle) = self.handles.retire(kind, key) {
             self.channels.forget_object(handle);
+            self.subscriptions.forget_handle(kind, key, handle);
         }
         self.lasting.retire(kind, key);
     }
@@ -222,6 +227,9 @@ pub struct InstanceState {
     pub events_raised: PerTick<u32>,
     /// What it has made other mods use, through hooks that the game called within its calls.
     pub fuel_caused: u64,
+    pub scope: Option<Box<Scope>>,
+    /// Those of the last function that it has called without all of its arguments.
+    pub defaults: &'static [u8],
 }
 
 impl InstanceState {
@@ -237,6 +245,8 @@ impl InstanceState {
             loans: Vec::new(),
             fuel_bought: 0,
             fuel_caused: 0,
+            scope: None,
+            defaults: &[],
             dropped_events: 0,
             permitted,
             fault: None,
@@ -266,6 +276,16 @@ impl InstanceState {
         self.fault.get_or_insert_with(|| Box::new(Cause::new(kind, message)));
         self.needs_review = true;
         ErrorKind::Stopped.because("the mod has faulted")
+    }
+
+    /// For a range that is not in the mod's memory.
+    #[cold]
+    pub fn default_at(&mut self, address: u64, length: u64) -> Result<&'static [u8]> {
+        let rest = address
+            .checked_sub(DEFAULTS)
+            .and_then(|start| self.defaults.get(usize::try_from(start).ok()?..));
+        rest.and_then(|rest| rest.get(..usize::try_from(length).ok()?))
+            .ok_or_else(|| self.bad_pointer(address, length))
     }
 
     #[cold]

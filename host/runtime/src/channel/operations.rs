@@ -4,7 +4,7 @@ use towbar_abi::{ErrorKind, Result};
 
 use super::{ChannelInfo, Party};
 use crate::call::{Args, Call, Crossing};
-use crate::shape::{Layout, copy_plain};
+use crate::shape::Layout;
 use crate::{Level, Slot};
 
 /// A slot's entry in a map, and its bytes.
@@ -145,7 +145,7 @@ impl Args<'_> {
             let why = format!("the channel has {slots} slots, not {count}");
             return Err(ErrorKind::InvalidArgument.because(why));
         }
-        copy_plain(&array.layout.item, given, array.items.bytes_mut());
+        towbar_abi::form::copy_plain(array.layout.item.ty(), given, array.items.bytes_mut());
         Ok(())
     }
 

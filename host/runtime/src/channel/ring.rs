@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Party;
 use super::buffer::Buffer;
-use crate::shape::{Layout, copy_plain};
+use crate::shape::Layout;
 
 pub struct Ring {
     pub layout: Layout,
@@ -32,7 +32,11 @@ impl Ring {
         let size = self.layout.item_size;
         let used = self.events.bytes().len() - self.older;
         let taken = given.len().min(self.layout.capacity.unwrap_or(0) * size - used);
-        copy_plain(&self.layout.item, &given[..taken], self.events.grow(taken));
+        towbar_abi::form::copy_plain(
+            self.layout.item.ty(),
+            &given[..taken],
+            self.events.grow(taken),
+        );
         let dropped = (given.len() - taken) / size;
         self.dropped += dropped as u64;
         dropped

@@ -163,6 +163,7 @@ impl<G: 'static> Host<G> {
         self.seats.iter_mut().for_each(|seat| seat.place = None);
         self.side.listeners = vec![Vec::new(); self.side.hooks.len()];
         self.side.indices.clear();
+        self.handlers.clear();
         self.order.clear();
         for (place, Seating { index, goes_on }) in seating.into_iter().enumerate() {
             let fresh = || Seat::new(index, &self.side, next, place);

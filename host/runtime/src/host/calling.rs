@@ -143,7 +143,8 @@ impl<G: 'static> Host<G> {
     }
 
     /// Runs a callback. There is no answer if it is dead, fails or faults. If its mod is
-    /// [in a call](Self::is_in_a_call), it runs later, unless it has a result.
+    /// [in a call](Self::is_in_a_call), it runs later, unless it has a result. One that is
+    /// [scoped](Callback::is_scoped) runs at once, and only within the call that brought it.
     pub fn invoke<A, R>(
         &mut self,
         game: &mut G,
@@ -172,6 +173,9 @@ impl<G: 'static> Host<G> {
         A: for<'c> Encode<Call<'c>>,
         R: for<'c> Decode<Crossing<'c, G>>,
     {
+        if callback.is_scoped() {
+            return self.invoke_scoped(game, callback, arguments);
+        }
         if self.is_in_a_call(callback.owner()) {
             (size_of::<R>() == 0).then(|| self.invoke_later(callback, arguments));
             return None;
@@ -222,7 +226,7 @@ impl<G: 'static> Host<G> {
         answer
     }
 
-    fn read_answer<R: for<'c> Decode<Crossing<'c, G>>>(
+    pub(super) fn read_answer<R: for<'c> Decode<Crossing<'c, G>>>(
         &mut self,
         game: &mut G,
         target: ModIndex,
@@ -249,7 +253,7 @@ impl<G: 'static> Host<G> {
 
     /// Returns whether the mod was entered. If so, it must be settled next.
     #[inline]
-    fn enter_hook(
+    pub(super) fn enter_hook(
         &mut self,
         game: &mut G,
         target: ModIndex,
@@ -271,7 +275,7 @@ impl<G: 'static> Host<G> {
     }
 
     #[inline(always)]
-    fn lower_into(
+    pub(super) fn lower_into(
         &mut self,
         args: &mut HookArgs,
         target: ModIndex,

@@ -10,13 +10,16 @@ mod kept;
 mod nesting;
 mod offering;
 mod profile;
+mod raising;
 mod requests;
 mod running;
 mod saving;
+mod scoped;
 mod script_images;
 mod scripts;
 mod seat;
 mod seats;
+mod sending;
 mod services;
 mod signing;
 mod starting_over;
@@ -26,6 +29,7 @@ mod tiers;
 mod timing;
 mod turns;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -67,6 +71,8 @@ pub struct Host<G> {
     pub(crate) side: SideState,
     /// Room for those of the next hook. Clearing a new list would take as long as the call.
     args: Option<Box<HookArgs>>,
+    /// Of mods' events, by each one's mod and its place among that one's links.
+    handlers: HashMap<(ModIndex, usize), raising::Handlers>,
     has_no_ticks: bool,
     /// How often a tool has let such a game go round its loop.
     turns: Option<u64>,
@@ -110,6 +116,7 @@ impl<G: 'static> Host<G> {
             )),
             side: state,
             args: None,
+            handlers: HashMap::new(),
             has_no_ticks: genre.has_no_ticks,
             turns: None,
             has_long_requests: false,

@@ -48,11 +48,14 @@ impl Call<'_> {
     /// Refuses a call that would lead to more hooks. Nobody is stopped for what others use.
     #[doc(hidden)]
     pub fn check_may_nest<G: 'static>(&mut self) -> Result {
-        if self.side.on_stack.len() + 1 >= DEPTH {
-            return Err(ErrorKind::Quota.because(format!("calls nest {DEPTH} mods deep")));
-        }
+        self.check_depth()?;
         let payer = self.side.on_stack.first().copied().unwrap_or(self.caller());
         self.lend_host(|host: &mut Host<G>| host.check_may_cause(payer)).unwrap_or(Ok(()))
+    }
+
+    pub(crate) fn check_depth(&self) -> Result {
+        let refusal = || ErrorKind::Quota.because(format!("calls nest {DEPTH} mods deep"));
+        (self.side.on_stack.len() + 1 < DEPTH).then_some(()).ok_or_else(refusal)
     }
 
     #[doc(hidden)]
@@ -69,11 +72,12 @@ impl Call<'_> {
             side.handles.recipient,
         );
         side.on_stack.push(index);
+        self.instance.scope.iter_mut().for_each(|scope| scope.fuel = fuel);
         let result = panic::catch_unwind(AssertUnwindSafe(|| self.lend_host(work)));
         let side = &mut *self.side;
         side.on_stack.pop();
         (side.held, side.answer, side.failure, side.handles.recipient) = callers;
-        self.instance.fuel = fuel;
+        self.instance.fuel = self.instance.scope.as_ref().map_or(fuel, |scope| scope.fuel);
         let result = result.unwrap_or_else(|panic| panic::resume_unwind(panic));
         result.ok_or_else(|| ErrorKind::WrongTime.because("this call cannot reach other mods"))
     }
@@ -148,16 +152,22 @@ impl<G: 'static> Host<G> {
             self.has_long_requests = true;
         }
         if self.seats[target].state.fault.is_none() {
-            let (now, payer) = (self.clock_of_causes(), &mut self.seats[self.side.on_stack[0]]);
-            payer.caused.open(now);
-            // Loading a level may well lead to more than a tick could.
-            let is_loading = matches!(lane, Lane::Start | Lane::Budget);
-            let fuel = if is_loading { spent / 100 } else { spent };
-            payer.caused.spend(fuel.min(payer.caused.left + payer.caused.capacity()).max(0));
+            self.charge_cause(spent);
+            let payer = &mut self.seats[self.side.on_stack[0]];
             let counted = if payer.state.is_metered { spent as u64 } else { 0 };
             payer.state.fuel_caused += counted;
             payer.fuel_used += counted;
         }
+    }
+
+    /// Takes it from what the outermost mod may cause. That is never stopped for it.
+    pub(super) fn charge_cause(&mut self, spent: i64) {
+        let (now, payer) = (self.clock_of_causes(), &mut self.seats[self.side.on_stack[0]]);
+        payer.caused.open(now);
+        // Loading a level may well lead to more than a tick could.
+        let is_loading = matches!(self.side.period.lane, Lane::Start | Lane::Budget);
+        let fuel = if is_loading { spent / 100 } else { spent };
+        payer.caused.spend(fuel.min(payer.caused.left + payer.caused.capacity()).max(0));
     }
 
     /// Runs a mod on a fresh allowance, or on this budget if that is more. Returns what it used.

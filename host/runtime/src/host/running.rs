@@ -6,7 +6,7 @@ use super::Host;
 use super::fuel::{Lane, Period};
 use super::timing::{Row, Stopwatch};
 use crate::backend::{EntryPoint, Instance};
-use crate::call::{Call, Crossing, Event, HookArgs, InstanceState, SideState};
+use crate::call::{Call, Crossing, HookArgs, InstanceState, QueuedHook, SideState};
 use crate::gate::GROW_FUEL_PER_PAGE;
 use crate::idl::hooks::AbiRunCallback;
 use crate::prepare::hook_label;
@@ -68,10 +68,33 @@ impl<G: 'static> Host<G> {
         args: &HookArgs,
         fuel: i64,
     ) -> i64 {
-        if self.seats[target].is_timed {
-            return self.run_timed(game, target, entry, args, fuel);
+        let seat = &self.seats[target];
+        if seat.is_timed | seat.has_older_hooks {
+            return self.run_with_care(game, target, entry, args, fuel);
         }
         self.run_untimed(game, target, entry, args, fuel)
+    }
+
+    #[inline(never)]
+    fn run_with_care(
+        &mut self,
+        game: &mut G,
+        target: ModIndex,
+        entry: EntryPoint,
+        args: &HookArgs,
+        fuel: i64,
+    ) -> i64 {
+        let seat = &self.seats[target];
+        let older = seat
+            .linked
+            .older_hooks
+            .iter()
+            .find(|it| matches!(entry, EntryPoint::Hook(own) if own == it.0));
+        let cut = older.map(|&(_, older)| args.cut(older));
+        match (seat.is_timed, cut.as_ref().unwrap_or(args)) {
+            (true, args) => self.run_timed(game, target, entry, args, fuel),
+            (false, args) => self.run_untimed(game, target, entry, args, fuel),
+        }
     }
 
     #[inline(always)]
@@ -94,7 +117,6 @@ impl<G: 'static> Host<G> {
         if is_metered { fuel - seat.state.fuel } else { 0 }
     }
 
-    #[inline(never)]
     fn run_timed(
         &mut self,
         game: &mut G,
@@ -182,7 +204,7 @@ impl<G: 'static> Host<G> {
         if std::mem::replace(&mut self.is_delivering, true) {
             return;
         }
-        while let Some(Event { hook, lowered, callback }) = self.side.events.pop_front() {
+        while let Some(QueuedHook { hook, lowered, callback }) = self.side.events.pop_front() {
             if callback.is_none_or(|it| self.seats[lowered.target].state.callbacks.can_run(&it)) {
                 self.deliver(game, hook, lowered);
             }

@@ -23,6 +23,7 @@ use crate::{Backend, EnterReason, Fault, FaultKind, ModIndex, PreparedMod};
 pub struct Seat<G> {
     pub instance: Instance<G>,
     pub is_timed: bool,
+    pub has_older_hooks: bool,
     pub fuel_used: u64,
     /// By lane.
     pub allowances: [Allowance; LANES],
@@ -103,6 +104,7 @@ impl<G: 'static> Seat<G> {
         Self {
             instance: Instance::None,
             is_timed: profile.is_some(),
+            has_older_hooks: !linked.older_hooks.is_empty(),
             fuel_used: 0,
             allowances: Lane::ALL.map(|lane| Allowance::new(lane, fuel)),
             caused: Allowance::new(Lane::Tick, fuel),

@@ -1,5 +1,6 @@
 //! One mod's call to another's service or channel.
 
+use towbar_abi::form::{Described, Form};
 use towbar_abi::shared::SERVICE_BYTES;
 use towbar_abi::{Error, ErrorKind, Result};
 
@@ -7,14 +8,14 @@ use super::Host;
 use crate::ModIndex;
 use crate::backend::Instance;
 use crate::call::{Args, Call, Crossing, HookArgs};
-use crate::prepare::{Bound, OwnHook, Target};
-use crate::shape::{Kind, Passed, Passing, Signature, Value, tidy};
+use crate::prepare::{Bound, Target};
+use crate::shape::{Passed, Passing, Signature};
 
 /// How many mods may be waiting for others when one calls a service. Each has a stack of its own.
 const NESTING: usize = 8;
 
 /// Entering the provider.
-const CALL_FUEL: u64 = 100;
+pub const CALL_FUEL: u64 = 100;
 
 /// The thunk of every import of something that a mod declares.
 pub fn call_linked<G: 'static>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
@@ -33,11 +34,17 @@ pub fn call_linked<G: 'static>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) ->
             Err(ErrorKind::WrongTime.because(format!("{id} is in the call that led to this one")))
         }
         Target::Channel(info, operation) => args.channel_of(Some(index), info, operation, cx),
-        Target::Service(own) => {
+        Target::Event => {
             let linked = seat.linked.clone();
-            let OwnHook::Service(link) = &linked.hooks[own] else { unreachable!("it was bound") };
-            let Kind::Function(signature) = &link.shape.kind else { unreachable!("it was linked") };
-            call_service(cx, args, signature, index, own)
+            super::raising::raise(cx, args, &linked.links[args.tag])
+        }
+        Target::Service(own) => {
+            let (callers, providers) =
+                (host.seats[cx.call.caller()].linked.clone(), seat.linked.clone());
+            let both = callers.links[args.tag]
+                .signature()
+                .zip(providers.hooks[own].link().and_then(|it| it.signature()));
+            call_service(cx, args, both.expect("they were bound"), index, own)
         }
     }
 }
@@ -45,7 +52,7 @@ pub fn call_linked<G: 'static>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) ->
 fn call_service<G: 'static>(
     cx: &mut Crossing<'_, G>,
     args: &mut Args<'_>,
-    signature: &Signature,
+    (called, signature): (&Signature, &Signature),
     provider: ModIndex,
     own: usize,
 ) -> Result {
@@ -56,15 +63,21 @@ fn call_service<G: 'static>(
     let (mut slots, mut held) = (HookArgs::default(), std::mem::take(&mut cx.call.side.scratch));
     held.clear();
     let mut at = 0;
-    for param in &signature.params {
-        at += pass_on(param, at, args, (&mut slots, &mut held), &mut cx.call)?;
+    for (place, param) in signature.params.iter().enumerate() {
+        let start = held.len();
+        match &param.older {
+            Some((_, default)) if place >= called.params.len() => held.extend_from_slice(default),
+            _ => at += take_argument(param, at, args, &mut held, &mut cx.call)?,
+        }
+        hand_over(param, start, &mut slots, &mut held);
     }
     if signature.holds() {
         slots.slot(&(held.len() as u32), &mut cx.call);
     }
-    let mut answer = serve(cx, (provider, own), &slots, held)?;
-    let Some(result) = &signature.result else { return Ok(()) };
-    check(&result.values, &mut answer, &mut cx.call).map_err(|error| {
+    let given = serve(cx, (provider, own), &slots, held)?;
+    let Some(result) = &called.result else { return Ok(()) };
+    let mut answer = Vec::with_capacity(given.len().min(SERVICE_BYTES as usize));
+    check(result, None, &given, &mut answer, &mut cx.call).map_err(|error| {
         let id = cx.call.host::<G>().map_or("", |host| host.id(provider));
         Error::from(format!("the answer of {id} was refused: {error}"))
     })?;
@@ -76,48 +89,61 @@ fn call_service<G: 'static>(
     args.return_bytes(at, answer, cx)
 }
 
-/// Turns an argument of the caller's import into one of the provider's hook. Returns how many raw
-/// arguments it took.
-fn pass_on(
+/// Appends the encoding of an argument of the caller's import. Returns how many raw arguments it took.
+pub fn take_argument(
     param: &Passed,
     at: usize,
     args: &Args<'_>,
-    (slots, held): (&mut HookArgs, &mut Vec<u8>),
+    out: &mut Vec<u8>,
     call: &mut Call<'_>,
 ) -> Result<usize> {
-    let start = held.len();
-    let (size, taken) = match param.passing {
-        Passing::Slot => {
-            let is_bool = param.values == [Value::Bool];
-            let slot = if is_bool { (args.count(at) != 0).into() } else { args.slots[at] };
-            let mut bytes = slot.to_le_bytes();
-            tidy(&param.values, &mut bytes.as_mut_slice())?;
-            slots.slot(&u64::from_le_bytes(bytes), call);
-            return Ok(1);
+    let (size, count, taken) = match (param.passing, param.ty.ty().form()) {
+        (Passing::Slot, form) => {
+            let (slot, size) = match form {
+                Form::Bool => ((args.count(at) != 0).into(), 1),
+                Form::Integer(size) => (args.slots[at], size.into()),
+                other => (args.slots[at], if matches!(other, Form::F32) { 4 } else { 8 }),
+            };
+            return param.tidy(None, &slot.to_le_bytes()[..size], out).map(|()| 1);
         }
-        Passing::Flat { size } => (size.into(), 1),
-        Passing::Items { size } => {
-            held.extend(args.count(at + 1).to_le_bytes());
-            (u64::from(size) * u64::from(args.count(at + 1)), 2)
+        (Passing::Flat { size }, _) => (size.into(), None, 1),
+        (Passing::Items { size }, _) => {
+            (u64::from(size) * u64::from(args.count(at + 1)), Some(args.count(at + 1)), 2)
         }
-        Passing::Encoded => (args.count(at + 1).into(), 2),
+        (Passing::Encoded, _) => (args.count(at + 1).into(), None, 2),
     };
-    check_size(held.len() as u64 + size)?;
-    held.extend_from_slice(args.range(at, size, call)?);
-    check(&param.values, &mut held[start..], call).map(|()| taken)
+    let of_count = count.map_or(0, |_| size_of::<u32>() as u64);
+    check_size(out.len() as u64 + of_count + size)?;
+    call.charge(of_count)?;
+    check(param, count, args.range(at, size, call)?, out, call).map(|()| taken)
+}
+
+/// Makes a slot of the argument that `held` has from `start` on, if a hook takes it as one.
+pub fn hand_over(param: &Passed, start: usize, slots: &mut HookArgs, held: &mut Vec<u8>) {
+    if param.passing == Passing::Slot {
+        slots.set(
+            slots.slots().len(),
+            held.drain(start..).rev().fold(0, |slot, byte| slot << 8 | u64::from(byte)),
+        );
+    }
 }
 
 /// So that no caller can make a provider run out of memory, nor a provider its caller.
-fn check_size(size: u64) -> Result {
+pub fn check_size(size: u64) -> Result {
     let refusal = || format!("a service takes and gives at most {} MiB", SERVICE_BYTES >> 20);
     (size <= SERVICE_BYTES).then_some(()).ok_or_else(|| ErrorKind::Quota.because(refusal()))
 }
 
-fn check(values: &[Value], mut bytes: &mut [u8], call: &mut Call<'_>) -> Result {
+fn check(
+    value: &Passed,
+    count: Option<u32>,
+    bytes: &[u8],
+    out: &mut Vec<u8>,
+    call: &mut Call<'_>,
+) -> Result {
     check_size(bytes.len() as u64)?;
-    call.charge(bytes.len() as u64)?;
-    tidy(values, &mut bytes)?;
-    towbar_abi::Reader::new(bytes).finish()
+    call.charge(bytes.len() as u64 * value.fuel_per_byte())?;
+    value.tidy(count, bytes, out)
 }
 
 /// Runs the provider on a fresh allowance, and returns its answer.

@@ -25,6 +25,8 @@ pub enum Target {
     /// By its position among the provider's own hooks.
     Service(usize),
     Channel(ChannelInfo, Operation),
+    /// The mod's own, which it raises.
+    Event,
 }
 
 /// For each link, where it leads or the refusal that a call gets.
@@ -68,6 +70,9 @@ pub fn bind<G>(
         }
         warnings.push(problem);
     }
+    for handler in own.hooks.iter().filter_map(OwnHook::link).filter(|it| it.is_of_event()) {
+        check_handler(manifest, handler, earlier, warnings)?;
+    }
     let bind_one = |link: &Link| {
         if let Some((_, why)) = changed.iter().find(|(api, _)| api == link.api) {
             return Ok(Err(ErrorKind::NotFound.because(why.clone())));
@@ -79,12 +84,7 @@ pub fn bind<G>(
         let required = manifest.dependencies.iter().find(is_it);
         let Some((id, range)) = required.or(manifest.optional_dependencies.iter().find(is_it))
         else {
-            let (api, name) = (link.api, link.name);
-            let problem =
-                format!("it uses `{api}.{name}`, which is of a mod that it does not depend on");
-            return Err(manifest
-                .problem(&["dependencies"], problem)
-                .help(format!("add \"{api}\" there")));
+            return Err(not_depended_on(manifest, link));
         };
         let place = earlier.mods.iter().position(|it| {
             fold(it.id()) == fold(id)
@@ -110,6 +110,43 @@ pub fn bind<G>(
     own.links.iter().map(bind_one).collect()
 }
 
+fn not_depended_on(manifest: &Manifest, Link { api, name, .. }: &Link) -> Problem {
+    let problem = format!("it uses `{api}.{name}`, which is of a mod that it does not depend on");
+    manifest.problem(&["dependencies"], problem).help(format!("add \"{api}\" there"))
+}
+
+fn other_types(Link { api, name, .. }: &Link) -> String {
+    format!("`{api}.{name}` has other types in {api} than this mod was built for")
+}
+
+/// A handler of an event that is never raised does no harm.
+fn check_handler<G>(
+    manifest: &Manifest,
+    handler: &Link,
+    earlier: &Earlier<'_, G>,
+    warnings: &mut Vec<Problem>,
+) -> Result<(), Problem> {
+    let is_it = |(id, _): &(String, _)| api_name(id) == handler.api;
+    let is_required = manifest.dependencies.iter().any(is_it);
+    if !is_required && !manifest.optional_dependencies.iter().any(is_it) {
+        return Err(not_depended_on(manifest, handler));
+    }
+    let declarers =
+        earlier.mods.iter().zip(earlier.code).filter(|it| api_name(it.0.id()) == handler.api);
+    if declarers
+        .flat_map(|it| &it.1.links)
+        .any(|raise| handler.is_handler_of(raise) && !handler.agrees_with(raise))
+    {
+        let problem = Problem::new(other_types(handler))
+            .help(format!("use versions of it and of {} that belong together", handler.api));
+        if is_required {
+            return Err(problem);
+        }
+        warnings.push(problem);
+    }
+    Ok(())
+}
+
 fn find<G>(link: &Link, declarer: &Linked<G>, place: usize, is_own: bool) -> Result<Bound, String> {
     let Link { api, name, .. } = link;
     let (declared, target) = match link.channel {
@@ -124,12 +161,15 @@ fn find<G>(link: &Link, declarer: &Linked<G>, place: usize, is_own: bool) -> Res
             }
             (declared, Target::Channel(info, operation))
         }
+        None if link.is_of_event() && is_own => {
+            return Ok(Bound { place, side: link.shape.side, target: Target::Event });
+        }
+        None if link.is_of_event() => return Err(format!("only {api} can raise its events")),
         None if is_own => return Err(format!("it calls `{name}`, which is of its own service")),
         None => {
-            let provided = declarer.hooks.iter().enumerate().filter_map(|(own, it)| match it {
-                OwnHook::Service(provided) => Some((own, provided)),
-                OwnHook::Game(_) => None,
-            });
+            let provided =
+                declarer.hooks.iter().enumerate().filter_map(|(own, it)| Some((own, it.link()?)));
+            let provided = provided.filter(|it| !it.1.is_of_event());
             let hook = name.replace('.', "_");
             let (own, declared) =
                 provided.clone().find(|it| it.1.name == hook).ok_or_else(|| {
@@ -142,7 +182,7 @@ fn find<G>(link: &Link, declarer: &Linked<G>, place: usize, is_own: bool) -> Res
         }
     };
     if !link.agrees_with(declared) {
-        return Err(format!("`{api}.{name}` has other types in {api} than this mod was built for"));
+        return Err(other_types(link));
     }
     Ok(Bound { place, side: declared.shape.side, target })
 }

@@ -10,7 +10,7 @@ use towbar_idl::Values;
 use super::cache::Cache;
 use super::links::{LINKS, Link};
 use super::{Determinism, Source};
-use crate::api::{Entry, Table, wide_params};
+use crate::api::{Entry, OlderHook, Table, wide_params};
 use crate::backend::Code;
 use crate::backend::compiled::Compilation;
 use crate::backend::native::{Image, Inspection};
@@ -26,6 +26,8 @@ pub struct Linked<G> {
     /// What it uses of mods' own APIs.
     pub links: Vec<Link>,
     pub hooks: Vec<OwnHook>,
+    /// Those of its hooks that have gained parameters since it was built, by their places among them.
+    pub older_hooks: Vec<(usize, OlderHook)>,
     pub warnings: Vec<Problem>,
     /// The constants and members that it was built with.
     pub values: Values,
@@ -41,6 +43,7 @@ impl<G> Default for Linked<G> {
             imports: Vec::new(),
             links: Vec::new(),
             hooks: Vec::new(),
+            older_hooks: Vec::new(),
             warnings: Vec::new(),
             values: Values::default(),
             identity: Default::default(),
@@ -51,10 +54,15 @@ impl<G> Default for Linked<G> {
 pub enum OwnHook {
     /// By its place in the table.
     Game(usize),
-    Service(Link),
+    /// A function of its service, or its handler of another mod's event.
+    Service(Box<Link>),
 }
 
 impl OwnHook {
+    pub fn link(&self) -> Option<&Link> {
+        if let Self::Service(link) = self { Some(link) } else { None }
+    }
+
     pub fn label<G>(&self, table: &Table<G>) -> String {
         match self {
             Self::Game(hook) => hook_label(table.hooks[*hook]),
@@ -196,8 +204,12 @@ impl<G: 'static> Linked<G> {
 
     fn export(&mut self, table: &Table<G>, export: &str, ty: Option<&str>) -> Result<(), Problem> {
         let own = match Link::export(export, ty)? {
-            Some(link) => OwnHook::Service(link),
-            None => OwnHook::Game(table.link_hook(export, ty)?),
+            Some(link) => OwnHook::Service(Box::new(link)),
+            None => {
+                let (hook, older) = table.link_hook(export, ty)?;
+                self.older_hooks.extend(older.map(|older| (self.hooks.len(), older)));
+                OwnHook::Game(hook)
+            }
         };
         if let OwnHook::Game(hook) = own
             && self.hooks.iter().any(|known| matches!(*known, OwnHook::Game(it) if it == hook))

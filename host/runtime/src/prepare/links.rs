@@ -1,4 +1,4 @@
-//! A mod's imports of what mods declare, services and channels, and the services that it provides.
+//! A mod's imports of what mods declare, and the services that it provides and the events that it hears.
 
 use std::collections::HashSet;
 use std::sync::{LazyLock, Mutex, PoisonError};
@@ -10,7 +10,7 @@ use towbar_catalog::Problem;
 use crate::api::{Entry, Function, compare_types};
 use crate::channel::{ChannelInfo, Operation};
 use crate::host::call_linked;
-use crate::shape::{Kind, Layout, Shape};
+use crate::shape::{Kind, Layout, Shape, Signature};
 
 /// Of each mod, as imports and as exports.
 pub const LINKS: usize = 1000;
@@ -23,7 +23,7 @@ pub struct Link {
     pub name: &'static str,
     pub fingerprint: u32,
     pub shape: Shape,
-    /// Unless it is of a service.
+    /// If it is of a channel.
     pub channel: Option<(ChannelInfo, Operation)>,
 }
 
@@ -58,7 +58,8 @@ impl Link {
         let Some((mut link, shape)) = Self::parse(api, field).transpose()? else { return Ok(None) };
         let what = || format!("import `{api}.{}`", link.name);
         let wanted_type = match (&link.shape.kind, link.name.rsplit_once('.')) {
-            (Kind::Function(signature), _) => interned(&signature.import_type()),
+            (Kind::Function(signature), _) => interned(&signature.import_type(None)),
+            (Kind::Event(signature, given), _) => interned(&signature.import_type(Some(*given))),
             (Kind::Channel(_), Some((channel, verb)))
                 if let Some((operation, wanted_type)) = Operation::named(verb) =>
             {
@@ -80,12 +81,12 @@ impl Link {
         Ok(Some(Entry::new(&function, 0)))
     }
 
-    /// The function of a service that a mod exports, if the export is one.
+    /// The function of a service or the handler of an event that a mod exports, if the export is one.
     pub fn export(export: &str, found_type: Option<&str>) -> Result<Option<Self>, Problem> {
         let parsed = export.split_once('.').and_then(|(api, field)| Self::parse(api, field));
         let Some((link, _)) = parsed.transpose()? else { return Ok(None) };
         let what = || format!("hook `{}.{}`", link.api, link.name);
-        let Kind::Function(signature) = &link.shape.kind else {
+        let Some(signature) = link.signature() else {
             return Err(Problem::new(format!("the {} is not of a service", what())));
         };
         compare_types(found_type, &signature.hook_type(), what)?;
@@ -95,12 +96,40 @@ impl Link {
     pub fn layout(&self) -> Option<&Layout> {
         match &self.shape.kind {
             Kind::Channel(layout) => Some(layout),
-            Kind::Function(_) => None,
+            _ => None,
         }
     }
 
-    pub fn agrees_with(&self, other: &Self) -> bool {
-        (self.fingerprint, &self.shape.identity) == (other.fingerprint, &other.shape.identity)
+    pub fn signature(&self) -> Option<&Signature> {
+        match &self.shape.kind {
+            Kind::Function(signature) | Kind::Event(signature, _) => Some(signature),
+            Kind::Channel(_) => None,
+        }
+    }
+
+    pub fn is_of_event(&self) -> bool {
+        matches!(self.shape.kind, Kind::Event(..))
+    }
+
+    /// Whether this is the handler of the event that `raise` sends, whatever their types.
+    pub fn is_handler_of(&self, raise: &Self) -> bool {
+        self.is_of_event()
+            && raise.is_of_event()
+            && self.api == raise.api
+            && raise.name.strip_prefix("send.") == Some(self.name)
+    }
+
+    /// `declared` may have gained parameters.
+    pub fn agrees_with(&self, declared: &Self) -> bool {
+        match (self.signature(), declared.signature()) {
+            (Some(own), Some(theirs)) => {
+                theirs.extends(declared.fingerprint, (own, self.fingerprint))
+            }
+            _ => {
+                (self.fingerprint, &self.shape.identity)
+                    == (declared.fingerprint, &declared.shape.identity)
+            }
+        }
     }
 
     /// Each channel takes memory of the host's.

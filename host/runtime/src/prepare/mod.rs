@@ -28,6 +28,7 @@ use crate::api::{Api, Table};
 pub(crate) use bindings::{Bindings, Bound, Target};
 pub(crate) use code::{Linked, OwnHook, hook_label, link_script};
 pub(crate) use linker::Linker;
+pub(crate) use links::Link;
 pub use options::{Determinism, Options};
 pub use prepared_mod::PreparedMod;
 pub use progress::Progress;

@@ -49,7 +49,9 @@ impl PreparedMod {
         for hook in &linked.hooks {
             match hook {
                 OwnHook::Game(hook) => hooks.push(*table.hooks[*hook]),
-                OwnHook::Service(link) => services.push(link.name),
+                OwnHook::Service(link) => {
+                    services.extend((!link.is_of_event()).then_some(link.name))
+                }
             }
         }
         Self {

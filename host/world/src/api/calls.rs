@@ -1,13 +1,15 @@
 //! Each function of `world.idl`.
 
 use towbar::catalog::text::fold;
-use towbar::{Call, Quat, Result, Slot, Vec2, Vec3};
+use towbar::{Any, Call, Quat, Result, Slot, Vec2, Vec3};
 
+use super::dynamic::any_of;
 use super::{OBJECT_FUEL, changing, charge_for_row, listed, not_starting, parse_json, searched};
 use crate::components::{Behaviour, Run};
 use crate::fields::Schema;
 use crate::idl::{
-    Asset, Blueprint, Character, Delivery, Filter, Hit, Layout, Movement, Prefab, Shape, WorldApi,
+    Asset, Blueprint, Character, Delivery, Filter, Hit, Layout, Movement, Prefab, Shape, Solid,
+    WorldApi,
 };
 use crate::numbers::{DISTANCE, FORCE, vec3, vector};
 use crate::objects::alive;
@@ -173,6 +175,18 @@ impl<G: HasWorld> WorldApi for G {
         charge_for_row(self.world(), call, this, component)?;
         let json = parse_json(call, json)?;
         self.world().paid_for(call, |world| world.set(this, component, pointer, &json))
+    }
+
+    fn object_field(&mut self, call: C, this: Object, component: &str, at: &str) -> Result<Any> {
+        charge_for_row(self.world(), call, this, component)?;
+        self.world().get(this, component, at).map(any_of)
+    }
+
+    fn object_set_field(&mut self, call: C, this: Object, name: &str, at: &str, to: Any) -> Result {
+        changing(call)?;
+        charge_for_row(self.world(), call, this, name)?;
+        let json = self.world().json_of(call, to)?;
+        self.world().paid_for(call, |world| world.set(this, name, at, &json))
     }
 
     fn object_add_component(
@@ -363,6 +377,30 @@ impl<G: HasWorld> WorldApi for G {
         })
     }
 
+    fn physics_sweep(
+        &mut self,
+        call: C,
+        solid: Solid,
+        position: Vec3,
+        direction: Vec3,
+        distance: f32,
+        rotation: Quat,
+        filter: Filter,
+    ) -> Result<Option<Hit>> {
+        self.physics_cast_shape(call, solid.into(), position, rotation, direction, distance, filter)
+    }
+
+    fn physics_within(
+        &mut self,
+        call: C,
+        solid: Solid,
+        at: Vec3,
+        turn: Quat,
+        filter: Filter,
+    ) -> Result<Vec<Object>> {
+        self.physics_overlapping(call, solid.into(), at, turn, filter)
+    }
+
     fn physics_overlapping(
         &mut self,
         call: C,
@@ -490,6 +528,17 @@ impl<G: HasWorld> WorldApi for G {
 
     fn asset_set(&mut self, call: C, this: Asset, pointer: &str, json: &str) -> Result {
         self.world().set_asset_field(call, this, pointer, json)
+    }
+
+    fn asset_field(&mut self, call: C, this: Asset, pointer: &str) -> Result<Any> {
+        let data = self.world().paid_asset(call, this)?;
+        self.world().json_at(&data.schema, &data.row, pointer).map(any_of).map_err(invalid)
+    }
+
+    fn asset_set_field(&mut self, call: C, this: Asset, pointer: &str, value: Any) -> Result {
+        self.world().paid_asset(call, this)?;
+        let json = self.world().json_of(call, value)?;
+        self.world().paid_for(call, |world| world.set_in_asset(this, pointer, &json))
     }
 
     fn asset_row(&mut self, call: C, this: Asset) -> Result<Vec<u8>> {

@@ -1,6 +1,7 @@
 //! `world.idl`, for any game that has a world: what a mod's call is charged, and where it leads.
 
 mod calls;
+mod dynamic;
 mod rows;
 
 use serde_json::Value as Json;
@@ -8,6 +9,7 @@ use towbar::catalog::JsonFile;
 use towbar::{Call, ErrorKind, Result, Vec3};
 
 use crate::fields::Value;
+use crate::idl::{Shape, ShapeKind, Solid, Upright};
 use crate::physics::Push;
 use crate::scenes::{Order, Sort, Spawner};
 use crate::{Object, World, refused};
@@ -134,5 +136,18 @@ impl World {
         self.unpaid_fuel = 0;
         let result = work(self);
         call.charge(self.unpaid_fuel).and(result)
+    }
+}
+
+impl From<Solid> for Shape {
+    fn from(solid: Solid) -> Self {
+        let round =
+            |kind, Upright { radius, height }| Self { kind, radius, height, ..Self::default() };
+        match solid {
+            Solid::Cuboid(size) => Self { kind: ShapeKind::Cuboid, size, ..Self::default() },
+            Solid::Sphere(radius) => round(ShapeKind::Sphere, Upright { radius, height: 0.0 }),
+            Solid::Capsule(measures) => round(ShapeKind::Capsule, measures),
+            Solid::Cylinder(measures) => round(ShapeKind::Cylinder, measures),
+        }
     }
 }

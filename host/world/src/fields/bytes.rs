@@ -5,7 +5,7 @@ use towbar::{Call, Error, ErrorKind, Result};
 use towbar_abi::{Decode, Encode, Reader};
 
 use super::value::{ROW_BYTES, VALUE_BYTES, holds_more_than};
-use super::{Kind, Member, Row, Type, Value};
+use super::{Kind, Member, Row, Type, Value, case_of};
 use crate::assets::{Assets, Place, View};
 use crate::idl::Asset;
 use crate::objects::Objects;
@@ -61,7 +61,17 @@ impl<'a, 'c> Encoder<'a, 'c> {
                 let place = names.iter().position(|known| **known == **name).unwrap_or(0);
                 (place as i32).encode(out, &mut ());
             }
-            (Kind::List(item), _) => {
+            (Kind::Variant(cases), _) => {
+                let Some((place, case, payload)) = case_of(cases, value) else { return };
+                (place as u32, 0_u32).encode(out, &mut ());
+                // Like an item, a payload has no place that stays its own.
+                let (start, outer) = (out.len(), std::mem::replace(&mut self.is_in_list, true));
+                self.at(1, &case.ty, payload);
+                self.is_in_list = outer;
+                let size = (self.out.len() - start) as u32;
+                self.out[start - 4..start].copy_from_slice(&size.to_le_bytes());
+            }
+            (Kind::List(item) | Kind::Map(item), _) => {
                 (value.inner().len() as u32).encode(out, &mut ());
                 let outer = std::mem::replace(&mut self.is_in_list, true);
                 self.all(std::iter::repeat(&**item), value.inner());
@@ -164,7 +174,16 @@ impl<'a, 'c> Decoder<'a, 'c> {
             Kind::Optional(inner) if bool::decode(input, cx)? => return self.value(name, inner),
             Kind::Optional(_) => Ok(Value::Nothing),
             Kind::Record(members, _) => Ok(Value::Record(self.row(members)?)),
-            Kind::List(item) => {
+            Kind::Variant(cases) => match <(u32, u32)>::decode(input, cx)? {
+                (place, _) if let Some(case) = cases.get(place as usize) => {
+                    self.weight += VALUE_BYTES + case.name.len();
+                    Ok(case.case(self.value(name, &case.ty)?))
+                }
+                (place, size) => {
+                    input.take(size as usize).map(|_| Err(format!("has no case number {place}")))?
+                }
+            },
+            Kind::List(item) | Kind::Map(item) => {
                 let count = u32::decode(input, cx)?;
                 if count > ITEMS {
                     let message = format!("`{name}` has more than {ITEMS} items");

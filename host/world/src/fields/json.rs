@@ -25,6 +25,8 @@ impl World {
             (Kind::List(item), _) => {
                 value.inner().iter().map(|value| self.value_json(item, value)).collect()
             }
+            (Kind::Map(entry), _) => self.map_json(entry, value.inner()),
+            (Kind::Variant(cases), _) => self.variant_json(cases, value),
             (Kind::Record(members, _), _) => self.row_json(members, value.inner()),
             (_, Value::Boolean(value)) => (*value).into(),
             (_, Value::Integer(value)) => (*value).into(),

@@ -143,6 +143,17 @@ impl World {
             Kind::List(item) => {
                 json!({ "type": "array", "items": self.type_schema(item), "maxItems": ty.at_most.unwrap_or(ITEMS as usize) })
             }
+            Kind::Map(entry) => {
+                json!({ "type": "object", "additionalProperties": self.type_schema(entry.key_and_value()[1]) })
+            }
+            Kind::Variant(cases) => {
+                let names = Vec::from_iter(cases.iter().map(|it| &it.name));
+                let payloads = Map::from_iter(
+                    cases.iter().map(|it| (it.name.clone(), self.type_schema(&it.ty))),
+                );
+                let with_payload = json!({ "type": "object", "properties": payloads, "additionalProperties": false, "minProperties": 1, "maxProperties": 1 });
+                json!({ "anyOf": [{ "enum": names }, with_payload, { "type": "null" }] })
+            }
             Kind::Optional(inner) => or_null(self.type_schema(inner)),
             Kind::Record(members, defaults) => self.fields_schema(members, defaults),
         }

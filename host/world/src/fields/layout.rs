@@ -59,7 +59,8 @@ fn weigh_group(members: &[Member], defaults: &[Value]) -> usize {
 
 fn weigh_type(ty: &Type) -> usize {
     match &ty.kind {
-        Kind::List(inner) | Kind::Optional(inner) => weigh_type(inner),
+        Kind::List(inner) | Kind::Optional(inner) | Kind::Map(inner) => weigh_type(inner),
+        Kind::Variant(cases) => weigh_group(cases, &[]),
         Kind::Record(members, defaults) => weigh_group(members, defaults),
         Kind::Choice(names) => names.iter().map(|name| size_of::<String>() + name.len()).sum(),
         _ => 0,
@@ -147,6 +148,21 @@ impl Declared<'_> {
                 require_name(name)?;
                 Kind::Asset(clipped(format!("{mod_id}.{name}")))
             }
+            FieldType::Map => match inner()? {
+                entry if entry.is_entry() => Kind::Map(entry),
+                _ => return refuse("is a map, whose keys must be texts, integers or choices"),
+            },
+            FieldType::Variant => {
+                let cases = self.members(Some(field.members), depth + 1)?;
+                if cases.is_empty()
+                    || BTreeSet::from_iter(cases.iter().map(|it| it.name.to_lowercase())).len()
+                        < cases.len()
+                {
+                    return refuse(&format!("needs 1 to {FIELDS} different cases"));
+                }
+                Kind::Variant(cases)
+            }
+            FieldType::Nothing => Kind::Record(Vec::new(), [].into()),
             FieldType::Group if field.members == 0 => return refuse("is a group of nothing"),
             FieldType::Group => {
                 let members = self.members(Some(field.members), depth + 1)?;
@@ -155,7 +171,15 @@ impl Declared<'_> {
             }
             other => return refuse(&format!("is of a type that this game lacks, {other:?}")),
         };
+        let holds_nothing = match &kind {
+            Kind::List(inner) | Kind::Optional(inner) => inner.is_nothing(),
+            Kind::Record(members, _) => members.iter().any(|it| it.ty.is_nothing()),
+            _ => false,
+        };
         let mut ty = Type::of(kind);
+        if holds_nothing || depth == 0 && ty.is_nothing() {
+            return refuse("holds nothing, which only a case of a variant may");
+        }
         ty.limit(field.min, field.max);
         Ok(ty)
     }

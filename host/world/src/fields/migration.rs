@@ -2,7 +2,7 @@
 
 use super::layout::FIELDS;
 use super::types::find_member;
-use super::{Kind, Member, Row, Schema, Type, Value};
+use super::{Kind, Member, Row, Schema, Type, Value, case_of};
 use crate::idl::Migration;
 
 impl Schema {
@@ -30,6 +30,8 @@ fn is_sound(members: &[Member], defaults: &[Value]) -> bool {
         match &ty.kind {
             Kind::Choice(names) => !names.is_empty(),
             Kind::List(inner) | Kind::Optional(inner) => is_usable(inner),
+            Kind::Map(entry) => entry.is_entry() && is_usable(entry),
+            Kind::Variant(cases) => !cases.is_empty() && cases.iter().all(|it| is_usable(&it.ty)),
             Kind::Record(members, defaults) => is_sound(members, defaults),
             _ => true,
         }
@@ -67,6 +69,13 @@ fn record(
     values.into()
 }
 
+fn case_named<'a>(cases: &'a [Member], name: &str) -> Result<&'a Member, String> {
+    cases
+        .iter()
+        .find(|it| it.name == name)
+        .ok_or_else(|| format!("is `{name}`, which is not one of its cases"))
+}
+
 /// The error is the rest of a sentence.
 fn value(earlier: &Type, own: &Value, now: &Type) -> Result<Value, String> {
     use Kind as K;
@@ -78,6 +87,40 @@ fn value(earlier: &Type, own: &Value, now: &Type) -> Result<Value, String> {
         (K::Integer, &Value::Integer(number), K::Float) => Value::Float(number as f32),
         (_, Value::Text(text), K::Choice(names)) if !names.iter().any(|it| *it == **text) => {
             return Err(format!("is `{text}`, which is not one of its choices"));
+        }
+        // An enum has become a variant as soon as one of its cases holds something.
+        (K::Choice(_), Value::Text(name), K::Variant(cases)) => {
+            case_named(cases, name).map(|it| it.case(it.ty.zero()))?
+        }
+        (K::Variant(from), Value::List(_), _)
+            if let Some((_, was, payload)) = case_of(from, own) =>
+        {
+            match &now.kind {
+                K::Variant(cases) => {
+                    let case = case_named(cases, &was.name)?;
+                    case.case(if was.ty.is_nothing() && !case.ty.is_nothing() {
+                        case.ty.zero()
+                    } else {
+                        value(&was.ty, payload, &case.ty)?
+                    })
+                }
+                K::Choice(_) if was.ty.is_nothing() => return value(now, &own.inner()[0], now),
+                _ => return Err(format!("was a variant, and is now {}", now.name())),
+            }
+        }
+        (K::Map(from), Value::List(entries), K::Map(to))
+            if entries.iter().all(|it| it.inner().len() == 2) =>
+        {
+            let entry = |it: &Value| {
+                let parts =
+                    from.key_and_value().into_iter().zip(it.inner()).zip(to.key_and_value());
+                parts
+                    .map(|((from, own), to)| value(from, own, to))
+                    .collect::<Result<_, _>>()
+                    .map(Value::Record)
+            };
+            let entries = Value::List(entries.iter().map(entry).collect::<Result<_, _>>()?);
+            now.check(&entries).map(|()| entries)?
         }
         (K::List(from), Value::List(items), K::List(to)) => {
             Value::List(items.iter().map(|item| value(from, item, to)).collect::<Result<_, _>>()?)

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use towbar::catalog::Problem;
 
 use super::types::find_member;
-use super::{Reading, Row, Schema, Value};
+use super::{Kind, Reading, Row, Schema, Value};
 use crate::World;
 
 /// The member that a pointer starts with, unless that was removed, and the rest of the pointer.
@@ -43,7 +43,7 @@ impl World {
 }
 
 impl Reading<'_> {
-    /// `base`, but with `json` where a pointer leads. `-` adds to a list.
+    /// `base`, but with `json` where a pointer leads. `-` adds to a list, and a new key to a map.
     pub fn row_with(
         &mut self,
         schema: &Schema,
@@ -61,7 +61,17 @@ impl Reading<'_> {
         if !rest.is_empty() {
             whole = self.world.value_json(&member.ty, &base[place]);
         }
-        let list = rest.strip_suffix("/-").and_then(|list| whole.pointer_mut(list));
+        let kind_at = |pointer: &str| member.ty.at(pointer).map(|ty| &ty.kind);
+        let (holder, key) = rest.rsplit_once('/').unwrap_or_default();
+        if let (Some(Kind::Map(_)), Some(Json::Object(entries))) =
+            (kind_at(holder), whole.pointer_mut(holder))
+        {
+            entries.entry(key.replace("~1", "/").replace("~0", "~")).or_insert(Json::Null);
+        }
+        let is_given_whole = matches!(kind_at(rest), Some(Kind::Map(_) | Kind::Variant(_)));
+        let list =
+            rest.strip_suffix("/-").filter(|list| !matches!(kind_at(list), Some(Kind::Map(_))));
+        let list = list.and_then(|list| whole.pointer_mut(list));
         match list.and_then(Json::as_array_mut) {
             Some(items) => items.push(json.clone()),
             None => {
@@ -69,7 +79,7 @@ impl Reading<'_> {
                 match (whole.pointer_mut(rest).ok_or_else(nothing)?, json) {
                     // The fields that are left out stay, as they do at the top.
                     (Json::Object(fields), Json::Object(given))
-                        if !fields.contains_key("$asset") =>
+                        if !fields.contains_key("$asset") && !is_given_whole =>
                     {
                         fields.retain(|key, _| key != "$data");
                         fields.extend(given.clone())

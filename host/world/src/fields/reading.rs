@@ -97,7 +97,7 @@ impl<'w> Reading<'w> {
         result
     }
 
-    fn make_room(&mut self, values: usize) -> Result<(), Problem> {
+    pub(super) fn make_room(&mut self, values: usize) -> Result<(), Problem> {
         self.made += values;
         let refusal =
             || self.origin.problem(format!("`{}` {}", self.subject, holds_more_than(ROW_BYTES)));
@@ -175,7 +175,11 @@ impl<'w> Reading<'w> {
                     _ => Value::Rotation(parts),
                 }
             }
-            (Kind::Choice(names), Json::String(typed)) => self.choice(names, typed)?,
+            (Kind::Choice(names), Json::String(typed)) => {
+                Value::Text(names[self.choice(names, typed)?].as_str().into())
+            }
+            (Kind::Map(entry), Json::Object(entries)) => self.map(entry, entries)?,
+            (Kind::Variant(cases), _) => self.variant(cases, base, json)?,
             (Kind::Object, Json::String(text)) => self.object(text)?,
             (Kind::Object, Json::Number(id)) => self.object(&id.to_string())?,
             (Kind::Asset(type_name), Json::Object(map)) => self.asset(type_name, base, map)?,
@@ -195,12 +199,12 @@ impl<'w> Reading<'w> {
         Ok(value)
     }
 
-    fn choice(&self, names: &[String], typed: &str) -> Result<Value, Problem> {
-        let found = names.iter().find(|name| fold(name) == fold(typed)).ok_or_else(|| {
+    /// Its place among the names.
+    pub(super) fn choice(&self, names: &[String], typed: &str) -> Result<usize, Problem> {
+        names.iter().position(|name| fold(name) == fold(typed)).ok_or_else(|| {
             let similar = suggestion(typed, names.iter().map(String::as_str));
             self.refuse(format!("is `{typed}`, but must be one of {}{similar}", names.join(", ")))
-        })?;
-        Ok(Value::Text(found.as_str().into()))
+        })
     }
 
     fn object(&self, text: &str) -> Result<Value, Problem> {
@@ -276,6 +280,7 @@ fn expected(kind: &Kind) -> &'static str {
         Kind::Object => "the id, path or name of an object",
         Kind::Asset(_) => ASSET,
         Kind::List(_) => "a list",
+        Kind::Map(_) => "an object of keys and their values",
         _ => "text",
     }
 }

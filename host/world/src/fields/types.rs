@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use towbar::catalog::text::suggestion;
 
+use super::keyed::{case_of, require_distinct_keys};
 use super::{Row, Value};
 use crate::idl::Migration;
 use crate::numbers;
@@ -30,6 +31,10 @@ pub enum Kind {
     Optional(Box<Type>),
     /// With the row that a new one has.
     Record(Vec<Member>, Row),
+    /// With the record of its entries. Its value is a list of those.
+    Map(Box<Type>),
+    /// Its value is a list of a case's name and its payload. A case that has none has an empty record.
+    Variant(Vec<Member>),
 }
 
 #[doc(hidden)]
@@ -81,6 +86,11 @@ impl Type {
     pub(crate) fn limit(&mut self, min: Option<f64>, max: Option<f64>) {
         match &mut self.kind {
             Kind::List(inner) | Kind::Optional(inner) => inner.limit(min, max),
+            Kind::Map(entry) => {
+                if let Kind::Record(both, _) = &mut entry.kind {
+                    both[1].ty.limit(min, max)
+                }
+            }
             _ => (self.min, self.max) = (min.or(self.min), max.or(self.max)),
         }
     }
@@ -92,8 +102,10 @@ impl Type {
     /// Whether it is of such a kind, or has one within it.
     pub(crate) fn has(&self, is_such: &impl Fn(&Kind) -> bool) -> bool {
         match &self.kind {
-            Kind::List(inner) | Kind::Optional(inner) => inner.has(is_such),
-            Kind::Record(members, _) => members.iter().any(|member| member.ty.has(is_such)),
+            Kind::List(inner) | Kind::Optional(inner) | Kind::Map(inner) => inner.has(is_such),
+            Kind::Record(members, _) | Kind::Variant(members) => {
+                members.iter().any(|member| member.ty.has(is_such))
+            }
             kind => is_such(kind),
         }
     }
@@ -110,7 +122,8 @@ impl Type {
             Kind::Rotation => Value::Rotation([0.0, 0.0, 0.0, 1.0]),
             Kind::Choice(names) => Value::Text(names[0].as_str().into()),
             Kind::Object | Kind::Asset(_) | Kind::Optional(_) => Value::Nothing,
-            Kind::List(_) => Value::List([].into()),
+            Kind::List(_) | Kind::Map(_) => Value::List([].into()),
+            Kind::Variant(cases) => cases[0].case(cases[0].ty.zero()),
             Kind::Record(_, defaults) => Value::Record(defaults.clone()),
         }
     }
@@ -126,6 +139,9 @@ impl Type {
             }
             Value::Integer(number) if !(min..=max).contains(&(*number as f64)) => {
                 Err(self.out_of_range(number))
+            }
+            Value::List(entries) if matches!(self.kind, Kind::Map(_)) => {
+                require_distinct_keys(entries)
             }
             Value::List(items) => match self.at_most.filter(|&limit| items.len() > limit) {
                 Some(limit) => Err(format!("has {} items, and may have {limit}", items.len())),
@@ -146,7 +162,12 @@ impl Type {
     pub(crate) fn check_all(&self, value: &Value) -> Result<(), String> {
         match &self.kind {
             Kind::Optional(inner) => return inner.check_all(value),
-            Kind::List(item) => value.inner().iter().try_for_each(|it| item.check_all(it))?,
+            Kind::List(item) | Kind::Map(item) => {
+                value.inner().iter().try_for_each(|it| item.check_all(it))?
+            }
+            Kind::Variant(cases) => {
+                case_of(cases, value).map_or(Ok(()), |(_, case, it)| case.ty.check_all(it))?
+            }
             Kind::Record(members, _) => members
                 .iter()
                 .zip(value.inner())
@@ -180,6 +201,13 @@ impl Type {
             Kind::List(item) => format!("list of {}", item.name()),
             Kind::Optional(inner) => format!("optional {}", inner.name()),
             Kind::Record(..) => "group".into(),
+            Kind::Map(entry) => {
+                format!("map of {}", entry.key_and_value().map(Self::name).join(" to "))
+            }
+            Kind::Variant(cases) => format!(
+                "variant of {}",
+                Vec::from_iter(cases.iter().map(|it| &*it.name)).join(" | ")
+            ),
         }
     }
 }

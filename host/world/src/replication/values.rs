@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use towbar::replication::{damaged, encode, take};
 
-use crate::fields::{Kind, Links, Member, Origin, Reading, Type, Value};
+use crate::fields::{Kind, Links, Member, Origin, Reading, Type, Value, case_of};
 use crate::{Object, World};
 
 /// More than the largest row has.
@@ -25,7 +25,7 @@ enum Token {
     Vector([f32; 3]),
     Rotation([f32; 4]),
     Object(Object),
-    /// A list or a group. So many values follow.
+    /// A list, a map or a group. So many values follow. For a variant, the place of its case and its payload do.
     Parts(usize),
     /// For all the rest, which change seldom.
     Json(String),
@@ -65,9 +65,15 @@ impl World {
             Value::List(ref parts) | Value::Record(ref parts) => Token::Parts(parts.len()),
             _ => Token::Json(self.value_json(ty, value).to_string()),
         }));
+        if let Kind::Variant(cases) = &ty.kind
+            && let Some((place, case, payload)) = case_of(cases, value)
+        {
+            out.extend(encode(&place));
+            return self.write_tokens(&case.ty, payload, out);
+        }
         for (place, part) in value.inner().iter().enumerate() {
             match &ty.kind {
-                Kind::List(item) => self.write_tokens(item, part, out),
+                Kind::List(item) | Kind::Map(item) => self.write_tokens(item, part, out),
                 Kind::Record(members, _) => self.write_tokens(&members[place].ty, part, out),
                 _ => {}
             }
@@ -90,6 +96,13 @@ impl World {
             return Err(format!("`{name}` is too large"));
         }
         let (ty, token) = (outer.without_option(), take(rest).map_err(|it| it.to_string())?);
+        if let (Kind::Variant(cases), Token::Parts(_)) = (&ty.kind, &token) {
+            let case = take(rest).ok().and_then(|place: usize| cases.get(place));
+            let case = case.ok_or_else(|| format!("`{name}` has other cases on the server"))?;
+            return self
+                .read_tokens(name, &case.ty, (rest, count))
+                .map(|payload| case.case(payload));
+        }
         let mut part = |ty: &Type| self.read_tokens(name, ty, (rest, count));
         let value = match (&ty.kind, token) {
             (_, Token::Nothing) if outer.zero() == Value::Nothing => Value::Nothing,
@@ -100,7 +113,7 @@ impl World {
             (Kind::Vector | Kind::Angles, Token::Vector(parts)) => Value::Vector(parts),
             (Kind::Rotation, Token::Rotation(parts)) => Value::Rotation(parts),
             (Kind::Object, Token::Object(object)) => Value::Object(object),
-            (Kind::List(item), Token::Parts(items)) => {
+            (Kind::List(item) | Kind::Map(item), Token::Parts(items)) => {
                 Value::List((0..items).map(|_| part(item)).collect::<Result<Vec<_>, _>>()?.into())
             }
             (Kind::Record(members, _), Token::Parts(parts)) if parts == members.len() => {

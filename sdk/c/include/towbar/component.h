@@ -5,13 +5,14 @@
 
 TB_BEGIN_C
 
-/** A field. Make one with `TB_FIELD`, `TB_REPLICATED`, `TB_LIST` or `TB_OPTION`. */
+/** A field. Make one with `TB_FIELD`, `TB_REPLICATED`, `TB_LIST`, `TB_MAP` or `TB_OPTION`. */
 typedef struct tb_field {
     const char *name;
     size_t offset;
     /** Of the field itself, or of its items or its value. */
     world_FieldType kind;
-    /** For a list or an option: which of the two, its size, and where an option's value lies. */
+    /** For a list, a map or an option: which of those, its size, and where an option's value lies.
+     */
     world_FieldType wrapper;
     size_t wrapper_size, value_offset;
     /** Whether the server sends each change to the clients. */
@@ -58,6 +59,8 @@ typedef struct tb_component {
     size_t size;
     const tb_field *fields;
     size_t field_count;
+    /** Whether its fields are the cases of a variant, as `TB_CASES` says. */
+    bool is_variant;
     /** A struct with the values of a new component. Without one, they are zeros. */
     const void *defaults;
     /** The fields that older files may have and that are gone, with spaces between them. */
@@ -93,8 +96,21 @@ typedef struct tb_component {
 #define TB_REPLICATED(type, ...) TB_FIELD_(type, __VA_ARGS__, .replicated = true)
 /** A member that is `struct { const T *data; size_t size; }`. */
 #define TB_LIST(type, ...) TB_LIST_(type, __VA_ARGS__, )
+/** The same, where `T` is a struct of a key and a value, and `.group` describes that. */
+#define TB_MAP(type, ...) TB_MAP_(type, __VA_ARGS__, )
 /** A member that is `struct { bool present; T value; }`. */
 #define TB_OPTION(type, ...) TB_OPTION_(type, __VA_ARGS__, )
+
+/**
+ * In place of `TB_FIELDS`, for a `struct { uint32_t which; union { ... } as; }` that a field holds.
+ * `which` is the place of its case among those that follow.
+ */
+#define TB_CASES(type, ...) TB_FIELDS(type, __VA_ARGS__), .is_variant = true
+/** A case that holds the member of `as` which has its name. */
+#define TB_CASE(type, ...) TB_CASE_(type, __VA_ARGS__, )
+/** A case that holds nothing. */
+#define TB_EMPTY_CASE(type, case_name)                                                             \
+    { .name = #case_name, .offset = offsetof(type, as), .kind = world_FieldType_nothing }
 
 #define TB_RANGE(least, most) .min = {true, least}, .max = {true, most}
 
@@ -113,6 +129,12 @@ typedef struct tb_component {
 #define TB_LIST_(type, member, ...)                                                                \
     {TB_MEMBER_(type, member, member.data[0]), .wrapper = world_FieldType_sequence,                \
      .wrapper_size = sizeof(tb_bytes), __VA_ARGS__}
+#define TB_MAP_(type, member, ...)                                                                 \
+    {TB_MEMBER_(type, member, member.data[0]), .wrapper = world_FieldType_map,                     \
+     .wrapper_size = sizeof(tb_bytes), __VA_ARGS__}
+#define TB_CASE_(type, member, ...)                                                                \
+    {.name = #member, .offset = offsetof(type, as), .kind = TB_KIND_OF_(((type *)0)->as.member),   \
+     __VA_ARGS__}
 #define TB_OPTION_(type, member, ...)                                                              \
     {TB_MEMBER_(type, member, member.value), .wrapper = world_FieldType_optional,                  \
      .wrapper_size = sizeof(((type *)0)->member),                                                  \

@@ -37,6 +37,20 @@ concept Scalar = requires(const T *value) {
     encoding(value);
 };
 
+template <class T>
+constexpr bool is_std_variant = false;
+template <class... Cases>
+constexpr bool is_std_variant<std::variant<Cases...>> = true;
+
+/// Calls `visit` with the place of each of a variant's cases, as a constant.
+template <class T, class Visit>
+void each_case(Visit visit) {
+    [&]<size_t... At>(std::index_sequence<At...>) {
+        (visit(std::integral_constant<size_t, At>{}), ...);
+    }
+    (std::make_index_sequence<std::variant_size_v<T>>{});
+}
+
 /// What is known of a struct, once it has been described.
 template <class T>
 struct Description {
@@ -66,6 +80,14 @@ void write_value(const T &value, Row &row) {
     } else if constexpr (is_optional<T>) {
         row.push_back(value.has_value());
         if (value) write_value(*value, row);
+    } else if constexpr (is_entry<T>) {
+        write_value(value.first, row);
+        write_value(value.second, row);
+    } else if constexpr (is_std_variant<T>) {
+        Row payload;
+        std::visit([&](const auto &own) { write_value(own, payload); }, value);
+        write_raw(&tb_int32_type_, static_cast<uint32_t>(value.index()), row);
+        write_raw(&tb_bytes_type_, view<tb_bytes>(payload), row);
     } else if constexpr (is_sequence<T>) {
         write_raw(&tb_int32_type_, static_cast<uint32_t>(value.size()), row);
         for (const typename T::value_type &item : value) {
@@ -86,6 +108,17 @@ T read_value(tb_reader &row) {
         value = lift<T>(raw);
     } else if constexpr (is_optional<T>) {
         if (read_value<bool>(row)) value = read_value<typename T::value_type>(row);
+    } else if constexpr (is_entry<T>) {
+        value.first = read_value<typename T::first_type>(row);
+        value.second = read_value<typename T::second_type>(row);
+    } else if constexpr (is_std_variant<T>) {
+        uint32_t which = 0, size = 0;
+        tb_read(&row, &tb_int32_type_, &which);
+        tb_read(&row, &tb_int32_type_, &size);
+        each_case<T>([&](auto at) {
+            if (which == at)
+                value.template emplace<at>(read_value<std::variant_alternative_t<at, T>>(row));
+        });
     } else if constexpr (is_sequence<T>) {
         uint32_t count = 0;
         for (tb_read(&row, &tb_int32_type_, &count); count > 0; count--) {
@@ -105,8 +138,28 @@ void describe_value(world::Field field, std::vector<world::Field> &out) {
         out.push_back(field);
     } else if constexpr (is_optional<T> || is_sequence<T>) {
         field.kind = is_optional<T> ? world::FieldType::optional : world::FieldType::sequence;
+        if (is_entry<typename T::value_type>) field.kind = world::FieldType::map;
         out.push_back(field);
         describe_value<typename T::value_type>(field, out);
+    } else if constexpr (is_entry<T>) {
+        field.kind = world::FieldType::group;
+        field.members = 2;
+        out.push_back(field);
+        describe_value<typename T::first_type>({.name = "key", .choices = field.choices}, out);
+        field.name = "value";
+        describe_value<typename T::second_type>(field, out);
+    } else if constexpr (std::is_same_v<T, std::monostate>) {
+        field.kind = world::FieldType::nothing;
+        out.push_back(field);
+    } else if constexpr (is_std_variant<T>) {
+        field.kind = world::FieldType::variant;
+        field.members = std::variant_size_v<T>;
+        field.choices.resize(field.members);
+        out.push_back(field);
+        each_case<T>([&](auto at) {
+            describe_value<std::variant_alternative_t<at, T>>(
+                {.name = field.choices[at], .asset_type = field.asset_type}, out);
+        });
     } else {
         const Description<T> &group = Description<T>::get();
         field.kind = world::FieldType::group;
@@ -130,7 +183,7 @@ struct Member {
     Member about(std::string text) { return field.about = text, *this; }
     /// The least and the most that its numbers may be.
     Member range(double min, double max) { return field.min = min, field.max = max, *this; }
-    /// For an enum: the name of 0, of 1 and so on.
+    /// For an enum or a variant: the name of 0, of 1 and so on.
     Member choices(std::vector<std::string> names) { return field.choices = names, *this; }
     /// For an asset: the name of its type.
     Member asset_type(std::string name) { return field.asset_type = name, *this; }
@@ -148,7 +201,8 @@ struct Member {
 } // namespace detail
 
 /// A member that is `bool`, `int64_t`, `float`, `std::string`, `Vec3`, `Quat`, an enum, an optional
-/// `Object` or `Asset`, a struct that has been described, or a vector or an optional of one:
+/// `Object` or `Asset`, a struct that has been described, or a vector, an optional, a `Map` or
+/// a `std::variant` of those, where a case that holds nothing is `std::monostate`:
 ///
 ///     field("height", &Beacon::height).unit("m").range(0, 50)
 template <class Struct, class T>

@@ -1,13 +1,16 @@
 // Between the C++ types of an API and its C types. It is for generated code, of mods and engines.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <variant>
 #include <vector>
 
+#include "containers.hpp"
 #include "value.h"
 
 namespace towbar::detail {
@@ -16,6 +19,26 @@ template <class T>
 constexpr bool is_optional = false;
 template <class T>
 constexpr bool is_optional<std::optional<T>> = true;
+
+template <class T>
+constexpr bool is_box = false;
+template <class T>
+constexpr bool is_box<Box<T>> = true;
+
+template <class T>
+constexpr bool is_array = false;
+template <class T, size_t Size>
+constexpr bool is_array<std::array<T, Size>> = true;
+
+template <class T>
+constexpr bool is_entry = false;
+template <class K, class V>
+constexpr bool is_entry<std::pair<K, V>> = true;
+
+template <class T, class = void>
+constexpr bool is_variant = false;
+template <class T>
+constexpr bool is_variant<T, std::void_t<typename T::Variant_>> = true;
 
 template <class T, class = void>
 constexpr bool is_sequence = false;
@@ -56,6 +79,26 @@ void lower_into(C &out, const T &value, Room &room) {
         } else {
             out = C{value ? value->raw_ : 0};
         }
+    } else if constexpr (is_box<T>) {
+        using Inner = std::remove_const_t<std::remove_pointer_t<C>>;
+        auto *const inner = value ? static_cast<Inner *>(room.allocate(sizeof(Inner))) : nullptr;
+        if (inner) lower_into(*inner, *value, room);
+        out = inner;
+    } else if constexpr (is_array<T>) {
+        for (size_t index = 0; index < value.size(); index++) {
+            lower_into(out.items[index], value[index], room);
+        }
+    } else if constexpr (is_entry<T>) {
+        lower_into(out.key, value.first, room);
+        lower_into(out.value, value.second, room);
+    } else if constexpr (is_variant<T>) {
+        out.which = static_cast<uint32_t>(value.index());
+        T::cases_(out, [&](auto place, [[maybe_unused]] auto &raw) {
+            const auto *const own = std::get_if<decltype(place)::value>(&value);
+            if constexpr (!std::is_empty_v<std::remove_pointer_t<decltype(own)>>) {
+                if (own) lower_into(raw, own->value, room);
+            }
+        });
     } else if constexpr (is_sequence<T>) {
         using Item = ItemOf<C>;
         out.size = value.size();
@@ -99,6 +142,23 @@ T lift(const C &raw) {
         } else {
             if (raw.handle != 0) out.emplace(lift<typename T::value_type>(raw));
         }
+    } else if constexpr (is_box<T>) {
+        if (raw) out.emplace(lift<typename T::value_type>(*raw));
+    } else if constexpr (is_array<T>) {
+        for (size_t index = 0; index < out.size(); index++) {
+            out[index] = lift<typename T::value_type>(raw.items[index]);
+        }
+    } else if constexpr (is_entry<T>) {
+        out.first = lift<typename T::first_type>(raw.key);
+        out.second = lift<typename T::second_type>(raw.value);
+    } else if constexpr (is_variant<T>) {
+        T::cases_(raw, [&](auto place, [[maybe_unused]] const auto &payload) {
+            if (raw.which != decltype(place)::value) return;
+            [[maybe_unused]] auto &own = out.template emplace<decltype(place)::value>();
+            if constexpr (!std::is_empty_v<std::remove_reference_t<decltype(own)>>) {
+                own.value = lift<decltype(own.value)>(payload);
+            }
+        });
     } else if constexpr (std::is_same_v<T, std::string_view>) {
         out = {raw.data, raw.size};
     } else if constexpr (std::is_same_v<T, std::string>) {

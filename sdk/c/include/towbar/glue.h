@@ -66,12 +66,20 @@ typedef struct tb_closure {
     void (*release)(void *context);
 } tb_closure;
 
+#define TB_IS_SAME(one, other) (memcmp(&(one), &(other), sizeof(one)) == 0)
+
+/* `TB_OK` if the handle is that of a living object whose line of classes starts with this one. */
+tb_status tb_check_class(uint64_t handle, const char *name);
+
 /* Keeps a closure, and returns its token. Tokens count up, the same on every target. */
 uint64_t tb_offer(tb_status (*entry)(const tb_closure *, tb_reader *), void (*run)(void),
                   void *context, void (*release)(void *));
 
 #define TB_OFFER(entry, callback)                                                                  \
     tb_offer(entry, (void (*)(void))(callback).run, (callback).context, (callback).release)
+
+/* Releases the `count` closures that a call offered, and returns its status. */
+tb_status tb_release_all(tb_status status, uint64_t first, uint32_t count);
 
 /* Ends a call that offered `count` closures. They are released if it was refused. */
 tb_status tb_settle(tb_status status, uint64_t first, uint32_t count, tb_subscription *out);

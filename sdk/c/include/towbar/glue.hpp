@@ -111,8 +111,29 @@ tb_status answer(const Result<T> &result, C *out) {
     return TB_OK;
 }
 
+/// Gives a handler an event, and takes back what it has made of that.
+template <class Event, class C, class Handler>
+tb_status handle(C *raw, Handler &&handler) {
+    auto event = lift<Event>(*raw);
+    const Result<> result = handler(event);
+    if (result) *raw = lower<C>(event, Scratch<true>{});
+    return answer(result);
+}
+
 template <class Signature>
 struct Closure;
+
+template <class Event>
+struct Closure<Result<>(Event &)> {
+    using Function = std::function<Result<>(Event &)>;
+
+    template <class C>
+    static tb_status run(void *context, C *raw) {
+        return handle<Event>(raw, *static_cast<Function *>(context));
+    }
+
+    static void release(void *context) { delete static_cast<Function *>(context); }
+};
 
 template <class R, class... Arguments>
 struct Closure<Result<R>(Arguments...)> {
@@ -139,6 +160,7 @@ struct Closure<Result<R>(Arguments...)> {
 template <class C, class Signature>
 C callback(std::function<Signature> function) {
     using Own = Closure<Signature>;
+    if (!function) return C{};
     return C{Own::run, new typename Own::Function(std::move(function)), Own::release};
 }
 
@@ -156,6 +178,29 @@ Mod &state() {
     return *value;
 }
 
+struct Number {
+    uint64_t handle;
+};
+
+/// An object of any class.
+struct AnyObject_ {
+    using Raw_ = uint64_t;
+    uint64_t raw_ = 0;
+
+    AnyObject_() = default;
+    template <class Class, class = decltype(Class::class_name_)>
+    AnyObject_(const Class &object) : raw_(object.raw_) {}
+
+    /// The same thing as a class. If it is not one, the error's kind is `wrong_type`.
+    template <class Class>
+    Result<Class> cast() const {
+        const tb_status status = tb_check_class(raw_, Class::class_name_);
+        return finish<Class>(status == TB_OK ? Class::check_(raw_) : status, Number{raw_});
+    }
+
+    bool operator==(const AnyObject_ &) const = default;
+};
+
 /// The top of a line of classes. The underscores keep it clear of an API's own names.
 template <class Root>
 struct Class_ {
@@ -166,16 +211,11 @@ struct Class_ {
     template <class Derived>
     Result<Derived> cast() const {
         static_assert(std::is_base_of_v<Root, Derived>, "the classes are not related");
-        return finish<Derived>(Derived::check_(raw_), Number_{raw_});
+        return finish<Derived>(Derived::check_(raw_), Number{raw_});
     }
 
     static tb_status check_(uint64_t) { return TB_OK; }
     bool operator==(const Class_ &) const = default;
-
-private:
-    struct Number_ {
-        uint64_t handle;
-    };
 };
 
 /// One counted reference. One that was made by default or moved from is dead.
@@ -197,6 +237,15 @@ struct Resource_ {
         if (raw_ != 0) Self::release_(raw_);
     }
     bool operator==(const Resource_ &) const = default;
+
+    /// Another reference to it, as a derived resource. If it is not one, the error's kind is
+    /// `wrong_type`.
+    template <class Derived>
+    Result<Derived> cast() const {
+        static_assert(std::is_base_of_v<Self, Derived>, "the resources are not related");
+        const tb_status status = Derived::check_(raw_);
+        return finish<Derived>(status == TB_OK ? Self::retain_(raw_) : status, Number{raw_});
+    }
 };
 
 } // namespace detail

@@ -75,13 +75,13 @@ private:
 /// Gives IDL flags their operators.
 #define TOWBAR_FLAGS(Flags)                                                                        \
     constexpr Flags operator|(Flags a, Flags b) {                                                  \
-        return Flags(uint32_t(a) | uint32_t(b));                                                   \
+        return Flags(uint64_t(a) | uint64_t(b));                                                   \
     }                                                                                              \
     constexpr Flags operator&(Flags a, Flags b) {                                                  \
-        return Flags(uint32_t(a) & uint32_t(b));                                                   \
+        return Flags(uint64_t(a) & uint64_t(b));                                                   \
     }                                                                                              \
     constexpr Flags operator~(Flags a) {                                                           \
-        return Flags(~uint32_t(a));                                                                \
+        return Flags(~uint64_t(a));                                                                \
     }                                                                                              \
     constexpr Flags &operator|=(Flags &a, Flags b) {                                               \
         return a = a | b;                                                                          \

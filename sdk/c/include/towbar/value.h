@@ -81,6 +81,12 @@ typedef struct tb_bytes {
     size_t size;
 } tb_bytes;
 
+/** A case that a variant has gained since this mod was built. It can be given back unchanged. */
+typedef struct tb_unknown_case {
+    uint32_t tag;
+    tb_bytes payload;
+} tb_unknown_case;
+
 /** A view of text that ends with a NUL. */
 static inline tb_str tb_text(const char *text) {
     const tb_str view = {text, strlen(text)};
@@ -97,16 +103,23 @@ enum {
     TB_KIND_LIST,
     TB_KIND_OPTION,
     TB_KIND_RECORD,
-    /* These two are only an engine's. To a mod, a handle is an integer. */
+    /* These three are only an engine's. To a mod, a handle is an integer. */
     TB_KIND_CLASS,
-    TB_KIND_RESOURCE
+    TB_KIND_RESOURCE,
+    TB_KIND_ANY_OBJECT,
+    /* A list of records, each with a key and a value. */
+    TB_KIND_MAP,
+    TB_KIND_ARRAY,
+    TB_KIND_VARIANT,
+    /* An option that is null if it is absent. */
+    TB_KIND_POINTER
 };
 
-/* A record's field, a list's item or an option's value. */
+/* A record's field, an item, an option's value, or a variant's case, which may have no type. */
 typedef struct tb_member {
     const struct tb_type *type;
     uint32_t offset;
-    /* The zeros that follow it in the encoding. */
+    /* The zeros that follow a field in the encoding, an array's length, or a case's tag. */
     uint32_t padding;
 } tb_member;
 
@@ -126,6 +139,23 @@ typedef struct tb_type {
 
 #define TB_DESCRIBE(name, kind, type, member_count, members)                                       \
     TB_UNUSED static const tb_type name = {kind, sizeof(type), member_count, members}
+
+/* For a type that is pointed to before it is described. C++ can do that only in a namespace. */
+#ifdef __cplusplus
+#define TB_PRIVATE(...)                                                                            \
+    extern "C++" {                                                                                 \
+    namespace {                                                                                    \
+    __VA_ARGS__;                                                                                   \
+    }                                                                                              \
+    }
+#define TB_ANNOUNCE(name) TB_PRIVATE(extern const tb_type name)
+#else
+#define TB_PRIVATE(...) static __VA_ARGS__;
+#define TB_ANNOUNCE(name) TB_PRIVATE(const tb_type name)
+#endif
+
+#define TB_DESCRIBE_ANNOUNCED(name, kind, type, member_count, members)                             \
+    TB_PRIVATE(const tb_type name = {kind, sizeof(type), member_count, members})
 
 TB_DESCRIBE(tb_bool_type_, TB_KIND_BOOL, bool, 0, NULL);
 TB_DESCRIBE(tb_int8_type_, TB_KIND_INTEGER, int8_t, 0, NULL);

@@ -63,6 +63,14 @@ glue::open_enum! {
     }
 }
 
+/// What `any` stands for: a value whose type is known only as the game runs.
+pub type Any = glue::Any<AnyObject>;
+
+glue::class! {
+    /// An object of any class, as `any` holds it.
+    pub struct AnyObject("AnyObject");
+}
+
 /// The game's log. Lines past the mod's quota are dropped and counted.
 pub mod log {
     use super::*;
@@ -737,6 +745,20 @@ pub mod instance {
 pub mod abi {
     use super::*;
 
+    /// Whether a handle is that of a living object whose line of classes starts with this one.
+    #[inline]
+    pub fn is_of_class(handle: u64, name: &str) -> bool {
+        glue::sure(unsafe {
+            glue::from_slot(glue::import!("core", "abi.is_of_class#e689fdcb",
+                fn(
+                    i64 = glue::slot(&handle),
+                    usize = glue::address(name),
+                    i32 = name.len() as u64,
+                ) -> i32
+            ))
+        })
+    }
+
     /// The bytes that the host holds: a result that did not fit, or a hook's encoded arguments.
     #[inline]
     pub fn take(size: u32) -> Vec<u8> {
@@ -901,7 +923,7 @@ pub trait CoreHooks {
     #[inline]
     fn load_entry_(&mut self, slots: [u64; 1]) -> Result<()> {
         let held = glue::take(slots[0] as u32);
-        let held = &mut glue::Reader::new(&held);
+        let held = &mut glue::Reader::trusting(&held);
         Self::load(self, glue::read(held)?, glue::read(held)?)
     }
 
@@ -915,7 +937,7 @@ pub trait CoreHooks {
     #[inline]
     fn setting_changed_entry_(&mut self, slots: [u64; 1]) -> Result<()> {
         let held = glue::take(slots[0] as u32);
-        let held = &mut glue::Reader::new(&held);
+        let held = &mut glue::Reader::trusting(&held);
         Self::setting_changed(self, glue::read(held)?)
     }
 

@@ -36,10 +36,10 @@ pub mod math;
 
 pub use glue::{Class, Items, Subscription};
 pub use idl::{
-    CoreHooks as Mod, EnterReason, Side, Slot, instance, log, random, resources, settings, storage,
-    time,
+    Any, AnyObject, CoreHooks as Mod, EnterReason, Side, Slot, instance, log, random, resources,
+    settings, storage, time,
 };
-pub use towbar_abi::{Error, ErrorKind, Result};
+pub use towbar_abi::{Error, ErrorKind, Map, Result, UnknownCase};
 pub use towbar_sdk_macros::export;
 
 /// What nearly every mod uses.

@@ -16,9 +16,17 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream, Error> {
         Data::Enum(data) if data.variants.iter().all(|it| it.fields.is_empty()) => {
             Ok(choice(&input.ident, data))
         }
+        Data::Enum(data)
+            if data
+                .variants
+                .iter()
+                .all(|it| it.fields.len() <= 1 && !matches!(it.fields, Fields::Named(_))) =>
+        {
+            Ok(variant(&input.ident, data))
+        }
         _ => Err(Error::new_spanned(
             &input.ident,
-            "`Fields` is for a struct with named fields, or an enum with none",
+            "`Fields` is for a struct with named fields, or an enum whose cases are such as `Idle` and `Chase(Target)`",
         )),
     }
 }
@@ -124,6 +132,54 @@ fn choice(ty: &Ident, data: &DataEnum) -> TokenStream {
                 match ::towbar::glue::read::<i32>(row)? {
                     #(#places => ::towbar::Result::Ok(Self::#variants),)*
                     _ => ::towbar::Result::Err("the choice is unknown".into()),
+                }
+            }
+        }
+    }
+}
+
+fn variant(ty: &Ident, data: &DataEnum) -> TokenStream {
+    let (mut described, mut written, mut read) = (Vec::new(), Vec::new(), Vec::new());
+    for (place, case) in (0_u32..).zip(&data.variants) {
+        let (ident, name, about) =
+            (&case.ident, case.ident.unraw().to_string().to_snake_case(), doc_comment(&case.attrs));
+        let field = quote!(::towbar::world::Field {
+            name: #name.into(),
+            about: #about.into(),
+            kind: ::towbar::world::FieldType::Nothing,
+            ..::core::default::Default::default()
+        });
+        let tag = quote!(row[start - 8..start - 4].copy_from_slice(&#place.to_le_bytes()));
+        if let Some(Field { ty, .. }) = case.fields.iter().next() {
+            described.push(quote!(<#ty as ::towbar::world::FieldValue>::describe(#field, out)));
+            written.push(quote!(Self::#ident(payload) => { #tag; ::towbar::world::FieldValue::write(payload, row) }));
+            read.push(quote!(#place => ::towbar::world::FieldValue::read(row).map(Self::#ident)));
+        } else {
+            described.push(quote!(out.push(#field)));
+            written.push(quote!(Self::#ident {} => #tag));
+            read.push(quote!(#place => ::towbar::Result::Ok(Self::#ident {})));
+        }
+    }
+    let count = data.variants.len() as u32;
+    quote! {
+        impl ::towbar::world::FieldValue for #ty {
+            fn describe(field: ::towbar::world::Field, out: &mut ::std::vec::Vec<::towbar::world::Field>) {
+                out.push(::towbar::world::Field { kind: ::towbar::world::FieldType::Variant, members: #count, ..field });
+                #(#described;)*
+            }
+
+            fn write(&self, row: &mut ::std::vec::Vec<u8>) {
+                row.extend([0; 8]);
+                let start = row.len();
+                match self { #(#written,)* }
+                let size = (row.len() - start) as u32;
+                row[start - 4..start].copy_from_slice(&size.to_le_bytes());
+            }
+
+            fn read(row: &mut ::towbar::glue::Reader<'_>) -> ::towbar::Result<Self> {
+                match ::towbar::glue::read::<(u32, u32)>(row)?.0 {
+                    #(#read,)*
+                    _ => ::towbar::Result::Err("the case is unknown".into()),
                 }
             }
         }

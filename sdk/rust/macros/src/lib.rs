@@ -39,7 +39,7 @@ pub fn component(_arguments: TokenStream, item: TokenStream) -> TokenStream {
 }
 
 /// Describes a struct's fields to the host, which then owns their values.
-/// Doc comments become the help that editors show. On an enum, it makes a choice for such a field.
+/// Doc comments become the help that editors show. On an enum, it makes a choice or a variant for such a field.
 ///
 /// - `#[replicated]` sends each change of a field from the server to the clients. With
 ///   `#[replicated(unreliable)]` a client may miss some, but never the last.

@@ -1586,7 +1586,7 @@ pub trait StageHooks {
     #[inline]
     fn button_pressed_entry_(&mut self, slots: [u64; 1]) -> Result<()> {
         let held = glue::take(slots[0] as u32);
-        let held = &mut glue::Reader::new(&held);
+        let held = &mut glue::Reader::trusting(&held);
         Self::button_pressed(self, glue::read(held)?)
     }
 }

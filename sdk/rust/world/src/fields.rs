@@ -1,16 +1,16 @@
 //! The types that a described field can have, and their encoding.
 
-use towbar_sdk::Result;
 use towbar_sdk::glue::{Encode, Guest, Reader, read};
 use towbar_sdk::idl::instance;
 use towbar_sdk::math::{Quat, Vec3};
+use towbar_sdk::{Map, Result};
 
 use crate::{Field, FieldType, Layout, Migration, Object};
 
 /// A type that a field of a component or an asset can have.
 #[diagnostic::on_unimplemented(
     note = "a field is `bool`, `i64`, `f32`, `String`, `Vec3`, `Quat`, `Option<Object>`, \
-            `Option<Data<T>>`, a struct or an enum that derives `Fields`, or a `Vec` or an `Option` of one"
+            `Option<Data<T>>`, a struct or an enum that derives `Fields`, or a `Vec`, an `Option` or a `Map` of one"
 )]
 pub trait FieldValue: Sized {
     /// Adds `field` with its type filled in, and then those within it.
@@ -75,6 +75,29 @@ impl<T: FieldValue> FieldValue for Vec<T> {
 
     fn read(row: &mut Reader<'_>) -> Result<Self> {
         (0..read::<u32>(row)?).map(|_| T::read(row)).collect()
+    }
+}
+
+/// A key is a `String`, an `i64`, or an enum that holds nothing.
+impl<K: FieldValue + Eq + std::hash::Hash, V: FieldValue> FieldValue for Map<K, V> {
+    fn describe(field: Field, out: &mut Vec<Field>) {
+        let named = |name: &str| Field { name: name.into(), ..Field::default() };
+        let entry = Field { kind: FieldType::Group, members: 2, ..named(&field.name) };
+        out.extend([Field { kind: FieldType::Map, ..field }, entry]);
+        K::describe(named("key"), out);
+        V::describe(named("value"), out);
+    }
+
+    fn write(&self, row: &mut Vec<u8>) {
+        (self.len() as u32).encode(row, &mut Guest);
+        for (key, value) in self {
+            key.write(row);
+            value.write(row);
+        }
+    }
+
+    fn read(row: &mut Reader<'_>) -> Result<Self> {
+        (0..read::<u32>(row)?).map(|_| Ok((K::read(row)?, V::read(row)?))).collect()
     }
 }
 

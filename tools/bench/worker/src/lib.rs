@@ -5,6 +5,7 @@ use towbar::prelude::*;
 #[derive(Default)]
 struct Worker {
     things: Vec<(Thing, Place)>,
+    total: u32,
 }
 
 #[export]
@@ -18,6 +19,18 @@ impl Mod for Worker {
 #[export]
 impl BenchHooks for Worker {
     fn nothing(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    fn weighed(&mut self, _: Thing, amount: u32) -> Result<()> {
+        self.total = self.total.wrapping_add(amount);
+        Ok(())
+    }
+
+    /// It changes any amount but 0.
+    fn weighing(&mut self, event: &mut WeighingEvent) -> Result<()> {
+        self.total = self.total.wrapping_add(event.amount);
+        event.amount *= 2;
         Ok(())
     }
 

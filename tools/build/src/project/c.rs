@@ -7,24 +7,62 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
-use towbar_codegen::Idl;
+use towbar_codegen::{Files, Idl};
 use walkdir::WalkDir;
 
 use super::zig::Zig;
-use super::{SDK_FOLDER, Target};
+use super::{Job, LARGE_API, SDK_FOLDER, Target, Toolchain};
+use crate::GameInfo;
+
+/// Where the bindings of a large API lie, with only what the project names. Editors get the whole.
+const TRIMMED: &str = "out/c";
 
 /// These make both targets compute the same, and let the linker drop what a mod does not use.
 const ALWAYS: &str = "-ffp-contract=off -fsigned-char -fwrapv -fno-sanitize=undefined -UNDEBUG
     -fno-stack-protector -fvisibility=hidden -ffunction-sections -fdata-sections -g";
 
-pub fn is_cpp(source: &Path) -> bool {
+/// The one that comes with Zig.
+pub struct Clang {
+    is_for_cpp: bool,
+}
+
+impl Clang {
+    pub const C: Self = Self { is_for_cpp: false };
+    pub const CPP: Self = Self { is_for_cpp: true };
+}
+
+impl Toolchain for Clang {
+    fn name(&self) -> &'static str {
+        if self.is_for_cpp { "cpp" } else { "c" }
+    }
+
+    fn about(&self) -> &'static str {
+        if self.is_for_cpp { "C++, compiled by Zig" } else { "C, compiled by Zig" }
+    }
+
+    fn is_used_by(&self, project: &Path) -> Result<bool> {
+        Ok(sources(project, Path::new("src"))?
+            .iter()
+            .any(|source| is_cpp(source) == self.is_for_cpp))
+    }
+
+    fn sdk(&self, _: &GameInfo, idl: &Idl) -> Result<Files> {
+        Ok(idl.c_guest().within("c"))
+    }
+
+    fn compile(&self, job: &Job<'_>) -> Result<Option<PathBuf>> {
+        compile(job)
+    }
+}
+
+fn is_cpp(source: &Path) -> bool {
     source
         .extension()
         .is_some_and(|it| ["cpp", "cc", "cxx"].iter().any(|known| it.eq_ignore_ascii_case(known)))
 }
 
 /// The source files under a folder of the project, in order, by their paths from the project.
-pub fn sources(project: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
+fn sources(project: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
     let mut sources = Vec::new();
     if !project.join(folder).is_dir() {
         return Ok(sources);
@@ -63,16 +101,28 @@ struct Compiler<'a> {
     project: &'a Path,
     target: Target,
     debug: bool,
+    is_trimmed: bool,
 }
 
-pub fn compile(project: &Path, idl: &Idl, target: Target, debug: bool) -> Result<Option<PathBuf>> {
-    let compiler = Compiler { zig: Zig::find()?, project, target, debug };
+fn compile(&Job { project, idl, source, target, debug }: &Job<'_>) -> Result<Option<PathBuf>> {
+    let compiler = Compiler {
+        zig: Zig::find()?,
+        project,
+        target,
+        debug,
+        is_trimmed: idl.function_count() >= LARGE_API,
+    };
+    if compiler.is_trimmed {
+        idl.trimmed_to(source).c_guest().write_to(&project.join(SDK_FOLDER).join(TRIMMED))?;
+    }
     let (own, flags) = (sources(project, Path::new("src"))?, own_flags(project)?);
     let has_cpp = own.iter().any(|source| is_cpp(source));
-    let sdk = idl.c_guest();
-    let sdk = sdk.iter().filter(|(path, _)| path.starts_with("src/"));
-    let sdk = sdk
-        .map(|(path, _)| Path::new(SDK_FOLDER).join("c").join(path))
+    let of_sdk =
+        Path::new(SDK_FOLDER).join(if compiler.is_trimmed { TRIMMED } else { "c" }).join("src");
+    let sdk = idl
+        .c_sources()
+        .into_iter()
+        .map(|name| of_sdk.join(name))
         .filter(|it| has_cpp || !is_cpp(it));
     // The SDK is linked first, so that its `abort` and the like are chosen over the C library's.
     let units =
@@ -104,9 +154,23 @@ impl Compiler<'_> {
 
     /// Zig keeps each object in its cache, so only what changed is compiled again.
     fn object(&self, number: usize, source: &Path, flags: &[String]) -> Result<Option<PathBuf>> {
-        let (is_cpp, object) =
-            (is_cpp(source), self.target.work_folder().join(format!("{number}.o")));
+        let object = self.target.work_folder().join(format!("{number}.o"));
+        if self.is_trimmed {
+            let trial = self.compiling(source, flags, TRIMMED, &object).output()?;
+            // If it fails, a macro may have put a name together. The whole API gives the true errors.
+            if trial.status.success() {
+                io::stderr().write_all(&trial.stderr)?;
+                return Ok(Some(object));
+            }
+        }
+        Ok(self.compiling(source, flags, "c", &object).status()?.success().then_some(object))
+    }
+
+    fn compiling(&self, source: &Path, flags: &[String], sdk: &str, object: &Path) -> Command {
+        let is_cpp = is_cpp(source);
         let mut command = self.command(is_cpp);
+        // A project's own flags name the whole API too, for editors.
+        command.args((sdk == TRIMMED).then(|| format!("-I{SDK_FOLDER}/{sdk}/include")));
         command.args(if is_cpp { &["-std=c++20", "-fno-exceptions"][..] } else { &["-std=c17"] });
         // A project may mix the two languages, and its flags name only one.
         let names_a_language = |flag: &str| flag.starts_with("-std=") || flag.starts_with("-x");
@@ -118,8 +182,8 @@ impl Compiler<'_> {
             .arg("-c")
             .arg(source)
             .arg("-o")
-            .arg(&object);
-        Ok(command.status()?.success().then_some(object))
+            .arg(object);
+        command
     }
 
     fn link(&self, objects: &[PathBuf], is_cpp: bool) -> Result<Option<PathBuf>> {

@@ -8,14 +8,15 @@ pub(crate) mod rust;
 mod source_text;
 mod target;
 pub(crate) mod template;
+mod toolchain;
 pub(crate) mod zig;
 
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
 use towbar_codegen::{Files, Idl};
 use wasm_encoder::{CustomSection, Module, RawSection};
 use wasmparser::{Parser, Payload};
@@ -25,81 +26,57 @@ pub use earlier_build::EarlierBuild;
 pub use interfaces::Interfaces;
 pub use outdated::outdated_code;
 pub use target::Target;
+pub use toolchain::{Job, TOOLCHAINS, Toolchain, toolchain_of};
 
 /// Where a project's copy of the SDK and of its game's bindings lies. Each build refreshes it.
 const SDK_FOLDER: &str = ".towbar";
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Language {
-    /// Rust, built by Cargo
-    Rust,
-    /// C, compiled by Zig
-    C,
-    /// C++, compiled by Zig
-    Cpp,
-    /// Zig
-    Zig,
-    /// No code, only packs
-    Data,
+/// From this many functions on, making and reading all the bindings would be most of a build.
+const LARGE_API: usize = 1000;
+
+/// `idl` is the game's, with those of any mods.
+pub fn lay_out_sdk(
+    toolchain: &dyn Toolchain,
+    project: &Path,
+    game: &GameInfo,
+    idl: &Idl,
+) -> Result<()> {
+    let (folder, command) = (project.join(SDK_FOLDER), std::env::current_exe()?);
+    let inputs = (toolchain.name(), idl, &game.file, &command, outdated::changed(&command));
+    let mut stamp = Files::default();
+    stamp.add(
+        "made-from",
+        format!("{:x}\n", BuildHasherDefault::<DefaultHasher>::new().hash_one(inputs)),
+    );
+    if idl.function_count() < LARGE_API || !stamp.outdated_in(&folder).is_empty() {
+        toolchain.sdk(game, idl)?.write_to(&folder)?;
+        stamp.write_to(&folder)?;
+    }
+    Ok(())
 }
 
-impl Language {
-    pub fn of_project(folder: &Path) -> Result<Self> {
-        if folder.join("Cargo.toml").exists() {
-            return Ok(Self::Rust);
-        } else if folder.join("build.zig").exists() {
-            return Ok(Self::Zig);
-        }
-        Ok(match c::sources(folder, Path::new("src"))? {
-            sources if sources.iter().any(|source| c::is_cpp(source)) => Self::Cpp,
-            sources if sources.is_empty() => Self::Data,
-            _ => Self::C,
-        })
+/// The compiled code, or none if the compiler has printed errors.
+pub fn compile(
+    toolchain: &dyn Toolchain,
+    project: &Path,
+    idl: &Idl,
+    target: Target,
+    debug: bool,
+) -> Result<Option<Vec<u8>>> {
+    let source = &source_text::source_text(project)?;
+    let Some(artifact) = toolchain.compile(&Job { project, idl, source, target, debug })? else {
+        return Ok(None);
+    };
+    let bytes =
+        fs::read(&artifact).with_context(|| format!("cannot read {}", artifact.display()))?;
+    let record = idl.record_of_values(&bytes, source);
+    if target != Target::Wasm {
+        // No system's loader reads past a library's last section.
+        return Ok(Some([bytes, record].concat()));
     }
-
-    /// `idl` is the game's, with those of any mods.
-    pub fn lay_out_sdk(self, project: &Path, game: &GameInfo, idl: &Idl) -> Result<()> {
-        let mut files = Files::default();
-        match self {
-            Self::Rust => {
-                files = rust::sdk(game, idl);
-                // For `cargo test`, which needs a host.
-                files.add("command", std::env::current_exe()?.to_string_lossy());
-                files.add("game", game.file.clone().unwrap_or_default().to_string_lossy());
-            }
-            Self::C | Self::Cpp => files.add_folder("c", idl.c_guest()),
-            Self::Zig => files.add_folder("zig", idl.zig_guest()),
-            Self::Data => {}
-        }
-        files.write_to(&project.join(SDK_FOLDER))?;
-        Ok(())
-    }
-
-    /// The compiled code, or none if the compiler has printed errors.
-    pub fn compile(
-        self,
-        project: &Path,
-        idl: &Idl,
-        target: Target,
-        debug: bool,
-    ) -> Result<Option<Vec<u8>>> {
-        let artifact = match self {
-            Self::Rust => rust::compile(project, target, debug)?,
-            Self::Zig => zig::compile(project, target, debug)?,
-            _ => c::compile(project, idl, target, debug)?,
-        };
-        let Some(artifact) = artifact else { return Ok(None) };
-        let bytes =
-            fs::read(&artifact).with_context(|| format!("cannot read {}", artifact.display()))?;
-        let record = idl.record_of_values(&bytes, &source_text::source_text(project)?);
-        if target != Target::Wasm {
-            // No system's loader reads past a library's last section.
-            return Ok(Some([bytes, record].concat()));
-        }
-        let mut module = without_dwarf(&bytes)?;
-        module.section(&CustomSection { name: "towbar.values".into(), data: record.into() });
-        Ok(Some(module.finish()))
-    }
+    let mut module = without_dwarf(&bytes)?;
+    module.section(&CustomSection { name: "towbar.values".into(), data: record.into() });
+    Ok(Some(module.finish()))
 }
 
 /// No runtime reads it. Function names stay, for the call stack in a fault's report.

@@ -14,13 +14,45 @@ use serde_json::json;
 use towbar::Genre;
 use towbar_codegen::{Files, Idl};
 
-use super::{Target, compiler};
+use super::{Job, Target, Toolchain, compiler};
 use crate::game::GameInfo;
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 static SDK: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../sdk/rust");
 static ABI: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../host/abi/src");
+
+pub struct Rust;
+
+impl Toolchain for Rust {
+    fn name(&self) -> &'static str {
+        "rust"
+    }
+
+    fn about(&self) -> &'static str {
+        "Rust, built by Cargo"
+    }
+
+    fn is_used_by(&self, project: &Path) -> Result<bool> {
+        Ok(project.join("Cargo.toml").exists())
+    }
+
+    fn ignored(&self) -> &'static str {
+        "/target/\n"
+    }
+
+    fn sdk(&self, game: &GameInfo, idl: &Idl) -> Result<Files> {
+        let mut files = sdk(game, idl);
+        // For `cargo test`, which needs a host.
+        files.add("command", env::current_exe()?.to_string_lossy());
+        files.add("game", game.file.clone().unwrap_or_default().to_string_lossy());
+        Ok(files)
+    }
+
+    fn compile(&self, job: &Job<'_>) -> Result<Option<PathBuf>> {
+        compile(job.project, job.target, job.debug)
+    }
+}
 
 /// Mods know it as `towbar`, whatever their game.
 pub fn bindings_package(game: &GameInfo) -> String {
@@ -88,7 +120,7 @@ pub fn wasm_rustc() -> Result<PathBuf> {
     Ok(rustc)
 }
 
-pub fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<PathBuf>> {
+fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<PathBuf>> {
     let profile = if debug { "dev" } else { "release" };
     let mut cargo = cargo();
     cargo.current_dir(project).args(["build", "--lib", "--profile", profile]);

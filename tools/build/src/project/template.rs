@@ -5,7 +5,7 @@ use include_dir::{Dir, include_dir};
 use serde_json::json;
 use towbar_codegen::Files;
 
-use super::{Language, rust};
+use super::{Toolchain, rust};
 use crate::game::GameInfo;
 
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../sdk/templates");
@@ -15,16 +15,12 @@ const IGNORED: &str = "/.towbar/\n/build/\n";
 /// Its files replace those that take the sandbox's sides and ticks for granted.
 const ANY_GAME: &str = "any-game/";
 
-pub fn new_project(language: Language, id: &str, game: &GameInfo) -> Files {
-    let (folder, ignored) = match language {
-        Language::Rust => ("rust/", "/target/\n"),
-        Language::C => ("c/", ""),
-        Language::Cpp => ("cpp/", ""),
-        Language::Zig => ("zig/", "/.zig-cache/\n/zig-out/\n"),
-        // Only the sandbox is known to have blueprints.
-        Language::Data if game.is_built_in() => ("data-sandbox/", ""),
-        Language::Data => ("data/", ""),
-    };
+/// With no toolchain, it has only packs.
+pub fn new_project(toolchain: Option<&dyn Toolchain>, id: &str, game: &GameInfo) -> Files {
+    // Only the sandbox is known to have blueprints.
+    let of_data = if game.is_built_in() { "data-sandbox" } else { "data" };
+    let (name, ignored) = toolchain.map_or((of_data, ""), |it| (it.name(), it.ignored()));
+    let folder = &format!("{name}/");
     let mut files = Files::default();
     let mut templates = Files::embedded(&TEMPLATES);
     for (path, text) in Files::embedded(&TEMPLATES).iter().filter(|_| !game.is_built_in()) {

@@ -6,7 +6,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Target, compiler, version_of};
+use towbar_codegen::{Files, Idl};
+
+use super::{Job, Target, Toolchain, compiler, version_of};
+use crate::GameInfo;
 
 /// Zig's language and library change with each release.
 const SERIES: &str = "0.16.";
@@ -38,7 +41,35 @@ impl Zig {
     }
 }
 
-pub fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<PathBuf>> {
+pub struct ZigBuild;
+
+impl Toolchain for ZigBuild {
+    fn name(&self) -> &'static str {
+        "zig"
+    }
+
+    fn about(&self) -> &'static str {
+        "Zig"
+    }
+
+    fn is_used_by(&self, project: &Path) -> Result<bool> {
+        Ok(project.join("build.zig").exists())
+    }
+
+    fn ignored(&self) -> &'static str {
+        "/.zig-cache/\n/zig-out/\n"
+    }
+
+    fn sdk(&self, _: &GameInfo, idl: &Idl) -> Result<Files> {
+        Ok(idl.zig_guest().within("zig"))
+    }
+
+    fn compile(&self, job: &Job<'_>) -> Result<Option<PathBuf>> {
+        compile(job.project, job.target, job.debug)
+    }
+}
+
+fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<PathBuf>> {
     let artifact = match target.extension() {
         "wasm" | "dll" => target.file_name("bin/mod"),
         _ => target.file_name("lib/libmod"),

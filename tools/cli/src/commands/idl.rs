@@ -6,18 +6,16 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::Subcommand;
+use clap::builder::PossibleValuesParser;
 use serde_json::json;
 use towbar::catalog::ModFiles;
-use towbar_codegen::{Errors, Files, Idl, ModIdl};
+use towbar_codegen::{Errors, Files, Idl, ModIdl, OUTPUTS};
 
 use super::idl_diff::Diff;
 use crate::Global;
 use crate::output::{Outcome, Output};
 use towbar_build::Finder;
 use towbar_build::Interfaces;
-
-const OUTPUTS: [&str; 6] =
-    ["host/rust", "host/c", "guest/rust", "guest/c", "guest/zig", "reference"];
 
 #[derive(Subcommand)]
 pub enum IdlCommand {
@@ -26,7 +24,7 @@ pub enum IdlCommand {
         /// The IDL file
         file: PathBuf,
     },
-    /// Generate bindings for engines and for mods, and the API reference
+    /// Generate bindings for engines and for mods, the API reference, and the API as JSON
     Gen {
         /// The IDL file
         file: PathBuf,
@@ -34,7 +32,7 @@ pub enum IdlCommand {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
         /// Write only this output. It may be given more than once
-        #[arg(long, value_name = "OUTPUT", value_parser = OUTPUTS)]
+        #[arg(long, value_name = "OUTPUT", value_parser = PossibleValuesParser::new(OUTPUTS.iter().map(|it| it.folder)))]
         only: Vec<String>,
         /// Write nothing, and fail if anything would change
         #[arg(long)]
@@ -59,13 +57,10 @@ impl IdlCommand {
                 Err(errors) => failed(errors, output),
             },
             Self::Gen { file, out, only, check } => {
-                match load(&file, &file, global)?.map(|idl| idl.generate()) {
-                    Ok(mut files) => {
-                        files.retain(|path| {
-                            only.is_empty() || only.iter().any(|it| Path::new(path).starts_with(it))
-                        });
-                        generate(&files, &out, check, output)
-                    }
+                let is_wanted =
+                    |folder: &str| only.is_empty() || only.iter().any(|it| it == folder);
+                match load(&file, &file, global)? {
+                    Ok(idl) => generate(&idl.generate_only(is_wanted), &out, check, output),
                     Err(errors) => failed(errors, output),
                 }
             }

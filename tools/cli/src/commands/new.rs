@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use serde_json::json;
 use towbar::catalog::{JsonFile, Manifest};
 
 use crate::Global;
 use crate::output::{Outcome, Output};
 use crate::player::command_line;
-use towbar_build::{Language, is_free, new_project};
+use towbar_build::{TOOLCHAINS, is_free, lay_out_sdk, new_project};
 
 #[derive(Args)]
 pub struct New {
@@ -18,8 +19,16 @@ pub struct New {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// The language to write the mod in
-    #[arg(long = "lang", value_enum, default_value_t = Language::Rust)]
-    language: Language,
+    #[arg(long = "lang", default_value = "rust", value_parser = languages())]
+    language: String,
+}
+
+fn languages() -> PossibleValuesParser {
+    let all = TOOLCHAINS
+        .iter()
+        .map(|it| (it.name(), it.about()))
+        .chain([("data", "No code, only packs")]);
+    PossibleValuesParser::new(all.map(|(name, about)| PossibleValue::new(name).help(about)))
 }
 
 impl New {
@@ -35,12 +44,13 @@ impl New {
             .file_name()
             .and_then(|name| name.to_str())
             .context("the folder needs a name in UTF-8")?;
-        let files = new_project(self.language, id, game);
+        let toolchain = TOOLCHAINS.iter().copied().find(|it| it.name() == self.language);
+        let files = new_project(toolchain, id, game);
         let manifest =
             JsonFile::parse("mod.json", files.get("mod.json").unwrap_or_default().as_bytes())?;
         Manifest::read(manifest, id).map_err(|problem| anyhow::anyhow!("{}", problem.message()))?;
         files.write_to(folder)?;
-        self.language.lay_out_sdk(folder, game, &game.idl)?;
+        toolchain.into_iter().try_for_each(|it| lay_out_sdk(it, folder, game, &game.idl))?;
 
         let command = |name: &str, path: &Path| {
             command_line(global, name, vec![path.display().to_string()]).unwrap_or_default()

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use towbar::Backend;
-use towbar_lab::{BACKENDS, Played, play};
+use towbar::{Backend, Host, Prepared, Side};
+use towbar_lab::lab::{self, DamageEvent};
+use towbar_lab::{BACKENDS, Lab, Played, plan_on, play};
 
 use crate::support::engines::lab_engine;
-use crate::support::projects::LANGUAGES;
+use crate::support::projects::{C, LANGUAGES, lab_game};
 use crate::support::{Ran, Scratch, built};
 
 static CPP_ENGINE: LazyLock<PathBuf> = LazyLock::new(|| lab_engine("lab.cpp"));
@@ -62,8 +63,27 @@ fn each_mod_calls_everything_and_its_memory_grows() {
     for language in LANGUAGES {
         let Played { uncalled, memory_bytes: [before, after], .. } =
             play(&[&scenario(language.name)], Backend::Wamr);
+        // A language may count a derived resource as its base.
+        let uncalled = uncalled.into_iter().filter(|it| !it.starts_with("Coin:re"));
         assert_eq!(Vec::from_iter(uncalled), ["bench.explode"], "{}", language.name);
         assert!(after >= before + (3 << 20), "{}: from {before} to {after}", language.name);
+    }
+}
+
+#[test]
+fn an_event_goes_through_every_language_until_one_cancels_it() {
+    let paths = LANGUAGES.map(|language| scenario(language.name));
+    for backend in BACKENDS {
+        let plan = plan_on(backend, &paths.each_ref().map(PathBuf::as_path));
+        let (mut game, mut mods) =
+            (Lab::default(), Host::new(Side::Server, &Prepared::new(&plan, lab::api())));
+        mods.start(&mut game);
+        let target = game.make("x");
+        let outcomes = [(3, false), (3, true), (-3, false)].map(|(amount, fire)| {
+            let mut damage = DamageEvent::new(target, amount, Vec::new(), fire);
+            (mods.send(&mut game, &mut damage), damage.amount, damage.tags.len())
+        });
+        assert_eq!(outcomes, [(true, 48, 4), (false, 6, 1), (true, -3, 0)], "{backend}");
     }
 }
 
@@ -99,5 +119,85 @@ fn a_panic_or_an_exception_of_the_engine_stops_only_the_calling_mod() {
             let counts = [trace.matches("boom").count(), trace.matches(" after").count()];
             assert_eq!(counts, [1, 5], "{trace}");
         }
+    }
+}
+
+#[test]
+fn a_malformed_value_is_refused_before_the_engine_sees_it() {
+    let (count, case) = (
+        |it: u32| it.to_le_bytes().to_vec(),
+        |tag: u32, payload: Vec<u8>| {
+            [&tag.to_le_bytes()[..], &(payload.len() as u32).to_le_bytes(), &payload].concat()
+        },
+    );
+    let entry = [case(0, vec![]), case(1, vec![1])].concat();
+    let values = [
+        (case(8, [count(2), entry.clone(), entry].concat()), "the same key twice"),
+        (case(99, vec![]), "a case that is not known"),
+        (case(7, count(u32::MAX)), "ends early"),
+        (case(1, vec![1, 0]), "bytes after its end"),
+        (case(6, vec![7; 8]), "handle"),
+        (
+            (0..2000).fold(case(0, vec![]), |inner, _| case(7, [count(1), inner].concat())),
+            "64 deep",
+        ),
+    ];
+    for (value, cause) in values {
+        let (scratch, data) =
+            (Scratch::new(), String::from_iter(value.iter().map(|byte| format!("\\{byte:02x}"))));
+        let sender = format!(
+            r#"(import "lab" "echo.any" (func $echo (param i32 i32 i32 i32 i32) (result i32)))
+            (import "core" "abi.error_message" (func $why (param i32 i32 i32)))
+            (import "core" "log.info" (func $info (param i32 i32)))
+            (memory 1) (data (i32.const 1000) "{data}")
+            (func (export "start")
+              (drop (call $echo (i32.const 1000) (i32.const {}) (i32.const 8) (i32.const 900) (i32.const 0)))
+              (call $why (i32.const 8) (i32.const 900) (i32.const 0))
+              (call $info (i32.const 8) (i32.load (i32.const 0))))"#,
+            value.len()
+        );
+        let path = scratch.wat("sender", &sender).path("sender");
+        for backend in [Backend::Wamr, Backend::Wasmtime] {
+            for trace in
+                [play(&[&path], backend).trace.join("\n"), in_the_cpp_engine(&[&path], backend)]
+            {
+                assert!(trace.contains(cause) && !trace.contains("got "), "{cause}: {trace}");
+            }
+        }
+    }
+}
+
+/// Its callback grows its memory, then calls the same function without end, and at last panics.
+const VISITOR: &str = r#"#include <stdlib.h>
+    #include <towbar.h>
+    static int depth;
+    static void *volatile kept;
+    static tb_status visit(void *context, TB_UNUSED lab_Thing thing, bool *goes_on) {
+        uint32_t shown;
+        if (core_Time_tick() == 1) TB_PANIC("deep down");
+        kept = malloc(1 << 20);
+        depth++;
+        *goes_on = lab_Thing_each((lab_Thing_each_Visit){visit, context, NULL}, &shown) == TB_OK && shown == 1;
+        return TB_OK;
+    }
+    static tb_status tick(TB_UNUSED float dt) {
+        lab_Thing thing; uint32_t shown;
+        TB_TRY(lab_Thing_make(tb_text("one"), &thing));
+        TB_TRY(lab_Thing_each((lab_Thing_each_Visit){.run = visit}, &shown));
+        tb_info("%u shown, %d deep", shown, depth);
+        return TB_OK;
+    }
+    TB_HOOK(core_Hook_server_tick, tick);"#;
+
+#[test]
+fn scoped_callbacks_nest_only_so_far_and_a_panic_in_one_stops_its_mod() {
+    let scratch = Scratch::new();
+    let path = scratch.build("visitor", C, Some(&lab_game()), VISITOR);
+    scratch.talker("after");
+    for backend in BACKENDS {
+        let trace = play(&[&path, &scratch.path("after")], backend).trace.join("\n");
+        let counts = ["shown", "1 shown, 15 deep", "deep down", " after"]
+            .map(|it| trace.matches(it).count());
+        assert_eq!(counts, [1, 1, 1, 5], "{backend}: {trace}");
     }
 }

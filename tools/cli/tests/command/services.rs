@@ -1,4 +1,5 @@
-//! A note that is passed from Rust to Zig to C++ to C, whose own provider is missing.
+//! A note that is passed from Rust to Zig to C++ to C, whose own provider is missing, and an
+//! event of the last that goes the other way.
 
 use std::fs;
 
@@ -6,9 +7,13 @@ use crate::support::projects::{C, CPP, Language, RUST, ZIG};
 use crate::support::{RUNTIMES, Scratch, texts};
 
 const NOTES: &str = "api notes 1; use core;
-    record Note { text: string, at: Vec3, marks: list<u16>, due: option<u8> }
+    record Note { text: string, at: Vec3, marks: list<u16>, due: option<u8>, fees: map<string, Payment> }
+    variant Payment { free, coins: u32, either: list<Payment> }
     record Stamp { hop: u32 }
     service desk { fn pass(note: Note, hops: u8) -> Note; }";
+
+const EVENT: &str =
+    "event selling(item: string, mut price: Payment, mut seen: map<string, any> = {});";
 
 const CHAIN: [(&str, Language, &str); 4] = [
     ("first", C, include_str!("../mods/relay/first.c")),
@@ -17,7 +22,7 @@ const CHAIN: [(&str, Language, &str); 4] = [
     ("fourth", RUST, include_str!("../mods/relay/fourth.rs")),
 ];
 
-/// Each has a service with its own name, and may use the one before it.
+/// Each has a service with its own name, and may use those before it.
 fn build_chain() -> Scratch {
     let scratch = Scratch::new();
     scratch.manifest("projects/notes", "").write("projects/notes/notes.idl", NOTES);
@@ -26,7 +31,8 @@ fn build_chain() -> Scratch {
         let project = format!("projects/{id}");
         let idl = format!(
             "api {id} 1; use notes; service {id}_desk {{ fn pass(note: Note, hops: u8) -> Note; }}
-             channel {id}_stamps: readwrite Stamp ring 4;"
+             channel {id}_stamps: readwrite Stamp ring 4; {}",
+            if earlier.is_empty() { EVENT } else { "" }
         );
         scratch.towbar(&format!("new {project} --lang {}", language.name)).expect(0);
         scratch
@@ -34,7 +40,7 @@ fn build_chain() -> Scratch {
             .write(&format!("{project}/{id}.idl"), idl)
             .write(&format!("{project}/{}", language.source), source);
         scratch.towbar(&format!("build {project} --target all --out .")).expect(0);
-        earlier = format!(r#""{id}": "*","#);
+        earlier += &format!(r#""{id}": "*","#);
     }
     scratch
 }
@@ -46,7 +52,10 @@ fn each_language_provides_and_calls_across_back_ends() {
         let report = scratch.towbar(&format!("run {mods} --ticks 2 --json {flags}")).json();
         let backends =
             report["mods"].as_array().unwrap().iter().map(|it| it["backend"].to_string());
-        (Vec::from_iter(backends).join(" "), texts(&report, "fourth").join("\n"))
+        (
+            Vec::from_iter(backends).join(" "),
+            [texts(&report, "first"), texts(&report, "fourth")].concat().join("\n"),
+        )
     };
     let expected = run("first second third fourth", "").1;
     insta::assert_snapshot!(expected);

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use towbar::Backend;
-use towbar_lab::play;
+use towbar::{Backend, Host, Prepared, Side};
+use towbar_lab::{Lab, lab, plan_on, play};
 
 use crate::support::projects::{C, LANGUAGES, RUST, lab_game};
 use crate::support::{Ran, Scratch};
@@ -110,4 +110,60 @@ fn an_author_needs_only_the_games_sdk() {
     scratch.write(&format!("kitted/{}", RUST.source), VOTERS[0]);
     with_kit(&["build", "kitted"]);
     assert_eq!(votes(&scratch.path("kitted/build/kitted"), Backend::Wamr), ["vote: 1"; 3]);
+}
+
+/// The lab before its functions, its event and its variant grew.
+const BEFORE_GROWTH: &str = "api lab 1; use core;
+    class Thing { static fn make(name: string) -> Thing; }
+    variant Target { nothing }
+    module bench { fn greet(name: string, times: u32 = 2) -> string; }
+    module echo { fn target(value: Target) -> Target; }
+    hooks { fn aim(target: Target); }
+    event damage(target: Thing, mut amount: i32, mut tags: list<string>);";
+
+const ELDERS: [&str; 4] = [
+    "use towbar::prelude::*;\n#[derive(Default)]\nstruct It;\n#[export]\nimpl Mod for It {}\n#[export]\nimpl LabHooks for It {
+     fn aim(&mut self, target: Target) -> Result<()> { echo::target(&target).map(drop) }
+     fn damage(&mut self, it: &mut DamageEvent) -> Result<()> { it.tags[0] = bench::greet(\"old\")?; Ok(()) } }",
+    "#include <towbar.h>\nstatic tb_status aim(lab_Target it) { return lab_Echo_target(it, &it); }\nTB_HOOK(lab_Hook_aim, aim);
+     static tb_status damage(lab_DamageEvent *it) { static tb_str tag; it->tags.data = &tag; return lab_Bench_greet(tb_text(\"old\"), &tag); }
+     TB_HOOK(lab_Hook_damage, damage);",
+    "#include <towbar.hpp>\nusing namespace towbar::lab;\nstruct It { towbar::Result<> aim(const Target &it) { (void)echo::target(it); return {}; }
+     towbar::Result<> damage(DamageEvent &it) { it.tags[0] = *bench::greet(\"old\"); return {}; } };
+     TOWBAR_HOOK(It, lab, aim);\nTOWBAR_HOOK(It, lab, damage);",
+    "const towbar = @import(\"towbar\");\nconst lab = towbar.lab;\nvar tags: [1][]const u8 = undefined;
+     pub fn aim(it: lab.Target) !void { _ = try lab.echo.target(towbar.scratch(), it); }
+     pub fn damage(it: *lab.DamageEvent) !void { tags[0] = try lab.bench.greet(towbar.scratch(), \"old\"); it.tags = &tags; }",
+];
+
+#[test]
+fn a_mod_from_before_parameters_and_cases_were_added_runs_unchanged() {
+    for (language, code) in LANGUAGES.into_iter().zip(ELDERS) {
+        let scratch = Scratch::new();
+        let path = scratch.build("elder", language, Some(&game(&scratch, BEFORE_GROWTH)), code);
+        scratch
+            .write("new.idl", todays_idl())
+            .towbar("idl diff old/lab.idl new.idl elder")
+            .expect(0);
+        for backend in towbar_lab::BACKENDS {
+            let prepared = Prepared::new(&plan_on(backend, &[&path]), lab::api());
+            assert_eq!(prepared.mods()[0].skipped(), None);
+            let (mut game, mut mods) = (Lab::default(), Host::new(Side::Server, &prepared));
+            mods.start(&mut game);
+            mods.emit(
+                &mut game,
+                &lab::hooks::Aim { target: lab::Target::Named("new".into()), is_sure: true },
+            );
+            let mut damage = lab::DamageEvent::new(game.make("x"), 3, vec![String::new()], true);
+            mods.send(&mut game, &mut damage);
+            let seen = [game.notes, damage.tags].concat();
+            assert_eq!(
+                seen,
+                ["got Named(\"new\")", "old 2 ! 5"],
+                "{} on {backend}: {:?}",
+                language.name,
+                mods.take_log()
+            );
+        }
+    }
 }

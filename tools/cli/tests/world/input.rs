@@ -62,3 +62,16 @@ fn a_mod_without_code_adds_actions_in_a_file() {
         .expect(1)
         .says("there is no key or button `PadSuoth`; did you mean `PadSouth`?");
 }
+
+#[test]
+fn a_mod_changes_or_cancels_what_the_player_asks_of_the_vehicle() {
+    let scratch = Scratch::with_level("");
+    scratch.build("marshal", C, None, include_str!("../mods/marshal.c"));
+    scratch.manifest("m", r#""dependencies": {"marshal": "*"},"#).steps(
+        r#"{"press": "W"}, {"tick": 30, "press": "R"}, {"tick": 31, "release": "R"},
+        {"tick": 59, "object": "Player", "field": "/position/0", "above": -0.1, "below": 0.1},
+        {"object": "Player", "field": "/position/2", "above": -0.1, "below": 0.1},
+        {"tick": 150, "object": "Player", "field": "/position/2", "above": 2}, {"press": "R"},
+        {"tick": 154, "object": "Player", "field": "/position/0", "above": 39.9, "below": 40.1}"#,
+    );
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::projects::LANGUAGES;
+use crate::support::projects::{C, LANGUAGES};
 use crate::support::{BACK_ENDS, Scratch};
 
 const SOURCES: [&str; 4] = [
@@ -53,4 +53,30 @@ fn every_language_describes_and_does_the_same() {
     }
     assert!(results.iter().all(|result| result.1 == results[0].1));
     insta::assert_snapshot!(results[0].0);
+}
+
+#[test]
+fn maps_and_variants_are_saved_and_typed_mistakes_in_them_are_named() {
+    let (scratch, scene) = (Scratch::new(), include_str!("../mods/gadget/Gadgets.scene"));
+    scratch.build("gadget", C, None, SOURCES[1]);
+    scratch
+        .manifest("gadget", r#""capabilities": ["spawn"],"#)
+        .write("gadget/gadget_res/Gadgets.scene", scene);
+    scratch.towbar("run gadget --level gadget_res/Gadgets.scene --ticks 9 --save kept").expect(0);
+    let report =
+        scratch.towbar("run gadget --load kept --ticks 1 --watch One --json").expect(0).json();
+    let fields = &report["objects"]["One"]["components"]["gadget.gadget"];
+    assert_eq!(
+        [&fields["stock"], &fields["plan"]],
+        [&json!({ "nuts": 3 }), &json!({ "say": "bolts" })]
+    );
+
+    for (right, wrong, cause) in [
+        (r#""wait""#, r#""wiat""#, "wait"),
+        ("1.5", r#"1.5, "say": "x""#, "only key"),
+        (r#""nuts": 3"#, r#""nuts": "many""#, "nuts"),
+    ] {
+        scratch.write("gadget/gadget_res/Gadgets.scene", scene.replace(right, wrong));
+        scratch.towbar("check gadget").expect(1).says(cause);
+    }
 }

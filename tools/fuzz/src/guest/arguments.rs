@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::str::Chars;
 
 use arbitrary::{Result, Unstructured};
+use towbar_abi::form::{Described, Form, Letters, Shape, ShapeType};
 
 use super::{FUNCTIONS, Function};
 use crate::editing::FLOATS;
@@ -37,16 +37,6 @@ fn result_of(function: &Function) -> usize {
     FUNCTIONS.element_offset(function).unwrap_or(0) * RESULT_BYTES
 }
 
-/// Takes the letters up to the `E` that closes them.
-fn group<'a>(letters: &mut Chars<'a>) -> &'a str {
-    let (all, mut depth) = (letters.as_str(), 1);
-    let count = letters.take_while(|&letter| {
-        depth += i32::from("LO".contains(letter)) - i32::from(letter == 'E');
-        depth > 0
-    });
-    &all[..count.count()]
-}
-
 impl Arguments {
     /// What comes before a module's functions.
     pub fn declarations(&self) -> String {
@@ -67,11 +57,13 @@ impl Arguments {
         let (descriptor, mut given) = (&function.descriptor, Vec::new());
         let types = function.shape.split_once('Z').unwrap_or_default().1;
         let (mut letters, owner) = (
-            types.split('R').next().unwrap_or_default().chars(),
+            Letters(types.split('R').next().unwrap_or_default().chars()),
             descriptor.name.split(['.', ':']).next(),
         );
-        while let Some(passing) = letters.next() {
-            let values = group(&mut letters);
+        while let Some(passing) = letters.0.next() {
+            let all = letters.0.as_str();
+            let shape = Shape::read(&mut letters, false).expect("the generator wrote it");
+            let values = &all[..all.len() - letters.0.as_str().len() - 1];
             let receiver = owner.filter(|_| given.is_empty());
             given.extend(match (passing, values) {
                 ('S', "h" | "l") => vec![self.handle(receiver, choices, body)?],
@@ -82,7 +74,7 @@ impl Arguments {
                 ('S', _) => vec![format!("(i32.const {})", integer(choices)?)],
                 // A callback.
                 ('X', "LcE") => vec![format!("(i64.const {})", choices.arbitrary::<u8>()?)],
-                _ => self.in_memory(passing, values, choices, body)?,
+                _ => self.in_memory(passing, shape.ty(), choices, body)?,
             });
         }
         let (params, result) = descriptor.signature.split_once(')').unwrap_or_default();
@@ -147,12 +139,12 @@ impl Arguments {
     fn in_memory(
         &mut self,
         passing: char,
-        values: &str,
+        ty: ShapeType<'_>,
         choices: &mut Unstructured<'_>,
         body: &mut String,
     ) -> Result<Vec<String>> {
         let (mut bytes, mut handles) = (Vec::new(), Vec::new());
-        encode(values, choices, &mut bytes, &mut handles)?;
+        encode(ty, choices, &mut bytes, &mut handles)?;
         let handles = handles.into_iter().map(|at| Ok((at, self.handle(None, choices, body)?)));
         let (handles, start) = (handles.collect::<Result<Vec<_>>>()?, DATA + self.data.len());
         for (at, handle) in handles {
@@ -183,42 +175,63 @@ fn integer(choices: &mut Unstructured<'_>) -> Result<u32> {
 
 /// Appends a value of a shape, and notes where it has handles.
 fn encode(
-    values: &str,
+    ty: ShapeType<'_>,
     choices: &mut Unstructured<'_>,
     out: &mut Vec<u8>,
     handles: &mut Vec<usize>,
 ) -> Result<()> {
-    let mut letters = values.chars();
-    while let Some(letter) = letters.next() {
-        match letter {
-            'b' | 'p' => out.push(choices.int_in_range(0..=1)?),
-            'c' => out.push(*choices.choose(&[0, 0, 0, 0, 1, 2, 0x3f, 0x80, 0xff])?),
-            'i' => out.extend(integer(choices)?.to_le_bytes()),
-            'f' => out.extend(float(choices)?.to_le_bytes()),
-            'd' => out.extend(f64::from(float(choices)?).to_le_bytes()),
-            'h' | 'l' => {
-                handles.extend((letter == 'h' || choices.arbitrary()?).then_some(out.len()));
-                out.extend([0; 8]);
+    match ty.form() {
+        Form::Bool => out.push(choices.int_in_range(0..=1)?),
+        Form::Integer(1) => out.push(*choices.choose(&[0, 0, 0, 0, 1, 2, 0x3f, 0x80, 0xff])?),
+        // An optional handle has that form too.
+        Form::Handle | Form::Integer(8) => {
+            handles.extend((ty.is_handle() || choices.arbitrary()?).then_some(out.len()));
+            out.extend([0; 8]);
+        }
+        Form::Integer(size) => out.extend(&integer(choices)?.to_le_bytes()[..size.into()]),
+        Form::F32 => out.extend(float(choices)?.to_le_bytes()),
+        Form::F64 => out.extend(f64::from(float(choices)?).to_le_bytes()),
+        Form::Text => {
+            let word = match choices.choose_index(16)? {
+                0 | 1 => "",
+                15 => choices.arbitrary()?,
+                _ => choices.choose(&Vec::from_iter(WORDS.split_whitespace()))?,
+            };
+            out.extend((word.len() as u32).to_le_bytes().iter().chain(word.as_bytes()));
+        }
+        Form::Option(inner) => {
+            let count = choices.int_in_range(0..=1)?;
+            out.push(count);
+            (0..count).try_for_each(|_| encode(inner, choices, out, handles))?;
+        }
+        Form::Array(item, count) => {
+            (0..count).try_for_each(|_| encode(item, choices, out, handles))?
+        }
+        form @ (Form::List(first) | Form::Map(first, _)) => {
+            let kinds = if matches!(first.form(), Form::Integer(1)) { 8 } else { 5 };
+            let count = *choices.choose(&[0_u32, 0, 1, 1, 2, 4, 8, 12][..kinds])?;
+            out.extend(count.to_le_bytes());
+            for _ in 0..count {
+                encode(first, choices, out, handles)?;
+                if let Form::Map(_, value) = form {
+                    encode(value, choices, out, handles)?;
+                }
             }
-            't' => {
-                let word = match choices.choose_index(16)? {
-                    0 | 1 => "",
-                    15 => choices.arbitrary()?,
-                    _ => choices.choose(&Vec::from_iter(WORDS.split_whitespace()))?,
-                };
-                out.extend((word.len() as u32).to_le_bytes().iter().chain(word.as_bytes()));
+        }
+        Form::Record => {
+            for field in ty.fields() {
+                encode(field.ty, choices, out, handles)?;
+                (0..field.padding)
+                    .try_for_each(|_| choices.int_in_range(0..=1).map(|byte| out.push(byte)))?;
             }
-            _ => {
-                let (inner, is_list) = (group(&mut letters), letter == 'L');
-                let count = match is_list {
-                    true => *choices.choose(
-                        &[0_u32, 0, 1, 1, 2, 4, 8, 12][..if inner == "c" { 8 } else { 5 }],
-                    )?,
-                    false => choices.int_in_range(0..=1)?,
-                };
-                out.extend(&count.to_le_bytes()[..if is_list { 4 } else { 1 }]);
-                (0..count).try_for_each(|_| encode(inner, choices, out, handles))?;
-            }
+        }
+        Form::Variant => {
+            let case = *choices.choose(&Vec::from_iter(ty.cases()))?;
+            out.extend(u64::from(case.tag).to_le_bytes());
+            let start = out.len();
+            case.payload.into_iter().try_for_each(|it| encode(it, choices, out, handles))?;
+            let size = (out.len() - start) as u32;
+            out[start - 4..start].copy_from_slice(&size.to_le_bytes());
         }
     }
     Ok(())

@@ -1,12 +1,13 @@
 //! The compiled tier in a build without it: nothing compiles, so there is never an instance.
 
 use std::convert::Infallible;
+use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::EntryPoint;
 use super::wasm::Parts;
+use super::{EntryPoint, Memory};
 use crate::call::Crossing;
 use crate::prepare::Source;
 
@@ -52,6 +53,18 @@ impl<G> Instance<G> {
 
     pub fn memory(&mut self) -> &mut [u8] {
         match self.0 {}
+    }
+
+    /// # Safety
+    /// There is no frame to give it.
+    pub unsafe fn enter_again(_: *mut c_void, _: EntryPoint, _: &[u64], _: Crossing<'_, G>) {
+        unreachable!("no compiled mod is running")
+    }
+
+    /// # Safety
+    /// The same.
+    pub unsafe fn memory_in<'a>(_: *mut c_void) -> Memory<'a> {
+        unreachable!("no compiled mod is running")
     }
 
     pub fn run(&mut self, _: EntryPoint, _: &[u64], _: Crossing<'_, G>) {

@@ -4,14 +4,11 @@ use std::mem::MaybeUninit;
 
 use wasmtime::{Caller, Extern, Func, FuncType, Store, ValRaw};
 
+use super::exports::Running;
 use crate::api::Entry;
 use crate::backend::Memory;
-use crate::backend::dispatch::dispatch;
+use crate::backend::dispatch::{MAX_IMPORT_SLOTS, dispatch};
 use crate::backend::wasm::{RUNNING, note_frame};
-use crate::call::{Crossing, MAX_SLOTS};
-
-/// Two for each parameter, and three for a result.
-const MAX_IMPORT_SLOTS: usize = 2 * MAX_SLOTS + 3;
 
 /// What a store holds. It is there as soon as the instance is.
 pub type OwnMemory = Option<wasmtime::Memory>;
@@ -26,17 +23,21 @@ pub fn host_function<G: 'static>(
     let call = move |mut caller: Caller<'_, OwnMemory>, values: &mut [MaybeUninit<ValRaw>]| {
         let mut slots = [MaybeUninit::<u64>::uninit(); MAX_IMPORT_SLOTS];
         let (slots, memory) = (&mut slots[..entry.slots], *caller.data());
-        let memory = Memory::of(memory.map_or(&mut [], |memory| memory.data_mut(&mut caller)));
+        let memory =
+            std::ptr::from_mut(memory.map_or(&mut [][..], |memory| memory.data_mut(&mut caller)));
         // SAFETY: `Instance::run` set the frame, and does not touch it until the call returns.
-        // The values are the entry's parameters, each of its own width, and then the fuel.
-        let (cx, slots) = unsafe {
+        // The values are the entry's parameters, each of its own width, and then the fuel. The mod runs
+        // during the call only within `Args::scoped`, which finds its memory anew.
+        let (cx, slots, memory) = unsafe {
             for (at, (slot, value)) in slots.iter_mut().zip(&*values).enumerate() {
                 let (value, is_wide) = (value.assume_init_ref(), entry.wide_params >> at & 1 == 1);
                 slot.write(if is_wide { value.get_u64() } else { value.get_u32().into() });
             }
-            let cx = &mut *RUNNING.get().cast::<Crossing<'_, G>>();
+            let running = RUNNING.get().cast::<Running<'_, G>>();
+            (*running).caller = (&raw mut caller).cast();
+            let cx = &mut (*running).cx;
             cx.call.instance.fuel = values[entry.slots].assume_init_ref().get_i64();
-            (cx, slots.assume_init_ref())
+            (cx, slots.assume_init_ref(), Memory::linear(memory.cast(), memory.len() as u64))
         };
         values[0].write(ValRaw::u64(dispatch(&entry, cx, slots, memory)));
         values[fuel_result].write(ValRaw::i64(cx.call.instance.fuel));

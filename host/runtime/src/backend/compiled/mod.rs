@@ -1,6 +1,7 @@
 //! The compiled tier, on Wasmtime. It is only ever given modules that have passed the gate.
 
 mod compilation;
+mod exports;
 mod imports;
 mod instance;
 mod stack;

@@ -40,3 +40,8 @@ pub fn on_own_stack<R>(work: impl FnOnce() -> R) -> io::Result<R> {
         .ok();
     Ok(result)
 }
+
+/// Whether this runs further down the stack that has the address.
+pub fn is_below(address: usize) -> bool {
+    address.wrapping_sub((&raw const address).addr()) < WASM_BYTES + HOST_BYTES
+}

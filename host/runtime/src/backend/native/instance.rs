@@ -48,7 +48,23 @@ thread_local! {
     static RUNNING: Cell<*mut c_void> = const { Cell::new(ptr::null_mut()) };
 }
 
+pub fn running() -> *mut c_void {
+    RUNNING.get()
+}
+
 impl<G: 'static> Instance<G> {
+    /// # Safety
+    /// `frame` must be what [`running`] gave in a call that is still waiting.
+    pub unsafe fn enter_again(
+        frame: *mut c_void,
+        entry: EntryPoint,
+        slots: &[u64],
+        cx: Crossing<'_, G>,
+    ) {
+        // SAFETY: the caller's promise.
+        unsafe { &*(*frame.cast::<Running<'_, G>>()).instance }.run(entry, slots, cx);
+    }
+
     pub fn new(
         image: &Arc<Image<G>>,
         scratch: &Path,

@@ -7,5 +7,5 @@ mod unloading;
 mod witness;
 
 pub use image::{Image, Inspection};
-pub use instance::Instance;
+pub use instance::{Instance, running};
 pub use witness::Witness;

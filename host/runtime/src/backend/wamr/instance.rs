@@ -13,8 +13,8 @@ use super::module::{Module, numbered};
 use super::natives::{self, Running};
 use super::runtime::{self, Stack, Stacks};
 use crate::FaultKind;
-use crate::backend::EntryPoint;
 use crate::backend::wasm::{RUNNING, Trapped};
+use crate::backend::{EntryPoint, Memory};
 use crate::call::{Crossing, InstanceState, MAX_SLOTS};
 use crate::gate::{Number, PAGE_BYTES, names};
 
@@ -152,9 +152,37 @@ impl<G: 'static> Instance<G> {
         self.own
     }
 
+    /// # Safety
+    /// `frame` must be what [`RUNNING`] was in a call that is still waiting, and that has no use for
+    /// the memory meanwhile.
+    pub unsafe fn enter_again(
+        frame: *mut c_void,
+        entry: EntryPoint,
+        slots: &[u64],
+        cx: Crossing<'_, G>,
+    ) {
+        // SAFETY: the caller's promise.
+        unsafe { &*(*frame.cast::<Running<'_, G>>()).instance }.enter(entry, slots, cx);
+    }
+
+    /// # Safety
+    /// As for [`enter_again`](Self::enter_again). The result must not outlive that call.
+    pub unsafe fn memory_in<'a>(frame: *mut c_void) -> Memory<'a> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let (base, length) = natives::memory_of((*frame.cast::<Running<'_, G>>()).memory);
+            Memory::linear(base.as_ptr(), length)
+        }
+    }
+
     #[inline(always)]
     pub fn run(&mut self, entry: EntryPoint, slots: &[u64], cx: Crossing<'_, G>) {
-        let mut running = Running { cx, memory: self.memory, fuel: self.fuel };
+        self.enter(entry, slots, cx);
+    }
+
+    #[inline(always)]
+    fn enter(&self, entry: EntryPoint, slots: &[u64], cx: Crossing<'_, G>) {
+        let mut running = Running { cx, instance: self, memory: self.memory, fuel: self.fuel };
         let outer = RUNNING.replace((&raw mut running).cast());
         // SAFETY: the frame is this instance's, and the stack is free unless wasm is running.
         unsafe {

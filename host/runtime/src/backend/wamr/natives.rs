@@ -18,6 +18,7 @@ pub type Raw = unsafe extern "C" fn(sys::wasm_exec_env_t, *mut u64);
 /// What the natives need while an instance runs.
 pub struct Running<'a, G> {
     pub cx: Crossing<'a, G>,
+    pub instance: *const super::Instance<G>,
     /// Null if the module has none.
     pub memory: sys::wasm_memory_inst_t,
     /// It may be unaligned.
@@ -46,7 +47,7 @@ pub unsafe fn memory_of(memory: sys::wasm_memory_inst_t) -> (NonNull<u8>, u64) {
 pub unsafe extern "C" fn call_host<G>(environment: sys::wasm_exec_env_t, slots: *mut u64) {
     // SAFETY: `Instance::run` set the frame, and does not touch it until the call returns. The
     // attachment is an entry that the module keeps alive, and the gate matched the import's type
-    // to it. The mod cannot run during the call, so its memory neither moves nor changes.
+    // to it. The mod runs during the call only within `Args::scoped`, which finds its memory anew.
     unsafe {
         let running = &mut *RUNNING.get().cast::<Running<'_, G>>();
         let entry = &*sys::wasm_runtime_get_function_attachment(environment).cast::<Entry<G>>();

@@ -10,9 +10,9 @@ use super::{Guest, answer, read, take};
 use crate::Result;
 use crate::idl::abi;
 
-type Run = dyn FnMut(&[u8]) -> Result<()>;
+type Run<'a> = dyn FnMut(&[u8]) -> Result<()> + 'a;
 
-struct Closure(Box<Run>);
+struct Closure(Box<Run<'static>>);
 
 // SAFETY: the host accepts a callback only from the thread on which it runs the mod. On any
 // other, the `Offered` takes the closure out again before that thread goes on.
@@ -22,15 +22,30 @@ static CLOSURES: Mutex<BTreeMap<u64, Closure>> = Mutex::new(BTreeMap::new());
 static NEXT_TOKEN: AtomicU64 = AtomicU64::new(1);
 
 /// A callback that the host has not accepted yet. If it never does, this frees the closure.
+/// One that is absent has the token 0.
 pub struct Offered(u64);
 
 impl Offered {
     pub fn new<A: Decode<Guest>, R: Encode<Guest>>(
-        mut run: impl FnMut(A) -> Result<R> + 'static,
+        run: Option<impl FnMut(A) -> Result<R> + 'static>,
     ) -> Self {
+        // SAFETY: it borrows nothing.
+        unsafe { Self::scoped(run) }
+    }
+
+    /// # Safety
+    /// The result must be dropped before anything that `run` borrows.
+    pub unsafe fn scoped<A: Decode<Guest>, R: Encode<Guest>>(
+        run: Option<impl FnMut(A) -> Result<R>>,
+    ) -> Self {
+        let Some(mut run) = run else { return Self(0) };
         let token = NEXT_TOKEN.fetch_add(1, Ordering::Relaxed);
-        let closure = move |arguments: &[u8]| run(read(&mut Reader::new(arguments))?).map(answer);
-        CLOSURES.lock().unwrap().insert(token, Closure(Box::new(closure)));
+        let closure =
+            move |arguments: &[u8]| run(read(&mut Reader::trusting(arguments))?).map(answer);
+        // SAFETY: dropping the result takes it out of the table, where it is whenever it does not run.
+        let closure =
+            unsafe { std::mem::transmute::<Box<Run<'_>>, Box<Run<'static>>>(Box::new(closure)) };
+        CLOSURES.lock().unwrap().insert(token, Closure(closure));
         Self(token)
     }
 
@@ -52,7 +67,7 @@ pub struct Subscription(Vec<u64>);
 impl Subscription {
     /// Makes sure that they are not run again. They are dropped at the end of the tick.
     pub fn cancel(self) {
-        self.0.into_iter().for_each(abi::cancel_callback);
+        self.0.into_iter().filter(|&token| token != 0).for_each(abi::cancel_callback);
     }
 }
 

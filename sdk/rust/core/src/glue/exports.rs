@@ -32,7 +32,8 @@ static DROP_STATE: Mutex<Option<unsafe fn()>> = Mutex::new(None);
 /// Runs a hook on the mod's value, which is made on first use. No panic gets past it.
 ///
 /// # Safety
-/// Only the host may call this, and never while another hook is running.
+/// Only the host may call this, and never while another hook is running. A `@scoped` callback does,
+/// but as a hook of a type that holds nothing.
 #[inline(always)]
 pub unsafe fn run_hook<T: State>(hook: impl FnOnce(&mut T) -> Result<()>) {
     let run = AssertUnwindSafe(|| {

@@ -2,7 +2,8 @@
 
 use std::num::NonZeroU64;
 
-use crate::Result;
+use crate::idl::abi;
+use crate::{AnyObject, ErrorKind, Result};
 
 /// A handle is never 0, so an optional one has the ABI's layout.
 pub type Handle = NonZeroU64;
@@ -13,6 +14,9 @@ pub trait Class: Copy {
     type Root;
 
     #[doc(hidden)]
+    const ROOT_NAME_: &str;
+
+    #[doc(hidden)]
     fn handle_(self) -> Handle;
 
     #[doc(hidden)]
@@ -21,6 +25,23 @@ pub trait Class: Copy {
     /// The same thing as another class. If it is not one, the error's kind is `WrongType`.
     fn cast<T: Class<Root = Self::Root>>(self) -> Result<T> {
         T::checked_(self.handle_())
+    }
+}
+
+impl AnyObject {
+    /// The same thing, whatever its class.
+    pub fn of(object: impl Class) -> Self {
+        Self(object.handle_())
+    }
+
+    /// The same thing as a class. If it is not one, the error's kind is `WrongType`.
+    pub fn downcast<T: Class>(self) -> Result<T> {
+        let refusal = || ErrorKind::WrongType.because("the object is gone, or of another class");
+        if abi::is_of_class(self.0.get(), T::ROOT_NAME_) {
+            T::checked_(self.0)
+        } else {
+            Err(refusal())
+        }
     }
 }
 
@@ -64,7 +85,7 @@ macro_rules! __handle {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __class {
-    (@declare $(#[$meta:meta])* $name:ident, $root:ty, |$handle:ident| $check:expr) => {
+    (@declare $(#[$meta:meta])* $name:ident, $root:ty, $root_name:expr, |$handle:ident| $check:expr) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[repr(transparent)]
@@ -74,6 +95,8 @@ macro_rules! __class {
 
         impl $crate::Class for $name {
             type Root = $root;
+
+            const ROOT_NAME_: &str = $root_name;
 
             #[inline(always)]
             fn handle_(self) -> $crate::glue::Handle {
@@ -86,15 +109,19 @@ macro_rules! __class {
             }
         }
     };
-    ($(#[$meta:meta])* pub struct $name:ident;) => {
-        $crate::glue::class!(@declare $(#[$meta])* $name, Self, |handle| 0);
+    ($(#[$meta:meta])* pub struct $name:ident($idl_name:literal);) => {
+        $crate::glue::class!(@declare $(#[$meta])* $name, Self, $idl_name, |handle| 0);
     };
     ($(#[$meta:meta])* pub struct $name:ident: $base:ident $(, $further:ident)*; cast($api:literal, $cast:literal);) => {
-        $crate::glue::class!(@declare $(#[$meta])* $name, <$base as $crate::Class>::Root, |handle| {
+        $crate::glue::class!(@declare $(#[$meta])* $name, <$base as $crate::Class>::Root, <$base as $crate::Class>::ROOT_NAME_, |handle| {
             // SAFETY: a cast takes one handle.
             unsafe { $crate::glue::import!($api, $cast, fn(i64 = handle.get()) -> i32) }
         });
 
+        $crate::glue::class!(@deref $name: $base);
+        $crate::glue::class!(@upcasts $name: $base $(, $further)*);
+    };
+    (@deref $name:ident: $base:ident) => {
         impl ::core::ops::Deref for $name {
             type Target = $base;
 
@@ -104,8 +131,6 @@ macro_rules! __class {
                 unsafe { &*::core::ptr::from_ref(self).cast() }
             }
         }
-
-        $crate::glue::class!(@upcasts $name: $base $(, $further)*);
     };
     (@upcasts $name:ident: $($ancestor:ident),*) => {$(
         impl ::core::convert::From<$name> for $ancestor {
@@ -120,6 +145,30 @@ macro_rules! __class {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __resource {
+    ($(#[$meta:meta])* pub struct $name:ident: $base:ident $(, $further:ident)*; cast($api:literal, $cast:literal); $($counting:tt)*) => {
+        $crate::glue::resource!($(#[$meta])* pub struct $name; $($counting)*);
+        $crate::glue::class!(@deref $name: $base);
+        $crate::glue::resource!(@casts $name, $api, $cast: $base $(, $further)*);
+    };
+    (@casts $name:ident, $api:literal, $cast:literal: $($ancestor:ident),*) => {$(
+        impl ::core::convert::From<$name> for $ancestor {
+            #[inline(always)]
+            fn from(derived: $name) -> Self {
+                Self(::core::mem::ManuallyDrop::new(derived).0)
+            }
+        }
+
+        /// Another reference to it. If it is not of this type, the error's kind is `WrongType`.
+        impl ::core::convert::TryFrom<&$ancestor> for $name {
+            type Error = $crate::Error;
+
+            fn try_from(base: &$ancestor) -> $crate::Result<Self> {
+                // SAFETY: a cast takes one handle.
+                $crate::glue::status(unsafe { $crate::glue::import!($api, $cast, fn(i64 = base.0.get()) -> i32) })?;
+                $crate::Result::Ok(Self(::core::mem::ManuallyDrop::new(::core::clone::Clone::clone(base)).0))
+            }
+        }
+    )*};
     ($(#[$meta:meta])* pub struct $name:ident; retain($api:literal, $retain:literal); release($same:literal, $release:literal);) => {
         $(#[$meta])*
         #[derive(Debug, PartialEq, Eq, Hash)]

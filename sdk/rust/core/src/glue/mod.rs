@@ -14,8 +14,10 @@ pub use channels::{Items, Room};
 pub use exports::{State, StateCell, run_hook};
 pub use handles::{Class, Handle};
 pub use imports::Raw;
-pub use towbar_abi::{Decode, Encode, FromSlot, Reader, ToSlot, import_text};
-pub use towbar_abi::{assert_layout, open_enum, open_flags, record_encoding};
+pub use towbar_abi::{
+    Any, Decode, Encode, FromSlot, Map, Reader, ToSlot, UnknownCase, import_text,
+};
+pub use towbar_abi::{assert_layout, open_enum, open_flags, record_encoding, variant_encoding};
 pub use values::*;
 
 pub use crate::{__class as class, __handle as handle, __resource as resource};

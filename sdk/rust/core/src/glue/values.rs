@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use towbar_abi::{Context, Decode, Encode, FromSlot, Reader, ToSlot, decode_exactly};
+use towbar_abi::{Context, Decode, Encode, FromSlot, Reader, ToSlot};
 
 use crate::idl::abi;
 use crate::{ErrorKind, Result};
@@ -53,7 +53,7 @@ pub fn read<T: Decode<Guest>>(input: &mut Reader<'_>) -> Result<T> {
 pub fn decode<T: Decode<Guest>>(mut bytes: Vec<u8>) -> Result<T> {
     // A native mod that is unwinding from a panic gets empty results, and must not panic again.
     bytes.resize(bytes.len().max(T::MIN_SIZE), 0);
-    decode_exactly(&bytes, &mut Guest)
+    read(&mut Reader::trusting(&bytes))
 }
 
 pub fn array<T: Decode<Guest>>(bytes: Vec<u8>) -> Result<Vec<T>> {

@@ -14,6 +14,21 @@ typedef struct {
 typedef enum { OFF, SLOW, FAST } Mode;
 
 typedef struct {
+    tb_str key;
+    int64_t value;
+} Item;
+
+enum { IDLE, WAIT, SAY };
+
+typedef struct {
+    uint32_t which;
+    union {
+        float wait;
+        tb_str say;
+    } as;
+} Plan;
+
+typedef struct {
     int64_t count;
     Mode mode;
     float height;
@@ -27,6 +42,11 @@ typedef struct {
         bool present;
         int64_t value;
     } limit;
+    struct {
+        const Item *data;
+        size_t size;
+    } stock;
+    Plan plan;
 } Gadget;
 
 static const tb_component tune_type = {
@@ -39,6 +59,11 @@ static const tb_component part_type = {
     TB_FIELDS(Part, TB_FIELD(Part, size), TB_FIELD(Part, label)),
     .defaults = &(const Part){.size = 2},
 };
+
+static const tb_component item_type = {TB_FIELDS(Item, TB_FIELD(Item, key), TB_FIELD(Item, value))};
+
+static const tb_component plan_type = {
+    TB_CASES(Plan, TB_EMPTY_CASE(Plan, idle), TB_CASE(Plan, wait), TB_CASE(Plan, say))};
 
 static const tb_component gadget_type;
 
@@ -75,6 +100,8 @@ static tb_status update(void *self, world_Object object, TB_UNUSED float dt) {
     TB_TRY(world_Object_name(object, &name));
     if (gadget->limit.present && gadget->limit.value == gadget->count)
         tb_info("%s is at its limit", name.data);
+    if (gadget->plan.which == SAY && gadget->count == 48)
+        tb_info("it says %s of %zu kinds", gadget->plan.as.say.data, gadget->stock.size);
     return TB_OK;
 }
 
@@ -92,7 +119,9 @@ static const tb_component gadget_type = {
               TB_FIELD(Gadget, mode, .choices = "off slow fast"),
               TB_FIELD(Gadget, height, .unit = "m", .about = "How high.", TB_RANGE(0, 50)),
               TB_FIELD(Gadget, partner), TB_FIELD(Gadget, tune, .asset_type = "tune"),
-              TB_LIST(Gadget, parts, .group = &part_type), TB_OPTION(Gadget, limit)),
+              TB_LIST(Gadget, parts, .group = &part_type), TB_OPTION(Gadget, limit),
+              TB_MAP(Gadget, stock, .group = &item_type, .replicated = true),
+              TB_REPLICATED(Gadget, plan, .group = &plan_type)),
     .removed = "colour",
     .created = created,
     .ready = ready,
@@ -112,6 +141,8 @@ static tb_status poke(TB_UNUSED void *context, world_Object target, world_Signal
     gadget.mode = FAST;
     gadget.height = 12.5f;
     gadget.parts.size--;
+    if (gadget.plan.which == WAIT && gadget.plan.as.wait == 1.5f)
+        gadget.plan = (Plan){SAY, {.say = gadget.stock.data[--gadget.stock.size].key}};
     return tb_write_component(target, &gadget_type, &gadget);
 }
 

@@ -26,6 +26,8 @@ struct Gadget {
     std::optional<world::Asset> tune;
     std::vector<Part> parts;
     std::optional<int64_t> limit;
+    Map<std::string, int64_t> stock;
+    std::variant<std::monostate, float, std::string> plan;
 
     Result<> created(world::Object object) const {
         info("created {} in mode {}", TOWBAR_TRY(object.name()), static_cast<int>(mode));
@@ -49,6 +51,8 @@ struct Gadget {
 
     Result<> update(world::Object object, float /*dt*/) const {
         if (limit == count) info("{} is at its limit", TOWBAR_TRY(object.name()));
+        if (const auto *const word = std::get_if<std::string>(&plan); word && count == 48)
+            info("it says {} of {} kinds", *word, stock.size());
         return {};
     }
 
@@ -67,6 +71,10 @@ static Result<> poke(world::Object target, const world::Signal &signal) {
     gadget.mode = Mode::fast;
     gadget.height = 12.5f;
     gadget.parts.pop_back();
+    if (gadget.plan == decltype(gadget.plan)(1.5f)) {
+        gadget.plan = gadget.stock.back().first;
+        gadget.stock.pop_back();
+    }
     return write_component(target, gadget);
 }
 
@@ -79,7 +87,9 @@ struct Gadgets {
             field("mode", &Gadget::mode).choices({"off", "slow", "fast"}),
             field("height", &Gadget::height).unit("m").about("How high.").range(0, 50),
             field("partner", &Gadget::partner), field("tune", &Gadget::tune).asset_type("tune"),
-            field("parts", &Gadget::parts), field("limit", &Gadget::limit)));
+            field("parts", &Gadget::parts), field("limit", &Gadget::limit),
+            replicated("stock", &Gadget::stock),
+            replicated("plan", &Gadget::plan).choices({"idle", "wait", "say"})));
         TOWBAR_TRY(world::signals::define_handler("poke", poke));
         return {};
     }

@@ -34,6 +34,14 @@ enum Mode {
     Fast,
 }
 
+#[derive(Default, Fields)]
+enum Plan {
+    #[default]
+    Idle,
+    Wait(f32),
+    Say(String),
+}
+
 /// A thing.
 #[derive(Default, Fields)]
 #[removed(colour)]
@@ -50,6 +58,10 @@ struct Gadget {
     tune: Option<Data<Tune>>,
     parts: Vec<Part>,
     limit: Option<i64>,
+    #[replicated]
+    stock: towbar::Map<String, i64>,
+    #[replicated]
+    plan: Plan,
 }
 
 #[component]
@@ -76,6 +88,9 @@ impl Component for Gadget {
         if self.limit == Some(self.count) {
             info!("{} is at its limit", object.name()?);
         }
+        if let (Plan::Say(word), 48) = (&self.plan, self.count) {
+            info!("it says {word} of {} kinds", self.stock.len());
+        }
         Ok(())
     }
 
@@ -91,6 +106,9 @@ fn poke(gadget: &mut Gadget, _: Object, signal: Signal) -> Result<()> {
     info!("{} raised the pitch to {}", signal.name, tune.read()?.pitch as i32);
     (gadget.mode, gadget.height) = (Mode::Fast, 12.5);
     gadget.parts.pop();
+    if let (Plan::Wait(1.5), Some((last, _))) = (&gadget.plan, gadget.stock.pop()) {
+        gadget.plan = Plan::Say(last);
+    }
     Ok(())
 }
 

@@ -19,9 +19,11 @@ const Gadget = struct {
     tune: ?world.Asset = null,
     parts: []const Part = &.{},
     limit: ?i64 = null,
+    stock: towbar.Map([]const u8, i64) = .{},
+    plan: union(enum) { idle, wait: f32, say: []const u8 } = .idle,
 
     pub const about = "A thing.";
-    pub const replicated = .{.count};
+    pub const replicated = .{ .count, .stock, .plan };
     pub const removed = .{"colour"};
     pub const described = .{
         .count = .{ .renamed_from = &.{"total"} },
@@ -45,6 +47,7 @@ const Gadget = struct {
 
     pub fn update(self: *Gadget, object: world.Object, _: f32) !void {
         if (self.limit == self.count) std.log.info("{s} is at its limit", .{try object.name(towbar.scratch())});
+        if (self.plan == .say and self.count == 48) std.log.info("it says {s} of {d} kinds", .{ self.plan.say, self.stock.entries.len });
     }
 
     pub fn destroyed(self: *Gadget, object: world.Object) !void {
@@ -61,6 +64,10 @@ fn poke(target: world.Object, signal: world.Signal) !void {
     gadget.mode = .fast;
     gadget.height = 12.5;
     gadget.parts.len -= 1;
+    if (gadget.plan == .wait and gadget.plan.wait == 1.5) {
+        gadget.plan = .{ .say = gadget.stock.entries[1].key };
+        gadget.stock.entries.len = 1;
+    }
     try towbar.writeComponent(target, gadget);
 }
 

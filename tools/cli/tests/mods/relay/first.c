@@ -11,3 +11,13 @@ static tb_status pass(notes_Note note, uint8_t hops, notes_Note *out) {
     return TB_OK;
 }
 TB_HOOK(first_Hook_first_desk_pass, pass);
+
+static tb_status start_a_sale(TB_UNUSED float dt) {
+    const notes_Payment asked = {notes_Payment_coins, {.coins = 10}};
+    first_SellingEvent sale;
+    TB_TRY(first_Send_selling(tb_text(core_Time_tick() ? "moon" : "hat"), asked, &sale));
+    tb_info("%s for %d after %zu, cancelled: %d", sale.item.data, (int)sale.price.as.coins,
+            sale.seen.size, sale.cancelled);
+    return TB_OK;
+}
+TB_HOOK(core_Hook_server_tick, start_a_sale);

@@ -9,3 +9,8 @@ pub fn thirdDeskPass(note: Note, hops: u8) !Note {
     _ = try towbar.third.third_stamps.send(&.{.{ .hop = hops }});
     return back;
 }
+
+pub fn selling(sale: *towbar.first.SellingEvent) void {
+    sale.price.coins *= 2;
+    sale.cancelled = std.mem.eql(u8, sale.item, "moon");
+}

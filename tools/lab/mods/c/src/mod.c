@@ -10,6 +10,8 @@ static tb_status first_tick(void) {
     uint32_t number;
     TB_TRY(lab_Thing_make(tb_text("anchor"), &anchor));
     TB_TRY(values(anchor));
+    TB_TRY(shapes(anchor));
+    TB_TRY(calls(anchor));
     refused(lab_Bench_refuse(&number), TB_NOT_FOUND);
     refused(lab_Bench_client_only(), TB_WRONG_SIDE);
     refused(lab_Bench_secret(&number), TB_MISSING_CAPABILITY);

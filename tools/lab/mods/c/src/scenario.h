@@ -21,6 +21,8 @@ static inline bool same_text(tb_str one, tb_str other) {
 }
 
 tb_status values(lab_Thing anchor);
+tb_status shapes(lab_Thing anchor);
+tb_status calls(lab_Thing anchor);
 tb_status classes(void);
 tb_status resources(void);
 tb_status watch(lab_Thing watched, const char *label, tb_subscription *subscription);

@@ -134,6 +134,61 @@ static Result<Subscription> watch(Thing watched, const char *name) {
     });
 }
 
+static Result<> shapes(Thing anchor) {
+    using core::Any;
+    check("wide flags", *echo::traits(Traits::last | Traits::brave) == Traits{0x8000000000000001});
+    Scores scores = TOWBAR_TRY(echo::scores({{"b", 1}, {"a", -2}}));
+    check("map", scores.front().first == "b" && scores["a"] == -2);
+    const Target targets[] = {Target::Nothing{}, Target::Point{{0, 1, 0}}, Target::Thing{anchor},
+                              Target::Named{"é"}};
+    for (const Target &target : targets) {
+        check("variant", *echo::target(target) == target);
+    }
+    const Tile tile{{1, 2, 3, 4, 5, 255}, 0.5f};
+    check("array", *echo::tile(tile) == tile);
+
+    Tech tech{"wheel", {{"cart", {}, {}}}, {}};
+    tech.needs.emplace({"axe", {}, {}});
+    check("recursion", *echo::tech(tech) == tech);
+    for (int level = 0; level < 70; level++) {
+        tech = Tech{"", {}, {std::in_place, std::move(tech)}};
+    }
+    refused(echo::tech(tech), ErrorKind::invalid_argument);
+
+    const Any object = Any::Object{anchor};
+    const Any all =
+        Any::List{{Any::Nothing{}, Any::Boolean{true}, Any::Integer{-3}, Any::Float{1.5},
+                   Any::Bytes{{9}}, object, Any::Map{{{Any::Integer{1}, Any::Text{"one"}}}}}};
+    check("any", *echo::any(all) == all);
+    const core::AnyObject back = std::get<Any::Object>(*echo::any(object)).value;
+    check("any object", *back.cast<Thing>() == anchor);
+    refused(back.cast<Machine>(), ErrorKind::wrong_type);
+    return {};
+}
+
+static Result<> calls(Thing anchor) {
+    check("defaults", *bench::greet("a") == "a 2 ! 5" && *bench::greet("b", 2, "?") == "b 2 ? 5");
+    check("no callback", !bench::offer()->first && bench::offer([] { return Result<>{}; })->first);
+    size_t letters = 0;
+    const auto count_letters = [&](Thing thing) -> Result<bool> {
+        letters += TOWBAR_TRY(thing.name()).size();
+        return true;
+    };
+    const uint32_t shown = TOWBAR_TRY(Thing::each(count_letters));
+    check("scoped", shown == 1 && letters == 6);
+    const auto poked = [](ThingPokedEvent &event) -> Result<> {
+        event.force += static_cast<int32_t>(TOWBAR_TRY(event.sender.name()).size());
+        return {};
+    };
+    TOWBAR_TRY(anchor.on_poked(poked));
+    check("own event", *bench::strike(anchor, 3) == 3);
+
+    check("base", *Coin::strike(2026)->value() == 2026);
+    check("derived", *Token::mint(2500)->cast<Coin>()->year() == 2500);
+    refused(Token::mint(5)->cast<Coin>(), ErrorKind::wrong_type);
+    return {};
+}
+
 struct Scenario {
     Thing thing;
     Subscription second;
@@ -144,6 +199,8 @@ struct Scenario {
         sequences();
         TOWBAR_TRY(records(anchor));
         TOWBAR_TRY(maths());
+        TOWBAR_TRY(shapes(anchor));
+        TOWBAR_TRY(calls(anchor));
         refused(bench::refuse(), ErrorKind::not_found);
         refused(bench::client_only(), ErrorKind::wrong_side);
         refused(bench::secret(), ErrorKind::missing_capability);
@@ -197,6 +254,14 @@ struct Scenario {
         return {};
     }
 
+    Result<> damage(DamageEvent &event) {
+        event.amount *= 2;
+        event.tags.push_back(TOWBAR_TRY(event.target.name()));
+        event.cancelled = event.fire;
+        if (event.amount < 0) return fail("Healing");
+        return {};
+    }
+
     Result<> on_signal(uint32_t number) {
         info("signal {}", number);
         return {};
@@ -222,6 +287,7 @@ struct Scenario {
 
 TOWBAR_HOOK(Scenario, core, server_tick);
 TOWBAR_HOOK(Scenario, lab, use_channels);
+TOWBAR_HOOK(Scenario, lab, damage);
 TOWBAR_HOOK(Scenario, lab, on_signal);
 TOWBAR_HOOK(Scenario, lab, on_gift);
 TOWBAR_HOOK(Scenario, lab, describe);

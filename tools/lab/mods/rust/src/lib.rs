@@ -1,6 +1,7 @@
 //! The lab's scenario. Its neighbours do the same in the other languages, line for line.
 
 mod lifetimes;
+mod shapes;
 mod values;
 
 use towbar::prelude::*;
@@ -29,6 +30,8 @@ impl Mod for Scenario {
             (0, _) => {
                 let anchor = Thing::make("anchor")?;
                 values::all(anchor)?;
+                shapes::values(anchor)?;
+                shapes::calls(anchor)?;
                 refused(bench::refuse(), ErrorKind::NotFound);
                 refused(bench::client_only(), ErrorKind::WrongSide);
                 refused(bench::secret(), ErrorKind::MissingCapability);
@@ -69,6 +72,10 @@ impl LabHooks for Scenario {
         pings::receive()?.iter().for_each(|ping| info!("ping {}", ping.number));
         info!("sent {}", pings::send(&[Ping { number: 7 }, Ping { number: 8 }])?);
         Ok(())
+    }
+
+    fn damage(&mut self, event: &mut DamageEvent) -> Result<()> {
+        shapes::damage(event)
     }
 
     fn on_signal(&mut self, number: u32) -> Result<()> {

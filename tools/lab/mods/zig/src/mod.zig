@@ -5,6 +5,7 @@ const towbar = @import("towbar");
 const lab = towbar.lab;
 
 const lifetimes = @import("lifetimes.zig");
+const shapes = @import("shapes.zig");
 const values = @import("values.zig");
 const check = values.check;
 const refused = lifetimes.refused;
@@ -15,7 +16,10 @@ var second: towbar.Subscription = undefined;
 pub fn serverTick(_: f32) !void {
     switch (towbar.core.time.tick()) {
         0 => {
-            try values.all(try lab.Thing.make("anchor"));
+            const anchor = try lab.Thing.make("anchor");
+            try values.all(anchor);
+            try shapes.values(anchor);
+            try shapes.calls(anchor);
             try refused(lab.bench.refuse(), error.NotFound);
             try refused(lab.bench.clientOnly(), error.WrongSide);
             try refused(lab.bench.secret(), error.MissingCapability);
@@ -52,6 +56,8 @@ pub fn useChannels(heir: lab.Thing, stale: towbar.core.Slot) !void {
     for (try lab.pings.receive()) |ping| std.log.info("ping {d}", .{ping.number});
     std.log.info("sent {d}", .{try lab.pings.send(&.{ .{ .number = 7 }, .{ .number = 8 } })});
 }
+
+pub const damage = shapes.damage;
 
 pub fn onSignal(number: u32) void {
     std.log.info("signal {d}", .{number});

@@ -27,6 +27,11 @@ pub fn run() -> Result<()> {
         copy.get("/words"),
         shared.get("/words")
     ));
+    trace!((
+        copy.set_field("/words/0", &"ding".into()),
+        copy.set_field("/pitch", &f64::NAN.into()),
+        copy.field("/words")
+    ));
     trace!((copy.save("tone"), copy.discard(), copy.read().map(drop), shared.discard()));
     trace!(Data::<Tone>::load_saved("tone")?.map(|saved| saved.read()));
     let own = bell()?.read::<Bell>()?.and_then(|bell| bell.tone).ok_or("the bell has no tone")?;

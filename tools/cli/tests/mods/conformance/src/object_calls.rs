@@ -94,6 +94,9 @@ pub fn look() -> Result<()> {
     trace!((Object::with_id("Shed/door")?.map(|it| it.name()), bell.parent()?.map(|it| it.name())));
     trace!((bell.children().map(ids), bell.components(), bell.has("timer"), bell.has("body")));
     trace!(bell.get("conformance.bell", ""));
+    trace!(towbar::AnyObject::of(bell).downcast::<Object>().map(|it| it == bell));
+    let fields = bell.field("conformance.bell", "")?;
+    trace!((bell.set_field("conformance.bell", "", &fields), fields));
     Ok(())
 }
 

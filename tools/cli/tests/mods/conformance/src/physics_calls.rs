@@ -1,7 +1,9 @@
 //! Bodies, casts and the character.
 
 use towbar::prelude::*;
-use towbar::world::{Character, Filter, Hit, Shape, ShapeKind};
+use towbar::world::{
+    Character, Filter, Hit, PhysicsWithinOptions, Shape, ShapeKind, Solid, Upright,
+};
 
 use crate::trace;
 
@@ -38,6 +40,12 @@ pub fn run() -> Result<()> {
             .map(Object::name)
             .collect::<Vec<_>>()
     );
+    trace!(physics::sweep(&Solid::Sphere(2.0), above, Vec3::NEG_Y, 100.0).map(shown));
+    let (drum, only_ground) = (
+        Solid::Cylinder(Upright { radius: 2.0, height: 4.0 }),
+        PhysicsWithinOptions { filter: ground, ..Default::default() },
+    );
+    trace!(physics::within_with(&drum, Vec3::X * 20.0, only_ground).map(|all| all.len()));
     let walker: Character = named("Walker")?.cast()?;
     trace!(walker.walk(Vec3::new(0.1, -0.1, 0.0)).map(|it| (
         it.moved,

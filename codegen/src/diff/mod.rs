@@ -1,11 +1,15 @@
 //! What changed between two versions of an API, and whom each change breaks.
 
+mod members;
+mod version;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use towbar_abi::{Descriptor, Side};
 
 use crate::lower::Abi;
-use crate::model::{About, Function, Member, TypeId, TypeKind};
+use crate::model::{About, Field, Function, Signature, TypeId};
+use version::{Callable, Version};
 
 /// One difference between two versions of an API.
 #[derive(Clone, Debug)]
@@ -53,127 +57,6 @@ impl Change {
     }
 }
 
-/// A function or a hook.
-struct Callable<'a> {
-    api: usize,
-    /// As its descriptor has it.
-    name: &'a str,
-    function: &'a Function,
-    fingerprint: u32,
-}
-
-/// One version's declarations, by their full names.
-struct Version<'a> {
-    abi: &'a Abi,
-    callables: BTreeMap<String, Callable<'a>>,
-    types: BTreeMap<String, TypeId>,
-    members: BTreeMap<String, (TypeId, &'a Member)>,
-    constants: BTreeMap<String, (String, &'a About)>,
-    /// What each ring takes a tick.
-    rings: BTreeMap<String, u32>,
-}
-
-impl<'a> Version<'a> {
-    fn new(abi: &'a Abi) -> Self {
-        let (callables, types, members, constants, rings) = Default::default();
-        let mut version = Self { abi, callables, types, members, constants, rings };
-        for (index, (api, lowered)) in abi.model.apis.iter().zip(&abi.apis).enumerate() {
-            let imports = lowered.groups.iter().flat_map(|group| group.declared());
-            let imports =
-                imports.map(|it| (it.name.clone(), &it.name, &it.function, it.fingerprint));
-            let hooks = lowered.hooks.iter();
-            let hooks = hooks.map(|it| {
-                (
-                    format!("{} (hook)", it.function.name),
-                    &it.function.name,
-                    &it.function,
-                    it.fingerprint,
-                )
-            });
-            for (shown, name, function, fingerprint) in imports.chain(hooks) {
-                let callable = Callable { api: index, name, function, fingerprint };
-                version.callables.insert(format!("{}.{shown}", api.name), callable);
-            }
-            for &id in &api.types {
-                let name = version.type_name(id);
-                if let TypeKind::Enum(members) | TypeKind::Flags(members) = &abi.model.def(id).kind
-                {
-                    version
-                        .members
-                        .extend(members.iter().map(|it| (format!("{name}.{}", it.name), (id, it))));
-                }
-                version.types.insert(name, id);
-            }
-            version.rings.extend(lowered.groups.iter().filter_map(|group| {
-                Some((format!("{}.{}", api.name, group.name), group.channel.as_ref()?.0.capacity?))
-            }));
-            for constant in &api.constants {
-                let value = format!(
-                    "{} = {}",
-                    abi.model.written(&constant.ty, index),
-                    constant.written_value()
-                );
-                version
-                    .constants
-                    .insert(format!("{}.{}", api.name, constant.name), (value, &constant.about));
-            }
-        }
-        version
-    }
-
-    fn type_name(&self, id: TypeId) -> String {
-        let def = self.abi.model.def(id);
-        format!("{}.{}", self.abi.model.apis[def.api].name, def.name)
-    }
-
-    fn hit(&self, callable: &Callable<'_>) -> (String, String) {
-        (self.abi.model.apis[callable.api].name.clone(), callable.name.into())
-    }
-
-    /// The functions and hooks that take or give a type, also inside a record.
-    fn users_of(&self, id: TypeId) -> BTreeSet<(String, String)> {
-        let model = &self.abi.model;
-        let mut holders = BTreeSet::from([id]);
-        for &record in &model.record_order {
-            let mut holds = false;
-            model
-                .fields(record)
-                .iter()
-                .for_each(|it| it.ty.each_named(&mut |held| holds |= holders.contains(&held)));
-            holders.extend(holds.then_some(record));
-        }
-        let (api, own) = (&model.apis[model.def(id).api].name, &model.def(id).name);
-        let uses = |callable: &&Callable<'_>| {
-            let mut uses = callable.api == model.def(id).api
-                && callable.name.split_once('.').is_some_and(|it| it.0 == own);
-            callable.function.signature.each_named(&mut |named| uses |= holders.contains(&named));
-            uses
-        };
-        let implied = ["cast", "retain", "release"].map(|it| (api.clone(), format!("{own}:{it}")));
-        self.callables.values().filter(uses).map(|it| self.hit(it)).chain(implied).collect()
-    }
-
-    fn declaration(&self, callable: &Callable<'_>) -> String {
-        let Function { rules, has_receiver, signature, .. } = callable.function;
-        let infallible = if rules.infallible { "@infallible " } else { "" };
-        let kind = if *has_receiver { "method " } else { "fn" };
-        format!("{infallible}{kind}{}", self.abi.model.written_signature(signature, callable.api))
-    }
-
-    fn fields(&self, id: TypeId) -> String {
-        let (model, api) = (&self.abi.model, self.abi.model.def(id).api);
-        let fields = model
-            .fields(id)
-            .iter()
-            .map(|it| format!("{}: {}", it.name, model.written(&it.ty, api)));
-        format!("{{ {} }}", Vec::from_iter(fields).join(", "))
-    }
-
-    fn ancestors(&self, id: TypeId) -> Vec<String> {
-        self.abi.model.ancestors(id).map(|it| self.type_name(it)).collect()
-    }
-}
-
 pub fn diff(old: &Abi, new: &Abi) -> Vec<Change> {
     let (before, after) = (Version::new(old), Version::new(new));
     let mut changes = Changes { before: &before, after: &after, found: Vec::new() };
@@ -202,19 +85,8 @@ pub fn diff(old: &Abi, new: &Abi) -> Vec<Change> {
         }
     }
     changes.each(&before.types, &after.types, |_| BTreeSet::new(), Changes::types);
-    changes.each(
-        &before.members,
-        &after.members,
-        |old| before.users_of(old.0),
-        |changes, name, old, new| {
-            if let Some(change) =
-                changes.compare(name, &old.1.value.to_string(), &new.1.value.to_string(), true)
-            {
-                change.hits = before.users_of(old.0);
-            }
-            changes.deprecation(name, &old.1.about, &new.1.about);
-        },
-    );
+    changes.members();
+    changes.cases();
     changes.each(
         &before.callables,
         &after.callables,
@@ -294,7 +166,7 @@ impl Changes<'_> {
         if self.compare(name, was.kind.keyword(), is.kind.keyword(), true).is_some() {
             return;
         }
-        self.compare(name, &before.fields(old), &after.fields(new), true);
+        self.compare(name, &before.contents(old), &after.contents(new), true);
         let (bases, now) = (before.ancestors(old), after.ancestors(new));
         for lost in bases.iter().filter(|it| !now.contains(it)) {
             self.note(name, true, format!("no longer inherits from `{lost}`")).hits =
@@ -305,12 +177,49 @@ impl Changes<'_> {
         }
     }
 
+    /// Notes the parameters that it has gained. Returns it as it would be without them.
+    fn growth(&mut self, name: &str, old: &Callable<'_>, new: &Callable<'_>) -> Option<Function> {
+        new.older.iter().find(|it| it.fingerprint == old.fingerprint)?;
+        let known = old.function.subscription().unwrap_or(&old.function.signature).params.len();
+        let grown = new.function.subscription().unwrap_or(&new.function.signature);
+        // What was a static function's first parameter may now be the receiver.
+        let gained = grown
+            .params
+            .get(known..)?
+            .iter()
+            .map(|it| format!("`{}`", self.after.abi.model.written_param(it, new.api)));
+        self.note(name, false, format!("gained {}", Vec::from_iter(gained).join(" and ")));
+        let signature = if new.function.subscription().is_some() {
+            old.function.signature.clone()
+        } else {
+            grown.cut(known)
+        };
+        Some(Function { signature, ..new.function.clone() })
+    }
+
     fn callables(&mut self, name: &str, old: &Callable<'_>, new: &Callable<'_>) {
         let (was, is) = (&old.function.rules, &new.function.rules);
         let hits = BTreeSet::from([self.before.hit(old)]);
-        let is_retyped = old.fingerprint != new.fingerprint;
-        let is_breaking = is_retyped || old.function.has_receiver != new.function.has_receiver;
-        let (before, after) = (self.before.declaration(old), self.after.declaration(new));
+        let earlier = self.growth(name, old, new);
+        let is_retyped = old.fingerprint != new.fingerprint && earlier.is_none();
+        let function = earlier.as_ref().unwrap_or(new.function);
+        // Outside C++, a parameter with a default is given in another way. A mod that left one out needs it.
+        let has_default = |it: &Field| it.default.is_some();
+        let defaults =
+            |signature: &Signature| Vec::from_iter(signature.params.iter().map(has_default));
+        let is_called = !name.ends_with(')');
+        let are_defaults_same =
+            !is_called || defaults(&old.function.signature) == defaults(&function.signature);
+        let is_retyped = is_retyped
+            || was.scoped != is.scoped
+            || is_called && function.signature.required() > old.function.signature.required();
+        let is_breaking =
+            is_retyped || old.function.has_receiver != function.has_receiver || !are_defaults_same;
+        let before = self.before.declaration(old);
+        let after = match earlier.is_some() && new.function.subscription().is_some() {
+            true => before.clone(),
+            false => self.after.declaration(&Callable { function, ..*new }),
+        };
         if is_retyped && before == after {
             self.note(name, true, "a type that it takes or gives has changed").hits = hits.clone();
         } else if let Some(change) =
@@ -337,7 +246,7 @@ impl Changes<'_> {
             None => rule("no longer needs a capability".into(), None),
         }
         if was.cost != is.cost {
-            let what = if name.ends_with("(hook)") { "budget" } else { "cost" };
+            let what = if is_called { "cost" } else { "budget" };
             rule(format!("its {what} goes from {} to {}", was.cost, is.cost), None);
         }
         self.deprecation(name, &old.function.about, &new.function.about);

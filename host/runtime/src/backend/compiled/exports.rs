@@ -1,0 +1,110 @@
+//! Entering a compiled mod, from outside or from within one of its own calls.
+
+use std::ffi::CStr;
+use std::mem::MaybeUninit;
+use std::ptr;
+use std::sync::Arc;
+
+use wasmtime::{Caller, Func, StoreContextMut, Trap, ValRaw};
+
+use super::imports::OwnMemory;
+use super::stack::on_own_stack;
+use crate::FaultKind;
+use crate::backend::EntryPoint;
+use crate::backend::wasm::{Parts, RUNNING, Trapped};
+use crate::call::{Crossing, InstanceState, MAX_SLOTS};
+use crate::gate::names;
+
+type Context<'a> = StoreContextMut<'a, OwnMemory>;
+
+pub struct Exports<G> {
+    pub raw: wasmtime::Instance,
+    pub hooks: Box<[Func]>,
+    pub parts: Arc<Parts<G>>,
+}
+
+/// What the host's functions need while an instance runs.
+pub struct Running<'a, G> {
+    pub cx: Crossing<'a, G>,
+    pub exports: *const Exports<G>,
+    /// That of its latest call to the host.
+    pub caller: *mut Caller<'a, OwnMemory>,
+}
+
+impl<G: 'static> Exports<G> {
+    #[cold]
+    fn function(&self, store: &mut Context<'_>, name: &CStr) -> Func {
+        self.raw.get_func(store, names::text(name)).expect("the gate exports it")
+    }
+
+    /// Wasmtime measures from where a store was first entered, so one that `IS_WAITING` stays on that stack.
+    #[inline]
+    pub fn run<const IS_WAITING: bool>(
+        &self,
+        mut store: Context<'_>,
+        entry: EntryPoint,
+        slots: &[u64],
+        cx: Crossing<'_, G>,
+    ) {
+        let mut running = Running { cx, exports: self, caller: ptr::null_mut() };
+        let function = match entry {
+            EntryPoint::Hook(number) => self.hooks[number],
+            EntryPoint::Initialise => self.function(&mut store, names::INITIALISE),
+        };
+        let mut values = [MaybeUninit::<ValRaw>::uninit(); MAX_SLOTS + 1];
+        values.iter_mut().zip(slots).for_each(|(value, &slot)| _ = value.write(ValRaw::u64(slot)));
+        values[slots.len()].write(ValRaw::i64(running.cx.call.instance.fuel));
+        let given = ptr::slice_from_raw_parts_mut(values.as_mut_ptr().cast(), slots.len() + 1);
+        let outer = RUNNING.replace((&raw mut running).cast());
+        // SAFETY: the hook's type matched these slots, and the gate added the fuel to it.
+        let mut call = || unsafe { function.call_unchecked(&mut store, given) };
+        let outcome = if IS_WAITING { Ok(call()) } else { on_own_stack(call) };
+        RUNNING.set(outer);
+        match outcome {
+            Ok(Ok(())) => {
+                // SAFETY: its one result is the fuel.
+                running.cx.call.instance.fuel = unsafe { values[0].assume_init() }.get_i64()
+            }
+            Ok(Err(error)) => self.explain_trap(&mut store, &error, &mut running.cx.call.instance),
+            Err(cause) => {
+                running
+                    .cx
+                    .call
+                    .instance
+                    .fail(FaultKind::Load, format!("it could get no stack: {cause}"));
+            }
+        }
+    }
+
+    #[cold]
+    fn explain_trap(
+        &self,
+        store: &mut Context<'_>,
+        error: &wasmtime::Error,
+        state: &mut InstanceState,
+    ) {
+        let trap = match error.downcast_ref() {
+            Some(Trap::UnreachableCodeReached) => "unreachable".into(),
+            Some(Trap::MemoryOutOfBounds) => "out of bounds memory access".into(),
+            Some(Trap::TableOutOfBounds) => "out of bounds table access".into(),
+            Some(Trap::IndirectCallToNull) => "uninitialized element".into(),
+            Some(Trap::BadSignature) => "indirect call type mismatch".into(),
+            Some(Trap::IntegerOverflow) => "integer overflow".into(),
+            Some(Trap::IntegerDivisionByZero) => "integer divide by zero".into(),
+            Some(Trap::BadConversionToInteger) => "invalid conversion to integer".into(),
+            _ => error.to_string(),
+        };
+        let mut read = |name: &CStr| {
+            let global = self.raw.get_global(&mut *store, names::text(name));
+            global.expect("the gate exports it").get(&mut *store)
+        };
+        let trapped = Trapped {
+            trap,
+            shortfall: read(names::SHORTFALL).unwrap_i64(),
+            depth_left: read(names::DEPTH_LEFT).unwrap_i32(),
+            grow_failed: read(names::GROW_FAILED).unwrap_i32(),
+        };
+        self.function(store, names::REPORT_FRAMES).call(&mut *store, &[], &mut []).ok();
+        self.parts.explain(trapped, state);
+    }
+}
