@@ -24,37 +24,14 @@ pub fn dispatch<G>(
     slots: &[u64],
     memory: Memory<'_>,
 ) -> u64 {
-    match entry.filling {
-        None => dispatch_whole(entry, cx, slots, memory),
-        Some(filling) => dispatch_with_defaults(entry, filling, cx, slots, memory),
-    }
-}
-
-#[inline(never)]
-fn dispatch_with_defaults<G>(
-    entry: &Entry<G>,
-    filling: &'static Filling,
-    cx: &mut Crossing<'_, G>,
-    slots: &[u64],
-    memory: Memory<'_>,
-) -> u64 {
-    let (before, after) = slots.split_at(filling.at.min(slots.len()));
-    let mut whole = [0; MAX_IMPORT_SLOTS];
-    whole
-        .iter_mut()
-        .zip(before.iter().chain(&filling.raws).chain(after))
-        .for_each(|(slot, &raw)| *slot = raw);
-    cx.call.instance.defaults = &filling.bytes;
-    dispatch_whole(entry, cx, &whole, memory)
-}
-
-#[inline(always)]
-fn dispatch_whole<G>(
-    entry: &Entry<G>,
-    cx: &mut Crossing<'_, G>,
-    slots: &[u64],
-    memory: Memory<'_>,
-) -> u64 {
+    let whole;
+    let slots = match entry.filling {
+        None => slots,
+        Some(filling) => {
+            whole = with_defaults(filling, slots, &mut cx.call);
+            &whole
+        }
+    };
     let mut args = Args { slots, memory, returned: 0, tag: entry.tag };
     let call = AssertUnwindSafe(|| {
         cx.call.instance.host_calls += 1;
@@ -118,4 +95,13 @@ fn finish_slowly(
         Ok(()) if call.instance.fault.is_none() => refusal.kind() as u64,
         _ => stopped(function),
     }
+}
+
+#[inline(never)]
+fn with_defaults(filling: &'static Filling, slots: &[u64], call: &mut Call<'_>) -> [u64; MAX_IMPORT_SLOTS] {
+    let (before, after) = slots.split_at(filling.at.min(slots.len()));
+    let (mut whole, given) = ([0; MAX_IMPORT_SLOTS], before.iter().chain(&filling.raws).chain(after));
+    whole.iter_mut().zip(given).for_each(|(slot, &raw)| *slot = raw);
+    call.instance.defaults = &filling.bytes;
+    whole
 }
