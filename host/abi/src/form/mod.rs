@@ -1,6 +1,6 @@
 //! The one description of how a type is encoded, and the one walker over an encoding.
 //!
-//! The generator's model, a service's shapes and a C engine's tables each
+//! The generator's model, a service's shapes, a C engine's tables and a component's fields each
 //! keep types in their own way, and each is [`Described`]. A new way to encode is a new [`Form`].
 
 mod json;

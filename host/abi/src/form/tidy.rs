@@ -95,7 +95,7 @@ impl<T: Described> Visitor<T> for Tidy<'_> {
         true
     }
 
-    fn unknown_case(&mut self, tag: u32, payload: &[u8]) -> Result {
+    fn unknown_case(&mut self, _: T, _: usize, tag: u32, payload: &[u8]) -> Result {
         self.put(&tag.to_le_bytes()).and(self.count(payload.len())).and(self.put(payload))
     }
 }

@@ -40,7 +40,7 @@ pub trait Visitor<T: Described> {
         false
     }
 
-    fn unknown_case(&mut self, tag: u32, _payload: &[u8]) -> Result {
+    fn unknown_case(&mut self, _ty: T, _place: Self::Place, tag: u32, _payload: &[u8]) -> Result {
         Err(unknown_case(tag))
     }
 }
@@ -164,7 +164,12 @@ impl<V> Walker<'_, V> {
             Form::Variant => {
                 input.case(|tag, payload| match ty.cases().enumerate().find(|it| it.1.tag == tag) {
                     Some((number, case)) => self.one(ty, (number, case.payload), payload, place),
-                    None => self.visitor.unknown_case(tag, payload.take(payload.rest().len())?),
+                    None => self.visitor.unknown_case(
+                        ty,
+                        place,
+                        tag,
+                        payload.take(payload.rest().len())?,
+                    ),
                 })
             }
             _ => input.deeper(|input| {

@@ -98,9 +98,14 @@ fn finish_slowly(
 }
 
 #[inline(never)]
-fn with_defaults(filling: &'static Filling, slots: &[u64], call: &mut Call<'_>) -> [u64; MAX_IMPORT_SLOTS] {
+fn with_defaults(
+    filling: &'static Filling,
+    slots: &[u64],
+    call: &mut Call<'_>,
+) -> [u64; MAX_IMPORT_SLOTS] {
     let (before, after) = slots.split_at(filling.at.min(slots.len()));
-    let (mut whole, given) = ([0; MAX_IMPORT_SLOTS], before.iter().chain(&filling.raws).chain(after));
+    let (mut whole, given) =
+        ([0; MAX_IMPORT_SLOTS], before.iter().chain(&filling.raws).chain(after));
     whole.iter_mut().zip(given).for_each(|(slot, &raw)| *slot = raw);
     call.instance.defaults = &filling.bytes;
     whole

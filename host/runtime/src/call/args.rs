@@ -23,12 +23,13 @@ pub struct Args<'a> {
 }
 
 impl Args<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn range(&self, at: usize, length: u64, call: &mut Call<'_>) -> Result<&[u8]> {
         let address = self.slots[at];
         let bytes = match self.memory.get(address, length) {
             Some(bytes) => bytes,
-            None => call.instance.default_at(address, length)?,
+            // Cut again, so that the compiler knows the length on both paths.
+            None => &call.instance.default_at(address, length)?[..length as usize],
         };
         call.charge(length / 8)?;
         Ok(bytes)

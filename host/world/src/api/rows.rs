@@ -5,7 +5,7 @@ use towbar::{Call, ErrorKind, Result};
 
 use super::{JSON_FUEL, changing, charge_for_row, not_starting, parse_json, searched};
 use crate::assets::{Place, View};
-use crate::fields::{Data, Decoder, Encoder, Member, Value};
+use crate::fields::{Data, Decoder, Encoder, ForMod, Member, Sender, Value};
 use crate::idl::Asset;
 use crate::{Object, World, invalid, refused};
 
@@ -17,7 +17,8 @@ impl World {
         members: &[Member],
         row: &[Value],
     ) -> Vec<u8> {
-        let mut encoder = Encoder::new(&self.objects, &mut self.assets, call, view);
+        let mut encoder =
+            Encoder::new(ForMod { objects: &self.objects, assets: &mut self.assets, call, view });
         encoder.row(members, row);
         encoder.out
     }
@@ -51,7 +52,7 @@ impl World {
         call.charge(bytes.len() as u64 * 4)?;
         let (table, earlier) = self.existing_row(object, component)?;
         let members = &self.components[table].schema.members;
-        let given = Decoder::new(bytes, self, call).whole_row(members)?;
+        let given = Decoder::new(bytes, Sender::Mod(self, call)).whole_row(members)?;
         let field =
             |(member, (given, earlier)): (&Member, (&Value, &Value))| match member.is_read_only {
                 true => earlier.clone(),
@@ -79,7 +80,7 @@ impl World {
     ) -> Result {
         let Data { schema, .. } = self.paid_asset(call, asset)?;
         call.charge(bytes.len() as u64 * 4)?;
-        let row = Decoder::new(bytes, self, call).whole_row(&schema.members)?;
+        let row = Decoder::new(bytes, Sender::Mod(self, call)).whole_row(&schema.members)?;
         self.paid_for(call, |world| world.write_asset(asset, Data { schema, row }))
     }
 

@@ -6,7 +6,7 @@ use towbar::{Call, Host, Level, Result, Side, StandardFloats};
 
 use super::BYTES_PER_MOD;
 use crate::assets::Place;
-use crate::fields::{Decoder, Encoder, Row, Value};
+use crate::fields::{Decoder, Encoder, ForMod, Row, Sender, Value};
 use crate::{HasWorld, Object, Phases, World, invalid};
 
 /// Rows as a mod was given them.
@@ -78,11 +78,12 @@ impl World {
     fn loan(&mut self, call: &mut Call<'_>, table: usize, mut objects: Vec<Object>) -> Loan {
         let own = &self.components[table];
         let view = Place::Component(table, Object(0)).into();
-        let mut encoder = Encoder::new(&self.objects, &mut self.assets, call, view);
+        let mut encoder =
+            Encoder::new(ForMod { objects: &self.objects, assets: &mut self.assets, call, view });
         let mut ends = Vec::with_capacity(objects.len() * own.schema.members.len());
         objects.retain(|&object| {
             let Some(row) = own.rows.get(&object) else { return false };
-            encoder.view.place = Place::Component(table, object);
+            encoder.receiver.view.place = Place::Component(table, object);
             for (place, (member, value)) in own.schema.members.iter().zip(&**row).enumerate() {
                 encoder.at(place, &member.ty, value);
                 ends.push(encoder.out.len() as u32);
@@ -95,7 +96,7 @@ impl World {
     /// A field that comes back as it went out keeps whatever was `set` meanwhile.
     fn changes(&self, call: &mut Call<'_>, loan: &Loan, returned: &[u8]) -> Result<Vec<Changes>> {
         let members = &self.components[loan.table].schema.members;
-        let mut decoder = Decoder::new(returned, self, call).up_to(BYTES_PER_MOD);
+        let mut decoder = Decoder::new(returned, Sender::Mod(self, call)).up_to(BYTES_PER_MOD);
         let (mut ends, mut start, mut changes) = (loan.ends.iter(), 0, Vec::new());
         for &object in &loan.objects {
             let mut fields = Vec::new();

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::bytes::ITEMS;
+use super::decoding::ITEMS;
 use super::{Kind, Member, Schema, Type, Value};
 use crate::World;
 use crate::idl::Migration;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use towbar::{Error, ErrorKind, Result};
 
-use super::bytes::decode_defaults;
+use super::decoding::decode_defaults;
 use super::{Kind, Member, Schema, Type, Value};
 use crate::idl::{Field, FieldType, Layout, Migration};
 

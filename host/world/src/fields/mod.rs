@@ -1,6 +1,7 @@
 //! Described fields: their types and values, and the ways in which those enter and leave the host.
 
 mod bytes;
+mod decoding;
 mod described;
 mod dormant_links;
 mod json;
@@ -14,7 +15,8 @@ mod saving;
 mod types;
 mod value;
 
-pub use bytes::{Decoder, Encoder};
+pub use bytes::{Encoder, ForClient, ForMod};
+pub use decoding::{Decoder, Sender};
 pub use described::{Angles, Described, Reference};
 pub use json::float_json;
 pub use keyed::case_of;

@@ -21,6 +21,7 @@ mod idl;
 mod killed;
 mod lab;
 mod languages;
+mod large_apis;
 mod lifetimes;
 mod live;
 mod manager;

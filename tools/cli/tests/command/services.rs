@@ -73,3 +73,62 @@ fn each_language_provides_and_calls_across_back_ends() {
     }
     assert!(run("fourth", "").1.contains("NotFound"));
 }
+
+const SHOP: &str = r#"#include <towbar.h>
+    static tb_status price(uint32_t count, @PARAMETER uint32_t *out) { *out = count * @EACH; return TB_OK; }
+    TB_HOOK(shop_Hook_till_price, price);
+    static tb_status tick(TB_UNUSED float dt) {
+        shop_SellingEvent sale;
+        TB_TRY(shop_Send_selling(10, &sale));
+        tb_info("sold for %u", @TOTAL);
+        return TB_OK;
+    }
+    TB_HOOK(core_Hook_server_tick, tick);"#;
+
+const CUSTOMER: &str = r#"#include <towbar.h>
+    static tb_status selling(shop_SellingEvent *sale) { sale->price--; return TB_OK; }
+    TB_HOOK(shop_Hook_selling, selling);
+    static tb_status tick(TB_UNUSED float dt) {
+        uint32_t price;
+        TB_TRY(shop_Till_price(2, &price));
+        tb_info("costs %u", price);
+        return TB_OK;
+    }
+    TB_HOOK(core_Hook_server_tick, tick);"#;
+
+#[test]
+fn a_service_and_an_event_gain_parameters_under_a_mod_that_was_built_before() {
+    let scratch = Scratch::new();
+    let build_shop = |[each, tax]: [&str; 2], code: [&str; 3]| {
+        let source = SHOP
+            .replace("@PARAMETER", code[0])
+            .replace("@EACH", code[1])
+            .replace("@TOTAL", code[2]);
+        let idl = format!(
+            "api shop 1; service till {{ fn price(count: u32{each}) -> u32; }} event selling(mut price: u32{tax});"
+        );
+        scratch
+            .manifest("projects/shop", "")
+            .write("projects/shop/shop.idl", idl)
+            .write("projects/shop/src/mod.c", source);
+        scratch.towbar("build projects/shop --target all --out .").expect(0);
+    };
+    build_shop(["", ""], ["", "5", "sale.price"]);
+    scratch
+        .manifest("projects/customer", r#""dependencies": {"shop": "*"},"#)
+        .write("projects/customer/src/mod.c", CUSTOMER);
+    scratch.towbar("build projects/customer --target all --out .").expect(0);
+    scratch.towbar("run shop customer --ticks 1").expect(0).says("sold for 9").says("costs 10");
+
+    build_shop(
+        [", each: string = \"seven!!\"", ", mut tax: u32 = 100"],
+        ["tb_str each,", "(uint32_t)each.size", "sale.price + sale.tax"],
+    );
+    for flag in RUNTIMES.into_iter().chain(["--native"]) {
+        scratch
+            .towbar(&format!("run shop customer --ticks 1 {flag}"))
+            .expect(0)
+            .says("sold for 109")
+            .says("costs 14");
+    }
+}

@@ -71,6 +71,29 @@ fn maps_and_variants_are_saved_and_typed_mistakes_in_them_are_named() {
         [&json!({ "nuts": 3 }), &json!({ "say": "bolts" })]
     );
 
+    // The cases move, and the map's values become floats.
+    let updated = SOURCES[1]
+        .replace("IDLE, WAIT, SAY", "IDLE, LOST, SAY, WAIT")
+        .replace(
+            "TB_CASE(Plan, wait), TB_CASE(Plan, say)",
+            "TB_EMPTY_CASE(Plan, lost), TB_CASE(Plan, say), TB_CASE(Plan, wait)",
+        )
+        .replace("key;\n    int64_t value;", "key;\n    float value;");
+    assert_eq!(["LOST", "lost", "float value"].map(|it| updated.contains(it)), [true; 3]);
+    scratch
+        .write("projects/gadget/src/mod.c", updated)
+        .towbar("build projects/gadget --out newer")
+        .expect(0);
+    std::fs::copy(scratch.path("newer/gadget/gadget.wasm"), scratch.path("gadget/gadget.wasm"))
+        .unwrap();
+    let report =
+        scratch.towbar("run gadget --load kept --ticks 1 --watch One --json").expect(0).json();
+    let fields = &report["objects"]["One"]["components"]["gadget.gadget"];
+    assert_eq!(
+        [&fields["stock"], &fields["plan"]],
+        [&json!({ "nuts": 3.0 }), &json!({ "say": "bolts" })]
+    );
+
     for (right, wrong, cause) in [
         (r#""wait""#, r#""wiat""#, "wait"),
         ("1.5", r#"1.5, "say": "x""#, "only key"),
