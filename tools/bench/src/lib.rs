@@ -64,7 +64,7 @@ pub fn main(peers: &Peers) -> Result<()> {
 /// With no parts named, all of them.
 fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
     let worker = target.join("other-mods/worker");
-    let towbar = target.join(format!("debug/towbar{EXE_SUFFIX}"));
+    let towbar = |folder: &str| target.join(format!("{folder}/towbar{EXE_SUFFIX}"));
     let all: [(&str, &dyn Fn() -> Result<()>); 17] = [
         ("crossing", &|| work::report(peers, &worker, [Work::Nothing, Work::Pushes])),
         ("kernels", &|| work::report(peers, &worker, [Work::Flock, Work::Map])),
@@ -81,8 +81,8 @@ fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
         ("multiplayer", &multiplayer::report),
         ("catalog", &catalog::report),
         ("generator", &generator::report),
-        ("sizes", &|| small_mods::report_sizes(&towbar)),
-        ("rebuilds", &|| small_mods::report_rebuilds(&towbar)),
+        ("sizes", &|| small_mods::report_sizes(&towbar("debug"))),
+        ("rebuilds", &|| small_mods::report_rebuilds(&towbar("optimised/release"))),
     ];
     let names = all.map(|(name, _)| name);
     if let Some(unknown) = parts.iter().find(|part| !names.contains(&part.as_str())) {

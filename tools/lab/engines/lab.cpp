@@ -221,6 +221,15 @@ static void send_events(Host &mods, Lab &game) {
         game.notes.push_back("damage: " + goes_on + " " + to_string(damage.amount) + " " +
                              std::accumulate(damage.tags.begin(), damage.tags.end(), string()));
     }
+    TuningEvent tuning{false, 3, false, 0.5, 7, 1, Thing::with_key(1)};
+    send(mods, tuning);
+    string numbers = "tuning:";
+    for (const int number :
+         std::array<int, 6>{tuning.low, tuning.on, int(tuning.pitch), tuning.step, int(tuning.gain),
+                            tuning.by.has_value()}) {
+        numbers += " " + to_string(number);
+    }
+    game.notes.push_back(numbers);
     for (const uint64_t key : {1, 3}) {
         ThingPokedEvent poked{false, Thing::with_key(key), 10};
         send(mods, poked);

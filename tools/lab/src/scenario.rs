@@ -110,6 +110,17 @@ fn send_events(mods: &mut Host<Lab>, game: &mut Lab) {
         let goes_on = u8::from(mods.send(game, &mut damage));
         game.notes.push(format!("damage: {goes_on} {} {}", damage.amount, damage.tags.concat()));
     }
+    let mut tuning = lab::TuningEvent::new(3, false, 0.5, 7, 1.0, Some(Thing(1)));
+    mods.send(game, &mut tuning);
+    let numbers = [
+        tuning.low.into(),
+        tuning.on.into(),
+        tuning.pitch as i32,
+        tuning.step.into(),
+        tuning.gain as i32,
+        tuning.by.is_some().into(),
+    ];
+    game.notes.push(format!("tuning:{}", String::from_iter(numbers.map(|it| format!(" {it}")))));
     for key in [1, 3] {
         let mut poked = ThingPokedEvent::new(Thing(key), 10);
         mods.send(game, &mut poked);

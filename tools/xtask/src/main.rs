@@ -137,6 +137,16 @@ fn main() -> Result<()> {
             ["tools/bench/subject", "tools/bench/worker"]
                 .into_iter()
                 .try_for_each(|project| mods::build(&compilers, project).map(drop))?;
+            if parts.is_empty() || parts.iter().any(|part| part == "rebuilds") {
+                let mut optimised = cargo([
+                    "build",
+                    "--release",
+                    "--package",
+                    "towbar-cli",
+                    "--no-default-features",
+                ]);
+                run(optimised.arg("--target-dir").arg(target().join("optimised")))?;
+            }
             let mut bench = cargo(["run", "--release", "--locked", "--manifest-path", PEERS]);
             bench.arg("--target-dir").arg(target().join("peers")).arg("--").arg(target());
             // Extism needs Rust 1.96, as the compiler that set-up may have installed for wasm is.

@@ -108,10 +108,10 @@ impl Unit<'_> {
                 &[vec!["false".into()], arguments].concat(),
                 "};",
             );
-            let changeable =
-                signature.params.iter().filter(|it| it.is_mutable).map(|it| names::value(&it.name));
+            let changeable = signature.params.iter().filter(|it| it.is_mutable);
+            let changeable = Vec::from_iter(changeable.map(|it| names::value(&it.name)));
             let unchanged = String::from_iter(
-                changeable.map(|it| format!(" && TB_IS_SAME(event_.{it}, before_.{it})")),
+                changeable.iter().map(|it| format!(" && TB_IS_SAME(event_.{it}, before_.{it})")),
             );
             if can_compare {
                 self.code.line(format!("TB_UNUSED const {name} before_ = event_;"));
@@ -123,6 +123,13 @@ impl Unit<'_> {
             );
             if can_compare {
                 self.code.line(format!("if (!event_.cancelled{unchanged}) return TB_OK;"));
+                self.code.line("uint8_t bytes_[sizeof event_] = {event_.cancelled};");
+                self.code.line("tb_bytes answer_ = {bytes_, 1};");
+                for field in changeable {
+                    self.code.line(format!("TB_APPEND(bytes_, answer_.size, event_.{field});"));
+                }
+                self.code.line("core_Abi_answer(answer_);");
+                return self.code.line("return TB_OK;");
             }
             return self
                 .code

@@ -111,19 +111,21 @@ impl Unit<'_> {
             .map(|(it, value)| format!("{}: {value}", names::value(&it.name)));
         let fields = Vec::from_iter(["cancelled: false".into()].into_iter().chain(fields));
         self.code.list(&format!("let mut event_ = {} {{ ", self.type_name(id)), &fields, " };");
-        let answer = format!("glue::answer({});", outcome(&hook.function.signature));
         if hook.can_compare() {
             let changeable = hook.params.iter().filter(|it| it.is_mutable);
+            let size = |ty| self.abi.layouts.of(ty, self.model).map_or(0, |it| it.size);
+            let sizes =
+                String::from_iter(changeable.clone().map(|it| format!(", {}", size(&it.ty))));
             let slots = String::from_iter(
                 changeable.map(|it| format!(", glue::slot(&event_.{})", names::value(&it.name))),
             );
             let state = format!("[glue::slot(&event_.cancelled){slots}]");
             self.code.line(format!("let before_ = {state};"));
             self.code.line(format!("{call}self, &mut event_)?;"));
-            self.code.line(format!("if before_.into_iter().ne({state}) {{ {answer} }}"));
+            self.code.line(format!("glue::answer_changes(before_, {state}, [1{sizes}]);"));
         } else {
             self.code.line(format!("{call}self, &mut event_)?;"));
-            self.code.line(answer);
+            self.code.line(format!("glue::answer({});", outcome(&hook.function.signature)));
         }
         self.code.line("Ok(())");
     }

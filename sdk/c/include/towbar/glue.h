@@ -67,6 +67,8 @@ typedef struct tb_closure {
 } tb_closure;
 
 #define TB_IS_SAME(one, other) (memcmp(&(one), &(other), sizeof(one)) == 0)
+#define TB_APPEND(bytes, size, value)                                                              \
+    (memcpy((bytes) + (size), &(value), sizeof(value)), (size) += sizeof(value))
 
 /* `TB_OK` if the handle is that of a living object whose line of classes starts with this one. */
 tb_status tb_check_class(uint64_t handle, const char *name);

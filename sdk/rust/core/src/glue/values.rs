@@ -135,6 +135,20 @@ pub fn take(size: u32) -> Vec<u8> {
     if size == 0 { Vec::new() } else { abi::take(size) }
 }
 
+/// Answers an event whose `mut` values are scalars or handles of these sizes, if it has changed.
+#[inline(always)]
+pub fn answer_changes<const N: usize>(before: [u64; N], after: [u64; N], sizes: [usize; N]) {
+    if before.into_iter().ne(after) {
+        let (mut room, mut end) = ([[0; 8]; N], 0);
+        let bytes = room.as_flattened_mut();
+        for (slot, size) in after.into_iter().zip(sizes) {
+            bytes[end..end + 8].copy_from_slice(&slot.to_le_bytes());
+            end += size;
+        }
+        abi::answer(&bytes[..end]);
+    }
+}
+
 /// Gives the host the result of a hook or callback.
 pub fn answer<T: Encode<Guest>>(value: T) {
     if size_of::<T>() > 0 {

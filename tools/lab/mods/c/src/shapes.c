@@ -143,3 +143,9 @@ static tb_status damage(lab_DamageEvent *event) {
     return event->amount < 0 ? tb_fail("Healing") : TB_OK;
 }
 TB_HOOK(lab_Hook_damage, damage);
+
+static tb_status tuning(lab_TuningEvent *it) {
+    *it = (lab_TuningEvent){false, (int8_t)-it->low, true, 440, (int16_t)-it->step, 2, it->by};
+    return TB_OK;
+}
+TB_HOOK(lab_Hook_tuning, tuning);

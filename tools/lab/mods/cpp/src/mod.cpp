@@ -262,6 +262,11 @@ struct Scenario {
         return {};
     }
 
+    Result<> tuning(TuningEvent &it) {
+        it = {false, int8_t(-it.low), true, 440, int16_t(-it.step), 2, it.by};
+        return {};
+    }
+
     Result<> on_signal(uint32_t number) {
         info("signal {}", number);
         return {};
@@ -288,6 +293,7 @@ struct Scenario {
 TOWBAR_HOOK(Scenario, core, server_tick);
 TOWBAR_HOOK(Scenario, lab, use_channels);
 TOWBAR_HOOK(Scenario, lab, damage);
+TOWBAR_HOOK(Scenario, lab, tuning);
 TOWBAR_HOOK(Scenario, lab, on_signal);
 TOWBAR_HOOK(Scenario, lab, on_gift);
 TOWBAR_HOOK(Scenario, lab, describe);

@@ -78,6 +78,11 @@ impl LabHooks for Scenario {
         shapes::damage(event)
     }
 
+    fn tuning(&mut self, it: &mut TuningEvent) -> Result<()> {
+        (it.low, it.on, it.pitch, it.step, it.gain) = (-it.low, true, 440.0, -it.step, 2.0);
+        Ok(())
+    }
+
     fn on_signal(&mut self, number: u32) -> Result<()> {
         info!("signal {number}");
         Ok(())

@@ -59,6 +59,10 @@ pub fn useChannels(heir: lab.Thing, stale: towbar.core.Slot) !void {
 
 pub const damage = shapes.damage;
 
+pub fn tuning(it: *lab.TuningEvent) void {
+    it.low, it.on, it.pitch, it.step, it.gain = .{ -it.low, true, 440, -it.step, 2 };
+}
+
 pub fn onSignal(number: u32) void {
     std.log.info("signal {d}", .{number});
 }
