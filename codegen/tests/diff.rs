@@ -5,7 +5,7 @@ use towbar_codegen::Idl;
 const BASE: &str = "const MOST: u8 = 3; enum Gear { low, high } record Load { mass: f32 }
     class Thing {} class Car: Thing { fn carry(load: Load); @server fn shift(gear: Gear); }
     variant Cargo { empty, crates: u8 } event towed(car: Car, mut fee: u32);
-    module yard { fn stow(cargo: Cargo, bay: u8 = 1); }
+    module yard { fn park(x: u8, y: u8); fn stow(cargo: Cargo, bay: u8 = 1); }
     hooks { fn on_crash(car: Car); }";
 
 /// The subjects of the safe changes, and of the breaking ones.
@@ -45,7 +45,8 @@ fn additions_and_looser_rules_are_safe() {
 
 #[test]
 fn removals_new_types_and_tighter_rules_break() {
-    let changes: [(_, _, &[&str]); 11] = [
+    let changes: [(_, _, &[&str]); 12] = [
+        ("x: u8, y: u8", "y: u8, x: u8", &["a.yard.park"]),
         ("load: Load)", "load: Load, gently: bool)", &["a.Car.carry"]),
         ("crates: u8", "crates: u16", &["a.Cargo.crates"]),
         ("mut fee", "fee", &["a.towed (event)"]),

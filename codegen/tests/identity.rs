@@ -36,6 +36,7 @@ fn only_types_are_in_a_fingerprint() {
         ("x: f32", "y: f32"),
         ("x: f32, e: E", "e: E, x: f32"),
         ("n: u8", "n: i8"),
+        ("fn f", "@scoped fn f"),
         ("-> u8", "-> u16"),
     ];
     for (old, new) in different {

@@ -182,6 +182,9 @@ fn field(input: &mut Cursor, depth: usize) -> Parsed<Field> {
     let is_mutable = input.ahead(1).kind == Kind::Word && input.eat("mut");
     let name = input.name()?;
     input.expect(":")?;
+    if input.at("mut") && input.ahead(1).kind == Kind::Word {
+        return Err(input.expected("a type, with `mut` before the name"));
+    }
     let ty = ty(input, depth)?;
     let default = input.eat("=").then(|| value(input, 0)).transpose()?;
     Ok(Field { preamble, name, ty, is_mutable, default })
@@ -189,6 +192,9 @@ fn field(input: &mut Cursor, depth: usize) -> Parsed<Field> {
 
 fn case(input: &mut Cursor) -> Parsed<Case> {
     let (preamble, name) = (preamble(input)?, input.name()?);
+    if input.at("(") || input.at("{") {
+        return Err(input.expected(&format!("`:` and a type, as in `{}: f32`", name.text)));
+    }
     Ok(Case { preamble, name, payload: input.eat(":").then(|| ty(input, 0)).transpose()? })
 }
 
@@ -202,6 +208,9 @@ fn value(input: &mut Cursor, depth: usize) -> Parsed<Value> {
         ValueKind::List(separated(input, "]", |input| value(input, depth + 1))?)
     } else if input.eat("{") {
         ValueKind::Record(separated(input, "}", |input| {
+            if input.peek().kind != Kind::Word {
+                return Err(input.expected("a field's name, since a map's default is only `{}`"));
+            }
             let name = input.name()?;
             input.expect(":").and_then(|()| Ok((name, value(input, depth + 1)?)))
         })?)
@@ -278,7 +287,8 @@ fn ty(input: &mut Cursor, depth: usize) -> Parsed<Type> {
         return Err(Reported);
     }
     if input.peek().kind != Kind::Word {
-        return Err(input.expected("a type"));
+        let hint = if input.at("[") { ", such as `list<f32>` or `array<f32, 3>`" } else { "" };
+        return Err(input.expected(&format!("a type{hint}")));
     }
     let next = input.ahead(1).text;
     let kind = match next {
@@ -291,6 +301,7 @@ fn ty(input: &mut Cursor, depth: usize) -> Parsed<Type> {
                 "map" => input
                     .expect(",")
                     .and_then(|()| Ok(TypeKind::Map(Box::new([inner, ty(input, depth + 1)?]))))?,
+                "array" if input.at(">") => return Err(input.expected("`,` and a length")),
                 "array" => input
                     .expect(",")
                     .and_then(|()| Ok(TypeKind::Array(Box::new(inner), input.literal()?)))?,

@@ -20,6 +20,7 @@ impl Checker<'_> {
             _ if ty.is_option() && word(written) == Some("none") => {
                 return Some(Value::Option(None));
             }
+            _ if ty.is_option() && word(written) == Some("null") => "`none`".into(),
             _ if ty.callback().is_some() => "`none`, and a type of `option<fn…>`".into(),
             (Type::Option(inner) | Type::Boxed(inner), _) => {
                 return self.value(inner, written).map(|it| Value::Option(Some(it.into())));
@@ -98,6 +99,9 @@ impl Checker<'_> {
                     (Some((place, None)), None) => return Some(Value::Case(place, None)),
                     (Some((place, Some(ty))), Some(given)) => {
                         return self.value(ty, given).map(|it| Value::Case(place, Some(it.into())));
+                    }
+                    _ if self.model.is_any(id) => {
+                        "a case of `any`, such as `nothing`, `integer(3)` or `text(\"a\")`".into()
                     }
                     _ => format!(
                         "a case of `{}`, with its value in brackets if it has one",

@@ -89,15 +89,18 @@ impl Checker<'_> {
         );
         let sender =
             owner.map(|(id, _)| own("sender", Type::Named(id), "What it has happened to."));
-        let mut scope = Scope::default();
-        for field in [&cancelled].into_iter().chain(&sender) {
-            scope.declare(&Name { text: field.name.clone(), span: name.span }, self.errors);
+        for Field { name, .. } in [&cancelled].into_iter().chain(&sender) {
+            for param in written.params.iter().filter(|it| super::collide(&it.name.text, name)) {
+                self.errors
+                    .error(param.name.span, format!("the event has a field `{name}` of its own"));
+            }
         }
         let most = limits::PARAMETERS - 2;
         if let Some(extra) = written.params.get(most) {
             self.errors.error(extra.name.span, format!("an event has at most {most} parameters"));
         }
-        let declared = self.fields(&written.params, Extras::Event, &mut scope, Self::value_type);
+        let declared =
+            self.fields(&written.params, Extras::Event, &mut Scope::default(), Self::value_type);
         for param in &declared {
             let holds = self.contents.of(&param.ty);
             let problem = match holds.resources {

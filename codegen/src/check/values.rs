@@ -12,7 +12,8 @@ impl Checker<'_> {
         match literal.kind {
             LiteralKind::Integer(value) if (min..=max).contains(&value) => Some(value),
             _ => {
-                let message = format!("expected a whole number from {min} to {max}");
+                let more = if let LiteralKind::Word(_) = literal.kind { ", in digits" } else { "" };
+                let message = format!("expected a whole number from {min} to {max}{more}");
                 self.errors.error(literal.span, message);
                 None
             }

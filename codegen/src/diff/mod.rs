@@ -211,7 +211,7 @@ impl Changes<'_> {
         let are_defaults_same =
             !is_called || defaults(&old.function.signature) == defaults(&function.signature);
         let is_retyped = is_retyped
-            || was.scoped != is.scoped
+            || have_traded_places(&old.function.signature, &function.signature)
             || is_called && function.signature.required() > old.function.signature.required();
         let is_breaking =
             is_retyped || old.function.has_receiver != function.has_receiver || !are_defaults_same;
@@ -251,4 +251,12 @@ impl Changes<'_> {
         }
         self.deprecation(name, &old.function.about, &new.function.about);
     }
+}
+
+/// Parameters of one type may do so without a new fingerprint, and a built mod would mix them up.
+fn have_traded_places(old: &Signature, new: &Signature) -> bool {
+    let is_elsewhere = |(was, is): (&Field, &Field)| {
+        was.name != is.name && new.params.iter().any(|it| it.name == was.name)
+    };
+    old.params.iter().zip(&new.params).any(is_elsewhere)
 }

@@ -94,7 +94,10 @@ impl<'a> Version<'a> {
     }
 
     pub fn hit(&self, callable: &Callable<'_>) -> (String, String) {
-        (self.abi.model.apis[callable.api].name.clone(), callable.name.into())
+        // What a mod sends as a function of its own, others have as a hook.
+        let name =
+            callable.function.signature.event.map_or(callable.name, |_| &callable.function.name);
+        (self.abi.model.apis[callable.api].name.clone(), name.into())
     }
 
     /// The functions and hooks that take or give a type, also inside a record.

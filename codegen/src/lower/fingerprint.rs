@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use sha2::{Digest, Sha256};
 
-use crate::model::{Channel, Model, Signature, Type, TypeId, TypeKind, VariantCase};
+use crate::model::{Channel, Model, Rules, Signature, Type, TypeId, TypeKind, VariantCase};
 
 pub struct Fingerprints<'a> {
     model: &'a Model,
@@ -41,8 +41,12 @@ impl<'a> Fingerprints<'a> {
         hex::encode(Sha256::digest(texts.join(";")))
     }
 
-    pub fn of(&self, receiver: Option<TypeId>, signature: &Signature, infallible: bool) -> u32 {
-        let prefix = if infallible { "infallible " } else { "" };
+    pub fn of(&self, receiver: Option<TypeId>, signature: &Signature, rules: &Rules) -> u32 {
+        let prefix = match rules {
+            Rules { infallible: true, .. } => "infallible ",
+            Rules { scoped: true, .. } => "scoped ",
+            _ => "",
+        };
         hash(&format!("{prefix}{}", self.function(receiver, signature)))
     }
 

@@ -4,7 +4,7 @@ use towbar_abi::Descriptor;
 use towbar_idl::growth::{Older, RawDefault};
 
 use super::{Hook, Import, Lowering, Param, Passing, Raw, Role};
-use crate::model::{Api, Field, Function, Origin, Signature, Type, TypeId, Value};
+use crate::model::{Api, Field, Function, Origin, Rules, Signature, Type, TypeId, Value};
 
 /// The same with only its first parameters.
 fn cut(function: &Function, count: usize) -> Function {
@@ -29,7 +29,8 @@ impl Lowering<'_> {
         if let Some(event) = function.subscription() {
             let older = |count: usize| {
                 let handler = Field::new("", Type::Callback(event.cut(count).into()));
-                let fingerprint = self.prints.of(ty, &Signature::new([handler], None), false);
+                let fingerprint =
+                    self.prints.of(ty, &Signature::new([handler], None), &Rules::default());
                 Older { fingerprint, signature: import.signature(), slots: 0, default: Vec::new() }
             };
             import.older = counts_of_older(event).map(older).collect();
@@ -103,7 +104,7 @@ impl Lowering<'_> {
         let separator = if role == Role::Declared { '.' } else { ':' };
         Import {
             name: format!("{owner}{separator}{}", function.name),
-            fingerprint: self.prints.of(receiver, &function.signature, infallible),
+            fingerprint: self.prints.of(receiver, &function.signature, &function.rules),
             shape: String::new(),
             older: Vec::new(),
             short: None,
@@ -155,7 +156,7 @@ impl Lowering<'_> {
             function: function.clone(),
             name: Descriptor::qualify_hook(&api.name, &function.name),
             shape: String::new(),
-            fingerprint: self.prints.of(None, &function.signature, false),
+            fingerprint: self.prints.of(None, &function.signature, &Rules::default()),
             older: Vec::new(),
             params,
             size_slot,

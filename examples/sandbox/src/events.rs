@@ -1,6 +1,6 @@
 //! Where mods have a say in what happens to a player's vehicle.
 
-use towbar::{Host, Quat, Result, Vec3};
+use towbar::{Host, Level, Quat, Result, Vec3};
 use towbar_world::Object;
 
 use crate::idl::{Controls, DrivingEvent, RightingEvent, Vehicle};
@@ -32,8 +32,16 @@ impl Sandbox {
         (position, rotation): (Vec3, Quat),
     ) -> Result {
         let mut righting = RightingEvent::new(Vehicle(avatar.0), position, rotation);
-        if mods.send(self, &mut righting) {
-            stunts::put(&mut self.world, avatar, righting.position, righting.rotation)?;
+        if mods.send(self, &mut righting)
+            && let Err(why) =
+                stunts::put(&mut self.world, avatar, righting.position, righting.rotation)
+        {
+            stunts::put(&mut self.world, avatar, position, rotation)?;
+            mods.log(
+                None,
+                Level::Warn,
+                format!("the place that a mod gave in `righting` was refused: {why}"),
+            );
         }
         Ok(())
     }

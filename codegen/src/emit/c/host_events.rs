@@ -13,8 +13,10 @@ impl Unit<'_> {
     /// It does nothing for what is no event.
     pub fn declare_send(&mut self, event: &Signature) {
         if let Some((head, _)) = self.send_head(event) {
+            self.code
+                .line("/** Lets the mods change the event. Returns false if one has cancelled it.");
             self.code.line(
-                "/** Lets the mods change the event. Returns false if one has cancelled it. */",
+                " * The strings and lists that they put in last until the next event is sent. */",
             );
             self.code.line(head + ";");
         }

@@ -16,6 +16,8 @@ struct Live {
     /// A resource's mod. Objects are the engine's, and every mod has the same handle to one.
     owner: Option<ModIndex>,
     references: u64,
+    /// The game has not given it out, and so hears of no release.
+    is_lent: bool,
 }
 
 struct Slot {
@@ -33,6 +35,8 @@ pub struct Handles {
     pub recipient: ModIndex,
     /// While it is set, each new handle to a resource is added.
     pub given: Option<Vec<u64>>,
+    /// The same, and it is only lent.
+    pub loans: Option<Vec<u64>>,
 }
 
 impl Handles {
@@ -45,6 +49,7 @@ impl Handles {
             resource_counts: Vec::new(),
             recipient: ModIndex(0),
             given: None,
+            loans: None,
         }
     }
 
@@ -58,7 +63,7 @@ impl Handles {
         if let Some(&handle) = self.objects.get(&(kind.id(), key)) {
             return handle;
         }
-        let handle = self.insert(Live { kind, key, owner: None, references: 1 });
+        let handle = self.insert(Live { kind, key, owner: None, references: 1, is_lent: false });
         self.objects.insert((kind.id(), key), handle);
         handle
     }
@@ -66,16 +71,17 @@ impl Handles {
     /// A new handle to a resource, for the recipient.
     pub fn for_resource(&mut self, kind: &'static Kind, key: u64) -> u64 {
         self.resource_counts[self.recipient.0] += 1;
-        let handle = self.insert(Live { kind, key, owner: Some(self.recipient), references: 1 });
+        let (owner, is_lent) = (Some(self.recipient), self.loans.is_some());
+        let handle = self.insert(Live { kind, key, owner, references: 1, is_lent });
+        self.loans.iter_mut().for_each(|loans| loans.push(handle));
         self.given.iter_mut().for_each(|given| given.push(handle));
         handle
     }
 
-    /// Kills a handle that never reached its mod, unless it is dead already.
-    pub fn take_back(&mut self, handle: u64) {
-        if self.slots[handle as u32 as usize].stamp == (handle >> 32) as u32 {
-            self.remove(handle as u32);
-        }
+    /// Kills a handle that was lent or never reached its mod, unless it is dead already.
+    pub fn take_back(&mut self, handle: u64) -> Option<(&'static Kind, u64)> {
+        let is_live = self.slots[handle as u32 as usize].stamp == (handle >> 32) as u32;
+        is_live.then(|| self.remove(handle as u32)).flatten().map(|live| (live.kind, live.key))
     }
 
     pub fn resources_of(&self, owner: ModIndex) -> u32 {
@@ -92,7 +98,7 @@ impl Handles {
         self.live(handle, kind, caller).map(|live| live.references += 1)
     }
 
-    /// Returns the engine's key if that was the last reference.
+    /// Returns the engine's key if that was the last reference. One that is lent lasts until it is taken back.
     pub fn release(
         &mut self,
         handle: u64,
@@ -100,7 +106,7 @@ impl Handles {
         caller: ModIndex,
     ) -> Result<Option<u64>> {
         let live = self.live(handle, kind, caller)?;
-        live.references -= 1;
+        live.references -= u64::from(!live.is_lent);
         Ok((live.references == 0)
             .then(|| self.remove(handle as u32))
             .flatten()
@@ -133,7 +139,7 @@ impl Handles {
     /// Takes all of a mod's resources from it.
     pub fn release_all(&mut self, owner: ModIndex) -> Vec<(&'static Kind, u64)> {
         let released = self.owned_by(owner).into_iter().filter_map(|index| self.remove(index));
-        released.map(|live| (live.kind, live.key)).collect()
+        released.filter(|live| !live.is_lent).map(|live| (live.kind, live.key)).collect()
     }
 
     /// Puts a mod's resources out of its reach, and gives it back those that were.

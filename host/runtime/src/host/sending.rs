@@ -70,10 +70,19 @@ impl<G: 'static> Host<G> {
             return;
         }
         self.side.answer.clear();
+        // The game cannot know how many mods an event reaches, so it could not count what it gave out.
+        let mut loans = None;
         let has_run = self.enter_hook(game, target, hook, |args, call| {
+            call.side.handles.loans = Some(Vec::new());
             event.lower_resources(parts, call);
+            loans = call.side.handles.loans.take();
             parts.give(token, args, call);
         });
+        for handle in loans.into_iter().flatten() {
+            if let Some((kind, key)) = self.side.handles.take_back(handle) {
+                self.side.subscriptions.forget_handle(kind, key, handle);
+            }
+        }
         let hook = self.side.hooks[hook];
         if self.side.answer.is_empty() || self.seats[target].state.fault.is_some() {
             return if has_run {

@@ -49,9 +49,10 @@ impl PreparedMod {
         for hook in &linked.hooks {
             match hook {
                 OwnHook::Game(hook) => hooks.push(*table.hooks[*hook]),
-                OwnHook::Service(link) => {
-                    services.extend((!link.is_of_event()).then_some(link.name))
+                OwnHook::Service(link) if link.is_of_event() => {
+                    hooks.push(Descriptor::new(link.api, link.name, link.fingerprint, ""))
                 }
+                OwnHook::Service(link) => services.push(link.name),
             }
         }
         Self {

@@ -97,26 +97,38 @@ impl World {
 }
 
 impl Reading<'_> {
-    /// Like a list, it is given whole.
+    /// It takes the place of the default, and is laid over any other `base`. So files add to each
+    /// other's maps, and a map that is written as JSON reads back the same.
     pub(super) fn map(
         &mut self,
         entry: &Type,
+        [base, default]: [&Value; 2],
         given: &Map<String, Json>,
     ) -> Result<Value, Problem> {
         self.make_room(3 * given.len())?;
         let [key_type, value_type] = entry.key_and_value();
-        let read = |(key, json): (&String, &Json)| {
-            let number = key.parse::<i64>().ok().filter(|_| key_type.kind == Kind::Integer);
-            let both = [
-                (key_type, &number.map_or_else(|| key.clone().into(), Json::from)),
-                (value_type, json),
-            ];
-            let both = both
-                .into_iter()
-                .map(|(ty, json)| self.under(key, |it| it.value(ty, &ty.zero(), &ty.zero(), json)));
-            both.collect::<Result<_, _>>().map(Value::Record)
-        };
-        given.iter().map(read).collect::<Result<_, _>>().map(Value::List)
+        let earlier = if std::ptr::eq(base.inner(), default.inner()) { &[] } else { base.inner() };
+        let mut entries =
+            towbar::Map::from_iter(earlier.iter().map(|it| (key_text(it), it.clone())));
+        let zero = value_type.zero();
+        for (typed, json) in given {
+            let key = match key_type.kind {
+                Kind::Integer => typed.parse::<i64>().map(Json::from).map_err(|_| {
+                    self.refuse(format!("has the key `{typed}`, which is no whole number"))
+                })?,
+                _ => typed.clone().into(),
+            };
+            let key = self.under(typed, |it| it.value(key_type, &zero, &zero, &key))?;
+            let name = key_text(&Value::Record([key.clone()].into()));
+            if json.is_null() && zero != Value::Nothing {
+                entries.shift_remove(&name);
+                continue;
+            }
+            let base = entries.get(&name).and_then(|it| it.inner().get(1)).unwrap_or(&zero);
+            let value = self.under(typed, |it| it.value(value_type, base, &zero, json))?;
+            entries.insert(name, Value::Record([key, value].into()));
+        }
+        Ok(Value::List(entries.into_values().collect()))
     }
 
     /// A payload is laid over that of `base`, if that has the same case.

@@ -58,7 +58,7 @@ impl Reading<'_> {
         let Some(place) = place else { return Ok(base.clone()) };
         let member = &schema.members[place];
         let mut whole = Json::Null;
-        if !rest.is_empty() {
+        if !rest.is_empty() || matches!(member.ty.kind, Kind::Map(_)) {
             whole = self.world.value_json(&member.ty, &base[place]);
         }
         let kind_at = |pointer: &str| member.ty.at(pointer).map(|ty| &ty.kind);
@@ -68,7 +68,7 @@ impl Reading<'_> {
         {
             entries.entry(key.replace("~1", "/").replace("~0", "~")).or_insert(Json::Null);
         }
-        let is_given_whole = matches!(kind_at(rest), Some(Kind::Map(_) | Kind::Variant(_)));
+        let is_given_whole = matches!(kind_at(rest), Some(Kind::Variant(_)));
         let list =
             rest.strip_suffix("/-").filter(|list| !matches!(kind_at(list), Some(Kind::Map(_))));
         let list = list.and_then(|list| whole.pointer_mut(list));

@@ -178,7 +178,9 @@ impl<'w> Reading<'w> {
             (Kind::Choice(names), Json::String(typed)) => {
                 Value::Text(names[self.choice(names, typed)?].as_str().into())
             }
-            (Kind::Map(entry), Json::Object(entries)) => self.map(entry, entries)?,
+            (Kind::Map(entry), Json::Object(entries)) => {
+                self.map(entry, [base, default], entries)?
+            }
             (Kind::Variant(cases), _) => self.variant(cases, base, json)?,
             (Kind::Object, Json::String(text)) => self.object(text)?,
             (Kind::Object, Json::Number(id)) => self.object(&id.to_string())?,

@@ -65,7 +65,12 @@ fn each_mod_calls_everything_and_its_memory_grows() {
             play(&[&scenario(language.name)], Backend::Wamr);
         // A language may count a derived resource as its base.
         let uncalled = uncalled.into_iter().filter(|it| !it.starts_with("Coin:re"));
-        assert_eq!(Vec::from_iter(uncalled), ["bench.explode"], "{}", language.name);
+        assert_eq!(
+            Vec::from_iter(uncalled),
+            ["Coin.on_flipped", "bench.explode"],
+            "{}",
+            language.name
+        );
         assert!(after >= before + (3 << 20), "{}: from {before} to {after}", language.name);
     }
 }
@@ -200,4 +205,34 @@ fn scoped_callbacks_nest_only_so_far_and_a_panic_in_one_stops_its_mod() {
             .map(|it| trace.matches(it).count());
         assert_eq!(counts, [1, 1, 1, 5], "{backend}: {trace}");
     }
+}
+
+/// It keeps the first token that it is lent, and tries it the next time.
+const COLLECTOR: &str = r#"#include <towbar.h>
+    static lab_Token kept;
+    static tb_status flipped(TB_UNUSED void *context, lab_CoinFlippedEvent *event) {
+        uint32_t value;
+        if (kept.handle && lab_Token_value(kept, &value) != TB_DEAD_HANDLE) return tb_fail("it lives");
+        TB_TRY(lab_Token_value(kept = event->with, &value));
+        event->worth += value;
+        return lab_Coin_release(event->sender);
+    }
+    static tb_status start(void) {
+        lab_Coin coin;
+        TB_TRY(lab_Coin_strike(2026, &coin));
+        return lab_Coin_on_flipped(coin, (lab_Coin_on_flipped_Handler){.run = flipped}, NULL);
+    }
+    TB_HOOK(core_Hook_start, start);"#;
+
+#[test]
+fn an_event_only_lends_its_resources() {
+    let scratch = Scratch::new();
+    let path = scratch.build("collector", C, Some(&lab_game()), COLLECTOR);
+    let prepared = Prepared::new(&plan_on(Backend::Wamr, &[&path]), lab::api());
+    let (mut game, mut mods) = (Lab::default(), Host::new(Side::Server, &prepared));
+    mods.start(&mut game);
+    let mut flipped = lab::CoinFlippedEvent::new(lab::Coin(2026), 0, lab::Token(7));
+    (0..3).for_each(|_| _ = mods.send(&mut game, &mut flipped));
+    mods.stop(&mut game);
+    assert_eq!((flipped.worth, game.notes), (21, vec!["released token 2026".into()]));
 }

@@ -120,6 +120,15 @@ fn a_service_and_an_event_gain_parameters_under_a_mod_that_was_built_before() {
     scratch.towbar("build projects/customer --target all --out .").expect(0);
     scratch.towbar("run shop customer --ticks 1").expect(0).says("sold for 9").says("costs 10");
 
+    let released = scratch.read("projects/shop/shop.idl");
+    scratch
+        .write("released.idl", &released)
+        .write("projects/shop/shop.idl", released.replace("price: u32", "price: f32"));
+    scratch
+        .towbar("idl diff released.idl projects/shop/shop.idl customer")
+        .expect(1)
+        .says("customer would break");
+
     build_shop(
         [", each: string = \"seven!!\"", ", mut tax: u32 = 100"],
         ["tb_str each,", "(uint32_t)each.size", "sale.price + sale.tax"],

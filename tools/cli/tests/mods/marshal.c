@@ -11,7 +11,7 @@ TB_HOOK(sandbox_Hook_driving, driving);
 
 static tb_status righting(sandbox_RightingEvent *event) {
     event->cancelled = core_Time_tick() < 60;
-    event->position = (core_Vec3){40, 2, 0};
+    event->position = (core_Vec3){core_Time_tick() < 160 ? 40 : 1e38f, 2, 0};
     return TB_OK;
 }
 TB_HOOK(sandbox_Hook_righting, righting);

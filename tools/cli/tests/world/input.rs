@@ -72,6 +72,8 @@ fn a_mod_changes_or_cancels_what_the_player_asks_of_the_vehicle() {
         {"tick": 59, "object": "Player", "field": "/position/0", "above": -0.1, "below": 0.1},
         {"object": "Player", "field": "/position/2", "above": -0.1, "below": 0.1},
         {"tick": 150, "object": "Player", "field": "/position/2", "above": 2}, {"press": "R"},
-        {"tick": 154, "object": "Player", "field": "/position/0", "above": 39.9, "below": 40.1}"#,
+        {"tick": 154, "object": "Player", "field": "/position/0", "above": 39.9, "below": 40.1}, {"release": "R"},
+        {"tick": 260, "press": "R"}, {"tick": 264, "log": "in `righting` was refused"},
+        {"object": "Player", "field": "/position/1", "above": 1.8}"#,
     );
 }

@@ -71,6 +71,28 @@ fn maps_and_variants_are_saved_and_typed_mistakes_in_them_are_named() {
         [&json!({ "nuts": 3 }), &json!({ "say": "bolts" })]
     );
 
+    let blueprint =
+        |stock: &str| format!(r#"{{"components": {{"gadget.gadget": {{"stock": {stock}}}}}}}"#);
+    scratch
+        .write(
+            "gadget/gadget_res/blueprints/Shop.blueprint",
+            blueprint(r#"{"nails": 1, "pins": 2}"#),
+        )
+        .manifest("more", r#""dependencies": {"gadget": "*"},"#)
+        .write("more/more_res/patches/Shop.patch", blueprint(r#"{"pins": null, "pegs": 3}"#))
+        .write(
+            "more/more_res/Shop.scene",
+            r#"{"entities": [{"name": "Shop", "blueprint": "Shop"}]}"#,
+        );
+    let report = scratch
+        .towbar("run gadget more --level more_res/Shop.scene --ticks 1 --watch Shop --json")
+        .expect(0)
+        .json();
+    assert_eq!(
+        report["objects"]["Shop"]["components"]["gadget.gadget"]["stock"],
+        json!({ "nails": 1, "pegs": 3 })
+    );
+
     // The cases move, and the map's values become floats.
     let updated = SOURCES[1]
         .replace("IDLE, WAIT, SAY", "IDLE, LOST, SAY, WAIT")
