@@ -127,6 +127,11 @@ impl Idl {
         self.api().version
     }
 
+    /// Whether a mod declares the API, and not a game.
+    pub fn is_of_mod(&self) -> bool {
+        self.api().origin != Origin::Game
+    }
+
     /// What kind of game it is for.
     pub fn genre(&self) -> Genre {
         self.abi.model.genre
@@ -224,7 +229,7 @@ impl Idl {
     pub fn generate_only(&self, is_wanted: impl Fn(&str) -> bool) -> Files {
         let mut files = Files::default();
         for output in OUTPUTS.iter().filter(|it| is_wanted(it.folder)) {
-            if self.api().origin == Origin::Game || !output.folder.starts_with("host/") {
+            if !self.is_of_mod() || !output.folder.starts_with("host/") {
                 files.add_folder(output.folder, (output.generate)(self));
             }
         }

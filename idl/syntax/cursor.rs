@@ -105,6 +105,27 @@ impl<'a> Cursor<'a> {
         })
     }
 
+    /// Skips the rest of each bracket and brace that was opened since `start`, as far as its line goes.
+    pub fn close_brackets_since(&mut self, start: usize) {
+        let nesting = |token: &Token| match token.text {
+            "{" | "[" => 1,
+            "}" | "]" => -1,
+            _ => 0,
+        };
+        let mut depth: i32 = self.tokens[start..self.at].iter().map(nesting).sum();
+        let mut count = 0;
+        while !self.ahead(count).starts_line && self.ahead(count).kind != Kind::End {
+            depth += nesting(self.ahead(count));
+            count += 1;
+            if depth <= 0 {
+                break;
+            }
+        }
+        if depth == 0 && count > 1 {
+            self.at += count;
+        }
+    }
+
     /// Skips tokens, and whole blocks, until `stop` holds or the enclosing block ends.
     pub fn skip_until(&mut self, stop: impl Fn(&Self) -> bool) {
         let mut depth = 0usize;

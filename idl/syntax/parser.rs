@@ -160,12 +160,14 @@ fn body<T>(input: &mut Cursor, separator: &str, entry: fn(&mut Cursor) -> Parsed
             input.expected("`}`");
             break;
         }
+        let start = input.position();
         let parsed = entry(input).and_then(|entry| {
             body.entries.push(entry);
             if separator == "," && input.at("}") { Ok(()) } else { input.terminator(separator) }
         });
         if parsed.is_err() {
             body.damaged = true;
+            input.close_brackets_since(start);
             input.skip_until(|input| input.at(separator) || input.at(";"));
             if !input.at("}") {
                 input.advance();

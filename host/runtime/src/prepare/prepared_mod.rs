@@ -6,7 +6,7 @@ use towbar_abi::Descriptor;
 use towbar_catalog::text::suggestion;
 use towbar_catalog::{ModFiles, Pack, PlanEntry, Problem, Settings, Stamp, Version};
 
-use super::{Linked, OwnHook};
+use super::{Link, Linked, OwnHook};
 use crate::api::Table;
 use crate::backend::Backend;
 
@@ -17,10 +17,18 @@ pub struct PreparedMod {
     skipped: Option<Problem>,
     warnings: Vec<Problem>,
     backend: Backend,
-    /// Its imports, its hooks, and its services' functions.
-    linked: Arc<(Vec<Descriptor>, Vec<Descriptor>, Vec<&'static str>)>,
+    linked: Arc<Symbols>,
     pub(crate) packs: Vec<Arc<Pack>>,
     stamp: Arc<OnceLock<Stamp>>,
+}
+
+/// What a mod's code imports and exports.
+#[derive(Debug)]
+struct Symbols {
+    imports: Vec<Descriptor>,
+    hooks: Vec<Descriptor>,
+    services: Vec<&'static str>,
+    links: Vec<Descriptor>,
 }
 
 impl PreparedMod {
@@ -45,13 +53,13 @@ impl PreparedMod {
                 )
             }));
         }
+        let described = |link: &Link| Descriptor::new(link.api, link.name, link.fingerprint, "");
         let (mut hooks, mut services) = (Vec::new(), Vec::new());
+        let mut links = Vec::from_iter(linked.links.iter().map(described));
         for hook in &linked.hooks {
             match hook {
                 OwnHook::Game(hook) => hooks.push(*table.hooks[*hook]),
-                OwnHook::Service(link) if link.is_of_event() => {
-                    hooks.push(Descriptor::new(link.api, link.name, link.fingerprint, ""))
-                }
+                OwnHook::Service(link) if link.is_of_event() => links.push(described(link)),
                 OwnHook::Service(link) => services.push(link.name),
             }
         }
@@ -62,7 +70,7 @@ impl PreparedMod {
             stamp: Arc::default(),
             warnings,
             backend: linked.code.backend(),
-            linked: Arc::new((linked.imports.clone(), hooks, services)),
+            linked: Arc::new(Symbols { imports: linked.imports.clone(), hooks, services, links }),
         }
     }
 
@@ -108,17 +116,22 @@ impl PreparedMod {
 
     /// The game's functions that its code uses.
     pub fn imports(&self) -> &[Descriptor] {
-        &self.linked.0
+        &self.linked.imports
     }
 
     /// The hooks that its code has.
     pub fn hooks(&self) -> &[Descriptor] {
-        &self.linked.1
+        &self.linked.hooks
     }
 
     /// The functions of its own services that its code has, such as `grid_nearest`.
     pub fn services(&self) -> &[&str] {
-        &self.linked.2
+        &self.linked.services
+    }
+
+    /// The functions, channels and events of mods' own APIs that its code uses or handles.
+    pub fn links(&self) -> &[Descriptor] {
+        &self.linked.links
     }
 
     /// The values of its settings.

@@ -43,7 +43,8 @@ impl Diff {
             output.aside("note: the version is the same; raise it if you have added something");
         }
 
-        let (api, mut mods) = (described_api(&old), Vec::new());
+        let game = if old.is_of_mod() { &global.game()?.idl } else { &old };
+        let (api, mut mods) = (described_api(game), Vec::new());
         for path in self.mod_paths()? {
             let (id, causes) = broken_by(&path, &api, &changes)?;
             match causes.is_empty() {
@@ -94,7 +95,7 @@ fn broken_by<'a>(
                 Inert(found.id())
             ));
         }
-        used.extend(found.imports().iter().chain(found.hooks()));
+        used.extend(found.imports().iter().chain(found.hooks()).chain(found.links()));
     }
     let breaks = |change: &&Change| change.breaks(&used, &manifest.sides, &manifest.capabilities);
     let mut causes: Vec<&str> = changes.iter().filter(breaks).map(Change::subject).collect();
