@@ -1,6 +1,7 @@
-//! What a player is told over the game, while the manager is closed: each fault, and what can be done.
+//! What a player is told over the game, while the manager is closed: each fault, a mod that slows the
+//! game down, and what can be done.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use egui::{Align2, Area, Context, Frame, Order, RichText, Stroke, Ui};
 use towbar::catalog::{Edit, Listing};
@@ -18,6 +19,8 @@ const WIDTH: f32 = 400.0;
 pub struct Toasts {
     /// Each mod whose toast was answered, with the fault that it still has.
     answered: BTreeMap<String, String>,
+    /// The mods that the player keeps although they slow the game down.
+    tolerated: BTreeSet<String>,
     /// How the search for a cause stands, or why something that was asked for failed.
     pub news: Option<String>,
     pub are_shown: bool,
@@ -43,7 +46,8 @@ impl Toasts {
         let faults = Vec::from_iter(
             live.faults().filter(|(id, _)| !self.answered.contains_key(*id)).take(SHOWN),
         );
-        self.are_shown = !faults.is_empty() || self.news.is_some();
+        let heaviest = live.heaviest_of_overload().filter(|(id, _)| !self.tolerated.contains(*id));
+        self.are_shown = !faults.is_empty() || heaviest.is_some() || self.news.is_some();
         let area = Area::new(egui::Id::unique("towbar toasts"))
             .order(Order::Foreground)
             .anchor(Align2::RIGHT_TOP, [-16.0, 16.0]);
@@ -60,6 +64,21 @@ impl Toasts {
                     if ui.horizontal(|ui| offer(ui, id, can_bisect, actions)).inner {
                         self.answered.insert(id.to_owned(), reason.to_owned());
                     }
+                });
+            }
+            if let Some((id, milliseconds)) = heaviest {
+                toast(ui, palette.warning, |ui| {
+                    let heading = format!("{} is slowing the game down", title(id, listing));
+                    ui.label(RichText::new(heading).size(16.0).color(palette.warning));
+                    ui.label(format!(
+                        "The game cannot keep up. This is the heaviest mod, at {milliseconds:.0} ms a tick."
+                    ));
+                    ui.horizontal(|ui| {
+                        if primary(ui, "Disable").clicked() {
+                            actions.push(Action::Ask(Edit::Disable(vec![id.into()])));
+                        }
+                        self.tolerated.extend(ui.button("Keep it").clicked().then(|| id.to_owned()));
+                    });
                 });
             }
             if let Some(news) = self.news.clone() {

@@ -46,7 +46,9 @@ pub use call::{AnyObject, Call, Callback, Class, Event, Hook, TopClass};
 pub use channel::{Channel, Events, Ring, Slots};
 pub use clock::{Clock, PerTick, TICK_SECONDS, TICKS_PER_SECOND};
 pub use fault::{Fault, FaultKind};
-pub use host::{CallRecord, HookUse, Host, ModState, ModStatus, SavedMods, TickTimes, TickUse};
+pub use host::{
+    CallRecord, HookUse, Host, ModState, ModStatus, PhysicsUse, SavedMods, TickTimes, TickUse,
+};
 pub use idl::{Any, EnterReason, Mat4, Quat, Slot, Vec2, Vec3, Vec4};
 pub use limits::Limits;
 pub use log::{Level, LogEntry};
@@ -71,6 +73,6 @@ pub mod glue {
     pub use crate::call::{AnyObject, Audience, Event, EventParts, next_change};
     pub use crate::call::{Args, Call, Callback, Crossing, Handled, Hook, HookArgs, Kind};
     pub use crate::channel::{Channel, ChannelInfo, Operation, RawEvents, RawSlots, Ring};
-    pub use crate::host::{CHECKPOINT_TICKS, Script, ScriptImage, VersionChange};
+    pub use crate::host::{CHECKPOINT_TICKS, Script, ScriptImage, ScriptMods, VersionChange};
     pub use crate::{__class as class, __plain as plain, __resource as resource};
 }

@@ -28,6 +28,8 @@ pub struct Limits {
     pub script_fuel: u64,
     /// The memory of one instance of a script.
     pub script_memory_mib: u32,
+    /// The work that physics does in a step for one mod's bodies. All together get twice as much.
+    pub physics_fuel: u64,
 }
 
 impl Default for Limits {
@@ -45,6 +47,7 @@ impl Default for Limits {
             storage_kib: 1024,
             script_fuel: 10_000_000,
             script_memory_mib: 16,
+            physics_fuel: 300_000_000,
         }
     }
 }

@@ -9,9 +9,11 @@
 mod api;
 mod assets;
 mod barring;
+mod change_log;
 mod components;
 mod definitions;
 mod fields;
+mod hash;
 /// The bindings of the `world` API.
 #[path = "generated.rs"]
 #[rustfmt::skip]
@@ -23,6 +25,7 @@ mod messages;
 mod migration;
 mod numbers;
 mod objects;
+mod payers;
 mod physics;
 mod players;
 mod provenance;
@@ -51,7 +54,7 @@ pub mod glue {
 }
 
 /// Rises whenever the same world and input may give other results, as with another physics engine.
-pub const SIMULATION: u32 = 2;
+pub const SIMULATION: u32 = 3;
 
 /// A game that has a world.
 pub trait HasWorld: Sized + 'static {
@@ -79,6 +82,7 @@ pub struct World {
     scripts: scripts::Scripts,
     players: players::Players,
     replication: replication::Replication,
+    digests: hash::Digests,
     /// What has been done since a mod's call began, which that call must pay for.
     unpaid_fuel: u64,
 }
@@ -86,6 +90,16 @@ pub struct World {
 impl World {
     /// An empty world, with the components that every game has.
     pub fn new(side: Side) -> Self {
+        Self::with_components(side, Self::define_physics)
+    }
+
+    /// The same without `body`, `collider`, `joint` and `character`, for a game that has no physics
+    /// or brings its own. Files that use those are refused, and a cast meets nothing.
+    pub fn without_physics(side: Side) -> Self {
+        Self::with_components(side, |_| {})
+    }
+
+    fn with_components(side: Side, define_physics: fn(&mut Self)) -> Self {
         let mut world = Self {
             side,
             roster: Default::default(),
@@ -105,10 +119,11 @@ impl World {
             scripts: Default::default(),
             players: Default::default(),
             replication: Default::default(),
+            digests: Default::default(),
             unpaid_fuel: 0,
         };
         world.define_component::<objects::TransformFields>();
-        world.define_physics();
+        define_physics(&mut world);
         world.define_component::<timers::Timer>();
         world.define_component::<scripts::ScriptFields>();
         world

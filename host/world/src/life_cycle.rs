@@ -223,7 +223,7 @@ impl World {
 
     fn take_component_away(&mut self, table: usize, object: Object) {
         self.life.keep(table, object);
-        if self.components[table].rows.contains_key(&object) {
+        if self.components[table].rows.contains(object) {
             self.detach_row(table, object);
             let component = self.components[table].schema.name.clone();
             if self.side == Side::Server {

@@ -16,6 +16,7 @@ impl World {
         mods.set_event_handler(Self::settle);
         let world = game.world();
         (world.life.is_held, world.life.is_pending) = (true, true);
+        world.limit_physics(mods.limits());
         world.follow_trackers(mods, |mods, it| mods.is_running(it) && mods.has_entered(it));
         let goes_on = |index| mods.is_running(index) && mods.has_entered(index);
         world.assets.follow_mods(goes_on);
@@ -73,6 +74,7 @@ impl World {
             let text = "physics could not go on, and has started again with every body at rest; look for a joint with extreme numbers";
             mods.log(None, Level::Warn, text);
         }
+        game.world().report_physics(mods);
         for text in game.world().take_excess(mods.current_tick()) {
             mods.log(None, Level::Warn, text);
         }

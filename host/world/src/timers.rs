@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use bevy_ecs::component::Component;
 use serde::{Deserialize, Serialize};
 use towbar::{ErrorKind, Host, ModIndex, Result, TICKS_PER_SECOND};
 
@@ -131,11 +130,11 @@ crate::described! {
 }
 
 /// The ticks that are left.
-#[derive(Component)]
 struct Countdown(u64);
 
 impl EngineComponent for Timer {
     const NAME: &'static str = "timer";
+    const LOGS_LIVE_FIELDS: bool = true;
 
     fn apply(&self, earlier: Option<&Self>, world: &mut World, object: Object) {
         if earlier.is_none_or(|earlier| earlier.running != self.running) {

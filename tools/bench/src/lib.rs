@@ -18,6 +18,7 @@ mod small_mods;
 mod soak;
 mod stage;
 mod swarm;
+mod ticks;
 mod work;
 mod world;
 
@@ -65,7 +66,7 @@ pub fn main(peers: &Peers) -> Result<()> {
 fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
     let worker = target.join("other-mods/worker");
     let towbar = |folder: &str| target.join(format!("{folder}/towbar{EXE_SUFFIX}"));
-    let all: [(&str, &dyn Fn() -> Result<()>); 17] = [
+    let all: [(&str, &dyn Fn() -> Result<()>); 18] = [
         ("crossing", &|| work::report(peers, &worker, [Work::Nothing, Work::Pushes])),
         ("kernels", &|| work::report(peers, &worker, [Work::Flock, Work::Map])),
         ("channel", &|| channel::report(&worker)),
@@ -77,6 +78,7 @@ fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
         ("stage", &|| stage::report(&target.join("mods"))),
         ("reload", &|| reloading::report(&target.join("mods/flyingscout"))),
         ("world", &|| world::report(&target.join("other-mods/subject"))),
+        ("ticks", &|| ticks::report(&target.join("other-mods/subject"))),
         ("checkpoints", &checkpoints::report),
         ("multiplayer", &multiplayer::report),
         ("catalog", &catalog::report),

@@ -37,7 +37,17 @@ const SCRIPT: &str = r#"(module
     (drop (call $set (call $entity) (i32.const 0) (i32.const 9) (i32.const 16) (i32.const 11)
       (i32.add (i32.const 32) (global.get $turn)) (i32.const 1)))))"#;
 
-fn write_crowd(folder: &Path, count: usize, components: &Value) -> Result<()> {
+pub const LEVEL: &str = "crowd_res/Crowd.scene";
+
+pub fn with_spinner() -> Value {
+    json!({ "subject.spinner": {} })
+}
+
+pub fn with_script() -> Value {
+    json!({ "rusting.script": { "module": "crowd_res/bob.wat" } })
+}
+
+pub fn write_crowd(folder: &Path, count: usize, components: &Value) -> Result<()> {
     let entity = |number: usize| {
         let transform = json!({ "position": [number % 100, 0, number / 100] });
         json!({ "name": format!("Object {number}"), "transform": transform, "components": components })
@@ -45,7 +55,7 @@ fn write_crowd(folder: &Path, count: usize, components: &Value) -> Result<()> {
     let scene = json!({ "entities": Vec::from_iter((0..count).map(entity)) });
     fs::create_dir_all(folder.join("crowd_res"))?;
     fs::write(folder.join("mod.json"), r#"{"id": "crowd", "version": "1"}"#)?;
-    fs::write(folder.join("crowd_res/Crowd.scene"), scene.to_string())?;
+    fs::write(folder.join(LEVEL), scene.to_string())?;
     Ok(fs::write(folder.join("crowd_res/bob.wat"), SCRIPT)?)
 }
 
@@ -54,7 +64,7 @@ pub fn measure_once(mods: &[String]) -> Result<Vec<f64>> {
     let prepared =
         Prepared::with_options(&Plan::of_paths(mods), Sandbox::api(), Sandbox::options());
     let mut setup = Setup::default();
-    setup.level = Some("crowd_res/Crowd.scene".into());
+    setup.level = Some(LEVEL.into());
     let (before, began) = (resident_kib()?, Instant::now());
     let mut session = Session::start(&prepared, &setup)?;
     // Scripts are instantiated in their first tick.
@@ -84,11 +94,7 @@ pub fn measure_once(mods: &[String]) -> Result<Vec<f64>> {
 }
 
 pub fn report(subject: &Path) -> Result<()> {
-    let kinds = [
-        ("component", json!({ "subject.spinner": {} })),
-        ("script", json!({ "rusting.script": { "module": "crowd_res/bob.wat" } })),
-    ];
-    for (kind, components) in kinds {
+    for (kind, components) in [("component", with_spinner()), ("script", with_script())] {
         let folder = tempfile::tempdir()?;
         let crowds = SIZES.map(|size| folder.path().join(size.to_string()));
         for (crowd, size) in crowds.iter().zip(SIZES) {

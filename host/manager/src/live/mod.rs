@@ -6,7 +6,7 @@ mod plot;
 
 use std::collections::BTreeMap;
 
-use towbar::{Backend, HookUse, Host, ModState, Side, TickUse};
+use towbar::{Backend, HookUse, Host, ModIndex, ModState, ModStatus, PhysicsUse, Side, TickUse};
 
 pub(crate) use page::{Page, title};
 
@@ -17,6 +17,9 @@ const PLOTTED: usize = 6;
 #[derive(Clone, Debug, Default)]
 pub struct Live(BTreeMap<String, Use>);
 
+/// How many ticks it takes to tell that a game cannot keep up, and not that it has had a slow one.
+const TICKS_TO_TELL: usize = 30;
+
 #[derive(Clone, Debug)]
 struct Use {
     state: ModState,
@@ -24,6 +27,10 @@ struct Use {
     has_fault: bool,
     backend: Backend,
     would_gain_from_compiling: bool,
+    physics: Option<PhysicsUse>,
+    /// If the mods of its side take longer than a tick lasts, and it is the heaviest of them: how many
+    /// milliseconds it takes.
+    overload_ms: Option<f64>,
     /// In a usual tick: time, fuel and host calls. Then memory.
     figures: [Option<f64>; 4],
     hooks: Vec<(Side, HookUse)>,
@@ -37,6 +44,7 @@ impl Live {
         let mut mods =
             Vec::from_iter(host.mods().map(|(index, id)| (index, id, host.status(index))));
         mods.sort_by_key(|(.., status)| std::cmp::Reverse(status.tick_us.map(|it| it.p99 as u64)));
+        let overload = overload(host, &mods);
         let used = mods.into_iter().enumerate().map(|(rank, (index, id, status))| {
             let metered = |figure: u64| status.backend.is_wasm().then_some(figure as f64);
             let is_plotted = rank < PLOTTED && status.state == ModState::Running;
@@ -45,6 +53,8 @@ impl Live {
                 has_fault: status.fault.is_some(),
                 backend: status.backend,
                 would_gain_from_compiling: status.would_gain_from_compiling,
+                physics: status.physics,
+                overload_ms: overload.filter(|it| it.0 == index).map(|it| it.1 / 1000.0),
                 figures: [
                     status.tick_us.map(|times| times.p50),
                     metered(status.fuel_per_tick),
@@ -71,6 +81,8 @@ impl Live {
                 *own = own.iter().copied().chain(more).reduce(|one, other| one + other);
             }
             own.has_fault |= more.has_fault;
+            own.physics = own.physics.or(more.physics);
+            own.overload_ms = own.overload_ms.or(more.overload_ms);
             own.hooks.extend(more.hooks);
             own.history.extend(more.history);
             own.would_gain_from_compiling |= more.would_gain_from_compiling;
@@ -92,7 +104,32 @@ impl Live {
             .filter_map(|(id, _)| Some((&**id, self.why_stopped(id)?)))
     }
 
+    /// The heaviest mod of a game that cannot keep up, with the milliseconds that it takes in a tick.
+    pub(crate) fn heaviest_of_overload(&self) -> Option<(&str, f64)> {
+        let all = self.0.iter().filter_map(|(id, used)| Some((&**id, used.overload_ms?)));
+        all.max_by(|one, other| one.1.total_cmp(&other.1))
+    }
+
     pub(crate) fn why_stopped(&self, id: &str) -> Option<&str> {
         self.0.get(id).filter(|used| used.state == ModState::Stopped)?.reason.as_deref()
     }
+}
+
+/// The heaviest mod with its microseconds, if the mods and their physics take longer than a tick lasts.
+fn overload<G: 'static>(
+    host: &Host<G>,
+    mods: &[(ModIndex, &str, ModStatus)],
+) -> Option<(ModIndex, f64)> {
+    let usual_time = |(index, _, status): &(ModIndex, &str, ModStatus)| {
+        let all = Vec::from_iter(host.history(*index).map(|tick| tick.time_us));
+        let mut recent = all.last_chunk().copied().unwrap_or([0.0; TICKS_TO_TELL]);
+        recent.sort_by(f64::total_cmp);
+        let own = if status.state == ModState::Running { recent[TICKS_TO_TELL / 2] } else { 0.0 };
+        (*index, own + status.physics.and_then(|physics| physics.tick_us).unwrap_or(0.0))
+    };
+    let times = Vec::from_iter(mods.iter().map(usual_time));
+    let is_too_long =
+        times.iter().map(|it| it.1).sum::<f64>() > f64::from(host.tick_seconds()) * 1e6;
+    let heaviest = times.into_iter().max_by(|one, other| one.1.total_cmp(&other.1));
+    heaviest.filter(|_| is_too_long && host.current_tick() >= TICKS_TO_TELL as u64)
 }

@@ -124,6 +124,14 @@ impl Page {
         if used.has_fault && can_bisect {
             bisect_button(ui, Some(id), actions);
         }
+        if let Some(time) = used.physics.and_then(|it| it.tick_us).filter(|&it| it >= 100.0) {
+            ui.label(
+                RichText::new(format!("and {:.1} ms of physics", time / 1000.0)).small().weak(),
+            );
+        }
+        if let Some(held @ 1..) = used.physics.map(|physics| physics.held) {
+            badge(ui, &format!("{held} held still"), palette.warning);
+        }
         if let Some(reason) = &used.reason {
             ui.add(Label::new(RichText::new(sentence(reason)).small().color(colour)).truncate());
         }

@@ -105,7 +105,7 @@ impl<G: 'static> Host<G> {
             let changed =
                 told.iter().zip(seat.told_settings.iter()).filter(|(old, new)| old.1 != new.1);
             let changed = Vec::from_iter(changed.map(|(old, _)| old.0.name.clone()));
-            if !seat.has_entered {
+            if !seat.has_entered() {
                 self.let_in(game, index);
                 continue;
             }

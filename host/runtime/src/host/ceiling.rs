@@ -59,12 +59,12 @@ impl<G: 'static> Host<G> {
     }
 
     /// A mod may have thousands of scripts, so the end of the tick would come too late.
-    pub(super) fn enforce_ceilings_on_scripts(&mut self, game: &mut G, owner: ModIndex) {
+    pub(super) fn enforce_ceilings_on_scripts(&mut self, game: &mut G, payer: ModIndex) {
         let (tick, limit) = (self.side.tick, self.side.limits.total_fuel);
         self.ceiling.fuel.open(tick);
-        if self.seats[owner].script_fuel.used_in(tick) > self.ceiling.fuel.left {
-            let is_owner = |seat: &Seat<G>| u64::from(seat.state.index == owner);
-            self.stop_heaviest(game, is_owner, &format!("{limit} units of fuel a tick"));
+        if self.seats[payer].script_fuel.used_in(tick) > self.ceiling.fuel.left {
+            let is_payer = |seat: &Seat<G>| u64::from(seat.state.index == payer);
+            self.stop_heaviest(game, is_payer, &format!("{limit} units of fuel a tick"));
         }
         self.enforce_memory_ceiling(game);
     }

@@ -9,6 +9,7 @@ mod keeping;
 mod kept;
 mod nesting;
 mod offering;
+mod physics_use;
 mod profile;
 mod raising;
 mod requests;
@@ -45,12 +46,14 @@ use ceiling::Ceiling;
 pub(crate) use fuel::{LANES, Lane, Period};
 pub use keeping::CHECKPOINT_TICKS;
 pub use kept::VersionChange;
+pub use physics_use::PhysicsUse;
 pub(crate) use profile::Run;
 pub use profile::{HookUse, TickUse};
 pub use saving::SavedMods;
 pub use script_images::ScriptImage;
-pub use scripts::Script;
 use scripts::Scripts;
+pub use scripts::{Script, ScriptMods};
+use seat::Stage;
 use seats::Seats;
 pub(crate) use services::call_linked;
 pub use status::{CallRecord, ModState, ModStatus, TickTimes};
@@ -203,7 +206,7 @@ impl<G: 'static> Host<G> {
                 self.tell_age_of_data(index);
             }
             // What it changes before any fault is this version's.
-            self.seats[index].has_entered = true;
+            self.seats[index].stage = Stage::Entered;
             self.loading(|host| host.call(game, index, &hooks::Enter { reason }));
             let seat = &mut self.seats[index];
             seat.entered = (self.side.tick, seat.fuel_used);

@@ -51,8 +51,9 @@ impl<G: 'static> Host<G> {
                 .skip_while(|&&index| index != declarer)
                 .skip(1)
                 .map(|&index| &seats[index]);
-            let here = later
-                .filter(|seat| seat.is_here && seat.linker.table.is_on(side, raise.shape.side));
+            let here = later.filter(|seat| {
+                seat.has_instance() && seat.linker.table.is_on(side, raise.shape.side)
+            });
             let is_it = |hook: &crate::prepare::OwnHook| {
                 hook.link().is_some_and(|it| it.is_handler_of(raise) && it.agrees_with(raise))
             };
@@ -74,7 +75,7 @@ impl<G: 'static> Host<G> {
     ) -> bool {
         let seat = &self.seats[target];
         if !self.side.is_running[target.0]
-            || !seat.has_started
+            || !seat.has_started()
             || seat.state.fault.is_some()
             || self.is_in_a_call(target)
         {

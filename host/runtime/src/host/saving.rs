@@ -124,8 +124,9 @@ impl<G: 'static> Host<G> {
         let mut mods = if self.has_world { Vec::new() } else { self.saved_with.clone() };
         for seat in self.seats.iter_mut().filter(|seat| seat.place.is_some() && self.has_world) {
             let Some(now) = seat.prepared.stamp() else { continue };
+            let has_entered = seat.has_entered();
             mods.push(match &mut seat.kept {
-                Some(kept) if !seat.has_entered => kept.stamp.clone(),
+                Some(kept) if !has_entered => kept.stamp.clone(),
                 kept => {
                     kept.iter_mut().for_each(|kept| kept.stamp = now.clone());
                     now.clone()
@@ -151,7 +152,8 @@ impl<G: 'static> Host<G> {
     /// Goes on from a [`save`](Self::save), in a host whose mods have not started. Each gets its
     /// data as it starts. That of a mod which is not there is kept for the next save.
     pub fn restore(&mut self, bytes: &[u8]) -> Result {
-        if self.has_world || self.side.tick > 0 || self.seats.iter().any(|seat| seat.has_started) {
+        if self.has_world || self.side.tick > 0 || self.seats.iter().any(|seat| seat.has_started())
+        {
             return Err(ErrorKind::WrongTime.because("a save is restored before the mods start"));
         }
         self.read_save(bytes).map(|saved| self.go_on_from(saved))

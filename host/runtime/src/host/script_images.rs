@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::scripts::Running;
-use super::{Host, Script};
+use super::{Host, Script, ScriptMods};
 use crate::backend::Code;
 use crate::{Api, ModIndex};
 
@@ -85,11 +85,11 @@ impl<G: 'static> Host<G> {
     pub fn resume_script(
         &mut self,
         api: fn() -> Api<G>,
-        (path, owner): (&str, Option<ModIndex>),
+        (path, mods): (&str, ScriptMods),
         image: &ScriptImage,
     ) -> Option<Script> {
-        let code = self.script_code(api, path, owner).ok()?;
-        let script = self.add_script(code, path, owner).ok()?;
+        let code = self.script_code(api, path, mods.owner).ok()?;
+        let script = self.add_script(code, path, mods).ok()?;
         let instance = &mut self.scripts.running.get_mut(&script.0)?.instance;
         let mut fill = || {
             let memory = instance.start_over(image.size, &image.globals)?;
@@ -114,7 +114,7 @@ impl<G: 'static> Host<G> {
         path: &str,
     ) -> Result<bool, String> {
         let Some(running) = self.scripts.running.get(&script.0) else { return Ok(false) };
-        let (code, owner) = (running.code.clone(), running.owner);
+        let (code, owner) = (running.code.clone(), running.mods.owner);
         Ok(self.script_code(api, path, owner)?.identity.1 != code.identity.1)
     }
 }

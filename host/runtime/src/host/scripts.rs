@@ -1,5 +1,5 @@
 //! Scripts: small wasm modules in packs, with an API of their own and an instance for each use.
-//! What one uses is its mod's, but its fault is its own.
+//! The mod that placed one pays for what it uses, but its fault is its own.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -31,7 +31,17 @@ const LOADED_PER_FILE_BYTE: u64 = 4;
 /// WAMR finds each by a search, as a script is saved.
 const MUTABLE_GLOBALS: usize = 256;
 
-/// An instance of a script. It ends with its mod.
+/// The mods behind an instance of a script. None is the game.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct ScriptMods {
+    /// It runs in the name of this one, whose file it is.
+    pub owner: Option<ModIndex>,
+    /// Its fuel and memory count toward this one, which placed it.
+    pub payer: Option<ModIndex>,
+}
+
+/// An instance of a script. It ends with either of its mods.
 #[doc(hidden)]
 #[derive(Clone, Copy)]
 pub struct Script(pub(super) u64);
@@ -52,7 +62,7 @@ pub struct Scripts<G> {
 pub struct Running<G> {
     pub instance: wamr::Instance<G>,
     pub code: Arc<Linked<G>>,
-    pub owner: Option<ModIndex>,
+    pub mods: ScriptMods,
     memory_bytes: u64,
     /// What the report calls it, if timing is on.
     name: Option<Box<str>>,
@@ -91,13 +101,13 @@ impl<G: 'static> Host<G> {
         game: &mut G,
         api: fn() -> Api<G>,
         path: &str,
-        owner: Option<ModIndex>,
+        mods: ScriptMods,
     ) -> Result<Script, String> {
-        let code = self.script_code(api, path, owner);
+        let code = self.script_code(api, path, mods.owner);
         self.stop_damaged(game);
-        let script = self.add_script(code?, path, owner)?;
+        let script = self.add_script(code?, path, mods)?;
         let pages = (self.scripts.running[&script.0].bytes() / PAGE_BYTES) as i64;
-        self.charge_for_script(owner, INSTANCE_FUEL + pages * GROW_FUEL_PER_PAGE);
+        self.charge_for_script(mods.payer, INSTANCE_FUEL + pages * GROW_FUEL_PER_PAGE);
         self.run_script(game, script, EntryPoint::Initialise, &HookArgs::default())?;
         Ok(script)
     }
@@ -106,7 +116,7 @@ impl<G: 'static> Host<G> {
         &mut self,
         code: Arc<Linked<G>>,
         path: &str,
-        owner: Option<ModIndex>,
+        mods: ScriptMods,
     ) -> Result<Script, String> {
         let instance = wamr::Instance::new(module(&code))?;
         self.scripts.started += 1;
@@ -114,7 +124,7 @@ impl<G: 'static> Host<G> {
         let name = self.prepared.linker.options.timing.then(|| format!("script {path}").into());
         self.scripts
             .running
-            .insert(script.0, Running { instance, code, owner, memory_bytes: 0, name });
+            .insert(script.0, Running { instance, code, mods, memory_bytes: 0, name });
         Ok(script)
     }
 
@@ -146,18 +156,25 @@ impl<G: 'static> Host<G> {
     /// Frees a script.
     pub fn drop_script(&mut self, script: Script) {
         self.scripts.left.remove(&script.0);
-        if let Some(Running { owner: Some(owner), memory_bytes, .. }) =
-            self.scripts.running.remove(&script.0)
-        {
-            self.seats[owner].script_bytes -= memory_bytes;
-            self.note_memory(owner);
+        if let Some(running) = self.scripts.running.remove(&script.0) {
+            self.refund_script(&running);
         }
     }
 
-    pub(super) fn drop_scripts_of(&mut self, owner: ModIndex) {
-        if std::mem::take(&mut self.seats[owner].script_bytes) > 0 {
-            let ended = self.scripts.running.extract_if(|_, script| script.owner == Some(owner));
-            self.scripts.left.extend(ended.filter_map(|(key, mut it)| Some((key, it.image()?))));
+    fn refund_script(&mut self, running: &Running<G>) {
+        if let Some(payer) = running.mods.payer {
+            self.seats[payer].script_bytes -= running.memory_bytes;
+            self.note_memory(payer);
+        }
+    }
+
+    pub(super) fn drop_scripts_of(&mut self, index: ModIndex) {
+        let is_its = |ScriptMods { owner, payer }| [owner, payer].contains(&Some(index));
+        for (key, mut ended) in
+            Vec::from_iter(self.scripts.running.extract_if(|_, it| is_its(it.mods)))
+        {
+            self.refund_script(&ended);
+            self.scripts.left.extend(ended.image().map(|image| (key, image)));
         }
     }
 
@@ -204,14 +221,14 @@ impl<G: 'static> Host<G> {
         }))
     }
 
-    /// Counts toward its mod what a script has grown by.
+    /// Counts toward its payer what a script has grown by.
     pub(super) fn note_script_memory(&mut self, script: Script) {
         let Some(running) = self.scripts.running.get_mut(&script.0) else { return };
         let now = running.bytes();
         let growth = now - std::mem::replace(&mut running.memory_bytes, now);
-        if let Some(owner) = running.owner.filter(|_| growth > 0) {
-            self.seats[owner].script_bytes += growth;
-            self.note_memory(owner);
+        if let Some(payer) = running.mods.payer.filter(|_| growth > 0) {
+            self.seats[payer].script_bytes += growth;
+            self.note_memory(payer);
         }
     }
 
@@ -224,27 +241,29 @@ impl<G: 'static> Host<G> {
     ) -> Result<(), String> {
         self.require_no_call();
         let Some(running) = self.scripts.running.get_mut(&script.0) else { return Ok(()) };
-        let (owner, allowed) = (running.owner, self.side.limits.script_fuel.min(1 << 48) as i64);
+        let ScriptMods { owner, payer } = running.mods;
+        let allowed = self.side.limits.script_fuel.min(1 << 48) as i64;
+        let stopwatch = running.name.as_deref().zip(payer).map(|(name, payer)| {
+            (name, payer, Stopwatch::start(&mut self.side, &self.seats[payer].state))
+        });
         let state = owner.map_or(&mut self.scripts.unowned, |owner| &mut self.seats[owner].state);
         state.fuel = allowed;
-        let stopwatch =
-            running.name.as_deref().map(|it| (it, Stopwatch::start(&mut self.side, state)));
         let call = Call::new(&mut self.side, state);
         let floats = StandardFloats::enter();
         running.instance.run(entry, args.slots(), Crossing { game, call });
         drop(floats);
         // A mod can start script after script, so even one that traps pays for all that it ran.
         let (spent, fault) = (allowed - running.instance.stored_fuel().max(0), state.fault.take());
-        if let Some(((name, stopwatch), owner)) = stopwatch.zip(owner) {
+        if let Some((name, payer, stopwatch)) = stopwatch {
             let growth = running.bytes() - running.memory_bytes;
-            stopwatch.stop(&mut self.side, &mut self.seats[owner], Row::Named(name), spent, growth);
+            stopwatch.stop(&mut self.side, &mut self.seats[payer], Row::Named(name), spent, growth);
         }
         self.note_script_memory(script);
         if fault.is_some() {
             self.drop_script(script);
         }
-        self.charge_for_script(owner, spent);
-        owner.into_iter().for_each(|owner| self.enforce_ceilings_on_scripts(game, owner));
+        self.charge_for_script(payer, spent);
+        payer.into_iter().for_each(|payer| self.enforce_ceilings_on_scripts(game, payer));
         self.deliver_events(game);
         fault.map_or(Ok(()), |cause| match cause.kind {
             FaultKind::Fuel => Err(format!(
@@ -254,8 +273,8 @@ impl<G: 'static> Host<G> {
         })
     }
 
-    fn charge_for_script(&mut self, owner: Option<ModIndex>, fuel: i64) {
-        if let Some(seat) = owner.map(|owner| &mut self.seats[owner]) {
+    fn charge_for_script(&mut self, payer: Option<ModIndex>, fuel: i64) {
+        if let Some(seat) = payer.map(|payer| &mut self.seats[payer]) {
             seat.script_fuel.open(self.side.tick);
             seat.script_fuel.spend(fuel);
             seat.fuel_used += fuel as u64;

@@ -10,6 +10,7 @@ use towbar_catalog::{Runtime, Settings};
 
 use super::fuel::{Allowance, LANES, Lane};
 use super::kept::KeptState;
+use super::physics_use::PhysicsMeter;
 use super::profile::Profile;
 use super::tiers::Tier;
 use crate::api::Permission;
@@ -56,10 +57,8 @@ pub struct Seat<G> {
     pub memory_bytes: u64,
     pub profile: Option<Box<Profile>>,
     pub tier: Tier<G>,
-    /// Whether the mod has an instance on this side.
-    pub is_here: bool,
-    pub has_started: bool,
-    pub has_entered: bool,
+    pub physics: PhysicsMeter,
+    pub stage: Stage,
     /// What this or an earlier load of it has left, once one has been in the world.
     pub kept: Option<KeptState>,
     /// How many ticks had run when that was last brought up to date.
@@ -68,6 +67,18 @@ pub struct Seat<G> {
     /// Its settings, as it has last heard of them.
     pub told_settings: Settings,
     pub stopped: Option<Stopped>,
+}
+
+/// How far this load of a mod has come on this side. One that is stopped stays at its stage.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    /// It was skipped, or its manifest gives it no instance here.
+    NoInstance,
+    Waiting,
+    /// It has been instantiated, and `start` has been called or is about to be.
+    Started,
+    /// It has been let into the world.
+    Entered,
 }
 
 pub struct Stopped {
@@ -127,9 +138,8 @@ impl<G: 'static> Seat<G> {
             memory_bytes: 0,
             profile: profile.map(Box::new),
             tier: Tier::new(),
-            is_here: manifest.is_some(),
-            has_started: false,
-            has_entered: false,
+            physics: PhysicsMeter::default(),
+            stage: if manifest.is_some() { Stage::Waiting } else { Stage::NoInstance },
             kept: None,
             kept_at: side.tick,
             enter_reason: EnterReason::NewWorld,
@@ -152,7 +162,19 @@ impl<G: 'static> Seat<G> {
     }
 
     pub fn is_waiting(&self) -> bool {
-        self.is_here && !self.has_started && self.stopped.is_none()
+        self.stage == Stage::Waiting && self.stopped.is_none()
+    }
+
+    pub fn has_instance(&self) -> bool {
+        self.stage != Stage::NoInstance
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.stage >= Stage::Started
+    }
+
+    pub fn has_entered(&self) -> bool {
+        self.stage == Stage::Entered
     }
 
     /// The fuel that its own code has used, whoever paid for it.
@@ -163,7 +185,7 @@ impl<G: 'static> Seat<G> {
 
     /// A failure is left as a fault. Code that is not compiled by the deadline starts on WAMR.
     pub fn instantiate(&mut self, prepared: &Shared<G>, deadline: Instant) {
-        self.has_started = true;
+        self.stage = Stage::Started;
         let instance: Result<Instance<G>, Box<dyn Error>> = match &self.linked.code {
             Code::None => Ok(Instance::None),
             Code::Wasm(module, compilation) => {

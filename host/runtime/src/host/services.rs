@@ -23,7 +23,7 @@ pub fn call_linked<G: 'static>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) ->
     let (host, here) = (cx.call.host::<G>().ok_or("only a mod can use another")?, cx.call.side());
     let seat = host.seats.get(place).unwrap_or(&host.seats[cx.call.caller()]);
     let (index, id) = (seat.state.index, &seat.state.id);
-    if !seat.linker.table.is_on(here, side) || !seat.is_here {
+    if !seat.linker.table.is_on(here, side) || !seat.has_instance() {
         return Err(ErrorKind::WrongSide.because(format!("{id} has none on the {here}")));
     }
     if matches!(seat.instance, Instance::None) || seat.state.fault.is_some() {

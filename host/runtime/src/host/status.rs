@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use towbar_abi::ErrorKind;
 use towbar_catalog::text::fold;
 
-use super::{HookUse, Host, TickUse};
+use super::{HookUse, Host, PhysicsUse, TickUse};
 use crate::{Backend, Fault, ModIndex, PreparedMod};
 
 /// Whether a mod is running.
@@ -67,6 +67,8 @@ pub struct ModStatus {
     pub fuel_used: u64,
     /// The mean of that over its ticks, without what starting took.
     pub fuel_per_tick: u64,
+    /// What physics does for its bodies, if it has had any.
+    pub physics: Option<PhysicsUse>,
     /// The size of its wasm memory, with that of its scripts.
     pub memory_bytes: u64,
     /// The resources that it holds.
@@ -143,7 +145,7 @@ impl<G: 'static> Host<G> {
 
     /// Whether this load of a mod has been let into the world.
     pub fn has_entered(&self, index: ModIndex) -> bool {
-        self.seats[index].has_entered
+        self.seats[index].has_entered()
     }
 
     /// The [number](crate::Call::load_number) of a mod's present load.
@@ -154,7 +156,7 @@ impl<G: 'static> Host<G> {
 
     /// Whether a mod's manifest gives it an instance on this side, and it was not skipped.
     pub fn has_instance(&self, index: ModIndex) -> bool {
-        self.seats[index].is_here
+        self.seats[index].has_instance()
     }
 
     /// How a mod is doing on this side.
@@ -183,6 +185,7 @@ impl<G: 'static> Host<G> {
             host_calls: seat.state.host_calls,
             fuel_used: seat.fuel_used,
             fuel_per_tick: (seat.fuel_used - fuel_to_start).checked_div(ticks).unwrap_or(0),
+            physics: seat.physics.read(self.prepared.linker.options.timing),
             memory_bytes: seat.memory_bytes,
             resources: self.side.handles.resources_of(index),
             callbacks: seat.state.callbacks.len(),

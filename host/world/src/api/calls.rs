@@ -55,7 +55,7 @@ impl<G: HasWorld> WorldApi for G {
     fn object_with_component(&mut self, call: C, component: &str) -> Result<Vec<Object>> {
         let table = self.world().table_for(call, component)?;
         let world = &*self.world();
-        world.listed_awake(call, world.components[table].rows.keys().copied())
+        world.listed_awake(call, world.components[table].rows.objects().iter().copied())
     }
 
     fn object_id(&mut self, _: C, this: Object) -> Result<String> {
@@ -149,7 +149,7 @@ impl<G: HasWorld> WorldApi for G {
 
     fn object_has(&mut self, _: C, this: Object, component: &str) -> Result<bool> {
         let tables = &self.world().components;
-        Ok(tables.get(component).is_some_and(|table| tables[table].rows.contains_key(&this)))
+        Ok(tables.get(component).is_some_and(|table| tables[table].rows.contains(this)))
     }
 
     fn object_get(

@@ -64,10 +64,21 @@ pub fn charge_for_row(
             ErrorKind::InvalidArgument => searched(call, Err(error)),
             _ => Err(error),
         })?;
+    charge_for_copy(world, call, object, table, &row)
+}
+
+/// The same for a row that has been found.
+pub fn charge_for_copy(
+    world: &World,
+    call: &mut Call<'_>,
+    object: Object,
+    table: usize,
+    row: &[Value],
+) -> Result {
     if world.components[table].hooks().is_some() {
         world.charge_for_family(call, object)?;
     }
-    call.charge(Value::weigh(&row) as u64 * 4)
+    call.charge(Value::weigh(row) as u64 * 4)
 }
 
 impl World {

@@ -10,15 +10,17 @@ use crate::objects::alive;
 use crate::{Object, World, invalid, refused};
 
 impl World {
-    pub(crate) fn members_of(&self, table: usize) -> impl Iterator<Item = Object> {
-        let all = self.components[table].rows.keys().copied();
-        all.filter(|&object| self.objects.is_awake(object))
+    /// Those that are awake, oldest first.
+    pub(crate) fn members_of(&self, table: usize) -> Vec<Object> {
+        let mut all = self.components[table].rows.objects().into_owned();
+        all.retain(|&object| !self.objects.is_dormant(object));
+        all
     }
 
     pub(crate) fn row(&self, table: usize, object: Object) -> Option<Row> {
         let table = &self.components[table];
-        let (row, refresh) = (table.rows.get(&object)?, table.hooks().and_then(|it| it.refresh));
-        Some(refresh.map_or_else(|| row.clone(), |refresh| refresh(row, self, object)))
+        let (row, refresh) = (table.rows.get(object)?, table.hooks().and_then(|it| it.refresh));
+        Some(refresh.map(|refresh| refresh(&row, self, object)).unwrap_or(row))
     }
 
     /// The table of a component that an object has, and its row.
@@ -104,13 +106,12 @@ impl World {
         self.require_server("adds components")?;
         self.require_staying(object)?;
         let name = &self.components[table].schema.name;
-        if self.components[table].rows.contains_key(&object) {
+        if self.components[table].rows.contains(object) {
             let object = self.name(object).unwrap_or_default();
             return Err(invalid(format!("`{object}` already has a `{name}`")));
         }
         let has = |other: usize| {
-            self.components[other].rows.contains_key(&object)
-                && !self.life.is_leaving(other, object)
+            self.components[other].rows.contains(object) && !self.life.is_leaving(other, object)
         };
         self.check_row(table, &row, has).map_err(invalid)?;
         self.components.require_room(table, Value::weigh(&row))?;
@@ -145,7 +146,6 @@ impl World {
         self.components.forget_told(table, object);
         self.assets.forget(Place::Component(table, object));
         let own = &mut self.components[table];
-        own.changed.remove(&object);
         own.unborn.remove(&object);
         own.unready.remove(&object);
         if let Some(identity) = self.objects.identity_mut(object) {
@@ -156,6 +156,17 @@ impl World {
     /// Each field has been checked. A client may change only what the server does not send.
     pub(crate) fn write_row(&mut self, table: usize, object: Object, row: Row) -> Result {
         let earlier = self.row(table, object).ok_or_else(|| self.lacking(object, table))?;
+        self.write_row_over(table, object, row, &earlier)
+    }
+
+    /// The same, for a caller that has just read the row.
+    pub(crate) fn write_row_over(
+        &mut self,
+        table: usize,
+        object: Object,
+        row: Row,
+        earlier: &Row,
+    ) -> Result {
         let own = &self.components[table];
         let fields = own.schema.members.iter().zip(earlier.iter().zip(&*row)).zip(0..);
         let changed = fields.filter(|((_, (old, new)), _)| old != new);
@@ -170,14 +181,14 @@ impl World {
         let mask = sent.fold(0u64, |mask, (_, place)| mask | 1 << place);
         self.check_row(table, &row, |_| true).map_err(invalid)?;
         self.components
-            .require_room(table, Value::weigh(&row).saturating_sub(Value::weigh(&earlier)))?;
-        if mask != 0 {
-            *self.components[table].changed.entry(object).or_default() |= mask;
-        }
+            .require_room(table, Value::weigh(&row).saturating_sub(Value::weigh(earlier)))?;
+        let own = &mut self.components[table];
+        own.changed.note(object, mask);
+        own.changed.limit_to(own.rows.len());
         if self.side == Side::Server {
             self.components.keep_secrets(table, object, &row);
         }
-        self.replace_row(table, object, row, &earlier);
+        self.replace_row(table, object, row, earlier);
         Ok(())
     }
 

@@ -14,6 +14,11 @@ pub trait EngineComponent: Described + 'static {
     /// The other components of the game that an object must have with this one.
     const REQUIRES: &'static [&'static str] = &[];
 
+    /// Whether each change of its `live()` fields is in the world's log of changes. If not, the
+    /// world's hash reads them every time.
+    #[doc(hidden)]
+    const LOGS_LIVE_FIELDS: bool = false;
+
     /// Refuses values that are each in range, but that make no sense together.
     fn check(&self) -> Result<(), String> {
         Ok(())
@@ -36,6 +41,7 @@ pub struct Hooks {
     pub apply: fn(&Row, Option<&Row>, &mut World, Object),
     pub detach: fn(&mut World, Object),
     pub refresh: Option<fn(&Row, &World, Object) -> Row>,
+    pub logs_live_fields: bool,
 }
 
 impl World {
@@ -61,6 +67,7 @@ impl World {
                 C::from_row(row).apply(earlier.map(C::from_row).as_ref(), world, object)
             },
             detach: C::detach,
+            logs_live_fields: C::LOGS_LIVE_FIELDS,
             refresh: members.iter().any(|member| !member.is_replicated).then_some(refresh),
         };
         let (name, about) = (C::NAME.to_owned(), C::ABOUT.trim().to_owned());
@@ -77,13 +84,13 @@ impl World {
 
     /// The same, with its live fields as they were last set.
     pub(crate) fn stored<C: EngineComponent>(&self, object: Object) -> Option<C> {
-        self.components[self.components.get(C::NAME)?].rows.get(&object).map(C::from_row)
+        self.components[self.components.get(C::NAME)?].rows.get(object).map(|row| C::from_row(&row))
     }
 
     /// The objects that have a component of the game's own, oldest first. None is dormant.
     pub fn having<C: EngineComponent>(&self) -> Vec<Object> {
         let table = self.components.get(C::NAME);
-        table.into_iter().flat_map(|table| self.members_of(table)).collect()
+        table.map(|table| self.members_of(table)).unwrap_or_default()
     }
 
     /// A number that rises whenever any object gains, loses or changes a component of the game's own,
@@ -100,7 +107,7 @@ impl World {
             let refusal = |why| invalid(format!("`{}.{}` {why}", C::NAME, member.name));
             member.ty.check_all(value).map_err(refusal)?;
         }
-        match self.components[table].rows.contains_key(&object) {
+        match self.components[table].rows.contains(object) {
             true => self.write_row(table, object, row),
             false => self.add_row(table, object, row),
         }

@@ -1,8 +1,12 @@
 //! Types of component, each with a row for every object that has it. The host owns the rows.
 
 mod access;
+mod changed_fields;
 mod engine;
+mod lending;
+mod packing;
 mod phases;
+mod rows;
 mod saving;
 mod told;
 
@@ -13,9 +17,12 @@ use std::sync::Arc;
 use towbar::catalog::text::{fold, suggestion};
 use towbar::{Callback, ErrorKind, Host, ModIndex, Result};
 
-use crate::fields::{Row, Schema, Value};
+use crate::change_log::ChangeLog;
+use crate::fields::{Row, Schema};
 use crate::{Object, Phases};
+pub use changed_fields::ChangedFields;
 pub use engine::{EngineComponent, Hooks};
+pub use rows::{Cell, Rows};
 pub use saving::SavedTable;
 
 /// The table that every object has a row in.
@@ -29,11 +36,10 @@ pub type Run = Callback<(Phases, f32, Vec<Object>, Vec<u8>), Vec<u8>>;
 pub struct Table {
     pub schema: Arc<Schema>,
     pub driver: Driver,
-    pub rows: BTreeMap<Object, Row>,
+    pub rows: Rows,
     /// The rows that clients were given, where a field that is not replicated has changed since.
-    told: BTreeMap<Object, Row>,
-    /// A bit for each replicated field that has changed since the clients were last told.
-    pub changed: BTreeMap<Object, u64>,
+    told: Rows,
+    pub changed: ChangedFields,
     /// Those that have yet to have `created`, and those that have yet to have `ready`.
     pub unborn: BTreeSet<Object>,
     pub unready: BTreeSet<Object>,
@@ -68,6 +74,8 @@ pub struct Tables {
     by_folded_name: HashMap<String, usize>,
     /// Those of running mods, in the order in which they run.
     pub running: Vec<usize>,
+    /// Each change to a row.
+    pub log: ChangeLog,
     weights: BTreeMap<ModIndex, usize>,
     told_weights: BTreeMap<Option<ModIndex>, usize>,
 }
@@ -124,7 +132,8 @@ impl Tables {
         self.all.push(table);
     }
 
-    /// Returns the table and the layout of its rows, if it was there already.
+    /// Returns the table and the layout of its rows, if it was there already. Those must then be
+    /// [carried](Self::carry) over if it is another, and [packed](Self::pack).
     pub fn define(
         &mut self,
         schema: Arc<Schema>,
@@ -132,12 +141,30 @@ impl Tables {
     ) -> Option<(usize, Arc<Schema>)> {
         let Some(place) = self.get_even_if_retired(&schema.name) else {
             self.add(Table::new(schema, Driver::Mod(behaviour)));
+            self.pack(self.all.len() - 1);
             return None;
         };
+        if *self[place].schema != *schema {
+            self.repack(place, None);
+        }
+        // Its name may be spelt in another way now.
+        self.log.note_all();
         let table = &mut self[place];
         (table.driver, table.is_retired) = (Driver::Mod(behaviour), false);
-        table.changed.clear();
+        table.changed.take();
         Some((place, std::mem::replace(&mut table.schema, schema)))
+    }
+
+    /// Stores the fixed-size fields of a mod's table as bytes. Its rows must fit its schema.
+    pub fn pack(&mut self, table: usize) {
+        if !self[table].rows.is_packed() {
+            self.repack(table, Some(&self[table].schema.clone()));
+        }
+    }
+
+    fn repack(&mut self, table: usize, schema: Option<&Arc<Schema>>) {
+        self.edit(table, |rows| rows.repack(schema));
+        self.edit_told(table, |rows| rows.repack(schema));
     }
 
     pub fn get(&self, name: &str) -> Option<usize> {
@@ -183,19 +210,40 @@ impl Tables {
         Ok(())
     }
 
-    /// Puts a row in or takes it out, and keeps count of what the table's mod holds.
-    pub fn store(&mut self, table: usize, object: Object, row: Option<Row>) -> Option<Row> {
-        let weigh = |row: &Option<Row>| row.as_ref().map_or(0, |row| Value::weigh(row));
+    /// Puts a row in, or takes it out.
+    pub fn store(&mut self, table: usize, object: Object, row: Option<Row>) {
         self[table].revision += 1;
-        let (added, rows) = (weigh(&row), &mut self[table].rows);
-        let earlier = match row {
+        self.log.note(object);
+        self.edit(table, |rows| match row {
             Some(row) => rows.insert(object, row),
-            None => rows.remove(&object),
-        };
-        if let Some(owner) = self[table].owner() {
+            None => rows.remove(object),
+        });
+    }
+
+    /// Sets a fixed-size field to bytes that have passed its checks.
+    #[inline]
+    pub fn store_bytes(
+        &mut self,
+        table: usize,
+        object: Object,
+        slot: usize,
+        start: usize,
+        bytes: &[u8],
+    ) {
+        let own = &mut self.all[table];
+        own.rows.bytes_mut(slot)[start..][..bytes.len()].copy_from_slice(bytes);
+        own.revision += 1;
+        self.log.note(object);
+    }
+
+    /// Keeps count of what the table's mod holds.
+    fn edit(&mut self, table: usize, edit: impl FnOnce(&mut Rows)) {
+        let own = &mut self.all[table];
+        let before = own.rows.weight();
+        edit(&mut own.rows);
+        if let Some(owner) = own.owner().filter(|_| own.rows.weight() != before) {
             let weight = self.weights.entry(owner).or_default();
-            *weight = (*weight + added).saturating_sub(weigh(&earlier));
+            *weight = (*weight + own.rows.weight()).saturating_sub(before);
         }
-        earlier
     }
 }

@@ -30,28 +30,23 @@ impl World {
         mods: &Host<G>,
         layouts: &mut Layouts,
     ) -> Vec<SavedTable> {
-        let saved = |(place, table): (usize, &Table)| {
-            let row = |(&object, set): (&Object, &Row)| {
-                let live = self.row(place, object).filter(|now| now != set);
-                (object, layouts.saved(set), live.map(|live| layouts.saved(&live)))
+        let saved = |table: &Table| {
+            let refresh = table.hooks().and_then(|hooks| hooks.refresh);
+            let row = |(object, set): (Object, Row)| {
+                let live = refresh.map(|it| it(&set, self, object)).filter(|now| *now != set);
+                (object, layouts.saved(&set), live.map(|live| layouts.saved(&live)))
             };
             let rows = table.rows.iter().map(row).collect();
             SavedTable {
                 schema: table.schema.clone(),
                 owner: table.owner().map(|owner| mods.id(owner).to_owned()),
                 rows,
-                told: Some(table.told.iter().map(|(&it, row)| (it, layouts.saved(row))).collect()),
+                told: Some(table.told.iter().map(|(it, row)| (it, layouts.saved(&row))).collect()),
                 unborn: table.unborn.clone(),
                 unready: table.unready.clone(),
             }
         };
-        self.components
-            .all
-            .iter()
-            .enumerate()
-            .filter(|it| !it.1.rows.is_empty())
-            .map(saved)
-            .collect()
+        self.components.all.iter().filter(|table| !table.rows.is_empty()).map(saved).collect()
     }
 
     /// The game builds its physics from these, so a save gets no further than a file would.
@@ -101,14 +96,14 @@ impl World {
             }
             for (object, row) in told.into_iter().flatten() {
                 let row = fitted(&layouts.restored(&schema, &row)?);
-                if self.components[table].rows.contains_key(&object) {
+                if self.components[table].rows.contains(object) {
                     self.components.remember_as_told(table, object, row);
                 }
             }
             let own = &mut self.components[table];
             [&mut unborn, &mut unready]
                 .into_iter()
-                .for_each(|it| it.retain(|it| own.rows.contains_key(it)));
+                .for_each(|it| it.retain(|it| own.rows.contains(*it)));
             (own.unborn, own.unready) = (unborn, unready);
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! A client hears of a field that is not replicated once, as the component is added. One that joins
 //! later is told that same value, and never what the server has made of it since.
 
-use super::{BYTES_PER_MOD, TRANSFORM, Table, Tables};
+use super::{BYTES_PER_MOD, Rows, TRANSFORM, Table, Tables};
 use crate::Object;
 use crate::fields::{Member, Row, Value};
 
@@ -19,8 +19,8 @@ impl Table {
 
     /// A row as far as the clients may know it.
     pub fn as_told(&self, object: Object, row: &Row) -> Row {
-        let Some(told) = self.told.get(&object) else { return row.clone() };
-        let fields = self.schema.members.iter().zip(row.iter().zip(&**told));
+        let Some(told) = self.told.get(object) else { return row.clone() };
+        let fields = self.schema.members.iter().zip(row.iter().zip(&*told));
         fields.map(|(it, (own, told))| if it.is_private() { told } else { own }.clone()).collect()
     }
 }
@@ -29,15 +29,30 @@ impl Tables {
     /// Call it before a row is stored. The first change to a private field keeps the row as it was.
     pub fn keep_secrets(&mut self, table: usize, object: Object, next: &Row) {
         let own = &self[table];
-        if table == TRANSFORM || !own.has_private_fields() || own.told.contains_key(&object) {
+        if table == TRANSFORM || !own.has_private_fields() || own.told.contains(object) {
             return;
         }
-        let differs = |stored: &&Row| {
+        let differs = |stored: &Row| {
             let mut fields = own.schema.members.iter().zip(stored.iter().zip(&**next));
             fields.any(|(member, (old, new))| member.is_private() && old != new)
         };
-        if let Some(stored) = own.rows.get(&object).filter(differs).cloned() {
+        if let Some(stored) = own.rows.get(object).filter(differs) {
             self.remember_as_told(table, object, stored);
+        }
+    }
+
+    /// The same, before a private field of the row in `slot` is written in place. `next` is for
+    /// [`Rows::seek`].
+    #[inline]
+    pub fn keep_first_values(
+        &mut self,
+        table: usize,
+        object: Object,
+        slot: usize,
+        next: &mut usize,
+    ) {
+        if self[table].told.seek(object, next).is_none() {
+            self.remember_as_told(table, object, self[table].rows.at(slot));
         }
     }
 
@@ -47,26 +62,32 @@ impl Tables {
             return;
         }
         self.forget_told(table, object);
-        let taken = self.told_weights.entry(self[table].owner()).or_default();
-        let has_room = *taken + Value::weigh(&row) <= BYTES_PER_MOD;
-        let row = if has_room { row } else { self.all[table].schema.defaults.clone() };
-        *taken += Value::weigh(&row);
-        self[table].told.insert(object, row);
+        let taken = self.told_weights.get(&self[table].owner()).copied().unwrap_or(0);
+        let has_room = taken + Value::weigh(&row) <= BYTES_PER_MOD;
+        let row = if has_room { row } else { self[table].schema.defaults.clone() };
+        self.edit_told(table, |rows| rows.insert(object, row));
     }
 
     pub fn forget_told(&mut self, table: usize, object: Object) {
-        if let Some(row) = self[table].told.remove(&object) {
-            let taken = self.told_weights.entry(self[table].owner()).or_default();
-            *taken = taken.saturating_sub(Value::weigh(&row));
+        if self[table].told.contains(object) {
+            self.edit_told(table, |rows| rows.remove(object));
         }
+    }
+
+    pub(super) fn edit_told(&mut self, table: usize, edit: impl FnOnce(&mut Rows)) {
+        let own = &mut self.all[table];
+        let before = own.told.weight();
+        edit(&mut own.told);
+        let taken = self.told_weights.entry(own.owner()).or_default();
+        *taken = (*taken + own.told.weight()).saturating_sub(before);
     }
 
     /// Carries a table's rows over, and what the clients were told of them. `carry` hears which it has.
     pub fn carry(&mut self, table: usize, mut carry: impl FnMut(&Row, bool) -> Row) {
-        for (object, row) in self[table].rows.clone() {
+        for (object, row) in Vec::from_iter(self[table].rows.iter()) {
             self.store(table, object, Some(carry(&row, false)));
         }
-        for (object, row) in self[table].told.clone() {
+        for (object, row) in Vec::from_iter(self[table].told.iter()) {
             self.forget_told(table, object);
             self.remember_as_told(table, object, carry(&row, true));
         }

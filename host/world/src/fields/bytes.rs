@@ -67,6 +67,15 @@ pub trait Receiver {
     fn path(&mut self) -> Option<&mut Vec<usize>>;
 }
 
+/// For types that have no objects and no assets.
+impl Receiver for () {
+    fn link(&mut self, _: &Type, _: &Value, _: bool, _: &mut Vec<u8>) {}
+
+    fn path(&mut self) -> Option<&mut Vec<usize>> {
+        None
+    }
+}
+
 pub struct ForMod<'a, 'c> {
     pub objects: &'a Objects,
     pub assets: &'a mut Assets,

@@ -32,8 +32,4 @@ impl Objects {
             _ => given,
         }
     }
-
-    fn is_dormant(&self, object: Object) -> bool {
-        self.identity(object).is_some_and(|identity| identity.is_dormant)
-    }
 }

@@ -126,6 +126,7 @@ impl World {
                 false => schema.migrate(earlier, row, &mut lost),
             });
         }
+        self.components.pack(table);
         lost
     }
 
@@ -136,7 +137,7 @@ impl World {
     ) {
         // A client's instance may have stopped before it defined the component.
         for table in migrated.tables {
-            for (object, row) in self.components[table].rows.clone() {
+            for (object, row) in Vec::from_iter(self.components[table].rows.iter()) {
                 self.tell_row(table, object, &row);
             }
         }

@@ -83,7 +83,7 @@ impl Trial {
         let beside: usize =
             others.filter(|it| tables[*it.0].owner() == own.owner()).map(|it| it.1).sum();
         let mut growth = 0;
-        for earlier in own.rows.values() {
+        for (_, ref earlier) in own.rows.iter() {
             let row = match self.components.get(&table) {
                 Some(schema) => &schema.migrate(&own.schema, earlier, &mut findings.lost),
                 None => earlier,

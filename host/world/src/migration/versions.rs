@@ -93,13 +93,9 @@ impl World {
         let mut rows = Vec::new();
         for table in self.components.current().filter(|table| table.owner() == Some(owner)) {
             let name = fold(&table.schema.name);
-            rows.extend(table.rows.iter().map(|(&object, row)| {
+            rows.extend(table.rows.iter().map(|(object, row)| {
                 let played = self.provenance(object).map(|it| it.played.of_component(&name));
-                (
-                    object,
-                    Data { schema: table.schema.clone(), row: row.clone() },
-                    played.unwrap_or_default(),
-                )
+                (object, Data { schema: table.schema.clone(), row }, played.unwrap_or_default())
             }));
         }
         State { rows, assets: self.assets.changed_of(owner), timers: self.timers.of(owner, now) }
@@ -142,7 +138,7 @@ impl World {
         let schema = self.components[table].schema.clone();
         let row = schema.migrate(&data.schema, &data.row, &mut None);
         let row = self.up_to_date(&Data { schema: schema.clone(), row }).row;
-        let had = self.components[table].rows.get(&object).map(|row| Value::weigh(row));
+        let had = self.components[table].rows.get(object).map(|row| Value::weigh(&row));
         Value::check_size(&row).ok()?;
         self.components
             .require_room(table, Value::weigh(&row).saturating_sub(had.unwrap_or(0)))

@@ -2,7 +2,7 @@
 
 use towbar::Result;
 
-use super::{Mover, Objects, Placement, alive};
+use super::{Mover, Objects, alive};
 use crate::replication::Change;
 use crate::{Object, World, invalid};
 
@@ -73,7 +73,7 @@ impl World {
         self.require_server("changes a parent")?;
         [Some(object), parent].into_iter().flatten().try_for_each(|it| self.require_staying(it))?;
         self.objects.check_parent(object, parent)?;
-        let world = alive(self.objects.part::<Placement>(object))?.world;
+        let world = alive(self.objects.placement(object))?.world;
         self.link(object, parent);
         self.move_to(object, world, Mover::Hand);
         self.objects.family(object).into_iter().for_each(|member| self.rebuild_physics(member));

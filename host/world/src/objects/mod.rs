@@ -1,5 +1,6 @@
 //! Making and removing objects, and what each one is.
 
+mod arena;
 mod directory;
 mod dormancy;
 mod finding;
@@ -12,12 +13,11 @@ mod trails;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use bevy_ecs::component::{Component, Mutable};
-use bevy_ecs::entity::Entity;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 use towbar::{ErrorKind, ModIndex, Result};
 
+use crate::change_log::ChangeLog;
 use crate::provenance::Provenance;
 use crate::replication::Change;
 use crate::signals::Connection;
@@ -33,8 +33,11 @@ const OBJECTS_PER_MOD: usize = 16_384;
 
 #[derive(Default)]
 pub struct Objects {
-    ecs: bevy_ecs::world::World,
-    entities: FxHashMap<Object, Entity>,
+    arena: arena::Arena,
+    /// Usually empty, so that a pass over a table need not visit each row's object.
+    dormant: FxHashSet<Object>,
+    /// Each change to an object but for those of its rows.
+    pub log: ChangeLog,
     /// Keys count up and are never used again, so this is in order of creation.
     pub all: BTreeSet<Object>,
     pub last_key: u64,
@@ -54,7 +57,7 @@ struct Owned {
     is_dormant: bool,
 }
 
-#[derive(Component, Default)]
+#[derive(Default)]
 pub struct Identity {
     pub id: Arc<str>,
     pub name: Arc<str>,
@@ -79,7 +82,6 @@ pub struct Identity {
     pub is_dormant: bool,
 }
 
-#[derive(Component)]
 struct GameData<T: Send + Sync + 'static>(T);
 
 /// The rest of a sentence about a name, a class or a signal that is too long to keep.
@@ -117,47 +119,24 @@ impl Identity {
 impl Objects {
     pub fn begin_tick(&mut self) {
         self.ticks += 1;
-        // Until then, it keeps a record of each part that has been removed.
-        self.ecs.clear_trackers();
-    }
-
-    pub fn part<T: Component>(&self, object: Object) -> Option<&T> {
-        self.ecs.get(*self.entities.get(&object)?)
-    }
-
-    pub fn part_mut<T: Component<Mutability = Mutable>>(
-        &mut self,
-        object: Object,
-    ) -> Option<&mut T> {
-        self.ecs.get_mut(*self.entities.get(&object)?).map(bevy_ecs::world::Mut::into_inner)
-    }
-
-    pub fn insert_part(&mut self, object: Object, part: impl Component) {
-        if let Some(&entity) = self.entities.get(&object) {
-            self.ecs.entity_mut(entity).insert(part);
-        }
-    }
-
-    pub fn take_part<T: Component>(&mut self, object: Object) -> Option<T> {
-        self.ecs.entity_mut(*self.entities.get(&object)?).take()
-    }
-
-    pub fn identity(&self, object: Object) -> Option<&Identity> {
-        self.part(object)
-    }
-
-    pub fn identity_mut(&mut self, object: Object) -> Option<&mut Identity> {
-        self.part_mut(object)
     }
 
     pub fn is_awake(&self, object: Object) -> bool {
         self.identity(object).is_some_and(|identity| !identity.is_dormant)
     }
 
+    /// An object that is gone is neither awake nor dormant.
+    #[inline]
+    pub fn is_dormant(&self, object: Object) -> bool {
+        self.dormant.contains(&object)
+    }
+
     fn set_dormant(&mut self, object: Object, is_dormant: bool) -> Option<&Identity> {
-        let identity = self.ecs.get_mut::<Identity>(*self.entities.get(&object)?)?.into_inner();
+        let identity = &mut self.arena.get_mut(object)?.identity;
         identity.is_dormant = is_dormant;
+        _ = if is_dormant { self.dormant.insert(object) } else { self.dormant.remove(&object) };
         self.directory.list(object, identity, !is_dormant);
+        self.log.note(object);
         Some(identity)
     }
 
@@ -182,7 +161,9 @@ impl World {
         }
         objects.all.insert(object);
         objects.last_key = objects.last_key.max(object.0);
-        objects.entities.insert(object, objects.ecs.spawn((identity, placement)).id());
+        objects.dormant.extend(identity.is_dormant.then_some(object));
+        objects.log.note(object);
+        objects.arena.insert(object, identity, placement);
     }
 
     /// The caller retires its handles, and destroys its children too.
@@ -193,14 +174,12 @@ impl World {
         self.replication.forget(object);
         self.scripts.forget_if_unused(object);
         let objects = &mut self.objects;
-        let Some(entity) = objects.entities.remove(&object) else { return };
-        let identity =
-            objects.ecs.get_mut::<Identity>(entity).map(|mut it| std::mem::take(&mut *it));
-        let identity = identity.unwrap_or_default();
+        let Some(arena::Entry { identity, .. }) = objects.arena.remove(object) else { return };
         objects.directory.list(object, &identity, false);
         self.sources.note_removal(&identity);
         let Identity { id, parent, owner, .. } = identity;
-        objects.ecs.despawn(entity);
+        objects.dormant.remove(&object);
+        objects.log.note(object);
         objects.all.remove(&object);
         if objects.by_id.get(&id) == Some(&object) {
             objects.by_id.remove(&id);
@@ -247,19 +226,5 @@ impl World {
     /// The same, to change it.
     pub fn data_mut<T: Send + Sync + 'static>(&mut self, object: Object) -> Option<&mut T> {
         self.objects.part_mut(object).map(|data: &mut GameData<T>| &mut data.0)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn nothing_is_kept_of_what_has_been_removed() {
-        let mut objects = Objects::default();
-        objects.ecs.spawn(Identity::default()).despawn();
-        assert_eq!(objects.ecs.removed::<Identity>().count(), 1);
-        (0..2).for_each(|_| objects.begin_tick());
-        assert!(objects.ecs.removed_components().iter().all(|(_, records)| records.is_empty()));
     }
 }

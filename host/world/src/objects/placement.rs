@@ -1,6 +1,5 @@
 //! Where objects are, and how a move reaches those below.
 
-use bevy_ecs::component::Component;
 use rapier3d::math::{self, Rotation, Vector};
 use towbar::{Quat, Result, Side, Vec3};
 
@@ -25,10 +24,10 @@ crate::described! {
 
 impl EngineComponent for TransformFields {
     const NAME: &'static str = "transform";
+    const LOGS_LIVE_FIELDS: bool = true;
 
     fn apply(&self, earlier: Option<&Self>, world: &mut World, object: Object) {
-        let Some((earlier, placement)) = earlier.zip(world.objects.part::<Placement>(object))
-        else {
+        let Some((earlier, placement)) = earlier.zip(world.objects.placement(object)) else {
             return;
         };
         let mut local = self.frame();
@@ -40,7 +39,7 @@ impl EngineComponent for TransformFields {
     }
 
     fn refresh(&mut self, world: &World, object: Object) {
-        let Some(Placement { local, .. }) = world.objects.part(object) else { return };
+        let Some(Placement { local, .. }) = world.objects.placement(object) else { return };
         (self.position, self.scale) = (local.position.to_array(), local.scale.to_array());
         // The angles that were set come back as they were, so that a script can keep adding to one.
         if numbers::from_angles(self.rotation.0) != local.rotation {
@@ -147,7 +146,7 @@ impl Transform {
 /// A frame as a move is sent: its position and rotation, and its scale unless that is 1.
 pub type Pose = ([f32; 7], Option<[f32; 3]>);
 
-#[derive(Clone, Copy, Component)]
+#[derive(Clone, Copy)]
 pub struct Placement {
     pub local: Frame,
     pub world: Frame,
@@ -202,7 +201,7 @@ pub enum Mover {
 
 impl Objects {
     pub fn frame(&self, object: Object) -> Option<Frame> {
-        self.part(object).map(|placement: &Placement| placement.world)
+        self.placement(object).map(|placement| placement.world)
     }
 }
 
@@ -237,7 +236,7 @@ impl World {
             let parent = self.objects.parent(object).and_then(|parent| self.objects.frame(parent));
             parent.map_or(local, |parent| parent.then(&local))
         });
-        let Some(placement) = self.objects.part_mut::<Placement>(object) else { return };
+        let Some(placement) = self.objects.placement_mut(object) else { return };
         let earlier = std::mem::replace(
             placement,
             Placement { is_listed: true, ..Placement::new(local, world) },
@@ -250,7 +249,7 @@ impl World {
             self.follow_in_physics(object, mover);
         }
         for child in Vec::from_iter(self.objects.children(object)) {
-            let Some(&Placement { local, world: own, .. }) = self.objects.part(child) else {
+            let Some(&Placement { local, world: own, .. }) = self.objects.placement(child) else {
                 continue;
             };
             match mover == Mover::Physics && self.is_dynamic(child) {

@@ -46,7 +46,7 @@ impl Objects {
                 id: it.id.clone(),
                 name: it.name.clone(),
                 parent: it.parent,
-                frames: self.part::<Placement>(key)?.to_wire(),
+                frames: self.placement(key)?.to_wire(),
                 classes: it.classes.clone(),
                 connections: it.connections.clone(),
                 owner: it.owner.map(|owner| mods.id(owner).to_owned()),

@@ -39,7 +39,7 @@ impl Objects {
     pub fn follow_server(&mut self, object: Object, placement: Placement, early: u64) {
         self.tracking.note_move(object, &placement.world);
         let tick = self.ticks + 1;
-        if let Some(own) = self.part_mut::<Placement>(object) {
+        if let Some(own) = self.placement_mut(object) {
             let begun = own.trail.filter(|trail| trail.tick == tick);
             let from = begun.map_or_else(|| own.between(tick, 0.0), |trail| trail.from);
             let trail = Trail { from, tick, ticks: early.saturating_add(1).min(LONGEST) };
@@ -52,7 +52,7 @@ impl World {
     /// Where to draw an object on a client, at a `fraction` of the way from the tick before the
     /// last to the last. One that is dormant is nowhere.
     pub fn transform_between(&self, object: Object, fraction: f32) -> Option<Transform> {
-        let placement = self.objects.part::<Placement>(object);
+        let placement = self.objects.placement(object);
         let placement = placement.filter(|_| self.objects.is_awake(object))?;
         Some(placement.between(self.objects.ticks, fraction).transform())
     }

@@ -1,6 +1,5 @@
 //! The `body` component: what physics moves, or what moves others.
 
-use bevy_ecs::component::Component;
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 use towbar::{Side, Vec3};
@@ -41,11 +40,12 @@ crate::described! {
     }
 }
 
-#[derive(Clone, Copy, Component, Deserialize, Serialize)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 pub struct HasBody(pub RigidBodyHandle);
 
 impl EngineComponent for BodyFields {
     const NAME: &'static str = "body";
+    const LOGS_LIVE_FIELDS: bool = true;
 
     fn apply(&self, earlier: Option<&Self>, world: &mut World, object: Object) {
         let Some(frame) = world.objects.frame(object).filter(|_| world.side == Side::Server) else {
@@ -58,8 +58,8 @@ impl EngineComponent for BodyFields {
         };
         let handle = world.body_handle(object).unwrap_or_else(|| {
             let body = RigidBodyBuilder::new(kind).pose(frame.pose()).user_data(object.0.into());
-            let handle =
-                world.physics.rapier.insert_body(body.enabled(world.objects.is_awake(object)));
+            let is_enabled = world.objects.is_awake(object) && !world.is_held(object);
+            let handle = world.physics.rapier.insert_body(body.enabled(is_enabled));
             world.objects.insert_part(object, HasBody(handle));
             world
                 .objects
@@ -73,6 +73,10 @@ impl EngineComponent for BodyFields {
         if is_new_kind {
             physics.disturb(handle);
             physics.rapier.bodies[handle].set_body_type(kind, true);
+            // Its collider was held as a fixed one, and now it could fall.
+            if physics.held.objects.contains(&object) {
+                physics.rapier.bodies[handle].set_enabled(false);
+            }
             // They may be a crowd now that they meet each other.
             physics.placed.extend(carried_by(&physics.rapier, handle));
             physics.kinematic.remove(&object);
@@ -173,6 +177,7 @@ impl World {
     pub(crate) fn set_velocities(&mut self, object: Object, velocity: Vector, spin: Vector) {
         let (velocity, spin) =
             (velocity.clamp_length_max(MAX_SPEED), spin.clamp_length_max(MAX_SPIN));
+        self.objects.log.note(object);
         if let Some(given) = self.physics.kinematic.get_mut(&object) {
             *given = (velocity, spin);
         } else if let Some(handle) = self.body_handle(object).filter(|_| self.is_dynamic(object)) {
@@ -181,13 +186,16 @@ impl World {
         }
     }
 
-    /// It has no effect on a kinematic body.
+    /// It has no effect on a kinematic body, or on one that is held still.
     pub(crate) fn push(&mut self, object: Object, push: Push) {
         // The centre of mass and the inertia must be those of its colliders as they are now.
         self.sync_colliders();
         let Some(handle) = self.body_handle(object).filter(|_| self.is_dynamic(object)) else {
             return;
         };
+        if self.is_held(object) {
+            return;
+        }
         let body = &mut self.physics.rapier.bodies[handle];
         match push {
             Push::Force { force, at } => body.add_force_at_point(force, at, true),
@@ -196,6 +204,7 @@ impl World {
             Push::AngularImpulse(impulse) => body.apply_torque_impulse(impulse, true),
         }
         limit_velocity(body);
+        self.objects.log.note(object);
     }
 
     /// Spreads a body's mass evenly through its solid colliders.

@@ -1,6 +1,5 @@
 //! The `collider` component: a solid, or a trigger that only notices what is in it.
 
-use bevy_ecs::component::Component;
 use rapier3d::parry::shape::HeightFieldFlags;
 use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::*;
@@ -56,7 +55,7 @@ crate::described! {
     }
 }
 
-#[derive(Clone, Copy, Component, Deserialize, Serialize)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 pub struct HasCollider {
     pub handle: ColliderHandle,
     /// The object of its body.
@@ -68,6 +67,7 @@ pub struct HasCollider {
 
 impl EngineComponent for ColliderFields {
     const NAME: &'static str = "collider";
+    const LOGS_LIVE_FIELDS: bool = true;
 
     fn check(&self) -> Result<(), String> {
         let fit = self.ignores.iter().chain([&self.layer]).all(|name| name.len() <= LAYER_BYTES);
@@ -198,7 +198,11 @@ impl World {
         let fields =
             self.stored::<ColliderFields>(object).filter(|_| self.objects.is_awake(object));
         let Some((fields, frame)) = fields.zip(self.objects.frame(object)) else { return };
-        let ((shape, offset), carrier) = (fields.scaled(frame.scale), self.carrier(object));
+        let carrier = self.carrier(object);
+        if self.is_held(object) || carrier.is_some_and(|it| self.is_held_body(it.0)) {
+            return;
+        }
+        let (shape, offset) = fields.scaled(frame.scale);
         let shape =
             self.physics.grounds.get(&object).filter(|_| carrier.is_none()).map_or(shape, |grid| {
                 let size = (Vector::from(fields.size).with_y(1.0) * frame.scale)

@@ -32,6 +32,12 @@ impl World {
         others.filter(|&other| self.objects.is_awake(other)).take(4096)
     }
 
+    /// The objects that touch any of some others, or did in the last tick.
+    pub(crate) fn touching_any(&self, is_one: impl Fn(Object) -> bool) -> Vec<Object> {
+        let touches = self.physics.contacts.touches.iter();
+        touches.filter(|touch| is_one(touch.other)).map(|touch| touch.source).collect()
+    }
+
     pub(super) fn note_contacts(&mut self) {
         let (rapier, Contacts { touches, found }) =
             (&self.physics.rapier, &mut self.physics.contacts);
@@ -79,6 +85,7 @@ impl World {
         for touch in
             before.iter().filter(|&touch| found.binary_search_by_key(touch, |it| it.0).is_err())
         {
+            self.objects.log.note(touch.source);
             self.signal(
                 touch.source,
                 if touch.is_trigger { "exited" } else { "collision_ended" },
@@ -88,6 +95,7 @@ impl World {
         for (touch, contact) in
             found.into_iter().filter(|(touch, _)| before.binary_search(touch).is_err())
         {
+            self.objects.log.note(touch.source);
             let name = if touch.is_trigger { "entered" } else { "collision_started" };
             self.queue_signal(touch.source, name, Some(touch.other), "", contact);
         }

@@ -6,11 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::{Object, World};
 
 /// A limit may be passed in every step, and is told of once in this many ticks.
-const QUIET_TICKS: u64 = 600;
+pub const QUIET_TICKS: u64 = 600;
 
 #[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Limit {
-    Overlaps,
     Sweeps,
     Joints,
     Links,
@@ -21,7 +20,6 @@ pub enum Limit {
 impl Limit {
     fn consequence(self) -> &'static str {
         match self {
-            Self::Overlaps => "too many things overlap, so physics leaves out the collider of",
             Self::Sweeps => {
                 "too much is within reach, so fast bodies can pass through thin things, as can"
             }
@@ -53,14 +51,19 @@ impl World {
             let quiet_until = self.physics.excess.quiet_until.entry(limit).or_default();
             if tick >= *quiet_until {
                 *quiet_until = tick + QUIET_TICKS;
-                let name = objects.iter().find_map(|&it| self.name(it)).unwrap_or_default();
-                let more = match objects.len() - 1 {
-                    0 => String::new(),
-                    count => format!(" (and {count} more)"),
-                };
-                lines.push(format!("{} `{name}`{more}", limit.consequence()));
+                let objects = first_and_count(self, &Vec::from_iter(objects));
+                lines.push(format!("{} {objects}", limit.consequence()));
             }
         }
         lines
+    }
+}
+
+/// Such as "`Crate` (and 2 more)".
+pub fn first_and_count(world: &World, objects: &[Object]) -> String {
+    let name = objects.iter().find_map(|&it| world.name(it)).unwrap_or_default();
+    match objects.len() {
+        0 | 1 => format!("`{name}`"),
+        count => format!("`{name}` (and {} more)", count - 1),
     }
 }

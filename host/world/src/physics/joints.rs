@@ -115,6 +115,7 @@ impl World {
         let is_possible = !fields.broken
             && fields.to.0.into_iter().chain([object]).all(|end| self.objects.is_awake(end))
             && other.is_none_or(|(other, _)| other != object)
+            && !other.iter().map(|it| it.0).chain([object]).any(|end| self.is_held_body(end))
             // rapier has no place for a joint between two bodies that it cannot move.
             && (self.is_dynamic(object) || other.is_some_and(|(other, _)| self.is_dynamic(other)));
         let Some(own) = self.body_handle(object).filter(|_| is_possible) else {

@@ -3,18 +3,20 @@
 mod articulations;
 mod body;
 mod breaking;
+mod budget;
 mod character;
 mod colliders;
 mod contacts;
-mod crowding;
 mod dispatcher;
 mod effort;
 mod excess;
+mod holding;
 mod joint_fields;
 mod joint_load;
 mod joints;
 mod large_boxes;
 mod layers;
+mod meter;
 mod queries;
 mod rejoining;
 mod restart;
@@ -67,6 +69,9 @@ pub struct Physics {
     grounds: BTreeMap<Object, rapier3d::parry::utils::Array2<f32>>,
     /// Whether it was made anew in this tick, and whether it ever was.
     restarted: (bool, bool),
+    held: holding::Held,
+    #[serde(skip)]
+    meter: meter::Meter,
     #[serde(skip)]
     has_panicked: bool,
     /// The colliders that have been put somewhere since the last step.
@@ -103,8 +108,12 @@ impl World {
     }
 
     fn step_bodies(&mut self, dt: f32) {
+        let let_go = self.let_some_go();
         self.close_gaps_at_joints();
         self.sync_colliders();
+        if self.pay_for_step() {
+            self.note_that_all_fitted(let_go);
+        }
         self.sync_joints();
         self.step_wheels(dt);
         self.physics.prepare_articulations(dt);
@@ -119,7 +128,9 @@ impl World {
         let steps = if self.physics.can_a_joint_break() { SUBSTEPS } else { 1 };
         self.physics.bound_sweeps(dt);
         for left in (1..=steps).rev() {
-            self.thin_crowds();
+            if left < steps {
+                self.pay_for_step();
+            }
             self.physics.step(dt / steps as f32, SUBSTEPS / steps, &targets, 1.0 / left as f32);
             self.note_contacts();
             self.strain_joints(dt, SUBSTEPS / steps);
@@ -146,6 +157,8 @@ impl World {
         poses.sort_by_key(|(object, _)| *object);
         poses.dedup_by_key(|(object, _)| *object);
         for (object, pose) in poses {
+            // Its velocity may have changed, even if its place has not.
+            self.objects.log.note(object);
             let Some(frame) = self.objects.frame(object) else { continue };
             let now = Frame { position: pose.translation, rotation: pose.rotation, ..frame };
             // A body on wheels never sleeps, and when it is parked it trembles in the last bits.
@@ -184,6 +197,7 @@ impl World {
         self.rebuild_physics(object);
         if let Some(handle) = self.body_handle(object) {
             self.physics.disturb(handle);
+            let is_enabled = is_enabled && !self.is_held(object);
             self.physics.rapier.bodies[handle].set_enabled(is_enabled);
             self.objects.family(object).into_iter().for_each(|member| self.rebuild_physics(member));
         }

@@ -38,7 +38,8 @@ impl World {
         let (frames, to) = ((*frames)?, fields.to.0?);
         let ends = [frames.other?, object];
         let is_awake = [to, object].iter().all(|&end| self.objects.is_awake(end));
-        if fields.broken || !is_awake || self.carrier(to)?.0 != ends[0] {
+        let is_held = ends.iter().any(|&end| self.is_held_body(end));
+        if fields.broken || !is_awake || is_held || self.carrier(to)?.0 != ends[0] {
             return None;
         }
         let places = [self.objects.frame(ends[0])?, self.objects.frame(ends[1])?];

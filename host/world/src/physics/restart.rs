@@ -2,6 +2,7 @@
 //! finite. Data in a mod is enough for that, so the game must outlive it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
 
 use rapier3d::prelude::{PhysicsWorld, RigidBodyActivation};
 
@@ -14,11 +15,13 @@ impl World {
     /// Moves every body on by one tick, and clears the forces on it.
     pub fn step_physics(&mut self, dt: f32) {
         let _floats = towbar::StandardFloats::enter();
+        let began = Instant::now();
         let has_panicked = self.physics.has_panicked
             || catch_unwind(AssertUnwindSafe(|| self.step_bodies(dt))).is_err();
         if has_panicked || !self.physics.rapier.quarantine().is_empty() {
             self.restart_physics();
         }
+        self.physics.meter.time += began.elapsed();
     }
 
     /// Whether this is the first time that the log should say so.
@@ -31,13 +34,14 @@ impl World {
     /// is the likely cause of a failed step, and breaks.
     fn restart_physics(&mut self) {
         let broken = self.physics.wildest_joint().filter(|_| !self.physics.has_panicked);
-        let Physics { mut joints, mut wheeled, contacts, restarted, grounds, .. } =
+        let Physics { mut joints, mut wheeled, contacts, restarted, grounds, meter, .. } =
             std::mem::take(&mut self.physics);
         joints.values_mut().for_each(|linkage| (linkage.made, linkage.strain) = Default::default());
         self.physics = Physics {
             joints,
             contacts,
             grounds,
+            meter,
             restarted: (true, restarted.1),
             ..Physics::default()
         };

@@ -8,7 +8,7 @@ use towbar::catalog::text::fold;
 use super::{Aspect, LEVEL, Played, Source};
 use crate::components::TRANSFORM;
 use crate::fields::{Row, Value};
-use crate::objects::{Frame, Identity, Placement};
+use crate::objects::{Frame, Identity};
 use crate::scenes::{Link, ROOT, Root, Sort, Template, Wiring, frame_in_world};
 use crate::signals::Connection;
 use crate::{Object, World};
@@ -57,7 +57,7 @@ impl World {
         Some(Design {
             name: identity.name.clone(),
             parent: identity.parent,
-            frame: self.objects.part::<Placement>(object).map(|placement| placement.local),
+            frame: self.objects.placement(object).map(|placement| placement.local),
             rows: tables.filter_map(|&table| Some((table, self.row(table, object)?))).collect(),
             classes: identity.classes.clone(),
             connections: identity.connections.clone(),

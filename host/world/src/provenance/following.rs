@@ -179,7 +179,7 @@ impl World {
                 all.iter().find(|it| it.0 == *component).map_or(&Json::Null, |it| &it.1)
             });
             let table = self.components.get_even_if_retired(component);
-            let has_row = table.is_some_and(|it| self.components[it].rows.contains_key(&object));
+            let has_row = table.is_some_and(|it| self.components[it].rows.contains(object));
             if old != new && !has_row && played.of_component(component).is_empty() {
                 self.keep_foreign(object, component.clone(), new.clone());
                 self.tell(|| Change::refiled(object, component, old, new));

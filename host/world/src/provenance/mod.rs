@@ -95,6 +95,10 @@ impl Provenance {
 }
 
 impl Identity {
+    pub fn is_of_level(&self) -> bool {
+        self.provenance.as_ref().is_some_and(|it| &*it.root == LEVEL)
+    }
+
     pub fn is_withdrawn(&self) -> bool {
         self.provenance.as_ref().is_some_and(|it| it.withdrawn.is_some())
     }

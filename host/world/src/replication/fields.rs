@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use towbar::replication::damaged;
+use towbar::replication::{damaged, encode};
 use towbar::{Host, Level, Result};
 
-use super::{Change, Wire};
-use crate::components::TRANSFORM;
-use crate::fields::{Row, Value};
+use super::values::{field_id, next, next_number, push_number};
+use super::{Change, FieldId, Wire};
+use crate::components::{Cell, TRANSFORM};
+use crate::fields::{FIELDS, Row, Value};
 use crate::{Object, World};
 
 impl World {
@@ -19,23 +20,54 @@ impl World {
             value != default && (member.is_replicated || !member.is_read_only)
         });
         let fields =
-            differing.map(|(it, (value, _))| (it.name.clone(), self.to_wire([(it, value)])));
+            differing.map(|(it, (value, _))| (field_id(it), self.to_wire(it, value).into()));
         Change::Added { object: object.0, component: schema.name.clone(), fields: fields.collect() }
     }
 
-    /// The fields in a mask, of those objects that still have the component.
-    pub(super) fn fields(&self, table: usize, mask: u64, objects: &[Object]) -> Change {
+    /// The fields in a mask, of those objects that still have the component, which come oldest first.
+    /// A change has at most `room` bytes, unless one object alone needs more.
+    pub(super) fn pack_fields(
+        &self,
+        (table, mask): (usize, u64),
+        objects: impl Iterator<Item = Object>,
+        room: usize,
+        add: &mut impl FnMut(Change),
+    ) {
         let table = &self.components[table];
         let members = table.schema.members.iter().enumerate();
-        let sent = members.filter(|(place, it)| mask >> place & 1 == 1 && it.is_replicated);
-        let values = objects.iter().filter_map(|object| {
-            let row = table.rows.get(object)?;
-            Some((object.0, self.to_wire(sent.clone().map(|(place, it)| (it, &row[place])))))
-        });
-        Change::Fields {
+        let sent = Vec::from_iter(
+            members.filter(|(place, it)| mask >> place & 1 == 1 && it.is_replicated),
+        );
+        let change = |values: Vec<u8>| Change::Fields {
             component: table.schema.name.clone(),
-            names: sent.clone().map(|(_, member)| member.name.clone()).collect(),
-            values: values.collect(),
+            fields: sent.iter().map(|(_, member)| field_id(member)).collect(),
+            values: values.into(),
+        };
+        let room = room.saturating_sub(encode(&change(Vec::new())).len());
+        let (mut values, mut last_key, mut next_slot) = (Vec::new(), 0, 0);
+        for object in objects {
+            let Some(slot) = table.rows.seek(object, &mut next_slot) else { continue };
+            let start = values.len();
+            push_number(object.0 - std::mem::replace(&mut last_key, object.0), &mut values);
+            let fields_start = values.len();
+            for &(place, member) in &sent {
+                let bytes = match table.rows.cell(slot, place) {
+                    Cell::Bytes(bytes) => bytes,
+                    Cell::Value(value) => &self.to_wire(member, value),
+                };
+                push_number(bytes.len() as u64, &mut values);
+                values.extend_from_slice(bytes);
+            }
+            if values.len() > room && start > 0 {
+                let mut rest = Vec::with_capacity(values.len());
+                push_number(object.0, &mut rest);
+                rest.extend_from_slice(&values[fields_start..]);
+                values.truncate(start);
+                add(change(std::mem::replace(&mut values, rest)));
+            }
+        }
+        if !values.is_empty() {
+            add(change(values));
         }
     }
 
@@ -48,17 +80,19 @@ impl World {
         &mut self,
         mods: &mut Host<G>,
         (object, name): (Object, &str),
-        fields: Vec<(String, Wire)>,
+        fields: Vec<(FieldId, Wire)>,
         stamp: Option<u64>,
     ) -> Result {
         let Some(table) = self.table_for_server(name) else { return Ok(()) };
         self.objects.identity(object).ok_or_else(|| damaged("a component has no object"))?;
         let schema = self.components[table].schema.clone();
         let mut row = Row::from(&*schema.defaults);
-        for (name, wire) in fields {
-            let place = schema.members.iter().position(|member| member.name == name);
-            let value = self.take_value(mods, table, place, &mut &**wire)?;
-            value.into_iter().for_each(|(place, value)| Arc::make_mut(&mut row)[place] = value);
+        for (field, bytes) in fields {
+            if let Some(place) = self.place_of(mods, table, &field)
+                && let Some(value) = self.take_value(mods, table, place, &bytes)
+            {
+                Arc::make_mut(&mut row)[place] = value;
+            }
         }
         let earlier = self.row(table, object);
         for (member, place) in schema.members.iter().zip(0u8..) {
@@ -82,45 +116,90 @@ impl World {
     pub(super) fn take_fields<G: 'static>(
         &mut self,
         mods: &mut Host<G>,
-        (name, names): (&str, &[String]),
-        values: Vec<(u64, Wire)>,
+        (name, fields): (&str, &[FieldId]),
+        mut rest: &[u8],
         stamp: Option<u64>,
     ) -> Result {
         let Some(table) = self.table_for_server(name) else { return Ok(()) };
         let schema = self.components[table].schema.clone();
-        let place_of = |name: &String| schema.members.iter().position(|it| it.name == *name);
-        let places = Vec::from_iter(names.iter().map(place_of));
-        for (object, wire) in values {
-            let Some(earlier) = self.row(table, Object(object)) else { continue };
-            let (mut row, mut rest) = (earlier.clone(), &**wire);
+        if fields.is_empty() || fields.len() > FIELDS {
+            return Err(damaged("a change has no fields, or too many"));
+        }
+        let places = Vec::from_iter(fields.iter().map(|it| self.place_of(mods, table, it)));
+        let (mut object, mut next_slot) = (Object(0), 0);
+        while !rest.is_empty() {
+            object.0 = object.0.wrapping_add(next_number(&mut rest)?);
+            let slot = self.components[table].rows.seek(object, &mut next_slot);
+            let mut decoded = Vec::new();
             for &place in &places {
-                let Some((place, value)) = self.take_value(mods, table, place, &mut rest)? else {
-                    continue;
-                };
-                let stamp = stamp.filter(|_| schema.members[place].is_unreliable);
-                if self.replication.admits((Object(object), table, place as u8), stamp) {
-                    Arc::make_mut(&mut row)[place] = value;
+                let bytes = next(&mut rest)?;
+                let (Some(place), Some(slot)) = (place, slot) else { continue };
+                let member = &schema.members[place];
+                let (key, stamp) =
+                    ((object, table, place as u8), stamp.filter(|_| member.is_unreliable));
+                let range = self.components[table].rows.range_of(place);
+                match range
+                    .filter(|it| it.len() == bytes.len() && member.ty.accepts_fixed(&mut &*bytes))
+                {
+                    Some(range) if self.replication.admits(key, stamp) => {
+                        self.components.store_bytes(table, object, slot, range.start, bytes)
+                    }
+                    Some(_) => {}
+                    None => {
+                        let value = self.take_value(mods, table, place, bytes);
+                        let value = value.filter(|_| self.replication.admits(key, stamp));
+                        decoded.extend(value.map(|value| (place, value)));
+                    }
                 }
             }
-            if self.can_take(mods, table, &row, Some(&earlier)) {
-                self.replace_row(table, Object(object), row, &earlier);
+            if !decoded.is_empty() {
+                self.take_decoded(mods, table, object, decoded);
             }
         }
         Ok(())
     }
 
+    fn take_decoded<G: 'static>(
+        &mut self,
+        mods: &mut Host<G>,
+        table: usize,
+        object: Object,
+        values: Vec<(usize, Value)>,
+    ) {
+        let Some(earlier) = self.row(table, object) else { return };
+        let mut row = earlier.clone();
+        values.into_iter().for_each(|(place, value)| Arc::make_mut(&mut row)[place] = value);
+        if self.can_take(mods, table, &row, Some(&earlier)) {
+            self.replace_row(table, object, row, &earlier);
+        }
+    }
+
     /// A mod can define a component differently on the two sides, and the game must go on.
+    fn place_of<G: 'static>(
+        &self,
+        mods: &mut Host<G>,
+        table: usize,
+        field: &FieldId,
+    ) -> Option<usize> {
+        let members = &self.components[table].schema.members;
+        let place = members.iter().position(|member| member.name == field.0)?;
+        if field_id(&members[place]) != *field {
+            self.note_refusal(mods, table, format!("`{}` has another type on the server", field.0));
+            return None;
+        }
+        Some(place)
+    }
+
     fn take_value<G: 'static>(
         &mut self,
         mods: &mut Host<G>,
         table: usize,
-        place: Option<usize>,
-        rest: &mut &[u8],
-    ) -> Result<Option<(usize, Value)>> {
-        let (schema, bytes) = (self.components[table].schema.clone(), super::values::next(rest)?);
-        let Some(place) = place else { return Ok(None) };
+        place: usize,
+        bytes: &[u8],
+    ) -> Option<Value> {
+        let schema = self.components[table].schema.clone();
         let value = self.read_wire(&schema.members[place], bytes);
-        Ok(value.map_err(|why| self.note_refusal(mods, table, why)).ok().map(|it| (place, it)))
+        value.map_err(|why| self.note_refusal(mods, table, why)).ok()
     }
 
     /// Its values may not go together where one was refused. And a client's own fields can fill a

@@ -19,7 +19,7 @@ use crate::fields::Row;
 use crate::messages::Message;
 use crate::objects::Pose;
 use crate::{Object, World, input};
-use values::Wire;
+use values::{FieldId, Wire};
 
 /// An object's frame in the world, and its local one if that differs.
 pub type Frames = ([f32; 10], Option<[f32; 10]>);
@@ -80,7 +80,7 @@ pub enum Change {
     Added {
         object: u64,
         component: String,
-        fields: Vec<(String, Wire)>,
+        fields: Vec<(FieldId, Wire)>,
     },
     /// A component that the server does not know, as its files gave it.
     Foreign {
@@ -92,11 +92,12 @@ pub enum Change {
         object: u64,
         component: String,
     },
-    /// For each object, what the fields in `names` now hold.
+    /// What some fields now hold. `values` has, for each object, how much higher its key is than the
+    /// one before, and then the size and the encoding of each field.
     Fields {
         component: String,
-        names: Vec<String>,
-        values: Vec<(u64, Wire)>,
+        fields: Vec<FieldId>,
+        values: Wire,
     },
     Actions(Vec<(String, Vec<String>)>),
     Unloading,

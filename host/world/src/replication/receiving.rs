@@ -126,8 +126,8 @@ impl World {
                 let table = self.table_for_server(&component);
                 table.into_iter().for_each(|table| self.life.remove_later(table, Object(object)));
             }
-            Change::Fields { component, names, values } => {
-                self.take_fields(mods, (&component, &names), values, stamp)?
+            Change::Fields { component, fields, values } => {
+                self.take_fields(mods, (&component, &fields), &values, stamp)?
             }
             Change::Actions(actions) => self.input.take_from_server(actions),
             Change::Level { path } => {

@@ -1,25 +1,23 @@
 //! What a side has for the other at the end of a tick.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use towbar::Side;
-use towbar::replication::{Outgoing, Packer, Player, encode};
+use towbar::replication::{DATAGRAM_BYTES, Outgoing, Packer, Player, encode};
 
 use super::unsent::Unsent;
 use super::{Change, Header, ToServer};
-use crate::components::TRANSFORM;
-use crate::objects::Placement;
-use crate::{Object, World};
+use crate::World;
+use crate::components::{ChangedFields, TRANSFORM};
 
 /// Input that stays the same is sent this often, in ticks. See `input::SILENT_TICKS`.
 const REPEAT_INPUT: u32 = 30;
 
-/// So many objects' fields go into one change, which keeps it within a datagram.
-const OBJECTS_AT_ONCE: usize = 8;
+/// The most that one change of fields holds: if it must arrive, and if it goes in a datagram after a header.
+const ROOM: [usize; 2] = [64 << 10, DATAGRAM_BYTES - 16];
 
-/// A bit for each field, by table and object. Any bit of `transform` stands for a move.
-type Masks = BTreeMap<(usize, Object), u64>;
+/// By table: objects, each with a bit for each field. Any bit of `transform` stands for a move.
+type Masks = Vec<ChangedFields>;
 
 impl World {
     /// What the other side must be told at the end of a tick, over a link that loses nothing.
@@ -51,7 +49,7 @@ impl World {
         for letter in self.messages.take_outgoing() {
             let alone =
                 (!letter.is_reliable).then(|| encode(&(None::<()>, &[&letter.message][..])));
-            match alone.filter(|it| it.len() <= towbar::replication::DATAGRAM_BYTES) {
+            match alone.filter(|it| it.len() <= DATAGRAM_BYTES) {
                 Some(datagram) => outgoing.unreliable.push(datagram.into()),
                 None => reliable.push(letter.message),
             }
@@ -68,7 +66,8 @@ impl World {
         let mut shared = Packer::new(&Header { stamp, is_loading });
         changes.into_iter().for_each(|change| shared.add(&change, true));
         for (masks, is_reliable) in self.take_changed(stamp).into_iter().zip([true, false]) {
-            self.pack_values(&masks, |change| shared.add(&encode(&change), is_reliable));
+            let room = ROOM[usize::from(!is_reliable)];
+            self.pack_values(masks, room, |change| shared.add(&encode(&change), is_reliable));
         }
         let letters = self.messages.take_outgoing().into_iter();
         let letters = Vec::from_iter(letters.map(|it| {
@@ -95,48 +94,54 @@ impl World {
 
     /// What must arrive, and what may be lost.
     fn take_changed(&mut self, stamp: Option<u64>) -> [Masks; 2] {
-        let mut changed = Vec::new();
+        let tables = self.components.all.iter_mut();
+        let mut changed = Masks::from_iter(tables.map(|table| std::mem::take(&mut table.changed)));
         for object in std::mem::take(&mut self.objects.moved) {
-            if let Some(placement) = self.objects.part_mut::<Placement>(object) {
+            if let Some(placement) = self.objects.placement_mut(object) {
                 placement.is_listed = false;
-                changed.push(((TRANSFORM, object), 1));
+                changed[TRANSFORM].note(object, 1);
             }
         }
-        for (place, table) in self.components.all.iter_mut().enumerate() {
-            let own = std::mem::take(&mut table.changed).into_iter();
-            changed.extend(own.filter(|_| place != TRANSFORM).map(|it| ((place, it.0), it.1)));
-        }
-        let Some(tick) = stamp else { return [Masks::from_iter(changed), Masks::new()] };
-        let [mut reliable, mut unreliable] = [Masks::new(), Masks::new()];
-        for ((table, object), mask) in changed {
-            let members = self.components[table].schema.members.iter().zip(0..);
-            for (member, place) in members.filter(|(_, place)| mask >> place & 1 == 1) {
-                let mut masks = &mut reliable;
-                if table == TRANSFORM || member.is_unreliable {
+        let Some(tick) = stamp else { return [changed, Masks::new()] };
+        let mut unreliable = vec![ChangedFields::default(); changed.len()];
+        for (table, reliable) in changed.iter_mut().enumerate() {
+            let members = self.components[table].schema.members.iter().zip(0u8..);
+            let lossy = members.filter(|(member, _)| table == TRANSFORM || member.is_unreliable);
+            let lossy = Vec::from_iter(lossy.map(|(_, place)| place));
+            if lossy.is_empty() {
+                continue;
+            }
+            for (object, mask) in reliable.take() {
+                let mut rest = mask;
+                for &place in lossy.iter().filter(|&&place| mask >> place & 1 == 1) {
                     self.replication.unsettled.note((object, table, place), tick);
-                    masks = &mut unreliable;
+                    rest &= !(1 << place);
                 }
-                *masks.entry((table, object)).or_default() |= 1 << place;
+                reliable.note(object, rest);
+                unreliable[table].note(object, mask & !rest);
             }
         }
         for (object, table, place) in self.replication.unsettled.take_resting(tick) {
-            *reliable.entry((table, object)).or_default() |= 1 << place;
+            changed[table].note(object, 1 << place);
         }
-        [reliable, unreliable]
+        [changed, unreliable]
     }
 
-    fn pack_values(&self, masks: &Masks, mut add: impl FnMut(Change)) {
-        let mut alike = BTreeMap::<(usize, u64), Vec<Object>>::new();
-        for (&(table, object), &mask) in masks {
-            if table != TRANSFORM {
-                alike.entry((table, mask)).or_default().push(object);
-            } else if let Some(placement) = self.objects.part::<Placement>(object) {
-                let (world, local) = placement.poses();
-                add(Change::Moved { object: object.0, world, local });
+    fn pack_values(&self, masks: Masks, room: usize, mut add: impl FnMut(Change)) {
+        for (table, mut changed) in masks.into_iter().enumerate() {
+            let mut all = changed.take();
+            if table == TRANSFORM {
+                for (object, _) in all {
+                    let Some(placement) = self.objects.placement(object) else { continue };
+                    let (world, local) = placement.poses();
+                    add(Change::Moved { object: object.0, world, local });
+                }
+                continue;
             }
-        }
-        for ((table, mask), objects) in alike {
-            objects.chunks(OBJECTS_AT_ONCE).for_each(|some| add(self.fields(table, mask, some)));
+            all.sort_by_key(|&(_, mask)| mask);
+            for alike in all.chunk_by(|one, other| one.1 == other.1) {
+                self.pack_fields((table, alike[0].1), alike.iter().map(|it| it.0), room, &mut add);
+            }
         }
     }
 }

@@ -1,13 +1,20 @@
 //! A field's value on its way to a client, in the encoding that mods get.
 
 use serde_bytes::ByteBuf;
-use towbar::replication::{damaged, encode, take};
+use towbar::replication::{damaged, take};
 
 use crate::World;
 use crate::fields::{Decoder, Encoder, ForClient, Kind, Member, Sender, Type, Value};
 
-/// Values one after the other, each as its size, its type's [`outline`] and its encoding.
+/// Encoded values.
 pub type Wire = ByteBuf;
+
+/// A field's name, and the [`outline`] of its type.
+pub type FieldId = (String, u16);
+
+pub fn field_id(member: &Member) -> FieldId {
+    (member.name.clone(), outline(&member.ty))
+}
 
 /// What tells a type from one that the other side has in its place, whose bytes may look alike.
 fn outline(ty: &Type) -> u16 {
@@ -31,31 +38,41 @@ fn outline(ty: &Type) -> u16 {
     }
 }
 
+/// Appends a number as `postcard` does: seven bits to a byte.
+#[inline]
+pub fn push_number(number: u64, out: &mut Vec<u8>) {
+    match number {
+        ..0x80 => out.push(number as u8),
+        _ => *out = postcard::to_extend(&number, std::mem::take(out)).unwrap_or_default(),
+    }
+}
+
+#[inline]
+pub fn next_number(rest: &mut &[u8]) -> towbar::Result<u64> {
+    match rest.split_first() {
+        Some((&small @ ..0x80, after)) => {
+            *rest = after;
+            Ok(small.into())
+        }
+        _ => take(rest),
+    }
+}
+
 /// The bytes of the next value.
+#[inline]
 pub fn next<'a>(rest: &mut &'a [u8]) -> towbar::Result<&'a [u8]> {
-    let size = take::<usize>(rest)?;
+    let size = usize::try_from(next_number(rest)?).map_err(damaged)?;
     rest.split_off(..size).ok_or_else(|| damaged("a value is cut short"))
 }
 
 impl World {
-    pub(super) fn to_wire<'a>(
-        &self,
-        all: impl IntoIterator<Item = (&'a Member, &'a Value)>,
-    ) -> Wire {
-        let (mut wire, mut encoder) = (Wire::new(), Encoder::new(ForClient(self)));
-        for (member, value) in all {
-            encoder.out.extend(outline(&member.ty).to_le_bytes());
-            encoder.at(0, &member.ty, value);
-            wire.extend(encode(&encoder.out.len()));
-            wire.append(&mut encoder.out);
-        }
-        wire
+    pub(super) fn to_wire(&self, member: &Member, value: &Value) -> Vec<u8> {
+        let mut encoder = Encoder::new(ForClient(self));
+        encoder.at(0, &member.ty, value);
+        encoder.out
     }
 
     pub(super) fn read_wire(&mut self, member: &Member, bytes: &[u8]) -> Result<Value, String> {
-        let bytes = bytes.strip_prefix(&outline(&member.ty).to_le_bytes());
-        let bytes =
-            bytes.ok_or_else(|| format!("`{}` has another type on the server", member.name))?;
         let mut decoder = Decoder::new(bytes, Sender::Server(self));
         let value = decoder.value(&member.name, &member.ty);
         let whole =

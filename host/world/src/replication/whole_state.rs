@@ -5,7 +5,6 @@ use towbar::replication::encode;
 use super::Change;
 use crate::World;
 use crate::components::TRANSFORM;
-use crate::objects::Placement;
 
 impl World {
     /// Every object is there before any has a parent or a component that might name it.
@@ -15,7 +14,7 @@ impl World {
         let all =
             || self.objects.all.iter().filter_map(|&it| Some((it, self.objects.identity(it)?)));
         for (object, identity) in all() {
-            let placement = self.objects.part::<Placement>(object);
+            let placement = self.objects.placement(object);
             placement.into_iter().for_each(|placement| add(identity.made(object, placement)));
         }
         for (object, identity) in all() {
@@ -23,7 +22,8 @@ impl World {
                 add(Change::Parent { object: object.0, parent: Some(parent.0) });
             }
             for &table in identity.tables.iter().filter(|&&table| table != TRANSFORM) {
-                add(self.added(table, object, &self.components[table].rows[&object]));
+                let row = self.components[table].rows.get(object);
+                row.into_iter().for_each(|row| add(self.added(table, object, &row)));
             }
             for (component, json) in &identity.foreign {
                 add(Change::foreign(object, component, json));

@@ -87,7 +87,7 @@ impl World {
         let Some(table) = table else {
             return self.keep_foreign(object, name, json);
         };
-        if self.components[table].rows.contains_key(&object) {
+        if self.components[table].rows.contains(object) {
             return;
         }
         let (schema, owner) =

@@ -86,6 +86,11 @@ impl World {
         self.scenes.fixtures = fixtures.into_iter().collect();
     }
 
+    pub(crate) fn fixture_objects(&self) -> Vec<Object> {
+        let found = |it: &Fixture| self.objects.with_id(&it.name).or_else(|| self.find(&it.name));
+        self.scenes.fixtures.iter().filter_map(found).collect()
+    }
+
     /// Whether there is a blueprint of this name.
     pub fn has_blueprint(&self, name: &str) -> bool {
         self.scenes.definitions.contains_key(&fold(name))

@@ -61,8 +61,8 @@ pub fn api<G: HasWorld>() -> Api<G> {
 
 type Thunk<G> = fn(&mut Crossing<'_, G>, &mut Args<'_>) -> Result;
 
-fn current(world: &World) -> Result<Current> {
-    world.scripts.current.clone().ok_or_else(|| "no script is running".into())
+fn current(world: &World) -> Result<&Current> {
+    world.scripts.current.as_ref().ok_or_else(|| "no script is running".into())
 }
 
 fn texts<const N: usize, G>(
@@ -84,7 +84,7 @@ fn code<G: HasWorld>(function: &str, result: Result<i64>, cx: &mut Crossing<'_, 
         ErrorKind::DeadHandle => Ok(-1),
         ErrorKind::NotFound if function != "spawn" => Ok(-2),
         _ => {
-            let path = current(cx.game.world())?.path;
+            let path = &current(cx.game.world())?.path;
             cx.call.log_folded(
                 Level::Warn,
                 &format!("[script {path}] {function}: {}", error.message()),
@@ -121,13 +121,14 @@ fn done<G: HasWorld>(
 }
 
 fn log<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
-    let (text, path) = (args.lossy_text(0, cx)?, current(cx.game.world())?.path);
+    let (text, path) = (args.lossy_text(0, cx)?, &current(cx.game.world())?.path);
     cx.call.log(Level::Info, &format!("[script {path}] {text}"));
     Ok(())
 }
 
 fn entity<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
-    args.return_slot(&current(cx.game.world())?.object.0, cx)
+    let object = current(cx.game.world())?.object;
+    args.return_slot(&object.0, cx)
 }
 
 fn find<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
@@ -147,8 +148,13 @@ fn action<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result 
 }
 
 fn get<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
-    let (object, [component, pointer]) = (Object(args.slot(0, cx)?), texts(1, args, cx)?);
+    let object = Object(args.slot(0, cx)?);
+    let (component, pointer) = (args.lossy_text(1, cx)?, args.lossy_text(3, cx)?);
     let world = cx.game.world();
+    if let Some(field) = world.number_field(object, &component, &pointer) {
+        let text = world.get_number(&mut cx.call, object, field);
+        return give("get", 5, text, cx, args);
+    }
     let json = charge_for_row(world, &mut cx.call, object, &component)
         .and_then(|()| world.get(object, &component, &pointer));
     let text = json.and_then(|json| match json.is_null() {
@@ -159,8 +165,13 @@ fn get<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
 }
 
 fn set<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
-    let (object, [component, pointer, json]) = (Object(args.slot(0, cx)?), texts(1, args, cx)?);
-    let world = cx.game.world();
+    let object = Object(args.slot(0, cx)?);
+    let (component, pointer) = (args.lossy_text(1, cx)?, args.lossy_text(3, cx)?);
+    let (json, world) = (args.lossy_text(5, cx)?, cx.game.world());
+    let field = world.number_field(object, &component, &pointer);
+    if let Some(result) = field.and_then(|it| world.set_number(&mut cx.call, object, it, &json)) {
+        return done("set", result, cx, args);
+    }
     let result = charge_for_row(world, &mut cx.call, object, &component)
         .and_then(|()| parse_json(&mut cx.call, &json))
         .and_then(|json| {

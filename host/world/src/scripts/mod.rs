@@ -1,12 +1,13 @@
 //! The component `rusting.script`: a small wasm module that runs for one object.
 
 mod imports;
+mod numbers;
 mod saving;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use towbar::glue::Script;
+use towbar::glue::{Script, ScriptMods};
 use towbar::{Host, Level, ModIndex, Side};
 
 use crate::{EngineComponent, HasWorld, Object, World};
@@ -53,6 +54,7 @@ pub struct Scripts {
     /// One may remove itself while it runs.
     dropped: Vec<Script>,
     current: Option<Current>,
+    numbers: numbers::NumberFields,
 }
 
 struct Slot {
@@ -67,11 +69,13 @@ enum State {
     Stopped,
 }
 
-/// The mod that pays for a script. The game's own have none.
+/// The mod whose script it is. The game's own have none.
 #[derive(Clone, Copy)]
 struct Owner {
     index: Option<ModIndex>,
     may_spawn: bool,
+    /// The mod that placed the object, so that a library never pays for a map's use of it.
+    payer: Option<ModIndex>,
 }
 
 #[derive(Clone)]
@@ -85,6 +89,7 @@ impl World {
     /// The files may have changed with the mods. A script goes on if its new file does not load.
     pub(crate) fn follow_scripts<G: HasWorld>(&mut self, mods: &mut Host<G>) {
         let mut told = BTreeSet::new();
+        self.scripts.numbers = Default::default();
         for object in Vec::from_iter(self.scripts.slots.keys().copied()) {
             let Scripts { slots, images, .. } = &mut self.scripts;
             let Some(Slot { path, state }) = slots.get_mut(&object) else { continue };
@@ -104,7 +109,7 @@ impl World {
             if let Some(news) = self.news_of_change(mods, object, &path)
                 && told.insert((path.clone(), news))
             {
-                let owner = self.owner_of_script(object, &path).index;
+                let owner = self.owner_of_script(mods, object, &path).index;
                 mods.log(owner, Level::Warn, format!("script {path} has other code, {news}"));
             }
         }
@@ -118,7 +123,8 @@ impl World {
         path: &str,
     ) -> Option<&'static str> {
         self.scripts.images.of(object).next().filter(|_| self.roster.has(path))?;
-        match self.fitting_image(mods, object, path, self.owner_of_script(object, path)).ok()? {
+        let owner = self.owner_of_script(mods, object, path);
+        match self.fitting_image(mods, object, path, owner).ok()? {
             Some(0) => None,
             Some(_) => Some("and goes on with the memory that this code last had"),
             None => Some("so it starts afresh; its memory is kept for the earlier code"),
@@ -149,7 +155,7 @@ impl World {
         let Current { object, ref path, owner } = *current;
         let place = self.fitting_image(mods, object, path, owner).ok()??;
         let image = self.scripts.images.of(object).nth(place)?;
-        let script = mods.resume_script(imports::api::<G>, (path, owner.index), image)?;
+        let script = mods.resume_script(imports::api::<G>, (path, owner.mods()), image)?;
         self.scripts.set_state(current, State::Running(script, owner));
         Some(script)
     }
@@ -165,9 +171,9 @@ impl World {
                 State::Running(..) | State::Stopped => continue,
                 // Its mod is away.
                 State::Waiting if has_memory() && !world.roster.has(&path) => continue,
-                State::Waiting => (None, world.owner_of_script(object, &path)),
+                State::Waiting => (None, world.owner_of_script(mods, object, &path)),
             };
-            if owner.index.is_some_and(|owner| !mods.is_running(owner)) {
+            if [owner.index, owner.payer].into_iter().flatten().any(|it| !mods.is_running(it)) {
                 continue;
             }
             if let Some(script) =
@@ -203,8 +209,12 @@ impl World {
                     .roster
                     .resource(&current.path)
                     .map_err(|problem| problem.message().to_owned())?;
-                let script =
-                    mods.start_script(game, imports::api::<G>, &current.path, current.owner.index)?;
+                let script = mods.start_script(
+                    game,
+                    imports::api::<G>,
+                    &current.path,
+                    current.owner.mods(),
+                )?;
                 let scripts = &mut game.world().scripts;
                 if !scripts.set_state(current, State::Running(script, current.owner)) {
                     scripts.dropped.push(script);
@@ -220,15 +230,21 @@ impl World {
     }
 
     /// The mod whose pack has the file, or else the one that spawned the object.
-    fn owner_of_script(&self, object: Object, path: &str) -> Owner {
+    fn owner_of_script<G: 'static>(&self, mods: &Host<G>, object: Object, path: &str) -> Owner {
         let of_file = self.roster.resource(path).ok().and_then(|it| self.roster.get(it.owner()?));
         let of_object = || self.roster.numbered(self.objects.identity(object)?.owner?);
         let entry = of_file.or_else(of_object);
-        Owner { index: entry.map(|it| it.index), may_spawn: entry.is_none_or(|it| it.may_spawn) }
+        let index = entry.map(|it| it.index);
+        let payer = self.payers().of(self, object).filter(|&it| mods.has_instance(it)).or(index);
+        Owner { index, may_spawn: entry.is_none_or(|it| it.may_spawn), payer }
     }
 }
 
 impl Owner {
+    fn mods(self) -> ScriptMods {
+        ScriptMods { owner: self.index, payer: self.payer }
+    }
+
     fn report<G: 'static>(self, mods: &mut Host<G>, text: String) {
         match self.index {
             Some(owner) => mods.log_folded(owner, Level::Error, &text),

@@ -66,15 +66,15 @@ impl Images {
         let (same, mut others): (Vec<_>, Vec<_>) =
             all.iter().cloned().partition(|it| it.image.is_like(&image));
         let dropped = [same, others.split_off(others.len().min(IMAGES - 1))].concat();
-        let paid = dropped.iter().filter(|it| it.payer == Some(owner.index));
+        let paid = dropped.iter().filter(|it| it.payer == Some(owner.payer));
         let freed: usize = paid.map(|it| it.image.weight()).sum();
-        let taken = self.bytes.entry(owner.index).or_default();
+        let taken = self.bytes.entry(owner.payer).or_default();
         if *taken - freed + image.weight() > MIB_PER_MOD << 20 {
             return false;
         }
         *taken += image.weight();
         dropped.iter().for_each(|kept| self.refund(kept));
-        others.insert(0, Kept { image: image.into(), payer: Some(owner.index) });
+        others.insert(0, Kept { image: image.into(), payer: Some(owner.payer) });
         self.by_object.insert(object, others);
         true
     }
@@ -90,10 +90,10 @@ impl Scripts {
         let (mut images, mut full) = (self.images.clone(), BTreeSet::new());
         for (&object, slot) in &self.slots {
             if let State::Running(script, owner) = slot.state
-                && !full.contains(&owner.index)
+                && !full.contains(&owner.payer)
                 && !images.take(mods, object, script, owner)
             {
-                full.insert(owner.index);
+                full.insert(owner.payer);
                 let text = format!(
                     "a save holds {MIB_PER_MOD} MiB of a mod's scripts; the newer ones will start afresh"
                 );

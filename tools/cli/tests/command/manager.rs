@@ -302,6 +302,23 @@ fn while_it_is_closed_a_fault_is_a_toast_and_an_install_takes_effect() {
 }
 
 #[test]
+fn a_toast_names_the_mod_that_the_game_cannot_keep_up_with() {
+    let scratch = Scratch::new();
+    let busy = r#"(func (export "server_tick") (param f32) (local i32) (local.set 1 (i32.const 12000000))
+        (loop (br_if 0 (local.tee 1 (i32.sub (local.get 1) (i32.const 1))))))"#;
+    scratch.wat("heavy", busy).manifest("heavy", r#""limits": {"fuel": 100000000},"#);
+    scratch.talker("light").towbar("mods install light heavy").expect(0);
+    let mut window = Window::open(&scratch, true);
+    window.0.state_mut().2 = true;
+    window
+        .until(|window| window.shows("heavy is slowing the game down"))
+        .settle()
+        .button("Disable");
+    window.until(|it| !it.0.state().0.has_toasts());
+    assert_eq!(scratch.listed(), "+light@1.0 -heavy@1.0");
+}
+
+#[test]
 fn a_busy_mod_is_compiled_once_the_player_takes_the_advice() {
     let scratch = Scratch::new();
     let busy = r#"(func (export "server_tick") (param f32) (local i32) (local.set 1 (i32.const 600000))

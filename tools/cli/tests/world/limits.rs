@@ -3,7 +3,7 @@
 use serde_json::json;
 use wasm_encoder::{CustomSection, Section};
 
-use crate::physics_limits::entity;
+use crate::sandbox_physics::entity;
 use crate::support::projects::C;
 use crate::support::{Scratch, texts};
 

@@ -12,6 +12,7 @@ use towbar::{ModState, ModStatus};
 use towbar_harness::{Breakdown, Launcher, ModReport, Report, Setup};
 
 use crate::Passed;
+use crate::commands::run::physics_in_words;
 use crate::commands::run::staging::BackEnd;
 use crate::output::{Outcome, Output, inert};
 use crate::player::Player;
@@ -129,5 +130,8 @@ fn show_cost(row: &ModReport, ticks_per_second: u32, output: &mut Output) {
             sum(|it| it.fuel_per_tick as f64),
             sum(|it| it.memory_bytes as f64) / f64::from(1 << 20),
         ));
+        if let Some(physics) = row.status.physics {
+            output.line(format_args!("      {}", physics_in_words(physics)));
+        }
     }
 }

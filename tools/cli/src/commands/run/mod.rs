@@ -23,6 +23,7 @@ use crate::progress::Starting;
 use crate::{Global, Passed, player, sandbox};
 pub use kept_log::KeptLog;
 use staging::{BackEnd, Staging};
+pub use summary::physics_in_words;
 use tracing::TraceFile;
 
 #[derive(Args)]

@@ -1,7 +1,7 @@
 //! The end of a run, for people.
 
 use towbar::catalog::text::Inert;
-use towbar::{Backend, HookUse, ModState};
+use towbar::{Backend, HookUse, ModState, PhysicsUse};
 use towbar_harness::Report;
 
 use crate::output::Output;
@@ -35,6 +35,9 @@ pub fn summarise(report: &Report, output: &mut Output) {
         };
         let version = row.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
         output.line(Inert(format_args!("{}{version}: {state}", row.id)));
+        if let Some(physics) = status.physics.filter(|it| it.fuel_per_tick > 0 || it.held > 0) {
+            output.line(format_args!("    {}", physics_in_words(physics)));
+        }
         if let Some(why) = &status.not_compiled {
             output.line(format_args!("    it was not compiled, since {}", Inert(why)));
         }
@@ -42,6 +45,12 @@ pub fn summarise(report: &Report, output: &mut Output) {
             output.line(format_args!("    in {}", Inert(function)));
         }
     }
+}
+
+pub fn physics_in_words(PhysicsUse { fuel_per_tick, tick_us, held, .. }: PhysicsUse) -> String {
+    let time = tick_us.map(|time| format!("{time:.1} µs and ")).unwrap_or_default();
+    let held = if held > 0 { format!(", with {held} held still") } else { String::new() };
+    format!("physics takes {time}{fuel_per_tick} units of fuel a tick for its bodies{held}")
 }
 
 /// Every hook that ran, the heaviest first.

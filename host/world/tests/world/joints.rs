@@ -1,10 +1,10 @@
 //! Joints, against figures that can be worked out by hand.
 
-use crate::support::Scratch;
+use crate::level::Level;
 
 /// A body of 100 kg at (20, 10, 0), with a joint to the world.
-fn jointed(joint: &str) -> Scratch {
-    Scratch::with_level(&format!(
+fn jointed(joint: &str) -> Level {
+    Level::of(&format!(
         r#"{{"name": "Weight", "transform": {{"position": [20, 10, 0]}},
             "components": {{"body": {{"mass": 100, "drag": 2, "spin_drag": 2}}, "collider": {{}}, "joint": {{{joint}}}}}}}"#
     ))
@@ -85,7 +85,7 @@ fn a_joint_breaks_just_past_its_strength_and_can_be_mended() {
 #[test]
 fn joined_bodies_collide_only_if_asked_to() {
     for (collides, height) in [(false, 7.0), (true, 9.0)] {
-        Scratch::with_level(&format!(
+        Level::of(&format!(
             r#"{{"name": "Post", "transform": {{"position": [20, 8, 0]}}, "components": {{"body": {{"kind": "fixed"}}, "collider": {{}}}}}},
             {{"name": "Weight", "transform": {{"position": [20, 10, 0]}}, "components": {{"body": {{}}, "collider": {{}},
                 "joint": {{"kind": "slider", "to": "Post", "limits": {{"min": -3}}, "collide_connected": {collides}}}}}}}"#
@@ -95,7 +95,7 @@ fn joined_bodies_collide_only_if_asked_to() {
 }
 
 /// Twelve light links that stick out sideways from (20, 30, 0), with five tonnes at their end.
-fn chain(is_articulated: bool) -> Scratch {
+fn chain(is_articulated: bool) -> Level {
     let link = |place: u32| {
         let (to, mass) = (
             if place == 0 { "null".into() } else { format!("\"L{}\"", place - 1) },
@@ -108,14 +108,14 @@ fn chain(is_articulated: bool) -> Scratch {
             20 + place
         )
     };
-    Scratch::with_level(&String::from_iter((0..12).map(link)))
+    Level::of(&String::from_iter((0..12).map(link)))
 }
 
 #[test]
 fn an_articulated_chain_does_not_stretch_under_a_heavy_load() {
     let hangs_straight = r#"{"tick": 900, "object": "L11", "field": "/position", "near": [20, 18.5, 0], "within": 0.25}"#;
     chain(true).steps(hangs_straight);
-    chain(false).try_steps(hangs_straight).expect(1);
+    chain(false).fails(hangs_straight);
 }
 
 #[test]
@@ -131,22 +131,8 @@ fn an_articulation_keeps_its_shape_when_a_link_is_cut_or_struck() {
 }
 
 #[test]
-fn a_trailer_follows_on_an_articulated_hitch() {
-    let scratch = Scratch::with_level(
-        r#"{"name": "Player", "blueprint": "Vehicles/Scout", "transform": {"position": [0, 1, 0]}},
-        {"name": "Trailer", "blueprint": "Vehicles/Scout", "transform": {"position": [0, 1, 5]}, "components": {
-            "vehicle": {"drivetrain": null}, "joint": {"kind": "ball", "to": "Player", "anchor": [0, 0, -2.5], "articulated": true}}}"#,
-    );
-    scratch.steps(
-        r#"{"tick": 60, "press": "vehicle.forward"},
-        {"tick": 360, "object": "Trailer", "field": "/position/2", "below": -15},
-        {"object": "Trailer", "field": "/position/1", "near": 0.97, "within": 0.1}"#,
-    );
-}
-
-#[test]
 fn a_snagged_trailer_does_not_throw_its_vehicle_back() {
-    Scratch::with_level(
+    Level::of(
         r#"{"name": "Truck", "transform": {"position": [20, 9, 0]},
             "components": {"body": {"mass": 5000, "gravity_scale": 0, "velocity": [0, 0, -12]}, "collider": {}}},
         {"name": "Trailer", "transform": {"position": [20, 9, 6]}, "components": {
@@ -169,7 +155,8 @@ fn fields_that_make_no_sense_together_are_named() {
         (r#""to": "Nobody""#, "in `Weight`: there is no object `Nobody`"),
     ];
     for (joint, cause) in cases {
-        jointed(joint).run_level("").expect(2).says(cause);
+        let refusal = jointed(joint).refusal();
+        assert!(refusal.contains(cause), "{refusal}");
     }
 }
 
@@ -177,22 +164,7 @@ fn fields_that_make_no_sense_together_are_named() {
 fn a_spring_with_no_stiffness_and_no_damping_is_a_slack_rope() {
     let rope = r#""kind": "spring", "to_anchor": [20, 11, 0], "stiffness": 0, "damping": 0,
         "limits": {"min": 0, "max": 5}"#;
-    let report = jointed(rope).run_level("--ticks 300 --watch Weight").expect(0).json();
-    let height = report["objects"]["Weight"]["position"][1].as_f64().unwrap();
-    assert!((height - 6.0).abs() < 0.05, "{height}");
-}
-
-#[test]
-fn a_stretched_spring_stays_so_in_a_load_that_rebuilds_the_solver() {
-    let scratch = jointed(r#""kind": "spring", "to": "Hook", "stiffness": 150, "damping": 100"#);
-    let level = scratch.read(&format!("m/{}", crate::support::levels::LEVEL));
-    let hook = r#"[{"name": "Hook", "transform": {"position": [20, 11, 0]}, "components": {"body": {"kind": "fixed"}}},"#;
-    scratch.write(&format!("m/{}", crate::support::levels::LEVEL), level.replacen('[', hook, 1));
-    let height = |ran: crate::support::Ran| {
-        ran.expect(0).json()["objects"]["Weight"]["position"][1].as_f64().unwrap()
-    };
-    let saved = height(scratch.run_level("--ticks 400 --save s --watch Weight"));
-    std::fs::remove_dir_all(scratch.path("home/keys")).unwrap();
-    let loaded = height(scratch.towbar("run m --load s --ticks 1 --watch Weight --json"));
-    assert!(saved < 5.0 && (loaded - saved).abs() < 0.1, "{saved}, and then {loaded}");
+    jointed(rope).steps(
+        r#"{"tick": 300, "object": "Weight", "field": "/position/1", "near": 6, "within": 0.05}"#,
+    );
 }

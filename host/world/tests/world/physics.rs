@@ -3,8 +3,7 @@
 use towbar::Vec3;
 use towbar_world::idl::{Filter, Shape, ShapeKind};
 
-use crate::subject::Server;
-use crate::support::Scratch;
+use crate::level::{Level, Server};
 
 #[test]
 fn each_shape_comes_to_rest_at_its_own_height() {
@@ -20,7 +19,7 @@ fn each_shape_comes_to_rest_at_its_own_height() {
         falling("cylinder", 30, r#", "height": 0.7"#),
         falling("capsule", 40, r#", "radius": 0.4, "rotation": [1.5708, 0, 0]"#),
     ];
-    Scratch::with_level(&shapes.concat()).steps(
+    Level::of(&shapes.concat()).steps(
         r#"{"tick": 200, "object": "cuboid", "field": "/position", "near": [10, 0.5, 0], "within": 0.02},
         {"object": "sphere", "field": "/position/1", "near": 0.6, "within": 0.02},
         {"object": "cylinder", "field": "/position/1", "near": 0.7, "within": 0.02},
@@ -32,7 +31,7 @@ fn each_shape_comes_to_rest_at_its_own_height() {
 
 #[test]
 fn a_body_of_several_colliders_enters_a_trigger_once() {
-    Scratch::with_level(
+    Level::of(
         r#"{"name": "Net", "transform": {"position": [20, 10, 0]}, "components": {"collider": {"size": [9, 1, 9], "trigger": true}}},
         {"name": "Bar", "transform": {"position": [20, 14, 0]}, "components": {"body": {}}},
         {"name": "Left", "parent": "Bar", "transform": {"position": [-2, 0, 0]}, "components": {"collider": {}}},
@@ -61,7 +60,7 @@ fn a_layer_that_is_ignored_is_passed_through() {
         ball("Ghost", 20, r#"{"layer": "ghost"}"#),
         ball("Shy", 25, r#"{"ignores": ["Shelf"]}"#),
     ];
-    Scratch::with_level(&(balls.concat() + shelf)).steps(
+    Level::of(&(balls.concat() + shelf)).steps(
         r#"{"tick": 200, "object": "Solid", "field": "/position/1", "near": 6, "within": 0.05},
         {"object": "Ghost", "field": "/position/1", "below": 1},
         {"object": "Shy", "field": "/position/1", "below": 1},
@@ -72,7 +71,7 @@ fn a_layer_that_is_ignored_is_passed_through() {
 
 #[test]
 fn a_kinematic_body_pushes_and_is_not_pushed() {
-    Scratch::with_level(
+    Level::of(
         r#"{"name": "Plough", "transform": {"position": [10, 1, 0]},
             "components": {"body": {"kind": "kinematic", "velocity": [2, 0, 0]}, "collider": {"size": [1, 2, 4]}}},
         {"name": "Crate", "blueprint": "Props/Crate", "transform": {"position": [12, 0.5, 0]}}"#,
@@ -87,7 +86,7 @@ fn a_kinematic_body_pushes_and_is_not_pushed() {
 
 #[test]
 fn a_sleeping_body_falls_when_its_floor_is_moved() {
-    Scratch::with_level(
+    Level::of(
         r#"{"name": "Floor", "transform": {"position": [20, 5, 0]}, "components": {"collider": {"size": [4, 1, 4]}}},
         {"name": "Crate", "blueprint": "Props/Crate", "transform": {"position": [20, 6, 0]}}"#,
     )
@@ -100,7 +99,7 @@ fn a_sleeping_body_falls_when_its_floor_is_moved() {
 
 #[test]
 fn a_child_follows_its_parent_unless_physics_moves_both() {
-    Scratch::with_level(
+    Level::of(
         r#"{"name": "Cart", "transform": {"position": [20, 50, 0], "rotation": [0, 1.5707964, 0]}, "components": {"body": {}}},
         {"name": "Flag", "parent": "Cart", "transform": {"position": [0, 0, 2]}},
         {"name": "Balloon", "parent": "Cart", "components": {"body": {"gravity_scale": 0}}}"#,
@@ -120,7 +119,7 @@ fn v(x: f32, y: f32, z: f32) -> Vec3 {
 
 #[test]
 fn casts_see_a_change_at_once() {
-    let mut server = Server::with_level(
+    let mut server = Server::of(
         r#"{"name": "Wall", "transform": {"position": [20, 2, 0]}, "components": {"collider": {"size": [2, 4, 4], "layer": "wall"}}},
         {"name": "Mist", "transform": {"position": [15, 2, 0]}, "components": {"collider": {"trigger": true}}}"#,
     );
@@ -154,7 +153,7 @@ fn casts_see_a_change_at_once() {
 
 #[test]
 fn a_character_takes_a_step_and_stops_at_a_wall() {
-    let mut server = Server::with_level(
+    let mut server = Server::of(
         r#"{"name": "Walker", "transform": {"position": [10, 1.02, 0]},
             "components": {"body": {"kind": "kinematic"}, "collider": {"shape": "capsule"}, "character": {}}},
         {"name": "Step", "transform": {"position": [17, 0.1, 0]}, "components": {"collider": {"size": [10, 0.2, 8]}}},
@@ -178,7 +177,7 @@ fn a_character_takes_a_step_and_stops_at_a_wall() {
 fn a_push_pays_for_weighing_a_body_of_many_colliders() {
     let fuel = |children: usize| {
         let child = r#"{"name": "C", "parent": "H", "components": {"collider": {}}},"#;
-        let scratch = Scratch::with_level(
+        let level = Level::of(
             &(r#"{"name": "H", "components": {"body": {}}},"#.to_owned() + &child.repeat(children)),
         );
         let pusher = r#"(module (import "world" "Object.find" (func $find (param i32 i32 i32) (result i32)))
@@ -187,8 +186,7 @@ fn a_push_pays_for_weighing_a_body_of_many_colliders() {
             (func (export "server_tick") (param f32)
               (drop (call $find (i32.const 0) (i32.const 1) (i32.const 8)))
               (drop (call $push (i64.load (i32.const 8)) (i32.const 16)))))"#;
-        let report = scratch.write("m/m.wat", pusher).run_level("--ticks 1").expect(0).json();
-        report["mods"][0]["fuel_used"].as_u64().unwrap()
+        level.write("m/m.wat", pusher).run(1).mods[0].status.fuel_used
     };
     assert_eq!(fuel(101) - fuel(1), 100 * 20);
 }

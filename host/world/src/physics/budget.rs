@@ -1,0 +1,172 @@
+//! The solver's work grows with the pairs of colliders that overlap: a thousand crates in one place
+//! are half a million pairs. So the work is counted before each step, in fuel, and charged to the mod
+//! that spawned the collider or supplied the level. What does not fit is [held](super::holding).
+
+use std::collections::BTreeMap;
+
+use rapier3d::prelude::*;
+use rustc_hash::FxHashMap;
+use towbar::ModIndex;
+
+use super::effort::{MARGIN, pieces, span_of};
+use super::{carried_by, is_fixed};
+use crate::{Object, World};
+
+/// For two colliders that physics must keep apart, and for each collider that moves.
+const CONTACT: u64 = 2_000;
+
+/// For two that it only has to know of, such as fixed ones. Also for each that a search passes over.
+const NEIGHBOUR: u64 = CONTACT / 32;
+
+/// A trigger needs no contact points, and nothing is solved for it.
+const TRIGGER: u64 = CONTACT / 4;
+
+/// How many contacts it counts as if one shape is a cylinder or a capsule, if the two lie deep within
+/// each other, and if both are so. Round shapes are then parted by a slow search.
+const ROUND: u64 = 2;
+const DEEP: u64 = 4;
+const ROUND_AND_DEEP: u64 = 64;
+
+/// A pile has about this many contacts for each of its bodies. So each body that moves brings that
+/// much room to its mod, and a crowd in one place runs out long before the mod's whole budget does.
+const ROOM_PER_BODY: u64 = 24 * CONTACT;
+
+/// The room that a mod has beyond that, as for a platform that carries many things.
+const SPARE_ROOM: u64 = 1_000 * CONTACT;
+
+/// Even a search that fails costs time. After so many, a mod's newer bodies are held without one.
+pub const MOST_REFUSALS: usize = 64;
+
+/// Pairs stay in memory while their bodies sleep. With this many, no mod has spare room.
+const PAIRS: usize = 400_000;
+
+/// The mod that pays. None is the game.
+pub type Payer = Option<ModIndex>;
+
+/// One payer's share of a step.
+struct Account {
+    spent: u64,
+    /// What is left for the contacts of its dynamic bodies.
+    room: u64,
+    refusals: usize,
+}
+
+/// A collider that moves in this step, or has been put somewhere since the last.
+struct Mover {
+    object: Object,
+    handle: ColliderHandle,
+    is_dynamic: bool,
+    payer: Payer,
+}
+
+/// Where each mover comes in the order of judgement. One that has been refused comes last.
+type Turns = FxHashMap<ColliderHandle, usize>;
+
+impl World {
+    /// Charges for the next step, and holds what does not fit. Returns whether all did.
+    pub(super) fn pay_for_step(&mut self) -> bool {
+        let (movers, limit) = (self.take_movers(), self.physics.meter.limit);
+        let mut turns = Turns::from_iter(movers.iter().map(|it| it.handle).zip(0..));
+        let rapier = &self.physics.rapier;
+        let pairs = rapier.narrow_phase.contact_graph().interactions().count()
+            + rapier.narrow_phase.intersection_graph().interactions().count();
+        let spare = if pairs < PAIRS { SPARE_ROOM } else { 0 };
+        let (mut accounts, mut refused) = (BTreeMap::new(), Vec::new());
+        let mut left_for_mods = limit.saturating_mul(2);
+        for (turn, mover) in movers.iter().enumerate() {
+            let fresh = Account { spent: 0, room: spare, refusals: 0 };
+            let account = accounts.entry(mover.payer).or_insert(fresh);
+            let shared = if mover.payer.is_some() { left_for_mods } else { u64::MAX };
+            let budget = limit.saturating_sub(account.spent).min(shared);
+            let room = match mover.is_dynamic {
+                true => account.room + ROOM_PER_BODY,
+                false if pairs < PAIRS => budget,
+                false => ROOM_PER_BODY,
+            };
+            let cost = match account.refusals < MOST_REFUSALS {
+                true => cost_within(rapier, (mover, turn), &turns, budget, room),
+                false => Cost { fits: false, contacts: 0, in_all: 0 },
+            };
+            account.spent += cost.in_all;
+            left_for_mods -= if mover.payer.is_some() { cost.in_all.min(left_for_mods) } else { 0 };
+            if !cost.fits {
+                account.refusals += 1;
+                turns.insert(mover.handle, usize::MAX);
+                refused.push(mover.object);
+            } else if mover.is_dynamic {
+                account.room = room - cost.contacts;
+            }
+        }
+        accounts.into_iter().for_each(|(payer, it)| self.physics.meter.charge(payer, it.spent));
+        refused.iter().for_each(|&object| self.hold(object));
+        refused.is_empty()
+    }
+
+    /// What cannot fall comes first, so that a floor is never refused for what lies on it. Then the
+    /// game's comes before the mods', and the oldest first.
+    fn take_movers(&mut self) -> Vec<Mover> {
+        let mut all = Vec::from_iter(std::mem::take(&mut self.physics.placed));
+        let (rapier, payers) = (&self.physics.rapier, self.payers());
+        all.extend(rapier.islands.active_bodies().flat_map(|body| carried_by(rapier, body)));
+        let mover = |(object, handle)| {
+            let body = rapier.colliders.get(handle)?.parent();
+            let is_dynamic = body.is_some_and(|body| rapier.bodies[body].is_dynamic());
+            Some(Mover { object, handle, is_dynamic, payer: payers.of(self, object) })
+        };
+        let mut movers = Vec::from_iter(all.into_iter().filter_map(mover));
+        movers.sort_by_key(|it| (it.is_dynamic, it.payer.is_some(), it.object));
+        movers.dedup_by_key(|it| it.object);
+        movers
+    }
+}
+
+struct Cost {
+    fits: bool,
+    contacts: u64,
+    /// With the search, which is all that a refused collider costs.
+    in_all: u64,
+}
+
+/// A pair of two movers is paid for by the later one. The search ends as soon as it cannot fit.
+fn cost_within(
+    rapier: &PhysicsWorld,
+    (mover, turn): (&Mover, usize),
+    turns: &Turns,
+    budget: u64,
+    room: u64,
+) -> Cost {
+    let own = &rapier.colliders[mover.handle];
+    let (mut contacts, mut search) = (0, if mover.is_dynamic { CONTACT } else { NEIGHBOUR });
+    let (queries, span) = (rapier.query_pipeline(), span_of(own.shape()));
+    let mut near = queries.intersect_aabb_conservative(own.compute_aabb().loosened(MARGIN));
+    let fits = near.all(|(handle, other)| {
+        search += NEIGHBOUR;
+        let is_idle =
+            own.parent() == other.parent() || (is_fixed(rapier, own) && is_fixed(rapier, other));
+        if !is_idle && turns.get(&handle).is_none_or(|&other| other < turn) {
+            contacts += price(own, other) * pieces(other, span).div_ceil(2) as u64;
+        }
+        contacts <= room && contacts + search <= budget
+    });
+    Cost { fits, contacts, in_all: search + if fits { contacts } else { 0 } }
+}
+
+fn price(one: &Collider, other: &Collider) -> u64 {
+    if one.is_sensor() || other.is_sensor() {
+        return TRIGGER;
+    }
+    let is_round =
+        |it: &Collider| matches!(it.shape().shape_type(), ShapeType::Cylinder | ShapeType::Capsule);
+    let holds_middle = |outer: &Collider, inner: &Collider| {
+        outer.shape().is_convex()
+            && outer.shape().contains_point(outer.position(), inner.position().translation)
+    };
+    let is_deep = holds_middle(one, other) || holds_middle(other, one);
+    CONTACT
+        * match (is_round(one) || is_round(other), is_deep) {
+            (false, false) => 1,
+            (true, false) => ROUND,
+            (false, true) => DEEP,
+            (true, true) => ROUND_AND_DEEP,
+        }
+}
