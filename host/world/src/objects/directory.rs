@@ -1,13 +1,49 @@
 //! The objects that are awake, by name, place and class. No search passes over any, so each costs the same.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::Identity;
 use crate::Object;
 
 /// It is never iterated, so its order shows nowhere.
-struct Index<T>(HashMap<Arc<str>, BTreeSet<T>>);
+struct Index<T>(HashMap<Arc<str>, Members<T>>);
+
+/// Most names have one object, which then takes no memory of its own.
+struct Members<T> {
+    first: T,
+    /// Each comes after it.
+    rest: BTreeSet<T>,
+}
+
+impl<T: Copy + Ord> Members<T> {
+    fn insert(&mut self, member: T) {
+        if member != self.first {
+            self.rest.insert(member.max(self.first));
+            self.first = member.min(self.first);
+        }
+    }
+
+    /// Returns whether any is left.
+    fn remove(&mut self, member: T) -> bool {
+        match member == self.first {
+            true => self.rest.pop_first().map(|next| self.first = next).is_some(),
+            false => {
+                self.rest.remove(&member);
+                true
+            }
+        }
+    }
+
+    fn first_within(&self, range: RangeInclusive<T>) -> Option<T> {
+        if range.contains(&self.first) {
+            Some(self.first)
+        } else {
+            self.rest.range(range).next().copied()
+        }
+    }
+}
 
 impl<T> Default for Index<T> {
     fn default() -> Self {
@@ -18,14 +54,19 @@ impl<T> Default for Index<T> {
 impl<T: Copy + Ord> Index<T> {
     fn set(&mut self, key: &Arc<str>, member: T, is_in: bool) {
         if is_in {
-            self.0.entry(key.clone()).or_default().insert(member);
-        } else if self.0.get_mut(key).is_some_and(|all| all.remove(&member) && all.is_empty()) {
+            let alone = Members { first: member, rest: BTreeSet::new() };
+            self.0.entry(key.clone()).or_insert(alone).insert(member);
+        } else if self.0.get_mut(key).is_some_and(|all| !all.remove(member)) {
             self.0.remove(key);
         }
     }
 
     fn get(&self, key: &str) -> impl Iterator<Item = T> {
-        self.0.get(key).into_iter().flatten().copied()
+        self.0
+            .get(key)
+            .into_iter()
+            .flat_map(|all| [&all.first].into_iter().chain(&all.rest))
+            .copied()
     }
 }
 
@@ -64,6 +105,6 @@ impl Directory {
 
     pub fn child(&self, parent: Option<Object>, name: &str) -> Option<Object> {
         let own = (parent, Object(0))..=(parent, Object(u64::MAX));
-        self.by_place.0.get(name)?.range(own).next().map(|&(_, child)| child)
+        self.by_place.0.get(name)?.first_within(own).map(|(_, child)| child)
     }
 }

@@ -65,9 +65,15 @@ impl World {
         let Unsent { changes, is_loading, .. } = std::mem::take(&mut self.replication.unsent);
         let mut shared = Packer::new(&Header { stamp, is_loading });
         changes.into_iter().for_each(|change| shared.add(&change, true));
+        let mut bytes = Vec::new();
         for (masks, is_reliable) in self.take_changed(stamp).into_iter().zip([true, false]) {
             let room = ROOM[usize::from(!is_reliable)];
-            self.pack_values(masks, room, |change| shared.add(&encode(&change), is_reliable));
+            self.pack_values(masks, room, |change| {
+                bytes.clear();
+                bytes =
+                    postcard::to_extend(&change, std::mem::take(&mut bytes)).unwrap_or_default();
+                shared.add(&bytes, is_reliable);
+            });
         }
         let letters = self.messages.take_outgoing().into_iter();
         let letters = Vec::from_iter(letters.map(|it| {

@@ -30,8 +30,9 @@ impl EngineComponent for ScriptFields {
         if world.side == Side::Server && earlier.is_none_or(|earlier| earlier.module != self.module)
         {
             Self::detach(world, object);
-            let slot = Slot { path: self.module.as_str().into(), state: State::Waiting };
-            world.scripts.slots.extend((!self.module.is_empty()).then_some((object, slot)));
+            if !self.module.is_empty() {
+                world.scripts.add_slot(object, &self.module);
+            }
         }
     }
 
@@ -50,6 +51,8 @@ impl EngineComponent for ScriptFields {
 #[derive(Default)]
 pub struct Scripts {
     slots: BTreeMap<Object, Slot>,
+    /// How many slots there have been.
+    added: u64,
     images: Images,
     /// One may remove itself while it runs.
     dropped: Vec<Script>,
@@ -58,6 +61,8 @@ pub struct Scripts {
 }
 
 struct Slot {
+    /// Tells it from a later slot of the same object.
+    number: u64,
     path: Arc<str>,
     state: State,
 }
@@ -81,6 +86,7 @@ struct Owner {
 #[derive(Clone)]
 struct Current {
     object: Object,
+    slot: u64,
     path: Arc<str>,
     owner: Owner,
 }
@@ -92,7 +98,7 @@ impl World {
         self.scripts.numbers = Default::default();
         for object in Vec::from_iter(self.scripts.slots.keys().copied()) {
             let Scripts { slots, images, .. } = &mut self.scripts;
-            let Some(Slot { path, state }) = slots.get_mut(&object) else { continue };
+            let Some(Slot { path, state, .. }) = slots.get_mut(&object) else { continue };
             if let State::Running(script, owner) = *state {
                 let has_changed = mods.has_script_changed(imports::api::<G>, script, path);
                 if let Err(why) = &has_changed {
@@ -152,7 +158,7 @@ impl World {
         mods: &mut Host<G>,
         current: &Current,
     ) -> Option<Script> {
-        let Current { object, ref path, owner } = *current;
+        let Current { object, ref path, owner, .. } = *current;
         let place = self.fitting_image(mods, object, path, owner).ok()??;
         let image = self.scripts.images.of(object).nth(place)?;
         let script = mods.resume_script(imports::api::<G>, (path, owner.mods()), image)?;
@@ -163,8 +169,12 @@ impl World {
     pub(crate) fn run_scripts<G: HasWorld>(game: &mut G, mods: &mut Host<G>, dt: f32) {
         for object in Vec::from_iter(game.world().scripts.slots.keys().copied()) {
             let world = game.world();
-            let slot = world.scripts.slots.get(&object).filter(|_| world.objects.is_awake(object));
-            let Some((path, state)) = slot.map(|it| (it.path.clone(), it.state)) else { continue };
+            let slot =
+                world.scripts.slots.get(&object).filter(|_| !world.objects.is_dormant(object));
+            let Some((slot, path, state)) = slot.map(|it| (it.number, it.path.clone(), it.state))
+            else {
+                continue;
+            };
             let has_memory = || world.scripts.images.of(object).next().is_some();
             let (script, owner) = match state {
                 State::Running(script, owner) if mods.has_script(script) => (Some(script), owner),
@@ -181,7 +191,7 @@ impl World {
             {
                 world.scripts.images.take(mods, object, script, owner);
             }
-            let current = Current { object, path, owner };
+            let current = Current { object, slot, path, owner };
             let script = script.or_else(|| world.resume_script(mods, &current));
             if let Err(reason) = Self::run_script(game, mods, &current, script, dt) {
                 game.world().scripts.set_state(&current, State::Stopped);
@@ -254,9 +264,17 @@ impl Owner {
 }
 
 impl Scripts {
+    /// Neighbours mostly have one path, and share it so that a tick reads less memory.
+    fn add_slot(&mut self, object: Object, path: &str) {
+        let newest = self.slots.last_key_value().map(|(_, slot)| &slot.path);
+        let path = newest.filter(|it| ***it == *path).cloned().unwrap_or_else(|| path.into());
+        self.added += 1;
+        self.slots.insert(object, Slot { number: self.added, path, state: State::Waiting });
+    }
+
     /// None if the script has removed itself, or changed its path.
     fn slot(&mut self, current: &Current) -> Option<&mut Slot> {
-        self.slots.get_mut(&current.object).filter(|slot| Arc::ptr_eq(&slot.path, &current.path))
+        self.slots.get_mut(&current.object).filter(|slot| slot.number == current.slot)
     }
 
     fn set_state(&mut self, current: &Current, state: State) -> bool {
