@@ -17,6 +17,7 @@ mod running;
 mod saving;
 mod scoped;
 mod script_images;
+mod script_tiers;
 mod scripts;
 mod seat;
 mod seats;
@@ -259,6 +260,9 @@ impl<G: 'static> Host<G> {
         }
         if !self.moving.is_empty() {
             self.advance_moves();
+        }
+        if !self.scripts.to_compile.is_empty() && self.prepared.runtime != Runtime::Wamr {
+            self.move_busy_scripts();
         }
         (self.side.tick, self.requests_at_tick) = (self.side.tick + 1, self.side.requests);
         self.side.period = self.tick_period();

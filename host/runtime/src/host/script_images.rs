@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use super::script_tiers::ScriptInstance;
 use super::scripts::Running;
 use super::{Host, Script, ScriptMods};
 use crate::backend::Code;
@@ -24,6 +25,9 @@ pub struct ScriptImage {
     /// Each with its address.
     pieces: Vec<(u32, ByteBuf)>,
     globals: Vec<u64>,
+    /// What a trap costs depends on it.
+    #[serde(default)]
+    busy_calls: u8,
 }
 
 impl ScriptImage {
@@ -55,6 +59,7 @@ impl<G: 'static> Running<G> {
             code,
             size: self.instance.memory_bytes(),
             globals: self.instance.globals(),
+            busy_calls: self.busy_calls,
         })
     }
 }
@@ -90,7 +95,10 @@ impl<G: 'static> Host<G> {
     ) -> Option<Script> {
         let code = self.script_code(api, path, mods.owner).ok()?;
         let script = self.add_script(code, path, mods).ok()?;
-        let instance = &mut self.scripts.running.get_mut(&script.0)?.instance;
+        let running = self.scripts.running.get_mut(&script.0)?;
+        running.busy_calls = image.busy_calls;
+        self.scripts.to_compile.extend(running.is_busy().then_some(script.0));
+        let ScriptInstance::Interpreted(instance) = &mut running.instance else { return None };
         let mut fill = || {
             let memory = instance.start_over(image.size, &image.globals)?;
             image.pieces.iter().try_for_each(|(at, piece)| {

@@ -1,7 +1,7 @@
 //! Scripts: small wasm modules in packs, with an API of their own and an instance for each use.
 //! The mod that placed one pays for what it uses, but its fault is its own.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -10,6 +10,7 @@ use towbar_catalog::text::fold;
 use super::Host;
 use super::fuel::Lane;
 use super::script_images::ScriptImage;
+use super::script_tiers::{BUSY_FUEL, ScriptInstance};
 use super::timing::{Row, Stopwatch};
 use crate::api::Table;
 use crate::backend::{Code, EntryPoint, wamr};
@@ -54,13 +55,18 @@ pub struct Scripts<G> {
     pub(super) running: FxHashMap<u64, Running<G>>,
     /// What those had that ended with their mod, until the game drops them.
     pub(super) left: FxHashMap<u64, ScriptImage>,
+    /// Those that are busy and still interpreted.
+    pub(super) to_compile: BTreeSet<u64>,
+    pub(super) compiled: usize,
     started: u64,
     /// Stands in for a mod's, for the game's own scripts.
     unowned: InstanceState,
 }
 
 pub struct Running<G> {
-    pub instance: wamr::Instance<G>,
+    pub instance: ScriptInstance<G>,
+    /// How many of its calls in a row have been heavy, until it [is busy](Self::is_busy).
+    pub busy_calls: u8,
     pub code: Arc<Linked<G>>,
     pub mods: ScriptMods,
     memory_bytes: u64,
@@ -83,8 +89,18 @@ fn module<G>(code: &Linked<G>) -> &Arc<wamr::Module<G>> {
 
 impl<G> Scripts<G> {
     pub fn new(unowned: InstanceState) -> Self {
-        let (code, code_bytes, running, left) = Default::default();
-        Self { table: None, code, code_bytes, running, left, started: 0, unowned }
+        let (code, code_bytes, running, left, to_compile, compiled) = Default::default();
+        Self {
+            table: None,
+            code,
+            code_bytes,
+            running,
+            left,
+            to_compile,
+            compiled,
+            started: 0,
+            unowned,
+        }
     }
 
     /// The files may be others now.
@@ -118,13 +134,14 @@ impl<G: 'static> Host<G> {
         path: &str,
         mods: ScriptMods,
     ) -> Result<Script, String> {
-        let instance = wamr::Instance::new(module(&code))?;
+        let instance = ScriptInstance::Interpreted(wamr::Instance::new(module(&code))?);
         self.scripts.started += 1;
         let script = Script(self.scripts.started);
         let name = self.prepared.linker.options.timing.then(|| format!("script {path}").into());
-        self.scripts
-            .running
-            .insert(script.0, Running { instance, code, mods, memory_bytes: 0, name });
+        self.scripts.running.insert(
+            script.0,
+            Running { instance, busy_calls: 0, code, mods, memory_bytes: 0, name },
+        );
         Ok(script)
     }
 
@@ -157,12 +174,16 @@ impl<G: 'static> Host<G> {
     pub fn drop_script(&mut self, script: Script) {
         self.scripts.left.remove(&script.0);
         if let Some(running) = self.scripts.running.remove(&script.0) {
-            self.refund_script(&running);
+            self.forget_script(script.0, &running);
         }
     }
 
-    fn refund_script(&mut self, running: &Running<G>) {
+    fn forget_script(&mut self, key: u64, running: &Running<G>) {
+        let compiled = usize::from(running.instance.is_compiled());
+        self.scripts.to_compile.remove(&key);
+        self.scripts.compiled -= compiled;
         if let Some(payer) = running.mods.payer {
+            self.seats[payer].compiled_scripts -= compiled;
             self.seats[payer].script_bytes -= running.memory_bytes;
             self.note_memory(payer);
         }
@@ -173,7 +194,7 @@ impl<G: 'static> Host<G> {
         for (key, mut ended) in
             Vec::from_iter(self.scripts.running.extract_if(|_, it| is_its(it.mods)))
         {
-            self.refund_script(&ended);
+            self.forget_script(key, &ended);
             self.scripts.left.extend(ended.image().map(|image| (key, image)));
         }
     }
@@ -253,7 +274,13 @@ impl<G: 'static> Host<G> {
         running.instance.run(entry, args.slots(), Crossing { game, call });
         drop(floats);
         // A mod can start script after script, so even one that traps pays for all that it ran.
-        let (spent, fault) = (allowed - running.instance.stored_fuel().max(0), state.fault.take());
+        let fault = state.fault.take();
+        let spent =
+            allowed - if fault.is_some() { running.fuel_at_trap() } else { state.fuel }.max(0);
+        if !running.is_busy() {
+            running.busy_calls = if spent >= BUSY_FUEL { running.busy_calls + 1 } else { 0 };
+            self.scripts.to_compile.extend(running.is_busy().then_some(script.0));
+        }
         if let Some((name, payer, stopwatch)) = stopwatch {
             let growth = running.bytes() - running.memory_bytes;
             stopwatch.stop(&mut self.side, &mut self.seats[payer], Row::Named(name), spent, growth);

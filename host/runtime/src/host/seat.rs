@@ -46,6 +46,7 @@ pub struct Seat<G> {
     /// Only what is used of it counts, since each call to a script has its own limit.
     pub script_fuel: Allowance,
     pub script_bytes: u64,
+    pub compiled_scripts: usize,
     /// What its scripts have used, which is a part of `fuel_used`.
     pub fuel_of_scripts: u64,
     /// What it has used within other mods' calls, which is a part of their `fuel_used`.
@@ -130,6 +131,7 @@ impl<G: 'static> Seat<G> {
             entry_points: entry_points.into(),
             script_fuel: Allowance::new(Lane::Tick, 0),
             script_bytes: 0,
+            compiled_scripts: 0,
             fuel_of_scripts: 0,
             fuel_sold: 0,
             entered: (side.tick, 0),

@@ -50,6 +50,8 @@ pub struct ModStatus {
     pub not_compiled: Option<String>,
     /// Whether it keeps using so much fuel on WAMR that the player should be offered [`Runtime::Auto`](towbar_catalog::Runtime::Auto).
     pub would_gain_from_compiling: bool,
+    /// How many of the scripts that it pays for have moved to the compiled tier.
+    pub compiled_scripts: usize,
     /// Whether it is running.
     pub state: ModState,
     /// Why not, in one line.
@@ -177,6 +179,7 @@ impl<G: 'static> Host<G> {
             backend: seat.backend,
             not_compiled: seat.tier.obstacle.clone(),
             would_gain_from_compiling: is_interpreted && seat.tier.is_heavy(),
+            compiled_scripts: seat.compiled_scripts,
             state,
             reason,
             fault: seat.stopped.as_ref().and_then(|stopped| stopped.fault.clone()),

@@ -255,3 +255,32 @@ fn a_save_holds_only_so_much_of_a_mods_scripts() {
     scratch.run_level("--ticks 1 --save s").says("a save holds 128 MiB of a mod's scripts");
     scratch.towbar("run m --load s --ticks 1").expect(0);
 }
+
+#[test]
+fn busy_scripts_move_to_the_compiled_tier_with_their_state_and_give_the_same_results() {
+    let body = r#"(global $ticks (mut i32) (i32.const 0)) (global $sum (mut f64) (f64.const 0))
+        (func (export "update") (param f32) (local $turn i32)
+          (loop (global.set $sum (f64.add (global.get $sum) (f64.const 0.001)))
+            (br_if 0 (i32.lt_u (local.tee $turn (i32.add (local.get $turn) (i32.const 1))) (i32.const 5000))))
+          (global.set $ticks (i32.add (global.get $ticks) (i32.const 1)))
+          (i32.store (i32.const 16) (i32.add (i32.load (i32.const 16)) (i32.const 2)))
+          (if (i32.eq (global.get $ticks) (i32.const 45)) (then
+            (call $show (i32.load (i32.const 16)))
+            (call $show (i32.trunc_f64_s (f64.div (global.get $sum) (f64.const 7))))
+            unreachable)))"#;
+    let scratch =
+        Scratch::with_level(&(scripted("A", "a.wat").repeat(3) + &scripted("B", "b.wat")));
+    scratch.resource("a.wat", &script(body));
+    scratch.resource("b.wat", &script(r#"(func (export "update") (param f32))"#));
+    let [interpreted, compiled] = ["wamr", "wasmtime"].map(|runtime| {
+        let flags = format!("--runtime {runtime} --no-timing");
+        let early = scratch.run_level(&format!("--ticks 20 --save {runtime} {flags}")).json();
+        let late =
+            scratch.towbar(&format!("run m --load {runtime} --ticks 30 --json {flags}")).json();
+        let fuel = [&early, &late].map(|it| it["mods"][0]["fuel_used"].clone());
+        (early["mods"][0]["compiled_scripts"].clone(), fuel, lines(&late).join("\n"))
+    });
+    assert_eq!((&interpreted.0, &compiled.0), (&0.into(), &3.into()));
+    assert!(compiled.2.starts_with("+90\n+32\nscript m_res/a.wat stopped"), "{}", compiled.2);
+    assert_eq!((interpreted.1, interpreted.2), (compiled.1, compiled.2));
+}

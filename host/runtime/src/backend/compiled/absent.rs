@@ -47,6 +47,10 @@ impl<G> Instance<G> {
         match self.0 {}
     }
 
+    pub fn globals(&mut self) -> Vec<u64> {
+        match self.0 {}
+    }
+
     pub fn memory_bytes(&self) -> u64 {
         match self.0 {}
     }

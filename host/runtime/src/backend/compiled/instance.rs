@@ -66,6 +66,21 @@ impl<G: 'static> Instance<G> {
         Ok(())
     }
 
+    /// The bits of each global that is a part of its state.
+    pub fn globals(&mut self) -> Vec<u64> {
+        let read = |&(index, _): &(u32, Number)| {
+            let global = self.exports.raw.get_global(&mut self.store, &names::global(index));
+            match global.expect("the gate exports it").get(&mut self.store) {
+                Val::I32(bits) => (bits as u32).into(),
+                Val::I64(bits) => bits as u64,
+                Val::F32(bits) => bits.into(),
+                Val::F64(bits) => bits,
+                _ => unreachable!("its state has only numbers"),
+            }
+        };
+        self.exports.parts.state.iter().flatten().map(read).collect()
+    }
+
     /// Goes on from another instance's memory and [globals](crate::backend::wamr::Instance::globals).
     pub fn take_over(&mut self, memory: &[u8], globals: &[u64]) -> Result<(), String> {
         self.grow_to(memory.len() as u64)?;
