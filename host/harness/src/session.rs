@@ -17,7 +17,24 @@ const STACK_BYTES: usize = 8 << 20;
 
 type Job<G> = Box<dyn FnOnce(&mut Half<G>) + Send>;
 
-/// A running game.
+/// A running game: its server on a thread of its own, and its client on this one.
+///
+/// ```
+/// use towbar::{Prepared, Result, catalog::Plan};
+/// use towbar_harness::{Game, Session, Setup};
+///
+/// /// The hash of the world after one second with a mod.
+/// fn hash_with<G: Game>(mod_folder: &str) -> Result<String> {
+///     let prepared = Prepared::with_options(&Plan::of_paths([mod_folder]), G::api(), G::options());
+///     let mut session = Session::start(&prepared, &Setup::default())?;
+///     (0..60).try_for_each(|_| session.tick())?;
+///     Ok(session.finish(&["Player"]).world_hash)
+/// }
+/// ```
+///
+/// # Errors
+/// Starting fails if the level or the save does not load, and a tick fails if a side cannot read what
+/// the other has sent. A mod's fault is no error: that mod is stopped, and the [`Report`] says why.
 pub struct Session<G: Game> {
     pub(crate) client: Half<G>,
     server: Server<G>,

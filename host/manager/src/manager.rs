@@ -31,6 +31,23 @@ pub(crate) const NARROW: f32 = 740.0;
 const WHILE_WAITING: Duration = Duration::from_millis(15);
 
 /// The mod manager. Keep one, and [`show`](Self::show) it each frame that it is open.
+///
+/// ```
+/// use towbar::Host;
+/// use towbar::catalog::Plan;
+/// use towbar_manager::{Live, Manager, Request, egui};
+///
+/// /// One frame beside a running game. Returns the mods to change to, if the player has changed them.
+/// fn frame<G: 'static>(manager: &mut Manager, ui: &mut egui::Ui, mods: &Host<G>) -> Option<Plan> {
+///     match manager.show(ui, Some(&Live::of(mods)))? {
+///         Request::Apply(plan) => Some(plan),
+///         _ => None,
+///     }
+/// }
+/// ```
+///
+/// # Errors
+/// The game gets none. When a change cannot be made, the widget tells the player why.
 pub struct Manager {
     pub(crate) game: String,
     pub(crate) shown: Option<Arc<Shown>>,

@@ -51,6 +51,22 @@ pub trait HasStage: HasWorld {
 }
 
 /// All that a side's mods show and sound. A server's stays empty.
+///
+/// ```
+/// use towbar::Host;
+/// use towbar_stage::{Eye, HasStage, Show, Stage};
+///
+/// /// Lets the mods draw a frame, and returns it for the game's renderer and mixer.
+/// fn frame<G: HasStage>(game: &mut G, mods: &mut Host<G>, dt: f32, camera: Eye) -> Show {
+///     Stage::start_frame(game, mods, dt, 1.0, camera);
+///     mods.update(game, dt);
+///     game.stage().0.finish_frame();
+///     Stage::show(game, mods, &[])
+/// }
+/// ```
+///
+/// # Errors
+/// A frame cannot fail. A file that is missing or damaged is shown as a placeholder, and the log says why.
 #[derive(Default)]
 pub struct Stage {
     library: Library,

@@ -63,6 +63,50 @@ pub trait HasWorld: Sized + 'static {
 }
 
 /// One side's world. The server's is the truth; a client's is a copy of what the server sends.
+///
+/// This server loads a level from the game's own pack, and lets a crate fall for a second:
+///
+/// ```
+/// use towbar::catalog::{Pack, Plan};
+/// use towbar::{Host, Options, Prepared, Side, TICK_SECONDS};
+/// use towbar_world::{HasWorld, World};
+///
+/// struct Game(World);
+///
+/// impl HasWorld for Game {
+///     fn world(&mut self) -> &mut World {
+///         &mut self.0
+///     }
+/// }
+///
+/// let level = r#"{"entities": [{"name": "Crate", "components": {"body": {}, "collider": {}}}]}"#;
+/// let pack = Pack::embedded("game_res", [("First.scene", level.as_bytes())])?;
+/// let options = Options::new().game_pack(pack);
+/// let prepared = Prepared::with_options(&Plan::default(), towbar_world::idl::api(), options);
+/// let (mut game, mut mods) = (Game(World::new(Side::Server)), Host::new(Side::Server, &prepared));
+///
+/// mods.register(&mut game);
+/// World::follow_mods(&mut game, &mut mods)?;
+/// game.0.load_level("game_res/First.scene")?;
+/// mods.enter(&mut game);
+/// World::entered(&mut game, &mut mods);
+/// for _ in 0..60 {
+///     World::start_tick(&mut game, &mut mods, TICK_SECONDS);
+///     mods.run_tick_hooks(&mut game, TICK_SECONDS);
+///     game.0.step_physics(TICK_SECONDS);
+///     World::finish_tick(&mut game, &mut mods);
+///     mods.end_tick(&mut game);
+/// }
+///
+/// let fallen = game.0.find("Crate").and_then(|object| game.0.transform(object));
+/// assert!(fallen.is_some_and(|transform| transform.position.y < -4.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// A change that is refused leaves the world as it was. Its error has the kind `DeadHandle` if the
+/// object is gone, `NotFound` if that lacks the component, `WrongSide` if only the server may make
+/// the change, `Quota` past a limit, and `InvalidArgument` for a value or a file that does not fit.
 pub struct World {
     side: Side,
     roster: roster::Roster,

@@ -26,6 +26,7 @@ pub fn all(compilers: &Compilers) -> Result<()> {
     c.retain(|path| !path.ends_with(GENERATED_HEADER));
     run(command("clang-format").args(["--dry-run", "--Werror"]).args(c))?;
     run(&mut cargo(["clippy", "--workspace", "--all-targets", "--", "--deny", "warnings"]))?;
+    run(cargo(["doc", "--workspace", "--no-deps"]).env("RUSTDOCFLAGS", "--deny warnings"))?;
     tidy_c()?;
     programs::build_everything()?;
     mods::projects()?.iter().try_for_each(|project| lint_mod(compilers, project))

@@ -17,7 +17,7 @@ const INSTALLERS: [(&str, bool); 6] = [
     ("winget install", false),
 ];
 
-/// A program or library, and its package for each of the [`INSTALLERS`]. A `-` is one that the
+/// A program or library, and its package for each of the `INSTALLERS`. A `-` is one that the
 /// system's own compiler brings.
 pub struct Need(&'static str, &'static str);
 

@@ -104,7 +104,18 @@ pub struct RecordedFault {
     pub message: String,
 }
 
-/// A recorded game.
+/// A recorded game, which a [`Playback`] plays again.
+///
+/// ```no_run
+/// let replay = towbar_harness::Replay::open("logs/latest.replay".as_ref())?;
+/// for fault in replay.faults() {
+///     println!("at tick {} of {}: {}", fault.tick, replay.ticks(), fault.message);
+/// }
+/// # Ok::<(), towbar::catalog::Problem>(())
+/// ```
+///
+/// # Errors
+/// [`open`](Self::open) refuses a file that is missing, cut short, damaged or from a newer Towbar.
 pub struct Replay {
     file: Vec<u8>,
     size: usize,

@@ -20,6 +20,20 @@ const TICKS: u64 = 216_000;
 const STEPS: usize = 10_000;
 
 /// A test that needs no screen. `docs/testing.md` describes its file.
+///
+/// ```
+/// use towbar::catalog::JsonFile;
+/// use towbar_harness::Scenario;
+///
+/// let text = r#"{"steps": [{"tick": 60, "object": "Crate", "field": "/position/1", "below": 1}]}"#;
+/// let scenario = Scenario::read(JsonFile::parse("falling.scenario", text.as_bytes())?)?;
+/// assert!(scenario.has_checks() && scenario.ticks() == 60);
+/// # Ok::<(), towbar::catalog::Problem>(())
+/// ```
+///
+/// # Errors
+/// Reading refuses a step that makes no sense, and names its line. A check that does not hold is no
+/// error, but one of the [failures](Play::failures) of the [`Play`] that runs it.
 #[derive(Clone, Default)]
 pub struct Scenario {
     setup: Setup,

@@ -31,6 +31,30 @@ type Answer<T> = oneshot::Receiver<Result<T, Ending>>;
 
 /// A player's connection to a server, from dialling to leaving. It never waits for the network:
 /// keep calling [`poll`](Self::poll), and [`tick`](Self::tick) as often as that says.
+///
+/// ```
+/// use towbar::Prepared;
+/// use towbar::catalog::{Plan, Problem};
+/// use towbar_harness::Game;
+/// use towbar_net::{Client, Destination, Status};
+///
+/// /// Plays until the connection ends, unless the player would have to be asked about mods.
+/// fn visit<G: Game>(address: &str, mods: &Prepared<G>) -> Result<(), Problem> {
+///     let mut client = Client::connect(Destination::new(address), "home", Plan::default(), mods)?;
+///     loop {
+///         (0..client.poll()).for_each(|_| client.tick(true));
+///         match client.status() {
+///             Status::Ended(ending) => return Err(ending.problem().clone()),
+///             Status::Asking | Status::Lacking => return Ok(()),
+///             _ => std::thread::sleep(std::time::Duration::from_millis(1)),
+///         }
+///     }
+/// }
+/// ```
+///
+/// # Errors
+/// [`connect`](Self::connect) refuses what it can tell at once, such as a name that is too long. Any later
+/// failure, such as a wrong password or a server that falls silent, is a [`Status::Ended`] with its cause.
 pub struct Client<G: Game> {
     playing: Option<Playing<G>>,
     link: Option<Link<ToClient>>,

@@ -28,6 +28,27 @@ pub use listening::Listening;
 use seating::Wish;
 
 /// A dedicated server. It stays on the thread that made it, which calls [`tick`](Self::tick) 60 times a second.
+///
+/// ```
+/// use towbar::{Clock, Prepared, catalog::Problem};
+/// use towbar_harness::{Game, Report, Setup};
+/// use towbar_net::{Listening, Server};
+///
+/// fn serve_for_a_minute<G: Game>(mods: &Prepared<G>) -> Result<Report, Problem> {
+///     let listening = Listening::new().password("secret");
+///     let mut server = Server::start(mods, mods.supply(None)?, &Setup::default(), listening)?;
+///     let mut clock = Clock::new();
+///     while server.ticks() < 3600 {
+///         clock.due().for_each(|_| server.tick());
+///         std::thread::sleep(clock.until_next_tick());
+///     }
+///     Ok(server.finish(&["Player"]))
+/// }
+/// ```
+///
+/// # Errors
+/// Starting fails if it cannot listen at the address, or if the level or the save does not load. A tick
+/// cannot fail: a client that sends something wrong is dropped, and the log says why.
 pub struct Server<G: Game> {
     half: Half<G>,
     /// Before the guests, so that they hear why it closes.

@@ -19,6 +19,9 @@ pub struct LentRows {
     sizes: Vec<u32>,
 }
 
+/// Each with the place of its field.
+type NewValues = Vec<(usize, Value)>;
+
 /// What a mod has changed. All of its answer is read before any of it takes effect.
 #[derive(Default)]
 struct Edits {
@@ -26,7 +29,7 @@ struct Edits {
     rows: Vec<(Object, u64)>,
     bytes: Vec<u8>,
     /// By index in `rows`, for those with other changes too: the new values, or why they are refused.
-    values: Vec<(usize, Result<Vec<(usize, Value)>>)>,
+    values: Vec<(usize, Result<NewValues>)>,
 }
 
 fn places_in(mut mask: u64) -> impl Iterator<Item = usize> {
@@ -165,12 +168,7 @@ impl World {
         Ok(edits)
     }
 
-    fn write_fields(
-        &mut self,
-        table: usize,
-        object: Object,
-        fields: Result<Vec<(usize, Value)>>,
-    ) -> Result {
+    fn write_fields(&mut self, table: usize, object: Object, fields: Result<NewValues>) -> Result {
         let Some(mut row) = self.components[table].rows.get(object) else { return Ok(()) };
         let values = Arc::make_mut(&mut row);
         for (place, value) in fields? {
