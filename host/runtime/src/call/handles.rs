@@ -33,6 +33,9 @@ pub struct Handles {
     resource_counts: Vec<u32>,
     /// The mod that is being given values, and so owns the resources among them.
     pub recipient: ModIndex,
+    /// The slot of the object that was last looked up. A list of objects mostly has them in the order
+    /// of their slots, so the next one is tried before the map.
+    last_found: u32,
     /// While it is set, each new handle to a resource is added.
     pub given: Option<Vec<u64>>,
     /// The same, and it is only lent.
@@ -48,6 +51,7 @@ impl Handles {
             objects: FxHashMap::default(),
             resource_counts: Vec::new(),
             recipient: ModIndex(0),
+            last_found: 0,
             given: None,
             loans: None,
         }
@@ -60,7 +64,15 @@ impl Handles {
 
     /// The handle of an object, which stays the same until it is retired.
     pub fn for_object(&mut self, kind: &'static Kind, key: u64) -> u64 {
+        let next = self.last_found.wrapping_add(1);
+        if let Some(Slot { stamp, live: Some(live) }) = self.slots.get(next as usize)
+            && (live.key, live.kind.id(), live.owner) == (key, kind.id(), None)
+        {
+            self.last_found = next;
+            return u64::from(*stamp) << 32 | u64::from(next);
+        }
         if let Some(&handle) = self.objects.get(&(kind.id(), key)) {
+            self.last_found = handle as u32;
             return handle;
         }
         let handle = self.insert(Live { kind, key, owner: None, references: 1, is_lent: false });

@@ -7,6 +7,9 @@ use crate::backend::Instance;
 use crate::fault::Cause;
 use crate::{FaultKind, Limits, ModIndex};
 
+/// How many ticks' worth of the ceiling one mod's scripts may use in a single tick.
+const SCRIPT_BURST: u64 = 3;
+
 pub struct Ceiling {
     /// It has a reserve, as a mod's has, so that one busy tick stops nothing.
     fuel: Allowance,
@@ -62,7 +65,9 @@ impl<G: 'static> Host<G> {
     pub(super) fn enforce_ceilings_on_scripts(&mut self, game: &mut G, payer: ModIndex) {
         let (tick, limit) = (self.side.tick, self.side.limits.total_fuel);
         self.ceiling.fuel.open(tick);
-        if self.seats[payer].script_fuel.used_in(tick) > self.ceiling.fuel.left {
+        let seat = &mut self.seats[payer];
+        let is_a_stall = *seat.script_run_fuel.during(tick) > limit.saturating_mul(SCRIPT_BURST);
+        if is_a_stall || seat.script_fuel.used_in(tick) > self.ceiling.fuel.left {
             let is_payer = |seat: &Seat<G>| u64::from(seat.state.index == payer);
             self.stop_heaviest(game, is_payer, &format!("{limit} units of fuel a tick"));
         }

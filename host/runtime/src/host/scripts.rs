@@ -145,6 +145,13 @@ impl<G: 'static> Host<G> {
         Ok(script)
     }
 
+    /// Whether one more of a mod's scripts may start in this tick. Otherwise hundreds that each
+    /// run out of fuel would hold up one tick for seconds.
+    pub fn has_time_for_script(&mut self, payer: Option<ModIndex>) -> bool {
+        let (tick, limit) = (self.side.tick, self.side.limits.total_fuel);
+        payer.is_none_or(|payer| *self.seats[payer].script_run_fuel.during(tick) < limit)
+    }
+
     /// Whether a script has neither faulted nor ended with its mod.
     pub fn has_script(&self, script: Script) -> bool {
         self.scripts.running.contains_key(&script.0)
@@ -290,6 +297,9 @@ impl<G: 'static> Host<G> {
             self.drop_script(script);
         }
         self.charge_for_script(payer, spent);
+        if let Some(payer) = payer {
+            *self.seats[payer].script_run_fuel.during(self.side.tick) += spent as u64;
+        }
         payer.into_iter().for_each(|payer| self.enforce_ceilings_on_scripts(game, payer));
         self.deliver_events(game);
         fault.map_or(Ok(()), |cause| match cause.kind {

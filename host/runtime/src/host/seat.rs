@@ -17,7 +17,7 @@ use crate::api::Permission;
 use crate::backend::{Code, Instance, compiled, native, wamr};
 use crate::call::{InstanceState, SideState};
 use crate::prepare::{Linked, Linker, OwnHook, Shared};
-use crate::{Backend, EnterReason, Fault, FaultKind, ModIndex, PreparedMod};
+use crate::{Backend, EnterReason, Fault, FaultKind, ModIndex, PerTick, PreparedMod};
 
 /// What every call needs comes first, so that it takes few cache lines.
 #[repr(C)]
@@ -45,6 +45,8 @@ pub struct Seat<G> {
     pub entry_points: Box<[Option<u16>]>,
     /// Only what is used of it counts, since each call to a script has its own limit.
     pub script_fuel: Allowance,
+    /// The same without what making their instances has cost.
+    pub script_run_fuel: PerTick<u64>,
     pub script_bytes: u64,
     pub compiled_scripts: usize,
     /// What its scripts have used, which is a part of `fuel_used`.
@@ -130,6 +132,7 @@ impl<G: 'static> Seat<G> {
             restarts: prepared.restarts.get(&fold(prepared_mod.id())).copied().unwrap_or(0),
             entry_points: entry_points.into(),
             script_fuel: Allowance::new(Lane::Tick, 0),
+            script_run_fuel: PerTick::default(),
             script_bytes: 0,
             compiled_scripts: 0,
             fuel_of_scripts: 0,

@@ -113,9 +113,9 @@ impl World {
     }
 
     pub(crate) fn charge_for_family(&self, call: &mut Call<'_>, object: Object) -> Result {
-        match self.objects.children(object).next() {
-            Some(_) => call.charge(self.objects.family(object).len() as u64 * 4 * OBJECT_FUEL),
-            None => Ok(()),
+        match self.objects.identity(object).is_some_and(|it| !it.children.is_empty()) {
+            true => call.charge(self.objects.family(object).len() as u64 * 4 * OBJECT_FUEL),
+            false => Ok(()),
         }
     }
 

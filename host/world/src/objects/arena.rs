@@ -7,11 +7,20 @@ use rustc_hash::FxHashMap;
 use super::{Identity, Objects, Placement};
 use crate::Object;
 
+/// What a move needs comes first, so that it takes few cache lines.
+#[repr(C)]
 pub struct Entry {
-    pub identity: Identity,
     pub placement: Placement,
     /// What physics, timers and the game keep with the object: at most one value of each type.
     parts: Vec<Box<dyn Any + Send + Sync>>,
+    pub identity: Identity,
+}
+
+impl Entry {
+    /// One that has none has no body and no collider.
+    pub fn has_parts(&self) -> bool {
+        !self.parts.is_empty()
+    }
 }
 
 #[derive(Default)]
@@ -50,7 +59,7 @@ impl Arena {
 
 impl Objects {
     #[inline]
-    fn entry_mut(&mut self, object: Object) -> Option<&mut Entry> {
+    pub(super) fn entry_mut(&mut self, object: Object) -> Option<&mut Entry> {
         self.log.note(object);
         self.arena.get_mut(object)
     }

@@ -25,7 +25,7 @@ use crate::{Object, World, invalid};
 use directory::Directory;
 pub use finding::{CLASSES, follow_path};
 pub use hierarchy::DEPTH;
-pub use placement::{Frame, Mover, Placement, Pose, TransformFields};
+pub use placement::{Frame, Mover, Placement, TransformFields};
 pub use saving::SavedObjects;
 
 const NAME_BYTES: usize = 256;
@@ -58,11 +58,12 @@ struct Owned {
 }
 
 #[derive(Default)]
+#[repr(C)]
 pub struct Identity {
-    pub id: Arc<str>,
-    pub name: Arc<str>,
     pub parent: Option<Object>,
     pub children: BTreeSet<Object>,
+    pub id: Arc<str>,
+    pub name: Arc<str>,
     /// In alphabetical order.
     pub classes: Vec<Arc<str>>,
     pub connections: Vec<Connection>,

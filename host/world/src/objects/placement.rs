@@ -90,6 +90,14 @@ impl Frame {
             && (self.rotation.length() - 1.0).abs() < 0.01
     }
 
+    /// One from a save or from a server.
+    #[inline]
+    pub fn received(self) -> Result<Self> {
+        let refusal = || crate::invalid("a place is not a finite number, or its rotation is none");
+        self.is_sound().then(|| self.clamped()).ok_or_else(refusal)
+    }
+
+    #[inline]
     pub fn clamped(self) -> Self {
         let within =
             |parts: Vector, limit: f32| parts.clamp(Vector::splat(-limit), Vector::splat(limit));
@@ -143,9 +151,6 @@ impl Transform {
     }
 }
 
-/// A frame as a move is sent: its position and rotation, and its scale unless that is 1.
-pub type Pose = ([f32; 7], Option<[f32; 3]>);
-
 #[derive(Clone, Copy)]
 pub struct Placement {
     pub local: Frame,
@@ -167,25 +172,7 @@ impl Placement {
 
     pub fn from_wire((world, local): ([f32; 10], Option<[f32; 10]>)) -> Result<Self> {
         let [local, world] = [local.unwrap_or(world), world].map(Frame::from_array);
-        if !local.is_sound() || !world.is_sound() {
-            return Err(crate::invalid("a place is not a finite number, or its rotation is none"));
-        }
-        Ok(Self::new(local.clamped(), world.clamped()))
-    }
-
-    pub fn poses(self) -> (Pose, Option<Pose>) {
-        let pose =
-            |[pose @ .., x, y, z]: [f32; 10]| (pose, Some([x, y, z]).filter(|it| *it != [1.0; 3]));
-        let (world, local) = self.to_wire();
-        (pose(world), local.map(pose))
-    }
-
-    pub fn from_poses(world: Pose, local: Option<Pose>) -> Result<Self> {
-        let frame = |(pose, scale): Pose| {
-            let ([x, y, z, i, j, k, w], [wide, high, deep]) = (pose, scale.unwrap_or([1.0; 3]));
-            [x, y, z, i, j, k, w, wide, high, deep]
-        };
-        Self::from_wire((frame(world), local.map(frame)))
+        Ok(Self::new(local.received()?, world.received()?))
     }
 }
 
@@ -236,18 +223,25 @@ impl World {
             let parent = self.objects.parent(object).and_then(|parent| self.objects.frame(parent));
             parent.map_or(local, |parent| parent.then(&local))
         });
-        let Some(placement) = self.objects.placement_mut(object) else { return };
-        let earlier = std::mem::replace(
-            placement,
-            Placement { is_listed: true, ..Placement::new(local, world) },
-        );
-        if !earlier.is_listed && self.side == Side::Server {
+        let Some(entry) = self.objects.entry_mut(object) else { return };
+        let (has_parts, has_children) = (entry.has_parts(), !entry.identity.children.is_empty());
+        let placement = &mut entry.placement;
+        let (was_listed, has_moved) = (placement.is_listed, placement.world != world);
+        (placement.local, placement.world) = (local, world);
+        (placement.is_listed, placement.trail) = (true, None);
+        if !was_listed && self.side == Side::Server {
             self.objects.moved.push(object);
         }
         self.objects.tracking.note_move(object, &world);
-        if earlier.world != world || mover == Mover::Teleport {
+        if has_parts && (has_moved || mover == Mover::Teleport) {
             self.follow_in_physics(object, mover);
         }
+        if has_children {
+            self.move_children(object, &world, mover);
+        }
+    }
+
+    fn move_children(&mut self, object: Object, world: &Frame, mover: Mover) {
         for child in Vec::from_iter(self.objects.children(object)) {
             let Some(&Placement { local, world: own, .. }) = self.objects.placement(child) else {
                 continue;

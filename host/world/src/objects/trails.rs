@@ -18,6 +18,7 @@ pub struct Trail {
 }
 
 impl Placement {
+    #[inline]
     fn between(&self, tick: u64, fraction: f32) -> Frame {
         let to = self.world;
         let on_its_way = |Trail { from, tick: first, ticks }: Trail| {
@@ -36,14 +37,15 @@ impl Placement {
 impl Objects {
     /// Puts an object where the server says. News that is some ticks `early` stands in for what was
     /// lost, so the object is drawn on its way for that much longer.
-    pub fn follow_server(&mut self, object: Object, placement: Placement, early: u64) {
-        self.tracking.note_move(object, &placement.world);
+    #[inline]
+    pub fn follow_server(&mut self, object: Object, [local, world]: [Frame; 2], early: u64) {
+        self.tracking.note_move(object, &world);
         let tick = self.ticks + 1;
         if let Some(own) = self.placement_mut(object) {
             let begun = own.trail.filter(|trail| trail.tick == tick);
             let from = begun.map_or_else(|| own.between(tick, 0.0), |trail| trail.from);
             let trail = Trail { from, tick, ticks: early.saturating_add(1).min(LONGEST) };
-            *own = Placement { trail: Some(trail), ..placement };
+            (own.local, own.world, own.trail) = (local, world, Some(trail));
         }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use towbar::replication::{damaged, encode};
 use towbar::{Host, Level, Result};
 
+use super::batches::Batches;
 use super::values::{field_id, next, next_number, push_number};
 use super::{Change, FieldId, Wire};
 use crate::components::{Cell, TRANSFORM};
@@ -44,31 +45,21 @@ impl World {
             values: values.into(),
         };
         let room = room.saturating_sub(encode(&change(Vec::new())).len());
-        let (mut values, mut last_key, mut next_slot) = (Vec::new(), 0, 0);
+        let (mut batches, mut next_slot) = (Batches::new(room, |values| add(change(values))), 0);
         for object in objects {
             let Some(slot) = table.rows.seek(object, &mut next_slot) else { continue };
-            let start = values.len();
-            push_number(object.0 - std::mem::replace(&mut last_key, object.0), &mut values);
-            let fields_start = values.len();
-            for &(place, member) in &sent {
-                let bytes = match table.rows.cell(slot, place) {
-                    Cell::Bytes(bytes) => bytes,
-                    Cell::Value(value) => &self.to_wire(member, value),
-                };
-                push_number(bytes.len() as u64, &mut values);
-                values.extend_from_slice(bytes);
-            }
-            if values.len() > room && start > 0 {
-                let mut rest = Vec::with_capacity(values.len());
-                push_number(object.0, &mut rest);
-                rest.extend_from_slice(&values[fields_start..]);
-                values.truncate(start);
-                add(change(std::mem::replace(&mut values, rest)));
-            }
+            batches.add(object, |out| {
+                for &(place, member) in &sent {
+                    let bytes = match table.rows.cell(slot, place) {
+                        Cell::Bytes(bytes) => bytes,
+                        Cell::Value(value) => &self.to_wire(member, value),
+                    };
+                    push_number(bytes.len() as u64, out);
+                    out.extend_from_slice(bytes);
+                }
+            });
         }
-        if !values.is_empty() {
-            add(change(values));
-        }
+        batches.finish();
     }
 
     /// The component's mod may have no instance on this side.

@@ -1,6 +1,8 @@
 //! The bytes between the sides: the server's changes one way, and a player's input the other.
 
+mod batches;
 mod fields;
+mod moves;
 mod receiving;
 mod refiled;
 mod sending;
@@ -17,7 +19,6 @@ use towbar::replication::{Player, Unsettled};
 use crate::components::TRANSFORM;
 use crate::fields::Row;
 use crate::messages::Message;
-use crate::objects::Pose;
 use crate::{Object, World, input};
 use values::{FieldId, Wire};
 
@@ -71,11 +72,8 @@ pub enum Change {
         object: u64,
         is_dormant: bool,
     },
-    Moved {
-        object: u64,
-        world: Pose,
-        local: Option<Pose>,
-    },
+    /// A [batch](batches) of [moves].
+    Moves(Wire),
     /// With the fields that differ from their defaults.
     Added {
         object: u64,
@@ -92,8 +90,8 @@ pub enum Change {
         object: u64,
         component: String,
     },
-    /// What some fields now hold. `values` has, for each object, how much higher its key is than the
-    /// one before, and then the size and the encoding of each field.
+    /// What some fields now hold. `values` is a [batch](batches), with the size and the encoding of
+    /// each field for each object.
     Fields {
         component: String,
         fields: Vec<FieldId>,

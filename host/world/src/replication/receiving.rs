@@ -105,16 +105,7 @@ impl World {
             Change::Dormant { object, is_dormant } => {
                 self.set_dormant(mods, Object(object), is_dormant)
             }
-            Change::Moved { object, world, local } => {
-                let (object, placement) = (Object(object), Placement::from_poses(world, local)?);
-                let early = stamp.map_or(0, |it| it.saturating_sub(mods.current_tick() + 1));
-                // A datagram may overtake the making of its object.
-                if self.objects.identity(object).is_some()
-                    && self.replication.admits((object, TRANSFORM, 0), stamp)
-                {
-                    self.objects.follow_server(object, placement, early);
-                }
-            }
+            Change::Moves(moves) => self.take_moves(&moves, stamp, mods.current_tick())?,
             Change::Added { object, component, fields } => {
                 self.take_row(mods, (Object(object), &component), fields, stamp)?
             }

@@ -13,8 +13,8 @@ use crate::components::{ChangedFields, TRANSFORM};
 /// Input that stays the same is sent this often, in ticks. See `input::SILENT_TICKS`.
 const REPEAT_INPUT: u32 = 30;
 
-/// The most that one change of fields holds: if it must arrive, and if it goes in a datagram after a header.
-const ROOM: [usize; 2] = [64 << 10, DATAGRAM_BYTES - 16];
+/// The most that one batch holds: if it must arrive, and if it goes in a datagram after a header.
+const ROOM: [usize; 2] = [64 << 10, DATAGRAM_BYTES - 20];
 
 /// By table: objects, each with a bit for each field. Any bit of `transform` stands for a move.
 type Masks = Vec<ChangedFields>;
@@ -65,15 +65,9 @@ impl World {
         let Unsent { changes, is_loading, .. } = std::mem::take(&mut self.replication.unsent);
         let mut shared = Packer::new(&Header { stamp, is_loading });
         changes.into_iter().for_each(|change| shared.add(&change, true));
-        let mut bytes = Vec::new();
         for (masks, is_reliable) in self.take_changed(stamp).into_iter().zip([true, false]) {
             let room = ROOM[usize::from(!is_reliable)];
-            self.pack_values(masks, room, |change| {
-                bytes.clear();
-                bytes =
-                    postcard::to_extend(&change, std::mem::take(&mut bytes)).unwrap_or_default();
-                shared.add(&bytes, is_reliable);
-            });
+            self.pack_values(masks, room, |change| shared.add(&encode(&change), is_reliable));
         }
         let letters = self.messages.take_outgoing().into_iter();
         let letters = Vec::from_iter(letters.map(|it| {
@@ -137,11 +131,7 @@ impl World {
         for (table, mut changed) in masks.into_iter().enumerate() {
             let mut all = changed.take();
             if table == TRANSFORM {
-                for (object, _) in all {
-                    let Some(placement) = self.objects.placement(object) else { continue };
-                    let (world, local) = placement.poses();
-                    add(Change::Moved { object: object.0, world, local });
-                }
+                self.pack_moves(all.iter().map(|it| it.0), room, &mut add);
                 continue;
             }
             all.sort_by_key(|&(_, mask)| mask);

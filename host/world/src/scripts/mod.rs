@@ -175,12 +175,13 @@ impl World {
             else {
                 continue;
             };
-            let has_memory = || world.scripts.images.of(object).next().is_some();
+            let has_memory =
+                matches!(state, State::Waiting) && world.scripts.images.of(object).next().is_some();
             let (script, owner) = match state {
                 State::Running(script, owner) if mods.has_script(script) => (Some(script), owner),
                 State::Running(..) | State::Stopped => continue,
                 // Its mod is away.
-                State::Waiting if has_memory() && !world.roster.has(&path) => continue,
+                State::Waiting if has_memory && !world.roster.has(&path) => continue,
                 State::Waiting => (None, world.owner_of_script(mods, object, &path)),
             };
             if [owner.index, owner.payer].into_iter().flatten().any(|it| !mods.is_running(it)) {
@@ -190,6 +191,9 @@ impl World {
                 script.filter(|_| Images::is_checkpoint_due(object, mods.current_tick()))
             {
                 world.scripts.images.take(mods, object, script, owner);
+            }
+            if script.is_none() && !has_memory && !mods.has_time_for_script(owner.payer) {
+                continue;
             }
             let current = Current { object, slot, path, owner };
             let script = script.or_else(|| world.resume_script(mods, &current));

@@ -84,3 +84,37 @@ fn numbers_are_set_and_read_with_the_checks_and_the_text_that_any_field_has() {
         assert_eq!(set_and_get(component, pointer, json), said, "{json}");
     }
 }
+
+/// Each script loops for ever from its `first` update on.
+fn endless(first: u32) -> Server {
+    let script = format!(
+        r#"(module (memory (export "memory") 1) (global $turn (mut i32) (i32.const 0))
+        (func (export "update") (param f32)
+          (global.set $turn (i32.add (global.get $turn) (i32.const 1)))
+          (loop (br_if 0 (i32.ge_u (global.get $turn) (i32.const {first}))))))"#
+    );
+    let mut level = using_library(&script, 60);
+    (level.limits.script_fuel, level.limits.total_fuel) = (100_000, 1_000_000);
+    Server::in_level(level)
+}
+
+#[test]
+fn many_endless_scripts_start_a_few_at_a_time_and_stop_no_mod() {
+    let mut server = endless(1);
+    server.tick(1);
+    assert!((1_000_000..1_500_000).contains(&server.status("m").fuel_used));
+    server.tick(9);
+    let map = server.status("m");
+    assert_eq!((map.state, map.memory_bytes), (ModState::Running, 0));
+    assert!(map.fuel_used > 60 * 100_000, "{map:?}");
+}
+
+#[test]
+fn scripts_that_all_hang_at_once_stop_their_mod_within_the_tick() {
+    let mut server = endless(5);
+    server.tick(4);
+    let before = server.status("m").fuel_used;
+    server.tick(1);
+    let map = server.status("m");
+    assert_eq!((map.state, map.fuel_used - before), (ModState::Stopped, 3_100_000));
+}
