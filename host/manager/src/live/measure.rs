@@ -1,6 +1,6 @@
 //! The four things that a mod uses.
 
-use towbar::{HookUse, TickUse};
+use towbar::{HookUse, PhysicsUse, TickUse};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Measure {
@@ -21,6 +21,10 @@ impl Measure {
     pub fn of_tick(self, tick: &TickUse) -> f64 {
         [tick.time_us, tick.fuel as f64, tick.host_calls as f64, tick.memory_bytes as f64]
             [self as usize]
+    }
+
+    pub fn of_physics(self, physics: &PhysicsUse) -> Option<f64> {
+        [physics.tick_us, Some(physics.fuel_per_tick as f64), None, None][self as usize]
     }
 
     /// In an average run, but for memory, which is all that it has grown by.

@@ -2,7 +2,7 @@
 
 use egui::{Align, Frame, Label, Layout, Margin, Rect, RichText, ScrollArea, Ui, vec2};
 use towbar::catalog::{Edit, Listing, Runtime};
-use towbar::{Backend, HookUse, ModState, Side};
+use towbar::{Backend, HookUse, ModState, PhysicsUse, Side};
 
 use super::measure::Measure;
 use super::{Live, Use, plot};
@@ -23,6 +23,7 @@ pub struct Page {
 
 enum Row<'a> {
     Mod(&'a str, &'a Use),
+    Physics(PhysicsUse),
     Hook(Side, &'a HookUse),
 }
 
@@ -31,11 +32,18 @@ pub fn title(id: &str, listing: &Listing) -> String {
 }
 
 impl Row<'_> {
+    /// That of a mod includes what physics does for it.
+    fn weight(&self, measure: Measure) -> f64 {
+        let physics = if let Self::Mod(_, used) = self { used.physics } else { None };
+        self.figure(measure).into_iter().chain(physics.and_then(|it| measure.of_physics(&it))).sum()
+    }
+
     fn figure(&self, measure: Measure) -> Option<f64> {
         match self {
             Self::Mod(_, used) => {
                 used.figures[measure as usize].filter(|_| used.state == ModState::Running)
             }
+            Self::Physics(physics) => measure.of_physics(physics),
             Self::Hook(_, hook) => Some(measure.of_hook(hook)),
         }
     }
@@ -51,8 +59,7 @@ impl Page {
         actions: &mut Vec<Action>,
     ) {
         let measure = self.measure;
-        let weight =
-            |row: &Row<'_>| [measure, Measure::Fuel].map(|it| row.figure(it).unwrap_or(0.0));
+        let weight = |row: &Row<'_>| [measure, Measure::Fuel].map(|it| row.weight(it));
         let heavier = |one: &Row<'_>, other: &Row<'_>| {
             weight(other).partial_cmp(&weight(one)).unwrap_or(std::cmp::Ordering::Equal)
         };
@@ -61,6 +68,8 @@ impl Page {
         let mut rows = Vec::new();
         for &(id, used) in &mods {
             rows.push(Row::Mod(id, used));
+            let physics = used.physics.filter(|it| it.fuel_per_tick > 0 || it.held > 0);
+            rows.extend(physics.map(Row::Physics));
             let (first, is_opened) = (rows.len(), self.opened.as_ref() == Some(id));
             rows.extend(used.hooks.iter().filter(|_| is_opened).map(|it| Row::Hook(it.0, &it.1)));
             rows[first..].sort_by(heavier);
@@ -88,6 +97,7 @@ impl Page {
                         Row::Mod(id, used) => {
                             self.show_mod(ui, (id, used), listing, can_bisect, actions)
                         }
+                        Row::Physics(physics) => show_physics(ui, physics),
                         Row::Hook(side, hook) => show_hook(ui, side, hook),
                     });
                 }
@@ -124,17 +134,17 @@ impl Page {
         if used.has_fault && can_bisect {
             bisect_button(ui, Some(id), actions);
         }
-        if let Some(time) = used.physics.and_then(|it| it.tick_us).filter(|&it| it >= 100.0) {
-            ui.label(
-                RichText::new(format!("and {:.1} ms of physics", time / 1000.0)).small().weak(),
-            );
-        }
-        if let Some(held @ 1..) = used.physics.map(|physics| physics.held) {
-            badge(ui, &format!("{held} held still"), palette.warning);
-        }
         if let Some(reason) = &used.reason {
             ui.add(Label::new(RichText::new(sentence(reason)).small().color(colour)).truncate());
         }
+    }
+}
+
+fn show_physics(ui: &mut Ui, physics: PhysicsUse) {
+    ui.add_space(24.0);
+    ui.label("Its physics");
+    if physics.held > 0 {
+        badge(ui, &format!("{} held still", physics.held), Palette::of(ui).warning);
     }
 }
 
