@@ -94,7 +94,7 @@ impl<G: 'static> Host<G> {
         image: &ScriptImage,
     ) -> Option<Script> {
         let code = self.script_code(api, path, mods.owner).ok()?;
-        let script = self.add_script(code, path, mods).ok()?;
+        let script = self.add_script(code, path, mods, None).ok()?;
         let running = self.scripts.running.get_mut(&script.0)?;
         running.busy_calls = image.busy_calls;
         self.scripts.to_compile.extend(running.is_busy().then_some(script.0));

@@ -69,6 +69,8 @@ pub struct Running<G> {
     pub busy_calls: u8,
     pub code: Arc<Linked<G>>,
     pub mods: ScriptMods,
+    /// None for one that goes on from an image.
+    first_tick: Option<u64>,
     memory_bytes: u64,
     /// What the report calls it, if timing is on.
     name: Option<Box<str>>,
@@ -121,7 +123,7 @@ impl<G: 'static> Host<G> {
     ) -> Result<Script, String> {
         let code = self.script_code(api, path, mods.owner);
         self.stop_damaged(game);
-        let script = self.add_script(code?, path, mods)?;
+        let script = self.add_script(code?, path, mods, Some(self.side.tick))?;
         let pages = (self.scripts.running[&script.0].bytes() / PAGE_BYTES) as i64;
         self.charge_for_script(mods.payer, INSTANCE_FUEL + pages * GROW_FUEL_PER_PAGE);
         self.run_script(game, script, EntryPoint::Initialise, &HookArgs::default())?;
@@ -133,6 +135,7 @@ impl<G: 'static> Host<G> {
         code: Arc<Linked<G>>,
         path: &str,
         mods: ScriptMods,
+        first_tick: Option<u64>,
     ) -> Result<Script, String> {
         let instance = ScriptInstance::Interpreted(wamr::Instance::new(module(&code))?);
         self.scripts.started += 1;
@@ -140,7 +143,7 @@ impl<G: 'static> Host<G> {
         let name = self.prepared.linker.options.timing.then(|| format!("script {path}").into());
         self.scripts.running.insert(
             script.0,
-            Running { instance, busy_calls: 0, code, mods, memory_bytes: 0, name },
+            Running { instance, busy_calls: 0, code, mods, first_tick, memory_bytes: 0, name },
         );
         Ok(script)
     }
@@ -149,7 +152,7 @@ impl<G: 'static> Host<G> {
     /// run out of fuel would hold up one tick for seconds.
     pub fn has_time_for_script(&mut self, payer: Option<ModIndex>) -> bool {
         let (tick, limit) = (self.side.tick, self.side.limits.total_fuel);
-        payer.is_none_or(|payer| *self.seats[payer].script_run_fuel.during(tick) < limit)
+        payer.is_none_or(|payer| *self.seats[payer].new_script_fuel.during(tick) < limit)
     }
 
     /// Whether a script has neither faulted nor ended with its mod.
@@ -270,6 +273,7 @@ impl<G: 'static> Host<G> {
         self.require_no_call();
         let Some(running) = self.scripts.running.get_mut(&script.0) else { return Ok(()) };
         let ScriptMods { owner, payer } = running.mods;
+        let is_new = running.first_tick == Some(self.side.tick);
         let allowed = self.side.limits.script_fuel.min(1 << 48) as i64;
         let stopwatch = running.name.as_deref().zip(payer).map(|(name, payer)| {
             (name, payer, Stopwatch::start(&mut self.side, &self.seats[payer].state))
@@ -298,7 +302,9 @@ impl<G: 'static> Host<G> {
         }
         self.charge_for_script(payer, spent);
         if let Some(payer) = payer {
-            *self.seats[payer].script_run_fuel.during(self.side.tick) += spent as u64;
+            let (seat, tick) = (&mut self.seats[payer], self.side.tick);
+            *seat.script_run_fuel.during(tick) += spent as u64;
+            *seat.new_script_fuel.during(tick) += if is_new { spent as u64 } else { 0 };
         }
         payer.into_iter().for_each(|payer| self.enforce_ceilings_on_scripts(game, payer));
         self.deliver_events(game);

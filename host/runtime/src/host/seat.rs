@@ -47,6 +47,8 @@ pub struct Seat<G> {
     pub script_fuel: Allowance,
     /// The same without what making their instances has cost.
     pub script_run_fuel: PerTick<u64>,
+    /// The part of that which is of scripts in their first tick.
+    pub new_script_fuel: PerTick<u64>,
     pub script_bytes: u64,
     pub compiled_scripts: usize,
     /// What its scripts have used, which is a part of `fuel_used`.
@@ -133,6 +135,7 @@ impl<G: 'static> Seat<G> {
             entry_points: entry_points.into(),
             script_fuel: Allowance::new(Lane::Tick, 0),
             script_run_fuel: PerTick::default(),
+            new_script_fuel: PerTick::default(),
             script_bytes: 0,
             compiled_scripts: 0,
             fuel_of_scripts: 0,
