@@ -4,7 +4,8 @@ use std::ffi::{c_char, c_void};
 use std::ptr;
 
 use towbar::catalog::Pack;
-use towbar::{Limits, Options, Progress, Result};
+use towbar::catalog::text::suggestion;
+use towbar::{Options, Progress, Result, quotas};
 
 use crate::boundary::{self, c_text, given, invalid, text};
 use crate::host::{side_number, tb_side};
@@ -14,12 +15,11 @@ use crate::value::{items, tb_status};
 #[derive(Default)]
 pub struct tb_options {
     options: Options,
-    limits: Limits,
 }
 
 impl tb_options {
     pub(crate) fn chosen(&self) -> Options {
-        self.options.clone().limits(self.limits)
+        self.options.clone()
     }
 }
 
@@ -169,31 +169,21 @@ pub unsafe extern "C" fn tb_options_determinism(
     change(options, |options| Ok(options.determinism(unsafe { text(level) }?.parse()?)))
 }
 
-/// Sets one limit: `fuel`, `max_fuel`, `total_fuel`, `memory_mib`, `max_memory_mib`,
-/// `total_memory_mib`, `resources`, `callbacks`, `events_per_tick` or `storage_kib`.
+/// Sets one of the quotas that every game has, such as `fuel` or `memory_mib`. `docs/limits.md`
+/// lists them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_options_limit(
     options: Option<&mut tb_options>,
     name: *const c_char,
     value: u64,
 ) -> tb_status {
-    boundary::status(|| {
+    change(options, |options| {
         // SAFETY: the engine's promise.
-        let (limits, name) = (&mut given(options)?.limits, unsafe { text(name) }?);
-        let narrow = || u32::try_from(value).map_err(|_| invalid(format!("`{name}` is too large")));
-        match name {
-            "fuel" => limits.fuel = value,
-            "max_fuel" => limits.max_fuel = value,
-            "total_fuel" => limits.total_fuel = value,
-            "memory_mib" => limits.memory_mib = narrow()?,
-            "max_memory_mib" => limits.max_memory_mib = narrow()?,
-            "total_memory_mib" => limits.total_memory_mib = narrow()?,
-            "resources" => limits.resources = narrow()?,
-            "callbacks" => limits.callbacks = narrow()?,
-            "events_per_tick" => limits.events_per_tick = narrow()?,
-            "storage_kib" => limits.storage_kib = narrow()?,
-            _ => return Err(invalid(format!("there is no limit `{name}`"))),
-        }
-        Ok(())
+        let name = unsafe { text(name) }?;
+        let Some(quota) = quotas::ALL.iter().find(|it| it.name == name) else {
+            let similar = suggestion(name, quotas::ALL.iter().map(|it| it.name));
+            return Err(invalid(format!("there is no limit `{name}`{similar}")));
+        };
+        Ok(options.quota(quota, value))
     })
 }

@@ -94,6 +94,19 @@ pub struct tb_mod_status {
     pub not_compiled: *const c_char,
     /// Whether it keeps using so much fuel that the player should be offered the runtime `auto`.
     pub would_gain_from_compiling: bool,
+    /// Each quota that it has used any of.
+    pub quotas: *const tb_quota_use,
+    pub quota_count: usize,
+}
+
+/// How much of a quota one mod has used. A size is in bytes.
+#[repr(C)]
+pub struct tb_quota_use {
+    /// As `tb_options_limit` takes it.
+    pub name: *const c_char,
+    /// What the mod holds now, or the most that it has used in one tick.
+    pub used: u64,
+    pub limit: u64,
 }
 
 /// The last of each thing that was returned, with its strings.
@@ -101,7 +114,7 @@ pub struct tb_mod_status {
 pub(crate) struct Reports {
     unread: VecDeque<LogEntry>,
     line: Option<(tb_log_line, Strings)>,
-    status: Option<(tb_mod_status, Strings)>,
+    status: Option<(tb_mod_status, Strings, Vec<tb_quota_use>)>,
     notices: Vec<u8>,
 }
 
@@ -184,6 +197,11 @@ pub unsafe extern "C" fn tb_host_status(host: *mut tb_host, number: usize) -> *c
     let describe = |mods: &mut Host<Engine>, reports: &mut Reports| {
         let index = numbered(mods, number)?;
         let (found, mut strings) = (mods.status(index), Strings::default());
+        let quotas = Vec::from_iter(found.quotas.iter().map(|it| tb_quota_use {
+            name: strings.keep(Some(&it.name)),
+            used: it.used,
+            limit: it.limit,
+        }));
         let status = tb_mod_status {
             id: strings.keep(Some(mods.id(index))),
             backend: strings.keep(Some(&Backend::to_string(&found.backend))),
@@ -206,8 +224,10 @@ pub unsafe extern "C" fn tb_host_status(host: *mut tb_host, number: usize) -> *c
             dropped_events: found.dropped_events,
             not_compiled: strings.keep(found.not_compiled.as_deref()),
             would_gain_from_compiling: found.would_gain_from_compiling,
+            quotas: quotas.as_ptr(),
+            quota_count: quotas.len(),
         };
-        Ok(&raw const reports.status.insert((status, strings)).0)
+        Ok(&raw const reports.status.insert((status, strings, quotas)).0)
     };
     // SAFETY: the engine's promise.
     unsafe { report(host, describe) }

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::ParseError;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner};
 use serde::de::DeserializeOwned;
@@ -15,6 +16,7 @@ use serde_json::{Number, Value};
 use serde_path_to_error::Segment;
 
 use crate::files::open_plain_file;
+use crate::json_values::UniqueKeys;
 use crate::spans::Spans;
 use crate::{Problem, limits};
 
@@ -79,9 +81,12 @@ impl JsonFile {
             let message = format!("a JSON file has at most {} values", limits::JSON_VALUES);
             return Err(Problem::new(message).at(file.path));
         }
-        let tree = file.tree()?;
-        file.refuse_repeated_keys(&tree)?;
-        file.value = tree.into();
+        let parsed = jsonc_parser::parse_to_serde_value(&file.text, &SYNTAX);
+        // Only the tree says where a repeated key is, and tells an empty file from `null`.
+        if !parsed.as_ref().is_ok_and(|UniqueKeys(value)| !value.is_null()) {
+            file.refuse_repeated_keys(&file.tree()?)?;
+        }
+        file.value = parsed.map_err(|error| file.not_json(&error))?.0;
         Ok(file)
     }
 
@@ -149,16 +154,17 @@ impl JsonFile {
 
     fn tree(&self) -> Result<ast::Value<'_>, Problem> {
         let parsed = jsonc_parser::parse_to_ast(&self.text, &CollectOptions::default(), &SYNTAX);
-        let parsed = parsed.map_err(|error| {
-            let start = error.range().start;
-            let problem =
-                self.problem_at(start, format!("this is not valid JSON: {}", error.kind()));
-            match problem.quote().is_some_and(|it| it.contains(['“', '”', '„'])) {
-                true => problem.help("use straight quotes, not curly ones"),
-                false => problem,
-            }
-        })?;
+        let parsed = parsed.map_err(|error| self.not_json(&error))?;
         parsed.value.ok_or_else(|| Problem::new("the file is empty").at(&self.path))
+    }
+
+    fn not_json(&self, error: &ParseError) -> Problem {
+        let message = format!("this is not valid JSON: {}", error.kind());
+        let problem = self.problem_at(error.range().start, message);
+        match problem.quote().is_some_and(|it| it.contains(['“', '”', '„'])) {
+            true => problem.help("use straight quotes, not curly ones"),
+            false => problem,
+        }
     }
 
     fn refuse_repeated_keys(&self, value: &ast::Value<'_>) -> Result<(), Problem> {

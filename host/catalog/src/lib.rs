@@ -24,6 +24,7 @@ mod game_check;
 mod home;
 mod json;
 mod json_editor;
+mod json_values;
 mod keys;
 #[doc(hidden)]
 pub mod limits;

@@ -56,7 +56,7 @@ impl<G: Game> Session<G> {
     pub fn click(&mut self, button: &str) -> Result {
         let button = button.to_owned();
         self.record(|| Entry::Click(button.clone()));
-        self.on(Side::Client, move |Half { game, mods }| game.click(mods, &button))
+        self.on(Side::Client, move |Half { game, mods, .. }| game.click(mods, &button))
     }
 
     /// Runs a frame on the client, `dt` seconds of the game's time after the last, and at a
@@ -124,8 +124,9 @@ impl<G: Game> Session<G> {
         let [server, client] = SIDES.map(|side| self.on(side, Half::save_mods));
         // A `save` hook should change nothing, but may have.
         self.deliver()?;
-        let server = self.on(Side::Server, move |half| half.save_game(server?))?;
-        let client = self.on(Side::Client, move |half| half.save_game(client?))?;
+        let save_with = |mods: Result<_>| move |half: &mut Half<G>| half.save_game(mods?);
+        let [server, client] = self.on_both_at_once(save_with(server), save_with(client));
+        let (server, client) = (server?, client?);
         let level = self.with_game(Side::Server, |game| game.level());
         Ok(Save {
             server,

@@ -11,44 +11,68 @@ pub struct Packet {
     pub game: Vec<u8>,
 }
 
+/// What a side starts as.
+#[derive(Clone, Copy)]
+pub enum Role<'a> {
+    /// A server that has its own player from the start.
+    LocalServer,
+    /// A server that starts with no players, and that they then join.
+    OpenServer,
+    /// A client, with its server's first packet and the tick that the server is at.
+    Client(&'a Packet, u64),
+}
+
 pub struct Half<G: Game> {
     pub game: G,
     pub mods: Host<G>,
+    has_registered: bool,
 }
 
 impl<G: Game> Half<G> {
     pub fn new(side: Side, prepared: &Prepared<G>) -> Self {
-        Self { game: G::new(side), mods: Host::new(side, prepared) }
+        Self { game: G::new(side), mods: Host::new(side, prepared), has_registered: false }
     }
 
+    /// Starts this side, from the setup's save or in a new world.
+    pub fn start(&mut self, setup: &Setup, role: Role<'_>) -> Result {
+        let _floats = StandardFloats::enter();
+        let is_open = matches!(role, Role::OpenServer);
+        let first = if let Role::Client(first, _) = role { Some(first) } else { None };
+        let notices = first.map_or(&[][..], |packet| &packet.notices);
+        match role {
+            Role::Client(_, tick) if setup.save.is_none() => self.mods.skip_to(tick),
+            // A new world would be made with an avatar for the local player.
+            Role::OpenServer if setup.save.is_none() => self.dismiss_players()?,
+            _ => {}
+        }
+        match self.has_registered {
+            true => self.mods.apply_notices(&mut self.game, notices)?,
+            false => self.register(setup, notices)?,
+        }
+        let Self { game, mods, .. } = self;
+        match setup.save {
+            Some(_) => game.follow_mods(mods)?,
+            None => game.begin(mods, setup)?,
+        }
+        first.iter().try_for_each(|packet| game.receive(mods, &packet.game))?;
+        mods.enter(game);
+        game.entered(mods);
+        if is_open { self.dismiss_players() } else { Ok(()) }
+    }
+
+    /// The first step of [`start`](Self::start). Two sides that load one save take it ahead of the
+    /// rest, to agree on which mods have migrated.
+    ///
     /// A client has the server's notices first, so it never starts a mod that has stopped.
-    pub fn register(&mut self, setup: &Setup, notices: &[u8]) -> Result {
+    pub(crate) fn register(&mut self, setup: &Setup, notices: &[u8]) -> Result {
         setup.save.iter().try_for_each(|save| self.restore(save))?;
-        let Self { game, mods } = self;
+        let Self { game, mods, .. } = self;
         mods.apply_notices(game, notices)?;
         if setup.records_signals && mods.side() == Side::Server {
             game.take_signals();
         }
         mods.register(game);
-        Ok(())
-    }
-
-    /// A new world is made between a side's own registering and entering, and the client's mods
-    /// start only after that. With a save, both sides have registered already.
-    pub fn start(&mut self, setup: &Setup, from_server: Option<&Packet>) -> Result {
-        let _floats = StandardFloats::enter();
-        let notices = from_server.map_or(&[][..], |packet| &packet.notices);
-        if setup.save.is_some() {
-            self.mods.apply_notices(&mut self.game, notices)?;
-            self.game.follow_mods(&mut self.mods)?;
-        } else {
-            self.register(setup, notices)?;
-            self.game.begin(&mut self.mods, setup)?;
-        }
-        let Self { game, mods } = self;
-        from_server.iter().try_for_each(|packet| game.receive(mods, &packet.game))?;
-        mods.enter(game);
-        game.entered(mods);
+        self.has_registered = true;
         Ok(())
     }
 
@@ -83,8 +107,7 @@ impl<G: Game> Half<G> {
         })
     }
 
-    /// Those that a new world or a save has are not on this server.
-    pub fn dismiss_players(&mut self) -> Result {
+    fn dismiss_players(&mut self) -> Result {
         self.game.players().into_iter().try_for_each(|it| self.game.leave(&mut self.mods, it))
     }
 
@@ -98,7 +121,7 @@ impl<G: Game> Half<G> {
     }
 
     pub fn apply(&mut self, prepared: &Prepared<G>, from_server: Option<&Packet>) -> Result {
-        let Self { game, mods } = self;
+        let Self { game, mods, .. } = self;
         mods.begin_apply(game, prepared);
         from_server.iter().try_for_each(|packet| mods.apply_notices(game, &packet.notices))?;
         mods.register(game);
@@ -110,7 +133,7 @@ impl<G: Game> Half<G> {
     }
 
     pub fn take_in(&mut self, incoming: &Packet) -> Result {
-        let Self { game, mods } = self;
+        let Self { game, mods, .. } = self;
         mods.apply_notices(game, &incoming.notices)?;
         mods.traced("receive", |mods| game.receive(mods, &incoming.game))
     }
@@ -123,7 +146,7 @@ impl<G: Game> Half<G> {
 
     pub fn run_tick(&mut self, with_frame: bool) {
         let _floats = StandardFloats::enter();
-        let Self { game, mods } = self;
+        let Self { game, mods, .. } = self;
         mods.traced("tick", |mods| game.tick(mods, TICK_SECONDS));
         if with_frame {
             self.frame(TICK_SECONDS, 1.0);

@@ -8,7 +8,7 @@ use serde_json::Value;
 use towbar::replication::Player;
 use towbar::{CallRecord, Host, Level, LogEntry, Prepared, Result, Side, Span, StandardFloats};
 
-use crate::half::{Half, Packet};
+use crate::half::{Half, Packet, Role};
 use crate::replay::{Entry, Recorder};
 use crate::{Game, ModReport, RecordedFault, Report, Setup};
 
@@ -55,6 +55,25 @@ struct Server<G: Game> {
     thread: Option<JoinHandle<()>>,
 }
 
+/// A job's result, and all that its side has had to tell meanwhile.
+struct Outcome<R> {
+    result: R,
+    log: Vec<LogEntry>,
+    faults: Vec<RecordedFault>,
+    trace: Vec<Span>,
+}
+
+impl<R> Outcome<R> {
+    fn of<G: Game>(half: &mut Half<G>, job: impl FnOnce(&mut Half<G>) -> R) -> Self {
+        let _floats = StandardFloats::enter();
+        let (result, log) = (job(half), half.mods.take_log());
+        // Each fault is logged.
+        let has_error = log.iter().any(|line| line.level == Level::Error);
+        let faults = if has_error { RecordedFault::all_in(&half.mods) } else { Vec::new() };
+        Self { result, log, faults, trace: half.mods.take_trace() }
+    }
+}
+
 impl<G: Game> Server<G> {
     fn spawn(prepared: Prepared<G>) -> Result<Self> {
         let (jobs, inbox) = mpsc::channel::<Job<G>>();
@@ -68,12 +87,17 @@ impl<G: Game> Server<G> {
         Ok(Self { jobs: Some(jobs), thread: Some(thread) })
     }
 
-    fn run<R: Send + 'static>(&self, job: impl FnOnce(&mut Half<G>) -> R + Send + 'static) -> R {
+    /// Starts a job, and returns a function that waits for its result.
+    fn begin<R, J>(&self, job: J) -> impl FnOnce() -> R + use<G, R, J>
+    where
+        R: Send + 'static,
+        J: FnOnce(&mut Half<G>) -> R + Send + 'static,
+    {
         let (reply, result) = mpsc::sync_channel(1);
         if let Some(jobs) = &self.jobs {
             jobs.send(Box::new(move |server| drop(reply.send(job(server))))).ok();
         }
-        result.recv().expect("the game panicked on the server's thread")
+        move || result.recv().expect("the game panicked on the server's thread")
     }
 }
 
@@ -108,18 +132,23 @@ impl<G: Game> Session<G> {
 
     pub(crate) fn begin(&mut self, setup: &Setup) -> Result {
         self.begin_recording(setup).map_err(|problem| problem.summary())?;
-        if setup.save.as_ref().is_some_and(|save| save.is_of_dedicated_server()) {
-            return self.begin_as_newcomer(setup);
+        // A dedicated server's save has no client, so this one joins as any other would.
+        let joins = setup.save.as_ref().is_some_and(|save| save.is_of_dedicated_server());
+        let own_save = setup.save.as_ref().filter(|_| !joins);
+        if own_save.is_some() {
+            self.agree_on_migrations(setup)?;
         }
-        if setup.save.is_some() {
-            self.register_from_save(setup)?;
-        }
-        let [for_server, for_client] = [setup.clone(), setup.clone()];
-        let first = self.on(Side::Server, move |server| {
-            server.start(&for_server, None).map(|()| server.packet())
+        let for_server = setup.clone();
+        let (first, tick) = self.on(Side::Server, move |server| -> Result<_> {
+            server.start(&for_server, if joins { Role::OpenServer } else { Role::LocalServer })?;
+            if joins {
+                server.game.join(&mut server.mods, Player::LOCAL, "", "")?;
+            }
+            Ok((server.packet(), server.mods.current_tick()))
         })?;
-        self.on(Side::Client, move |client| client.start(&for_client, Some(&first)))?;
-        match &setup.save {
+        let for_client = if joins { Setup::default() } else { setup.clone() };
+        self.on(Side::Client, move |client| client.start(&for_client, Role::Client(&first, tick)))?;
+        match own_save {
             // The server has had the client's last input already.
             Some(save) => self.held.clone_from(&save.held),
             None => self.to_server = Some(self.client.packet()),
@@ -129,25 +158,8 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
-    /// The save has no client, so this one joins as any other would.
-    fn begin_as_newcomer(&mut self, setup: &Setup) -> Result {
-        let for_server = setup.clone();
-        let (first, tick) = self.on(Side::Server, move |server| -> Result<_> {
-            server.register(&for_server, &[])?;
-            server.start(&for_server, None)?;
-            server.dismiss_players()?;
-            server.game.join(&mut server.mods, Player::LOCAL, "", "")?;
-            Ok((server.packet(), server.mods.current_tick()))
-        })?;
-        self.client.mods.skip_to(tick);
-        self.on(Side::Client, move |client| client.start(&Setup::default(), Some(&first)))?;
-        (self.to_server, self.first_tick) = (Some(self.client.packet()), tick);
-        self.record_hash(true);
-        Ok(())
-    }
-
     /// A mod migrates on both sides, or on neither.
-    fn register_from_save(&mut self, setup: &Setup) -> Result {
+    fn agree_on_migrations(&mut self, setup: &Setup) -> Result {
         let [for_server, for_client] = [setup.clone(), setup.clone()];
         let notices = self.on(Side::Server, move |server| -> Result<_> {
             server.register(&for_server, &[])?;
@@ -157,9 +169,9 @@ impl<G: Game> Session<G> {
             Ok(server.mods.take_notices())
         })?;
         self.on(Side::Client, move |client| client.register(&for_client, &notices))?;
-        self.on(Side::Client, |Half { game, mods }| game.try_mods(mods))?;
+        self.on(Side::Client, |Half { game, mods, .. }| game.try_mods(mods))?;
         let failed = self.client.mods.failed_migrations();
-        self.on(Side::Server, move |Half { game, mods }| {
+        self.on(Side::Server, move |Half { game, mods, .. }| {
             failed.iter().for_each(|(id, reason)| mods.refuse_migration(game, id, reason))
         });
         Ok(())
@@ -322,16 +334,25 @@ impl<G: Game> Session<G> {
         side: Side,
         job: impl FnOnce(&mut Half<G>) -> R + Send + 'static,
     ) -> R {
-        let job = |half: &mut Half<G>| {
-            let _floats = StandardFloats::enter();
-            let (result, log) = (job(half), half.mods.take_log());
-            // Each fault is logged.
-            let has_error = log.iter().any(|line| line.level == Level::Error);
-            let faults = if has_error { RecordedFault::all_in(&half.mods) } else { Vec::new() };
-            (result, log, faults, half.mods.take_trace())
+        let outcome = match side {
+            Side::Server => self.server.begin(|half| Outcome::of(half, job))(),
+            Side::Client => Outcome::of(&mut self.client, job),
         };
-        let (result, log, faults, trace) =
-            if side == Side::Server { self.server.run(job) } else { job(&mut self.client) };
+        self.keep(outcome)
+    }
+
+    /// For work in which no mod runs, so that the order of the two cannot matter.
+    pub(crate) fn on_both_at_once<R, J>(&mut self, for_server: J, for_client: J) -> [R; 2]
+    where
+        R: Send + 'static,
+        J: FnOnce(&mut Half<G>) -> R + Send + 'static,
+    {
+        let of_server = self.server.begin(|half| Outcome::of(half, for_server));
+        let of_client = Outcome::of(&mut self.client, for_client);
+        [of_server(), of_client].map(|outcome| self.keep(outcome))
+    }
+
+    fn keep<R>(&mut self, Outcome { result, log, faults, trace }: Outcome<R>) -> R {
         for fault in faults {
             if !self.faults.contains(&fault) {
                 self.record(|| Entry::Fault(fault.clone()));

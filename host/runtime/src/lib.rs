@@ -30,7 +30,7 @@ mod host;
 #[rustfmt::skip]
 #[allow(missing_docs, unsafe_code, unused_imports)]
 pub mod idl;
-mod limits;
+mod ledger;
 mod log;
 mod prepare;
 pub mod replication;
@@ -50,7 +50,7 @@ pub use host::{
     CallRecord, HookUse, Host, ModState, ModStatus, PhysicsUse, SavedMods, TickTimes, TickUse,
 };
 pub use idl::{Any, EnterReason, Mat4, Quat, Slot, Vec2, Vec3, Vec4};
-pub use limits::Limits;
+pub use ledger::{Ledger, Limits, Quota, QuotaUse, Scope, Unit, quotas};
 pub use log::{Level, LogEntry};
 pub use prepare::{Determinism, ModIndex, Options, Prepared, PreparedMod, Progress};
 pub use towbar_abi::{Descriptor, Error, ErrorKind, Genre, Map, Result, Side};

@@ -10,10 +10,9 @@ use towbar_abi::Side;
 use towbar_catalog::text::Inert;
 
 const LINE_BYTES: usize = 4096;
-const LINES_PER_TICK: u64 = 64;
-/// For each hook that the game calls on its own, as in a pause.
-const LINES_PER_REQUEST: u64 = 4;
-const LINES_AT_ONCE: u64 = 1024;
+/// For how many ticks a mod's unused lines are kept. So many hooks that the game calls on its own,
+/// as in a pause, also earn it the lines of one tick.
+const RESERVE_TICKS: u64 = 16;
 /// How many different lines are watched for repeats.
 const FOLDED_LINES: usize = 16;
 /// A game that never takes its log keeps only this many of the latest lines.
@@ -118,11 +117,13 @@ pub struct Log {
     pub copies: Option<Vec<LogEntry>>,
     /// How many requests the game has made, each of which earns a mod some lines.
     pub requests: u64,
+    lines_per_tick: u64,
 }
 
 impl Log {
-    pub fn new(side: Side, keeps_copies: bool) -> Self {
-        Self { side, entries: VecDeque::new(), copies: keeps_copies.then(Vec::new), requests: 0 }
+    pub fn new(side: Side, keeps_copies: bool, lines_per_tick: u64) -> Self {
+        let (entries, copies) = (VecDeque::new(), keeps_copies.then(Vec::new));
+        Self { side, entries, copies, requests: 0, lines_per_tick }
     }
 
     pub fn push(&mut self, tick: u64, mod_id: Option<&str>, level: Level, text: String) {
@@ -154,7 +155,7 @@ pub struct ModLog {
 
 impl ModLog {
     pub fn new(id: Arc<str>) -> Self {
-        Self { id, lines_left: LINES_AT_ONCE, earned: 0, dropped: 0, repeats: VecDeque::new() }
+        Self { id, lines_left: u64::MAX, earned: 0, dropped: 0, repeats: VecDeque::new() }
     }
 
     /// The game's own scripts have none.
@@ -163,18 +164,19 @@ impl ModLog {
     }
 
     pub fn write(&mut self, log: &mut Log, tick: u64, level: Level, text: &str) {
-        let earned = tick * LINES_PER_TICK + log.requests * LINES_PER_REQUEST;
+        let rate = log.lines_per_tick;
+        let earned = (tick * RESERVE_TICKS + log.requests).saturating_mul(rate) / RESERVE_TICKS;
         let new = earned.saturating_sub(std::mem::replace(&mut self.earned, earned));
-        self.lines_left = LINES_AT_ONCE.min(self.lines_left + new);
+        self.lines_left =
+            self.lines_left.saturating_add(new).min(rate.saturating_mul(RESERVE_TICKS));
         if self.lines_left > 0 {
             self.lines_left -= 1;
             return log.push(tick, self.id(), level, shorten(text).into_owned());
         }
         self.dropped += 1;
         if self.dropped == 1 {
-            let text = format!(
-                "it logs more than {LINES_PER_TICK} lines a tick; the rest are dropped and counted"
-            );
+            let text =
+                format!("it logs more than {rate} lines a tick; the rest are dropped and counted");
             log.push(tick, self.id(), Level::Warn, text);
         }
     }

@@ -6,6 +6,7 @@ use towbar_world::{Object, Transform};
 
 use crate::HasStage;
 use crate::cameras::CameraState;
+use crate::held::Price;
 use crate::hud::{self, Sort, WidgetState};
 use crate::idl::*;
 use crate::materials::MaterialState;
@@ -70,7 +71,7 @@ macro_rules! releases {
 
 fn widget<G: HasStage>(game: &mut G, call: C, sort: Sort, text: &str) -> Result<Widget> {
     let state = WidgetState::new(sort, hud::text(text)?);
-    game.stage().0.widgets.add(call.caller(), "widgets", state).map(Widget)
+    game.stage().0.widgets.add(state, call, Price::WIDGET).map(Widget)
 }
 
 impl<G: HasStage> StageApi for G {
@@ -88,7 +89,7 @@ impl<G: HasStage> StageApi for G {
 
     fn mesh_load(&mut self, call: C, path: &str) -> Result<Mesh> {
         let (stage, _) = self.stage();
-        stage.meshes.add(call.caller(), "meshes", stage.library.load(call, path)?).map(Mesh)
+        stage.meshes.add(stage.library.load(call, path)?, call, Price::FREE).map(Mesh)
     }
 
     fn mesh_of_shape(&mut self, call: C, kind: ShapeKind) -> Result<Mesh> {
@@ -96,9 +97,9 @@ impl<G: HasStage> StageApi for G {
         stage
             .meshes
             .add(
-                call.caller(),
-                "meshes",
                 stage.library.shape(known(kind, kind.0, ShapeKind::Cylinder.0)?),
+                call,
+                Price::FREE,
             )
             .map(Mesh)
     }
@@ -123,7 +124,7 @@ impl<G: HasStage> StageApi for G {
 
     fn texture_load(&mut self, call: C, path: &str) -> Result<Texture> {
         let (stage, _) = self.stage();
-        stage.textures.add(call.caller(), "textures", stage.library.load(call, path)?).map(Texture)
+        stage.textures.add(stage.library.load(call, path)?, call, Price::FREE).map(Texture)
     }
 
     fn texture_size(&mut self, _: C, this: Texture) -> Result<Vec2> {
@@ -136,7 +137,7 @@ impl<G: HasStage> StageApi for G {
 
     fn material_create(&mut self, call: C, colour: Vec4) -> Result<Material> {
         let state = MaterialState::shared(numbers::colour(colour)?);
-        self.stage().0.materials.add(call.caller(), "materials", state).map(Material)
+        self.stage().0.materials.add(state, call, Price::FREE).map(Material)
     }
 
     properties!(Material, |stage, key, value| {
@@ -170,7 +171,7 @@ impl<G: HasStage> StageApi for G {
         }
         stage
             .animations
-            .add(call.caller(), "animations", Movement { source, name: name.into() })
+            .add(Movement { source, name: name.into() }, call, Price::FREE)
             .map(Animation)
     }
 
@@ -181,7 +182,7 @@ impl<G: HasStage> StageApi for G {
     fn node_create(&mut self, call: C, mesh: Option<Mesh>) -> Result<Node> {
         let (stage, _) = self.stage();
         let state = NodeState::new(mesh.map(|it| stage.meshes[it.0].clone()));
-        stage.nodes.add(call.caller(), "nodes", state).map(Node)
+        stage.nodes.add(state, call, Price::NODE).map(Node)
     }
 
     fn node_set_mesh(&mut self, _: C, this: Node, mesh: Option<Mesh>) -> Result {
@@ -231,7 +232,7 @@ impl<G: HasStage> StageApi for G {
 
     fn batch_create(&mut self, call: C, mesh: Mesh) -> Result<Batch> {
         let (stage, _) = self.stage();
-        stage.batches.create(call.caller(), stage.meshes[mesh.0].clone()).map(Batch)
+        stage.batches.create(call, stage.meshes[mesh.0].clone()).map(Batch)
     }
 
     fn batch_set_material(&mut self, _: C, this: Batch, material: Option<Material>) -> Result {
@@ -267,7 +268,7 @@ impl<G: HasStage> StageApi for G {
 
     fn debug_line(&mut self, call: C, from: Vec3, to: Vec3, colour: Vec4) -> Result {
         let ends = [numbers::position(from)?, numbers::position(to)?];
-        self.stage().0.lines.add(call.caller(), &[ends], numbers::colour(colour)?)
+        self.stage().0.lines.add(call, &[ends], numbers::colour(colour)?)
     }
 
     fn debug_shape(
@@ -283,7 +284,7 @@ impl<G: HasStage> StageApi for G {
             numbers::position(position)?,
             numbers::rotation(rotation)?,
         )?;
-        self.stage().0.lines.add(call.caller(), &lines, numbers::colour(colour)?)
+        self.stage().0.lines.add(call, &lines, numbers::colour(colour)?)
     }
 
     fn widget_label(&mut self, call: C, text: &str) -> Result<Widget> {
@@ -345,7 +346,7 @@ impl<G: HasStage> StageApi for G {
     fn camera_take(&mut self, call: C) -> Result<Camera> {
         let (stage, world) = self.stage();
         let state = CameraState::at(stage.eye(world).1);
-        stage.cameras.add(call.caller(), "cameras", state).map(Camera)
+        stage.cameras.add(state, call, Price::CAMERA).map(Camera)
     }
 
     fn camera_follow(&mut self, _: C, this: Camera, object: Option<Object>) -> Result {
@@ -396,7 +397,7 @@ impl<G: HasStage> StageApi for G {
 
     fn sound_load(&mut self, call: C, path: &str) -> Result<Sound> {
         let (stage, _) = self.stage();
-        stage.sounds.add(call.caller(), "sounds", stage.library.load(call, path)?).map(Sound)
+        stage.sounds.add(stage.library.load(call, path)?, call, Price::FREE).map(Sound)
     }
 
     fn sound_seconds(&mut self, _: C, this: Sound) -> Result<f32> {
@@ -419,7 +420,7 @@ impl<G: HasStage> StageApi for G {
     fn voice_start(&mut self, call: C, sound: Sound, loops: bool) -> Result<Voice> {
         let (stage, _) = self.stage();
         let voice = stage.voices.fresh(stage.sounds[sound.0].clone(), loops);
-        stage.voices.held.add(call.caller(), "voices", voice).map(Voice)
+        stage.voices.held.add(voice, call, Price::VOICE).map(Voice)
     }
 
     fn voice_place(&mut self, _: C, this: Voice, object: Option<Object>, position: Vec3) -> Result {

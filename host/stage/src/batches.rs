@@ -3,18 +3,18 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use towbar::{Call, ErrorKind, Host, ModIndex, Result, Slot};
+use towbar::{Call, Host, ModIndex, Result, Slot};
 use towbar_world::{Object, World};
 
-use crate::held::Held;
+use crate::charge::Charge;
+use crate::held::{Held, Price};
 use crate::idl::Instance;
 use crate::idl::channels::INSTANCES;
 use crate::materials;
 use crate::media::{Loaded, MeshData};
 use crate::numbers::{self, Place, invalid};
+use crate::quotas::STAGE_ITEMS;
 
-/// Of those that stand by themselves, in all of a mod's batches.
-const COPIES_PER_MOD: usize = 65_536;
 const COPY_FUEL: u64 = 20;
 
 /// For each slot that fetching or storing the channel passes over.
@@ -22,8 +22,7 @@ const SLOT_FUEL: u64 = 8;
 
 #[derive(Default)]
 pub struct Batches {
-    pub all: Held<BatchState, 256>,
-    standing: FxHashMap<ModIndex, usize>,
+    pub all: Held<BatchState>,
     /// By slot.
     riders: Vec<Option<Rider>>,
     has_orphans: bool,
@@ -32,7 +31,9 @@ pub struct Batches {
 pub struct BatchState {
     pub mesh: Rc<Loaded<MeshData>>,
     pub material: Option<materials::Shared>,
+    /// The copies that move with no object, and what they count for.
     standing: Vec<Tinted>,
+    charge: Option<Charge>,
 }
 
 pub type Tinted = (Place, [f32; 4]);
@@ -55,30 +56,25 @@ fn checked(given: &Instance) -> Result<Tinted> {
 }
 
 impl Batches {
-    pub fn create(&mut self, owner: ModIndex, mesh: Rc<Loaded<MeshData>>) -> Result<u64> {
-        self.all.add(owner, "batches", BatchState { mesh, material: None, standing: Vec::new() })
+    pub fn create(&mut self, call: &Call<'_>, mesh: Rc<Loaded<MeshData>>) -> Result<u64> {
+        let state = BatchState { mesh, material: None, standing: Vec::new(), charge: None };
+        self.all.add(state, call, Price::BATCH)
     }
 
     pub fn release(&mut self, batch: u64) {
-        if let Some((owner, state)) = self.all.remove(batch) {
-            *self.standing.entry(owner).or_default() -= state.standing.len();
-            self.has_orphans = true;
-        }
+        self.all.remove(batch);
+        self.has_orphans = true;
     }
 
     pub fn set(&mut self, call: &mut Call<'_>, batch: u64, given: &[Instance]) -> Result {
-        let count = self.standing.entry(call.caller()).or_default();
-        let next = *count - self.all[batch].standing.len() + given.len();
-        if next > COPIES_PER_MOD {
-            let refusal =
-                format!("a mod's batches have at most {COPIES_PER_MOD} copies, not {next}");
-            return Err(ErrorKind::Quota.because(refusal));
-        }
+        let more = given.len().saturating_sub(self.all[batch].standing.len());
+        call.ledger().require_room(call.caller(), &STAGE_ITEMS, more)?;
         call.charge(given.len() as u64 * COPY_FUEL)?;
         let copy =
             |(index, it)| checked(it).map_err(|error| invalid(format!("in copy {index}, {error}")));
-        self.all[batch].standing = given.iter().enumerate().map(copy).collect::<Result<_>>()?;
-        *count = next;
+        let (state, payer) = (&mut self.all[batch], Some(call.caller()));
+        state.standing = given.iter().enumerate().map(copy).collect::<Result<_>>()?;
+        state.charge = Some(Charge::add(call.ledger(), payer, &STAGE_ITEMS, given.len()));
         Ok(())
     }
 

@@ -8,6 +8,7 @@
 mod api;
 mod batches;
 mod cameras;
+mod charge;
 mod frame;
 mod held;
 mod hud;
@@ -23,6 +24,7 @@ mod models;
 mod nodes;
 mod numbers;
 mod painting;
+pub mod quotas;
 mod show;
 mod summary;
 mod voices;
@@ -70,15 +72,15 @@ pub trait HasStage: HasWorld {
 #[derive(Default)]
 pub struct Stage {
     library: Library,
-    meshes: Held<Rc<Loaded<MeshData>>, { usize::MAX }>,
-    textures: Held<Rc<Loaded<Picture>>, { usize::MAX }>,
-    sounds: Held<Rc<Loaded<Audio>>, { usize::MAX }>,
-    animations: Held<nodes::Movement, { usize::MAX }>,
-    materials: Held<materials::Shared, { usize::MAX }>,
-    nodes: Held<nodes::NodeState, 16_384>,
+    meshes: Held<Rc<Loaded<MeshData>>>,
+    textures: Held<Rc<Loaded<Picture>>>,
+    sounds: Held<Rc<Loaded<Audio>>>,
+    animations: Held<nodes::Movement>,
+    materials: Held<materials::Shared>,
+    nodes: Held<nodes::NodeState>,
     batches: batches::Batches,
-    widgets: Held<hud::WidgetState, 512>,
-    cameras: Held<cameras::CameraState, 16>,
+    widgets: Held<hud::WidgetState>,
+    cameras: Held<cameras::CameraState>,
     voices: voices::Voices,
     lines: lines::Lines,
     models: models::Models,

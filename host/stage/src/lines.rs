@@ -4,12 +4,12 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
-use towbar::{ErrorKind, ModIndex, Result};
+use towbar::{Call, ModIndex, Result};
 use towbar_world::idl::{Shape, ShapeKind};
 
 use crate::numbers::{each_within, known, within};
+use crate::quotas::DEBUG_LINES;
 
-const LINES_PER_MOD: usize = 16_384;
 const CIRCLE_SIDES: u8 = 24;
 
 /// A thin line in the world.
@@ -47,13 +47,11 @@ impl Lines {
         [&self.of_tick, &self.of_frame].into_iter().filter_map(move |all| all.get(&owner)).flatten()
     }
 
-    pub fn add(&mut self, owner: ModIndex, lines: &[[Vec3; 2]], colour: [f32; 4]) -> Result {
+    pub fn add(&mut self, call: &Call<'_>, lines: &[[Vec3; 2]], colour: [f32; 4]) -> Result {
         let all = if self.is_in_frame { &mut self.of_frame } else { &mut self.of_tick };
-        let own = all.entry(owner).or_default();
-        if own.len() + lines.len() > LINES_PER_MOD {
-            let refusal = format!("a mod draws at most {LINES_PER_MOD} lines in a tick or a frame");
-            return Err(ErrorKind::Quota.because(refusal));
-        }
+        let own = all.entry(call.caller()).or_default();
+        call.ledger().allows(&DEBUG_LINES, own.len() + lines.len())?;
+        call.ledger().set(call.caller(), &DEBUG_LINES, own.len() + lines.len());
         own.extend(lines.iter().map(|ends| Line { ends: ends.map(Into::into), colour }));
         Ok(())
     }

@@ -11,10 +11,8 @@ use towbar_world::{Angles, EngineComponent, Object, Transform, World, described}
 
 use crate::media::{Loaded, MeshData};
 use crate::numbers::Place;
+use crate::quotas::MODEL_FILES;
 use crate::{Audio, Figure, Stage};
-
-/// The most that the models of one level name. The rest have placeholders.
-const PATHS: usize = 8192;
 
 const PLAIN: [f32; 3] = [0.72, 0.73, 0.76];
 
@@ -98,7 +96,7 @@ impl Stage {
     ) -> Figure {
         if let Some(found) = self.models.loaded.get(path) {
             return Figure(found.clone());
-        } else if self.models.loaded.len() >= PATHS {
+        } else if self.models.loaded.len() as u64 >= mods.ledger().limit(&MODEL_FILES) {
             return Figure(self.library.stand_in());
         }
         let loaded = self.library.load_for_game(mods, world.author(object), path);

@@ -6,19 +6,19 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 use rustc_hash::FxHashMap;
-use towbar::ModIndex;
+use towbar::{Host, Ledger, Level, ModIndex};
 
 use crate::batches::Tinted;
 use crate::media::{Clip, MeshData};
 use crate::numbers::linear;
+use crate::quotas::{DRAW_CALLS, MESH_PARTS, TRIANGLES};
 use crate::{Draw, MeshCopy, Pattern, Primitive, Show, materials};
 
-/// What one mod may draw in a frame, and the game too, since mods can place any number of its meshes.
-/// Each part of a mesh is a piece, and so is each node, bone and track of an animation that is worked out.
-const OF_ONE: Load = Load { triangles: 8_000_000, pieces: 262_144, draws: 4096 };
+/// All mods together may draw this many times what one may.
+const SHARES: usize = 8;
 
-/// The pieces then fit in the largest buffer that every graphics card has.
-const OF_ALL: Load = Load { triangles: 64_000_000, pieces: 2_000_000, draws: 32_768 };
+/// So many fit in the largest buffer that every graphics card has.
+const ALL_PIECES: usize = 2_000_000;
 
 pub struct Brush<'a> {
     pub owner: Option<ModIndex>,
@@ -38,6 +38,9 @@ pub struct Painter {
     /// By the addresses of the triangles and the material, and the pattern.
     places: FxHashMap<(usize, usize, u8), usize>,
     bones: Vec<[[f32; 4]; 3]>,
+    /// The game's own meshes have a mod's share, since mods can place any number of them.
+    most_of_one: Load,
+    most_of_all: Load,
     by_owner: FxHashMap<Option<ModIndex>, Load>,
     in_all: Load,
     overdrawn: BTreeSet<ModIndex>,
@@ -46,6 +49,7 @@ pub struct Painter {
 #[derive(Default)]
 struct Load {
     triangles: usize,
+    /// Each part of a mesh, and each node, bone and track of an animation that is worked out.
     pieces: usize,
     draws: usize,
 }
@@ -70,11 +74,23 @@ fn rows(matrix: Affine3A) -> [[f32; 4]; 3] {
 }
 
 impl Painter {
+    pub fn new(ledger: &Ledger) -> Self {
+        let [triangles, pieces, draws] = [&TRIANGLES, &MESH_PARTS, &DRAW_CALLS]
+            .map(|quota| usize::try_from(ledger.limit(quota)).unwrap_or(usize::MAX));
+        let most_of_all = Load {
+            triangles: triangles.saturating_mul(SHARES),
+            pieces: ALL_PIECES,
+            draws: draws.saturating_mul(SHARES),
+        };
+        Self { most_of_one: Load { triangles, pieces, draws }, most_of_all, ..Self::default() }
+    }
+
     pub fn paint(&mut self, mesh: &MeshData, brush: &Brush<'_>, copies: &[Tinted]) {
         let posing = mesh.bone_count
             + brush.pose.map_or(0, |(clip, _)| clip.tracks.len() + mesh.at_rest.len());
         let own = self.by_owner.entry(brush.owner).or_default();
-        let room = own.room(&OF_ONE, mesh, posing).min(self.in_all.room(&OF_ALL, mesh, posing));
+        let shared_room = self.in_all.room(&self.most_of_all, mesh, posing);
+        let room = own.room(&self.most_of_one, mesh, posing).min(shared_room);
         self.overdrawn.extend(brush.owner.filter(|_| room < copies.len()));
         let copies = &copies[..room.min(copies.len())];
         if copies.is_empty() {
@@ -136,17 +152,22 @@ impl Painter {
         &mut self.groups[place]
     }
 
-    /// Each mod that has gone over its budget, with a line for the log.
-    pub fn overdrawn(&self) -> impl Iterator<Item = (ModIndex, String)> {
-        let Load { triangles, pieces, draws } = OF_ONE;
-        self.overdrawn.iter().map(move |&owner| {
-            let own =
-                format!("{triangles} triangles, {pieces} parts and bones, and {draws} draw calls");
+    /// Tells the ledger what each mod has drawn, and the log which ones have gone over.
+    pub fn report<G: 'static>(&self, mods: &mut Host<G>) {
+        for (&owner, load) in &self.by_owner {
+            mods.ledger().set(owner, &TRIANGLES, load.triangles);
+            mods.ledger().set(owner, &MESH_PARTS, load.pieces);
+            mods.ledger().set(owner, &DRAW_CALLS, load.draws);
+        }
+        let Load { triangles, pieces, draws } = self.most_of_one;
+        for &owner in &self.overdrawn {
             let text = format!(
-                "not all is drawn: a mod has {own} in a frame, and all mods about 8 times that"
+                "not all is drawn: in a frame a mod has {triangles} triangles, {pieces} parts and \
+                 bones, and {draws} draw calls (the quotas `triangles`, `mesh_parts` and \
+                 `draw_calls`), and all mods together about {SHARES} times that"
             );
-            (owner, text)
-        })
+            mods.log_folded(owner, Level::Warn, &text);
+        }
     }
 
     pub fn finish(self) -> Show {

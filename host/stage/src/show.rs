@@ -9,13 +9,13 @@ use towbar::{Host, Level};
 
 use crate::numbers::Place;
 use crate::painting::{Brush, Painter};
+use crate::quotas::HUD_TEXT;
 use crate::{
     Content, Element, Eye, HasStage, Line, Pattern, Placed, Playing, Primitive, Prop, Stage,
     Surface,
 };
 
-/// What the HUD of all mods may show, in bytes of text. A widget counts as some too.
-const HUD_BYTES: usize = 512 << 10;
+/// What a widget counts for on the HUD, beside its text.
 const WIDGET_BYTES: usize = 32;
 
 /// The debug lines of all mods.
@@ -73,7 +73,8 @@ impl Stage {
     /// The last frame, with the game's own `props`. It changes nothing that a mod can tell.
     pub fn show<G: HasStage>(game: &mut G, mods: &mut Host<G>, props: &[Prop]) -> Show {
         let (stage, world) = game.stage();
-        let (stage, fraction, mut painter) = (&*stage, stage.frame.fraction, Painter::default());
+        let (stage, fraction) = (&*stage, stage.frame.fraction);
+        let mut painter = Painter::new(mods.ledger());
         for Prop { figure, transform, pattern } in props {
             let brush = Brush { owner: figure.0.payer, pattern: *pattern, ..Brush::PLAIN };
             painter.paint(&figure.0.data(), &brush, &[((*transform).into(), [1.0; 4])]);
@@ -109,7 +110,7 @@ impl Stage {
                 Brush { owner: Some(owner), material: batch.material.as_ref(), ..Brush::PLAIN };
             painter.paint(&batch.mesh.data(), &brush, &copies);
         }
-        painter.overdrawn().for_each(|(owner, text)| mods.log_folded(owner, Level::Warn, &text));
+        painter.report(mods);
         let hud = fitting_hud(stage, mods);
         let ((camera, eye), is_running) = (stage.eye(world), |owner| mods.is_running(owner));
         let running = stage.order.iter().copied().filter(|&owner| is_running(owner));
@@ -131,7 +132,8 @@ fn fitting_hud<G: 'static>(stage: &Stage, mods: &mut Host<G>) -> Vec<Placed> {
         Content::Label(text, _) | Content::Button(text, ..) => WIDGET_BYTES + text.len(),
         _ => WIDGET_BYTES,
     };
-    let (mut shown, mut room, mut cut_short) = (Vec::new(), HUD_BYTES, BTreeSet::new());
+    let (mut shown, mut cut_short) = (Vec::new(), BTreeSet::new());
+    let mut room = usize::try_from(mods.ledger().limit(&HUD_TEXT)).unwrap_or(usize::MAX);
     for (owner, placed) in stage.hud(mods) {
         match room.checked_sub(placed.element.family().into_iter().map(weigh).sum()) {
             Some(left) => {
@@ -142,8 +144,7 @@ fn fitting_hud<G: 'static>(stage: &Stage, mods: &mut Host<G>) -> Vec<Placed> {
         }
     }
     for owner in cut_short {
-        let text =
-            format!("not all is shown: the HUD has room for {} KiB of text", HUD_BYTES >> 10);
+        let text = format!("not all is shown: {}", mods.ledger().rule(&HUD_TEXT));
         mods.log_folded(owner, Level::Warn, &text);
     }
     shown

@@ -13,8 +13,8 @@ use crate::held::Held;
 use crate::idl::Effect;
 use crate::media::Loaded;
 use crate::numbers::{Place, each_within, invalid};
+use crate::quotas::VOICES;
 
-const VOICES_PER_MOD: usize = 64;
 const PARAMETERS: usize = 16;
 const CURVE_POINTS: usize = 64;
 
@@ -57,7 +57,7 @@ impl Playing {
 
 #[derive(Default)]
 pub struct Voices {
-    pub held: Held<VoiceState, VOICES_PER_MOD>,
+    pub held: Held<VoiceState>,
     /// Those that were played once, each with its mod and that mod's load.
     loose: Vec<(ModIndex, u64, VoiceState)>,
     started: u64,
@@ -110,7 +110,8 @@ impl Voices {
     /// With too many at once, the mod's oldest gives way.
     pub fn let_loose(&mut self, call: &Call<'_>, voice: VoiceState) {
         let mut own = self.loose.iter().enumerate().filter(|(_, it)| it.0 == call.caller());
-        if let Some((oldest, _)) = own.next().filter(|_| own.count() + 1 >= VOICES_PER_MOD) {
+        let most = call.ledger().limit(&VOICES);
+        if let Some((oldest, _)) = own.next().filter(|_| own.count() as u64 + 1 >= most) {
             self.loose.remove(oldest);
         }
         self.loose.push((call.caller(), call.load_number(), voice));

@@ -12,11 +12,10 @@ use crate::fields::{Schema, require_name};
 use crate::input::{Actions, add_action};
 use crate::migration::{Trial, Types};
 use crate::signals::Handler;
-use crate::{World, invalid};
+use crate::{World, invalid, quotas};
 
-const TYPES_PER_MOD: usize = 256;
-const LAYOUT_MIB_PER_MOD: usize = 16;
-const HANDLERS_PER_MOD: usize = 1024;
+/// What each definition counts as, for the work that it adds to ticks and to searches by name.
+pub const DEFINITION_BYTES: usize = 8 << 10;
 
 /// What messages call them.
 const COMPONENTS: &str = "components";
@@ -33,23 +32,18 @@ struct Staged {
     assets: Vec<(String, Arc<Schema>)>,
     handlers: Vec<(String, Handler)>,
     actions: Actions,
-    layout_bytes: usize,
+    /// What they count as in all.
+    bytes: usize,
     trial: Trial,
 }
 
 impl Staged {
-    fn require_room_for(&self, schema: &Schema) -> Result {
-        if self.layout_bytes + schema.weight() > LAYOUT_MIB_PER_MOD << 20 {
-            let message = format!(
-                "a mod's types have at most {LAYOUT_MIB_PER_MOD} MiB of fields and defaults"
-            );
-            return Err(ErrorKind::Quota.because(message));
-        }
-        Ok(())
+    fn require_room(&self, call: &Call<'_>, weight: usize) -> Result {
+        call.ledger().allows(&quotas::DEFINITIONS, self.bytes + DEFINITION_BYTES + weight)
     }
 
     fn admit(&mut self, schema: &Schema, trial: Trial) -> &mut Self {
-        self.layout_bytes += schema.weight();
+        self.bytes += DEFINITION_BYTES + schema.weight();
         self.trial = trial;
         self
     }
@@ -68,26 +62,29 @@ impl Definitions {
     }
 
     pub fn add_handler(&mut self, call: &Call<'_>, name: &str, run: Handler) -> Result {
-        let handlers = &mut self.of(call, "handlers")?.handlers;
+        let staged = self.of(call, "handlers")?;
         require_name(name)?;
-        let name = format!("{}.{name}", call.mod_id());
-        handlers.push((free_name(handlers, &name, (HANDLERS_PER_MOD, "handlers"))?, run));
+        let name = free_name(&staged.handlers, &format!("{}.{name}", call.mod_id()))?;
+        staged.require_room(call, 0)?;
+        staged.handlers.push((name, run));
+        staged.bytes += DEFINITION_BYTES;
         Ok(())
     }
 
     pub fn add_action(&mut self, call: &Call<'_>, name: &str, bindings: &[String]) -> Result {
-        add_action(&mut self.of(call, "actions")?.actions, call.mod_id(), name, bindings)
+        let staged = self.of(call, "actions")?;
+        staged.require_room(call, 0)?;
+        add_action(&mut staged.actions, call.mod_id(), name, bindings)?;
+        staged.bytes += DEFINITION_BYTES;
+        Ok(())
     }
 }
 
-/// The folded name, if one more with it can be added.
-fn free_name<T>(among: &[(String, T)], name: &str, (limit, what): (usize, &str)) -> Result<String> {
+/// The folded name, unless it is taken.
+fn free_name<T>(among: &[(String, T)], name: &str) -> Result<String> {
     let folded = fold(name);
     if among.iter().any(|(known, _)| *known == folded) {
         return Err(invalid(format!("`{name}` is already defined")));
-    }
-    if among.len() >= limit {
-        return Err(ErrorKind::Quota.because(format!("the mod already has {limit} {what}")));
     }
     Ok(folded)
 }
@@ -100,8 +97,8 @@ impl World {
         behaviour: Behaviour,
     ) -> Result {
         let (staged, schema) = (self.definitions.of(call, COMPONENTS)?, Arc::new(schema));
-        let name = free_name(&staged.components, &schema.name, (TYPES_PER_MOD, COMPONENTS))?;
-        staged.require_room_for(&schema)?;
+        let name = free_name(&staged.components, &schema.name)?;
+        staged.require_room(call, schema.weight())?;
         let table = self.components.get_even_if_retired(&name);
         if table.is_some_and(|table| self.components[table].hooks().is_some()) {
             return Err(invalid(format!("`{}` is already defined", schema.name)));
@@ -116,8 +113,8 @@ impl World {
     pub(crate) fn stage_asset_type(&mut self, call: &mut Call<'_>, schema: Schema) -> Result {
         let (staged, schema) = (self.definitions.of(call, ASSETS)?, Arc::new(schema));
         schema.check_as_asset()?;
-        let name = free_name(&staged.assets, &schema.name, (TYPES_PER_MOD, ASSETS))?;
-        staged.require_room_for(&schema)?;
+        let name = free_name(&staged.assets, &schema.name)?;
+        staged.require_room(call, schema.weight())?;
         let trial = staged.trial.clone().with_asset_type(self, call, &schema)?;
         self.definitions.of(call, ASSETS)?.admit(&schema, trial).assets.push((name, schema));
         Ok(())
@@ -129,6 +126,7 @@ impl World {
             mods.is_running(owner) && mods.load_number(owner) == staged.load
         };
         let apply = |(&owner, staged): (&ModIndex, &Staged)| {
+            self.ledger.set(owner, &quotas::DEFINITIONS, staged.bytes);
             self.signals.handlers.extend(staged.handlers.clone());
             self.input.define_for_mod(owner, staged.actions.clone());
             let assets = staged.assets.iter().map(|it| it.1.clone()).collect();

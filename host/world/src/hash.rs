@@ -52,7 +52,7 @@ impl World {
                 changed.retain(|&object| sum.update(self, object, &mut bytes));
                 // A collider lists only what is awake among the things that it touches.
                 if !changed.is_empty() {
-                    for object in self.touching_any(|other| changed.contains(&other)) {
+                    for object in self.physics.touching_any(|other| changed.contains(&other)) {
                         sum.update(self, object, &mut bytes);
                     }
                 }
@@ -64,8 +64,7 @@ impl World {
 
     /// None if any may have changed.
     fn take_changed_objects(&self) -> Option<FxHashSet<Object>> {
-        let (mut changed, of_rows) = self.objects.log.take().zip(self.components.log.take())?;
-        changed.extend(of_rows);
+        let mut changed = FxHashSet::from_iter(self.objects.log.take_for_hash()?);
         for table in &self.components.all {
             if table.hooks().is_some_and(|it| it.refresh.is_some() && !it.logs_live_fields) {
                 changed.extend(table.rows.objects().iter());

@@ -8,10 +8,11 @@
 
 mod api;
 mod assets;
-mod barring;
-mod change_log;
+mod broken_mods;
+mod changes;
 mod components;
 mod definitions;
+mod dormancy;
 mod fields;
 mod hash;
 /// The bindings of the `world` API.
@@ -24,22 +25,26 @@ mod life_cycle;
 mod messages;
 mod migration;
 mod numbers;
+mod object_access;
 mod objects;
 mod payers;
 mod physics;
 mod players;
 mod provenance;
+pub mod quotas;
 mod replication;
 mod roster;
 mod saving;
 mod scenes;
 mod scripts;
 mod signals;
+mod slot_index;
 mod snapshot;
 mod tick;
 mod timers;
+mod transform;
 
-use towbar::{Error, ErrorKind, Result, Side};
+use towbar::{Error, ErrorKind, Ledger, Result, Side};
 
 pub use components::EngineComponent;
 pub use fields::{Angles, Described, Reference};
@@ -109,6 +114,7 @@ pub trait HasWorld: Sized + 'static {
 /// the change, `Quota` past a limit, and `InvalidArgument` for a value or a file that does not fit.
 pub struct World {
     side: Side,
+    ledger: Ledger,
     roster: roster::Roster,
     definitions: definitions::Definitions,
     objects: objects::Objects,
@@ -146,9 +152,10 @@ impl World {
     fn with_components(side: Side, define_physics: fn(&mut Self)) -> Self {
         let mut world = Self {
             side,
+            ledger: Default::default(),
             roster: Default::default(),
             definitions: Default::default(),
-            objects: Default::default(),
+            objects: objects::Objects::new(side),
             components: Default::default(),
             life: Default::default(),
             scenes: Default::default(),
@@ -166,11 +173,20 @@ impl World {
             digests: Default::default(),
             unpaid_fuel: 0,
         };
-        world.define_component::<objects::TransformFields>();
+        world.define_component::<transform::TransformFields>();
         define_physics(&mut world);
         world.define_component::<timers::Timer>();
         world.define_component::<scripts::ScriptFields>();
         world
+    }
+
+    /// Counts all that the world holds in a ledger: the host's, or its own again after a step back.
+    fn use_ledger(&mut self, ledger: Ledger) {
+        ledger.clear(&quotas::WORLD_MEMORY);
+        self.objects.use_ledger(&ledger);
+        self.components.use_ledger(&ledger);
+        self.assets.use_ledger(&ledger);
+        self.ledger = ledger;
     }
 
     fn require_server(&self, what: &str) -> Result {
@@ -181,6 +197,10 @@ impl World {
 
 fn invalid(message: impl Into<String>) -> Error {
     ErrorKind::InvalidArgument.because(message.into())
+}
+
+fn damaged_save(cause: impl std::fmt::Display) -> Error {
+    refused(towbar::catalog::sealed::WORLD.damaged(cause))
 }
 
 /// A mod gets what is wrong with a file or with its JSON as a refusal.

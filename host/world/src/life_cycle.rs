@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use towbar::{Host, Level, Result, Side};
 
+use crate::changes::Change;
 use crate::components::Table;
 use crate::idl::Signal;
 use crate::objects::alive;
-use crate::replication::Change;
 use crate::{HasWorld, Object, Phases, World, invalid};
 
 /// How often in a tick one consequence may lead to the next. The rest wait for the next tick.
@@ -221,15 +221,24 @@ impl World {
         !doomed.is_empty() || !leaving.is_empty()
     }
 
+    /// The caller retires its handles, and destroys its children too.
+    pub(crate) fn destroy(&mut self, object: Object) {
+        let tables = self.objects.identity(object).map(|it| it.tables.clone()).unwrap_or_default();
+        tables.into_iter().rev().for_each(|table| self.detach_row(table, object));
+        self.replication.forget(object);
+        self.scripts.forget_if_unused(object);
+        self.objects.remove(object).inspect(|identity| self.sources.note_removal(identity));
+    }
+
     fn take_component_away(&mut self, table: usize, object: Object) {
         self.life.keep(table, object);
         if self.components[table].rows.contains(object) {
             self.detach_row(table, object);
-            let component = self.components[table].schema.name.clone();
+            let component = &self.components[table].schema.name.clone();
             if self.side == Side::Server {
                 self.signal(object, &format!("removed:{component}"), None);
             }
-            self.tell(|| Change::Removed { object: object.0, component });
+            self.objects.log.note_change(|| Change::Removed { object: object.0, component });
         }
     }
 }

@@ -1,36 +1,31 @@
 //! Messages between a mod's instances on the two sides.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 use towbar::replication::{Player, damaged};
-use towbar::{Call, ErrorKind, Host, ModIndex, Result, Side};
+use towbar::{Call, ErrorKind, Host, Ledger, ModIndex, Result, Side};
 
+use crate::changes::Message;
 use crate::idl::Delivery;
 use crate::idl::hooks::MessageReceived;
 use crate::objects::require_short;
+use crate::quotas::{RELIABLE_MESSAGES, UNRELIABLE_MESSAGES};
 use crate::{HasWorld, World, invalid};
 
 /// What a message counts as, beside its name and data.
 const ENVELOPE_BYTES: usize = 32;
 
-/// The most for one message, and for all of an instance's in a tick.
-const RELIABLE_BYTES: (usize, usize) = (64 << 10, 256 << 10);
-const UNRELIABLE_BYTES: (usize, usize) = (1 << 10, 16 << 10);
+/// The most for one message.
+const RELIABLE_BYTES: usize = 64 << 10;
+const UNRELIABLE_BYTES: usize = 1 << 10;
 
 /// How many of a remote player's messages the mods get in a tick, and how many may wait. So no
 /// player can spend a mod's fuel, which would stop it for everyone.
 const DELIVERED: usize = 16;
+const DELIVERED_BYTES: usize = 16 << 10;
 const WAITING: usize = 1024;
 const WAITING_BYTES: usize = 2 << 20;
-
-#[derive(Clone, Deserialize, Serialize)]
-pub struct Message {
-    mod_id: String,
-    name: String,
-    #[serde(with = "serde_bytes")]
-    data: Vec<u8>,
-}
 
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Letter {
@@ -45,9 +40,6 @@ pub struct Messages {
     outbox: Vec<Letter>,
     /// From the server, or from the local player.
     pub inbox: Vec<Message>,
-    /// By mod, and whether they were reliable.
-    #[serde(skip)]
-    spent: BTreeMap<(ModIndex, bool), usize>,
 }
 
 /// What a remote player has sent.
@@ -60,7 +52,7 @@ pub struct Queue {
 impl Message {
     pub fn checked(self) -> Result<Self> {
         let is_named = [&self.mod_id, &self.name].iter().all(|it| require_short("", it).is_ok());
-        let fits = is_named && self.data.len() <= RELIABLE_BYTES.0;
+        let fits = is_named && self.data.len() <= RELIABLE_BYTES;
         fits.then_some(self).ok_or_else(|| damaged("a message is too large"))
     }
 }
@@ -80,7 +72,7 @@ impl Queue {
     fn take_due(&mut self) -> Vec<Message> {
         let (mut due, before) = (Vec::new(), self.bytes);
         while due.len() < DELIVERED
-            && before - self.bytes < UNRELIABLE_BYTES.1
+            && before - self.bytes < DELIVERED_BYTES
             && let Some(message) = self.messages.pop_front()
         {
             self.bytes -= message.data.len();
@@ -99,31 +91,29 @@ impl Messages {
         delivery: Delivery,
     ) -> Result {
         require_short("the name of a message", name)?;
-        let (is_reliable, (each, in_all)) = match delivery {
-            Delivery::Reliable => (true, RELIABLE_BYTES),
-            Delivery::Unreliable => (false, UNRELIABLE_BYTES),
+        let (is_reliable, each, quota) = match delivery {
+            Delivery::Reliable => (true, RELIABLE_BYTES, &RELIABLE_MESSAGES),
+            Delivery::Unreliable => (false, UNRELIABLE_BYTES, &UNRELIABLE_MESSAGES),
             other => return Err(invalid(format!("this game cannot send a message as {other:?}"))),
         };
         if data.len() > each {
             return Err(invalid(format!("such a message has at most {} KiB", each >> 10)));
         }
-        let spent = self.spent.entry((call.caller(), is_reliable)).or_default();
-        let after = *spent + ENVELOPE_BYTES + name.len() + data.len();
-        if after <= in_all {
-            *spent = after;
-            let (mod_id, name) = (call.mod_id().to_owned(), name.to_owned());
-            let message = Message { mod_id, name, data: data.to_vec() };
-            self.outbox.push(Letter { message, to, is_reliable });
-        } else if is_reliable {
-            let message =
-                format!("a mod sends at most {} KiB of reliable messages a tick", in_all >> 10);
-            return Err(ErrorKind::Quota.because(message));
+        let size = ENVELOPE_BYTES + name.len() + data.len();
+        if let Err(refusal) = call.ledger().take(call.caller(), quota, size) {
+            return if is_reliable { Err(refusal) } else { Ok(()) };
         }
+        let (mod_id, name) = (call.mod_id().to_owned(), name.to_owned());
+        let message = Message { mod_id, name, data: data.to_vec() };
+        self.outbox.push(Letter { message, to, is_reliable });
         Ok(())
     }
 
-    pub fn take_outgoing(&mut self) -> Vec<Letter> {
-        self.spent.clear();
+    /// What mods sent as they entered, or in a pause, does not count toward the next tick.
+    pub fn take_outgoing(&mut self, ledger: &Ledger) -> Vec<Letter> {
+        if !self.outbox.is_empty() {
+            [&RELIABLE_MESSAGES, &UNRELIABLE_MESSAGES].into_iter().for_each(|it| ledger.clear(it));
+        }
         std::mem::take(&mut self.outbox)
     }
 }

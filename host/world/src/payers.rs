@@ -1,7 +1,9 @@
-//! Which mod pays for the work that an object causes: the one that spawned it, or that supplied its level.
+//! Which mod pays for the work that an object causes: the one that spawned it, or that supplied its
+//! level. In a level of the game's own, it is the mod whose patch has added the object, or its physics or script.
 
 use towbar::ModIndex;
 
+use crate::objects::Objects;
 use crate::{Object, World};
 
 /// What is the same for all objects.
@@ -15,18 +17,18 @@ impl World {
     pub(crate) fn payers(&self) -> Payers {
         let file = self.level().and_then(|path| self.roster.resource(path).ok());
         let of_level = file.and_then(|file| Some(self.roster.get(file.owner()?)?.index));
-        Payers { of_level, fixtures: of_level.map(|_| self.fixture_objects()).unwrap_or_default() }
+        Payers { of_level, fixtures: self.fixture_objects() }
     }
 }
 
 impl Payers {
     /// None is the game.
-    pub fn of(&self, world: &World, object: Object) -> Option<ModIndex> {
-        let identity = world.objects.identity(object)?;
-        let is_levels_own = || {
-            identity.is_of_level()
-                && !world.objects.line(object).any(|it| self.fixtures.contains(&it))
-        };
-        identity.owner.or_else(|| self.of_level.filter(|_| is_levels_own()))
+    pub fn of(&self, objects: &Objects, object: Object) -> Option<ModIndex> {
+        let identity = objects.identity(object)?;
+        identity.owner.or_else(|| {
+            let provenance = identity.provenance.as_ref().filter(|it| it.is_of_level())?;
+            let is_fixture = || objects.line(object).any(|it| self.fixtures.contains(&it));
+            self.of_level.or(provenance.supplier).filter(|_| !is_fixture())
+        })
     }
 }

@@ -7,13 +7,15 @@ use towbar::catalog::text::fold;
 use towbar::catalog::{JsonFile, Problem, Resource, Resources};
 use towbar::{Host, ModIndex};
 
+use crate::fields::Blamed;
+
 #[derive(Clone, Default)]
 pub struct Roster {
     resources: Arc<Resources>,
     /// By folded id.
     entries: BTreeMap<String, Entry>,
     /// The mods that were stopped for a broken file, with what is wrong. None of their files is used.
-    pub barred: BTreeMap<String, String>,
+    pub excluded: BTreeMap<String, String>,
     /// Whether a file may name the components of any mod that is not there.
     pub excuses_any_mod: bool,
 }
@@ -33,9 +35,6 @@ pub struct Source {
     pub path: String,
     pub owner: Option<String>,
 }
-
-/// With the id of the mod at fault, unless that is the game.
-pub type Blamed = (Option<String>, Problem);
 
 impl Roster {
     pub fn of<G: 'static>(mods: &Host<G>) -> Self {
@@ -79,10 +78,10 @@ impl Roster {
     }
 
     fn is_usable(&self, resource: &Resource) -> bool {
-        resource.owner().is_none_or(|owner| !self.barred.contains_key(owner))
+        resource.owner().is_none_or(|owner| !self.excluded.contains_key(owner))
     }
 
-    /// What a path leads to, once the files of barred mods are taken away.
+    /// What a path leads to, once the files of excluded mods are taken away.
     pub fn resource(&self, path: &str) -> Result<&Resource, Problem> {
         let winner = self.resources.find(path)?;
         if self.is_usable(winner) {
@@ -93,7 +92,7 @@ impl Roster {
             self.resources.layers().filter(|it| self.is_usable(it) && fold(it.path()) == path);
         below.last().ok_or_else(|| {
             let (path, owner) = (winner.path(), winner.owner().unwrap_or_default());
-            let cause = &self.barred[owner];
+            let cause = &self.excluded[owner];
             Problem::new(format!("`{path}` belongs to {owner}, which was stopped: {cause}"))
         })
     }

@@ -55,10 +55,6 @@ impl<'de> Deserialize<'de> for Object {
     }
 }
 
-pub fn damaged(cause: impl std::fmt::Display) -> towbar::Error {
-    refused(WORLD.damaged(cause))
-}
-
 impl World {
     /// All of this side's world. Call it between ticks: after [`Host::save`], and once each side has
     /// [received](Self::receive) what the other had to send. What the game keeps with
@@ -80,7 +76,7 @@ impl World {
             input: world.input.saved(),
             players: world.players.clone(),
             messages: world.messages.clone(),
-            physics: world.saved_physics()?,
+            physics: world.physics.saved(&world.objects)?,
         };
         let mut bytes = WORLD.pack(&saved).map_err(refused)?;
         // The header has the hash of all the rest.
@@ -92,27 +88,30 @@ impl World {
     /// [`Host::restore`], and before the mods register. After an error, the world is of no use.
     pub fn restore<G: HasWorld>(game: &mut G, mods: &mut Host<G>, bytes: &[u8]) -> Result {
         let _floats = towbar::StandardFloats::enter();
-        let (world, saved) = (game.world(), WORLD.unpack::<Saved>(bytes).map_err(refused)?);
+        let (world, mut saved) = (game.world(), WORLD.unpack::<Saved>(bytes).map_err(refused)?);
         if world.objects.last_key > 0 || saved.side != world.side.to_string() {
             return Err(invalid(format!(
                 "this is restored into a new world on the {}",
                 saved.side
             )));
         }
-        world.restore_objects(mods, saved.objects)?;
+        world.use_ledger(mods.ledger().clone());
+        let shed = saved.objects.take_shed();
+        world.objects.restore(mods, saved.objects)?;
         saved.layouts.check()?;
         world.assets.restore(mods, saved.assets, &saved.layouts)?;
         world.restore_tables(mods, saved.tables, &saved.layouts)?;
         world.other_versions.restore(mods, saved.other_versions, &saved.layouts)?;
         let signature = &bytes[HEADER_BYTES + WORLD.body(bytes).map_err(refused)?.len()..];
-        world.restore_physics(saved.physics, mods.has_signed(&bytes[..HEADER_BYTES], signature));
+        let is_own = mods.has_signed(&bytes[..HEADER_BYTES], signature);
+        world.physics.restore(&mut world.objects, saved.physics, is_own);
         world.scenes.restore(mods, saved.scenes);
         world.restore_timers(mods, saved.timers);
         world.scripts.restore(saved.scripts);
         world.input.restore(saved.input);
         world.players = saved.players;
         world.restore_life(saved.life);
-        world.restore_provenance(saved.provenance);
+        world.restore_provenance(saved.provenance, shed);
         // The other side has a save of its own.
         world.take_outgoing();
         world.messages = saved.messages;
@@ -143,7 +142,6 @@ impl World {
     fn purge_object(&mut self, object: Object, gone: ModIndex, is_its: &dyn Fn(&str) -> bool) {
         let Some(identity) = self.objects.identity_mut(object) else { return };
         identity.foreign.retain(|(name, _)| !is_its(name));
-        identity.shed.retain(|name| !is_its(name));
         identity.connections.retain(|connection| !is_its(&connection.handler));
         let (owner, mut tables) = (identity.owner, identity.tables.clone());
         tables.retain(|&table| self.components[table].owner() == Some(gone));

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use towbar::catalog::text::{fold, nearest, suggestion};
 use towbar::{Callback, ErrorKind, Host, Level, PerTick, Result, Side};
 
 use crate::idl::{Contact, Signal};
-use crate::objects::{alive, require_short};
-use crate::{HasWorld, Object, World, invalid};
+use crate::objects::{Connection, alive, require_short};
+use crate::{HasWorld, Object, World, invalid, quotas};
 
 /// The most that one object may have.
 pub const CONNECTIONS: usize = 64;
@@ -21,7 +20,6 @@ const BUILT_IN: [&str; 3] = ["despawn", "log", "start_timer"];
 
 /// No fuel pays for those, and no mod's quota has their lines.
 const LINES: Ration = Ration { most: 256, of: "lines of handlers" };
-const RUNS: Ration = Ration { most: 1_000_000, of: "runs of handlers" };
 
 /// What the world emits, besides a component's coming and going.
 const OWN_SIGNALS: [&str; 7] = [
@@ -43,33 +41,26 @@ pub fn meant_signal(name: &str) -> Option<&'static str> {
 
 pub type Handler = Callback<(Object, Signal), ()>;
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
-pub struct Connection {
-    pub signal: Arc<str>,
-    pub target: Object,
-    /// Folded.
-    pub handler: Arc<str>,
-}
-
 #[derive(Default)]
 pub struct Signals {
     /// By folded name.
     pub handlers: BTreeMap<String, Handler>,
     pub queue: Vec<Signal>,
     recorded: Option<Vec<Json>>,
-    lines: PerTick<u32>,
-    runs: PerTick<u32>,
+    lines: PerTick<u64>,
+    runs: PerTick<u64>,
 }
 
 /// How many of something a tick may have.
+#[derive(Clone, Copy)]
 struct Ration {
-    most: u32,
+    most: u64,
     of: &'static str,
 }
 
 impl Ration {
     /// Counts one more, and returns whether it is within the ration.
-    fn admits<G: 'static>(self, used: &mut PerTick<u32>, mods: &mut Host<G>) -> bool {
+    fn admits<G: 'static>(self, used: &mut PerTick<u64>, mods: &mut Host<G>) -> bool {
         let (Self { most, of }, used) = (self, used.during(mods.current_tick()));
         let before = std::mem::replace(used, used.saturating_add(1));
         if before == most {
@@ -186,6 +177,8 @@ impl World {
     /// Returns whether there were any.
     pub(crate) fn deliver_signals<G: HasWorld>(game: &mut G, mods: &mut Host<G>) -> bool {
         let queue = std::mem::take(&mut game.world().signals.queue);
+        let runs =
+            Ration { most: mods.ledger().limit(&quotas::HANDLER_RUNS), of: "runs of handlers" };
         for signal in &queue {
             let all = game
                 .world()
@@ -194,7 +187,7 @@ impl World {
                 .into_iter()
                 .flat_map(|it| &it.connections);
             for connection in Vec::from_iter(all.filter(|it| *it.signal == signal.name).cloned()) {
-                if !RUNS.admits(&mut game.world().signals.runs, mods) {
+                if !runs.admits(&mut game.world().signals.runs, mods) {
                     return true;
                 }
                 Self::run_handler(game, mods, &connection, signal);

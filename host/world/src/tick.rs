@@ -16,8 +16,8 @@ impl World {
         mods.set_event_handler(Self::settle);
         let world = game.world();
         (world.life.is_held, world.life.is_pending) = (true, true);
-        world.limit_physics(mods.limits());
-        world.follow_trackers(mods, |mods, it| mods.is_running(it) && mods.has_entered(it));
+        world.use_ledger(mods.ledger().clone());
+        world.objects.follow_trackers(mods, |mods, it| mods.is_running(it) && mods.has_entered(it));
         let goes_on = |index| mods.is_running(index) && mods.has_entered(index);
         world.assets.follow_mods(goes_on);
         world.input.follow_mods(goes_on);
@@ -70,14 +70,8 @@ impl World {
     pub fn finish_tick<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
         let _floats = StandardFloats::enter();
         Self::settle(game, mods);
-        if game.world().take_physics_restart() {
-            let text = "physics could not go on, and has started again with every body at rest; look for a joint with extreme numbers";
-            mods.log(None, Level::Warn, text);
-        }
-        game.world().report_physics(mods);
-        for text in game.world().take_excess(mods.current_tick()) {
-            mods.log(None, Level::Warn, text);
-        }
+        let payers = game.world().payers();
+        game.world().simulation().report(&payers, mods);
         if let Some(level) = game.world().scenes.next_level.take() {
             mods.loading(|mods| Self::change_level(game, mods, &level));
         }

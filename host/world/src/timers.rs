@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use towbar::{ErrorKind, Host, ModIndex, Result, TICKS_PER_SECOND};
+use towbar::{Call, Host, ModIndex, Result, TICKS_PER_SECOND};
 
 use crate::idl::hooks::TimerFired;
 use crate::objects::require_short;
-use crate::{EngineComponent, HasWorld, Object, World, invalid};
+use crate::{EngineComponent, HasWorld, Object, World, invalid, quotas};
 
-const TIMERS_PER_MOD: usize = 1024;
 const LONGEST_SECONDS: f32 = 1e6;
 
 /// The nearest whole number, and at least one.
@@ -48,14 +47,8 @@ pub struct SavedTimers {
 }
 
 impl Timers {
-    pub fn start(
-        &mut self,
-        owner: ModIndex,
-        now: u64,
-        name: &str,
-        after: f32,
-        repeats: bool,
-    ) -> Result {
+    pub fn start(&mut self, call: &Call<'_>, name: &str, after: f32, repeats: bool) -> Result {
+        let (owner, now) = (call.caller(), call.tick());
         require_short("the name of a timer", name)?;
         if !(0.0..=LONGEST_SECONDS).contains(&after) {
             return Err(invalid(format!(
@@ -63,9 +56,8 @@ impl Timers {
             )));
         }
         let own = self.by_mod.entry(owner).or_default();
-        if own.len() >= TIMERS_PER_MOD && !own.contains_key(name) {
-            let message = format!("the mod already has {TIMERS_PER_MOD} timers");
-            return Err(ErrorKind::Quota.because(message));
+        if !own.contains_key(name) {
+            call.ledger().allows(&quotas::TIMERS, own.len() + 1)?;
         }
         self.started += 1;
         let period = repeats.then(|| ticks(after));
@@ -163,7 +155,7 @@ impl World {
         SavedTimers {
             by_mod: self.timers.by_mod.keys().map(of_mod).collect(),
             started: self.timers.started,
-            countdowns: self.objects.all.iter().filter_map(left).collect(),
+            countdowns: self.components.objects_with::<Timer>().iter().filter_map(left).collect(),
         }
     }
 
@@ -197,6 +189,7 @@ impl World {
     pub(crate) fn fire_timers<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
         let (now, mut due) = (mods.current_tick(), Vec::new());
         for (&owner, own) in &mut game.world().timers.by_mod {
+            mods.ledger().set(owner, &quotas::TIMERS, own.len());
             // Time stands still for a mod that is not running.
             let wait = u64::from(!mods.is_running(owner));
             own.values_mut().for_each(|timer| timer.due = timer.due.max(now).saturating_add(wait));

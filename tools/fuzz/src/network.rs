@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use towbar::Side;
 use towbar::catalog::{Joining, Plan, Supply};
 use towbar::replication::{Player, Replica, encode};
-use towbar_harness::half::{Half, Packet};
+use towbar_harness::half::{Half, Packet, Role};
 use towbar_harness::{Game, Setup};
 use towbar_sandbox::Sandbox;
 
@@ -28,7 +28,7 @@ enum Kind {
 
 fn server() -> Half<Sandbox> {
     let mut server = Half::new(Side::Server, &EXAMPLES);
-    server.start(&flying_in(LEVELS[1]), None).unwrap();
+    server.start(&flying_in(LEVELS[1]), Role::LocalServer).unwrap();
     server.game.join(&mut server.mods, ADA, "key", "Ada").unwrap();
     server
 }
@@ -68,7 +68,11 @@ pub fn packet(input: &[u8]) {
 
 fn to_client([first, second]: &[Packet; 2]) {
     let mut client = Half::new(Side::Client, &EXAMPLES);
-    if client.start(&Setup::default(), Some(first)).and_then(|()| client.take_in(second)).is_ok() {
+    if client
+        .start(&Setup::default(), Role::Client(first, 0))
+        .and_then(|()| client.take_in(second))
+        .is_ok()
+    {
         (0..2).for_each(|_| client.run_tick(true));
         client.game.show(&mut client.mods);
         assert!(client.game.snapshot().values().all(|it| it["position"][0].is_number()));

@@ -389,6 +389,21 @@ typedef struct tb_log_line {
 typedef uint32_t tb_mod_state;
 
 /**
+ * How much of a quota one mod has used. A size is in bytes.
+ */
+typedef struct tb_quota_use {
+  /**
+   * As `tb_options_limit` takes it.
+   */
+  const char *name;
+  /**
+   * What the mod holds now, or the most that it has used in one tick.
+   */
+  uint64_t used;
+  uint64_t limit;
+} tb_quota_use;
+
+/**
  * How one instance is doing.
  */
 typedef struct tb_mod_status {
@@ -429,6 +444,11 @@ typedef struct tb_mod_status {
    * Whether it keeps using so much fuel that the player should be offered the runtime `auto`.
    */
   bool would_gain_from_compiling;
+  /**
+   * Each quota that it has used any of.
+   */
+  const struct tb_quota_use *quotas;
+  size_t quota_count;
 } tb_mod_status;
 
 /**
@@ -1197,8 +1217,8 @@ tb_status tb_options_timing(struct tb_options *options, bool timing);
 tb_status tb_options_determinism(struct tb_options *options, const char *level);
 
 /**
- * Sets one limit: `fuel`, `max_fuel`, `total_fuel`, `memory_mib`, `max_memory_mib`,
- * `total_memory_mib`, `resources`, `callbacks`, `events_per_tick` or `storage_kib`.
+ * Sets one of the quotas that every game has, such as `fuel` or `memory_mib`. `docs/limits.md`
+ * lists them.
  */
 tb_status tb_options_limit(struct tb_options *options, const char *name, uint64_t value);
 

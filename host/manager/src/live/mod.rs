@@ -6,7 +6,9 @@ mod plot;
 
 use std::collections::BTreeMap;
 
-use towbar::{Backend, HookUse, Host, ModIndex, ModState, ModStatus, PhysicsUse, Side, TickUse};
+use towbar::{
+    Backend, HookUse, Host, ModIndex, ModState, ModStatus, PhysicsUse, QuotaUse, Side, TickUse,
+};
 
 pub(crate) use page::{Page, title};
 
@@ -34,6 +36,7 @@ struct Use {
     /// In a usual tick: time, fuel and host calls. Then memory.
     figures: [Option<f64>; 4],
     hooks: Vec<(Side, HookUse)>,
+    quotas: Vec<(Side, QuotaUse)>,
     /// Of both sides. Only the heaviest mods that are running have any.
     history: Vec<TickUse>,
 }
@@ -63,6 +66,7 @@ impl Live {
                 ],
                 history: host.history(index).take_while(|_| is_plotted).collect(),
                 hooks: status.hooks.into_iter().map(|hook| (host.side(), hook)).collect(),
+                quotas: status.quotas.into_iter().map(|quota| (host.side(), quota)).collect(),
                 reason: status.reason,
             };
             (id.to_owned(), used)
@@ -84,6 +88,7 @@ impl Live {
             own.physics = own.physics.or(more.physics);
             own.overload_ms = own.overload_ms.or(more.overload_ms);
             own.hooks.extend(more.hooks);
+            own.quotas.extend(more.quotas);
             own.history.extend(more.history);
             own.would_gain_from_compiling |= more.would_gain_from_compiling;
             if more.backend == Backend::Wasmtime {

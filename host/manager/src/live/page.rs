@@ -2,7 +2,7 @@
 
 use egui::{Align, Frame, Label, Layout, Margin, Rect, RichText, ScrollArea, Ui, vec2};
 use towbar::catalog::{Edit, Listing, Runtime};
-use towbar::{Backend, HookUse, ModState, PhysicsUse, Side};
+use towbar::{Backend, HookUse, ModState, PhysicsUse, QuotaUse, Side};
 
 use super::measure::Measure;
 use super::{Live, Use, plot};
@@ -17,14 +17,21 @@ const COLUMN: f32 = 92.0;
 pub struct Page {
     /// What is plotted, and sorted by.
     measure: Measure,
-    /// The mod whose hooks are listed.
-    opened: Option<String>,
+    /// The mod that has more rows below it, and what they show.
+    opened: Option<(String, Detail)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    Hooks,
+    Quotas,
 }
 
 enum Row<'a> {
     Mod(&'a str, &'a Use),
     Physics(PhysicsUse),
     Hook(Side, &'a HookUse),
+    Quota(Side, &'a QuotaUse),
 }
 
 pub fn title(id: &str, listing: &Listing) -> String {
@@ -45,6 +52,7 @@ impl Row<'_> {
             }
             Self::Physics(physics) => measure.of_physics(physics),
             Self::Hook(_, hook) => Some(measure.of_hook(hook)),
+            Self::Quota(..) => None,
         }
     }
 }
@@ -70,9 +78,19 @@ impl Page {
             rows.push(Row::Mod(id, used));
             let physics = used.physics.filter(|it| it.fuel_per_tick > 0 || it.held > 0);
             rows.extend(physics.map(Row::Physics));
-            let (first, is_opened) = (rows.len(), self.opened.as_ref() == Some(id));
-            rows.extend(used.hooks.iter().filter(|_| is_opened).map(|it| Row::Hook(it.0, &it.1)));
-            rows[first..].sort_by(heavier);
+            let first = rows.len();
+            match self.detail_of(id) {
+                Some(Detail::Hooks) => {
+                    rows.extend(used.hooks.iter().map(|it| Row::Hook(it.0, &it.1)));
+                    rows[first..].sort_by(heavier);
+                }
+                Some(Detail::Quotas) => {
+                    let mut quotas = Vec::from_iter(&used.quotas);
+                    quotas.sort_by(|one, other| share(&other.1).total_cmp(&share(&one.1)));
+                    rows.extend(quotas.into_iter().map(|it| Row::Quota(it.0, &it.1)));
+                }
+                None => {}
+            }
         }
         let most = rows.iter().map(|row| weight(row)[0]).fold(f64::MIN_POSITIVE, f64::max);
         Frame::NONE.inner_margin(Margin::symmetric(16, 10)).show(ui, |ui| {
@@ -89,6 +107,10 @@ impl Page {
             let area = ScrollArea::vertical().auto_shrink(false);
             area.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, visible| {
                 for row in &rows[visible] {
+                    if let Row::Quota(side, quota) = *row {
+                        show_quota(ui, side, quota);
+                        continue;
+                    }
                     paint_share(ui, (weight(row)[0] / most) as f32, matches!(row, Row::Mod(..)));
                     let figure = |ui: &mut Ui, it: Measure| {
                         ui.label(row.figure(it).map_or("–".into(), |figure| it.text(figure)));
@@ -99,10 +121,15 @@ impl Page {
                         }
                         Row::Physics(physics) => show_physics(ui, physics),
                         Row::Hook(side, hook) => show_hook(ui, side, hook),
+                        Row::Quota(..) => {}
                     });
                 }
             });
         });
+    }
+
+    fn detail_of(&self, id: &str) -> Option<Detail> {
+        self.opened.as_ref().filter(|it| it.0 == id).map(|it| it.1)
     }
 
     fn show_mod(
@@ -122,11 +149,14 @@ impl Page {
         if used.backend == Backend::Wasmtime {
             badge(ui, "compiled", palette.accent);
         }
-        let is_opened = self.opened.as_deref() == Some(id);
-        if !used.hooks.is_empty()
-            && ui.selectable_label(is_opened, RichText::new("Hooks").small()).clicked()
-        {
-            self.opened = (!is_opened).then(|| id.into());
+        for (detail, name, count) in [
+            (Detail::Hooks, "Hooks", used.hooks.len()),
+            (Detail::Quotas, "Quotas", used.quotas.len()),
+        ] {
+            let is_opened = self.detail_of(id) == Some(detail);
+            if count > 0 && ui.selectable_label(is_opened, RichText::new(name).small()).clicked() {
+                self.opened = (!is_opened).then(|| (id.into(), detail));
+            }
         }
         if used.state == ModState::Stopped && ui.button("Restart").clicked() {
             actions.push(Action::Restart(id.into()));
@@ -156,6 +186,26 @@ fn show_hook(ui: &mut Ui, side: Side, hook: &HookUse) {
         calls => format!("on the {side}, the mean of {calls} runs"),
     };
     ui.add(Label::new(RichText::new(about).small().weak()).truncate());
+}
+
+fn share(quota: &QuotaUse) -> f32 {
+    (quota.used as f32 / quota.limit.max(1) as f32).min(1.0)
+}
+
+fn show_quota(ui: &mut Ui, side: Side, quota: &QuotaUse) {
+    paint_share(ui, share(quota), false);
+    let size = vec2(ui.available_width(), ROW_HEIGHT);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        ui.set_height(ROW_HEIGHT);
+        ui.add_space(12.0);
+        ui.label(format!("{} of {}", quota.unit.text(quota.used), quota.unit.text(quota.limit)));
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add_space(36.0);
+            ui.label(RichText::new(line(&quota.name, 40)).monospace());
+            let about = RichText::new(format!("{}, on the {side}", quota.what));
+            ui.add(Label::new(about.small().weak()).truncate());
+        });
+    });
 }
 
 fn suggest_compiling(

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde_bytes::ByteBuf;
 use towbar::{Host, Level, ModState, Prepared, Result, Side};
-use towbar_harness::half::{Half, Packet};
+use towbar_harness::half::{Half, Packet, Role};
 use towbar_harness::{Game, Setup};
 
 use crate::link::Room;
@@ -33,12 +33,13 @@ pub struct Change {
 
 impl<G: Game> Playing<G> {
     pub fn start(prepared: &Prepared<G>, welcome: Tick) -> Result<Self> {
-        let mut half = Half::new(Side::Client, prepared);
-        half.mods.skip_to(welcome.ticks);
-        let first_tick = half.mods.current_tick();
+        let (half, tick) = (Half::new(Side::Client, prepared), welcome.ticks);
         let (frames, loose, was_busy) = Default::default();
-        let mut playing = Self { half, first_tick, frames, loose, was_busy };
-        playing.telling(welcome, |half, packet| half.start(&Setup::default(), Some(packet)))?;
+        let mut playing = Self { half, first_tick: 0, frames, loose, was_busy };
+        playing.telling(welcome, |half, first| {
+            half.start(&Setup::default(), Role::Client(first, tick))
+        })?;
+        playing.first_tick = playing.half.mods.current_tick();
         Ok(playing)
     }
 
@@ -70,7 +71,7 @@ impl<G: Game> Playing<G> {
         let due =
             Vec::from_iter(self.loose.extract_if(..=next.max(first.unwrap_or(0)), |_, _| true));
         self.was_busy = due.last().is_some_and(|(ticks, _)| *ticks <= next);
-        let Half { game, mods } = &mut self.half;
+        let Half { game, mods, .. } = &mut self.half;
         due.iter().flat_map(|(_, all)| all).try_for_each(|(bytes, _)| game.receive(mods, bytes))?;
         Ok(None)
     }

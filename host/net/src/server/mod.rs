@@ -15,7 +15,7 @@ use tokio::sync::watch;
 use towbar::catalog::{Problem, Supply, sha256};
 use towbar::replication::{Outgoing, Player};
 use towbar::{Host, Level, LogEntry, Prepared, Side};
-use towbar_harness::half::Half;
+use towbar_harness::half::{Half, Role};
 use towbar_harness::{Game, Report, Save, Setup};
 
 use crate::link::{close, size_of_all};
@@ -172,7 +172,7 @@ impl<G: Game> Server<G> {
 
     fn hear(&mut self, place: usize) -> Result<(), String> {
         while let Some(item) = self.guests[place].receive()? {
-            let Half { game, mods } = &mut self.half;
+            let Half { game, mods, .. } = &mut self.half;
             match (item, self.guests[place].player) {
                 (ToServer::Alive, _) => {}
                 (ToServer::Game(bytes), Some(player)) => {
@@ -191,7 +191,7 @@ impl<G: Game> Server<G> {
     }
 
     fn see_off(&mut self) {
-        let Half { game, mods } = &mut self.half;
+        let Half { game, mods, .. } = &mut self.half;
         for mut guest in self.guests.extract_if(.., |guest| guest.parting.is_some()) {
             match guest.parting.take() {
                 Some(Parting::Dropped(why)) => {
@@ -217,7 +217,7 @@ impl<G: Game> Server<G> {
         ticks: u64,
         mut framed: impl FnMut(&mut Guest, &Host<G>, bool) -> Option<ToClient>,
     ) {
-        let Half { game, mods } = &mut self.half;
+        let Half { game, mods, .. } = &mut self.half;
         let mut packets: HashMap<_, _> = HashMap::from_iter(
             game.take_for_players(mods.current_tick()).into_iter().map(|(it, all)| (it.0, all)),
         );
@@ -320,10 +320,5 @@ impl<G: Game> Server<G> {
 
 fn begin<G: Game>(prepared: &Prepared<G>, setup: &Setup) -> towbar::Result<Half<G>> {
     let mut half = Half::new(Side::Server, prepared);
-    match setup.save {
-        Some(_) => half.register(setup, &[])?,
-        None => half.dismiss_players()?,
-    }
-    half.start(setup, None)?;
-    half.dismiss_players().map(|()| half)
+    half.start(setup, Role::OpenServer).map(|()| half)
 }

@@ -58,7 +58,7 @@ impl<G: Game> Server<G> {
     }
 
     fn seat(&mut self, place: usize, key: String) -> Result<(), String> {
-        let (Half { game, mods }, guest) = (&mut self.half, &mut self.guests[place]);
+        let (Half { game, mods, .. }, guest) = (&mut self.half, &mut self.guests[place]);
         self.last_player = self.last_player.checked_add(1).unwrap_or(1);
         let player = Player(self.last_player);
         guest.name = game.join(mods, player, &key, &guest.name).map_err(|it| it.to_string())?;

@@ -7,7 +7,7 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 use towbar::Side;
 use towbar::replication::{Player, encode};
-use towbar_harness::half::{Half, Packet};
+use towbar_harness::half::{Half, Packet, Role};
 use towbar_harness::{Game, Setup};
 use towbar_sandbox::{PLAYGROUND, Sandbox};
 use towbar_world::HasWorld;
@@ -32,7 +32,7 @@ fn spoilt(bytes: &[u8], changes: &Changes) -> Vec<u8> {
 fn server(level: Option<&str>) -> Half<Sandbox> {
     let (mut half, mut setup) = (Half::new(Side::Server, &no_mods()), Setup::default());
     setup.level = level.map(String::from);
-    half.start(&setup, None).unwrap();
+    half.start(&setup, Role::LocalServer).unwrap();
     half.game.join(&mut half.mods, ADA, "key", "Ada").unwrap();
     half
 }
@@ -92,7 +92,8 @@ proptest! {
     #[test]
     fn a_client_shows_a_finite_world_or_leaves(which: Index, changes in changes()) {
         let (mut client, spoilt_one) = (Half::<Sandbox>::new(Side::Client, &no_mods()), which.index(FROM_SERVER.len()));
-        client.start(&Setup::default(), None).unwrap();
+        let nothing = Packet { notices: Vec::new(), game: Vec::new() };
+        client.start(&Setup::default(), Role::Client(&nothing, 0)).unwrap();
         for (number, packet) in FROM_SERVER.iter().enumerate() {
             let game = if number == spoilt_one { spoilt(packet, &changes) } else { packet.clone() };
             if client.take_in(&Packet { notices: Vec::new(), game }).is_err() {

@@ -9,7 +9,7 @@ mod rig;
 use towbar::Side;
 use towbar::catalog::Problem;
 use towbar::replication::Player;
-use towbar_harness::half::Half;
+use towbar_harness::half::{Half, Role};
 use towbar_harness::{Game, Setup};
 
 use crate::address::{parse, shown};
@@ -47,7 +47,7 @@ fn a_players_input_moves_their_own_avatar_and_no_other() {
 #[test]
 fn parked_vehicles_cost_nothing() {
     let mut server = Half::new(Side::Server, &no_mods());
-    server.start(&Setup::default(), None).unwrap();
+    server.start(&Setup::default(), Role::LocalServer).unwrap();
     (1..4).for_each(|it| _ = server.game.join(&mut server.mods, Player(it), "", "").unwrap());
     let bytes = Vec::from_iter((1..600).map(|tick| {
         server.run_tick(false);
@@ -61,7 +61,7 @@ fn parked_vehicles_cost_nothing() {
 #[test]
 fn the_whole_world_and_a_ticks_changes_are_held_once_for_all_players() {
     let mut server = Half::new(Side::Server, &no_mods());
-    server.start(&Setup::default(), None).unwrap();
+    server.start(&Setup::default(), Role::LocalServer).unwrap();
     for (tick, joining) in [(1, 1..3), (2, 3..4)] {
         joining.for_each(|it| _ = server.game.join(&mut server.mods, Player(it), "", "").unwrap());
         server.run_tick(false);

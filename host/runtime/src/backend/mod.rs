@@ -64,7 +64,7 @@ pub enum Code<G> {
 /// A mod's code on one side.
 pub enum Instance<G> {
     None,
-    /// It has been taken out of its seat, and is running.
+    /// It has been taken out of its `LoadedMod`, and is running.
     OnStack,
     Native(Box<native::Instance<G>>),
     Wamr(Box<wamr::Instance<G>>),

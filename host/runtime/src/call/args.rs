@@ -46,6 +46,12 @@ impl Args<'_> {
         call.charge(length / 8)
     }
 
+    /// The same for a script, whose memory counts only where it has been written.
+    pub fn write_for_script(&mut self, at: usize, bytes: &[u8], call: &mut Call<'_>) -> Result {
+        call.instance.written_for_script.mark(self.slots[at], bytes.len());
+        self.write(at, bytes, call)
+    }
+
     #[inline]
     pub fn count(&self, at: usize) -> u32 {
         self.slots[at] as u32

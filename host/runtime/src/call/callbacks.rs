@@ -156,7 +156,7 @@ impl Call<'_> {
         let (owner, limit) = (self.instance.index, self.side.limits.callbacks);
         let callbacks = &mut self.instance.callbacks;
         if callbacks.len() >= limit as usize {
-            return Err(ErrorKind::Quota.because(format!("the mod already has {limit} callbacks")));
+            return Err(self.side.ledger.refusal(&crate::quotas::CALLBACKS));
         }
         if callbacks.by_token.contains_key(&token) {
             return Err(ErrorKind::InvalidArgument.because("another callback has this token"));

@@ -39,7 +39,7 @@ pub struct Handles {
     /// While it is set, each new handle to a resource is added.
     pub given: Option<Vec<u64>>,
     /// The same, and it is only lent.
-    pub loans: Option<Vec<u64>>,
+    pub lent: Option<Vec<u64>>,
 }
 
 impl Handles {
@@ -53,7 +53,7 @@ impl Handles {
             recipient: ModIndex(0),
             last_found: 0,
             given: None,
-            loans: None,
+            lent: None,
         }
     }
 
@@ -83,9 +83,9 @@ impl Handles {
     /// A new handle to a resource, for the recipient.
     pub fn for_resource(&mut self, kind: &'static Kind, key: u64) -> u64 {
         self.resource_counts[self.recipient.0] += 1;
-        let (owner, is_lent) = (Some(self.recipient), self.loans.is_some());
+        let (owner, is_lent) = (Some(self.recipient), self.lent.is_some());
         let handle = self.insert(Live { kind, key, owner, references: 1, is_lent });
-        self.loans.iter_mut().for_each(|loans| loans.push(handle));
+        self.lent.iter_mut().for_each(|lent| lent.push(handle));
         self.given.iter_mut().for_each(|given| given.push(handle));
         handle
     }

@@ -118,7 +118,7 @@ impl Call<'_> {
     #[inline]
     #[doc(hidden)]
     pub fn handle_events_next(&mut self) {
-        (self.side.game_has_events, self.side.needs_settling) = (true, true);
+        (self.side.game_has_events, self.side.has_work_after_call) = (true, true);
     }
 
     /// Queues a run of a callback, in the same way. Returns whether the callback is alive.
@@ -146,20 +146,12 @@ impl Call<'_> {
     /// Counts an event that the game queues itself. Refused past the caller's quota.
     #[doc(hidden)]
     pub fn count_event(&mut self) -> Result {
-        let limit = self.side.limits.events_per_tick;
-        let count = self.instance.events_raised.during(self.side.moment());
-        if *count >= limit {
-            return Err(
-                ErrorKind::Quota.because(format!("the mod has raised {limit} events in this tick"))
-            );
-        }
-        *count += 1;
-        Ok(())
+        self.side.ledger.take(self.caller(), &crate::quotas::EVENTS, 1)
     }
 
     pub(crate) fn queue(&mut self, hook: usize, lowered: Lowered, callback: Option<Ticket>) {
         self.side.events.push_back(QueuedHook { hook, lowered, callback });
-        self.side.needs_settling = true;
+        self.side.has_work_after_call = true;
     }
 
     /// A hook's arguments for each running mod that has it, in order.

@@ -8,11 +8,7 @@ use serde_bytes::ByteBuf;
 use towbar_abi::{ErrorKind, Result};
 
 use super::{Call, Kind};
-use crate::ModIndex;
-
-/// What a mod may attach to one object, and to all of them.
-const OBJECT_BYTES: usize = 64 << 10;
-const MOD_BYTES: usize = 16 << 20;
+use crate::{ModIndex, quotas};
 
 /// What each attachment counts as, beside its bytes.
 const ENTRY_BYTES: usize = 64;
@@ -76,6 +72,10 @@ impl Lasting {
         self.data.get(&owner).map(|it| &it.0).filter(|it| !it.is_empty())
     }
 
+    pub fn bytes_of(&self, owner: ModIndex) -> usize {
+        self.data.get(&owner).map_or(0, |it| it.1)
+    }
+
     /// Gives a mod this data, as far as its objects are still there, and returns what it had.
     pub fn exchange(&mut self, owner: ModIndex, mut attached: Attached) -> Attached {
         attached.retain(|id, _| self.keys.contains_key(id));
@@ -118,14 +118,12 @@ impl Call<'_> {
 
     pub fn set_mod_data(&mut self, kind: &'static Kind, key: u64, data: &[u8]) -> Result {
         let (caller, id) = (self.caller(), self.lasting_id(kind, key)?);
-        let (attached, bytes) = self.lasting()?.data.entry(caller).or_default();
+        let super::SideState { lasting, ledger, .. } = &mut *self.side;
+        let (attached, bytes) = lasting.data.entry(caller).or_default();
         let added = if data.is_empty() { 0 } else { ENTRY_BYTES + data.len() };
         let after = *bytes - attached.get(&id).map_or(0, weigh) + added;
-        if data.len() > OBJECT_BYTES || after > MOD_BYTES.max(*bytes) {
-            let (one, all) = (OBJECT_BYTES >> 10, MOD_BYTES >> 20);
-            let message =
-                format!("a mod keeps at most {one} KiB on an object, and {all} MiB on all");
-            return Err(ErrorKind::Quota.because(message));
+        if after > *bytes {
+            ledger.allows(&quotas::ATTACHED_DATA, after)?;
         }
         *bytes = after;
         match data.is_empty() {

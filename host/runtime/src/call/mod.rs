@@ -28,7 +28,7 @@ pub(crate) use state::{InstanceState, SideState};
 pub(crate) use storage::StorageSource;
 
 use crate::backend::{HostPointer, Lent};
-use crate::{FaultKind, Level, ModIndex};
+use crate::{FaultKind, Ledger, Level, ModIndex, quotas};
 
 /// The most that one list or string may take once it is decoded.
 const VALUE_BYTES: usize = 256 << 20;
@@ -88,6 +88,11 @@ impl Call<'_> {
         self.instance.charge(fuel.min(1 << 48) as i64)
     }
 
+    /// What each mod has used of each quota on this side.
+    pub fn ledger(&self) -> &Ledger {
+        &self.side.ledger
+    }
+
     /// Writes a line in the mod's name, under its quota.
     pub fn log(&mut self, level: Level, text: &str) {
         let SideState { log, tick, .. } = &mut *self.side;
@@ -125,13 +130,8 @@ impl Call<'_> {
 
     #[doc(hidden)]
     pub fn room_for_resources(&self) -> Result {
-        let limit = self.side.limits.resources;
-        if self.side.handles.resources_of(self.caller()) >= limit {
-            return Err(
-                ErrorKind::Quota.because(format!("the mod already holds {limit} resources"))
-            );
-        }
-        Ok(())
+        let has_room = self.side.handles.resources_of(self.caller()) < self.side.limits.resources;
+        has_room.then_some(()).ok_or_else(|| self.ledger().refusal(&quotas::RESOURCES))
     }
 }
 

@@ -20,14 +20,15 @@ use super::storage::{StorageSource, Storages};
 use super::{Kind, Lasting, QueuedHook, Subscriptions};
 use crate::api::DEFAULTS;
 use crate::backend::Scope;
-use crate::channel::{Channels, Loan};
+use crate::channel::{Channels, GuardedBuffer};
 use crate::fault::Cause;
+use crate::gate::WrittenPages;
 use crate::host::{LANES, Lane, Period};
 use crate::log::{Log, ModLog};
 use crate::prepare::{Bindings, Linker, Shared};
 use crate::timeline::Timeline;
 use crate::trace::Trace;
-use crate::{CallRecord, FaultKind, Limits, ModIndex, PerTick};
+use crate::{CallRecord, FaultKind, Ledger, Limits, ModIndex, quotas};
 
 const RECENT_HOOKS: usize = 32;
 
@@ -44,9 +45,11 @@ pub struct SideState {
     pub seed: u64,
     pub period: Period,
     /// Whether anything waits for the running mod to return: an event, a damaged pack, a provider.
-    pub needs_settling: bool,
+    pub has_work_after_call: bool,
     /// By lane: the fuel that mods have used in this tick, and in the last frame.
     pub fuel_spent: [u64; LANES],
+    pub ledger: Ledger,
+    /// The ledger's own values, for the calls that are too frequent to look one up.
     pub limits: Limits,
     pub is_registering: bool,
     pub resources: Arc<Resources>,
@@ -60,6 +63,7 @@ pub struct SideState {
     recent_hooks: [Cell<(usize, usize)>; RECENT_HOOKS],
     /// For each hook, the mods that export it in order, each with its place among the mod's own.
     pub listeners: Vec<Vec<(ModIndex, u16)>>,
+    /// By mod: what its [`Life`](crate::host::Life) says, where a call can read it.
     pub is_running: Vec<bool>,
     /// The mods of the plan, by folded id.
     pub indices: HashMap<String, ModIndex>,
@@ -107,13 +111,14 @@ impl SideState {
             subscriptions: Subscriptions::default(),
             seed: *seed,
             period: Period { lane: Lane::Start, number: 0 },
-            needs_settling: false,
+            has_work_after_call: false,
             fuel_spent: [0; LANES],
-            limits: options.limits,
+            ledger: Ledger::new(options.quotas.clone()),
+            limits: options.quotas.limits(),
             is_registering: false,
             resources: Arc::default(),
             handles: Handles::new(side),
-            log: Log::new(side, options.copies_log),
+            log: Log::new(side, options.copies_log, options.quotas.get(&quotas::LOG_LINES)),
             hooks: table.hooks.clone(),
             recent_hooks: Default::default(),
             listeners: Vec::new(),
@@ -141,6 +146,11 @@ impl SideState {
     pub fn random_for(&self, id: &str) -> Xoshiro256StarStar {
         let seed = Sha256::digest(format!("{}/{}/{}", self.seed, self.side, id.to_lowercase()));
         Xoshiro256StarStar::from_seed(seed.into())
+    }
+
+    pub fn set_tick(&mut self, tick: u64) {
+        self.tick = tick;
+        self.ledger.set_ticks(tick);
     }
 
     /// It moves on with each tick, and with each request of the game's. Quotas "a tick" go by it,
@@ -184,7 +194,7 @@ impl SideState {
                 owner.filter(|owner| self.damaged.iter().all(|(known, _)| known != owner))
             {
                 self.damaged.push((owner, problem));
-                self.needs_settling = true;
+                self.has_work_after_call = true;
             }
             refusal
         })
@@ -197,7 +207,7 @@ pub struct InstanceState {
     /// The fuel left, while the mod is calling the host. Native code has more than it can use.
     pub fuel: i64,
     pub is_metered: bool,
-    /// Whether its call has left more to deal with than the fuel: a fault, or a loan.
+    /// Whether its call has left more to deal with than the fuel: a fault, or a buffer.
     pub needs_review: bool,
     /// Once this is set, the mod's calls have no effect, and it is stopped as it returns.
     pub fault: Option<Box<Cause>>,
@@ -207,7 +217,7 @@ pub struct InstanceState {
     pub index: ModIndex,
     pub id: Arc<str>,
     pub bindings: Bindings,
-    pub loans: Vec<Loan>,
+    pub buffers: Vec<GuardedBuffer>,
     /// What it has been charged for other mods' services.
     pub fuel_bought: u64,
     /// Those of its events that did not fit in a ring.
@@ -224,7 +234,8 @@ pub struct InstanceState {
     pub log: ModLog,
     pub callbacks: Callbacks,
     pub settings: Settings,
-    pub events_raised: PerTick<u32>,
+    /// Those of the script that is running in this mod's name, for the game's own writes to mark.
+    pub written_for_script: WrittenPages,
     /// What it has made other mods use, through hooks that the game called within its calls.
     pub fuel_caused: u64,
     pub scope: Option<Box<Scope>>,
@@ -242,7 +253,7 @@ impl InstanceState {
             needs_review: false,
             host_calls: 0,
             bindings: Arc::default(),
-            loans: Vec::new(),
+            buffers: Vec::new(),
             fuel_bought: 0,
             fuel_caused: 0,
             scope: None,
@@ -259,7 +270,7 @@ impl InstanceState {
             log: ModLog::new(id.clone()),
             callbacks: Callbacks::new(side.callbacks_changed.clone()),
             settings: Settings::default(),
-            events_raised: PerTick::default(),
+            written_for_script: WrittenPages::ALL,
             id,
         }
     }

@@ -9,9 +9,8 @@ use towbar_catalog::text::fold;
 use towbar_catalog::{Problem, Storage};
 
 use super::{Call, SideState};
-use crate::Level;
+use crate::{Level, quotas};
 
-const KEYS: usize = 4096;
 const KEY_BYTES: usize = 256;
 
 /// Where mods' storage comes from.
@@ -82,8 +81,13 @@ impl Storages {
         }
     }
 
+    /// None until the mod has used it.
+    pub fn of(&self, id: &str) -> Option<&Storage> {
+        self.open.get(&fold(id)).map(|opened| &opened.storage)
+    }
+
     pub fn copy_of(&self, id: &str, side: Side) -> Storage {
-        let open = self.open.get(&fold(id)).map(|opened| opened.storage.clone());
+        let open = self.of(id).cloned();
         open.or_else(|| Some(self.source.open(id, side).ok()?.0)).unwrap_or_default().scratch()
     }
 
@@ -145,7 +149,7 @@ impl Call<'_> {
                 ErrorKind::InvalidArgument.because(format!("a key has 1 to {KEY_BYTES} bytes"))
             );
         }
-        let limit = self.side.limits.storage_kib;
+        let ledger = self.ledger().clone();
         if let Err(error) = self.open_storage().map(drop) {
             let why = format!("its storage cannot be written: {}", error.message());
             let is_lost = error.kind() == ErrorKind::Failed;
@@ -158,12 +162,9 @@ impl Call<'_> {
             value.map_or(0, |it| (key.len() + it.len()).saturating_sub(earlier.unwrap_or(0)));
         let keys = storage.values().len().max(storage.unsaved() / 2);
         // A game may have lowered its limit, so what takes no more room is always allowed.
-        if growth > 0
-            && (storage.bytes() + growth > (limit as usize) << 10
-                || (earlier.is_none() && keys >= KEYS))
-        {
-            let message = format!("a mod stores at most {limit} KiB, under {KEYS} keys");
-            return Err(ErrorKind::Quota.because(message));
+        if growth > 0 {
+            ledger.allows(&quotas::STORAGE, storage.bytes() + growth)?;
+            ledger.allows(&quotas::STORAGE_KEYS, if earlier.is_none() { keys + 1 } else { 0 })?;
         }
         storage.set(key, value);
         self.side.storages.has_changes = true;

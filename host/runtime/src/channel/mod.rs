@@ -4,14 +4,14 @@
 mod array;
 mod buffer;
 mod engine;
-mod loans;
+mod guards;
 mod operations;
 mod ring;
 
 use std::collections::BTreeMap;
 
 pub use engine::{Channel, ChannelInfo, Events, RawEvents, RawSlots, Ring, Slots};
-pub(crate) use loans::Loan;
+pub(crate) use guards::GuardedBuffer;
 pub use operations::Operation;
 
 use crate::ModIndex;

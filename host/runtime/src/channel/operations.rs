@@ -122,7 +122,7 @@ impl Args<'_> {
         };
         let is_hidden =
             operation == Operation::Fetch && !array.layout.is_readable && declarer != Some(caller);
-        match self.lend((info.name, operation), bytes.len(), &mut call.instance)? {
+        match self.guarded_buffer((info.name, operation), bytes.len(), &mut call.instance)? {
             Some(place) if is_hidden => place.fill(0),
             Some(place) => place.copy_from_slice(bytes),
             None if bytes.is_empty() => {}
@@ -152,7 +152,8 @@ impl Args<'_> {
     fn receive(&mut self, declarer: Party, info: ChannelInfo, call: &mut Call<'_>) -> Result {
         let (ring, capacity) = (call.side.channels.ring(declarer, info), self.count(1) as usize);
         let unread = ring.receive(Some(call.instance.index), |size| size <= capacity);
-        let place = self.lend((info.name, Operation::Receive), unread.len(), &mut call.instance)?;
+        let place =
+            self.guarded_buffer((info.name, Operation::Receive), unread.len(), &mut call.instance)?;
         place.into_iter().for_each(|place| place.copy_from_slice(unread));
         Ok(())
     }

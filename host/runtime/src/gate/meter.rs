@@ -14,6 +14,7 @@ use wasmparser::Operator;
 use super::charges::ends_block;
 use super::function_facts::{Constant, FunctionFacts, live_operators};
 use super::rewrite::{Counters, Rewriter, Rewritten};
+use super::writes::Write;
 use super::{Fuel, costs, limits, nans};
 
 struct Meter<'r, 'a> {
@@ -29,7 +30,7 @@ struct Meter<'r, 'a> {
     fuel: u32,
     /// The mark of an outer frame of the same function.
     outer_mark: u32,
-    /// An `i32`, then an `f32` and an `f64`.
+    /// An `i32`, then an `f32` and an `f64`. Where writes are marked, an `i64` and two `i32`s follow.
     scratch: u32,
 }
 
@@ -48,8 +49,11 @@ pub fn function(
         locals.push((count, rewriter.val_type(ty)?));
     }
     locals.push((u32::from(!is_passed) + u32::from(counts_depth), ValType::I64));
-    if facts.needs_scratch || is_passed {
+    if facts.needs_scratch || is_passed || terms.marks_writes {
         locals.extend([(1, ValType::I32), (1, ValType::F32), (1, ValType::F64)]);
+    }
+    if terms.marks_writes {
+        locals.extend([(1, ValType::I64), (2, ValType::I32)]);
     }
     let results = match rewriter.val_types(ty.results().to_vec())?[..] {
         [] => BlockType::Empty,
@@ -221,6 +225,11 @@ impl Meter<'_, '_> {
         if let Some(shift) = costs::length_shift(&operator) {
             self.charge_length(shift);
         }
+        if let Some(pages) = self.rewriter.survey.written(self.rewriter.terms)
+            && let Some(write) = Write::of(&operator, pages)
+        {
+            self.mark_write(write, pages.shift);
+        }
         let local = |own: u32| own + u32::from(own >= self.fuel);
         let instruction = match operator {
             Return => Instruction::Br(self.open - 1),
@@ -272,6 +281,42 @@ impl Meter<'_, '_> {
         self.set_fuel();
         self.check_fuel();
         self.code().local_get(length);
+    }
+
+    /// Marks the pages that the next instruction writes, and leaves its operands as they are.
+    fn mark_write(&mut self, write: Write, shift: u32) {
+        let (length, address, other) = (self.scratch, self.scratch + 4, self.scratch + 5);
+        let kept = match write {
+            Write::Store(wasmparser::ValType::F32, _) => vec![self.scratch + 1],
+            Write::Store(wasmparser::ValType::F64, _) => vec![self.scratch + 2],
+            Write::Store(wasmparser::ValType::I64, _) => vec![self.scratch + 3],
+            Write::Store(..) => vec![other],
+            Write::Bulk => vec![other, length],
+        };
+        kept.iter().rev().for_each(|&local| _ = self.code().local_set(local));
+        self.code().local_tee(address);
+        match write {
+            Write::Store(_, pages) => _ = self.pooled(Constant::I64(pages as i64)),
+            // One page, two or all of them, by its length.
+            Write::Bulk => {
+                [0b1, 0b11, -1].into_iter().for_each(|pages| _ = self.pooled(Constant::I64(pages)));
+                for most in [2u32 << shift, 1 << shift] {
+                    self.code().local_get(length);
+                    self.pooled(Constant::I32(most as i32)).i32_le_u().select();
+                }
+            }
+        }
+        let written = self.counters.written;
+        self.code().local_get(address);
+        self.pooled(Constant::I32(shift as i32)).i32_shr_u().i64_extend_i32_u();
+        self.code().i64_rotl().global_get(written).i64_or().global_set(written);
+        kept.into_iter().for_each(|local| _ = self.code().local_get(local));
+    }
+
+    /// A constant that takes no room in the frame, whose weight is that of the mod's own code.
+    fn pooled(&mut self, constant: Constant) -> InstructionSink<'_> {
+        let global = self.rewriter.pooled(constant);
+        self.function.instruction(&Instruction::GlobalGet(global)).instructions()
     }
 
     /// Puts the one quiet NaN in place of any other on top of the stack.

@@ -13,6 +13,7 @@ mod nans;
 mod outline;
 mod rewrite;
 mod survey;
+mod writes;
 
 use towbar_catalog::Problem;
 
@@ -20,9 +21,10 @@ pub use costs::GROW_FUEL_PER_PAGE;
 pub use limits::{DEPTH, PAGE_BYTES};
 pub use outline::{Footprint, Number, Outline};
 use survey::Survey;
+pub use writes::WrittenPages;
 
 /// It is in the key of all that is cached. Raise it with any change to what the gate makes or refuses.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// The names in a gated module. Imports and hooks go by their numbers.
 pub mod names {
@@ -44,6 +46,8 @@ pub mod names {
     pub const DEPTH_LEFT: &CStr = c"depth_left";
     /// An `i32` that is 1 if the last `memory.grow` failed.
     pub const GROW_FAILED: &CStr = c"grow_failed";
+    /// An `i64` with the [marks](super::WrittenPages::marks) of what its code has written.
+    pub const WRITTEN: &CStr = c"written";
 
     /// A global that is part of an instance's state.
     pub fn global(index: u32) -> String {
@@ -62,6 +66,8 @@ pub struct Terms {
     pub fuel: Fuel,
     /// The sign of the one NaN that it computes.
     pub is_nan_negative: bool,
+    /// Whether it keeps track of its [`WrittenPages`]. Otherwise all count as written.
+    pub marks_writes: bool,
 }
 
 /// Where a module keeps its fuel. What it is charged is the same in each.
@@ -92,5 +98,5 @@ pub fn pass(
     features::validator().validate_all(&bytes).map_err(|cause| {
         Problem::new(format!("the module is too large once it counts fuel: {}", cause.message()))
     })?;
-    Ok((Outline::new(&survey, is_hook), bytes))
+    Ok((Outline::new(&survey, terms, is_hook), bytes))
 }

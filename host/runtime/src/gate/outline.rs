@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use wasmparser::{FuncType, ValType};
 
-use super::{Survey, limits};
+use super::{Survey, Terms, WrittenPages, limits};
 
 /// More exports that are no hooks than this are not worth comparing with the hooks' names.
 const OTHER_EXPORTS: usize = 1000;
@@ -30,13 +30,19 @@ pub struct Footprint {
     /// For the locals, which take no room in its file.
     pub locals: u64,
     pub each_instance: u64,
+    /// As an instance begins.
+    pub written: WrittenPages,
 }
 
 impl Footprint {
-    fn of(survey: &Survey<'_>) -> Self {
+    fn of(survey: &Survey<'_>, terms: Terms) -> Self {
         let elements: u64 = survey.tables.iter().map(limits::table_maximum).sum();
         let parts = survey.function_types.len() + survey.globals.len() + survey.exports.len();
-        Self { locals: 4 * survey.locals(), each_instance: 8 * elements + 64 * parts as u64 }
+        Self {
+            locals: 4 * survey.locals(),
+            each_instance: 8 * elements + 64 * parts as u64,
+            written: survey.written(terms).unwrap_or(WrittenPages::ALL),
+        }
     }
 }
 
@@ -56,7 +62,7 @@ pub enum Number {
 }
 
 impl Outline {
-    pub(super) fn new(survey: &Survey<'_>, is_hook: impl Fn(&str) -> bool) -> Self {
+    pub(super) fn new(survey: &Survey<'_>, terms: Terms, is_hook: impl Fn(&str) -> bool) -> Self {
         let signature = |function: u32| signature_text(survey.type_of(function));
         let imports = survey.imports.iter().zip(0..).map(|(import, function)| Imported {
             module: import.module.into(),
@@ -75,7 +81,7 @@ impl Outline {
             function_names: function_names(survey),
             state: state(survey),
             is_tangled: survey.bodies.iter().map(weight).max() > Some(limits::COMPILED_TANGLE),
-            footprint: Footprint::of(survey),
+            footprint: Footprint::of(survey, terms),
         }
     }
 }

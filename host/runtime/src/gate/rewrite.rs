@@ -19,16 +19,17 @@ pub struct Counters {
     pub shortfall: u32,
     pub depth_left: u32,
     pub grow_failed: u32,
+    pub written: u32,
     /// The first of one per defined function, if the module has names to report.
     pub frames: Option<u32>,
 }
 
 impl Counters {
     pub fn of(survey: &Survey<'_>) -> Self {
-        let [fuel, shortfall, depth_left, grow_failed, frames] =
+        let [fuel, shortfall, depth_left, grow_failed, written, frames] =
             std::array::from_fn(|place| (survey.globals.len() + place) as u32);
         let frames = (!survey.function_names.is_empty()).then_some(frames);
-        Self { fuel, shortfall, depth_left, grow_failed, frames }
+        Self { fuel, shortfall, depth_left, grow_failed, written, frames }
     }
 }
 
@@ -123,6 +124,7 @@ impl<'a> Rewriter<'a> {
             Constant::I64(0),
             Constant::I32(limits::DEPTH as i32),
             Constant::I32(0),
+            Constant::I64(0),
         ];
         let marks =
             std::iter::repeat_n(Constant::I64(0), frames.map_or(0, |_| survey.bodies.len()));
@@ -228,6 +230,7 @@ impl<'a> Rewriter<'a> {
             .export(text(names::FUEL), ExportKind::Global, self.counters.fuel)
             .export(text(names::SHORTFALL), ExportKind::Global, self.counters.shortfall)
             .export(text(names::DEPTH_LEFT), ExportKind::Global, self.counters.depth_left)
+            .export(text(names::WRITTEN), ExportKind::Global, self.counters.written)
             .export(text(names::GROW_FAILED), ExportKind::Global, self.counters.grow_failed);
         // With the memory, these are all of an instance's state.
         let own = (0..).zip(&self.survey.globals).filter(|(_, global)| global.ty.mutable);

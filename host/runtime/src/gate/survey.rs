@@ -6,7 +6,7 @@ use towbar_catalog::Problem;
 use wasmparser::*;
 
 use super::function_facts::FunctionFacts;
-use super::{features, limits};
+use super::{WrittenPages, features, limits};
 
 #[derive(Default)]
 pub struct Survey<'a> {
@@ -26,6 +26,8 @@ pub struct Survey<'a> {
     pub data: Option<DataSectionReader<'a>>,
     /// Where the last data that is copied in at the start ends.
     pub data_end: u64,
+    /// The pages that such data lies in. None without a memory.
+    pub data_pages: Option<WrittenPages>,
     /// The functions that a table may come to hold.
     pub referenced: BTreeSet<u32>,
     pub function_names: HashMap<u32, &'a str>,
@@ -64,6 +66,11 @@ impl<'a> Survey<'a> {
 
     pub fn type_of(&self, function: u32) -> &FuncType {
         &self.types[self.function_types[function as usize] as usize]
+    }
+
+    /// As an instance begins. None if its writes are not marked.
+    pub fn written(&self, terms: super::Terms) -> Option<WrittenPages> {
+        self.data_pages.filter(|_| terms.marks_writes)
     }
 
     pub fn locals(&self) -> u64 {
@@ -114,7 +121,9 @@ impl<'a> Survey<'a> {
                 }
             }
             Payload::MemorySection(memories) => {
-                self.memory = memories.into_iter().next().transpose()?
+                self.memory = memories.into_iter().next().transpose()?;
+                self.data_pages =
+                    self.memory.map(|it| WrittenPages::none_of(it.initial * limits::PAGE_BYTES));
             }
             Payload::GlobalSection(globals) => {
                 limits::check(globals.count(), limits::GLOBALS, "globals")?;
@@ -136,17 +145,30 @@ impl<'a> Survey<'a> {
             Payload::DataSection(segments) => {
                 for segment in self.data.insert(segments).clone() {
                     if let Data { kind: DataKind::Active { offset_expr, .. }, data, .. } = segment?
-                        && let Operator::I32Const { value } =
-                            offset_expr.get_operators_reader().read()?
                     {
-                        self.data_end =
-                            self.data_end.max(u64::from(value as u32) + data.len() as u64);
+                        self.active_data(&offset_expr, data.len())?;
                     }
                 }
             }
             Payload::CustomSection(section) => self.names(&section),
             _ => {}
         }
+        Ok(())
+    }
+
+    fn active_data(&mut self, offset: &ConstExpr<'_>, length: usize) -> Result<()> {
+        let (mut operators, Some(pages)) = (offset.get_operators_reader(), &mut self.data_pages)
+        else {
+            return Ok(());
+        };
+        if let Operator::I32Const { value } = operators.read()? {
+            self.data_end = self.data_end.max(u64::from(value as u32) + length as u64);
+            if operators.is_end_then_eof() {
+                pages.mark((value as u32).into(), length);
+                return Ok(());
+            }
+        }
+        pages.marks = u64::MAX;
         Ok(())
     }
 

@@ -8,13 +8,13 @@ use towbar_catalog::text::fold;
 use towbar_catalog::{DevLink, Plan};
 
 use super::Host;
-use super::seat::Seat;
+use super::loaded_mod::LoadedMod;
 use crate::idl::hooks;
 use crate::prepare::Shared;
 use crate::{Level, ModIndex, Prepared};
 
-/// Where a mod of the next plan sits, and whether its instance goes on as it is.
-pub struct Seating {
+/// The index that a mod of the next plan gets, and whether its instance goes on as it is.
+pub struct Assignment {
     pub index: ModIndex,
     pub goes_on: bool,
 }
@@ -46,15 +46,15 @@ impl<G: 'static> Host<G> {
         }
         self.withdraw(game);
         self.check_api(prepared);
-        let seating = self.seating(&prepared.0);
-        let mut goes_on = vec![false; self.seats.len()];
-        seating.iter().filter(|it| it.goes_on).for_each(|it| goes_on[it.index.0] = true);
+        let assignments = self.assign_indices(&prepared.0);
+        let mut goes_on = vec![false; self.mods.len()];
+        assignments.iter().filter(|it| it.goes_on).for_each(|it| goes_on[it.index.0] = true);
         let leaving: Vec<_> =
             self.order.iter().copied().filter(|index| !goes_on[index.0]).collect();
         self.dismiss(&leaving);
         leaving.into_iter().rev().for_each(|index| self.keep_and_unload(game, index));
         self.forget_notices_of_dismissed();
-        self.seat(&prepared.0, seating);
+        self.install_plan(&prepared.0, assignments);
         self.stop_with_dependents(game, Vec::new());
     }
 
@@ -87,25 +87,25 @@ impl<G: 'static> Host<G> {
 
     /// What happens to these as they leave must not be held against their next load.
     pub(super) fn dismiss(&mut self, leaving: &[ModIndex]) {
-        leaving.iter().for_each(|&index| self.seats[index].place = None);
+        leaving.iter().for_each(|&index| self.mods[index].place = None);
     }
 
     pub(super) fn forget_notices_of_dismissed(&mut self) {
-        let (seats, indices) = (&self.seats, &self.side.indices);
+        let (mods, indices) = (&self.mods, &self.side.indices);
         self.notices
-            .retain(|it| indices.get(&fold(&it.id)).is_some_and(|&it| seats[it].place.is_some()));
+            .retain(|it| indices.get(&fold(&it.id)).is_some_and(|&it| mods[it].place.is_some()));
     }
 
     /// Lets the mods that have just started into the world, and reports changed settings.
     pub fn finish_apply(&mut self, game: &mut G) {
         self.require_no_call();
         for index in self.order.clone() {
-            let seat = &mut self.seats[index];
-            let told = std::mem::replace(&mut seat.told_settings, seat.state.settings.clone());
+            let loaded = &mut self.mods[index];
+            let told = std::mem::replace(&mut loaded.told_settings, loaded.state.settings.clone());
             let changed =
-                told.iter().zip(seat.told_settings.iter()).filter(|(old, new)| old.1 != new.1);
+                told.iter().zip(loaded.told_settings.iter()).filter(|(old, new)| old.1 != new.1);
             let changed = Vec::from_iter(changed.map(|(old, _)| old.0.name.clone()));
-            if !seat.has_entered() {
+            if !loaded.has_entered() {
                 self.let_in(game, index);
                 continue;
             }
@@ -115,67 +115,71 @@ impl<G: 'static> Host<G> {
         }
     }
 
-    pub(super) fn seating(&self, next: &Shared<G>) -> Vec<Seating> {
+    pub(super) fn assign_indices(&self, next: &Shared<G>) -> Vec<Assignment> {
         // A plan may hold an id twice, the second time skipped.
-        let mut seats_of: HashMap<String, VecDeque<&Seat<G>>> = HashMap::new();
-        self.seats
-            .iter()
-            .for_each(|seat| seats_of.entry(fold(&seat.state.id)).or_default().push_back(seat));
-        let mut vacant = (self.seats.len()..).map(ModIndex);
-        let (mut seating, mut is_restarted) = (Vec::new(), Vec::new());
+        let mut known_by_id: HashMap<String, VecDeque<&LoadedMod<G>>> = HashMap::new();
+        self.mods.iter().for_each(|loaded| {
+            known_by_id.entry(fold(&loaded.state.id)).or_default().push_back(loaded)
+        });
+        let mut vacant = (self.mods.len()..).map(ModIndex);
+        let (mut assignments, mut is_restarted) = (Vec::new(), Vec::new());
         for (prepared, linked) in next.mods.iter().zip(&next.code) {
             let id = fold(prepared.id());
-            let seat = seats_of.get_mut(&id).and_then(VecDeque::pop_front);
+            let loaded = known_by_id.get_mut(&id).and_then(VecDeque::pop_front);
             let restarts = next.restarts.get(&id).copied().unwrap_or(0);
-            let is_same = |seat: &&Seat<G>| {
-                seat.place.is_some()
+            let is_same = |loaded: &&LoadedMod<G>| {
+                loaded.place.is_some()
                     && prepared.skipped().is_none()
-                    && seat.linked.identity == linked.identity
-                    && (seat.stopped.is_none() || seat.prepared.packs == prepared.packs)
+                    && loaded.linked.identity == linked.identity
+                    && (!loaded.life.is_stopped() || loaded.prepared.packs == prepared.packs)
             };
-            let goes_on = seat.filter(is_same).is_some_and(|seat| seat.restarts >= restarts);
-            is_restarted.push(!goes_on && seat.filter(is_same).is_some());
-            let index = seat.map(|seat| seat.state.index).or_else(|| vacant.next());
-            seating.extend(index.map(|index| Seating { index, goes_on }));
+            let goes_on = loaded.filter(is_same).is_some_and(|loaded| loaded.restarts >= restarts);
+            is_restarted.push(!goes_on && loaded.filter(is_same).is_some());
+            let index = loaded.map(|loaded| loaded.state.index).or_else(|| vacant.next());
+            assignments.extend(index.map(|index| Assignment { index, goes_on }));
         }
-        let is_stopped = |it: &Seating| it.goes_on && self.seats[it.index].stopped.is_some();
+        let is_stopped = |it: &Assignment| it.goes_on && self.mods[it.index].life.is_stopped();
         // A restart is no use while something that the mod requires is stopped.
-        for place in (0..seating.len()).rev() {
+        for place in (0..assignments.len()).rev() {
             for &required in next.mods[place].requires() {
-                if is_restarted[place] && is_stopped(&seating[required]) {
-                    (seating[required].goes_on, is_restarted[required]) = (false, true);
+                if is_restarted[place] && is_stopped(&assignments[required]) {
+                    (assignments[required].goes_on, is_restarted[required]) = (false, true);
                 }
             }
         }
-        for place in 0..seating.len() {
-            if is_stopped(&seating[place])
-                && next.mods[place].requires().iter().any(|&it| !seating[it].goes_on)
+        for place in 0..assignments.len() {
+            if is_stopped(&assignments[place])
+                && next.mods[place].requires().iter().any(|&it| !assignments[it].goes_on)
             {
-                seating[place].goes_on = false;
+                assignments[place].goes_on = false;
             }
         }
-        seating
+        assignments
     }
 
-    /// Returns the seats that it has replaced.
-    pub(super) fn seat(&mut self, next: &Arc<Shared<G>>, seating: Vec<Seating>) -> Vec<Seat<G>> {
+    /// Returns the loads that it has replaced.
+    pub(super) fn install_plan(
+        &mut self,
+        next: &Arc<Shared<G>>,
+        assignments: Vec<Assignment>,
+    ) -> Vec<LoadedMod<G>> {
         let mut replaced = Vec::new();
-        self.seats.iter_mut().for_each(|seat| seat.place = None);
+        self.mods.iter_mut().for_each(|loaded| loaded.place = None);
         self.side.listeners = vec![Vec::new(); self.side.hooks.len()];
         self.side.indices.clear();
         self.handlers.clear();
         self.order.clear();
-        for (place, Seating { index, goes_on }) in seating.into_iter().enumerate() {
-            let fresh = || Seat::new(index, &self.side, next, place);
-            match (index.0 < self.seats.len()).then(|| &mut self.seats[index]) {
-                Some(seat) if goes_on => seat.go_on(next, place),
-                Some(seat) => {
-                    let next = Seat { kept: seat.kept.clone(), ..fresh() };
-                    replaced.push(std::mem::replace(seat, next));
+        for (place, Assignment { index, goes_on }) in assignments.into_iter().enumerate() {
+            let fresh = || LoadedMod::new(index, &self.side, next, place);
+            match (index.0 < self.mods.len()).then(|| &mut self.mods[index]) {
+                Some(loaded) if goes_on => loaded.go_on(next, place),
+                Some(loaded) => {
+                    let next = LoadedMod { kept: loaded.kept.clone(), ..fresh() };
+                    replaced.push(std::mem::replace(loaded, next));
                 }
-                None => self.add_seat(fresh()),
+                None => self.add_mod(fresh()),
             }
-            self.seats[index]
+            self.mods[index]
                 .hooks()
                 .for_each(|(hook, own)| self.side.listeners[hook].push((index, own)));
             self.side.indices.entry(fold(next.mods[place].id())).or_insert(index);
@@ -184,15 +188,17 @@ impl<G: 'static> Host<G> {
                 .set_home(next.mods[place].id(), next.mods[place].entry.storage_home());
             self.order.push(index);
         }
-        self.seats.arrange();
+        self.mods.arrange();
+        let indices = (0..self.mods.len()).map(ModIndex);
+        self.side.is_running = indices.map(|index| self.mods[index].life.is_running()).collect();
         self.side.resources = next.resources.clone();
-        self.scripts.forget_code();
+        self.scripts.forget_code(&self.side.ledger);
         self.prepared = next.clone();
         replaced
     }
 
-    pub(super) fn add_seat(&mut self, seat: Seat<G>) {
-        self.seats.push(seat);
+    pub(super) fn add_mod(&mut self, loaded: LoadedMod<G>) {
+        self.mods.push(loaded);
         self.side.is_running.push(false);
         self.side.handles.add_mod();
     }

@@ -53,7 +53,7 @@ impl<G: 'static> Host<G> {
             if self.side.is_running[target.0] {
                 self.lower_into(&mut args, target, |args, call| hook.lower(args, call));
                 if self.run(game, target, EntryPoint::Hook(own.into()), &args) {
-                    self.settle(game, target, hook.described());
+                    self.finish_call(game, target, hook.described());
                 }
                 called += 1;
             }
@@ -90,7 +90,7 @@ impl<G: 'static> Host<G> {
     pub(super) fn deliver(&mut self, game: &mut G, hook: usize, lowered: Lowered) {
         let target = lowered.target;
         if self.enter_hook(game, target, hook, |args, call| lowered.restore(args, call)) {
-            self.settle(game, target, self.side.hooks[hook]);
+            self.finish_call(game, target, self.side.hooks[hook]);
         }
     }
 
@@ -128,14 +128,14 @@ impl<G: 'static> Host<G> {
         let index = self.side.hook_index(hook.described())?;
         let lower = |args: &mut HookArgs, call: &mut Call<'_>| hook.lower(args, call);
         if self.is_in_a_call(target) {
-            if size_of::<H::Answer>() == 0 && self.seats[target].entry_points[index].is_some() {
+            if size_of::<H::Answer>() == 0 && self.mods[target].entry_points[index].is_some() {
                 let lowered = self.call_for(target).lower_for(target, lower);
                 self.defer(index, lowered, None);
             }
             return None;
         }
         // Asking a mod that lacks the hook is no work.
-        self.seats[target].entry_points[index]?;
+        self.mods[target].entry_points[index]?;
         let request = self.begin_request(Some(index));
         let answer = self.call_for_answer(game, target, index, lower);
         self.end_request(game, request);
@@ -180,7 +180,7 @@ impl<G: 'static> Host<G> {
             (size_of::<R>() == 0).then(|| self.invoke_later(callback, arguments));
             return None;
         }
-        let own = &self.seats[callback.owner()].state.callbacks;
+        let own = &self.mods[callback.owner()].state.callbacks;
         let token = own.can_run(callback.ticket()).then(|| callback.ticket().token())?;
         let lower =
             |args: &mut HookArgs, call: &mut Call<'_>| args.callback(token, &arguments, call);
@@ -217,10 +217,10 @@ impl<G: 'static> Host<G> {
         if !self.enter_hook(game, target, hook, lower) {
             return None;
         }
-        let (hook, has_faulted) = (self.side.hooks[hook], self.seats[target].state.fault.is_some());
+        let (hook, has_faulted) = (self.side.hooks[hook], self.mods[target].state.fault.is_some());
         let bytes = std::mem::take(&mut self.side.answer);
         // First, since that runs mods, which may destroy an object that the answer names.
-        self.settle(game, target, hook);
+        self.finish_call(game, target, hook);
         let answer = if has_faulted { None } else { self.read_answer(game, target, hook, &bytes) };
         self.side.answer = bytes;
         answer
@@ -233,7 +233,7 @@ impl<G: 'static> Host<G> {
         hook: &Descriptor,
         bytes: &[u8],
     ) -> Option<R> {
-        let instance = &mut self.seats[target].state;
+        let instance = &mut self.mods[target].state;
         let expects_one = size_of::<R>() > 0;
         if expects_one && bytes.is_empty() {
             return None;
@@ -251,7 +251,7 @@ impl<G: 'static> Host<G> {
         answer.ok()
     }
 
-    /// Returns whether the mod was entered. If so, it must be settled next.
+    /// Returns whether the mod was entered. If so, [`finish_call`](Self::finish_call) must come next.
     #[inline]
     pub(super) fn enter_hook(
         &mut self,
@@ -260,10 +260,10 @@ impl<G: 'static> Host<G> {
         hook: usize,
         lower: impl FnOnce(&mut HookArgs, &mut Call<'_>),
     ) -> bool {
-        let seat = &self.seats[target];
+        let loaded = &self.mods[target];
         // One that has faulted within another's call is stopped only once that has returned.
-        let is_fit = self.side.is_running[target.0] && seat.state.fault.is_none();
-        let Some(own) = seat.entry_points[hook].filter(|_| is_fit) else { return false };
+        let is_fit = self.side.is_running[target.0] && loaded.state.fault.is_none();
+        let Some(own) = loaded.entry_points[hook].filter(|_| is_fit) else { return false };
         let mut args = self.args.take().unwrap_or_default();
         self.lower_into(&mut args, target, lower);
         match self.side.on_stack.is_empty() {
@@ -283,6 +283,6 @@ impl<G: 'static> Host<G> {
     ) {
         self.turn_to(target);
         args.clear();
-        lower(args, &mut Call::new(&mut self.side, &mut self.seats[target].state));
+        lower(args, &mut Call::new(&mut self.side, &mut self.mods[target].state));
     }
 }

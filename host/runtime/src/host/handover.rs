@@ -6,13 +6,13 @@ use towbar_abi::Result;
 
 use super::Host;
 use super::kept::{KeptState, VersionChange};
-use super::seat::Seat;
+use super::loaded_mod::LoadedMod;
 use crate::call::{Attached, Call, InstanceState};
 use crate::fault::Cause;
 use crate::idl::hooks;
 use crate::{EnterReason, FaultKind, Level, ModIndex};
 
-impl<G> Seat<G> {
+impl<G> LoadedMod<G> {
     fn resumed(&self) -> Option<&KeptState> {
         self.kept.as_ref()?.resumed_by(self.prepared.version()?)
     }
@@ -22,13 +22,13 @@ impl<G: 'static> Host<G> {
     /// The mods that were stopped before they took over the data of another version, each with the
     /// reason. Before any side follows its mods, [refuse](Self::refuse_migration) each on the others.
     pub fn failed_migrations(&self) -> Vec<(String, String)> {
-        let failed = |seat: &Seat<G>| {
-            let (kept, stopped) = (seat.kept.as_ref()?, seat.stopped.as_ref()?);
-            let is_other = seat.prepared.version()?.to_string() != kept.stamp.version;
+        let failed = |loaded: &LoadedMod<G>| {
+            let (kept, stopped) = (loaded.kept.as_ref()?, loaded.life.stopped()?);
+            let is_other = loaded.prepared.version()?.to_string() != kept.stamp.version;
             (is_other && kept.is_from_save)
-                .then(|| (seat.state.id.to_string(), stopped.reason.clone()))
+                .then(|| (loaded.state.id.to_string(), stopped.reason.clone()))
         };
-        self.seats.iter().filter_map(failed).collect()
+        self.mods.iter().filter_map(failed).collect()
     }
 
     /// Stops a mod that has not entered the world, so that its data stays that of one version.
@@ -41,31 +41,31 @@ impl<G: 'static> Host<G> {
 
     /// Notes, before a mod starts, where its data comes from.
     pub(super) fn compare_versions(&mut self, index: ModIndex) {
-        let seat = &mut self.seats[index];
-        seat.state.resumes_a_version = seat.resumed().is_some();
-        let (kept, own) = (seat.kept.as_ref(), seat.prepared.version());
-        seat.enter_reason = match kept {
+        let loaded = &mut self.mods[index];
+        loaded.state.resumes_a_version = loaded.resumed().is_some();
+        let (kept, own) = (loaded.kept.as_ref(), loaded.prepared.version());
+        loaded.enter_reason = match kept {
             None => EnterReason::NewWorld,
             Some(kept) if kept.is_from_save => EnterReason::Loaded,
             Some(_) => EnterReason::Reloaded,
         };
         let version = kept.and_then(|kept| kept.stamp.version.parse().ok());
-        seat.state.follows_another_version = version.as_ref().is_some_and(|it| Some(it) != own);
-        let saved = kept.filter(|kept| kept.is_from_save && !seat.state.resumes_a_version);
-        seat.state.newer_save = saved.and_then(KeptState::author).filter(|it| Some(it) > own);
+        loaded.state.follows_another_version = version.as_ref().is_some_and(|it| Some(it) != own);
+        let saved = kept.filter(|kept| kept.is_from_save && !loaded.state.resumes_a_version);
+        loaded.state.newer_save = saved.and_then(KeptState::author).filter(|it| Some(it) > own);
     }
 
     /// Gives a mod that has just started its data.
     pub(super) fn hand_over(&mut self, game: &mut G, index: ModIndex) {
-        let seat = &self.seats[index];
-        let Some(source) = seat.resumed().or(seat.kept.as_ref()) else { return };
+        let loaded = &self.mods[index];
+        let Some(source) = loaded.resumed().or(loaded.kept.as_ref()) else { return };
         let (data, random) = (source.data.clone(), source.random);
         let has_attached = self.side.lasting.attached_by(index).is_some() && self.is_running(index);
-        if let Some(why) = seat.state.why_data_is_too_new().filter(|_| has_attached) {
+        if let Some(why) = loaded.state.why_data_is_too_new().filter(|_| has_attached) {
             self.stop_for_fault(game, index, Cause::new(FaultKind::Data, why), None);
         }
         if let Some((version, data)) = data.filter(|_| self.is_running(index)) {
-            let failure = self.seats[index].state.why_data_is_too_new().or_else(|| {
+            let failure = self.mods[index].state.why_data_is_too_new().or_else(|| {
                 let hook = hooks::Load { data: data.into_vec(), version: version.clone() };
                 let why = self.catching(|host| host.call(game, index, &hook)).1?;
                 Some(format!("it could not take the data of its version {version}: {why}"))
@@ -74,36 +74,37 @@ impl<G: 'static> Host<G> {
                 self.stop_for_fault(game, index, Cause::new(FaultKind::Data, why), None);
             }
         }
-        self.seats[index].state.random = Xoshiro256StarStar::from_seed(random);
+        self.mods[index].state.random = Xoshiro256StarStar::from_seed(random);
     }
 
     /// What [`take_over`](Self::take_over) would do to a mod that has started in another version.
     #[doc(hidden)]
     pub fn version_change(&self, index: ModIndex) -> Option<VersionChange> {
-        let seat = Some(&self.seats[index]).filter(|_| self.is_running(index))?;
-        seat.kept.as_ref()?.change_to(seat.prepared.version()?)
+        let loaded = Some(&self.mods[index]).filter(|_| self.is_running(index))?;
+        loaded.kept.as_ref()?.change_to(loaded.prepared.version()?)
     }
 
     /// Makes a mod's data that of the load which is running. It is done as the mod enters the
     /// world, or before that by a game that has migrated data of its own for the mod.
     #[doc(hidden)]
     pub fn take_over(&mut self, index: ModIndex) {
-        let (change, seat) = (self.version_change(index), &mut self.seats[index]);
-        let Some((stamp, own)) = seat.prepared.stamp_without_hash().zip(seat.prepared.version())
+        let (change, loaded) = (self.version_change(index), &mut self.mods[index]);
+        let Some((stamp, own)) =
+            loaded.prepared.stamp_without_hash().zip(loaded.prepared.version())
         else {
             return;
         };
         let lasting = &mut self.side.lasting;
-        seat.kept = Some(match &mut seat.kept {
+        loaded.kept = Some(match &mut loaded.kept {
             Some(kept) => {
                 kept.attached = lasting.exchange(index, Attached::new());
                 let mut next = kept.taken_over(stamp, own);
                 lasting.exchange(index, std::mem::take(&mut next.attached));
                 next
             }
-            None => KeptState::new(stamp, seat.state.random.state()),
+            None => KeptState::new(stamp, loaded.state.random.state()),
         });
-        seat.kept_at = self.side.tick;
+        loaded.kept_at = self.side.tick;
         if let Some(VersionChange { left, resumed: Some(resumed), .. }) = change {
             let text = format!(
                 "it goes on with what version {resumed} last had; what {left} had is kept for that version"

@@ -3,10 +3,7 @@
 use super::Host;
 use super::fuel::{Lane, Period};
 use crate::idl::hooks;
-use crate::{Level, ModIndex, TICKS_PER_SECOND};
-
-/// The most that a `save` hook may give.
-const DATA_BYTES: usize = 16 << 20;
+use crate::{Level, ModIndex, TICKS_PER_SECOND, quotas};
 
 /// The most play that a fault takes from a usual mod. Mods take their turns within the last second,
 /// so that no one tick pays for them all.
@@ -44,9 +41,9 @@ impl<G: 'static> Host<G> {
     fn take_due_checkpoints(&mut self, game: &mut G, rate: u64) {
         let Some(hook) = self.side.hook_index(hooks::Save::descriptor()) else { return };
         for (index, _) in self.side.listeners[hook].clone() {
-            let seat = &self.seats[index];
-            let turn = seat.state.id.bytes().map(u64::from).sum::<u64>() % rate;
-            let doublings = seat.kept.as_ref().map_or(0, |it| it.checkpoint_doublings);
+            let loaded = &self.mods[index];
+            let turn = loaded.state.id.bytes().map(u64::from).sum::<u64>() % rate;
+            let doublings = loaded.kept.as_ref().map_or(0, |it| it.checkpoint_doublings);
             let interval = (CHECKPOINT_SECONDS * rate) << doublings.min(MOST_DOUBLINGS);
             if (self.side.tick + 1 + turn).is_multiple_of(interval) && self.is_running(index) {
                 self.take_checkpoint(game, index);
@@ -55,15 +52,15 @@ impl<G: 'static> Host<G> {
     }
 
     fn take_checkpoint(&mut self, game: &mut G, index: ModIndex) {
-        let before = self.seats[index].fuel_used;
+        let before = self.mods[index].fuel_used;
         let failure = self.ask_for_data(game, index, self.side.tick + 1);
-        let seat = &mut self.seats[index];
-        let Some(kept) = &mut seat.kept else { return };
+        let loaded = &mut self.mods[index];
+        let Some(kept) = &mut loaded.kept else { return };
         let bytes = kept.data.as_ref().map_or(0, |(_, data)| data.len() as u64);
-        let cost = (seat.fuel_used - before).max(bytes * FUEL_PER_BYTE);
+        let cost = (loaded.fuel_used - before).max(bytes * FUEL_PER_BYTE);
         let periods = cost.div_ceil(CHECKPOINT_FUEL_PER_TICK * CHECKPOINT_TICKS);
         kept.checkpoint_doublings = periods.next_power_of_two().ilog2() as u8;
-        let is_known = self.side.failed_writes.contains_key(&*seat.state.id);
+        let is_known = self.side.failed_writes.contains_key(&*loaded.state.id);
         failure.filter(|_| !is_known).into_iter().for_each(|why| self.report_failure(index, why));
     }
 
@@ -91,18 +88,20 @@ impl<G: 'static> Host<G> {
         let outer = std::mem::replace(&mut self.side.period, period);
         let (mut data, mut failure) = self.catching(|host| host.call(game, index, &hooks::Save));
         self.side.period = outer;
-        if data.take_if(|data| data.len() > DATA_BYTES).is_some() {
-            failure = Some(format!("it gave more than {} MiB", DATA_BYTES >> 20));
+        let size = data.as_ref().map_or(0, Vec::len);
+        if let Err(refusal) = self.side.ledger.allows(&quotas::SAVED_DATA, size) {
+            (data, failure) = (None, Some(refusal.message().to_owned()));
         }
         let hook = self.side.hook_index(hooks::Save::descriptor());
-        let seat = &mut self.seats[index];
-        let has_hook = hook.is_some_and(|hook| seat.entry_points[hook].is_some());
-        let is_behind = has_hook && data.is_none() && (failure.is_some() || seat.stopped.is_some());
-        let played = ticks.saturating_sub(std::mem::replace(&mut seat.kept_at, ticks));
-        let kept = seat.kept.as_mut()?;
+        let loaded = &mut self.mods[index];
+        let has_hook = hook.is_some_and(|hook| loaded.entry_points[hook].is_some());
+        let is_behind =
+            has_hook && data.is_none() && (failure.is_some() || loaded.life.is_stopped());
+        let played = ticks.saturating_sub(std::mem::replace(&mut loaded.kept_at, ticks));
+        let kept = loaded.kept.as_mut()?;
         kept.ticks_played = kept.ticks_played.saturating_add(played);
         kept.ticks_unsaved = if is_behind { kept.ticks_unsaved.saturating_add(played) } else { 0 };
-        kept.random = seat.state.random.state();
+        kept.random = loaded.state.random.state();
         if let Some(data) = data {
             kept.data = Some((kept.stamp.version.clone(), data.into()));
         }
@@ -111,7 +110,7 @@ impl<G: 'static> Host<G> {
 
     /// Says how much play a mod's data lacks, if it lacks any.
     pub(super) fn tell_age_of_data(&mut self, index: ModIndex) {
-        if let Some(kept) = self.seats[index].kept.as_ref().filter(|kept| kept.ticks_unsaved > 0) {
+        if let Some(kept) = self.mods[index].kept.as_ref().filter(|kept| kept.ticks_unsaved > 0) {
             let (ticks, seconds) =
                 (kept.ticks_unsaved, self.side.timeline.seconds_in(kept.ticks_unsaved));
             let text = match kept.data {

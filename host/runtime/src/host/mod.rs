@@ -7,6 +7,9 @@ mod fuel;
 mod handover;
 mod keeping;
 mod kept;
+mod life;
+mod loaded_mod;
+mod loaded_mods;
 mod nesting;
 mod offering;
 mod physics_use;
@@ -17,10 +20,10 @@ mod running;
 mod saving;
 mod scoped;
 mod script_images;
+mod script_slots;
 mod script_tiers;
+mod script_use;
 mod scripts;
-mod seat;
-mod seats;
 mod sending;
 mod services;
 mod signing;
@@ -42,20 +45,22 @@ use crate::backend::{Code, EntryPoint, Instance};
 use crate::call::{Call, Class, HookArgs, InstanceState, Kind, SideState};
 use crate::idl::hooks;
 use crate::prepare::Shared;
-use crate::{Backend, Level, LogEntry, ModIndex, Prepared};
+use crate::{Backend, Ledger, Level, LogEntry, ModIndex, Prepared};
 use ceiling::Ceiling;
 pub(crate) use fuel::{LANES, Lane, Period};
 pub use keeping::CHECKPOINT_TICKS;
 pub use kept::VersionChange;
+pub(crate) use life::Life;
+use life::Stage;
+use loaded_mods::LoadedMods;
 pub use physics_use::PhysicsUse;
 pub(crate) use profile::Run;
 pub use profile::{HookUse, TickUse};
 pub use saving::SavedMods;
 pub use script_images::ScriptImage;
+pub use script_slots::Script;
+pub use scripts::ScriptMods;
 use scripts::Scripts;
-pub use scripts::{Script, ScriptMods};
-use seat::Stage;
-use seats::Seats;
 pub(crate) use services::call_linked;
 pub use status::{CallRecord, ModState, ModStatus, TickTimes};
 
@@ -66,8 +71,8 @@ const LAST_TICK: u64 = 1 << 53;
 ///
 /// A host stays on the thread that made it. Make one per side, from the same [`Prepared`].
 pub struct Host<G> {
-    seats: Seats<G>,
-    /// The seat of each of the prepared mods.
+    mods: LoadedMods<G>,
+    /// The index of each of the prepared mods.
     order: Vec<ModIndex>,
     /// Whether the mods have entered a world.
     has_world: bool,
@@ -80,7 +85,7 @@ pub struct Host<G> {
     has_no_ticks: bool,
     /// How often a tool has let such a game go round its loop.
     turns: Option<u64>,
-    /// Whether any seat has `long_requests`.
+    /// Whether any mod has `long_requests`.
     has_long_requests: bool,
     /// How many requests the game had made when a tick last ended.
     requests_at_tick: u64,
@@ -110,7 +115,7 @@ impl<G: 'static> Host<G> {
     pub fn new(side: Side, prepared: &Prepared<G>) -> Self {
         let genre = prepared.0.linker.table.genre;
         let side = if genre.has_one_side { Side::Server } else { side };
-        let (linker, state) = (&prepared.0.linker, SideState::new(side, &prepared.0));
+        let state = SideState::new(side, &prepared.0);
         let mut host = Self {
             scripts: Scripts::new(InstanceState::new(
                 ModIndex(usize::MAX),
@@ -118,6 +123,7 @@ impl<G: 'static> Host<G> {
                 &state,
                 [true].into(),
             )),
+            ceiling: Ceiling::new(&state.limits),
             side: state,
             args: None,
             handlers: HashMap::new(),
@@ -128,7 +134,6 @@ impl<G: 'static> Host<G> {
             told_resources: prepared.0.resources.clone(),
             stopped_libraries: None,
             frames: 0,
-            ceiling: Ceiling::new(&linker.options.limits),
             moving: Vec::new(),
             offer: None,
             saved_with: Vec::new(),
@@ -137,13 +142,13 @@ impl<G: 'static> Host<G> {
             is_delivering: false,
             event_handler: |_, _| {},
             notices: Vec::new(),
-            seats: Seats::new(),
+            mods: LoadedMods::new(),
             order: Vec::new(),
             has_world: false,
             prepared: prepared.0.clone(),
         };
-        let seating = host.seating(&prepared.0);
-        host.seat(&prepared.0, seating);
+        let assignments = host.assign_indices(&prepared.0);
+        host.install_plan(&prepared.0, assignments);
         host
     }
 
@@ -160,21 +165,22 @@ impl<G: 'static> Host<G> {
         (self.side.period, self.side.lasting.is_waiting) = (self.start_period(), false);
         let (prepared, deadline) = (self.prepared.clone(), tiers::deadline());
         let mut waiting = self.order.clone();
-        waiting.retain(|&index| self.seats[index].is_waiting());
+        waiting.retain(|&index| self.mods[index].life.is_waiting());
         for &index in waiting.iter().filter(|_| prepared.runtime == Runtime::Wasmtime) {
-            if let Code::Wasm(_, compilation) = &self.seats[index].linked.code {
+            if let Code::Wasm(_, compilation) = &self.mods[index].linked.code {
                 compilation.hurry();
             }
         }
         for (&index, done) in waiting.iter().zip(1..) {
             // A mod that it requires may have been stopped meanwhile.
-            if self.seats[index].is_waiting() {
-                (self.side.is_running[index.0], self.side.is_registering) = (true, true);
+            if self.mods[index].life.is_waiting() {
+                self.side.is_registering = true;
+                self.change_life(index, |_| Life::Alive(Stage::Started));
                 self.compare_versions(index);
-                self.seats[index].instantiate(&prepared, deadline);
+                self.mods[index].instantiate(&prepared, deadline);
                 self.turn_to(index);
                 self.run(game, index, EntryPoint::Initialise, &HookArgs::default());
-                self.settle(game, index, hooks::Start::descriptor());
+                self.finish_call(game, index, hooks::Start::descriptor());
                 match self.is_on_offer(index) {
                     true => self.start_on_trial(game, index),
                     false => _ = self.call(game, index, &hooks::Start),
@@ -201,16 +207,16 @@ impl<G: 'static> Host<G> {
 
     fn let_in(&mut self, game: &mut G, index: ModIndex) {
         if self.is_running(index) {
-            let reason = self.seats[index].enter_reason;
+            let reason = self.mods[index].enter_reason;
             self.take_over(index);
             if reason == crate::EnterReason::Loaded {
                 self.tell_age_of_data(index);
             }
             // What it changes before any fault is this version's.
-            self.seats[index].stage = Stage::Entered;
+            self.change_life(index, |_| Life::Alive(Stage::Entered));
             self.loading(|host| host.call(game, index, &hooks::Enter { reason }));
-            let seat = &mut self.seats[index];
-            seat.entered = (self.side.tick, seat.fuel_used);
+            let loaded = &mut self.mods[index];
+            loaded.entered = (self.side.tick, loaded.fuel_used);
         }
     }
 
@@ -264,7 +270,8 @@ impl<G: 'static> Host<G> {
         if !self.scripts.to_compile.is_empty() && self.prepared.runtime != Runtime::Wamr {
             self.move_busy_scripts();
         }
-        (self.side.tick, self.requests_at_tick) = (self.side.tick + 1, self.side.requests);
+        self.side.set_tick(self.side.tick + 1);
+        self.requests_at_tick = self.side.requests;
         self.side.period = self.tick_period();
     }
 
@@ -275,7 +282,7 @@ impl<G: 'static> Host<G> {
         self.side.callbacks_changed.store(false, Relaxed);
         for place in 0..self.order.len() {
             let index = self.order[place];
-            for token in self.seats[index].state.callbacks.take_finished() {
+            for token in self.mods[index].state.callbacks.take_finished() {
                 self.call(game, index, &hooks::AbiReleaseCallback { token });
             }
         }
@@ -319,7 +326,7 @@ impl<G: 'static> Host<G> {
     /// Acts for a mod that is not running just now, as in making handles for it. It costs no fuel.
     #[doc(hidden)]
     pub fn call_for(&mut self, index: ModIndex) -> Call<'_> {
-        let instance = &mut self.seats[index].state;
+        let instance = &mut self.mods[index].state;
         (instance.fuel, self.side.handles.recipient) = (i64::MAX, index);
         Call::new(&mut self.side, instance)
     }
@@ -350,7 +357,7 @@ impl<G: 'static> Host<G> {
     /// Makes this the current tick, on a client that joins a server or has fallen behind it.
     /// Time never goes back.
     pub fn skip_to(&mut self, tick: u64) {
-        self.side.tick = self.side.tick.max(tick.min(LAST_TICK));
+        self.side.set_tick(self.side.tick.max(tick.min(LAST_TICK)));
         self.side.period = self.tick_period();
     }
 
@@ -362,6 +369,11 @@ impl<G: 'static> Host<G> {
     /// The packs of the game and of every mod that was not skipped. Any thread may read a clone.
     pub fn resources(&self) -> &Arc<Resources> {
         &self.side.resources
+    }
+
+    /// What each mod has used of each quota on this side. A new game or a load has a new one.
+    pub fn ledger(&self) -> &Ledger {
+        &self.side.ledger
     }
 
     /// Kills every handle to an object. Call it when the object is destroyed.
@@ -376,13 +388,13 @@ impl<G: 'static> Host<G> {
 
     /// Adds a line of the game's own to the log, perhaps about one mod.
     pub fn log(&mut self, about: Option<ModIndex>, level: Level, text: impl Into<String>) {
-        let id = about.map(|index| self.seats[index].prepared.id());
+        let id = about.map(|index| self.mods[index].prepared.id());
         self.side.log.push(self.side.tick, id, level, text.into());
     }
 
     /// Adds a line in a mod's name and under its quota. One that keeps coming is only counted.
     pub fn log_folded(&mut self, about: ModIndex, level: Level, text: &str) {
-        self.seats[about].state.log.write_folded(&mut self.side.log, self.side.tick, level, text);
+        self.mods[about].state.log.write_folded(&mut self.side.log, self.side.tick, level, text);
     }
 
     /// The lines that were logged since the last call.

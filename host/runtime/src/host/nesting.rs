@@ -9,7 +9,7 @@ use super::Host;
 use super::fuel::Lane;
 use crate::ModIndex;
 use crate::backend::EntryPoint;
-use crate::call::{Call, HookArgs, Lowered, SideState};
+use crate::call::{Call, HookArgs, Lowered};
 use crate::gate::GROW_FUEL_PER_PAGE;
 use crate::prepare::OwnHook;
 
@@ -103,17 +103,15 @@ impl<G: 'static> Host<G> {
     }
 
     fn check_may_cause(&mut self, payer: ModIndex) -> Result {
-        let (now, SideState { limits, .. }) = (self.clock_of_causes(), &self.side);
-        let seat = &mut self.seats[payer];
-        seat.caused.open(now);
-        let excess = if seat.caused.left < 0 {
-            format!("more than its {} units of fuel a tick in other mods", seat.caused.per_period())
-        } else if *seat.state.events_raised.during(self.side.moment()) >= limits.events_per_tick {
-            format!("{} events in this tick", limits.events_per_tick)
-        } else {
-            return Ok(());
-        };
-        Err(ErrorKind::Quota.because(format!("{} has caused {excess}", seat.state.id)))
+        let (now, loaded) = (self.clock_of_causes(), &mut self.mods[payer]);
+        loaded.caused.open(now);
+        if loaded.caused.left < 0 {
+            let (id, fuel) = (&loaded.state.id, loaded.caused.per_period());
+            return Err(ErrorKind::Quota.because(format!(
+                "{id} has caused more than its {fuel} units of fuel a tick in other mods"
+            )));
+        }
+        self.side.ledger.require_room(payer, &crate::quotas::EVENTS, 1)
     }
 
     /// Has a hook wait for a mod that is on the stack.
@@ -139,21 +137,21 @@ impl<G: 'static> Host<G> {
         own: usize,
         args: &HookArgs,
     ) {
-        let seat = &self.seats[target];
-        let budget = match seat.linked.hooks[own] {
+        let loaded = &self.mods[target];
+        let budget = match loaded.linked.hooks[own] {
             OwnHook::Game(hook) => self.side.hooks[hook].cost.into(),
             OwnHook::Service(_) => 0,
         };
         let (usual, lane) =
-            (seat.allowances[Lane::Tick as usize].per_period(), self.side.period.lane);
+            (loaded.allowances[Lane::Tick as usize].per_period(), self.side.period.lane);
         let spent = self.run_within(game, target, own, args, budget);
         if spent > usual.max(budget) && !matches!(lane, Lane::Start | Lane::Budget) {
-            self.seats[target].long_requests += spent;
+            self.mods[target].long_requests += spent;
             self.has_long_requests = true;
         }
-        if self.seats[target].state.fault.is_none() {
+        if self.mods[target].state.fault.is_none() {
             self.charge_cause(spent);
-            let payer = &mut self.seats[self.side.on_stack[0]];
+            let payer = &mut self.mods[self.side.on_stack[0]];
             let counted = if payer.state.is_metered { spent as u64 } else { 0 };
             payer.state.fuel_caused += counted;
             payer.fuel_used += counted;
@@ -162,7 +160,7 @@ impl<G: 'static> Host<G> {
 
     /// Takes it from what the outermost mod may cause. That is never stopped for it.
     pub(super) fn charge_cause(&mut self, spent: i64) {
-        let (now, payer) = (self.clock_of_causes(), &mut self.seats[self.side.on_stack[0]]);
+        let (now, payer) = (self.clock_of_causes(), &mut self.mods[self.side.on_stack[0]]);
         payer.caused.open(now);
         // Loading a level may well lead to more than a tick could.
         let is_loading = matches!(self.side.period.lane, Lane::Start | Lane::Budget);
@@ -179,16 +177,16 @@ impl<G: 'static> Host<G> {
         args: &HookArgs,
         budget: i64,
     ) -> i64 {
-        let given = self.seats[target].allowances[self.side.period.lane as usize].capacity();
+        let given = self.mods[target].allowances[self.side.period.lane as usize].capacity();
         let spent = self.run_on(game, target, EntryPoint::Hook(own), args, given.max(budget));
-        let seat = &mut self.seats[target];
-        seat.fuel_sold += spent as u64;
-        if seat.state.needs_review || spent >= GROW_FUEL_PER_PAGE {
-            seat.end_loans();
+        let loaded = &mut self.mods[target];
+        loaded.fuel_sold += spent as u64;
+        if loaded.state.needs_review || spent >= GROW_FUEL_PER_PAGE {
+            loaded.release_buffers();
             if self.side.served.last() != Some(&(target, own)) {
                 self.side.served.push((target, own));
             }
-            self.side.needs_settling = true;
+            self.side.has_work_after_call = true;
         }
         spent
     }

@@ -7,15 +7,15 @@ use std::sync::Arc;
 use towbar_abi::Result;
 
 use super::Host;
-use super::applying::Seating;
-use super::seat::Seat;
+use super::applying::Assignment;
+use super::loaded_mod::LoadedMod;
 use crate::channel::Channels;
 use crate::fault::Cause;
 use crate::idl::hooks;
 use crate::prepare::Shared;
 use crate::{FaultKind, ModIndex, Prepared};
 
-/// The plan that is not seated just now, and the builds of it that the other one replaces.
+/// The plan that is not in effect just now, and the builds of it that the other one replaces.
 pub struct Offer<G> {
     prepared: Arc<Shared<G>>,
     order: Vec<ModIndex>,
@@ -25,8 +25,7 @@ pub struct Offer<G> {
 }
 
 struct Aside<G> {
-    seat: Seat<G>,
-    is_running: bool,
+    loaded: LoadedMod<G>,
     channels: Channels,
     resources: Vec<u32>,
 }
@@ -57,29 +56,24 @@ impl<G: 'static> Host<G> {
                 return Err(format!("{} was refused: {}", next.id(), problem.summary()).into());
             }
         }
-        for Seating { index, goes_on } in self.seating(&prepared.0) {
-            if !goes_on && index.0 < self.seats.len() {
+        for Assignment { index, goes_on } in self.assign_indices(&prepared.0) {
+            if !goes_on && index.0 < self.mods.len() {
                 self.keep(game, index);
             }
         }
-        let seating = self.seating(&prepared.0);
-        let fresh = Vec::from_iter(seating.iter().filter(|it| !it.goes_on).map(|it| it.index));
+        let assignments = self.assign_indices(&prepared.0);
+        let fresh = Vec::from_iter(assignments.iter().filter(|it| !it.goes_on).map(|it| it.index));
         let (earlier, order) = (self.prepared.clone(), self.order.clone());
-        let replaced = self.seat(&prepared.0, seating);
-        let set_aside = |seat: Seat<G>| {
+        let replaced = self.install_plan(&prepared.0, assignments);
+        let set_aside = |loaded: LoadedMod<G>| {
             let (index, mut channels, mut resources) =
-                (seat.state.index, Channels::default(), Vec::new());
+                (loaded.state.index, Channels::default(), Vec::new());
             self.side.channels.exchange(index, &mut channels);
             self.side.handles.exchange(index, &mut resources);
-            Aside {
-                seat,
-                is_running: replace(&mut self.side.is_running[index.0], false),
-                channels,
-                resources,
-            }
+            Aside { loaded, channels, resources }
         };
         let aside = replaced.into_iter().map(set_aside).collect();
-        self.side.storages.hold(fresh.iter().map(|&index| &*self.seats[index].state.id));
+        self.side.storages.hold(fresh.iter().map(|&index| &*self.mods[index].state.id));
         self.offer = Some(Offer { prepared: earlier, order, aside, fresh: fresh.clone() });
         self.stop_with_dependents(game, Vec::new());
         self.register(game);
@@ -87,7 +81,7 @@ impl<G: 'static> Host<G> {
             Some(format!(
                 "{} did not start: {}",
                 self.id(index),
-                self.seats[index].stopped.as_ref()?.reason
+                self.mods[index].life.stopped()?.reason
             ))
         });
         failure.map_or(Ok(()), |why| {
@@ -126,8 +120,9 @@ impl<G: 'static> Host<G> {
             }
             let was_running = self.is_running(index);
             self.unload(game, index);
-            // To the game, a mod that is replaced never stops running.
-            self.side.is_running[index.0] = was_running && is_replaced(&index);
+            if was_running && is_replaced(&index) {
+                self.change_life(index, super::Life::replace);
+            }
         }
         self.forget_notices_of_dismissed();
         self.exchange(&mut offer);
@@ -149,18 +144,17 @@ impl<G: 'static> Host<G> {
     }
 
     fn exchange(&mut self, offer: &mut Offer<G>) {
-        for Aside { seat, is_running, channels, resources } in &mut offer.aside {
-            let index = seat.state.index;
-            swap(&mut self.seats[index], seat);
-            swap(&mut self.side.is_running[index.0], is_running);
+        for Aside { loaded, channels, resources } in &mut offer.aside {
+            let index = loaded.state.index;
+            swap(&mut self.mods[index], loaded);
             self.side.channels.exchange(index, channels);
             self.side.handles.exchange(index, resources);
         }
         let prepared = replace(&mut offer.prepared, self.prepared.clone());
         let order = replace(&mut offer.order, self.order.clone());
-        self.seat(
+        self.install_plan(
             &prepared,
-            order.into_iter().map(|index| Seating { index, goes_on: true }).collect(),
+            order.into_iter().map(|index| Assignment { index, goes_on: true }).collect(),
         );
     }
 }

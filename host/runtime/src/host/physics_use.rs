@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Host;
-use crate::{Limits, ModIndex};
+use crate::ModIndex;
 
 /// Over about how many ticks the figures are averaged.
 const TICKS: u32 = 60;
@@ -12,7 +12,7 @@ const TICKS: u32 = 60;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct PhysicsUse {
-    /// What they count toward [`Limits::physics_fuel`], as a mean over about the last second.
+    /// What they count toward the quota `physics_fuel`, as a mean over about the last second.
     pub fuel_per_tick: u64,
     /// Their share of the time that physics takes in a tick, likewise, if timing is on.
     pub tick_us: Option<f64>,
@@ -40,15 +40,10 @@ impl PhysicsMeter {
 }
 
 impl<G: 'static> Host<G> {
-    /// The limits that its mods run under.
-    pub fn limits(&self) -> &Limits {
-        &self.side.limits
-    }
-
     /// Call it in each tick for each mod that has ever had a body.
     #[doc(hidden)]
     pub fn note_physics(&mut self, index: ModIndex, fuel: u64, microseconds: f64, held: usize) {
-        let meter = &mut self.seats[index].physics;
+        let meter = &mut self.mods[index].physics;
         (meter.ticks, meter.held) = (TICKS.min(meter.ticks + 1), held);
         meter.fuel += (fuel as f64 - meter.fuel) / f64::from(meter.ticks);
         meter.microseconds += (microseconds - meter.microseconds) / f64::from(meter.ticks);

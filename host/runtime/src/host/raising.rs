@@ -44,21 +44,21 @@ pub fn raise<G: 'static>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>, link: &L
 impl<G: 'static> Host<G> {
     /// `number` is that of `raise` among the declarer's links.
     fn handlers_of(&mut self, declarer: ModIndex, raise: &Link, number: usize) -> Handlers {
-        let (seats, order, side) = (&self.seats, &self.order, self.side.side);
+        let (mods, order, side) = (&self.mods, &self.order, self.side.side);
         let find = || {
             let later = order
                 .iter()
                 .skip_while(|&&index| index != declarer)
                 .skip(1)
-                .map(|&index| &seats[index]);
-            let here = later.filter(|seat| {
-                seat.has_instance() && seat.linker.table.is_on(side, raise.shape.side)
+                .map(|&index| &mods[index]);
+            let here = later.filter(|loaded| {
+                loaded.has_instance() && loaded.linker.table.is_on(side, raise.shape.side)
             });
             let is_it = |hook: &crate::prepare::OwnHook| {
                 hook.link().is_some_and(|it| it.is_handler_of(raise) && it.agrees_with(raise))
             };
-            here.filter_map(|seat| {
-                Some((seat.state.index, seat.linked.hooks.iter().position(is_it)?))
+            here.filter_map(|loaded| {
+                Some((loaded.state.index, loaded.linked.hooks.iter().position(is_it)?))
             })
             .collect()
         };
@@ -73,15 +73,15 @@ impl<G: 'static> Host<G> {
         event: &Signature,
         values: &mut [Vec<u8>],
     ) -> bool {
-        let seat = &self.seats[target];
+        let loaded = &self.mods[target];
         if !self.side.is_running[target.0]
-            || !seat.has_started()
-            || seat.state.fault.is_some()
+            || !loaded.has_started()
+            || loaded.state.fault.is_some()
             || self.is_in_a_call(target)
         {
             return false;
         }
-        let linked = seat.linked.clone();
+        let linked = loaded.linked.clone();
         let Some(link) = linked.hooks[own].link() else { return false };
         let outcome = self
             .run_handler(game, (target, own), link, values)
@@ -121,7 +121,7 @@ impl<G: 'static> Host<G> {
         let dearest = known.params.iter().map(|param| param.fuel_per_byte()).max().unwrap_or(1);
         self.charge_cause((fuel + answer.len() as u64 * dearest) as i64);
         check_size(answer.len() as u64)?;
-        Ok(if self.seats[target].state.fault.is_some() { Vec::new() } else { answer })
+        Ok(if self.mods[target].state.fault.is_some() { Vec::new() } else { answer })
     }
 }
 

@@ -4,7 +4,7 @@
 
 use super::Host;
 use super::fuel::{Allowance, Lane, Period};
-use super::seat::Seat;
+use super::loaded_mod::LoadedMod;
 use crate::FaultKind;
 use crate::fault::Cause;
 
@@ -17,7 +17,7 @@ const CHARGED_AT_ONCE: i64 = 2;
 /// After so many requests with no tick, what waits for the end of a tick is done all the same.
 const TIDYING: u64 = 256;
 
-impl<G> Seat<G> {
+impl<G> LoadedMod<G> {
     pub(super) fn note_request(&mut self, spent: i64) {
         let short = self.allowances[Lane::Request as usize].per_period() / SHORT;
         self.long_requests = self.long_requests.saturating_add((spent - short).max(0));
@@ -39,6 +39,7 @@ impl<G: 'static> Host<G> {
         }
         self.side.requests += 1;
         self.side.log.requests += 1;
+        self.side.ledger.set_hooks(self.side.requests);
         self.side.period = Period { lane: Lane::Request, number: self.side.requests };
         if budget > 0 {
             self.give_budget(budget.into(), outer.lane);
@@ -49,9 +50,9 @@ impl<G: 'static> Host<G> {
     #[cold]
     fn give_budget(&mut self, budget: i64, usual: Lane) {
         self.side.period.lane = Lane::Budget;
-        for seat in self.seats.iter_mut() {
-            let fuel = budget.max(seat.allowances[usual as usize].capacity());
-            seat.allowances[Lane::Budget as usize] = Allowance::once(fuel, self.side.requests);
+        for loaded in self.mods.iter_mut() {
+            let fuel = budget.max(loaded.allowances[usual as usize].capacity());
+            loaded.allowances[Lane::Budget as usize] = Allowance::once(fuel, self.side.requests);
         }
     }
 
@@ -85,10 +86,10 @@ impl<G: 'static> Host<G> {
     #[cold]
     pub(super) fn charge_long_requests(&mut self, game: &mut G) {
         for index in self.order.clone() {
-            let seat = &mut self.seats[index];
-            let allowance = &mut seat.allowances[Lane::Tick as usize];
+            let loaded = &mut self.mods[index];
+            let allowance = &mut loaded.allowances[Lane::Tick as usize];
             let limit = allowance.per_period();
-            let fuel = std::mem::take(&mut seat.long_requests).min(limit * CHARGED_AT_ONCE);
+            let fuel = std::mem::take(&mut loaded.long_requests).min(limit * CHARGED_AT_ONCE);
             allowance.open(self.side.tick);
             allowance.spend(fuel);
             self.side.fuel_spent[Lane::Tick as usize] += fuel as u64;

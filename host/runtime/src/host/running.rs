@@ -15,7 +15,7 @@ use crate::{Level, ModIndex};
 impl<G: 'static> Host<G> {
     #[inline(always)]
     pub(crate) fn parts_for(&mut self, index: ModIndex) -> (&mut SideState, &mut InstanceState) {
-        (&mut self.side, &mut self.seats[index].state)
+        (&mut self.side, &mut self.mods[index].state)
     }
 
     /// It comes before each entry. What another mod left unfetched is not this one's to see.
@@ -25,7 +25,7 @@ impl<G: 'static> Host<G> {
         self.side.handles.recipient = target;
     }
 
-    /// Runs a mod on the fuel of the present period. Returns whether there may be anything to settle.
+    /// Runs a mod on the fuel of the present period. Returns whether there may be anything to deal with.
     #[inline(always)]
     pub(super) fn run(
         &mut self,
@@ -34,20 +34,20 @@ impl<G: 'static> Host<G> {
         entry: EntryPoint,
         args: &HookArgs,
     ) -> bool {
-        let (seat, Period { lane, number }) = (&mut self.seats[target], self.side.period);
-        let is_metered = seat.state.is_metered;
-        let allowance = &mut seat.allowances[lane as usize];
+        let (loaded, Period { lane, number }) = (&mut self.mods[target], self.side.period);
+        let is_metered = loaded.state.is_metered;
+        let allowance = &mut loaded.allowances[lane as usize];
         if is_metered {
             allowance.open(number);
         }
         let fuel = allowance.left;
         let spent = self.run_on(game, target, entry, args, fuel);
-        let seat = &mut self.seats[target];
-        let mut needs_review = seat.state.needs_review;
+        let loaded = &mut self.mods[target];
+        let mut needs_review = loaded.state.needs_review;
         if is_metered {
-            let allowance = &mut seat.allowances[lane as usize];
+            let allowance = &mut loaded.allowances[lane as usize];
             allowance.spend(spent);
-            seat.fuel_used += spent as u64;
+            loaded.fuel_used += spent as u64;
             self.side.fuel_spent[lane as usize] += spent as u64;
             // Only a call that could pay for a page can have grown the memory.
             needs_review |= (spent >= GROW_FUEL_PER_PAGE) | allowance.is_into_reserve();
@@ -55,7 +55,7 @@ impl<G: 'static> Host<G> {
         if needs_review {
             self.review_call(target, spent);
         }
-        needs_review | self.side.needs_settling
+        needs_review | self.side.has_work_after_call
     }
 
     /// Runs a mod on some fuel, and returns how much of that it used.
@@ -68,8 +68,8 @@ impl<G: 'static> Host<G> {
         args: &HookArgs,
         fuel: i64,
     ) -> i64 {
-        let seat = &self.seats[target];
-        if seat.is_timed | seat.has_older_hooks {
+        let loaded = &self.mods[target];
+        if loaded.is_timed | loaded.has_older_hooks {
             return self.run_with_care(game, target, entry, args, fuel);
         }
         self.run_untimed(game, target, entry, args, fuel)
@@ -84,14 +84,14 @@ impl<G: 'static> Host<G> {
         args: &HookArgs,
         fuel: i64,
     ) -> i64 {
-        let seat = &self.seats[target];
-        let older = seat
+        let loaded = &self.mods[target];
+        let older = loaded
             .linked
             .older_hooks
             .iter()
             .find(|it| matches!(entry, EntryPoint::Hook(own) if own == it.0));
         let cut = older.map(|&(_, older)| args.cut(older));
-        match (seat.is_timed, cut.as_ref().unwrap_or(args)) {
+        match (loaded.is_timed, cut.as_ref().unwrap_or(args)) {
             (true, args) => self.run_timed(game, target, entry, args, fuel),
             (false, args) => self.run_untimed(game, target, entry, args, fuel),
         }
@@ -106,15 +106,15 @@ impl<G: 'static> Host<G> {
         args: &HookArgs,
         fuel: i64,
     ) -> i64 {
-        let seat = &mut self.seats[target];
-        let is_metered = seat.state.is_metered;
-        seat.state.fuel = if is_metered { fuel } else { i64::MAX };
-        // Out of its seat, it is out of reach of all that the game may do in a call.
-        let mut instance = std::mem::replace(&mut seat.instance, Instance::OnStack);
+        let loaded = &mut self.mods[target];
+        let is_metered = loaded.state.is_metered;
+        loaded.state.fuel = if is_metered { fuel } else { i64::MAX };
+        // Taken out of the host, it is out of reach of all that the game may do in a call.
+        let mut instance = std::mem::replace(&mut loaded.instance, Instance::OnStack);
         instance.run(entry, args.slots(), || Crossing { game, call: Call::in_host(self, target) });
-        let seat = &mut self.seats[target];
-        std::mem::forget(std::mem::replace(&mut seat.instance, instance));
-        if is_metered { fuel - seat.state.fuel } else { 0 }
+        let loaded = &mut self.mods[target];
+        std::mem::forget(std::mem::replace(&mut loaded.instance, instance));
+        if is_metered { fuel - loaded.state.fuel } else { 0 }
     }
 
     fn run_timed(
@@ -125,39 +125,39 @@ impl<G: 'static> Host<G> {
         args: &HookArgs,
         fuel: i64,
     ) -> i64 {
-        let seat = &self.seats[target];
-        let (name, memory_bytes) = (self.side.callback_name.take(), seat.instance.memory_bytes());
-        let stopwatch = Stopwatch::start(&mut self.side, &seat.state);
+        let loaded = &self.mods[target];
+        let (name, memory_bytes) = (self.side.callback_name.take(), loaded.instance.memory_bytes());
+        let stopwatch = Stopwatch::start(&mut self.side, &loaded.state);
         let spent = self.run_untimed(game, target, entry, args, fuel);
-        let (side, seat) = (&mut self.side, &mut self.seats[target]);
+        let (side, loaded) = (&mut self.side, &mut self.mods[target]);
         let runs_callback = |own: usize| {
             let hook = side.hook_index(AbiRunCallback::descriptor());
-            hook.and_then(|hook| seat.entry_points[hook]) == Some(own as u16)
+            hook.and_then(|hook| loaded.entry_points[hook]) == Some(own as u16)
         };
         let row = match (entry, &name) {
             (EntryPoint::Hook(own), Some(name)) if runs_callback(own) => Row::Named(name),
             (EntryPoint::Hook(own), _) => Row::Hook(own),
-            (EntryPoint::Initialise, _) if seat.state.is_metered => Row::Named("initialise"),
+            (EntryPoint::Initialise, _) if loaded.state.is_metered => Row::Named("initialise"),
             (EntryPoint::Initialise, _) => return spent,
         };
-        let growth_bytes = seat.instance.memory_bytes() - memory_bytes;
-        stopwatch.stop(side, seat, row, spent, growth_bytes);
+        let growth_bytes = loaded.instance.memory_bytes() - memory_bytes;
+        stopwatch.stop(side, loaded, row, spent, growth_bytes);
         spent
     }
 
     #[cold]
     fn review_call(&mut self, target: ModIndex, spent: i64) {
         self.note_memory(target);
-        let (seat, lane) = (&mut self.seats[target], self.side.period.lane);
-        seat.end_loans();
+        let (loaded, lane) = (&mut self.mods[target], self.side.period.lane);
+        loaded.release_buffers();
         if lane == Lane::Request {
-            seat.note_request(spent);
+            loaded.note_request(spent);
             self.has_long_requests = true;
         }
-        let allowance = seat.allowances[lane as usize];
+        let allowance = loaded.allowances[lane as usize];
         let dipped =
-            allowance.is_into_reserve() && lane != Lane::Start && seat.state.fault.is_none();
-        if dipped && !std::mem::replace(&mut seat.has_dipped_into_reserve, true) {
+            allowance.is_into_reserve() && lane != Lane::Start && loaded.state.fault.is_none();
+        if dipped && !std::mem::replace(&mut loaded.has_dipped_into_reserve, true) {
             let text = format!(
                 "it used more than its {} units of fuel at once, and will be stopped if it keeps that up",
                 allowance.per_period()
@@ -169,27 +169,27 @@ impl<G: 'static> Host<G> {
     /// Deals with what a call left behind: faults, a damaged pack, or events. Within another mod's
     /// call, all that waits until the outermost has returned.
     #[inline]
-    pub(super) fn settle(&mut self, game: &mut G, target: ModIndex, hook: &Descriptor) {
-        let has_work = self.side.needs_settling || self.seats[target].state.fault.is_some();
+    pub(super) fn finish_call(&mut self, game: &mut G, target: ModIndex, hook: &Descriptor) {
+        let has_work = self.side.has_work_after_call || self.mods[target].state.fault.is_some();
         if has_work && self.side.on_stack.is_empty() {
-            self.settle_slowly(game, target, hook);
+            self.deal_with_call(game, target, hook);
         }
     }
 
     #[cold]
-    fn settle_slowly(&mut self, game: &mut G, target: ModIndex, hook: &Descriptor) {
+    fn deal_with_call(&mut self, game: &mut G, target: ModIndex, hook: &Descriptor) {
         // All are marked first, since stopping one mod runs others, which may call the rest.
         let mut faults = Vec::new();
         for (provider, own) in std::mem::take(&mut self.side.served) {
             self.note_memory(provider);
-            let label = self.seats[provider].linked.hooks[own].label(&self.prepared.linker.table);
+            let label = self.mods[provider].linked.hooks[own].label(&self.prepared.linker.table);
             faults.push((provider, label));
         }
         // The last call to each is the one in which it faulted.
         faults.reverse();
         faults.push((target, hook_label(hook)));
         let faults = faults.into_iter().filter_map(|(index, label)| {
-            let cause = self.seats[index].state.fault.take()?;
+            let cause = self.mods[index].state.fault.take()?;
             Some(self.faulted(index, *cause, Some(label)))
         });
         let faults = Vec::from_iter(faults);
@@ -205,12 +205,12 @@ impl<G: 'static> Host<G> {
             return;
         }
         while let Some(QueuedHook { hook, lowered, callback }) = self.side.events.pop_front() {
-            if callback.is_none_or(|it| self.seats[lowered.target].state.callbacks.can_run(&it)) {
+            if callback.is_none_or(|it| self.mods[lowered.target].state.callbacks.can_run(&it)) {
                 self.deliver(game, hook, lowered);
             }
         }
         self.is_delivering = false;
-        self.side.needs_settling = self.side.is_registering && self.side.game_has_events;
+        self.side.has_work_after_call = self.side.is_registering && self.side.game_has_events;
         if !self.side.is_registering && std::mem::take(&mut self.side.game_has_events) {
             (self.event_handler)(game, self);
         }

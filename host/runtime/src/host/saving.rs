@@ -8,7 +8,7 @@ use towbar_catalog::text::fold;
 use towbar_catalog::{Catalog, Pack, Plan, Problem, Resources, Stamp, Storage, sealed};
 
 use super::kept::KeptState;
-use super::seat::Seat;
+use super::loaded_mod::LoadedMod;
 use super::{Host, LAST_TICK};
 use crate::call::{Attached, Lasting, LastingIds};
 use crate::timeline::Timeline;
@@ -122,10 +122,11 @@ impl<G: 'static> Host<G> {
         self.order.clone().into_iter().for_each(|index| self.keep(game, index));
         // Until they have entered, it is still the game that was saved.
         let mut mods = if self.has_world { Vec::new() } else { self.saved_with.clone() };
-        for seat in self.seats.iter_mut().filter(|seat| seat.place.is_some() && self.has_world) {
-            let Some(now) = seat.prepared.stamp() else { continue };
-            let has_entered = seat.has_entered();
-            mods.push(match &mut seat.kept {
+        for loaded in self.mods.iter_mut().filter(|loaded| loaded.place.is_some() && self.has_world)
+        {
+            let Some(now) = loaded.prepared.stamp() else { continue };
+            let has_entered = loaded.has_entered();
+            mods.push(match &mut loaded.kept {
                 Some(kept) if !has_entered => kept.stamp.clone(),
                 kept => {
                     kept.iter_mut().for_each(|kept| kept.stamp = now.clone());
@@ -133,13 +134,13 @@ impl<G: 'static> Host<G> {
                 }
             });
         }
-        let with_attached = |seat: &Seat<G>| {
+        let with_attached = |loaded: &LoadedMod<G>| {
             let (mut kept, attached) =
-                (seat.kept.clone()?, self.side.lasting.attached_by(seat.state.index));
+                (loaded.kept.clone()?, self.side.lasting.attached_by(loaded.state.index));
             kept.attached = attached.cloned().unwrap_or_default();
             Some(kept)
         };
-        let mut kept = Vec::from_iter(self.seats.iter().filter_map(with_attached));
+        let mut kept = Vec::from_iter(self.mods.iter().filter_map(with_attached));
         kept.sort_by_cached_key(|kept| fold(&kept.stamp.id));
         let (side, tick, seed) = (self.side.side.to_string(), self.side.tick, self.side.seed);
         let (timeline, lasting) = (Some(self.side.timeline), self.side.lasting.ids.clone());
@@ -152,7 +153,9 @@ impl<G: 'static> Host<G> {
     /// Goes on from a [`save`](Self::save), in a host whose mods have not started. Each gets its
     /// data as it starts. That of a mod which is not there is kept for the next save.
     pub fn restore(&mut self, bytes: &[u8]) -> Result {
-        if self.has_world || self.side.tick > 0 || self.seats.iter().any(|seat| seat.has_started())
+        if self.has_world
+            || self.side.tick > 0
+            || self.mods.iter().any(|loaded| loaded.has_started())
         {
             return Err(ErrorKind::WrongTime.because("a save is restored before the mods start"));
         }
@@ -172,30 +175,33 @@ impl<G: 'static> Host<G> {
     }
 
     pub(super) fn go_on_from(&mut self, saved: SavedMods) {
-        self.side.tick = saved.tick.min(LAST_TICK);
+        self.side.set_tick(saved.tick.min(LAST_TICK));
         self.turns = self.turns.map(|_| saved.tick_for_tools().min(LAST_TICK));
         self.side.timeline = saved.timeline.unwrap_or(self.side.timeline);
         self.side.lasting = Lasting::restored(saved.lasting);
         (self.side.seed, self.saved_with) = (saved.seed, saved.mods);
-        self.seats.iter_mut().for_each(|it| it.state.random = self.side.random_for(&it.state.id));
+        self.mods.iter_mut().for_each(|it| it.state.random = self.side.random_for(&it.state.id));
         for mut kept in saved.kept {
             let index = self.index_for(&kept.stamp.id);
             kept.is_from_save = true;
             self.side.lasting.exchange(index, std::mem::take(&mut kept.attached));
-            self.seats[index].kept = Some(kept);
+            self.mods[index].kept = Some(kept);
         }
     }
 
     /// The index that a mod has or will have, whether or not it is in the plan. A game uses it for
     /// the owners that its own save names.
     pub fn index_for(&mut self, id: &str) -> ModIndex {
-        let is_it = |seat: &&Seat<G>| fold(&seat.state.id) == fold(id);
-        let away = || self.seats.iter().rev().take_while(|it| it.place.is_none()).find(is_it);
+        let is_it = |loaded: &&LoadedMod<G>| fold(&loaded.state.id) == fold(id);
+        let away = || self.mods.iter().rev().take_while(|it| it.place.is_none()).find(is_it);
         self.find(id).or_else(|| Some(away()?.state.index)).unwrap_or_else(|| {
             let absent =
                 Prepared(self.prepared.clone()).next(&Plan::default().with_mods([Err(id)]));
-            let index = ModIndex(self.seats.len());
-            self.add_seat(Seat { place: None, ..Seat::new(index, &self.side, &absent.0, 0) });
+            let index = ModIndex(self.mods.len());
+            self.add_mod(LoadedMod {
+                place: None,
+                ..LoadedMod::new(index, &self.side, &absent.0, 0)
+            });
             index
         })
     }
@@ -224,7 +230,7 @@ impl<G: 'static> Host<G> {
                 .or_else(|| catalog.as_ref()?.listing().build(stamp)?.packs().ok())
                 .or_else(|| planned.map(|it| it.packs.clone()))
         };
-        let kept = self.seats.iter().filter_map(|seat| Some(&seat.kept.as_ref()?.stamp));
+        let kept = self.mods.iter().filter_map(|loaded| Some(&loaded.kept.as_ref()?.stamp));
         let dormant =
             kept.filter(|it| self.saved_with.iter().all(|with| fold(&with.id) != fold(&it.id)));
         let all =
@@ -251,7 +257,7 @@ impl<G: 'static> Host<G> {
         if self.is_running(index) {
             return Err(ErrorKind::WrongTime.because(format!("{id} is running, and uses its data")));
         }
-        self.seats[index].kept = None;
+        self.mods[index].kept = None;
         self.side.lasting.exchange(index, Attached::new());
         self.saved_with.retain(|stamp| fold(&stamp.id) != fold(&id));
         Ok(())

@@ -12,7 +12,7 @@ const RUN_FUEL: i64 = 100;
 
 impl<G: 'static> Host<G> {
     pub(crate) fn backend_of(&self, index: ModIndex) -> Backend {
-        self.seats[index].backend
+        self.mods[index].backend
     }
 
     pub(super) fn invoke_scoped<A, R>(
@@ -27,8 +27,8 @@ impl<G: 'static> Host<G> {
     {
         let (owner, ticket, hook) =
             (callback.owner(), callback.ticket(), AbiRunCallback::descriptor());
-        let own = self.seats[owner].entry_points[self.side.hook_index(hook)?];
-        let state = &mut self.seats[owner].state;
+        let own = self.mods[owner].entry_points[self.side.hook_index(hook)?];
+        let state = &mut self.mods[owner].state;
         let is_due = self.side.on_stack.last() == Some(&owner) && state.callbacks.can_run(ticket);
         let Some(mut scope) =
             state.scope.take_if(|scope| is_due && scope.tokens.contains(&ticket.token()))
@@ -52,7 +52,7 @@ impl<G: 'static> Host<G> {
             );
             self.args = Some(args);
         }
-        let state = &mut self.seats[owner].state;
+        let state = &mut self.mods[owner].state;
         scope.fuel = state.fuel;
         state.scope = Some(scope);
         own.filter(|_| state.fault.is_none())?;

@@ -28,6 +28,9 @@ pub struct ScriptImage {
     /// What a trap costs depends on it.
     #[serde(default)]
     busy_calls: u8,
+    /// The marks of its written pages, which decide what its memory counts as.
+    #[serde(default)]
+    written: u64,
 }
 
 impl ScriptImage {
@@ -50,8 +53,15 @@ impl<G: 'static> Running<G> {
     pub(super) fn image(&mut self) -> Option<ScriptImage> {
         let Code::Wasm(module, _) = &self.code.code else { return None };
         module.parts.state.as_ref()?;
-        let pieces = self.instance.memory().chunks(PIECE_BYTES).zip((0..).step_by(PIECE_BYTES));
+        let memory = &*self.instance.memory();
+        let starts = self.written.spans(memory.len()).flat_map(|span| span.step_by(PIECE_BYTES));
+        let pieces = starts.map(|at| (&memory[at..][..PIECE_BYTES], at as u32));
         let used = pieces.filter(|(piece, _)| **piece != [0; PIECE_BYTES]);
+        debug_assert_eq!(
+            used.clone().count(),
+            memory.chunks(PIECE_BYTES).filter(|piece| **piece != [0; PIECE_BYTES]).count(),
+            "a write has not marked its page"
+        );
         let (sha256, code) = self.code.identity.clone();
         Some(ScriptImage {
             pieces: used.map(|(piece, at)| (at, piece.to_vec().into())).collect(),
@@ -60,6 +70,7 @@ impl<G: 'static> Running<G> {
             size: self.instance.memory_bytes(),
             globals: self.instance.globals(),
             busy_calls: self.busy_calls,
+            written: self.written.marks,
         })
     }
 }
@@ -69,9 +80,9 @@ impl<G: 'static> Host<G> {
     /// Also of one that has ended with its mod. None if the script has faulted, or changes its
     /// tables, which no runtime lets a host copy.
     pub fn script_image(&mut self, script: Script) -> Option<ScriptImage> {
-        match self.scripts.running.get_mut(&script.0) {
+        match self.scripts.running.get_mut(script) {
             Some(running) => running.image(),
-            None => self.scripts.left.get(&script.0).cloned(),
+            None => self.scripts.left.get(&script).cloned(),
         }
     }
 
@@ -95,9 +106,13 @@ impl<G: 'static> Host<G> {
     ) -> Option<Script> {
         let code = self.script_code(api, path, mods.owner).ok()?;
         let script = self.add_script(code, path, mods, None).ok()?;
-        let running = self.scripts.running.get_mut(&script.0)?;
+        let running = self.scripts.running.get_mut(script)?;
+        running.written.marks |= image.written;
+        for (at, piece) in &image.pieces {
+            running.written.mark((*at).into(), piece.len());
+        }
         running.busy_calls = image.busy_calls;
-        self.scripts.to_compile.extend(running.is_busy().then_some(script.0));
+        self.scripts.to_compile.extend(running.is_busy().then_some(script));
         let ScriptInstance::Interpreted(instance) = &mut running.instance else { return None };
         let mut fill = || {
             let memory = instance.start_over(image.size, &image.globals)?;
@@ -121,7 +136,7 @@ impl<G: 'static> Host<G> {
         script: Script,
         path: &str,
     ) -> Result<bool, String> {
-        let Some(running) = self.scripts.running.get(&script.0) else { return Ok(false) };
+        let Some(running) = self.scripts.running.get(script) else { return Ok(false) };
         let (code, owner) = (running.code.clone(), running.mods.owner);
         Ok(self.script_code(api, path, owner)?.identity.1 != code.identity.1)
     }

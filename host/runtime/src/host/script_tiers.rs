@@ -52,6 +52,15 @@ impl<G: 'static> ScriptInstance<G> {
         }
     }
 
+    /// Only of the pages that this instance has written itself.
+    #[inline]
+    pub fn marks_of_writes(&mut self) -> u64 {
+        match self {
+            Self::Interpreted(instance) => instance.marks_of_writes(),
+            Self::Compiled(instance) => instance.marks_of_writes(),
+        }
+    }
+
     pub fn is_compiled(&self) -> bool {
         matches!(self, Self::Compiled(_))
     }
@@ -82,7 +91,7 @@ impl<G: 'static> Running<G> {
         let next = compiled?.and_then(|compiled| {
             let (mut next, globals) =
                 (compiled::Instance::new(&compiled, &module.parts)?, self.instance.globals());
-            next.take_over(self.instance.memory(), &globals).map(|()| next)
+            next.take_over(self.instance.memory(), self.written, &globals).map(|()| next)
         });
         Some(next.map(|next| self.instance = ScriptInstance::Compiled(next.into())).is_ok())
     }
@@ -93,13 +102,13 @@ impl<G: 'static> Host<G> {
     pub(super) fn move_busy_scripts(&mut self) {
         let (scripts, waits) = (&mut self.scripts, self.prepared.runtime == Runtime::Wasmtime);
         let room = MOST_COMPILED.saturating_sub(scripts.compiled).min(MOVES_PER_TICK);
-        for key in Vec::from_iter(scripts.to_compile.iter().copied().take(room)) {
-            let Some(running) = scripts.running.get_mut(&key) else { continue };
+        for script in Vec::from_iter(scripts.to_compile.iter().copied().take(room)) {
+            let Some(running) = scripts.running.get_mut(script) else { continue };
             let Some(has_moved) = running.try_move(waits) else { continue };
-            scripts.to_compile.remove(&key);
+            scripts.to_compile.remove(&script);
             scripts.compiled += usize::from(has_moved);
             if let Some(payer) = running.mods.payer {
-                self.seats[payer].compiled_scripts += usize::from(has_moved);
+                self.mods[payer].scripts.compiled += usize::from(has_moved);
             }
         }
     }

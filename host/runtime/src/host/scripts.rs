@@ -1,22 +1,24 @@
 //! Scripts: small wasm modules in packs, with an API of their own and an instance for each use.
 //! The mod that placed one pays for what it uses, but its fault is its own.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use towbar_catalog::text::fold;
 
 use super::Host;
 use super::fuel::Lane;
 use super::script_images::ScriptImage;
+use super::script_slots::{Script, ScriptSlots};
 use super::script_tiers::{BUSY_FUEL, ScriptInstance};
+use super::script_use::Work;
 use super::timing::{Row, Stopwatch};
 use crate::api::Table;
 use crate::backend::{Code, EntryPoint, wamr};
 use crate::call::{Call, Crossing, HookArgs, InstanceState};
-use crate::gate::{GROW_FUEL_PER_PAGE, PAGE_BYTES};
+use crate::gate::{GROW_FUEL_PER_PAGE, PAGE_BYTES, WrittenPages};
 use crate::prepare::{Linked, OwnHook, link_script};
+use crate::quotas::SCRIPT_CODE;
 use crate::{Api, FaultKind, Hook, Level, ModIndex, StandardFloats};
 
 /// What making an instance costs, beyond its memory.
@@ -25,9 +27,8 @@ const INSTANCE_FUEL: i64 = 10_000;
 /// What the runtime keeps for an instance beside its memory, about.
 const INSTANCE_BYTES: u64 = 4096;
 
-/// The most that one mod's scripts take once they are loaded, and how much that is of their files.
-const CODE_BYTES: u64 = 256 << 20;
-const LOADED_PER_FILE_BYTE: u64 = 4;
+/// What a script takes once it is loaded, for each byte of its file.
+const LOADED_PER_FILE_BYTE: usize = 4;
 
 /// WAMR finds each by a search, as a script is saved.
 const MUTABLE_GLOBALS: usize = 256;
@@ -42,21 +43,16 @@ pub struct ScriptMods {
     pub payer: Option<ModIndex>,
 }
 
-/// An instance of a script. It ends with either of its mods.
-#[doc(hidden)]
-#[derive(Clone, Copy)]
-pub struct Script(pub(super) u64);
-
 pub struct Scripts<G> {
     table: Option<Arc<Table<G>>>,
     /// By folded path. A script that does not load is not read again either.
     code: HashMap<String, Result<Arc<Linked<G>>, String>>,
-    code_bytes: FxHashMap<Option<ModIndex>, u64>,
-    pub(super) running: FxHashMap<u64, Running<G>>,
+    pub(super) running: ScriptSlots<G>,
     /// What those had that ended with their mod, until the game drops them.
-    pub(super) left: FxHashMap<u64, ScriptImage>,
+    pub(super) left: BTreeMap<Script, ScriptImage>,
     /// Those that are busy and still interpreted.
-    pub(super) to_compile: BTreeSet<u64>,
+    pub(super) to_compile: BTreeSet<Script>,
+    /// How many are on the compiled tier, with the game's own.
     pub(super) compiled: usize,
     started: u64,
     /// Stands in for a mod's, for the game's own scripts.
@@ -71,7 +67,9 @@ pub struct Running<G> {
     pub mods: ScriptMods,
     /// None for one that goes on from an image.
     first_tick: Option<u64>,
+    /// What its payer has been charged.
     memory_bytes: u64,
+    pub written: WrittenPages,
     /// What the report calls it, if timing is on.
     name: Option<Box<str>>,
 }
@@ -80,7 +78,7 @@ impl<G: 'static> Running<G> {
     fn bytes(&self) -> u64 {
         INSTANCE_BYTES
             + module(&self.code).parts.footprint.each_instance
-            + self.instance.memory_bytes()
+            + self.written.bytes_in_use(self.instance.memory_bytes())
     }
 }
 
@@ -91,23 +89,14 @@ fn module<G>(code: &Linked<G>) -> &Arc<wamr::Module<G>> {
 
 impl<G> Scripts<G> {
     pub fn new(unowned: InstanceState) -> Self {
-        let (code, code_bytes, running, left, to_compile, compiled) = Default::default();
-        Self {
-            table: None,
-            code,
-            code_bytes,
-            running,
-            left,
-            to_compile,
-            compiled,
-            started: 0,
-            unowned,
-        }
+        let (code, running, left, to_compile, compiled, started) = Default::default();
+        Self { table: None, code, running, left, to_compile, compiled, started, unowned }
     }
 
     /// The files may be others now.
-    pub fn forget_code(&mut self) {
-        (self.code, self.code_bytes) = Default::default();
+    pub fn forget_code(&mut self, ledger: &crate::Ledger) {
+        self.code.clear();
+        ledger.clear(&SCRIPT_CODE);
     }
 }
 
@@ -124,8 +113,9 @@ impl<G: 'static> Host<G> {
         let code = self.script_code(api, path, mods.owner);
         self.stop_damaged(game);
         let script = self.add_script(code?, path, mods, Some(self.side.tick))?;
-        let pages = (self.scripts.running[&script.0].bytes() / PAGE_BYTES) as i64;
-        self.charge_for_script(mods.payer, INSTANCE_FUEL + pages * GROW_FUEL_PER_PAGE);
+        let pages = self.scripts.running.get(script).map_or(0, |it| it.bytes() / PAGE_BYTES);
+        let fuel = INSTANCE_FUEL + pages as i64 * GROW_FUEL_PER_PAGE;
+        self.charge_for_script(mods.payer, Work::Instantiating, fuel);
         self.run_script(game, script, EntryPoint::Initialise, &HookArgs::default())?;
         Ok(script)
     }
@@ -138,26 +128,24 @@ impl<G: 'static> Host<G> {
         first_tick: Option<u64>,
     ) -> Result<Script, String> {
         let instance = ScriptInstance::Interpreted(wamr::Instance::new(module(&code))?);
-        self.scripts.started += 1;
-        let script = Script(self.scripts.started);
         let name = self.prepared.linker.options.timing.then(|| format!("script {path}").into());
-        self.scripts.running.insert(
-            script.0,
-            Running { instance, busy_calls: 0, code, mods, first_tick, memory_bytes: 0, name },
-        );
-        Ok(script)
+        let (written, busy_calls, memory_bytes) = (module(&code).parts.footprint.written, 0, 0);
+        let running =
+            Running { instance, busy_calls, code, mods, first_tick, memory_bytes, written, name };
+        self.scripts.started += 1;
+        Ok(self.scripts.running.insert(self.scripts.started, running))
     }
 
     /// Whether one more of a mod's scripts may start in this tick. Otherwise hundreds that each
     /// run out of fuel would hold up one tick for seconds.
-    pub fn has_time_for_script(&mut self, payer: Option<ModIndex>) -> bool {
+    pub fn has_time_for_script(&self, payer: Option<ModIndex>) -> bool {
         let (tick, limit) = (self.side.tick, self.side.limits.total_fuel);
-        payer.is_none_or(|payer| *self.seats[payer].new_script_fuel.during(tick) < limit)
+        payer.is_none_or(|payer| self.mods[payer].scripts.in_tick(tick).in_first_calls() < limit)
     }
 
     /// Whether a script has neither faulted nor ended with its mod.
     pub fn has_script(&self, script: Script) -> bool {
-        self.scripts.running.contains_key(&script.0)
+        self.scripts.running.get(script).is_some()
     }
 
     /// Calls an export of a script, if it has it. After a fault, the script is gone.
@@ -171,7 +159,7 @@ impl<G: 'static> Host<G> {
             return Ok(());
         };
         let is_it = |own: &OwnHook| matches!(*own, OwnHook::Game(known) if std::ptr::eq(table.hooks[known], hook.described()));
-        let Some(own) = running.get(&script.0).and_then(|it| it.code.hooks.iter().position(is_it))
+        let Some(own) = running.get(script).and_then(|it| it.code.hooks.iter().position(is_it))
         else {
             return Ok(());
         };
@@ -182,30 +170,27 @@ impl<G: 'static> Host<G> {
 
     /// Frees a script.
     pub fn drop_script(&mut self, script: Script) {
-        self.scripts.left.remove(&script.0);
-        if let Some(running) = self.scripts.running.remove(&script.0) {
-            self.forget_script(script.0, &running);
-        }
+        self.scripts.left.remove(&script);
+        self.remove_script(script);
     }
 
-    fn forget_script(&mut self, key: u64, running: &Running<G>) {
+    fn remove_script(&mut self, script: Script) -> Option<Running<G>> {
+        let running = self.scripts.running.remove(script)?;
         let compiled = usize::from(running.instance.is_compiled());
-        self.scripts.to_compile.remove(&key);
+        self.scripts.to_compile.remove(&script);
         self.scripts.compiled -= compiled;
         if let Some(payer) = running.mods.payer {
-            self.seats[payer].compiled_scripts -= compiled;
-            self.seats[payer].script_bytes -= running.memory_bytes;
+            self.mods[payer].scripts.compiled -= compiled;
+            self.mods[payer].scripts.memory_bytes -= running.memory_bytes;
             self.note_memory(payer);
         }
+        Some(running)
     }
 
     pub(super) fn drop_scripts_of(&mut self, index: ModIndex) {
-        let is_its = |ScriptMods { owner, payer }| [owner, payer].contains(&Some(index));
-        for (key, mut ended) in
-            Vec::from_iter(self.scripts.running.extract_if(|_, it| is_its(it.mods)))
-        {
-            self.forget_script(key, &ended);
-            self.scripts.left.extend(ended.image().map(|image| (key, image)));
+        for script in self.scripts.running.of_mod(index) {
+            let image = self.remove_script(script).and_then(|mut ended| ended.image());
+            self.scripts.left.extend(image.map(|image| (script, image)));
         }
     }
 
@@ -234,16 +219,14 @@ impl<G: 'static> Host<G> {
         path: &str,
         owner: Option<ModIndex>,
     ) -> Result<Result<Linked<G>, String>, String> {
-        let taken = self.scripts.code_bytes.entry(owner).or_default();
-        if *taken > CODE_BYTES {
-            return Err(format!("its mod's scripts already take {} MiB", CODE_BYTES >> 20));
-        }
+        let ledger = self.side.ledger.clone();
+        ledger.require_room(owner, &SCRIPT_CODE, 1).map_err(|it| it.message().to_owned())?;
         let bytes = self.side.read_resource(path).map_err(|error| error.message().to_owned())?;
-        *taken += bytes.len() as u64 * LOADED_PER_FILE_BYTE;
+        ledger.add(owner, &SCRIPT_CODE, bytes.len() * LOADED_PER_FILE_BYTE);
         let table = self.scripts.table.get_or_insert_with(|| Arc::new(Table::new(api())));
         Ok(link_script(path, bytes, table, self.side.limits.script_memory_mib).and_then(|code| {
             let parts = &module(&code).parts;
-            *taken += parts.footprint.locals;
+            ledger.add(owner, &SCRIPT_CODE, parts.footprint.locals as usize);
             // One is the gate's.
             match parts.state.as_ref().is_some_and(|it| it.len() > MUTABLE_GLOBALS + 1) {
                 true => Err(format!("it has more than {MUTABLE_GLOBALS} mutable globals")),
@@ -254,11 +237,11 @@ impl<G: 'static> Host<G> {
 
     /// Counts toward its payer what a script has grown by.
     pub(super) fn note_script_memory(&mut self, script: Script) {
-        let Some(running) = self.scripts.running.get_mut(&script.0) else { return };
+        let Some(running) = self.scripts.running.get_mut(script) else { return };
         let now = running.bytes();
         let growth = now - std::mem::replace(&mut running.memory_bytes, now);
         if let Some(payer) = running.mods.payer.filter(|_| growth > 0) {
-            self.seats[payer].script_bytes += growth;
+            self.mods[payer].scripts.memory_bytes += growth;
             self.note_memory(payer);
         }
     }
@@ -271,41 +254,42 @@ impl<G: 'static> Host<G> {
         args: &HookArgs,
     ) -> Result<(), String> {
         self.require_no_call();
-        let Some(running) = self.scripts.running.get_mut(&script.0) else { return Ok(()) };
+        let Some(running) = self.scripts.running.get_mut(script) else { return Ok(()) };
         let ScriptMods { owner, payer } = running.mods;
         let is_new = running.first_tick == Some(self.side.tick);
+        let marks_before = running.written.marks;
+        let work = if is_new { Work::FirstCall } else { Work::LaterCall };
         let allowed = self.side.limits.script_fuel.min(1 << 48) as i64;
         let stopwatch = running.name.as_deref().zip(payer).map(|(name, payer)| {
-            (name, payer, Stopwatch::start(&mut self.side, &self.seats[payer].state))
+            (name, payer, Stopwatch::start(&mut self.side, &self.mods[payer].state))
         });
-        let state = owner.map_or(&mut self.scripts.unowned, |owner| &mut self.seats[owner].state);
-        state.fuel = allowed;
+        let state = owner.map_or(&mut self.scripts.unowned, |owner| &mut self.mods[owner].state);
+        (state.fuel, state.written_for_script) = (allowed, running.written);
         let call = Call::new(&mut self.side, state);
         let floats = StandardFloats::enter();
         running.instance.run(entry, args.slots(), Crossing { game, call });
         drop(floats);
+        running.written.marks = state.written_for_script.marks | running.instance.marks_of_writes();
         // A mod can start script after script, so even one that traps pays for all that it ran.
         let fault = state.fault.take();
         let spent =
             allowed - if fault.is_some() { running.fuel_at_trap() } else { state.fuel }.max(0);
         if !running.is_busy() {
             running.busy_calls = if spent >= BUSY_FUEL { running.busy_calls + 1 } else { 0 };
-            self.scripts.to_compile.extend(running.is_busy().then_some(script.0));
+            self.scripts.to_compile.extend(running.is_busy().then_some(script));
         }
         if let Some((name, payer, stopwatch)) = stopwatch {
             let growth = running.bytes() - running.memory_bytes;
-            stopwatch.stop(&mut self.side, &mut self.seats[payer], Row::Named(name), spent, growth);
+            stopwatch.stop(&mut self.side, &mut self.mods[payer], Row::Named(name), spent, growth);
         }
-        self.note_script_memory(script);
+        // Only a call that could pay for a page can have grown the memory.
+        if is_new || spent >= GROW_FUEL_PER_PAGE || running.written.marks != marks_before {
+            self.note_script_memory(script);
+        }
         if fault.is_some() {
             self.drop_script(script);
         }
-        self.charge_for_script(payer, spent);
-        if let Some(payer) = payer {
-            let (seat, tick) = (&mut self.seats[payer], self.side.tick);
-            *seat.script_run_fuel.during(tick) += spent as u64;
-            *seat.new_script_fuel.during(tick) += if is_new { spent as u64 } else { 0 };
-        }
+        self.charge_for_script(payer, work, spent);
         payer.into_iter().for_each(|payer| self.enforce_ceilings_on_scripts(game, payer));
         self.deliver_events(game);
         fault.map_or(Ok(()), |cause| match cause.kind {
@@ -316,12 +300,10 @@ impl<G: 'static> Host<G> {
         })
     }
 
-    fn charge_for_script(&mut self, payer: Option<ModIndex>, fuel: i64) {
-        if let Some(seat) = payer.map(|payer| &mut self.seats[payer]) {
-            seat.script_fuel.open(self.side.tick);
-            seat.script_fuel.spend(fuel);
-            seat.fuel_used += fuel as u64;
-            seat.fuel_of_scripts += fuel as u64;
+    fn charge_for_script(&mut self, payer: Option<ModIndex>, work: Work, fuel: i64) {
+        if let Some(loaded) = payer.map(|payer| &mut self.mods[payer]) {
+            loaded.scripts.spend(self.side.tick, work, fuel as u64);
+            loaded.fuel_used += fuel as u64;
             self.side.fuel_spent[Lane::Tick as usize] += fuel as u64;
         }
     }

@@ -20,7 +20,7 @@ impl<G: 'static> Host<G> {
             Audience::Mods(hook) => self.send_to_mods(game, event, hook),
             Audience::Subscribers(kind, key, function) => {
                 let mut handlers = self.side.subscriptions.handlers(kind, key, function);
-                handlers.sort_by_key(|handler| self.seats[handler.owner()].place);
+                handlers.sort_by_key(|handler| self.mods[handler.owner()].place);
                 let (Some(first), Some(hook)) =
                     (handlers.first(), self.side.hook_index(AbiRunCallback::descriptor()))
                 else {
@@ -29,7 +29,7 @@ impl<G: 'static> Host<G> {
                 let (request, mut parts) = (self.begin_request(None), EventParts::default());
                 event.lower(&mut parts, &mut self.call_for(first.owner()));
                 for handler in &handlers {
-                    if self.seats[handler.owner()].state.callbacks.can_run(handler.ticket()) {
+                    if self.mods[handler.owner()].state.callbacks.can_run(handler.ticket()) {
                         self.pass(
                             game,
                             (event, &mut parts),
@@ -71,28 +71,28 @@ impl<G: 'static> Host<G> {
         }
         self.side.answer.clear();
         // The game cannot know how many mods an event reaches, so it could not count what it gave out.
-        let mut loans = None;
+        let mut lent = None;
         let has_run = self.enter_hook(game, target, hook, |args, call| {
-            call.side.handles.loans = Some(Vec::new());
+            call.side.handles.lent = Some(Vec::new());
             event.lower_resources(parts, call);
-            loans = call.side.handles.loans.take();
+            lent = call.side.handles.lent.take();
             parts.give(token, args, call);
         });
-        for handle in loans.into_iter().flatten() {
+        for handle in lent.into_iter().flatten() {
             if let Some((kind, key)) = self.side.handles.take_back(handle) {
                 self.side.subscriptions.forget_handle(kind, key, handle);
             }
         }
         let hook = self.side.hooks[hook];
-        if self.side.answer.is_empty() || self.seats[target].state.fault.is_some() {
+        if self.side.answer.is_empty() || self.mods[target].state.fault.is_some() {
             return if has_run {
-                self.settle(game, target, hook)
+                self.finish_call(game, target, hook)
             };
         }
         let answer = std::mem::take(&mut self.side.answer);
         // First, since that runs mods, which may destroy an object that the answer names.
-        self.settle(game, target, hook);
-        let (mut input, instance) = (Reader::new(&answer), &mut self.seats[target].state);
+        self.finish_call(game, target, hook);
+        let (mut input, instance) = (Reader::new(&answer), &mut self.mods[target].state);
         instance.fuel = i64::MAX;
         let mut cx = Crossing { game, call: Call::new(&mut self.side, instance) };
         *event.cancelled() = bool::decode(&mut input, &mut cx).unwrap_or_default();

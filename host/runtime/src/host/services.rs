@@ -21,26 +21,26 @@ pub const CALL_FUEL: u64 = 100;
 pub fn call_linked<G: 'static>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
     let Bound { place, side, target } = cx.call.instance.bindings[args.tag].clone()?;
     let (host, here) = (cx.call.host::<G>().ok_or("only a mod can use another")?, cx.call.side());
-    let seat = host.seats.get(place).unwrap_or(&host.seats[cx.call.caller()]);
-    let (index, id) = (seat.state.index, &seat.state.id);
-    if !seat.linker.table.is_on(here, side) || !seat.has_instance() {
+    let loaded = host.mods.get(place).unwrap_or(&host.mods[cx.call.caller()]);
+    let (index, id) = (loaded.state.index, &loaded.state.id);
+    if !loaded.linker.table.is_on(here, side) || !loaded.has_instance() {
         return Err(ErrorKind::WrongSide.because(format!("{id} has none on the {here}")));
     }
-    if matches!(seat.instance, Instance::None) || seat.state.fault.is_some() {
+    if matches!(loaded.instance, Instance::None) || loaded.state.fault.is_some() {
         return Err(ErrorKind::NotFound.because(format!("{id} is not running")));
     }
     match target {
-        Target::Service(_) if matches!(seat.instance, Instance::OnStack) => {
+        Target::Service(_) if matches!(loaded.instance, Instance::OnStack) => {
             Err(ErrorKind::WrongTime.because(format!("{id} is in the call that led to this one")))
         }
         Target::Channel(info, operation) => args.channel_of(Some(index), info, operation, cx),
         Target::Event => {
-            let linked = seat.linked.clone();
+            let linked = loaded.linked.clone();
             super::raising::raise(cx, args, &linked.links[args.tag])
         }
         Target::Service(own) => {
             let (callers, providers) =
-                (host.seats[cx.call.caller()].linked.clone(), seat.linked.clone());
+                (host.mods[cx.call.caller()].linked.clone(), loaded.linked.clone());
             let both = callers.links[args.tag]
                 .signature()
                 .zip(providers.hooks[own].link().and_then(|it| it.signature()));
@@ -159,7 +159,7 @@ fn serve<G: 'static>(
         let spent = host.run_within(cx.game, provider, own, slots, 0);
         host.side.scratch = std::mem::take(&mut host.side.held);
         // The caller does not pay for a provider that has run away, or that would stop it too.
-        if host.seats[provider].state.fault.is_some() {
+        if host.mods[provider].state.fault.is_some() {
             return Err(Error::from(format!("{} has faulted", host.id(provider))));
         }
         Ok((spent, std::mem::take(&mut host.side.answer), host.side.failure.take().flatten()))

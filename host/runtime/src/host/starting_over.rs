@@ -2,7 +2,7 @@
 
 use towbar_abi::Result;
 
-use super::applying::Seating;
+use super::applying::Assignment;
 use super::{Host, SavedMods};
 use crate::backend::Instance;
 use crate::call::SideState;
@@ -28,16 +28,16 @@ impl<G: 'static> Host<G> {
         (side.log, side.storages, side.failed_writes) = (log, storages, failed_writes);
         (side.calls, side.trace, side.seed) =
             (calls, trace, prepared.linker.options.seed_of_new_world());
-        for seat in self.seats.iter_mut() {
-            seat.kept = None;
-            side.is_running.push(false);
+        for loaded in self.mods.iter_mut() {
+            loaded.kept = None;
             side.handles.add_mod();
         }
         (self.has_world, self.frames, self.keeps, self.requests_at_tick) = Default::default();
         (self.notices, self.moving, self.saved_with) = Default::default();
-        self.ceiling = super::Ceiling::new(&prepared.linker.options.limits);
-        let seating = self.order.iter().map(|&index| Seating { index, goes_on: false }).collect();
-        self.seat(&prepared, seating);
+        self.ceiling = super::Ceiling::new(&self.side.limits);
+        let assignments =
+            self.order.iter().map(|&index| Assignment { index, goes_on: false }).collect();
+        self.install_plan(&prepared, assignments);
     }
 
     /// The same, but the mods go on from what [`save`](Self::save) gave. Load the rest of the world,

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use towbar_abi::ErrorKind;
 use towbar_catalog::text::fold;
 
-use super::{HookUse, Host, PhysicsUse, TickUse};
-use crate::{Backend, Fault, ModIndex, PreparedMod};
+use super::{HookUse, Host, Lane, PhysicsUse, TickUse};
+use crate::backend::Code;
+use crate::{Backend, Fault, ModIndex, PreparedMod, QuotaUse, quotas};
 
 /// Whether a mod is running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -81,6 +82,8 @@ pub struct ModStatus {
     pub dropped_log_lines: u64,
     /// The events of its own that did not fit in a ring.
     pub dropped_events: u64,
+    /// Each quota that it has used any of, in order of name. For `fuel`, that is the mean of its own code.
+    pub quotas: Vec<QuotaUse>,
 }
 
 /// A call that a mod made.
@@ -117,22 +120,22 @@ impl<G: 'static> Host<G> {
 
     /// A mod's id.
     pub fn id(&self, index: ModIndex) -> &str {
-        self.seats[index].prepared.id()
+        self.mods[index].prepared.id()
     }
 
     /// What preparing found out about a mod.
     pub fn prepared_mod(&self, index: ModIndex) -> &PreparedMod {
-        &self.seats[index].prepared
+        &self.mods[index].prepared
     }
 
     /// The mod with this [`ModIndex::number`].
     pub fn numbered(&self, number: usize) -> Option<ModIndex> {
-        (number < self.seats.len()).then_some(ModIndex(number))
+        (number < self.mods.len()).then_some(ModIndex(number))
     }
 
     /// A mod's place in the load order, from 0, unless it has left the plan.
     pub fn place(&self, index: ModIndex) -> Option<usize> {
-        self.seats[index].place
+        self.mods[index].place
     }
 
     /// The mod of the plan that has this id, in any letter case.
@@ -147,59 +150,89 @@ impl<G: 'static> Host<G> {
 
     /// Whether this load of a mod has been let into the world.
     pub fn has_entered(&self, index: ModIndex) -> bool {
-        self.seats[index].has_entered()
+        self.mods[index].has_entered()
     }
 
     /// The [number](crate::Call::load_number) of a mod's present load.
     #[doc(hidden)]
     pub fn load_number(&self, index: ModIndex) -> u64 {
-        self.seats[index].state.load
+        self.mods[index].state.load
     }
 
     /// Whether a mod's manifest gives it an instance on this side, and it was not skipped.
     pub fn has_instance(&self, index: ModIndex) -> bool {
-        self.seats[index].has_instance()
+        self.mods[index].has_instance()
     }
 
     /// How a mod is doing on this side.
     pub fn status(&self, index: ModIndex) -> ModStatus {
-        let (seat, prepared) = (&self.seats[index], &self.seats[index].prepared);
-        let (state, reason) = match (prepared.skipped(), &seat.stopped) {
-            _ if seat.place.is_none() => (ModState::Unloaded, None),
+        let (loaded, prepared) = (&self.mods[index], &self.mods[index].prepared);
+        let (state, reason) = match (prepared.skipped(), loaded.life.stopped()) {
+            _ if loaded.place.is_none() => (ModState::Unloaded, None),
             (Some(problem), _) => (ModState::Skipped, Some(problem.summary())),
             (None, Some(stopped)) => (ModState::Stopped, Some(stopped.reason.clone())),
             (None, None) => (ModState::Running, None),
         };
-        let (first_tick, fuel_to_start) = seat.entered;
-        let ticks = seat.last_tick.unwrap_or(self.side.tick).saturating_sub(first_tick);
+        let (first_tick, fuel_to_start) = loaded.entered;
+        let ticks = loaded.last_tick.unwrap_or(self.side.tick).saturating_sub(first_tick);
         let ticks =
             self.turns.map_or(ticks, |turns| (ticks * turns).div_ceil(self.side.tick.max(1)));
-        let is_interpreted = seat.backend == Backend::Wamr;
+        let is_interpreted = loaded.backend == Backend::Wamr;
         ModStatus {
-            backend: seat.backend,
-            not_compiled: seat.tier.obstacle.clone(),
-            would_gain_from_compiling: is_interpreted && seat.tier.is_heavy(),
-            compiled_scripts: seat.compiled_scripts,
+            backend: loaded.backend,
+            not_compiled: loaded.tier.obstacle.clone(),
+            would_gain_from_compiling: is_interpreted && loaded.tier.is_heavy(),
+            compiled_scripts: loaded.scripts.compiled,
             state,
             reason,
-            fault: seat.stopped.as_ref().and_then(|stopped| stopped.fault.clone()),
-            tick_us: seat.profile.as_ref().map(|profile| profile.tick_times()),
-            hooks: seat.profile.iter().flat_map(|profile| profile.hooks()).collect(),
-            host_calls: seat.state.host_calls,
-            fuel_used: seat.fuel_used,
-            fuel_per_tick: (seat.fuel_used - fuel_to_start).checked_div(ticks).unwrap_or(0),
-            physics: seat.physics.read(self.prepared.linker.options.timing),
-            memory_bytes: seat.memory_bytes,
+            fault: loaded.life.stopped().and_then(|stopped| stopped.fault.clone()),
+            tick_us: loaded.profile.as_ref().map(|profile| profile.tick_times()),
+            hooks: loaded.profile.iter().flat_map(|profile| profile.hooks()).collect(),
+            host_calls: loaded.state.host_calls,
+            fuel_used: loaded.fuel_used,
+            fuel_per_tick: (loaded.fuel_used - fuel_to_start).checked_div(ticks).unwrap_or(0),
+            physics: loaded.physics.read(self.prepared.linker.options.timing),
+            memory_bytes: loaded.memory_bytes,
             resources: self.side.handles.resources_of(index),
-            callbacks: seat.state.callbacks.len(),
-            dropped_log_lines: seat.state.log.dropped,
-            dropped_events: seat.state.dropped_events,
+            callbacks: loaded.state.callbacks.len(),
+            dropped_log_lines: loaded.state.log.dropped,
+            dropped_events: loaded.state.dropped_events,
+            quotas: self.quotas_used(index, ticks),
         }
+    }
+
+    /// The ledger's accounts, and the quotas that are counted where their things are kept.
+    fn quotas_used(&self, index: ModIndex, ticks: u64) -> Vec<QuotaUse> {
+        let (loaded, side) = (&self.mods[index], &self.side);
+        let storage = side.storages.of(&loaded.state.id);
+        let saved = loaded.kept.as_ref().and_then(|kept| kept.data.as_ref());
+        let held = [
+            (&quotas::RESOURCES, side.handles.resources_of(index) as usize),
+            (&quotas::CALLBACKS, loaded.state.callbacks.len()),
+            (&quotas::STORAGE, storage.map_or(0, |it| it.bytes())),
+            (&quotas::STORAGE_KEYS, storage.map_or(0, |it| it.values().len())),
+            (&quotas::ATTACHED_DATA, side.lasting.bytes_of(index)),
+            (&quotas::SAVED_DATA, saved.map_or(0, |(_, data)| data.len())),
+        ];
+        let mut all = side.ledger.used_by(index);
+        all.extend(held.map(|(quota, used)| quota.used(used as u64, side.ledger.limit(quota))));
+        // A manifest can ask for more of these two.
+        if let Code::Wasm(module, _) = &loaded.linked.code {
+            let in_ticks =
+                (loaded.fuel_used - loaded.entered.1).saturating_sub(loaded.scripts.fuel);
+            let fuel = loaded.allowances[Lane::Tick as usize].per_period() as u64;
+            all.push(quotas::FUEL.used(in_ticks.checked_div(ticks).unwrap_or(0), fuel));
+            let memory = u64::from(module.parts.memory_mib) << 20;
+            all.push(quotas::MEMORY.used(loaded.instance.memory_bytes(), memory));
+        }
+        all.retain(|it| it.used > 0);
+        all.sort_by(|one, other| one.name.cmp(&other.name));
+        all
     }
 
     /// What a mod used in each of its last few seconds' ticks, oldest first, if timing is on.
     pub fn history(&self, index: ModIndex) -> impl Iterator<Item = TickUse> {
-        self.seats[index].profile.iter().flat_map(|profile| &profile.history).copied()
+        self.mods[index].profile.iter().flat_map(|profile| &profile.history).copied()
     }
 
     /// The calls that mods made since the last time, if the options ask for them to be recorded.

@@ -8,7 +8,7 @@ use towbar_catalog::{LastFaults, Problem, without_private_paths};
 
 use super::Host;
 use super::fuel::{Lane, Period};
-use super::seat::Stopped;
+use super::life::{Life, Stopped};
 use crate::backend::Instance;
 use crate::fault::Cause;
 use crate::idl::hooks;
@@ -31,7 +31,7 @@ impl<G: 'static> Host<G> {
         self.require_no_call();
         self.withdraw(game);
         // Nothing goes on from their memory.
-        self.scripts.running.clear();
+        self.scripts.running = Default::default();
         self.order.clone().into_iter().rev().for_each(|index| self.unload(game, index));
         self.leave_faults();
     }
@@ -46,9 +46,9 @@ impl<G: 'static> Host<G> {
         let is_scratch = self.prepared.linker.options.storage.is_scratch;
         let Some(home) = self.prepared.home.as_ref().filter(|_| !is_scratch) else { return };
         let mut faults = LastFaults::default();
-        for seat in self.order.iter().map(|&index| &self.seats[index]) {
-            let fault = seat.stopped.as_ref().and_then(|stopped| stopped.fault.as_ref());
-            if let Some((fault, files)) = fault.zip(seat.prepared.files()) {
+        for loaded in self.order.iter().map(|&index| &self.mods[index]) {
+            let fault = loaded.life.stopped().and_then(|stopped| stopped.fault.as_ref());
+            if let Some((fault, files)) = fault.zip(loaded.prepared.files()) {
                 faults.add(files.manifest(), fault.to_string());
             }
         }
@@ -79,7 +79,7 @@ impl<G: 'static> Host<G> {
     /// The same of every mod that has stopped, for a client that joins or changes its plan.
     pub fn all_notices(&self) -> Vec<u8> {
         let notice = |(index, id): (ModIndex, &str)| {
-            let reason = self.shareable(index, &self.seats[index].stopped.as_ref()?.reason);
+            let reason = self.shareable(index, &self.mods[index].life.stopped()?.reason);
             Some(Notice { id: id.to_owned(), reason })
         };
         postcard::to_stdvec(&Vec::from_iter(self.mods().filter_map(notice))).unwrap_or_default()
@@ -103,7 +103,7 @@ impl<G: 'static> Host<G> {
     /// Stops a mod for a resource of its own that is damaged, or that the game cannot use.
     pub fn stop_for_resource(&mut self, game: &mut G, owner: ModIndex, problem: &Problem) {
         if !self.side.on_stack.is_empty() {
-            self.side.needs_settling = true;
+            self.side.has_work_after_call = true;
             return self.side.damaged.push((owner, problem.clone()));
         }
         self.stop_for_fault(game, owner, Cause::new(FaultKind::Pack, problem.summary()), None);
@@ -134,19 +134,21 @@ impl<G: 'static> Host<G> {
         hook: Option<String>,
     ) -> (ModIndex, Stopped) {
         let Cause { kind, mut message, stack } = cause;
-        let seat = &mut self.seats[index];
+        let loaded = &mut self.mods[index];
         if kind == FaultKind::Fuel && message.is_empty() {
             let limit = match self.side.period.lane {
                 Lane::Budget => {
-                    format!("{} units here", seat.allowances[Lane::Budget as usize].capacity())
+                    format!("{} units here", loaded.allowances[Lane::Budget as usize].capacity())
                 }
-                _ => format!("{} units a tick", seat.allowances[Lane::Tick as usize].per_period()),
+                _ => {
+                    format!("{} units a tick", loaded.allowances[Lane::Tick as usize].per_period())
+                }
             };
             message = format!("it ran out of fuel, as in an endless loop (its limit is {limit})");
         }
         // A mod that was stopped from outside is in good order, and may say goodbye.
         if !matches!(kind, FaultKind::Ceiling | FaultKind::Pack | FaultKind::Data) {
-            seat.instance = Instance::None;
+            loaded.instance = Instance::None;
         }
         let fault =
             Fault { side: self.side.side, hook, tick: self.side.tick, kind, message, stack };
@@ -157,7 +159,7 @@ impl<G: 'static> Host<G> {
         self.require_no_call();
         let mut stopping = Vec::new();
         for (index, stopped) in first {
-            if self.seats[index].stopped.is_none() {
+            if !self.mods[index].life.is_stopped() {
                 // The server has already said why it stopped a mod.
                 self.mark_stopped(index, stopped.fault.is_some(), stopped);
                 stopping.push(index);
@@ -169,9 +171,9 @@ impl<G: 'static> Host<G> {
             let mut required = dependent.requires().iter().map(|&place| self.order[place]);
             let counts =
                 |it| self.place(it).is_some() && (self.is_on_offer(index) || !self.is_on_offer(it));
-            let gone = required.find(|&it| self.seats[it].stopped.is_some() && counts(it));
+            let gone = required.find(|&it| self.mods[it].life.is_stopped() && counts(it));
             if let Some(gone) =
-                gone.filter(|_| dependent.files().is_some() && self.seats[index].stopped.is_none())
+                gone.filter(|_| dependent.files().is_some() && !self.mods[index].life.is_stopped())
             {
                 let reason = format!("it requires {}, which was stopped", self.id(gone));
                 self.mark_stopped(index, true, Stopped { reason, fault: None });
@@ -183,7 +185,7 @@ impl<G: 'static> Host<G> {
     }
 
     fn mark_stopped(&mut self, index: ModIndex, announce: bool, stopped: Stopped) {
-        let prepared = &self.seats[index].prepared;
+        let prepared = &self.mods[index].prepared;
         let (id, version) = (prepared.id().to_owned(), prepared.version().map(ToString::to_string));
         let is_on_offer = self.is_on_offer(index);
         if announce && !is_on_offer {
@@ -194,8 +196,8 @@ impl<G: 'static> Host<G> {
         if self.side.side == Side::Server && !is_on_offer {
             self.notices.push(Notice { id, reason: self.shareable(index, &stopped.reason) });
         }
-        let seat = &mut self.seats[index];
-        (seat.stopped, seat.last_tick) = (Some(stopped), Some(self.side.tick));
+        self.mods[index].last_tick = Some(self.side.tick);
+        self.change_life(index, |life| life.stop(stopped));
     }
 
     pub(super) fn keep_and_unload(&mut self, game: &mut G, index: ModIndex) {
@@ -217,23 +219,23 @@ impl<G: 'static> Host<G> {
             Period { lane: Lane::Start, number: u64::MAX },
         );
         self.call(game, index, &hooks::Stop);
-        for token in self.seats[index].state.callbacks.take_all() {
+        for token in self.mods[index].state.callbacks.take_all() {
             self.call(game, index, &hooks::AbiReleaseCallback { token });
         }
         self.call(game, index, &hooks::AbiUnload);
         self.side.period = period;
 
-        self.side.is_running[index.0] = false;
-        let seat = &mut self.seats[index];
-        seat.state.callbacks.take_all();
-        let instance = std::mem::replace(&mut seat.instance, Instance::None);
+        self.change_life(index, Life::end);
+        let loaded = &mut self.mods[index];
+        loaded.state.callbacks.take_all();
+        let instance = std::mem::replace(&mut loaded.instance, Instance::None);
         let finished_cleanly = !matches!(instance, Instance::None);
         match &mut self.stopped_libraries {
             Some(stopped) if matches!(instance, Instance::Native(_)) => stopped.push(instance),
             _ => drop(instance),
         }
         self.side.channels.forget_mod(index);
-        seat.tier.give_up();
+        loaded.tier.give_up();
         self.drop_scripts_of(index);
         self.note_memory(index);
         self.side.save_storage(true);

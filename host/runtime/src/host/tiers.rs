@@ -7,7 +7,7 @@ use towbar_abi::Result;
 use towbar_catalog::Runtime;
 
 use super::Host;
-use super::seat::Seat;
+use super::loaded_mod::LoadedMod;
 use crate::backend::{Code, Instance, compiled};
 use crate::{Backend, Level, ModIndex};
 
@@ -69,14 +69,14 @@ impl<G: 'static> Host<G> {
     /// Compiles a running wasm mod and moves it now, whatever the plan's runtime. It waits for the
     /// compiler, so call it where a pause does no harm. The mod's results do not change.
     pub fn compile(&mut self, index: ModIndex) -> Result {
-        let seat = &mut self.seats[index];
-        match (&seat.instance, &seat.linked.code) {
+        let loaded = &mut self.mods[index];
+        match (&loaded.instance, &loaded.linked.code) {
             (Instance::Compiled(_), _) => Ok(()),
             (Instance::Wamr(_), Code::Wasm(module, compilation)) => {
-                seat.check_is_movable()?;
+                loaded.check_is_movable()?;
                 let compiled =
                     compilation.wait(deadline()).ok_or("it is still being compiled")??;
-                Ok(seat.move_to(compiled::Instance::new(&compiled, &module.parts)?)?)
+                Ok(loaded.move_to(compiled::Instance::new(&compiled, &module.parts)?)?)
             }
             _ => Err("it has no wasm running".into()),
         }
@@ -85,14 +85,14 @@ impl<G: 'static> Host<G> {
     /// One mod at most moves in a tick.
     #[cold]
     pub(super) fn advance_moves(&mut self) {
-        let (seats, mut has_moved) = (&mut self.seats, false);
+        let (mods, mut has_moved) = (&mut self.mods, false);
         self.moving.retain(|&index| {
-            let seat = &mut seats[index];
-            if !has_moved && seat.can_move() {
-                seat.advance_move().unwrap_or_else(|why| seat.tier.obstacle = Some(why));
-                has_moved = seat.backend == Backend::Wasmtime;
+            let loaded = &mut mods[index];
+            if !has_moved && loaded.can_move() {
+                loaded.advance_move().unwrap_or_else(|why| loaded.tier.obstacle = Some(why));
+                has_moved = loaded.backend == Backend::Wasmtime;
             }
-            seat.can_move()
+            loaded.can_move()
         });
     }
 
@@ -100,35 +100,38 @@ impl<G: 'static> Host<G> {
     pub(super) fn review_tiers(&mut self) {
         let runtime = self.prepared.runtime;
         self.moving.retain(|_| runtime != Runtime::Wamr);
-        for seat in self.seats.iter_mut().filter(|seat| seat.can_move()) {
-            let (own, index) = (seat.own_fuel(), seat.state.index);
-            let fuel = (own - std::mem::replace(&mut seat.tier.fuel_at_review, own)) / REVIEW_TICKS;
+        for loaded in self.mods.iter_mut().filter(|loaded| loaded.can_move()) {
+            let (own, index) = (loaded.own_fuel(), loaded.state.index);
+            let fuel =
+                (own - std::mem::replace(&mut loaded.tier.fuel_at_review, own)) / REVIEW_TICKS;
             let is_busy =
-                std::mem::take(&mut seat.tier.nanoseconds) / REVIEW_TICKS > BUSY_NANOSECONDS;
-            seat.is_timed =
-                seat.profile.is_some() || (runtime == Runtime::Auto && fuel > TIMED_FUEL);
+                std::mem::take(&mut loaded.tier.nanoseconds) / REVIEW_TICKS > BUSY_NANOSECONDS;
+            loaded.is_timed =
+                loaded.profile.is_some() || (runtime == Runtime::Auto && fuel > TIMED_FUEL);
             let is_due = runtime == Runtime::Wasmtime || (runtime == Runtime::Auto && is_busy);
             if is_due && !self.moving.contains(&index) {
                 self.moving.push(index);
             }
-            if runtime == Runtime::Wamr && !seat.tier.is_heavy() && seat.check_is_movable().is_ok()
+            if runtime == Runtime::Wamr
+                && !loaded.tier.is_heavy()
+                && loaded.check_is_movable().is_ok()
             {
-                seat.tier.heavy_reviews =
-                    if fuel >= SUGGESTING.0 { seat.tier.heavy_reviews + 1 } else { 0 };
-                if seat.tier.is_heavy() && !seat.linker.options.is_without_advice {
+                loaded.tier.heavy_reviews =
+                    if fuel >= SUGGESTING.0 { loaded.tier.heavy_reviews + 1 } else { 0 };
+                if loaded.tier.is_heavy() && !loaded.linker.options.is_without_advice {
                     let text = format!(
                         "it uses {} million units of fuel a tick, and would run faster compiled: \
                          turn on \"Compile busy mods\", which is the runtime `auto`",
                         fuel / 1_000_000
                     );
-                    self.side.log.push(self.side.tick, Some(&seat.state.id), Level::Info, text);
+                    self.side.log.push(self.side.tick, Some(&loaded.state.id), Level::Info, text);
                 }
             }
         }
     }
 }
 
-impl<G: 'static> Seat<G> {
+impl<G: 'static> LoadedMod<G> {
     fn can_move(&self) -> bool {
         matches!(self.instance, Instance::Wamr(_)) && self.tier.obstacle.is_none()
     }
@@ -171,7 +174,7 @@ impl<G: 'static> Seat<G> {
     fn move_to(&mut self, mut next: compiled::Instance<G>) -> Result<(), String> {
         let Instance::Wamr(interpreted) = &mut self.instance else { return Ok(()) };
         let globals = interpreted.globals();
-        next.take_over(interpreted.memory(), &globals)?;
+        next.take_over(interpreted.memory(), crate::gate::WrittenPages::ALL, &globals)?;
         if let Instance::Wamr(old) =
             std::mem::replace(&mut self.instance, Instance::Compiled(next.into()))
         {

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::Host;
 use super::fuel::Lane;
+use super::loaded_mod::LoadedMod;
 use super::profile::Run;
-use super::seat::Seat;
 use crate::call::{InstanceState, SideState};
 use crate::trace::Span;
 
@@ -35,7 +35,7 @@ impl Stopwatch {
     pub fn stop<G>(
         self,
         side: &mut SideState,
-        seat: &mut Seat<G>,
+        loaded: &mut LoadedMod<G>,
         row: Row<'_>,
         spent: i64,
         growth_bytes: u64,
@@ -44,20 +44,20 @@ impl Stopwatch {
         let nested = std::mem::replace(&mut side.nested_time, self.outer_nested + whole);
         let run = Run {
             time: whole.saturating_sub(nested),
-            fuel: (spent as u64).saturating_sub(seat.state.fuel_bought - self.fuel_bought),
-            host_calls: seat.state.host_calls - self.host_calls,
+            fuel: (spent as u64).saturating_sub(loaded.state.fuel_bought - self.fuel_bought),
+            host_calls: loaded.state.host_calls - self.host_calls,
             growth_bytes,
         };
         let is_of_tick = side.period.lane != Lane::Start;
-        seat.tier.nanoseconds += if is_of_tick { run.time.as_nanos() as u64 } else { 0 };
-        let Some(profile) = &mut seat.profile else { return };
+        loaded.tier.nanoseconds += if is_of_tick { run.time.as_nanos() as u64 } else { 0 };
+        let Some(profile) = &mut loaded.profile else { return };
         let row = match row {
             Row::Hook(own) => own,
             Row::Named(name) => profile.row_named(name),
         };
         let name = profile.note(row, run, is_of_tick);
         if let Some(trace) = &mut side.trace {
-            let used = Some((seat.state.id.clone(), run, seat.memory_bytes + growth_bytes));
+            let used = Some((loaded.state.id.clone(), run, loaded.memory_bytes + growth_bytes));
             trace.add(name.clone(), side.tick, self.began, whole, used);
         }
     }

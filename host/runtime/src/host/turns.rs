@@ -19,9 +19,10 @@ impl<G: 'static> Host<G> {
     }
 
     pub(super) fn end_profiled_tick(&mut self) {
-        for seat in self.seats.iter_mut().filter(|seat| seat.place.is_some()) {
-            let (memory_bytes, is_running) = (seat.memory_bytes, seat.stopped.is_none());
-            seat.profile
+        for loaded in self.mods.iter_mut().filter(|loaded| loaded.place.is_some()) {
+            let (memory_bytes, is_running) = (loaded.memory_bytes, !loaded.life.is_stopped());
+            loaded
+                .profile
                 .iter_mut()
                 .for_each(|it| it.end_tick(self.side.tick, memory_bytes, is_running));
         }

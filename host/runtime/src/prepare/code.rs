@@ -126,7 +126,8 @@ pub fn link_script<G: 'static>(
         return Err(format!("a script has at most {} MiB", limits::WASM_BYTES >> 20));
     }
     super::values::recorded(&bytes, table).map_err(|problem| problem.summary())?;
-    let terms = Terms { memory_mib, fuel: Fuel::Global, is_nan_negative: false };
+    let terms =
+        Terms { memory_mib, fuel: Fuel::Global, is_nan_negative: false, marks_writes: true };
     let file = towbar_catalog::sha256(&bytes);
     let source = Source::new(path.into(), (bytes, ""), terms, table, Cache::default());
     let identity = (file, source.code_sha256().map_err(|problem| problem.summary())?);

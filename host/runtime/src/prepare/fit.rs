@@ -16,7 +16,7 @@ pub fn check<G>(manifest: &Manifest, table: &Table<G>, options: &Options) -> Res
             .problem(&["env_version"], message)
             .help("update the game, or use an older mod"));
     }
-    let limits = options.limits;
+    let limits = options.quotas.limits();
     let asked = [
         ("fuel", manifest.fuel, limits.max_fuel),
         ("memory_mib", manifest.memory_mib.map(u64::from), limits.max_memory_mib.into()),

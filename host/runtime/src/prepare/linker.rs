@@ -82,11 +82,11 @@ impl<G: 'static> Linker<G> {
             return Ok(same);
         }
         let values = values::recorded(&bytes, &self.table)?;
-        let memory_mib = manifest.memory_mib.unwrap_or(self.options.limits.memory_mib);
+        let memory_mib = manifest.memory_mib.unwrap_or(self.options.quotas.limits().memory_mib);
         // The processor's own NaN is what a native build of the same mod gets.
         let is_nan_negative = cfg!(any(target_arch = "x86", target_arch = "x86_64"))
             && self.options.determinism != Determinism::CrossPlatform;
-        let terms = Terms { memory_mib, fuel: Fuel::Stored, is_nan_negative };
+        let terms = Terms { memory_mib, fuel: Fuel::Stored, is_nan_negative, marks_writes: false };
         let linked = chosen.map(|Chosen { file, is_native }| {
             let linked = match is_native {
                 true => code::link_native(file, bytes, &self.table),

@@ -9,7 +9,8 @@ use towbar_catalog::{Pack, Storage};
 
 use super::progress::{Progress, ProgressListener};
 use crate::call::StorageSource;
-use crate::{Limits, TICKS_PER_SECOND};
+use crate::ledger::QuotaValues;
+use crate::{Limits, Quota, TICKS_PER_SECOND};
 
 /// How far a game promises that the same mods and input give the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
@@ -42,7 +43,7 @@ impl std::str::FromStr for Determinism {
 pub struct Options {
     pub(crate) game_id: Option<String>,
     pub(crate) game_packs: Vec<Arc<Pack>>,
-    pub(crate) limits: Limits,
+    pub(crate) quotas: QuotaValues,
     pub(crate) seed: Option<u64>,
     pub(crate) determinism: Determinism,
     pub(crate) storage: StorageSource,
@@ -91,9 +92,17 @@ impl Options {
         if genre.has_no_ticks { 0 } else { self.tick_rate.unwrap_or(TICKS_PER_SECOND) }
     }
 
-    /// How much mods may use.
-    pub fn limits(self, limits: Limits) -> Self {
-        Self { limits, ..self }
+    /// Sets the main quotas together.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.quotas.set_limits(limits);
+        self
+    }
+
+    /// Sets how much mods may use of one thing, in the quota's own [unit](Quota::unit). Those that every
+    /// game has are in [`quotas`](mod@crate::quotas), and the world and the stage each have such a module.
+    pub fn quota(mut self, quota: &Quota, value: u64) -> Self {
+        self.quotas.set(quota, value);
+        self
     }
 
     /// The world's seed, from which each mod's random numbers come. By default it is 0,

@@ -12,7 +12,8 @@ use serde_json::{Map, Value};
 use towbar_catalog::{Plan, Runtime, Storage, limits};
 
 pub use super::lifeline::GRACE;
-use crate::{Determinism, Limits, LogEntry, ModStatus, Options, Span};
+use crate::ledger::QuotaValues;
+use crate::{Determinism, LogEntry, ModStatus, Options, Span};
 
 /// It holds the tool's address, a space, and a secret that the game says first.
 pub const VARIABLE: &str = "TOWBAR_TOOL";
@@ -57,7 +58,7 @@ pub struct PlannedMod {
 pub struct Choices {
     seed: Option<u64>,
     determinism: Determinism,
-    limits: Option<Limits>,
+    quotas: QuotaValues,
     storage_home: Option<PathBuf>,
     is_scratch: bool,
     /// By id, and whether it is the server's.
@@ -179,7 +180,7 @@ impl Choices {
         Self {
             seed: options.seed,
             determinism: options.determinism,
-            limits: Some(options.limits).filter(|limits| *limits != Limits::default()),
+            quotas: options.quotas.clone(),
             storage_home: options.storage.home.as_ref().and_then(|it| std::path::absolute(it).ok()),
             is_scratch: options.storage.is_scratch,
             stored: stored.collect(),
@@ -201,7 +202,7 @@ impl Choices {
         (options.storage.home, options.storage.is_scratch) =
             (self.storage_home.clone(), self.is_scratch);
         (options.seed, options.determinism) = (self.seed, self.determinism);
-        options.limits = self.limits.unwrap_or(options.limits);
+        self.quotas.lay_over(&mut options.quotas);
         options.cache_folder.clone_from(&self.cache_folder);
         (options.timing, options.tracing) = (self.timing, self.tracing);
         (options.is_without_advice, options.copies_log) = (self.is_without_advice, true);

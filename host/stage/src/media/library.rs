@@ -8,13 +8,12 @@ use std::sync::{Arc, Weak};
 use rustc_hash::FxHashMap;
 use towbar::catalog::text::fold;
 use towbar::catalog::{Resource, Resources};
-use towbar::{Call, ErrorKind, Host, Level, ModIndex, Result};
+use towbar::{Call, Host, Ledger, Level, ModIndex, Result};
 use towbar_world::idl::ShapeKind;
 
 use super::{Audio, Files, Medium, MeshData, Picture, shapes};
-
-/// A mod that holds this much loads no more.
-const MIB_PER_MOD: usize = 512;
+use crate::charge::Charge;
+use crate::quotas::MEDIA_MEMORY;
 
 const PATH_BYTES: usize = 1024;
 
@@ -27,10 +26,7 @@ pub struct Library {
     pub(super) pictures: Shelf<Picture>,
     pub(super) audio: Shelf<Audio>,
     shapes: FxHashMap<i32, Rc<Loaded<MeshData>>>,
-    weights: Weights,
 }
-
-type Weights = FxHashMap<Option<ModIndex>, usize>;
 
 pub struct Shelf<T> {
     /// By folded path. A load that is only offered may see another version of a file than the rest do.
@@ -52,21 +48,21 @@ pub struct Loaded<T> {
     sources: RefCell<Vec<(String, Option<Resource>)>>,
     /// The packs that it was last compared with, and whether its sources are theirs.
     verdict: RefCell<(Weak<Resources>, bool)>,
-    weight: Cell<usize>,
+    charge: RefCell<Option<Charge>>,
     pub is_placeholder: Cell<bool>,
 }
 
 impl<T> Loaded<T> {
     /// One that comes from no file.
     pub fn made(name: &str, data: Arc<T>) -> Self {
-        let (sources, verdict, weight, is_placeholder) = Default::default();
+        let (sources, verdict, charge, is_placeholder) = Default::default();
         Self {
             path: name.to_owned(),
             payer: None,
             data: data.into(),
             sources,
             verdict,
-            weight,
+            charge,
             is_placeholder,
         }
     }
@@ -95,41 +91,33 @@ impl<T: Medium> Shelf<T> {
     }
 
     /// Returns the lines for the log.
-    fn fill(
-        &mut self,
-        loaded: &Loaded<T>,
-        resources: &Resources,
-        weights: &mut Weights,
-    ) -> Vec<String> {
+    fn fill(&mut self, loaded: &Loaded<T>, resources: &Resources, ledger: &Ledger) -> Vec<String> {
         let mut files = Files::new(resources, &loaded.path);
         let decoded = files.decode::<T>();
         loaded.is_placeholder.set(decoded.is_none());
         loaded.data.replace(decoded.map_or_else(|| self.placeholder(), Arc::new));
         loaded.sources.replace(files.sources);
         loaded.verdict.take();
-        let total = weights.entry(loaded.payer).or_default();
-        *total = *total + files.weight - loaded.weight.replace(files.weight);
+        loaded.charge.replace(Some(Charge::add(ledger, loaded.payer, &MEDIA_MEMORY, files.weight)));
         files.complaints
     }
 
     /// Of those that nothing uses.
-    fn discard(&mut self, weights: &mut Weights, is_unwanted: impl Fn(&Loaded<T>) -> bool) {
+    fn discard(&mut self, is_unwanted: impl Fn(&Loaded<T>) -> bool) {
         self.versions.retain(|_, versions| {
-            for gone in versions.extract_if(.., |it| Rc::strong_count(it) == 1 && is_unwanted(it)) {
-                *weights.entry(gone.payer).or_default() -= gone.weight.get();
-            }
+            versions.retain(|it| Rc::strong_count(it) > 1 || !is_unwanted(it));
             !versions.is_empty()
         });
     }
 
-    fn follow_mods<G: 'static>(&mut self, mods: &mut Host<G>, weights: &mut Weights) {
+    fn follow_mods<G: 'static>(&mut self, mods: &mut Host<G>) {
         let resources = mods.resources().clone();
-        self.discard(weights, |it| {
+        self.discard(|it| {
             !it.is_current(&resources) || it.payer.is_some_and(|it| !mods.is_running(it))
         });
         let stale = self.versions.values().flatten().filter(|it| !it.is_current(&resources));
         for loaded in Vec::from_iter(stale.cloned()) {
-            let complaints = self.fill(&loaded, &resources, weights);
+            let complaints = self.fill(&loaded, &resources, mods.ledger());
             complaints.into_iter().for_each(|line| mods.log(loaded.payer, Level::Warn, line));
         }
     }
@@ -147,9 +135,11 @@ impl Library {
             return Ok(found);
         }
         call.charge(MISS_FUEL)?;
-        let (loaded, complaints) = self.decode(&resources, Some(call.caller()), path)?;
+        let (loaded, complaints) =
+            self.decode(&resources, call.ledger(), Some(call.caller()), path)?;
         complaints.iter().for_each(|line| call.log(Level::Warn, line));
-        call.charge(loaded.weight.get() as u64 / 2).map(|()| loaded)
+        let bytes = loaded.charge.borrow().as_ref().map_or(0, Charge::amount);
+        call.charge(bytes as u64 / 2).map(|()| loaded)
     }
 
     /// The file's own mod pays, or else `author`. Gives none if that one has no room.
@@ -163,7 +153,7 @@ impl Library {
         self.find(&resources, path).or_else(|| {
             let payer =
                 resources.get(path).map_or(author, Resource::owner).and_then(|id| mods.find(id));
-            let (loaded, lines) = match self.decode(&resources, payer, path) {
+            let (loaded, lines) = match self.decode(&resources, mods.ledger(), payer, path) {
                 Ok((loaded, complaints)) => (Some(loaded), complaints),
                 Err(refusal) => (None, vec![format!("a {} has a placeholder: {refusal}", T::NOUN)]),
             };
@@ -190,30 +180,24 @@ impl Library {
     fn decode<T: Medium>(
         &mut self,
         resources: &Resources,
+        ledger: &Ledger,
         payer: Option<ModIndex>,
         path: &str,
     ) -> Result<(Rc<Loaded<T>>, Vec<String>)> {
         if path.len() > PATH_BYTES {
             return Err(crate::numbers::invalid(format!("a path has at most {PATH_BYTES} bytes")));
         }
-        let is_full =
-            |weights: &Weights| weights.get(&payer).is_some_and(|it| *it >= MIB_PER_MOD << 20);
-        if is_full(&self.weights) {
-            self.meshes.discard(&mut self.weights, |it| it.payer == payer);
-            self.pictures.discard(&mut self.weights, |it| it.payer == payer);
-            self.audio.discard(&mut self.weights, |it| it.payer == payer);
+        // A file's size is known only once it is decoded, so the last one may go over.
+        if ledger.room(payer, &MEDIA_MEMORY) == 0 {
+            self.meshes.discard(|it| it.payer == payer);
+            self.pictures.discard(|it| it.payer == payer);
+            self.audio.discard(|it| it.payer == payer);
         }
-        if is_full(&self.weights) {
-            let refusal =
-                format!("the mod already holds {MIB_PER_MOD} MiB of meshes, textures and sounds");
-            return Err(ErrorKind::Quota.because(refusal));
-        }
-        let mut weights = std::mem::take(&mut self.weights);
+        ledger.require_room(payer, &MEDIA_MEMORY, 1)?;
         let shelf = T::shelf(self);
         let loaded = Rc::new(Loaded { payer, ..Loaded::made(path, shelf.placeholder()) });
-        let complaints = shelf.fill(&loaded, resources, &mut weights);
+        let complaints = shelf.fill(&loaded, resources, ledger);
         shelf.versions.entry(fold(path)).or_default().push(loaded.clone());
-        self.weights = weights;
         Ok((loaded, complaints))
     }
 
@@ -229,9 +213,9 @@ impl Library {
     }
 
     pub fn follow_mods<G: 'static>(&mut self, mods: &mut Host<G>) {
-        self.meshes.follow_mods(mods, &mut self.weights);
-        self.pictures.follow_mods(mods, &mut self.weights);
-        self.audio.follow_mods(mods, &mut self.weights);
+        self.meshes.follow_mods(mods);
+        self.pictures.follow_mods(mods);
+        self.audio.follow_mods(mods);
     }
 
     pub fn placeholders(&self) -> BTreeSet<&str> {

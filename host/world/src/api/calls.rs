@@ -12,10 +12,10 @@ use crate::idl::{
     WorldApi,
 };
 use crate::numbers::{DISTANCE, FORCE, vec3, vector};
-use crate::objects::alive;
+use crate::objects::{Connection, alive};
 use crate::physics::Push;
 use crate::scenes::Sort;
-use crate::signals::{Connection, Handler};
+use crate::signals::Handler;
 use crate::{Body, HasWorld, Object, Phases, Press, Transform, invalid};
 
 /// Keeps the signatures on one line.
@@ -85,7 +85,7 @@ impl<G: HasWorld> WorldApi for G {
     }
 
     fn object_set_parent(&mut self, call: C, this: Object, parent: Option<Object>) -> Result {
-        self.world().charge_for_family(call, this)?;
+        self.world().objects.charge_for_family(call, this)?;
         self.world().told_for(call, |world| world.set_parent(this, parent))
     }
 
@@ -107,7 +107,7 @@ impl<G: HasWorld> WorldApi for G {
 
     fn object_despawn(&mut self, call: C, this: Object) -> Result {
         changing(call)?;
-        self.world().charge_for_family(call, this)?;
+        self.world().objects.charge_for_family(call, this)?;
         self.world().despawn(this)
     }
 
@@ -116,25 +116,27 @@ impl<G: HasWorld> WorldApi for G {
     }
 
     fn object_teleport(&mut self, call: C, this: Object, position: Vec3, rotation: Quat) -> Result {
-        self.world().charge_for_family(call, this)?;
+        self.world().objects.charge_for_family(call, this)?;
         self.world().teleport(this, position, rotation)
     }
 
     fn object_track(&mut self, call: C, this: Object) -> Result<Slot> {
-        self.world().track(call, this)
+        self.world().objects.track(call, this)
     }
 
     fn object_untrack(&mut self, call: C, this: Object) -> Result {
-        self.world().untrack(call, this);
+        self.world().objects.untrack(call, this);
         Ok(())
     }
 
     fn transforms_fetch(&mut self, call: C) -> Result {
-        self.world().fill_transforms(call)
+        self.world().objects.fill_transforms(call)
     }
 
     fn transforms_store(&mut self, call: C) -> Result {
-        self.world().take_transforms(call)
+        let world = self.world();
+        world.require_server("moves objects")?;
+        world.objects.take_transforms(call).map(|()| world.simulation().follow_changes())
     }
 
     fn object_components(&mut self, _: C, this: Object) -> Result<Vec<String>> {
@@ -198,7 +200,7 @@ impl<G: HasWorld> WorldApi for G {
     ) -> Result {
         changing(call)?;
         self.world().table_for(call, component)?;
-        self.world().charge_for_family(call, this)?;
+        self.world().objects.charge_for_family(call, this)?;
         let fields = parse_json(call, if json.trim().is_empty() { "{}" } else { json })?;
         self.world().told_for(call, |world| world.add_component(this, component, &fields))
     }
@@ -307,7 +309,7 @@ impl<G: HasWorld> WorldApi for G {
     fn body_set_velocity(&mut self, _: C, this: Body, value: Vec3) -> Result {
         let (_, spin) = alive(self.world().velocities(this.into()))?;
         vector("velocity", value, DISTANCE)
-            .map(|it| self.world().set_velocities(this.into(), it, spin))
+            .map(|it| self.world().simulation().set_velocities(this.into(), it, spin))
     }
 
     fn body_angular_velocity(&mut self, _: C, this: Body) -> Result<Vec3> {
@@ -317,7 +319,7 @@ impl<G: HasWorld> WorldApi for G {
     fn body_set_angular_velocity(&mut self, _: C, this: Body, value: Vec3) -> Result {
         let (velocity, _) = alive(self.world().velocities(this.into()))?;
         vector("spin", value, DISTANCE)
-            .map(|it| self.world().set_velocities(this.into(), velocity, it))
+            .map(|it| self.world().simulation().set_velocities(this.into(), velocity, it))
     }
 
     fn body_add_force(&mut self, call: C, this: Body, force: Vec3, at: Vec3) -> Result {
@@ -345,7 +347,7 @@ impl<G: HasWorld> WorldApi for G {
     }
 
     fn character_walk(&mut self, call: C, this: Character, motion: Vec3) -> Result<Movement> {
-        self.world().charge_for_family(call, this.into())?;
+        self.world().objects.charge_for_family(call, this.into())?;
         self.world().paid_for(call, |world| world.walk(this.into(), motion))
     }
 
@@ -572,7 +574,7 @@ impl<G: HasWorld> WorldApi for G {
 
     fn timers_start(&mut self, call: C, name: &str, seconds: f32, repeats: bool) -> Result {
         not_starting(call)?;
-        self.world().timers.start(call.caller(), call.tick(), name, seconds, repeats)
+        self.world().timers.start(call, name, seconds, repeats)
     }
 
     fn timers_stop(&mut self, call: C, name: &str) -> Result<bool> {

@@ -12,9 +12,9 @@ use crate::fields::Value;
 use crate::idl::{Shape, ShapeKind, Solid, Upright};
 use crate::physics::Push;
 use crate::scenes::{Order, Sort, Spawner};
-use crate::{Object, World, refused};
+use crate::{Object, World, quotas, refused};
 
-/// For each object of a list or a family.
+/// For each object of a list.
 const OBJECT_FUEL: u64 = 100;
 
 /// For each byte of JSON that is read.
@@ -76,7 +76,7 @@ pub fn charge_for_copy(
     row: &[Value],
 ) -> Result {
     if world.components[table].hooks().is_some() {
-        world.charge_for_family(call, object)?;
+        world.objects.charge_for_family(call, object)?;
     }
     call.charge(Value::weigh(row) as u64 * 4)
 }
@@ -112,17 +112,10 @@ impl World {
         self.place(&order, Spawner { owner: Some(call.caller()), call: Some(call) })
     }
 
-    pub(crate) fn charge_for_family(&self, call: &mut Call<'_>, object: Object) -> Result {
-        match self.objects.identity(object).is_some_and(|it| !it.children.is_empty()) {
-            true => call.charge(self.objects.family(object).len() as u64 * 4 * OBJECT_FUEL),
-            false => Ok(()),
-        }
-    }
-
     /// A body whose colliders have changed is weighed first.
     fn push_for(&mut self, call: &mut Call<'_>, body: Object, push: Push) -> Result {
         self.paid_for(call, |world| {
-            world.push(body, push);
+            world.simulation().push(body, push);
             Ok(())
         })
     }
@@ -147,6 +140,21 @@ impl World {
         self.unpaid_fuel = 0;
         let result = work(self);
         call.charge(self.unpaid_fuel).and(result)
+    }
+
+    /// The same for work that the clients must be told of step by step. Undoing such a change adds
+    /// another, so they have a quota of their own.
+    pub(crate) fn told_for<T>(
+        &mut self,
+        call: &mut Call<'_>,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        call.ledger().require_room(call.caller(), &quotas::CHANGES, 1)?;
+        let before = self.objects.log.weight_for_clients();
+        let result = self.paid_for(call, work);
+        let added = self.objects.log.weight_for_clients() - before;
+        call.ledger().add(call.caller(), &quotas::CHANGES, added);
+        result
     }
 }
 

@@ -6,21 +6,21 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value as Json, json};
+use towbar::ModIndex;
 use towbar::catalog::text::fold;
 use towbar::catalog::{JsonFile, Problem, sha256};
 
 use super::Assets;
 use crate::World;
 use crate::api::JSON_FUEL;
-use crate::fields::{Data, Links, Origin, Reading, Row, Schema, Value};
-use crate::roster::{Blamed, Source};
+use crate::fields::Blamed;
+use crate::fields::{Data, Links, Part, Reading, Row, Schema, Value};
+use crate::quotas::WORLD_MEMORY;
+use crate::roster::Source;
 use crate::scenes::weigh_json;
 
 /// How many assets may lead one to the next.
 const CHAIN: usize = 32;
-
-/// For the shared assets of one mod, with what has been set in them.
-pub const MIB_PER_MOD: usize = 64;
 
 /// For one file once it is parsed. A whole chain is held while its last is read.
 const PARSED_MIB: usize = 16;
@@ -40,8 +40,10 @@ pub struct File {
     pub revision: u32,
     /// The mods have changed since.
     pub is_stale: bool,
-    /// The mod that it counts against, and for how much. One from a save counts once it is read.
+    /// The id of the mod whose file it is.
     pub owner: Option<String>,
+    /// Whom it counts against, and for how much. One from a save counts once it is read.
+    pub payer: Option<ModIndex>,
     pub weight: usize,
 }
 
@@ -62,16 +64,13 @@ impl Assets {
     }
 
     /// Adds a file, or replaces it.
-    pub(super) fn store_file(&mut self, key: Arc<str>, file: File) -> Result<(), String> {
+    pub(super) fn store_file(&mut self, key: Arc<str>, file: File) -> towbar::Result {
         let earlier = self.files.get(&key);
-        let freed = earlier.filter(|it| it.owner == file.owner).map_or(0, |it| it.weight);
-        let taken = self.file_bytes.entry(file.owner.clone()).or_default();
-        if *taken - freed + file.weight > MIB_PER_MOD << 20 {
-            return Err(format!("the shared assets of a mod hold at most {MIB_PER_MOD} MiB"));
-        }
-        *taken += file.weight;
+        let freed = earlier.filter(|it| it.payer == file.payer).map_or(0, |it| it.weight);
+        self.ledger.require_room(file.payer, &WORLD_MEMORY, file.weight.saturating_sub(freed))?;
+        self.ledger.add(file.payer, &WORLD_MEMORY, file.weight);
         if let Some(earlier) = self.files.insert(key, file) {
-            *self.file_bytes.entry(earlier.owner).or_default() -= earlier.weight;
+            self.ledger.give_back(earlier.payer, &WORLD_MEMORY, earlier.weight);
         }
         Ok(())
     }
@@ -190,10 +189,21 @@ impl World {
         }
         let (path, schema) = (source.path.clone(), data.schema.clone());
         let owner = source.owner.clone();
+        let payer = owner.as_ref().and_then(|id| Some(self.roster.get(id)?.index));
         let weight = parsed + Value::weigh(&data.row);
-        let file =
-            File { path, data, unchanged, contents, revision, is_stale: false, owner, weight };
-        self.assets.store_file(key.clone(), file).map_err(|why| source.file.problem(&[], why))?;
+        let file = File {
+            path,
+            data,
+            unchanged,
+            contents,
+            revision,
+            is_stale: false,
+            owner,
+            payer,
+            weight,
+        };
+        let stored = self.assets.store_file(key.clone(), file);
+        stored.map_err(|why| source.file.problem(&[], why.message()))?;
         Ok((key, schema))
     }
 
@@ -220,13 +230,12 @@ impl World {
     pub(crate) fn read_asset(&mut self, file: &Arc<JsonFile>) -> Result<Data, Problem> {
         let Written { type_name, .. } = file.read()?;
         let schema = self.assets.schema(&type_name).map_err(|why| file.problem(&["type"], why))?;
-        let row = match &file.value()["data"] {
-            Json::Null => schema.defaults.clone(),
-            fields => {
-                Reading::new(self, Origin::of(file).at("data"), &schema.name, Links::Now(None))
-                    .row(&schema, &schema.defaults, fields)?
-            }
-        };
+        let row =
+            match Part::top(file).get("data") {
+                None => schema.defaults.clone(),
+                Some(fields) => Reading::new(self, Some(&fields), &schema.name, Links::Now(None))
+                    .row(&schema, &schema.defaults, fields.json)?,
+            };
         Ok(Data { schema, row })
     }
 

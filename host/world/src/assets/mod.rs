@@ -9,17 +9,17 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use towbar::catalog::text::{fold, suggestion};
-use towbar::{ErrorKind, ModIndex, Result};
+use towbar::{Ledger, ModIndex, Result};
 
 use crate::fields::{Data, Kind, Member, Schema, Value};
 use crate::idl::Asset;
 use crate::invalid;
-pub use files::MIB_PER_MOD;
+use crate::quotas::WORLD_MEMORY;
 pub use saving::SavedAssets;
 pub use views::{Place, View};
 
-const COPIES_PER_MOD: usize = 1024;
-const COPIED_BYTES_PER_MOD: usize = 16 << 20;
+/// What a duplicate counts as beside its values, for its handle and its place in the maps.
+const DUPLICATE_BYTES: usize = 1024;
 
 #[derive(Clone, Default)]
 pub struct Assets {
@@ -27,8 +27,7 @@ pub struct Assets {
     types: BTreeMap<String, Defined>,
     /// By folded path.
     files: BTreeMap<Arc<str>, files::File>,
-    /// What those weigh, by the mod that they are from.
-    file_bytes: BTreeMap<Option<String>, usize>,
+    ledger: Ledger,
     /// The paths of the files that are being read.
     loading: Vec<String>,
     copies: BTreeMap<u64, Duplicate>,
@@ -65,6 +64,12 @@ impl Schema {
 }
 
 impl Assets {
+    pub fn use_ledger(&mut self, ledger: &Ledger) {
+        self.ledger = ledger.clone();
+        self.files.values().for_each(|file| ledger.add(file.payer, &WORLD_MEMORY, file.weight));
+        self.copies.values().for_each(|copy| ledger.add(copy.owner, &WORLD_MEMORY, copy.weight));
+    }
+
     /// Returns whether the layout is a new one.
     pub fn define(&mut self, owner: ModIndex, schema: Arc<Schema>) -> bool {
         let same = self.layout(&schema.name).filter(|earlier| **earlier == schema).cloned();
@@ -106,9 +111,8 @@ impl Assets {
     }
 
     pub fn follow_mods(&mut self, goes_on: impl Fn(ModIndex) -> bool) {
-        for (key, _) in Vec::from_iter(self.copies.extract_if(.., |_, copy| !goes_on(copy.owner))) {
-            self.forget(Place::Copy(key));
-        }
+        let orphans = self.copies.iter().filter(|(_, copy)| !goes_on(copy.owner));
+        Vec::from_iter(orphans.map(|it| *it.0)).into_iter().for_each(|key| self.remove_copy(key));
     }
 
     pub fn schemas(&self) -> impl Iterator<Item = &Arc<Schema>> {
@@ -133,18 +137,18 @@ impl Assets {
     }
 
     fn store_copy(&mut self, key: u64, owner: ModIndex, data: Data) -> Result {
-        let weight = Value::weigh(&data.row);
-        let others =
-            self.copies.iter().filter(|&(&other, copy)| copy.owner == owner && other != key);
-        let (count, bytes) =
-            others.fold((1, weight), |sum, (_, it)| (sum.0 + 1, sum.1 + it.weight));
-        if count > COPIES_PER_MOD || bytes > COPIED_BYTES_PER_MOD {
-            let limit = COPIED_BYTES_PER_MOD >> 20;
-            let message =
-                format!("a mod has at most {COPIES_PER_MOD} duplicates, of {limit} MiB in all");
-            return Err(ErrorKind::Quota.because(message));
-        }
+        let weight = DUPLICATE_BYTES + Value::weigh(&data.row);
+        let had = self.copies.get(&key).map_or(0, |copy| copy.weight);
+        self.ledger.take(owner, &WORLD_MEMORY, weight.saturating_sub(had))?;
+        self.ledger.give_back(owner, &WORLD_MEMORY, had.saturating_sub(weight));
         self.copies.insert(key, Duplicate { owner, data, weight });
         Ok(())
+    }
+
+    fn remove_copy(&mut self, key: u64) {
+        if let Some(Duplicate { owner, weight, .. }) = self.copies.remove(&key) {
+            self.ledger.give_back(owner, &WORLD_MEMORY, weight);
+        }
+        self.forget(Place::Copy(key));
     }
 }

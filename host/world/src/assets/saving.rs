@@ -53,8 +53,9 @@ impl Assets {
         for SavedFile { path, owner, data, unchanged, contents, revision } in saved.files {
             let data = layouts.restored_data(&data)?;
             let unchanged = unchanged.map(|data| layouts.restored_data(&data)).transpose()?;
-            let (key, is_stale, weight) = (fold(&path).into(), false, 0);
-            let file = File { path, data, unchanged, contents, revision, is_stale, owner, weight };
+            let (key, is_stale, payer, weight) = (fold(&path).into(), false, None, 0);
+            let file =
+                File { path, data, unchanged, contents, revision, is_stale, owner, payer, weight };
             self.files.insert(key, file);
         }
         Ok(())
@@ -67,7 +68,7 @@ impl Assets {
                 || !self.types.contains_key(&fold(&it.data.schema.name))
         };
         for (_, file) in self.files.extract_if(.., is_gone) {
-            *self.file_bytes.entry(file.owner).or_default() -= file.weight;
+            self.ledger.give_back(file.payer, &crate::quotas::WORLD_MEMORY, file.weight);
         }
     }
 }

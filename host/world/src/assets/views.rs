@@ -7,7 +7,7 @@ use towbar::catalog::text::fold;
 use towbar::{ErrorKind, ModIndex, Result};
 
 use super::Assets;
-use crate::fields::{Data, Links, Origin, Reading, Row, Value};
+use crate::fields::{Data, Links, Reading, Row, Value};
 use crate::idl::Asset;
 use crate::{Object, World, invalid, refused};
 
@@ -78,8 +78,7 @@ impl Assets {
         let is_own = |key: &u64| self.copies.get(key).is_some_and(|copy| copy.owner == caller);
         match self.view(asset)? {
             &View { place: Place::Copy(key), ref path } if path.is_empty() && is_own(&key) => {
-                self.copies.remove(&key);
-                self.forget(Place::Copy(key));
+                self.remove_copy(key);
                 Ok(())
             }
             _ => Err(invalid("a mod can discard only its own duplicates")),
@@ -155,7 +154,7 @@ impl World {
 
     pub(crate) fn set_in_asset(&mut self, asset: Asset, pointer: &str, json: &Json) -> Result {
         let Data { schema, row } = self.asset_data(asset)?;
-        let mut reading = Reading::new(self, Origin::default(), &schema.name, Links::Now(None));
+        let mut reading = Reading::new(self, None, &schema.name, Links::Now(None));
         let row = reading.row_with(&schema, &row, pointer, json).map_err(refused)?;
         self.write_asset(asset, Data { schema, row })
     }
@@ -174,8 +173,7 @@ impl World {
                 file.weight = beside_its_row + Value::weigh(&data.row);
                 let earlier = std::mem::replace(&mut file.data, Data::clone(&data));
                 file.unchanged.get_or_insert(earlier);
-                let stored = self.assets.store_file(path.clone(), file);
-                stored.map_err(|why| ErrorKind::Quota.because(why))?;
+                self.assets.store_file(path.clone(), file)?;
                 self.forget_lost_views(Place::File(path), &data.row);
                 Ok(())
             }

@@ -5,7 +5,7 @@ use towbar::{Error, ErrorKind, Result, Side};
 
 use super::TRANSFORM;
 use crate::assets::Place;
-use crate::fields::{Links, Origin, Reading, Row, Value};
+use crate::fields::{Links, Reading, Row, Value};
 use crate::objects::alive;
 use crate::{Object, World, invalid, refused};
 
@@ -46,8 +46,7 @@ impl World {
     pub fn set(&mut self, object: Object, component: &str, pointer: &str, json: &Json) -> Result {
         let (table, row) = self.existing_row(object, component)?;
         let schema = self.components[table].schema.clone();
-        let mut reading =
-            Reading::new(self, Origin::default(), &schema.name, Links::Now(Some(object)));
+        let mut reading = Reading::new(self, None, &schema.name, Links::Now(Some(object)));
         let row = reading.row_with(&schema, &row, pointer, json).map_err(refused)?;
         self.write_row(table, object, row)
     }
@@ -56,8 +55,7 @@ impl World {
     pub fn add_component(&mut self, object: Object, component: &str, fields: &Json) -> Result {
         let table = self.components.find(component).map_err(invalid)?;
         let schema = self.components[table].schema.clone();
-        let mut reading =
-            Reading::new(self, Origin::default(), &schema.name, Links::Now(Some(object)));
+        let mut reading = Reading::new(self, None, &schema.name, Links::Now(Some(object)));
         let row = reading.row(&schema, &schema.defaults, fields).map_err(refused)?;
         self.unpaid_fuel += Value::weigh(&row) as u64;
         self.add_row(table, object, row)
@@ -128,8 +126,10 @@ impl World {
             identity.tables.insert(place, table);
         }
         self.tell_row(table, object, &row);
-        self.components.store(table, object, Some(row.clone()));
+        self.components.store(&mut self.objects.log, table, object, Some(row.clone()));
         match self.components[table].hooks() {
+            // The object's placement already says the same.
+            Some(_) if table == TRANSFORM => {}
             Some(hooks) => (hooks.apply)(&row, None, self, object),
             None => {
                 self.components[table].unborn.insert(object);
@@ -142,7 +142,7 @@ impl World {
         if let Some(hooks) = self.components[table].hooks() {
             (hooks.detach)(self, object);
         }
-        self.components.store(table, object, None);
+        self.components.store(&mut self.objects.log, table, object, None);
         self.components.forget_told(table, object);
         self.assets.forget(Place::Component(table, object));
         let own = &mut self.components[table];
@@ -182,9 +182,7 @@ impl World {
         self.check_row(table, &row, |_| true).map_err(invalid)?;
         self.components
             .require_room(table, Value::weigh(&row).saturating_sub(Value::weigh(earlier)))?;
-        let own = &mut self.components[table];
-        own.changed.note(object, mask);
-        own.changed.limit_to(own.rows.len());
+        self.objects.log.note_fields(table, object, mask);
         if self.side == Side::Server {
             self.components.keep_secrets(table, object, &row);
         }
@@ -193,7 +191,7 @@ impl World {
     }
 
     pub(crate) fn replace_row(&mut self, table: usize, object: Object, row: Row, earlier: &Row) {
-        self.components.store(table, object, Some(row.clone()));
+        self.components.store(&mut self.objects.log, table, object, Some(row.clone()));
         self.forget_lost_views(Place::Component(table, object), &row);
         if let Some(hooks) = self.components[table].hooks() {
             (hooks.apply)(&row, Some(earlier), self, object);

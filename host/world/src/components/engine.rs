@@ -2,7 +2,7 @@
 
 use towbar::Result;
 
-use super::{Driver, Table};
+use super::{Driver, Table, Tables};
 use crate::fields::{Kind, Row, Schema};
 use crate::{Described, Object, World, invalid};
 
@@ -44,6 +44,18 @@ pub struct Hooks {
     pub logs_live_fields: bool,
 }
 
+impl Tables {
+    /// An object's component of the game's own, with its live fields as they were last set.
+    pub fn stored<C: EngineComponent>(&self, object: Object) -> Option<C> {
+        self[self.get(C::NAME)?].rows.get(object).map(|row| C::from_row(&row))
+    }
+
+    /// Oldest first, and the dormant ones too.
+    pub fn objects_with<C: EngineComponent>(&self) -> std::borrow::Cow<'_, [Object]> {
+        self.get(C::NAME).map(|table| self[table].rows.objects()).unwrap_or_default()
+    }
+}
+
 impl World {
     /// Lets files and mods use a component of the game's. Define it after those that it requires,
     /// and before the mods start.
@@ -77,14 +89,9 @@ impl World {
 
     /// An object's component of the game's own.
     pub fn component<C: EngineComponent>(&self, object: Object) -> Option<C> {
-        let mut component: C = self.stored(object)?;
+        let mut component: C = self.components.stored(object)?;
         component.refresh(self, object);
         Some(component)
-    }
-
-    /// The same, with its live fields as they were last set.
-    pub(crate) fn stored<C: EngineComponent>(&self, object: Object) -> Option<C> {
-        self.components[self.components.get(C::NAME)?].rows.get(object).map(|row| C::from_row(&row))
     }
 
     /// The objects that have a component of the game's own, oldest first. None is dormant.

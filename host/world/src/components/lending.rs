@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use towbar::{Call, Result, Side};
 
-use super::{BYTES_PER_MOD, Cell};
+use super::Cell;
 use crate::assets::Place;
 use crate::fields::{Decoder, Encoder, ForMod, Sender, Value};
-use crate::{Object, World, invalid};
+use crate::{Object, World, invalid, quotas};
 
 /// Rows as a mod was given them.
 pub struct LentRows {
@@ -109,13 +109,17 @@ impl World {
                 if self.side == Side::Server && replicated >> place & 1 == 0 {
                     self.components.keep_first_values(table, object, slot, &mut next_told);
                 }
-                self.components.store_bytes(table, object, slot, range.start, new);
+                self.components.store_bytes(
+                    &mut self.objects.log,
+                    table,
+                    (object, slot),
+                    range.start,
+                    new,
+                );
                 changed |= 1 << place;
             }
-            self.components[table].changed.note(object, changed & replicated);
+            self.objects.log.note_fields(table, object, changed & replicated);
         }
-        let own = &mut self.components[table];
-        own.changed.limit_to(own.rows.len());
         verdict
     }
 
@@ -128,7 +132,8 @@ impl World {
         returned: &[u8],
     ) -> Result<Edits> {
         let members = &self.components[lent.table].schema.members;
-        let mut decoder = Decoder::new(returned, Sender::Mod(self, call)).up_to(BYTES_PER_MOD);
+        let most = self.ledger.limit(&quotas::WORLD_MEMORY).try_into().unwrap_or(usize::MAX);
+        let mut decoder = Decoder::new(returned, Sender::Mod(self, call)).up_to(most);
         let (mut before, mut sizes) = (&lent.bytes[..], lent.sizes.iter());
         let mut edits = Edits::default();
         edits.rows.reserve(lent.objects.len());

@@ -1,7 +1,6 @@
 //! Types of component, each with a row for every object that has it. The host owns the rows.
 
 mod access;
-mod changed_fields;
 mod engine;
 mod lending;
 mod packing;
@@ -15,20 +14,16 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use towbar::catalog::text::{fold, suggestion};
-use towbar::{Callback, ErrorKind, Host, ModIndex, Result};
+use towbar::{Callback, Host, Ledger, ModIndex, Result};
 
-use crate::change_log::ChangeLog;
+use crate::changes::ChangeLog;
+pub use crate::changes::TRANSFORM;
 use crate::fields::{Row, Schema};
+use crate::quotas::WORLD_MEMORY;
 use crate::{Object, Phases};
-pub use changed_fields::ChangedFields;
 pub use engine::{EngineComponent, Hooks};
 pub use rows::{Cell, Rows};
 pub use saving::SavedTable;
-
-/// The table that every object has a row in.
-pub const TRANSFORM: usize = 0;
-
-const BYTES_PER_MOD: usize = 64 << 20;
 
 pub type Run = Callback<(Phases, f32, Vec<Object>, Vec<u8>), Vec<u8>>;
 
@@ -39,7 +34,6 @@ pub struct Table {
     pub rows: Rows,
     /// The rows that clients were given, where a field that is not replicated has changed since.
     told: Rows,
-    pub changed: ChangedFields,
     /// Those that have yet to have `created`, and those that have yet to have `ready`.
     pub unborn: BTreeSet<Object>,
     pub unready: BTreeSet<Object>,
@@ -74,16 +68,14 @@ pub struct Tables {
     by_folded_name: HashMap<String, usize>,
     /// Those of running mods, in the order in which they run.
     pub running: Vec<usize>,
-    /// Each change to a row.
-    pub log: ChangeLog,
-    weights: BTreeMap<ModIndex, usize>,
+    ledger: Ledger,
     told_weights: BTreeMap<Option<ModIndex>, usize>,
 }
 
 impl Table {
     fn new(schema: Arc<Schema>, driver: Driver) -> Self {
-        let (rows, told, changed, unborn, unready, is_retired, revision) = Default::default();
-        Self { schema, driver, rows, told, changed, unborn, unready, is_retired, revision }
+        let (rows, told, unborn, unready, is_retired, revision) = Default::default();
+        Self { schema, driver, rows, told, unborn, unready, is_retired, revision }
     }
 
     pub fn behaviour(&self) -> Option<&Behaviour> {
@@ -127,6 +119,13 @@ impl IndexMut<usize> for Tables {
 }
 
 impl Tables {
+    pub fn use_ledger(&mut self, ledger: &Ledger) {
+        self.ledger = ledger.clone();
+        for table in &self.all {
+            table.owner().inspect(|&owner| ledger.add(owner, &WORLD_MEMORY, table.rows.weight()));
+        }
+    }
+
     fn add(&mut self, table: Table) {
         self.by_folded_name.insert(fold(&table.schema.name), self.all.len());
         self.all.push(table);
@@ -147,11 +146,8 @@ impl Tables {
         if *self[place].schema != *schema {
             self.repack(place, None);
         }
-        // Its name may be spelt in another way now.
-        self.log.note_all();
         let table = &mut self[place];
         (table.driver, table.is_retired) = (Driver::Mod(behaviour), false);
-        table.changed.take();
         Some((place, std::mem::replace(&mut table.schema, schema)))
     }
 
@@ -200,20 +196,14 @@ impl Tables {
 
     /// Refuses to let the rows of a mod's components grow past its quota.
     pub fn require_room(&self, table: usize, growth: usize) -> Result {
-        let had = self[table].owner().map(|owner| self.weights.get(&owner).copied().unwrap_or(0));
-        if growth > 0 && had.is_some_and(|had| had + growth > BYTES_PER_MOD) {
-            let limit = BYTES_PER_MOD >> 20;
-            return Err(
-                ErrorKind::Quota.because(format!("a mod's components hold at most {limit} MiB"))
-            );
-        }
-        Ok(())
+        let require = |owner| self.ledger.require_room(owner, &WORLD_MEMORY, growth);
+        self[table].owner().map_or(Ok(()), require)
     }
 
     /// Puts a row in, or takes it out.
-    pub fn store(&mut self, table: usize, object: Object, row: Option<Row>) {
+    pub fn store(&mut self, log: &mut ChangeLog, table: usize, object: Object, row: Option<Row>) {
         self[table].revision += 1;
-        self.log.note(object);
+        log.note(object);
         self.edit(table, |rows| match row {
             Some(row) => rows.insert(object, row),
             None => rows.remove(object),
@@ -224,16 +214,16 @@ impl Tables {
     #[inline]
     pub fn store_bytes(
         &mut self,
+        log: &mut ChangeLog,
         table: usize,
-        object: Object,
-        slot: usize,
+        (object, slot): (Object, usize),
         start: usize,
         bytes: &[u8],
     ) {
         let own = &mut self.all[table];
         own.rows.bytes_mut(slot)[start..][..bytes.len()].copy_from_slice(bytes);
         own.revision += 1;
-        self.log.note(object);
+        log.note(object);
     }
 
     /// Keeps count of what the table's mod holds.
@@ -242,8 +232,10 @@ impl Tables {
         let before = own.rows.weight();
         edit(&mut own.rows);
         if let Some(owner) = own.owner().filter(|_| own.rows.weight() != before) {
-            let weight = self.weights.entry(owner).or_default();
-            *weight = (*weight + own.rows.weight()).saturating_sub(before);
+            match own.rows.weight().checked_sub(before) {
+                Some(growth) => self.ledger.add(owner, &WORLD_MEMORY, growth),
+                None => self.ledger.give_back(owner, &WORLD_MEMORY, before - own.rows.weight()),
+            }
         }
     }
 }

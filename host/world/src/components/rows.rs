@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::packing::{Location, Packing};
 use crate::Object;
 use crate::fields::{Row, Schema, Value};
+use crate::slot_index::SlotIndex;
 
 /// A row's *slot* is its index in each of the vectors. Slots are in order of creation, except between
 /// a removal and the next [`put_in_order`](Self::put_in_order).
@@ -20,7 +19,7 @@ pub struct Rows {
     bytes: Vec<u8>,
     /// Empty if every field is among the bytes.
     values: Vec<Row>,
-    slots: FxHashMap<Object, u32>,
+    slots: SlotIndex,
     is_out_of_order: bool,
     /// What all count toward a quota.
     weight: usize,
@@ -37,20 +36,16 @@ impl Rows {
         self.objects.is_empty()
     }
 
-    pub fn len(&self) -> usize {
-        self.objects.len()
-    }
-
     pub fn weight(&self) -> usize {
         self.weight
     }
 
     pub fn contains(&self, object: Object) -> bool {
-        self.slots.contains_key(&object)
+        self.slot(object).is_some()
     }
 
     fn slot(&self, object: Object) -> Option<usize> {
-        self.slots.get(&object).map(|&slot| slot as usize)
+        self.slots.get(object)
     }
 
     /// For a pass over objects in order. `next` is where the last search ended, and is tried first.
@@ -91,6 +86,37 @@ impl Rows {
     pub fn as_encoded(&self, objects: &[Object]) -> Option<&[u8]> {
         (self.packing.is_some() && !self.has_values() && self.objects == objects)
             .then_some(&self.bytes)
+    }
+
+    /// Every row's encoding, oldest first, if those are all that it holds.
+    pub fn all_encoded(&self) -> Option<Vec<u8>> {
+        let (mut bytes, mut next) = (Vec::with_capacity(self.bytes.len()), 0);
+        for &object in self.objects().iter().take_while(|_| !self.has_values()) {
+            bytes.extend_from_slice(self.bytes(self.seek(object, &mut next)?));
+        }
+        (!self.has_values()).then_some(bytes)
+    }
+
+    /// Gives the place of each field in which a row differs from another, and unpacks neither.
+    pub fn for_each_difference(
+        &self,
+        object: Object,
+        other: &[Value],
+        mut differs: impl FnMut(usize),
+    ) {
+        let Some(slot) = self.slot(object) else { return };
+        for (place, other) in other.iter().enumerate() {
+            let is_same = match (self.cell(slot, place), &self.packing) {
+                (Cell::Bytes(mut bytes), Some(packing)) => {
+                    packing.schema.members[place].ty.read_fixed(&mut bytes) == *other
+                }
+                (Cell::Value(own), _) => own == other,
+                (Cell::Bytes(_), None) => false,
+            };
+            if !is_same {
+                differs(place);
+            }
+        }
     }
 
     #[inline]
@@ -149,21 +175,22 @@ impl Rows {
         };
         self.values.extend(values);
         self.weight += self.weight_of(last);
-        match *self.slots.entry(object).or_insert(last as u32) as usize {
-            slot if slot == last => {
+        match self.slot(object) {
+            None => {
+                self.slots.insert(object, last);
                 self.is_out_of_order |= self.objects.last().is_some_and(|newest| *newest > object);
                 self.objects.push(object);
             }
-            slot => self.replace_with_last(slot, last),
+            Some(slot) => self.replace_with_last(slot, last),
         }
     }
 
     pub fn remove(&mut self, object: Object) {
-        let Some(slot) = self.slots.remove(&object).map(|slot| slot as usize) else { return };
+        let Some(slot) = self.slots.remove(object) else { return };
         self.replace_with_last(slot, self.objects.len() - 1);
         self.objects.swap_remove(slot);
         if let Some(&moved) = self.objects.get(slot) {
-            self.slots.insert(moved, slot as u32);
+            self.slots.insert(moved, slot);
             self.is_out_of_order = true;
         }
     }
@@ -191,7 +218,7 @@ impl Rows {
         self.values = order.iter().filter_map(|&slot| self.values.get(slot).cloned()).collect();
         self.objects = order.iter().map(|&slot| self.objects[slot]).collect();
         let moved = order.iter().enumerate().filter(|&(now, &before)| now != before);
-        self.slots.extend(moved.map(|(now, _)| (self.objects[now], now as u32)));
+        moved.for_each(|(now, _)| self.slots.insert(self.objects[now], now));
     }
 
     pub fn is_packed(&self) -> bool {

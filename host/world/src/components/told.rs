@@ -1,9 +1,10 @@
 //! A client hears of a field that is not replicated once, as the component is added. One that joins
 //! later is told that same value, and never what the server has made of it since.
 
-use super::{BYTES_PER_MOD, Rows, TRANSFORM, Table, Tables};
-use crate::Object;
+use super::{Rows, TRANSFORM, Table, Tables};
+use crate::changes::ChangeLog;
 use crate::fields::{Member, Row, Value};
+use crate::{Object, quotas};
 
 impl Member {
     /// Whether only its first value goes to the clients.
@@ -63,7 +64,8 @@ impl Tables {
         }
         self.forget_told(table, object);
         let taken = self.told_weights.get(&self[table].owner()).copied().unwrap_or(0);
-        let has_room = taken + Value::weigh(&row) <= BYTES_PER_MOD;
+        let has_room =
+            self.ledger.allows(&quotas::WORLD_MEMORY, taken + Value::weigh(&row)).is_ok();
         let row = if has_room { row } else { self[table].schema.defaults.clone() };
         self.edit_told(table, |rows| rows.insert(object, row));
     }
@@ -83,9 +85,14 @@ impl Tables {
     }
 
     /// Carries a table's rows over, and what the clients were told of them. `carry` hears which it has.
-    pub fn carry(&mut self, table: usize, mut carry: impl FnMut(&Row, bool) -> Row) {
+    pub fn carry(
+        &mut self,
+        log: &mut ChangeLog,
+        table: usize,
+        mut carry: impl FnMut(&Row, bool) -> Row,
+    ) {
         for (object, row) in Vec::from_iter(self[table].rows.iter()) {
-            self.store(table, object, Some(carry(&row, false)));
+            self.store(log, table, object, Some(carry(&row, false)));
         }
         for (object, row) in Vec::from_iter(self[table].told.iter()) {
             self.forget_told(table, object);

@@ -7,7 +7,7 @@ use towbar_abi::form::{Visitor, walk};
 
 use super::bytes::Encoded;
 use super::value::{ROW_BYTES, VALUE_BYTES, holds_more_than};
-use super::{Kind, Links, Member, Origin, Reading, Row, Type, Value};
+use super::{Kind, Links, Member, Reading, Row, Type, Value};
 use crate::idl::Asset;
 use crate::{Object, World};
 
@@ -167,8 +167,7 @@ impl<'t> Visitor<Encoded<'t>> for Builder<'_, '_> {
         let value = match (ty.ty, &mut self.sender) {
             (Some(asset @ Type { kind: Kind::Asset(_), .. }), Sender::Server(world)) => {
                 let json = serde_json::from_str(text).map_err(|cause| cause.to_string())?;
-                let mut reading =
-                    Reading::new(world, Origin::default(), spot.name, Links::Now(None));
+                let mut reading = Reading::new(world, None, spot.name, Links::Now(None));
                 Ok(reading
                     .value(asset, &Value::Nothing, &Value::Nothing, &json)
                     .map_err(|it| it.summary())?)

@@ -44,6 +44,19 @@ impl Type {
         }
     }
 
+    /// The same for bytes that may be damaged. It does not check a value against its range.
+    pub(crate) fn try_read_fixed(&self, bytes: &mut &[u8]) -> Option<Value> {
+        let mut own = bytes.get(..self.fixed_size()?)?;
+        match &self.kind {
+            Kind::Choice(_) => self.accepts_fixed(&mut own).then(|| self.read_fixed(bytes)),
+            Kind::Record(members, _) => {
+                let fields = members.iter().map(|it| it.ty.try_read_fixed(bytes));
+                fields.collect::<Option<_>>().map(Value::Record)
+            }
+            _ => Some(self.read_fixed(bytes)),
+        }
+    }
+
     /// Whether the bytes at the front pass every check as they are. It allocates nothing for a good
     /// value. The [`Decoder`](super::Decoder) says what is wrong with any other.
     #[inline]

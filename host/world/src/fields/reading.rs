@@ -4,39 +4,14 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 use towbar::catalog::text::{fold, suggestion};
-use towbar::catalog::{JsonFile, Problem, whole_number};
+use towbar::catalog::{Problem, whole_number};
 
 use super::types::{NO_ROTATION, find_member};
 use super::value::{DEPTH, ROW_BYTES, VALUE_BYTES, holds_more_than};
-use super::{Data, Kind, Member, Row, Schema, Type, Value};
+use super::{Data, Kind, Member, Origin, Part, Row, Schema, Type, Value};
 use crate::idl::Migration;
 use crate::scenes::Link;
 use crate::{Object, World, numbers};
-
-/// A place in a file, or in JSON that a mod gave.
-#[derive(Clone, Debug, Default)]
-pub struct Origin {
-    pub file: Option<Arc<JsonFile>>,
-    pub keys: Vec<Arc<str>>,
-}
-
-impl Origin {
-    pub fn of(file: &Arc<JsonFile>) -> Self {
-        Self { file: Some(file.clone()), keys: Vec::new() }
-    }
-
-    pub fn at(&self, key: impl ToString) -> Self {
-        let keys = self.keys.iter().cloned().chain([key.to_string().into()]).collect();
-        Self { file: self.file.clone(), keys }
-    }
-
-    pub fn problem(&self, message: impl Into<String>) -> Problem {
-        match &self.file {
-            Some(file) => file.problem(&Vec::from_iter(self.keys.iter().map(|it| &**it)), message),
-            None => Problem::new(message),
-        }
-    }
-}
 
 /// When the names of objects are looked up.
 #[derive(Clone, Copy)]
@@ -51,23 +26,38 @@ pub enum Links {
 
 pub struct Reading<'w> {
     pub(super) world: &'w mut World,
-    origin: Origin,
-    /// What messages call the value that `origin` began at.
-    subject: String,
-    keys_before: usize,
+    /// Where in a file it begins. JSON that a mod gives to `set` has none.
+    start: Option<&'w Part<'w, 'w>>,
+    /// The way from there to the value that is being read.
+    keys: Vec<String>,
+    /// What messages call the value that it begins at.
+    subject: &'w str,
     links: Links,
     /// How many values it has made. `{}` can stand for a whole group.
     made: usize,
 }
 
 impl<'w> Reading<'w> {
-    pub fn new(world: &'w mut World, origin: Origin, subject: &str, links: Links) -> Self {
-        let (keys_before, subject) = (origin.keys.len(), subject.to_owned());
-        Self { world, keys_before, origin, subject, links, made: 0 }
+    pub fn new(
+        world: &'w mut World,
+        start: Option<&'w Part<'w, 'w>>,
+        subject: &'w str,
+        links: Links,
+    ) -> Self {
+        Self { world, start, keys: Vec::new(), subject, links, made: 0 }
+    }
+
+    fn origin(&self) -> Origin {
+        let start = self.start.map(Part::origin).unwrap_or_default();
+        self.keys.iter().fold(start, |origin, key| origin.at(key))
     }
 
     /// `base`, but for the fields that `json` gives.
     pub fn row(&mut self, schema: &Schema, base: &Row, json: &Json) -> Result<Row, Problem> {
+        // Objects that set no field share one row.
+        if json.as_object().is_some_and(Map::is_empty) {
+            return self.make_room(base.len()).map(|()| base.clone());
+        }
         let row = self.record(&schema.members, &schema.migrations, base, &schema.defaults, json)?;
         Value::check_size(&row).map_err(|why| self.refuse(why))?;
         Ok(row)
@@ -86,21 +76,21 @@ impl<'w> Reading<'w> {
 
     /// Ends a sentence about the value that is being read.
     pub(super) fn refuse(&self, why: impl std::fmt::Display) -> Problem {
-        let within = self.origin.keys[self.keys_before..].iter().map(|key| format!(".{key}"));
-        self.origin.problem(format!("`{}{}` {why}", self.subject, String::from_iter(within)))
+        let within = self.keys.iter().map(|key| format!(".{key}"));
+        self.origin().problem(format!("`{}{}` {why}", self.subject, String::from_iter(within)))
     }
 
     pub(super) fn under<R>(&mut self, key: impl ToString, read: impl FnOnce(&mut Self) -> R) -> R {
-        self.origin.keys.push(key.to_string().into());
+        self.keys.push(key.to_string());
         let result = read(self);
-        self.origin.keys.pop();
+        self.keys.pop();
         result
     }
 
     pub(super) fn make_room(&mut self, values: usize) -> Result<(), Problem> {
         self.made += values;
         let refusal =
-            || self.origin.problem(format!("`{}` {}", self.subject, holds_more_than(ROW_BYTES)));
+            || self.origin().problem(format!("`{}` {}", self.subject, holds_more_than(ROW_BYTES)));
         (self.made * VALUE_BYTES <= ROW_BYTES).then_some(()).ok_or_else(refusal)
     }
 
@@ -119,7 +109,7 @@ impl<'w> Reading<'w> {
         for (key, json) in given {
             let found = find_member(members, migrations, key);
             let found = found.map_err(|why| {
-                self.origin.at(key).problem(self.refuse(why).message().to_owned())
+                self.origin().at(key).problem(self.refuse(why).message().to_owned())
             })?;
             // What `get` gave can be given back whole.
             let Some(place) = found.filter(|&place| !members[place].is_read_only) else { continue };
@@ -141,13 +131,13 @@ impl<'w> Reading<'w> {
         default: &Value,
         json: &Json,
     ) -> Result<Value, Problem> {
-        if self.origin.keys.len() - self.keys_before > 2 * DEPTH {
+        if self.keys.len() > 2 * DEPTH {
             return Err(self.refuse(format!("nests more than {DEPTH} deep")));
         }
         let value = match (&ty.kind, json) {
             (Kind::Optional(_) | Kind::Object | Kind::Asset(_), Json::Null) => Value::Nothing,
             // As in a merge patch, it takes back what an earlier file said.
-            (_, Json::Null) if self.origin.file.is_some() => default.clone(),
+            (_, Json::Null) if self.start.is_some() => default.clone(),
             (Kind::Optional(inner), _) => {
                 let [base, default] = [base, default]
                     .map(|it| if *it == Value::Nothing { inner.zero() } else { it.clone() });
@@ -211,7 +201,7 @@ impl<'w> Reading<'w> {
 
     fn object(&self, text: &str) -> Result<Value, Problem> {
         let found = match self.links {
-            Links::Later => return Ok(Value::Link(Link::new(text, self.origin.clone()))),
+            Links::Later => return Ok(Value::Link(Link::new(text, self.origin()))),
             Links::Now(near) => self.world.objects.look_up(text, near),
             Links::Around(object) => self.world.objects.look_up_around(text, object),
         };
@@ -288,6 +278,9 @@ fn expected(kind: &Kind) -> &'static str {
 }
 
 fn floats<const N: usize>(json: &Json) -> Option<[f32; N]> {
-    let parts = json.as_array()?.iter().map(|part| Some(part.as_f64()? as f32));
-    parts.collect::<Option<Vec<f32>>>()?.try_into().ok()
+    let (parts, mut floats) = (json.as_array()?.as_array::<N>()?, [0.0; N]);
+    for (float, part) in floats.iter_mut().zip(parts) {
+        *float = part.as_f64()? as f32;
+    }
+    Some(floats)
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use towbar::Result;
 
 use super::{Data, Row, Schema, Value};
-use crate::saving::damaged;
+use crate::damaged_save as damaged;
 
 /// The number of an asset's layout, and its row.
 pub type SavedData = (usize, Row);

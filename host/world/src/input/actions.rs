@@ -8,12 +8,13 @@ use towbar::{ErrorKind, ModIndex, Result};
 
 use super::Input;
 use super::controls::control_name;
+use crate::changes::Change;
+use crate::definitions::DEFINITION_BYTES;
+use crate::fields::Blamed;
 use crate::fields::require_name;
-use crate::replication::Change;
-use crate::roster::{Blamed, Source};
-use crate::{World, invalid};
+use crate::roster::Source;
+use crate::{World, invalid, quotas};
 
-const ACTIONS_PER_MOD: usize = 256;
 const BINDINGS: usize = 16;
 
 #[derive(Clone)]
@@ -53,11 +54,6 @@ fn controls(typed: &[impl AsRef<str>]) -> Result<Vec<String>> {
 pub fn add_action(to: &mut Actions, mod_id: &str, name: &str, bindings: &[String]) -> Result {
     require_name(name)?;
     let action = Action { name: format!("{mod_id}.{name}"), bindings: controls(bindings)? };
-    if to.len() >= ACTIONS_PER_MOD {
-        return Err(
-            ErrorKind::Quota.because(format!("the mod already has {ACTIONS_PER_MOD} actions"))
-        );
-    }
     if to.contains_key(&fold(&action.name)) {
         return Err(invalid(format!("the action `{}` is already defined", action.name)));
     }
@@ -136,7 +132,9 @@ impl World {
             };
             let blame = |problem| (Some(owner.clone()), problem);
             for (name, bindings) in file.read::<ActionsFile>().map_err(blame)?.actions {
-                add_action(by_mod.entry(owner.clone()).or_default(), &owner, &name, &bindings)
+                let own = by_mod.entry(owner.clone()).or_default();
+                (self.ledger.allows(&quotas::DEFINITIONS, (own.len() + 1) * DEFINITION_BYTES))
+                    .and_then(|()| add_action(own, &owner, &name, &bindings))
                     .map_err(|error| blame(file.problem(&["actions", &name], error.message())))?;
             }
         }
@@ -148,10 +146,10 @@ impl World {
     /// A client must know the actions of mods that run on the server alone.
     pub(crate) fn tell_actions(&mut self) {
         let actions = self.mods_actions();
-        self.tell(|| actions);
+        self.objects.log.note_change(|| actions);
     }
 
-    pub(crate) fn mods_actions(&self) -> Change {
+    pub(crate) fn mods_actions(&self) -> Change<'static> {
         let all = self.input.definitions.by_mod.values().flat_map(Actions::values);
         Change::Actions(all.map(|it| (it.name.clone(), it.bindings.clone())).collect())
     }

@@ -104,7 +104,7 @@ impl World {
             (Findings::default(), Vec::from_iter(self.tables_with_assets()));
         let layout_of = |name: &str| self.assets.layout(name).cloned();
         for table in tables {
-            self.components.carry(table, |row, is_told| match is_told {
+            self.components.carry(&mut self.objects.log, table, |row, is_told| match is_told {
                 true => Findings::default().carry_row(row, &layout_of),
                 false => findings.carry_row(row, &layout_of),
             });
@@ -121,7 +121,7 @@ impl World {
     fn migrate_rows(&mut self, table: usize, earlier: &Schema) -> Option<String> {
         let (schema, mut lost) = (self.components[table].schema.clone(), None);
         if *schema != *earlier {
-            self.components.carry(table, |row, is_told| match is_told {
+            self.components.carry(&mut self.objects.log, table, |row, is_told| match is_told {
                 true => schema.migrate(earlier, row, &mut None),
                 false => schema.migrate(earlier, row, &mut lost),
             });
@@ -137,6 +137,9 @@ impl World {
     ) {
         // A client's instance may have stopped before it defined the component.
         for table in migrated.tables {
+            // Its name may be spelt in another way now.
+            self.objects.log.note_all();
+            self.objects.log.forget_fields(table);
             for (object, row) in Vec::from_iter(self.components[table].rows.iter()) {
                 self.tell_row(table, object, &row);
             }

@@ -8,9 +8,8 @@ use towbar::replication::Player;
 use towbar::{Call, ErrorKind, Result};
 
 use super::Findings;
-use crate::World;
-use crate::assets::MIB_PER_MOD;
 use crate::fields::{Row, Schema, Value};
+use crate::{World, quotas};
 
 /// A trial run, with all that a starting mod has defined so far. It changes nothing.
 #[derive(Clone, Default)]
@@ -69,10 +68,7 @@ impl Trial {
             // Nothing is lost with what only the file gave.
             let carried = Findings::default().carry(unchanged, &layout_of);
             growth += findings.measure(name, &unchanged.row, &carried.row)?;
-            if growth > MIB_PER_MOD << 20 {
-                let message = format!("it adds more than {MIB_PER_MOD} MiB to shared assets");
-                return Err(ErrorKind::Quota.because(message));
-            }
+            world.ledger.allows(&quotas::WORLD_MEMORY, growth)?;
         }
         Ok(())
     }

@@ -3,8 +3,8 @@
 use towbar::{ErrorKind, Result};
 
 use super::{Identity, Objects, alive, require_short};
-use crate::replication::Change;
-use crate::{Object, World};
+use crate::Object;
+use crate::changes::Change;
 
 /// The most that one object may be a member of.
 pub const CLASSES: usize = 64;
@@ -56,33 +56,20 @@ impl Objects {
         let ends = own_id.match_indices('/').map(|(end, _)| end).chain([own_id.len()]);
         ends.rev().find_map(|end| self.with_id(&format!("{}/{id}", &own_id[..end])))
     }
-}
 
-impl World {
-    /// Every object that is not dormant, oldest first.
-    pub fn objects(&self) -> impl Iterator<Item = Object> {
-        self.objects.all.iter().copied().filter(|&object| self.objects.is_awake(object))
+    /// The oldest that is awake.
+    pub fn named(&self, name: &str) -> Option<Object> {
+        self.directory.named(name)
     }
 
-    /// The oldest object with this name.
-    pub fn find(&self, name: &str) -> Option<Object> {
-        self.objects.directory.named(name)
-    }
-
-    /// The object with this id, or else at this path, or else with this name.
-    pub fn look_up(&self, text: &str) -> Option<Object> {
-        self.objects.look_up(text, None).filter(|&object| self.objects.is_awake(object))
-    }
-
-    /// The members of a class, oldest first.
+    /// Those that are awake, oldest first.
     pub fn in_class(&self, class: &str) -> impl Iterator<Item = Object> {
-        self.objects.directory.in_class(class)
+        self.directory.in_class(class)
     }
 
-    /// Makes an object a member of a class, or takes it out.
     pub fn set_class(&mut self, object: Object, class: &str, is_member: bool) -> Result {
         require_short("the name of a class", class)?;
-        let Identity { classes, is_dormant, .. } = alive(self.objects.identity_mut(object))?;
+        let Identity { classes, is_dormant, .. } = alive(self.identity_mut(object))?;
         let is_listed = is_member && !*is_dormant;
         let name = match (classes.binary_search_by(|it| (**it).cmp(class)), is_member) {
             (Err(_), true) if classes.len() >= CLASSES => {
@@ -93,8 +80,8 @@ impl World {
             (Ok(place), false) => classes.remove(place),
             _ => return Ok(()),
         };
-        self.objects.directory.set_class(object, &name, is_listed);
-        self.tell(|| Change::Class { object: object.0, class: class.to_owned(), is_member });
+        self.directory.set_class(object, &name, is_listed);
+        self.log.note_change(|| Change::Class { object: object.0, class, is_member });
         Ok(())
     }
 }

@@ -1,10 +1,13 @@
 //! Parents and children.
 
-use towbar::Result;
+use towbar::{Call, Result};
 
-use super::{Mover, Objects, alive};
-use crate::replication::Change;
-use crate::{Object, World, invalid};
+use super::{Objects, alive};
+use crate::changes::{Change, Cue};
+use crate::{Object, invalid};
+
+/// For each member of a family that a call moves or changes.
+const MEMBER_FUEL: u64 = 400;
 
 /// How many objects may lie one below the other.
 pub const DEPTH: usize = 64;
@@ -55,44 +58,39 @@ impl Objects {
         }
         Ok(())
     }
-}
 
-impl World {
-    /// The object that another belongs to.
-    pub fn parent(&self, object: Object) -> Option<Object> {
-        self.objects.parent(object)
+    #[inline]
+    pub fn charge_for_family(&self, call: &mut Call<'_>, object: Object) -> Result {
+        match self.motion(object).is_some_and(|motion| motion.has_children) {
+            true => call.charge(self.family(object).len() as u64 * MEMBER_FUEL),
+            false => Ok(()),
+        }
     }
 
-    /// An object and all that lies below it.
-    pub fn family(&self, object: Object) -> Vec<Object> {
-        self.objects.family(object)
-    }
-
-    /// Gives an object another parent, or none. It stays where it is in the world.
-    pub fn set_parent(&mut self, object: Object, parent: Option<Object>) -> Result {
-        self.require_server("changes a parent")?;
-        [Some(object), parent].into_iter().flatten().try_for_each(|it| self.require_staying(it))?;
-        self.objects.check_parent(object, parent)?;
-        let world = alive(self.objects.placement(object))?.world;
-        self.link(object, parent);
-        self.move_to(object, world, Mover::Hand);
-        self.objects.family(object).into_iter().for_each(|member| self.rebuild_physics(member));
-        Ok(())
+    /// Call it once an object that was in the world has another parent.
+    pub fn regroup(&mut self, object: Object) {
+        self.family(object)
+            .into_iter()
+            .for_each(|member| self.log.note_cue(member, Cue::Regrouped));
     }
 
     /// Changes nothing but who belongs to whom.
-    pub(crate) fn link(&mut self, object: Object, parent: Option<Object>) {
-        let Some(identity) = self.objects.identity_mut(object) else { return };
+    pub fn link(&mut self, object: Object, parent: Option<Object>) {
+        let Some(identity) = self.identity_mut(object) else { return };
         let earlier = std::mem::replace(&mut identity.parent, parent);
         if let Some(name) = (!identity.is_dormant).then(|| identity.name.clone()) {
-            self.objects.directory.move_below(object, &name, [earlier, parent]);
+            self.directory.place(object, &name, parent);
         }
-        if let Some(earlier) = earlier.and_then(|it| self.objects.identity_mut(it)) {
+        if let Some(earlier) = earlier.and_then(|it| self.identity_mut(it)) {
             earlier.children.remove(&object);
         }
-        if let Some(parent) = parent.and_then(|it| self.objects.identity_mut(it)) {
+        if let Some(parent) = parent.and_then(|it| self.identity_mut(it)) {
             parent.children.insert(object);
         }
-        self.tell(|| Change::Parent { object: object.0, parent: parent.map(|it| it.0) });
+        [Some(object), earlier, parent]
+            .into_iter()
+            .flatten()
+            .for_each(|it| self.arena.refresh_motion(it));
+        self.log.note_change(|| Change::Parent { object: object.0, parent: parent.map(|it| it.0) });
     }
 }

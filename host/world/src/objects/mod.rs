@@ -1,10 +1,11 @@
-//! Making and removing objects, and what each one is.
+//! Making and removing objects, and what each one is. Nothing here knows of components, physics or
+//! the network: it writes to the [log of changes](crate::changes), and those read that.
 
 mod arena;
 mod directory;
-mod dormancy;
 mod finding;
 mod hierarchy;
+mod moving;
 mod placement;
 mod saving;
 mod tracking;
@@ -14,29 +15,25 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
-use towbar::{ErrorKind, ModIndex, Result};
+use towbar::{ErrorKind, Ledger, ModIndex, Result, Side};
 
-use crate::change_log::ChangeLog;
+use crate::changes::{Change, ChangeLog, Cue};
 use crate::provenance::Provenance;
-use crate::replication::Change;
-use crate::signals::Connection;
-use crate::{Object, World, invalid};
+use crate::{Object, invalid, quotas};
 use directory::Directory;
 pub use finding::{CLASSES, follow_path};
 pub use hierarchy::DEPTH;
-pub use placement::{Frame, Mover, Placement, TransformFields};
+pub use placement::{Frame, Placement};
 pub use saving::SavedObjects;
 
 const NAME_BYTES: usize = 256;
-const OBJECTS_PER_MOD: usize = 16_384;
 
-#[derive(Default)]
 pub struct Objects {
     arena: arena::Arena,
     /// Usually empty, so that a pass over a table need not visit each row's object.
     dormant: FxHashSet<Object>,
-    /// Each change to an object but for those of its rows.
     pub log: ChangeLog,
     /// Keys count up and are never used again, so this is in order of creation.
     pub all: BTreeSet<Object>,
@@ -44,11 +41,10 @@ pub struct Objects {
     by_id: HashMap<Arc<str>, Object>,
     directory: Directory,
     owned: BTreeMap<ModIndex, Owned>,
-    /// Those that the clients believe to be elsewhere.
-    pub moved: Vec<Object>,
-    pub tracking: tracking::Tracking,
+    ledger: Ledger,
+    tracking: tracking::Tracking,
     /// How many have begun in this process.
-    pub ticks: u64,
+    ticks: u64,
 }
 
 #[derive(Default)]
@@ -58,7 +54,6 @@ struct Owned {
 }
 
 #[derive(Default)]
-#[repr(C)]
 pub struct Identity {
     pub parent: Option<Object>,
     pub children: BTreeSet<Object>,
@@ -76,14 +71,18 @@ pub struct Identity {
     pub foreign: Vec<(String, Json)>,
     /// Which of its aspects its files decide, on the server.
     pub provenance: Option<Box<Provenance>>,
-    /// From a save of format 1, until its provenance is known: the components that play had removed
-    /// before its blueprint lost them too.
-    pub shed: BTreeSet<String>,
     /// Its mod has stopped. It keeps its state, but takes no part in the world.
     pub is_dormant: bool,
 }
 
-struct GameData<T: Send + Sync + 'static>(T);
+/// Who hears one of an object's signals.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+pub struct Connection {
+    pub signal: Arc<str>,
+    pub target: Object,
+    /// Folded.
+    pub handler: Arc<str>,
+}
 
 /// The rest of a sentence about a name, a class or a signal that is too long to keep.
 pub fn check_length(text: &str) -> Result<(), String> {
@@ -101,29 +100,62 @@ pub fn alive<T>(found: Option<T>) -> Result<T> {
     found.ok_or_else(|| ErrorKind::DeadHandle.because("the object is gone"))
 }
 
+/// An id and a name, which share their memory if they are the same, as most are.
+pub fn id_and_name(id: &str, name: &str) -> (Arc<str>, Arc<str>) {
+    let shared = Arc::<str>::from(id);
+    (shared.clone(), if id == name { shared } else { name.into() })
+}
+
 impl Identity {
     pub fn has_foreign(&self, component: &str) -> bool {
         self.foreign.iter().any(|(known, _)| known == component)
     }
 
-    pub fn made(&self, object: Object, placement: &Placement) -> Change {
+    pub fn made(&self, object: Object, placement: &Placement) -> Change<'_> {
         Change::Made {
             object: object.0,
-            id: self.id.to_string(),
-            name: self.name.to_string(),
-            classes: self.classes.iter().map(|class| class.to_string()).collect(),
+            id: &self.id,
+            name: &self.name,
+            classes: self.classes.iter().map(|class| &**class).collect(),
             frames: placement.to_wire(),
         }
     }
 }
 
 impl Objects {
+    pub fn new(side: Side) -> Self {
+        let (arena, dormant, all, last_key, by_id) = Default::default();
+        let (directory, owned, ledger, tracking, ticks) = Default::default();
+        let log = ChangeLog::new(side);
+        Self {
+            arena,
+            dormant,
+            log,
+            all,
+            last_key,
+            by_id,
+            directory,
+            owned,
+            ledger,
+            tracking,
+            ticks,
+        }
+    }
+
+    pub fn use_ledger(&mut self, ledger: &Ledger) {
+        self.ledger = ledger.clone();
+        self.owned
+            .iter()
+            .for_each(|(&it, own)| ledger.set(it, &quotas::OBJECTS, own.objects.len()));
+    }
+
     pub fn begin_tick(&mut self) {
         self.ticks += 1;
     }
 
+    #[inline]
     pub fn is_awake(&self, object: Object) -> bool {
-        self.identity(object).is_some_and(|identity| !identity.is_dormant)
+        self.arena.slot(object).is_some() && !self.is_dormant(object)
     }
 
     /// An object that is gone is neither awake nor dormant.
@@ -132,100 +164,80 @@ impl Objects {
         self.dormant.contains(&object)
     }
 
-    fn set_dormant(&mut self, object: Object, is_dormant: bool) -> Option<&Identity> {
+    pub fn set_dormant(&mut self, object: Object, is_dormant: bool) -> Option<&Identity> {
         let identity = &mut self.arena.get_mut(object)?.identity;
         identity.is_dormant = is_dormant;
         _ = if is_dormant { self.dormant.insert(object) } else { self.dormant.remove(&object) };
         self.directory.list(object, identity, !is_dormant);
         self.log.note(object);
+        self.log.note_cue(object, Cue::Dormancy);
+        self.log.note_change(|| Change::Dormant { object: object.0, is_dormant });
         Some(identity)
     }
 
-    pub fn require_room(&self, owner: ModIndex, count: usize) -> Result {
-        let had = self.owned.get(&owner).map_or(0, |owned| owned.objects.len());
-        let refusal =
-            || ErrorKind::Quota.because(format!("a mod has at most {OBJECTS_PER_MOD} objects"));
-        (had + count <= OBJECTS_PER_MOD).then_some(()).ok_or_else(refusal)
+    /// The objects of each mod that has stopped or returned since the last call.
+    pub fn of_changed_owners(&mut self, is_running: impl Fn(ModIndex) -> bool) -> Vec<Object> {
+        let mut changed = Vec::new();
+        for (&owner, owned) in &mut self.owned {
+            if owned.is_dormant == is_running(owner) {
+                owned.is_dormant = !owned.is_dormant;
+                changed.extend(owned.objects.iter().copied());
+            }
+        }
+        changed
     }
-}
 
-impl World {
+    /// Makes room for so many more, all at once.
+    pub fn reserve(&mut self, count: usize) {
+        self.arena.reserve(count);
+        self.by_id.reserve(count);
+        self.directory.reserve(count);
+    }
+
     /// Makes an object with no parent and no components.
-    pub(crate) fn create(&mut self, object: Object, identity: Identity, placement: Placement) {
-        let Identity { id, owner, .. } = &identity;
-        self.tell(|| identity.made(object, &placement));
-        let objects = &mut self.objects;
-        objects.by_id.insert(id.clone(), object);
-        objects.directory.list(object, &identity, !identity.is_dormant);
-        if let Some(owner) = *owner {
-            objects.owned.entry(owner).or_default().objects.insert(object);
+    pub fn create(&mut self, object: Object, identity: Identity, placement: Placement) {
+        self.log.note_change(|| identity.made(object, &placement));
+        self.log.note(object);
+        self.by_id.insert(identity.id.clone(), object);
+        self.directory.list(object, &identity, !identity.is_dormant);
+        if let Some(owner) = identity.owner {
+            self.owned.entry(owner).or_default().objects.insert(object);
+            self.ledger.add(owner, &quotas::OBJECTS, 1);
         }
-        objects.all.insert(object);
-        objects.last_key = objects.last_key.max(object.0);
-        objects.dormant.extend(identity.is_dormant.then_some(object));
-        objects.log.note(object);
-        objects.arena.insert(object, identity, placement);
+        self.all.insert(object);
+        self.last_key = self.last_key.max(object.0);
+        self.dormant.extend(identity.is_dormant.then_some(object));
+        self.arena.insert(object, identity, placement);
     }
 
-    /// The caller retires its handles, and destroys its children too.
-    pub(crate) fn destroy(&mut self, object: Object) {
-        let tables = self.objects.identity(object).map(|it| it.tables.clone()).unwrap_or_default();
-        tables.into_iter().rev().for_each(|table| self.detach_row(table, object));
-        self.tell(|| Change::Despawned { object: object.0 });
-        self.replication.forget(object);
-        self.scripts.forget_if_unused(object);
-        let objects = &mut self.objects;
-        let Some(arena::Entry { identity, .. }) = objects.arena.remove(object) else { return };
-        objects.directory.list(object, &identity, false);
-        self.sources.note_removal(&identity);
-        let Identity { id, parent, owner, .. } = identity;
-        objects.dormant.remove(&object);
-        objects.log.note(object);
-        objects.all.remove(&object);
-        if objects.by_id.get(&id) == Some(&object) {
-            objects.by_id.remove(&id);
+    /// Its rows must be gone, and its children must go too.
+    pub fn remove(&mut self, object: Object) -> Option<Identity> {
+        let identity = self.arena.remove(object)?.identity;
+        self.log.note_change(|| Change::Despawned { object: object.0 });
+        self.log.note(object);
+        self.directory.list(object, &identity, false);
+        self.dormant.remove(&object);
+        self.all.remove(&object);
+        if self.by_id.get(&identity.id) == Some(&object) {
+            self.by_id.remove(&identity.id);
         }
-        if let Some(owned) = owner.and_then(|owner| objects.owned.get_mut(&owner)) {
-            owned.objects.remove(&object);
+        if let Some(owner) = identity.owner {
+            self.owned.entry(owner).or_default().objects.remove(&object);
+            self.ledger.give_back(owner, &quotas::OBJECTS, 1);
         }
-        if let Some(parent) = parent.and_then(|parent| objects.identity_mut(parent)) {
-            parent.children.remove(&object);
+        if let Some(parent) = identity.parent {
+            self.identity_mut(parent).map(|parent| parent.children.remove(&object));
+            self.arena.refresh_motion(parent);
         }
+        Some(identity)
     }
 
-    pub(crate) fn rename(&mut self, object: Object, name: Arc<str>) {
-        self.tell(|| Change::Named { object: object.0, name: name.to_string() });
-        let is_dormant = !self.objects.is_awake(object);
-        // The directory lists it under its name while it is awake.
-        self.objects.set_dormant(object, true);
-        if let Some(identity) = self.objects.identity_mut(object) {
-            identity.name = name;
-        }
-        self.objects.set_dormant(object, is_dormant);
-    }
-
-    /// An object's lasting id.
-    pub fn id(&self, object: Object) -> Option<&str> {
-        self.objects.identity(object).map(|identity| &*identity.id)
-    }
-
-    /// An object's name.
-    pub fn name(&self, object: Object) -> Option<&str> {
-        self.objects.identity(object).map(|identity| &*identity.name)
-    }
-
-    /// Keeps a value of the game's own with an object, one per type.
-    pub fn set_data<T: Send + Sync + 'static>(&mut self, object: Object, value: T) {
-        self.objects.insert_part(object, GameData(value));
-    }
-
-    /// The value of this type that the game keeps with an object.
-    pub fn data<T: Send + Sync + 'static>(&self, object: Object) -> Option<&T> {
-        self.objects.part(object).map(|data: &GameData<T>| &data.0)
-    }
-
-    /// The same, to change it.
-    pub fn data_mut<T: Send + Sync + 'static>(&mut self, object: Object) -> Option<&mut T> {
-        self.objects.part_mut(object).map(|data: &mut GameData<T>| &mut data.0)
+    pub fn rename(&mut self, object: Object, name: Arc<str>) {
+        let Some(arena::Entry { identity, .. }) = self.arena.get_mut(object) else { return };
+        self.log.note_change(|| Change::Named { object: object.0, name: &name });
+        self.log.note(object);
+        self.directory.list(object, identity, false);
+        identity.name = name;
+        self.directory.list(object, identity, !identity.is_dormant);
     }
 }

@@ -1,17 +1,15 @@
 //! Objects in a save, without their components.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use towbar::{Host, Result};
 
-use super::{Identity, Objects, Placement};
-use crate::replication::Frames;
-use crate::saving::damaged;
-use crate::signals::Connection;
-use crate::{Object, World};
+use super::{Connection, Identity, Objects, Placement};
+use crate::changes::Frames;
+use crate::{Object, damaged_save as damaged};
 
 #[derive(Deserialize, Serialize)]
 pub struct SavedObjects {
@@ -20,21 +18,39 @@ pub struct SavedObjects {
     all: Vec<SavedObject>,
 }
 
+/// What is empty is left out, which is most of it for most objects.
 #[derive(Deserialize, Serialize)]
 struct SavedObject {
     key: Object,
     id: Arc<str>,
-    name: Arc<str>,
+    /// None if it is the id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    name: Option<Arc<str>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     parent: Option<Object>,
     frames: Frames,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     classes: Vec<Arc<str>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     connections: Vec<Connection>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     owner: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     blueprint: Option<Arc<str>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     foreign: Vec<(String, Json)>,
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    /// Only format 1 has it: the components that play had removed before its blueprint lost them too.
+    #[serde(default, skip_serializing)]
     shed: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_dormant: bool,
+}
+
+impl SavedObjects {
+    pub fn take_shed(&mut self) -> BTreeMap<Object, BTreeSet<String>> {
+        let having = self.all.iter_mut().filter(|it| !it.shed.is_empty());
+        having.map(|it| (it.key, std::mem::take(&mut it.shed))).collect()
+    }
 }
 
 impl Objects {
@@ -44,7 +60,7 @@ impl Objects {
             Some(SavedObject {
                 key,
                 id: it.id.clone(),
-                name: it.name.clone(),
+                name: (it.name != it.id).then(|| it.name.clone()),
                 parent: it.parent,
                 frames: self.placement(key)?.to_wire(),
                 classes: it.classes.clone(),
@@ -52,61 +68,43 @@ impl Objects {
                 owner: it.owner.map(|owner| mods.id(owner).to_owned()),
                 blueprint: it.blueprint.clone(),
                 foreign: it.foreign.clone(),
-                shed: it.shed.clone(),
+                shed: BTreeSet::new(),
                 is_dormant: it.is_dormant,
             })
         };
-        SavedObjects { last_key: self.last_key, all: self.all.iter().filter_map(saved).collect() }
+        let mut all = Vec::with_capacity(self.all.len());
+        all.extend(self.all.iter().filter_map(saved));
+        SavedObjects { last_key: self.last_key, all }
     }
-}
 
-impl World {
-    pub(crate) fn restore_objects<G: 'static>(
-        &mut self,
-        mods: &mut Host<G>,
-        saved: SavedObjects,
-    ) -> Result {
+    pub fn restore<G: 'static>(&mut self, mods: &mut Host<G>, saved: SavedObjects) -> Result {
         let links = Vec::from_iter(saved.all.iter().filter_map(|it| Some((it.key, it.parent?))));
-        for object in saved.all {
-            let SavedObject {
-                key,
-                id,
-                name,
-                frames,
-                classes,
-                connections,
-                owner,
-                blueprint,
-                foreign,
-                shed,
-                is_dormant,
-                ..
-            } = object;
-            if key.0 <= self.objects.last_key || key.0 > saved.last_key.min(1 << 62) {
+        self.reserve(saved.all.len());
+        for it in saved.all {
+            if it.key.0 <= self.last_key || it.key.0 > saved.last_key.min(1 << 62) {
                 return Err(damaged("its objects are out of order"));
             }
-            let owner = owner.map(|id| mods.index_for(&id));
+            let owner = it.owner.map(|id| mods.index_for(&id));
             let identity = Identity {
-                id,
-                name,
-                classes,
-                connections,
+                name: it.name.unwrap_or_else(|| it.id.clone()),
+                id: it.id,
+                classes: it.classes,
+                connections: it.connections,
                 owner,
-                blueprint,
-                foreign,
-                shed,
-                is_dormant,
+                blueprint: it.blueprint,
+                foreign: it.foreign,
+                is_dormant: it.is_dormant,
                 ..Identity::default()
             };
-            self.create(key, identity, Placement::from_wire(frames).map_err(damaged)?);
-            if let Some(owned) = owner.and_then(|owner| self.objects.owned.get_mut(&owner)) {
+            self.create(it.key, identity, Placement::from_wire(it.frames).map_err(damaged)?);
+            if let Some(owned) = owner.and_then(|owner| self.owned.get_mut(&owner)) {
                 // One may lie dormant only with the avatar above it.
-                owned.is_dormant = is_dormant && (owned.is_dormant || owned.objects.len() == 1);
+                owned.is_dormant = it.is_dormant && (owned.is_dormant || owned.objects.len() == 1);
             }
         }
-        self.objects.last_key = saved.last_key.min(1 << 62);
+        self.last_key = saved.last_key.min(1 << 62);
         links.into_iter().try_for_each(|(object, parent)| {
-            self.objects.check_parent(object, Some(parent)).map_err(damaged)?;
+            self.check_parent(object, Some(parent)).map_err(damaged)?;
             self.link(object, Some(parent));
             Ok(())
         })

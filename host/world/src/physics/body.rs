@@ -2,11 +2,12 @@
 
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
-use towbar::{Side, Vec3};
+use towbar::Side;
 
-use super::{MAX_SPEED, MAX_SPIN, carried_by, limit_velocity};
-use crate::objects::{Frame, Mover};
-use crate::{EngineComponent, Object, World, numbers};
+use super::{MAX_SPEED, MAX_SPIN, Simulation, carried_by, limit_velocity};
+use crate::changes::Mover;
+use crate::objects::{Frame, Objects};
+use crate::{EngineComponent, Object, World};
 
 /// For each collider of a body.
 const WEIGHING_FUEL: u64 = 20;
@@ -48,64 +49,11 @@ impl EngineComponent for BodyFields {
     const LOGS_LIVE_FIELDS: bool = true;
 
     fn apply(&self, earlier: Option<&Self>, world: &mut World, object: Object) {
-        let Some(frame) = world.objects.frame(object).filter(|_| world.side == Side::Server) else {
-            return;
-        };
-        let kind = match self.kind {
-            BodyKind::Dynamic => RigidBodyType::Dynamic,
-            BodyKind::Kinematic => RigidBodyType::KinematicPositionBased,
-            BodyKind::Fixed => RigidBodyType::Fixed,
-        };
-        let handle = world.body_handle(object).unwrap_or_else(|| {
-            let body = RigidBodyBuilder::new(kind).pose(frame.pose()).user_data(object.0.into());
-            let is_enabled = world.objects.is_awake(object) && !world.is_held(object);
-            let handle = world.physics.rapier.insert_body(body.enabled(is_enabled));
-            world.objects.insert_part(object, HasBody(handle));
-            world
-                .objects
-                .family(object)
-                .into_iter()
-                .for_each(|member| world.rebuild_physics(member));
-            handle
-        });
-        let (physics, is_new_kind) =
-            (&mut world.physics, earlier.is_none_or(|it| it.kind != self.kind));
-        if is_new_kind {
-            physics.disturb(handle);
-            physics.rapier.bodies[handle].set_body_type(kind, true);
-            // Its collider was held as a fixed one, and now it could fall.
-            if physics.held.objects.contains(&object) {
-                physics.rapier.bodies[handle].set_enabled(false);
-            }
-            // They may be a crowd now that they meet each other.
-            physics.placed.extend(carried_by(&physics.rapier, handle));
-            physics.kinematic.remove(&object);
-            physics
-                .kinematic
-                .extend((self.kind == BodyKind::Kinematic).then(|| (object, Default::default())));
-        }
-        if earlier.is_none_or(|it| (it.mass, it.centre_of_mass) != (self.mass, self.centre_of_mass))
-        {
-            physics.unweighed.insert(object);
-        }
-        let body = &mut physics.rapier.bodies[handle];
-        body.set_linear_damping(self.drag);
-        body.set_angular_damping(self.spin_drag);
-        body.set_gravity_scale(self.gravity_scale, true);
-        body.enable_ccd(self.continuous);
-        let motion = |it: &Self| (it.velocity, it.angular_velocity);
-        if is_new_kind || earlier.map(motion) != Some(motion(self)) {
-            world.set_velocities(object, self.velocity.into(), self.angular_velocity.into());
-        }
+        world.simulation().set_body(object, self, earlier);
     }
 
     fn detach(world: &mut World, object: Object) {
-        let Some(HasBody(handle)) = world.objects.take_part(object) else { return };
-        world.physics.disturb(handle);
-        world.physics.kinematic.remove(&object);
-        world.physics.wheeled.remove(&object);
-        world.physics.guarded(|rapier| rapier.remove_body(handle));
-        world.objects.family(object).into_iter().for_each(|member| world.rebuild_physics(member));
+        world.simulation().remove_body(object);
     }
 
     fn refresh(&mut self, world: &World, object: Object) {
@@ -122,75 +70,103 @@ pub enum Push {
     AngularImpulse(Vector),
 }
 
-impl World {
-    /// A body's velocity along its own axes, in metres a second.
-    pub fn local_velocity(&self, object: Object) -> Option<Vec3> {
-        Some(numbers::vec3(
-            self.objects.frame(object)?.rotation.inverse() * self.velocities(object)?.0,
-        ))
-    }
-
-    /// A body's velocity and its spin, in world space.
-    pub fn motion(&self, object: Object) -> Option<[Vec3; 2]> {
-        self.velocities(object).map(|(velocity, spin)| [velocity, spin].map(numbers::vec3))
-    }
-
-    /// Sets both.
-    pub fn set_motion(&mut self, object: Object, [velocity, spin]: [Vec3; 2]) -> towbar::Result {
-        let velocity = numbers::vector("velocity", velocity, numbers::FORCE)?;
-        numbers::vector("spin", spin, numbers::FORCE)
-            .map(|spin| self.set_velocities(object, velocity, spin))
-    }
-
+impl Objects {
     pub(super) fn body_handle(&self, object: Object) -> Option<RigidBodyHandle> {
-        self.objects.part(object).map(|body: &HasBody| body.0)
+        self.part(object).map(|body: &HasBody| body.0)
     }
 
     /// The nearest object with a body, from this one upwards.
     pub(super) fn carrier(&self, object: Object) -> Option<(Object, RigidBodyHandle)> {
-        let awake = self.objects.line(object).filter(|&above| self.objects.is_awake(above));
-        awake.into_iter().find_map(|above| Some((above, self.body_handle(above)?)))
+        let mut awake = self.line(object).filter(|&above| self.is_awake(above));
+        awake.find_map(|above| Some((above, self.body_handle(above)?)))
+    }
+}
+
+impl Simulation<'_> {
+    pub(super) fn set_body(
+        &mut self,
+        object: Object,
+        fields: &BodyFields,
+        earlier: Option<&BodyFields>,
+    ) {
+        let Some(frame) = self.objects.frame(object).filter(|_| self.side == Side::Server) else {
+            return;
+        };
+        let kind = match fields.kind {
+            BodyKind::Dynamic => RigidBodyType::Dynamic,
+            BodyKind::Kinematic => RigidBodyType::KinematicPositionBased,
+            BodyKind::Fixed => RigidBodyType::Fixed,
+        };
+        let handle = self.objects.body_handle(object).unwrap_or_else(|| {
+            let body = RigidBodyBuilder::new(kind).pose(frame.pose()).user_data(object.0.into());
+            let is_enabled = self.objects.is_awake(object) && !self.is_held(object);
+            let handle = self.physics.rapier.insert_body(body.enabled(is_enabled));
+            self.objects.insert_part(object, HasBody(handle));
+            self.rebuild_family(object);
+            handle
+        });
+        let (physics, is_new_kind) =
+            (&mut *self.physics, earlier.is_none_or(|it| it.kind != fields.kind));
+        if is_new_kind {
+            self.objects.set_free_body(object, fields.kind == BodyKind::Dynamic);
+            physics.disturb(handle);
+            physics.rapier.bodies[handle].set_body_type(kind, true);
+            // Its collider was held as a fixed one, and now it could fall.
+            if physics.held.objects.contains(&object) {
+                physics.rapier.bodies[handle].set_enabled(false);
+            }
+            // They may be a crowd now that they meet each other.
+            physics.placed.extend(carried_by(&physics.rapier, handle));
+            physics.kinematic.remove(&object);
+            let is_kinematic = fields.kind == BodyKind::Kinematic;
+            physics.kinematic.extend(is_kinematic.then(|| (object, Default::default())));
+        }
+        let weight = |it: &BodyFields| (it.mass, it.centre_of_mass);
+        if earlier.map(weight) != Some(weight(fields)) {
+            physics.unweighed.insert(object);
+        }
+        let body = &mut physics.rapier.bodies[handle];
+        body.set_linear_damping(fields.drag);
+        body.set_angular_damping(fields.spin_drag);
+        body.set_gravity_scale(fields.gravity_scale, true);
+        body.enable_ccd(fields.continuous);
+        let motion = |it: &BodyFields| (it.velocity, it.angular_velocity);
+        if is_new_kind || earlier.map(motion) != Some(motion(fields)) {
+            self.set_velocities(object, fields.velocity.into(), fields.angular_velocity.into());
+        }
     }
 
-    fn body(&self, object: Object) -> Option<&RigidBody> {
-        self.physics.rapier.bodies.get(self.body_handle(object)?)
+    fn remove_body(&mut self, object: Object) {
+        let Some(HasBody(handle)) = self.objects.take_part(object) else { return };
+        self.objects.set_free_body(object, false);
+        self.physics.disturb(handle);
+        self.physics.kinematic.remove(&object);
+        self.physics.wheeled.remove(&object);
+        self.physics.guarded(|rapier| rapier.remove_body(handle));
+        self.rebuild_family(object);
     }
 
-    pub(crate) fn is_dynamic(&self, object: Object) -> bool {
-        self.body(object).is_some_and(RigidBody::is_dynamic)
-    }
-
-    pub(crate) fn can_move(&self, object: Object) -> bool {
-        self.body(object).is_some_and(|body| !body.is_fixed())
-    }
-
-    pub(crate) fn mass(&self, object: Object) -> Option<f32> {
-        self.stored(object).map(|body: BodyFields| body.mass)
-    }
-
-    /// The velocity and the spin. Those of a kinematic body are the ones that it was given.
-    pub(crate) fn velocities(&self, object: Object) -> Option<(Vector, Vector)> {
-        let given = self.physics.kinematic.get(&object).copied();
-        given.or_else(|| self.body(object).map(|body| (body.linvel(), body.angvel())))
-    }
-
-    pub(crate) fn set_velocities(&mut self, object: Object, velocity: Vector, spin: Vector) {
+    pub fn set_velocities(&mut self, object: Object, velocity: Vector, spin: Vector) {
         let (velocity, spin) =
             (velocity.clamp_length_max(MAX_SPEED), spin.clamp_length_max(MAX_SPIN));
         self.objects.log.note(object);
         if let Some(given) = self.physics.kinematic.get_mut(&object) {
             *given = (velocity, spin);
-        } else if let Some(handle) = self.body_handle(object).filter(|_| self.is_dynamic(object)) {
+        } else if let Some(handle) =
+            self.objects.body_handle(object).filter(|_| self.objects.is_free_body(object))
+        {
             self.physics.rapier.bodies[handle].set_linvel(velocity, true);
             self.physics.rapier.bodies[handle].set_angvel(spin, true);
         }
     }
 
     /// It has no effect on a kinematic body, or on one that is held still.
-    pub(crate) fn push(&mut self, object: Object, push: Push) {
+    pub fn push(&mut self, object: Object, push: Push) {
         // The centre of mass and the inertia must be those of its colliders as they are now.
         self.sync_colliders();
-        let Some(handle) = self.body_handle(object).filter(|_| self.is_dynamic(object)) else {
+        let Some(handle) =
+            self.objects.body_handle(object).filter(|_| self.objects.is_free_body(object))
+        else {
             return;
         };
         if self.is_held(object) {
@@ -210,12 +186,12 @@ impl World {
     /// Spreads a body's mass evenly through its solid colliders.
     pub(super) fn weigh(&mut self, object: Object) {
         let Some((handle, fields)) =
-            self.body_handle(object).zip(self.stored::<BodyFields>(object))
+            self.objects.body_handle(object).zip(self.components.stored::<BodyFields>(object))
         else {
             return;
         };
         let PhysicsWorld { bodies, colliders, .. } = &mut self.physics.rapier;
-        self.unpaid_fuel += bodies[handle].colliders().len() as u64 * WEIGHING_FUEL;
+        *self.unpaid_fuel += bodies[handle].colliders().len() as u64 * WEIGHING_FUEL;
         let solid = bodies[handle]
             .colliders()
             .iter()
@@ -246,7 +222,7 @@ impl World {
             self.move_to(object, next.clamped(), Mover::Physics);
         }
         let target = |&(object, _): &(Object, _)| {
-            Some((self.body_handle(object)?, self.objects.frame(object)?.pose()))
+            Some((self.objects.body_handle(object)?, self.objects.frame(object)?.pose()))
         };
         all.iter().filter_map(target).collect()
     }

@@ -3,10 +3,8 @@
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::joint_fields::JointFields;
 use super::joint_load::impulses;
-use super::{Physics, SUBSTEPS};
-use crate::{Object, World};
+use super::{Physics, SUBSTEPS, Simulation};
 
 #[derive(Default, Deserialize, Serialize)]
 pub struct Strain {
@@ -46,10 +44,10 @@ impl Physics {
     }
 }
 
-impl World {
+impl Simulation<'_> {
     /// The last substep stands for all those of its step.
     pub(super) fn strain_joints(&mut self, tick_seconds: f32, substeps: usize) {
-        let (Physics { joints, rapier, .. }, mut broken) = (&mut self.physics, Vec::new());
+        let Physics { joints, rapier, broken, .. } = self.physics;
         for (&object, linkage) in joints {
             let (Some(made), fields, strain) =
                 (&linkage.made, &linkage.fields, &mut linkage.strain)
@@ -82,14 +80,6 @@ impl World {
                 made.handle.map(|handle| rapier.remove_impulse_joint(handle));
                 broken.push(object);
             }
-        }
-        broken.into_iter().for_each(|object| self.break_joint(object));
-    }
-
-    pub(super) fn break_joint(&mut self, object: Object) {
-        let Some(fields) = self.stored::<JointFields>(object) else { return };
-        if self.set_component(object, &JointFields { broken: true, ..fields.clone() }).is_ok() {
-            self.signal(object, "joint_broken", fields.to.0);
         }
     }
 }

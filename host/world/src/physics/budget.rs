@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use towbar::ModIndex;
 
 use super::effort::{MARGIN, pieces, span_of};
-use super::{carried_by, is_fixed};
-use crate::{Object, World};
+use super::{Simulation, carried_by, is_fixed};
+use crate::payers::Payers;
+use crate::{Object, quotas};
 
 /// For two colliders that physics must keep apart, and for each collider that moves.
 const CONTACT: u64 = 2_000;
@@ -37,9 +38,6 @@ const SPARE_ROOM: u64 = 1_000 * CONTACT;
 /// Even a search that fails costs time. After so many, a mod's newer bodies are held without one.
 pub const MOST_REFUSALS: usize = 64;
 
-/// Pairs stay in memory while their bodies sleep. With this many, no mod has spare room.
-const PAIRS: usize = 400_000;
-
 /// The mod that pays. None is the game.
 pub type Payer = Option<ModIndex>;
 
@@ -62,15 +60,17 @@ struct Mover {
 /// Where each mover comes in the order of judgement. One that has been refused comes last.
 type Turns = FxHashMap<ColliderHandle, usize>;
 
-impl World {
+impl Simulation<'_> {
     /// Charges for the next step, and holds what does not fit. Returns whether all did.
-    pub(super) fn pay_for_step(&mut self) -> bool {
-        let (movers, limit) = (self.take_movers(), self.physics.meter.limit);
+    pub(super) fn pay_for_step(&mut self, payers: &Payers) -> bool {
+        let (movers, limit) = (self.take_movers(payers), self.ledger.limit(&quotas::PHYSICS_FUEL));
         let mut turns = Turns::from_iter(movers.iter().map(|it| it.handle).zip(0..));
         let rapier = &self.physics.rapier;
         let pairs = rapier.narrow_phase.contact_graph().interactions().count()
             + rapier.narrow_phase.intersection_graph().interactions().count();
-        let spare = if pairs < PAIRS { SPARE_ROOM } else { 0 };
+        // Pairs stay in memory while their bodies sleep. With too many, no mod has spare room.
+        let has_spare_room = self.ledger.allows(&quotas::OVERLAPS, pairs + 1).is_ok();
+        let spare = if has_spare_room { SPARE_ROOM } else { 0 };
         let (mut accounts, mut refused) = (BTreeMap::new(), Vec::new());
         let mut left_for_mods = limit.saturating_mul(2);
         for (turn, mover) in movers.iter().enumerate() {
@@ -80,7 +80,7 @@ impl World {
             let budget = limit.saturating_sub(account.spent).min(shared);
             let room = match mover.is_dynamic {
                 true => account.room + ROOM_PER_BODY,
-                false if pairs < PAIRS => budget,
+                false if has_spare_room => budget,
                 false => ROOM_PER_BODY,
             };
             let cost = match account.refusals < MOST_REFUSALS {
@@ -104,14 +104,14 @@ impl World {
 
     /// What cannot fall comes first, so that a floor is never refused for what lies on it. Then the
     /// game's comes before the mods', and the oldest first.
-    fn take_movers(&mut self) -> Vec<Mover> {
+    fn take_movers(&mut self, payers: &Payers) -> Vec<Mover> {
         let mut all = Vec::from_iter(std::mem::take(&mut self.physics.placed));
-        let (rapier, payers) = (&self.physics.rapier, self.payers());
+        let rapier = &self.physics.rapier;
         all.extend(rapier.islands.active_bodies().flat_map(|body| carried_by(rapier, body)));
         let mover = |(object, handle)| {
             let body = rapier.colliders.get(handle)?.parent();
             let is_dynamic = body.is_some_and(|body| rapier.bodies[body].is_dynamic());
-            Some(Mover { object, handle, is_dynamic, payer: payers.of(self, object) })
+            Some(Mover { object, handle, is_dynamic, payer: payers.of(self.objects, object) })
         };
         let mut movers = Vec::from_iter(all.into_iter().filter_map(mover));
         movers.sort_by_key(|it| (it.is_dynamic, it.payer.is_some(), it.object));

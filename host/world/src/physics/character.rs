@@ -8,8 +8,9 @@ use super::colliders::HasCollider;
 use super::effort::Effort;
 use super::large_boxes::Clipping;
 use super::object_of;
+use crate::changes::Mover;
 use crate::idl::Movement;
-use crate::objects::{Frame, Mover, alive};
+use crate::objects::{Frame, alive};
 use crate::{EngineComponent, Object, World, invalid, numbers};
 
 /// The longest single move, in metres.
@@ -60,21 +61,22 @@ impl CharacterFields {
 
 impl World {
     pub(crate) fn is_character(&self, object: Object) -> bool {
-        self.stored::<CharacterFields>(object).is_some()
+        self.components.stored::<CharacterFields>(object).is_some()
     }
 
     /// Moves a character as far as it can go, along walls and up steps and slopes.
     pub fn walk(&mut self, object: Object, motion: Vec3) -> Result<Movement> {
         let motion = numbers::vector("motion", motion, STRIDE)?;
-        self.sync_colliders();
+        self.simulation().sync_colliders();
         let fields = self
+            .components
             .stored::<CharacterFields>(object)
             .filter(|_| self.physics.kinematic.contains_key(&object));
         let fields =
             fields.ok_or_else(|| invalid("only a `character` with a kinematic `body` walks"))?;
         let (frame, mass) = (alive(self.objects.frame(object))?, alive(self.mass(object))?);
         let &HasCollider { handle, offset, .. } = alive(self.objects.part(object))?;
-        let (body, layers) = (alive(self.body_handle(object))?, &self.physics.layers);
+        let (body, layers) = (alive(self.objects.body_handle(object))?, &self.physics.layers);
         let effort = Effort::of(Some(self.physics.rapier.colliders[handle].shape()));
         let is_met = |other, collider: &Collider| {
             effort.note(collider);
@@ -106,7 +108,7 @@ impl World {
         touched.sort();
         touched.dedup();
         let moved = if done.translation.is_finite() { done.translation } else { Vector::ZERO };
-        self.move_to(
+        self.simulation().move_to(
             object,
             Frame { position: frame.position + moved, ..frame }.clamped(),
             Mover::Hand,

@@ -8,9 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::excess::Limit;
 use crate::idl::{Shape, ShapeKind};
 use crate::numbers::{from_angles, quat};
-use crate::{Angles, EngineComponent, Object, Reference, Transform, World};
-
-const GROUNDS: usize = 8;
+use crate::{Angles, EngineComponent, Object, Reference, Transform, World, quotas};
 
 /// What a mod pays for each height that its change has had worked out.
 const HEIGHT_FUEL: u64 = 160;
@@ -76,15 +74,19 @@ impl EngineComponent for ColliderFields {
     }
 
     fn apply(&self, _: Option<&Self>, world: &mut World, object: Object) {
-        world.rebuild_physics(object);
+        world.simulation().rebuild(object);
     }
 
     fn detach(world: &mut World, object: Object) {
-        world.remove_collider(object);
+        world.simulation().remove_collider(object);
     }
 
     fn refresh(&mut self, world: &World, object: Object) {
-        self.touching = world.touching(object).map(|other| Reference(Some(other))).collect();
+        self.touching = world
+            .physics
+            .touching(&world.objects, object)
+            .map(|other| Reference(Some(other)))
+            .collect();
     }
 }
 
@@ -123,7 +125,7 @@ impl World {
     pub fn solids(&self) -> impl Iterator<Item = (Object, Shape, Transform)> {
         self.having::<ColliderFields>().into_iter().filter_map(|object| {
             let ColliderFields { shape, size, radius, height, offset, rotation, .. } =
-                self.stored(object).filter(|it: &ColliderFields| !it.trigger)?;
+                self.components.stored(object).filter(|it: &ColliderFields| !it.trigger)?;
             let kind = match shape {
                 Form::Cuboid => ShapeKind::Cuboid,
                 Form::Sphere => ShapeKind::Sphere,
@@ -142,10 +144,12 @@ impl World {
     }
 
     /// Makes a collider that has no body into ground: a square grid of heights above its middle,
-    /// spread over its `size`, in rows along x. A world has at most 8, and the rest keep their shapes.
+    /// spread over its `size`, in rows along x. Those past [the quota](quotas::TERRAINS) keep their shapes.
     pub fn set_ground(&mut self, object: Object, heights: impl FnOnce() -> Vec<f32>) {
         let grounds = &mut self.physics.grounds;
-        if grounds.len() < GROUNDS || grounds.contains_key(&object) {
+        if self.ledger.allows(&quotas::TERRAINS, grounds.len() + 1).is_ok()
+            || grounds.contains_key(&object)
+        {
             let heights = heights();
             let side = heights.len().isqrt();
             grounds.extend(
@@ -153,7 +157,7 @@ impl World {
                     .then(|| (object, Array2::from_fn(side, side, |z, x| heights[z * side + x]))),
             );
             self.unpaid_fuel += heights.len() as u64 * HEIGHT_FUEL;
-            self.rebuild_physics(object);
+            self.simulation().rebuild(object);
         } else if self.side == towbar::Side::Server {
             self.physics.excess.note(Limit::Grounds, object);
         }
@@ -162,17 +166,19 @@ impl World {
     /// Gives it its own shape back.
     pub fn remove_ground(&mut self, object: Object) {
         self.physics.grounds.remove(&object);
-        self.rebuild_physics(object);
+        self.simulation().rebuild(object);
     }
 
     /// The objects that are ground, oldest first.
     pub fn grounds(&self) -> impl Iterator<Item = Object> {
         self.physics.grounds.keys().copied().filter(|&object| self.objects.is_awake(object))
     }
+}
 
+impl super::Simulation<'_> {
     /// Has rapier catch up with the objects, as it must before a step or a cast.
     #[inline]
-    pub(crate) fn sync_colliders(&mut self) {
+    pub(super) fn sync_colliders(&mut self) {
         while let Some(object) = self.physics.shifted.pop_first() {
             self.shift_collider(object);
         }
@@ -195,10 +201,12 @@ impl World {
     }
 
     fn make_collider(&mut self, object: Object) {
-        let fields =
-            self.stored::<ColliderFields>(object).filter(|_| self.objects.is_awake(object));
+        let fields = self
+            .components
+            .stored::<ColliderFields>(object)
+            .filter(|_| self.objects.is_awake(object));
         let Some((fields, frame)) = fields.zip(self.objects.frame(object)) else { return };
-        let carrier = self.carrier(object);
+        let carrier = self.objects.carrier(object);
         if self.is_held(object) || carrier.is_some_and(|it| self.is_held_body(it.0)) {
             return;
         }
@@ -252,7 +260,7 @@ impl World {
         let pose = self.relative_pose(object, carrier) * offset;
         let collider = self.physics.rapier.colliders.get_mut(handle);
         let Some(collider) = collider.filter(|_| scale.abs_diff_eq(frame.scale, 1e-5)) else {
-            return self.rebuild_physics(object);
+            return self.rebuild(object);
         };
         let has_slid = |before: &Pose| {
             !(before.translation.abs_diff_eq(pose.translation, 1e-3)
@@ -265,7 +273,7 @@ impl World {
         // A kinematic body has yet to go there, and must meet what is on its way.
         let is_there = |it| {
             Some(
-                self.physics.rapier.bodies[self.body_handle(it)?].position()
+                self.physics.rapier.bodies[self.objects.body_handle(it)?].position()
                     == &self.objects.frame(it)?.pose(),
             )
         };

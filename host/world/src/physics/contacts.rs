@@ -4,16 +4,21 @@
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::object_of;
+use super::{Physics, object_of};
+use crate::changes::ChangeLog;
 use crate::idl::Contact;
-use crate::{Object, World, numbers};
+use crate::objects::Objects;
+use crate::{Object, numbers};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub struct Touch {
-    source: Object,
-    other: Object,
+    pub source: Object,
+    pub other: Object,
     is_trigger: bool,
 }
+
+/// A touch that has begun or ended, with the name of its signal.
+pub type TouchSignal = (Touch, &'static str, Option<Contact>);
 
 #[derive(Default)]
 pub struct Contacts {
@@ -23,24 +28,27 @@ pub struct Contacts {
     found: Vec<(Touch, Option<Contact>)>,
 }
 
-impl World {
-    pub(super) fn touching(&self, object: Object) -> impl Iterator<Item = Object> {
-        let touches = &self.physics.contacts.touches;
+impl Physics {
+    pub(super) fn touching(
+        &self,
+        objects: &Objects,
+        object: Object,
+    ) -> impl Iterator<Item = Object> {
+        let touches = &self.contacts.touches;
         let own = touches[touches.partition_point(|touch| touch.source < object)..].iter();
         let others = own.take_while(move |touch| touch.source == object).map(|touch| touch.other);
         // A whole row must stay within its limit.
-        others.filter(|&other| self.objects.is_awake(other)).take(4096)
+        others.filter(|&other| objects.is_awake(other)).take(4096)
     }
 
     /// The objects that touch any of some others, or did in the last tick.
     pub(crate) fn touching_any(&self, is_one: impl Fn(Object) -> bool) -> Vec<Object> {
-        let touches = self.physics.contacts.touches.iter();
+        let touches = self.contacts.touches.iter();
         touches.filter(|touch| is_one(touch.other)).map(|touch| touch.source).collect()
     }
 
     pub(super) fn note_contacts(&mut self) {
-        let (rapier, Contacts { touches, found }) =
-            (&self.physics.rapier, &mut self.physics.contacts);
+        let (rapier, Contacts { touches, found }) = (&self.rapier, &mut self.contacts);
         let whole = |it: &Collider| {
             object_of(it.parent().map_or(it.user_data, |body| rapier.bodies[body].user_data))
         };
@@ -70,35 +78,28 @@ impl World {
             }
         }
     }
+}
 
-    pub(super) fn signal_contacts(&mut self) {
-        let mut found = std::mem::take(&mut self.physics.contacts.found);
+impl Contacts {
+    pub fn finish_tick(&mut self, log: &mut ChangeLog) -> Vec<TouchSignal> {
+        let mut found = std::mem::take(&mut self.found);
         let hardest_first =
             |contact: &Option<Contact>| std::cmp::Reverse(contact.map(|it| it.impulse.to_bits()));
         found.sort_by_key(|(touch, contact)| (*touch, hardest_first(contact)));
         found.dedup_by_key(|(touch, _)| *touch);
         let now = Vec::from_iter(found.iter().map(|(touch, _)| *touch));
-        let before = std::mem::replace(&mut self.physics.contacts.touches, now);
-        if before == self.physics.contacts.touches {
-            return;
+        let before = std::mem::replace(&mut self.touches, now);
+        if before == self.touches {
+            return Vec::new();
         }
-        for touch in
-            before.iter().filter(|&touch| found.binary_search_by_key(touch, |it| it.0).is_err())
-        {
-            self.objects.log.note(touch.source);
-            self.signal(
-                touch.source,
-                if touch.is_trigger { "exited" } else { "collision_ended" },
-                Some(touch.other),
-            );
-        }
-        for (touch, contact) in
-            found.into_iter().filter(|(touch, _)| before.binary_search(touch).is_err())
-        {
-            self.objects.log.note(touch.source);
-            let name = if touch.is_trigger { "entered" } else { "collision_started" };
-            self.queue_signal(touch.source, name, Some(touch.other), "", contact);
-        }
+        let ended = before.iter().filter(|touch| self.touches.binary_search(touch).is_err());
+        let ended =
+            ended.map(|&it| (it, if it.is_trigger { "exited" } else { "collision_ended" }, None));
+        let begun = found.into_iter().filter(|(touch, _)| before.binary_search(touch).is_err());
+        let begun = begun.map(|(it, contact)| {
+            (it, if it.is_trigger { "entered" } else { "collision_started" }, contact)
+        });
+        ended.chain(begun).inspect(|(touch, ..)| log.note(touch.source)).collect()
     }
 }
 

@@ -3,7 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Object, World};
+use crate::Object;
+use crate::objects::Objects;
 
 /// A limit may be passed in every step, and is told of once in this many ticks.
 pub const QUIET_TICKS: u64 = 600;
@@ -41,17 +42,15 @@ impl Excess {
     pub fn note(&mut self, limit: Limit, object: Object) {
         self.in_this_tick.entry(limit).or_default().insert(object);
     }
-}
 
-impl World {
     /// What the log should say at the end of a tick.
-    pub(crate) fn take_excess(&mut self, tick: u64) -> Vec<String> {
+    pub fn take_lines(&mut self, all: &Objects, tick: u64) -> Vec<String> {
         let mut lines = Vec::new();
-        for (limit, objects) in std::mem::take(&mut self.physics.excess.in_this_tick) {
-            let quiet_until = self.physics.excess.quiet_until.entry(limit).or_default();
+        for (limit, objects) in std::mem::take(&mut self.in_this_tick) {
+            let quiet_until = self.quiet_until.entry(limit).or_default();
             if tick >= *quiet_until {
                 *quiet_until = tick + QUIET_TICKS;
-                let objects = first_and_count(self, &Vec::from_iter(objects));
+                let objects = first_and_count(all, &Vec::from_iter(objects));
                 lines.push(format!("{} {objects}", limit.consequence()));
             }
         }
@@ -60,8 +59,8 @@ impl World {
 }
 
 /// Such as "`Crate` (and 2 more)".
-pub fn first_and_count(world: &World, objects: &[Object]) -> String {
-    let name = objects.iter().find_map(|&it| world.name(it)).unwrap_or_default();
+pub fn first_and_count(all: &Objects, objects: &[Object]) -> String {
+    let name = objects.iter().find_map(|&it| Some(&*all.identity(it)?.name)).unwrap_or_default();
     match objects.len() {
         0 | 1 => format!("`{name}`"),
         count => format!("`{name}` (and {} more)", count - 1),

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::budget::MOST_REFUSALS;
 use super::colliders::HasCollider;
-use super::{carried_by, object_of};
-use crate::{Object, World};
+use super::{Simulation, carried_by, object_of};
+use crate::Object;
 
 /// So few that their refusals alone do not keep the mod's other bodies from being looked at.
 const FEWEST_LET_GO: usize = MOST_REFUSALS / 2;
@@ -24,20 +24,21 @@ pub struct Held {
     have_fitted: usize,
 }
 
-impl World {
+impl Simulation<'_> {
     pub(super) fn is_held(&self, object: Object) -> bool {
         self.physics.held.objects.contains(&object)
     }
 
     pub(super) fn is_held_body(&self, object: Object) -> bool {
-        self.is_held(object) && self.is_dynamic(object)
+        self.is_held(object) && self.objects.is_free_body(object)
     }
 
     /// Holds the object of a collider, or the whole of the dynamic body that it is part of.
     pub(super) fn hold(&mut self, object: Object) {
         let Some(&HasCollider { carrier, .. }) = self.objects.part(object) else { return };
-        let Some(body) =
-            carrier.filter(|&it| self.is_dynamic(it)).and_then(|it| self.body_handle(it))
+        let Some(body) = carrier
+            .filter(|&it| self.objects.is_free_body(it))
+            .and_then(|it| self.objects.body_handle(it))
         else {
             self.physics.held.objects.insert(object);
             return self.remove_collider(object);
@@ -60,7 +61,7 @@ impl World {
         *next = chosen.last().map_or(0, |last| last.0 + 1);
         for &object in &chosen {
             self.physics.held.objects.remove(&object);
-            self.enable_in_physics(object, self.objects.is_awake(object));
+            self.enable(object);
         }
         chosen.len()
     }

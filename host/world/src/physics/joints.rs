@@ -3,11 +3,11 @@
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Physics;
 use super::breaking::Strain;
 use super::excess::Limit;
 use super::joint_fields::{JointFields, JointKind};
-use crate::{Object, World};
+use super::{Physics, Simulation};
+use crate::Object;
 
 /// rapier's work for a body grows with the square of its joints.
 const JOINTS_ON_A_BODY: usize = 256;
@@ -102,7 +102,7 @@ impl Physics {
     }
 }
 
-impl World {
+impl Simulation<'_> {
     pub(super) fn sync_joints(&mut self) {
         let mut joints = std::mem::take(&mut self.physics.joints);
         joints.iter_mut().for_each(|(&object, linkage)| self.sync_joint(object, linkage));
@@ -111,14 +111,14 @@ impl World {
 
     fn sync_joint(&mut self, object: Object, linkage: &mut Linkage) {
         let Linkage { fields, made, .. } = &*linkage;
-        let other = fields.to.0.and_then(|to| self.carrier(to));
+        let other = fields.to.0.and_then(|to| self.objects.carrier(to));
         let is_possible = !fields.broken
             && fields.to.0.into_iter().chain([object]).all(|end| self.objects.is_awake(end))
             && other.is_none_or(|(other, _)| other != object)
             && !other.iter().map(|it| it.0).chain([object]).any(|end| self.is_held_body(end))
             // rapier has no place for a joint between two bodies that it cannot move.
-            && (self.is_dynamic(object) || other.is_some_and(|(other, _)| self.is_dynamic(other)));
-        let Some(own) = self.body_handle(object).filter(|_| is_possible) else {
+            && (self.objects.is_free_body(object) || other.is_some_and(|(other, _)| self.objects.is_free_body(other)));
+        let Some(own) = self.objects.body_handle(object).filter(|_| is_possible) else {
             return self.physics.unmake(linkage);
         };
         let frames = linkage.frames.filter(|frames| frames.other == other.map(|it| it.0));

@@ -3,26 +3,20 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use towbar::{Host, Level, Limits};
+use towbar::{Host, Level};
 
+use super::Simulation;
 use super::budget::Payer;
 use super::excess::{QUIET_TICKS, first_and_count};
-use crate::{Object, World};
+use crate::payers::Payers;
+use crate::{Object, quotas};
 
+#[derive(Default)]
 pub struct Meter {
-    /// The game's [`Limits::physics_fuel`].
-    pub limit: u64,
     pub time: Duration,
     /// Each payer stays listed, so that its report falls to zero when its bodies rest.
     fuel: BTreeMap<Payer, u64>,
     quiet_until: BTreeMap<Payer, u64>,
-}
-
-impl Default for Meter {
-    fn default() -> Self {
-        let (time, fuel, quiet_until) = Default::default();
-        Self { limit: Limits::default().physics_fuel, time, fuel, quiet_until }
-    }
 }
 
 impl Meter {
@@ -31,19 +25,25 @@ impl Meter {
     }
 }
 
-impl World {
-    pub(crate) fn limit_physics(&mut self, limits: &Limits) {
-        self.physics.meter.limit = limits.physics_fuel;
+impl Simulation<'_> {
+    /// Call it at the end of each tick.
+    pub fn report<G: 'static>(&mut self, payers: &Payers, mods: &mut Host<G>) {
+        let (is_new, was_told) = &mut self.physics.restarted;
+        if std::mem::take(is_new) && !std::mem::replace(was_told, true) {
+            let text = "physics could not go on, and has started again with every body at rest; \
+                        look for a joint with extreme numbers";
+            mods.log(None, Level::Warn, text);
+        }
+        self.report_use(payers, mods);
+        for text in self.physics.excess.take_lines(self.objects, mods.current_tick()) {
+            mods.log(None, Level::Warn, text);
+        }
     }
 
-    /// Call it at the end of each tick.
-    pub(crate) fn report_physics<G: 'static>(&mut self, mods: &mut Host<G>) {
+    fn report_use<G: 'static>(&mut self, payers: &Payers, mods: &mut Host<G>) {
         let mut held = BTreeMap::<Payer, Vec<Object>>::new();
-        if !self.physics.held.objects.is_empty() {
-            let (payers, all) = (self.payers(), self.physics.held.objects.iter().copied());
-            for object in all.filter(|&object| self.objects.is_awake(object)) {
-                held.entry(payers.of(self, object)).or_default().push(object);
-            }
+        for &object in self.physics.held.objects.iter().filter(|&&it| self.objects.is_awake(it)) {
+            held.entry(payers.of(self.objects, object)).or_default().push(object);
         }
         let Meter { time, fuel, .. } = &mut self.physics.meter;
         let in_all = fuel.values().sum::<u64>().max(1);
@@ -51,6 +51,7 @@ impl World {
         for (payer, fuel) in fuel {
             let (fuel, held) = (std::mem::take(fuel), held.get(payer).map_or(0, Vec::len));
             if let Some(payer) = *payer {
+                self.ledger.set(payer, &quotas::PHYSICS_FUEL, fuel as usize);
                 mods.note_physics(payer, fuel, fuel as f64 * microseconds_each, held);
             }
         }
@@ -62,7 +63,7 @@ impl World {
                 let text = format!(
                     "too many things overlap or move for the physics budget of {whose}, so {} \
                      must be held still until there is room",
-                    first_and_count(self, &objects)
+                    first_and_count(self.objects, &objects)
                 );
                 mods.log(payer, Level::Warn, text);
             }

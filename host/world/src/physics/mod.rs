@@ -7,6 +7,7 @@ mod budget;
 mod character;
 mod colliders;
 mod contacts;
+mod controls;
 mod dispatcher;
 mod effort;
 mod excess;
@@ -29,9 +30,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
+use towbar::{Ledger, Side};
 
-use crate::objects::{Frame, Mover};
-use crate::{Object, World};
+use crate::Object;
+use crate::changes::{Cue, Mover};
+use crate::components::Tables;
+use crate::objects::{Frame, Objects};
+use crate::payers::Payers;
 pub use body::Push;
 pub use saving::SavedPhysics;
 pub use wheels::{Suspension, WheelInput, WheelMount, WheelState};
@@ -79,6 +84,25 @@ pub struct Physics {
     placed: BTreeMap<Object, ColliderHandle>,
     #[serde(skip)]
     excess: excess::Excess,
+    /// The joints that have broken in this step.
+    #[serde(skip)]
+    broken: Vec<Object>,
+}
+
+/// Physics, with all that it may touch of the world. It learns what else has happened from the log of changes.
+pub struct Simulation<'w> {
+    side: Side,
+    physics: &'w mut Physics,
+    objects: &'w mut Objects,
+    components: &'w Tables,
+    ledger: &'w Ledger,
+    unpaid_fuel: &'w mut u64,
+}
+
+/// What a step must know of the mods and the players.
+struct Parties {
+    payers: Payers,
+    avatars: Vec<Object>,
 }
 
 /// Each body and collider carries the key of its object.
@@ -99,19 +123,13 @@ fn is_fixed(rapier: &PhysicsWorld, collider: &Collider) -> bool {
     collider.parent().is_none_or(|body| rapier.bodies[body].is_fixed())
 }
 
-impl World {
-    pub(crate) fn define_physics(&mut self) {
-        self.define_component::<body::BodyFields>();
-        self.define_component::<colliders::ColliderFields>();
-        self.define_component::<joint_fields::JointFields>();
-        self.define_component::<character::CharacterFields>();
-    }
-
-    fn step_bodies(&mut self, dt: f32) {
+impl Simulation<'_> {
+    /// The caller sends the signals of the contacts and of the broken joints.
+    fn step_bodies(&mut self, dt: f32, Parties { payers, avatars }: &Parties) {
         let let_go = self.let_some_go();
-        self.close_gaps_at_joints();
+        self.close_gaps_at_joints(avatars);
         self.sync_colliders();
-        if self.pay_for_step() {
+        if self.pay_for_step(payers) {
             self.note_that_all_fitted(let_go);
         }
         self.sync_joints();
@@ -126,18 +144,17 @@ impl World {
         moving.iter().for_each(|&handle| limit_motion(&mut rapier.bodies[handle]));
         // rapier keeps a joint's load for its last substep only, and a crash is over by then.
         let steps = if self.physics.can_a_joint_break() { SUBSTEPS } else { 1 };
-        self.physics.bound_sweeps(dt);
+        self.physics.bound_sweeps(self.ledger, dt);
         for left in (1..=steps).rev() {
             if left < steps {
-                self.pay_for_step();
+                self.pay_for_step(payers);
             }
             self.physics.step(dt / steps as f32, SUBSTEPS / steps, &targets, 1.0 / left as f32);
-            self.note_contacts();
+            self.physics.note_contacts();
             self.strain_joints(dt, SUBSTEPS / steps);
         }
         self.physics.note_articulations();
         self.write_back(&moving);
-        self.signal_contacts();
         self.physics.joints.values_mut().for_each(|linkage| linkage.strain.end_tick());
     }
 
@@ -171,15 +188,34 @@ impl World {
         }
     }
 
-    /// An object has moved in the world, or changed its size.
-    pub(crate) fn follow_in_physics(&mut self, object: Object, mover: Mover) {
-        let has_collider = self.objects.part::<colliders::HasCollider>(object).is_some();
-        let is_dynamic = self.is_dynamic(object);
-        if mover == Mover::Physics && is_dynamic {
-            return;
+    /// Moves an object, with its body and those below it.
+    pub fn move_to(&mut self, object: Object, frame: Frame, mover: Mover) {
+        self.objects.move_to(object, frame, mover);
+        self.follow_changes();
+    }
+
+    /// Takes in what has happened to objects. Call it after each move, change of parent or of dormancy,
+    /// since a mod may ask about a body next.
+    #[inline]
+    pub fn follow_changes(&mut self) {
+        if self.objects.log.has_news_for_physics() {
+            for (object, cue) in self.objects.log.take_for_physics() {
+                match cue {
+                    Cue::Moved(mover) => self.follow_move(object, mover),
+                    Cue::Regrouped => self.rebuild(object),
+                    Cue::Dormancy => self.enable(object),
+                }
+            }
         }
+    }
+
+    /// An object has moved in the world, or changed its size.
+    fn follow_move(&mut self, object: Object, mover: Mover) {
+        let has_collider = self.objects.part::<colliders::HasCollider>(object).is_some();
         self.physics.shifted.extend(has_collider.then_some(object));
-        let Some((handle, frame)) = self.body_handle(object).zip(self.objects.frame(object)) else {
+        let Some((handle, frame)) =
+            self.objects.body_handle(object).zip(self.objects.frame(object))
+        else {
             return;
         };
         if mover == Mover::Teleport || !self.physics.kinematic.contains_key(&object) {
@@ -189,17 +225,22 @@ impl World {
     }
 
     /// Its collider may belong to another body now.
-    pub(crate) fn rebuild_physics(&mut self, object: Object) {
-        self.physics.stale.extend((self.side == towbar::Side::Server).then_some(object));
+    fn rebuild(&mut self, object: Object) {
+        self.physics.stale.extend((self.side == Side::Server).then_some(object));
     }
 
-    pub(crate) fn enable_in_physics(&mut self, object: Object, is_enabled: bool) {
-        self.rebuild_physics(object);
-        if let Some(handle) = self.body_handle(object) {
+    fn rebuild_family(&mut self, object: Object) {
+        self.objects.family(object).into_iter().for_each(|member| self.rebuild(member));
+    }
+
+    /// Lets an object take part, unless it is dormant or held.
+    fn enable(&mut self, object: Object) {
+        self.rebuild(object);
+        if let Some(handle) = self.objects.body_handle(object) {
             self.physics.disturb(handle);
-            let is_enabled = is_enabled && !self.is_held(object);
+            let is_enabled = self.objects.is_awake(object) && !self.is_held(object);
             self.physics.rapier.bodies[handle].set_enabled(is_enabled);
-            self.objects.family(object).into_iter().for_each(|member| self.rebuild_physics(member));
+            self.rebuild_family(object);
         }
     }
 }

@@ -58,10 +58,10 @@ impl World {
         if filter.layers.len() > LAYERS {
             return Err(invalid(format!("a filter has at most {LAYERS} layers")));
         }
-        self.sync_colliders();
+        self.simulation().sync_colliders();
         let layers = super::layers::folded(&filter.layers);
         let (physics, excepted_body) =
-            (&self.physics, filter.except.and_then(|it| self.body_handle(it)));
+            (&self.physics, filter.except.and_then(|it| self.objects.body_handle(it)));
         let counts = |handle, collider: &Collider| {
             effort.note(collider);
             (filter.triggers || !collider.is_sensor())

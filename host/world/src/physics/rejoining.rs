@@ -3,10 +3,12 @@
 
 use rapier3d::prelude::*;
 
+use super::Simulation;
 use super::joint_fields::JointKind;
 use super::joints::Linkage;
-use crate::objects::{Frame, Mover};
-use crate::{Object, World};
+use crate::Object;
+use crate::changes::Mover;
+use crate::objects::Frame;
 
 /// In metres. A joint can close a smaller gap by itself.
 const GAP: f32 = 2.0;
@@ -14,14 +16,14 @@ const GAP: f32 = 2.0;
 /// Each moves at least one more link of a chain.
 const PASSES: usize = 64;
 
-impl World {
-    pub(super) fn close_gaps_at_joints(&mut self) {
+impl Simulation<'_> {
+    pub(super) fn close_gaps_at_joints(&mut self, avatars: &[Object]) {
         let waits = |(_, it): &(&Object, &Linkage)| it.made.is_none() && it.frames.is_some();
         let waiting = Vec::from_iter(self.physics.joints.iter().filter(waits).map(|it| *it.0));
         for _ in 0..PASSES {
             let mut has_moved = false;
             for &object in &waiting {
-                if let Some((end, frame)) = self.place_that_closes_gap(object) {
+                if let Some((end, frame)) = self.place_that_closes_gap(object, avatars) {
                     self.move_to(end, frame, Mover::Teleport);
                     has_moved = true;
                 }
@@ -33,13 +35,13 @@ impl World {
     }
 
     /// The end to move, and where to. It is the joint's own object, unless a player steers that.
-    fn place_that_closes_gap(&self, object: Object) -> Option<(Object, Frame)> {
+    fn place_that_closes_gap(&self, object: Object, avatars: &[Object]) -> Option<(Object, Frame)> {
         let Linkage { fields, frames, .. } = self.physics.joints.get(&object)?;
         let (frames, to) = ((*frames)?, fields.to.0?);
         let ends = [frames.other?, object];
         let is_awake = [to, object].iter().all(|&end| self.objects.is_awake(end));
         let is_held = ends.iter().any(|&end| self.is_held_body(end));
-        if fields.broken || !is_awake || is_held || self.carrier(to)?.0 != ends[0] {
+        if fields.broken || !is_awake || is_held || self.objects.carrier(to)?.0 != ends[0] {
             return None;
         }
         let places = [self.objects.frame(ends[0])?, self.objects.frame(ends[1])?];
@@ -53,9 +55,8 @@ impl World {
         if held[0].translation.distance(held[1].translation) <= reach + GAP {
             return None;
         }
-        let is_free = |&end: &usize| {
-            self.is_dynamic(ends[end]) && self.players.all_avatars().all(|it| it != ends[end])
-        };
+        let is_free =
+            |&end: &usize| self.objects.is_free_body(ends[end]) && !avatars.contains(&ends[end]);
         let end = [1, 0].into_iter().find(is_free)?;
         // A spring is put back at its length, on the side where it was.
         let mut target: Pose = held[1 - end];

@@ -6,38 +6,45 @@ use std::time::Instant;
 
 use rapier3d::prelude::{PhysicsWorld, RigidBodyActivation};
 
-use super::Physics;
 use super::body::{BodyFields, HasBody};
 use super::colliders::HasCollider;
-use crate::{EngineComponent, World};
+use super::contacts::TouchSignal;
+use super::{Parties, Physics, Simulation};
 
-impl World {
-    /// Moves every body on by one tick, and clears the forces on it.
-    pub fn step_physics(&mut self, dt: f32) {
-        let _floats = towbar::StandardFloats::enter();
+impl Simulation<'_> {
+    pub(super) fn step(&mut self, dt: f32, parties: &Parties) -> Vec<TouchSignal> {
         let began = Instant::now();
         let has_panicked = self.physics.has_panicked
-            || catch_unwind(AssertUnwindSafe(|| self.step_bodies(dt))).is_err();
+            || catch_unwind(AssertUnwindSafe(|| self.step_bodies(dt, parties))).is_err();
+        let signals = match has_panicked {
+            true => Vec::new(),
+            false => self.physics.contacts.finish_tick(&mut self.objects.log),
+        };
         if has_panicked || !self.physics.rapier.quarantine().is_empty() {
-            self.restart_physics();
+            self.restart();
         }
         self.physics.meter.time += began.elapsed();
-    }
-
-    /// Whether this is the first time that the log should say so.
-    pub(crate) fn take_physics_restart(&mut self) -> bool {
-        let (is_new, was_told) = &mut self.physics.restarted;
-        std::mem::take(is_new) && !std::mem::replace(was_told, true)
+        signals
     }
 
     /// Makes every body anew, at rest where its object is. The joint that was moving fastest
     /// is the likely cause of a failed step, and breaks.
-    fn restart_physics(&mut self) {
-        let broken = self.physics.wildest_joint().filter(|_| !self.physics.has_panicked);
-        let Physics { mut joints, mut wheeled, contacts, restarted, grounds, meter, .. } =
-            std::mem::take(&mut self.physics);
+    fn restart(&mut self) {
+        let wildest = self.physics.wildest_joint().filter(|_| !self.physics.has_panicked);
+        let Physics {
+            mut joints,
+            mut wheeled,
+            contacts,
+            restarted,
+            grounds,
+            meter,
+            mut broken,
+            ..
+        } = std::mem::take(self.physics);
+        broken.extend(wildest);
         joints.values_mut().for_each(|linkage| (linkage.made, linkage.strain) = Default::default());
-        self.physics = Physics {
+        *self.physics = Physics {
+            broken,
             joints,
             contacts,
             grounds,
@@ -48,12 +55,13 @@ impl World {
         for object in Vec::from_iter(self.objects.all.iter().copied()) {
             self.objects.take_part::<HasBody>(object);
             self.objects.take_part::<HasCollider>(object);
-            self.rebuild_physics(object);
-            if let Some(body) = self.stored::<BodyFields>(object) {
-                BodyFields { velocity: [0.0; 3], angular_velocity: [0.0; 3], ..body }
-                    .apply(None, self, object);
+            self.rebuild(object);
+            if let Some(body) = self.components.stored::<BodyFields>(object) {
+                let at_rest = BodyFields { velocity: [0.0; 3], angular_velocity: [0.0; 3], ..body };
+                self.set_body(object, &at_rest, None);
             }
-            if let Some((mut wheels, body)) = wheeled.remove(&object).zip(self.body_handle(object))
+            if let Some((mut wheels, body)) =
+                wheeled.remove(&object).zip(self.objects.body_handle(object))
             {
                 wheels.0.chassis = body;
                 *self.physics.rapier.bodies[body].activation_mut() =
@@ -61,7 +69,6 @@ impl World {
                 self.physics.wheeled.insert(object, wheels);
             }
         }
-        broken.into_iter().for_each(|object| self.break_joint(object));
     }
 }
 

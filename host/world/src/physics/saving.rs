@@ -12,7 +12,8 @@ use super::body::HasBody;
 use super::colliders::HasCollider;
 use super::contacts::Touch;
 use super::joints::Frames;
-use crate::{Object, SIMULATION, World};
+use crate::objects::Objects;
+use crate::{Object, SIMULATION};
 
 #[derive(Deserialize, Serialize)]
 pub struct SavedPhysics {
@@ -55,56 +56,61 @@ const REACH: f32 = 1e11;
 
 type Parts = Vec<(Object, Option<HasBody>, Option<HasCollider>)>;
 
-impl World {
-    pub(crate) fn saved_physics(&self) -> Result<SavedPhysics> {
-        let Self { physics, objects, .. } = self;
+impl Physics {
+    pub fn saved(&self, objects: &Objects) -> Result<SavedPhysics> {
         let parts = objects
             .all
             .iter()
+            .filter(|&&it| objects.motion(it).is_some_and(|motion| motion.has_parts))
             .map(|&it| (it, objects.part(it).copied(), objects.part(it).copied()));
         let parts: Parts = parts.filter(|it| it.1.is_some() || it.2.is_some()).collect();
-        let solver = postcard::to_stdvec(&(physics, parts));
-        let joints = physics.joints.iter().filter_map(|(&object, linkage)| {
+        let solver = postcard::to_stdvec(&(self, parts));
+        let joints = self.joints.iter().filter_map(|(&object, linkage)| {
             let Frames { other, poses, length } = linkage.frames?;
             let poses = poses.map(|pose| (pose.translation.to_array(), pose.rotation.to_array()));
             Some(SavedJoint { object, other, poses, length })
         });
         Ok(SavedPhysics {
-            touches: physics.contacts.touches.clone(),
+            touches: self.contacts.touches.clone(),
             joints: joints.collect(),
             simulation: SIMULATION,
             solver: solver.map_err(|cause| format!("physics cannot be saved: {cause}"))?.into(),
-            placed: physics.placed.keys().copied().collect(),
+            placed: self.placed.keys().copied().collect(),
         })
     }
 
     /// The components have been restored, and have built their bodies. Those stay unless the
     /// solver's state is known to be our own.
-    pub(crate) fn restore_physics(&mut self, mut saved: SavedPhysics, is_own: bool) {
+    pub fn restore(&mut self, objects: &mut Objects, mut saved: SavedPhysics, is_own: bool) {
         if is_own && saved.simulation == SIMULATION {
-            self.take_solver(&saved.solver, &saved.placed);
+            self.take_solver(objects, &saved.solver, &saved.placed);
         }
         saved.touches.sort();
-        self.physics.contacts.touches = saved.touches;
+        self.contacts.touches = saved.touches;
         for joint in saved.joints {
-            if let Some(linkage) = self.physics.joints.get_mut(&joint.object) {
+            if let Some(linkage) = self.joints.get_mut(&joint.object) {
                 linkage.frames = joint.frames();
             }
         }
     }
 
-    fn take_solver(&mut self, bytes: &[u8], placed: &[Object]) -> Option<()> {
+    fn take_solver(
+        &mut self,
+        objects: &mut Objects,
+        bytes: &[u8],
+        placed: &[Object],
+    ) -> Option<()> {
         let (mut physics, parts): (Physics, Parts) = postcard::from_bytes(bytes).ok()?;
         for (object, linkage) in &mut physics.joints {
-            linkage.fields = self.physics.joints.remove(object).unwrap_or_default().fields;
+            linkage.fields = self.joints.remove(object).unwrap_or_default().fields;
         }
-        self.physics = physics;
+        *self = physics;
         for (object, body, collider) in parts {
-            body.into_iter().for_each(|body| self.objects.insert_part(object, body));
-            collider.into_iter().for_each(|collider| self.objects.insert_part(object, collider));
+            body.into_iter().for_each(|body| objects.insert_part(object, body));
+            collider.into_iter().for_each(|collider| objects.insert_part(object, collider));
         }
-        let handle = |&object| Some((object, self.objects.part::<HasCollider>(object)?.handle));
-        self.physics.placed = placed.iter().filter_map(handle).collect();
+        let handle = |&object| Some((object, objects.part::<HasCollider>(object)?.handle));
+        self.placed = placed.iter().filter_map(handle).collect();
         Some(())
     }
 }

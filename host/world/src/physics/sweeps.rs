@@ -9,10 +9,7 @@ use rapier3d::prelude::*;
 use super::effort::pieces;
 use super::excess::Limit;
 use super::{Physics, carried_by, is_fixed};
-use crate::Object;
-
-/// The colliders and cells of ground that all dynamic colliders together may have within reach.
-const PIECES: usize = 2_000_000;
+use crate::{Object, quotas};
 
 /// The side of the cubes that bodies are grouped by, in metres.
 const CUBE: f32 = 8.0;
@@ -29,9 +26,11 @@ struct Group {
 
 impl Physics {
     /// Switches sweeping off for a tick in which it could take too long.
-    pub(super) fn bound_sweeps(&mut self, dt: f32) {
-        let is_safe = self.pieces_at_worst() <= PIECES;
-        let too_many = if is_safe { None } else { self.first_past_the_limit(dt) };
+    pub(super) fn bound_sweeps(&mut self, ledger: &towbar::Ledger, dt: f32) {
+        // Of colliders and cells of ground, for all dynamic colliders together.
+        let limit = ledger.limit(&quotas::SWEPT_PAIRS).try_into().unwrap_or(usize::MAX);
+        let is_safe = self.pieces_at_worst() <= limit;
+        let too_many = if is_safe { None } else { self.first_past(limit, dt) };
         self.rapier.integration_parameters.max_ccd_substeps = too_many.is_none().into();
         too_many.into_iter().for_each(|object| self.excess.note(Limit::Sweeps, object));
     }
@@ -51,7 +50,7 @@ impl Physics {
         dynamic * (self.rapier.colliders.len().saturating_sub(dynamic) + cells + continuous)
     }
 
-    fn first_past_the_limit(&self, dt: f32) -> Option<Object> {
+    fn first_past(&self, limit: usize, dt: f32) -> Option<Object> {
         let (queries, mut sum) = (self.rapier.query_pipeline(), 0);
         let is_too_many = |group: &Group| {
             let span = group.reach.extents().max_element();
@@ -59,7 +58,7 @@ impl Physics {
                 let swept =
                     if is_fixed(&self.rapier, other) { group.count } else { group.continuous };
                 sum += (swept * pieces(other, span)).max(1);
-                sum > PIECES
+                sum > limit
             })
         };
         self.groups(dt).into_values().find(is_too_many).map(|group| group.first)

@@ -8,10 +8,7 @@ use towbar::Vec3;
 use super::colliders::HasCollider;
 use super::effort::Effort;
 use super::excess::Limit;
-use crate::{Object, World, numbers};
-
-/// The colliders that all the rays of a step may meet. Past it, newer vehicles rest on their bodies.
-const RAY_PIECES: u64 = 1_000_000;
+use crate::{Object, World, numbers, quotas};
 
 crate::described! {
     /// The springs and tyres of a vehicle. Forces are per kilogram of the body, for each wheel.
@@ -86,7 +83,7 @@ impl World {
         suspension: &Suspension,
     ) {
         self.physics.wheeled.remove(&object);
-        let Some(handle) = self.body_handle(object) else { return };
+        let Some(handle) = self.objects.body_handle(object) else { return };
         let tuning = WheelTuning {
             suspension_stiffness: suspension.stiffness,
             suspension_compression: suspension.damping,
@@ -146,18 +143,21 @@ impl World {
                 }
             })
     }
+}
 
+impl super::Simulation<'_> {
+    /// Past the quota, the newer vehicles rest on their bodies.
     pub(super) fn step_wheels(&mut self, dt: f32) {
-        let super::Physics { rapier, wheeled, layers, excess, .. } = &mut self.physics;
+        let super::Physics { rapier, wheeled, layers, excess, .. } = self.physics;
         let PhysicsWorld { broad_phase, narrow_phase, bodies, colliders, .. } = rapier;
-        let effort = Effort::of(None);
+        let (effort, limit) = (Effort::of(None), self.ledger.limit(&quotas::WHEEL_TESTS));
         // In order of creation, since one vehicle's wheels can push another.
         for (&object, Wheels(controller)) in wheeled {
             if !bodies.get(controller.chassis).is_some_and(|it| it.is_enabled() && it.is_dynamic())
             {
                 continue;
             }
-            if effort.pieces() >= RAY_PIECES {
+            if effort.pieces() >= limit {
                 excess.note(Limit::Rays, object);
                 continue;
             }

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use towbar::replication::Player;
 use towbar::{Result, Side};
 
+use crate::changes::Change;
 use crate::input::Buffer;
 use crate::messages::Queue;
-use crate::replication::Change;
 use crate::{Object, World, invalid};
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -99,7 +99,7 @@ impl Players {
         self.present_mut().map(|it| (it.player, std::mem::take(&mut it.is_new))).collect()
     }
 
-    pub fn listed(&self) -> Change {
+    pub fn listed(&self) -> Change<'static> {
         let row = |seat: &Seat| Some((seat.player()?, seat.name.clone(), seat.avatar));
         Change::Players(self.seats.iter().filter_map(row).collect())
     }
@@ -156,6 +156,6 @@ impl World {
 
     fn tell_players(&mut self) {
         let listed = self.players.listed();
-        self.tell(|| listed);
+        self.objects.log.note_change(|| listed);
     }
 }

@@ -9,7 +9,7 @@ use towbar::catalog::text::fold;
 
 use super::Design;
 use crate::fields::{Kind, Member, Row, Schema, Value, find_member};
-use crate::signals::Connection;
+use crate::objects::Connection;
 
 /// Past this many, it is forgotten which classes and connections play has taken away.
 const MOST_ASPECTS: usize = 1024;
@@ -44,6 +44,12 @@ impl Aspect {
     }
 }
 
+impl crate::fields::Type {
+    pub(super) fn is_group(&self) -> bool {
+        matches!(self.without_option().kind, Kind::Record(..))
+    }
+}
+
 /// The members of a group, if both values are one.
 fn group<'a>(member: &'a Member, both: [&Value; 2]) -> Option<&'a [Member]> {
     match (&member.ty.without_option().kind, both) {
@@ -55,6 +61,11 @@ fn group<'a>(member: &'a Member, both: [&Value; 2]) -> Option<&'a [Member]> {
 impl Played {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Whether [`with`](Self::with) may soon forget some, which depends on the object.
+    pub fn is_full(&self) -> bool {
+        self.0.len() > MOST_ASPECTS / 2
     }
 
     pub fn has(&self, aspect: &Aspect) -> bool {

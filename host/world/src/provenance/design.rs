@@ -8,9 +8,9 @@ use towbar::catalog::text::fold;
 use super::{Aspect, LEVEL, Played, Source};
 use crate::components::TRANSFORM;
 use crate::fields::{Row, Value};
+use crate::objects::Connection;
 use crate::objects::{Frame, Identity};
 use crate::scenes::{Link, ROOT, Root, Sort, Template, Wiring, frame_in_world};
-use crate::signals::Connection;
 use crate::{Object, World};
 
 #[derive(Clone, Default)]
@@ -121,7 +121,7 @@ impl World {
         };
         let (top, mut frames) = (root.top(), vec![None; template.nodes.len()]);
         frames[ROOT] = Some(template.nodes[ROOT].frame());
-        let identity = |(place, node): (usize, &_)| {
+        let identity = |(place, node): (usize, &Arc<_>)| {
             root.makes(&template, place, node).then(|| root.identity(&template, place))
         };
         let identities = template.nodes.iter().enumerate().map(identity).collect();

@@ -10,7 +10,7 @@ use towbar::{Host, Side};
 
 use super::design::Pattern;
 use super::{Aspect, Design, LEVEL, Played, Provenance, Source};
-use crate::fields::{Links, Origin, Reading};
+use crate::fields::{Links, Reading};
 use crate::roster::Roster;
 use crate::{Object, World};
 
@@ -33,6 +33,7 @@ impl World {
                 }
             });
         }
+        self.sources.shed.clear();
         self.sources.mods = files.ids.iter().map(|id| fold(id)).collect();
         self.sources.unseen = files.lacking.iter().map(|id| fold(id)).collect();
         self.rebase();
@@ -71,7 +72,9 @@ impl World {
                 self.components.remember_as_told(*table, object, row.clone());
             }
             let Some(identity) = self.objects.identity_mut(object) else { continue };
-            played.0.extend(std::mem::take(&mut identity.shed).into_iter().map(Aspect::Component));
+            played.0.extend(
+                self.sources.shed.remove(&object).into_iter().flatten().map(Aspect::Component),
+            );
             identity.provenance.get_or_insert(Provenance::new(root.clone(), played, own));
         }
         for wanted in pattern.identities.iter().flatten() {
@@ -101,8 +104,7 @@ impl World {
                     continue;
                 };
                 let schema = self.components[table].schema.clone();
-                let mut reading =
-                    Reading::new(self, Origin::default(), component, Links::Around(object));
+                let mut reading = Reading::new(self, None, component, Links::Around(object));
                 given.rows.push((table, reading.salvage(&schema, json)));
             }
             all.push((object, own, given));

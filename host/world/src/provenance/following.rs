@@ -6,10 +6,10 @@ use towbar::catalog::text::fold;
 use super::design::Pattern;
 use super::objects::Following;
 use super::{Aspect, Design, Parked, Played};
+use crate::changes::{Change, Mover};
 use crate::components::TRANSFORM;
-use crate::fields::{Links, Origin, Reading, Row, Value};
+use crate::fields::{Links, Reading, Row, Value};
 use crate::objects::{Frame, Identity};
-use crate::replication::Change;
 use crate::signals::CONNECTIONS;
 use crate::{Object, World};
 
@@ -37,6 +37,8 @@ impl World {
         let Some(mut played) = self.provenance(object).map(|it| it.played.clone()) else { return };
         // What the copy of a missing file cannot give stays as it is.
         played.0.extend(pattern.template.nodes[place].played.0.iter().cloned());
+        let supplier = pattern.template.nodes[place].supplier;
+        self.provenance_mut(object).into_iter().for_each(|own| own.supplier = supplier);
         let follower = Follower { object, own: &own, given: &given, played: &played };
         self.follow_place(&follower, &pattern.template.nodes[place].rows[&TRANSFORM]);
         self.follow_lists(&follower);
@@ -54,7 +56,7 @@ impl World {
 
     fn follow_place(&mut self, &Follower { object, own, given, played }: &Follower<'_>, row: &Row) {
         if own.name != given.name && !played.has(&Aspect::Name) {
-            self.rename(object, given.name.clone());
+            self.objects.rename(object, given.name.clone());
         }
         let Some((frame, wanted)) = own.frame.zip(given.frame) else { return };
         if played.has(&Aspect::Parent) || self.objects.check_parent(object, given.parent).is_err() {
@@ -77,15 +79,16 @@ impl World {
             scale: source("scale").scale,
         };
         if own.parent != given.parent {
-            self.link(object, given.parent);
-            self.family(object).into_iter().for_each(|member| self.rebuild_physics(member));
+            self.objects.link(object, given.parent);
+            self.objects.regroup(object);
         }
         if wanted.rotation != frame.rotation {
             // So that its angles read as the file has them.
-            self.components.store(TRANSFORM, object, Some(row.clone()));
+            self.components.store(&mut self.objects.log, TRANSFORM, object, Some(row.clone()));
         }
         if wanted != frame || own.parent != given.parent {
-            self.put_on_parents_axes(object, wanted);
+            self.objects.move_locally(object, wanted, Mover::Teleport);
+            self.simulation().follow_changes();
         }
     }
 
@@ -96,7 +99,7 @@ impl World {
             }
         }
         let is_played =
-            |it: &&crate::signals::Connection| played.has(&Aspect::Connection((*it).clone()));
+            |it: &&crate::objects::Connection| played.has(&Aspect::Connection((*it).clone()));
         let staying =
             own.connections.iter().filter(|it| is_played(it) || given.connections.contains(it));
         let new =
@@ -124,8 +127,7 @@ impl World {
         }
         self.life.keep(table, object);
         let Some(earlier) = own.row(table).cloned().or_else(|| self.row(table, object)) else {
-            let mut reading =
-                Reading::new(self, Origin::default(), &name, Links::Now(Some(object)));
+            let mut reading = Reading::new(self, None, &name, Links::Now(Some(object)));
             let kept = parked.map(|parked| reading.salvage(&schema, &parked.fields));
             let row =
                 kept.map_or_else(|| given.clone(), |kept| played.merge(&schema, &kept, given));
@@ -182,7 +184,7 @@ impl World {
             let has_row = table.is_some_and(|it| self.components[it].rows.contains(object));
             if old != new && !has_row && played.of_component(component).is_empty() {
                 self.keep_foreign(object, component.clone(), new.clone());
-                self.tell(|| Change::refiled(object, component, old, new));
+                self.objects.log.note_change(|| Change::refiled(object, component, old, new));
             }
         }
     }

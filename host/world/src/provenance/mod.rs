@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use towbar::ModIndex;
 use towbar::catalog::text::fold;
 
 use crate::objects::Identity;
@@ -43,6 +44,9 @@ pub struct Provenance {
     withdrawn: Option<LeftWith>,
     #[serde(skip)]
     given: Design,
+    /// The mod whose file has added it, or has given it work to do in each tick.
+    #[serde(skip)]
+    pub supplier: Option<ModIndex>,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -86,19 +90,22 @@ pub struct Sources {
     unseen: BTreeSet<String>,
     /// Set until the provenance of a save of format 1 has been worked out.
     is_unknown: bool,
+    /// Until then too: the components that play had removed before an object's blueprint lost them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    shed: BTreeMap<Object, BTreeSet<String>>,
 }
 
 impl Provenance {
     pub fn new(root: Arc<str>, played: Played, given: Design) -> Box<Self> {
         Box::new(Self { root, played, given, ..Self::default() })
     }
+
+    pub fn is_of_level(&self) -> bool {
+        &*self.root == LEVEL
+    }
 }
 
 impl Identity {
-    pub fn is_of_level(&self) -> bool {
-        self.provenance.as_ref().is_some_and(|it| &*it.root == LEVEL)
-    }
-
     pub fn is_withdrawn(&self) -> bool {
         self.provenance.as_ref().is_some_and(|it| it.withdrawn.is_some())
     }

@@ -28,7 +28,7 @@ impl World {
             return;
         }
         let with_files = mods.mods().filter(|&(index, id)| {
-            mods.prepared_mod(index).files().is_some() && !self.roster.barred.contains_key(id)
+            mods.prepared_mod(index).files().is_some() && !self.roster.excluded.contains_key(id)
         });
         let now = BTreeSet::from_iter(with_files.map(|(_, id)| fold(id)));
         let left_with = self.sources.mods.difference(&now).cloned().collect();
@@ -142,7 +142,10 @@ impl World {
     /// An object that has yet to follow its files for the first time.
     fn make_bare(&mut self, pattern: &Pattern, place: usize) -> Option<Object> {
         let (wanted, node) = (pattern.identities[place].as_ref()?, &pattern.template.nodes[place]);
-        wanted.owner.map_or(Ok(()), |owner| self.objects.require_room(owner, 1)).ok()?;
+        wanted
+            .owner
+            .map_or(Ok(()), |owner| self.ledger.require_room(owner, &crate::quotas::OBJECTS, 1))
+            .ok()?;
         let identity = Identity {
             id: wanted.id.clone(),
             name: wanted.name.clone(),
@@ -155,7 +158,7 @@ impl World {
             ..Identity::default()
         };
         let object = Object(self.objects.last_key + 1);
-        self.create(object, identity, Placement::new(node.frame(), node.frame()));
+        self.objects.create(object, identity, Placement::new(node.frame(), node.frame()));
         self.attach_row(TRANSFORM, object, node.rows[&TRANSFORM].clone());
         Some(object)
     }

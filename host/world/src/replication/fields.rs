@@ -2,27 +2,34 @@
 
 use std::sync::Arc;
 
+use serde_bytes::{ByteBuf, Bytes};
 use towbar::replication::{damaged, encode};
 use towbar::{Host, Level, Result};
 
 use super::batches::Batches;
 use super::values::{field_id, next, next_number, push_number};
-use super::{Change, FieldId, Wire};
+use crate::changes::{Change, FieldId};
 use crate::components::{Cell, TRANSFORM};
-use crate::fields::{FIELDS, Row, Value};
+use crate::fields::{FIELDS, Row, Schema, Value};
 use crate::{Object, World};
 
 impl World {
-    pub(super) fn added(&self, table: usize, object: Object, row: &Row) -> Change {
-        let (schema, row) =
-            (&self.components[table].schema, self.components[table].as_told(object, row));
+    /// `schema` is the table's.
+    pub(super) fn added<'s>(
+        &self,
+        schema: &'s Schema,
+        table: usize,
+        object: Object,
+        row: &Row,
+    ) -> Change<'s> {
+        let row = self.components[table].as_told(object, row);
         let all = schema.members.iter().zip(row.iter().zip(&*schema.defaults));
         let differing = all.filter(|(member, (value, default))| {
             value != default && (member.is_replicated || !member.is_read_only)
         });
         let fields =
             differing.map(|(it, (value, _))| (field_id(it), self.to_wire(it, value).into()));
-        Change::Added { object: object.0, component: schema.name.clone(), fields: fields.collect() }
+        Change::Added { object: object.0, component: &schema.name, fields: fields.collect() }
     }
 
     /// The fields in a mask, of those objects that still have the component, which come oldest first.
@@ -32,20 +39,21 @@ impl World {
         (table, mask): (usize, u64),
         objects: impl Iterator<Item = Object>,
         room: usize,
-        add: &mut impl FnMut(Change),
+        add: &mut impl FnMut(Change<'_>),
     ) {
         let table = &self.components[table];
         let members = table.schema.members.iter().enumerate();
         let sent = Vec::from_iter(
             members.filter(|(place, it)| mask >> place & 1 == 1 && it.is_replicated),
         );
-        let change = |values: Vec<u8>| Change::Fields {
-            component: table.schema.name.clone(),
-            fields: sent.iter().map(|(_, member)| field_id(member)).collect(),
-            values: values.into(),
+        let (component, fields) =
+            (&*table.schema.name, || sent.iter().map(|it| field_id(it.1)).collect());
+        let empty = Change::Fields { component, fields: fields(), values: Bytes::new(&[]) };
+        let send = |values: Vec<u8>| {
+            add(Change::Fields { component, fields: fields(), values: Bytes::new(&values) })
         };
-        let room = room.saturating_sub(encode(&change(Vec::new())).len());
-        let (mut batches, mut next_slot) = (Batches::new(room, |values| add(change(values))), 0);
+        let (mut batches, mut next_slot) =
+            (Batches::new(room.saturating_sub(encode(&empty).len()), send), 0);
         for object in objects {
             let Some(slot) = table.rows.seek(object, &mut next_slot) else { continue };
             batches.add(object, |out| {
@@ -71,13 +79,13 @@ impl World {
         &mut self,
         mods: &mut Host<G>,
         (object, name): (Object, &str),
-        fields: Vec<(FieldId, Wire)>,
+        fields: Vec<(FieldId, ByteBuf)>,
         stamp: Option<u64>,
     ) -> Result {
         let Some(table) = self.table_for_server(name) else { return Ok(()) };
         self.objects.identity(object).ok_or_else(|| damaged("a component has no object"))?;
         let schema = self.components[table].schema.clone();
-        let mut row = Row::from(&*schema.defaults);
+        let mut row = schema.defaults.clone();
         for (field, bytes) in fields {
             if let Some(place) = self.place_of(mods, table, &field)
                 && let Some(value) = self.take_value(mods, table, place, &bytes)
@@ -133,7 +141,13 @@ impl World {
                     .filter(|it| it.len() == bytes.len() && member.ty.accepts_fixed(&mut &*bytes))
                 {
                     Some(range) if self.replication.admits(key, stamp) => {
-                        self.components.store_bytes(table, object, slot, range.start, bytes)
+                        self.components.store_bytes(
+                            &mut self.objects.log,
+                            table,
+                            (object, slot),
+                            range.start,
+                            bytes,
+                        )
                     }
                     Some(_) => {}
                     None => {

@@ -6,12 +6,12 @@ use rapier3d::math::{Rotation, Vector};
 use towbar::Result;
 use towbar::replication::damaged;
 
-use super::Change;
+use super::Replication;
 use super::batches::Batches;
 use super::values::next_number;
-use crate::components::TRANSFORM;
-use crate::objects::{Frame, Placement};
-use crate::{Object, World};
+use crate::Object;
+use crate::changes::{Change, TRANSFORM};
+use crate::objects::{Frame, Objects, Placement};
 
 const HAS_SCALE: u8 = 1;
 const HAS_LOCAL: u8 = 2;
@@ -44,34 +44,40 @@ fn read_frame(has_scale: bool, rest: &mut &[u8]) -> Result<Frame> {
         .received()
 }
 
-impl World {
-    /// The objects come oldest first.
-    pub(super) fn pack_moves(
-        &self,
-        objects: impl Iterator<Item = Object>,
-        room: usize,
-        add: &mut impl FnMut(Change),
-    ) {
-        let mut batches = Batches::new(room, |bytes: Vec<u8>| add(Change::Moves(bytes.into())));
-        for object in objects {
-            let Some(Placement { local, world, .. }) = self.objects.placement(object) else {
-                continue;
-            };
-            let has_scale = world.scale != Vector::ONE || local.scale != Vector::ONE;
-            let has_local = local != world;
-            batches.add(object, |out| {
-                out.push(u8::from(has_scale) * HAS_SCALE + u8::from(has_local) * HAS_LOCAL);
-                write_frame(world, has_scale, out);
-                if has_local {
-                    write_frame(local, has_scale, out);
-                }
-            });
-        }
-        batches.finish();
+/// Those that have `moved` come oldest first.
+pub fn pack_moves(
+    objects: &Objects,
+    moved: impl Iterator<Item = Object>,
+    room: usize,
+    add: &mut impl FnMut(Change<'_>),
+) {
+    let mut batches = Batches::new(room, |bytes: Vec<u8>| add(Change::Moves(bytes[..].into())));
+    for object in moved {
+        let Some(Placement { local, world }) = objects.placement(object) else {
+            continue;
+        };
+        let has_scale = world.scale != Vector::ONE || local.scale != Vector::ONE;
+        let has_local = local != world;
+        batches.add(object, |out| {
+            out.push(u8::from(has_scale) * HAS_SCALE + u8::from(has_local) * HAS_LOCAL);
+            write_frame(world, has_scale, out);
+            if has_local {
+                write_frame(local, has_scale, out);
+            }
+        });
     }
+    batches.finish();
+}
 
+impl Replication {
     /// `now` is this side's tick.
-    pub(super) fn take_moves(&mut self, mut rest: &[u8], stamp: Option<u64>, now: u64) -> Result {
+    pub(super) fn take_moves(
+        &mut self,
+        objects: &mut Objects,
+        mut rest: &[u8],
+        stamp: Option<u64>,
+        now: u64,
+    ) -> Result {
         let (mut object, early) = (Object(0), stamp.map_or(0, |it| it.saturating_sub(now + 1)));
         while !rest.is_empty() {
             object.0 = object.0.wrapping_add(next_number(&mut rest)?);
@@ -83,10 +89,9 @@ impl World {
             };
             // A datagram may overtake the making of its object.
             if stamp.is_none()
-                || self.objects.identity(object).is_some()
-                    && self.replication.admits((object, TRANSFORM, 0), stamp)
+                || objects.motion(object).is_some() && self.admits((object, TRANSFORM, 0), stamp)
             {
-                self.objects.follow_server(object, [local, world], early);
+                objects.follow_server(object, Placement::new(local, world), early);
             }
         }
         Ok(())

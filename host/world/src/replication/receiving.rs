@@ -5,9 +5,10 @@ use std::sync::Arc;
 use towbar::replication::{Player, damaged, take};
 use towbar::{Host, Result, Side};
 
-use super::{Change, Header, ToServer};
+use super::{Header, ToServer};
+use crate::changes::Change;
 use crate::components::TRANSFORM;
-use crate::objects::{CLASSES, Identity, Placement, require_short};
+use crate::objects::{CLASSES, Identity, Placement, id_and_name, require_short};
 use crate::{HasWorld, Object, World};
 
 /// The most objects that a client takes from a server.
@@ -50,7 +51,8 @@ impl World {
         stamp: Option<u64>,
     ) -> Result {
         while !rest.is_empty() {
-            let change = take(&mut rest)?;
+            let change;
+            (change, rest) = postcard::take_from_bytes(rest).map_err(damaged)?;
             // What has gone must be out of the way of what takes its place.
             if game.world().life.has_removals()
                 && matches!(change, Change::Made { .. } | Change::Added { .. })
@@ -69,7 +71,7 @@ impl World {
     fn apply<G: 'static>(
         &mut self,
         mods: &mut Host<G>,
-        change: Change,
+        change: Change<'_>,
         stamp: Option<u64>,
     ) -> Result {
         match change {
@@ -83,9 +85,9 @@ impl World {
             }
             Change::Made { object, id, name, classes, frames } => {
                 let classes = classes.into_iter().map(Arc::from).collect();
-                let identity =
-                    Identity { id: id.into(), name: name.into(), classes, ..Identity::default() };
-                self.create(Object(object), identity, Placement::from_wire(frames)?);
+                let (id, name) = id_and_name(id, name);
+                let identity = Identity { id, name, classes, ..Identity::default() };
+                self.objects.create(Object(object), identity, Placement::from_wire(frames)?);
                 let defaults = self.components[TRANSFORM].schema.defaults.clone();
                 self.attach_row(TRANSFORM, Object(object), defaults);
             }
@@ -94,31 +96,36 @@ impl World {
                 let (object, parent) = (Object(object), parent.map(Object));
                 if self.objects.check_parent(object, parent).is_err() {
                     // What has yet to go here is gone on the server, and adds no depth there.
-                    self.life.doomed().into_iter().for_each(|doomed| self.link(doomed, None));
+                    self.life
+                        .doomed()
+                        .into_iter()
+                        .for_each(|doomed| self.objects.link(doomed, None));
                     self.objects.check_parent(object, parent)?;
                 }
-                self.link(object, parent);
+                self.objects.link(object, parent);
             }
             Change::Class { object, class, is_member } => {
-                self.set_class(Object(object), &class, is_member)?
+                self.set_class(Object(object), class, is_member)?
             }
             Change::Dormant { object, is_dormant } => {
                 self.set_dormant(mods, Object(object), is_dormant)
             }
-            Change::Moves(moves) => self.take_moves(&moves, stamp, mods.current_tick())?,
+            Change::Moves(moves) => {
+                self.replication.take_moves(&mut self.objects, moves, stamp, mods.current_tick())?
+            }
             Change::Added { object, component, fields } => {
-                self.take_row(mods, (Object(object), &component), fields, stamp)?
+                self.take_row(mods, (Object(object), component), fields, stamp)?
             }
             Change::Foreign { object, component, json } => {
                 let json = serde_json::from_str(&json).map_err(damaged)?;
                 self.take_foreign(mods, Object(object), component, json);
             }
             Change::Removed { object, component } => {
-                let table = self.table_for_server(&component);
+                let table = self.table_for_server(component);
                 table.into_iter().for_each(|table| self.life.remove_later(table, Object(object)));
             }
             Change::Fields { component, fields, values } => {
-                self.take_fields(mods, (&component, &fields), &values, stamp)?
+                self.take_fields(mods, (component, &fields), values, stamp)?
             }
             Change::Actions(actions) => self.input.take_from_server(actions),
             Change::Level { path } => {
@@ -132,8 +139,8 @@ impl World {
             Change::You(player) => self.players.own = player,
             Change::Message(message) => self.messages.inbox.push(message.checked()?),
             Change::Named { object, name } => {
-                require_short("a name", &name)?;
-                self.rename(Object(object), name.into());
+                require_short("a name", name)?;
+                self.objects.rename(Object(object), name.into());
             }
             Change::Refiled { object, component, both } => {
                 let [old, new] = both.map(|json| serde_json::from_str(&json).map_err(damaged));

@@ -5,11 +5,11 @@
 use serde_json::{Map, Value as Json};
 use towbar::Host;
 
-use super::Change;
-use crate::fields::{Links, Origin, Reading, Row, Value};
+use crate::changes::Change;
+use crate::fields::{Links, Reading, Row, Value};
 use crate::{Object, World};
 
-impl Change {
+impl Change<'_> {
     /// Null stands for no such component.
     pub fn refiled(object: Object, component: &str, old: &Json, new: &Json) -> Self {
         let (component, both) = (component.into(), [old, new].map(Json::to_string));
@@ -43,7 +43,9 @@ impl World {
             Json::from(Map::from_iter(places.iter().map(field)))
         });
         self.components.remember_as_told(table, object, new.into());
-        self.tell(|| Change::refiled(object, &schema.name, &old_json, &new_json));
+        self.objects
+            .log
+            .note_change(|| Change::refiled(object, &schema.name, &old_json, &new_json));
     }
 
     pub(super) fn take_refiled<G: 'static>(
@@ -70,8 +72,7 @@ impl World {
         }
         let schema = self.components[table].schema.clone();
         let [old, new] = [old, new].map(|json| {
-            Reading::new(self, Origin::default(), &schema.name, Links::Around(object))
-                .salvage(&schema, &json)
+            Reading::new(self, None, &schema.name, Links::Around(object)).salvage(&schema, &json)
         });
         let row = Value::follow(&own, &old, &new);
         if self.table_for_server(&component).is_some()

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use towbar::Side;
 use towbar::replication::{DATAGRAM_BYTES, Outgoing, Packer, Player, encode};
 
-use super::unsent::Unsent;
-use super::{Change, Header, ToServer};
-use crate::World;
-use crate::components::{ChangedFields, TRANSFORM};
+use super::moves::pack_moves;
+use super::{Header, Replication, ToServer};
+use crate::changes::{Change, ForClients, Marks, TRANSFORM};
+use crate::components::Tables;
+use crate::{World, quotas};
 
 /// Input that stays the same is sent this often, in ticks. See `input::SILENT_TICKS`.
 const REPEAT_INPUT: u32 = 30;
@@ -17,14 +18,15 @@ const REPEAT_INPUT: u32 = 30;
 const ROOM: [usize; 2] = [64 << 10, DATAGRAM_BYTES - 20];
 
 /// By table: objects, each with a bit for each field. Any bit of `transform` stands for a move.
-type Masks = Vec<ChangedFields>;
+type Masks = Vec<Marks>;
 
 impl World {
     /// What the other side must be told at the end of a tick, over a link that loses nothing.
     /// From the server, that is only what has changed, and it is for [`Player::LOCAL`].
     pub fn take_outgoing(&mut self) -> Vec<u8> {
         if self.side == Side::Client {
-            let messages = self.messages.take_outgoing().into_iter().map(|it| it.message);
+            let messages =
+                self.messages.take_outgoing(&self.ledger).into_iter().map(|it| it.message);
             return encode(&ToServer::from((Some(self.input.own.now.clone()), messages.collect())));
         }
         let local = self.take_packets(None).into_iter().find(|it| it.0 == Player::LOCAL);
@@ -46,7 +48,7 @@ impl World {
         });
         let input = (!is_known).then(|| told.insert((now.clone(), 0)).0.clone());
         let (mut outgoing, mut reliable) = (Outgoing::default(), Vec::new());
-        for letter in self.messages.take_outgoing() {
+        for letter in self.messages.take_outgoing(&self.ledger) {
             let alone =
                 (!letter.is_reliable).then(|| encode(&(None::<()>, &[&letter.message][..])));
             match alone.filter(|it| it.len() <= DATAGRAM_BYTES) {
@@ -62,14 +64,18 @@ impl World {
 
     /// Each change is encoded and held once, however many players there are.
     fn take_packets(&mut self, stamp: Option<u64>) -> Vec<(Player, Outgoing)> {
-        let Unsent { changes, is_loading, .. } = std::mem::take(&mut self.replication.unsent);
+        let ForClients { changes, is_loading, fields, .. } = self.objects.log.take_for_clients();
         let mut shared = Packer::new(&Header { stamp, is_loading });
-        changes.into_iter().for_each(|change| shared.add(&change, true));
-        for (masks, is_reliable) in self.take_changed(stamp).into_iter().zip([true, false]) {
+        if !changes.is_empty() {
+            shared.add_shared(changes.into());
+            self.ledger.clear(&quotas::CHANGES);
+        }
+        let both = self.replication.by_delivery(&self.components, fields, stamp);
+        for (masks, is_reliable) in both.into_iter().zip([true, false]) {
             let room = ROOM[usize::from(!is_reliable)];
             self.pack_values(masks, room, |change| shared.add(&encode(&change), is_reliable));
         }
-        let letters = self.messages.take_outgoing().into_iter();
+        let letters = self.messages.take_outgoing(&self.ledger).into_iter();
         let letters = Vec::from_iter(letters.map(|it| {
             (it.to, it.is_reliable || stamp.is_none(), encode(&Change::Message(it.message)))
         }));
@@ -92,20 +98,33 @@ impl World {
         players.into_iter().map(for_player).collect()
     }
 
-    /// What must arrive, and what may be lost.
-    fn take_changed(&mut self, stamp: Option<u64>) -> [Masks; 2] {
-        let tables = self.components.all.iter_mut();
-        let mut changed = Masks::from_iter(tables.map(|table| std::mem::take(&mut table.changed)));
-        for object in std::mem::take(&mut self.objects.moved) {
-            if let Some(placement) = self.objects.placement_mut(object) {
-                placement.is_listed = false;
-                changed[TRANSFORM].note(object, 1);
+    fn pack_values(&self, masks: Masks, room: usize, mut add: impl FnMut(Change<'_>)) {
+        for (table, mut changed) in masks.into_iter().enumerate() {
+            let mut all = changed.take();
+            if table == TRANSFORM {
+                pack_moves(&self.objects, all.iter().map(|it| it.0), room, &mut add);
+                continue;
+            }
+            all.sort_by_key(|&(_, mask)| mask);
+            for alike in all.chunk_by(|one, other| one.1 == other.1) {
+                self.pack_fields((table, alike[0].1), alike.iter().map(|it| it.0), room, &mut add);
             }
         }
+    }
+}
+
+impl Replication {
+    /// What must arrive, and what may be lost.
+    fn by_delivery(
+        &mut self,
+        tables: &Tables,
+        mut changed: Masks,
+        stamp: Option<u64>,
+    ) -> [Masks; 2] {
         let Some(tick) = stamp else { return [changed, Masks::new()] };
-        let mut unreliable = vec![ChangedFields::default(); changed.len()];
+        let mut unreliable = vec![Marks::default(); changed.len()];
         for (table, reliable) in changed.iter_mut().enumerate() {
-            let members = self.components[table].schema.members.iter().zip(0u8..);
+            let members = tables[table].schema.members.iter().zip(0u8..);
             let lossy = members.filter(|(member, _)| table == TRANSFORM || member.is_unreliable);
             let lossy = Vec::from_iter(lossy.map(|(_, place)| place));
             if lossy.is_empty() {
@@ -114,30 +133,16 @@ impl World {
             for (object, mask) in reliable.take() {
                 let mut rest = mask;
                 for &place in lossy.iter().filter(|&&place| mask >> place & 1 == 1) {
-                    self.replication.unsettled.note((object, table, place), tick);
+                    self.unsettled.note((object, table, place), tick);
                     rest &= !(1 << place);
                 }
                 reliable.note(object, rest);
                 unreliable[table].note(object, mask & !rest);
             }
         }
-        for (object, table, place) in self.replication.unsettled.take_resting(tick) {
+        for (object, table, place) in self.unsettled.take_resting(tick) {
             changed[table].note(object, 1 << place);
         }
         [changed, unreliable]
-    }
-
-    fn pack_values(&self, masks: Masks, room: usize, mut add: impl FnMut(Change)) {
-        for (table, mut changed) in masks.into_iter().enumerate() {
-            let mut all = changed.take();
-            if table == TRANSFORM {
-                self.pack_moves(all.iter().map(|it| it.0), room, &mut add);
-                continue;
-            }
-            all.sort_by_key(|&(_, mask)| mask);
-            for alike in all.chunk_by(|one, other| one.1 == other.1) {
-                self.pack_fields((table, alike[0].1), alike.iter().map(|it| it.0), room, &mut add);
-            }
-        }
     }
 }

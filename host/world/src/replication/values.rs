@@ -1,16 +1,10 @@
 //! A field's value on its way to a client, in the encoding that mods get.
 
-use serde_bytes::ByteBuf;
 use towbar::replication::{damaged, take};
 
 use crate::World;
+use crate::changes::FieldId;
 use crate::fields::{Decoder, Encoder, ForClient, Kind, Member, Sender, Type, Value};
-
-/// Encoded values.
-pub type Wire = ByteBuf;
-
-/// A field's name, and the [`outline`] of its type.
-pub type FieldId = (String, u16);
 
 pub fn field_id(member: &Member) -> FieldId {
     (member.name.clone(), outline(&member.ty))

@@ -2,15 +2,15 @@
 
 use towbar::replication::encode;
 
-use super::Change;
 use crate::World;
+use crate::changes::Change;
 use crate::components::TRANSFORM;
 
 impl World {
     /// Every object is there before any has a parent or a component that might name it.
     pub(super) fn whole_state(&self) -> Vec<u8> {
         let mut bytes = encode(&self.mods_actions());
-        let mut add = |change: Change| bytes.extend(encode(&change));
+        let mut add = |change: Change<'_>| change.append_to(&mut bytes);
         let all =
             || self.objects.all.iter().filter_map(|&it| Some((it, self.objects.identity(it)?)));
         for (object, identity) in all() {
@@ -23,7 +23,9 @@ impl World {
             }
             for &table in identity.tables.iter().filter(|&&table| table != TRANSFORM) {
                 let row = self.components[table].rows.get(object);
-                row.into_iter().for_each(|row| add(self.added(table, object, &row)));
+                row.into_iter().for_each(|row| {
+                    add(self.added(&self.components[table].schema, table, object, &row))
+                });
             }
             for (component, json) in &identity.foreign {
                 add(Change::foreign(object, component, json));

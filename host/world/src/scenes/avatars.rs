@@ -46,7 +46,7 @@ impl World {
         let number = (2..).find(is_free).unwrap_or_default();
         let (id, name) = (format!("{} {number}", own.id), format!("{} {number}", own.name));
         let root = Root::Copy { node, id: &id, name: &name, frame };
-        let planned = self.plan(template, &root).map_err(refused)?;
+        let planned = self.plan(template, root).map_err(refused)?;
         self.require_room_for(&planned)?;
         self.sources.place(&id, Source::Avatar);
         self.make(planned);

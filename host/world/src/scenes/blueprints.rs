@@ -7,9 +7,9 @@ use towbar::catalog::text::{fold, path_suggestion};
 use towbar::{Host, Level};
 
 use super::{Scenes, Sort};
-use crate::fields::{Links, Origin, Reading, Value};
+use crate::fields::Blamed;
+use crate::fields::{Links, Reading, Value};
 use crate::objects::Identity;
-use crate::roster::Blamed;
 use crate::{Object, World};
 
 #[derive(Clone)]
@@ -92,8 +92,7 @@ impl World {
         }
         let (schema, owner) =
             (self.components[table].schema.clone(), self.components[table].owner());
-        let mut reading =
-            Reading::new(self, Origin::default(), &schema.name, Links::Around(object));
+        let mut reading = Reading::new(self, None, &schema.name, Links::Around(object));
         let read = reading.row(&schema, &schema.defaults, &json);
         let row = read.clone().unwrap_or_else(|_| reading.salvage(&schema, &json));
         if let Some((problem, owner)) = read.err().zip(owner) {

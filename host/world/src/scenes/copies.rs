@@ -11,7 +11,8 @@ use towbar::catalog::text::fold;
 use super::blueprints::Definition;
 use super::{Key, Scenes, Sort};
 use crate::World;
-use crate::roster::{Blamed, Source};
+use crate::fields::Blamed;
+use crate::roster::Source;
 
 #[derive(Clone, Deserialize, Serialize)]
 pub struct FileCopy {

@@ -1,18 +1,17 @@
 //! The objects that a file adds: their ids, their parents, and what they place.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use towbar::catalog::text::fold;
 
+use super::Sort;
 use super::layer::Layer;
 use super::links::Finder;
 use super::template::{ROOT, Template};
-use super::{Part, Sort};
+use crate::fields::{Blamed, Part};
 use crate::objects::{DEPTH, check_length};
-use crate::roster::Blamed;
-
-/// The most objects of one scene, with all that it places.
-const NODES: usize = 100_000;
+use crate::quotas::SCENE_OBJECTS;
 
 const KEYS: [&str; 10] = [
     "id",
@@ -39,10 +38,12 @@ pub fn next_id(stem: &str, count: &mut usize, mut is_free: impl FnMut(&str) -> b
 }
 
 impl Layer<'_> {
-    pub(super) fn add_entities(&mut self, top: &Part<'_>) -> Result<(), Blamed> {
-        let entities = top.items("entities")?;
+    pub(super) fn add_entities(&mut self, top: &Part<'_, '_>) -> Result<(), Blamed> {
+        let list = top.get("entities");
+        let entities = Part::items_of(&list)?;
         entities.iter().try_for_each(|entity| entity.only("an entity", &KEYS))?;
         let mut added = Vec::new();
+        self.template.by_id.reserve(entities.len());
         for (entity, id) in entities.iter().zip(self.ids(&entities)?) {
             added.push(self.add_entity(entity, &id)?);
         }
@@ -57,20 +58,20 @@ impl Layer<'_> {
         }
         parents
             .into_iter()
-            .for_each(|(node, parent)| self.template.nodes[node].parent = Some(parent));
+            .for_each(|(node, parent)| self.template.node_mut(node).parent = Some(parent));
         for (entity, (&node, next)) in entities.iter().zip(added.iter().zip(1..)) {
             let end = added.get(next).copied().unwrap_or(self.template.nodes.len());
             (node..end)
                 .try_for_each(|node| check_depth(self.template, node))
-                .map_err(|why| (None, entity.origin.at("parent").problem(why)))?;
+                .map_err(|why| (None, entity.origin().at("parent").problem(why)))?;
         }
         self.template.entities = added;
         Ok(())
     }
 
     /// One that is left out is the name, with `~2` and so on where that is taken.
-    fn ids(&mut self, entities: &[Part<'_>]) -> Result<Vec<String>, Blamed> {
-        let mut taken = HashSet::new();
+    fn ids(&mut self, entities: &[Part<'_, '_>]) -> Result<Vec<String>, Blamed> {
+        let mut taken = HashSet::with_capacity(entities.len());
         let mut take =
             |id: &str| self.template.with_id(id).is_none() && taken.insert(id.to_owned());
         let mut given = Vec::new();
@@ -92,14 +93,24 @@ impl Layer<'_> {
         let mut stems = Vec::new();
         for (entity, given) in entities.iter().zip(&given) {
             let name = entity.require("an entity", "name")?.name()?;
-            let stem = if name.is_empty() { "_".to_owned() } else { name.replace(['/', '#'], "_") };
+            let stem = match name {
+                "" => Cow::from("_"),
+                _ if name.contains(['/', '#']) => name.replace(['/', '#'], "_").into(),
+                _ => name.into(),
+            };
             stems.push(given.is_none().then_some(stem));
         }
         let mut counts: HashMap<&str, usize> = HashMap::new();
         let mut derived = Vec::new();
         for stem in stems.iter().map(Option::as_deref) {
             let is_free = |id: &str| self.patch.is_some() || take(id);
-            derived.push(stem.map(|it| (it, next_id(it, counts.entry(it).or_default(), is_free))));
+            derived.push(stem.map(|stem| {
+                // Only a stem that has been taken needs a count.
+                let mut count = counts.get(stem).copied().unwrap_or(0);
+                let id = next_id(stem, &mut count, is_free);
+                counts.extend((count > 1 || self.patch.is_some()).then_some((stem, count)));
+                (stem, id)
+            }));
         }
         let derived = match self.patch {
             Some(path) => self.world.ids_in_patch(path, derived, &mut take),
@@ -112,7 +123,7 @@ impl Layer<'_> {
             .collect())
     }
 
-    fn add_entity(&mut self, entity: &Part<'_>, id: &str) -> Result<usize, Blamed> {
+    fn add_entity(&mut self, entity: &Part<'_, '_>, id: &str) -> Result<usize, Blamed> {
         let name = entity.require("an entity", "name")?.name()?;
         let blueprint = entity.get("blueprint");
         let inner = match (&blueprint, entity.get("scene")) {
@@ -121,22 +132,27 @@ impl Layer<'_> {
                     "`{name}` has a `blueprint` and a `scene`, and may have one"
                 )));
             }
-            (Some(blueprint), _) => self.world.needed(Sort::Blueprint, blueprint, false)?,
-            (_, Some(scene)) => self.world.needed(Sort::Scene, &scene, false)?,
-            _ => Template::empty(self.world).into(),
+            (Some(blueprint), _) => Some(self.world.needed(Sort::Blueprint, blueprint, false)?),
+            (_, Some(scene)) => Some(self.world.needed(Sort::Scene, &scene, false)?),
+            _ => None,
         };
-        if self.template.nodes.len() + inner.nodes.len() > NODES + 1 {
-            return Err(entity
-                .refuse(format!("a scene has at most {NODES} objects, with all that it places")));
-        }
-        let ids = inner.nodes.len() * id.len();
-        self.template.add_weight(inner.bytes + ids).map_err(|why| entity.refuse(why))?;
-        if blueprint.is_some() || entity.get("scene").is_some() {
-            self.template.depth = self.template.depth.max(inner.depth + 1);
-        }
-        let node = self.template.nest(&inner, id, name);
+        let (nodes, bytes) = inner.as_ref().map_or((1, 0), |it| (it.nodes.len(), it.bytes));
+        let (ledger, template) = (&self.world.ledger, &mut *self.template);
+        let has_room = ledger.allows(&SCENE_OBJECTS, template.nodes.len() - 1 + nodes);
+        has_room.map_err(|why| entity.refuse(why.message()))?;
+        template.add_weight(ledger, bytes + nodes * id.len()).map_err(|why| entity.refuse(why))?;
+        let node = match &inner {
+            Some(inner) => {
+                template.depth = template.depth.max(inner.depth + 1);
+                template.nest(inner, id, name)
+            }
+            None => template.add_bare(self.world, id, name),
+        };
         if let Some(blueprint) = blueprint {
-            self.template.nodes[node].blueprint = Some(fold(blueprint.text()?).into());
+            template.node_mut(node).blueprint = Some(fold(blueprint.text()?).into());
+        }
+        for added in (node..template.nodes.len()).filter(|_| self.supplier.is_some()) {
+            template.node_mut(added).supplier = self.supplier;
         }
         self.edit_named(node, entity)?;
         entity

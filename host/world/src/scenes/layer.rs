@@ -1,21 +1,24 @@
 //! Lays one file over a template: its components, classes, connections and overrides.
 
 use serde_json::Value as Json;
+use towbar::ModIndex;
 use towbar::catalog::text::{fold, suggestion};
 
 use super::template::{Node, ROOT, Template, Wiring, joined};
-use super::{Link, Part, Sort};
+use super::{Link, Sort};
 use crate::World;
 use crate::components::TRANSFORM;
-use crate::fields::{Links, Reading};
+use crate::fields::{Blamed, Links, Part, Reading};
 use crate::objects::CLASSES;
 use crate::provenance::Aspect;
-use crate::roster::Blamed;
 use crate::signals::CONNECTIONS;
 
 const FILE_KEYS: [&str; 7] =
     ["extends", "$schema", "components", "classes", "connections", "entities", "overrides"];
 const OVERRIDE_KEYS: [&str; 5] = ["name", "transform", "components", "classes", "connections"];
+
+/// The components that make work in each tick, which [somebody pays for](crate::payers).
+const COSTLY: [&str; 3] = ["body", "collider", "rusting.script"];
 
 /// Each is found by a search.
 const FOREIGN: usize = 256;
@@ -26,6 +29,7 @@ pub struct Layer<'a> {
     pub(super) template: &'a mut Template,
     /// The mod that the file belongs to.
     owner: Option<&'a str>,
+    pub(super) supplier: Option<ModIndex>,
     /// Whether this is what a mod gives as it spawns, and no file.
     is_play: bool,
     /// The file's path, if it is a patch.
@@ -34,7 +38,8 @@ pub struct Layer<'a> {
 
 impl<'a> Layer<'a> {
     pub fn new(world: &'a mut World, template: &'a mut Template, owner: Option<&'a str>) -> Self {
-        Self { world, template, owner, is_play: false, patch: None }
+        let supplier = owner.and_then(|id| Some(world.roster.get(id)?.index));
+        Self { world, template, owner, supplier, is_play: false, patch: None }
     }
 
     pub fn of_play(self) -> Self {
@@ -42,11 +47,11 @@ impl<'a> Layer<'a> {
     }
 
     fn note(&mut self, node: usize, aspect: impl FnOnce() -> Aspect) {
-        self.template.nodes[node].played.0.extend(self.is_play.then(aspect));
+        self.template.node_mut(node).played.0.extend(self.is_play.then(aspect));
     }
 
     /// A patch has no sort, and extends nothing.
-    pub fn lay_file(&mut self, top: &Part<'_>, sort: Option<Sort>) -> Result<(), Blamed> {
+    pub fn lay_file(&mut self, top: &Part<'_, '_>, sort: Option<Sort>) -> Result<(), Blamed> {
         match sort {
             Some(Sort::Blueprint) => top.only("a blueprint", &FILE_KEYS)?,
             Some(Sort::Scene) => top.only("a scene", &FILE_KEYS)?,
@@ -64,11 +69,15 @@ impl<'a> Layer<'a> {
 
     pub fn finish(&mut self) -> Result<(), Blamed> {
         self.template.spread_removals();
-        self.template.bind_links().map_err(|problem| (None, problem))
+        self.template.bind_links(&self.world.ledger).map_err(|problem| (None, problem))
     }
 
     /// The keys are ids within the scene that `outer` places.
-    pub fn override_within(&mut self, outer: usize, overrides: &Part<'_>) -> Result<(), Blamed> {
+    pub fn override_within(
+        &mut self,
+        outer: usize,
+        overrides: &Part<'_, '_>,
+    ) -> Result<(), Blamed> {
         let prefix = self.template.nodes[outer].id.clone();
         for (id, change) in overrides.entries()? {
             let found = self.template.with_id(&joined(&prefix, id)).filter(|_| !id.is_empty());
@@ -79,12 +88,12 @@ impl<'a> Layer<'a> {
                 change.refuse(format!("there is no object with the id `{id}` to override{similar}"))
             })?;
             if change.json.is_null() {
-                self.template.nodes[node].is_removed = true;
+                self.template.node_mut(node).is_removed = true;
                 continue;
             }
             change.only("an override", &OVERRIDE_KEYS)?;
             if let Some(name) = change.get("name") {
-                self.template.nodes[node].name = name.name()?.into();
+                self.template.node_mut(node).name = name.name()?.into();
                 self.note(node, || Aspect::Name);
             }
             self.edit_named(node, &change)?;
@@ -93,57 +102,69 @@ impl<'a> Layer<'a> {
     }
 
     /// The same as `edit`, but a problem in this file names the object.
-    pub(super) fn edit_named(&mut self, node: usize, part: &Part<'_>) -> Result<(), Blamed> {
+    pub(super) fn edit_named(&mut self, node: usize, part: &Part<'_, '_>) -> Result<(), Blamed> {
         self.edit(node, part).map_err(|(owner, problem)| {
             (owner, problem.within(format!("in `{}`", self.template.nodes[node].name)))
         })
     }
 
-    fn edit(&mut self, node: usize, part: &Part<'_>) -> Result<(), Blamed> {
+    fn edit(&mut self, node: usize, part: &Part<'_, '_>) -> Result<(), Blamed> {
         let before = self.template.nodes[node].weight();
         part.get("transform").map_or(Ok(()), |it| self.lay_component(node, "transform", &it))?;
         part.get("components").map_or(Ok(()), |it| self.lay_components(node, &it))?;
-        for class in part.items("classes")? {
+        for class in Part::items_of(&part.get("classes"))? {
             let name = class.name()?;
             self.note(node, || Aspect::Class(name.into()));
-            let classes = &mut self.template.nodes[node].classes;
+            let classes = &mut self.template.node_mut(node).classes;
             classes.insert(name.into());
             if classes.len() > CLASSES {
                 return Err(class.refuse(format!("an object has at most {CLASSES} classes")));
             }
         }
-        part.items("connections")?.iter().try_for_each(|it| self.connect(node, it))?;
+        Part::items_of(&part.get("connections"))?
+            .iter()
+            .try_for_each(|it| self.connect(node, it))?;
         let growth = self.template.nodes[node].weight().saturating_sub(before);
-        self.template.add_weight(growth).map_err(|why| part.refuse(why))
+        self.template.add_weight(&self.world.ledger, growth).map_err(|why| part.refuse(why))
     }
 
-    pub fn lay_components(&mut self, node: usize, components: &Part<'_>) -> Result<(), Blamed> {
+    pub fn lay_components(&mut self, node: usize, components: &Part<'_, '_>) -> Result<(), Blamed> {
         for (name, fields) in components.entries()? {
             match self.lay_component(node, name, &fields) {
                 // It may name an asset that has gone too. The object keeps that component as it is.
                 Err(_) if self.world.scenes.uses_copies && fold(name) != "transform" => {
-                    self.template.nodes[node].played.0.insert(Aspect::Component(fold(name)));
+                    self.template.node_mut(node).played.0.insert(Aspect::Component(fold(name)));
                 }
                 laid => laid?,
             }
         }
-        let Node { rows, played, .. } = &self.template.nodes[node];
+        let Node { rows, played, .. } = &*self.template.nodes[node];
         if self.world.scenes.uses_copies && !played.is_empty() {
             return Ok(());
         }
         rows.iter().try_for_each(|(&table, row)| {
             self.world.check_row(table, row, |other| rows.contains_key(&other)).map_err(|why| {
-                (None, components.origin.at(&self.world.components[table].schema.name).problem(why))
+                (
+                    None,
+                    components.origin().at(&self.world.components[table].schema.name).problem(why),
+                )
             })
         })
     }
 
-    fn lay_component(&mut self, node: usize, name: &str, fields: &Part<'_>) -> Result<(), Blamed> {
-        let node = &mut self.template.nodes[node];
+    fn lay_component(
+        &mut self,
+        node: usize,
+        name: &str,
+        fields: &Part<'_, '_>,
+    ) -> Result<(), Blamed> {
+        let node = self.template.node_mut(node);
         if self.is_play {
             node.note_given(&fold(name), self.world.components.get(name), fields.json);
         }
-        let table = match self.world.components.find(name) {
+        let found =
+            if name == "transform" { Ok(TRANSFORM) } else { self.world.components.find(name) };
+        let table = match found {
             Ok(table) if !self.world.components[table].is_unattended() => table,
             _ if self.world.roster.excuses(name, self.owner) => {
                 check_foreign(fields.json, FOREIGN_DEPTH).map_err(|why| fields.refuse(why))?;
@@ -158,16 +179,21 @@ impl<'a> Layer<'a> {
         };
         let schema = self.world.components[table].schema.clone();
         let base = node.rows.remove(&table).filter(|_| !fields.json.is_null());
+        if base.is_none() && COSTLY.contains(&&*schema.name) {
+            node.supplier = node.supplier.or(self.supplier);
+        }
         let mut row = base.unwrap_or_else(|| schema.defaults.clone());
         if !fields.json.is_null() {
-            let mut reading = Reading::new(self.world, fields.origin.clone(), name, Links::Later);
+            let mut reading = Reading::new(self.world, Some(fields), name, Links::Later);
             row = reading.row(&schema, &row, fields.json).map_err(|problem| (None, problem))?;
         }
-        node.rows.extend((table == TRANSFORM || !fields.json.is_null()).then_some((table, row)));
+        if table == TRANSFORM || !fields.json.is_null() {
+            node.rows.insert(table, row);
+        }
         Ok(())
     }
 
-    fn connect(&mut self, node: usize, part: &Part<'_>) -> Result<(), Blamed> {
+    fn connect(&mut self, node: usize, part: &Part<'_, '_>) -> Result<(), Blamed> {
         let what = "a connection";
         part.only(what, &["signal", "target", "handler"])?;
         let (signal, handler) =
@@ -175,10 +201,10 @@ impl<'a> Layer<'a> {
         let handler =
             self.world.handler(handler.name()?, self.owner).map_err(|why| handler.refuse(why))?;
         let target = match part.get("target") {
-            Some(target) => Link::new(&target.id()?, target.origin),
-            None => Link::new(".", part.origin.clone()),
+            Some(target) => Link::new(&target.id()?, target.origin()),
+            None => Link::new(".", part.origin()),
         };
-        let connections = &mut self.template.nodes[node].connections;
+        let connections = &mut self.template.node_mut(node).connections;
         if connections.len() == CONNECTIONS {
             return Err(part.refuse(format!("an object has at most {CONNECTIONS} connections")));
         }

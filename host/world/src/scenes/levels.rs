@@ -10,11 +10,11 @@ use towbar::{Call, Host, Result, Vec3};
 use super::Sort;
 use super::placing::Root;
 use super::template::Template;
+use crate::changes::Change;
 use crate::components::TRANSFORM;
 use crate::idl::hooks::{LevelLoaded, LevelUnloading};
-use crate::objects::TransformFields;
 use crate::provenance::{LEVEL, Source};
-use crate::replication::Change;
+use crate::transform::TransformFields;
 use crate::{Described, HasWorld, Object, World, refused};
 
 /// The class of the object whose place the avatar starts at.
@@ -170,9 +170,9 @@ impl World {
             };
             avatar = fixture.is_avatar.then(|| template.nodes[node].id.clone()).or(avatar);
         }
-        template.bind_links()?;
+        template.bind_links(&self.ledger)?;
         let level = Level { path, template: scene, avatar };
-        self.plan(&level.template, &level.root())?;
+        self.plan(&level.template, level.root())?;
         Ok(level)
     }
 
@@ -199,22 +199,22 @@ impl World {
         let id =
             own.map_or_else(|| fixture.name.as_str().into(), |own| level.nodes[own].id.clone());
         if let Some(own) = own {
-            level.nodes[own].is_removed = true;
+            level.node_mut(own).is_removed = true;
             level.spread_removals();
         }
         let node = level.nest(&inner, &id, &fixture.name);
-        level.nodes[node].rows.insert(TRANSFORM, place.to_row());
-        level.nodes[node].blueprint = Some(fold(blueprint).into());
+        level.node_mut(node).rows.insert(TRANSFORM, place.to_row());
+        level.node_mut(node).blueprint = Some(fold(blueprint).into());
         Ok(node)
     }
 
     fn build_level(&mut self, level: &Level) -> Result {
-        let planned = self.plan(&level.template, &level.root()).map_err(refused)?;
+        let planned = self.plan(&level.template, level.root()).map_err(refused)?;
         self.require_room_for(&planned)?;
         self.sources.place(LEVEL, Source::Level);
         self.make(planned);
         self.scenes.level = Some(level.path.clone());
-        self.tell(|| Change::Level { path: level.path.clone() });
+        self.objects.log.note_change(|| Change::Level { path: level.path.clone() });
         self.seat_players(level.avatar.as_ref().and_then(|id| self.objects.with_id(id)))
     }
 
@@ -247,7 +247,7 @@ impl World {
     pub(crate) fn warn_of_unloading<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
         if let Some(path) = game.world().scenes.level.clone() {
             Self::introduce_to_all(game, mods, &[]);
-            game.world().tell(|| Change::Unloading);
+            game.world().objects.log.note_change(|| Change::Unloading);
             mods.emit(game, &LevelUnloading { path });
         }
     }

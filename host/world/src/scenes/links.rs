@@ -138,7 +138,7 @@ impl Node {
 
 impl Template {
     /// A link that leads to nothing here is tried again in the scenes around it, and then in the world.
-    pub fn bind_links(&mut self) -> Result<(), Problem> {
+    pub fn bind_links(&mut self, ledger: &towbar::Ledger) -> Result<(), Problem> {
         let (finder, mut bound) = (Finder::new(self), Vec::new());
         let mut bytes = self.bytes;
         for (place, holder) in self.kept().filter(|(_, node)| node.has_loose_links()) {
@@ -149,7 +149,7 @@ impl Template {
                 }
                 // It is looked for below each part of the id, in each file that places this one.
                 bytes += parts * holder.id.len() / 8;
-                require_light(bytes).map_err(|why| link.problem(holder, &why))?;
+                require_light(ledger, bytes).map_err(|why| link.problem(holder, &why))?;
                 let found =
                     finder.find(&link.text, place).map_err(|why| link.problem(holder, &why))?;
                 let Some(node) = found else { return Ok(link.clone()) };
@@ -160,12 +160,12 @@ impl Template {
             for wiring in &mut node.connections {
                 wiring.target = bind(&wiring.target)?;
             }
-            for row in node.rows.values_mut() {
+            for (_, row) in node.rows.iter_mut() {
                 *row = Value::map_links(row, &mut |link| bind(link).map(Value::Link))?;
             }
             bound.push((place, node));
         }
-        bound.into_iter().for_each(|(place, node)| self.nodes[place] = node);
+        bound.into_iter().for_each(|(place, node)| self.nodes[place] = node.into());
         self.bytes = bytes;
         Ok(())
     }

@@ -9,7 +9,6 @@ mod layer;
 mod levels;
 mod links;
 mod listing;
-mod part;
 mod patch_ids;
 mod placing;
 mod saving;
@@ -21,29 +20,25 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use towbar::ModIndex;
 use towbar::catalog::Problem;
 use towbar::catalog::text::{fold, path_suggestion};
+use towbar::{Ledger, ModIndex};
 
 use crate::api::JSON_FUEL;
-use crate::fields::Origin;
-use crate::roster::{Blamed, Source};
+use crate::fields::{Blamed, Part};
+use crate::quotas::{ALL_SCENE_MEMORY, ALL_SCENE_OBJECTS};
+use crate::roster::Source;
 use crate::{Object, World};
 pub use levels::Fixture;
 pub use links::Link;
-use part::Part;
 pub use placing::{Root, frame_in_world};
 pub use saving::SavedScenes;
 pub use spawning::{Order, Spawner};
 pub use template::{ROOT, Template, Wiring};
-use weight::BYTES_IN_ALL;
 pub use weight::weigh_json;
 
 /// How many files may lie within each other, or extend each other.
 const NESTING: usize = 32;
-
-/// The objects in all the templates that are kept.
-const NODES_IN_ALL: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 pub enum Sort {
@@ -83,13 +78,19 @@ pub struct Scenes {
 
 impl Scenes {
     /// Counts what is kept of a file, or refuses it.
-    fn keep(&mut self, nodes: usize, bytes: usize, shown: &str) -> Result<(), Problem> {
+    fn keep(
+        &mut self,
+        ledger: &Ledger,
+        nodes: usize,
+        bytes: usize,
+        shown: &str,
+    ) -> Result<(), Problem> {
         let (nodes, bytes) = (self.nodes + nodes, self.bytes + bytes);
-        if nodes > NODES_IN_ALL || bytes > BYTES_IN_ALL {
-            let limits = format!("{NODES_IN_ALL} objects or {} MiB", BYTES_IN_ALL >> 20);
-            let message = format!("with `{shown}`, scenes and blueprints have more than {limits}");
-            return Err(Problem::new(message));
-        }
+        let fits =
+            ledger.allows(&ALL_SCENE_OBJECTS, nodes).and(ledger.allows(&ALL_SCENE_MEMORY, bytes));
+        fits.map_err(|why| {
+            Problem::new(format!("there is no room for `{shown}`: {}", why.message()))
+        })?;
         (self.nodes, self.bytes) = (nodes, bytes);
         Ok(())
     }
@@ -144,7 +145,9 @@ impl World {
             None => self.roster.read(path)?,
         };
         let bytes = source.file.text().len() + weigh_json(source.file.value());
-        self.scenes.keep(0, bytes, path).map_err(|problem| (source.owner.clone(), problem))?;
+        self.scenes
+            .keep(&self.ledger, 0, bytes, path)
+            .map_err(|problem| (source.owner.clone(), problem))?;
         Ok(source)
     }
 
@@ -178,7 +181,7 @@ impl World {
         self.scenes.composing.push((key.clone(), shown));
         let laid = sources.iter().enumerate().try_for_each(|(place, source)| {
             self.unpaid_fuel += source.file.text().len() as u64 * JSON_FUEL;
-            let top = Part::new(source.file.value(), Origin::of(&source.file));
+            let top = Part::top(&source.file);
             let mut layer = layer::Layer::new(self, &mut template, source.owner.as_deref());
             layer.patch = (place > 0).then_some(&*source.path);
             let laid = layer.lay_file(&top, (place == 0).then_some(sort));
@@ -190,7 +193,7 @@ impl World {
         // A broken file does not replace the one that the objects were made from.
         self.scenes.copies.extend(earlier_copy.filter(|_| laid.is_err()).map(|copy| (key, copy)));
         laid?;
-        let kept = self.scenes.keep(template.nodes.len(), template.bytes, &shown);
+        let kept = self.scenes.keep(&self.ledger, template.nodes.len(), template.bytes, &shown);
         kept.map_err(|problem| (template.owner.clone(), problem))?;
         Ok(Arc::new(template))
     }
@@ -199,7 +202,7 @@ impl World {
     fn needed(
         &mut self,
         sort: Sort,
-        part: &Part<'_>,
+        part: &Part<'_, '_>,
         is_base: bool,
     ) -> Result<Arc<Template>, Blamed> {
         let (name, chain) = (part.text()?, &self.scenes.composing);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use litemap::LiteMap;
 use towbar::ModIndex;
 use towbar::catalog::Problem;
 use towbar::catalog::text::fold;
@@ -10,12 +11,12 @@ use towbar::catalog::text::fold;
 use super::Link;
 use super::links::Finder;
 use super::template::{Node, ROOT, Template, joined};
+use crate::changes::Change;
 use crate::components::TRANSFORM;
 use crate::fields::{Row, Value};
-use crate::objects::{Frame, Identity, Placement, TransformFields};
+use crate::objects::{Connection, Frame, Identity, Placement};
 use crate::provenance::{Aspect, Design, LEVEL, Played, Provenance};
-use crate::replication::Change;
-use crate::signals::Connection;
+use crate::transform::TransformFields;
 use crate::{Described, Object, World};
 
 /// What the root of a template becomes.
@@ -34,17 +35,47 @@ pub enum Root<'a> {
     Copy { node: usize, id: &'a str, name: &'a str, frame: Frame },
 }
 
-/// An object that is ready to be made.
-pub struct Planned {
-    object: Object,
-    identity: Identity,
-    placement: Placement,
-    rows: Vec<(usize, Row)>,
+/// Objects that are ready to be made.
+pub struct Planned<'a> {
+    template: &'a Template,
+    root: Root<'a>,
+    /// By node.
+    objects: Vec<Option<Object>>,
+    pub count: usize,
+    /// By node, for the few that name other objects.
+    linked: BTreeMap<usize, Linked>,
+}
+
+/// What a node has, with each link replaced by its object.
+struct Linked {
+    rows: LiteMap<usize, Row>,
+    /// Each with whether a mod gave it in spawning.
+    connections: Vec<(Connection, bool)>,
+}
+
+impl<'a> Planned<'a> {
+    fn nodes(&self) -> impl Iterator<Item = (usize, &'a Node, Object)> {
+        self.template.kept().filter_map(|(place, node)| Some((place, node, self.objects[place]?)))
+    }
+
+    fn rows(&self, place: usize) -> &LiteMap<usize, Row> {
+        self.linked.get(&place).map_or(&self.template.nodes[place].rows, |linked| &linked.rows)
+    }
+
+    fn parent_of(&self, node: &Node) -> Option<Object> {
+        let is_level = matches!(self.root, Root::Level { .. });
+        self.objects[node.parent.filter(|&parent| !(is_level && parent == ROOT))?]
+    }
 }
 
 impl Node {
     pub fn frame(&self) -> Frame {
         TransformFields::from_row(&self.rows[&TRANSFORM]).frame()
+    }
+
+    fn has_links(&self) -> bool {
+        let has_link = |row: &Row| Value::any(row, |value| matches!(value, Value::Link(_)));
+        !self.connections.is_empty() || self.rows.values().any(has_link)
     }
 
     pub fn is_bare(&self) -> bool {
@@ -56,77 +87,56 @@ impl Node {
 }
 
 impl World {
-    pub(super) fn plan(
+    pub(super) fn plan<'a>(
         &self,
-        template: &Template,
-        root: &Root<'_>,
-    ) -> Result<Vec<Planned>, Problem> {
-        let is_level = matches!(root, Root::Level { .. });
-        let is_made = |&(place, node): &(usize, &Node)| root.makes(template, place, node);
-        let mut objects = vec![None; template.nodes.len()];
-        for ((place, _), key) in template.kept().filter(is_made).zip(self.objects.last_key + 1..) {
-            objects[place] = Some(Object(key));
+        template: &'a Template,
+        root: Root<'a>,
+    ) -> Result<Planned<'a>, Problem> {
+        let (mut objects, mut count) = (vec![None; template.nodes.len()], 0);
+        for (place, _) in template.kept().filter(|&(place, it)| root.makes(template, place, it)) {
+            count += 1;
+            objects[place] = Some(Object(self.objects.last_key + count as u64));
         }
-        let (top, (id, frame)) = (
-            root.top(),
-            match *root {
-                Root::Object { id, frame, .. } | Root::Copy { id, frame, .. } => (id, frame),
-                Root::Level { .. } => (LEVEL, template.nodes[ROOT].frame()),
-            },
-        );
-        let root_id = Arc::<str>::from(id);
-        let (mut frames, mut planned) = (vec![None; objects.len()], Vec::new());
-        frames[top] = Some(frame);
-        for (place, node) in template.kept() {
-            let Some(object) = objects[place] else { continue };
-            let resolve = |link: &Arc<Link>| {
-                let found = match link.target(&node.id) {
-                    Some(id) => template.with_id(&id).and_then(|node| {
-                        objects[node].or_else(|| self.objects.with_id(&id).filter(|_| top != ROOT))
-                    }),
-                    None => self.look_up(link.shown()).filter(|_| !is_level),
-                };
-                found
-                    .ok_or_else(|| link.problem(node, &Finder::new(template).missing(link.shown())))
+        let planned = Planned { template, root, objects, count, linked: BTreeMap::new() };
+        let with_links = planned.nodes().filter(|(_, node, _)| node.has_links());
+        let linked =
+            with_links.map(|(place, node, _)| Ok((place, self.link_node(&planned, node)?)));
+        Ok(Planned { linked: linked.collect::<Result<_, Problem>>()?, ..planned })
+    }
+
+    fn link_node(&self, planned: &Planned<'_>, node: &Node) -> Result<Linked, Problem> {
+        let Planned { template, root, objects, .. } = planned;
+        let resolve = |link: &Arc<Link>| {
+            let found = match link.target(&node.id) {
+                Some(id) => template.with_id(&id).and_then(|node| {
+                    objects[node]
+                        .or_else(|| self.objects.with_id(&id).filter(|_| root.top() != ROOT))
+                }),
+                None => self.look_up(link.shown()).filter(|_| !matches!(root, Root::Level { .. })),
             };
-            let (mut identity, mut played) = (root.identity(template, place), node.played.clone());
-            identity.parent =
-                node.parent.filter(|&it| !(is_level && it == ROOT)).and_then(|it| objects[it]);
-            for wiring in &node.connections {
-                let (signal, handler) = (wiring.signal.clone(), wiring.handler.clone());
-                let connection = Connection { signal, target: resolve(&wiring.target)?, handler };
-                played.0.extend(wiring.is_played.then(|| Aspect::Connection(connection.clone())));
-                if !identity.connections.contains(&connection) {
-                    identity.connections.push(connection);
-                }
-            }
-            let linked = |(&table, row)| {
-                Ok((table, Value::map_links(row, &mut |link| resolve(link).map(Value::Object))?))
-            };
-            let rows: Vec<_> = node.rows.iter().map(linked).collect::<Result<_, Problem>>()?;
-            let world = frame_in_world(template, place, &mut frames);
-            let local = if identity.parent.is_some() { node.frame() } else { world };
-            let given = self.starting_design(&identity, local, &rows, &played);
-            identity.provenance = Some(Provenance::new(root_id.clone(), played, given));
-            planned.push(Planned {
-                object,
-                identity,
-                placement: Placement::new(local, world),
-                rows,
-            });
+            found.ok_or_else(|| link.problem(node, &Finder::new(template).missing(link.shown())))
+        };
+        let mut linked = Linked { rows: node.rows.clone(), connections: Vec::new() };
+        for wiring in &node.connections {
+            let (signal, handler) = (wiring.signal.clone(), wiring.handler.clone());
+            let connection = Connection { signal, target: resolve(&wiring.target)?, handler };
+            linked.connections.push((connection, wiring.is_played));
         }
-        Ok(planned)
+        for (_, row) in linked.rows.iter_mut() {
+            *row = Value::map_links(row, &mut |link| resolve(link).map(Value::Object))?;
+        }
+        Ok(linked)
     }
 
     /// It leaves out the values that a mod gave in spawning, which no quota counts once they change.
     fn starting_design(
         &self,
         identity: &Identity,
-        frame: Frame,
-        rows: &[(usize, Row)],
+        (parent, frame): (Option<Object>, Frame),
+        rows: &LiteMap<usize, Row>,
         played: &Played,
     ) -> Design {
-        let of_files = |(table, row): &(usize, Row)| {
+        let of_files = |(table, row): (&usize, &Row)| {
             let schema = &self.components[*table].schema;
             match played.is_empty() {
                 true => (*table, row.clone()),
@@ -138,18 +148,19 @@ impl World {
         };
         Design {
             name: identity.name.clone(),
-            parent: identity.parent,
+            parent,
             frame: Some(frame),
-            rows: rows.iter().filter(|it| it.0 != TRANSFORM).map(of_files).collect(),
+            rows: rows.iter().skip(TRANSFORM + 1).map(of_files).collect(),
             classes: identity.classes.clone(),
             connections: identity.connections.clone(),
         }
     }
 
-    pub(super) fn require_room_for(&self, planned: &[Planned]) -> towbar::Result {
+    pub(super) fn require_room_for(&self, planned: &Planned<'_>) -> towbar::Result {
         let mut growth = BTreeMap::new();
-        for (table, row) in planned.iter().flat_map(|it| &it.rows) {
-            let entry = growth.entry(self.components[*table].owner()).or_insert((*table, 0));
+        for (table, row) in planned.nodes().flat_map(|(place, ..)| planned.rows(place).iter()) {
+            let Some(owner) = self.components[*table].owner() else { continue };
+            let entry = growth.entry(owner).or_insert((*table, 0));
             entry.1 += Value::weigh(row);
         }
         growth
@@ -158,23 +169,52 @@ impl World {
     }
 
     /// Returns the first. Every object is there before any has a component that might name it.
-    pub(super) fn make(&mut self, planned: Vec<Planned>) -> Option<Object> {
-        let mut made = Vec::with_capacity(planned.len());
-        for Planned { object, mut identity, placement, rows } in planned {
-            made.push((object, identity.parent.take(), identity.foreign.clone(), rows));
-            self.create(object, identity, placement);
+    pub(super) fn make(&mut self, planned: Planned<'_>) -> Option<Object> {
+        let Planned { template, root, .. } = &planned;
+        let mut frames = vec![None; template.nodes.len()];
+        let root_id: Arc<str> = match *root {
+            Root::Object { id, frame, .. } | Root::Copy { id, frame, .. } => {
+                frames[root.top()] = Some(frame);
+                id.into()
+            }
+            Root::Level { .. } => {
+                frames[ROOT] = Some(template.nodes[ROOT].frame());
+                LEVEL.into()
+            }
+        };
+        self.objects.reserve(planned.count);
+        for (place, node, object) in planned.nodes() {
+            let (mut identity, mut played) = (root.identity(template, place), node.played.clone());
+            for (connection, is_played) in
+                planned.linked.get(&place).iter().flat_map(|it| &it.connections)
+            {
+                played.0.extend(is_played.then(|| Aspect::Connection(connection.clone())));
+                if !identity.connections.contains(connection) {
+                    identity.connections.push(connection.clone());
+                }
+            }
+            let (parent, world) =
+                (planned.parent_of(node), frame_in_world(template, place, &mut frames));
+            let local = if parent.is_some() { node.frame() } else { world };
+            let given =
+                self.starting_design(&identity, (parent, local), planned.rows(place), &played);
+            let provenance = Provenance::new(root_id.clone(), played, given);
+            identity.provenance.insert(provenance).supplier = node.supplier;
+            self.objects.create(object, identity, Placement::new(local, world));
         }
-        for &(object, parent, ..) in made.iter().filter(|it| it.1.is_some()) {
-            self.link(object, parent);
+        for (_, node, object) in planned.nodes() {
+            planned.parent_of(node).inspect(|&parent| self.objects.link(object, Some(parent)));
         }
-        let first = made.first().map(|it| it.0);
-        for (object, _, foreign, rows) in made {
-            rows.into_iter().for_each(|(table, row)| self.attach_row(table, object, row));
-            for (component, json) in foreign {
-                self.tell(|| Change::foreign(object, &component, &json));
+        for (place, node, object) in planned.nodes() {
+            planned
+                .rows(place)
+                .iter()
+                .for_each(|(&it, row)| self.attach_row(it, object, row.clone()));
+            for (component, json) in &node.foreign {
+                self.objects.log.note_change(|| Change::foreign(object, component, json));
             }
         }
-        first
+        planned.nodes().next().map(|(.., first)| first)
     }
 }
 

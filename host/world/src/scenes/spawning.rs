@@ -10,13 +10,12 @@ use super::layer::Layer;
 use super::placing::Root;
 use super::template::{Node, ROOT, Template, joined};
 use super::weight::{SPAWNED_FOREIGN_BYTES, weigh_foreign};
-use super::{Key, Part, Sort};
+use super::{Key, Sort};
 use crate::api::JSON_FUEL;
-use crate::fields::Origin;
+use crate::fields::{Blamed, Part};
 use crate::objects::require_short;
 use crate::provenance::Source;
-use crate::roster::Blamed;
-use crate::{Object, World, numbers, refused};
+use crate::{Object, World, numbers, quotas, refused};
 
 /// What a mod pays for each object beyond the first.
 const OBJECT_FUEL: u64 = 5000;
@@ -87,7 +86,7 @@ impl World {
                 .map_err(|it| refused(it.1))?;
         }
         // No mod's quota of components has these.
-        let is_heavy = |node: &Node| weigh_foreign(&node.foreign) > SPAWNED_FOREIGN_BYTES;
+        let is_heavy = |node: &Arc<Node>| weigh_foreign(&node.foreign) > SPAWNED_FOREIGN_BYTES;
         if by.owner.is_some() && template.nodes.iter().any(is_heavy) {
             let limit = SPAWNED_FOREIGN_BYTES >> 10;
             let message = format!("a spawned object holds at most {limit} KiB for absent mods");
@@ -105,8 +104,10 @@ impl World {
         let left_out = nodes.filter(|(own, given)| own.is_removed && !given.is_removed);
         let gone = left_out.map(|(node, _)| joined(&id, &node.id).into()).collect();
         let root = Root::Object { id: &id, name: order.name, owner: by.owner, frame, blueprint };
-        let planned = self.plan(&template, &root).map_err(refused)?;
-        by.owner.map_or(Ok(()), |owner| self.objects.require_room(owner, planned.len()))?;
+        let planned = self.plan(&template, root).map_err(refused)?;
+        by.owner.map_or(Ok(()), |owner| {
+            self.ledger.require_room(owner, &quotas::OBJECTS, planned.count)
+        })?;
         self.require_room_for(&planned)?;
         let make = |world: &mut Self| {
             world.scenes.spawned.insert(mod_id, number);
@@ -127,7 +128,7 @@ impl World {
     ) -> Result<(), Blamed> {
         let file =
             Arc::new(JsonFile::parse("the JSON", order.json.as_bytes()).map_err(|it| (None, it))?);
-        let top = Part::new(file.value(), Origin::of(&file));
+        let top = Part::top(&file);
         let mut layer = Layer::new(self, template, Some(mod_id)).of_play();
         match order.key.0 {
             Sort::Blueprint => layer.lay_components(ROOT, &top)?,

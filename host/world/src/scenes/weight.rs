@@ -2,16 +2,12 @@
 //! stand for gigabytes.
 
 use serde_json::Value as Json;
+use towbar::Ledger;
 
 use super::template::{Node, Wiring};
 use super::{Link, Template};
 use crate::fields::Value;
-
-/// The most that one scene or blueprint weighs, with all that it places.
-const TEMPLATE_BYTES: usize = 128 << 20;
-
-/// The most that all the templates that are kept weigh.
-pub const BYTES_IN_ALL: usize = 512 << 20;
+use crate::quotas::SCENE_MEMORY;
 
 /// The most that a spawned object holds for mods that are not there.
 pub const SPAWNED_FOREIGN_BYTES: usize = 32 << 10;
@@ -56,14 +52,13 @@ impl Node {
 
 impl Template {
     /// Refuses it if that makes it too heavy.
-    pub fn add_weight(&mut self, bytes: usize) -> Result<(), String> {
+    pub fn add_weight(&mut self, ledger: &Ledger, bytes: usize) -> Result<(), String> {
         self.bytes += bytes;
-        require_light(self.bytes)
+        require_light(ledger, self.bytes)
     }
 }
 
-pub fn require_light(template_bytes: usize) -> Result<(), String> {
-    let limit = TEMPLATE_BYTES >> 20;
-    let refusal = || format!("a scene holds at most {limit} MiB, with all that it places");
-    (template_bytes <= TEMPLATE_BYTES).then_some(()).ok_or_else(refusal)
+#[inline]
+pub fn require_light(ledger: &Ledger, template_bytes: usize) -> Result<(), String> {
+    ledger.allows(&SCENE_MEMORY, template_bytes).map_err(|why| why.message().to_owned())
 }

@@ -3,7 +3,6 @@
 use towbar::glue::{Api, Args, Crossing, Descriptor, Function, HookArgs};
 use towbar::{Call, ErrorKind, Hook, Level, Result};
 
-use super::Current;
 use crate::api::{charge_for_row, parse_json};
 use crate::scenes::{Order, Sort, Spawner};
 use crate::{HasWorld, Object, World};
@@ -61,10 +60,6 @@ pub fn api<G: HasWorld>() -> Api<G> {
 
 type Thunk<G> = fn(&mut Crossing<'_, G>, &mut Args<'_>) -> Result;
 
-fn current(world: &World) -> Result<&Current> {
-    world.scripts.current.as_ref().ok_or_else(|| "no script is running".into())
-}
-
 fn texts<const N: usize, G>(
     first: usize,
     args: &Args<'_>,
@@ -84,7 +79,7 @@ fn code<G: HasWorld>(function: &str, result: Result<i64>, cx: &mut Crossing<'_, 
         ErrorKind::DeadHandle => Ok(-1),
         ErrorKind::NotFound if function != "spawn" => Ok(-2),
         _ => {
-            let path = &current(cx.game.world())?.path;
+            let path = &cx.game.world().scripts.current().slot.path;
             cx.call.log_folded(
                 Level::Warn,
                 &format!("[script {path}] {function}: {}", error.message()),
@@ -105,7 +100,7 @@ fn give<G: HasWorld>(
     if let Some(bytes) =
         bytes.as_ref().ok().filter(|it| it.len() as i64 <= (args.count(at + 1) as i32).into())
     {
-        args.write(at, bytes, &mut cx.call)?;
+        args.write_for_script(at, bytes, &mut cx.call)?;
     }
     args.return_slot(&(code(function, bytes.map(|bytes| bytes.len() as i64), cx)? as i32), cx)
 }
@@ -121,20 +116,20 @@ fn done<G: HasWorld>(
 }
 
 fn log<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
-    let (text, path) = (args.lossy_text(0, cx)?, &current(cx.game.world())?.path);
+    let (text, path) = (args.lossy_text(0, cx)?, &cx.game.world().scripts.current().slot.path);
     cx.call.log(Level::Info, &format!("[script {path}] {text}"));
     Ok(())
 }
 
 fn entity<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
-    let object = current(cx.game.world())?.object;
+    let object = cx.game.world().scripts.current().object;
     args.return_slot(&object.0, cx)
 }
 
 fn find<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
     let [name] = texts(0, args, cx)?;
     let world = cx.game.world();
-    let own = current(world)?.object;
+    let own = world.scripts.current().object;
     let nearby = || world.path_for(&mut cx.call, Some(own), &name).ok().flatten();
     let found = world.find(&name).or_else(|| name.starts_with('.').then(nearby).flatten());
     args.return_slot(&found.map_or(-1, |object| object.0 as i64), cx)
@@ -143,7 +138,7 @@ fn find<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
 fn action<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
     let [name] = texts(0, args, cx)?;
     let world = cx.game.world();
-    let own = current(world)?.object;
+    let own = world.scripts.current().object;
     args.return_slot(&world.press_for_script(own, &name).0, cx)
 }
 
@@ -183,7 +178,7 @@ fn set<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
 fn may_spawn(world: &World) -> Result {
     let refusal =
         || ErrorKind::MissingCapability.because("its mod's manifest lacks the capability `spawn`");
-    current(world)?.owner.may_spawn.then_some(()).ok_or_else(refusal)
+    world.scripts.current().owner.may_spawn.then_some(()).ok_or_else(refusal)
 }
 
 fn spawn<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
@@ -192,7 +187,7 @@ fn spawn<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
     let order =
         Order { key: (Sort::Blueprint, blueprint), name: &name, position: None, json: &json };
     cx.call.handle_events_next();
-    let by = Spawner { owner: current(world)?.owner.index, call: Some(&mut cx.call) };
+    let by = Spawner { owner: world.scripts.current().owner.index, call: Some(&mut cx.call) };
     let object = may_spawn(world).and_then(|()| world.place(&order, by));
     args.return_slot(&code("spawn", object.map(|object| object.0 as i64), cx)?, cx)
 }
@@ -208,7 +203,7 @@ fn despawn<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result
 fn emit<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
     let (object, [signal, detail]) = (Object(args.slot(0, cx)?), texts(1, args, cx)?);
     let world = cx.game.world();
-    let other = Some(current(world)?.object).filter(|&own| own != object);
+    let other = Some(world.scripts.current().object).filter(|&own| own != object);
     let result = cx.call.count_event().and_then(|()| world.emit(object, &signal, other, &detail));
     done("emit", result, cx, args)
 }

@@ -8,7 +8,10 @@ use std::sync::Arc;
 use towbar::{Call, Result};
 
 use crate::api::{JSON_FUEL, charge_for_copy};
+use crate::changes::{Mover, TRANSFORM};
 use crate::fields::{Kind, Row, Value, find_member, float_json};
+use crate::objects::Frame;
+use crate::transform::POSITION;
 use crate::{Object, World};
 
 /// Each is found by comparing its names, so there are few.
@@ -26,14 +29,30 @@ pub struct NumberField {
     part: Option<usize>,
 }
 
+/// What a field is read from, and written to.
+pub enum Holder {
+    Row(Row),
+    /// An object's position needs no row, and none of the angles in one.
+    Place(Frame),
+}
+
+impl NumberField {
+    fn value_in(self, holder: &Holder) -> Value {
+        match holder {
+            Holder::Row(row) => row[self.place].clone(),
+            Holder::Place(local) => Value::Vector(local.position.to_array()),
+        }
+    }
+}
+
 impl World {
-    /// With the object's row, if it is awake and has one.
+    /// None unless the object is awake, and has the component.
     pub(super) fn number_field(
         &mut self,
         object: Object,
         component: &str,
         pointer: &str,
-    ) -> Option<(NumberField, Row)> {
+    ) -> Option<(NumberField, Holder)> {
         let known = &self.scripts.numbers.0;
         let found = known.iter().find(|it| *it.1 == *pointer && *it.0 == *component);
         let field = match found {
@@ -48,7 +67,27 @@ impl World {
             }
         };
         let is_there = !self.objects.is_dormant(object) && !self.components[field.table].is_retired;
-        Some((field, self.row(field.table, object).filter(|_| is_there)?))
+        let holder = match (field.table, field.place) {
+            (TRANSFORM, POSITION) => Holder::Place(self.objects.placement(object)?.local),
+            _ => Holder::Row(self.row(field.table, object)?),
+        };
+        is_there.then_some((field, holder))
+    }
+
+    fn charge_for_holder(
+        &self,
+        call: &mut Call<'_>,
+        object: Object,
+        table: usize,
+        holder: &Holder,
+    ) -> Result {
+        // Every row of `transform` weighs the same.
+        let row = if let Holder::Row(row) = holder {
+            row
+        } else {
+            &self.components[table].schema.defaults
+        };
+        charge_for_copy(self, call, object, table, row)
     }
 
     fn resolve(&self, component: &str, pointer: &str) -> Option<NumberField> {
@@ -72,10 +111,11 @@ impl World {
         &self,
         call: &mut Call<'_>,
         object: Object,
-        (field, row): (NumberField, Row),
+        (field, holder): (NumberField, Holder),
     ) -> Result<Vec<u8>> {
-        charge_for_copy(self, call, object, field.table, &row)?;
-        let (floats, mut text) = (row[field.place].floats(), Vec::with_capacity(64));
+        self.charge_for_holder(call, object, field.table, &holder)?;
+        let (value, mut text) = (field.value_in(&holder), Vec::with_capacity(64));
+        let floats = value.floats();
         match field.part.map_or(floats, |part| &floats[part..=part]) {
             [only] => write_float(*only, &mut text),
             parts => {
@@ -94,26 +134,36 @@ impl World {
         &mut self,
         call: &mut Call<'_>,
         object: Object,
-        (field, earlier): (NumberField, Row),
+        (field, holder): (NumberField, Holder),
         json: &str,
     ) -> Option<Result> {
         let member = &self.components[field.table].schema.members[field.place];
         let float = || serde_json::from_str(json).ok().map(|number: f64| number as f32);
-        let value = match (&earlier[field.place], field.part) {
+        let value = match (field.value_in(&holder), field.part) {
             (Value::Float(_), _) => Value::Float(float()?),
-            (&Value::Vector(mut parts), Some(part)) => {
+            (Value::Vector(mut parts), Some(part)) => {
                 parts[part] = float()?;
                 Value::Vector(parts)
             }
             _ => Value::Vector(serde_json::from_str::<[f64; 3]>(json).ok()?.map(|it| it as f32)),
         };
         member.ty.check(&value).ok().filter(|()| !member.is_read_only)?;
-        let mut row = earlier.clone();
-        Arc::make_mut(&mut row)[field.place] = value;
-        let paid = charge_for_copy(self, call, object, field.table, &earlier)
+        let paid = (self.charge_for_holder(call, object, field.table, &holder))
             .and_then(|()| call.charge(json.len() as u64 * JSON_FUEL));
-        Some(paid.and_then(|()| {
-            self.paid_for(call, |world| world.write_row_over(field.table, object, row, &earlier))
+        Some(paid.and_then(|()| match holder {
+            Holder::Row(earlier) => {
+                let mut row = earlier.clone();
+                Arc::make_mut(&mut row)[field.place] = value;
+                self.paid_for(call, |world| {
+                    world.write_row_over(field.table, object, row, &earlier)
+                })
+            }
+            Holder::Place(local) => {
+                let position = rapier3d::math::Vector::from_slice(value.floats());
+                self.objects.move_locally(object, Frame { position, ..local }, Mover::Hand);
+                self.simulation().follow_changes();
+                Ok(())
+            }
         }))
     }
 }

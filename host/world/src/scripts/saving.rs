@@ -9,10 +9,8 @@ use towbar::glue::{CHECKPOINT_TICKS, Script, ScriptImage};
 use towbar::{Host, ModIndex};
 
 use super::{Owner, ScriptFields, Scripts, State};
+use crate::quotas::SAVED_SCRIPTS;
 use crate::{EngineComponent, Object, World};
-
-/// Of the memory of one mod's scripts. With no limit, that mod could keep the game from being saved.
-const MIB_PER_MOD: usize = 128;
 
 /// For one object: that of the code which ran last, and those of the code before it.
 const IMAGES: usize = 5;
@@ -69,11 +67,13 @@ impl Images {
         let paid = dropped.iter().filter(|it| it.payer == Some(owner.payer));
         let freed: usize = paid.map(|it| it.image.weight()).sum();
         let taken = self.bytes.entry(owner.payer).or_default();
-        if *taken - freed + image.weight() > MIB_PER_MOD << 20 {
+        // With no limit, one mod could keep the game from being saved.
+        if mods.ledger().allows(&SAVED_SCRIPTS, *taken - freed + image.weight()).is_err() {
             return false;
         }
         *taken += image.weight();
         dropped.iter().for_each(|kept| self.refund(kept));
+        mods.ledger().set(owner.payer, &SAVED_SCRIPTS, self.bytes[&owner.payer]);
         others.insert(0, Kept { image: image.into(), payer: Some(owner.payer) });
         self.by_object.insert(object, others);
         true
@@ -94,10 +94,8 @@ impl Scripts {
                 && !images.take(mods, object, script, owner)
             {
                 full.insert(owner.payer);
-                let text = format!(
-                    "a save holds {MIB_PER_MOD} MiB of a mod's scripts; the newer ones will start afresh"
-                );
-                owner.report(mods, text);
+                let rule = mods.ledger().rule(&SAVED_SCRIPTS);
+                owner.report(mods, format!("{rule}; the newer scripts will start afresh"));
             }
         }
         let of_object = |(object, all): (Object, Vec<Kept>)| {

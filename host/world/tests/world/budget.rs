@@ -96,8 +96,8 @@ fn an_honest_stack_of_ten_thousand_crates_is_not_held() {
 #[test]
 fn past_the_games_limit_the_newest_bodies_wait_in_the_air_until_the_oldest_rest() {
     let crates = (0..10u8).map(|it| prop("Crate", "Props/Crate", [f32::from(it) * 3.0, 2.0, 0.0]));
-    let mut level = Level::of(&String::from_iter(crates));
-    level.limits.physics_fuel = 13_000;
+    let level = Level::of(&String::from_iter(crates))
+        .with_quota(&towbar_world::quotas::PHYSICS_FUEL, 13_000);
     let mut server = Server::in_level(level);
     server.tick(10);
     let is_held = Vec::from_iter(heights(&mut server, "Crate").iter().map(|&height| height == 2.0));

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use towbar::catalog::{JsonFile, Plan};
-use towbar::{Host, Limits, ModStatus, Prepared, Side, TICK_SECONDS};
+use towbar::{Host, ModStatus, Options, Prepared, Quota, Side, TICK_SECONDS};
 use towbar_harness::{Game, Play, Report, Save, Scenario, Session, Setup};
 use towbar_world::{HasWorld, World};
 
@@ -24,13 +24,13 @@ pub struct Level {
     folder: TempDir,
     /// In order. `m` comes last.
     ids: Vec<&'static str>,
-    pub limits: Limits,
+    options: Options,
 }
 
 impl Level {
     pub fn of(entities: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let level = Self { folder, ids: Vec::new(), limits: Limits::default() }.with_mod("m");
+        let level = Self { folder, ids: Vec::new(), options: <Yard>::options() }.with_mod("m");
         level.write(&format!("m/{LEVEL}"), &format!(r#"{{"entities": [{entities}]}}"#));
         level
     }
@@ -39,6 +39,10 @@ impl Level {
         self.ids.insert(0, id);
         self.write(&format!("{id}/mod.json"), r#"{"version": "1", "capabilities": ["spawn"]}"#);
         self
+    }
+
+    pub fn with_quota(self, quota: &Quota, value: u64) -> Self {
+        Self { options: self.options.quota(quota, value), ..self }
     }
 
     pub fn write(&self, path: &str, text: &str) -> &Self {
@@ -55,7 +59,7 @@ impl Level {
     fn prepare<G: Game>(&self) -> (Prepared<G>, Setup) {
         let mut setup = Setup::default();
         setup.level = Some(LEVEL.into());
-        (Prepared::with_options(&self.plan(), G::api(), G::options().limits(self.limits)), setup)
+        (Prepared::with_options(&self.plan(), G::api(), self.options.clone()), setup)
     }
 
     pub fn try_in<G: Game>(&self) -> towbar::Result<Session<G>> {
@@ -94,7 +98,7 @@ impl Level {
         let scenario =
             Scenario::read(JsonFile::parse("the steps", text.as_bytes()).unwrap()).unwrap();
         assert!(scenario.has_checks());
-        let options = <Yard>::options().limits(self.limits);
+        let options = self.options.clone();
         let prepared = scenario.prepare::<Yard>(self.plan(), "m", options).unwrap();
         let mut play = Play::start(&scenario, &prepared).unwrap();
         while play.advance().unwrap() {}

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 use towbar::ModState;
+use towbar::quotas::{SCRIPT_FUEL, TOTAL_FUEL, TOTAL_MEMORY};
 
 use crate::level::{Level, Server, entity};
 
@@ -23,8 +24,7 @@ fn using_library(script: &str, objects: usize) -> Level {
 fn the_map_that_places_a_librarys_scripts_pays_for_them() {
     let idle = r#"(module (memory (export "memory") 17) (func (export "update") (param f32) nop))"#;
     let run = |total_memory_mib| {
-        let mut level = using_library(idle, 20);
-        level.limits.total_memory_mib = total_memory_mib;
+        let level = using_library(idle, 20).with_quota(&TOTAL_MEMORY, total_memory_mib);
         let mut server = Server::in_level(level);
         server.tick(2);
         [server.status("lib"), server.status("m")]
@@ -93,9 +93,8 @@ fn endless(first: u32) -> Server {
           (global.set $turn (i32.add (global.get $turn) (i32.const 1)))
           (loop (br_if 0 (i32.ge_u (global.get $turn) (i32.const {first}))))))"#
     );
-    let mut level = using_library(&script, 60);
-    (level.limits.script_fuel, level.limits.total_fuel) = (100_000, 1_000_000);
-    Server::in_level(level)
+    let level = using_library(&script, 60).with_quota(&SCRIPT_FUEL, 100_000);
+    Server::in_level(level.with_quota(&TOTAL_FUEL, 1_000_000))
 }
 
 #[test]

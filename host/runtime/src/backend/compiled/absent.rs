@@ -9,6 +9,7 @@ use std::time::Instant;
 use super::wasm::Parts;
 use super::{EntryPoint, Memory};
 use crate::call::Crossing;
+use crate::gate::WrittenPages;
 use crate::prepare::Source;
 
 pub struct Compilation;
@@ -43,7 +44,11 @@ impl<G> Instance<G> {
         match self.0 {}
     }
 
-    pub fn take_over(&mut self, _: &[u8], _: &[u64]) -> Result<(), String> {
+    pub fn marks_of_writes(&mut self) -> u64 {
+        match self.0 {}
+    }
+
+    pub fn take_over(&mut self, _: &[u8], _: WrittenPages, _: &[u64]) -> Result<(), String> {
         match self.0 {}
     }
 

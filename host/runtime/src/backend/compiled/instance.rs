@@ -14,7 +14,7 @@ use crate::Level;
 use crate::backend::wasm::Parts;
 use crate::backend::{EntryPoint, Memory};
 use crate::call::Crossing;
-use crate::gate::{Number, PAGE_BYTES, names};
+use crate::gate::{Number, PAGE_BYTES, WrittenPages, names};
 
 /// The smallest page of any system.
 const SYSTEM_PAGE_BYTES: usize = 4096;
@@ -81,10 +81,22 @@ impl<G: 'static> Instance<G> {
         self.exports.parts.state.iter().flatten().map(read).collect()
     }
 
+    pub fn marks_of_writes(&mut self) -> u64 {
+        let global = self.exports.raw.get_global(&mut self.store, names::text(names::WRITTEN));
+        global.expect("the gate exports it").get(&mut self.store).unwrap_i64() as u64
+    }
+
     /// Goes on from another instance's memory and [globals](crate::backend::wamr::Instance::globals).
-    pub fn take_over(&mut self, memory: &[u8], globals: &[u64]) -> Result<(), String> {
+    pub fn take_over(
+        &mut self,
+        memory: &[u8],
+        written: WrittenPages,
+        globals: &[u64],
+    ) -> Result<(), String> {
         self.grow_to(memory.len() as u64)?;
-        self.memory().copy_from_slice(memory);
+        for span in written.spans(memory.len()) {
+            self.memory()[span.clone()].copy_from_slice(&memory[span]);
+        }
         for (&(index, ty), &bits) in self.exports.parts.state.iter().flatten().zip(globals) {
             let value = match ty {
                 Number::I32 => Val::I32(bits as i32),

@@ -31,6 +31,7 @@ pub struct Instance<G> {
     stacks: Rc<Stacks>,
     memory: sys::wasm_memory_inst_t,
     fuel: *mut i64,
+    written: *const u64,
     /// Each with its [wide parameters](crate::backend::wasm::Parts::wide_params).
     hooks: Box<[(sys::wasm_function_inst_t, u64)]>,
 }
@@ -86,6 +87,7 @@ impl<G: 'static> Instance<G> {
             // SAFETY: the instance is alive.
             memory: unsafe { sys::wasm_runtime_get_default_memory(own.raw.as_ptr()) },
             fuel: own.global(names::FUEL).cast(),
+            written: own.global(names::WRITTEN).cast(),
             hooks: hooks.map(|(number, &wide)| (own.function(&numbered(number)), wide)).collect(),
             own,
         })
@@ -119,7 +121,7 @@ impl<G: 'static> Instance<G> {
         self.own.module.parts.state.iter().flatten().map(read).collect()
     }
 
-    /// Sets its [globals](Self::globals), and gives its memory at this size, as zeros.
+    /// For one that has not run. It sets its [globals](Self::globals), and gives its memory at this size, as zeros.
     pub fn start_over(&mut self, bytes: u64, globals: &[u64]) -> Option<&mut [u8]> {
         let state = self.own.module.parts.state.as_ref().filter(|it| it.len() == globals.len())?;
         let pages = bytes.checked_sub(self.memory_bytes())? / PAGE_BYTES;
@@ -136,9 +138,17 @@ impl<G: 'static> Instance<G> {
                 .then_some(())?;
         }
         // Pages that were never written must stay untouched, or they would take memory.
-        let pages = self.memory().chunks_mut(4096).filter(|page| page.iter().any(|&it| it != 0));
-        pages.for_each(|page| page.fill(0));
+        for span in self.own.module.parts.footprint.written.spans(self.memory().len()) {
+            let pages = self.memory()[span].chunks_mut(4096);
+            pages.filter(|page| **page != [0; 4096]).for_each(|page| page.fill(0));
+        }
         Some(self.memory())
+    }
+
+    #[inline]
+    pub fn marks_of_writes(&self) -> u64 {
+        // SAFETY: it is a global of this instance.
+        unsafe { self.written.read_unaligned() }
     }
 
     /// What its global holds. Only [`Fuel::Global`](crate::gate::Fuel::Global) keeps that up to date.

@@ -3,18 +3,22 @@
 use towbar::Host;
 use towbar::catalog::Problem;
 
+use crate::assets::Assets;
+use crate::components::Tables;
+use crate::fields::Blamed;
 use crate::migration::{Migrated, Types};
-use crate::roster::{Blamed, Roster};
+use crate::roster::Roster;
 use crate::{HasWorld, World};
 
 impl World {
     /// Stops the mods that [`follow_mods`](Self::follow_mods) would, and takes nothing in. Call it on
     /// a client that has been restored, before [`Host::failed_migrations`].
     pub fn try_mods<G: HasWorld>(game: &mut G, mods: &mut Host<G>) -> Result<(), Problem> {
+        game.world().use_ledger(mods.ledger().clone());
         let before = (game.world().components.clone(), game.world().assets.clone());
         Self::define_and_read(game, mods)?;
         let world = game.world();
-        (world.components, world.assets) = before;
+        world.go_back_to(before);
         world.scenes.forget_templates();
         Ok(())
     }
@@ -35,14 +39,14 @@ impl World {
             let Some((index, id)) = owner.and_then(|id| Some((mods.find(&id)?, id))) else {
                 return Err(problem);
             };
-            let mut barred = std::mem::take(&mut game.world().roster.barred);
-            if barred.insert(id, problem.summary()).is_some() {
+            let mut excluded = std::mem::take(&mut game.world().roster.excluded);
+            if excluded.insert(id, problem.summary()).is_some() {
                 return Err(problem);
             }
             mods.stop_for_resource(game, index, &problem);
             let roster = &mut game.world().roster;
             *roster = Roster::of(mods);
-            roster.barred = barred;
+            roster.excluded = excluded;
         }
     }
 
@@ -59,8 +63,14 @@ impl World {
         let read = self.read_actions().and_then(|()| self.read_assets());
         let read = read.and_then(|()| self.read_blueprints());
         if read.is_err() {
-            (self.components, self.assets) = before;
+            self.go_back_to(before);
         }
         read.map(|()| migrated)
+    }
+
+    fn go_back_to(&mut self, earlier: (Tables, Assets)) {
+        (self.components, self.assets) = earlier;
+        self.objects.log.note_all();
+        self.use_ledger(self.ledger.clone());
     }
 }

@@ -2,20 +2,12 @@
 
 use towbar::Host;
 
-use crate::replication::Change;
 use crate::{Object, World};
 
 impl World {
     pub(crate) fn follow_owners<G: 'static>(&mut self, mods: &mut Host<G>) {
-        self.follow_trackers(mods, Host::is_running);
-        let mut changed = Vec::new();
-        for (&owner, owned) in &mut self.objects.owned {
-            if owned.is_dormant == mods.is_running(owner) {
-                owned.is_dormant = !owned.is_dormant;
-                changed.extend(owned.objects.iter().copied());
-            }
-        }
-        for object in changed {
+        self.objects.follow_trackers(mods, Host::is_running);
+        for object in self.objects.of_changed_owners(|owner| mods.is_running(owner)) {
             let is_dormant = self.has_reason_to_sleep(mods, object);
             self.set_dormant(mods, object, is_dormant);
         }
@@ -54,7 +46,6 @@ impl World {
             mods.retire(object);
         }
         self.life.is_pending = true;
-        self.enable_in_physics(object, !is_dormant);
-        self.tell(|| Change::Dormant { object: object.0, is_dormant });
+        self.simulation().follow_changes();
     }
 }

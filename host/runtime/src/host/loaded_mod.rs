@@ -10,18 +10,20 @@ use towbar_catalog::{Runtime, Settings};
 
 use super::fuel::{Allowance, LANES, Lane};
 use super::kept::KeptState;
+use super::life::{Life, Stage};
 use super::physics_use::PhysicsMeter;
 use super::profile::Profile;
+use super::script_use::ScriptUse;
 use super::tiers::Tier;
 use crate::api::Permission;
 use crate::backend::{Code, Instance, compiled, native, wamr};
 use crate::call::{InstanceState, SideState};
 use crate::prepare::{Linked, Linker, OwnHook, Shared};
-use crate::{Backend, EnterReason, Fault, FaultKind, ModIndex, PerTick, PreparedMod};
+use crate::{Backend, EnterReason, FaultKind, ModIndex, PreparedMod};
 
 /// What every call needs comes first, so that it takes few cache lines.
 #[repr(C)]
-pub struct Seat<G> {
+pub struct LoadedMod<G> {
     pub instance: Instance<G>,
     pub is_timed: bool,
     pub has_older_hooks: bool,
@@ -39,20 +41,11 @@ pub struct Seat<G> {
     pub backend: Backend,
     /// In the load order. None once it has left the plan.
     pub place: Option<usize>,
-    /// How often it had been asked to start again when it was seated.
+    /// How often it had been asked to start again when it was loaded.
     pub restarts: u32,
     /// For each of the game's hooks, where it is among the mod's own.
     pub entry_points: Box<[Option<u16>]>,
-    /// Only what is used of it counts, since each call to a script has its own limit.
-    pub script_fuel: Allowance,
-    /// The same without what making their instances has cost.
-    pub script_run_fuel: PerTick<u64>,
-    /// The part of that which is of scripts in their first tick.
-    pub new_script_fuel: PerTick<u64>,
-    pub script_bytes: u64,
-    pub compiled_scripts: usize,
-    /// What its scripts have used, which is a part of `fuel_used`.
-    pub fuel_of_scripts: u64,
+    pub scripts: ScriptUse,
     /// What it has used within other mods' calls, which is a part of their `fuel_used`.
     pub fuel_sold: u64,
     /// The tick in which it entered the world, and the fuel that it had used by then.
@@ -63,7 +56,7 @@ pub struct Seat<G> {
     pub profile: Option<Box<Profile>>,
     pub tier: Tier<G>,
     pub physics: PhysicsMeter,
-    pub stage: Stage,
+    pub life: Life,
     /// What this or an earlier load of it has left, once one has been in the world.
     pub kept: Option<KeptState>,
     /// How many ticks had run when that was last brought up to date.
@@ -71,27 +64,9 @@ pub struct Seat<G> {
     pub enter_reason: EnterReason,
     /// Its settings, as it has last heard of them.
     pub told_settings: Settings,
-    pub stopped: Option<Stopped>,
 }
 
-/// How far this load of a mod has come on this side. One that is stopped stays at its stage.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
-    /// It was skipped, or its manifest gives it no instance here.
-    NoInstance,
-    Waiting,
-    /// It has been instantiated, and `start` has been called or is about to be.
-    Started,
-    /// It has been let into the world.
-    Entered,
-}
-
-pub struct Stopped {
-    pub reason: String,
-    pub fault: Option<Fault>,
-}
-
-impl<G: 'static> Seat<G> {
+impl<G: 'static> LoadedMod<G> {
     pub fn new(index: ModIndex, side: &SideState, prepared: &Shared<G>, place: usize) -> Self {
         let (Linker { table, options, .. }, prepared_mod) =
             (&*prepared.linker, &prepared.mods[place]);
@@ -111,7 +86,7 @@ impl<G: 'static> Seat<G> {
                     manifest.filter(|_| table.calls(side.side, table.hooks[hook])).map(|_| own);
             }
         }
-        let fuel = manifest.and_then(|manifest| manifest.fuel).unwrap_or(options.limits.fuel);
+        let fuel = manifest.and_then(|manifest| manifest.fuel).unwrap_or(side.limits.fuel);
         let labels = linked.hooks.iter().map(|hook| hook.label(table));
         let profile = manifest.filter(|_| options.timing).and_then(|_| Profile::new(labels));
         let mut state = InstanceState::new(index, prepared_mod.id(), side, permitted);
@@ -133,12 +108,7 @@ impl<G: 'static> Seat<G> {
             place: Some(place),
             restarts: prepared.restarts.get(&fold(prepared_mod.id())).copied().unwrap_or(0),
             entry_points: entry_points.into(),
-            script_fuel: Allowance::new(Lane::Tick, 0),
-            script_run_fuel: PerTick::default(),
-            new_script_fuel: PerTick::default(),
-            script_bytes: 0,
-            compiled_scripts: 0,
-            fuel_of_scripts: 0,
+            scripts: ScriptUse::default(),
             fuel_sold: 0,
             entered: (side.tick, 0),
             last_tick: None,
@@ -147,12 +117,11 @@ impl<G: 'static> Seat<G> {
             profile: profile.map(Box::new),
             tier: Tier::new(),
             physics: PhysicsMeter::default(),
-            stage: if manifest.is_some() { Stage::Waiting } else { Stage::NoInstance },
+            life: Life::Alive(if manifest.is_some() { Stage::Waiting } else { Stage::NoInstance }),
             kept: None,
             kept_at: side.tick,
             enter_reason: EnterReason::NewWorld,
             told_settings: prepared_mod.settings().clone(),
-            stopped: None,
         }
     }
 
@@ -169,31 +138,26 @@ impl<G: 'static> Seat<G> {
         self.entry_points.iter().enumerate().filter_map(|(hook, own)| Some((hook, (*own)?)))
     }
 
-    pub fn is_waiting(&self) -> bool {
-        self.stage == Stage::Waiting && self.stopped.is_none()
-    }
-
     pub fn has_instance(&self) -> bool {
-        self.stage != Stage::NoInstance
+        self.life.stage() != Stage::NoInstance
     }
 
     pub fn has_started(&self) -> bool {
-        self.stage >= Stage::Started
+        self.life.stage() >= Stage::Started
     }
 
     pub fn has_entered(&self) -> bool {
-        self.stage == Stage::Entered
+        self.life.stage() == Stage::Entered
     }
 
     /// The fuel that its own code has used, whoever paid for it.
     pub fn own_fuel(&self) -> u64 {
         (self.fuel_used + self.fuel_sold)
-            .saturating_sub(self.state.fuel_bought + self.state.fuel_caused + self.fuel_of_scripts)
+            .saturating_sub(self.state.fuel_bought + self.state.fuel_caused + self.scripts.fuel)
     }
 
     /// A failure is left as a fault. Code that is not compiled by the deadline starts on WAMR.
     pub fn instantiate(&mut self, prepared: &Shared<G>, deadline: Instant) {
-        self.stage = Stage::Started;
         let instance: Result<Instance<G>, Box<dyn Error>> = match &self.linked.code {
             Code::None => Ok(Instance::None),
             Code::Wasm(module, compilation) => {
@@ -237,9 +201,9 @@ impl<G: 'static> Seat<G> {
     }
 
     /// Looks at the guards of what the mod fetched in the call that has just ended.
-    pub fn end_loans(&mut self) {
+    pub fn release_buffers(&mut self) {
         self.state.needs_review = false;
-        self.state.check_loans(&self.instance.memory()).ok();
-        self.state.loans.clear();
+        self.state.check_guards(&self.instance.memory()).ok();
+        self.state.buffers.clear();
     }
 }

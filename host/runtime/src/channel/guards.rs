@@ -12,7 +12,7 @@ use crate::call::{Args, Call, InstanceState};
 const GUARD: [u8; GUARD_BYTES] = [0xa5; GUARD_BYTES];
 
 /// Items in a mod's memory, until its hook returns.
-pub struct Loan {
+pub struct GuardedBuffer {
     /// The channel, and what was fetched from it. A mod has a buffer for each.
     of: (&'static str, Operation),
     /// Of the guards before and after them.
@@ -21,10 +21,11 @@ pub struct Loan {
 
 impl InstanceState {
     /// Stops the mod if it has touched a guard.
-    pub fn check_loans(&mut self, memory: &Memory<'_>) -> Result {
+    pub fn check_guards(&mut self, memory: &Memory<'_>) -> Result {
         let is_broken = |&guard: &u64| memory.get(guard, GUARD_BYTES as u64) != Some(&GUARD);
-        let broken = |loan: &Loan| Some((loan.of.0, loan.guards.iter().position(is_broken)?));
-        let Some((channel, which)) = self.loans.iter().find_map(broken) else { return Ok(()) };
+        let broken =
+            |buffer: &GuardedBuffer| Some((buffer.of.0, buffer.guards.iter().position(is_broken)?));
+        let Some((channel, which)) = self.buffers.iter().find_map(broken) else { return Ok(()) };
         let place = ["before the first", "past the last"][which];
         Err(self
             .fail(FaultKind::Overrun, format!("it wrote {place} item of the channel `{channel}`")))
@@ -33,15 +34,15 @@ impl InstanceState {
 
 impl Args<'_> {
     /// The place for a result of this size, between two new guards. None if it does not fit.
-    pub(super) fn lend(
+    pub(super) fn guarded_buffer(
         &mut self,
         of: (&'static str, Operation),
         size: usize,
         state: &mut InstanceState,
     ) -> Result<Option<&mut [u8]>> {
         // The mod may now move or reuse the buffer that it had for this.
-        state.check_loans(&self.memory)?;
-        state.loans.retain(|loan| loan.of != of);
+        state.check_guards(&self.memory)?;
+        state.buffers.retain(|buffer| buffer.of != of);
         let (address, capacity) = (self.slots[0], self.count(1) as usize);
         let reported = self.memory.get_mut(self.slots[2], 4);
         reported
@@ -57,14 +58,14 @@ impl Args<'_> {
         let (before, rest) = whole.split_at_mut(GUARD_BYTES);
         let (items, after) = rest.split_at_mut(size);
         [before, after].into_iter().for_each(|guard| guard.copy_from_slice(&GUARD));
-        state.loans.push(Loan { of, guards: [start, address + size as u64] });
+        state.buffers.push(GuardedBuffer { of, guards: [start, address + size as u64] });
         state.needs_review = true;
         Ok(Some(items))
     }
 
     /// The items that a mod passes, once it is clear that it has overrun none.
     pub(super) fn items(&self, item_size: usize, call: &mut Call<'_>) -> Result<&[u8]> {
-        call.instance.check_loans(&self.memory)?;
+        call.instance.check_guards(&self.memory)?;
         self.range(0, u64::from(self.count(1)) * item_size as u64, call)
     }
 }
