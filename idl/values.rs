@@ -33,6 +33,17 @@ impl Numbering {
 }
 
 /// Values by their full names, such as `weather.Sky.sun` and `weather.FORECAST_DAYS`.
+///
+/// ```
+/// use towbar_idl::Values;
+///
+/// let built_with = Values::declared_in("api weather 1; enum Sky { sun, rain }");
+/// let now = Values::declared_in("api weather 2; enum Sky { rain, sun }");
+/// assert!(built_with.first_change(&now).is_some_and(|change| change.contains("weather.Sky")));
+/// ```
+///
+/// # Errors
+/// Reading cannot fail. What does not parse has no values.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Values(BTreeMap<String, String>);
 

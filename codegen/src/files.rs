@@ -5,6 +5,17 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 /// Files by their relative paths, which use `/`.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// let files = towbar_codegen::Idl::parse("bell.idl", "api bell 1;")?.rust_host();
+/// files.write_to(folder.path())?;
+/// assert!(files.outdated_in(folder.path()).is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// Writing fails with the path that could not be written.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Files(BTreeMap<String, String>);
 

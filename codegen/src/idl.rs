@@ -16,6 +16,19 @@ use crate::sources::{Loader, ModIdl};
 use crate::{Change, OUTPUTS, check, diff, emit, sdk, used_values};
 
 /// An IDL file without errors, together with the APIs that it uses.
+///
+/// ```
+/// use towbar_codegen::Idl;
+///
+/// let old = Idl::parse("bell.idl", "api bell 1; module bell { fn ring(); }")?;
+/// let new = Idl::parse("bell.idl", "api bell 1; module bell { fn toll(); }")?;
+/// assert!(!old.diff(&new).is_empty());
+/// assert!(Idl::parse("bell.idl", "api bell 1; module bell { fn ring(at: Tme); }").is_err());
+/// # Ok::<(), towbar_codegen::Errors>(())
+/// ```
+///
+/// # Errors
+/// Loading fails with all that is wrong in the files, each with its line. Generating cannot fail.
 #[derive(Clone, Debug)]
 pub struct Idl {
     abi: Arc<Abi>,

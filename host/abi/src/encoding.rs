@@ -71,6 +71,20 @@ pub trait FromSlot<Cx = ()>: Sized {
 }
 
 /// Encoded bytes that are still to be read.
+///
+/// ```
+/// use towbar_abi::Reader;
+///
+/// let mut input = Reader::new(&[2, 0, 0, 0, b'h', b'i']);
+/// let length = u32::from_le_bytes(input.array()?);
+/// assert_eq!(input.take(length as usize)?, b"hi");
+/// input.finish()?;
+/// assert!(input.take(1).is_err());
+/// # Ok::<(), towbar_abi::Error>(())
+/// ```
+///
+/// # Errors
+/// A read fails if the bytes end too soon, or if values lie too deep within each other.
 #[derive(Debug)]
 pub struct Reader<'a>(&'a [u8], u32);
 

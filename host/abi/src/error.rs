@@ -57,6 +57,16 @@ impl ErrorKind {
 
 /// A refusal: a kind to match on, and a message for people.
 // Boxed, so that a result fits a register on the path where nothing fails.
+/// ```
+/// use towbar_abi::{ErrorKind, Result};
+///
+/// fn door_named(name: &str) -> Result<u32> {
+///     Err(ErrorKind::NotFound.because(format!("there is no door `{name}`")))
+/// }
+///
+/// let refusal = door_named("back").unwrap_err();
+/// assert_eq!((refusal.kind(), refusal.message()), (ErrorKind::NotFound, "there is no door `back`"));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<(ErrorKind, String)>);
 

@@ -12,6 +12,22 @@ use crate::{Done, Edit, GameCheck, Listing, Plan, Problem, Progress};
 
 /// A game's home folder. Any number of processes may have it open: each change is made under a
 /// lock, to what is on the disk at that moment.
+///
+/// ```
+/// use towbar_catalog::{Catalog, Edit};
+///
+/// # let (home, downloads) = (tempfile::tempdir()?, tempfile::tempdir()?);
+/// # let download = downloads.path().to_owned();
+/// std::fs::write(download.join("mod.json"), r#"{"id": "hats", "version": "1.0"}"#)?;
+/// let mut catalog = Catalog::open(&home)?;
+/// catalog.apply(Edit::Install(vec![download]))?;
+/// assert_eq!(catalog.plan().entries()[0].id(), "hats");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// Opening fails if the home cannot be made or read. An edit that fails has changed nothing, and its
+/// [`Problem`] names the cause. A broken mod is no error: it is a row of the listing that says why.
 pub struct Catalog {
     reading: Reading,
     game: Option<Box<dyn GameCheck>>,

@@ -21,6 +21,18 @@ use crate::spans::Spans;
 use crate::{Problem, limits};
 
 /// A JSON file that parsed, which can say where each of its values stands.
+///
+/// ```
+/// use towbar_catalog::JsonFile;
+///
+/// let file = JsonFile::parse("hats.json", b"{ // typed by hand\n \"size\": 0, }")?;
+/// assert_eq!(file.value()["size"], 0);
+/// assert!(file.problem(&["size"], "a hat needs a size").summary().contains("hats.json:2:"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// A file that is not JSON, or is past a limit, is refused with the line of the cause.
 #[derive(Clone, Debug)]
 pub struct JsonFile {
     path: String,

@@ -44,6 +44,18 @@ impl PartialEq for Entry {
 }
 
 /// A set of resources. The pack `x_res.bp4` serves its entries as `x_res/<entry>`.
+///
+/// ```
+/// use towbar_catalog::Pack;
+///
+/// let pack = Pack::embedded("game_res", [("maps/one.map", &b"####"[..])])?;
+/// assert_eq!(Vec::from_iter(pack.entries()), [("maps/one.map", 4)]);
+/// pack.verify()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// Opening fails if the index is damaged or past a limit, and reading if an entry does not match its hash.
 pub struct Pack {
     name: String,
     tree: Tree,

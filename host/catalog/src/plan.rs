@@ -13,6 +13,17 @@ use crate::trust::{self, Allowed};
 use crate::{Manifest, ModFiles, Problem, Runtime, Settings, Version, order};
 
 /// Mods in load order, and which native code the player trusts.
+///
+/// ```
+/// use towbar_catalog::{Plan, Runtime};
+///
+/// // A game takes its plan from the player's catalog. A tool or a test names the folders.
+/// let plan = Plan::of_paths(["no/such/mod"]).with_runtime(Runtime::Wamr);
+/// assert!(plan.entries()[0].files().is_err());
+/// ```
+///
+/// # Errors
+/// Making one cannot fail. A mod that will not load stays in it, and [`PlanEntry::files`] says why.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub(crate) entries: Vec<PlanEntry>,

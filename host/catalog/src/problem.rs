@@ -7,6 +7,13 @@ use crate::Edit;
 use crate::text::Inert;
 
 /// An error or a warning about a mod's files.
+///
+/// ```
+/// use towbar_catalog::Problem;
+///
+/// let problem = Problem::new("there is no such hat").at("hats.json:2:1").help("name a hat of the game");
+/// assert_eq!((problem.place(), problem.next_step()), (Some("hats.json:2:1"), Some("name a hat of the game")));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem(Box<Parts>);
 

@@ -30,6 +30,9 @@ const RECENT_BYTES: usize = 64 << 20;
 /// assert_eq!(resources.conflicts()[0].losers, [None]);
 /// # Ok::<(), towbar_catalog::Problem>(())
 /// ```
+///
+/// # Errors
+/// A read fails if no pack has the path, or if its entry is damaged.
 #[derive(Debug, Default)]
 pub struct Resources {
     /// In the order in which they were added.

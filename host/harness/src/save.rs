@@ -14,6 +14,21 @@ use crate::{Game, Launcher};
 
 /// What [`Session::save`](crate::Session::save) gives. Store it with
 /// [`Saves`], and go on from it with [`Setup::save`](crate::Setup::save).
+///
+/// ```
+/// use towbar::{Result, catalog::Saves};
+/// use towbar_harness::{Game, Session, Setup};
+///
+/// fn go_on<G: Game>(session: &mut Session<G>, saves: &Saves) -> Result<Session<G>> {
+///     saves.write("trip", &session.save()?).map_err(|problem| problem.summary())?;
+///     let mut setup = Setup::default();
+///     setup.save = Some(saves.read("trip").map_err(|problem| problem.summary())?);
+///     Session::start(session.prepared(), &setup)
+/// }
+/// ```
+///
+/// # Errors
+/// Starting from one fails if it is damaged. A mod that is missing is no error: its data is kept.
 #[derive(Clone, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Save {
     pub(crate) server: Part,

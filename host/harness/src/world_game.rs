@@ -9,6 +9,45 @@ use crate::{Game, Setup};
 
 /// Implement this in place of [`Game`], which it then has too: ticking, saves, input, players and
 /// the network. Five methods are needed, and the rest are for the game's own rules and its stage.
+///
+/// ```
+/// use towbar::{Api, Host, Result, Side};
+/// use towbar_harness::{Setup, WorldGame};
+/// use towbar_world::{HasWorld, World};
+///
+/// struct Meadow(World);
+///
+/// impl HasWorld for Meadow {
+///     fn world(&mut self) -> &mut World {
+///         &mut self.0
+///     }
+/// }
+///
+/// impl WorldGame for Meadow {
+///     fn api() -> Api<Self> {
+///         towbar_world::idl::api()
+///     }
+///
+///     fn rules() -> String {
+///         "meadow 1".into()
+///     }
+///
+///     fn new(side: Side) -> Self {
+///         Self(World::new(side))
+///     }
+///
+///     fn shared_world(&self) -> &World {
+///         &self.0
+///     }
+///
+///     fn load_first_level(&mut self, _: &mut Host<Self>, setup: &Setup) -> Result {
+///         self.0.load_level(setup.level.as_deref().unwrap_or("meadow_res/First.scene"))
+///     }
+/// }
+/// ```
+///
+/// # Errors
+/// An error from `load_first_level` ends the start, and the tool shows it.
 pub trait WorldGame: HasWorld {
     /// All that it offers mods.
     fn api() -> Api<Self>;

@@ -13,6 +13,15 @@ const GAP: f32 = 6.0;
 const PADDING: Vec2 = vec2(14.0, 10.0);
 
 /// Paints the mods' widgets.
+///
+/// ```
+/// use towbar_render::Hud;
+///
+/// fn paint(hud: &mut Hud, ui: &egui::Ui, show: &towbar_stage::Show, clicks: &mut Vec<String>) {
+///     // Give each to `Stage::click`, between two ticks.
+///     clicks.extend(hud.paint(ui, &show.hud));
+/// }
+/// ```
 #[derive(Default)]
 pub struct Hud {
     textures: Mirrored<Picture, TextureHandle>,

@@ -33,6 +33,17 @@ const GLIDE: Tween = Tween {
 };
 
 /// The sound of the game, on one of kira's back ends.
+///
+/// ```no_run
+/// use towbar_render::Mixer;
+///
+/// let mut mixer = Mixer::<kira::DefaultBackend>::new(Default::default());
+/// // In each frame, at the usual speed and half the volume:
+/// mixer.iter_mut().for_each(|mixer| mixer.follow(&towbar_stage::Show::default(), 1.0, 0.5));
+/// ```
+///
+/// # Errors
+/// There is none if no sound device can be opened. A game should go on without sound.
 pub struct Mixer<B: Backend = DefaultBackend> {
     manager: AudioManager<B>,
     ears: ListenerHandle,

@@ -15,6 +15,15 @@ const PIXELS_PER_POINT: f32 = 0.75;
 const SHADE: u8 = 16;
 
 /// Draws frames into pictures of 960 by 540 pixels.
+///
+/// ```no_run
+/// let picture = towbar_render::Offscreen::new()?.picture(&towbar_stage::Show::default())?;
+/// assert_eq!(picture.dimensions(), (960, 540));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// Making one fails if the computer has no graphics adapter, not even one in software.
 pub struct Offscreen {
     device: wgpu::Device,
     queue: wgpu::Queue,

@@ -15,24 +15,36 @@ static tb_method *method_for(const tb_component *component, world_Phases phase) 
     return phase == world_Phases_update ? component->update : NULL;
 }
 
+static bool has_fixed_size(const tb_type *type) {
+    for (size_t index = 0; type->kind == TB_KIND_RECORD && index < type->member_count; index++) {
+        if (!has_fixed_size(type->members[index].type)) return false;
+    }
+    return type->kind <= TB_KIND_FLOAT || type->kind == TB_KIND_RECORD;
+}
+
+/* Rows of a fixed size are changed where they lie. Others are encoded anew, since they may grow. */
 static tb_status run(void *context, world_Phases phase, float dt, tb_List_world_Object objects,
                      tb_bytes rows, tb_bytes *out) {
     const tb_component *const component = context;
     tb_method *const method = method_for(component, phase);
     tb_moment *const moment = moment_for(component, phase);
     const tb_type *const row = tb_row_type(component);
-    uint8_t *const values = tb_scratch(objects.size * row->size);
+    const bool is_in_place = has_fixed_size(row);
+    uint8_t *const values = tb_scratch((is_in_place ? 1 : objects.size) * row->size);
     tb_reader before = {rows.data, rows.size};
     size_t size = 0;
     for (size_t index = 0; index < objects.size; index++) {
-        void *const self = values + index * row->size;
+        void *const self = values + (is_in_place ? 0 : index * row->size);
+        uint8_t *const place = is_in_place ? (uint8_t *)before.next : NULL;
         tb_read(&before, row, self);
         if ((method && method(self, objects.data[index], dt) != TB_OK) ||
             (moment && moment(self, objects.data[index]) != TB_OK)) {
             core_Abi_hook_failed(tb_format("%s: %s", component->name, tb_error_message().data));
         }
-        size += tb_write(NULL, row, self);
+        size += tb_write(place, row, self);
     }
+    *out = rows;
+    if (is_in_place) return TB_OK;
     uint8_t *const after = tb_scratch(size);
     for (size_t index = 0, at = 0; index < objects.size; index++) {
         at += tb_write(after + at, row, values + index * row->size);

@@ -96,16 +96,28 @@ fn requireType(comptime Data: type, asset: world.Asset) !void {
 
 fn Runner(comptime Component: type, comptime name: []const u8) type {
     return struct {
+        /// Rows of a fixed size are changed where they lie. Others are encoded anew, since they may grow.
         fn run(phase: world.Phases, dt: f32, objects: []const world.Object, rows: []const u8) ![]const u8 {
             var before: wire.Reader = .{ .bytes = rows };
+            if (comptime wire.hasFixedSize(Component)) {
+                var after: wire.Writer = .{ .out = @constCast(rows.ptr) };
+                for (objects) |object| {
+                    var value = try before.read(Component, memory.scratch());
+                    runOne(&value, phase, object, dt) catch |failure| try report(failure);
+                    after.write(Component, value);
+                }
+                return rows;
+            }
             const values = try before.readItems(Component, objects.len, memory.scratch());
             for (@constCast(values), objects) |*value, object| {
-                runOne(value, phase, object, dt) catch |failure| {
-                    const parts = [_][]const u8{ name, ": ", glue.hooks.explain(failure) };
-                    core.abi.hookFailed(try std.mem.concat(memory.scratch(), u8, &parts));
-                };
+                runOne(value, phase, object, dt) catch |failure| try report(failure);
             }
             return layout.encode(Component, values);
+        }
+
+        fn report(failure: anyerror) !void {
+            const parts = [_][]const u8{ name, ": ", glue.hooks.explain(failure) };
+            core.abi.hookFailed(try std.mem.concat(memory.scratch(), u8, &parts));
         }
 
         fn runOne(value: *Component, phase: world.Phases, object: world.Object, dt: f32) anyerror!void {

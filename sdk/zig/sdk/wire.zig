@@ -31,6 +31,17 @@ pub fn isPlain(comptime T: type) bool {
     };
 }
 
+/// Whether every value of a component's type has an encoding of the same size.
+pub fn hasFixedSize(comptime T: type) bool {
+    return switch (@typeInfo(T)) {
+        .optional => |info| isHandle(info.child),
+        .@"struct" => |info| for (info.fields) |field| {
+            if (!hasFixedSize(field.type)) break false;
+        } else true,
+        else => isPlain(T),
+    };
+}
+
 fn paddingAfter(comptime T: type, comptime field: usize) usize {
     if (!@hasDecl(T, "layout_")) return 0;
     const offsets = T.layout_.offsets;

@@ -31,6 +31,7 @@ pub use game::Engine;
 pub use growth::growth;
 pub use kernels::FORCE;
 pub use soak::soak;
+pub use ticks::{Spinner, spin};
 pub use work::{Entrant, Peer, Work};
 
 /// What is measured beside Towbar.
@@ -40,6 +41,8 @@ pub struct Peers {
     pub runtimes: Vec<(&'static str, Peer)>,
     /// Starts modules on bare WAMR.
     pub start_bare: StartBare,
+    /// Makes so many [`Spinner`]s in `bevy_ecs`. What it returns runs so many ticks.
+    pub ecs: fn(usize) -> Box<dyn FnMut(u32)>,
 }
 
 /// Loads each file, and instantiates it for each side. What it returns calls every tick hook once.
@@ -78,7 +81,7 @@ fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
         ("stage", &|| stage::report(&target.join("mods"))),
         ("reload", &|| reloading::report(&target.join("mods/flyingscout"))),
         ("world", &|| world::report(&target.join("other-mods/subject"))),
-        ("ticks", &|| ticks::report(&target.join("other-mods/subject"))),
+        ("ticks", &|| ticks::report(&target.join("other-mods/subject"), peers.ecs)),
         ("checkpoints", &checkpoints::report),
         ("multiplayer", &multiplayer::report),
         ("catalog", &catalog::report),

@@ -16,14 +16,17 @@ use crate::world::{LEVEL, with_script, with_spinner, write_crowd};
 /// A scene has room for 100,000 objects, with the game's own.
 const MANY: usize = 99_900;
 
+/// The fields of the benchmark's component.
 #[derive(Clone, Default)]
-struct Spinner {
-    angle: f32,
+pub struct Spinner {
+    /// It is replicated.
+    pub angle: f32,
     turns: i64,
 }
 
+/// What that component does in a tick.
 #[inline(never)]
-fn spin(spinner: &mut Spinner, dt: f32) {
+pub fn spin(spinner: &mut Spinner, dt: f32) {
     (spinner.angle, spinner.turns) = (spinner.angle + dt, spinner.turns + 1);
 }
 
@@ -62,7 +65,7 @@ fn world(
     }))
 }
 
-pub fn report(subject: &Path) -> Result<()> {
+pub fn report(subject: &Path, ecs: fn(usize) -> Contestant<'static>) -> Result<()> {
     let mut contestants = [
         plain_loop(),
         world(subject, 10_000, &with_spinner(), false)?,
@@ -70,6 +73,7 @@ pub fn report(subject: &Path) -> Result<()> {
         world(subject, 10_000, &with_script(), false)?,
         world(subject, 0, &json!({}), true)?,
         world(subject, MANY, &json!({}), true)?,
+        ecs(10_000),
     ];
     let times = Vec::from_iter(race(15, 4, &mut contestants).iter().map(|it| it.scaled(1e-3)));
     let names = [
@@ -79,6 +83,7 @@ pub fn report(subject: &Path) -> Result<()> {
         "10,000 scripts",
         "an empty world, recorded",
         "100,000 objects at rest, recorded",
+        "10,000 components in bevy_ecs",
     ];
     print_table("A tick of both sides, µs", names.into_iter().zip(&times));
     times[1].over(&times[0]).print_aim("10,000 components / the plain loop", 100.0);

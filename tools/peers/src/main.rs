@@ -1,6 +1,7 @@
 //! The benchmark, with the runtimes that Towbar is measured beside. Each is used in the quickest
 //! way that its documentation shows.
 
+mod bevy;
 mod extism;
 mod luau;
 mod wamr;
@@ -21,5 +22,6 @@ fn main() -> anyhow::Result<()> {
             ("Extism", extism::entrant),
         ],
         start_bare: wamr::start,
+        ecs: bevy::spinners,
     })
 }

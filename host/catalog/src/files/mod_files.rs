@@ -20,6 +20,19 @@ const PROJECT_FILES: [&str; 3] = ["cargo.toml", "build.zig", "compile_flags.txt"
 const ICON: &str = "icon.png";
 
 /// A mod whose manifest is sound. Its other files are read when they are asked for.
+///
+/// ```
+/// use towbar_catalog::ModFiles;
+///
+/// # let folder = tempfile::tempdir()?;
+/// std::fs::write(folder.path().join("mod.json"), r#"{"id": "hats", "version": "1.0"}"#)?;
+/// let files = ModFiles::open(folder.path())?;
+/// assert!(files.manifest().id == "hats" && files.wasm().is_none() && files.packs()?.is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// Opening fails if there is no manifest, or if it is broken. A damaged pack or module fails only when it is read.
 pub struct ModFiles {
     manifest: Manifest,
     tree: Tree,

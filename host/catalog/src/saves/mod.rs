@@ -44,6 +44,9 @@ const PREVIOUS: &str = ".previous";
 /// assert_eq!(saves.read::<String>("trip:2")?, "at the castle");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Errors
+/// Reading fails if the save is missing, damaged, or of a newer format. A write that fails leaves the earlier save whole.
 #[derive(Clone, Debug)]
 pub struct Saves(PathBuf);
 

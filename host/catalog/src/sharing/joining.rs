@@ -15,6 +15,24 @@ use crate::text::fold;
 use crate::{Catalog, Kept, ModFiles, ModKind, Plan, PlanEntry, Problem};
 
 /// A player on their way to a server. It changes none of their own mods and profiles.
+///
+/// ```
+/// use towbar_catalog::{Joining, Plan, Supply};
+///
+/// # let home = tempfile::tempdir()?;
+/// let on_server = Supply::new(Plan::default().entries(), None)?;
+/// let mut joining = Joining::new(&home, "example.org", &Plan::default(), on_server.lineup())?;
+/// // Show the player `differences()` first, and ask if it `needs_consent()`.
+/// joining.accept();
+/// while let Some(request) = joining.request()? {
+///     joining.receive(&on_server.answer(&request)?)?;
+/// }
+/// assert!(joining.plan()?.entries().is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// It fails if the server sends what is damaged or past a limit, or a download does not match its hash.
 pub struct Joining {
     home: Home,
     folder: PathBuf,

@@ -21,6 +21,9 @@ const EARLIER_PARCELS: usize = 16;
 const REQUEST_BYTES: u64 = 1 << 10;
 
 /// What a server has for its clients. It has its own copy of the files, and is cheap to clone.
+///
+/// # Errors
+/// Making one fails if a mod cannot be read. An answer fails if the request is not one that a [`Joining`](crate::Joining) makes.
 #[derive(Clone)]
 pub struct Supply {
     lineup: Arc<[u8]>,

@@ -16,6 +16,17 @@ use crate::{Driver, Launch, Launcher, RecordedMod, Setup};
 use running::Running;
 
 /// A game's program, and all that is known of the game without running it.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let (program, folder) = ("games/crypt/crypt".into(), "games/crypt".into());
+/// let game = towbar_harness::Program::new((program, folder), ["--quiet"], towbar::idl::api, towbar::Options::new())
+///     .with_patience(Duration::from_secs(10));
+/// ```
+///
+/// # Errors
+/// Launching fails if the program does not start or does not answer. One that dies or hangs later is a [`Breakdown`](crate::Breakdown).
 #[derive(Clone)]
 pub struct Program {
     path: PathBuf,

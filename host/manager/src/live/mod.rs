@@ -16,6 +16,15 @@ pub(crate) use page::{Page, title};
 const PLOTTED: usize = 6;
 
 /// A look at a running game's mods. It can be sent to the thread that draws.
+///
+/// ```
+/// use towbar::Host;
+/// use towbar_manager::Live;
+///
+/// fn look<G: 'static>(server: &Host<G>, client: &Host<G>) -> Live {
+///     Live::of(server).and(Live::of(client))
+/// }
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Live(BTreeMap<String, Use>);
 

@@ -41,6 +41,19 @@ impl Quality {
 }
 
 /// Draws meshes, lines, shadows and the sky.
+///
+/// ```
+/// use towbar_render::{Quality, Renderer};
+/// use towbar_stage::Show;
+///
+/// /// A game would keep the renderer, since that holds the meshes and textures on the card.
+/// fn frame(device: &wgpu::Device, queue: &wgpu::Queue, quality: Quality, show: &Show) -> wgpu::TextureView {
+///     Renderer::new(device, queue, quality).draw(show, [1920, 1080])
+/// }
+/// ```
+///
+/// # Errors
+/// Drawing cannot fail. The stage has put placeholders where files were damaged, and has cut a frame to what a card can hold.
 pub struct Renderer {
     device: Device,
     queue: Queue,

@@ -14,6 +14,12 @@ type Thunk<G> = fn(&mut Crossing<'_, G>, &mut Args<'_>) -> Result<()>;
 type Release<G> = Box<dyn Fn(&mut G, u64) + Send + Sync>;
 
 /// All that a game of type `G` offers its mods. The generated `api()` function makes one.
+///
+/// ```
+/// // With no IDL file of its own, a game offers the core API alone.
+/// let api: towbar::Api<()> = towbar::idl::api();
+/// assert!(api.functions().any(|function| function.name == "log.info"));
+/// ```
 pub struct Api<G> {
     name: &'static str,
     version: u32,

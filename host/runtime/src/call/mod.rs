@@ -35,6 +35,26 @@ const VALUE_BYTES: usize = 256 << 20;
 
 /// What a game's method knows about the mod that called it. It does not say which back end
 /// the mod is on, so no game can come to depend on that.
+///
+/// ```
+/// use towbar::{Call, ErrorKind, Level, Result};
+///
+/// /// The body of a function of the game's API.
+/// fn dig(call: &mut Call<'_>, holes: &mut Vec<u32>, count: u32) -> Result {
+///     if count == 0 {
+///         return Err(ErrorKind::InvalidArgument.because("dig at least one hole"));
+///     }
+///     // Before the work, so that a mod cannot ask for more than it can pay for.
+///     call.charge(u64::from(count) * 100)?;
+///     holes.extend(0..count);
+///     call.log(Level::Debug, "it has dug");
+///     Ok(())
+/// }
+/// ```
+///
+/// # Errors
+/// An error that a method returns goes to the mod, which can handle it. [`charge`](Self::charge) fails when
+/// the mod is out of fuel. Return that error at once: the mod is then stopped.
 pub struct Call<'a> {
     pub(crate) side: Lent<'a, SideState>,
     pub(crate) instance: Lent<'a, InstanceState>,

@@ -70,6 +70,22 @@ const LAST_TICK: u64 = 1 << 53;
 /// An instance of each mod, on one side of a game of type `G`.
 ///
 /// A host stays on the thread that made it. Make one per side, from the same [`Prepared`].
+///
+/// ```
+/// use towbar::{Host, Prepared, Side, TICK_SECONDS, catalog::Plan};
+///
+/// let (mut game, prepared) = ((), Prepared::new(&Plan::default(), towbar::idl::api()));
+/// let mut mods = Host::new(Side::Server, &prepared);
+/// mods.start(&mut game);
+/// mods.tick(&mut game, TICK_SECONDS);
+/// mods.take_log().iter().for_each(|line| eprintln!("{line}"));
+/// assert_eq!(mods.current_tick(), 1);
+/// mods.stop(&mut game);
+/// ```
+///
+/// # Errors
+/// A mod's fault is no error of the host's. That mod is stopped, the log has a line, and [`status`](Self::status) says why.
+/// Only what reads bytes from elsewhere can fail, such as [`restore`](Self::restore) with a damaged save.
 pub struct Host<G> {
     mods: LoadedMods<G>,
     /// The index of each of the prepared mods.

@@ -47,6 +47,18 @@ impl ModIndex {
 }
 
 /// The mods of a plan, ready to run in a game of type `G`. It is cheap to clone and to send.
+///
+/// ```
+/// use towbar::{Prepared, catalog::Plan};
+///
+/// let prepared = Prepared::<()>::new(&Plan::of_paths(["no/such/mod"]), towbar::idl::api());
+/// assert!(prepared.mods()[0].skipped().is_some());
+/// // When the player changes their mods, only what differs is read again.
+/// assert!(prepared.next(&Plan::default()).mods().is_empty());
+/// ```
+///
+/// # Errors
+/// Preparing cannot fail. A mod that cannot run is skipped with those that need it, and [`PreparedMod::skipped`] says why.
 pub struct Prepared<G>(pub(crate) Arc<Shared<G>>);
 
 pub(crate) struct Shared<G> {

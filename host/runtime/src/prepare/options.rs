@@ -39,6 +39,14 @@ impl std::str::FromStr for Determinism {
 }
 
 /// A game's choices. Each has a default.
+///
+/// ```
+/// use towbar::{Options, Prepared, catalog::Plan, quotas};
+///
+/// let options = Options::new().game_id("crypt").tick_rate(30).quota(&quotas::MEMORY, 256);
+/// let prepared = Prepared::<()>::with_options(&Plan::default(), towbar::idl::api(), options);
+/// assert_eq!(prepared.game_id(), "crypt");
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(crate) game_id: Option<String>,

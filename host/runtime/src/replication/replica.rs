@@ -18,6 +18,20 @@ const KEY_BYTES: usize = 64;
 type Key = (u64, u32);
 
 /// Values by object and field, whose meaning is the engine's. The server and each client have one.
+///
+/// ```
+/// use towbar::replication::Replica;
+///
+/// let (mut server, mut client) = (Replica::new(), Replica::new());
+/// server.set(7, 0, b"open", true)?;
+/// // A client that joins takes the whole state, and after that each tick's `take_outgoing`.
+/// client.receive(&server.whole_state())?;
+/// assert_eq!(client.get(7, 0), Some(&b"open"[..]));
+/// # Ok::<(), towbar::Error>(())
+/// ```
+///
+/// # Errors
+/// `set` refuses a value that is past a limit, and `receive` bytes that no replica has sent.
 #[derive(Default)]
 pub struct Replica {
     /// Each with the stamp of the packet that brought it.

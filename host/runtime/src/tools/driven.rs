@@ -6,6 +6,9 @@ use towbar_abi::{ErrorKind, Result};
 use crate::Host;
 
 /// Each method is optional. A tool that needs one which the game lacks names it.
+///
+/// # Errors
+/// A method that fails ends the tool's run with its message.
 pub trait Driven: Sized + 'static {
     /// Sets how strongly the player presses an action, from 0 to 1, until it is set again.
     /// It is for scenarios and `--hold`.

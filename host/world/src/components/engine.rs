@@ -7,6 +7,29 @@ use crate::fields::{Kind, Row, Schema};
 use crate::{Described, Object, World, invalid};
 
 /// A component of the game's own. Declare its fields with [`described!`](crate::described).
+///
+/// ```
+/// use towbar_world::{EngineComponent, World, described};
+///
+/// described! {
+///     /// What can be opened.
+///     pub struct Door {
+///         /// How far it is open.
+///         angle: f32 = 0.0 => unit("rad") range(0.0, 1.6),
+///     }
+/// }
+///
+/// impl EngineComponent for Door {
+///     const NAME: &'static str = "door";
+/// }
+///
+/// let mut world = World::new(towbar::Side::Server);
+/// world.define_component::<Door>();
+/// assert!(world.having::<Door>().is_empty());
+/// ```
+///
+/// # Errors
+/// [`World::set_component`] refuses a value outside its range, as it does for a mod or a file.
 pub trait EngineComponent: Described + 'static {
     /// Its key in files. Names with a `.` belong to mods.
     const NAME: &'static str;

@@ -1,10 +1,8 @@
 //! Physics is paid for by the mod behind each body, and what is past its budget is held still.
 
 use serde_json::json;
-use towbar::{Level as Severity, PhysicsUse, Side};
-
-use crate::level::{Level, Server, entity};
-use crate::yard::Yard;
+use towbar::{Level, PhysicsUse, Side};
+use towbar_fixtures::{ModFolder, Mods, Server, Yard, entity};
 
 fn prop(name: &str, blueprint: &str, position: [f32; 3]) -> String {
     json!({ "name": name, "blueprint": blueprint, "transform": { "position": position } })
@@ -29,7 +27,7 @@ fn a_crowd_in_one_place_is_let_go_a_few_at_a_time_and_none_falls_through_the_gro
     let first = use_of(&mut server, "m");
     assert!(first.held > 420 && first.fuel_per_tick < 10_000_000, "{first:?}");
     let line = server.mods().take_log().remove(0);
-    assert_eq!((line.level, line.mod_id.as_deref()), (Severity::Warn, Some("m")));
+    assert_eq!((line.level, line.mod_id.as_deref()), (Level::Warn, Some("m")));
     assert!(line.text.contains("budget of m, so `Barrel` (and 4"), "{}", line.text);
     server.tick(240);
     assert!(use_of(&mut server, "m").held < first.held);
@@ -60,15 +58,16 @@ const POOL: &str = r#"(module
       (drop (call $teleport (i64.load offset=128 (local.get $at)) (i32.const 64) (i32.const 48)))
       (br_if 0 (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 8))) (i32.const 3200))))))"#;
 
-fn with_pool(entities: &str) -> Level {
-    let level = Level::of(entities).with_mod("pool");
-    level.write("pool/pool.wat", POOL);
+fn with_pool(entities: &str) -> Mods {
+    let level = Mods::with_level(entities);
+    level.manifest("pool", r#""capabilities": ["spawn"],"#).write("pool/pool.wat", POOL);
     level
 }
 
 #[test]
 fn the_mod_that_spawned_a_crowd_pays_for_it_and_gets_it_back_when_there_is_room() {
-    let mut server = Server::in_level(with_pool(&prop("Own", "Props/Crate", [-30.0, 3.0, 0.0])));
+    let mut server =
+        Server::with(with_pool(&prop("Own", "Props/Crate", [-30.0, 3.0, 0.0])), "pool m");
     server.tick(30);
     let (pool, map) = (use_of(&mut server, "pool"), use_of(&mut server, "m"));
     assert!(pool.held > 350 && pool.fuel_per_tick < 10_000_000, "{pool:?}");
@@ -96,9 +95,9 @@ fn an_honest_stack_of_ten_thousand_crates_is_not_held() {
 #[test]
 fn past_the_games_limit_the_newest_bodies_wait_in_the_air_until_the_oldest_rest() {
     let crates = (0..10u8).map(|it| prop("Crate", "Props/Crate", [f32::from(it) * 3.0, 2.0, 0.0]));
-    let level = Level::of(&String::from_iter(crates))
+    let level = Mods::with_level(&String::from_iter(crates))
         .with_quota(&towbar_world::quotas::PHYSICS_FUEL, 13_000);
-    let mut server = Server::in_level(level);
+    let mut server = Server::with(level, "m");
     server.tick(10);
     let is_held = Vec::from_iter(heights(&mut server, "Crate").iter().map(|&height| height == 2.0));
     assert_eq!(is_held, [[false; 6].as_slice(), &[true; 4]].concat());
@@ -109,10 +108,10 @@ fn past_the_games_limit_the_newest_bodies_wait_in_the_air_until_the_oldest_rest(
 
 #[test]
 fn bodies_that_are_held_stay_so_in_a_save_and_lose_nothing() {
-    let level = Level::of(&prop("Crate", "Props/Crate", [0.0, 1.0, 0.0]).repeat(200));
-    let mut game = level.session();
+    let level = Mods::with_level(&prop("Crate", "Props/Crate", [0.0, 1.0, 0.0]).repeat(200));
+    let mut game = level.start("m");
     game.tick().unwrap();
-    let mut loaded = level.resumed(game.save().unwrap());
+    let mut loaded = level.resume("m", &game.save().unwrap());
     let hashes = [&mut game, &mut loaded].map(|game| {
         (0..20).for_each(|_| game.tick().unwrap());
         game.with_game(Side::Server, |game| towbar_harness::Game::world_hash(game))
@@ -133,10 +132,10 @@ fn a_joint_takes_hold_again_when_its_body_is_let_go() {
 
 #[test]
 fn a_world_without_physics_runs_scenes_and_refuses_bodies() {
-    let mut game =
-        Level::of(&entity("A", [0.0, 5.0, 0.0], json!({}))).try_in::<Yard<false>>().unwrap();
+    let mods = Mods::<Yard<false>>::for_game(&entity("A", [0.0, 5.0, 0.0], json!({})));
+    let mut game = mods.start("m");
     (0..5).for_each(|_| game.tick().unwrap());
     assert_eq!(game.describe(Side::Client, "A").unwrap()["position"], json!([0.0, 5.0, 0.0]));
-    let refusal = Level::of(&entity("A", [0.0; 3], json!({ "body": {} }))).try_in::<Yard<false>>();
-    assert!(refusal.err().unwrap().to_string().contains("no component `body`"));
+    let refusal = mods.level(&entity("A", [0.0; 3], json!({ "body": {} }))).refusal("m");
+    assert!(refusal.contains("no component `body`"));
 }

@@ -2,9 +2,8 @@
 
 use serde_json::json;
 use towbar::Vec3;
+use towbar_fixtures::{Server, entity};
 use towbar_world::Object;
-
-use crate::level::{Server, entity};
 
 fn yard() -> Server {
     let body = json!({ "body": {}, "collider": {}, "timer": { "seconds": 0.2, "running": true } });

@@ -1,10 +1,10 @@
 //! Joints, against figures that can be worked out by hand.
 
-use crate::level::Level;
+use towbar_fixtures::Mods;
 
 /// A body of 100 kg at (20, 10, 0), with a joint to the world.
-fn jointed(joint: &str) -> Level {
-    Level::of(&format!(
+fn jointed(joint: &str) -> Mods {
+    Mods::with_level(&format!(
         r#"{{"name": "Weight", "transform": {{"position": [20, 10, 0]}},
             "components": {{"body": {{"mass": 100, "drag": 2, "spin_drag": 2}}, "collider": {{}}, "joint": {{{joint}}}}}}}"#
     ))
@@ -85,7 +85,7 @@ fn a_joint_breaks_just_past_its_strength_and_can_be_mended() {
 #[test]
 fn joined_bodies_collide_only_if_asked_to() {
     for (collides, height) in [(false, 7.0), (true, 9.0)] {
-        Level::of(&format!(
+        Mods::with_level(&format!(
             r#"{{"name": "Post", "transform": {{"position": [20, 8, 0]}}, "components": {{"body": {{"kind": "fixed"}}, "collider": {{}}}}}},
             {{"name": "Weight", "transform": {{"position": [20, 10, 0]}}, "components": {{"body": {{}}, "collider": {{}},
                 "joint": {{"kind": "slider", "to": "Post", "limits": {{"min": -3}}, "collide_connected": {collides}}}}}}}"#
@@ -95,7 +95,7 @@ fn joined_bodies_collide_only_if_asked_to() {
 }
 
 /// Twelve light links that stick out sideways from (20, 30, 0), with five tonnes at their end.
-fn chain(is_articulated: bool) -> Level {
+fn chain(is_articulated: bool) -> Mods {
     let link = |place: u32| {
         let (to, mass) = (
             if place == 0 { "null".into() } else { format!("\"L{}\"", place - 1) },
@@ -108,7 +108,7 @@ fn chain(is_articulated: bool) -> Level {
             20 + place
         )
     };
-    Level::of(&String::from_iter((0..12).map(link)))
+    Mods::with_level(&String::from_iter((0..12).map(link)))
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn an_articulation_keeps_its_shape_when_a_link_is_cut_or_struck() {
 
 #[test]
 fn a_snagged_trailer_does_not_throw_its_vehicle_back() {
-    Level::of(
+    Mods::with_level(
         r#"{"name": "Truck", "transform": {"position": [20, 9, 0]},
             "components": {"body": {"mass": 5000, "gravity_scale": 0, "velocity": [0, 0, -12]}, "collider": {}}},
         {"name": "Trailer", "transform": {"position": [20, 9, 6]}, "components": {
@@ -155,7 +155,7 @@ fn fields_that_make_no_sense_together_are_named() {
         (r#""to": "Nobody""#, "in `Weight`: there is no object `Nobody`"),
     ];
     for (joint, cause) in cases {
-        let refusal = jointed(joint).refusal();
+        let refusal = jointed(joint).refusal("m");
         assert!(refusal.contains(cause), "{refusal}");
     }
 }

@@ -1,10 +1,19 @@
-//! The world, in a small game of its own with no stage and no window.
+//! The world, in a small game with no stage and no window.
 
+mod absent_mods;
+mod assets;
 mod budget;
+mod components;
 mod hashing;
+mod heavy_rows;
 mod joints;
-mod level;
+mod limits;
+mod migrations;
 mod physics;
 mod physics_limits;
+mod replication;
+mod scenes;
+mod script_costs;
 mod scripts;
-mod yard;
+mod shaking;
+mod signals;

@@ -1,9 +1,8 @@
 //! Bodies, colliders, triggers, layers, casts and characters.
 
 use towbar::Vec3;
+use towbar_fixtures::{ModFolder, Mods, Server};
 use towbar_world::idl::{Filter, Shape, ShapeKind};
-
-use crate::level::{Level, Server};
 
 #[test]
 fn each_shape_comes_to_rest_at_its_own_height() {
@@ -19,7 +18,7 @@ fn each_shape_comes_to_rest_at_its_own_height() {
         falling("cylinder", 30, r#", "height": 0.7"#),
         falling("capsule", 40, r#", "radius": 0.4, "rotation": [1.5708, 0, 0]"#),
     ];
-    Level::of(&shapes.concat()).steps(
+    Mods::with_level(&shapes.concat()).steps(
         r#"{"tick": 200, "object": "cuboid", "field": "/position", "near": [10, 0.5, 0], "within": 0.02},
         {"object": "sphere", "field": "/position/1", "near": 0.6, "within": 0.02},
         {"object": "cylinder", "field": "/position/1", "near": 0.7, "within": 0.02},
@@ -31,7 +30,7 @@ fn each_shape_comes_to_rest_at_its_own_height() {
 
 #[test]
 fn a_body_of_several_colliders_enters_a_trigger_once() {
-    Level::of(
+    Mods::with_level(
         r#"{"name": "Net", "transform": {"position": [20, 10, 0]}, "components": {"collider": {"size": [9, 1, 9], "trigger": true}}},
         {"name": "Bar", "transform": {"position": [20, 14, 0]}, "components": {"body": {}}},
         {"name": "Left", "parent": "Bar", "transform": {"position": [-2, 0, 0]}, "components": {"collider": {}}},
@@ -60,7 +59,7 @@ fn a_layer_that_is_ignored_is_passed_through() {
         ball("Ghost", 20, r#"{"layer": "ghost"}"#),
         ball("Shy", 25, r#"{"ignores": ["Shelf"]}"#),
     ];
-    Level::of(&(balls.concat() + shelf)).steps(
+    Mods::with_level(&(balls.concat() + shelf)).steps(
         r#"{"tick": 200, "object": "Solid", "field": "/position/1", "near": 6, "within": 0.05},
         {"object": "Ghost", "field": "/position/1", "below": 1},
         {"object": "Shy", "field": "/position/1", "below": 1},
@@ -71,7 +70,7 @@ fn a_layer_that_is_ignored_is_passed_through() {
 
 #[test]
 fn a_kinematic_body_pushes_and_is_not_pushed() {
-    Level::of(
+    Mods::with_level(
         r#"{"name": "Plough", "transform": {"position": [10, 1, 0]},
             "components": {"body": {"kind": "kinematic", "velocity": [2, 0, 0]}, "collider": {"size": [1, 2, 4]}}},
         {"name": "Crate", "blueprint": "Props/Crate", "transform": {"position": [12, 0.5, 0]}}"#,
@@ -86,7 +85,7 @@ fn a_kinematic_body_pushes_and_is_not_pushed() {
 
 #[test]
 fn a_sleeping_body_falls_when_its_floor_is_moved() {
-    Level::of(
+    Mods::with_level(
         r#"{"name": "Floor", "transform": {"position": [20, 5, 0]}, "components": {"collider": {"size": [4, 1, 4]}}},
         {"name": "Crate", "blueprint": "Props/Crate", "transform": {"position": [20, 6, 0]}}"#,
     )
@@ -99,7 +98,7 @@ fn a_sleeping_body_falls_when_its_floor_is_moved() {
 
 #[test]
 fn a_child_follows_its_parent_unless_physics_moves_both() {
-    Level::of(
+    Mods::with_level(
         r#"{"name": "Cart", "transform": {"position": [20, 50, 0], "rotation": [0, 1.5707964, 0]}, "components": {"body": {}}},
         {"name": "Flag", "parent": "Cart", "transform": {"position": [0, 0, 2]}},
         {"name": "Balloon", "parent": "Cart", "components": {"body": {"gravity_scale": 0}}}"#,
@@ -177,7 +176,7 @@ fn a_character_takes_a_step_and_stops_at_a_wall() {
 fn a_push_pays_for_weighing_a_body_of_many_colliders() {
     let fuel = |children: usize| {
         let child = r#"{"name": "C", "parent": "H", "components": {"collider": {}}},"#;
-        let level = Level::of(
+        let level = Mods::with_level(
             &(r#"{"name": "H", "components": {"body": {}}},"#.to_owned() + &child.repeat(children)),
         );
         let pusher = r#"(module (import "world" "Object.find" (func $find (param i32 i32 i32) (result i32)))
@@ -186,7 +185,7 @@ fn a_push_pays_for_weighing_a_body_of_many_colliders() {
             (func (export "server_tick") (param f32)
               (drop (call $find (i32.const 0) (i32.const 1) (i32.const 8)))
               (drop (call $push (i64.load (i32.const 8)) (i32.const 16)))))"#;
-        level.write("m/m.wat", pusher).run(1).mods[0].status.fuel_used
+        level.write("m/m.wat", pusher).run("m", 1).mods[0].status.fuel_used
     };
     assert_eq!(fuel(101) - fuel(1), 100 * 20);
 }

@@ -3,15 +3,14 @@
 use serde_json::{Value, json};
 use towbar::Side;
 use towbar::catalog::sealed::SAVE;
+use towbar_fixtures::{Mods, entity};
 use towbar_world::HasWorld;
-
-use crate::level::{Level, entity};
 
 #[test]
 fn a_body_holds_256_others_and_no_more() {
     let hub = entity("Hub", [0.0; 3], json!({ "body": { "kind": "fixed" } }));
     let hung = entity("A", [0.0, 90.0, 0.0], json!({ "body": {}, "joint": { "to": "Hub" } }));
-    let level = Level::of(&(hub + &hung.repeat(258)));
+    let level = Mods::with_level(&(hub + &hung.repeat(258)));
     level.steps(
         r#"{"tick": 60, "object": "A~256", "field": "/position", "near": [0, 90, 0], "within": 0.1},
         {"object": "A~257", "field": "/position", "near": [0, 85, 0], "within": 0.5}"#,
@@ -35,7 +34,7 @@ fn chain(name: &str, joints: u16) -> String {
 
 #[test]
 fn joints_past_an_articulations_links_or_the_work_of_all_are_ordinary() {
-    let of = |chains: &[String]| Level::of(&chains.concat()).warnings(1);
+    let of = |chains: &[String]| Mods::with_level(&chains.concat()).warnings(1);
     let ordinary = "too many joints are articulated, so an ordinary one holds";
     assert_eq!(of(&[chain("A", 63), chain("B", 63)]), [""; 0]);
     assert_eq!(of(&[chain("A", 64)]), [format!("{ordinary} `A63`")]);
@@ -60,7 +59,7 @@ fn sheets(count: usize, height: f32) -> String {
 
 #[test]
 fn what_all_but_touches_counts_as_overlapping() {
-    let said = |height| Level::of(&(sheets(200, height) + &motes(600))).warnings(1);
+    let said = |height| Mods::with_level(&(sheets(200, height) + &motes(600))).warnings(1);
     assert_eq!(said(100.5), [""; 0]);
     assert!(said(100.115)[0].starts_with("too many things overlap"));
 }
@@ -71,7 +70,7 @@ fn bodies_are_swept_unless_too_much_is_within_their_reach() {
     let wall = json!({ "collider": { "size": [9, 0.1, 9] } });
     let range =
         entity("Shot", [500.0, 52.0, 0.0], shot) + &entity("Wall", [500.0, 50.0, 0.0], wall);
-    let level = |height| Level::of(&(sheets(1100, height) + &motes(2000) + &range));
+    let level = |height| Mods::with_level(&(sheets(1100, height) + &motes(2000) + &range));
     let is_stopped = r#"{"tick": 1, "object": "Shot", "field": "/position", "near": [500, 50.5, 0], "within": 0.3}"#;
     level(150.0).steps(is_stopped);
     let crowded = level(102.0);
@@ -81,7 +80,7 @@ fn bodies_are_swept_unless_too_much_is_within_their_reach() {
 
 #[test]
 fn overlaps_with_sleeping_bodies_do_not_pile_up() {
-    let level = Level::of(&(motes(2000) + &sheets(290, 300.0)));
+    let level = Mods::with_level(&(motes(2000) + &sheets(290, 300.0)));
     let lower = |number: u32| {
         let (tick, object) = (100 + number / 90, format!("Sheet~{number}"));
         format!(
@@ -95,15 +94,15 @@ fn overlaps_with_sleeping_bodies_do_not_pile_up() {
 
 #[test]
 fn a_load_leaves_out_no_collider_that_play_had_kept() {
-    let level = Level::of(&(motes(2000) + &sheets(120, 300.0)));
-    let mut game = level.session();
+    let level = Mods::with_level(&(motes(2000) + &sheets(120, 300.0)));
+    let mut game = level.start("m");
     (0..100).for_each(|_| game.tick_without_frame().unwrap());
     for number in 2..=120 {
         game.set(&format!("Sheet~{number}"), "transform", "/position", &json!([0, 100, 0]))
             .unwrap();
         (number % 60 == 0).then(|| game.tick_without_frame().unwrap());
     }
-    let mut loaded = level.resumed(game.save().unwrap());
+    let mut loaded = level.resume("m", &game.save().unwrap());
     for game in [&mut game, &mut loaded] {
         game.tick_without_frame().unwrap();
         assert!(game.take_log().iter().all(|line| !line.text.contains("too many things overlap")));
@@ -113,7 +112,7 @@ fn a_load_leaves_out_no_collider_that_play_had_kept() {
 #[test]
 fn a_body_moves_at_most_400_metres_a_second() {
     let shot = json!({ "body": { "velocity": [900, 0, 0], "gravity_scale": 0 } });
-    Level::of(&entity("Shot", [0.0, 50.0, 0.0], shot)).steps(
+    Mods::with_level(&entity("Shot", [0.0, 50.0, 0.0], shot)).steps(
         r#"{"tick": 60, "object": "Shot", "field": "/position", "near": [400, 50, 0], "within": 0.1}"#,
     );
 }
@@ -123,7 +122,7 @@ fn the_handler_log_does_not_flood_the_log() {
     let sheet = json!({ "name": "Sheet", "transform": { "position": [0, 100, 0] },
         "components": { "collider": { "size": [100, 1, 100], "trigger": true } },
         "connections": [{ "signal": "entered", "handler": "log" }] });
-    let ran = Level::of(&format!("{sheet}, {}", motes(300))).run(2);
+    let ran = Mods::with_level(&format!("{sheet}, {}", motes(300))).run("m", 2);
     let count = |words| ran.log.iter().filter(|line| line.text.contains(words)).count();
     assert_eq!([count("Sheet: entered"), count("the rest are dropped")], [256, 1]);
 }
@@ -137,7 +136,7 @@ fn handlers_run_only_so_often_in_a_tick() {
         "components": { "collider": { "size": [100, 1, 100], "trigger": true } },
         "connections": Value::from_iter((0..64).map(to)) });
     let level = targets + &format!("{sheet},").repeat(80) + &motes(200);
-    let said = Level::of(&level).warnings(1);
+    let said = Mods::with_level(&level).warnings(1);
     assert_eq!(said[1], "a tick has 1000000 runs of handlers; the rest are dropped");
 }
 
@@ -151,8 +150,8 @@ fn colliders_that_are_made_again_and_again_leave_nothing_behind() {
     );
     let falling = entity("Crate", [0.0, 90.0, 0.0], json!({ "body": {}, "collider": {} }));
     let resting = entity("Rock", [-9.0, 51.0, 0.0], json!({ "body": {}, "collider": {} }));
-    let level = Level::of(&[floor, cloud.repeat(30), falling, resting].concat());
-    let (mut game, mut sizes) = (level.session(), Vec::new());
+    let level = Mods::with_level(&[floor, cloud.repeat(30), falling, resting].concat());
+    let (mut game, mut sizes) = (level.start("m"), Vec::new());
     for tick in 0..400 {
         game.with_game(Side::Server, move |game| {
             let world = game.world();

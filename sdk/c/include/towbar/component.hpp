@@ -1,6 +1,8 @@
 // Components and data assets: plain structs whose fields the host owns.
 #pragma once
 
+#include <algorithm>
+
 #include "component_fields.hpp"
 
 namespace towbar {
@@ -49,6 +51,16 @@ world::Phases phases_of() {
     return phases;
 }
 
+inline bool has_fixed_size(const world::Layout &layout) {
+    using enum world::FieldType;
+    for (const world::Field &field : layout.fields) {
+        for (const world::FieldType growing : {text, sequence, optional, map, variant}) {
+            if (field.kind == growing) return false;
+        }
+    }
+    return true;
+}
+
 template <class T>
 std::string full_name() {
     return core::instance::mod_id() + "." + Description<T>::get().layout.name;
@@ -89,19 +101,27 @@ template <class Component, class... T>
 Result<> register_component(std::string name, detail::Member<Component, T>... fields) {
     world::Layout &layout = describe_group<Component>(fields...);
     layout.name = name;
+    // Rows of a fixed size are changed where they lie. Others are encoded anew, since they may
+    // grow.
+    const bool is_in_place = detail::has_fixed_size(layout);
     auto run = [=](world::Phases phase, float dt, const std::vector<world::Object> &objects,
-                   const detail::Row &rows) -> Result<detail::Row> {
+                   detail::Row rows) -> Result<detail::Row> {
         tb_reader before{rows.data(), rows.size()};
         detail::Row after;
-        after.reserve(rows.size());
+        after.reserve(is_in_place ? 0 : rows.size());
         for (const world::Object object : objects) {
+            uint8_t *const place = rows.data() + (rows.size() - before.left);
             auto self = detail::read_value<Component>(before);
             if (const Result<> ran = detail::run_phase(self, phase, object, dt); !ran) {
                 core::abi::hook_failed(name + ": " + ran.error().message);
             }
             detail::write_value(self, after);
+            if (is_in_place) {
+                std::copy(after.begin(), after.end(), place);
+                after.clear();
+            }
         }
-        return after;
+        return std::move(is_in_place ? rows : after);
     };
     int32_t order = 0;
     if constexpr (requires { Component::order; }) order = Component::order;

@@ -35,6 +35,7 @@ fn group(input: &DeriveInput, fields: &Fields) -> Result<TokenStream, Error> {
     let (ty, about, count) = (&input.ident, doc_comment(&input.attrs), fields.len() as u32);
     let name = ty.unraw().to_string().to_snake_case();
     let members: Vec<_> = fields.iter().filter_map(|field| field.ident.as_ref()).collect();
+    let types = Vec::from_iter(fields.iter().map(|field| &field.ty));
     let mut migrations =
         Vec::from_iter(names(&input.attrs, "removed")?.into_iter().map(|old| quote!((#old, ""))));
     let mut described = Vec::new();
@@ -53,6 +54,17 @@ fn group(input: &DeriveInput, fields: &Fields) -> Result<TokenStream, Error> {
         }
 
         impl ::towbar::world::FieldValue for #ty {
+            const SIZE: ::core::option::Option<usize> =
+                ::towbar::world::size_of_group(&[#(<#types as ::towbar::world::FieldValue>::SIZE),*]);
+
+            #[inline]
+            fn overwrite(&self, _row: &mut [u8]) {
+                #(
+                    ::towbar::world::FieldValue::overwrite(&self.#members, _row);
+                    let _row = &mut _row[<#types as ::towbar::world::FieldValue>::SIZE.unwrap_or(0)..];
+                )*
+            }
+
             fn describe(mut field: ::towbar::world::Field, out: &mut ::std::vec::Vec<::towbar::world::Field>) {
                 ::towbar::world::FieldValue::write(&<Self as ::core::default::Default>::default(), &mut field.defaults);
                 out.push(::towbar::world::Field { kind: ::towbar::world::FieldType::Group, members: #count, ..field });
@@ -63,6 +75,7 @@ fn group(input: &DeriveInput, fields: &Fields) -> Result<TokenStream, Error> {
                 #(::towbar::world::FieldValue::write(&self.#members, _row);)*
             }
 
+            #[inline]
             fn read(_row: &mut ::towbar::glue::Reader<'_>) -> ::towbar::Result<Self> {
                 ::towbar::Result::Ok(Self { #(#members: ::towbar::world::FieldValue::read(_row)?),* })
             }
@@ -118,6 +131,13 @@ fn choice(ty: &Ident, data: &DataEnum) -> TokenStream {
     let places = Vec::from_iter(0..variants.len() as i32);
     quote! {
         impl ::towbar::world::FieldValue for #ty {
+            const SIZE: ::core::option::Option<usize> = ::core::option::Option::Some(4);
+
+            fn overwrite(&self, row: &mut [u8]) {
+                let place: i32 = match self { #(Self::#variants => #places),* };
+                row[..4].copy_from_slice(&place.to_le_bytes());
+            }
+
             fn describe(field: ::towbar::world::Field, out: &mut ::std::vec::Vec<::towbar::world::Field>) {
                 let choices = ::std::vec![#(#names.into()),*];
                 out.push(::towbar::world::Field { kind: ::towbar::world::FieldType::Choice, choices, ..field });

@@ -17,6 +17,45 @@ pub trait Companion: Sized {
 
 /// A [`Companion`] for each object that has its component. Unlike what is made in a component's
 /// `ready`, they are there after a reload and a load too.
+///
+/// ```
+/// # extern crate self as towbar;
+/// # pub extern crate towbar_world_sdk as world;
+/// # pub use towbar_sdk::*;
+/// # use {towbar_sdk::prelude::*, towbar_world_sdk::prelude::*};
+/// # fn main() {}
+/// use towbar_stage_sdk::prelude::*;
+///
+/// #[derive(Default, Fields)]
+/// struct Sign {
+///     #[replicated]
+///     words: String,
+/// }
+///
+/// #[component]
+/// impl Component for Sign {}
+///
+/// struct Label(Widget);
+///
+/// impl Companion for Label {
+///     type Of = Sign;
+///
+///     fn new(_: Object) -> Result<Self> {
+///         Widget::label("").map(Self)
+///     }
+///
+///     fn show(&mut self, _: Object, sign: Sign, _: f32) -> Result<()> {
+///         self.0.set_text(&sign.words)
+///     }
+/// }
+///
+/// fn client_update(labels: &mut Companions<Label>, dt: f32) -> Result<()> {
+///     labels.update(dt)
+/// }
+/// ```
+///
+/// # Errors
+/// An update ends at the first error of a companion, and returns it. The next update tries again.
 pub struct Companions<T>(Vec<(Object, T)>);
 
 impl<T> Default for Companions<T> {

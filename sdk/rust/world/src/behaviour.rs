@@ -2,7 +2,7 @@
 
 use towbar_sdk::glue::Reader;
 use towbar_sdk::idl::abi;
-use towbar_sdk::{ErrorKind, Result};
+use towbar_sdk::{Error, ErrorKind, Result};
 
 use crate::fields::{full_name, layout, row_of};
 use crate::{Fields, Object, Phases, Signal, components, signals};
@@ -11,6 +11,37 @@ use crate::{Fields, Object, Phases, Signal, components, signals};
 ///
 /// An error is logged, and the other objects still get their turn. On the client, changes to
 /// replicated fields are not kept.
+///
+/// ```
+/// # extern crate self as towbar;
+/// # pub extern crate towbar_world_sdk as world;
+/// # pub use towbar_sdk::*;
+/// # use {towbar_sdk::prelude::*, towbar_world_sdk::prelude::*};
+/// # fn main() {}
+/// /// Something that turns.
+/// #[derive(Default, Fields)]
+/// struct Spinner {
+///     #[replicated]
+///     #[unit("rad")]
+///     angle: f32,
+/// }
+///
+/// #[component]
+/// impl Component for Spinner {
+///     fn tick(&mut self, _: Object, dt: f32) -> Result<()> {
+///         self.angle += dt;
+///         Ok(())
+///     }
+/// }
+///
+/// fn start() -> Result<()> {
+///     register::<Spinner>()
+/// }
+/// ```
+///
+/// # Errors
+/// Registering is refused outside `start`, and if the name is taken. The host refuses the changes to one object
+/// if a field leaves its range, and logs that.
 #[allow(unused_variables)]
 pub trait Component: Fields {
     /// The phases that it has methods for. `#[component]` fills this in.
@@ -103,29 +134,60 @@ impl Object {
     }
 }
 
+type Moment<C> = fn(&mut C, Object) -> Result<()>;
+
 fn run<C: Component>(
     phase: Phases,
     dt: f32,
     objects: Vec<Object>,
     rows: Vec<u8>,
 ) -> Result<Vec<u8>> {
-    let method: fn(&mut C, Object, f32) -> Result<()> = match phase {
-        Phases::CREATED => |own, object, _| own.created(object),
-        Phases::READY => |own, object, _| own.ready(object),
-        Phases::PRE_TICK => C::pre_tick,
-        Phases::TICK => C::tick,
-        Phases::CLIENT_TICK => C::client_tick,
-        Phases::UPDATE => C::update,
-        Phases::DESTROYED => |own, object, _| own.destroyed(object),
-        _ => return Ok(rows),
+    match phase {
+        Phases::CREATED => run_each(objects, rows, C::created as Moment<C>),
+        Phases::READY => run_each(objects, rows, C::ready as Moment<C>),
+        Phases::DESTROYED => run_each(objects, rows, C::destroyed as Moment<C>),
+        // The phases that recur each get a loop of their own, into which the method is inlined.
+        Phases::PRE_TICK if C::PHASES.contains(Phases::PRE_TICK) => {
+            run_each(objects, rows, |own: &mut C, object| own.pre_tick(object, dt))
+        }
+        Phases::TICK if C::PHASES.contains(Phases::TICK) => {
+            run_each(objects, rows, |own: &mut C, object| own.tick(object, dt))
+        }
+        Phases::CLIENT_TICK if C::PHASES.contains(Phases::CLIENT_TICK) => {
+            run_each(objects, rows, |own: &mut C, object| own.client_tick(object, dt))
+        }
+        Phases::UPDATE if C::PHASES.contains(Phases::UPDATE) => {
+            run_each(objects, rows, |own: &mut C, object| own.update(object, dt))
+        }
+        _ => Ok(rows),
+    }
+}
+
+/// Rows of a fixed size are changed where they lie. Others are encoded anew, since they may grow.
+fn run_each<C: Component>(
+    objects: Vec<Object>,
+    mut rows: Vec<u8>,
+    method: impl Fn(&mut C, Object) -> Result<()>,
+) -> Result<Vec<u8>> {
+    let changed = |row: &mut Reader<'_>, object| -> Result<C> {
+        let mut component = C::read(row)?;
+        method(&mut component, object).unwrap_or_else(|error| report(C::NAME, error));
+        Ok(component)
     };
+    if let Some(size @ 1..) = C::SIZE {
+        for (row, object) in rows.chunks_exact_mut(size).zip(objects) {
+            changed(&mut Reader::new(row), object)?.overwrite(row);
+        }
+        return Ok(rows);
+    }
     let (mut before, mut after) = (Reader::new(&rows), Vec::with_capacity(rows.len()));
     for object in objects {
-        let mut component = C::read(&mut before)?;
-        if let Err(error) = method(&mut component, object, dt) {
-            abi::hook_failed(&format!("{}: {error}", C::NAME));
-        }
-        component.write(&mut after);
+        changed(&mut before, object)?.write(&mut after);
     }
     Ok(after)
+}
+
+#[cold]
+fn report(component: &str, error: Error) {
+    abi::hook_failed(&format!("{component}: {error}"));
 }

@@ -17,6 +17,26 @@ pub fn register_asset<T: Fields>() -> Result<()> {
 /// A handle to an asset of type `T`. It dereferences to [`Asset`], for `revision`, `save` and the rest.
 ///
 /// As a field it is `Option<Data<T>>`, which a file gives as `{"$asset": path}` or `{"$data": {..}}`.
+///
+/// ```
+/// # extern crate self as towbar;
+/// # pub extern crate towbar_world_sdk as world;
+/// # pub use towbar_sdk::*;
+/// # use {towbar_sdk::prelude::*, towbar_world_sdk::prelude::*};
+/// # fn main() {}
+/// #[derive(Default, Fields)]
+/// struct Tune {
+///     pitch: f32,
+/// }
+///
+/// /// After `register_asset::<Tune>()` in `start`.
+/// fn pitch() -> Result<f32> {
+///     Ok(Data::<Tune>::load("horn_res/Loud.asset")?.read()?.pitch)
+/// }
+/// ```
+///
+/// # Errors
+/// Loading is refused if the file is missing, broken or of another type, and writing if a field leaves its range.
 pub struct Data<T>(Asset, PhantomData<T>);
 
 impl<T: Fields> Data<T> {
@@ -83,6 +103,12 @@ impl<T> std::fmt::Debug for Data<T> {
 }
 
 impl<T: Fields> FieldValue for Option<Data<T>> {
+    const SIZE: Option<usize> = Some(8);
+
+    fn overwrite(&self, row: &mut [u8]) {
+        row[..8].copy_from_slice(&self.map_or(0, |data| data.0.0.get()).to_le_bytes());
+    }
+
     fn describe(field: Field, out: &mut Vec<Field>) {
         out.push(Field { kind: FieldType::Asset, asset_type: T::NAME.into(), ..field });
     }

@@ -13,12 +13,20 @@ use crate::{Field, FieldType, Layout, Migration, Object};
             `Option<Data<T>>`, a struct or an enum that derives `Fields`, or a `Vec`, an `Option` or a `Map` of one"
 )]
 pub trait FieldValue: Sized {
+    /// The size of its encoding, if every value has the same.
+    #[doc(hidden)]
+    const SIZE: Option<usize> = None;
+
     /// Adds `field` with its type filled in, and then those within it.
     #[doc(hidden)]
     fn describe(field: Field, out: &mut Vec<Field>);
 
     #[doc(hidden)]
     fn write(&self, row: &mut Vec<u8>);
+
+    /// Writes it over the first `SIZE` bytes. It is called only for a type that has a size.
+    #[doc(hidden)]
+    fn overwrite(&self, _row: &mut [u8]) {}
 
     #[doc(hidden)]
     fn read(row: &mut Reader<'_>) -> Result<Self>;
@@ -37,8 +45,18 @@ pub trait Fields: FieldValue + Default + 'static {
 }
 
 macro_rules! field_values {
-    ($($type:ty => $kind:ident),*) => {$(
+    ($($type:ty => $kind:ident $(in $size:literal as |$own:ident| $bytes:expr)?;)*) => {$(
         impl FieldValue for $type {
+            $(
+                const SIZE: Option<usize> = Some($size);
+
+                #[inline]
+                fn overwrite(&self, row: &mut [u8]) {
+                    let $own = *self;
+                    row[..$size].copy_from_slice($bytes.as_flattened());
+                }
+            )?
+
             fn describe(field: Field, out: &mut Vec<Field>) {
                 out.push(Field { kind: FieldType::$kind, ..field });
             }
@@ -57,9 +75,27 @@ macro_rules! field_values {
 }
 
 field_values!(
-    bool => Boolean, i64 => Integer, f32 => Float, String => Text, Vec3 => Vector, Quat => Rotation,
-    Option<Object> => Object
+    bool => Boolean in 1 as |it| [[u8::from(it)]];
+    i64 => Integer in 8 as |it| [it.to_le_bytes()];
+    f32 => Float in 4 as |it| [it.to_le_bytes()];
+    Vec3 => Vector in 12 as |it| it.to_array().map(f32::to_le_bytes);
+    Quat => Rotation in 16 as |it| it.to_array().map(f32::to_le_bytes);
+    Option<Object> => Object in 8 as |it| [it.map_or(0, |it| it.0.get()).to_le_bytes()];
+    String => Text;
 );
+
+/// The size of a group, if each of its members has one.
+#[doc(hidden)]
+pub const fn size_of_group(members: &[Option<usize>]) -> Option<usize> {
+    match members {
+        [] => Some(0),
+        [Some(first), rest @ ..] => match size_of_group(rest) {
+            Some(rest) => Some(*first + rest),
+            None => None,
+        },
+        [None, ..] => None,
+    }
+}
 
 impl<T: FieldValue> FieldValue for Vec<T> {
     fn describe(field: Field, out: &mut Vec<Field>) {

@@ -11,7 +11,7 @@ pub mod idl;
 
 pub use behaviour::{Component, on_signal, register};
 pub use data::{Data, register_asset};
-pub use fields::{FieldValue, Fields};
+pub use fields::{FieldValue, Fields, size_of_group};
 #[doc(inline)]
 pub use idl::*;
 #[doc(hidden)]

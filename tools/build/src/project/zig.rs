@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 
@@ -21,9 +22,16 @@ pub struct Zig {
     pub version: String,
 }
 
+static CHOSEN: OnceLock<PathBuf> = OnceLock::new();
+
 impl Zig {
+    /// Names the program for the rest of this process, in place of `TOWBAR_ZIG`.
+    pub fn choose(program: &Path) {
+        CHOSEN.get_or_init(|| program.into());
+    }
+
     pub fn find() -> Result<Self> {
-        let program = compiler("TOWBAR_ZIG", "zig")?;
+        let program = CHOSEN.get().cloned().map_or_else(|| compiler("TOWBAR_ZIG", "zig"), Ok)?;
         let version = version_of(&mut Command::new(&program), "version").context(HOW_TO_GET_IT)?;
         ensure!(
             version.starts_with(SERIES),

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::projects::LANGUAGES;
 use crate::support::{BACK_ENDS, Ran, Scratch, TOWBAR};
 

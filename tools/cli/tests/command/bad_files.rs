@@ -4,6 +4,7 @@ use std::env::consts::DLL_EXTENSION;
 use std::fs;
 use std::io::Write;
 
+use towbar_fixtures::ModFolder;
 use zip::write::SimpleFileOptions;
 
 use crate::support::{COMPILERS, Ran, Scratch, built};

@@ -5,6 +5,7 @@ use std::process::Stdio;
 use std::time::Instant;
 
 use towbar::catalog::Saves;
+use towbar_fixtures::ModFolder;
 use towbar_harness::Save;
 
 use crate::support::{Ran, Scratch, TOWBAR};

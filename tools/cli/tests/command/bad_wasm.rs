@@ -1,5 +1,7 @@
 //! Wasm that misbehaves, or that the gate refuses. Each is named once, and the others run on.
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::{RUNTIMES, Scratch};
 
 const INFO: &str = r#"(import "core" "log.info" (func $info (param i32 i32)))"#;

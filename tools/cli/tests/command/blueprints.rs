@@ -2,6 +2,7 @@
 
 use towbar::catalog::Plan;
 use towbar::{Host, Prepared, Side, TICK_SECONDS};
+use towbar_fixtures::ModFolder;
 use towbar_harness::{Game, Setup};
 use towbar_sandbox::Sandbox;
 use towbar_world::HasWorld;

@@ -3,6 +3,7 @@
 use std::io::{Cursor, Write};
 
 use serde_json::{Value, json};
+use towbar_fixtures::ModFolder;
 use zip::write::SimpleFileOptions;
 
 use crate::oversized::{PLAY, assert_refused, capped};

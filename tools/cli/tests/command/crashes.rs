@@ -3,6 +3,8 @@
 use std::env::consts::DLL_SUFFIX;
 use std::fs;
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::Scratch;
 
 const BLAME: &str = "keeper: the game crashed last time";

@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader, Lines, PipeReader};
 use std::process::Child;
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::projects::{C, ticking};
 use crate::support::{Scratch, TOWBAR};
 

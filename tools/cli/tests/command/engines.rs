@@ -3,6 +3,8 @@
 use std::fs;
 use std::process::Command;
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::engines::{PREFIX, STRICT, game, lab_engine, package_flags};
 use crate::support::projects::{LANGUAGES, generated};
 use crate::support::{Ran, Scratch, built};

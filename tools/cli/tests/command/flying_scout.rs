@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use serde_json::Value;
+use towbar_fixtures::ModFolder;
 
 use crate::support::{BACK_ENDS, Ran, Scratch, built, texts};
 

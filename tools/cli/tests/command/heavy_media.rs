@@ -4,11 +4,10 @@ use std::io::Write;
 use std::str::FromStr;
 
 use serde_json::{Value, json};
+use towbar_fixtures::{ModFolder, sample};
 
-use crate::media::{load, sample};
 use crate::oversized::capped;
 use crate::support::Scratch;
-use crate::support::projects::C;
 
 /// Numbers of so many bits each, from the lowest bit up.
 fn packed(fields: &[(u32, usize)]) -> Vec<u8> {
@@ -93,22 +92,6 @@ fn mesh_with(key: &str, value: Value) -> String {
 }
 
 #[test]
-fn a_mesh_reads_only_so_many_files() {
-    let buffers = json!(vec![json!({ "uri": "one", "byteLength": 1 }); 2048]);
-    let scratch = Scratch::new();
-    scratch.write("m/m_res/one", "1").write("m/m_res/a.gltf", mesh_with("buffers", buffers));
-    scratch.manifest("m", "").towbar("check m").expect(0).says("more than 256 MiB");
-}
-
-#[test]
-fn only_the_first_of_a_meshs_errors_is_kept() {
-    let nodes = json!([{ "children": vec![9; 1000] }]);
-    let scratch = Scratch::new();
-    let (_, said) = load(scratch.write("m/m_res/a", mesh_with("nodes", nodes)), "mesh", "a");
-    assert_eq!(said[0].matches("out of bounds").count(), 1, "{said:?}");
-}
-
-#[test]
 fn a_meshs_placeholders_take_no_room() {
     let (mut file, count) = (Value::from_str(&mesh_with("samplers", json!([{}]))).unwrap(), 3000);
     let each = |item: &dyn Fn(usize) -> Value| Value::from_iter((0..count).map(item));
@@ -125,22 +108,4 @@ fn a_meshs_placeholders_take_no_room() {
     capped(&scratch, 1, "run m --level m_res/levels/L.scene --ticks 1")
         .expect(0)
         .says("the texture");
-}
-
-#[test]
-fn an_animation_with_an_endless_name_goes_by_its_number() {
-    let clips = json!([{ "name": "x".repeat(257), "channels": [], "samplers": [] }]);
-    let code = r#"#include <towbar.h>
-        static tb_status tick(TB_UNUSED float dt) {
-            stage_Mesh mesh; tb_List_str names;
-            TB_TRY(stage_Mesh_load(tb_text("m_res/a.gltf"), &mesh));
-            TB_TRY(stage_Mesh_animations(mesh, &names));
-            tb_info("it has `%s`", names.data[0].data);
-            return TB_OK;
-        }
-        TB_HOOK(core_Hook_client_tick, tick);"#;
-    let scratch = Scratch::with_level("");
-    scratch.resource("a.gltf", &mesh_with("animations", clips)).build("reader", C, None, code);
-    scratch.manifest("reader", r#""capabilities": ["draw"],"#);
-    scratch.run_level("reader --ticks 1").expect(0).says("it has `0`");
 }

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::Scratch;
 
 #[test]

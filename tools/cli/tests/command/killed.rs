@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::{Ran, Scratch, TOWBAR};
 
 /// All that a player would miss.

@@ -5,6 +5,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use towbar::{Backend, Host, Prepared, Side};
+use towbar_fixtures::ModFolder;
 use towbar_lab::lab::{self, DamageEvent};
 use towbar_lab::{BACKENDS, Lab, Played, plan_on, play};
 

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::projects::{C, CPP, LANGUAGES, RUST, ZIG, lab_game, ticking};
 use crate::support::{BACK_ENDS, Scratch, texts};
 

@@ -1,5 +1,7 @@
 //! Against a large API, C and C++ compile only what a project names. No source may notice that.
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::Scratch;
 use crate::support::projects::{C, CPP, ticking};
 

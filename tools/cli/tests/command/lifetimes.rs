@@ -1,6 +1,7 @@
 //! An object that is destroyed stays dead, whichever way it was on its way to a mod or from one.
 
 use towbar::{Backend, Host, Prepared, Side};
+use towbar_fixtures::ModFolder;
 use towbar_lab::lab::{Thing, Token, api, hooks};
 use towbar_lab::{Lab, plan_on};
 

@@ -2,6 +2,7 @@
 
 use towbar::catalog::{Catalog, Edit, Place};
 use towbar::{Level, Prepared, Side};
+use towbar_fixtures::ModFolder;
 use towbar_harness::{Game, Session, Setup};
 use towbar_sandbox::Sandbox;
 

@@ -27,7 +27,6 @@ mod live;
 mod manager;
 #[cfg(unix)]
 mod manual;
-mod media;
 mod model;
 #[cfg(unix)]
 mod multiplayer;

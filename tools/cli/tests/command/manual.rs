@@ -25,6 +25,7 @@ enum Try {
 }
 
 use Try::*;
+use towbar_fixtures::ModFolder;
 
 const COMPONENT: &str = r#"{"components": {"body": {}, "collider": {}, @@}}"#;
 

@@ -4,6 +4,8 @@
 use std::path::Path;
 use std::process::Command;
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::engines::{STRICT, package_flags};
 use crate::support::projects::{RUST, generated};
 use crate::support::{COMPILERS, Ran, Scratch};

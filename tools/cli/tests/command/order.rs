@@ -1,5 +1,7 @@
 //! The player's order, and mods that need each other.
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::Scratch;
 
 /// A mod that sets the player's throttle, which the last one to do so decides.

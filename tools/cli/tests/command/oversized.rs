@@ -3,8 +3,8 @@
 use std::fs::File;
 
 use serde_json::{Value, json};
+use towbar_fixtures::{LEVEL, ModFolder};
 
-use crate::support::levels::LEVEL;
 use crate::support::{Ran, Scratch, TOWBAR};
 
 const MEMORY_KIB: u32 = 400 << 10;
@@ -85,7 +85,7 @@ fn scenes_that_multiply_each_other_are_not_built() {
         let entities = if depth < 29 { placing(depth + 1) } else { String::new() };
         scratch.resource(&format!("{depth}.scene"), &format!(r#"{{"entities": [{entities}]}}"#));
     }
-    assert_refused(&scratch, PLAY, "100000 objects");
+    assert_refused(&scratch, PLAY, "100,000 objects");
 }
 
 #[test]

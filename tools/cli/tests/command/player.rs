@@ -3,6 +3,7 @@
 use std::process::Stdio;
 
 use serde_json::json;
+use towbar_fixtures::ModFolder;
 
 use crate::support::{Scratch, TOWBAR, built, texts};
 

@@ -4,6 +4,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
+use towbar_fixtures::ModFolder;
 use towbar_harness::{Game, Replay};
 use towbar_sandbox::Sandbox;
 

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use towbar::catalog::{Plan, sealed};
 use towbar::{Prepared, Vec2};
+use towbar_fixtures::ModFolder;
 use towbar_harness::{Game, Recording, Session, Setup};
 use towbar_sandbox::Sandbox;
 

@@ -1,5 +1,7 @@
 //! A Rust mod that goes wrong, on each back end.
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::{BACK_ENDS, RUNTIMES, Scratch, built, texts};
 
 fn mischief(deed: &str) -> Scratch {

@@ -3,8 +3,8 @@
 use rmpv::Value as Packed;
 use serde_json::Value;
 use towbar::catalog::{Saves, sealed};
+use towbar_fixtures::{HOARDER, ModFolder};
 
-use crate::support::projects::HOARDER;
 use crate::support::{BACK_ENDS, Scratch, built, texts};
 
 fn run(scratch: &Scratch, arguments: &str, status: i32) -> Value {

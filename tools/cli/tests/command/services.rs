@@ -3,6 +3,8 @@
 
 use std::fs;
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::projects::{C, CPP, Language, RUST, ZIG};
 use crate::support::{RUNTIMES, Scratch, texts};
 

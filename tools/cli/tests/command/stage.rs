@@ -1,17 +1,16 @@
-//! What mods show and sound, as they come, go, fault and ask for too much.
+//! What mods show and sound in the sandbox, and what it looks like.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use towbar::catalog::Plan;
 use towbar::{Prepared, Side};
+use towbar_fixtures::{LEVEL, ModFolder};
 use towbar_harness::{Game, Session, Setup};
 use towbar_render::Offscreen;
 use towbar_sandbox::Sandbox;
 use towbar_stage::Show;
 use towbar_world::HasWorld;
-use xtask::shell::root;
 
-use crate::support::levels::LEVEL;
-use crate::support::{GALLERY, Ran, Scratch, TOWBAR, built, texts};
+use crate::support::{GALLERY, Ran, Scratch, TOWBAR, built};
 
 fn plan(scratch: &Scratch, mods: &str) -> Plan {
     Plan::of_paths(mods.split_whitespace().map(|id| scratch.path(id)))
@@ -51,101 +50,6 @@ fn all_that_a_mod_shows_goes_when_it_faults_or_is_disabled() {
         let left = after(7, &mut session);
         assert_eq!((counts(&left), left.eye), (counts(&bare), bare.eye), "{act}");
     }
-}
-
-#[test]
-fn the_camera_is_the_last_mods() {
-    let scratch = Scratch::new();
-    scratch.gallery("a", "exhibit").gallery("b", "exhibit");
-    let mut session = start(&plan(&scratch, "a b"), None, None);
-    for (mods, holder) in
-        [("a b", json!("b")), ("b a", json!("a")), ("b", json!("b")), ("", Value::Null)]
-    {
-        change(&mut session, &plan(&scratch, mods));
-        assert_eq!(session.describe_stage()["camera"]["mod"], holder);
-    }
-}
-
-#[test]
-fn each_quota_refuses_and_the_mod_goes_on() {
-    let scratch = Scratch::new();
-    let mut session = start(&plan(scratch.gallery("it", "hoard"), "it"), None, None);
-    let show = after(1, &mut session);
-    let log = Vec::from_iter(session.take_log().into_iter().map(|line| line.text));
-    let reached = Vec::from_iter(
-        log.iter().filter_map(|it| it.strip_prefix("Quota after ")?.split(':').next()),
-    );
-    assert_eq!(reached, ["16384", "256", "512", "16", "64", "16384"]);
-    let triangles: usize =
-        show.draws.iter().map(|it| it.copies.len() * it.primitive.indices.len() / 3).sum();
-    assert!((7_900_000..8_100_000).contains(&triangles), "{triangles}");
-    after(1, &mut session);
-    assert!(session.take_log()[0].text.starts_with("not all is drawn"));
-    let report = scratch.gallery("it", "heavy").towbar("run it --ticks 1 --json").expect(0).json();
-    assert_eq!(report["stage"]["placeholders"].as_array().unwrap().len(), 4096);
-}
-
-#[test]
-fn all_mods_together_draw_no_more_than_a_buffer_holds() {
-    let mut mesh: Value = serde_json::from_slice(&crate::media::sample("Embedded.gltf")).unwrap();
-    mesh["nodes"] = json!(vec![json!({ "mesh": 0 }); 4096]);
-    mesh["scenes"] = json!([{ "nodes": Vec::from_iter(0..4096) }]);
-    let (scratch, ids) = (Scratch::new(), ["a", "b", "c", "d", "e", "f", "g", "m"]);
-    let models = ids.map(|id| {
-        scratch.manifest(id, "").write(&format!("{id}/{id}_res/a.gltf"), mesh.to_string());
-        format!(r#"{{"name": "A", "components": {{"model": {{"mesh": "{id}_res/a.gltf"}}}}}},"#)
-    });
-    scratch.level(&models.concat().repeat(64));
-    let show = after(1, &mut start(&plan(&scratch, &ids.join(" ")), Some(LEVEL), None));
-    assert!((1_990_000..=2_000_000).contains(&show.copies.len()), "{}", show.copies.len());
-}
-
-#[test]
-fn the_hud_of_all_mods_has_a_limit() {
-    let code = r#"(module (import "stage" "Widget.label" (func $label (param i32 i32 i32) (result i32)))
-        (memory 1) (func (export "client_tick") (param f32) (local $count i32)
-          (memory.fill (i32.const 0) (i32.const 105) (i32.const 992))
-          (loop (drop (call $label (i32.const 0) (i32.const 992) (i32.const 1024)))
-            (br_if 0 (i32.lt_u (local.tee $count (i32.add (local.get $count) (i32.const 1))) (i32.const 300))))))"#;
-    let scratch = Scratch::new();
-    for id in ["a", "b"] {
-        scratch.manifest(id, r#""capabilities": ["hud"],"#).write(&format!("{id}/{id}.wat"), code);
-    }
-    let mut session = start(&plan(&scratch, "a b"), None, None);
-    let games_own = after(1, &mut start(&Plan::default(), None, None)).hud.len();
-    assert_eq!(after(1, &mut session).hud.len(), games_own + 512);
-    session.tick().unwrap();
-    assert!(session.take_log()[0].text.starts_with("not all is shown"));
-}
-
-#[test]
-fn each_part_of_the_stage_needs_its_capability() {
-    let scratch = Scratch::new();
-    for missing in ["draw", "hud", "camera", "sound"] {
-        let manifest = scratch
-            .gallery("it", "each")
-            .read("it/mod.json")
-            .replace(&format!("\"{missing}\""), "\"spawn\"");
-        let report =
-            scratch.write("it/mod.json", manifest).towbar("run it --ticks 1 --json").json();
-        assert!(
-            texts(&report, "it")[0].contains(&format!("add \"{missing}\" to")),
-            "{}",
-            report["log"]
-        );
-    }
-}
-
-#[test]
-fn a_mesh_that_is_held_follows_its_file() {
-    let (scratch, samples) = (Scratch::new(), root().join(GALLERY).join("gallery_res/blender"));
-    scratch.gallery("it", "mesh m_res/a.glb").manifest("m", "").write("m/m_res/a.glb", "damaged");
-    let mut session = start(&plan(&scratch, "m it"), None, None);
-    let before = after(1, &mut session).draws.len();
-    scratch.write("m/m_res/a.glb", std::fs::read(samples.join("Several.glb")).unwrap());
-    change(&mut session, &plan(&scratch, "m it"));
-    assert_eq!(after(1, &mut session).draws.len(), before + 2);
-    assert_eq!(session.describe_stage()["placeholders"], json!([]));
 }
 
 #[test]

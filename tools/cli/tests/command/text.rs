@@ -1,5 +1,7 @@
 //! Wherever a mod can put text, no command lets it steer the terminal or pass for a line.
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::Scratch;
 
 /// It clears the screen, starts a line, and turns the rest around.

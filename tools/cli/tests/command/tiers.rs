@@ -3,6 +3,7 @@
 use serde_json::Value;
 use towbar::catalog::Plan;
 use towbar::{Backend, Prepared, Side};
+use towbar_fixtures::ModFolder;
 use towbar_harness::{Game, Session, Setup};
 use towbar_sandbox::Sandbox;
 

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use towbar_fixtures::ModFolder;
 use xtask::shell::root;
 
 use crate::support::{Ran, Scratch, TOWBAR};

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use towbar::{Backend, Host, Prepared, Side};
+use towbar_fixtures::ModFolder;
 use towbar_lab::{Lab, lab, plan_on, play};
 
 use crate::support::projects::{C, LANGUAGES, RUST, lab_game};

@@ -1,10 +1,9 @@
 //! A mod `m` whose level and scenario a test gives as text.
 
 use serde_json::Value;
+use towbar_fixtures::{LEVEL, ModFolder};
 
 use super::{Ran, Scratch};
-
-pub const LEVEL: &str = "m_res/levels/L.scene";
 
 impl Scratch {
     /// The mod `m`, with a level of these entities.
@@ -12,14 +11,6 @@ impl Scratch {
         let scratch = Self::new();
         scratch.manifest("m", r#""capabilities": ["spawn"],"#).level(entities);
         scratch
-    }
-
-    pub fn level(&self, entities: &str) -> &Self {
-        self.write(&format!("m/{LEVEL}"), format!(r#"{{"entities": [{entities}]}}"#))
-    }
-
-    pub fn resource(&self, name: &str, text: &str) -> &Self {
-        self.write(&format!("m/m_res/{name}"), text)
     }
 
     /// Runs a scenario of these steps in the level.

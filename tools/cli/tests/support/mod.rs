@@ -15,6 +15,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use serde_json::Value;
 use tempfile::TempDir;
+use towbar_fixtures::ModFolder;
 use xtask::setup::Compilers;
 
 pub const TOWBAR: &str = env!("CARGO_BIN_EXE_towbar");
@@ -24,8 +25,6 @@ pub const BACK_ENDS: [&str; 3] = [RUNTIMES[0], RUNTIMES[1], "--native"];
 pub const RUNTIMES: [&str; 2] = ["--runtime=wamr", "--runtime=wasmtime"];
 
 pub const GALLERY: &str = "tools/cli/tests/mods/gallery";
-
-const DIARIST: &str = include_str!("../mods/diarist.wat");
 
 pub static COMPILERS: LazyLock<Compilers> = LazyLock::new(|| Compilers::set_up().unwrap());
 
@@ -44,59 +43,15 @@ pub fn built(project: &str) -> PathBuf {
 /// A folder that is gone when the test ends, in which the command runs and keeps its home.
 pub struct Scratch(TempDir);
 
+impl ModFolder for Scratch {
+    fn root(&self) -> &Path {
+        self.0.path()
+    }
+}
+
 impl Scratch {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
-    }
-
-    pub fn path(&self, relative: &str) -> PathBuf {
-        self.0.path().join(relative)
-    }
-
-    pub fn write(&self, relative: &str, bytes: impl AsRef<[u8]>) -> &Self {
-        let path = self.path(relative);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
-        self
-    }
-
-    pub fn read(&self, relative: &str) -> String {
-        fs::read_to_string(self.path(relative)).unwrap()
-    }
-
-    /// A mod with only a manifest. `more` is further keys, each followed by a comma.
-    pub fn manifest(&self, id: &str, more: &str) -> &Self {
-        self.write(&format!("{id}/mod.json"), format!(r#"{{{more} "version": "1.0"}}"#))
-    }
-
-    pub fn wat(&self, id: &str, body: &str) -> &Self {
-        self.manifest(id, "").write(&format!("{id}/{id}.wat"), format!("(module {body})"))
-    }
-
-    /// A mod that logs its own id on each server tick.
-    pub fn talker(&self, id: &str) -> &Self {
-        let length = id.len();
-        self.wat(
-            id,
-            &format!(
-                r#"(import "core" "log.info" (func $info (param i32 i32)))
-                (memory 1) (data (i32.const 0) "{id}")
-                (func (export "server_tick") (param f32)
-                  (call $info (i32.const 0) (i32.const {length})))"#
-            ),
-        )
-    }
-
-    /// Copies a built mod in, under its own folder's name, and without its scenarios.
-    pub fn copy(&self, built: &Path) -> &Self {
-        let name = built.file_name().unwrap().to_str().unwrap();
-        for entry in fs::read_dir(built).unwrap().map(Result::unwrap) {
-            if entry.path().is_file() {
-                let bytes = fs::read(entry.path()).unwrap();
-                self.write(&format!("{name}/{}", entry.file_name().display()), bytes);
-            }
-        }
-        self
     }
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
@@ -124,15 +79,6 @@ impl Scratch {
             )
         };
         Vec::from_iter(list["mods"].as_array().unwrap().iter().map(row)).join(" ")
-    }
-
-    /// A mod that logs its text setting `word` as it starts and whenever that changes, its
-    /// `enter` as `new` or `again`, its `stop` as `bye`, and `tick` on each server tick.
-    /// It faults on its `fuse`th tick. `more` is as for [`manifest`](Self::manifest).
-    pub fn diarist(&self, id: &str, fuse: u32, more: &str) -> &Self {
-        let code = format!("(module {DIARIST} (global $fuse (mut i32) (i32.const {fuse})))");
-        let settings = r#""settings": {"word": {"type": "text", "default": "plain"}},"#;
-        self.manifest(id, &format!("{settings} {more}")).write(&format!("{id}/{id}.wat"), code)
     }
 
     /// The gallery mod under any id, set to one of its acts.

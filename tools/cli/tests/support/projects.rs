@@ -1,9 +1,8 @@
 //! Projects of one source file, made and built as an author would.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use serde_json::json;
+use towbar_fixtures::ModFolder;
 
 use super::{Ran, Scratch, TOWBAR};
 
@@ -79,38 +78,10 @@ impl Scratch {
     }
 }
 
-pub const HOARDER: &str = include_str!("../mods/hoarder.c");
-
 impl Scratch {
-    /// Puts `hoarder.c`, which is built once, into `hoarder`.
-    pub fn hoarder(&self, version: &str, flaw: &str) -> &Self {
-        static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
-            let (scratch, out) =
-                (Scratch::new(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("hoarder"));
-            std::fs::create_dir_all(&out).unwrap();
-            for file in scratch.build("hoarder", C, None, HOARDER).read_dir().unwrap().flatten() {
-                std::fs::copy(file.path(), out.join(file.file_name())).unwrap();
-            }
-            out
-        });
-        self.copy(&BUILT).describe_hoarder(version, flaw)
-    }
-
-    /// The same, from other source.
-    pub fn hoarder_from(&self, source: &str, version: &str, flaw: &str) -> &Self {
-        self.copy(&Scratch::new().build("hoarder", C, None, source)).describe_hoarder(version, flaw)
-    }
-
-    fn describe_hoarder(&self, version: &str, flaw: &str) -> &Self {
-        let settings = json!({ "flaw": { "type": "text", "default": flaw } });
-        let manifest =
-            json!({ "version": version, "capabilities": ["spawn"], "settings": settings });
-        self.write("hoarder/mod.json", manifest.to_string())
-    }
-
     /// Builds `keeper.c` into `keeper`, and leaves it only its library if `is_native`.
     pub fn keeper(&self, is_native: bool) -> &Self {
-        self.build("keeper", C, None, include_str!("../mods/keeper.c"));
+        self.compiled("keeper", include_str!("../mods/keeper.c"));
         if is_native {
             std::fs::remove_file(self.path("keeper/keeper.wasm")).unwrap();
         }

@@ -1,6 +1,7 @@
 //! `towbar determinism`, and the levels that a game can choose.
 
 use serde_json::{Value, json};
+use towbar_fixtures::ModFolder;
 
 use crate::support::projects::C;
 use crate::support::{Scratch, built, texts};

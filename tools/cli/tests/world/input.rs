@@ -1,7 +1,8 @@
 //! Actions, axes, the mouse and raw keys.
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::Scratch;
-use crate::support::projects::C;
 
 const LISTENER: &str = r#"#include <towbar.h>
     static tb_status start(void) {
@@ -24,7 +25,7 @@ const LISTENER: &str = r#"#include <towbar.h>
 
 fn with_ears(manifest: &str) -> Scratch {
     let scratch = Scratch::with_level("");
-    scratch.build("ears", C, None, LISTENER);
+    scratch.compiled("ears", LISTENER);
     scratch.manifest("ears", manifest).manifest("m", r#""dependencies": {"ears": "*"},"#);
     scratch
 }
@@ -66,7 +67,7 @@ fn a_mod_without_code_adds_actions_in_a_file() {
 #[test]
 fn a_mod_changes_or_cancels_what_the_player_asks_of_the_vehicle() {
     let scratch = Scratch::with_level("");
-    scratch.build("marshal", C, None, include_str!("../mods/marshal.c"));
+    scratch.compiled("marshal", include_str!("../mods/marshal.c"));
     scratch.manifest("m", r#""dependencies": {"marshal": "*"},"#).steps(
         r#"{"press": "W"}, {"tick": 30, "press": "R"}, {"tick": 31, "release": "R"},
         {"tick": 59, "object": "Player", "field": "/position/0", "above": -0.1, "below": 0.1},

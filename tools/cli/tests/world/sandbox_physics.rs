@@ -1,16 +1,10 @@
 //! Physics with the sandbox's vehicles and terrains, or through the command. The world's own tests
 //! have the rest.
 
-use serde_json::{Value, json};
+use serde_json::json;
+use towbar_fixtures::{ModFolder, entity};
 
 use crate::support::Scratch;
-use crate::support::projects::C;
-
-pub fn entity(name: &str, position: [f32; 3], components: Value) -> String {
-    json!({ "name": name, "transform": { "position": position }, "components": components })
-        .to_string()
-        + ","
-}
 
 fn warnings(scratch: &Scratch, ticks: u32) -> Vec<String> {
     let report = scratch.run_level(&format!("--ticks {ticks}")).expect(0).json();
@@ -90,7 +84,7 @@ fn a_cast_pays_for_each_collider_that_it_passes_through() {
         }
         TB_HOOK(core_Hook_server_tick, tick);"#;
     let scratch = Scratch::with_level("");
-    scratch.build("caster", C, None, code);
+    scratch.compiled("caster", code);
     let fuel = |count: usize| {
         scratch.level(&entity("A", [0.0, 50.0, 0.0], json!({ "collider": {} })).repeat(count));
         let report = scratch.run_level("caster --ticks 1").expect(0).json();

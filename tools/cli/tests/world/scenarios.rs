@@ -1,6 +1,7 @@
 //! `towbar test`, and `cargo test` in a mod.
 
 use serde_json::json;
+use towbar_fixtures::ModFolder;
 use xtask::shell::root;
 
 use crate::support::{Ran, Scratch, built};

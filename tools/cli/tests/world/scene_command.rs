@@ -1,8 +1,8 @@
 //! `towbar scene query` and `towbar scene patch`.
 
 use serde_json::json;
+use towbar_fixtures::{LEVEL, ModFolder};
 
-use crate::support::levels::LEVEL;
 use crate::support::{Ran, Scratch};
 
 const SCENE: &str = r#"// The yard.

@@ -77,8 +77,9 @@ fn a_mod_that_faults_loses_nothing_that_it_had_kept() {
 }
 
 #[test]
-fn an_object_takes_64_kib_of_each_mod() {
-    let mut game = Game::new(On::Wamr, &["a"]);
-    assert_eq!(game.act("a", "load", 65_536), ["a: it fits"]);
-    assert_eq!(game.act("a", "load", 65_537), ["a: it is too much"]);
+fn a_mods_data_on_objects_has_a_quota() {
+    let options = Options::new().quota(&towbar::quotas::ATTACHED_DATA, 1);
+    let (mut game, most) = (Game::with(On::Wamr, &["a"], arena::api(), options), (1 << 20) - 64);
+    assert_eq!(game.act("a", "load", most), ["a: it fits"]);
+    assert_eq!(game.act("a", "load", most + 1), ["a: it is too much"]);
 }

@@ -3,6 +3,8 @@
 use std::fs::{self, File};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
+use towbar_fixtures::ModFolder;
+
 use super::*;
 
 impl Desk {

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use towbar_fixtures::ModFolder;
+
 use super::*;
 use crate::support::engines::{PREFIX, STRICT, package_flags};
 use crate::support::projects::{C, ticking};

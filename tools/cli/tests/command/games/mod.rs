@@ -7,6 +7,7 @@ mod shipped;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use towbar_fixtures::ModFolder;
 
 use crate::support::engines::game;
 use crate::support::{Ran, Scratch, built, texts};

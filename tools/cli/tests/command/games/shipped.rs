@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
+use towbar_fixtures::ModFolder;
+
 use super::*;
 
 const TEST: &str = r#"

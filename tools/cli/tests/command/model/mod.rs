@@ -15,6 +15,7 @@ use towbar_sandbox::Sandbox;
 use crate::support::Scratch;
 use crate::support::projects::C;
 use plain::{Build, Data};
+use towbar_fixtures::ModFolder;
 
 /// Each with the field of the player's body that its patch sets, and what that is without it.
 const MODS: [(&str, &str, f64); 2] = [("ash", "mass", 1200.0), ("elm", "gravity_scale", 1.0)];

@@ -1,5 +1,7 @@
 //! Mods that fault, come, go and reload while players are on.
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::projects::C;
 use crate::support::{Scratch, built};
 

@@ -1,6 +1,7 @@
 //! Getting onto a server: its password, and its mods.
 
 use serde_json::{Value, json};
+use towbar_fixtures::ModFolder;
 
 use crate::support::{Scratch, built, texts};
 
@@ -129,7 +130,7 @@ fn one_who_joins_late_learns_no_more_than_one_who_was_there() {
     let scratch =
         Scratch::with_level(r#"{"name": "It", "components": {"dealer.hand": {"hidden": 1}}}"#);
     scratch.build("dealer", crate::support::projects::C, None, dealer);
-    for start in [format!("--level {}", crate::support::levels::LEVEL), "--load kept".into()] {
+    for start in [format!("--level {}", towbar_fixtures::LEVEL), "--load kept".into()] {
         let (server, address) = scratch.serve(&format!("dealer m --save kept {start}"));
         let report =
             scratch.look_in("Ada", &address, "--accept-mods --watch It --json").expect(0).json();

@@ -1,9 +1,9 @@
 //! Playing together, on a good network and on a bad one.
 
 use serde_json::Value;
+use towbar_fixtures::{LEVEL, ModFolder};
 
 use super::relay::Relay;
-use crate::support::levels::LEVEL;
 use crate::support::projects::RUST;
 use crate::support::{Ran, Scratch, built, texts};
 

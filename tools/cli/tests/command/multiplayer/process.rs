@@ -6,6 +6,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
+use towbar_fixtures::ModFolder;
+
 use crate::support::{Ran, Scratch, TOWBAR};
 
 /// Only a test that fails waits so long.

@@ -6,6 +6,7 @@ use std::io::Read;
 use flate2::bufread::DeflateDecoder;
 use rmpv::Value as Packed;
 use towbar::catalog::{Saves, sealed};
+use towbar_fixtures::ModFolder;
 
 use super::watched;
 use crate::support::{Ran, Scratch, TOWBAR, built};

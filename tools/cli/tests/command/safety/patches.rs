@@ -1,10 +1,9 @@
 //! What comes from files follows them, and what was played stays.
 
 use serde_json::{Value, json};
+use towbar_fixtures::{LEVEL, ModFolder};
 
 use super::{run, watched};
-use crate::support::levels::LEVEL;
-use crate::support::projects::C;
 use crate::support::{Scratch, texts};
 
 const PATCH: &str = r#"{"classes": ["patched"], "connections": [{"signal": "timeout", "handler": "log"}],
@@ -107,7 +106,7 @@ fn links_to_dormant_objects_survive_the_sorting_of_their_list() {
         static tb_status start(void) { return tb_register(&board); }
         TB_HOOK(core_Hook_start, start);"#;
     let scratch = Scratch::with_level(r#"{"name": "Board", "components": {"ranks.board": {}}}"#);
-    scratch.hoarder("1.0", "").build("ranks", C, None, board);
+    scratch.hoarder("1.0", "").compiled("ranks", board);
     let twin = r#"{"entities": [{"name": "Twin"}]}"#;
     scratch.write("hoarder/hoarder_res/patches/Terrain/Ground.patch", twin);
     scratch.run_level("hoarder ranks --ticks 1 --save s").expect(0);

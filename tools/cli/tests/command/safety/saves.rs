@@ -1,5 +1,7 @@
 //! Saves, and a mod's data through faults.
 
+use towbar_fixtures::ModFolder;
+
 use super::run;
 use crate::support::{RUNTIMES, Scratch, texts};
 

@@ -2,6 +2,7 @@
 
 use towbar::Prepared;
 use towbar::catalog::{Catalog, Edit};
+use towbar_fixtures::ModFolder;
 use towbar_harness::{Game, Session, Setup};
 use towbar_sandbox::Sandbox;
 

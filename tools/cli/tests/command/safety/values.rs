@@ -1,5 +1,7 @@
 //! Constants, enums and flags that have other values than a mod was built with.
 
+use towbar_fixtures::ModFolder;
+
 use super::run;
 use crate::support::projects::{C, CPP, RUST, ZIG, ticking};
 use crate::support::{Scratch, texts};

@@ -80,7 +80,7 @@ static tb_status list_files(void) {
 }
 
 static tb_status act(tb_str what, int64_t number) {
-    static uint8_t zeros[1 << 17];
+    static uint8_t zeros[1 << 20];
     tb_List_arena_Beast all;
     TB_TRY(arena_Beast_all(&all));
     acts++;

@@ -63,16 +63,7 @@ impl Gallery {
     }
 
     /// Makes things until one is refused.
-    fn hoard<T: 'static>(&mut self, mut make: impl FnMut(usize) -> Result<T>) {
-        let first = self.held.len();
-        let refusal = loop {
-            match make(self.held.len()) {
-                Ok(made) => self.held.push(Box::new(made)),
-                Err(refusal) => break refusal,
-            }
-        };
-        info!("{:?} after {}: {refusal}", refusal.kind(), self.held.len() - first);
-    }
+    
 }
 
 #[export]
@@ -86,19 +77,7 @@ impl Mod for Gallery {
             ("sound", path) => info!("{} s", self.keep(Sound::load(path)?).seconds()?),
             ("exhibit", _) => self.exhibit()?,
             ("each" | "fault", _) => self.one_of_each()?,
-            ("hoard", _) => {
-                let (sound, mesh) = (
-                    Sound::load("sandbox_res/sounds/Engine.wav")?,
-                    Mesh::load("sandbox_res/meshes/Scout.glb")?,
-                );
-                self.hoard(|_| Node::create(Some(&mesh)));
-                self.hoard(|_| Batch::create(&mesh));
-                self.hoard(|_| Widget::bar());
-                self.hoard(|_| Camera::take());
-                self.hoard(|_| Voice::start(&sound, true));
-                self.hoard(|_| debug::line(Vec3::ZERO, Vec3::Y, Vec4::ONE));
-            }
-            ("heavy", _) => self.hoard(|number| Texture::load(&format!("none/{number}.png"))),
+            
             _ => {}
         }
         Ok(())

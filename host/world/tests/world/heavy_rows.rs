@@ -1,9 +1,9 @@
 //! Components, assets and their types, when a few bytes stand for a great many values.
 
 use serde_json::{Value, json};
-
-use crate::support::projects::C;
-use crate::support::{Scratch, texts};
+use towbar::catalog::Saves;
+use towbar_fixtures::{ModFolder, Mods, Playing};
+use towbar_world::quotas::{DEFINITIONS, WORLD_MEMORY};
 
 /// `field` adds to the layout that `layout` ends. `flags` is a list of 16,000 booleans, encoded.
 const TOOLS: &str = r#"#include <towbar.h>
@@ -31,8 +31,13 @@ const TOOLS: &str = r#"#include <towbar.h>
     #define LIST field(world_FieldType_sequence)
     #define FLAG field(world_FieldType_boolean)"#;
 
+/// With less than the default quotas, which are quicker to fill.
+fn limited() -> Mods {
+    Mods::with_level("").with_quota(&WORLD_MEMORY, 64).with_quota(&DEFINITIONS, 16)
+}
+
 /// The mod `h`, and a level whose object `A` has these components.
-fn build(scratch: &Scratch, components: Value, start: &str, tick: &str) {
+fn build(mods: &Mods, components: Value, start: &str, tick: &str) {
     let code = format!(
         "{TOOLS}
         static tb_status start(void) {{ (void)flags; (void)define; {start} return TB_OK; }}
@@ -40,16 +45,15 @@ fn build(scratch: &Scratch, components: Value, start: &str, tick: &str) {
         static tb_status tick(TB_UNUSED float dt) {{ {tick} return TB_OK; }}
         TB_HOOK(core_Hook_server_tick, tick);"
     );
-    std::fs::remove_dir_all(scratch.path("projects/h")).ok();
-    scratch.build("h", C, None, &code);
-    scratch.manifest("h", r#""sides": ["server"], "limits": {"fuel": 100000000},"#);
-    scratch.manifest("m", "").level(&json!({ "name": "A", "components": components }).to_string());
+    mods.compiled("h", &code);
+    mods.manifest("h", r#""sides": ["server"], "limits": {"fuel": 100000000},"#);
+    mods.manifest("m", "").level(&json!({ "name": "A", "components": components }).to_string());
 }
 
 /// What that logs in two ticks.
-fn said(scratch: &Scratch, components: Value, start: &str, tick: &str) -> String {
-    build(scratch, components, start, tick);
-    texts(&scratch.run_level("h --ticks 2").json(), "h").join("\n")
+fn said(mods: &Mods, components: Value, start: &str, tick: &str) -> String {
+    build(mods, components, start, tick);
+    mods.start("m h").after(2).said_by("h").join("\n")
 }
 
 #[test]
@@ -63,14 +67,14 @@ fn a_row_is_refused_before_it_is_built() {
         r#"world_Object a; TB_TRY(world_Object_find(tb_text("A"), &a));
         TB_TRY(world_Object_add_component(a, tb_text("h.k"), tb_text("{items}")));"#
     );
-    let of_json = said(&Scratch::new(), json!({}), groups, &add);
+    let of_json = said(&limited(), json!({}), groups, &add);
     assert!(of_json.contains("`h.k` holds more than 256 KiB"), "{of_json}");
 
     let lists = r#"LIST; LIST; FLAG; TB_TRY(define(tb_text("k")));"#;
     let answer = "static uint8_t rows[4 + 300 * sizeof flags] = {44, 1};
         for (int at = 0; at < 300; at++) memcpy(rows + 4 + at * sizeof flags, flags, 4);
         answer = (tb_bytes){rows, sizeof rows};";
-    let of_bytes = said(&Scratch::new(), json!({ "h.k": {} }), lists, answer);
+    let of_bytes = said(&limited(), json!({ "h.k": {} }), lists, answer);
     assert!(of_bytes.contains("holds more than 65536 KiB"), "{of_bytes}");
 }
 
@@ -87,24 +91,23 @@ fn a_mods_types_are_limited_in_all() {
         if (define(tb_format("k%d", type))) tb_info("%d: %s", type, tb_error_message().data);
     }"#;
     assert_eq!(
-        said(&Scratch::new(), json!({}), start, ""),
-        "8: components.define: a mod's types have at most 16 MiB of fields and defaults"
+        said(&limited(), json!({}), start, ""),
+        "8: components.define: a mod has at most 16 MiB of types, handlers and actions (the quota `definitions_mib`)"
     );
 }
 
 #[test]
 fn what_is_set_in_shared_assets_is_limited_in_all() {
-    let scratch = Scratch::new();
-    (0..300)
-        .for_each(|number| _ = scratch.resource(&format!("{number}.asset"), r#"{"type": "h.t"}"#));
+    let mods = limited();
+    (0..300).for_each(|number| _ = mods.resource(&format!("{number}.asset"), r#"{"type": "h.t"}"#));
     let fill = r#"for (int at = 0; at < 300; at++) {
         world_Asset asset;
         TB_TRY(world_Asset_load(tb_format("m_res/%d.asset", at + 300 * (int)core_Time_tick()), &asset));
         TB_TRY(world_Asset_set_row(asset, (tb_bytes){flags, sizeof flags}));
     }"#;
     let start = r#"LIST; FLAG; TB_TRY(world_Asset_define(layout(tb_text("t"))));"#;
-    let lines = said(&scratch, json!({}), start, fill);
-    assert!(lines.contains("the shared assets of a mod hold at most 64 MiB"), "{lines}");
+    let lines = said(&mods, json!({}), start, fill);
+    assert!(lines.contains("a mod has at most 64 MiB of components and data assets"), "{lines}");
 }
 
 const LINKED: &str =
@@ -112,24 +115,24 @@ const LINKED: &str =
 
 #[test]
 fn the_search_for_a_loop_of_assets_is_paid_for() {
-    let scratch = Scratch::new();
+    let mods = limited();
     let linking = |to: &str, count| {
         json!({ "type": "h.t", "data": { "f0": vec![json!({ "$asset": to }); count] } }).to_string()
     };
-    scratch.resource("end.asset", &linking("", 0));
-    scratch.resource("hub.asset", &linking("m_res/end.asset", 5000));
-    scratch.resource("top.asset", &linking("m_res/hub.asset", 1));
+    mods.resource("end.asset", &linking("", 0));
+    mods.resource("hub.asset", &linking("m_res/end.asset", 5000));
+    mods.resource("top.asset", &linking("m_res/hub.asset", 1));
     let set = r#"world_Asset top; TB_TRY(world_Asset_load(tb_text("m_res/top.asset"), &top));
         const uint64_t before = core_Instance_fuel_left().value;
         TB_TRY(world_Asset_set(top, tb_text(""), tb_text("{}")));
         tb_info("%d", (int)((before - core_Instance_fuel_left().value) / 100000));"#;
-    assert_eq!(said(&scratch, json!({}), LINKED, set), "2\n2");
+    assert_eq!(said(&mods, json!({}), LINKED, set), "2\n2");
 }
 
 #[test]
 fn the_handle_of_an_own_asset_goes_with_it() {
-    let scratch = Scratch::new();
-    scratch.resource("a.asset", r#"{"type": "h.t", "data": {"f0": [{"$data": {}}]}}"#);
+    let mods = limited();
+    mods.resource("a.asset", r#"{"type": "h.t", "data": {"f0": [{"$data": {}}]}}"#);
     let renew = r#"world_Asset outer, inner; tb_bytes row;
         static uint64_t earlier;
         TB_TRY(world_Asset_load(tb_text("m_res/a.asset"), &outer));
@@ -139,12 +142,12 @@ fn the_handle_of_an_own_asset_goes_with_it() {
         earlier = inner.handle;
         TB_TRY(world_Asset_set(outer, tb_text("/f0"), tb_text("[]")));
         TB_TRY(world_Asset_set(outer, tb_text("/f0"), tb_text("[{\"$data\": {}}]")));"#;
-    assert_eq!(said(&scratch, json!({}), LINKED, renew), "new\nnew");
+    assert_eq!(said(&mods, json!({}), LINKED, renew), "new\nnew");
 }
 
 #[test]
 fn a_save_has_an_assets_layout_once() {
-    let scratch = Scratch::new();
+    let mods = limited();
     let start = r#"LIST; field(world_FieldType_asset); field(world_FieldType_optional);
         world_Field *group = field(world_FieldType_group);
         group->members = 1;
@@ -156,26 +159,29 @@ fn a_save_has_an_assets_layout_once() {
         if (core_Time_tick() == 0) TB_TRY(world_Asset_set(asset, tb_text("/f0/0/$data/f0"), tb_text("[null]")));
         TB_TRY(world_Asset_get(asset, tb_text("/f0/0/$data/f0"), &json));
         tb_info("%s", json.data);"#;
-    let size = |count: usize| {
+    let saved = |count: usize| {
         let asset = json!({ "type": "h.t", "data": { "f0": vec![json!({ "$data": {} }); count] } });
-        scratch.resource("a.asset", &asset.to_string()).run_level("h --ticks 1 --save a").expect(0);
-        std::fs::metadata(scratch.path("home/saves/a.save")).unwrap().len()
+        mods.resource("a.asset", asset.to_string()).save("m h")
     };
-    build(&scratch, json!({}), start, show);
-    let (one, many) = (size(1), size(500));
-    scratch.towbar("run m h --load a --ticks 1 --save b").expect(0).says("[null]");
-    let again = std::fs::metadata(scratch.path("home/saves/b.save")).unwrap().len();
+    build(&mods, json!({}), start, show);
+    let (one, many) = (saved(1), saved(500));
+    let mut game = mods.resume("m h", &many);
+    game.after(1).says("[null]");
+    let [one, many, again] = [one, many, game.save().unwrap()].map(|save| {
+        Saves::in_home(&mods.path("home")).write("a", &save).unwrap();
+        mods.path("home/saves/a.save").metadata().unwrap().len()
+    });
     assert!(many.max(again) < one * 2, "{one}, {many}, {again}");
 }
 
 #[test]
 fn a_shared_asset_weighs_as_much_as_its_path() {
-    let (scratch, name) = (Scratch::new(), "x".repeat(200) + ".asset");
+    let (mods, name) = (limited(), "x".repeat(200) + ".asset");
     let many = vec![json!({ "$asset": format!("m_res/{name}") }); 1500];
-    scratch.resource(&name, r#"{"type": "h.t"}"#);
-    scratch.resource("a.asset", &json!({ "type": "h.t", "data": { "f0": many } }).to_string());
-    build(&scratch, json!({}), LINKED, "");
-    scratch.towbar("run m h --ticks 1").expect(1).says("holds more than 256 KiB");
+    mods.resource(&name, r#"{"type": "h.t"}"#);
+    mods.resource("a.asset", &json!({ "type": "h.t", "data": { "f0": many } }).to_string());
+    build(&mods, json!({}), LINKED, "");
+    assert!(mods.refusal("m h").contains("holds more than 256 KiB"));
 }
 
 #[test]
@@ -184,29 +190,26 @@ fn a_large_default_is_not_added_to_more_objects_than_fit() {
         world_Layout made = layout(tb_text("k"));
         made.defaults = (tb_bytes){flags, sizeof flags};
         TB_TRY(world_Components_define(made, 0, 0, (world_Components_define_Run){run, 0, 0}, 0));"#;
-    let scratch = Scratch::new();
-    build(&scratch, json!({}), r#"TB_TRY(define(tb_text("k")));"#, "");
-    scratch.manifest("m", r#""optional_dependencies": {"h": "*"},"#);
-    scratch.level(&r#"{"name": "A", "components": {"h.k": {}}},"#.repeat(300));
-    scratch.run_level("--ticks 1 --save without").expect(0);
-    scratch.run_level("h --ticks 1 --save older").expect(0);
-    build(&scratch, json!({}), heavy, "");
-    for save in ["without", "older"] {
-        let ran = scratch.towbar(&format!("run m h --load {save} --ticks 0"));
-        ran.says("a mod's components hold at most 64 MiB");
+    let mods = limited();
+    build(&mods, json!({}), r#"TB_TRY(define(tb_text("k")));"#, "");
+    mods.manifest("m", r#""optional_dependencies": {"h": "*"},"#);
+    mods.level(&r#"{"name": "A", "components": {"h.k": {}}},"#.repeat(300));
+    let saves = [mods.save("m"), mods.save("m h")];
+    build(&mods, json!({}), heavy, "");
+    for save in saves {
+        mods.resume("m h", &save).says("a mod has at most 64 MiB of components");
     }
 }
 
 /// `h` with each of these starts in turn, over a save of 200 objects that the first has made.
 fn migrated(components: Value, [first, second]: [&str; 2]) -> String {
-    let scratch = Scratch::new();
-    build(&scratch, json!({}), first, "");
-    scratch.level(&format!("{},", json!({ "name": "A", "components": components })).repeat(200));
-    scratch.run_level("h --ticks 1 --save older").expect(0);
-    build(&scratch, json!({}), second, "");
-    scratch.manifest("h", r#""sides": ["server"], "limits": {"fuel": 300000},"#);
-    let ran = scratch.towbar("run m h --load older --ticks 0");
-    ran.stdout + &ran.stderr
+    let mods = limited();
+    build(&mods, json!({}), first, "");
+    mods.level(&format!("{},", json!({ "name": "A", "components": components })).repeat(200));
+    let older = mods.save("m h");
+    build(&mods, json!({}), second, "");
+    mods.manifest("h", r#""sides": ["server"], "limits": {"fuel": 300000},"#);
+    mods.resume("m h", &older).said_by("h").join("\n")
 }
 
 const DEFINE_HEAVY: &str = r#"LIST; FLAG;
@@ -228,7 +231,7 @@ fn what_several_types_add_is_counted_together_and_a_refused_one_is_paid_for() {
     );
     let said = migrated(json!({ "h.a": {}, "h.b": {} }), [light, &heavy]);
     for part in
-        ["a: defined", "b: components.define: a mod's components hold at most 64 MiB", "fuel"]
+        ["a: defined", "b: components.define: a mod has at most 64 MiB of components", "fuel"]
     {
         assert!(said.contains(part), "{said}");
     }
@@ -251,8 +254,8 @@ fn a_type_of_asset_cannot_take_a_row_past_its_size() {
 
 #[test]
 fn an_assets_file_is_weighed_before_it_is_read() {
-    let scratch = Scratch::new();
+    let mods = limited();
     let asset = json!({ "type": "h.t", "data": { "junk": vec![0; 210_000] } });
-    build(scratch.resource("a.asset", &asset.to_string()), json!({}), LINKED, "");
-    scratch.towbar("run m h --ticks 1").expect(1).says("at most 16 MiB once it is parsed");
+    build(mods.resource("a.asset", &asset.to_string()), json!({}), LINKED, "");
+    assert!(mods.refusal("m h").contains("at most 16 MiB once it is parsed"));
 }

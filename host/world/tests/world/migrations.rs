@@ -1,13 +1,11 @@
 //! Assets and links in a save, while their mods change or are away.
 
 use towbar::Side;
-
-use crate::subject::{change_to, plan, said, session};
-use crate::support::projects::C;
-use crate::support::{Scratch, texts};
+use towbar_fixtures::{ModFolder, Mods, Playing};
+use towbar_harness::Save;
 
 /// The mod `bank`. It has a shared purse and an object's own, and reads the second by no handle.
-fn build_bank(scratch: &Scratch, fields: &str, file: &str) {
+fn build_bank(mods: &Mods, fields: &str, file: &str) {
     let code = format!(
         r#"#include <towbar.h>
         typedef struct {{ int64_t gold, coins, fee; }} Purse;
@@ -32,108 +30,121 @@ fn build_bank(scratch: &Scratch, fields: &str, file: &str) {
         }}
         TB_HOOK(core_Hook_enter, enter);"#
     );
-    std::fs::remove_dir_all(scratch.path("projects/bank")).ok();
-    scratch.build("bank", C, None, &code);
-    scratch.manifest("bank", r#""sides": ["server"],"#);
-    scratch.write("bank/bank_res/A.asset", format!(r#"{{"type": "bank.purse", "data": {file}}}"#));
+    mods.compiled("bank", &code);
+    mods.manifest("bank", r#""sides": ["server"],"#);
+    mods.write("bank/bank_res/A.asset", format!(r#"{{"type": "bank.purse", "data": {file}}}"#));
 }
 
 const FIRST: &str = "TB_FIELD(Purse, gold), TB_FIELD(Purse, fee)";
 const RENAMED: &str = r#"TB_FIELD(Purse, coins, .renamed_from = "gold"), TB_FIELD(Purse, fee)"#;
 
-fn with_saved_bank() -> Scratch {
-    let scratch = Scratch::with_level(
-        r#"{"name": "A", "components": {"bank.safe": {"purse": {"$data": {}}}}}"#,
-    );
-    build_bank(&scratch, FIRST, r#"{"fee": 1}"#);
-    scratch.run_level("bank --ticks 1 --save s").expect(0);
-    scratch
+fn with_saved_bank() -> (Mods, Save) {
+    let mods =
+        Mods::with_level(r#"{"name": "A", "components": {"bank.safe": {"purse": {"$data": {}}}}}"#);
+    build_bank(&mods, FIRST, r#"{"fee": 1}"#);
+    let save = mods.save("m bank");
+    (mods, save)
 }
 
 /// What a mod says as the save is loaded, and then saved again.
-fn resaved(scratch: &Scratch, mods: &str, id: &str) -> String {
-    let ran = scratch.towbar(&format!("run m {mods} --load s --save s --ticks 1 --json"));
-    texts(&ran.json(), id).join("\n")
+fn resaved(mods: &Mods, save: &mut Save, ids: &str, id: &str) -> String {
+    let mut game = mods.resume(&format!("m {ids}"), save);
+    *save = game.after(1).save().unwrap();
+    game.said_by(id).join("\n")
 }
 
 #[test]
 fn what_a_mod_has_set_outlasts_a_change_to_the_file_and_a_failed_migration() {
-    let scratch = with_saved_bank();
-    build_bank(&scratch, "TB_FIELD(Purse, gold, TB_RANGE(0, 100)), TB_FIELD(Purse, fee)", "{}");
-    assert!(resaved(&scratch, "bank", "bank").contains("does not fit, and is kept as it is"));
-    build_bank(&scratch, FIRST, r#"{"gold": 3, "fee": 2}"#);
-    assert_eq!(resaved(&scratch, "bank", "bank"), r#"{"gold":500,"fee":2} {"gold":77,"fee":0}"#);
+    let (mods, mut save) = with_saved_bank();
+    build_bank(&mods, "TB_FIELD(Purse, gold, TB_RANGE(0, 100)), TB_FIELD(Purse, fee)", "{}");
+    assert!(
+        resaved(&mods, &mut save, "bank", "bank").contains("does not fit, and is kept as it is")
+    );
+    build_bank(&mods, FIRST, r#"{"gold": 3, "fee": 2}"#);
+    assert_eq!(
+        resaved(&mods, &mut save, "bank", "bank"),
+        r#"{"gold":500,"fee":2} {"gold":77,"fee":0}"#
+    );
 }
 
 #[test]
 fn an_own_asset_that_no_mod_reads_follows_each_version() {
-    let scratch = with_saved_bank();
-    build_bank(&scratch, RENAMED, "{}");
-    assert_eq!(resaved(&scratch, "bank", "bank"), r#"{"coins":500,"fee":0} {"coins":77,"fee":0}"#);
-    build_bank(&scratch, &format!("TB_FIELD(Purse, coins), {FIRST}"), "{}");
+    let (mods, mut save) = with_saved_bank();
+    build_bank(&mods, RENAMED, "{}");
     assert_eq!(
-        resaved(&scratch, "bank", "bank"),
+        resaved(&mods, &mut save, "bank", "bank"),
+        r#"{"coins":500,"fee":0} {"coins":77,"fee":0}"#
+    );
+    build_bank(&mods, &format!("TB_FIELD(Purse, coins), {FIRST}"), "{}");
+    assert_eq!(
+        resaved(&mods, &mut save, "bank", "bank"),
         r#"{"coins":500,"gold":0,"fee":0} {"coins":77,"gold":0,"fee":0}"#
     );
 }
 
 #[test]
 fn an_update_with_a_broken_file_leaves_the_save_to_the_earlier_version() {
-    let scratch = with_saved_bank();
-    build_bank(&scratch, RENAMED, "{}");
-    scratch.write("bank/bank_res/blueprints/Bad.blueprint", r#"{"extends": "Gone"}"#);
-    assert!(resaved(&scratch, "bank", "bank").contains("Gone"));
-    std::fs::remove_dir_all(scratch.path("bank/bank_res")).unwrap();
-    build_bank(&scratch, FIRST, r#"{"fee": 1}"#);
-    assert_eq!(resaved(&scratch, "bank", "bank"), r#"{"gold":500,"fee":1} {"gold":77,"fee":0}"#);
+    let (mods, mut save) = with_saved_bank();
+    build_bank(&mods, RENAMED, "{}");
+    mods.write("bank/bank_res/blueprints/Bad.blueprint", r#"{"extends": "Gone"}"#);
+    assert!(resaved(&mods, &mut save, "bank", "bank").contains("Gone"));
+    std::fs::remove_dir_all(mods.path("bank/bank_res")).unwrap();
+    build_bank(&mods, FIRST, r#"{"fee": 1}"#);
+    assert_eq!(
+        resaved(&mods, &mut save, "bank", "bank"),
+        r#"{"gold":500,"fee":1} {"gold":77,"fee":0}"#
+    );
 }
 
 #[test]
 fn a_shared_asset_follows_each_version_while_its_file_is_away() {
-    let scratch = with_saved_bank();
-    build_bank(&scratch, RENAMED, "{}");
-    std::fs::remove_dir_all(scratch.path("bank/bank_res")).unwrap();
-    assert!(resaved(&scratch, "bank", "bank").contains("A.asset"));
-    build_bank(&scratch, &format!("TB_FIELD(Purse, coins), {FIRST}"), "{}");
-    assert!(resaved(&scratch, "bank", "bank").starts_with(r#"{"coins":500,"gold":0,"#));
+    let (mods, mut save) = with_saved_bank();
+    build_bank(&mods, RENAMED, "{}");
+    std::fs::remove_dir_all(mods.path("bank/bank_res")).unwrap();
+    assert!(resaved(&mods, &mut save, "bank", "bank").contains("A.asset"));
+    build_bank(&mods, &format!("TB_FIELD(Purse, coins), {FIRST}"), "{}");
+    assert!(resaved(&mods, &mut save, "bank", "bank").starts_with(r#"{"coins":500,"gold":0,"#));
 }
 
 #[test]
 fn a_file_that_only_the_client_can_judge_keeps_the_server_from_migrating() {
-    let scratch = with_saved_bank();
+    let (mods, mut save) = with_saved_bank();
     let looks = r#"#include <towbar.h>
         typedef struct { int64_t shine; } Look;
         static const tb_component look = {.name = "look", TB_FIELDS(Look, TB_FIELD(Look, shine))};
         static tb_status start(void) { return tb_register(&look); }
         TB_HOOK(core_Hook_start, start);"#;
-    scratch.build("looks", C, None, looks);
-    scratch.manifest("looks", r#""sides": ["client"],"#);
-    scratch.write(
+    mods.compiled("looks", looks);
+    mods.manifest("looks", r#""sides": ["client"],"#);
+    mods.write(
         "looks/looks_res/blueprints/Bad.blueprint",
         r#"{"components": {"looks.look": {"shin": 1}}}"#,
     );
-    build_bank(&scratch, FIRST, "{}");
-    scratch.manifest("bank", "");
-    resaved(&scratch, "bank", "bank");
-    build_bank(&scratch, RENAMED, "{}");
-    scratch.write("bank/mod.json", r#"{"version": "2.0", "dependencies": {"looks": "*"}}"#);
-    assert!(resaved(&scratch, "looks bank", "bank").contains("its data is kept as it is"));
-    build_bank(&scratch, FIRST, "{}");
-    assert_eq!(resaved(&scratch, "bank", "bank"), r#"{"gold":500,"fee":0} {"gold":77,"fee":0}"#);
+    build_bank(&mods, FIRST, "{}");
+    mods.manifest("bank", "");
+    resaved(&mods, &mut save, "bank", "bank");
+    build_bank(&mods, RENAMED, "{}");
+    mods.write("bank/mod.json", r#"{"version": "2.0", "dependencies": {"looks": "*"}}"#);
+    assert!(resaved(&mods, &mut save, "looks bank", "bank").contains("its data is kept as it is"));
+    build_bank(&mods, FIRST, "{}");
+    assert_eq!(
+        resaved(&mods, &mut save, "bank", "bank"),
+        r#"{"gold":500,"fee":0} {"gold":77,"fee":0}"#
+    );
 }
 
 #[test]
 fn a_running_game_does_not_change_to_a_version_that_would_lose_a_value() {
-    let scratch = with_saved_bank();
-    let mut game = session(&scratch, "bank m");
-    build_bank(&scratch, "TB_FIELD(Purse, fee)", "{}");
-    scratch.write("bank/mod.json", r#"{"version": "0.9", "sides": ["server"]}"#);
-    let refusal = game.reload(&game.prepared().next(&plan(&scratch, "bank m"))).unwrap_err();
+    let (mods, _) = with_saved_bank();
+    let mut game = mods.start("bank m");
+    build_bank(&mods, "TB_FIELD(Purse, fee)", "{}");
+    mods.write("bank/mod.json", r#"{"version": "0.9", "sides": ["server"]}"#);
+    let refusal = game.reload(&game.prepared().next(&mods.plan("bank m"))).unwrap_err();
     assert!(refusal.message().contains("its data does not fit"), "{refusal}");
-    change_to(&mut game, &scratch, "bank m");
-    build_bank(&scratch, FIRST, "{}");
-    change_to(&mut game, &scratch, "bank m");
-    let last = said(&mut game, 1, Side::Server).pop().unwrap();
+    mods.change(&mut game, "bank m");
+    build_bank(&mods, FIRST, "{}");
+    mods.change(&mut game, "bank m");
+    let last = game.after(1).said_on(Side::Server).pop().unwrap();
     assert_eq!(last, r#"{"gold":500,"fee":0} {"gold":77,"fee":0}"#);
 }
 
@@ -182,16 +193,16 @@ const OWNER: &str = r#"#include <towbar.h>
 
 #[test]
 fn links_to_the_objects_of_a_mod_last_while_it_is_away() {
-    let scratch = Scratch::with_level(r#"{"name": "A", "components": {"owner.home": {}}}"#);
+    let mods = Mods::with_level(r#"{"name": "A", "components": {"owner.home": {}}}"#);
     for (id, code) in [("breeder", BREEDER), ("owner", OWNER)] {
-        scratch.build(id, C, None, code);
-        scratch.manifest(id, r#""sides": ["server"], "capabilities": ["spawn"],"#);
+        mods.compiled(id, code);
+        mods.manifest(id, r#""sides": ["server"], "capabilities": ["spawn"],"#);
     }
-    scratch.manifest("owner", r#""sides": ["server"], "optional_dependencies": {"breeder": "*"},"#);
-    scratch.run_level("breeder owner --ticks 1 --save s").expect(0);
-    assert_eq!(resaved(&scratch, "owner", "owner"), "");
+    mods.manifest("owner", r#""sides": ["server"], "optional_dependencies": {"breeder": "*"},"#);
+    let mut save = mods.save("m breeder owner");
+    assert_eq!(resaved(&mods, &mut save, "owner", "owner"), "");
     let home: serde_json::Value =
-        serde_json::from_str(&resaved(&scratch, "breeder owner", "owner")).unwrap();
+        serde_json::from_str(&resaved(&mods, &mut save, "breeder owner", "owner")).unwrap();
     let pet = home["best"].as_str().unwrap();
     assert_eq!(
         home,

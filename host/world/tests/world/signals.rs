@@ -1,14 +1,11 @@
 //! Connections, timers and messages.
 
 use towbar::Side;
-
-use crate::subject::{said, session};
-use crate::support::Scratch;
-use crate::support::projects::C;
+use towbar_fixtures::{ModFolder, Mods, Playing};
 
 #[test]
 fn connections_run_in_their_order_and_need_no_code() {
-    let scratch = Scratch::with_level(
+    let mods = Mods::with_level(
         r#"{"name": "Fuse", "components": {"timer": {"seconds": 0.5}}, "connections": [
             {"signal": "timeout", "handler": "log"},
             {"signal": "timeout", "target": "Clock", "handler": "start_timer"},
@@ -17,7 +14,7 @@ fn connections_run_in_their_order_and_need_no_code() {
         {"name": "Bomb"},
         {"name": "Pin", "parent": "Bomb", "connections": [{"signal": "despawned", "target": "Fuse", "handler": "log"}]}"#,
     );
-    scratch.steps(
+    mods.steps(
         r#"{"tick": 29, "signal": "timeout", "count": 0},
         {"tick": 30, "object": "Pin", "side": "client", "exists": false},
         {"object": "Fuse", "component": "timer", "equals": {"running": false, "left": 0}},
@@ -25,21 +22,21 @@ fn connections_run_in_their_order_and_need_no_code() {
         {"tick": 75, "signal": "timeout", "since": 31, "count": 3}"#,
     );
     assert_eq!(
-        said(&mut session(&scratch, "m"), 40, Side::Server),
+        mods.start("m").after(40).said_on(Side::Server),
         ["Fuse: timeout", "Pin: despawned"]
     );
 }
 
-fn with_code(entities: &str, code: &str) -> Scratch {
-    let scratch = Scratch::with_level(entities);
-    scratch.build("code", C, None, &format!("#include <towbar.h>\n{code}"));
-    scratch
+fn with_code(entities: &str, code: &str) -> Mods {
+    let mods = Mods::with_level(entities);
+    mods.compiled("code", &format!("#include <towbar.h>\n{code}"));
+    mods
 }
 
 #[test]
 fn a_component_that_comes_or_goes_is_a_signal() {
     let connections = r#"[{"signal": "added:body", "handler": "log"}, {"signal": "removed:body", "handler": "log"}]"#;
-    let scratch = with_code(
+    let mods = with_code(
         &format!(
             r#"{{"name": "It", "components": {{"body": {{}}}}, "connections": {connections}}}"#
         ),
@@ -50,9 +47,9 @@ fn a_component_that_comes_or_goes_is_a_signal() {
         }
         TB_HOOK(core_Hook_server_tick, tick);"#,
     );
-    let mut game = session(&scratch, "m code");
+    let mut game = mods.start("m code");
     assert_eq!(
-        said(&mut game, 3, Side::Server),
+        game.after(3).said_on(Side::Server),
         ["It: removed:body", "It: added:body", "It: removed:body"]
     );
     assert!(game.describe(Side::Client, "It").unwrap()["components"].get("body").is_none());
@@ -60,7 +57,7 @@ fn a_component_that_comes_or_goes_is_a_signal() {
 
 #[test]
 fn a_handler_that_emits_its_own_signal_cannot_hold_up_the_game() {
-    let scratch = with_code(
+    let mods = with_code(
         r#"{"name": "It", "components": {"timer": {"seconds": 0}}, "connections": [{"signal": "timeout", "handler": "code.again"}]}"#,
         r#"static tb_status again(TB_UNUSED void *context, world_Object it, world_Signal signal) {
             return world_Object_emit(it, signal.name, it, signal.detail);
@@ -70,13 +67,13 @@ fn a_handler_that_emits_its_own_signal_cannot_hold_up_the_game() {
         }
         TB_HOOK(core_Hook_start, start);"#,
     );
-    let lines = said(&mut session(&scratch, "m code"), 5, Side::Server);
+    let lines = mods.start("m code").after(5).said_on(Side::Server);
     assert!(matches!(&lines[..], [only] if only.contains("256 times in one tick")), "{lines:?}");
 }
 
 #[test]
 fn timers_fire_in_the_order_in_which_they_were_started() {
-    let scratch = with_code(
+    let mods = with_code(
         "",
         r#"static tb_status enter(TB_UNUSED core_EnterReason reason) {
             TB_TRY(world_Timers_start(tb_text("z"), 0.05f, true));
@@ -88,16 +85,13 @@ fn timers_fire_in_the_order_in_which_they_were_started() {
         TB_HOOK(world_Hook_timer_fired, fired);"#,
     );
     for side in [Side::Server, Side::Client] {
-        assert_eq!(
-            said(&mut session(&scratch, "m code"), 10, side),
-            ["z3", "a3", "z6", "b6", "z9"]
-        );
+        assert_eq!(mods.start("m code").after(10).said_on(side), ["z3", "a3", "z6", "b6", "z9"]);
     }
 }
 
 #[test]
 fn past_a_ticks_budget_reliable_messages_are_refused_and_unreliable_ones_lost() {
-    let scratch = with_code(
+    let mods = with_code(
         "",
         r#"static uint8_t data[1000];
         static int got[2];
@@ -118,7 +112,7 @@ fn past_a_ticks_budget_reliable_messages_are_refused_and_unreliable_ones_lost() 
         static tb_status count(TB_UNUSED float dt) { tb_info("got %d and %d", got[0], got[1]); return TB_OK; }
         TB_HOOK(core_Hook_server_tick, count);"#,
     );
-    let mut game = session(&scratch, "m code");
-    assert_eq!(said(&mut game, 1, Side::Client), ["sent 253 and 300"]);
-    assert_eq!(said(&mut game, 1, Side::Server), ["got 253 and 15"]);
+    let mut game = mods.start("m code");
+    assert_eq!(game.after(1).said_on(Side::Client), ["sent 253 and 300"]);
+    assert_eq!(game.after(1).said_on(Side::Server), ["got 253 and 15"]);
 }

@@ -1,11 +1,10 @@
 //! What a mod can ask of the world is paid for in fuel, or has a limit.
 
 use serde_json::json;
+use towbar::Side;
+use towbar_fixtures::{ModFolder, Mods, Playing, entity};
+use towbar_world::quotas::{OBJECTS, TIMERS};
 use wasm_encoder::{CustomSection, Section};
-
-use crate::sandbox_physics::entity;
-use crate::support::projects::C;
-use crate::support::{Scratch, texts};
 
 #[test]
 fn a_spawned_object_holds_little_for_absent_mods() {
@@ -22,16 +21,15 @@ fn a_spawned_object_holds_little_for_absent_mods() {
             return TB_OK;
         }
         TB_HOOK(core_Hook_server_tick, tick);"#;
-    let (scratch, more) = (Scratch::with_level(""), r#""optional_dependencies": {"other": "*"},"#);
+    let (mods, more) = (Mods::with_level(""), r#""optional_dependencies": {"other": "*"},"#);
     for (name, kib) in [("Light", 31), ("Heavy", 32)] {
         let blueprint =
             json!({ "components": { "other.note": { "text": "x".repeat(kib << 10) } } });
-        scratch.resource(&format!("blueprints/{name}.blueprint"), &blueprint.to_string());
+        mods.resource(&format!("blueprints/{name}.blueprint"), &blueprint.to_string());
     }
-    scratch.manifest("m", more).build("spawner", C, None, code);
-    scratch.manifest("spawner", r#""capabilities": ["spawn"],"#);
-    let report = scratch.run_level("spawner --ticks 1").expect(0).json();
-    assert_eq!(texts(&report, "spawner"), ["0", "1"]);
+    mods.manifest("m", more).compiled("spawner", code);
+    mods.manifest("spawner", r#""capabilities": ["spawn"],"#);
+    assert_eq!(mods.start("m spawner").after(1).said_by("spawner"), ["0", "1"]);
 }
 
 #[test]
@@ -43,14 +41,13 @@ fn a_mods_scripts_stop_loading_once_they_are_large_in_all() {
     let (names, mut module) =
         (["a", "b", "c", "d"], wat::parse_str(r#"(module (memory (export "memory") 1))"#).unwrap());
     CustomSection { name: "padding".into(), data: vec![0; 22 << 20].into() }.append_to(&mut module);
-    let scratch = Scratch::with_level(&names.map(script).concat());
+    let mods = Mods::with_level(&names.map(script).concat());
     for name in names {
-        scratch.write(&format!("m/m_res/{name}.wasm"), &module);
+        mods.write(&format!("m/m_res/{name}.wasm"), &module);
     }
-    let report = scratch.run_level("--ticks 1").json();
-    let said = texts(&report, "m");
-    let is_refusal = |it: &str| it.contains("d.wasm") && it.contains("already take 256 MiB");
-    assert!(said.len() == 1 && is_refusal(said[0]), "{said:?}");
+    let said = mods.start("m").after(1).said_by("m");
+    let is_refusal = |it: &str| it.contains("d.wasm") && it.contains("256 MiB of loaded scripts");
+    assert!(said.len() == 1 && is_refusal(&said[0]), "{said:?}");
 }
 
 #[test]
@@ -71,10 +68,13 @@ fn signals_do_not_wait_behind_endless_new_components() {
         TB_HOOK(core_Hook_server_tick, tick);"#;
     let first =
         r#"{"name": "First", "connections": [{"signal": "added:chain.mark", "handler": "log"}]},"#;
-    let scratch = Scratch::with_level(&(first.to_owned() + &r#"{"name": "A"},"#.repeat(300)));
-    scratch.build("chain", C, None, code);
-    let ran = scratch.run_level("chain --ticks 1");
-    ran.expect(0).says("256 times in one tick").says("First: added:chain.mark");
+    let mods = Mods::with_level(&(first.to_owned() + &r#"{"name": "A"},"#.repeat(300)));
+    mods.compiled("chain", code);
+    let said = mods.start("m chain").after(1).said_on(Side::Server).join("\n");
+    assert!(
+        said.contains("256 times in one tick") && said.contains("First: added:chain.mark"),
+        "{said}"
+    );
 }
 
 #[test]
@@ -92,22 +92,18 @@ fn changes_that_undo_each_other_have_a_limit() {
             return TB_OK;
         }
         TB_HOOK(world_Hook_level_loaded, loaded);"#;
-    let scratch = Scratch::with_level(r#"{"name": "A"}"#);
-    scratch.build("fickle", C, None, code);
-    let report = scratch.run_level("fickle --ticks 1").expect(0).json();
-    assert_eq!(texts(&report, "fickle"), ["103 thousand"]);
+    let mods = Mods::with_level(r#"{"name": "A"}"#);
+    mods.compiled("fickle", code);
+    assert_eq!(mods.start("m fickle").after(1).said_by("fickle"), ["103 thousand"]);
 }
 
 /// What the mod `payer` uses in a tick with the one level, less what it does with the other.
 fn extra_fuel(code: &str, [light, heavy]: [String; 2]) -> u64 {
-    let scratch = Scratch::with_level("");
-    scratch.manifest("m", r#""optional_dependencies": {"other": "*"},"#);
-    scratch.build("payer", C, None, &format!("#include <towbar.h>\n{code}"));
-    scratch.manifest("payer", r#""capabilities": ["levels"],"#);
-    let fuel = |level: &str| {
-        let report = scratch.level(level).run_level("payer --ticks 1").expect(0).json();
-        report["mods"][1]["fuel_used"].as_u64().unwrap()
-    };
+    let mods = Mods::with_level("");
+    mods.manifest("m", r#""optional_dependencies": {"other": "*"},"#);
+    mods.compiled("payer", &format!("#include <towbar.h>\n{code}"));
+    mods.manifest("payer", r#""capabilities": ["levels"],"#);
+    let fuel = |level: &str| mods.level(level).run("m payer", 1).mods[1].status.fuel_used;
     fuel(&heavy) - fuel(&light)
 }
 
@@ -133,4 +129,35 @@ fn asking_for_the_size_of_the_transforms_pays_for_each() {
         TB_HOOK(core_Hook_server_tick, tick);"#;
     let extra = extra_fuel(code, [0, 100].map(|count| r#"{"name": "A"},"#.repeat(count)));
     assert!(extra >= 100 * 1000 * 4, "{extra}");
+}
+
+#[test]
+fn a_game_sets_each_quota_and_the_report_says_what_a_mod_has_used() {
+    let code = r#"#include <towbar.h>
+        static tb_status tick(TB_UNUSED float dt) {
+            world_Blueprint crate; world_Object made, last; int timers = 0, objects = 0;
+            TB_TRY(world_Blueprint_load(tb_text("Props/Crate"), &crate));
+            while (!world_Blueprint_spawn(crate, tb_text("A"), (core_Vec3){objects * 2.f, 9, 0}, &made)) objects++, last = made;
+            tb_info("%d: %s", objects, tb_error_message().data);
+            while (!world_Timers_start(tb_format("%d", timers), 9, false)) timers++;
+            tb_info("%d: %s", timers, tb_error_message().data);
+            world_Blueprint_release(crate);
+            return world_Object_despawn(last);
+        }
+        TB_HOOK(core_Hook_server_tick, tick);"#;
+    let mods = Mods::with_level("").with_quota(&OBJECTS, 3).with_quota(&TIMERS, 2);
+    mods.compiled("it", code).manifest("it", r#""capabilities": ["spawn"],"#);
+    let report = mods.run("it m", 2);
+    let [objects, timers] = [
+        "Blueprint.spawn: a mod has at most 3 spawned objects (the quota `objects`)",
+        "timers.start: a mod has at most 2 timers (the quota `timers`)",
+    ];
+    let expected = [(3, objects), (2, timers), (1, objects), (2, timers)];
+    assert_eq!(
+        Vec::from_iter(report.log.into_iter().map(|line| line.text)),
+        expected.map(|(count, refusal)| format!("{count}: {refusal}"))
+    );
+    let used = &report.mods[0].status.quotas;
+    let used = |name| used.iter().find(|it| it.name == name).map(|it| (it.used, it.limit));
+    assert_eq!([used("objects"), used("timers")], [Some((2, 3)), Some((2, 2))]);
 }

@@ -2,13 +2,11 @@
 
 use serde_json::{Value, json};
 use towbar::Side;
-
-use crate::subject::{change_to, session};
-use crate::support::Scratch;
-use crate::support::projects::C;
+use towbar_fixtures::{ModFolder, Mods, Playing, Yard};
+use towbar_harness::Save;
 
 /// The mod `lock`, which `m` can do without. It patches `Hut`, and sets a number in `m`'s asset.
-fn with_lock(entities: &str) -> Scratch {
+fn with_lock(entities: &str) -> Mods {
     let code = r#"#include <towbar.h>
         typedef struct { world_Object door; int64_t turns; } Lock;
         static const tb_component lock = {.name = "lock", TB_FIELDS(Lock, TB_FIELD(Lock, door), TB_FIELD(Lock, turns))};
@@ -24,80 +22,79 @@ fn with_lock(entities: &str) -> Scratch {
             return TB_OK;
         }
         TB_HOOK(core_Hook_enter, enter);"#;
-    let scratch = Scratch::with_level(entities);
-    scratch.build("lock", C, None, code);
-    scratch.manifest("lock", r#""sides": ["server"],"#);
-    scratch.write(
+    let mods = Mods::with_level(entities);
+    mods.compiled("lock", code);
+    mods.manifest("lock", r#""sides": ["server"],"#);
+    mods.write(
         "lock/lock_res/patches/Hut.patch",
         r#"{"components": {"lock.lock": {"door": "Door"}}}"#,
     );
-    scratch.manifest("m", r#""optional_dependencies": {"lock": "*"},"#);
-    scratch.resource(
+    mods.manifest("m", r#""optional_dependencies": {"lock": "*"},"#);
+    mods.resource(
         "blueprints/Hut.blueprint",
         r#"{"entities": [{"name": "Door"}, {"name": "Hatch"}]}"#,
     );
-    scratch.resource("Key.asset", r#"{"type": "lock.key"}"#);
-    scratch
+    mods.resource("Key.asset", r#"{"type": "lock.key"}"#);
+    mods
 }
 
 /// An object's lock, once the save is loaded with that mod.
-fn lock_of(scratch: &Scratch, name: &str) -> Value {
-    let ran = scratch.towbar(&format!("run lock m --load s --ticks 1 --json --watch {name}"));
-    ran.expect(0).json()["objects"][name]["components"]["lock.lock"].clone()
+fn lock_of(mods: &Mods, save: &Save, name: &str) -> Value {
+    let object = mods.resume("lock m", save).after(1).describe(Side::Server, name);
+    object.unwrap()["components"]["lock.lock"].clone()
 }
 
 #[test]
 fn a_component_that_comes_later_links_within_its_own_scene() {
-    let scratch = with_lock(
+    let mods = with_lock(
         r#"{"name": "Door"}, {"name": "Gate", "scene": "m_res/Gate.scene"}, {"name": "Hut", "blueprint": "Hut"}"#,
     );
     let lever = json!({ "name": "Lever", "components": { "lock.lock": { "door": "Door" } } });
-    scratch.resource("Gate.scene", &json!({ "entities": [{ "name": "Door" }, lever] }).to_string());
-    scratch.run_level("--ticks 1 --save s").expect(0);
-    assert_eq!(lock_of(&scratch, "Lever")["door"], "Gate/Door");
-    assert_eq!(lock_of(&scratch, "Hut")["door"], "Hut/Door");
+    mods.resource("Gate.scene", &json!({ "entities": [{ "name": "Door" }, lever] }).to_string());
+    let save = mods.save("m");
+    assert_eq!(lock_of(&mods, &save, "Lever")["door"], "Gate/Door");
+    assert_eq!(lock_of(&mods, &save, "Hut")["door"], "Hut/Door");
 }
 
 #[test]
 fn a_component_that_an_object_went_without_does_not_return_with_its_mod() {
-    let scratch = with_lock(
+    let mods = with_lock(
         r#"{"name": "Hut", "blueprint": "Hut"}, {"name": "Open", "blueprint": "Hut", "components": {"lock.lock": null}}"#,
     );
-    scratch.run_level("lock --ticks 1 --save s").expect(0);
-    scratch.towbar("run m --load s --save s --ticks 1").expect(0);
-    assert_eq!(lock_of(&scratch, "Hut")["door"], "Hut/Door");
-    assert_eq!(lock_of(&scratch, "Open"), Value::Null);
+    let save = mods.save("m lock");
+    let save = mods.resume("m", &save).after(1).save().unwrap();
+    assert_eq!(lock_of(&mods, &save, "Hut")["door"], "Hut/Door");
+    assert_eq!(lock_of(&mods, &save, "Open"), Value::Null);
 }
 
 #[test]
 fn files_are_not_held_to_the_saved_layouts_of_a_mod_that_is_away() {
-    let scratch = with_lock(r#"{"name": "Hut", "blueprint": "Hut"}"#);
-    scratch.run_level("lock --ticks 1 --save s").expect(0);
-    scratch
-        .resource("blueprints/Vault.blueprint", r#"{"components": {"lock.lock": {"newer": 1}}}"#);
-    scratch.resource("Key.asset", r#"{"type": "lock.key", "data": {"newer": 1}}"#);
-    scratch.towbar("run m --load s --ticks 1").expect(0).says("m 1.0: no code, running");
+    let mods = with_lock(r#"{"name": "Hut", "blueprint": "Hut"}"#);
+    let save = mods.save("m lock");
+    mods.resource("blueprints/Vault.blueprint", r#"{"components": {"lock.lock": {"newer": 1}}}"#);
+    mods.resource("Key.asset", r#"{"type": "lock.key", "data": {"newer": 1}}"#);
+    assert_eq!(mods.resume("m", &save).after(1).mods_that_are_out(), [].into());
 }
 
 #[test]
 fn a_purge_takes_what_was_set_in_a_mods_asset_of_anothers_type() {
-    let scratch = with_lock("");
-    scratch.run_level("lock --ticks 1 --save s").expect(0);
-    scratch.towbar("run lock m --load s --ticks 1").says("the key turns 7 times");
-    scratch.towbar("saves purge s m").expect(0);
-    scratch.towbar("run lock m --load s --ticks 1").says("the key turns 0 times");
+    let mods = with_lock("");
+    let save = mods.save("m lock");
+    mods.resume("lock m", &save).says("the key turns 7 times");
+    let save = save.without::<Yard>(&["m"]).unwrap();
+    mods.resume("lock m", &save).says("the key turns 0 times");
 }
 
 #[test]
 fn objects_follow_a_changed_link_of_their_blueprint_but_not_past_an_outer_ones_word() {
-    let scratch = with_lock(r#"{"name": "Farm", "blueprint": "Farm"}"#);
+    let mods = with_lock(r#"{"name": "Farm", "blueprint": "Farm"}"#);
     let hut =
         json!({ "name": "Hut", "blueprint": "Hut", "components": { "lock.lock": { "turns": 0 } } });
-    scratch.resource("blueprints/Farm.blueprint", &json!({ "entities": [hut] }).to_string());
-    let mut game = session(&scratch, "lock m");
+    mods.resource("blueprints/Farm.blueprint", &json!({ "entities": [hut] }).to_string());
+    let mut game = mods.start("lock m");
     let patch = r#"{"components": {"lock.lock": {"door": "Hatch", "turns": 2}}}"#;
-    scratch.write("lock/lock_res/patches/Hut.patch", patch);
-    change_to(&mut game, &scratch, "lock m");
+    mods.write("lock/lock_res/patches/Hut.patch", patch);
+    mods.change(&mut game, "lock m");
     let lock = &game.describe(Side::Server, "Hut").unwrap()["components"]["lock.lock"];
     assert_eq!(*lock, json!({ "door": "Farm/Hut/Hatch", "turns": 0 }));
 }
@@ -105,15 +102,21 @@ fn objects_follow_a_changed_link_of_their_blueprint_but_not_past_an_outer_ones_w
 #[test]
 fn what_is_kept_for_an_absent_mod_can_be_sent_and_saved() {
     let run = |fields: &str| {
-        let scratch = Scratch::with_level(&format!(
+        let mods = Mods::with_level(&format!(
             r#"{{"name": "A", "components": {{"lock.lock": {fields}}}}}"#
         ));
-        scratch.manifest("m", r#""optional_dependencies": {"lock": "*"},"#);
-        let ran = scratch.run_level("--ticks 1 --save s");
-        if ran.status == Some(0) { scratch.towbar("run m --load s --ticks 1") } else { ran }
+        mods.manifest("m", r#""optional_dependencies": {"lock": "*"},"#);
+        let mut game = mods.try_start(&mods.plan("m"), None).map_err(|it| it.to_string())?;
+        Ok::<_, String>(
+            mods.resume("m", &game.after(1).save().unwrap()).after(1).mods_that_are_out(),
+        )
     };
     let nested = |depth: usize| format!(r#"{{"a": {}1{}}}"#, "[".repeat(depth), "]".repeat(depth));
-    run(&nested(79)).expect(0);
-    run(&nested(80)).says("a component's JSON nests at most 80 deep");
-    run(r#"{"$serde_json::private::RawValue": 1}"#).says("is not the name of a field");
+    assert_eq!(run(&nested(79)), Ok([].into()));
+    for (fields, cause) in [
+        (&*nested(80), "a component's JSON nests at most 80 deep"),
+        (r#"{"$serde_json::private::RawValue": 1}"#, "is not the name of a field"),
+    ] {
+        assert!(run(fields).unwrap_err().contains(cause));
+    }
 }

@@ -4,16 +4,17 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 use towbar::{Side, Vec3};
+use towbar_fixtures::Mods;
 use towbar_world::{HasWorld, World};
-
-use crate::subject::session;
-use crate::support::Scratch;
 
 /// Numbers from the tame to the ends of what fields allow.
 const NUMBERS: [f32; 10] = [0.0, 1.0, -1.0, 0.5, 3.0, 0.01, 100.0, 1e4, -1e6, 1e7];
 
 fn change(world: &mut World, [what, one, other, a, b, c]: [u8; 6]) -> towbar::Result {
     let all = Vec::from_iter(world.objects().filter(|&it| world.name(it) != Some("Ground")));
+    if all.is_empty() {
+        return world.spawn("Props/Crate", "Crate", Vec3::default()).map(drop);
+    }
     let [object, other] = [one, other].map(|it| all[usize::from(it) % all.len()]);
     let [x, y, z] = [a, b, c].map(|it| NUMBERS[usize::from(it) % if what > 200 { 10 } else { 5 }]);
     let pick = |names: &[&'static str]| names[usize::from(a) % names.len()];
@@ -86,7 +87,7 @@ proptest! {
     #[test]
     fn the_world_stays_finite_and_its_client_in_step(changes in prop::collection::vec(any::<[u8; 6]>(), 150)) {
         let crate_at = |x| format!(r#"{{"name": "Crate", "blueprint": "Props/Crate", "transform": {{"position": [{x}, 1, 4]}}}},"#);
-        let mut session = session(&Scratch::with_level(&String::from_iter((0..5).map(crate_at))), "m");
+        let mut session = Mods::with_level(&String::from_iter((0..6).map(crate_at))).start("m");
         for batch in changes.chunks(3).map(<[_]>::to_vec) {
             session.with_game(Side::Server, |game| batch.into_iter().for_each(|it| drop(change(game.world(), it))));
             session.tick().unwrap();

@@ -5,25 +5,25 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use towbar::catalog::{Pack, Resources};
-use xtask::shell::root;
+use towbar_fixtures::{BLENDER, ModFolder, Mods, Playing, root, sample};
 
-use crate::support::{Scratch, texts};
+use crate::theatre::{self, Theatre, actor};
 
-const BLENDER: &str = "tools/cli/tests/mods/gallery/gallery_res/blender";
-
-pub fn sample(name: &str) -> Vec<u8> {
-    std::fs::read(root().join(BLENDER).join(name)).unwrap()
-}
-
-/// Has the gallery load a file of the mod `m`. Returns what it found, and the warnings before that.
-pub fn load(scratch: &Scratch, kind: &str, file: &str) -> (String, Vec<String>) {
-    scratch.gallery("gallery", &format!("{kind} m_res/{file}")).manifest("m", "");
-    let report = scratch.towbar("run m gallery --ticks 5 --json").expect(0).json();
-    let mut lines = Vec::from_iter(texts(&report, "gallery").into_iter().map(String::from));
+/// Has a mod load a file of the mod `m`. Returns what it found, and the warnings before that.
+fn load(mods: &Mods<Theatre>, kind: &str, file: &str) -> (String, Vec<String>) {
+    let mut lines =
+        actor(mods, "it", &format!("{kind} m_res/{file}")).start("m it").after(5).said_by("it");
     (lines.pop().unwrap(), lines)
 }
 
-fn wav(format: u16, bits: u16, channels: u16, frames: u32) -> Vec<u8> {
+/// What `check` would say of the files of `m`.
+fn checked(mods: &Mods<Theatre>) -> String {
+    let mut resources = Resources::default();
+    resources.add(&Arc::new(Pack::open(&mods.path("m/m_res")).unwrap()), Some("m"));
+    towbar_stage::check_media(&resources, "m").iter().map(|it| it.message()).collect()
+}
+
+pub fn wav(format: u16, bits: u16, channels: u16, frames: u32) -> Vec<u8> {
     let block = channels * bits / 8;
     let size = frames * u32::from(block);
     let shorts = |pair: [u16; 2]| pair.map(u16::to_le_bytes).concat();
@@ -47,15 +47,15 @@ fn wav(format: u16, bits: u16, channels: u16, frames: u32) -> Vec<u8> {
 
 #[test]
 fn what_blender_exports_has_its_size_and_place() {
-    let scratch = Scratch::new();
+    let mods = theatre::level("");
     for entry in root().join(BLENDER).read_dir().unwrap().flatten() {
-        scratch.write(
+        mods.write(
             &format!("m/m_res/{}", entry.file_name().display()),
             std::fs::read(entry.path()).unwrap(),
         );
     }
     let notepad = String::from_utf8(sample("Separate.gltf")).unwrap().replace('\n', "\r\n");
-    scratch.write("m/m_res/Notepad.gltf", format!("\u{feff}{notepad}"));
+    mods.write("m/m_res/Notepad.gltf", format!("\u{feff}{notepad}"));
     let cube = [-1.0, 0.0, -1.0, 1.0, 2.0, 1.0];
     let cases = [
         ("Several.glb", [-1.0, 0.0, -1.0, 3.0, 2.0, 1.0]),
@@ -66,9 +66,9 @@ fn what_blender_exports_has_its_size_and_place() {
         ("Skinned.glb", [-0.3, 0.0, -0.3, 0.3, 3.0, 0.3]),
     ];
     for (file, expected) in cases {
-        let (bounds, warnings) = load(&scratch, "mesh", file);
+        let (bounds, warnings) = load(&mods, "mesh", file);
         let found = Vec::from_iter(
-            bounds.split(['(', ',', ')']).filter_map(|it| it.trim().parse::<f32>().ok()),
+            bounds.split(' ').map(|millimetres| millimetres.parse::<f32>().unwrap() / 1000.0),
         );
         assert!(
             found.len() == 6 && found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 0.002),
@@ -80,21 +80,21 @@ fn what_blender_exports_has_its_size_and_place() {
 
 #[test]
 fn each_usual_kind_of_sound_file_is_read() {
-    let scratch = Scratch::new();
+    let mods = theatre::level("");
     for (format, bits, channels) in [(1, 8, 1), (1, 16, 2), (1, 24, 6), (3, 32, 1)] {
-        scratch.write("m/m_res/a.wav", wav(format, bits, channels, 4000));
-        assert_eq!(load(&scratch, "sound", "a.wav"), ("0.5 s".into(), vec![]));
+        mods.write("m/m_res/a.wav", wav(format, bits, channels, 4000));
+        assert_eq!(load(&mods, "sound", "a.wav"), ("500 ms".into(), vec![]));
     }
-    scratch.write(
+    mods.write(
         "m/m_res/a.ogg",
         std::fs::read(root().join("mods/ringrace/ringrace_res/sounds/Chime.ogg")).unwrap(),
     );
-    assert_eq!(load(&scratch, "sound", "a.ogg"), ("0.8 s".into(), vec![]));
+    assert_eq!(load(&mods, "sound", "a.ogg"), ("800 ms".into(), vec![]));
 }
 
 #[test]
 fn a_file_that_cannot_be_used_gives_a_placeholder_and_one_line() {
-    let scratch = Scratch::new();
+    let mods = theatre::level("");
     let changed = |pointer: &str, value: Value| {
         let mut file: Value = serde_json::from_slice(&sample("Embedded.gltf")).unwrap();
         let (outer, key) = pointer.rsplit_once('/').unwrap();
@@ -105,7 +105,7 @@ fn a_file_that_cannot_be_used_gives_a_placeholder_and_one_line() {
     image::GrayImage::new(5000, 1).write_to(&mut wide, image::ImageFormat::Png).unwrap();
     let (outside, secret) = (
         "is outside the packs",
-        scratch.write("secret.bin", sample("Separate.bin")).path("secret.bin"),
+        mods.write("secret.bin", sample("Separate.bin")).path("secret.bin"),
     );
     let cases = [
         ("mesh", sample("Several.glb")[..2000].to_vec(), "not a whole glTF 2 file"),
@@ -131,7 +131,7 @@ fn a_file_that_cannot_be_used_gives_a_placeholder_and_one_line() {
         ("sound", wav(1, 16, 1, 1 << 25), "more than 16777216 samples"),
     ];
     for (kind, bytes, cause) in cases {
-        let (_, warnings) = load(scratch.write("m/m_res/bad", bytes), kind, "bad");
+        let (_, warnings) = load(mods.write("m/m_res/bad", bytes), kind, "bad");
         let start = format!("the {kind} `m_res/bad` has a placeholder: ");
         assert!(
             matches!(&warnings[..], [only] if only.starts_with(&start) && only.contains(cause)),
@@ -142,31 +142,70 @@ fn a_file_that_cannot_be_used_gives_a_placeholder_and_one_line() {
 
 #[test]
 fn a_mesh_whose_picture_is_missing_keeps_its_shape() {
-    let scratch = Scratch::new();
-    scratch
-        .write("m/m_res/a.gltf", sample("Separate.gltf"))
+    let mods = theatre::level("");
+    mods.write("m/m_res/a.gltf", sample("Separate.gltf"))
         .write("m/m_res/Separate.bin", sample("Separate.bin"));
-    let (bounds, warnings) = load(&scratch, "mesh", "a.gltf");
+    let (bounds, warnings) = load(&mods, "mesh", "a.gltf");
     assert!(
-        bounds.contains("2.0")
+        bounds.contains("2000")
             && warnings.len() == 1
             && warnings[0].contains("m_res/colour grid é.png"),
         "{warnings:?}"
     );
-    scratch.towbar("check m").expect(0).says("warning: m: the texture `colour");
+    assert!(checked(&mods).contains("the texture `colour"));
 }
 
 #[test]
 fn a_model_with_no_mesh_is_logged_once_in_its_mods_name() {
     let model = r#"{"name": "It", "components": {"model": {"mesh": "m_res/Gone.glb"}}}"#;
-    let report =
-        Scratch::with_level(&[model; 3].join(",")).run_level("--ticks 20").expect(0).json();
+    let mods = theatre::level(&[model; 3].join(","));
+    let mut game = mods.start("m");
+    let said = game.after(20).said_by("m");
     assert!(
-        matches!(texts(&report, "m")[..], [only] if only.contains("`m_res/Gone.glb` has a placeholder")),
-        "{}",
-        report["log"]
+        matches!(&said[..], [only] if only.contains("`m_res/Gone.glb` has a placeholder")),
+        "{said:?}"
     );
-    assert_eq!(report["stage"]["placeholders"], json!(["m_res/Gone.glb"]));
+    assert_eq!(game.describe_stage()["placeholders"], json!(["m_res/Gone.glb"]));
+}
+
+fn mesh_with(key: &str, value: Value) -> String {
+    let mut file: Value = serde_json::from_slice(&sample("Embedded.gltf")).unwrap();
+    file[key] = value;
+    file.to_string()
+}
+
+#[test]
+fn a_mesh_reads_only_so_many_files() {
+    let buffers = json!(vec![json!({ "uri": "one", "byteLength": 1 }); 2048]);
+    let mods = theatre::level("");
+    mods.write("m/m_res/one", "1").write("m/m_res/a.gltf", mesh_with("buffers", buffers));
+    assert!(checked(&mods).contains("more than 256 MiB"));
+}
+
+#[test]
+fn only_the_first_of_a_meshs_errors_is_kept() {
+    let nodes = json!([{ "children": vec![9; 1000] }]);
+    let mods = theatre::level("");
+    let (_, said) = load(mods.write("m/m_res/a", mesh_with("nodes", nodes)), "mesh", "a");
+    assert_eq!(said[0].matches("out of bounds").count(), 1, "{said:?}");
+}
+
+#[test]
+fn an_animation_with_an_endless_name_goes_by_its_number() {
+    let clips = json!([{ "name": "x".repeat(257), "channels": [], "samplers": [] }]);
+    let code = r#"#include <towbar.h>
+        static tb_status tick(TB_UNUSED float dt) {
+            stage_Mesh mesh; tb_List_str names;
+            TB_TRY(stage_Mesh_load(tb_text("m_res/a.gltf"), &mesh));
+            TB_TRY(stage_Mesh_animations(mesh, &names));
+            tb_info("it has `%s`", names.data[0].data);
+            return TB_OK;
+        }
+        TB_HOOK(core_Hook_client_tick, tick);"#;
+    let mods = theatre::level("");
+    mods.resource("a.gltf", &mesh_with("animations", clips)).compiled("reader", code);
+    mods.manifest("reader", r#""capabilities": ["draw"],"#);
+    mods.start("m reader").after(1).says("it has `0`");
 }
 
 proptest! {

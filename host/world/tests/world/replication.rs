@@ -1,7 +1,7 @@
 //! A client follows whatever the server allows a mod, and has the mod pay for its own work.
 
-use crate::support::projects::C;
-use crate::support::{Scratch, texts};
+use towbar_fixtures::{ModFolder, Mods, Playing};
+use towbar_world::quotas::WORLD_MEMORY;
 
 /// What the mod `h` logs.
 fn said(code: &str, ticks: u32) -> String {
@@ -17,11 +17,13 @@ fn said(code: &str, ticks: u32) -> String {
         {code}
         TB_HOOK(core_Hook_server_tick, tick);"#
     );
-    let scratch = Scratch::with_level("");
-    scratch.build("h", C, None, &code);
-    scratch.manifest("h", r#""capabilities": ["spawn", "draw"], "limits": {"fuel": 100000000},"#);
-    scratch.write("h/h_res/blueprints/Bare.blueprint", "{}");
-    texts(&scratch.run_level(&format!("h --ticks {ticks}")).expect(0).json(), "h").join("\n")
+    let mods = Mods::with_level("").with_quota(&WORLD_MEMORY, 64);
+    mods.compiled("h", &code);
+    mods.manifest("h", r#""capabilities": ["spawn"], "limits": {"fuel": 100000000},"#);
+    mods.write("h/h_res/blueprints/Bare.blueprint", "{}");
+    let mut game = mods.start("m h");
+    assert_eq!(game.after(ticks).mods_that_are_out(), [].into());
+    game.said_by("h").join("\n")
 }
 
 #[test]
@@ -42,7 +44,7 @@ fn a_client_that_is_full_passes_over_a_row() {
         TB_HOOK(core_Hook_start, start);
         static tb_status tick(TB_UNUSED float dt) { world_Object made; return spawn("{\"h.job\": {}}", &made); }"#;
     let said = said(code, 280);
-    let refusal = "the server's `h.job` was refused: a mod's components hold at most 64 MiB";
+    let refusal = "the server's `h.job` was refused: a mod has at most 64 MiB of components";
     assert!(said.starts_with(refusal), "{said}");
 }
 
@@ -92,31 +94,4 @@ fn a_rotation_that_a_mod_can_give_is_one_that_can_be_sent_and_stored() {
         "Asset.set_row: `facing` has four numbers that are not a rotation\n\
          {\"coins\":500,\"facing\":[0.0,0.0,0.0,1.0]}"
     );
-}
-
-#[test]
-fn asking_for_the_size_of_the_instances_pays_for_each_slot() {
-    let code = r#"static tb_status tick(TB_UNUSED float dt) {
-            world_Object made;
-            for (int at = 0; at < 2000 && core_Time_tick() == 0; at++) TB_TRY(spawn("{}", &made));
-            return TB_OK;
-        }
-        static tb_status ask(TB_UNUSED float dt) {
-            stage_Mesh mesh; stage_Batch batch; tb_List_world_Object all; core_Slot slot; TB_UNUSED uint32_t size;
-            if (core_Time_tick() != 1) return TB_OK;
-            TB_TRY(stage_Mesh_of_shape(world_ShapeKind_cuboid, &mesh));
-            TB_TRY(stage_Batch_create(mesh, &batch));
-            TB_TRY(world_Object_all(&all));
-            for (size_t at = 0; at < all.size; at++) TB_TRY(stage_Batch_add(batch, all.data[at], &slot));
-            const uint64_t before = core_Instance_fuel_left().value;
-#ifdef __wasm__
-            stage_Instances_fetch_import_(0, 0, &size);
-#endif
-            tb_info("%d", (int)((before - core_Instance_fuel_left().value) / all.size));
-            stage_Batch_release(batch);
-            stage_Mesh_release(mesh);
-            return TB_OK;
-        }
-        TB_HOOK(core_Hook_client_tick, ask);"#;
-    assert_eq!(said(code, 2), "8");
 }
