@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
 /// `Value` itself would keep the later of two equal keys in silence.
@@ -10,11 +10,25 @@ pub struct UniqueKeys(pub Value);
 
 impl<'de> Deserialize<'de> for UniqueKeys {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Reader).map(Self)
+        Reader::default().deserialize(deserializer).map(Self)
     }
 }
 
-struct Reader;
+/// What the lists and objects that are still open hold so far. Each is then made at its exact size,
+/// which for a large scene saves much memory.
+#[derive(Default)]
+struct Reader {
+    items: Vec<Value>,
+    entries: Vec<(String, Value)>,
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Reader {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
 
 macro_rules! scalars {
     ($($method:ident: $type:ty),*) => {$(
@@ -24,7 +38,7 @@ macro_rules! scalars {
     )*};
 }
 
-impl<'de> Visitor<'de> for Reader {
+impl<'de> Visitor<'de> for &mut Reader {
     type Value = Value;
 
     scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64, visit_str: &str);
@@ -38,24 +52,23 @@ impl<'de> Visitor<'de> for Reader {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        let mut all = Vec::new();
-        while let Some(UniqueKeys(item)) = items.next_element()? {
-            all.push(item);
+        let first = self.items.len();
+        while let Some(item) = items.next_element_seed(&mut *self)? {
+            self.items.push(item);
         }
-        Ok(all.into())
+        Ok(self.items.split_off(first).into())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        // A map that grows by itself starts with room for three, and many hold only one.
-        let mut all = Map::new();
-        while let Some((key, UniqueKeys(value))) = entries.next_entry()? {
-            if all.is_empty() {
-                all = Map::with_capacity(1);
-            }
-            if all.insert(key, value).is_some() {
-                return Err(A::Error::custom("a key is given twice"));
-            }
+        let first = self.entries.len();
+        while let Some(key) = entries.next_key()? {
+            let value = entries.next_value_seed(&mut *self)?;
+            self.entries.push((key, value));
         }
-        Ok(all.into())
+        let count = self.entries.len() - first;
+        let all = Map::from_iter(self.entries.drain(first..));
+        (all.len() == count)
+            .then(|| all.into())
+            .ok_or_else(|| A::Error::custom("a key is given twice"))
     }
 }

@@ -66,6 +66,10 @@ fn world(
 }
 
 pub fn report(subject: &Path, ecs: fn(usize) -> Contestant<'static>) -> Result<()> {
+    let small_box =
+        json!({ "body": {}, "collider": { "size": [0.2, 0.2, 0.2], "offset": [0, 0.1, 0] } });
+    let mut asleep = world(subject, 10_000, &small_box, false)?;
+    asleep(600);
     let mut contestants = [
         plain_loop(),
         world(subject, 10_000, &with_spinner(), false)?,
@@ -74,6 +78,7 @@ pub fn report(subject: &Path, ecs: fn(usize) -> Contestant<'static>) -> Result<(
         world(subject, 0, &json!({}), true)?,
         world(subject, MANY, &json!({}), true)?,
         ecs(10_000),
+        asleep,
     ];
     let times = Vec::from_iter(race(15, 4, &mut contestants).iter().map(|it| it.scaled(1e-3)));
     let names = [
@@ -84,6 +89,7 @@ pub fn report(subject: &Path, ecs: fn(usize) -> Contestant<'static>) -> Result<(
         "an empty world, recorded",
         "100,000 objects at rest, recorded",
         "10,000 components in bevy_ecs",
+        "10,000 bodies asleep on the ground",
     ];
     print_table("A tick of both sides, µs", names.into_iter().zip(&times));
     times[1].over(&times[0]).print_aim("10,000 components / the plain loop", 100.0);

@@ -60,6 +60,12 @@ impl<G> ScriptSlots<G> {
         (*number == script.number).then_some(running)
     }
 
+    /// The one that most likely runs after this one.
+    #[inline]
+    pub fn after(&self, script: Script) -> Option<&Running<G>> {
+        Some(&self.slots.get(script.slot + 1)?.as_ref()?.1)
+    }
+
     /// Those that a mod owns or pays for.
     pub fn of_mod(&self, index: ModIndex) -> Vec<Script> {
         self.by_mod.get(&index).into_iter().flatten().copied().collect()

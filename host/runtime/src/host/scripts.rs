@@ -163,6 +163,11 @@ impl<G: 'static> Host<G> {
         else {
             return Ok(());
         };
+        if let Some(ScriptInstance::Interpreted(next)) =
+            running.after(script).map(|it| &it.instance)
+        {
+            next.prefetch();
+        }
         let mut args = HookArgs::default();
         hook.lower(&mut args, &mut Call::new(&mut self.side, unowned));
         self.run_script(game, script, EntryPoint::Hook(own), &args)

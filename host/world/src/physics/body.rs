@@ -142,6 +142,7 @@ impl Simulation<'_> {
         self.physics.disturb(handle);
         self.physics.kinematic.remove(&object);
         self.physics.wheeled.remove(&object);
+        self.physics.contacts.doubt_all();
         self.physics.guarded(|rapier| rapier.remove_body(handle));
         self.rebuild_family(object);
     }

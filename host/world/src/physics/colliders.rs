@@ -194,6 +194,7 @@ impl super::Simulation<'_> {
     pub(super) fn remove_collider(&mut self, object: Object) {
         if let Some(HasCollider { handle, carrier, .. }) = self.objects.take_part(object) {
             self.physics.count_stale_pairs(handle);
+            self.physics.contacts.doubt_all();
             self.physics.guarded(|rapier| rapier.remove_collider(handle));
             self.physics.layers.remove(handle);
             self.physics.unweighed.extend(carrier);

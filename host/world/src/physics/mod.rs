@@ -129,6 +129,7 @@ impl Simulation<'_> {
         let let_go = self.let_some_go();
         self.close_gaps_at_joints(avatars);
         self.sync_colliders();
+        self.physics.stir(&[]);
         if self.pay_for_step(payers) {
             self.note_that_all_fitted(let_go);
         }
@@ -136,21 +137,24 @@ impl Simulation<'_> {
         self.step_wheels(dt);
         self.physics.prepare_articulations(dt);
         let targets = self.kinematic_targets(dt);
-        let rapier = &mut self.physics.rapier;
-        let is_moving =
-            |body: &RigidBody| body.is_dynamic() && body.is_enabled() && !body.is_sleeping();
-        let moving =
-            Vec::from_iter(rapier.rigid_bodies().filter(|it| is_moving(it.1)).map(|it| it.0));
+        let (rapier, mut moving) = (&mut self.physics.rapier, Vec::new());
+        // rapier does not tell which bodies have been woken since its last step.
+        let mut census = sweeps::Census::default();
+        for (handle, body) in sweeps::dynamic_bodies(rapier) {
+            moving.extend((!body.is_sleeping()).then_some(handle));
+            census.count(body);
+        }
         moving.iter().for_each(|&handle| limit_motion(&mut rapier.bodies[handle]));
+        self.physics.stir(&moving);
         // rapier keeps a joint's load for its last substep only, and a crash is over by then.
         let steps = if self.physics.can_a_joint_break() { SUBSTEPS } else { 1 };
-        self.physics.bound_sweeps(self.ledger, dt);
+        self.physics.bound_sweeps(census, self.ledger, dt);
         for left in (1..=steps).rev() {
             if left < steps {
                 self.pay_for_step(payers);
             }
             self.physics.step(dt / steps as f32, SUBSTEPS / steps, &targets, 1.0 / left as f32);
-            self.physics.note_contacts();
+            self.physics.note_contacts(left == steps);
             self.strain_joints(dt, SUBSTEPS / steps);
         }
         self.physics.note_articulations();

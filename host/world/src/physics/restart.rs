@@ -52,6 +52,7 @@ impl Simulation<'_> {
             restarted: (true, restarted.1),
             ..Physics::default()
         };
+        self.physics.contacts.doubt_all();
         for object in Vec::from_iter(self.objects.all.iter().copied()) {
             self.objects.take_part::<HasBody>(object);
             self.objects.take_part::<HasCollider>(object);

@@ -87,6 +87,7 @@ impl Physics {
         }
         saved.touches.sort();
         self.contacts.touches = saved.touches;
+        self.contacts.doubt_all();
         for joint in saved.joints {
             if let Some(linkage) = self.joints.get_mut(&joint.object) {
                 linkage.frames = joint.frames();

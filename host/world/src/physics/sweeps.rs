@@ -24,28 +24,39 @@ struct Group {
     continuous: usize,
 }
 
+/// How many colliders the dynamic bodies have.
+#[derive(Default)]
+pub struct Census {
+    dynamic: usize,
+    continuous: usize,
+}
+
+impl Census {
+    pub fn count(&mut self, body: &RigidBody) {
+        self.dynamic += body.colliders().len();
+        self.continuous += if body.is_ccd_enabled() { body.colliders().len() } else { 0 };
+    }
+}
+
+pub fn dynamic_bodies(
+    rapier: &PhysicsWorld,
+) -> impl Iterator<Item = (RigidBodyHandle, &RigidBody)> {
+    rapier.bodies.iter().filter(|(_, body)| body.is_dynamic() && body.is_enabled())
+}
+
 impl Physics {
     /// Switches sweeping off for a tick in which it could take too long.
-    pub(super) fn bound_sweeps(&mut self, ledger: &towbar::Ledger, dt: f32) {
+    pub(super) fn bound_sweeps(&mut self, census: Census, ledger: &towbar::Ledger, dt: f32) {
         // Of colliders and cells of ground, for all dynamic colliders together.
         let limit = ledger.limit(&quotas::SWEPT_PAIRS).try_into().unwrap_or(usize::MAX);
-        let is_safe = self.pieces_at_worst() <= limit;
+        let is_safe = self.pieces_at_worst(census) <= limit;
         let too_many = if is_safe { None } else { self.first_past(limit, dt) };
         self.rapier.integration_parameters.max_ccd_substeps = too_many.is_none().into();
         too_many.into_iter().for_each(|object| self.excess.note(Limit::Sweeps, object));
     }
 
-    fn dynamic_bodies(&self) -> impl Iterator<Item = (RigidBodyHandle, &RigidBody)> {
-        self.rapier.bodies.iter().filter(|(_, body)| body.is_dynamic() && body.is_enabled())
-    }
-
     /// If everything were within reach of everything.
-    fn pieces_at_worst(&self) -> usize {
-        let (mut dynamic, mut continuous) = (0, 0);
-        for (_, body) in self.dynamic_bodies() {
-            dynamic += body.colliders().len();
-            continuous += if body.is_ccd_enabled() { body.colliders().len() } else { 0 };
-        }
+    fn pieces_at_worst(&self, Census { dynamic, continuous }: Census) -> usize {
         let cells: usize = self.grounds.values().map(|it| it.nrows() * it.ncols()).sum();
         dynamic * (self.rapier.colliders.len().saturating_sub(dynamic) + cells + continuous)
     }
@@ -67,7 +78,7 @@ impl Physics {
     fn groups(&self, dt: f32) -> BTreeMap<[i32; 3], Group> {
         let (rapier, mut groups) = (&self.rapier, BTreeMap::new());
         let stride = rapier.integration_parameters.max_linear_velocity() * dt;
-        for (handle, body) in self.dynamic_bodies() {
+        for (handle, body) in dynamic_bodies(rapier) {
             let centre = body.center_of_mass();
             let cube = centre.to_array().map(|along| (along / CUBE).floor() as i32);
             for (first, collider) in carried_by(rapier, handle) {

@@ -1,5 +1,7 @@
 //! All that a script can call, and the two functions that it may export.
 
+use std::ops::Deref;
+
 use towbar::glue::{Api, Args, Crossing, Descriptor, Function, HookArgs};
 use towbar::{Call, ErrorKind, Hook, Level, Result};
 
@@ -93,7 +95,7 @@ fn code<G: HasWorld>(function: &str, result: Result<i64>, cx: &mut Crossing<'_, 
 fn give<G: HasWorld>(
     function: &str,
     at: usize,
-    bytes: Result<Vec<u8>>,
+    bytes: Result<impl Deref<Target = [u8]>>,
     cx: &mut Crossing<'_, G>,
     args: &mut Args<'_>,
 ) -> Result {
@@ -147,7 +149,8 @@ fn get<G: HasWorld>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result {
     let (component, pointer) = (args.lossy_text(1, cx)?, args.lossy_text(3, cx)?);
     let world = cx.game.world();
     if let Some(field) = world.number_field(object, &component, &pointer) {
-        let text = world.get_number(&mut cx.call, object, field);
+        let mut room = [0; super::numbers::TEXT_BYTES];
+        let text = world.get_number(&mut cx.call, object, field, &mut room);
         return give("get", 5, text, cx, args);
     }
     let json = charge_for_row(world, &mut cx.call, object, &component)

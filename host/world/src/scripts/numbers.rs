@@ -17,6 +17,9 @@ use crate::{Object, World};
 /// Each is found by comparing its names, so there are few.
 const KNOWN: usize = 32;
 
+/// Room for the longest vector. A float has at most 9 digits, and is padded to at most 21 with zeros.
+pub const TEXT_BYTES: usize = 96;
+
 /// Each with its component and its pointer. They hold until the mods change.
 #[derive(Default)]
 pub struct NumberFields(Vec<(Box<str>, Box<str>, NumberField)>);
@@ -107,26 +110,28 @@ impl World {
     }
 
     /// The same text and the same fuel as the general way.
-    pub(super) fn get_number(
+    pub(super) fn get_number<'a>(
         &self,
         call: &mut Call<'_>,
         object: Object,
         (field, holder): (NumberField, Holder),
-    ) -> Result<Vec<u8>> {
+        room: &'a mut [u8; TEXT_BYTES],
+    ) -> Result<&'a [u8]> {
         self.charge_for_holder(call, object, field.table, &holder)?;
-        let (value, mut text) = (field.value_in(&holder), Vec::with_capacity(64));
+        let (value, mut text) = (field.value_in(&holder), &mut room[..]);
         let floats = value.floats();
         match field.part.map_or(floats, |part| &floats[part..=part]) {
             [only] => write_float(*only, &mut text),
             parts => {
                 for (before, &part) in b"[,,".iter().zip(parts) {
-                    text.push(*before);
+                    _ = text.write(&[*before]);
                     write_float(part, &mut text);
                 }
-                text.push(b']');
+                _ = text.write(b"]");
             }
         }
-        Ok(text)
+        let length = TEXT_BYTES - text.len();
+        Ok(&room[..length])
     }
 
     /// None if it must take the general way.
@@ -168,7 +173,7 @@ impl World {
     }
 }
 
-fn write_float(value: f32, text: &mut Vec<u8>) {
+fn write_float(value: f32, text: &mut impl Write) {
     // Outside this range, the two ways differ in when and how they write an exponent.
     _ = match value == 0.0 || (1e-4..1e9).contains(&value.abs()) {
         true => write!(text, "{value:?}"),

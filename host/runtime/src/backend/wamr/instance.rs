@@ -34,6 +34,19 @@ pub struct Instance<G> {
     written: *const u64,
     /// Each with its [wide parameters](crate::backend::wasm::Parts::wide_params).
     hooks: Box<[(sys::wasm_function_inst_t, u64)]>,
+    /// Where its data began when it was made, and its last hook. They are only ever prefetched.
+    likely_read: [usize; 2],
+}
+
+/// Asks the processor to fetch some cache lines. No address can fault.
+#[inline(always)]
+fn prefetch(_start: usize, _lines: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0.._lines {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: it reads nothing that the program can see.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(_start.wrapping_add(line * 64) as *const i8) }
+    }
 }
 
 impl<G> Owned<G> {
@@ -81,7 +94,7 @@ impl<G: 'static> Instance<G> {
         };
         let own = Owned { raw: raw?, module: module.clone() };
         let hooks = module.parts.wide_params.iter().enumerate();
-        Ok(Self {
+        let mut instance = Self {
             // SAFETY: the instance is alive.
             stacks: unsafe { Stacks::of_this_thread(own.raw.as_ptr()) }?,
             // SAFETY: the instance is alive.
@@ -89,8 +102,31 @@ impl<G: 'static> Instance<G> {
             fuel: own.global(names::FUEL).cast(),
             written: own.global(names::WRITTEN).cast(),
             hooks: hooks.map(|(number, &wide)| (own.function(&numbered(number)), wide)).collect(),
+            likely_read: [0; 2],
             own,
-        })
+        };
+        let memory = instance.memory().as_ptr_range();
+        let data =
+            module.parts.footprint.written.spans(memory.end.addr() - memory.start.addr()).next();
+        instance.likely_read = [
+            memory.start.addr() + data.map_or(0, |span| span.start),
+            instance.hooks.last().map_or(0, |hook| hook.0.addr()),
+        ];
+        Ok(instance)
+    }
+
+    /// Among thousands of scripts, none is still in the cache when its turn comes. A call then waits
+    /// for one miss after another, unless they have all been asked for a turn earlier.
+    #[inline]
+    pub fn prefetch(&self) {
+        let [data, hook] = self.likely_read;
+        prefetch(data, 2);
+        // Its imports lie before its own functions, and more of WAMR's records after its globals.
+        prefetch(hook.wrapping_sub(256), 6);
+        prefetch(self.hooks.as_ptr().addr(), 1);
+        prefetch(self.own.raw.as_ptr().addr(), 6);
+        prefetch(self.memory.addr(), 2);
+        prefetch(self.fuel.addr(), 6);
     }
 
     pub fn memory_bytes(&self) -> u64 {
