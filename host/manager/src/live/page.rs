@@ -17,14 +17,8 @@ const COLUMN: f32 = 92.0;
 pub struct Page {
     /// What is plotted, and sorted by.
     measure: Measure,
-    /// The mod that has more rows below it, and what they show.
-    opened: Option<(String, Detail)>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Detail {
-    Hooks,
-    Quotas,
+    /// The mod whose hooks and quotas are listed.
+    opened: Option<String>,
 }
 
 enum Row<'a> {
@@ -78,18 +72,12 @@ impl Page {
             rows.push(Row::Mod(id, used));
             let physics = used.physics.filter(|it| it.fuel_per_tick > 0 || it.held > 0);
             rows.extend(physics.map(Row::Physics));
-            let first = rows.len();
-            match self.detail_of(id) {
-                Some(Detail::Hooks) => {
-                    rows.extend(used.hooks.iter().map(|it| Row::Hook(it.0, &it.1)));
-                    rows[first..].sort_by(heavier);
-                }
-                Some(Detail::Quotas) => {
-                    let mut quotas = Vec::from_iter(&used.quotas);
-                    quotas.sort_by(|one, other| share(&other.1).total_cmp(&share(&one.1)));
-                    rows.extend(quotas.into_iter().map(|it| Row::Quota(it.0, &it.1)));
-                }
-                None => {}
+            if self.opened.as_ref() == Some(id) {
+                let (first, mut quotas) = (rows.len(), Vec::from_iter(&used.quotas));
+                rows.extend(used.hooks.iter().map(|it| Row::Hook(it.0, &it.1)));
+                rows[first..].sort_by(heavier);
+                quotas.sort_by(|one, other| share(&other.1).total_cmp(&share(&one.1)));
+                rows.extend(quotas.into_iter().map(|it| Row::Quota(it.0, &it.1)));
             }
         }
         let most = rows.iter().map(|row| weight(row)[0]).fold(f64::MIN_POSITIVE, f64::max);
@@ -128,10 +116,6 @@ impl Page {
         });
     }
 
-    fn detail_of(&self, id: &str) -> Option<Detail> {
-        self.opened.as_ref().filter(|it| it.0 == id).map(|it| it.1)
-    }
-
     fn show_mod(
         &mut self,
         ui: &mut Ui,
@@ -149,14 +133,11 @@ impl Page {
         if used.backend == Backend::Wasmtime {
             badge(ui, "compiled", palette.accent);
         }
-        for (detail, name, count) in [
-            (Detail::Hooks, "Hooks", used.hooks.len()),
-            (Detail::Quotas, "Quotas", used.quotas.len()),
-        ] {
-            let is_opened = self.detail_of(id) == Some(detail);
-            if count > 0 && ui.selectable_label(is_opened, RichText::new(name).small()).clicked() {
-                self.opened = (!is_opened).then(|| (id.into(), detail));
-            }
+        let is_opened = self.opened.as_deref() == Some(id);
+        if !(used.hooks.is_empty() && used.quotas.is_empty())
+            && ui.selectable_label(is_opened, RichText::new("Details").small()).clicked()
+        {
+            self.opened = (!is_opened).then(|| id.into());
         }
         if used.state == ModState::Stopped && ui.button("Restart").clicked() {
             actions.push(Action::Restart(id.into()));

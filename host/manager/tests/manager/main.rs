@@ -148,7 +148,7 @@ fn a_busy_mod_is_compiled_once_the_player_takes_the_advice() {
     home.wat("heavy", busy).install("heavy");
     let mut window = home.window(true);
     window.button("Running").until(|window| window.shows("Turn on compiling"));
-    assert!(window.button("Hooks").shows("server_tick"));
+    assert!(window.button("Details").shows("server_tick"));
     assert!(!window.button("Turn on compiling").shows("would run faster"));
     window.until(|window| window.0.query_by_label("compiled").is_some());
     assert_eq!(home.catalog().listing().runtime(), Runtime::Auto);
@@ -179,6 +179,6 @@ fn a_mods_quotas_show_what_it_has_used() {
     home.hoarder("1.0", "").install("hoarder");
     let mut window = home.window(true);
     assert!(!window.button("Running").shows("1 of 16,384"));
-    assert!(window.button("Quotas").shows("spawned objects, on the server"));
+    assert!(window.button("Details").shows("spawned objects, on the server"));
     assert!(window.shows("1 of 16,384"));
 }
