@@ -21,6 +21,11 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install 1.95 --component clippy,rustfmt && rustup default 1.95
+      - uses: Swatinem/rust-cache@v2
+        with:
+          cache-directories: |
+            target/tools
+            ~/.cache/zig
       - run: .ci/run
 
   # Each system tests the host, and then makes its archive, which flies the Scout on two back ends.
@@ -28,26 +33,36 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # In a container, so that the archive needs no newer C library than Debian 12 has.
+          - { name: linux, os: ubuntu-latest, container: "rust:1.95-bookworm" }
+          - { name: windows, os: windows-latest }
+          - { name: macos, os: macos-latest }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - if: ${{ !matrix.container }}
+        uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - run: rustup toolchain install 1.95
       - run: rustup default 1.95
+      - uses: Swatinem/rust-cache@v2
+        with:
+          cache-directories: target/tools
       - run: cargo xtask dist
       - run: cargo test --locked --package towbar --package towbar-catalog --package towbar-codegen
       - uses: actions/upload-artifact@v4
         with:
-          name: towbar-${{ matrix.os }}
+          name: towbar-${{ matrix.name }}
           path: target/dist/*
 
   advisories:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+      - uses: Swatinem/rust-cache@v2
       - run: cargo install --locked cargo-audit
       - run: cargo audit

@@ -140,9 +140,12 @@ impl Catalog {
     pub fn apply_with(&mut self, edit: Edit, progress: &Progress) -> Result<Done, Problem> {
         // Unpacking can take minutes, so it is done without the lock.
         let staging = match &edit {
-            Edit::Install(sources) | Edit::InstallWithOlder(sources) => {
-                Some(Staging::unpack(&self.reading.home, sources, progress)?)
-            }
+            Edit::Install(sources) | Edit::InstallWithOlder(sources) => Some(Staging::unpack(
+                &self.reading.home,
+                sources,
+                Some(&self.reading.scan),
+                progress,
+            )?),
             _ => None,
         };
         let lock = self.reading.home.lock()?;

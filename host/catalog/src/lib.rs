@@ -58,7 +58,10 @@ pub use dev::DevLink;
 pub use edit::{Done, Edit, Place, Progress};
 #[doc(hidden)]
 pub use files::names::check_title;
-pub use files::{CodeFile, ModFiles, ModKind, unused_path, write_atomically};
+pub use files::{
+    ARCHIVE_EXTENSIONS, CodeBytes, CodeFile, ModFiles, ModKind, library_kind, unused_path,
+    write_atomically,
+};
 pub use game_check::GameCheck;
 #[doc(hidden)]
 pub use home::{CrashMarker, LastFaults, secret};

@@ -39,8 +39,14 @@ pub const ENTRIES: usize = 100_000;
 /// All that a zip unpacks to, or that one mod installs, in bytes.
 pub const UNPACKED_BYTES: u64 = 4 << 30;
 
+/// The memory that unpacking a 7z or an xz file may take, in KiB.
+pub const UNPACKING_KIB: u32 = 1 << 20;
+
 /// The folders and zips around a mod that are looked through.
 pub const WRAPPERS: usize = 3;
+
+/// The variants of one mod that a player is offered.
+pub const VARIANTS: usize = 32;
 
 /// The folders that are searched for mods in one folder or zip.
 pub const SEARCHED_FOLDERS: usize = 10_000;

@@ -78,6 +78,7 @@ pub struct Manifest {
     pub memory_mib: Option<u32>,
     /// What the player can choose.
     pub settings: Arc<[Setting]>,
+    pub(crate) has_typed_id: bool,
     unknown_keys: Vec<Problem>,
     file: JsonFile,
 }
@@ -95,15 +96,23 @@ struct Typed {
     env_version: Option<Value>,
     sdk_version: Option<Value>,
     game: Option<String>,
-    dependencies: Option<Map<String, Value>>,
-    optional_dependencies: Option<Map<String, Value>>,
-    conflicts: Option<Map<String, Value>>,
+    dependencies: Option<Ranges>,
+    optional_dependencies: Option<Ranges>,
+    conflicts: Option<Ranges>,
     load_after: Option<Vec<String>>,
     load_before: Option<Vec<String>>,
     sides: Option<Vec<TypedSide>>,
     capabilities: Option<Vec<String>>,
     limits: Option<BTreeMap<String, Value>>,
     settings: Option<Map<String, Value>>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "an object such as {\"lib\": \">=1.0\"}, or a list of ids")]
+enum Ranges {
+    ById(Map<String, Value>),
+    /// Of any version.
+    Ids(Vec<String>),
 }
 
 #[derive(Deserialize)]
@@ -156,10 +165,15 @@ impl Manifest {
             (None, Some(value)) => whole(&file, &["sdk_version"], value)?,
             (None, None) => 1,
         };
-        let ranges = |key: &str, given: Option<Map<String, Value>>| -> Result<Vec<_>, Problem> {
+        let ranges = |key: &str, given: Option<Ranges>| -> Result<Vec<_>, Problem> {
             let range =
                 |(id, value): (String, Value)| Ok((id.clone(), parse(&file, &[key, &id], &value)?));
-            given.into_iter().flatten().map(range).collect()
+            let by_id = match given {
+                Some(Ranges::ById(by_id)) => by_id,
+                Some(Ranges::Ids(ids)) => ids.into_iter().map(|id| (id, "*".into())).collect(),
+                None => Map::new(),
+            };
+            by_id.into_iter().map(range).collect()
         };
         let limit = |key: &str| typed.limits.as_ref()?.get(key).filter(|value| !value.is_null());
         let sides = typed.sides.unwrap_or(vec![TypedSide::Server, TypedSide::Client]);
@@ -171,6 +185,7 @@ impl Manifest {
         Ok(Self {
             name: typed.name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| id.clone()),
             id,
+            has_typed_id: typed.id.is_some(),
             author: typed.author,
             version: parse(&file, &["version"], version)?,
             url: typed.url,

@@ -1,13 +1,14 @@
 //! Reading a pack: a `.bp4`, a plain zip or a folder. An entry is read only when it is asked for.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
 use std::time::SystemTime;
+use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
 use crate::files::Tree;
+use crate::files::names::refuse_garbled;
 use crate::text::fold;
 use crate::{Problem, limits, sha256};
 
@@ -100,7 +101,12 @@ impl Pack {
 
     pub(crate) fn from_folder(name: &str, tree: Tree) -> Result<Self, Problem> {
         let mut entries = BTreeMap::new();
+        let check_name =
+            |path: &str| refuse_garbled(path).map_err(|it| it.at(tree.on_disk().display()));
+        check_name(name)?;
         for file in tree.files()? {
+            check_name(&file.path)
+                .map_err(|problem| problem.within(format!("in the pack {name}")))?;
             let refuse = |message: String| Err(Problem::new(message).at(tree.shown("")));
             if file.size > limits::ENTRY_BYTES {
                 return refuse(format!(
@@ -123,9 +129,13 @@ impl Pack {
 
     pub(crate) fn from_file(file_name: &str, parent: &Tree) -> Result<Self, Problem> {
         let tree = parent.inner_zip(file_name).map_err(|cause| {
-            Problem::new(format!("the pack {file_name} is damaged, or is not a zip: {cause}"))
+            let what = match cause.kind() {
+                io::ErrorKind::Unsupported | io::ErrorKind::PermissionDenied => "cannot be used",
+                _ => "is damaged, or is not a zip",
+            };
+            Problem::new(format!("the pack {file_name} {what}: {cause}"))
                 .at(parent.shown(file_name))
-                .help("Towbar's packs are zips, made by `towbar pack`; Traction Point's own packs cannot be read")
+                .help(cure_for(&cause, &parent.first_bytes(file_name).unwrap_or_default()))
         })?;
         let name = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
         let mut pack = Self::from_folder(name, tree)?;
@@ -218,6 +228,22 @@ impl Pack {
     /// Reads and checks every entry.
     pub fn verify(&self) -> Result<(), Problem> {
         self.entries().try_for_each(|(path, _)| self.read(path).map(drop))
+    }
+}
+
+/// What to do about a pack that does not open, by how its file starts.
+fn cure_for(cause: &io::Error, start: &[u8]) -> &'static str {
+    let is_blank = start.iter().all(|&byte| byte == 0);
+    if cause.kind() == io::ErrorKind::PermissionDenied {
+        "give yourself the permission to read it"
+    } else if start.starts_with(b"version https://git-lfs") {
+        "this is only Git LFS's pointer to the pack: use the mod's release, or run `git lfs pull`"
+    } else if cause.kind() != io::ErrorKind::Unsupported && (is_blank || start.starts_with(b"PK")) {
+        "download the mod again, or tell its author"
+    } else if infer::get(start).is_some() {
+        "its author should make it again with `towbar pack`"
+    } else {
+        "Towbar's packs are zips, made by `towbar pack`; Traction Point's own packs cannot be read"
     }
 }
 

@@ -24,6 +24,7 @@ struct Parts {
     quote: Option<String>,
     help: Option<String>,
     fix: Option<Edit>,
+    choices: Vec<Edit>,
 }
 
 impl Problem {
@@ -60,6 +61,11 @@ impl Problem {
         self
     }
 
+    pub(crate) fn offering(mut self, choices: Vec<Edit>) -> Self {
+        self.0.choices = choices;
+        self
+    }
+
     /// Puts words before the cause.
     pub fn within(mut self, context: impl fmt::Display) -> Self {
         self.0.message = format!("{context}: {}", self.0.message);
@@ -89,6 +95,12 @@ impl Problem {
     /// What to do, as a change to the catalog.
     pub fn fix(&self) -> Option<&Edit> {
         self.0.fix.as_ref()
+    }
+
+    /// The changes that the player must pick one of. For the variants of a mod, each is an
+    /// [`Edit::Install`] whose first path is that variant.
+    pub fn choices(&self) -> &[Edit] {
+        &self.0.choices
     }
 
     /// The cause, the place and the next step, in one line.

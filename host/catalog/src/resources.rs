@@ -13,6 +13,9 @@ const OVERRIDES: &str = "overrides/";
 /// How many paths are looked through for one that is like a mistyped one.
 const SEARCHED: usize = 2048;
 
+/// More than these are not worth listing.
+const IDLE_OVERRIDES: usize = 20;
+
 /// What is kept of the resources that were last read by ranges, beside the very last.
 const RECENT_BYTES: usize = 64 << 20;
 
@@ -168,6 +171,22 @@ impl Resources {
     pub fn served(&self) -> impl Iterator<Item = &Resource> {
         self.layers()
             .filter(|&layer| self.get(&layer.path).is_some_and(|it| std::ptr::eq(it, layer)))
+    }
+
+    /// A warning for each of a mod's overrides of a path that no pack has.
+    pub fn idle_overrides(&self, mod_id: &str) -> Vec<Problem> {
+        let originals = || self.all.iter().filter(|it| !it.is_override).map(Resource::path);
+        let own = self.all.iter().filter(|it| it.is_override && it.owner() == Some(mod_id));
+        let mut own = own.peekable();
+        let known = BTreeSet::from_iter(own.peek().into_iter().flat_map(|_| originals()).map(fold));
+        let idle = own.filter(|it| !known.contains(&fold(&it.path)));
+        let warning = |Resource { path, .. }: &Resource| {
+            let similar = path_suggestion(path, originals().take(SEARCHED));
+            Problem::new(format!(
+                "its override of `{path}` replaces nothing: there is no such resource{similar}"
+            ))
+        };
+        idle.take(IDLE_OVERRIDES).map(warning).collect()
     }
 
     /// Each path that is served more than once, then each blueprint that is defined more than

@@ -44,7 +44,7 @@ impl VersionRange {
             // Whoever keeps clear of 2 means its previews too.
             Rule::Compares([Less], end) if end.is_release() => version.release() < end.release(),
             Rule::Compares(allowed, other) => allowed.contains(&version.cmp(other)),
-            Rule::Series(first, series) => version >= first && series.matches(&version.release()),
+            Rule::Series(first, series) => version >= first && series.matches(&version.series()),
         })
     }
 }
@@ -56,6 +56,8 @@ impl Rule {
         }
         let numbers = operand.trim_start_matches(['v', 'V']).split(['-', '+']).next()?;
         let first = operand.parse().or_else(|_| numbers.replace(['*', 'x', 'X'], "0").parse());
+        // A fourth number says where a series starts, and never where it ends.
+        let numbers = Vec::from_iter(numbers.split('.').take(3)).join(".");
         Some(Self::Series(first.ok()?, format!("{sign}{numbers}").parse().ok()?))
     }
 }

@@ -124,7 +124,7 @@ fn a_list_past_the_limit_is_refused() {
 
 #[test]
 fn what_is_no_range_is_refused() {
-    for range in ["", ">=", "=>1", "1 - 2", "1 || 2", "1.2.3.4", "<>1", "latest", "1,5"] {
+    for range in ["", ">=", "=>1", "1 - 2", "1 || 2", "1.2.3.4.5", "<>1", "latest", "1,5"] {
         assert!(range.parse::<VersionRange>().is_err(), "{range}");
     }
 }

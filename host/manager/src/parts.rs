@@ -122,6 +122,15 @@ pub fn problem_card(
         {
             actions.push(Action::Ask(fix.clone()));
         }
+        ui.horizontal_wrapped(|ui| {
+            for choice in problem.choices() {
+                let Edit::Install(paths) = choice else { continue };
+                let variant = paths[0].file_name().unwrap_or_default().display();
+                if edged_button(ui, &line(&format!("Install {variant}"), 60)).clicked() {
+                    actions.push(Action::Ask(choice.clone()));
+                }
+            }
+        });
     });
 }
 

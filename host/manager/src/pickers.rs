@@ -60,7 +60,10 @@ impl Picker {
         };
         match self {
             Self::Zips => then(
-                dialog.set_title("Install mods").add_filter("Mods", &["zip"]).pick_files(),
+                dialog
+                    .set_title("Install mods")
+                    .add_filter("Mods", &towbar::catalog::ARCHIVE_EXTENSIONS)
+                    .pick_files(),
                 install,
             ),
             Self::Folder => then(dialog.set_title("Install mods").pick_folders(), install),

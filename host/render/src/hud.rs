@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use egui::{Align, Align2, Color32, FontId, Galley, Rect, Sense, TextureHandle, Ui, Vec2, vec2};
-use towbar_stage::{Anchor, Content, Element, Picture, Placed};
+use egui::{Align, Align2, Color32, Galley, Rect, Sense, TextureHandle, Ui, Vec2, vec2};
+use towbar_stage::{Anchor, Content, Element, Font, Picture, Placed};
 
+use crate::lettering::Lettering;
 use crate::mirrored::Mirrored;
 
 /// In points: from the screen's edge, between widgets, and within a panel or a button.
@@ -18,6 +19,7 @@ const PADDING: Vec2 = vec2(14.0, 10.0);
 /// use towbar_render::Hud;
 ///
 /// fn paint(hud: &mut Hud, ui: &egui::Ui, show: &towbar_stage::Show, clicks: &mut Vec<String>) {
+///     hud.use_fonts(ui.ctx(), &show.fonts);
 ///     // Give each to `Stage::click`, between two ticks.
 ///     clicks.extend(hud.paint(ui, &show.hud));
 /// }
@@ -25,6 +27,7 @@ const PADDING: Vec2 = vec2(14.0, 10.0);
 #[derive(Default)]
 pub struct Hud {
     textures: Mirrored<Picture, TextureHandle>,
+    lettering: Lettering,
 }
 
 struct Measured<'a> {
@@ -34,15 +37,13 @@ struct Measured<'a> {
     inner: Vec<Measured<'a>>,
 }
 
-fn measure<'a>(ui: &Ui, element: &'a Element, width: f32) -> Measured<'a> {
+fn measure<'a>(ui: &Ui, lettering: &Lettering, element: &'a Element, width: f32) -> Measured<'a> {
     let (text, inner) = match &element.content {
-        // Whole sizes only, since each takes its own room among the glyphs.
         Content::Label(text, size) | Content::Button(text, size, _) => {
-            let font = FontId::proportional(size.round());
-            (Some(ui.painter().layout(text.clone(), font, Color32::PLACEHOLDER, width)), Vec::new())
+            (Some(lettering.lay_out(ui, text, *size, width)), Vec::new())
         }
         Content::Panel(inner) | Content::Row(inner) => {
-            (None, inner.iter().map(|it| measure(ui, it, width)).collect())
+            (None, inner.iter().map(|it| measure(ui, lettering, it, width)).collect())
         }
         _ => (None, Vec::new()),
     };
@@ -75,12 +76,18 @@ fn alignment(anchor: Anchor) -> Option<Align2> {
 }
 
 impl Hud {
+    /// Takes up a frame's [`fonts`](towbar_stage::Show::fonts). Letters that neither they nor the
+    /// built-in font have come from the context's other fonts, which in `eframe` are the system's.
+    pub fn use_fonts(&mut self, context: &egui::Context, fonts: &[Arc<Font>]) {
+        self.lettering.use_fonts(context, fonts);
+    }
+
     /// Fills `ui`. Returns the name of a button that was pressed.
     pub fn paint(&mut self, ui: &Ui, hud: &[Placed]) -> Option<String> {
         let (screen, mut pressed) = (ui.max_rect(), None);
         let mut rooms = [None; 10];
         for (index, Placed { anchor, offset, element, .. }) in hud.iter().enumerate() {
-            let measured = measure(ui, element, screen.width() * 0.8);
+            let measured = measure(ui, &self.lettering, element, screen.width() * 0.8);
             let (rect, align) = match alignment(*anchor) {
                 None => (Rect::from_center_size(screen.min, measured.size), Align::Center),
                 Some(align) => {

@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod hud;
+mod lettering;
 mod mirrored;
 #[cfg(feature = "sound")]
 mod mixer;

@@ -1,5 +1,8 @@
 //! Frames that are drawn with no window, and comparing them.
 
+use std::sync::Arc;
+
+use egui_system_font_provider::SystemFontProvider;
 use image::{Rgba, RgbaImage};
 use towbar::catalog::Problem;
 use towbar_stage::Show;
@@ -28,6 +31,7 @@ pub struct Offscreen {
     device: wgpu::Device,
     queue: wgpu::Queue,
     renderer: Renderer,
+    system_fonts: Arc<SystemFontProvider>,
 }
 
 impl Offscreen {
@@ -42,7 +46,8 @@ impl Offscreen {
         let (device, queue) = opened.map_err(|cause| {
             Problem::new(format!("the graphics adapter cannot be used: {cause}"))
         })?;
-        Ok(Self { renderer: Renderer::new(&device, &queue, Quality::Fine), device, queue })
+        let renderer = Renderer::new(&device, &queue, Quality::Fine);
+        Ok(Self { renderer, device, queue, system_fonts: Arc::default() })
     }
 
     /// What it draws with, for pictures of another size.
@@ -67,6 +72,8 @@ impl Offscreen {
     fn add_hud(&self, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView, show: &Show) {
         let (context, mut hud, Self { device, queue, .. }) =
             (egui::Context::default(), Hud::default(), self);
+        context.add_font_provider(self.system_fonts.clone());
+        hud.use_fonts(&context, &show.fonts);
         let points = egui::Vec2::from(SIZE.map(|side| side as f32 / PIXELS_PER_POINT));
         let mut input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points)),

@@ -30,7 +30,7 @@ impl Stage {
     pub fn follow_mods<G: HasStage>(game: &mut G, mods: &mut Host<G>) {
         let (stage, _) = game.stage();
         stage.order = mods.mods().map(|(index, _)| index).collect();
-        stage.models = Default::default();
+        (stage.models, stage.fonts) = Default::default();
         stage.library.follow_mods(mods);
     }
 
@@ -59,6 +59,7 @@ impl Stage {
         stage.voices.advance(mods, dt);
         stage.batches.free_slots(mods);
         stage.follow_models(world, mods);
+        stage.fonts.get_or_insert_with(|| stage.library.fonts_of_packs(mods));
     }
 
     /// Call it after a frame's last hook.

@@ -38,7 +38,8 @@ pub use cameras::Eye;
 pub use hud::{Content, Element, Placed};
 pub use idl::{Anchor, Blend};
 pub use lines::Line;
-pub use media::{Audio, Figure, Picture, Primitive, Surface, Vertex, check_media};
+pub use media::{Audio, Figure, Font, Mapping, Picture, Primitive, Surface, Vertex, Wrap};
+pub use media::{check_media, passed_over_in_meshes};
 pub use models::{Model, Pattern, Prop};
 pub use show::{Draw, MeshCopy, Show};
 pub use voices::Playing;
@@ -75,6 +76,8 @@ pub struct Stage {
     meshes: Held<Rc<Loaded<MeshData>>>,
     textures: Held<Rc<Loaded<Picture>>>,
     sounds: Held<Rc<Loaded<Audio>>>,
+    /// None until the first frame after the mods have changed.
+    fonts: Option<Vec<Rc<Loaded<Font>>>>,
     animations: Held<nodes::Movement>,
     materials: Held<materials::Shared>,
     nodes: Held<nodes::NodeState>,

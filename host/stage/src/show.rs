@@ -11,7 +11,7 @@ use crate::numbers::Place;
 use crate::painting::{Brush, Painter};
 use crate::quotas::HUD_TEXT;
 use crate::{
-    Content, Element, Eye, HasStage, Line, Pattern, Placed, Playing, Primitive, Prop, Stage,
+    Content, Element, Eye, Font, HasStage, Line, Pattern, Placed, Playing, Primitive, Prop, Stage,
     Surface,
 };
 
@@ -39,6 +39,8 @@ pub struct Show {
     pub lines: Vec<Line>,
     /// The HUD.
     pub hud: Vec<Placed>,
+    /// What packs bring for the letters that the HUD's own font lacks.
+    pub fonts: Vec<Arc<Font>>,
     /// The sounds.
     pub voices: Vec<Playing>,
 }
@@ -120,6 +122,7 @@ impl Stage {
             captures_mouse: camera.is_some_and(|key| stage.cameras[key].captures_mouse),
             lines: running.flat_map(|owner| stage.lines.of(owner)).take(LINES).copied().collect(),
             hud,
+            fonts: stage.fonts.iter().flatten().map(|it| it.data()).collect(),
             voices: voices.filter_map(|(_, voice)| voice.playing(world, fraction)).collect(),
             ..painter.finish()
         }

@@ -1,7 +1,10 @@
 //! Putting the mods' types and files into effect together, without the mods whose files are broken.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use towbar::Host;
-use towbar::catalog::Problem;
+use towbar::catalog::{Problem, Resources};
 
 use crate::assets::Assets;
 use crate::components::Tables;
@@ -21,6 +24,21 @@ impl World {
         world.go_back_to(before);
         world.scenes.forget_templates();
         Ok(())
+    }
+
+    /// The mods that would be stopped for a broken blueprint or patch, as far as that can be told
+    /// with no mod running: the fields of mods' own components are not looked at. Call it on a world
+    /// that has the game's components and nothing else.
+    pub fn broken_blueprints(mut self, resources: Arc<Resources>) -> BTreeMap<String, Problem> {
+        let mut broken = BTreeMap::new();
+        self.roster = Roster::of_files(resources);
+        while let Err((Some(owner), problem)) = self.read_blueprints() {
+            if self.roster.excluded.insert(owner.clone(), problem.summary()).is_some() {
+                break;
+            }
+            broken.insert(owner, problem);
+        }
+        broken
     }
 
     pub(crate) fn define_and_read<G: HasWorld>(

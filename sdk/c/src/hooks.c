@@ -44,21 +44,53 @@ void tb_panic(const char *message, const char *file, uint32_t line) {
     __builtin_trap();
 }
 
-#if defined(__wasi__) || defined(__linux__)
-/* What `assert` calls in these C libraries. Their own would end the game. */
-__attribute__((__noreturn__)) void __assert_fail(const char *condition, const char *file,
-                                                 unsigned line, const char *function);
+/* The mod's own of each function below, since the C library's would end the game. */
 
-void __assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
-    (void)function;
+#define NO_RETURN __attribute__((__noreturn__))
+
+NO_RETURN static void fail_assertion(const char *condition, const char *file, unsigned line) {
     tb_panic(tb_format("assertion failed: %s", condition).data, file, line);
+}
+
+#if defined(_WIN32)
+static void assert_narrow(const char *condition, const char *file, unsigned line) {
+    fail_assertion(condition, file, line);
+}
+
+static void assert_wide(const wchar_t *condition, const wchar_t *file, unsigned line) {
+    char texts[2][512] = {{0}};
+    for (size_t at = 0; at < 511 && condition[at]; at++)
+        texts[0][at] = condition[at] < 128 ? (char)condition[at] : '?';
+    for (size_t at = 0; at < 511 && file[at]; at++)
+        texts[1][at] = file[at] < 128 ? (char)file[at] : '?';
+    fail_assertion(texts[0], texts[1], line);
+}
+
+/* A header may declare them as imported, and a call then goes through these pointers. */
+void (*__imp__assert)(const char *, const char *, unsigned) = assert_narrow;
+void (*__imp__wassert)(const wchar_t *, const wchar_t *, unsigned) = assert_wide;
+void _assert(const char *, const char *, unsigned) __attribute__((alias("assert_narrow")));
+void _wassert(const wchar_t *, const wchar_t *, unsigned) __attribute__((alias("assert_wide")));
+#elif defined(__APPLE__)
+NO_RETURN void __assert_rtn(const char *function, const char *file, int line,
+                            const char *condition);
+
+void __assert_rtn(TB_UNUSED const char *function, const char *file, int line,
+                  const char *condition) {
+    fail_assertion(condition, file, (unsigned)line);
+}
+#else
+NO_RETURN void __assert_fail(const char *condition, const char *file, unsigned line,
+                             const char *function);
+
+void __assert_fail(const char *condition, const char *file, unsigned line,
+                   TB_UNUSED const char *function) {
+    fail_assertion(condition, file, line);
 }
 #endif
 
-#ifndef _WIN32
-/* The mod's own, since the C library's would end the game too. */
 #ifdef __ELF__
-__asm__(".hidden abort\n.hidden exit");
+__asm__(".hidden abort\n.hidden exit\n.hidden _Exit\n.hidden quick_exit");
 #endif
 
 void abort(void) {
@@ -68,7 +100,16 @@ void abort(void) {
 void exit(TB_UNUSED int status) {
     tb_panic("it called exit()", "", 0);
 }
-#endif
+
+void _Exit(TB_UNUSED int status) {
+    tb_panic("it called _Exit()", "", 0);
+}
+
+NO_RETURN void quick_exit(int status);
+
+void quick_exit(TB_UNUSED int status) {
+    tb_panic("it called quick_exit()", "", 0);
+}
 
 void *tb_reallocate(void *memory, size_t size) {
     void *const moved = realloc(memory, size);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use towbar::catalog::{ModFiles, Pack, Problem, write_atomically, write_pack};
+use towbar::catalog::{ModFiles, Pack, Problem, library_kind, write_atomically, write_pack};
 
 use crate::project::{Interfaces, Target, compile, lay_out_sdk, toolchain_of};
 use crate::{Finder, GameInfo, TESTS, test_files};
@@ -92,7 +92,11 @@ impl Build {
     ) -> Result<Result<Vec<NamedFile>, Problem>> {
         let id = &project.manifest().id;
         let Some(toolchain) = toolchain_of(&self.folder)? else {
-            let files = project.wasm().into_iter().chain(project.libraries());
+            let files = project
+                .wasm()
+                .into_iter()
+                .chain(project.libraries())
+                .chain(project.brought_files());
             return Ok(files.map(|file| Ok((file.name().to_owned(), file.read()?))).collect());
         };
         let interfaces = Interfaces::of(project, finder)?;
@@ -113,7 +117,13 @@ impl Build {
             let Some(code) = compile(toolchain, &self.folder, &idl, target, self.debug)? else {
                 return failure();
             };
-            files.push((target.file_name(id), code));
+            files.push((target.file_name(id), code.bytes));
+            files.extend(code.debug_information);
+            for file in project.brought_files() {
+                if library_kind(file.name()) == Some(target.extension()) {
+                    files.push((file.name().to_owned(), file.read()?));
+                }
+            }
         }
         Ok(Ok(files))
     }

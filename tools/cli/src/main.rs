@@ -1,7 +1,5 @@
 //! The `towbar` command.
 
-#![forbid(unsafe_code)]
-
 mod commands;
 mod company;
 mod connecting;

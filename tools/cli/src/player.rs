@@ -31,7 +31,7 @@ impl<'a> Player<'a> {
         let game = global.game()?;
         let home = global.home()?;
         let mut catalog = if needs_profile { open(home, output)? } else { Catalog::open(home)? };
-        catalog.check_with(game.checker()?);
+        crate::sandbox::check_with_game(&mut catalog, game)?;
         Ok(Self { catalog, global, output })
     }
 
@@ -64,10 +64,11 @@ impl<'a> Player<'a> {
 
 /// A problem for a terminal, with the command that fixes it.
 pub fn with_command(global: &Global, problem: &Problem) -> String {
-    match problem.fix().and_then(|fix| command_for(global, fix)) {
-        Some(command) => format!("{problem}\n  run: {}", Inert(command)),
-        None => problem.to_string(),
-    }
+    let commands = problem.fix().into_iter().chain(problem.choices());
+    let commands = commands.filter_map(|fix| command_for(global, fix)).enumerate();
+    commands.fold(problem.to_string(), |text, (place, command)| {
+        format!("{text}\n  {}: {}", if place == 0 { "run" } else { " or" }, Inert(command))
+    })
 }
 
 fn command_for(global: &Global, fix: &Edit) -> Option<String> {

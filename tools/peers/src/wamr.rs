@@ -6,7 +6,7 @@ use std::{fs, ptr, slice};
 
 use anyhow::{Result, ensure};
 use towbar_bench::{Engine, Entrant, Work};
-use wamrx_sys as sys;
+use towbar_wamr as sys;
 
 const STACK_BYTES: u32 = 16 << 10;
 
@@ -104,8 +104,7 @@ pub fn entrant(work: Work, wasm: &[u8]) -> Result<Entrant> {
 
 /// Nothing else in this process may use WAMR.
 pub fn start(modules: &[PathBuf]) -> Result<Box<dyn FnMut()>> {
-    // SAFETY: this is its first use.
-    ensure!(unsafe { sys::wasm_runtime_init() });
+    ensure!(sys::start());
     let modules = modules.iter().map(|path| load(fs::read(path)?)).collect::<Result<Vec<_>>>()?;
     let on_side = |hook: &'static CStr| modules.iter().map(move |&it| Export::new(it, hook));
     let hooks = on_side(c"server_tick").chain(on_side(c"client_tick"));

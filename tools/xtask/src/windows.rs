@@ -13,6 +13,10 @@ use crate::{mods, programs, system};
 
 const TARGET: &str = "x86_64-pc-windows-gnu";
 
+const ENDING: &str = "#include <assert.h>\n#include <stdlib.h>\n#include <towbar.h>\n\
+    static tb_status tick(TB_UNUSED float dt) { @ return TB_OK; }\n\
+    TB_HOOK(core_Hook_server_tick, tick);\n";
+
 /// Fails unless the Scout flies on every back end, and as it does on Linux.
 pub fn build_and_fly(compilers: &Compilers) -> Result<()> {
     ensure!(
@@ -34,7 +38,60 @@ pub fn build_and_fly(compilers: &Compilers) -> Result<()> {
     }
     let program = folder.join(TARGET).join("debug/towbar.exe");
     complete_wine(&program)?;
-    compare(&folder, &program)
+    compare(&folder, &program)?;
+    try_fresh_projects(&folder, &program, compilers, &cross)?;
+    test_under_wine(&folder, &cross)
+}
+
+fn under_wine(folder: &Path, program: &Path) -> Command {
+    let mut wine = command("wine");
+    wine.arg(program).current_dir(folder).env("TOWBAR_HOME", "home").envs(wine_variables(folder));
+    wine
+}
+
+fn wine_variables(folder: &Path) -> [(&'static str, PathBuf); 3] {
+    let libraries = folder.join(TARGET).join("debug");
+    [("WINEPREFIX", folder.join("wine")), ("WINEDEBUG", "-all".into()), ("WINEPATH", libraries)]
+}
+
+/// Each language's new project builds and runs, and each way that C has to end a program stops only its mod.
+fn try_fresh_projects(
+    folder: &Path,
+    program: &Path,
+    compilers: &Compilers,
+    cross: &[(String, OsString)],
+) -> Result<()> {
+    let plain = ["rust", "c", "cpp", "zig"].map(|language| (language, "", "running"));
+    let ending = [
+        ("c", "assert(dt < 0);", "assertion failed: dt < 0"),
+        ("c", "abort();", "it called abort()"),
+        ("c", "exit(1);", "it called exit()"),
+    ];
+    for (language, statement, expected) in plain.into_iter().chain(ending) {
+        let scratch = tempfile::tempdir()?;
+        let project = scratch.path().join("fresh");
+        run(command(programs::built("towbar")).args(["new", "--lang", language]).arg(&project))?;
+        if !statement.is_empty() {
+            std::fs::write(project.join("src/mod.c"), ENDING.replace('@', statement))?;
+        }
+        let mut build = command(programs::built("towbar"));
+        build.args(["build", "--target", "windows"]).arg(&project).envs(compilers.variables());
+        run(build.envs(cross.iter().cloned()).env("CARGO_TARGET_DIR", mods::compile_folder()))?;
+        let mut play = under_wine(folder, program);
+        let ran = play
+            .args(["run", "--native", "--ticks", "3", "--json"])
+            .arg(project.join("build/fresh"));
+        let report = String::from_utf8(ran.output()?.stdout)?;
+        ensure!(report.contains(expected), "{language} `{statement}` gave: {report}");
+    }
+    Ok(())
+}
+
+fn test_under_wine(folder: &Path, cross: &[(String, OsString)]) -> Result<()> {
+    let mut test = cargo(["test", "--tests", "--target", TARGET, "--target-dir"]);
+    test.arg(folder).args(["--package", "towbar-catalog", "--package", "towbar-wamr"]);
+    test.envs(cross.iter().cloned()).envs(wine_variables(folder));
+    run(test.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine"))
 }
 
 fn compare(folder: &Path, program: &Path) -> Result<()> {
@@ -43,11 +100,7 @@ fn compare(folder: &Path, program: &Path) -> Result<()> {
         towbar
     };
     let on_linux = || in_folder(command(programs::built("towbar")));
-    let on_windows = || {
-        let mut wine = command("wine");
-        wine.arg(program).env("WINEPREFIX", folder.join("wine")).env("WINEDEBUG", "-all");
-        in_folder(wine)
-    };
+    let on_windows = || under_wine(folder, program);
     let scout = Path::new("mods/flyingscout");
     println!("On Linux:");
     let expected = fly(on_linux(), scout, "--determinism cross-platform", "wamr")?;

@@ -212,6 +212,7 @@ impl App {
         );
         self.is_pointer_on_scene =
             ui.interact(rect, ui.scope_id().with("scene"), egui::Sense::CLICK).hovered();
+        self.hud.use_fonts(ui.ctx(), &sight.show.fonts);
         if let Some(button) = self.hud.paint(ui, &sight.show.hud) {
             self.link.send(move |running| running.click(&button));
         }

@@ -14,6 +14,7 @@ impl Draft<'_> {
         let reading = self.reading;
         let copies = |files: &ModFiles| reading.copies_of(&files.manifest().id);
         let mut mods = Vec::new();
+        self.done.warnings.extend(staging.warnings.iter().cloned());
         for (files, bundle) in staging.mods.iter().zip(&staging.bundles) {
             let bundle = bundle.as_ref().filter(|_| !takes_older);
             match bundle.and_then(|bundle| why_left_out(files, copies(files), bundle)) {

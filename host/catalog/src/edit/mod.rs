@@ -8,6 +8,7 @@ mod moves;
 mod profiles;
 mod progress;
 mod shelving;
+mod sources;
 mod staging;
 mod undo;
 
@@ -58,7 +59,8 @@ pub enum Edit {
     Disallow(String),
     /// Stops blaming a mod for the last crash.
     ForgetCrash(String),
-    /// Installs or updates every mod in these folders and zips. A mod that comes bundled with
+    /// Installs or updates every mod in these folders and archives. A path may lead on into an
+    /// archive, as that of a [variant](Problem::choices) does. A mod that comes bundled with
     /// others is left out if a later version is installed, with a warning whose fix takes it too.
     Install(Vec<PathBuf>),
     /// The same, and older mods in a bundle replace later ones. Ask the player first.

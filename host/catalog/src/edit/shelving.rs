@@ -178,7 +178,8 @@ impl<'a> Draft<'a> {
 
     pub(super) fn put_in_store(&mut self, id: &str, item: &Path, why: Why) {
         let home = &self.reading.home;
-        let numbers = entries(&home.store().join(fold(id))).filter_map(|it| Slot::number_of(&it));
+        let slots = home.stores().into_iter().flat_map(|store| entries(&store.join(fold(id))));
+        let numbers = slots.filter_map(|it| Slot::number_of(&it));
         let number = numbers.max().unwrap_or(0) + 1 + self.moves.count_of(id);
         self.moves.add(id, item, Slot::place_for(home, id, number, why, item));
     }

@@ -1,6 +1,6 @@
-//! Checks what is to be installed, and unpacks it beside the mods, where no game looks.
+//! Unpacks what is to be installed beside the mods, where no game looks.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use tempfile::TempDir;
 
 use super::progress::Counting;
-use crate::files::names::check_paths;
-use crate::files::{Found, Tree};
-use crate::home::{Home, entries, sync_folder};
+use super::sources::{Source, check_all};
+use crate::files::{Found, Naming};
+use crate::home::{Home, Scan, entries, sync_folder};
 use crate::text::fold;
 use crate::{ModFiles, Problem, Progress, limits};
 
@@ -24,44 +24,67 @@ pub struct Staging {
     pub mods: Vec<Arc<ModFiles>>,
     /// For each, the folder or zip that it came in, if other mods came in that too.
     pub bundles: Vec<Option<PathBuf>>,
+    pub warnings: Vec<Problem>,
     _in_use: File,
     _folder: TempDir,
 }
 
-struct Source {
-    files: Arc<ModFiles>,
-    paths: Vec<String>,
-    bytes: u64,
-    bundle: Option<PathBuf>,
-}
-
 impl Staging {
     pub fn holds(home: &Home, path: &Path) -> bool {
-        path.starts_with(home.store().join(FOLDER))
+        home.stores().iter().any(|store| path.starts_with(store.join(FOLDER)))
     }
 
-    pub fn unpack(home: &Home, paths: &[PathBuf], progress: &Progress) -> Result<Self, Problem> {
+    /// `installed` is none for what a server has sent, which keeps the id that it has there.
+    pub fn unpack(
+        home: &Home,
+        paths: &[PathBuf],
+        installed: Option<&Scan>,
+        progress: &Progress,
+    ) -> Result<Self, Problem> {
         let nothing = |problem: Problem| match progress.is_cancelled() {
             true => Problem::new("nothing was installed, since that was cancelled"),
             false => problem.within("nothing was installed"),
         };
-        let sources = check_all(paths).map_err(nothing)?;
+        let naming = if installed.is_some() { Naming::ForHome(home) } else { Naming::ByFolder };
+        let sources = check_all(paths, naming).map_err(nothing)?;
         progress.expect(sources.iter().map(|source| source.bytes).sum());
         let lock = home.lock()?;
-        let parent = home.store().join(FOLDER);
+        let parent = home.nearest_store().join(FOLDER);
         let (folder, in_use) =
             make_folder(&parent).map_err(Problem::cannot("write to", &parent))?;
         drop(lock);
         let unpack = |source: &Source| {
-            source.copy_to(&folder.path().join(&source.files.manifest().id), progress)
+            let earlier = installed.and_then(|it| earlier_id(&source.files, it));
+            let id = earlier.unwrap_or(&source.files.manifest().id);
+            source.copy_to(&folder.path().join(id), progress)
         };
         let mods = sources.iter().map(unpack).collect::<Result<_, _>>().map_err(nothing)?;
         if progress.is_cancelled() {
             return Err(nothing(Problem::new("")));
         }
+        let warning = |Source { files, left_out, .. }: &Source| {
+            let id = &files.manifest().id;
+            Problem::new(format!(
+                "{left_out} of {id}'s files that it does not need were left out, since their names are not UTF-8"
+            ))
+        };
+        let warnings = sources.iter().filter(|it| it.left_out > 0).map(warning).collect();
         let bundles = sources.into_iter().map(|source| source.bundle).collect();
-        Ok(Self { mods, bundles, _in_use: in_use, _folder: folder })
+        Ok(Self { mods, bundles, warnings, _in_use: in_use, _folder: folder })
     }
+}
+
+/// An earlier version may be installed under the name of its download. It keeps that id, and with
+/// that its settings and its saved data.
+fn earlier_id<'a>(files: &ModFiles, installed: &'a Scan) -> Option<&'a str> {
+    let manifest = files.manifest();
+    if manifest.has_typed_id || installed.copies.contains_key(&fold(&manifest.id)) {
+        return None;
+    }
+    let is_it = |found: &&Found| {
+        found.files.as_ref().is_ok_and(|it| fold(it.own_name()) == fold(files.own_name()))
+    };
+    installed.copies.values().flatten().find(is_it).map(|found| &*found.id)
 }
 
 /// The home is locked, so no other folder is about to be marked as in use.
@@ -73,45 +96,6 @@ fn make_folder(parent: &Path) -> io::Result<(TempDir, File)> {
     let folder = tempfile::tempdir_in(parent)?;
     let in_use = File::create(folder.path().join(LOCK))?;
     in_use.lock().map(|()| (folder, in_use))
-}
-
-fn check_all(paths: &[PathBuf]) -> Result<Vec<Source>, Problem> {
-    let (mut sources, mut ids, mut bytes) = (Vec::new(), HashSet::new(), 0);
-    for path in paths {
-        path.metadata().map_err(Problem::cannot("open", path))?;
-        if let Ok(archive) = Tree::zip_file(path) {
-            list(&archive)?;
-        }
-        let all = Found::all_in(path);
-        let bundle = (all.len() > 1).then(|| path.clone());
-        for found in all {
-            let files = found.files?;
-            if !ids.insert(fold(&found.id)) {
-                let problem = Problem::new(format!("{} is there twice", found.id));
-                return Err(problem.at(files.tree().shown("")).help("install one of the two"));
-            }
-            files.check_is_built()?;
-            files.packs()?;
-            let (paths, size) = list(files.tree())?;
-            bytes += size;
-            if bytes > limits::UNPACKED_BYTES {
-                let limit = limits::UNPACKED_BYTES >> 30;
-                return Err(Problem::new(format!("it is larger than the limit of {limit} GiB"))
-                    .at(path.display()));
-            }
-            sources.push(Source { files, paths, bytes: size, bundle: bundle.clone() });
-        }
-    }
-    Ok(sources)
-}
-
-/// The paths of its files, and their size together.
-fn list(tree: &Tree) -> Result<(Vec<String>, u64), Problem> {
-    let (paths, sizes): (Vec<_>, Vec<_>) =
-        tree.files()?.into_iter().map(|it| (it.path, it.size)).unzip();
-    check_paths(paths.iter().map(String::as_str))
-        .map_err(|why| Problem::new(why).at(tree.shown("")))?;
-    Ok((paths, sizes.into_iter().fold(0, u64::saturating_add)))
 }
 
 impl Source {
@@ -132,6 +116,6 @@ impl Source {
             copy().map_err(Problem::cannot("unpack", tree.shown(path).as_ref()))
         })?;
         folders.iter().for_each(|folder| sync_folder(folder));
-        ModFiles::open(root)
+        Found::all_in_known(root, true, Naming::ByFolder).swap_remove(0).files
     }
 }

@@ -1,15 +1,18 @@
 //! Finds the mods in a folder or a zip, through whatever they are wrapped in.
 
+use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::names::check_title;
-use super::{ModFiles, Tree};
+use super::archives::EXTENSIONS;
+use super::names::{check_title, refuse_garbled};
+use super::naming::OwnName;
+use super::{ModFiles, Naming, Tree};
 use crate::text::fold;
 use crate::{JsonFile, Manifest, Problem, limits};
 
 const MANIFEST: &str = "mod.json";
-const OTHER_ARCHIVES: [&str; 7] = ["7z", "rar", "tar", "gz", "tgz", "xz", "zst"];
 
 /// A mod, or something that was meant to be one.
 #[derive(Clone, Debug)]
@@ -21,8 +24,8 @@ pub struct Found {
     pub files: Result<Arc<ModFiles>, Problem>,
 }
 
-#[derive(Default)]
-struct Search {
+struct Search<'a> {
+    naming: Naming<'a>,
     found: Vec<Found>,
     folders: usize,
     /// A file such as `mod.json.txt`.
@@ -32,13 +35,22 @@ struct Search {
 impl Found {
     /// Every mod there, in order of path. With none, there is one entry that says why.
     pub fn all_in(path: &Path) -> Vec<Self> {
-        Self::all_in_known(path, path.is_dir())
+        Self::all_in_known(path, path.is_dir(), Naming::At(path))
     }
 
-    pub fn all_in_known(path: &Path, is_folder: bool) -> Vec<Self> {
-        let name = name_of(path, is_folder);
-        let mut search = Search::default();
+    pub fn all_in_known(path: &Path, is_folder: bool, naming: Naming<'_>) -> Vec<Self> {
         let tree = if is_folder { Ok(Tree::folder(path)) } else { open_archive(path) };
+        Self::all_in_tree(path, is_folder, tree, naming)
+    }
+
+    pub fn all_in_tree(
+        path: &Path,
+        is_folder: bool,
+        tree: Result<Tree, Problem>,
+        naming: Naming<'_>,
+    ) -> Vec<Self> {
+        let name = name_of(path, is_folder);
+        let mut search = Search { naming, found: Vec::new(), folders: 0, near_miss: None };
         let problem = match tree.and_then(|tree| search.look(&tree, &name, 0)) {
             Ok(()) if !search.found.is_empty() => return search.found,
             Ok(()) => Problem::new(format!("there is no {MANIFEST}")).at(path.display()).help(
@@ -66,11 +78,10 @@ impl Found {
 
     /// Whether a loose file among the mods was meant as one, unlike a note or a picture.
     pub fn is_meant_as_mod(name: &str) -> bool {
-        let name = fold(name);
-        let extension = name.rsplit_once('.').map_or("", |it| it.1);
-        name == MANIFEST
-            || OTHER_ARCHIVES.contains(&extension)
-            || ["zip", "bp4", "wasm", "wat", "dll", "so", "dylib"].contains(&extension)
+        let extension = extension_of(name);
+        name.eq_ignore_ascii_case(MANIFEST)
+            || EXTENSIONS.contains(&&*extension)
+            || ["bp4", "wasm", "wat", "dll", "so", "dylib"].contains(&&*extension)
     }
 
     pub fn is_zipped(&self) -> bool {
@@ -89,7 +100,7 @@ impl Found {
     }
 }
 
-impl Search {
+impl Search<'_> {
     fn look(&mut self, tree: &Tree, name: &str, depth: usize) -> Result<(), Problem> {
         self.folders += 1;
         if self.folders > limits::SEARCHED_FOLDERS {
@@ -113,14 +124,10 @@ impl Search {
                 }
                 None => read_json(tree, first),
             };
-            let typed_id = file.as_ref().ok().and_then(|file| file.value()["id"].as_str());
-            let id =
-                typed_id.map(str::trim).filter(|id| check_title(id, limits::ID_LENGTH).is_ok());
-            let id = id.unwrap_or(name).trim().to_owned();
-            let manifest = file.and_then(|file| Manifest::read(file, name));
-            self.add(tree.on_disk(), &id, manifest.map(|it| ModFiles::new(it, tree, &children)));
+            self.add_mod(tree, name, &children, file);
             return Ok(());
         }
+        let (first, mut unreadable) = (self.found.len(), Vec::new());
         for (child, &is_folder) in &children {
             let folded = fold(child);
             if folded.starts_with(MANIFEST) {
@@ -129,22 +136,46 @@ impl Search {
                 continue;
             } else if is_folder {
                 self.look(&tree.subfolder(child), child, depth + 1)?;
-            } else if folded.ends_with(".zip") {
-                let stem = name_of(Path::new(child), false);
-                match tree.inner_zip(child) {
+            } else if EXTENSIONS.contains(&&*extension_of(child)) {
+                let (stem, is_zip) = (name_of(Path::new(child), false), folded.ends_with(".zip"));
+                match tree.inner_archive(child) {
                     Ok(inner) => self.look(&inner, &stem, depth + 1)?,
-                    Err(cause) => {
-                        let path = if tree.is_zipped() {
-                            tree.on_disk().into()
-                        } else {
-                            tree.on_disk().join(child)
-                        };
-                        self.add(&path, &stem, Err(tree.unreadable(child, &cause)));
-                    }
+                    Err(cause) if is_zip => self.add_unreadable(tree, child, &cause),
+                    Err(cause) => unreadable.push((child, cause)),
                 }
             }
         }
+        // Beside a mod, such a file is more likely its source or its art.
+        if let Some((child, cause)) = unreadable.first().filter(|_| self.found.len() == first) {
+            self.add_unreadable(tree, child, cause);
+        }
         Ok(())
+    }
+
+    fn add_mod(
+        &mut self,
+        tree: &Tree,
+        folder: &str,
+        children: &BTreeMap<String, bool>,
+        file: Result<JsonFile, Problem>,
+    ) {
+        let typed = file.as_ref().ok().and_then(|file| file.value()["id"].as_str());
+        let own = typed.is_none().then(|| OwnName::of(children, folder)).flatten();
+        let name = self.naming.id(folder, tree.is_zipped(), own.as_ref());
+        let named = if typed.is_none() { refuse_garbled(name) } else { Ok(()) };
+        let id = typed.map(str::trim).filter(|id| check_title(id, limits::ID_LENGTH).is_ok());
+        let id = id.unwrap_or(name).trim().to_owned();
+        let named = named.map_err(|problem| problem.at(tree.on_disk().display()));
+        let manifest = named.and(file).and_then(|file| Manifest::read(file, name));
+        let files = manifest.map(|it| ModFiles::new(it, own.map(|own| own.name), tree, children));
+        self.add(tree.on_disk(), &id, files);
+    }
+
+    fn add_unreadable(&mut self, tree: &Tree, child: &str, cause: &io::Error) {
+        let path =
+            if tree.is_zipped() { tree.on_disk().into() } else { tree.on_disk().join(child) };
+        let problem = tree.unreadable(child, cause).help(cure_for(cause));
+        self.add(&path, &name_of(Path::new(child), false), Err(problem));
     }
 
     fn add(&mut self, path: &Path, id: &str, files: Result<ModFiles, Problem>) {
@@ -157,18 +188,38 @@ fn read_json(tree: &Tree, name: &str) -> Result<JsonFile, Problem> {
     JsonFile::parse(tree.shown(name), &bytes)
 }
 
-fn open_archive(path: &Path) -> Result<Tree, Problem> {
-    let extension = fold(&path.extension().unwrap_or_default().display().to_string());
-    let (message, help) = match Tree::zip_file(path) {
+fn extension_of(name: &str) -> String {
+    fold(name.rsplit_once('.').map_or("", |it| it.1))
+}
+
+fn cure_for(cause: &io::Error) -> &'static str {
+    match cause.kind() {
+        io::ErrorKind::Unsupported => "unpack it, and use the folder that comes out",
+        io::ErrorKind::NotFound => "check the path",
+        io::ErrorKind::PermissionDenied => "give yourself the permission to read it",
+        io::ErrorKind::StorageFull => "make room in the system's folder for temporary files",
+        _ => "download it again, or ask its author",
+    }
+}
+
+pub fn open_archive(path: &Path) -> Result<Tree, Problem> {
+    let name = name_of(path, true);
+    let extension = extension_of(&name);
+    let (message, help) = match Tree::archive(path) {
         Ok(tree) if extension != "bp4" => return Ok(tree),
-        Err(_) if OTHER_ARCHIVES.contains(&&*extension) => (
-            format!("a .{extension} file cannot be read"),
-            "unpack it, and use the folder that comes out",
-        ),
-        Err(cause) if extension == "zip" || !Found::is_meant_as_mod(&name_of(path, true)) => (
-            format!("this is not a folder, nor a zip that can be used: {cause}"),
-            "download it again, or ask its author",
-        ),
+        Err(cause) if cause.kind() == io::ErrorKind::Unsupported => {
+            (cause.to_string(), cure_for(&cause))
+        }
+        Err(cause) if extension == "rar" && cause.kind() != io::ErrorKind::NotFound => {
+            ("a .rar file cannot be read".into(), "unpack it, and use the folder that comes out")
+        }
+        Err(cause) if EXTENSIONS.contains(&&*extension) || !Found::is_meant_as_mod(&name) => {
+            let kind = if extension == "zip" { "a zip" } else { "an archive" };
+            (
+                format!("this is not a folder, nor {kind} that can be used: {cause}"),
+                cure_for(&cause),
+            )
+        }
         _ => (
             "this is only one file of a mod".to_owned(),
             "a mod's files go together in a folder of its own, with its mod.json",
@@ -183,7 +234,8 @@ fn name_of(path: &Path, is_folder: bool) -> String {
     let named = if path.file_name().is_some() { None } else { path.canonicalize().ok() };
     let path = named.as_deref().unwrap_or(path);
     let name = if is_folder { path.file_name() } else { path.file_stem() };
-    let name = name.unwrap_or_default().display().to_string();
+    let name = super::names::name_on_disk(name.unwrap_or_default());
+    let name = name.strip_suffix(".tar").filter(|_| !is_folder).unwrap_or(&name).to_owned();
     // A browser calls a second download `name (1).zip`.
     let numbered =
         name.strip_suffix(')').and_then(|it| it.rsplit_once(" (")).filter(|_| !is_folder);

@@ -8,7 +8,7 @@ use std::sync::{PoisonError, RwLock};
 
 use file_id::{FileId, get_file_id};
 
-use crate::home::entries;
+use crate::home::{Home, entries};
 
 /// How often it may move while one file is being opened.
 const ATTEMPTS: usize = 4;
@@ -60,8 +60,8 @@ impl Location {
         let whole = std::path::absolute(path).ok()?;
         let parts = Vec::from_iter(whole.strip_prefix(home).ok()?.iter());
         let endings = Vec::from_iter((1..parts.len()).map(|at| PathBuf::from_iter(&parts[at..])));
-        let (mods, store) = (home.join("mods"), home.join("store"));
-        let slots = entries(&store).flat_map(|of_one_mod| entries(&of_one_mod));
+        let (mods, stores) = (home.join("mods"), Home(home.clone()).stores());
+        let slots = stores.iter().flat_map(|it| entries(it)).flat_map(|of_mod| entries(&of_mod));
         let shelves = slots.chain([mods.clone()]).chain(entries(&mods));
         let mut places = shelves.flat_map(|it| endings.iter().map(move |ending| it.join(ending)));
         places.find(|place| is_it(place))
@@ -80,7 +80,7 @@ pub fn open_plain_file(path: &Path) -> io::Result<(File, Stamp)> {
     Ok((File::open(path)?, (facts.len(), facts.modified().ok())))
 }
 
-fn home_of(path: &Path) -> Option<PathBuf> {
+pub fn home_of(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
     let is_shelf = |it: &&Path| it.ends_with("mods") || it.ends_with("store");
     let mut homes = path.ancestors().skip(1).filter(is_shelf).filter_map(Path::parent);

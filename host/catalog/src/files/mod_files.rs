@@ -6,10 +6,11 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use digest_io::IoWrapper;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
+use super::code_file::{CodeFile, hash_file, library_kind};
+use super::names::{is_copy_of, is_garbled, refuse_garbled};
 use super::{Found, Tree};
 use crate::text::fold;
 use crate::{JsonFile, Manifest, Pack, Problem, limits};
@@ -35,9 +36,15 @@ const ICON: &str = "icon.png";
 /// Opening fails if there is no manifest, or if it is broken. A damaged pack or module fails only when it is read.
 pub struct ModFiles {
     manifest: Manifest,
+    /// What its files call it, if its manifest gives no id and its folder is called something else.
+    own_name: Option<String>,
+    /// For code that cannot be told to be its own.
+    garbled_code: Option<Problem>,
     tree: Tree,
     wasm: Option<CodeFile>,
     libraries: Vec<CodeFile>,
+    /// The other libraries, and debug information.
+    brought: Vec<CodeFile>,
     packs: Vec<PackFile>,
     icon: Option<String>,
     idl: Option<CodeFile>,
@@ -59,14 +66,6 @@ pub enum ModKind {
     Data,
 }
 
-/// A wasm module, a native library or an IDL file.
-pub struct CodeFile {
-    tree: Tree,
-    name: String,
-    limit: u64,
-    sha256: OnceLock<Result<String, Problem>>,
-}
-
 struct PackFile {
     name: String,
     stem: String,
@@ -80,21 +79,31 @@ impl ModFiles {
         Found::only_in(path).files
     }
 
-    pub(super) fn new(manifest: Manifest, tree: &Tree, children: &BTreeMap<String, bool>) -> Self {
+    pub(super) fn new(
+        manifest: Manifest,
+        own_name: Option<String>,
+        tree: &Tree,
+        children: &BTreeMap<String, bool>,
+    ) -> Self {
         let mut files = Self {
             warnings: manifest.unknown_keys().to_vec(),
             manifest,
+            own_name,
+            garbled_code: None,
             tree: tree.clone(),
             wasm: None,
             libraries: Vec::new(),
+            brought: Vec::new(),
             packs: Vec::new(),
             icon: None,
             idl: None,
             has_project_file: false,
             is_stand_in: false,
         };
-        let id = fold(&files.manifest.id);
+        let id = fold(files.own_name());
         children.iter().for_each(|(name, &is_folder)| files.add(&id, name, is_folder));
+        files.ignore_copies_of_packs();
+        files.sort_out_brought(&id);
         files.warnings.extend(files.check_is_built().err());
         files
     }
@@ -103,7 +112,8 @@ impl ModFiles {
         let text =
             serde_json::json!({ "id": id, "version": version, "sides": ["server"] }).to_string();
         let manifest = Manifest::read(JsonFile::parse(id, text.as_bytes())?, id)?;
-        let files = Self::new(manifest, &Tree::embedded(id, BTreeMap::new()), &BTreeMap::new());
+        let files =
+            Self::new(manifest, None, &Tree::embedded(id, BTreeMap::new()), &BTreeMap::new());
         Ok(Arc::new(Self { is_stand_in: true, ..files }))
     }
 
@@ -112,17 +122,65 @@ impl ModFiles {
         self.is_stand_in
     }
 
+    /// What its code and its packs are named after. That is its id, unless it was installed under another.
+    pub(crate) fn own_name(&self) -> &str {
+        self.own_name.as_deref().unwrap_or(&self.manifest.id)
+    }
+
+    /// Each goes with the mod's own library for its system. A project has yet to build that.
+    fn sort_out_brought(&mut self, id: &str) {
+        for name in Vec::from_iter(self.brought.iter().map(|it| it.name().to_owned())) {
+            let kind = library_kind(&name);
+            let is_for = |own: &&mut CodeFile| library_kind(own.name()) == kind.or(Some("dll"));
+            let stem =
+                |name: &str| name.rsplit_once('.').map(|it| it.0.to_owned()).unwrap_or_default();
+            match (self.libraries.iter_mut().find(is_for), kind) {
+                (Some(own), _)
+                    if !is_garbled(&name) && !is_copy_of(&stem(&name), &stem(own.name())) =>
+                {
+                    own.beside.push(name);
+                }
+                (_, Some(kind)) if !self.has_project_file => self.ignore_code(id, &name, kind),
+                _ => {}
+            }
+        }
+    }
+
+    fn ignore_code(&mut self, id: &str, name: &str, extension: &str) {
+        let garbled = refuse_garbled(name).map_err(|it| it.at(self.tree.shown(""))).err();
+        self.garbled_code = self.garbled_code.take().or(garbled);
+        let why = format!(
+            "{name} is ignored: a mod's code is named after its id, as in {id}.{extension}"
+        );
+        self.warnings.push(Problem::new(why).at(self.tree.shown(name)));
+    }
+
+    fn ignore_copies_of_packs(&mut self) {
+        let stem = |pack: &PackFile| match pack.zipped {
+            Some(_) => pack.name.rsplit_once('.').map_or("", |it| it.0).to_owned(),
+            None => pack.name.clone(),
+        };
+        let originals = Vec::from_iter(self.packs.iter().map(|it| (stem(it), it.name.clone())));
+        self.packs.retain(|pack| {
+            let (own, name) = (stem(pack), &pack.name);
+            let found = originals.iter().find(|it| is_copy_of(&own, &it.0));
+            self.warnings.extend(found.map(|(_, original)| {
+                Problem::new(format!(
+                    "{name} is ignored, since it looks like a stray copy of {original}"
+                ))
+                .at(self.tree.shown(name))
+                .help("delete it, or give it a name that ends in _res if it is a pack of its own")
+            }));
+            found.is_none()
+        });
+    }
+
     /// Names come in order, so a folder is seen before its `.bp4`, and `.wasm` before `.wat`.
     fn add(&mut self, id: &str, name: &str, is_folder: bool) {
         let (folded, tree) = (fold(name), &self.tree);
         let (stem, extension) =
             folded.rsplit_once('.').filter(|_| !is_folder).unwrap_or((&folded, ""));
-        let code = |limit: u64| CodeFile {
-            tree: tree.clone(),
-            name: name.to_owned(),
-            limit,
-            sha256: OnceLock::new(),
-        };
+        let code = |limit: u64| CodeFile::new(tree, name, limit);
         let mut ignore = |why: String| self.warnings.push(Problem::new(why).at(tree.shown(name)));
         if extension == "bp4" || (is_folder && stem.ends_with("_res")) {
             if self.packs.iter().any(|pack| pack.stem == stem) {
@@ -136,7 +194,7 @@ impl ModFiles {
         } else if WASM.contains(&extension) && stem == id {
             match &self.wasm {
                 Some(first) => {
-                    ignore(format!("{name} is ignored, since {} is there too", first.name))
+                    ignore(format!("{name} is ignored, since {} is there too", first.name()))
                 }
                 None => self.wasm = Some(code(limits::WASM_BYTES)),
             }
@@ -144,10 +202,10 @@ impl ModFiles {
             && (stem == id || stem.strip_prefix("lib") == Some(id))
         {
             self.libraries.push(code(limits::WHOLE_FILE_BYTES));
-        } else if WASM.contains(&extension) || LIBRARIES.contains(&extension) {
-            ignore(format!(
-                "{name} is ignored: a mod's code is named after its id, as in {id}.{extension}"
-            ));
+        } else if !is_folder && (library_kind(name).is_some() || extension == "pdb") {
+            self.brought.push(code(limits::WHOLE_FILE_BYTES));
+        } else if WASM.contains(&extension) {
+            self.ignore_code(id, name, extension);
         } else if extension == "idl" && stem == id {
             self.idl = Some(code(limits::JSON_BYTES));
         } else if extension == "idl" {
@@ -208,9 +266,14 @@ impl ModFiles {
         &self.libraries
     }
 
+    /// The libraries that are not named after it, for any system, and its `.pdb` files.
+    pub fn brought_files(&self) -> &[CodeFile] {
+        &self.brought
+    }
+
     /// The library that is named as one for this system.
     pub fn library(&self) -> Option<&CodeFile> {
-        self.libraries.iter().find(|file| fold(&file.name).ends_with(&format!(".{DLL_EXTENSION}")))
+        self.libraries.iter().find(|file| library_kind(file.name()) == Some(DLL_EXTENSION))
     }
 
     /// Opens its packs, in order of name.
@@ -222,6 +285,10 @@ impl ModFiles {
             None => Pack::from_folder(name, self.tree.subfolder(name)).map(Arc::new),
         };
         let refuse = |message: String| Err(Problem::new(message).at(self.tree.shown("")));
+        self.garbled_code
+            .iter()
+            .filter(|_| self.kind() == ModKind::Data)
+            .try_for_each(|it| Err(it.clone()))?;
         if self.packs.len() > limits::PACKS {
             return refuse(format!("it has more than {} packs", limits::PACKS));
         }
@@ -249,7 +316,7 @@ impl ModFiles {
     /// `<a file's SHA-256>  <its path>`, in order of path.
     pub fn sha256(&self) -> Result<String, Problem> {
         let mut lines = Sha256::new();
-        for file in self.tree.files()? {
+        for file in self.tree.files()?.into_iter().filter(|it| !is_garbled(&it.path)) {
             let hash = hash_file(&self.tree, &file.path, limits::UNPACKED_BYTES)?;
             lines.update(format!("{hash}  {}\n", file.path));
         }
@@ -262,37 +329,6 @@ impl ModFiles {
     }
 }
 
-fn hash_file(tree: &Tree, path: &str, limit: u64) -> Result<String, Problem> {
-    let mut hash = IoWrapper(Sha256::new());
-    tree.copy(path, limit, &mut hash).map_err(|cause| tree.unreadable(path, &cause))?;
-    Ok(hex::encode(hash.0.finalize()))
-}
-
-impl CodeFile {
-    /// Its name in the mod's folder.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Its whole path, for messages.
-    pub fn shown(&self) -> String {
-        self.tree.shown(&self.name)
-    }
-
-    /// Its bytes.
-    pub fn read(&self) -> Result<Vec<u8>, Problem> {
-        self.tree
-            .read(&self.name, self.limit)
-            .map_err(|cause| self.tree.unreadable(&self.name, &cause))
-    }
-
-    /// Its SHA-256, as it was when this was first asked for.
-    pub fn sha256(&self) -> Result<&str, Problem> {
-        let hash = self.sha256.get_or_init(|| hash_file(&self.tree, &self.name, self.limit));
-        hash.as_deref().map_err(Problem::clone)
-    }
-}
-
 impl fmt::Display for ModKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
@@ -302,11 +338,5 @@ impl fmt::Display for ModKind {
 impl fmt::Debug for ModFiles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("ModFiles").field(&self.tree.shown("")).finish()
-    }
-}
-
-impl fmt::Debug for CodeFile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("CodeFile").field(&self.shown()).finish()
     }
 }

@@ -1,7 +1,9 @@
 //! Which names of files mean the same on every system.
 
 use std::collections::HashMap;
+use std::ffi::OsStr;
 
+use crate::Problem;
 use crate::limits::PATH_BYTES;
 use crate::text::{fold, is_active};
 
@@ -33,6 +35,70 @@ pub fn is_leftover(name: &str) -> bool {
     name.starts_with("._")
         || name.ends_with(":Zone.Identifier")
         || LEFTOVERS.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// What a name starts with here if it is not UTF-8. No system would give a mod's file such a name.
+const GARBLED: &str = "\u{fffd}?";
+
+/// A name that is not UTF-8 is in some code page, and nothing says which. It stays apart from every
+/// other name, so that a folder around a mod can have one.
+fn decoded(name: &[u8]) -> String {
+    let escaped = |&byte: &u8| match byte.is_ascii_alphanumeric() || b"._-".contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    let garbled = |_| GARBLED.to_owned() + &String::from_iter(name.iter().map(escaped));
+    str::from_utf8(name).map_or_else(garbled, str::to_owned)
+}
+
+pub fn name_on_disk(name: &OsStr) -> String {
+    decoded(name.as_encoded_bytes())
+}
+
+/// An entry's path, with `/` between its parts.
+pub fn path_in_archive(raw: &[u8]) -> String {
+    if let Ok(path) = str::from_utf8(raw) {
+        return path.replace('\\', "/");
+    }
+    // In Shift JIS and others, the second byte of a letter can be that of `\`.
+    let mut before = 0;
+    let is_separator = |&byte: &u8| {
+        let follows_ascii = std::mem::replace(&mut before, byte).is_ascii();
+        byte == b'/' || (byte == b'\\' && follows_ascii)
+    };
+    Vec::from_iter(raw.split(is_separator).map(decoded)).join("/")
+}
+
+pub fn is_garbled(path: &str) -> bool {
+    path.contains(GARBLED)
+}
+
+/// For a file that the mod needs.
+pub fn refuse_garbled(path: &str) -> Result<(), Problem> {
+    if !is_garbled(path) {
+        return Ok(());
+    }
+    let message = format!(
+        "the name of `{}` is in an old code page, and not UTF-8",
+        path.replace(GARBLED, "")
+    );
+    Err(Problem::new(message).help(
+        "unpack it with a program that lets you choose the code page, such as 7-Zip, and install that \
+         folder; or ask its author to zip it with UTF-8 names",
+    ))
+}
+
+/// Whether a sync tool or a file manager has made `copy` of `original`. Both are names without their
+/// extension, such as `a_res (2)`, `a_res - Copy`, `a_res-LAPTOP` or `a_res.sync-conflict-…` of `a_res`.
+pub fn is_copy_of(copy: &str, original: &str) -> bool {
+    let Some((start, rest)) = copy.split_at_checked(original.len()) else { return false };
+    let is_number = |it: &str| it.parse::<u8>().is_ok();
+    let is_computer = |it: &str| it.len() > 3 && !it.contains(char::is_lowercase);
+    let is_marked = fold(rest).contains("conflict")
+        || [" (", "(", " - ", " copy"].iter().any(|mark| rest.starts_with(mark))
+        || rest.strip_prefix(' ').is_some_and(is_number)
+        || rest.strip_prefix('-').is_some_and(is_computer);
+    is_marked && fold(start) == fold(original)
 }
 
 /// Whether a path from an archive could lead out of the folder that it is unpacked into.

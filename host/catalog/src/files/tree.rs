@@ -7,17 +7,17 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use walkdir::WalkDir;
-use zip::ZipArchive;
 
+use super::archives;
 use super::location::Location;
-use super::names::{is_leftover, leaves_folder};
+use super::names::{is_leftover, name_on_disk};
+use super::zip_index::{ZipIndex, check_totals};
 use super::zip_source::ZipSource;
 use crate::{Problem, limits};
 
 enum Store {
     Folder(Arc<Location>),
-    /// With the index and size of each file, by a path that uses `/`.
-    Zip(ZipArchive<ZipSource>, BTreeMap<String, (usize, u64)>),
+    Zip(ZipIndex),
     Embedded(BTreeMap<String, &'static [u8]>),
 }
 
@@ -49,9 +49,9 @@ impl Tree {
         Self::new(Store::Embedded(files), Path::new(name), None)
     }
 
-    pub fn zip_file(path: &Path) -> io::Result<Self> {
+    pub fn archive(path: &Path) -> io::Result<Self> {
         let source = ZipSource::on_disk(Location::new(path).into(), "")?;
-        Ok(Self::new(index_zip(source)?, path, Some(path.into())))
+        Ok(Self::new(Store::Zip(archives::open(source)?), path, Some(path.into())))
     }
 
     fn new(store: Store, shown: &Path, archive: Option<Arc<Path>>) -> Self {
@@ -80,15 +80,40 @@ impl Tree {
         Self { prefix, shown: self.shown.join(name), ..self.clone() }
     }
 
+    /// An archive of any kind that lies in this folder.
+    pub fn inner_archive(&self, name: &str) -> io::Result<Self> {
+        self.inner(name, archives::open)
+    }
+
     /// A zip that lies in this folder. On disk, it is not read until its entries are.
     pub fn inner_zip(&self, name: &str) -> io::Result<Self> {
-        if let Store::Folder(root) = &*self.store {
-            let source = ZipSource::on_disk(root.clone(), &format!("{}{name}", self.prefix))?;
-            let path = self.shown.join(name);
-            return Ok(Self::new(index_zip(source)?, &path, Some(path.as_path().into())));
+        self.inner(name, |source| match ZipIndex::of(source)? {
+            ZipIndex { slow_method: Some(method), .. } => Err(io::Error::new(
+                io::ErrorKind::Unsupported,
+                format!("it is compressed with {method}, which is too slow for a running game"),
+            )),
+            zip => Ok(zip),
+        })
+    }
+
+    fn inner(&self, name: &str, open: fn(ZipSource) -> io::Result<ZipIndex>) -> io::Result<Self> {
+        let (zip, path) = (open(self.source_of(name)?)?, self.shown.join(name));
+        let archive = self.archive.clone().unwrap_or_else(|| path.as_path().into());
+        Ok(Self::new(Store::Zip(zip), &path, Some(archive)))
+    }
+
+    fn source_of(&self, name: &str) -> io::Result<ZipSource> {
+        match &*self.store {
+            Store::Folder(root) => {
+                ZipSource::on_disk(root.clone(), &format!("{}{name}", self.prefix))
+            }
+            _ => self.read(name, limits::WHOLE_FILE_BYTES).map(ZipSource::in_memory),
         }
-        let source = ZipSource::in_memory(self.read(name, limits::WHOLE_FILE_BYTES)?);
-        Ok(Self::new(index_zip(source)?, &self.shown.join(name), self.archive.clone()))
+    }
+
+    /// Enough of a file to tell its kind by.
+    pub fn first_bytes(&self, name: &str) -> io::Result<Vec<u8>> {
+        archives::first_bytes(&mut self.source_of(name)?)
     }
 
     /// The names directly in this folder, in order, each with whether it is a folder.
@@ -104,7 +129,7 @@ impl Tree {
             let entry = entry?;
             let kind = entry.file_type()?;
             let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
-            Ok((entry.file_name().display().to_string(), is_folder))
+            Ok((name_on_disk(&entry.file_name()), is_folder))
         };
         let children: io::Result<BTreeMap<_, _>> =
             root.at(|root| root.join(&self.prefix).read_dir()?.map(child).collect());
@@ -115,7 +140,7 @@ impl Tree {
 
     /// The size of a file, if it lies in a zip.
     pub fn zipped_size(&self, name: &str) -> Option<u64> {
-        let Store::Zip(_, files) = &*self.store else { return None };
+        let Store::Zip(ZipIndex { files, .. }) = &*self.store else { return None };
         files.get(&format!("{}{name}", self.prefix)).map(|&(_, size)| size)
     }
 
@@ -125,7 +150,7 @@ impl Tree {
             Store::Folder(root) => {
                 root.at(|root| self.walk(&root.join(self.prefix.trim_end_matches('/'))))
             }
-            Store::Zip(_, files) => Ok(self.under(files, |it| it.1)),
+            Store::Zip(zip) => Ok(self.under(&zip.files, |it| it.1)),
             Store::Embedded(files) => Ok(self.under(files, |it| it.len() as u64)),
         }
     }
@@ -153,13 +178,10 @@ impl Tree {
             if entry.file_type().is_dir() {
                 continue;
             }
-            let path = relative.to_str().ok_or_else(|| refuse("this file's name is not UTF-8"))?;
-            let facts = entry.metadata().map_err(|cause| self.unreadable(path, &cause.into()))?;
-            let path = path.replace(std::path::MAIN_SEPARATOR, "/");
+            let path = Vec::from_iter(relative.iter().map(name_on_disk)).join("/");
+            let facts = entry.metadata().map_err(|cause| self.unreadable(&path, &cause.into()))?;
             files.push(Entry { path, size: facts.len(), modified: facts.modified().ok() });
-            if files.len() > limits::ENTRIES {
-                return Err(self.unreadable("", &too_many_entries()));
-            }
+            check_totals(files.len(), 0).map_err(|cause| self.unreadable("", &cause))?;
         }
         files.sort_by(|one, other| one.path.cmp(&other.path));
         Ok(files)
@@ -204,7 +226,7 @@ impl Tree {
                 let (mut file, (size, _)) = root.open(&path)?;
                 checked(&mut file, size)
             }
-            Store::Zip(archive, files) => {
+            Store::Zip(ZipIndex { archive, files, .. }) => {
                 let &(index, size) = files.get(&path).ok_or(io::ErrorKind::NotFound)?;
                 checked(&mut archive.clone().by_index(index)?, size)
             }
@@ -218,49 +240,4 @@ impl Tree {
     pub fn unreadable(&self, path: &str, cause: &io::Error) -> Problem {
         Problem::new(format!("cannot read {}: {cause}", self.shown(path)))
     }
-}
-
-fn index_zip(source: ZipSource) -> io::Result<Store> {
-    let archive = ZipArchive::new(source)?;
-    if archive.len() > limits::ENTRIES {
-        return Err(too_many_entries());
-    }
-    let (mut files, mut total) = (BTreeMap::new(), 0u64);
-    for index in 0..archive.len() {
-        let entry = archive.by_index_data(index)?;
-        let name = entry.name()?.replace('\\', "/");
-        let shown = &name[..name.floor_char_boundary(limits::PATH_BYTES)];
-        let refuse = |why: &str| Err(io::Error::other(format!("the entry `{shown}` {why}")));
-        if name.len() > limits::PATH_BYTES {
-            return refuse(&format!("has a path of more than {} bytes", limits::PATH_BYTES));
-        }
-        // Reading it is paid for by its size.
-        if entry.compressed_size() > entry.size().saturating_mul(2).saturating_add(1024) {
-            return refuse("is far larger packed than unpacked");
-        }
-        // Some tools list the top folder itself as `/`.
-        if leaves_folder(&name) && name != "/" {
-            return refuse("has a path that leaves its folder");
-        }
-        if entry.is_symlink() {
-            return refuse("is a link, which could lead out of the mod");
-        }
-        if name.ends_with('/') || name.split('/').any(is_leftover) {
-            continue;
-        }
-        let parts = name.split('/').filter(|part| !matches!(*part, "" | "."));
-        if files.insert(Vec::from_iter(parts).join("/"), (index, entry.size())).is_some() {
-            return refuse("is there twice");
-        }
-        total = total.saturating_add(entry.size());
-    }
-    if total > limits::UNPACKED_BYTES {
-        let limit = limits::UNPACKED_BYTES >> 30;
-        return Err(io::Error::other(format!("it unpacks to more than the limit of {limit} GiB")));
-    }
-    Ok(Store::Zip(archive.clone(), files))
-}
-
-fn too_many_entries() -> io::Error {
-    io::Error::other(format!("it has more than {} entries", limits::ENTRIES))
 }

@@ -53,6 +53,12 @@ impl ZipSource {
         Self { origin: Origin::Memory(bytes.into()), open: None }
     }
 
+    /// One with no name, which goes when it is closed.
+    pub fn temporary(file: File) -> Self {
+        HELD.fetch_add(1, Relaxed);
+        Self { origin: Origin::Held(Arc::new(Held(file.into()))), open: None }
+    }
+
     fn reader(&mut self) -> io::Result<&mut Box<dyn Reader>> {
         let reader: Box<dyn Reader> = match (self.open.take(), &self.origin) {
             (Some(reader), _) => reader,

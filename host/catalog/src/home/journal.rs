@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::moving::{self, exists, relocate, sync_folder};
 use super::stored::{Document, Unusable, twin};
 use super::{Home, Stored, to_text};
 use crate::text::fold;
@@ -88,21 +89,27 @@ impl Journal {
             .map(|it| (home.0.join(&it.from), home.0.join(&it.to)))
             .collect();
         for (done, (from, to)) in steps.iter().enumerate() {
+            if is_resumed {
+                moving::finish(from, to).map_err(Problem::cannot("move", from))?;
+            }
             if is_resumed && (exists(to) || !exists(from)) {
                 continue;
             }
-            if let Err(cause) = rename(from, to) {
+            if let Err(cause) = relocate(from, to) {
                 for (from, to) in steps[..done].iter().rev() {
-                    rename(to, from).map_err(Problem::cannot("move back", from))?;
+                    relocate(to, from).map_err(Problem::cannot("move back", from))?;
                 }
                 delete(&home.0.join(FILE))?;
-                let problem = Problem::cannot("move", from)(cause);
-                return Err(problem.help("nothing was changed; close any program that uses it"));
+                let help = format!("nothing was changed{}", cure_for(&cause));
+                return Err(Problem::cannot("move", from)(cause).help(help));
             }
         }
         self.write_files(home)?;
         for emptied in steps.iter().flat_map(|(from, _)| from.ancestors().skip(1).take(2)) {
-            if emptied.parent().is_some_and(|above| above.starts_with(home.store())) {
+            if emptied
+                .parent()
+                .is_some_and(|above| home.stores().iter().any(|it| above.starts_with(it)))
+            {
                 fs::remove_dir(emptied).ok();
             }
         }
@@ -120,18 +127,17 @@ impl Journal {
     }
 }
 
-fn exists(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}
-
-fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    if exists(to) {
-        return Err(io::Error::other(format!("{} is in the way", to.display())));
+fn cure_for(cause: &io::Error) -> &'static str {
+    use io::ErrorKind::*;
+    match cause.kind() {
+        _ if crate::files::is_held(cause) => "; close any program that uses it",
+        ResourceBusy => "; close any program that uses it",
+        PermissionDenied | ReadOnlyFilesystem => {
+            "; you must be allowed to write to it and its folder"
+        }
+        StorageFull | QuotaExceeded => "; make room on the disk",
+        _ => "",
     }
-    to.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::rename(from, to)?;
-    to.ancestors().skip(1).take(3).chain(from.parent()).for_each(sync_folder);
-    Ok(())
 }
 
 fn delete(path: &Path) -> Result<(), Problem> {
@@ -144,9 +150,4 @@ fn delete(path: &Path) -> Result<(), Problem> {
             Ok(())
         }
     }
-}
-
-/// Puts a folder's list of names on the disk, on the systems that can.
-pub fn sync_folder(folder: &Path) {
-    fs::File::open(folder).and_then(|folder| folder.sync_all()).ok();
 }

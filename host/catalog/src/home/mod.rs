@@ -3,6 +3,7 @@
 mod crashes;
 mod faults;
 mod journal;
+mod moving;
 mod profile;
 mod scan;
 mod secret;
@@ -15,12 +16,15 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use file_id::FileId;
+
 use crate::files::names::check_title;
 use crate::text::fold;
 use crate::{Problem, limits};
 pub use crashes::{Crash, CrashMarker};
 pub use faults::LastFaults;
-pub use journal::{Journal, Relocation, sync_folder};
+pub use journal::{Journal, Relocation};
+pub use moving::{relocate, sync_folder};
 pub use profile::{Entry, Profile};
 pub use scan::Scan;
 pub use secret::secret;
@@ -54,6 +58,37 @@ impl Home {
         self.0.join("store")
     }
 
+    /// Where mods that have left `mods/` may lie.
+    pub fn stores(&self) -> [PathBuf; 2] {
+        [self.store(), self.mods().join(".store")]
+    }
+
+    /// The one that mods go to now. It is on the drive of `mods/`, so that a change copies nothing and
+    /// a game that is running can follow its files.
+    pub fn nearest_store(&self) -> PathBuf {
+        let drive = |path: &Path| match file_id::get_file_id(path).ok()? {
+            FileId::Inode { device_id, .. } => Some(device_id),
+            FileId::LowRes { volume_serial_number, .. } => Some(volume_serial_number.into()),
+            FileId::HighRes { volume_serial_number, .. } => Some(volume_serial_number),
+        };
+        let [usual, within_mods] = self.stores();
+        let is_apart = drive(&self.mods())
+            .zip(drive(&usual).or(drive(&self.0)))
+            .is_some_and(|it| it.0 != it.1);
+        if is_apart { within_mods } else { usual }
+    }
+
+    /// Whether anything of the player's is filed under this id.
+    pub fn knows(&self, id: &str) -> bool {
+        let is_title = check_title(id, limits::ID_LENGTH).is_ok();
+        let mut folders = self.stores().into_iter().chain([self.0.join("storage")]);
+        let lists_it =
+            |name: &String| Stored::<Profile>::load(&self.profile(name)).value.entry(id).is_some();
+        is_title
+            && (folders.any(|it| it.join(fold(id)).exists())
+                || self.profile_names().iter().any(lists_it))
+    }
+
     pub fn state(&self) -> PathBuf {
         self.0.join("catalog.json")
     }
@@ -70,15 +105,17 @@ impl Home {
         Journal::recover(self).map(|()| lock)
     }
 
-    pub fn snapshot(&self) -> Snapshot {
-        let state = Stored::<State>::load(&self.state());
+    fn profile_names(&self) -> BTreeSet<String> {
         let profile_name = |path: PathBuf| {
             let file = path.file_name()?.to_str()?;
             let name = file.strip_suffix(".bak").unwrap_or(file).strip_suffix(".json")?;
             check_title(name, limits::ID_LENGTH).is_ok().then(|| name.to_owned())
         };
-        let mut profiles: BTreeSet<_> =
-            entries(&self.0.join("profiles")).filter_map(profile_name).collect();
+        entries(&self.0.join("profiles")).filter_map(profile_name).collect()
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let (state, mut profiles) = (Stored::<State>::load(&self.state()), self.profile_names());
         let wanted = &state.value.profile;
         let near = || profiles.iter().find(|name| fold(name) == fold(wanted));
         let active = profiles.get(wanted).or_else(near).unwrap_or(wanted).clone();

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::Problem;
 use crate::files::names::is_leftover;
-use crate::files::{Found, Tree};
+use crate::files::{Found, Naming, Tree};
 use crate::text::fold;
 
 /// The coarsest that file systems keep time. A file this fresh may change and keep its time.
@@ -61,6 +61,8 @@ impl Scan {
                 (
                     Reverse(it.manifest().map(|it| it.version.clone())),
                     it.is_zipped(),
+                    // So that `a.zip` goes before its copy `a (1).zip`.
+                    it.path.with_extension(""),
                     it.path.clone(),
                 )
             });
@@ -101,7 +103,7 @@ fn list(folder: &Path) -> std::io::Result<Vec<(PathBuf, bool)>> {
 }
 
 fn find(path: &Path, is_folder: bool) -> Vec<Found> {
-    let found = Found::all_in_known(path, is_folder);
+    let found = Found::all_in_known(path, is_folder, Naming::At(path));
     let is_empty = || Tree::folder(path).children().is_ok_and(|children| children.is_empty());
     if is_folder && found[0].files.is_err() && is_empty() { Vec::new() } else { found }
 }

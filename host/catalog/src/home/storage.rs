@@ -82,6 +82,29 @@ impl Storage {
         self.unsaved.len()
     }
 
+    /// Only what has changed, for another thread to [`save`](Self::save). It counts as written
+    /// until it is [given back](Self::give_back).
+    pub fn take_changes(&mut self) -> Option<Self> {
+        let unsaved = Some(std::mem::take(&mut self.unsaved)).filter(|it| !it.is_empty())?;
+        let values =
+            unsaved.iter().filter_map(|key| Some((key.clone(), self.values.get(key)?.clone())));
+        let values = Self::from_iter(values);
+        Some(Self { path: self.path.clone(), unsaved, ..values })
+    }
+
+    /// Adds the changes that were taken after these.
+    pub fn add_changes(&mut self, later: &Self) {
+        for key in &later.unsaved {
+            self.set(key, later.values.get(key).map(String::as_str));
+            self.unsaved.insert(key.clone());
+        }
+    }
+
+    /// For changes that could not be saved. Their keys are written next time, with the values of then.
+    pub fn give_back(&mut self, changes: Self) {
+        self.unsaved.extend(changes.unsaved);
+    }
+
     /// Writes the keys that have changed, and leaves those that another process has.
     pub fn save(&mut self) -> Result<(), Problem> {
         let Some(path) = self.path.as_ref().filter(|_| !self.unsaved.is_empty()) else {

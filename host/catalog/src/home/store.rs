@@ -58,8 +58,13 @@ impl Slot {
                 item: entries(&folder).find(|path| !is_leftover(path))?,
             })
         };
-        let mut slots: Vec<_> =
-            entries(&home.store()).flat_map(|id| entries(&id)).filter_map(read).collect();
+        let mut slots: Vec<_> = home
+            .stores()
+            .iter()
+            .flat_map(|it| entries(it))
+            .flat_map(|id| entries(&id))
+            .filter_map(read)
+            .collect();
         slots.sort_by_cached_key(|slot| (slot.id.clone(), Reverse(slot.number)));
         slots
     }
@@ -71,7 +76,7 @@ impl Slot {
     /// Where `item` would lie in a slot.
     pub fn place_for(home: &Home, id: &str, number: u64, why: Why, item: &Path) -> PathBuf {
         let word = WORDS.iter().find(|it| it.0 == why).map_or("", |it| it.1);
-        let slot = home.store().join(fold(id)).join(format!("{number}-{word}"));
+        let slot = home.nearest_store().join(fold(id)).join(format!("{number}-{word}"));
         slot.join(item.file_name().unwrap_or_default())
     }
 }

@@ -59,7 +59,10 @@ impl Generation {
 }
 
 pub fn move_file(from: &Path, to: &Path) -> Result<(), Problem> {
-    let moved = to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(from, to));
+    let moved = to
+        .parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| crate::files::rename(from, to));
     moved.map_err(Problem::cannot("move", from))?;
     to.parent().into_iter().chain(from.parent()).for_each(sync_folder);
     Ok(())

@@ -10,8 +10,8 @@ use sha2::{Digest, Sha256};
 
 use super::lineup::{self, Listed, Needed, PART_BYTES, Parcel, Request};
 use crate::edit::Staging;
-use crate::files::unused_path;
-use crate::home::{Home, sync_folder};
+use crate::files::{Tree, rename, unused_path};
+use crate::home::{Home, relocate};
 use crate::text::fold;
 use crate::{ModFiles, Problem, Progress, limits};
 
@@ -94,11 +94,11 @@ impl Download {
         let whole = tempfile::TempPath::try_from_path(
             path.with_extension(format!("{}.zip", std::process::id())),
         );
-        let whole = whole.and_then(|whole| fs::rename(&path, &whole).map(|()| whole));
+        let whole = whole.and_then(|whole| rename(&path, &whole).map(|()| whole));
         let whole = whole.map_err(Problem::cannot("move", &path))?;
         drop(file);
         check_parcel(&whole, parcel.bytes)?;
-        let staging = Staging::unpack(home, &[whole.to_path_buf()], &Progress::default())?;
+        let staging = Staging::unpack(home, &[whole.to_path_buf()], None, &Progress::default())?;
         let unpacked = staging.mods[0].path();
         check_is_as_listed(&staging.mods[0], listed, needed)?;
         let (place, _lock) = (place_in_store(home, &listed.id, &needed.content), home.lock()?);
@@ -107,20 +107,23 @@ impl Download {
         {
             return Ok(there);
         }
-        let (folder, failed) = (place.with_file_name(""), &Problem::cannot("write", &place));
+        let failed = &Problem::cannot("write", &place);
         if place.exists() {
             let aside =
                 unused_path(|number| place.with_added_extension(format!("damaged-{number}")));
-            fs::rename(&place, aside).map_err(failed)?;
+            rename(&place, &aside).map_err(failed)?;
         }
-        fs::create_dir_all(&folder).and_then(|()| fs::rename(unpacked, &place)).map_err(failed)?;
-        sync_folder(&folder);
+        relocate(unpacked, &place).map_err(failed)?;
         ModFiles::open(&place)
     }
 }
 
 /// Nothing is unpacked of one that holds more than a mod needs to run.
 fn check_parcel(zip: &Path, bytes: u64) -> Result<(), Problem> {
+    // Any other kind of archive would be unpacked in order to be looked at.
+    let (folder, name) =
+        (Tree::folder(&zip.with_file_name("")), zip.file_name().unwrap_or_default());
+    folder.inner_zip(&name.to_string_lossy()).map_err(Problem::cannot("open", zip))?;
     let files = ModFiles::open(zip)?;
     let mut unpacked = 0;
     for entry in files.tree().files()? {

@@ -57,7 +57,7 @@ fn each_broken_mod_has_its_own_row_and_cause() {
     );
     disk.write("home/mods/renamed/mod.json.txt", "{}");
     disk.write("home/mods/cut.zip", "PK");
-    disk.write("home/mods/other.7z", "7z");
+    disk.write("home/mods/other.rar", "Rar!");
     disk.write("home/mods/loose.wasm", "");
     let catalog = disk.open();
     assert_eq!(shown(&catalog), "?comma ?cut ?good ?loose ?other ?range ?renamed");
@@ -66,7 +66,7 @@ fn each_broken_mod_has_its_own_row_and_cause() {
         ("range", "`new` is not a range"),
         ("renamed", "rename mod.json.txt to mod.json"),
         ("cut", "download it again"),
-        ("other", "a .7z file cannot be read"),
+        ("other", "a .rar file cannot be read"),
         ("loose", "only one file of a mod"),
     ];
     causes.iter().for_each(|(id, cause)| says(problems(&catalog, id), cause));

@@ -1,5 +1,7 @@
 //! The catalog, on homes that each test makes.
 
+mod downloads;
+mod drives;
 mod finding;
 mod installing;
 mod order;

@@ -152,6 +152,7 @@ impl Renderer {
         pass.set_pipeline(self.pipelines.get(variant));
         pass.set_bind_group(1, &it.material, &[]);
         pass.set_vertex_buffer(0, it.buffers.vertices.slice(..));
+        pass.set_vertex_buffer(2, it.buffers.second_uvs.slice(..));
         pass.set_index_buffer(it.buffers.indices.slice(..), wgpu::IndexFormat::Uint32);
         pass.draw_indexed(0..it.draw.primitive.indices.len() as u32, 0, it.draw.copies.clone());
         self.draw_calls += 1;
@@ -177,11 +178,16 @@ impl Ready<'_> {
 
     fn variant(&self) -> Variant {
         let Draw { surface, pattern, .. } = self.draw;
-        let has_pictures =
-            [&surface.colour_picture, &surface.glow_picture, &surface.finish_picture]
-                .iter()
-                .any(|it| it.is_some());
+        let has_pictures = surface.pictures().iter().any(Option::is_some);
+        let has_relief = surface.normal_picture.is_some() || surface.occlusion_picture.is_some();
         let &Surface { blend, is_two_sided, is_unlit, .. } = surface;
-        Variant::Surface { blend, is_two_sided, has_pictures, is_unlit, pattern: *pattern as u8 }
+        Variant::Surface {
+            blend,
+            is_two_sided,
+            has_pictures,
+            has_relief,
+            is_unlit,
+            pattern: *pattern as u8,
+        }
     }
 }

@@ -33,6 +33,11 @@ const MESH: &[Option<wgpu::VertexBufferLayout<'_>>] = &[
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 10 => Sint32],
     }),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<[f32; 2]>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![11 => Float32x2],
+    }),
 ];
 const LINES: &[Option<wgpu::VertexBufferLayout<'_>>] = &[Some(wgpu::VertexBufferLayout {
     array_stride: size_of::<[f32; 7]>() as u64,
@@ -42,8 +47,17 @@ const LINES: &[Option<wgpu::VertexBufferLayout<'_>>] = &[Some(wgpu::VertexBuffer
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Variant {
-    Shadow { is_cut: bool },
-    Surface { blend: Blend, is_two_sided: bool, has_pictures: bool, is_unlit: bool, pattern: u8 },
+    Shadow {
+        is_cut: bool,
+    },
+    Surface {
+        blend: Blend,
+        is_two_sided: bool,
+        has_pictures: bool,
+        has_relief: bool,
+        is_unlit: bool,
+        pattern: u8,
+    },
     Sky,
     Lines,
     Glow,
@@ -110,7 +124,7 @@ impl Pipelines {
             )),
             finish: shader(include_str!("finish.wgsl")),
             view: layout(&[uniform, numbers]),
-            material: layout(&[uniform, filter, picture, picture, picture]),
+            material: layout(&[&[uniform], [[picture, filter]; 5].as_flattened()].concat()),
             shadows: layout(&[
                 texture(TextureSampleType::Depth, wgpu::TextureViewDimension::D2Array),
                 comparison,
@@ -120,10 +134,10 @@ impl Pipelines {
         }
     }
 
-    fn bind<const N: usize>(
+    fn bind<'a>(
         &self,
         layout: &BindGroupLayout,
-        resources: [BindingResource<'_>; N],
+        resources: impl IntoIterator<Item = BindingResource<'a>>,
     ) -> BindGroup {
         let entries = resources
             .into_iter()
@@ -153,14 +167,12 @@ impl Pipelines {
     pub fn bind_material(
         &self,
         numbers: &Buffer,
-        sampler: &Sampler,
-        pictures: &[TextureView; 3],
+        pictures: &[(TextureView, Sampler); 5],
     ) -> BindGroup {
-        let [colour, glow, finish] = pictures.each_ref().map(BindingResource::TextureView);
-        self.bind(
-            &self.material,
-            [numbers.as_entire_binding(), BindingResource::Sampler(sampler), colour, glow, finish],
-        )
+        let pictures = pictures.iter().flat_map(|(picture, sampler)| {
+            [BindingResource::TextureView(picture), BindingResource::Sampler(sampler)]
+        });
+        self.bind(&self.material, [numbers.as_entire_binding()].into_iter().chain(pictures))
     }
 
     pub fn bind_shadows(&self, maps: &TextureView) -> BindGroup {
@@ -214,7 +226,8 @@ impl Pipelines {
             (matches!(variant, Shadow { .. }), matches!(variant, Surface { .. } | Sky | Lines));
         let module = if is_shadow || is_scene { &self.scene } else { &self.finish };
         let constants: &[_] = match variant {
-            Surface { has_pictures, is_unlit, pattern, .. } => &[
+            Surface { has_pictures, has_relief, is_unlit, pattern, .. } => &[
+                ("has_relief", has_relief.into()),
                 ("has_pictures", has_pictures.into()),
                 ("is_unlit", is_unlit.into()),
                 ("pattern", pattern.into()),

@@ -5,18 +5,30 @@ struct Material {
     glow: vec3f,
     roughness: f32,
     metalness: f32,
+    cutoff: f32,
+    normal_strength: f32,
+    occlusion_strength: f32,
+    // A bit for each picture that lies on the second coordinates, in the order of their bindings.
+    second_uvs: u32,
 }
 
 // Constants of a pipeline, since Mesa's software driver compiles anew for each branch on a uniform.
 override has_pictures: bool = true;
+override has_relief: bool = false;
 override is_unlit: bool = false;
 override pattern: u32 = 0u;
 
 @group(1) @binding(0) var<uniform> material: Material;
-@group(1) @binding(1) var smoothing: sampler;
-@group(1) @binding(2) var colour_picture: texture_2d<f32>;
+@group(1) @binding(1) var colour_picture: texture_2d<f32>;
+@group(1) @binding(2) var colour_sampler: sampler;
 @group(1) @binding(3) var glow_picture: texture_2d<f32>;
-@group(1) @binding(4) var finish_picture: texture_2d<f32>;
+@group(1) @binding(4) var glow_sampler: sampler;
+@group(1) @binding(5) var finish_picture: texture_2d<f32>;
+@group(1) @binding(6) var finish_sampler: sampler;
+@group(1) @binding(7) var normal_picture: texture_2d<f32>;
+@group(1) @binding(8) var normal_sampler: sampler;
+@group(1) @binding(9) var occlusion_picture: texture_2d<f32>;
+@group(1) @binding(10) var occlusion_sampler: sampler;
 @group(2) @binding(0) var shadow_maps: texture_depth_2d_array;
 @group(2) @binding(1) var shadow_test: sampler_comparison;
 
@@ -35,13 +47,14 @@ struct Vertex {
     @location(8) z: vec4f,
     @location(9) tint: vec4f,
     @location(10) first_bone: i32,
+    @location(11) second_uv: vec2f,
 }
 
 struct Point {
     @builtin(position) clip: vec4f,
     @location(0) world: vec3f,
     @location(1) normal: vec3f,
-    @location(2) uv: vec2f,
+    @location(2) uvs: vec4f,
     @location(3) colour: vec4f,
     @location(4) tint: vec3f,
     // On the mesh's own axes, in metres.
@@ -63,8 +76,9 @@ fn place(in: Vertex) -> Point {
     let axes: mat3x3f = transpose(mat3x3f(in.x.xyz, in.y.xyz, in.z.xyz));
     let turned: vec3f = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * normal;
     let scale: vec3f = vec3f(length(axes[0]), length(axes[1]), length(axes[2]));
-    let unit: vec3f = turned / max(length(turned), 1e-30);
-    return Point(view.to_screen * vec4f(world, 1.0), world, unit, in.uv, in.colour * in.tint, in.tint.rgb, position * scale);
+    // A mirror turns the cross products inside out.
+    let unit: vec3f = turned / max(length(turned), 1e-30) * select(1.0, -1.0, determinant(axes) < 0.0);
+    return Point(view.to_screen * vec4f(world, 1.0), world, unit, vec4f(in.uv, in.second_uv), in.colour * in.tint, in.tint.rgb, position * scale);
 }
 
 struct Paint {
@@ -74,12 +88,16 @@ struct Paint {
     metalness: f32,
 }
 
+fn uv_of(point: Point, picture: u32) -> vec2f {
+    return select(point.uvs.xy, point.uvs.zw, ((material.second_uvs >> picture) & 1u) == 1u);
+}
+
 fn paint(point: Point) -> Paint {
     var found: Paint = Paint(material.colour * point.colour, material.glow * point.tint, material.roughness, material.metalness);
     if has_pictures {
-        let finish: vec4f = textureSample(finish_picture, smoothing, point.uv);
-        found.colour *= textureSample(colour_picture, smoothing, point.uv);
-        found.glow *= textureSample(glow_picture, smoothing, point.uv).rgb;
+        let finish: vec4f = textureSample(finish_picture, finish_sampler, uv_of(point, 2u));
+        found.colour *= textureSample(colour_picture, colour_sampler, uv_of(point, 0u));
+        found.glow *= textureSample(glow_picture, glow_sampler, uv_of(point, 1u)).rgb;
         found.roughness *= finish.g;
         found.metalness *= finish.b;
     }
@@ -109,6 +127,27 @@ fn normal_at(point: Point) -> vec3f {
     return normalize(point.normal) * select(1.0, -1.0, dot(point.normal, flat) < 0.0);
 }
 
+// The picture's red leans a normal the way that u rises, and its green the way that v falls.
+fn bent(point: Point, normal: vec3f) -> vec3f {
+    let uv: vec2f = uv_of(point, 3u);
+    let lean: vec3f = textureSample(normal_picture, normal_sampler, uv).xyz * 2.0 - 1.0;
+    let from_eye: vec3f = point.world - view.eye.xyz;
+    let steps: mat2x3f = mat2x3f(dpdx(from_eye), dpdy(from_eye));
+    let x: vec2f = dpdx(uv);
+    let y: vec2f = dpdy(uv);
+    // From behind, the whole of it is turned round.
+    let side: f32 = sign(x.x * y.y - x.y * y.x) * select(1.0, -1.0, dot(point.normal, normal) < 0.0);
+    let across: vec3f = flattened(steps * vec2f(y.y, -x.y), normal) * side;
+    let up: vec3f = flattened(steps * vec2f(y.x, -x.x), normal) * side;
+    return normalize((across * lean.x + up * lean.y) * material.normal_strength + normal * max(lean.z, 0.01));
+}
+
+// The direction at right angles to `normal` that is nearest to `along`, or zero.
+fn flattened(along: vec3f, normal: vec3f) -> vec3f {
+    let flat: vec3f = along - normal * dot(along, normal);
+    return flat * inverseSqrt(max(dot(flat, flat), 1e-36));
+}
+
 fn sunlit(world: vec3f, normal: vec3f) -> f32 {
     let near: vec2f = abs((view.to_shadow[0] * vec4f(world, 1.0)).xy);
     let map: i32 = select(1, 0, max(near.x, near.y) < 0.96);
@@ -126,7 +165,13 @@ fn sunlit(world: vec3f, normal: vec3f) -> f32 {
 }
 
 fn lit(point: Point, found: Paint) -> vec3f {
-    let normal: vec3f = normal_at(point);
+    let unbent: vec3f = normal_at(point);
+    var normal: vec3f = unbent;
+    var open: f32 = 1.0;
+    if has_relief {
+        normal = bent(point, unbent);
+        open = mix(1.0, textureSample(occlusion_picture, occlusion_sampler, uv_of(point, 4u)).r, material.occlusion_strength);
+    }
     let eyeward: vec3f = normalize(view.eye.xyz - point.world);
     let halfway: vec3f = normalize(eyeward + view.sun.xyz);
     let mirrored: vec3f = reflect(-eyeward, normal);
@@ -136,11 +181,11 @@ fn lit(point: Point, found: Paint) -> vec3f {
     let highlight: f32 = spread / (peak * peak) / (4.0 * max(pow(max(dot(halfway, eyeward), 0.0), 2.0), 0.1) * (rough + 0.5));
     let shine: vec3f = mix(vec3f(0.04), found.colour.rgb, found.metalness);
     let matt: vec3f = found.colour.rgb * (1.0 - found.metalness);
-    let sun: vec3f = SUNLIGHT * max(dot(normal, view.sun.xyz), 0.0) * sunlit(point.world, normal);
+    let sun: vec3f = SUNLIGHT * max(dot(normal, view.sun.xyz), 0.0) * sunlit(point.world, unbent);
     let ambient: vec3f = mix(FROM_BELOW * 1.6, vec3f(0.36, 0.47, 0.68), normal.y * 0.5 + 0.5);
     let around: vec3f = mix(mix(FROM_BELOW, air(mirrored), smoothstep(-0.15, 0.05, mirrored.y)), ambient, rough * rough);
     let grazing: f32 = pow(1.0 - saturate(dot(normal, eyeward)), 4.0) * (1.0 - rough) * (1.0 - rough);
-    let shaded: vec3f = (matt + shine * min(highlight, 40.0)) * sun + matt * ambient + mix(shine, vec3f(1.0), grazing) * around;
+    let shaded: vec3f = (matt + shine * min(highlight, 40.0)) * sun + (matt * ambient + mix(shine, vec3f(1.0), grazing) * around) * open;
     let colour: vec3f = select(shaded, found.colour.rgb, is_unlit) + found.glow;
     return mix(air(-eyeward * vec3f(1.0, 0.0, 1.0)), min(colour, vec3f(200.0)), clearness(point.world));
 }
@@ -160,7 +205,7 @@ fn translucent(point: Point) -> @location(0) vec4f {
 fn cut_out(point: Point) -> @location(0) vec4f {
     let found: Paint = paint(point);
     let colour: vec3f = lit(point, found);
-    if found.colour.a < 0.5 {
+    if found.colour.a < material.cutoff {
         discard;
     }
     return vec4f(colour, 1.0);
@@ -168,7 +213,7 @@ fn cut_out(point: Point) -> @location(0) vec4f {
 
 @fragment
 fn cut_shadow(point: Point) {
-    if paint(point).colour.a < 0.5 {
+    if paint(point).colour.a < material.cutoff {
         discard;
     }
 }

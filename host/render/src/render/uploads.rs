@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::cast_slice;
 use glam::{Mat4, Vec3, Vec4};
-use towbar_stage::{Draw, Picture, Primitive, Show};
+use towbar_stage::{Draw, Picture, Primitive, Show, Wrap};
 use wgpu::util::DeviceExt;
 use wgpu::{
     BindGroup, Buffer, BufferUsages, Device, Queue, Sampler, TextureFormat, TextureUsages,
@@ -26,12 +26,13 @@ const CHECKED_COPIES: usize = 32;
 #[derive(Clone)]
 pub struct Buffers {
     pub vertices: Buffer,
+    pub second_uvs: Buffer,
     pub indices: Buffer,
     ball: (Vec3, f32),
 }
 
-/// A material's numbers as bits, its pictures, and whether they are pixelated.
-type Look = ([u32; 12], [TextureView; 3], bool);
+/// A material's numbers as bits, and its pictures.
+type Look = ([u32; 16], [(TextureView, Sampler); 5]);
 
 pub struct Uploads {
     device: Device,
@@ -40,8 +41,8 @@ pub struct Uploads {
     /// Of plain numbers, and of colours.
     pictures: [Mirrored<Picture, TextureView>; 2],
     white: TextureView,
-    /// Smooth, and pixelated.
-    samplers: [Sampler; 2],
+    /// By how they wrap, and whether they are pixelated.
+    samplers: HashMap<([Wrap; 2], bool), Sampler>,
     materials: HashMap<Look, (BindGroup, bool)>,
 }
 
@@ -64,16 +65,6 @@ fn buffer(device: &Device, usage: BufferUsages, contents: &[u8]) -> Buffer {
 
 impl Uploads {
     pub fn new(device: &Device, queue: &Queue) -> Self {
-        let sampler = |mag_filter| {
-            device.create_sampler(&wgpu::SamplerDescriptor {
-                address_mode_u: wgpu::AddressMode::Repeat,
-                address_mode_v: wgpu::AddressMode::Repeat,
-                mag_filter,
-                min_filter: wgpu::FilterMode::Linear,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                ..Default::default()
-            })
-        };
         let pixel = descriptor([1; 2], TextureFormat::Rgba8Unorm, TextureUsages::TEXTURE_BINDING);
         Self {
             device: device.clone(),
@@ -81,7 +72,7 @@ impl Uploads {
             primitives: Mirrored::default(),
             pictures: Default::default(),
             white: texture(device, queue, &pixel, &[255; 4]),
-            samplers: [wgpu::FilterMode::Linear, wgpu::FilterMode::Nearest].map(sampler),
+            samplers: HashMap::new(),
             materials: HashMap::new(),
         }
     }
@@ -109,10 +100,19 @@ impl Uploads {
     }
 
     pub fn ready<'a>(&mut self, draw: &'a Draw, show: &Show, pipelines: &Pipelines) -> Ready<'a> {
-        let buffers = self.primitives.of(&draw.primitive, |primitive| Buffers {
-            vertices: buffer(&self.device, BufferUsages::VERTEX, cast_slice(&primitive.vertices)),
-            indices: buffer(&self.device, BufferUsages::INDEX, cast_slice(&primitive.indices)),
-            ball: around(primitive.vertices.iter().map(|vertex| (vertex.position.into(), 0.0))),
+        let buffers = self.primitives.of(&draw.primitive, |primitive| {
+            let upload = |bytes| buffer(&self.device, BufferUsages::VERTEX, bytes);
+            let vertices = upload(cast_slice(&primitive.vertices));
+            Buffers {
+                // Where no picture uses them, any buffer that is long enough will do.
+                second_uvs: match primitive.second_uvs.as_slice() {
+                    [] => vertices.clone(),
+                    uvs => upload(cast_slice(uvs)),
+                },
+                vertices,
+                indices: buffer(&self.device, BufferUsages::INDEX, cast_slice(&primitive.indices)),
+                ball: around(primitive.vertices.iter().map(|it| (it.position.into(), 0.0))),
+            }
         });
         let copies = &show.copies[draw.copies.start as usize..draw.copies.end as usize];
         let balls = copies.iter().map(|copy| {
@@ -128,32 +128,49 @@ impl Uploads {
     }
 
     fn material(&mut self, Draw { surface, .. }: &Draw, pipelines: &Pipelines) -> BindGroup {
-        let pictures = [
-            self.picture(surface.colour_picture.as_ref(), true),
-            self.picture(surface.glow_picture.as_ref(), true),
-            self.picture(surface.finish_picture.as_ref(), false),
-        ];
-        let [red, green, blue] = surface.glow;
+        let pictures = std::array::from_fn(|slot| {
+            // The first two are the colour and the glow.
+            let picture = self.picture(surface.pictures()[slot], slot < 2);
+            (picture, self.sampler(surface.mappings[slot].wrap, surface.is_pixelated))
+        });
+        let ([red, green, blue], mappings) = (surface.glow, surface.mappings);
+        let second_uvs =
+            mappings.iter().rfold(0, |bits, it| bits << 1 | u32::from(it.uses_second_uvs));
+        let normal_strength =
+            surface.normal_picture.as_ref().map_or(0.0, |_| surface.normal_strength);
         let numbers = bytemuck::cast([
             surface.colour,
             [red, green, blue, surface.roughness],
-            [surface.metalness; 4],
+            [surface.metalness, surface.cutoff, normal_strength, surface.occlusion_strength],
+            [f32::from_bits(second_uvs); 4],
         ]);
-        let look = (numbers, pictures, surface.is_pixelated);
         let (group, is_used) =
-            self.materials.entry(look).or_insert_with_key(|(numbers, pictures, is_pixelated)| {
+            self.materials.entry((numbers, pictures)).or_insert_with_key(|(numbers, pictures)| {
                 let numbers = buffer(&self.device, BufferUsages::UNIFORM, cast_slice(numbers));
-                (
-                    pipelines.bind_material(
-                        &numbers,
-                        &self.samplers[usize::from(*is_pixelated)],
-                        pictures,
-                    ),
-                    true,
-                )
+                (pipelines.bind_material(&numbers, pictures), true)
             });
         *is_used = true;
         group.clone()
+    }
+
+    fn sampler(&mut self, wrap: [Wrap; 2], is_pixelated: bool) -> Sampler {
+        use wgpu::{AddressMode, FilterMode};
+        let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
+            Wrap::Repeat => AddressMode::Repeat,
+            Wrap::Clamp => AddressMode::ClampToEdge,
+            Wrap::Mirror => AddressMode::MirrorRepeat,
+        });
+        let made = self.samplers.entry((wrap, is_pixelated)).or_insert_with(|| {
+            self.device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u,
+                address_mode_v,
+                mag_filter: if is_pixelated { FilterMode::Nearest } else { FilterMode::Linear },
+                min_filter: FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                ..Default::default()
+            })
+        });
+        made.clone()
     }
 
     fn picture(&mut self, picture: Option<&Arc<Picture>>, is_colour: bool) -> TextureView {

@@ -10,6 +10,7 @@ mod hooks;
 mod lasting;
 mod state;
 mod storage;
+mod storage_writer;
 
 use towbar_abi::{Context, ErrorKind, Result, Side};
 

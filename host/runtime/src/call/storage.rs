@@ -8,6 +8,7 @@ use towbar_abi::{ErrorKind, Result, Side};
 use towbar_catalog::text::fold;
 use towbar_catalog::{Problem, Storage};
 
+use super::storage_writer::{Changes, StorageWriter};
 use super::{Call, SideState};
 use crate::{Level, quotas};
 
@@ -44,7 +45,8 @@ pub struct Storages {
     /// While mods are on trial: what each of them had open before. Nothing is written meanwhile.
     held: Option<Vec<(String, Option<Opened>)>>,
     has_changes: bool,
-    /// Writing waits for the disk, so a mod cannot have that done on every tick.
+    writer: StorageWriter,
+    /// Writing wears the disk, so a mod cannot have that done on every tick.
     pub next_write: u64,
     last_write: Option<Instant>,
 }
@@ -63,6 +65,7 @@ impl Storages {
     pub fn set_home(&mut self, id: &str, home: Option<&Path>) {
         let (homes, id) = (&mut self.source.other_homes, fold(id));
         if homes.get(&id).map(PathBuf::as_path) != home {
+            self.writer.wait();
             self.open.remove(&id);
             homes.remove(&id);
             homes.extend(home.map(|home| (id, home.to_owned())));
@@ -98,17 +101,21 @@ impl Storages {
 }
 
 impl SideState {
-    /// Writes what has changed: now, or unless it did so within the last second.
+    /// Writes what has changed. If it is urgent, that is done when this returns. If not, it is begun
+    /// on another thread, unless that was done within the last second.
     #[inline]
     pub fn save_storage(&mut self, is_urgent: bool) {
+        self.note_writes(is_urgent);
         if self.storages.has_changes && (is_urgent || self.tick >= self.storages.next_write) {
             self.write_storage();
+            self.note_writes(is_urgent);
         }
     }
 
     /// The same by the wall clock, since no tick may come for a long time.
     #[inline]
     pub fn save_storage_between_ticks(&mut self) {
+        self.note_writes(false);
         let is_recent = |written: Instant| written.elapsed() < Duration::from_secs(1);
         if self.storages.has_changes && !self.storages.last_write.is_some_and(is_recent) {
             self.write_storage();
@@ -123,14 +130,41 @@ impl SideState {
         self.storages.next_write = self.tick + self.timeline.ticks_per_second();
         self.storages.last_write = Some(Instant::now());
         self.storages.has_changes = false;
-        for (id, opened) in &mut self.storages.open {
-            let failure = opened.storage.save().err();
-            self.storages.has_changes |= failure.is_some();
+        let open = self.storages.open.iter_mut();
+        let changes = Changes::from_iter(
+            open.filter_map(|(id, it)| Some((id.clone(), it.storage.take_changes()?))),
+        );
+        if !changes.is_empty() {
+            self.storages.writer.write(changes);
+        }
+    }
+
+    #[inline]
+    fn note_writes(&mut self, waits: bool) {
+        if self.storages.writer.is_busy() {
+            self.note_outcomes(waits);
+        }
+    }
+
+    #[cold]
+    fn note_outcomes(&mut self, waits: bool) {
+        if waits {
+            self.storages.writer.wait();
+        }
+        // What is given back during a trial would be undone with it.
+        if self.storages.held.is_some() {
+            return;
+        }
+        for (id, failure) in self.storages.writer.take_outcomes() {
+            let Some(opened) = self.storages.open.get_mut(&id) else { continue };
             let had_failed = std::mem::replace(&mut opened.has_failed, failure.is_some());
-            if let Some(problem) = failure.filter(|_| !had_failed) {
+            let Some((changes, problem)) = failure else { continue };
+            opened.storage.give_back(changes);
+            self.storages.has_changes = true;
+            if !had_failed {
                 let text = format!("its storage is not on the disk yet: {}", problem.summary());
                 self.failed_writes.insert(id.clone(), text.clone());
-                self.log.push(self.tick, Some(id), Level::Error, text);
+                self.log.push(self.tick, Some(&id), Level::Error, text);
             }
         }
     }

@@ -173,6 +173,7 @@ pub fn link_wasm<G: 'static>(
 pub fn link_native<G: 'static>(
     file: &CodeFile,
     bytes: Vec<u8>,
+    beside: Vec<(String, Vec<u8>)>,
     table: &Table<G>,
 ) -> Result<Linked<G>, Problem> {
     let (inspection, mut linked) = (Inspection::new(&bytes)?, Linked::default());
@@ -182,7 +183,7 @@ pub fn link_native<G: 'static>(
     let imports = imports.collect::<Result<_, Problem>>()?;
     inspection.hooks.iter().try_for_each(|(_, export)| linked.export(table, export, None))?;
     let hook_symbols = inspection.hooks.iter().map(|it| it.0.to_owned()).collect();
-    let image = Image { file_name: file.name().to_owned(), bytes, hook_symbols, imports };
+    let image = Image { file_name: file.name().to_owned(), bytes, beside, hook_symbols, imports };
     Ok(Linked { code: Code::Native(Arc::new(image)), ..linked })
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Instant;
 
 use towbar_catalog::text::fold;
-use towbar_catalog::{Manifest, ModFiles, Pack, Plan, PlanEntry, Problem, sha256};
+use towbar_catalog::{CodeBytes, Manifest, ModFiles, Pack, Plan, PlanEntry, Problem, sha256};
 
 use super::cache::Cache;
 use super::code::{self, Chosen, Linked};
@@ -76,8 +76,10 @@ impl<G: 'static> Linker<G> {
         chosen: Option<Chosen<'_>>,
         earlier: Option<Arc<Linked<G>>>,
     ) -> Result<Arc<Linked<G>>, Problem> {
-        let bytes = chosen.map(|it| it.file.read()).transpose()?.unwrap_or_default();
-        let identity = (sha256(manifest.text().as_bytes()), sha256(&bytes));
+        let read = chosen.map(|it| it.file.read_all()).transpose()?;
+        let code_sha256 = read.as_ref().map_or_else(|| sha256(&[]), |it| it.sha256.clone());
+        let CodeBytes { own: bytes, beside, .. } = read.unwrap_or_default();
+        let identity = (sha256(manifest.text().as_bytes()), code_sha256);
         if let Some(same) = earlier.filter(|earlier| earlier.identity == identity) {
             return Ok(same);
         }
@@ -89,7 +91,7 @@ impl<G: 'static> Linker<G> {
         let terms = Terms { memory_mib, fuel: Fuel::Stored, is_nan_negative, marks_writes: false };
         let linked = chosen.map(|Chosen { file, is_native }| {
             let linked = match is_native {
-                true => code::link_native(file, bytes, &self.table),
+                true => code::link_native(file, bytes, beside, &self.table),
                 false => {
                     let (hashed, cache) = ((bytes, &*identity.1), self.cache.clone());
                     let source = Source::new(file.shown(), hashed, terms, &self.table, cache);

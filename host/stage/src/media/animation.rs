@@ -1,5 +1,7 @@
 //! The keys of an animation, and what lies between them.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec4};
 use gltf::animation::{Interpolation, Property};
 
@@ -14,20 +16,26 @@ pub struct Clip {
 pub struct Track {
     pub node: String,
     pub property: Property,
+    /// Which weight it changes, if that is its property.
+    pub morph_target: usize,
     pub interpolation: Interpolation,
     /// Rising, and never empty.
-    pub times: Vec<f32>,
+    pub times: Arc<[f32]>,
     /// One for each time. A spline has three: the slope in, the value and the slope out.
     pub values: Vec<Vec4>,
 }
 
 impl Track {
-    pub fn apply(&self, time: f32, place: &mut Place) {
+    pub fn apply(&self, time: f32, place: &mut Place, weights: &mut Vec<f32>) {
         let value = self.at(time);
         match self.property {
             Property::Translation => place.position = value.truncate(),
             Property::Rotation => place.rotation = Quat::from_vec4(value.normalize_or(Vec4::W)),
-            _ => place.scale = value.truncate(),
+            Property::Scale => place.scale = value.truncate(),
+            Property::MorphTargetWeights => {
+                weights.resize(weights.len().max(self.morph_target + 1), 0.0);
+                weights[self.morph_target] = value.x;
+            }
         }
     }
 

@@ -1,10 +1,11 @@
 //! Sounds, from WAV and Ogg Vorbis files.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::io::Cursor;
 
 use symphonia::core::errors::Error;
-use symphonia::core::formats::TrackType;
+use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 
 use super::library::Shelf;
@@ -65,14 +66,48 @@ fn weigh_codebooks(header: &[u8]) -> usize {
     header.windows(9).map(window).flat_map(|bits| (0..8).map(move |bit| weigh(bits >> bit))).sum()
 }
 
-impl Medium for Audio {
-    const NOUN: &'static str = "sound";
+/// A program that writes a WAV file to a pipe cannot go back to fill in its lengths, and others
+/// count a few bytes too many. Then the samples end where the file does.
+fn with_true_lengths(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let mut at = 12;
+    while let Some((name, rest)) = bytes.get(at..).and_then(|it| it.split_first_chunk::<4>())
+        && let Some((length, rest)) = rest.split_first_chunk()
+        && bytes.starts_with(b"RIFF")
+    {
+        let length = u32::from_le_bytes(*length) as usize;
+        if name == b"data" {
+            let length = if (1..=rest.len()).contains(&length) { length } else { rest.len() };
+            let mut mended = bytes.to_vec();
+            mended[4..8].copy_from_slice(&(bytes.len() as u32 - 8).to_le_bytes());
+            mended[at + 4..at + 8].copy_from_slice(&(length as u32).to_le_bytes());
+            return mended.into();
+        }
+        at = at.saturating_add(8 + length.next_multiple_of(2));
+    }
+    bytes.into()
+}
 
-    fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<Self, Flaw> {
-        let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
-        let (hint, format, metadata, options) = Default::default();
-        let mut reader =
-            symphonia::default::get_probe().probe(&hint, stream, format, metadata).map_err(flaw)?;
+impl Audio {
+    /// The next link of a chained file may have a sample rate of its own.
+    fn append(&mut self, next: &Self, files: &mut Files<'_>) -> Result<(), Flaw> {
+        let step = f64::from(next.sample_rate) / f64::from(self.sample_rate);
+        let count = (next.frames.len() as f64 / step) as usize;
+        require_short((self.frames.len() + count) as u64)?;
+        files.make_room(count.saturating_sub(next.frames.len()), size_of::<[f32; 2]>())?;
+        self.frames.extend((0..count).map(|index| {
+            let at = index as f64 * step;
+            let [from, to] =
+                [0, 1].map(|it| next.frames[(at as usize + it).min(next.frames.len() - 1)]);
+            [0, 1].map(|ear| from[ear] + (to[ear] - from[ear]) * at.fract() as f32)
+        }));
+        Ok(())
+    }
+
+    /// Also gives whether another link follows this one, as when Ogg files were joined end to end.
+    fn decode_link(
+        reader: &mut dyn FormatReader,
+        files: &mut Files<'_>,
+    ) -> Result<(Self, bool), Flaw> {
         let track = reader.default_track(TrackType::Audio).ok_or("it has no sound")?;
         let parameters =
             track.codec_params.as_ref().and_then(|it| it.audio()).ok_or("it has no sound")?;
@@ -81,13 +116,17 @@ impl Medium for Audio {
         track.num_frames.map_or(Ok(()), require_short)?;
         files.make_room(parameters.extra_data.as_deref().map_or(0, weigh_codebooks), 1)?;
         let mut decoder = symphonia::default::get_codecs()
-            .make_audio_decoder(parameters, &options)
+            .make_audio_decoder(parameters, &Default::default())
             .map_err(flaw)?;
         let (id, mut frames, mut samples) = (track.id, Vec::new(), Vec::new());
-        while let Some(packet) = reader.next_packet().map_err(flaw)? {
-            if packet.track_id != id {
-                continue;
-            }
+        loop {
+            let packet = match reader.next_packet() {
+                Ok(Some(packet)) if packet.track_id == id => packet,
+                Ok(Some(_)) => continue,
+                Ok(None) => return Ok((Self { sample_rate, frames }, false)),
+                Err(Error::ResetRequired) => return Ok((Self { sample_rate, frames }, true)),
+                Err(cause) => return Err(flaw(cause)),
+            };
             let decoded = decoder.decode(&packet).map_err(flaw)?;
             let channels = decoded.spec().channels().count().max(1);
             require_short((frames.len() + decoded.frames()) as u64)?;
@@ -102,9 +141,28 @@ impl Medium for Audio {
             let safe = |sample: f32| if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) };
             frames.extend(samples.chunks(channels).map(|it| [it[0], it[1 % channels]].map(safe)));
         }
-        (!frames.is_empty())
-            .then_some(Self { sample_rate, frames })
-            .ok_or_else(|| "it has no sound".into())
+    }
+}
+
+impl Medium for Audio {
+    const NOUN: &'static str = "sound";
+
+    fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<Self, Flaw> {
+        if bytes.starts_with(b"OggS") && bytes.get(28..36) == Some(b"OpusHead") {
+            return Err("it is Ogg Opus; export it as Ogg Vorbis or as WAV".into());
+        }
+        let source = Box::new(Cursor::new(with_true_lengths(bytes)));
+        let stream = MediaSourceStream::new(source, Default::default());
+        let (hint, format, metadata) = Default::default();
+        let mut reader =
+            symphonia::default::get_probe().probe(&hint, stream, format, metadata).map_err(flaw)?;
+        let (mut audio, mut goes_on) = Self::decode_link(&mut *reader, files)?;
+        while goes_on {
+            let next;
+            (next, goes_on) = Self::decode_link(&mut *reader, files)?;
+            audio.append(&next, files)?;
+        }
+        (!audio.frames.is_empty()).then_some(audio).ok_or_else(|| "it has no sound".into())
     }
 
     fn placeholder() -> Self {

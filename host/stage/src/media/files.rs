@@ -1,5 +1,6 @@
 //! One decoding: what it reads from the packs, and how much it may unpack.
 
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use towbar::catalog::{Resource, Resources};
@@ -22,11 +23,21 @@ pub struct Files<'a> {
     pub weight: usize,
     /// Lines for the log.
     pub complaints: Vec<String>,
+    /// What the file holds that is not used.
+    pub passed_over: BTreeSet<String>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(resources: &'a Resources, path: &'a str) -> Self {
-        Self { resources, path, sources: Vec::new(), weight: 0, complaints: Vec::new() }
+        let (sources, weight, complaints, passed_over) = Default::default();
+        Self { resources, path, sources, weight, complaints, passed_over }
+    }
+
+    /// Notes the first few, and keeps each short, since a file names some of them.
+    pub fn pass_over(&mut self, what: &str) {
+        if self.passed_over.len() < 32 {
+            self.passed_over.insert(what[..what.floor_char_boundary(80)].to_owned());
+        }
     }
 
     /// Gives none, and complains, if the file cannot be used.
@@ -35,8 +46,7 @@ impl<'a> Files<'a> {
         let decoded = catch_unwind(AssertUnwindSafe(|| T::decode(&self.read(self.path)?, self)));
         let decoded = decoded.unwrap_or_else(|_| Err("it is damaged".into()));
         let complain = |flaw| {
-            self.complaints =
-                vec![format!("the {} `{}` has a placeholder: {flaw}", T::NOUN, self.path)]
+            self.complaints = vec![format!("the {} `{}` {}: {flaw}", T::NOUN, self.path, T::FATE)]
         };
         decoded.map_err(complain).ok()
     }

@@ -11,7 +11,7 @@ use towbar::catalog::{Resource, Resources};
 use towbar::{Call, Host, Ledger, Level, ModIndex, Result};
 use towbar_world::idl::ShapeKind;
 
-use super::{Audio, Files, Medium, MeshData, Picture, shapes};
+use super::{Audio, Files, Font, Medium, MeshData, Picture, shapes};
 use crate::charge::Charge;
 use crate::quotas::MEDIA_MEMORY;
 
@@ -25,6 +25,7 @@ pub struct Library {
     pub(super) meshes: Shelf<MeshData>,
     pub(super) pictures: Shelf<Picture>,
     pub(super) audio: Shelf<Audio>,
+    pub(super) fonts: Shelf<Font>,
     shapes: FxHashMap<i32, Rc<Loaded<MeshData>>>,
 }
 
@@ -155,7 +156,7 @@ impl Library {
                 resources.get(path).map_or(author, Resource::owner).and_then(|id| mods.find(id));
             let (loaded, lines) = match self.decode(&resources, mods.ledger(), payer, path) {
                 Ok((loaded, complaints)) => (Some(loaded), complaints),
-                Err(refusal) => (None, vec![format!("a {} has a placeholder: {refusal}", T::NOUN)]),
+                Err(refusal) => (None, vec![format!("a {} {}: {refusal}", T::NOUN, T::FATE)]),
             };
             for line in lines {
                 match payer {
@@ -166,6 +167,14 @@ impl Library {
             }
             loaded
         })
+    }
+
+    /// Those that can be used, in the order of their paths.
+    pub fn fonts_of_packs<G: 'static>(&mut self, mods: &mut Host<G>) -> Vec<Rc<Loaded<Font>>> {
+        let resources = mods.resources().clone();
+        let offered = resources.served().filter(|it| Font::is_offered(it));
+        let loaded = offered.filter_map(|it| self.load_for_game(mods, None, it.path()));
+        loaded.filter(|it| !it.is_placeholder.get()).collect()
     }
 
     fn find<T: Medium>(&mut self, resources: &Arc<Resources>, path: &str) -> Option<Rc<Loaded<T>>> {
@@ -216,6 +225,7 @@ impl Library {
         self.meshes.follow_mods(mods);
         self.pictures.follow_mods(mods);
         self.audio.follow_mods(mods);
+        self.fonts.follow_mods(mods);
     }
 
     pub fn placeholders(&self) -> BTreeSet<&str> {

@@ -2,15 +2,16 @@
 
 use std::fmt;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::animation::Track;
 use super::library::Shelf;
-use super::{Clip, Files, Flaw, Library, Loaded, Medium, Picture, gltf, shapes};
-use crate::Blend;
+use super::morphing::Morph;
+use super::{Clip, Files, Flaw, Library, Loaded, Medium, Picture, Surface, gltf, shapes};
 use crate::numbers::Place;
 
 /// A corner of triangles, laid out for a vertex buffer.
@@ -45,58 +46,35 @@ pub struct Primitive {
     pub vertices: Vec<Vertex>,
     /// Three for each triangle, anticlockwise. Each is in range.
     pub indices: Vec<u32>,
+    /// One for each vertex if a picture's [`Mapping`](super::Mapping) uses them, and otherwise none.
+    pub second_uvs: Vec<[f32; 2]>,
     pub(crate) surface: Surface,
+    reversed: OnceLock<Arc<Self>>,
+}
+
+impl Primitive {
+    pub(crate) fn new(vertices: Vec<Vertex>, indices: Vec<u32>, surface: Surface) -> Self {
+        Self { vertices, indices, second_uvs: Vec::new(), surface, reversed: OnceLock::new() }
+    }
+
+    pub(crate) fn copied(&self) -> Self {
+        let copy = Self::new(self.vertices.clone(), self.indices.clone(), self.surface.clone());
+        Self { second_uvs: self.second_uvs.clone(), ..copy }
+    }
+
+    /// With each triangle wound the other way, which a mirror turns back to anticlockwise.
+    pub(crate) fn reversed(&self) -> &Arc<Self> {
+        self.reversed.get_or_init(|| {
+            let mut reversed = self.copied();
+            reversed.indices.chunks_mut(3).for_each(<[u32]>::reverse);
+            reversed.into()
+        })
+    }
 }
 
 impl fmt::Debug for Primitive {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Primitive({} triangles)", self.indices.len() / 3)
-    }
-}
-
-/// What triangles are made of, as glTF has it. Its colours are in linear light.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Surface {
-    /// With its opacity.
-    pub colour: [f32; 4],
-    /// The light that it gives off.
-    pub glow: [f32; 3],
-    /// From 0 to 1.
-    pub roughness: f32,
-    /// From 0 to 1.
-    pub metalness: f32,
-    /// How it joins what is behind it.
-    pub blend: Blend,
-    /// Whether its back is drawn.
-    pub is_two_sided: bool,
-    /// Whether it shows its colour in any light.
-    pub is_unlit: bool,
-    /// Whether its pictures show their pixels as squares.
-    pub is_pixelated: bool,
-    /// Multiplies its colour. In sRGB.
-    pub colour_picture: Option<Arc<Picture>>,
-    /// Multiplies its glow. In sRGB.
-    pub glow_picture: Option<Arc<Picture>>,
-    /// Its green multiplies the roughness, and its blue the metalness.
-    pub finish_picture: Option<Arc<Picture>>,
-}
-
-impl Default for Surface {
-    fn default() -> Self {
-        Self {
-            colour: [1.0; 4],
-            glow: [0.0; 3],
-            roughness: 0.8,
-            metalness: 0.0,
-            blend: Blend::Opaque,
-            is_two_sided: false,
-            is_unlit: false,
-            is_pixelated: false,
-            colour_picture: None,
-            glow_picture: None,
-            finish_picture: None,
-        }
     }
 }
 
@@ -112,7 +90,10 @@ impl Figure {
     pub fn new(vertices: Vec<Vertex>, indices: Vec<u32>) -> Self {
         assert!(indices.iter().all(|&index| (index as usize) < vertices.len()));
         let surface = Surface { roughness: 1.0, ..Surface::default() };
-        Self(Loaded::made("", MeshData::of(Primitive { vertices, indices, surface }).into()).into())
+        Self(
+            Loaded::made("", MeshData::of(Primitive::new(vertices, indices, surface)).into())
+                .into(),
+        )
     }
 }
 
@@ -126,37 +107,65 @@ pub struct MeshData {
     pub skins: Vec<Vec<(usize, Affine3A)>>,
     pub clips: Vec<Clip>,
     /// The rest follows from those.
-    pub at_rest: Vec<Affine3A>,
+    pub at_rest: Pose,
     pub bounds: [Vec3; 2],
     pub triangles: usize,
+    /// Of all parts together.
+    pub instance_count: usize,
     pub bone_count: usize,
+}
+
+/// Both lists are by node.
+#[derive(Default)]
+pub struct Pose {
+    /// On the mesh's axes.
+    pub matrices: Vec<Affine3A>,
+    /// Of morph targets. Empty where no animation changes them.
+    pub weights: Vec<Vec<f32>>,
 }
 
 pub struct Part {
     pub node: usize,
     pub skin: Option<usize>,
+    /// With the weights that the file gives its morph targets.
     pub primitive: Arc<Primitive>,
+    pub morph: Option<Arc<Morph>>,
+    /// Where it is drawn, on its node's axes. There is at least one.
+    pub instances: Arc<[Affine3A]>,
+}
+
+impl Part {
+    /// Its morph targets and their weights, if `pose` changes those.
+    pub fn morph_in<'a>(&'a self, pose: &'a Pose) -> Option<(&'a Morph, &'a [f32])> {
+        let weights = pose.weights[self.node].as_slice();
+        self.morph.as_deref().zip(Some(weights).filter(|it| !it.is_empty()))
+    }
 }
 
 impl MeshData {
     pub fn of(primitive: Primitive) -> Self {
-        let parts = vec![Part { node: 0, skin: None, primitive: primitive.into() }];
+        let (primitive, instances) = (primitive.into(), [Affine3A::IDENTITY].into());
+        let parts = vec![Part { node: 0, skin: None, primitive, morph: None, instances }];
         Self { nodes: vec![(None, Place::ORIGIN)], parts, ..Self::default() }.finished()
     }
 
     pub fn finished(mut self) -> Self {
-        self.at_rest = self.composed(self.nodes.iter().map(|(_, place)| *place));
-        self.triangles = self.parts.iter().map(|part| part.primitive.indices.len() / 3).sum();
+        self.at_rest = self.pose(&[], 0.0);
+        let parts = || self.parts.iter();
+        self.triangles =
+            parts().map(|it| it.primitive.indices.len() / 3 * it.instances.len()).sum();
+        self.instance_count = parts().map(|it| it.instances.len()).sum();
         self.bone_count = self.skins.iter().map(Vec::len).sum();
-        let corners = self
-            .parts
-            .iter()
-            .flat_map(|part| part.primitive.vertices.iter().map(move |it| (part, it)));
-        let corners = corners.map(|(part, vertex)| {
-            let bone = part.skin.map(|skin| self.skins[skin][usize::from(vertex.bones[0])]);
-            let matrix =
-                bone.map_or(self.at_rest[part.node], |(node, unbind)| self.at_rest[node] * unbind);
-            [matrix.transform_point3(vertex.position.into()); 2]
+        let (at_rest, skins) = (&self.at_rest.matrices, &self.skins);
+        let instances = parts().flat_map(|part| part.instances.iter().map(move |it| (part, it)));
+        let corners = instances.flat_map(|(part, instance)| {
+            let rigid = at_rest[part.node] * *instance;
+            part.primitive.vertices.iter().map(move |vertex| {
+                let bone = part.skin.map(|skin| skins[skin][usize::from(vertex.bones[0])]);
+                let matrix =
+                    bone.map_or(rigid, |(node, unbind)| *instance * at_rest[node] * unbind);
+                [matrix.transform_point3(vertex.position.into()); 2]
+            })
         });
         let bounds = corners.reduce(|[min, max], [corner, _]| [min.min(corner), max.max(corner)]);
         self.bounds = bounds.unwrap_or_default();
@@ -167,25 +176,21 @@ impl MeshData {
         self.clips.iter().find(|clip| clip.name == name)
     }
 
-    /// Each node's matrix on the mesh's axes, at a time in a clip.
-    pub fn pose(&self, clip: &Clip, time: f32) -> Vec<Affine3A> {
+    /// At a time in the tracks of a clip.
+    pub fn pose(&self, tracks: &[Track], time: f32) -> Pose {
         let mut places = Vec::from_iter(self.nodes.iter().map(|(_, place)| *place));
-        for track in &clip.tracks {
-            self.by_name
-                .get(&track.node)
-                .into_iter()
-                .for_each(|&node| track.apply(time, &mut places[node]));
+        let mut weights = vec![Vec::new(); places.len()];
+        for track in tracks {
+            if let Some(&node) = self.by_name.get(&track.node) {
+                track.apply(time, &mut places[node], &mut weights[node]);
+            }
         }
-        self.composed(places.into_iter())
-    }
-
-    fn composed(&self, places: impl Iterator<Item = Place>) -> Vec<Affine3A> {
-        let mut matrices: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
-        for (place, (parent, _)) in places.zip(&self.nodes) {
+        let mut matrices: Vec<Affine3A> = Vec::with_capacity(places.len());
+        for (place, (parent, _)) in places.iter().zip(&self.nodes) {
             matrices
                 .push(parent.map_or(place.matrix(), |parent| matrices[parent] * place.matrix()));
         }
-        matrices
+        Pose { matrices, weights }
     }
 }
 

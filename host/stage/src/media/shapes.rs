@@ -46,7 +46,7 @@ pub fn cube() -> Primitive {
             Vertex { uv, ..Vertex::new(position.into(), normal.into()) }
         }));
     }
-    Primitive { vertices, indices, surface: Surface::default() }
+    Primitive::new(vertices, indices, Surface::default())
 }
 
 /// Turns an outline of points and normals, which goes from the bottom up, about y.
@@ -64,5 +64,5 @@ fn turned(outline: Vec<(Vec2, Vec2)>) -> Primitive {
         (0..rings - 1).flat_map(|ring| (0..SIDES).map(move |side| ring * (SIDES + 1) + side));
     let indices =
         quads.flat_map(|first| [0, 1, SIDES + 2, 0, SIDES + 2, SIDES + 1].map(|step| first + step));
-    Primitive { vertices, indices: indices.collect(), surface: Surface::default() }
+    Primitive::new(vertices, indices.collect(), Surface::default())
 }

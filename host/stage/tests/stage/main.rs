@@ -3,4 +3,3 @@
 mod media;
 mod quotas;
 mod showing;
-mod theatre;

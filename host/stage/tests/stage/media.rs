@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use towbar::catalog::{Pack, Resources};
 use towbar_fixtures::{BLENDER, ModFolder, Mods, Playing, root, sample};
 
-use crate::theatre::{self, Theatre, actor};
+use towbar_fixtures::theatre::{self, Theatre, actor};
 
 /// Has a mod load a file of the mod `m`. Returns what it found, and the warnings before that.
 fn load(mods: &Mods<Theatre>, kind: &str, file: &str) -> (String, Vec<String>) {
@@ -16,11 +16,15 @@ fn load(mods: &Mods<Theatre>, kind: &str, file: &str) -> (String, Vec<String>) {
     (lines.pop().unwrap(), lines)
 }
 
-/// What `check` would say of the files of `m`.
-fn checked(mods: &Mods<Theatre>) -> String {
+fn resources(mods: &Mods<Theatre>) -> Resources {
     let mut resources = Resources::default();
     resources.add(&Arc::new(Pack::open(&mods.path("m/m_res")).unwrap()), Some("m"));
-    towbar_stage::check_media(&resources, "m").iter().map(|it| it.message()).collect()
+    resources
+}
+
+/// What `check` would say of the files of `m`.
+fn checked(mods: &Mods<Theatre>) -> String {
+    towbar_stage::check_media(&resources(mods), "m").iter().map(|it| it.message()).collect()
 }
 
 pub fn wav(format: u16, bits: u16, channels: u16, frames: u32) -> Vec<u8> {
@@ -42,7 +46,7 @@ pub fn wav(format: u16, bits: u16, channels: u16, frames: u32) -> Vec<u8> {
         b"data".to_vec(),
         long(size),
     ];
-    [header.concat(), rest.concat(), vec![1; size.min(1 << 20) as usize]].concat()
+    [header.concat(), rest.concat(), vec![1; size as usize]].concat()
 }
 
 #[test]
@@ -93,6 +97,107 @@ fn each_usual_kind_of_sound_file_is_read() {
 }
 
 #[test]
+fn a_wav_file_with_wrong_lengths_plays_what_it_holds() {
+    let (mods, whole) = (theatre::level(""), wav(1, 16, 1, 4000));
+    let piped = |length: u32| {
+        let mut bytes = whole.clone();
+        [4, 40].into_iter().for_each(|at| bytes[at..at + 4].copy_from_slice(&length.to_le_bytes()));
+        bytes
+    };
+    let short = whole[..whole.len() - 16].to_vec();
+    for (bytes, length) in
+        [(piped(0), 500), (piped(0x7fff_f000), 500), (piped(u32::MAX), 500), (short, 499)]
+    {
+        mods.resource("a.wav", bytes);
+        assert_eq!(load(&mods, "sound", "a.wav"), (format!("{length} ms"), vec![]));
+    }
+}
+
+#[test]
+fn an_adpcm_wav_file_plays() {
+    // IMA, mono, 8 kHz, in blocks of 256 bytes and 505 samples.
+    let format = [0x11_u16, 1, 8000, 0, 4055, 0, 256, 4, 2, 505].map(u16::to_le_bytes).concat();
+    let file =
+        [b"RIFF\0\0\0\0WAVEfmt \x14\0\0\0", &format[..], b"data\0\x08\0\0", &[0; 2048]].concat();
+    let mods = theatre::level("");
+    assert_eq!(load(mods.resource("a.wav", file), "sound", "a.wav"), ("505 ms".into(), vec![]));
+}
+
+#[test]
+fn ogg_files_that_were_joined_play_one_after_the_other() {
+    let chime = std::fs::read(root().join("mods/ringrace/ringrace_res/sounds/Chime.ogg")).unwrap();
+    let mods = theatre::level("");
+    mods.resource("a.ogg", chime.repeat(3));
+    assert_eq!(load(&mods, "sound", "a.ogg"), ("2400 ms".into(), vec![]));
+}
+
+#[test]
+fn what_gltf_allows_loads_and_what_is_not_drawn_is_named() {
+    type Change = fn(&mut Value);
+    fn push(list: &mut Value, item: Value) -> usize {
+        list.as_array_mut().unwrap().push(item);
+        list.as_array().unwrap().len() - 1
+    }
+    let cases: [(Change, &str); 9] = [
+        (|it| _ = push(&mut it["scenes"], json!({ "name": "Scene.001" })), ""),
+        (|it| it.as_object_mut().unwrap().retain(|key, _| !key.starts_with("scene")), ""),
+        (|it| it["extensionsRequired"] = json!(["KHR_mesh_quantization"]), ""),
+        (|it| it["textures"] = json!([{}, {}, {}]), ""),
+        (
+            |it| {
+                let count = it["accessors"][0]["count"].clone();
+                let zeros = json!({ "componentType": 5126, "type": "VEC3", "count": count });
+                let index = push(&mut it["accessors"], zeros);
+                it["meshes"][0]["primitives"][0]["targets"] = json!([{ "POSITION": index }]);
+                it["meshes"][0]["weights"] = json!([1]);
+            },
+            "",
+        ),
+        (
+            |it| it["meshes"][0]["primitives"][0]["attributes"]["_HEAT"] = json!(0),
+            "the attribute _HEAT",
+        ),
+        (
+            |it| {
+                let channel = json!({ "sampler": 0, "target": { "path": "pointer" } });
+                let sampler = json!({ "input": 0, "output": 0 });
+                it["animations"] = json!([{ "channels": [channel], "samplers": [sampler] }]);
+                it["extensionsUsed"] = json!(["KHR_animation_pointer"]);
+            },
+            "KHR_animation_pointer",
+        ),
+        (
+            |it| {
+                _ = push(
+                    &mut it["meshes"][0]["primitives"],
+                    json!({ "attributes": { "POSITION": 0 }, "mode": 1 }),
+                )
+            },
+            "points and lines",
+        ),
+        (
+            |it| {
+                it["cameras"] =
+                    json!([{ "type": "perspective", "perspective": { "yfov": 1, "znear": 1 } }]);
+                let light = json!({ "KHR_lights_punctual": { "light": 0 } });
+                push(&mut it["nodes"], json!({ "camera": 0, "mesh": 0, "extensions": light }));
+            },
+            "cameras, lights, meshes outside its default scene",
+        ),
+    ];
+    let mods = theatre::level("");
+    for (change, expected) in cases {
+        let mut file = serde_json::from_slice(&sample("Embedded.gltf")).unwrap();
+        change(&mut file);
+        let loaded = load(mods.resource("a.gltf", file.to_string()), "mesh", "a.gltf");
+        assert_eq!(loaded, ("-1000 0 -1000 1000 2000 1000".into(), vec![]));
+        let said = towbar_stage::passed_over_in_meshes(&resources(&mods), "m");
+        let named = said.first().map_or("", |it| it.message().split_once("without: ").unwrap().1);
+        assert_eq!(named, expected);
+    }
+}
+
+#[test]
 fn a_file_that_cannot_be_used_gives_a_placeholder_and_one_line() {
     let mods = theatre::level("");
     let changed = |pointer: &str, value: Value| {
@@ -128,7 +233,8 @@ fn a_file_that_cannot_be_used_gives_a_placeholder_and_one_line() {
         ("texture", sample("colour grid é.png")[..100].to_vec(), "not a whole PNG or JPEG"),
         ("texture", wide.into_inner(), "5000 by 1 pixels"),
         ("sound", Vec::new(), "not a whole WAV or Ogg Vorbis"),
-        ("sound", wav(1, 16, 1, 1 << 25), "more than 16777216 samples"),
+        ("sound", wav(1, 8, 1, (1 << 24) + 1), "more than 16777216 samples"),
+        ("sound", [b"OggS", &[0; 24][..], b"OpusHead"].concat(), "it is Ogg Opus"),
     ];
     for (kind, bytes, cause) in cases {
         let (_, warnings) = load(mods.write("m/m_res/bad", bytes), kind, "bad");

@@ -5,7 +5,7 @@ use towbar_fixtures::{ModFolder, Mods, Playing, root};
 use towbar_stage::quotas::{self, STAGE_ITEMS, TRIANGLES};
 
 use crate::media::wav;
-use crate::theatre::{self, Theatre, actor, shown};
+use towbar_fixtures::theatre::{self, Theatre, actor, shown};
 
 fn hoarding(mods: &Mods<Theatre>, what: &str) -> towbar_harness::Session<Theatre> {
     actor(mods, "it", &format!("hoard {what}")).resource("a.wav", wav(1, 8, 1, 80)).start("m it")

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use towbar_fixtures::{ModFolder, Playing, sample};
 
-use crate::theatre::{self, actor, shown};
+use towbar_fixtures::theatre::{self, actor, shown};
 
 #[test]
 fn the_camera_is_the_last_mods() {

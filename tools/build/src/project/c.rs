@@ -1,5 +1,7 @@
 //! C and C++ projects: every source file under `src`, with the flags in `compile_flags.txt`.
 
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,6 +9,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
+use towbar::catalog::library_kind;
 use towbar_codegen::{Files, Idl};
 use walkdir::WalkDir;
 
@@ -186,19 +189,28 @@ impl Compiler<'_> {
         command
     }
 
+    /// Those that lie beside the project's manifest, and are for the target.
+    fn libraries(&self) -> Result<BTreeSet<OsString>> {
+        let names = self.project.read_dir()?.map(|entry| Ok(entry?.file_name()));
+        let mut names = names.collect::<Result<BTreeSet<_>>>()?;
+        names.retain(|it| it.to_str().and_then(library_kind) == Some(self.target.extension()));
+        Ok(names)
+    }
+
     fn link(&self, objects: &[PathBuf], is_cpp: bool) -> Result<Option<PathBuf>> {
         let artifact = self.target.work_folder().join(self.target.file_name("mod"));
         let mut command = self.command(is_cpp);
         command.args(match self.target.extension() {
             "wasm" => &["-mexec-model=reactor", "-Wl,-z,stack-size=1048576"][..],
             // A function that is missing would otherwise show only when a player loads the mod.
-            "so" => &["-shared", "-Wl,--gc-sections", "-Wl,-z,defs"],
+            "so" => &["-shared", "-Wl,--gc-sections", "-Wl,-z,defs", "-Wl,-rpath,$ORIGIN"],
             _ => &["-shared", "-Wl,--gc-sections"],
         });
         // A library's debug information names the author's folders, and this one may be shared.
         command.args((self.target != Target::Wasm && !self.debug).then_some("-Wl,--strip-debug"));
+        command.args(objects).args(self.libraries()?);
         // The first link builds Zig's C++ library, whose own warnings would bury the author's.
-        let linked = command.args(objects).arg("-o").arg(&artifact).output()?;
+        let linked = command.arg("-o").arg(&artifact).output()?;
         if !linked.status.success() {
             io::stderr().write_all(&linked.stderr)?;
             return Ok(None);

@@ -55,6 +55,12 @@ pub fn lay_out_sdk(
     Ok(())
 }
 
+pub struct Compiled {
+    pub bytes: Vec<u8>,
+    /// A `.pdb`, under the name that the library knows it by. Only a debug build has one.
+    pub debug_information: Option<(String, Vec<u8>)>,
+}
+
 /// The compiled code, or none if the compiler has printed errors.
 pub fn compile(
     toolchain: &dyn Toolchain,
@@ -62,7 +68,7 @@ pub fn compile(
     idl: &Idl,
     target: Target,
     debug: bool,
-) -> Result<Option<Vec<u8>>> {
+) -> Result<Option<Compiled>> {
     let source = &source_text::source_text(project)?;
     let Some(artifact) = toolchain.compile(&Job { project, idl, source, target, debug })? else {
         return Ok(None);
@@ -71,12 +77,16 @@ pub fn compile(
         fs::read(&artifact).with_context(|| format!("cannot read {}", artifact.display()))?;
     let record = idl.record_of_values(&bytes, source);
     if target != Target::Wasm {
+        let pdb = artifact.with_extension("pdb");
+        let name = pdb.file_name().filter(|_| debug && target.extension() == "dll");
+        let debug_information =
+            name.and_then(|it| Some((it.to_str()?.into(), fs::read(&pdb).ok()?)));
         // No system's loader reads past a library's last section.
-        return Ok(Some([bytes, record].concat()));
+        return Ok(Some(Compiled { bytes: [bytes, record].concat(), debug_information }));
     }
     let mut module = without_dwarf(&bytes)?;
     module.section(&CustomSection { name: "towbar.values".into(), data: record.into() });
-    Ok(Some(module.finish()))
+    Ok(Some(Compiled { bytes: module.finish(), debug_information: None }))
 }
 
 /// No runtime reads it. Function names stay, for the call stack in a fault's report.

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::{Map, Value, json};
 use towbar::catalog::text::{Inert, fold};
-use towbar::catalog::{ModFiles, Pack, Plan, Problem};
+use towbar::catalog::{GameCheck, ModFiles, Pack, Plan, Problem, Resources};
 use towbar::{Backend, Descriptor, Options, Prepared, PreparedMod, Side};
 use towbar_build::{Building, Finder, GameInfo, Interfaces, Workbench, described_api};
 use towbar_codegen::Idl;
@@ -29,6 +29,8 @@ pub struct Check {
 pub struct Findings {
     pub errors: Vec<Problem>,
     pub warnings: Vec<Problem>,
+    /// How many of the warnings are of a file that will not do what its author means.
+    pub ineffective_files: usize,
     pub imports: Vec<Descriptor>,
     pub hooks: Vec<Descriptor>,
     /// Its own components, types of asset, handlers and actions.
@@ -45,10 +47,23 @@ impl Check {
             Findings::of_mod(&self.path, None, global.game()?, &self.company.finder(global)?)
         };
         if findings.errors.is_empty() {
-            output.line(format_args!("{} is sound.", Inert(self.path.display())));
+            let verdict = match findings.ineffective_files {
+                0 => "is sound",
+                _ => "will load, but not all of its files will work",
+            };
+            output.line(format_args!("{} {verdict}.", Inert(self.path.display())));
         }
         findings.conclude(&self.path, output)
     }
+}
+
+/// An override may be for a mod that this one works with, and that is not here.
+fn idle_overrides(resources: &Resources, files: &ModFiles) -> Vec<Problem> {
+    let manifest = files.manifest();
+    let others = manifest.optional_dependencies.iter().map(|it| &it.0).chain(&manifest.load_after);
+    let packs = Vec::from_iter(others.map(|id| format!("of `{}_", fold(id))));
+    let is_for_other = |it: &Problem| packs.iter().any(|pack| fold(it.message()).contains(pack));
+    resources.idle_overrides(&manifest.id).into_iter().filter(|it| !is_for_other(it)).collect()
 }
 
 impl Findings {
@@ -83,6 +98,14 @@ impl Findings {
             if game.is_built_in() && main.backend() != Backend::Native && findings.errors.is_empty()
             {
                 findings.try_starting(files, project, game, finder);
+            } else if let Ok(checker) = game.checker()
+                && !checker.packs().is_empty()
+                && files.manifest().dependencies.is_empty()
+            {
+                findings.note_ineffective(idle_overrides(
+                    checker.next(&Plan::alone(path)).resources(),
+                    files,
+                ));
             }
         }
         for problem in findings.errors.iter_mut().chain(&mut findings.warnings) {
@@ -135,15 +158,21 @@ impl Findings {
         match session.mods_that_are_out().remove(&id) {
             Some(reason) => self.errors.push(Problem::new(reason)),
             None => {
-                self.warnings.extend(
-                    session.with_client(|_, mods| towbar_stage::check_media(mods.resources(), &id)),
-                );
+                let resources = session.prepared().resources();
+                self.note_ineffective(towbar_stage::check_media(resources, &id));
+                self.note_ineffective(idle_overrides(resources, files));
+                self.warnings.extend(towbar_stage::passed_over_in_meshes(resources, &id));
                 let (errors, warnings) =
                     session.with_game(Side::Server, move |game| game.world().check_files(&id));
                 self.errors.extend(errors);
                 self.warnings.extend(warnings);
             }
         }
+    }
+
+    fn note_ineffective(&mut self, warnings: Vec<Problem>) {
+        self.ineffective_files += warnings.len();
+        self.warnings.extend(warnings);
     }
 
     /// Other mods are built against it, so its code must have all that it declares.

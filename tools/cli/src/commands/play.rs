@@ -45,7 +45,7 @@ impl Play {
         );
         bar.aside(|| staging::show_problems(&prepared, Some(global), output));
         drop(bar);
-        catalog.check_with(global.game()?.checker()?);
+        crate::sandbox::check_with_game(&mut catalog, global.game()?)?;
         let ((log, lines), server) = (mpsc::channel(), self.connect.destination());
         let mut manager = Manager::new(&global.game()?.id, catalog)
             .saving()

@@ -35,6 +35,39 @@ fn a_library_runs_once_allowed_and_a_changed_one_asks_again() {
     scratch.towbar("run --ticks 1").expect(0);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_library_brings_those_that_it_needs_and_its_trust_covers_them() {
+    use crate::support::Ran;
+    use crate::support::projects::{C, ticking};
+
+    let scratch = Scratch::new();
+    let compile = |name: &str, code: &str, needs: &[&str]| {
+        let mut compile = scratch.write("lib.c", code).command("cc");
+        compile.args(["-shared", "-fPIC", "lib.c", "-o", &format!("p/{name}")]);
+        Ran::of(compile.arg(format!("-Wl,-soname,{name}")).args(needs)).expect(0);
+    };
+    let build = || {
+        scratch.towbar("build p --target native --out built").expect(0);
+        scratch.write("built/p/p.pdb", "").towbar("mods install built/p").expect(0);
+    };
+    scratch.towbar("new p --lang c").expect(0);
+    scratch.write("p/src/mod.c", ticking(C, r#"int twice(void); tb_info("got %d", twice());"#));
+    compile("libz-base.so.1", "int base(void) { return 21; }", &[]);
+    let twice = "int base(void); int twice(void) { return 2 * base(); }";
+    compile("liba-twice.so", twice, &["p/libz-base.so.1"]);
+    build();
+    scratch.towbar("mods allow p --yes").expect(0);
+    let ran = scratch.towbar("run --ticks 1");
+    assert!(!ran.expect(0).says("got 42").stderr.contains("ignored"), "{}", ran.stderr);
+
+    compile("libz-base.so.1", "int base(void) { return 4; }", &[]);
+    build();
+    scratch.towbar("run --ticks 1").expect(1).says("has changed since it was allowed");
+    scratch.towbar("mods allow p --yes").expect(0);
+    scratch.towbar("run --ticks 1").expect(0).says("got 8");
+}
+
 #[test]
 fn the_next_start_names_the_mod_that_crashed() {
     let scratch = Scratch::new();

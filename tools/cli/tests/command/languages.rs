@@ -14,6 +14,7 @@ fn a_panic_stops_only_its_mod_on_each_back_end() {
         (C, "assert(core_Time_tick() < 3);", "core_Time_tick() < 3"),
         (C, "abort();", "it called abort()"),
         (C, "exit(3);", "it called exit()"),
+        (C, "_Exit(3);", "it called _Exit()"),
         (CPP, "std::vector<int>{}.at(core::time::tick());", "vector"),
         (CPP, r#"(void)*core::resources::read("none");"#, "panicked"),
         (ZIG, r#"if (towbar.core.time.tick() == 3) @panic("oh dear");"#, "oh dear"),

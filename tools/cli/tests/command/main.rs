@@ -11,6 +11,7 @@ mod channels;
 mod conformance;
 mod crashes;
 mod dev;
+mod downloads;
 mod engines;
 mod flying_scout;
 #[cfg(target_os = "linux")]

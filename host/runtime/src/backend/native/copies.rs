@@ -1,11 +1,13 @@
-//! The folders that hold the instances' copies of their libraries.
+//! The folders that hold the instances' copies of their libraries, and of what those need.
 
 use std::path::Path;
 use std::sync::Once;
 use std::time::Duration;
 use std::{fs, io};
 
+use libloading::Library;
 use tempfile::TempDir;
+use towbar_catalog::library_kind;
 
 const PREFIX: &str = "towbar-native-";
 
@@ -18,6 +20,26 @@ pub fn folder_in(scratch: &Path) -> io::Result<TempDir> {
     SWEPT.call_once(|| sweep(scratch));
     fs::create_dir_all(scratch)?;
     tempfile::Builder::new().prefix(PREFIX).tempdir_in(scratch)
+}
+
+/// Writes what a library brings, and loads the libraries among that for good. Each system's loader
+/// looks first among those that are loaded, so the mod's own finds them however it was linked.
+///
+/// # Safety
+/// The player must have allowed these very bytes.
+pub unsafe fn load_beside(folder: &Path, files: &[(String, Vec<u8>)]) -> io::Result<()> {
+    files.iter().try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))?;
+    let mut waiting = Vec::from_iter(files.iter().filter(|(name, _)| library_kind(name).is_some()));
+    // They may need each other. One that never loads matters only if the mod's own then does not.
+    let mut before = usize::MAX;
+    while waiting.len() < before {
+        before = waiting.len();
+        // SAFETY: the caller's promise.
+        waiting.retain(|(name, _)| {
+            unsafe { Library::new(folder.join(name)) }.map(std::mem::forget).is_err()
+        });
+    }
+    Ok(())
 }
 
 /// A crash leaves copies behind, and so does each run on Windows, which locks a loaded library.

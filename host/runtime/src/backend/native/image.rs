@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::env::consts::{ARCH, OS};
 
-use object::{Architecture, BinaryFormat, Object, ObjectSegment};
+use object::read::macho::{FatArch, MachOFatFile32, MachOFatFile64};
+use object::{Architecture, BinaryFormat, FileKind, Object, ObjectSegment};
 use towbar_abi::Descriptor;
 use towbar_abi::native::{ENTRY_SYMBOL, IMPORT_PREFIX, parse_hook_symbol};
 use towbar_catalog::Problem;
@@ -14,6 +15,8 @@ use crate::api::Entry;
 pub struct Image<G> {
     pub file_name: String,
     pub bytes: Vec<u8>,
+    /// The libraries that it needs and its debug information, each with its name.
+    pub beside: Vec<(String, Vec<u8>)>,
     /// The symbol of each of the mod's hooks.
     pub hook_symbols: Vec<String>,
     /// By API and field.
@@ -27,24 +30,41 @@ pub struct Inspection<'a> {
     pub hooks: Vec<(&'a str, String)>,
 }
 
+fn name_of(processor: Architecture) -> &'static str {
+    match processor {
+        Architecture::X86_64 => "x86_64",
+        Architecture::Aarch64 => "aarch64",
+        Architecture::I386 => "x86",
+        Architecture::Riscv64 => "riscv64",
+        _ => "another processor",
+    }
+}
+
+/// Of a universal library for macOS, the part for this processor, or else the first.
+pub fn parse(bytes: &[u8]) -> object::Result<object::File<'_>> {
+    fn part<'a>(parts: &[impl FatArch], bytes: &'a [u8]) -> object::Result<&'a [u8]> {
+        let own = parts.iter().find(|it| name_of(it.architecture()) == ARCH);
+        own.or(parts.first()).map_or(Ok(bytes), |it| it.data(bytes))
+    }
+    object::File::parse(match FileKind::parse(bytes)? {
+        FileKind::MachOFat32 => part(MachOFatFile32::parse(bytes)?.arches(), bytes)?,
+        FileKind::MachOFat64 => part(MachOFatFile64::parse(bytes)?.arches(), bytes)?,
+        _ => bytes,
+    })
+}
+
 impl<'a> Inspection<'a> {
     pub fn new(bytes: &'a [u8]) -> Result<Self, Problem> {
         let unreadable =
             |cause: object::Error| Problem::new(format!("this is not a native library: {cause}"));
-        let file = object::File::parse(bytes).map_err(unreadable)?;
+        let file = parse(bytes).map_err(unreadable)?;
         let system = match file.format() {
             BinaryFormat::Pe | BinaryFormat::Coff => "windows",
             BinaryFormat::MachO => "macos",
             _ if cfg!(any(windows, target_vendor = "apple")) => "linux",
             _ => OS,
         };
-        let processor = match file.architecture() {
-            Architecture::X86_64 => "x86_64",
-            Architecture::Aarch64 => "aarch64",
-            Architecture::I386 => "x86",
-            Architecture::Riscv64 => "riscv64",
-            _ => "another processor",
-        };
+        let processor = name_of(file.architecture());
         if (system, processor) != (OS, ARCH) {
             let message = format!(
                 "the library is for another system: {system} on {processor}, not {OS} on {ARCH}"
@@ -78,4 +98,22 @@ impl<'a> Inspection<'a> {
 pub fn parse_import(text: &[u8]) -> Option<(&str, &str)> {
     let text = std::ffi::CStr::from_bytes_until_nul(text).ok()?.to_str().ok()?;
     text.strip_prefix(IMPORT_PREFIX)?.split_once('/').filter(|(_, field)| field.contains('#'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_universal_library_is_read_for_this_processor() {
+        let processors = [0x0100_0012, 0x0100_0007, 0x0100_000c];
+        let mut header = vec![0xcafe_babe_u32, 3];
+        header.extend((0..3).flat_map(|at| [processors[at], 0, 128 + 32 * at as u32, 32, 0]));
+        header.resize(32, 0);
+        let parts = processors.map(|it| [0xfeed_facf, it, 0, 6, 0, 0, 0, 0].map(u32::to_le_bytes));
+        let mut bytes = Vec::from_iter(header.into_iter().flat_map(u32::to_be_bytes));
+        bytes.extend(parts.as_flattened().as_flattened());
+        let file = parse(&bytes).unwrap();
+        assert_eq!((file.format(), name_of(file.architecture())), (BinaryFormat::MachO, ARCH));
+    }
 }

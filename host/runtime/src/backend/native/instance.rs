@@ -78,6 +78,7 @@ impl<G: 'static> Instance<G> {
         // SAFETY: the player allowed these very bytes, and the symbols have the ABI's types. The
         // library is not dropped with this, since a thread or a destructor of its own may outlive it.
         unsafe {
+            witness.during(|| copies::load_beside(folder.path(), &image.beside))?;
             let library = ManuallyDrop::new(witness.during(|| Library::new(&path))?);
             let entry = library.get::<native::Entry>(ENTRY_SYMBOL)?;
             let version = witness.during(|| entry(host));

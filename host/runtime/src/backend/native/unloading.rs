@@ -47,7 +47,7 @@ const LASTING: [&str; 20] = [
 
 /// As far as its imports tell.
 pub fn leaves_nothing_behind(bytes: &[u8]) -> bool {
-    let Ok(file) = object::File::parse(bytes) else { return false };
+    let Ok(file) = super::image::parse(bytes) else { return false };
     let is_optional = |name: &[u8]| {
         file.dynamic_symbols().any(|it| it.is_weak() && it.name_bytes().is_ok_and(|it| it == name))
     };

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::slice;
 use std::sync::Arc;
 
-use wamrx_sys as sys;
+use towbar_wamr as sys;
 
 use super::module::{Module, numbered};
 use super::natives::{self, Running};

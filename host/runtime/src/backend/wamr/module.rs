@@ -4,7 +4,7 @@ use std::ffi::{CStr, CString, c_void};
 use std::ptr::{self, NonNull};
 use std::sync::Arc;
 
-use wamrx_sys as sys;
+use towbar_wamr as sys;
 
 use super::{natives, runtime};
 use crate::backend::wasm::Parts;

@@ -3,7 +3,7 @@
 use std::ptr::NonNull;
 use std::slice;
 
-use wamrx_sys as sys;
+use towbar_wamr as sys;
 
 use crate::api::Entry;
 use crate::backend::Memory;

@@ -4,9 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_char};
 use std::ptr::{self, NonNull};
 use std::rc::{Rc, Weak};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use wamrx_sys as sys;
+use towbar_wamr as sys;
 
 use crate::gate;
 
@@ -39,14 +39,8 @@ fn native_stack_end() -> *mut u8 {
 
 /// Starts WAMR for the process and for this thread, if need be.
 pub fn start() -> Result<(), String> {
-    // SAFETY: it runs once, and before any other use of WAMR.
-    static HAS_STARTED: LazyLock<bool> = LazyLock::new(|| unsafe {
-        // Its log goes to standard output, which belongs to the game.
-        sys::wasm_runtime_set_log_level(sys::WASM_LOG_LEVEL_FATAL);
-        sys::wasm_runtime_init()
-    });
     // SAFETY: WAMR has started.
-    let is_ready = *HAS_STARTED && unsafe { sys::wasm_runtime_init_thread_env() };
+    let is_ready = sys::start() && unsafe { sys::wasm_runtime_init_thread_env() };
     is_ready.then_some(()).ok_or_else(|| "WAMR could not start".into())
 }
 

@@ -13,6 +13,7 @@ use crate::Picture;
 use crate::media::{Files, Flaw};
 
 pub struct Data<'a, 'f> {
+    pub document: &'a Document,
     pub json: &'a gltf::json::Root,
     pub files: &'a mut Files<'f>,
     buffers: Vec<Arc<[u8]>>,
@@ -47,6 +48,7 @@ impl<'a, 'f> Data<'a, 'f> {
     ) -> Result<Self, Flaw> {
         let blob = blob.map(Arc::<[u8]>::from);
         let mut data = Self {
+            document,
             json: document.as_json(),
             files,
             buffers: Vec::new(),
@@ -109,13 +111,16 @@ impl<'a, 'f> Data<'a, 'f> {
         {
             return Err(flaw());
         }
+        if accessor.view().is_none() && accessor.sparse().is_none() {
+            return Ok(std::iter::repeat_with(T::zero).take(count).collect());
+        }
         let mut items =
             Iter::<T>::new(accessor, |buffer| self.buffers.get(buffer.index()).map(|it| &**it))
                 .ok_or_else(flaw)?;
         (0..count).map(|_| items.next().ok_or_else(flaw)).collect()
     }
 
-    /// Two, three or four finite numbers of any type each, filled up with 0 and a last 1.
+    /// One to four finite numbers of any type each, filled up with 0 and a last 1.
     pub fn vectors(&mut self, accessor: Accessor<'_>) -> Result<Vec<Vec4>, Flaw> {
         let index = accessor.index();
         let vectors = match accessor.data_type() {
@@ -141,6 +146,9 @@ impl<'a, 'f> Data<'a, 'f> {
             vector
         };
         Ok(match accessor.dimensions() {
+            Dimensions::Scalar => {
+                self.items::<T>(accessor)?.iter().map(|&it| widen(&[it])).collect()
+            }
             Dimensions::Vec2 => {
                 self.items::<[T; 2]>(accessor)?.iter().map(|it| widen(it)).collect()
             }

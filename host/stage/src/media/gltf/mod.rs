@@ -1,21 +1,22 @@
-//! glTF files: their scene, skins and animations. Lights, cameras and morph targets are passed over.
+//! glTF files: the nodes of their scene, and the meshes and skins on those.
 
+mod clips;
 mod data;
+mod parsing;
 mod surfaces;
 mod triangles;
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4, Quat, Vec4};
-use gltf::animation::{Interpolation, Property};
-use gltf::json::validation::Validate;
-use gltf::{Document, Gltf};
-use rustc_hash::FxHashMap;
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+use gltf::Document;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::animation::Track;
 use super::mesh::Part;
-use super::{Clip, Files, Flaw, MeshData, Primitive};
+use super::{Files, Flaw, MeshData};
 use crate::numbers::Place;
+use clips::clip;
 use data::Data;
 
 /// Of nodes, and of the parts that they show.
@@ -27,7 +28,7 @@ const TRIANGLES: usize = 4_000_000;
 const NAME_BYTES: usize = 256;
 
 pub fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<MeshData, Flaw> {
-    let (document, blob) = parse(bytes, files)?;
+    let (document, blob) = parsing::parse(bytes, files)?;
     let mut data = Data::new(&document, blob, files)?;
     let (mut mesh, order) = (MeshData::default(), nodes_of(&document)?);
     let places = FxHashMap::from_iter(
@@ -46,6 +47,7 @@ pub fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<MeshData, Flaw> {
         mesh.nodes
             .push((*parent, Place { position: position.into(), rotation, scale: scale.into() }));
     }
+    note_what_is_passed_over(&document, &places, data.files);
     add_parts(&mut mesh, &order, &places, &mut data)?;
     require_at_most(document.animations().len(), CLIPS, "animations")?;
     mesh.clips =
@@ -54,8 +56,8 @@ pub fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<MeshData, Flaw> {
     if mesh.parts.is_empty() && mesh.clips.is_empty() {
         return Err("its scene has no triangles".into());
     }
-    let is_finite =
-        mesh.at_rest.iter().all(Affine3A::is_finite) && mesh.bounds.iter().all(|it| it.is_finite());
+    let is_finite = mesh.at_rest.matrices.iter().all(Affine3A::is_finite)
+        && mesh.bounds.iter().all(|it| it.is_finite());
     is_finite.then_some(mesh).ok_or_else(|| "a node's transform is not finite".into())
 }
 
@@ -63,52 +65,18 @@ fn require_at_most(count: usize, most: usize, plural: &str) -> Result<(), Flaw> 
     (count <= most).then_some(()).ok_or_else(|| format!("it has more than {most} {plural}"))
 }
 
-fn parse(bytes: &[u8], files: &mut Files<'_>) -> Result<(Document, Option<Vec<u8>>), Flaw> {
-    // An object of two bytes is parsed into hundreds. A `.glb` has its JSON's length at byte 12.
-    let length = bytes.strip_prefix(b"glTF").and_then(|rest| rest.get(8..)?.first_chunk());
-    let json = &bytes
-        [..length.map_or(bytes.len(), |it| bytes.len().min(20 + u32::from_le_bytes(*it) as usize))];
-    for (mark, size) in [(b'{', 512), (b',', 32)] {
-        files.make_room(json.iter().filter(|&&byte| byte == mark).count(), size)?;
-    }
-    let flaw = |cause: gltf::Error| {
-        let cause = cause.to_string();
-        format!("it is not a whole glTF 2 file ({})", &cause[..cause.floor_char_boundary(200)])
-    };
-    let parsed = match bytes.strip_prefix(b"glTF").map(|rest| rest.get(4..8)) {
-        // The library takes the header's own size from this length without a look.
-        Some(Some([..12, 0, 0, 0])) => return Err("its header is damaged".into()),
-        Some(_) => Gltf::from_slice_without_validation(bytes),
-        None => Gltf::from_slice_without_validation(encoding_rs::UTF_8.decode(bytes).0.as_bytes()),
-    };
-    let Gltf { document, blob } = parsed.map_err(flaw)?;
-    let known = gltf::json::extensions::ENABLED_EXTENSIONS;
-    if let Some(needed) = document.extensions_required().find(|name| !known.contains(name)) {
-        return Err(format!("it needs {needed}; export it without compression or that extension"));
-    }
-    let json = document.into_json();
-    // The library follows a primitive's accessors before it has checked them.
-    let mut used =
-        json.meshes.iter().flat_map(|it| &it.primitives).flat_map(|it| it.attributes.values());
-    if used.any(|index| index.value() >= json.accessors.len()) {
-        return Err("a primitive names an accessor that is not there".into());
-    }
-    // The library would collect every error, and two bytes can be one.
-    let mut first = Vec::new();
-    json.validate(&json, gltf::json::Path::new, &mut |path, error| {
-        first.extend(first.is_empty().then(|| (path(), error)));
-    });
-    match first.is_empty() {
-        true => Ok((Document::from_json_without_validation(json), blob)),
-        false => Err(flaw(gltf::Error::Validation(first))),
-    }
-}
-
 /// The scene's nodes, each after its parent and with that one's place in the list.
 fn nodes_of(document: &Document) -> Result<Vec<(gltf::Node<'_>, Option<usize>)>, Flaw> {
-    let scene =
-        document.default_scene().or_else(|| document.scenes().next()).ok_or("it has no scene")?;
-    let mut order = Vec::from_iter(scene.nodes().map(|node| (node, None)));
+    let filled = || document.scenes().find(|scene| scene.nodes().len() > 0);
+    let mut order = match document.default_scene().or_else(filled) {
+        Some(scene) => Vec::from_iter(scene.nodes().map(|node| (node, None))),
+        None => {
+            let children = document.nodes().flat_map(|it| it.children()).map(|it| it.index());
+            let children = FxHashSet::from_iter(children);
+            let roots = document.nodes().filter(|it| !children.contains(&it.index()));
+            roots.map(|node| (node, None)).collect()
+        }
+    };
     let mut next = 0;
     while let Some((node, _)) = order.get(next).cloned() {
         order.extend(node.children().map(|child| (child, Some(next))));
@@ -119,13 +87,31 @@ fn nodes_of(document: &Document) -> Result<Vec<(gltf::Node<'_>, Option<usize>)>,
     Ok(order)
 }
 
+fn note_what_is_passed_over(
+    document: &Document,
+    places: &FxHashMap<usize, usize>,
+    files: &mut Files<'_>,
+) {
+    for node in document.nodes() {
+        if node.camera().is_some() {
+            files.pass_over("cameras");
+        }
+        if node.extension_value("KHR_lights_punctual").is_some() {
+            files.pass_over("lights");
+        }
+        if node.mesh().is_some() && !places.contains_key(&node.index()) {
+            files.pass_over("meshes outside its default scene");
+        }
+    }
+}
+
 fn add_parts(
     mesh: &mut MeshData,
     order: &[(gltf::Node<'_>, Option<usize>)],
     places: &FxHashMap<usize, usize>,
     data: &mut Data<'_, '_>,
 ) -> Result<(), Flaw> {
-    let mut decoded: FxHashMap<(usize, usize), Option<Arc<Primitive>>> = FxHashMap::default();
+    let mut decoded = FxHashMap::default();
     let (mut skins, mut corners) = (FxHashMap::default(), 0);
     for (place, (node, _)) in order.iter().enumerate() {
         let Some(source) = node.mesh() else { continue };
@@ -133,16 +119,17 @@ fn add_parts(
             skins.insert(skin.index(), mesh.skins.len());
             mesh.skins.push(bones(&skin, places, data)?);
         }
+        let instances = instances(node, data)?;
+        let weights = node.weights().or(source.weights()).unwrap_or_default();
         for given in source.primitives() {
-            let key = (source.index(), given.index());
-            let primitive = match decoded.get(&key) {
-                Some(known) => known.clone(),
-                None => triangles::primitive(&given, data)?.map(Arc::new),
+            let known = match decoded.entry((source.index(), given.index())) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(triangles::primitive(&given, data)?),
             };
-            decoded.insert(key, primitive.clone());
-            corners += primitive.as_ref().map_or(3, |it| it.indices.len().max(it.vertices.len()));
+            let each = known.as_ref().map_or(3, |(it, _)| it.indices.len().max(it.vertices.len()));
+            corners += each * instances.len();
             require_at_most(corners / 3, TRIANGLES, "triangles")?;
-            let Some(primitive) = primitive else { continue };
+            let Some((mut primitive, morph)) = known.clone() else { continue };
             let skin = node.skin().map(|skin| skins[&skin.index()]);
             let mut named = primitive.vertices.iter().flat_map(|vertex| vertex.bones);
             if skin.is_some_and(|skin: usize| {
@@ -150,11 +137,40 @@ fn add_parts(
             }) {
                 return Err("a vertex names a bone that its skin lacks".into());
             }
-            mesh.parts.push(Part { node: place, skin, primitive });
+            if let Some(morph) = morph.as_ref().filter(|_| weights.iter().any(|&it| it != 0.0)) {
+                data.files.make_room(morph.cost(weights), size_of::<Vec4>())?;
+                primitive = morph.blended(weights).into();
+            }
+            let instances = instances.clone();
+            mesh.parts.push(Part { node: place, skin, primitive, morph, instances });
             require_at_most(mesh.parts.len(), PIECES, "primitives")?;
         }
     }
     Ok(())
+}
+
+/// Where a node's mesh is drawn, on that node's axes.
+fn instances(node: &gltf::Node<'_>, data: &mut Data<'_, '_>) -> Result<Arc<[Affine3A]>, Flaw> {
+    let extension = node.extension_value("EXT_mesh_gpu_instancing");
+    let mut column = |name: &str| {
+        let Some(index) = extension.and_then(|it| it["attributes"].get(name)) else {
+            return Ok(Vec::new());
+        };
+        let accessor = index.as_u64().and_then(|it| data.document.accessors().nth(it as usize));
+        data.vectors(accessor.ok_or("an instance names an accessor that is not there")?)
+    };
+    let (positions, rotations, scales) =
+        (column("TRANSLATION")?, column("ROTATION")?, column("SCALE")?);
+    let count = positions.len().max(rotations.len()).max(scales.len()).max(1);
+    data.files.make_room(count, size_of::<Affine3A>())?;
+    let matrix = |index: usize| {
+        Affine3A::from_scale_rotation_translation(
+            scales.get(index).map_or(Vec3::ONE, |it| it.truncate()),
+            Quat::from_vec4(rotations.get(index).map_or(Vec4::W, |it| it.normalize_or(Vec4::W))),
+            positions.get(index).map_or(Vec3::ZERO, |it| it.truncate()),
+        )
+    };
+    Ok((0..count).map(matrix).collect())
 }
 
 fn bones(
@@ -177,41 +193,4 @@ fn bones(
         .map(bone)
         .collect::<Option<_>>()
         .ok_or_else(|| "a bone is not in its scene".into())
-}
-
-fn clip(
-    animation: &gltf::Animation<'_>,
-    names: &FxHashMap<usize, String>,
-    data: &mut Data<'_, '_>,
-) -> Result<Clip, Flaw> {
-    let name = animation.name().filter(|name| name.len() <= NAME_BYTES);
-    let name = name.map_or_else(|| animation.index().to_string(), str::to_owned);
-    let (given, mut tracks) = (&data.json.animations[animation.index()].channels, Vec::new());
-    // The library checks neither of these.
-    if given.iter().any(|it| {
-        it.target.node.value() >= data.json.nodes.len()
-            || it.target.path == gltf::json::validation::Checked::Invalid
-    }) {
-        return Err(format!("the animation `{name}` moves something that is not there"));
-    }
-    for channel in
-        animation.channels().filter(|it| it.target().property() != Property::MorphTargetWeights)
-    {
-        let Some(node) = names.get(&channel.target().node().index()).cloned() else { continue };
-        let (sampler, property) = (channel.sampler(), channel.target().property());
-        let (times, values) =
-            (data.items::<f32>(sampler.input())?, data.vectors(sampler.output())?);
-        let interpolation = sampler.interpolation();
-        let each = if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
-        if values.len() != times.len() * each
-            || !times.is_sorted()
-            || !times.iter().all(|it| it.abs() < 1e9)
-        {
-            return Err(format!("the keys of the animation `{name}` do not match its times"));
-        }
-        data.files.make_room(1, size_of::<Track>() + node.len())?;
-        tracks.push(Track { node, property, interpolation, times, values });
-    }
-    let seconds = tracks.iter().filter_map(|track| track.times.last().copied()).fold(0.0, f32::max);
-    Ok(Clip { name, seconds, tracks })
 }

@@ -14,7 +14,7 @@ use towbar::catalog::{Edit, NATIVE_WARNING, Place};
 
 use crate::Global;
 use crate::output::{Outcome, Output};
-use crate::player::Player;
+use crate::player::{Player, with_command};
 
 #[derive(Subcommand)]
 pub enum ModsCommand {
@@ -22,7 +22,7 @@ pub enum ModsCommand {
     List,
     /// Show all about one mod
     Show { id: String },
-    /// Install or update every mod in these folders or zips
+    /// Install or update every mod in these folders or archives
     Install {
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
@@ -152,9 +152,17 @@ fn sort(player: &mut Player<'_>, dry_run: bool) -> Result<Outcome> {
 }
 
 fn install(player: &mut Player<'_>, paths: Vec<PathBuf>) -> Result<Outcome> {
-    let done = player.apply(Edit::Install(paths.clone()))?;
-    let mut fixes = done.warnings().iter().filter_map(|warning| warning.fix());
     let can_ask = io::stdin().is_terminal() && !player.output.is_json();
+    let done = match player.catalog.apply(Edit::Install(paths.clone())) {
+        Err(problem) if can_ask && !problem.choices().is_empty() => {
+            return pick_variant(player, problem.choices())
+                .and_then(|paths| install(player, paths));
+        }
+        outcome => {
+            outcome.map_err(|problem| anyhow::anyhow!(with_command(player.global, &problem)))?
+        }
+    };
+    let mut fixes = done.warnings().iter().filter_map(|warning| warning.fix());
     let should_ask = can_ask && fixes.any(|fix| matches!(fix, Edit::InstallWithOlder(_)));
     let told = player.tell(&[done]);
     match should_ask && agrees(player, "Type `yes` to go back to the older version all the same:")?
@@ -162,6 +170,20 @@ fn install(player: &mut Player<'_>, paths: Vec<PathBuf>) -> Result<Outcome> {
         true => player.change(Edit::InstallWithOlder(paths)),
         false => Outcome::new(true, told),
     }
+}
+
+fn pick_variant(player: &mut Player<'_>, choices: &[Edit]) -> Result<Vec<PathBuf>> {
+    let paths =
+        |choice: &Edit| if let Edit::Install(paths) = choice { Some(paths.clone()) } else { None };
+    let all = Vec::from_iter(choices.iter().filter_map(paths));
+    for (paths, number) in all.iter().zip(1..) {
+        player.output.aside(format_args!("{number}. {}", Inert(paths[0].display())));
+    }
+    player.output.aside("These are variants of one mod. Type the number of the one that you want:");
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    let chosen = answer.trim().parse::<usize>().ok().and_then(|it| all.get(it.checked_sub(1)?));
+    chosen.cloned().ok_or_else(|| anyhow::anyhow!("nothing was installed"))
 }
 
 fn agrees(player: &mut Player<'_>, question: &str) -> Result<bool> {

@@ -142,3 +142,19 @@ fn one_whose_game_has_crashed_takes_their_own_place_even_on_a_full_server() {
     server.wait_for("has left");
     assert_eq!(seen("Bo")["players"][1]["name"], "Bo 2");
 }
+
+#[test]
+fn a_server_saves_when_its_terminal_closes_and_goes_on_under_nohup() {
+    let scratch = Scratch::new();
+    let (server, _) = scratch.serve("");
+    server.signal("HUP");
+    server.wait().expect(0).says("saved as server");
+
+    let mut nohup = scratch.command("nohup");
+    nohup.arg(crate::support::TOWBAR);
+    let mut server = scratch.start_with(nohup, "server", "serve --listen 0 --timeout 60");
+    let address = server.wait_for("Listening on").split(' ').nth(2).unwrap().to_owned();
+    server.signal("HUP");
+    scratch.look_in("Ada", &address, "").expect(0);
+    server.stop().expect(0).says("saved as server");
+}

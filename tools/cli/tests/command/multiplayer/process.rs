@@ -23,7 +23,10 @@ pub struct Process {
 impl Scratch {
     /// Starts the command in a home of that name.
     pub fn start(&self, home: &str, arguments: &str) -> Process {
-        let mut command = self.command(TOWBAR);
+        self.start_with(self.command(TOWBAR), home, arguments)
+    }
+
+    pub fn start_with(&self, mut command: Command, home: &str, arguments: &str) -> Process {
         command.args(arguments.split_whitespace()).env("TOWBAR_HOME", self.path(home));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (sender, lines) = mpsc::channel();

@@ -1,0 +1,5 @@
+//! What is really drawn, on whichever adapter the computer has.
+
+mod gltf;
+mod lettering;
+mod square;
