@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::{Map, Value, json};
 use towbar::catalog::text::{Inert, fold};
-use towbar::catalog::{GameCheck, ModFiles, Pack, Plan, Problem, Resources};
+use towbar::catalog::{GameCheck, ModFiles, ModKind, Pack, Plan, Problem, Resources};
 use towbar::{Backend, Descriptor, Options, Prepared, PreparedMod, Side};
 use towbar_build::{Building, Finder, GameInfo, Interfaces, Workbench, described_api};
 use towbar_codegen::Idl;
@@ -70,6 +70,14 @@ impl Findings {
     /// Checks every file of a mod. It runs no native code. Its dependencies may lie beside its `project`.
     pub fn of_mod(path: &Path, project: Option<&Path>, game: &GameInfo, finder: &Finder) -> Self {
         let mut findings = Self::default();
+        if let Some(files) = project.and_then(|_| ModFiles::open(path).ok())
+            && files.kind() == ModKind::Native
+            && files.library().is_none()
+        {
+            let unchecked = Problem::new("it is built for another system, so it was not checked");
+            findings.warnings.push(unchecked.within(&files.manifest().id).help("run `towbar check` there"));
+            return findings;
+        }
         let described = described_api(&game.idl);
         // Once for its wasm and once for its library. Preparing only reads them.
         let [plain, native] = [false, true].map(|native| {

@@ -34,6 +34,17 @@ fn a_panic_stops_only_its_mod_on_each_back_end() {
 }
 
 #[test]
+fn a_new_project_builds_for_windows() {
+    let scratch = Scratch::new();
+    scratch.towbar("new fresh --lang c").expect(0);
+    for (flags, has_pdb) in [("", false), ("--debug", true)] {
+        scratch.towbar(&format!("build fresh --target windows {flags}")).expect(0);
+        assert!(scratch.path("fresh/build/fresh/fresh.dll").exists());
+        assert_eq!(scratch.path("fresh/build/fresh/mod.pdb").exists(), has_pdb);
+    }
+}
+
+#[test]
 fn a_cpp_component_keeps_its_fields_and_replicates_them() {
     let scratch = Scratch::new();
     scratch.build("tally", CPP, None, include_str!("../mods/tally.cpp"));
