@@ -1,7 +1,7 @@
 //! The values of constants and of the members of enums and flags. They are compiled into a mod, so
 //! a build records them, and the host compares that record with the values of today.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sha2::{Digest, Sha256};
 
@@ -108,13 +108,9 @@ impl Values {
         format!("{MARKER}{}\0", String::from_iter(self.lines().map(|line| line + "\n"))).into()
     }
 
-    /// Whether it has any of this API's.
-    pub fn has_api(&self, api: &str) -> bool {
-        self.under(api).next().is_some()
-    }
-
-    fn under(&self, owner: &str) -> impl Iterator<Item = (&String, &String)> {
-        self.0.range(format!("{owner}.")..format!("{owner}/"))
+    /// The APIs that it has any of.
+    pub fn apis(&self) -> BTreeSet<&str> {
+        self.0.keys().filter_map(|key| Some(key.split_once('.')?.0)).collect()
     }
 
     /// The first of these that would be misread where the values are as they are `now`, in words.
@@ -203,7 +199,7 @@ mod tests {
     #[test]
     fn the_built_in_values_are_those_of_the_first_release() {
         let released = Values::from_lines(include_str!("released_values.txt").lines());
-        assert!(released.has_api("core") && released.has_api("world") && released.has_api("stage"));
+        assert!(released.apis().is_superset(&["core", "world", "stage"].into()));
         for (_, text) in crate::BUILT_IN {
             assert_eq!(released.first_change(&Values::declared_in(text)), None);
         }

@@ -12,7 +12,7 @@ use crate::files::names::check_title;
 use crate::text::{fold, is_active, suggestion};
 use crate::{JsonFile, Problem, Setting, Version, VersionRange, limits, settings};
 
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 20] = [
     "$schema",
     "id",
     "name",
@@ -32,6 +32,7 @@ const KEYS: [&str; 19] = [
     "capabilities",
     "limits",
     "settings",
+    "simd",
 ];
 const LIMIT_KEYS: [&str; 2] = ["fuel", "memory_mib"];
 
@@ -78,6 +79,8 @@ pub struct Manifest {
     pub memory_mib: Option<u32>,
     /// What the player can choose.
     pub settings: Arc<[Setting]>,
+    /// Whether its project is built with SIMD. A host goes by the module itself.
+    pub simd: bool,
     pub(crate) has_typed_id: bool,
     unknown_keys: Vec<Problem>,
     file: JsonFile,
@@ -105,6 +108,7 @@ struct Typed {
     capabilities: Option<Vec<String>>,
     limits: Option<BTreeMap<String, Value>>,
     settings: Option<Map<String, Value>>,
+    simd: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -204,6 +208,7 @@ impl Manifest {
                 .map(|it| whole(&file, &["limits", "memory_mib"], it))
                 .transpose()?,
             settings: settings::read_all(&file, &typed.settings.unwrap_or_default())?,
+            simd: typed.simd.unwrap_or(false),
             unknown_keys: unknown_keys(&mut file),
             file,
         })

@@ -56,7 +56,8 @@ impl Problem {
     }
 
     /// Adds the change to the catalog that takes the next step.
-    pub(crate) fn fixed_by(mut self, fix: Edit) -> Self {
+    #[doc(hidden)]
+    pub fn fixed_by(mut self, fix: Edit) -> Self {
         self.0.fix = Some(fix);
         self
     }

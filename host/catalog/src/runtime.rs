@@ -11,9 +11,10 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub enum Runtime {
     /// The interpreter, which starts at once and generates no code.
-    #[default]
     Wamr,
-    /// The interpreter, until a mod that takes real time has been compiled in the background.
+    /// The interpreter, until a mod that proves busy has been compiled in the background. In a
+    /// build with no compiled tier, that is the interpreter alone.
+    #[default]
     Auto,
     /// Compiled code from the start.
     Wasmtime,

@@ -106,8 +106,8 @@ fn blueprints_and_scripts_change_in_place() {
     };
     let blueprint = |mass: u32| json!({"components": {"body": {"mass": mass, "drag": mass}, "rusting.script": {"module": "m_res/it.wat"}}});
     let mods = Mods::with_level(r#"{"name": "It", "blueprint": "Thing"}"#);
-    mods.resource("blueprints/Thing.blueprint", &blueprint(5).to_string())
-        .resource("it.wat", &script("old"));
+    mods.resource("blueprints/Thing.blueprint", blueprint(5).to_string())
+        .resource("it.wat", script("old"));
     let plan = || Plan::of_paths([mods.path("m")]);
     let mut game = mods.start("m");
     tick(&mut game, 1);
@@ -119,7 +119,7 @@ fn blueprints_and_scripts_change_in_place() {
         let (body, mut log) = (component(&mut game, "It", "body"), game.take_log());
         (json!([body["mass"], body["drag"]]), log.pop().unwrap().text, log.pop().map(|it| it.text))
     };
-    mods.resource("blueprints/Thing.blueprint", &blueprint(8).to_string());
+    mods.resource("blueprints/Thing.blueprint", blueprint(8).to_string());
     let (body, said, _) = change_to(&script("new"));
     assert_eq!((body, &*said), (json!([8.0, 1.0]), "[script m_res/it.wat] new"));
     let (_, said, before) = change_to("(module");

@@ -46,6 +46,8 @@ pub use call::{AnyObject, Call, Callback, Class, Event, Hook, TopClass};
 pub use channel::{Channel, Events, Ring, Slots};
 pub use clock::{Clock, PerTick, TICK_SECONDS, TICKS_PER_SECOND};
 pub use fault::{Fault, FaultKind};
+#[doc(hidden)]
+pub use gate::uses_simd;
 pub use host::{
     CallRecord, HookUse, Host, ModState, ModStatus, PhysicsUse, SavedMods, TickTimes, TickUse,
 };

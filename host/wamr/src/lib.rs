@@ -19,6 +19,16 @@ use std::sync::LazyLock;
 
 pub use bindings::*;
 
+unsafe extern "C" {
+    /// `wasm_runtime_call_wasm` without its search for references among the arguments and results.
+    pub fn wasm_call_function(
+        environment: wasm_exec_env_t,
+        function: wasm_function_inst_t,
+        count: u32,
+        cells: *mut u32,
+    ) -> bool;
+}
+
 /// The `mem_alloc_usage_t` of a module's memory.
 const LINEAR_MEMORY: c_uint = 1;
 
@@ -74,4 +84,11 @@ pub fn start() -> bool {
         }
     });
     *HAS_STARTED
+}
+
+/// WAMR's build for MinGW refers to this, and leaves it out. It is never called for raw natives.
+#[cfg(all(windows, target_env = "gnu"))]
+#[unsafe(export_name = "invokeNative")]
+extern "C" fn invoke_native() {
+    std::process::abort()
 }

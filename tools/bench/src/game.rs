@@ -95,7 +95,15 @@ pub(crate) fn started(
     (folder, backend): (&Path, Backend),
     options: Options,
 ) -> anyhow::Result<Host<Engine>> {
-    let prepared = Prepared::with_options(&plan_on(backend, &[folder]), api(), options);
+    all_started(engine, (plan_on(backend, &[folder]), backend), options)
+}
+
+pub(crate) fn all_started(
+    engine: &mut Engine,
+    (plan, backend): (Plan, Backend),
+    options: Options,
+) -> anyhow::Result<Host<Engine>> {
+    let prepared = Prepared::with_options(&plan, api(), options);
     let mut host = Host::new(Side::Server, &prepared);
     host.start(engine);
     for (index, id) in host.mods() {
@@ -114,5 +122,5 @@ pub(crate) fn repeat(
 ) {
     let called: usize = (0..repeats).map(|_| host.emit(engine, hook)).sum();
     host.end_tick(engine);
-    assert_eq!(called, repeats as usize, "{:?}", host.take_log());
+    assert_eq!(called, repeats as usize * host.mods().count(), "{:?}", host.take_log());
 }

@@ -1,6 +1,7 @@
 //! The work itself. This file is also compiled alone, into the one wasm module that every wasm
-//! runtime gets. `tools/peers/src/kernels.luau` is the same in Luau.
+//! runtime gets, and once more with SIMD. `tools/peers/src` has the same in Luau and in C.
 
+use std::array::from_fn;
 use std::collections::BTreeMap;
 use std::hint::black_box;
 
@@ -11,6 +12,7 @@ pub static FORCE: [f32; 3] = [1.0, 2.0, 3.0];
 
 const BOIDS: u32 = 500;
 const KEYS: u32 = 2000;
+const STARS: u32 = 1024;
 
 type Vector = [f32; 3];
 
@@ -52,6 +54,30 @@ pub fn map() -> u32 {
     map.values().fold(0, |hash, &value| hash.wrapping_mul(31).wrapping_add(value))
 }
 
+/// The pull of 1,024 stars on each other, worked out for four at a time, which a compiler makes SIMD of.
+pub fn gravity() -> u32 {
+    type Four = [f32; 4];
+    let four = |first: u32, axis: usize| -> Four {
+        [0, 1, 2, 3].map(|lane| scattered(first + lane, [37, 101, 211], 160)[axis])
+    };
+    let stars =
+        (0..black_box(STARS)).step_by(4).map(|first| [0, 1, 2].map(|axis| four(first, axis)));
+    let (stars, mut pulls) = (Vec::from_iter(stars), Vec::new());
+    for own in &stars {
+        let mut pull = [[0.0; 4]; 3];
+        for other in stars.iter().flat_map(|it| (0..4).map(move |lane| it.map(|axis| axis[lane]))) {
+            let gap: [Four; 3] = from_fn(|axis| from_fn(|lane| other[axis] - own[axis][lane]));
+            let square: Four =
+                from_fn(|lane| gap.iter().fold(1.0, |sum, it| sum + it[lane] * it[lane]));
+            let strength: Four = from_fn(|lane| 1.0 / (square[lane] * square[lane].sqrt()));
+            pull =
+                from_fn(|axis| from_fn(|lane| pull[axis][lane] + gap[axis][lane] * strength[lane]));
+        }
+        pulls.push(pull);
+    }
+    black_box(pulls).as_flattened().as_flattened().iter().map(|it| (it.abs() * 1024.0) as u32).sum()
+}
+
 #[cfg(target_arch = "wasm32")]
 mod hooks {
     #[link(wasm_import_module = "bench")]
@@ -82,5 +108,10 @@ mod hooks {
     #[unsafe(export_name = "bench.map")]
     extern "C" fn map() {
         tally(super::map());
+    }
+
+    #[unsafe(export_name = "bench.gravity")]
+    extern "C" fn gravity() {
+        tally(super::gravity());
     }
 }

@@ -36,8 +36,7 @@ pub use work::{Entrant, Peer, Work};
 
 /// What is measured beside Towbar.
 pub struct Peers {
-    /// Those that do the work. The aims name `bare WAMR`, `Wasmtime, its own fuel`, `Extism`,
-    /// `Luau` and `Luau, native`.
+    /// Those that do the work. The aims name `bare WAMR`, `bare Wasmtime`, `Wasmtime, its own fuel` and `Luau`.
     pub runtimes: Vec<(&'static str, Peer)>,
     /// Starts modules on bare WAMR.
     pub start_bare: StartBare,
@@ -70,8 +69,10 @@ fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
     let worker = target.join("other-mods/worker");
     let towbar = |folder: &str| target.join(format!("{folder}/towbar{EXE_SUFFIX}"));
     let all: [(&str, &dyn Fn() -> Result<()>); 18] = [
-        ("crossing", &|| work::report(peers, &worker, [Work::Nothing, Work::Pushes])),
-        ("kernels", &|| work::report(peers, &worker, [Work::Flock, Work::Map])),
+        ("crossing", &|| {
+            work::report(peers, &worker, &[Work::Nothing, Work::Hundred, Work::Pushes])
+        }),
+        ("kernels", &|| work::report(peers, &worker, &[Work::Flock, Work::Map, Work::Gravity])),
         ("channel", &|| channel::report(&worker)),
         ("events", &|| events::report(&worker)),
         ("files", &files::report),

@@ -15,7 +15,7 @@ use crate::{StartBare, game};
 pub const ONCE: &str = "--many-once";
 pub const BARE_ONCE: &str = "--many-bare-once";
 
-const SIZES: [usize; 2] = [100, 1_000];
+const SIZES: [usize; 3] = [100, 1_000, 10_000];
 
 /// No two have the same bytes, so that no cache can serve one for another.
 fn small_module(number: usize) -> Result<Vec<u8>> {
@@ -53,26 +53,31 @@ pub fn measure_once(home: &Path, bare: Option<StartBare>) -> Result<Vec<f64>> {
 
 pub fn report() -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    let [few, many] = SIZES.map(|size| scratch.path().join(size.to_string()));
-    for (home, size) in [&few, &many].into_iter().zip(SIZES) {
+    let homes = SIZES.map(|size| scratch.path().join(size.to_string()));
+    for (home, size) in homes.iter().zip(SIZES) {
         for number in 0..size {
             game::write_mod(&home.join(format!("mods/m{number}")), &small_module(number)?)?;
         }
     }
-    let runs = [(BARE_ONCE, &many), (ONCE, &many), (ONCE, &few), (BARE_ONCE, &few)];
-    let runs = runs.map(|(flag, home)| vec![flag.into(), home.into()]);
+    let runs: [_; 6] =
+        std::array::from_fn(|at| vec![[BARE_ONCE, ONCE][at % 2].into(), (&homes[at / 2]).into()]);
     // This fills the cache.
     in_new_processes(1, runs.clone())?;
-    let all = in_new_processes(21, runs)?;
+    let all = in_new_processes(9, runs)?;
+    let names = Vec::from_iter(
+        SIZES.iter().flat_map(|it| [format!("{it} on bare WAMR"), format!("{it} mods")]),
+    );
     let titles = ["Warm start of both sides, ms", "An idle tick, µs", "Resident KiB an instance"];
     for (figure, title) in titles.into_iter().enumerate() {
-        let [bare, many, few, few_bare] = all.each_ref().map(|it| &it[figure]);
-        let names = ["1,000 on bare WAMR", "1,000 mods", "100 mods", "100 on bare WAMR"];
-        print_table(title, names.into_iter().zip([bare, many, few, few_bare]));
-        if figure < 2 {
-            many.over(bare).print_aim("1,000 mods / bare WAMR", 2.0);
-            many.over(few).print_aim("1,000 mods / 100 mods", 12.0);
+        let figures = all.each_ref().map(|it| &it[figure]);
+        print_table(title, names.iter().map(String::as_str).zip(figures));
+        let Some(&aim) = [2.0, 1.4].get(figure) else { continue };
+        for at in [2, 4] {
+            figures[at + 1]
+                .over(figures[at])
+                .print_aim(&format!("{} / bare WAMR", names[at + 1]), aim);
         }
+        figures[5].over(figures[3]).print_aim("10000 mods / 1000 mods", 12.0);
     }
     Ok(())
 }

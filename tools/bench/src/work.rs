@@ -17,12 +17,16 @@ use crate::{Peers, kernels};
 pub enum Work {
     /// Returns at once.
     Nothing,
+    /// The same in each of 100 mods.
+    Hundred,
     /// Calls `Thing.push` a thousand times.
     Pushes,
     /// One step of 500 boids.
     Flock,
     /// 2,000 keys into an ordered map.
     Map,
+    /// 1,024 stars pull on each other, with SIMD.
+    Gravity,
 }
 
 /// Does its work a number of times, and returns the [tally](Engine::take_tally).
@@ -35,16 +39,32 @@ const PLAIN: &str = "plain Rust";
 const ON_WAMR: &str = "Towbar on WAMR";
 const COMPILED: &str = "Towbar, compiled";
 const NATIVE: &str = "Towbar, native";
+const BARE_WAMR: &str = "bare WAMR";
+const BARE_WASMTIME: &str = "bare Wasmtime";
 const OWN_FUEL: &str = "Wasmtime, its own fuel";
 
 impl Work {
     /// Its name in the wasm module.
     pub fn export(self) -> &'static str {
         match self {
-            Self::Nothing => "bench.nothing",
+            Self::Nothing | Self::Hundred => "bench.nothing",
+            Self::Gravity => "bench.gravity",
             Self::Pushes => "bench.pushes",
             Self::Flock => "bench.flock",
             Self::Map => "bench.map",
+        }
+    }
+
+    /// In how many instances it is done.
+    pub fn instances(self) -> usize {
+        if self == Self::Hundred { 100 } else { 1 }
+    }
+
+    fn is_done_by(self, peer: &str) -> bool {
+        match self {
+            Self::Hundred => [BARE_WAMR, BARE_WASMTIME].contains(&peer),
+            Self::Gravity => [BARE_WASMTIME, OWN_FUEL].contains(&peer),
+            _ => true,
         }
     }
 
@@ -52,6 +72,8 @@ impl Work {
     fn schedule(self) -> (&'static str, u32, u32, f64) {
         match self {
             Self::Nothing => ("Enter a mod, ns", 101, 10_000, 1.0),
+            Self::Hundred => ("Enter each of 100 mods, ns", 101, 100, 100.0),
+            Self::Gravity => ("Gravity, with SIMD, µs", 61, 1, 1e3),
             Self::Pushes => ("Call the host, ns", 101, 10, kernels::PUSHES.into()),
             Self::Flock => ("Flock, µs", 61, 1, 1e3),
             Self::Map => ("Map, µs", 101, 1, 1e3),
@@ -60,29 +82,36 @@ impl Work {
 
     /// Who should take at most how many times as long as whom.
     fn aims(self) -> Vec<(&'static str, f64, &'static str)> {
-        let crossing = [(ON_WAMR, 1.5, "bare WAMR"), (COMPILED, 1.0, "Luau"), (NATIVE, 5.0, PLAIN)];
         match self {
-            Self::Nothing => [&crossing[..], &[(COMPILED, 0.01, "Extism")]].concat(),
-            Self::Pushes => crossing.into(),
-            Self::Flock => vec![
-                (ON_WAMR, 1.2, "bare WAMR"),
-                (COMPILED, 1.0, OWN_FUEL),
-                (COMPILED, 1.0, "Luau, native"),
-                (COMPILED, 1.6, PLAIN),
-            ],
-            Self::Map => {
-                vec![(ON_WAMR, 1.5, "bare WAMR"), (COMPILED, 1.0, OWN_FUEL), (COMPILED, 2.5, PLAIN)]
+            Self::Nothing => {
+                vec![(ON_WAMR, 1.4, BARE_WAMR), (NATIVE, 4.0, PLAIN), (COMPILED, 1.0, "Luau")]
             }
+            Self::Hundred => vec![(ON_WAMR, 1.4, BARE_WAMR), (COMPILED, 1.2, BARE_WASMTIME)],
+            Self::Pushes => vec![
+                (ON_WAMR, 1.5, BARE_WAMR),
+                (NATIVE, 4.0, PLAIN),
+                (COMPILED, 1.4, BARE_WASMTIME),
+            ],
+            Self::Flock => {
+                vec![(ON_WAMR, 1.2, BARE_WAMR), (COMPILED, 1.0, OWN_FUEL), (COMPILED, 1.15, PLAIN)]
+            }
+            Self::Map => {
+                vec![(ON_WAMR, 1.5, BARE_WAMR), (COMPILED, 1.0, OWN_FUEL), (COMPILED, 1.25, PLAIN)]
+            }
+            Self::Gravity => vec![(COMPILED, 1.3, PLAIN)],
         }
     }
 }
 
-fn compile_kernels(folder: &Path) -> Result<Vec<u8>> {
+fn compile_kernels(folder: &Path, simd: bool) -> Result<Vec<u8>> {
     let (source, out) = (folder.join("kernels.rs"), folder.join("kernels.wasm"));
-    fs::write(&source, include_str!("kernels.rs"))?;
+    // With the one part of the SDK that the kernels would use.
+    let comparing = include_str!("../../../sdk/rust/core/src/comparing.rs");
+    fs::write(&source, format!("{}\nmod comparing {{\n{comparing}}}", include_str!("kernels.rs")))?;
     let mut rustc = Command::new(env::var_os("TOWBAR_WASM_RUSTC").unwrap_or("rustc".into()));
     rustc.args(["--edition=2024", "--crate-type=cdylib", "--target=wasm32-unknown-unknown"]);
     rustc.args(["-Copt-level=3", "-Clto", "-Ccodegen-units=1", "-Cstrip=debuginfo"]);
+    rustc.args(simd.then_some("-Ctarget-feature=+simd128"));
     ensure!(rustc.arg(source).arg("-o").arg(&out).status()?.success(), "kernels.rs is not sound");
     Ok(fs::read(out)?)
 }
@@ -90,7 +119,8 @@ fn compile_kernels(folder: &Path) -> Result<Vec<u8>> {
 /// Each crossing is one call through a pointer.
 fn plain(work: Work) -> Entrant {
     let hook: fn(&mut Engine) = match work {
-        Work::Nothing => |_| {},
+        Work::Nothing | Work::Hundred => |_| {},
+        Work::Gravity => |engine| engine.add(kernels::gravity()),
         Work::Pushes => |engine| {
             let push: fn(&mut Engine, u64, &[f32; 3]) = |it, thing, force| it.push(thing, *force);
             let push = black_box(push);
@@ -101,18 +131,36 @@ fn plain(work: Work) -> Entrant {
     };
     Box::new(move |repeats| {
         let (mut engine, hook) = (Engine::default(), black_box(hook));
-        (0..repeats).for_each(|_| hook(&mut engine));
+        (0..repeats * work.instances() as u32).for_each(|_| hook(&mut engine));
         engine.take_tally()
     })
 }
 
-fn through_towbar(work: Work, on: (&Path, Backend), timing: bool) -> Result<Entrant> {
+/// In a home, so that a native mod sets its crash marker, as in a real game.
+fn through_towbar(
+    work: Work,
+    (code, backend): (&Path, Backend),
+    timing: bool,
+    home: &Path,
+) -> Result<Entrant> {
+    let extension = code.extension().unwrap_or_default();
+    let folders =
+        Vec::from_iter((0..work.instances()).map(|it| home.join(format!("{backend}/m{it}"))));
+    for folder in &folders {
+        game::write_mod(folder, &[])?;
+        let stem = folder.join(folder.file_name().unwrap_or_default());
+        fs::remove_file(stem.with_extension("wasm"))?;
+        fs::copy(code, stem.with_extension(extension))?;
+    }
+    let plan =
+        game::plan_on(backend, &Vec::from_iter(folders.iter().map(|it| &**it))).in_home(home);
     let mut engine = Engine::default();
-    let mut host = game::started(&mut engine, on, Options::new().timing(timing))?;
+    let mut host = game::all_started(&mut engine, (plan, backend), Options::new().timing(timing))?;
     Ok(Box::new(move |repeats| {
         let both = (&mut host, &mut engine);
         match work {
-            Work::Nothing => game::repeat(both, &hooks::Nothing, repeats),
+            Work::Nothing | Work::Hundred => game::repeat(both, &hooks::Nothing, repeats),
+            Work::Gravity => game::repeat(both, &hooks::Gravity, repeats),
             Work::Pushes => game::repeat(both, &hooks::Pushes, repeats),
             Work::Flock => game::repeat(both, &hooks::Flock, repeats),
             Work::Map => game::repeat(both, &hooks::Map, repeats),
@@ -121,27 +169,28 @@ fn through_towbar(work: Work, on: (&Path, Backend), timing: bool) -> Result<Entr
     }))
 }
 
-pub fn report(peers: &Peers, worker: &Path, works: [Work; 2]) -> Result<()> {
-    let scratch = tempfile::tempdir()?;
-    let (wasm, folder) = (compile_kernels(scratch.path())?, scratch.path().join("kernels"));
-    game::write_mod(&folder, &wasm)?;
-    for work in works {
-        let mut ours = vec![
-            (ON_WAMR, (&*folder, Backend::Wamr), false),
-            (COMPILED, (&folder, Backend::Wasmtime), false),
-        ];
-        if matches!(work, Work::Nothing | Work::Pushes) {
-            ours.push((NATIVE, (worker, Backend::Native), false));
+pub fn report(peers: &Peers, worker: &Path, works: &[Work]) -> Result<()> {
+    let library = worker.join("worker").with_extension(env::consts::DLL_EXTENSION);
+    for &work in works {
+        let scratch = tempfile::tempdir()?;
+        let wasm = compile_kernels(scratch.path(), work == Work::Gravity)?;
+        let module = scratch.path().join("kernels.wasm");
+        let mut ours = vec![(COMPILED, (&*module, Backend::Wasmtime), false)];
+        if work != Work::Gravity {
+            ours.push((ON_WAMR, (&module, Backend::Wamr), false));
+        }
+        if matches!(work, Work::Nothing | Work::Hundred | Work::Pushes) {
+            ours.push((NATIVE, (&library, Backend::Native), false));
         }
         if work == Work::Nothing {
-            ours.push(("Towbar on WAMR, with timing", (&folder, Backend::Wamr), true));
-            ours.push(("Towbar, compiled, with timing", (&folder, Backend::Wasmtime), true));
+            ours.push(("Towbar on WAMR, with timing", (&module, Backend::Wamr), true));
+            ours.push(("Towbar, compiled, with timing", (&module, Backend::Wasmtime), true));
         }
         let mut entrants = vec![(PLAIN, plain(work))];
         for (name, on, timing) in ours {
-            entrants.push((name, through_towbar(work, on, timing)?));
+            entrants.push((name, through_towbar(work, on, timing, scratch.path())?));
         }
-        for &(name, peer) in &peers.runtimes {
+        for &(name, peer) in peers.runtimes.iter().filter(|it| work.is_done_by(it.0)) {
             entrants.push((name, peer(work, &wasm).context(name)?));
         }
         compare(work, entrants)?;

@@ -114,7 +114,15 @@ impl Build {
         };
         let mut files = Vec::new();
         for &target in targets {
-            let Some(code) = compile(toolchain, &self.folder, &idl, target, self.debug)? else {
+            let Some(code) = compile(
+                toolchain,
+                &self.folder,
+                &idl,
+                target,
+                self.debug,
+                project.manifest().simd,
+            )?
+            else {
                 return failure();
             };
             files.push((target.file_name(id), code.bytes));

@@ -77,8 +77,15 @@ impl Workbench {
         let files =
             Vec::from_iter(self.mods.iter().filter_map(|it| ModFiles::open(&it.runnable).ok()));
         let only_native = files.iter().find(|it| it.wasm().is_none() && !it.libraries().is_empty());
-        let mut plans =
-            Vec::from_iter(only_native.is_none().then(|| (Backend::Wamr, self.plan(false))));
+        let modules = files.iter().filter_map(|it| it.wasm()?.read().ok());
+        let uses_simd =
+            { modules }.any(|it| towbar::uses_simd(&wat::parse_bytes(&it).unwrap_or_default()));
+        let mut plans = Vec::new();
+        if uses_simd && Backend::CAN_COMPILE {
+            notes.push("WAMR is left out, since a mod uses SIMD".into());
+        } else if only_native.is_none() {
+            plans.push((Backend::Wamr, self.plan(false).with_runtime(Runtime::Wamr)));
+        }
         if Backend::CAN_COMPILE
             && only_native.is_none()
             && files.iter().any(|it| it.wasm().is_some())

@@ -4,6 +4,7 @@
 mod bevy;
 mod extism;
 mod luau;
+mod riscv;
 mod wamr;
 mod wasmi;
 mod wasmtime;
@@ -19,6 +20,7 @@ fn main() -> anyhow::Result<()> {
             ("Wasmi, its own fuel", wasmi::entrant),
             ("Luau", |work, _| luau::entrant(work, false)),
             ("Luau, native", |work, _| luau::entrant(work, true)),
+            ("libriscv, interpreted", |work, _| riscv::entrant(work)),
             ("Extism", extism::entrant),
         ],
         start_bare: wamr::start,

@@ -90,13 +90,18 @@ pub fn entrant(work: Work, wasm: &[u8]) -> Result<Entrant> {
     // SAFETY: the symbols and the data live for ever, and the data is not used during a call.
     unsafe {
         ensure!(sys::wasm_runtime_register_natives_raw(c"bench".as_ptr(), symbols.as_mut_ptr(), 3));
-        let hook = Export::new(load(wasm.to_vec())?, &CString::new(work.export())?)?;
+        let name = CString::new(work.export())?;
+        let all = (0..work.instances())
+            .map(|_| Export::new(load(wasm.to_vec())?, &name))
+            .collect::<Result<Vec<_>>>()?;
+        // Only work that is done in one instance calls the host.
+        let hook = &all[0];
         let instance = sys::wasm_runtime_get_module_inst(hook.environment);
         let memory = sys::wasm_runtime_get_default_memory(instance);
         let data = Box::into_raw(Box::new(Data { engine: Engine::default(), memory }));
         sys::wasm_runtime_set_user_data(hook.environment, data.cast());
         Ok(Box::new(move |repeats| {
-            (0..repeats).for_each(|_| hook.call([]));
+            (0..repeats).for_each(|_| all.iter().for_each(|hook| hook.call([])));
             (*data).engine.take_tally()
         }))
     }

@@ -99,7 +99,7 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn set_runtime(&mut self, runtime: Runtime) -> Result<(), Problem> {
-        self.active()?.runtime = Some(runtime).filter(|&it| it != Runtime::default());
+        self.active()?.runtime = Some(runtime);
         self.note(String::from(match runtime {
             Runtime::Wamr => "Mods that start from now on are not compiled.",
             Runtime::Auto => "Busy mods are compiled while the game runs.",

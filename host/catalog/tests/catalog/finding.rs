@@ -124,7 +124,7 @@ fn looking_again_sees_a_change_and_only_a_change() {
     disk.drop_in("a", "");
     let age = || {
         for path in ["home/mods/a/mod.json", "home/mods/a"] {
-            fs::File::open(disk.path(path)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+            filetime::set_file_mtime(disk.path(path), filetime::FileTime::zero()).unwrap();
         }
     };
     let mut catalog = disk.open();
@@ -146,6 +146,7 @@ fn a_report_leaves_out_the_players_folders_and_texts() {
         .unwrap();
     let own = std::env::home_dir().unwrap().join("game.log");
     let report = catalog.listing().report("pond", [format!("see {}\nforged", own.display())]);
+    let report = report.replace(std::path::MAIN_SEPARATOR, "/").replace("/nforged", "\\nforged");
     says(&report, "(<home>/mods/a/mod.json:1:");
     says(&report, "see ~/game.log\\nforged");
     assert!(

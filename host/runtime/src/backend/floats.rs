@@ -27,6 +27,11 @@ impl StandardFloats {
         Self { earlier, stays_on_its_thread: PhantomData }
     }
 
+    #[inline(always)]
+    pub(crate) fn was_standard(&self) -> bool {
+        self.earlier.is_none()
+    }
+
     /// Flushes tiny numbers to zero on this thread from now on, as an engine may. It is for tests.
     #[doc(hidden)]
     pub fn flush_to_zero() {

@@ -7,6 +7,7 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
 use crate::call::{InstanceState, SideState};
+use crate::host::Position;
 use crate::{Call, Host, ModIndex};
 
 /// A `&mut T` that may be stale while the host is lent. Only [`Call::lend_host`] does that, and it
@@ -69,10 +70,10 @@ impl<'a> Call<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn in_host<G: 'static>(host: &'a mut Host<G>, index: ModIndex) -> Self {
+    pub(crate) fn in_host<G: 'static>(host: &'a mut Host<G>, position: Position) -> Self {
         let mut raw = NonNull::from(host);
         // SAFETY: the host is borrowed for as long as the call lasts.
-        let (side, instance) = unsafe { raw.as_mut() }.parts_for(index);
+        let (side, instance) = unsafe { raw.as_mut() }.parts_at(position);
         let host = Some(HostPointer { raw: raw.cast(), game: TypeId::of::<G> });
         Self { host, ..Self::new(side, instance) }
     }

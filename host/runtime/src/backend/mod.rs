@@ -58,7 +58,7 @@ impl std::fmt::Display for Backend {
 pub enum Code<G> {
     None,
     Native(Arc<native::Image<G>>),
-    Wasm(Arc<wamr::Module<G>>, Arc<compiled::Compilation>),
+    Wasm(wasm::WasmCode<G>),
 }
 
 /// A mod's code on one side.
@@ -76,10 +76,14 @@ impl<G> Code<G> {
         match self {
             Self::None => Backend::None,
             Self::Native(_) => Backend::Native,
-            Self::Wasm(..) => Backend::Wamr,
+            Self::Wasm(code) if code.interpreted.is_some() => Backend::Wamr,
+            Self::Wasm(_) => Backend::Wasmtime,
         }
     }
 }
+
+/// A mod's entry points. The usual few lie within its instance, which spares each call a cache miss.
+type Hooks<T> = smallvec::SmallVec<[T; 8]>;
 
 /// Where to enter a mod.
 #[derive(Clone, Copy)]
@@ -92,20 +96,20 @@ pub enum EntryPoint {
 
 impl<G: 'static> Instance<G> {
     /// Runs the mod with the fuel that is in `cx`, where what is left and any fault end up.
+    /// The thread must have [`StandardFloats`].
     /// Each back end makes `cx` where it keeps it, since a copy would stall the processor.
     #[inline(always)]
-    pub fn run<'a>(
+    pub fn run<'a, const IS_ON_STACK: bool>(
         &mut self,
         entry: EntryPoint,
         slots: &[u64],
         cx: impl FnOnce() -> Crossing<'a, G>,
     ) {
-        let _floats = StandardFloats::enter();
         match self {
             Self::None | Self::OnStack => {}
             Self::Native(instance) => instance.run(entry, slots, cx()),
             Self::Wamr(instance) => instance.run(entry, slots, cx()),
-            Self::Compiled(instance) => instance.run(entry, slots, cx()),
+            Self::Compiled(instance) => instance.run::<IS_ON_STACK>(entry, slots, cx()),
         }
     }
 
@@ -126,5 +130,16 @@ impl<G: 'static> Instance<G> {
             Self::Wamr(instance) => Memory::of(instance.memory()),
             Self::Compiled(instance) => Memory::of(instance.memory()),
         }
+    }
+}
+
+/// Asks the processor to fetch some cache lines. No address can fault.
+#[inline(always)]
+pub fn prefetch(_start: usize, _lines: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0.._lines {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: it reads nothing that the program can see.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(_start.wrapping_add(line * 64) as *const i8) }
     }
 }

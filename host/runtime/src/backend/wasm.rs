@@ -4,11 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 use std::io::{self, Write};
 use std::ptr;
+use std::sync::Arc;
 
+use super::{compiled, wamr};
 use crate::FaultKind;
 use crate::api::Entry;
 use crate::call::InstanceState;
-use crate::gate::{Footprint, Number};
+use crate::gate::{self, Footprint, Number, OwnStack};
 
 /// How many of the innermost functions a report names.
 const FRAMES_SHOWN: usize = 32;
@@ -27,6 +29,14 @@ pub(super) fn note_frame(mark: i64) {
     FRAME_MARKS.try_with(|marks| marks.borrow_mut().push(mark)).ok();
 }
 
+/// A module that has passed the gate.
+pub struct WasmCode<G> {
+    pub parts: Arc<Parts<G>>,
+    /// None if it uses SIMD.
+    pub interpreted: Option<Arc<wamr::Module<G>>>,
+    pub compilation: Arc<compiled::Compilation>,
+}
+
 /// What is known of a gated module beside its bytes.
 pub struct Parts<G> {
     pub imports: Box<[Entry<G>]>,
@@ -38,6 +48,7 @@ pub struct Parts<G> {
     pub footprint: Footprint,
     /// The globals to move with the memory. None if an instance cannot be moved.
     pub state: Option<Vec<(u32, Number)>>,
+    pub own_stack: Option<OwnStack>,
 }
 
 /// A trap, with the gate's counters as it left them.
@@ -47,6 +58,8 @@ pub(super) struct Trapped {
     pub shortfall: i64,
     pub depth_left: i32,
     pub grow_failed: i32,
+    /// That of its [`OwnStack`].
+    pub stack_pointer: Option<i32>,
 }
 
 impl<G> Parts<G> {
@@ -55,12 +68,28 @@ impl<G> Parts<G> {
     /// A runtime does not know how much fuel was left at a trap, so what the mod used since it
     /// last called the host is charged only if it ran dry.
     pub(super) fn explain(&self, trapped: Trapped, state: &mut InstanceState) {
-        let Trapped { trap, shortfall, depth_left, grow_failed } = trapped;
+        let Trapped { trap, shortfall, depth_left, grow_failed, stack_pointer } = trapped;
+        // A small function that calls no other writes below the pointer, and does not move it.
+        let has_overflowed =
+            trap == "out of bounds memory access" && stack_pointer.is_some_and(|it| it < 128);
         let (kind, message) = if shortfall < 0 {
             state.fuel = shortfall;
             (FaultKind::Fuel, String::new())
         } else if depth_left < 0 {
-            (FaultKind::Depth, "its calls nested too deep, as in an endless recursion".to_owned())
+            let limit = format!(
+                "past a weight of {}, at 16 for each call and 1 for each of its locals",
+                gate::DEPTH
+            );
+            (
+                FaultKind::Depth,
+                format!("its calls nested too deep, as in an endless recursion: {limit}"),
+            )
+        } else if let Some(OwnStack { bytes, .. }) = self.own_stack.filter(|_| has_overflowed) {
+            let causes = "in a deep recursion, or with a large array as a local";
+            (
+                FaultKind::Depth,
+                format!("its stack overflowed {causes}: its limit is {} KiB", bytes >> 10),
+            )
         } else if grow_failed != 0 {
             let limit = self.memory_mib;
             let cause = format!("after it was refused memory: its limit is {limit} MiB");

@@ -163,7 +163,7 @@ impl Call<'_> {
     ) -> Vec<Lowered> {
         let positions = 0..self.side.listeners[index].len();
         let lower = |position: usize| {
-            let (target, _) = self.side.listeners[index][position];
+            let target = self.side.listeners[index][position].index;
             let is_running = self.side.is_running[target.0] && !left_out.contains(&target);
             is_running.then(|| self.lower_for(target, |args, call| hook.lower(args, call)))
         };

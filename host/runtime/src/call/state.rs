@@ -23,7 +23,7 @@ use crate::backend::Scope;
 use crate::channel::{Channels, GuardedBuffer};
 use crate::fault::Cause;
 use crate::gate::WrittenPages;
-use crate::host::{LANES, Lane, Period};
+use crate::host::{LANES, Lane, Listener, Period};
 use crate::log::{Log, ModLog};
 use crate::prepare::{Bindings, Linker, Shared};
 use crate::timeline::Timeline;
@@ -61,8 +61,8 @@ pub struct SideState {
     pub hooks: Vec<&'static Descriptor>,
     /// Each with its address and its place. A search takes as long as a call.
     recent_hooks: [Cell<(usize, usize)>; RECENT_HOOKS],
-    /// For each hook, the mods that export it in order, each with its place among the mod's own.
-    pub listeners: Vec<Vec<(ModIndex, u16)>>,
+    /// For each hook, the mods that export it in order.
+    pub listeners: Vec<Vec<Listener>>,
     /// By mod: what its [`Life`](crate::host::Life) says, where a call can read it.
     pub is_running: Vec<bool>,
     /// The mods of the plan, by folded id.

@@ -12,10 +12,13 @@ pub type Changes = BTreeMap<String, Storage>;
 /// For each mod, the changes that could not be written and the cause.
 pub type Outcomes = Vec<(String, Option<(Storage, Problem)>)>;
 
+/// With how many requests they cover.
+type Answer = (usize, Outcomes);
+
 #[derive(Default)]
 pub struct StorageWriter {
-    /// None until there is something to write. With each answer comes how many requests it covers.
-    thread: Option<(Sender<Changes>, Receiver<(usize, Outcomes)>)>,
+    /// None until there is something to write.
+    thread: Option<(Sender<Changes>, Receiver<Answer>)>,
     unanswered: usize,
     outcomes: Outcomes,
 }
@@ -26,7 +29,7 @@ fn save(changes: Changes) -> Outcomes {
     changes.into_iter().map(save).collect()
 }
 
-fn serve(requests: &Receiver<Changes>, answers: &Sender<(usize, Outcomes)>) {
+fn serve(requests: &Receiver<Changes>, answers: &Sender<Answer>) {
     for mut changes in requests {
         // A disk that is slower than the game gets fewer writes, and no queue.
         let mut count = 1;
@@ -70,10 +73,7 @@ impl StorageWriter {
         std::mem::take(&mut self.outcomes)
     }
 
-    fn receive(
-        &mut self,
-        next: impl Fn(&Receiver<(usize, Outcomes)>) -> Option<(usize, Outcomes)>,
-    ) {
+    fn receive(&mut self, next: impl Fn(&Receiver<Answer>) -> Option<Answer>) {
         while self.unanswered > 0
             && let Some((count, outcomes)) = self.thread.as_ref().and_then(|it| next(&it.1))
         {

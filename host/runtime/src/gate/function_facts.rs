@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use wasmparser::*;
 
 use super::charges::Charges;
-use super::nans::Flow;
+use super::nans::{Fixes, Flow};
 use super::survey::Refusal;
 use super::{costs, limits};
 
@@ -24,8 +24,8 @@ pub struct FunctionFacts<'a> {
     /// The types through which it calls functions in tables.
     pub indirect_calls: BTreeSet<u32>,
     pub references: BTreeSet<u32>,
-    /// The places of the instructions whose NaNs are made canonical, in order.
-    pub seen_results: Vec<u32>,
+    /// Where NaNs are made canonical.
+    pub nans: Fixes,
     /// Whether it has any of those, or a bulk instruction, which need a value kept aside.
     pub needs_scratch: bool,
     pub has_loop: bool,
@@ -48,7 +48,7 @@ impl<'a> FunctionFacts<'a> {
     ) -> Result<Self, Refusal> {
         limits::check(body.as_bytes().len(), limits::FUNCTION_BYTES, "bytes in one function")?;
         let results = types[function.ty as usize].results().len();
-        let (locals, operands, seen_results) = validate(function, &body)?;
+        let (locals, operands, nans) = validate(function, &body)?;
         let mut facts = Self {
             body: body.clone(),
             locals,
@@ -58,8 +58,8 @@ impl<'a> FunctionFacts<'a> {
             calls: BTreeSet::new(),
             indirect_calls: BTreeSet::new(),
             references: BTreeSet::new(),
-            needs_scratch: !seen_results.is_empty(),
-            seen_results,
+            needs_scratch: !nans.results.is_empty(),
+            nans,
             has_loop: false,
             call_count: 0,
             may_stop: false,
@@ -116,7 +116,7 @@ impl<'a> FunctionFacts<'a> {
 fn validate(
     function: FuncToValidate<ValidatorResources>,
     body: &FunctionBody<'_>,
-) -> Result<(u32, u32, Vec<u32>), Refusal> {
+) -> Result<(u32, u32, Fixes), Refusal> {
     let mut validator = function.into_validator(FuncValidatorAllocations::default());
     let mut reader = body.get_binary_reader();
     validator.read_locals(&mut reader)?;

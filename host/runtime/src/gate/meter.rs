@@ -14,6 +14,7 @@ use wasmparser::Operator;
 use super::charges::ends_block;
 use super::function_facts::{Constant, FunctionFacts, live_operators};
 use super::rewrite::{Counters, Rewriter, Rewritten};
+use super::vectors::Floats;
 use super::writes::Write;
 use super::{Fuel, costs, limits, nans};
 
@@ -32,6 +33,8 @@ struct Meter<'r, 'a> {
     outer_mark: u32,
     /// An `i32`, then an `f32` and an `f64`. Where writes are marked, an `i64` and two `i32`s follow.
     scratch: u32,
+    /// In a module that uses SIMD, a `v128` after those.
+    vector_scratch: u32,
 }
 
 pub fn function(
@@ -55,6 +58,9 @@ pub fn function(
     if terms.marks_writes {
         locals.extend([(1, ValType::I64), (2, ValType::I32)]);
     }
+    let vector_scratch =
+        ty.params().len() as u32 + u32::from(is_passed) + locals.iter().map(|it| it.0).sum::<u32>();
+    locals.extend(survey.uses_simd.then_some((1, ValType::V128)));
     let results = match rewriter.val_types(ty.results().to_vec())?[..] {
         [] => BlockType::Empty,
         [one] => BlockType::Result(one),
@@ -74,6 +80,7 @@ pub fn function(
         fuel: if is_passed { ty.params().len() as u32 } else { facts.locals },
         outer_mark: facts.locals + 1,
         scratch: facts.locals + 1 + u32::from(counts_depth),
+        vector_scratch,
     };
     let mark = counters.frames.filter(|_| facts.may_stop).map(|first| first + defined as u32);
     let weight = counts_depth.then_some(facts.weight as i32);
@@ -84,9 +91,12 @@ pub fn function(
     let mut charges = facts.charges[1..].iter();
     for (place, operator) in live_operators(&facts.body)? {
         let seen =
-            nans::computed(&operator).filter(|_| facts.seen_results.binary_search(&place).is_ok());
+            nans::computed(&operator).filter(|_| facts.nans.results.binary_search(&place).is_ok());
         let (is_loop, ends) = (matches!(operator, Operator::Loop { .. }), ends_block(&operator));
         let is_negative = terms.is_nan_negative && nans::is_arithmetic(&operator);
+        if let Ok(found) = facts.nans.stores.binary_search_by_key(&place, |it| it.0) {
+            meter.canonicalise_result(facts.nans.stores[found].1, terms.is_nan_negative);
+        }
         meter.operator(operator)?;
         seen.into_iter().for_each(|ty| meter.canonicalise_result(ty, is_negative));
         if let Some(&cost) = ends.then(|| charges.next()).flatten() {
@@ -223,7 +233,7 @@ impl Meter<'_, '_> {
             return Ok(());
         }
         if let Some(shift) = costs::length_shift(&operator) {
-            self.charge_length(shift);
+            self.charge_length(shift, &operator);
         }
         if let Some(pages) = self.rewriter.survey.written(self.rewriter.terms)
             && let Some(write) = Write::of(&operator, pages)
@@ -273,10 +283,17 @@ impl Meter<'_, '_> {
     }
 
     /// A bulk instruction's length is its last operand. It is paid for before it runs.
-    fn charge_length(&mut self, shift: i64) {
+    fn charge_length(&mut self, shift: i64, operator: &Operator<'_>) {
         let length = self.scratch;
         self.code().local_set(length);
-        self.get_fuel().local_get(length).i64_extend_i32_u();
+        self.get_fuel().local_get(length);
+        // A table that would pass its limit does not grow, and that is no work.
+        if let Operator::TableGrow { table } = *operator {
+            let most = limits::table_maximum(&self.rewriter.survey.tables[table as usize]);
+            self.pooled(Constant::I32(0)).local_get(length);
+            self.pooled(Constant::I32(most as i32)).table_size(table).i32_sub().i32_le_u().select();
+        }
+        self.code().i64_extend_i32_u();
         self.constant(Constant::I64(shift)).i64_shr_u().i64_sub();
         self.set_fuel();
         self.check_fuel();
@@ -320,20 +337,27 @@ impl Meter<'_, '_> {
     }
 
     /// Puts the one quiet NaN in place of any other on top of the stack.
-    fn canonicalise_result(&mut self, ty: wasmparser::ValType, is_negative: bool) {
+    fn canonicalise_result(&mut self, floats: Floats, is_negative: bool) {
         let sign = u32::from(is_negative) << 31;
-        let (value, nan, equals) = match ty {
-            wasmparser::ValType::F32 => {
-                (self.scratch + 1, Constant::F32(sign | 0x7fc0_0000), Instruction::F32Eq)
+        let (single, double) = (sign | 0x7fc0_0000, u64::from(sign | 0x7ff8_0000) << 32);
+        let (value, nan, equals) = match floats {
+            Floats::F32 => (self.scratch + 1, Constant::F32(single), Instruction::F32Eq),
+            Floats::F64 => (self.scratch + 2, Constant::F64(double), Instruction::F64Eq),
+            Floats::F32x4 => {
+                return self
+                    .canonicalise_lanes(u64::from(single) * (1 << 32 | 1), Instruction::F32x4Eq);
             }
-            _ => (
-                self.scratch + 2,
-                Constant::F64(u64::from(sign | 0x7ff8_0000) << 32),
-                Instruction::F64Eq,
-            ),
+            Floats::F64x2 => return self.canonicalise_lanes(double, Instruction::F64x2Eq),
         };
         self.code().local_tee(value);
         self.constant(nan).local_get(value).local_get(value);
         self.function.instruction(&equals).instructions().select();
+    }
+
+    /// `half` is eight bytes of a vector of that NaN.
+    fn canonicalise_lanes(&mut self, half: u64, equals: Instruction<'_>) {
+        let (value, nans) = (self.vector_scratch, u128::from(half) << 64 | u128::from(half));
+        self.code().local_tee(value).v128_const(nans as i128).local_get(value).local_get(value);
+        self.function.instruction(&equals).instructions().v128_bitselect();
     }
 }

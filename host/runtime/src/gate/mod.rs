@@ -13,18 +13,20 @@ mod nans;
 mod outline;
 mod rewrite;
 mod survey;
+mod vectors;
 mod writes;
 
 use towbar_catalog::Problem;
 
 pub use costs::GROW_FUEL_PER_PAGE;
+pub use features::{WITHOUT_SIMD, uses_simd};
 pub use limits::{DEPTH, PAGE_BYTES};
-pub use outline::{Footprint, Number, Outline};
+pub use outline::{Footprint, Number, Outline, OwnStack};
 use survey::Survey;
 pub use writes::WrittenPages;
 
 /// It is in the key of all that is cached. Raise it with any change to what the gate makes or refuses.
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;
 
 /// The names in a gated module. Imports and hooks go by their numbers.
 pub mod names {
@@ -95,7 +97,7 @@ pub fn pass(
     limits::check(hooks.len(), limits::HOOKS, "hooks")?;
     let bytes = rewrite::module(&survey, &hooks, memory_pages, terms)
         .map_err(|cause| Problem::new(format!("the module could not be rewritten: {cause}")))?;
-    features::validator().validate_all(&bytes).map_err(|cause| {
+    features::validator(survey.uses_simd).validate_all(&bytes).map_err(|cause| {
         Problem::new(format!("the module is too large once it counts fuel: {}", cause.message()))
     })?;
     Ok((Outline::new(&survey, terms, is_hook), bytes))

@@ -4,27 +4,53 @@
 //! arithmetic, a comparison or a conversion to an integer. It shows only where a value is stored,
 //! reinterpreted, gives its sign to `copysign`, or leaves the function. So this follows each result
 //! through the stack and the locals, and a module behaves as if every result were canonical.
+//!
+//! A vector's NaNs also show where it is read as lanes of another kind. One that can only have come
+//! from arithmetic is made canonical as it is stored, so that a sum pays once and not in each turn.
 
 use wasmparser::{FuncValidator, Operator, ValType, ValidatorResources};
+
+use super::vectors::{self, Floats, Use};
 
 /// How many steps the search may take for each byte of a function. Past that, every result is fixed.
 const STEPS_PER_BYTE: usize = 16;
 
-/// A result, or a place where several may meet. It is an index into [`Flow::is_seen`].
+/// A result, or a place where several may meet. It is an index into [`Flow::seen`].
 type Value = u32;
 
 /// Stands for all that is no result of arithmetic.
 const OTHER: Value = 0;
 
+/// A vector of zeros.
+const ZEROS: Value = 1;
+
+/// The places of instructions, in order.
+#[derive(Default)]
+pub struct Fixes {
+    /// Those whose results are made canonical.
+    pub results: Vec<u32>,
+    /// Those whose last operand is.
+    pub stores: Vec<(u32, Floats)>,
+}
+
+/// A bit for each kind of [`Floats`]: whether a result of that kind would show its NaNs here.
+type Seen = u8;
+
+const WHOLLY: Seen = Seen::MAX;
+
+fn bit(floats: Floats) -> Seen {
+    1 << floats as u8
+}
+
 /// The type of an instruction's result, if that can be a NaN of any bits.
-pub fn computed(operator: &Operator<'_>) -> Option<ValType> {
+pub fn computed(operator: &Operator<'_>) -> Option<Floats> {
     use Operator::*;
     match operator {
         F32Min | F32Max | F32Add | F32Sub | F32Mul | F32Div | F32Sqrt | F32Ceil | F32Floor
-        | F32Trunc | F32Nearest | F32DemoteF64 => Some(ValType::F32),
+        | F32Trunc | F32Nearest | F32DemoteF64 => Some(Floats::F32),
         F64Min | F64Max | F64Add | F64Sub | F64Mul | F64Div | F64Sqrt | F64Ceil | F64Floor
-        | F64Trunc | F64Nearest | F64PromoteF32 => Some(ValType::F64),
-        _ => None,
+        | F64Trunc | F64Nearest | F64PromoteF32 => Some(Floats::F64),
+        _ => vectors::computed(operator),
     }
 }
 
@@ -46,11 +72,15 @@ pub struct Flow {
     float_locals: Vec<u32>,
     held: Vec<Value>,
     labels: Vec<Label>,
-    is_seen: Vec<bool>,
+    seen: Vec<Seen>,
+    /// For each value, the kinds of arithmetic that it may come from, or [`WHOLLY`] if anything else.
+    origins: Vec<Seen>,
+    /// The place of each store of a whole vector, with that vector.
+    stores: Vec<(u32, Value)>,
     /// A value, and one that it may be.
     sources: Vec<(Value, Value)>,
     /// The place of each instruction that computes, with its result.
-    results: Vec<(u32, Value)>,
+    results: Vec<(u32, Value, Floats)>,
     instructions: u32,
     steps_left: Option<usize>,
 }
@@ -66,7 +96,9 @@ impl Flow {
             held: vec![OTHER; float_locals.len()],
             float_locals,
             labels: vec![Label::default()],
-            is_seen: vec![false],
+            seen: vec![0; 2],
+            origins: vec![WHOLLY, 0],
+            stores: Vec::new(),
             sources: Vec::new(),
             results: Vec::new(),
             instructions: 0,
@@ -76,16 +108,20 @@ impl Flow {
 
     /// Takes the next instruction, which the validator has just accepted.
     pub fn note(&mut self, operator: &Operator<'_>, validator: &FuncValidator<ValidatorResources>) {
-        let result = match computed(operator) {
-            Some(_) => {
-                let result = self.new_values(1);
-                self.results.push((self.instructions, result));
-                Some(result)
-            }
+        let height = validator.operand_stack_height() as usize;
+        let moved = match vectors::use_of(operator) {
+            Some(how) => self.use_vectors(how, height),
             None => self.pass_on(operator),
         };
+        let result = computed(operator).map_or(moved, |floats| {
+            let result = self.new_values(1);
+            self.origins[result as usize] =
+                if is_arithmetic(operator) { bit(floats) } else { WHOLLY };
+            self.results.push((self.instructions, result, floats));
+            Some(result)
+        });
         self.instructions += 1;
-        self.stack.resize(validator.operand_stack_height() as usize, OTHER);
+        self.stack.resize(height, OTHER);
         let has_float_on_top = is_float(validator.get_operand_type(0).flatten());
         if let Some(top) = self.stack.last_mut() {
             *top = if has_float_on_top { result.unwrap_or(*top) } else { OTHER };
@@ -93,19 +129,47 @@ impl Flow {
         self.clean_height = self.clean_height.min(self.stack.len().saturating_sub(1));
     }
 
-    /// The places of the instructions whose results must be made canonical, in order.
-    pub fn finish(mut self) -> Vec<u32> {
-        self.sources.sort_unstable();
-        let mut due = Vec::from_iter((0..).zip(&self.is_seen).filter(|it| *it.1).map(|it| it.0));
-        while let Some(value) = due.pop() {
-            let own = &self.sources[self.sources.partition_point(|it| it.0 < value)..];
-            for &(_, source) in own.iter().take_while(|it| it.0 == value) {
-                let was_seen = std::mem::replace(&mut self.is_seen[source as usize], true);
-                due.extend((!was_seen).then_some(source));
+    pub fn finish(mut self) -> Fixes {
+        let mut stores = Vec::new();
+        if self.steps_left.is_some() && !self.stores.is_empty() {
+            spread(
+                &mut self.origins,
+                self.sources.iter().map(|&(value, source)| (source, value)).collect(),
+            );
+            for &(place, value) in &self.stores {
+                let mut kinds = [Floats::F32x4, Floats::F64x2].into_iter();
+                match kinds.find(|&it| bit(it) == self.origins[value as usize]) {
+                    Some(floats) => stores.push((place, floats)),
+                    None => self.seen[value as usize] = WHOLLY,
+                }
             }
         }
-        let is_due = |it: &&(u32, Value)| self.steps_left.is_none() || self.is_seen[it.1 as usize];
-        self.results.iter().filter(is_due).map(|it| it.0).collect()
+        spread(&mut self.seen, self.sources);
+        let is_due = |&&(_, result, floats): &&(u32, Value, Floats)| {
+            self.steps_left.is_none() || self.seen[result as usize] & bit(floats) != 0
+        };
+        Fixes { results: self.results.iter().filter(is_due).map(|it| it.0).collect(), stores }
+    }
+
+    /// Returns what it leaves on top of the stack, whose `height` is that afterwards.
+    fn use_vectors(&mut self, how: Use, height: usize) -> Option<Value> {
+        let (seen, count) = match how {
+            Use::Gives { is_zero } => return Some(if is_zero { ZEROS } else { OTHER }),
+            Use::Stores => {
+                self.stores.push((self.instructions, self.operand(0)));
+                return None;
+            }
+            Use::Reads(lanes, count) | Use::Passes(lanes, count) => (!bit(lanes), count),
+            // After the store of a lane this takes one value too many for shown, which does no harm.
+            Use::Shows => (WHOLLY, (self.stack.len() + 1).saturating_sub(height)),
+        };
+        let result = if matches!(how, Use::Passes(..)) { self.new_values(1) } else { OTHER };
+        self.origins[result as usize] = WHOLLY;
+        for operand in Vec::from_iter((0..count.min(4)).map(|depth| self.operand(depth))) {
+            self.seen[operand as usize] |= seen;
+            self.sources.extend((result != OTHER).then_some((result, operand)));
+        }
+        Some(result)
     }
 
     /// Returns what the instruction leaves on top of the stack, if that is a value which it moved.
@@ -130,7 +194,7 @@ impl Flow {
             | F64Copysign
             | GlobalSet { .. } => {
                 let value = self.operand(0);
-                self.is_seen[value as usize] = true;
+                self.seen[value as usize] = WHOLLY;
             }
             Call { .. } | CallIndirect { .. } | Return => self.expose_stack(),
             Block { .. }
@@ -202,7 +266,12 @@ impl Flow {
         let label = self.labels.len() - 1 - depth as usize;
         let merged = self.labels[label].merged.unwrap_or_else(|| self.new_values(self.held.len()));
         self.labels[label].merged = Some(merged);
-        self.sources.extend((merged..).zip(self.held.iter().copied()).filter(|it| it.1 != OTHER));
+        for (value, &held) in (merged..).zip(&self.held) {
+            match held {
+                OTHER => self.origins[value as usize] = WHOLLY,
+                source => self.sources.push((value, source)),
+            }
+        }
         Some(merged)
     }
 
@@ -214,14 +283,15 @@ impl Flow {
 
     fn expose_stack(&mut self) {
         for value in self.stack.iter_mut().skip(self.clean_height) {
-            self.is_seen[std::mem::replace(value, OTHER) as usize] = true;
+            self.seen[std::mem::replace(value, OTHER) as usize] = WHOLLY;
         }
         self.clean_height = self.stack.len();
     }
 
     fn new_values(&mut self, count: usize) -> Value {
-        self.is_seen.resize(self.is_seen.len() + count, false);
-        (self.is_seen.len() - count) as Value
+        self.seen.resize(self.seen.len() + count, 0);
+        self.origins.resize(self.seen.len(), 0);
+        (self.seen.len() - count) as Value
     }
 
     fn operand(&self, depth: usize) -> Value {
@@ -233,11 +303,29 @@ impl Flow {
     }
 }
 
+/// Gives the second value of each pair the bits of the first, until nothing changes.
+fn spread(bits: &mut [Seen], mut pairs: Vec<(Value, Value)>) {
+    pairs.sort_unstable();
+    let mut due = Vec::from_iter((0..).zip(&*bits).filter(|it| *it.1 != 0).map(|it| it.0));
+    while let Some(from) = due.pop() {
+        let own = &pairs[pairs.partition_point(|it| it.0 < from)..];
+        for &(_, to) in own.iter().take_while(|it| it.0 == from) {
+            let added = bits[from as usize] & !bits[to as usize];
+            bits[to as usize] |= added;
+            due.extend((added != 0).then_some(to));
+        }
+    }
+}
+
 /// Whether a processor makes its NaN. `min` and `max` only pick one, and that has no sign anywhere.
 pub fn is_arithmetic(operator: &Operator<'_>) -> bool {
-    !matches!(operator, Operator::F32Min | Operator::F32Max | Operator::F64Min | Operator::F64Max)
+    use Operator::*;
+    !matches!(
+        operator,
+        F32Min | F32Max | F64Min | F64Max | F32x4Min | F32x4Max | F64x2Min | F64x2Max
+    )
 }
 
 fn is_float(ty: Option<ValType>) -> bool {
-    matches!(ty, Some(ValType::F32 | ValType::F64))
+    matches!(ty, Some(ValType::F32 | ValType::F64 | ValType::V128))
 }

@@ -1,7 +1,7 @@
 //! All that the host needs to know of a gated module, so that a cached one is not read again.
 
 use serde::{Deserialize, Serialize};
-use wasmparser::{FuncType, ValType};
+use wasmparser::{FuncType, Operator, ValType};
 
 use super::{Survey, Terms, WrittenPages, limits};
 
@@ -22,6 +22,28 @@ pub struct Outline {
     /// Whether a compiler would take time or memory out of all proportion to its size.
     pub is_tangled: bool,
     pub footprint: Footprint,
+    /// Such a module runs only compiled.
+    pub uses_simd: bool,
+    pub own_stack: Option<OwnStack>,
+}
+
+/// The stack that a compiler keeps at the start of a module's memory. It grows down to address 0.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub struct OwnStack {
+    /// The global that points to its top.
+    pub pointer: u32,
+    pub bytes: u32,
+}
+
+impl OwnStack {
+    fn of(survey: &Survey<'_>) -> Option<Self> {
+        let pointer = survey.stack_pointer?;
+        let global = survey.globals.get(pointer as usize).filter(|it| it.ty.mutable)?;
+        match global.init_expr.get_operators_reader().read() {
+            Ok(Operator::I32Const { value }) => Some(Self { pointer, bytes: value as u32 }),
+            _ => None,
+        }
+    }
 }
 
 /// About how many bytes WAMR keeps for a module, beside its memory.
@@ -82,6 +104,8 @@ impl Outline {
             state: state(survey),
             is_tangled: survey.bodies.iter().map(weight).max() > Some(limits::COMPILED_TANGLE),
             footprint: Footprint::of(survey, terms),
+            uses_simd: survey.uses_simd,
+            own_stack: OwnStack::of(survey),
         }
     }
 }

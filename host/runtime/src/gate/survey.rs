@@ -31,6 +31,9 @@ pub struct Survey<'a> {
     /// The functions that a table may come to hold.
     pub referenced: BTreeSet<u32>,
     pub function_names: HashMap<u32, &'a str>,
+    /// The global that is named as the pointer to the stack in its memory.
+    pub stack_pointer: Option<u32>,
+    pub uses_simd: bool,
 }
 
 pub enum Refusal {
@@ -57,7 +60,12 @@ impl<'a> Survey<'a> {
             return Err(Problem::new("this is a wasm component, not a module").help(help));
         }
         let mut survey = Self::default();
-        match survey.read(bytes) {
+        let mut outcome = survey.read(bytes);
+        if matches!(outcome, Err(Refusal::Invalid(_))) {
+            survey = Self { uses_simd: true, ..Self::default() };
+            outcome = survey.read(bytes);
+        }
+        match outcome {
             Ok(()) => Ok(survey),
             Err(Refusal::Invalid(error)) => Err(features::explain(bytes, &error)),
             Err(Refusal::Other(problem)) => Err(problem),
@@ -78,7 +86,7 @@ impl<'a> Survey<'a> {
     }
 
     fn read(&mut self, bytes: &'a [u8]) -> Result<(), Refusal> {
-        let mut validator = features::validator();
+        let mut validator = features::validator(self.uses_simd);
         let mut parser = Parser::new(0);
         parser.set_features(*validator.features());
         for payload in parser.parse_all(bytes) {
@@ -201,9 +209,17 @@ impl<'a> Survey<'a> {
     fn names(&mut self, section: &CustomSectionReader<'a>) {
         let KnownCustom::Name(subsections) = section.as_known() else { return };
         for subsection in subsections.map_while(Result::ok) {
-            if let Name::Function(names) = subsection {
-                let names = names.into_iter().map_while(Result::ok);
-                self.function_names.extend(names.map(|naming| (naming.index, naming.name)));
+            match subsection {
+                Name::Function(names) => {
+                    let names = names.into_iter().map_while(Result::ok);
+                    self.function_names.extend(names.map(|naming| (naming.index, naming.name)));
+                }
+                Name::Global(names) => {
+                    let mut names = names.into_iter().map_while(Result::ok);
+                    self.stack_pointer =
+                        names.find(|it| it.name == "__stack_pointer").map(|it| it.index);
+                }
+                _ => {}
             }
         }
     }

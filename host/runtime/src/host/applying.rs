@@ -179,9 +179,6 @@ impl<G: 'static> Host<G> {
                 }
                 None => self.add_mod(fresh()),
             }
-            self.mods[index]
-                .hooks()
-                .for_each(|(hook, own)| self.side.listeners[hook].push((index, own)));
             self.side.indices.entry(fold(next.mods[place].id())).or_insert(index);
             self.side
                 .storages
@@ -189,6 +186,12 @@ impl<G: 'static> Host<G> {
             self.order.push(index);
         }
         self.mods.arrange();
+        for &index in &self.order {
+            let position = self.mods.position(index);
+            for (hook, own) in self.mods[index].hooks() {
+                self.side.listeners[hook].push(super::Listener { index, position, own });
+            }
+        }
         let indices = (0..self.mods.len()).map(ModIndex);
         self.side.is_running = indices.map(|index| self.mods[index].life.is_running()).collect();
         self.side.resources = next.resources.clone();

@@ -45,23 +45,6 @@ impl<G: 'static> Host<G> {
         called
     }
 
-    #[inline(always)]
-    fn emit_directly(&mut self, game: &mut G, hook: &impl Hook, index: usize) -> usize {
-        let (mut called, mut args) = (0, self.args.take().unwrap_or_default());
-        for position in 0..self.side.listeners[index].len() {
-            let (target, own) = self.side.listeners[index][position];
-            if self.side.is_running[target.0] {
-                self.lower_into(&mut args, target, |args, call| hook.lower(args, call));
-                if self.run(game, target, EntryPoint::Hook(own.into()), &args) {
-                    self.finish_call(game, target, hook.described());
-                }
-                called += 1;
-            }
-        }
-        self.args = Some(args);
-        called
-    }
-
     fn emit_lowered(&mut self, game: &mut G, hook: &impl Hook, index: usize) -> usize {
         let all = self.lower_for_listeners(hook, index, &[]);
         let count = all.len();
@@ -82,7 +65,7 @@ impl<G: 'static> Host<G> {
         left_out: &[ModIndex],
     ) -> Vec<Lowered> {
         match self.side.listeners[index].first() {
-            Some(&(first, _)) => self.call_for(first).lower_for_listeners(hook, index, left_out),
+            Some(first) => self.call_for(first.index).lower_for_listeners(hook, index, left_out),
             None => Vec::new(),
         }
     }

@@ -62,15 +62,16 @@ impl Allowance {
     #[inline]
     pub fn open(&mut self, period: u64) {
         if period != self.period {
-            let earned =
-                self.per_period.saturating_mul(period.abs_diff(self.period).min(1 << 20) as i64);
-            *self = Self {
-                period,
-                left: self.capacity.min(self.left.saturating_add(earned)),
-                used: 0,
-                ..*self
-            };
+            let is_refilled = self.left >= self.capacity - self.per_period;
+            self.left = if is_refilled { self.capacity } else { self.left_in(period) };
+            (self.period, self.used) = (period, 0);
         }
+    }
+
+    #[cold]
+    fn left_in(&self, period: u64) -> i64 {
+        let periods = period.abs_diff(self.period).min(1 << 20) as i64;
+        self.capacity.min(self.left.saturating_add(self.per_period.saturating_mul(periods)))
     }
 
     #[inline]

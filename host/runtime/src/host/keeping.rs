@@ -40,7 +40,7 @@ impl<G: 'static> Host<G> {
     #[cold]
     fn take_due_checkpoints(&mut self, game: &mut G, rate: u64) {
         let Some(hook) = self.side.hook_index(hooks::Save::descriptor()) else { return };
-        for (index, _) in self.side.listeners[hook].clone() {
+        for super::Listener { index, .. } in self.side.listeners[hook].clone() {
             let loaded = &self.mods[index];
             let turn = loaded.state.id.bytes().map(u64::from).sum::<u64>() % rate;
             let doublings = loaded.kept.as_ref().map_or(0, |it| it.checkpoint_doublings);

@@ -5,8 +5,8 @@ use std::error::Error;
 use std::sync::Arc;
 use std::time::Instant;
 
+use towbar_catalog::Settings;
 use towbar_catalog::text::fold;
-use towbar_catalog::{Runtime, Settings};
 
 use super::fuel::{Allowance, LANES, Lane};
 use super::kept::KeptState;
@@ -14,9 +14,9 @@ use super::life::{Life, Stage};
 use super::physics_use::PhysicsMeter;
 use super::profile::Profile;
 use super::script_use::ScriptUse;
-use super::tiers::Tier;
+use super::tiers::{self, Tier};
 use crate::api::Permission;
-use crate::backend::{Code, Instance, compiled, native, wamr};
+use crate::backend::{Code, Instance, native};
 use crate::call::{InstanceState, SideState};
 use crate::prepare::{Linked, Linker, OwnHook, Shared};
 use crate::{Backend, EnterReason, FaultKind, ModIndex, PreparedMod};
@@ -156,25 +156,17 @@ impl<G: 'static> LoadedMod<G> {
             .saturating_sub(self.state.fuel_bought + self.state.fuel_caused + self.scripts.fuel)
     }
 
-    /// A failure is left as a fault. Code that is not compiled by the deadline starts on WAMR.
+    /// A failure is left as a fault.
     pub fn instantiate(&mut self, prepared: &Shared<G>, deadline: Instant) {
         let instance: Result<Instance<G>, Box<dyn Error>> = match &self.linked.code {
             Code::None => Ok(Instance::None),
-            Code::Wasm(module, compilation) => {
-                let waited =
-                    (prepared.runtime == Runtime::Wasmtime).then(|| compilation.wait(deadline));
-                match waited.flatten().map(|it| compiled::Instance::new(&it?, &module.parts)) {
-                    Some(Ok(instance)) => {
-                        self.backend = Backend::Wasmtime;
-                        Ok(Instance::Compiled(instance.into()))
-                    }
-                    other => {
-                        self.tier.obstacle = other.and_then(Result::err);
-                        wamr::Instance::new(module)
-                            .map(|it| Instance::Wamr(it.into()))
-                            .map_err(Into::into)
-                    }
+            Code::Wasm(code) => {
+                let (instance, obstacle) = tiers::first_instance(code, prepared, deadline);
+                self.tier.obstacle = obstacle;
+                if let Ok(Instance::Compiled(_)) = instance {
+                    self.backend = Backend::Wasmtime;
                 }
+                instance.map_err(Into::into)
             }
             Code::Native(image) => {
                 let home = prepared.home.as_deref();

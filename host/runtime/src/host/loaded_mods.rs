@@ -5,6 +5,10 @@ use std::ops::{Deref, DerefMut, Index, IndexMut};
 use super::loaded_mod::LoadedMod;
 use crate::ModIndex;
 
+/// Where a mod lies until the mods are next arranged, which is never within a call.
+#[derive(Clone, Copy)]
+pub struct Position(u32);
+
 /// A mod that leaves the plan stays, after the others, in case it returns.
 pub struct LoadedMods<G> {
     in_order: Vec<LoadedMod<G>>,
@@ -21,6 +25,11 @@ impl<G> LoadedMods<G> {
     pub fn push(&mut self, loaded: LoadedMod<G>) {
         self.positions.push(self.in_order.len() as u32);
         self.in_order.push(loaded);
+    }
+
+    #[inline(always)]
+    pub fn position(&self, index: ModIndex) -> Position {
+        Position(self.positions[index.0])
     }
 
     /// Sorts them by their places.
@@ -45,6 +54,22 @@ impl<G> IndexMut<ModIndex> for LoadedMods<G> {
     #[inline(always)]
     fn index_mut(&mut self, index: ModIndex) -> &mut LoadedMod<G> {
         &mut self.in_order[self.positions[index.0] as usize]
+    }
+}
+
+impl<G> Index<Position> for LoadedMods<G> {
+    type Output = LoadedMod<G>;
+
+    #[inline(always)]
+    fn index(&self, Position(position): Position) -> &LoadedMod<G> {
+        &self.in_order[position as usize]
+    }
+}
+
+impl<G> IndexMut<Position> for LoadedMods<G> {
+    #[inline(always)]
+    fn index_mut(&mut self, Position(position): Position) -> &mut LoadedMod<G> {
+        &mut self.in_order[position as usize]
     }
 }
 

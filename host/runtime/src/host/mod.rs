@@ -3,6 +3,7 @@
 mod applying;
 mod calling;
 mod ceiling;
+mod emitting;
 mod fuel;
 mod handover;
 mod keeping;
@@ -47,12 +48,14 @@ use crate::idl::hooks;
 use crate::prepare::Shared;
 use crate::{Backend, Ledger, Level, LogEntry, ModIndex, Prepared};
 use ceiling::Ceiling;
+pub(crate) use emitting::Listener;
 pub(crate) use fuel::{LANES, Lane, Period};
 pub use keeping::CHECKPOINT_TICKS;
 pub use kept::VersionChange;
 pub(crate) use life::Life;
 use life::Stage;
 use loaded_mods::LoadedMods;
+pub(crate) use loaded_mods::Position;
 pub use physics_use::PhysicsUse;
 pub(crate) use profile::Run;
 pub use profile::{HookUse, TickUse};
@@ -116,7 +119,7 @@ pub struct Host<G> {
     event_handler: fn(&mut G, &mut Self),
     /// The mods that were stopped since the other side was last told.
     notices: Vec<stopping::Notice>,
-    /// The mods that are on their way to the compiled tier.
+    /// The mods that have proved busy, and are on their way to the compiled tier.
     moving: Vec<ModIndex>,
     offer: Option<offering::Offer<G>>,
     /// The mods of the save that it goes on from.
@@ -182,9 +185,11 @@ impl<G: 'static> Host<G> {
         let (prepared, deadline) = (self.prepared.clone(), tiers::deadline());
         let mut waiting = self.order.clone();
         waiting.retain(|&index| self.mods[index].life.is_waiting());
-        for &index in waiting.iter().filter(|_| prepared.runtime == Runtime::Wasmtime) {
-            if let Code::Wasm(_, compilation) = &self.mods[index].linked.code {
-                compilation.hurry();
+        for &index in &waiting {
+            if let Code::Wasm(code) = &self.mods[index].linked.code
+                && tiers::must_start_compiled(code, prepared.runtime)
+            {
+                code.compilation.hurry();
             }
         }
         for (&index, done) in waiting.iter().zip(1..) {

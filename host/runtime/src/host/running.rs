@@ -4,8 +4,9 @@ use towbar_abi::Descriptor;
 
 use super::Host;
 use super::fuel::{Lane, Period};
+use super::loaded_mods::Position;
 use super::timing::{Row, Stopwatch};
-use crate::backend::{EntryPoint, Instance};
+use crate::backend::{EntryPoint, Instance, StandardFloats};
 use crate::call::{Call, Crossing, HookArgs, InstanceState, QueuedHook, SideState};
 use crate::gate::GROW_FUEL_PER_PAGE;
 use crate::idl::hooks::AbiRunCallback;
@@ -16,6 +17,11 @@ impl<G: 'static> Host<G> {
     #[inline(always)]
     pub(crate) fn parts_for(&mut self, index: ModIndex) -> (&mut SideState, &mut InstanceState) {
         (&mut self.side, &mut self.mods[index].state)
+    }
+
+    #[inline(always)]
+    pub(crate) fn parts_at(&mut self, position: Position) -> (&mut SideState, &mut InstanceState) {
+        (&mut self.side, &mut self.mods[position].state)
     }
 
     /// It comes before each entry. What another mod left unfetched is not this one's to see.
@@ -34,6 +40,20 @@ impl<G: 'static> Host<G> {
         entry: EntryPoint,
         args: &HookArgs,
     ) -> bool {
+        let _floats = StandardFloats::enter();
+        self.run_at::<false>(game, self.mods.position(target), entry, args)
+    }
+
+    /// The same, on a thread that has [`StandardFloats`]. If `IS_ON_STACK`, it has been called just
+    /// inside [`on_own_stack`](crate::backend::compiled::on_own_stack).
+    #[inline(always)]
+    pub(super) fn run_at<const IS_ON_STACK: bool>(
+        &mut self,
+        game: &mut G,
+        target: Position,
+        entry: EntryPoint,
+        args: &HookArgs,
+    ) -> bool {
         let (loaded, Period { lane, number }) = (&mut self.mods[target], self.side.period);
         let is_metered = loaded.state.is_metered;
         let allowance = &mut loaded.allowances[lane as usize];
@@ -41,7 +61,10 @@ impl<G: 'static> Host<G> {
             allowance.open(number);
         }
         let fuel = allowance.left;
-        let spent = self.run_on(game, target, entry, args, fuel);
+        let spent = match loaded.is_timed | loaded.has_older_hooks {
+            true => self.run_with_care(game, target, entry, args, fuel),
+            false => self.run_untimed::<IS_ON_STACK>(game, target, entry, args, fuel),
+        };
         let loaded = &mut self.mods[target];
         let mut needs_review = loaded.state.needs_review;
         if is_metered {
@@ -53,7 +76,8 @@ impl<G: 'static> Host<G> {
             needs_review |= (spent >= GROW_FUEL_PER_PAGE) | allowance.is_into_reserve();
         }
         if needs_review {
-            self.review_call(target, spent);
+            let index = loaded.state.index;
+            self.review_call(index, spent);
         }
         needs_review | self.side.has_work_after_call
     }
@@ -68,18 +92,19 @@ impl<G: 'static> Host<G> {
         args: &HookArgs,
         fuel: i64,
     ) -> i64 {
+        let (_floats, target) = (StandardFloats::enter(), self.mods.position(target));
         let loaded = &self.mods[target];
         if loaded.is_timed | loaded.has_older_hooks {
             return self.run_with_care(game, target, entry, args, fuel);
         }
-        self.run_untimed(game, target, entry, args, fuel)
+        self.run_untimed::<false>(game, target, entry, args, fuel)
     }
 
     #[inline(never)]
     fn run_with_care(
         &mut self,
         game: &mut G,
-        target: ModIndex,
+        target: Position,
         entry: EntryPoint,
         args: &HookArgs,
         fuel: i64,
@@ -93,15 +118,15 @@ impl<G: 'static> Host<G> {
         let cut = older.map(|&(_, older)| args.cut(older));
         match (loaded.is_timed, cut.as_ref().unwrap_or(args)) {
             (true, args) => self.run_timed(game, target, entry, args, fuel),
-            (false, args) => self.run_untimed(game, target, entry, args, fuel),
+            (false, args) => self.run_untimed::<false>(game, target, entry, args, fuel),
         }
     }
 
     #[inline(always)]
-    fn run_untimed(
+    fn run_untimed<const IS_ON_STACK: bool>(
         &mut self,
         game: &mut G,
-        target: ModIndex,
+        target: Position,
         entry: EntryPoint,
         args: &HookArgs,
         fuel: i64,
@@ -111,7 +136,10 @@ impl<G: 'static> Host<G> {
         loaded.state.fuel = if is_metered { fuel } else { i64::MAX };
         // Taken out of the host, it is out of reach of all that the game may do in a call.
         let mut instance = std::mem::replace(&mut loaded.instance, Instance::OnStack);
-        instance.run(entry, args.slots(), || Crossing { game, call: Call::in_host(self, target) });
+        instance.run::<IS_ON_STACK>(entry, args.slots(), || Crossing {
+            game,
+            call: Call::in_host(self, target),
+        });
         let loaded = &mut self.mods[target];
         std::mem::forget(std::mem::replace(&mut loaded.instance, instance));
         if is_metered { fuel - loaded.state.fuel } else { 0 }
@@ -120,7 +148,7 @@ impl<G: 'static> Host<G> {
     fn run_timed(
         &mut self,
         game: &mut G,
-        target: ModIndex,
+        target: Position,
         entry: EntryPoint,
         args: &HookArgs,
         fuel: i64,
@@ -128,7 +156,7 @@ impl<G: 'static> Host<G> {
         let loaded = &self.mods[target];
         let (name, memory_bytes) = (self.side.callback_name.take(), loaded.instance.memory_bytes());
         let stopwatch = Stopwatch::start(&mut self.side, &loaded.state);
-        let spent = self.run_untimed(game, target, entry, args, fuel);
+        let spent = self.run_untimed::<false>(game, target, entry, args, fuel);
         let (side, loaded) = (&mut self.side, &mut self.mods[target]);
         let runs_callback = |own: usize| {
             let hook = side.hook_index(AbiRunCallback::descriptor());
@@ -148,6 +176,7 @@ impl<G: 'static> Host<G> {
     #[cold]
     fn review_call(&mut self, target: ModIndex, spent: i64) {
         self.note_memory(target);
+        self.review_tier_after(target, spent);
         let (loaded, lane) = (&mut self.mods[target], self.side.period.lane);
         loaded.release_buffers();
         if lane == Lane::Request {

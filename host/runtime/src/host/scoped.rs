@@ -45,10 +45,11 @@ impl<G: 'static> Host<G> {
             self.lower_into(&mut args, owner, |args, call| {
                 args.callback(ticket.token(), &arguments, call)
             });
+            let position = self.mods.position(owner);
             scope.enter(
                 own.into(),
                 args.slots(),
-                Crossing { game, call: Call::in_host(self, owner) },
+                Crossing { game, call: Call::in_host(self, position) },
             );
             self.args = Some(args);
         }

@@ -51,8 +51,8 @@ impl ScriptImage {
 
 impl<G: 'static> Running<G> {
     pub(super) fn image(&mut self) -> Option<ScriptImage> {
-        let Code::Wasm(module, _) = &self.code.code else { return None };
-        module.parts.state.as_ref()?;
+        let Code::Wasm(code) = &self.code.code else { return None };
+        code.parts.state.as_ref()?;
         let memory = &*self.instance.memory();
         let starts = self.written.spans(memory.len()).flat_map(|span| span.step_by(PIECE_BYTES));
         let pieces = starts.map(|at| (&memory[at..][..PIECE_BYTES], at as u32));

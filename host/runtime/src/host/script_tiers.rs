@@ -4,6 +4,7 @@ use towbar_catalog::Runtime;
 
 use super::Host;
 use super::scripts::Running;
+use crate::backend::wasm::WasmCode;
 use crate::backend::{Code, EntryPoint, compiled, wamr};
 use crate::call::Crossing;
 
@@ -27,7 +28,7 @@ impl<G: 'static> ScriptInstance<G> {
     pub fn run(&mut self, entry: EntryPoint, slots: &[u64], cx: Crossing<'_, G>) {
         match self {
             Self::Interpreted(instance) => instance.run(entry, slots, cx),
-            Self::Compiled(instance) => instance.run(entry, slots, cx),
+            Self::Compiled(instance) => instance.run::<false>(entry, slots, cx),
         }
     }
 
@@ -82,15 +83,17 @@ impl<G: 'static> Running<G> {
 
     /// None while its code is being compiled. Then whether it has moved, since not every script can.
     fn try_move(&mut self, waits: bool) -> Option<bool> {
-        let Code::Wasm(module, compilation) = &self.code.code else { return Some(false) };
-        if module.parts.state.is_none() {
+        let Code::Wasm(WasmCode { parts, compilation, .. }) = &self.code.code else {
+            return Some(false);
+        };
+        if parts.state.is_none() {
             return Some(false);
         }
         let compiled =
             if waits { compilation.wait(super::tiers::deadline()) } else { compilation.poll() };
         let next = compiled?.and_then(|compiled| {
             let (mut next, globals) =
-                (compiled::Instance::new(&compiled, &module.parts)?, self.instance.globals());
+                (compiled::Instance::new(&compiled, parts)?, self.instance.globals());
             next.take_over(self.instance.memory(), self.written, &globals).map(|()| next)
         });
         Some(next.map(|next| self.instance = ScriptInstance::Compiled(next.into())).is_ok())
@@ -100,7 +103,11 @@ impl<G: 'static> Running<G> {
 impl<G: 'static> Host<G> {
     #[cold]
     pub(super) fn move_busy_scripts(&mut self) {
-        let (scripts, waits) = (&mut self.scripts, self.prepared.runtime == Runtime::Wasmtime);
+        let (scripts, waits) = (
+            &mut self.scripts,
+            self.prepared.runtime == Runtime::Wasmtime
+                || self.prepared.linker.options.waits_for_compiler,
+        );
         let room = MOST_COMPILED.saturating_sub(scripts.compiled).min(MOVES_PER_TICK);
         for script in Vec::from_iter(scripts.to_compile.iter().copied().take(room)) {
             let Some(running) = scripts.running.get_mut(script) else { continue };

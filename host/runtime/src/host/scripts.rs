@@ -14,6 +14,7 @@ use super::script_tiers::{BUSY_FUEL, ScriptInstance};
 use super::script_use::Work;
 use super::timing::{Row, Stopwatch};
 use crate::api::Table;
+use crate::backend::wasm::WasmCode;
 use crate::backend::{Code, EntryPoint, wamr};
 use crate::call::{Call, Crossing, HookArgs, InstanceState};
 use crate::gate::{GROW_FUEL_PER_PAGE, PAGE_BYTES, WrittenPages};
@@ -83,7 +84,9 @@ impl<G: 'static> Running<G> {
 }
 
 fn module<G>(code: &Linked<G>) -> &Arc<wamr::Module<G>> {
-    let Code::Wasm(module, _) = &code.code else { unreachable!("a script is wasm") };
+    let Code::Wasm(WasmCode { interpreted: Some(module), .. }) = &code.code else {
+        unreachable!("a script is wasm without SIMD")
+    };
     module
 }
 

@@ -48,11 +48,17 @@ impl<G: 'static> Host<G> {
     #[inline]
     fn send_to_mods(&mut self, game: &mut G, event: &mut impl Event<G>, hook: &'static Descriptor) {
         let Some(hook) = self.side.hook_index(hook) else { return };
-        let Some(&(first, _)) = self.side.listeners[hook].first() else { return };
+        let Some(first) = self.side.listeners[hook].first().map(|it| it.index) else { return };
         let (request, mut parts) = (self.begin_request(Some(hook)), EventParts::default());
         event.lower(&mut parts, &mut self.call_for(first));
         for position in 0..self.side.listeners[hook].len() {
-            self.pass(game, (event, &mut parts), self.side.listeners[hook][position].0, hook, None);
+            self.pass(
+                game,
+                (event, &mut parts),
+                self.side.listeners[hook][position].index,
+                hook,
+                None,
+            );
         }
         self.end_request(game, request);
     }

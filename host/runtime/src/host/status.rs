@@ -217,12 +217,12 @@ impl<G: 'static> Host<G> {
         let mut all = side.ledger.used_by(index);
         all.extend(held.map(|(quota, used)| quota.used(used as u64, side.ledger.limit(quota))));
         // A manifest can ask for more of these two.
-        if let Code::Wasm(module, _) = &loaded.linked.code {
+        if let Code::Wasm(code) = &loaded.linked.code {
             let in_ticks =
                 (loaded.fuel_used - loaded.entered.1).saturating_sub(loaded.scripts.fuel);
             let fuel = loaded.allowances[Lane::Tick as usize].per_period() as u64;
             all.push(quotas::FUEL.used(in_ticks.checked_div(ticks).unwrap_or(0), fuel));
-            let memory = u64::from(module.parts.memory_mib) << 20;
+            let memory = u64::from(code.parts.memory_mib) << 20;
             all.push(quotas::MEMORY.used(loaded.instance.memory_bytes(), memory));
         }
         all.retain(|it| it.used > 0);

@@ -7,18 +7,18 @@ use towbar_abi::Result;
 use towbar_catalog::Runtime;
 
 use super::Host;
+use super::fuel::Lane;
 use super::loaded_mod::LoadedMod;
-use crate::backend::{Code, Instance, compiled};
+use crate::backend::wasm::WasmCode;
+use crate::backend::{Code, Instance, compiled, wamr};
+use crate::prepare::Shared;
 use crate::{Backend, Level, ModIndex};
 
 /// How many ticks a mod's cost is averaged over.
 pub const REVIEW_TICKS: u64 = 16;
 
-/// What a mod must average in a tick to be compiled.
-const BUSY_NANOSECONDS: u64 = 500_000;
-
-/// No mod with less fuel a tick than this gains from being compiled, so it is not even timed.
-const TIMED_FUEL: u64 = 20_000;
+/// A mod is busy once it has used so much fuel between two reviews. That is about 0.2 ms a tick on WAMR.
+const BUSY_FUEL: u64 = 200_000 * REVIEW_TICKS;
 
 /// With this much fuel a tick, in this many reviews in a row, the player is told of the switch.
 const SUGGESTING: (u64, u8) = (2_000_000, 8);
@@ -33,9 +33,36 @@ pub fn deadline() -> Instant {
     Instant::now() + PATIENCE
 }
 
+pub fn must_start_compiled<G>(code: &WasmCode<G>, runtime: Runtime) -> bool {
+    runtime == Runtime::Wasmtime || code.interpreted.is_none()
+}
+
+/// Also gives why it cannot be compiled. What is not compiled by the deadline starts on WAMR, if it can.
+pub fn first_instance<G: 'static>(
+    code: &WasmCode<G>,
+    prepared: &Shared<G>,
+    deadline: Instant,
+) -> (Result<Instance<G>, String>, Option<String>) {
+    let module = if must_start_compiled(code, prepared.runtime) {
+        code.compilation.wait(deadline)
+    } else if prepared.runtime == Runtime::Auto && !prepared.linker.options.waits_for_compiler {
+        code.compilation.kept().map(Ok)
+    } else {
+        None
+    };
+    let obstacle = match module.map(|it| compiled::Instance::new(&it?, &code.parts)) {
+        Some(Ok(instance)) => return (Ok(Instance::Compiled(instance.into())), None),
+        other => other.and_then(Result::err),
+    };
+    let Some(module) = &code.interpreted else {
+        let why = obstacle.as_deref().unwrap_or("that takes too long");
+        return (Err(format!("it uses SIMD, and was not compiled: {why}")), obstacle);
+    };
+    (wamr::Instance::new(module).map(|it| Instance::Wamr(it.into())), obstacle)
+}
+
 pub struct Tier<G> {
-    /// Its own time since the last review, if it is being timed.
-    pub nanoseconds: u64,
+    /// With what it has used since in starting, which says nothing of its ticks.
     fuel_at_review: u64,
     heavy_reviews: u8,
     /// The instance that will take over, while room is made in it.
@@ -46,13 +73,7 @@ pub struct Tier<G> {
 
 impl<G> Tier<G> {
     pub fn new() -> Self {
-        Self {
-            nanoseconds: 0,
-            fuel_at_review: 0,
-            heavy_reviews: 0,
-            successor: None,
-            obstacle: None,
-        }
+        Self { fuel_at_review: 0, heavy_reviews: 0, successor: None, obstacle: None }
     }
 
     /// Frees the instance that was to take over.
@@ -69,31 +90,38 @@ impl<G: 'static> Host<G> {
     /// Compiles a running wasm mod and moves it now, whatever the plan's runtime. It waits for the
     /// compiler, so call it where a pause does no harm. The mod's results do not change.
     pub fn compile(&mut self, index: ModIndex) -> Result {
-        let loaded = &mut self.mods[index];
-        match (&loaded.instance, &loaded.linked.code) {
-            (Instance::Compiled(_), _) => Ok(()),
-            (Instance::Wamr(_), Code::Wasm(module, compilation)) => {
-                loaded.check_is_movable()?;
-                let compiled =
-                    compilation.wait(deadline()).ok_or("it is still being compiled")??;
-                Ok(loaded.move_to(compiled::Instance::new(&compiled, &module.parts)?)?)
-            }
-            _ => Err("it has no wasm running".into()),
-        }
+        Ok(self.mods[index].move_now()?)
     }
 
     /// One mod at most moves in a tick.
     #[cold]
     pub(super) fn advance_moves(&mut self) {
         let (mods, mut has_moved) = (&mut self.mods, false);
+        let waits = self.prepared.linker.options.waits_for_compiler;
         self.moving.retain(|&index| {
             let loaded = &mut mods[index];
             if !has_moved && loaded.can_move() {
-                loaded.advance_move().unwrap_or_else(|why| loaded.tier.obstacle = Some(why));
+                let step = if waits { loaded.move_now() } else { loaded.advance_move() };
+                step.unwrap_or_else(|why| loaded.tier.obstacle = Some(why));
                 has_moved = loaded.backend == Backend::Wasmtime;
             }
             loaded.can_move()
         });
+    }
+
+    /// After a long call, so that a very busy mod need not wait for the next review.
+    pub(super) fn review_tier_after(&mut self, index: ModIndex, spent: i64) {
+        let loaded = &mut self.mods[index];
+        if self.side.period.lane == Lane::Start {
+            loaded.tier.fuel_at_review += spent as u64;
+        } else if Backend::CAN_COMPILE
+            && self.prepared.runtime != Runtime::Wamr
+            && loaded.can_move()
+            && loaded.fuel_since_review() >= BUSY_FUEL
+            && !self.moving.contains(&index)
+        {
+            self.moving.push(index);
+        }
     }
 
     #[cold]
@@ -101,14 +129,11 @@ impl<G: 'static> Host<G> {
         let runtime = self.prepared.runtime;
         self.moving.retain(|_| runtime != Runtime::Wamr);
         for loaded in self.mods.iter_mut().filter(|loaded| loaded.can_move()) {
-            let (own, index) = (loaded.own_fuel(), loaded.state.index);
-            let fuel =
-                (own - std::mem::replace(&mut loaded.tier.fuel_at_review, own)) / REVIEW_TICKS;
-            let is_busy =
-                std::mem::take(&mut loaded.tier.nanoseconds) / REVIEW_TICKS > BUSY_NANOSECONDS;
-            loaded.is_timed =
-                loaded.profile.is_some() || (runtime == Runtime::Auto && fuel > TIMED_FUEL);
-            let is_due = runtime == Runtime::Wasmtime || (runtime == Runtime::Auto && is_busy);
+            let (index, used) = (loaded.state.index, loaded.fuel_since_review());
+            loaded.tier.fuel_at_review = loaded.own_fuel();
+            let fuel = used / REVIEW_TICKS;
+            let is_due =
+                runtime == Runtime::Wasmtime || (runtime == Runtime::Auto && used >= BUSY_FUEL);
             if is_due && !self.moving.contains(&index) {
                 self.moving.push(index);
             }
@@ -136,22 +161,39 @@ impl<G: 'static> LoadedMod<G> {
         matches!(self.instance, Instance::Wamr(_)) && self.tier.obstacle.is_none()
     }
 
+    fn fuel_since_review(&self) -> u64 {
+        self.own_fuel().saturating_sub(self.tier.fuel_at_review)
+    }
+
     fn check_is_movable(&self) -> Result<(), String> {
         match &self.linked.code {
-            Code::Wasm(module, _) if module.parts.state.is_some() => Ok(()),
+            Code::Wasm(code) if code.parts.state.is_some() => Ok(()),
             _ => Err("it changes its tables, so it cannot be moved while it runs".into()),
+        }
+    }
+
+    fn move_now(&mut self) -> Result<(), String> {
+        match (&self.instance, &self.linked.code) {
+            (Instance::Compiled(_), _) => Ok(()),
+            (Instance::Wamr(_), Code::Wasm(WasmCode { parts, compilation, .. })) => {
+                self.check_is_movable()?;
+                let compiled =
+                    compilation.wait(deadline()).ok_or("it is still being compiled")??;
+                self.move_to(compiled::Instance::new(&compiled, parts)?)
+            }
+            _ => Err("it has no wasm running".into()),
         }
     }
 
     /// Takes the next step, if that needs no waiting.
     fn advance_move(&mut self) -> Result<(), String> {
-        self.check_is_movable()?;
-        let (Code::Wasm(module, compilation), bytes) =
-            (&self.linked.code, self.instance.memory_bytes())
-        else {
+        let Code::Wasm(WasmCode { parts, compilation, .. }) = &self.linked.code else {
             return Ok(());
         };
-        let Some(compiled) = compilation.poll().transpose()? else { return Ok(()) };
+        // One that cannot move is compiled all the same, so that it starts compiled next time.
+        let (polled, bytes) = (compilation.poll(), self.instance.memory_bytes());
+        self.check_is_movable()?;
+        let Some(compiled) = polled.transpose()? else { return Ok(()) };
         let outgrown = match self.tier.successor.as_ref().map(Receiver::try_recv) {
             Some(Ok(next)) => match next? {
                 next if bytes <= next.memory_bytes() + LATE_GROWTH_BYTES => {
@@ -162,7 +204,7 @@ impl<G: 'static> LoadedMod<G> {
             Some(Err(TryRecvError::Empty)) => return Ok(()),
             Some(Err(TryRecvError::Disconnected)) | None => None,
         };
-        let (parts, (sender, receiver)) = (module.parts.clone(), mpsc::channel());
+        let (parts, (sender, receiver)) = (parts.clone(), mpsc::channel());
         self.tier.successor = Some(receiver);
         rayon::spawn(move || {
             let next = outgrown.map_or_else(|| compiled::Instance::new(&compiled, &parts), Ok);
@@ -181,8 +223,7 @@ impl<G: 'static> LoadedMod<G> {
             let remains = old.into_remains();
             rayon::spawn(move || drop(remains));
         }
-        (self.backend, self.is_timed) = (Backend::Wasmtime, self.profile.is_some());
-        self.tier = Tier::new();
+        (self.backend, self.tier) = (Backend::Wasmtime, Tier::new());
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Reading the clock around a mod's code, for its profile, for a trace, and to choose its tier.
+//! Reading the clock around a mod's code, for its profile and for a trace.
 
 use std::time::{Duration, Instant};
 
@@ -49,7 +49,6 @@ impl Stopwatch {
             growth_bytes,
         };
         let is_of_tick = side.period.lane != Lane::Start;
-        loaded.tier.nanoseconds += if is_of_tick { run.time.as_nanos() as u64 } else { 0 };
         let Some(profile) = &mut loaded.profile else { return };
         let row = match row {
             Row::Hook(own) => own,

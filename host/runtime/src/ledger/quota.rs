@@ -85,7 +85,8 @@ impl Unit {
         let digits = (tenths / 10).to_string();
         let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
         let whole = Vec::from_iter(groups).join(",");
-        let number = if tenths % 10 == 0 { whole } else { format!("{whole}.{}", tenths % 10) };
+        let number =
+            if tenths.is_multiple_of(10) { whole } else { format!("{whole}.{}", tenths % 10) };
         match self {
             Self::Count | Self::Fuel => number,
             Self::KiB => number + " KiB",

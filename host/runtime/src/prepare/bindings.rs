@@ -1,6 +1,7 @@
 //! Where each of a mod's links leads in one plan. It leads only to a mod that comes earlier, or to
 //! the mod's own channels, so calls between mods have no cycle.
 
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use towbar_abi::shared::api_name;
@@ -36,19 +37,28 @@ pub type Bindings = Arc<[Result<Bound>]>;
 pub struct Earlier<'a, G> {
     pub mods: &'a [PreparedMod],
     pub code: &'a [Arc<Linked<G>>],
+    /// Their places, by the names of their APIs.
+    pub by_api: &'a HashMap<String, Vec<usize>>,
 }
 
 impl<G> Earlier<'_, G> {
     /// The APIs whose values have changed since `own` was built, each with the change in words.
     fn changed_values(&self, own: &Linked<G>) -> Result<Vec<(String, String)>, Problem> {
         let mut changed = Vec::new();
-        for (other, code) in self.mods.iter().zip(self.code).filter(|it| it.0.skipped().is_none()) {
-            let api = api_name(other.id());
-            let Some(files) = other.files().filter(|_| own.values.has_api(&api)) else { continue };
-            let change = own.values.first_change(&values::declared(files, &code.values)?);
-            changed.extend(change.map(|change| (api, format!("when it was built, {change}"))));
+        let places = own.values.apis().into_iter().flat_map(|api| self.places_of(api));
+        for place in BTreeSet::from_iter(places) {
+            let other = &self.mods[place];
+            let Some(files) = other.files().filter(|_| other.skipped().is_none()) else { continue };
+            let change =
+                own.values.first_change(&values::declared(files, &self.code[place].values)?);
+            let why = change.map(|change| format!("when it was built, {change}"));
+            changed.extend(why.map(|why| (api_name(other.id()), why)));
         }
         Ok(changed)
+    }
+
+    fn places_of(&self, api: &str) -> impl Iterator<Item = usize> + use<'_, G> {
+        self.by_api.get(api).into_iter().flatten().copied()
     }
 }
 
@@ -86,7 +96,8 @@ pub fn bind<G>(
         else {
             return Err(not_depended_on(manifest, link));
         };
-        let place = earlier.mods.iter().position(|it| {
+        let place = earlier.places_of(link.api).find(|&place| {
+            let it = &earlier.mods[place];
             fold(it.id()) == fold(id)
                 && it.files().is_some_and(|it| range.contains(&it.manifest().version))
         });
@@ -131,10 +142,9 @@ fn check_handler<G>(
     if !is_required && !manifest.optional_dependencies.iter().any(is_it) {
         return Err(not_depended_on(manifest, handler));
     }
-    let declarers =
-        earlier.mods.iter().zip(earlier.code).filter(|it| api_name(it.0.id()) == handler.api);
-    if declarers
-        .flat_map(|it| &it.1.links)
+    if earlier
+        .places_of(handler.api)
+        .flat_map(|place| &earlier.code[place].links)
         .any(|raise| handler.is_handler_of(raise) && !handler.agrees_with(raise))
     {
         let problem = Problem::new(other_types(handler))

@@ -4,19 +4,20 @@ use std::env::consts::OS;
 use std::sync::Arc;
 
 use towbar_abi::Descriptor;
-use towbar_catalog::{CodeFile, ModFiles, Plan, Problem, limits};
+use towbar_catalog::{CodeFile, Edit, ModFiles, Plan, Problem, Runtime, limits};
 use towbar_idl::Values;
 
 use super::cache::Cache;
 use super::links::{LINKS, Link};
 use super::{Determinism, Source};
+use crate::Backend;
 use crate::api::{Entry, OlderHook, Table, wide_params};
 use crate::backend::Code;
 use crate::backend::compiled::Compilation;
 use crate::backend::native::{Image, Inspection};
 use crate::backend::wamr::Module;
-use crate::backend::wasm::Parts;
-use crate::gate::{Fuel, Outline, Terms};
+use crate::backend::wasm::{Parts, WasmCode};
+use crate::gate::{Fuel, Outline, Terms, WITHOUT_SIMD};
 use crate::idl::hooks::AbiRunCallback;
 
 pub struct Linked<G> {
@@ -134,6 +135,9 @@ pub fn link_script<G: 'static>(
     let check =
         |outline: &Outline| match outline.imports.iter().find(|it| !table.has_api(&it.module)) {
             Some(import) => table.link_import(&import.module, &import.name, None).map(drop),
+            None if outline.uses_simd => {
+                Err(Problem::new("a script cannot use SIMD").help(WITHOUT_SIMD))
+            }
             None if outline.exports_memory => Ok(()),
             None => Err(Problem::new("it does not export `memory`")),
         };
@@ -147,7 +151,7 @@ pub fn link_wasm<G: 'static>(
     check: impl FnOnce(&Outline) -> Result<(), Problem>,
 ) -> Result<Linked<G>, Problem> {
     let (mut linked, memory_mib) = (Linked::default(), source.terms().memory_mib);
-    let module = source.gated(table, |outline, gated| {
+    let (parts, interpreted) = source.gated(table, |outline, gated| {
         check(&outline)?;
         let imports = outline.imports.iter();
         let imports =
@@ -162,12 +166,41 @@ pub fn link_wasm<G: 'static>(
         });
         linked.warnings.extend(slips.take(20));
         let wide_params = outline.hooks.iter().map(|(_, ty)| wide_params(ty)).collect();
-        let Outline { function_names, state, footprint, .. } = outline;
-        let parts = Parts { imports, wide_params, function_names, memory_mib, footprint, state };
-        Module::load(gated, parts)
-            .map_err(|cause| Problem::new(format!("WAMR refused the module: {cause}")))
+        let Outline { function_names, state, footprint, own_stack, uses_simd, .. } = outline;
+        let parts = Arc::new(Parts {
+            imports,
+            wide_params,
+            function_names,
+            memory_mib,
+            footprint,
+            state,
+            own_stack,
+        });
+        let loaded =
+            (!uses_simd).then(|| Module::load(gated, parts.clone()).map(Arc::new)).transpose();
+        Ok((
+            parts,
+            loaded.map_err(|cause| Problem::new(format!("WAMR refused the module: {cause}")))?,
+        ))
     })?;
-    Ok(Linked { code: Code::Wasm(module.into(), Compilation::new(source).into()), ..linked })
+    let code = WasmCode { parts, interpreted, compilation: Compilation::new(source).into() };
+    Ok(Linked { code: Code::Wasm(code), ..linked })
+}
+
+/// Refuses a module that uses SIMD where nothing is compiled.
+pub fn check_runtime<G>(code: &Code<G>, runtime: Runtime) -> Result<(), Problem> {
+    let refusal =
+        |why: &str| Problem::new(format!("it uses SIMD, which runs only compiled, and {why}"));
+    match (code.backend(), runtime) {
+        (Backend::Wasmtime, _) if !Backend::CAN_COMPILE => {
+            Err(refusal("this game has only the interpreter")
+                .help(format!("ask its author to {WITHOUT_SIMD}")))
+        }
+        (Backend::Wasmtime, Runtime::Wamr) => Err(refusal("the runtime `wamr` compiles nothing")
+            .help(format!("turn on \"Compile busy mods\", or ask its author to {WITHOUT_SIMD}"))
+            .fixed_by(Edit::SetRuntime(Runtime::Auto))),
+        _ => Ok(()),
+    }
 }
 
 pub fn link_native<G: 'static>(

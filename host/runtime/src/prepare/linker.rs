@@ -63,6 +63,7 @@ impl<G: 'static> Linker<G> {
             earlier => self.read_and_link(manifest, chosen, earlier.map(|it| it.1))?,
         };
         known().insert(fold(entry.id()), (source, linked.clone()));
+        code::check_runtime(&linked.code, plan.runtime())?;
         if let Some(library) = chosen.filter(|it| it.is_native) {
             plan.check_library(entry.id(), &linked.identity.1)
                 .map_err(|it| it.at(library.file.shown()))?;

@@ -26,6 +26,8 @@ use towbar_catalog::{
 
 use crate::api::{Api, Table};
 pub(crate) use bindings::{Bindings, Bound, Target};
+#[cfg(feature = "wasmtime")]
+pub(crate) use cache::CacheEntry;
 pub(crate) use code::{Linked, OwnHook, hook_label, link_script};
 pub(crate) use linker::Linker;
 pub(crate) use links::Link;
@@ -148,6 +150,7 @@ impl<G: 'static> Prepared<G> {
         linker.options.game_packs.iter().for_each(|pack| resources.add(pack, None));
         let (mut mods, mut code, mut bindings) =
             (Vec::<PreparedMod>::new(), Vec::new(), Vec::new());
+        let mut by_api = std::collections::HashMap::<_, Vec<_>>::new();
         for (entry, linked) in plan.entries().iter().zip(linked) {
             let mut warnings = entry.warnings().to_vec();
             let bound = linked.and_then(|(linked, packs)| {
@@ -156,12 +159,13 @@ impl<G: 'static> Prepared<G> {
                 let manifest = entry.files().map_err(Problem::clone)?.manifest();
                 let has_packs = packs.iter().any(|pack| pack.entries().next().is_some());
                 warnings.extend(fit::check_hooks(manifest, (&linked, has_packs), &linker.table)?);
-                let earlier = bindings::Earlier { mods: &mods, code: &code };
+                let earlier = bindings::Earlier { mods: &mods, code: &code, by_api: &by_api };
                 Ok((bindings::bind(manifest, &linked, &earlier, &mut warnings)?, linked, packs))
             });
             let skipped = bound.as_ref().err().cloned();
             let (bound, linked, packs) = bound.unwrap_or_default();
             packs.iter().for_each(|pack| resources.add(pack, Some(entry.id())));
+            by_api.entry(towbar_abi::shared::api_name(entry.id())).or_default().push(mods.len());
             mods.push(PreparedMod::new(entry, &linked, packs, (skipped, warnings), &linker.table));
             code.push(linked);
             bindings.push(bound);

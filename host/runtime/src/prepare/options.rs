@@ -62,6 +62,7 @@ pub struct Options {
     pub(crate) tracing: bool,
     pub(crate) record_calls: bool,
     pub(crate) is_without_advice: bool,
+    pub(crate) waits_for_compiler: bool,
     pub(crate) copies_log: bool,
     tick_rate: Option<u32>,
 }
@@ -180,6 +181,12 @@ impl Options {
     /// Keeps the advice to compile a busy mod out of the log, which is then the same on every runtime.
     pub fn without_advice(self) -> Self {
         Self { is_without_advice: true, ..self }
+    }
+
+    /// Under the runtime `auto`, has a busy mod move in the very tick in which it proves busy, whatever
+    /// the cache holds. That tick waits for the compiler, and a report is then the same in every run.
+    pub fn wait_for_compiler(self, waits: bool) -> Self {
+        Self { waits_for_compiler: waits, ..self }
     }
 
     /// Whether to note every call that mods make, for [`Host::take_calls`](crate::Host::take_calls).

@@ -70,7 +70,7 @@ impl Source {
         let (binary, mut hash) = (self.binary()?, Sha256::new());
         let payloads = wasmparser::Parser::new(0).parse_all(&binary).map_while(Result::ok);
         for (id, range) in payloads.filter_map(|it| it.as_section()).filter(|it| it.0 != 0) {
-            let section = binary.get(range.start as usize..range.end as usize).unwrap_or_default();
+            let section = binary.get(range).unwrap_or_default();
             hash.update([[id].as_slice(), &Sha256::digest(section)].concat());
         }
         Ok(hex::encode(hash.finalize()))

@@ -67,6 +67,8 @@ pub struct Choices {
     timing: bool,
     tracing: bool,
     is_without_advice: bool,
+    #[serde(default)]
+    waits_for_compiler: bool,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -188,6 +190,7 @@ impl Choices {
             timing: options.timing,
             tracing: options.tracing,
             is_without_advice: options.is_without_advice,
+            waits_for_compiler: options.waits_for_compiler,
         }
     }
 
@@ -205,6 +208,7 @@ impl Choices {
         self.quotas.lay_over(&mut options.quotas);
         options.cache_folder.clone_from(&self.cache_folder);
         (options.timing, options.tracing) = (self.timing, self.tracing);
+        options.waits_for_compiler = self.waits_for_compiler;
         (options.is_without_advice, options.copies_log) = (self.is_without_advice, true);
         options
     }

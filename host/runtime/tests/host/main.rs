@@ -9,6 +9,7 @@ mod replica;
 mod rig;
 mod rings;
 mod services;
+mod simd;
 mod starting;
 mod tiers;
 mod timing;

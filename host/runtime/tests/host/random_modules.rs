@@ -1,5 +1,6 @@
-//! Seeded random modules. Each gives the same results, traps and fuel on both runtimes and across a
-//! move, and the results and traps that it gives on bare Wasmtime, where no gate has touched it.
+//! Seeded random modules, whose NaNs are left as they come. Each gives the results and traps that it
+//! gives on bare Wasmtime, where no gate has touched it and the compiler makes every NaN canonical.
+//! One without SIMD also gives the same results, traps and fuel on both runtimes and across a move.
 
 use std::collections::HashMap;
 use std::fmt::Write;
@@ -8,7 +9,7 @@ use arbitrary::Unstructured;
 use rand_xoshiro::Xoshiro256StarStar;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use towbar::catalog::Runtime;
-use towbar::{FaultKind, Limits, Options};
+use towbar::{Determinism, FaultKind, Limits, Options};
 use wasm_smith::{Config, Module};
 use wasmparser::{ValType, Validator};
 use wasmtime::{Caller, Engine, Linker, Store, Trap};
@@ -25,7 +26,6 @@ fn random_module(seed: u64) -> Vec<u8> {
         exports: Some(wat::parse_str(r#"(module (memory (export "memory") 1 2))"#).unwrap()),
         // Most modules trap early, unless they are made not to.
         disallow_traps: seed.is_multiple_of(2),
-        canonicalize_nans: true,
         min_types: 3,
         min_funcs: TICKS as usize,
         max_funcs: 12,
@@ -36,13 +36,12 @@ fn random_module(seed: u64) -> Vec<u8> {
         max_tables: 2,
         // The exported one comes on top.
         max_memories: 0,
-        compact_imports_enabled: false,
         exceptions_enabled: false,
         extended_const_enabled: false,
         gc_enabled: false,
         memory64_enabled: false,
         relaxed_simd_enabled: false,
-        simd_enabled: false,
+        simd_enabled: seed % 4 >= 2,
         tail_call_enabled: false,
         threads_enabled: false,
         wide_arithmetic_enabled: false,
@@ -54,6 +53,8 @@ fn random_module(seed: u64) -> Vec<u8> {
 fn argument(ty: ValType, place: usize) -> String {
     match ty {
         ValType::Ref(_) => "ref.null func".into(),
+        ValType::V128 => format!("v128.const f32x4 {place} nan:0x1 -nan:0x200002 inf"),
+        ValType::F32 | ValType::F64 if place % 2 == 1 => format!("{ty}.const -nan:0x{place}"),
         number => format!("{number}.const {}", place * 7 + 1),
     }
 }
@@ -65,6 +66,9 @@ fn tell(ty: ValType) -> &'static str {
         ValType::I64 => "call $say",
         ValType::F32 => "i32.reinterpret_f32 i64.extend_i32_u call $say",
         ValType::F64 => "i64.reinterpret_f64 call $say",
+        ValType::V128 => {
+            "local.tee $lanes i64x2.extract_lane 0 call $say local.get $lanes i64x2.extract_lane 1 call $say"
+        }
         _ => "ref.is_null i64.extend_i32_u call $say",
     }
 }
@@ -90,10 +94,11 @@ fn observed(module: &[u8]) -> String {
     printer.name_unnamed(true).print(module, &mut wasmprinter::PrintFmtWrite(&mut text)).unwrap();
     // A module with an `externref` is never compiled, and wasm-smith cannot leave out just those.
     let text = text.replace("extern", "func");
+    let lanes = if tick.contains("$lanes") { "(local $lanes v128)" } else { "" };
     let body = text.trim().strip_prefix("(module").unwrap().strip_suffix(')').unwrap();
     format!(
         r#"{SAY} {body} (global $tick (mut i32) (i32.const 0))
-        (func (export "server_tick") (param f32) (local $at i32) (local $hash i64) {tick}
+        (func (export "server_tick") (param f32) (local $at i32) (local $hash i64) {lanes} {tick}
           (loop
             (local.set $hash (i64.add (i64.mul (local.get $hash) (i64.const 31)) (i64.load (local.get $at))))
             (local.set $at (i32.add (local.get $at) (i32.const 8)))
@@ -125,20 +130,33 @@ fn without_the_gate(engine: &Engine, body: &str) -> (Vec<String>, Option<Trap>) 
 fn random_modules_do_the_same_everywhere() {
     let mut limits = Limits::default();
     limits.fuel = 500_000;
-    let (options, engine) = (Options::new().limits(limits), Engine::default());
+    let options = Options::new().limits(limits).without_advice();
+    let engine = Engine::new(wasmtime::Config::new().cranelift_nan_canonicalization(true)).unwrap();
     let (mut outcomes, mut moved) = (HashMap::<_, u32>::new(), 0);
-    let seeds = std::env::var("TOWBAR_SEEDS").map_or(120, |count| count.parse().unwrap());
-    for seed in 0..seeds {
+    let number = |name, usual| std::env::var(name).map_or(usual, |it: String| it.parse().unwrap());
+    let (first, mut with_simd) = (number("TOWBAR_FIRST_SEED", 0), 0);
+    for seed in first..first + number("TOWBAR_SEEDS", 120) {
         println!("seed {seed}");
         let body = observed(&random_module(seed));
         let mods = Mods::of(&[&body]);
-        if mods.refusal().is_some_and(|why| why.contains("past the limit")) {
-            continue;
+        let interpreted = mods.prepare(Runtime::Wamr, options.clone());
+        match interpreted.mods()[0].skipped().map(|it| it.message()) {
+            Some(why) if why.contains("past the limit") => continue,
+            Some(why) if why.contains("SIMD") => with_simd += 1,
+            _ => {
+                let mut rig = Rig::of(&interpreted);
+                rig.0.extend(Rig::of(&interpreted).0);
+                let compiled = interpreted.next(&mods.plan().with_runtime(Runtime::Wasmtime));
+                rig.0.extend(Rig::of(&compiled).0);
+                moved += u32::from(rig.tick(2).compile(0).is_ok());
+                rig.tick(TICKS - 2).log();
+                rig.status(0);
+            }
         }
-        let mut rig = Rig::of(&mods.prepare(Runtime::Wamr, options.clone()));
-        rig.0.extend(mods.on_both(options.clone()).0);
-        moved += u32::from(rig.tick(2).compile(0).is_ok());
-        let (mut log, fault) = (rig.tick(TICKS - 2).log(), rig.status(0).fault);
+        // At this level the one NaN has the sign that Wasmtime gives it.
+        let everywhere = options.clone().determinism(Determinism::CrossPlatform);
+        let mut rig = Rig::of(&mods.prepare(Runtime::Auto, everywhere));
+        let (mut log, fault) = (rig.tick(TICKS).log(), rig.status(0).fault);
         *outcomes.entry(fault.as_ref().map(|it| format!("{:?}", it.kind))).or_default() += 1;
         if fault.as_ref().is_some_and(|it| matches!(it.kind, FaultKind::Fuel | FaultKind::Depth)) {
             continue;
@@ -152,6 +170,7 @@ fn random_modules_do_the_same_everywhere() {
         }
     }
     let count = |kind: Option<&str>| outcomes.get(&kind.map(str::to_owned)).copied().unwrap_or(0);
-    let counts = [count(None), count(Some("Trap")), count(Some("Fuel")), moved];
-    assert!(counts.iter().all(|&count| count >= 3), "{outcomes:?}, and {moved} moved");
+    let counts = [count(None), count(Some("Trap")), count(Some("Fuel")), moved, with_simd];
+    println!("{outcomes:?}, {moved} moved, {with_simd} with SIMD");
+    assert!(counts.iter().all(|&count| count >= 3));
 }

@@ -4,7 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use towbar::catalog::Runtime;
-use towbar::{Backend, FaultKind, Options};
+use towbar::{Backend, FaultKind, Options, Prepared};
 
 use crate::rig::{Mods, Rig, burn, burning, ticking};
 
@@ -73,6 +73,45 @@ fn auto_moves_a_busy_mod_and_neither_a_light_one_nor_one_that_compiles_slowly() 
         assert_eq!((status.backend, status.not_compiled), (Backend::Wamr, None));
     }
     assert_eq!(rig.status(0).fuel_per_tick, rig.status(1).fuel_per_tick);
+}
+
+#[test]
+fn by_default_a_mod_moves_by_its_fuel_and_starts_compiled_next_time() {
+    let (mods, cache) =
+        (Mods::of(&[&burning(900_000), &burning(150_000)]), tempfile::tempdir().unwrap());
+    let start = |waits| {
+        let options = Options::new().cache_folder(cache.path()).wait_for_compiler(waits);
+        Rig::of(&Prepared::with_options(&mods.plan(), towbar::idl::api(), options))
+    };
+    let back_ends = |rig: &Rig| [0, 1].map(|place| rig.status(place).backend);
+    let (before, after) = ([Backend::Wamr; 2], [Backend::Wasmtime, Backend::Wamr]);
+    for _ in 0..2 {
+        let mut rig = start(true);
+        assert_eq!(back_ends(rig.tick(3)), before);
+        assert_eq!(back_ends(rig.tick(1)), after);
+        assert_eq!(back_ends(rig.tick(100)), after);
+    }
+    assert_eq!(back_ends(&start(false)), after);
+}
+
+#[test]
+fn a_compiled_mod_can_pass_what_lies_in_a_page_that_it_has_just_grown() {
+    let step = "(i32.store8 (i32.shl (memory.grow (i32.const 1)) (i32.const 16)) (i32.const 97))
+        (call $info (i32.shl (i32.sub (memory.size) (i32.const 1)) (i32.const 16)) (i32.const 1))";
+    let mut rig = Rig::new(&[&ticking(&format!("(call $say (i64.const 1)) {step}"))]);
+    assert_eq!(rig.tick(2).log(), ["1", "a", "1", "a"]);
+}
+
+#[test]
+fn a_table_that_would_pass_its_limit_gives_minus_one() {
+    let grow = |by: i64| {
+        format!("(call $say (i64.extend_i32_u (table.grow (ref.null func) (i32.const {by}))))")
+    };
+    let body = [1 << 31, 1000, 24, 0xffff_ffff, 23].map(grow).concat();
+    let mut rig = Rig::new(&[&(ticking(&body) + "(table 1 funcref)")]);
+    let refused = &*u32::MAX.to_string();
+    assert_eq!(rig.tick(1).log(), [refused, "1", refused, refused, "1001"]);
+    assert!(rig.status(0).fuel_used < 5000);
 }
 
 #[test]

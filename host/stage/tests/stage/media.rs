@@ -309,7 +309,7 @@ fn an_animation_with_an_endless_name_goes_by_its_number() {
         }
         TB_HOOK(core_Hook_client_tick, tick);"#;
     let mods = theatre::level("");
-    mods.resource("a.gltf", &mesh_with("animations", clips)).compiled("reader", code);
+    mods.resource("a.gltf", mesh_with("animations", clips)).compiled("reader", code);
     mods.manifest("reader", r#""capabilities": ["draw"],"#);
     mods.start("m reader").after(1).says("it has `0`");
 }

@@ -50,7 +50,7 @@ fn a_component_that_comes_later_links_within_its_own_scene() {
         r#"{"name": "Door"}, {"name": "Gate", "scene": "m_res/Gate.scene"}, {"name": "Hut", "blueprint": "Hut"}"#,
     );
     let lever = json!({ "name": "Lever", "components": { "lock.lock": { "door": "Door" } } });
-    mods.resource("Gate.scene", &json!({ "entities": [{ "name": "Door" }, lever] }).to_string());
+    mods.resource("Gate.scene", json!({ "entities": [{ "name": "Door" }, lever] }).to_string());
     let save = mods.save("m");
     assert_eq!(lock_of(&mods, &save, "Lever")["door"], "Gate/Door");
     assert_eq!(lock_of(&mods, &save, "Hut")["door"], "Hut/Door");
@@ -90,7 +90,7 @@ fn objects_follow_a_changed_link_of_their_blueprint_but_not_past_an_outer_ones_w
     let mods = with_lock(r#"{"name": "Farm", "blueprint": "Farm"}"#);
     let hut =
         json!({ "name": "Hut", "blueprint": "Hut", "components": { "lock.lock": { "turns": 0 } } });
-    mods.resource("blueprints/Farm.blueprint", &json!({ "entities": [hut] }).to_string());
+    mods.resource("blueprints/Farm.blueprint", json!({ "entities": [hut] }).to_string());
     let mut game = mods.start("lock m");
     let patch = r#"{"components": {"lock.lock": {"door": "Hatch", "turns": 2}}}"#;
     mods.write("lock/lock_res/patches/Hut.patch", patch);

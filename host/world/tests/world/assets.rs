@@ -31,8 +31,7 @@ fn link(number: u32, next: &str) -> String {
 fn with_reader() -> Mods {
     let mods = Mods::with_level("");
     mods.compiled("reader", READER);
-    mods.manifest("m", r#""dependencies": {"reader": "*"},"#)
-        .resource("A.asset", &link(10, "null"));
+    mods.manifest("m", r#""dependencies": {"reader": "*"},"#).resource("A.asset", link(10, "null"));
     mods
 }
 

@@ -119,9 +119,9 @@ fn the_search_for_a_loop_of_assets_is_paid_for() {
     let linking = |to: &str, count| {
         json!({ "type": "h.t", "data": { "f0": vec![json!({ "$asset": to }); count] } }).to_string()
     };
-    mods.resource("end.asset", &linking("", 0));
-    mods.resource("hub.asset", &linking("m_res/end.asset", 5000));
-    mods.resource("top.asset", &linking("m_res/hub.asset", 1));
+    mods.resource("end.asset", linking("", 0));
+    mods.resource("hub.asset", linking("m_res/end.asset", 5000));
+    mods.resource("top.asset", linking("m_res/hub.asset", 1));
     let set = r#"world_Asset top; TB_TRY(world_Asset_load(tb_text("m_res/top.asset"), &top));
         const uint64_t before = core_Instance_fuel_left().value;
         TB_TRY(world_Asset_set(top, tb_text(""), tb_text("{}")));
@@ -168,7 +168,7 @@ fn a_save_has_an_assets_layout_once() {
     let mut game = mods.resume("m h", &many);
     game.after(1).says("[null]");
     let [one, many, again] = [one, many, game.save().unwrap()].map(|save| {
-        Saves::in_home(&mods.path("home")).write("a", &save).unwrap();
+        Saves::in_home(mods.path("home")).write("a", &save).unwrap();
         mods.path("home/saves/a.save").metadata().unwrap().len()
     });
     assert!(many.max(again) < one * 2, "{one}, {many}, {again}");
@@ -179,7 +179,7 @@ fn a_shared_asset_weighs_as_much_as_its_path() {
     let (mods, name) = (limited(), "x".repeat(200) + ".asset");
     let many = vec![json!({ "$asset": format!("m_res/{name}") }); 1500];
     mods.resource(&name, r#"{"type": "h.t"}"#);
-    mods.resource("a.asset", &json!({ "type": "h.t", "data": { "f0": many } }).to_string());
+    mods.resource("a.asset", json!({ "type": "h.t", "data": { "f0": many } }).to_string());
     build(&mods, json!({}), LINKED, "");
     assert!(mods.refusal("m h").contains("holds more than 256 KiB"));
 }
@@ -256,6 +256,6 @@ fn a_type_of_asset_cannot_take_a_row_past_its_size() {
 fn an_assets_file_is_weighed_before_it_is_read() {
     let mods = limited();
     let asset = json!({ "type": "h.t", "data": { "junk": vec![0; 210_000] } });
-    build(mods.resource("a.asset", &asset.to_string()), json!({}), LINKED, "");
+    build(mods.resource("a.asset", asset.to_string()), json!({}), LINKED, "");
     assert!(mods.refusal("m h").contains("at most 16 MiB once it is parsed"));
 }

@@ -25,7 +25,7 @@ fn a_spawned_object_holds_little_for_absent_mods() {
     for (name, kib) in [("Light", 31), ("Heavy", 32)] {
         let blueprint =
             json!({ "components": { "other.note": { "text": "x".repeat(kib << 10) } } });
-        mods.resource(&format!("blueprints/{name}.blueprint"), &blueprint.to_string());
+        mods.resource(&format!("blueprints/{name}.blueprint"), blueprint.to_string());
     }
     mods.manifest("m", more).compiled("spawner", code);
     mods.manifest("spawner", r#""capabilities": ["spawn"],"#);

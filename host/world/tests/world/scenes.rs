@@ -60,7 +60,7 @@ fn each_copy_has_its_own_ids_and_refers_to_its_own_objects() {
 #[test]
 fn a_copy_follows_its_source_but_for_its_overrides() {
     let mods = town();
-    mods.resource("Lamp.scene", &LAMP.replace(r#""mass": 20"#, r#""mass": 30, "drag": 1"#));
+    mods.resource("Lamp.scene", LAMP.replace(r#""mass": 20"#, r#""mass": 30, "drag": 1"#));
     let mut posts = objects(&mods);
     posts.retain(|it| it["components"]["body"].is_object());
     assert_eq!(column(&posts, "/components/body/mass"), json!([30.0, 10.0, 50.0, 10.0]));
@@ -143,7 +143,7 @@ fn scenes_that_double_at_each_level_are_refused_at_the_limit() {
     mods.resource("0.scene", "{}");
     for depth in 1..=30 {
         let half = format!(r#"{{"name": "a", "scene": "m_res/{}.scene"}}"#, depth - 1);
-        mods.resource(&format!("{depth}.scene"), &format!(r#"{{"entities": [{half}, {half}]}}"#));
+        mods.resource(&format!("{depth}.scene"), format!(r#"{{"entities": [{half}, {half}]}}"#));
     }
     assert!(mods.refusal("m").contains("at most 100,000 objects in one scene"));
 }

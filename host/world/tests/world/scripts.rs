@@ -125,7 +125,7 @@ fn an_action_has_its_three_bits() {
     let mods = Mods::with_level(&scripted("Own", "a.wat"));
     mods.resource(
         "a.wat",
-        &script(r#"(func (export "update") (param f32) (call $show (call $action 'm.honk')))"#),
+        script(r#"(func (export "update") (param f32) (call $show (call $action 'm.honk')))"#),
     );
     let mut game = mods.resource("keys.actions", r#"{"actions": {"honk": ["h"]}}"#).start("m");
     game.after(1).hold(&["m.honk"]).unwrap();
@@ -172,7 +172,7 @@ fn each_object_has_its_own_instance_until_its_path_changes() {
     let mods = Mods::with_level(&(scripted("One", "a.wat") + &scripted("Two", "a.wat")));
     let counting = r#"(global $n (mut i32) (i32.const 0)) (func (export "start") (call $log 'start'))
         (func (export "update") (param f32) (global.set $n (i32.add (global.get $n) (i32.const 1))) (call $show (global.get $n)))"#;
-    mods.resource("a.wat", &script(counting))
+    mods.resource("a.wat", script(counting))
         .write("m/m_res/b.wasm", wat::parse_str(script(counting)).unwrap())
         .steps(
             r#"{"tick": 2, "log": "[script m_res/a.wat] +02", "count": 2},
@@ -188,7 +188,7 @@ fn each_object_has_its_own_instance_until_its_path_changes() {
 fn a_nan_has_the_canonical_bits() {
     let mods = Mods::with_level(&scripted("Own", "a.wat"));
     let nan = "(i32.reinterpret_f32 (f32.div (f32.mul (local.get 0) (f32.const 0)) (f32.const 0)))";
-    mods.resource("a.wat", &script(&format!(r#"(func (export "update") (param f32) (call $show (i32.eq {nan} (i32.const 0x7fc00000))))"#)));
+    mods.resource("a.wat", script(&format!(r#"(func (export "update") (param f32) (call $show (i32.eq {nan} (i32.const 0x7fc00000))))"#)));
     assert_eq!(lines(mods.start("m").after(1)), ["+01"]);
 }
 
@@ -202,7 +202,7 @@ fn a_script_spawns_emits_reads_and_removes_itself() {
         (call $show (call $read 'm_res/none.txt' (i32.const 100) (i32.const 50)))
         (drop (call $emit (call $entity) 'done' 'at last'))
         (call $show (call $despawn (call $entity))))"#;
-    mods.resource("a.wat", &script(body)).resource("words.txt", "héllo");
+    mods.resource("a.wat", script(body)).resource("words.txt", "héllo");
     assert_eq!(
         lines(mods.start("m").after(3)),
         ["+01", "héllo", "-02", "+00", "Own: done at last"]
@@ -223,14 +223,14 @@ fn scripts_count_toward_their_mod_under_the_ceiling() {
     let busy = r#"(func (export "update") (param f32) (local i32)
         (loop (memory.fill (i32.const 0) (i32.const 0) (i32.const 65536))
           (br_if 0 (i32.lt_u (local.tee 1 (i32.add (local.get 1) (i32.const 1))) (i32.const 1000)))))"#;
-    let report = mods.resource("a.wat", &script(busy)).run("m", 200);
+    let report = mods.resource("a.wat", script(busy)).run("m", 200);
     assert_eq!(report.mods[0].status.fault.as_ref().unwrap().kind, FaultKind::Ceiling);
 }
 
 #[test]
 fn a_scripts_tables_count_toward_its_mod_also_after_a_load() {
     let mods = Mods::with_level(&scripted("Wide", "a.wat").repeat(2));
-    mods.resource("a.wat", &script(&"(table 100000 funcref)".repeat(8)));
+    mods.resource("a.wat", script(&"(table 100000 funcref)".repeat(8)));
     let mut game = mods.start("m");
     let (save, at_first) = (game.after(1).save().unwrap(), status(&mut game).memory_bytes);
     assert!(at_first > 12 << 20, "{at_first}");
@@ -263,8 +263,8 @@ fn busy_scripts_move_to_the_compiled_tier_with_their_state_and_give_the_same_res
             (call $show (i32.trunc_f64_s (f64.div (global.get $sum) (f64.const 7))))
             unreachable)))"#;
     let mods = Mods::with_level(&(scripted("A", "a.wat").repeat(3) + &scripted("B", "b.wat")));
-    mods.resource("a.wat", &script(body));
-    mods.resource("b.wat", &script(r#"(func (export "update") (param f32))"#));
+    mods.resource("a.wat", script(body));
+    mods.resource("b.wat", script(r#"(func (export "update") (param f32))"#));
     let [interpreted, compiled] = [Runtime::Wamr, Runtime::Wasmtime].map(|runtime| {
         let plan = mods.plan("m").with_runtime(runtime);
         let mut early = mods.try_start(&plan, None).unwrap();

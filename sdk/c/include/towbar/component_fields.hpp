@@ -17,15 +17,20 @@ struct Encoded {
     static constexpr world::FieldType kind = Kind;
 };
 
-Encoded<bool, &tb_bool_type_, world::FieldType::boolean> encoding(const bool *);
-Encoded<int64_t, &tb_int64_type_, world::FieldType::integer> encoding(const int64_t *);
-Encoded<float, &tb_float32_type_, world::FieldType::float_> encoding(const float *);
-Encoded<tb_str, &tb_str_type_, world::FieldType::text> encoding(const std::string *);
-Encoded<core_Vec3, &core_Vec3_type_, world::FieldType::vector> encoding(const core::Vec3 *);
-Encoded<core_Quat, &core_Quat_type_, world::FieldType::rotation> encoding(const core::Quat *);
-Encoded<world_Object, &tb_int64_type_, world::FieldType::object>
+[[maybe_unused]] Encoded<bool, &tb_bool_type_, world::FieldType::boolean> encoding(const bool *);
+[[maybe_unused]] Encoded<int64_t, &tb_int64_type_, world::FieldType::integer>
+encoding(const int64_t *);
+[[maybe_unused]] Encoded<float, &tb_float32_type_, world::FieldType::float_>
+encoding(const float *);
+[[maybe_unused]] Encoded<tb_str, &tb_str_type_, world::FieldType::text>
+encoding(const std::string *);
+[[maybe_unused]] Encoded<core_Vec3, &core_Vec3_type_, world::FieldType::vector>
+encoding(const core::Vec3 *);
+[[maybe_unused]] Encoded<core_Quat, &core_Quat_type_, world::FieldType::rotation>
+encoding(const core::Quat *);
+[[maybe_unused]] Encoded<world_Object, &tb_int64_type_, world::FieldType::object>
 encoding(const std::optional<world::Object> *);
-Encoded<world_Asset, &tb_int64_type_, world::FieldType::asset>
+[[maybe_unused]] Encoded<world_Asset, &tb_int64_type_, world::FieldType::asset>
 encoding(const std::optional<world::Asset> *);
 
 template <class T>

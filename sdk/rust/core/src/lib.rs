@@ -23,6 +23,9 @@
 
 extern crate self as towbar_sdk;
 
+#[cfg(target_arch = "wasm32")]
+mod comparing;
+
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod glue;

@@ -104,15 +104,19 @@ struct Compiler<'a> {
     project: &'a Path,
     target: Target,
     debug: bool,
+    simd: bool,
     is_trimmed: bool,
 }
 
-fn compile(&Job { project, idl, source, target, debug }: &Job<'_>) -> Result<Option<PathBuf>> {
+fn compile(
+    &Job { project, idl, source, target, debug, simd }: &Job<'_>,
+) -> Result<Option<PathBuf>> {
     let compiler = Compiler {
         zig: Zig::find()?,
         project,
         target,
         debug,
+        simd,
         is_trimmed: idl.function_count() >= LARGE_API,
     };
     if compiler.is_trimmed {
@@ -151,6 +155,7 @@ impl Compiler<'_> {
             Target::Wasm => command.args(["-target", "wasm32-wasi"]),
             library => command.args(["-target", &library.zig_triple(), "-fPIC"]),
         };
+        command.args(self.simd.then_some("-msimd128"));
         command.arg(if self.debug { "-O0" } else { "-O2" }).args(ALWAYS.split_whitespace());
         command
     }

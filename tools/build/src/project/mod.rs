@@ -68,9 +68,12 @@ pub fn compile(
     idl: &Idl,
     target: Target,
     debug: bool,
+    simd: bool,
 ) -> Result<Option<Compiled>> {
+    let simd = simd && target == Target::Wasm;
     let source = &source_text::source_text(project)?;
-    let Some(artifact) = toolchain.compile(&Job { project, idl, source, target, debug })? else {
+    let Some(artifact) = toolchain.compile(&Job { project, idl, source, target, debug, simd })?
+    else {
         return Ok(None);
     };
     let bytes =
@@ -97,8 +100,7 @@ fn without_dwarf(wasm: &[u8]) -> Result<Module> {
         let is_dwarf =
             matches!(&payload, Payload::CustomSection(it) if it.name().starts_with(".debug_"));
         if let Some((id, range)) = payload.as_section().filter(|_| !is_dwarf) {
-            module
-                .section(&RawSection { id, data: &wasm[range.start as usize..range.end as usize] });
+            module.section(&RawSection { id, data: &wasm[range] });
         }
     }
     Ok(module)

@@ -50,7 +50,7 @@ impl Toolchain for Rust {
     }
 
     fn compile(&self, job: &Job<'_>) -> Result<Option<PathBuf>> {
-        compile(job.project, job.target, job.debug)
+        compile(job)
     }
 }
 
@@ -120,7 +120,7 @@ pub fn wasm_rustc() -> Result<PathBuf> {
     Ok(rustc)
 }
 
-fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<PathBuf>> {
+fn compile(&Job { project, target, debug, simd, .. }: &Job<'_>) -> Result<Option<PathBuf>> {
     let profile = if debug { "dev" } else { "release" };
     let mut cargo = cargo();
     cargo.current_dir(project).args(["build", "--lib", "--profile", profile]);
@@ -132,8 +132,19 @@ fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<PathBuf
     for setting in settings {
         cargo.args(["--config", &format!("profile.{profile}.{setting}")]);
     }
+    let mut flags = Vec::from_iter(simd.then(|| "-Ctarget-feature=+simd128".to_owned()));
+    // A build that may be shared must not name the author's home, as debug information and the
+    // messages of panics in dependencies would.
     if !debug {
-        keep_private_paths_out(&mut cargo, target);
+        flags.extend(
+            env::home_dir().map(|home| format!("--remap-path-prefix={}=~", home.display())),
+        );
+        if target != Target::Wasm {
+            cargo.args(["--config", "profile.release.strip='debuginfo'"]);
+        }
+    }
+    if !flags.is_empty() {
+        add_flags(&mut cargo, &flags);
     }
     if target == Target::Wasm {
         cargo.args(["--target", WASM_TARGET]).env("RUSTC", wasm_rustc()?);
@@ -166,19 +177,14 @@ fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<PathBuf
     Ok(Some(library.into()))
 }
 
-/// A build that may be shared must not name the author's home, as debug information and the
-/// messages of panics in dependencies would.
-fn keep_private_paths_out(cargo: &mut Command, target: Target) {
-    if target != Target::Wasm {
-        cargo.args(["--config", "profile.release.strip='debuginfo'"]);
-    }
-    let Some(home) = env::home_dir() else { return };
-    let flag = format!("--remap-path-prefix={}=~", home.display());
+fn add_flags(cargo: &mut Command, flags: &[String]) {
     // Cargo takes its flags from only one place, and these variables come first.
     let plain = env::var("RUSTFLAGS").map(|it| Vec::from_iter(it.split_whitespace()).join("\x1f"));
     match env::var("CARGO_ENCODED_RUSTFLAGS").or(plain) {
-        Ok(own) => cargo
-            .env("CARGO_ENCODED_RUSTFLAGS", format!("{flag}\x1f{own}").trim_end_matches('\x1f')),
-        Err(_) => cargo.args(["--config", &format!("build.rustflags={}", json!([flag]))]),
+        Ok(own) => cargo.env(
+            "CARGO_ENCODED_RUSTFLAGS",
+            format!("{}\x1f{own}", flags.join("\x1f")).trim_end_matches('\x1f'),
+        ),
+        Err(_) => cargo.args(["--config", &format!("build.rustflags={}", json!(flags))]),
     };
 }

@@ -21,6 +21,8 @@ pub struct Job<'a> {
     pub source: &'a str,
     pub target: Target,
     pub debug: bool,
+    /// Whether the target is wasm that may use SIMD.
+    pub simd: bool,
 }
 
 pub trait Toolchain: Sync {

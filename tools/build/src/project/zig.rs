@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use towbar_codegen::{Files, Idl};
 
-use super::{Job, Target, Toolchain, compiler, version_of};
+use super::{Job, Toolchain, compiler, version_of};
 use crate::GameInfo;
 
 /// Zig's language and library change with each release.
@@ -73,11 +73,11 @@ impl Toolchain for ZigBuild {
     }
 
     fn compile(&self, job: &Job<'_>) -> Result<Option<PathBuf>> {
-        compile(job.project, job.target, job.debug)
+        compile(job)
     }
 }
 
-fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<PathBuf>> {
+fn compile(&Job { project, target, debug, simd, .. }: &Job<'_>) -> Result<Option<PathBuf>> {
     let artifact = match target.extension() {
         "wasm" | "dll" => target.file_name("bin/mod"),
         _ => target.file_name("lib/libmod"),
@@ -86,6 +86,7 @@ fn compile(project: &Path, target: Target, debug: bool) -> Result<Option<PathBuf
     let mode = if debug { "Debug" } else { "ReleaseSafe" };
     let mut build = Zig::find()?.command(project, "build");
     build.args([format!("-Dtarget={}", target.zig_triple()), format!("-Doptimize={mode}")]);
+    build.args(simd.then_some("-Dcpu=baseline+simd128"));
     let built = build.arg("--prefix").arg(target.work_folder()).status()?.success();
     Ok(built.then(|| project.join(target.work_folder()).join(artifact)))
 }

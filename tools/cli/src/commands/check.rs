@@ -75,7 +75,9 @@ impl Findings {
             && files.library().is_none()
         {
             let unchecked = Problem::new("it is built for another system, so it was not checked");
-            findings.warnings.push(unchecked.within(&files.manifest().id).help("run `towbar check` there"));
+            findings
+                .warnings
+                .push(unchecked.within(&files.manifest().id).help("run `towbar check` there"));
             return findings;
         }
         let described = described_api(&game.idl);

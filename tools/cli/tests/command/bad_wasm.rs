@@ -54,7 +54,10 @@ fn a_module_that_cannot_run_is_skipped() {
         (r#"(import "wasi_snapshot_preview1" "fd_write" (func))"#, "is from WASI"),
         (r#"(import "env" "memory" (memory 1))"#, "is not a function"),
         (r#"(func (export "server_tick"))"#, "the hook `server_tick` has the type ()"),
-        ("(func (drop (v128.const i64x2 0 0)))", "uses SIMD"),
+        (
+            "(func (param v128) (drop (i8x16.relaxed_swizzle (local.get 0) (local.get 0))))",
+            "uses relaxed SIMD",
+        ),
         ("(func $again (return_call $again))", "uses tail calls"),
         ("(memory 1 1 shared)", "uses threads"),
         ("(memory 1) (memory 1)", "uses several memories"),

@@ -61,7 +61,7 @@ fn a_patch_of_many_fields_under_a_long_key_is_listed() {
     let fields = Value::from_iter((0..20_000).map(|number| (number.to_string(), 0)));
     let patch = json!({ "components": { "k".repeat(200_000): fields } });
     let scratch = Scratch::with_level("");
-    scratch.resource("patches/x.patch", &patch.to_string());
+    scratch.resource("patches/x.patch", patch.to_string());
     capped(&scratch, 1, "mods install m").expect(0);
     capped(&scratch, 1, "mods list").expect(0).says("1.0");
 }
@@ -71,7 +71,7 @@ fn a_blueprint_is_refused_before_its_components_or_links_take_long() {
     let many = Value::from_iter((0..257).map(|number| (format!("other.c{number}"), json!({}))));
     let scratch = Scratch::with_level("");
     scratch.manifest("m", r#""optional_dependencies": {"other": "*"},"#);
-    scratch.resource("blueprints/A.blueprint", &json!({ "components": many }).to_string());
+    scratch.resource("blueprints/A.blueprint", json!({ "components": many }).to_string());
     assert_refused(&scratch, PLAY, "at most 256 components");
 
     let loose = vec![json!({ "signal": "a", "target": "Nobody", "handler": "log" }); 64];
@@ -79,7 +79,7 @@ fn a_blueprint_is_refused_before_its_components_or_links_take_long() {
     let placing =
         |depth| json!({ "name": "x".repeat(256), "scene": format!("m_res/{depth}.scene") });
     let scratch = Scratch::with_level(&placing(29).to_string());
-    scratch.resource("0.scene", &inmost.to_string());
+    scratch.resource("0.scene", inmost.to_string());
     for depth in 1..30 {
         let text = json!({ "entities": [placing(depth - 1)] }).to_string();
         scratch.resource(&format!("{depth}.scene"), &text);

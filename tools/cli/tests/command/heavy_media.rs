@@ -104,7 +104,7 @@ fn a_meshs_placeholders_take_no_room() {
     let scratch = Scratch::with_level(&String::from_iter((0..10).map(|number| {
         format!(r#"{{"name": "A", "components": {{"model": {{"mesh": "m_res/{number}.gltf"}}}}}},"#)
     })));
-    (0..10).for_each(|number| _ = scratch.resource(&format!("{number}.gltf"), &file.to_string()));
+    (0..10).for_each(|number| _ = scratch.resource(&format!("{number}.gltf"), file.to_string()));
     capped(&scratch, 1, "run m --level m_res/levels/L.scene --ticks 1")
         .expect(0)
         .says("the texture");

@@ -34,6 +34,56 @@ fn a_panic_stops_only_its_mod_on_each_back_end() {
 }
 
 #[test]
+fn each_language_can_ask_for_simd_and_gives_the_same_natively() {
+    let in_c = r#"static float all[256];
+        for (int at = 0; at < 256; at++) all[at] = all[at] * 1.1F + (float)at / (3 + (float)core_Time_tick());
+        tb_info("%d", (int)(all[100 + core_Time_tick()] * 1e5F));"#;
+    let in_rust = r#"let (mut all, tick) = (std::hint::black_box([0.0_f32; 256]), time::tick());
+        for turn in 0..=tick {
+            all.iter_mut().zip(0_i32..).for_each(|(it, at)| *it = *it * 1.1 + at as f32 / (3.0 + turn as f32));
+        }
+        info!("{}", (std::hint::black_box(all)[100 + tick as usize] * 1e5) as i32);"#;
+    let in_zig = r#"const Kept = struct { var all: @Vector(4, f32) = @splat(0); };
+        const tick: usize = @intCast(towbar.core.time.tick());
+        const Four = @Vector(4, f32);
+        Kept.all = Kept.all * @as(Four, @splat(1.1)) + Four{ 100, 101, 102, 103 } / @as(Four, @splat(3 + @as(f32, @floatFromInt(tick))));
+        var text: [16]u8 = undefined;
+        const all: [4]f32 = Kept.all;
+        towbar.core.log.info(try @import("std").fmt.bufPrint(&text, "{d}", .{@as(i32, @intFromFloat(all[tick] * 1e5))}));"#;
+    let (scratch, mut logs) = (Scratch::new(), Vec::new());
+    for (language, deed) in [(C, in_c), (CPP, in_c), (RUST, in_rust), (ZIG, in_zig)] {
+        let id = &format!("wide_{}", language.name);
+        scratch.towbar(&format!("new projects/{id} --lang {}", language.name)).expect(0);
+        scratch.manifest(&format!("projects/{id}"), r#""simd": true,"#);
+        scratch.write(&format!("projects/{id}/{}", language.source), ticking(language, deed));
+        scratch.towbar(&format!("build projects/{id} --target all --out .")).expect(0);
+        scratch.towbar(&format!("run {id} --runtime wamr")).expect(1).says("it uses SIMD");
+        for flag in ["", "--native"] {
+            let report =
+                scratch.towbar(&format!("run {id} --ticks 3 --json {flag}")).expect(0).json();
+            logs.push(texts(&report, id).join(" "));
+        }
+    }
+    assert!(logs[0].starts_with("3333333 ") && logs.iter().all(|it| *it == logs[0]), "{logs:?}");
+    scratch.write("wide_c/tests/a.scenario", r#"{"steps": [{"tick": 1, "log": "3333333"}]}"#);
+    scratch.towbar("test wide_c").expect(0).says("WAMR is left out");
+}
+
+#[test]
+fn a_stack_that_overflows_names_its_limit_in_each_language() {
+    let in_c = "volatile char all[2 << 20]; all[core_Time_tick()] = 1;";
+    let in_rust = "std::hint::black_box(&mut [time::tick() as u8; 2 << 20]);";
+    let in_zig = "var all: [2 << 20]u8 = undefined; @import(\"std\").mem.doNotOptimizeAway(&all); all[0] = 1; towbar.core.log.info(all[0..1]);";
+    for (language, deed) in [(C, in_c), (RUST, in_rust), (ZIG, in_zig)] {
+        let scratch = Scratch::new();
+        scratch.build("deep", language, None, &ticking(language, deed));
+        for runtime in crate::support::RUNTIMES {
+            scratch.run_bad("deep", runtime, "its limit is 1024 KiB");
+        }
+    }
+}
+
+#[test]
 fn a_new_project_builds_for_windows() {
     let scratch = Scratch::new();
     scratch.towbar("new fresh --lang c").expect(0);

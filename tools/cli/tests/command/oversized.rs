@@ -83,7 +83,7 @@ fn scenes_that_multiply_each_other_are_not_built() {
     let scratch = Scratch::with_level(&placing(0));
     for depth in 0..30 {
         let entities = if depth < 29 { placing(depth + 1) } else { String::new() };
-        scratch.resource(&format!("{depth}.scene"), &format!(r#"{{"entities": [{entities}]}}"#));
+        scratch.resource(&format!("{depth}.scene"), format!(r#"{{"entities": [{entities}]}}"#));
     }
     assert_refused(&scratch, PLAY, "100,000 objects");
 }
@@ -99,7 +99,7 @@ fn what_is_heavy_is_not_multiplied_either() {
         scratch.manifest("m", r#""optional_dependencies": {"other": "*"},"#);
         scratch.resource(
             "blueprints/Heavy.blueprint",
-            &json!({ "components": components }).to_string(),
+            json!({ "components": components }).to_string(),
         );
         assert_refused(&scratch, PLAY, "128 MiB");
     }
@@ -109,7 +109,7 @@ fn what_is_heavy_is_not_multiplied_either() {
 fn classes_weigh_as_much_as_their_names() {
     let classes = Vec::from_iter((0..64).map(|number| format!("{number:0256}")));
     let scratch = Scratch::with_level(&r#"{"name": "A", "blueprint": "Heavy"},"#.repeat(8000));
-    scratch.resource("blueprints/Heavy.blueprint", &json!({ "classes": classes }).to_string());
+    scratch.resource("blueprints/Heavy.blueprint", json!({ "classes": classes }).to_string());
     assert_refused(&scratch, PLAY, "128 MiB");
 }
 

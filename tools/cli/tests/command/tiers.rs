@@ -81,6 +81,20 @@ fn a_profile_keeps_its_runtime_and_a_flag_overrides_it() {
 }
 
 #[test]
+fn a_profile_that_chose_the_interpreter_keeps_it_and_a_report_without_timing_repeats() {
+    let scratch = Scratch::new();
+    scratch.wat("busy", BUSY).towbar("mods install busy").expect(0);
+    let run = || scratch.towbar("run --ticks 9 --json --no-timing");
+    let (cold, warm) = (run(), run());
+    assert_eq!(
+        (&cold.json()["mods"][0]["backend"], &cold.stdout),
+        (&"wasmtime".into(), &warm.stdout)
+    );
+    scratch.towbar("profile runtime wamr").expect(0);
+    assert_eq!(run().json()["mods"][0]["backend"], "wamr");
+}
+
+#[test]
 fn the_report_and_the_trace_have_each_hook_of_each_mod() {
     let scratch = Scratch::new();
     scratch.copy(&built("mods/neighbours")).copy(&built("mods/swarm"));

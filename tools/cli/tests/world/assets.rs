@@ -14,7 +14,7 @@ fn with_reader() -> Scratch {
     scratch.compiled("reader", READER);
     scratch
         .manifest("m", r#""dependencies": {"reader": "*"},"#)
-        .resource("A.asset", &link(10, "null"));
+        .resource("A.asset", link(10, "null"));
     scratch
 }
 
@@ -35,7 +35,7 @@ fn a_wrong_type_an_unknown_field_and_a_cycle_are_named() {
     let scratch = with_reader();
     let to = |name: &str| format!(r#"{{"$asset": "m_res/{name}.asset"}}"#);
     scratch
-        .resource("B.asset", &link(0, &to("A")))
+        .resource("B.asset", link(0, &to("A")))
         .resource("Other.asset", r#"{"type": "reader.other"}"#);
     let cases = [
         (

@@ -19,6 +19,10 @@ pub struct Module(Infallible);
 
 pub struct Instance<G>(Infallible, PhantomData<fn(G)>);
 
+pub fn on_own_stack<R>(work: impl FnOnce() -> R) -> std::io::Result<R> {
+    Ok(work())
+}
+
 impl Compilation {
     pub fn new(_: Source) -> Self {
         Self
@@ -30,6 +34,10 @@ impl Compilation {
 
     pub fn wait(self: &Arc<Self>, _: Instant) -> Option<Result<Module, String>> {
         self.poll()
+    }
+
+    pub fn kept(&self) -> Option<Module> {
+        None
     }
 
     pub fn hurry(self: &Arc<Self>) {}
@@ -76,7 +84,7 @@ impl<G> Instance<G> {
         unreachable!("no compiled mod is running")
     }
 
-    pub fn run(&mut self, _: EntryPoint, _: &[u64], _: Crossing<'_, G>) {
+    pub fn run<const IS_ON_STACK: bool>(&mut self, _: EntryPoint, _: &[u64], _: Crossing<'_, G>) {
         match self.0 {}
     }
 }

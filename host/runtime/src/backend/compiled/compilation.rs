@@ -6,11 +6,10 @@ use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError
 use std::thread;
 use std::time::Instant;
 
-use thread_priority::ThreadPriority;
 use wasmtime::{Config, Engine, Module};
 
 use super::stack::WASM_BYTES;
-use crate::prepare::Source;
+use crate::prepare::{CacheEntry, Source};
 
 /// How many modules compile at once. A slow one keeps only its own place.
 const THREADS: usize = 4;
@@ -47,20 +46,30 @@ impl Compilation {
         Self { source: Mutex::new(Some(source)), outcome: OnceLock::new() }
     }
 
-    /// The module, or why there is none, once that is known. It compiles when the game is idle.
+    /// The module, if it has been compiled already: for the other side, or in an earlier run.
+    pub fn kept(&self) -> Option<Module> {
+        let mut source = locked(&self.source);
+        if let Some(module) = source.as_ref().and_then(|it| read_back(&cache_entry(it).ok()?)) {
+            self.outcome.get_or_init(|| Ok(module));
+            *source = None;
+        }
+        self.outcome.get()?.clone().ok()
+    }
+
+    /// The module, or why there is none, once that is known.
     pub fn poll(self: &Arc<Self>) -> Option<Result<Module, String>> {
-        self.begin(&mut locked(&BUSY_THREADS), false);
+        self.hurry();
         self.outcome.get().cloned()
     }
 
-    /// Begins, for someone who will [wait](Self::wait).
+    /// Begins, if a thread is free.
     pub fn hurry(self: &Arc<Self>) {
-        self.begin(&mut locked(&BUSY_THREADS), true);
+        self.begin(&mut locked(&BUSY_THREADS));
     }
 
     pub fn wait(self: &Arc<Self>, deadline: Instant) -> Option<Result<Module, String>> {
         let is_unknown = |busy: &mut usize| {
-            self.begin(busy, true);
+            self.begin(busy);
             self.outcome.get().is_none()
         };
         let patience = deadline.saturating_duration_since(Instant::now());
@@ -68,16 +77,14 @@ impl Compilation {
         self.outcome.get().cloned()
     }
 
-    /// The thread is never joined, so that it cannot hold up the game's exit.
-    fn begin(self: &Arc<Self>, busy: &mut usize, is_awaited: bool) {
+    /// The thread is never joined, so that it cannot hold up the game's exit. It has the usual
+    /// priority: with less, it never finishes on a machine that the interpreted mod keeps busy.
+    fn begin(self: &Arc<Self>, busy: &mut usize) {
         let Some(source) = locked(&self.source).take_if(|_| *busy < THREADS) else { return };
         let own = self.clone();
         let work = move || {
             // A thread inherits its mode, and the compiler works out constants.
             let _floats = crate::StandardFloats::enter();
-            if !is_awaited {
-                ThreadPriority::Min.set_for_current().ok();
-            }
             let outcome = panic::catch_unwind(AssertUnwindSafe(|| compile(&source)));
             own.outcome.get_or_init(|| outcome.unwrap_or(Err("the compiler panicked".into())));
             *locked(&BUSY_THREADS) -= 1;
@@ -91,17 +98,28 @@ impl Compilation {
     }
 }
 
-fn compile(source: &Source) -> Result<Module, String> {
-    source.check_is_compilable()?;
-    let engine = ENGINE.as_ref().map_err(String::clone)?;
+fn engine() -> Result<&'static Engine, String> {
+    ENGINE.as_ref().map_err(String::clone)
+}
+
+fn cache_entry(source: &Source) -> Result<CacheEntry, String> {
     // It covers Wasmtime's version and settings, and the processor's features.
-    let machine =
-        BuildHasherDefault::<DefaultHasher>::new().hash_one(engine.precompile_compatibility_hash());
-    let entry = source.cache_entry(&format!("wasmtime {machine:x}"));
+    static MACHINE: OnceLock<u64> = OnceLock::new();
+    let (hasher, engine) = (BuildHasherDefault::<DefaultHasher>::new(), engine()?);
+    let machine = MACHINE.get_or_init(|| hasher.hash_one(engine.precompile_compatibility_hash()));
+    Ok(source.cache_entry(&format!("wasmtime {machine:x}")))
+}
+
+fn read_back(entry: &CacheEntry) -> Option<Module> {
     // SAFETY: the checksum shows that these are the bytes which this code stored under this key,
     // and no mod can write to the cache.
-    let cached = entry.read().map(|bytes| unsafe { Module::deserialize(engine, bytes) });
-    if let Some(Ok(module)) = cached {
+    unsafe { Module::deserialize(engine().ok()?, entry.read()?) }.ok()
+}
+
+fn compile(source: &Source) -> Result<Module, String> {
+    source.check_is_compilable()?;
+    let (engine, entry) = (engine()?, cache_entry(source)?);
+    if let Some(module) = read_back(&entry) {
         return Ok(module);
     }
     let refused = |cause: wasmtime::Error| format!("Wasmtime refused it: {cause:#}");

@@ -19,7 +19,7 @@ type Context<'a> = StoreContextMut<'a, OwnMemory>;
 
 pub struct Exports<G> {
     pub raw: wasmtime::Instance,
-    pub hooks: Box<[Func]>,
+    pub hooks: crate::backend::Hooks<Func>,
     pub parts: Arc<Parts<G>>,
 }
 
@@ -29,6 +29,10 @@ pub struct Running<'a, G> {
     pub exports: *const Exports<G>,
     /// That of its latest call to the host.
     pub caller: *mut Caller<'a, OwnMemory>,
+    /// As it was at that call. Asking Wasmtime takes a sixth of a call.
+    pub memory: *mut [u8],
+    /// With more fuel than this left, it cannot have paid for a page since, so `memory` still holds.
+    pub fuel_after_growing: i64,
 }
 
 impl<G: 'static> Exports<G> {
@@ -37,16 +41,22 @@ impl<G: 'static> Exports<G> {
         self.raw.get_func(store, names::text(name)).expect("the gate exports it")
     }
 
-    /// Wasmtime measures from where a store was first entered, so one that `IS_WAITING` stays on that stack.
-    #[inline]
-    pub fn run<const IS_WAITING: bool>(
+    /// Wasmtime measures from where a store was first entered, so one that is waiting stays on that stack.
+    #[inline(always)]
+    pub fn run<const IS_ON_STACK: bool>(
         &self,
         mut store: Context<'_>,
         entry: EntryPoint,
         slots: &[u64],
         cx: Crossing<'_, G>,
     ) {
-        let mut running = Running { cx, exports: self, caller: ptr::null_mut() };
+        let mut running = Running {
+            cx,
+            exports: self,
+            caller: ptr::null_mut(),
+            memory: &mut [],
+            fuel_after_growing: i64::MAX,
+        };
         let function = match entry {
             EntryPoint::Hook(number) => self.hooks[number],
             EntryPoint::Initialise => self.function(&mut store, names::INITIALISE),
@@ -58,7 +68,7 @@ impl<G: 'static> Exports<G> {
         let outer = RUNNING.replace((&raw mut running).cast());
         // SAFETY: the hook's type matched these slots, and the gate added the fuel to it.
         let mut call = || unsafe { function.call_unchecked(&mut store, given) };
-        let outcome = if IS_WAITING { Ok(call()) } else { on_own_stack(call) };
+        let outcome = if IS_ON_STACK { Ok(call()) } else { on_own_stack(call) };
         RUNNING.set(outer);
         match outcome {
             Ok(Ok(())) => {
@@ -94,15 +104,19 @@ impl<G: 'static> Exports<G> {
             Some(Trap::BadConversionToInteger) => "invalid conversion to integer".into(),
             _ => error.to_string(),
         };
-        let mut read = |name: &CStr| {
-            let global = self.raw.get_global(&mut *store, names::text(name));
+        let mut read = |name: &str| {
+            let global = self.raw.get_global(&mut *store, name);
             global.expect("the gate exports it").get(&mut *store)
         };
         let trapped = Trapped {
             trap,
-            shortfall: read(names::SHORTFALL).unwrap_i64(),
-            depth_left: read(names::DEPTH_LEFT).unwrap_i32(),
-            grow_failed: read(names::GROW_FAILED).unwrap_i32(),
+            shortfall: read(names::text(names::SHORTFALL)).unwrap_i64(),
+            depth_left: read(names::text(names::DEPTH_LEFT)).unwrap_i32(),
+            grow_failed: read(names::text(names::GROW_FAILED)).unwrap_i32(),
+            stack_pointer: self
+                .parts
+                .own_stack
+                .map(|it| read(&names::global(it.pointer)).unwrap_i32()),
         };
         self.function(store, names::REPORT_FRAMES).call(&mut *store, &[], &mut []).ok();
         self.parts.explain(trapped, state);

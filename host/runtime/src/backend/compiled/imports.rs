@@ -9,6 +9,7 @@ use crate::api::Entry;
 use crate::backend::Memory;
 use crate::backend::dispatch::{MAX_IMPORT_SLOTS, dispatch};
 use crate::backend::wasm::{RUNNING, note_frame};
+use crate::gate::GROW_FUEL_PER_PAGE;
 
 /// What a store holds. It is there as soon as the instance is.
 pub type OwnMemory = Option<wasmtime::Memory>;
@@ -22,25 +23,39 @@ pub fn host_function<G: 'static>(
     let fuel_result = ty.results().len() - 1;
     let call = move |mut caller: Caller<'_, OwnMemory>, values: &mut [MaybeUninit<ValRaw>]| {
         let mut slots = [MaybeUninit::<u64>::uninit(); MAX_IMPORT_SLOTS];
-        let (slots, memory) = (&mut slots[..entry.slots], *caller.data());
-        let memory =
-            std::ptr::from_mut(memory.map_or(&mut [][..], |memory| memory.data_mut(&mut caller)));
+        let slots = &mut slots[..entry.slots];
         // SAFETY: `Instance::run` set the frame, and does not touch it until the call returns.
         // The values are the entry's parameters, each of its own width, and then the fuel. The mod runs
         // during the call only within `Args::scoped`, which finds its memory anew.
-        let (cx, slots, memory) = unsafe {
+        let (running, cx, slots, memory) = unsafe {
             for (at, (slot, value)) in slots.iter_mut().zip(&*values).enumerate() {
                 let (value, is_wide) = (value.assume_init_ref(), entry.wide_params >> at & 1 == 1);
                 slot.write(if is_wide { value.get_u64() } else { value.get_u32().into() });
             }
             let running = RUNNING.get().cast::<Running<'_, G>>();
+            let fuel = values[entry.slots].assume_init_ref().get_i64();
+            if fuel <= (*running).fuel_after_growing {
+                let memory = *caller.data();
+                let bytes = memory.map_or(&mut [][..], |memory| memory.data_mut(&mut caller));
+                (*running).memory = &raw mut *bytes;
+            }
             (*running).caller = (&raw mut caller).cast();
-            let cx = &mut (*running).cx;
-            cx.call.instance.fuel = values[entry.slots].assume_init_ref().get_i64();
-            (cx, slots.assume_init_ref(), Memory::linear(memory.cast(), memory.len() as u64))
+            // The mod may run again within this call, and `enter_again` then raises this.
+            (*running).fuel_after_growing = i64::MIN;
+            let (cx, memory) = (&mut (*running).cx, (*running).memory);
+            cx.call.instance.fuel = fuel;
+            (
+                running,
+                cx,
+                slots.assume_init_ref(),
+                Memory::linear(memory.cast(), memory.len() as u64),
+            )
         };
         values[0].write(ValRaw::u64(dispatch(&entry, cx, slots, memory)));
         values[fuel_result].write(ValRaw::i64(cx.call.instance.fuel));
+        let after_growing = cx.call.instance.fuel.wrapping_sub(GROW_FUEL_PER_PAGE);
+        // SAFETY: as above.
+        unsafe { (*running).fuel_after_growing = (*running).fuel_after_growing.max(after_growing) };
         if cx.call.instance.fault.is_some() { Err(stopped()) } else { Ok(()) }
     };
     // SAFETY: it reads and writes only numbers, as the type has them.

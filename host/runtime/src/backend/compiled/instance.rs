@@ -111,9 +111,15 @@ impl<G: 'static> Instance<G> {
         Ok(())
     }
 
-    #[inline]
-    pub fn run(&mut self, entry: EntryPoint, slots: &[u64], cx: Crossing<'_, G>) {
-        self.exports.run::<false>(self.store.as_context_mut(), entry, slots, cx);
+    /// It switches to a stack of ours, unless it `IS_ON_STACK`, near the top of one.
+    #[inline(always)]
+    pub fn run<const IS_ON_STACK: bool>(
+        &mut self,
+        entry: EntryPoint,
+        slots: &[u64],
+        cx: Crossing<'_, G>,
+    ) {
+        self.exports.run::<IS_ON_STACK>(self.store.as_context_mut(), entry, slots, cx);
     }
 
     /// # Safety
@@ -127,7 +133,10 @@ impl<G: 'static> Instance<G> {
     ) {
         let running = frame.cast::<Running<'_, G>>();
         // SAFETY: the caller's promise.
-        let (exports, caller) = unsafe { (&*(*running).exports, &mut *(*running).caller) };
+        let (exports, caller) = unsafe {
+            (*running).fuel_after_growing = i64::MAX;
+            (&*(*running).exports, &mut *(*running).caller)
+        };
         if !stack::is_below(ptr::from_mut(caller).addr()) {
             let text =
                 "the game ran a `@scoped` callback on another fiber than the call that brought it";

@@ -8,3 +8,4 @@ mod stack;
 
 pub use compilation::Compilation;
 pub use instance::Instance;
+pub use stack::on_own_stack;

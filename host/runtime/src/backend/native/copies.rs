@@ -34,8 +34,8 @@ pub unsafe fn load_beside(folder: &Path, files: &[(String, Vec<u8>)]) -> io::Res
     let mut before = usize::MAX;
     while waiting.len() < before {
         before = waiting.len();
-        // SAFETY: the caller's promise.
         waiting.retain(|(name, _)| {
+            // SAFETY: the caller's promise.
             unsafe { Library::new(folder.join(name)) }.map(std::mem::forget).is_err()
         });
     }

@@ -21,7 +21,7 @@ use crate::backend::{EntryPoint, Memory};
 use crate::call::Crossing;
 
 pub struct Instance<G> {
-    hooks: Vec<native::Hook>,
+    hooks: crate::backend::Hooks<native::Hook>,
     /// The library points at its entries.
     image: Arc<Image<G>>,
     witness: Witness,

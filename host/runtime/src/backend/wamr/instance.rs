@@ -14,7 +14,7 @@ use super::natives::{self, Running};
 use super::runtime::{self, Stack, Stacks};
 use crate::FaultKind;
 use crate::backend::wasm::{RUNNING, Trapped};
-use crate::backend::{EntryPoint, Memory};
+use crate::backend::{EntryPoint, Memory, prefetch};
 use crate::call::{Crossing, InstanceState, MAX_SLOTS};
 use crate::gate::{Number, PAGE_BYTES, names};
 
@@ -36,17 +36,6 @@ pub struct Instance<G> {
     hooks: Box<[(sys::wasm_function_inst_t, u64)]>,
     /// Where its data began when it was made, and its last hook. They are only ever prefetched.
     likely_read: [usize; 2],
-}
-
-/// Asks the processor to fetch some cache lines. No address can fault.
-#[inline(always)]
-fn prefetch(_start: usize, _lines: usize) {
-    #[cfg(target_arch = "x86_64")]
-    for line in 0.._lines {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: it reads nothing that the program can see.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(_start.wrapping_add(line * 64) as *const i8) }
-    }
 }
 
 impl<G> Owned<G> {
@@ -313,6 +302,8 @@ impl<G: 'static> Instance<G> {
                 shortfall: self.own.global(names::SHORTFALL).cast::<i64>().read_unaligned(),
                 depth_left: self.own.global(names::DEPTH_LEFT).cast::<i32>().read_unaligned(),
                 grow_failed: self.own.global(names::GROW_FAILED).cast::<i32>().read_unaligned(),
+                stack_pointer: (self.own.module.parts.own_stack)
+                    .map(|it| self.own.numbered_global(it.pointer).cast::<i32>().read_unaligned()),
             };
             stack.call(raw, self.own.function(names::REPORT_FRAMES), 0, [0; 2].as_mut_ptr());
             self.own.module.parts.explain(trapped, Self::state());

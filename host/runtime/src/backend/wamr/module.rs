@@ -29,7 +29,7 @@ pub(super) fn numbered(number: usize) -> CString {
 
 impl<G: 'static> Module<G> {
     /// `gated` must come from the gate, and `parts` must be its own.
-    pub fn load(gated: &[u8], parts: Parts<G>) -> Result<Self, String> {
+    pub fn load(gated: &[u8], parts: Arc<Parts<G>>) -> Result<Self, String> {
         let mut bytes = vec![0u64; gated.len().div_ceil(8)];
         let copy = &mut bytemuck::cast_slice_mut(&mut bytes)[..gated.len()];
         copy.copy_from_slice(gated);
@@ -42,7 +42,7 @@ impl<G: 'static> Module<G> {
             let (start, size) = (copy.as_mut_ptr(), copy.len() as u32);
             sys::wasm_runtime_load_ex(start, size, &unresolved, reason, room)
         })?;
-        let module = Self { raw, _bytes: bytes, parts: Arc::new(parts) };
+        let module = Self { raw, _bytes: bytes, parts };
         module.resolve_imports().map(|()| module)
     }
 

@@ -71,10 +71,3 @@ pub unsafe extern "C" fn report_frame(_: sys::wasm_exec_env_t, slots: *mut u64) 
     // SAFETY: the caller's promise.
     note_frame(unsafe { *slots } as i64);
 }
-
-/// WAMR's build for MinGW refers to this, and leaves it out. It is never called for raw natives.
-#[cfg(all(windows, target_env = "gnu"))]
-#[unsafe(export_name = "invokeNative")]
-extern "C" fn invoke_native() {
-    std::process::abort()
-}

@@ -143,7 +143,7 @@ impl Stack {
     ///
     /// # Safety
     /// Nothing may be running on this stack. The function must be the instance's, and `cells`
-    /// must hold `count` values.
+    /// must hold `count` values. The function must take and give only numbers.
     #[inline]
     pub unsafe fn call(
         &self,
@@ -157,7 +157,7 @@ impl Stack {
             if self.instance.replace(instance) != instance {
                 sys::wasm_runtime_set_module_inst(self.environment.as_ptr(), instance);
             }
-            sys::wasm_runtime_call_wasm(self.environment.as_ptr(), function, count, cells)
+            sys::wasm_call_function(self.environment.as_ptr(), function, count, cells)
         }
     }
 }

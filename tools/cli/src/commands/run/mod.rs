@@ -138,8 +138,10 @@ impl Run {
     }
 
     fn options(&self, global: &Global) -> Result<Options> {
-        let options =
-            staging::options(global)?.determinism(self.determinism).timing(!self.no_timing);
+        let options = staging::options(global)?
+            .determinism(self.determinism)
+            .timing(!self.no_timing)
+            .wait_for_compiler(self.no_timing);
         let options = self.seed.into_iter().fold(options, Options::seed);
         Ok(if self.trace.is_some() { options.tracing() } else { options })
     }

@@ -66,7 +66,7 @@ fn a_script_keeps_its_memory_through_comments_and_gets_it_back_with_its_code() {
     );
     let body = include_str!("../../mods/scribe.wat");
     let play = |more: &str, from: &str| {
-        scratch.resource("it.wat", &format!("(module {body} {more})"));
+        scratch.resource("it.wat", format!("(module {body} {more})"));
         let report = run(&scratch, &format!("m {from} --ticks 5 --save s --watch It"), 0);
         (report["objects"]["It"]["position"][0].as_f64().unwrap(), texts(&report, "m").join("\n"))
     };
