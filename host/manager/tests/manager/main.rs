@@ -130,6 +130,7 @@ fn a_toast_names_the_mod_that_the_game_cannot_keep_up_with() {
         (loop (br_if 0 (local.tee 1 (i32.sub (local.get 1) (i32.const 1))))))"#;
     home.wat("heavy", busy).manifest("heavy", r#""limits": {"fuel": 100000000},"#);
     home.talker("light").install("light heavy");
+    home.catalog().apply(Edit::SetRuntime(Runtime::Wamr)).unwrap();
     let mut window = home.window(true);
     window.0.state_mut().2 = true;
     window
@@ -146,6 +147,7 @@ fn a_busy_mod_is_compiled_once_the_player_takes_the_advice() {
     let busy = r#"(func (export "server_tick") (param f32) (local i32) (local.set 1 (i32.const 600000))
         (loop (br_if 0 (local.tee 1 (i32.sub (local.get 1) (i32.const 1))))))"#;
     home.wat("heavy", busy).install("heavy");
+    home.catalog().apply(Edit::SetRuntime(Runtime::Wamr)).unwrap();
     let mut window = home.window(true);
     window.button("Running").until(|window| window.shows("Turn on compiling"));
     assert!(window.button("Details").shows("server_tick"));
@@ -178,6 +180,8 @@ fn a_mods_quotas_show_what_it_has_used() {
     let home = Home::new();
     home.hoarder("1.0", "").install("hoarder");
     let mut window = home.window(true);
+    // Only the rows that can be seen are made, and the quotas come after the hooks.
+    window.0.set_size(towbar_manager::egui::vec2(1180.0, 2000.0));
     assert!(!window.button("Running").shows("1 of 16,384"));
     assert!(window.button("Details").shows("spawned objects, on the server"));
     assert!(window.shows("1 of 16,384"));

@@ -10,7 +10,7 @@ use rand_xoshiro::Xoshiro256StarStar;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use towbar::catalog::Runtime;
 use towbar::{Determinism, FaultKind, Limits, Options};
-use wasm_smith::{Config, Module};
+use wasm_smith::{Config, InstructionKind, InstructionKinds, Module};
 use wasmparser::{ValType, Validator};
 use wasmtime::{Caller, Engine, Linker, Store, Trap};
 
@@ -20,6 +20,7 @@ use crate::rig::{Mods, Rig, SAY};
 const TICKS: u32 = 6;
 
 fn random_module(seed: u64) -> Vec<u8> {
+    use InstructionKind::{Memory, Numeric, Parametric, Variable, Vector};
     let mut noise = vec![0; 8 << 10];
     Xoshiro256StarStar::seed_from_u64(seed).fill_bytes(&mut noise);
     let config = Config {
@@ -29,7 +30,12 @@ fn random_module(seed: u64) -> Vec<u8> {
         min_types: 3,
         min_funcs: TICKS as usize,
         max_funcs: 12,
-        max_instructions: 400,
+        // With branches and calls, few long functions ever return.
+        max_instructions: [400, 400, 60][seed as usize % 3],
+        allowed_instructions: match seed % 3 {
+            0 => InstructionKinds::new(&[Numeric, Vector, Parametric, Variable, Memory]),
+            _ => InstructionKinds::all(),
+        },
         max_imports: 0,
         max_table_elements: 1000,
         table_max_size_required: true,
@@ -126,6 +132,78 @@ fn without_the_gate(engine: &Engine, body: &str) -> (Vec<String>, Option<Trap>) 
     (store.into_data(), outcome.err().map(|error| *error.downcast_ref().unwrap()))
 }
 
+/// Statements that pass NaNs among three vectors, by way of arithmetic, branches and loops.
+fn nan_traffic(random: &mut Xoshiro256StarStar, depth: u32) -> String {
+    const UNARY: [&str; 7] = [
+        "f32x4.neg",
+        "f64x2.abs",
+        "f32x4.sqrt",
+        "f64x2.ceil",
+        "v128.not",
+        "f32x4.demote_f64x2_zero",
+        "f64x2.promote_low_f32x4",
+    ];
+    const BINARY: [&str; 9] = [
+        "f32x4.add",
+        "f32x4.mul",
+        "f64x2.add",
+        "f64x2.div",
+        "f32x4.min",
+        "f64x2.max",
+        "f32x4.pmin",
+        "f32x4.lt",
+        "i32x4.add",
+    ];
+    let mut statements = String::new();
+    for _ in 0..4 {
+        let [kind, to, a, b, pick] =
+            [10, 3, 3, 3, 63].map(|count| random.next_u32() as usize % count);
+        let (a, b) = (format!("(local.get $v{a})"), format!("(local.get $v{b})"));
+        let bit = format!("(i32.and (i32.load (i32.const 160)) (i32.const {}))", 1 << (pick % 2));
+        let mut inner = || nan_traffic(random, depth - 1);
+        statements += &match kind {
+            0 if depth > 0 => format!("(if {bit} (then {}) (else {}))", inner(), inner()),
+            1 if depth > 0 => format!(
+                "(loop {} (br_if 0 (i32.lt_u (local.tee $turn (i32.add (local.get $turn) (i32.const 1))) (i32.const 3))))",
+                inner()
+            ),
+            0..=2 => {
+                format!("(v128.store (i32.const 64) {a}) (call $say (i64.load (i32.const 64)))")
+            }
+            3 => format!("(local.set $v{to} (select {a} {b} {bit}))"),
+            4 => format!(
+                "(local.set $v{to} {})",
+                ["(v128.load (i32.const 128))", "(v128.const i64x2 0 0)"][pick % 2]
+            ),
+            5 => format!("(local.set $v{to} ({} {a}))", UNARY[pick % 7]),
+            _ => format!("(local.set $v{to} ({} {a} {b}))", BINARY[pick % 9]),
+        };
+    }
+    statements
+}
+
+#[test]
+fn a_vector_shows_the_nans_that_it_would_if_every_result_were_canonical() {
+    let engine = Engine::new(wasmtime::Config::new().cranelift_nan_canonicalization(true)).unwrap();
+    for seed in 0..number("TOWBAR_SEEDS", 120) {
+        let mut random = Xoshiro256StarStar::seed_from_u64(seed);
+        let [one, two, three] = [0; 3].map(|_| nan_traffic(&mut random, 2));
+        let body = format!(
+            r#"{SAY} (memory (export "memory") 1) (data (i32.const 160) "\01")
+            (func (export "server_tick") (param f32) (local $turn i32) (local $v0 v128) (local $v1 v128) (local $v2 v128)
+              (i64.store (i32.const 128) (i64.const 0xfff21234ffa01234))
+              (local.set $v0 (local.tee $v1 (v128.load (i32.const 128)))) {one} {two} {three})"#
+        );
+        let options = Options::new().determinism(Determinism::CrossPlatform);
+        let log = Rig::of(&Mods::of(&[&body]).prepare(Runtime::Auto, options)).tick(TICKS).log();
+        assert_eq!((log, None), without_the_gate(&engine, &body), "{body}");
+    }
+}
+
+fn number(variable: &str, usual: u64) -> u64 {
+    std::env::var(variable).map_or(usual, |it| it.parse().unwrap())
+}
+
 #[test]
 fn random_modules_do_the_same_everywhere() {
     let mut limits = Limits::default();
@@ -133,7 +211,6 @@ fn random_modules_do_the_same_everywhere() {
     let options = Options::new().limits(limits).without_advice();
     let engine = Engine::new(wasmtime::Config::new().cranelift_nan_canonicalization(true)).unwrap();
     let (mut outcomes, mut moved) = (HashMap::<_, u32>::new(), 0);
-    let number = |name, usual| std::env::var(name).map_or(usual, |it: String| it.parse().unwrap());
     let (first, mut with_simd) = (number("TOWBAR_FIRST_SEED", 0), 0);
     for seed in first..first + number("TOWBAR_SEEDS", 120) {
         println!("seed {seed}");

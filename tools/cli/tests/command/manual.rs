@@ -135,7 +135,6 @@ const MANUAL: &[(&str, &[Try])] = &[
             File("hello/tests/flying.rs", "#[test] fn it_flies() { @@ }"),
         ],
     ),
-    ("wasm", &[Not]),
     (
         "world",
         &[

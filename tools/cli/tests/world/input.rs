@@ -3,6 +3,7 @@
 use towbar_fixtures::ModFolder;
 
 use crate::support::Scratch;
+use crate::support::projects::C;
 
 const LISTENER: &str = r#"#include <towbar.h>
     static tb_status start(void) {
@@ -67,7 +68,7 @@ fn a_mod_without_code_adds_actions_in_a_file() {
 #[test]
 fn a_mod_changes_or_cancels_what_the_player_asks_of_the_vehicle() {
     let scratch = Scratch::with_level("");
-    scratch.compiled("marshal", include_str!("../mods/marshal.c"));
+    scratch.build("marshal", C, None, include_str!("../mods/marshal.c"));
     scratch.manifest("m", r#""dependencies": {"marshal": "*"},"#).steps(
         r#"{"press": "W"}, {"tick": 30, "press": "R"}, {"tick": 31, "release": "R"},
         {"tick": 59, "object": "Player", "field": "/position/0", "above": -0.1, "below": 0.1},

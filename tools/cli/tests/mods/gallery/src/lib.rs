@@ -61,9 +61,6 @@ impl Gallery {
             .add(Object::local_avatar()?.ok_or("no player")?)?;
         sound.play(None, 1.0)
     }
-
-    /// Makes things until one is refused.
-    
 }
 
 #[export]
@@ -77,7 +74,7 @@ impl Mod for Gallery {
             ("sound", path) => info!("{} s", self.keep(Sound::load(path)?).seconds()?),
             ("exhibit", _) => self.exhibit()?,
             ("each" | "fault", _) => self.one_of_each()?,
-            
+
             _ => {}
         }
         Ok(())
