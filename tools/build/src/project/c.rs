@@ -155,7 +155,6 @@ impl Compiler<'_> {
             Target::Wasm => command.args(["-target", "wasm32-wasi"]),
             library => command.args(["-target", &library.zig_triple(), "-fPIC"]),
         };
-        command.args(self.simd.then_some("-msimd128"));
         command.arg(if self.debug { "-O0" } else { "-O2" }).args(ALWAYS.split_whitespace());
         command
     }
@@ -177,6 +176,8 @@ impl Compiler<'_> {
     fn compiling(&self, source: &Path, flags: &[String], sdk: &str, object: &Path) -> Command {
         let is_cpp = is_cpp(source);
         let mut command = self.command(is_cpp);
+        // Not when linking, or Zig would spend minutes on another copy of its libraries.
+        command.args(self.simd.then_some("-msimd128"));
         // A project's own flags name the whole API too, for editors.
         command.args((sdk == TRIMMED).then(|| format!("-I{SDK_FOLDER}/{sdk}/include")));
         command.args(if is_cpp { &["-std=c++20", "-fno-exceptions"][..] } else { &["-std=c17"] });
