@@ -95,6 +95,7 @@ const MANUAL: &[(&str, &[Try])] = &[
             r#"{"entities": [{"name": "Frame"}, {"name": "Door", "components": {"body": {}, @@}}]}"#,
         )],
     ),
+    ("limits", &[Not]),
     ("reloading", &[Run, Not, Not]),
     (
         "saves",
