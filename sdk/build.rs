@@ -2,5 +2,6 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=c");
+    println!("cargo::rerun-if-changed=luau");
     println!("cargo::rerun-if-changed=zig");
 }

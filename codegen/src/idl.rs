@@ -48,6 +48,8 @@ pub struct ApiDescription {
     pub hooks: Vec<Descriptor>,
     /// Their constants and members, each as `name=value`.
     pub values: Vec<String>,
+    /// The files of those that are not built in, without comments, each after those that it uses.
+    pub sources: Vec<Vec<String>>,
 }
 
 impl Idl {
@@ -80,6 +82,15 @@ impl Idl {
         Self::check(loader, root)
     }
 
+    /// Checks files that come after those that they use, as a game's bindings hold them.
+    #[doc(hidden)]
+    pub fn of_texts<'a>(texts: impl IntoIterator<Item = &'a str>) -> Result<Self, Errors> {
+        let mut loader = Loader::new();
+        let load = |text: &str| loader.load_text("the game's IDL".into(), text.into(), None);
+        let root = texts.into_iter().map(load).max().unwrap_or(0);
+        Self::check(loader, root)
+    }
+
     /// This game's APIs and some mods' own, for the bindings of one mod. Each of its `dependencies`
     /// must come after those that it uses.
     pub fn with_mods(&self, dependencies: &[ModIdl], own: Option<&ModIdl>) -> Result<Self, Errors> {
@@ -109,6 +120,9 @@ impl Idl {
         errors.finish()?;
         for (api, source) in model.apis.iter_mut().zip(&sources) {
             api.values = Values::declared_by(&source.tree);
+            if !source.built_in {
+                api.bare_lines = crate::syntax::bare_lines(&source.text);
+            }
         }
         let texts = sources.into_iter().map(|source| source.text).collect();
         Ok(Self { abi: lower::lower(model).into(), root, paths, texts })
@@ -211,6 +225,17 @@ impl Idl {
         files
     }
 
+    /// The types of all that a Luau mod can name, for an editor.
+    pub fn luau_guest(&self) -> Files {
+        emit::luau::definitions(&self.abi, self.root)
+    }
+
+    /// What Luau's VM is told of the same as it runs.
+    #[doc(hidden)]
+    pub fn luau_graph(&self) -> emit::graph::Graph {
+        emit::graph::Graph::new(&self.abi, self.root, &emit::luau::RESERVED)
+    }
+
     /// The reference, as a page of Markdown per API.
     pub fn reference(&self) -> Files {
         emit::reference::reference(&self.abi, self.root)
@@ -255,6 +280,7 @@ impl Idl {
         let mut description = ApiDescription::default();
         for (api, lowered) in self.abi.model.apis.iter().zip(&self.abi.apis) {
             description.values.extend(api.values.lines());
+            description.sources.extend((!api.built_in).then(|| api.bare_lines.clone()));
             let api = &*api.name.clone().leak();
             description.functions.extend(lowered.imports().map(|it| {
                 descriptor(api, &it.name, it.fingerprint, it.signature(), &it.function.rules)

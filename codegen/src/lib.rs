@@ -30,6 +30,8 @@ use towbar_idl::{diagnostics, limits, syntax};
 
 pub use diagnostics::Errors;
 pub use diff::Change;
+#[doc(hidden)]
+pub use emit::graph;
 pub use emit::{OUTPUTS, Output};
 pub use files::{Files, WriteError};
 pub use idl::{ApiDescription, Idl};

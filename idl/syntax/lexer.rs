@@ -47,6 +47,19 @@ pub fn tokens<'a>(source: &'a str, file: usize, errors: &mut Diagnostics) -> Vec
     tokens
 }
 
+/// A sound file without its comments and layout, in lines that are short enough for a literal.
+pub fn bare_lines(source: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    let all = tokens(source, 0, &mut Diagnostics::default());
+    for Token { text, .. } in all.into_iter().filter(|it| it.kind != Kind::End) {
+        match lines.last_mut().filter(|line| line.len() + text.len() < 88) {
+            Some(line) => *line += &format!(" {text}"),
+            None => lines.push(text.into()),
+        }
+    }
+    lines
+}
+
 /// The token at the start of `rest`, its length, and what is wrong with it.
 fn next(rest: &str, first: char) -> (Option<Kind>, usize, Option<String>) {
     let line = || rest.find('\n').unwrap_or(rest.len());

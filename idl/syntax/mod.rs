@@ -5,5 +5,5 @@ mod lexer;
 mod parser;
 pub mod tree;
 
-pub use lexer::plain_text;
+pub use lexer::{bare_lines, plain_text};
 pub use parser::parse;

@@ -13,6 +13,8 @@ pub const std_options: std.Options = .{
     .signal_stack_size = null,
 };
 
+pub const std_options_debug_io: std.Io = towbar.glue_.hooks.printing.io;
+
 comptime {
     towbar.glue_.hooks.exportAll(@import("mod"), towbar.apis_);
 }

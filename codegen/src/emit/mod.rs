@@ -3,10 +3,13 @@
 pub mod c;
 mod code;
 pub mod cpp;
+pub mod graph;
 pub mod json;
+pub mod luau;
 mod methods;
 pub mod reference;
 pub mod rust;
+mod script_names;
 pub mod zig;
 
 use crate::lower::Abi;
@@ -28,6 +31,7 @@ pub const OUTPUTS: &[Output] = &[
     Output { folder: "guest/rust", generate: Idl::rust_guest },
     Output { folder: "guest/c", generate: Idl::c_guest },
     Output { folder: "guest/zig", generate: Idl::zig_guest },
+    Output { folder: "guest/luau", generate: Idl::luau_guest },
     Output { folder: "reference", generate: Idl::reference },
     Output { folder: "json", generate: Idl::json },
 ];

@@ -38,6 +38,8 @@ pub struct Api {
     pub constants: Vec<Constant>,
     /// Its constants and members, as builds record them.
     pub values: towbar_idl::Values,
+    /// Its file without comments, which a host reads again for script mods. One that is built in has none.
+    pub bare_lines: Vec<String>,
     pub modules: Vec<Module>,
     pub hooks: Vec<Function>,
     /// Those that this kind of game never calls.

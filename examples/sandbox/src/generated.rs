@@ -235,6 +235,14 @@ pub fn api<G: SandboxApi + 'static>() -> glue::Api<G> {
     api.include(::towbar::idl::api());
     api.include(::towbar_world::idl::api());
     api.include(::towbar_stage::idl::api());
+    api.add_source(&[
+        "api sandbox 1 ; use core ; use world ; use stage ; record Controls { throttle : f32 ,",
+        "steering : f32 , brake : bool , } record Wheel { centre : Vec3 , radius : f32 , grounded",
+        ": bool , } @ server class Vehicle : Body { fn speed ( ) -> f32 ; fn wheels ( ) -> list <",
+        "Wheel > ; property controls : Controls ; } @ server event driving ( vehicle : Vehicle ,",
+        "mut controls : Controls ) ; @ server event righting ( vehicle : Vehicle , mut position :",
+        "Vec3 , mut rotation : Quat ) ;",
+    ]);
     api.add_hook(DrivingEvent::descriptor());
     api.add_hook(RightingEvent::descriptor());
     api

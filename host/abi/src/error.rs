@@ -94,14 +94,35 @@ impl fmt::Display for Error {
     }
 }
 
+/// With its causes.
+#[cfg(feature = "any-error")]
+impl<E: Into<Box<dyn std::error::Error>>> From<E> for Error {
+    #[cold]
+    fn from(error: E) -> Self {
+        let error = error.into();
+        let causes = std::iter::successors(Some(&*error), |it| it.source());
+        ErrorKind::Failed.because(Vec::from_iter(causes.map(ToString::to_string)).join(": "))
+    }
+}
+
+#[cfg(feature = "any-error")]
+impl From<Error> for Box<dyn std::error::Error + Send + Sync> {
+    fn from(error: Error) -> Self {
+        error.0.1.into()
+    }
+}
+
+#[cfg(not(feature = "any-error"))]
 impl std::error::Error for Error {}
 
+#[cfg(not(feature = "any-error"))]
 impl From<String> for Error {
     fn from(message: String) -> Self {
         ErrorKind::Failed.because(message)
     }
 }
 
+#[cfg(not(feature = "any-error"))]
 impl From<&str> for Error {
     fn from(message: &str) -> Self {
         ErrorKind::Failed.because(message)

@@ -112,6 +112,10 @@ impl Tables {
         // SAFETY: as above.
         let values = self.api.values().iter().map(|&line| unsafe { text(line) });
         api.add_values(&values.collect::<Result<Vec<_>>>()?);
+        // SAFETY: as above.
+        let lines = self.api.sources().iter().map(|&line| unsafe { text(line) });
+        let lines = lines.collect::<Result<Vec<_>>>()?;
+        lines.split_inclusive(|line| line.is_empty()).for_each(|file| api.add_source(file));
         api.set_genre(self.api.genre());
         api.include(towbar::idl::api());
         self.hooks.values().for_each(|hook| api.add_hook(hook));

@@ -144,7 +144,7 @@ pub unsafe extern "C" fn tb_host_next_log(host: *mut tb_host) -> *const tb_log_l
             tick: entry.tick,
             level: LEVELS.iter().find(|it| it.1 == entry.level).map_or(TB_ERROR, |it| it.0),
             mod_id: strings.keep(entry.mod_id.as_deref()),
-            text: strings.keep(Some(&entry.text)),
+            text: strings.keep(Some(&entry.message())),
             printable: strings.keep(Some(&entry.to_string())),
         };
         Ok(&raw const reports.line.insert((line, strings)).0)

@@ -10,7 +10,7 @@ use crate::host::tb_side;
 use crate::value::{items, tb_status, tb_type};
 
 /// The version of these structs.
-pub(crate) const FORMAT: u32 = 3;
+pub(crate) const FORMAT: u32 = 4;
 
 pub const TB_PASS_SLOT: u32 = 0;
 pub const TB_PASS_SIGNED_SLOT: u32 = 1;
@@ -113,6 +113,9 @@ pub struct tb_api_and_values {
     value_count: usize,
     has_one_side: bool,
     has_no_ticks: bool,
+    /// From format 4: the lines of its IDL files. An empty one ends each file.
+    sources: *const *const c_char,
+    source_count: usize,
 }
 
 // SAFETY: a table, and all that it points to, is constant and static.
@@ -136,18 +139,27 @@ impl tb_api {
         unsafe { items(self.hooks, self.hook_count) }
     }
 
-    fn whole(&self) -> Option<&tb_api_and_values> {
-        // SAFETY: the format says what follows it, in the same static of the engine's.
-        (self.format >= 2).then(|| unsafe { &*std::ptr::from_ref(self).cast() })
+    /// An earlier format ends before the later fields, so no reference is made to the whole.
+    fn whole(&self, format: u32) -> Option<*const tb_api_and_values> {
+        (self.format >= format).then(|| std::ptr::from_ref(self).cast())
     }
 
     pub(crate) fn values(&self) -> &[*const c_char] {
-        // SAFETY: as above.
-        self.whole().map_or(&[], |whole| unsafe { items(whole.values, whole.value_count) })
+        // SAFETY: the format says what follows it, in the same static of the engine's.
+        self.whole(2).map_or(&[], |whole| unsafe { items((*whole).values, (*whole).value_count) })
     }
 
     pub(crate) fn genre(&self) -> Genre {
-        self.whole().map(|it| Genre::new(it.has_one_side, it.has_no_ticks)).unwrap_or_default()
+        // SAFETY: as above.
+        let read = |whole: *const tb_api_and_values| unsafe {
+            Genre::new((*whole).has_one_side, (*whole).has_no_ticks)
+        };
+        self.whole(2).map(read).unwrap_or_default()
+    }
+
+    pub(crate) fn sources(&self) -> &[*const c_char] {
+        // SAFETY: as above.
+        self.whole(4).map_or(&[], |whole| unsafe { items((*whole).sources, (*whole).source_count) })
     }
 
     pub(crate) fn classes(&self) -> &[tb_class] {

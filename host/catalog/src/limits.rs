@@ -18,6 +18,15 @@ pub const WASM_BYTES: u64 = 32 << 20;
 /// A `.wat` file, in bytes. Its syntax tree is a hundred times as large.
 pub const WAT_BYTES: u64 = 4 << 20;
 
+/// One file of a script mod, in bytes.
+pub const SCRIPT_BYTES: u64 = 1 << 20;
+
+/// All of one mod's, in bytes.
+pub const ALL_SCRIPTS_BYTES: u64 = 8 << 20;
+
+/// The files of a script mod.
+pub const SCRIPTS: usize = 2048;
+
 /// A native library, or a zip inside a zip, in bytes. Both are read whole.
 pub const WHOLE_FILE_BYTES: u64 = 1 << 30;
 

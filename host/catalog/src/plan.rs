@@ -147,6 +147,25 @@ impl Plan {
         Ok(self)
     }
 
+    /// Changes one setting, which is named as `mod.name`. A bare name is that of the last mod that has it.
+    ///
+    /// # Errors
+    /// If there is no such setting, or it cannot have this value.
+    pub fn with_setting(self, name: &str, value: &Value) -> Result<Self, Problem> {
+        let mut last_first = self.entries.iter().rev();
+        let of_mod = last_first.clone().find_map(|entry| {
+            let (id, own) = name.split_at_checked(entry.id.len())?;
+            Some((entry, own.strip_prefix('.').filter(|_| fold(id) == fold(&entry.id))?))
+        });
+        let bare = || Some((last_first.find(|it| it.settings.find(name).is_ok())?, name));
+        let (entry, own) = of_mod.or_else(bare).ok_or_else(|| {
+            Problem::new(format!("none of the mods has the setting `{name}`: name it as `mod.name`"))
+        })?;
+        let (id, mut values) = (entry.id.clone(), entry.settings.chosen());
+        values.insert(entry.settings.find(own)?.0.name.clone(), value.clone());
+        self.with_settings(&id, &values)
+    }
+
     /// The game's home, if the plan has one.
     pub fn home(&self) -> Option<&Path> {
         self.home.as_deref()

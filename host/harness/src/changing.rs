@@ -114,7 +114,8 @@ impl<G: Game> Session<G> {
         self.prepared = prepared.clone();
         let [for_server, for_client] = [prepared.clone(), prepared.clone()];
         let changes = self.on(Side::Server, move |server| server.apply_on_server(&for_server))?;
-        self.on(Side::Client, move |client| client.apply(&for_client, Some(&changes)))
+        self.on(Side::Client, move |client| client.apply(&for_client, Some(&changes)))?;
+        self.step_guests(|guest, changes| guest.apply(prepared, changes.as_ref()).map(|()| None))
     }
 
     /// The game as it is now. It goes on as if it had not been saved.
@@ -138,7 +139,7 @@ impl<G: Game> Session<G> {
     }
 
     /// Leaves nothing on its way between the sides.
-    fn deliver(&mut self) -> Result {
+    pub(crate) fn deliver(&mut self) -> Result {
         let input = self.to_server.take();
         let changes = self.on(Side::Server, move |server| {
             input.iter().try_for_each(|input| server.take_in(input)).map(|()| server.packet())
@@ -147,12 +148,16 @@ impl<G: Game> Session<G> {
     }
 
     /// Another session that goes on from a save of this one, with a copy of its storage.
-    /// What its mods log as they start is left out.
+    /// What its mods log as they start is left out. Further players leave this one, and join that.
     pub(crate) fn saved_and_loaded(&mut self, setup: &Setup) -> Result<Self> {
+        let guests = Vec::from_iter(self.guests.iter().map(|it| it.name.clone()));
+        guests.iter().try_for_each(|name| self.leave(name))?;
         let (save, prepared) = (Some(Arc::new(self.save()?)), self.prepared.clone());
         let mut next = Self::new(&prepared)?;
         prepared.mods().iter().for_each(|it| next.set_storages(it.id(), self.storages_of(it.id())));
         next.begin(&Setup { save, ..setup.clone() })?;
+        guests.iter().try_for_each(|name| next.join(name))?;
+        next.log.splice(..0, self.take_log());
         next.log.retain(|line| line.level == towbar::Level::Error);
         Ok(next)
     }

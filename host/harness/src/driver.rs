@@ -11,6 +11,8 @@ use towbar::{Error, ErrorKind, LogEntry, Options, PreparedMod, Result, Side, Spa
 use crate::replay::Entry;
 use crate::{Game, RecordedFault, RecordedMod, Report, Save, Session, Setup};
 
+const ALONE: &str = "this game has no further players that a tool can add";
+
 /// A game that can be started with any mods.
 pub trait Launcher: Send + Sync {
     /// Names all that decides what the same mods and input lead to. A replay keeps it.
@@ -91,6 +93,31 @@ pub trait Driver: Any {
     /// Sets a field of a component by a JSON pointer, on the server.
     fn set(&mut self, _object: &str, _component: &str, _pointer: &str, _value: &Value) -> Result {
         Err("this game has no fields to set".into())
+    }
+
+    /// Changes a mod's setting as a player would. It is named as [`Plan::with_setting`] takes it.
+    fn change_setting(&mut self, _name: &str, _value: &Value) -> Result {
+        Err("this game has no settings that a tool can change".into())
+    }
+
+    /// Lets a further player join.
+    fn join(&mut self, _player: &str) -> Result {
+        Err(ALONE.into())
+    }
+
+    /// Takes such a player out again.
+    fn leave(&mut self, _player: &str) -> Result {
+        Err(ALONE.into())
+    }
+
+    /// As [`set_input`](Self::set_input), for such a player.
+    fn set_input_of(&mut self, _player: &str, _name: &str, _strength: f32) -> Result {
+        Err(ALONE.into())
+    }
+
+    /// An object as such a player's client sees it.
+    fn object_for(&mut self, _player: &str, _name: &str) -> Result<Option<Value>> {
+        Err(ALONE.into())
     }
 
     /// A hash of one side's state.

@@ -153,6 +153,11 @@ pub trait Game: Sized + 'static {
         vec![Player::LOCAL]
     }
 
+    /// As [`take_outgoing`](Self::take_outgoing) on the server, for every player in this process.
+    fn take_for_all(&mut self) -> Vec<(Player, Vec<u8>)> {
+        vec![(Player::LOCAL, self.take_outgoing())]
+    }
+
     /// What each player's client must be sent over a network, once so many ticks have ended.
     /// One who has just joined gets the whole state. A client [receives](Self::receive) each packet.
     fn take_for_players(&mut self, _ticks: u64) -> Vec<(Player, Outgoing)> {

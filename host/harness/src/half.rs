@@ -1,5 +1,6 @@
 //! One side of a session: a game and its mods.
 
+use towbar::replication::Player;
 use towbar::{Host, Prepared, Result, Side, StandardFloats, TICK_SECONDS};
 
 use crate::save::Part;
@@ -26,11 +27,14 @@ pub struct Half<G: Game> {
     pub game: G,
     pub mods: Host<G>,
     has_registered: bool,
+    /// On a session's server: what waits for each further player's client.
+    pub(crate) for_guests: Vec<(Player, Vec<Packet>)>,
 }
 
 impl<G: Game> Half<G> {
     pub fn new(side: Side, prepared: &Prepared<G>) -> Self {
-        Self { game: G::new(side), mods: Host::new(side, prepared), has_registered: false }
+        let (game, mods) = (G::new(side), Host::new(side, prepared));
+        Self { game, mods, has_registered: false, for_guests: Vec::new() }
     }
 
     /// Starts this side, from the setup's save or in a new world.
@@ -168,6 +172,9 @@ impl<G: Game> Half<G> {
     }
 
     pub fn packet(&mut self) -> Packet {
+        if !self.for_guests.is_empty() {
+            return self.packet_among_guests();
+        }
         let game = self.mods.traced("send", |_| self.game.take_outgoing());
         Packet { notices: self.mods.take_notices(), game }
     }

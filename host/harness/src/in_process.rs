@@ -117,6 +117,26 @@ impl<G: Game> Driver for Session<G> {
         self.set(object, component, pointer, value)
     }
 
+    fn change_setting(&mut self, name: &str, value: &Value) -> Result {
+        self.apply(&self.prepared().with_setting(name, value).map_err(|it| it.summary())?)
+    }
+
+    fn join(&mut self, player: &str) -> Result {
+        self.join(player)
+    }
+
+    fn leave(&mut self, player: &str) -> Result {
+        self.leave(player)
+    }
+
+    fn set_input_of(&mut self, player: &str, name: &str, strength: f32) -> Result {
+        self.with_guest(player, |game| game.set_input(name, strength))?
+    }
+
+    fn object_for(&mut self, player: &str, name: &str) -> Result<Option<Value>> {
+        self.with_guest(player, |game| game.describe(name))
+    }
+
     fn hash(&mut self, side: Side) -> Result<String> {
         Ok(self.with_game(side, |game| game.world_hash()))
     }

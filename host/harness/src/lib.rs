@@ -10,6 +10,7 @@ mod difference;
 mod driver;
 mod foreign_save;
 mod game;
+mod guests;
 /// What `towbar-net` runs on each end. It is not part of the stable API.
 #[doc(hidden)]
 pub mod half;

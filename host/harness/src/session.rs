@@ -8,6 +8,7 @@ use serde_json::Value;
 use towbar::replication::Player;
 use towbar::{CallRecord, Host, Level, LogEntry, Prepared, Result, Side, Span, StandardFloats};
 
+use crate::guests::Guest;
 use crate::half::{Half, Packet, Role};
 use crate::replay::{Entry, Recorder};
 use crate::{Game, ModReport, RecordedFault, Report, Setup};
@@ -37,6 +38,7 @@ type Job<G> = Box<dyn FnOnce(&mut Half<G>) + Send>;
 /// the other has sent. A mod's fault is no error: that mod is stopped, and the [`Report`] says why.
 pub struct Session<G: Game> {
     pub(crate) client: Half<G>,
+    pub(crate) guests: Vec<Guest<G>>,
     server: Server<G>,
     pub(crate) prepared: Prepared<G>,
     pub(crate) to_server: Option<Packet>,
@@ -56,7 +58,7 @@ struct Server<G: Game> {
 }
 
 /// A job's result, and all that its side has had to tell meanwhile.
-struct Outcome<R> {
+pub struct Outcome<R> {
     result: R,
     log: Vec<LogEntry>,
     faults: Vec<RecordedFault>,
@@ -64,7 +66,7 @@ struct Outcome<R> {
 }
 
 impl<R> Outcome<R> {
-    fn of<G: Game>(half: &mut Half<G>, job: impl FnOnce(&mut Half<G>) -> R) -> Self {
+    pub fn of<G: Game>(half: &mut Half<G>, job: impl FnOnce(&mut Half<G>) -> R) -> Self {
         let _floats = StandardFloats::enter();
         let (result, log) = (job(half), half.mods.take_log());
         // Each fault is logged.
@@ -118,6 +120,7 @@ impl<G: Game> Session<G> {
     pub(crate) fn new(prepared: &Prepared<G>) -> Result<Self> {
         Ok(Self {
             client: Half::new(Side::Client, prepared),
+            guests: Vec::new(),
             server: Server::spawn(prepared.clone())?,
             prepared: prepared.clone(),
             to_server: None,
@@ -228,6 +231,7 @@ impl<G: Game> Session<G> {
         let changes = self.on(Side::Server, move |server| server.tick(input, false))?;
         let reply = self.on(Side::Client, move |client| client.tick(Some(changes), with_frame))?;
         self.to_server = Some(reply);
+        self.step_guests(|guest, changes| guest.tick(changes, with_frame).map(Some))?;
         self.record_hash(false);
         Ok(())
     }
@@ -352,7 +356,7 @@ impl<G: Game> Session<G> {
         [of_server(), of_client].map(|outcome| self.keep(outcome))
     }
 
-    fn keep<R>(&mut self, Outcome { result, log, faults, trace }: Outcome<R>) -> R {
+    pub(crate) fn keep<R>(&mut self, Outcome { result, log, faults, trace }: Outcome<R>) -> R {
         for fault in faults {
             if !self.faults.contains(&fault) {
                 self.record(|| Entry::Fault(fault.clone()));

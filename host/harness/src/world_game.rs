@@ -244,6 +244,10 @@ impl<G: WorldGame> Game for G {
         self.shared_world().players()
     }
 
+    fn take_for_all(&mut self) -> Vec<(Player, Vec<u8>)> {
+        self.world().take_for_all()
+    }
+
     fn take_for_players(&mut self, ticks: u64) -> Vec<(Player, Outgoing)> {
         self.world().take_for_players(ticks)
     }

@@ -54,9 +54,11 @@ pub fn kind_badge(ui: &mut Ui, row: &Row) {
     let (text, colour, meaning) = match row.files().map(|files| files.kind()) {
         Some(ModKind::Native) => ("native", palette.native, "A library that is not sandboxed"),
         Some(ModKind::Data) => ("data", palette.weak, "Only resources, and no code"),
-        Some(_) => {
-            ("wasm", palette.good, "Sandboxed: it cannot reach your files or crash the game")
-        }
+        Some(kind) => (
+            if kind == ModKind::Script { "script" } else { "wasm" },
+            palette.good,
+            "Sandboxed: it cannot reach your files or crash the game",
+        ),
         None if row.path().is_some() => ("broken", palette.error, "Its manifest cannot be read"),
         None => ("missing", palette.error, "It is not in the mods folder"),
     };

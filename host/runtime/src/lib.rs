@@ -30,7 +30,11 @@ mod host;
 #[rustfmt::skip]
 #[allow(missing_docs, unsafe_code, unused_imports)]
 pub mod idl;
+#[cfg_attr(not(feature = "luau"), path = "interpreter/absent.rs")]
+mod interpreter;
 mod ledger;
+#[doc(hidden)]
+pub mod lines;
 mod log;
 mod prepare;
 pub mod replication;
@@ -49,9 +53,10 @@ pub use fault::{Fault, FaultKind};
 #[doc(hidden)]
 pub use gate::uses_simd;
 pub use host::{
-    CallRecord, HookUse, Host, ModState, ModStatus, PhysicsUse, SavedMods, TickTimes, TickUse,
+    CallRecord, FunctionUse, HookUse, Host, ModState, ModStatus, PhysicsUse, SavedMods, TickTimes, TickUse,
 };
 pub use idl::{Any, EnterReason, Mat4, Quat, Slot, Vec2, Vec3, Vec4};
+pub use interpreter::interpreter_build;
 pub use ledger::{Ledger, Limits, Quota, QuotaUse, Scope, Unit, quotas};
 pub use log::{Level, LogEntry};
 pub use prepare::{Determinism, ModIndex, Options, Prepared, PreparedMod, Progress};

@@ -60,6 +60,10 @@ pub struct LogEntry {
     pub level: Level,
     /// The text, as it was given. It may hold any character.
     pub text: String,
+    /// For an error or a fault: the mod's functions that were running, innermost first, each with its
+    /// file and line if those are known. Native code has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stack: Vec<String>,
 }
 
 /// One line, which is safe to print to a terminal.
@@ -68,11 +72,19 @@ impl fmt::Display for LogEntry {
         let Self { tick, side, level, .. } = self;
         write!(f, "{tick:>5} {side} {level:<5} ")?;
         self.mod_id.iter().try_for_each(|id| write!(f, "[{}] ", Inert(id)))?;
-        write!(f, "{}", Inert(&self.text))
+        write!(f, "{}", Inert(self.message()))
     }
 }
 
 impl LogEntry {
+    /// Its text, and then its stack.
+    pub fn message(&self) -> Cow<'_, str> {
+        match self.stack.is_empty() {
+            true => self.text.as_str().into(),
+            false => format!("{}; in {}", self.text, self.stack.join(", from ")).into(),
+        }
+    }
+
     /// Reads a line as it is displayed.
     pub fn parse(line: &str) -> Option<Self> {
         let (tick, rest) = line.trim_start().split_once(' ')?;
@@ -85,6 +97,7 @@ impl LogEntry {
             level: Level::ALL.into_iter().find(|it| it.to_string() == level.trim_end())?,
             mod_id: named.map(|(id, _)| id.to_owned()),
             text: named.map_or(rest, |(_, text)| text).to_owned(),
+            stack: Vec::new(),
         })
     }
 }
@@ -127,11 +140,24 @@ impl Log {
     }
 
     pub fn push(&mut self, tick: u64, mod_id: Option<&str>, level: Level, text: String) {
+        self.push_with_stack(tick, mod_id, level, text, Vec::new());
+    }
+
+    pub fn push_with_stack(
+        &mut self,
+        tick: u64,
+        mod_id: Option<&str>,
+        level: Level,
+        text: String,
+        mut stack: Vec<String>,
+    ) {
+        let mut bytes = 0;
+        stack.retain(|frame| (bytes += frame.len(), bytes <= LINE_BYTES).1);
         if self.entries.len() == UNTAKEN_LINES {
             self.entries.pop_front();
         }
-        let entry =
-            LogEntry { tick, side: self.side, mod_id: mod_id.map(str::to_owned), level, text };
+        let mod_id = mod_id.map(str::to_owned);
+        let entry = LogEntry { tick, side: self.side, mod_id, level, text, stack };
         if let Some(copies) = self.copies.as_mut().filter(|it| it.len() < UNTAKEN_LINES) {
             copies.push(entry.clone());
         }
@@ -163,7 +189,7 @@ impl ModLog {
         Some(&*self.id).filter(|id| !id.is_empty())
     }
 
-    pub fn write(&mut self, log: &mut Log, tick: u64, level: Level, text: &str) {
+    pub fn write(&mut self, log: &mut Log, tick: u64, level: Level, text: &str, stack: Vec<String>) {
         let rate = log.lines_per_tick;
         let earned = (tick * RESERVE_TICKS + log.requests).saturating_mul(rate) / RESERVE_TICKS;
         let new = earned.saturating_sub(std::mem::replace(&mut self.earned, earned));
@@ -171,7 +197,7 @@ impl ModLog {
             self.lines_left.saturating_add(new).min(rate.saturating_mul(RESERVE_TICKS));
         if self.lines_left > 0 {
             self.lines_left -= 1;
-            return log.push(tick, self.id(), level, shorten(text).into_owned());
+            return log.push_with_stack(tick, self.id(), level, shorten(text).into_owned(), stack);
         }
         self.dropped += 1;
         if self.dropped == 1 {
@@ -182,17 +208,17 @@ impl ModLog {
     }
 
     /// Writes a line the first time, and then only its count: at 10, at 100 and so on.
-    pub fn write_folded(&mut self, log: &mut Log, tick: u64, level: Level, text: &str) {
+    pub fn write_folded(&mut self, log: &mut Log, tick: u64, level: Level, text: &str, stack: Vec<String>) {
         let text = shorten(text);
         let Some((_, count)) = self.repeats.iter_mut().find(|(known, _)| *known == text) else {
             self.repeats.truncate(FOLDED_LINES - 1);
             self.repeats.push_front((text.to_string(), 1));
-            return self.write(log, tick, level, &text);
+            return self.write(log, tick, level, &text, stack);
         };
         *count += 1;
         let count = *count;
         if 10u64.pow(count.ilog10()) == count {
-            self.write(log, tick, level, &format!("{text} ({count} times so far)"));
+            self.write(log, tick, level, &format!("{text} ({count} times so far)"), stack);
         }
     }
 }

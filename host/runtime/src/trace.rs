@@ -27,6 +27,9 @@ pub struct Span {
     length: Duration,
     /// The mod's id, what it used, and the size of its memory.
     used: Option<(Arc<str>, Run, u64)>,
+    /// For a call of one of a mod's own functions: its fuel.
+    #[serde(default)]
+    function_fuel: Option<u64>,
 }
 
 /// One side's spans that the game has not taken yet.
@@ -48,8 +51,14 @@ impl Trace {
     ) {
         if self.spans.len() < UNTAKEN_SPANS {
             let (side, start) = (self.side, began - self.epoch);
-            self.spans.push(Span { name, side, tick, start, length, used });
+            self.spans.push(Span { name, side, tick, start, length, used, function_fuel: None });
         }
+    }
+
+    pub fn add_function(&mut self, name: Arc<str>, tick: u64, time: (Instant, Instant), fuel: u64) {
+        let place = self.spans.len();
+        self.add(name, tick, time.0, time.1 - time.0, None);
+        self.spans.get_mut(place).into_iter().for_each(|span| span.function_fuel = Some(fuel));
     }
 }
 
@@ -70,9 +79,12 @@ impl<W: Write> TraceWriter<W> {
 
     /// Adds what [`Host::take_trace`](crate::Host::take_trace) gave, on either side.
     pub fn write(&mut self, spans: &[Span]) -> io::Result<()> {
-        for Span { name, side, tick, start, length, used } in spans {
+        for Span { name, side, tick, start, length, used, function_fuel } in spans {
             let [start, length] = [start, length].map(|time| time.as_nanos() as f64 / 1000.0);
             let (name, category, facts) = match used {
+                None if let Some(fuel) = function_fuel => {
+                    (name.to_string(), "function", json!({ "tick": tick, "fuel": fuel }))
+                }
                 None => (name.to_string(), "game", json!({ "tick": tick })),
                 Some((id, Run { fuel, host_calls, .. }, memory_bytes)) => (
                     format!("{id}: {name}"),

@@ -11,6 +11,7 @@ use crate::components::Behaviour;
 use crate::fields::{Schema, require_name};
 use crate::input::{Actions, add_action};
 use crate::migration::{Trial, Types};
+use crate::scripts::Server;
 use crate::signals::Handler;
 use crate::{World, invalid, quotas};
 
@@ -31,6 +32,7 @@ struct Staged {
     components: Vec<(String, (Arc<Schema>, Behaviour))>,
     assets: Vec<(String, Arc<Schema>)>,
     handlers: Vec<(String, Handler)>,
+    server: Option<Server>,
     actions: Actions,
     /// What they count as in all.
     bytes: usize,
@@ -68,6 +70,16 @@ impl Definitions {
         staged.require_room(call, 0)?;
         staged.handlers.push((name, run));
         staged.bytes += DEFINITION_BYTES;
+        Ok(())
+    }
+
+    pub fn add_server(&mut self, call: &Call<'_>, server: Server) -> Result {
+        let staged = self.of(call, "kinds of script")?;
+        require_name(&server.extension)?;
+        if staged.server.is_some() {
+            return Err(invalid("a mod serves one kind of script"));
+        }
+        staged.server = Some(server);
         Ok(())
     }
 
@@ -128,6 +140,7 @@ impl World {
         let apply = |(&owner, staged): (&ModIndex, &Staged)| {
             self.ledger.set(owner, &quotas::DEFINITIONS, staged.bytes);
             self.signals.handlers.extend(staged.handlers.clone());
+            self.scripts.served.set_server(owner, staged.server.clone());
             self.input.define_for_mod(owner, staged.actions.clone());
             let assets = staged.assets.iter().map(|it| it.1.clone()).collect();
             Types {

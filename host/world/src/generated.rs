@@ -918,6 +918,18 @@ pub trait WorldApi {
         run: Callback<(Object, Signal), ()>,
     ) -> Result<()>;
 
+    /// Takes over the files in this mod's packs that end with `.` and `extension`. Only `start` may
+    /// call it. Each tick on the server, `run` gets objects that have one script, oldest first.
+    /// `are_new` says that this load of the mod has not had them before. `forget` gets the lasting
+    /// id of an object that has lost such a script.
+    fn scripts_serve(
+        &mut self,
+        call: &mut Call<'_>,
+        extension: &str,
+        run: Callback<(String, f32, Vec<Object>, bool), ()>,
+        forget: Callback<(String,), ()>,
+    ) -> Result<()>;
+
     /// Starts the timer of this name, or starts it anew.
     fn timers_start(
         &mut self,
@@ -1555,6 +1567,10 @@ pub fn api<G: WorldApi + 'static>() -> glue::Api<G> {
         glue::Function::new(
             glue::Descriptor::new("world", "signals.define_handler", 0x0e8875ec, "(i32, i32, i64) -> i32").cost(2000),
             thunks::signals_define_handler,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("world", "scripts.serve", 0x71b42666, "(i32, i32, i64, i64) -> i32").cost(2000),
+            thunks::scripts_serve,
         ),
         glue::Function::new(
             glue::Descriptor::new("world", "timers.start", 0xcce0497c, "(i32, i32, f32, i32) -> i32").cost(500),
@@ -2296,6 +2312,15 @@ mod thunks {
             let a0 = args.text(0, cx)?;
             let a1 = args.callback(2, cx)?;
             <G as Api>::signals_define_handler(cx.game, &mut cx.call, a0, a1)
+        })
+    }
+
+    pub fn scripts_serve<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        cx.taking_callbacks(|cx| {
+            let a0 = args.text(0, cx)?;
+            let a1 = args.callback(2, cx)?;
+            let a2 = args.callback(3, cx)?;
+            <G as Api>::scripts_serve(cx.game, &mut cx.call, a0, a1, a2)
         })
     }
 

@@ -225,6 +225,7 @@ impl World {
             }
             name => {
                 if let Some(run) = world.signals.handlers.get(name).cloned() {
+                    mods.name_next_callback(|| format!("signal {name}"));
                     mods.invoke_in_tick(
                         game,
                         &run,

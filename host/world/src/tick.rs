@@ -75,6 +75,7 @@ impl World {
         if let Some(level) = game.world().scenes.next_level.take() {
             mods.loading(|mods| Self::change_level(game, mods, &level));
         }
+        Self::tell_of_lost_scripts(game, mods);
     }
 
     /// Runs `level_unloading` and `destroyed`. Call it before the mods stop for good.

@@ -5,7 +5,7 @@
 
 #include "towbar.h"
 
-TB_PRINTF(1, 0) static tb_str format_list(const char *format, va_list arguments) {
+tb_str tb_format_list(const char *format, va_list arguments) {
     char first_try[256];
     va_list again;
     va_copy(again, arguments);
@@ -26,7 +26,7 @@ TB_PRINTF(1, 0) static tb_str format_list(const char *format, va_list arguments)
 #define FORMAT(text)                                                                               \
     va_list arguments;                                                                             \
     va_start(arguments, format);                                                                   \
-    const tb_str text = format_list(format, arguments);                                            \
+    const tb_str text = tb_format_list(format, arguments);                                         \
     va_end(arguments)
 
 tb_str tb_format(const char *format, ...) {

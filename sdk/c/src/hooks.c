@@ -21,7 +21,9 @@ static void run(tb_entry *entry, const uint64_t *slots) {
     static uint32_t depth;
     last_error = NO_ERROR_YET;
     depth++;
-    if (entry(slots) != TB_OK) core_Abi_hook_failed(tb_error_message());
+    const tb_status status = entry(slots);
+    if (tb_sdk.end_printing) tb_sdk.end_printing();
+    if (status != TB_OK) core_Abi_hook_failed(tb_error_message());
     if (--depth == 0 && tb_sdk.end_hook) tb_sdk.end_hook();
 }
 
@@ -37,6 +39,7 @@ void tb_run_hook(tb_entry *entry, const uint64_t *slots) {
 }
 
 void tb_panic(const char *message, const char *file, uint32_t line) {
+    if (tb_sdk.end_printing) tb_sdk.end_printing();
     core_Abi_panic(tb_text(message), tb_text(file), line);
 #ifndef __wasm__
     if (way_out) longjmp(*way_out, 1);

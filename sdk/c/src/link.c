@@ -6,7 +6,7 @@
 
 /*
  * The C library refers to these parts of WASI wherever it could print or stop. Defining them keeps
- * them out of the mod's imports. A mod that opens files or reads a clock is still refused.
+ * them out of the mod's imports. A mod that opens files is still refused.
  */
 #define WASI(name, ...)                                                                            \
     int32_t __imported_wasi_snapshot_preview1_##name(__VA_ARGS__);                                 \
@@ -16,6 +16,11 @@ enum { BAD_FILE = 8 };
 
 WASI(fd_write, TB_UNUSED int32_t file, TB_UNUSED int32_t parts, TB_UNUSED int32_t count,
      TB_UNUSED int32_t written) {
+    return BAD_FILE;
+}
+
+WASI(fd_read, TB_UNUSED int32_t file, TB_UNUSED int32_t parts, TB_UNUSED int32_t count,
+     TB_UNUSED int32_t read) {
     return BAD_FILE;
 }
 

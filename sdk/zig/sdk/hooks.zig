@@ -6,6 +6,7 @@ const core = @import("../api/core_api.zig");
 const callbacks = @import("callbacks.zig");
 const link = @import("link.zig");
 const memory = @import("memory.zig");
+pub const printing = @import("printing.zig");
 
 extern fn towbar_run_guarded(*const fn ([*]const u64) callconv(.c) void, [*]const u64) void;
 extern fn towbar_escape() void;
@@ -71,7 +72,9 @@ fn Native(comptime Hook: type) type {
 pub inline fn enter(comptime run: fn ([*]const u64) anyerror!void, slots: [*]const u64) void {
     last_refusal = null;
     depth += 1;
-    run(slots) catch |failure| core.abi.hookFailed(explain(failure));
+    const outcome = run(slots);
+    if (printing.end_hook) |end| end();
+    outcome catch |failure| core.abi.hookFailed(explain(failure));
     depth -= 1;
     if (depth == 0) if (memory.end_hook) |end| end();
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use towbar::catalog::{ModFiles, Pack, Problem, library_kind, write_atomically, write_pack};
 
-use crate::project::{Interfaces, Target, compile, lay_out_sdk, toolchain_of};
+use crate::project::{Diagnostics, Failure, Interfaces, Target, compile, lay_out_sdk, language_of};
 use crate::{Finder, GameInfo, TESTS, test_files};
 
 type NamedFile = (String, Vec<u8>);
@@ -78,6 +78,7 @@ impl Build {
             folder.canonicalize()? != self.folder.canonicalize()?,
             "--out would put the mod on top of its project"
         );
+        remove_dropped_scripts(&folder, &files)?;
         files.iter().try_for_each(|(name, bytes)| write_atomically(&folder.join(name), bytes))?;
         copy_scenarios(&self.folder, &folder)?;
         Ok(write_packs(&packs, &folder)?.map(|()| folder))
@@ -91,21 +92,17 @@ impl Build {
         finder: &Finder,
     ) -> Result<Result<Vec<NamedFile>, Problem>> {
         let id = &project.manifest().id;
-        let Some(toolchain) = toolchain_of(&self.folder)? else {
-            let files = project
-                .wasm()
-                .into_iter()
-                .chain(project.libraries())
-                .chain(project.brought_files());
-            return Ok(files.map(|file| Ok((file.name().to_owned(), file.read()?))).collect());
+        let Some(language) = language_of(&self.folder)? else { return Ok(code_as_it_lies(project)) };
+        let (interfaces, diagnostics) = (Interfaces::of(project, finder)?, Diagnostics::default());
+        let failure = || {
+            let first = diagnostics.first_error().map(|it| format!(": {it}")).unwrap_or_default();
+            Ok(Err(interfaces.failure(format!("{id} did not compile{first}"))))
         };
-        let interfaces = Interfaces::of(project, finder)?;
-        let failure = || Ok(Err(interfaces.failure(format!("{id} did not compile"))));
         // Its errors go where a compiler's do.
-        let Ok(idl) = interfaces.check(&game.idl).map_err(|errors| eprintln!("{errors}")) else {
-            return failure();
-        };
-        lay_out_sdk(toolchain, &self.folder, game, &idl)?;
+        let show = |errors: towbar_codegen::Errors| diagnostics.show(errors.to_string().as_bytes());
+        let Ok(idl) = interfaces.check(&game.idl).map_err(show) else { return failure() };
+        lay_out_sdk(language, &self.folder, game, &idl)?;
+        let Some(compiler) = language.compiler() else { return Ok(code_as_it_lies(project)) };
         let targets: &[Target] = match self.target {
             Targets::Wasm => &[Target::Wasm],
             Targets::Native => &[Target::Native],
@@ -114,16 +111,11 @@ impl Build {
         };
         let mut files = Vec::new();
         for &target in targets {
-            let Some(code) = compile(
-                toolchain,
-                &self.folder,
-                &idl,
-                target,
-                self.debug,
-                project.manifest().simd,
-            )?
-            else {
-                return failure();
+            let source = (&*self.folder, project.manifest());
+            let code = match compile(compiler, source, &idl, (target, self.debug), &diagnostics)? {
+                Ok(code) => code,
+                Err(Failure::Errors) => return failure(),
+                Err(Failure::Refused(problem)) => return Ok(Err(problem)),
             };
             files.push((target.file_name(id), code.bytes));
             files.extend(code.debug_information);
@@ -135,6 +127,23 @@ impl Build {
         }
         Ok(Ok(files))
     }
+}
+
+fn code_as_it_lies(project: &ModFiles) -> Result<Vec<NamedFile>, Problem> {
+    let built = project.wasm().into_iter().chain(project.libraries()).chain(project.brought_files());
+    let scripts = project.scripts()?.into_iter().map(|it| Ok((it.path, it.bytes)));
+    built.map(|file| Ok((file.name().to_owned(), file.read()?))).chain(scripts).collect()
+}
+
+/// Those of an earlier build that the project has no longer, which `require` would still find.
+fn remove_dropped_scripts(built: &Path, files: &[NamedFile]) -> Result<()> {
+    let earlier = ModFiles::open(built).ok().filter(|_| built.join("description.json").exists());
+    for script in earlier.and_then(|it| it.scripts().ok()).unwrap_or_default() {
+        if files.iter().all(|(name, _)| *name != script.path) {
+            fs::remove_file(built.join(script.path))?;
+        }
+    }
+    Ok(())
 }
 
 /// So that a built mod can be tested without its project.

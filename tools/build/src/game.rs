@@ -237,6 +237,7 @@ pub fn described_api(idl: &Idl) -> impl Fn() -> Api<()> + Send + Sync + use<> {
     move || {
         let mut api = Api::described(name, version, &description.functions, hooks);
         api.add_values(&description.values);
+        description.sources.iter().for_each(|text| api.add_source(text));
         api.set_genre(genre);
         api
     }

@@ -25,7 +25,7 @@ pub use project::rust::{cargo, wasm_rustc};
 pub use project::template::new_project;
 pub use project::zig::Zig;
 pub use project::{
-    EarlierBuild, Interfaces, TOOLCHAINS, Toolchain, lay_out_sdk, outdated_code, version_of,
+    EarlierBuild, Interfaces, LANGUAGES, Language, lay_out_sdk, outdated_code, version_of,
 };
 pub use sdk::write_sdk;
 pub use watching::Look;

@@ -3,11 +3,13 @@
 
 use std::path::{Path, PathBuf};
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use walkdir::{DirEntry, WalkDir};
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+/// A script is reloaded in about this time. A large project is looked at less often.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
+const PAUSE_PER_LOOK: u32 = 20;
 
 /// What building writes in a project.
 const OUTPUTS: [&str; 4] = ["build", "target", "zig-out", "Cargo.lock"];
@@ -34,10 +36,11 @@ impl Look {
 
     /// Waits until the project is another than `earlier`, and is no longer being written to.
     pub fn once_changed_and_still(project: &Path, earlier: Option<&Self>) -> Self {
-        let mut last = Self::at(project);
+        let (mut last, mut pause) = (Self::at(project), BETWEEN_LOOKS);
         loop {
-            thread::sleep(BETWEEN_LOOKS);
-            let now = Self::at(project);
+            thread::sleep(pause);
+            let (began, now) = (Instant::now(), Self::at(project));
+            pause = (began.elapsed() * PAUSE_PER_LOOK).clamp(BETWEEN_LOOKS, BETWEEN_LOOKS * 20);
             if now == last && Some(&now) != earlier {
                 return now;
             }

@@ -8,6 +8,7 @@ use towbar::catalog::{JsonFile, ModFiles, Plan, Runtime};
 use towbar::{Backend, Determinism};
 use towbar_harness::Scenario;
 
+use crate::project::language_of;
 use crate::{Build, Finder, GameInfo, Targets};
 
 /// The folder of a mod's scenarios.
@@ -88,7 +89,7 @@ impl Workbench {
         }
         if Backend::CAN_COMPILE
             && only_native.is_none()
-            && files.iter().any(|it| it.wasm().is_some())
+            && files.iter().any(|it| it.wasm().is_some() || it.script_language().is_some())
         {
             plans.push((Backend::Wasmtime, self.plan(false).with_runtime(Runtime::Wasmtime)));
         }
@@ -182,7 +183,7 @@ impl Gathering<'_> {
         {
             return Ok(built.to_owned());
         }
-        if !source.is_dir() || crate::project::toolchain_of(source)?.is_none() {
+        if !source.is_dir() || language_of(source)?.and_then(|it| it.compiler()).is_none() {
             return Ok(source.to_owned());
         }
         let (target, out) = match self.building {

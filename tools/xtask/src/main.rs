@@ -19,6 +19,8 @@ enum Task {
         #[arg(long)]
         release: bool,
     },
+    /// Install the command, with Luau, where `cargo install` puts programs
+    Install,
     /// Build the Flying Scout both ways, and watch it fly
     Demo,
     /// Run every test
@@ -92,6 +94,10 @@ fn main() -> Result<()> {
             programs::build_command()?;
             mods::build_examples(&compilers)
         }
+        Task::Install => {
+            system::ensure(system::FOR_WINDOW)?;
+            run(&mut cargo(["install", "--locked", "--force", "--path", "tools/cli"]))
+        }
         Task::Games => games::build_all(&compilers),
         Task::Play { release } => play::open(&compilers, release),
         Task::Demo => {
@@ -109,7 +115,8 @@ fn main() -> Result<()> {
         Task::Capi { out } => {
             let packages =
                 ["--package", "towbar-capi", "--package", "towbar-cli", "--no-default-features"];
-            run(cargo(["build", "--release", "--features", "towbar-capi/wasmtime"]).args(packages))?;
+            let features = "towbar-capi/luau,towbar-capi/wasmtime";
+            run(cargo(["build", "--release", "--features", features]).args(packages))?;
             let prefix = out.unwrap_or_else(|| target().join("capi"));
             capi::install(&target().join("release"), &prefix)?;
             println!("Installed in {}", prefix.display());
@@ -144,6 +151,7 @@ fn main() -> Result<()> {
                     "--package",
                     "towbar-cli",
                     "--no-default-features",
+                    "--features=luau",
                 ]);
                 run(optimised.arg("--target-dir").arg(target().join("optimised")))?;
             }

@@ -20,7 +20,7 @@ pub fn build_command() -> Result<()> {
 /// Builds the command and the demo, without the window and without what only tests need.
 pub fn build_command_and_demo() -> Result<()> {
     let mut build = cargo(["build", "--package", "towbar-cli", "--package", "towbar-sandbox"]);
-    run(build.args(["--bins", "--examples", "--no-default-features"]))
+    run(build.args(["--bins", "--examples", "--no-default-features", "--features", "towbar-cli/luau"]))
 }
 
 /// Builds every program and library, with the features that the tests have.

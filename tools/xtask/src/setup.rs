@@ -29,10 +29,10 @@ impl Compilers {
         system::ensure(system::TO_BUILD)?;
         let chosen =
             |variable: &str| env::var_os(variable).map(PathBuf::from).filter(|it| it.is_file());
-        Ok(Self {
-            wasm_rustc: chosen("TOWBAR_WASM_RUSTC").map_or_else(|| wasm_rustc(&tools), Ok)?,
-            zig: chosen("TOWBAR_ZIG").map_or_else(|| zig(&tools), Ok)?,
-        })
+        let zig = chosen("TOWBAR_ZIG").map_or_else(|| zig(&tools), Ok)?;
+        crate::shell::ZIG.get_or_init(|| zig.clone());
+        let wasm_rustc = chosen("TOWBAR_WASM_RUSTC").map_or_else(|| wasm_rustc(&tools), Ok)?;
+        Ok(Self { wasm_rustc, zig })
     }
 
     /// The variables that point `towbar build` at them.

@@ -4,11 +4,15 @@ use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 
 /// The benchmark's own workspace.
 pub const PEERS: &str = "tools/peers/Cargo.toml";
+
+/// The one that set-up has found. Every build needs it, for Luau's VM.
+pub static ZIG: OnceLock<PathBuf> = OnceLock::new();
 
 /// The root of the checkout.
 pub fn root() -> &'static Path {
@@ -39,7 +43,7 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
 /// The Cargo that started this program.
 pub fn cargo<const N: usize>(arguments: [&str; N]) -> Command {
     let mut command = command(env::var_os("CARGO").unwrap_or("cargo".into()));
-    command.args(arguments);
+    command.args(arguments).envs(ZIG.get().map(|zig| ("TOWBAR_ZIG", zig)));
     command
 }
 

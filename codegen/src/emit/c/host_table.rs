@@ -3,14 +3,14 @@
 use towbar_abi::Side;
 
 use super::host::{Sender, served_apis};
-use super::names;
+use super::{names, text};
 use super::unit::{Unit, handles};
 use crate::emit::Reader;
 use crate::lower::{Abi, Group, Hook, Import, Param, Passing, Role, text_of};
 use crate::model::{Api, Primitive, Rules, Signature, Type, TypeId};
 
 /// The version of the library's table structs that this writes.
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
 
 pub fn host_table(abi: &Abi, root: usize) -> String {
     let game = &abi.model.apis[root];
@@ -33,11 +33,15 @@ pub fn host_table(abi: &Abi, root: usize) -> String {
         unit.array("tb_class", "tb_classes_", classes),
     ];
     let values = unit.array("char *const", "tb_values_", values);
+    let of_game = abi.model.apis[..=root].iter().filter(|api| !api.built_in);
+    let sources = of_game.flat_map(|api| api.bare_lines.iter().map(String::as_str).chain([""]));
+    let sources = unit.array("char *const", "tb_sources_", sources.map(text::string).collect());
     unit.code.gap();
     unit.code.open(format!("const tb_api *{}(void) {{", names::table(game)));
     let api = format!("{{{FORMAT}, {:?}, {}u, {}}}", game.name, game.version, arrays.join(", "));
     let genre = format!("{}, {}", abi.model.genre.has_one_side, abi.model.genre.has_no_ticks);
-    unit.code.list("static const tb_api_and_values tb_api_ = {", &[api, values, genre], "};");
+    let parts = [api, values, genre, sources];
+    unit.code.list("static const tb_api_and_values tb_api_ = {", &parts, "};");
     unit.code.line("return &tb_api_.api;");
     unit.code.close("}");
     unit.lines([&format!("#include \"{stem}_restore.h\"")]);

@@ -85,6 +85,10 @@ impl Unit<'_> {
         for used in core.into_iter().chain(api.uses.iter().copied().filter(|&used| used > 0)) {
             self.code.line(format!("api.include({}::api());", self.path_of(used)));
         }
+        let source = Vec::from_iter(api.bare_lines.iter().map(|line| format!("{line:?}")));
+        if !source.is_empty() {
+            self.code.list("api.add_source(&[", &source, "]);");
+        }
         for hook in &self.lowered.hooks {
             let event = hook.function.signature.event.map(|id| self.type_name(id).to_owned());
             let owner = event.unwrap_or_else(|| format!("hooks::{}", self.hook_type(hook)));

@@ -84,7 +84,7 @@ impl Running {
         let mut dev = DevLink::from_environment().map(|link| (link, Plan::default()));
         if let Some((link, built)) = &mut dev {
             *built = link.next_plan(&Plan::default()).unwrap_or_default();
-            prepared = prepared.next(&with_build(&plan, built));
+            prepared = prepared.next(&link.settled(with_build(&plan, built)));
         }
         let (clock, session, history, screen) = Default::default();
         let (held, starts, was_played, last_frame, has_told_of_recording) = Default::default();
@@ -155,7 +155,7 @@ impl Running {
         for line in lines {
             // The manager tells of faults only in the player's own game.
             if self.visit.is_some() && line.level == Level::Error {
-                self.tell(Err(line.text.clone()));
+                self.tell(Err(line.message().into_owned()));
             }
             self.news.send(News::Line(line)).ok();
         }
@@ -229,7 +229,7 @@ impl Running {
     pub(super) fn whole_plan(&self) -> Plan {
         self.dev
             .as_ref()
-            .map_or_else(|| self.plan.clone(), |(_, built)| with_build(&self.plan, built))
+            .map_or_else(|| self.plan.clone(), |(link, built)| link.settled(with_build(&self.plan, built)))
     }
 
     pub fn apply(&mut self, plan: Plan) -> Result<String, String> {
@@ -250,9 +250,13 @@ impl Running {
     /// A build that does not start leaves the last good one running.
     fn follow_builds(&mut self) -> Option<()> {
         let ((link, built), session) = (self.dev.as_mut()?, self.session.as_mut()?);
+        if let Some(error) = link.next_failure() {
+            self.tell(Err(error));
+            return Some(());
+        }
         let next = link.next_plan(&Plan::default())?;
         let (mut prepared, out) =
-            (session.prepared().next(&with_build(&self.plan, &next)), session.mods_that_are_out());
+            (session.prepared().next(&link.settled(with_build(&self.plan, &next))), session.mods_that_are_out());
         for entry in next.entries().iter().filter(|it| out.contains_key(it.id())) {
             prepared = prepared.restarting(entry.id());
         }

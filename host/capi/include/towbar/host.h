@@ -164,7 +164,7 @@ typedef struct tb_mod_row {
   const char *link;
   const char *path;
   /**
-   * `"wasm"`, `"native"` or `"data"`.
+   * `"wasm"`, `"script"`, `"native"` or `"data"`.
    */
   const char *kind;
   /**
@@ -490,6 +490,11 @@ typedef struct tb_api_and_values {
   size_t value_count;
   bool has_one_side;
   bool has_no_ticks;
+  /**
+   * From format 4: the lines of its IDL files. An empty one ends each file.
+   */
+  const char *const *sources;
+  size_t source_count;
 } tb_api_and_values;
 
 #define TB_SERVER 1

@@ -20,7 +20,7 @@ pub struct tb_mod_row {
     /// Its home page, if that is `http` or `https`.
     pub link: *const c_char,
     pub path: *const c_char,
-    /// `"wasm"`, `"native"` or `"data"`.
+    /// `"wasm"`, `"script"`, `"native"` or `"data"`.
     pub kind: *const c_char,
     /// For `tb_catalog_allow`.
     pub library_sha256: *const c_char,

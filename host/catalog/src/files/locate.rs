@@ -81,6 +81,7 @@ impl Found {
         let extension = extension_of(name);
         name.eq_ignore_ascii_case(MANIFEST)
             || EXTENSIONS.contains(&&*extension)
+            || super::SCRIPT_EXTENSIONS.contains(&&*extension)
             || ["bp4", "wasm", "wat", "dll", "so", "dylib"].contains(&&*extension)
     }
 

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::code_file::{CodeFile, hash_file, library_kind};
 use super::names::{is_copy_of, is_garbled, refuse_garbled};
-use super::{Found, Tree};
+use super::{Found, SCRIPT_EXTENSIONS, Tree};
 use crate::text::fold;
 use crate::{JsonFile, Manifest, Pack, Problem, limits};
 
@@ -42,6 +42,7 @@ pub struct ModFiles {
     garbled_code: Option<Problem>,
     tree: Tree,
     wasm: Option<CodeFile>,
+    script: Option<CodeFile>,
     libraries: Vec<CodeFile>,
     /// The other libraries, and debug information.
     brought: Vec<CodeFile>,
@@ -64,6 +65,8 @@ pub enum ModKind {
     Native,
     /// None: it has only resources.
     Data,
+    /// Source, which an interpreter runs in the sandbox.
+    Script,
 }
 
 struct PackFile {
@@ -92,6 +95,7 @@ impl ModFiles {
             garbled_code: None,
             tree: tree.clone(),
             wasm: None,
+            script: None,
             libraries: Vec::new(),
             brought: Vec::new(),
             packs: Vec::new(),
@@ -104,6 +108,7 @@ impl ModFiles {
         children.iter().for_each(|(name, &is_folder)| files.add(&id, name, is_folder));
         files.ignore_copies_of_packs();
         files.sort_out_brought(&id);
+        files.sort_out_scripts(&id, children);
         files.warnings.extend(files.check_is_built().err());
         files
     }
@@ -142,6 +147,24 @@ impl ModFiles {
                 }
                 (_, Some(kind)) if !self.has_project_file => self.ignore_code(id, &name, kind),
                 _ => {}
+            }
+        }
+    }
+
+    /// A mod with compiled code may have a use of its own for such files.
+    fn sort_out_scripts(&mut self, id: &str, children: &BTreeMap<String, bool>) {
+        if let Some(code) = self.wasm.as_ref().or(self.libraries.first()) {
+            self.warnings.extend(self.script.take().map(|it| {
+                let why = format!("{} is ignored, since {} is there too", it.name(), code.name());
+                Problem::new(why).at(it.shown())
+            }));
+        } else if self.script.is_none() {
+            for name in children.iter().filter(|it| !*it.1).map(|it| it.0) {
+                // Notepad adds `.txt`, and Lua's editors know another ending.
+                let spelt = fold(name).trim_end_matches(".txt").replace(".lua", ".luau");
+                let spelt = spelt.replace(".luauu", ".luau");
+                let known = SCRIPT_EXTENSIONS.into_iter().find(|it| spelt.ends_with(it));
+                known.into_iter().for_each(|extension| self.ignore_code(id, name, extension));
             }
         }
     }
@@ -198,6 +221,8 @@ impl ModFiles {
                 }
                 None => self.wasm = Some(code(limits::WASM_BYTES)),
             }
+        } else if SCRIPT_EXTENSIONS.contains(&extension) && stem == id {
+            self.script = Some(code(limits::SCRIPT_BYTES));
         } else if LIBRARIES.contains(&extension)
             && (stem == id || stem.strip_prefix("lib") == Some(id))
         {
@@ -247,6 +272,7 @@ impl ModFiles {
         match (&self.wasm, self.libraries.is_empty()) {
             (Some(_), _) => ModKind::Wasm,
             (None, false) => ModKind::Native,
+            (None, true) if self.script.is_some() => ModKind::Script,
             (None, true) => ModKind::Data,
         }
     }
@@ -254,6 +280,11 @@ impl ModFiles {
     /// Its `.wasm` or `.wat`.
     pub fn wasm(&self) -> Option<&CodeFile> {
         self.wasm.as_ref()
+    }
+
+    /// Its main script, such as `<id>.luau`.
+    pub fn script(&self) -> Option<&CodeFile> {
+        self.script.as_ref()
     }
 
     /// The IDL file of its services and channels, from which other mods get their bindings.

@@ -37,9 +37,12 @@ impl OwnName {
             let (name, ending) = stem.split_at_checked(stem.len().checked_sub(4)?)?;
             ending.eq_ignore_ascii_case("_res").then_some(name)
         }));
-        let (wasm, mut libraries) = (stems(&["wasm", "wat"]), stems(&["dll"]));
+        let (mut wasm, mut libraries) = (stems(&["wasm", "wat"]), stems(&["dll"]));
         let of_unix = stems(&["so", "dylib"]);
         libraries.extend(of_unix.iter().map(|it| it.strip_prefix("lib").unwrap_or(it)));
+        if wasm.is_empty() && libraries.is_empty() {
+            wasm = stems(&super::SCRIPT_EXTENSIONS);
+        }
         let code = if wasm.is_empty() { &libraries } else { &wasm };
         let has = |all: &[&str], name: &str| all.iter().any(|it| fold(it) == fold(name));
         if [&wasm, &libraries, &of_unix, &packs].iter().any(|all| has(all, folder))
@@ -51,7 +54,10 @@ impl OwnName {
         // Further packs may be called `horn_extra_res`, and further libraries are those that it needs.
         let starts_all = |name: &&&str| packs.iter().all(|it| fold(it).starts_with(&fold(name)));
         let is_only = |name: &&&str| code.iter().all(|it| fold(it) == fold(name));
+        // Among several scripts, the main one is that which a download is named after.
+        let is_in_folder = |name: &&&str| fold(folder).starts_with(&format!("{}-", fold(name)));
         let of_code = code.iter().find(|it| is_only(it) || has(&packs, it));
+        let of_code = of_code.or_else(|| wasm.iter().find(is_in_folder));
         let name = of_code.or_else(|| packs.iter().find(starts_all).filter(|_| code.is_empty()))?;
         (!name.is_empty()).then(|| Self { name: (*name).to_owned(), is_of_code: of_code.is_some() })
     }

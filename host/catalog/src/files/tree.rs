@@ -138,6 +138,11 @@ impl Tree {
         Ok(children)
     }
 
+    pub fn is_link(&self, path: &str) -> bool {
+        let Store::Folder(root) = &*self.store else { return false };
+        root.at(|root| root.join(&self.prefix).join(path).is_symlink())
+    }
+
     /// The size of a file, if it lies in a zip.
     pub fn zipped_size(&self, name: &str) -> Option<u64> {
         let Store::Zip(ZipIndex { files, .. }) = &*self.store else { return None };

@@ -10,7 +10,15 @@ use crate::text::fold;
 use crate::{Manifest, ModFiles, Problem, Setting, SettingKind, VersionRange, sha256};
 
 impl ModFiles {
-    /// A hash of its manifest as that is read, its wasm and its packs' entries. Native libraries,
+    /// What a client needs beside its manifest and its packs. A script has no bindings, so it reads
+    /// the IDL files of mods as it runs.
+    pub(super) fn shared_code(&self) -> Result<Vec<(String, Vec<u8>)>, Problem> {
+        let named = self.wasm().into_iter().chain(self.idl());
+        let named = named.map(|file| Ok((file.name().to_owned(), file.read()?)));
+        named.chain(self.scripts()?.into_iter().map(|it| Ok((it.path, it.bytes)))).collect()
+    }
+
+    /// A hash of its manifest as that is read, its wasm or scripts and its packs' entries. Native libraries,
     /// which differ by system, are not in it, and nor is how the files are typed, packed or zipped.
     pub fn content_sha256(&self) -> Result<String, Problem> {
         let mut entries = BTreeMap::new();
@@ -20,14 +28,16 @@ impl ModFiles {
                 entries.insert(fold(&format!("{}/{path}", pack.name())), pack.sha256_of(path)?);
             }
         }
-        let wasm = self.wasm().map(|file| file.read()).transpose()?.map(|bytes| {
+        let of_code = |bytes: &[u8]| {
             if bytes.starts_with(b"\0asm") {
-                return sha256(&bytes);
+                return sha256(bytes);
             }
-            sha256(
-                Vec::from_iter(encoding_rs::UTF_8.decode(&bytes).0.lines()).join("\n").as_bytes(),
-            )
-        });
+            sha256(Vec::from_iter(encoding_rs::UTF_8.decode(bytes).0.lines()).join("\n").as_bytes())
+        };
+        if self.script().is_some() {
+            entries.extend(self.shared_code()?.iter().map(|(path, it)| (fold(path), of_code(it))));
+        }
+        let wasm = self.wasm().map(|file| file.read()).transpose()?.map(|bytes| of_code(&bytes));
         Ok(sha256(json!([meaning(self.manifest()), wasm, entries]).to_string().as_bytes()))
     }
 }

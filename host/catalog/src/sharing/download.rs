@@ -125,15 +125,12 @@ fn check_parcel(zip: &Path, bytes: u64) -> Result<(), Problem> {
         (Tree::folder(&zip.with_file_name("")), zip.file_name().unwrap_or_default());
     folder.inner_zip(&name.to_string_lossy()).map_err(Problem::cannot("open", zip))?;
     let files = ModFiles::open(zip)?;
-    let mut unpacked = 0;
+    let (code, mut unpacked) = (files.shared_code()?, 0);
     for entry in files.tree().files()? {
         let is_pack = !entry.path.contains('/') && entry.path.ends_with(".bp4");
-        if !is_pack
-            && entry.path != "mod.json"
-            && files.wasm().is_none_or(|it| it.name() != entry.path)
-        {
+        if !is_pack && entry.path != "mod.json" && code.iter().all(|it| it.0 != entry.path) {
             let message = format!(
-                "it holds `{}`, and a server may send only a manifest, wasm and packs",
+                "it holds `{}`, and a server may send only a manifest, wasm, scripts and packs",
                 entry.path
             );
             return Err(Problem::new(message));

@@ -121,8 +121,8 @@ impl Packed {
         };
         let manifest = files.manifest().text();
         add("mod.json", CompressionMethod::Deflated, &mut manifest.as_bytes()).map_err(failed)?;
-        if let Some(wasm) = files.wasm() {
-            add(wasm.name(), CompressionMethod::Deflated, &mut &*wasm.read()?).map_err(failed)?;
+        for (path, bytes) in files.shared_code()? {
+            add(&path, CompressionMethod::Deflated, &mut &*bytes).map_err(failed)?;
         }
         for pack in files.packs()? {
             let mut written = tempfile::tempfile().map_err(failed)?;

@@ -252,6 +252,10 @@ impl Driver for Running {
         &mut self.held
     }
 
+    fn change_setting(&mut self, name: &str, value: &Value) -> Result {
+        self.ask(Request::Setting(name.to_owned(), value.clone()))
+    }
+
     fn hash(&mut self, _: Side) -> Result<String> {
         self.ask(Request::Hash)
     }

@@ -80,6 +80,9 @@ pub struct RecordedMod {
     pub path: Option<String>,
     /// Whether its native library ran.
     pub is_native: bool,
+    /// The build of the interpreter that ran its scripts, if one did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interpreter: Option<String>,
     settings: Map<String, Value>,
     pub(crate) restarts: u32,
     /// The server's and the client's, in the first plan that has the mod.

@@ -92,6 +92,7 @@ impl Recorder {
                     places::remember(stamp, files.path(), &self.to.path, prepared.home())
                 }),
                 is_native: found.backend() == Backend::Native,
+                interpreter: found.interpreter().map(String::from),
                 settings: found.settings().chosen(),
                 restarts: prepared.restarts_of(&id),
                 storage: self

@@ -10,7 +10,7 @@ use towbar::catalog::text::Inert;
 use towbar::{Level, LogEntry, Prepared, Result};
 
 use super::Scenario;
-use super::step::{Action, Event, Expected, Field, Screenshot, Step};
+use super::step::{Action, Event, Expected, Field, Screenshot, Step, Viewer};
 use crate::driver::is_final;
 use crate::{AnyGame, Driver, Game, Launch, Played, Session};
 
@@ -163,19 +163,38 @@ impl<'s, G: Played> Play<'s, G> {
     }
 
     fn take_stock(&mut self, tick: u64) -> Result {
+        self.lines.clear();
+        self.take_events(tick);
+        while let Some(step) =
+            self.scenario.steps.get(self.taken).filter(|it| it.tick <= self.session.ticks())
+        {
+            if let Err((expected, found)) = self.take(step)? {
+                self.fail(Some(step), expected, found);
+            }
+            self.taken += 1;
+            // The next step may check what this one has brought about.
+            if let Action::Join(_) | Action::Leave(_) | Action::Setting(..) | Action::SaveAndLoad = step.action {
+                self.take_events(self.session.ticks());
+            }
+        }
+        Ok(())
+    }
+
+    fn take_events(&mut self, tick: u64) {
         let (scenario, is_recording) = (self.scenario, self.scenario.setup.records_signals);
         let signals = if is_recording { self.session.take_signals() } else { Vec::new() };
-        self.lines = self.session.take_log();
+        let new = self.session.take_log();
         for (step, count) in scenario.steps.iter().zip(&mut self.counts).skip(self.taken) {
             if let Action::Count(event, since, _) = &step.action
                 && tick >= *since
             {
-                let lines = self.lines.iter().filter(|line| event.is_line(line));
+                let lines = new.iter().filter(|line| event.is_line(line));
                 *count += (lines.count() + signals.iter().filter(|it| event.is_signal(it)).count())
                     as u64;
             }
         }
-        for line in self.lines.clone() {
+        self.lines.extend(new.clone());
+        for line in new {
             if line.level == Level::Error && !self.note_mods_that_are_out() && !self.expects(&line)
             {
                 self.fail(None, "no error in the log".into(), line.to_string().trim().to_owned());
@@ -183,15 +202,6 @@ impl<'s, G: Played> Play<'s, G> {
             self.recent.drain(..self.recent.len().saturating_sub(RECENT_LINES - 1));
             self.recent.push_back(line);
         }
-        while let Some(step) =
-            scenario.steps.get(self.taken).filter(|it| it.tick <= self.session.ticks())
-        {
-            if let Err((expected, found)) = self.take(step)? {
-                self.fail(Some(step), expected, found);
-            }
-            self.taken += 1;
-        }
-        Ok(())
     }
 
     fn expects(&self, line: &LogEntry) -> bool {
@@ -223,13 +233,24 @@ impl<'s, G: Played> Play<'s, G> {
     fn take(&mut self, step: &Step) -> Result<Result<(), Mismatch>> {
         let done = match step.action.clone() {
             Action::Input(name, strength) => self.session.set_input(&name, strength),
+            Action::InputOf(player, name, strength) => self.session.set_input_of(&player, &name, strength),
+            Action::Join(player) => self.session.join(&player),
+            Action::Leave(player) => self.session.leave(&player),
+            Action::Setting(name, value) => self.session.change_setting(&name, &value),
+            Action::SaveAndLoad => self.save_and_load(),
             Action::Mouse(by) => self.session.move_mouse(by),
             Action::Set(Field { object, component, pointer }, value) => {
                 self.session.set(&object, &component.unwrap_or_default(), &pointer, &value)
             }
-            Action::Look(side, field, all) => {
-                let object = self.session.object(side, &field.object)?;
-                return Ok(judge(&field, field.within(object.as_ref()), &all));
+            Action::Look(viewer, field, all) => {
+                let seen = match viewer {
+                    Viewer::Side(side) => self.session.object(side, &field.object),
+                    Viewer::Guest(player) => self.session.object_for(&player, &field.object),
+                };
+                match seen {
+                    Ok(object) => return Ok(judge(&field, field.within(object.as_ref()), &all)),
+                    Err(error) => Err(error),
+                }
             }
             Action::Click(button) => self.session.click(&button),
             Action::Watch(pointer, all) => {

@@ -18,15 +18,28 @@ pub struct Step {
 #[derive(Clone)]
 pub enum Action {
     Input(String, f32),
+    /// The same for a further player, whose name comes first.
+    InputOf(String, String, f32),
+    Join(String),
+    Leave(String),
+    Setting(String, Value),
+    SaveAndLoad,
     Mouse(Vec2),
     Click(String),
     Set(Field, Value),
     /// With a JSON pointer into what the client shows.
     Watch(String, Vec<Expected>),
     Photograph(Screenshot),
-    Look(Side, Field, Vec<Expected>),
+    Look(Viewer, Field, Vec<Expected>),
     /// Without a number, at least one.
     Count(Event, u64, Option<u64>),
+}
+
+#[derive(Clone)]
+pub enum Viewer {
+    Side(Side),
+    /// A further player's client.
+    Guest(String),
 }
 
 /// A picture that a scenario compares with a stored one.
@@ -71,6 +84,11 @@ pub struct WrittenStep {
     press: Option<String>,
     strength: Option<f32>,
     release: Option<String>,
+    player: Option<String>,
+    join: Option<String>,
+    leave: Option<String>,
+    setting: Option<String>,
+    save_and_load: Option<bool>,
     mouse: Option<[f32; 2]>,
     click: Option<String>,
     stage: Option<String>,
@@ -143,6 +161,11 @@ impl WrittenStep {
         let left = [
             ("strength", self.strength.is_some()),
             ("release", self.release.is_some()),
+            ("player", self.player.is_some()),
+            ("join", self.join.is_some()),
+            ("leave", self.leave.is_some()),
+            ("setting", self.setting.is_some()),
+            ("save_and_load", self.save_and_load.is_some()),
             ("mouse", self.mouse.is_some()),
             ("click", self.click.is_some()),
             ("stage", self.stage.is_some()),
@@ -176,9 +199,18 @@ impl WrittenStep {
 
     fn take_action(&mut self) -> Result<Action, String> {
         if let Some(name) = self.press.take() {
-            return Ok(Action::Input(name, self.strength.take().unwrap_or(1.0)));
+            let strength = self.strength.take().unwrap_or(1.0);
+            return Ok(self.take_input(name, strength));
         } else if let Some(name) = self.release.take() {
-            return Ok(Action::Input(name, 0.0));
+            return Ok(self.take_input(name, 0.0));
+        } else if let Some(player) = self.join.take() {
+            return Ok(Action::Join(player));
+        } else if let Some(player) = self.leave.take() {
+            return Ok(Action::Leave(player));
+        } else if let Some(name) = self.setting.take() {
+            return Ok(Action::Setting(name, self.set.take().ok_or("`setting` needs a `set`")?));
+        } else if let Some(is_wanted) = self.save_and_load.take() {
+            return is_wanted.then_some(Action::SaveAndLoad).ok_or("`save_and_load` is only ever true".into());
         } else if let Some([x, y]) = self.mouse.take() {
             return Ok(Action::Mouse(Vec2 { x, y }));
         } else if let Some(button) = self.click.take() {
@@ -193,18 +225,26 @@ impl WrittenStep {
         let object = self
             .object
             .take()
-            .ok_or("a step needs `press`, `release`, `mouse`, `click`, `object`, `stage`, `screenshot`, `signal` or `log`")?;
+            .ok_or("a step needs `press`, `release`, `mouse`, `click`, `join`, `leave`, `setting`, `save_and_load`, `object`, `stage`, `screenshot`, `signal` or `log`")?;
         let pointer = pointer(self.field.take().unwrap_or_default());
         let field = Field { object, component: self.component.take(), pointer };
         match self.set.take() {
             Some(_) if field.component.is_none() => Err("`set` needs a `component`".into()),
             Some(value) => Ok(Action::Set(field, value)),
-            None => Ok(Action::Look(
-                self.take_side().unwrap_or(Side::Server),
-                field,
-                self.take_expected()?,
-            )),
+            None => Ok(Action::Look(self.take_viewer(), field, self.take_expected()?)),
         }
+    }
+
+    fn take_input(&mut self, name: String, strength: f32) -> Action {
+        match self.player.take() {
+            Some(player) => Action::InputOf(player, name, strength),
+            None => Action::Input(name, strength),
+        }
+    }
+
+    fn take_viewer(&mut self) -> Viewer {
+        let guest = self.player.take().map(Viewer::Guest);
+        guest.unwrap_or_else(|| Viewer::Side(self.take_side().unwrap_or(Side::Server)))
     }
 
     fn take_side(&mut self) -> Option<Side> {

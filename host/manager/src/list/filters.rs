@@ -6,8 +6,9 @@ use towbar::catalog::{Listing, ModKind, Row};
 use crate::parts::combo;
 use crate::theme::Palette;
 
-const KINDS: [(Option<ModKind>, &str); 4] = [
+const KINDS: [(Option<ModKind>, &str); 5] = [
     (None, "Any kind"),
+    (Some(ModKind::Script), "Script"),
     (Some(ModKind::Wasm), "Wasm"),
     (Some(ModKind::Native), "Native"),
     (Some(ModKind::Data), "Data"),

@@ -5,6 +5,7 @@ use rand_xoshiro::rand_core::Rng;
 use towbar_abi::{ErrorKind, Result, Side};
 use towbar_catalog::{Setting, SettingValue};
 
+use crate::call::SideState;
 use crate::idl::{self, CoreApi};
 use crate::{Call, FaultKind, Level, Vec4};
 
@@ -184,9 +185,15 @@ impl<G> CoreApi for G {
     }
 
     fn abi_hook_failed(&mut self, call: &mut Call<'_>, message: &str) {
-        match &mut call.side.failure {
+        let mut stack = std::mem::take(&mut call.instance.told_stack);
+        let (refusal, place) = (&call.instance.last_refusal, &call.instance.refused_in);
+        if stack.is_empty() && message.ends_with(refusal.as_str()) {
+            stack.clone_from(place);
+        }
+        let SideState { log, tick, failure, .. } = &mut *call.side;
+        match failure {
             Some(failure) => *failure = Some(crate::log::shorten(message).into_owned()),
-            None => call.log_folded(Level::Error, message),
+            None => call.instance.log.write_folded(log, *tick, Level::Error, message, stack),
         }
     }
 

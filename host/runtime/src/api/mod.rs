@@ -30,6 +30,8 @@ pub struct Api<G> {
     resources: Vec<(&'static Kind, Release<G>)>,
     /// Its constants and members, each as `name=value`.
     values: Vec<String>,
+    /// The IDL files that are not built in, each after those that it uses.
+    sources: Vec<String>,
 }
 
 /// A descriptor, and the thunk that checks a call's arguments and passes them to the game.
@@ -63,6 +65,7 @@ impl<G: 'static> Api<G> {
             hooks: Vec::new(),
             resources: Vec::new(),
             values: Vec::new(),
+            sources: Vec::new(),
         }
     }
 
@@ -88,6 +91,12 @@ impl<G: 'static> Api<G> {
         self.resources.extend(used.resources);
         self.included.extend(used.included);
         self.values.extend(used.values);
+        self.sources.extend(used.sources);
+    }
+
+    /// Adds an IDL file, after those that it uses. Script mods have no bindings, so the host reads it for them.
+    pub fn add_source(&mut self, lines: &[impl AsRef<str>]) {
+        self.sources.push(Vec::from_iter(lines.iter().map(AsRef::as_ref)).join("\n"));
     }
 
     /// Adds constants and members, each as `name=value`. A mod that was built with others is refused.

@@ -24,7 +24,7 @@ pub struct Entry<G> {
     /// The number of its raw parameters.
     pub slots: usize,
     /// A bit for each of them that has 64 bits.
-    #[cfg_attr(not(feature = "wasmtime"), expect(dead_code))]
+    #[cfg_attr(not(any(feature = "luau", feature = "wasmtime")), expect(dead_code))]
     pub wide_params: u64,
     pub descriptor: Descriptor,
 }
@@ -73,7 +73,10 @@ pub struct Table<G> {
     pub name: &'static str,
     pub version: u32,
     pub genre: Genre,
-    apis: BTreeSet<&'static str>,
+    pub apis: BTreeSet<&'static str>,
+    /// The IDL files that are not built in, each after those that it uses.
+    #[cfg_attr(not(feature = "luau"), expect(dead_code))]
+    pub sources: Vec<String>,
     pub values: Values,
     /// A hash of the hooks' names, on which the gate's output depends.
     pub hook_names_hash: String,
@@ -122,6 +125,7 @@ impl<G> Table<G> {
                 .collect(),
             hooks_by_name: api.hooks.iter().map(|hook| hook.hook_name()).zip(0..).collect(),
             values: Values::from_lines(api.values.iter().map(String::as_str)),
+            sources: api.sources,
             name: api.name,
             version: api.version,
             hooks: api.hooks,

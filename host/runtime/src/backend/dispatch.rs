@@ -47,6 +47,29 @@ pub fn dispatch<G>(
     }
 }
 
+/// The same for an interpreter, whose own import has the raw arguments in its memory at `at`.
+#[cfg(feature = "luau")]
+#[inline]
+pub fn forward<G>(
+    entry: &Entry<G>,
+    at: usize,
+    cx: &mut Crossing<'_, G>,
+    args: &mut Args<'_>,
+) -> Result<u64, Error> {
+    let (mut few, mut many) = ([0; 8], None);
+    let slots = match few.get_mut(..entry.slots) {
+        Some(slots) => slots,
+        None => &mut many.insert([0; MAX_IMPORT_SLOTS])[..entry.slots],
+    };
+    let bytes = args.range(at, 8 * entry.slots as u64, &mut cx.call)?;
+    for (place, (slot, &raw)) in slots.iter_mut().zip(bytes.as_chunks().0).enumerate() {
+        let mask = if entry.wide_params >> place & 1 == 1 { u64::MAX } else { u32::MAX.into() };
+        *slot = u64::from_le_bytes(raw) & mask;
+    }
+    // A scoped callback may move the memory, so the caller must not have it afterwards.
+    Ok(dispatch(entry, cx, slots, std::mem::replace(&mut args.memory, Memory::of(&mut []))))
+}
+
 /// What a mod that has faulted gets from a call, which does nothing.
 pub fn stopped(function: &Descriptor) -> u64 {
     if function.infallible { 0 } else { ErrorKind::Stopped as u64 }
@@ -91,6 +114,7 @@ fn finish_slowly(
         fault.message += &format!(", in a call to {name}");
     }
     call.instance.last_refusal = format!("{name}: {}", crate::log::shorten(refusal.message()));
+    call.instance.was_refused = true;
     match call.instance.charge(REFUSAL_FUEL) {
         Ok(()) if call.instance.fault.is_none() => refusal.kind() as u64,
         _ => stopped(function),

@@ -16,6 +16,8 @@ pub mod wasm;
 
 use std::sync::Arc;
 
+#[cfg(feature = "luau")]
+pub use dispatch::forward;
 pub use floats::StandardFloats;
 pub use lending::{HostPointer, Lent};
 pub use memory::Memory;

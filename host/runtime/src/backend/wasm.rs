@@ -11,10 +11,11 @@ use crate::FaultKind;
 use crate::api::Entry;
 use crate::call::InstanceState;
 use crate::gate::{self, Footprint, Number, OwnStack};
+use crate::lines::Lines;
 
 /// How many of the innermost functions a report names.
-const FRAMES_SHOWN: usize = 32;
-const NAME_BYTES: usize = 512;
+pub const FRAMES_SHOWN: usize = 32;
+pub const NAME_BYTES: usize = 512;
 
 thread_local! {
     /// What the host functions of the wasm instance that this thread is in need. Null outside one.
@@ -37,6 +38,13 @@ pub struct WasmCode<G> {
     pub compilation: Arc<compiled::Compilation>,
 }
 
+impl<G> Clone for WasmCode<G> {
+    fn clone(&self) -> Self {
+        let Self { parts, interpreted, compilation } = self;
+        Self { parts: parts.clone(), interpreted: interpreted.clone(), compilation: compilation.clone() }
+    }
+}
+
 /// What is known of a gated module beside its bytes.
 pub struct Parts<G> {
     pub imports: Box<[Entry<G>]>,
@@ -49,6 +57,8 @@ pub struct Parts<G> {
     /// The globals to move with the memory. None if an instance cannot be moved.
     pub state: Option<Vec<(u32, Number)>>,
     pub own_stack: Option<OwnStack>,
+    pub lines: Option<Lines>,
+    pub has_exact_lines: bool,
 }
 
 /// A trap, with the gate's counters as it left them.
@@ -70,8 +80,8 @@ impl<G> Parts<G> {
     pub(super) fn explain(&self, trapped: Trapped, state: &mut InstanceState) {
         let Trapped { trap, shortfall, depth_left, grow_failed, stack_pointer } = trapped;
         // A small function that calls no other writes below the pointer, and does not move it.
-        let has_overflowed =
-            trap == "out of bounds memory access" && stack_pointer.is_some_and(|it| it < 128);
+        let is_access = trap == "out of bounds memory access";
+        let has_overflowed = is_access && stack_pointer.is_some_and(|it| it < 128);
         let (kind, message) = if shortfall < 0 {
             state.fuel = shortfall;
             (FaultKind::Fuel, String::new())
@@ -98,18 +108,49 @@ impl<G> Parts<G> {
             (FaultKind::Trap, format!("it trapped: {trap}"))
         };
         state.fail(kind, message);
-        state.fault.iter_mut().for_each(|fault| fault.stack = self.stack_of_names());
+        let marks = FRAME_MARKS.try_with(RefCell::take).unwrap_or_default();
+        let (marks, sites) = marks.split_at(self.function_names.len().min(marks.len()));
+        // A function that has recursed is there once.
+        let mut active = Vec::from_iter((0..marks.len()).filter(|&place| marks[place] != 0));
+        active.sort_by_key(|&place| marks[place]);
+        let stack = self.stack_of_lines(&active, sites, is_access && !self.has_exact_lines);
+        let stack = if stack.is_empty() { self.stack_of_names(&active) } else { stack };
+        state.fault.iter_mut().for_each(|fault| fault.stack.clone_from(&stack));
     }
 
-    /// The functions that were running, innermost first. One that recursed is named once.
-    fn stack_of_names(&self) -> Vec<String> {
-        let marks = FRAME_MARKS.try_with(RefCell::take).unwrap_or_default();
-        let marks = marks.into_iter().zip(&self.function_names);
-        let mut active: Vec<(i64, &String)> = marks.filter(|&(mark, _)| mark != 0).collect();
-        active.sort();
+    /// Only the mod's own functions. `is_vague` says that the innermost has not noted its line.
+    fn stack_of_lines(&self, active: &[usize], sites: &[i64], is_vague: bool) -> Vec<String> {
+        let Some(lines) = &self.lines else { return Vec::new() };
+        let of_function = |(depth, &place): (usize, &usize)| {
+            let rank = lines.rank_of(place)?;
+            Some(match *sites.get(rank)? {
+                _ if depth == 0 && is_vague => vec![lines.title(rank)],
+                site => lines.stack(site as u32).collect(),
+            })
+        };
+        active.iter().enumerate().filter_map(of_function).flatten().take(FRAMES_SHOWN).collect()
+    }
+
+    /// Notes where the call was made that has just been refused. `last_call` reads the gate's global.
+    #[cold]
+    pub(super) fn note_refusal(&self, state: &mut InstanceState, last_call: impl FnOnce() -> i32) {
+        state.was_refused = false;
+        state.refused_in.clear();
+        state.refused_in.extend(self.lines.as_ref().and_then(|it| it.stack(last_call() as u32).next()));
+    }
+
+    /// The name of each function that the gate reports the calls of, by its number.
+    pub fn profiled_names(&self) -> Vec<String> {
+        match &self.lines {
+            Some(lines) => (0..lines.functions.len()).map(|rank| lines.title(rank)).collect(),
+            None => self.function_names.iter().map(|name| readable(name)).collect(),
+        }
+    }
+
+    fn stack_of_names(&self, active: &[usize]) -> Vec<String> {
         // Twice as many, since some of the innermost go below.
-        let innermost = active.into_iter().take(2 * FRAMES_SHOWN);
-        let mut names: Vec<String> = innermost.map(|(_, name)| readable(name)).collect();
+        let innermost = active.iter().take(2 * FRAMES_SHOWN);
+        let mut names = Vec::from_iter(innermost.map(|&it| readable(&self.function_names[it])));
         // How Rust's own library raises a panic tells an author nothing.
         let raising = names.iter().rposition(|name| name.starts_with("core::panicking::"));
         names.drain(..raising.map_or(0, |last| last + 1));

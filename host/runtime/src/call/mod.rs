@@ -117,13 +117,13 @@ impl Call<'_> {
     /// Writes a line in the mod's name, under its quota.
     pub fn log(&mut self, level: Level, text: &str) {
         let SideState { log, tick, .. } = &mut *self.side;
-        self.instance.log.write(log, *tick, level, text);
+        self.instance.log.write(log, *tick, level, text, Vec::new());
     }
 
     /// The same, but a line that keeps coming is only counted.
     pub fn log_folded(&mut self, level: Level, text: &str) {
         let SideState { log, tick, .. } = &mut *self.side;
-        self.instance.log.write_folded(log, *tick, level, text);
+        self.instance.log.write_folded(log, *tick, level, text, Vec::new());
     }
 
     /// The packs of the game and of all mods. In a load that is only offered, they are its plan's.

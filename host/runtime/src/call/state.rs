@@ -23,7 +23,7 @@ use crate::backend::Scope;
 use crate::channel::{Channels, GuardedBuffer};
 use crate::fault::Cause;
 use crate::gate::WrittenPages;
-use crate::host::{LANES, Lane, Listener, Period};
+use crate::host::{FunctionProfile, LANES, Lane, Listener, Period};
 use crate::log::{Log, ModLog};
 use crate::prepare::{Bindings, Linker, Shared};
 use crate::timeline::Timeline;
@@ -209,6 +209,8 @@ pub struct InstanceState {
     pub is_metered: bool,
     /// Whether its call has left more to deal with than the fuel: a fault, or a buffer.
     pub needs_review: bool,
+    /// Whether its call to the host has just been refused, so that the back end should say where it was made.
+    pub was_refused: bool,
     /// Once this is set, the mod's calls have no effect, and it is stopped as it returns.
     pub fault: Option<Box<Cause>>,
     pub host_calls: u64,
@@ -223,6 +225,14 @@ pub struct InstanceState {
     /// Those of its events that did not fit in a ring.
     pub dropped_events: u64,
     pub last_refusal: String,
+    /// The place in its source of the call that was last refused, if that is known.
+    pub refused_in: Vec<String>,
+    /// The functions that its interpreter has named, for the error or the fault that follows.
+    pub told_stack: Vec<String>,
+    /// The arguments of the running hook that its interpreter fetches one by one.
+    pub later_slots: Vec<u64>,
+    /// Set if the options ask for a profile.
+    pub functions: Option<Box<FunctionProfile>>,
     pub random: Xoshiro256StarStar,
     /// The version of the mod that a save is from, if that is a later one.
     pub newer_save: Option<Version>,
@@ -251,6 +261,11 @@ impl InstanceState {
             fuel: i64::MAX,
             is_metered: false,
             needs_review: false,
+            was_refused: false,
+            refused_in: Vec::new(),
+            told_stack: Vec::new(),
+            later_slots: Vec::new(),
+            functions: None,
             host_calls: 0,
             bindings: Arc::default(),
             buffers: Vec::new(),

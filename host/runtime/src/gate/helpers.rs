@@ -72,6 +72,11 @@ pub fn report_frames(rewriter: &Rewriter<'_>) -> Function {
             code.global_get(mark).call(rewriter.frame_import());
         }
     }
+    if let Some((lines, last_call)) = rewriter.survey.lines().zip(rewriter.counters.last_call) {
+        for site in (last_call + 1..).take(lines.functions.len()) {
+            code.global_get(site).i64_extend_i32_u().call(rewriter.frame_import());
+        }
+    }
     code.end();
     function
 }

@@ -14,6 +14,7 @@ use wasmparser::Operator;
 use super::charges::ends_block;
 use super::function_facts::{Constant, FunctionFacts, live_operators};
 use super::rewrite::{Counters, Rewriter, Rewritten};
+use super::sites::Sites;
 use super::vectors::Floats;
 use super::writes::Write;
 use super::{Fuel, costs, limits, nans};
@@ -85,7 +86,11 @@ pub fn function(
     let mark = counters.frames.filter(|_| facts.may_stop).map(|first| first + defined as u32);
     let weight = counts_depth.then_some(facts.weight as i32);
 
+    let profiled = survey.profiled_as(defined).filter(|_| terms.reports_calls);
+    let mut sites = Sites::of(survey, defined, terms);
+
     meter.enter(facts, mark, weight);
+    profiled.into_iter().for_each(|number| meter.report_step(number as i32, facts.charges[0]));
     meter.code().block(results);
     meter.open = 1;
     let mut charges = facts.charges[1..].iter();
@@ -97,6 +102,9 @@ pub fn function(
         if let Ok(found) = facts.nans.stores.binary_search_by_key(&place, |it| it.0) {
             meter.canonicalise_result(facts.nans.stores[found].1, terms.is_nan_negative);
         }
+        for (global, stack) in sites.iter_mut().flat_map(|sites| sites.before(place, &operator)) {
+            meter.free_constant(Constant::I32(stack as i32)).global_set(global);
+        }
         meter.operator(operator)?;
         seen.into_iter().for_each(|ty| meter.canonicalise_result(ty, is_negative));
         if let Some(&cost) = ends.then(|| charges.next()).flatten() {
@@ -106,6 +114,7 @@ pub fn function(
             meter.check_fuel();
         }
     }
+    profiled.into_iter().for_each(|_| meter.report_step(-1, 0));
     meter.leave(mark, weight);
     Ok(meter.function)
 }
@@ -334,6 +343,22 @@ impl Meter<'_, '_> {
     fn pooled(&mut self, constant: Constant) -> InstructionSink<'_> {
         let global = self.rewriter.pooled(constant);
         self.function.instruction(&Instruction::GlobalGet(global)).instructions()
+    }
+
+    /// The same, where a compiler would otherwise load it.
+    fn free_constant(&mut self, constant: Constant) -> InstructionSink<'_> {
+        match self.home {
+            Fuel::Passed => self.function.instruction(&typed(constant).1).instructions(),
+            _ => self.pooled(constant),
+        }
+    }
+
+    /// Tells the host of a call or a return, with the fuel as it was before `paid`.
+    fn report_step(&mut self, function: i32, paid: u32) {
+        let step = self.rewriter.frame_import() + 1;
+        self.free_constant(Constant::I32(function));
+        self.get_fuel();
+        self.free_constant(Constant::I64(paid.into())).i64_add().call(step);
     }
 
     /// Puts the one quiet NaN in place of any other on top of the stack.

@@ -12,6 +12,7 @@ mod meter;
 mod nans;
 mod outline;
 mod rewrite;
+mod sites;
 mod survey;
 mod vectors;
 mod writes;
@@ -26,7 +27,7 @@ use survey::Survey;
 pub use writes::WrittenPages;
 
 /// It is in the key of all that is cached. Raise it with any change to what the gate makes or refuses.
-pub const VERSION: u32 = 5;
+pub const VERSION: u32 = 6;
 
 /// The names in a gated module. Imports and hooks go by their numbers.
 pub mod names {
@@ -35,9 +36,12 @@ pub mod names {
     pub const IMPORT_MODULE: &CStr = c"towbar";
     /// The import that [`REPORT_FRAMES`] calls.
     pub const FRAME: &CStr = c"frame";
+    /// The import that hears of each call and return, if those [are reported](super::Terms::reports_calls).
+    pub const STEP: &CStr = c"step";
     /// Runs the module's start function and constructors.
     pub const INITIALISE: &CStr = c"initialise";
-    /// Calls [`FRAME`] once per function: with 0, or the fuel that it was entered with.
+    /// Calls [`FRAME`] once per function: with 0, or the fuel that it was entered with. Then it
+    /// does so for each function that has [lines](crate::lines), with the stack of its latest site.
     pub const REPORT_FRAMES: &CStr = c"report_frames";
     pub const MEMORY: &CStr = c"memory";
     /// The `i64` that holds the fuel, unless that is [passed](super::Fuel::Passed).
@@ -51,6 +55,9 @@ pub mod names {
     /// An `i64` with the [marks](super::WrittenPages::marks) of what its code has written.
     pub const WRITTEN: &CStr = c"written";
 
+    /// An `i32` with the stack of the latest call that the mod's own code has made, if it has lines.
+    pub const LAST_CALL: &CStr = c"last_call";
+
     /// A global that is part of an instance's state.
     pub fn global(index: u32) -> String {
         format!("global {index}")
@@ -62,7 +69,7 @@ pub mod names {
 }
 
 /// What a module is held to.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Terms {
     pub memory_mib: u32,
     pub fuel: Fuel,
@@ -70,6 +77,18 @@ pub struct Terms {
     pub is_nan_negative: bool,
     /// Whether it keeps track of its [`WrittenPages`]. Otherwise all count as written.
     pub marks_writes: bool,
+    /// Whether it notes its line before each read and write too.
+    pub has_exact_lines: bool,
+    /// Whether it tells the host as each of its own functions begins and returns.
+    pub reports_calls: bool,
+}
+
+impl Terms {
+    pub fn new(memory_mib: u32) -> Self {
+        let (is_nan_negative, marks_writes, has_exact_lines, reports_calls) = Default::default();
+        let fuel = Fuel::Stored;
+        Self { memory_mib, fuel, is_nan_negative, marks_writes, has_exact_lines, reports_calls }
+    }
 }
 
 /// Where a module keeps its fuel. What it is charged is the same in each.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use wasmparser::{FuncType, Operator, ValType};
 
 use super::{Survey, Terms, WrittenPages, limits};
+use crate::lines::Lines;
 
 /// More exports that are no hooks than this are not worth comparing with the hooks' names.
 const OTHER_EXPORTS: usize = 1000;
@@ -25,6 +26,7 @@ pub struct Outline {
     /// Such a module runs only compiled.
     pub uses_simd: bool,
     pub own_stack: Option<OwnStack>,
+    pub lines: Option<Lines>,
 }
 
 /// The stack that a compiler keeps at the start of a module's memory. It grows down to address 0.
@@ -106,6 +108,7 @@ impl Outline {
             footprint: Footprint::of(survey, terms),
             uses_simd: survey.uses_simd,
             own_stack: OwnStack::of(survey),
+            lines: survey.lines().map(Lines::for_reports),
         }
     }
 }

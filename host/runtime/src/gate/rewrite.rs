@@ -22,14 +22,17 @@ pub struct Counters {
     pub written: u32,
     /// The first of one per defined function, if the module has names to report.
     pub frames: Option<u32>,
+    /// If it has lines too. One follows it for each function that has any.
+    pub last_call: Option<u32>,
 }
 
 impl Counters {
     pub fn of(survey: &Survey<'_>) -> Self {
         let [fuel, shortfall, depth_left, grow_failed, written, frames] =
             std::array::from_fn(|place| (survey.globals.len() + place) as u32);
+        let last_call = survey.lines().map(|_| frames + survey.bodies.len() as u32);
         let frames = (!survey.function_names.is_empty()).then_some(frames);
-        Self { fuel, shortfall, depth_left, grow_failed, written, frames }
+        Self { fuel, shortfall, depth_left, grow_failed, written, frames, last_call }
     }
 }
 
@@ -43,12 +46,12 @@ pub struct Rewriter<'a> {
     pooled_constants: HashMap<Constant, u32>,
 }
 
-/// The import for reporting frames comes after the mod's own, and moves its functions up by one.
+/// The gate's imports come after the mod's own, and move its functions up.
 impl Reencode for Rewriter<'_> {
     type Error = Infallible;
 
     fn function_index(&mut self, function: u32) -> Rewritten<u32> {
-        Ok(function + u32::from(function >= self.frame_import()))
+        Ok(function + if function >= self.frame_import() { self.added_imports() } else { 0 })
     }
 }
 
@@ -128,7 +131,9 @@ impl<'a> Rewriter<'a> {
         ];
         let marks =
             std::iter::repeat_n(Constant::I64(0), frames.map_or(0, |_| survey.bodies.len()));
-        for value in counters.into_iter().chain(marks) {
+        let sites = survey.lines().map_or(0, |lines| 1 + lines.functions.len());
+        let sites = std::iter::repeat_n(Constant::I32(0), sites);
+        for value in counters.into_iter().chain(marks).chain(sites) {
             add_global(&mut rewriter.globals, value, true);
         }
         Ok(rewriter)
@@ -138,9 +143,13 @@ impl<'a> Rewriter<'a> {
         self.survey.imports.len() as u32
     }
 
+    fn added_imports(&self) -> u32 {
+        1 + u32::from(self.terms.reports_calls)
+    }
+
     /// The first of the gate's own functions. The other two follow it.
     pub fn grow_function(&self) -> u32 {
-        self.survey.function_types.len() as u32 + 1
+        self.survey.function_types.len() as u32 + self.added_imports()
     }
 
     pub fn type_for(&mut self, params: &[ValType], results: &[ValType]) -> u32 {
@@ -189,6 +198,10 @@ impl<'a> Rewriter<'a> {
             text(names::FRAME),
             EntityType::Function(self.type_for(&[ValType::I64], &[])),
         );
+        if self.terms.reports_calls {
+            let ty = self.type_for(&[ValType::I32, ValType::I64], &[]);
+            imports.import(module, text(names::STEP), EntityType::Function(ty));
+        }
         Ok(imports)
     }
 
@@ -232,6 +245,9 @@ impl<'a> Rewriter<'a> {
             .export(text(names::DEPTH_LEFT), ExportKind::Global, self.counters.depth_left)
             .export(text(names::WRITTEN), ExportKind::Global, self.counters.written)
             .export(text(names::GROW_FAILED), ExportKind::Global, self.counters.grow_failed);
+        if let Some(last_call) = self.counters.last_call {
+            exports.export(text(names::LAST_CALL), ExportKind::Global, last_call);
+        }
         // With the memory, these are all of an instance's state.
         let own = (0..).zip(&self.survey.globals).filter(|(_, global)| global.ty.mutable);
         for index in own.map(|(index, _)| index).chain([self.counters.grow_failed]) {

@@ -7,6 +7,7 @@ use wasmparser::*;
 
 use super::function_facts::FunctionFacts;
 use super::{WrittenPages, features, limits};
+use crate::lines::{self, Lines};
 
 #[derive(Default)]
 pub struct Survey<'a> {
@@ -34,6 +35,7 @@ pub struct Survey<'a> {
     /// The global that is named as the pointer to the stack in its memory.
     pub stack_pointer: Option<u32>,
     pub uses_simd: bool,
+    lines: Option<Lines>,
 }
 
 pub enum Refusal {
@@ -79,6 +81,20 @@ impl<'a> Survey<'a> {
     /// As an instance begins. None if its writes are not marked.
     pub fn written(&self, terms: super::Terms) -> Option<WrittenPages> {
         self.data_pages.filter(|_| terms.marks_writes)
+    }
+
+    /// Without names no function is marked as it runs, so lines would be of no use.
+    pub fn lines(&self) -> Option<&Lines> {
+        let fits = |lines: &&Lines| {
+            lines.functions.last().is_some_and(|last| (last.place as usize) < self.bodies.len())
+        };
+        self.lines.as_ref().filter(|_| !self.function_names.is_empty()).filter(fits)
+    }
+
+    /// The number that a profile knows one of the defined functions by, if it is the mod's own.
+    pub fn profiled_as(&self, defined: usize) -> Option<usize> {
+        let named = (!self.function_names.is_empty()).then_some(defined);
+        self.lines().map_or(named, |lines| lines.rank_of(defined))
     }
 
     pub fn locals(&self) -> u64 {
@@ -157,6 +173,9 @@ impl<'a> Survey<'a> {
                         self.active_data(&offset_expr, data.len())?;
                     }
                 }
+            }
+            Payload::CustomSection(section) if section.name() == lines::SECTION => {
+                self.lines = Lines::read(section.data());
             }
             Payload::CustomSection(section) => self.names(&section),
             _ => {}

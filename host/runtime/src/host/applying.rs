@@ -72,6 +72,7 @@ impl<G: 'static> Host<G> {
     /// Changes to the latest build of `towbar dev`, if there is a new one, and tells it how that
     /// went. Call it between ticks. `usual` is the plan that the game would have without it.
     pub fn follow_dev(&mut self, game: &mut G, link: &mut DevLink, usual: &Plan) {
+        link.next_failure().into_iter().for_each(|error| self.log(None, Level::Error, error));
         let Some(plan) = link.next_plan(usual) else { return };
         let refusal = self.reload(game, &Prepared(self.prepared.clone()).next(&plan)).err();
         if let Err(problem) = link.answer(refusal.as_ref().map(|it| it.message())) {

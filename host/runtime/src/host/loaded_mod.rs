@@ -9,6 +9,7 @@ use towbar_catalog::Settings;
 use towbar_catalog::text::fold;
 
 use super::fuel::{Allowance, LANES, Lane};
+use super::functions::FunctionProfile;
 use super::kept::KeptState;
 use super::life::{Life, Stage};
 use super::physics_use::PhysicsMeter;
@@ -19,14 +20,15 @@ use crate::api::Permission;
 use crate::backend::{Code, Instance, native};
 use crate::call::{InstanceState, SideState};
 use crate::prepare::{Linked, Linker, OwnHook, Shared};
-use crate::{Backend, EnterReason, FaultKind, ModIndex, PreparedMod};
+use crate::{Backend, EnterReason, FaultKind, ModIndex, PreparedMod, quotas};
 
 /// What every call needs comes first, so that it takes few cache lines.
 #[repr(C)]
 pub struct LoadedMod<G> {
     pub instance: Instance<G>,
     pub is_timed: bool,
-    pub has_older_hooks: bool,
+    /// Whether it has older hooks, or is a script.
+    pub adapts_arguments: bool,
     pub fuel_used: u64,
     /// By lane.
     pub allowances: [Allowance; LANES],
@@ -86,16 +88,22 @@ impl<G: 'static> LoadedMod<G> {
                     manifest.filter(|_| table.calls(side.side, table.hooks[hook])).map(|_| own);
             }
         }
-        let fuel = manifest.and_then(|manifest| manifest.fuel).unwrap_or(side.limits.fuel);
+        let quota = if linked.program.is_some() { &quotas::SCRIPT_MOD_FUEL } else { &quotas::FUEL };
+        let fuel = manifest.and_then(|it| it.fuel).unwrap_or_else(|| options.quotas.get(quota));
         let labels = linked.hooks.iter().map(|hook| hook.label(table));
         let profile = manifest.filter(|_| options.timing).and_then(|_| Profile::new(labels));
         let mut state = InstanceState::new(index, prepared_mod.id(), side, permitted);
+        if let Code::Wasm(code) = &linked.code
+            && options.profiling
+        {
+            state.functions = Some(FunctionProfile::new(code.parts.profiled_names()).into());
+        }
         (state.settings, state.bindings) =
             (prepared_mod.settings().clone(), prepared.bindings[place].clone());
         Self {
             instance: Instance::None,
             is_timed: profile.is_some(),
-            has_older_hooks: !linked.older_hooks.is_empty(),
+            adapts_arguments: !linked.older_hooks.is_empty() || linked.program.is_some(),
             fuel_used: 0,
             allowances: Lane::ALL.map(|lane| Allowance::new(lane, fuel)),
             caused: Allowance::new(Lane::Tick, fuel),
@@ -169,7 +177,7 @@ impl<G: 'static> LoadedMod<G> {
                 instance.map_err(Into::into)
             }
             Code::Native(image) => {
-                let home = prepared.home.as_deref();
+                let home = prepared.plan.home();
                 let cache =
                     || home.map_or_else(env::temp_dir, |home| home.join("cache").join("native"));
                 let scratch = self.linker.options.scratch_folder.clone().unwrap_or_else(cache);

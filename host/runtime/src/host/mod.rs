@@ -5,7 +5,9 @@ mod calling;
 mod ceiling;
 mod emitting;
 mod fuel;
+mod functions;
 mod handover;
+mod interpreting;
 mod keeping;
 mod kept;
 mod life;
@@ -50,6 +52,8 @@ use crate::{Backend, Ledger, Level, LogEntry, ModIndex, Prepared};
 use ceiling::Ceiling;
 pub(crate) use emitting::Listener;
 pub(crate) use fuel::{LANES, Lane, Period};
+pub(crate) use functions::FunctionProfile;
+pub use functions::FunctionUse;
 pub use keeping::CHECKPOINT_TICKS;
 pub use kept::VersionChange;
 pub(crate) use life::Life;
@@ -95,7 +99,7 @@ pub struct Host<G> {
     order: Vec<ModIndex>,
     /// Whether the mods have entered a world.
     has_world: bool,
-    prepared: Arc<Shared<G>>,
+    pub(crate) prepared: Arc<Shared<G>>,
     pub(crate) side: SideState,
     /// Room for those of the next hook. Clearing a new list would take as long as the call.
     args: Option<Box<HookArgs>>,
@@ -187,7 +191,7 @@ impl<G: 'static> Host<G> {
         waiting.retain(|&index| self.mods[index].life.is_waiting());
         for &index in &waiting {
             if let Code::Wasm(code) = &self.mods[index].linked.code
-                && tiers::must_start_compiled(code, prepared.runtime)
+                && tiers::must_start_compiled(code, prepared.plan.runtime())
             {
                 code.compilation.hurry();
             }
@@ -288,7 +292,7 @@ impl<G: 'static> Host<G> {
         if !self.moving.is_empty() {
             self.advance_moves();
         }
-        if !self.scripts.to_compile.is_empty() && self.prepared.runtime != Runtime::Wamr {
+        if !self.scripts.to_compile.is_empty() && self.prepared.plan.runtime() != Runtime::Wamr {
             self.move_busy_scripts();
         }
         self.side.set_tick(self.side.tick + 1);
@@ -415,7 +419,8 @@ impl<G: 'static> Host<G> {
 
     /// Adds a line in a mod's name and under its quota. One that keeps coming is only counted.
     pub fn log_folded(&mut self, about: ModIndex, level: Level, text: &str) {
-        self.mods[about].state.log.write_folded(&mut self.side.log, self.side.tick, level, text);
+        let (log, tick) = (&mut self.side.log, self.side.tick);
+        self.mods[about].state.log.write_folded(log, tick, level, text, Vec::new());
     }
 
     /// The lines that were logged since the last call.

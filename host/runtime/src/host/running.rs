@@ -61,7 +61,7 @@ impl<G: 'static> Host<G> {
             allowance.open(number);
         }
         let fuel = allowance.left;
-        let spent = match loaded.is_timed | loaded.has_older_hooks {
+        let spent = match loaded.is_timed | loaded.adapts_arguments {
             true => self.run_with_care(game, target, entry, args, fuel),
             false => self.run_untimed::<IS_ON_STACK>(game, target, entry, args, fuel),
         };
@@ -94,7 +94,7 @@ impl<G: 'static> Host<G> {
     ) -> i64 {
         let (_floats, target) = (StandardFloats::enter(), self.mods.position(target));
         let loaded = &self.mods[target];
-        if loaded.is_timed | loaded.has_older_hooks {
+        if loaded.is_timed | loaded.adapts_arguments {
             return self.run_with_care(game, target, entry, args, fuel);
         }
         self.run_untimed::<false>(game, target, entry, args, fuel)
@@ -109,21 +109,27 @@ impl<G: 'static> Host<G> {
         args: &HookArgs,
         fuel: i64,
     ) -> i64 {
-        let loaded = &self.mods[target];
-        let older = loaded
-            .linked
-            .older_hooks
-            .iter()
-            .find(|it| matches!(entry, EntryPoint::Hook(own) if own == it.0));
-        let cut = older.map(|&(_, older)| args.cut(older));
-        match (loaded.is_timed, cut.as_ref().unwrap_or(args)) {
-            (true, args) => self.run_timed(game, target, entry, args, fuel),
-            (false, args) => self.run_untimed::<false>(game, target, entry, args, fuel),
+        let loaded = &mut self.mods[target];
+        let own = if let EntryPoint::Hook(own) = entry { Some(own) } else { None };
+        let older = loaded.linked.older_hooks.iter().find(|it| Some(it.0) == own);
+        let adapted = match older {
+            Some(&(own, older)) => Some((own, args.cut(older))),
+            None => own.and_then(|own| loaded.through_interpreter(own, args)),
+        };
+        let (entered, args) =
+            adapted.as_ref().map_or((entry, args), |(hook, args)| (EntryPoint::Hook(*hook), args));
+        let spent = match loaded.is_timed {
+            true => self.run_timed(game, target, (entry, entered), args, fuel),
+            false => self.run_untimed::<false>(game, target, entered, args, fuel),
+        };
+        if self.mods[target].state.fault.is_some() {
+            self.ask_for_stack(game, target);
         }
+        spent
     }
 
     #[inline(always)]
-    fn run_untimed<const IS_ON_STACK: bool>(
+    pub(super) fn run_untimed<const IS_ON_STACK: bool>(
         &mut self,
         game: &mut G,
         target: Position,
@@ -145,19 +151,24 @@ impl<G: 'static> Host<G> {
         if is_metered { fuel - loaded.state.fuel } else { 0 }
     }
 
+    /// `entry` is what the mod is called for, and `entered` where its code is entered for that.
     fn run_timed(
         &mut self,
         game: &mut G,
         target: Position,
-        entry: EntryPoint,
+        (entry, entered): (EntryPoint, EntryPoint),
         args: &HookArgs,
         fuel: i64,
     ) -> i64 {
         let loaded = &self.mods[target];
         let (name, memory_bytes) = (self.side.callback_name.take(), loaded.instance.memory_bytes());
         let stopwatch = Stopwatch::start(&mut self.side, &loaded.state);
-        let spent = self.run_untimed::<false>(game, target, entry, args, fuel);
+        self.mods[target].state.functions.iter_mut().for_each(|profile| profile.begin(fuel));
+        let spent = self.run_untimed::<false>(game, target, entered, args, fuel);
         let (side, loaded) = (&mut self.side, &mut self.mods[target]);
+        if let Some(profile) = &mut loaded.state.functions {
+            profile.end(fuel - spent, side.trace.as_mut().map(|trace| (trace, side.tick)));
+        }
         let runs_callback = |own: usize| {
             let hook = side.hook_index(AbiRunCallback::descriptor());
             hook.and_then(|hook| loaded.entry_points[hook]) == Some(own as u16)

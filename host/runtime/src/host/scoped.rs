@@ -46,9 +46,11 @@ impl<G: 'static> Host<G> {
                 args.callback(ticket.token(), &arguments, call)
             });
             let position = self.mods.position(owner);
+            let adapted = self.mods[owner].through_interpreter(own.into(), &args);
+            let (hook, passed) = adapted.as_ref().map_or((own.into(), &*args), |it| (it.0, &it.1));
             scope.enter(
-                own.into(),
-                args.slots(),
+                hook,
+                passed.slots(),
                 Crossing { game, call: Call::in_host(self, position) },
             );
             self.args = Some(args);

@@ -105,7 +105,7 @@ impl<G: 'static> Host<G> {
     pub(super) fn move_busy_scripts(&mut self) {
         let (scripts, waits) = (
             &mut self.scripts,
-            self.prepared.runtime == Runtime::Wasmtime
+            self.prepared.plan.runtime() == Runtime::Wasmtime
                 || self.prepared.linker.options.waits_for_compiler,
         );
         let room = MOST_COMPILED.saturating_sub(scripts.compiled).min(MOVES_PER_TICK);

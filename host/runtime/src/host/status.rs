@@ -63,6 +63,9 @@ pub struct ModStatus {
     pub tick_us: Option<TickTimes>,
     /// What each of its hooks has used, the heaviest first, if timing is on.
     pub hooks: Vec<HookUse>,
+    /// What each of its own functions has used, the heaviest first, if the options ask for a profile.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub functions: Vec<super::FunctionUse>,
     /// Its calls to the host.
     pub host_calls: u64,
     /// All the fuel that it has paid, for other mods' services and for the hooks that it has caused
@@ -188,6 +191,7 @@ impl<G: 'static> Host<G> {
             fault: loaded.life.stopped().and_then(|stopped| stopped.fault.clone()),
             tick_us: loaded.profile.as_ref().map(|profile| profile.tick_times()),
             hooks: loaded.profile.iter().flat_map(|profile| profile.hooks()).collect(),
+            functions: loaded.state.functions.iter().flat_map(|profile| profile.used()).collect(),
             host_calls: loaded.state.host_calls,
             fuel_used: loaded.fuel_used,
             fuel_per_tick: (loaded.fuel_used - fuel_to_start).checked_div(ticks).unwrap_or(0),

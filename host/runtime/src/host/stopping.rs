@@ -44,7 +44,7 @@ impl<G: 'static> Host<G> {
     /// So that the player's list of mods shows them afterwards.
     fn leave_faults(&self) {
         let is_scratch = self.prepared.linker.options.storage.is_scratch;
-        let Some(home) = self.prepared.home.as_ref().filter(|_| !is_scratch) else { return };
+        let Some(home) = self.prepared.plan.home().filter(|_| !is_scratch) else { return };
         let mut faults = LastFaults::default();
         for loaded in self.order.iter().map(|&index| &self.mods[index]) {
             let fault = loaded.life.stopped().and_then(|stopped| stopped.fault.as_ref());
@@ -191,7 +191,8 @@ impl<G: 'static> Host<G> {
         if announce && !is_on_offer {
             let text =
                 format!("{id} {} was stopped: {}", version.unwrap_or_default(), stopped.reason);
-            self.log(Some(index), Level::Error, text);
+            let stack = stopped.fault.iter().flat_map(|fault| fault.stack.clone()).collect();
+            self.side.log.push_with_stack(self.side.tick, Some(&id), Level::Error, text, stack);
         }
         if self.side.side == Side::Server && !is_on_offer {
             self.notices.push(Notice { id, reason: self.shareable(index, &stopped.reason) });
@@ -229,7 +230,6 @@ impl<G: 'static> Host<G> {
         let loaded = &mut self.mods[index];
         loaded.state.callbacks.take_all();
         let instance = std::mem::replace(&mut loaded.instance, Instance::None);
-        let finished_cleanly = !matches!(instance, Instance::None);
         match &mut self.stopped_libraries {
             Some(stopped) if matches!(instance, Instance::Native(_)) => stopped.push(instance),
             _ => drop(instance),
@@ -239,14 +239,8 @@ impl<G: 'static> Host<G> {
         self.drop_scripts_of(index);
         self.note_memory(index);
         self.side.save_storage(true);
-        let mut leaks: BTreeMap<&str, usize> = BTreeMap::new();
         for (kind, key) in self.side.handles.release_all(index) {
             self.prepared.linker.table.release(game, kind, key);
-            *leaks.entry(kind.0).or_default() += 1;
-        }
-        for (name, count) in leaks.into_iter().filter(|_| finished_cleanly) {
-            let text = format!("it never released {count} of type {name}; release each by `stop`");
-            self.log(Some(index), Level::Warn, text);
         }
     }
 }

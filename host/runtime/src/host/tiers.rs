@@ -43,9 +43,9 @@ pub fn first_instance<G: 'static>(
     prepared: &Shared<G>,
     deadline: Instant,
 ) -> (Result<Instance<G>, String>, Option<String>) {
-    let module = if must_start_compiled(code, prepared.runtime) {
+    let module = if must_start_compiled(code, prepared.plan.runtime()) {
         code.compilation.wait(deadline)
-    } else if prepared.runtime == Runtime::Auto && !prepared.linker.options.waits_for_compiler {
+    } else if prepared.plan.runtime() == Runtime::Auto && !prepared.linker.options.waits_for_compiler {
         code.compilation.kept().map(Ok)
     } else {
         None
@@ -115,7 +115,7 @@ impl<G: 'static> Host<G> {
         if self.side.period.lane == Lane::Start {
             loaded.tier.fuel_at_review += spent as u64;
         } else if Backend::CAN_COMPILE
-            && self.prepared.runtime != Runtime::Wamr
+            && self.prepared.plan.runtime() != Runtime::Wamr
             && loaded.can_move()
             && loaded.fuel_since_review() >= BUSY_FUEL
             && !self.moving.contains(&index)
@@ -126,7 +126,7 @@ impl<G: 'static> Host<G> {
 
     #[cold]
     pub(super) fn review_tiers(&mut self) {
-        let runtime = self.prepared.runtime;
+        let runtime = self.prepared.plan.runtime();
         self.moving.retain(|_| runtime != Runtime::Wamr);
         for loaded in self.mods.iter_mut().filter(|loaded| loaded.can_move()) {
             let (index, used) = (loaded.state.index, loaded.fuel_since_review());

@@ -19,6 +19,7 @@ use crate::backend::wamr::Module;
 use crate::backend::wasm::{Parts, WasmCode};
 use crate::gate::{Fuel, Outline, Terms, WITHOUT_SIMD};
 use crate::idl::hooks::AbiRunCallback;
+use crate::interpreter::Program;
 
 pub struct Linked<G> {
     pub code: Code<G>,
@@ -35,6 +36,8 @@ pub struct Linked<G> {
     /// The hashes of its manifest and its code. With another one, a running mod is loaded again.
     /// A script has those of its file, and of the code in that.
     pub identity: (String, String),
+    /// What `code` is to run, if that is an interpreter.
+    pub program: Option<Box<Program<G>>>,
 }
 
 impl<G> Default for Linked<G> {
@@ -48,6 +51,7 @@ impl<G> Default for Linked<G> {
             warnings: Vec::new(),
             values: Values::default(),
             identity: Default::default(),
+            program: None,
         }
     }
 }
@@ -127,8 +131,7 @@ pub fn link_script<G: 'static>(
         return Err(format!("a script has at most {} MiB", limits::WASM_BYTES >> 20));
     }
     super::values::recorded(&bytes, table).map_err(|problem| problem.summary())?;
-    let terms =
-        Terms { memory_mib, fuel: Fuel::Global, is_nan_negative: false, marks_writes: true };
+    let terms = Terms { fuel: Fuel::Global, marks_writes: true, ..Terms::new(memory_mib) };
     let file = towbar_catalog::sha256(&bytes);
     let source = Source::new(path.into(), (bytes, ""), terms, table, Cache::default());
     let identity = (file, source.code_sha256().map_err(|problem| problem.summary())?);
@@ -150,7 +153,7 @@ pub fn link_wasm<G: 'static>(
     table: &Table<G>,
     check: impl FnOnce(&Outline) -> Result<(), Problem>,
 ) -> Result<Linked<G>, Problem> {
-    let (mut linked, memory_mib) = (Linked::default(), source.terms().memory_mib);
+    let (mut linked, terms @ Terms { memory_mib, .. }) = (Linked::default(), source.terms());
     let (parts, interpreted) = source.gated(table, |outline, gated| {
         check(&outline)?;
         let imports = outline.imports.iter();
@@ -166,7 +169,7 @@ pub fn link_wasm<G: 'static>(
         });
         linked.warnings.extend(slips.take(20));
         let wide_params = outline.hooks.iter().map(|(_, ty)| wide_params(ty)).collect();
-        let Outline { function_names, state, footprint, own_stack, uses_simd, .. } = outline;
+        let Outline { function_names, state, footprint, own_stack, uses_simd, lines, .. } = outline;
         let parts = Arc::new(Parts {
             imports,
             wide_params,
@@ -175,6 +178,8 @@ pub fn link_wasm<G: 'static>(
             footprint,
             state,
             own_stack,
+            lines,
+            has_exact_lines: terms.has_exact_lines,
         });
         let loaded =
             (!uses_simd).then(|| Module::load(gated, parts.clone()).map(Arc::new)).transpose();
@@ -222,7 +227,7 @@ pub fn link_native<G: 'static>(
 
 /// A wasm mod also gives the type of each.
 impl<G: 'static> Linked<G> {
-    fn import(
+    pub fn import(
         &mut self,
         table: &Table<G>,
         api: &str,
@@ -237,7 +242,7 @@ impl<G: 'static> Linked<G> {
         table.link_import(api, field, ty).inspect(|entry| self.imports.push(entry.descriptor))
     }
 
-    fn export(&mut self, table: &Table<G>, export: &str, ty: Option<&str>) -> Result<(), Problem> {
+    pub fn export(&mut self, table: &Table<G>, export: &str, ty: Option<&str>) -> Result<(), Problem> {
         let own = match Link::export(export, ty)? {
             Some(link) => OwnHook::Service(Box::new(link)),
             None => {

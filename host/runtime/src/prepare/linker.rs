@@ -12,7 +12,8 @@ use super::cache::Cache;
 use super::code::{self, Chosen, Linked};
 use super::{Determinism, Options, Source, fit, values};
 use crate::api::Table;
-use crate::gate::{Fuel, Terms};
+use crate::gate::Terms;
+use crate::interpreter::{self, Interpreters};
 
 pub struct Linker<G> {
     pub table: Table<G>,
@@ -20,7 +21,8 @@ pub struct Linker<G> {
     pub seed: u64,
     /// When a trace begins.
     pub epoch: Instant,
-    cache: Cache,
+    pub cache: Cache,
+    pub interpreters: Interpreters<G>,
     /// The latest of each mod, by folded id.
     linked: Mutex<HashMap<String, Latest<G>>>,
 }
@@ -42,7 +44,20 @@ impl<G: 'static> Linker<G> {
         let seed = options.seed_of_new_world();
         let cache =
             Cache::new(options.cache_folder.clone().or(plan.home().map(|it| it.join("cache"))));
-        Self { table, options, seed, epoch: Instant::now(), cache, linked: Mutex::default() }
+        let (interpreters, linked) = Default::default();
+        Self { table, options, seed, epoch: Instant::now(), cache, interpreters, linked }
+    }
+
+    pub fn terms_for(&self, manifest: &Manifest) -> Terms {
+        let memory_mib = manifest.memory_mib.unwrap_or(self.options.quotas.limits().memory_mib);
+        Terms {
+            // The processor's own NaN is what a native build of the same mod gets.
+            is_nan_negative: cfg!(any(target_arch = "x86", target_arch = "x86_64"))
+                && self.options.determinism != Determinism::CrossPlatform,
+            has_exact_lines: self.options.has_exact_lines,
+            reports_calls: self.options.profiling,
+            ..Terms::new(memory_mib)
+        }
     }
 
     pub fn link(&self, entry: &PlanEntry, plan: &Plan) -> Result<Loadable<G>, Problem> {
@@ -53,10 +68,13 @@ impl<G: 'static> Linker<G> {
         let known = || self.linked.lock().unwrap_or_else(PoisonError::into_inner);
         let source = (Arc::downgrade(files), chosen.is_some_and(|it| it.is_native));
         let earlier = known().get(&fold(entry.id())).cloned();
+        // A script's code also depends on its packs and on other mods, so it is read each time.
+        let program = interpreter::link(self, files, plan, earlier.as_ref().map(|it| &it.1))?;
         let linked = match earlier {
+            _ if let Some(program) = program => program,
             // A catalog opens a mod's files anew whenever they change.
             Some(((files, is_native), linked))
-                if files.ptr_eq(&source.0) && is_native == source.1 =>
+                if files.ptr_eq(&source.0) && is_native == source.1 && linked.program.is_none() =>
             {
                 linked
             }
@@ -85,11 +103,7 @@ impl<G: 'static> Linker<G> {
             return Ok(same);
         }
         let values = values::recorded(&bytes, &self.table)?;
-        let memory_mib = manifest.memory_mib.unwrap_or(self.options.quotas.limits().memory_mib);
-        // The processor's own NaN is what a native build of the same mod gets.
-        let is_nan_negative = cfg!(any(target_arch = "x86", target_arch = "x86_64"))
-            && self.options.determinism != Determinism::CrossPlatform;
-        let terms = Terms { memory_mib, fuel: Fuel::Stored, is_nan_negative, marks_writes: false };
+        let terms = self.terms_for(manifest);
         let linked = chosen.map(|Chosen { file, is_native }| {
             let linked = match is_native {
                 true => code::link_native(file, bytes, beside, &self.table),

@@ -13,7 +13,7 @@ mod source;
 mod values;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -21,13 +21,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 use towbar_catalog::text::fold;
 use towbar_catalog::{
-    GameCheck, Mismatch, Pack, Plan, PlanEntry, Problem, Resources, Runtime, Stamp, Supply,
+    GameCheck, Mismatch, Pack, Plan, PlanEntry, Problem, Resources, Stamp, Supply,
 };
 
 use crate::api::{Api, Table};
 pub(crate) use bindings::{Bindings, Bound, Target};
+#[cfg(feature = "luau")]
+pub(crate) use cache::Cache;
 #[cfg(feature = "wasmtime")]
 pub(crate) use cache::CacheEntry;
+#[cfg(feature = "luau")]
+pub(crate) use code::link_wasm;
 pub(crate) use code::{Linked, OwnHook, hook_label, link_script};
 pub(crate) use linker::Linker;
 pub(crate) use links::Link;
@@ -69,8 +73,7 @@ pub(crate) struct Shared<G> {
     pub mods: Vec<PreparedMod>,
     pub code: Vec<Arc<Linked<G>>>,
     pub bindings: Vec<Bindings>,
-    pub runtime: Runtime,
-    pub home: Option<PathBuf>,
+    pub plan: Plan,
     /// How often each mod was asked to start again, by folded id.
     pub restarts: HashMap<String, u32>,
 }
@@ -78,7 +81,7 @@ pub(crate) struct Shared<G> {
 impl<G> Shared<G> {
     /// Where the player's data is. Mods that are run by their paths have no home of their own.
     pub fn data_home(&self) -> Option<&Path> {
-        self.linker.options.storage.home.as_deref().or(self.home.as_deref())
+        self.linker.options.storage.home.as_deref().or(self.plan.home())
     }
 
     /// The same, unless this game is to leave no trace there.
@@ -110,6 +113,14 @@ impl<G: 'static> Prepared<G> {
         Self::by(self.0.linker.clone(), plan, self.0.restarts.clone())
     }
 
+    /// The same mods, with one setting changed as [`Plan::with_setting`] does it.
+    ///
+    /// # Errors
+    /// If there is no such setting, or it cannot have this value.
+    pub fn with_setting(&self, name: &str, value: &serde_json::Value) -> Result<Self, Problem> {
+        Ok(self.next(&self.0.plan.clone().with_setting(name, value)?))
+    }
+
     /// The same mods. Applying them starts this one afresh, with any stopped ones that it
     /// requires or that require it.
     pub fn restarting(&self, id: &str) -> Self {
@@ -123,7 +134,7 @@ impl<G: 'static> Prepared<G> {
 
     #[doc(hidden)]
     pub fn with_restarts(&self, id: &str, count: u32) -> Self {
-        let Shared { linker, resources, mods, code, bindings, runtime, home, restarts } = &*self.0;
+        let Shared { linker, resources, mods, code, bindings, plan, restarts } = &*self.0;
         let mut restarts = restarts.clone();
         restarts.insert(fold(id), count);
         Self(Arc::new(Shared {
@@ -132,8 +143,7 @@ impl<G: 'static> Prepared<G> {
             mods: mods.clone(),
             code: code.clone(),
             bindings: bindings.clone(),
-            runtime: *runtime,
-            home: home.clone(),
+            plan: plan.clone(),
             restarts,
         }))
     }
@@ -170,9 +180,8 @@ impl<G: 'static> Prepared<G> {
             code.push(linked);
             bindings.push(bound);
         }
-        let (resources, home) = (Arc::new(resources), plan.home().map(PathBuf::from));
-        let runtime = plan.runtime();
-        Self(Arc::new(Shared { linker, resources, mods, code, bindings, runtime, home, restarts }))
+        let (resources, plan) = (Arc::new(resources), plan.clone());
+        Self(Arc::new(Shared { linker, resources, mods, code, bindings, plan, restarts }))
     }
 
     #[doc(hidden)]

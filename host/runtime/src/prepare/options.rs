@@ -60,6 +60,8 @@ pub struct Options {
     pub(crate) progress: ProgressListener,
     pub(crate) timing: bool,
     pub(crate) tracing: bool,
+    pub(crate) profiling: bool,
+    pub(crate) has_exact_lines: bool,
     pub(crate) record_calls: bool,
     pub(crate) is_without_advice: bool,
     pub(crate) waits_for_compiler: bool,
@@ -170,7 +172,20 @@ impl Options {
 
     /// Whether to time each mod. It is off by default, since it reads the clock twice per hook.
     pub fn timing(self, timing: bool) -> Self {
-        Self { timing, tracing: self.tracing && timing, ..self }
+        let (tracing, profiling) = (self.tracing && timing, self.profiling && timing);
+        Self { timing, tracing, profiling, ..self }
+    }
+
+    /// Times each mod, and each of its own functions for [`ModStatus::functions`](crate::ModStatus::functions).
+    /// That reads the clock twice for each call, so small functions seem slower than they are.
+    pub fn profiling(self) -> Self {
+        Self { timing: true, profiling: true, ..self }
+    }
+
+    /// Has the report of a read or a write outside a mod's memory name its line, as that of any other
+    /// fault does. Wasm then notes its line before each of those, which makes it slower.
+    pub fn exact_lines(self) -> Self {
+        Self { has_exact_lines: true, ..self }
     }
 
     /// Times each mod, and keeps each run of a hook for [`Host::take_trace`](crate::Host::take_trace).

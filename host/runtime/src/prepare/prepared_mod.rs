@@ -17,6 +17,7 @@ pub struct PreparedMod {
     skipped: Option<Problem>,
     warnings: Vec<Problem>,
     backend: Backend,
+    interpreter: Option<&'static str>,
     linked: Arc<Symbols>,
     pub(crate) packs: Vec<Arc<Pack>>,
     stamp: Arc<OnceLock<Stamp>>,
@@ -70,6 +71,7 @@ impl PreparedMod {
             stamp: Arc::default(),
             warnings,
             backend: linked.code.backend(),
+            interpreter: linked.program.as_ref().map(|program| program.build),
             linked: Arc::new(Symbols { imports: linked.imports.clone(), hooks, services, links }),
         }
     }
@@ -114,7 +116,12 @@ impl PreparedMod {
         self.backend
     }
 
-    /// The game's functions that its code uses.
+    /// The [build](crate::interpreter_build) of the interpreter that runs its scripts, if one does.
+    pub fn interpreter(&self) -> Option<&'static str> {
+        self.interpreter
+    }
+
+    /// The game's functions that its code uses. For a script that is not known.
     pub fn imports(&self) -> &[Descriptor] {
         &self.linked.imports
     }

@@ -113,6 +113,7 @@ impl Tools {
             Some(Driver { start, .. }) => {
                 Prepared::with_options(&start.plan(), api, start.choices.laid_over(options))
             }
+            None if self.dev.is_some() => Prepared::with_options(usual, api, options.exact_lines()),
             None => Prepared::with_options(usual, api, options),
         }
     }
@@ -198,6 +199,11 @@ fn answer<G: Driven>(request: Request, sides: &mut [Half<'_, G>]) -> Result<Valu
     let (game, mods) = &mut sides[if is_input { sides.len() - 1 } else { 0 }];
     Ok(match request {
         Request::Input(name, strength) => json!(game.set_input(&name, strength)?),
+        Request::Setting(name, value) => {
+            let next = Prepared(mods.prepared.clone()).with_setting(&name, &value);
+            let next = next.map_err(|problem| problem.summary())?;
+            json!(sides.iter_mut().for_each(|(game, mods)| mods.apply(game, &next)))
+        }
         Request::Hash => format!("{:016x}", game.hash()?).into(),
         Request::Describe => {
             let mut objects = Objects::default();

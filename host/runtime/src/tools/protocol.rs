@@ -69,6 +69,10 @@ pub struct Choices {
     is_without_advice: bool,
     #[serde(default)]
     waits_for_compiler: bool,
+    #[serde(default)]
+    profiling: bool,
+    #[serde(default)]
+    has_exact_lines: bool,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -77,6 +81,8 @@ pub enum Request {
     /// One turn of the game's loop.
     Tick,
     Input(String, f32),
+    /// Its name is `mod.name`.
+    Setting(String, Value),
     Hash,
     Describe,
     Save,
@@ -189,6 +195,8 @@ impl Choices {
             cache_folder: options.cache_folder.as_ref().and_then(|it| std::path::absolute(it).ok()),
             timing: options.timing,
             tracing: options.tracing,
+            profiling: options.profiling,
+            has_exact_lines: options.has_exact_lines,
             is_without_advice: options.is_without_advice,
             waits_for_compiler: options.waits_for_compiler,
         }
@@ -208,6 +216,7 @@ impl Choices {
         self.quotas.lay_over(&mut options.quotas);
         options.cache_folder.clone_from(&self.cache_folder);
         (options.timing, options.tracing) = (self.timing, self.tracing);
+        (options.profiling, options.has_exact_lines) = (self.profiling, self.has_exact_lines);
         options.waits_for_compiler = self.waits_for_compiler;
         (options.is_without_advice, options.copies_log) = (self.is_without_advice, true);
         options

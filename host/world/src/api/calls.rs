@@ -15,6 +15,7 @@ use crate::numbers::{DISTANCE, FORCE, vec3, vector};
 use crate::objects::{Connection, alive};
 use crate::physics::Push;
 use crate::scenes::Sort;
+use crate::scripts::{Forget, Run as RunScripts, Server};
 use crate::signals::Handler;
 use crate::{Body, HasWorld, Object, Phases, Press, Transform, invalid};
 
@@ -570,6 +571,10 @@ impl<G: HasWorld> WorldApi for G {
 
     fn signals_define_handler(&mut self, call: C, name: &str, run: Handler) -> Result {
         self.world().definitions.add_handler(call, name, run)
+    }
+
+    fn scripts_serve(&mut self, call: C, extension: &str, run: RunScripts, forget: Forget) -> Result {
+        self.world().definitions.add_server(call, Server { extension: extension.into(), run, forget })
     }
 
     fn timers_start(&mut self, call: C, name: &str, seconds: f32, repeats: bool) -> Result {

@@ -33,6 +33,11 @@ impl World {
         local.map(|(_, outgoing)| outgoing.reliable.concat()).unwrap_or_default()
     }
 
+    /// The same from a server, for every player.
+    pub fn take_for_all(&mut self) -> Vec<(Player, Vec<u8>)> {
+        self.take_packets(None).into_iter().map(|(player, it)| (player, it.reliable.concat())).collect()
+    }
+
     /// The same from a server, over a network: what each player's client must be sent once so many
     /// ticks have ended. One who has just joined gets the whole state.
     pub fn take_for_players(&mut self, ticks: u64) -> Vec<(Player, Outgoing)> {

@@ -1,8 +1,9 @@
-//! The component `rusting.script`: a small wasm module that runs for one object.
+//! The component `rusting.script`: a small wasm module or a script that runs for one object.
 
 mod imports;
 mod numbers;
 mod saving;
+mod served;
 mod turns;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,11 +16,12 @@ use crate::payers::Payers;
 use crate::{EngineComponent, HasWorld, Object, World};
 use saving::Images;
 pub use saving::SavedScript;
+pub use served::{Forget, Run, Server};
 
 crate::described! {
     /// Runs a script for this object, on the server.
     pub struct ScriptFields {
-        /// The resource path of a `.wasm` or `.wat` file.
+        /// The resource path of a `.luau`, `.wasm` or `.wat` file.
         module: String = String::new(),
     }
 }
@@ -39,7 +41,7 @@ impl EngineComponent for ScriptFields {
     }
 
     fn detach(world: &mut World, object: Object) {
-        let Scripts { slots, images, dropped, .. } = &mut world.scripts;
+        let Scripts { slots, images, dropped, served, .. } = &mut world.scripts;
         let Some(slot) = slots.remove(&object) else { return };
         world.objects.log.note_script();
         if let State::Running(script, _) = slot.state {
@@ -47,6 +49,7 @@ impl EngineComponent for ScriptFields {
         }
         if !images.spared.remove(&object) {
             images.forget(object);
+            world.objects.identity(object).inspect(|it| served.note_loss(&slot.path, &it.id));
         }
     }
 }
@@ -64,6 +67,7 @@ pub struct Scripts {
     /// The turn that is being taken.
     current: usize,
     numbers: numbers::NumberFields,
+    pub served: served::Served,
 }
 
 #[derive(Clone)]
@@ -78,6 +82,8 @@ struct Slot {
 enum State {
     Waiting,
     Running(Script, Owner),
+    /// By this mod.
+    Served(ModIndex),
     Stopped,
 }
 

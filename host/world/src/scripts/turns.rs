@@ -7,6 +7,7 @@ use towbar::glue::Script;
 
 use super::imports::{self, Start, Update};
 use super::saving::Images;
+use super::served::Batch;
 use super::{Owner, Scripts, Slot, State};
 use crate::objects::Objects;
 use crate::payers::Payers;
@@ -66,7 +67,16 @@ impl World {
             let slots = scripts.slots.iter();
             scripts.turns = slots.map(|(&object, slot)| Turn::new(objects, object, slot)).collect();
         }
+        let mut batch = None;
         for turn in 0..scripts.turns.len() {
+            let Self { scripts, objects, .. } = game.world();
+            // What the batch does may change this turn, so that is looked at again below.
+            if (batch.is_some() || !matches!(scripts.turns[turn].slot.state, State::Running(..)))
+                && (scripts.turn_to(objects, turn).is_due)
+                && Self::join_batch(game, mods, &payers, &mut batch, dt)
+            {
+                continue;
+            }
             let Self { scripts, objects, .. } = game.world();
             let &Turn { object, ref slot, is_due, .. } = scripts.turn_to(objects, turn);
             let ran = match slot.state {
@@ -86,7 +96,41 @@ impl World {
                 owner.report(mods, format!("script {} stopped: {reason}", slot.path));
             }
         }
+        batch.into_iter().for_each(|batch| Self::run_batch(game, mods, batch, dt));
         game.world().scripts.dropped.drain(..).for_each(|script| mods.drop_script(script));
+    }
+
+    /// Returns whether the current script is one that its mod runs. A batch that it does not fit is run first.
+    fn join_batch<G: HasWorld>(
+        game: &mut G,
+        mods: &mut Host<G>,
+        payers: &OnceCell<Payers>,
+        batch: &mut Option<Batch>,
+        dt: f32,
+    ) -> bool {
+        let world = game.world();
+        let &Turn { object, slot: Slot { ref path, state, .. }, .. } = world.scripts.current();
+        let server = match state {
+            State::Served(owner) => Some(owner),
+            State::Waiting if world.roster.has(path) => {
+                let payers = payers.get_or_init(|| world.payers());
+                let owner = world.owner_of_script(mods, payers, object, path).index;
+                world.scripts.served.server_of(owner, path).ok().flatten()
+            }
+            _ => None,
+        };
+        let are_new = matches!(state, State::Waiting);
+        let fits = |it: &Batch| (Some(it.owner), it.are_new) == (server, are_new) && it.path == *path;
+        let full = batch.take_if(|it| !fits(it));
+        if let Some(owner) = server {
+            let new = || Batch { owner, path: path.clone(), are_new, objects: Vec::new() };
+            batch.get_or_insert_with(new).objects.push(object);
+            if are_new {
+                world.scripts.set_state(State::Served(owner));
+            }
+        }
+        full.into_iter().for_each(|full| Self::run_batch(game, mods, full, dt));
+        server.is_some()
     }
 
     /// The first turn of the current script. It goes on waiting if it cannot start yet.
@@ -114,6 +158,7 @@ impl World {
             return mods.call_script(game, script, &Update { dt });
         }
         world.roster.resource(&path).map_err(|problem| problem.message().to_owned())?;
+        world.scripts.served.server_of(owner.index, &path)?;
         let script = mods.start_script(game, imports::api::<G>, &path, owner.mods())?;
         let scripts = &mut game.world().scripts;
         if !scripts.set_state(State::Running(script, owner)) {

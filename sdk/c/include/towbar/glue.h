@@ -90,6 +90,7 @@ tb_status tb_settle(tb_status status, uint64_t first, uint32_t count, tb_subscri
 typedef struct tb_plumbing {
     tb_status (*run_callback)(uint64_t token, uint32_t size);
     void (*release_callback)(uint64_t token);
+    void (*end_printing)(void);
     void (*end_hook)(void);
     void (*unload)(void);
 } tb_plumbing;

@@ -1,6 +1,8 @@
 /* Logging, errors, panics and scratch memory. */
 #pragma once
 
+#include <stdarg.h>
+
 #include "value.h"
 
 #define TB_PRINTF(format, first) __attribute__((__format__(__printf__, format, first)))
@@ -15,6 +17,7 @@ void tb_error(const char *format, ...) TB_PRINTF(1, 2);
 
 /** Formats text in scratch memory. */
 tb_str tb_format(const char *format, ...) TB_PRINTF(1, 2);
+tb_str tb_format_list(const char *format, va_list arguments) TB_PRINTF(1, 0);
 
 /** Sets the error's message, and returns `TB_FAILED`: `return tb_fail("no %s", name);`. */
 tb_status tb_fail(const char *format, ...) TB_PRINTF(1, 2);

@@ -26,6 +26,8 @@ extern crate self as towbar_sdk;
 #[cfg(target_arch = "wasm32")]
 mod comparing;
 
+#[cfg(getrandom_backend = "custom")]
+mod entropy;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod glue;
@@ -36,6 +38,7 @@ pub mod glue;
 pub mod idl;
 mod logging;
 pub mod math;
+pub mod print;
 
 pub use glue::{Class, Items, Subscription};
 pub use idl::{

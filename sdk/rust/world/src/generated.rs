@@ -1766,6 +1766,36 @@ pub mod signals {
     }
 }
 
+/// How a mod runs the scripts of objects itself, as a Luau mod's VM does.
+pub mod scripts {
+    use super::*;
+
+    /// Takes over the files in this mod's packs that end with `.` and `extension`. Only `start` may
+    /// call it. Each tick on the server, `run` gets objects that have one script, oldest first.
+    /// `are_new` says that this load of the mod has not had them before. `forget` gets the lasting
+    /// id of an object that has lost such a script.
+    #[inline]
+    pub fn serve(
+        extension: &str,
+        mut run: impl FnMut(String, f32, Vec<Object>, bool) -> Result<()> + 'static,
+        mut forget: impl FnMut(String) -> Result<()> + 'static,
+    ) -> Result<Subscription> {
+        let run = glue::Offered::new(Some(move |(a0_, a1_, a2_, a3_)| run(a0_, a1_, a2_, a3_)));
+        let forget = glue::Offered::new(Some(move |(a0_,)| forget(a0_)));
+        unsafe {
+            glue::status(glue::import!("world", "scripts.serve#71b42666",
+                fn(
+                    usize = glue::address(extension),
+                    i32 = extension.len() as u64,
+                    i64 = run.token(),
+                    i64 = forget.token(),
+                ) -> i32
+            ))
+        }?;
+        Ok(glue::accepted([run, forget]))
+    }
+}
+
 /// This instance's timers, which count ticks and call `timer_fired`. They outlast a save and a
 /// reload, and stand still while the mod is not running.
 pub mod timers {

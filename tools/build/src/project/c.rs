@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
@@ -14,7 +13,7 @@ use towbar_codegen::{Files, Idl};
 use walkdir::WalkDir;
 
 use super::zig::Zig;
-use super::{Job, LARGE_API, SDK_FOLDER, Target, Toolchain};
+use super::{Compiler, Diagnostics, Job, LARGE_API, SDK_FOLDER, Target, Language};
 use crate::GameInfo;
 
 /// Where the bindings of a large API lie, with only what the project names. Editors get the whole.
@@ -23,6 +22,10 @@ const TRIMMED: &str = "out/c";
 /// These make both targets compute the same, and let the linker drop what a mod does not use.
 const ALWAYS: &str = "-ffp-contract=off -fsigned-char -fwrapv -fno-sanitize=undefined -UNDEBUG
     -fno-stack-protector -fvisibility=hidden -ffunction-sections -fdata-sections -g";
+
+const WITHOUT_SYSTEM: &str = "a mod has no files, network or clock of its own: read its packs with \
+    `core_Resources_read`, keep data with `core_Storage_set`, and take the time from `time`, `clock` \
+    or `core_Time_seconds`, and chance from `rand` or `core_Random_bits`";
 
 /// The one that comes with Zig.
 pub struct Clang {
@@ -34,7 +37,7 @@ impl Clang {
     pub const CPP: Self = Self { is_for_cpp: true };
 }
 
-impl Toolchain for Clang {
+impl Language for Clang {
     fn name(&self) -> &'static str {
         if self.is_for_cpp { "cpp" } else { "c" }
     }
@@ -53,8 +56,8 @@ impl Toolchain for Clang {
         Ok(idl.c_guest().within("c"))
     }
 
-    fn compile(&self, job: &Job<'_>) -> Result<Option<PathBuf>> {
-        compile(job)
+    fn compiler(&self) -> Option<Compiler> {
+        Some(Compiler { compile, without_system: WITHOUT_SYSTEM })
     }
 }
 
@@ -99,30 +102,36 @@ fn own_flags(project: &Path) -> Result<Vec<String>> {
         .collect())
 }
 
-struct Compiler<'a> {
+struct Run<'a> {
     zig: Zig,
     project: &'a Path,
     target: Target,
     debug: bool,
     simd: bool,
     is_trimmed: bool,
+    /// They add much to a mod, so `std::cout` is led to the log only where it may be used.
+    has_streams: bool,
+    diagnostics: &'a Diagnostics,
 }
 
 fn compile(
-    &Job { project, idl, source, target, debug, simd }: &Job<'_>,
+    &Job { project, idl, source, target, debug, simd, diagnostics }: &Job<'_>,
 ) -> Result<Option<PathBuf>> {
-    let compiler = Compiler {
+    let compiler = Run {
         zig: Zig::find()?,
         project,
         target,
         debug,
         simd,
         is_trimmed: idl.function_count() >= LARGE_API,
+        has_streams: source.contains("<iostream>"),
+        diagnostics,
     };
     if compiler.is_trimmed {
         idl.trimmed_to(source).c_guest().write_to(&project.join(SDK_FOLDER).join(TRIMMED))?;
     }
-    let (own, flags) = (sources(project, Path::new("src"))?, own_flags(project)?);
+    let (own, mut flags) = (sources(project, Path::new("src"))?, own_flags(project)?);
+    flags.extend(["-include", "towbar/standard.h"].map(String::from));
     let has_cpp = own.iter().any(|source| is_cpp(source));
     let of_sdk =
         Path::new(SDK_FOLDER).join(if compiler.is_trimmed { TRIMMED } else { "c" }).join("src");
@@ -147,7 +156,7 @@ fn compile(
     }
 }
 
-impl Compiler<'_> {
+impl Run<'_> {
     fn command(&self, is_cpp: bool) -> Command {
         let mut command = self.zig.command(self.project, if is_cpp { "c++" } else { "cc" });
         match self.target {
@@ -166,11 +175,12 @@ impl Compiler<'_> {
             let trial = self.compiling(source, flags, TRIMMED, &object).output()?;
             // If it fails, a macro may have put a name together. The whole API gives the true errors.
             if trial.status.success() {
-                io::stderr().write_all(&trial.stderr)?;
+                self.diagnostics.show(&*trial.stderr);
                 return Ok(Some(object));
             }
         }
-        Ok(self.compiling(source, flags, "c", &object).status()?.success().then_some(object))
+        let (has_compiled, _) = self.diagnostics.run(&mut self.compiling(source, flags, "c", &object))?;
+        Ok(has_compiled.then_some(object))
     }
 
     fn compiling(&self, source: &Path, flags: &[String], sdk: &str, object: &Path) -> Command {
@@ -178,6 +188,10 @@ impl Compiler<'_> {
         let mut command = self.command(is_cpp);
         // Not when linking, or Zig would spend minutes on another copy of its libraries.
         command.args(self.simd.then_some("-msimd128"));
+        command.args(Diagnostics::has_colours().then_some("-fcolor-diagnostics"));
+        command.args((self.has_streams && is_cpp).then_some("-DTB_STREAMS"));
+        // Zig's cache would otherwise give an object that names another project's folder.
+        command.args((self.target == Target::Wasm).then_some("-fdebug-compilation-dir=."));
         // A project's own flags name the whole API too, for editors.
         command.args((sdk == TRIMMED).then(|| format!("-I{SDK_FOLDER}/{sdk}/include")));
         command.args(if is_cpp { &["-std=c++20", "-fno-exceptions"][..] } else { &["-std=c17"] });
@@ -218,7 +232,7 @@ impl Compiler<'_> {
         // The first link builds Zig's C++ library, whose own warnings would bury the author's.
         let linked = command.arg("-o").arg(&artifact).output()?;
         if !linked.status.success() {
-            io::stderr().write_all(&linked.stderr)?;
+            self.diagnostics.show(&*linked.stderr);
             return Ok(None);
         }
         Ok(Some(self.project.join(artifact)))

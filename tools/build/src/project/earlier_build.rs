@@ -18,9 +18,9 @@ pub struct EarlierBuild {
 }
 
 impl EarlierBuild {
-    /// None if no build has made this folder.
+    /// None if the folder holds files that no build has made.
     pub fn keep(folder: &Path) -> Result<Option<Self>> {
-        if !folder.join("description.json").exists() {
+        if folder.exists() && !folder.join("description.json").exists() {
             return Ok(None);
         }
         let copy = tempfile::tempdir()?;
@@ -29,6 +29,9 @@ impl EarlierBuild {
     }
 
     pub fn put_back(self) -> Result<()> {
+        if crate::is_free(self.copy.path()) && self.folder.exists() {
+            return Ok(fs::remove_dir_all(self.folder)?);
+        }
         for added in files_in(&self.folder)?.difference(&files_in(self.copy.path())?) {
             fs::remove_file(self.folder.join(added))?;
         }
@@ -39,7 +42,7 @@ impl EarlierBuild {
 /// Their paths within the folder.
 fn files_in(folder: &Path) -> Result<BTreeSet<PathBuf>> {
     let mut files = BTreeSet::new();
-    for entry in WalkDir::new(folder) {
+    for entry in WalkDir::new(folder).into_iter().filter(|_| folder.exists()) {
         let entry = entry?;
         if entry.file_type().is_file() {
             files.insert(entry.path().strip_prefix(folder)?.to_owned());

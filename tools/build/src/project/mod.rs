@@ -1,14 +1,18 @@
 //! Mod projects: what `towbar new` lays out, and how each language is compiled.
 
 mod c;
+mod diagnostics;
+mod dwarf;
 mod earlier_build;
 mod interfaces;
+mod language;
+mod luau;
 mod outdated;
 pub(crate) mod rust;
 mod source_text;
+mod system_needs;
 mod target;
 pub(crate) mod template;
-mod toolchain;
 pub(crate) mod zig;
 
 use std::fs;
@@ -17,16 +21,17 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use towbar::catalog::{Manifest, Problem};
 use towbar_codegen::{Files, Idl};
-use wasm_encoder::{CustomSection, Module, RawSection};
-use wasmparser::{Parser, Payload};
+use wasm_encoder::CustomSection;
 
 use crate::game::GameInfo;
+pub use diagnostics::Diagnostics;
 pub use earlier_build::EarlierBuild;
 pub use interfaces::Interfaces;
 pub use outdated::outdated_code;
 pub use target::Target;
-pub use toolchain::{Job, TOOLCHAINS, Toolchain, toolchain_of};
+pub use language::{Compiler, Job, LANGUAGES, Language, language_of};
 
 /// Where a project's copy of the SDK and of its game's bindings lies. Each build refreshes it.
 const SDK_FOLDER: &str = ".towbar";
@@ -36,20 +41,20 @@ const LARGE_API: usize = 1000;
 
 /// `idl` is the game's, with those of any mods.
 pub fn lay_out_sdk(
-    toolchain: &dyn Toolchain,
+    language: &dyn Language,
     project: &Path,
     game: &GameInfo,
     idl: &Idl,
 ) -> Result<()> {
     let (folder, command) = (project.join(SDK_FOLDER), std::env::current_exe()?);
-    let inputs = (toolchain.name(), idl, &game.file, &command, outdated::changed(&command));
+    let inputs = (language.name(), idl, &game.file, &command, outdated::changed(&command));
     let mut stamp = Files::default();
     stamp.add(
         "made-from",
         format!("{:x}\n", BuildHasherDefault::<DefaultHasher>::new().hash_one(inputs)),
     );
     if idl.function_count() < LARGE_API || !stamp.outdated_in(&folder).is_empty() {
-        toolchain.sdk(game, idl)?.write_to(&folder)?;
+        language.sdk(game, idl)?.write_to(&folder)?;
         stamp.write_to(&folder)?;
     }
     Ok(())
@@ -61,21 +66,23 @@ pub struct Compiled {
     pub debug_information: Option<(String, Vec<u8>)>,
 }
 
-/// The compiled code, or none if the compiler has printed errors.
+pub enum Failure {
+    /// The compiler has printed errors.
+    Errors,
+    Refused(Problem),
+}
+
 pub fn compile(
-    toolchain: &dyn Toolchain,
-    project: &Path,
+    compiler: Compiler,
+    (project, manifest): (&Path, &Manifest),
     idl: &Idl,
-    target: Target,
-    debug: bool,
-    simd: bool,
-) -> Result<Option<Compiled>> {
-    let simd = simd && target == Target::Wasm;
+    (target, debug): (Target, bool),
+    diagnostics: &Diagnostics,
+) -> Result<Result<Compiled, Failure>> {
+    let simd = manifest.simd && target == Target::Wasm;
     let source = &source_text::source_text(project)?;
-    let Some(artifact) = toolchain.compile(&Job { project, idl, source, target, debug, simd })?
-    else {
-        return Ok(None);
-    };
+    let job = Job { project, idl, source, target, debug, simd, diagnostics };
+    let Some(artifact) = (compiler.compile)(&job)? else { return Ok(Err(Failure::Errors)) };
     let bytes =
         fs::read(&artifact).with_context(|| format!("cannot read {}", artifact.display()))?;
     let record = idl.record_of_values(&bytes, source);
@@ -85,25 +92,18 @@ pub fn compile(
         let debug_information =
             name.and_then(|it| Some((it.to_str()?.into(), fs::read(&pdb).ok()?)));
         // No system's loader reads past a library's last section.
-        return Ok(Some(Compiled { bytes: [bytes, record].concat(), debug_information }));
+        return Ok(Ok(Compiled { bytes: [bytes, record].concat(), debug_information }));
     }
-    let mut module = without_dwarf(&bytes)?;
-    module.section(&CustomSection { name: "towbar.values".into(), data: record.into() });
-    Ok(Some(Compiled { bytes: module.finish(), debug_information: None }))
-}
-
-/// No runtime reads it. Function names stay, for the call stack in a fault's report.
-fn without_dwarf(wasm: &[u8]) -> Result<Module> {
-    let mut module = Module::new();
-    for payload in Parser::new(0).parse_all(wasm) {
-        let payload = payload?;
-        let is_dwarf =
-            matches!(&payload, Payload::CustomSection(it) if it.name().starts_with(".debug_"));
-        if let Some((id, range)) = payload.as_section().filter(|_| !is_dwarf) {
-            module.section(&RawSection { id, data: &wasm[range] });
-        }
+    let (mut module, lines) = dwarf::boil_down(&bytes, project)?;
+    let unmet = system_needs::unmet(&bytes, &lines)?;
+    if !unmet.is_empty() {
+        let message = format!("{} uses what no mod has: {}", manifest.id, unmet.join("; "));
+        return Ok(Err(Failure::Refused(Problem::new(message).help(compiler.without_system))));
     }
-    Ok(module)
+    for (name, data) in [("towbar.values", record), (towbar::lines::SECTION, lines.encoding())] {
+        module.section(&CustomSection { name: name.into(), data: data.into() });
+    }
+    Ok(Ok(Compiled { bytes: module.finish(), debug_information: None }))
 }
 
 /// The first line that a program prints for the argument that asks for its version.

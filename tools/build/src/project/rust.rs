@@ -2,7 +2,6 @@
 
 use std::env;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -14,17 +13,21 @@ use serde_json::json;
 use towbar::Genre;
 use towbar_codegen::{Files, Idl};
 
-use super::{Job, Target, Toolchain, compiler};
+use super::outdated::changed;
+use super::{Compiler, Job, Language, Target, compiler};
 use crate::game::GameInfo;
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+const WITHOUT_SYSTEM: &str = "a mod has no operating system and no browser: turn off the crate's \
+    features for those, and use `towbar::resources`, `storage`, `time` and `random`";
 
 static SDK: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../sdk/rust");
 static ABI: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../host/abi/src");
 
 pub struct Rust;
 
-impl Toolchain for Rust {
+impl Language for Rust {
     fn name(&self) -> &'static str {
         "rust"
     }
@@ -49,8 +52,8 @@ impl Toolchain for Rust {
         Ok(files)
     }
 
-    fn compile(&self, job: &Job<'_>) -> Result<Option<PathBuf>> {
-        compile(job)
+    fn compiler(&self) -> Option<Compiler> {
+        Some(Compiler { compile, without_system: WITHOUT_SYSTEM })
     }
 }
 
@@ -67,10 +70,8 @@ pub fn sdk(game: &GameInfo, idl: &Idl) -> Files {
     files.add_folder("sdk/rust", Files::embedded(&SDK));
     if idl.genre() != Genre::default() {
         let (core, path) = (idl.rust_guest_core(), "sdk/rust/core/Cargo.toml");
-        files.add(
-            path,
-            format!("{}\n{}", files.get(path).unwrap_or_default(), telling_apart(&core)),
-        );
+        // That file ends in its list of features.
+        files.add(path, format!("{}{}", files.get(path).unwrap_or_default(), telling_apart(&core)));
         files.add("sdk/rust/core/src/generated.rs", core);
     }
     files.add_folder("host/abi/src", Files::embedded(&ABI));
@@ -78,16 +79,17 @@ pub fn sdk(game: &GameInfo, idl: &Idl) -> Files {
     files.add_folder("rust/src", idl.rust_guest());
     let features = telling_apart(&files);
     let dependency = |api: &str| {
-        let package =
-            if api == "core" { "towbar-sdk".to_owned() } else { format!("towbar-{api}-sdk") };
-        format!("{package} = {{ path = \"../sdk/rust/{api}\" }}\n")
+        match api {
+            "core" => "towbar-sdk = { path = \"../sdk/rust/core\", features = [\"any-error\"] }\n".into(),
+            _ => format!("towbar-{api}-sdk = {{ path = \"../sdk/rust/{api}\" }}\n"),
+        }
     };
     let dependencies: String = idl.built_in_apis().map(dependency).collect();
     let manifest = format!(
         "# Written by `towbar build`, like all of this folder.\n\
          [package]\nname = \"{}\"\nedition = \"2024\"\n\n\
          [lib]\nname = \"towbar\"\n\n\
-         {features}\n\
+         [features]\n{features}\n\
          [dependencies]\n{dependencies}",
         bindings_package(game)
     );
@@ -99,7 +101,7 @@ pub fn sdk(game: &GameInfo, idl: &Idl) -> Files {
 /// would take one's for another's. A feature that is named after the contents tells them apart.
 fn telling_apart(contents: &impl Hash) -> String {
     let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(contents);
-    format!("[features]\ndefault = [\"id-{hash:x}\"]\nid-{hash:x} = []\n")
+    format!("default = [\"id-{hash:x}\"]\nid-{hash:x} = []\n")
 }
 
 pub fn cargo() -> Command {
@@ -120,12 +122,12 @@ pub fn wasm_rustc() -> Result<PathBuf> {
     Ok(rustc)
 }
 
-fn compile(&Job { project, target, debug, simd, .. }: &Job<'_>) -> Result<Option<PathBuf>> {
+fn compile(&Job { project, target, debug, simd, diagnostics, .. }: &Job<'_>) -> Result<Option<PathBuf>> {
     let profile = if debug { "dev" } else { "release" };
     let mut cargo = cargo();
     cargo.current_dir(project).args(["build", "--lib", "--profile", profile]);
     let settings: &[&str] = match target {
-        Target::Wasm => &["debug=false"],
+        Target::Wasm => &["debug='line-tables-only'"],
         // A panic that aborts would take the game with it.
         Target::Native | Target::Windows => &["panic='unwind'"],
     };
@@ -133,6 +135,7 @@ fn compile(&Job { project, target, debug, simd, .. }: &Job<'_>) -> Result<Option
         cargo.args(["--config", &format!("profile.{profile}.{setting}")]);
     }
     let mut flags = Vec::from_iter(simd.then(|| "-Ctarget-feature=+simd128".to_owned()));
+    flags.extend(draws_from_system(project).then(|| r#"--cfg=getrandom_backend="custom""#.into()));
     // A build that may be shared must not name the author's home, as debug information and the
     // messages of panics in dependencies would.
     if !debug {
@@ -152,12 +155,11 @@ fn compile(&Job { project, target, debug, simd, .. }: &Job<'_>) -> Result<Option
         cargo.args(["--target", "x86_64-pc-windows-gnu"]);
     }
     cargo.args(["--message-format", "json-render-diagnostics"]).stdout(Stdio::piped());
-    let mut child =
-        cargo.spawn().context("cannot run Cargo; `towbar doctor` shows what is missing")?;
+    let (has_compiled, messages) = diagnostics
+        .run(&mut cargo)
+        .context("cannot run Cargo; `towbar doctor` shows what is missing")?;
     let mut library = None;
-    for message in
-        Message::parse_stream(BufReader::new(child.stdout.take().context("Cargo has no output")?))
-    {
+    for message in Message::parse_stream(&*messages) {
         // The project itself is the last thing that Cargo builds.
         if let Message::CompilerArtifact(artifact) = message? {
             let is_library = artifact.target.crate_types.contains(&CrateType::CDyLib);
@@ -168,13 +170,24 @@ fn compile(&Job { project, target, debug, simd, .. }: &Job<'_>) -> Result<Option
             library = file.filter(|_| is_library).or(library);
         }
     }
-    if !child.wait()?.success() {
+    if !has_compiled {
         return Ok(None);
     }
     let library = library.context(
         "Cargo built no library: put `crate-type = [\"cdylib\"]` under [lib] in Cargo.toml",
     )?;
     Ok(Some(library.into()))
+}
+
+/// Whether it depends on `getrandom`, as `rand` does. The SDK then stands in for the system.
+fn draws_from_system(project: &Path) -> bool {
+    let lock = || project.ancestors().map(|it| it.join("Cargo.lock")).find(|it| it.exists());
+    if lock().and_then(|it| changed(&it)) < changed(&project.join("Cargo.toml")) {
+        // The build itself reports whatever fails here.
+        cargo().current_dir(project).args(["tree", "--depth", "0"]).output().ok();
+    }
+    let text = lock().and_then(|it| std::fs::read_to_string(it).ok());
+    text.is_some_and(|it| it.contains("name = \"getrandom\""))
 }
 
 fn add_flags(cargo: &mut Command, flags: &[String]) {

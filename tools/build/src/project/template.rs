@@ -5,7 +5,7 @@ use include_dir::{Dir, include_dir};
 use serde_json::json;
 use towbar_codegen::Files;
 
-use super::{Toolchain, rust};
+use super::{Language, rust};
 use crate::game::GameInfo;
 
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../sdk/templates");
@@ -15,11 +15,11 @@ const IGNORED: &str = "/.towbar/\n/build/\n";
 /// Its files replace those that take the sandbox's sides and ticks for granted.
 const ANY_GAME: &str = "any-game/";
 
-/// With no toolchain, it has only packs.
-pub fn new_project(toolchain: Option<&dyn Toolchain>, id: &str, game: &GameInfo) -> Files {
+/// With no language, it has only packs.
+pub fn new_project(language: Option<&dyn Language>, id: &str, game: &GameInfo) -> Files {
     // Only the sandbox is known to have blueprints.
     let of_data = if game.is_built_in() { "data-sandbox" } else { "data" };
-    let (name, ignored) = toolchain.map_or((of_data, ""), |it| (it.name(), it.ignored()));
+    let (name, ignored) = language.map_or((of_data, ""), |it| (it.name(), it.ignored()));
     let folder = &format!("{name}/");
     let mut files = Files::default();
     let mut templates = Files::embedded(&TEMPLATES);
@@ -33,7 +33,7 @@ pub fn new_project(toolchain: Option<&dyn Toolchain>, id: &str, game: &GameInfo)
             .replace("{{bindings}}", &rust::bindings_package(game))
             .replace("{{id}}", id);
         // The suffix keeps Cargo from taking the template for a package.
-        files.add(path.trim_end_matches(".in").replace("ID_res", &format!("{id}_res")), text);
+        files.add(path.trim_end_matches(".in").replace("ID", id), text);
     }
     let manifest = json!({
         "id": id,

@@ -9,13 +9,16 @@ use anyhow::{Context, Result, ensure};
 
 use towbar_codegen::{Files, Idl};
 
-use super::{Job, Toolchain, compiler, version_of};
+use super::{Compiler, Job, Language, compiler, version_of};
 use crate::GameInfo;
 
 /// Zig's language and library change with each release.
 const SERIES: &str = "0.16.";
 
 const HOW_TO_GET_IT: &str = "install Zig 0.16 from https://ziglang.org, or name it in TOWBAR_ZIG";
+
+const WITHOUT_SYSTEM: &str = "a mod has no files, network or clock of its own: read its packs with \
+    `towbar.resources`, keep data with `towbar.storage`, and use `towbar.time` and `towbar.random`";
 
 pub struct Zig {
     program: PathBuf,
@@ -51,7 +54,7 @@ impl Zig {
 
 pub struct ZigBuild;
 
-impl Toolchain for ZigBuild {
+impl Language for ZigBuild {
     fn name(&self) -> &'static str {
         "zig"
     }
@@ -72,12 +75,12 @@ impl Toolchain for ZigBuild {
         Ok(idl.zig_guest().within("zig"))
     }
 
-    fn compile(&self, job: &Job<'_>) -> Result<Option<PathBuf>> {
-        compile(job)
+    fn compiler(&self) -> Option<Compiler> {
+        Some(Compiler { compile, without_system: WITHOUT_SYSTEM })
     }
 }
 
-fn compile(&Job { project, target, debug, simd, .. }: &Job<'_>) -> Result<Option<PathBuf>> {
+fn compile(&Job { project, target, debug, simd, diagnostics, .. }: &Job<'_>) -> Result<Option<PathBuf>> {
     let artifact = match target.extension() {
         "wasm" | "dll" => target.file_name("bin/mod"),
         _ => target.file_name("lib/libmod"),
@@ -87,6 +90,6 @@ fn compile(&Job { project, target, debug, simd, .. }: &Job<'_>) -> Result<Option
     let mut build = Zig::find()?.command(project, "build");
     build.args([format!("-Dtarget={}", target.zig_triple()), format!("-Doptimize={mode}")]);
     build.args(simd.then_some("-Dcpu=baseline+simd128"));
-    let built = build.arg("--prefix").arg(target.work_folder()).status()?.success();
+    let (built, _) = diagnostics.run(build.arg("--prefix").arg(target.work_folder()))?;
     Ok(built.then(|| project.join(target.work_folder()).join(artifact)))
 }

@@ -66,6 +66,25 @@ fn idle_overrides(resources: &Resources, files: &ModFiles) -> Vec<Problem> {
     resources.idle_overrides(&manifest.id).into_iter().filter(|it| !is_for_other(it)).collect()
 }
 
+/// A plan that ends with the mod. It has only that if a dependency cannot load, and then comes with the reason.
+fn with_dependencies(
+    files: &ModFiles,
+    project: Option<&Path>,
+    game: &GameInfo,
+    finder: &Finder,
+) -> (Plan, Option<Problem>) {
+    let gather = |path: &Path| {
+        let mut finder = finder.clone();
+        finder.given.push(ModFiles::open(path)?);
+        Workbench::gather(&finder, game, Building::Never)
+    };
+    let bench = gather(files.path()).or_else(|error| project.map_or(Err(error), gather));
+    let others = bench.iter().flat_map(|bench| &bench.mods).filter(|it| it.id != files.manifest().id);
+    let plan = Plan::of_paths(others.map(|it| &*it.runnable).chain([files.path()]));
+    let unmet = plan.entries().iter().find_map(|entry| entry.files().err().cloned());
+    (if unmet.is_some() { Plan::alone(files.path()) } else { plan }, unmet)
+}
+
 impl Findings {
     /// Checks every file of a mod. It runs no native code. Its dependencies may lie beside its `project`.
     pub fn of_mod(path: &Path, project: Option<&Path>, game: &GameInfo, finder: &Finder) -> Self {
@@ -81,15 +100,18 @@ impl Findings {
             return findings;
         }
         let described = described_api(&game.idl);
-        // Once for its wasm and once for its library. Preparing only reads them.
-        let [plain, native] = [false, true].map(|native| {
-            let (api, options) = (described(), Options::new().game_id(&game.id));
-            Prepared::with_options(&Plan::alone(path).prefer_native(native), api, options)
-        });
-        let (plain, native) = (&plain.mods()[0], &native.mods()[0]);
         let files = ModFiles::open(path).ok();
-        let has_wasm = files.as_ref().is_some_and(|files| files.wasm().is_some());
-        let main = if has_wasm { plain } else { native };
+        // Preparing only reads the code.
+        let prepare = |plan| Prepared::with_options(&plan, described(), Options::new().game_id(&game.id));
+        let script = files.as_ref().filter(|it| it.script_language().is_some());
+        let [plain, native] = match script {
+            // It is linked against the IDL files of the mods that it depends on.
+            Some(files) => std::array::repeat(prepare(with_dependencies(files, project, game, finder).0)),
+            None => [false, true].map(|native| prepare(Plan::alone(path).prefer_native(native))),
+        };
+        let [plain, native] = [&plain, &native].map(|it| &it.mods()[it.mods().len() - 1]);
+        let is_native = files.as_ref().is_none_or(|files| files.kind() == ModKind::Native);
+        let main = if is_native { native } else { plain };
         (findings.imports, findings.hooks) = (main.imports().to_vec(), main.hooks().to_vec());
         findings.warnings = main.warnings().to_vec();
         findings.errors.extend(main.skipped().into_iter().chain(native.skipped()).cloned());
@@ -132,21 +154,8 @@ impl Findings {
         game: &GameInfo,
         finder: &Finder,
     ) {
-        let gather = |path: &Path| {
-            let mut finder = finder.clone();
-            finder.given.push(ModFiles::open(path)?);
-            Workbench::gather(&finder, game, Building::Never)
-        };
-        let bench = gather(files.path()).or_else(|error| project.map_or(Err(error), gather));
-        let id = files.manifest().id.clone();
-        let needed = bench
-            .iter()
-            .flat_map(|bench| &bench.mods)
-            .filter(|it| it.id != id)
-            .map(|it| &*it.runnable);
-        let plan = Plan::of_paths(needed.chain([files.path()]));
-        let unmet = plan.entries().iter().find_map(|entry| entry.files().err().cloned());
-        let plan = if unmet.is_some() { Plan::alone(files.path()) } else { plan };
+        let (id, (plan, unmet)) =
+            (files.manifest().id.clone(), with_dependencies(files, project, game, finder));
         let mut session = match sandbox::started(&plan) {
             Ok(session) => session,
             Err(error) => return self.errors.push(Problem::new(error.to_string())),

@@ -20,7 +20,8 @@ const HELLO: &str = r#"(module (import "core" "log.info" (func $info (param i32 
 pub fn run(global: &Global, output: &mut Output) -> Result<Outcome> {
     global.game()?;
     let checks = [
-        ("WAMR", run_a_module()),
+        ("WAMR", run_a_mod("doctor.wat", HELLO)),
+        ("Luau", run_a_script()),
         ("home", global.home().and_then(|home| check_home(&home))),
         (
             "Cargo",
@@ -45,10 +46,15 @@ pub fn run(global: &Global, output: &mut Output) -> Result<Outcome> {
     Outcome::new(checks.iter().all(|(_, result)| result.is_ok()), json!({ "checks": rows }))
 }
 
-fn run_a_module() -> Result<String> {
+fn run_a_script() -> Result<String> {
+    let build = towbar::interpreter_build("luau").map_err(|it| anyhow::anyhow!(it.summary()))?;
+    run_a_mod("doctor.luau", "return { start = function() print('it ran') end }").map(|_| build.into())
+}
+
+fn run_a_mod(name: &str, code: &str) -> Result<String> {
     let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("mod.json"), r#"{"id": "doctor", "version": "1"}"#)?;
-    fs::write(folder.path().join("doctor.wat"), HELLO)?;
+    fs::write(folder.path().join(name), code)?;
     let prepared = Prepared::new(&Plan::of_paths([folder.path()]), towbar::idl::api());
     prepared.mods()[0].skipped().cloned().map_or(Ok(()), Err)?;
     let mut mods = Host::new(Side::Server, &prepared);

@@ -38,11 +38,10 @@ impl Play {
         let mut catalog = player::open(global.home()?, output)?;
         let (home, plan, bar) = (catalog.home().to_owned(), catalog.plan(), Starting::new());
         let (mut setup, mut label) = self.start.setup(global, output)?;
-        let prepared = Prepared::with_options(
-            &plan,
-            Sandbox::api(),
-            bar.listening_to(staging::options(global)?.timing(true)),
-        );
+        let is_author = DevLink::from_environment().is_some();
+        let options = bar.listening_to(staging::options(global)?.timing(true));
+        let options = if is_author { options.exact_lines() } else { options };
+        let prepared = Prepared::with_options(&plan, Sandbox::api(), options);
         bar.aside(|| staging::show_problems(&prepared, Some(global), output));
         drop(bar);
         crate::sandbox::check_with_game(&mut catalog, global.game()?)?;
@@ -50,7 +49,6 @@ impl Play {
         let mut manager = Manager::new(&global.game()?.id, catalog)
             .saving()
             .bisecting(own_command(&["bisect", LATEST_REPLAY], &home)?);
-        let is_author = DevLink::from_environment().is_some();
         if is_author {
             manager = manager.loading_without_asking();
         }

@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::json;
 use towbar::Side;
+use towbar::catalog::SCRIPT_EXTENSIONS;
 use towbar::catalog::text::Inert;
 use towbar::catalog::{Catalog, ModFiles, Plan};
 use towbar_harness::{Cast, Divergence, Launcher, Playback, RecordedFault, RecordedMod, Replay};
@@ -63,6 +64,12 @@ pub fn open(file: &Path, game: &dyn Launcher, output: &mut Output) -> Result<Rep
     }
     if replay.simulation() != own {
         output.aside(format_args!("warning: the replay is from another simulation version ({recorded}, not {own}), so it may play differently"));
+    }
+    let builds = Vec::from_iter(SCRIPT_EXTENSIONS.into_iter().flat_map(towbar::interpreter_build));
+    let mut recorded = replay.mods().iter().filter_map(|it| it.interpreter.as_deref());
+    if let Some(other) = recorded.find(|it| !builds.contains(it)) {
+        let (other, own) = (Inert(other), builds.join(", "));
+        output.aside(format_args!("warning: the replay's scripts ran on another interpreter ({other}, not {own}), so it may play differently"));
     }
     Ok(replay)
 }

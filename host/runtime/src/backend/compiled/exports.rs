@@ -87,6 +87,14 @@ impl<G: 'static> Exports<G> {
     }
 
     #[cold]
+    pub fn note_refusal(&self, caller: &mut Caller<'_, OwnMemory>, state: &mut InstanceState) {
+        self.parts.note_refusal(state, || {
+            let global = self.raw.get_global(&mut *caller, names::text(names::LAST_CALL));
+            global.expect("the gate exports it").get(caller).unwrap_i32()
+        });
+    }
+
+    #[cold]
     fn explain_trap(
         &self,
         store: &mut Context<'_>,

@@ -56,6 +56,10 @@ pub fn host_function<G: 'static>(
         let after_growing = cx.call.instance.fuel.wrapping_sub(GROW_FUEL_PER_PAGE);
         // SAFETY: as above.
         unsafe { (*running).fuel_after_growing = (*running).fuel_after_growing.max(after_growing) };
+        if cx.call.instance.was_refused {
+            // SAFETY: as above.
+            unsafe { &*(*running).exports }.note_refusal(&mut caller, &mut cx.call.instance);
+        }
         if cx.call.instance.fault.is_some() { Err(stopped()) } else { Ok(()) }
     };
     // SAFETY: it reads and writes only numbers, as the type has them.
@@ -65,6 +69,15 @@ pub fn host_function<G: 'static>(
 #[cold]
 fn stopped() -> wasmtime::Error {
     wasmtime::Error::msg("stopped")
+}
+
+pub fn report_step<G: 'static>(store: &mut Store<OwnMemory>) -> Extern {
+    let step = |function: i32, fuel: i64| {
+        // SAFETY: only a module that `Exports::run` has entered calls this.
+        let running = unsafe { &mut *RUNNING.get().cast::<Running<'_, G>>() };
+        running.cx.call.instance.functions.iter_mut().for_each(|it| it.step(function, fuel));
+    };
+    Func::wrap(store, step).into()
 }
 
 pub fn report_frame(store: &mut Store<OwnMemory>) -> Extern {

@@ -34,6 +34,9 @@ impl<G: 'static> Instance<G> {
             types.zip(&parts.imports).map(|(ty, &it)| imports::host_function(&mut store, ty, it)),
         );
         imports.push(imports::report_frame(&mut store));
+        if module.imports().len() > imports.len() {
+            imports.push(imports::report_step::<G>(&mut store));
+        }
         let raw = wasmtime::Instance::new(&mut store, module, &imports)
             .map_err(|cause| format!("Wasmtime could not instantiate it: {cause:#}"))?;
         let memory = raw.get_memory(&mut store, names::text(names::MEMORY));

@@ -32,6 +32,8 @@ pub struct Instance<G> {
     memory: sys::wasm_memory_inst_t,
     fuel: *mut i64,
     written: *const u64,
+    /// Null unless the module has lines.
+    last_call: *const i32,
     /// Each with its [wide parameters](crate::backend::wasm::Parts::wide_params).
     hooks: Box<[(sys::wasm_function_inst_t, u64)]>,
     /// Where its data began when it was made, and its last hook. They are only ever prefetched.
@@ -90,6 +92,8 @@ impl<G: 'static> Instance<G> {
             memory: unsafe { sys::wasm_runtime_get_default_memory(own.raw.as_ptr()) },
             fuel: own.global(names::FUEL).cast(),
             written: own.global(names::WRITTEN).cast(),
+            last_call: (module.parts.lines.as_ref())
+                .map_or(std::ptr::null(), |_| own.global(names::LAST_CALL).cast()),
             hooks: hooks.map(|(number, &wide)| (own.function(&numbered(number)), wide)).collect(),
             likely_read: [0; 2],
             own,
@@ -174,6 +178,12 @@ impl<G: 'static> Instance<G> {
     pub fn marks_of_writes(&self) -> u64 {
         // SAFETY: it is a global of this instance.
         unsafe { self.written.read_unaligned() }
+    }
+
+    pub(super) fn note_refusal(&self, state: &mut InstanceState) {
+        // SAFETY: a module that has lines has this global, of this type.
+        let last_call = || unsafe { self.last_call.read_unaligned() };
+        self.own.module.parts.note_refusal(state, last_call);
     }
 
     /// What its global holds. Only [`Fuel::Global`](crate::gate::Fuel::Global) keeps that up to date.

@@ -61,6 +61,7 @@ impl<G: 'static> Module<G> {
                 .map(|(name, it)| symbol(name, natives::call_host::<G>, ptr::from_ref(it).cast())),
         );
         symbols.push(symbol(names::FRAME, natives::report_frame, ptr::null()));
+        symbols.push(symbol(names::STEP, natives::report_step::<G>, ptr::null()));
 
         let _lock = runtime::lock();
         let (module_name, list) = (names::IMPORT_MODULE.as_ptr(), symbols.as_mut_ptr());

@@ -44,7 +44,7 @@ pub unsafe fn memory_of(memory: sys::wasm_memory_inst_t) -> (NonNull<u8>, u64) {
 
 /// # Safety
 /// Only WAMR may call this, for an import of a `Module<G>` whose instance is being run.
-pub unsafe extern "C" fn call_host<G>(environment: sys::wasm_exec_env_t, slots: *mut u64) {
+pub unsafe extern "C" fn call_host<G: 'static>(environment: sys::wasm_exec_env_t, slots: *mut u64) {
     // SAFETY: `Instance::run` set the frame, and does not touch it until the call returns. The
     // attachment is an entry that the module keeps alive, and the gate matched the import's type
     // to it. The mod runs during the call only within `Args::scoped`, which finds its memory anew.
@@ -56,12 +56,26 @@ pub unsafe extern "C" fn call_host<G>(environment: sys::wasm_exec_env_t, slots: 
         let arguments = slice::from_raw_parts(slots, entry.slots);
         *slots = dispatch(entry, &mut running.cx, arguments, Memory::linear(base.as_ptr(), length));
         running.fuel.write_unaligned(running.cx.call.instance.fuel);
+        if running.cx.call.instance.was_refused {
+            (*running.instance).note_refusal(&mut running.cx.call.instance);
+        }
         if running.cx.call.instance.fault.is_some() {
             sys::wasm_runtime_set_exception(
                 sys::wasm_runtime_get_module_inst(environment),
                 c"stopped".as_ptr(),
             );
         }
+    }
+}
+
+/// # Safety
+/// As for [`call_host`], with two arguments.
+pub unsafe extern "C" fn report_step<G>(_: sys::wasm_exec_env_t, slots: *mut u64) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let running = &mut *RUNNING.get().cast::<Running<'_, G>>();
+        let profile = &mut running.cx.call.instance.functions;
+        profile.iter_mut().for_each(|it| it.step(*slots as i32, *slots.add(1) as i64));
     }
 }
 

@@ -36,6 +36,10 @@ pub struct Built {
 }
 
 impl Built {
+    pub fn first_error(&self) -> Option<String> {
+        self.findings.errors.first().map(Problem::summary)
+    }
+
     /// Prints what is wrong, and gives the mods unless that is an error.
     pub fn shown(self, output: &mut Output) -> Option<Vec<PathBuf>> {
         self.findings.show(output);

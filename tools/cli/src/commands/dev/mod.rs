@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 use towbar::catalog::text::Inert;
 use towbar::catalog::{Catalog, DevLink, Plan};
 use towbar::{Clock, Prepared};
@@ -63,6 +63,7 @@ impl Dev {
                 None => output.aside("The game starts once that is mended."),
             }
         };
+        self.staging.with_settings(Plan::of_paths(&first))?;
         output.line(format_args!("Watching {}. Ctrl+C ends this.", Inert(self.folder.display())));
         match launch {
             Some(game) => self.drive(game, link, first, &builds, global, output),
@@ -101,9 +102,9 @@ impl Dev {
         output: &mut Output,
     ) -> Result<Outcome> {
         let mut catalog = Catalog::open(global.home()?)?;
-        let plan = self.plan(&mods, &catalog);
-        let prepared =
-            Prepared::with_options(&plan, Sandbox::api(), staging::options(global)?.timing(true));
+        let mut plan = self.plan(&mods, &catalog);
+        let options = staging::options(global)?.timing(true).exact_lines();
+        let prepared = Prepared::with_options(&plan, Sandbox::api(), options);
         staging::show_problems(&prepared, None, output);
         let (setup, _) = self.staging.setup(global, output)?;
         self.staging.start.show_mismatches(&setup, &prepared, global, output)?;
@@ -119,12 +120,12 @@ impl Dev {
                 let next = match builds.try_recv() {
                     Ok(built) => built.shown(output).or_else(|| kept(None, output)),
                     Err(_) => (session.ticks().is_multiple_of(30) && catalog.refresh())
-                        .then(|| mods.clone()),
+                        .then(|| mods.clone())
+                        .filter(|_| settings_of(&self.plan(&mods, &catalog)) != settings_of(&plan)),
                 };
-                if let Some(next) =
-                    next.filter(|next| reload(&mut session, &self.plan(next, &catalog), output))
-                {
-                    mods = next;
+                if let Some(next) = next {
+                    plan = self.plan(&next, &catalog);
+                    mods = if reload(&mut session, &plan, output) { next } else { mods };
                 }
             }
         }
@@ -138,7 +139,8 @@ impl Dev {
         for row in catalog.listing().rows() {
             plan = plan.clone().with_settings(row.id(), &row.settings().chosen()).unwrap_or(plan);
         }
-        plan
+        // An edit may have taken a setting away.
+        self.staging.with_settings(plan.clone()).unwrap_or(plan)
     }
 
     fn drive(
@@ -150,7 +152,7 @@ impl Dev {
         global: &Global,
         output: &mut Output,
     ) -> Result<Outcome> {
-        let mut link = DevLink::at(&file);
+        let mut link = DevLink::at(&file).with_settings(self.staging.settings.clone());
         link.announce(first, self.back_end.native)?;
         game.env(DevLink::VARIABLE, file)
             .envs(global.home.iter().flat_map(std::path::absolute).map(|it| ("TOWBAR_HOME", it)));
@@ -179,17 +181,18 @@ impl Dev {
                 output.line(format_args!("The game has ended: {status}"));
                 return Outcome::new(status.success(), json!({ "status": status.code() }));
             }
-            if let Some(mods) = builds
-                .try_recv()
-                .ok()
-                .and_then(|it| it.shown(output).or_else(|| kept(None, output)))
-            {
+            let Ok(built) = builds.recv_timeout(Duration::from_millis(20)) else { continue };
+            built.first_error().into_iter().try_for_each(|error| link.announce_failure(&error))?;
+            if let Some(mods) = built.shown(output).or_else(|| kept(None, output)) {
                 link.announce(mods, self.back_end.native)?;
                 is_waiting = true;
             }
-            thread::sleep(Duration::from_millis(20));
         }
     }
+}
+
+fn settings_of(plan: &Plan) -> Vec<Map<String, Value>> {
+    plan.entries().iter().map(|entry| entry.settings().chosen()).collect()
 }
 
 /// If the project had faulted, it starts again with any change, even one to its packs alone.

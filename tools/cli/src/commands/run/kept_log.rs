@@ -25,7 +25,7 @@ impl KeptLog {
             if entry.level == Level::Error {
                 output.aside(&entry);
             }
-            self.bytes += size_of::<LogEntry>() + entry.text.len();
+            self.bytes += size_of::<LogEntry>() + entry.message().len();
             if self.bytes <= REPORTED_LOG_BYTES {
                 self.entries.push(entry)
             } else {

@@ -27,7 +27,7 @@ pub use summary::physics_in_words;
 use tracing::TraceFile;
 
 #[derive(Args)]
-#[command(mut_arg("connect", |it| it.conflicts_with_all(["save", "record", "seed", "determinism", "trace"])))]
+#[command(mut_arg("connect", |it| it.conflicts_with_all(["save", "record", "seed", "determinism", "trace", "settings", "profile"])))]
 pub struct Run {
     /// Mod folders or zips, in load order [default: the active profile]
     #[arg(value_name = "MOD")]
@@ -68,6 +68,9 @@ pub struct Run {
     /// List the time, fuel, host calls and memory of each mod's hooks
     #[arg(long, conflicts_with = "no_timing")]
     hooks: bool,
+    /// List the time and fuel of each mod's own functions. With --trace, those are in the trace too
+    #[arg(long, conflicts_with = "no_timing")]
+    profile: bool,
     /// Write when each hook ran, for ui.perfetto.dev
     #[arg(long, value_name = "FILE", conflicts_with = "no_timing")]
     trace: Option<PathBuf>,
@@ -114,6 +117,9 @@ impl Run {
         if self.hooks {
             summary::list_hooks(&report, output);
         }
+        if self.profile {
+            summary::list_functions(&report, output);
+        }
         failure.map_or(Ok(()), |problem| Err(problem.within("the replay ends early")))?;
         Outcome::new(report.all_is_well(), report)
     }
@@ -124,7 +130,7 @@ impl Run {
         global: &Global,
         output: &mut Output,
     ) -> Result<Box<dyn Driver>> {
-        let (plan, bar) = (self.plan(global, output)?, Starting::new());
+        let (plan, bar) = (self.staging.with_settings(self.plan(global, output)?)?, Starting::new());
         setup.recording =
             self.record.as_ref().map(|it| Recording::to(it).hashing_every(self.hash_every));
         let options = bar.listening_to(self.options(global)?);
@@ -143,6 +149,7 @@ impl Run {
             .timing(!self.no_timing)
             .wait_for_compiler(self.no_timing);
         let options = self.seed.into_iter().fold(options, Options::seed);
+        let options = if self.profile { options.profiling() } else { options };
         Ok(if self.trace.is_some() { options.tracing() } else { options })
     }
 

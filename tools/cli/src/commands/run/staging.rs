@@ -19,7 +19,7 @@ use crate::{Global, player};
 /// What runs the mods' code.
 #[derive(Args, Clone, Copy)]
 pub struct BackEnd {
-    /// What runs wasm: wamr, wasmtime, or auto to compile busy mods [default: the profile's, or wamr]
+    /// What runs wasm: wamr, wasmtime, or auto to compile busy mods [default: the profile's, or auto]
     #[arg(long, value_parser = player::runtime)]
     runtime: Option<Runtime>,
     /// Allow native code, and prefer it to wasm. It can do anything on this computer
@@ -50,6 +50,14 @@ pub struct Staging {
     /// Report on the object with this id, path or name
     #[arg(long, value_name = "OBJECT")]
     pub watch: Vec<String>,
+    /// Give a mod's setting a value, for this run only
+    #[arg(long = "set", value_name = "MOD.NAME=VALUE", value_parser = assignment)]
+    pub settings: Vec<(String, String)>,
+}
+
+fn assignment(typed: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = typed.split_once('=').ok_or("write it as mod.name=value")?;
+    Ok((name.trim().into(), value.into()))
 }
 
 impl BackEnd {
@@ -132,6 +140,11 @@ impl Start {
 }
 
 impl Staging {
+    pub fn with_settings(&self, plan: Plan) -> Result<Plan, Problem> {
+        let set = |plan: Plan, (name, value): &(String, String)| plan.with_setting(name, &(**value).into());
+        self.settings.iter().try_fold(plan, set)
+    }
+
     pub fn has_no_script(&self) -> bool {
         self.hold.is_empty() && self.watch.is_empty()
     }

@@ -133,7 +133,7 @@ impl Test {
             ),
             Err(error) => bail!("{error}"),
         };
-        let options = game.options().determinism(self.determinism).without_advice();
+        let options = game.options().determinism(self.determinism).without_advice().exact_lines();
         let launch = scenario.prepare_for(game, plan.clone(), id, options)?;
         let photographer = (!self.no_screenshots).then_some(photographer);
         let mut play = Play::launch(scenario, &*launch, photographer).map_err(inert)?;
