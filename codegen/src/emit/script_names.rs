@@ -68,7 +68,8 @@ impl<'a> Names<'a> {
             is_keyword(name) || reserved.globals.contains(&name)
         });
         // Every game has the hooks of `core`, and they mean the same in each.
-        let hooks = |api: usize| abi.apis[api].hooks.iter().map(move |it| (api, &*it.function.name));
+        let hooks =
+            |api: usize| abi.apis[api].hooks.iter().map(move |it| (api, &*it.function.name));
         let hooks = choose(abi, [0].into_iter().chain(order).flat_map(hooks), is_keyword);
         Self { abi, reserved, globals, hooks }
     }

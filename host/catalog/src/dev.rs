@@ -70,10 +70,13 @@ impl DevLink {
     /// If there is a new build: `usual`, with the author's mods in it. Call it between ticks, try
     /// the plan, and then [`answer`](Self::answer).
     pub fn next_plan(&mut self, usual: &Plan) -> Option<Plan> {
-        let Request { build, mods, native, settings } = JsonFile::open(&self.path).ok()?.read().ok()?;
+        let Request { build, mods, native, settings } =
+            JsonFile::open(&self.path).ok()?.read().ok()?;
         let is_new = std::mem::replace(&mut self.build, build) != build;
         self.settings = settings;
-        is_new.then(|| self.settled(usual.clone().including(&Plan::of_paths(mods)).prefer_native(native)))
+        is_new.then(|| {
+            self.settled(usual.clone().including(&Plan::of_paths(mods)).prefer_native(native))
+        })
     }
 
     /// Why the author's latest edit has given no build, once for each such edit.

@@ -59,9 +59,8 @@ pub use edit::{Done, Edit, Place, Progress};
 #[doc(hidden)]
 pub use files::names::check_title;
 pub use files::{
-    SCRIPT_EXTENSIONS, Script,
-    ARCHIVE_EXTENSIONS, CodeBytes, CodeFile, ModFiles, ModKind, library_kind, unused_path,
-    write_atomically,
+    ARCHIVE_EXTENSIONS, CodeBytes, CodeFile, ModFiles, ModKind, SCRIPT_EXTENSIONS, Script,
+    library_kind, unused_path, write_atomically,
 };
 pub use game_check::GameCheck;
 #[doc(hidden)]

@@ -159,7 +159,9 @@ impl Plan {
         });
         let bare = || Some((last_first.find(|it| it.settings.find(name).is_ok())?, name));
         let (entry, own) = of_mod.or_else(bare).ok_or_else(|| {
-            Problem::new(format!("none of the mods has the setting `{name}`: name it as `mod.name`"))
+            Problem::new(format!(
+                "none of the mods has the setting `{name}`: name it as `mod.name`"
+            ))
         })?;
         let (id, mut values) = (entry.id.clone(), entry.settings.chosen());
         values.insert(entry.settings.find(own)?.0.name.clone(), value.clone());

@@ -19,7 +19,10 @@ impl<G: Game> Half<G> {
         let (mut all, notices) = (self.game.take_for_all(), self.mods.take_notices());
         let mut packet_of = |player: Player| {
             let own = all.iter_mut().find(|it| it.0 == player);
-            Packet { notices: notices.clone(), game: own.map(|it| std::mem::take(&mut it.1)).unwrap_or_default() }
+            Packet {
+                notices: notices.clone(),
+                game: own.map(|it| std::mem::take(&mut it.1)).unwrap_or_default(),
+            }
         };
         self.for_guests.iter_mut().for_each(|(player, waiting)| waiting.push(packet_of(*player)));
         packet_of(Player::LOCAL)
@@ -41,18 +44,25 @@ impl<G: Game> Session<G> {
             return Err(format!("{name} has joined already").into());
         }
         self.deliver()?;
-        let last = self.guests.iter().map(|it| it.player).chain([Player::LOCAL]).map(|it| it.0).max();
+        let last =
+            self.guests.iter().map(|it| it.player).chain([Player::LOCAL]).map(|it| it.0).max();
         let (player, key) = (Player(last.unwrap_or_default() + 1), name.to_owned());
         let (own, first, tick) = self.on(Side::Server, move |server| -> Result<_> {
             server.game.join(&mut server.mods, player, &fold(&key), &key)?;
             server.for_guests.push((player, Vec::new()));
             let (own, game) = (server.packet(), server.take_waiting(player).remove(0).game);
-            Ok((own, Packet { notices: server.mods.all_notices(), game }, server.mods.current_tick()))
+            Ok((
+                own,
+                Packet { notices: server.mods.all_notices(), game },
+                server.mods.current_tick(),
+            ))
         })?;
         self.on(Side::Client, move |client| client.take_in(&own))?;
         let client = Half::new(Side::Client, &self.prepared);
         self.guests.push(Guest { name: name.to_owned(), player, client });
-        self.on_guest(self.guests.len() - 1, |it| it.start(&Setup::default(), Role::Client(&first, tick)))
+        self.on_guest(self.guests.len() - 1, |it| {
+            it.start(&Setup::default(), Role::Client(&first, tick))
+        })
     }
 
     /// Takes such a player out again.
@@ -78,7 +88,10 @@ impl<G: Game> Session<G> {
     }
 
     /// Has each take in all but the last of its packets, and gives `step` that one.
-    pub(crate) fn step_guests(&mut self, step: impl Fn(&mut Half<G>, Option<Packet>) -> Result<Option<Packet>>) -> Result {
+    pub(crate) fn step_guests(
+        &mut self,
+        step: impl Fn(&mut Half<G>, Option<Packet>) -> Result<Option<Packet>>,
+    ) -> Result {
         for place in 0..self.guests.len() {
             let player = self.guests[place].player;
             let mut waiting = self.on(Side::Server, move |server| server.take_waiting(player));
@@ -88,7 +101,9 @@ impl<G: Game> Session<G> {
                 step(client, last)
             })?;
             if let Some(Packet { game: bytes, .. }) = reply {
-                self.on(Side::Server, move |Half { game, mods, .. }| game.receive_from(mods, player, &bytes))?;
+                self.on(Side::Server, move |Half { game, mods, .. }| {
+                    game.receive_from(mods, player, &bytes)
+                })?;
             }
         }
         Ok(())

@@ -47,20 +47,34 @@ fn main() -> Result<()> {
     if !version.is_ok_and(|it| it.stdout.starts_with(ZIG_SERIES.as_bytes())) {
         // Only then, so that a build which has both modules is kept wherever Zig is later.
         println!("cargo::rerun-if-env-changed=TOWBAR_ZIG\ncargo::rerun-if-env-changed=PATH");
-        println!("cargo::warning=Luau mods will not run: install Zig 0.16, or name it in TOWBAR_ZIG");
+        println!(
+            "cargo::warning=Luau mods will not run: install Zig 0.16, or name it in TOWBAR_ZIG"
+        );
         return [vm, compiler].iter().try_for_each(|path| Ok(fs::write(path, [])?));
     }
     let luau = Luau::find(&zig.out)?;
     let mut flags = luau.includes();
     flags.extend(headers::write(&zig.out)?);
     let of_vm = [flags.clone(), FOR_VM.split_whitespace().map(Into::into).collect()].concat();
+    // For `cargo xtask lint` and `dist`.
+    fs::write(zig.out.join("includes.txt"), flags.join("\n".as_ref()).as_encoded_bytes())?;
+    fs::copy(luau.licence(), zig.out.join("LICENSE"))?;
     let modules = [
         unwinding::rewrite(&zig.build("vm", &luau.of_vm(&zig.out)?, &of_vm, VM_STACK_BYTES)?)?,
-        unwinding::bare(&zig.build("compiler", &luau.of_compiler()?, &flags, COMPILER_STACK_BYTES)?)?,
+        unwinding::bare(&zig.build(
+            "compiler",
+            &luau.of_compiler()?,
+            &flags,
+            COMPILER_STACK_BYTES,
+        )?)?,
     ];
     [vm, compiler].iter().zip(&modules).try_for_each(|(path, bytes)| fs::write(path, bytes))?;
     let hash = Sha256::digest([modules.concat(), fs::read("library/world.luau")?].concat());
-    println!("cargo::rustc-env=TOWBAR_LUAU_BUILD=Luau {} {}", luau.version, hex::encode(&hash[..8]));
+    println!(
+        "cargo::rustc-env=TOWBAR_LUAU_BUILD=Luau {} {}",
+        luau.version,
+        hex::encode(&hash[..8])
+    );
     Ok(())
 }
 
@@ -72,9 +86,16 @@ impl Zig {
     }
 
     /// Zig keeps each object in its cache, so only what has changed is compiled again.
-    fn build(&self, name: &str, sources: &[PathBuf], flags: &[OsString], stack: u32) -> Result<Vec<u8>> {
+    fn build(
+        &self,
+        name: &str,
+        sources: &[PathBuf],
+        flags: &[OsString],
+        stack: u32,
+    ) -> Result<Vec<u8>> {
         let object = |(number, source): (usize, &PathBuf)| {
-            let (object, mut compile) = (self.out.join(format!("{name}-{number}.o")), self.command());
+            let (object, mut compile) =
+                (self.out.join(format!("{name}-{number}.o")), self.command());
             compile.args(COMPILING.split_whitespace()).args(flags);
             run(compile.arg("-c").arg(source).arg("-o").arg(&object), source).map(|()| object)
         };

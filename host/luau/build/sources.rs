@@ -15,7 +15,9 @@ const API: &str = "lapi.cpp";
 const EXECUTE: &str = "lvmexecute.cpp";
 
 /// Each is the start of a text in that file, its end, and what takes its place.
-const CHANGES: [(&str, &str, &str); 2] = [
+const CHANGES: [(&str, &str, &str); 3] = [
+    // No debugger steps through a script, and its copy of the loop is a tenth of the module.
+    ("luau_execute<true>(L);", "\n", "__builtin_trap();"),
     // Fuel can end a loop at any turn, and the report must then know the line.
     (
         "#define VM_INTERRUPT() \\",
@@ -52,7 +54,8 @@ impl Luau {
         fs::write(&manifest, text)?;
         let options = ["--offline".into(), format!("--filter-platform={}", std::env::var("HOST")?)];
         let mut command = cargo_metadata::MetadataCommand::new();
-        let found = command.current_dir(out).manifest_path(manifest).other_options(options).exec()?;
+        let found =
+            command.current_dir(out).manifest_path(manifest).other_options(options).exec()?;
         let package = found.packages.into_iter().find(|it| *it.name == "luau0-src");
         let package = package.context("Cargo has not found luau0-src")?;
         Ok(Self {
@@ -61,8 +64,13 @@ impl Luau {
         })
     }
 
+    pub fn licence(&self) -> PathBuf {
+        self.root.with_file_name("LICENSE")
+    }
+
     pub fn includes(&self) -> Vec<OsString> {
-        let public = ["Ast", "Bytecode", "Common", "Compiler", "VM"].map(|it| format!("{it}/include"));
+        let public =
+            ["Ast", "Bytecode", "Common", "Compiler", "VM"].map(|it| format!("{it}/include"));
         let folders = public.into_iter().chain(["VM/src".into()]);
         folders.flat_map(|folder| ["-isystem".into(), self.root.join(folder).into()]).collect()
     }
@@ -80,12 +88,16 @@ impl Luau {
 
     /// The last is Towbar's own, whose constructor must run after Luau's.
     pub fn of_vm(&self, out: &Path) -> Result<Vec<PathBuf>> {
-        let (folder, execute, own) = (self.root.join("VM/src"), out.join(EXECUTE), out.join("own.cpp"));
+        let (folder, execute, own) =
+            (self.root.join("VM/src"), out.join(EXECUTE), out.join("own.cpp"));
         let mut text = fs::read_to_string(folder.join(EXECUTE))?;
         for (start, end, replacement) in CHANGES {
             ensure!(text.matches(start).count() == 1, "this Luau has no one `{start}`");
             let from = text.find(start).unwrap_or_default();
-            text.replace_range(from..from + text[from..].find(end).unwrap_or_default(), replacement);
+            text.replace_range(
+                from..from + text[from..].find(end).unwrap_or_default(),
+                replacement,
+            );
         }
         fs::write(&execute, text)?;
         let names = files_in("vm".as_ref())?;
@@ -93,7 +105,9 @@ impl Luau {
         let lines = [API].into_iter().chain(names).map(|name| format!("#include \"{name}\"\n"));
         fs::write(&own, String::from_iter(lines))?;
         let mut files = files_in(&folder)?;
-        files.retain(|path| !LEFT_OUT.iter().chain(&[API, EXECUTE]).any(|name| path.ends_with(name)));
+        files.retain(|path| {
+            !LEFT_OUT.iter().chain(&[API, EXECUTE]).any(|name| path.ends_with(name))
+        });
         files.extend([self.root.join("Common/src/BytecodeWire.cpp"), execute, own]);
         Ok(files)
     }

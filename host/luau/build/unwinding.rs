@@ -72,7 +72,9 @@ impl Unwinder {
                         own.imports += 1;
                     }
                 }
-                Payload::FunctionSection(types) => own.functions.extend(types.into_iter().flatten()),
+                Payload::FunctionSection(types) => {
+                    own.functions.extend(types.into_iter().flatten())
+                }
                 Payload::GlobalSection(globals) => own.flag = globals.count(),
                 Payload::ElementSection(elements) => {
                     for element in elements {
@@ -135,7 +137,9 @@ impl Reencode for Unwinder {
     fn function_index(&mut self, function: u32) -> Rewritten<u32> {
         Ok(match function == self.protect {
             true => self.functions.len() as u32 - 2,
-            false => function - u32::from(function > self.throw) - u32::from(function > self.protect),
+            false => {
+                function - u32::from(function > self.throw) - u32::from(function > self.protect)
+            }
         })
     }
 
@@ -184,7 +188,11 @@ impl Reencode for Unwinder {
     /// ```text
     /// block  block <body> end  return  end  <a zero for its result>
     /// ```
-    fn parse_function_body(&mut self, code: &mut CodeSection, body: FunctionBody<'_>) -> Rewritten<()> {
+    fn parse_function_body(
+        &mut self,
+        code: &mut CodeSection,
+        body: FunctionBody<'_>,
+    ) -> Rewritten<()> {
         let own = self.next;
         self.next += 1;
         if !self.may_throw.contains(&own) {

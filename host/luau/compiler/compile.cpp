@@ -26,7 +26,8 @@ void report_if(const void *thrown, const std::type_info &type) {
 
 } // namespace
 
-// Nothing unwinds in this module. The first error is reported as it is thrown, and ends the instance.
+// Nothing unwinds in this module. The first error is reported as it is thrown, and ends the
+// instance.
 extern "C" void *__cxa_allocate_exception(size_t size) noexcept {
     return malloc(size);
 }

@@ -27,8 +27,9 @@ local function set_of(words: string): { [string]: boolean }
     return set
 end
 
-local KINDS =
-    set_of("boolean integer float text vector rotation choice object asset list option group map variant nothing")
+local KINDS = set_of(
+    "boolean integer float text vector rotation choice object asset list option group map variant nothing"
+)
 local FIELD_KEYS = set_of(
     "name type default choices asset of key fields cases about unit min max replicated unreliable renamed_from"
 )
@@ -55,7 +56,11 @@ local function kind_of(field: Definition, what: string): string
         or (field.asset and "asset")
         or KINDS_OF_DEFAULTS[typeof(field.default)]
     if not KINDS[kind] then
-        native.fail(if kind then `{what} has the unknown type "{kind}"` else `{what} needs a type or a default`)
+        native.fail(
+            if kind
+                then `{what} has the unknown type "{kind}"`
+                else `{what} needs a type or a default`
+        )
     end
     return kind
 end
@@ -83,7 +88,7 @@ local function describe(field: Definition, out: { Definition }, within: string):
     check_keys(field, FIELD_KEYS, `a field of {within}`)
     local name = field.name or native.fail(`a field of {within} needs a name`)
     local kind = kind_of(field, `the field {name}`)
-    local entry = {
+    local entry: Definition = {
         name = name,
         kind = API_KINDS[kind] or kind,
         choices = field.choices,
@@ -131,7 +136,7 @@ end
 
 -- Also returns the type of a row.
 local function layout_of(name: string, definition: Definition): (Definition, any)
-    local fields, migrations = {}, {}
+    local fields: { Definition }, migrations: { Definition } = {}, {}
     local row = describe({ name = name, fields = definition.fields or {} }, fields, "")
     for _, field in definition.fields or {} do
         if field.renamed_from then
@@ -158,7 +163,7 @@ end
 
 local library = {}
 
-function library.component(name: string, definition: Definition): Definition
+function library.component(name: string, definition: Definition): any
     check_keys(definition, COMPONENT_KEYS, `the component {name}`)
     local layout, row = layout_of(name, definition)
     local full, phases = full_name(name), {}
@@ -183,22 +188,22 @@ function library.component(name: string, definition: Definition): Definition
         object:set_row(full, native.encode(row, name, fields))
     end
     -- In order of name, so that the order of a table's keys decides nothing.
-    local handlers = {}
-    for handler in definition.signals or {} do
+    local handlers: { string }, signals: Definition = {}, definition.signals or {}
+    for handler in signals do
         table.insert(handlers, handler)
     end
     table.sort(handlers)
     for _, handler in handlers do
         native.global("world.signals").define_handler(handler, function(target: any, signal: any)
             local fields = component.read(target) or native.fail(`{target:name()} has no {full}`)
-            definition.signals[handler](fields, target, signal)
+            signals[handler](fields, target, signal)
             component.write(target, fields)
         end)
     end
     return table.freeze(component)
 end
 
-function library.asset(name: string, definition: Definition): Definition
+function library.asset(name: string, definition: Definition): any
     check_keys(definition, ASSET_KEYS, `the asset {name}`)
     local layout, row = layout_of(name, definition)
     local full = full_name(name)
@@ -236,8 +241,9 @@ function library.serve()
         local is_new = saved[id] == nil
         saved[id] = saved[id] or {}
         selves[object], objects_by_id[id] = saved[id], object
-        if is_new and script.start then
-            script.start(saved[id], object)
+        local start: ((any, any) -> ())? = script.start
+        if is_new and start then
+            start(saved[id], object)
         end
     end
 
@@ -249,15 +255,23 @@ function library.serve()
         if not script then
             return
         end
-        local update = script.update
-        for _, object in objects do
-            if are_new or not selves[object] then
-                attempt(begin, script, object)
-            end
-            if update then
-                attempt(update, selves[object], object, dt)
+        local update, done = script.update, 0
+        local function run_rest()
+            for place = done + 1, #objects do
+                local object = objects[place]
+                done = place
+                if are_new or not selves[object] then
+                    begin(script, object)
+                end
+                if update then
+                    update(selves[object], object, dt)
+                end
             end
         end
+        -- An error ends only one object's turn.
+        repeat
+            attempt(run_rest)
+        until done == #objects
     end
 
     local function forget(id: string)

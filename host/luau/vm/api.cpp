@@ -19,8 +19,10 @@ void *zeroed(size_t size) {
 const Node *&place_of(uint32_t number) {
     const uint32_t page = number / kNodesPerPage;
     if (page >= node_page_count) {
-        node_pages = static_cast<const Node ***>(reallocate(node_pages, (page + 1) * sizeof(void *)));
-        while (node_page_count <= page) node_pages[node_page_count++] = nullptr;
+        node_pages =
+            static_cast<const Node ***>(reallocate(node_pages, (page + 1) * sizeof(void *)));
+        while (node_page_count <= page)
+            node_pages[node_page_count++] = nullptr;
     }
     if (!node_pages[page]) {
         node_pages[page] = static_cast<const Node **>(zeroed(kNodesPerPage * sizeof(void *)));
@@ -58,7 +60,8 @@ const Node &fetch(uint32_t number) {
     read.flags = input.get<uint32_t>();
     read.number = input.get<uint32_t>();
     read.name = read_name(input)->data;
-    for (uint32_t at = 0; at < count; at++) read_part(input, read.parts[at]);
+    for (uint32_t at = 0; at < count; at++)
+        read_part(input, read.parts[at]);
     return read;
 }
 

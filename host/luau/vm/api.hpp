@@ -1,4 +1,5 @@
-// The game's API, as `codegen/src/emit/graph` describes it. Each node is fetched when it is first needed.
+// The game's API, as `codegen/src/emit/graph` describes it. Each node is fetched when it is first
+// needed.
 #pragma once
 
 #include "bytes.hpp"
@@ -43,7 +44,8 @@ struct alignas(Part) Node {
     Part *parts;
     /// For a class at the top of its line: a reference to the metatable of its objects.
     mutable int metatable;
-    /// For a function that fetches a channel: its copy. It is never freed, since the host looks at its guards.
+    /// For a function that fetches a channel: its copy. It is never freed, since the host looks at
+    /// its guards.
     mutable tb_room room;
 
     bool has(Flag flag) const { return flags & uint32_t(flag); }

@@ -42,7 +42,7 @@ struct Writer {
         memcpy(data + start - sizeof written, &written, sizeof written);
     }
 
-  private:
+private:
     __attribute__((noinline)) void grow(size_t count) {
         if (count > (1u << 30) - size) luaD_throw(main_thread, LUA_ERRMEM);
         const size_t wanted = (size + count) * 3 / 2 + 256;
@@ -58,7 +58,8 @@ struct Reader {
     const uint8_t *next;
     size_t left;
 
-    Reader(const void *bytes, size_t size) : next(static_cast<const uint8_t *>(bytes)), left(size) {}
+    Reader(const void *bytes, size_t size)
+        : next(static_cast<const uint8_t *>(bytes)), left(size) {}
 
     const uint8_t *skip(size_t count) {
         // Only a damaged save can bring this about.
@@ -81,7 +82,6 @@ struct Reader {
     }
 
     const char *chars() const { return reinterpret_cast<const char *>(next); }
-
 };
 
 } // namespace towbar

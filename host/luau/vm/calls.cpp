@@ -53,7 +53,8 @@ __attribute__((noinline)) void add_argument(lua_State *L, int at, const Part &pa
         out.callbacks |= 1ull << out.count;
         return out.add(uint64_t(at));
     }
-    if (param.way == Way::Text && lua_type(L, at) == LUA_TSTRING) bytes = lua_tolstring(L, at, &size);
+    if (param.way == Way::Text && lua_type(L, at) == LUA_TSTRING)
+        bytes = lua_tolstring(L, at, &size);
     if (!bytes && (type.kind == Kind::Bytes || type.kind == Kind::Slice)) {
         bytes = lua_tobuffer(L, at, &size);
     }
@@ -117,7 +118,8 @@ int fetch_items(lua_State *L, const Node &function) {
         if (room.items && room.size <= room.capacity) break;
         const uint32_t capacity = room.size + room.size / 2;
         void *const whole = room.items ? room.items - kGuardBytes : nullptr;
-        room.items = static_cast<uint8_t *>(reallocate(whole, capacity + 2 * kGuardBytes)) + kGuardBytes;
+        room.items =
+            static_cast<uint8_t *>(reallocate(whole, capacity + 2 * kGuardBytes)) + kGuardBytes;
         room.capacity = capacity;
     }
     memcpy(lua_newbuffer(L, room.size), room.items, room.size);

@@ -29,7 +29,8 @@ const char *path_of(lua_State *L, const Place &place) {
 [[noreturn]] void mismatch(lua_State *L, int at, const Place &place, const char *wanted) {
     const char *found = luaL_typename(L, at);
     lua_rawcheckstack(L, 4);
-    if (lua_type(L, at) == LUA_TSTRING) found = lua_pushfstring(L, "\"%.40s\"", lua_tostring(L, at));
+    if (lua_type(L, at) == LUA_TSTRING)
+        found = lua_pushfstring(L, "\"%.40s\"", lua_tostring(L, at));
     if (lua_type(L, at) == LUA_TNUMBER) found = luaL_tolstring(L, at, nullptr);
     const bool is_receiver = place.name && strcmp(place.name, "self") == 0;
     const char *const hint = is_receiver && !to_handle(L, at) ? "; call a method with `:`" : "";
@@ -38,13 +39,15 @@ const char *path_of(lua_State *L, const Place &place) {
 
 void require_table(lua_State *L, int at, const Place &place, int depth) {
     if (!lua_istable(L, at)) mismatch(L, at, place, "a table");
-    if (depth > kDeepestValue) raise_error(L, "%s nests too deep, or holds itself", path_of(L, place));
+    if (depth > kDeepestValue)
+        raise_error(L, "%s nests too deep, or holds itself", path_of(L, place));
     lua_rawcheckstack(L, 6);
 }
 
 uint32_t count_keys(lua_State *L, int at) {
     uint32_t count = 0;
-    for (int next = 0; (next = lua_rawiter(L, at, next)) >= 0; count++) lua_pop(L, 2);
+    for (int next = 0; (next = lua_rawiter(L, at, next)) >= 0; count++)
+        lua_pop(L, 2);
     return count;
 }
 
@@ -70,7 +73,8 @@ const char *push_names(lua_State *L, const Node &type) {
 /// For a table that has a key which the type lacks, as after a slip of the keyboard.
 [[noreturn]] void unknown_key(lua_State *L, int at, const Node &type, const Place &place) {
     int next = 0;
-    while ((next = lua_rawiter(L, at, next)) >= 0 && part_named(L, -2, type)) lua_pop(L, 2);
+    while ((next = lua_rawiter(L, at, next)) >= 0 && part_named(L, -2, type))
+        lua_pop(L, 2);
     const char *const key = lua_isstring(L, -2) ? lua_tostring(L, -2) : luaL_typename(L, -2);
     raise_error(L, "%s has the key \"%.40s\", which is not %s", path_of(L, place), key,
                 push_names(L, type));
@@ -79,9 +83,9 @@ const char *push_names(lua_State *L, const Node &type) {
 void encode_integer(lua_State *L, int at, bool is_signed, uint32_t size, const Place &place) {
     Wide integer;
     const uint64_t most = ~0ull >> (64 - 8 * size + is_signed);
-    const bool fits = to_integer(L, at, integer) && (integer.is_negative
-                                                         ? is_signed && ~integer.bits <= most
-                                                         : integer.bits <= most);
+    const bool fits =
+        to_integer(L, at, integer) &&
+        (integer.is_negative ? is_signed && ~integer.bits <= most : integer.bits <= most);
     if (!fits) {
         const char *const kind = is_signed ? "a whole number" : "a whole number from 0 up";
         mismatch(L, at, place, lua_pushfstring(L, "%s that fits %u bits", kind, 8 * size));
@@ -118,7 +122,8 @@ void encode_zero(lua_State *L, const Node &type, const Place &place) {
     case Kind::Mat4:
         return scratch.put(tb_mat4_identity());
     case Kind::Array:
-        for (uint32_t at = 0; at < type.number; at++) encode_zero(L, type.inner(), place);
+        for (uint32_t at = 0; at < type.number; at++)
+            encode_zero(L, type.inner(), place);
         return;
     case Kind::Record:
         for (const Part &field : type) {
@@ -163,7 +168,8 @@ void encode_record(lua_State *L, int at, const Node &type, const Place &place, i
     if (count_keys(L, at) != found) unknown_key(L, at, type, place);
 }
 
-void encode_items(lua_State *L, int at, const Node &item, int count, const Place &place, int depth) {
+void encode_items(lua_State *L, int at, const Node &item, int count, const Place &place,
+                  int depth) {
     const int item_at = lua_gettop(L) + 1;
     for (int index = 1; index <= count; index++) {
         lua_rawgeti(L, at, index);
@@ -197,7 +203,8 @@ void encode_map(lua_State *L, int at, const Node &key, const Node &value, const 
         encode(L, keys + 1, key, {&place, "(a key)"}, depth + 1);
         lua_pushvalue(L, -1);
         lua_rawget(L, at);
-        encode(L, keys + 2, value, {&place, is_text ? lua_tostring(L, -2) : "(a value)"}, depth + 1);
+        encode(L, keys + 2, value, {&place, is_text ? lua_tostring(L, -2) : "(a value)"},
+               depth + 1);
         lua_pop(L, 2);
     }
     lua_pop(L, 1);
@@ -260,14 +267,25 @@ void encode_handle(lua_State *L, int at, const Node &type, const Place &place) {
 }
 
 /// The tags of `any`.
-enum AnyCase : uint32_t { kNothing, kBoolean, kInteger, kFloat, kText, kBytes, kObject, kList, kMap };
+enum AnyCase : uint32_t {
+    kNothing,
+    kBoolean,
+    kInteger,
+    kFloat,
+    kText,
+    kBytes,
+    kObject,
+    kList,
+    kMap
+};
 
 AnyCase encode_payload(lua_State *L, int at, const Node &any, const Place &place, int depth) {
     Wide integer;
     if (is_absent(L, at)) return kNothing;
     // A number with no fraction is an integer, unless it is too large to have had one.
     const bool is_huge = lua_type(L, at) == LUA_TNUMBER && fabs(lua_tonumber(L, at)) > 0x1p53;
-    if (!is_huge && to_integer(L, at, integer)) return encode_integer(L, at, true, 8, place), kInteger;
+    if (!is_huge && to_integer(L, at, integer))
+        return encode_integer(L, at, true, 8, place), kInteger;
     switch (lua_type(L, at)) {
     case LUA_TBOOLEAN:
         return scratch.put<uint8_t>(lua_toboolean(L, at)), kBoolean;
@@ -337,7 +355,8 @@ __attribute__((noinline)) void encode_other(lua_State *L, int at, const Node &ty
     case Kind::Flags:
         return encode_flags(L, at, type, place, depth);
     case Kind::Any: {
-        const size_t tag_at = scratch.begin_sized() - sizeof(AnyCase), start = scratch.begin_sized();
+        const size_t tag_at = scratch.begin_sized() - sizeof(AnyCase),
+                     start = scratch.begin_sized();
         const AnyCase tag = encode_payload(L, at, type, place, depth);
         memcpy(scratch.data + tag_at, &tag, sizeof tag);
         return scratch.end_sized(start);
@@ -362,7 +381,8 @@ void encode(lua_State *L, int at, const Node &type, const Place &place, int dept
     case Kind::F32:
     case Kind::F64:
         if (!ttisnumber(value)) mismatch(L, at, place, "a number");
-        return type.kind == Kind::F32 ? scratch.put(float(nvalue(value))) : scratch.put(nvalue(value));
+        return type.kind == Kind::F32 ? scratch.put(float(nvalue(value)))
+                                      : scratch.put(nvalue(value));
     case Kind::Vec2:
     case Kind::Vec3:
         if (!ttisvector(value)) mismatch(L, at, place, "a vector");

@@ -73,14 +73,17 @@ void raise_error(lua_State *L, const char *format, ...) {
 
 void raise_refusal(lua_State *L, uint32_t status) {
     static const char *const kKinds[] = {
-        "failed", "failed",           "dead_handle", "wrong_type", "wrong_side", "missing_capability",
-        "quota",  "invalid_argument", "not_found",   "wrong_time",
+        "failed",     "failed",           "dead_handle",
+        "wrong_type", "wrong_side",       "missing_capability",
+        "quota",      "invalid_argument", "not_found",
+        "wrong_time",
     };
     tb_buffer small;
     core_Abi_error_message_import_(small.bytes, sizeof small.bytes, &small.size);
     lua_rawcheckstack(L, 4);
     const uint32_t size = small.size;
-    const Reader message = size <= sizeof small.bytes ? Reader(small.bytes, size) : take(L, size, small);
+    const Reader message =
+        size <= sizeof small.bytes ? Reader(small.bytes, size) : take(L, size, small);
     lua_createtable(L, 0, 3);
     lua_pushlstring(L, message.chars(), size);
     lua_setfield(L, -2, "message");

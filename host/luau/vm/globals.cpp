@@ -80,7 +80,8 @@ int call_library(lua_State *L) {
 
 void open_towbar(lua_State *L) {
     lua_newtable(L);
-    for (const auto open : {open_handles, open_integers, open_maps, open_maths, open_handlers}) open(L);
+    for (const auto open : {open_handles, open_integers, open_maps, open_maths, open_handlers})
+        open(L);
     for (const char *const name : {"component", "asset"}) {
         lua_pushstring(L, name);
         lua_pushcclosure(L, call_library, name, 1);

@@ -34,7 +34,8 @@ Subscription subscription_at(lua_State *L, int at) {
 
 int cancel_subscription(lua_State *L) {
     const auto [first, count] = subscription_at(L, 1);
-    for (uint32_t token = first; token < first + count; token++) core_Abi_cancel_callback(token);
+    for (uint32_t token = first; token < first + count; token++)
+        core_Abi_cancel_callback(token);
     return 0;
 }
 
@@ -103,7 +104,8 @@ void run_handler(lua_State *L, const Node &handler, const Slots &slots, uint32_t
     Reader held = take(L, held_size, small);
     if (handler.has(Flag::Event)) return run_event(L, function, handler, slots, held);
     lua_pushvalue(L, function);
-    for (int at = 0; at < count; at++) decode_argument(L, handler.parts[at], slots, held, false);
+    for (int at = 0; at < count; at++)
+        decode_argument(L, handler.parts[at], slots, held, false);
     lua_call(L, count, handler.has(Flag::Returns));
     release_collected();
     if (!handler.has(Flag::Returns)) return;
@@ -124,7 +126,8 @@ bool push_own(lua_State *L, uint32_t hook) {
 
 void run_own(lua_State *L, uint32_t hook, const Slots &slots) {
     const Node &handler = node(host::kProgram).parts[hook].type();
-    if (push_own(L, hook)) run_handler(L, handler, slots, handler.number ? slots[handler.number - 1] : 0);
+    if (push_own(L, hook))
+        run_handler(L, handler, slots, handler.number ? slots[handler.number - 1] : 0);
 }
 
 void run_callback(lua_State *L, uint32_t, const Slots &slots) {
@@ -154,7 +157,8 @@ void run_save(lua_State *L, uint32_t hook, const Slots &) {
     const void *own = "";
     if (push_own(L, hook)) lua_call(L, 0, 1);
     if (!lua_isnil(L, -1)) {
-        own = lua_type(L, -1) == LUA_TSTRING ? lua_tolstring(L, -1, &size) : lua_tobuffer(L, -1, &size);
+        own = lua_type(L, -1) == LUA_TSTRING ? lua_tolstring(L, -1, &size)
+                                             : lua_tobuffer(L, -1, &size);
     }
     if (!own) raise_error(L, "save: the result must be a string, a buffer or nil");
     out.size = 0;

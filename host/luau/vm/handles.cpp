@@ -12,7 +12,8 @@ struct Collected {
 
 /// The collector may run at any moment, so the host hears of its finds later.
 Writer collected;
-/// How many resources are held or collected, and how many have come since the last search for unused ones.
+/// How many resources are held or collected, and how many have come since the last search for
+/// unused ones.
 uint32_t owned_count, fresh_count;
 
 void release(uint64_t handle, const Node &top) {

@@ -1,4 +1,5 @@
-// What the VM imports beside the core API. `host/runtime/src/interpreter/imports.rs` describes each.
+// What the VM imports beside the core API. `host/runtime/src/interpreter/imports.rs` describes
+// each.
 #pragma once
 
 #include "towbar.h"

@@ -30,7 +30,8 @@ Wide wide_at(lua_State *L, int at) {
 int wide_remainder(lua_State *L) {
     Wide divisor;
     const auto *const wide = static_cast<const Wide *>(lua_touserdatatagged(L, 1, kWide));
-    if (wide && !wide->is_negative && to_integer(L, 2, divisor) && !divisor.is_negative && divisor.bits) {
+    if (wide && !wide->is_negative && to_integer(L, 2, divisor) && !divisor.is_negative &&
+        divisor.bits) {
         push_integer(L, {wide->bits % divisor.bits, false});
         return 1;
     }
@@ -39,13 +40,15 @@ int wide_remainder(lua_State *L) {
 
 int is_less_wide(lua_State *L) {
     const Wide one = wide_at(L, 1), other = wide_at(L, 2);
-    lua_pushboolean(L, one.is_negative != other.is_negative ? one.is_negative : one.bits < other.bits);
+    lua_pushboolean(L,
+                    one.is_negative != other.is_negative ? one.is_negative : one.bits < other.bits);
     return 1;
 }
 
 int describe_wide(lua_State *L) {
     const auto [bits, is_negative] = wide_at(L, 1);
-    lua_pushfstring(L, "%s%llu", is_negative ? "-" : "", is_negative ? 0 - bits : bits);
+    const unsigned long long magnitude = is_negative ? 0 - bits : bits;
+    lua_pushfstring(L, "%s%llu", is_negative ? "-" : "", magnitude);
     return 1;
 }
 
@@ -70,7 +73,8 @@ int parse_integer(lua_State *L) {
 
 void push_integer(lua_State *L, Wide integer) {
     const auto [bits, is_negative] = integer;
-    if ((is_negative ? 0 - bits : bits) <= kExactUpTo) return lua_pushnumber(L, double(int64_t(bits)));
+    if ((is_negative ? 0 - bits : bits) <= kExactUpTo)
+        return lua_pushnumber(L, double(int64_t(bits)));
     lua_rawcheckstack(L, 4);
     push(L, Kept::Wides);
     lua_pushlstring(L, reinterpret_cast<const char *>(&integer), sizeof bits + 1);

@@ -1,5 +1,5 @@
-// Reads `state` back. The saved keys replace those that the mod has set as it started, and a key that
-// the saved version did not know keeps its new default.
+// Reads `state` back. The saved keys replace those that the mod has set as it started, and a key
+// that the saved version did not know keeps its new default.
 
 #include "saved.hpp"
 
@@ -104,7 +104,8 @@ void load_state(lua_State *L, Reader &input) {
     lua_newtable(L);
     Loader loader = {L, input, lua_gettop(L)};
     const int state = loader.values + 1, lost = loader.values + kLostKeysTable;
-    if (push_state(L) != LUA_TTABLE) raise_error(L, "`state` must be a table, not %s", luaL_typename(L, -1));
+    if (push_state(L) != LUA_TTABLE)
+        raise_error(L, "`state` must be a table, not %s", luaL_typename(L, -1));
     loader.remember();
     push(L, Kept::Scripts);
     loader.remember();

@@ -50,10 +50,12 @@ void take_hooks(lua_State *L, const Node &program) {
         const Part &part = program.parts[hook];
         const int type = lua_getfield(L, table, part.text());
         if (type == LUA_TNIL && !part.has(Flag::Optional)) {
-            raise_error(L, "its IDL file declares `%s`, which %s does not return", part.text(), program.name);
+            raise_error(L, "its IDL file declares `%s`, which %s does not return", part.text(),
+                        program.name);
         }
         if (type != LUA_TNIL && type != LUA_TFUNCTION) {
-            raise_error(L, "the hook `%s` must be a function, not %s", part.text(), luaL_typename(L, -1));
+            raise_error(L, "the hook `%s` must be a function, not %s", part.text(),
+                        luaL_typename(L, -1));
         }
         lua_rawseti(L, table + 1, int(hook) + 1);
         lua_pushboolean(L, true);
@@ -81,7 +83,8 @@ void refuse_global_hooks(lua_State *L, const Node &program) {
 int run_main_file(lua_State *L) {
     const Node &program = node(host::kProgram);
     runners = static_cast<HookRunner *>(reallocate(nullptr, program.count * sizeof *runners));
-    for (uint32_t hook = 0; hook < program.count; hook++) runners[hook] = runner_for(program.parts[hook].text());
+    for (uint32_t hook = 0; hook < program.count; hook++)
+        runners[hook] = runner_for(program.parts[hook].text());
     if (program.has(Flag::Serves)) {
         push_library(L);
         lua_getfield(L, -1, "serve");
@@ -94,7 +97,8 @@ int run_main_file(lua_State *L) {
         lua_newtable(L);
     }
     if (!lua_istable(L, -1)) {
-        raise_error(L, "%s must return a table of hooks, not %s", program.name, luaL_typename(L, -1));
+        raise_error(L, "%s must return a table of hooks, not %s", program.name,
+                    luaL_typename(L, -1));
     }
     take_hooks(L, program);
     return 0;
@@ -102,7 +106,8 @@ int run_main_file(lua_State *L) {
 
 int open_all(lua_State *L) {
     open_globals(L);
-    for (const Kept table : {Kept::Hooks, Kept::Modules, Kept::Scripts}) keep_new_table(L, table);
+    for (const Kept table : {Kept::Hooks, Kept::Modules, Kept::Scripts})
+        keep_new_table(L, table);
     keep_new_table(L, Kept::Unfound, "k");
     lua_pushcfunction(L, enter_hook, "hook");
     keep(L, Kept::Enter);
@@ -140,7 +145,8 @@ EXPORT("run") void run(uint32_t hook, uint64_t first, uint64_t second, uint64_t 
 
 EXPORT("report_stack") void report_stack() {
     tell_stack(running_thread);
-    while (resumer_count > 0) tell_stack(resumers[--resumer_count]);
+    while (resumer_count > 0)
+        tell_stack(resumers[--resumer_count]);
 }
 
 /// All that has run since the last call or return was the function that now calls or returns.
@@ -149,10 +155,13 @@ void note_step(lua_State *L, const Instruction *pc) {
     if (operation != LOP_CALL && operation != LOP_CALLFB && operation != LOP_RETURN) return;
     const Proto &function = *L->ci->p;
     const char *const file = function.source->data;
-    const uint32_t depth = resumer_count * 2 * LUAI_MAXCALLS + (L->ci - L->base_ci);
-    if (!host::ran(*file == kGlueMark ? UINT32_MAX : function.funid, depth, operation == LOP_RETURN)) return;
+    const uint32_t depth = resumer_count * 2 * LUAI_MAXCALLS + int(L->ci - L->base_ci);
+    if (!host::ran(*file == kGlueMark ? UINT32_MAX : function.funid, depth,
+                   operation == LOP_RETURN))
+        return;
     char name[512];
-    (void)snprintf(name, sizeof name, "%s (%s:%d)", function.debugname ? function.debugname->data : "a function",
-                   file + 1, function.linedefined);
+    (void)snprintf(name, sizeof name, "%s (%s:%d)",
+                   function.debugname ? function.debugname->data : "a function", file + 1,
+                   function.linedefined);
     host::name_function(function.funid, name, strlen(name));
 }

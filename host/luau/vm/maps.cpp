@@ -1,4 +1,5 @@
-// The API's maps keep their order, which a table does not. So such a table has a list of its keys beside it.
+// The API's maps keep their order, which a table does not. So such a table has a list of its keys
+// beside it.
 
 #include "values.hpp"
 
@@ -32,7 +33,8 @@ int make_map(lua_State *L) {
     lua_newtable(L);
     lua_newtable(L);
     for (int index = 1; lua_rawgeti(L, 1, index) != LUA_TNIL; index++) {
-        if (!lua_istable(L, 4)) raise_error(L, "towbar.map: item %d must be a key and a value", index);
+        if (!lua_istable(L, 4))
+            raise_error(L, "towbar.map: item %d must be a key and a value", index);
         lua_rawgeti(L, 4, 1);
         lua_pushvalue(L, -1);
         lua_rawseti(L, 3, index);
@@ -45,7 +47,8 @@ int make_map(lua_State *L) {
     return 1;
 }
 
-/// Adds the key on top of the stack to the list and to the set after that, unless it is there. It pops the key.
+/// Adds the key on top of the stack to the list and to the set after that, unless it is there. It
+/// pops the key.
 void add_once(lua_State *L, int list, int &count) {
     lua_pushvalue(L, -1);
     if (lua_rawget(L, list + 1) != LUA_TNIL) return lua_pop(L, 2);

@@ -1,4 +1,5 @@
-// Rotations and matrices. They are the C SDK's, so they give the bits that every other language gets.
+// Rotations and matrices. They are the C SDK's, so they give the bits that every other language
+// gets.
 
 #include "values.hpp"
 
@@ -57,7 +58,8 @@ int is_same_maths(lua_State *L) {
     const auto *const one = reinterpret_cast<const float *>(to_maths<T>(L, 1));
     const auto *const other = reinterpret_cast<const float *>(to_maths<T>(L, 2));
     bool is_same = one && other;
-    for (size_t at = 0; is_same && at < sizeof(T) / sizeof(float); at++) is_same = one[at] == other[at];
+    for (size_t at = 0; is_same && at < sizeof(T) / sizeof(float); at++)
+        is_same = one[at] == other[at];
     lua_pushboolean(L, is_same);
     return 1;
 }
@@ -75,7 +77,8 @@ int describe_maths(lua_State *L) {
 
 constexpr char kAxes[] = "xyzw";
 
-/// A rotation has the fields `x` to `w`, and a matrix the columns `x_axis` to `w_axis`. Its upvalue has the methods.
+/// A rotation has the fields `x` to `w`, and a matrix the columns `x_axis` to `w_axis`. Its upvalue
+/// has the methods.
 template <typename T>
 int index_maths(lua_State *L) {
     const auto *const parts = static_cast<const float *>(luaL_checkudatatagged(L, 1, kTagOf<T>));
@@ -100,7 +103,8 @@ template <typename T>
 void define(lua_State *L, const char *name, T identity, lua_CFunction product,
             std::initializer_list<luaL_Reg> methods, std::initializer_list<luaL_Reg> makers) {
     lua_newtable(L);
-    add_functions(L, {{"__mul", product}, {"__eq", is_same_maths<T>}, {"__tostring", describe_maths<T>}});
+    add_functions(
+        L, {{"__mul", product}, {"__eq", is_same_maths<T>}, {"__tostring", describe_maths<T>}});
     lua_newtable(L);
     add_functions(L, methods);
     lua_pushcclosure(L, index_maths<T>, "index", 1);

@@ -17,7 +17,8 @@ struct Path {
     /// Drops the last part. Returns false if there is none.
     bool go_up() {
         if (size == 0) return false;
-        while (size > 0 && text[--size] != '/') {}
+        while (size > 0 && text[--size] != '/') {
+        }
         return true;
     }
 
@@ -38,7 +39,8 @@ struct Path {
     }
 
     bool ends_with(const char *ending) const {
-        return size >= strlen(ending) && memcmp(text + size - strlen(ending), ending, strlen(ending)) == 0;
+        return size >= strlen(ending) &&
+               memcmp(text + size - strlen(ending), ending, strlen(ending)) == 0;
     }
 
     /// The number of the file that has this path and then an ending, or 0.
@@ -121,7 +123,8 @@ int require(lua_State *L) {
     }
     lua_Debug level;
     int depth = 0;
-    while (lua_getinfo(L, ++depth, "s", &level) && *level.what == 'C') {}
+    while (lua_getinfo(L, ++depth, "s", &level) && *level.what == 'C') {
+    }
     Path path;
     path.follow(lua_getinfo(L, depth, "s", &level) ? level.source + 1 : "");
     if (path.ends_with("/init.luau") && !is_within) path.go_up();
@@ -132,7 +135,8 @@ int require(lua_State *L) {
     for (const char *const ending : {".luau", "/init.luau", ""}) {
         if (const uint32_t file = path.file(ending)) return push_returned_by(L, file, true), 1;
     }
-    raise_error(L, "this mod has no script `%.200s%s`", path.text, path.ends_with(".luau") ? "" : ".luau");
+    raise_error(L, "this mod has no script `%.200s%s`", path.text,
+                path.ends_with(".luau") ? "" : ".luau");
 }
 
 } // namespace towbar

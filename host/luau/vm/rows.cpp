@@ -12,10 +12,12 @@ const Node &type_at(lua_State *L, int at) {
 
 /// `describe(kind, names, types)`. The number of each part is its place, or in a group no padding.
 int describe_type(lua_State *L) {
-    static const char *const kNames[] = {"boolean", "integer", "float", "text", "vector",  "rotation", "choice",
-                                         "list",    "option",  "map",   "group", "variant", nullptr};
-    static const Kind kKinds[] = {Kind::Bool, Kind::Signed, Kind::F32,    Kind::Text, Kind::Vec3,   Kind::Quat,
-                                  Kind::Enum, Kind::List,   Kind::Option, Kind::Map,  Kind::Record, Kind::Variant};
+    static const char *const kNames[] = {"boolean",  "integer", "float", "text",   "vector",
+                                         "rotation", "choice",  "list",  "option", "map",
+                                         "group",    "variant", nullptr};
+    static const Kind kKinds[] = {Kind::Bool,   Kind::Signed, Kind::F32,    Kind::Text,
+                                  Kind::Vec3,   Kind::Quat,   Kind::Enum,   Kind::List,
+                                  Kind::Option, Kind::Map,    Kind::Record, Kind::Variant};
     const Kind kind = kKinds[luaL_checkoption(L, 1, nullptr, kNames)];
     Node &type = new_node(kind, lua_objlen(L, 2));
     type.number = kind == Kind::Bool ? 1 : kind == Kind::F32 ? 4 : kind == Kind::Signed ? 8 : 0;
@@ -35,7 +37,8 @@ int describe_type(lua_State *L) {
 
 /// The type of a class, by its full name.
 int class_named(lua_State *L) {
-    lua_pushlightuserdata(L, const_cast<Node *>(&node(member_of(kGlobals, luaL_checkstring(L, 1)))));
+    lua_pushlightuserdata(L,
+                          const_cast<Node *>(&node(member_of(kGlobals, luaL_checkstring(L, 1)))));
     return 1;
 }
 
@@ -86,7 +89,8 @@ int run_row(lua_State *L) {
     decode(L, phase.before, *phase.type);
     lua_pushvalue(L, 1);
     lua_pushvalue(L, given + 1);
-    for (int at = 2; at <= given; at++) lua_pushvalue(L, at);
+    for (int at = 2; at <= given; at++)
+        lua_pushvalue(L, at);
     lua_call(L, given, 0);
     encode_fields(L, given + 1, *phase.type, phase.name);
     phase.after.append(scratch.data, scratch.size);

@@ -27,7 +27,8 @@ enum class Saved : uint8_t {
     Again,
 };
 
-/// The first tables, by their numbers. The last has the keys that `state` had at first and has lost since.
+/// The first tables, by their numbers. The last has the keys that `state` had at first and has lost
+/// since.
 enum { kStateTable = 1, kScriptsTable, kLostKeysTable };
 
 /// Pushes the global `state`.
@@ -38,7 +39,8 @@ inline int push_state(lua_State *L) {
     return type;
 }
 
-/// Calls a function of the API with the value on top of the stack, and leaves its result there, or nil if it fails.
+/// Calls a function of the API with the value on top of the stack, and leaves its result there, or
+/// nil if it fails.
 inline void try_call(lua_State *L, const Node &function) {
     push_member(L, function);
     lua_insert(L, -2);

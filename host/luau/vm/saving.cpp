@@ -1,5 +1,5 @@
-// Writes `state`, a table at a time, so that no depth is too great. What cannot be saved is left out
-// and named, and all the rest is kept.
+// Writes `state`, a table at a time, so that no depth is too great. What cannot be saved is left
+// out and named, and all the rest is kept.
 
 #include <ctype.h>
 
@@ -14,7 +14,8 @@ constexpr int kMostComplaints = 32;
 struct Saver {
     lua_State *L;
     Writer &out;
-    /// Tables on the stack: each value's number, and by number the value, its table's number and its key.
+    /// Tables on the stack: each value's number, and by number the value, its table's number and
+    /// its key.
     int numbers, values, parents, keys;
     int count = 0;
 
@@ -36,7 +37,8 @@ struct Saver {
         const int type = lua_type(L, -1);
         const char *const text = lua_isstring(L, -1) ? lua_tostring(L, -1) : luaL_typename(L, -1);
         bool is_name = type == LUA_TSTRING && *text && !isdigit(*text);
-        for (const char *next = text; is_name && *next; next++) is_name = isalnum(*next) || *next == '_';
+        for (const char *next = text; is_name && *next; next++)
+            is_name = isalnum(*next) || *next == '_';
         if (is_name) {
             lua_pushfstring(L, ".%.60s", text);
         } else {
@@ -59,7 +61,9 @@ struct Saver {
             table = lua_tointeger(L, -1);
             lua_pop(L, 1);
         }
-        const char *const root = table == kStateTable ? "state" : table == kScriptsTable ? "scripts" : "...";
+        const char *const root = table == kStateTable     ? "state"
+                                 : table == kScriptsTable ? "scripts"
+                                                          : "...";
         const char *const line = lua_pushfstring(L, "%s%s %s", root, lua_tostring(L, -1), what);
         if (said == LUA_NOREF) lua_newtable(L), said = lua_ref(L, -1), lua_pop(L, 1);
         lua_getref(L, said);
@@ -135,8 +139,10 @@ struct Saver {
             if (to_integer(L, at, integer)) {
                 return out.put(Saved::Integer), out.put(integer.bits), out.put(integer.is_negative);
             }
-            if (const auto *const it = to_maths<core_Quat>(L, at)) return out.put(Saved::Rotation), out.put(*it);
-            if (const auto *const it = to_maths<core_Mat4>(L, at)) return out.put(Saved::Matrix), out.put(*it);
+            if (const auto *const it = to_maths<core_Quat>(L, at))
+                return out.put(Saved::Rotation), out.put(*it);
+            if (const auto *const it = to_maths<core_Mat4>(L, at))
+                return out.put(Saved::Matrix), out.put(*it);
             [[fallthrough]];
         default:
             return write_shared(at, parent, key);
@@ -147,14 +153,15 @@ struct Saver {
     void write_entry(int table, int &last_index) {
         const int value = lua_gettop(L), key = value - 1;
         if (can_write(key) && can_write(value)) {
-            const bool is_next = lua_type(L, key) == LUA_TNUMBER && lua_tonumber(L, key) == last_index + 1;
+            const bool is_next =
+                lua_type(L, key) == LUA_TNUMBER && lua_tonumber(L, key) == last_index + 1;
             is_next ? (last_index++, out.put(Saved::NextIndex)) : write(key, table, key);
             write(value, table, key);
         } else {
             const bool is_of_key = can_write(value);
-            const char *const what =
-                lua_pushfstring(L, "cannot be saved, since %s is of type %s",
-                                is_of_key ? "its key" : "it", luaL_typename(L, is_of_key ? key : value));
+            const char *const what = lua_pushfstring(L, "cannot be saved, since %s is of type %s",
+                                                     is_of_key ? "its key" : "it",
+                                                     luaL_typename(L, is_of_key ? key : value));
             complain(table, key, core_Log_error, what);
         }
         lua_settop(L, key - 1);
@@ -211,12 +218,15 @@ void note_first_keys(lua_State *L) {
 void save_state(lua_State *L, Writer &out) {
     lua_rawcheckstack(L, 32);
     const int base = lua_gettop(L), state = base + 5;
-    for (int table = 0; table < 4; table++) lua_newtable(L);
+    for (int table = 0; table < 4; table++)
+        lua_newtable(L);
     Saver saver = {L, out, base + 1, base + 2, base + 3, base + 4};
-    if (push_state(L) != LUA_TTABLE) raise_error(L, "`state` must be a table, not %s", luaL_typename(L, -1));
+    if (push_state(L) != LUA_TTABLE)
+        raise_error(L, "`state` must be a table, not %s", luaL_typename(L, -1));
     push(L, Kept::Scripts);
     push_lost_keys(L, state);
-    for (int root = state; root < state + kLostKeysTable; root++) saver.remember(root, 0, root);
+    for (int root = state; root < state + kLostKeysTable; root++)
+        saver.remember(root, 0, root);
     for (int number = 1; number <= saver.count; number++) {
         lua_settop(L, state);
         if (lua_rawgeti(L, saver.values, number) == LUA_TTABLE) saver.write_entries(number);

@@ -27,7 +27,8 @@ bool passes_test(uint32_t test, const Handle &handle) {
 int call_fitting(lua_State *L) {
     const Handle *const handle = to_handle(L, 1);
     const Part *method = own_node(L).begin();
-    while (method + 1 < own_node(L).end() && !(handle && passes_test(method->number, *handle))) method++;
+    while (method + 1 < own_node(L).end() && !(handle && passes_test(method->number, *handle)))
+        method++;
     return call(L, method->type());
 }
 

@@ -60,7 +60,8 @@ Handle &push_new_handle(lua_State *L, uint64_t value, const Node &top);
 void make_canonical(lua_State *L);
 /// Releases the resources that have been collected.
 void release_collected();
-/// Collects those that nothing holds. Returns false if none can have come about since the last time.
+/// Collects those that nothing holds. Returns false if none can have come about since the last
+/// time.
 bool release_unused(lua_State *L);
 
 // integers.cpp
@@ -82,7 +83,8 @@ bool to_integer(lua_State *L, int at, Wide &out);
 /// Gives the map at `at` the order of the list of keys on top of the stack, which is popped.
 void set_order(lua_State *L, int at);
 bool has_order(lua_State *L, int at);
-/// Pushes a list of a table's keys: in its order, and then the rest, sorted if they are all of one kind.
+/// Pushes a list of a table's keys: in its order, and then the rest, sorted if they are all of one
+/// kind.
 void push_keys(lua_State *L, int at);
 
 // maths.cpp

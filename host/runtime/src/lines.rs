@@ -104,10 +104,14 @@ impl Lines {
                 let Some(_) = Site::of(&operator) else { continue };
                 let mut text = |text| number_of(&mut texts, &mut lines.texts, text);
                 let frames = frames_at((offset - start) as u64).into_iter();
-                let stack = Vec::from_iter(frames.map(|it| [text(it.function), text(it.file), it.line]));
+                let stack =
+                    Vec::from_iter(frames.map(|it| [text(it.function), text(it.file), it.line]));
                 let outermost = stack.last().map(|frame| frame[0]);
-                let number = outermost.map_or(0, |_| 1 + number_of(&mut stacks, &mut lines.stacks, stack));
-                sites.extend((sites.last().map_or(0, |it| it.1) != number).then_some((place, number)));
+                let number =
+                    outermost.map_or(0, |_| 1 + number_of(&mut stacks, &mut lines.stacks, stack));
+                sites.extend(
+                    (sites.last().map_or(0, |it| it.1) != number).then_some((place, number)),
+                );
                 match (outermost, counts.iter_mut().find(|it| Some(it.1) == outermost)) {
                     (_, Some(known)) => known.0 += 1,
                     (Some(name), None) => counts.push((1, name, number)),
@@ -168,7 +172,8 @@ impl Lines {
 
     /// The name and the file of a function that has lines.
     pub(crate) fn title(&self, rank: usize) -> String {
-        let [function, file, _] = self.frames(self.functions[rank].own).last().unwrap_or(&[u32::MAX; 3]);
+        let [function, file, _] =
+            self.frames(self.functions[rank].own).last().unwrap_or(&[u32::MAX; 3]);
         format!("{} ({})", self.text(*function), self.text(*file))
     }
 }

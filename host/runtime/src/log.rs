@@ -189,7 +189,14 @@ impl ModLog {
         Some(&*self.id).filter(|id| !id.is_empty())
     }
 
-    pub fn write(&mut self, log: &mut Log, tick: u64, level: Level, text: &str, stack: Vec<String>) {
+    pub fn write(
+        &mut self,
+        log: &mut Log,
+        tick: u64,
+        level: Level,
+        text: &str,
+        stack: Vec<String>,
+    ) {
         let rate = log.lines_per_tick;
         let earned = (tick * RESERVE_TICKS + log.requests).saturating_mul(rate) / RESERVE_TICKS;
         let new = earned.saturating_sub(std::mem::replace(&mut self.earned, earned));
@@ -208,7 +215,14 @@ impl ModLog {
     }
 
     /// Writes a line the first time, and then only its count: at 10, at 100 and so on.
-    pub fn write_folded(&mut self, log: &mut Log, tick: u64, level: Level, text: &str, stack: Vec<String>) {
+    pub fn write_folded(
+        &mut self,
+        log: &mut Log,
+        tick: u64,
+        level: Level,
+        text: &str,
+        stack: Vec<String>,
+    ) {
         let text = shorten(text);
         let Some((_, count)) = self.repeats.iter_mut().find(|(known, _)| *known == text) else {
             self.repeats.truncate(FOLDED_LINES - 1);

@@ -1,4 +1,5 @@
-// Leads `std::cout` and its kin to the log. `towbar build` defines TB_STREAMS if a project names them.
+// Leads `std::cout` and its kin to the log. `towbar build` defines TB_STREAMS if a project names
+// them.
 
 #ifdef TB_STREAMS
 
@@ -10,13 +11,15 @@ extern "C" int tb_fputc(int character, FILE *file);
 namespace {
 
 class ToLog : public std::streambuf {
-  public:
+public:
     ToLog(std::ostream &stream, FILE *file) : file(file) { stream.rdbuf(this); }
 
-  private:
+private:
     FILE *file;
 
-    int overflow(int character) override { return character == EOF ? 0 : tb_fputc(character, file); }
+    int overflow(int character) override {
+        return character == EOF ? 0 : tb_fputc(character, file);
+    }
 };
 
 // They are never destroyed, since the streams are flushed last of all.

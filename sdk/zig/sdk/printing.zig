@@ -14,13 +14,15 @@ var stderr: std.Io.File.Writer = undefined;
 pub var end_hook: ?*const fn () void = null;
 
 /// It can do nothing else.
-pub const io: std.Io = .{ .userdata = null, .vtable = &table: {
+pub const io: std.Io = .{ .userdata = null, .vtable = &vtable };
+
+const vtable = table: {
     var table = std.Io.failing.vtable.*;
     table.swapCancelProtection = swapCancelProtection;
     table.lockStderr = lock;
     table.unlockStderr = unlock;
     break :table table;
-} };
+};
 
 fn swapCancelProtection(_: ?*anyopaque, new: std.Io.CancelProtection) std.Io.CancelProtection {
     return new;

@@ -84,6 +84,14 @@ pub(crate) fn write_mod(folder: &Path, wasm: &[u8]) -> anyhow::Result<()> {
     Ok(fs::write(folder.join(id).with_extension("wasm"), wasm)?)
 }
 
+/// Gives such a mod a script in place of its module.
+pub(crate) fn turn_into_luau(folder: &Path, source: &str) -> anyhow::Result<()> {
+    let stem = folder.join(folder.file_name().unwrap_or_default());
+    fs::write(folder.join("mod.json"), r#"{ "version": "1" }"#)?;
+    fs::remove_file(stem.with_extension("wasm"))?;
+    Ok(fs::write(stem.with_extension("luau"), source)?)
+}
+
 pub(crate) fn plan_on(backend: Backend, mods: &[&Path]) -> Plan {
     let runtime = if backend == Backend::Wasmtime { Runtime::Wasmtime } else { Runtime::Wamr };
     Plan::of_paths(mods).with_runtime(runtime).prefer_native(backend == Backend::Native)

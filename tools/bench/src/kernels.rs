@@ -1,5 +1,5 @@
 //! The work itself. This file is also compiled alone, into the one wasm module that every wasm
-//! runtime gets, and once more with SIMD. `tools/peers/src` has the same in Luau and in C.
+//! runtime gets, and once more with SIMD. `kernels.luau` and the peers' `kernels.c` do the same.
 
 use std::array::from_fn;
 use std::collections::BTreeMap;

@@ -14,6 +14,7 @@ mod moving;
 mod multiplayer;
 mod race;
 mod reloading;
+mod scripts;
 mod small_mods;
 mod soak;
 mod stage;
@@ -32,7 +33,7 @@ pub use growth::growth;
 pub use kernels::FORCE;
 pub use soak::soak;
 pub use ticks::{Spinner, spin};
-pub use work::{Entrant, Peer, Work};
+pub use work::{Entrant, LUAU_KERNELS, Peer, Work};
 
 /// What is measured beside Towbar.
 pub struct Peers {
@@ -68,7 +69,7 @@ pub fn main(peers: &Peers) -> Result<()> {
 fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
     let worker = target.join("other-mods/worker");
     let towbar = |folder: &str| target.join(format!("{folder}/towbar{EXE_SUFFIX}"));
-    let all: [(&str, &dyn Fn() -> Result<()>); 18] = [
+    let all: [(&str, &dyn Fn() -> Result<()>); 20] = [
         ("crossing", &|| {
             work::report(peers, &worker, &[Work::Nothing, Work::Hundred, Work::Pushes])
         }),
@@ -77,6 +78,8 @@ fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
         ("events", &|| events::report(&worker)),
         ("files", &files::report),
         ("many", &many::report),
+        ("scripts", &|| scripts::report_starts(&towbar("debug"))),
+        ("edits", &|| scripts::report_edits(&towbar("optimised/release"))),
         ("move", &moving::report),
         ("swarm", &|| swarm::report(&target.join("mods"))),
         ("stage", &|| stage::report(&target.join("mods"))),

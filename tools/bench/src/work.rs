@@ -6,7 +6,8 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use towbar::{Backend, Options};
+use towbar::catalog::Plan;
+use towbar::{Backend, Options, quotas};
 
 use crate::game::{self, Engine, hooks};
 use crate::race::{Contestant, print_table, race};
@@ -35,6 +36,10 @@ pub type Entrant = Box<dyn FnMut(u32) -> u64>;
 /// Makes an entrant, given the wasm module of `kernels.rs`.
 pub type Peer = fn(Work, &[u8]) -> Result<Entrant>;
 
+/// It takes the functions `first`, `push` and `tally`, and returns the hooks.
+pub const LUAU_KERNELS: &str = include_str!("kernels.luau");
+
+const SCRIPT: &str = "Towbar's Luau, compiled";
 const PLAIN: &str = "plain Rust";
 const ON_WAMR: &str = "Towbar on WAMR";
 const COMPILED: &str = "Towbar, compiled";
@@ -91,12 +96,23 @@ impl Work {
                 (ON_WAMR, 1.5, BARE_WAMR),
                 (NATIVE, 4.0, PLAIN),
                 (COMPILED, 1.4, BARE_WASMTIME),
+                (SCRIPT, 2.5, "Luau"),
             ],
             Self::Flock => {
-                vec![(ON_WAMR, 1.2, BARE_WAMR), (COMPILED, 1.0, OWN_FUEL), (COMPILED, 1.15, PLAIN)]
+                vec![
+                    (ON_WAMR, 1.2, BARE_WAMR),
+                    (COMPILED, 1.0, OWN_FUEL),
+                    (COMPILED, 1.15, PLAIN),
+                    (SCRIPT, 2.5, "Luau"),
+                ]
             }
             Self::Map => {
-                vec![(ON_WAMR, 1.5, BARE_WAMR), (COMPILED, 1.0, OWN_FUEL), (COMPILED, 1.25, PLAIN)]
+                vec![
+                    (ON_WAMR, 1.5, BARE_WAMR),
+                    (COMPILED, 1.0, OWN_FUEL),
+                    (COMPILED, 1.25, PLAIN),
+                    (SCRIPT, 2.5, "Luau"),
+                ]
             }
             Self::Gravity => vec![(COMPILED, 1.3, PLAIN)],
         }
@@ -154,8 +170,25 @@ fn through_towbar(
     }
     let plan =
         game::plan_on(backend, &Vec::from_iter(folders.iter().map(|it| &**it))).in_home(home);
+    entering(work, (plan, backend), Options::new().timing(timing))
+}
+
+fn through_luau(work: Work, backend: Backend, home: &Path) -> Result<Entrant> {
+    let folder = home.join(format!("{backend}/script"));
+    let source = format!(
+        "local function kernels(...)\n{LUAU_KERNELS}\nend return kernels(Thing.first, Thing.first().push, tally.add)"
+    );
+    game::write_mod(&folder, &[]).and_then(|()| game::turn_into_luau(&folder, &source))?;
+    // A step of the flock is several ticks' worth of fuel.
+    let raised = [&quotas::SCRIPT_MOD_FUEL, &quotas::MAX_FUEL, &quotas::TOTAL_FUEL].into_iter();
+    let options =
+        raised.fold(Options::new(), |options, quota| options.quota(quota, 10_000_000_000));
+    entering(work, (game::plan_on(backend, &[&folder]), backend), options)
+}
+
+fn entering(work: Work, plan: (Plan, Backend), options: Options) -> Result<Entrant> {
     let mut engine = Engine::default();
-    let mut host = game::all_started(&mut engine, (plan, backend), Options::new().timing(timing))?;
+    let mut host = game::all_started(&mut engine, plan, options)?;
     Ok(Box::new(move |repeats| {
         let both = (&mut host, &mut engine);
         match work {
@@ -189,6 +222,13 @@ pub fn report(peers: &Peers, worker: &Path, works: &[Work]) -> Result<()> {
         let mut entrants = vec![(PLAIN, plain(work))];
         for (name, on, timing) in ours {
             entrants.push((name, through_towbar(work, on, timing, scratch.path())?));
+        }
+        if !matches!(work, Work::Hundred | Work::Gravity) {
+            for (name, backend) in
+                [(SCRIPT, Backend::Wasmtime), ("Towbar's Luau on WAMR", Backend::Wamr)]
+            {
+                entrants.push((name, through_luau(work, backend, scratch.path())?));
+            }
         }
         for &(name, peer) in peers.runtimes.iter().filter(|it| work.is_done_by(it.0)) {
             entrants.push((name, peer(work, &wasm).context(name)?));

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use towbar::catalog::{ModFiles, Pack, Problem, library_kind, write_atomically, write_pack};
 
-use crate::project::{Diagnostics, Failure, Interfaces, Target, compile, lay_out_sdk, language_of};
+use crate::project::{Diagnostics, Failure, Interfaces, Target, compile, language_of, lay_out_sdk};
 use crate::{Finder, GameInfo, TESTS, test_files};
 
 type NamedFile = (String, Vec<u8>);
@@ -92,7 +92,9 @@ impl Build {
         finder: &Finder,
     ) -> Result<Result<Vec<NamedFile>, Problem>> {
         let id = &project.manifest().id;
-        let Some(language) = language_of(&self.folder)? else { return Ok(code_as_it_lies(project)) };
+        let Some(language) = language_of(&self.folder)? else {
+            return Ok(code_as_it_lies(project));
+        };
         let (interfaces, diagnostics) = (Interfaces::of(project, finder)?, Diagnostics::default());
         let failure = || {
             let first = diagnostics.first_error().map(|it| format!(": {it}")).unwrap_or_default();
@@ -130,7 +132,8 @@ impl Build {
 }
 
 fn code_as_it_lies(project: &ModFiles) -> Result<Vec<NamedFile>, Problem> {
-    let built = project.wasm().into_iter().chain(project.libraries()).chain(project.brought_files());
+    let built =
+        project.wasm().into_iter().chain(project.libraries()).chain(project.brought_files());
     let scripts = project.scripts()?.into_iter().map(|it| Ok((it.path, it.bytes)));
     built.map(|file| Ok((file.name().to_owned(), file.read()?))).chain(scripts).collect()
 }

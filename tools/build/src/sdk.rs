@@ -27,7 +27,9 @@ pub fn write_sdk(game: &GameInfo, out: &Path) -> Result<()> {
 fn files(game: &GameInfo) -> Files {
     let mut files = game.idl.generate();
     files.retain(|path| {
-        ["reference/", "guest/c/", "guest/luau/", "guest/zig/"].iter().any(|it| path.starts_with(it))
+        ["reference/", "guest/c/", "guest/luau/", "guest/zig/"]
+            .iter()
+            .any(|it| path.starts_with(it))
     });
     files.add_folder("guest/rust", rust::sdk(game, &game.idl));
     let mut paths = Vec::new();

@@ -21,7 +21,8 @@ fn load(lua: &Lua, engine: &Rc<RefCell<Engine>>, work: Work) -> mlua::Result<Fun
     })?;
     lua.sandbox(true)?;
     lua.set_compiler(Compiler::new().set_optimization_level(2).set_type_info_level(1));
-    lua.load(include_str!("kernels.luau")).call::<Table>((first, push, tally))?.get(work.export())
+    let hooks = lua.load(towbar_bench::LUAU_KERNELS).call::<Table>((first, push, tally))?;
+    hooks.get(work.export().trim_start_matches("bench."))
 }
 
 pub fn entrant(work: Work, is_native: bool) -> Result<Entrant> {

@@ -2,7 +2,7 @@
 
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use crate::flight::fly;
 use crate::setup::{Compilers, cargo_tool};
 use crate::shell::{cargo, command, output_of, root, run, target};
-use crate::{capi, mods, system};
+use crate::{capi, mods, programs, system};
 
 /// Each shell, and the name by which it finds its script.
 const COMPLETIONS: [(&str, &str); 4] = [
@@ -69,7 +69,26 @@ fn lay_out(compilers: &Compilers, folder: &Path) -> Result<()> {
     let mut about = command(cargo_tool("cargo-about", "0.9.3", "cli")?);
     about.args(["generate", "--locked", "--fail", "--manifest-path", "tools/cli/Cargo.toml"]);
     about.args(["--config", "tools/xtask/dist/about.toml", "tools/xtask/dist/licences.hbs"]);
-    run(about.arg("--output-file").arg(folder.join("THIRD-PARTY-LICENSES.txt")))
+    let licences = folder.join("THIRD-PARTY-LICENSES.txt");
+    run(about.arg("--output-file").arg(&licences))?;
+    Ok(fs::write(&licences, fs::read_to_string(&licences)? + &licences_of_luau(compilers)?)?)
+}
+
+/// Its VM and its compiler hold Luau, and parts of Zig's C and C++ libraries.
+fn licences_of_luau(compilers: &Compilers) -> Result<String> {
+    let settings = output_of(command(compilers.zig()).arg("env")).unwrap_or_default();
+    let library = settings.split_once(".lib_dir = \"").and_then(|it| it.1.split('"').next());
+    let library = root().join(library.context("Zig does not say where its libraries are")?);
+    let all = [
+        ("Luau", programs::of_luau_build("release", "LICENSE")?),
+        ("wasi-libc", library.join("libc/wasi/LICENSE-MIT")),
+        ("musl", library.join("libc/musl/COPYRIGHT")),
+        ("libc++", library.join("libcxx/LICENSE.TXT")),
+    ];
+    let section = |(name, path): (&str, PathBuf)| {
+        Ok(format!("\n{}\n{name}, for Luau mods:\n\n{}", "=".repeat(80), fs::read_to_string(path)?))
+    };
+    all.into_iter().map(section).collect()
 }
 
 /// Far from the checkout, and with nothing of its set-up.
@@ -81,6 +100,11 @@ fn try_out(archive: &Path, name: &str) -> Result<()> {
         let mut towbar = Command::new(folder.join(format!("bin/towbar{EXE_SUFFIX}")));
         towbar.current_dir(&folder).env("TOWBAR_HOME", elsewhere.path().join("home"));
         fly(towbar, "mods/flyingscout".as_ref(), flags, back_end)?;
+    }
+    for arguments in [&["new", "moon", "--lang", "luau"][..], &["run", "moon", "--ticks", "60"]] {
+        let mut towbar = Command::new(folder.join(format!("bin/towbar{EXE_SUFFIX}")));
+        towbar.current_dir(&elsewhere).env("TOWBAR_HOME", elsewhere.path().join("home"));
+        run(towbar.env("PATH", "").env_remove("TOWBAR_ZIG").args(arguments))?;
     }
     Ok(())
 }

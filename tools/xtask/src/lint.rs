@@ -6,12 +6,17 @@ use anyhow::Result;
 use towbar_codegen::Idl;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::setup::Compilers;
+use crate::setup::{Compilers, cargo_tool, packaged_tool};
 use crate::shell::{PEERS, cargo, command, output_of, root, run, target};
 use crate::{bindings, mods, programs, system};
 
 /// It is formatted by what generates it.
 const GENERATED_HEADER: &str = "host/capi/include/towbar/host.h";
+
+const LUAU_CHECK: &str = "tools/luau-check/Cargo.toml";
+
+/// What lies there never changes.
+const RELEASED: &str = "tools/cli/tests/released";
 
 /// Stops at the first check that fails.
 pub fn all(compilers: &Compilers) -> Result<()> {
@@ -25,11 +30,34 @@ pub fn all(compilers: &Compilers) -> Result<()> {
     let mut c = sources(".", &["c", "h", "cpp", "hpp"])?;
     c.retain(|path| !path.ends_with(GENERATED_HEADER));
     run(command("clang-format").args(["--dry-run", "--Werror"]).args(c))?;
+    run(&mut cargo(["fmt", "--check", "--manifest-path", LUAU_CHECK]))?;
+    // Conda-forge's is built without Luau's syntax.
+    run(command(cargo_tool("stylua", "2.5.2", "luau")?).arg("--check").args(luau_in(".")?))?;
+    run(command(packaged_tool("selene", "0.29.0")?).args(luau_in(".")?))?;
     run(&mut cargo(["clippy", "--workspace", "--all-targets", "--", "--deny", "warnings"]))?;
     run(cargo(["doc", "--workspace", "--no-deps"]).env("RUSTDOCFLAGS", "--deny warnings"))?;
     tidy_c()?;
     programs::build_everything()?;
-    mods::projects()?.iter().try_for_each(|project| lint_mod(compilers, project))
+    tidy_luau_vm()?;
+    mods::projects()?.iter().try_for_each(|project| lint_mod(compilers, project))?;
+    let others = ["host/luau", "sdk/templates", "tools/bench"].map(luau_in);
+    check_luau_types("mods/skittles", others.into_iter().collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// Without type definitions, which only the type checker reads.
+fn luau_in(folder: &str) -> Result<Vec<PathBuf>> {
+    let mut files = sources(folder, &["luau"])?;
+    files.retain(|it| {
+        !it.to_string_lossy().ends_with(".d.luau") && !it.starts_with(root().join(RELEASED))
+    });
+    Ok(files)
+}
+
+/// Against the definitions of a project that has been built.
+fn check_luau_types(project: &str, files: Vec<PathBuf>) -> Result<()> {
+    let mut check = cargo(["run", "--quiet", "--locked", "--manifest-path", LUAU_CHECK]);
+    check.arg("--target-dir").arg(target().join("tools/luau-check"));
+    run(check.arg(Path::new(project).join(".towbar/luau/towbar.d.luau")).args(files))
 }
 
 /// The hand-written files under a folder of the checkout.
@@ -86,11 +114,34 @@ fn tidy_c() -> Result<()> {
     Ok(())
 }
 
+/// One file of its build includes all of the VM's own.
+fn tidy_luau_vm() -> Result<()> {
+    let includes = std::fs::read_to_string(programs::of_luau_build("debug", "includes.txt")?)?;
+    for source in
+        [programs::of_luau_build("debug", "own.cpp")?, "host/luau/compiler/compile.cpp".into()]
+    {
+        let mut tidy = command("clang-tidy");
+        tidy.args([
+            "--quiet",
+            "--config-file=.clang-tidy",
+            "--checks=-bugprone-suspicious-include",
+        ]);
+        tidy.arg("--header-filter=host/luau/vm/").arg(source).arg("--").args(includes.lines());
+        let flags =
+            "-std=c++20 -Ihost/luau/vm -D__wasm__ -DLUA_USE_LONGJMP=1 -Wno-unknown-attributes";
+        run(tidy.args(flags.split(' ')))?;
+    }
+    Ok(())
+}
+
 /// C and C++ mods are built with warnings as errors, and Zig has no other kind.
 fn lint_mod(compilers: &Compilers, project: &str) -> Result<()> {
     // Building also lays out the SDK that a Rust project depends on.
     mods::build(compilers, project)?;
     let folder = root().join(project);
+    if folder.join(".luaurc").exists() {
+        return check_luau_types(project, luau_in(project)?);
+    }
     if !folder.join("Cargo.toml").exists() {
         return Ok(());
     }

@@ -144,14 +144,14 @@ fn main() -> Result<()> {
             ["tools/bench/subject", "tools/bench/worker"]
                 .into_iter()
                 .try_for_each(|project| mods::build(&compilers, project).map(drop))?;
-            if parts.is_empty() || parts.iter().any(|part| part == "rebuilds") {
+            if parts.is_empty() || parts.iter().any(|part| part == "rebuilds" || part == "edits") {
                 let mut optimised = cargo([
                     "build",
                     "--release",
                     "--package",
                     "towbar-cli",
                     "--no-default-features",
-                    "--features=luau",
+                    "--features=luau,wasmtime",
                 ]);
                 run(optimised.arg("--target-dir").arg(target().join("optimised")))?;
             }

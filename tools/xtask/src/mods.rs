@@ -14,8 +14,9 @@ const LAB: Option<&str> = Some("tools/lab/game.json");
 const CRYPT: Option<&str> = Some("examples/embed-c/game.json");
 
 /// The mod projects outside `mods/`, and the game that each is for if that is not the sandbox.
-const OTHER_PROJECTS: [(&str, Option<&str>); 16] = [
+const OTHER_PROJECTS: [(&str, Option<&str>); 18] = [
     ("examples/embed-c/mods/arena", CRYPT),
+    ("examples/embed-c/mods/grudge", CRYPT),
     ("examples/embed-c/mods/mercy", CRYPT),
     ("examples/embed-c/mods/poison", CRYPT),
     ("examples/embed-c/mods/scars", CRYPT),
@@ -29,6 +30,7 @@ const OTHER_PROJECTS: [(&str, Option<&str>); 16] = [
     ("tools/lab/arena/actor", Some("tools/lab/arena/game.json")),
     ("tools/lab/mods/c", LAB),
     ("tools/lab/mods/cpp", LAB),
+    ("tools/lab/mods/luau", LAB),
     ("tools/lab/mods/rust", LAB),
     ("tools/lab/mods/zig", LAB),
 ];

@@ -6,7 +6,7 @@
 use std::env::consts::EXE_SUFFIX;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::shell::{cargo, run, target};
 use crate::system;
@@ -20,12 +20,27 @@ pub fn build_command() -> Result<()> {
 /// Builds the command and the demo, without the window and without what only tests need.
 pub fn build_command_and_demo() -> Result<()> {
     let mut build = cargo(["build", "--package", "towbar-cli", "--package", "towbar-sandbox"]);
-    run(build.args(["--bins", "--examples", "--no-default-features", "--features", "towbar-cli/luau"]))
+    run(build.args([
+        "--bins",
+        "--examples",
+        "--no-default-features",
+        "--features",
+        "towbar-cli/luau",
+    ]))
 }
 
 /// Builds every program and library, with the features that the tests have.
 pub fn build_everything() -> Result<()> {
     run(&mut cargo(["build", "--quiet", "--workspace", "--lib", "--bins", "--examples"]))
+}
+
+/// A file that the latest build of Luau's VM has left, in the profile `debug` or `release`.
+pub fn of_luau_build(profile: &str, name: &str) -> Result<PathBuf> {
+    let builds = target().join(profile).join("build").read_dir()?.flatten();
+    let builds = builds.filter(|it| it.file_name().to_string_lossy().starts_with("towbar-luau-"));
+    let files = builds.map(|it| it.path().join("out").join(name));
+    let dated = files.filter_map(|path| Some((path.metadata().ok()?.modified().ok()?, path)));
+    Ok(dated.max().context("Luau's VM has not been built")?.1)
 }
 
 /// A program that has been built, such as `towbar` or `examples/demo`.

@@ -77,6 +77,21 @@ pub fn cargo_tool(name: &str, version: &str, features: &str) -> Result<PathBuf> 
     Ok(program)
 }
 
+/// The same, but ready built from conda-forge if micromamba is there to install it.
+pub fn packaged_tool(name: &str, version: &str) -> Result<PathBuf> {
+    let Ok(micromamba) = which::which("micromamba") else {
+        return cargo_tool(name, version, "");
+    };
+    let prefix = target().join(format!("tools/{name}-{version}"));
+    let program = prefix.join(format!("bin/{name}{EXE_SUFFIX}"));
+    if !program.exists() {
+        let mut create = command(micromamba);
+        create.args("create --yes --quiet --channel conda-forge --prefix".split(' '));
+        run_aside(create.arg(prefix).arg(format!("{name}={version}")))?;
+    }
+    Ok(program)
+}
+
 /// A compiler that can build its standard library, if micromamba is there to install one.
 pub fn rustc_with_sources() -> Result<Option<PathBuf>> {
     let prefix = target().join("tools/rust-with-sources");

@@ -3,8 +3,8 @@
 use towbar_abi::Side;
 
 use super::host::{Sender, served_apis};
-use super::{names, text};
 use super::unit::{Unit, handles};
+use super::{names, text};
 use crate::emit::Reader;
 use crate::lower::{Abi, Group, Hook, Import, Param, Passing, Role, text_of};
 use crate::model::{Api, Primitive, Rules, Signature, Type, TypeId};

@@ -47,7 +47,8 @@ impl Builder<'_> {
     fn described(&mut self, id: TypeId, own: u32) -> Node {
         let (model, layouts, names) = (&self.abi.model, &self.abi.layouts, self.names);
         let (def, node) = (model.def(id), |kind: Kind| Node::new(kind, names.of_type(id)));
-        let numbered = |name: &str, node: u32, number: u64| Part { number, ..Part::new(name, node) };
+        let numbered =
+            |name: &str, node: u32, number: u64| Part { number, ..Part::new(name, node) };
         match (&def.kind, def.is_provided.then_some(&*def.name)) {
             (_, Some("Vec2")) => node(Kind::Vec2),
             (_, Some("Vec3")) => node(Kind::Vec3),
@@ -81,7 +82,8 @@ impl Builder<'_> {
             }
             (TypeKind::Class { base } | TypeKind::Resource { base }, _) => {
                 let bytes = format!("{}.{}", model.apis[def.api].name, def.name).into();
-                let mut parts = vec![Part { bytes, ..Part::new("top", self.declared_type(model.root(id))) }];
+                let mut parts =
+                    vec![Part { bytes, ..Part::new("top", self.declared_type(model.root(id))) }];
                 if base.is_none() {
                     parts.push(Part::new("methods", self.add(node(Kind::Module))));
                     let class = model.is_class(id).then(|| (def.name.clone(), own));

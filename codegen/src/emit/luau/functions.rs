@@ -55,7 +55,11 @@ impl<'a> Unit<'a> {
             self.code.line(format!("declare {name}: {}", self.spell(&constant.ty)));
         }
         let is_of_sdk = |it: &Group| api == 0 && ["abi", "AnyObject"].contains(&&*it.name);
-        self.abi.apis[api].groups.iter().filter(|it| !is_of_sdk(it)).for_each(|it| self.group(api, it));
+        self.abi.apis[api]
+            .groups
+            .iter()
+            .filter(|it| !is_of_sdk(it))
+            .for_each(|it| self.group(api, it));
     }
 
     fn group(&mut self, api: usize, group: &'a Group) {
@@ -71,7 +75,8 @@ impl<'a> Unit<'a> {
         if let Some(id) = group.ty {
             let top = self.names.of_type(self.model.root(id));
             if self.model.base(id).is_some() {
-                self.code.line("--- The same one, as this type. It is refused if it is of another.");
+                self.code
+                    .line("--- The same one, as this type. It is refused if it is of another.");
                 self.code.line(format!("cast: (it: {top}) -> {name},"));
             }
             self.code.line("--- Whether a value is of this type.");
@@ -83,7 +88,8 @@ impl<'a> Unit<'a> {
             self.code.line("item_size: number,");
             self.code.line("--- Where each field begins within an item.");
             self.code.line("offsets: { [string]: number },");
-            self.code.line("--- A copy of the item at an index, which counts from 0 as a slot's does.");
+            self.code
+                .line("--- A copy of the item at an index, which counts from 0 as a slot's does.");
             self.code.line(format!("read: (items: buffer, index: number) -> {item},"));
             self.code.line("--- Replaces the item at an index.");
             self.code.line(format!("write: (items: buffer, index: number, item: {item}) -> (),"));

@@ -13,7 +13,9 @@ impl Unit<'_> {
             Type::String | Type::Bytes => "string".into(),
             Type::Slice(_) => "buffer".into(),
             Type::List(item) | Type::Array(item, _) => format!("{{ {} }}", self.spell(item)),
-            Type::Map(both) => format!("{{ [{}]: {} }}", self.spell(&both[0]), self.spell(&both[1])),
+            Type::Map(both) => {
+                format!("{{ [{}]: {} }}", self.spell(&both[0]), self.spell(&both[1]))
+            }
             Type::Option(inner) | Type::Boxed(inner) => match **inner {
                 // An option of an option has its value in a list, so that two kinds of none differ.
                 Type::Option(_) | Type::Boxed(_) => format!("{{ {} }}?", self.spell(inner)),
@@ -62,7 +64,8 @@ impl Unit<'_> {
         if def.purpose == Purpose::Options {
             return;
         }
-        let (head, spelt) = (format!("type {} =", names.of_type(id)), self.spell(&Type::Named(id)));
+        let (head, spelt) =
+            (format!("export type {} =", names.of_type(id)), self.spell(&Type::Named(id)));
         self.code.gap();
         self.about(&def.about, None);
         match &def.kind {
@@ -86,7 +89,8 @@ impl Unit<'_> {
             TypeKind::Variant(cases) => self.union(
                 &head,
                 Vec::from_iter(cases.iter().map(|case| {
-                    let value = case.payload.as_ref().map(|it| format!(", value: {}", self.spell(it)));
+                    let value =
+                        case.payload.as_ref().map(|it| format!(", value: {}", self.spell(it)));
                     format!("{{ kind: {:?}{} }}", case.name, value.unwrap_or_default())
                 })),
             ),

@@ -227,9 +227,10 @@ impl Running {
 
     /// With what `towbar dev` adds.
     pub(super) fn whole_plan(&self) -> Plan {
-        self.dev
-            .as_ref()
-            .map_or_else(|| self.plan.clone(), |(link, built)| link.settled(with_build(&self.plan, built)))
+        self.dev.as_ref().map_or_else(
+            || self.plan.clone(),
+            |(link, built)| link.settled(with_build(&self.plan, built)),
+        )
     }
 
     pub fn apply(&mut self, plan: Plan) -> Result<String, String> {
@@ -255,8 +256,10 @@ impl Running {
             return Some(());
         }
         let next = link.next_plan(&Plan::default())?;
-        let (mut prepared, out) =
-            (session.prepared().next(&link.settled(with_build(&self.plan, &next))), session.mods_that_are_out());
+        let (mut prepared, out) = (
+            session.prepared().next(&link.settled(with_build(&self.plan, &next))),
+            session.mods_that_are_out(),
+        );
         for entry in next.entries().iter().filter(|it| out.contains_key(it.id())) {
             prepared = prepared.restarting(entry.id());
         }

@@ -106,7 +106,8 @@ impl ModFiles {
             for (entry, size) in pack.entries().filter(|it| is_source(it.0, extension)) {
                 let path = format!("{}/{entry}", pack.name());
                 if size > limits::SCRIPT_BYTES {
-                    let message = format!("a script has at most {} MiB", limits::SCRIPT_BYTES >> 20);
+                    let message =
+                        format!("a script has at most {} MiB", limits::SCRIPT_BYTES >> 20);
                     return Err(Problem::new(message).at(self.shown(&path)));
                 }
                 reading.add(path, pack.read(entry)?)?;

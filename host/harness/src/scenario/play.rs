@@ -173,7 +173,9 @@ impl<'s, G: Played> Play<'s, G> {
             }
             self.taken += 1;
             // The next step may check what this one has brought about.
-            if let Action::Join(_) | Action::Leave(_) | Action::Setting(..) | Action::SaveAndLoad = step.action {
+            if let Action::Join(_) | Action::Leave(_) | Action::Setting(..) | Action::SaveAndLoad =
+                step.action
+            {
                 self.take_events(self.session.ticks());
             }
         }
@@ -233,7 +235,9 @@ impl<'s, G: Played> Play<'s, G> {
     fn take(&mut self, step: &Step) -> Result<Result<(), Mismatch>> {
         let done = match step.action.clone() {
             Action::Input(name, strength) => self.session.set_input(&name, strength),
-            Action::InputOf(player, name, strength) => self.session.set_input_of(&player, &name, strength),
+            Action::InputOf(player, name, strength) => {
+                self.session.set_input_of(&player, &name, strength)
+            }
             Action::Join(player) => self.session.join(&player),
             Action::Leave(player) => self.session.leave(&player),
             Action::Setting(name, value) => self.session.change_setting(&name, &value),

@@ -210,7 +210,9 @@ impl WrittenStep {
         } else if let Some(name) = self.setting.take() {
             return Ok(Action::Setting(name, self.set.take().ok_or("`setting` needs a `set`")?));
         } else if let Some(is_wanted) = self.save_and_load.take() {
-            return is_wanted.then_some(Action::SaveAndLoad).ok_or("`save_and_load` is only ever true".into());
+            return is_wanted
+                .then_some(Action::SaveAndLoad)
+                .ok_or("`save_and_load` is only ever true".into());
         } else if let Some([x, y]) = self.mouse.take() {
             return Ok(Action::Mouse(Vec2 { x, y }));
         } else if let Some(button) = self.click.take() {

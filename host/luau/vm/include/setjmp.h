@@ -1,4 +1,5 @@
-/* Luau calls `setjmp` in one place, with these three names in scope. `build/unwinding.rs` has the rest. */
+/* Luau calls `setjmp` in one place, with these three names in scope. `build/unwinding.rs` has the
+ * rest. */
 #pragma once
 
 typedef int jmp_buf;

@@ -1,4 +1,5 @@
-// Luau seeds its own generator with the clock. That one runs only once a script has given it a seed.
+// Luau seeds its own generator with the clock. That one runs only once a script has given it a
+// seed.
 #pragma once
 
 #include_next <time.h>

@@ -41,7 +41,11 @@ pub struct WasmCode<G> {
 impl<G> Clone for WasmCode<G> {
     fn clone(&self) -> Self {
         let Self { parts, interpreted, compilation } = self;
-        Self { parts: parts.clone(), interpreted: interpreted.clone(), compilation: compilation.clone() }
+        Self {
+            parts: parts.clone(),
+            interpreted: interpreted.clone(),
+            compilation: compilation.clone(),
+        }
     }
 }
 
@@ -136,7 +140,9 @@ impl<G> Parts<G> {
     pub(super) fn note_refusal(&self, state: &mut InstanceState, last_call: impl FnOnce() -> i32) {
         state.was_refused = false;
         state.refused_in.clear();
-        state.refused_in.extend(self.lines.as_ref().and_then(|it| it.stack(last_call() as u32).next()));
+        state
+            .refused_in
+            .extend(self.lines.as_ref().and_then(|it| it.stack(last_call() as u32).next()));
     }
 
     /// The name of each function that the gate reports the calls of, by its number.

@@ -16,6 +16,8 @@ pub struct FunctionFacts<'a> {
     pub locals: u32,
     /// The height of its operand stack.
     pub operands: u32,
+    /// Whether any block begins with operands below it.
+    pub has_buried_operands: bool,
     /// What it pays on entry, and after each instruction that ends a block.
     pub charges: Vec<u32>,
     /// What a frame of it counts toward the limit on depth.
@@ -48,11 +50,12 @@ impl<'a> FunctionFacts<'a> {
     ) -> Result<Self, Refusal> {
         limits::check(body.as_bytes().len(), limits::FUNCTION_BYTES, "bytes in one function")?;
         let results = types[function.ty as usize].results().len();
-        let (locals, operands, nans) = validate(function, &body)?;
+        let (locals, (operands, has_buried_operands), nans) = validate(function, &body)?;
         let mut facts = Self {
             body: body.clone(),
             locals,
             operands,
+            has_buried_operands,
             charges: Vec::new(),
             weight: 0,
             calls: BTreeSet::new(),
@@ -112,29 +115,30 @@ impl<'a> FunctionFacts<'a> {
     }
 }
 
-/// Returns the number of locals, the height of the operand stack, and the results that can be seen.
+/// Returns the number of locals, the height of the operand stack and whether a block buries any of it, and the results that can be seen.
 fn validate(
     function: FuncToValidate<ValidatorResources>,
     body: &FunctionBody<'_>,
-) -> Result<(u32, u32, Fixes), Refusal> {
+) -> Result<(u32, (u32, bool), Fixes), Refusal> {
     let mut validator = function.into_validator(FuncValidatorAllocations::default());
     let mut reader = body.get_binary_reader();
     validator.read_locals(&mut reader)?;
     limits::check(validator.len_locals(), limits::LOCALS, "locals in one function")?;
     let mut operators = OperatorsReader::new(reader);
-    let (mut operands, mut nesting) = (0, 0);
+    let (mut operands, mut nesting, mut buries) = (0, 0, false);
     let mut nans = Flow::new(&validator, body.as_bytes().len());
     while !operators.eof() {
         let (operator, offset) = operators.read_with_offset()?;
         validator.op(offset, &operator)?;
         nans.note(&operator, &validator);
         operands = operands.max(validator.operand_stack_height());
+        buries |= validator.get_control_frame(0).is_some_and(|block| block.height > 0);
         nesting = nesting.max(validator.control_stack_height());
     }
     operators.finish()?;
     limits::check(operands, limits::OPERANDS, "operands at once in one function")?;
     limits::check(nesting, limits::NESTING, "nested blocks in one function")?;
-    Ok((validator.len_locals(), operands, nans.finish()))
+    Ok((validator.len_locals(), (operands, buries), nans.finish()))
 }
 
 /// A valid function's instructions with their places, less those that follow a jump and can never run.

@@ -24,6 +24,7 @@ struct Meter<'r, 'a> {
     counters: Counters,
     function: Function,
     constant_cells: u32,
+    has_buried_operands: bool,
     /// How many blocks are open inside the outer one, which makes it that one's label.
     open: u32,
     /// Where this function keeps its fuel.
@@ -72,6 +73,7 @@ pub fn function(
         counters,
         function: Function::new(locals),
         constant_cells: 0,
+        has_buried_operands: facts.has_buried_operands,
         open: 0,
         home: if terms.fuel == Fuel::Stored && mostly_calls(facts) {
             Fuel::Global
@@ -264,6 +266,10 @@ impl Meter<'_, '_> {
         };
         match instruction {
             Instruction::Call(_) | Instruction::CallIndirect { .. } => self.call(&instruction),
+            // After a `br` with values, WAMR takes the places of buried operands to be free.
+            Instruction::Br(label) if self.has_buried_operands => {
+                self.constant(Constant::I32(0)).br_table([], label);
+            }
             _ => _ = self.function.instruction(&instruction),
         }
         match operator {

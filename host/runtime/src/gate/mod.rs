@@ -4,6 +4,7 @@
 mod call_graph;
 mod charges;
 mod costs;
+mod elements;
 mod features;
 mod function_facts;
 mod helpers;
@@ -27,7 +28,7 @@ use survey::Survey;
 pub use writes::WrittenPages;
 
 /// It is in the key of all that is cached. Raise it with any change to what the gate makes or refuses.
-pub const VERSION: u32 = 6;
+pub const VERSION: u32 = 7;
 
 /// The names in a gated module. Imports and hooks go by their numbers.
 pub mod names {

@@ -258,9 +258,7 @@ impl<'a> Rewriter<'a> {
 
     fn elements(&mut self) -> Rewritten<ElementSection> {
         let mut elements = ElementSection::new();
-        for element in &self.survey.elements {
-            self.parse_element(&mut elements, element.clone())?;
-        }
+        super::elements::rewrite(self, &mut elements)?;
         // `ref.func` needs its function declared, which an export that is now gone may have done.
         let references = self.survey.bodies.iter().flat_map(|body| &body.references);
         let references =

@@ -39,7 +39,9 @@ impl<'a> Sites<'a> {
             let stack = self.lines.stack_at(place);
             let wanted = [(self.own, true), (self.last_call, site == Site::Call && stack != 0)];
             for (known, (global, is_wanted)) in self.known.iter_mut().zip(wanted) {
-                stores.extend((is_wanted && known.replace(stack) != Some(stack)).then_some((global, stack)));
+                stores.extend(
+                    (is_wanted && known.replace(stack) != Some(stack)).then_some((global, stack)),
+                );
             }
         }
         // A call may come back to this function.

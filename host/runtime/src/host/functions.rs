@@ -64,7 +64,10 @@ pub struct FunctionProfile {
 
 /// Both are 0 if they would be less.
 fn between(earlier: Moment, later: Moment) -> (f64, u64) {
-    ((later.0 - earlier.0).as_nanos() as f64 / 1000.0, earlier.1.saturating_sub(later.1).max(0) as u64)
+    (
+        (later.0 - earlier.0).as_nanos() as f64 / 1000.0,
+        earlier.1.saturating_sub(later.1).max(0) as u64,
+    )
 }
 
 impl FunctionProfile {
@@ -107,7 +110,11 @@ impl FunctionProfile {
     pub fn has_run(&mut self, function: u32, depth: u32, returns: bool, fuel: i64) -> bool {
         let row = if function < FUNCTIONS { function as usize + 1 } else { 0 };
         self.rows.resize_with(self.rows.len().max(row + 1), Row::default);
-        while self.stack.last().is_some_and(|it| it.depth > depth || (it.depth == depth && it.row != row)) {
+        while self
+            .stack
+            .last()
+            .is_some_and(|it| it.depth > depth || (it.depth == depth && it.row != row))
+        {
             self.pop();
         }
         if self.stack.last().is_none_or(|it| it.depth < depth) && self.stack.len() < DEPTH {
@@ -122,7 +129,10 @@ impl FunctionProfile {
 
     #[cfg_attr(not(feature = "luau"), expect(dead_code))]
     pub fn name(&mut self, function: u32, name: &str) {
-        self.rows.get_mut(function as usize + 1).into_iter().for_each(|it| it.name = Some(name.into()));
+        self.rows
+            .get_mut(function as usize + 1)
+            .into_iter()
+            .for_each(|it| it.name = Some(name.into()));
     }
 
     fn count_up_to(&mut self, fuel: i64) {
@@ -140,7 +150,8 @@ impl FunctionProfile {
 
     fn pop(&mut self) {
         let Some(Frame { row, began, .. }) = self.stack.pop() else { return };
-        let (Row { used, running, .. }, (time, fuel)) = (&mut self.rows[row], between(began, self.last));
+        let (Row { used, running, .. }, (time, fuel)) =
+            (&mut self.rows[row], between(began, self.last));
         *running -= 1;
         if *running == 0 {
             (used.total_us, used.total_fuel) = (used.total_us + time, used.total_fuel + fuel);

@@ -15,7 +15,11 @@ const REPORT_FUEL: i64 = 1_000_000;
 impl<G> LoadedMod<G> {
     /// The interpreter's own hook and its arguments. None unless the mod is a script.
     #[inline]
-    pub fn through_interpreter(&mut self, own: usize, args: &HookArgs) -> Option<(usize, HookArgs)> {
+    pub fn through_interpreter(
+        &mut self,
+        own: usize,
+        args: &HookArgs,
+    ) -> Option<(usize, HookArgs)> {
         let (run, mut passed) = (self.linked.program.as_ref()?.run, HookArgs::default());
         let (direct, later) = args.slots().split_at(args.slots().len().min(DIRECT_SLOTS));
         passed.set(0, own as u64);
@@ -28,7 +32,10 @@ impl<G> LoadedMod<G> {
 impl<G: 'static> Host<G> {
     #[cfg(feature = "luau")]
     #[inline]
-    pub(crate) fn program_of(&self, index: crate::ModIndex) -> Option<&crate::interpreter::Program<G>> {
+    pub(crate) fn program_of(
+        &self,
+        index: crate::ModIndex,
+    ) -> Option<&crate::interpreter::Program<G>> {
         self.mods[index].linked.program.as_deref()
     }
 
@@ -38,7 +45,9 @@ impl<G: 'static> Host<G> {
     pub(super) fn ask_for_stack(&mut self, game: &mut G, target: Position) {
         let loaded = &mut self.mods[target];
         let Some(hook) = loaded.linked.program.as_ref().map(|it| it.report_stack) else { return };
-        let (Some(mut fault), fuel) = (loaded.state.fault.take(), loaded.state.fuel) else { return };
+        let (Some(mut fault), fuel) = (loaded.state.fault.take(), loaded.state.fuel) else {
+            return;
+        };
         if loaded.state.told_stack.is_empty() {
             let entry = EntryPoint::Hook(hook);
             self.run_untimed::<false>(game, target, entry, &HookArgs::default(), REPORT_FUEL);

@@ -45,7 +45,9 @@ pub fn first_instance<G: 'static>(
 ) -> (Result<Instance<G>, String>, Option<String>) {
     let module = if must_start_compiled(code, prepared.plan.runtime()) {
         code.compilation.wait(deadline)
-    } else if prepared.plan.runtime() == Runtime::Auto && !prepared.linker.options.waits_for_compiler {
+    } else if prepared.plan.runtime() == Runtime::Auto
+        && !prepared.linker.options.waits_for_compiler
+    {
         code.compilation.kept().map(Ok)
     } else {
         None

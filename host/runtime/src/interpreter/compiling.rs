@@ -61,7 +61,8 @@ pub fn compile(interpreter: usize, text: &str, cache: &Cache) -> Result<Compiled
         return Ok(compiled);
     }
     let compiled = Compiler::of(interpreter, cache)?.run(text)?;
-    let (bytes, mut remembered) = (postcard::to_stdvec(&compiled).unwrap_or_default(), remembered());
+    let (bytes, mut remembered) =
+        (postcard::to_stdvec(&compiled).unwrap_or_default(), remembered());
     entry.write(|| Some(bytes.clone()));
     if remembered.1 > REMEMBERED_BYTES {
         *remembered = Default::default();
@@ -92,7 +93,8 @@ impl Compiler {
         let mut instance = wamr::Instance::new(&self.module).map_err(Problem::new)?;
         let mut side = SideState::new(Side::Server, &self.game.0);
         let mut state = InstanceState::new(ModIndex(0), "", &side, [true].into());
-        let (mut job, _floats) = (Job { source: text.into(), outcome: None }, StandardFloats::enter());
+        let (mut job, _floats) =
+            (Job { source: text.into(), outcome: None }, StandardFloats::enter());
         state.fuel = FUEL + FUEL_PER_BYTE * text.len() as i64;
         let size = [text.len() as u64];
         for (entry, slots) in [(EntryPoint::Initialise, &[][..]), (EntryPoint::Hook(0), &size)] {
@@ -134,6 +136,7 @@ fn done(cx: &mut Crossing<'_, Job>, args: &mut Args<'_>) -> Result {
 
 fn failed(cx: &mut Crossing<'_, Job>, args: &mut Args<'_>) -> Result {
     let message = crate::log::shorten(&args.lossy_text(2, cx)?).into_owned();
-    cx.game.outcome = Some(Err(SyntaxError { place: Some((args.count(0), args.count(1))), message }));
+    cx.game.outcome =
+        Some(Err(SyntaxError { place: Some((args.count(0), args.count(1))), message }));
     Ok(())
 }

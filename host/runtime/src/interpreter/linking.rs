@@ -48,8 +48,11 @@ pub fn link<G: 'static>(
         found => found?,
     };
     let packed = if has_world { files.packed_scripts(extension)? } else { Vec::new() };
-    let mut sources =
-        Sources { has_packed: !packed.is_empty(), scripts: files.scripts()?, interfaces: Vec::new() };
+    let mut sources = Sources {
+        has_packed: !packed.is_empty(),
+        scripts: files.scripts()?,
+        interfaces: Vec::new(),
+    };
     sources.scripts.extend(packed);
     sources.add_interfaces(files, plan, &mut HashSet::from([fold(&files.manifest().id)]))?;
     let identity = (sha256(files.manifest().text().as_bytes()), sources.sha256());
@@ -142,8 +145,10 @@ impl<G: 'static> Making<'_, G> {
             nodes.push(Node::new(Kind::File, path).with([Part { bytes, ..Part::new("", NONE) }]));
         }
         let api = self.api(sources)?;
-        nodes[0].flags =
-            Flag::all([(Flag::Profiled, linker.options.profiling), (Flag::Serves, sources.has_packed)]);
+        nodes[0].flags = Flag::all([
+            (Flag::Profiled, linker.options.profiling),
+            (Flag::Serves, sources.has_packed),
+        ]);
         for hook in &api.graph.hooks {
             if self.may_have(hook) {
                 self.linked.export(&linker.table, &hook.export, None)?;
@@ -161,7 +166,8 @@ impl<G: 'static> Making<'_, G> {
 
     /// An error in another file than the main one matters only once that is needed.
     fn file(&mut self, script: &Script, is_main: bool) -> Result<Node, Problem> {
-        let garbled = || SyntaxError { place: None, message: "this is not UTF-8: save it as that".into() };
+        let garbled =
+            || SyntaxError { place: None, message: "this is not UTF-8: save it as that".into() };
         let compiled = match script.text() {
             Some(text) => compile(self.interpreter, &text, &self.linker.cache)?,
             None => Err(garbled()),
@@ -173,7 +179,8 @@ impl<G: 'static> Making<'_, G> {
                 Part { bytes, ..Part::new("", NONE) }
             }
             Err(SyntaxError { place, message }) => {
-                let place = place.map_or(String::new(), |(line, column)| format!(":{line}:{column}"));
+                let place =
+                    place.map_or(String::new(), |(line, column)| format!(":{line}:{column}"));
                 let problem = Problem::new(&message).at(self.files.shown(&script.path) + &place);
                 if is_main {
                     return Err(problem);
@@ -189,7 +196,8 @@ impl<G: 'static> Making<'_, G> {
     fn api(&mut self, sources: &Sources) -> Result<Arc<LinkedApi<G>>, Problem> {
         let (Linker { table, interpreters, .. }, describe) =
             (self.linker, INTERPRETERS[self.interpreter].graph);
-        let game = interpreters.idl.get_or_init(|| idl_of(table)).as_ref().map_err(Problem::clone)?;
+        let game =
+            interpreters.idl.get_or_init(|| idl_of(table)).as_ref().map_err(Problem::clone)?;
         let of_game = |it: &Imported| table.link_import(&it.api, &it.field, None).ok();
         if sources.interfaces.is_empty() {
             let make = || {
@@ -199,12 +207,15 @@ impl<G: 'static> Making<'_, G> {
             return Ok(interpreters.apis[self.interpreter].get_or_init(make).clone());
         }
         let all = sources.interfaces.iter();
-        let mut all = Vec::from_iter(all.map(|(id, path, text)| ModIdl::new(id, path, text.clone())));
+        let mut all =
+            Vec::from_iter(all.map(|(id, path, text)| ModIdl::new(id, path, text.clone())));
         let own = self.files.idl().and_then(|_| all.pop());
         let graph = describe(&game.with_mods(&all, own.as_ref()).map_err(first_of)?);
         let entries = graph.imports.iter().map(|it| match it.is_of_mod {
             false => Ok(of_game(it)),
-            true if self.may_use(it) => self.linked.import(table, &it.api, &it.field, None).map(Some),
+            true if self.may_use(it) => {
+                self.linked.import(table, &it.api, &it.field, None).map(Some)
+            }
             true => Ok(None),
         });
         Ok(Arc::new(LinkedApi { entries: entries.collect::<Result<_, _>>()?, graph }))

@@ -37,9 +37,13 @@ impl<G: 'static> Machine<G> {
         static KNOWN: Mutex<Vec<(Key, Arc<dyn Any + Send + Sync>)>> = Mutex::new(Vec::new());
         // The machine itself says which of a script's functions and lines are running.
         let terms = Terms { has_exact_lines: false, reports_calls: false, ..terms };
-        let (key, mut known) =
-            ((TypeId::of::<G>(), build, terms), KNOWN.lock().unwrap_or_else(PoisonError::into_inner));
-        if let Some(Ok(found)) = known.iter().find(|it| it.0 == key).map(|it| it.1.clone().downcast()) {
+        let (key, mut known) = (
+            (TypeId::of::<G>(), build, terms),
+            KNOWN.lock().unwrap_or_else(PoisonError::into_inner),
+        );
+        if let Some(Ok(found)) =
+            known.iter().find(|it| it.0 == key).map(|it| it.1.clone().downcast())
+        {
             return Ok(found);
         }
         // Those for odd limits go once no mod has them, since each takes megabytes.
@@ -57,7 +61,8 @@ impl<G: 'static> Machine<G> {
         let source = Source::new(build.into(), module, terms, &table, cache.clone());
         let Linked { code, hooks, .. } = link_wasm(source, &table, |_| Ok(()))?;
         let place = |wanted: &Descriptor| {
-            let is_it = |own: &OwnHook| matches!(*own, OwnHook::Game(it) if table.hooks[it] == wanted);
+            let is_it =
+                |own: &OwnHook| matches!(*own, OwnHook::Game(it) if table.hooks[it] == wanted);
             hooks.iter().position(is_it).expect("a machine exports it")
         };
         let Code::Wasm(code) = code else { unreachable!("it is wasm") };

@@ -3,7 +3,7 @@
 crate::quotas! {
     FUEL = "fuel": 10_000_000 Fuel of "its code" per Tick,
         else "The mod is stopped. A frame has as much again, and a manifest can ask for more";
-    SCRIPT_MOD_FUEL = "script_mod_fuel": 50_000_000 Fuel of "a script mod's code" per Tick,
+    SCRIPT_MOD_FUEL = "script_mod_fuel": 100_000_000 Fuel of "a script mod's code" per Tick,
         else "As for `fuel`, whose place it takes";
     MAX_FUEL = "max_fuel": 100_000_000 Fuel of "a tick of a mod whose manifest asks" per Game,
         else "The mod does not load";

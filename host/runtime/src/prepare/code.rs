@@ -242,7 +242,12 @@ impl<G: 'static> Linked<G> {
         table.link_import(api, field, ty).inspect(|entry| self.imports.push(entry.descriptor))
     }
 
-    pub fn export(&mut self, table: &Table<G>, export: &str, ty: Option<&str>) -> Result<(), Problem> {
+    pub fn export(
+        &mut self,
+        table: &Table<G>,
+        export: &str,
+        ty: Option<&str>,
+    ) -> Result<(), Problem> {
         let own = match Link::export(export, ty)? {
             Some(link) => OwnHook::Service(Box::new(link)),
             None => {

@@ -4,6 +4,8 @@ mod any_game;
 mod clock;
 mod floats;
 mod fuel;
+mod luau;
+mod luau_limits;
 mod random_modules;
 mod replica;
 mod rig;

@@ -31,13 +31,25 @@ impl Mods {
 
     /// `more` is further keys of its manifest, each followed by a comma.
     pub fn and(self, more: &str, body: &str) -> Self {
+        self.and_code(more, "wasm", wat::parse_str(format!("(module {body})")).unwrap())
+    }
+
+    pub fn of_luau(sources: &[&str]) -> Self {
+        sources.iter().fold(Self::of(&[]), |mods, source| mods.and_code("", "luau", source))
+    }
+
+    pub fn and_code(self, more: &str, extension: &str, code: impl AsRef<[u8]>) -> Self {
         let Self(root, place) = self;
-        let folder = root.path().join(format!("m{place}"));
-        fs::create_dir(&folder).unwrap();
-        fs::write(folder.join("mod.json"), format!(r#"{{{more} "version": "1"}}"#)).unwrap();
-        let bytes = wat::parse_str(format!("(module {body})")).unwrap();
-        fs::write(folder.join(format!("m{place}.wasm")), bytes).unwrap();
         Self(root, place + 1)
+            .with_file("mod.json", format!(r#"{{{more} "version": "1"}}"#))
+            .with_file(&format!("m{place}.{extension}"), code)
+    }
+
+    /// Gives the last of them a file.
+    pub fn with_file(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
+        let path = self.0.path().join(format!("m{}/{name}", self.1 - 1));
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, bytes)).unwrap();
+        self
     }
 
     pub fn plan(&self) -> Plan {

@@ -146,3 +146,44 @@ fn hosts_on_many_threads_share_one_preparation() {
         });
     }
 }
+
+#[test]
+fn a_branch_with_a_value_spares_the_operands_that_wait_below_its_block() {
+    let waiting = |branch: &str| {
+        format!(
+            "memory.size i64.extend_i32_u block (result i64) memory.size memory.size
+             if else i64.const 9 {branch} end
+             memory.size i32.const 40 i32.add i32.add i64.extend_i32_u end i64.add"
+        )
+    };
+    for branch in ["br 1", "return"] {
+        let module = format!(
+            "{} (func $sum (result i64) {})",
+            ticking("(call $say (call $sum))"),
+            waiting(branch)
+        );
+        assert_eq!(Rig::new(&[&module]).tick(1).log(), ["43"], "{branch}");
+    }
+    let module = ticking(
+        "(local $zero i64) memory.size i64.extend_i32_u block (result i32) memory.size memory.size local.get $zero
+         i32.const 1 if else i32.const 9 br 1 end drop drop end i64.extend_i32_u call $say call $say",
+    );
+    assert_eq!(Rig::new(&[&module]).tick(1).log(), ["1", "1"]);
+}
+
+#[test]
+fn a_null_in_an_element_segment_stays_null() {
+    let is_null = |slot| {
+        format!("(call $say (i64.extend_i32_u (ref.is_null (table.get (i32.const {slot})))))")
+    };
+    let module = |last: u32| {
+        format!(
+            "{} (func $f) (table 4 funcref) (elem (i32.const 0) $f $f $f)
+             (elem (i32.const 1) funcref (ref.null func) (ref.func $f)) (elem (i32.const {last}) funcref (ref.null func))",
+            ticking(&String::from_iter((0..4).map(is_null)))
+        )
+    };
+    assert_eq!(Rig::new(&[&module(3)]).tick(1).log(), ["0", "1", "0", "1"]);
+    let past_the_end = Rig::of(&Mods::of(&[&module(4)]).prepare(Runtime::Wamr, Options::new()));
+    assert_eq!(past_the_end.fault(0), Some((FaultKind::Load, 0)));
+}

@@ -573,8 +573,16 @@ impl<G: HasWorld> WorldApi for G {
         self.world().definitions.add_handler(call, name, run)
     }
 
-    fn scripts_serve(&mut self, call: C, extension: &str, run: RunScripts, forget: Forget) -> Result {
-        self.world().definitions.add_server(call, Server { extension: extension.into(), run, forget })
+    fn scripts_serve(
+        &mut self,
+        call: C,
+        extension: &str,
+        run: RunScripts,
+        forget: Forget,
+    ) -> Result {
+        self.world()
+            .definitions
+            .add_server(call, Server { extension: extension.into(), run, forget })
     }
 
     fn timers_start(&mut self, call: C, name: &str, seconds: f32, repeats: bool) -> Result {

@@ -35,7 +35,10 @@ impl World {
 
     /// The same from a server, for every player.
     pub fn take_for_all(&mut self) -> Vec<(Player, Vec<u8>)> {
-        self.take_packets(None).into_iter().map(|(player, it)| (player, it.reliable.concat())).collect()
+        self.take_packets(None)
+            .into_iter()
+            .map(|(player, it)| (player, it.reliable.concat()))
+            .collect()
     }
 
     /// The same from a server, over a network: what each player's client must be sent once so many

@@ -45,13 +45,19 @@ impl Served {
     }
 
     /// The mod that runs a script, or none if it is wasm.
-    pub fn server_of(&self, owner: Option<ModIndex>, path: &str) -> Result<Option<ModIndex>, String> {
+    pub fn server_of(
+        &self,
+        owner: Option<ModIndex>,
+        path: &str,
+    ) -> Result<Option<ModIndex>, String> {
         let serves = |it: &ModIndex| {
             self.servers.get(it).is_some_and(|server| has_extension(path, &server.extension))
         };
         match (owner.filter(serves), SCRIPT_EXTENSIONS.iter().find(|it| has_extension(path, it))) {
             (None, Some(extension)) => Err(match towbar::interpreter_build(extension) {
-                Ok(_) => format!("a `.{extension}` script must be in a mod that has no compiled code"),
+                Ok(_) => {
+                    format!("a `.{extension}` script must be in a mod that has no compiled code")
+                }
                 Err(problem) => problem.summary(),
             }),
             (server, _) => Ok(server),

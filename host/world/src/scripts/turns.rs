@@ -120,7 +120,8 @@ impl World {
             _ => None,
         };
         let are_new = matches!(state, State::Waiting);
-        let fits = |it: &Batch| (Some(it.owner), it.are_new) == (server, are_new) && it.path == *path;
+        let fits =
+            |it: &Batch| (Some(it.owner), it.are_new) == (server, are_new) && it.path == *path;
         let full = batch.take_if(|it| !fits(it));
         if let Some(owner) = server {
             let new = || Batch { owner, path: path.clone(), are_new, objects: Vec::new() };

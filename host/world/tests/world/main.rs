@@ -8,6 +8,7 @@ mod hashing;
 mod heavy_rows;
 mod joints;
 mod limits;
+mod luau;
 mod migrations;
 mod physics;
 mod physics_limits;

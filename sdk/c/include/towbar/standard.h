@@ -1,7 +1,7 @@
 /*
- * Leads the C library's printing, time and chance to the game, alike on every target. `towbar build`
- * includes this before each of a project's files. It renames only symbols, so that headers and
- * macros see the usual names.
+ * Leads the C library's printing, time and chance to the game, alike on every target. `towbar
+ * build` includes this before each of a project's files. It renames only symbols, so that headers
+ * and macros see the usual names.
  */
 #pragma once
 

@@ -5,7 +5,10 @@ use std::num::NonZeroI32;
 /// # Safety
 /// `out` must have room for `size` bytes.
 #[unsafe(no_mangle)]
-unsafe extern "Rust" fn __getrandom_v03_custom(out: *mut u8, size: usize) -> Result<(), NonZeroI32> {
+unsafe extern "Rust" fn __getrandom_v03_custom(
+    out: *mut u8,
+    size: usize,
+) -> Result<(), NonZeroI32> {
     let bytes = std::iter::repeat_with(crate::random::bits).flat_map(u64::to_le_bytes);
     for (place, byte) in (0..size).zip(bytes) {
         // SAFETY: the caller's promise.

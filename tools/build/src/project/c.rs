@@ -13,7 +13,7 @@ use towbar_codegen::{Files, Idl};
 use walkdir::WalkDir;
 
 use super::zig::Zig;
-use super::{Compiler, Diagnostics, Job, LARGE_API, SDK_FOLDER, Target, Language};
+use super::{Compiler, Diagnostics, Job, LARGE_API, Language, SDK_FOLDER, Target};
 use crate::GameInfo;
 
 /// Where the bindings of a large API lie, with only what the project names. Editors get the whole.
@@ -179,7 +179,8 @@ impl Run<'_> {
                 return Ok(Some(object));
             }
         }
-        let (has_compiled, _) = self.diagnostics.run(&mut self.compiling(source, flags, "c", &object))?;
+        let (has_compiled, _) =
+            self.diagnostics.run(&mut self.compiling(source, flags, "c", &object))?;
         Ok(has_compiled.then_some(object))
     }
 

@@ -41,7 +41,8 @@ impl Diagnostics {
             if let Some(message) = error.take() {
                 // Rust and the IDL give the place on a line of its own.
                 let place = plain.trim().strip_prefix("--> ");
-                self.first_error.get_or_init(|| place.map_or(message.clone(), |it| format!("{it}: {message}")));
+                self.first_error
+                    .get_or_init(|| place.map_or(message.clone(), |it| format!("{it}: {message}")));
             }
             let is_error = plain.starts_with("error") || plain.contains(" error: ");
             error = is_error.then(|| plain.trim().to_owned());

@@ -12,9 +12,6 @@ use wasmparser::{Parser, Payload};
 
 use super::SDK_FOLDER;
 
-/// What the Rust SDK's macros write into a project's own files has names that start with this.
-const GLUE_MARK: &str = "towbar_glue";
-
 /// The module without its DWARF, which no runtime reads, and the lines that stand in for that.
 pub fn boil_down(wasm: &[u8], project: &Path) -> Result<(Module, Lines)> {
     let (mut module, mut sections) = (Module::new(), HashMap::new());
@@ -36,21 +33,34 @@ pub fn boil_down(wasm: &[u8], project: &Path) -> Result<(Module, Lines)> {
         while let Some(frame) = frames.as_mut().and_then(|it| it.next().ok()?) {
             let named = frame.function.zip(frame.location).and_then(|(function, place)| {
                 let file = own_path(Path::new(place.file?), &roots)?;
-                let function = function.demangle().ok()?.into_owned();
+                let function = without_parameters(&function.demangle().ok()?);
                 Some(Frame { function, file, line: place.line.unwrap_or(0) })
             });
-            own.extend(named.filter(|it| !it.function.contains(GLUE_MARK)));
+            own.extend(named.filter(|it| !is_glue(&it.function)));
         }
         own
     };
     Ok((module, Lines::of(wasm, frames_at)?))
 }
 
+/// C++ has them in a function's name.
+fn without_parameters(name: &str) -> String {
+    let name = name.replace("(anonymous namespace)::", "");
+    let start = name.match_indices('(').find(|&(at, _)| !name[..at].ends_with("operator"));
+    name[..start.map_or(name.len(), |(at, _)| at)].to_owned()
+}
+
+/// `TB_HOOK` writes these two into a project's own file.
+fn is_glue(function: &str) -> bool {
+    function.starts_with("towbar_hook_") || function.ends_with("_bound_")
+}
+
 /// Each way in which a compiler may have spelt the project's folder.
 fn roots_of(project: &Path) -> Result<Vec<PathBuf>> {
     let whole = [project.canonicalize()?, std::path::absolute(project)?];
     let home = std::env::home_dir().unwrap_or_default();
-    let from_home = whole.iter().filter_map(|it| Some(Path::new("~").join(it.strip_prefix(&home).ok()?)));
+    let from_home =
+        whole.iter().filter_map(|it| Some(Path::new("~").join(it.strip_prefix(&home).ok()?)));
     Ok(from_home.chain(whole.clone()).chain([".".into()]).collect())
 }
 

@@ -29,9 +29,9 @@ use crate::game::GameInfo;
 pub use diagnostics::Diagnostics;
 pub use earlier_build::EarlierBuild;
 pub use interfaces::Interfaces;
+pub use language::{Compiler, Job, LANGUAGES, Language, language_of};
 pub use outdated::outdated_code;
 pub use target::Target;
-pub use language::{Compiler, Job, LANGUAGES, Language, language_of};
 
 /// Where a project's copy of the SDK and of its game's bindings lies. Each build refreshes it.
 const SDK_FOLDER: &str = ".towbar";

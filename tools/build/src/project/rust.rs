@@ -78,11 +78,11 @@ pub fn sdk(game: &GameInfo, idl: &Idl) -> Files {
     files.add("host/abi/Cargo.toml", include_str!("../../../../host/abi/Cargo.toml"));
     files.add_folder("rust/src", idl.rust_guest());
     let features = telling_apart(&files);
-    let dependency = |api: &str| {
-        match api {
-            "core" => "towbar-sdk = { path = \"../sdk/rust/core\", features = [\"any-error\"] }\n".into(),
-            _ => format!("towbar-{api}-sdk = {{ path = \"../sdk/rust/{api}\" }}\n"),
+    let dependency = |api: &str| match api {
+        "core" => {
+            "towbar-sdk = { path = \"../sdk/rust/core\", features = [\"any-error\"] }\n".into()
         }
+        _ => format!("towbar-{api}-sdk = {{ path = \"../sdk/rust/{api}\" }}\n"),
     };
     let dependencies: String = idl.built_in_apis().map(dependency).collect();
     let manifest = format!(
@@ -122,7 +122,9 @@ pub fn wasm_rustc() -> Result<PathBuf> {
     Ok(rustc)
 }
 
-fn compile(&Job { project, target, debug, simd, diagnostics, .. }: &Job<'_>) -> Result<Option<PathBuf>> {
+fn compile(
+    &Job { project, target, debug, simd, diagnostics, .. }: &Job<'_>,
+) -> Result<Option<PathBuf>> {
     let profile = if debug { "dev" } else { "release" };
     let mut cargo = cargo();
     cargo.current_dir(project).args(["build", "--lib", "--profile", profile]);

@@ -18,7 +18,7 @@ const SERIES: &str = "0.16.";
 const HOW_TO_GET_IT: &str = "install Zig 0.16 from https://ziglang.org, or name it in TOWBAR_ZIG";
 
 const WITHOUT_SYSTEM: &str = "a mod has no files, network or clock of its own: read its packs with \
-    `towbar.resources`, keep data with `towbar.storage`, and use `towbar.time` and `towbar.random`";
+    `core.resources`, keep data with `core.storage`, and use `core.time` and `core.random`";
 
 pub struct Zig {
     program: PathBuf,
@@ -80,7 +80,9 @@ impl Language for ZigBuild {
     }
 }
 
-fn compile(&Job { project, target, debug, simd, diagnostics, .. }: &Job<'_>) -> Result<Option<PathBuf>> {
+fn compile(
+    &Job { project, target, debug, simd, diagnostics, .. }: &Job<'_>,
+) -> Result<Option<PathBuf>> {
     let artifact = match target.extension() {
         "wasm" | "dll" => target.file_name("bin/mod"),
         _ => target.file_name("lib/libmod"),

@@ -79,7 +79,8 @@ fn with_dependencies(
         Workbench::gather(&finder, game, Building::Never)
     };
     let bench = gather(files.path()).or_else(|error| project.map_or(Err(error), gather));
-    let others = bench.iter().flat_map(|bench| &bench.mods).filter(|it| it.id != files.manifest().id);
+    let others =
+        bench.iter().flat_map(|bench| &bench.mods).filter(|it| it.id != files.manifest().id);
     let plan = Plan::of_paths(others.map(|it| &*it.runnable).chain([files.path()]));
     let unmet = plan.entries().iter().find_map(|entry| entry.files().err().cloned());
     (if unmet.is_some() { Plan::alone(files.path()) } else { plan }, unmet)
@@ -102,11 +103,14 @@ impl Findings {
         let described = described_api(&game.idl);
         let files = ModFiles::open(path).ok();
         // Preparing only reads the code.
-        let prepare = |plan| Prepared::with_options(&plan, described(), Options::new().game_id(&game.id));
+        let prepare =
+            |plan| Prepared::with_options(&plan, described(), Options::new().game_id(&game.id));
         let script = files.as_ref().filter(|it| it.script_language().is_some());
         let [plain, native] = match script {
             // It is linked against the IDL files of the mods that it depends on.
-            Some(files) => std::array::repeat(prepare(with_dependencies(files, project, game, finder).0)),
+            Some(files) => {
+                std::array::repeat(prepare(with_dependencies(files, project, game, finder).0))
+            }
             None => [false, true].map(|native| prepare(Plan::alone(path).prefer_native(native))),
         };
         let [plain, native] = [&plain, &native].map(|it| &it.mods()[it.mods().len() - 1]);

@@ -48,7 +48,8 @@ pub fn run(global: &Global, output: &mut Output) -> Result<Outcome> {
 
 fn run_a_script() -> Result<String> {
     let build = towbar::interpreter_build("luau").map_err(|it| anyhow::anyhow!(it.summary()))?;
-    run_a_mod("doctor.luau", "return { start = function() print('it ran') end }").map(|_| build.into())
+    run_a_mod("doctor.luau", "return { start = function() print('it ran') end }")
+        .map(|_| build.into())
 }
 
 fn run_a_mod(name: &str, code: &str) -> Result<String> {

@@ -24,10 +24,8 @@ pub struct New {
 }
 
 fn languages() -> PossibleValuesParser {
-    let all = LANGUAGES
-        .iter()
-        .map(|it| (it.name(), it.about()))
-        .chain([("data", "No code, only packs")]);
+    let all =
+        LANGUAGES.iter().map(|it| (it.name(), it.about())).chain([("data", "No code, only packs")]);
     PossibleValuesParser::new(all.map(|(name, about)| PossibleValue::new(name).help(about)))
 }
 
@@ -60,7 +58,9 @@ impl New {
         let steps = match (language.is_some_and(|it| it.compiler().is_none()), can_run) {
             (true, true) => vec![command("run", folder), command("dev", folder)],
             (true, false) => vec![command("check", folder)],
-            (false, true) => vec![command("build", folder), command("run", &folder.join("build").join(id))],
+            (false, true) => {
+                vec![command("build", folder), command("run", &folder.join("build").join(id))]
+            }
             (false, false) => vec![command("build", folder)],
         };
         steps.iter().for_each(|step| output.line(format_args!("    {step}")));

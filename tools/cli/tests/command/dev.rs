@@ -72,6 +72,24 @@ fn each_good_build_is_loaded_and_a_bad_one_is_shown_while_the_last_runs_on() {
 }
 
 #[test]
+fn a_script_is_reloaded_with_its_state() {
+    let scratch = Scratch::new();
+    let says = |word: &str| {
+        format!(
+            "return {{ server_tick = function() state.first = state.first or '{word}' print(state.first, require('./lib/word')) end }}"
+        )
+    };
+    scratch.towbar("new it --lang luau").expect(0);
+    scratch.write("it/it.luau", says("old")).write("it/lib/word.luau", "return 'one'");
+    let mut dev = Dev::start(&scratch, "dev it --ticks 18000");
+    dev.until("old one");
+    scratch.write("it/it.luau", says("new") + " oops(");
+    assert!(dev.until("keeps running").contains("it/it.luau:1:"));
+    scratch.write("it/it.luau", says("new")).write("it/lib/word.luau", "return 'two'");
+    dev.until("old two");
+}
+
+#[test]
 fn a_file_that_fails_keeps_its_last_good_value_and_a_setting_follows_the_profile() {
     let scratch = Scratch::new();
     let mass = |mass: &str| {

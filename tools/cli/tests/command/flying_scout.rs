@@ -90,6 +90,26 @@ fn the_zig_jetpack_flies_the_same_path() {
     }
 }
 
+/// Luau works out the thrust in 64 bits, so its last bits differ.
+#[test]
+fn the_luau_jetpack_flies_nearly_the_same_path() {
+    let scratch = Scratch::new();
+    scratch.copy(&built("mods/luauscout"));
+    let flags =
+        "--hold vehicle.forward --hold vehicle.left --hold vehicle.mod@200..500 --ticks 500";
+    let run = format!("run luauscout --avatar Vehicles/LuauScout --watch Player --json {flags}");
+    let [interpreted, compiled] = ["wamr", "wasmtime"]
+        .map(|runtime| scratch.towbar(&format!("{run} --runtime {runtime}")).expect(0).json());
+    assert_eq!(interpreted["world_hash"], compiled["world_hash"]);
+    let in_rust = fly(flags);
+    for axis in 0..3 {
+        let [luau, rust] = [&compiled, &in_rust]
+            .map(|it| it["objects"]["Player"]["position"][axis].as_f64().unwrap());
+        assert!((luau - rust).abs() < 0.01, "{luau} and {rust}");
+    }
+    assert_eq!(texts(&compiled, "luauscout"), texts(&in_rust, "flyingscout"));
+}
+
 #[test]
 fn the_speedometer_calls_out_each_step() {
     let scratch = Scratch::new();

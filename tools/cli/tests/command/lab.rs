@@ -1,4 +1,4 @@
-//! One scenario in four languages, on each back end, and in a Rust engine and a C++ one.
+//! One scenario in five languages, on each back end, and in a Rust engine and a C++ one.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -35,7 +35,9 @@ fn comparable<'a>(trace: impl IntoIterator<Item = &'a str>) -> String {
         let bits = line.strip_prefix("slerp ")?.split(' ').map(|it| it.parse().unwrap());
         Some(format!("slerp {:.4?}", Vec::from_iter(bits.map(f32::from_bits))))
     };
-    trace.into_iter().map(|line| rounded(line).unwrap_or(line.into()) + "\n").collect()
+    // The C API has a line's stack in its text.
+    let bare = trace.into_iter().filter_map(|line| line.split("; in ").next());
+    bare.map(|line| rounded(line).unwrap_or(line.into()) + "\n").collect()
 }
 
 #[test]
@@ -56,6 +58,27 @@ fn every_language_leaves_the_same_trace_on_each_back_end() {
         similar_asserts::assert_eq!(wasm.trace, native.trace, "{}", language.name);
         let trace = comparable(wasm.trace.iter().map(String::as_str));
         similar_asserts::assert_eq!(trace, expected, "{}", language.name);
+    }
+}
+
+#[test]
+fn luau_leaves_the_same_trace_on_each_runtime_and_in_each_engine() {
+    let (trace, source) = (in_rust().trace, towbar_fixtures::root().join("tools/lab/mods/luau"));
+    let lines = || trace.iter().map(String::as_str);
+    for backend in [Backend::Wamr, Backend::Wasmtime] {
+        let played = play(&[&source], backend);
+        assert_eq!(played.backend, backend);
+        similar_asserts::assert_eq!(
+            comparable(played.trace.iter().map(String::as_str)),
+            comparable(lines())
+        );
+        // A script holds a resource once, however many of its variables have it.
+        let uncalled = played.uncalled.into_iter().filter(|it| !it.contains(":re"));
+        assert_eq!(Vec::from_iter(uncalled), ["Coin.on_flipped", "bench.explode"]);
+        similar_asserts::assert_eq!(
+            comparable(in_the_cpp_engine(&[&source], backend).lines()),
+            comparable(lines().filter(|it| !it.starts_with("got ")))
+        );
     }
 }
 

@@ -10,6 +10,7 @@ mod bombs;
 mod channels;
 mod conformance;
 mod crashes;
+mod debugging;
 mod dev;
 mod downloads;
 mod engines;

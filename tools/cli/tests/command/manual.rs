@@ -77,6 +77,15 @@ const MANUAL: &[(&str, &[Try])] = &[
     ),
     ("idl", &[File("garage.idl", "@@")]),
     ("languages", &[Quotes("mods/zigscout/src/mod.zig")]),
+    (
+        "luau",
+        &[
+            Run,
+            File("moon/moon.luau", "@@"),
+            File("odometer/odometer.luau", "@@"),
+            Quotes("mods/skittles/skittles_res/scripts/skittle.luau"),
+        ],
+    ),
     ("managing-mods", &[File("home/profiles/typed.json", "@@")]),
     (
         "mod-files",
@@ -254,7 +263,8 @@ fn check_files(scratch: &Scratch, code: &str) {
         "data",
         r#""dependencies": {"doors": "*", "flyingscout": "*", "ringrace": "*"},"#,
     );
-    scratch.write("pond/pond_res/a.txt", "");
+    scratch.write("pond/pond_res/a.txt", "").manifest("odometer", "");
+    scratch.towbar("run moon odometer --hold vehicle.forward").expect(0).says("] lap 1");
     let script = "towbar mods install target/mods mods/doors
         towbar build hello; (cd hello; command cargo test --test flying)
         towbar check data; towbar test data; towbar check racer; towbar run text --ticks 1

@@ -43,6 +43,19 @@ fn the_samples_of_format_2_work() {
 }
 
 #[test]
+fn the_first_format_of_luaus_state_loads() {
+    let ran = copy_of("luau-1").towbar("run keeper --load kept --ticks 1 --json");
+    assert_eq!(
+        texts(&ran.expect(0).json(), "keeper"),
+        [
+            "own bytes",
+            "3 é true 1, 2, 3 b 9007199254740993 0, 0, 0, 1 true z Player true nil",
+            "turn 4"
+        ]
+    );
+}
+
+#[test]
 fn a_patch_comes_and_goes_in_a_save_of_the_first_release() {
     let scratch = copy_of("0.1-more");
     let player = |save: &str| {

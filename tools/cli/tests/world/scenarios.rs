@@ -122,3 +122,39 @@ fn a_level_of_a_mod_with_a_broken_file_is_refused_with_that_cause() {
     let ran = scratch.try_steps(r#"{"object": "Player", "exists": true}"#);
     ran.says("belongs to m, which was stopped: ").says("`mas`");
 }
+
+#[test]
+fn a_scenario_changes_a_setting_and_adds_a_player_whose_client_runs_the_mod() {
+    let scratch = Scratch::with_level("");
+    scratch.luau(
+        "m",
+        "return {
+            setting_changed = function(name) print(name, settings.integer(name)) end,
+            player_joined = function(avatar) print(avatar:player_name(), 'has joined') end,
+            player_left = function() print('one has left') end,
+            enter = function() if instance.side() == 'client' then messages.send('hello', '', 'reliable') end end,
+            message_received = function(_, _, sender) print(sender:player_name(), 'says hello') end,
+        }",
+    );
+    scratch.manifest("m", r#""settings": {"laps": {"type": "integer", "default": 3}},"#);
+    scratch.steps(
+        r#"{"tick": 2, "join": "Bo"},
+           {"tick": 5, "log": "Bo has joined", "side": "server", "count": 1},
+           {"log": "Bo says hello", "count": 1},
+           {"press": "vehicle.forward", "player": "Bo"},
+           {"tick": 90, "object": "Player", "field": "/velocity/2", "near": 0, "within": 0.1},
+           {"object": "Bo", "player": "Bo", "field": "/velocity/2", "below": -3},
+           {"setting": "m.laps", "set": 5},
+           {"log": "laps 5", "count": 3},
+           {"save_and_load": true},
+           {"tick": 95, "leave": "Bo"},
+           {"tick": 97, "log": "one has left", "side": "server", "since": 95, "count": 1}"#,
+    );
+    for step in [
+        r#""leave": "Cy""#,
+        r#""setting": "laps", "set": "many""#,
+        r#""press": "x", "player": "Cy""#,
+    ] {
+        scratch.try_steps(&format!(r#"{{{step}}}, {{"log": "x", "count": 0}}"#)).expect(1);
+    }
+}

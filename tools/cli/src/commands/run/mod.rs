@@ -130,7 +130,8 @@ impl Run {
         global: &Global,
         output: &mut Output,
     ) -> Result<Box<dyn Driver>> {
-        let (plan, bar) = (self.staging.with_settings(self.plan(global, output)?)?, Starting::new());
+        let (plan, bar) =
+            (self.staging.with_settings(self.plan(global, output)?)?, Starting::new());
         setup.recording =
             self.record.as_ref().map(|it| Recording::to(it).hashing_every(self.hash_every));
         let options = bar.listening_to(self.options(global)?);

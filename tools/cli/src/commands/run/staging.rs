@@ -141,7 +141,9 @@ impl Start {
 
 impl Staging {
     pub fn with_settings(&self, plan: Plan) -> Result<Plan, Problem> {
-        let set = |plan: Plan, (name, value): &(String, String)| plan.with_setting(name, &(**value).into());
+        let set = |plan: Plan, (name, value): &(String, String)| {
+            plan.with_setting(name, &(**value).into())
+        };
         self.settings.iter().try_fold(plan, set)
     }
 

@@ -81,14 +81,17 @@ pub fn list_hooks(report: &Report, output: &mut Output) {
 
 /// The mods' own functions, the heaviest first.
 pub fn list_functions(report: &Report, output: &mut Output) {
-    let instances = report.mods.iter().flat_map(|row| row.instances.iter().map(move |it| (&row.id, it)));
-    let rows = instances.flat_map(|(id, (side, status))| status.functions.iter().map(move |it| (id, side, it)));
+    let instances =
+        report.mods.iter().flat_map(|row| row.instances.iter().map(move |it| (&row.id, it)));
+    let rows = instances
+        .flat_map(|(id, (side, status))| status.functions.iter().map(move |it| (id, side, it)));
     let mut rows = Vec::from_iter(rows);
     rows.sort_by_key(|(.., used)| std::cmp::Reverse(used.own_fuel));
     output.line("\n      own fuel    total fuel    own ms  total ms     calls  side    function");
     for (id, side, used) in rows.iter().take(FUNCTIONS_LISTED) {
         let FunctionUse { function, calls, own_us, total_us, own_fuel, total_fuel, .. } = used;
-        let ([own, total], name) = ([own_us, total_us].map(|it| it / 1000.0), format!("{id}: {function}"));
+        let ([own, total], name) =
+            ([own_us, total_us].map(|it| it / 1000.0), format!("{id}: {function}"));
         output.line(format_args!(
             "{own_fuel:>14} {total_fuel:>13} {own:>9.2} {total:>9.2} {calls:>9}  {side}  {}",
             Inert(name)
@@ -98,6 +101,9 @@ pub fn list_functions(report: &Report, output: &mut Output) {
         output.line(format_args!("and {more} more, which --json has"));
     }
     for row in report.mods.iter().filter(|it| it.status.backend == Backend::Native) {
-        output.line(format_args!("{} is native code: a profiler of the system sees into that", Inert(&row.id)));
+        output.line(format_args!(
+            "{} is native code: a profiler of the system sees into that",
+            Inert(&row.id)
+        ));
     }
 }

@@ -49,6 +49,18 @@ fn a_veto_holds_against_another_mods_damage() {
 }
 
 #[test]
+fn a_luau_mod_remembers_its_monsters_across_a_save() {
+    let desk = Desk::crypt(&["poison", "grudge"]);
+    let run =
+        |more: &str| desk.towbar(&format!("run poison grudge --json {more}")).expect(0).json();
+    let whole = run("--ticks 110");
+    assert_eq!(texts(&whole, "grudge")[0], "monster 1 shrugs off blow 3");
+    run("--ticks 80 --save trip");
+    let rest = run("--ticks 30 --load trip");
+    assert_eq!((texts(&rest, "grudge").len(), &rest["world_hash"]), (3, &whole["world_hash"]));
+}
+
+#[test]
 fn a_mod_of_data_replaces_a_map_and_is_shown_to() {
     let desk = Desk::crypt(&["arena"]);
     desk.towbar("mods try arena --seconds 1")

@@ -65,6 +65,21 @@ fn a_player_is_asked_and_then_has_the_servers_mods_order_and_settings_beside_the
 }
 
 #[test]
+fn a_script_is_sent_with_the_files_that_it_requires() {
+    let scratch = Scratch::new();
+    scratch.luau(
+        "moon",
+        "return { start = function() print(require('./lib/word'), instance.side()) end }",
+    );
+    scratch.write("moon/lib/word.luau", "return 'shining'").write("moon/notes.txt", "private");
+    let (_server, address) = scratch.serve("moon --no-save");
+    let report = scratch.look_in("Ada", &address, "--accept-mods --json").expect(0).json();
+    assert_eq!(texts(&report, "moon"), ["shining client"]);
+    let mut kept = walkdir::WalkDir::new(scratch.path("Ada")).into_iter().flatten();
+    assert!(!kept.any(|it| it.file_name() == "notes.txt"));
+}
+
+#[test]
 fn native_code_is_never_sent() {
     let scratch = Scratch::new();
     scratch.copy(&built("mods/flyingscout"));

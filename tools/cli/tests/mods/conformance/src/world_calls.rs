@@ -1,7 +1,7 @@
 //! The world's API and the sandbox's. On the client, much of it is refused.
 
 use towbar::prelude::*;
-use towbar::world::{Layout, Phases, components};
+use towbar::world::{Layout, Phases, components, scripts};
 
 use crate::trace;
 
@@ -73,6 +73,7 @@ impl Scene {
         trace!(Blueprint::load("Props/Crate"));
         trace!(define("not a name").map(drop));
         define("cancelled")?.cancel();
+        trace!(scripts::serve("rhyme", |_, _, _, _| Ok(()), |_| Ok(())).map(drop));
         register::<Probe>()
     }
 
