@@ -22,7 +22,12 @@ impl Notes {
     }
 
     /// `standing` comes first, and stays.
-    pub fn show(&mut self, ui: &Ui, scene: Rect, standing: Option<String>) {
+    pub fn show(&mut self, ui: &Ui, mut scene: Rect, standing: Option<String>) {
+        let toasts = ui.memory(|it| it.area_rect(egui::Id::unique("towbar toasts")));
+        if let Some(toasts) = toasts.filter(|it| it.width() > 100.0 && it.left() > scene.center().x)
+        {
+            scene.max.x = toasts.left();
+        }
         self.0.retain(|(_, end)| *end > Instant::now());
         let standing = standing.map(Ok);
         let area = Area::new(egui::Id::unique("notes"))

@@ -9,9 +9,10 @@ use towbar::catalog::{Edit, Listing};
 use crate::Live;
 use crate::action::Action;
 use crate::live::title;
-use crate::parts::{bisect_button, primary, sentence};
+use crate::parts::{bisect_button, line, primary, sentence};
 use crate::theme::Palette;
 
+const FRAMES: usize = 4;
 const SHOWN: usize = 3;
 const WIDTH: f32 = 400.0;
 
@@ -61,6 +62,9 @@ impl Toasts {
                             .color(palette.error),
                     );
                     ui.label(sentence(reason));
+                    for frame in live.stack_of(id).iter().take(FRAMES) {
+                        ui.label(RichText::new(format!("in {}", line(frame, 120))).monospace().weak());
+                    }
                     if ui.horizontal(|ui| offer(ui, id, can_bisect, actions)).inner {
                         self.answered.insert(id.to_owned(), reason.to_owned());
                     }

@@ -156,9 +156,19 @@ impl Running {
             // The manager tells of faults only in the player's own game.
             if self.visit.is_some() && line.level == Level::Error {
                 self.tell(Err(line.message().into_owned()));
+            } else if self.dev.is_some()
+                && line.level == Level::Error
+                && !self.is_of_stopped_mod(&line)
+            {
+                self.news.send(News::Note(Err(line.message().into_owned()))).ok();
             }
             self.news.send(News::Line(line)).ok();
         }
+    }
+
+    fn is_of_stopped_mod(&mut self, line: &LogEntry) -> bool {
+        let out = self.session.as_mut().map(Session::mods_that_are_out).unwrap_or_default();
+        line.mod_id.as_ref().is_some_and(|id| out.contains_key(id))
     }
 
     pub fn until_next_tick(&self) -> Duration {

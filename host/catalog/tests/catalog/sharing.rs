@@ -146,7 +146,7 @@ fn what_is_not_as_offered_is_refused_and_leaves_nothing() {
         refusal
     };
     let with = |more| refusal(&[&honest[..], &[more]].concat(), "/id", json!("m"));
-    says(with(("m/m.so", "native")), "a server may send only a manifest, wasm and packs");
+    says(with(("m/m.so", "native")), "a server may send only a manifest, wasm, scripts and packs");
     says(with(("m/../../outside", "")), "is refused");
     says(with(("m/m_res.bp4", "no pack")), "is refused");
     says(

@@ -36,6 +36,8 @@ struct Use {
     state: ModState,
     reason: Option<String>,
     has_fault: bool,
+    /// Its functions that were running at the fault.
+    stack: Vec<String>,
     backend: Backend,
     would_gain_from_compiling: bool,
     physics: Option<PhysicsUse>,
@@ -63,6 +65,7 @@ impl Live {
             let used = Use {
                 state: status.state,
                 has_fault: status.fault.is_some(),
+                stack: status.fault.iter().flat_map(|it| it.stack.clone()).collect(),
                 backend: status.backend,
                 would_gain_from_compiling: status.would_gain_from_compiling,
                 physics: status.physics,
@@ -94,6 +97,9 @@ impl Live {
                 *own = own.iter().copied().chain(more).reduce(|one, other| one + other);
             }
             own.has_fault |= more.has_fault;
+            if own.stack.is_empty() {
+                own.stack = more.stack;
+            }
             own.physics = own.physics.or(more.physics);
             own.overload_ms = own.overload_ms.or(more.overload_ms);
             own.hooks.extend(more.hooks);
@@ -116,6 +122,10 @@ impl Live {
             .iter()
             .filter(|it| it.1.has_fault)
             .filter_map(|(id, _)| Some((&**id, self.why_stopped(id)?)))
+    }
+
+    pub(crate) fn stack_of(&self, id: &str) -> &[String] {
+        self.0.get(id).map_or(&[], |used| &used.stack)
     }
 
     /// The heaviest mod of a game that cannot keep up, with the milliseconds that it takes in a tick.

@@ -38,6 +38,9 @@ pub struct SyntaxError {
 
 pub type Compiled = Result<Vec<u8>, SyntaxError>;
 
+/// Each outcome's encoding by its key, and the size of them all.
+type Remembered = (HashMap<String, Vec<u8>>, usize);
+
 /// The game that a compiler runs in.
 struct Job {
     source: Vec<u8>,
@@ -51,8 +54,7 @@ struct Compiler {
 
 /// The outer error is the host's own. `interpreter` is a place among [`INTERPRETERS`].
 pub fn compile(interpreter: usize, text: &str, cache: &Cache) -> Result<Compiled, Problem> {
-    static REMEMBERED: LazyLock<Mutex<(HashMap<String, Vec<u8>>, usize)>> =
-        LazyLock::new(Mutex::default);
+    static REMEMBERED: LazyLock<Mutex<Remembered>> = LazyLock::new(Mutex::default);
     let remembered = || REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner);
     let key = format!("{:?} {}", INTERPRETERS[interpreter].build, sha256(text.as_bytes()));
     let (entry, known) = (cache.entry(&key), remembered().0.get(&key).cloned());

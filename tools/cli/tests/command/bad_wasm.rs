@@ -118,6 +118,6 @@ fn what_a_constructor_takes_is_its_own_mods() {
         (func (export "_initialize") (drop (call $take (i32.const 0))))"#;
     let scratch = Scratch::new();
     scratch.talker("first").wat("taker", taker).manifest("taker", r#""capabilities": ["camera"],"#);
-    let ran = scratch.towbar("run first taker --ticks 1");
-    ran.expect(0).says("[taker] it never released 1 of type Camera");
+    let report = scratch.towbar("run first taker --ticks 1 --json").expect(0).json();
+    assert_eq!(report["stage"]["camera"]["mod"], "taker");
 }

@@ -24,8 +24,13 @@ fn each_back_end_leaves_the_same_trace() {
     let all = BACKENDS.map(run);
     assert_eq!(all.each_ref().map(|(report, _)| report.mods[0].status.backend), BACKENDS);
     let (wasm, wasm_calls) = &all[0];
+    assert_eq!(all[1].0.log, wasm.log);
+    // Native code has no stacks.
+    let bare = |report: &Report| {
+        Vec::from_iter(report.log.iter().map(|it| (it.tick, it.side, it.level, it.text.clone())))
+    };
     for (report, calls) in &all {
-        assert_eq!(report.log, wasm.log);
+        assert_eq!(bare(report), bare(wasm));
         assert_eq!(calls, wasm_calls);
         assert_eq!(report.world_hash, wasm.world_hash);
     }

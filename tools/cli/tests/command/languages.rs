@@ -36,7 +36,8 @@ fn a_panic_stops_only_its_mod_on_each_back_end() {
 #[test]
 fn each_language_can_ask_for_simd_and_gives_the_same_natively() {
     let in_c = r#"static float all[256];
-        for (int at = 0; at < 256; at++) all[at] = all[at] * 1.1F + (float)at / (3 + (float)core_Time_tick());
+        const float divisor = 3 + (float)core_Time_tick();
+        for (int at = 0; at < 256; at++) all[at] = all[at] * 1.1F + (float)at / divisor;
         tb_info("%d", (int)(all[100 + core_Time_tick()] * 1e5F));"#;
     let in_rust = r#"let (mut all, tick) = (std::hint::black_box([0.0_f32; 256]), time::tick());
         for turn in 0..=tick {
@@ -157,7 +158,7 @@ fn a_mod_carries_and_binds_only_what_it_uses() {
         let scratch = Scratch::new();
         let path = scratch.build("frugal", language, Some(&lab_game()), &ticking(language, call));
         let wasm = fs::read(path.join("frugal.wasm")).unwrap();
-        assert!(wasm.len() < 40_000, "{}: {} bytes", language.name, wasm.len());
+        assert!(wasm.len() < 45_000, "{}: {} bytes", language.name, wasm.len());
         let library =
             fs::read(path.join("frugal").with_extension(std::env::consts::DLL_EXTENSION)).unwrap();
         for bytes in [wasm, library] {

@@ -49,8 +49,8 @@ fn the_first_format_of_luaus_state_loads() {
         texts(&ran.expect(0).json(), "keeper"),
         [
             "own bytes",
-            "3 é true 1, 2, 3 b 9007199254740993 0, 0, 0, 1 true z Player true nil",
-            "turn 4"
+            "turn 4",
+            "3 é true 1, 2, 3 b 9007199254740993 0, 0, 0, 1 true z Player true nil"
         ]
     );
 }

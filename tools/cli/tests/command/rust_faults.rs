@@ -41,7 +41,7 @@ fn a_fault_on_the_client_leaves_the_server_running() {
 fn wasm_is_stopped_at_its_limits_of_depth_and_memory() {
     for runtime in RUNTIMES {
         let row = mischief("recurse").run_bad("mischief", runtime, "endless recursion");
-        assert_eq!(row["fault"]["stack"][0], "mischief_mod::recurse");
+        assert_eq!(row["fault"]["stack"][0], "recurse (src/lib.rs:12)");
         mischief("hoard").run_bad("mischief", runtime, "its limit is 64 MiB");
     }
 }
@@ -72,11 +72,8 @@ fn a_missing_capability_is_an_error_that_the_mod_can_handle() {
 }
 
 #[test]
-fn a_leak_is_reported_with_its_type() {
-    assert_eq!(
-        BACK_ENDS.map(|it| log_of("leak", it)),
-        ["it never released 1 of type Blueprint; release each by `stop`"; 3]
-    );
+fn what_a_mod_holds_as_it_stops_draws_no_warning() {
+    assert_eq!(BACK_ENDS.map(|it| log_of("leak", it)), [""; 3]);
 }
 
 #[cfg(unix)]

@@ -143,7 +143,7 @@ fn a_scenario_changes_a_setting_and_adds_a_player_whose_client_runs_the_mod() {
            {"log": "Bo says hello", "count": 1},
            {"press": "vehicle.forward", "player": "Bo"},
            {"tick": 90, "object": "Player", "field": "/velocity/2", "near": 0, "within": 0.1},
-           {"object": "Bo", "player": "Bo", "field": "/velocity/2", "below": -3},
+           {"object": "Player 2", "player": "Bo", "field": "/position/2", "below": -3},
            {"setting": "m.laps", "set": 5},
            {"log": "laps 5", "count": 3},
            {"save_and_load": true},
