@@ -95,7 +95,14 @@ pub fn compile(
         return Ok(Ok(Compiled { bytes: [bytes, record].concat(), debug_information }));
     }
     let (mut module, lines) = dwarf::boil_down(&bytes, project)?;
-    let unmet = system_needs::unmet(&bytes, &lines)?;
+    let calls = system_needs::Calls::of(&bytes)?;
+    // Such a call may never be made, or have its error handled, so the mod is still built.
+    let doomed = Vec::from_iter(system_needs::doomed(&calls, &lines));
+    if !doomed.is_empty() {
+        let message = format!("{} cannot work in wasm", doomed.join(" and "));
+        eprintln!("warning: {}", Problem::new(message).help(compiler.without_system));
+    }
+    let unmet = system_needs::unmet(&calls, &lines);
     if !unmet.is_empty() {
         let message = format!("{} uses what no mod has: {}", manifest.id, unmet.join("; "));
         return Ok(Err(Failure::Refused(Problem::new(message).help(compiler.without_system))));

@@ -9,8 +9,11 @@ use wasmparser::{KnownCustom, Name, Operator, Parser, Payload, TypeRef};
 /// How the names of the import modules begin that no game has, and what each stands for.
 const SYSTEMS: [(&str, &str); 2] = [("wasi", "WASI"), ("__wbindgen", "a browser")];
 
+/// The modules of Rust's library that compile for wasm, and fail there.
+const RUST_MODULES: [&str; 4] = ["std::fs::", "std::net::", "std::process::Command", "std::time::"];
+
 #[derive(Default)]
-struct Calls<'a> {
+pub struct Calls<'a> {
     imports: u32,
     /// Each import that no game has, with its system and its name.
     wanted: Vec<(u32, &'static str, &'a str)>,
@@ -20,7 +23,7 @@ struct Calls<'a> {
 }
 
 impl<'a> Calls<'a> {
-    fn of(wasm: &'a [u8]) -> Result<Self> {
+    pub fn of(wasm: &'a [u8]) -> Result<Self> {
         let (mut all, mut defined) = (Self::default(), 0);
         for payload in Parser::new(0).parse_all(wasm) {
             match payload? {
@@ -32,7 +35,7 @@ impl<'a> Calls<'a> {
                         all.imports += 1;
                     }
                 }
-                Payload::CodeSectionEntry(body) if !all.wanted.is_empty() => {
+                Payload::CodeSectionEntry(body) => {
                     for (operator, place) in body.get_operators_reader()?.into_iter().zip(0..) {
                         if let Operator::Call { function_index } = operator? {
                             all.callers.entry(function_index).or_default().push((defined, place));
@@ -70,10 +73,19 @@ impl<'a> Calls<'a> {
     }
 }
 
-/// A line for each call that cannot work. It is empty if the module wants nothing of the kind.
-pub fn unmet(wasm: &[u8], lines: &Lines) -> Result<Vec<String>> {
-    let (calls, mut needs) = (Calls::of(wasm)?, BTreeMap::<_, Vec<_>>::new());
-    let mut unplaced = Vec::new();
+/// Each call that would fail once it is made, with its place.
+pub fn doomed(calls: &Calls<'_>, lines: &Lines) -> BTreeSet<String> {
+    let is_of_system = |name: &str| {
+        let name = addr2line::demangle_auto(name.into(), None);
+        RUST_MODULES.iter().any(|it| name.trim_start_matches('<').starts_with(it))
+    };
+    let functions = calls.names.iter().filter(|(_, name)| is_of_system(name));
+    functions.flat_map(|(&function, _)| calls.leading_to(function, lines)).collect()
+}
+
+/// A line for each call that keeps the module from loading.
+pub fn unmet(calls: &Calls<'_>, lines: &Lines) -> Vec<String> {
+    let (mut needs, mut unplaced) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     for &(function, system, name) in &calls.wanted {
         let places = calls.leading_to(function, lines);
         unplaced.extend(places.is_empty().then_some((system, name)));
@@ -88,5 +100,5 @@ pub fn unmet(wasm: &[u8], lines: &Lines) -> Result<Vec<String>> {
     let line = |((place, system), names): ((String, &str), Vec<&str>)| {
         format!("{place} needs {system} ({})", names.join(", "))
     };
-    Ok(needs.into_iter().map(line).collect())
+    needs.into_iter().map(line).collect()
 }

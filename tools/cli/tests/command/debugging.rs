@@ -3,7 +3,7 @@
 use serde_json::Value;
 use towbar_fixtures::ModFolder;
 
-use crate::support::projects::{C, LANGUAGES};
+use crate::support::projects::{C, CPP, LANGUAGES, RUST, ticking};
 use crate::support::{Scratch, texts};
 
 /// A file and its source. Each prints, passes a refusal on, and then faults two calls deep on its line 2.
@@ -87,9 +87,8 @@ fn the_c_librarys_time_and_chance_are_the_games_on_each_target() {
             return TB_OK;
         }
         TB_HOOK(core_Hook_server_tick, tick);"#;
-    let (scratch, cpp) =
-        (Scratch::new(), LANGUAGES.into_iter().find(|it| it.name == "cpp").unwrap());
-    let built = scratch.build("it", cpp, None, source);
+    let scratch = Scratch::new();
+    let built = scratch.build("it", CPP, None, source);
     let [wasm, native, other] = ["--seed 1", "--seed 1 --native", "--seed 2"].map(|flags| {
         scratch
             .towbar(&format!("run {} --ticks 91 --json {flags}", built.display()))
@@ -134,6 +133,10 @@ fn all_that_needs_a_system_is_listed_at_once_and_leaves_no_mod_behind() {
     ran.says("core_Storage_set");
     assert!(!scratch.path("it/build/it").exists());
 
+    let in_rust = r#"info!("{:?}", std::time::Instant::now());"#;
+    let ran = scratch.try_build("hasty", RUST, None, &ticking(RUST, in_rust));
+    ran.expect(0).says("::now`, called in server_tick (src/lib.rs:");
+
     scratch.manifest("data", "").write("data/data_res/blueprints/A.blueprint", "{");
     scratch.towbar("build data").expect(1);
     assert!(!scratch.path("data/build/data").exists());
@@ -160,6 +163,20 @@ fn a_profile_lists_a_mods_own_functions_and_puts_them_in_the_trace() {
                 .all(|it| scratch.read("trace.json").contains(it))
         );
     }
+}
+
+#[test]
+fn a_signals_handler_goes_by_its_name() {
+    let source = "signals.define_handler('ring', function() end)
+        return { enter = function()
+            local player = Object.find('Player')
+            if instance.side() == 'server' then player:connect('knock', player, 'moon.ring') player:emit('knock', nil, '') end
+        end }";
+    Scratch::new()
+        .luau("moon", source)
+        .towbar("run moon --ticks 2 --hooks")
+        .expect(0)
+        .says("moon: signal moon.ring");
 }
 
 #[test]

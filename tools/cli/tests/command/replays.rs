@@ -187,3 +187,16 @@ fn the_mod_of_the_level_is_not_blamed_for_being_played_in() {
     scratch.diarist("brittle", 3, "").run_level("brittle --ticks 5 --record r").expect(1);
     scratch.towbar("bisect r").expect(0).says("To blame: brittle");
 }
+
+#[test]
+fn a_replay_of_a_script_names_its_vm_and_plays_on_either_runtime() {
+    let scratch = Scratch::new();
+    let shove =
+        "Body.cast(Object.find('Player')):add_angular_impulse(vector.one * math.random(99))";
+    scratch.luau("moon", &format!("return {{ server_tick = function() {shove} end }}"));
+    scratch.towbar("run moon --ticks 30 --seed 5 --runtime wamr --record r").expect(0);
+    let replay = towbar_harness::Replay::open(&scratch.path("r")).unwrap();
+    assert_eq!(replay.mods()[0].interpreter.as_deref(), towbar::interpreter_build("luau").ok());
+    scratch.towbar("replay r --runtime wasmtime").expect(0).says("Ran 30 ticks");
+    scratch.towbar("determinism moon --ticks 10 --saves").expect(0);
+}
