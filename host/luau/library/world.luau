@@ -136,7 +136,7 @@ end
 
 -- Also returns the type of a row.
 local function layout_of(name: string, definition: Definition): (Definition, any)
-    local fields: { Definition }, migrations: { Definition } = {}, {}
+    local fields: { Definition }, migrations: { any } = {}, {}
     local row = describe({ name = name, fields = definition.fields or {} }, fields, "")
     for _, field in definition.fields or {} do
         if field.renamed_from then

@@ -54,7 +54,7 @@ end
 
 -- Luau has no ordered map, so its keys are sorted afterwards.
 local function map()
-    local values: { [string]: number }, keys: { string } = {}, table.create(KEYS, "")
+    local values: { [string]: number }, keys: { string } = {}, table.create(KEYS) :: any
     for number = 0, KEYS - 1 do
         local key = string.format("key-%d-%d", number * 7919 % 10007, number)
         values[key], keys[number + 1] = number, key
