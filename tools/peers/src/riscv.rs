@@ -5,7 +5,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use libriscv::{Machine, Options, SyscallContext, SyscallResult, syscall_registry};
+use libriscv::{Machine, Options, SyscallContext, SyscallResult, syscall, syscall_registry};
 use towbar_bench::{Engine, Entrant, Work};
 
 thread_local! {
@@ -18,22 +18,18 @@ mod host {
 
     #[syscall(id = 500)]
     fn push(cx: &mut SyscallContext) -> SyscallResult<()> {
-        let mut push = || {
-            let registers = cx.registers()?;
-            let (thing, at) = (registers.x(10)?, registers.x(11)?);
-            let bytes = cx.memview(at, 12)?;
-            let status = ENGINE.with_borrow_mut(|engine| engine.push_from(thing, bytes, 0));
-            cx.registers()?.set_x(10, status.into())
-        };
-        SyscallResult(push())
+        let registers = cx.registers()?;
+        let (thing, at) = (registers.x(10)?, registers.x(11)?);
+        let bytes = cx.memview(at, 12)?;
+        let status = ENGINE.with_borrow_mut(|engine| engine.push_from(thing, bytes, 0));
+        cx.registers()?.set_x(10, status.into())
     }
 
     #[syscall(id = 501)]
     fn tally(cx: &mut SyscallContext) -> SyscallResult<()> {
-        let amount = cx.registers().and_then(|it| it.x(10));
-        SyscallResult(
-            amount.map(|amount| ENGINE.with_borrow_mut(|engine| engine.add(amount as u32))),
-        )
+        let amount = cx.registers()?.x(10)?;
+        ENGINE.with_borrow_mut(|engine| engine.add(amount as u32));
+        Ok(())
     }
 }
 
