@@ -1,6 +1,7 @@
 //! Builds the VM and the compiler as wasm, with Zig's Clang.
 
 mod headers;
+mod snapshot;
 mod sources;
 mod unwinding;
 
@@ -59,8 +60,9 @@ fn main() -> Result<()> {
     // For `cargo xtask lint` and `dist`.
     fs::write(zig.out.join("includes.txt"), flags.join("\n".as_ref()).as_encoded_bytes())?;
     fs::copy(luau.licence(), zig.out.join("LICENSE"))?;
+    let linked = zig.build("vm", &luau.of_vm(&zig.out)?, &of_vm, VM_STACK_BYTES)?;
     let modules = [
-        unwinding::rewrite(&zig.build("vm", &luau.of_vm(&zig.out)?, &of_vm, VM_STACK_BYTES)?)?,
+        snapshot::take(&unwinding::rewrite(&linked)?)?,
         unwinding::bare(&zig.build(
             "compiler",
             &luau.of_compiler()?,

@@ -86,7 +86,6 @@ impl Luau {
         Ok(files)
     }
 
-    /// The last is Towbar's own, whose constructor must run after Luau's.
     pub fn of_vm(&self, out: &Path) -> Result<Vec<PathBuf>> {
         let (folder, execute, own) =
             (self.root.join("VM/src"), out.join(EXECUTE), out.join("own.cpp"));

@@ -155,14 +155,21 @@ int call(lua_State *L, const Node &function) {
     if (result && result->way == Way::Lent) return fetch_items(L, function);
 
     Arguments arguments;
+    // The stack may move before the call, so the host is not pointed at that.
+    core_Vec3 vectors[kMostSlots / 2];
     const Place whole = {nullptr, function.name};
     scratch.size = 0;
     for (int at = 1; at <= count; at++) {
         const Part &param = function.parts[at - 1];
         const Node &type = param.type();
+        const TValue *const value = L->base + at - 1;
         const Handle *const handle = type.kind == Kind::Class ? to_handle(L, at) : nullptr;
         if (handle && handle->top == &type.inner()) {
             arguments.add(handle->value);
+        } else if (type.kind == Kind::Vec3 && ttisvector(value)) {
+            arguments.add(memcpy(&vectors[at - 1], vvalue(value), sizeof *vectors));
+        } else if (type.kind == Kind::F32 && ttisnumber(value)) {
+            arguments.add(uint64_t(__builtin_bit_cast(uint32_t, float(nvalue(value)))));
         } else if (param.way == Way::Flat) {
             arguments.add_from_scratch(scratch.size);
             encode(L, at, type, {&whole, param.text()});

@@ -125,7 +125,10 @@ void open_globals(lua_State *L) {
     make_environment(L);
     lua_pushvalue(L, LUA_GLOBALSINDEX);
     add_functions(L, {{"print", print_to_log}, {"require", require}});
-    look_up_in(L, node(kGlobals));
+    // Its number is all that is needed of it, and there is no host yet.
+    Node &scope = new_node(Kind::Program, 0);
+    scope.own_number = kGlobals;
+    look_up_in(L, scope);
     luaL_sandbox(L);
     // That has frozen every table among the globals, `_G` too.
     push(L, Kept::Environment);

@@ -82,6 +82,7 @@ void refuse_global_hooks(lua_State *L, const Node &program) {
 
 int run_main_file(lua_State *L) {
     const Node &program = node(host::kProgram);
+    is_profiling = program.has(Flag::Profiled);
     runners = static_cast<HookRunner *>(reallocate(nullptr, program.count * sizeof *runners));
     for (uint32_t hook = 0; hook < program.count; hook++)
         runners[hook] = runner_for(program.parts[hook].text());
@@ -111,28 +112,31 @@ int open_all(lua_State *L) {
     keep_new_table(L, Kept::Unfound, "k");
     lua_pushcfunction(L, enter_hook, "hook");
     keep(L, Kept::Enter);
-    is_profiling = node(host::kProgram).has(Flag::Profiled);
+    lua_callbacks(L)->preresume = before_resuming;
+    lua_callbacks(L)->postresume = after_resuming;
     return 0;
 }
-
-/// The host runs a module's constructors on the mod's fuel, just before `start`.
-struct Starter {
-    Starter() {
-        lua_State *const L = main_thread = running_thread = luaL_newstate();
-        if (!L || lua_cpcall(L, open_all, nullptr) != LUA_OK) __builtin_trap();
-        lua_callbacks(L)->preresume = before_resuming;
-        lua_callbacks(L)->postresume = after_resuming;
-        push(L, Kept::Explain);
-        lua_pushcfunction(L, run_main_file, "main");
-        if (lua_pcall(L, 0, 0, 1) != LUA_OK) host::fail(lua_tostring(L, -1), lua_strlen(L, -1));
-        lua_settop(L, 0);
-    }
-} starter;
 
 } // namespace
 } // namespace towbar
 
 using namespace towbar;
+
+/// The build runs this, with no host, and each mod starts with the memory that it leaves.
+EXPORT("prepare") void prepare() {
+    main_thread = running_thread = luaL_newstate();
+    if (!main_thread || lua_cpcall(main_thread, open_all, nullptr) != LUA_OK) __builtin_trap();
+}
+
+/// It takes the place of the constructors, which the host runs on the mod's fuel just before
+/// `start`.
+EXPORT("begin") void begin() {
+    lua_State *const L = main_thread;
+    push(L, Kept::Explain);
+    lua_pushcfunction(L, run_main_file, "main");
+    if (lua_pcall(L, 0, 0, 1) != LUA_OK) host::fail(lua_tostring(L, -1), lua_strlen(L, -1));
+    lua_settop(L, 0);
+}
 
 /// A scoped callback comes within a call to the host, and runs on the thread that has made that.
 EXPORT("run") void run(uint32_t hook, uint64_t first, uint64_t second, uint64_t third) {

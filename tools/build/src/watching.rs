@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 use walkdir::{DirEntry, WalkDir};
 
 /// A script is reloaded in about this time. A large project is looked at less often.
-const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(5);
 const PAUSE_PER_LOOK: u32 = 20;
 
 /// What building writes in a project.
@@ -40,7 +40,7 @@ impl Look {
         loop {
             thread::sleep(pause);
             let (began, now) = (Instant::now(), Self::at(project));
-            pause = (began.elapsed() * PAUSE_PER_LOOK).clamp(BETWEEN_LOOKS, BETWEEN_LOOKS * 20);
+            pause = (began.elapsed() * PAUSE_PER_LOOK).clamp(BETWEEN_LOOKS, BETWEEN_LOOKS * 40);
             if now == last && Some(&now) != earlier {
                 return now;
             }

@@ -31,17 +31,24 @@ pub fn all(compilers: &Compilers) -> Result<()> {
     c.retain(|path| !path.ends_with(GENERATED_HEADER));
     run(command("clang-format").args(["--dry-run", "--Werror"]).args(c))?;
     run(&mut cargo(["fmt", "--check", "--manifest-path", LUAU_CHECK]))?;
-    // Conda-forge's is built without Luau's syntax.
-    run(command(cargo_tool("stylua", "2.5.2", "luau")?).arg("--check").args(luau_in(".")?))?;
-    run(command(packaged_tool("selene", "0.29.0")?).args(luau_in(".")?))?;
     run(&mut cargo(["clippy", "--workspace", "--all-targets", "--", "--deny", "warnings"]))?;
     run(cargo(["doc", "--workspace", "--no-deps"]).env("RUSTDOCFLAGS", "--deny warnings"))?;
-    tidy_c()?;
     programs::build_everything()?;
-    tidy_luau_vm()?;
-    mods::projects()?.iter().try_for_each(|project| lint_mod(compilers, project))?;
+    // Neither of these keeps two cores busy.
+    std::thread::scope(|scope| {
+        let others =
+            scope.spawn(|| tidy_c().and_then(|()| tidy_luau_vm()).and_then(|()| lint_luau()));
+        mods::projects()?.iter().try_for_each(|project| lint_mod(compilers, project))?;
+        others.join().expect("a lint has panicked")
+    })?;
     let others = ["host/luau", "sdk/templates", "tools/bench"].map(luau_in);
     check_luau_types("mods/skittles", others.into_iter().collect::<Result<Vec<_>>>()?.concat())
+}
+
+fn lint_luau() -> Result<()> {
+    // Conda-forge's is built without Luau's syntax.
+    run(command(cargo_tool("stylua", "2.5.2", "luau")?).arg("--check").args(luau_in(".")?))?;
+    run(command(packaged_tool("selene", "0.29.0")?).args(luau_in(".")?))
 }
 
 /// Without type definitions, which only the type checker reads.
