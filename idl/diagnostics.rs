@@ -97,7 +97,18 @@ impl Diagnostics {
         if count > shown.len() {
             shown.push(format!("error: and {} more", count - shown.len()));
         }
-        Err(Errors { messages: shown, count })
+        Err(Errors { messages: shown, places: self.found.iter().map(|it| self.place(it)).collect(), count })
+    }
+
+    fn place(&self, error: &Diagnostic) -> ErrorPlace {
+        let (path, text) = &self.files[error.span.file];
+        let before = &text[..text.floor_char_boundary(error.span.start)];
+        let help = error.help.as_ref().map(|help| format!(": {help}")).unwrap_or_default();
+        ErrorPlace {
+            path: path.clone(),
+            line: before.split('\n').count(),
+            summary: inert(&format!("{}{help}", error.message)),
+        }
     }
 
     fn render(&self, error: &Diagnostic) -> String {
@@ -135,18 +146,36 @@ fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&
 #[derive(Clone, Debug)]
 pub struct Errors {
     messages: Vec<String>,
+    places: Vec<ErrorPlace>,
     count: usize,
+}
+
+/// Where an error is, for an editor.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ErrorPlace {
+    /// Its file.
+    pub path: String,
+    /// From 1.
+    pub line: usize,
+    /// What is wrong and what to do, in one line.
+    pub summary: String,
 }
 
 impl Errors {
     #[doc(hidden)]
     pub fn unreadable(cause: String) -> Self {
-        Self { messages: vec![inert(&format!("error: {cause}"))], count: 0 }
+        Self { messages: vec![inert(&format!("error: {cause}"))], places: Vec::new(), count: 0 }
     }
 
     /// Each error, with the line that it is on.
     pub fn messages(&self) -> &[String] {
         &self.messages
+    }
+
+    /// Where each of those is. There are none when the file could not be read at all.
+    pub fn places(&self) -> &[ErrorPlace] {
+        &self.places
     }
 
     /// How many errors were found. It is 0 when the file could not be read at all.

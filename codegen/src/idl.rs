@@ -12,7 +12,7 @@ use crate::files::Files;
 use crate::lower::{self, Abi, text_of};
 use crate::model::{Api, Origin, Rules};
 use crate::source_words::SourceWords;
-use crate::sources::{Loader, ModIdl};
+use crate::sources::{Fetch, Loader, ModIdl};
 use crate::{Change, OUTPUTS, check, diff, emit, sdk, used_values};
 
 /// An IDL file without errors, together with the APIs that it uses.
@@ -68,7 +68,14 @@ impl Idl {
 
     /// The same for several files. The game's own API is the last one that no other uses.
     pub fn load_all(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Errors> {
+        Self::load_all_by(None, paths)
+    }
+
+    /// The same, with files that `fetch` may give in place of the disk.
+    #[doc(hidden)]
+    pub fn load_all_by(fetch: Option<Fetch>, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Errors> {
         let (mut loader, mut root) = (Loader::new(), 0);
+        loader.fetch = fetch;
         for path in paths {
             root = root.max(loader.load_file(path.as_ref()).map_err(Errors::unreadable)?);
         }
@@ -140,6 +147,12 @@ impl Idl {
         Self { abi, root: self.root, paths: Vec::new(), texts: Vec::new() }
     }
 
+    /// The checked model and its lowering, for a host that has no generated bindings.
+    #[doc(hidden)]
+    pub fn abi(&self) -> &Abi {
+        &self.abi
+    }
+
     fn api(&self) -> &Api {
         &self.abi.model.apis[self.root]
     }
@@ -197,6 +210,11 @@ impl Idl {
         files.add(format!("{stem}.h"), emit::c::host_header(abi, root));
         files.add(format!("{stem}.c"), emit::c::host_table(abi, root));
         files
+    }
+
+    /// An engine's bindings in C#, as one file.
+    pub fn csharp_host(&self) -> Files {
+        emit::csharp::host_file(&self.abi, self.root)
     }
 
     /// A mod's bindings in C and C++, with their SDK: headers in `include`, and sources in `src`.

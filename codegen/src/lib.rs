@@ -18,8 +18,10 @@ mod diff;
 mod emit;
 mod files;
 mod idl;
-mod lower;
-mod model;
+#[doc(hidden)]
+pub mod lower;
+#[doc(hidden)]
+pub mod model;
 mod sdk;
 mod source_words;
 mod sources;
@@ -28,10 +30,10 @@ mod written;
 
 use towbar_idl::{diagnostics, limits, syntax};
 
-pub use diagnostics::Errors;
+pub use diagnostics::{ErrorPlace, Errors};
 pub use diff::Change;
 #[doc(hidden)]
-pub use emit::graph;
+pub use emit::{graph, methods::Methods};
 pub use emit::{OUTPUTS, Output};
 pub use files::{Files, WriteError};
 pub use idl::{ApiDescription, Idl};

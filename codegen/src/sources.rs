@@ -38,9 +38,14 @@ pub struct Source {
     pub lacks_a_use: bool,
 }
 
+/// Gives the bytes of a file that is not on the disk, as in an engine's own archive.
+pub type Fetch = fn(&Path) -> Option<Vec<u8>>;
+
 /// Loads each API once, after those that it uses.
 #[derive(Default)]
 pub struct Loader {
+    /// It takes the place of the disk.
+    pub fetch: Option<Fetch>,
     pub sources: Vec<Source>,
     pub paths: Vec<PathBuf>,
     pub errors: Diagnostics,
@@ -56,8 +61,11 @@ impl Loader {
     }
 
     pub fn load_file(&mut self, path: &Path) -> Result<usize, String> {
-        let text =
-            read(path).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
+        let text = match self.fetch.map(|fetch| fetch(path)) {
+            Some(bytes) => bytes.map_or(Err(io::ErrorKind::NotFound.into()), |it| read(&*it)),
+            None => File::open(path).and_then(read),
+        };
+        let text = text.map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
         self.paths.push(path.to_owned());
         Ok(self.load_text(path.display().to_string(), text, path.parent()))
     }
@@ -129,7 +137,8 @@ impl Loader {
             return None;
         }
         let file_name = format!("{}.idl", name.text);
-        let beside = folder.map(|folder| folder.join(&file_name)).filter(|path| path.is_file());
+        let is_file = |path: &PathBuf| self.fetch.map_or_else(|| path.is_file(), |it| it(path).is_some());
+        let beside = folder.map(|folder| folder.join(&file_name)).filter(is_file);
         let built_in = BUILT_IN.iter().find(|(api, _)| *api == name.text);
         let loaded = match (beside, built_in) {
             (Some(path), _) => self.load_file(&path),
@@ -152,9 +161,9 @@ impl Loader {
     }
 }
 
-fn read(path: &Path) -> io::Result<String> {
+fn read(file: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limits::FILE_BYTES {
         return Err(io::Error::other(format!("it is over {} MiB", limits::FILE_BYTES >> 20)));
     }

@@ -4,6 +4,7 @@ use crate::model::{
     Channel, Constant, Field, Model, ModuleKind, Primitive, Signature, Type, TypeKind, Value,
 };
 
+#[doc(hidden)]
 impl Model {
     /// A type, as the API `from` would name it.
     pub fn written(&self, ty: &Type, from: usize) -> String {
@@ -105,12 +106,14 @@ impl Model {
     }
 }
 
+#[doc(hidden)]
 impl Signature {
     pub fn keyword(&self) -> &'static str {
         if self.event.is_some() { "event" } else { "fn" }
     }
 }
 
+#[doc(hidden)]
 impl ModuleKind {
     pub fn keyword(&self) -> &'static str {
         match self {
@@ -121,6 +124,7 @@ impl ModuleKind {
     }
 }
 
+#[doc(hidden)]
 impl TypeKind {
     pub fn keyword(&self) -> &'static str {
         match self {
@@ -135,12 +139,14 @@ impl TypeKind {
     }
 }
 
+#[doc(hidden)]
 impl Constant {
     pub fn written_value(&self) -> String {
         self.value.simple(&self.ty)
     }
 }
 
+#[doc(hidden)]
 impl Value {
     /// A number, a `bool` or a text. Rust reads it too, and so do C and Zig unless it is text.
     pub fn simple(&self, ty: &Type) -> String {

@@ -92,6 +92,10 @@ impl Checker<'_> {
                 }
                 (FunctionKind::Property { readonly, ty }, _) => {
                     let Some(ty) = self.value_type(ty) else { continue };
+                    let with = |accessor: &Name, signature: Signature| Function {
+                        property: Some(name.text.clone()),
+                        ..with(accessor, signature)
+                    };
                     functions.push(with(name, Signature::new([], Some(ty.clone()))));
                     if !readonly {
                         let setter = Name { text: format!("set_{}", name.text), span: name.span };

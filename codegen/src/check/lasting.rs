@@ -65,7 +65,7 @@ impl Checker<'_> {
                 has_receiver: !matches!(lasting, Lasting::WithId | Lasting::WithData),
                 signature: Signature::new(param.map(|(name, ty)| Field::new(name, ty)), result),
                 lasting: Some(lasting),
-                options: None,
+                ..Function::default()
             }
         };
         FUNCTIONS.map(function).into()

@@ -6,8 +6,10 @@ use std::collections::HashMap;
 use crate::case::{Case, snake_of_whole_words};
 use crate::lower::{Abi, Group, Import, Role};
 
+#[doc(hidden)]
 pub struct Methods(HashMap<(usize, String), String>);
 
+#[doc(hidden)]
 impl Methods {
     pub fn new(abi: &Abi, apis: &[usize]) -> Self {
         let mut spellings = Vec::new();

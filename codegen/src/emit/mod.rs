@@ -3,13 +3,15 @@
 pub mod c;
 mod code;
 pub mod cpp;
+pub mod csharp;
 pub mod graph;
 pub mod json;
 pub mod luau;
-mod methods;
+pub mod methods;
 pub mod reference;
 pub mod rust;
 mod script_names;
+mod table;
 pub mod zig;
 
 use crate::lower::Abi;
@@ -28,6 +30,7 @@ pub struct Output {
 pub const OUTPUTS: &[Output] = &[
     Output { folder: "host/rust", generate: Idl::rust_host },
     Output { folder: "host/c", generate: Idl::c_host },
+    Output { folder: "host/csharp", generate: Idl::csharp_host },
     Output { folder: "guest/rust", generate: Idl::rust_guest },
     Output { folder: "guest/c", generate: Idl::c_guest },
     Output { folder: "guest/zig", generate: Idl::zig_guest },

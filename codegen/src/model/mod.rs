@@ -188,6 +188,8 @@ pub struct Function {
     pub about: About,
     pub rules: Rules,
     pub has_receiver: bool,
+    /// The property that it gets or sets.
+    pub property: Option<String>,
     pub signature: Signature,
     /// Set for those that a `@lasting` class has without declaring them. The host serves them.
     pub lasting: Option<Lasting>,

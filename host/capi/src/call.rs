@@ -92,6 +92,16 @@ pub extern "C" fn tb_call_game(call: Option<&mut tb_call>) -> *mut c_void {
     boundary::value(|| Ok(given(call)?.parts().1.game))
 }
 
+/// For generated code that has one thunk for all functions: the same, and the place of the one that is called.
+#[unsafe(no_mangle)]
+pub extern "C" fn tb_call_target(call: Option<&mut tb_call>, function: Option<&mut usize>) -> *mut c_void {
+    boundary::value(|| {
+        let call = given(call)?;
+        *given(function)? = call.function;
+        Ok(call.parts().1.game)
+    })
+}
+
 /// The host. Until the call returns, it cannot tick, save, start, stop or change the mods.
 #[unsafe(no_mangle)]
 pub extern "C" fn tb_call_owner(call: Option<&mut tb_call>) -> *mut tb_host {

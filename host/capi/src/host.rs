@@ -382,3 +382,22 @@ pub unsafe extern "C" fn tb_host_retire(
         Ok(())
     })
 }
+
+/// For generated code: whether any mod has a handle to a resource.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_host_holds(host: *mut tb_host, described: Option<&tb_type>, key: u64) -> bool {
+    // SAFETY: the engine's promise.
+    boundary::value(|| unsafe {
+        let Some(Handle::Resource(place)) = given(described)?.handle() else {
+            return Err(invalid("only a resource is held"));
+        };
+        with_host_for(Need::Facts, host, |mods, engine| Ok(mods.holds_resource(engine.tables.kinds[place], key)))
+    })
+}
+
+/// Has compiled mods run on the calling thread's own stack, of which they may use 512 KiB. An engine with
+/// a garbage collector needs that. Call it before any mod is prepared. It holds for the whole process.
+#[unsafe(no_mangle)]
+pub extern "C" fn tb_stay_on_thread_stack() {
+    towbar::stay_on_thread_stack();
+}

@@ -18,7 +18,6 @@ mod engine;
 mod events;
 mod hooks;
 mod host;
-mod lasting;
 mod options;
 mod prepare;
 mod replica;

@@ -35,7 +35,7 @@ pub(crate) fn thunk(cx: &mut Cx<'_>, args: &mut Args<'_>) -> Result {
             cx.taking_callbacks(|cx| declared(function, cx, args, &room))
         }
         table::TB_ROLE_CHANNEL => of_channel(function, cx, args),
-        table::TB_ROLE_LASTING => crate::lasting::serve(function, cx, args),
+        table::TB_ROLE_LASTING => of_lasting_class(function, cx, args),
         _ => implied(function, cx, args, &room),
     };
     if room.allocated_bytes() <= KEPT_BYTES {
@@ -50,6 +50,14 @@ fn of_channel(function: &tb_function, cx: &mut Cx<'_>, args: &mut Args<'_>) -> R
     let verb = unsafe { text(function.signature.name) }?.rsplit('.').next();
     let (operation, _) = verb.and_then(Operation::named).ok_or_else(damaged)?;
     args.channel(function.channel.ok_or_else(damaged)?.info()?, operation, cx)
+}
+
+fn of_lasting_class(function: &tb_function, cx: &mut Cx<'_>, args: &mut Args<'_>) -> Result {
+    // SAFETY: a table's strings are literals.
+    let (class, verb) =
+        unsafe { text(function.signature.name) }?.split_once('.').ok_or_else(damaged)?;
+    let kind = cx.game.tables.kind_of(class).ok_or_else(damaged)?;
+    args.lasting((kind, verb), function.signature.shape.result.slot as usize, cx)
 }
 
 fn implied(function: &tb_function, cx: &mut Cx<'_>, args: &Args<'_>, room: &Bump) -> Result {

@@ -98,6 +98,12 @@ pub extern "C" fn tb_tools_is_driving(tools: Option<&tb_tools>) -> bool {
     tools.is_some_and(|it| it.tools.is_driving())
 }
 
+/// Whether `towbar dev` has started the game.
+#[unsafe(no_mangle)]
+pub extern "C" fn tb_tools_is_developing(tools: Option<&tb_tools>) -> bool {
+    tools.is_some_and(|it| it.tools.is_developing())
+}
+
 fn asked(
     tools: Option<&mut tb_tools>,
     place: usize,

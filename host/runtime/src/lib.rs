@@ -45,6 +45,7 @@ mod trace;
 mod vectors;
 
 pub use api::Api;
+pub use backend::compiled::stay_on_thread_stack;
 pub use backend::{Backend, StandardFloats};
 pub use call::{AnyObject, Call, Callback, Class, Event, Hook, TopClass};
 pub use channel::{Channel, Events, Ring, Slots};

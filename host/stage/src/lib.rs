@@ -38,7 +38,7 @@ pub use cameras::Eye;
 pub use hud::{Content, Element, Placed};
 pub use idl::{Anchor, Blend};
 pub use lines::Line;
-pub use media::{Audio, Figure, Font, Mapping, Picture, Primitive, Surface, Vertex, Wrap};
+pub use media::{Audio, Decoded, Figure, Font, Mapping, Picture, Primitive, Surface, Vertex, Wrap};
 pub use media::{check_media, passed_over_in_meshes};
 pub use models::{Model, Pattern, Prop};
 pub use show::{Draw, MeshCopy, Show};

@@ -30,6 +30,8 @@ pub struct GameInfo {
     is_sdk: bool,
     /// The program and its arguments.
     launch: Vec<PathBuf>,
+    /// Further arguments, for when a tool drives it.
+    unattended: Vec<String>,
     /// Further arguments, from the command line.
     passed: Vec<OsString>,
     packs: Vec<PathBuf>,
@@ -42,6 +44,8 @@ struct GameFile {
     id: String,
     idl: OneOrMore,
     launch: Option<OneOrMore>,
+    #[serde(default)]
+    unattended: Vec<String>,
     packs: Option<OneOrMore>,
     files: Option<Names>,
     patience: Option<f64>,
@@ -93,7 +97,7 @@ impl Names {
 impl GameInfo {
     /// A game that runs in the command's own process.
     pub fn built_in(id: &str, idl: Idl, launcher: impl Launcher + 'static) -> Self {
-        let (own_files, launch, passed, packs) = Default::default();
+        let (own_files, launch, unattended, passed, packs) = Default::default();
         Self {
             id: id.into(),
             idl,
@@ -103,6 +107,7 @@ impl GameInfo {
             built_in: Some(Arc::new(launcher)),
             is_sdk: false,
             launch,
+            unattended,
             passed,
             packs,
             patience: None,
@@ -113,7 +118,7 @@ impl GameInfo {
     pub fn load(path: &Path) -> Result<Self> {
         let path = &if path.is_dir() { path.join("game.json") } else { path.into() };
         let file = JsonFile::open(path)?;
-        let GameFile { id, idl, launch, packs, files, patience, sdk } = file.read()?;
+        let GameFile { id, idl, launch, unattended, packs, files, patience, sdk } = file.read()?;
         if id.is_empty() || !id.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-') {
             Err(file.problem(&["id"], "a game's id holds only letters, digits, `_` and `-`"))?;
         }
@@ -133,6 +138,7 @@ impl GameInfo {
             built_in: None,
             is_sdk: sdk,
             launch,
+            unattended,
             passed: Vec::new(),
             packs,
             patience: patience.map(Duration::from_secs_f64),
@@ -204,7 +210,9 @@ impl GameInfo {
         if let Some(built_in) = &self.built_in {
             return Ok(built_in.clone());
         }
-        let (path, arguments, folder) = self.required_launch()?;
+        let (path, mut arguments, folder) = self.required_launch()?;
+        let own = arguments.len() - self.passed.len();
+        arguments.splice(own..own, self.unattended.iter().map(OsString::from));
         let program =
             Program::new((path, folder), arguments, described_api(&self.idl), self.options()?);
         Ok(Arc::new(self.patience.into_iter().fold(program, Program::with_patience)))

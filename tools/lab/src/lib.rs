@@ -6,7 +6,7 @@ mod scenario;
 
 pub use bindings::lab;
 pub use game::Lab;
-pub use scenario::{BACKENDS, Played, plan_on, play};
+pub use scenario::{BACKENDS, Played, comparable, plan_on, play};
 
 mod bindings {
     include!(concat!(env!("OUT_DIR"), "/lab/host/rust/mod.rs"));

@@ -34,6 +34,18 @@ pub fn plan_on(backend: Backend, paths: &[&Path]) -> Plan {
     Plan::of_paths(paths).with_runtime(runtime).prefer_native(backend == Backend::Native)
 }
 
+/// A trace without what may differ between languages and engines.
+pub fn comparable<'a>(trace: impl IntoIterator<Item = &'a str>) -> String {
+    // Rust's `slerp` approximates an angle, so its last bits are not those of the other languages.
+    let rounded = |line: &str| {
+        let bits = line.strip_prefix("slerp ")?.split(' ').flat_map(str::parse);
+        Some(format!("slerp {:.4?}", Vec::from_iter(bits.map(f32::from_bits))))
+    };
+    // The C API has a line's stack in its text.
+    let bare = trace.into_iter().filter_map(|line| line.split("; in ").next());
+    bare.map(|line| rounded(line).unwrap_or(line.into()) + "\n").collect()
+}
+
 /// Runs mods on a server.
 pub fn play(paths: &[&Path], backend: Backend) -> Played {
     let options = Options::new().record_calls(true);

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use towbar_codegen::{Files, Idl};
 
+use crate::dotnet_imports;
 use crate::shell::root;
 
 /// An IDL file, one of its outputs, and that output's place.
@@ -23,7 +24,10 @@ pub fn generate(check: bool) -> Result<()> {
         let generated = Idl::load(root().join(idl))?.generate();
         files.add(place, generated.get(output).with_context(|| format!("{idl} gave no {output}"))?);
     }
-    files.add("host/capi/include/towbar/host.h", c_header()?);
+    let (library, mut header) = (c_library()?, Vec::new());
+    library.write(&mut header);
+    files.add("host/capi/include/towbar/host.h", String::from_utf8(header)?);
+    files.add("host/dotnet/library/Interop/Native.g.cs", dotnet_imports::declarations(&library)?);
     if check {
         let outdated = files.outdated_in(root());
         ensure!(outdated.is_empty(), "run `cargo xtask gen` to update {}", outdated.join(", "));
@@ -33,15 +37,9 @@ pub fn generate(check: bool) -> Result<()> {
     Ok(())
 }
 
-fn c_header() -> Result<String> {
+fn c_library() -> Result<cbindgen::Bindings> {
     let folder = root().join("host/capi");
     let config =
         cbindgen::Config::from_file(folder.join("cbindgen.toml")).map_err(anyhow::Error::msg)?;
-    let mut header = Vec::new();
-    cbindgen::Builder::new()
-        .with_config(config)
-        .with_src(folder.join("src/lib.rs"))
-        .generate()?
-        .write(&mut header);
-    Ok(String::from_utf8(header)?)
+    Ok(cbindgen::Builder::new().with_config(config).with_src(folder.join("src/lib.rs")).generate()?)
 }

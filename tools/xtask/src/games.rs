@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use crate::dotnet::{Dotnet, Runtime};
 use crate::setup::Compilers;
 use crate::shell::{command, root, run, target};
 use crate::{capi, mods, programs, system};
@@ -36,6 +37,11 @@ pub fn build_all(compilers: &Compilers) -> Result<()> {
         }
         println!("Try: towbar run --game {}", out.join(name).display());
     }
+    let (dotnet, work, harbour) = (Dotnet::set_up()?, work.join("harbour"), out.join("harbour"));
+    dotnet.pack_for_checkout(&work)?;
+    dotnet.build_harbour(Runtime::Dotnet, [&work, &harbour])?;
+    run(&mut mods::build_command(&programs::built("towbar"), compilers, "examples/embed-csharp/toll", &harbour.join("mods")))?;
+    println!("Try: towbar run --game {}", harbour.display());
     Ok(())
 }
 

@@ -3,9 +3,12 @@
 pub mod bindings;
 pub mod capi;
 pub mod dist;
+pub mod dotnet;
+mod dotnet_imports;
 mod flight;
 pub mod fuzz;
 pub mod games;
+pub mod godot;
 pub mod lint;
 pub mod memcheck;
 pub mod mods;

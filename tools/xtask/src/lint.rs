@@ -8,7 +8,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::setup::{Compilers, cargo_tool, packaged_tool};
 use crate::shell::{PEERS, cargo, command, output_of, root, run, target};
-use crate::{bindings, mods, programs, system};
+use crate::dotnet::Dotnet;
+use crate::{bindings, godot, mods, programs, system};
 
 /// It is formatted by what generates it.
 const GENERATED_HEADER: &str = "host/capi/include/towbar/host.h";
@@ -31,6 +32,9 @@ pub fn all(compilers: &Compilers) -> Result<()> {
     c.retain(|path| !path.ends_with(GENERATED_HEADER));
     run(command("clang-format").args(["--dry-run", "--Werror"]).args(c))?;
     run(&mut cargo(["fmt", "--check", "--manifest-path", LUAU_CHECK]))?;
+    // Its analysers run as the tests build it.
+    Dotnet::set_up()?.check_format()?;
+    godot::lint_scripts()?;
     run(&mut cargo(["clippy", "--workspace", "--all-targets", "--", "--deny", "warnings"]))?;
     run(cargo(["doc", "--workspace", "--no-deps"]).env("RUSTDOCFLAGS", "--deny warnings"))?;
     programs::build_everything()?;
@@ -94,7 +98,7 @@ fn tidy_c() -> Result<()> {
     let include = |folder: &Path| format!("-I{}", folder.display());
     Idl::load(root().join("idl/sandbox.idl"))?.c_guest().write_to(&generated.join("guest"))?;
     for idl in
-        ["examples/embed-c/crypt.idl", "examples/embed-cpp/garden.idl", "tools/lab/arena/arena.idl"]
+        ["examples/embed-c/crypt.idl", "examples/embed-cpp/garden.idl", "tools/lab/arena/arena.idl", "tools/bench/bench.idl"]
     {
         Idl::load(root().join(idl))?.c_host().write_to(&generated.join("host"))?;
     }
@@ -104,7 +108,7 @@ fn tidy_c() -> Result<()> {
         run(command("clang-tidy").arg("--quiet").arg(source).args(flags))?;
     }
     let imgui = output_of(command("pkg-config").args(["--cflags", "imgui"])).unwrap_or_default();
-    let engines = [sources("examples/embed-c/src", &["c"])?, sources("host/capi/tests", &["cpp"])?];
+    let engines = [sources("examples/embed-c/src", &["c"])?, sources("tools/bench/engines", &["c"])?, sources("host/capi/tests", &["cpp"])?];
     for source in engines.concat().into_iter().chain([root().join("examples/embed-cpp/main.cpp")]) {
         let is_c = source.extension().is_some_and(|it| it == "c");
         let mut tidy = command("clang-tidy");

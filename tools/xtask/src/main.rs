@@ -7,7 +7,7 @@ use clap::Parser;
 use xtask::setup::Compilers;
 use xtask::shell::{PEERS, cargo, command, run, target};
 use xtask::{
-    bindings, capi, dist, fuzz, games, lint, memcheck, mods, play, programs, system, windows,
+    bindings, capi, dist, dotnet, fuzz, games, godot, lint, memcheck, mods, play, programs, system, windows,
 };
 
 #[derive(Parser)]
@@ -35,6 +35,18 @@ enum Task {
     Mods,
     /// Build each example game but the sandbox, with its mods, into target/games/<name>
     Games,
+    /// Set up Godot, test the addon in it, and lay out the example game in target/games/fold
+    Godot {
+        /// Set mods beside GDScript instead
+        #[arg(long)]
+        bench: bool,
+    },
+    /// Set up .NET and Mono, and test the library for C# on each
+    Dotnet {
+        /// Set a call into C# beside one into C instead
+        #[arg(long)]
+        bench: bool,
+    },
     /// Bring the committed bindings up to date with the IDL files
     Gen {
         /// Change nothing, and fail if anything is outdated
@@ -99,6 +111,10 @@ fn main() -> Result<()> {
             run(&mut cargo(["install", "--locked", "--force", "--path", "tools/cli"]))
         }
         Task::Games => games::build_all(&compilers),
+        Task::Godot { bench: true } => godot::bench(&compilers),
+        Task::Godot { bench: false } => godot::test(&compilers),
+        Task::Dotnet { bench: true } => dotnet::bench(&compilers),
+        Task::Dotnet { bench: false } => dotnet::test_on_each(&compilers),
         Task::Play { release } => play::open(&compilers, release),
         Task::Demo => {
             programs::build_command_and_demo()?;

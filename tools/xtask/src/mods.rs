@@ -13,14 +13,20 @@ const LAB: Option<&str> = Some("tools/lab/game.json");
 
 const CRYPT: Option<&str> = Some("examples/embed-c/game.json");
 
+const FOLD: Option<&str> = Some("examples/godot/game.json");
+
 /// The mod projects outside `mods/`, and the game that each is for if that is not the sandbox.
-const OTHER_PROJECTS: [(&str, Option<&str>); 18] = [
+const OTHER_PROJECTS: [(&str, Option<&str>); 22] = [
     ("examples/embed-c/mods/arena", CRYPT),
     ("examples/embed-c/mods/grudge", CRYPT),
     ("examples/embed-c/mods/mercy", CRYPT),
     ("examples/embed-c/mods/poison", CRYPT),
     ("examples/embed-c/mods/scars", CRYPT),
     ("examples/embed-cpp/gardener", Some("examples/embed-cpp/game.json")),
+    ("examples/embed-csharp/toll", Some("examples/embed-csharp/game.json")),
+    ("examples/godot/mods/flocking", FOLD),
+    ("examples/godot/mods/golden_fleece", FOLD),
+    ("examples/godot/mods/winter", FOLD),
     ("examples/embed-rust/angler", Some("examples/embed-rust/game.json")),
     ("tools/bench/subject", None),
     ("tools/bench/worker", Some("tools/bench/game.json")),

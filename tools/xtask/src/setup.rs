@@ -13,6 +13,9 @@ const WASM_TARGET: &str = "wasm32-unknown-unknown";
 const CONDA_RUST: &str = "1.96.0";
 const ZIG: &str = "0.16.0";
 
+/// Within an environment of Python's.
+const PYTHON: &str = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
+
 /// The compilers that set-up found.
 pub struct Compilers {
     wasm_rustc: PathBuf,
@@ -22,10 +25,7 @@ pub struct Compilers {
 impl Compilers {
     /// Installs whatever is missing. With nothing missing it is quick and silent.
     pub fn set_up() -> Result<Self> {
-        let tools = target().join("tools");
-        fs::create_dir_all(&tools)?;
-        let lock = File::create(tools.join("lock"))?;
-        lock.lock()?;
+        let (tools, _lock) = (target().join("tools"), lock_tools()?);
         system::ensure(system::TO_BUILD)?;
         let chosen =
             |variable: &str| env::var_os(variable).map(PathBuf::from).filter(|it| it.is_file());
@@ -79,17 +79,47 @@ pub fn cargo_tool(name: &str, version: &str, features: &str) -> Result<PathBuf> 
 
 /// The same, but ready built from conda-forge if micromamba is there to install it.
 pub fn packaged_tool(name: &str, version: &str) -> Result<PathBuf> {
-    let Ok(micromamba) = which::which("micromamba") else {
-        return cargo_tool(name, version, "");
-    };
+    let program = |prefix: PathBuf| Ok(prefix.join(format!("bin/{name}{EXE_SUFFIX}")));
+    from_conda(name, version)?.map_or_else(|| cargo_tool(name, version, ""), program)
+}
+
+/// The folder that a package of conda-forge's is installed in, if micromamba is there to install it.
+pub fn from_conda(name: &str, version: &str) -> Result<Option<PathBuf>> {
+    let Ok(micromamba) = which::which("micromamba") else { return Ok(None) };
     let prefix = target().join(format!("tools/{name}-{version}"));
-    let program = prefix.join(format!("bin/{name}{EXE_SUFFIX}"));
-    if !program.exists() {
+    let _lock = lock_tools()?;
+    if !prefix.join("conda-meta/history").exists() {
         let mut create = command(micromamba);
         create.args("create --yes --quiet --channel conda-forge --prefix".split(' '));
-        run_aside(create.arg(prefix).arg(format!("{name}={version}")))?;
+        run_aside(create.arg(&prefix).arg(format!("{name}={version}")))?;
     }
-    Ok(program)
+    Ok(Some(prefix))
+}
+
+/// The folder with the programs of a package from Python's registry.
+pub fn python_tool(name: &str, version: &str) -> Result<PathBuf> {
+    let environment = target().join(format!("tools/{name}-{version}"));
+    if !environment.join("installed").exists() {
+        install_with_python(&environment, &format!("{name}=={version}"))?;
+        File::create(environment.join("installed"))?;
+    }
+    Ok(environment.join(PYTHON).with_file_name(""))
+}
+
+fn install_with_python(environment: &Path, requirement: &str) -> Result<()> {
+    let python = which::which("python3").or_else(|_| which::which("python"));
+    let python = python.with_context(|| format!("{requirement} is installed through Python, which is not on PATH"))?;
+    run_aside(command(python).args(["-m", "venv", "--clear"]).arg(environment))
+        .context("Python needs its `venv` module, which Debian packages as python3-venv")?;
+    run_aside(command(environment.join(PYTHON)).args(["-m", "pip", "install", "--quiet", requirement]))
+}
+
+/// Tests that run at once may each need a tool.
+fn lock_tools() -> Result<File> {
+    fs::create_dir_all(target().join("tools"))?;
+    let lock = File::create(target().join("tools/lock"))?;
+    lock.lock()?;
+    Ok(lock)
 }
 
 /// A compiler that can build its standard library, if micromamba is there to install one.
@@ -134,7 +164,7 @@ fn wasm_rustc(tools: &Path) -> Result<PathBuf> {
 
 fn zig(tools: &Path) -> Result<PathBuf> {
     let environment = tools.join("python");
-    let python = environment.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
+    let python = environment.join(PYTHON);
     let packaged = || {
         let folder =
             output_of(command(&python).args(["-c", "import ziglang; print(ziglang.__path__[0])"]));
@@ -146,17 +176,6 @@ fn zig(tools: &Path) -> Result<PathBuf> {
     {
         return Ok(zig);
     }
-    let system_python = which::which("python3").or_else(|_| which::which("python"));
-    let system_python =
-        system_python.context("Zig is installed through Python, which is not on PATH")?;
-    run_aside(command(system_python).args(["-m", "venv", "--clear"]).arg(&environment))
-        .context("Python needs its `venv` module, which Debian packages as python3-venv")?;
-    run_aside(command(&python).args([
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        &format!("ziglang=={ZIG}"),
-    ]))?;
+    install_with_python(&environment, &format!("ziglang=={ZIG}"))?;
     packaged().context("the ziglang package holds no Zig")
 }

@@ -3,13 +3,9 @@
 use super::names;
 use super::unit::Unit;
 use crate::emit::Reader;
+use crate::emit::table::served_apis;
 use crate::lower::{Abi, Group, Hook, Import, Role};
 use crate::model::{Api, Signature, TypeId};
-
-/// The APIs that an engine implements. The library itself has the first, `core`.
-pub fn served_apis(abi: &Abi, root: usize) -> impl Iterator<Item = (usize, &Api)> {
-    abi.model.apis[..=root].iter().enumerate().skip(1)
-}
 
 pub fn host_header(abi: &Abi, root: usize) -> String {
     let game = &abi.model.apis[root];

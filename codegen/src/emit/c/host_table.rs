@@ -2,12 +2,13 @@
 
 use towbar_abi::Side;
 
-use super::host::{Sender, served_apis};
-use super::unit::{Unit, handles};
+use super::host::Sender;
+use super::unit::Unit;
 use super::{names, text};
 use crate::emit::Reader;
-use crate::lower::{Abi, Group, Hook, Import, Param, Passing, Role, text_of};
-use crate::model::{Api, Primitive, Rules, Signature, Type, TypeId};
+use crate::emit::table::{self, handles, served_apis};
+use crate::lower::{Abi, Group, Hook, Import, Param, Passing, Role};
+use crate::model::{Api, Rules, Signature, Type, TypeId};
 
 /// The version of the library's table structs that this writes.
 const FORMAT: u32 = 4;
@@ -33,9 +34,8 @@ pub fn host_table(abi: &Abi, root: usize) -> String {
         unit.array("tb_class", "tb_classes_", classes),
     ];
     let values = unit.array("char *const", "tb_values_", values);
-    let of_game = abi.model.apis[..=root].iter().filter(|api| !api.built_in);
-    let sources = of_game.flat_map(|api| api.bare_lines.iter().map(String::as_str).chain([""]));
-    let sources = unit.array("char *const", "tb_sources_", sources.map(text::string).collect());
+    let sources = table::source_lines(abi, root).map(text::string).collect();
+    let sources = unit.array("char *const", "tb_sources_", sources);
     unit.code.gap();
     unit.code.open(format!("const tb_api *{}(void) {{", names::table(game)));
     let api = format!("{{{FORMAT}, {:?}, {}u, {}}}", game.name, game.version, arrays.join(", "));
@@ -81,7 +81,7 @@ impl Unit<'_> {
             api,
             &import.name,
             import.fingerprint,
-            [import.signature(), text_of(&import.older)],
+            &table::wasm_type(import.signature(), &import.older),
             rules,
         );
         if let Some(event) = import.function.subscription() {
@@ -101,16 +101,16 @@ impl Unit<'_> {
             self.code.list(&head, &[signature, "TB_ROLE_CHANNEL, 0, false".into(), channel], "};");
             return format!("&{name}_info_");
         }
-        let role = match (import.role, group.ty) {
-            (Role::Release, Some(id)) if self.model.base(id).is_some() => {
-                "TB_ROLE_RELEASE, 0".into()
+        let thunk = match (import.role, group.ty) {
+            (Role::Declared, _) if !import.is_of_host() => self.thunk(&name, import),
+            (Role::Release, Some(id)) if self.model.base(id).is_some() => "0".into(),
+            (Role::Cast | Role::Release, Some(id)) => {
+                self.implied_thunk(&name, id);
+                "0".into()
             }
-            (Role::Cast | Role::Release, Some(id)) => self.implied_thunk(&name, id),
-            (Role::Retain, _) => "TB_ROLE_RETAIN, 0".into(),
-            _ if import.function.lasting.is_some() => "TB_ROLE_LASTING, 0".into(),
-            _ if import.is_of_host() => "TB_ROLE_SUBSCRIBE, 0".into(),
-            _ => self.thunk(&name, import),
+            _ => "0".into(),
         };
+        let role = format!("TB_ROLE_{}, {thunk}", table::role(group, import));
         let params = import.params.iter().map(|param| self.table_param(param)).collect();
         let shape =
             self.shape(&name, params, import.result.as_ref().map(|it| self.table_param(it)));
@@ -120,7 +120,7 @@ impl Unit<'_> {
         format!("&{name}_info_")
     }
 
-    /// Returns the entry's role and thunk.
+    /// Returns its name.
     fn thunk(&mut self, name: &str, import: &Import) -> String {
         let mut arguments = vec!["call".to_owned()];
         for (at, param) in import.params.iter().enumerate() {
@@ -137,25 +137,21 @@ impl Unit<'_> {
             self.code.list(&format!("return {name}("), &arguments, ");");
         }
         self.code.close("}");
-        format!(
-            "TB_ROLE_{}, {name}_thunk_",
-            if import.function.rules.scoped { "SCOPED" } else { "DECLARED" }
-        )
+        format!("{name}_thunk_")
     }
 
-    /// A class's test or a resource's release, with a plain key. Returns the entry's role.
-    fn implied_thunk(&mut self, name: &str, id: TypeId) -> String {
+    /// A class's test or a resource's release, with a plain key.
+    fn implied_thunk(&mut self, name: &str, id: TypeId) {
         let (own, base) = (names::ty(self.model, id), self.model.base(id));
-        let (head, returns, role) = match base {
-            Some(_) => (format!("bool {own}_Test_"), "return ", "CAST"),
-            None => (format!("void {own}_Release_"), "", "RELEASE"),
+        let (head, returns) = match base {
+            Some(_) => (format!("bool {own}_Test_"), "return "),
+            None => (format!("void {own}_Release_"), ""),
         };
         self.code.open(format!("static {head}(void *game_, uint64_t key_) {{"));
         self.code
             .line(format!("const {} self = {{key_}};", names::ty(self.model, base.unwrap_or(id))));
         self.code.line(format!("{returns}{name}(game_, self);"));
         self.code.close("}");
-        format!("TB_ROLE_{role}, 0")
     }
 
     fn table_hook(&mut self, api: &Api, hook: &Hook) -> String {
@@ -168,7 +164,7 @@ impl Unit<'_> {
                 api,
                 &function.name,
                 hook.fingerprint,
-                [hook.signature(), text_of(&hook.older)],
+                &table::wasm_type(hook.signature(), &hook.older),
                 &function.rules,
             ),
             shape,
@@ -211,22 +207,10 @@ impl Unit<'_> {
     }
 
     fn table_param(&self, param: &Param) -> String {
-        let (passing, size) = match (param.passing, &param.ty) {
-            (Passing::Slot(_), Type::Primitive(Primitive::Signed(_))) => ("SIGNED_SLOT", 0),
-            (Passing::Slot(_), _) => ("SLOT", 0),
-            (Passing::Flat { size }, _) => ("FLAT", size),
-            (Passing::Text | Passing::Bytes, _) => ("ITEMS", 1),
-            (Passing::Array { item_size } | Passing::Lent { item_size }, _) => ("ITEMS", item_size),
-            (Passing::Encoded, _) => ("ENCODED", 0),
-            (Passing::Callback, ty) => {
-                return format!(
-                    "{{0, TB_PASS_{}CALLBACK, {}, 0}}",
-                    if ty.is_option() { "OPTIONAL_" } else { "" },
-                    param.slot
-                );
-            }
-        };
-        format!("{{{}, TB_PASS_{passing}, {}, {size}}}", self.described(&param.ty), param.slot)
+        let (passing, size) = table::passing(param);
+        let described =
+            if param.passing == Passing::Callback { "0".into() } else { self.described(&param.ty) };
+        format!("{{{described}, TB_PASS_{passing}, {}, {size}}}", param.slot)
     }
 }
 
@@ -235,10 +219,9 @@ fn describe(
     api: &Api,
     name: &str,
     fingerprint: u32,
-    [wasm_type, older]: [String; 2],
+    wasm_type: &str,
     rules: &Rules,
 ) -> String {
-    let wasm_type = if older.is_empty() { wasm_type } else { format!("{wasm_type}|{older}") };
     let side = match rules.side {
         Some(Side::Server) => "TB_SERVER",
         Some(Side::Client) => "TB_CLIENT",

@@ -15,5 +15,5 @@ pub mod text;
 pub mod unit;
 
 pub use guest::guest_header;
-pub use host::{host_header, served_apis};
+pub use host::host_header;
 pub use host_table::host_table;

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::compounds::Progress;
 use super::{names, text};
 use crate::emit::code::Code;
+use crate::emit::table::handles;
 use crate::emit::{Reader, documentation, notice};
 use crate::lower::{Abi, Group, Import, Param};
 use crate::model::{About, Api, Model, Primitive, Rules, Signature, Type, TypeId, TypeKind};
@@ -157,9 +158,4 @@ impl<'a> Unit<'a> {
         lines.iter().for_each(|line| self.code.line(line));
         self.code.gap();
     }
-}
-
-/// Every class and resource, in the order of an engine's table.
-pub fn handles(abi: &Abi, root: usize) -> impl Iterator<Item = TypeId> {
-    abi.apis[..=root].iter().flat_map(|api| &api.groups).filter_map(|group| group.ty)
 }

@@ -564,6 +564,12 @@ const char *tb_last_error(void);
 void *tb_call_game(struct tb_call *call);
 
 /**
+ * For generated code that has one thunk for all functions: the same, and the place of the one that is called.
+ */
+void *tb_call_target(struct tb_call *call,
+                     size_t *function);
+
+/**
  * The host. Until the call returns, it cannot tick, save, start, stop or change the mods.
  */
 struct tb_host *tb_call_owner(struct tb_call *call);
@@ -1151,6 +1157,17 @@ tb_status tb_host_apply_notices(struct tb_host *host, const uint8_t *data, size_
 tb_status tb_host_retire(struct tb_host *host, const tb_type *described, uint64_t key);
 
 /**
+ * For generated code: whether any mod has a handle to a resource.
+ */
+bool tb_host_holds(struct tb_host *host, const tb_type *described, uint64_t key);
+
+/**
+ * Has compiled mods run on the calling thread's own stack, of which they may use 512 KiB. An engine with
+ * a garbage collector needs that. Call it before any mod is prepared. It holds for the whole process.
+ */
+void tb_stay_on_thread_stack(void);
+
+/**
  * The defaults.
  */
 struct tb_options *tb_options_new(void);
@@ -1666,6 +1683,11 @@ void tb_tools_free(struct tb_tools *tools);
  * the clock, and must take no input from the player.
  */
 bool tb_tools_is_driving(const struct tb_tools *tools);
+
+/**
+ * Whether `towbar dev` has started the game.
+ */
+bool tb_tools_is_developing(const struct tb_tools *tools);
 
 /**
  * The level that a tool asks for, in place of the game's usual one, or null.

@@ -1,6 +1,8 @@
 //! One side's handles. A handle is a slot's number below a stamp, which holds the side and the
 //! slot's generation. It is never 0 or negative, and tells nothing of the host's memory.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 use towbar_abi::{Error, ErrorKind, Result, Side};
 
@@ -30,6 +32,8 @@ pub struct Handles {
     slots: Vec<Slot>,
     free: Vec<u32>,
     objects: FxHashMap<(usize, u64), u64>,
+    /// How many handles each resource has.
+    resources: FxHashMap<(usize, u64), u32>,
     resource_counts: Vec<u32>,
     /// The mod that is being given values, and so owns the resources among them.
     pub recipient: ModIndex,
@@ -49,6 +53,7 @@ impl Handles {
             slots: Vec::new(),
             free: Vec::new(),
             objects: FxHashMap::default(),
+            resources: FxHashMap::default(),
             resource_counts: Vec::new(),
             recipient: ModIndex(0),
             last_found: 0,
@@ -83,6 +88,7 @@ impl Handles {
     /// A new handle to a resource, for the recipient.
     pub fn for_resource(&mut self, kind: &'static Kind, key: u64) -> u64 {
         self.resource_counts[self.recipient.0] += 1;
+        *self.resources.entry((kind.id(), key)).or_default() += 1;
         let (owner, is_lent) = (Some(self.recipient), self.lent.is_some());
         let handle = self.insert(Live { kind, key, owner, references: 1, is_lent });
         self.lent.iter_mut().for_each(|lent| lent.push(handle));
@@ -94,6 +100,10 @@ impl Handles {
     pub fn take_back(&mut self, handle: u64) -> Option<(&'static Kind, u64)> {
         let is_live = self.slots[handle as u32 as usize].stamp == (handle >> 32) as u32;
         is_live.then(|| self.remove(handle as u32)).flatten().map(|live| (live.kind, live.key))
+    }
+
+    pub fn holds_resource(&self, kind: &'static Kind, key: u64) -> bool {
+        self.resources.contains_key(&(kind.id(), key))
     }
 
     pub fn resources_of(&self, owner: ModIndex) -> u32 {
@@ -206,6 +216,10 @@ impl Handles {
         }
         if let Some(owner) = live.owner {
             self.resource_counts[owner.0] -= 1;
+            if let Entry::Occupied(mut count) = self.resources.entry((live.kind.id(), live.key)) {
+                *count.get_mut() -= 1;
+                (*count.get() == 0).then(|| count.remove());
+            }
         }
         Some(live)
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use towbar_abi::{ErrorKind, Result};
 
-use super::{Call, Kind};
+use super::{Args, Call, Crossing, Kind};
 use crate::{ModIndex, quotas};
 
 /// What each attachment counts as, beside its bytes.
@@ -140,5 +140,39 @@ impl Call<'_> {
         let lasting = &self.side.lasting;
         let ids = lasting.attached_by(caller).into_iter().flat_map(Attached::keys);
         Ok(ids.filter_map(|&id| lasting.key_of(kind, id)).collect())
+    }
+}
+
+#[doc(hidden)]
+impl Args<'_> {
+    /// Serves the function `verb` of a lasting class, for an engine that has no thunk for each.
+    /// `at` is the slot of its result.
+    pub fn lasting<G>(
+        &mut self,
+        (kind, verb): (&'static Kind, &str),
+        at: usize,
+        cx: &mut Crossing<'_, G>,
+    ) -> Result {
+        let first = self.slots[0];
+        match verb {
+            "with_lasting_id" => {
+                let key = cx.call.with_lasting_id(kind, first)?;
+                let handle = key.map_or(0, |key| cx.call.object_handle(kind, key));
+                self.return_flat(at, &handle, cx)
+            }
+            "with_mod_data" => {
+                let keys = cx.call.with_mod_data(kind)?.into_iter();
+                let handles = Vec::from_iter(keys.map(|key| cx.call.object_handle(kind, key)));
+                self.return_array(at, &handles, cx)
+            }
+            _ => {
+                let key = cx.call.resolve(kind, first)?;
+                match verb {
+                    "lasting_id" => self.return_flat(at, &cx.call.lasting_id(kind, key)?, cx),
+                    "mod_data" => self.return_bytes(at, cx.call.mod_data(kind, key)?, cx),
+                    _ => self.bytes(1, cx).and_then(|it| cx.call.set_mod_data(kind, key, it)),
+                }
+            }
+        }
     }
 }

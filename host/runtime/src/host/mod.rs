@@ -411,6 +411,12 @@ impl<G: 'static> Host<G> {
         self.side.retire(kind, key);
     }
 
+    /// Whether any mod has a handle to a resource. An engine with a garbage collector keeps it until none has.
+    #[doc(hidden)]
+    pub fn holds_resource(&self, kind: &'static Kind, key: u64) -> bool {
+        self.side.handles.holds_resource(kind, key)
+    }
+
     /// Adds a line of the game's own to the log, perhaps about one mod.
     pub fn log(&mut self, about: Option<ModIndex>, level: Level, text: impl Into<String>) {
         let id = about.map(|index| self.mods[index].prepared.id());

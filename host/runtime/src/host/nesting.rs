@@ -8,7 +8,7 @@ use towbar_abi::{ErrorKind, Result};
 use super::Host;
 use super::fuel::Lane;
 use crate::ModIndex;
-use crate::backend::EntryPoint;
+use crate::backend::{EntryPoint, compiled};
 use crate::call::{Call, HookArgs, Lowered};
 use crate::gate::GROW_FUEL_PER_PAGE;
 use crate::prepare::OwnHook;
@@ -49,6 +49,9 @@ impl Call<'_> {
     #[doc(hidden)]
     pub fn check_may_nest<G: 'static>(&mut self) -> Result {
         self.check_depth()?;
+        if compiled::is_crowded() {
+            return Err(ErrorKind::Quota.because("calls nest too deep for the game's stack"));
+        }
         let payer = self.side.on_stack.first().copied().unwrap_or(self.caller());
         self.lend_host(|host: &mut Host<G>| host.check_may_cause(payer)).unwrap_or(Ok(()))
     }

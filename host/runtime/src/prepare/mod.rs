@@ -113,6 +113,11 @@ impl<G: 'static> Prepared<G> {
         Self::by(self.0.linker.clone(), plan, self.0.restarts.clone())
     }
 
+    /// Whether both are clones of one.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// The same mods, with one setting changed as [`Plan::with_setting`] does it.
     ///
     /// # Errors

@@ -42,13 +42,17 @@ impl<'a> Files<'a> {
 
     /// Gives none, and complains, if the file cannot be used.
     pub fn decode<T: Medium>(&mut self) -> Option<T> {
-        // The decoders are not ours, and no file may end the game.
-        let decoded = catch_unwind(AssertUnwindSafe(|| T::decode(&self.read(self.path)?, self)));
-        let decoded = decoded.unwrap_or_else(|_| Err("it is damaged".into()));
+        let decoded = self.try_decode();
         let complain = |flaw| {
             self.complaints = vec![format!("the {} `{}` {}: {flaw}", T::NOUN, self.path, T::FATE)]
         };
         decoded.map_err(complain).ok()
+    }
+
+    pub fn try_decode<T: Medium>(&mut self) -> Result<T, Flaw> {
+        // The decoders are not ours, and no file may end the game.
+        let decoded = catch_unwind(AssertUnwindSafe(|| T::decode(&self.read(self.path)?, self)));
+        decoded.unwrap_or_else(|_| Err("it is damaged".into()))
     }
 
     pub fn read(&mut self, path: &str) -> Result<Vec<u8>, Flaw> {

@@ -2,6 +2,7 @@
 
 mod animation;
 mod audio;
+mod decoded;
 mod files;
 mod font;
 mod gltf;
@@ -16,6 +17,7 @@ use towbar::catalog::{Problem, Resources};
 
 pub use animation::Clip;
 pub use audio::Audio;
+pub use decoded::Decoded;
 use files::Files;
 pub use font::Font;
 pub use library::{Library, Loaded};

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use towbar::{Backend, Host, Prepared, Side};
 use towbar_fixtures::ModFolder;
 use towbar_lab::lab::{self, DamageEvent};
-use towbar_lab::{BACKENDS, Lab, Played, plan_on, play};
+use towbar_lab::{BACKENDS, Lab, Played, comparable, plan_on, play};
 
 use crate::support::engines::lab_engine;
 use crate::support::projects::{C, LANGUAGES, lab_game};
@@ -27,17 +27,6 @@ pub fn in_the_cpp_engine(paths: &[&Path], backend: Backend) -> String {
     let ran = Ran::of(Command::new(&*CPP_ENGINE).arg(backend.to_string()).args(paths));
     assert_eq!(ran.expect(0).stderr, backend.to_string());
     ran.stdout
-}
-
-/// Rust's `slerp` approximates an angle, so its last bits are not those of the other languages.
-fn comparable<'a>(trace: impl IntoIterator<Item = &'a str>) -> String {
-    let rounded = |line: &str| {
-        let bits = line.strip_prefix("slerp ")?.split(' ').map(|it| it.parse().unwrap());
-        Some(format!("slerp {:.4?}", Vec::from_iter(bits.map(f32::from_bits))))
-    };
-    // The C API has a line's stack in its text.
-    let bare = trace.into_iter().filter_map(|line| line.split("; in ").next());
-    bare.map(|line| rounded(line).unwrap_or(line.into()) + "\n").collect()
 }
 
 #[test]

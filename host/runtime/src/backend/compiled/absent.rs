@@ -23,6 +23,13 @@ pub fn on_own_stack<R>(work: impl FnOnce() -> R) -> std::io::Result<R> {
     Ok(work())
 }
 
+/// It does nothing in a build without the compiled tier, whose mods never leave the thread's stack.
+pub fn stay_on_thread_stack() {}
+
+pub fn is_crowded() -> bool {
+    false
+}
+
 impl Compilation {
     pub fn new(_: Source) -> Self {
         Self

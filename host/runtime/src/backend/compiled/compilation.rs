@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use wasmtime::{Config, Engine, Module};
 
-use super::stack::WASM_BYTES;
+use super::stack::{require_room, wasm_bytes};
 use crate::prepare::{CacheEntry, Source};
 
 /// How many modules compile at once. A slow one keeps only its own place.
@@ -19,7 +19,7 @@ const THREAD_STACK_BYTES: usize = 64 << 20;
 
 static ENGINE: LazyLock<Result<Engine, String>> = LazyLock::new(|| {
     let mut config = Config::new();
-    config.max_wasm_stack(WASM_BYTES).async_stack_size(WASM_BYTES);
+    config.max_wasm_stack(wasm_bytes()).async_stack_size(wasm_bytes());
     // Mapping an image would take a file descriptor for each module.
     config.memory_init_cow(false);
     // The gate's own marks give a fault's stack.
@@ -48,6 +48,7 @@ impl Compilation {
 
     /// The module, if it has been compiled already: for the other side, or in an earlier run.
     pub fn kept(&self) -> Option<Module> {
+        require_room().ok()?;
         let mut source = locked(&self.source);
         if let Some(module) = source.as_ref().and_then(|it| read_back(&cache_entry(it).ok()?)) {
             self.outcome.get_or_init(|| Ok(module));
@@ -59,7 +60,11 @@ impl Compilation {
     /// The module, or why there is none, once that is known.
     pub fn poll(self: &Arc<Self>) -> Option<Result<Module, String>> {
         self.hurry();
-        self.outcome.get().cloned()
+        self.outcome()
+    }
+
+    fn outcome(&self) -> Option<Result<Module, String>> {
+        self.outcome.get().map(|outcome| require_room().and_then(|()| outcome.clone()))
     }
 
     /// Begins, if a thread is free.
@@ -74,7 +79,7 @@ impl Compilation {
         };
         let patience = deadline.saturating_duration_since(Instant::now());
         drop(ONE_HAS_FINISHED.wait_timeout_while(locked(&BUSY_THREADS), patience, is_unknown));
-        self.outcome.get().cloned()
+        self.outcome()
     }
 
     /// The thread is never joined, so that it cannot hold up the game's exit. It has the usual

@@ -110,6 +110,8 @@ impl<G: 'static> Exports<G> {
             Some(Trap::IntegerOverflow) => "integer overflow".into(),
             Some(Trap::IntegerDivisionByZero) => "integer divide by zero".into(),
             Some(Trap::BadConversionToInteger) => "invalid conversion to integer".into(),
+            // Only on a thread's own stack does this come before the gate's limit.
+            Some(Trap::StackOverflow) => "its calls nested too deep for the game's stack".into(),
             _ => error.to_string(),
         };
         let mut read = |name: &str| {

@@ -8,4 +8,4 @@ mod stack;
 
 pub use compilation::Compilation;
 pub use instance::Instance;
-pub use stack::on_own_stack;
+pub use stack::{is_crowded, on_own_stack, stay_on_thread_stack};

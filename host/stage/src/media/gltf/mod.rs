@@ -5,6 +5,7 @@ mod data;
 mod parsing;
 mod surfaces;
 mod triangles;
+mod writing;
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use super::{Files, Flaw, MeshData};
 use crate::numbers::Place;
 use clips::clip;
 use data::Data;
+pub use writing::write;
 
 /// Of nodes, and of the parts that they show.
 const PIECES: usize = 4096;

@@ -1,0 +1,169 @@
+//! The player's mods and profiles, for the mods screen.
+
+use std::cell::RefCell;
+
+use godot::prelude::*;
+use serde_json::{Value, json};
+use towbar::catalog::{Catalog, Edit, NATIVE_WARNING, Place, Problem, Row, Setting, SettingKind, SettingValue};
+
+use crate::values::{from_json, text, to_json};
+
+/// Each change returns what it has to tell the player, as `notes` or else as an `error`.
+#[derive(GodotClass)]
+#[class(no_init, base = RefCounted)]
+pub struct TowbarCatalog {
+    pub catalog: RefCell<Catalog>,
+}
+
+fn problem(problem: &Problem, is_error: bool) -> Value {
+    json!({
+        "message": problem.message(),
+        "place": problem.place().unwrap_or_default(),
+        "help": problem.next_step().unwrap_or_default(),
+        "fix": problem.fix().map(Edit::to_string).unwrap_or_default(),
+        "allows_native": matches!(problem.fix(), Some(Edit::Allow { .. })),
+        "is_error": is_error,
+    })
+}
+
+fn setting((setting, value): (&Setting, &SettingValue)) -> Value {
+    let (min, max, choices) = match &setting.kind {
+        SettingKind::Integer(min, max) => (json!(min), json!(max), &[][..]),
+        SettingKind::Float(min, max) => (json!(min), json!(max), &[][..]),
+        SettingKind::Choice(choices) => (Value::Null, Value::Null, &choices[..]),
+        _ => (Value::Null, Value::Null, &[][..]),
+    };
+    json!({
+        "name": setting.name,
+        "label": setting.label,
+        "description": setting.description.as_deref().unwrap_or_default(),
+        "kind": setting.kind.name(),
+        "value": value.to_text(),
+        "is_default": setting.default == *value,
+        "min": min,
+        "max": max,
+        "choices": choices,
+    })
+}
+
+fn row(row: &Row) -> Value {
+    let manifest = row.manifest();
+    let problems = row.problems().enumerate().map(|(at, it)| problem(it, at == 0 && row.error().is_some()));
+    json!({
+        "id": row.id(),
+        "name": row.name(),
+        "version": row.version().unwrap_or_default(),
+        "author": manifest.and_then(|it| it.author.as_deref()).unwrap_or_default(),
+        "description": manifest.and_then(|it| it.description.as_deref()).unwrap_or_default(),
+        "kind": row.files().map(|files| files.kind().to_string()).unwrap_or_default(),
+        "capabilities": Value::from_iter(manifest.iter().flat_map(|it| it.capabilities.iter().cloned())),
+        "is_enabled": row.is_enabled(),
+        "is_new": row.is_new(),
+        "will_load": row.will_load(),
+        "has_crashed": row.has_crashed(),
+        "problems": Value::from_iter(problems),
+        "settings": Value::from_iter(row.settings().iter().map(setting)),
+    })
+}
+
+impl TowbarCatalog {
+    fn apply(&self, edit: Edit) -> Variant {
+        from_json(&match self.catalog.borrow_mut().apply(edit) {
+            Ok(done) => {
+                let notes = done.notes().iter().cloned().chain(done.warnings().iter().map(Problem::summary));
+                json!({ "error": "", "notes": Value::from_iter(notes) })
+            }
+            Err(refusal) => json!({ "error": refusal.summary(), "notes": [] }),
+        })
+    }
+}
+
+#[godot_api]
+impl TowbarCatalog {
+    /// What to tell a player before a fix that allows native code.
+    #[func]
+    fn get_native_warning() -> GString {
+        NATIVE_WARNING.into()
+    }
+
+    /// The `folder` of mods, the active `profile`, all `profiles`, `notices`, `conflicts`, whether it
+    /// `can_undo` and `can_sort`, and the `mods` in load order.
+    #[func]
+    fn get_listing(&self) -> Variant {
+        let catalog = self.catalog.borrow();
+        let listing = catalog.listing();
+        from_json(&json!({
+            "folder": listing.home().join("mods").display().to_string(),
+            "profile": listing.profile(),
+            "profiles": listing.profiles(),
+            "notices": Value::from_iter(listing.notices().iter().map(|it| problem(it, false))),
+            "conflicts": listing.conflicts(),
+            "can_undo": catalog.undoable().is_some(),
+            "can_sort": !listing.moves().is_empty(),
+            "mods": Value::from_iter(listing.rows().iter().map(row)),
+        }))
+    }
+
+    /// The text for a bug report, which ends with these lines.
+    #[func]
+    fn get_report(&self, game: String, log: PackedStringArray) -> GString {
+        text(&self.catalog.borrow().listing().report(&game, log.as_slice().iter().map(GString::to_string)))
+    }
+
+    /// Reads what has changed on the disk. Returns whether anything may have.
+    #[func]
+    fn refresh(&self) -> bool {
+        self.catalog.borrow_mut().refresh()
+    }
+
+    #[func]
+    fn set_enabled(&self, id: String, is_enabled: bool) -> Variant {
+        self.apply(if is_enabled { Edit::Enable(vec![id]) } else { Edit::Disable(vec![id]) })
+    }
+
+    /// The place counts from 0.
+    #[func]
+    fn move_to(&self, id: String, place: u32) -> Variant {
+        self.apply(Edit::Move(vec![id], Place::At(place as usize + 1)))
+    }
+
+    #[func]
+    fn sort(&self) -> Variant {
+        self.apply(Edit::Sort)
+    }
+
+    /// To a value, or to text as a player would type that. Null is its default.
+    #[func]
+    fn set_setting(&self, id: String, name: String, value: Variant) -> Variant {
+        self.apply(Edit::Set { id, name, value: Some(to_json(&value)).filter(|it| !it.is_null()) })
+    }
+
+    /// Makes the change that one of a mod's problems names as its `fix`.
+    #[func]
+    fn fix(&self, id: String, problem: u32) -> Variant {
+        let fix = self.catalog.borrow().listing().get(&id).and_then(|row| row.problems().nth(problem as usize)?.fix().cloned());
+        fix.map_or_else(|| from_json(&json!({ "error": "that problem is gone", "notes": [] })), |fix| self.apply(fix))
+    }
+
+    /// Every mod in these folders and archives.
+    #[func]
+    fn install(&self, paths: PackedStringArray) -> Variant {
+        self.apply(Edit::Install(paths.as_slice().iter().map(|path| path.to_string().into()).collect()))
+    }
+
+    /// It goes to the store, and keeps its place and settings.
+    #[func]
+    fn remove(&self, id: String) -> Variant {
+        self.apply(Edit::Remove(vec![id]))
+    }
+
+    #[func]
+    fn switch_profile(&self, name: String) -> Variant {
+        self.apply(Edit::SwitchProfile(name))
+    }
+
+    #[func]
+    fn undo(&self) -> Variant {
+        self.apply(Edit::Undo)
+    }
+}
