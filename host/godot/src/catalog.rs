@@ -68,14 +68,16 @@ fn row(row: &Row) -> Value {
 
 impl TowbarCatalog {
     fn apply(&self, edit: Edit) -> Variant {
-        from_json(&match self.catalog.borrow_mut().apply(edit) {
-            Ok(done) => {
-                let notes = done.notes().iter().cloned().chain(done.warnings().iter().map(Problem::summary));
-                json!({ "error": "", "notes": Value::from_iter(notes) })
-            }
-            Err(refusal) => json!({ "error": refusal.summary(), "notes": [] }),
-        })
+        let done = self.catalog.borrow_mut().apply(edit).map(|done| {
+            let notes = done.notes().iter().cloned().chain(done.warnings().iter().map(|it| it.message().to_owned()));
+            from_json(&json!({ "error": "", "notes": Value::from_iter(notes) }))
+        });
+        done.unwrap_or_else(|problem| refusal(problem.summary()))
     }
+}
+
+fn refusal(why: impl ToString) -> Variant {
+    from_json(&json!({ "error": why.to_string(), "notes": [] }))
 }
 
 #[godot_api]
@@ -142,7 +144,7 @@ impl TowbarCatalog {
     #[func]
     fn fix(&self, id: String, problem: u32) -> Variant {
         let fix = self.catalog.borrow().listing().get(&id).and_then(|row| row.problems().nth(problem as usize)?.fix().cloned());
-        fix.map_or_else(|| from_json(&json!({ "error": "that problem is gone", "notes": [] })), |fix| self.apply(fix))
+        fix.map_or_else(|| refusal("that problem is gone"), |fix| self.apply(fix))
     }
 
     /// Every mod in these folders and archives.
@@ -160,6 +162,12 @@ impl TowbarCatalog {
     #[func]
     fn switch_profile(&self, name: String) -> Variant {
         self.apply(Edit::SwitchProfile(name))
+    }
+
+    /// Chooses what runs wasm in the active profile: `wamr`, `auto` or `wasmtime`.
+    #[func]
+    fn set_runtime(&self, runtime: String) -> Variant {
+        runtime.parse().map_or_else(refusal, |runtime| self.apply(Edit::SetRuntime(runtime)))
     }
 
     #[func]

@@ -220,11 +220,16 @@ pub fn bench(compilers: &Compilers) -> Result<()> {
     fs::copy(root().join("tools/bench/bench.idl"), source.join("bench.idl"))?;
     godot.make_project(&source, &target().join("release"), &project)?;
     run(&mut mods::build_command(&programs::built("towbar"), compilers, "tools/bench/worker", &folder))?;
-    fs::create_dir_all(folder.join("script"))?;
+    for id in ["kernels", "script"] {
+        fs::create_dir_all(folder.join(id))?;
+        fs::write(folder.join(id).join("mod.json"), r#"{ "version": "1" }"#)?;
+    }
+    let mut rustc = command(compilers.wasm_rustc());
+    rustc.args("--edition=2024 --crate-type=cdylib --target=wasm32-unknown-unknown -Copt-level=3 -Clto".split(' '));
+    run(rustc.args(["-Cstrip=debuginfo", "tools/bench/src/kernels.rs", "-o"]).arg(folder.join("kernels/kernels.wasm")))?;
     let kernels = fs::read_to_string(root().join("tools/bench/src/kernels.luau"))?;
     let script = format!("local function kernels(...)\n{kernels}\nend return kernels(Thing.first, Thing.first().push, tally.add)");
     fs::write(folder.join("script/script.luau"), script)?;
-    fs::write(folder.join("script/mod.json"), r#"{ "version": "1" }"#)?;
     fs::remove_dir_all(work.join("exported")).ok();
     run(godot.export(&project, &work.join("exported"))?.args(["--headless", "--"]).arg(folder))
 }

@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 use towbar::catalog::{Pack, Resources};
 use towbar_fixtures::{BLENDER, ModFolder, Mods, Playing, root, sample};
+use towbar_stage::Decoded;
 
 use towbar_fixtures::theatre::{self, Theatre, actor};
 
@@ -332,4 +333,47 @@ proptest! {
         let problems = towbar_stage::check_media(&resources, "m");
         prop_assert!(problems.iter().all(|it| !it.message().ends_with("it is damaged")), "{problems:?}");
     }
+}
+
+/// The JSON of a `.glb`.
+fn document_of(glb: &[u8]) -> Value {
+    serde_json::from_slice(&glb[20..][..u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize]).unwrap()
+}
+
+#[test]
+fn a_mesh_that_is_written_anew_names_no_other_file_and_loads_as_it_did() {
+    let mods = theatre::mods();
+    for entry in root().join(BLENDER).read_dir().unwrap().map(Result::unwrap) {
+        mods.manifest("m", "").resource(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+    }
+    for name in ["Bare.glb", "Embedded.gltf", "Separate.gltf", "Several.glb", "Skinned.glb"] {
+        let plain = Decoded::plain_glb(&resources(&mods), &format!("m_res/{name}")).unwrap();
+        assert!(!document_of(&plain.content).to_string().contains("uri") && plain.complaints.is_empty(), "{name}");
+        mods.resource("plain.glb", plain.content);
+        assert_eq!(load(&mods, "mesh", "plain.glb"), load(&mods, "mesh", name), "{name}");
+    }
+}
+
+#[test]
+fn a_mesh_whose_animation_an_importer_would_resample_for_years_is_refused() {
+    let times = "data:;base64,AAAAAAAkdEkAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=";
+    let long = json!({
+        "asset": { "version": "2.0" },
+        "nodes": [{}],
+        "buffers": [{ "uri": times, "byteLength": 32 }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 32 }],
+        "accessors": [
+            { "bufferView": 0, "componentType": 5126, "type": "SCALAR", "count": 2 },
+            { "bufferView": 0, "byteOffset": 8, "componentType": 5126, "type": "VEC3", "count": 2 },
+        ],
+        "animations": [{
+            "samplers": [{ "input": 0, "output": 1 }],
+            "channels": [{ "sampler": 0, "target": { "node": 0, "path": "translation" } }],
+        }],
+    });
+    let mods = theatre::mods();
+    mods.manifest("m", "").resource("long.gltf", long.to_string());
+    assert_eq!(checked(&mods), "");
+    let refusal = Decoded::plain_glb(&resources(&mods), "m_res/long.gltf").unwrap_err();
+    assert!(refusal.message().contains("more than 256 MiB"), "{refusal}");
 }

@@ -1,0 +1,5 @@
+class_name Thing
+extends Object
+## It serves its own property.
+
+var name := ""
