@@ -97,7 +97,11 @@ impl Diagnostics {
         if count > shown.len() {
             shown.push(format!("error: and {} more", count - shown.len()));
         }
-        Err(Errors { messages: shown, places: self.found.iter().map(|it| self.place(it)).collect(), count })
+        Err(Errors {
+            messages: shown,
+            places: self.found.iter().map(|it| self.place(it)).collect(),
+            count,
+        })
     }
 
     fn place(&self, error: &Diagnostic) -> ErrorPlace {

@@ -73,7 +73,10 @@ impl Idl {
 
     /// The same, with files that `fetch` may give in place of the disk.
     #[doc(hidden)]
-    pub fn load_all_by(fetch: Option<Fetch>, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Errors> {
+    pub fn load_all_by(
+        fetch: Option<Fetch>,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Self, Errors> {
         let (mut loader, mut root) = (Loader::new(), 0);
         loader.fetch = fetch;
         for path in paths {

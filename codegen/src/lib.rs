@@ -32,9 +32,9 @@ use towbar_idl::{diagnostics, limits, syntax};
 
 pub use diagnostics::{ErrorPlace, Errors};
 pub use diff::Change;
+pub use emit::{OUTPUTS, Output};
 #[doc(hidden)]
 pub use emit::{graph, methods::Methods};
-pub use emit::{OUTPUTS, Output};
 pub use files::{Files, WriteError};
 pub use idl::{ApiDescription, Idl};
 pub use sources::ModIdl;

@@ -137,7 +137,8 @@ impl Loader {
             return None;
         }
         let file_name = format!("{}.idl", name.text);
-        let is_file = |path: &PathBuf| self.fetch.map_or_else(|| path.is_file(), |it| it(path).is_some());
+        let is_file =
+            |path: &PathBuf| self.fetch.map_or_else(|| path.is_file(), |it| it(path).is_some());
         let beside = folder.map(|folder| folder.join(&file_name)).filter(is_file);
         let built_in = BUILT_IN.iter().find(|(api, _)| *api == name.text);
         let loaded = match (beside, built_in) {

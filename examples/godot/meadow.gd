@@ -7,8 +7,10 @@ const FOLD := Vector2(1010, 390)
 const FOLD_RADIUS := 150.0
 ## Half of the gap in the fold's wall, which faces left.
 const GATE := 0.62
-const RULES := preload("rules.json")
 const DUSK := Color(0.78, 0.62, 0.72)
+
+## A constant's members are worked out as the script compiles, before a mod can replace them.
+static var _rules := preload("rules.json")
 
 var day := 0
 var score := 0
@@ -49,7 +51,7 @@ func _physics_process(delta: float) -> void:
 
 ## A number from [code]rules.json[/code], which a mod may have replaced with anything.
 static func rule(key: String) -> float:
-	var rules: Dictionary = RULES.data if RULES.data is Dictionary else {}
+	var rules: Dictionary = _rules.data if _rules.data is Dictionary else {}
 	var value: float = rules[key] if rules.get(key) is float else 60.0
 	return clampf(value, 1.0, 600.0)
 

@@ -21,10 +21,10 @@ var _face := Sprite2D.new()
 
 func _init() -> void:
 	var legs := Sprite2D.new()
-	legs.texture = preload("art/legs.svg")
+	legs.texture = load("res://art/legs.svg")
 	legs.position.y = -10
-	_wool.texture = preload("art/wool.svg")
-	_face.texture = preload("art/face.svg")
+	_wool.texture = load("res://art/wool.svg")
+	_face.texture = load("res://art/face.svg")
 	for part: Sprite2D in [legs, _wool, _face]:
 		_figure.add_child(part)
 	_figure.scale = Vector2(SIZE, SIZE)

@@ -94,7 +94,10 @@ pub extern "C" fn tb_call_game(call: Option<&mut tb_call>) -> *mut c_void {
 
 /// For generated code that has one thunk for all functions: the same, and the place of the one that is called.
 #[unsafe(no_mangle)]
-pub extern "C" fn tb_call_target(call: Option<&mut tb_call>, function: Option<&mut usize>) -> *mut c_void {
+pub extern "C" fn tb_call_target(
+    call: Option<&mut tb_call>,
+    function: Option<&mut usize>,
+) -> *mut c_void {
     boundary::value(|| {
         let call = given(call)?;
         *given(function)? = call.function;

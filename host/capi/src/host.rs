@@ -385,13 +385,19 @@ pub unsafe extern "C" fn tb_host_retire(
 
 /// For generated code: whether any mod has a handle to a resource.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tb_host_holds(host: *mut tb_host, described: Option<&tb_type>, key: u64) -> bool {
+pub unsafe extern "C" fn tb_host_holds(
+    host: *mut tb_host,
+    described: Option<&tb_type>,
+    key: u64,
+) -> bool {
     // SAFETY: the engine's promise.
     boundary::value(|| unsafe {
         let Some(Handle::Resource(place)) = given(described)?.handle() else {
             return Err(invalid("only a resource is held"));
         };
-        with_host_for(Need::Facts, host, |mods, engine| Ok(mods.holds_resource(engine.tables.kinds[place], key)))
+        with_host_for(Need::Facts, host, |mods, engine| {
+            Ok(mods.holds_resource(engine.tables.kinds[place], key))
+        })
     })
 }
 

@@ -70,10 +70,14 @@ impl Game {
 }
 
 impl Engine {
-    pub fn with<T>(&self, need: Need, work: impl FnOnce(&mut Host<Self>, &mut Self) -> T) -> Result<T> {
+    pub fn with<T>(
+        &self,
+        need: Need,
+        work: impl FnOnce(&mut Host<Self>, &mut Self) -> T,
+    ) -> Result<T> {
         let work = |mods: &mut Host<Self>| {
-            let retired = self.objects.borrow().has_retired().then(|| self.objects.borrow_mut().take_retired());
-            retired.into_iter().flatten().for_each(|(top, key)| mods.retire_key(self.schema.kind(top), key));
+            let retired = self.objects.borrow_mut().take_retired();
+            retired.into_iter().for_each(|(top, key)| mods.retire_key(self.schema.kind(top), key));
             work(mods, &mut self.clone())
         };
         let turn = self.turn(Access::Busy);
@@ -83,7 +87,8 @@ impl Engine {
                 let result = work(&mut mods);
                 // A value that is on its way to a mod has not been counted yet, so only hooks end with this.
                 let is_held = |top, key| mods.holds_resource(self.schema.kind(top), key);
-                let unheld = (need != Need::Facts).then(|| self.objects.borrow_mut().take_unheld(is_held));
+                let unheld =
+                    (need != Need::Facts).then(|| self.objects.borrow_mut().take_unheld(is_held));
                 drop((mods, turn, unheld));
                 Ok(result)
             }
@@ -96,7 +101,8 @@ impl Engine {
                 // SAFETY: as above.
                 unsafe { &mut *call }.with_host_unchecked(work)
             }
-            _ => Err(ErrorKind::WrongTime.because("a mod is running, so this must wait until it returns")),
+            _ => Err(ErrorKind::WrongTime
+                .because("a mod is running, so this must wait until it returns")),
         }
     }
 }

@@ -4,7 +4,9 @@ use std::cell::RefCell;
 
 use godot::prelude::*;
 use serde_json::{Value, json};
-use towbar::catalog::{Catalog, Edit, NATIVE_WARNING, Place, Problem, Row, Setting, SettingKind, SettingValue};
+use towbar::catalog::{
+    Catalog, Edit, NATIVE_WARNING, Place, Problem, Row, Setting, SettingKind, SettingValue,
+};
 
 use crate::values::{from_json, text, to_json};
 
@@ -48,7 +50,8 @@ fn setting((setting, value): (&Setting, &SettingValue)) -> Value {
 
 fn row(row: &Row) -> Value {
     let manifest = row.manifest();
-    let problems = row.problems().enumerate().map(|(at, it)| problem(it, at == 0 && row.error().is_some()));
+    let problems =
+        row.problems().enumerate().map(|(at, it)| problem(it, at == 0 && row.error().is_some()));
     json!({
         "id": row.id(),
         "name": row.name(),
@@ -69,7 +72,11 @@ fn row(row: &Row) -> Value {
 impl TowbarCatalog {
     fn apply(&self, edit: Edit) -> Variant {
         let done = self.catalog.borrow_mut().apply(edit).map(|done| {
-            let notes = done.notes().iter().cloned().chain(done.warnings().iter().map(|it| it.message().to_owned()));
+            let notes = done
+                .notes()
+                .iter()
+                .cloned()
+                .chain(done.warnings().iter().map(|it| it.message().to_owned()));
             from_json(&json!({ "error": "", "notes": Value::from_iter(notes) }))
         });
         done.unwrap_or_else(|problem| refusal(problem.summary()))
@@ -109,7 +116,13 @@ impl TowbarCatalog {
     /// The text for a bug report, which ends with these lines.
     #[func]
     fn get_report(&self, game: String, log: PackedStringArray) -> GString {
-        text(&self.catalog.borrow().listing().report(&game, log.as_slice().iter().map(GString::to_string)))
+        text(
+            &self
+                .catalog
+                .borrow()
+                .listing()
+                .report(&game, log.as_slice().iter().map(GString::to_string)),
+        )
     }
 
     /// Reads what has changed on the disk. Returns whether anything may have.
@@ -143,14 +156,21 @@ impl TowbarCatalog {
     /// Makes the change that one of a mod's problems names as its `fix`.
     #[func]
     fn fix(&self, id: String, problem: u32) -> Variant {
-        let fix = self.catalog.borrow().listing().get(&id).and_then(|row| row.problems().nth(problem as usize)?.fix().cloned());
+        let fix = self
+            .catalog
+            .borrow()
+            .listing()
+            .get(&id)
+            .and_then(|row| row.problems().nth(problem as usize)?.fix().cloned());
         fix.map_or_else(|| refusal("that problem is gone"), |fix| self.apply(fix))
     }
 
     /// Every mod in these folders and archives.
     #[func]
     fn install(&self, paths: PackedStringArray) -> Variant {
-        self.apply(Edit::Install(paths.as_slice().iter().map(|path| path.to_string().into()).collect()))
+        self.apply(Edit::Install(
+            paths.as_slice().iter().map(|path| path.to_string().into()).collect(),
+        ))
     }
 
     /// It goes to the store, and keeps its place and settings.

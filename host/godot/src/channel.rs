@@ -30,7 +30,11 @@ impl TowbarChannel {
         Ok(self.channel.class.ok_or("it is a ring, which has no slots")?)
     }
 
-    fn slots<T>(&self, game: &Engine, work: impl FnOnce(RawSlots<'_>, &'static Kind) -> T) -> Result<T> {
+    fn slots<T>(
+        &self,
+        game: &Engine,
+        work: impl FnOnce(RawSlots<'_>, &'static Kind) -> T,
+    ) -> Result<T> {
         let kind = game.schema.kind(self.class()?);
         game.with(Need::Facts, |mods, _| work(mods.raw_slots(self.info), kind))
     }
@@ -45,11 +49,13 @@ impl TowbarChannel {
     }
 
     fn encoded(&self, game: &Engine, item: &Variant) -> Result<Encoded> {
-        Ok(Encoded::of(game, &Type::Named(self.channel.item), item).map_err(|why| format!("it was given {why}"))?)
+        Ok(Encoded::of(game, &Type::Named(self.channel.item), item)
+            .map_err(|why| format!("it was given {why}"))?)
     }
 
     fn decoded(&self, game: &Engine, bytes: &[u8]) -> Result<VarArray> {
-        let (mut input, mut items, ty) = (Reader::new(bytes), VarArray::new(), Type::Named(self.channel.item));
+        let (mut input, mut items, ty) =
+            (Reader::new(bytes), VarArray::new(), Type::Named(self.channel.item));
         while !input.rest().is_empty() {
             items.push(&Decoder::new(game, None).value(&ty, &mut input)?);
         }
@@ -57,7 +63,12 @@ impl TowbarChannel {
     }
 
     /// Gives the object a slot if it has none.
-    fn with_item<T>(&self, game: &Engine, object: &Variant, work: impl FnOnce(Slot, &mut [u8]) -> T) -> Result<T> {
+    fn with_item<T>(
+        &self,
+        game: &Engine,
+        object: &Variant,
+        work: impl FnOnce(Slot, &mut [u8]) -> T,
+    ) -> Result<T> {
         let key = self.key(game, object)?;
         self.slots(game, |mut slots, kind| {
             let (slot, count) = (slots.add(kind, key)?, slots.generations().len());
@@ -72,20 +83,29 @@ impl TowbarChannel {
     /// Gives an object a slot, unless it has one. Returns that slot's `index` and `generation`.
     #[func]
     fn add(&self, object: Variant) -> Variant {
-        self.report(|game| self.with_item(game, &object, |slot, _| from_json(&json!({ "index": slot.index, "generation": slot.generation }))))
+        self.report(|game| {
+            self.with_item(game, &object, |slot, _| {
+                from_json(&json!({ "index": slot.index, "generation": slot.generation }))
+            })
+        })
     }
 
     /// Frees an object's slot, as freeing the object does. Returns whether it had one.
     #[func]
     fn remove(&self, object: Variant) -> bool {
-        self.report(|game| self.key(game, &object).and_then(|key| self.slots(game, |mut slots, kind| slots.remove(kind, key))))
+        self.report(|game| {
+            self.key(game, &object)
+                .and_then(|key| self.slots(game, |mut slots, kind| slots.remove(kind, key)))
+        })
     }
 
     /// The object in a slot, or null if that is free.
     #[func]
     fn get_object(&self, index: u32) -> Variant {
         self.report(|game| {
-            let key_in = |slots: RawSlots<'_>, _| slots.key_in(Slot { index, generation: *slots.generations().get(index as usize)? });
+            let key_in = |slots: RawSlots<'_>, _| {
+                slots.key_in(Slot { index, generation: *slots.generations().get(index as usize)? })
+            };
             let (key, top) = (self.slots(game, key_in)?, game.schema.top(self.class()?));
             let id = key.and_then(|key| game.objects.borrow_mut().id_with(top, key));
             Ok(id.and_then(raw::object_with).unwrap_or_default())
@@ -94,7 +114,9 @@ impl TowbarChannel {
 
     #[func]
     fn get_item(&self, object: Variant) -> Variant {
-        self.report(|game| Ok(self.decoded(game, &self.with_item(game, &object, |_, item| item.to_vec())?)?.at(0)))
+        self.report(|game| {
+            Ok(self.decoded(game, &self.with_item(game, &object, |_, item| item.to_vec())?)?.at(0))
+        })
     }
 
     #[func]
@@ -116,7 +138,9 @@ impl TowbarChannel {
         self.report(|game| {
             self.slots(game, |mut slots, _| match slots.bytes() {
                 all if all.len() == bytes.len() => Ok(all.copy_from_slice(bytes.as_slice())),
-                all => Err(format!("its slots take {} bytes, not {}", all.len(), bytes.len()).into()),
+                all => {
+                    Err(format!("its slots take {} bytes, not {}", all.len(), bytes.len()).into())
+                }
             })?
         })
     }

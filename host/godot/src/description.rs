@@ -62,18 +62,30 @@ fn fetch(path: &Path) -> Option<Vec<u8>> {
 }
 
 fn read(path: &str) -> Result<Described, Vec<Value>> {
-    let error = |line: Option<usize>, message: String| vec![json!({ "path": path, "line": line.unwrap_or(1), "message": message })];
+    let error = |line: Option<usize>, message: String| {
+        vec![json!({ "path": path, "line": line.unwrap_or(1), "message": message })]
+    };
     let bytes = fetch(path.as_ref()).ok_or_else(|| error(None, "there is no such file".into()))?;
     let parsed = JsonFile::parse(path, &bytes).and_then(|it| Ok((it.read()?, it.into_value())));
     let (GameFile { id, idl, packs }, json) = parsed.map_err(|problem| {
-        let line = problem.place().and_then(|place| place.strip_prefix(path)?.split(':').nth(1)?.parse().ok());
-        error(line, problem.message().to_owned() + &problem.next_step().map(|it| format!(": {it}")).unwrap_or_default())
+        let line = problem
+            .place()
+            .and_then(|place| place.strip_prefix(path)?.split(':').nth(1)?.parse().ok());
+        error(
+            line,
+            problem.message().to_owned()
+                + &problem.next_step().map(|it| format!(": {it}")).unwrap_or_default(),
+        )
     })?;
     let folder = GString::from(path).get_base_dir();
-    let paths = idl.into_list().into_iter().map(|name| folder.path_join(&name).simplify_path().to_string());
+    let paths =
+        idl.into_list().into_iter().map(|name| folder.path_join(&name).simplify_path().to_string());
     let idl = Idl::load_all_by(Some(fetch), paths).map_err(|errors| match errors.places() {
         [] => error(None, errors.to_string().trim_start_matches("error: ").into()),
-        places => places.iter().map(|it| json!({ "path": it.path, "line": it.line, "message": it.summary })).collect(),
+        places => places
+            .iter()
+            .map(|it| json!({ "path": it.path, "line": it.line, "message": it.summary }))
+            .collect(),
     })?;
     Ok(Described { id, idl, packs: packs.map(Paths::into_list).unwrap_or_default(), json })
 }
@@ -144,11 +156,23 @@ impl TowbarDescription {
     fn get_classes(&self) -> Variant {
         let Ok(Described { idl, .. }) = &self.read else { return VarArray::new().to_variant() };
         let (model, methods) = (&idl.abi().model, methods(idl));
-        let groups = idl.abi().apis.iter().enumerate().skip(1).flat_map(|(api, it)| it.groups.iter().map(move |it| (api, it)));
+        let groups = idl
+            .abi()
+            .apis
+            .iter()
+            .enumerate()
+            .skip(1)
+            .flat_map(|(api, it)| it.groups.iter().map(move |it| (api, it)));
         let class = |(api, group): (usize, &towbar_codegen::lower::Group)| {
             let id: TypeId = group.ty.filter(|&id| model.is_handle(&Type::Named(id)))?;
-            let release = if model.base(id).is_none() { methods.implied(api, group, Role::Release) } else { "" };
-            Some(json!({ "index": id.0, "name": group.name, "test": methods.implied(api, group, Role::Cast), "release": release }))
+            let release = if model.base(id).is_none() {
+                methods.implied(api, group, Role::Release)
+            } else {
+                ""
+            };
+            Some(
+                json!({ "index": id.0, "name": group.name, "test": methods.implied(api, group, Role::Cast), "release": release }),
+            )
         };
         from_json(&groups.filter_map(class).collect())
     }

@@ -17,8 +17,11 @@ impl Game {
 
 impl Driven for Engine {
     fn set_input(&mut self, name: &str, strength: f32) -> Result {
-        let is_known = self.drive("press", &[text(name).to_variant(), strength.to_variant()])?.booleanize();
-        is_known.then_some(()).ok_or_else(|| ErrorKind::InvalidArgument.because(format!("the game has no action `{name}`")))
+        let is_known =
+            self.drive("press", &[text(name).to_variant(), strength.to_variant()])?.booleanize();
+        is_known.then_some(()).ok_or_else(|| {
+            ErrorKind::InvalidArgument.because(format!("the game has no action `{name}`"))
+        })
     }
 
     fn hash(&mut self) -> Result<u64> {
@@ -27,7 +30,9 @@ impl Driven for Engine {
     }
 
     fn describe(&mut self, objects: &mut Objects) -> Result {
-        for (name, fields) in to_json(&self.drive("describe", &[])?).as_object().into_iter().flatten() {
+        for (name, fields) in
+            to_json(&self.drive("describe", &[])?).as_object().into_iter().flatten()
+        {
             let fields = fields.as_object().into_iter().flatten();
             fields.for_each(|(field, value)| objects.set(name, field, value.clone()));
         }
@@ -40,7 +45,10 @@ impl Driven for Engine {
     }
 
     fn load(&mut self, mods: &mut Host<Self>, save: &[u8]) -> Result {
-        match self.lending(mods, || self.drive("load_game", &[PackedByteArray::from(save).to_variant()]))?.try_to() {
+        match self
+            .lending(mods, || self.drive("load_game", &[PackedByteArray::from(save).to_variant()]))?
+            .try_to()
+        {
             Ok(true) => Ok(()),
             Ok(false) => Err("the game refused the save".into()),
             Err(_) => lacking(),

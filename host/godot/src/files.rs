@@ -40,23 +40,34 @@ fn bytes(bytes: impl AsRef<[u8]>) -> Variant {
 
 fn plain(file: &File) -> Result<Vec<u8>, Problem> {
     match file.size() > PLAIN_MIB << 20 {
-        true => Err(Problem::new(format!("`{}` is not used: it is larger than {PLAIN_MIB} MiB", file.path()))),
+        true => Err(Problem::new(format!(
+            "`{}` is not used: it is larger than {PLAIN_MIB} MiB",
+            file.path()
+        ))),
         false => file.read(),
     }
 }
 
 impl TowbarDecoder {
-    fn decode(&self, path: &str, decode: impl FnOnce(&Resources, &File) -> Result<Content, Problem>) -> Variant {
+    fn decode(
+        &self,
+        path: &str,
+        decode: impl FnOnce(&Resources, &File) -> Result<Content, Problem>,
+    ) -> Variant {
         let decoded = self.host.bind().engine().and_then(|game| {
             let (value, weight) = game.with(Need::Facts, |mods, _| {
                 let resources = mods.resources().clone();
                 let Some(file) = resources.get(path) else { return Default::default() };
-                let (owner, mut weights) = (file.owner().unwrap_or_default(), self.weights.borrow_mut());
+                let (owner, mut weights) =
+                    (file.owner().unwrap_or_default(), self.weights.borrow_mut());
                 weights.remove(&fold(path));
                 let used: usize = weights.values().filter(|it| it.0 == owner).map(|it| it.1).sum();
                 // A file's size is known only once it is decoded, so the last one may go over.
                 let (value, weight, lines) = match mods.ledger().limit(&MEDIA_MEMORY) {
-                    limit if used as u64 >= limit => Err(Problem::new(format!("`{path}` is not used: its mod's files take over {} MiB", limit >> 20))),
+                    limit if used as u64 >= limit => Err(Problem::new(format!(
+                        "`{path}` is not used: its mod's files take over {} MiB",
+                        limit >> 20
+                    ))),
                     _ => decode(&resources, file),
                 }
                 .unwrap_or_else(|problem| (Variant::nil(), 0, vec![problem.summary()]));
@@ -82,10 +93,17 @@ impl TowbarDecoder {
     /// The id of the mod that serves each path. It is empty for a pack of the game's.
     #[func]
     fn get_owners(&self) -> VarDictionary {
-        let owners = self.host.bind().engine().and_then(|game| game.with(Need::Facts, |mods, _| mods.resources().clone()));
+        let owners = self
+            .host
+            .bind()
+            .engine()
+            .and_then(|game| game.with(Need::Facts, |mods, _| mods.resources().clone()));
         let mut all = VarDictionary::new();
         for file in reported("files", owners).served() {
-            all.set(&text(file.path()).to_variant(), &text(file.owner().unwrap_or_default()).to_variant());
+            all.set(
+                &text(file.path()).to_variant(),
+                &text(file.owner().unwrap_or_default()).to_variant(),
+            );
         }
         all
     }
@@ -93,7 +111,11 @@ impl TowbarDecoder {
     /// The paths that changes of mods have added, taken away or altered since the last call.
     #[func]
     fn take_changed(&self) -> PackedStringArray {
-        let changed = self.host.bind().engine().and_then(|game| game.with(Need::Facts, |mods, _| mods.take_changed_resources()));
+        let changed = self
+            .host
+            .bind()
+            .engine()
+            .and_then(|game| game.with(Need::Facts, |mods, _| mods.take_changed_resources()));
         let changed = reported("files", changed);
         changed.iter().for_each(|path| _ = self.weights.borrow_mut().remove(&fold(path)));
         changed.iter().map(|path| text(path)).collect()
@@ -103,7 +125,9 @@ impl TowbarDecoder {
     #[func]
     fn decode_picture(&self, path: String) -> Variant {
         self.decode(&path, |all, _| {
-            Ok(content(Decoded::picture(all, &path)?, |it| varray![it.size[0], it.size[1], &bytes(it.pixels.as_flattened())].to_variant()))
+            Ok(content(Decoded::picture(all, &path)?, |it| {
+                varray![it.size[0], it.size[1], &bytes(it.pixels.as_flattened())].to_variant()
+            }))
         })
     }
 
@@ -112,7 +136,11 @@ impl TowbarDecoder {
     fn decode_sound(&self, path: String) -> Variant {
         self.decode(&path, |all, _| {
             Ok(content(Decoded::audio(all, &path)?, |it| {
-                let samples = it.frames.as_flattened().iter().flat_map(|sample| ((sample * 32_767.0) as i16).to_le_bytes());
+                let samples = it
+                    .frames
+                    .as_flattened()
+                    .iter()
+                    .flat_map(|sample| ((sample * 32_767.0) as i16).to_le_bytes());
                 varray![it.sample_rate, &bytes(Vec::from_iter(samples))].to_variant()
             }))
         })
@@ -123,8 +151,11 @@ impl TowbarDecoder {
     fn check_ogg(&self, path: String) -> Variant {
         self.decode(&path, |all, file| {
             let ogg = Decoded::audio(all, &path).and_then(|_| file.read())?;
-            let misnamed = || Problem::new(format!("the sound `{path}` is not used: it is not Ogg Vorbis"));
-            ogg.starts_with(b"OggS").then(|| (bytes(&ogg), ogg.len(), Vec::new())).ok_or_else(misnamed)
+            let misnamed =
+                || Problem::new(format!("the sound `{path}` is not used: it is not Ogg Vorbis"));
+            ogg.starts_with(b"OggS")
+                .then(|| (bytes(&ogg), ogg.len(), Vec::new()))
+                .ok_or_else(misnamed)
         })
     }
 
@@ -155,8 +186,13 @@ impl TowbarDecoder {
         self.decode(&path, |_, file| {
             let bytes = plain(file)?;
             let (decoded, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
-            let garbled = || Problem::new(format!("`{path}` is not used: it is not UTF-8")).help("save it as that");
-            (!is_garbled).then(|| (text(&decoded).to_variant(), bytes.len() * 4, Vec::new())).ok_or_else(garbled)
+            let garbled = || {
+                Problem::new(format!("`{path}` is not used: it is not UTF-8"))
+                    .help("save it as that")
+            };
+            (!is_garbled)
+                .then(|| (text(&decoded).to_variant(), bytes.len() * 4, Vec::new()))
+                .ok_or_else(garbled)
         })
     }
 

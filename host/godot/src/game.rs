@@ -78,12 +78,20 @@ impl Deref for Engine {
 
 impl Game {
     pub fn is_of(&self, class: TypeId, object: &Variant) -> bool {
-        self.classes[class.0].test.as_ref().is_some_and(|test| test.call(std::slice::from_ref(object)).booleanize())
+        self.classes[class.0]
+            .test
+            .as_ref()
+            .is_some_and(|test| test.call(std::slice::from_ref(object)).booleanize())
     }
 
     /// The object behind a mod's handle, with its key, if it is alive and of this class.
     #[inline]
-    pub fn resolve(&self, class: TypeId, handle: u64, call: &mut Call<'_>) -> Result<(Variant, u64)> {
+    pub fn resolve(
+        &self,
+        class: TypeId,
+        handle: u64,
+        call: &mut Call<'_>,
+    ) -> Result<(Variant, u64)> {
         let key = call.resolve(self.schema.kind(class), handle)?;
         let object = self.object_with(self.schema.top(class), key, call)?;
         let mut line = class;
@@ -117,7 +125,9 @@ impl Game {
     /// A mod has let go of a resource.
     pub fn release(&self, top: TypeId, key: u64) {
         self.objects.borrow_mut().doubt(top, key);
-        if let Some((release, object)) = self.classes[top.0].release.as_ref().zip(raw::object_with(key)) {
+        if let Some((release, object)) =
+            self.classes[top.0].release.as_ref().zip(raw::object_with(key))
+        {
             release.call(&[object]);
         }
     }

@@ -33,7 +33,8 @@ struct Lasting {
 
 impl Objects {
     pub fn new(schema: &Schema) -> Self {
-        let are_lasting = (0..schema.model.types.len()).map(|id| schema.is_lasting(TypeId(id))).collect();
+        let are_lasting =
+            (0..schema.model.types.len()).map(|id| schema.is_lasting(TypeId(id))).collect();
         let (watch, names, lasting, retired, resources, doubtful) = Default::default();
         Self { are_lasting, watch, names, lasting, retired, resources, doubtful }
     }
@@ -74,7 +75,8 @@ impl Objects {
             self.id_with(top, key);
             return;
         }
-        let own = self.names_of(id).iter().copied().find(|name| name.0 == top).map(|name| (id, name));
+        let own =
+            self.names_of(id).iter().copied().find(|name| name.0 == top).map(|name| (id, name));
         let other = self.lasting.get(&(top, key)).map(|it| (it.id, (top, key)));
         for (id, name) in own.into_iter().chain(other) {
             self.names.entry(id).and_modify(|names| names.retain(|it| *it != name));

@@ -20,26 +20,41 @@ fn addresses(arguments: &[Variant]) -> SmallVec<[sys::GDExtensionConstVariantPtr
 /// # Safety
 /// `make` must write a variant, whatever the error.
 #[inline]
-unsafe fn made(make: impl FnOnce(sys::GDExtensionUninitializedVariantPtr, *mut sys::GDExtensionCallError)) -> Result<Variant, String> {
+unsafe fn made(
+    make: impl FnOnce(sys::GDExtensionUninitializedVariantPtr, *mut sys::GDExtensionCallError),
+) -> Result<Variant, String> {
     let mut error = sys::default_call_error();
     // SAFETY: the caller's promise.
     let result = unsafe { Variant::new_with_uninit(|place| make(place.cast(), &raw mut error)) };
     match error.error {
         sys::GDEXTENSION_CALL_OK => Ok(result),
         sys::GDEXTENSION_CALL_ERROR_INVALID_METHOD => Err("there is no such method".into()),
-        sys::GDEXTENSION_CALL_ERROR_INVALID_ARGUMENT => Err(format!("its parameter {} has another type", error.argument + 1)),
+        sys::GDEXTENSION_CALL_ERROR_INVALID_ARGUMENT => {
+            Err(format!("its parameter {} has another type", error.argument + 1))
+        }
         sys::GDEXTENSION_CALL_ERROR_INSTANCE_IS_NULL => Err("its object is gone".into()),
         _ => Err(format!("it takes {} arguments", error.expected)),
     }
 }
 
 #[inline]
-pub fn call(target: &Variant, method: &StringName, arguments: &[Variant]) -> Result<Variant, String> {
+pub fn call(
+    target: &Variant,
+    method: &StringName,
+    arguments: &[Variant],
+) -> Result<Variant, String> {
     let (arguments, target) = (addresses(arguments), target.sys().cast_mut().cast());
     // SAFETY: each pointer is to a live value. A target that a method may change is shared, and lies behind its variant.
     unsafe {
         made(|result, error| {
-            interface_fn!(variant_call)(target, method.sys().cast(), arguments.as_ptr(), arguments.len() as i64, result, error)
+            interface_fn!(variant_call)(
+                target,
+                method.sys().cast(),
+                arguments.as_ptr(),
+                arguments.len() as i64,
+                result,
+                error,
+            )
         })
     }
 }
@@ -49,7 +64,15 @@ pub fn construct(ty: VariantType, arguments: &[Variant]) -> Option<Variant> {
     let arguments = addresses(arguments);
     // SAFETY: each pointer is to a live value.
     let made = unsafe {
-        made(|result, error| interface_fn!(variant_construct)(ty.ord as _, result, arguments.as_ptr(), arguments.len() as i32, error))
+        made(|result, error| {
+            interface_fn!(variant_construct)(
+                ty.ord as _,
+                result,
+                arguments.as_ptr(),
+                arguments.len() as i32,
+                error,
+            )
+        })
     };
     made.ok()
 }
@@ -59,7 +82,14 @@ pub fn get(target: &Variant, key: &Variant) -> Option<Variant> {
     let mut is_valid = 0;
     // SAFETY: each pointer is to a live value, and Godot always writes a result.
     let result = unsafe {
-        made(|result, _| interface_fn!(variant_get)(target.sys().cast(), key.sys().cast(), result, &raw mut is_valid))
+        made(|result, _| {
+            interface_fn!(variant_get)(
+                target.sys().cast(),
+                key.sys().cast(),
+                result,
+                &raw mut is_valid,
+            )
+        })
     };
     result.ok().filter(|_| is_valid != 0)
 }
@@ -68,7 +98,14 @@ pub fn get(target: &Variant, key: &Variant) -> Option<Variant> {
 pub fn set(target: &mut Variant, key: &Variant, value: &Variant) -> bool {
     let mut is_valid = 0;
     // SAFETY: each pointer is to a live value.
-    unsafe { interface_fn!(variant_set)(target.sys_mut().cast(), key.sys().cast(), value.sys().cast(), &raw mut is_valid) };
+    unsafe {
+        interface_fn!(variant_set)(
+            target.sys_mut().cast(),
+            key.sys().cast(),
+            value.sys().cast(),
+            &raw mut is_valid,
+        )
+    };
     is_valid != 0
 }
 
@@ -84,7 +121,9 @@ pub fn object_with(id: u64) -> Option<Variant> {
     let mut object = Some(address_of(id)).filter(|it| !it.is_null())?;
     // SAFETY: the object is alive.
     Some(unsafe {
-        Variant::new_with_uninit(|place| sys::builtin_fn!(object_to_variant)(place.cast(), (&raw mut object).cast()))
+        Variant::new_with_uninit(|place| {
+            sys::builtin_fn!(object_to_variant)(place.cast(), (&raw mut object).cast())
+        })
     })
 }
 
@@ -107,12 +146,18 @@ struct Freed {
 }
 
 static CALLBACKS: sys::GDExtensionInstanceBindingCallbacks =
-    sys::GDExtensionInstanceBindingCallbacks { create_callback: Some(bind), free_callback: Some(unbind), reference_callback: None };
+    sys::GDExtensionInstanceBindingCallbacks {
+        create_callback: Some(bind),
+        free_callback: Some(unbind),
+        reference_callback: None,
+    };
 
 /// What is bound is the object's id.
 unsafe extern "C" fn bind(_: *mut c_void, object: *mut c_void) -> *mut c_void {
     // SAFETY: Godot passes a live object.
-    ptr::without_provenance_mut(unsafe { interface_fn!(object_get_instance_id)(object.cast()) } as usize)
+    ptr::without_provenance_mut(
+        unsafe { interface_fn!(object_get_instance_id)(object.cast()) } as usize
+    )
 }
 
 unsafe extern "C" fn unbind(token: *mut c_void, _: *mut c_void, id: *mut c_void) {

@@ -42,7 +42,12 @@ pub enum Callee {
 
 /// Those of every API but `core`, which the runtime itself has. Each has the place of its API.
 pub fn functions(abi: &Abi) -> impl Iterator<Item = (usize, &Group, &Import)> {
-    let groups = abi.apis.iter().enumerate().skip(1).flat_map(|(api, it)| it.groups.iter().map(move |it| (api, it)));
+    let groups = abi
+        .apis
+        .iter()
+        .enumerate()
+        .skip(1)
+        .flat_map(|(api, it)| it.groups.iter().map(move |it| (api, it)));
     groups.flat_map(|(api, group)| group.imports.iter().map(move |import| (api, group, import)))
 }
 
@@ -53,35 +58,64 @@ impl Schema {
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
         match known.iter().find(|it| it.0 == hash) {
             Some(found) => found.1,
-            None => known.push_mut((hash, Box::leak(Box::new(Self::new(Box::leak(Box::new(idl.clone()))))))).1,
+            None => {
+                known
+                    .push_mut((
+                        hash,
+                        Box::leak(Box::new(Self::new(Box::leak(Box::new(idl.clone()))))),
+                    ))
+                    .1
+            }
         }
     }
 
     fn new(idl: &'static Idl) -> Self {
         let (abi, model, description) = (idl.abi(), &idl.abi().model, idl.describe());
         let kinds = &*Vec::from_iter(model.types.iter().map(|def| Kind(&def.name))).leak();
-        let tops = (0..kinds.len()).map(|id| model.root(TypeId(id))).map(|top| (top, &kinds[top.0])).collect();
+        let tops = (0..kinds.len())
+            .map(|id| model.root(TypeId(id)))
+            .map(|top| (top, &kinds[top.0]))
+            .collect();
         let descriptors = description.functions.into_iter().skip(abi.apis[0].imports().count());
         let served = |((_, group, import), descriptor)| Served { group, import, descriptor };
         let (mut callees, mut channels) = (FxHashMap::default(), FxHashMap::default());
         let hooks = abi.apis.iter().flat_map(|api| api.hooks.iter().chain(&api.absent_hooks));
-        for (hook, descriptor) in hooks.zip(&*description.hooks.leak()).filter(|it| it.1.api != model.apis[0].name) {
+        for (hook, descriptor) in
+            hooks.zip(&*description.hooks.leak()).filter(|it| it.1.api != model.apis[0].name)
+        {
             callees.insert(hook.name.clone(), Callee::Hook(hook, descriptor));
             callees.insert(hook.function.name.clone(), Callee::Hook(hook, descriptor));
         }
         for (api, group, import) in functions(abi) {
             if let Some((class, signature)) = group.ty.zip(import.function.subscription()) {
-                callees.insert(import.name.replacen(".on_", ".", 1), Callee::Subscribers(class, import, signature));
+                callees.insert(
+                    import.name.replacen(".on_", ".", 1),
+                    Callee::Subscribers(class, import, signature),
+                );
             } else if let Some((channel, shape)) = &group.channel {
                 let name = || format!("{}.{}", model.apis[api].name, group.name).leak();
-                channels.entry(&*group.name).or_insert_with(|| (ChannelInfo { name: name(), shape }, channel));
+                channels
+                    .entry(&*group.name)
+                    .or_insert_with(|| (ChannelInfo { name: name(), shape }, channel));
             }
         }
-        Self { idl, abi, model, functions: functions(abi).zip(descriptors).map(served).collect(), callees, channels, tops }
+        Self {
+            idl,
+            abi,
+            model,
+            functions: functions(abi).zip(descriptors).map(served).collect(),
+            callees,
+            channels,
+            tops,
+        }
     }
 
     pub fn api(&'static self) -> Api<Engine> {
-        let functions = self.functions.iter().enumerate().map(|(place, it)| Function::tagged(it.descriptor, serving::thunk, place));
+        let functions = self
+            .functions
+            .iter()
+            .enumerate()
+            .map(|(place, it)| Function::tagged(it.descriptor, serving::thunk, place));
         let mut api = Api::new(self.idl.name(), self.idl.version(), &Vec::from_iter(functions));
         for own in &self.model.apis[1..] {
             api.add_values(&Vec::from_iter(own.values.lines()));
@@ -95,14 +129,18 @@ impl Schema {
             }
         }
         for top in self.tops().filter(|&id| self.model.is_resource(id)) {
-            api.add_kind(self.kind(top), Box::new(move |engine: &mut Engine, key| engine.release(top, key)));
+            api.add_kind(
+                self.kind(top),
+                Box::new(move |engine: &mut Engine, key| engine.release(top, key)),
+            );
         }
         api
     }
 
     /// The classes and resources that have no base.
     pub fn tops(&self) -> impl Iterator<Item = TypeId> {
-        let is_own = |id: &TypeId| self.model.is_handle(&Type::Named(*id)) && !self.model.is_any_object(*id);
+        let is_own =
+            |id: &TypeId| self.model.is_handle(&Type::Named(*id)) && !self.model.is_any_object(*id);
         (0..self.tops.len()).map(TypeId).filter(move |id| self.top(*id) == *id && is_own(id))
     }
 

@@ -23,24 +23,37 @@ pub fn thunk(cx: &mut Cx<'_>, args: &mut Args<'_>) -> Result {
         (Some(method), _) => cx.taking_callbacks(|cx| declared(&game, (import, method), cx, args)),
         (None, Some(class)) => implied(&game, (import, class), cx, args),
         (None, None) => {
-            let (operation, _) = Operation::named(&import.function.name).ok_or("the game has no method for it")?;
+            let (operation, _) =
+                Operation::named(&import.function.name).ok_or("the game has no method for it")?;
             args.channel(game.schema.channels[&*group.name].0, operation, cx)
         }
     }
 }
 
 /// Those that the IDL gives a class or a resource without their being declared.
-fn implied(game: &Game, (import, class): (&'static Import, TypeId), cx: &mut Cx<'_>, args: &mut Args<'_>) -> Result {
+fn implied(
+    game: &Game,
+    (import, class): (&'static Import, TypeId),
+    cx: &mut Cx<'_>,
+    args: &mut Args<'_>,
+) -> Result {
     let (kind, function) = (game.schema.kind(class), &import.function);
     if function.lasting.is_some() {
-        return args.lasting((kind, &function.name), import.result.as_ref().map_or(0, |it| it.slot), cx);
+        return args.lasting(
+            (kind, &function.name),
+            import.result.as_ref().map_or(0, |it| it.slot),
+            cx,
+        );
     }
     let handle = args.slot(0, cx)?;
     match import.role {
         Role::Cast => game.resolve(class, handle, &mut cx.call).map(drop),
         Role::Retain => cx.call.retain(kind, handle),
         Role::Release => {
-            cx.call.release(kind, handle)?.into_iter().for_each(|key| game.release(game.schema.top(class), key));
+            cx.call
+                .release(kind, handle)?
+                .into_iter()
+                .for_each(|key| game.release(game.schema.top(class), key));
             Ok(())
         }
         Role::Declared => {
@@ -50,7 +63,12 @@ fn implied(game: &Game, (import, class): (&'static Import, TypeId), cx: &mut Cx<
     }
 }
 
-fn declared(game: &Game, (import, method): (&'static Import, &Method), cx: &mut Cx<'_>, args: &mut Args<'_>) -> Result {
+fn declared(
+    game: &Game,
+    (import, method): (&'static Import, &Method),
+    cx: &mut Cx<'_>,
+    args: &mut Args<'_>,
+) -> Result {
     let (rules, mut arguments) = (&import.function.rules, SmallVec::<[Variant; 6]>::new());
     for param in &import.params {
         arguments.push(read(game, param, rules.infallible, cx, args)?);
@@ -76,7 +94,8 @@ fn declared(game: &Game, (import, method): (&'static Import, &Method), cx: &mut 
     };
     if rules.scoped { args.scoped(cx, serve) } else { serve(cx) }?;
     let Some(param) = &import.result else { return Ok(()) };
-    let result = Encoded::of(game, &param.ty, &result).map_err(|why| failure(cx, format!("it has returned {why}")))?;
+    let result = Encoded::of(game, &param.ty, &result)
+        .map_err(|why| failure(cx, format!("it has returned {why}")))?;
     match param.passing {
         Passing::Slot(_) => args.return_slot(&result, cx),
         Passing::Flat { .. } => args.return_flat(param.slot, &result, cx),
@@ -97,19 +116,35 @@ fn run(game: &Game, method: &Method, arguments: &mut [Variant]) -> Result<Varian
     let lacking = || "there is no such property".to_owned();
     match (method.way, arguments) {
         (Way::OfObject, [object, arguments @ ..]) => raw::call(object, &method.name, arguments),
-        (Way::Property, [object]) => raw::get(object, &method.name.to_variant()).ok_or_else(lacking),
-        (Way::Property, [object, value]) => raw::set(object, &method.name.to_variant(), value).then(Variant::nil).ok_or_else(lacking),
+        (Way::Property, [object]) => {
+            raw::get(object, &method.name.to_variant()).ok_or_else(lacking)
+        }
+        (Way::Property, [object, value]) => raw::set(object, &method.name.to_variant(), value)
+            .then(Variant::nil)
+            .ok_or_else(lacking),
         (_, arguments) => raw::call(&game.api, &method.name, arguments),
     }
 }
 
 #[inline]
-fn read(game: &Game, param: &'static Param, infallible: bool, cx: &mut Cx<'_>, args: &Args<'_>) -> Result<Variant> {
+fn read(
+    game: &Game,
+    param: &'static Param,
+    infallible: bool,
+    cx: &mut Cx<'_>,
+    args: &Args<'_>,
+) -> Result<Variant> {
     let (at, ty) = (param.slot, &param.ty);
     match (param.passing, ty) {
-        (Passing::Slot(_), Type::Primitive(Primitive::Bool)) => Ok(args.slot::<bool, _>(at, cx)?.to_variant()),
-        (Passing::Slot(_), Type::Primitive(Primitive::Float(32))) => Ok(args.slot::<f32, _>(at, cx)?.to_variant()),
-        (Passing::Slot(_), &Type::Named(class)) if game.schema.model.is_class(class) && !game.schema.model.is_any_object(class) => {
+        (Passing::Slot(_), Type::Primitive(Primitive::Bool)) => {
+            Ok(args.slot::<bool, _>(at, cx)?.to_variant())
+        }
+        (Passing::Slot(_), Type::Primitive(Primitive::Float(32))) => {
+            Ok(args.slot::<f32, _>(at, cx)?.to_variant())
+        }
+        (Passing::Slot(_), &Type::Named(class))
+            if game.schema.model.is_class(class) && !game.schema.model.is_any_object(class) =>
+        {
             Ok(game.resolve(class, args.slot(at, cx)?, &mut cx.call)?.0)
         }
         (Passing::Slot(_), _) => {
@@ -120,7 +155,9 @@ fn read(game: &Game, param: &'static Param, infallible: bool, cx: &mut Cx<'_>, a
             let bytes = args.range(at, size.into(), &mut cx.call)?;
             Decoder::new(game, Some(cx)).value(ty, &mut Reader::new(bytes))
         }
-        (Passing::Text, _) if infallible => Ok(values::text(&args.lossy_text(at, cx)?).to_variant()),
+        (Passing::Text, _) if infallible => {
+            Ok(values::text(&args.lossy_text(at, cx)?).to_variant())
+        }
         (Passing::Text, _) => Ok(values::text(args.text(at, cx)?).to_variant()),
         (Passing::Bytes, _) => Ok(PackedByteArray::from(args.bytes(at, cx)?).to_variant()),
         (Passing::Array { item_size } | Passing::Lent { item_size }, _) => {
@@ -133,7 +170,9 @@ fn read(game: &Game, param: &'static Param, infallible: bool, cx: &mut Cx<'_>, a
             let value = Decoder::new(game, Some(cx)).value(ty, &mut input)?;
             input.finish().map(|()| value)
         }
-        (Passing::Callback, _) if ty.is_option() && args.slot::<u64, _>(at, cx)? == 0 => Ok(Callable::invalid().to_variant()),
+        (Passing::Callback, _) if ty.is_option() && args.slot::<u64, _>(at, cx)? == 0 => {
+            Ok(Callable::invalid().to_variant())
+        }
         (Passing::Callback, _) => {
             let signature = ty.callback().ok_or("it is no callback")?;
             Ok(callable(game, args.callback(at, cx)?, signature).to_variant())

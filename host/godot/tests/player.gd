@@ -6,7 +6,7 @@ var _mods: Towbar
 
 func _initialize() -> void:
 	seed(3)
-	change_scene_to_file("res://meadow.tscn")
+	root.add_child((load("res://meadow.tscn") as PackedScene).instantiate())
 	await _play()
 	quit()
 

@@ -41,5 +41,8 @@ fn c_library() -> Result<cbindgen::Bindings> {
     let folder = root().join("host/capi");
     let config =
         cbindgen::Config::from_file(folder.join("cbindgen.toml")).map_err(anyhow::Error::msg)?;
-    Ok(cbindgen::Builder::new().with_config(config).with_src(folder.join("src/lib.rs")).generate()?)
+    Ok(cbindgen::Builder::new()
+        .with_config(config)
+        .with_src(folder.join("src/lib.rs"))
+        .generate()?)
 }

@@ -33,10 +33,15 @@ pub fn declarations(bindings: &Bindings) -> Result<String> {
                 writeln!(out, "    internal unsafe struct {}\n    {{", found.path.name())?;
                 for field in &found.fields {
                     match &field.ty {
-                        Type::Array(item, cbindgen::ir::ConstExpr::Value(count)) => {
-                            writeln!(out, "        public fixed {} @{}[{count}];", header.spell(item)?, field.name)?
+                        Type::Array(item, cbindgen::ir::ConstExpr::Value(count)) => writeln!(
+                            out,
+                            "        public fixed {} @{}[{count}];",
+                            header.spell(item)?,
+                            field.name
+                        )?,
+                        ty => {
+                            writeln!(out, "        public {} @{};", header.spell(ty)?, field.name)?
                         }
-                        ty => writeln!(out, "        public {} @{};", header.spell(ty)?, field.name)?,
                     }
                 }
                 out += "    }\n\n";
@@ -44,13 +49,19 @@ pub fn declarations(bindings: &Bindings) -> Result<String> {
             ItemContainer::OpaqueItem(found) if header.is_owned(found.path.name()) => {
                 let name = found.path.name();
                 writeln!(out, "    internal sealed class {name} : Owned\n    {{")?;
-                writeln!(out, "        protected override void Free() => Native.{name}_free(handle);\n    }}\n")?;
+                writeln!(
+                    out,
+                    "        protected override void Free() => Native.{name}_free(handle);\n    }}\n"
+                )?;
             }
             _ => {}
         }
     }
     out += "    internal static unsafe partial class Native\n    {";
-    bindings.functions.iter().try_for_each(|function| header.function(function).map(|it| out += &it))?;
+    bindings
+        .functions
+        .iter()
+        .try_for_each(|function| header.function(function).map(|it| out += &it))?;
     Ok(out + "    }\n}\n")
 }
 
@@ -99,7 +110,9 @@ impl Header<'_> {
         let (name, mut params) = (function.path.name(), Vec::new());
         for argument in &function.args {
             let ty = match &argument.ty {
-                Type::Ptr { ty, .. } if **ty == Type::Primitive(PrimitiveType::Char) => "[MarshalAs(UnmanagedType.LPUTF8Str)] string".into(),
+                Type::Ptr { ty, .. } if **ty == Type::Primitive(PrimitiveType::Char) => {
+                    "[MarshalAs(UnmanagedType.LPUTF8Str)] string".into()
+                }
                 Type::Primitive(PrimitiveType::Bool) => "[MarshalAs(UnmanagedType.I1)] bool".into(),
                 _ if name.ends_with("_free") => "IntPtr".into(),
                 ty => self.spell(ty)?,
@@ -107,7 +120,8 @@ impl Header<'_> {
             params.push(format!("{ty} @{}", argument.name.as_deref().unwrap_or("unnamed")));
         }
         let result = self.spell(&function.ret)?;
-        let one_byte = if result == "bool" { "\n        [return: MarshalAs(UnmanagedType.I1)]" } else { "" };
+        let one_byte =
+            if result == "bool" { "\n        [return: MarshalAs(UnmanagedType.I1)]" } else { "" };
         Ok(format!(
             "\n        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]{one_byte}\n        \
              internal static extern {result} {name}({});\n",

@@ -40,7 +40,12 @@ pub fn build_all(compilers: &Compilers) -> Result<()> {
     let (dotnet, work, harbour) = (Dotnet::set_up()?, work.join("harbour"), out.join("harbour"));
     dotnet.pack_for_checkout(&work)?;
     dotnet.build_harbour(Runtime::Dotnet, [&work, &harbour])?;
-    run(&mut mods::build_command(&programs::built("towbar"), compilers, "examples/embed-csharp/toll", &harbour.join("mods")))?;
+    run(&mut mods::build_command(
+        &programs::built("towbar"),
+        compilers,
+        "examples/embed-csharp/toll",
+        &harbour.join("mods"),
+    ))?;
     println!("Try: towbar run --game {}", harbour.display());
     Ok(())
 }

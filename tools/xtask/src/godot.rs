@@ -1,6 +1,9 @@
 //! Sets up Godot, lays out the addon, and makes projects that have it.
 
-use std::env::{self, consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX}};
+use std::env::{
+    self,
+    consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX},
+};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -15,7 +18,8 @@ use crate::{mods, programs, system};
 pub const FEATURE: &str = "--features=towbar-godot-addon/engine";
 
 /// Of Debian's unstable suite, which alone has Godot 4. The last three draw in software.
-const PACKAGES: [&str; 5] = ["godot", "godot-template-release", "libgl1", "libgl1-mesa-dri", "libglx-mesa0"];
+const PACKAGES: [&str; 5] =
+    ["godot", "godot-template-release", "libgl1", "libgl1-mesa-dri", "libglx-mesa0"];
 const SUITE: &str = "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian sid main\n";
 const LIBRARIES: &str = "usr/lib/x86_64-linux-gnu";
 const LOADER: &str = "usr/lib/x86_64-linux-gnu/ld-linux-x86-64.so.2";
@@ -35,8 +39,8 @@ gdscript/warnings/unused_variable=2
 gdscript/warnings/unused_parameter=2
 ";
 
-const PRESET: &str = "[preset.0]\nname=\"pack\"\nplatform=\"Linux\"\nexport_filter=\"all_resources\"\n\
-    include_filter=\"*.txt\"\nexclude_filter=\"\"\n[preset.0.options]\n";
+const PRESET: &str = "[preset.0]\nname=\"pack\"\nrunnable=true\nplatform=\"Linux\"\nexport_filter=\"all_resources\"\n\
+    include_filter=\"*.txt\"\nexclude_filter=\"\"\n[preset.0.options]\nbinary_format/embed_pck=false\n";
 
 /// Godot's editor, which also runs a project.
 pub struct Godot {
@@ -48,13 +52,16 @@ pub struct Godot {
 impl Godot {
     /// The one that `TOWBAR_GODOT` names, or the one on the PATH, or else Debian's.
     pub fn set_up() -> Result<Self> {
-        if let Some(program) = env::var_os("TOWBAR_GODOT").map(PathBuf::from).or_else(|| which::which("godot").ok()) {
+        if let Some(program) =
+            env::var_os("TOWBAR_GODOT").map(PathBuf::from).or_else(|| which::which("godot").ok())
+        {
             return Ok(Self { program, unpacked: None });
         }
         let folder = target().join("tools/godot");
         let (program, unpacked) = (folder.join("godot"), folder.join("root"));
         if !program.exists() {
-            which::which("apt-get").context("Godot 4.5 or later is not on PATH: name it in TOWBAR_GODOT")?;
+            which::which("apt-get")
+                .context("Godot 4.5 or later is not on PATH: name it in TOWBAR_GODOT")?;
             unpack_from_debian(&folder, &unpacked)?;
             write_launcher(&program, &unpacked, &unpacked.join(LOADER), "godot")?;
         }
@@ -78,8 +85,13 @@ impl Godot {
         fs::remove_dir_all(out).ok();
         copy_files(source, out)?;
         lay_out_addon(built, &out.join("addons/towbar"))?;
-        fs::write(out.join("project.godot"), fs::read_to_string(out.join("project.godot"))? + STRICT)?;
-        if let Ok(mut game) = fs::read(out.join("game.json")).map(|it| serde_json::from_slice::<serde_json::Value>(&it).unwrap_or_default()) {
+        fs::write(
+            out.join("project.godot"),
+            fs::read_to_string(out.join("project.godot"))? + STRICT,
+        )?;
+        if let Ok(mut game) = fs::read(out.join("game.json"))
+            .map(|it| serde_json::from_slice::<serde_json::Value>(&it).unwrap_or_default())
+        {
             game["launch"] = serde_json::json!(self.program);
             fs::write(out.join("game.json"), format!("{game:#}\n"))?;
         }
@@ -90,7 +102,10 @@ impl Godot {
     pub fn import(&self, project: &Path) -> Result<()> {
         // Godot may crash as it ends a run in which it has first met an extension.
         fs::create_dir_all(project.join(".godot"))?;
-        fs::write(project.join(".godot/extension_list.cfg"), "res://addons/towbar/towbar.gdextension\n")?;
+        fs::write(
+            project.join(".godot/extension_list.cfg"),
+            "res://addons/towbar/towbar.gdextension\n",
+        )?;
         quietly(self.command(project).args(["--headless", "--import"])).map(drop)
     }
 
@@ -98,15 +113,27 @@ impl Godot {
     pub fn export(&self, project: &Path, out: &Path) -> Result<Command> {
         fs::create_dir_all(out)?;
         fs::write(project.join("export_presets.cfg"), PRESET)?;
-        quietly(self.command(project).args(["--headless", "--export-pack", "pack"]).arg(out.join("game.pck")))?;
+        quietly(
+            self.command(project)
+                .args(["--headless", "--export-pack", "pack"])
+                .arg(out.join("game.pck")),
+        )?;
         fs::create_dir_all(out.join("addons/towbar/bin"))?;
-        link(&project.join("addons/towbar/bin").join(library()), &out.join("addons/towbar/bin").join(library()))?;
+        link(
+            &project.join("addons/towbar/bin").join(library()),
+            &out.join("addons/towbar/bin").join(library()),
+        )?;
         let mut game = self.command(out);
         match &self.unpacked {
             // A release build takes only the pack that has its program's name.
             Some(unpacked) => {
                 fs::copy(unpacked.join(LOADER), out.join("game"))?;
-                write_launcher(&out.join("play"), unpacked, &out.join("game"), "godot-template-release")?;
+                write_launcher(
+                    &out.join("play"),
+                    unpacked,
+                    &out.join("game"),
+                    "godot-template-release",
+                )?;
                 game = command(out.join("play"));
                 game.current_dir(out).envs(own_folders(out));
             }
@@ -118,31 +145,54 @@ impl Godot {
 
 /// The variables that keep Godot and the game out of the user's own folders.
 pub fn own_folders(project: &Path) -> [(&'static str, PathBuf); 4] {
-    ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "TOWBAR_HOME"].map(|name| (name, project.join(".own").join(name.to_lowercase())))
+    ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "TOWBAR_HOME"]
+        .map(|name| (name, project.join(".own").join(name.to_lowercase())))
 }
 
 /// What Godot prints. It exits with 0 after most errors, so those are looked for.
 pub fn quietly(godot: &mut Command) -> Result<String> {
     let ended = godot.output().context("cannot start Godot")?;
     let said = String::from_utf8_lossy(&[ended.stdout, ended.stderr].concat()).into_owned();
-    ensure!(ended.status.success() && !said.contains("ERROR"), "Godot has failed ({}):\n{said}", ended.status);
+    let without_progress =
+        Vec::from_iter(said.lines().filter(|it| !it.is_empty() && !it.starts_with(['[', '\x1b'])))
+            .join("\n");
+    ensure!(
+        ended.status.success() && !said.contains("ERROR"),
+        "Godot has failed ({}):\n{without_progress}",
+        ended.status
+    );
     Ok(said)
 }
 
 /// With an apt configuration of its own, so that the system stays as it is.
 fn unpack_from_debian(folder: &Path, unpacked: &Path) -> Result<()> {
-    ["state/lists/partial", "cache/archives/partial"].iter().try_for_each(|it| fs::create_dir_all(folder.join(it)))?;
+    ["state/lists/partial", "cache/archives/partial"]
+        .iter()
+        .try_for_each(|it| fs::create_dir_all(folder.join(it)))?;
     fs::write(folder.join("sources.list"), SUITE)?;
     fs::write(folder.join("status"), "")?;
     let apt = |arguments: &[&str]| {
         let mut apt = command("apt-get");
-        let places = [("Etc::sourcelist", "sources.list"), ("Etc::sourceparts", "none"), ("State", "state"), ("State::status", "status"), ("Cache", "cache")];
-        apt.args(places.map(|(name, place)| format!("-oDir::{name}={}", folder.join(place).display())));
+        let places = [
+            ("Etc::sourcelist", "sources.list"),
+            ("Etc::sourceparts", "none"),
+            ("State", "state"),
+            ("State::status", "status"),
+            ("Cache", "cache"),
+        ];
+        apt.args(
+            places.map(|(name, place)| format!("-oDir::{name}={}", folder.join(place).display())),
+        );
         run_aside(apt.args(["-qq", "-oDebug::NoLocking=true"]).args(arguments))
     };
     apt(&["update"])?;
     apt(&[&["install", "--download-only", "--no-install-recommends"], &PACKAGES[..]].concat())?;
-    for package in folder.join("cache/archives").read_dir()?.flatten().filter(|it| it.path().extension().is_some_and(|it| it == "deb")) {
+    for package in folder
+        .join("cache/archives")
+        .read_dir()?
+        .flatten()
+        .filter(|it| it.path().extension().is_some_and(|it| it == "deb"))
+    {
         run(command("dpkg-deb").arg("--extract").arg(package.path()).arg(unpacked))?;
     }
     Ok(fs::remove_dir_all(folder.join("cache"))?)
@@ -152,7 +202,12 @@ fn unpack_from_debian(folder: &Path, unpacked: &Path) -> Result<()> {
 fn write_launcher(path: &Path, unpacked: &Path, loader: &Path, program: &str) -> Result<()> {
     let (libraries, program) = (unpacked.join(LIBRARIES), unpacked.join("usr/bin").join(program));
     let [loader, libraries, program] = [loader, &libraries, &program].map(Path::display);
-    fs::write(path, format!("#!/bin/sh\nexec '{loader}' --library-path '{libraries}:{libraries}/pulseaudio' '{program}' \"$@\"\n"))?;
+    fs::write(
+        path,
+        format!(
+            "#!/bin/sh\nexec '{loader}' --library-path '{libraries}:{libraries}/pulseaudio' '{program}' \"$@\"\n"
+        ),
+    )?;
     run(command("chmod").arg("+x").arg(path))
 }
 
@@ -163,7 +218,9 @@ fn library() -> String {
 /// These files are large, and `tar` keeps a link as one.
 fn link(from: &Path, to: &Path) -> Result<()> {
     fs::remove_file(to).ok();
-    fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop)).with_context(|| format!("cannot copy {}", from.display()))
+    fs::hard_link(from, to)
+        .or_else(|_| fs::copy(from, to).map(drop))
+        .with_context(|| format!("cannot copy {}", from.display()))
 }
 
 /// Writes the folder that a game copies in, with the library and the command that are in `built`.
@@ -186,7 +243,12 @@ pub fn make_example(godot: &Godot, compilers: &Compilers, out: &Path) -> Result<
     godot.make_project(&root().join("examples/godot"), &target().join("debug"), out)?;
     fs::remove_dir_all(out.join("mods"))?;
     for project in mods::projects()?.iter().filter(|it| it.starts_with("examples/godot/")) {
-        run(&mut mods::build_command(&programs::built("towbar"), compilers, project, &out.join("mods")))?;
+        run(&mut mods::build_command(
+            &programs::built("towbar"),
+            compilers,
+            project,
+            &out.join("mods"),
+        ))?;
     }
     Ok(fs::write(out.join("mods/.gdignore"), "")?)
 }
@@ -202,7 +264,15 @@ pub fn lint_scripts() -> Result<()> {
 pub fn test(compilers: &Compilers) -> Result<()> {
     [system::FOR_WINDOW, system::SCREEN].into_iter().try_for_each(system::ensure)?;
     let (godot, example) = (Godot::set_up()?, target().join("games/fold"));
-    run(&mut cargo(["clippy", "--workspace", "--all-targets", FEATURE, "--", "--deny", "warnings"]))?;
+    run(&mut cargo([
+        "clippy",
+        "--workspace",
+        "--all-targets",
+        FEATURE,
+        "--",
+        "--deny",
+        "warnings",
+    ]))?;
     run(cargo(["test", "--workspace", "--test", "in_godot", FEATURE]).envs(compilers.variables()))?;
     make_example(&godot, compilers, &example)?;
     println!("The screenshots are in {}", target().join("tmp/godot/screenshots").display());
@@ -219,16 +289,28 @@ pub fn bench(compilers: &Compilers) -> Result<()> {
     copy_files(&root().join("tools/bench/godot"), &source)?;
     fs::copy(root().join("tools/bench/bench.idl"), source.join("bench.idl"))?;
     godot.make_project(&source, &target().join("release"), &project)?;
-    run(&mut mods::build_command(&programs::built("towbar"), compilers, "tools/bench/worker", &folder))?;
+    run(&mut mods::build_command(
+        &programs::built("towbar"),
+        compilers,
+        "tools/bench/worker",
+        &folder,
+    ))?;
     for id in ["kernels", "script"] {
         fs::create_dir_all(folder.join(id))?;
         fs::write(folder.join(id).join("mod.json"), r#"{ "version": "1" }"#)?;
     }
     let mut rustc = command(compilers.wasm_rustc());
-    rustc.args("--edition=2024 --crate-type=cdylib --target=wasm32-unknown-unknown -Copt-level=3 -Clto".split(' '));
-    run(rustc.args(["-Cstrip=debuginfo", "tools/bench/src/kernels.rs", "-o"]).arg(folder.join("kernels/kernels.wasm")))?;
+    rustc.args(
+        "--edition=2024 --crate-type=cdylib --target=wasm32-unknown-unknown -Copt-level=3 -Clto"
+            .split(' '),
+    );
+    run(rustc
+        .args(["-Cstrip=debuginfo", "tools/bench/src/kernels.rs", "-o"])
+        .arg(folder.join("kernels/kernels.wasm")))?;
     let kernels = fs::read_to_string(root().join("tools/bench/src/kernels.luau"))?;
-    let script = format!("local function kernels(...)\n{kernels}\nend return kernels(Thing.first, Thing.first().push, tally.add)");
+    let script = format!(
+        "local function kernels(...)\n{kernels}\nend return kernels(Thing.first, Thing.first().push, tally.add)"
+    );
     fs::write(folder.join("script/script.luau"), script)?;
     fs::remove_dir_all(work.join("exported")).ok();
     run(godot.export(&project, &work.join("exported"))?.args(["--headless", "--"]).arg(folder))

@@ -6,9 +6,9 @@ use anyhow::Result;
 use towbar_codegen::Idl;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::dotnet::Dotnet;
 use crate::setup::{Compilers, cargo_tool, packaged_tool};
 use crate::shell::{PEERS, cargo, command, output_of, root, run, target};
-use crate::dotnet::Dotnet;
 use crate::{bindings, godot, mods, programs, system};
 
 /// It is formatted by what generates it.
@@ -97,9 +97,12 @@ fn tidy_c() -> Result<()> {
     let generated = target().join("lint");
     let include = |folder: &Path| format!("-I{}", folder.display());
     Idl::load(root().join("idl/sandbox.idl"))?.c_guest().write_to(&generated.join("guest"))?;
-    for idl in
-        ["examples/embed-c/crypt.idl", "examples/embed-cpp/garden.idl", "tools/lab/arena/arena.idl", "tools/bench/bench.idl"]
-    {
+    for idl in [
+        "examples/embed-c/crypt.idl",
+        "examples/embed-cpp/garden.idl",
+        "tools/lab/arena/arena.idl",
+        "tools/bench/bench.idl",
+    ] {
         Idl::load(root().join(idl))?.c_host().write_to(&generated.join("host"))?;
     }
     // One at a time, or its analyser loses track of `va_start` after the first file.
@@ -108,7 +111,11 @@ fn tidy_c() -> Result<()> {
         run(command("clang-tidy").arg("--quiet").arg(source).args(flags))?;
     }
     let imgui = output_of(command("pkg-config").args(["--cflags", "imgui"])).unwrap_or_default();
-    let engines = [sources("examples/embed-c/src", &["c"])?, sources("tools/bench/engines", &["c"])?, sources("host/capi/tests", &["cpp"])?];
+    let engines = [
+        sources("examples/embed-c/src", &["c"])?,
+        sources("tools/bench/engines", &["c"])?,
+        sources("host/capi/tests", &["cpp"])?,
+    ];
     for source in engines.concat().into_iter().chain([root().join("examples/embed-cpp/main.cpp")]) {
         let is_c = source.extension().is_some_and(|it| it == "c");
         let mut tidy = command("clang-tidy");

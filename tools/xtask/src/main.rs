@@ -7,7 +7,8 @@ use clap::Parser;
 use xtask::setup::Compilers;
 use xtask::shell::{PEERS, cargo, command, run, target};
 use xtask::{
-    bindings, capi, dist, dotnet, fuzz, games, godot, lint, memcheck, mods, play, programs, system, windows,
+    bindings, capi, dist, dotnet, fuzz, games, godot, lint, memcheck, mods, play, programs, system,
+    windows,
 };
 
 #[derive(Parser)]

@@ -37,8 +37,11 @@ pub fn build_everything() -> Result<()> {
 /// Builds these targets of what a release has: the command, the C library and Godot's addon.
 pub fn build_release(targets: &[&str]) -> Result<()> {
     system::ensure(system::FOR_WINDOW)?;
-    let packages = ["towbar-cli", "towbar-capi", "towbar-godot-addon"].map(|it| format!("--package={it}"));
-    run(cargo(["build", "--release", "--locked", crate::godot::FEATURE]).args(packages).args(targets))
+    let packages =
+        ["towbar-cli", "towbar-capi", "towbar-godot-addon"].map(|it| format!("--package={it}"));
+    run(cargo(["build", "--release", "--locked", crate::godot::FEATURE])
+        .args(packages)
+        .args(targets))
 }
 
 /// A file that the latest build of Luau's VM has left, in the profile `debug` or `release`.

@@ -108,10 +108,18 @@ pub fn python_tool(name: &str, version: &str) -> Result<PathBuf> {
 
 fn install_with_python(environment: &Path, requirement: &str) -> Result<()> {
     let python = which::which("python3").or_else(|_| which::which("python"));
-    let python = python.with_context(|| format!("{requirement} is installed through Python, which is not on PATH"))?;
+    let python = python.with_context(|| {
+        format!("{requirement} is installed through Python, which is not on PATH")
+    })?;
     run_aside(command(python).args(["-m", "venv", "--clear"]).arg(environment))
         .context("Python needs its `venv` module, which Debian packages as python3-venv")?;
-    run_aside(command(environment.join(PYTHON)).args(["-m", "pip", "install", "--quiet", requirement]))
+    run_aside(command(environment.join(PYTHON)).args([
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        requirement,
+    ]))
 }
 
 /// Tests that run at once may each need a tool.

@@ -70,11 +70,20 @@ pub fn output_of(command: &mut Command) -> Option<String> {
 
 /// Copies a folder, but for what tools have left in it.
 pub fn copy_files(from: &Path, to: &Path) -> Result<()> {
-    let is_left = |name: &OsStr| [".godot", ".towbar", "bin", "build", "obj", "target"].iter().any(|it| name == *it);
-    for entry in walkdir::WalkDir::new(from).into_iter().filter_entry(|it| it.depth() == 0 || !is_left(it.file_name())) {
+    let is_left = |name: &OsStr| {
+        [".godot", ".towbar", "bin", "build", "obj", "target"].iter().any(|it| name == *it)
+    };
+    for entry in walkdir::WalkDir::new(from)
+        .into_iter()
+        .filter_entry(|it| it.depth() == 0 || !is_left(it.file_name()))
+    {
         let entry = entry?;
         let copy = to.join(entry.path().strip_prefix(from)?);
-        if entry.file_type().is_dir() { fs::create_dir_all(copy) } else { fs::copy(entry.path(), copy).map(drop) }?;
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(copy)
+        } else {
+            fs::copy(entry.path(), copy).map(drop)
+        }?;
     }
     Ok(())
 }

@@ -50,7 +50,8 @@ pub const TO_TEST: &[Need] =
     &[Need("lavapipe", "mesa-vulkan-drivers mesa-vulkan-drivers libvulkan_lvp vulkan-swrast - -")];
 
 /// Godot's tests open a real window, on a screen that nobody sees.
-pub const SCREEN: &[Need] = &[Need("xvfb-run", "xvfb,xauth xorg-x11-server-Xvfb xvfb-run xorg-server-xvfb - -")];
+pub const SCREEN: &[Need] =
+    &[Need("xvfb-run", "xvfb,xauth xorg-x11-server-Xvfb xvfb-run xorg-server-xvfb - -")];
 
 /// To build for Windows on Linux, and to run the result.
 pub const FOR_WINDOWS: &[Need] = &[

@@ -215,13 +215,7 @@ impl Unit<'_> {
 }
 
 /// The fields of a `tb_signature`, but for its shape.
-fn describe(
-    api: &Api,
-    name: &str,
-    fingerprint: u32,
-    wasm_type: &str,
-    rules: &Rules,
-) -> String {
+fn describe(api: &Api, name: &str, fingerprint: u32, wasm_type: &str, rules: &Rules) -> String {
     let side = match rules.side {
         Some(Side::Server) => "TB_SERVER",
         Some(Side::Client) => "TB_CLIENT",

@@ -5,8 +5,8 @@ use super::names;
 use super::unit::Unit;
 use crate::emit::Reader;
 use crate::emit::c::names as c_names;
-use crate::emit::table::served_apis;
 use crate::emit::methods::Methods;
+use crate::emit::table::served_apis;
 use crate::lower::{Abi, Group, Import, Param, Role};
 use crate::model::Type;
 

@@ -15,7 +15,9 @@ impl Unit<'_> {
         for &id in model.apis[index].types.iter().filter(|&&id| Reader::Host.has(model, id)) {
             match &model.def(id).kind {
                 TypeKind::Enum(members) => self.enumeration(id, members, Primitive::Signed(32)),
-                TypeKind::Flags(members, bits) => self.enumeration(id, members, Primitive::Unsigned(*bits)),
+                TypeKind::Flags(members, bits) => {
+                    self.enumeration(id, members, Primitive::Unsigned(*bits))
+                }
                 TypeKind::Record(_) => self.record(id),
                 TypeKind::Variant(_) => self.variant(id),
                 TypeKind::Alias(_) | TypeKind::Class { .. } | TypeKind::Resource { .. } => {}
@@ -24,7 +26,8 @@ impl Unit<'_> {
     }
 
     fn constants(&mut self, index: usize) {
-        let (constants, class) = (&self.model.apis[index].constants, self.names.apis[index][1].clone());
+        let (constants, class) =
+            (&self.model.apis[index].constants, self.names.apis[index][1].clone());
         if constants.is_empty() {
             return;
         }
@@ -33,12 +36,15 @@ impl Unit<'_> {
         for constant in constants {
             let value = match (&constant.value, &constant.ty) {
                 (Value::Text(text), _) => names::string(text),
-                (Value::Float(value), Type::Primitive(Primitive::Float(32))) => format!("{:?}f", *value as f32),
+                (Value::Float(value), Type::Primitive(Primitive::Float(32))) => {
+                    format!("{:?}f", *value as f32)
+                }
                 (Value::Float(value), _) => format!("{value:?}"),
                 (Value::Integer(value), _) => value.to_string(),
                 (value, _) => (*value == Value::Bool(true)).to_string(),
             };
-            let (ty, name) = (self.spell(&constant.ty), scope.take(Case::Camel.apply(&constant.name)));
+            let (ty, name) =
+                (self.spell(&constant.ty), scope.take(Case::Camel.apply(&constant.name)));
             self.about(&constant.about, None);
             self.code.line(format!("public const {ty} {name} = {value};"));
         }
@@ -63,7 +69,10 @@ impl Unit<'_> {
         let (def, fields) = (self.model.def(id), self.model.fields(id));
         let (name, parts) = (self.names.ty(id).to_owned(), self.names.parts(self.model, id));
         self.about(&def.about, None);
-        self.open(format!("public {} {name}", if def.circle.is_some() { "sealed class" } else { "struct" }));
+        self.open(format!(
+            "public {} {name}",
+            if def.circle.is_some() { "sealed class" } else { "struct" }
+        ));
         for (field, part) in fields.iter().zip(&parts) {
             self.about(&field.about, None);
             let ty = self.spell(&field.ty);
@@ -107,7 +116,9 @@ impl Unit<'_> {
     pub fn arrays(&mut self) {
         for ((item, count), (name, size)) in std::mem::take(&mut self.arrays) {
             self.summary(&[format!("{count} items, side by side.")]);
-            self.code.line(format!("[{SERVICES}.StructLayout({SERVICES}.LayoutKind.Sequential, Size = {size})]"));
+            self.code.line(format!(
+                "[{SERVICES}.StructLayout({SERVICES}.LayoutKind.Sequential, Size = {size})]"
+            ));
             self.open(format!("public struct {name}"));
             self.code.line(format!("public const int Length = {count};"));
             self.code.line(format!("private {item} first;"));

@@ -23,9 +23,13 @@ pub fn callees(abi: &Abi, root: usize) -> Vec<(usize, Callee<'_>)> {
     for (api, _) in served_apis(abi, root) {
         all.extend(abi.apis[api].hooks.iter().map(|hook| (api, Callee::Hook(hook))));
         for group in &abi.apis[api].groups {
-            let events = group.declared().filter_map(|it| Some(Callee::Subscribers(it, it.function.subscription()?)));
+            let events = group
+                .declared()
+                .filter_map(|it| Some(Callee::Subscribers(it, it.function.subscription()?)));
             let callbacks = written(group).flat_map(|import| {
-                import.callbacks().map(move |(param, signature)| Callee::Callback(import, &param.name, signature))
+                import
+                    .callbacks()
+                    .map(move |(param, signature)| Callee::Callback(import, &param.name, signature))
             });
             all.extend(events.chain(callbacks).map(|callee| (api, callee)));
         }
@@ -35,7 +39,8 @@ pub fn callees(abi: &Abi, root: usize) -> Vec<(usize, Callee<'_>)> {
 
 /// Each with its API, in the order of the table.
 pub fn channels(abi: &Abi, root: usize) -> impl Iterator<Item = (usize, &Group)> {
-    let groups = served_apis(abi, root).flat_map(|(api, _)| abi.apis[api].groups.iter().map(move |it| (api, it)));
+    let groups = served_apis(abi, root)
+        .flat_map(|(api, _)| abi.apis[api].groups.iter().map(move |it| (api, it)));
     groups.filter(|(_, group)| group.channel.is_some())
 }
 
@@ -50,15 +55,23 @@ impl<'a> Callee<'a> {
 
 impl Unit<'_> {
     pub fn host(&mut self) {
-        let (host, bindings) = (self.names.host.clone(), self.within(self.root, &self.names.bindings));
-        let (game, all) = (self.within(self.root, &self.names.apis[self.root][0]), callees(self.abi, self.root));
-        self.summary(&["An instance of each mod, on one side. It stays on the thread that made it."]);
+        let (host, bindings) =
+            (self.names.host.clone(), self.within(self.root, &self.names.bindings));
+        let (game, all) =
+            (self.within(self.root, &self.names.apis[self.root][0]), callees(self.abi, self.root));
+        self.summary(&[
+            "An instance of each mod, on one side. It stays on the thread that made it.",
+        ]);
         self.open(format!("public sealed class {host} : {LIBRARY}.Host"));
         self.code.line(format!("private readonly {bindings} bindings_;"));
         self.code.gap();
         self.summary(&["A host whose mods have not started."]);
-        self.code.line(format!("public {host}({LIBRARY}.Side side, {LIBRARY}.Prepared prepared, {game} game)"));
-        self.code.line(format!("    : base(side, prepared, new {bindings}(game)) => bindings_ = ({bindings})Bindings;"));
+        self.code.line(format!(
+            "public {host}({LIBRARY}.Side side, {LIBRARY}.Prepared prepared, {game} game)"
+        ));
+        self.code.line(format!(
+            "    : base(side, prepared, new {bindings}(game)) => bindings_ = ({bindings})Bindings;"
+        ));
         self.code.gap();
         self.summary(&["All that the game offers its mods, which they are prepared with."]);
         self.code.line(format!("public static {LIBRARY}.Api Api => {bindings}.Table.Value;"));
@@ -67,8 +80,13 @@ impl Unit<'_> {
             self.code.gap();
             match (callee, callee.signature().event) {
                 (_, Some(id)) => {
-                    self.summary(&["Lets the mods change the event. Returns false if one has cancelled it."]);
-                    self.code.line(format!("public bool Send(ref {} sent) => bindings_.Send{number}(ref sent);", self.named(id)));
+                    self.summary(&[
+                        "Lets the mods change the event. Returns false if one has cancelled it.",
+                    ]);
+                    self.code.line(format!(
+                        "public bool Send(ref {} sent) => bindings_.Send{number}(ref sent);",
+                        self.named(id)
+                    ));
                 }
                 (Callee::Hook(hook), None) => self.hook_methods(number, hook, &mut scope),
                 _ => {}
@@ -76,7 +94,8 @@ impl Unit<'_> {
         }
         for (number, (_, group)) in channels(self.abi, self.root).enumerate() {
             let Some((channel, _)) = &group.channel else { continue };
-            let (item, name) = (self.named(channel.item), scope.take(Case::Camel.apply(&group.name) + "Channel"));
+            let (item, name) =
+                (self.named(channel.item), scope.take(Case::Camel.apply(&group.name) + "Channel"));
             let ty = match channel.class.map(|id| self.named(id)) {
                 Some(class) => format!("Slots<{item}, {class}>"),
                 None => format!("Ring<{item}>"),
@@ -94,9 +113,18 @@ impl Unit<'_> {
     }
 
     /// A method that passes its arguments on to the bindings. `first` is a parameter before the IDL's.
-    fn forward(&mut self, head: &str, first: Option<&str>, signature: &Signature, (callee, answer): (String, &str)) {
-        let mut params = Vec::from_iter(first.map(String::from).into_iter().chain(self.params(&signature.params)));
-        let mut arguments = Vec::from_iter([callee].into_iter().chain(signature.params.iter().map(names::param)));
+    fn forward(
+        &mut self,
+        head: &str,
+        first: Option<&str>,
+        signature: &Signature,
+        (callee, answer): (String, &str),
+    ) {
+        let mut params = Vec::from_iter(
+            first.map(String::from).into_iter().chain(self.params(&signature.params)),
+        );
+        let mut arguments =
+            Vec::from_iter([callee].into_iter().chain(signature.params.iter().map(names::param)));
         if let Some(ty) = &signature.result {
             params.extend((answer == "answer_").then(|| format!("out {} answer_", self.spell(ty))));
             arguments.push(format!("out {answer}"));
@@ -112,7 +140,9 @@ impl Unit<'_> {
         let signature = &function.signature;
         let docs = |own: &str| [function.about.docs.clone(), vec![own.to_owned()]].concat();
         if signature.result.is_some() {
-            self.summary(&docs("Asks the mod that has this number, and returns whether it has answered."));
+            self.summary(&docs(
+                "Asks the mod that has this number, and returns whether it has answered.",
+            ));
             let head = format!("bool {}", name("Ask"));
             let callee = format!("Ask{number}({INTEROP}.Route.ToMod(mod_)");
             return self.forward(&head, Some("int mod_"), signature, (callee, "answer_"));
@@ -133,7 +163,9 @@ impl Unit<'_> {
         let verb = if signature.result.is_some() { "Ask" } else { "Call" };
         let through = |verb: &str, way: &str| format!("{verb}{number}({INTEROP}.Route.{way}(this)");
         self.code.gap();
-        self.summary(&["Runs it. Returns whether it has answered or, if it has no result, was alive."]);
+        self.summary(&[
+            "Runs it. Returns whether it has answered or, if it has no result, was alive.",
+        ]);
         self.forward("bool Invoke", None, signature, (through("Ask", "To"), "answer_"));
         self.code.gap();
         self.summary(&["Runs it once the mod that is calling the game has returned."]);
@@ -155,12 +187,20 @@ impl Unit<'_> {
     fn sender(&mut self, number: usize, fields: &[Field], result: Option<&Type>) {
         let mut params = [vec![format!("{INTEROP}.Route route_")], self.params(fields)].concat();
         if result.is_none() {
-            let arguments = String::from_iter(fields.iter().map(|it| format!(", {}", names::param(it))));
-            self.code.line(format!("internal bool Ask{number}({}) => Call{number}(route_{arguments}) > 0;", params.join(", ")));
+            let arguments =
+                String::from_iter(fields.iter().map(|it| format!(", {}", names::param(it))));
+            self.code.line(format!(
+                "internal bool Ask{number}({}) => Call{number}(route_{arguments}) > 0;",
+                params.join(", ")
+            ));
             self.code.gap();
         }
         params.extend(result.map(|ty| format!("out {} answer_", self.spell(ty))));
-        self.open(format!("internal {}{number}({})", if result.is_some() { "bool Ask" } else { "int Call" }, params.join(", ")));
+        self.open(format!(
+            "internal {}{number}({})",
+            if result.is_some() { "bool Ask" } else { "int Call" },
+            params.join(", ")
+        ));
         self.code.line(format!("using var frame_ = Begin({});", fields.len()));
         for (at, field) in fields.iter().enumerate() {
             let place = format!("frame_.Argument({at}, {})", self.types.layout(&field.ty).size);
@@ -171,7 +211,8 @@ impl Unit<'_> {
             Some(ty) => {
                 let (size, read) = (self.types.layout(ty).size, self.read(ty, "place_"));
                 self.code.line(format!("var place_ = Allocate({size});"));
-                self.code.line(format!("bool hasAnswered_ = frame_.Run({number}, route_, place_) > 0;"));
+                self.code
+                    .line(format!("bool hasAnswered_ = frame_.Run({number}, route_, place_) > 0;"));
                 self.code.line(format!("answer_ = hasAnswered_ ? {read} : default;"));
                 self.code.line("return hasAnswered_;");
             }

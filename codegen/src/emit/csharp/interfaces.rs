@@ -16,7 +16,11 @@ impl Unit<'_> {
         for (group, id) in groups.iter().filter_map(|group| Some((group, group.ty?))) {
             let base = self.model.base(id).map(|base| format!(" : {}", self.named(base)));
             self.about(&group.about, None);
-            self.open(format!("public interface {}{}", self.names.ty(id), base.as_deref().unwrap_or("")));
+            self.open(format!(
+                "public interface {}{}",
+                self.names.ty(id),
+                base.as_deref().unwrap_or("")
+            ));
             if base.is_some() {
                 self.summary(&["For a class of yours whose objects are of this one only at times. It is asked at each use."]);
                 self.code.line(format!("bool {} => true;", names::test(self.model, id)));
@@ -31,28 +35,41 @@ impl Unit<'_> {
             self.close();
         }
         let used = served_apis(self.abi, self.root).filter(|it| api == self.root && it.0 != api);
-        let used = Vec::from_iter(used.map(|(index, _)| self.within(index, &self.names.apis[index][0])));
+        let used =
+            Vec::from_iter(used.map(|(index, _)| self.within(index, &self.names.apis[index][0])));
         let colon = if used.is_empty() { "" } else { " : " };
         self.summary(&self.model.apis[api].docs);
-        self.open(format!("public interface {}{colon}{}", self.names.apis[api][0], used.join(", ")));
+        self.open(format!(
+            "public interface {}{colon}{}",
+            self.names.apis[api][0],
+            used.join(", ")
+        ));
         for group in groups {
             self.members(api, group, false);
             if let Some(id) = group.ty.filter(|&id| is_lasting(self.model, id)) {
                 self.code.gap();
                 self.summary(&["The one that has this LastingKey, if it is still there."]);
-                self.code.line(format!("{}? {}(ulong key);", self.named(id), self.names.finders[&id]));
+                self.code.line(format!(
+                    "{}? {}(ulong key);",
+                    self.named(id),
+                    self.names.finders[&id]
+                ));
             }
         }
         self.close();
     }
 
     fn members(&mut self, api: usize, group: &Group, has_receiver: bool) {
-        let imports = Vec::from_iter(written(group).filter(|it| it.function.has_receiver == has_receiver));
-        let is_setter = |a: &&Import, b: &&Import| a.function.property.is_some() && a.function.property == b.function.property;
+        let imports =
+            Vec::from_iter(written(group).filter(|it| it.function.has_receiver == has_receiver));
+        let is_setter = |a: &&Import, b: &&Import| {
+            a.function.property.is_some() && a.function.property == b.function.property
+        };
         for accessors in imports.chunk_by(is_setter) {
             let (import, function) = (accessors[0], &accessors[0].function);
             let name = self.names.member(api, import).to_owned();
-            let result = function.signature.result.as_ref().map_or("void".into(), |ty| self.spell(ty));
+            let result =
+                function.signature.result.as_ref().map_or("void".into(), |ty| self.spell(ty));
             self.code.gap();
             self.about(&function.about, Some(&function.rules));
             if function.property.is_some() {
@@ -65,7 +82,8 @@ impl Unit<'_> {
                 let ty = match param.ty.callback() {
                     Some(_) => {
                         let mark = if param.ty.is_option() { "?" } else { "" };
-                        self.within(self.root, &self.callback_class(api, import, &param.name)) + mark
+                        self.within(self.root, &self.callback_class(api, import, &param.name))
+                            + mark
                     }
                     None => self.spell(&param.ty),
                 };

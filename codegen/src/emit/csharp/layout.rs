@@ -46,7 +46,14 @@ pub struct TableTypes<'a> {
 impl<'a> TableTypes<'a> {
     pub fn new(abi: &'a Abi, root: usize) -> Self {
         let (all, numbers, compounds, waiting) = Default::default();
-        let mut types = Self { abi, all, places: handles(abi, root).zip(0..).collect(), numbers, compounds, waiting };
+        let mut types = Self {
+            abi,
+            all,
+            places: handles(abi, root).zip(0..).collect(),
+            numbers,
+            compounds,
+            waiting,
+        };
         for &id in &abi.model.record_order {
             let layout = types.arranged(&Type::Named(id)).0;
             types.compounds.insert(id, layout);
@@ -59,7 +66,9 @@ impl<'a> TableTypes<'a> {
         match ty {
             Type::Primitive(primitive) => number(primitive.size()),
             Type::Boxed(_) | Type::Callback(_) => POINTER,
-            Type::Array(item, count) => Layout { size: self.layout(item).size * count, ..self.layout(item) },
+            Type::Array(item, count) => {
+                Layout { size: self.layout(item).size * count, ..self.layout(item) }
+            }
             Type::Option(_) => self.arranged(ty).0,
             &Type::Named(id) => match self.abi.model.def(id).kind {
                 TypeKind::Enum(_) => number(4),
@@ -76,7 +85,9 @@ impl<'a> TableTypes<'a> {
     fn arranged(&self, ty: &Type) -> (Layout, Vec<u32>) {
         let model = &self.abi.model;
         let fields = match *ty {
-            Type::Named(id) if model.is_record(id) => Vec::from_iter(model.held(id).map(|it| self.layout(it))),
+            Type::Named(id) if model.is_record(id) => {
+                Vec::from_iter(model.held(id).map(|it| self.layout(it)))
+            }
             Type::Named(id) => {
                 let largest = model.held(id).map(|it| self.layout(it).size).max().unwrap_or(0);
                 vec![Layout { size: 4, align: 4 }, Layout { size: largest, align: 8 }]
@@ -108,7 +119,12 @@ impl<'a> TableTypes<'a> {
     fn reserve(&mut self, ty: &Type) -> usize {
         let number = *self.numbers.entry(format!("{ty:?}")).or_insert(self.all.len());
         if number == self.all.len() {
-            self.all.push(TableType { ty: Some(ty.clone()), kind: "", size: self.layout(ty).size, members: Vec::new() });
+            self.all.push(TableType {
+                ty: Some(ty.clone()),
+                kind: "",
+                size: self.layout(ty).size,
+                members: Vec::new(),
+            });
             self.waiting.push((number, ty.clone()));
         }
         number
@@ -132,7 +148,11 @@ impl<'a> TableTypes<'a> {
             Type::Option(inner) => ("Option", vec![self.member(inner, self.arranged(ty).1[1], 0)]),
             Type::Map(both) => {
                 let (layout, offsets) = offsets(&both.each_ref().map(|it| self.layout(it)));
-                let members = both.iter().zip(offsets).map(|(ty, offset)| self.member(ty, offset, 0)).collect();
+                let members = both
+                    .iter()
+                    .zip(offsets)
+                    .map(|(ty, offset)| self.member(ty, offset, 0))
+                    .collect();
                 self.all.push(TableType { ty: None, kind: "Record", size: layout.size, members });
                 ("Map", vec![Member { ty: Some(self.all.len() - 1), offset: 0, padding: 0 }])
             }
@@ -146,8 +166,10 @@ impl<'a> TableTypes<'a> {
                 }
                 TypeKind::Variant(cases) => {
                     let offset = self.arranged(ty).1[1];
-                    let members = cases.iter().map(|case| {
-                        Member { ty: case.payload.as_ref().map(|it| self.reserve(it)), offset, padding: case.tag }
+                    let members = cases.iter().map(|case| Member {
+                        ty: case.payload.as_ref().map(|it| self.reserve(it)),
+                        offset,
+                        padding: case.tag,
                     });
                     ("Variant", members.collect())
                 }

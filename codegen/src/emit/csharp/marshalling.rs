@@ -34,8 +34,12 @@ impl Unit<'_> {
             _ if self.is_copied(ty) => format!("{place}.Write<{}>({value});", self.spell(ty)),
             Type::String => format!("WriteText({place}, {value});"),
             Type::Bytes => format!("WriteBytes({place}, {value});"),
-            Type::Named(id) if self.model.is_any_object(id) => format!("WriteAnyObject({place}, {value});"),
-            Type::Named(id) if self.model.is_handle(ty) => format!("WriteObject({place}, {}, {value});", self.top(id)),
+            Type::Named(id) if self.model.is_any_object(id) => {
+                format!("WriteAnyObject({place}, {value});")
+            }
+            Type::Named(id) if self.model.is_handle(ty) => {
+                format!("WriteObject({place}, {}, {value});", self.top(id))
+            }
             _ => format!("Write{}({place}, {value});", self.types.number(ty)),
         }
     }
@@ -48,8 +52,11 @@ impl Unit<'_> {
     /// For each type that has a number.
     pub fn marshalling(&mut self) {
         for number in 0..self.types.all.len() {
-            let TableType { ty: Some(ty), members, .. } = self.types.all[number].clone() else { continue };
-            if members.is_empty() || self.is_copied(&ty) || matches!(ty, Type::String | Type::Bytes) {
+            let TableType { ty: Some(ty), members, .. } = self.types.all[number].clone() else {
+                continue;
+            };
+            if members.is_empty() || self.is_copied(&ty) || matches!(ty, Type::String | Type::Bytes)
+            {
                 continue;
             }
             let name = self.spell(&ty);
@@ -75,7 +82,8 @@ impl Unit<'_> {
     fn items(&mut self, ty: &Type) -> [Vec<String>; 2] {
         let item = &ty.inner()[0];
         let (size, name) = (self.types.layout(item).size, self.spell(item));
-        let (place, mut made) = (format!("items.At(at * {size})"), format!("NewArray<{name}>(count)"));
+        let (place, mut made) =
+            (format!("items.At(at * {size})"), format!("NewArray<{name}>(count)"));
         let (reading, writing) = match ty {
             Type::Array(_, count) => {
                 let mut given = format!("RequireCount(value?.Count, {count})");
@@ -104,13 +112,19 @@ impl Unit<'_> {
 
     fn map(&mut self, [key, value]: &[Type; 2], entry: Member) -> [Vec<String>; 2] {
         let TableType { size, members, .. } = self.types.all[entry.ty.unwrap_or_default()].clone();
-        let [of_key, of_value] = [0, members[1].offset].map(|offset| format!("items.At(at * {size} + {offset})"));
+        let [of_key, of_value] =
+            [0, members[1].offset].map(|offset| format!("items.At(at * {size} + {offset})"));
         let comparer = if matches!(key, Type::Bytes) { ", BytesComparer" } else { "" };
-        let dictionary = format!("{COLLECTIONS}.Dictionary<{}, {}>", self.spell(key), self.spell(value));
+        let dictionary =
+            format!("{COLLECTIONS}.Dictionary<{}, {}>", self.spell(key), self.spell(value));
         let reading = vec![
             "var (items, count) = ReadSequence(place);".into(),
             format!("var value = new {dictionary}(count{comparer});"),
-            format!("for (int at = 0; at < count; at++) value[{}] = {};", self.read(key, &of_key), self.read(value, &of_value)),
+            format!(
+                "for (int at = 0; at < count; at++) value[{}] = {};",
+                self.read(key, &of_key),
+                self.read(value, &of_value)
+            ),
             "return value;".into(),
         ];
         let writing = vec![
@@ -118,19 +132,32 @@ impl Unit<'_> {
             "if (count == 0) return;".into(),
             "using var entries = value.GetEnumerator();".into(),
             "for (int at = 0; at < count && entries.MoveNext(); at++)".into(),
-            format!("{{ {} {} }}", self.write(key, &of_key, "entries.Current.Key"), self.write(value, &of_value, "entries.Current.Value")),
+            format!(
+                "{{ {} {} }}",
+                self.write(key, &of_key, "entries.Current.Key"),
+                self.write(value, &of_value, "entries.Current.Value")
+            ),
         ];
         [reading, writing]
     }
 
     fn option(&mut self, ty: &Type, inner: &Type, member: Member) -> [Vec<String>; 2] {
         let (is_present, from, to) = match ty {
-            Type::Boxed(_) => ("!place.Target.IsNull", "place.Target".into(), format!("WriteBox(place, {})", self.types.layout(inner).size)),
-            _ => ("place.Read<bool>()", format!("place.At({})", member.offset), format!("WritePresent(place, {})", member.offset)),
+            Type::Boxed(_) => (
+                "!place.Target.IsNull",
+                "place.Target".into(),
+                format!("WriteBox(place, {})", self.types.layout(inner).size),
+            ),
+            _ => (
+                "place.Read<bool>()",
+                format!("place.At({})", member.offset),
+                format!("WritePresent(place, {})", member.offset),
+            ),
         };
         let (mut read, mut given) = (self.read(inner, &from), "value");
         if inner.is_option() {
-            (read, given) = (format!("new {LIBRARY}.Some<{}>({read})", self.spell(inner)), "value.Value.Value");
+            (read, given) =
+                (format!("new {LIBRARY}.Some<{}>({read})", self.spell(inner)), "value.Value.Value");
         } else if self.is_value_type(inner) {
             given = "value.Value";
         }
@@ -162,9 +189,16 @@ impl Unit<'_> {
         let named = self.model.cases(id).iter().zip(self.names.parts(self.model, id));
         for (at, (case, name)) in named.enumerate() {
             let read = case.payload.as_ref().map(|ty| self.read(ty, &place)).unwrap_or_default();
-            let write = case.payload.as_ref().map(|ty| self.write(ty, &place, &format!("(({whole}.{name})value).Value")));
-            reading.push(format!("if (place.Read<int>() == {at}) return new {whole}.{name}({read});"));
-            writing.push(format!("if (value is {whole}.{name}) {{ place.Write({at}); {} return; }}", write.unwrap_or_default()));
+            let write = case
+                .payload
+                .as_ref()
+                .map(|ty| self.write(ty, &place, &format!("(({whole}.{name})value).Value")));
+            reading
+                .push(format!("if (place.Read<int>() == {at}) return new {whole}.{name}({read});"));
+            writing.push(format!(
+                "if (value is {whole}.{name}) {{ place.Write({at}); {} return; }}",
+                write.unwrap_or_default()
+            ));
         }
         reading.push("return null;".into());
         writing.push(format!("throw Missing(\"{}\");", self.model.def(id).name));

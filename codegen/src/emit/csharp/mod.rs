@@ -17,7 +17,9 @@ use unit::Unit;
 
 pub fn host_file(abi: &Abi, root: usize) -> Files {
     let mut unit = Unit::new(abi, root);
-    for (index, api) in served_apis(abi, root).filter(|it| it.0 != root).chain([(root, &abi.model.apis[root])]) {
+    for (index, api) in
+        served_apis(abi, root).filter(|it| it.0 != root).chain([(root, &abi.model.apis[root])])
+    {
         unit.open(format!("namespace {}", names::namespace(api)));
         if index > 0 {
             unit.data(index);

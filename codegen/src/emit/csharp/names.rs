@@ -71,10 +71,15 @@ impl Names {
         for (index, api) in model.apis[..=root].iter().enumerate() {
             let own = Case::Camel.apply(&api.name);
             let mut scope = Scope::beside([&*names.host, &names.bindings]);
-            names.apis.push([format!("I{own}Api"), format!("{own}Constants")].map(|it| scope.take(it)));
+            names
+                .apis
+                .push([format!("I{own}Api"), format!("{own}Constants")].map(|it| scope.take(it)));
             for &id in &api.types {
                 let mark = if model.is_handle(&Type::Named(id)) { "I" } else { "" };
-                names.types.insert(id, scope.take(format!("{mark}{}", Case::Camel.apply(&model.def(id).name))));
+                names.types.insert(
+                    id,
+                    scope.take(format!("{mark}{}", Case::Camel.apply(&model.def(id).name))),
+                );
             }
             let mut of_game = Scope::beside([]);
             for group in &abi.apis[index].groups {
@@ -85,7 +90,12 @@ impl Names {
         names
     }
 
-    fn group(&mut self, model: &Model, (api, group): (usize, &Group), [in_namespace, of_game]: [&mut Scope; 2]) {
+    fn group(
+        &mut self,
+        model: &Model,
+        (api, group): (usize, &Group),
+        [in_namespace, of_game]: [&mut Scope; 2],
+    ) {
         let owner = Case::Camel.apply(&group.name);
         let implied = group.ty.map(|id| match model.base(id) {
             Some(_) => test(model, id),
@@ -104,7 +114,8 @@ impl Names {
             };
             self.members.insert((api, import.name.clone()), name);
             for (param, _) in import.callbacks().filter(|_| !import.is_of_host()) {
-                let name = in_namespace.take(format!("{owner}{own}{}", Case::Camel.apply(&param.name)));
+                let name =
+                    in_namespace.take(format!("{owner}{own}{}", Case::Camel.apply(&param.name)));
                 self.callbacks.insert((api, import.name.clone(), param.name.clone()), name);
             }
         }

@@ -38,7 +38,9 @@ pub struct TowbarHost {
 
 /// A script's mistake is an error in Godot's debugger, with that script's line.
 pub fn reported<T: Default>(about: &str, outcome: Result<T>) -> T {
-    outcome.map_err(|error| godot_error!("Towbar: {about}: {}", error.message())).unwrap_or_default()
+    outcome
+        .map_err(|error| godot_error!("Towbar: {about}: {}", error.message()))
+        .unwrap_or_default()
 }
 
 /// For what a player's file or a mod may cause. It is empty if all went well.
@@ -55,11 +57,17 @@ fn with_tools<T>(work: impl FnOnce(&mut Tools) -> T) -> Result<T> {
 
 impl TowbarHost {
     pub fn engine(&self) -> Result<Engine> {
-        (self.thread == thread::current().id()).then_some(()).ok_or("it stays on the thread that made it")?;
+        (self.thread == thread::current().id())
+            .then_some(())
+            .ok_or("it stays on the thread that made it")?;
         Ok(self.engine.borrow().clone().ok_or("it is not open")?)
     }
 
-    fn with<T>(&self, need: Need, work: impl FnOnce(&mut Host<Engine>, &mut Engine) -> T) -> Result<T> {
+    fn with<T>(
+        &self,
+        need: Need,
+        work: impl FnOnce(&mut Host<Engine>, &mut Engine) -> T,
+    ) -> Result<T> {
         self.engine()?.with(need, work)
     }
 }
@@ -67,7 +75,12 @@ impl TowbarHost {
 #[godot_api]
 impl IRefCounted for TowbarHost {
     fn init(base: Base<RefCounted>) -> Self {
-        Self { base, thread: thread::current().id(), engine: RefCell::default(), catalog: RefCell::default() }
+        Self {
+            base,
+            thread: thread::current().id(),
+            engine: RefCell::default(),
+            catalog: RefCell::default(),
+        }
     }
 }
 
@@ -97,7 +110,9 @@ impl TowbarHost {
 
     #[func]
     fn tick(&self, seconds: f32) {
-        let tick = |mods: &mut Host<Engine>, game: &mut Engine| (!game.schema.model.genre.has_no_ticks).then(|| mods.tick(game, seconds));
+        let tick = |mods: &mut Host<Engine>, game: &mut Engine| {
+            (!game.schema.model.genre.has_no_ticks).then(|| mods.tick(game, seconds))
+        };
         reported("tick", self.with(Need::All, tick));
     }
 
@@ -113,28 +128,51 @@ impl TowbarHost {
 
     #[func]
     fn emit(&self, hook: String, arguments: AnyArray) -> i64 {
-        reported(&hook, self.engine().and_then(|game| game.emit(&hook, &Vec::from_iter(arguments.iter_shared())))) as i64
+        reported(
+            &hook,
+            self.engine()
+                .and_then(|game| game.emit(&hook, &Vec::from_iter(arguments.iter_shared()))),
+        ) as i64
     }
 
     #[func]
     fn raise(&self, hook: String, arguments: AnyArray) -> i64 {
-        reported(&hook, self.engine().and_then(|game| game.raise(&hook, &Vec::from_iter(arguments.iter_shared())))) as i64
+        reported(
+            &hook,
+            self.engine()
+                .and_then(|game| game.raise(&hook, &Vec::from_iter(arguments.iter_shared()))),
+        ) as i64
     }
 
     #[func]
     fn ask(&self, hook: String, arguments: AnyArray) -> VarDictionary {
-        reported(&hook, self.engine().and_then(|game| game.ask(&hook, &Vec::from_iter(arguments.iter_shared()))))
+        reported(
+            &hook,
+            self.engine()
+                .and_then(|game| game.ask(&hook, &Vec::from_iter(arguments.iter_shared()))),
+        )
     }
 
     #[func]
     fn send(&self, event: String, arguments: AnyArray) -> VarDictionary {
-        reported(&event, self.engine().and_then(|game| game.send(&event, &Vec::from_iter(arguments.iter_shared()))))
+        reported(
+            &event,
+            self.engine()
+                .and_then(|game| game.send(&event, &Vec::from_iter(arguments.iter_shared()))),
+        )
     }
 
     #[func]
     fn get_channel(&self, name: String) -> Option<Gd<TowbarChannel>> {
-        let found = self.engine().and_then(|game| Ok(*game.schema.channels.get(&*name).ok_or("the IDL has no such channel")?));
-        reported(&name, found.map(|(info, channel)| Some(Gd::from_object(TowbarChannel { host: self.to_gd(), info, channel }))))
+        let found = self.engine().and_then(|game| {
+            Ok(*game.schema.channels.get(&*name).ok_or("the IDL has no such channel")?)
+        });
+        reported(
+            &name,
+            found.map(|(info, channel)| {
+                Some(Gd::from_object(TowbarChannel { host: self.to_gd(), info, channel }))
+            }),
+        )
     }
 
     #[func]
@@ -147,10 +185,18 @@ impl TowbarHost {
     #[func]
     fn set_key(&self, object: Variant, key: i64, class: String) {
         let set = |game: Engine| {
-            let (id, lasting) = (raw::id_of(&object).ok_or("it was given no object")?, game.schema.tops().filter(|&it| game.schema.is_lasting(it)));
-            let named = Vec::from_iter(lasting.filter(|&top| class.is_empty() || game.schema.kind(top).0 == class));
-            let top = named.iter().copied().find(|&top| named.len() == 1 || game.is_of(top, &object));
-            let top = top.ok_or("its object is of no `@lasting` class of the IDL; give the class's name too")?;
+            let (id, lasting) = (
+                raw::id_of(&object).ok_or("it was given no object")?,
+                game.schema.tops().filter(|&it| game.schema.is_lasting(it)),
+            );
+            let named = Vec::from_iter(
+                lasting.filter(|&top| class.is_empty() || game.schema.kind(top).0 == class),
+            );
+            let top =
+                named.iter().copied().find(|&top| named.len() == 1 || game.is_of(top, &object));
+            let top = top.ok_or(
+                "its object is of no `@lasting` class of the IDL; give the class's name too",
+            )?;
             game.objects.borrow_mut().set_key(top, id, key as u64);
             Ok(())
         };
@@ -160,18 +206,32 @@ impl TowbarHost {
     /// The id of the mod that is calling the game, or an empty string.
     #[func]
     fn get_caller(&self) -> GString {
-        self.engine().ok().and_then(|game| game.with_call(|call| text(call.mod_id()))).unwrap_or_default()
+        self.engine()
+            .ok()
+            .and_then(|game| game.with_call(|call| text(call.mod_id())))
+            .unwrap_or_default()
     }
 
     #[func]
     fn refuse(&self, status: i32, message: String) {
-        let refuse = |game: Engine| game.with_call(|_| game.refusal.set(Some(ErrorKind::from_status(status).because(message))));
-        reported("refuse", self.engine().and_then(|game| Ok(refuse(game).ok_or("no mod is calling the game")?)))
+        let refuse = |game: Engine| {
+            game.with_call(|_| {
+                game.refusal.set(Some(ErrorKind::from_status(status).because(message)))
+            })
+        };
+        reported(
+            "refuse",
+            self.engine().and_then(|game| Ok(refuse(game).ok_or("no mod is calling the game")?)),
+        )
     }
 
     #[func]
     fn charge(&self, fuel: i64) -> bool {
-        let charge = |game: Engine| game.with_call(|call| call.charge(fuel.max(0) as u64).map_err(|it| game.refusal.set(Some(it))));
+        let charge = |game: Engine| {
+            game.with_call(|call| {
+                call.charge(fuel.max(0) as u64).map_err(|it| game.refusal.set(Some(it)))
+            })
+        };
         self.engine().ok().and_then(charge).is_none_or(|charged| charged.is_ok())
     }
 
@@ -179,7 +239,10 @@ impl TowbarHost {
     #[func]
     fn note_script_error(&self, message: String) {
         if let Ok(game) = self.engine() {
-            game.with_call(|call| game.refusal.set(Some(call.game_failed(format!("the game's own code failed: {message}")))));
+            game.with_call(|call| {
+                game.refusal
+                    .set(Some(call.game_failed(format!("the game's own code failed: {message}"))))
+            });
         }
     }
 
@@ -199,7 +262,9 @@ impl TowbarHost {
 
     #[func]
     fn load_game(&self, saved: PackedByteArray) -> GString {
-        let load = |mods: &mut Host<Engine>, game: &mut Engine| mods.load_game(game, saved.as_slice()).map(|()| game.objects.borrow_mut().start_over());
+        let load = |mods: &mut Host<Engine>, game: &mut Engine| {
+            mods.load_game(game, saved.as_slice()).map(|()| game.objects.borrow_mut().start_over())
+        };
         reason(self.with(Need::All, load).flatten())
     }
 
@@ -207,19 +272,34 @@ impl TowbarHost {
     #[func]
     fn get_mismatches(&self, saved: PackedByteArray) -> PackedStringArray {
         let Ok(saved) = SavedMods::read(saved.as_slice()) else { return PackedStringArray::new() };
-        let compare = |mods: &mut Host<Engine>, _: &mut _| mods.prepared().mismatches(saved.mods(), &Vec::from_iter(saved.dormant().cloned()));
-        reported("get_mismatches", self.with(Need::Facts, compare)).iter().map(|it| text(&it.to_string())).collect()
+        let compare = |mods: &mut Host<Engine>, _: &mut _| {
+            mods.prepared().mismatches(saved.mods(), &Vec::from_iter(saved.dormant().cloned()))
+        };
+        reported("get_mismatches", self.with(Need::Facts, compare))
+            .iter()
+            .map(|it| text(&it.to_string()))
+            .collect()
     }
 
     /// Changes to the mods that the player has enabled. The one with this id starts afresh.
     #[func]
     fn apply(&self, restarted: String) {
-        let Some(plan) = self.catalog.borrow().as_ref().map(|it| it.bind().catalog.borrow().plan()) else { return };
+        let Some(plan) = self.catalog.borrow().as_ref().map(|it| it.bind().catalog.borrow().plan())
+        else {
+            return;
+        };
         let apply = |mods: &mut Host<Engine>, game: &mut Engine| {
             let next = mods.prepared().next(&plan);
-            mods.apply(game, &if restarted.is_empty() { next } else { next.restarting(&restarted) });
+            mods.apply(
+                game,
+                &if restarted.is_empty() { next } else { next.restarting(&restarted) },
+            );
         };
-        reported("apply", self.with(Need::All, apply).and_then(|()| with_tools(|tools| tools.set_usual_plan(&plan))))
+        reported(
+            "apply",
+            self.with(Need::All, apply)
+                .and_then(|()| with_tools(|tools| tools.set_usual_plan(&plan))),
+        )
     }
 
     /// Keeps a client's mods in step with those of a server in this process.
@@ -242,7 +322,10 @@ impl TowbarHost {
 
     #[func]
     fn apply_notices(&self, notices: PackedByteArray) -> GString {
-        reason(self.with(Need::All, |mods, game| mods.apply_notices(game, notices.as_slice())).flatten())
+        reason(
+            self.with(Need::All, |mods, game| mods.apply_notices(game, notices.as_slice()))
+                .flatten(),
+        )
     }
 
     /// Does what a tool asks for until that is a turn. It is false when the game is to end.
@@ -250,7 +333,9 @@ impl TowbarHost {
     fn next_turn(&self, client: Option<Gd<Self>>) -> bool {
         let serve = |tools: &mut Tools| {
             self.with(Need::All, |mods, game| match client.filter(|_| tools.is_driving()) {
-                Some(client) => client.bind().with(Need::All, |other, of_client| tools.next_tick_of_both((game, mods), (of_client, other))),
+                Some(client) => client.bind().with(Need::All, |other, of_client| {
+                    tools.next_tick_of_both((game, mods), (of_client, other))
+                }),
                 None => Ok(tools.next_tick(game, mods)),
             })?
         };
@@ -260,13 +345,20 @@ impl TowbarHost {
     /// The seed that a tool which drives the game has given, or else null.
     #[func]
     fn get_tools_seed() -> Variant {
-        with_tools(|tools| tools.seed()).ok().flatten().map(|seed| (seed as i64).to_variant()).unwrap_or_default()
+        with_tools(|tools| tools.seed())
+            .ok()
+            .flatten()
+            .map(|seed| (seed as i64).to_variant())
+            .unwrap_or_default()
     }
 
     /// The `level` or the `avatar` that a tool asks for, or an empty string.
     #[func]
     fn get_tools_choice(what: String) -> GString {
-        with_tools(|tools| if what == "level" { tools.level() } else { tools.avatar() }.map(text)).ok().flatten().unwrap_or_default()
+        with_tools(|tools| if what == "level" { tools.level() } else { tools.avatar() }.map(text))
+            .ok()
+            .flatten()
+            .unwrap_or_default()
     }
 
     #[func]
@@ -283,17 +375,26 @@ impl TowbarHost {
     #[func]
     fn write_log(&self, level: u32, id: String, line: String) {
         let level = LEVELS[(level as usize).min(LEVELS.len() - 1)];
-        reported("write_log", self.with(Need::Facts, |mods, _| mods.log(mods.find(&id), level, line)))
+        reported(
+            "write_log",
+            self.with(Need::Facts, |mods, _| mods.log(mods.find(&id), level, line)),
+        )
     }
 
     /// Each line has its `tick`, `mod`, `level`, `text` and `stack`, and all of that as one that is `printable`.
     #[func]
     fn take_log(&self) -> Variant {
         let line = |it: towbar::LogEntry| {
-            let (level, printable) = (LEVELS.iter().position(|level| *level == it.level), it.to_string());
+            let (level, printable) =
+                (LEVELS.iter().position(|level| *level == it.level), it.to_string());
             json!({ "tick": it.tick, "mod": it.mod_id.unwrap_or_default(), "level": level, "text": it.text, "stack": it.stack, "printable": printable })
         };
-        from_json(&reported("take_log", self.with(Need::Facts, |mods, _| mods.take_log())).into_iter().map(line).collect())
+        from_json(
+            &reported("take_log", self.with(Need::Facts, |mods, _| mods.take_log()))
+                .into_iter()
+                .map(line)
+                .collect(),
+        )
     }
 
     /// By id, in load order: each mod's `name`, `backend`, `reason`, and whether it `is_running`, `is_stopped` or `is_skipped`.
@@ -301,7 +402,10 @@ impl TowbarHost {
     fn get_states(&self) -> Variant {
         let states = |mods: &mut Host<Engine>, _: &mut _| {
             Value::from_iter(mods.mods().map(|(index, id)| {
-                let (status, name) = (mods.status(index), mods.prepared_mod(index).files().map_or(id, |it| &it.manifest().name));
+                let (status, name) = (
+                    mods.status(index),
+                    mods.prepared_mod(index).files().map_or(id, |it| &it.manifest().name),
+                );
                 let state = json!({
                     "name": name,
                     "backend": status.backend,

@@ -64,7 +64,10 @@ impl<'a, 'c> Decoder<'a, 'c> {
             Shape { plain: Some(ty), is_maths: true, .. } => raw::construct(*ty, parts),
             Shape { plain, keys, .. } => {
                 let mut record = raw::construct(plain.unwrap_or(VariantType::DICTIONARY), &[])?;
-                keys.iter().zip(parts).all(|(key, part)| raw::set(&mut record, key, part)).then_some(record)
+                keys.iter()
+                    .zip(parts)
+                    .all(|(key, part)| raw::set(&mut record, key, part))
+                    .then_some(record)
             }
         }
     }
@@ -76,7 +79,9 @@ fn vector(ty: VariantType, input: &mut Reader<'_>) -> Option<Result<Variant>> {
     let mut next = || f32::decode(input, &mut ());
     match ty {
         VariantType::VECTOR2 => Some((|| Ok(Vector2::new(next()?, next()?).to_variant()))()),
-        VariantType::VECTOR3 => Some((|| Ok(Vector3::new(next()?, next()?, next()?).to_variant()))()),
+        VariantType::VECTOR3 => {
+            Some((|| Ok(Vector3::new(next()?, next()?, next()?).to_variant()))())
+        }
         _ => None,
     }
 }
@@ -105,7 +110,8 @@ impl<'t> Visitor<Typed<'t>> for Decoder<'_, '_> {
     }
 
     fn handle(&mut self, ty: Typed<'t>, _: Place, handle: u64) -> Result {
-        let (game, (cx, class)) = (self.game, self.cx.as_deref_mut().zip(ty.id()).ok_or("it holds a handle")?);
+        let (game, (cx, class)) =
+            (self.game, self.cx.as_deref_mut().zip(ty.id()).ok_or("it holds a handle")?);
         self.stack.push(match game.schema.model.is_any_object(class) {
             true => {
                 let AnyObject { kind, key } = FromSlot::from_slot(handle, cx)?;
@@ -128,7 +134,9 @@ impl<'t> Visitor<Typed<'t>> for Decoder<'_, '_> {
             (Type::Bytes, _) => number,
             (_, Form::List(_) | Form::Array(..)) => number.saturating_mul(ITEM_BYTES),
             (_, Form::Map(..)) => number.saturating_mul(ENTRY_BYTES),
-            (&Type::Named(id), Form::Record) if self.game.shapes.of(id).plain.is_none() => self.game.shapes.of(id).keys.len() * ENTRY_BYTES,
+            (&Type::Named(id), Form::Record) if self.game.shapes.of(id).plain.is_none() => {
+                self.game.shapes.of(id).keys.len() * ENTRY_BYTES
+            }
             (&Type::Named(id), Form::Variant) if !ty.model.is_any(id) => ENTRY_BYTES,
             _ => return Ok(Place(self.stack.len(), number)),
         };
@@ -142,21 +150,32 @@ impl<'t> Visitor<Typed<'t>> for Decoder<'_, '_> {
 
     fn close(&mut self, ty: Typed<'t>, Place(start, number): Place) -> Result {
         let (model, parts) = (ty.model, &self.stack[start..]);
-        let (only, array) = (|| parts.first().cloned().unwrap_or_default(), || VarArray::from(parts).to_variant());
+        let (only, array) =
+            (|| parts.first().cloned().unwrap_or_default(), || VarArray::from(parts).to_variant());
         let value = match ty.ty {
             Type::Bytes if parts.is_empty() => Some(PackedByteArray::new().to_variant()),
-            Type::List(item) | Type::Slice(item) | Type::Array(item, _) => match packed(model, item) {
-                Some((_, packed)) => raw::construct(packed, &[array()]),
-                None => Some(array()),
-            },
+            Type::List(item) | Type::Slice(item) | Type::Array(item, _) => {
+                match packed(model, item) {
+                    Some((_, packed)) => raw::construct(packed, &[array()]),
+                    None => Some(array()),
+                }
+            }
             Type::Map(_) => Some(dictionary(parts.chunks(2).map(|entry| (&entry[0], &entry[1])))),
-            Type::Option(inner) | Type::Boxed(inner) if number == 1 && may_be_null(model, inner) => Some(array()),
+            Type::Option(inner) | Type::Boxed(inner)
+                if number == 1 && may_be_null(model, inner) =>
+            {
+                Some(array())
+            }
             &Type::Named(id) if model.is_record(id) => self.record(id, parts),
-            &Type::Named(id) if !model.is_any(id) => Some(dictionary([(&self.game.shapes.of(id).keys[number], &only())].into_iter())),
+            &Type::Named(id) if !model.is_any(id) => {
+                Some(dictionary([(&self.game.shapes.of(id).keys[number], &only())].into_iter()))
+            }
             _ => Some(only()),
         };
         self.stack.truncate(start);
-        self.stack.push(value.ok_or("a record's fields do not fit the type of Godot's that has its name")?);
+        self.stack.push(
+            value.ok_or("a record's fields do not fit the type of Godot's that has its name")?,
+        );
         Ok(())
     }
 

@@ -4,6 +4,7 @@
 use godot::prelude::*;
 use smallvec::SmallVec;
 use towbar::Call;
+use towbar::catalog::text::suggestion;
 use towbar::glue::{Encode, Kind, ToSlot};
 use towbar_abi::form::{Described, Form, Named};
 use towbar_codegen::model::{Model, Primitive, Type, TypeId, Value};
@@ -68,7 +69,11 @@ impl Encoded {
 
 impl Handle {
     fn make(&self, call: &mut Call<'_>) -> u64 {
-        if self.is_resource { call.resource_handle(self.kind, self.key) } else { call.object_handle(self.kind, self.key) }
+        if self.is_resource {
+            call.resource_handle(self.kind, self.key)
+        } else {
+            call.object_handle(self.kind, self.key)
+        }
     }
 }
 
@@ -77,7 +82,8 @@ impl Encode<Call<'_>> for Encoded {
         let at = out.len();
         out.extend_from_slice(&self.bytes[self.start..]);
         for handle in &self.handles {
-            out[at + handle.offset - self.start..][..8].copy_from_slice(&handle.make(call).to_le_bytes());
+            out[at + handle.offset - self.start..][..8]
+                .copy_from_slice(&handle.make(call).to_le_bytes());
         }
     }
 }
@@ -120,7 +126,9 @@ fn number_of(value: &Variant) -> Option<f64> {
 /// JSON has only floats, so a whole one will do.
 fn integer_of(value: &Variant) -> Option<i64> {
     match value.get_type() {
-        VariantType::FLOAT => number_of(value).filter(|it| *it as i64 as f64 == *it).map(|it| it as i64),
+        VariantType::FLOAT => {
+            number_of(value).filter(|it| *it as i64 as f64 == *it).map(|it| it as i64)
+        }
         _ => value.try_to().ok(),
     }
 }
@@ -143,33 +151,53 @@ impl Encoder<'_> {
         };
         match (typed.form(), ty) {
             (Form::Bool, _) => self.put(&[value.try_to::<bool>().map_err(|_| misfit())?.into()]),
-            (Form::F32, _) => self.put(&(number_of(value).ok_or_else(misfit)? as f32).to_le_bytes()),
+            (Form::F32, _) => {
+                self.put(&(number_of(value).ok_or_else(misfit)? as f32).to_le_bytes())
+            }
             (Form::F64, _) => self.put(&number_of(value).ok_or_else(misfit)?.to_le_bytes()),
             (Form::Integer(size), _) => {
                 let unused = 64 - 8 * u32::from(size);
-                let fits = |&it: &i64| it == if typed.is_signed() { it << unused >> unused } else { ((it as u64) << unused >> unused) as i64 };
-                self.put(&integer_of(value).filter(fits).ok_or_else(misfit)?.to_le_bytes()[..size.into()])
+                let fits = |&it: &i64| {
+                    it == if typed.is_signed() {
+                        it << unused >> unused
+                    } else {
+                        ((it as u64) << unused >> unused) as i64
+                    }
+                };
+                self.put(
+                    &integer_of(value).filter(fits).ok_or_else(misfit)?.to_le_bytes()
+                        [..size.into()],
+                )
             }
             (Form::Text, _) => self.counted(text_of(value).ok_or_else(misfit)?.as_bytes()),
-            (_, Type::Bytes) if let Ok(bytes) = value.try_to::<PackedByteArray>() => self.counted(bytes.as_slice()),
-            (Form::Handle, &Type::Named(class)) => self.handle(class, raw::id_of(value).ok_or_else(misfit)?, value),
+            (_, Type::Bytes) if let Ok(bytes) = value.try_to::<PackedByteArray>() => {
+                self.counted(bytes.as_slice())
+            }
+            (Form::Handle, &Type::Named(class)) => {
+                self.handle(class, raw::id_of(value).ok_or_else(misfit)?, value)
+            }
             (Form::List(item), _) => {
                 let items = items_of(value).ok_or_else(misfit)?;
                 self.count(items.len())?;
                 items.iter_shared().try_for_each(|it| self.write(item.ty, &it))
             }
             (Form::Array(item, count), _) => {
-                let items = items_of(value).filter(|it| it.len() == count as usize).ok_or_else(misfit)?;
+                let items =
+                    items_of(value).filter(|it| it.len() == count as usize).ok_or_else(misfit)?;
                 items.iter_shared().try_for_each(|it| self.write(item.ty, &it))
             }
             (Form::Map(key, held), _) => {
                 let entries = value.try_to::<AnyDictionary>().map_err(|_| misfit())?;
                 self.count(entries.len())?;
-                entries.iter_shared().try_for_each(|it| self.write(key.ty, &it.0).and_then(|()| self.write(held.ty, &it.1)))
+                entries.iter_shared().try_for_each(|it| {
+                    self.write(key.ty, &it.0).and_then(|()| self.write(held.ty, &it.1))
+                })
             }
             (Form::Option(inner), _) if inner.is_handle() => match value.get_type() {
                 // One that has been freed is absent too.
-                VariantType::NIL | VariantType::OBJECT if raw::id_of(value).is_none() => self.put(&[0; 8]),
+                VariantType::NIL | VariantType::OBJECT if raw::id_of(value).is_none() => {
+                    self.put(&[0; 8])
+                }
                 _ => self.write(inner.ty, value),
             },
             (Form::Option(_), _) if value.is_nil() => self.put(&[0]),
@@ -178,7 +206,9 @@ impl Encoder<'_> {
                 self.put(&[1]).and_then(|()| self.write(inner.ty, &only))
             }
             (Form::Option(inner), _) => self.put(&[1]).and_then(|()| self.write(inner.ty, value)),
-            (_, &Type::Named(_)) if self.depth == DEPTH => Err(format!("a value that nests more than {DEPTH} deep")),
+            (_, &Type::Named(_)) if self.depth == DEPTH => {
+                Err(format!("a value that nests more than {DEPTH} deep"))
+            }
             (form, &Type::Named(id)) => {
                 self.depth += 1;
                 let written = match form {
@@ -203,13 +233,25 @@ impl Encoder<'_> {
             true => {
                 let known = game.objects.borrow().names_of(id).first().map(|name| name.0);
                 let is_its = |&top: &TypeId| self.model.is_class(top) && game.is_of(top, object);
-                known.or_else(|| schema.tops().find(is_its)).ok_or("an object of no class of the IDL, which a mod may not have")?
+                known
+                    .or_else(|| schema.tops().find(is_its))
+                    .ok_or("an object of no class of the IDL, which a mod may not have")?
             }
             false => schema.top(class),
         };
-        let (kind, is_resource, mut objects) = (schema.kind(top), self.model.is_resource(top), game.objects.borrow_mut());
-        let key = if is_resource { Some(objects.give_out_resource(top, id, object)) } else { objects.give_out(top, id) };
-        let key = key.ok_or_else(|| format!("a {} that has no key: its class is `@lasting`, so call `set_key` for each", kind.0))?;
+        let (kind, is_resource, mut objects) =
+            (schema.kind(top), self.model.is_resource(top), game.objects.borrow_mut());
+        let key = if is_resource {
+            Some(objects.give_out_resource(top, id, object))
+        } else {
+            objects.give_out(top, id)
+        };
+        let key = key.ok_or_else(|| {
+            format!(
+                "a {} that has no key: its class is `@lasting`, so call `set_key` for each",
+                kind.0
+            )
+        })?;
         self.out.handles.push(Handle { offset: self.out.bytes.len(), kind, key, is_resource });
         self.put(&[0; 8])
     }
@@ -222,23 +264,40 @@ impl Encoder<'_> {
             VariantType::COLOR => &raw::construct(wanted, &numbers_of(value)?)?,
             _ => &raw::construct(wanted, std::slice::from_ref(value))?,
         };
-        let mut put = |parts: &[f32]| Some(parts.iter().try_for_each(|part| self.put(&part.to_le_bytes())));
+        let mut put =
+            |parts: &[f32]| Some(parts.iter().try_for_each(|part| self.put(&part.to_le_bytes())));
         match wanted {
             VariantType::VECTOR2 => put(&value.try_to::<Vector2>().ok()?.to_array()),
             VariantType::VECTOR3 => put(&value.try_to::<Vector3>().ok()?.to_array()),
             VariantType::VECTOR4 => put(&value.try_to::<Vector4>().ok()?.to_array()),
-            VariantType::QUATERNION => value.try_to().ok().and_then(|Quaternion { x, y, z, w }| put(&[x, y, z, w])),
-            _ => put(value.try_to::<Projection>().ok()?.cols.map(|column| column.to_array()).as_flattened()),
+            VariantType::QUATERNION => {
+                value.try_to().ok().and_then(|Quaternion { x, y, z, w }| put(&[x, y, z, w]))
+            }
+            _ => put(value
+                .try_to::<Projection>()
+                .ok()?
+                .cols
+                .map(|column| column.to_array())
+                .as_flattened()),
         }
     }
 
     /// From a dictionary, or from anything else that has members of those names.
     fn record(&mut self, id: TypeId, value: &Variant) -> Option<Result<(), Misfit>> {
-        let (fields, keys) = (self.model.fields(id).iter().enumerate(), &self.game.shapes.of(id).keys);
-        let is_gone = matches!(value.get_type(), VariantType::NIL | VariantType::OBJECT) && raw::id_of(value).is_none();
+        let (fields, keys) =
+            (self.model.fields(id).iter().enumerate(), &self.game.shapes.of(id).keys);
+        let is_gone = matches!(value.get_type(), VariantType::NIL | VariantType::OBJECT)
+            && raw::id_of(value).is_none();
         let write = |((at, field), key): ((usize, &towbar_codegen::model::Field), _)| {
             let part = raw::get(value, key).or_else(|| field.ty.is_option().then(Variant::nil));
-            let part = part.ok_or_else(|| format!("{} with no `{}`, which a {} has", shown(value), field.name, self.model.def(id).name))?;
+            let part = part.ok_or_else(|| {
+                format!(
+                    "{} with no `{}`, which a {} has",
+                    shown(value),
+                    field.name,
+                    self.model.def(id).name
+                )
+            })?;
             self.write(&field.ty, &part)?;
             self.put(&[0; 8][..self.game.schema.abi.layouts.padding_after(id, at) as usize])
         };
@@ -247,11 +306,23 @@ impl Encoder<'_> {
 
     fn variant(&mut self, id: TypeId, value: &Variant) -> Option<Result<(), Misfit>> {
         let (name, payload) = match value.try_to::<AnyDictionary>() {
-            _ if self.model.is_any(id) => case_of_any(value).map(|(name, payload)| (name.into(), payload))?,
-            Ok(only) if only.len() == 1 => only.iter_shared().next().and_then(|(key, payload)| Some((text_of(&key)?, payload)))?,
+            _ if self.model.is_any(id) => {
+                case_of_any(value).map(|(name, payload)| (name.into(), payload))?
+            }
+            Ok(only) if only.len() == 1 => only
+                .iter_shared()
+                .next()
+                .and_then(|(key, payload)| Some((text_of(&key)?, payload)))?,
             _ => (text_of(value)?, Variant::nil()),
         };
-        let case = self.model.cases(id).iter().find(|case| case.name == name)?;
+        let Some(case) = self.model.cases(id).iter().find(|case| case.name == name) else {
+            let hint =
+                suggestion(&name, self.model.cases(id).iter().map(|case| case.name.as_str()));
+            return Some(Err(format!(
+                "`{name}`, which is no case of {}{hint}",
+                self.model.def(id).name
+            )));
+        };
         self.out.bytes.extend_from_slice(&u64::from(case.tag).to_le_bytes());
         let start = self.out.bytes.len();
         let written = case.payload.iter().try_for_each(|ty| self.write(ty, &payload));

@@ -12,12 +12,16 @@ pub fn from_json(value: &Value) -> Variant {
     match value {
         Value::Null => Variant::nil(),
         Value::Bool(it) => it.to_variant(),
-        Value::Number(it) => it.as_i64().map_or_else(|| it.as_f64().unwrap_or_default().to_variant(), Variant::from),
+        Value::Number(it) => {
+            it.as_i64().map_or_else(|| it.as_f64().unwrap_or_default().to_variant(), Variant::from)
+        }
         Value::String(it) => text(it).to_variant(),
         Value::Array(items) => VarArray::from_iter(items.iter().map(from_json)).to_variant(),
         Value::Object(entries) => {
             let mut all = VarDictionary::new();
-            entries.iter().for_each(|(key, value)| all.set(&text(key).to_variant(), &from_json(value)));
+            entries
+                .iter()
+                .for_each(|(key, value)| all.set(&text(key).to_variant(), &from_json(value)));
             all.to_variant()
         }
     }
@@ -39,8 +43,15 @@ fn within(value: &Variant, depth: usize) -> Option<Value> {
         _ if depth > DEPTH => return None,
         VariantType::DICTIONARY => {
             let entries = value.try_to::<AnyDictionary>().ok()?;
-            let name = |key: Variant| inner(key).map(|it| it.as_str().map_or_else(|| it.to_string(), String::from));
-            Value::Object(entries.iter_shared().filter_map(|(key, value)| name(key).zip(inner(value))).collect())
+            let name = |key: Variant| {
+                inner(key).map(|it| it.as_str().map_or_else(|| it.to_string(), String::from))
+            };
+            Value::Object(
+                entries
+                    .iter_shared()
+                    .filter_map(|(key, value)| name(key).zip(inner(value)))
+                    .collect(),
+            )
         }
         _ if let Some(parts) = numbers_of(value) => parts.into_iter().filter_map(inner).collect(),
         _ => items_of(value)?.iter_shared().filter_map(inner).collect(),

@@ -33,8 +33,13 @@ const PLAIN: [(&str, VariantType); 16] = [
 ];
 
 /// What Godot calls the records of `core`.
-const MATHS: [(&str, &str); 5] =
-    [("Vec2", "Vector2"), ("Vec3", "Vector3"), ("Vec4", "Vector4"), ("Quat", "Quaternion"), ("Mat4", "Projection")];
+const MATHS: [(&str, &str); 5] = [
+    ("Vec2", "Vector2"),
+    ("Vec3", "Vector3"),
+    ("Vec4", "Vector4"),
+    ("Quat", "Quaternion"),
+    ("Mat4", "Projection"),
+];
 
 /// What is worked out once for each declared type.
 pub struct Shapes(Vec<Shape>);
@@ -50,7 +55,11 @@ pub struct Shape {
 impl Shapes {
     pub fn new(model: &Model) -> Self {
         let shape = |id: TypeId| {
-            let names = model.fields(id).iter().map(|it| &it.name).chain(model.cases(id).iter().map(|it| &it.name));
+            let names = model
+                .fields(id)
+                .iter()
+                .map(|it| &it.name)
+                .chain(model.cases(id).iter().map(|it| &it.name));
             let keys = names.map(|name| name.to_variant()).collect();
             Shape { plain: plain(model, id).map(|it| it.1), is_maths: model.is_maths(id), keys }
         };
@@ -66,20 +75,32 @@ impl Shapes {
 fn plain(model: &Model, id: TypeId) -> Option<(&'static str, VariantType)> {
     let own = model.def(id).name.as_str();
     let name = MATHS.iter().find(|it| it.0 == own && model.is_maths(id)).map_or(own, |it| it.1);
-    let found = PLAIN.into_iter().find(|it| it.0.eq_ignore_ascii_case(name) && model.is_record(id))?;
+    let found =
+        PLAIN.into_iter().find(|it| it.0.eq_ignore_ascii_case(name) && model.is_record(id))?;
     let blank = raw::construct(found.1, &[])?;
-    let has_members = model.fields(id).iter().all(|field| raw::get(&blank, &field.name.to_variant()).is_some());
+    let has_members =
+        model.fields(id).iter().all(|field| raw::get(&blank, &field.name.to_variant()).is_some());
     (has_members || model.is_maths(id)).then_some(found)
 }
 
 /// The packed array that a list of such items is.
 fn packed(model: &Model, item: &Type) -> Option<(&'static str, VariantType)> {
     Some(match item {
-        Type::Primitive(Primitive::Unsigned(8)) => ("PackedByteArray", VariantType::PACKED_BYTE_ARRAY),
-        Type::Primitive(Primitive::Signed(32)) => ("PackedInt32Array", VariantType::PACKED_INT32_ARRAY),
-        Type::Primitive(Primitive::Signed(64)) => ("PackedInt64Array", VariantType::PACKED_INT64_ARRAY),
-        Type::Primitive(Primitive::Float(32)) => ("PackedFloat32Array", VariantType::PACKED_FLOAT32_ARRAY),
-        Type::Primitive(Primitive::Float(_)) => ("PackedFloat64Array", VariantType::PACKED_FLOAT64_ARRAY),
+        Type::Primitive(Primitive::Unsigned(8)) => {
+            ("PackedByteArray", VariantType::PACKED_BYTE_ARRAY)
+        }
+        Type::Primitive(Primitive::Signed(32)) => {
+            ("PackedInt32Array", VariantType::PACKED_INT32_ARRAY)
+        }
+        Type::Primitive(Primitive::Signed(64)) => {
+            ("PackedInt64Array", VariantType::PACKED_INT64_ARRAY)
+        }
+        Type::Primitive(Primitive::Float(32)) => {
+            ("PackedFloat32Array", VariantType::PACKED_FLOAT32_ARRAY)
+        }
+        Type::Primitive(Primitive::Float(_)) => {
+            ("PackedFloat64Array", VariantType::PACKED_FLOAT64_ARRAY)
+        }
         Type::String => ("PackedStringArray", VariantType::PACKED_STRING_ARRAY),
         &Type::Named(id) if model.is_maths(id) => match model.def(id).name.as_str() {
             "Vec2" => ("PackedVector2Array", VariantType::PACKED_VECTOR2_ARRAY),
@@ -132,7 +153,9 @@ pub fn text(text: &str) -> GString {
 fn items_of(value: &Variant) -> Option<AnyArray> {
     match value.get_type() {
         VariantType::ARRAY => value.try_to().ok(),
-        ty if ty.ord > VariantType::ARRAY.ord => raw::construct(VariantType::ARRAY, std::slice::from_ref(value))?.try_to().ok(),
+        ty if ty.ord > VariantType::ARRAY.ord => {
+            raw::construct(VariantType::ARRAY, std::slice::from_ref(value))?.try_to().ok()
+        }
         _ => None,
     }
 }
@@ -150,6 +173,9 @@ fn numbers_of(value: &Variant) -> Option<Vec<Variant>> {
 }
 
 fn text_of(value: &Variant) -> Option<String> {
-    let is_text = matches!(value.get_type(), VariantType::STRING | VariantType::STRING_NAME | VariantType::NODE_PATH);
+    let is_text = matches!(
+        value.get_type(),
+        VariantType::STRING | VariantType::STRING_NAME | VariantType::NODE_PATH
+    );
     is_text.then(|| value.stringify().to_string())
 }

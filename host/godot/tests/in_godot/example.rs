@@ -30,7 +30,10 @@ fn its_mods_pass_their_scenarios() {
 fn it_is_run_saved_replayed_tried_and_bisected() {
     let folder = with_its_mods();
     let run = |more: &str| -> Value {
-        serde_json::from_str(&folder.towbar(&FOLD, &format!("run flocking golden_fleece --json {more}"), 0).out).unwrap()
+        serde_json::from_str(
+            &folder.towbar(&FOLD, &format!("run flocking golden_fleece --json {more}"), 0).out,
+        )
+        .unwrap()
     };
     let whole = run("--ticks 120 --hold right@0..40 --watch Dog --record good.replay");
     assert!(whole["objects"]["Dog"]["position"][0].as_f64().unwrap() > 250.0, "{whole}");
@@ -39,17 +42,25 @@ fn it_is_run_saved_replayed_tried_and_bisected() {
     assert_eq!(run("--ticks 60 --load trip")["world_hash"], whole["world_hash"]);
     folder.towbar(&FOLD, "replay good.replay --runtime wasmtime", 0).says("as it was recorded");
     folder.towbar(&FOLD, "run --hold jump@0..1 --ticks 2", 2).says("no action `jump`");
-    folder.diarist("fuse", 40, "").towbar(&FOLD, "run winter fuse golden_fleece --ticks 50 --record bad.replay", 1);
+    folder.diarist("fuse", 40, "").towbar(
+        &FOLD,
+        "run winter fuse golden_fleece --ticks 50 --record bad.replay",
+        1,
+    );
     folder.towbar(&FOLD, "bisect bad.replay", 0).says("To blame: fuse");
     folder.towbar(&FOLD, "mods try flocking --seconds 1", 0).says("cost: flocking takes");
 }
 
 #[test]
 fn dev_loads_each_new_build_into_the_running_game() {
-    let (folder, says) = (Folder::new(), |word: &str| format!("return {{ enter = function() print('{word}', #Sheep.all()) end }}"));
-    let mut dev = folder.luau("it", &says("first")).command(&xtask::programs::built("towbar"), true);
+    let (folder, says) = (Folder::new(), |word: &str| {
+        format!("return {{ enter = function() print('{word}', #Sheep.all()) end }}")
+    });
+    let mut dev =
+        folder.luau("it", &says("first")).command(&xtask::programs::built("towbar"), true);
     let arguments = "dev it -- --audio-driver Dummy --resolution 320x180".split(' ');
-    let mut dev = dev.arg("--game").arg(&*FOLD).args(arguments).stdout(Stdio::piped()).spawn().unwrap();
+    let mut dev =
+        dev.arg("--game").arg(&*FOLD).args(arguments).stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(dev.stdout.take().unwrap()).lines().map(Result::unwrap);
     assert!(lines.any(|line| line.contains("first")));
     folder.write("it/it.luau", says("second"));
@@ -67,8 +78,11 @@ fn a_player_manages_mods_in_the_real_window() {
         "when": { "type": "choice", "choices": ["Never", "At dusk", "At once"] } },"##;
     let thunder = "return { server_tick = function() while settings.boolean('loud') do end end }";
     folder.manifest("wolves", needy).luau("thunder", thunder).manifest("thunder", settings);
-    folder.install("flocking golden_fleece winter wolves thunder").edit(Edit::Disable(vec!["winter".into(), "wolves".into()]));
+    folder
+        .install("flocking golden_fleece winter wolves thunder")
+        .edit(Edit::Disable(vec!["winter".into(), "wolves".into()]));
     let script = root().join("host/godot/tests/player.gd");
-    let said = folder.windowed(&FOLD, &format!("--fixed-fps 60 --script {}", script.display())).cleanly();
+    let said =
+        folder.windowed(&FOLD, &format!("--fixed-fps 60 --script {}", script.display())).cleanly();
     insta::assert_snapshot!(said.facts());
 }

@@ -6,8 +6,11 @@ use towbar_lab::{BACKENDS, comparable, play};
 
 use super::*;
 
-static LAB: LazyLock<PathBuf> =
-    LazyLock::new(|| project("lab", |source| _ = source.write("lab.idl", std::fs::read(root().join("tools/lab/lab.idl")).unwrap())));
+static LAB: LazyLock<PathBuf> = LazyLock::new(|| {
+    project("lab", |source| {
+        _ = source.write("lab.idl", std::fs::read(root().join("tools/lab/lab.idl")).unwrap())
+    })
+});
 
 /// It comes last, and has the game run its watchers before the tick ends.
 const SENTINEL: &str = r#"(import "lab" "Thing.count" (func $count (param i32) (result i32))) (memory 1)
@@ -24,22 +27,37 @@ fn it_leaves_the_trace_of_the_rust_engine_on_each_back_end() {
             let catalog = Catalog::open(folder.install(id).path("home")).unwrap();
             folder.edit(catalog.listing().rows()[0].error().unwrap().fix().unwrap().clone());
         } else {
-            folder.install(id).edit(Edit::SetRuntime(if backend == Backend::Wamr { Runtime::Wamr } else { Runtime::Wasmtime }));
+            folder.install(id).edit(Edit::SetRuntime(if backend == Backend::Wamr {
+                Runtime::Wamr
+            } else {
+                Runtime::Wasmtime
+            }));
         }
         let facts = folder.install("sentinel").headless(&LAB, "").cleanly().facts();
-        // A string of Godot's cannot hold a NUL.
-        let expected = comparable(trace.iter().map(String::as_str).filter(|it| !it.starts_with("got "))).replace("ok wide text", "BAD wide text");
-        similar_asserts::assert_eq!(comparable(facts.lines()), format!("{backend}\n{expected}"), "{id} on {backend}");
+        // Godot itself refuses to call a dead callable, and a string of its cannot hold a NUL.
+        let trace = trace
+            .iter()
+            .map(String::as_str)
+            .filter(|it| !it.starts_with("got ") && !it.ends_with("where it is dead"));
+        let expected = comparable(trace).replace("ok wide text", "BAD wide text");
+        similar_asserts::assert_eq!(
+            comparable(facts.lines()),
+            format!("{backend}\n{expected}"),
+            "{id} on {backend}"
+        );
     }
 }
 
 #[test]
 fn a_script_error_stops_only_the_calling_mod() {
     let folder = Folder::new();
-    folder.luau("exploder", "return { server_tick = function() bench.explode() end }").talker("after");
+    folder
+        .luau("exploder", "return { server_tick = function() bench.explode() end }")
+        .talker("after");
     let said = folder.install("exploder after").headless(&LAB, "");
     said.says("Towbar: tick: a mod is running");
-    let counts = ["the game's own code failed: Out of bounds", "exploder has stopped", " after"].map(|it| said.facts().matches(it).count());
+    let counts = ["the game's own code failed: Out of bounds", "exploder has stopped", " after"]
+        .map(|it| said.facts().matches(it).count());
     assert_eq!(counts, [1, 1, 5], "{}", said.facts());
 }
 
@@ -59,31 +77,52 @@ fn values_are_godots_own_and_any_makes_no_object() {
         thing:destroy()
         print(pcall(echo.any, thing))
     end }"#;
-    insta::assert_snapshot!(folder.luau("sender", sender).install("sender").headless(&LAB, "-- types").cleanly().facts());
+    insta::assert_snapshot!(
+        folder
+            .luau("sender", sender)
+            .install("sender")
+            .headless(&LAB, "-- types")
+            .cleanly()
+            .facts()
+    );
 }
 
 #[test]
 fn a_mod_gets_nothing_that_the_idl_does_not_name() {
     let folder = Folder::new();
     let asks = ["node", "script", "callable", "loop", "vector"];
-    asks.iter().for_each(|what| _ = folder.luau(what, &format!("return {{ enter = function() print(#echo.any('give {what}')) end }}")));
+    asks.iter().for_each(|what| {
+        _ = folder.luau(
+            what,
+            &format!("return {{ enter = function() print(#echo.any('give {what}')) end }}"),
+        )
+    });
     folder.luau("caller", "return { enter = function() print(Thing.make('one').free, Thing.make('two').call, OS, load) end }");
     folder.wat("importer", r#"(import "lab" "Thing.set_script" (func (param i64) (result i32)))"#);
-    let said = folder.install(&format!("{} caller importer", asks.join(" "))).headless(&LAB, "-- quiet");
+    let said =
+        folder.install(&format!("{} caller importer", asks.join(" "))).headless(&LAB, "-- quiet");
     insta::assert_snapshot!(said.facts().replace(folder.root().to_str().unwrap(), ""));
 }
 
 #[test]
 fn a_scripts_mistakes_are_named() {
     let said = Folder::new().headless(&LAB, "-- mistakes");
-    insta::assert_snapshot!(String::from_iter(said.errors.lines().filter_map(|it| Some(format!("{}\n", it.strip_prefix("ERROR: ")?)))));
+    insta::assert_snapshot!(String::from_iter(
+        said.errors.lines().filter_map(|it| Some(format!("{}\n", it.strip_prefix("ERROR: ")?)))
+    ));
 }
 
 #[test]
 fn a_client_follows_its_server() {
     let folder = Folder::new();
-    let both = "return { server_tick = function() if time.tick() == 1 then while true do end end end,
+    let both =
+        "return { server_tick = function() if time.tick() == 1 then while true do end end end,
         client_tick = function() bench.client_only() print('client', time.tick()) end }";
-    let facts = folder.luau("both", both).install("both").headless(&LAB, "-- client").cleanly().facts();
-    assert_eq!(["client\t0", "client\t3", "both has stopped"].map(|it| facts.contains(it)), [true, false, true], "{facts}");
+    let facts =
+        folder.luau("both", both).install("both").headless(&LAB, "-- client").cleanly().facts();
+    assert_eq!(
+        ["client 0", "client 3", "both has stopped"].map(|it| facts.contains(it)),
+        [true, false, true],
+        "{facts}"
+    );
 }

@@ -32,7 +32,8 @@ fn work(name: &str) -> PathBuf {
 /// One of `projects`, with the addon and what `fill` adds.
 fn project(name: &str, fill: impl FnOnce(&Folder)) -> PathBuf {
     let source = Folder::new();
-    xtask::shell::copy_files(&root().join("host/godot/tests/projects").join(name), source.root()).unwrap();
+    xtask::shell::copy_files(&root().join("host/godot/tests/projects").join(name), source.root())
+        .unwrap();
     fill(&source);
     GODOT.make_project(source.root(), &target().join("debug"), &work(name)).unwrap();
     work(name)
@@ -55,7 +56,13 @@ impl Folder {
     fn build(&self, project: &str) -> &Self {
         LazyLock::force(&GODOT);
         let towbar = xtask::programs::built("towbar");
-        xtask::shell::run(&mut xtask::mods::build_command(&towbar, &COMPILERS, project, self.root())).unwrap();
+        xtask::shell::run(&mut xtask::mods::build_command(
+            &towbar,
+            &COMPILERS,
+            project,
+            self.root(),
+        ))
+        .unwrap();
         self
     }
 
@@ -72,10 +79,19 @@ impl Folder {
     /// A program that has this home, and is ended if it hangs. A window of its goes to a screen that nobody sees.
     fn command(&self, program: &Path, has_window: bool) -> Command {
         let mut command = Command::new("timeout");
-        command.args(["--kill-after=5", "240"]).current_dir(self.root());
-        command.args(["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x900x24"].iter().filter(|_| has_window));
-        command.arg(program).envs(xtask::godot::own_folders(self.root())).envs(COMPILERS.variables());
-        command.env("TOWBAR_HOME", self.path("home")).env("CARGO_TARGET_DIR", xtask::mods::compile_folder());
+        command.args(["--kill-after=5", "90"]).current_dir(self.root());
+        command.args(
+            ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x900x24"]
+                .iter()
+                .filter(|_| has_window),
+        );
+        command
+            .arg(program)
+            .envs(xtask::godot::own_folders(self.root()))
+            .envs(COMPILERS.variables());
+        command
+            .env("TOWBAR_HOME", self.path("home"))
+            .env("CARGO_TARGET_DIR", xtask::mods::compile_folder());
         command
     }
 
@@ -83,7 +99,13 @@ impl Folder {
     #[track_caller]
     fn headless(&self, project: &Path, arguments: &str) -> Said {
         let mut godot = self.command(GODOT.program(), false);
-        Said::by(godot.args(["--headless", "--no-header", "--fixed-fps", "60", "--path"]).arg(project).args(arguments.split_whitespace()), 0)
+        Said::by(
+            godot
+                .args(["--headless", "--no-header", "--fixed-fps", "60", "--path"])
+                .arg(project)
+                .args(arguments.split_whitespace()),
+            0,
+        )
     }
 
     /// The same in a real window. Its script finds the folder for screenshots in `SCREENSHOTS`.
@@ -91,7 +113,14 @@ impl Folder {
     fn windowed(&self, project: &Path, arguments: &str) -> Said {
         std::fs::create_dir_all(work("screenshots")).unwrap();
         let mut godot = self.command(GODOT.program(), true);
-        godot.env("SCREENSHOTS", work("screenshots")).args(["--no-header", "--audio-driver", "Dummy", "--rendering-driver", "opengl3"]);
+        // With desktop OpenGL, Mesa's software renderer crashes in the editor, even on an empty project.
+        godot.env("SCREENSHOTS", work("screenshots")).args([
+            "--no-header",
+            "--audio-driver",
+            "Dummy",
+            "--rendering-driver",
+            "opengl3_es",
+        ]);
         Said::by(godot.arg("--path").arg(project).args(arguments.split_whitespace()), 0)
     }
 
@@ -111,7 +140,8 @@ impl Said {
     #[track_caller]
     fn by(command: &mut Command, status: i32) -> Self {
         let ended = command.output().unwrap();
-        let [out, errors] = [ended.stdout, ended.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
+        let [out, errors] =
+            [ended.stdout, ended.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
         assert_eq!(ended.status.code(), Some(status), "{out}\n{errors}");
         Self { out, errors }
     }
@@ -126,12 +156,20 @@ impl Said {
 
     #[track_caller]
     fn says(&self, words: &str) -> &Self {
-        assert!(self.out.contains(words) || self.errors.contains(words), "expected `{words}` in:\n{}\n{}", self.out, self.errors);
+        assert!(
+            self.out.contains(words) || self.errors.contains(words),
+            "expected `{words}` in:\n{}\n{}",
+            self.out,
+            self.errors
+        );
         self
     }
 
     /// The lines that a test's script has printed after `> `.
     fn facts(&self) -> String {
-        self.out.lines().filter_map(|line| Some(format!("{}\n", line.strip_prefix("> ")?))).collect()
+        self.out
+            .lines()
+            .filter_map(|line| Some(format!("{}\n", line.strip_prefix("> ")?)))
+            .collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Host;
 use super::fuel::{Lane, Period};
+use crate::backend::Instance;
 use crate::idl::hooks;
 use crate::{Level, ModIndex, TICKS_PER_SECOND, quotas};
 
@@ -95,8 +96,9 @@ impl<G: 'static> Host<G> {
         let hook = self.side.hook_index(hooks::Save::descriptor());
         let loaded = &mut self.mods[index];
         let has_hook = hook.is_some_and(|hook| loaded.entry_points[hook].is_some());
-        let is_behind =
-            has_hook && data.is_none() && (failure.is_some() || loaded.life.is_stopped());
+        // One that was stopped for another's fault is in good order, and may just have nothing to save.
+        let has_faulted = loaded.life.is_stopped() && matches!(loaded.instance, Instance::None);
+        let is_behind = has_hook && data.is_none() && (failure.is_some() || has_faulted);
         let played = ticks.saturating_sub(std::mem::replace(&mut loaded.kept_at, ticks));
         let kept = loaded.kept.as_mut()?;
         kept.ticks_played = kept.ticks_played.saturating_add(played);

@@ -189,6 +189,14 @@ fn scripts_serve_each_other() {
 }
 
 #[test]
+fn one_that_is_stopped_for_anothers_fault_is_not_said_to_have_lost_data() {
+    let mods = Mods::of_luau(&[&ticking("while time.tick() == 2 do end")]);
+    let log = log_of(&mods.and_code(r#""dependencies": {"m0": "*"},"#, "luau", ticking("")), 3);
+    let count = |words| log.iter().filter(|line| line.contains(words)).count();
+    assert_eq!([count("was stopped: "), count("starts afresh")], [2, 1], "{log:?}");
+}
+
+#[test]
 fn a_profile_counts_each_function() {
     let source = "local function heavy()\n for _ = 1, 1000 do end\nend
         local function light() end

@@ -65,7 +65,8 @@ impl Decoded<Vec<u8>> {
     pub fn plain_glb(resources: &Resources, path: &str) -> Result<Self, Problem> {
         let Decoded { content, weight, complaints } = decode::<MeshData>(resources, path)?;
         let mut files = Files::new(resources, path);
-        let content = gltf::write(&content, &mut files).map_err(|flaw| unusable::<MeshData>(path, &flaw))?;
+        let content =
+            gltf::write(&content, &mut files).map_err(|flaw| unusable::<MeshData>(path, &flaw))?;
         Ok(Self { content, weight: weight.max(files.weight), complaints })
     }
 }

@@ -337,18 +337,25 @@ proptest! {
 
 /// The JSON of a `.glb`.
 fn document_of(glb: &[u8]) -> Value {
-    serde_json::from_slice(&glb[20..][..u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize]).unwrap()
+    serde_json::from_slice(
+        &glb[20..][..u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize],
+    )
+    .unwrap()
 }
 
 #[test]
 fn a_mesh_that_is_written_anew_names_no_other_file_and_loads_as_it_did() {
-    let mods = theatre::mods();
+    let mods = theatre::level("");
     for entry in root().join(BLENDER).read_dir().unwrap().map(Result::unwrap) {
-        mods.manifest("m", "").resource(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+        mods.manifest("m", "")
+            .resource(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
     }
     for name in ["Bare.glb", "Embedded.gltf", "Separate.gltf", "Several.glb", "Skinned.glb"] {
         let plain = Decoded::plain_glb(&resources(&mods), &format!("m_res/{name}")).unwrap();
-        assert!(!document_of(&plain.content).to_string().contains("uri") && plain.complaints.is_empty(), "{name}");
+        assert!(
+            !document_of(&plain.content).to_string().contains("uri") && plain.complaints.is_empty(),
+            "{name}"
+        );
         mods.resource("plain.glb", plain.content);
         assert_eq!(load(&mods, "mesh", "plain.glb"), load(&mods, "mesh", name), "{name}");
     }
@@ -371,7 +378,7 @@ fn a_mesh_whose_animation_an_importer_would_resample_for_years_is_refused() {
             "channels": [{ "sampler": 0, "target": { "node": 0, "path": "translation" } }],
         }],
     });
-    let mods = theatre::mods();
+    let mods = theatre::level("");
     mods.manifest("m", "").resource("long.gltf", long.to_string());
     assert_eq!(checked(&mods), "");
     let refusal = Decoded::plain_glb(&resources(&mods), "m_res/long.gltf").unwrap_err();

@@ -69,20 +69,27 @@ func get_text() -> String:
 	for name in _records:
 		if not _is_declared(name):
 			parts.append("record %s { %s }" % [name, RECORDS[name]])
-	return "\n\n".join(parts) + "\n"
+	var text := "\n\n".join(parts) + "\n"
+	var needs_core := _matches(text, "\\b(Vec[234]|Quat|Mat4)\\b")
+	var has_core := _matches(_idl, "(?m)^[^/\\n]*\\buse\\s+core\\b")
+	return "use core;\n\n" + text if needs_core and not has_core else text
+
+
+func _matches(text: String, pattern: String) -> bool:
+	return RegEx.create_from_string(pattern).search(text) != null
 
 
 func _is_declared(name: String) -> bool:
 	var declaration := "(?m)^[^/\\n]*\\b(class|resource|record|enum|variant|flags)\\s+%s\\b"
-	return RegEx.create_from_string(declaration % name.validate_ascii_identifier()).search(_idl) != null
+	return name.is_valid_ascii_identifier() and _matches(_idl, declaration % name)
 
 
 func _class(name: String, script: Script) -> String:
 	var lines := PackedStringArray(["class %s%s {" % [name, _base(name, script)]])
 	if name in TOO_OPEN:
 		return lines[0] + "\n    // None of its own members is safe to offer as it is.\n}"
-	var properties := ClassDB.class_get_property_list(name, true) if not script else []
-	var methods := ClassDB.class_get_method_list(name, true) if not script else []
+	var properties: Array = [] if script else Array(ClassDB.class_get_property_list(name, true))
+	var methods: Array = [] if script else Array(ClassDB.class_get_method_list(name, true))
 	if script:
 		var base := script.get_base_script()
 		properties = _own(script.get_script_property_list(), base, "get_script_property_list")

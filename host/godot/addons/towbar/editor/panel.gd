@@ -55,7 +55,7 @@ func _init(plugin: EditorPlugin) -> void:
 	var timer := Timer.new()
 	timer.autostart = true
 	timer.timeout.connect(_check_if_shown)
-	visibility_changed.connect(_check_if_shown)
+	visibility_changed.connect(_check_if_shown, CONNECT_DEFERRED)
 	for part: Node in [bar, split, _draft, _folder, timer]:
 		add_child(part)
 
@@ -68,7 +68,8 @@ func check() -> void:
 	var problems: Array[Array] = []
 	if project.exists():
 		for error: Dictionary in errors:
-			problems.append([error.path, error.line, error.message])
+			if [error.path, error.line, error.message] not in problems:
+				problems.append([error.path, error.line, error.message])
 	if binder:
 		for function in binder.missing:
 			var message := "no method `%s`, for %s" % [function.method, function.name]
@@ -95,7 +96,8 @@ func export_sdk(folder: String) -> void:
 
 
 func _check_if_shown() -> void:
-	if is_visible_in_tree():
+	# A script may preload files that have yet to be imported.
+	if is_visible_in_tree() and not EditorInterface.get_resource_filesystem().is_scanning():
 		check()
 
 

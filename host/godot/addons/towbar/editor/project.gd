@@ -10,6 +10,7 @@ const STARTER_SCRIPT := """extends Towbar
 """
 const STARTER_IDL := """/// What mods may do in this game.
 @one_side api %s 1;
+use core;
 
 module game {
     /// Shows a line to the player.

@@ -58,11 +58,13 @@ static func _stub(binder: Binder, function: Dictionary) -> String:
 		names.append(name)
 		params.append("%s: %s" % [name, _type(binder, str(param.type))])
 	var result := _type(binder, str(function.result))
+	if params:
+		lines.append('@warning_ignore("unused_parameter")')
 	lines.append("func %s(%s) -> %s:" % [function.method, ", ".join(params), result])
 	lines.append('\trefuse("the game cannot do this yet", Refusal.FAILED)')
 	if result != "void":
 		var is_nullable := ScriptTypes.type_named(result) in [TYPE_NIL, TYPE_OBJECT]
-		lines.append("\treturn " + BLANKS.get(result, "null" if is_nullable else result + "()"))
+		lines.append("\treturn %s" % BLANKS.get(result, "null" if is_nullable else result + "()"))
 	return "\n".join(lines) + "\n"
 
 

@@ -6,7 +6,9 @@ const MODEL := preload("model.glb")
 const SHOT := preload("shot.wav")
 const CHIME := preload("chime.ogg")
 const LETTERS := preload("letters.ttf")
-const RULES := preload("rules.json")
+
+# GDScript would work out a constant's members as it compiles.
+var _rules := preload("rules.json")
 
 
 func _ready() -> void:
@@ -48,7 +50,7 @@ func _try_traps(outside: String) -> void:
 
 func _show(state: String) -> void:
 	var story := load_file("story.txt") as TowbarText
-	print("> %s: %s, %s" % [state, story.text.strip_edges(), RULES.data.by])
+	print("> %s: %s, %s" % [state, story.text.strip_edges(), _rules.data.by])
 	print("> %s, %.1f s, %.1f s" % [LETTERS.get_font_name(), SHOT.get_length(), CHIME.get_length()])
 	print("> ", _outline(MODEL))
 	if DisplayServer.get_name() != "headless":

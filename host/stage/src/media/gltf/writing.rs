@@ -34,14 +34,19 @@ pub fn write(mesh: &MeshData, files: &mut Files<'_>) -> Result<Vec<u8>, Flaw> {
     let extensions = ["KHR_materials_emissive_strength", "KHR_materials_unlit"];
     let json = json!({ "asset": { "version": "2.0" }, "extensionsUsed": extensions, "scene": 0, "scenes": [{}] });
     let target_counts = vec![0; mesh.nodes.len()];
-    let mut writer = Writer { mesh, files, json, blob: Vec::new(), images: FxHashMap::default(), target_counts };
+    let mut writer =
+        Writer { mesh, files, json, blob: Vec::new(), images: FxHashMap::default(), target_counts };
     writer.nodes();
     mesh.parts.chunk_by(|a, b| a.node == b.node).try_for_each(|parts| writer.mesh(parts))?;
     mesh.skins.iter().try_for_each(|bones| writer.skin(bones))?;
     mesh.clips.iter().try_for_each(|clip| writer.clip(clip))?;
     writer.json["buffers"] = json!([{ "byteLength": writer.blob.len() }]);
     let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-    let glb = gltf::Glb { header, json: writer.json.to_string().into_bytes().into(), bin: Some(writer.blob.into()) };
+    let glb = gltf::Glb {
+        header,
+        json: writer.json.to_string().into_bytes().into(),
+        bin: Some(writer.blob.into()),
+    };
     glb.to_vec().map_err(|cause| cause.to_string())
 }
 
@@ -69,7 +74,10 @@ impl Writer<'_, '_> {
         Ok(push(&mut self.json["accessors"], accessor))
     }
 
-    fn floats<const N: usize>(&mut self, items: impl Iterator<Item = [f32; N]>) -> Result<usize, Flaw>
+    fn floats<const N: usize>(
+        &mut self,
+        items: impl Iterator<Item = [f32; N]>,
+    ) -> Result<usize, Flaw>
     where
         [f32; N]: Pod,
     {
@@ -107,12 +115,16 @@ impl Writer<'_, '_> {
         let Part { node, skin, ref instances, .. } = parts[0];
         let counts = parts.iter().filter_map(|part| Some(part.morph.as_ref()?.targets.len()));
         self.target_counts[node] = counts.max().unwrap_or(0);
-        let primitives = parts.iter().map(|part| self.primitive(part)).collect::<Result<Value, _>>()?;
+        let primitives =
+            parts.iter().map(|part| self.primitive(part)).collect::<Result<Value, _>>()?;
         let mesh = push(&mut self.json["meshes"], json!({ "primitives": primitives }));
         for &instance in &**instances {
             let mut holder = node;
             if instances.len() > 1 || instance != Affine3A::IDENTITY {
-                holder = push(&mut self.json["nodes"], json!({ "matrix": Mat4::from(instance).to_cols_array() }));
+                holder = push(
+                    &mut self.json["nodes"],
+                    json!({ "matrix": Mat4::from(instance).to_cols_array() }),
+                );
                 push(&mut self.json["nodes"][node]["children"], holder);
                 require_at_most(holder, 2 * PIECES, "nodes and copies of meshes")?;
             }
@@ -145,16 +157,23 @@ impl Writer<'_, '_> {
         }
         if part.skin.is_some() {
             let (bones, weights) = (vertices().map(|it| it.bones), vertices().map(|it| it.weights));
-            attributes["JOINTS_0"] = self.accessor(gltf::json::accessor::UNSIGNED_SHORT, "VEC4", &Vec::from_iter(bones))?.into();
-            attributes["WEIGHTS_0"] = self.floats(weights.map(|it| it.map(|it| f32::from(it) / 65_535.0)))?.into();
+            attributes["JOINTS_0"] = self
+                .accessor(gltf::json::accessor::UNSIGNED_SHORT, "VEC4", &Vec::from_iter(bones))?
+                .into();
+            attributes["WEIGHTS_0"] =
+                self.floats(weights.map(|it| it.map(|it| f32::from(it) / 65_535.0)))?.into();
         }
-        let indices = self.accessor(gltf::json::accessor::UNSIGNED_INT, "SCALAR", &primitive.indices)?;
+        let indices =
+            self.accessor(gltf::json::accessor::UNSIGNED_INT, "SCALAR", &primitive.indices)?;
         let material = self.material(&primitive.surface)?;
-        let mut written = json!({ "attributes": attributes, "indices": indices, "material": material });
+        let mut written =
+            json!({ "attributes": attributes, "indices": indices, "material": material });
         for index in 0..self.target_counts[part.node] {
             let target = part.morph.as_ref().and_then(|morph| morph.targets.get(index));
             let mut offsets = |given: Option<&Vec<Vec3>>| {
-                let at = |index: usize| given.and_then(|it| it.get(index)).map_or([0.0; 3], Vec3::to_array);
+                let at = |index: usize| {
+                    given.and_then(|it| it.get(index)).map_or([0.0; 3], Vec3::to_array)
+                };
                 self.floats((0..primitive.vertices.len()).map(at))
             };
             let mut moved = json!({ "POSITION": offsets(target.map(|it| &it.positions))? });
@@ -242,19 +261,29 @@ impl Writer<'_, '_> {
 
     fn clip(&mut self, clip: &Clip) -> Result<(), Flaw> {
         let start = clip.tracks.iter().map(|track| track.times[0]).fold(0.0, f32::min);
-        self.files.make_room(clip.tracks.len() * TRACK_BYTES_A_SECOND, (clip.seconds - start) as usize + 1)?;
+        self.files.make_room(
+            clip.tracks.len() * TRACK_BYTES_A_SECOND,
+            (clip.seconds - start) as usize + 1,
+        )?;
         let mut written = json!({ "name": clip.name });
         // The weights of a node's morph targets share a channel.
         for tracks in clip.tracks.chunk_by(|_, next| next.morph_target > 0) {
             let Track { node, property, interpolation, times, values, .. } = &tracks[0];
             let (node, values) = (self.mesh.by_name[node], values.iter());
             let (path, output) = match property {
-                Property::Translation => ("translation", self.floats::<3>(values.map(|it| it.truncate().into()))?),
-                Property::Scale => ("scale", self.floats::<3>(values.map(|it| it.truncate().into()))?),
+                Property::Translation => {
+                    ("translation", self.floats::<3>(values.map(|it| it.truncate().into()))?)
+                }
+                Property::Scale => {
+                    ("scale", self.floats::<3>(values.map(|it| it.truncate().into()))?)
+                }
                 Property::Rotation => ("rotation", self.floats(values.map(|it| it.to_array()))?),
-                Property::MorphTargetWeights if tracks.len() != self.target_counts[node] => continue,
+                Property::MorphTargetWeights if tracks.len() != self.target_counts[node] => {
+                    continue;
+                }
                 Property::MorphTargetWeights => {
-                    let weights = |key: usize| tracks.iter().map(move |track| [track.values[key].x]);
+                    let weights =
+                        |key: usize| tracks.iter().map(move |track| [track.values[key].x]);
                     ("weights", self.floats((0..values.len()).flat_map(weights))?)
                 }
             };
@@ -264,9 +293,13 @@ impl Writer<'_, '_> {
                 Interpolation::CubicSpline => "CUBICSPLINE",
             };
             let input = self.floats(times.iter().map(|&time| [time]))?;
-            let sampler = json!({ "input": input, "output": output, "interpolation": interpolation });
+            let sampler =
+                json!({ "input": input, "output": output, "interpolation": interpolation });
             let sampler = push(&mut written["samplers"], sampler);
-            push(&mut written["channels"], json!({ "sampler": sampler, "target": { "node": node, "path": path } }));
+            push(
+                &mut written["channels"],
+                json!({ "sampler": sampler, "target": { "node": node, "path": path } }),
+            );
         }
         if written.get("channels").is_some() {
             push(&mut self.json["animations"], written);

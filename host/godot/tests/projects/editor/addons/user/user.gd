@@ -25,9 +25,9 @@ func _work(sdk: String) -> void:
 	var sound := FileAccess.get_file_as_string(IDL)
 	_write(IDL, sound.replace("string", "strng").replace("\n", "\r\n"))
 	await _tell("with a typo")
-	await RenderingServer.frame_post_draw
+	RenderingServer.force_draw()
 	get_viewport().get_texture().get_image().save_png(OS.get_environment("SCREENSHOTS") + "/editor.png")
-	_write(IDL, sound)
+	_write(IDL, sound.replace("use core;", ""))
 	_panel.check()
 	_press("Draft IDL...")
 	var dialog: ConfirmationDialog = _panel.find_children("*", "ConfirmationDialog", false, false)[0]
