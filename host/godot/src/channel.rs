@@ -137,7 +137,10 @@ impl TowbarChannel {
     fn set_bytes(&self, bytes: PackedByteArray) {
         self.report(|game| {
             self.slots(game, |mut slots, _| match slots.bytes() {
-                all if all.len() == bytes.len() => Ok(all.copy_from_slice(bytes.as_slice())),
+                all if all.len() == bytes.len() => {
+                    all.copy_from_slice(bytes.as_slice());
+                    Ok(())
+                }
                 all => {
                     Err(format!("its slots take {} bytes, not {}", all.len(), bytes.len()).into())
                 }

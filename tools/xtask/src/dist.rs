@@ -7,10 +7,17 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use crate::dotnet::{self, Dotnet};
 use crate::flight::fly;
 use crate::setup::{Compilers, cargo_tool};
-use crate::shell::{cargo, command, output_of, root, run, target};
-use crate::{capi, mods, programs, system};
+use crate::shell::{command, output_of, root, run, target};
+use crate::{capi, godot, mods, programs};
+
+/// What the archive has of the checkout, unchanged.
+const SOURCES: [&str; 4] =
+    ["docs", "examples/embed-cpp", "examples/embed-csharp", "examples/godot"];
+const OWN_LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
+const OTHER_LICENCES: &str = "THIRD-PARTY-LICENSES.txt";
 
 /// Each shell, and the name by which it finds its script.
 const COMPLETIONS: [(&str, &str); 4] = [
@@ -22,16 +29,7 @@ const COMPLETIONS: [(&str, &str); 4] = [
 
 /// Writes it into `target/dist`, and then tries it.
 pub fn make(compilers: &Compilers) -> Result<()> {
-    system::ensure(system::FOR_WINDOW)?;
-    run(&mut cargo([
-        "build",
-        "--release",
-        "--locked",
-        "--package",
-        "towbar-cli",
-        "--package",
-        "towbar-capi",
-    ]))?;
+    programs::build_release(&["--lib", "--bins"])?;
     let name = format!("towbar-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
     let (staging, out) = (tempfile::tempdir_in(target())?, target().join("dist"));
     lay_out(compilers, &staging.path().join(&name))?;
@@ -52,7 +50,7 @@ fn lay_out(compilers: &Compilers, folder: &Path) -> Result<()> {
     for project in mods::examples()? {
         run(&mut mods::build_command(&towbar, compilers, &project, &folder.join("mods")))?;
     }
-    let as_they_are = output_of(command("git").args(["ls-files", "docs", "examples/embed-cpp"]));
+    let as_they_are = output_of(command("git").arg("ls-files").args(SOURCES));
     for file in as_they_are.context("git cannot list the docs")?.lines() {
         fs::create_dir_all(folder.join(file).with_file_name(""))?;
         fs::copy(root().join(file), folder.join(file))?;
@@ -62,14 +60,40 @@ fn lay_out(compilers: &Compilers, folder: &Path) -> Result<()> {
         let script = output_of(command(&towbar).args(["completions", shell]));
         fs::write(folder.join("completions").join(name), script.context("no completions")? + "\n")?;
     }
-    for name in ["LICENSE-APACHE", "LICENSE-MIT", "SECURITY.md", "tools/xtask/dist/README.md"] {
-        let file = root().join(name);
-        fs::copy(&file, folder.join(file.file_name().unwrap_or_default()))?;
-    }
+    fs::copy(root().join("SECURITY.md"), folder.join("SECURITY.md"))?;
+    fs::copy(root().join("tools/xtask/dist/README.md"), folder.join("README.md"))?;
+    write_licences(compilers, &["--manifest-path=tools/cli/Cargo.toml"], folder)?;
+    lay_out_for_engines(compilers, &built, folder)
+}
+
+/// Each of these is copied into a game, and so carries its licences.
+fn lay_out_for_engines(compilers: &Compilers, built: &Path, folder: &Path) -> Result<()> {
+    let (addon, unity) = (folder.join("godot/addons/towbar"), folder.join("unity/org.towbar.host"));
+    godot::lay_out_addon(built, &addon)?;
+    // The addon's command is the archive's own, which `tar` then keeps once.
+    let command = format!("towbar{EXE_SUFFIX}");
+    godot::link(&folder.join("bin").join(&command), &addon.join("tools").join(&command))?;
+    write_licences(
+        compilers,
+        &["--manifest-path=host/godot/Cargo.toml", "--features=engine"],
+        &addon,
+    )?;
+    write_licences(compilers, &["--manifest-path=host/capi/Cargo.toml"], &unity)?;
+    let work = tempfile::tempdir_in(target())?;
+    Dotnet::set_up()?.pack(built, Some(&unity), [&folder.join("nuget"), work.path()])?;
+    dotnet::lay_out_for_unity(built, &unity)
+}
+
+/// Towbar's own, and those of all that one crate is built from.
+fn write_licences(compilers: &Compilers, of_crate: &[&str], folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)?;
+    OWN_LICENCES
+        .iter()
+        .try_for_each(|name| fs::copy(root().join(name), folder.join(name)).map(drop))?;
     let mut about = command(cargo_tool("cargo-about", "0.9.3", "cli")?);
-    about.args(["generate", "--locked", "--fail", "--manifest-path", "tools/cli/Cargo.toml"]);
+    about.args(["generate", "--locked", "--fail"]).args(of_crate);
     about.args(["--config", "tools/xtask/dist/about.toml", "tools/xtask/dist/licences.hbs"]);
-    let licences = folder.join("THIRD-PARTY-LICENSES.txt");
+    let licences = folder.join(OTHER_LICENCES);
     run(about.arg("--output-file").arg(&licences))?;
     Ok(fs::write(&licences, fs::read_to_string(&licences)? + &licences_of_luau(compilers)?)?)
 }

@@ -110,13 +110,19 @@ impl Dotnet {
         run(format.args(SOURCES.map(|folder| format!("{folder}/"))))
     }
 
-    /// Writes the NuGet package into `feed`, with the C library that Cargo has put in `built`.
-    pub fn pack(&self, built: &Path, feed: &Path, work: &Path) -> Result<()> {
+    /// Writes the NuGet package into `feed`, with the C library that Cargo has put in `built`, and a folder's licences.
+    pub fn pack(
+        &self,
+        built: &Path,
+        licences: Option<&Path>,
+        [feed, work]: [&Path; 2],
+    ) -> Result<()> {
         fs::create_dir_all(feed)?;
         let mut pack = self.command();
         pack.args(["pack", "host/dotnet/library", "--verbosity=quiet"]).args(STRICT);
         pack.arg(concat!("-p:Version=", env!("CARGO_PKG_VERSION")))
             .arg(format!("-p:TowbarSystem={}", system()));
+        pack.args(licences.map(|it| format!("-p:TowbarLicences={}", it.display())));
         pack.arg(format!("-p:TowbarNativeLibrary={}", built.join(native_library()).display()));
         run(pack
             .arg("--source")
@@ -131,7 +137,7 @@ impl Dotnet {
     pub fn pack_for_checkout(&self, work: &Path) -> Result<()> {
         // NuGet takes a version that it has seen to be the same package.
         fs::remove_dir_all(work.join("packages")).ok();
-        self.pack(&target().join("debug"), &work.join("feed"), &work.join("library"))
+        self.pack(&target().join("debug"), None, [&work.join("feed"), &work.join("library")])
     }
 
     /// Builds a project that uses the package in `<work>/feed` into `out`. `properties` are as in `Name=value`.
@@ -238,7 +244,7 @@ pub fn bench(compilers: &Compilers) -> Result<()> {
         (Dotnet::set_up()?, target().join("release"), target().join("dotnet/bench"));
     let worker = mods::build(compilers, "tools/bench/worker")?;
     fs::remove_dir_all(work.join("packages")).ok();
-    dotnet.pack(&built, &work.join("feed"), &work.join("library"))?;
+    dotnet.pack(&built, None, [&work.join("feed"), &work.join("library")])?;
     towbar_codegen::Idl::load(root().join("tools/bench/bench.idl"))?
         .c_host()
         .write_to(&work.join("c"))?;

@@ -216,7 +216,7 @@ fn library() -> String {
 }
 
 /// These files are large, and `tar` keeps a link as one.
-fn link(from: &Path, to: &Path) -> Result<()> {
+pub(crate) fn link(from: &Path, to: &Path) -> Result<()> {
     fs::remove_file(to).ok();
     fs::hard_link(from, to)
         .or_else(|_| fs::copy(from, to).map(drop))

@@ -20,7 +20,7 @@ enum Try {
     Rust(&'static str),
     /// Its lines are in this file of the checkout, which another test builds or reads.
     Quotes(&'static str),
-    /// It is a diagram, a setting of Cargo, or what Towbar itself writes.
+    /// It is a diagram, a setting of Cargo, a step that needs a release's archive, or what Towbar itself writes.
     Not,
 }
 
@@ -73,6 +73,26 @@ const MANUAL: &[(&str, &[Try])] = &[
             Run,
             Quotes("examples/embed-rust/build.rs"),
             Quotes("examples/embed-rust/src/main.rs"),
+        ],
+    ),
+    (
+        "csharp",
+        &[
+            Not,
+            Quotes("examples/embed-csharp/Harbour.csproj"),
+            Quotes("examples/embed-csharp/harbour.idl"),
+            Quotes("examples/embed-csharp/Harbour.cs"),
+            Quotes("examples/embed-csharp/Program.cs"),
+            Quotes("examples/embed-csharp/game.json"),
+        ],
+    ),
+    (
+        "godot",
+        &[
+            Quotes("examples/godot/fold.idl"),
+            Quotes("examples/godot/mods.gd"),
+            Quotes("examples/godot/meadow.gd"),
+            Run,
         ],
     ),
     ("idl", &[File("garage.idl", "@@")]),

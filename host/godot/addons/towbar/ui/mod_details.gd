@@ -76,7 +76,6 @@ func _add_problem(problem: Dictionary, at: int) -> void:
 	var message: String = problem.message
 	message = message.left(1).to_upper() + message.substr(1)
 	_add_text(message, &"error" if problem.is_error else &"warning")
-	_add_text(str(problem.place), &"faint")
 	var id := _id
 	var fix := func() -> void: screen.change(_catalog.fix(id, at))
 	if problem.allows_native:
@@ -84,7 +83,8 @@ func _add_problem(problem: Dictionary, at: int) -> void:
 		_add_button(str(problem.fix), screen.confirm.bind(warning, tr("Allow"), fix))
 	elif problem.fix:
 		_add_button(str(problem.fix), fix)
-	if not problem.fix or problem.is_error:
+	else:
+		_add_text(str(problem.place), &"faint")
 		_add_text(str(problem.help), &"faint")
 
 

@@ -41,7 +41,7 @@ func show_toast(title: String, detail: String) -> void:
 		margin.add_theme_constant_override("margin_" + side, 10)
 	var lines := VBoxContainer.new()
 	lines.add_child(_label(title, 1, &"HeaderSmall"))
-	lines.add_child(_label(detail, 3, &""))
+	lines.add_child(_label(detail.left(1).to_upper() + detail.substr(1), 3, &""))
 	margin.add_child(lines)
 	toast.add_child(margin)
 	toast.propagate_call("set", ["mouse_filter", Control.MOUSE_FILTER_IGNORE])
