@@ -21,7 +21,9 @@ func _ready() -> void:
 	(%OpenMods as Button).pressed.connect(_menu.hide)
 	_mods_screen.closed.connect(set_paused.bind(true))
 	for panel: Control in [$Board, $Keys]:
-		_mods_screen.visibility_changed.connect(func() -> void: panel.visible = not _mods_screen.visible)
+		_mods_screen.visibility_changed.connect(
+			func() -> void: panel.visible = not _mods_screen.visible
+		)
 
 
 func _unhandled_input(event: InputEvent) -> void:

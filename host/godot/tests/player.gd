@@ -121,4 +121,6 @@ func _wait(frames: int, draws := true) -> void:
 
 func _shoot(name: String) -> void:
 	await RenderingServer.frame_post_draw
-	root.get_texture().get_image().save_png(OS.get_environment("SCREENSHOTS").path_join(name + ".png"))
+	root.get_texture().get_image().save_png(
+		OS.get_environment("SCREENSHOTS").path_join(name + ".png")
+	)

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## Writes the methods that the game's script lacks. Each refuses its call until it has been filled in.
+## Writes the methods that the game's script lacks. Each refuses its call until it is filled in.
 
 const Binder := preload("../runtime/binder.gd")
 const ScriptTypes := preload("../runtime/script_types.gd")

@@ -32,7 +32,7 @@ const CLOSED: PackedStringArray = [
 	"tscn",
 	"uid",
 ]
-## Towbar decodes none of these. A mod replaces [code]icon.svg[/code] with [code]icon.svg.png[/code].
+## Towbar decodes none of these. A mod's [code]icon.svg.png[/code] replaces [code]icon.svg[/code].
 const OTHER_PICTURES: PackedStringArray = ["bmp", "svg", "tga", "webp"]
 
 var _host: TowbarHost

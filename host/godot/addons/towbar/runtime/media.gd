@@ -1,5 +1,5 @@
 extends RefCounted
-## Makes Godot's resources from what Towbar has decoded, and gives the game's own their content back.
+## Makes Godot's resources from what Towbar has decoded, and restores the game's own.
 ##
 ## A resource is changed in place, so that all which hold it follow. It keeps its size and whether
 ## it loops, which are the game's to choose.

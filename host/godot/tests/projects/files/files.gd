@@ -14,7 +14,9 @@ var _rules := preload("rules.json")
 func _ready() -> void:
 	var arguments := OS.get_cmdline_user_args()
 	logged.connect(func(line: Dictionary) -> void: print("> ", line.text))
-	files_changed.connect(func(paths: PackedStringArray) -> void: print("> changed: ", paths.size()))
+	files_changed.connect(
+		func(paths: PackedStringArray) -> void: print("> changed: ", paths.size())
+	)
 	if arguments[0] == "traps":
 		await _try_traps(arguments[1])
 	else:
@@ -39,10 +41,17 @@ func _try_overrides() -> void:
 
 
 func _try_traps(outside: String) -> void:
-	var paths := list_files() + PackedStringArray([outside, "res://files.gd", "../a.png", "game.json"])
+	var paths := (
+		list_files() + PackedStringArray([outside, "res://files.gd", "../a.png", "game.json"])
+	)
 	for path in paths:
 		var loaded := load_file(path)
-		print("> %s: %s, %s" % [path, loaded.get_class() if loaded else "null", read_file(path).size() > 0])
+		print(
+			(
+				"> %s: %s, %s"
+				% [path, loaded.get_class() if loaded else "null", read_file(path).size() > 0]
+			)
+		)
 	await get_tree().process_frame
 	await get_tree().process_frame
 	load(outside)
@@ -56,7 +65,9 @@ func _show(state: String) -> void:
 	if DisplayServer.get_name() != "headless":
 		await RenderingServer.frame_post_draw
 		var screen := get_viewport().get_texture().get_image()
-		var drawn := [screen.get_pixel(1, 1).to_html(false), screen.get_pixel(70, 70).to_html(false)]
+		var drawn := [
+			screen.get_pixel(1, 1).to_html(false), screen.get_pixel(70, 70).to_html(false)
+		]
 		print("> drawn: ", drawn, ", grid: ", GRID.get_image().get_pixel(1, 1).to_html(false))
 
 

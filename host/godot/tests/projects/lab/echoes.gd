@@ -18,7 +18,9 @@ func echo_any(value: Variant) -> Variant:
 		loop.append(loop)
 		get_tree().process_frame.connect(func() -> void: loop.clear())
 		return loop
-	return gifts[str(value).trim_prefix("give ")] if str(value).begins_with("give ") else shown(value)
+	return (
+		gifts[str(value).trim_prefix("give ")] if str(value).begins_with("give ") else shown(value)
+	)
 
 
 func echo_bool(value: bool) -> bool:

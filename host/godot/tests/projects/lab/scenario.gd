@@ -77,7 +77,9 @@ func _send_events() -> void:
 	for blow: Array in [[5, false], [5, true], [-1, false]]:
 		var damage := send("damage", things[0], blow[0], ["sent"], blow[1])
 		var tags: PackedStringArray = damage.tags
-		notes.append("damage: %d %d %s" % [0 if damage.cancelled else 1, damage.amount, "".join(tags)])
+		notes.append(
+			"damage: %d %d %s" % [0 if damage.cancelled else 1, damage.amount, "".join(tags)]
+		)
 	var tuned := send("tuning", 3, false, 0.5, 7, 1.0, things[0])
 	var numbers := [tuned.low, tuned.on, tuned.pitch, tuned.step, tuned.gain, tuned.by != null]
 	notes.append("tuning: %d %d %d %d %d %d" % numbers.map(type_convert.bind(TYPE_INT)))

@@ -79,6 +79,16 @@ fn a_program_that_never_answers_is_told_what_to_call() {
 }
 
 #[test]
+fn a_tool_adds_the_arguments_for_an_unattended_game() {
+    let desk = Desk::of("game.json");
+    let launch = json!(["sh", "-c", "echo given \"$@\"", "sh", "--own"]);
+    let game =
+        json!({ "id": "bare", "idl": "bare.idl", "launch": launch, "unattended": ["--headless"] });
+    desk.write("game.json", game.to_string()).write("bare.idl", "api bare 1;");
+    desk.towbar("run").expect(2).says("given --own --headless");
+}
+
+#[test]
 fn a_game_that_dies_or_hangs_is_reported_and_bisected() {
     let (desk, crypt) = (Desk::of("game.json"), game("crypt"));
     let game = json!({ "id": "crypt", "idl": crypt.join("crypt.idl"), "launch": crypt.join("crypt"), "patience": 4 });

@@ -16,7 +16,9 @@ func _enter_tree() -> void:
 
 func _work(sdk: String) -> void:
 	await _settle()
-	for box in EditorInterface.get_base_control().find_children("Towbar", "VBoxContainer", true, false):
+	for box in EditorInterface.get_base_control().find_children(
+		"Towbar", "VBoxContainer", true, false
+	):
 		_panel = box
 	make_bottom_panel_item_visible(_panel)
 	await _tell("at first")
@@ -26,11 +28,15 @@ func _work(sdk: String) -> void:
 	_write(IDL, sound.replace("string", "strng").replace("\n", "\r\n"))
 	await _tell("with a typo")
 	RenderingServer.force_draw()
-	get_viewport().get_texture().get_image().save_png(OS.get_environment("SCREENSHOTS") + "/editor.png")
+	get_viewport().get_texture().get_image().save_png(
+		OS.get_environment("SCREENSHOTS") + "/editor.png"
+	)
 	_write(IDL, sound.replace("use core;", ""))
 	_panel.check()
 	_press("Draft IDL...")
-	var dialog: ConfirmationDialog = _panel.find_children("*", "ConfirmationDialog", false, false)[0]
+	var dialog: ConfirmationDialog = (
+		_panel.find_children("*", "ConfirmationDialog", false, false)[0]
+	)
 	var scripts: ItemList = dialog.find_children("*", "ItemList", true, false)[0]
 	var engine_classes: LineEdit = dialog.find_children("*", "LineEdit", true, false)[0]
 	scripts.select(0)
