@@ -19,7 +19,8 @@ tb_status bench_Thing_push(TB_UNUSED tb_call *call, TB_UNUSED bench_Thing self, 
     return TB_OK;
 }
 
-tb_status bench_Thing_exchange(TB_UNUSED tb_call *call, TB_UNUSED bench_Thing self, bench_Place place, bench_Place *out) {
+tb_status bench_Thing_exchange(TB_UNUSED tb_call *call, TB_UNUSED bench_Thing self,
+                               bench_Place place, bench_Place *out) {
     *out = place;
     return TB_OK;
 }

@@ -19,8 +19,10 @@ impl Mod for Flocking {
         }
         for &(sheep, position, velocity) in &loose {
             let near = loose.iter().filter(|other| other.1.distance(position) < SIGHT);
-            let pulls = near.map(|other| (other.1 - position) * closeness + (other.2 - velocity) * 1.5);
-            let (sum, count) = pulls.fold((Vec2::ZERO, 0.0), |(sum, count), it| (sum + it, count + 1.0));
+            let pulls =
+                near.map(|other| (other.1 - position) * closeness + (other.2 - velocity) * 1.5);
+            let (sum, count) =
+                pulls.fold((Vec2::ZERO, 0.0), |(sum, count), it| (sum + it, count + 1.0));
             sheep.nudge(sum / count * dt)?;
         }
         Ok(())
