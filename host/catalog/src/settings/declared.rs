@@ -9,8 +9,8 @@ use super::SettingValue;
 use crate::text::suggestion;
 use crate::{JsonFile, Problem, limits};
 
-pub const KEYS: [&str; 8] =
-    ["type", "default", "min", "max", "choices", "options", "label", "description"];
+pub const KEYS: [&str; 9] =
+    ["type", "default", "min", "max", "choices", "options", "label", "description", "per_player"];
 const TYPES: [&str; 7] = ["bool", "integer", "float", "choice", "text", "colour", "key"];
 const NAME_BYTES: usize = 64;
 
@@ -28,6 +28,8 @@ pub struct Setting {
     pub kind: SettingKind,
     /// Its value until the player chooses one.
     pub default: SettingValue,
+    /// Whether each player has their own value, which only their client reads.
+    pub is_per_player: bool,
 }
 
 /// The values that a setting takes.
@@ -61,6 +63,7 @@ struct Typed {
     choices: Option<Vec<String>>,
     label: Option<String>,
     description: Option<String>,
+    per_player: Option<bool>,
 }
 
 pub fn read_all(file: &JsonFile, given: &Map<String, Value>) -> Result<Arc<[Setting]>, Problem> {
@@ -113,7 +116,8 @@ fn read(file: &JsonFile, name: &str, value: &Value) -> Result<Setting, Problem> 
         })?,
     };
     let label = typed.label.unwrap_or_else(|| name.to_owned());
-    Ok(Setting { name: name.to_owned(), label, description: typed.description, kind, default })
+    let (description, is_per_player) = (typed.description, typed.per_player.unwrap_or_default());
+    Ok(Setting { name: name.to_owned(), label, description, kind, default, is_per_player })
 }
 
 impl SettingKind {

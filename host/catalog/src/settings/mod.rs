@@ -50,7 +50,12 @@ impl Settings {
 
     /// The values that are not the defaults, as a profile stores them.
     pub fn chosen(&self) -> Map<String, Value> {
-        let chosen = self.iter().filter(|(setting, value)| setting.default != **value);
+        self.chosen_among(|_| true)
+    }
+
+    pub(crate) fn chosen_among(&self, counts: impl Fn(&Setting) -> bool) -> Map<String, Value> {
+        let chosen =
+            self.iter().filter(|(setting, value)| setting.default != **value && counts(setting));
         chosen.map(|(setting, value)| (setting.name.clone(), value.to_json())).collect()
     }
 

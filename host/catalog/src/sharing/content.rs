@@ -50,7 +50,7 @@ fn meaning(it: &Manifest) -> Value {
             |(id, range): &(String, VersionRange)| (fold(id), range.to_string().replace(' ', ""));
         BTreeMap::from_iter(all.iter().map(range))
     };
-    let setting = |Setting { name, label, description, kind, default }: &Setting| {
+    let setting = |Setting { name, label, description, kind, default, is_per_player }: &Setting| {
         let values = match kind {
             SettingKind::Bool => json!("bool"),
             SettingKind::Integer(min, max) => json!(["integer", min, max]),
@@ -60,7 +60,10 @@ fn meaning(it: &Manifest) -> Value {
             SettingKind::Colour => json!("colour"),
             SettingKind::Key => json!("key"),
         };
-        (name.clone(), json!([label, description, values, default.to_json()]))
+        let mut parts = vec![json!(label), json!(description), values, default.to_json()];
+        // The store's folders are named by this hash, so that of a mod with no such setting must stay.
+        parts.extend(is_per_player.then(|| json!("per_player")));
+        (name.clone(), parts)
     };
     let relations = [&it.dependencies, &it.optional_dependencies, &it.conflicts];
     let lists = [&it.load_after, &it.load_before, &it.capabilities];

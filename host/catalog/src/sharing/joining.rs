@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde_json::Map;
+use serde_json::{Map, Value};
 use towbar_abi::Side;
 
 use super::download::{Download, place_in_store};
@@ -12,7 +12,9 @@ use super::lineup::{Lineup, Listed, Needed, Parcel};
 use super::{Build, Difference, Remedy, server_profile};
 use crate::home::Home;
 use crate::text::fold;
-use crate::{Catalog, Kept, ModFiles, ModKind, Plan, PlanEntry, Problem};
+use crate::{
+    Catalog, Kept, Manifest, ModFiles, ModKind, Plan, PlanEntry, Problem, Setting, SettingKind,
+};
 
 /// A player on their way to a server. It changes none of their own mods and profiles.
 ///
@@ -238,10 +240,10 @@ impl Joining {
         Ok(())
     }
 
-    /// The server's mods in its order and with its settings, and then the player's own that run on
-    /// the client alone. It is written down as the profile for that server.
+    /// The server's mods in its order and with its settings, but for those that are each player's own.
+    /// Then come the player's mods that run on the client alone. It is written down as the profile for that server.
     pub fn plan(&mut self) -> Result<Plan, Problem> {
-        let (mut entries, none) = (Vec::new(), Map::new());
+        let mut entries = Vec::new();
         for (Listed { id, needed, .. }, files) in &self.mods {
             let files = files
                 .clone()
@@ -249,7 +251,8 @@ impl Joining {
             let is_servers = needed
                 .as_ref()
                 .is_some_and(|it| files.path() == place_in_store(&self.home, id, &it.content));
-            let mut entry = PlanEntry::of(files, needed.as_ref().map_or(&none, |it| &it.settings));
+            let settings = self.settings_for(&files, needed.as_ref(), is_servers);
+            let mut entry = PlanEntry::of(files, &settings);
             // It must not read what the player's own mod of that name has stored.
             entry.storage_home = is_servers.then(|| self.folder.clone());
             entries.push(entry);
@@ -262,6 +265,25 @@ impl Joining {
         let plan = self.own.clone().with_entries(entries);
         self.ticket = server_profile::write(&self.home, &self.folder, &plan)?;
         Ok(plan)
+    }
+
+    fn settings_for(
+        &self,
+        files: &ModFiles,
+        needed: Option<&Needed>,
+        is_servers: bool,
+    ) -> Map<String, Value> {
+        let Manifest { id, settings: declared, .. } = files.manifest();
+        let is_per_player =
+            |name: &str| declared.iter().any(|it| it.name == name && it.is_per_player);
+        let mut settings = needed.map(|it| it.settings.clone()).unwrap_or_default();
+        settings.retain(|name, _| !is_per_player(name));
+        // Any server can send a mod of this id, so only the player's own copy gets what they have typed.
+        let may_have =
+            |it: &Setting| is_per_player(&it.name) && !(is_servers && it.kind == SettingKind::Text);
+        let own = self.own.entries().iter().find(|entry| fold(entry.id()) == fold(id));
+        settings.extend(own.into_iter().flat_map(|entry| entry.settings().chosen_among(may_have)));
+        settings
     }
 
     /// A secret by which this server knows the player again. It is empty before [`plan`](Self::plan).

@@ -65,7 +65,7 @@ impl Supply {
                 let needed = Needed {
                     content,
                     capabilities: manifest.capabilities.clone(),
-                    settings: entry.settings().chosen(),
+                    settings: entry.settings().chosen_among(|it| !it.is_per_player),
                     parcel: packed.as_ref().map(|packed| packed.parcel.clone()),
                 };
                 listed.push(Listed { id, version, needed: Some(needed) });

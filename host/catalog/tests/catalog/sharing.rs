@@ -52,6 +52,42 @@ fn stored(disk: &Disk) -> Vec<String> {
 }
 
 #[test]
+fn a_player_keeps_the_settings_that_are_their_own() {
+    let (disk, values) = (Disk::new(), |json: Value| json.as_object().unwrap().clone());
+    let plan_of = |folder: &str, version: &str, chosen: Value| {
+        let settings = json!({
+            "laps": { "type": "integer" },
+            "horn": { "type": "key", "per_player": true },
+            "motto": { "type": "text", "per_player": true },
+        });
+        disk.write(
+            &format!("{folder}/m/mod.json"),
+            &json!({ "version": version, "settings": settings }).to_string(),
+        );
+        disk.write(&format!("{folder}/m/m.wat"), CODE);
+        Plan::of_paths([disk.path(&format!("{folder}/m"))])
+            .with_settings("m", &values(chosen))
+            .unwrap()
+    };
+    let server =
+        plan_of("server", "2.0", json!({ "laps": 5, "horn": "H", "motto": "the owner's" }));
+    let supply = Supply::new(server.entries(), None).unwrap();
+    assert!(!String::from_utf8_lossy(supply.lineup()).contains("owner"));
+    let own = json!({ "laps": 1, "horn": "K", "motto": "mine" });
+    for (player, expected) in [
+        (plan_of("same", "2.0", own.clone()), json!({ "laps": 5, "horn": "K", "motto": "mine" })),
+        (plan_of("older", "1.0", own), json!({ "laps": 5, "horn": "K" })),
+        (Plan::default(), json!({ "laps": 5 })),
+    ] {
+        let mut joining =
+            Joining::new(disk.path("home"), "example.org", &player, supply.lineup()).unwrap();
+        joining.accept();
+        fetch(&mut joining, 9, |request| supply.answer(request).unwrap()).unwrap();
+        assert_eq!(joining.plan().unwrap().entries()[0].settings().chosen(), values(expected));
+    }
+}
+
+#[test]
 fn only_what_a_mod_means_is_compared() {
     let disk = Disk::new();
     let content = |name: &str, changes: &[(&str, &str)]| {

@@ -38,10 +38,14 @@ fn setting<'a>(call: &'a mut Call<'_>, name: &str) -> Result<(&'a Setting, &'a S
     // Looking for a similar name takes a while.
     let fuel_each = if call.instance.settings.get(name).is_some() { 4 } else { 2000 };
     call.charge(name.len() as u64 * 4 + call.instance.settings.iter().count() as u64 * fuel_each)?;
-    call.instance
-        .settings
-        .find(name)
-        .map_err(|problem| ErrorKind::NotFound.because(problem.message()))
+    let found = call.instance.settings.find(name);
+    let (setting, value) =
+        found.map_err(|problem| ErrorKind::NotFound.because(problem.message()))?;
+    if setting.is_per_player && !call.side.has_player {
+        let why = format!("the setting `{name}` is each player's own, so only the client has it");
+        return Err(ErrorKind::WrongSide.because(why));
+    }
+    Ok((setting, value))
 }
 
 fn colour(bytes: [u8; 4]) -> Vec4 {

@@ -36,6 +36,8 @@ static LOADS: AtomicU64 = AtomicU64::new(0);
 
 pub struct SideState {
     pub side: Side,
+    /// Whether it is a player's own: a client, or a game's only side.
+    pub has_player: bool,
     pub tick: u64,
     pub timeline: Timeline,
     /// How often the game has called a hook of its own, or a callback.
@@ -103,6 +105,7 @@ impl SideState {
         let home = prepared.data_home().map(Into::into);
         Self {
             side,
+            has_player: table.is_on(side, Some(Side::Client)),
             tick: 0,
             timeline: Timeline::new(options.ticks_per_second(table.genre)),
             requests: 0,

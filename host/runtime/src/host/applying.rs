@@ -105,6 +105,7 @@ impl<G: 'static> Host<G> {
             let told = std::mem::replace(&mut loaded.told_settings, loaded.state.settings.clone());
             let changed =
                 told.iter().zip(loaded.told_settings.iter()).filter(|(old, new)| old.1 != new.1);
+            let changed = changed.filter(|(old, _)| self.side.has_player || !old.0.is_per_player);
             let changed = Vec::from_iter(changed.map(|(old, _)| old.0.name.clone()));
             if !loaded.has_entered() {
                 self.let_in(game, index);
