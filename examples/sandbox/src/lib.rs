@@ -21,7 +21,7 @@ use serde_json::Value;
 use towbar::{Api, Host, Level, ModState, Options, Result, Side, Vec2, Vec3};
 use towbar_harness::{Setup, WorldGame};
 use towbar_stage::{HasStage, Show, Stage};
-use towbar_world::{Fixture, HasWorld, World};
+use towbar_world::{Fixture, HasWorld, Object, World};
 
 /// The text of the sandbox's IDL file.
 pub const IDL: &str = include_str!("../../../idl/sandbox.idl");
@@ -57,6 +57,14 @@ pub struct Sandbox {
 impl HasWorld for Sandbox {
     fn world(&mut self) -> &mut World {
         &mut self.world
+    }
+
+    fn avatar_left_behind(&mut self, object: Object) {
+        vehicle::set_controls(
+            &mut self.world,
+            object,
+            vehicle::Controls { brake: true, ..Default::default() },
+        );
     }
 }
 

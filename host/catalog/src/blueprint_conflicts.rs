@@ -1,4 +1,4 @@
-//! Where mods define the same blueprint, or patch the same field of one.
+//! Where mods define the same blueprint, or patch the same field of a blueprint or a scene.
 
 use std::collections::BTreeMap;
 
@@ -27,9 +27,15 @@ impl Resource {
         self.name_in("blueprints", "blueprint")
     }
 
-    /// The blueprint that it changes, if it is `<pack>/patches/<name>.patch`.
+    /// The name of the blueprint, or the path of the scene, that it changes, if it is `<pack>/patches/<that>.patch`.
     pub fn patched_blueprint(&self) -> Option<&str> {
         self.name_in("patches", "patch")
+    }
+
+    /// The same as the folded path of a scene. A patch's name may leave out the scene's `.scene`.
+    pub fn patched_scene(&self) -> Option<String> {
+        let name = fold(self.patched_blueprint()?);
+        Some(if name.ends_with(".scene") { name } else { name + ".scene" })
     }
 }
 
@@ -40,7 +46,7 @@ pub fn find(resources: &Resources) -> Vec<Conflict> {
     for (place, resource) in resources.served().enumerate() {
         if let Some(name) = resource.defined_blueprint() {
             definitions.entry(fold(name)).or_default().push(resource);
-        } else if let Some(name) = resource.patched_blueprint() {
+        } else if let Some(target) = resource.patched_scene() {
             let (bytes, fields) = compared.entry(resource.owner()).or_default();
             *bytes += resource.size();
             // The game names a broken patch as it loads it.
@@ -50,7 +56,7 @@ pub fn find(resources: &Resources) -> Vec<Conflict> {
                 leaves(file.value(), &mut Vec::new(), &mut |keys| {
                     *fields += 1;
                     if *fields <= FIELDS {
-                        let field = (fold(name), keys.to_vec());
+                        let field = (target.clone(), keys.to_vec());
                         changes.entry(field).or_default().push((place, resource));
                     }
                 });
@@ -72,8 +78,15 @@ pub fn find(resources: &Resources) -> Vec<Conflict> {
 fn leaves(value: &Value, keys: &mut Vec<String>, found: &mut impl FnMut(&[String])) {
     let Some(object) = value.as_object().filter(|_| keys.len() < DEPTH) else { return found(keys) };
     let is_in_component = keys.iter().any(|key| key == "components");
-    let counts = |key: &str| key.len() <= KEY_BYTES && (is_in_component || !ADDED.contains(&key));
-    for (key, inner) in object.iter().filter(|(key, _)| counts(key)) {
+    let is_added = |key: &str| match keys.as_slice() {
+        // These are the ids of objects.
+        [only] if only == "overrides" => false,
+        _ if is_in_component => key == "-",
+        _ => ADDED.contains(&key),
+    };
+    let own =
+        Vec::from_iter(object.iter().filter(|(key, _)| key.len() <= KEY_BYTES && !is_added(key)));
+    for (key, inner) in own {
         keys.push(key.clone());
         leaves(inner, keys, found);
         keys.pop();

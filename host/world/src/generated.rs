@@ -600,6 +600,18 @@ pub trait WorldApi {
     /// The name of the player whose avatar it is. One who gave none goes by the avatar's.
     fn object_player_name(&mut self, call: &mut Call<'_>, this: Object) -> Result<Option<String>>;
 
+    /// The lasting id of the player whose avatar it is. It is the same whenever they come back to this
+    /// server, whatever their name. One who plays on their own computer is `local`.
+    ///
+    /// Only on the server.
+    fn object_player_id(&mut self, call: &mut Call<'_>, this: Object) -> Result<Option<String>>;
+
+    /// Has the player whose avatar it is steer another object instead, from the end of this tick.
+    /// The other mods get `player_left` and then `player_joined`. The old avatar stays where it is.
+    ///
+    /// Only on the server.
+    fn object_hand_over(&mut self, call: &mut Call<'_>, this: Object, to: Object) -> Result<()>;
+
     /// Whether it is a player's avatar, and that player holds the input action.
     fn object_holds(&mut self, call: &mut Call<'_>, this: Object, action: &str) -> Result<bool>;
 
@@ -703,6 +715,12 @@ pub trait WorldApi {
 
     /// Finds a blueprint by its name, such as `Vehicles/Scout`.
     fn blueprint_load(&mut self, call: &mut Call<'_>, name: &str) -> Result<Blueprint>;
+
+    /// The name of each, from the game and all mods, in alphabetical order.
+    fn blueprint_all(&mut self, call: &mut Call<'_>) -> Result<Vec<String>>;
+
+    /// The same for those whose object is a member of a class.
+    fn blueprint_in_class(&mut self, call: &mut Call<'_>, name: &str) -> Result<Vec<String>>;
 
     /// The names of its components, with those of the blueprints that it extends.
     fn blueprint_components(&mut self, call: &mut Call<'_>, this: Blueprint) -> Result<Vec<String>>;
@@ -821,9 +839,7 @@ pub trait WorldApi {
         Ok(())
     }
 
-    /// The first thing along a ray.
-    ///
-    /// Only on the server.
+    /// The first thing along a ray. A client looks where things were in its last tick, and pays for every collider.
     fn physics_cast_ray(
         &mut self,
         call: &mut Call<'_>,
@@ -1345,6 +1361,14 @@ pub fn api<G: WorldApi + 'static>() -> glue::Api<G> {
             thunks::object_player_name,
         ),
         glue::Function::new(
+            glue::Descriptor::new("world", "Object.player_id", 0x9aa8f491, "(i64, i32, i32, i32) -> i32").on(glue::Side::Server).cost(1000),
+            thunks::object_player_id,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("world", "Object.hand_over", 0xd447ff44, "(i64, i64) -> i32").on(glue::Side::Server).cost(20000),
+            thunks::object_hand_over,
+        ),
+        glue::Function::new(
             glue::Descriptor::new("world", "Object.holds", 0xd31e46f4, "(i64, i32, i32, i32) -> i32"),
             thunks::object_holds,
         ),
@@ -1411,6 +1435,14 @@ pub fn api<G: WorldApi + 'static>() -> glue::Api<G> {
         glue::Function::new(
             glue::Descriptor::new("world", "Blueprint.load", 0x60f7cec3, "(i32, i32, i32) -> i32").cost(2000),
             thunks::blueprint_load,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("world", "Blueprint.all", 0x83f03251, "(i32, i32, i32) -> i32").cost(2000),
+            thunks::blueprint_all,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("world", "Blueprint.in_class", 0xabf8e32f, "(i32, i32, i32, i32, i32) -> i32").cost(2000),
+            thunks::blueprint_in_class,
         ),
         glue::Function::new(
             glue::Descriptor::new("world", "Blueprint.components", 0x9f72dfff, "(i64, i32, i32, i32) -> i32"),
@@ -1529,7 +1561,7 @@ pub fn api<G: WorldApi + 'static>() -> glue::Api<G> {
             thunks::transforms_object_in,
         ),
         glue::Function::new(
-            glue::Descriptor::new("world", "physics.cast_ray", 0x8f88f4e9, "(i32, i32, f32, i32, i32, i32, i32, i32) -> i32").on(glue::Side::Server).cost(3000),
+            glue::Descriptor::new("world", "physics.cast_ray", 0x8f88f4e9, "(i32, i32, f32, i32, i32, i32, i32, i32) -> i32").cost(3000),
             thunks::physics_cast_ray,
         ),
         glue::Function::new(
@@ -1928,6 +1960,18 @@ mod thunks {
         args.return_encoded(1, &result, cx)
     }
 
+    pub fn object_player_id<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::object_player_id(cx.game, &mut cx.call, a0)?;
+        args.return_encoded(1, &result, cx)
+    }
+
+    pub fn object_hand_over<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::object_hand_over(cx.game, &mut cx.call, a0, a1)
+    }
+
     pub fn object_holds<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
         let a0 = args.slot(0, cx)?;
         let a1 = args.text(1, cx)?;
@@ -2044,6 +2088,17 @@ mod thunks {
         cx.call.room_for_resources()?;
         let result = <G as Api>::blueprint_load(cx.game, &mut cx.call, a0)?;
         args.return_flat(2, &result, cx)
+    }
+
+    pub fn blueprint_all<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let result = <G as Api>::blueprint_all(cx.game, &mut cx.call)?;
+        args.return_encoded(0, &result, cx)
+    }
+
+    pub fn blueprint_in_class<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::blueprint_in_class(cx.game, &mut cx.call, a0)?;
+        args.return_encoded(2, &result, cx)
     }
 
     pub fn blueprint_components<G: Api>(

@@ -6,6 +6,7 @@
 
 #![forbid(unsafe_code)]
 
+mod animation;
 mod api;
 mod assets;
 mod broken_mods;
@@ -65,6 +66,9 @@ pub const SIMULATION: u32 = 3;
 pub trait HasWorld: Sized + 'static {
     /// The world of this side.
     fn world(&mut self) -> &mut World;
+
+    /// A mod has given a player another object to steer, and nobody steers this one any more.
+    fn avatar_left_behind(&mut self, _object: Object) {}
 }
 
 /// One side's world. The server's is the truth; a client's is a copy of what the server sends.
@@ -124,6 +128,7 @@ pub struct World {
     sources: provenance::Sources,
     other_versions: migration::OtherVersions,
     assets: assets::Assets,
+    animations: animation::Animations,
     signals: signals::Signals,
     timers: timers::Timers,
     messages: messages::Messages,
@@ -162,6 +167,7 @@ impl World {
             sources: Default::default(),
             other_versions: Default::default(),
             assets: Default::default(),
+            animations: Default::default(),
             signals: Default::default(),
             timers: Default::default(),
             messages: Default::default(),
@@ -177,6 +183,7 @@ impl World {
         define_physics(&mut world);
         world.define_component::<timers::Timer>();
         world.define_component::<scripts::ScriptFields>();
+        world.define_component::<animation::Animator>();
         world
     }
 

@@ -1,5 +1,5 @@
-//! Which mod pays for the work that an object causes: the one that spawned it, or that supplied its
-//! level. In a level of the game's own, it is the mod whose patch has added the object, or its physics or script.
+//! Which mod pays for the work that an object causes: the one that spawned it, or whose level or
+//! patch has added it. For an object of the game's own, it is the mod whose patch has given it work to do.
 
 use towbar::ModIndex;
 
@@ -15,8 +15,7 @@ pub struct Payers {
 
 impl World {
     pub(crate) fn payers(&self) -> Payers {
-        let file = self.level().and_then(|path| self.roster.resource(path).ok());
-        let of_level = file.and_then(|file| Some(self.roster.get(file.owner()?)?.index));
+        let of_level = self.level().and_then(|path| self.roster.owner_of(path));
         Payers { of_level, fixtures: self.fixture_objects() }
     }
 }
@@ -28,7 +27,7 @@ impl Payers {
         identity.owner.or_else(|| {
             let provenance = identity.provenance.as_ref().filter(|it| it.is_of_level())?;
             let is_fixture = || objects.line(object).any(|it| self.fixtures.contains(&it));
-            self.of_level.or(provenance.supplier).filter(|_| !is_fixture())
+            provenance.supplier.or(self.of_level).filter(|_| !is_fixture())
         })
     }
 }

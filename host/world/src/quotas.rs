@@ -17,6 +17,8 @@ towbar::quotas! {
         else "The newer scripts start afresh when it is loaded, and the log says so";
     PHYSICS_FUEL = "physics_fuel": 300_000_000 Fuel of "its bodies" per Tick,
         else "Its newest bodies are held still. All mods together have twice as much";
+    ANIMATION_FUEL = "animation_fuel": 30_000_000 Fuel of "its animations" per Tick,
+        else "The newer animations wait, and the log says so. A track costs about 3,000";
     OVERLAPS = "overlaps": 400_000 Count of "overlaps, with those of sleeping bodies" per Game,
         else "Whatever moves or is added may have about 24";
     SWEPT_PAIRS = "swept_pairs": 2_000_000 Count of "pairs that fast bodies could hit in a step" per Game,

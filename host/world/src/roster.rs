@@ -101,6 +101,12 @@ impl Roster {
         self.resources.get(path).is_some() && self.resource(path).is_ok()
     }
 
+    /// The mod that has a file. It is none for the game's own, and for one that is not there.
+    pub fn owner_of(&self, path: &str) -> Option<ModIndex> {
+        let file = self.has(path).then(|| self.resource(path).ok())??;
+        Some(self.get(file.owner()?)?.index)
+    }
+
     pub fn resource_count(&self) -> usize {
         self.resources.layers().count()
     }

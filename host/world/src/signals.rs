@@ -16,13 +16,15 @@ pub const CONNECTIONS: usize = 64;
 const DETAIL_BYTES: usize = 4096;
 
 /// The handlers that need no mod.
-const BUILT_IN: [&str; 3] = ["despawn", "log", "start_timer"];
+const BUILT_IN: [&str; 6] =
+    ["despawn", "log", "play_animation", "restart_animation", "rewind_animation", "start_timer"];
 
 /// No fuel pays for those, and no mod's quota has their lines.
 const LINES: Ration = Ration { most: 256, of: "lines of handlers" };
 
 /// What the world emits, besides a component's coming and going.
-const OWN_SIGNALS: [&str; 7] = [
+const OWN_SIGNALS: [&str; 8] = [
+    "animation_finished",
     "collision_ended",
     "collision_started",
     "despawned",
@@ -210,6 +212,9 @@ impl World {
         let other = signal.other.filter(|&other| world.objects.is_awake(other));
         let done = match &*to.handler {
             "despawn" => world.despawn(to.target),
+            "play_animation" => world.play_animation(to.target, 1.0, None),
+            "restart_animation" => world.play_animation(to.target, 1.0, Some(0.0)),
+            "rewind_animation" => world.play_animation(to.target, -1.0, None),
             "start_timer" => world.restart_timer(to.target),
             "log" if !LINES.admits(&mut world.signals.lines, mods) => return,
             "log" => {

@@ -26,7 +26,7 @@ impl World {
         let changing = world.states_before_migration(mods);
         let mut migrated = Self::define_and_read(game, mods)?;
         let world = game.world();
-        world.definitions = Default::default();
+        (world.definitions, world.animations) = Default::default();
         world.change_versions(mods, changing, &mut migrated);
         world.announce_migration(mods, migrated);
         world.adopt_foreign_components(mods);
@@ -49,10 +49,11 @@ impl World {
             Self::announce_level(game, mods);
             let present = game.world().avatars();
             Self::introduce_to_all(game, mods, &present);
+            Self::finish_handovers(game, mods);
         });
     }
 
-    /// Delivers messages, fires timers and, on the server, runs scripts. Call it after
+    /// Delivers messages, fires timers and, on the server, plays animations and runs scripts. Call it after
     /// [`take_input`](Self::take_input), and before the mods' tick hooks.
     pub fn start_tick<G: HasWorld>(game: &mut G, mods: &mut Host<G>, dt: f32) {
         let _floats = StandardFloats::enter();
@@ -61,12 +62,13 @@ impl World {
         Self::fire_timers(game, mods);
         if mods.side() == Side::Server {
             game.world().count_down();
+            game.world().animate(mods, dt);
             Self::settle(game, mods);
             Self::run_scripts(game, mods, dt);
         }
     }
 
-    /// Changes the level, if a mod has asked for that. Call it after a tick's last phase.
+    /// Changes the level and players' avatars, if a mod has asked for that. Call it after a tick's last phase.
     pub fn finish_tick<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
         let _floats = StandardFloats::enter();
         Self::settle(game, mods);
@@ -75,6 +77,7 @@ impl World {
         if let Some(level) = game.world().scenes.next_level.take() {
             mods.loading(|mods| Self::change_level(game, mods, &level));
         }
+        Self::finish_handovers(game, mods);
         Self::tell_of_lost_scripts(game, mods);
     }
 

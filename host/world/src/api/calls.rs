@@ -269,6 +269,15 @@ impl<G: HasWorld> WorldApi for G {
         Ok(self.world().player_name(this).map(String::from))
     }
 
+    fn object_player_id(&mut self, _: C, this: Object) -> Result<Option<String>> {
+        Ok(self.world().player_id(this))
+    }
+
+    fn object_hand_over(&mut self, call: C, this: Object, to: Object) -> Result {
+        not_starting(call)?;
+        self.world().hand_over(this, to, call.caller())
+    }
+
     fn object_is_local_avatar(&mut self, _: C, this: Object) -> Result<bool> {
         Ok(self.world().is_local_avatar(this))
     }
@@ -419,6 +428,15 @@ impl<G: HasWorld> WorldApi for G {
 
     fn blueprint_load(&mut self, call: C, name: &str) -> Result<Blueprint> {
         self.world().hold_template(call, Sort::Blueprint, name).map(Blueprint)
+    }
+
+    fn blueprint_all(&mut self, call: C) -> Result<Vec<String>> {
+        self.world().charge_for_blueprints(call).map(|()| self.world().blueprints())
+    }
+
+    fn blueprint_in_class(&mut self, call: C, name: &str) -> Result<Vec<String>> {
+        self.world().charge_for_blueprints(call)?;
+        self.world().paid_for(call, |world| Ok(world.blueprints_in_class(name)))
     }
 
     fn blueprint_components(&mut self, _: C, this: Blueprint) -> Result<Vec<String>> {

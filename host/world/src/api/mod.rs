@@ -93,6 +93,12 @@ impl World {
         Ok(self.objects.at_path(from, path).filter(|&found| self.objects.is_awake(found)))
     }
 
+    /// There are no more of them than there are files.
+    fn charge_for_blueprints(&self, call: &mut Call<'_>) -> Result {
+        not_starting(call)?;
+        call.charge(self.roster.resource_count() as u64 * 4 * OBJECT_FUEL)
+    }
+
     fn hold_template(&mut self, call: &mut Call<'_>, sort: Sort, name: &str) -> Result<u64> {
         not_starting(call)?;
         let key = (sort, name.to_owned());

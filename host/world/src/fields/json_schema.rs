@@ -62,7 +62,7 @@ impl World {
         members.iter().zip(defaults).map(field).collect()
     }
 
-    /// A JSON Schema each for `blueprint`, `patch`, `scene` and `asset` files.
+    /// A JSON Schema each for `blueprint`, `patch`, `scene`, `asset` and `animation` files.
     pub fn json_schemas(&self) -> Vec<(&'static str, Json)> {
         let mut shared: Json = serde_json::from_str(FILES).expect("the crate's own JSON is sound");
         let definitions = &mut shared["definitions"];
@@ -87,7 +87,7 @@ impl World {
             whole["allOf"] = json!([{ "$ref": format!("#/definitions/{sort}") }]);
             (sort, whole)
         };
-        ["blueprint", "patch", "scene", "asset"].map(of).into()
+        ["blueprint", "patch", "scene", "asset", "animation"].map(of).into()
     }
 
     fn record_schema(&self, schema: &Schema) -> Json {
@@ -141,7 +141,12 @@ impl World {
                 json!({ "type": ["object", "null"], "properties": properties, "additionalProperties": false, "minProperties": 1, "maxProperties": 1 })
             }
             Kind::List(item) => {
-                json!({ "type": "array", "items": self.type_schema(item), "maxItems": ty.at_most.unwrap_or(ITEMS as usize) })
+                json!({
+                    "type": ["array", "object"],
+                    "items": self.type_schema(item),
+                    "maxItems": ty.at_most.unwrap_or(ITEMS as usize),
+                    "propertyNames": { "pattern": "^([0-9]+|-)$" },
+                })
             }
             Kind::Map(entry) => {
                 json!({ "type": "object", "additionalProperties": self.type_schema(entry.key_and_value()[1]) })

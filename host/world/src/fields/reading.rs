@@ -8,7 +8,7 @@ use towbar::catalog::{Problem, whole_number};
 
 use super::types::{NO_ROTATION, find_member};
 use super::value::{DEPTH, ROW_BYTES, VALUE_BYTES, holds_more_than};
-use super::{Data, Kind, Member, Origin, Part, Row, Schema, Type, Value};
+use super::{Data, Kind, Member, Origin, Part, RemovedItems, Row, Schema, Type, Value};
 use crate::idl::Migration;
 use crate::scenes::Link;
 use crate::{Object, World, numbers};
@@ -29,9 +29,10 @@ pub struct Reading<'w> {
     /// Where in a file it begins. JSON that a mod gives to `set` has none.
     start: Option<&'w Part<'w, 'w>>,
     /// The way from there to the value that is being read.
-    keys: Vec<String>,
+    pub(super) keys: Vec<String>,
     /// What messages call the value that it begins at.
-    subject: &'w str,
+    pub(super) subject: &'w str,
+    pub removed: RemovedItems,
     links: Links,
     /// How many values it has made. `{}` can stand for a whole group.
     made: usize,
@@ -44,7 +45,15 @@ impl<'w> Reading<'w> {
         subject: &'w str,
         links: Links,
     ) -> Self {
-        Self { world, start, keys: Vec::new(), subject, links, made: 0 }
+        Self {
+            world,
+            start,
+            keys: Vec::new(),
+            subject,
+            removed: RemovedItems::default(),
+            links,
+            made: 0,
+        }
     }
 
     fn origin(&self) -> Origin {
@@ -134,6 +143,9 @@ impl<'w> Reading<'w> {
         if self.keys.len() > 2 * DEPTH {
             return Err(self.refuse(format!("nests more than {DEPTH} deep")));
         }
+        if !json.is_object() {
+            self.forget_removed_items();
+        }
         let value = match (&ty.kind, json) {
             (Kind::Optional(_) | Kind::Object | Kind::Asset(_), Json::Null) => Value::Nothing,
             // As in a merge patch, it takes back what an earlier file said.
@@ -181,6 +193,9 @@ impl<'w> Reading<'w> {
                 let read =
                     |(place, json)| self.under(place, |it| it.value(item, &zero, &zero, json));
                 Value::List(items.iter().enumerate().map(read).collect::<Result<_, _>>()?)
+            }
+            (Kind::List(item), Json::Object(edits)) => {
+                self.edited_list(item, base.inner(), edits)?
             }
             (Kind::Record(members, _), _) => {
                 Value::Record(self.record(members, &[], base.inner(), default.inner(), json)?)

@@ -192,6 +192,7 @@ impl super::Simulation<'_> {
     }
 
     pub(super) fn remove_collider(&mut self, object: Object) {
+        self.physics.known_shapes.forget(object);
         if let Some(HasCollider { handle, carrier, .. }) = self.objects.take_part(object) {
             self.physics.count_stale_pairs(handle);
             self.physics.contacts.doubt_all();
@@ -199,6 +200,27 @@ impl super::Simulation<'_> {
             self.physics.layers.remove(handle);
             self.physics.unweighed.extend(carrier);
         }
+    }
+
+    /// With where that is on the object's axes.
+    pub(super) fn shape_of(
+        &self,
+        object: Object,
+        fields: &ColliderFields,
+        scale: Vector,
+        has_body: bool,
+    ) -> (SharedShape, Pose) {
+        let (shape, offset) = fields.scaled(scale);
+        let ground = self.physics.grounds.get(&object).filter(|_| !has_body).map(|grid| {
+            let size =
+                (Vector::from(fields.size).with_y(1.0) * scale).abs().max(Vector::splat(LENGTHS.0));
+            SharedShape::heightfield_with_flags(
+                grid.clone(),
+                size,
+                HeightFieldFlags::FIX_INTERNAL_EDGES,
+            )
+        });
+        (ground.unwrap_or(shape), offset)
     }
 
     fn make_collider(&mut self, object: Object) {
@@ -211,18 +233,7 @@ impl super::Simulation<'_> {
         if self.is_held(object) || carrier.is_some_and(|it| self.is_held_body(it.0)) {
             return;
         }
-        let (shape, offset) = fields.scaled(frame.scale);
-        let shape =
-            self.physics.grounds.get(&object).filter(|_| carrier.is_none()).map_or(shape, |grid| {
-                let size = (Vector::from(fields.size).with_y(1.0) * frame.scale)
-                    .abs()
-                    .max(Vector::splat(LENGTHS.0));
-                SharedShape::heightfield_with_flags(
-                    grid.clone(),
-                    size,
-                    HeightFieldFlags::FIX_INTERNAL_EDGES,
-                )
-            });
+        let (shape, offset) = self.shape_of(object, &fields, frame.scale, carrier.is_some());
         let mut collider = ColliderBuilder::new(shape)
             .position(self.relative_pose(object, carrier.map(|it| it.0)) * offset)
             .density(0.0)

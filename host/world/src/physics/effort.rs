@@ -5,7 +5,7 @@ use std::cell::Cell;
 use rapier3d::prelude::*;
 
 /// For each shape, or cell of ground.
-const PIECE_FUEL: u64 = 160;
+pub const PIECE_FUEL: u64 = 160;
 
 /// How near rapier lets two shapes come before it tests them against each other, in metres.
 pub const MARGIN: f32 = 0.1;

@@ -13,6 +13,7 @@ pub const QUIET_TICKS: u64 = 600;
 pub enum Limit {
     Sweeps,
     Joints,
+    LooseJoint,
     Links,
     Rays,
     Grounds,
@@ -25,6 +26,9 @@ impl Limit {
                 "too much is within reach, so fast bodies can pass through thin things, as can"
             }
             Self::Joints => "a body has too many joints, so nothing is held by that of",
+            Self::LooseJoint => {
+                "a joint needs a body on its object or above it, so nothing is held by that of"
+            }
             Self::Links => "too many joints are articulated, so an ordinary one holds",
             Self::Rays => "wheels meet too many colliders, so there are no wheels under",
             Self::Grounds => "there are too many terrains, so a plain collider stands in for",

@@ -11,9 +11,12 @@ const SPEED_GAIN: f32 = 1000.0;
 /// A spring or a motor that is weaker than this is slack.
 const LEAST_GAIN: f32 = 1e-9;
 
+/// In metres, for one that has no `limits` and is made between two points in one place.
+const SHORTEST_ROPE: f32 = 0.01;
+
 crate::described! {
     /// What a joint allows.
-    pub enum JointKind { Fixed = "fixed", Hinge = "hinge", Slider = "slider", Ball = "ball", Spring = "spring" }
+    pub enum JointKind { Fixed = "fixed", Hinge = "hinge", Slider = "slider", Ball = "ball", Spring = "spring", Rope = "rope" }
 }
 
 crate::described! {
@@ -43,19 +46,19 @@ crate::described! {
 }
 
 crate::described! {
-    /// Ties this object's body to another, or to the world. It is at position 0 as it is made.
+    /// Ties the nearest `body`, from this object upwards, to another or to the world. It is at position 0 as it is made.
     pub struct JointFields {
-        /// A hinge turns about its axis, a slider moves along it, and a ball turns freely.
+        /// A hinge turns about its axis, a slider moves along it, a ball turns freely, and a rope only pulls.
         kind: JointKind = JointKind::Fixed,
         /// The object whose body holds the other end. By default the world does.
         to: Reference = Reference(None),
         /// Where it holds this object, on its axes.
         anchor: [f32; 3] = [0.0; 3] => unit("m") range(-1e4, 1e4),
-        /// Where it holds the other, on that one's axes. By default it is where `anchor` is, or for a spring the other's origin.
+        /// Where it holds the other, on that one's axes. By default it is where `anchor` is, or for a spring or a rope the other's origin.
         to_anchor: Option<[f32; 3]> = None => unit("m") range(-1e6, 1e6),
         /// On this object's axes.
         axis: [f32; 3] = [0.0, 1.0, 0.0] => range(-1e3, 1e3),
-        /// A hinge's angle, a slider's distance, a ball's angle about each axis, or a spring's length.
+        /// A hinge's angle, a slider's distance, a ball's angle about each axis, or a spring's length. A rope's `max` is its length.
         limits: Option<JointLimits> = None,
         /// Of a hinge, a slider or a ball.
         motor: Option<Motor> = None,
@@ -65,7 +68,7 @@ crate::described! {
         stiffness: f32 = 1000.0 => unit("N/m") range(0.0, 1e9),
         /// Of a spring.
         damping: f32 = 50.0 => unit("N s/m") range(0.0, 1e9),
-        /// Whether the two bodies collide with each other.
+        /// Whether the two bodies collide with each other. Those of a rope always do.
         collide_connected: bool = false,
         /// The force over one tick at which it breaks, and emits `joint_broken`.
         break_force: Option<f32> = None => unit("N") range(0.0, 1e12),
@@ -75,7 +78,7 @@ crate::described! {
         articulated: bool = false,
         /// Whether it has broken. Clear this to join the bodies again as they are.
         broken: bool = false,
-        /// A hinge's angle, a slider's distance or a spring's length, on the server.
+        /// A hinge's angle, a slider's distance, or the length of a spring or a rope, on the server.
         position: f32 = 0.0 => read_only(),
         /// The force on it in the last tick, on the server.
         force: f32 = 0.0 => unit("N") read_only(),
@@ -86,10 +89,10 @@ crate::described! {
 
 impl EngineComponent for JointFields {
     const NAME: &'static str = "joint";
-    const REQUIRES: &'static [&'static str] = &["body"];
 
     fn check(&self) -> Result<(), String> {
-        let is_rigid = matches!(self.kind, JointKind::Fixed | JointKind::Spring);
+        let is_rigid = self.kind == JointKind::Fixed || self.spans_a_distance();
+        let is_no_length = |it: &JointLimits| it.min != 0.0 || it.max <= 0.0;
         let faults = [
             (Vector::from(self.axis).length() < 1e-3, "`axis` has no length"),
             (
@@ -102,8 +105,16 @@ impl EngineComponent for JointFields {
             ),
             (self.motor.is_some() && is_rigid, "only a hinge, a slider or a ball has a `motor`"),
             (
-                self.articulated && self.kind == JointKind::Spring,
-                "a spring cannot be `articulated`",
+                self.kind == JointKind::Rope && self.limits.as_ref().is_some_and(is_no_length),
+                "a rope's `limits` has only a `max`, which is above 0",
+            ),
+            (
+                self.articulated && self.spans_a_distance(),
+                if self.kind == JointKind::Rope {
+                    "a rope cannot be `articulated`"
+                } else {
+                    "a spring cannot be `articulated`"
+                },
             ),
             (
                 self.articulated && self.can_break(),
@@ -134,6 +145,11 @@ impl EngineComponent for JointFields {
 }
 
 impl JointFields {
+    /// Whether it holds two points apart, and leaves their bodies free to turn.
+    pub fn spans_a_distance(&self) -> bool {
+        matches!(self.kind, JointKind::Spring | JointKind::Rope)
+    }
+
     pub fn can_break(&self) -> bool {
         self.break_force.is_some() || self.break_torque.is_some()
     }
@@ -159,9 +175,10 @@ impl JointFields {
                     .into(),
                 &[LinX],
             ),
+            JointKind::Rope => (RopeJoint::new(length.max(SHORTEST_ROPE)).into(), &[LinX]),
         };
         (joint.local_frame1, joint.local_frame2) = frames.into();
-        joint.set_contacts_enabled(self.collide_connected);
+        joint.set_contacts_enabled(self.collide_connected || self.kind == JointKind::Rope);
         for (&axis, JointLimits { min, max }) in free.iter().zip(self.limits.iter().cycle()) {
             joint.set_limits(axis, [*min, *max]);
         }

@@ -58,7 +58,7 @@ impl Linkage {
         match self.fields.kind {
             JointKind::Hinge => twist(offset.rotation),
             JointKind::Slider => offset.translation.x,
-            JointKind::Spring => offset.translation.length(),
+            JointKind::Spring | JointKind::Rope => offset.translation.length(),
             JointKind::Fixed | JointKind::Ball => 0.0,
         }
     }
@@ -71,10 +71,12 @@ pub fn twist(rotation: Rotation) -> f32 {
 }
 
 impl Made {
-    /// If the other body has all the joints that it can have, this one holds nothing.
+    /// If either body has all the joints that it can have, this one holds nothing.
     pub fn insert_ordinary(&mut self, rapier: &mut PhysicsWorld) -> Result<(), Limit> {
         let [other, own] = self.ends;
-        if rapier.impulse_joints.attached_joints(other).nth(JOINTS_ON_A_BODY - 1).is_some() {
+        let is_full =
+            |end| rapier.impulse_joints.attached_joints(end).nth(JOINTS_ON_A_BODY - 1).is_some();
+        if is_full(other) || is_full(own) {
             return Err(Limit::Joints);
         }
         self.handle = Some(rapier.insert_impulse_joint(other, own, self.data));
@@ -110,18 +112,28 @@ impl Simulation<'_> {
     }
 
     fn sync_joint(&mut self, object: Object, linkage: &mut Linkage) {
+        let Some((carrier, own)) = self.objects.carrier(object) else {
+            if self.objects.is_awake(object) {
+                self.physics.excess.note(Limit::LooseJoint, object);
+            }
+            return self.physics.unmake(linkage);
+        };
         let Linkage { fields, made, .. } = &*linkage;
         let other = fields.to.0.and_then(|to| self.objects.carrier(to));
         let is_possible = !fields.broken
             && fields.to.0.into_iter().chain([object]).all(|end| self.objects.is_awake(end))
-            && other.is_none_or(|(other, _)| other != object)
-            && !other.iter().map(|it| it.0).chain([object]).any(|end| self.is_held_body(end))
+            && other.is_none_or(|(other, _)| other != carrier)
+            && !other.iter().map(|it| it.0).chain([carrier]).any(|end| self.is_held_body(end))
             // rapier has no place for a joint between two bodies that it cannot move.
-            && (self.objects.is_free_body(object) || other.is_some_and(|(other, _)| self.objects.is_free_body(other)));
-        let Some(own) = self.objects.body_handle(object).filter(|_| is_possible) else {
+            && (self.objects.is_free_body(carrier) || other.is_some_and(|(other, _)| self.objects.is_free_body(other)));
+        if !is_possible {
             return self.physics.unmake(linkage);
-        };
-        let frames = linkage.frames.filter(|frames| frames.other == other.map(|it| it.0));
+        }
+        let has_new_carrier =
+            carrier != object && made.as_ref().is_some_and(|it| it.ends[1] != own);
+        let frames = linkage
+            .frames
+            .filter(|frames| frames.other == other.map(|it| it.0) && !has_new_carrier);
         let is_as_made = |made: &Made| {
             made.ends[1] == own && other.map_or(made.holds_world, |it| it.1 == made.ends[0])
         };
@@ -129,8 +141,8 @@ impl Simulation<'_> {
         if is_in_place && !std::mem::take(&mut linkage.is_changed) {
             return;
         }
-        let Some(frames) =
-            frames.or_else(|| self.frames(object, &linkage.fields, other.map(|it| it.0)))
+        let Some(frames) = frames
+            .or_else(|| self.frames([object, carrier], &linkage.fields, other.map(|it| it.0)))
         else {
             return;
         };
@@ -155,17 +167,20 @@ impl Simulation<'_> {
 
     fn frames(
         &self,
-        object: Object,
+        [object, carrier]: [Object; 2],
         fields: &JointFields,
         other: Option<Object>,
     ) -> Option<Frames> {
         let (own, to) =
             (self.objects.frame(object)?, fields.to.0.and_then(|to| self.objects.frame(to)));
         let axis = GenericJoint::complete_ang_frame(Vector::from(fields.axis).normalize());
-        let own_frame = Pose::from_parts(own.scale * Vector::from(fields.anchor), axis);
+        let mut own_frame = Pose::from_parts(own.scale * Vector::from(fields.anchor), axis);
         let mut held = own.pose() * own_frame;
+        if carrier != object {
+            own_frame = self.objects.frame(carrier)?.pose().inv_mul(&held);
+        }
         let own_point = held.translation;
-        let origin = (fields.kind == JointKind::Spring && to.is_some()).then_some([0.0; 3]);
+        let origin = (fields.spans_a_distance() && to.is_some()).then_some([0.0; 3]);
         if let Some(anchor) = fields.to_anchor.or(origin).map(Vector::from) {
             held.translation = to.map_or(anchor, |to| to.pose() * (to.scale * anchor));
         }

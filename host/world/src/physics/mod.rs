@@ -5,6 +5,7 @@ mod body;
 mod breaking;
 mod budget;
 mod character;
+mod client_rays;
 mod colliders;
 mod contacts;
 mod controls;
@@ -77,6 +78,8 @@ pub struct Physics {
     held: holding::Held,
     #[serde(skip)]
     meter: meter::Meter,
+    #[serde(skip)]
+    known_shapes: client_rays::KnownShapes,
     #[serde(skip)]
     has_panicked: bool,
     /// The colliders that have been put somewhere since the last step.
@@ -230,7 +233,10 @@ impl Simulation<'_> {
 
     /// Its collider may belong to another body now.
     fn rebuild(&mut self, object: Object) {
-        self.physics.stale.extend((self.side == Side::Server).then_some(object));
+        match self.side {
+            Side::Server => _ = self.physics.stale.insert(object),
+            Side::Client => self.physics.known_shapes.forget(object),
+        }
     }
 
     fn rebuild_family(&mut self, object: Object) {

@@ -2,7 +2,7 @@
 
 use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::*;
-use towbar::{Quat, Result, Vec3};
+use towbar::{Quat, Result, Side, Vec3};
 
 use super::colliders::{Form, LENGTHS, solid};
 use super::effort::Effort;
@@ -47,6 +47,11 @@ fn way_of(direction: Vec3, distance: f32) -> Result<(Vector, f32)> {
     }
 }
 
+fn check(filter: &Filter) -> Result {
+    let refusal = || invalid(format!("a filter has at most {LAYERS} layers"));
+    (filter.layers.len() <= LAYERS).then_some(()).ok_or_else(refusal)
+}
+
 impl World {
     fn ask<R>(
         &mut self,
@@ -55,9 +60,7 @@ impl World {
         question: impl FnOnce(QueryPipeline<'_>) -> R,
     ) -> Result<R> {
         self.require_server("has physics")?;
-        if filter.layers.len() > LAYERS {
-            return Err(invalid(format!("a filter has at most {LAYERS} layers")));
-        }
+        check(filter)?;
         self.simulation().sync_colliders();
         let layers = super::layers::folded(&filter.layers);
         let (physics, excepted_body) =
@@ -76,7 +79,7 @@ impl World {
         Ok(answer)
     }
 
-    /// The first thing along a ray.
+    /// The first thing along a ray, on either side.
     pub fn cast_ray(
         &mut self,
         origin: Vec3,
@@ -86,15 +89,18 @@ impl World {
     ) -> Result<Option<Hit>> {
         let (direction, distance) = way_of(direction, distance)?;
         let ray = Ray::new(numbers::vector("origin", origin, DISTANCE)?, direction);
-        self.ask(filter, Effort::of(None), |queries| {
-            let (handle, hit) = queries.cast_ray_and_get_normal(&ray, distance, true)?;
-            Some(hit_on(
-                &queries.colliders[handle],
-                ray.point_at(hit.time_of_impact),
-                hit.normal,
-                hit.time_of_impact,
-            ))
-        })
+        let found = match self.side {
+            Side::Client => {
+                check(filter).map(|()| self.simulation().first_on_ray(&ray, distance, filter))
+            }
+            Side::Server => self.ask(filter, Effort::of(None), |queries| {
+                let (handle, hit) = queries.cast_ray_and_get_normal(&ray, distance, true)?;
+                Some((object_of(queries.colliders[handle].user_data), hit))
+            }),
+        };
+        Ok(found?.map(|(object, hit)| {
+            hit_on(object, ray.point_at(hit.time_of_impact), hit.normal, hit.time_of_impact)
+        }))
     }
 
     /// The first thing that a shape would meet on its way.
@@ -111,7 +117,12 @@ impl World {
         self.ask(filter, Effort::of(Some(&*shape)), |queries| {
             let options = ShapeCastOptions::with_max_time_of_impact(distance);
             let (handle, hit) = queries.cast_shape(&pose, direction, &*shape, options)?;
-            Some(hit_on(&queries.colliders[handle], hit.witness1, hit.normal1, hit.time_of_impact))
+            Some(hit_on(
+                object_of(queries.colliders[handle].user_data),
+                hit.witness1,
+                hit.normal1,
+                hit.time_of_impact,
+            ))
         })
     }
 
@@ -133,9 +144,9 @@ impl World {
     }
 }
 
-fn hit_on(collider: &Collider, point: Vector, normal: Vector, distance: f32) -> Hit {
+fn hit_on(object: Object, point: Vector, normal: Vector, distance: f32) -> Hit {
     // A cast that starts inside something has no normal.
     let [point, normal] =
         [point, normal].map(|it| numbers::vec3(if it.is_finite() { it } else { Vector::ZERO }));
-    Hit { object: object_of(collider.user_data), point, normal, distance }
+    Hit { object, point, normal, distance }
 }

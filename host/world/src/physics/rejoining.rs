@@ -34,11 +34,11 @@ impl Simulation<'_> {
         }
     }
 
-    /// The end to move, and where to. It is the joint's own object, unless a player steers that.
+    /// The end to move, and where to. It is the joint's own body, unless a player steers that.
     fn place_that_closes_gap(&self, object: Object, avatars: &[Object]) -> Option<(Object, Frame)> {
         let Linkage { fields, frames, .. } = self.physics.joints.get(&object)?;
         let (frames, to) = ((*frames)?, fields.to.0?);
-        let ends = [frames.other?, object];
+        let ends = [frames.other?, self.objects.carrier(object)?.0];
         let is_awake = [to, object].iter().all(|&end| self.objects.is_awake(end));
         let is_held = ends.iter().any(|&end| self.is_held_body(end));
         if fields.broken || !is_awake || is_held || self.objects.carrier(to)?.0 != ends[0] {
@@ -50,6 +50,7 @@ impl Simulation<'_> {
         let reach = match fields.kind {
             // With no limits it may really be that long, as after a load that rebuilds the solver.
             JointKind::Slider | JointKind::Spring => limit?,
+            JointKind::Rope => limit.unwrap_or(frames.length),
             JointKind::Fixed | JointKind::Hinge | JointKind::Ball => 0.0,
         };
         if held[0].translation.distance(held[1].translation) <= reach + GAP {
@@ -58,12 +59,12 @@ impl Simulation<'_> {
         let is_free =
             |&end: &usize| self.objects.is_free_body(ends[end]) && !avatars.contains(&ends[end]);
         let end = [1, 0].into_iter().find(is_free)?;
-        // A spring is put back at its length, on the side where it was.
+        // A spring or a rope is put back at its length, on the side where it was.
         let mut target: Pose = held[1 - end];
-        if fields.kind == JointKind::Spring {
+        if fields.spans_a_distance() {
+            let length = if fields.kind == JointKind::Rope { reach } else { frames.length };
             let outward = (held[end].translation - target.translation).normalize_or_zero();
-            target =
-                Pose::from_parts(target.translation + outward * frames.length, held[end].rotation);
+            target = Pose::from_parts(target.translation + outward * length, held[end].rotation);
         }
         let pose = target * frames.poses[end].inverse();
         let frame = Frame { position: pose.translation, rotation: pose.rotation, ..places[end] };

@@ -50,6 +50,7 @@ impl World {
             Self::settle(game, mods);
             let present = game.world().avatars();
             Self::introduce_to_all(game, mods, &present);
+            Self::finish_handovers(game, mods);
         });
         Ok(())
     }

@@ -1,9 +1,11 @@
 //! Who is playing, and the avatar that each of them steers.
 
+mod handing_over;
 mod introducing;
 mod joining;
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use towbar::replication::Player;
 use towbar::{Result, Side};
 
@@ -19,6 +21,8 @@ pub struct Players {
     /// The one of this process.
     #[serde(skip)]
     pub own: Player,
+    #[serde(skip)]
+    handovers: Vec<handing_over::Handover>,
 }
 
 /// It outlasts its player's stay, so that one who returns has their avatar again.
@@ -47,7 +51,7 @@ pub struct Presence {
 impl Default for Players {
     fn default() -> Self {
         let local = Seat { presence: Some(Presence::default()), ..Seat::default() };
-        Self { seats: vec![local], own: Player::LOCAL }
+        Self { seats: vec![local], own: Player::LOCAL, handovers: Vec::new() }
     }
 }
 
@@ -139,6 +143,16 @@ impl World {
     pub fn player_name(&self, avatar: Object) -> Option<&str> {
         let name = &self.players.holding(avatar)?.name;
         if name.is_empty() { self.name(avatar) } else { Some(name) }
+    }
+
+    /// The lasting id of the player whose avatar an object is, on the server. It does not give their key away.
+    pub fn player_id(&self, avatar: Object) -> Option<String> {
+        let key = &self.players.holding(avatar).filter(|_| self.side == Side::Server)?.key;
+        Some(if key.is_empty() {
+            "local".into()
+        } else {
+            hex::encode(&Sha256::digest(format!("player {key}"))[..8])
+        })
     }
 
     /// Makes an object a player's avatar, on the server, in a game whose levels give them none.

@@ -1,12 +1,12 @@
-//! Finding the blueprints and their patches, and the components that no mod had defined yet.
+//! Finding the blueprints, and the components that no mod had defined yet.
 
 use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
-use towbar::catalog::text::{fold, path_suggestion};
+use towbar::catalog::text::fold;
 use towbar::{Host, Level};
 
-use super::{Scenes, Sort};
+use super::{ROOT, Scenes, Sort};
 use crate::fields::Blamed;
 use crate::fields::{Links, Reading, Value};
 use crate::objects::Identity;
@@ -37,33 +37,22 @@ impl World {
                 )
             }));
         }
-        // A patch may be for a mod that is not there. `towbar check` names those.
-        for resource in self.roster.files("patch") {
-            if let Some(patched) =
-                resource.patched_blueprint().and_then(|it| definitions.get_mut(&fold(it)))
-            {
-                patched.paths.push(resource.path().to_owned());
-            }
-        }
         let names = Vec::from_iter(definitions.keys().cloned());
         self.scenes.forget_templates();
         self.scenes.definitions = definitions;
-        names.iter().try_for_each(|name| self.template(Sort::Blueprint, name).map(drop))
+        self.assign_patches();
+        names.iter().try_for_each(|name| self.template(Sort::Blueprint, name).map(drop))?;
+        self.try_scene_patches()
     }
 
-    /// Each patch that is for no blueprint, as its mod and a sentence.
-    pub(crate) fn idle_patches(&self) -> impl Iterator<Item = (Option<&str>, String)> {
-        self.roster.files("patch").filter_map(|resource| {
-            let known = &self.scenes.definitions;
-            let name =
-                resource.patched_blueprint().filter(|name| !known.contains_key(&fold(name)))?;
-            let (path, similar) =
-                (resource.shown(), path_suggestion(name, known.values().map(|it| &*it.name)));
-            Some((
-                resource.owner(),
-                format!("{path} has no effect: there is no blueprint `{name}`{similar}"),
-            ))
-        })
+    /// The names of the blueprints whose own object is a member of a class, in alphabetical order.
+    pub fn blueprints_in_class(&mut self, class: &str) -> Vec<String> {
+        let mut names = self.blueprints();
+        names.retain(|name| {
+            self.template(Sort::Blueprint, name)
+                .is_ok_and(|it| it.nodes[ROOT].classes.contains(class))
+        });
+        names
     }
 
     /// Gives objects the components that their files named before a mod defined them.

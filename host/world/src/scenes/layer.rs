@@ -8,7 +8,7 @@ use super::template::{Node, ROOT, Template, Wiring, joined};
 use super::{Link, Sort};
 use crate::World;
 use crate::components::TRANSFORM;
-use crate::fields::{Blamed, Links, Part, Reading};
+use crate::fields::{Blamed, Links, Part, Reading, merge_json};
 use crate::objects::CLASSES;
 use crate::provenance::Aspect;
 use crate::signals::CONNECTIONS;
@@ -18,7 +18,7 @@ const FILE_KEYS: [&str; 7] =
 const OVERRIDE_KEYS: [&str; 5] = ["name", "transform", "components", "classes", "connections"];
 
 /// The components that make work in each tick, which [somebody pays for](crate::payers).
-const COSTLY: [&str; 3] = ["body", "collider", "rusting.script"];
+const COSTLY: [&str; 4] = ["animator", "body", "collider", "rusting.script"];
 
 /// Each is found by a search.
 const FOREIGN: usize = 256;
@@ -60,11 +60,42 @@ impl<'a> Layer<'a> {
         if let Some((sort, base)) = sort.zip(top.get("extends")) {
             *self.template = (*self.world.needed(sort, &base, true)?).clone();
             self.template.depth += 1;
+            if sort == Sort::Scene {
+                self.take_over_from(self.world.roster.owner_of(base.text()?));
+            }
         }
         self.edit(ROOT, top)?;
         self.add_entities(top)?;
         top.get("overrides").map_or(Ok(()), |overrides| self.override_within(ROOT, &overrides))?;
-        self.finish()
+        self.finish()?;
+        self.loose_joint().map_or(Ok(()), |name| {
+            Err(top
+                .refuse(format!("in `{name}`: `joint` needs a `body`, on its object or above it")))
+        })
+    }
+
+    /// Who extends a scene pays for its objects, as does who places one.
+    fn take_over_from(&mut self, earlier: Option<ModIndex>) {
+        for node in
+            (0..self.template.nodes.len()).filter(|_| earlier.is_some() && earlier != self.supplier)
+        {
+            if self.template.nodes[node].supplier == earlier {
+                self.template.node_mut(node).supplier = self.supplier;
+            }
+        }
+    }
+
+    /// A file's own object is left out, since it may be placed below a body.
+    fn loose_joint(&self) -> Option<&str> {
+        let (components, template) = (&self.world.components, &*self.template);
+        let (joint, body) = components.get("joint").zip(components.get("body"))?;
+        let is_carried =
+            |node| template.line(node).any(|it| template.nodes[it].rows.contains_key(&body));
+        let mut jointed = template
+            .kept()
+            .filter(|(place, node)| *place != ROOT && node.rows.contains_key(&joint));
+        let (_, loose) = jointed.find(|(place, _)| !is_carried(*place))?;
+        (!self.world.scenes.uses_copies).then_some(&loose.name)
     }
 
     pub fn finish(&mut self) -> Result<(), Blamed> {
@@ -185,7 +216,11 @@ impl<'a> Layer<'a> {
         let mut row = base.unwrap_or_else(|| schema.defaults.clone());
         if !fields.json.is_null() {
             let mut reading = Reading::new(self.world, Some(fields), name, Links::Later);
+            reading.removed = std::mem::take(&mut node.removed_items);
             row = reading.row(&schema, &row, fields.json).map_err(|problem| (None, problem))?;
+            node.removed_items = reading.removed;
+        } else {
+            node.removed_items.forget(&[fold(name)]);
         }
         if table == TRANSFORM || !fields.json.is_null() {
             node.rows.insert(table, row);
@@ -247,7 +282,7 @@ impl Node {
         let name = fold(name);
         let earlier = self.foreign.extract_if(.., |(known, _)| *known == name).last();
         let mut merged = earlier.map(|(_, json)| json).unwrap_or_default();
-        json_patch::merge(&mut merged, fields);
+        merge_json(&mut merged, fields);
         self.foreign.extend((!merged.is_null()).then_some((name, merged)));
     }
 }

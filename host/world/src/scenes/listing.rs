@@ -46,21 +46,17 @@ impl World {
     }
 
     /// What is wrong with a mod's scenes, which are otherwise read only when they are used, and
-    /// then each of its patches that has no effect.
+    /// then each of its patches that has no effect and each animation that cannot play.
     pub fn check_files(&mut self, mod_id: &str) -> (Vec<Problem>, Vec<Problem>) {
         let own = self.roster.files("scene").filter(|it| it.owner() == Some(mod_id));
         let mut errors = Vec::new();
         for path in Vec::from_iter(own.map(|resource| resource.path().to_owned())) {
-            let is_level = self.roster.resource(&path).is_ok_and(levels::is_level);
-            let problem = match self.template(Sort::Scene, &path) {
-                Ok(template) if is_level => self.furnish(path, template).err(),
-                read => read.err().map(|(_, problem)| problem),
-            };
-            errors.extend(problem.filter(|problem| !errors.contains(problem)));
+            errors.extend(self.fault_of_scene(&path).filter(|problem| !errors.contains(problem)));
         }
         let idle = self.idle_patches().filter(|(owner, _)| *owner == Some(mod_id));
         let warnings = idle.map(|(_, message)| message).chain(self.doubtful_signals(mod_id));
-        (errors, warnings.map(Problem::new).collect())
+        let warnings = Vec::from_iter(warnings.map(Problem::new));
+        (errors, [warnings, self.doubtful_animations(mod_id)].concat())
     }
 
     fn doubtful_signals(&self, mod_id: &str) -> BTreeSet<String> {

@@ -10,6 +10,7 @@ mod levels;
 mod links;
 mod listing;
 mod patch_ids;
+mod patches;
 mod placing;
 mod saving;
 mod spawning;
@@ -53,6 +54,8 @@ pub type Key = (Sort, String);
 pub struct Scenes {
     /// By folded name.
     definitions: BTreeMap<String, blueprints::Definition>,
+    /// By the folded path of a scene, which may not be there.
+    scene_patches: BTreeMap<String, Vec<String>>,
     templates: HashMap<Key, Result<Arc<Template>, Blamed>>,
     copies: BTreeMap<Key, copies::FileCopy>,
     uses_copies: bool,
@@ -159,7 +162,10 @@ impl World {
                 Some(copy) => copy.path(),
                 None => self.roster.resource(name)?.path(),
             };
-            return Ok((path.to_owned(), vec![path.to_owned()]));
+            return Ok((
+                path.to_owned(),
+                [&[path.to_owned()], self.scenes.patches_of(folded)].concat(),
+            ));
         }
         let found = self.scenes.definitions.get(folded).ok_or_else(|| {
             let similar =

@@ -1,4 +1,4 @@
-//! Two patches of one blueprint may each add an object with the same name, and the later one's id
+//! Two patches of one blueprint or scene may each add an object with the same name, and the later one's id
 //! then gets `~2`. A game remembers which has which, so that reordering or removing a mod does not
 //! hand one mod's object to the other.
 

@@ -10,7 +10,7 @@ use towbar::ModIndex;
 use super::Link;
 use crate::World;
 use crate::components::TRANSFORM;
-use crate::fields::Row;
+use crate::fields::{RemovedItems, Row};
 use crate::objects::id_and_name;
 use crate::provenance::Played;
 
@@ -40,6 +40,7 @@ pub struct Node {
     pub parent: Option<usize>,
     /// By table.
     pub rows: LiteMap<usize, Row>,
+    pub removed_items: RemovedItems,
     pub foreign: Vec<(String, Json)>,
     pub classes: BTreeSet<Arc<str>>,
     pub connections: Vec<Wiring>,
@@ -79,6 +80,7 @@ impl Node {
             name,
             parent,
             rows,
+            removed_items: RemovedItems::default(),
             foreign,
             classes,
             connections,

@@ -40,6 +40,53 @@ fn the_load_is_the_weight_and_its_moment() {
 }
 
 #[test]
+fn a_rope_is_slack_up_to_its_length_and_then_bears_the_weight() {
+    let rope =
+        |more: &str| jointed(&format!(r#""kind": "rope", "to_anchor": [20, 12, 0], {more}"#));
+    let (slack, taut) =
+        (joint_is(10, r#""force": 0"#, 0.1), joint_is(200, r#""force": 981"#, 10.0));
+    rope(r#""limits": {"max": 4}"#)
+        .steps(&(slack + &taut + &joint_is(200, r#""position": 4"#, 0.02)));
+    rope("").steps(&joint_is(100, r#""position": 2"#, 0.02));
+    rope(r#""limits": {"max": 4}, "break_force": 1500"#)
+        .steps(r#"{"tick": 100, "signal": "joint_broken", "count": 1}"#);
+    for (fields, words) in [
+        (r#""limits": {"min": 1, "max": 4}"#, "only a `max`"),
+        (r#""articulated": true"#, "a rope cannot"),
+    ] {
+        assert!(rope(fields).refusal("m").contains(words), "{fields}");
+    }
+}
+
+/// A beam of 100 kg hangs by a rope from each end, which are objects below it.
+#[test]
+fn a_body_has_the_joints_of_the_objects_below_it() {
+    let end = |name: &str, x: i32, more: &str| {
+        format!(
+            r#"{{"name": "{name}", "parent": "Beam", "transform": {{"position": [{x}, 0, 0]}},
+                 "components": {{"joint": {{"kind": "rope", "to_anchor": [{x}, 12, 0], {more}}}}}}},"#
+        )
+    };
+    let beam = r#"{"name": "Beam", "transform": {"position": [0, 10, 0]},
+        "components": {"body": {"mass": 100, "drag": 2, "spin_drag": 2}, "collider": {"size": [4, 0.2, 0.2]}}},"#;
+    let hung = |more: &str| {
+        Mods::with_level(&[beam, &end("Left", -2, ""), &end("Right", 2, more)].concat())
+    };
+    hung("").steps(
+        r#"{"tick": 30, "save_and_load": true},
+           {"tick": 60, "object": "Left", "component": "joint", "near": {"force": 490}, "within": 10},
+           {"object": "Right", "component": "joint", "near": {"force": 490}, "within": 10},
+           {"object": "Beam", "field": "/position", "near": [0, 10, 0], "within": 0.02}"#,
+    );
+    hung(r#""break_force": 300"#).steps(
+        r#"{"tick": 600, "object": "Right", "component": "joint", "field": "broken", "equals": true},
+           {"object": "Beam", "field": "/position", "near": [-2, 8, 0], "within": 0.2}"#,
+    );
+    let loose = Mods::with_level(&[r#"{"name": "Beam"},"#, &end("Left", -2, "")].concat());
+    assert!(loose.refusal("m").contains("in `Left`: `joint` needs a `body`"));
+}
+
+#[test]
 fn limits_motors_and_springs_hold_where_they_should() {
     let cases = [
         (

@@ -40,6 +40,72 @@ fn counters() -> Mods {
 }
 
 #[test]
+fn only_a_client_reads_a_setting_that_is_each_players_own() {
+    let mods = Mods::with_level("");
+    let code = "local function tell() print(select(2, pcall(settings.key, 'horn'))) end
+        return { enter = tell, setting_changed = tell }";
+    mods.luau("m", code).manifest(
+        "m",
+        r#""settings": {"horn": {"type": "key", "default": "H", "per_player": true}},"#,
+    );
+    mods.steps(
+        r#"{"tick": 2, "setting": "horn", "set": "K"},
+           {"tick": 3, "log": "only the client has it", "side": "server", "count": 1},
+           {"log": "H", "side": "client", "count": 1}, {"log": "K", "side": "client", "count": 1}"#,
+    );
+}
+
+#[test]
+fn a_ray_meets_the_same_on_the_client_as_on_the_server() {
+    let level = [
+        entity("Gate", [0.0, 2.0, -3.0], json!({ "collider": { "trigger": true } })),
+        entity("Lift", [0.0, 2.0, -6.0], json!({ "body": { "kind": "kinematic" } })),
+        r#"{"name": "Cage", "parent": "Lift", "components": {"collider": {"shape": "sphere", "layer": "Metal"}}},"#.into(),
+        entity("Wall", [0.0, 2.0, -9.0], json!({ "collider": { "size": [4, 4, 1] } })),
+    ];
+    let mods = Mods::with_level(&level.concat());
+    mods.luau(
+        "m",
+        r#"local function look()
+            local seen = {}
+            for _, filter in { {}, { triggers = true }, { except = Object.find("Lift") }, { layers = { "metal" } } } do
+                filter.layers, filter.triggers = filter.layers or {}, filter.triggers or false
+                local hit = physics.cast_ray(vector.create(0, 2, 0), -vector.create(0, 0, 1), 50, filter)
+                table.insert(seen, if hit then `{hit.object:name()} {hit.distance} {hit.normal.z}` else "none")
+            end
+            print(table.concat(seen, ", "))
+        end
+        local function on_odd_ticks() if time.tick() % 2 == 1 then look() end end
+        return { client_tick = on_odd_ticks, server_tick = function()
+            on_odd_ticks()
+            if time.tick() == 2 then Object.find("Cage"):set("collider", "/radius", "1") Object.find("Gate"):despawn() end
+            if time.tick() == 4 then Object.find("Lift"):set("transform", "/scale", "[2, 2, 2]") end
+            if time.tick() == 6 then Object.find("Cage"):remove_component("collider") end
+        end }"#,
+    );
+    mods.manifest("m", r#""capabilities": ["spawn"],"#);
+    let expected = [
+        "Cage 5.5 1, Gate 2.5 1, Wall 8.5 1, Cage 5.5 1",
+        "Cage 5 1, Cage 5 1, Wall 8.5 1, Cage 5 1",
+        "Cage 4 1, Cage 4 1, Wall 8.5 1, Cage 4 1",
+        "Wall 8.5 1, Wall 8.5 1, Wall 8.5 1, none",
+    ];
+    for side in [Side::Server, Side::Client] {
+        assert_eq!(mods.start("m").after(8).said_on(side), expected, "{side:?}");
+    }
+}
+
+#[test]
+fn blueprints_are_listed_by_class_with_their_patches() {
+    let mods = Mods::with_level("");
+    mods.luau("m", "return { enter = function() print(#Blueprint.all(), unpack(Blueprint.in_class('goods'))) end }");
+    mods.resource("blueprints/Sack.blueprint", r#"{"classes": ["goods"]}"#);
+    mods.resource("blueprints/Big Sack.blueprint", r#"{"extends": "Sack"}"#);
+    mods.resource("patches/Props/Crate.patch", r#"{"classes": ["goods"]}"#);
+    assert_eq!(mods.start("m").said_by("m"), ["5 Big Sack Props/Crate Sack"; 2]);
+}
+
+#[test]
 fn a_component_has_typed_fields_that_are_replicated_and_saved() {
     counters().steps(
         r#"{"tick": 3, "object": "Up", "component": "m.counter", "equals":

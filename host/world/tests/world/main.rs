@@ -1,6 +1,7 @@
 //! The world, in a small game with no stage and no window.
 
 mod absent_mods;
+mod animation;
 mod assets;
 mod budget;
 mod components;
@@ -10,6 +11,7 @@ mod joints;
 mod limits;
 mod luau;
 mod migrations;
+mod patches;
 mod physics;
 mod physics_limits;
 mod replication;

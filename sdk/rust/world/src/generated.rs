@@ -909,6 +909,32 @@ impl Object {
         }
     }
 
+    /// The lasting id of the player whose avatar it is. It is the same whenever they come back to this
+    /// server, whatever their name. One who plays on their own computer is `local`.
+    ///
+    /// Only on the server.
+    #[inline]
+    pub fn player_id(self) -> Result<Option<String>> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("world", "Object.player_id#9aa8f491",
+                fn(i64 = glue::slot(&self), usize = out_, i32 = capacity_, usize = size_) -> i32
+            )).and_then(glue::decode)
+        }
+    }
+
+    /// Has the player whose avatar it is steer another object instead, from the end of this tick.
+    /// The other mods get `player_left` and then `player_joined`. The old avatar stays where it is.
+    ///
+    /// Only on the server.
+    #[inline]
+    pub fn hand_over(self, to: Object) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("world", "Object.hand_over#d447ff44",
+                fn(i64 = glue::slot(&self), i64 = glue::slot(&to)) -> i32
+            ))
+        }
+    }
+
     /// Whether it is a player's avatar, and that player holds the input action.
     #[inline]
     pub fn holds(self, action: &str) -> Result<bool> {
@@ -1132,6 +1158,32 @@ impl Blueprint {
             glue::flat(|out_| glue::import!("world", "Blueprint.load#60f7cec3",
                 fn(usize = glue::address(name), i32 = name.len() as u64, usize = out_) -> i32
             ))
+        }
+    }
+
+    /// The name of each, from the game and all mods, in alphabetical order.
+    #[inline]
+    pub fn all() -> Result<Vec<String>> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("world", "Blueprint.all#83f03251",
+                fn(usize = out_, i32 = capacity_, usize = size_) -> i32
+            )).and_then(glue::decode)
+        }
+    }
+
+    /// The same for those whose object is a member of a class.
+    #[inline]
+    pub fn in_class(name: &str) -> Result<Vec<String>> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("world", "Blueprint.in_class#abf8e32f",
+                fn(
+                    usize = glue::address(name),
+                    i32 = name.len() as u64,
+                    usize = out_,
+                    i32 = capacity_,
+                    usize = size_,
+                ) -> i32
+            )).and_then(glue::decode)
         }
     }
 
@@ -1479,9 +1531,7 @@ pub mod transforms {
 pub mod physics {
     use super::*;
 
-    /// The first thing along a ray.
-    ///
-    /// Only on the server.
+    /// The first thing along a ray. A client looks where things were in its last tick, and pays for every collider.
     #[inline]
     pub fn cast_ray(
         origin: Vec3,

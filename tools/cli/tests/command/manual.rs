@@ -139,6 +139,7 @@ const MANUAL: &[(&str, &[Try])] = &[
         &[
             File("data/data_res/A.scene", "@@"),
             File("data/data_res/blueprints/A.blueprint", "@@"),
+            File("data/data_res/patches/Vehicles/Scout.patch", "@@"),
             Run,
         ],
     ),
@@ -172,6 +173,7 @@ const MANUAL: &[(&str, &[Try])] = &[
                 "data/data_res/Ring.scene",
                 r#"{"entities": [{"name": "Race"}, {"name": "Ring", @@}]}"#,
             ),
+            File("data/data_res/Lift.animation", "@@"),
             File("data/data_res/Short.asset", "@@"),
             File("data/data_res/Door.actions", "@@"),
         ],

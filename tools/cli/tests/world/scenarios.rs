@@ -158,3 +158,57 @@ fn a_scenario_changes_a_setting_and_adds_a_player_whose_client_runs_the_mod() {
         scratch.try_steps(&format!(r#"{{{step}}}, {{"log": "x", "count": 0}}"#)).expect(1);
     }
 }
+
+/// `m` puts each player in a vehicle of its own, as they join.
+fn dealer() -> Scratch {
+    let scratch = Scratch::with_level("");
+    scratch.luau(
+        "m",
+        "return { player_joined = function(avatar)
+            local function buy(name)
+                avatar:hand_over(Blueprint.load('Vehicles/Scout'):spawn(name, vector.create(20 * #Object.avatars(), 1, 0)))
+            end
+            if avatar:player_id() == 'local' then Object.find('Player'):add_class('first') return end
+            print(pcall(avatar.hand_over, avatar, Object.avatars()[1]))
+            buy('Van')
+        end, server_tick = function()
+            if time.tick() == 60 then
+                Object.find('Player'):hand_over(Blueprint.load('Vehicles/Scout'):spawn('Truck', vector.create(-20, 1, 0)))
+            end
+        end }",
+    );
+    scratch.manifest("m", r#""capabilities": ["spawn"],"#);
+    scratch
+}
+
+#[test]
+fn a_mod_gives_players_other_vehicles() {
+    dealer().steps(
+        r#"{"press": "vehicle.forward"},
+           {"tick": 10, "join": "Bo"},
+           {"tick": 12, "log": "`Player` is another player's avatar", "count": 1},
+           {"press": "vehicle.forward", "player": "Bo"},
+           {"tick": 59, "object": "Player", "field": "/velocity/2", "below": -1},
+           {"tick": 180, "object": "Van", "field": "/velocity/2", "below": -5},
+           {"object": "Player 2", "field": "/velocity/2", "near": 0, "within": 0.2},
+           {"object": "Player", "field": "/velocity/2", "near": 0, "within": 0.2},
+           {"leave": "Bo"},
+           {"save_and_load": true},
+           {"press": "vehicle.forward"},
+           {"tick": 240, "object": "Truck", "field": "/velocity/2", "below": -8}"#,
+    );
+}
+
+#[test]
+fn a_player_keeps_their_id_and_gets_an_avatar_back_when_its_mod_goes() {
+    let scratch = dealer();
+    scratch.luau(
+        "watcher",
+        "local function tell(what) return function(it) print(what, it:name(), it:player_id()) end end
+        return { player_joined = tell('joined'), player_left = tell('left') }",
+    );
+    let level = "--level m_res/levels/L.scene";
+    let bought = scratch.towbar(&format!("run m watcher {level} --ticks 70 --save shop"));
+    bought.expect(0).says("left Player local").says("joined Truck local");
+    scratch.towbar("run watcher --load shop --ticks 2 --yes").expect(0).says("joined Player local");
+}

@@ -105,6 +105,13 @@ pub fn listen() -> Result<()> {
     trace!((player.is_avatar(), player.is_local_avatar(), bell()?.is_avatar()));
     trace!((Object::avatars()? == [player], player.player_name(), bell()?.player_name()));
     trace!((
+        player.player_id(),
+        bell()?.player_id(),
+        player.hand_over(player),
+        bell()?.hand_over(player)
+    ));
+    trace!((Blueprint::all(), Blueprint::in_class("vehicle")));
+    trace!((
         player.action("conformance.honk"),
         player.axis("vehicle.left", "vehicle.right"),
         player.mouse_motion()
