@@ -1,6 +1,7 @@
 //! Formatting and lints, for every language in the checkout.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 use towbar_codegen::Idl;
@@ -19,7 +20,7 @@ const LUAU_CHECK: &str = "tools/luau-check/Cargo.toml";
 /// What lies there never changes.
 const RELEASED: &str = "tools/cli/tests/released";
 
-/// Stops at the first check that fails.
+/// Stops soon after the first check that fails.
 pub fn all(compilers: &Compilers) -> Result<()> {
     [system::TO_LINT, system::IMGUI, system::FOR_WINDOW]
         .into_iter()
@@ -32,21 +33,45 @@ pub fn all(compilers: &Compilers) -> Result<()> {
     c.retain(|path| !path.ends_with(GENERATED_HEADER));
     run(command("clang-format").args(["--dry-run", "--Werror"]).args(c))?;
     run(&mut cargo(["fmt", "--check", "--manifest-path", LUAU_CHECK]))?;
+    side_by_side(lint_rust, lint_scripts_and_csharp)?;
+    side_by_side(
+        || mods::projects()?.iter().try_for_each(|project| lint_mod(compilers, project)),
+        || tidy_c().and_then(|()| tidy_luau_vm()),
+    )?;
+    let others = ["host/luau", "sdk/templates", "tools/bench"].map(luau_in);
+    check_luau_types("mods/skittles", others.into_iter().collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// For work that does not keep two cores busy by itself.
+fn side_by_side(
+    one: impl FnOnce() -> Result<()>,
+    other: impl FnOnce() -> Result<()> + Send,
+) -> Result<()> {
+    std::thread::scope(|scope| {
+        let other = scope.spawn(other);
+        one()?;
+        other.join().expect("a lint has panicked")
+    })
+}
+
+fn lint_rust() -> Result<()> {
+    run(&mut cargo(["clippy", "--workspace", "--all-targets", "--", "--deny", "warnings"]))?;
+    run(cargo(["doc", "--workspace", "--no-deps"]).env("RUSTDOCFLAGS", "--deny warnings"))?;
+    programs::build_everything()
+}
+
+fn lint_scripts_and_csharp() -> Result<()> {
     // Its analysers run as the tests build it.
     Dotnet::set_up()?.check_format()?;
     godot::lint_scripts()?;
-    run(&mut cargo(["clippy", "--workspace", "--all-targets", "--", "--deny", "warnings"]))?;
-    run(cargo(["doc", "--workspace", "--no-deps"]).env("RUSTDOCFLAGS", "--deny warnings"))?;
-    programs::build_everything()?;
-    // Neither of these keeps two cores busy.
-    std::thread::scope(|scope| {
-        let others =
-            scope.spawn(|| tidy_c().and_then(|()| tidy_luau_vm()).and_then(|()| lint_luau()));
-        mods::projects()?.iter().try_for_each(|project| lint_mod(compilers, project))?;
-        others.join().expect("a lint has panicked")
-    })?;
-    let others = ["host/luau", "sdk/templates", "tools/bench"].map(luau_in);
-    check_luau_types("mods/skittles", others.into_iter().collect::<Result<Vec<_>>>()?.concat())
+    lint_luau()?;
+    run(&mut luau_check("build"))
+}
+
+fn luau_check(verb: &str) -> Command {
+    let mut command = cargo([verb, "--quiet", "--locked", "--manifest-path", LUAU_CHECK]);
+    command.arg("--target-dir").arg(target().join("tools/luau-check"));
+    command
 }
 
 fn lint_luau() -> Result<()> {
@@ -66,9 +91,7 @@ fn luau_in(folder: &str) -> Result<Vec<PathBuf>> {
 
 /// Against the definitions of a project that has been built.
 fn check_luau_types(project: &str, files: Vec<PathBuf>) -> Result<()> {
-    let mut check = cargo(["run", "--quiet", "--locked", "--manifest-path", LUAU_CHECK]);
-    check.arg("--target-dir").arg(target().join("tools/luau-check"));
-    run(check.arg(Path::new(project).join(".towbar/luau/towbar.d.luau")).args(files))
+    run(luau_check("run").arg(Path::new(project).join(".towbar/luau/towbar.d.luau")).args(files))
 }
 
 /// The hand-written files under a folder of the checkout.

@@ -145,9 +145,12 @@ impl World {
         let template = self.load_template(&(Sort::Scene, path.to_owned()), call.as_deref_mut())?;
         let has_caller = call.is_some();
         let fuel = template.nodes.len() * 200 + template.bytes / 4;
-        call.map_or(Ok(()), |call| call.charge(fuel as u64))?;
+        call.as_deref_mut().map_or(Ok(()), |call| call.charge(fuel as u64))?;
         let path = self.roster.resource(path).map_err(refused)?.path().to_owned();
-        let level = self.furnish(path, template).map_err(refused)?;
+        let level = match self.furnish(path.clone(), template) {
+            Err(_) if self.drop_patch_at_fault(&path) => return self.load_level_for(&path, call),
+            furnished => furnished.map_err(refused)?,
+        };
         if self.scenes.level.is_some() || has_caller {
             self.scenes.next_level = Some(level);
             return Ok(());
@@ -232,6 +235,7 @@ impl World {
     }
 
     pub(crate) fn announce_level<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
+        Self::stop_for_patches(game, mods);
         Self::settle(game, mods);
         let world = game.world();
         let Some(path) = world.scenes.level.clone().filter(|_| !world.life.is_held) else { return };

@@ -56,6 +56,7 @@ pub struct Scenes {
     definitions: BTreeMap<String, blueprints::Definition>,
     /// By the folded path of a scene, which may not be there.
     scene_patches: BTreeMap<String, Vec<String>>,
+    broken_patches: Vec<(ModIndex, Problem)>,
     templates: HashMap<Key, Result<Arc<Template>, Blamed>>,
     copies: BTreeMap<Key, copies::FileCopy>,
     uses_copies: bool,

@@ -2,10 +2,11 @@
 
 use towbar::catalog::Problem;
 use towbar::catalog::text::{fold, path_suggestion};
+use towbar::{Host, Side};
 
 use super::{Scenes, Sort, levels};
-use crate::World;
 use crate::fields::Blamed;
+use crate::{HasWorld, World};
 
 impl Scenes {
     /// The paths of those of the scene with a folded path, in load order.
@@ -34,31 +35,62 @@ impl World {
 
     /// Scenes are otherwise read as they are used, which is too late to go on without a patch's mod.
     pub(super) fn try_scene_patches(&mut self) -> Result<(), Blamed> {
-        for (scene, patches) in self.scenes.scene_patches.clone() {
-            if self.roster.has(&scene) && self.fault_of_scene(&scene).is_some() {
-                let verdict = self.blame_patch(&scene, &patches);
-                self.scenes.scene_patches.insert(scene, patches);
-                self.scenes.forget_templates();
-                verdict?;
+        // A level's links may lead to its fixtures, which only a server has, from its first level on.
+        let has_fixtures = self.side == Side::Server && self.scenes.level.is_some();
+        let fault = if has_fixtures { Self::fault_of_scene } else { Self::fault_of_files };
+        for scene in Vec::from_iter(self.scenes.scene_patches.keys().cloned()) {
+            if let Some((patch, problem)) =
+                self.roster.has(&scene).then(|| self.patch_at_fault(&scene, fault)).flatten()
+            {
+                return Err((
+                    self.roster.resource(&patch).ok().and_then(|it| it.owner()).map(str::to_owned),
+                    problem,
+                ));
             }
         }
         Ok(())
     }
 
-    /// It fails with the first patch that breaks the scene, unless that is broken by itself.
-    fn blame_patch(&mut self, scene: &str, patches: &[String]) -> Result<(), Blamed> {
-        let mut fault_with = |count: usize| {
-            self.scenes.scene_patches.insert(scene.to_owned(), patches[..count].to_vec());
-            self.scenes.forget_templates();
-            self.fault_of_scene(scene)
+    /// Takes out the patch that keeps a level from loading, if one does. Its mod is [stopped later](Self::stop_for_patches).
+    pub(super) fn drop_patch_at_fault(&mut self, level: &str) -> bool {
+        let Some((patch, problem)) = self.patch_at_fault(&fold(level), Self::fault_of_scene) else {
+            return false;
         };
-        match (0..=patches.len()).find_map(|count| Some((count, fault_with(count)?))) {
-            Some((count @ 1.., problem)) => {
-                let patch = self.roster.resource(&patches[count - 1]).ok();
-                Err((patch.and_then(|it| it.owner()).map(str::to_owned), problem))
-            }
-            _ => Ok(()),
+        self.scenes.scene_patches.entry(fold(level)).or_default().retain(|it| *it != patch);
+        self.scenes
+            .broken_patches
+            .extend(self.roster.owner_of(&patch).map(|owner| (owner, problem)));
+        true
+    }
+
+    pub(crate) fn stop_for_patches<G: HasWorld>(game: &mut G, mods: &mut Host<G>) {
+        for (owner, problem) in std::mem::take(&mut game.world().scenes.broken_patches) {
+            mods.stop_for_resource(game, owner, &problem);
         }
+    }
+
+    /// The first that breaks a scene, unless that is broken by itself.
+    fn patch_at_fault(
+        &mut self,
+        scene: &str,
+        fault: fn(&mut Self, &str) -> Option<Problem>,
+    ) -> Option<(String, Problem)> {
+        let patches = self.scenes.scene_patches.get(scene)?.clone();
+        fault(self, scene)?;
+        let use_first = |world: &mut Self, count: usize| {
+            world.scenes.scene_patches.insert(scene.to_owned(), patches[..count].to_vec());
+            world.scenes.forget_templates();
+        };
+        let found = (0..=patches.len()).find_map(|count| {
+            use_first(self, count);
+            Some((count, fault(self, scene)?))
+        });
+        use_first(self, patches.len());
+        found.and_then(|(count, problem)| Some((patches[count.checked_sub(1)?].clone(), problem)))
+    }
+
+    fn fault_of_files(&mut self, path: &str) -> Option<Problem> {
+        self.template(Sort::Scene, path).err().map(|(_, problem)| problem)
     }
 
     /// Why a scene cannot be placed, or a level be loaded.

@@ -69,6 +69,20 @@ fn a_patch_that_breaks_a_level_stops_its_own_mod_and_no_other() {
 }
 
 #[test]
+fn a_patch_may_name_what_the_game_puts_in_each_level() {
+    let mods = town();
+    for (id, target) in [("good", "Ground"), ("bad", "Nowhere")] {
+        let connections = json!([{ "signal": "x", "target": target, "handler": "log" }]);
+        patch(&mods, id, json!({ "entities": [{ "name": id, "connections": connections }] }));
+    }
+    let mut game = mods.start("m good");
+    mods.change(game.after(1), "m good bad");
+    game.after(2);
+    let stopped = game.finish(&["good"]).mods.into_iter().map(|it| it.status.reason.is_some());
+    assert_eq!(Vec::from_iter(stopped), [false, false, true]);
+}
+
+#[test]
 fn items_keep_their_numbers_whatever_other_patches_do() {
     let cases = [
         (json!({ "0": null }), json!({ "2": "C" }), json!(["b", "C"])),

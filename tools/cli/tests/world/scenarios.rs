@@ -210,5 +210,5 @@ fn a_player_keeps_their_id_and_gets_an_avatar_back_when_its_mod_goes() {
     let level = "--level m_res/levels/L.scene";
     let bought = scratch.towbar(&format!("run m watcher {level} --ticks 70 --save shop"));
     bought.expect(0).says("left Player local").says("joined Truck local");
-    scratch.towbar("run watcher --load shop --ticks 2 --yes").expect(0).says("joined Player local");
+    scratch.towbar("run watcher --load shop --ticks 2").expect(0).says("joined Player local");
 }

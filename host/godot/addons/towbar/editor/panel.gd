@@ -24,6 +24,7 @@ func _init(plugin: EditorPlugin) -> void:
 	custom_minimum_size.y = 200 * EditorInterface.get_editor_scale()
 	var commands: Dictionary[String, Callable] = {
 		"Set up": _set_up,
+		"Open IDL": func() -> void: _open_outside(Project.new().describe().get_paths()[0]),
 		"Write stubs": _write_stubs,
 		"Draft IDL...": _open_draft,
 		"Export SDK...": _folder.popup_file_dialog,
@@ -78,8 +79,8 @@ func check() -> void:
 			problems.append([project.api_script.resource_path, 0, misfit])
 	_buttons["Set up"].visible = not project.exists() or not project.api_script
 	_buttons["Write stubs"].disabled = not binder or binder.missing.is_empty()
-	_buttons["Draft IDL..."].disabled = not errors.is_empty()
-	_buttons["Export SDK..."].disabled = not errors.is_empty()
+	for text: String in ["Open IDL", "Draft IDL...", "Export SDK..."]:
+		_buttons[text].disabled = not errors.is_empty()
 	if problems != _shown or not _status.text:
 		_show(problems)
 	if _buttons["Set up"].visible:
@@ -130,9 +131,19 @@ func _show_source(index: int) -> void:
 func _open_file(index: int) -> void:
 	var path: String = _shown[index][0]
 	if path.ends_with(".gd"):
-		EditorInterface.edit_script(load(path) as Script)
+		_show_script(load(path) as Script)
 	else:
-		OS.shell_open(ProjectSettings.globalize_path(path))
+		_open_outside(path)
+
+
+func _show_script(script: Script) -> void:
+	EditorInterface.edit_script(script)
+	EditorInterface.set_main_screen_editor("Script")
+
+
+## Godot's own list of files hides an IDL file.
+func _open_outside(path: String) -> void:
+	OS.shell_open(ProjectSettings.globalize_path(path))
 
 
 func _set_up() -> void:
@@ -143,7 +154,7 @@ func _set_up() -> void:
 func _write_stubs() -> void:
 	var project := Project.new()
 	Stubs.append(project.api_script, Stubs.text_for(project.bind()))
-	EditorInterface.edit_script(project.api_script)
+	_show_script(project.api_script)
 	check()
 
 
