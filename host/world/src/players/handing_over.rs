@@ -65,8 +65,7 @@ impl World {
 
     /// The level's own if nobody steers that, or else a new one.
     fn spare_avatar(&mut self) -> Option<Object> {
-        let own = self.furnished_level().and_then(|level| self.objects.with_id(&level.avatar?));
-        own.filter(|&it| self.is_vacant(it)).or_else(|| self.make_avatar().ok()?)
+        self.first_avatar().filter(|&it| self.is_vacant(it)).or_else(|| self.make_avatar().ok()?)
     }
 
     fn finish_handover<G: HasWorld>(

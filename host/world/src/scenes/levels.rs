@@ -87,8 +87,16 @@ impl World {
     }
 
     pub(crate) fn fixture_objects(&self) -> Vec<Object> {
-        let found = |it: &Fixture| self.objects.with_id(&it.name).or_else(|| self.find(&it.name));
-        self.scenes.fixtures.iter().filter_map(found).collect()
+        self.scenes.fixtures.iter().filter_map(|it| self.object_of_fixture(it)).collect()
+    }
+
+    /// The object that the first player began with.
+    pub(crate) fn first_avatar(&self) -> Option<Object> {
+        self.object_of_fixture(self.scenes.fixtures.iter().rfind(|it| it.is_avatar)?)
+    }
+
+    fn object_of_fixture(&self, Fixture { name, .. }: &Fixture) -> Option<Object> {
+        self.objects.with_id(name).or_else(|| self.find(name))
     }
 
     /// Whether there is a blueprint of this name.
