@@ -62,7 +62,7 @@ fn a_player_keeps_the_settings_that_are_their_own() {
         });
         disk.write(
             &format!("{folder}/m/mod.json"),
-            &json!({ "version": version, "settings": settings }).to_string(),
+            json!({ "version": version, "settings": settings }).to_string(),
         );
         disk.write(&format!("{folder}/m/m.wat"), CODE);
         Plan::of_paths([disk.path(&format!("{folder}/m"))])
