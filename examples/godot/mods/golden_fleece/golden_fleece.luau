@@ -14,10 +14,11 @@ end
 
 -- The day may be under way when the player turns the mod on.
 function hooks.enter(_reason: EnterReason)
-    if not (state.golden and table.find(Sheep.all(), state.golden)) then
-        choose()
+    local golden: Sheep? = state.golden
+    if golden and table.find(Sheep.all(), golden) then
+        golden:set_wool(GOLD)
     else
-        state.golden:set_wool(GOLD)
+        choose()
     end
 end
 
@@ -43,8 +44,9 @@ function hooks.folded(event: FoldedEvent)
 end
 
 function hooks.stop()
-    if state.golden then
-        pcall(state.golden.set_wool, state.golden, WHITE)
+    local golden: Sheep? = state.golden
+    if golden then
+        pcall(golden.set_wool, golden, WHITE)
     end
 end
 
