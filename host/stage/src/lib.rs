@@ -27,6 +27,7 @@ mod painting;
 pub mod quotas;
 mod show;
 mod summary;
+pub mod synth;
 mod voices;
 
 use std::rc::Rc;
@@ -95,7 +96,7 @@ pub struct Stage {
 impl Stage {
     /// An empty stage. It gives the world the component `model`, so both sides need one.
     pub fn new(world: &mut World) -> Self {
-        world.define_component::<Model>();
+        models::define(world);
         Self::default()
     }
 

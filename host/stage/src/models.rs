@@ -16,6 +16,11 @@ use crate::{Audio, Figure, Stage};
 
 const PLAIN: [f32; 3] = [0.72, 0.73, 0.76];
 
+/// Gives a world what it needs to have meshes.
+pub fn define(world: &mut World) {
+    world.define_component::<Model>();
+}
+
 described! {
     /// Marks on a surface that need no picture, and keep their size however it is scaled.
     pub enum Pattern { None = "none", Grass = "grass", Tiles = "tiles" }

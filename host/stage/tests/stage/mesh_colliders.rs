@@ -1,0 +1,1 @@
+//! Colliders and levels that are made from meshes.
