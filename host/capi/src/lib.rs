@@ -11,6 +11,7 @@ mod call;
 mod catalog;
 mod channels;
 mod clock;
+mod console;
 mod decode;
 mod dev;
 mod encode;

@@ -70,6 +70,17 @@ pub unsafe extern "C" fn tb_plan_runtime(
     })
 }
 
+/// Names the player's language, such as `pt-BR`. A catalog's plan has the player's choice, or else the system's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_plan_language(
+    plan: Option<&mut tb_plan>,
+    tag: *const c_char,
+) -> tb_status {
+    // SAFETY: the engine's promise.
+    let tag = unsafe { text(tag) };
+    boundary::status(|| tag.and_then(|tag| change(plan, |plan| plan.with_languages([tag]))))
+}
+
 /// Whether this library has the compiled tier. Without it, every runtime is `wamr`.
 #[unsafe(no_mangle)]
 pub extern "C" fn tb_can_compile() -> bool {

@@ -57,7 +57,8 @@ impl Catalog {
         };
         let mut scan = Scan::default();
         let (snapshot, _) = rayon::join(|| home.snapshot(), || scan.refresh(&home.mods()));
-        let reading = Reading { snapshot, home, scan, unlockable: lock.err() };
+        let usual_languages = sys_locale::get_locales().collect();
+        let reading = Reading { snapshot, home, scan, unlockable: lock.err(), usual_languages };
         Ok(Self { reading, game: None, listing: OnceLock::new(), history: History::default() })
     }
 
@@ -65,6 +66,15 @@ impl Catalog {
     pub fn check_with(&mut self, game: impl GameCheck + 'static) {
         self.game = Some(Box::new(game));
         self.listing.take();
+    }
+
+    /// Names the language that the game itself is in, such as `pt-BR`. It takes the place of the
+    /// system's, which holds unless the player has [chosen](Edit::SetLanguage) one. It is not stored.
+    pub fn set_game_language(&mut self, tag: &str) {
+        if self.reading.usual_languages != [tag] {
+            self.reading.usual_languages = vec![tag.to_owned()];
+            self.listing.take();
+        }
     }
 
     pub(crate) fn reading(&self) -> &Reading {

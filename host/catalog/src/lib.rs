@@ -17,6 +17,7 @@
 
 mod blueprint_conflicts;
 mod catalog;
+mod commands;
 mod dev;
 mod edit;
 mod files;
@@ -26,6 +27,7 @@ mod json;
 mod json_editor;
 mod json_values;
 mod keys;
+mod language;
 #[doc(hidden)]
 pub mod limits;
 mod listing;
@@ -54,6 +56,7 @@ mod version;
 mod version_range;
 
 pub use catalog::Catalog;
+pub use commands::{Argument, Command, Commands, Completion, Typed};
 pub use dev::DevLink;
 pub use edit::{Done, Edit, Place, Progress};
 #[doc(hidden)]
@@ -72,6 +75,7 @@ pub use json::whole_number;
 #[doc(hidden)]
 pub use json_editor::JsonEditor;
 pub use keys::canonical as key_name;
+pub use language::{Phrase, Translations, check_languages, language_name};
 pub use listing::Listing;
 pub use manifest::Manifest;
 pub use order::Move;

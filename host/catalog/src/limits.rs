@@ -89,3 +89,24 @@ pub const HISTORY_BYTES: u64 = 1 << 30;
 
 /// The files of that history.
 pub const HISTORY_FILES: usize = 2048;
+
+/// One Fluent file, in bytes.
+pub const LANGUAGE_FILE_BYTES: u64 = 1 << 20;
+
+/// All the Fluent files of one mod, in bytes. Each counts 4 KiB more.
+pub const ALL_LANGUAGES_BYTES: u64 = 32 << 20;
+
+/// One message of a Fluent file, with its attributes, in bytes. It is also the most that one gives.
+pub const MESSAGE_BYTES: usize = 8 << 10;
+
+/// A message's key with the values for it, in bytes.
+pub const PHRASE_BYTES: usize = 2048;
+
+/// The commands of one mod.
+pub const COMMANDS: usize = 128;
+
+/// The arguments of one command.
+pub const ARGUMENTS: usize = 16;
+
+/// A line that a player types, in bytes.
+pub const LINE_BYTES: usize = 512;

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use crate::game_check::check_without_game;
+use crate::language::{LanguageFile, Translations, has_languages};
 use crate::reading::Reading;
 use crate::text::{fold, suggestion};
 use crate::{Conflict, GameCheck, Kept, Move, Plan, Problem, Resources, Row, Runtime, order};
@@ -22,6 +24,8 @@ pub struct Listing {
     conflicts: Vec<Conflict>,
     notices: Vec<Problem>,
     plan: Plan,
+    language: Option<String>,
+    translations: Arc<Translations>,
 }
 
 impl Listing {
@@ -49,9 +53,13 @@ impl Listing {
             conflicts: Vec::new(),
             notices: reading.notices(),
             plan,
+            language: snapshot.state.value.language.clone(),
+            translations: Arc::default(),
         };
         listing.link_dependents();
-        listing.conflicts = listing.resources(game).conflicts();
+        let resources = listing.resources(game);
+        listing.conflicts = resources.conflicts();
+        listing.translate(&resources);
         for kept in Vec::from_par_iter(snapshot.slots.par_iter().flat_map_iter(Kept::all_in)) {
             match listing.places.get(&kept.slot.id) {
                 Some(&place) => listing.rows[place].kept.push(kept),
@@ -70,6 +78,33 @@ impl Listing {
                 }
             }
         }
+    }
+
+    /// A mod that does not load still translates itself, and no other.
+    fn translate(&mut self, resources: &Resources) {
+        let own_files = |row: &Row| {
+            let packs = row.files().and_then(|files| files.packs().ok()).unwrap_or_default();
+            let mut alone = Resources::default();
+            let with_languages = packs.iter().filter(|pack| has_languages(pack));
+            with_languages.for_each(|pack| alone.add(pack, Some(row.id())));
+            LanguageFile::all_in(&alone).into_iter().filter(|file| file.is_own)
+        };
+        let idle = self.rows.par_iter().filter(|row| !row.will_load());
+        let mut files = Vec::from_par_iter(idle.flat_map_iter(own_files));
+        files.extend(LanguageFile::all_in(resources));
+        let translations = Translations::of_files(files, self.plan.languages());
+        self.rows.par_iter_mut().for_each(|row| row.translate(&translations));
+        self.translations = translations.into();
+    }
+
+    /// The tag of the language that the player has chosen. None is the system's.
+    pub fn language(&self) -> Option<&str> {
+        self.language.as_deref()
+    }
+
+    /// For the manager's own text, and for the languages that there are to choose from.
+    pub fn translations(&self) -> &Arc<Translations> {
+        &self.translations
     }
 
     fn resources(&self, game: Option<&dyn GameCheck>) -> Resources {

@@ -10,9 +10,11 @@ use towbar_abi::Side;
 
 use crate::files::names::check_title;
 use crate::text::{fold, is_active, suggestion};
-use crate::{JsonFile, Problem, Setting, Version, VersionRange, limits, settings};
+use crate::{
+    Command, JsonFile, Problem, Setting, Version, VersionRange, commands, limits, settings,
+};
 
-const KEYS: [&str; 20] = [
+const KEYS: [&str; 21] = [
     "$schema",
     "id",
     "name",
@@ -32,6 +34,7 @@ const KEYS: [&str; 20] = [
     "capabilities",
     "limits",
     "settings",
+    "commands",
     "simd",
 ];
 const LIMIT_KEYS: [&str; 2] = ["fuel", "memory_mib"];
@@ -79,6 +82,8 @@ pub struct Manifest {
     pub memory_mib: Option<u32>,
     /// What the player can choose.
     pub settings: Arc<[Setting]>,
+    /// What can be typed into the game's console.
+    pub commands: Arc<[Command]>,
     /// Whether its project is built with SIMD. A host goes by the module itself.
     pub simd: bool,
     pub(crate) has_typed_id: bool,
@@ -108,6 +113,7 @@ struct Typed {
     capabilities: Option<Vec<String>>,
     limits: Option<BTreeMap<String, Value>>,
     settings: Option<Map<String, Value>>,
+    commands: Option<Map<String, Value>>,
     simd: Option<bool>,
 }
 
@@ -208,6 +214,7 @@ impl Manifest {
                 .map(|it| whole(&file, &["limits", "memory_mib"], it))
                 .transpose()?,
             settings: settings::read_all(&file, &typed.settings.unwrap_or_default())?,
+            commands: commands::read_all(&file, &typed.commands.unwrap_or_default())?,
             simd: typed.simd.unwrap_or(false),
             unknown_keys: unknown_keys(&mut file),
             file,
@@ -256,9 +263,16 @@ fn unknown_keys(file: &mut JsonFile) -> Vec<Problem> {
     // This is the last use of the values, and a catalog holds thousands of manifests.
     let (root, file) = (&file.take_value(), &*file);
     let settings = root["settings"].as_object().into_iter().flatten();
+    let commands = root["commands"].as_object().into_iter().flatten().flat_map(|(name, it)| {
+        let arguments = it["arguments"].as_object().into_iter().flatten().map(move |(own, it)| {
+            (it, vec!["commands", name, "arguments", own], &commands::ARGUMENT_KEYS[..])
+        });
+        [(it, vec!["commands", name], &commands::KEYS[..])].into_iter().chain(arguments)
+    });
     let scopes = [(root, vec![], &KEYS[..]), (&root["limits"], vec!["limits"], &LIMIT_KEYS[..])]
         .into_iter()
-        .chain(settings.map(|(name, it)| (it, vec!["settings", name], &settings::KEYS[..])));
+        .chain(settings.map(|(name, it)| (it, vec!["settings", name], &settings::KEYS[..])))
+        .chain(commands);
     let unknown = scopes.flat_map(|(object, path, known)| {
         let keys = object.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
         keys.filter(|key| !known.contains(key)).map(move |key| {

@@ -189,6 +189,11 @@ impl Pack {
         self.entries.values().map(|entry| (entry.path.as_str(), entry.size))
     }
 
+    /// The folder is given in lower case, with a `/` at its end.
+    pub(crate) fn has_folder(&self, folder: &str) -> bool {
+        self.entries.range(folder.to_owned()..).next().is_some_and(|it| it.0.starts_with(folder))
+    }
+
     /// Reads an entry, and checks it against its hash.
     pub fn read(&self, path: &str) -> Result<Vec<u8>, Problem> {
         let missing = || Problem::new(format!("the pack {} has no `{path}`", self.name));

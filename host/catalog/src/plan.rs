@@ -29,6 +29,7 @@ pub struct Plan {
     pub(crate) entries: Vec<PlanEntry>,
     pub(crate) allowed: BTreeSet<Allowed>,
     pub(crate) home: Option<PathBuf>,
+    pub(crate) languages: Vec<String>,
     prefers_native: bool,
     runtime: Runtime,
 }
@@ -119,6 +120,17 @@ impl Plan {
     /// Chooses what runs wasm. A catalog's plan has its profile's choice.
     pub fn with_runtime(self, runtime: Runtime) -> Self {
         Self { runtime, ..self }
+    }
+
+    /// Names the languages that the player reads, such as `pt-BR`, the first one best. A catalog's plan
+    /// has the player's choice, or else the system's. With none, text is in English.
+    pub fn with_languages(self, languages: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { languages: languages.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Those languages.
+    pub fn languages(&self) -> &[String] {
+        &self.languages
     }
 
     /// Names the game's home, where a crash in native code leaves its marker, and warns of the

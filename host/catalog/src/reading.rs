@@ -13,6 +13,8 @@ pub(crate) struct Reading {
     pub snapshot: Snapshot,
     /// Why the home could not be locked. It can still be read.
     pub unlockable: Option<Problem>,
+    /// The game's or the system's, for a player who has chosen none.
+    pub usual_languages: Vec<String>,
 }
 
 impl Reading {
@@ -48,6 +50,8 @@ impl Reading {
         plan.entries = on.into_iter().map(|it| it.0).collect();
         plan.allowed.clone_from(&self.snapshot.state.value.allowed);
         plan.home = Some(self.home.0.clone());
+        let chosen = self.snapshot.state.value.language.clone();
+        plan.languages = chosen.map_or_else(|| self.usual_languages.clone(), |tag| vec![tag]);
         let listed = off.iter().map(|(entry, _)| (fold(entry.id()), entry)).collect();
         let off = order::Off { listed, is_kept: &|id| self.is_kept(id) };
         order::judge(&mut plan.entries, Some(&off));

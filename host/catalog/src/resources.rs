@@ -169,8 +169,17 @@ impl Resources {
 
     /// Every resource that is not hidden, in load order, with the overrides last.
     pub fn served(&self) -> impl Iterator<Item = &Resource> {
-        self.layers()
-            .filter(|&layer| self.get(&layer.path).is_some_and(|it| std::ptr::eq(it, layer)))
+        self.layers().filter(|layer| self.serves(layer))
+    }
+
+    pub(crate) fn serves(&self, layer: &Resource) -> bool {
+        self.get(&layer.path).is_some_and(|it| std::ptr::eq(it, layer))
+    }
+
+    /// By each pack's folded name. None is the game.
+    pub(crate) fn owners_of_packs(&self) -> HashMap<String, Option<&str>> {
+        let runs = self.all.chunk_by(|one, next| Arc::ptr_eq(&one.pack, &next.pack));
+        runs.map(|run| (fold(run[0].pack.name()), run[0].owner())).collect()
     }
 
     /// A warning for each of a mod's overrides of a path that no pack has.

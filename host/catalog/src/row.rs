@@ -1,12 +1,27 @@
 //! One mod as a player sees it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::game_check::check_trust;
 use crate::home::Entry;
 use crate::reading::Reading;
-use crate::{Edit, Kept, Manifest, ModFiles, PlanEntry, Problem, Settings};
+use crate::{
+    Edit, Kept, Manifest, ModFiles, Phrase, PlanEntry, Problem, Setting, SettingKind, Settings,
+    Translations,
+};
+
+const NAME: &str = "mod-name";
+const DESCRIPTION: &str = "mod-description";
+
+fn key_of_setting(setting: &Setting, attribute: &str) -> String {
+    format!("setting-{}{attribute}", Phrase::key_part(&setting.name))
+}
+
+fn key_of_choice(setting: &Setting, choice: &str) -> String {
+    key_of_setting(setting, &format!(".choice-{}", Phrase::key_part(choice)))
+}
 
 /// A mod in the active profile: installed, broken or missing.
 #[derive(Clone, Debug)]
@@ -20,6 +35,8 @@ pub struct Row {
     pub(crate) has_crashed: bool,
     pub(crate) needed_by: Vec<String>,
     pub(crate) kept: Vec<Kept>,
+    /// The texts of its manifest that the player's language has, by key.
+    translated: HashMap<String, String>,
 }
 
 impl Row {
@@ -37,6 +54,7 @@ impl Row {
             has_crashed: listed.enabled && reading.crash_of(&entry).is_some(),
             needed_by: Vec::new(),
             kept: Vec::new(),
+            translated: HashMap::new(),
             entry,
         }
     }
@@ -58,9 +76,48 @@ impl Row {
         self.entry.id()
     }
 
-    /// What players call it.
+    pub(crate) fn translate(&mut self, translations: &Translations) {
+        if !translations.has_wanted_language(self.id()) {
+            return;
+        }
+        let mut keys = vec![NAME.to_owned(), DESCRIPTION.to_owned()];
+        for (setting, _) in self.settings().iter() {
+            keys.extend(["", ".description"].map(|attribute| key_of_setting(setting, attribute)));
+            if let SettingKind::Choice(choices) = &setting.kind {
+                keys.extend(choices.iter().map(|choice| key_of_choice(setting, choice)));
+            }
+        }
+        let words = |key: String| translations.replacing(self.id(), &key).map(|words| (key, words));
+        self.translated = keys.into_iter().filter_map(words).collect();
+    }
+
+    fn translated(&self, key: &str) -> Option<&str> {
+        self.translated.get(key).map(String::as_str)
+    }
+
+    /// What players call it. This and the next four are in the player's language.
     pub fn name(&self) -> &str {
-        self.manifest().map_or(self.id(), |manifest| &manifest.name)
+        self.translated(NAME).unwrap_or(self.manifest().map_or(self.id(), |it| &it.name))
+    }
+
+    /// What it does.
+    pub fn description(&self) -> Option<&str> {
+        self.translated(DESCRIPTION).or(self.manifest()?.description.as_deref())
+    }
+
+    /// What players call one of its settings.
+    pub fn label_of<'a>(&'a self, setting: &'a Setting) -> &'a str {
+        self.translated(&key_of_setting(setting, "")).unwrap_or(&setting.label)
+    }
+
+    /// What that does.
+    pub fn description_of<'a>(&'a self, setting: &'a Setting) -> Option<&'a str> {
+        self.translated(&key_of_setting(setting, ".description")).or(setting.description.as_deref())
+    }
+
+    /// What players call one of that setting's choices.
+    pub fn label_of_choice<'a>(&'a self, setting: &Setting, choice: &'a str) -> &'a str {
+        self.translated(&key_of_choice(setting, choice)).unwrap_or(choice)
     }
 
     /// Its version. For a missing mod, the one that an imported profile asked for.

@@ -21,6 +21,12 @@ impl<T: fmt::Display> fmt::Display for Inert<T> {
     }
 }
 
+/// A typed file's text with `\n` after each line, however it was saved. None if it is not Unicode.
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    (!is_malformed).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
 /// Whether a character does something to the text around it.
 pub fn is_active(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -34,6 +34,18 @@ namespace Towbar
         /// <summary>Adds to the mods' problems what only the game can tell.</summary>
         public void CheckWith(Prepared prepared) => Native.Check(Native.tb_catalog_check_with(raw, prepared.Raw));
 
+        /// <summary>Names the language that the game itself is in, which holds unless the player has chosen one. It is not stored.</summary>
+        public void SetGameLanguage(string tag) => Native.Check(Native.tb_catalog_game_language(raw, tag));
+
+        /// <summary>Chooses the player's language for all profiles. Null is the game's or the system's.</summary>
+        public void SetLanguage(string? tag) => Native.Check(Native.tb_catalog_set_language(raw, tag ?? ""));
+
+        /// <summary>The languages that the player can choose.</summary>
+        public IReadOnlyList<Language> Languages() => Native.All(raw, at => Language.Of(Native.tb_catalog_language(raw, at)));
+
+        /// <summary>One of Towbar's own messages for a manager, in the player's language.</summary>
+        public string Text(string key, string name = "") => Kept(Native.Text(Native.tb_catalog_text(raw, key, name)));
+
         /// <summary>Reads what has changed on the disk. Returns whether anything may have.</summary>
         public bool Refresh() => Native.tb_catalog_refresh(raw);
 

@@ -122,6 +122,7 @@ namespace Towbar
         {
             (Name, Label, Description, Kind) = (Text(it->name), Text(it->label), OptionalText(it->description), Text(it->kind));
             (Value, Default, Choices, Min, Max) = (Text(it->value), Text(it->default_value), Lines(Text(it->choices)), it->min, it->max);
+            ChoiceLabels = Lines(Text(it->choice_labels));
         }
 
         /// <summary>Its key in the manifest.</summary>
@@ -145,6 +146,9 @@ namespace Towbar
         /// <summary>Those of a <c>choice</c>.</summary>
         public IReadOnlyList<string> Choices { get; }
 
+        /// <summary>What to show for each of them, in the player's language.</summary>
+        public IReadOnlyList<string> ChoiceLabels { get; }
+
         /// <summary>Infinite if there is none.</summary>
         public double Min { get; }
 
@@ -152,6 +156,23 @@ namespace Towbar
         public double Max { get; }
 
         internal static Setting? Of(tb_setting* it) => it == null ? null : new Setting(it);
+    }
+
+    /// <summary>A language that the manager or a mod is in.</summary>
+    public sealed unsafe class Language
+    {
+        private Language(tb_language* it) => (Tag, Name, IsChosen) = (Text(it->tag), Text(it->name), it->is_chosen);
+
+        /// <summary>For <see cref="Catalog.SetLanguage"/>.</summary>
+        public string Tag { get; }
+
+        /// <summary>What its readers call it.</summary>
+        public string Name { get; }
+
+        /// <summary>Whether the player has chosen it.</summary>
+        public bool IsChosen { get; }
+
+        internal static Language? Of(tb_language* it) => it == null ? null : new Language(it);
     }
 
     /// <summary>A path that more than one pack serves. The game is an empty id.</summary>

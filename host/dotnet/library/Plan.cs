@@ -26,6 +26,9 @@ namespace Towbar
         /// <summary>Chooses what runs wasm: <c>wamr</c>, <c>auto</c> or <c>wasmtime</c>.</summary>
         public Plan Runtime(string runtime) => After(Native.tb_plan_runtime(Raw, runtime));
 
+        /// <summary>Names the player's language, such as <c>pt-BR</c>. A catalog's plan has it already.</summary>
+        public Plan Language(string tag) => After(Native.tb_plan_language(Raw, tag));
+
         /// <summary>Names the game's home, where mods' storage and the markers of crashes lie. A catalog's plan has it already.</summary>
         public Plan InHome(string home) => After(Native.tb_plan_in_home(Raw, home));
 

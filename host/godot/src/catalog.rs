@@ -28,7 +28,7 @@ fn problem(problem: &Problem, is_error: bool) -> Value {
     })
 }
 
-fn setting((setting, value): (&Setting, &SettingValue)) -> Value {
+fn setting(row: &Row, (setting, value): (&Setting, &SettingValue)) -> Value {
     let (min, max, choices) = match &setting.kind {
         SettingKind::Integer(min, max) => (json!(min), json!(max), &[][..]),
         SettingKind::Float(min, max) => (json!(min), json!(max), &[][..]),
@@ -37,14 +37,15 @@ fn setting((setting, value): (&Setting, &SettingValue)) -> Value {
     };
     json!({
         "name": setting.name,
-        "label": setting.label,
-        "description": setting.description.as_deref().unwrap_or_default(),
+        "label": row.label_of(setting),
+        "description": row.description_of(setting).unwrap_or_default(),
         "kind": setting.kind.name(),
         "value": value.to_text(),
         "is_default": setting.default == *value,
         "min": min,
         "max": max,
         "choices": choices,
+        "choice_labels": Value::from_iter(choices.iter().map(|it| row.label_of_choice(setting, it))),
     })
 }
 
@@ -57,7 +58,7 @@ fn row(row: &Row) -> Value {
         "name": row.name(),
         "version": row.version().unwrap_or_default(),
         "author": manifest.and_then(|it| it.author.as_deref()).unwrap_or_default(),
-        "description": manifest.and_then(|it| it.description.as_deref()).unwrap_or_default(),
+        "description": row.description().unwrap_or_default(),
         "kind": row.files().map(|files| files.kind().to_string()).unwrap_or_default(),
         "capabilities": Value::from_iter(manifest.iter().flat_map(|it| it.capabilities.iter().cloned())),
         "is_enabled": row.is_enabled(),
@@ -65,7 +66,7 @@ fn row(row: &Row) -> Value {
         "will_load": row.will_load(),
         "has_crashed": row.has_crashed(),
         "problems": Value::from_iter(problems),
-        "settings": Value::from_iter(row.settings().iter().map(setting)),
+        "settings": Value::from_iter(row.settings().iter().map(|it| setting(row, it))),
     })
 }
 
@@ -96,9 +97,10 @@ impl TowbarCatalog {
     }
 
     /// The `folder` of mods, the active `profile`, all `profiles`, `notices`, `conflicts`, whether it
-    /// `can_undo` and `can_sort`, and the `mods` in load order.
+    /// `can_undo` and `can_sort`, and the `mods` in load order. Their texts are in Godot's language.
     #[func]
     fn get_listing(&self) -> Variant {
+        self.catalog.borrow_mut().set_game_language(&crate::host::locale());
         let catalog = self.catalog.borrow();
         let listing = catalog.listing();
         from_json(&json!({

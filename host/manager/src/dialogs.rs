@@ -1,12 +1,13 @@
 //! The questions that must be answered before something happens.
 
 use egui::{Align, Context, Frame, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui};
-use towbar::catalog::{Edit, Listing, Move, NATIVE_WARNING};
+use towbar::catalog::{Edit, Listing, Move};
 
 use crate::action::Action;
 use crate::parts::{line, name_of, primary};
 use crate::saves::Comparison;
 use crate::theme::Palette;
+use crate::words::{say, say_of, say_with};
 
 pub enum Dialog {
     Sort(Vec<Move>),
@@ -63,36 +64,39 @@ impl Dialog {
         };
         match self {
             Self::Sort(moves) => {
-                ui.heading("Sort the mods?");
-                ui.label("These are the fewest moves that put each mod after what it needs.");
+                ui.heading(say("sort-question"));
+                ui.label(say("sort-help"));
                 rows(ui, moves, |ui, step| {
-                    ui.weak(format!("from {} to {}", step.from, step.to));
+                    ui.weak(say_with(
+                        "sort-step",
+                        [("from", step.from.into()), ("to", step.to.into())],
+                    ));
                     name(&step.id)
                 });
                 let is_entered = ui.memory(|it| it.focused().is_none())
                     && ui.input(|it| it.key_pressed(Key::Enter));
                 edits(
-                    buttons(ui, |ui| primary(ui, "Move them").clicked()) || is_entered,
+                    buttons(ui, |ui| primary(ui, &say("sort-agree")).clicked()) || is_entered,
                     vec![Edit::Sort],
                 )
             }
             Self::Allow { id, sha256 } => {
-                ui.heading(format!("Allow {} to run native code?", name(id)));
-                ui.colored_label(Palette::of(ui).warning, NATIVE_WARNING);
-                ui.label("This allows only the library that is there now. If it changes, you are asked again.");
+                ui.heading(say_of("trust-question", untranslated(listing, id)));
+                ui.colored_label(Palette::of(ui).warning, say("trust-warning"));
+                ui.label(say("trust-scope"));
                 ui.label(RichText::new(&*sha256).monospace().size(11.0).weak());
                 let allow = Edit::Allow { id: id.clone(), sha256: sha256.clone() };
-                edits(buttons(ui, |ui| ui.button("I trust it: allow").clicked()), vec![allow])
+                edits(buttons(ui, |ui| ui.button(say("trust-allow")).clicked()), vec![allow])
             }
             Self::Crashed(ids) => {
-                let names = Vec::from_iter(ids.iter().map(|id| name(id))).join(" and ");
-                ui.heading("The game crashed last time");
-                ui.label(format!("It was running the native code of {names}."));
+                let names = Vec::from_iter(ids.iter().map(|id| name(id))).join(", ");
+                ui.heading(say("crashed"));
+                ui.label(say_of("crashed-in", names));
                 let launch = Action::Launch { despite_crash: true };
                 match buttons(ui, |ui| {
                     (
-                        primary(ui, "Launch without it").clicked(),
-                        ui.button("Launch anyway").clicked(),
+                        primary(ui, &say("launch-without")).clicked(),
+                        ui.button(say("launch-anyway")).clicked(),
                     )
                 }) {
                     (true, _) => vec![Action::Edit(Edit::Disable(ids.clone())), launch],
@@ -106,19 +110,18 @@ impl Dialog {
             Self::DeleteProfile => {
                 let others: Vec<_> =
                     listing.profiles().iter().filter(|it| *it != listing.profile()).collect();
-                let hint =
-                    "A deleted profile is kept in the store. The active one cannot be deleted.";
-                choose(ui, ("Delete a profile", hint, "Delete"), &others, None, |it| {
+                let hint = say("delete-profile-help");
+                choose(ui, (say("delete-profile"), hint, say("delete")), &others, None, |it| {
                     ((*it).clone(), Edit::DeleteProfile((*it).clone()))
                 })
             }
             Self::Restore => {
-                let hint = "A mod comes back with its place and its settings.";
+                let hint = say("restore-mod-help");
                 let all =
                     Some(listing.removed_ids()).filter(|ids| ids.len() > 1).map(Edit::Restore);
                 choose(
                     ui,
-                    ("Restore a removed mod", hint, "Restore"),
+                    (say("restore-mod"), hint, say("restore")),
                     listing.removed(),
                     all,
                     |kept| {
@@ -140,14 +143,12 @@ impl Dialog {
 impl Question {
     fn ask(self, ui: &mut Ui, text: &mut String) -> bool {
         let (title, label, verb) = match self {
-            Self::NewProfile => {
-                ("New profile", "Its name. It starts with every mod off.", "Create")
+            Self::NewProfile => (say("new-profile"), say("new-profile-help"), say("create")),
+            Self::CopyProfile => (say("copy-profile"), say("copy-profile-help"), say("copy")),
+            Self::RenameProfile => {
+                (say("rename-profile"), say("rename-profile-help"), say("rename"))
             }
-            Self::CopyProfile => ("Copy this profile", "The name of the copy", "Copy"),
-            Self::RenameProfile => ("Rename this profile", "Its new name", "Rename"),
-            Self::InstallPath => {
-                ("Install a mod", "The path of its zip or its folder", "Install it")
-            }
+            Self::InstallPath => (say("install-path"), say("install-path-help"), say("install-it")),
         };
         ui.heading(title);
         let label = ui.label(label);
@@ -160,7 +161,7 @@ impl Question {
         }
         let has_text = !text.trim().is_empty();
         let is_clicked =
-            buttons(ui, |ui| ui.add_enabled_ui(has_text, |ui| primary(ui, verb)).inner.clicked());
+            buttons(ui, |ui| ui.add_enabled_ui(has_text, |ui| primary(ui, &verb)).inner.clicked());
         has_text && (is_entered || is_clicked)
     }
 
@@ -177,12 +178,17 @@ impl Question {
     }
 }
 
+/// Another mod may translate a mod's name, and so pass it off as one that the player trusts.
+fn untranslated(listing: &Listing, id: &str) -> String {
+    line(listing.get(id).and_then(|row| row.manifest()).map_or(id, |it| &it.name), 80)
+}
+
 /// The given buttons at the right, and Cancel beside them.
 pub fn buttons<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {
     ui.add_space(4.0);
     let row = egui::vec2(ui.available_width(), 26.0);
     let buttons = ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
-        (add(ui), ui.button("Cancel"))
+        (add(ui), ui.button(say("cancel")))
     });
     if buttons.inner.1.clicked() {
         ui.close();
@@ -211,7 +217,7 @@ fn rows<T>(ui: &mut Ui, items: &[T], mut right: impl FnMut(&mut Ui, &T) -> Strin
 
 fn choose<T>(
     ui: &mut Ui,
-    (title, hint, verb): (&str, &str, &str),
+    (title, hint, verb): (String, String, String),
     items: &[T],
     all: Option<Edit>,
     describe: impl Fn(&T) -> (String, Edit),
@@ -220,16 +226,15 @@ fn choose<T>(
     ui.heading(title);
     ui.label(hint);
     if items.is_empty() {
-        ui.weak("There is none.");
+        ui.weak(say("there-is-none"));
     }
     rows(ui, items, |ui, item| {
         let (text, edit) = describe(item);
-        chosen.extend(ui.button(verb).clicked().then_some(Action::Edit(edit)));
+        chosen.extend(ui.button(&verb).clicked().then_some(Action::Edit(edit)));
         text
     });
     chosen.extend(
-        buttons(ui, |ui| all.filter(|_| ui.button(format!("{verb} all")).clicked()))
-            .map(Action::Edit),
+        buttons(ui, |ui| all.filter(|_| ui.button(say("restore-all")).clicked())).map(Action::Edit),
     );
     chosen
 }

@@ -8,6 +8,7 @@ use crate::dialogs::Dialog;
 use crate::parts::primary;
 use crate::pickers::Picker;
 use crate::theme::Palette;
+use crate::words::say;
 
 pub fn welcome(ui: &mut Ui, listing: &Listing, actions: &mut Vec<Action>) {
     let area = Rect::from_center_size(ui.max_rect().center(), vec2(560.0, 280.0))
@@ -17,18 +18,18 @@ pub fn welcome(ui: &mut Ui, listing: &Listing, actions: &mut Vec<Action>) {
         ui.vertical_centered(|ui| {
             ui.spacing_mut().item_spacing.y = 12.0;
             ui.add_space(if listing.removed().is_empty() { 14.0 } else { 0.0 });
-            ui.label(RichText::new("No mods yet").size(24.0));
-            ui.label("Drop a mod's zip or folder on this window. It is installed and turned on, and you can undo that.");
-            if primary(ui, "Choose a zip…").clicked() {
+            ui.label(RichText::new(say("no-mods-yet")).size(24.0));
+            ui.label(say("welcome"));
+            if primary(ui, &say("choose-zip")).clicked() {
                 actions.push(Action::Pick(Picker::Zips));
             }
             ui.add_space(4.0);
-            ui.weak("Mods that you put in this folder appear here too:");
+            ui.weak(say("welcome-folder"));
             let folder = listing.home().join("mods");
             if ui.link(folder.display().to_string()).clicked() {
                 actions.push(Action::OpenFolder(folder));
             }
-            if !listing.removed().is_empty() && ui.link("Restore a removed mod…").clicked() {
+            if !listing.removed().is_empty() && ui.link(say("menu-restore")).clicked() {
                 actions.push(Action::Open(Dialog::Restore));
             }
         });
@@ -47,7 +48,7 @@ pub fn drop_hint(ui: &Ui) {
     painter.text(
         area.center(),
         Align2::CENTER_CENTER,
-        "Drop to install",
+        say("drop-to-install"),
         FontId::proportional(26.0),
         palette.accent,
     );

@@ -14,6 +14,7 @@ use towbar::catalog::{Listing, Problem, Row};
 use towbar::{Level, LogEntry};
 
 use crate::log::{CRASHED, Line};
+use crate::words::say;
 use crate::worker::Told;
 
 const LINE_BYTES: u64 = 32 << 10;
@@ -124,11 +125,9 @@ impl Launcher {
             })
         });
         (self.running, self.first_error) = (Some(news), None);
-        Ok(told(match self.purpose {
-            Purpose::Play => "The game has started. What it prints is in the log.",
-            Purpose::Bisect => {
-                "The game is played again with fewer mods. Your profile stays as it is."
-            }
+        Ok(told(&match self.purpose {
+            Purpose::Play => say("game-started"),
+            Purpose::Bisect => say("bisect-started"),
         }))
     }
 
@@ -146,10 +145,10 @@ impl Launcher {
                 None
             }
             News::Ended(Ok(status)) if status.success() => {
-                Some(Ok(told(if self.purpose == Purpose::Play {
-                    "The game has ended."
+                Some(Ok(told(&if self.purpose == Purpose::Play {
+                    say("game-ended")
                 } else {
-                    &self.last_line
+                    self.last_line.clone()
                 })))
             }
             News::Ended(Ok(status)) => {

@@ -24,6 +24,7 @@ mod thumbnails;
 mod toasts;
 #[cfg(feature = "window")]
 mod window;
+mod words;
 mod worker;
 
 pub use egui;
@@ -31,5 +32,6 @@ pub use launch::Launch;
 pub use live::Live;
 pub use manager::{Manager, Request};
 pub use theme::set_style;
+pub use thumbnails::decode_picture;
 #[cfg(feature = "window")]
 pub use window::{open_window, window_options, window_problem};

@@ -8,6 +8,7 @@ use towbar::{Level, LogEntry};
 use crate::action::Action;
 use crate::parts::{bisect_button, combo, line};
 use crate::theme::Palette;
+use crate::words::say;
 
 /// How the line begins that tells of a game which ended without a word.
 pub const CRASHED: &str = "error: it ended with";
@@ -99,11 +100,8 @@ impl Log {
                 (0..self.lines.len()).filter(|&at| passes(&self.lines[at])).collect()
             });
             if passing.is_empty() {
-                let why = if self.lines.is_empty() {
-                    "What the game and its mods log appears here."
-                } else {
-                    "No line passes these filters."
-                };
+                let why =
+                    if self.lines.is_empty() { say("log-empty") } else { say("no-line-passes") };
                 ui.centered_and_justified(|ui| ui.weak(why));
                 return;
             }
@@ -135,19 +133,26 @@ impl Log {
 
     fn filters(&mut self, ui: &mut Ui) {
         let before = (self.only.clone(), self.least);
-        let label = ui.weak("Mod");
-        let choice = combo("log mod", 180.0, line(self.only.as_deref().unwrap_or("All"), 24));
+        let label = ui.weak(say("log-mod"));
+        let choice = combo(
+            "log mod",
+            180.0,
+            self.only.as_deref().map_or_else(|| say("all"), |id| line(id, 24)),
+        );
         let choice = choice.show_ui(ui, |ui| {
-            ui.selectable_value(&mut self.only, None, "All");
+            ui.selectable_value(&mut self.only, None, say("all"));
             self.mods.iter().for_each(|id| {
                 _ = ui.selectable_value(&mut self.only, Some(id.clone()), line(id, 64))
             });
         });
         choice.response.labelled_by(label.id);
         ui.separator();
-        for (level, text) in
-            Level::ALL.into_iter().zip(["Everything", "Info", "Warnings", "Errors"])
-        {
+        for (level, text) in Level::ALL.into_iter().zip([
+            say("level-debug"),
+            say("level-info"),
+            say("level-warn"),
+            say("level-error"),
+        ]) {
             ui.selectable_value(&mut self.least, level, text);
         }
         self.passing.take_if(|_| before != (self.only.clone(), self.least));

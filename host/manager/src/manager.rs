@@ -21,8 +21,9 @@ use crate::saves::SavesScreen;
 use crate::theme::Palette;
 use crate::thumbnails::Thumbnails;
 use crate::toasts::Toasts;
+use crate::words::say;
 use crate::worker::{Job, Shown, Told, Worker};
-use crate::{Live, empty};
+use crate::{Live, empty, words};
 
 /// How often the mods folder is looked at while the widget is shown.
 const REFRESH: Duration = Duration::from_secs(1);
@@ -211,6 +212,7 @@ impl Manager {
 
     fn take_news(&mut self, context: &Context) -> Vec<Action> {
         let mut actions = std::mem::take(&mut self.pending);
+        self.shown.iter().for_each(|shown| words::speak(shown.listing.translations()));
         while let Some(answer) = self.worker.next_answer() {
             match answer.of_saves.and_then(|news| self.saves.take(news)) {
                 Some(it) if it.mismatches.is_empty() || !self.asks_before_loading => {
@@ -220,6 +222,7 @@ impl Manager {
                 None => {}
             }
             if let Some(shown) = answer.shown {
+                words::speak(shown.listing.translations());
                 self.list.follow(&shown.listing);
                 self.messages.follow(&shown.listing);
                 self.detail.forget();
@@ -343,8 +346,7 @@ impl Manager {
             }
             Action::CopyReport => {
                 context.copy_text(self.listing()?.report(&self.game, self.log.for_report()));
-                self.messages.note =
-                    "The report is on the clipboard, without the path of your home folder.".into();
+                self.messages.note = say("report-copied");
             }
             Action::Cancel => self.worker.current()?.1.cancel(),
             Action::Launch { despite_crash } => {

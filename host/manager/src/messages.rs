@@ -6,6 +6,7 @@ use towbar::catalog::{Listing, Problem};
 use crate::action::Action;
 use crate::parts::{fix_label, line, problem_card, sentence};
 use crate::theme::Palette;
+use crate::words::{say, say_count};
 use crate::worker::Told;
 
 const SHOWN_WARNINGS: usize = 50;
@@ -46,7 +47,7 @@ impl Messages {
         let frame = Frame::NONE.fill(palette.panel).inner_margin(Margin::symmetric(16, 10));
         Panel::bottom("messages").frame(frame).show(ui, |ui| {
             ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-                let is_dismissed = ui.button("Dismiss").clicked();
+                let is_dismissed = ui.button(say("dismiss")).clicked();
                 ui.vertical(|ui| {
                     let area = ScrollArea::vertical().max_height(190.0).min_scrolled_height(190.0);
                     area.show(ui, |ui| self.list(ui, listing, actions));
@@ -85,10 +86,7 @@ impl Messages {
             });
         }
         if self.warnings.len() > SHOWN_WARNINGS {
-            ui.weak(format!(
-                "and {} more, which the list shows",
-                self.warnings.len() - SHOWN_WARNINGS
-            ));
+            ui.weak(say_count("more-in-the-list", self.warnings.len() - SHOWN_WARNINGS));
         }
     }
 }

@@ -10,6 +10,7 @@ use towbar::catalog::{Edit, ModKind, Problem, Row};
 
 use crate::action::Action;
 use crate::theme::Palette;
+use crate::words::{say, say_of, say_with};
 
 /// A mod's text as one line of bounded length, whatever it holds.
 pub fn line(text: &str, characters: usize) -> String {
@@ -51,18 +52,15 @@ pub fn badge(ui: &mut Ui, text: &str, colour: Color32) -> Response {
 
 pub fn kind_badge(ui: &mut Ui, row: &Row) {
     let palette = Palette::of(ui);
-    let (text, colour, meaning) = match row.files().map(|files| files.kind()) {
-        Some(ModKind::Native) => ("native", palette.native, "A library that is not sandboxed"),
-        Some(ModKind::Data) => ("data", palette.weak, "Only resources, and no code"),
-        Some(kind) => (
-            if kind == ModKind::Script { "script" } else { "wasm" },
-            palette.good,
-            "Sandboxed: it cannot reach your files or crash the game",
-        ),
-        None if row.path().is_some() => ("broken", palette.error, "Its manifest cannot be read"),
-        None => ("missing", palette.error, "It is not in the mods folder"),
+    let (key, colour) = match row.files().map(|files| files.kind()) {
+        Some(ModKind::Native) => ("trust-native", palette.native),
+        Some(ModKind::Data) => ("trust-data", palette.weak),
+        Some(ModKind::Script) => ("trust-script", palette.good),
+        Some(_) => ("trust-wasm", palette.good),
+        None if row.path().is_some() => ("kind-broken", palette.error),
+        None => ("kind-missing", palette.error),
     };
-    badge(ui, text, colour).on_hover_text(meaning);
+    badge(ui, &say(key), colour).on_hover_text(say(&format!("{key}.meaning")));
 }
 
 pub fn section(ui: &mut Ui, title: &str) {
@@ -90,7 +88,16 @@ pub fn combo<'a>(id: &str, width: f32, chosen: String) -> ComboBox<'a> {
 /// An edit that asks first says so with dots.
 pub fn fix_label(fix: &Edit) -> String {
     let dots = if matches!(fix, Edit::Sort | Edit::Allow { .. }) { "…" } else { "" };
-    format!("{}{dots}", line(&fix.to_string(), 36))
+    let text = match fix {
+        Edit::Enable(ids) if ids.len() == 1 => say_of("fix-enable", &ids[0]),
+        Edit::Disable(ids) if ids.len() == 1 => say_of("fix-disable", &ids[0]),
+        Edit::Remove(ids) if ids.len() == 1 => say_of("fix-remove", &ids[0]),
+        Edit::Restore(ids) if ids.len() == 1 => say_of("fix-restore", &ids[0]),
+        Edit::Allow { id, .. } => say_of("trust-fix", id),
+        Edit::Sort => say("sort"),
+        other => other.to_string(),
+    };
+    format!("{}{dots}", line(&text, 36))
 }
 
 /// A problem in full, with its fix. A path under `home` is shown from there.
@@ -117,7 +124,7 @@ pub fn problem_card(
             ui.label(RichText::new(line(quote, 300)).monospace());
         }
         if let Some(help) = problem.next_step() {
-            ui.label(format!("What to do: {}.", line(help, 300)));
+            ui.label(say_with("what-to-do", [("step", line(help, 300).into())]));
         }
         if let Some(fix) = problem.fix()
             && edged_button(ui, &fix_label(fix)).clicked()
@@ -128,7 +135,9 @@ pub fn problem_card(
             for choice in problem.choices() {
                 let Edit::Install(paths) = choice else { continue };
                 let variant = paths[0].file_name().unwrap_or_default().display();
-                if edged_button(ui, &line(&format!("Install {variant}"), 60)).clicked() {
+                if edged_button(ui, &line(&say_of("install-variant", variant.to_string()), 60))
+                    .clicked()
+                {
                     actions.push(Action::Ask(choice.clone()));
                 }
             }
@@ -138,8 +147,8 @@ pub fn problem_card(
 
 /// For a mod's fault, or with none for a crash.
 pub fn bisect_button(ui: &mut Ui, id: Option<&str>, actions: &mut Vec<Action>) {
-    let hint = "Plays the game again with fewer and fewer mods, to find those that lead to this";
-    if edged_button(ui, "Find the cause").on_hover_text(hint).clicked() {
+    let hint = say("find-cause-hint");
+    if edged_button(ui, &say("find-cause")).on_hover_text(hint).clicked() {
         actions.push(Action::Bisect(id.map(str::to_owned)));
     }
 }

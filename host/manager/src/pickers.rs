@@ -9,6 +9,7 @@ use rfd::{AsyncFileDialog, FileHandle};
 use towbar::catalog::Edit;
 
 use crate::action::Action;
+use crate::words::say;
 
 pub enum Picker {
     Zips,
@@ -61,15 +62,17 @@ impl Picker {
         match self {
             Self::Zips => then(
                 dialog
-                    .set_title("Install mods")
-                    .add_filter("Mods", &towbar::catalog::ARCHIVE_EXTENSIONS)
+                    .set_title(say("install-mods"))
+                    .add_filter(say("tab-mods"), &towbar::catalog::ARCHIVE_EXTENSIONS)
                     .pick_files(),
                 install,
             ),
-            Self::Folder => then(dialog.set_title("Install mods").pick_folders(), install),
-            Self::Import => then(dialog.add_filter("Profiles", &["json"]).pick_file(), |file| {
-                Action::Edit(Edit::ImportProfile(file.into(), None))
-            }),
+            Self::Folder => then(dialog.set_title(say("install-mods")).pick_folders(), install),
+            Self::Import => {
+                then(dialog.add_filter(say("profiles"), &["json"]).pick_file(), |file| {
+                    Action::Edit(Edit::ImportProfile(file.into(), None))
+                })
+            }
             Self::Export(name) => {
                 then(dialog.set_file_name(format!("{name}.json")).save_file(), |file| {
                     Action::Export(name, file.into())

@@ -31,7 +31,7 @@ impl Default for Thumbnails {
         thread::spawn(move || {
             for (files, context) in inbox {
                 let id = files.manifest().id.clone();
-                let texture = (files.icon().and_then(|png| decode_png(&png, [PIXELS; 2])))
+                let texture = (files.icon().and_then(|png| decode_picture(&png, [PIXELS; 2])))
                     .map(|image| context.load_texture(&id, image, TextureOptions::LINEAR));
                 let is_new = texture.is_some();
                 if outbox.send((id, texture)).is_ok() && is_new {
@@ -44,8 +44,8 @@ impl Default for Thumbnails {
 }
 
 /// Scaled and cropped to this size.
-pub fn decode_png(png: &[u8], [width, height]: [u32; 2]) -> Option<ColorImage> {
-    let mut reader = image::ImageReader::with_format(Cursor::new(png), image::ImageFormat::Png);
+pub fn decode_picture(file: &[u8], [width, height]: [u32; 2]) -> Option<ColorImage> {
+    let mut reader = image::ImageReader::new(Cursor::new(file)).with_guessed_format().ok()?;
     let mut limits = image::Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_SIDE), Some(LARGEST_SIDE));
     reader.limits(limits);

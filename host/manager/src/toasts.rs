@@ -11,6 +11,7 @@ use crate::action::Action;
 use crate::live::title;
 use crate::parts::{bisect_button, line, primary, sentence};
 use crate::theme::Palette;
+use crate::words::{say, say_count, say_of};
 
 const FRAMES: usize = 4;
 const SHOWN: usize = 3;
@@ -57,13 +58,15 @@ impl Toasts {
             for (id, reason) in faults {
                 toast(ui, palette.error, |ui| {
                     ui.label(
-                        RichText::new(format!("{} was stopped", title(id, listing)))
+                        RichText::new(say_of("was-stopped", title(id, listing)))
                             .size(16.0)
                             .color(palette.error),
                     );
                     ui.label(sentence(reason));
                     for frame in live.stack_of(id).iter().take(FRAMES) {
-                        ui.label(RichText::new(format!("in {}", line(frame, 120))).monospace().weak());
+                        ui.label(
+                            RichText::new(format!("in {}", line(frame, 120))).monospace().weak(),
+                        );
                     }
                     if ui.horizontal(|ui| offer(ui, id, can_bisect, actions)).inner {
                         self.answered.insert(id.to_owned(), reason.to_owned());
@@ -72,23 +75,22 @@ impl Toasts {
             }
             if let Some((id, milliseconds)) = heaviest {
                 toast(ui, palette.warning, |ui| {
-                    let heading = format!("{} is slowing the game down", title(id, listing));
+                    let heading = say_of("is-slow", title(id, listing));
                     ui.label(RichText::new(heading).size(16.0).color(palette.warning));
-                    ui.label(format!(
-                        "The game cannot keep up. This is the heaviest mod, at {milliseconds:.0} ms a tick."
-                    ));
+                    ui.label(say_count("is-heaviest", milliseconds.round() as usize));
                     ui.horizontal(|ui| {
-                        if primary(ui, "Disable").clicked() {
+                        if primary(ui, &say("disable")).clicked() {
                             actions.push(Action::Ask(Edit::Disable(vec![id.into()])));
                         }
-                        self.tolerated.extend(ui.button("Keep it").clicked().then(|| id.to_owned()));
+                        self.tolerated
+                            .extend(ui.button(say("keep-it")).clicked().then(|| id.to_owned()));
                     });
                 });
             }
             if let Some(news) = self.news.clone() {
                 toast(ui, palette.accent, |ui| {
                     ui.label(sentence(&news));
-                    self.news.take_if(|_| ui.button("Close").clicked());
+                    self.news.take_if(|_| ui.button(say("close")).clicked());
                 });
             }
         });
@@ -97,12 +99,12 @@ impl Toasts {
 
 /// Returns whether the player has dismissed it. The other answers take it away by their effect.
 fn offer(ui: &mut Ui, id: &str, can_bisect: bool, actions: &mut Vec<Action>) -> bool {
-    if primary(ui, "Restart").clicked() {
+    if primary(ui, &say("restart")).clicked() {
         actions.push(Action::Restart(id.into()));
     }
-    if ui.button("Disable").clicked() {
+    if ui.button(say("disable")).clicked() {
         actions.push(Action::Ask(Edit::Disable(vec![id.into()])));
     }
     ui.add_enabled_ui(can_bisect, |ui| bisect_button(ui, Some(id), actions));
-    ui.button("Dismiss").clicked()
+    ui.button(say("dismiss")).clicked()
 }

@@ -8,6 +8,7 @@ use std::thread::{self, JoinHandle};
 use towbar::catalog::{Catalog, Edit, Listing, Problem, Progress};
 
 use crate::saves::{SaveJob, SaveNews};
+use crate::words::{say, say_of, say_with};
 
 pub enum Job {
     Refresh,
@@ -55,17 +56,17 @@ impl Worker {
             let later = inbox.into_iter().map(|(job, progress)| work(&mut catalog, job, &progress));
             [first].into_iter().chain(later).for_each(|answer| drop(outbox.send(answer)));
         });
-        let waiting = [(Some("Reading the mods".into()), Progress::default())].into();
+        let waiting = [(Some(say("reading")), Progress::default())].into();
         Self { jobs: Some(jobs), answers, waiting, thread: Some(thread) }
     }
 
     pub fn send(&mut self, job: Job) {
         let label = match &job {
             Job::Refresh => None,
-            Job::Edit(Edit::Install(_) | Edit::InstallWithOlder(_)) => Some("Installing".into()),
+            Job::Edit(Edit::Install(_) | Edit::InstallWithOlder(_)) => Some(say("installing")),
             Job::Saves(job) => job.label(),
             Job::Edit(edit) => Some(edit.to_string()),
-            Job::Export(name, _) => Some(format!("Exporting {name}")),
+            Job::Export(name, _) => Some(say_of("exporting", name)),
         };
         let progress = Progress::default();
         if self.jobs.as_ref().is_some_and(|jobs| jobs.send((job, progress.clone())).is_ok()) {
@@ -97,6 +98,7 @@ impl Drop for Worker {
 }
 
 fn work(catalog: &mut Catalog, job: Job, progress: &Progress) -> Answer {
+    crate::words::speak(catalog.listing().translations());
     let outcome = match job {
         Job::Refresh => {
             return Answer {
@@ -118,13 +120,16 @@ fn work(catalog: &mut Catalog, job: Job, progress: &Progress) -> Answer {
             has_changed: done.has_changed(),
         }),
         Job::Export(name, file) => catalog.export_profile_to(&name, &file).map(|()| Told {
-            notes: vec![format!("Exported the profile {name} to {}.", file.display())],
+            notes: vec![say_with(
+                "exported",
+                [("name", name.as_str().into()), ("file", file.to_string_lossy().into())],
+            )],
             ..Told::default()
         }),
     };
     let outcome = match outcome {
         Err(_) if progress.is_cancelled() => {
-            Ok(Told { notes: vec!["Cancelled. Nothing was changed.".into()], ..Told::default() })
+            Ok(Told { notes: vec![say("cancelled")], ..Told::default() })
         }
         outcome => outcome,
     };

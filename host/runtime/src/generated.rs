@@ -268,6 +268,38 @@ pub trait CoreApi {
     /// A `key` setting, such as `K`, `F5` or `Space`. It is `None` if no key is chosen.
     fn settings_key(&mut self, call: &mut Call<'_>, name: &str) -> Result<String>;
 
+    /// The message with this key, such as `shop-title`. `jetlib:fuel` is one of another mod's.
+    fn translation_text(&mut self, call: &mut Call<'_>, key: &str) -> Result<String>;
+
+    /// The same, with a number, a boolean or a text for each `$name` in it. A text may hold phrases.
+    fn translation_text_with(
+        &mut self,
+        call: &mut Call<'_>,
+        key: &str,
+        values: glue::Map<String, Any>,
+    ) -> Result<String>;
+
+    /// A `bool` argument.
+    fn command_boolean(&mut self, call: &mut Call<'_>, name: &str) -> Result<bool>;
+
+    /// An `integer` argument.
+    fn command_integer(&mut self, call: &mut Call<'_>, name: &str) -> Result<i64>;
+
+    /// A `float` argument.
+    fn command_float(&mut self, call: &mut Call<'_>, name: &str) -> Result<f64>;
+
+    /// A `text`, `choice` or `key` argument.
+    fn command_text(&mut self, call: &mut Call<'_>, name: &str) -> Result<String>;
+
+    /// A `colour` argument: red, green and blue in sRGB, and opacity, each from 0 to 1.
+    fn command_colour(&mut self, call: &mut Call<'_>, name: &str) -> Result<Vec4>;
+
+    /// The game's lasting id of the player who gave it. There is none at a server's terminal.
+    fn command_sender(&mut self, call: &mut Call<'_>) -> Result<Option<String>>;
+
+    /// Shows a line to whoever gave it. It may hold phrases.
+    fn command_reply(&mut self, call: &mut Call<'_>, text: &str) -> Result<()>;
+
     /// The value under a key.
     fn storage_get(&mut self, call: &mut Call<'_>, key: &str) -> Result<Option<String>>;
 
@@ -456,6 +488,37 @@ pub mod hooks {
     }
 
     impl glue::Hook for SettingChanged {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
+        }
+
+        #[inline]
+        fn lower(&self, args: &mut glue::HookArgs, call: &mut Call<'_>) {
+            args.hold(&self.name, call);
+            args.held_size(call);
+        }
+    }
+
+    /// Called between ticks, for one of the commands in the manifest, once its sender and its
+    /// arguments have been checked. It runs on the server, unless the mod has only a client. An
+    /// error is shown to the sender.
+    #[derive(Clone, Debug)]
+    pub struct CommandGiven {
+        pub name: String,
+    }
+
+    impl CommandGiven {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
+            static DESCRIPTOR: glue::Descriptor =
+                glue::Descriptor::new("core", "command_given", 0xad57c091, "(i32)");
+            &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for CommandGiven {
         type Answer = ();
 
         fn described(&self) -> &'static glue::Descriptor {
@@ -847,6 +910,42 @@ pub fn api<G: CoreApi + 'static>() -> glue::Api<G> {
             thunks::settings_key,
         ),
         glue::Function::new(
+            glue::Descriptor::new("core", "translation.text", 0x4ff6e1aa, "(i32, i32, i32, i32, i32) -> i32").cost(1000),
+            thunks::translation_text,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "translation.text_with", 0x9cc0934c, "(i32, i32, i32, i32, i32, i32, i32) -> i32").cost(2000),
+            thunks::translation_text_with,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "command.boolean", 0x25dada81, "(i32, i32, i32) -> i32"),
+            thunks::command_boolean,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "command.integer", 0x80dc7759, "(i32, i32, i32) -> i32"),
+            thunks::command_integer,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "command.float", 0xf18c1b7c, "(i32, i32, i32) -> i32"),
+            thunks::command_float,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "command.text", 0x4ff6e1aa, "(i32, i32, i32, i32, i32) -> i32"),
+            thunks::command_text,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "command.colour", 0x87260f96, "(i32, i32, i32) -> i32"),
+            thunks::command_colour,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "command.sender", 0xdf859fd1, "(i32, i32, i32) -> i32"),
+            thunks::command_sender,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("core", "command.reply", 0xad57c091, "(i32, i32) -> i32").cost(200),
+            thunks::command_reply,
+        ),
+        glue::Function::new(
             glue::Descriptor::new("core", "storage.get", 0x9dcfd10e, "(i32, i32, i32, i32, i32) -> i32").cost(500),
             thunks::storage_get,
         ),
@@ -917,6 +1016,7 @@ pub fn api<G: CoreApi + 'static>() -> glue::Api<G> {
     api.add_hook(hooks::Load::descriptor());
     api.add_hook(hooks::Stop::descriptor());
     api.add_hook(hooks::SettingChanged::descriptor());
+    api.add_hook(hooks::CommandGiven::descriptor());
     api.add_hook(hooks::ServerTick::descriptor());
     api.add_hook(hooks::ClientTick::descriptor());
     api.add_hook(hooks::ClientUpdate::descriptor());
@@ -1237,6 +1337,62 @@ mod thunks {
         let a0 = args.text(0, cx)?;
         let result = <G as Api>::settings_key(cx.game, &mut cx.call, a0)?;
         args.return_bytes(2, result.into_bytes(), cx)
+    }
+
+    pub fn translation_text<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::translation_text(cx.game, &mut cx.call, a0)?;
+        args.return_bytes(2, result.into_bytes(), cx)
+    }
+
+    pub fn translation_text_with<G: Api>(
+        cx: &mut Crossing<'_, G>,
+        args: &mut Args<'_>,
+    ) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let a1 = args.encoded(2, cx)?;
+        let result = <G as Api>::translation_text_with(cx.game, &mut cx.call, a0, a1)?;
+        args.return_bytes(4, result.into_bytes(), cx)
+    }
+
+    pub fn command_boolean<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::command_boolean(cx.game, &mut cx.call, a0)?;
+        args.return_flat(2, &result, cx)
+    }
+
+    pub fn command_integer<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::command_integer(cx.game, &mut cx.call, a0)?;
+        args.return_flat(2, &result, cx)
+    }
+
+    pub fn command_float<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::command_float(cx.game, &mut cx.call, a0)?;
+        args.return_flat(2, &result, cx)
+    }
+
+    pub fn command_text<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::command_text(cx.game, &mut cx.call, a0)?;
+        args.return_bytes(2, result.into_bytes(), cx)
+    }
+
+    pub fn command_colour<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::command_colour(cx.game, &mut cx.call, a0)?;
+        args.return_flat(2, &result, cx)
+    }
+
+    pub fn command_sender<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let result = <G as Api>::command_sender(cx.game, &mut cx.call)?;
+        args.return_encoded(0, &result, cx)
+    }
+
+    pub fn command_reply<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        <G as Api>::command_reply(cx.game, &mut cx.call, a0)
     }
 
     pub fn storage_get<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {

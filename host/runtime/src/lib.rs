@@ -54,8 +54,8 @@ pub use fault::{Fault, FaultKind};
 #[doc(hidden)]
 pub use gate::uses_simd;
 pub use host::{
-    CallRecord, FunctionUse, HookUse, Host, ModState, ModStatus, PhysicsUse, SavedMods, TickTimes,
-    TickUse,
+    CallRecord, FunctionUse, HookUse, Host, ModState, ModStatus, PhysicsUse, Reply, SavedMods,
+    Sender, TickTimes, TickUse,
 };
 pub use idl::{Any, EnterReason, Mat4, Quat, Slot, Vec2, Vec3, Vec4};
 pub use interpreter::interpreter_build;

@@ -1,10 +1,13 @@
-//! The files that authors write: IDL files, manifests, packs and scenes.
+//! The files that authors write: IDL files, manifests, translations, packs and scenes.
 
 use std::io::{Cursor, Write};
 use std::sync::LazyLock;
 
 use arbitrary::Unstructured;
-use towbar::catalog::{Catalog, Edit, JsonEditor, JsonFile, Manifest, Pack, Plan};
+use towbar::catalog::{
+    Catalog, Commands, Edit, JsonEditor, JsonFile, Manifest, Pack, Phrase, Plan, Resources,
+    Translations, check_languages, limits,
+};
 use towbar_codegen::Idl;
 use towbar_harness::{Session, Setup};
 use zip::write::SimpleFileOptions;
@@ -36,9 +39,43 @@ pub fn manifest(input: &[u8]) {
         Manifest::read(file, "folder")
     });
     match read {
-        Ok(manifest) => manifest.unknown_keys().iter().for_each(assert_is_text),
+        Ok(manifest) => {
+            manifest.unknown_keys().iter().for_each(assert_is_text);
+            type_into_console(&manifest);
+        }
         Err(problem) => assert_is_text(&problem),
     }
+}
+
+/// Each line of its description is typed, and each of its commands' names.
+fn type_into_console(manifest: &Manifest) {
+    let commands = Commands::of([manifest], true);
+    let lines = manifest.description.iter().flat_map(|it| it.lines());
+    for line in lines.chain(manifest.commands.iter().map(|it| &*it.name)).take(20) {
+        let completed = commands.complete(line).into_iter().map(|it| it.line);
+        for line in completed.chain([line.to_owned()]) {
+            commands.read(&line).err().iter().for_each(assert_is_text);
+        }
+    }
+}
+
+/// Each word that may be a key is asked for, with that word as each value.
+pub fn language(input: &[u8]) {
+    let (folder, mut resources) =
+        (folder_of(&[("m_res/languages/pl.ftl", input)]), Resources::default());
+    resources.add(&Pack::open(&folder.path().join("m_res")).unwrap().into(), Some("m"));
+    check_languages(&resources, "m").iter().for_each(assert_is_text);
+    let (translations, text) = (Translations::new(&resources, &[]), String::from_utf8_lossy(input));
+    let names = Vec::from_iter(
+        text.split('$').filter_map(|it| it.split([' ', '}', ',', ')']).next()).take(8),
+    );
+    for (key, number) in text.lines().filter_map(|it| it.split([' ', '=']).next()).zip(-2..60) {
+        let Ok(phrase) = Phrase::new("m", key) else { continue };
+        let phrase = names.iter().fold(phrase, |it, name| it.with(name, 1.7_f64.powi(number * 3)));
+        let words = translations.translate(&phrase.to_text().unwrap_or_default()).len();
+        assert!(words <= limits::MESSAGE_BYTES);
+    }
+    translations.translate(&text);
 }
 
 /// The same bytes are tried as a pack and as a zipped mod.

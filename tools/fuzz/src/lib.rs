@@ -23,13 +23,14 @@ pub struct Target {
 }
 
 /// Every target.
-pub static TARGETS: [Target; 10] = [
+pub static TARGETS: [Target; 11] = [
     Target { name: "idl", run: files::idl, seeds: || samples::files_named(".idl") },
     Target { name: "gate", run: wasm::gate, seeds: wasm::modules },
     Target { name: "values", run: wasm::values, seeds: wasm::shapes_and_values },
     Target { name: "manifests", run: files::manifest, seeds: || samples::files_named("mod.json") },
     Target { name: "packs", run: files::pack, seeds: files::zips },
     Target { name: "scenes", run: files::scene, seeds: files::scenes },
+    Target { name: "languages", run: files::language, seeds: || samples::files_named(".ftl") },
     Target { name: "saves", run: stored::save, seeds: || samples::noise(16) },
     Target { name: "replays", run: stored::replay, seeds: || samples::noise(16) },
     Target { name: "network", run: network::packet, seeds: network::packets },

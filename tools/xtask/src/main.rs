@@ -126,7 +126,9 @@ fn main() -> Result<()> {
             [system::FOR_GAMES, system::IMGUI, system::TO_TEST, system::FOR_WINDOW]
                 .into_iter()
                 .try_for_each(system::ensure)?;
-            run(cargo(["test", "--workspace"]).args(arguments).envs(compilers.variables()))
+            let mut test = cargo(["test", "--workspace"]);
+            // The tests look for the manager's English words.
+            run(test.args(arguments).envs(compilers.variables()).env("LANGUAGE", "en"))
         }
         Task::Lint => lint::all(&compilers),
         Task::Capi { out } => {

@@ -151,6 +151,7 @@ typedef uint32_t tb_level;
 
 /**
  * A mod in the active profile: installed, broken or missing. A text that it lacks is null.
+ * Its name and description, and those of its settings, are in the player's language.
  */
 typedef struct tb_mod_row {
   const char *id;
@@ -231,7 +232,26 @@ typedef struct tb_setting {
    */
   double min;
   double max;
+  /**
+   * What to show for each of `choices`, one on each line.
+   */
+  const char *choice_labels;
 } tb_setting;
+
+/**
+ * A language that the manager or a mod is in.
+ */
+typedef struct tb_language {
+  /**
+   * For `tb_catalog_set_language`.
+   */
+  const char *tag;
+  /**
+   * What its readers call it.
+   */
+  const char *name;
+  bool is_chosen;
+} tb_language;
 
 /**
  * A path that more than one pack serves. The game is an empty id.
@@ -650,6 +670,12 @@ void tb_catalog_free(struct tb_catalog *catalog);
 tb_status tb_catalog_check_with(struct tb_catalog *catalog, const struct tb_prepared *prepared);
 
 /**
+ * Names the language that the game itself is in, such as `pt-BR`. It takes the place of the
+ * system's, which holds unless the player has chosen one. It is not stored.
+ */
+tb_status tb_catalog_game_language(struct tb_catalog *catalog, const char *tag);
+
+/**
  * Reads what has changed on the disk. Returns whether anything may have.
  */
 bool tb_catalog_refresh(struct tb_catalog *catalog);
@@ -688,6 +714,12 @@ tb_status tb_catalog_sort(struct tb_catalog *catalog);
  * Chooses what runs wasm in the active profile: `wamr`, `auto` or `wasmtime`.
  */
 tb_status tb_catalog_set_runtime(struct tb_catalog *catalog, const char *runtime);
+
+/**
+ * Chooses the player's language for all profiles, by a tag such as `pt-BR`. An empty one is the game's or the system's.
+ */
+tb_status tb_catalog_set_language(struct tb_catalog *catalog,
+                                  const char *tag);
 
 /**
  * Sets one of a mod's settings, from text as a player would type it.
@@ -824,6 +856,18 @@ const struct tb_problem *tb_catalog_notice(struct tb_catalog *catalog, size_t in
 const struct tb_setting *tb_catalog_setting(struct tb_catalog *catalog, size_t place, size_t index);
 
 /**
+ * A language that the player can choose.
+ */
+const struct tb_language *tb_catalog_language(struct tb_catalog *catalog, size_t index);
+
+/**
+ * One of Towbar's own messages for a manager, in the player's language. `name` is its `$name`, or empty.
+ */
+const char *tb_catalog_text(struct tb_catalog *catalog,
+                            const char *key,
+                            const char *name);
+
+/**
  * A resource that is overridden.
  */
 const struct tb_conflict *tb_catalog_conflict(struct tb_catalog *catalog, size_t index);
@@ -942,6 +986,35 @@ tb_status tb_clock_step(struct tb_clock *clock);
  * Runs time faster or slower: from 0 to 1,000 times as fast.
  */
 tb_status tb_clock_set_time_scale(struct tb_clock *clock, double scale);
+
+/**
+ * A mod's text in the plan's language. Call it on each text as you show it, also within a mod's
+ * call, and never hand the result to a mod. Text with no phrase in it comes back as it is.
+ */
+struct tb_blob *tb_host_translate(struct tb_host *host, const char *of_mod);
+
+/**
+ * Carries out a line such as `/give 100`, between ticks. `player` is the game's lasting id for
+ * whoever has typed it, or null. Only an owner may use every command. It returns the lines to
+ * translate and show them. If it was refused, the last says why, and `is_refused` is set unless null.
+ */
+struct tb_blob *tb_host_command(struct tb_host *host,
+                                const char *line,
+                                const char *player,
+                                bool is_owner,
+                                bool *is_refused);
+
+/**
+ * Whether a line is for a mod that has only a client. A client gives it to its own
+ * `tb_host_command`, and sends any other to the server.
+ */
+bool tb_host_is_command_for_client(struct tb_host *host, const char *line);
+
+/**
+ * The ways in which the last word of a line may go on, one to a line: the whole line then, a tab,
+ * and a translated hint to show in a list.
+ */
+struct tb_blob *tb_host_complete_command(struct tb_host *host, const char *line, bool is_owner);
 
 /**
  * Null if the game was started in another way.
@@ -1263,6 +1336,12 @@ tb_status tb_plan_prefer_native(struct tb_plan *plan, bool prefer);
  * Chooses what runs wasm: `wamr`, `auto` or `wasmtime`. A catalog's plan has its profile's choice.
  */
 tb_status tb_plan_runtime(struct tb_plan *plan, const char *runtime);
+
+/**
+ * Names the player's language, such as `pt-BR`. A catalog's plan has the player's choice, or else the system's.
+ */
+tb_status tb_plan_language(struct tb_plan *plan,
+                           const char *tag);
 
 /**
  * Whether this library has the compiled tier. Without it, every runtime is `wamr`.

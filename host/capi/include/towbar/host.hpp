@@ -194,6 +194,20 @@ struct Host : detail::Owner<tb_host, tb_host_free> {
     std::vector<std::string> take_changed_resources() {
         return detail::lines_of(tb_host_take_changed_resources(*this));
     }
+    /// A mod's text in the plan's language. Call it on each text as you show it.
+    std::string translate(const std::string &text) {
+        const std::vector<uint8_t> words = detail::bytes_of(tb_host_translate(*this, text.c_str()));
+        return {words.begin(), words.end()};
+    }
+    /// As `tb_host_command`, with the lines apart.
+    std::vector<std::string> command(const std::string &line, const char *player, bool is_owner,
+                                     bool *is_refused = nullptr) {
+        return detail::lines_of(tb_host_command(*this, line.c_str(), player, is_owner, is_refused));
+    }
+    /// As `tb_host_complete_command`, with the lines apart.
+    std::vector<std::string> complete_command(const std::string &line, bool is_owner) {
+        return detail::lines_of(tb_host_complete_command(*this, line.c_str(), is_owner));
+    }
     tb_status stop() { return tb_host_stop(*this); }
     uint64_t current_tick() const { return tb_host_current_tick(*this); }
     size_t mod_count() const { return tb_host_mod_count(*this); }

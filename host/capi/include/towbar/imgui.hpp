@@ -53,13 +53,16 @@ struct Problem {
 
 struct Setting {
     std::string name, label, description, kind, value, usual;
-    std::vector<std::string> choices;
+    std::vector<std::string> choices, choice_labels;
     double min, max;
 
     explicit Setting(const tb_setting &it)
         : name(copy(it.name)), label(copy(it.label)), description(copy(it.description)),
           kind(copy(it.kind)), value(copy(it.value)), usual(copy(it.default_value)),
-          choices(lines(it.choices)), min(it.min), max(it.max) {}
+          choices(lines(it.choices)), choice_labels(lines(it.choice_labels)), min(it.min),
+          max(it.max) {
+        choice_labels.resize(choices.size());
+    }
 };
 
 struct Row {
@@ -114,10 +117,14 @@ inline bool button(const std::string &text) {
     return is_pressed;
 }
 
-/// Returns the choice that was picked, if one was.
-inline const std::string *combo(const std::string &chosen,
-                                const std::vector<std::string> &choices) {
+/// Returns the choice that was picked, if one was. Each choice has a label.
+inline const std::string *combo(const std::string &chosen, const std::vector<std::string> &choices,
+                                const std::vector<std::string> &labels) {
     const std::string *picked = nullptr;
+    const auto label_of = [&](const std::string &choice) -> const std::string & {
+        const auto found = std::find(choices.begin(), choices.end(), choice);
+        return found == choices.end() ? choice : labels[static_cast<size_t>(found - choices.begin())];
+    };
     const ImVec2 corner = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding;
     const ImVec2 end{corner.x + ImGui::CalcItemWidth() - ImGui::GetFrameHeight(),
                      corner.y + ImGui::GetFrameHeight()};
@@ -127,14 +134,14 @@ inline const std::string *combo(const std::string &chosen,
             ImGui::PushID(static_cast<int>(&choice - choices.data()));
             if (ImGui::Selectable("##it", choice == chosen, 0, {0, ImGui::GetTextLineHeight()}))
                 picked = &choice;
-            caption(choice, {padding.x, 1});
+            caption(labels[static_cast<size_t>(&choice - choices.data())], {padding.x, 1});
             ImGui::PopID();
         }
         ImGui::EndCombo();
     }
     list->PushClipRect(corner, end, true);
     list->AddText({corner.x + padding.x, corner.y + padding.y}, ImGui::GetColorU32(ImGuiCol_Text),
-                  chosen.c_str());
+                  label_of(chosen).c_str());
     list->PopClipRect();
     return picked;
 }
@@ -159,9 +166,9 @@ public:
         ImGui::PushID(this);
         show_toolbar();
         if (ImGui::BeginTabBar("tabs")) {
-            tab("Mods", [&] { show_mods(host); });
-            tab("Conflicts", [&] { show_conflicts(); });
-            tab("Log", [&] { show_log(); });
+            tab("tab-mods", [&] { show_mods(host); });
+            tab("tab-conflicts", [&] { show_conflicts(); });
+            tab("tab-log", [&] { show_log(); });
             ImGui::EndTabBar();
         }
         ImGui::PopID();
@@ -175,8 +182,8 @@ private:
     tb_catalog *catalog_;
     std::vector<Row> rows_;
     std::vector<imgui_detail::Problem> notices_;
-    std::vector<std::string> profiles_, conflicts_;
-    std::string profile_, selected_, outcome_;
+    std::vector<std::string> profiles_, conflicts_, languages_, language_names_;
+    std::string language_, profile_, selected_, outcome_;
     bool is_unsorted_ = false, has_failed_ = false, shows_only_problems_ = false;
     double next_look_ = 0;
     std::deque<imgui_detail::Line> log_;
@@ -187,9 +194,16 @@ private:
     ImGuiID drafted_ = 0;
     std::string draft_;
 
+    /// The manager's own text, which a game's pack or a mod may have translated.
+    std::string say(const char *key, const std::string &name = "") const {
+        return imgui_detail::copy(tb_catalog_text(catalog_, key, name.c_str()));
+    }
+
+    bool button(const char *key) const { return ImGui::Button(say(key).c_str()); }
+
     template <class Body>
-    static void tab(const char *name, Body body) {
-        if (!ImGui::BeginTabItem(name)) return;
+    void tab(const char *key, Body body) {
+        if (!ImGui::BeginTabItem(say(key).c_str())) return;
         body();
         ImGui::EndTabItem();
     }
@@ -212,8 +226,16 @@ private:
         while (const char *it = tb_catalog_profile(catalog_, profiles_.size()))
             profiles_.emplace_back(it);
         while (const auto *it = tb_catalog_conflict(catalog_, conflicts_.size())) {
-            const char *const winner = *it->winner ? it->winner : "the game";
-            conflicts_.push_back(std::string(it->path) + ": " + winner + " wins");
+            const std::string path = it->path, winner = it->winner;
+            conflicts_.push_back(path + ": " + say("file-winner", winner.empty() ? say("the-game") : winner));
+        }
+        language_.clear();
+        languages_ = {""};
+        language_names_ = {say("system-language")};
+        while (const auto *it = tb_catalog_language(catalog_, languages_.size() - 1)) {
+            languages_.emplace_back(it->tag);
+            language_names_.emplace_back(it->name);
+            if (it->is_chosen) language_ = it->tag;
         }
         profile_ = imgui_detail::copy(tb_catalog_active_profile(catalog_));
         is_unsorted_ = tb_catalog_sort_move(catalog_, 0) != nullptr;
@@ -241,28 +263,39 @@ private:
 
     void show_toolbar() {
         ImGui::SetNextItemWidth(ImGui::GetFontSize() * 10);
-        if (const std::string *name = imgui_detail::combo(profile_, profiles_)) {
+        if (const std::string *name = imgui_detail::combo(profile_, profiles_, profiles_)) {
             edit_ = [this, name] { return tb_catalog_switch_profile(catalog_, name->c_str()); };
         }
         ImGui::SameLine();
-        if (ImGui::Button("Undo")) edit_ = [this] { return tb_catalog_undo(catalog_); };
+        if (button("undo")) edit_ = [this] { return tb_catalog_undo(catalog_); };
         ImGui::SameLine();
-        if (ImGui::Button("Redo")) edit_ = [this] { return tb_catalog_redo(catalog_); };
+        if (button("redo")) edit_ = [this] { return tb_catalog_redo(catalog_); };
         if (is_unsorted_) {
             ImGui::SameLine();
-            if (ImGui::Button("Sort by needs"))
+            if (button("sort-by-needs"))
                 edit_ = [this] { return tb_catalog_sort(catalog_); };
         }
+        show_languages();
         // It always takes a line, so that nothing moves under the mouse after a click.
         imgui_detail::write(outcome_.empty() ? " " : outcome_, has_failed_ ? TB_ERROR : TB_DEBUG);
         for (const auto &notice : notices_)
             imgui_detail::write(notice.message, TB_WARN);
     }
 
+    void show_languages() {
+        ImGui::SameLine();
+        ImGui::PushID("language");
+        ImGui::SetNextItemWidth(ImGui::GetFontSize() * 10);
+        if (const std::string *tag = imgui_detail::combo(language_, languages_, language_names_)) {
+            edit_ = [this, tag] { return tb_catalog_set_language(catalog_, tag->c_str()); };
+        }
+        ImGui::PopID();
+    }
+
     void show_mods(tb_host *host) {
-        if (rows_.empty()) return imgui_detail::write("No mods are installed.");
+        if (rows_.empty()) return imgui_detail::write(say("none-installed"));
         ImGui::BeginChild("list", {ImGui::GetContentRegionAvail().x * 0.45F, 0});
-        mod_filter_.Draw("Search", ImGui::GetFontSize() * 10);
+        mod_filter_.Draw(say("search").c_str(), ImGui::GetFontSize() * 10);
         for (size_t place = 0; place < rows_.size(); place++) {
             const Row &row = rows_[place];
             if (mod_filter_.PassFilter((row.name + ' ' + row.id).c_str())) show_row(place, host);
@@ -302,10 +335,8 @@ private:
         const bool is_stopped = fault_of(row, host), has_problems = !row.problems.empty();
         const bool has_error = is_stopped || (has_problems && row.problems[0].is_error);
         // The mark says in words what the colour does.
-        const char *const mark = is_stopped     ? " (stopped)"
-                                 : has_error    ? " (error)"
-                                 : has_problems ? " (warning)"
-                                                : "";
+        const char *const key = is_stopped ? "mark-stopped" : has_error ? "mark-error" : "mark-warning";
+        const std::string mark = is_stopped || has_problems ? " (" + say(key) + ")" : "";
         ImGui::PushStyleColor(ImGuiCol_Text, imgui_detail::colour_of(has_error      ? TB_ERROR
                                                                      : has_problems ? TB_WARN
                                                                                     : TB_INFO));
@@ -332,13 +363,13 @@ private:
         const Row &row = rows_[place];
         selected_ = row.id;
         ImGui::PushID(id_of(row.id));
-        write(row.name + (row.author.empty() ? "" : ", by " + row.author));
+        write(row.name + (row.author.empty() ? "" : ", " + say("by-author", row.author)));
         write(row.description, TB_DEBUG);
         for (const std::string &capability : row.capabilities)
-            write("It may use: " + capability, TB_DEBUG);
-        if (ImGui::Button("Earlier") && place > 0) move(row.id, place - 1);
+            write(say("trust-may-use", capability), TB_DEBUG);
+        if (button("earlier") && place > 0) move(row.id, place - 1);
         ImGui::SameLine();
-        if (ImGui::Button("Later") && place + 1 < rows_.size()) move(row.id, place + 1);
+        if (button("later") && place + 1 < rows_.size()) move(row.id, place + 1);
         write(imgui_detail::copy(fault_of(row, host)), TB_ERROR);
         for (size_t index = 0; index < row.problems.size(); index++)
             show_problem(place, index);
@@ -368,14 +399,15 @@ private:
     }
 
     void ask_for_trust(const Row &row) {
-        if (ImGui::Button("Allow native code...")) ImGui::OpenPopup("Native code");
+        if (button("trust-ask")) ImGui::OpenPopup("Native code");
         ImGui::SetNextWindowSize({ImGui::GetFontSize() * 30, 0});
         if (!ImGui::BeginPopupModal("Native code")) return;
-        imgui_detail::write(row.name);
-        imgui_detail::write(tb_native_warning(), TB_WARN);
-        if (ImGui::Button("Cancel")) ImGui::CloseCurrentPopup();
+        // By its id, since another mod may have translated its name.
+        imgui_detail::write(row.id);
+        imgui_detail::write(say("trust-warning"), TB_WARN);
+        if (button("cancel")) ImGui::CloseCurrentPopup();
         ImGui::SameLine();
-        if (ImGui::Button("I trust it")) {
+        if (button("trust-agree")) {
             edit_ = [this, &row] {
                 return tb_catalog_allow(catalog_, row.id.c_str(), row.library.c_str());
             };
@@ -407,7 +439,7 @@ private:
         }
         if (setting.value != setting.usual) {
             ImGui::SameLine();
-            if (ImGui::Button("Reset"))
+            if (button("reset"))
                 edit_ = [this, &row, &setting] {
                     return tb_catalog_reset(catalog_, row.id.c_str(), setting.name.c_str());
                 };
@@ -424,7 +456,7 @@ private:
             return is_pressed;
         }
         if (setting.kind == "choice") {
-            const std::string *const picked = imgui_detail::combo(value, setting.choices);
+            const std::string *const picked = imgui_detail::combo(value, setting.choices, setting.choice_labels);
             if (picked) value = *picked;
             return picked;
         }
@@ -474,15 +506,15 @@ private:
     }
 
     void show_conflicts() const {
-        if (conflicts_.empty()) return imgui_detail::write("No mod replaces a file.");
+        if (conflicts_.empty()) return imgui_detail::write(say("no-conflicts"));
         show_lines(conflicts_.size(),
                    [&](size_t at) { imgui_detail::write(conflicts_[at], TB_INFO, false); });
     }
 
     void show_log() {
-        log_filter_.Draw("Search", ImGui::GetFontSize() * 10);
+        log_filter_.Draw(say("search").c_str(), ImGui::GetFontSize() * 10);
         ImGui::SameLine();
-        ImGui::Checkbox("Only problems", &shows_only_problems_);
+        ImGui::Checkbox(say("log-only-problems").c_str(), &shows_only_problems_);
         std::vector<const imgui_detail::Line *> shown;
         for (const auto &line : log_) {
             const bool is_wanted = !shows_only_problems_ || line.level >= TB_WARN;

@@ -84,6 +84,18 @@ pub unsafe extern "C" fn tb_catalog_set_runtime(
     })
 }
 
+/// Chooses the player's language for all profiles, by a tag such as `pt-BR`. An empty one is the game's or the system's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_catalog_set_language(
+    catalog: Option<&mut tb_catalog>,
+    tag: *const c_char,
+) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe {
+        change(catalog, [tag], |[tag]| Edit::SetLanguage(Some(tag).filter(|it| !it.is_empty())))
+    }
+}
+
 /// Sets one of a mod's settings, from text as a player would type it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tb_catalog_set(

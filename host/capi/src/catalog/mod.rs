@@ -65,6 +65,20 @@ pub extern "C" fn tb_catalog_check_with(
     })
 }
 
+/// Names the language that the game itself is in, such as `pt-BR`. It takes the place of the
+/// system's, which holds unless the player has chosen one. It is not stored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_catalog_game_language(
+    catalog: Option<&mut tb_catalog>,
+    tag: *const c_char,
+) -> tb_status {
+    boundary::status(|| {
+        // SAFETY: the engine's promise.
+        given(catalog)?.catalog.set_game_language(unsafe { text(tag) }?);
+        Ok(())
+    })
+}
+
 /// Reads what has changed on the disk. Returns whether anything may have.
 #[unsafe(no_mangle)]
 pub extern "C" fn tb_catalog_refresh(catalog: Option<&mut tb_catalog>) -> bool {

@@ -4,12 +4,13 @@
 use std::ffi::c_char;
 use std::ptr;
 
-use towbar::catalog::{Done, Edit, Kept, Listing, Problem, SettingKind};
+use towbar::catalog::{Done, Edit, Kept, Listing, Problem, SettingKind, language_name};
 
 use super::tb_catalog;
 use crate::boundary::{self, Strings, given};
 
 /// A mod in the active profile: installed, broken or missing. A text that it lacks is null.
+/// Its name and description, and those of its settings, are in the player's language.
 #[repr(C)]
 pub struct tb_mod_row {
     pub id: *const c_char,
@@ -66,6 +67,18 @@ pub struct tb_setting {
     /// Infinite if there is none.
     pub min: f64,
     pub max: f64,
+    /// What to show for each of `choices`, one on each line.
+    pub choice_labels: *const c_char,
+}
+
+/// A language that the manager or a mod is in.
+#[repr(C)]
+pub struct tb_language {
+    /// For `tb_catalog_set_language`.
+    pub tag: *const c_char,
+    /// What its readers call it.
+    pub name: *const c_char,
+    pub is_chosen: bool,
 }
 
 /// A path that more than one pack serves. The game is an empty id.
@@ -143,7 +156,7 @@ pub extern "C" fn tb_catalog_row(
             name: strings.keep(Some(row.name())),
             version: strings.keep(row.version()),
             author: strings.keep(manifest.and_then(|it| it.author.as_deref())),
-            description: strings.keep(manifest.and_then(|it| it.description.as_deref())),
+            description: strings.keep(row.description()),
             link: strings.keep(manifest.and_then(|it| it.link())),
             path: strings.keep(row.path().map(|path| path.to_string_lossy()).as_deref()),
             kind: strings.keep(row.files().map(|files| files.kind().to_string()).as_deref()),
@@ -193,7 +206,8 @@ pub extern "C" fn tb_catalog_setting(
     index: usize,
 ) -> *const tb_setting {
     lend(catalog, |listing, _, strings| {
-        let (setting, value) = listing.rows().get(place)?.settings().iter().nth(index)?;
+        let row = listing.rows().get(place)?;
+        let (setting, value) = row.settings().iter().nth(index)?;
         let (min, max, choices) = match &setting.kind {
             SettingKind::Integer(min, max) => {
                 (min.map(|it| it as f64), max.map(|it| it as f64), &[][..])
@@ -204,15 +218,50 @@ pub extern "C" fn tb_catalog_setting(
         };
         Some(tb_setting {
             name: strings.keep(Some(&setting.name)),
-            label: strings.keep(Some(&setting.label)),
-            description: strings.keep(setting.description.as_deref()),
+            label: strings.keep(Some(row.label_of(setting))),
+            description: strings.keep(row.description_of(setting)),
             kind: strings.keep(Some(setting.kind.name())),
             value: strings.keep(Some(&value.to_text())),
             default_value: strings.keep(Some(&setting.default.to_text())),
             choices: lines(strings, choices),
             min: min.unwrap_or(f64::NEG_INFINITY),
             max: max.unwrap_or(f64::INFINITY),
+            choice_labels: lines(
+                strings,
+                choices.iter().map(|it| row.label_of_choice(setting, it)),
+            ),
         })
+    })
+}
+
+/// A language that the player can choose.
+#[unsafe(no_mangle)]
+pub extern "C" fn tb_catalog_language(
+    catalog: Option<&mut tb_catalog>,
+    index: usize,
+) -> *const tb_language {
+    lend(catalog, |listing, _, strings| {
+        let tag = listing.translations().languages().into_iter().nth(index)?;
+        Some(tb_language {
+            tag: strings.keep(Some(&tag)),
+            name: strings.keep(Some(&language_name(&tag))),
+            is_chosen: listing.language() == Some(&tag),
+        })
+    })
+}
+
+/// One of Towbar's own messages for a manager, in the player's language. `name` is its `$name`, or empty.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_catalog_text(
+    catalog: Option<&mut tb_catalog>,
+    key: *const c_char,
+    name: *const c_char,
+) -> *const c_char {
+    // SAFETY: the engine's promise.
+    let (key, name) = unsafe { (boundary::text(key), boundary::text(name)) };
+    lend_text(catalog, |listing, _| {
+        let values = [("name".to_owned(), name.ok()?.into())].into_iter().collect();
+        Some(listing.translations().own(key.ok()?, &values))
     })
 }
 

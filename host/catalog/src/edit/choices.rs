@@ -108,6 +108,15 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    pub(super) fn set_language(&mut self, tag: Option<&str>) -> Result<(), Problem> {
+        self.state.language = tag.map(crate::language::canonical_tag).transpose()?;
+        self.note(match &self.state.language {
+            Some(tag) => format!("The language is {}.", crate::language_name(tag)),
+            None => "The language is the system's.".into(),
+        });
+        Ok(())
+    }
+
     pub(super) fn allow(&mut self, id: &str, sha256: &str) -> Result<(), Problem> {
         let row = self.listing.find(id)?;
         let library = row.files().and_then(|files| files.library());

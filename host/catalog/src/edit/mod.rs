@@ -48,6 +48,8 @@ pub enum Edit {
     },
     /// Chooses what runs wasm in the active profile.
     SetRuntime(Runtime),
+    /// Chooses the player's language for all profiles, by a tag such as `pt-BR`. None is the system's.
+    SetLanguage(Option<String>),
     /// Lets a native library run. Show the player [`NATIVE_WARNING`](crate::NATIVE_WARNING) first.
     Allow {
         /// The mod.
@@ -126,6 +128,7 @@ impl Edit {
             Self::Sort => draft.sort(),
             Self::Set { id, name, value } => draft.set(id, name, value.as_ref()),
             Self::SetRuntime(runtime) => draft.set_runtime(*runtime),
+            Self::SetLanguage(tag) => draft.set_language(tag.as_deref()),
             Self::Allow { id, sha256 } => draft.allow(id, sha256),
             Self::Disallow(id) => draft.disallow(id),
             Self::ForgetCrash(id) => draft.forget_crash(id),
@@ -160,6 +163,7 @@ impl fmt::Display for Edit {
             Self::Set { name, .. } => write!(f, "Set {name}"),
             Self::SetRuntime(Runtime::Wamr) => f.write_str("Stop compiling mods"),
             Self::SetRuntime(_) => f.write_str("Compile busy mods"),
+            Self::SetLanguage(_) => f.write_str("Change the language"),
             Self::Allow { id, .. } => write!(f, "Allow {id}"),
             Self::Disallow(id) => write!(f, "Disallow {id}"),
             Self::ForgetCrash(id) => write!(f, "Keep {id}"),

@@ -21,8 +21,7 @@ pub struct Script {
 impl Script {
     /// Its text with `\n` after each line, however it was saved. None if it is not Unicode.
     pub fn text(&self) -> Option<String> {
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&self.bytes);
-        (!is_malformed).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
+        crate::text::decode(&self.bytes)
     }
 }
 

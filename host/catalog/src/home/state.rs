@@ -16,13 +16,17 @@ pub struct State {
     pub profile: String,
     #[serde(default)]
     pub allowed: BTreeSet<Allowed>,
+    /// None is the system's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
     #[serde(flatten)]
     unknown: Map<String, Value>,
 }
 
 impl Default for State {
     fn default() -> Self {
-        Self { profile: "default".into(), allowed: BTreeSet::new(), unknown: Map::new() }
+        let profile = "default".into();
+        Self { profile, allowed: BTreeSet::new(), language: None, unknown: Map::new() }
     }
 }
 
@@ -38,6 +42,9 @@ impl State {
     pub fn revert(&mut self, before: &Self, after: &Self) {
         if before.profile != after.profile {
             self.profile.clone_from(&before.profile);
+        }
+        if before.language != after.language {
+            self.language.clone_from(&before.language);
         }
         self.allowed.retain(|it| before.allowed.contains(it) || !after.allowed.contains(it));
         self.allowed.extend(before.allowed.difference(&after.allowed).cloned());

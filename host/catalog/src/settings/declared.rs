@@ -71,17 +71,23 @@ pub fn read_all(file: &JsonFile, given: &Map<String, Value>) -> Result<Arc<[Sett
         let message = format!("a mod has at most {} settings", limits::SETTINGS);
         return Err(file.problem(&["settings"], message));
     }
-    given.iter().map(|(name, value)| read(file, name, value)).collect()
+    given.iter().map(|(name, value)| read(file, ("setting", &["settings"]), name, value)).collect()
 }
 
-fn read(file: &JsonFile, name: &str, value: &Value) -> Result<Setting, Problem> {
+/// A command's argument is declared as a setting is. `within` leads to the object that holds it.
+pub fn read(
+    file: &JsonFile,
+    (noun, within): (&str, &[&str]),
+    name: &str,
+    value: &Value,
+) -> Result<Setting, Problem> {
     let problem = |key: &str, message: String| {
-        file.problem(&["settings", name, key], format!("the setting `{name}` {message}"))
+        file.problem(&[within, &[name, key]].concat(), format!("the {noun} `{name}` {message}"))
     };
     if name.is_empty() || name.len() > NAME_BYTES {
         return Err(problem("", format!("needs a name of 1 to {NAME_BYTES} bytes")));
     }
-    let typed: Typed = file.read_part(value, &["settings", name])?;
+    let typed: Typed = file.read_part(value, &[within, &[name]].concat())?;
     let float = |bound: &Option<Number>| bound.as_ref().and_then(Number::as_f64);
     let whole = |key: &str, bound: &Option<Number>| {
         let whole = bound.as_ref().map(crate::whole_number);

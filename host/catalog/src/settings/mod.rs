@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use crate::text::suggestion;
 use crate::{Edit, Manifest, Problem};
-pub(crate) use declared::{KEYS, read_all};
+pub(crate) use declared::{KEYS, read, read_all};
 pub use declared::{Setting, SettingKind};
 pub use value::SettingValue;
 

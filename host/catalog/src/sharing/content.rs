@@ -7,7 +7,7 @@ use towbar_abi::Side;
 
 use crate::pack::INDEX;
 use crate::text::fold;
-use crate::{Manifest, ModFiles, Problem, Setting, SettingKind, VersionRange, sha256};
+use crate::{Command, Manifest, ModFiles, Problem, Setting, SettingKind, VersionRange, sha256};
 
 impl ModFiles {
     /// What a client needs beside its manifest and its packs. A script has no bindings, so it reads
@@ -68,7 +68,12 @@ fn meaning(it: &Manifest) -> Value {
     let relations = [&it.dependencies, &it.optional_dependencies, &it.conflicts];
     let lists = [&it.load_after, &it.load_before, &it.capabilities];
     let sides = [Side::Server, Side::Client].map(|side| it.sides.contains(&side));
-    json!([
+    let command = |it: &Command| {
+        let arguments = it.arguments.iter().map(|it| (setting(&it.declared), it.is_required));
+        (it.name.clone(), json!([it.help, it.is_for_everyone, Vec::from_iter(arguments)]))
+    };
+    let commands = BTreeMap::from_iter(it.commands.iter().map(command));
+    let mut parts = json!([
         [fold(&it.id), fold(&it.name), it.version.in_full()],
         [&it.author, &it.url, &it.description, &it.game.as_deref().map(fold)],
         relations.map(|all| ranges(all)),
@@ -76,5 +81,10 @@ fn meaning(it: &Manifest) -> Value {
         sides,
         (it.env_version, it.fuel, it.memory_mib),
         BTreeMap::from_iter(it.settings.iter().map(setting)),
-    ])
+    ]);
+    // So must that of a mod with no commands.
+    if let Some(parts) = parts.as_array_mut().filter(|_| !commands.is_empty()) {
+        parts.push(json!(commands));
+    }
+    parts
 }

@@ -1,9 +1,11 @@
 //! The catalog, on homes that each test makes.
 
+mod commands;
 mod downloads;
 mod drives;
 mod finding;
 mod installing;
+mod languages;
 mod order;
 mod profiles;
 mod saves;

@@ -114,6 +114,14 @@ namespace Towbar.Interop
         public byte* @choices;
         public double @min;
         public double @max;
+        public byte* @choice_labels;
+    }
+
+    internal unsafe struct tb_language
+    {
+        public byte* @tag;
+        public byte* @name;
+        public bool @is_chosen;
     }
 
     internal unsafe struct tb_conflict
@@ -320,6 +328,9 @@ namespace Towbar.Interop
         internal static extern int tb_catalog_check_with(tb_catalog @catalog, tb_prepared @prepared);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_catalog_game_language(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @tag);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         [return: MarshalAs(UnmanagedType.I1)]
         internal static extern bool tb_catalog_refresh(tb_catalog @catalog);
 
@@ -343,6 +354,9 @@ namespace Towbar.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tb_catalog_set_runtime(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @runtime);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_catalog_set_language(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @tag);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tb_catalog_set(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @id, [MarshalAs(UnmanagedType.LPUTF8Str)] string @name, [MarshalAs(UnmanagedType.LPUTF8Str)] string @value);
@@ -418,6 +432,12 @@ namespace Towbar.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern tb_setting* tb_catalog_setting(tb_catalog @catalog, nuint @place, nuint @index);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern tb_language* tb_catalog_language(tb_catalog @catalog, nuint @index);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern byte* tb_catalog_text(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @key, [MarshalAs(UnmanagedType.LPUTF8Str)] string @name);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern tb_conflict* tb_catalog_conflict(tb_catalog @catalog, nuint @index);
@@ -499,6 +519,19 @@ namespace Towbar.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tb_clock_set_time_scale(tb_clock @clock, double @scale);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern tb_blob tb_host_translate(IntPtr @host, [MarshalAs(UnmanagedType.LPUTF8Str)] string @of_mod);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern tb_blob tb_host_command(IntPtr @host, [MarshalAs(UnmanagedType.LPUTF8Str)] string @line, [MarshalAs(UnmanagedType.LPUTF8Str)] string @player, [MarshalAs(UnmanagedType.I1)] bool @is_owner, bool* @is_refused);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        [return: MarshalAs(UnmanagedType.I1)]
+        internal static extern bool tb_host_is_command_for_client(IntPtr @host, [MarshalAs(UnmanagedType.LPUTF8Str)] string @line);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern tb_blob tb_host_complete_command(IntPtr @host, [MarshalAs(UnmanagedType.LPUTF8Str)] string @line, [MarshalAs(UnmanagedType.I1)] bool @is_owner);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern tb_dev tb_dev_new();
@@ -672,6 +705,9 @@ namespace Towbar.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tb_plan_runtime(tb_plan @plan, [MarshalAs(UnmanagedType.LPUTF8Str)] string @runtime);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_plan_language(tb_plan @plan, [MarshalAs(UnmanagedType.LPUTF8Str)] string @tag);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         [return: MarshalAs(UnmanagedType.I1)]

@@ -161,6 +161,29 @@ func list_files(prefix := "") -> PackedStringArray:
 	return _towbar_files.list_files(prefix)
 
 
+## A mod's text in Godot's language. Call it on each text as you show it, and never hand the
+## result to a mod.
+func translate_text(text: String) -> String:
+	return _towbar_host.translate(text) if _towbar_host else text
+
+
+## Carries out a line such as [code]/give 100[/code]. Only an owner may use every command.
+## Returns the [code]lines[/code] and the [code]refusal[/code], if any, to translate and show.
+func run_command(line: String, player_id := "", is_owner := false) -> Dictionary:
+	return _towbar_host.run_command(line, player_id, is_owner) if _towbar_host else {}
+
+
+## Whether a line is for a mod that has only a client, and so for the client's own node.
+func is_command_for_client(line: String) -> bool:
+	return _towbar_host != null and _towbar_host.is_command_for_client(line)
+
+
+## The ways in which a line may go on, each with the whole [code]line[/code] then, and a
+## [code]hint[/code] to show.
+func complete_command(line: String, is_owner := false) -> Array:
+	return _towbar_host.complete_command(line, is_owner) if _towbar_host else []
+
+
 ## The mods' part of a save. Keep these bytes as they are in your own.
 func save_mods() -> PackedByteArray:
 	return _towbar_host.save() if _towbar_host else PackedByteArray()

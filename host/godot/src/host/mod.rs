@@ -1,5 +1,6 @@
 //! The class behind the `Towbar` node. That node's script is what games use, and has the docs.
 
+mod console;
 mod opening;
 
 use std::cell::RefCell;
@@ -17,6 +18,7 @@ use crate::files::TowbarDecoder;
 use crate::game::Engine;
 use crate::raw;
 use crate::values::{from_json, text};
+pub use console::locale;
 
 const LEVELS: [Level; 4] = [Level::Debug, Level::Info, Level::Warn, Level::Error];
 
@@ -34,6 +36,7 @@ pub struct TowbarHost {
     /// None until it is open.
     engine: RefCell<Option<Engine>>,
     catalog: RefCell<Option<Gd<TowbarCatalog>>>,
+    spoken: RefCell<Option<console::Spoken>>,
 }
 
 /// A script's mistake is an error in Godot's debugger, with that script's line.
@@ -80,6 +83,7 @@ impl IRefCounted for TowbarHost {
             thread: thread::current().id(),
             engine: RefCell::default(),
             catalog: RefCell::default(),
+            spoken: RefCell::default(),
         }
     }
 }

@@ -13,6 +13,7 @@ use crate::action::Action;
 use crate::parts::{badge, kind_badge, line, name_of, problem_card, section};
 use crate::theme::Palette;
 use crate::thumbnails::Thumbnails;
+use crate::words::{say, say_count, say_of};
 use drafts::Drafts;
 use relations::Overrides;
 
@@ -21,15 +22,9 @@ const LISTED: usize = 100;
 
 /// More would take several frames to lay out.
 const DESCRIPTION_BYTES: usize = 20_000;
-const KEYS: [(&str, &str); 7] = [
-    ("Drag, or Alt + Up / Down", "Move"),
-    ("Space", "Turn on or off"),
-    ("Ctrl or Shift + click", "Select several"),
-    ("Delete", "Remove"),
-    ("Ctrl + Z, Ctrl + Y", "Undo, redo"),
-    ("Ctrl + F", "Search"),
-    ("Drop a zip here", "Install"),
-];
+/// Each message has what the keys do, and the attribute `keys`.
+const KEYS: [&str; 7] =
+    ["key-move", "key-turn", "key-select", "key-remove", "key-undo", "key-search", "key-install"];
 
 #[derive(Default)]
 pub struct Detail {
@@ -81,11 +76,11 @@ impl Detail {
         problems.take(LISTED).for_each(|(problem, colour)| {
             problem_card(ui, problem, colour, listing.home(), actions)
         });
-        if row.has_crashed() && ui.link("It was not at fault: stop warning of this").clicked() {
+        if row.has_crashed() && ui.link(say("not-at-fault")).clicked() {
             actions.push(Action::Edit(Edit::ForgetCrash(row.id().into())));
         }
         if let Some(manifest) = row.manifest() {
-            if let Some(text) = &manifest.description {
+            if let Some(text) = row.description() {
                 let lines = text[..text.floor_char_boundary(DESCRIPTION_BYTES)].lines();
                 ui.label(Vec::from_iter(lines.take(LISTED).map(|it| line(it, 2000))).join("\n"));
             }
@@ -102,29 +97,29 @@ impl Detail {
 }
 
 fn none(ui: &mut Ui) {
-    ui.heading("Load order");
-    ui.label("Mods load from the top down. Where two replace the same file, the lower one wins. Select a mod to see all about it.");
-    section(ui, "Keys");
+    ui.heading(say("load-order"));
+    ui.label(say("load-order-help"));
+    section(ui, &say("keys"));
     ui.spacing_mut().interact_size.y = 20.0;
     Grid::new("keys").spacing([20.0, 4.0]).show(ui, |ui| {
-        for (keys, effect) in KEYS {
-            ui.weak(keys);
-            ui.label(effect);
+        for message in KEYS {
+            ui.weak(say(&format!("{message}.keys")));
+            ui.label(say(message));
             ui.end_row();
         }
     });
 }
 
 fn several(ui: &mut Ui, selected: &HashSet<String>, actions: &mut Vec<Action>) {
-    ui.heading(format!("{} mods are selected", selected.len()));
-    ui.label("Drag one to move them all.");
+    ui.heading(say_count("selected", selected.len()));
+    ui.label(say("drag-all"));
     ui.horizontal(|ui| {
         let edits = [
-            ("Turn on", Edit::Enable as fn(_) -> _),
-            ("Turn off", Edit::Disable),
-            ("Remove", Edit::Remove),
+            (say("turn-on"), Edit::Enable as fn(_) -> _),
+            (say("turn-off"), Edit::Disable),
+            (say("remove"), Edit::Remove),
         ];
-        let chosen = edits.into_iter().filter(|(text, _)| ui.button(*text).clicked());
+        let chosen = edits.into_iter().filter(|(text, _)| ui.button(text).clicked());
         actions
             .extend(chosen.map(|(_, edit)| Action::Edit(edit(selected.iter().cloned().collect()))));
     });
@@ -143,7 +138,7 @@ fn heading(ui: &mut Ui, row: &Row, thumbnails: &mut Thumbnails) {
                 let author = row
                     .manifest()
                     .and_then(|it| it.author.as_ref())
-                    .map(|it| format!("  by {}", line(it, 80)));
+                    .map(|it| format!("  {}", say_of("by-author", line(it, 80))));
                 let text = format!(
                     "{}{}",
                     line(row.version().unwrap_or(""), 40),
@@ -158,14 +153,14 @@ fn heading(ui: &mut Ui, row: &Row, thumbnails: &mut Thumbnails) {
 fn powers(ui: &mut Ui, row: &Row, actions: &mut Vec<Action>) {
     let (Some(files), palette) = (row.files(), Palette::of(ui)) else { return };
     let (capabilities, added) = (&files.manifest().capabilities, row.added_capabilities());
-    section(ui, "Capabilities");
+    section(ui, &say("trust-capabilities"));
     if files.kind() == ModKind::Native {
-        ui.colored_label(palette.native, "Native code can do anything on this computer.");
-        if row.is_allowed() && ui.button("Stop allowing it").clicked() {
+        ui.colored_label(palette.native, say("trust-anything"));
+        if row.is_allowed() && ui.button(say("trust-withdraw")).clicked() {
             actions.push(Action::Edit(Edit::Disallow(row.id().into())));
         }
     } else if capabilities.is_empty() {
-        ui.weak("It asks for none.");
+        ui.weak(say("trust-no-capability"));
     }
     if capabilities.is_empty() {
         return;
@@ -173,9 +168,7 @@ fn powers(ui: &mut Ui, row: &Row, actions: &mut Vec<Action>) {
     ui.horizontal_wrapped(|ui| {
         for name in capabilities.iter().take(LISTED) {
             match added.contains(&name.as_str()) {
-                true => {
-                    badge(ui, &format!("{}: new in this version", line(name, 24)), palette.warning)
-                }
+                true => badge(ui, &say_of("trust-new-capability", line(name, 24)), palette.warning),
                 false => badge(ui, &line(name, 40), palette.accent),
             };
         }
@@ -183,7 +176,7 @@ fn powers(ui: &mut Ui, row: &Row, actions: &mut Vec<Action>) {
 }
 
 fn files(ui: &mut Ui, listing: &Listing, row: &Row, actions: &mut Vec<Action>) {
-    section(ui, "Files");
+    section(ui, &say("files"));
     if let Some(path) = row.path() {
         let shown = path.strip_prefix(listing.home()).unwrap_or(path).display().to_string();
         if ui.link(line(&shown, 200)).clicked() {
@@ -196,14 +189,14 @@ fn files(ui: &mut Ui, listing: &Listing, row: &Row, actions: &mut Vec<Action>) {
         let mut offered = HashSet::new();
         let versions = row.kept().iter().filter_map(|kept| kept.version()).map(ToString::to_string);
         for version in versions.filter(|version| offered.insert(version.clone())).take(LISTED) {
-            if ui.button(format!("Go back to {}", line(&version, 24))).clicked() {
+            if ui.button(say_of("go-back-to", line(&version, 24))).clicked() {
                 actions.push(Action::Edit(Edit::Rollback {
                     id: row.id().into(),
                     version: Some(version),
                 }));
             }
         }
-        if ui.button("Remove").on_hover_text("Its files, place and settings are kept").clicked() {
+        if ui.button(say("remove")).on_hover_text(say("remove-hint")).clicked() {
             actions.push(Action::Edit(Edit::Remove(vec![row.id().into()])));
         }
     });

@@ -7,6 +7,7 @@ use super::LISTED;
 use crate::action::Action;
 use crate::parts::{line, name_of, section};
 use crate::theme::Palette;
+use crate::words::{say, say_count, say_of};
 
 pub fn dependencies(
     ui: &mut Ui,
@@ -16,18 +17,18 @@ pub fn dependencies(
     actions: &mut Vec<Action>,
 ) {
     let ranged = [
-        ("Needs", &manifest.dependencies),
-        ("Works with", &manifest.optional_dependencies),
-        ("Cannot run with", &manifest.conflicts),
+        (say("needs"), &manifest.dependencies),
+        (say("works-with"), &manifest.optional_dependencies),
+        (say("conflicts-with"), &manifest.conflicts),
     ];
     for (title, mods) in ranged.into_iter().filter(|(_, mods)| !mods.is_empty()) {
-        section(ui, title);
+        section(ui, &title);
         mods.iter()
             .take(LISTED)
             .for_each(|(id, range)| other_mod(ui, listing, id, Some(range), actions));
     }
     if !row.needed_by().is_empty() {
-        section(ui, "Used by");
+        section(ui, &say("used-by"));
         row.needed_by()
             .iter()
             .take(LISTED)
@@ -57,10 +58,10 @@ fn other_mod(
             }
             ui.label(
                 RichText::new(match other {
-                    None => "not installed",
-                    Some(other) if other.will_load() => "on",
-                    Some(other) if other.is_enabled() => "will not load",
-                    Some(_) => "off",
+                    None => say("is-not-installed"),
+                    Some(other) if other.will_load() => say("is-on"),
+                    Some(other) if other.is_enabled() => say("is-skipped"),
+                    Some(_) => say("is-off"),
                 })
                 .small()
                 .weak(),
@@ -71,7 +72,7 @@ fn other_mod(
 
 fn more(ui: &mut Ui, count: usize) {
     if count > LISTED {
-        ui.weak(format!("and {} more", count - LISTED));
+        ui.weak(say_count("and-more", count - LISTED));
     }
 }
 
@@ -93,20 +94,20 @@ impl Overrides {
         if own.is_empty() {
             return;
         }
-        section(ui, "Overridden files");
+        section(ui, &say("overridden-files"));
         let name = |owner: &Option<String>| {
-            owner.as_ref().and_then(|id| listing.get(id)).map_or("the game".into(), name_of)
+            owner.as_ref().and_then(|id| listing.get(id)).map_or_else(|| say("the-game"), name_of)
         };
         for conflict in own.iter().take(LISTED).map(|&at| &conflicts[at]) {
             let (text, colour) = match conflict.winner.as_deref() == Some(row.id()) {
                 true => (
-                    format!(
-                        "wins over {}",
-                        Vec::from_iter(conflict.losers.iter().map(name)).join(", ")
+                    say_of(
+                        "wins-over",
+                        Vec::from_iter(conflict.losers.iter().map(name)).join(", "),
                     ),
                     palette.good,
                 ),
-                false => (format!("loses to {}", name(&conflict.winner)), palette.warning),
+                false => (say_of("loses-to", name(&conflict.winner)), palette.warning),
             };
             ui.scope(|ui| {
                 ui.spacing_mut().item_spacing.y = 1.0;

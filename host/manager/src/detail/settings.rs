@@ -8,10 +8,12 @@ use towbar::catalog::{Edit, Row, Setting, SettingKind, SettingValue};
 use super::drafts::{Address, Drafts};
 use crate::action::Action;
 use crate::parts::{combo, line, section};
+use crate::words::say;
 
 const NUMBER_WIDTH: f32 = 58.0;
 
 struct Control<'a> {
+    row: &'a Row,
     setting: &'a Setting,
     address: Address,
     width: f32,
@@ -20,15 +22,16 @@ struct Control<'a> {
 impl Drafts {
     pub fn show(&mut self, ui: &mut Ui, row: &Row, actions: &mut Vec<Action>) {
         if row.settings().iter().next().is_some() {
-            section(ui, "Settings");
+            section(ui, &say("settings"));
         }
         for (setting, stored) in row.settings().iter() {
             let size = vec2(ui.available_width(), 26.0);
             let address = (row.id().to_owned(), setting.name.clone());
             ui.push_id(address.clone(), |ui| {
                 ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
-                    let label = label(ui, setting, size.x * 0.3);
-                    let control = Control { setting, address, width: ui.available_width() - 44.0 };
+                    let label = label(ui, row, setting, size.x * 0.3);
+                    let control =
+                        Control { row, setting, address, width: ui.available_width() - 44.0 };
                     ui.label_inputs_by(label, |ui| self.control(ui, &control, stored, actions));
                     if *stored != setting.default && reset_button(ui) {
                         let (id, name) = control.address;
@@ -80,10 +83,13 @@ impl Drafts {
                 slider(ui, it, min, max)
             }
             (SettingKind::Choice(choices), SettingValue::Choice(chosen)) => {
-                combo("choice", control.width, line(chosen, 24)).truncate().show_ui(ui, |ui| {
+                let name = |choice: &str, length: usize| {
+                    line(control.row.label_of_choice(control.setting, choice), length)
+                };
+                combo("choice", control.width, name(chosen, 24)).truncate().show_ui(ui, |ui| {
                     choices
                         .iter()
-                        .for_each(|it| _ = ui.selectable_value(chosen, it.clone(), line(it, 60)));
+                        .for_each(|it| _ = ui.selectable_value(chosen, it.clone(), name(it, 60)));
                 });
             }
             (_, SettingValue::Colour(colour)) => {
@@ -126,11 +132,9 @@ impl Drafts {
         value: &mut SettingValue,
     ) {
         let is_waiting = self.awaiting_key.as_ref() == Some(address);
-        let text = if is_waiting { "Press a key".into() } else { value.to_text() };
+        let text = if is_waiting { say("press-a-key") } else { value.to_text() };
         let button = ui.add(Button::new(text).selected(is_waiting).min_size(vec2(90.0, 0.0)));
-        let button = button.on_hover_text(
-            "Click, and press a key. Backspace chooses none, and Escape leaves it as it is",
-        );
+        let button = button.on_hover_text(say("key-hint"));
         if !is_waiting {
             self.awaiting_key =
                 button.clicked().then(|| address.clone()).or(self.awaiting_key.take());
@@ -152,20 +156,20 @@ impl Drafts {
     }
 }
 
-fn label(ui: &mut Ui, setting: &Setting, width: f32) -> egui::Id {
+fn label(ui: &mut Ui, row: &Row, setting: &Setting, width: f32) -> egui::Id {
     let cell =
         ui.allocate_ui_with_layout(vec2(width, 26.0), Layout::left_to_right(Align::Center), |ui| {
             ui.set_width(width);
-            ui.add(Label::new(line(&setting.label, 80)).truncate())
+            ui.add(Label::new(line(row.label_of(setting), 80)).truncate())
         });
-    match &setting.description {
+    match row.description_of(setting) {
         Some(description) => cell.inner.on_hover_text(line(description, 600)).id,
         None => cell.inner.id,
     }
 }
 
 fn reset_button(ui: &mut Ui) -> bool {
-    let reset = Button::new(RichText::new("Reset").small().weak()).frame(false);
+    let reset = Button::new(RichText::new(say("reset")).small().weak()).frame(false);
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(reset)).inner.clicked()
 }
 

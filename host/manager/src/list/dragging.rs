@@ -7,6 +7,7 @@ use super::{List, ROW_HEIGHT};
 use crate::action::Action;
 use crate::parts::name_of;
 use crate::theme::Palette;
+use crate::words::say_count;
 
 /// Points a second, for each point that the pointer is past the last row in view.
 const SCROLL_SPEED: f32 = 18.0;
@@ -67,7 +68,7 @@ impl List {
             .next()
             .filter(|_| self.selected.len() == 1)
             .and_then(|id| listing.get(id));
-        let text = only.map_or_else(|| format!("{} mods", self.selected.len()), name_of);
+        let text = only.map_or_else(|| say_count("some-mods", self.selected.len()), name_of);
         let painter =
             ui.ctx().layer_painter(LayerId::new(Order::Tooltip, ui.make_persistent_id("dragged")));
         let galley = painter.layout_no_wrap(text, FontId::proportional(14.0), egui::Color32::WHITE);

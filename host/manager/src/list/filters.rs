@@ -5,13 +5,14 @@ use towbar::catalog::{Listing, ModKind, Row};
 
 use crate::parts::combo;
 use crate::theme::Palette;
+use crate::words::say;
 
 const KINDS: [(Option<ModKind>, &str); 5] = [
-    (None, "Any kind"),
-    (Some(ModKind::Script), "Script"),
-    (Some(ModKind::Wasm), "Wasm"),
-    (Some(ModKind::Native), "Native"),
-    (Some(ModKind::Data), "Data"),
+    (None, "any-kind"),
+    (Some(ModKind::Script), "only-script"),
+    (Some(ModKind::Wasm), "only-wasm"),
+    (Some(ModKind::Native), "only-native"),
+    (Some(ModKind::Data), "only-data"),
 ];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -67,11 +68,12 @@ impl Filters {
     pub fn passing(&self, listing: &Listing) -> Vec<usize> {
         let search = self.search.to_lowercase();
         let has_words = |row: &Row| {
-            let about =
-                row.manifest().into_iter().flat_map(|it| [&it.author, &it.description]).flatten();
+            let of_manifest =
+                row.manifest().into_iter().flat_map(|it| it.author.iter().chain([&it.name]));
             let texts: Vec<_> = [row.id(), row.name()]
                 .into_iter()
-                .chain(about.map(String::as_str))
+                .chain(row.description())
+                .chain(of_manifest.map(String::as_str))
                 .map(str::to_lowercase)
                 .collect();
             search.split_whitespace().all(|word| texts.iter().any(|text| text.contains(word)))
@@ -95,15 +97,17 @@ impl Filters {
             ui.spacing_mut().item_spacing.x = 4.0;
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let chosen = KINDS.iter().find(|it| it.0 == self.kind).map_or("", |it| it.1);
-                ui.name_inputs("Kind", |ui| {
-                    let choice = combo("kind", 90.0, chosen.into());
+                ui.name_inputs(&say("kind"), |ui| {
+                    let choice = combo("kind", 90.0, say(chosen));
                     choice.show_ui(ui, |ui| {
-                        KINDS.map(|(kind, text)| ui.selectable_value(&mut self.kind, kind, text))
+                        KINDS.map(|(kind, text)| {
+                            ui.selectable_value(&mut self.kind, kind, say(text))
+                        })
                     });
                 });
                 let counted = [
-                    (State::Troubled, "Problems", counts.troubled, palette.warning),
-                    (State::New, "New", counts.new, palette.accent),
+                    (State::Troubled, say("only-problems"), counts.troubled, palette.warning),
+                    (State::New, say("only-new"), counts.new, palette.accent),
                 ];
                 for (state, text, count, colour) in counted {
                     if count > 0 || self.state == state {
@@ -114,7 +118,11 @@ impl Filters {
                         );
                     }
                 }
-                for (state, text) in [(State::Off, "Off"), (State::On, "On"), (State::All, "All")] {
+                for (state, text) in [
+                    (State::Off, say("only-off")),
+                    (State::On, say("only-on")),
+                    (State::All, say("all")),
+                ] {
                     ui.selectable_value(&mut self.state, state, text);
                 }
                 if !is_narrow {
@@ -127,10 +135,11 @@ impl Filters {
     }
 
     fn search_field(&mut self, ui: &mut Ui) {
-        let field =
-            TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(f32::INFINITY);
+        let field = TextEdit::singleline(&mut self.search)
+            .hint_text(say("search"))
+            .desired_width(f32::INFINITY);
         let field = ui.add(field.margin(egui::vec2(8.0, 5.0)));
-        ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Search"));
+        ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(say("search")));
         if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F)) {
             field.request_focus();
         }

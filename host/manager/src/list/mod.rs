@@ -13,6 +13,7 @@ use towbar::catalog::{Edit, Listing, Row};
 use crate::Live;
 use crate::action::Action;
 use crate::thumbnails::Thumbnails;
+use crate::words::say;
 use filters::{Counts, Filters};
 
 const ROW_HEIGHT: f32 = 52.0;
@@ -131,7 +132,7 @@ impl List {
             self.take_keys(ui, listing, actions);
         }
         if self.passing.is_empty() {
-            ui.centered_and_justified(|ui| ui.weak("No mod passes these filters."));
+            ui.centered_and_justified(|ui| ui.weak(say("no-mod-passes")));
             return;
         }
         ScrollArea::vertical().auto_shrink(false).show_viewport(ui, |ui, viewport| {

@@ -12,6 +12,7 @@ use crate::action::Action;
 use crate::parts::{badge, edged_button, fix_label, kind_badge, line, name_of, sentence};
 use crate::theme::Palette;
 use crate::thumbnails::Thumbnails;
+use crate::words::{say, say_count, say_with};
 
 pub struct View<'a> {
     pub listing: &'a Listing,
@@ -110,15 +111,15 @@ impl List {
         response.context_menu(|ui| {
             let ids = || self.selected_ids();
             let entries = [
-                ("Turn on", "Space", Edit::Enable(ids())),
-                ("Turn off", "Space", Edit::Disable(ids())),
-                ("Move to the top", "Alt+Home", Edit::Move(ids(), Place::By(isize::MIN))),
-                ("Move to the bottom", "Alt+End", Edit::Move(ids(), Place::By(isize::MAX))),
-                ("Remove", "Delete", Edit::Remove(ids())),
+                (say("turn-on"), "Space", Edit::Enable(ids())),
+                (say("turn-off"), "Space", Edit::Disable(ids())),
+                (say("move-to-top"), "Alt+Home", Edit::Move(ids(), Place::By(isize::MIN))),
+                (say("move-to-bottom"), "Alt+End", Edit::Move(ids(), Place::By(isize::MAX))),
+                (say("remove"), "Del", Edit::Remove(ids())),
             ];
-            let chosen = entries.into_iter().filter(|(text, keys, _)| {
-                ui.add(Button::new(*text).shortcut_text(*keys)).clicked()
-            });
+            let chosen = entries
+                .into_iter()
+                .filter(|(text, keys, _)| ui.add(Button::new(text).shortcut_text(*keys)).clicked());
             actions.extend(chosen.map(|it| Action::Edit(it.2)));
         });
     }
@@ -150,17 +151,16 @@ fn checkbox(ui: &Ui, response: &Response, is_on: bool, name: &str) {
 fn badges_and_fix(ui: &mut Ui, row: &Row, is_stopped: bool, actions: &mut Vec<Action>) {
     kind_badge(ui, row);
     if row.is_new() {
-        badge(ui, "new", Palette::of(ui).accent)
-            .on_hover_text("It appeared in the mods folder, and stays off until you turn it on");
+        badge(ui, &say("is-new"), Palette::of(ui).accent).on_hover_text(say("is-new-hint"));
     }
     let fix = match row.problems().next().and_then(|problem| problem.fix()) {
-        _ if is_stopped => Some(("Restart".to_owned(), Action::Restart(row.id().into()))),
+        _ if is_stopped => Some((say("restart"), Action::Restart(row.id().into()))),
         fix => fix.map(|fix| (fix_label(fix), Action::Ask(fix.clone()))),
     };
     let Some((text, action)) = fix else { return };
     let is_narrow = ui.available_width() < 300.0 && text.len() > 8;
     let button = if is_narrow {
-        edged_button(ui, "Fix").on_hover_text(text)
+        edged_button(ui, &say("fix")).on_hover_text(text)
     } else {
         edged_button(ui, &text)
     };
@@ -169,15 +169,17 @@ fn badges_and_fix(ui: &mut Ui, row: &Row, is_stopped: bool, actions: &mut Vec<Ac
 
 fn texts(ui: &Ui, area: Rect, row: &Row, (name, is_on): (String, bool), stopped: Option<&str>) {
     let palette = Palette::of(ui);
-    let about = row.manifest().and_then(|it| it.description.as_ref().or(it.author.as_ref()));
+    let about = row.description().or_else(|| row.manifest()?.author.as_deref());
     let (mut second, colour) = match (stopped, row.error(), row.warnings().first()) {
-        (Some(reason), ..) => (format!("Stopped: {}", line(reason, 200)), palette.error),
+        (Some(reason), ..) => {
+            (say_with("stopped-because", [("reason", line(reason, 200).into())]), palette.error)
+        }
         (_, Some(error), _) => (sentence(error.message()), palette.error),
         (.., Some(warning)) => (sentence(warning.message()), palette.warning),
         _ => (line(about.and_then(|it| it.lines().next()).unwrap_or(""), 200), palette.weak),
     };
     if let more @ 1.. = row.problems().count().saturating_sub(1) {
-        second = format!("{second} (and {more} more)");
+        second = format!("{second} ({})", say_count("and-more", more));
     }
     // Returns where the text ends.
     let paint = |text: String, size: f32, colour: Color32, left: f32, right: f32, y: f32| {

@@ -1,5 +1,6 @@
 //! The four things that a mod uses.
 
+use crate::words::say;
 use towbar::{HookUse, PhysicsUse, TickUse};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -14,8 +15,8 @@ pub enum Measure {
 impl Measure {
     pub const ALL: [Self; 4] = [Self::Time, Self::Fuel, Self::HostCalls, Self::Memory];
 
-    pub fn name(self) -> &'static str {
-        ["Time", "Fuel", "Host calls", "Memory"][self as usize]
+    pub fn name(self) -> String {
+        say(["measure-time", "measure-fuel", "measure-calls", "measure-memory"][self as usize])
     }
 
     pub fn of_tick(self, tick: &TickUse) -> f64 {

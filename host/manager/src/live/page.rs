@@ -9,6 +9,7 @@ use super::{Live, Use, plot};
 use crate::action::Action;
 use crate::parts::{badge, bisect_button, edged_button, line, name_of, sentence};
 use crate::theme::Palette;
+use crate::words::{say, say_count, say_of, say_with};
 
 const ROW_HEIGHT: f32 = 36.0;
 const COLUMN: f32 = 92.0;
@@ -90,7 +91,7 @@ impl Page {
                 ui.selectable_value(&mut self.measure, it, RichText::new(it.name()).small());
             };
             columns(ui, 26.0, head, |ui| {
-                ui.label(RichText::new("In a tick, the heaviest first").small().weak());
+                ui.label(RichText::new(say("heaviest-first")).small().weak());
             });
             let area = ScrollArea::vertical().auto_shrink(false);
             area.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, visible| {
@@ -131,15 +132,15 @@ impl Page {
             actions.push(Action::Reveal(id.into()));
         }
         if used.backend == Backend::Wasmtime {
-            badge(ui, "compiled", palette.accent);
+            badge(ui, &say("is-compiled"), palette.accent);
         }
         let is_opened = self.opened.as_deref() == Some(id);
         if !(used.hooks.is_empty() && used.quotas.is_empty())
-            && ui.selectable_label(is_opened, RichText::new("Details").small()).clicked()
+            && ui.selectable_label(is_opened, RichText::new(say("details")).small()).clicked()
         {
             self.opened = (!is_opened).then(|| id.into());
         }
-        if used.state == ModState::Stopped && ui.button("Restart").clicked() {
+        if used.state == ModState::Stopped && ui.button(say("restart")).clicked() {
             actions.push(Action::Restart(id.into()));
         }
         if used.has_fault && can_bisect {
@@ -153,19 +154,17 @@ impl Page {
 
 fn show_physics(ui: &mut Ui, physics: PhysicsUse) {
     ui.add_space(24.0);
-    ui.label("Its physics");
+    ui.label(say("its-physics"));
     if physics.held > 0 {
-        badge(ui, &format!("{} held still", physics.held), Palette::of(ui).warning);
+        badge(ui, &say_count("held-still", physics.held as usize), Palette::of(ui).warning);
     }
 }
 
 fn show_hook(ui: &mut Ui, side: Side, hook: &HookUse) {
     ui.add_space(24.0);
     ui.label(RichText::new(line(&hook.hook, 40)).monospace());
-    let about = match hook.calls {
-        1 => format!("on the {side}, once"),
-        calls => format!("on the {side}, the mean of {calls} runs"),
-    };
+    let about =
+        say_with("hook-runs", [("side", side.to_string().into()), ("count", hook.calls.into())]);
     ui.add(Label::new(RichText::new(about).small().weak()).truncate());
 }
 
@@ -179,7 +178,8 @@ fn show_quota(ui: &mut Ui, side: Side, quota: &QuotaUse) {
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
         ui.set_height(ROW_HEIGHT);
         ui.add_space(12.0);
-        ui.label(format!("{} of {}", quota.unit.text(quota.used), quota.unit.text(quota.limit)));
+        let [used, limit] = [quota.used, quota.limit].map(|it| quota.unit.text(it).into());
+        ui.label(say_with("quota-used", [("used", used), ("limit", limit)]));
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add_space(36.0);
             ui.label(RichText::new(line(&quota.name, 40)).monospace());
@@ -202,11 +202,8 @@ fn suggest_compiling(
     frame.inner_margin(Margin::symmetric(12, 8)).show(ui, |ui| {
         ui.take_available_width();
         ui.horizontal_wrapped(|ui| {
-            ui.label(format!(
-                "{} does a lot of work, and would run faster compiled.",
-                title(id, listing)
-            ));
-            if edged_button(ui, "Turn on compiling").clicked() {
+            ui.label(say_of("would-gain", title(id, listing)));
+            if edged_button(ui, &say("turn-on-compiling")).clicked() {
                 actions.push(Action::Edit(Edit::SetRuntime(Runtime::Auto)));
             }
         });

@@ -14,10 +14,10 @@ use super::{Offers, SaveJob};
 use crate::action::Action;
 use crate::parts::{badge, edged_button, line, name_of, primary, sentence};
 use crate::theme::Palette;
-use crate::thumbnails::decode_png;
+use crate::thumbnails::decode_picture;
+use crate::words::{say, say_count, say_with};
 
 const PICTURE: Vec2 = vec2(160.0, 90.0);
-const RESTORE_POINT: &str = "Playing on does not push it out of the history";
 
 pub struct Card {
     game: SavedGame,
@@ -63,7 +63,7 @@ impl Card {
     pub fn show_deleted(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let SavedGame { name, latest, .. } = &self.game;
         row(ui, |ui| {
-            if edged_button(ui, "Restore").clicked() {
+            if edged_button(ui, &say("restore")).clicked() {
                 actions.push(Action::Saves(SaveJob::Restore(latest.name.clone())));
             }
             RichText::new(format!("{}  ·  {}", line(name, 60), summary(latest)))
@@ -77,7 +77,7 @@ impl Card {
         }
         let decode = || {
             let png = self.game.latest.label.as_ref().ok()?.picture.as_deref()?;
-            let image = decode_png(png, [PICTURE.x, PICTURE.y].map(|side| side as u32 * 2))?;
+            let image = decode_picture(png, [PICTURE.x, PICTURE.y].map(|side| side as u32 * 2))?;
             Some(ui.ctx().load_texture(&self.game.latest.name, image, TextureOptions::LINEAR))
         };
         if let Some(texture) = self.picture.get_or_init(decode) {
@@ -85,7 +85,13 @@ impl Card {
         }
         let (palette, font) = (Palette::of(ui), FontId::proportional(12.0));
         ui.painter().rect_filled(area, 5, palette.raised);
-        ui.painter().text(area.center(), Align2::CENTER_CENTER, "No picture", font, palette.weak);
+        ui.painter().text(
+            area.center(),
+            Align2::CENTER_CENTER,
+            say("no-picture"),
+            font,
+            palette.weak,
+        );
     }
 
     fn show_facts(&self, ui: &mut Ui, mods: &Listing) {
@@ -111,16 +117,16 @@ impl Card {
         actions: &mut Vec<Action>,
     ) {
         let SavedGame { latest: SaveFile { name, label, .. }, history, .. } = &self.game;
-        if offers.loading && label.is_ok() && primary(ui, "Continue").clicked() {
+        if offers.loading && label.is_ok() && primary(ui, &say("continue")).clicked() {
             actions.push(Action::Saves(SaveJob::Compare(name.clone())));
         }
         if !history.is_empty()
-            && edged_button(ui, &format!("History ({})", history.len())).clicked()
+            && edged_button(ui, &say_count("history", history.len())).clicked()
             && !unfolded.remove(name)
         {
             unfolded.insert(name.clone());
         }
-        if edged_button(ui, "Delete").on_hover_text("You can undo that").clicked() {
+        if edged_button(ui, &say("delete")).on_hover_text(say("delete-hint")).clicked() {
             actions.push(Action::Saves(SaveJob::Delete(name.clone())));
         }
     }
@@ -135,20 +141,21 @@ fn show_earlier(
 ) {
     let (name, palette) = (save.name.clone(), Palette::of(ui));
     let shown = row(ui, |ui| {
-        let hint = if save.is_deleted { "Undo its deletion" } else { "Make it the latest again" };
-        if !save.is_deleted && edged_button(ui, "Delete").clicked() {
+        let hint = if save.is_deleted { say("undelete-hint") } else { say("make-latest-hint") };
+        if !save.is_deleted && edged_button(ui, &say("delete")).clicked() {
             actions.push(Action::Saves(SaveJob::Delete(name.clone())));
         }
-        if edged_button(ui, "Restore").on_hover_text(hint).clicked() {
+        if edged_button(ui, &say("restore")).on_hover_text(hint).clicked() {
             actions.push(Action::Saves(SaveJob::Restore(name.clone())));
         }
         if save.is_deleted {
-            badge(ui, "deleted", palette.error);
-        } else if offers.loading && edged_button(ui, "Load").clicked() {
+            badge(ui, &say("is-deleted"), palette.error);
+        } else if offers.loading && edged_button(ui, &say("load")).clicked() {
             actions.push(Action::Saves(SaveJob::Compare(name.clone())));
         }
         if save.is_restore_point && !save.is_deleted {
-            badge(ui, "restore point", palette.good).on_hover_text(RESTORE_POINT);
+            badge(ui, &say("restore-point"), palette.good)
+                .on_hover_text(say("restore-point.meaning"));
         }
         let when = save.label.as_ref().map(|it| format!("{}  ·  {}", it.date(), played(it)));
         RichText::new(when.unwrap_or_else(|it| sentence(it.message()))).size(13.0)
@@ -169,7 +176,7 @@ fn row(ui: &mut Ui, right: impl FnOnce(&mut Ui) -> RichText) -> egui::Response {
 }
 
 fn summary(save: &SaveFile) -> String {
-    let Ok(label) = &save.label else { return "It cannot be read".into() };
+    let Ok(label) = &save.label else { return say("unreadable") };
     let level = label.level_name().map(|level| line(level, 40));
     Vec::from_iter(level.into_iter().chain([label.date(), played(label)])).join("  ·  ")
 }
@@ -177,9 +184,12 @@ fn summary(save: &SaveFile) -> String {
 fn played(label: &SaveLabel) -> String {
     match label.seconds.map_or(label.ticks / u64::from(TICKS_PER_SECOND), |seconds| seconds as u64)
     {
-        seconds @ ..60 => format!("{seconds} s played"),
-        seconds @ ..3600 => format!("{} min played", seconds / 60),
-        seconds => format!("{} h {} min played", seconds / 3600, seconds / 60 % 60),
+        seconds @ ..60 => say_count("seconds-played", seconds as usize),
+        seconds @ ..3600 => say_count("minutes-played", seconds as usize / 60),
+        seconds => say_with(
+            "hours-played",
+            [("hours", (seconds / 3600).into()), ("minutes", (seconds / 60 % 60).into())],
+        ),
     }
 }
 
@@ -189,7 +199,7 @@ fn mod_names(label: &SaveLabel, mods: &Listing) -> String {
         format!("{name} {}", line(&stamp.version, 24))
     });
     match Vec::from_iter(names).join(", ") {
-        none if none.is_empty() => "No mods".into(),
+        none if none.is_empty() => say("no-mods"),
         all => all,
     }
 }

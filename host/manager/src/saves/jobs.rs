@@ -1,5 +1,6 @@
 //! What the worker does with the saves.
 
+use crate::words::say_of;
 use towbar::catalog::{Catalog, Mismatch, Problem, SavedGame, Saves, Stamp};
 
 pub enum SaveJob {
@@ -41,10 +42,10 @@ impl SaveJob {
     pub fn label(&self) -> Option<String> {
         match self {
             Self::List(_) => None,
-            Self::Compare(name) => Some(format!("Opening {name}")),
-            Self::Match(name) => Some(format!("Switching to the mods of {name}")),
-            Self::Delete(name) => Some(format!("Deleting {name}")),
-            Self::Restore(name) => Some(format!("Restoring {name}")),
+            Self::Compare(name) => Some(say_of("opening", name)),
+            Self::Match(name) => Some(say_of("switching", name)),
+            Self::Delete(name) => Some(say_of("deleting", name)),
+            Self::Restore(name) => Some(say_of("restoring", name)),
         }
     }
 

@@ -14,6 +14,7 @@ use towbar::catalog::{Listing, SavedGame};
 use crate::action::Action;
 use crate::parts::{edged_button, line, section};
 use crate::theme::Palette;
+use crate::words::{say, say_of};
 use card::Card;
 pub use jobs::{Comparison, SaveJob, SaveNews};
 
@@ -46,11 +47,11 @@ impl SavesScreen {
             SaveNews::Listed { revision, games } => self.follow(revision, games),
             SaveNews::Compared(comparison) => return Some(comparison),
             SaveNews::Deleted { name, kept_as } => {
-                self.note = Some((format!("Deleted {}.", line(&name, 60)), Some(kept_as)));
+                self.note = Some((say_of("has-deleted", line(&name, 60)), Some(kept_as)));
                 self.listed = None;
             }
             SaveNews::Restored(name) => {
-                self.note = Some((format!("Restored {}.", line(&name, 60)), None));
+                self.note = Some((say_of("has-restored", line(&name, 60)), None));
                 self.listed = None;
             }
         }
@@ -80,14 +81,14 @@ impl SavesScreen {
             let (deleted, kept): (Vec<_>, Vec<_>) =
                 self.cards.iter_mut().partition(|card| card.is_deleted());
             if kept.is_empty() {
-                ui.weak("There is no saved game yet.");
+                ui.weak(say("no-save-yet"));
             }
             for card in kept {
                 card.show(ui, mods, offers, &mut self.unfolded, actions);
             }
             if !deleted.is_empty() {
-                section(ui, "Deleted");
-                ui.weak("These are kept for as long as the history has room for them.");
+                section(ui, &say("deleted-saves"));
+                ui.weak(say("deleted-saves-help"));
             }
             deleted.into_iter().for_each(|card| card.show_deleted(ui, actions));
         });
@@ -95,11 +96,11 @@ impl SavesScreen {
 
     fn show_new_save(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         ui.horizontal(|ui| {
-            let field = TextEdit::singleline(&mut self.new_name).hint_text("A name for this game");
+            let field = TextEdit::singleline(&mut self.new_name).hint_text(say("save-name"));
             let field = ui.add(field.margin(6).desired_width(ui.available_width() - 90.0));
             let is_entered = field.lost_focus() && ui.input(|it| it.key_pressed(Key::Enter));
             let name = self.new_name.trim();
-            let is_clicked = ui.add_enabled(!name.is_empty(), Button::new("Save")).clicked();
+            let is_clicked = ui.add_enabled(!name.is_empty(), Button::new(say("save"))).clicked();
             if !name.is_empty() && (is_clicked || is_entered) {
                 actions.push(Action::Save(name.into()));
             }
@@ -111,7 +112,7 @@ impl SavesScreen {
         ui.horizontal(|ui| {
             ui.colored_label(Palette::of(ui).accent, text);
             if let Some(kept_as) = undo
-                && edged_button(ui, "Undo delete").clicked()
+                && edged_button(ui, &say("undo-delete")).clicked()
             {
                 actions.push(Action::Saves(SaveJob::Restore(kept_as.clone())));
             }

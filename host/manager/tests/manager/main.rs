@@ -75,6 +75,35 @@ fn several_mods_are_found_selected_and_moved_by_keyboard() {
 }
 
 #[test]
+fn the_player_chooses_the_language_of_the_manager_and_of_the_mods() {
+    let home = Home::new();
+    home.manifest("hats", r#""name": "Hats", "settings": {"brim": {"type": "bool"}},"#);
+    home.write("hats/hats_res/languages/de.ftl", "mod-name = Hüte\nsetting-brim = Krempe");
+    home.install("hats");
+    let mut window = home.window(false);
+    window.button("🌐 Language").button("Deutsch").click(Role::ListItem, "Hüte");
+    assert!(window.shows("Krempe") && window.shows("1 von 1 werden geladen"));
+    assert_eq!(window.button("Rückgängig").rows(), "Hats");
+}
+
+/// A key that is mistyped would be shown as it is.
+#[test]
+fn each_message_that_a_manager_names_is_there() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let english = std::fs::read_to_string(root.join("../catalog/languages/en.ftl")).unwrap();
+    let own = walkdir::WalkDir::new(root.join("src")).into_iter().map(|it| it.unwrap().into_path());
+    let files =
+        own.filter(|it| it.is_file()).chain([root.join("../capi/include/towbar/imgui.hpp")]);
+    let source = String::from_iter(files.map(|it| std::fs::read_to_string(it).unwrap()));
+    let source = source.replace(char::is_whitespace, "");
+    let calls = ["say(\"", "say_of(\"", "say_with(\"", "say_count(\"", "tab(\"", "(button(\""];
+    let keys = calls.iter().flat_map(|call| source.split(call).skip(1));
+    let keys = Vec::from_iter(keys.map(|it| it.split(['"', '.']).next().unwrap()));
+    assert!(keys.len() > 150);
+    assert_eq!(keys.iter().find(|key| !english.contains(&format!("\n{key} = "))), None);
+}
+
+#[test]
 fn profiles_are_made_and_switched() {
     let home = Home::new();
     home.talker("a").install("a");

@@ -2,12 +2,13 @@
 
 use libm::Libm;
 use rand_xoshiro::rand_core::Rng;
-use towbar_abi::{ErrorKind, Result, Side};
-use towbar_catalog::{Setting, SettingValue};
+use serde_json::Value;
+use towbar_abi::{ErrorKind, Map, Result, Side};
+use towbar_catalog::{Phrase, Problem, Setting, SettingValue};
 
 use crate::call::SideState;
 use crate::idl::{self, CoreApi};
-use crate::{Call, FaultKind, Level, Vec4};
+use crate::{Any, Call, FaultKind, Level, Vec4};
 
 /// The SDKs that have no maths library of their own use the host's, which is the Rust SDK's.
 macro_rules! from_libm {
@@ -32,6 +33,29 @@ macro_rules! from_settings {
             }
         }
     )*};
+}
+
+macro_rules! from_arguments {
+    ($($function:ident -> $type:ty: $pattern:pat => $result:expr;)*) => {$(
+        fn $function(&mut self, call: &mut Call<'_>, name: &str) -> Result<$type> {
+            match call.command()?.argument(name)? {
+                (_, $pattern) => Ok($result),
+                (argument, _) => Err(ErrorKind::WrongType
+                    .because(format!("the argument `{name}` is of type {}", argument.kind.name()))),
+            }
+        }
+    )*};
+}
+
+fn value_for_phrase(name: &str, value: Any) -> Result<Value> {
+    match value {
+        Any::Boolean(it) => Ok(it.into()),
+        Any::Integer(it) => Ok(it.into()),
+        Any::Float(it) if it.is_finite() => Ok(it.into()),
+        Any::Text(it) => Ok(it.into()),
+        _ => Err(ErrorKind::InvalidArgument
+            .because(format!("`{name}` must be a finite number, a boolean or a text"))),
+    }
 }
 
 fn setting<'a>(call: &'a mut Call<'_>, name: &str) -> Result<(&'a Setting, &'a SettingValue)> {
@@ -137,6 +161,45 @@ impl<G> CoreApi for G {
         settings_text -> String: Text(value) => value.clone();
         settings_colour -> Vec4: Colour(bytes) => colour(*bytes);
         settings_key -> String: Key(value) => value.clone();
+    }
+
+    fn translation_text(&mut self, call: &mut Call<'_>, key: &str) -> Result<String> {
+        self.translation_text_with(call, key, Map::default())
+    }
+
+    fn translation_text_with(
+        &mut self,
+        call: &mut Call<'_>,
+        key: &str,
+        values: Map<String, Any>,
+    ) -> Result<String> {
+        let invalid = |problem: Problem| ErrorKind::InvalidArgument.because(problem.message());
+        call.charge(key.len() as u64 * 4)?;
+        let mut phrase = Phrase::new(call.mod_id(), key).map_err(invalid)?;
+        for (name, value) in values {
+            let bytes = name.len() + if let Any::Text(text) = &value { text.len() } else { 0 };
+            call.charge(500 + bytes as u64 * 4)?;
+            phrase = phrase.with(&name, value_for_phrase(&name, value)?);
+        }
+        phrase.to_text().map_err(invalid)
+    }
+
+    from_arguments! {
+        command_boolean -> bool: SettingValue::Bool(value) => *value;
+        command_integer -> i64: SettingValue::Integer(value) => *value;
+        command_float -> f64: SettingValue::Float(value) => *value;
+        command_colour -> Vec4: SettingValue::Colour(bytes) => colour(*bytes);
+        command_text -> String:
+            SettingValue::Text(text) | SettingValue::Choice(text) | SettingValue::Key(text)
+            => text.clone();
+    }
+
+    fn command_sender(&mut self, call: &mut Call<'_>) -> Result<Option<String>> {
+        Ok(call.command()?.sender.clone())
+    }
+
+    fn command_reply(&mut self, call: &mut Call<'_>, text: &str) -> Result {
+        call.reply_to_command(text)
     }
 
     fn storage_get(&mut self, call: &mut Call<'_>, key: &str) -> Result<Option<String>> {

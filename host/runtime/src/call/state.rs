@@ -23,7 +23,7 @@ use crate::backend::Scope;
 use crate::channel::{Channels, GuardedBuffer};
 use crate::fault::Cause;
 use crate::gate::WrittenPages;
-use crate::host::{FunctionProfile, LANES, Lane, Listener, Period};
+use crate::host::{FunctionProfile, LANES, Lane, Listener, Period, RunningCommand};
 use crate::log::{Log, ModLog};
 use crate::prepare::{Bindings, Linker, Shared};
 use crate::timeline::Timeline;
@@ -97,6 +97,7 @@ pub struct SideState {
     /// What the game calls the callback that it is about to run.
     pub callback_name: Option<String>,
     pub trace: Option<Trace>,
+    pub command: Option<Box<RunningCommand>>,
 }
 
 impl SideState {
@@ -142,6 +143,7 @@ impl SideState {
             served: Vec::new(),
             nested_time: Duration::ZERO,
             callback_name: None,
+            command: None,
             trace: options.tracing.then(|| Trace { side, epoch: *epoch, spans: Vec::new() }),
         }
     }

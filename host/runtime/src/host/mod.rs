@@ -3,6 +3,7 @@
 mod applying;
 mod calling;
 mod ceiling;
+mod commands;
 mod emitting;
 mod fuel;
 mod functions;
@@ -42,7 +43,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use towbar_abi::Side;
-use towbar_catalog::{Resources, Runtime, Stamp};
+use towbar_catalog::{Resources, Runtime, Stamp, Translations};
 
 use crate::backend::{Code, EntryPoint, Instance};
 use crate::call::{Call, Class, HookArgs, InstanceState, Kind, SideState};
@@ -50,6 +51,8 @@ use crate::idl::hooks;
 use crate::prepare::Shared;
 use crate::{Backend, Ledger, Level, LogEntry, ModIndex, Prepared};
 use ceiling::Ceiling;
+pub(crate) use commands::RunningCommand;
+pub use commands::{Reply, Sender};
 pub(crate) use emitting::Listener;
 pub(crate) use fuel::{LANES, Lane, Period};
 pub(crate) use functions::FunctionProfile;
@@ -394,6 +397,12 @@ impl<G: 'static> Host<G> {
     /// The packs of the game and of every mod that was not skipped. Any thread may read a clone.
     pub fn resources(&self) -> &Arc<Resources> {
         &self.side.resources
+    }
+
+    /// Puts mods' text into the [plan's languages](towbar_catalog::Plan::with_languages). Call its
+    /// `translate` on each text of a mod's as you show it, and never hand the result to a mod.
+    pub fn translations(&self) -> &Arc<Translations> {
+        self.prepared.translations()
     }
 
     /// What each mod has used of each quota on this side. A new game or a load has a new one.

@@ -20,6 +20,8 @@ crate::quotas! {
     EVENTS = "events_per_tick": 1024 Count of "events and signals" per TickOrHook, else "Refused";
     LOG_LINES = "log_lines": 64 Count of "log lines" per Tick,
         else "Dropped and counted. Unused lines are kept for 16 ticks";
+    REPLIES = "reply_kib": 16 KiB of "replies to commands" per TickOrHook,
+        else "Refused. Each line counts 64 bytes more";
     STORAGE = "storage_kib": 1024 KiB of "storage" per Mod, else "Refused";
     STORAGE_KEYS = "storage_keys": 4096 Count of "keys in storage" per Mod, else "Refused";
     ATTACHED_DATA = "attached_data_mib": 16 MiB of "data on lasting objects" per Mod,

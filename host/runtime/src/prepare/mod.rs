@@ -14,14 +14,14 @@ mod values;
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use towbar_catalog::text::fold;
 use towbar_catalog::{
-    GameCheck, Mismatch, Pack, Plan, PlanEntry, Problem, Resources, Stamp, Supply,
+    GameCheck, Mismatch, Pack, Plan, PlanEntry, Problem, Resources, Stamp, Supply, Translations,
 };
 
 use crate::api::{Api, Table};
@@ -76,9 +76,15 @@ pub(crate) struct Shared<G> {
     pub plan: Plan,
     /// How often each mod was asked to start again, by folded id.
     pub restarts: HashMap<String, u32>,
+    translations: OnceLock<Arc<Translations>>,
 }
 
 impl<G> Shared<G> {
+    pub fn translations(&self) -> &Arc<Translations> {
+        self.translations
+            .get_or_init(|| Translations::new(&self.resources, self.plan.languages()).into())
+    }
+
     /// Where the player's data is. Mods that are run by their paths have no home of their own.
     pub fn data_home(&self) -> Option<&Path> {
         self.linker.options.storage.home.as_deref().or(self.plan.home())
@@ -139,7 +145,8 @@ impl<G: 'static> Prepared<G> {
 
     #[doc(hidden)]
     pub fn with_restarts(&self, id: &str, count: u32) -> Self {
-        let Shared { linker, resources, mods, code, bindings, plan, restarts } = &*self.0;
+        let Shared { linker, resources, mods, code, bindings, plan, restarts, translations } =
+            &*self.0;
         let mut restarts = restarts.clone();
         restarts.insert(fold(id), count);
         Self(Arc::new(Shared {
@@ -150,6 +157,7 @@ impl<G: 'static> Prepared<G> {
             bindings: bindings.clone(),
             plan: plan.clone(),
             restarts,
+            translations: translations.clone(),
         }))
     }
 
@@ -185,8 +193,10 @@ impl<G: 'static> Prepared<G> {
             code.push(linked);
             bindings.push(bound);
         }
-        let (resources, plan) = (Arc::new(resources), plan.clone());
-        Self(Arc::new(Shared { linker, resources, mods, code, bindings, plan, restarts }))
+        let (resources, plan, translations) = (Arc::new(resources), plan.clone(), OnceLock::new());
+        let shared =
+            Shared { linker, resources, mods, code, bindings, plan, restarts, translations };
+        Self(Arc::new(shared))
     }
 
     #[doc(hidden)]
@@ -202,6 +212,11 @@ impl<G: 'static> Prepared<G> {
     /// The packs of the game and of every mod that was not skipped. Any thread may read them.
     pub fn resources(&self) -> &Arc<Resources> {
         &self.0.resources
+    }
+
+    /// As [`Host::translations`](crate::Host::translations). Any thread may use them.
+    pub fn translations(&self) -> &Arc<Translations> {
+        self.0.translations()
     }
 
     /// How far results must repeat.

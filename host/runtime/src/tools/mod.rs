@@ -34,7 +34,7 @@ use serde_json::{Value, json};
 use towbar_abi::{ErrorKind, Result, Side};
 use towbar_catalog::{DevLink, Plan};
 
-use crate::{Api, Host, Level, ModStatus, Options, Prepared};
+use crate::{Api, Host, Level, ModStatus, Options, Prepared, Sender};
 pub use driven::{Driven, Objects, lacking};
 use protocol::{Connection, Hello, Ready, Refusal, Reply, Request, SideReport, Start};
 
@@ -195,14 +195,22 @@ impl Driver {
 }
 
 fn answer<G: Driven>(request: Request, sides: &mut [Half<'_, G>]) -> Result<Value> {
-    let is_input = matches!(request, Request::Input(..));
-    let (game, mods) = &mut sides[if is_input { sides.len() - 1 } else { 0 }];
+    let is_for_client = match &request {
+        Request::Input(..) => true,
+        Request::Command(line) => sides[0].1.is_command_for_client(line),
+        _ => false,
+    };
+    let (game, mods) = &mut sides[if is_for_client { sides.len() - 1 } else { 0 }];
     Ok(match request {
         Request::Input(name, strength) => json!(game.set_input(&name, strength)?),
         Request::Setting(name, value) => {
             let next = Prepared(mods.prepared.clone()).with_setting(&name, &value);
             let next = next.map_err(|problem| problem.summary())?;
             json!(sides.iter_mut().for_each(|(game, mods)| mods.apply(game, &next)))
+        }
+        Request::Command(line) => {
+            let reply = mods.command(game, &line, &Sender::TERMINAL);
+            json!(reply.translated(mods.translations()))
         }
         Request::Hash => format!("{:016x}", game.hash()?).into(),
         Request::Describe => {

@@ -83,6 +83,8 @@ pub enum Request {
     Input(String, f32),
     /// Its name is `mod.name`.
     Setting(String, Value),
+    /// A line for the console, from the owner.
+    Command(String),
     Hash,
     Describe,
     Save,

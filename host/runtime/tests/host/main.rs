@@ -2,6 +2,7 @@
 
 mod any_game;
 mod clock;
+mod console;
 mod floats;
 mod fuel;
 mod luau;

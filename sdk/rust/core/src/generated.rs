@@ -649,6 +649,130 @@ pub mod settings {
     }
 }
 
+/// Text in the player's language, from the Fluent files in a pack's folder `languages`. A mod gets a
+/// phrase, which is the same for every player and is put into words only where it is shown. It can be
+/// joined to other text, stored, and sent to the other side.
+pub mod translation {
+    use super::*;
+
+    /// The message with this key, such as `shop-title`. `jetlib:fuel` is one of another mod's.
+    #[inline]
+    pub fn text(key: &str) -> Result<String> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("core", "translation.text#4ff6e1aa",
+                fn(
+                    usize = glue::address(key),
+                    i32 = key.len() as u64,
+                    usize = out_,
+                    i32 = capacity_,
+                    usize = size_,
+                ) -> i32
+            )).and_then(glue::text)
+        }
+    }
+
+    /// The same, with a number, a boolean or a text for each `$name` in it. A text may hold phrases.
+    #[inline]
+    pub fn text_with(key: &str, values: &glue::Map<String, Any>) -> Result<String> {
+        let values = glue::encode(&values);
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("core", "translation.text_with#9cc0934c",
+                fn(
+                    usize = glue::address(key),
+                    i32 = key.len() as u64,
+                    usize = glue::address(&*values),
+                    i32 = values.len() as u64,
+                    usize = out_,
+                    i32 = capacity_,
+                    usize = size_,
+                ) -> i32
+            )).and_then(glue::text)
+        }
+    }
+}
+
+/// The command that `command_given` is called for. Outside that hook each call is refused, and so is
+/// one for an argument that the manifest does not declare with that name and type.
+pub mod command {
+    use super::*;
+
+    /// A `bool` argument.
+    #[inline]
+    pub fn boolean(name: &str) -> Result<bool> {
+        unsafe {
+            glue::flat(|out_| glue::import!("core", "command.boolean#25dada81",
+                fn(usize = glue::address(name), i32 = name.len() as u64, usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// An `integer` argument.
+    #[inline]
+    pub fn integer(name: &str) -> Result<i64> {
+        unsafe {
+            glue::flat(|out_| glue::import!("core", "command.integer#80dc7759",
+                fn(usize = glue::address(name), i32 = name.len() as u64, usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// A `float` argument.
+    #[inline]
+    pub fn float(name: &str) -> Result<f64> {
+        unsafe {
+            glue::flat(|out_| glue::import!("core", "command.float#f18c1b7c",
+                fn(usize = glue::address(name), i32 = name.len() as u64, usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// A `text`, `choice` or `key` argument.
+    #[inline]
+    pub fn text(name: &str) -> Result<String> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("core", "command.text#4ff6e1aa",
+                fn(
+                    usize = glue::address(name),
+                    i32 = name.len() as u64,
+                    usize = out_,
+                    i32 = capacity_,
+                    usize = size_,
+                ) -> i32
+            )).and_then(glue::text)
+        }
+    }
+
+    /// A `colour` argument: red, green and blue in sRGB, and opacity, each from 0 to 1.
+    #[inline]
+    pub fn colour(name: &str) -> Result<Vec4> {
+        unsafe {
+            glue::flat(|out_| glue::import!("core", "command.colour#87260f96",
+                fn(usize = glue::address(name), i32 = name.len() as u64, usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// The game's lasting id of the player who gave it. There is none at a server's terminal.
+    #[inline]
+    pub fn sender() -> Result<Option<String>> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("core", "command.sender#df859fd1",
+                fn(usize = out_, i32 = capacity_, usize = size_) -> i32
+            )).and_then(glue::decode)
+        }
+    }
+
+    /// Shows a line to whoever gave it. It may hold phrases.
+    #[inline]
+    pub fn reply(text: &str) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("core", "command.reply#ad57c091",
+                fn(usize = glue::address(text), i32 = text.len() as u64) -> i32
+            ))
+        }
+    }
+}
+
 /// What this mod keeps outside any saved game, such as best times. Each side has its own.
 pub mod storage {
     use super::*;
@@ -862,6 +986,13 @@ pub trait CoreHooks {
         Ok(())
     }
 
+    /// Called between ticks, for one of the commands in the manifest, once its sender and its
+    /// arguments have been checked. It runs on the server, unless the mod has only a client. An
+    /// error is shown to the sender.
+    fn command_given(&mut self, name: String) -> Result<()> {
+        Ok(())
+    }
+
     /// Called each tick, on the server if the game has two sides. `dt` is the length of a tick, in seconds.
     ///
     /// Only on the server.
@@ -943,6 +1074,14 @@ pub trait CoreHooks {
 
     #[doc(hidden)]
     #[inline]
+    fn command_given_entry_(&mut self, slots: [u64; 1]) -> Result<()> {
+        let held = glue::take(slots[0] as u32);
+        let held = &mut glue::Reader::trusting(&held);
+        Self::command_given(self, glue::read(held)?)
+    }
+
+    #[doc(hidden)]
+    #[inline]
     fn server_tick_entry_(&mut self, slots: [u64; 1]) -> Result<()> {
         Self::server_tick(self, glue::from_slot(slots[0])?)
     }
@@ -1010,6 +1149,11 @@ macro_rules! core_hooks_ {
     ($type:ty, $hooks:path, setting_changed) => {
         $crate::glue::export!("setting_changed#ad57c091", "towbar_hook_4_core_setting_changed_ad57c091",
             <$type as $hooks>::setting_changed_entry_, fn(a0: i32)
+        );
+    };
+    ($type:ty, $hooks:path, command_given) => {
+        $crate::glue::export!("command_given#ad57c091", "towbar_hook_4_core_command_given_ad57c091",
+            <$type as $hooks>::command_given_entry_, fn(a0: i32)
         );
     };
     ($type:ty, $hooks:path, server_tick) => {

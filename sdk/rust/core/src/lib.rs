@@ -42,8 +42,8 @@ pub mod print;
 
 pub use glue::{Class, Items, Subscription};
 pub use idl::{
-    Any, AnyObject, CoreHooks as Mod, EnterReason, Side, Slot, instance, log, random, resources,
-    settings, storage, time,
+    Any, AnyObject, CoreHooks as Mod, EnterReason, Side, Slot, command, instance, log, random,
+    resources, settings, storage, time, translation,
 };
 pub use towbar_abi::{Error, ErrorKind, Map, Result, UnknownCase};
 pub use towbar_sdk_macros::export;
@@ -54,6 +54,8 @@ pub mod prelude {
     pub use crate::{
         Class, EnterReason, Error, ErrorKind, Mod, Result, Side, Slot, Subscription, export,
     };
+    pub use crate::{
+        command, instance, log, random, resources, settings, storage, time, translation,
+    };
     pub use crate::{debug, error, info, warn};
-    pub use crate::{instance, log, random, resources, settings, storage, time};
 }

@@ -6,7 +6,9 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::{Map, Value, json};
 use towbar::catalog::text::{Inert, fold};
-use towbar::catalog::{GameCheck, ModFiles, ModKind, Pack, Plan, Problem, Resources};
+use towbar::catalog::{
+    GameCheck, ModFiles, ModKind, Pack, Plan, Problem, Resources, check_languages,
+};
 use towbar::{Backend, Descriptor, Options, Prepared, PreparedMod, Side};
 use towbar_build::{Building, Finder, GameInfo, Interfaces, Workbench, described_api};
 use towbar_codegen::Idl;
@@ -113,6 +115,8 @@ impl Findings {
             }
             None => [false, true].map(|native| prepare(Plan::alone(path).prefer_native(native))),
         };
+        let of_plain =
+            if plain.mods().iter().all(|it| it.skipped().is_none()) { &plain } else { &native };
         let [plain, native] = [&plain, &native].map(|it| &it.mods()[it.mods().len() - 1]);
         let is_native = files.as_ref().is_none_or(|files| files.kind() == ModKind::Native);
         let main = if is_native { native } else { plain };
@@ -124,7 +128,9 @@ impl Findings {
             findings
                 .errors
                 .extend(files.packs().iter().flatten().filter_map(|pack| pack.verify().err()));
+            findings.note_ineffective(check_languages(of_plain.resources(), main.id()));
             findings.warn_of_capabilities(files);
+            findings.warn_of_unheard_commands(files);
             findings.warn_of_deprecations(&game.idl);
             findings.warn_of_newer_functions(files, &game.idl);
             if files.idl().is_some() && findings.errors.is_empty() {
@@ -233,6 +239,14 @@ impl Findings {
                 );
                 self.warnings.push(manifest.problem(&["capabilities"], message));
             }
+        }
+    }
+
+    fn warn_of_unheard_commands(&mut self, files: &ModFiles) {
+        let (manifest, hook) = (files.manifest(), towbar::idl::hooks::CommandGiven::descriptor());
+        if !manifest.commands.is_empty() && self.errors.is_empty() && !self.hooks.contains(hook) {
+            let message = "it declares commands, and its code has no hook `command_given`";
+            self.warnings.push(manifest.problem(&["commands"], message));
         }
     }
 

@@ -1,16 +1,19 @@
 //! `towbar profile`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Subcommand;
 use serde_json::{Value, json};
 use towbar::catalog::text::Inert;
-use towbar::catalog::{Edit, Runtime};
+use towbar::catalog::{Edit, Runtime, language_name};
 
 use crate::Global;
 use crate::output::{Outcome, Output};
 use crate::player::Player;
+
+const SYSTEM: &str = "system";
 
 #[derive(Subcommand)]
 pub enum ProfileCommand {
@@ -31,6 +34,11 @@ pub enum ProfileCommand {
         /// wamr, wasmtime, or auto to compile busy mods
         #[arg(value_parser = crate::player::runtime)]
         runtime: Option<Runtime>,
+    },
+    /// Show or choose the language of the manager and of mods' text, for all profiles
+    Language {
+        /// Such as de or pt-BR, or `system`
+        tag: Option<String>,
     },
     /// Write a profile with each mod's version and hash, to share it
     Export {
@@ -68,6 +76,10 @@ impl ProfileCommand {
                 player.output.line(runtime);
                 return Outcome::new(true, json!({ "runtime": runtime }));
             }
+            Self::Language { tag: Some(tag) } => {
+                Edit::SetLanguage(Some(tag).filter(|it| !it.eq_ignore_ascii_case(SYSTEM)))
+            }
+            Self::Language { tag: None } => return languages(&mut player),
             Self::Create { name } => Edit::CreateProfile(name),
             Self::Copy { name, new_name } => Edit::CopyProfile(name, new_name),
             Self::Rename { name, new_name } => Edit::RenameProfile(name, new_name),
@@ -86,6 +98,20 @@ fn list(player: &mut Player<'_>) -> Result<Outcome> {
         player.output.line(format_args!("{mark} {}", Inert(name)));
     }
     Outcome::new(true, json!({ "active": catalog.profile(), "profiles": catalog.profiles() }))
+}
+
+fn languages(player: &mut Player<'_>) -> Result<Outcome> {
+    let listing = player.catalog.listing();
+    let (chosen, all) = (listing.language().unwrap_or(SYSTEM), listing.translations().languages());
+    let tags = BTreeSet::from_iter(all.iter().map(String::as_str).chain(listing.language()));
+    let of_system = (SYSTEM, "The system's".to_owned());
+    for (tag, name) in
+        [of_system].into_iter().chain(tags.into_iter().map(|it| (it, language_name(it))))
+    {
+        let mark = if tag == chosen { '*' } else { ' ' };
+        player.output.line(Inert(format_args!("{mark} {tag:8}{name}")));
+    }
+    Outcome::new(true, json!({ "language": listing.language(), "languages": all }))
 }
 
 fn export(player: &mut Player<'_>, name: Option<String>, out: Option<PathBuf>) -> Result<Outcome> {

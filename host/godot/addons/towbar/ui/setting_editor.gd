@@ -54,9 +54,10 @@ func _control_for(setting: Dictionary) -> Control:
 			var choice := OptionButton.new()
 			choice.fit_to_longest_item = false
 			choice.clip_text = true
-			for item: String in setting.choices:
+			for item: String in setting.choice_labels:
 				choice.add_item(item)
-			choice.item_selected.connect(func(at: int) -> void: _edit(choice.get_item_text(at)))
+			var choices: Array = setting.choices
+			choice.item_selected.connect(func(at: int) -> void: _edit(choices[at]))
 			return choice
 		"colour":
 			var colour := ColorPickerButton.new()

@@ -77,7 +77,7 @@ pub fn one(player: &mut Player<'_>, id: &str) -> Result<Outcome> {
             ("link", Vec::from_iter(manifest.link().map(String::from))),
             (
                 "about",
-                manifest.description.iter().flat_map(|it| it.lines()).map(String::from).collect(),
+                row.description().into_iter().flat_map(str::lines).map(String::from).collect(),
             ),
             ("needs", ranges(&manifest.dependencies)),
             ("works with", ranges(&manifest.optional_dependencies)),
@@ -143,7 +143,8 @@ fn to_json(row: &Row) -> Value {
         row.settings().iter().map(|(setting, value)| (setting.name.clone(), value.to_json()));
     json!({
         "id": row.id(),
-        "name": row.name(),
+        // Programs read this, so it is the same in every language.
+        "name": row.manifest().map_or(row.id(), |manifest| &manifest.name),
         "version": row.version(),
         "path": row.path().map(|path| path.to_string_lossy()),
         "enabled": row.is_enabled(),

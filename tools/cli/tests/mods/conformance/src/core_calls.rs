@@ -28,6 +28,13 @@ pub fn run() {
     trace!((storage::get("best"), storage::set("best", "1:02"), storage::set("last", "é")));
     trace!((storage::get("best"), storage::remove("best"), storage::keys()));
     trace!(storage::set("", "nameless"));
+    trace!((translation::text("title"), translation::text("no key")));
+    let values = [("laps".to_owned(), towbar::Any::Integer(3))];
+    trace!(translation::text_with("laps-left", &values.into_iter().collect()));
+    // Outside `command_given` each of these is refused.
+    trace!((command::boolean("a"), command::integer("a").is_ok(), command::float("a").is_ok()));
+    trace!((command::text("a").is_ok(), command::colour("a").is_ok()));
+    trace!((command::sender().is_ok(), command::reply("").is_ok()));
     trace!((instance::mod_id(), instance::side()));
     // The one answer that differs between back ends.
     std::hint::black_box(instance::fuel_left());
