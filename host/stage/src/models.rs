@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use glam::{EulerRot, Quat, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
-use towbar::Host;
+use towbar::{Host, Level};
 use towbar_world::idl::{Shape, ShapeKind};
-use towbar_world::{Angles, EngineComponent, Object, Transform, World, described};
+use towbar_world::{Angles, EngineComponent, Object, Transform, World, described, file_and_node};
 
-use crate::media::{Loaded, MeshData};
+use crate::media::{Loaded, MeshData, read_geometry};
 use crate::numbers::Place;
 use crate::quotas::MODEL_FILES;
 use crate::{Audio, Figure, Stage};
@@ -19,6 +19,7 @@ const PLAIN: [f32; 3] = [0.72, 0.73, 0.76];
 /// Gives a world what it needs to have meshes.
 pub fn define(world: &mut World) {
     world.define_component::<Model>();
+    world.set_mesh_reader(read_geometry);
 }
 
 described! {
@@ -29,7 +30,7 @@ described! {
 described! {
     /// How an object looks. Without one, its collider is drawn in grey.
     pub struct Model {
-        /// The resource path of a `.glb` or `.gltf` file. If it is empty, the collider is drawn.
+        /// The resource path of a `.glb` or `.gltf` file, or of one node as in `Town.glb#Bridge`. If it is empty, the collider is drawn.
         mesh: String = String::new(),
         /// Red, green and blue in sRGB, which the mesh's own colours and glow are multiplied by.
         colour: [f32; 3] = [1.0; 3] => range(0.0, 100.0),
@@ -104,7 +105,13 @@ impl Stage {
         } else if self.models.loaded.len() as u64 >= mods.ledger().limit(&MODEL_FILES) {
             return Figure(self.library.stand_in());
         }
-        let loaded = self.library.load_for_game(mods, world.author(object), path);
+        let loaded = match file_and_node(path) {
+            (file, Some(node)) => {
+                let Figure(whole) = self.figure(world, mods, object, file);
+                node_of(&whole, (path, node), mods)
+            }
+            _ => self.library.load_for_game(mods, world.author(object), path),
+        };
         let loaded = loaded.unwrap_or_else(|| self.library.stand_in());
         self.models.loaded.insert(path.to_owned(), loaded.clone());
         Figure(loaded)
@@ -144,8 +151,16 @@ impl Stage {
                 animation,
             }));
         }
+        let plain = || Model { colour: PLAIN, ..Model::default() };
+        for (object, path, place) in world.solid_meshes().filter(|it| !dressed.contains(&it.0)) {
+            let Model { colour, pattern, visible, .. } =
+                world.component(object).unwrap_or_else(plain);
+            if visible {
+                let (Figure(mesh), place) = (self.figure(world, mods, object, &path), place.into());
+                looks.push(Look { object, mesh, place, colour, pattern, animation: String::new() });
+            }
+        }
         for (object, shape, place) in world.solids().filter(|it| !dressed.contains(&it.0)) {
-            let plain = || Model { colour: PLAIN, ..Model::default() };
             let Model { colour, pattern, visible, .. } =
                 world.component(object).unwrap_or_else(plain);
             for (kind, piece) in pieces(shape).into_iter().filter(|_| visible) {
@@ -155,6 +170,28 @@ impl Stage {
         }
         self.models.looks = looks;
     }
+}
+
+/// One node of a mesh, which shares its triangles with the whole.
+fn node_of<G: 'static>(
+    whole: &Loaded<MeshData>,
+    (path, node): (&str, &str),
+    mods: &mut Host<G>,
+) -> Option<Rc<Loaded<MeshData>>> {
+    // The log has told of a file that cannot be used.
+    if whole.is_placeholder.get() || whole.path.is_empty() {
+        return None;
+    }
+    let own = whole.data().of_node(node).inspect_err(|flaw| {
+        let text = format!("the mesh `{path}` has a placeholder: {flaw}");
+        match whole.payer {
+            Some(payer) => mods.log_folded(payer, Level::Warn, &text),
+            None => mods.log(None, Level::Warn, text),
+        }
+    });
+    let mut loaded = Loaded::made(path, own.ok()?.into());
+    loaded.payer = whole.payer;
+    Some(loaded.into())
 }
 
 /// The unit shapes that make up a collider.

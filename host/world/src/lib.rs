@@ -23,6 +23,7 @@ mod hash;
 pub mod idl;
 mod input;
 mod life_cycle;
+mod meshes;
 mod messages;
 mod migration;
 mod numbers;
@@ -50,6 +51,7 @@ use towbar::{Error, ErrorKind, Ledger, Result, Side};
 pub use components::EngineComponent;
 pub use fields::{Angles, Described, Reference};
 pub use idl::{Body, Object, Phases, Press, Transform};
+pub use meshes::{MeshFile, MeshNode, MeshReader, file_and_node};
 pub use physics::{Suspension, WheelInput, WheelMount, WheelState};
 pub use scenes::Fixture;
 
@@ -134,6 +136,7 @@ pub struct World {
     messages: messages::Messages,
     input: input::Input,
     physics: physics::Physics,
+    meshes: meshes::Meshes,
     scripts: scripts::Scripts,
     players: players::Players,
     replication: replication::Replication,
@@ -173,6 +176,7 @@ impl World {
             messages: Default::default(),
             input: Default::default(),
             physics: Default::default(),
+            meshes: Default::default(),
             scripts: Default::default(),
             players: Default::default(),
             replication: Default::default(),

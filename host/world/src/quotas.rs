@@ -17,6 +17,12 @@ towbar::quotas! {
         else "The newer scripts start afresh when it is loaded, and the log says so";
     PHYSICS_FUEL = "physics_fuel": 300_000_000 Fuel of "its bodies" per Tick,
         else "Its newest bodies are held still. All mods together have twice as much";
+    MESH_FUEL = "mesh_fuel": 3_000_000_000 Fuel of "making colliders from meshes" per Mod,
+        else "The next colliders wait, and their bodies are held still. A thousandth comes back in each tick";
+    MESH_MEMORY = "mesh_memory_mib": 256 MiB of "meshes for colliders, and their shapes" per Mod,
+        else "Those that are not in use are dropped. Then a cuboid stands in, and the log says so";
+    MESH_TRIANGLES = "mesh_triangles": 4_000_000 Count of "triangles, cells and hulls in colliders" per Mod,
+        else "A cuboid stands in, and the log says so. Each copy of a mesh counts";
     ANIMATION_FUEL = "animation_fuel": 30_000_000 Fuel of "its animations" per Tick,
         else "The newer animations wait, and the log says so. A track costs about 3,000";
     OVERLAPS = "overlaps": 400_000 Count of "overlaps, with those of sleeping bodies" per Game,

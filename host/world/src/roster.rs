@@ -57,6 +57,10 @@ impl Roster {
         Self { resources, excuses_any_mod: true, ..Self::default() }
     }
 
+    pub fn resources(&self) -> &Resources {
+        &self.resources
+    }
+
     pub fn get(&self, id: &str) -> Option<&Entry> {
         self.entries.get(&fold(id))
     }

@@ -76,7 +76,7 @@ impl World {
             input: world.input.saved(),
             players: world.players.clone(),
             messages: world.messages.clone(),
-            physics: world.physics.saved(&world.objects)?,
+            physics: world.physics.saved(&world.objects, &world.meshes)?,
         };
         let mut bytes = WORLD.pack(&saved).map_err(refused)?;
         // The header has the hash of all the rest.
@@ -104,7 +104,7 @@ impl World {
         world.other_versions.restore(mods, saved.other_versions, &saved.layouts)?;
         let signature = &bytes[HEADER_BYTES + WORLD.body(bytes).map_err(refused)?.len()..];
         let is_own = mods.has_signed(&bytes[..HEADER_BYTES], signature);
-        world.physics.restore(&mut world.objects, saved.physics, is_own);
+        world.physics.restore((&mut world.objects, &mut world.meshes), saved.physics, is_own);
         world.scenes.restore(mods, saved.scenes);
         world.restore_timers(mods, saved.timers);
         world.scripts.restore(saved.scripts);

@@ -27,6 +27,7 @@ impl World {
         let mut migrated = Self::define_and_read(game, mods)?;
         let world = game.world();
         (world.definitions, world.animations) = Default::default();
+        world.simulation().follow_mesh_files();
         world.change_versions(mods, changing, &mut migrated);
         world.announce_migration(mods, migrated);
         world.adopt_foreign_components(mods);

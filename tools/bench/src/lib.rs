@@ -20,6 +20,7 @@ mod soak;
 mod stage;
 mod swarm;
 mod ticks;
+mod track;
 mod work;
 mod world;
 
@@ -69,7 +70,7 @@ pub fn main(peers: &Peers) -> Result<()> {
 fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
     let worker = target.join("other-mods/worker");
     let towbar = |folder: &str| target.join(format!("{folder}/towbar{EXE_SUFFIX}"));
-    let all: [(&str, &dyn Fn() -> Result<()>); 20] = [
+    let all: [(&str, &dyn Fn() -> Result<()>); 21] = [
         ("crossing", &|| {
             work::report(peers, &worker, &[Work::Nothing, Work::Hundred, Work::Pushes])
         }),
@@ -86,6 +87,7 @@ fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
         ("reload", &|| reloading::report(&target.join("mods/flyingscout"))),
         ("world", &|| world::report(&target.join("other-mods/subject"))),
         ("ticks", &|| ticks::report(&target.join("other-mods/subject"), peers.ecs)),
+        ("track", &track::report),
         ("checkpoints", &checkpoints::report),
         ("multiplayer", &multiplayer::report),
         ("catalog", &catalog::report),

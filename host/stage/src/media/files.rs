@@ -25,12 +25,19 @@ pub struct Files<'a> {
     pub complaints: Vec<String>,
     /// What the file holds that is not used.
     pub passed_over: BTreeSet<String>,
+    /// Whether a mesh's textures are decoded.
+    pub wants_pictures: bool,
 }
 
 impl<'a> Files<'a> {
     pub fn new(resources: &'a Resources, path: &'a str) -> Self {
         let (sources, weight, complaints, passed_over) = Default::default();
-        Self { resources, path, sources, weight, complaints, passed_over }
+        Self { resources, path, sources, weight, complaints, passed_over, wants_pictures: true }
+    }
+
+    /// Of the file that is being decoded.
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.path.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
     }
 
     /// Notes the first few, and keeps each short, since a file names some of them.

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::animation::Track;
 use super::library::Shelf;
 use super::morphing::Morph;
-use super::{Clip, Files, Flaw, Library, Loaded, Medium, Picture, Surface, gltf, shapes};
+use super::{Clip, Files, Flaw, Library, Loaded, Medium, Picture, Surface, gltf, relief, shapes};
 use crate::numbers::Place;
 
 /// A corner of triangles, laid out for a vertex buffer.
@@ -198,7 +198,10 @@ impl Medium for MeshData {
     const NOUN: &'static str = "mesh";
 
     fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<Self, Flaw> {
-        gltf::decode(bytes, files)
+        match files.has_extension("png") {
+            true => relief::decode(bytes, files),
+            false => gltf::decode(bytes, files),
+        }
     }
 
     fn placeholder() -> Self {

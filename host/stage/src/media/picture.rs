@@ -42,29 +42,33 @@ impl Picture {
     }
 }
 
+/// Upright, and with as many bits as its file has.
+pub(super) fn open(bytes: &[u8], files: &mut Files<'_>) -> Result<DynamicImage, Flaw> {
+    let flaw =
+        |cause: &dyn fmt::Display| format!("it is not a whole PNG or JPEG picture ({cause})");
+    let mut reader =
+        ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|it| flaw(&it))?;
+    // For a row, and the chunks beside the pixels. A colour profile could inflate a thousandfold.
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(bytes.len() as u64 * 4 + (256 << 10));
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder().map_err(|it| flaw(&it))?;
+    let (width, height) = decoder.dimensions();
+    if ![width, height].iter().all(|side| (1..=SIDE).contains(side)) {
+        return Err(format!("it is {width} by {height} pixels, and the most is {SIDE} by {SIDE}"));
+    }
+    files.make_room((width * height) as usize, 4)?;
+    let orientation = decoder.orientation().map_err(|it| flaw(&it))?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(|it| flaw(&it))?;
+    image.apply_orientation(orientation);
+    Ok(image)
+}
+
 impl Medium for Picture {
     const NOUN: &'static str = "texture";
 
     fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<Self, Flaw> {
-        let flaw =
-            |cause: &dyn fmt::Display| format!("it is not a whole PNG or JPEG picture ({cause})");
-        let mut reader =
-            ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|it| flaw(&it))?;
-        // For a row, and the chunks beside the pixels. A colour profile could inflate a thousandfold.
-        let mut limits = Limits::default();
-        limits.max_alloc = Some(bytes.len() as u64 * 4 + (256 << 10));
-        reader.limits(limits);
-        let mut decoder = reader.into_decoder().map_err(|it| flaw(&it))?;
-        let (width, height) = decoder.dimensions();
-        if ![width, height].iter().all(|side| (1..=SIDE).contains(side)) {
-            return Err(format!(
-                "it is {width} by {height} pixels, and the most is {SIDE} by {SIDE}"
-            ));
-        }
-        files.make_room((width * height) as usize, 4)?;
-        let orientation = decoder.orientation().map_err(|it| flaw(&it))?;
-        let mut image = DynamicImage::from_decoder(decoder).map_err(|it| flaw(&it))?;
-        image.apply_orientation(orientation);
+        let image = open(bytes, files)?;
         let size = [image.width(), image.height()];
         Ok(Self { size, pixels: image.into_rgba8().as_chunks().0.to_vec() })
     }

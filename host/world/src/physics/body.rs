@@ -4,6 +4,7 @@ use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 use towbar::Side;
 
+use super::mesh_parts::{hulls_of, is_from_mesh};
 use super::{MAX_SPEED, MAX_SPIN, Simulation, carried_by, limit_velocity};
 use crate::changes::Mover;
 use crate::objects::{Frame, Objects};
@@ -11,6 +12,7 @@ use crate::{EngineComponent, Object, World};
 
 /// For each collider of a body.
 const WEIGHING_FUEL: u64 = 20;
+const HULL_WEIGHING_FUEL: u64 = 2_000;
 
 crate::described! {
     /// What moves a body.
@@ -50,10 +52,15 @@ impl EngineComponent for BodyFields {
 
     fn apply(&self, earlier: Option<&Self>, world: &mut World, object: Object) {
         world.simulation().set_body(object, self, earlier);
+        let moves = |it: &Self| it.kind != BodyKind::Fixed;
+        if earlier.is_some_and(moves) != moves(self) {
+            world.simulation().refit_meshes(object);
+        }
     }
 
     fn detach(world: &mut World, object: Object) {
         world.simulation().remove_body(object);
+        world.simulation().refit_meshes(object);
     }
 
     fn refresh(&mut self, world: &World, object: Object) {
@@ -192,12 +199,18 @@ impl Simulation<'_> {
             return;
         };
         let PhysicsWorld { bodies, colliders, .. } = &mut self.physics.rapier;
-        *self.unpaid_fuel += bodies[handle].colliders().len() as u64 * WEIGHING_FUEL;
+        let own = bodies[handle].colliders().iter().map(|&it| &colliders[it]);
+        let fuel = |it: &Collider| match is_from_mesh(it) {
+            true => hulls_of(it.shape()) as u64 * HULL_WEIGHING_FUEL,
+            false => WEIGHING_FUEL,
+        };
+        *self.unpaid_fuel += own.map(fuel).sum::<u64>();
         let solid = bodies[handle]
             .colliders()
             .iter()
             .map(|&it| &colliders[it])
-            .filter(|it| !it.is_sensor());
+            // Only a fixed body has bare triangles.
+            .filter(|it| !it.is_sensor() && it.shape().as_trimesh().is_none());
         let parts = solid.filter_map(|it| {
             Some(it.shape().mass_properties(1.0).transform_by(it.position_wrt_parent()?))
         });

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use towbar::ModIndex;
 
 use super::effort::{MARGIN, pieces, span_of};
+use super::mesh_parts::{is_from_mesh, part_pairs};
 use super::{Simulation, carried_by, is_fixed};
 use crate::payers::Payers;
 use crate::{Object, quotas};
@@ -27,6 +28,9 @@ const TRIGGER: u64 = CONTACT / 4;
 const ROUND: u64 = 2;
 const DEEP: u64 = 4;
 const ROUND_AND_DEEP: u64 = 64;
+
+/// The same for a part of a mesh that goes through the middle of a round shape or of a hull.
+const DEEP_PART: u64 = 8;
 
 /// A pile has about this many contacts for each of its bodies. So each body that moves brings that
 /// much room to its mod, and a crowd in one place runs out long before the mod's whole budget does.
@@ -137,6 +141,8 @@ fn cost_within(
 ) -> Cost {
     let own = &rapier.colliders[mover.handle];
     let (mut contacts, mut search) = (0, if mover.is_dynamic { CONTACT } else { NEIGHBOUR });
+    // These take none of a body's room, which is there to find crowds: a fine floor is not one.
+    let mut parts = 0;
     let (queries, span) = (rapier.query_pipeline(), span_of(own.shape()));
     let mut near = queries.intersect_aabb_conservative(own.compute_aabb().loosened(MARGIN));
     let fits = near.all(|(handle, other)| {
@@ -145,21 +151,53 @@ fn cost_within(
             own.parent() == other.parent() || (is_fixed(rapier, own) && is_fixed(rapier, other));
         if !is_idle && turns.get(&handle).is_none_or(|&other| other < turn) {
             contacts += price(own, other) * pieces(other, span).div_ceil(2) as u64;
+            if is_from_mesh(own) || is_from_mesh(other) {
+                let left = budget.saturating_sub(contacts + search + parts);
+                let (count, price) = price_of_parts([own, other], left);
+                search += count * NEIGHBOUR / 4;
+                parts += price;
+            }
         }
-        contacts <= room && contacts + search <= budget
+        contacts <= room && contacts + search + parts <= budget
     });
-    Cost { fits, contacts, in_all: search + if fits { contacts } else { 0 } }
+    Cost { fits, contacts, in_all: search + if fits { contacts + parts } else { 0 } }
+}
+
+/// One that is parted from another by a search.
+fn is_round(collider: &Collider) -> bool {
+    use ShapeType::{Capsule, Compound, ConvexPolyhedron, Cylinder};
+    matches!(collider.shape().shape_type(), Cylinder | Capsule | ConvexPolyhedron | Compound)
+}
+
+/// How many parts of meshes were counted, and what they cost. The count ends once that is past `left`.
+fn price_of_parts(pair: [&Collider; 2], left: u64) -> (u64, u64) {
+    if pair.iter().all(|it| it.shape().is_convex()) {
+        return (0, 0);
+    }
+    let is_trigger = pair.iter().any(|it| it.is_sensor());
+    let each = if is_trigger { TRIGGER } else { CONTACT };
+    let most = usize::try_from(left / each).unwrap_or(usize::MAX);
+    let near = part_pairs(pair, most, |it| it.loosened(MARGIN)) as u64;
+    if is_trigger || !pair.into_iter().any(is_round) {
+        return (near, near * each);
+    }
+    let deep = part_pairs(pair, most, |it| it.scaled_wrt_center(Vector::splat(0.25))) as u64;
+    (near + deep, CONTACT * (near * ROUND + deep * DEEP_PART))
 }
 
 fn price(one: &Collider, other: &Collider) -> u64 {
     if one.is_sensor() || other.is_sensor() {
         return TRIGGER;
     }
-    let is_round =
-        |it: &Collider| matches!(it.shape().shape_type(), ShapeType::Cylinder | ShapeType::Capsule);
+    // A mesh's origin is often at its foot.
+    let middle = |it: &Collider| match is_from_mesh(it) {
+        true => it.compute_aabb().center(),
+        false => it.position().translation,
+    };
     let holds_middle = |outer: &Collider, inner: &Collider| {
         outer.shape().is_convex()
-            && outer.shape().contains_point(outer.position(), inner.position().translation)
+            && (inner.shape().is_convex() || !is_from_mesh(inner))
+            && outer.shape().contains_point(outer.position(), middle(inner))
     };
     let is_deep = holds_middle(one, other) || holds_middle(other, one);
     CONTACT

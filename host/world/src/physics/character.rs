@@ -7,6 +7,7 @@ use towbar::{Result, TICK_SECONDS, Vec3};
 use super::colliders::HasCollider;
 use super::effort::Effort;
 use super::large_boxes::Clipping;
+use super::mesh_parts::Way;
 use super::object_of;
 use crate::changes::Mover;
 use crate::idl::Movement;
@@ -77,23 +78,24 @@ impl World {
         let (frame, mass) = (alive(self.objects.frame(object))?, alive(self.mass(object))?);
         let &HasCollider { handle, offset, .. } = alive(self.objects.part(object))?;
         let (body, layers) = (alive(self.objects.body_handle(object))?, &self.physics.layers);
-        let effort = Effort::of(Some(self.physics.rapier.colliders[handle].shape()));
-        let is_met = |other, collider: &Collider| {
-            effort.note(collider);
-            layers.meet(handle, other)
-        };
+        let (own, from) = (self.physics.rapier.colliders[handle].shape(), frame.pose() * offset);
+        // It may slide to any side.
+        let reach = motion.length() + fields.step_height.max(fields.snap) + 2.0 * GAP;
+        let effort = Effort::of(Some(own), Way::within(own.compute_aabb(&from).loosened(reach)));
+        let is_met =
+            |other, collider: &Collider| effort.admits(collider, layers.meet(handle, other));
         let filter =
             QueryFilter::new().exclude_sensors().exclude_rigid_body(body).predicate(&is_met);
         let PhysicsWorld { broad_phase, bodies, colliders, .. } = &mut self.physics.rapier;
         let (shape, controller, mut met) =
             (colliders[handle].shared_shape().clone(), fields.controller(), Vec::new());
         let mut queries = broad_phase.as_query_pipeline_mut(&Clipping, bodies, colliders, filter);
-        let from = frame.pose() * offset;
         let done =
             controller.move_shape(TICK_SECONDS, &queries.as_ref(), &*shape, &from, motion, |it| {
                 met.push(it)
             });
-        if fields.pushes {
+        let whole = effort.require_whole();
+        if fields.pushes && whole.is_ok() {
             controller.solve_character_collision_impulses(
                 TICK_SECONDS,
                 &mut queries,
@@ -105,6 +107,7 @@ impl World {
         let mut touched =
             Vec::from_iter(met.iter().map(|it| object_of(colliders[it.handle].user_data)));
         self.unpaid_fuel += effort.fuel();
+        whole?;
         touched.sort();
         touched.dedup();
         let moved = if done.translation.is_finite() { done.translation } else { Vector::ZERO };

@@ -7,7 +7,7 @@ use towbar::catalog::text::fold;
 use super::Simulation;
 use super::body::BodyFields;
 use super::colliders::ColliderFields;
-use super::effort::PIECE_FUEL;
+use super::effort::{Effort, PIECE_FUEL};
 use super::layers::folded;
 use crate::idl::Filter;
 use crate::{EngineComponent, Object};
@@ -25,6 +25,7 @@ struct Known {
     scale: Vector,
     layer: String,
     is_trigger: bool,
+    is_from_mesh: bool,
 }
 
 impl KnownShapes {
@@ -40,6 +41,7 @@ impl Simulation<'_> {
         ray: &Ray,
         distance: f32,
         filter: &Filter,
+        effort: &Effort<'_>,
     ) -> Option<(Object, RayIntersection)> {
         let (layers, all) =
             (folded(&filter.layers), self.components.objects_with::<ColliderFields>());
@@ -57,12 +59,11 @@ impl Simulation<'_> {
                 continue;
             }
             let reach = first.map_or(distance, |(_, hit)| hit.time_of_impact);
-            let hit = known.shape.cast_ray_and_get_normal(
-                &(frame.pose() * known.offset),
-                ray,
-                reach,
-                true,
-            );
+            let pose = frame.pose() * known.offset;
+            if known.is_from_mesh && !effort.admits_mesh(object.0.into(), &*known.shape, &pose) {
+                continue;
+            }
+            let hit = known.shape.cast_ray_and_get_normal(&pose, ray, reach, true);
             let is_excepted = |it: Object| it == object || self.body_above(object) == Some(it);
             let hit = hit.filter(|hit| {
                 (first.is_none() || hit.time_of_impact < reach)
@@ -76,16 +77,18 @@ impl Simulation<'_> {
     fn known_shape(&mut self, object: Object, scale: Vector) -> Option<&Known> {
         if self.physics.known_shapes.0.get(&object).is_none_or(|known| known.scale != scale) {
             let fields: ColliderFields = self.components.stored(object)?;
-            let (shape, offset) =
-                self.shape_of(object, &fields, scale, self.body_above(object).is_some());
-            *self.unpaid_fuel += SHAPE_FUEL
-                + shape.as_heightfield().map_or(0, |it| (it.nrows() * it.ncols()) as u64 * 4);
+            let (shape, offset, is_from_mesh) =
+                self.shape_of(object, &fields, scale, self.body_above(object)).ok()?;
+            let ground = shape.as_heightfield().filter(|_| !is_from_mesh);
+            *self.unpaid_fuel +=
+                SHAPE_FUEL + ground.map_or(0, |it| (it.nrows() * it.ncols()) as u64 * 4);
             let known = Known {
                 shape,
                 offset,
                 scale,
                 layer: fold(&fields.layer),
                 is_trigger: fields.trigger,
+                is_from_mesh,
             };
             self.physics.known_shapes.0.insert(object, known);
         }

@@ -6,7 +6,9 @@ use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::excess::Limit;
+use super::mesh_parts::{FROM_MESH, is_from_mesh};
 use crate::idl::{Shape, ShapeKind};
+use crate::meshes::MustWait;
 use crate::numbers::{from_angles, quat};
 use crate::{Angles, EngineComponent, Object, Reference, Transform, World, quotas};
 
@@ -17,16 +19,20 @@ const HEIGHT_FUEL: u64 = 160;
 pub const LENGTHS: (f32, f32) = (0.001, 100_000.0);
 
 const LAYER_BYTES: usize = 64;
+const PATH_BYTES: usize = 1024;
 
 crate::described! {
     /// The form of a collider.
-    pub enum Form { Cuboid = "cuboid", Sphere = "sphere", Capsule = "capsule", Cylinder = "cylinder" }
+    pub enum Form {
+        Cuboid = "cuboid", Sphere = "sphere", Capsule = "capsule", Cylinder = "cylinder",
+        Mesh = "mesh", Convex = "convex", Heightmap = "heightmap",
+    }
 }
 
 crate::described! {
     /// A shape that others meet. It is part of the nearest `body` from its object upwards; without one, it is fixed.
     pub struct ColliderFields {
-        /// A cuboid has a `size`, a sphere a `radius`, and the others a `radius` and a `height`.
+        /// A cuboid has a `size`, a sphere a `radius`, a capsule or a cylinder a `radius` and a `height`, and the others a `mesh`.
         shape: Form = Form::Cuboid,
         /// The whole length along each axis.
         size: [f32; 3] = [1.0; 3] => unit("m") range(0.01, 1e5),
@@ -34,7 +40,9 @@ crate::described! {
         radius: f32 = 0.5 => unit("m") range(0.005, 1e4),
         /// The whole length along y.
         height: f32 = 2.0 => unit("m") range(0.01, 1e5),
-        /// Where its middle is, on the object's axes.
+        /// The resource path of a glTF file, or of one node as in `Town.glb#Bridge`, or of a PNG of heights that fills its `size`.
+        mesh: String = String::new(),
+        /// Where its middle is, or its mesh's origin, on the object's axes.
         offset: [f32; 3] = [0.0; 3] => unit("m") range(-1e4, 1e4),
         /// How it is turned, on the object's axes.
         rotation: Angles = Angles([0.0; 3]) => unit("rad") range(-1e3, 1e3),
@@ -60,7 +68,7 @@ pub struct HasCollider {
     pub carrier: Option<Object>,
     /// On its object's axes, for the scale that it was made with.
     pub offset: Pose,
-    scale: Vector,
+    pub scale: Vector,
 }
 
 impl EngineComponent for ColliderFields {
@@ -68,6 +76,11 @@ impl EngineComponent for ColliderFields {
     const LOGS_LIVE_FIELDS: bool = true;
 
     fn check(&self) -> Result<(), String> {
+        if self.names_mesh() && self.mesh.is_empty() {
+            return Err("the shapes `mesh`, `convex` and `heightmap` need a path in `mesh`".into());
+        } else if self.mesh.len() > PATH_BYTES {
+            return Err(format!("the path in `mesh` has at most {PATH_BYTES} bytes"));
+        }
         let fit = self.ignores.iter().chain([&self.layer]).all(|name| name.len() <= LAYER_BYTES);
         fit.then_some(())
             .ok_or_else(|| format!("the name of a layer has at most {LAYER_BYTES} bytes"))
@@ -90,11 +103,14 @@ impl EngineComponent for ColliderFields {
     }
 }
 
+/// A cuboid stands in for a mesh.
 pub fn solid(form: Form, size: Vector, radius: f32, height: f32) -> SharedShape {
     let half = |length: f32| length.clamp(LENGTHS.0, LENGTHS.1) / 2.0;
     let radius = half(2.0 * radius);
     match form {
-        Form::Cuboid => SharedShape::cuboid(half(size.x), half(size.y), half(size.z)),
+        Form::Cuboid | Form::Mesh | Form::Convex | Form::Heightmap => {
+            SharedShape::cuboid(half(size.x), half(size.y), half(size.z))
+        }
         Form::Capsule if half(height) > radius => {
             SharedShape::capsule_y(half(height) - radius, radius)
         }
@@ -121,7 +137,7 @@ impl ColliderFields {
 }
 
 impl World {
-    /// Each object whose collider is no trigger, with its shape and where that is on the object's axes.
+    /// Each object whose collider is neither a trigger nor [a mesh](Self::solid_meshes), with its shape and where that is on the object's axes.
     pub fn solids(&self) -> impl Iterator<Item = (Object, Shape, Transform)> {
         self.having::<ColliderFields>().into_iter().filter_map(|object| {
             let ColliderFields { shape, size, radius, height, offset, rotation, .. } =
@@ -131,6 +147,7 @@ impl World {
                 Form::Sphere => ShapeKind::Sphere,
                 Form::Capsule => ShapeKind::Capsule,
                 Form::Cylinder => ShapeKind::Cylinder,
+                Form::Mesh | Form::Convex | Form::Heightmap => return None,
             };
             let (position, rotation) = (offset.into(), quat(from_angles(rotation.0)));
             let place = Transform { position, rotation, ..Transform::IDENTITY };
@@ -193,6 +210,7 @@ impl super::Simulation<'_> {
 
     pub(super) fn remove_collider(&mut self, object: Object) {
         self.physics.known_shapes.forget(object);
+        self.meshes.remove(object);
         if let Some(HasCollider { handle, carrier, .. }) = self.objects.take_part(object) {
             self.physics.count_stale_pairs(handle);
             self.physics.contacts.doubt_all();
@@ -202,25 +220,23 @@ impl super::Simulation<'_> {
         }
     }
 
-    /// With where that is on the object's axes.
+    /// With where that is on the object's axes, and whether it is from a mesh.
     pub(super) fn shape_of(
-        &self,
+        &mut self,
         object: Object,
         fields: &ColliderFields,
         scale: Vector,
-        has_body: bool,
-    ) -> (SharedShape, Pose) {
+        body: Option<Object>,
+    ) -> Result<(SharedShape, Pose, bool), MustWait> {
         let (shape, offset) = fields.scaled(scale);
-        let ground = self.physics.grounds.get(&object).filter(|_| !has_body).map(|grid| {
+        if let Some(grid) = self.physics.grounds.get(&object).filter(|_| body.is_none()) {
             let size =
                 (Vector::from(fields.size).with_y(1.0) * scale).abs().max(Vector::splat(LENGTHS.0));
-            SharedShape::heightfield_with_flags(
-                grid.clone(),
-                size,
-                HeightFieldFlags::FIX_INTERNAL_EDGES,
-            )
-        });
-        (ground.unwrap_or(shape), offset)
+            let flags = HeightFieldFlags::FIX_INTERNAL_EDGES;
+            return Ok((SharedShape::heightfield_with_flags(grid.clone(), size, flags), offset, false));
+        }
+        let of_mesh = self.mesh_shape(object, fields, scale, body)?;
+        Ok(of_mesh.map_or((shape, offset, false), |(shape, offset)| (shape, offset, true)))
     }
 
     fn make_collider(&mut self, object: Object) {
@@ -233,15 +249,21 @@ impl super::Simulation<'_> {
         if self.is_held(object) || carrier.is_some_and(|it| self.is_held_body(it.0)) {
             return;
         }
-        let (shape, offset) = self.shape_of(object, &fields, frame.scale, carrier.is_some());
+        let body = carrier.map(|it| it.0);
+        let Ok((shape, offset, is_from_mesh)) = self.shape_of(object, &fields, frame.scale, body)
+        else {
+            self.physics.excess.note(Limit::Meshes, object);
+            return self.hold_on(object, body);
+        };
+        self.physics.fresh_meshes.extend(is_from_mesh.then_some(object));
         let mut collider = ColliderBuilder::new(shape)
-            .position(self.relative_pose(object, carrier.map(|it| it.0)) * offset)
+            .position(self.relative_pose(object, body) * offset)
             .density(0.0)
             .friction(fields.friction)
             .restitution(fields.bounce)
             .restitution_combine_rule(CoefficientCombineRule::Max)
             .sensor(fields.trigger)
-            .user_data(object.0.into());
+            .user_data(u128::from(object.0) | if is_from_mesh { FROM_MESH } else { 0 });
         if fields.trigger {
             collider = collider.active_collision_types(
                 ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED,
@@ -254,10 +276,9 @@ impl super::Simulation<'_> {
         }
         let handle = self.physics.rapier.insert_collider(collider, carrier.map(|it| it.1));
         self.physics.layers.insert(handle, fields.layer, fields.ignores);
-        let carrier = carrier.map(|it| it.0);
-        self.physics.unweighed.extend(carrier);
+        self.physics.unweighed.extend(body);
         self.objects
-            .insert_part(object, HasCollider { handle, carrier, offset, scale: frame.scale });
+            .insert_part(object, HasCollider { handle, carrier: body, offset, scale: frame.scale });
         self.place_for_casts(object, handle, frame.pose() * offset);
     }
 
@@ -280,6 +301,7 @@ impl super::Simulation<'_> {
         };
         if !is_own && collider.position_wrt_parent().is_some_and(has_slid) {
             collider.set_position_wrt_parent(pose);
+            self.physics.fresh_meshes.extend(is_from_mesh(collider).then_some(object));
             self.physics.unweighed.extend(carrier);
         }
         // A kinematic body has yet to go there, and must meet what is on its way.

@@ -20,8 +20,9 @@ impl World {
 
     #[inline]
     pub(crate) fn simulation(&mut self) -> Simulation<'_> {
-        let Self { side, physics, objects, components, ledger, unpaid_fuel, .. } = self;
-        Simulation { side: *side, physics, objects, components, ledger, unpaid_fuel }
+        let Self { physics, objects, components, meshes, roster, ledger, unpaid_fuel, .. } = self;
+        let side = self.side;
+        Simulation { side, physics, objects, components, meshes, roster, ledger, unpaid_fuel }
     }
 
     /// Moves every body on by one tick, and clears the forces on it.

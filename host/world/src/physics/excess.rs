@@ -17,6 +17,7 @@ pub enum Limit {
     Links,
     Rays,
     Grounds,
+    Meshes,
 }
 
 impl Limit {
@@ -32,6 +33,9 @@ impl Limit {
             Self::Links => "too many joints are articulated, so an ordinary one holds",
             Self::Rays => "wheels meet too many colliders, so there are no wheels under",
             Self::Grounds => "there are too many terrains, so a plain collider stands in for",
+            Self::Meshes => {
+                "making shapes from meshes takes more than the quota `mesh_fuel`, so there is a wait for"
+            }
         }
     }
 }

@@ -35,7 +35,13 @@ impl Simulation<'_> {
 
     /// Holds the object of a collider, or the whole of the dynamic body that it is part of.
     pub(super) fn hold(&mut self, object: Object) {
-        let Some(&HasCollider { carrier, .. }) = self.objects.part(object) else { return };
+        if let Some(&HasCollider { carrier, .. }) = self.objects.part(object) {
+            self.hold_on(object, carrier);
+        }
+    }
+
+    /// The same for a collider that may not have been made yet.
+    pub(super) fn hold_on(&mut self, object: Object, carrier: Option<Object>) {
         let Some(body) = carrier
             .filter(|&it| self.objects.is_free_body(it))
             .and_then(|it| self.objects.body_handle(it))

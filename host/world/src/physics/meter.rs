@@ -35,6 +35,7 @@ impl Simulation<'_> {
             mods.log(None, Level::Warn, text);
         }
         self.report_use(payers, mods);
+        self.meshes.report(self.ledger, mods);
         for text in self.physics.excess.take_lines(self.objects, mods.current_tick()) {
             mods.log(None, Level::Warn, text);
         }

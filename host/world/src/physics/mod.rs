@@ -18,6 +18,9 @@ mod joint_load;
 mod joints;
 mod large_boxes;
 mod layers;
+mod mesh_colliders;
+mod mesh_parts;
+mod mesh_saving;
 mod meter;
 mod queries;
 mod rejoining;
@@ -36,8 +39,10 @@ use towbar::{Ledger, Side};
 use crate::Object;
 use crate::changes::{Cue, Mover};
 use crate::components::Tables;
+use crate::meshes::Meshes;
 use crate::objects::{Frame, Objects};
 use crate::payers::Payers;
+use crate::roster::Roster;
 pub use body::Push;
 pub use saving::SavedPhysics;
 pub use wheels::{Suspension, WheelInput, WheelMount, WheelState};
@@ -85,6 +90,11 @@ pub struct Physics {
     /// The colliders that have been put somewhere since the last step.
     #[serde(skip)]
     placed: BTreeMap<Object, ColliderHandle>,
+    /// The colliders from meshes that have been made, or moved on their bodies, since then.
+    #[serde(skip)]
+    fresh_meshes: BTreeSet<Object>,
+    #[serde(skip)]
+    swept_parts: sweeps::SweptParts,
     #[serde(skip)]
     excess: excess::Excess,
     /// The joints that have broken in this step.
@@ -98,6 +108,8 @@ pub struct Simulation<'w> {
     physics: &'w mut Physics,
     objects: &'w mut Objects,
     components: &'w Tables,
+    meshes: &'w mut Meshes,
+    roster: &'w Roster,
     ledger: &'w Ledger,
     unpaid_fuel: &'w mut u64,
 }
@@ -142,7 +154,7 @@ impl Simulation<'_> {
         let targets = self.kinematic_targets(dt);
         let (rapier, mut moving) = (&mut self.physics.rapier, Vec::new());
         // rapier does not tell which bodies have been woken since its last step.
-        let mut census = sweeps::Census::default();
+        let mut census = sweeps::Census::with_meshes(self.meshes.parts_and_hulls());
         for (handle, body) in sweeps::dynamic_bodies(rapier) {
             moving.extend((!body.is_sleeping()).then_some(handle));
             census.count(body);
@@ -276,6 +288,7 @@ impl Physics {
         // A solver from a save, or one that has started again, has rapier's own.
         self.rapier.narrow_phase.set_query_dispatcher(dispatcher::Dispatcher);
         self.rapier.step_with_events(&self.layers, &());
+        self.fresh_meshes.clear();
     }
 }
 

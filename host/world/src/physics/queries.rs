@@ -7,6 +7,7 @@ use towbar::{Quat, Result, Side, Vec3};
 use super::colliders::{Form, LENGTHS, solid};
 use super::effort::Effort;
 use super::large_boxes::Clipping;
+use super::mesh_parts::Way;
 use super::object_of;
 use crate::idl::{Filter, Hit, Shape, ShapeKind};
 use crate::numbers::{self, DISTANCE};
@@ -56,7 +57,7 @@ impl World {
     fn ask<R>(
         &mut self,
         filter: &Filter,
-        effort: Effort,
+        effort: Effort<'_>,
         question: impl FnOnce(QueryPipeline<'_>) -> R,
     ) -> Result<R> {
         self.require_server("has physics")?;
@@ -66,17 +67,17 @@ impl World {
         let (physics, excepted_body) =
             (&self.physics, filter.except.and_then(|it| self.objects.body_handle(it)));
         let counts = |handle, collider: &Collider| {
-            effort.note(collider);
-            (filter.triggers || !collider.is_sensor())
+            let is_wanted = (filter.triggers || !collider.is_sensor())
                 && (layers.is_empty() || physics.layers.is_in(handle, &layers))
                 && Some(object_of(collider.user_data)) != filter.except
-                && (excepted_body.is_none() || collider.parent() != excepted_body)
+                && (excepted_body.is_none() || collider.parent() != excepted_body);
+            effort.admits(collider, is_wanted)
         };
         let queries =
             physics.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&counts));
         let answer = question(QueryPipeline { dispatcher: &Clipping, ..queries });
         self.unpaid_fuel += effort.fuel();
-        Ok(answer)
+        effort.require_whole().map(|()| answer)
     }
 
     /// The first thing along a ray, on either side.
@@ -89,11 +90,15 @@ impl World {
     ) -> Result<Option<Hit>> {
         let (direction, distance) = way_of(direction, distance)?;
         let ray = Ray::new(numbers::vector("origin", origin, DISTANCE)?, direction);
+        let effort = Effort::of(None, Way::of_ray(&ray, distance));
         let found = match self.side {
             Side::Client => {
-                check(filter).map(|()| self.simulation().first_on_ray(&ray, distance, filter))
+                check(filter)?;
+                let first = self.simulation().first_on_ray(&ray, distance, filter, &effort);
+                self.unpaid_fuel += effort.fuel();
+                effort.require_whole().map(|()| first)
             }
-            Side::Server => self.ask(filter, Effort::of(None), |queries| {
+            Side::Server => self.ask(filter, effort, |queries| {
                 let (handle, hit) = queries.cast_ray_and_get_normal(&ray, distance, true)?;
                 Some((object_of(queries.colliders[handle].user_data), hit))
             }),
@@ -114,7 +119,8 @@ impl World {
     ) -> Result<Option<Hit>> {
         let (shape, pose, (direction, distance)) =
             (shape_of(shape)?, pose_of(position, rotation)?, way_of(direction, distance)?);
-        self.ask(filter, Effort::of(Some(&*shape)), |queries| {
+        let way = Way { start: shape.compute_aabb(&pose), travel: direction * distance };
+        self.ask(filter, Effort::of(Some(&*shape), way), |queries| {
             let options = ShapeCastOptions::with_max_time_of_impact(distance);
             let (handle, hit) = queries.cast_shape(&pose, direction, &*shape, options)?;
             Some(hit_on(
@@ -134,7 +140,7 @@ impl World {
         filter: &Filter,
     ) -> Result<Vec<Object>> {
         let (shape, pose) = (shape_of(shape)?, pose_of(position, rotation)?);
-        let mut found = self.ask(filter, Effort::of(Some(&*shape)), |queries| {
+        let mut found = self.ask(filter, Effort::of_overlap(&*shape, pose), |queries| {
             Vec::from_iter(
                 queries.intersect_shape(pose, &*shape).map(|(_, it)| object_of(it.user_data)),
             )

@@ -12,6 +12,8 @@ use super::body::HasBody;
 use super::colliders::HasCollider;
 use super::contacts::Touch;
 use super::joints::Frames;
+use super::mesh_saving::SavedMesh;
+use crate::meshes::Meshes;
 use crate::objects::Objects;
 use crate::{Object, SIMULATION};
 
@@ -23,6 +25,9 @@ pub struct SavedPhysics {
     solver: ByteBuf,
     /// The objects whose collider has been put somewhere since the last step.
     placed: Vec<Object>,
+    /// The colliders that name a mesh. The solver's state does not have their shapes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    meshes: Vec<SavedMesh>,
 }
 
 /// Where a joint holds its two bodies.
@@ -57,14 +62,16 @@ const REACH: f32 = 1e11;
 type Parts = Vec<(Object, Option<HasBody>, Option<HasCollider>)>;
 
 impl Physics {
-    pub fn saved(&self, objects: &Objects) -> Result<SavedPhysics> {
+    pub fn saved(&mut self, objects: &Objects, meshes: &Meshes) -> Result<SavedPhysics> {
         let parts = objects
             .all
             .iter()
             .filter(|&&it| objects.motion(it).is_some_and(|motion| motion.has_parts))
             .map(|&it| (it, objects.part(it).copied(), objects.part(it).copied()));
         let parts: Parts = parts.filter(|it| it.1.is_some() || it.2.is_some()).collect();
-        let solver = postcard::to_stdvec(&(self, parts));
+        let (meshes, whole) = self.leave_out_meshes(objects, meshes);
+        let solver = postcard::to_stdvec(&(&*self, parts));
+        whole.into_iter().for_each(|colliders| self.rapier.colliders = colliders);
         let joints = self.joints.iter().filter_map(|(&object, linkage)| {
             let Frames { other, poses, length } = linkage.frames?;
             let poses = poses.map(|pose| (pose.translation.to_array(), pose.rotation.to_array()));
@@ -76,14 +83,23 @@ impl Physics {
             simulation: SIMULATION,
             solver: solver.map_err(|cause| format!("physics cannot be saved: {cause}"))?.into(),
             placed: self.placed.keys().copied().collect(),
+            meshes,
         })
     }
 
     /// The components have been restored, and have built their bodies. Those stay unless the
     /// solver's state is known to be our own.
-    pub fn restore(&mut self, objects: &mut Objects, mut saved: SavedPhysics, is_own: bool) {
-        if is_own && saved.simulation == SIMULATION {
-            self.take_solver(objects, &saved.solver, &saved.placed);
+    pub fn restore(
+        &mut self,
+        (objects, meshes): (&mut Objects, &mut Meshes),
+        mut saved: SavedPhysics,
+        is_own: bool,
+    ) {
+        if is_own
+            && saved.simulation == SIMULATION
+            && self.take_solver(objects, &saved.solver, &saved.placed).is_some()
+        {
+            self.await_meshes(meshes, saved.meshes);
         }
         saved.touches.sort();
         self.contacts.touches = saved.touches;

@@ -5,14 +5,44 @@
 use std::collections::BTreeMap;
 
 use rapier3d::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::effort::pieces;
 use super::excess::Limit;
+use super::mesh_parts::{Way, hulls_of, is_from_mesh, parts_on};
 use super::{Physics, carried_by, is_fixed};
 use crate::{Object, quotas};
 
 /// The side of the cubes that bodies are grouped by, in metres.
 const CUBE: f32 = 8.0;
+
+/// A mesh's parts are counted within whole cubes of this side, so that a count serves for many ticks.
+const GRAIN: f32 = 2.0;
+const KEPT_COUNTS: usize = 1 << 16;
+
+/// How many parts a shape has within a box: by the shape's address, and the box's corners in grains.
+#[derive(Default)]
+pub struct SweptParts(FxHashMap<(usize, [[i32; 3]; 2]), usize>);
+
+impl SweptParts {
+    /// Call it whenever a shape is made from a mesh, since that may have an earlier one's address.
+    pub fn clear(&mut self) {
+        self.0 = FxHashMap::default();
+    }
+
+    fn within(&mut self, mesh: &Collider, reach: Aabb, most: usize) -> usize {
+        if self.0.len() > KEPT_COUNTS {
+            self.clear();
+        }
+        let own = Way::within(reach).on_axes_of(mesh.position()).start;
+        let [low, high] = [(own.mins / GRAIN).floor(), (own.maxs / GRAIN).ceil()];
+        let corners = [low, high].map(|it| it.to_array().map(|part| part as i32));
+        *self.0.entry((std::ptr::from_ref(mesh.shape()).addr(), corners)).or_insert_with(|| {
+            let way = Way::within(Aabb::new(low * GRAIN, high * GRAIN));
+            parts_on(mesh.shape(), &way, most, |_| false)
+        })
+    }
+}
 
 /// Dynamic colliders that are near each other. One search serves them all.
 struct Group {
@@ -29,9 +59,15 @@ struct Group {
 pub struct Census {
     dynamic: usize,
     continuous: usize,
+    /// The parts of all meshes, and how many of those are hulls.
+    meshes: (usize, usize),
 }
 
 impl Census {
+    pub fn with_meshes(meshes: (usize, usize)) -> Self {
+        Self { meshes, ..Self::default() }
+    }
+
     pub fn count(&mut self, body: &RigidBody) {
         self.dynamic += body.colliders().len();
         self.continuous += if body.is_ccd_enabled() { body.colliders().len() } else { 0 };
@@ -56,23 +92,30 @@ impl Physics {
     }
 
     /// If everything were within reach of everything.
-    fn pieces_at_worst(&self, Census { dynamic, continuous }: Census) -> usize {
+    fn pieces_at_worst(&self, census: Census) -> usize {
+        let Census { dynamic, continuous, meshes: (parts, hulls) } = census;
         let cells: usize = self.grounds.values().map(|it| it.nrows() * it.ncols()).sum();
-        dynamic * (self.rapier.colliders.len().saturating_sub(dynamic) + cells + continuous)
+        let others = self.rapier.colliders.len().saturating_sub(dynamic);
+        (dynamic + hulls).saturating_mul(others + cells + continuous + parts)
     }
 
-    fn first_past(&self, limit: usize, dt: f32) -> Option<Object> {
+    fn first_past(&mut self, limit: usize, dt: f32) -> Option<Object> {
+        let groups = self.groups(dt);
         let (queries, mut sum) = (self.rapier.query_pipeline(), 0);
         let is_too_many = |group: &Group| {
             let span = group.reach.extents().max_element();
             queries.intersect_aabb_conservative(group.reach).any(|(_, other)| {
                 let swept =
                     if is_fixed(&self.rapier, other) { group.count } else { group.continuous };
-                sum += (swept * pieces(other, span)).max(1);
+                let parts = match swept > 0 && is_from_mesh(other) {
+                    true => self.swept_parts.within(other, group.reach, limit),
+                    false => pieces(other, span),
+                };
+                sum += (swept * parts).max(1);
                 sum > limit
             })
         };
-        self.groups(dt).into_values().find(is_too_many).map(|group| group.first)
+        groups.into_values().find(is_too_many).map(|group| group.first)
     }
 
     fn groups(&self, dt: f32) -> BTreeMap<[i32; 3], Group> {
@@ -88,8 +131,9 @@ impl Physics {
                 let group =
                     groups.entry(cube).or_insert(Group { first, reach, count: 0, continuous: 0 });
                 group.reach.merge(&reach);
-                group.count += 1;
-                group.continuous += usize::from(body.is_ccd_enabled());
+                let hulls = hulls_of(rapier.colliders[collider].shape());
+                group.count += hulls;
+                group.continuous += if body.is_ccd_enabled() { hulls } else { 0 };
             }
         }
         groups

@@ -8,6 +8,7 @@ use towbar::Vec3;
 use super::colliders::HasCollider;
 use super::effort::Effort;
 use super::excess::Limit;
+use super::mesh_parts::Way;
 use crate::{Object, World, numbers, quotas};
 
 crate::described! {
@@ -150,21 +151,21 @@ impl super::Simulation<'_> {
     pub(super) fn step_wheels(&mut self, dt: f32) {
         let super::Physics { rapier, wheeled, layers, excess, .. } = self.physics;
         let PhysicsWorld { broad_phase, narrow_phase, bodies, colliders, .. } = rapier;
-        let (effort, limit) = (Effort::of(None), self.ledger.limit(&quotas::WHEEL_TESTS));
+        let (mut tests, limit) = (0, self.ledger.limit(&quotas::WHEEL_TESTS));
         // In order of creation, since one vehicle's wheels can push another.
         for (&object, Wheels(controller)) in wheeled {
             if !bodies.get(controller.chassis).is_some_and(|it| it.is_enabled() && it.is_dynamic())
             {
                 continue;
             }
-            if effort.pieces() >= limit {
+            if tests >= limit {
                 excess.note(Limit::Rays, object);
                 continue;
             }
             let own = self.objects.part(object).map(|collider: &HasCollider| collider.handle);
+            let effort = Effort::of(None, way_of(controller, bodies[controller.chassis].position()));
             let is_met = |other, collider: &Collider| {
-                effort.note(collider);
-                own.is_none_or(|own| layers.meet(own, other))
+                effort.admits(collider, own.is_none_or(|own| layers.meet(own, other)))
             };
             let others = QueryFilter::new()
                 .exclude_sensors()
@@ -175,6 +176,20 @@ impl super::Simulation<'_> {
                 dt,
                 broad_phase.as_query_pipeline_mut(dispatcher, bodies, colliders, others),
             );
+            tests += effort.pieces();
+            if effort.require_whole().is_err() {
+                excess.note(Limit::Rays, object);
+            }
         }
     }
+}
+
+/// The box around the rays of all its wheels.
+fn way_of(controller: &DynamicRayCastVehicleController, chassis: &Pose) -> Way {
+    let ends = controller.wheels().iter().flat_map(|wheel| {
+        let (top, length) =
+            (wheel.chassis_connection_point_cs, wheel.suspension_rest_length + wheel.radius);
+        [top, top + wheel.direction_cs * length]
+    });
+    Way::within(Aabb::from_points(ends).transform_by(chassis))
 }

@@ -77,7 +77,7 @@ impl Level {
 }
 
 pub fn is_level(resource: &Resource) -> bool {
-    resource.name_in("levels", "scene").is_some()
+    ["scene", "glb", "gltf"].iter().any(|it| resource.name_in("levels", it).is_some())
 }
 
 impl World {
@@ -115,9 +115,15 @@ impl World {
         self.scenes.definitions.get(folded).map(|it| it.name.clone())
     }
 
+    /// Each `.scene`, and each glTF file that is a level.
+    pub(super) fn scene_files(&self) -> impl Iterator<Item = &Resource> {
+        let meshes = self.roster.files("glb").chain(self.roster.files("gltf"));
+        self.roster.files("scene").chain(meshes.filter(|it| self.meshes.has_reader() && is_level(it)))
+    }
+
     /// The resource path of each scene in a pack's folder `levels`, in alphabetical order.
     pub fn levels(&self) -> Vec<String> {
-        let levels = self.roster.files("scene").filter(|it| is_level(it));
+        let levels = self.scene_files().filter(|it| is_level(it));
         let mut paths = Vec::from_iter(levels.map(|resource| resource.path().to_owned()));
         paths.sort_by_cached_key(|path| fold(path));
         paths

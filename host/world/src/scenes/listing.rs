@@ -48,7 +48,7 @@ impl World {
     /// What is wrong with a mod's scenes, which are otherwise read only when they are used, and
     /// then each of its patches that has no effect and each animation that cannot play.
     pub fn check_files(&mut self, mod_id: &str) -> (Vec<Problem>, Vec<Problem>) {
-        let own = self.roster.files("scene").filter(|it| it.owner() == Some(mod_id));
+        let own = self.scene_files().filter(|it| it.owner() == Some(mod_id));
         let mut errors = Vec::new();
         for path in Vec::from_iter(own.map(|resource| resource.path().to_owned())) {
             errors.extend(self.fault_of_scene(&path).filter(|problem| !errors.contains(problem)));
@@ -56,13 +56,11 @@ impl World {
         let idle = self.idle_patches().filter(|(owner, _)| *owner == Some(mod_id));
         let warnings = idle.map(|(_, message)| message).chain(self.doubtful_signals(mod_id));
         let warnings = Vec::from_iter(warnings.map(Problem::new));
-        (errors, [warnings, self.doubtful_animations(mod_id)].concat())
+        (errors, [warnings, self.doubtful_animations(mod_id), self.doubtful_colliders(mod_id)].concat())
     }
 
     fn doubtful_signals(&self, mod_id: &str) -> BTreeSet<String> {
-        let templates = self.scenes.templates.values().flatten();
-        let nodes =
-            templates.filter(|it| it.owner.as_deref() == Some(mod_id)).flat_map(|it| &it.nodes);
+        let nodes = self.scenes.nodes_of(mod_id);
         let doubt = |Wiring { signal, .. }: &Wiring| {
             let meant = meant_signal(signal)?;
             Some(format!(

@@ -5,6 +5,7 @@ mod avatars;
 mod blueprints;
 mod copies;
 mod entities;
+mod gltf;
 mod layer;
 mod levels;
 mod links;
@@ -27,6 +28,7 @@ use towbar::{Ledger, ModIndex};
 
 use crate::api::JSON_FUEL;
 use crate::fields::{Blamed, Part};
+use crate::meshes::is_gltf;
 use crate::quotas::{ALL_SCENE_MEMORY, ALL_SCENE_OBJECTS};
 use crate::roster::Source;
 use crate::{Object, World};
@@ -99,6 +101,13 @@ impl Scenes {
         Ok(())
     }
 
+    /// The objects of the files that have been read, and that a mod had the last part in.
+    pub fn nodes_of(&self, mod_id: &str) -> impl Iterator<Item = &template::Node> {
+        let own = self.templates.values().flatten();
+        let own = own.filter(move |it| it.owner.as_deref() == Some(mod_id));
+        own.flat_map(|it| it.kept()).map(|(_, node)| node)
+    }
+
     pub fn hold(&mut self, key: Key) -> u64 {
         self.last_held += 1;
         self.held.insert(self.last_held, key);
@@ -146,6 +155,7 @@ impl World {
     fn read_source(&mut self, key: &Key, path: &str) -> Result<Source, Blamed> {
         let source = match self.scenes.stand_in(key).filter(|_| !self.roster.has(path)) {
             Some(copy) => copy.read()?,
+            None if is_gltf(path) => self.read_gltf(path)?,
             None => self.roster.read(path)?,
         };
         let bytes = source.file.text().len() + weigh_json(source.file.value());

@@ -1,12 +1,19 @@
 //! Which blueprint or scene each patch is for, and finding the patch that breaks a scene.
 
-use towbar::catalog::Problem;
 use towbar::catalog::text::{fold, path_suggestion};
+use towbar::catalog::{Problem, Resource};
 use towbar::{Host, Side};
 
 use super::{Scenes, Sort, levels};
 use crate::fields::Blamed;
+use crate::meshes::is_gltf;
 use crate::{HasWorld, World};
+
+/// The folded path of the `.scene` or the glTF file that a patch would be for.
+fn scene_of(patch: &Resource) -> Option<String> {
+    let name = patch.patched_blueprint()?;
+    if is_gltf(name) { Some(fold(name)) } else { patch.patched_scene() }
+}
 
 impl Scenes {
     /// The paths of those of the scene with a folded path, in load order.
@@ -21,7 +28,7 @@ impl World {
         let Scenes { definitions, scene_patches, .. } = &mut self.scenes;
         scene_patches.clear();
         for resource in self.roster.files("patch") {
-            let Some((name, scene)) = resource.patched_blueprint().zip(resource.patched_scene())
+            let Some((name, scene)) = resource.patched_blueprint().zip(scene_of(resource))
             else {
                 continue;
             };
@@ -106,7 +113,7 @@ impl World {
     pub(super) fn idle_patches(&self) -> impl Iterator<Item = (Option<&str>, String)> {
         self.roster.files("patch").filter_map(|resource| {
             let (name, blueprints) = (resource.patched_blueprint()?, &self.scenes.definitions);
-            if blueprints.contains_key(&fold(name)) || self.roster.has(&resource.patched_scene()?) {
+            if blueprints.contains_key(&fold(name)) || self.roster.has(&scene_of(resource)?) {
                 return None;
             }
             let (what, similar) = match fold(name).ends_with(".scene")
@@ -116,7 +123,7 @@ impl World {
                     "scene",
                     path_suggestion(
                         name,
-                        Vec::from_iter(self.roster.files("scene").map(|it| it.path())).into_iter(),
+                        Vec::from_iter(self.scene_files().map(|it| it.path())).into_iter(),
                     ),
                 ),
                 false => {

@@ -146,7 +146,9 @@ fn without_pictures(material: &gltf::Material<'_>) -> Surface {
 
 /// A picture that cannot be used leaves the rest of the mesh as it is.
 fn picture(index: usize, data: &mut Data<'_, '_>) -> Arc<Picture> {
-    if let Some(known) = data.pictures.get(&index) {
+    if !data.files.wants_pictures {
+        return PLACEHOLDER.clone();
+    } else if let Some(known) = data.pictures.get(&index) {
         return known.clone();
     }
     let picture = decode(index, data).map(Arc::new).unwrap_or_else(|flaw| {
