@@ -47,8 +47,6 @@ def build() -> None:
     firing = sum(tone(56 * harmonic, 1) / harmonic**0.9 for harmonic in range(1, 14))
     engine = firing * (1 + 0.3 * tone(28, 1)) + hiss(500, 1) * (1 + tone(56, 1))
     write("examples/sandbox/sandbox_res/sounds/Engine.wav", engine)
-    whine = 0.07 * tone(1320, 2) + 0.03 * tone(2644, 2) + 0.05 * tone(441, 2)
-    write("mods/flyingscout/flyingscout_res/sounds/Turbine.wav", hiss(240, 2) + 0.5 * hiss(2600, 2) + whine)
     chime = tone(880, 0.8) + 0.6 * tone(1320, 0.8) + 0.25 * tone(2210, 0.8)
     write("mods/ringrace/ringrace_res/sounds/Chime.ogg", chime * fade(6, 0.8))
     shot = tone(1500 * numpy.exp(-16 * times(0.24)) + 90, 0.24) + 0.6 * hiss(3000, 0.24)

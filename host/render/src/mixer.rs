@@ -1,5 +1,7 @@
 //! Plays the stage's voices through kira.
 
+mod synthesis;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,9 +14,11 @@ use kira::track::{SpatialTrackBuilder, SpatialTrackHandle};
 use kira::{
     AudioManager, AudioManagerSettings, Capacities, Decibels, DefaultBackend, Frame, Tween,
 };
+use towbar_stage::synth::{Synth, Workload};
 use towbar_stage::{Audio, Playing, Show};
 
 use crate::mirrored::Mirrored;
+use synthesis::{SynthData, SynthHandle};
 
 /// More than this are not heard until others end.
 const VOICES: usize = 256;
@@ -51,12 +55,27 @@ pub struct Mixer<B: Backend = DefaultBackend> {
     audio: Mirrored<Audio, Arc<[Frame]>>,
     /// By number, and by the audio's address, which changes when its file is reloaded.
     channels: HashMap<(u64, usize), Channel>,
+    workload: Workload,
+}
+
+enum Source {
+    Recording(Box<StaticSoundHandle>),
+    /// It fades out when this is dropped. The audio is held so that no other gets its address.
+    Graph(SynthHandle, #[expect(dead_code)] Arc<Audio>),
 }
 
 struct Channel {
-    sound: StaticSoundHandle,
+    source: Source,
     filter: FilterHandle,
     track: SpatialTrackHandle,
+}
+
+impl Drop for Channel {
+    fn drop(&mut self) {
+        if let Source::Recording(sound) = &mut self.source {
+            sound.stop(GLIDE);
+        }
+    }
 }
 
 fn decibels(volume: f32) -> Decibels {
@@ -74,7 +93,8 @@ impl<B: Backend> Mixer<B> {
         };
         let mut manager = AudioManager::new(settings).ok()?;
         let ears = manager.add_listener([0.0; 3], [0.0, 0.0, 0.0, 1.0]).ok()?;
-        Some(Self { manager, ears, game: 0, audio: Mirrored::default(), channels: HashMap::new() })
+        let (audio, channels, workload) = Default::default();
+        Some(Self { manager, ears, game: 0, audio, channels, workload })
     }
 
     /// Makes what is heard follow a frame. `speed` is that of the game's time, and 0 in a pause.
@@ -94,29 +114,36 @@ impl<B: Backend> Mixer<B> {
             let fading = voice.position.map_or(1.0, |_| {
                 (NEAR / distance).min(1.0) * (2.0 - 2.0 * distance / voice.reach).clamp(0.0, 1.0)
             });
-            let rate = (voice.pitch * speed).min(SAMPLES_A_SECOND / voice.audio.sample_rate as f32);
-            let (volume, rate) = (decibels(voice.volume * fading), f64::from(rate));
-            let settings = StaticSoundSettings::new().volume(volume).playback_rate(rate);
+            // A graph that is out of earshot leaves its nodes to others.
+            if fading == 0.0 && voice.loops && voice.audio.graph.is_some() {
+                continue;
+            }
+            let (volume, pitch) = (voice.volume * fading, voice.pitch * speed);
             let Some(mut channel) =
-                earlier.remove(&key).or_else(|| self.start(voice, position, settings))
+                earlier.remove(&key).or_else(|| self.start(voice, position, volume, pitch))
             else {
                 continue;
             };
-            channel.sound.set_volume(volume, GLIDE);
-            channel.sound.set_playback_rate(rate, GLIDE);
+            match &mut channel.source {
+                Source::Recording(sound) => {
+                    sound.set_volume(decibels(volume), GLIDE);
+                    sound.set_playback_rate(playback_rate(voice, pitch), GLIDE);
+                }
+                Source::Graph(synth, _) => synth.follow(voice, volume, pitch),
+            }
             channel.filter.set_cutoff(f64::from(voice.cutoff), GLIDE);
             channel.track.set_position(position, GLIDE);
             channel.track.set_spatialization_strength(sidedness(voice), GLIDE);
             self.channels.insert(key, channel);
         }
-        earlier.values_mut().for_each(|channel| channel.sound.stop(GLIDE));
+
         self.audio.forget_dropped();
     }
 
     /// Ends every voice when `game` is another than last time, since its numbers begin anew.
     pub fn start_anew_for(&mut self, game: u32) {
         if std::mem::replace(&mut self.game, game) != game {
-            self.channels.drain().for_each(|(_, mut channel)| channel.sound.stop(GLIDE));
+            self.channels.clear();
         }
     }
 
@@ -124,14 +151,28 @@ impl<B: Backend> Mixer<B> {
         &mut self,
         voice: &Playing,
         position: [f32; 3],
-        settings: StaticSoundSettings,
+        volume: f32,
+        pitch: f32,
     ) -> Option<Channel> {
+        let synth = match &voice.audio.graph {
+            Some(graph) => {
+                let synth = Synth::start(graph, voice.number, &self.workload)?;
+                Some(SynthData::new(synth, graph, (voice, volume, pitch)))
+            }
+            None => None,
+        };
         let builder = SpatialTrackBuilder::new()
             .attenuation_function(None)
             .spatialization_strength(sidedness(voice));
         let mut builder = builder.sound_capacity(1).persist_until_sounds_finish(true);
         let filter = builder.add_effect(FilterBuilder::new().cutoff(f64::from(voice.cutoff)));
         let mut track = self.manager.add_spatial_sub_track(&self.ears, position, builder).ok()?;
+        if let Some(synth) = synth {
+            let source = Source::Graph(track.play(synth).ok()?, voice.audio.clone());
+            return Some(Channel { source, filter, track });
+        }
+        let settings = StaticSoundSettings::new().volume(decibels(volume));
+        let settings = settings.playback_rate(playback_rate(voice, pitch));
         let frames = self.audio.of(&voice.audio, |it| {
             it.frames.iter().map(|&[left, right]| Frame { left, right }).collect()
         });
@@ -144,8 +185,12 @@ impl<B: Backend> Mixer<B> {
                 slice: None,
             })
             .ok()?;
-        Some(Channel { sound, filter, track })
+        Some(Channel { source: Source::Recording(sound.into()), filter, track })
     }
+}
+
+fn playback_rate(voice: &Playing, pitch: f32) -> f64 {
+    pitch.min(SAMPLES_A_SECOND / voice.audio.sample_rate as f32).into()
 }
 
 fn sidedness(voice: &Playing) -> f32 {

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::Vec3;
-use towbar::{Call, ErrorKind, Host, ModIndex, Result, Vec2};
+use towbar::catalog::text::suggestion;
+use towbar::{Call, ErrorKind, Host, Level, ModIndex, Result, Vec2};
 use towbar_world::{Object, World};
 
 use crate::Audio;
@@ -14,9 +15,8 @@ use crate::idl::Effect;
 use crate::media::Loaded;
 use crate::numbers::{Place, each_within, invalid};
 use crate::quotas::VOICES;
-
-const PARAMETERS: usize = 16;
-const CURVE_POINTS: usize = 64;
+use crate::synth::quotas::SOUND_NODES;
+use crate::synth::{CURVE_POINTS, PARAMETERS, along};
 
 pub const VOLUMES: (f32, f32) = (0.0, 4.0);
 pub const PITCHES: (f32, f32) = (0.05, 16.0);
@@ -45,13 +45,18 @@ pub struct Playing {
     pub pitch: f32,
     /// Of a low-pass filter, in hertz.
     pub cutoff: f32,
+    /// Those of its audio's [graph](Audio::graph), in their order.
+    pub parameters: [f32; PARAMETERS],
 }
 
 impl Playing {
     /// Once, as it was recorded, in the player's ears.
     pub fn new(number: u64, audio: Arc<Audio>) -> Self {
         let (volume, pitch, cutoff) = (1.0, 1.0, 20_000.0);
-        Self { number, audio, loops: false, position: None, reach: 0.0, volume, pitch, cutoff }
+        let (loops, position, reach) = (false, None, 0.0);
+        let parameters = audio.graph.as_ref().map(|it| it.parameter_values(|_| None));
+        let parameters = parameters.unwrap_or_default();
+        Self { number, audio, loops, position, reach, volume, pitch, cutoff, parameters }
     }
 }
 
@@ -77,6 +82,8 @@ pub struct VoiceState {
     pub cutoff: f32,
     pub reach: f32,
     parameters: BTreeMap<String, Parameter>,
+    /// Whether its graph is past its mod's quota of nodes.
+    is_crowded_out: bool,
 }
 
 #[derive(Default)]
@@ -104,6 +111,7 @@ impl Voices {
             cutoff: CUTOFFS.1,
             reach: 150.0,
             parameters: BTreeMap::new(),
+            is_crowded_out: false,
         }
     }
 
@@ -125,7 +133,7 @@ impl Voices {
         }
     }
 
-    pub fn advance<G: 'static>(&mut self, mods: &Host<G>, dt: f32) {
+    pub fn advance<G: 'static>(&mut self, mods: &mut Host<G>, dt: f32) {
         self.loose.retain(|(owner, load, voice)| {
             voice.number.is_some() && mods.is_running(*owner) && mods.load_number(*owner) == *load
         });
@@ -136,6 +144,32 @@ impl Voices {
             } else if !voice.loops && voice.number.is_some() {
                 voice.time += dt * voice.effects()[1];
                 voice.silence = (voice.time >= voice.sound.data().seconds()).then_some(0.0);
+            }
+        }
+        self.count_nodes(mods);
+    }
+
+    /// A mod's oldest voices come first, and then what it has played once.
+    fn count_nodes<G: 'static>(&mut self, mods: &mut Host<G>) {
+        let (most, mut used) = (mods.ledger().limit(&SOUND_NODES), BTreeMap::new());
+        let fits = |(owner, voice): (ModIndex, &VoiceState)| {
+            let graph = voice.sound.data().graph.clone().filter(|_| voice.is_playing());
+            let (nodes, is_over): &mut (usize, bool) = used.entry(owner).or_default();
+            let sum = *nodes + graph.map_or(0, |it| it.node_count());
+            let fits = sum as u64 <= most;
+            (*nodes, *is_over) = if fits { (sum, *is_over) } else { (*nodes, true) };
+            fits
+        };
+        let fitting = Vec::from_iter(self.all().map(fits));
+        let all = self.held.values_mut().chain(self.loose.iter_mut().map(|it| &mut it.2));
+        // One that has ended unheard must not begin while it lingers.
+        all.zip(fitting).filter(|it| it.0.is_playing()).for_each(|it| it.0.is_crowded_out = !it.1);
+        mods.ledger().clear(&SOUND_NODES);
+        for (owner, (nodes, is_over)) in used {
+            mods.ledger().set(owner, &SOUND_NODES, nodes);
+            if is_over {
+                let text = format!("not all is heard: {}", mods.ledger().rule(&SOUND_NODES));
+                mods.log_folded(owner, Level::Warn, &text);
             }
         }
     }
@@ -160,12 +194,14 @@ impl VoiceState {
         curve.iter().try_for_each(|it| {
             each_within("a curve's point", it.to_array(), -1e9, 1e9).map(drop)
         })?;
-        if self.parameters.len() >= PARAMETERS && !self.parameters.contains_key(name) {
+        let others = self.parameters.iter().filter(|it| it.0 != name && !it.1.curves.is_empty());
+        if others.count() >= PARAMETERS {
             return Err(
                 ErrorKind::Quota.because(format!("a voice has at most {PARAMETERS} parameters"))
             );
         }
-        let curves = &mut self.parameters.entry(crate::hud::text(name)?).or_default().curves;
+        let fresh = Parameter { value: self.start_in_graph(name).unwrap_or(0.0), curves: Vec::new() };
+        let curves = &mut self.parameters.entry(crate::hud::text(name)?).or_insert(fresh).curves;
         curves.retain(|(driven, _)| *driven != effect);
         curves.push((effect, curve.to_vec()));
         Ok(())
@@ -173,9 +209,32 @@ impl VoiceState {
 
     pub fn set_parameter(&mut self, name: &str, value: f32) -> Result {
         let [value] = each_within("a parameter", [value], -1e9, 1e9)?;
-        let unknown =
-            || ErrorKind::NotFound.because(format!("`{name}` drives nothing; call `drive` first"));
-        self.parameters.get_mut(name).map(|parameter| parameter.value = value).ok_or_else(unknown)
+        if let Some(parameter) = self.parameters.get_mut(name) {
+            parameter.value = value;
+        } else if self.start_in_graph(name).is_some() {
+            self.parameters.insert(name.to_owned(), Parameter { value, curves: Vec::new() });
+        } else if !self.is_stand_in_for_graph() {
+            return Err(ErrorKind::NotFound.because(self.lack_of(name)));
+        }
+        Ok(())
+    }
+
+    fn start_in_graph(&self, name: &str) -> Option<f32> {
+        self.sound.data().graph.as_ref()?.parameters().find(|it| it.0 == name).map(|it| it.1)
+    }
+
+    /// A mistake in a `.sound` file is in the log, and should not stop the mod as well.
+    fn is_stand_in_for_graph(&self) -> bool {
+        let extension = self.sound.path.rsplit_once('.').map_or("", |it| it.1);
+        self.sound.is_placeholder.get() && extension.eq_ignore_ascii_case("sound")
+    }
+
+    fn lack_of(&self, name: &str) -> String {
+        let Some(graph) = self.sound.data().graph.clone() else {
+            return format!("`{name}` drives nothing; call `drive` first");
+        };
+        let similar = suggestion(name, graph.parameters().map(|it| it.0));
+        format!("`{}` has no parameter `{name}`{similar}", self.sound.path)
     }
 
     /// Its volume, pitch and cutoff, as its parameters make them.
@@ -206,9 +265,12 @@ impl VoiceState {
             None => None,
         };
         let ([volume, pitch, cutoff], &Self { loops, reach, .. }) = (self.effects(), self);
+        let (audio, given) = (self.sound.data(), |name: &str| Some(self.parameters.get(name)?.value));
+
         Some(Playing {
-            number: self.number?,
-            audio: self.sound.data(),
+            number: self.number.filter(|_| !self.is_crowded_out)?,
+            parameters: audio.graph.as_ref().map(|it| it.parameter_values(given)).unwrap_or_default(),
+            audio,
             loops,
             position,
             reach,
@@ -219,13 +281,3 @@ impl VoiceState {
     }
 }
 
-/// A curve is level beyond its ends.
-fn along(curve: &[Vec2], x: f32) -> f32 {
-    let next = curve.partition_point(|point| point.x <= x);
-    let (from, to) = (curve[next.saturating_sub(1)], curve[next.min(curve.len() - 1)]);
-    if from.x == to.x {
-        from.y
-    } else {
-        from.y + (to.y - from.y) * ((x - from.x) / (to.x - from.x))
-    }
-}

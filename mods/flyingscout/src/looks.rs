@@ -79,13 +79,10 @@ fn light(pack: &Node) -> Result<Vec<(Node, Vec3)>> {
 }
 
 fn turbine(object: Object) -> Result<Voice> {
-    let voice = Voice::start(&Sound::load("flyingscout_res/sounds/Turbine.wav")?, true)?;
+    let voice = Voice::start(&Sound::load("flyingscout_res/sounds/Turbine.sound")?, true)?;
     voice.place(Some(object), Vec3::Y)?;
-    for (effect, idle, full) in
-        [(Effect::Volume, 0.05, 1.0), (Effect::Pitch, 0.5, 1.25), (Effect::Cutoff, 900.0, 9000.0)]
-    {
-        voice.drive("thrust", effect, &[Vec2::new(0.0, idle), Vec2::new(1.0, full)])?;
-    }
+    // The graph has a parameter of the same name, which mixes its parts. This spins up the whole.
+    voice.drive("thrust", Effect::Pitch, &[Vec2::new(0.0, 0.5), Vec2::new(1.0, 1.25)])?;
     Ok(voice)
 }
 

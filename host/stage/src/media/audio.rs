@@ -1,18 +1,25 @@
-//! Sounds, from WAV and Ogg Vorbis files.
+//! Sounds, from WAV and Ogg Vorbis files, and from graphs.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::io::Cursor;
+use std::sync::Arc;
 
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
+use towbar::catalog::text::fold;
 
 use super::library::Shelf;
 use super::{Files, Flaw, Library, Medium};
+use crate::synth::{self, Controls, Graph, Synth, Workload};
 
 /// Nearly six minutes at 48 kHz.
 const FRAMES: usize = 1 << 24;
+
+/// That of a graph which is recorded for an engine that plays no graphs.
+const GRAPH_RATE: u32 = 48_000;
 
 /// A decoded sound.
 #[non_exhaustive]
@@ -21,6 +28,8 @@ pub struct Audio {
     pub sample_rate: u32,
     /// Left and right, each from -1 to 1.
     pub frames: Vec<[f32; 2]>,
+    /// What to play in place of the frames, with a [`Synth`].
+    pub graph: Option<Arc<Graph>>,
 }
 
 impl fmt::Debug for Audio {
@@ -32,12 +41,13 @@ impl fmt::Debug for Audio {
 impl Audio {
     /// A sound that no file holds. Each frame is a sample for the left ear and one for the right.
     pub fn new(sample_rate: u32, frames: Vec<[f32; 2]>) -> Self {
-        Self { sample_rate, frames }
+        Self { sample_rate, frames, graph: None }
     }
 
     /// How long it is.
     pub fn seconds(&self) -> f32 {
-        self.frames.len() as f32 / self.sample_rate as f32
+        let recorded = self.frames.len() as f32 / self.sample_rate as f32;
+        self.graph.as_ref().map_or(recorded, |graph| graph.seconds())
     }
 }
 
@@ -123,8 +133,8 @@ impl Audio {
             let packet = match reader.next_packet() {
                 Ok(Some(packet)) if packet.track_id == id => packet,
                 Ok(Some(_)) => continue,
-                Ok(None) => return Ok((Self { sample_rate, frames }, false)),
-                Err(Error::ResetRequired) => return Ok((Self { sample_rate, frames }, true)),
+                Ok(None) => return Ok((Self::new(sample_rate, frames), false)),
+                Err(Error::ResetRequired) => return Ok((Self::new(sample_rate, frames), true)),
                 Err(cause) => return Err(flaw(cause)),
             };
             let decoded = decoder.decode(&packet).map_err(flaw)?;
@@ -142,12 +152,37 @@ impl Audio {
             frames.extend(samples.chunks(channels).map(|it| [it[0], it[1 % channels]].map(safe)));
         }
     }
-}
 
-impl Medium for Audio {
-    const NOUN: &'static str = "sound";
+    /// Its frames are one of silence, until it is [recorded](Self::record_graph).
+    fn decode_graph(bytes: &[u8], files: &mut Files<'_>) -> Result<Self, Flaw> {
+        let (path, mut known) = (files.path, BTreeMap::<String, Arc<Self>>::new());
+        let mut sample = |path: &str| {
+            if let Some(known) = known.get(&fold(path)) {
+                return Ok(known.clone());
+            }
+            let decoded = files.read(path).and_then(|bytes| Self::decode_recording(&bytes, files));
+            let audio = decoded.map_err(|flaw| format!("a sample cannot be used: {flaw}"))?;
+            Ok(known.entry(fold(path)).or_insert(audio.into()).clone())
+        };
+        let graph = synth::read(path, bytes, &mut sample).map_err(|problem| problem.summary())?;
+        Ok(Self { graph: Some(graph.into()), ..Self::new(GRAPH_RATE, vec![[0.0; 2]]) })
+    }
 
-    fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<Self, Flaw> {
+    /// Gives a graph the frames of playing it once, with each parameter as it starts.
+    pub(super) fn record_graph(&mut self, files: &mut Files<'_>) -> Result<(), Flaw> {
+        let Some(graph) = &self.graph else { return Ok(()) };
+        let count = (graph.seconds() * GRAPH_RATE as f32) as usize;
+        // What each node makes counts as unpacked, which bounds the work.
+        files.make_room(count, size_of::<[f32; 2]>() + graph.node_count() * size_of::<f32>())?;
+        let mut samples = vec![0.0; count];
+        if let Some(mut synth) = Synth::start(graph, 0, &Workload::default()) {
+            synth.render(&Controls::of(graph), GRAPH_RATE as f32, &mut samples);
+        }
+        self.frames = samples.into_iter().map(|sample| [sample; 2]).collect();
+        Ok(())
+    }
+
+    fn decode_recording(bytes: &[u8], files: &mut Files<'_>) -> Result<Self, Flaw> {
         if bytes.starts_with(b"OggS") && bytes.get(28..36) == Some(b"OpusHead") {
             return Err("it is Ogg Opus; export it as Ogg Vorbis or as WAV".into());
         }
@@ -165,11 +200,23 @@ impl Medium for Audio {
         (!audio.frames.is_empty()).then_some(audio).ok_or_else(|| "it has no sound".into())
     }
 
+}
+
+impl Medium for Audio {
+    const NOUN: &'static str = "sound";
+
+    fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<Self, Flaw> {
+        match files.has_extension("sound") {
+            true => Self::decode_graph(bytes, files),
+            false => Self::decode_recording(bytes, files),
+        }
+    }
+
     fn placeholder() -> Self {
         let beep = |index: u16| {
             [if index < 1600 { (f32::from(index) * 0.35).sin() * 0.15 } else { 0.0 }; 2]
         };
-        Self { sample_rate: 16_000, frames: (0..16_000).map(beep).collect() }
+        Self::new(16_000, (0..16_000).map(beep).collect())
     }
 
     fn shelf(library: &mut Library) -> &mut Shelf<Self> {

@@ -58,7 +58,7 @@ pub fn check_media(resources: &Resources, mod_id: &str) -> Vec<Problem> {
             files.decode::<MeshData>();
         } else if is(&["png", "jpg", "jpeg"]) {
             files.decode::<Picture>();
-        } else if is(&["wav", "ogg", "opus"]) {
+        } else if is(&["wav", "ogg", "opus", "sound"]) {
             files.decode::<Audio>();
         } else if Font::is_offered(resource) {
             files.decode::<Font>();
