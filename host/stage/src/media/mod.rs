@@ -5,11 +5,13 @@ mod audio;
 mod decoded;
 mod files;
 mod font;
+mod geometry;
 mod gltf;
 mod library;
 mod mesh;
 mod morphing;
 mod picture;
+mod relief;
 mod shapes;
 mod surface;
 
@@ -20,6 +22,7 @@ pub use audio::Audio;
 pub use decoded::Decoded;
 use files::Files;
 pub use font::Font;
+pub use geometry::read_geometry;
 pub use library::{Library, Loaded};
 pub use mesh::{Figure, MeshData, Pose, Primitive, Vertex};
 pub use picture::Picture;
@@ -55,7 +58,7 @@ pub fn check_media(resources: &Resources, mod_id: &str) -> Vec<Problem> {
             files.decode::<MeshData>();
         } else if is(&["png", "jpg", "jpeg"]) {
             files.decode::<Picture>();
-        } else if is(&["wav", "ogg", "opus"]) {
+        } else if is(&["wav", "ogg", "opus", "sound"]) {
             files.decode::<Audio>();
         } else if Font::is_offered(resource) {
             files.decode::<Font>();
