@@ -157,6 +157,18 @@ impl WorldGame for Sandbox {
         Stage::click(self, mods, button)
     }
 
+    fn fill_in(&mut self, mods: &mut Host<Self>, input: &str, value: &Value) -> Result {
+        Stage::fill_in(self, mods, input, value)
+    }
+
+    fn check_reach(&mut self, mods: &mut Host<Self>, widget: &str) -> Result {
+        Stage::check_reach(self, mods, widget)
+    }
+
+    fn route_input(&mut self, name: &str, strength: f32) -> Result {
+        Stage::set_input(self, name, strength)
+    }
+
     fn describe_stage(&mut self, mods: &Host<Self>) -> Value {
         Stage::summary(self, mods)
     }

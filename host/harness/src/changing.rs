@@ -59,6 +59,19 @@ impl<G: Game> Session<G> {
         self.on(Side::Client, move |Half { game, mods, .. }| game.click(mods, &button))
     }
 
+    /// Sets an input of a mod's HUD.
+    pub fn fill_in(&mut self, input: &str, value: &Value) -> Result {
+        let (input, value) = (input.to_owned(), value.clone());
+        self.record(|| Entry::Fill(input.clone(), value.clone()));
+        self.on(Side::Client, move |Half { game, mods, .. }| game.fill_in(mods, &input, &value))
+    }
+
+    /// Says why the player could not get to a button or an input, if they could not.
+    pub fn check_reach(&mut self, widget: &str) -> Result {
+        let widget = widget.to_owned();
+        self.on(Side::Client, move |Half { game, mods, .. }| game.check_reach(mods, &widget))
+    }
+
     /// Runs a frame on the client, `dt` seconds of the game's time after the last, and at a
     /// `fraction` of the way from the tick before the last to the last.
     pub fn frame(&mut self, dt: f32, fraction: f32) -> Result {

@@ -90,6 +90,15 @@ pub trait Driver: Any {
         Err("this game has no HUD".into())
     }
 
+    /// Clicks a widget of a mod's HUD, or sets it to a value, but only if the player could get to it.
+    /// `player` names a further one.
+    fn use_widget(&mut self, player: Option<&str>, widget: &str, value: Option<&Value>) -> Result {
+        match (player, value) {
+            (None, None) => self.click(widget),
+            _ => Err("this game has no HUD".into()),
+        }
+    }
+
     /// Sets a field of a component by a JSON pointer, on the server.
     fn set(&mut self, _object: &str, _component: &str, _pointer: &str, _value: &Value) -> Result {
         Err("this game has no fields to set".into())
@@ -117,6 +126,11 @@ pub trait Driver: Any {
 
     /// An object as such a player's client sees it.
     fn object_for(&mut self, _player: &str, _name: &str) -> Result<Option<Value>> {
+        Err(ALONE.into())
+    }
+
+    /// What such a player's client shows and sounds.
+    fn stage_for(&mut self, _player: &str) -> Result<Value> {
         Err(ALONE.into())
     }
 

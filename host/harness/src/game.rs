@@ -120,6 +120,16 @@ pub trait Game: Sized + 'static {
         Err("this game has no HUD".into())
     }
 
+    /// Sets an input of a mod's HUD, on the client.
+    fn fill_in(&mut self, _mods: &mut Host<Self>, _input: &str, _value: &Value) -> Result {
+        Err("this game has no HUD".into())
+    }
+
+    /// Says why a player could not get to a button or an input, if they could not.
+    fn check_reach(&mut self, _mods: &mut Host<Self>, _widget: &str) -> Result {
+        Ok(())
+    }
+
     /// What the client shows and sounds, as JSON.
     fn describe_stage(&mut self, _mods: &Host<Self>) -> Value {
         Value::Null

@@ -1,5 +1,6 @@
 //! Further players in a session, each with a client of its own on the caller's thread.
 
+use serde_json::Value;
 use towbar::catalog::text::fold;
 use towbar::replication::Player;
 use towbar::{Result, Side};
@@ -85,6 +86,21 @@ impl<G: Game> Session<G> {
     /// If none of this name has joined.
     pub fn with_guest<R>(&mut self, name: &str, work: impl FnOnce(&mut G) -> R) -> Result<R> {
         self.place_of_guest(name).map(|place| self.on_guest(place, |client| work(&mut client.game)))
+    }
+
+    pub(crate) fn use_widget_of(&mut self, name: &str, widget: &str, value: Option<&Value>) -> Result {
+        self.on_guest(self.place_of_guest(name)?, |Half { game, mods, .. }| {
+            game.check_reach(mods, widget)?;
+            match value {
+                Some(value) => game.fill_in(mods, widget, value),
+                None => game.click(mods, widget),
+            }
+        })
+    }
+
+    pub(crate) fn stage_of(&mut self, name: &str) -> Result<Value> {
+        let place = self.place_of_guest(name)?;
+        Ok(self.on_guest(place, |Half { game, mods, .. }| game.describe_stage(mods)))
     }
 
     /// Has each take in all but the last of its packets, and gives `step` that one.

@@ -113,6 +113,21 @@ impl<G: Game> Driver for Session<G> {
         self.click(button)
     }
 
+    fn use_widget(&mut self, player: Option<&str>, widget: &str, value: Option<&Value>) -> Result {
+        if let Some(player) = player {
+            return self.use_widget_of(player, widget, value);
+        }
+        self.check_reach(widget)?;
+        match value {
+            Some(value) => self.fill_in(widget, value),
+            None => self.click(widget),
+        }
+    }
+
+    fn stage_for(&mut self, player: &str) -> Result<Value> {
+        self.stage_of(player)
+    }
+
     fn set(&mut self, object: &str, component: &str, pointer: &str, value: &Value) -> Result {
         self.set(object, component, pointer, value)
     }
@@ -202,6 +217,7 @@ impl<G: Game> Driver for Session<G> {
             }
             Entry::Screen(size) => self.resize(size.into()),
             Entry::Click(button) => self.click(&button),
+            Entry::Fill(input, value) => self.fill_in(&input, &value),
             Entry::Exchange => self.exchange(),
             Entry::Set(object, component, pointer, value) => {
                 self.set(&object, &component, &pointer, &value)

@@ -100,6 +100,21 @@ pub trait WorldGame: HasWorld {
         Err("this game has no HUD".into())
     }
 
+    /// Sets an input of a mod's HUD, on the client.
+    fn fill_in(&mut self, _mods: &mut Host<Self>, _input: &str, _value: &Value) -> Result {
+        Err("this game has no HUD".into())
+    }
+
+    /// Says why a player could not get to a button or an input, if they could not.
+    fn check_reach(&mut self, _mods: &mut Host<Self>, _widget: &str) -> Result {
+        Ok(())
+    }
+
+    /// Gives the world what the player presses. A game with a HUD lets that have its keys first.
+    fn route_input(&mut self, name: &str, strength: f32) -> Result {
+        self.world().set_input(name, strength)
+    }
+
     /// What the client shows and sounds, as JSON.
     fn describe_stage(&mut self, _mods: &Host<Self>) -> Value {
         Value::Null
@@ -189,7 +204,7 @@ impl<G: WorldGame> Game for G {
     }
 
     fn set_input(&mut self, name: &str, strength: f32) -> Result {
-        self.world().set_input(name, strength)
+        self.route_input(name, strength)
     }
 
     fn move_mouse(&mut self, by: Vec2) -> Result {
@@ -206,6 +221,14 @@ impl<G: WorldGame> Game for G {
 
     fn click(&mut self, mods: &mut Host<Self>, button: &str) -> Result {
         WorldGame::click(self, mods, button)
+    }
+
+    fn fill_in(&mut self, mods: &mut Host<Self>, input: &str, value: &Value) -> Result {
+        WorldGame::fill_in(self, mods, input, value)
+    }
+
+    fn check_reach(&mut self, mods: &mut Host<Self>, widget: &str) -> Result {
+        WorldGame::check_reach(self, mods, widget)
     }
 
     fn describe_stage(&mut self, mods: &Host<Self>) -> Value {

@@ -48,13 +48,17 @@ impl Lettering {
         }
     }
 
-    pub fn lay_out(&self, ui: &Ui, text: &str, size: f32, width: f32) -> Arc<Galley> {
+    pub fn font(&self, size: f32) -> FontId {
         let family = match self.fonts.0.lock().is_empty() {
             true => FontFamily::Proportional,
             false => FontFamily::Name(FAMILY.into()),
         };
         // Whole sizes only, since each takes its own room among the glyphs.
-        let font = FontId::new(size.round(), family);
+        FontId::new(size.round(), family)
+    }
+
+    pub fn lay_out(&self, ui: &Ui, text: &str, size: f32, width: f32) -> Arc<Galley> {
+        let font = self.font(size);
         let wrapped = |text: &str, width| {
             ui.painter().layout(text.into(), font.clone(), Color32::PLACEHOLDER, width)
         };

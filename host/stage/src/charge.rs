@@ -27,6 +27,27 @@ impl Charge {
         Self { ledger: ledger.clone(), payer, quota, amount }
     }
 
+    /// Charges the same payer more, if it has room.
+    pub fn grow(&mut self, more: usize) -> Result {
+        self.ledger.take(self.payer, self.quota, more).map(|()| self.amount += more)
+    }
+
+    /// Charges as much of `more` as there is room for, and returns that.
+    pub fn grow_up_to(&mut self, more: usize) -> usize {
+        let more = self.ledger.room(self.payer, self.quota).min(more as u64) as usize;
+        self.grow(more).map_or(0, |()| more)
+    }
+
+    pub fn payer(&self) -> Option<ModIndex> {
+        self.payer
+    }
+
+    pub fn shrink_to(&mut self, amount: usize) {
+        let less = self.amount.saturating_sub(amount);
+        self.ledger.give_back(self.payer, self.quota, less);
+        self.amount -= less;
+    }
+
     pub fn amount(&self) -> usize {
         self.amount
     }

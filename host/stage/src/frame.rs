@@ -2,8 +2,8 @@
 
 use towbar::{Host, Result, Vec2};
 
-use crate::numbers::{each_within, invalid};
-use crate::{Eye, HasStage, Stage, idl};
+use crate::numbers::each_within;
+use crate::{Eye, HasStage, Stage};
 
 pub struct Frame {
     /// How far it is from the tick before the last to the last.
@@ -32,6 +32,8 @@ impl Stage {
         stage.order = mods.mods().map(|(index, _)| index).collect();
         (stage.models, stage.fonts) = Default::default();
         stage.library.follow_mods(mods);
+        stage.lighting.forget_components();
+        stage.emitters.forget_components();
     }
 
     /// Call it before a tick's first hook.
@@ -40,7 +42,8 @@ impl Stage {
         self.lines.start_tick();
     }
 
-    /// Moves animations and voices on by `dt`, and loads the models that are new. Call it before
+    /// Moves animations, particles and voices on by `dt`, loads the models that are new, and carries out
+    /// what keys and the gamepad have asked of the HUD. Call it before
     /// [`Host::update`], with how far the frame is between the last two ticks and the game's own camera.
     pub fn start_frame<G: HasStage>(
         game: &mut G,
@@ -60,6 +63,10 @@ impl Stage {
         stage.batches.free_slots(mods);
         stage.follow_models(world, mods);
         stage.fonts.get_or_insert_with(|| stage.library.fonts_of_packs(mods));
+        stage.made.sweep();
+        stage.lighting.follow_components(world, mods);
+        stage.advance_emitters(world, mods, dt);
+        Self::obey_controls(game, mods, dt);
     }
 
     /// Call it after a frame's last hook.
@@ -79,17 +86,4 @@ impl Stage {
         self.frame.next_mouse = [x + by.x, y + by.y].map(|part| part.clamp(-1e6, 1e6));
     }
 
-    /// Presses a button that is on the HUD, between ticks. `button` is its mod's id, a `.` and its name.
-    pub fn click<G: HasStage>(game: &mut G, mods: &mut Host<G>, button: &str) -> Result {
-        let (stage, _) = game.stage();
-        let shown = stage.buttons(mods);
-        let Some((owner, name)) = shown.iter().find(|it| it.1 == button) else {
-            let names = shown.iter().map(|(_, name)| name.as_str());
-            let similar = towbar::catalog::text::suggestion(button, names);
-            return Err(invalid(format!("there is no button `{button}` on the screen{similar}")));
-        };
-        let name = &name[mods.id(*owner).len() + 1..];
-        mods.call(game, *owner, &idl::hooks::ButtonPressed { name: name.to_owned() });
-        Ok(())
-    }
 }

@@ -18,6 +18,31 @@ glue::record_encoding!(Bounds { min: Vec3, max: Vec3 });
 glue::plain!(Bounds);
 glue::assert_layout!(Bounds, 24, { min: 0, max: 12 });
 
+/// Triangles that a mod has worked out. Each list but `positions` and `indices` is empty, or has an
+/// item for each position.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Geometry {
+    /// The corners.
+    pub positions: Vec<Vec3>,
+    /// Three for each triangle, anticlockwise, which count the positions from 0. Without any, each
+    /// three positions are a triangle.
+    pub indices: Vec<u32>,
+    /// Without them, it is shaded flat.
+    pub normals: Vec<Vec3>,
+    /// Where each corner is in a material's texture, from 0 at its top left to 1 at its bottom right.
+    pub uvs: Vec<Vec2>,
+    /// Without them, it is white.
+    pub colours: Vec<Vec4>,
+}
+
+glue::record_encoding!(Geometry where [Vec2, Vec3, Vec4] {
+    positions: Vec<Vec3>,
+    indices: Vec<u32>,
+    normals: Vec<Vec3>,
+    uvs: Vec<Vec2>,
+    colours: Vec<Vec4>,
+});
+
 glue::open_enum! {
     /// How a surface joins what is behind it.
     pub struct Blend {
@@ -50,6 +75,63 @@ glue::record_encoding!(Instance { position: Vec3, rotation: Quat, scale: Vec3, t
 glue::plain!(Instance);
 glue::assert_layout!(Instance, 56, { position: 0, rotation: 12, scale: 28, tint: 40 });
 
+/// What a particle looks like at one moment of its life.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct ParticleLook {
+    /// Its width, in metres.
+    pub size: f32,
+    /// Up to 100. Past 1 it has a halo.
+    pub colour: Vec3,
+    /// From 0 to 1.
+    pub opacity: f32,
+}
+
+glue::record_encoding!(ParticleLook { size: f32, colour: Vec3, opacity: f32 });
+glue::plain!(ParticleLook);
+glue::assert_layout!(ParticleLook, 20, { size: 0, colour: 4, opacity: 16 });
+
+/// What an emitter gives off. The component `emitter` has the same fields.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Particles {
+    /// How many in a second.
+    pub rate: f32,
+    /// How long each lasts at most, up to 60 seconds.
+    pub lifetime: f32,
+    /// How fast each starts at most, in metres a second.
+    pub speed: f32,
+    /// From 0 to 1: how much less its lifetime, its speed and its size may each be.
+    pub variation: f32,
+    /// How far from the emitter's +y it may fly, in radians. At 3.14 it flies any way.
+    pub spread: f32,
+    /// The size of the box around the emitter in which they start.
+    pub area: Vec3,
+    /// On the world's axes, such as gravity or wind.
+    pub acceleration: Vec3,
+    /// How quickly the air slows it. At 1 it loses about two thirds of its speed in a second.
+    pub drag: f32,
+    /// How fast it may turn either way, in radians a second.
+    pub spin: f32,
+    /// From 1 to 8 looks, evenly spread from its birth to its end.
+    pub looks: Vec<ParticleLook>,
+    /// Whether it adds its own light, as a spark does. Otherwise it hides what is behind it, as smoke does.
+    pub glows: bool,
+}
+
+glue::record_encoding!(Particles where [Vec3, ParticleLook] {
+    rate: f32,
+    lifetime: f32,
+    speed: f32,
+    variation: f32,
+    spread: f32,
+    area: Vec3,
+    acceleration: Vec3,
+    drag: f32,
+    spin: f32,
+    looks: Vec<ParticleLook>,
+    glows: bool,
+});
+
 glue::open_enum! {
     /// A place on the screen. The widgets at one place are stacked, in the player's order of mods.
     pub struct Anchor {
@@ -73,6 +155,22 @@ glue::open_enum! {
         BottomRight = 8,
         /// Anywhere: the offset is the widget's middle, from the screen's top left corner.
         Free = 9,
+    }
+}
+
+glue::open_enum! {
+    /// Where something lies in the room that it has.
+    pub struct Align {
+        /// In the middle of a row, across the whole of a dialog or a scrolling list, and elsewhere on the side of its anchor.
+        Automatic = 0,
+        /// At the left, or the top.
+        Start = 1,
+        /// In the middle.
+        Centre = 2,
+        /// At the right, or the bottom.
+        Finish = 3,
+        /// Across all of it.
+        Stretch = 4,
     }
 }
 
@@ -120,6 +218,28 @@ glue::resource! {
 }
 
 glue::resource! {
+    /// A lamp, which shines until it is released. It casts no shadows. The component `light` is the same with no code.
+    pub struct Light("Light");
+}
+
+glue::resource! {
+    /// A source of particles, which go when it is released. All that have one texture take one draw call.
+    pub struct Emitter("Emitter");
+}
+
+glue::resource! {
+    /// A mod's hold on the sun and the sky, which ends as it is released. It comes before the component
+    /// `sky`. Of those that are held, the one that is used is chosen as a camera is.
+    pub struct Sky("Sky");
+}
+
+glue::resource! {
+    /// A drawing in two dimensions, which lasts until it is cleared. `Widget.canvas` shows it. Lengths are
+    /// in points, to the right and down, and what is drawn later lies on top.
+    pub struct Canvas("Canvas");
+}
+
+glue::resource! {
     /// A part of the HUD. It is shown until it is released, while each panel around it is there and
     /// visible. Lengths are in points, to the right and down.
     pub struct Widget("Widget");
@@ -132,7 +252,7 @@ glue::resource! {
 }
 
 glue::resource! {
-    /// A recording.
+    /// A recording, or a graph that makes a sound.
     pub struct Sound("Sound");
 }
 
@@ -155,6 +275,11 @@ pub trait StageApi: ::towbar_world::idl::WorldApi {
     ///
     /// Only on the client. Needs the capability `draw`.
     fn mesh_of_shape(&mut self, call: &mut Call<'_>, kind: ShapeKind) -> Result<Mesh>;
+
+    /// One of matt triangles. To change it, make another.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn mesh_create(&mut self, call: &mut Call<'_>, geometry: Geometry) -> Result<Mesh>;
 
     /// What it fits in, at rest.
     ///
@@ -179,6 +304,18 @@ pub trait StageApi: ::towbar_world::idl::WorldApi {
     ///
     /// Only on the client.
     fn texture_load(&mut self, call: &mut Call<'_>, path: &str) -> Result<Texture>;
+
+    /// One of up to 4096 by 4096 pixels, in rows from the top. A pixel is four bytes: red, green,
+    /// blue and opacity. To change it, make another.
+    ///
+    /// Only on the client.
+    fn texture_create(
+        &mut self,
+        call: &mut Call<'_>,
+        width: u32,
+        height: u32,
+        pixels: &[u8],
+    ) -> Result<Texture>;
 
     /// Its width and height, in pixels.
     ///
@@ -475,6 +612,482 @@ pub trait StageApi: ::towbar_world::idl::WorldApi {
     /// when the mod lets go of it or stops.
     fn release_batch(&mut self, this: Batch);
 
+    /// One at the world's origin that shines all around.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_point(
+        &mut self,
+        call: &mut Call<'_>,
+        colour: Vec3,
+        brightness: f32,
+        range: f32,
+    ) -> Result<Light>;
+
+    /// One that shines in a cone, along its -z.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_spot(
+        &mut self,
+        call: &mut Call<'_>,
+        colour: Vec3,
+        brightness: f32,
+        range: f32,
+        angle: f32,
+    ) -> Result<Light>;
+
+    /// Puts it on the axes of a node, with which it is hidden, or of the world.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_set_parent(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Light,
+        parent: Option<Node>,
+    ) -> Result<()>;
+
+    /// Puts it on the axes of an object.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_follow(&mut self, call: &mut Call<'_>, this: Light, object: Object) -> Result<()>;
+
+    /// Where it is, on those axes.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_position(&mut self, call: &mut Call<'_>, this: Light) -> Result<Vec3>;
+
+    /// Where it is, on those axes.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_set_position(&mut self, call: &mut Call<'_>, this: Light, value: Vec3) -> Result<()>;
+
+    /// Its turn on them.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_rotation(&mut self, call: &mut Call<'_>, this: Light) -> Result<Quat>;
+
+    /// Its turn on them.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_set_rotation(&mut self, call: &mut Call<'_>, this: Light, value: Quat) -> Result<()>;
+
+    /// Its colour.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_colour(&mut self, call: &mut Call<'_>, this: Light) -> Result<Vec3>;
+
+    /// Its colour.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_set_colour(&mut self, call: &mut Call<'_>, this: Light, value: Vec3) -> Result<()>;
+
+    /// Up to 100,000. At 1 it is about as bright as the sun 1 m away, and at 100, 10 m away.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_brightness(&mut self, call: &mut Call<'_>, this: Light) -> Result<f32>;
+
+    /// Up to 100,000. At 1 it is about as bright as the sun 1 m away, and at 100, 10 m away.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_set_brightness(&mut self, call: &mut Call<'_>, this: Light, value: f32) -> Result<()>;
+
+    /// Where it has faded to nothing, from 0.1 to 1,000 metres.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_range(&mut self, call: &mut Call<'_>, this: Light) -> Result<f32>;
+
+    /// Where it has faded to nothing, from 0.1 to 1,000 metres.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_set_range(&mut self, call: &mut Call<'_>, this: Light, value: f32) -> Result<()>;
+
+    /// From the middle of a spot's cone to its edge, in radians, from 0.01 to 1.5.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_angle(&mut self, call: &mut Call<'_>, this: Light) -> Result<f32>;
+
+    /// From the middle of a spot's cone to its edge, in radians, from 0.01 to 1.5.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_set_angle(&mut self, call: &mut Call<'_>, this: Light, value: f32) -> Result<()>;
+
+    /// How much of that angle fades out, from 0 to 1. It starts as 0.5.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_softness(&mut self, call: &mut Call<'_>, this: Light) -> Result<f32>;
+
+    /// How much of that angle fades out, from 0 to 1. It starts as 0.5.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_set_softness(&mut self, call: &mut Call<'_>, this: Light, value: f32) -> Result<()>;
+
+    /// The width of the glow that is drawn around it, up to 100 metres. It starts as 0.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_halo(&mut self, call: &mut Call<'_>, this: Light) -> Result<f32>;
+
+    /// The width of the glow that is drawn around it, up to 100 metres. It starts as 0.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_set_halo(&mut self, call: &mut Call<'_>, this: Light, value: f32) -> Result<()>;
+
+    /// Whether it shines.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_visible(&mut self, call: &mut Call<'_>, this: Light) -> Result<bool>;
+
+    /// Whether it shines.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn light_set_visible(&mut self, call: &mut Call<'_>, this: Light, value: bool) -> Result<()>;
+
+    /// Called once for each time that a mod was given this [`Light`],
+    /// when the mod lets go of it or stops.
+    fn release_light(&mut self, this: Light);
+
+    /// One at the world's origin.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn emitter_create(&mut self, call: &mut Call<'_>, particles: Particles) -> Result<Emitter>;
+
+    /// One like the component `emitter` of a blueprint, such as `Effects/Smoke`. Not in `start`.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn emitter_load(&mut self, call: &mut Call<'_>, blueprint: &str) -> Result<Emitter>;
+
+    /// Puts it on the axes of a node, or of the world. It gives off nothing while the node is hidden.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn emitter_set_parent(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Emitter,
+        parent: Option<Node>,
+    ) -> Result<()>;
+
+    /// Puts it on the axes of an object. Its particles stay behind as that moves.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn emitter_follow(&mut self, call: &mut Call<'_>, this: Emitter, object: Object) -> Result<()>;
+
+    /// Where it is, on those axes.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn emitter_position(&mut self, call: &mut Call<'_>, this: Emitter) -> Result<Vec3>;
+
+    /// Where it is, on those axes.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn emitter_set_position(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Emitter,
+        value: Vec3,
+    ) -> Result<()>;
+
+    /// Its turn on them.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn emitter_rotation(&mut self, call: &mut Call<'_>, this: Emitter) -> Result<Quat>;
+
+    /// Its turn on them.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn emitter_set_rotation(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Emitter,
+        value: Quat,
+    ) -> Result<()>;
+
+    /// What it gives off.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn emitter_particles(&mut self, call: &mut Call<'_>, this: Emitter) -> Result<Particles>;
+
+    /// What it gives off.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn emitter_set_particles(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Emitter,
+        value: Particles,
+    ) -> Result<()>;
+
+    /// The `rate` of those alone. At 0, those in the air live on.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn emitter_rate(&mut self, call: &mut Call<'_>, this: Emitter) -> Result<f32>;
+
+    /// The `rate` of those alone. At 0, those in the air live on.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn emitter_set_rate(&mut self, call: &mut Call<'_>, this: Emitter, value: f32) -> Result<()>;
+
+    /// The picture of each. Without one, it is a soft dot.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn emitter_set_texture(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Emitter,
+        texture: Option<Texture>,
+    ) -> Result<()>;
+
+    /// Gives off so many at once, or as many as the mod has room for.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn emitter_burst(&mut self, call: &mut Call<'_>, this: Emitter, count: u32) -> Result<()>;
+
+    /// How many it has given off within their lifetime.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn emitter_count(&mut self, call: &mut Call<'_>, this: Emitter) -> Result<u32>;
+
+    /// Called once for each time that a mod was given this [`Emitter`],
+    /// when the mod lets go of it or stops.
+    fn release_emitter(&mut self, this: Emitter);
+
+    /// One that starts as the sky is now.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_take(&mut self, call: &mut Call<'_>) -> Result<Sky>;
+
+    /// The sun's angle above the horizon, in radians, from -1.57 to 1.57. It sets the colours of the sky
+    /// and of the light: 0.5 is day, 0.1 a golden evening, 0 sunset, -0.05 dusk and -0.3 night.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_sun_elevation(&mut self, call: &mut Call<'_>, this: Sky) -> Result<f32>;
+
+    /// The sun's angle above the horizon, in radians, from -1.57 to 1.57. It sets the colours of the sky
+    /// and of the light: 0.5 is day, 0.1 a golden evening, 0 sunset, -0.05 dusk and -0.3 night.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_set_sun_elevation(&mut self, call: &mut Call<'_>, this: Sky, value: f32) -> Result<()>;
+
+    /// Where the sun stands, in radians from -z towards +x.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_sun_bearing(&mut self, call: &mut Call<'_>, this: Sky) -> Result<f32>;
+
+    /// Where the sun stands, in radians from -z towards +x.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_set_sun_bearing(&mut self, call: &mut Call<'_>, this: Sky, value: f32) -> Result<()>;
+
+    /// What the light of the sun, or at night of the moon, is multiplied by, up to 100.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_sun_tint(&mut self, call: &mut Call<'_>, this: Sky) -> Result<Vec3>;
+
+    /// What the light of the sun, or at night of the moon, is multiplied by, up to 100.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_set_sun_tint(&mut self, call: &mut Call<'_>, this: Sky, value: Vec3) -> Result<()>;
+
+    /// What the colours of the sky and the haze are multiplied by, up to 100.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_sky_tint(&mut self, call: &mut Call<'_>, this: Sky) -> Result<Vec3>;
+
+    /// What the colours of the sky and the haze are multiplied by, up to 100.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_set_sky_tint(&mut self, call: &mut Call<'_>, this: Sky, value: Vec3) -> Result<()>;
+
+    /// What the light in the shade is multiplied by, up to 100.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_ambient(&mut self, call: &mut Call<'_>, this: Sky) -> Result<f32>;
+
+    /// What the light in the shade is multiplied by, up to 100.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_set_ambient(&mut self, call: &mut Call<'_>, this: Sky, value: f32) -> Result<()>;
+
+    /// From 0, clear, to 1, overcast.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_clouds(&mut self, call: &mut Call<'_>, this: Sky) -> Result<f32>;
+
+    /// From 0, clear, to 1, overcast.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_set_clouds(&mut self, call: &mut Call<'_>, this: Sky, value: f32) -> Result<()>;
+
+    /// How far one sees through the haze, from 10 to 100,000 metres.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_visibility(&mut self, call: &mut Call<'_>, this: Sky) -> Result<f32>;
+
+    /// How far one sees through the haze, from 10 to 100,000 metres.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_set_visibility(&mut self, call: &mut Call<'_>, this: Sky, value: f32) -> Result<()>;
+
+    /// Whether it is the one that is used.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    fn sky_is_used(&mut self, call: &mut Call<'_>, this: Sky) -> Result<bool>;
+
+    /// Called once for each time that a mod was given this [`Sky`],
+    /// when the mod lets go of it or stops.
+    fn release_sky(&mut self, this: Sky);
+
+    /// An empty one.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_create(&mut self, call: &mut Call<'_>) -> Result<Canvas>;
+
+    /// Empties it, and undoes each move, turn, scale and clip.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_clear(&mut self, call: &mut Call<'_>, this: Canvas) -> Result<()>;
+
+    /// Notes the axes and the clip, up to 32 deep.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_save(&mut self, call: &mut Call<'_>, this: Canvas) -> Result<()>;
+
+    /// Goes back to those that were last noted.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_restore(&mut self, call: &mut Call<'_>, this: Canvas) -> Result<()>;
+
+    /// Moves the axes of all that is drawn from now on.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_translate(&mut self, call: &mut Call<'_>, this: Canvas, by: Vec2) -> Result<()>;
+
+    /// Turns them clockwise about their origin.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_rotate(&mut self, call: &mut Call<'_>, this: Canvas, radians: f32) -> Result<()>;
+
+    /// Scales them about their origin.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_scale(&mut self, call: &mut Call<'_>, this: Canvas, factor: f32) -> Result<()>;
+
+    /// From now on, draws only what is also in a rectangle.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_clip_rectangle(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Canvas,
+        corner: Vec2,
+        size: Vec2,
+    ) -> Result<()>;
+
+    /// From now on, draws only what is also in a circle.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_clip_circle(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Canvas,
+        centre: Vec2,
+        radius: f32,
+    ) -> Result<()>;
+
+    /// Fills a rectangle from its top left corner.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_rectangle(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Canvas,
+        corner: Vec2,
+        size: Vec2,
+        colour: Vec4,
+    ) -> Result<()>;
+
+    /// Fills a circle.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_circle(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Canvas,
+        centre: Vec2,
+        radius: f32,
+        colour: Vec4,
+    ) -> Result<()>;
+
+    /// Draws the outline of a circle.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_ring(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Canvas,
+        centre: Vec2,
+        radius: f32,
+        width: f32,
+        colour: Vec4,
+    ) -> Result<()>;
+
+    /// Fills a polygon of up to 256 corners, whose edges do not cross.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_polygon(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Canvas,
+        corners: Vec<Vec2>,
+        colour: Vec4,
+    ) -> Result<()>;
+
+    /// Draws a line through points, with round bends.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_line(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Canvas,
+        points: Vec<Vec2>,
+        width: f32,
+        colour: Vec4,
+    ) -> Result<()>;
+
+    /// Fills a rectangle with a picture, which is multiplied by `tint`.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_image(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Canvas,
+        texture: Texture,
+        corner: Vec2,
+        size: Vec2,
+        tint: Vec4,
+    ) -> Result<()>;
+
+    /// Writes words whose middle is `at`, from 8 to 96 points high at any scale. Unless they are
+    /// `upright`, they turn with the axes.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_text(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Canvas,
+        text: &str,
+        at: Vec2,
+        size: f32,
+        colour: Vec4,
+        upright: bool,
+    ) -> Result<()>;
+
+    /// Draws all that another has now. So a map is drawn once, and turned in each frame with one call.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn canvas_draw(&mut self, call: &mut Call<'_>, this: Canvas, other: Canvas) -> Result<()>;
+
+    /// Called once for each time that a mod was given this [`Canvas`],
+    /// when the mod lets go of it or stops.
+    fn release_canvas(&mut self, this: Canvas);
+
     /// Some words.
     ///
     /// Only on the client. Needs the capability `hud`.
@@ -505,7 +1118,65 @@ pub trait StageApi: ::towbar_world::idl::WorldApi {
     /// Only on the client. Needs the capability `hud`.
     fn widget_row(&mut self, call: &mut Call<'_>) -> Result<Widget>;
 
-    /// Puts it in a panel or a row, where the oldest comes first.
+    /// A panel with no background.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_column(&mut self, call: &mut Call<'_>) -> Result<Widget>;
+
+    /// A column that is as high as its `size`, and scrolls to show the rest.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_scroll(&mut self, call: &mut Call<'_>, height: f32) -> Result<Widget>;
+
+    /// A panel in the middle of the screen, on layer 10. It keeps the player from all that lies below it,
+    /// and takes the gamepad and the arrow keys. Escape, or the pad's East, calls `button_pressed` with `name`.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_dialog(&mut self, call: &mut Call<'_>, name: &str) -> Result<Widget>;
+
+    /// A line to type in, which calls `text_changed` with `name`, and `button_pressed` on Enter.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_text_input(
+        &mut self,
+        call: &mut Call<'_>,
+        name: &str,
+        placeholder: &str,
+    ) -> Result<Widget>;
+
+    /// A box to tick, which calls `checkbox_changed` with `name`.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_checkbox(&mut self, call: &mut Call<'_>, name: &str, text: &str) -> Result<Widget>;
+
+    /// A `value` from `min` to `max`, which calls `slider_changed` with `name`. With a `step` of 0 it has any value.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_slider(
+        &mut self,
+        call: &mut Call<'_>,
+        name: &str,
+        min: f32,
+        max: f32,
+        step: f32,
+    ) -> Result<Widget>;
+
+    /// One of up to 256 options, which calls `choice_changed` with `name`.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_choice(
+        &mut self,
+        call: &mut Call<'_>,
+        name: &str,
+        options: Vec<String>,
+    ) -> Result<Widget>;
+
+    /// What a canvas has, from its origin as far as `size`.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_canvas(&mut self, call: &mut Call<'_>, canvas: Canvas, size: Vec2) -> Result<Widget>;
+
+    /// Puts it in a panel, a row, a column, a scrolling list or a dialog, where the oldest comes first.
     ///
     /// Only on the client. Needs the capability `hud`.
     fn widget_set_parent(
@@ -526,12 +1197,12 @@ pub trait StageApi: ::towbar_world::idl::WorldApi {
         offset: Vec2,
     ) -> Result<()>;
 
-    /// What a label or a button says.
+    /// What a label, a button or a checkbox says, or what has been typed in a text input.
     ///
     /// Only on the client. Needs the capability `hud`.
     fn widget_text(&mut self, call: &mut Call<'_>, this: Widget) -> Result<String>;
 
-    /// What a label or a button says.
+    /// What a label, a button or a checkbox says, or what has been typed in a text input.
     ///
     /// Only on the client. Needs the capability `hud`.
     fn widget_set_text(&mut self, call: &mut Call<'_>, this: Widget, value: &str) -> Result<()>;
@@ -546,12 +1217,12 @@ pub trait StageApi: ::towbar_world::idl::WorldApi {
     /// Only on the client. Needs the capability `hud`.
     fn widget_set_text_size(&mut self, call: &mut Call<'_>, this: Widget, value: f32) -> Result<()>;
 
-    /// How full a bar is, from 0 to 1.
+    /// How full a bar is, from 0 to 1, or where a slider stands.
     ///
     /// Only on the client. Needs the capability `hud`.
     fn widget_value(&mut self, call: &mut Call<'_>, this: Widget) -> Result<f32>;
 
-    /// How full a bar is, from 0 to 1.
+    /// How full a bar is, from 0 to 1, or where a slider stands.
     ///
     /// Only on the client. Needs the capability `hud`.
     fn widget_set_value(&mut self, call: &mut Call<'_>, this: Widget, value: f32) -> Result<()>;
@@ -566,12 +1237,12 @@ pub trait StageApi: ::towbar_world::idl::WorldApi {
     /// Only on the client. Needs the capability `hud`.
     fn widget_set_colour(&mut self, call: &mut Call<'_>, this: Widget, value: Vec4) -> Result<()>;
 
-    /// The size of a bar or a picture, and the least of any other.
+    /// The size of a bar, a picture or a canvas, and the least of any other.
     ///
     /// Only on the client. Needs the capability `hud`.
     fn widget_size(&mut self, call: &mut Call<'_>, this: Widget) -> Result<Vec2>;
 
-    /// The size of a bar or a picture, and the least of any other.
+    /// The size of a bar, a picture or a canvas, and the least of any other.
     ///
     /// Only on the client. Needs the capability `hud`.
     fn widget_set_size(&mut self, call: &mut Call<'_>, this: Widget, value: Vec2) -> Result<()>;
@@ -585,6 +1256,141 @@ pub trait StageApi: ::towbar_world::idl::WorldApi {
     ///
     /// Only on the client. Needs the capability `hud`.
     fn widget_set_visible(&mut self, call: &mut Call<'_>, this: Widget, value: bool) -> Result<()>;
+
+    /// Whether the player can use it, and all that is in it. If not, it is greyed out.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_enabled(&mut self, call: &mut Call<'_>, this: Widget) -> Result<bool>;
+
+    /// Whether the player can use it, and all that is in it. If not, it is greyed out.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_set_enabled(&mut self, call: &mut Call<'_>, this: Widget, value: bool) -> Result<()>;
+
+    /// Whether a checkbox is ticked.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_checked(&mut self, call: &mut Call<'_>, this: Widget) -> Result<bool>;
+
+    /// Whether a checkbox is ticked.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_set_checked(&mut self, call: &mut Call<'_>, this: Widget, value: bool) -> Result<()>;
+
+    /// Which option a choice has, counted from 0.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_selected(&mut self, call: &mut Call<'_>, this: Widget) -> Result<u32>;
+
+    /// Which option a choice has, counted from 0.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_set_selected(&mut self, call: &mut Call<'_>, this: Widget, value: u32) -> Result<()>;
+
+    /// What is shown beside it while the pointer or the gamepad rests on it.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_tooltip(&mut self, call: &mut Call<'_>, this: Widget) -> Result<String>;
+
+    /// What is shown beside it while the pointer or the gamepad rests on it.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_set_tooltip(&mut self, call: &mut Call<'_>, this: Widget, value: &str) -> Result<()>;
+
+    /// The colour of a button, and of the marks of a checkbox, a slider, a choice or a text input.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_accent(&mut self, call: &mut Call<'_>, this: Widget) -> Result<Vec4>;
+
+    /// The colour of a button, and of the marks of a checkbox, a slider, a choice or a text input.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_set_accent(&mut self, call: &mut Call<'_>, this: Widget, value: Vec4) -> Result<()>;
+
+    /// Where it lies across what holds it: from side to side, or in a row from top to bottom.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_align(&mut self, call: &mut Call<'_>, this: Widget) -> Result<Align>;
+
+    /// Where it lies across what holds it: from side to side, or in a row from top to bottom.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_set_align(&mut self, call: &mut Call<'_>, this: Widget, value: Align) -> Result<()>;
+
+    /// Where its text lies, if it is wider than that.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_text_align(&mut self, call: &mut Call<'_>, this: Widget) -> Result<Align>;
+
+    /// Where its text lies, if it is wider than that.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_set_text_align(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Widget,
+        value: Align,
+    ) -> Result<()>;
+
+    /// Its share of the room that is left along what holds it. It starts as 0.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_grow(&mut self, call: &mut Call<'_>, this: Widget) -> Result<f32>;
+
+    /// Its share of the room that is left along what holds it. It starts as 0.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_set_grow(&mut self, call: &mut Call<'_>, this: Widget, value: f32) -> Result<()>;
+
+    /// The width at which its text wraps. It starts as 0, which is four fifths of the screen.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_wrap(&mut self, call: &mut Call<'_>, this: Widget) -> Result<f32>;
+
+    /// The width at which its text wraps. It starts as 0, which is four fifths of the screen.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_set_wrap(&mut self, call: &mut Call<'_>, this: Widget, value: f32) -> Result<()>;
+
+    /// For one that is on the screen by itself, from -100 to 100. A higher layer covers a lower one. It starts as 0.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_layer(&mut self, call: &mut Call<'_>, this: Widget) -> Result<i32>;
+
+    /// For one that is on the screen by itself, from -100 to 100. A higher layer covers a lower one. It starts as 0.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_set_layer(&mut self, call: &mut Call<'_>, this: Widget, value: i32) -> Result<()>;
+
+    /// Gives a choice other options.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_set_options(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Widget,
+        options: Vec<String>,
+    ) -> Result<()>;
+
+    /// Gives a picture another texture.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_set_texture(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Widget,
+        texture: Texture,
+    ) -> Result<()>;
+
+    /// Makes it where the gamepad goes on from, and scrolls to it.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_focus(&mut self, call: &mut Call<'_>, this: Widget) -> Result<()>;
+
+    /// Whether it is that one, which is also the last that the player has used.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    fn widget_is_focused(&mut self, call: &mut Call<'_>, this: Widget) -> Result<bool>;
 
     /// Called once for each time that a mod was given this [`Widget`],
     /// when the mod lets go of it or stops.
@@ -664,7 +1470,7 @@ pub trait StageApi: ::towbar_world::idl::WorldApi {
     /// when the mod lets go of it or stops.
     fn release_camera(&mut self, this: Camera);
 
-    /// The WAV or Ogg Vorbis file at a resource path, or a placeholder that beeps.
+    /// The WAV file, Ogg Vorbis file or `.sound` graph at a resource path, or a placeholder that beeps.
     ///
     /// Only on the client. Needs the capability `sound`.
     fn sound_load(&mut self, call: &mut Call<'_>, path: &str) -> Result<Sound>;
@@ -773,7 +1579,7 @@ pub trait StageApi: ::towbar_world::idl::WorldApi {
         curve: Vec<Vec2>,
     ) -> Result<()>;
 
-    /// Sets a parameter that drives something. Each starts as 0.
+    /// Sets a parameter of its `.sound` graph, or one that drives an effect, which starts as 0.
     ///
     /// Only on the client. Needs the capability `sound`.
     fn voice_set_parameter(
@@ -885,6 +1691,138 @@ pub mod hooks {
             args.held_size(call);
         }
     }
+
+    /// The same, when they have changed what is in a text input.
+    ///
+    /// Only on the client.
+    #[derive(Clone, Debug)]
+    pub struct TextChanged {
+        pub name: String,
+        pub text: String,
+    }
+
+    impl TextChanged {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
+            static DESCRIPTOR: glue::Descriptor =
+                glue::Descriptor::new("stage", "text_changed", 0xc56e2e8c, "(i32)").on(glue::Side::Client);
+            &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for TextChanged {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
+        }
+
+        #[inline]
+        fn lower(&self, args: &mut glue::HookArgs, call: &mut Call<'_>) {
+            args.hold(&self.name, call);
+            args.hold(&self.text, call);
+            args.held_size(call);
+        }
+    }
+
+    /// The same, when they have ticked a checkbox or cleared it.
+    ///
+    /// Only on the client.
+    #[derive(Clone, Debug)]
+    pub struct CheckboxChanged {
+        pub name: String,
+        pub checked: bool,
+    }
+
+    impl CheckboxChanged {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
+            static DESCRIPTOR: glue::Descriptor =
+                glue::Descriptor::new("stage", "checkbox_changed", 0xbdba0b04, "(i32, i32)").on(glue::Side::Client);
+            &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for CheckboxChanged {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
+        }
+
+        #[inline]
+        fn lower(&self, args: &mut glue::HookArgs, call: &mut Call<'_>) {
+            args.hold(&self.name, call);
+            args.slot(&self.checked, call);
+            args.held_size(call);
+        }
+    }
+
+    /// The same, when they have moved a slider.
+    ///
+    /// Only on the client.
+    #[derive(Clone, Debug)]
+    pub struct SliderChanged {
+        pub name: String,
+        pub value: f32,
+    }
+
+    impl SliderChanged {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
+            static DESCRIPTOR: glue::Descriptor =
+                glue::Descriptor::new("stage", "slider_changed", 0x99520bce, "(f32, i32)").on(glue::Side::Client);
+            &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for SliderChanged {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
+        }
+
+        #[inline]
+        fn lower(&self, args: &mut glue::HookArgs, call: &mut Call<'_>) {
+            args.hold(&self.name, call);
+            args.slot(&self.value, call);
+            args.held_size(call);
+        }
+    }
+
+    /// The same, when they have chosen another option. The first is 0.
+    ///
+    /// Only on the client.
+    #[derive(Clone, Debug)]
+    pub struct ChoiceChanged {
+        pub name: String,
+        pub selected: u32,
+    }
+
+    impl ChoiceChanged {
+        #[doc(hidden)]
+        pub fn descriptor() -> &'static glue::Descriptor {
+            static DESCRIPTOR: glue::Descriptor =
+                glue::Descriptor::new("stage", "choice_changed", 0x4193e6a5, "(i32, i32)").on(glue::Side::Client);
+            &DESCRIPTOR
+        }
+    }
+
+    impl glue::Hook for ChoiceChanged {
+        type Answer = ();
+
+        fn described(&self) -> &'static glue::Descriptor {
+            Self::descriptor()
+        }
+
+        #[inline]
+        fn lower(&self, args: &mut glue::HookArgs, call: &mut Call<'_>) {
+            args.hold(&self.name, call);
+            args.slot(&self.selected, call);
+            args.held_size(call);
+        }
+    }
 }
 
 /// The function table of `stage`, and of the APIs that it uses.
@@ -897,6 +1835,10 @@ pub fn api<G: StageApi + 'static>() -> glue::Api<G> {
         glue::Function::new(
             glue::Descriptor::new("stage", "Mesh.of_shape", 0x54f6e765, "(i32, i32) -> i32").on(glue::Side::Client).needs("draw").cost(200),
             thunks::mesh_of_shape,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Mesh.create", 0x4554fff3, "(i32, i32, i32) -> i32").on(glue::Side::Client).needs("draw").cost(2000),
+            thunks::mesh_create,
         ),
         glue::Function::new(
             glue::Descriptor::new("stage", "Mesh.bounds", 0xbbc74e89, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
@@ -921,6 +1863,10 @@ pub fn api<G: StageApi + 'static>() -> glue::Api<G> {
         glue::Function::new(
             glue::Descriptor::new("stage", "Texture.load", 0x12ad1d8c, "(i32, i32, i32) -> i32").on(glue::Side::Client).cost(2000),
             thunks::texture_load,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Texture.create", 0xeb42aeea, "(i32, i32, i32, i32, i32) -> i32").on(glue::Side::Client).cost(2000),
+            thunks::texture_create,
         ),
         glue::Function::new(
             glue::Descriptor::new("stage", "Texture.size", 0xc234c4ae, "(i64, i32) -> i32").on(glue::Side::Client),
@@ -1131,6 +2077,318 @@ pub fn api<G: StageApi + 'static>() -> glue::Api<G> {
             thunks::release_batch,
         ),
         glue::Function::new(
+            glue::Descriptor::new("stage", "Light.point", 0x05edba88, "(i32, f32, f32, i32) -> i32").on(glue::Side::Client).needs("draw").cost(500),
+            thunks::light_point,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.spot", 0xc07a0e69, "(i32, f32, f32, f32, i32) -> i32").on(glue::Side::Client).needs("draw").cost(500),
+            thunks::light_spot,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.set_parent", 0x1963146a, "(i64, i64) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_set_parent,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.follow", 0x95adbe75, "(i64, i64) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_follow,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.position", 0x3c974f73, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_position,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.set_position", 0x78cbc93e, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_set_position,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.rotation", 0x5e7b7b60, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_rotation,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.set_rotation", 0xd45d9179, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_set_rotation,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.colour", 0x3c974f73, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_colour,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.set_colour", 0x78cbc93e, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_set_colour,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.brightness", 0x167a7681, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_brightness,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.set_brightness", 0x2a745a02, "(i64, f32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_set_brightness,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.range", 0x167a7681, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_range,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.set_range", 0x2a745a02, "(i64, f32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_set_range,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.angle", 0x167a7681, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_angle,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.set_angle", 0x2a745a02, "(i64, f32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_set_angle,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.softness", 0x167a7681, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_softness,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.set_softness", 0x2a745a02, "(i64, f32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_set_softness,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.halo", 0x167a7681, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_halo,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.set_halo", 0x2a745a02, "(i64, f32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_set_halo,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.visible", 0xf985592c, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_visible,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light.set_visible", 0x8b24827e, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::light_set_visible,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light:retain", 0x43e0b972, "(i64) -> i32"),
+            thunks::retain_light,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Light:release", 0x43e0b972, "(i64) -> i32"),
+            thunks::release_light,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter.create", 0x91d5644f, "(i32, i32, i32) -> i32").on(glue::Side::Client).needs("draw").cost(2000),
+            thunks::emitter_create,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter.load", 0x428bd611, "(i32, i32, i32) -> i32").on(glue::Side::Client).needs("draw").cost(4000),
+            thunks::emitter_load,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter.set_parent", 0x603bd7e4, "(i64, i64) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::emitter_set_parent,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter.follow", 0x057ee7a9, "(i64, i64) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::emitter_follow,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter.position", 0x0994348a, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::emitter_position,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter.set_position", 0x96af45c7, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::emitter_set_position,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter.rotation", 0x8ea72e0c, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::emitter_rotation,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter.set_rotation", 0x43fcff58, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::emitter_set_rotation,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter.particles", 0x67b7d351, "(i64, i32, i32, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::emitter_particles,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter.set_particles", 0xa54b0d3a, "(i64, i32, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::emitter_set_particles,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter.rate", 0x8ffb5cbd, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::emitter_rate,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter.set_rate", 0x2235c960, "(i64, f32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::emitter_set_rate,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter.set_texture", 0x48cfd66d, "(i64, i64) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::emitter_set_texture,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter.burst", 0xe966f0a7, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw").cost(500),
+            thunks::emitter_burst,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter.count", 0xf583bd66, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::emitter_count,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter:retain", 0x88aae7a4, "(i64) -> i32"),
+            thunks::retain_emitter,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Emitter:release", 0x88aae7a4, "(i64) -> i32"),
+            thunks::release_emitter,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.take", 0x066ba92d, "(i32) -> i32").on(glue::Side::Client).needs("draw").cost(2000),
+            thunks::sky_take,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.sun_elevation", 0x67670913, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::sky_sun_elevation,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.set_sun_elevation", 0x84801961, "(i64, f32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::sky_set_sun_elevation,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.sun_bearing", 0x67670913, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::sky_sun_bearing,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.set_sun_bearing", 0x84801961, "(i64, f32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::sky_set_sun_bearing,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.sun_tint", 0x73813ea5, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::sky_sun_tint,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.set_sun_tint", 0x13c63458, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::sky_set_sun_tint,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.sky_tint", 0x73813ea5, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::sky_sky_tint,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.set_sky_tint", 0x13c63458, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::sky_set_sky_tint,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.ambient", 0x67670913, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::sky_ambient,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.set_ambient", 0x84801961, "(i64, f32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::sky_set_ambient,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.clouds", 0x67670913, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::sky_clouds,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.set_clouds", 0x84801961, "(i64, f32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::sky_set_clouds,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.visibility", 0x67670913, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::sky_visibility,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.set_visibility", 0x84801961, "(i64, f32) -> i32").on(glue::Side::Client).needs("draw"),
+            thunks::sky_set_visibility,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky.is_used", 0xa4e99e9f, "(i64, i32) -> i32").on(glue::Side::Client).needs("draw").cost(500),
+            thunks::sky_is_used,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky:retain", 0xa3615479, "(i64) -> i32"),
+            thunks::retain_sky,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Sky:release", 0xa3615479, "(i64) -> i32"),
+            thunks::release_sky,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.create", 0x78024f5d, "(i32) -> i32").on(glue::Side::Client).needs("hud").cost(500),
+            thunks::canvas_create,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.clear", 0x7b9883e3, "(i64) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::canvas_clear,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.save", 0x7b9883e3, "(i64) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::canvas_save,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.restore", 0x7b9883e3, "(i64) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::canvas_restore,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.translate", 0x41ae0c4b, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::canvas_translate,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.rotate", 0x36720e7d, "(i64, f32) -> i32").on(glue::Side::Client).needs("hud").cost(100),
+            thunks::canvas_rotate,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.scale", 0x36720e7d, "(i64, f32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::canvas_scale,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.clip_rectangle", 0xc86e4855, "(i64, i32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(200),
+            thunks::canvas_clip_rectangle,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.clip_circle", 0x10b16468, "(i64, i32, f32) -> i32").on(glue::Side::Client).needs("hud").cost(200),
+            thunks::canvas_clip_circle,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.rectangle", 0xe1ffe7b8, "(i64, i32, i32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(200),
+            thunks::canvas_rectangle,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.circle", 0x09435cb2, "(i64, i32, f32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(200),
+            thunks::canvas_circle,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.ring", 0xbb01fdcd, "(i64, i32, f32, f32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(200),
+            thunks::canvas_ring,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.polygon", 0x6cc40aa0, "(i64, i32, i32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(200),
+            thunks::canvas_polygon,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.line", 0x39f12001, "(i64, i32, i32, f32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(200),
+            thunks::canvas_line,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.image", 0x2a9c5909, "(i64, i64, i32, i32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(200),
+            thunks::canvas_image,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.text", 0xecfdf04b, "(i64, i32, i32, i32, f32, i32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(500).after("84f92e95/(i64, i32, i32, i32, f32, i32) -> i32/6/1;"),
+            thunks::canvas_text,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas.draw", 0xfdef7250, "(i64, i64) -> i32").on(glue::Side::Client).needs("hud").cost(200),
+            thunks::canvas_draw,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas:retain", 0x7b9883e3, "(i64) -> i32"),
+            thunks::retain_canvas,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Canvas:release", 0x7b9883e3, "(i64) -> i32"),
+            thunks::release_canvas,
+        ),
+        glue::Function::new(
             glue::Descriptor::new("stage", "Widget.label", 0xcdb828c1, "(i32, i32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(500),
             thunks::widget_label,
         ),
@@ -1153,6 +2411,38 @@ pub fn api<G: StageApi + 'static>() -> glue::Api<G> {
         glue::Function::new(
             glue::Descriptor::new("stage", "Widget.row", 0xd7d4c02b, "(i32) -> i32").on(glue::Side::Client).needs("hud").cost(500),
             thunks::widget_row,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.column", 0xd7d4c02b, "(i32) -> i32").on(glue::Side::Client).needs("hud").cost(500),
+            thunks::widget_column,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.scroll", 0xa176ce19, "(f32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(500),
+            thunks::widget_scroll,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.dialog", 0xcdb828c1, "(i32, i32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(500),
+            thunks::widget_dialog,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.text_input", 0x4930d54f, "(i32, i32, i32, i32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(500),
+            thunks::widget_text_input,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.checkbox", 0x4930d54f, "(i32, i32, i32, i32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(500),
+            thunks::widget_checkbox,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.slider", 0x3fe2de6d, "(i32, i32, f32, f32, f32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(500).after("3f0a7a50/(i32, i32, f32, f32, i32) -> i32/4/0;"),
+            thunks::widget_slider,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.choice", 0xfffd8f56, "(i32, i32, i32, i32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(500),
+            thunks::widget_choice,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.canvas", 0x2cb51afa, "(i64, i32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(500),
+            thunks::widget_canvas,
         ),
         glue::Function::new(
             glue::Descriptor::new("stage", "Widget.set_parent", 0x16554948, "(i64, i64) -> i32").on(glue::Side::Client).needs("hud").cost(200),
@@ -1209,6 +2499,102 @@ pub fn api<G: StageApi + 'static>() -> glue::Api<G> {
         glue::Function::new(
             glue::Descriptor::new("stage", "Widget.set_visible", 0x4f9806fb, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
             thunks::widget_set_visible,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.enabled", 0xd041b465, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_enabled,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.set_enabled", 0x4f9806fb, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_set_enabled,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.checked", 0xd041b465, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_checked,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.set_checked", 0x4f9806fb, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_set_checked,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.selected", 0xc12d7e2c, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_selected,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.set_selected", 0x0ae19bd6, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_set_selected,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.tooltip", 0x52caf9bb, "(i64, i32, i32, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_tooltip,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.set_tooltip", 0xeb556310, "(i64, i32, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_set_tooltip,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.accent", 0xa4a9ad35, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_accent,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.set_accent", 0x11396c11, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_set_accent,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.align", 0x67a5ed23, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_align,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.set_align", 0xaa12fb36, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_set_align,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.text_align", 0x67a5ed23, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_text_align,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.set_text_align", 0xaa12fb36, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_set_text_align,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.grow", 0xeceab669, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_grow,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.set_grow", 0xddcb7823, "(i64, f32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_set_grow,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.wrap", 0xeceab669, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_wrap,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.set_wrap", 0xddcb7823, "(i64, f32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_set_wrap,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.layer", 0x02743f24, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_layer,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.set_layer", 0x718d9bf3, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_set_layer,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.set_options", 0x45c4e064, "(i64, i32, i32) -> i32").on(glue::Side::Client).needs("hud").cost(500),
+            thunks::widget_set_options,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.set_texture", 0xdf8468e9, "(i64, i64) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_set_texture,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.focus", 0xf88a0b9e, "(i64) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_focus,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("stage", "Widget.is_focused", 0xd041b465, "(i64, i32) -> i32").on(glue::Side::Client).needs("hud"),
+            thunks::widget_is_focused,
         ),
         glue::Function::new(
             glue::Descriptor::new("stage", "Widget:retain", 0xf88a0b9e, "(i64) -> i32"),
@@ -1409,6 +2795,11 @@ pub fn api<G: StageApi + 'static>() -> glue::Api<G> {
     ] };
     let mut api = glue::Api::new("stage", 1, functions);
     api.add_values(&[
+        "stage.Align.automatic=0",
+        "stage.Align.centre=2",
+        "stage.Align.finish=3",
+        "stage.Align.start=1",
+        "stage.Align.stretch=4",
         "stage.Anchor.bottom=7",
         "stage.Anchor.bottom_left=6",
         "stage.Anchor.bottom_right=8",
@@ -1430,12 +2821,20 @@ pub fn api<G: StageApi + 'static>() -> glue::Api<G> {
     api.include(::towbar::idl::api());
     api.include(::towbar_world::idl::api());
     api.add_hook(hooks::ButtonPressed::descriptor());
+    api.add_hook(hooks::TextChanged::descriptor());
+    api.add_hook(hooks::CheckboxChanged::descriptor());
+    api.add_hook(hooks::SliderChanged::descriptor());
+    api.add_hook(hooks::ChoiceChanged::descriptor());
     api.add_resource(<G as StageApi>::release_mesh);
     api.add_resource(<G as StageApi>::release_texture);
     api.add_resource(<G as StageApi>::release_material);
     api.add_resource(<G as StageApi>::release_animation);
     api.add_resource(<G as StageApi>::release_node);
     api.add_resource(<G as StageApi>::release_batch);
+    api.add_resource(<G as StageApi>::release_light);
+    api.add_resource(<G as StageApi>::release_emitter);
+    api.add_resource(<G as StageApi>::release_sky);
+    api.add_resource(<G as StageApi>::release_canvas);
     api.add_resource(<G as StageApi>::release_widget);
     api.add_resource(<G as StageApi>::release_camera);
     api.add_resource(<G as StageApi>::release_sound);
@@ -1460,6 +2859,13 @@ mod thunks {
         cx.call.room_for_resources()?;
         let result = <G as Api>::mesh_of_shape(cx.game, &mut cx.call, a0)?;
         args.return_flat(1, &result, cx)
+    }
+
+    pub fn mesh_create<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.encoded(0, cx)?;
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::mesh_create(cx.game, &mut cx.call, a0)?;
+        args.return_flat(2, &result, cx)
     }
 
     pub fn mesh_bounds<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
@@ -1496,6 +2902,15 @@ mod thunks {
         cx.call.room_for_resources()?;
         let result = <G as Api>::texture_load(cx.game, &mut cx.call, a0)?;
         args.return_flat(2, &result, cx)
+    }
+
+    pub fn texture_create<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        let a2 = args.bytes(2, cx)?;
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::texture_create(cx.game, &mut cx.call, a0, a1, a2)?;
+        args.return_flat(4, &result, cx)
     }
 
     pub fn texture_size<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
@@ -1827,6 +3242,507 @@ mod thunks {
         args.release(cx, <G as Api>::release_batch)
     }
 
+    pub fn light_point<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.flat(0, 12, cx)?;
+        let a1 = args.slot(1, cx)?;
+        let a2 = args.slot(2, cx)?;
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::light_point(cx.game, &mut cx.call, a0, a1, a2)?;
+        args.return_flat(3, &result, cx)
+    }
+
+    pub fn light_spot<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.flat(0, 12, cx)?;
+        let a1 = args.slot(1, cx)?;
+        let a2 = args.slot(2, cx)?;
+        let a3 = args.slot(3, cx)?;
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::light_spot(cx.game, &mut cx.call, a0, a1, a2, a3)?;
+        args.return_flat(4, &result, cx)
+    }
+
+    pub fn light_set_parent<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::light_set_parent(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn light_follow<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::light_follow(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn light_position<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::light_position(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn light_set_position<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.flat(1, 12, cx)?;
+        <G as Api>::light_set_position(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn light_rotation<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::light_rotation(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn light_set_rotation<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.flat(1, 16, cx)?;
+        <G as Api>::light_set_rotation(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn light_colour<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::light_colour(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn light_set_colour<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.flat(1, 12, cx)?;
+        <G as Api>::light_set_colour(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn light_brightness<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::light_brightness(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn light_set_brightness<G: Api>(
+        cx: &mut Crossing<'_, G>,
+        args: &mut Args<'_>,
+    ) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::light_set_brightness(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn light_range<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::light_range(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn light_set_range<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::light_set_range(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn light_angle<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::light_angle(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn light_set_angle<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::light_set_angle(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn light_softness<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::light_softness(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn light_set_softness<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::light_set_softness(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn light_halo<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::light_halo(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn light_set_halo<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::light_set_halo(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn light_visible<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::light_visible(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn light_set_visible<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::light_set_visible(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn retain_light<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        args.retain::<super::Light, G>(cx)
+    }
+
+    pub fn release_light<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        args.release(cx, <G as Api>::release_light)
+    }
+
+    pub fn emitter_create<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.encoded(0, cx)?;
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::emitter_create(cx.game, &mut cx.call, a0)?;
+        args.return_flat(2, &result, cx)
+    }
+
+    pub fn emitter_load<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::emitter_load(cx.game, &mut cx.call, a0)?;
+        args.return_flat(2, &result, cx)
+    }
+
+    pub fn emitter_set_parent<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::emitter_set_parent(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn emitter_follow<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::emitter_follow(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn emitter_position<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::emitter_position(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn emitter_set_position<G: Api>(
+        cx: &mut Crossing<'_, G>,
+        args: &mut Args<'_>,
+    ) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.flat(1, 12, cx)?;
+        <G as Api>::emitter_set_position(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn emitter_rotation<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::emitter_rotation(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn emitter_set_rotation<G: Api>(
+        cx: &mut Crossing<'_, G>,
+        args: &mut Args<'_>,
+    ) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.flat(1, 16, cx)?;
+        <G as Api>::emitter_set_rotation(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn emitter_particles<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::emitter_particles(cx.game, &mut cx.call, a0)?;
+        args.return_encoded(1, &result, cx)
+    }
+
+    pub fn emitter_set_particles<G: Api>(
+        cx: &mut Crossing<'_, G>,
+        args: &mut Args<'_>,
+    ) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.encoded(1, cx)?;
+        <G as Api>::emitter_set_particles(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn emitter_rate<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::emitter_rate(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn emitter_set_rate<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::emitter_set_rate(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn emitter_set_texture<G: Api>(
+        cx: &mut Crossing<'_, G>,
+        args: &mut Args<'_>,
+    ) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::emitter_set_texture(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn emitter_burst<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::emitter_burst(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn emitter_count<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::emitter_count(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn retain_emitter<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        args.retain::<super::Emitter, G>(cx)
+    }
+
+    pub fn release_emitter<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        args.release(cx, <G as Api>::release_emitter)
+    }
+
+    pub fn sky_take<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::sky_take(cx.game, &mut cx.call)?;
+        args.return_flat(0, &result, cx)
+    }
+
+    pub fn sky_sun_elevation<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::sky_sun_elevation(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn sky_set_sun_elevation<G: Api>(
+        cx: &mut Crossing<'_, G>,
+        args: &mut Args<'_>,
+    ) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::sky_set_sun_elevation(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn sky_sun_bearing<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::sky_sun_bearing(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn sky_set_sun_bearing<G: Api>(
+        cx: &mut Crossing<'_, G>,
+        args: &mut Args<'_>,
+    ) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::sky_set_sun_bearing(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn sky_sun_tint<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::sky_sun_tint(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn sky_set_sun_tint<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.flat(1, 12, cx)?;
+        <G as Api>::sky_set_sun_tint(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn sky_sky_tint<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::sky_sky_tint(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn sky_set_sky_tint<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.flat(1, 12, cx)?;
+        <G as Api>::sky_set_sky_tint(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn sky_ambient<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::sky_ambient(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn sky_set_ambient<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::sky_set_ambient(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn sky_clouds<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::sky_clouds(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn sky_set_clouds<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::sky_set_clouds(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn sky_visibility<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::sky_visibility(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn sky_set_visibility<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::sky_set_visibility(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn sky_is_used<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::sky_is_used(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn retain_sky<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        args.retain::<super::Sky, G>(cx)
+    }
+
+    pub fn release_sky<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        args.release(cx, <G as Api>::release_sky)
+    }
+
+    pub fn canvas_create<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::canvas_create(cx.game, &mut cx.call)?;
+        args.return_flat(0, &result, cx)
+    }
+
+    pub fn canvas_clear<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        <G as Api>::canvas_clear(cx.game, &mut cx.call, a0)
+    }
+
+    pub fn canvas_save<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        <G as Api>::canvas_save(cx.game, &mut cx.call, a0)
+    }
+
+    pub fn canvas_restore<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        <G as Api>::canvas_restore(cx.game, &mut cx.call, a0)
+    }
+
+    pub fn canvas_translate<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.flat(1, 8, cx)?;
+        <G as Api>::canvas_translate(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn canvas_rotate<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::canvas_rotate(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn canvas_scale<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::canvas_scale(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn canvas_clip_rectangle<G: Api>(
+        cx: &mut Crossing<'_, G>,
+        args: &mut Args<'_>,
+    ) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.flat(1, 8, cx)?;
+        let a2 = args.flat(2, 8, cx)?;
+        <G as Api>::canvas_clip_rectangle(cx.game, &mut cx.call, a0, a1, a2)
+    }
+
+    pub fn canvas_clip_circle<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.flat(1, 8, cx)?;
+        let a2 = args.slot(2, cx)?;
+        <G as Api>::canvas_clip_circle(cx.game, &mut cx.call, a0, a1, a2)
+    }
+
+    pub fn canvas_rectangle<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.flat(1, 8, cx)?;
+        let a2 = args.flat(2, 8, cx)?;
+        let a3 = args.flat(3, 16, cx)?;
+        <G as Api>::canvas_rectangle(cx.game, &mut cx.call, a0, a1, a2, a3)
+    }
+
+    pub fn canvas_circle<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.flat(1, 8, cx)?;
+        let a2 = args.slot(2, cx)?;
+        let a3 = args.flat(3, 16, cx)?;
+        <G as Api>::canvas_circle(cx.game, &mut cx.call, a0, a1, a2, a3)
+    }
+
+    pub fn canvas_ring<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.flat(1, 8, cx)?;
+        let a2 = args.slot(2, cx)?;
+        let a3 = args.slot(3, cx)?;
+        let a4 = args.flat(4, 16, cx)?;
+        <G as Api>::canvas_ring(cx.game, &mut cx.call, a0, a1, a2, a3, a4)
+    }
+
+    pub fn canvas_polygon<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.array(1, 8, cx)?;
+        let a2 = args.flat(3, 16, cx)?;
+        <G as Api>::canvas_polygon(cx.game, &mut cx.call, a0, a1, a2)
+    }
+
+    pub fn canvas_line<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.array(1, 8, cx)?;
+        let a2 = args.slot(3, cx)?;
+        let a3 = args.flat(4, 16, cx)?;
+        <G as Api>::canvas_line(cx.game, &mut cx.call, a0, a1, a2, a3)
+    }
+
+    pub fn canvas_image<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        let a2 = args.flat(2, 8, cx)?;
+        let a3 = args.flat(3, 8, cx)?;
+        let a4 = args.flat(4, 16, cx)?;
+        <G as Api>::canvas_image(cx.game, &mut cx.call, a0, a1, a2, a3, a4)
+    }
+
+    pub fn canvas_text<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.text(1, cx)?;
+        let a2 = args.flat(3, 8, cx)?;
+        let a3 = args.slot(4, cx)?;
+        let a4 = args.flat(5, 16, cx)?;
+        let a5 = args.slot(6, cx)?;
+        <G as Api>::canvas_text(cx.game, &mut cx.call, a0, a1, a2, a3, a4, a5)
+    }
+
+    pub fn canvas_draw<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::canvas_draw(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn retain_canvas<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        args.retain::<super::Canvas, G>(cx)
+    }
+
+    pub fn release_canvas<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        args.release(cx, <G as Api>::release_canvas)
+    }
+
     pub fn widget_label<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
         let a0 = args.text(0, cx)?;
         cx.call.room_for_resources()?;
@@ -1865,6 +3781,68 @@ mod thunks {
         cx.call.room_for_resources()?;
         let result = <G as Api>::widget_row(cx.game, &mut cx.call)?;
         args.return_flat(0, &result, cx)
+    }
+
+    pub fn widget_column<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::widget_column(cx.game, &mut cx.call)?;
+        args.return_flat(0, &result, cx)
+    }
+
+    pub fn widget_scroll<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::widget_scroll(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn widget_dialog<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::widget_dialog(cx.game, &mut cx.call, a0)?;
+        args.return_flat(2, &result, cx)
+    }
+
+    pub fn widget_text_input<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let a1 = args.text(2, cx)?;
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::widget_text_input(cx.game, &mut cx.call, a0, a1)?;
+        args.return_flat(4, &result, cx)
+    }
+
+    pub fn widget_checkbox<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let a1 = args.text(2, cx)?;
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::widget_checkbox(cx.game, &mut cx.call, a0, a1)?;
+        args.return_flat(4, &result, cx)
+    }
+
+    pub fn widget_slider<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let a1 = args.slot(2, cx)?;
+        let a2 = args.slot(3, cx)?;
+        let a3 = args.slot(4, cx)?;
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::widget_slider(cx.game, &mut cx.call, a0, a1, a2, a3)?;
+        args.return_flat(5, &result, cx)
+    }
+
+    pub fn widget_choice<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let a1 = args.encoded(2, cx)?;
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::widget_choice(cx.game, &mut cx.call, a0, a1)?;
+        args.return_flat(4, &result, cx)
+    }
+
+    pub fn widget_canvas<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.flat(1, 8, cx)?;
+        cx.call.room_for_resources()?;
+        let result = <G as Api>::widget_canvas(cx.game, &mut cx.call, a0, a1)?;
+        args.return_flat(2, &result, cx)
     }
 
     pub fn widget_set_parent<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
@@ -1953,6 +3931,155 @@ mod thunks {
         let a0 = args.slot(0, cx)?;
         let a1 = args.slot(1, cx)?;
         <G as Api>::widget_set_visible(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn widget_enabled<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::widget_enabled(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn widget_set_enabled<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::widget_set_enabled(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn widget_checked<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::widget_checked(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn widget_set_checked<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::widget_set_checked(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn widget_selected<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::widget_selected(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn widget_set_selected<G: Api>(
+        cx: &mut Crossing<'_, G>,
+        args: &mut Args<'_>,
+    ) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::widget_set_selected(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn widget_tooltip<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::widget_tooltip(cx.game, &mut cx.call, a0)?;
+        args.return_bytes(1, result.into_bytes(), cx)
+    }
+
+    pub fn widget_set_tooltip<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.text(1, cx)?;
+        <G as Api>::widget_set_tooltip(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn widget_accent<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::widget_accent(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn widget_set_accent<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.flat(1, 16, cx)?;
+        <G as Api>::widget_set_accent(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn widget_align<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::widget_align(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn widget_set_align<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::widget_set_align(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn widget_text_align<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::widget_text_align(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn widget_set_text_align<G: Api>(
+        cx: &mut Crossing<'_, G>,
+        args: &mut Args<'_>,
+    ) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::widget_set_text_align(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn widget_grow<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::widget_grow(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn widget_set_grow<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::widget_set_grow(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn widget_wrap<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::widget_wrap(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn widget_set_wrap<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::widget_set_wrap(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn widget_layer<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::widget_layer(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
+    }
+
+    pub fn widget_set_layer<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::widget_set_layer(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn widget_set_options<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.encoded(1, cx)?;
+        <G as Api>::widget_set_options(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn widget_set_texture<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.slot(1, cx)?;
+        <G as Api>::widget_set_texture(cx.game, &mut cx.call, a0, a1)
+    }
+
+    pub fn widget_focus<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        <G as Api>::widget_focus(cx.game, &mut cx.call, a0)
+    }
+
+    pub fn widget_is_focused<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let result = <G as Api>::widget_is_focused(cx.game, &mut cx.call, a0)?;
+        args.return_flat(1, &result, cx)
     }
 
     pub fn retain_widget<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {

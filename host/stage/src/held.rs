@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use towbar::{Call, ModIndex, Quota, Result};
 
 use crate::charge::Charge;
-use crate::quotas::{STAGE_ITEMS, VOICES};
+use crate::quotas::{EMITTERS, STAGE_ITEMS, VOICES};
 
 /// What one resource counts for, beside the quota `resources`.
 pub struct Price(&'static Quota, usize);
@@ -14,10 +14,12 @@ pub struct Price(&'static Quota, usize);
 impl Price {
     pub const FREE: Self = Self(&STAGE_ITEMS, 0);
     pub const NODE: Self = Self(&STAGE_ITEMS, 4);
+    pub const LIGHT: Self = Self(&STAGE_ITEMS, 32);
     pub const WIDGET: Self = Self(&STAGE_ITEMS, 128);
     pub const BATCH: Self = Self(&STAGE_ITEMS, 256);
     pub const CAMERA: Self = Self(&STAGE_ITEMS, 4096);
     pub const VOICE: Self = Self(&VOICES, 1);
+    pub const EMITTER: Self = Self(&EMITTERS, 1);
 }
 
 pub struct Held<T> {
@@ -62,6 +64,11 @@ impl<T> Held<T> {
         let mut all = Vec::from_iter(self.all.iter().map(|(key, it)| (*key, it.owner, &it.item)));
         all.sort_unstable_by_key(|(key, ..)| *key);
         all.into_iter()
+    }
+
+    /// In no order.
+    pub fn keys_where(&self, is_wanted: impl Fn(&T) -> bool) -> impl Iterator<Item = u64> {
+        self.all.iter().filter(move |(_, entry)| is_wanted(&entry.item)).map(|(key, _)| *key)
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {

@@ -1,4 +1,4 @@
-//! What mods draw and sound on a client: meshes, the HUD, the camera and voices.
+//! What mods draw and sound on a client: meshes, lights, particles, the HUD, the camera and voices.
 //!
 //! A game that holds a [`Stage`] and implements [`HasStage`] offers all of `stage.idl`. The stage has
 //! no window and no sound device. Each frame it gives a [`Show`], for the game's own renderer and mixer.
@@ -8,6 +8,7 @@
 mod api;
 mod batches;
 mod cameras;
+mod canvas;
 mod charge;
 mod frame;
 mod held;
@@ -17,13 +18,16 @@ mod hud;
 #[rustfmt::skip]
 #[allow(missing_docs, unused_imports)]
 pub mod idl;
+mod lighting;
 mod lines;
+mod made;
 mod materials;
 mod media;
 mod models;
 mod nodes;
 mod numbers;
 mod painting;
+mod particles;
 pub mod quotas;
 mod show;
 mod summary;
@@ -36,12 +40,15 @@ use towbar::ModIndex;
 use towbar_world::{HasWorld, World};
 
 pub use cameras::Eye;
-pub use hud::{Content, Element, Placed};
-pub use idl::{Anchor, Blend};
+pub use canvas::{Clip, Corner, Drawing, Mark, Words};
+pub use hud::{Area, Content, Element, Focus, Input, InputKind, Laid, Measure, Placed, lay_out};
+pub use idl::{Align, Anchor, Blend};
+pub use lighting::{Cone, Daylight, Lamp};
 pub use lines::Line;
 pub use media::{Audio, Decoded, Figure, Font, Mapping, Picture, Primitive, Surface, Vertex, Wrap};
 pub use media::{check_media, passed_over_in_meshes};
 pub use models::{Model, Pattern, Prop};
+pub use particles::{Particle, Spray};
 pub use show::{Draw, MeshCopy, Show};
 pub use voices::Playing;
 
@@ -84,6 +91,11 @@ pub struct Stage {
     nodes: Held<nodes::NodeState>,
     batches: batches::Batches,
     widgets: Held<hud::WidgetState>,
+    controls: hud::Controls,
+    canvases: Held<canvas::Shared>,
+    lighting: lighting::Lighting,
+    emitters: particles::Emitters,
+    made: made::Made,
     cameras: Held<cameras::CameraState>,
     voices: voices::Voices,
     lines: lines::Lines,
@@ -94,9 +106,13 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// An empty stage. It gives the world the component `model`, so both sides need one.
+    /// An empty stage. It gives the world the components `model`, `light`, `emitter` and `sky`, so
+    /// both sides need one.
     pub fn new(world: &mut World) -> Self {
         models::define(world);
+        world.define_component::<lighting::LightFields>();
+        world.define_component::<particles::EmitterFields>();
+        world.define_component::<lighting::SkyFields>();
         Self::default()
     }
 

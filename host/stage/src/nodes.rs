@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use towbar::Result;
-use towbar_world::{Object, World};
+use towbar_world::{Angles, Object, World};
 
 use crate::media::{Loaded, MeshData};
 use crate::numbers::{Place, invalid};
@@ -30,6 +30,21 @@ pub enum Axes {
     /// Or of the world.
     Object(Option<Object>),
     Node(u64),
+}
+
+/// Where a light or an emitter is.
+#[derive(Clone, Copy)]
+pub struct Mount {
+    pub axes: Axes,
+    pub place: Place,
+}
+
+impl Mount {
+    pub const ORIGIN: Self = Self { axes: Axes::Object(None), place: Place::ORIGIN };
+
+    pub fn on(object: Object, offset: [f32; 3], rotation: Angles) -> Self {
+        Self { axes: Axes::Object(Some(object)), place: Place::of_fields(offset, rotation) }
+    }
 }
 
 /// An animation goes by its name, so that it follows its file when that is reloaded.
@@ -94,6 +109,15 @@ impl Stage {
         }
         self.nodes[node].axes = axes;
         Ok(())
+    }
+
+    /// In the world, unless what it is on is hidden or has gone.
+    pub(crate) fn mounted(&self, world: &World, mount: &Mount) -> Option<Place> {
+        let axes = match mount.axes {
+            Axes::Object(object) => Place::of(world, object, self.frame.fraction)?,
+            Axes::Node(node) => self.locate(world, node).filter(|it| it.1)?.0,
+        };
+        Some(axes.then(&mount.place)).filter(Place::is_finite)
     }
 
     /// Where a node is in the world, and whether it is drawn.

@@ -1,8 +1,8 @@
 //! The checks on the numbers that mods give, and the places that they make.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, EulerRot, Quat, Vec3};
 use towbar::{Error, ErrorKind, Result};
-use towbar_world::{Object, Transform, World};
+use towbar_world::{Angles, Object, Transform, World};
 
 /// The furthest from an origin, in metres, and the largest scale.
 const DISTANCE: f32 = 1e7;
@@ -83,6 +83,12 @@ impl Place {
     pub fn of(world: &World, object: Option<Object>, fraction: f32) -> Option<Self> {
         object
             .map_or(Some(Self::ORIGIN), |it| world.transform_between(it, fraction).map(Self::from))
+    }
+
+    /// From a component's `offset` and `rotation`.
+    pub fn of_fields(offset: [f32; 3], Angles([x, y, z]): Angles) -> Self {
+        let rotation = Quat::from_euler(EulerRot::ZYX, z, y, x);
+        Self { position: offset.into(), rotation, ..Self::ORIGIN }
     }
 
     /// As with objects, nothing is ever sheared.

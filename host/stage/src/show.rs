@@ -1,6 +1,6 @@
 //! All that is to be seen and heard in one frame, as plain data that can go to another thread.
 
-use std::collections::BTreeSet;
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -11,12 +11,9 @@ use crate::numbers::Place;
 use crate::painting::{Brush, Painter};
 use crate::quotas::HUD_TEXT;
 use crate::{
-    Content, Element, Eye, Font, HasStage, Line, Pattern, Placed, Playing, Primitive, Prop, Stage,
-    Surface,
+    Daylight, Eye, Font, HasStage, Lamp, Line, Particle, Pattern, Placed, Playing, Primitive, Prop,
+    Spray, Stage, Surface,
 };
-
-/// What a widget counts for on the HUD, beside its text.
-const WIDGET_BYTES: usize = 32;
 
 /// The debug lines of all mods.
 const LINES: usize = 1 << 20;
@@ -29,6 +26,16 @@ pub struct Show {
     pub eye: Eye,
     /// Whether that camera wants the pointer hidden and kept in the window.
     pub captures_mouse: bool,
+    /// Whether Escape belongs to the HUD: a dialog is shown, or the player is typing or moving through widgets.
+    pub hud_has_controls: bool,
+    /// The sun and the sky.
+    pub daylight: Daylight,
+    /// The point and spot lights.
+    pub lamps: Vec<Lamp>,
+    /// One for each texture that particles have, however many emitters there are.
+    pub sprays: Vec<Spray>,
+    /// The particles of all of them.
+    pub particles: Vec<Particle>,
     /// One for each pair of triangles and surface, however many copies there are.
     pub draws: Vec<Draw>,
     /// The copies of all of them.
@@ -113,13 +120,25 @@ impl Stage {
             painter.paint(&batch.mesh.data(), &brush, &copies);
         }
         painter.report(mods);
-        let hud = fitting_hud(stage, mods);
+        let (hud, cut_short) = stage.fitting_hud(mods);
+        for owner in cut_short {
+            let text = format!("not all is shown: {}", mods.ledger().rule(&HUD_TEXT));
+            mods.log_folded(owner, Level::Warn, &text);
+        }
+        let lamps = stage.fitting_lamps(world, mods);
+        let (sprays, particles) = stage.sprays(mods);
         let ((camera, eye), is_running) = (stage.eye(world), |owner| mods.is_running(owner));
         let running = stage.order.iter().copied().filter(|&owner| is_running(owner));
         let voices = stage.voices.all().filter(|&(owner, _)| is_running(owner));
         Show {
             eye,
-            captures_mouse: camera.is_some_and(|key| stage.cameras[key].captures_mouse),
+            captures_mouse: camera.is_some_and(|key| stage.cameras[key].captures_mouse)
+                && stage.top_dialog().is_none(),
+            hud_has_controls: stage.has_controls(),
+            daylight: stage.sky().1.daylight(),
+            lamps,
+            sprays,
+            particles,
             lines: running.flat_map(|owner| stage.lines.of(owner)).take(LINES).copied().collect(),
             hud,
             fonts: stage.fonts.iter().flatten().map(|it| it.data()).collect(),
@@ -129,26 +148,3 @@ impl Stage {
     }
 }
 
-/// A renderer makes several vertices of each letter, and has a largest buffer.
-fn fitting_hud<G: 'static>(stage: &Stage, mods: &mut Host<G>) -> Vec<Placed> {
-    let weigh = |element: &Element| match &element.content {
-        Content::Label(text, _) | Content::Button(text, ..) => WIDGET_BYTES + text.len(),
-        _ => WIDGET_BYTES,
-    };
-    let (mut shown, mut cut_short) = (Vec::new(), BTreeSet::new());
-    let mut room = usize::try_from(mods.ledger().limit(&HUD_TEXT)).unwrap_or(usize::MAX);
-    for (owner, placed) in stage.hud(mods) {
-        match room.checked_sub(placed.element.family().into_iter().map(weigh).sum()) {
-            Some(left) => {
-                room = left;
-                shown.push(placed);
-            }
-            None => _ = cut_short.insert(owner),
-        }
-    }
-    for owner in cut_short {
-        let text = format!("not all is shown: {}", mods.ledger().rule(&HUD_TEXT));
-        mods.log_folded(owner, Level::Warn, &text);
-    }
-    shown
-}

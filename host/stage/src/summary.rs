@@ -3,11 +3,46 @@
 use serde_json::{Map, Value, json};
 use towbar::{Host, ModIndex};
 
-use crate::{Content, HasStage, Stage};
+use crate::{Content, Element, Focus, HasStage, InputKind, Stage};
 
 /// As it would be typed, without the digits that an `f32` gains as an `f64`.
 fn number(value: f32) -> Value {
     value.to_string().parse::<f64>().unwrap_or_default().into()
+}
+
+/// What one mod has on the HUD.
+#[derive(Default)]
+struct Widgets<'a> {
+    texts: Vec<&'a str>,
+    bars: Vec<Value>,
+    inputs: Map<String, Value>,
+    disabled: Vec<&'a str>,
+    marks: usize,
+}
+
+impl<'a> Widgets<'a> {
+    fn add(&mut self, id: &str, element: &'a Element) {
+        let name = element.name().map(|it| &it[id.len() + 1..]);
+        self.texts.extend(element.words().map(|it| it.0));
+        self.disabled.extend(name.filter(|_| !element.is_enabled));
+        match &element.content {
+            Content::Bar(value) => self.bars.push(number(*value)),
+            Content::Canvas(drawing) => {
+                self.marks += drawing.marks.len();
+                self.texts.extend(drawing.texts());
+            }
+            Content::Input(input) => {
+                let value = match &input.kind {
+                    InputKind::Text { typed, .. } => json!(typed),
+                    InputKind::Checkbox(_, is_checked) => json!(is_checked),
+                    InputKind::Slider(value, _) => number(*value),
+                    InputKind::Choice(_, selected) => json!(selected),
+                };
+                self.inputs.extend(name.map(|name| (name.to_owned(), value)));
+            }
+            _ => {}
+        }
+    }
 }
 
 impl Stage {
@@ -17,17 +52,12 @@ impl Stage {
         let (stage, fraction) = (&*stage, stage.frame.fraction);
         let (hud, batches, (camera, eye)) =
             (stage.hud(mods), stage.batches.placed(world, fraction), stage.eye(world));
+        let (lamps, (sky_key, sky)) = (stage.lamps(world), stage.sky());
+        let focused = hud.iter().flat_map(|it| it.1.element.family()).find(|it| it.focus.is_some());
         let of = |owner: ModIndex| {
-            let (mut texts, mut bars) = (Vec::new(), Vec::new());
-            for element in
-                hud.iter().filter(|it| it.0 == owner).flat_map(|it| it.1.element.family())
-            {
-                match &element.content {
-                    Content::Label(text, _) | Content::Button(text, ..) => texts.push(text),
-                    Content::Bar(value) => bars.push(number(*value)),
-                    _ => {}
-                }
-            }
+            let mut widgets = Widgets::default();
+            let own = hud.iter().filter(|it| it.0 == owner).flat_map(|it| it.1.element.family());
+            own.for_each(|element| widgets.add(mods.id(owner), element));
             let meshes = stage.nodes.iter().filter(|it| it.1 == owner).filter_map(|(key, _, node)| {
                 let (place, _) = stage.locate(world, key).filter(|&(_, is_drawn)| is_drawn)?;
                 let [position, scale] = [place.position, place.scale].map(|it| it.to_array().map(number));
@@ -43,8 +73,11 @@ impl Stage {
                 "meshes": Vec::from_iter(meshes),
                 "instances": batches.iter().filter(|it| it.0 == owner).map(|it| it.2.len()).sum::<usize>(),
                 "lines": stage.lines.of(owner).count(),
-                "texts": texts,
-                "bars": bars,
+                "texts": widgets.texts,
+                "bars": widgets.bars,
+                "inputs": widgets.inputs,
+                "disabled": widgets.disabled,
+                "marks": widgets.marks,
                 "sounds": Vec::from_iter(sounds),
             })
         };
@@ -59,6 +92,23 @@ impl Stage {
             },
             "mods": Map::from_iter(running.map(|(index, id)| (id.to_owned(), of(index)))),
             "placeholders": stage.library.placeholders(),
+            "hud": {
+                "focus": focused.and_then(Element::name),
+                "typing": focused.is_some_and(|it| it.focus == Some(Focus::Typing)),
+                "has_controls": stage.has_controls(),
+            },
+            "lights": Vec::from_iter(lamps.iter().map(|(owner, lamp)| json!({
+                "mod": owner.map(|it| mods.id(it)),
+                "position": lamp.position.map(number),
+                "forward": lamp.cone.map(|it| it.direction.map(number)),
+                "brightness": number(lamp.brightness),
+            }))),
+            "particles": stage.emitters.count(),
+            "sky": {
+                "mod": sky_key.and_then(|key| stage.lighting.skies.owner(key)).map(|it| mods.id(it)),
+                "sun_elevation": number(sky.sun_elevation),
+                "sun_bearing": number(sky.sun_bearing),
+            },
         })
     }
 }

@@ -1,5 +1,7 @@
 //! Who gets what the player presses: the window itself, its panels, or the game.
 
+use std::time::{Duration, Instant};
+
 use egui::{Context, CursorGrab, Event, RawInput, ViewportCommand};
 
 use super::App;
@@ -7,6 +9,9 @@ use crate::controls::{self, Change, RESERVED};
 
 const QUICKSAVE: &str = "quicksave";
 const HELD: f32 = 0.5;
+
+/// A second Escape within this time opens the menu, so that no mod's dialog can keep a player from it.
+const DOUBLE_PRESS: Duration = Duration::from_millis(500);
 
 impl App {
     /// Leaves in `input` what is for the panels. They never get a key that drives the game.
@@ -118,8 +123,18 @@ impl App {
                 context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
             }
             "Escape" if self.shows_mods && !self.menu.is_open => self.shows_mods = false,
+            "Escape" if self.is_escape_for_hud() => {
+                self.last_escape = Some(Instant::now());
+                [1.0, 0.0].into_iter().for_each(|strength| self.tell_game((control.into(), strength)));
+            }
             _ => (self.menu.is_open, self.menu.bindings) = (!self.menu.is_open, Default::default()),
         }
+    }
+
+    fn is_escape_for_hud(&self) -> bool {
+        self.sight.latest.show.hud_has_controls
+            && !self.menu.is_open
+            && self.last_escape.is_none_or(|it| it.elapsed() > DOUBLE_PRESS)
     }
 
     /// No mod keeps the pointer from a player who has opened anything, or whom a toast asks something.

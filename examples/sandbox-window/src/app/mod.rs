@@ -5,7 +5,7 @@ mod input;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use eframe::egui_wgpu::RenderState;
 use egui::{CentralPanel, Color32, Frame, Panel, Rect, TextureId, Ui, ViewportCommand};
@@ -59,6 +59,8 @@ pub struct App {
     /// The controls that are down, and those of them that the game has been told of.
     down: BTreeSet<String>,
     sent: BTreeSet<String>,
+    /// When the HUD last had Escape.
+    last_escape: Option<Instant>,
     is_pointer_on_scene: bool,
     has_captured_mouse: bool,
 }
@@ -122,6 +124,7 @@ impl App {
             gamepads: Gamepads::new(),
             down: BTreeSet::new(),
             sent: BTreeSet::new(),
+            last_escape: None,
             is_pointer_on_scene: false,
             has_captured_mouse: false,
         })
@@ -213,7 +216,14 @@ impl App {
         self.is_pointer_on_scene =
             ui.interact(rect, ui.scope_id().with("scene"), egui::Sense::CLICK).hovered();
         self.hud.use_fonts(ui.ctx(), &sight.show.fonts);
-        if let Some(button) = self.hud.paint(ui, &sight.show.hud) {
+        if self.menu.is_open {
+            self.hud.end_typing();
+        }
+        let click = self.hud.paint(ui, &sight.show.hud);
+        for (input, value) in self.hud.take_values() {
+            self.link.send(move |running| running.fill_in(&input, &value));
+        }
+        if let Some(button) = click {
             self.link.send(move |running| running.click(&button));
         }
         #[cfg(feature = "sound")]

@@ -1,5 +1,6 @@
 //! Passing on what the player does. In their own game it goes by way of the session, which records it.
 
+use serde_json::Value;
 use towbar::{Result, Vec2};
 use towbar_harness::Game;
 use towbar_world::HasWorld;
@@ -33,6 +34,13 @@ impl Running {
         match &mut self.session {
             Some(session) => drop(session.click(button)),
             None => drop(self.with_client(|game, mods| game.click(mods, button))),
+        }
+    }
+
+    pub fn fill_in(&mut self, input: &str, value: &Value) {
+        match &mut self.session {
+            Some(session) => drop(session.fill_in(input, value)),
+            None => drop(self.with_client(|game, mods| game.fill_in(mods, input, value))),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The window's parts with no window: its panels over a real game.
 
 mod saving;
+mod shopping;
 
 use std::collections::BTreeMap;
 use std::path::Path;

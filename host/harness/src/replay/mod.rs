@@ -38,6 +38,8 @@ pub enum Entry {
     Bind(String, Option<Vec<String>>),
     Screen([f32; 2]),
     Click(String),
+    /// An input of the HUD, and its value.
+    Fill(String, Value),
     Exchange,
     /// An object, a component, a JSON pointer and a value.
     Set(String, String, String, Value),

@@ -173,7 +173,7 @@ impl<'s, G: Played> Play<'s, G> {
             }
             self.taken += 1;
             // The next step may check what this one has brought about.
-            if let Action::Join(_) | Action::Leave(_) | Action::Setting(..) | Action::SaveAndLoad =
+            if let Action::Join(_) | Action::Leave(_) | Action::Setting(..) | Action::SaveAndLoad | Action::Use(..) =
                 step.action
             {
                 self.take_events(self.session.ticks());
@@ -256,10 +256,19 @@ impl<'s, G: Played> Play<'s, G> {
                     Err(error) => Err(error),
                 }
             }
-            Action::Click(button) => self.session.click(&button),
-            Action::Watch(pointer, all) => {
-                let stage = self.session.describe_stage();
-                return Ok(judge(&format!("`{pointer}` of the stage"), at(&stage, &pointer), &all));
+            Action::Use(player, widget, value) => {
+                self.session.use_widget(player.as_deref(), &widget, value.as_ref())
+            }
+            Action::Watch(player, pointer, all) => {
+                let stage = match player {
+                    Some(player) => self.session.stage_for(&player),
+                    None => Ok(self.session.describe_stage()),
+                };
+                let what = format!("`{pointer}` of the stage");
+                match stage {
+                    Ok(stage) => return Ok(judge(&what, at(&stage, &pointer), &all)),
+                    Err(error) => Err(error),
+                }
             }
             Action::Photograph(shot) => {
                 let compared =

@@ -25,10 +25,11 @@ pub enum Action {
     Setting(String, Value),
     SaveAndLoad,
     Mouse(Vec2),
-    Click(String),
+    /// Perhaps a further player, a widget, and its value unless it is clicked.
+    Use(Option<String>, String, Option<Value>),
     Set(Field, Value),
-    /// With a JSON pointer into what the client shows.
-    Watch(String, Vec<Expected>),
+    /// Perhaps a further player, and a JSON pointer into what the client shows.
+    Watch(Option<String>, String, Vec<Expected>),
     Photograph(Screenshot),
     Look(Viewer, Field, Vec<Expected>),
     /// Without a number, at least one.
@@ -91,6 +92,7 @@ pub struct WrittenStep {
     save_and_load: Option<bool>,
     mouse: Option<[f32; 2]>,
     click: Option<String>,
+    input: Option<String>,
     stage: Option<String>,
     screenshot: Option<String>,
     contains: Option<Value>,
@@ -168,6 +170,7 @@ impl WrittenStep {
             ("save_and_load", self.save_and_load.is_some()),
             ("mouse", self.mouse.is_some()),
             ("click", self.click.is_some()),
+            ("input", self.input.is_some()),
             ("stage", self.stage.is_some()),
             ("screenshot", self.screenshot.is_some()),
             ("contains", self.contains.is_some()),
@@ -216,9 +219,12 @@ impl WrittenStep {
         } else if let Some([x, y]) = self.mouse.take() {
             return Ok(Action::Mouse(Vec2 { x, y }));
         } else if let Some(button) = self.click.take() {
-            return Ok(Action::Click(button));
+            return Ok(Action::Use(self.player.take(), button, None));
+        } else if let Some(input) = self.input.take() {
+            let value = self.set.take().filter(|it| !it.is_null()).ok_or("`input` needs a `set`")?;
+            return Ok(Action::Use(self.player.take(), input, Some(value)));
         } else if let Some(path) = self.stage.take() {
-            return Ok(Action::Watch(pointer(path), self.take_expected()?));
+            return Ok(Action::Watch(self.player.take(), pointer(path), self.take_expected()?));
         } else if let Some(name) = self.screenshot.take() {
             return Screenshot::new(&name, self.within.take()).map(Action::Photograph);
         } else if let Some(event) = self.take_event() {
@@ -227,7 +233,7 @@ impl WrittenStep {
         let object = self
             .object
             .take()
-            .ok_or("a step needs `press`, `release`, `mouse`, `click`, `join`, `leave`, `setting`, `save_and_load`, `object`, `stage`, `screenshot`, `signal` or `log`")?;
+            .ok_or("a step needs `press`, `release`, `mouse`, `click`, `input`, `join`, `leave`, `setting`, `save_and_load`, `object`, `stage`, `screenshot`, `signal` or `log`")?;
         let pointer = pointer(self.field.take().unwrap_or_default());
         let field = Field { object, component: self.component.take(), pointer };
         match self.set.take() {

@@ -17,6 +17,31 @@ pub struct Bounds {
 glue::record_encoding!(Bounds { min: Vec3, max: Vec3 });
 glue::assert_layout!(Bounds, 24, { min: 0, max: 12 });
 
+/// Triangles that a mod has worked out. Each list but `positions` and `indices` is empty, or has an
+/// item for each position.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Geometry {
+    /// The corners.
+    pub positions: Vec<Vec3>,
+    /// Three for each triangle, anticlockwise, which count the positions from 0. Without any, each
+    /// three positions are a triangle.
+    pub indices: Vec<u32>,
+    /// Without them, it is shaded flat.
+    pub normals: Vec<Vec3>,
+    /// Where each corner is in a material's texture, from 0 at its top left to 1 at its bottom right.
+    pub uvs: Vec<Vec2>,
+    /// Without them, it is white.
+    pub colours: Vec<Vec4>,
+}
+
+glue::record_encoding!(Geometry where [Vec2, Vec3, Vec4] {
+    positions: Vec<Vec3>,
+    indices: Vec<u32>,
+    normals: Vec<Vec3>,
+    uvs: Vec<Vec2>,
+    colours: Vec<Vec4>,
+});
+
 glue::open_enum! {
     /// How a surface joins what is behind it.
     pub struct Blend {
@@ -48,6 +73,62 @@ pub struct Instance {
 glue::record_encoding!(Instance { position: Vec3, rotation: Quat, scale: Vec3, tint: Vec4 });
 glue::assert_layout!(Instance, 56, { position: 0, rotation: 12, scale: 28, tint: 40 });
 
+/// What a particle looks like at one moment of its life.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct ParticleLook {
+    /// Its width, in metres.
+    pub size: f32,
+    /// Up to 100. Past 1 it has a halo.
+    pub colour: Vec3,
+    /// From 0 to 1.
+    pub opacity: f32,
+}
+
+glue::record_encoding!(ParticleLook { size: f32, colour: Vec3, opacity: f32 });
+glue::assert_layout!(ParticleLook, 20, { size: 0, colour: 4, opacity: 16 });
+
+/// What an emitter gives off. The component `emitter` has the same fields.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Particles {
+    /// How many in a second.
+    pub rate: f32,
+    /// How long each lasts at most, up to 60 seconds.
+    pub lifetime: f32,
+    /// How fast each starts at most, in metres a second.
+    pub speed: f32,
+    /// From 0 to 1: how much less its lifetime, its speed and its size may each be.
+    pub variation: f32,
+    /// How far from the emitter's +y it may fly, in radians. At 3.14 it flies any way.
+    pub spread: f32,
+    /// The size of the box around the emitter in which they start.
+    pub area: Vec3,
+    /// On the world's axes, such as gravity or wind.
+    pub acceleration: Vec3,
+    /// How quickly the air slows it. At 1 it loses about two thirds of its speed in a second.
+    pub drag: f32,
+    /// How fast it may turn either way, in radians a second.
+    pub spin: f32,
+    /// From 1 to 8 looks, evenly spread from its birth to its end.
+    pub looks: Vec<ParticleLook>,
+    /// Whether it adds its own light, as a spark does. Otherwise it hides what is behind it, as smoke does.
+    pub glows: bool,
+}
+
+glue::record_encoding!(Particles where [Vec3, ParticleLook] {
+    rate: f32,
+    lifetime: f32,
+    speed: f32,
+    variation: f32,
+    spread: f32,
+    area: Vec3,
+    acceleration: Vec3,
+    drag: f32,
+    spin: f32,
+    looks: Vec<ParticleLook>,
+    glows: bool,
+});
+
 glue::open_enum! {
     /// A place on the screen. The widgets at one place are stacked, in the player's order of mods.
     pub struct Anchor {
@@ -75,6 +156,22 @@ glue::open_enum! {
 }
 
 glue::open_enum! {
+    /// Where something lies in the room that it has.
+    pub struct Align {
+        /// In the middle of a row, across the whole of a dialog or a scrolling list, and elsewhere on the side of its anchor.
+        Automatic = 0,
+        /// At the left, or the top.
+        Start = 1,
+        /// In the middle.
+        Centre = 2,
+        /// At the right, or the bottom.
+        Finish = 3,
+        /// Across all of it.
+        Stretch = 4,
+    }
+}
+
+glue::open_enum! {
     /// What a parameter of a voice can drive.
     pub struct Effect {
         /// Multiplies its volume.
@@ -85,6 +182,34 @@ glue::open_enum! {
         Cutoff = 2,
     }
 }
+
+/// The parameters of `Canvas.text` that have defaults.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CanvasTextOptions {
+    pub upright: bool,
+}
+
+impl ::core::default::Default for CanvasTextOptions {
+    fn default() -> Self {
+        Self { upright: true }
+    }
+}
+
+glue::record_encoding!(CanvasTextOptions where [] { upright: bool });
+
+/// The parameters of `Widget.slider` that have defaults.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WidgetSliderOptions {
+    pub step: f32,
+}
+
+impl ::core::default::Default for WidgetSliderOptions {
+    fn default() -> Self {
+        Self { step: 0.0 }
+    }
+}
+
+glue::record_encoding!(WidgetSliderOptions where [] { step: f32 });
 
 glue::resource! {
     /// Something to draw, with its own materials and animations.
@@ -115,6 +240,23 @@ impl Mesh {
         unsafe {
             glue::flat(|out_| glue::import!("stage", "Mesh.of_shape#54f6e765",
                 fn(i32 = glue::slot(&kind), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// One of matt triangles. To change it, make another.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn create(geometry: &Geometry) -> Result<Mesh> {
+        let geometry = glue::encode(&geometry);
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Mesh.create#4554fff3",
+                fn(
+                    usize = glue::address(&*geometry),
+                    i32 = geometry.len() as u64,
+                    usize = out_,
+                ) -> i32
             ))
         }
     }
@@ -172,6 +314,25 @@ impl Texture {
         unsafe {
             glue::flat(|out_| glue::import!("stage", "Texture.load#12ad1d8c",
                 fn(usize = glue::address(path), i32 = path.len() as u64, usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// One of up to 4096 by 4096 pixels, in rows from the top. A pixel is four bytes: red, green,
+    /// blue and opacity. To change it, make another.
+    ///
+    /// Only on the client.
+    #[inline]
+    pub fn create(width: u32, height: u32, pixels: &[u8]) -> Result<Texture> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Texture.create#eb42aeea",
+                fn(
+                    i32 = glue::slot(&width),
+                    i32 = glue::slot(&height),
+                    usize = glue::address(pixels),
+                    i32 = pixels.len() as u64,
+                    usize = out_,
+                ) -> i32
             ))
         }
     }
@@ -732,6 +893,989 @@ impl Batch {
 }
 
 glue::resource! {
+    /// A lamp, which shines until it is released. It casts no shadows. The component `light` is the same with no code.
+    pub struct Light;
+    retain("stage", "Light:retain#43e0b972");
+    release("stage", "Light:release#43e0b972");
+}
+
+impl Light {
+    /// One at the world's origin that shines all around.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn point(colour: Vec3, brightness: f32, range: f32) -> Result<Light> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Light.point#05edba88",
+                fn(
+                    usize = glue::address(&colour),
+                    f32 = glue::slot(&brightness),
+                    f32 = glue::slot(&range),
+                    usize = out_,
+                ) -> i32
+            ))
+        }
+    }
+
+    /// One that shines in a cone, along its -z.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn spot(colour: Vec3, brightness: f32, range: f32, angle: f32) -> Result<Light> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Light.spot#c07a0e69",
+                fn(
+                    usize = glue::address(&colour),
+                    f32 = glue::slot(&brightness),
+                    f32 = glue::slot(&range),
+                    f32 = glue::slot(&angle),
+                    usize = out_,
+                ) -> i32
+            ))
+        }
+    }
+
+    /// Puts it on the axes of a node, with which it is hidden, or of the world.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_parent(&self, parent: Option<&Node>) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Light.set_parent#1963146a",
+                fn(i64 = glue::slot(&self), i64 = glue::slot(&parent)) -> i32
+            ))
+        }
+    }
+
+    /// Puts it on the axes of an object.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn follow(&self, object: Object) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Light.follow#95adbe75",
+                fn(i64 = glue::slot(&self), i64 = glue::slot(&object)) -> i32
+            ))
+        }
+    }
+
+    /// Where it is, on those axes.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn position(&self) -> Result<Vec3> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Light.position#3c974f73",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Where it is, on those axes.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_position(&self, value: Vec3) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Light.set_position#78cbc93e",
+                fn(i64 = glue::slot(&self), usize = glue::address(&value)) -> i32
+            ))
+        }
+    }
+
+    /// Its turn on them.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn rotation(&self) -> Result<Quat> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Light.rotation#5e7b7b60",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Its turn on them.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_rotation(&self, value: Quat) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Light.set_rotation#d45d9179",
+                fn(i64 = glue::slot(&self), usize = glue::address(&value)) -> i32
+            ))
+        }
+    }
+
+    /// Its colour.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn colour(&self) -> Result<Vec3> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Light.colour#3c974f73",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Its colour.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_colour(&self, value: Vec3) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Light.set_colour#78cbc93e",
+                fn(i64 = glue::slot(&self), usize = glue::address(&value)) -> i32
+            ))
+        }
+    }
+
+    /// Up to 100,000. At 1 it is about as bright as the sun 1 m away, and at 100, 10 m away.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn brightness(&self) -> Result<f32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Light.brightness#167a7681",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Up to 100,000. At 1 it is about as bright as the sun 1 m away, and at 100, 10 m away.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_brightness(&self, value: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Light.set_brightness#2a745a02",
+                fn(i64 = glue::slot(&self), f32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// Where it has faded to nothing, from 0.1 to 1,000 metres.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn range(&self) -> Result<f32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Light.range#167a7681",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Where it has faded to nothing, from 0.1 to 1,000 metres.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_range(&self, value: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Light.set_range#2a745a02",
+                fn(i64 = glue::slot(&self), f32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// From the middle of a spot's cone to its edge, in radians, from 0.01 to 1.5.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn angle(&self) -> Result<f32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Light.angle#167a7681",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// From the middle of a spot's cone to its edge, in radians, from 0.01 to 1.5.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_angle(&self, value: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Light.set_angle#2a745a02",
+                fn(i64 = glue::slot(&self), f32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// How much of that angle fades out, from 0 to 1. It starts as 0.5.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn softness(&self) -> Result<f32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Light.softness#167a7681",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// How much of that angle fades out, from 0 to 1. It starts as 0.5.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_softness(&self, value: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Light.set_softness#2a745a02",
+                fn(i64 = glue::slot(&self), f32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// The width of the glow that is drawn around it, up to 100 metres. It starts as 0.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn halo(&self) -> Result<f32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Light.halo#167a7681",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// The width of the glow that is drawn around it, up to 100 metres. It starts as 0.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_halo(&self, value: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Light.set_halo#2a745a02",
+                fn(i64 = glue::slot(&self), f32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// Whether it shines.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn visible(&self) -> Result<bool> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Light.visible#f985592c",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Whether it shines.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_visible(&self, value: bool) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Light.set_visible#8b24827e",
+                fn(i64 = glue::slot(&self), i32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+}
+
+glue::resource! {
+    /// A source of particles, which go when it is released. All that have one texture take one draw call.
+    pub struct Emitter;
+    retain("stage", "Emitter:retain#88aae7a4");
+    release("stage", "Emitter:release#88aae7a4");
+}
+
+impl Emitter {
+    /// One at the world's origin.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn create(particles: &Particles) -> Result<Emitter> {
+        let particles = glue::encode(&particles);
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Emitter.create#91d5644f",
+                fn(
+                    usize = glue::address(&*particles),
+                    i32 = particles.len() as u64,
+                    usize = out_,
+                ) -> i32
+            ))
+        }
+    }
+
+    /// One like the component `emitter` of a blueprint, such as `Effects/Smoke`. Not in `start`.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn load(blueprint: &str) -> Result<Emitter> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Emitter.load#428bd611",
+                fn(
+                    usize = glue::address(blueprint),
+                    i32 = blueprint.len() as u64,
+                    usize = out_,
+                ) -> i32
+            ))
+        }
+    }
+
+    /// Puts it on the axes of a node, or of the world. It gives off nothing while the node is hidden.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_parent(&self, parent: Option<&Node>) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Emitter.set_parent#603bd7e4",
+                fn(i64 = glue::slot(&self), i64 = glue::slot(&parent)) -> i32
+            ))
+        }
+    }
+
+    /// Puts it on the axes of an object. Its particles stay behind as that moves.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn follow(&self, object: Object) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Emitter.follow#057ee7a9",
+                fn(i64 = glue::slot(&self), i64 = glue::slot(&object)) -> i32
+            ))
+        }
+    }
+
+    /// Where it is, on those axes.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn position(&self) -> Result<Vec3> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Emitter.position#0994348a",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Where it is, on those axes.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_position(&self, value: Vec3) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Emitter.set_position#96af45c7",
+                fn(i64 = glue::slot(&self), usize = glue::address(&value)) -> i32
+            ))
+        }
+    }
+
+    /// Its turn on them.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn rotation(&self) -> Result<Quat> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Emitter.rotation#8ea72e0c",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Its turn on them.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_rotation(&self, value: Quat) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Emitter.set_rotation#43fcff58",
+                fn(i64 = glue::slot(&self), usize = glue::address(&value)) -> i32
+            ))
+        }
+    }
+
+    /// What it gives off.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn particles(&self) -> Result<Particles> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("stage", "Emitter.particles#67b7d351",
+                fn(i64 = glue::slot(&self), usize = out_, i32 = capacity_, usize = size_) -> i32
+            )).and_then(glue::decode)
+        }
+    }
+
+    /// What it gives off.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_particles(&self, value: &Particles) -> Result<()> {
+        let value = glue::encode(&value);
+        unsafe {
+            glue::status(glue::import!("stage", "Emitter.set_particles#a54b0d3a",
+                fn(
+                    i64 = glue::slot(&self),
+                    usize = glue::address(&*value),
+                    i32 = value.len() as u64,
+                ) -> i32
+            ))
+        }
+    }
+
+    /// The `rate` of those alone. At 0, those in the air live on.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn rate(&self) -> Result<f32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Emitter.rate#8ffb5cbd",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// The `rate` of those alone. At 0, those in the air live on.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_rate(&self, value: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Emitter.set_rate#2235c960",
+                fn(i64 = glue::slot(&self), f32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// The picture of each. Without one, it is a soft dot.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_texture(&self, texture: Option<&Texture>) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Emitter.set_texture#48cfd66d",
+                fn(i64 = glue::slot(&self), i64 = glue::slot(&texture)) -> i32
+            ))
+        }
+    }
+
+    /// Gives off so many at once, or as many as the mod has room for.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn burst(&self, count: u32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Emitter.burst#e966f0a7",
+                fn(i64 = glue::slot(&self), i32 = glue::slot(&count)) -> i32
+            ))
+        }
+    }
+
+    /// How many it has given off within their lifetime.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn count(&self) -> Result<u32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Emitter.count#f583bd66",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+}
+
+glue::resource! {
+    /// A mod's hold on the sun and the sky, which ends as it is released. It comes before the component
+    /// `sky`. Of those that are held, the one that is used is chosen as a camera is.
+    pub struct Sky;
+    retain("stage", "Sky:retain#a3615479");
+    release("stage", "Sky:release#a3615479");
+}
+
+impl Sky {
+    /// One that starts as the sky is now.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn take() -> Result<Sky> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Sky.take#066ba92d",
+                fn(usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// The sun's angle above the horizon, in radians, from -1.57 to 1.57. It sets the colours of the sky
+    /// and of the light: 0.5 is day, 0.1 a golden evening, 0 sunset, -0.05 dusk and -0.3 night.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn sun_elevation(&self) -> Result<f32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Sky.sun_elevation#67670913",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// The sun's angle above the horizon, in radians, from -1.57 to 1.57. It sets the colours of the sky
+    /// and of the light: 0.5 is day, 0.1 a golden evening, 0 sunset, -0.05 dusk and -0.3 night.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_sun_elevation(&self, value: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Sky.set_sun_elevation#84801961",
+                fn(i64 = glue::slot(&self), f32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// Where the sun stands, in radians from -z towards +x.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn sun_bearing(&self) -> Result<f32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Sky.sun_bearing#67670913",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Where the sun stands, in radians from -z towards +x.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_sun_bearing(&self, value: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Sky.set_sun_bearing#84801961",
+                fn(i64 = glue::slot(&self), f32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// What the light of the sun, or at night of the moon, is multiplied by, up to 100.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn sun_tint(&self) -> Result<Vec3> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Sky.sun_tint#73813ea5",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// What the light of the sun, or at night of the moon, is multiplied by, up to 100.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_sun_tint(&self, value: Vec3) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Sky.set_sun_tint#13c63458",
+                fn(i64 = glue::slot(&self), usize = glue::address(&value)) -> i32
+            ))
+        }
+    }
+
+    /// What the colours of the sky and the haze are multiplied by, up to 100.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn sky_tint(&self) -> Result<Vec3> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Sky.sky_tint#73813ea5",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// What the colours of the sky and the haze are multiplied by, up to 100.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_sky_tint(&self, value: Vec3) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Sky.set_sky_tint#13c63458",
+                fn(i64 = glue::slot(&self), usize = glue::address(&value)) -> i32
+            ))
+        }
+    }
+
+    /// What the light in the shade is multiplied by, up to 100.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn ambient(&self) -> Result<f32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Sky.ambient#67670913",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// What the light in the shade is multiplied by, up to 100.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_ambient(&self, value: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Sky.set_ambient#84801961",
+                fn(i64 = glue::slot(&self), f32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// From 0, clear, to 1, overcast.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn clouds(&self) -> Result<f32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Sky.clouds#67670913",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// From 0, clear, to 1, overcast.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_clouds(&self, value: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Sky.set_clouds#84801961",
+                fn(i64 = glue::slot(&self), f32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// How far one sees through the haze, from 10 to 100,000 metres.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn visibility(&self) -> Result<f32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Sky.visibility#67670913",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// How far one sees through the haze, from 10 to 100,000 metres.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn set_visibility(&self, value: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Sky.set_visibility#84801961",
+                fn(i64 = glue::slot(&self), f32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// Whether it is the one that is used.
+    ///
+    /// Only on the client. Needs the capability `draw`.
+    #[inline]
+    pub fn is_used(&self) -> Result<bool> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Sky.is_used#a4e99e9f",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+}
+
+glue::resource! {
+    /// A drawing in two dimensions, which lasts until it is cleared. `Widget.canvas` shows it. Lengths are
+    /// in points, to the right and down, and what is drawn later lies on top.
+    pub struct Canvas;
+    retain("stage", "Canvas:retain#7b9883e3");
+    release("stage", "Canvas:release#7b9883e3");
+}
+
+impl Canvas {
+    /// An empty one.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn create() -> Result<Canvas> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Canvas.create#78024f5d",
+                fn(usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Empties it, and undoes each move, turn, scale and clip.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn clear(&self) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.clear#7b9883e3",
+                fn(i64 = glue::slot(&self)) -> i32
+            ))
+        }
+    }
+
+    /// Notes the axes and the clip, up to 32 deep.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn save(&self) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.save#7b9883e3",
+                fn(i64 = glue::slot(&self)) -> i32
+            ))
+        }
+    }
+
+    /// Goes back to those that were last noted.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn restore(&self) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.restore#7b9883e3",
+                fn(i64 = glue::slot(&self)) -> i32
+            ))
+        }
+    }
+
+    /// Moves the axes of all that is drawn from now on.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn translate(&self, by: Vec2) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.translate#41ae0c4b",
+                fn(i64 = glue::slot(&self), usize = glue::address(&by)) -> i32
+            ))
+        }
+    }
+
+    /// Turns them clockwise about their origin.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn rotate(&self, radians: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.rotate#36720e7d",
+                fn(i64 = glue::slot(&self), f32 = glue::slot(&radians)) -> i32
+            ))
+        }
+    }
+
+    /// Scales them about their origin.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn scale(&self, factor: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.scale#36720e7d",
+                fn(i64 = glue::slot(&self), f32 = glue::slot(&factor)) -> i32
+            ))
+        }
+    }
+
+    /// From now on, draws only what is also in a rectangle.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn clip_rectangle(&self, corner: Vec2, size: Vec2) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.clip_rectangle#c86e4855",
+                fn(
+                    i64 = glue::slot(&self),
+                    usize = glue::address(&corner),
+                    usize = glue::address(&size),
+                ) -> i32
+            ))
+        }
+    }
+
+    /// From now on, draws only what is also in a circle.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn clip_circle(&self, centre: Vec2, radius: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.clip_circle#10b16468",
+                fn(
+                    i64 = glue::slot(&self),
+                    usize = glue::address(&centre),
+                    f32 = glue::slot(&radius),
+                ) -> i32
+            ))
+        }
+    }
+
+    /// Fills a rectangle from its top left corner.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn rectangle(&self, corner: Vec2, size: Vec2, colour: Vec4) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.rectangle#e1ffe7b8",
+                fn(
+                    i64 = glue::slot(&self),
+                    usize = glue::address(&corner),
+                    usize = glue::address(&size),
+                    usize = glue::address(&colour),
+                ) -> i32
+            ))
+        }
+    }
+
+    /// Fills a circle.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn circle(&self, centre: Vec2, radius: f32, colour: Vec4) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.circle#09435cb2",
+                fn(
+                    i64 = glue::slot(&self),
+                    usize = glue::address(&centre),
+                    f32 = glue::slot(&radius),
+                    usize = glue::address(&colour),
+                ) -> i32
+            ))
+        }
+    }
+
+    /// Draws the outline of a circle.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn ring(&self, centre: Vec2, radius: f32, width: f32, colour: Vec4) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.ring#bb01fdcd",
+                fn(
+                    i64 = glue::slot(&self),
+                    usize = glue::address(&centre),
+                    f32 = glue::slot(&radius),
+                    f32 = glue::slot(&width),
+                    usize = glue::address(&colour),
+                ) -> i32
+            ))
+        }
+    }
+
+    /// Fills a polygon of up to 256 corners, whose edges do not cross.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn polygon(&self, corners: &[Vec2], colour: Vec4) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.polygon#6cc40aa0",
+                fn(
+                    i64 = glue::slot(&self),
+                    usize = glue::address(corners),
+                    i32 = corners.len() as u64,
+                    usize = glue::address(&colour),
+                ) -> i32
+            ))
+        }
+    }
+
+    /// Draws a line through points, with round bends.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn line(&self, points: &[Vec2], width: f32, colour: Vec4) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.line#39f12001",
+                fn(
+                    i64 = glue::slot(&self),
+                    usize = glue::address(points),
+                    i32 = points.len() as u64,
+                    f32 = glue::slot(&width),
+                    usize = glue::address(&colour),
+                ) -> i32
+            ))
+        }
+    }
+
+    /// Fills a rectangle with a picture, which is multiplied by `tint`.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn image(&self, texture: &Texture, corner: Vec2, size: Vec2, tint: Vec4) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.image#2a9c5909",
+                fn(
+                    i64 = glue::slot(&self),
+                    i64 = glue::slot(&texture),
+                    usize = glue::address(&corner),
+                    usize = glue::address(&size),
+                    usize = glue::address(&tint),
+                ) -> i32
+            ))
+        }
+    }
+
+    /// Writes words whose middle is `at`, from 8 to 96 points high at any scale. Unless they are
+    /// `upright`, they turn with the axes.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn text(&self, text: &str, at: Vec2, size: f32, colour: Vec4) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.text#84f92e95",
+                fn(
+                    i64 = glue::slot(&self),
+                    usize = glue::address(text),
+                    i32 = text.len() as u64,
+                    usize = glue::address(&at),
+                    f32 = glue::slot(&size),
+                    usize = glue::address(&colour),
+                ) -> i32
+            ))
+        }
+    }
+
+    /// Writes words whose middle is `at`, from 8 to 96 points high at any scale. Unless they are
+    /// `upright`, they turn with the axes.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn text_with(
+        &self,
+        text: &str,
+        at: Vec2,
+        size: f32,
+        colour: Vec4,
+        options_: CanvasTextOptions,
+    ) -> Result<()> {
+        let upright = options_.upright;
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.text#ecfdf04b",
+                fn(
+                    i64 = glue::slot(&self),
+                    usize = glue::address(text),
+                    i32 = text.len() as u64,
+                    usize = glue::address(&at),
+                    f32 = glue::slot(&size),
+                    usize = glue::address(&colour),
+                    i32 = glue::slot(&upright),
+                ) -> i32
+            ))
+        }
+    }
+
+    /// Draws all that another has now. So a map is drawn once, and turned in each frame with one call.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn draw(&self, other: &Canvas) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Canvas.draw#fdef7250",
+                fn(i64 = glue::slot(&self), i64 = glue::slot(&other)) -> i32
+            ))
+        }
+    }
+}
+
+glue::resource! {
     /// A part of the HUD. It is shown until it is released, while each panel around it is there and
     /// visible. Lengths are in points, to the right and down.
     pub struct Widget;
@@ -818,7 +1962,154 @@ impl Widget {
         }
     }
 
-    /// Puts it in a panel or a row, where the oldest comes first.
+    /// A panel with no background.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn column() -> Result<Widget> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.column#d7d4c02b",
+                fn(usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// A column that is as high as its `size`, and scrolls to show the rest.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn scroll(height: f32) -> Result<Widget> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.scroll#a176ce19",
+                fn(f32 = glue::slot(&height), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// A panel in the middle of the screen, on layer 10. It keeps the player from all that lies below it,
+    /// and takes the gamepad and the arrow keys. Escape, or the pad's East, calls `button_pressed` with `name`.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn dialog(name: &str) -> Result<Widget> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.dialog#cdb828c1",
+                fn(usize = glue::address(name), i32 = name.len() as u64, usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// A line to type in, which calls `text_changed` with `name`, and `button_pressed` on Enter.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn text_input(name: &str, placeholder: &str) -> Result<Widget> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.text_input#4930d54f",
+                fn(
+                    usize = glue::address(name),
+                    i32 = name.len() as u64,
+                    usize = glue::address(placeholder),
+                    i32 = placeholder.len() as u64,
+                    usize = out_,
+                ) -> i32
+            ))
+        }
+    }
+
+    /// A box to tick, which calls `checkbox_changed` with `name`.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn checkbox(name: &str, text: &str) -> Result<Widget> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.checkbox#4930d54f",
+                fn(
+                    usize = glue::address(name),
+                    i32 = name.len() as u64,
+                    usize = glue::address(text),
+                    i32 = text.len() as u64,
+                    usize = out_,
+                ) -> i32
+            ))
+        }
+    }
+
+    /// A `value` from `min` to `max`, which calls `slider_changed` with `name`. With a `step` of 0 it has any value.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn slider(name: &str, min: f32, max: f32) -> Result<Widget> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.slider#3f0a7a50",
+                fn(
+                    usize = glue::address(name),
+                    i32 = name.len() as u64,
+                    f32 = glue::slot(&min),
+                    f32 = glue::slot(&max),
+                    usize = out_,
+                ) -> i32
+            ))
+        }
+    }
+
+    /// A `value` from `min` to `max`, which calls `slider_changed` with `name`. With a `step` of 0 it has any value.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn slider_with(
+        name: &str,
+        min: f32,
+        max: f32,
+        options_: WidgetSliderOptions,
+    ) -> Result<Widget> {
+        let step = options_.step;
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.slider#3fe2de6d",
+                fn(
+                    usize = glue::address(name),
+                    i32 = name.len() as u64,
+                    f32 = glue::slot(&min),
+                    f32 = glue::slot(&max),
+                    f32 = glue::slot(&step),
+                    usize = out_,
+                ) -> i32
+            ))
+        }
+    }
+
+    /// One of up to 256 options, which calls `choice_changed` with `name`.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn choice(name: &str, options: &[&str]) -> Result<Widget> {
+        let options = glue::encode(&options);
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.choice#fffd8f56",
+                fn(
+                    usize = glue::address(name),
+                    i32 = name.len() as u64,
+                    usize = glue::address(&*options),
+                    i32 = options.len() as u64,
+                    usize = out_,
+                ) -> i32
+            ))
+        }
+    }
+
+    /// What a canvas has, from its origin as far as `size`.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn canvas(canvas: &Canvas, size: Vec2) -> Result<Widget> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.canvas#2cb51afa",
+                fn(i64 = glue::slot(&canvas), usize = glue::address(&size), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Puts it in a panel, a row, a column, a scrolling list or a dialog, where the oldest comes first.
     ///
     /// Only on the client. Needs the capability `hud`.
     #[inline]
@@ -846,7 +2137,7 @@ impl Widget {
         }
     }
 
-    /// What a label or a button says.
+    /// What a label, a button or a checkbox says, or what has been typed in a text input.
     ///
     /// Only on the client. Needs the capability `hud`.
     #[inline]
@@ -858,7 +2149,7 @@ impl Widget {
         }
     }
 
-    /// What a label or a button says.
+    /// What a label, a button or a checkbox says, or what has been typed in a text input.
     ///
     /// Only on the client. Needs the capability `hud`.
     #[inline]
@@ -898,7 +2189,7 @@ impl Widget {
         }
     }
 
-    /// How full a bar is, from 0 to 1.
+    /// How full a bar is, from 0 to 1, or where a slider stands.
     ///
     /// Only on the client. Needs the capability `hud`.
     #[inline]
@@ -910,7 +2201,7 @@ impl Widget {
         }
     }
 
-    /// How full a bar is, from 0 to 1.
+    /// How full a bar is, from 0 to 1, or where a slider stands.
     ///
     /// Only on the client. Needs the capability `hud`.
     #[inline]
@@ -946,7 +2237,7 @@ impl Widget {
         }
     }
 
-    /// The size of a bar or a picture, and the least of any other.
+    /// The size of a bar, a picture or a canvas, and the least of any other.
     ///
     /// Only on the client. Needs the capability `hud`.
     #[inline]
@@ -958,7 +2249,7 @@ impl Widget {
         }
     }
 
-    /// The size of a bar or a picture, and the least of any other.
+    /// The size of a bar, a picture or a canvas, and the least of any other.
     ///
     /// Only on the client. Needs the capability `hud`.
     #[inline]
@@ -990,6 +2281,303 @@ impl Widget {
         unsafe {
             glue::status(glue::import!("stage", "Widget.set_visible#4f9806fb",
                 fn(i64 = glue::slot(&self), i32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// Whether the player can use it, and all that is in it. If not, it is greyed out.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn enabled(&self) -> Result<bool> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.enabled#d041b465",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Whether the player can use it, and all that is in it. If not, it is greyed out.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn set_enabled(&self, value: bool) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Widget.set_enabled#4f9806fb",
+                fn(i64 = glue::slot(&self), i32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// Whether a checkbox is ticked.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn checked(&self) -> Result<bool> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.checked#d041b465",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Whether a checkbox is ticked.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn set_checked(&self, value: bool) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Widget.set_checked#4f9806fb",
+                fn(i64 = glue::slot(&self), i32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// Which option a choice has, counted from 0.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn selected(&self) -> Result<u32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.selected#c12d7e2c",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Which option a choice has, counted from 0.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn set_selected(&self, value: u32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Widget.set_selected#0ae19bd6",
+                fn(i64 = glue::slot(&self), i32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// What is shown beside it while the pointer or the gamepad rests on it.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn tooltip(&self) -> Result<String> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("stage", "Widget.tooltip#52caf9bb",
+                fn(i64 = glue::slot(&self), usize = out_, i32 = capacity_, usize = size_) -> i32
+            )).and_then(glue::text)
+        }
+    }
+
+    /// What is shown beside it while the pointer or the gamepad rests on it.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn set_tooltip(&self, value: &str) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Widget.set_tooltip#eb556310",
+                fn(
+                    i64 = glue::slot(&self),
+                    usize = glue::address(value),
+                    i32 = value.len() as u64,
+                ) -> i32
+            ))
+        }
+    }
+
+    /// The colour of a button, and of the marks of a checkbox, a slider, a choice or a text input.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn accent(&self) -> Result<Vec4> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.accent#a4a9ad35",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// The colour of a button, and of the marks of a checkbox, a slider, a choice or a text input.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn set_accent(&self, value: Vec4) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Widget.set_accent#11396c11",
+                fn(i64 = glue::slot(&self), usize = glue::address(&value)) -> i32
+            ))
+        }
+    }
+
+    /// Where it lies across what holds it: from side to side, or in a row from top to bottom.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn align(&self) -> Result<Align> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.align#67a5ed23",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Where it lies across what holds it: from side to side, or in a row from top to bottom.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn set_align(&self, value: Align) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Widget.set_align#aa12fb36",
+                fn(i64 = glue::slot(&self), i32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// Where its text lies, if it is wider than that.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn text_align(&self) -> Result<Align> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.text_align#67a5ed23",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Where its text lies, if it is wider than that.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn set_text_align(&self, value: Align) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Widget.set_text_align#aa12fb36",
+                fn(i64 = glue::slot(&self), i32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// Its share of the room that is left along what holds it. It starts as 0.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn grow(&self) -> Result<f32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.grow#eceab669",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// Its share of the room that is left along what holds it. It starts as 0.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn set_grow(&self, value: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Widget.set_grow#ddcb7823",
+                fn(i64 = glue::slot(&self), f32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// The width at which its text wraps. It starts as 0, which is four fifths of the screen.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn wrap(&self) -> Result<f32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.wrap#eceab669",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// The width at which its text wraps. It starts as 0, which is four fifths of the screen.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn set_wrap(&self, value: f32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Widget.set_wrap#ddcb7823",
+                fn(i64 = glue::slot(&self), f32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// For one that is on the screen by itself, from -100 to 100. A higher layer covers a lower one. It starts as 0.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn layer(&self) -> Result<i32> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.layer#02743f24",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
+            ))
+        }
+    }
+
+    /// For one that is on the screen by itself, from -100 to 100. A higher layer covers a lower one. It starts as 0.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn set_layer(&self, value: i32) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Widget.set_layer#718d9bf3",
+                fn(i64 = glue::slot(&self), i32 = glue::slot(&value)) -> i32
+            ))
+        }
+    }
+
+    /// Gives a choice other options.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn set_options(&self, options: &[&str]) -> Result<()> {
+        let options = glue::encode(&options);
+        unsafe {
+            glue::status(glue::import!("stage", "Widget.set_options#45c4e064",
+                fn(
+                    i64 = glue::slot(&self),
+                    usize = glue::address(&*options),
+                    i32 = options.len() as u64,
+                ) -> i32
+            ))
+        }
+    }
+
+    /// Gives a picture another texture.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn set_texture(&self, texture: &Texture) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Widget.set_texture#df8468e9",
+                fn(i64 = glue::slot(&self), i64 = glue::slot(&texture)) -> i32
+            ))
+        }
+    }
+
+    /// Makes it where the gamepad goes on from, and scrolls to it.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn focus(&self) -> Result<()> {
+        unsafe {
+            glue::status(glue::import!("stage", "Widget.focus#f88a0b9e",
+                fn(i64 = glue::slot(&self)) -> i32
+            ))
+        }
+    }
+
+    /// Whether it is that one, which is also the last that the player has used.
+    ///
+    /// Only on the client. Needs the capability `hud`.
+    #[inline]
+    pub fn is_focused(&self) -> Result<bool> {
+        unsafe {
+            glue::flat(|out_| glue::import!("stage", "Widget.is_focused#d041b465",
+                fn(i64 = glue::slot(&self), usize = out_) -> i32
             ))
         }
     }
@@ -1138,14 +2726,14 @@ impl Camera {
 }
 
 glue::resource! {
-    /// A recording.
+    /// A recording, or a graph that makes a sound.
     pub struct Sound;
     retain("stage", "Sound:retain#41e0d144");
     release("stage", "Sound:release#41e0d144");
 }
 
 impl Sound {
-    /// The WAV or Ogg Vorbis file at a resource path, or a placeholder that beeps.
+    /// The WAV file, Ogg Vorbis file or `.sound` graph at a resource path, or a placeholder that beeps.
     ///
     /// Only on the client. Needs the capability `sound`.
     #[inline]
@@ -1376,7 +2964,7 @@ impl Voice {
         }
     }
 
-    /// Sets a parameter that drives something. Each starts as 0.
+    /// Sets a parameter of its `.sound` graph, or one that drives an effect, which starts as 0.
     ///
     /// Only on the client. Needs the capability `sound`.
     #[inline]
@@ -1582,12 +3170,72 @@ pub trait StageHooks {
         Ok(())
     }
 
+    /// The same, when they have changed what is in a text input.
+    ///
+    /// Only on the client.
+    fn text_changed(&mut self, name: String, text: String) -> Result<()> {
+        Ok(())
+    }
+
+    /// The same, when they have ticked a checkbox or cleared it.
+    ///
+    /// Only on the client.
+    fn checkbox_changed(&mut self, name: String, checked: bool) -> Result<()> {
+        Ok(())
+    }
+
+    /// The same, when they have moved a slider.
+    ///
+    /// Only on the client.
+    fn slider_changed(&mut self, name: String, value: f32) -> Result<()> {
+        Ok(())
+    }
+
+    /// The same, when they have chosen another option. The first is 0.
+    ///
+    /// Only on the client.
+    fn choice_changed(&mut self, name: String, selected: u32) -> Result<()> {
+        Ok(())
+    }
+
     #[doc(hidden)]
     #[inline]
     fn button_pressed_entry_(&mut self, slots: [u64; 1]) -> Result<()> {
         let held = glue::take(slots[0] as u32);
         let held = &mut glue::Reader::trusting(&held);
         Self::button_pressed(self, glue::read(held)?)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn text_changed_entry_(&mut self, slots: [u64; 1]) -> Result<()> {
+        let held = glue::take(slots[0] as u32);
+        let held = &mut glue::Reader::trusting(&held);
+        Self::text_changed(self, glue::read(held)?, glue::read(held)?)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn checkbox_changed_entry_(&mut self, slots: [u64; 2]) -> Result<()> {
+        let held = glue::take(slots[1] as u32);
+        let held = &mut glue::Reader::trusting(&held);
+        Self::checkbox_changed(self, glue::read(held)?, glue::from_slot(slots[0])?)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn slider_changed_entry_(&mut self, slots: [u64; 2]) -> Result<()> {
+        let held = glue::take(slots[1] as u32);
+        let held = &mut glue::Reader::trusting(&held);
+        Self::slider_changed(self, glue::read(held)?, glue::from_slot(slots[0])?)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn choice_changed_entry_(&mut self, slots: [u64; 2]) -> Result<()> {
+        let held = glue::take(slots[1] as u32);
+        let held = &mut glue::Reader::trusting(&held);
+        Self::choice_changed(self, glue::read(held)?, glue::from_slot(slots[0])?)
     }
 }
 
@@ -1597,6 +3245,26 @@ macro_rules! stage_hooks_ {
     ($type:ty, $hooks:path, button_pressed) => {
         $crate::glue::export!("stage.button_pressed#ad57c091", "towbar_hook_5_stage_button_pressed_ad57c091",
             <$type as $hooks>::button_pressed_entry_, fn(a0: i32)
+        );
+    };
+    ($type:ty, $hooks:path, text_changed) => {
+        $crate::glue::export!("stage.text_changed#c56e2e8c", "towbar_hook_5_stage_text_changed_c56e2e8c",
+            <$type as $hooks>::text_changed_entry_, fn(a0: i32)
+        );
+    };
+    ($type:ty, $hooks:path, checkbox_changed) => {
+        $crate::glue::export!("stage.checkbox_changed#bdba0b04", "towbar_hook_5_stage_checkbox_changed_bdba0b04",
+            <$type as $hooks>::checkbox_changed_entry_, fn(a0: i32, a1: i32)
+        );
+    };
+    ($type:ty, $hooks:path, slider_changed) => {
+        $crate::glue::export!("stage.slider_changed#99520bce", "towbar_hook_5_stage_slider_changed_99520bce",
+            <$type as $hooks>::slider_changed_entry_, fn(a0: f32, a1: i32)
+        );
+    };
+    ($type:ty, $hooks:path, choice_changed) => {
+        $crate::glue::export!("stage.choice_changed#4193e6a5", "towbar_hook_5_stage_choice_changed_4193e6a5",
+            <$type as $hooks>::choice_changed_entry_, fn(a0: i32, a1: i32)
         );
     };
     ($($other:tt)*) => {};

@@ -1,4 +1,4 @@
-//! Meshes, the HUD, the camera and sounds, for mods of games that use Towbar's stage.
+//! Meshes, lights, particles, the HUD, the camera and sounds, for mods of games that use Towbar's stage.
 
 mod companions;
 #[doc(hidden)]
@@ -15,6 +15,7 @@ pub use towbar_sdk::glue;
 
 /// What a mod needs to show and to sound.
 pub mod prelude {
+    pub use crate::{Align, Canvas, Emitter, Geometry, Light, ParticleLook, Particles, Sky};
     pub use crate::{Anchor, Animation, Batch, Blend, Camera, Effect, Instance, Material, Mesh};
     pub use crate::{Companion, Companions, Node, Sound, StageHooks, Texture, Voice, Widget};
     pub use crate::{debug, instances, view};

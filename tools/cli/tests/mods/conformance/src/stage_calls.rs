@@ -37,6 +37,11 @@ pub fn run() -> Result<()> {
     nodes(player, &mesh, &material)?;
     batches(player, &mesh, &material)?;
     widgets(&texture)?;
+    inputs(&texture)?;
+    canvases(&texture)?;
+    lights(player)?;
+    emitters(player, &texture)?;
+    made()?;
     cameras(player)?;
     voices(player)
 }
@@ -103,6 +108,86 @@ fn widgets(texture: &Texture) -> Result<()> {
     property!(widget.colour, set_colour, Vec4::W, Vec4::NAN);
     property!(widget.size, set_size, Vec2::ONE, Vec2::NEG_ONE);
     property!(widget.visible, set_visible, false);
+    Ok(())
+}
+
+fn inputs(texture: &Texture) -> Result<()> {
+    let (dialog, list) = (Widget::dialog("back")?, Widget::scroll(100.0)?);
+    trace!((list.set_parent(&dialog), dialog.set_parent(&Widget::column()?), dialog.focus()));
+    let (slider, tick) = (Widget::slider("s", 1.0, 9.0, 2.0)?, Widget::checkbox("c", "Tick")?);
+    let choice = Widget::choice("o", &["a".into(), "b".into()])?;
+    property!(slider.value, set_value, 5.5, 0.5);
+    property!(tick.checked, set_checked, true);
+    property!(choice.selected, set_selected, 1, 2);
+    trace!((choice.set_options(&["c".into()]), choice.selected(), choice.set_options(&[])));
+    trace!((Widget::text_input("t", "Name")?.focus(), tick.focus(), tick.is_focused()));
+    trace!((Widget::image(texture)?.set_texture(texture), tick.set_texture(texture)));
+    property!(tick.enabled, set_enabled, false);
+    property!(tick.tooltip, set_tooltip, "Why");
+    property!(tick.accent, set_accent, Vec4::W, Vec4::NAN);
+    property!(tick.align, set_align, Align::Stretch, Align(9));
+    property!(tick.text_align, set_text_align, Align::Finish, Align(-1));
+    property!(tick.grow, set_grow, 2.0, -1.0);
+    property!(tick.wrap, set_wrap, 200.0, f32::NAN);
+    property!(dialog.layer, set_layer, -3, 101);
+    Ok(())
+}
+
+fn canvases(texture: &Texture) -> Result<()> {
+    let (canvas, at, white) = (Canvas::create()?, Vec2::ONE, Vec4::ONE);
+    retain(&canvas);
+    trace!((canvas.save(), canvas.translate(at), canvas.rotate(1.0), canvas.scale(0.0)));
+    trace!((canvas.clip_circle(at, 9.0), canvas.clip_rectangle(at, at), canvas.restore()));
+    trace!((canvas.rectangle(at, at, white), canvas.circle(at, -1.0, white)));
+    trace!((canvas.ring(at, 5.0, 1.0, white), canvas.line(&[at, Vec2::X], 2.0, white)));
+    trace!((canvas.polygon(&[at], white), canvas.image(texture, at, at, white)));
+    trace!((canvas.text("N", at, 12.0, white, true), canvas.draw(&canvas), canvas.clear()));
+    trace!(Widget::canvas(&canvas, at)?.size());
+    Ok(())
+}
+
+fn lights(player: Object) -> Result<()> {
+    let (light, sky) = (Light::spot(Vec3::ONE, 5.0, 20.0, 0.5)?, Sky::take()?);
+    trace!((Light::point(NOWHERE, 1.0, 1.0).err(), light.follow(player), light.set_parent(None)));
+    retain(&light);
+    retain(&sky);
+    property!(light.position, set_position, Vec3::X, NOWHERE);
+    property!(light.rotation, set_rotation, Quat::IDENTITY, Quat::NAN);
+    property!(light.colour, set_colour, Vec3::X, Vec3::splat(2.0));
+    property!(light.brightness, set_brightness, 9.0, -1.0);
+    property!(light.range, set_range, 9.0, 0.0);
+    property!(light.angle, set_angle, 1.0, 45.0);
+    property!(light.softness, set_softness, 1.0, 2.0);
+    property!(light.halo, set_halo, 1.0, -1.0);
+    property!(light.visible, set_visible, false);
+    property!(sky.sun_elevation, set_sun_elevation, -0.25, 45.0);
+    property!(sky.sun_bearing, set_sun_bearing, 2.0, f32::NAN);
+    property!(sky.sun_tint, set_sun_tint, Vec3::X, NOWHERE);
+    property!(sky.sky_tint, set_sky_tint, Vec3::Z, NOWHERE);
+    property!(sky.ambient, set_ambient, 2.0, -1.0);
+    property!(sky.clouds, set_clouds, 1.0, 2.0);
+    property!(sky.visibility, set_visibility, 50.0, 0.0);
+    trace!((sky.is_used(), Sky::take()?.is_used()));
+    Ok(())
+}
+
+fn emitters(player: Object, texture: &Texture) -> Result<()> {
+    let smoke = Emitter::load("Tests/Smoke")?.particles()?;
+    let emitter = Emitter::create(&smoke)?;
+    retain(&emitter);
+    trace!((emitter.follow(player), emitter.set_parent(None), emitter.set_texture(Some(texture))));
+    property!(emitter.position, set_position, Vec3::X, NOWHERE);
+    property!(emitter.rotation, set_rotation, Quat::IDENTITY, Quat::NAN);
+    property!(emitter.rate, set_rate, 0.0, -1.0);
+    property!(emitter.particles, set_particles, &smoke, &Particles::default());
+    trace!((emitter.burst(7), emitter.count()));
+    Ok(())
+}
+
+fn made() -> Result<()> {
+    let geometry = Geometry { positions: Vec3::AXES.into(), ..Geometry::default() };
+    trace!((Mesh::create(&geometry)?.bounds(), Mesh::create(&Geometry::default()).err()));
+    trace!((Texture::create(2, 1, &[9; 8])?.size(), Texture::create(2, 2, &[9; 8]).err()));
     Ok(())
 }
 

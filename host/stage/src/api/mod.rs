@@ -1,18 +1,28 @@
 //! `stage.idl`, for any game that has a stage: where each of a mod's calls leads.
+//!
+//! One trait has one `impl`, so the calls of the HUD and of lights come into it as macros.
+
+#[macro_use]
+mod hud_calls;
+#[macro_use]
+mod light_calls;
 
 use towbar::{Call, ErrorKind, Quat, Result, Slot, Vec2, Vec3, Vec4};
 use towbar_world::idl::{Shape, ShapeKind};
 use towbar_world::{Object, Transform};
 
-use crate::HasStage;
 use crate::cameras::CameraState;
+use crate::canvas::{self, CanvasState, Mark, Words};
 use crate::held::Price;
-use crate::hud::{self, Sort, WidgetState};
+use crate::hud::{self, Options, Sort, Steps, WidgetState};
 use crate::idl::*;
+use crate::lighting::{self, Beam, LightState};
 use crate::materials::MaterialState;
 use crate::nodes::{Axes, Movement, NodeState};
 use crate::numbers::{self, each_within, known, within};
+use crate::particles::{self, EmitterFields};
 use crate::voices::{CUTOFFS, PITCHES, VOLUMES};
+use crate::{HasStage, Stage};
 
 type C<'a, 'b> = &'a mut Call<'b>;
 
@@ -53,6 +63,9 @@ macro_rules! given {
 given! {
     f32 => f32: |it| it;
     bool => bool: |it| it;
+    i32 => i32: |it| it;
+    u32 => u32: |it| it;
+    Align => Align: |it| it;
     Blend => Blend: |it| it;
     [f32; 2] => Vec2: |it| it.into();
     [f32; 3] => Vec3: |it| it.into();
@@ -69,8 +82,8 @@ macro_rules! releases {
     )*};
 }
 
-fn widget<G: HasStage>(game: &mut G, call: C, sort: Sort, text: &str) -> Result<Widget> {
-    let state = WidgetState::new(sort, hud::text(text)?);
+fn widget<G: HasStage>(game: &mut G, call: C, sort: Sort, name: &str, text: &str) -> Result<Widget> {
+    let state = WidgetState::new(sort, name, text)?;
     game.stage().0.widgets.add(state, call, Price::WIDGET).map(Widget)
 }
 
@@ -82,6 +95,10 @@ impl<G: HasStage> StageApi for G {
         release_animation: Animation, animations;
         release_node: Node, nodes;
         release_widget: Widget, widgets;
+        release_canvas: Canvas, canvases;
+        release_light: Light, lighting.lights;
+        release_sky: Sky, lighting.skies;
+        release_emitter: Emitter, emitters.held;
         release_camera: Camera, cameras;
         release_sound: Sound, sounds;
         release_voice: Voice, voices.held;
@@ -102,6 +119,11 @@ impl<G: HasStage> StageApi for G {
                 Price::FREE,
             )
             .map(Mesh)
+    }
+
+    fn mesh_create(&mut self, call: C, geometry: Geometry) -> Result<Mesh> {
+        let (stage, _) = self.stage();
+        stage.meshes.add(stage.made.mesh(call, geometry)?, call, Price::FREE).map(Mesh)
     }
 
     fn mesh_bounds(&mut self, _: C, this: Mesh) -> Result<Bounds> {
@@ -125,6 +147,12 @@ impl<G: HasStage> StageApi for G {
     fn texture_load(&mut self, call: C, path: &str) -> Result<Texture> {
         let (stage, _) = self.stage();
         stage.textures.add(stage.library.load(call, path)?, call, Price::FREE).map(Texture)
+    }
+
+    fn texture_create(&mut self, call: C, width: u32, height: u32, pixels: &[u8]) -> Result<Texture> {
+        let (stage, _) = self.stage();
+        let made = stage.made.texture(call, [width, height], pixels)?;
+        stage.textures.add(made, call, Price::FREE).map(Texture)
     }
 
     fn texture_size(&mut self, _: C, this: Texture) -> Result<Vec2> {
@@ -287,61 +315,10 @@ impl<G: HasStage> StageApi for G {
         self.stage().0.lines.add(call, &lines, numbers::colour(colour)?)
     }
 
-    fn widget_label(&mut self, call: C, text: &str) -> Result<Widget> {
-        widget(self, call, Sort::Label, text)
-    }
-
-    fn widget_bar(&mut self, call: C) -> Result<Widget> {
-        widget(self, call, Sort::Bar, "")
-    }
-
-    fn widget_image(&mut self, call: C, texture: Texture) -> Result<Widget> {
-        let picture = self.stage().0.textures[texture.0].clone();
-        widget(self, call, Sort::Image(picture), "")
-    }
-
-    fn widget_button(&mut self, call: C, name: &str, text: &str) -> Result<Widget> {
-        widget(self, call, Sort::Button(hud::text(name)?), text)
-    }
-
-    fn widget_panel(&mut self, call: C) -> Result<Widget> {
-        widget(self, call, Sort::Panel, "")
-    }
-
-    fn widget_row(&mut self, call: C) -> Result<Widget> {
-        widget(self, call, Sort::Row, "")
-    }
-
-    fn widget_set_parent(&mut self, _: C, this: Widget, parent: Widget) -> Result {
-        self.stage().0.enclose(this.0, parent.0)
-    }
-
-    fn widget_place(&mut self, _: C, this: Widget, anchor: Anchor, offset: Vec2) -> Result {
-        let (offset, state) = (
-            each_within("an offset", offset.to_array(), -1e9, 1e9)?,
-            &mut self.stage().0.widgets[this.0],
-        );
-        (state.parent, state.anchor, state.offset) =
-            (None, known(anchor, anchor.0, Anchor::Free.0)?, offset);
-        Ok(())
-    }
-
-    fn widget_text(&mut self, _: C, this: Widget) -> Result<String> {
-        Ok(self.stage().0.widgets[this.0].text.clone())
-    }
-
-    fn widget_set_text(&mut self, _: C, this: Widget, value: &str) -> Result {
-        hud::text(value).map(|text| self.stage().0.widgets[this.0].text = text)
-    }
-
-    properties!(Widget, |stage, key, value| {
-        widget_text_size, widget_set_text_size: f32 = stage.widgets[key].text_size, within("a text's size", value, 8.0, 96.0)?;
-        widget_value, widget_set_value: f32 = stage.widgets[key].value, within("a bar's value", value, 0.0, 1.0)?;
-        widget_colour, widget_set_colour: Vec4 = stage.widgets[key].colour, numbers::colour(value)?;
-        widget_size, widget_set_size: Vec2 = stage.widgets[key].size,
-            each_within("a widget's size", value.to_array(), 0.0, 1e5)?;
-        widget_visible, widget_set_visible: bool = stage.widgets[key].is_visible, value;
-    });
+    widget_calls!();
+    canvas_calls!();
+    light_calls!();
+    emitter_calls!();
 
     fn camera_take(&mut self, call: C) -> Result<Camera> {
         let (stage, world) = self.stage();
