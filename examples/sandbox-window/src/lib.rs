@@ -7,6 +7,7 @@
 
 mod app;
 mod camera;
+mod console;
 mod controls;
 mod game;
 mod inspector;

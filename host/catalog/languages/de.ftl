@@ -288,3 +288,19 @@ trust-agree = Ich vertraue ihr
 ## The console
 
 command-help = Listet die Befehle auf oder erklärt einen
+
+## Keys and buttons
+
+control-Space = Leertaste
+control-Enter = Eingabetaste
+control-Up = Pfeil nach oben
+control-Down = Pfeil nach unten
+control-Left = Pfeil nach links
+control-Right = Pfeil nach rechts
+control-ShiftLeft = Linke Umschalttaste
+control-ShiftRight = Rechte Umschalttaste
+control-ControlLeft = Linke Strg-Taste
+control-ControlRight = Rechte Strg-Taste
+control-MouseLeft = Linke Maustaste
+control-MouseRight = Rechte Maustaste
+control-MouseMiddle = Mittlere Maustaste

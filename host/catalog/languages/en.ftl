@@ -288,3 +288,19 @@ trust-agree = I trust it
 ## The console
 
 command-help = Lists the commands, or explains one
+
+## Keys and buttons. Any other is `control-<its name in a binding>` too.
+
+control-Space = Space
+control-Enter = Enter
+control-Up = Up Arrow
+control-Down = Down Arrow
+control-Left = Left Arrow
+control-Right = Right Arrow
+control-ShiftLeft = Left Shift
+control-ShiftRight = Right Shift
+control-ControlLeft = Left Control
+control-ControlRight = Right Control
+control-MouseLeft = Left Mouse Button
+control-MouseRight = Right Mouse Button
+control-MouseMiddle = Middle Mouse Button

@@ -1,5 +1,9 @@
 //! The names of keys, as a `key` setting holds them.
 
+use heck::ToTitleCase;
+
+use crate::Phrase;
+
 /// Each key's name, and the other ways in which people write it.
 const NAMED: [(&str, &[&str]); 34] = [
     ("None", &[""]),
@@ -49,4 +53,18 @@ pub fn canonical(typed: &str) -> Option<String> {
     let known =
         |it: &&(&str, &[&str])| it.0.eq_ignore_ascii_case(&plain) || it.1.contains(&&*plain);
     NAMED.iter().find(known).map(|it| it.0.to_owned())
+}
+
+/// What a player calls a key or a button: `Left Shift` for `ShiftLeft`, as a [phrase](Phrase).
+pub fn label(control: &str) -> String {
+    let sided = |side| Some(format!("{side} {}", control.strip_suffix(side)?));
+    let english = match control {
+        "Up" | "Down" | "Left" | "Right" => format!("{control} Arrow"),
+        _ if let Some(button) = control.strip_prefix("Mouse") => format!("{button} Mouse Button"),
+        _ if ["Shift", "Control", "Alt"].iter().any(|it| control.starts_with(it)) => {
+            sided("Left").or(sided("Right")).unwrap_or_else(|| control.into())
+        }
+        _ => control.to_title_case(),
+    };
+    Phrase::in_place_of(&english, "@towbar", &format!("control-{}", Phrase::key_part(control)))
 }

@@ -74,7 +74,7 @@ pub use json::JsonFile;
 pub use json::whole_number;
 #[doc(hidden)]
 pub use json_editor::JsonEditor;
-pub use keys::canonical as key_name;
+pub use keys::{canonical as key_name, label as control_label};
 pub use language::{Phrase, Translations, check_languages, language_name};
 pub use listing::Listing;
 pub use manifest::Manifest;

@@ -6,12 +6,12 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 use towbar::catalog::{Conflict, Plan, Problem};
-use towbar::{Error, ErrorKind, LogEntry, Options, PreparedMod, Result, Side, Span, Vec2};
+use towbar::{Error, ErrorKind, LogEntry, Options, PreparedMod, Reply, Result, Side, Span, Vec2};
 
 use crate::replay::Entry;
 use crate::{Game, RecordedFault, RecordedMod, Report, Save, Session, Setup};
 
-const ALONE: &str = "this game has no further players that a tool can add";
+pub(crate) const ALONE: &str = "this game has no further players that a tool can add";
 
 /// A game that can be started with any mods.
 pub trait Launcher: Send + Sync {
@@ -107,6 +107,11 @@ pub trait Driver: Any {
     /// Changes a mod's setting as a player would. It is named as [`Plan::with_setting`] takes it.
     fn change_setting(&mut self, _name: &str, _value: &Value) -> Result {
         Err("this game has no settings that a tool can change".into())
+    }
+
+    /// Gives a command as the game's owner, or as a further player, and returns the reply in English.
+    fn command(&mut self, _player: Option<&str>, _line: &str) -> Result<Reply> {
+        Err("this game has no console that a tool can use".into())
     }
 
     /// Lets a further player join.

@@ -163,6 +163,11 @@ pub trait Game: Sized + 'static {
         vec![Player::LOCAL]
     }
 
+    /// The lasting id of one of them, which a mod gets as the sender of a command.
+    fn player_id(&self, player: Player) -> Option<String> {
+        (player == Player::LOCAL).then(|| "local".into())
+    }
+
     /// As [`take_outgoing`](Self::take_outgoing) on the server, for every player in this process.
     fn take_for_all(&mut self) -> Vec<(Player, Vec<u8>)> {
         vec![(Player::LOCAL, self.take_outgoing())]

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use towbar::catalog::text::fold;
 use towbar::replication::Player;
-use towbar::{Result, Side};
+use towbar::{Reply, Result, Side};
 
 use crate::half::{Half, Packet, Role};
 use crate::{Game, Session, Setup};
@@ -96,6 +96,14 @@ impl<G: Game> Session<G> {
                 None => game.click(mods, widget),
             }
         })
+    }
+
+    pub(crate) fn command_of(&mut self, name: &str, line: &str) -> Result<Reply> {
+        let place = self.place_of_guest(name)?;
+        match self.on_guest(place, |client| client.own_command(line)) {
+            Some(reply) => Ok(reply),
+            None => self.command_on_server(line, self.guests[place].player),
+        }
     }
 
     pub(crate) fn stage_of(&mut self, name: &str) -> Result<Value> {

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use serde_json::{Map, Value};
 use towbar::catalog::{Conflict, Plan, Problem, Storage};
 use towbar::{
-    LogEntry, Options, Prepared, PreparedMod, Result, Side, Span, TICKS_PER_SECOND, Vec2,
+    LogEntry, Options, Prepared, PreparedMod, Reply, Result, Side, Span, TICKS_PER_SECOND, Vec2,
 };
 
 use crate::replay::Entry;
@@ -136,6 +136,14 @@ impl<G: Game> Driver for Session<G> {
         self.apply(&self.prepared().with_setting(name, value).map_err(|it| it.summary())?)
     }
 
+    fn command(&mut self, player: Option<&str>, line: &str) -> Result<Reply> {
+        let reply = match player {
+            Some(player) => self.command_of(player, line),
+            None => self.command(line),
+        };
+        Ok(reply?.translated(self.prepared().translations()))
+    }
+
     fn join(&mut self, player: &str) -> Result {
         self.join(player)
     }
@@ -218,6 +226,7 @@ impl<G: Game> Driver for Session<G> {
             Entry::Screen(size) => self.resize(size.into()),
             Entry::Click(button) => self.click(&button),
             Entry::Fill(input, value) => self.fill_in(&input, &value),
+            Entry::Command(line) => self.command(&line).map(drop),
             Entry::Exchange => self.exchange(),
             Entry::Set(object, component, pointer, value) => {
                 self.set(&object, &component, &pointer, &value)

@@ -6,6 +6,7 @@
 
 pub mod bisect;
 mod changing;
+mod commands;
 mod difference;
 mod driver;
 mod foreign_save;

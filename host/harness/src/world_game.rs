@@ -267,6 +267,10 @@ impl<G: WorldGame> Game for G {
         self.shared_world().players()
     }
 
+    fn player_id(&self, player: Player) -> Option<String> {
+        self.shared_world().player_id(self.shared_world().avatar_of(player)?)
+    }
+
     fn take_for_all(&mut self) -> Vec<(Player, Vec<u8>)> {
         self.world().take_for_all()
     }

@@ -12,6 +12,7 @@ mod link;
 mod network;
 mod password;
 mod server;
+mod talk;
 mod telling;
 #[cfg(test)]
 mod tests;
@@ -22,3 +23,4 @@ pub use address::DEFAULT_PORT;
 pub use client::{Client, Destination, Ending, Status};
 pub use link::Traffic;
 pub use server::{Listening, Server};
+pub use talk::{Heard, is_command};

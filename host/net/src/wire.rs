@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use towbar::replication::{damaged, take};
 
+use crate::Heard;
 use crate::password::Proof;
 
 /// Rises whenever an end of one release would misread that of another.
@@ -58,6 +59,8 @@ pub enum ToServer {
     Game(ByteBuf),
     /// It has nothing to say, but its game is not stuck.
     Alive,
+    /// What its player has typed.
+    Line(String),
 }
 
 #[derive(Deserialize, Serialize)]
@@ -78,6 +81,7 @@ pub enum ToClient {
     },
     /// Only this comes as a datagram. It may have nothing but its count of ticks.
     Loose(Tick),
+    Heard(Heard),
 }
 
 #[derive(Deserialize, Serialize)]

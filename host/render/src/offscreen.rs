@@ -55,7 +55,7 @@ impl Offscreen {
         (&self.device, &self.queue, &mut self.renderer)
     }
 
-    /// How many draw calls the last picture's meshes and lines took, with their shadows.
+    /// How many draw calls the last picture's meshes, particles and lines took, with their shadows.
     pub fn draw_calls(&self) -> usize {
         self.renderer.draw_calls
     }

@@ -51,7 +51,7 @@ impl Stage {
         let (stage, world) = game.stage();
         let (stage, fraction) = (&*stage, stage.frame.fraction);
         let (hud, batches, (camera, eye)) =
-            (stage.hud(mods), stage.batches.placed(world, fraction), stage.eye(world));
+            (stage.translated_hud(mods), stage.batches.placed(world, fraction), stage.eye(world));
         let (lamps, (sky_key, sky)) = (stage.lamps(world), stage.sky());
         let focused = hud.iter().flat_map(|it| it.1.element.family()).find(|it| it.focus.is_some());
         let of = |owner: ModIndex| {

@@ -725,6 +725,15 @@ pub trait WorldApi {
     /// The names of its components, with those of the blueprints that it extends.
     fn blueprint_components(&mut self, call: &mut Call<'_>, this: Blueprint) -> Result<Vec<String>>;
 
+    /// What its object would have in a field, as `Object.field` gives it. A link to an object is empty.
+    fn blueprint_field(
+        &mut self,
+        call: &mut Call<'_>,
+        this: Blueprint,
+        component: &str,
+        pointer: &str,
+    ) -> Result<Any>;
+
     /// Makes an object, which belongs to this mod.
     ///
     /// Only on the server. Needs the capability `spawn`.
@@ -996,6 +1005,10 @@ pub trait WorldApi {
 
     /// What an action is bound to.
     fn input_bindings(&mut self, call: &mut Call<'_>, action: &str) -> Result<Vec<String>>;
+
+    /// What a player calls a key or a button, such as `Left Shift` for `ShiftLeft`. It is a phrase, as
+    /// `translation.text` gives.
+    fn input_label(&mut self, call: &mut Call<'_>, control: &str) -> Result<String>;
 
     /// The state of a key or a button, whatever it is bound to.
     ///
@@ -1449,6 +1462,10 @@ pub fn api<G: WorldApi + 'static>() -> glue::Api<G> {
             thunks::blueprint_components,
         ),
         glue::Function::new(
+            glue::Descriptor::new("world", "Blueprint.field", 0xa5b8c7c6, "(i64, i32, i32, i32, i32, i32, i32, i32) -> i32").cost(2000),
+            thunks::blueprint_field,
+        ),
+        glue::Function::new(
             glue::Descriptor::new("world", "Blueprint.spawn", 0x6efad93f, "(i64, i32, i32, i32, i32) -> i32").on(glue::Side::Server).needs("spawn").cost(20000),
             thunks::blueprint_spawn,
         ),
@@ -1635,6 +1652,10 @@ pub fn api<G: WorldApi + 'static>() -> glue::Api<G> {
         glue::Function::new(
             glue::Descriptor::new("world", "input.bindings", 0xabf8e32f, "(i32, i32, i32, i32, i32) -> i32").cost(200),
             thunks::input_bindings,
+        ),
+        glue::Function::new(
+            glue::Descriptor::new("world", "input.label", 0x4ff6e1aa, "(i32, i32, i32, i32, i32) -> i32").cost(2000),
+            thunks::input_label,
         ),
         glue::Function::new(
             glue::Descriptor::new("world", "input.key", 0x41ada1ac, "(i32, i32, i32) -> i32").on(glue::Side::Client).needs("raw_keys").cost(200),
@@ -2110,6 +2131,14 @@ mod thunks {
         args.return_encoded(1, &result, cx)
     }
 
+    pub fn blueprint_field<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.slot(0, cx)?;
+        let a1 = args.text(1, cx)?;
+        let a2 = args.text(3, cx)?;
+        let result = <G as Api>::blueprint_field(cx.game, &mut cx.call, a0, a1, a2)?;
+        args.return_encoded(5, &result, cx)
+    }
+
     pub fn blueprint_spawn<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
         let a0 = args.slot(0, cx)?;
         let a1 = args.text(1, cx)?;
@@ -2431,6 +2460,12 @@ mod thunks {
         let a0 = args.text(0, cx)?;
         let result = <G as Api>::input_bindings(cx.game, &mut cx.call, a0)?;
         args.return_encoded(2, &result, cx)
+    }
+
+    pub fn input_label<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {
+        let a0 = args.text(0, cx)?;
+        let result = <G as Api>::input_label(cx.game, &mut cx.call, a0)?;
+        args.return_bytes(2, result.into_bytes(), cx)
     }
 
     pub fn input_key<G: Api>(cx: &mut Crossing<'_, G>, args: &mut Args<'_>) -> Result<()> {

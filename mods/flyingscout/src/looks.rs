@@ -54,7 +54,7 @@ impl Companion for Looks {
         self.turbine.set_parameter("thrust", thrust)?;
         self.gauge.panel.set_visible(object.is_local_avatar()?)?;
         self.gauge.label.set_text(&match input::bindings("vehicle.mod")?.first() {
-            Some(key) if thrust == 0.0 => format!("Hold {key} to fly"),
+            Some(key) if thrust == 0.0 => format!("Hold {} to fly", input::label(key)?),
             _ => format!("Thrust {}%", (thrust * 100.0).round() as i32),
         })?;
         self.gauge.bar.set_value(thrust.clamp(0.0, 1.0))

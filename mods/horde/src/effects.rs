@@ -142,7 +142,7 @@ impl Board {
             0 => format!(
                 "Wave {} is coming. {} fires",
                 siege.wave + 1,
-                input::bindings("horde.fire")?.first().map_or("Nothing", |it| it)
+                input::label(input::bindings("horde.fire")?.first().map_or("Nothing", |it| it))?
             ),
             _ => format!("Wave {}: {walkers} left", siege.wave),
         })?;

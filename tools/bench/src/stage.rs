@@ -1,4 +1,4 @@
-//! The sandbox as it is played: what the example mods add to a tick, and the swarm's draw calls.
+//! The sandbox as it is played: what the example mods add to a tick, and the draw calls of crowds.
 
 use std::path::Path;
 
@@ -62,7 +62,26 @@ pub fn report(built: &Path) -> Result<()> {
         Rounds(parts[1].0.iter().zip(&parts[0].0).map(|(with, without)| with - without).collect());
     let tick = Rounds(vec![100.0; added.0.len()]);
     added.over(&tick).print_aim("what the examples add / the length of a tick", 0.02);
-    count_draws(built)
+    count_draws(built)?;
+    count_sprays()
+}
+
+/// The renderer's tests count the real calls.
+fn count_sprays() -> Result<()> {
+    println!("\nThe draw calls of particles");
+    for emitters in [1, 10, 500] {
+        let folder = tempfile::tempdir()?;
+        let emitter = json!({ "name": "It", "components": { "emitter": { "rate": 0, "burst": 100 } } });
+        let (own, scene) = (folder.path().join("smoke"), json!({ "entities": vec![emitter; emitters] }));
+        std::fs::create_dir_all(own.join("smoke_res"))?;
+        std::fs::write(own.join("mod.json"), json!({ "version": "1.0" }).to_string())?;
+        std::fs::write(own.join("smoke_res/Smoke.scene"), scene.to_string())?;
+        let mut session = start(&Plan::of_paths([own]), "smoke_res/Smoke.scene", "Scout")?;
+        session.tick()?;
+        let show = session.with_client(Sandbox::show);
+        println!("  {:>6} particles of {emitters} emitters: {}", show.particles.len(), show.sprays.len());
+    }
+    Ok(())
 }
 
 fn count_draws(built: &Path) -> Result<()> {

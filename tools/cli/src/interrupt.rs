@@ -67,6 +67,15 @@ fn register() -> io::Result<()> {
     is_set.then_some(()).ok_or_else(io::Error::last_os_error)
 }
 
+/// Reading the terminal from the background then fails, where it would have stopped the process.
+pub fn go_on_in_background() {
+    #[cfg(unix)]
+    // SAFETY: this installs no handler.
+    unsafe {
+        libc::signal(libc::SIGTTIN, libc::SIG_IGN);
+    }
+}
+
 pub fn is_asked() -> bool {
     IS_ASKED.load(Relaxed)
 }

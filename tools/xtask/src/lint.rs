@@ -8,7 +8,7 @@ use towbar_codegen::Idl;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::dotnet::Dotnet;
-use crate::setup::{Compilers, cargo_tool, packaged_tool};
+use crate::setup::{Compilers, packaged_tool, stylua};
 use crate::shell::{PEERS, cargo, command, output_of, root, run, target};
 use crate::{bindings, godot, mods, programs, system};
 
@@ -55,8 +55,12 @@ fn side_by_side(
 }
 
 fn lint_rust() -> Result<()> {
-    run(&mut cargo(["clippy", "--workspace", "--all-targets", "--", "--deny", "warnings"]))?;
-    run(cargo(["doc", "--workspace", "--no-deps"]).env("RUSTDOCFLAGS", "--deny warnings"))?;
+    // Neither runs any code, so each is spared a build of Luau's VM.
+    let no_zig = [("TOWBAR_ZIG", "none")];
+    run(cargo(["clippy", "--workspace", "--all-targets", "--", "--deny", "warnings"]).envs(no_zig))?;
+    // With the examples it has the tests' features, for which the dependencies are checked already.
+    let mut doc = cargo(["doc", "--workspace", "--no-deps", "--lib", "--examples"]);
+    run(doc.envs(no_zig).env("RUSTDOCFLAGS", "--deny warnings"))?;
     programs::build_everything()
 }
 
@@ -75,8 +79,7 @@ fn luau_check(verb: &str) -> Command {
 }
 
 fn lint_luau() -> Result<()> {
-    // Conda-forge's is built without Luau's syntax.
-    run(command(cargo_tool("stylua", "2.5.2", "luau")?).arg("--check").args(luau_in(".")?))?;
+    run(command(stylua("2.5.2")?).arg("--check").args(luau_in(".")?))?;
     run(command(packaged_tool("selene", "0.29.0")?).args(luau_in(".")?))
 }
 

@@ -83,6 +83,29 @@ pub fn packaged_tool(name: &str, version: &str) -> Result<PathBuf> {
     from_conda(name, version)?.map_or_else(|| cargo_tool(name, version, ""), program)
 }
 
+/// StyLua as its makers build it, if npm is there to install that. Conda-forge's lacks Luau's syntax.
+pub fn stylua(version: &str) -> Result<PathBuf> {
+    let system = match (env::consts::OS, env::consts::ARCH) {
+        ("linux", "x86_64") => Some("linux-x64"),
+        ("linux", "aarch64") => Some("linux-arm64"),
+        _ => None,
+    };
+    let Some((npm, system)) = which::which("npm").ok().zip(system) else {
+        return cargo_tool("stylua", version, "luau");
+    };
+    let (prefix, package) = (
+        target().join(format!("tools/stylua-{version}")),
+        format!("@johnnymorganz/stylua-bin-{system}"),
+    );
+    let program = prefix.join("node_modules").join(&package).join("stylua");
+    if !program.exists() {
+        let mut install = command(npm);
+        install.args("install --silent --no-audit --no-fund --ignore-scripts --prefix".split(' '));
+        run_aside(install.arg(prefix).arg(format!("{package}@{version}")))?;
+    }
+    Ok(program)
+}
+
 /// The folder that a package of conda-forge's is installed in, if micromamba is there to install it.
 pub fn from_conda(name: &str, version: &str) -> Result<Option<PathBuf>> {
     let Ok(micromamba) = which::which("micromamba") else { return Ok(None) };

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use egui::{Context, CursorGrab, Event, RawInput, ViewportCommand};
 
 use super::App;
+use crate::console;
 use crate::controls::{self, Change, RESERVED};
 
 const QUICKSAVE: &str = "quicksave";
@@ -16,12 +17,17 @@ const DOUBLE_PRESS: Duration = Duration::from_millis(500);
 impl App {
     /// Leaves in `input` what is for the panels. They never get a key that drives the game.
     pub(super) fn route(&mut self, context: &Context, input: &mut RawInput) {
-        let is_covered = self.menu.is_open || self.is_joining() || self.manager.is_asking();
+        let is_covered = self.menu.is_open || self.console.is_open || self.is_joining() || self.manager.is_asking();
         let has_keys = input.focused && !is_covered && !context.text_edit_focused();
         let has_mouse =
             input.focused && (self.has_captured_mouse || self.is_pointer_on_scene) && !is_covered;
         let (mut motion, has_panel) = (egui::Vec2::ZERO, self.shows_mods || self.shows_inspector);
+        let had_console = self.console.is_open;
         input.events.retain(|event| {
+            // The key that has opened it.
+            if self.console.is_open && !had_console && matches!(event, Event::Text(_)) {
+                return false;
+            }
             if let Event::MouseMoved(by) = event {
                 motion += *by;
             }
@@ -76,6 +82,7 @@ impl App {
         if RESERVED.iter().any(|(key, _)| *key == control) {
             let is_closing_something = control == "Escape"
                 && (context.text_edit_focused()
+                    || self.console.is_open
                     || egui::Popup::is_any_open(context)
                     || self.manager.is_asking());
             if (is_new || control == "F7" && strength > 0.0) && !is_closing_something {
@@ -83,7 +90,13 @@ impl App {
             }
             return !is_closing_something;
         }
-        let is_bound = self.actions.latest.iter().any(|(_, controls)| controls.contains(&control));
+        let is_bound = self.actions.latest.iter().any(|action| action.controls.contains(&control));
+        let is_free = is_for_game && !is_bound && !self.sight.latest.show.hud_has_controls;
+        let has_panel = self.shows_mods || self.shows_inspector;
+        if is_new && is_free && !has_panel && console::KEYS.contains(&&*control) {
+            self.console.open(if control == "Slash" { "/" } else { "" });
+            return true;
+        }
         let is_taken =
             is_for_game && is_bound && !controls::is_of_mouse(&control) && strength > 0.0;
         // A key that is held keeps coming, and need not be sent again.
@@ -140,6 +153,7 @@ impl App {
     /// No mod keeps the pointer from a player who has opened anything, or whom a toast asks something.
     pub(super) fn capture_mouse(&mut self, context: &Context) {
         let is_needed = self.menu.is_open
+            || self.console.is_open
             || self.is_joining()
             || self.shows_mods
             || self.shows_inspector

@@ -15,18 +15,19 @@ use towbar_net::Status;
 
 use crate::Opening;
 use crate::camera::Camera;
+use crate::console::Console;
 use crate::controls::Gamepads;
-use crate::game::{Link, News, Polled, Running, Saving, Sight, Visiting};
+use crate::game::{Action, Link, News, Polled, Running, Saving, Sight, Visiting};
 use crate::inspector::Inspector;
 use crate::joining::Joining;
-use crate::menu::{Action, Menu, Surroundings};
+use crate::menu::{Menu, Surroundings};
 use crate::notes::Notes;
 use crate::preferences::Preferences;
 use towbar_render::Hud;
 use towbar_render::{Quality, Renderer};
 
 const WELCOME: &str =
-    "W A S D drive  ·  Space brakes  ·  R rights the car  ·  Esc menu  ·  F1 mods  ·  F2 inspector";
+    "W A S D drive  ·  Space brakes  ·  R rights the car  ·  Esc menu  ·  F1 mods  ·  Enter console";
 const OFTEN: Duration = Duration::from_millis(250);
 
 pub struct App {
@@ -47,6 +48,7 @@ pub struct App {
     mixer: Option<towbar_render::Mixer>,
     hud: Hud,
     notes: Notes,
+    console: Console,
     menu: Menu,
     joining: Joining,
     manager: Manager,
@@ -113,6 +115,7 @@ impl App {
             mixer: towbar_render::Mixer::new(Default::default()),
             hud: Hud::default(),
             notes,
+            console: Console::default(),
             menu: Menu::default(),
             joining: Joining::default(),
             manager,
@@ -140,6 +143,7 @@ impl App {
                 News::Note(note) => {
                     self.notes.add(note);
                 }
+                News::Heard(heard) => self.console.add(heard),
                 News::Loss(what) => _ = self.losses.send(what),
             }
         }
@@ -242,6 +246,8 @@ impl App {
             (_, scale) => (scale != 1.0).then(|| format!("Time runs at {scale:.2} ×")),
         };
         self.notes.show(ui, rect, time);
+        self.console.is_open &= !self.menu.is_open;
+        self.console.show(ui, rect, &self.link);
     }
 
     fn show_menu(&mut self, ui: &Ui) {
@@ -257,6 +263,7 @@ impl App {
             Surroundings {
                 link,
                 manager: &mut self.manager,
+                console: &mut self.console,
                 preferences,
                 actions,
                 visiting: self.visiting.latest.as_ref(),

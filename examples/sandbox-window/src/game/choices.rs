@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use heck::ToTitleCase;
 use towbar::Side;
 use towbar::catalog::text::fold;
-use towbar::catalog::{Resource, Resources, Translations};
+use towbar::catalog::{Resource, Resources, Translations, control_label};
 use towbar_world::HasWorld;
 
 use super::Running;
@@ -36,6 +36,8 @@ pub struct Action {
     pub id: String,
     pub name: String,
     pub controls: Vec<String>,
+    /// What the player calls each of those.
+    pub labels: Vec<String>,
 }
 
 struct Describer<'a> {
@@ -96,7 +98,8 @@ impl Running {
             let (owner, own) = id.rsplit_once('.').unwrap_or((GAME, id));
             let name = translations.name(if owner == "vehicle" { GAME } else { owner }, "action", own);
             let name = name.unwrap_or_else(|| format!("{}: {}", owner.to_title_case(), own.to_title_case()));
-            Action { id: id.into(), name, controls: controls.to_vec() }
+            let labels = controls.iter().map(|it| translations.translate(&control_label(it)).into_owned());
+            Action { id: id.into(), name, controls: controls.to_vec(), labels: labels.collect() }
         };
         self.with_client(|game, _| game.world().actions().map(action).collect())
     }

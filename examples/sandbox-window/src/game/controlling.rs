@@ -3,7 +3,6 @@
 use serde_json::Value;
 use towbar::{Result, Vec2};
 use towbar_harness::Game;
-use towbar_world::HasWorld;
 
 use super::Running;
 
@@ -17,7 +16,7 @@ impl Running {
 
     pub fn press(&mut self, control: String, strength: f32) {
         self.set_input(&control, strength);
-        if strength > 0.0 && self.session.is_some() {
+        if strength > 0.0 && (self.session.is_some() || self.hosting.is_some()) {
             self.note_play();
         }
         self.held.insert(control, strength);
@@ -53,11 +52,6 @@ impl Running {
         }
     }
 
-    pub fn actions(&mut self) -> Option<Vec<(String, Vec<String>)>> {
-        let owned = |(name, controls): (&str, &[String])| (name.to_owned(), controls.to_vec());
-        self.with_client(|game, _| game.world().actions().map(owned).collect())
-    }
-
     /// None gives an action its own bindings back.
     pub fn bind(
         &mut self,
@@ -89,7 +83,7 @@ impl Running {
         }
         // A save has what was held as it was made.
         let saved = self.actions().into_iter().flatten().filter(|_| self.setup.save.is_some());
-        let released = saved.flat_map(|(action, controls)| controls.into_iter().chain([action]));
+        let released = saved.flat_map(|action| action.controls.into_iter().chain([action.id]));
         let all = Vec::from_iter(released.map(|name| (name, 0.0)).chain(self.held.clone()));
         all.into_iter().for_each(|(name, strength)| self.set_input(&name, strength));
     }

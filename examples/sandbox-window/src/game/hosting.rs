@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use towbar::catalog::Supply;
+use towbar::catalog::{SaveLabel, Supply};
 use towbar::{Clock, Prepared};
 use towbar_harness::{Save, Setup};
 use towbar_net::{Listening, Server};
@@ -50,6 +50,8 @@ impl Running {
             Ok(server) => self.hosting = Some(Hosting { server, clock: Clock::new(), prepared, supply }),
             Err(why) => return self.leave().and(Err(why)),
         }
+        // A server's saves lack what the client's mods keep, so the last one that has it must stay.
+        self.saving.label = SaveLabel::new_game();
         self.note_play();
         Ok(String::new())
     }
@@ -66,6 +68,7 @@ impl Running {
     /// The player's own game is then to go on from where the server was. After an error, it is still open.
     pub(super) fn stop_hosting(&mut self) -> Result<(), String> {
         if self.hosting.is_some() {
+            self.note_play();
             self.setup = self.autosave_now()?.map_or_else(|| self.setup.clone(), going_on_from);
         }
         self.close_server();

@@ -1,11 +1,14 @@
 //! The game's thread, as the window reaches it.
 
+mod choices;
 mod controlling;
 mod editing;
+mod hosting;
 mod running;
 mod saving;
 mod scene_file;
 mod sessions;
+mod talking;
 mod visiting;
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -14,8 +17,9 @@ use std::time::{Duration, Instant};
 
 use towbar::LogEntry;
 
+pub use choices::{Action, Choice, Choices};
 pub use editing::Edit;
-pub use running::{Choices, Running, Sight};
+pub use running::{Running, Sight};
 pub use saving::Saving;
 pub use visiting::Visiting;
 
@@ -30,6 +34,8 @@ pub enum News {
     Note(Result<String, String>),
     /// Something of the player's that could not be kept.
     Loss(String),
+    /// For the console, translated.
+    Heard(towbar_net::Heard),
 }
 
 pub struct Link {

@@ -3,19 +3,20 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use towbar::catalog::{DevLink, Plan};
+use towbar::catalog::{DevLink, Plan, Translations};
 use towbar::{Clock, Host, Level, LogEntry, Prepared, Side, TICK_SECONDS, Vec2};
 use towbar_harness::{Session, Setup};
 use towbar_manager::Live;
 use towbar_net::{Destination, Status};
 use towbar_sandbox::Sandbox;
 use towbar_stage::Show;
-use towbar_world::HasWorld;
 
 use super::editing::History;
+use super::hosting::Hosting;
 use super::visiting::Visit;
 use super::{News, Saving};
 
@@ -28,6 +29,8 @@ pub struct Running {
     pub(super) session: Option<Session<Sandbox>>,
     /// In place of that.
     pub(super) visit: Option<Visit>,
+    /// The server that is visited, if it is the player's own.
+    pub(super) hosting: Option<Hosting>,
     /// The mods that the last session ended with.
     pub(super) prepared: Prepared<Sandbox>,
     pub(super) history: History,
@@ -60,15 +63,6 @@ pub struct Sight {
     pub ticks: u64,
 }
 
-/// What the menus offer.
-#[derive(Default)]
-pub struct Choices {
-    pub levels: Vec<String>,
-    pub level: Option<String>,
-    pub vehicles: Vec<String>,
-    pub vehicle: Option<String>,
-}
-
 pub fn words(error: impl Display) -> String {
     error.to_string()
 }
@@ -93,6 +87,7 @@ impl Running {
             clock,
             session,
             visit: None,
+            hosting: None,
             prepared: prepared.clone(),
             history,
             plan,
@@ -149,6 +144,8 @@ impl Running {
         let mut lines = Vec::from_iter(self.session.iter_mut().flat_map(Session::take_log));
         lines.extend(self.visit.iter_mut().flat_map(|visit| visit.client.take_log()));
         self.pass_on(lines);
+        let heard = self.visit.as_mut().map(|visit| visit.client.take_heard());
+        heard.into_iter().flatten().for_each(|it| self.pass_on_heard(it));
     }
 
     pub(super) fn pass_on(&mut self, lines: Vec<LogEntry>) {
@@ -172,12 +169,14 @@ impl Running {
     }
 
     pub fn until_next_tick(&self) -> Duration {
-        self.visit
-            .as_ref()
-            .map_or_else(|| self.clock.until_next_tick(), |it| it.client.until_next_poll())
+        let visit = self.visit.as_ref();
+        let own = visit.map_or_else(|| self.clock.until_next_tick(), |it| it.client.until_next_poll());
+        self.hosting.as_ref().map_or(own, |it| own.min(it.clock.until_next_tick()))
     }
 
     pub fn catch_up(&mut self) {
+        let began = Instant::now();
+        let has_served = self.tick_server(|| began.elapsed() < CATCHING_UP);
         let (began, own) = (Instant::now(), self.clock.due().len());
         for _ in
             (0..self.poll_server().unwrap_or(own)).take_while(|_| began.elapsed() < CATCHING_UP)
@@ -194,7 +193,7 @@ impl Running {
         {
             self.tell(Err(format!("The replay ends here: {failure}")));
         }
-        self.follow_saves(own > 0);
+        self.follow_saves(own > 0 || has_served);
         self.pass_on_log();
     }
 
@@ -222,17 +221,11 @@ impl Running {
         Some(session.inspect(Side::Server, Live::of).and(session.inspect(Side::Client, Live::of)))
     }
 
-    pub fn choices(&mut self) -> Option<Choices> {
-        Some(self.session.as_mut()?.with_game(Side::Server, move |game| {
-            let (vehicles, world) = (game.vehicles(), game.world());
-            let vehicle = world.avatar().and_then(|it| world.blueprint_of(it));
-            Choices {
-                levels: world.levels(),
-                level: world.level().map(String::from),
-                vehicles,
-                vehicle,
-            }
-        }))
+    /// Those of the mods that the client runs.
+    pub(super) fn translations(&self) -> Arc<Translations> {
+        let visited = self.visit.as_ref().map(|it| it.client.prepared());
+        let own = self.session.as_ref().map_or(&self.prepared, Session::prepared);
+        visited.unwrap_or(own).translations().clone()
     }
 
     /// With what `towbar dev` adds.
@@ -245,10 +238,14 @@ impl Running {
 
     pub fn apply(&mut self, plan: Plan) -> Result<String, String> {
         self.plan = plan;
+        let whole = self.whole_plan();
+        if let (Some(hosting), Some(visit)) = (&mut self.hosting, &mut self.visit) {
+            visit.client.set_own_plan(whole.clone());
+            return hosting.change(|prepared| prepared.next(&whole)).map(|()| String::new());
+        }
         if self.visit.is_some() {
             return Ok("Your own mods change when you leave this server, or join it again.".into());
         }
-        let whole = self.whole_plan();
         let session = self.session()?;
         session.apply(&session.prepared().next(&whole)).map(|()| String::new()).map_err(words)
     }

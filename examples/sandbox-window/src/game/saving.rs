@@ -40,9 +40,16 @@ fn failure(cause: &str) -> String {
 impl Running {
     /// The player is told once it is written.
     pub fn save(&mut self, name: &str) -> Result<String, String> {
-        let save = self.session()?.save().map_err(words)?;
+        let save = self.snapshot()?;
         self.queue_save(save, vec![name.into()], format!("Saved as {name}."));
         Ok(String::new())
+    }
+
+    fn snapshot(&mut self) -> Result<Save, String> {
+        match &mut self.hosting {
+            Some(hosting) => hosting.server.save().map_err(words),
+            None => self.session()?.save().map_err(words),
+        }
     }
 
     /// To the first of the names that can be written.
@@ -51,6 +58,8 @@ impl Running {
         let (saves, game, snapshot) = (Saves::in_home(&self.home), label.clone(), camera.snap());
         queue.push(move || {
             let mut label = save.label(&game)?;
+            // A game that the player hosts is still their own, and the next may take its name.
+            label.is_of_server = false;
             label.picture = snapshot.and_then(Snapshot::into_png);
             let mut outcome = Err(Problem::new("it has no name"));
             for name in &names {
@@ -62,7 +71,7 @@ impl Running {
 
     /// An author's trials under `towbar dev` are not written.
     fn start_autosave(&mut self) -> Result<Save, String> {
-        let save = self.session()?.save().map_err(|it| failure(&words(it)))?;
+        let save = self.snapshot().map_err(|it| failure(&it))?;
         if self.dev.is_none() {
             self.queue_save(save.clone(), AUTOSAVES.map(String::from).into(), String::new());
         }

@@ -82,6 +82,7 @@ impl Running {
         self.autosave_now().err().into_iter().for_each(|why| self.report_loss(why));
         self.stop();
         self.end_visit();
+        self.close_server();
     }
 
     /// The player has done something in their own game, so it is worth keeping.

@@ -1,6 +1,8 @@
 //! Playing on a server, in place of the player's own game.
 
-use towbar::catalog::Difference;
+use std::net::SocketAddr;
+
+use towbar::catalog::{Difference, Plan};
 use towbar::{Host, ModState};
 use towbar_net::{Client, Destination, Status};
 use towbar_sandbox::Sandbox;
@@ -18,6 +20,8 @@ pub struct Visit {
 #[derive(Clone)]
 pub struct Visiting {
     pub to: Destination,
+    /// Where the server listens, if it is the player's own.
+    pub hosted_on: Option<SocketAddr>,
     pub status: Status,
     pub differences: Vec<Difference>,
     pub players: Vec<String>,
@@ -28,12 +32,17 @@ pub struct Visiting {
 impl Running {
     /// The player's own game waits meanwhile, as it was.
     pub fn join(&mut self, to: Destination) -> Result<String, String> {
+        self.stop_hosting()?;
+        self.visit(to, self.plan.clone()).map(|()| String::new())
+    }
+
+    pub(super) fn visit(&mut self, to: Destination, own: Plan) -> Result<(), String> {
         self.end_visit();
-        let joining = Client::connect(to.clone(), &self.home, self.plan.clone(), &self.prepared);
+        let joining = Client::connect(to.clone(), &self.home, own, &self.prepared);
         let client = joining.map_err(|problem| problem.summary())?;
         self.setup = self.put_aside()?;
         self.visit = Some(Visit { client, to, has_joined: false });
-        Ok(String::new())
+        Ok(())
     }
 
     pub fn accept_mods(&mut self) {
@@ -42,6 +51,7 @@ impl Running {
 
     /// Goes back to the player's own game.
     pub fn leave(&mut self) -> Result<String, String> {
+        self.stop_hosting()?;
         self.end_visit();
         if self.session.is_none() {
             self.start(&self.prepared.next(&self.whole_plan()), self.setup.clone(), false)?;
@@ -69,7 +79,8 @@ impl Running {
         let (players, mods) =
             client.with_game(|game, mods| (players(game), rows(mods))).unwrap_or_default();
         let (status, differences) = (client.status(), client.differences().to_vec());
-        Some(Visiting { to: to.clone(), status, differences, players, mods })
+        let hosted_on = self.hosting.as_ref().map(|it| it.server.address());
+        Some(Visiting { to: to.clone(), hosted_on, status, differences, players, mods })
     }
 }
 

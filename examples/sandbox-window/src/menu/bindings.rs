@@ -1,13 +1,12 @@
 //! The page where the player binds actions, the mods' among them, and sees where two clash.
 
 use egui::{Button, Label, RichText, Ui};
+use heck::ToTitleCase;
 use towbar::catalog::text::Inert;
 
 use super::Surroundings;
 use crate::controls::RESERVED;
-
-/// Its name, and its controls.
-pub type Action = (String, Vec<String>);
+use crate::game::Action;
 
 #[derive(Default)]
 pub struct Bindings {
@@ -20,22 +19,22 @@ pub struct Bindings {
 fn clashes<'a>(action: &str, control: &str, all: &'a [Action]) -> Vec<&'a str> {
     let others = all
         .iter()
-        .filter(|(name, controls)| name != action && controls.iter().any(|it| it == control));
+        .filter(|other| other.id != action && other.controls.iter().any(|it| it == control));
     let reserved = RESERVED.iter().filter(|(key, _)| *key == control).map(|(_, purpose)| *purpose);
-    others.map(|(name, _)| name.as_str()).chain(reserved).collect()
+    others.map(|other| other.name.as_str()).chain(reserved).collect()
 }
 
 impl Bindings {
     pub fn show(&mut self, ui: &mut Ui, around: &mut Surroundings<'_>) {
         let rebound = around.preferences.bindings();
         let mut listed = Vec::from_iter(around.actions);
-        listed.sort_by_key(|(name, _)| !name.starts_with("vehicle."));
+        listed.sort_by_key(|action| !action.id.starts_with("vehicle."));
         ui.weak("Click a control to take it away.");
         for action in listed {
             if let Some(controls) =
-                self.show_action(ui, action, around.actions, rebound.contains_key(&action.0))
+                self.show_action(ui, action, around.actions, rebound.contains_key(&action.id))
             {
-                let name = action.0.clone();
+                let name = action.id.clone();
                 around.preferences.bind(&name, controls.as_deref());
                 around.link.attempt(|running| running.bind(name, controls));
             }
@@ -43,7 +42,7 @@ impl Bindings {
         ui.separator();
         ui.weak(
             RESERVED
-                .map(|(key, purpose)| format!("{key}\u{a0}{}", purpose.replace(' ', "\u{a0}")))
+                .map(|(key, purpose)| format!("{} {purpose}", key.to_title_case()).replace(' ', "\u{a0}"))
                 .join("  ·  "),
         );
     }
@@ -52,14 +51,14 @@ impl Bindings {
     fn show_action(
         &mut self,
         ui: &mut Ui,
-        (name, controls): &Action,
+        Action { id, name, controls, labels }: &Action,
         all: &[Action],
         is_rebound: bool,
     ) -> Option<Option<Vec<String>>> {
         let (mut next, mut warnings) = (None, Vec::new());
         let without =
             |control: &str| Vec::from_iter(controls.iter().filter(|it| *it != control).cloned());
-        let is_listening = self.listening.as_ref() == Some(name);
+        let is_listening = self.listening.as_ref() == Some(id);
         if let Some(heard) = self.heard.take_if(|_| is_listening) {
             (next, self.listening) = (Some(Some([without(&heard), vec![heard]].concat())), None);
         }
@@ -69,11 +68,12 @@ impl Bindings {
                 ui.add(Label::new(Inert(name).to_string()).truncate());
             });
             ui.horizontal_wrapped(|ui| {
-                for control in controls {
-                    let (others, mut text) = (clashes(name, control, all), RichText::new(control));
+                for (control, label) in controls.iter().zip(labels) {
+                    let label = Inert(label).to_string();
+                    let (others, mut text) = (clashes(id, control, all), RichText::new(&label));
                     if !others.is_empty() {
                         text = text.color(ui.visuals().warn_fg_color);
-                        warnings.push(format!("{control} is also {}", Inert(others.join(", "))));
+                        warnings.push(format!("{label} is also {}", Inert(others.join(", "))));
                     }
                     if ui.button(text).clicked() {
                         next = Some(Some(without(control)));
@@ -86,7 +86,7 @@ impl Bindings {
                     ))
                     .clicked()
                 {
-                    self.listening = Some(name.clone());
+                    self.listening = Some(id.clone());
                 }
                 if is_rebound && ui.selectable_label(false, "Reset").clicked() {
                     next = Some(None);

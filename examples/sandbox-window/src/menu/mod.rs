@@ -1,17 +1,19 @@
 //! The menu that Escape opens. The player's own game is paused while it is open.
 
 mod bindings;
+mod cards;
 mod server;
 
 use std::time::Duration;
 
 use egui::{Button, Modal, RichText, ScrollArea, Slider, Ui, ViewportCommand};
-use towbar::catalog::text::{Inert, fold};
+use towbar::catalog::text::Inert;
 use towbar_manager::Manager;
 
-use crate::game::{Choices, Link, Polled, Running, Visiting};
+use crate::console::Console;
+use crate::game::{Action, Choices, Link, Polled, Running, Visiting};
 use crate::preferences::Preferences;
-pub use bindings::{Action, Bindings};
+pub use bindings::Bindings;
 use towbar_render::Quality;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -31,6 +33,7 @@ pub struct Menu {
     pub bindings: Bindings,
     page: Page,
     choices: Polled<Choices>,
+    cards: cards::Cards,
     server: server::Server,
 }
 
@@ -38,6 +41,7 @@ pub struct Menu {
 pub struct Surroundings<'a> {
     pub link: &'a Link,
     pub manager: &'a mut Manager,
+    pub console: &'a mut Console,
     pub preferences: &'a mut Preferences,
     pub actions: &'a [Action],
     pub visiting: Option<&'a Visiting>,
@@ -59,6 +63,9 @@ fn wide(ui: &mut Ui, is_chosen: bool, name: &str, remark: &str) -> egui::Respons
 impl Menu {
     pub fn show(&mut self, ui: &Ui, mut around: Surroundings<'_>) {
         self.choices.poll(around.link, Duration::from_millis(300), Running::choices);
+        // Three cards in a row, if the window has room for them.
+        let room = ui.ctx().content_rect().size();
+        let (width, height) = ((room.x - 220.0).min(660.0), (room.y - 60.0).min(520.0));
         Modal::new(egui::Id::unique("menu")).frame(egui::Frame::window(ui.style())).show(
             ui.ctx(),
             |ui| {
@@ -69,15 +76,15 @@ impl Menu {
                     });
                     ui.add_space(12.0);
                     ui.vertical(|ui| {
-                        ui.set_width(540.0);
+                        ui.set_width(width);
                         if self.page == Page::Saves {
-                            ui.set_height(400.0);
+                            ui.set_height(height);
                             return around.manager.show_saves(ui);
                         }
                         ScrollArea::vertical()
                             .auto_shrink(false)
-                            .min_scrolled_height(400.0)
-                            .max_height(400.0)
+                            .min_scrolled_height(height)
+                            .max_height(height)
                             .show(ui, |ui| match self.page {
                                 Page::Levels => self.show_levels(ui, around.link),
                                 Page::Vehicles => self.show_vehicles(ui, around.link),
@@ -130,38 +137,31 @@ impl Menu {
                 (*is_shown, self.is_open) = (true, false);
             }
         }
+        if wide(ui, false, "Console", "Enter").clicked() {
+            around.console.open("");
+            self.is_open = false;
+        }
         if wide(ui, false, "Quit", "").clicked() {
             ui.ctx().send_viewport_cmd(ViewportCommand::Close);
         }
     }
 
     fn show_levels(&mut self, ui: &mut Ui, link: &Link) {
-        let Choices { levels, level, .. } = &self.choices.latest;
-        for path in levels {
-            let (pack, file) = (
-                path.split('/').next().unwrap_or_default(),
-                path.rsplit('/').next().unwrap_or_default(),
-            );
-            let name = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-            if wide(ui, level.as_ref() == Some(path), name, pack.trim_end_matches("_res")).clicked()
-            {
-                let path = path.clone();
-                link.attempt(|running| running.enter(Some(path), None));
-                self.is_open = false;
-            }
+        if let Some(level) = self.cards.show(ui, &self.choices.latest.levels) {
+            let path = level.id.clone();
+            link.attempt(|running| running.enter(Some(path), None));
+            self.is_open = false;
         }
     }
 
     fn show_vehicles(&mut self, ui: &mut Ui, link: &Link) {
-        let Choices { vehicles, vehicle, level, .. } = &self.choices.latest;
+        let Choices { levels, vehicles } = &self.choices.latest;
         ui.weak("The level starts again, with the vehicle that you choose.");
-        for name in vehicles {
-            let is_driven = vehicle.as_ref().is_some_and(|it| fold(it) == fold(name));
-            if wide(ui, is_driven, name.split_once('/').map_or(name, |it| it.1), "").clicked() {
-                let (level, name) = (level.clone(), name.clone());
-                link.attempt(|running| running.enter(level, Some(name)));
-                self.is_open = false;
-            }
+        if let Some(vehicle) = self.cards.show(ui, vehicles) {
+            let level = levels.iter().find(|it| it.is_chosen).map(|it| it.id.clone());
+            let name = vehicle.id.clone();
+            link.attempt(|running| running.enter(level, Some(name)));
+            self.is_open = false;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The window's parts with no window: its panels over a real game.
 
+mod hosting;
 mod saving;
 mod shopping;
 
@@ -18,6 +19,7 @@ use towbar_net::{Destination, Listening, Server, Status};
 use towbar_sandbox::Sandbox;
 
 use crate::camera::Camera;
+use crate::console::Console;
 use crate::game::{Edit, Link, Running, Saving};
 use crate::inspector::Inspector;
 use crate::joining::Joining;
@@ -192,6 +194,7 @@ fn a_control_is_rebound_kept_and_shown_to_clash() {
             Surroundings {
                 link,
                 manager: &mut manager,
+                console: &mut Console::default(),
                 preferences,
                 actions,
                 visiting: None,
@@ -212,7 +215,8 @@ fn a_control_is_rebound_kept_and_shown_to_clash() {
     menu.run_steps(3);
     menu.state_mut().bindings.heard = Some("W".into());
     menu.run_steps(3);
-    menu.get_by_label("⚠ W is also vehicle.forward");
+    menu.get_by_label("⚠ W is also Drive forward");
+    menu.get_by_label("Left Shift");
     assert_eq!(
         Preferences::open(home.path()).0.bindings()["vehicle.back"],
         ["S", "Down", "LeftTrigger", "W"]

@@ -181,14 +181,13 @@ impl Subject {
         };
         let (asked, english) = (fitting(wanted), fitting(tags::parse("en").as_slice()));
         let own = all.iter().filter(|tag| files[tag].iter().any(|it| it.is_own));
-        let order = asked.iter().chain(&english).copied().chain(own).chain(&all);
+        let order = Vec::from_iter(asked.iter().chain(&english).copied().chain(own).chain(&all));
         let language = |tag: &LanguageIdentifier| {
             let mut files = files.remove(tag)?;
             // Another mod's translation wins, wherever that mod is in the order.
             files.sort_by_key(|it| !it.is_own);
             Some(Language { tag: tag.clone(), files, bundle: OnceLock::new() })
         };
-        let order = Vec::from_iter(order);
         Self { wanted: asked.len(), languages: order.into_iter().filter_map(language).collect() }
     }
 }

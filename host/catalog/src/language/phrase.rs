@@ -84,6 +84,11 @@ impl Phrase {
         if rest.len() == text.len() { text.into() } else { (whole + rest).into() }
     }
 
+    /// A text with a stand-in for each phrase that is about as long, and the same in every language.
+    pub fn sketched(text: &str) -> Cow<'_, str> {
+        Self::replace_all(text, |phrase| phrase.original.unwrap_or(phrase.key))
+    }
+
     /// What a player has typed, as text that holds no phrase.
     pub fn defused(typed: &str) -> String {
         typed.replace(MARK, "")

@@ -68,6 +68,11 @@ impl Joining {
         joining.follow(lineup).map(|()| joining)
     }
 
+    /// Takes in the player's changed plan. It counts from the next [`follow`](Self::follow) on.
+    pub fn set_own(&mut self, own: Plan) {
+        self.own = own;
+    }
+
     /// Takes in the server's next lineup, once its mods have changed.
     pub fn follow(&mut self, lineup: &[u8]) -> Result<(), Problem> {
         let (lineup, catalog) = (Lineup::read(lineup)?, Catalog::open(&self.home.0)?);

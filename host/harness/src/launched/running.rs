@@ -253,7 +253,16 @@ impl Driver for Running {
     }
 
     fn change_setting(&mut self, name: &str, value: &Value) -> Result {
+        self.record(Entry::Setting(name.to_owned(), value.clone()));
         self.ask(Request::Setting(name.to_owned(), value.clone()))
+    }
+
+    fn command(&mut self, player: Option<&str>, line: &str) -> Result<towbar::Reply> {
+        if player.is_some() {
+            return Err(crate::driver::ALONE.into());
+        }
+        self.record(Entry::Command(line.to_owned()));
+        self.ask(Request::Command(line.to_owned()))
     }
 
     fn hash(&mut self, _: Side) -> Result<String> {
@@ -316,6 +325,8 @@ impl Driver for Running {
         match entry {
             Entry::Bare => self.tick(),
             Entry::Input(name, strength) => self.set_input(&name, strength),
+            Entry::Command(line) => self.command(None, &line).map(drop),
+            Entry::Setting(name, value) => self.change_setting(&name, &value),
             Entry::Save => self.save().map(drop),
             _ => Ok(()),
         }

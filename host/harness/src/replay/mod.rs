@@ -40,6 +40,10 @@ pub enum Entry {
     Click(String),
     /// An input of the HUD, and its value.
     Fill(String, Value),
+    /// A line of the player's console.
+    Command(String),
+    /// A setting of a game in a process of its own. Any other has `Apply`.
+    Setting(String, Value),
     Exchange,
     /// An object, a component, a JSON pointer and a value.
     Set(String, String, String, Value),

@@ -173,7 +173,7 @@ impl<'s, G: Played> Play<'s, G> {
             }
             self.taken += 1;
             // The next step may check what this one has brought about.
-            if let Action::Join(_) | Action::Leave(_) | Action::Setting(..) | Action::SaveAndLoad | Action::Use(..) =
+            if let Action::Join(_) | Action::Leave(_) | Action::Setting(..) | Action::SaveAndLoad | Action::Use(..) | Action::Command(..) =
                 step.action
             {
                 self.take_events(self.session.ticks());
@@ -241,6 +241,12 @@ impl<'s, G: Played> Play<'s, G> {
             Action::Join(player) => self.session.join(&player),
             Action::Leave(player) => self.session.leave(&player),
             Action::Setting(name, value) => self.session.change_setting(&name, &value),
+            Action::Command(player, line, answer) => {
+                match self.session.command(player.as_deref(), &line) {
+                    Ok(reply) => return Ok(answer.judge(&line, &reply)),
+                    Err(error) => Err(error),
+                }
+            }
             Action::SaveAndLoad => self.save_and_load(),
             Action::Mouse(by) => self.session.move_mouse(by),
             Action::Set(Field { object, component, pointer }, value) => {

@@ -4,7 +4,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Number, Value};
 use towbar::catalog::{check_title, whole_number};
-use towbar::{LogEntry, Side, Vec2};
+use towbar::{LogEntry, Reply, Side, Vec2};
 
 #[derive(Clone)]
 pub struct Step {
@@ -23,6 +23,8 @@ pub enum Action {
     Join(String),
     Leave(String),
     Setting(String, Value),
+    /// Perhaps a further player, a line, and what is to come of it.
+    Command(Option<String>, String, Answer),
     SaveAndLoad,
     Mouse(Vec2),
     /// Perhaps a further player, a widget, and its value unless it is clicked.
@@ -34,6 +36,13 @@ pub enum Action {
     Look(Viewer, Field, Vec<Expected>),
     /// Without a number, at least one.
     Count(Event, u64, Option<u64>),
+}
+
+/// Words that a command's reply must have, and its refusal. Without the second, it must be carried out.
+#[derive(Clone)]
+pub struct Answer {
+    pub reply: Option<String>,
+    pub refusal: Option<String>,
 }
 
 #[derive(Clone)]
@@ -89,6 +98,9 @@ pub struct WrittenStep {
     join: Option<String>,
     leave: Option<String>,
     setting: Option<String>,
+    command: Option<String>,
+    reply: Option<String>,
+    refused: Option<String>,
     save_and_load: Option<bool>,
     mouse: Option<[f32; 2]>,
     click: Option<String>,
@@ -167,6 +179,9 @@ impl WrittenStep {
             ("join", self.join.is_some()),
             ("leave", self.leave.is_some()),
             ("setting", self.setting.is_some()),
+            ("command", self.command.is_some()),
+            ("reply", self.reply.is_some()),
+            ("refused", self.refused.is_some()),
             ("save_and_load", self.save_and_load.is_some()),
             ("mouse", self.mouse.is_some()),
             ("click", self.click.is_some()),
@@ -212,6 +227,9 @@ impl WrittenStep {
             return Ok(Action::Leave(player));
         } else if let Some(name) = self.setting.take() {
             return Ok(Action::Setting(name, self.set.take().ok_or("`setting` needs a `set`")?));
+        } else if let Some(line) = self.command.take() {
+            let answer = Answer { reply: self.reply.take(), refusal: self.refused.take() };
+            return Ok(Action::Command(self.player.take(), line, answer));
         } else if let Some(is_wanted) = self.save_and_load.take() {
             return is_wanted
                 .then_some(Action::SaveAndLoad)
@@ -233,7 +251,7 @@ impl WrittenStep {
         let object = self
             .object
             .take()
-            .ok_or("a step needs `press`, `release`, `mouse`, `click`, `input`, `join`, `leave`, `setting`, `save_and_load`, `object`, `stage`, `screenshot`, `signal` or `log`")?;
+            .ok_or("a step needs `press`, `release`, `mouse`, `click`, `input`, `join`, `leave`, `setting`, `command`, `save_and_load`, `object`, `stage`, `screenshot`, `signal` or `log`")?;
         let pointer = pointer(self.field.take().unwrap_or_default());
         let field = Field { object, component: self.component.take(), pointer };
         match self.set.take() {
@@ -298,6 +316,26 @@ impl WrittenStep {
             return Err("a step with an `object` needs `set`, `equals`, `near`, `above`, `below`, `contains` or `exists`, and one with `stage` one of the last six".into());
         }
         Ok(all)
+    }
+}
+
+impl Answer {
+    /// The error has what was expected, and what was found.
+    pub fn judge(&self, line: &str, Reply { lines, refusal, .. }: &Reply) -> Result<(), (String, String)> {
+        match (&self.refusal, refusal) {
+            (None, Some(why)) => {
+                return Err((format!("`{line}` to be carried out"), format!("that {why}")));
+            }
+            (Some(words), found) if !found.as_ref().is_some_and(|it| it.contains(words)) => {
+                let found = found.as_ref().map_or("it was carried out", |why| why);
+                return Err((format!("`{line}` to be refused with \"{words}\""), format!("that {found}")));
+            }
+            _ => {}
+        }
+        match self.reply.as_ref().filter(|words| !lines.iter().any(|it| it.contains(*words))) {
+            Some(words) => Err((format!("a reply with \"{words}\""), Value::from(lines.clone()).to_string())),
+            None => Ok(()),
+        }
     }
 }
 

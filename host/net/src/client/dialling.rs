@@ -30,6 +30,8 @@ pub struct Destination {
     pub name: String,
     /// A [new key](Ending::new_key) that the player has agreed is that same server's.
     pub accepted_key: String,
+    /// The owner's, in place of the one that the player's home has for this server.
+    pub(crate) ticket: Option<String>,
 }
 
 /// Why a client is not, or no longer, on its server.

@@ -56,6 +56,7 @@ impl<G: Game> Client<G> {
             (ToClient::Change { lineup, restarted, then }, Some(playing)) => {
                 playing.add_frame(then, Some(Change { lineup, restarted }), room)
             }
+            (ToClient::Heard(heard), Some(_)) if heard.is_within_limits() => self.keep_heard(heard),
             // It may overtake the welcome.
             (ToClient::Loose(tick), playing) => playing
                 .iter_mut()
@@ -97,7 +98,8 @@ impl<G: Game> Client<G> {
         self.prepared = self.prepared.next(&joining.plan()?);
         match (self.awaited.take(), &mut self.playing) {
             (Some(Awaited::Entry(lineup)), _) => {
-                link.send(&ToServer::Ready { lineup, ticket: joining.ticket().into() })
+                let ticket = self.owners_ticket.as_deref().unwrap_or(joining.ticket()).into();
+                link.send(&ToServer::Ready { lineup, ticket })
             }
             (Some(Awaited::Change(restarted, then)), Some(playing)) => {
                 let is_known = |id: &&String| self.prepared.mods().iter().any(|it| it.id() == *id);

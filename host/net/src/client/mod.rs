@@ -5,6 +5,7 @@ mod following;
 mod greeting;
 mod pace;
 mod playing;
+mod talking;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -18,7 +19,7 @@ use towbar_harness::{Game, Report};
 use crate::link::Link;
 use crate::network::Network;
 use crate::wire::{ToClient, ToServer, check_name};
-use crate::{Traffic, address};
+use crate::{Heard, Traffic, address};
 pub use dialling::{Destination, Ending};
 use following::Awaited;
 use pace::Pace;
@@ -69,6 +70,8 @@ pub struct Client<G: Game> {
     awaited: Option<Awaited>,
     download: Option<Answer<ByteBuf>>,
     accepts_all: bool,
+    owners_ticket: Option<String>,
+    heard: Vec<Heard>,
     pace: Pace,
     last_word: Instant,
     traffic: Traffic,
@@ -104,6 +107,7 @@ impl<G: Game> Client<G> {
         address::parse(&to.address)?;
         let (home, network) = (home.into(), Network::start("client network", "")?);
         let (known, endpoints) = (KnownServers::in_home(&home), network.endpoints.clone());
+        let owners_ticket = to.ticket.clone();
         let dialling = answer(&network, dialling::dial(to, G::simulation(), known, endpoints));
         Ok(Self {
             playing: None,
@@ -116,7 +120,9 @@ impl<G: Game> Client<G> {
             joining: None,
             awaited: None,
             download: None,
-            accepts_all: false,
+            accepts_all: owners_ticket.is_some(),
+            owners_ticket,
+            heard: Vec::new(),
             pace: Pace::new(),
             last_word: Instant::now(),
             traffic: Traffic::default(),
@@ -195,6 +201,12 @@ impl<G: Game> Client<G> {
     pub fn accept_all(&mut self) {
         self.accepts_all = true;
         self.accept();
+    }
+
+    /// Takes in the player's changed plan. It counts from the server's next change of mods on.
+    pub fn set_own_plan(&mut self, own: Plan) {
+        self.joining.iter_mut().for_each(|joining| joining.set_own(own.clone()));
+        self.own.2 = own;
     }
 
     /// How long a loop with nothing else to do can sleep.

@@ -7,6 +7,7 @@ use towbar::replication::Player;
 
 use super::seating::Wish;
 use crate::link::Link;
+use crate::talk::Allowance;
 use crate::wire::ToServer;
 
 /// What a client may send in a second, and at once.
@@ -32,6 +33,8 @@ pub struct Guest {
     /// What it waits for, and since when.
     pub wish: Option<(Wish, Instant)>,
     pub has_world: bool,
+    pub is_owner: bool,
+    pub lines: Allowance,
     /// Why it goes as the next tick begins. Its last messages reach the mods first.
     pub parting: Option<Parting>,
     pub heard: Instant,
@@ -55,6 +58,8 @@ impl Guest {
             key: String::new(),
             wish: None,
             has_world: false,
+            is_owner: false,
+            lines: Allowance::full(),
             parting: None,
             heard,
             allowance,

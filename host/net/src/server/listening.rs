@@ -11,6 +11,7 @@ pub struct Listening {
     pub(super) password: Option<String>,
     pub(super) max_players: usize,
     pub(super) patience: Duration,
+    pub(super) has_owner: bool,
 }
 
 impl Default for Listening {
@@ -20,6 +21,7 @@ impl Default for Listening {
             password: None,
             max_players: 64,
             patience: PATIENCE,
+            has_owner: false,
         }
     }
 }
@@ -38,6 +40,12 @@ impl Listening {
     /// What each client must know. An empty one is none.
     pub fn password(self, password: impl Into<String>) -> Self {
         Self { password: Some(password.into()).filter(|it| !it.is_empty()), ..self }
+    }
+
+    /// For a player who opens their own game to others. They [join](crate::Server::destination_of_owner)
+    /// first, have the avatar that they had alone, and may give every command.
+    pub fn with_owner(self) -> Self {
+        Self { has_owner: true, ..self }
     }
 
     /// How many may play at once.

@@ -4,6 +4,7 @@ mod door;
 mod guest;
 mod listening;
 mod seating;
+mod talking;
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
@@ -12,7 +13,7 @@ use std::time::Duration;
 
 use quinn::Endpoint;
 use tokio::sync::watch;
-use towbar::catalog::{Problem, Supply, sha256};
+use towbar::catalog::{Problem, Supply};
 use towbar::replication::{Outgoing, Player};
 use towbar::{Host, Level, LogEntry, Prepared, Side};
 use towbar_harness::half::{Half, Role};
@@ -25,7 +26,7 @@ use crate::{Traffic, address, identity, telling, transport};
 use door::{Arrival, Door};
 use guest::{Guest, Parting};
 pub use listening::Listening;
-use seating::Wish;
+use seating::{Owner, Wish};
 
 /// A dedicated server. It stays on the thread that made it, which calls [`tick`](Self::tick) 60 times a second.
 ///
@@ -60,6 +61,7 @@ pub struct Server<G: Game> {
     lineup: u64,
     address: SocketAddr,
     key: String,
+    owner: Option<Owner>,
     max_players: usize,
     patience: Duration,
     last_player: u32,
@@ -75,7 +77,8 @@ impl<G: Game> Server<G> {
         setup: &Setup,
         listening: Listening,
     ) -> Result<Self, Problem> {
-        let Listening { address, password, max_players, patience } = listening;
+        let Listening { address, password, max_players, patience, has_owner } = listening;
+        let owner = has_owner.then(|| Owner::new(password.as_ref())).transpose()?;
         let (address, network) = (
             address::parse(&address)?,
             Network::start("server network", "the server has shut down")?,
@@ -112,6 +115,7 @@ impl<G: Game> Server<G> {
             arrivals: arrived,
             supply,
             key: identity::fingerprint_of_own(&key),
+            owner,
             lineup: 0,
             address,
             max_players,
@@ -180,10 +184,10 @@ impl<G: Game> Server<G> {
                 }
                 // It has been sent the next lineup already.
                 (ToServer::Ready { lineup, .. }, None) if lineup < self.lineup => {}
-                // A save is passed around, and must not give away what lets one be another player.
                 (ToServer::Ready { ticket, .. }, None) if self.guests[place].wish.is_none() => {
-                    self.guests[place].wish_for(Wish::Seat(sha256(ticket.as_bytes())))
+                    self.ask_for_seat(place, &ticket)
                 }
+                (ToServer::Line(line), Some(_)) => self.hear_line(place, &line)?,
                 _ => return Err("it has spoken out of turn".into()),
             }
         }

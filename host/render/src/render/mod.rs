@@ -1,5 +1,6 @@
 //! Draws a [`Show`]: shadows, the scene in high range, and then bloom and tone.
 
+mod lamps;
 mod passes;
 mod pipelines;
 mod readback;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use towbar_stage::{Blend, Draw, Show, Surface};
 use wgpu::{Device, Queue, RenderPass, TextureView};
 
+use lamps::Lamps;
 pub use passes::over;
 use pipelines::{Pipelines, Variant};
 pub use readback::Readback;
@@ -40,7 +42,7 @@ impl Quality {
     }
 }
 
-/// Draws meshes, lines, shadows and the sky.
+/// Draws meshes, lights, particles, lines, shadows and the sky.
 ///
 /// ```
 /// use towbar_render::{Quality, Renderer};
@@ -112,9 +114,12 @@ impl Renderer {
         ready.sort_by_cached_key(order);
         let (copies, bones) =
             (self.uploads.vertices(cast_slice(&show.copies)), self.uploads.bones(&show.bones));
-        let [seen, near, far] = View::all(&show.eye, size, self.quality).map(|view| {
+        let views = View::all(&show.eye, &show.daylight, size, self.quality);
+        let lamps = Lamps::seen(&show.lamps, eye, views[0].globals.to_screen());
+        let lamps = self.uploads.uniform(bytes_of(&lamps));
+        let [seen, near, far] = views.map(|view| {
             let uniform = self.uploads.uniform(bytes_of(&view.globals));
-            (view, self.pipelines.bind_view(&uniform, &bones))
+            (view, self.pipelines.bind_view(&uniform, &bones, &lamps))
         });
         let mut encoder = self.device.create_command_encoder(&Default::default());
         self.draw_calls = 0;
@@ -141,6 +146,7 @@ impl Renderer {
         pass.set_pipeline(self.pipelines.get(Variant::Sky));
         pass.draw(0..3, 0..1);
         clear.iter().for_each(|it| self.issue(&mut pass, it, it.variant()));
+        self.draw_particles(&mut pass, show);
         self.draw_lines(&mut pass, show);
         drop(pass);
         passes::finish(&mut encoder, &targets, &mut self.pipelines);
@@ -156,6 +162,31 @@ impl Renderer {
         pass.set_index_buffer(it.buffers.indices.slice(..), wgpu::IndexFormat::Uint32);
         pass.draw_indexed(0..it.draw.primitive.indices.len() as u32, 0, it.draw.copies.clone());
         self.draw_calls += 1;
+    }
+
+    /// One call for each texture, and one for all halos.
+    fn draw_particles(&mut self, pass: &mut RenderPass<'_>, show: &Show) {
+        let (eye, mut particles) = (Vec3::from(show.eye.position), show.particles.clone());
+        particles.extend(show.lamps.iter().filter_map(|lamp| lamps::halo(lamp, eye)));
+        let sprays = show.sprays.iter().map(|it| (it.picture.as_ref(), it.particles.clone()));
+        let halos = (None, show.particles.len() as u32..particles.len() as u32);
+        let calls = Vec::from_iter(sprays.chain([halos]).filter(|it| !it.1.is_empty()));
+        if calls.is_empty() {
+            return;
+        }
+        for (_, range) in &calls {
+            // The bits of a float that is not negative sort as it does.
+            particles[range.start as usize..range.end as usize]
+                .sort_by_cached_key(|it| !eye.distance_squared(it.position.into()).to_bits());
+        }
+        pass.set_vertex_buffer(0, self.uploads.vertices(cast_slice(&particles)).slice(..));
+        for (picture, range) in calls {
+            let group = self.pipelines.bind_level(&self.uploads.picture(picture, true));
+            pass.set_pipeline(self.pipelines.get(Variant::Particles { has_picture: picture.is_some() }));
+            pass.set_bind_group(1, &group, &[]);
+            pass.draw(0..4, range);
+            self.draw_calls += 1;
+        }
     }
 
     fn draw_lines(&mut self, pass: &mut RenderPass<'_>, show: &Show) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use towbar_stage::{Blend, MeshCopy, Vertex};
+use towbar_stage::{Blend, MeshCopy, Particle, Vertex};
 use wgpu::{
     BindGroup, BindGroupLayout, BindingResource, BindingType, BlendState, Buffer, CompareFunction,
     Device,
@@ -45,6 +45,12 @@ const LINES: &[Option<wgpu::VertexBufferLayout<'_>>] = &[Some(wgpu::VertexBuffer
     attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x4],
 })];
 
+const PARTICLES: &[Option<wgpu::VertexBufferLayout<'_>>] = &[Some(wgpu::VertexBufferLayout {
+    array_stride: size_of::<Particle>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32, 2 => Float32x4, 3 => Float32, 4 => Float32],
+})];
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Variant {
     Shadow {
@@ -59,6 +65,9 @@ pub enum Variant {
         pattern: u8,
     },
     Sky,
+    Particles {
+        has_picture: bool,
+    },
     Lines,
     Glow,
     Shrink,
@@ -120,10 +129,12 @@ impl Pipelines {
             scene: shader(concat!(
                 include_str!("view.wgsl"),
                 include_str!("sky.wgsl"),
-                include_str!("surface.wgsl")
+                include_str!("lamps.wgsl"),
+                include_str!("surface.wgsl"),
+                include_str!("particles.wgsl")
             )),
             finish: shader(include_str!("finish.wgsl")),
-            view: layout(&[uniform, numbers]),
+            view: layout(&[uniform, numbers, uniform]),
             material: layout(&[&[uniform], [[picture, filter]; 5].as_flattened()].concat()),
             shadows: layout(&[
                 texture(TextureSampleType::Depth, wgpu::TextureViewDimension::D2Array),
@@ -160,8 +171,9 @@ impl Pipelines {
         })
     }
 
-    pub fn bind_view(&self, globals: &Buffer, bones: &TextureView) -> BindGroup {
-        self.bind(&self.view, [globals.as_entire_binding(), BindingResource::TextureView(bones)])
+    pub fn bind_view(&self, globals: &Buffer, bones: &TextureView, lamps: &Buffer) -> BindGroup {
+        let bones = BindingResource::TextureView(bones);
+        self.bind(&self.view, [globals.as_entire_binding(), bones, lamps.as_entire_binding()])
     }
 
     pub fn bind_material(
@@ -203,6 +215,7 @@ impl Pipelines {
             Shadow { .. } => (&[&self.view, &self.material], MESH, "place"),
             Surface { .. } => (&[&self.view, &self.material, &self.shadows], MESH, "place"),
             Sky => (&[&self.view], &[][..], "backdrop"),
+            Particles { .. } => (&[&self.view, &self.level], PARTICLES, "particle_corner"),
             Lines => (&[&self.view], LINES, "line_end"),
             Glow | Shrink | Spread => (&[&self.level], &[], "cover"),
             Tone => (&[&self.level, &self.level], &[], "cover"),
@@ -216,6 +229,7 @@ impl Pipelines {
             Surface { blend: Blend::Additive, .. } => (Some("additive"), Some(ADDING)),
             Surface { .. } => (Some("opaque"), None),
             Sky => (Some("sky"), None),
+            Particles { .. } => (Some("speck"), Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
             Lines => (Some("line"), Some(BlendState::ALPHA_BLENDING)),
             Glow => (Some("glow"), None),
             Shrink => (Some("blur"), None),
@@ -223,7 +237,7 @@ impl Pipelines {
             Tone => (Some("tone"), None),
         };
         let (is_shadow, is_scene) =
-            (matches!(variant, Shadow { .. }), matches!(variant, Surface { .. } | Sky | Lines));
+            (matches!(variant, Shadow { .. }), matches!(variant, Surface { .. } | Sky | Particles { .. } | Lines));
         let module = if is_shadow || is_scene { &self.scene } else { &self.finish };
         let constants: &[_] = match variant {
             Surface { has_pictures, has_relief, is_unlit, pattern, .. } => &[
@@ -232,6 +246,7 @@ impl Pipelines {
                 ("is_unlit", is_unlit.into()),
                 ("pattern", pattern.into()),
             ],
+            Particles { has_picture } => &[("has_pictures", has_picture.into())],
             _ => &[],
         };
         let format = if variant == Tone { PICTURE } else { BRIGHT };
@@ -261,10 +276,10 @@ impl Pipelines {
                 targets: if is_shadow { &[] } else { &colour },
             }),
             primitive: wgpu::PrimitiveState {
-                topology: if variant == Lines {
-                    wgpu::PrimitiveTopology::LineList
-                } else {
-                    wgpu::PrimitiveTopology::TriangleList
+                topology: match variant {
+                    Lines => wgpu::PrimitiveTopology::LineList,
+                    Particles { .. } => wgpu::PrimitiveTopology::TriangleStrip,
+                    _ => wgpu::PrimitiveTopology::TriangleList,
                 },
                 cull_mode: matches!(variant, Surface { is_two_sided: false, .. })
                     .then_some(wgpu::Face::Back),

@@ -152,7 +152,7 @@ fn sunlit(world: vec3f, normal: vec3f) -> f32 {
     let near: vec2f = abs((view.to_shadow[0] * vec4f(world, 1.0)).xy);
     let map: i32 = select(1, 0, max(near.x, near.y) < 0.96);
     let pixel: f32 = view.shadow_pixels[map];
-    let at: vec3f = (view.to_shadow[map] * vec4f(world + (normal * 1.8 + view.sun.xyz) * pixel, 1.0)).xyz;
+    let at: vec3f = (view.to_shadow[map] * vec4f(world + (normal * 1.8 + view.source.xyz) * pixel, 1.0)).xyz;
     let beyond: f32 = smoothstep(0.85, 1.0, max(abs(at.x), abs(at.y))) * f32(map);
     let uv: vec2f = at.xy * vec2f(0.5, -0.5) + 0.5;
     let step: vec2f = vec2f(0.9, 0.4) * view.shadow_pixels.z;
@@ -164,6 +164,18 @@ fn sunlit(world: vec3f, normal: vec3f) -> f32 {
     return max(lit / 4.0, max(beyond, f32(at.z > 1.0)));
 }
 
+// How much of the light that comes one way a surface sends the other.
+fn reflected(found: Paint, normal: vec3f, eyeward: vec3f, lightward: vec3f) -> vec3f {
+    let halfway: vec3f = normalize(eyeward + lightward);
+    let rough: f32 = max(found.roughness, 0.12);
+    let spread: f32 = rough * rough * rough * rough;
+    let facing: vec2f = max(vec2f(dot(normal, halfway), dot(halfway, eyeward)), vec2f(0.0));
+    let peak: f32 = facing.x * facing.x * (spread - 1.0) + 1.0;
+    let highlight: f32 = spread / (peak * peak) / (4.0 * max(facing.y * facing.y, 0.1) * (rough + 0.5));
+    let shine: vec3f = mix(vec3f(0.04), found.colour.rgb, found.metalness);
+    return (found.colour.rgb * (1.0 - found.metalness) + shine * min(highlight, 40.0)) * max(dot(normal, lightward), 0.0);
+}
+
 fn lit(point: Point, found: Paint) -> vec3f {
     let unbent: vec3f = normal_at(point);
     var normal: vec3f = unbent;
@@ -173,19 +185,20 @@ fn lit(point: Point, found: Paint) -> vec3f {
         open = mix(1.0, textureSample(occlusion_picture, occlusion_sampler, uv_of(point, 4u)).r, material.occlusion_strength);
     }
     let eyeward: vec3f = normalize(view.eye.xyz - point.world);
-    let halfway: vec3f = normalize(eyeward + view.sun.xyz);
     let mirrored: vec3f = reflect(-eyeward, normal);
     let rough: f32 = max(found.roughness, 0.12);
-    let spread: f32 = rough * rough * rough * rough;
-    let peak: f32 = pow(max(dot(normal, halfway), 0.0), 2.0) * (spread - 1.0) + 1.0;
-    let highlight: f32 = spread / (peak * peak) / (4.0 * max(pow(max(dot(halfway, eyeward), 0.0), 2.0), 0.1) * (rough + 0.5));
     let shine: vec3f = mix(vec3f(0.04), found.colour.rgb, found.metalness);
     let matt: vec3f = found.colour.rgb * (1.0 - found.metalness);
-    let sun: vec3f = SUNLIGHT * max(dot(normal, view.sun.xyz), 0.0) * sunlit(point.world, unbent);
-    let ambient: vec3f = mix(FROM_BELOW * 1.6, vec3f(0.36, 0.47, 0.68), normal.y * 0.5 + 0.5);
-    let around: vec3f = mix(mix(FROM_BELOW, air(mirrored), smoothstep(-0.15, 0.05, mirrored.y)), ambient, rough * rough);
+    var direct: vec3f = reflected(found, normal, eyeward, view.source.xyz) * view.direct.rgb * sunlit(point.world, unbent);
+    var left: vec4u = lamps_near(point.world);
+    while any(left != vec4u(0u)) {
+        let ray: Ray = ray_from(next_lamp(&left), point.world);
+        direct += reflected(found, normal, eyeward, ray.towards) * ray.light;
+    }
+    let ambient: vec3f = mix(view.below.rgb * 1.6, view.above.rgb, normal.y * 0.5 + 0.5);
+    let around: vec3f = mix(mix(view.below.rgb, air(mirrored), smoothstep(-0.15, 0.05, mirrored.y)), ambient, rough * rough);
     let grazing: f32 = pow(1.0 - saturate(dot(normal, eyeward)), 4.0) * (1.0 - rough) * (1.0 - rough);
-    let shaded: vec3f = (matt + shine * min(highlight, 40.0)) * sun + (matt * ambient + mix(shine, vec3f(1.0), grazing) * around) * open;
+    let shaded: vec3f = direct + (matt * ambient + mix(shine, vec3f(1.0), grazing) * around) * open;
     let colour: vec3f = select(shaded, found.colour.rgb, is_unlit) + found.glow;
     return mix(air(-eyeward * vec3f(1.0, 0.0, 1.0)), min(colour, vec3f(200.0)), clearness(point.world));
 }

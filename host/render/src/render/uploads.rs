@@ -173,7 +173,7 @@ impl Uploads {
         made.clone()
     }
 
-    fn picture(&mut self, picture: Option<&Arc<Picture>>, is_colour: bool) -> TextureView {
+    pub fn picture(&mut self, picture: Option<&Arc<Picture>>, is_colour: bool) -> TextureView {
         let Some(picture) = picture else { return self.white.clone() };
         self.pictures[usize::from(is_colour)].of(picture, |picture| {
             let smaller = Vec::from_iter(std::iter::successors(picture.halved(), Picture::halved));

@@ -5,8 +5,21 @@ struct Globals {
     to_ray: mat4x4f,
     to_shadow: array<mat4x4f, 2>,
     eye: vec4f,
-    sun: vec4f,
+    source: vec4f,
     shadow_pixels: vec4f,
+    sun: vec4f,
+    direct: vec4f,
+    zenith: vec4f,
+    horizon: vec4f,
+    glare: vec4f,
+    above: vec4f,
+    below: vec4f,
+    thin_cloud: vec4f,
+    thick_cloud: vec4f,
+    clouds: f32,
+    twilight: f32,
+    night: f32,
+    visibility: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: Globals;

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::proj::directx::{orthographic, perspective_infinite_reverse};
 use glam::camera::rh::view::look_to_mat4;
 use glam::{Mat4, Quat, Vec3, Vec4, Vec4Swizzles};
-use towbar_stage::Eye;
+use towbar_stage::{Daylight, Eye};
 
 use super::Quality;
 
@@ -14,8 +14,6 @@ pub const CASCADES: usize = 2;
 const SHADOW_RADII: [f32; CASCADES] = [22.0, 130.0];
 const SHADOW_DEPTH: f32 = 400.0;
 
-/// Towards it. It stands to the left of a player who has just started.
-const SUN: Vec3 = Vec3::new(-0.78, 0.52, 0.35);
 const NEAR: f32 = 0.08;
 
 /// As `view.wgsl` has it.
@@ -27,9 +25,25 @@ pub struct Globals {
     to_ray: [[f32; 4]; 4],
     to_shadow: [[[f32; 4]; 4]; CASCADES],
     eye: [f32; 4],
-    sun: [f32; 4],
+    /// Towards what casts the shadows.
+    source: [f32; 4],
     /// The size of each shadow map's pixels in metres, and then in the map.
     shadow_pixels: [f32; 4],
+    sky: [[f32; 4]; 10],
+}
+
+impl Globals {
+    pub fn to_screen(&self) -> Mat4 {
+        Mat4::from_cols_array_2d(&self.to_screen)
+    }
+}
+
+fn sky(daylight: &Daylight) -> [[f32; 4]; 10] {
+    let &Daylight { sun, direct, zenith, horizon, glare, ambient, cloud_colours, .. } = daylight;
+    let ([above, below], [thin, thick]) = (ambient, cloud_colours);
+    let vectors = [sun, direct, zenith, horizon, glare, above, below, thin, thick];
+    let numbers = [daylight.clouds, daylight.twilight, daylight.night, daylight.visibility];
+    std::array::from_fn(|place| vectors.get(place).map_or(numbers, |&[x, y, z]| [x, y, z, 0.0]))
 }
 
 pub struct View {
@@ -39,13 +53,14 @@ pub struct View {
 
 impl View {
     /// The eye's, and then the sun's.
-    pub fn all(eye: &Eye, [width, height]: [u32; 2], quality: Quality) -> [Self; 1 + CASCADES] {
+    pub fn all(eye: &Eye, daylight: &Daylight, [width, height]: [u32; 2], quality: Quality) -> [Self; 1 + CASCADES] {
+        let source = Vec3::from(daylight.source);
         let (position, turn) = (Vec3::from(eye.position), Quat::from_array(eye.rotation));
         let (aspect, side) = (width as f32 / height as f32, quality.shadow_side() as f32);
         let seen = perspective_infinite_reverse(eye.field_of_view, aspect, NEAR)
             * Mat4::from_rotation_translation(turn, position).inverse();
         let (sunward, reach) =
-            (look_to_mat4(Vec3::ZERO, -SUN.normalize(), Vec3::Y), (eye.field_of_view / 2.0).tan());
+            (look_to_mat4(Vec3::ZERO, -source, Vec3::Y), (eye.field_of_view / 2.0).tan());
         let pixels = SHADOW_RADII.map(|radius| 2.0 * radius / side);
         let [near, far] = [0, 1].map(|cascade| {
             let (radius, pixel) = (SHADOW_RADII[cascade], pixels[cascade]);
@@ -65,7 +80,8 @@ impl View {
             .to_cols_array_2d(),
             to_shadow: [near, far].map(|it| it.to_cols_array_2d()),
             eye: position.extend(1.0).into(),
-            sun: SUN.normalize().extend(0.0).into(),
+            source: source.extend(0.0).into(),
+            sky: sky(daylight),
             shadow_pixels: [pixels[0], pixels[1], 1.0 / side, 0.0],
         };
         [seen, near, far].map(|matrix| {

@@ -2,4 +2,5 @@
 
 mod gltf;
 mod lettering;
+mod lighting;
 mod square;

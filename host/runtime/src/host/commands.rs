@@ -10,7 +10,7 @@ use crate::idl::hooks;
 use crate::{Call, ModIndex, quotas};
 
 /// What a line of a reply counts for beside its text.
-const LINE_COST: u64 = 64;
+const LINE_COST: usize = 64;
 
 /// Who has given a command.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,7 +82,7 @@ impl Call<'_> {
 
     pub(crate) fn reply_to_command(&mut self, text: &str) -> Result {
         self.command()?;
-        self.ledger().take(self.caller(), &quotas::REPLIES, text.len() as u64 + LINE_COST)?;
+        self.ledger().take(self.caller(), &quotas::REPLIES, text.len() + LINE_COST)?;
         self.command()?.replies.push(text.to_owned());
         Ok(())
     }

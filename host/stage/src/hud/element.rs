@@ -1,8 +1,11 @@
 //! The HUD of one frame, as plain data.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::{Align, Anchor, Drawing, Mark, Picture, Show};
+use towbar::catalog::Translations;
+
+use crate::{Align, Anchor, Drawing, Mark, Picture};
 
 pub const ACCENT: [f32; 4] = [36.0 / 255.0, 104.0 / 255.0, 212.0 / 255.0, 1.0];
 
@@ -217,17 +220,13 @@ impl Element {
     }
 }
 
-impl Show {
-    /// Visits each text of the HUD that a player reads, such as to translate it: labels, buttons,
-    /// checkboxes, options, placeholders, tooltips and the words on canvases. It leaves out empty
-    /// ones, and what the player has typed. No mod can tell what it changes.
-    pub fn visit_texts(&mut self, mut visit: impl FnMut(&mut String)) {
-        for placed in &mut self.hud {
-            placed.element.visit_texts(&mut |text| {
-                if !text.is_empty() {
-                    visit(text);
-                }
-            });
-        }
+impl Placed {
+    /// Puts each phrase into words, but not in what the player has typed.
+    pub(crate) fn translate(&mut self, translations: &Translations, budget: &mut usize) {
+        self.element.visit_texts(&mut |text| {
+            if let Cow::Owned(words) = translations.translate_within(text, budget) {
+                *text = words;
+            }
+        });
     }
 }

@@ -3,6 +3,8 @@
 
 use std::fmt;
 
+use towbar::catalog::Phrase;
+
 use super::{Area, Content, Laid, Placed, lay_out};
 
 /// Only so many of the largest covers count, so that the work does not grow with the square of the widgets.
@@ -76,7 +78,7 @@ impl Area {
 
 fn estimate(text: &str, size: f32, wrap: f32) -> ([f32; 2], ()) {
     let (mut widest, mut lines) = (0.0_f32, 0.0);
-    for line in text.split('\n') {
+    for line in Phrase::sketched(text).split('\n') {
         // Chinese, Japanese and Korean letters are square.
         let letters = line.chars().map(|it| if it < '\u{2e80}' { LETTER } else { 1.0 });
         let width = letters.sum::<f32>() * size;

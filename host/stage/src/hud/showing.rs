@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
+use towbar::catalog::Translations;
 use towbar::{Host, ModIndex};
 
 use super::{Content, Element, Focus, Input, InputKind, Placed, Sort, WidgetState};
@@ -112,6 +113,13 @@ impl Stage {
         roots.into_iter().map(placed).collect()
     }
 
+    /// The same as the player reads it. Nothing that a mod can tell may follow from this.
+    pub(crate) fn translated_hud<G: 'static>(&self, mods: &Host<G>) -> Vec<(ModIndex, Placed)> {
+        let (mut hud, mut budget) = (self.hud(mods), Translations::FRAME_BUDGET);
+        hud.iter_mut().for_each(|(_, placed)| placed.translate(mods.translations(), &mut budget));
+        hud
+    }
+
     /// As much as the quota allows, and the mods that lose some. A renderer makes several vertices
     /// of each letter, and has a largest buffer.
     pub(crate) fn fitting_hud<G: 'static>(
@@ -120,7 +128,7 @@ impl Stage {
     ) -> (Vec<Placed>, BTreeSet<ModIndex>) {
         let (mut shown, mut cut_short) = (Vec::new(), BTreeSet::new());
         let mut room = usize::try_from(mods.ledger().limit(&HUD_TEXT)).unwrap_or(usize::MAX);
-        for (owner, placed) in self.hud(mods) {
+        for (owner, placed) in self.translated_hud(mods) {
             match room.checked_sub(placed.element.family().into_iter().map(weight).sum()) {
                 Some(left) => {
                     room = left;

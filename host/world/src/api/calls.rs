@@ -444,6 +444,14 @@ impl<G: HasWorld> WorldApi for G {
         self.world().components_of_blueprint(&key)
     }
 
+    fn blueprint_field(&mut self, call: C, this: Blueprint, name: &str, at: &str) -> Result<Any> {
+        let key = self.world().scenes.held(this.0);
+        let (table, row) = searched(call, self.world().row_of_blueprint(&key, name))?;
+        call.charge(crate::fields::Value::weigh(&row) as u64 * 4)?;
+        let world = &*self.world();
+        world.json_at(&world.components[table].schema, &row, at).map(any_of).map_err(invalid)
+    }
+
     fn blueprint_spawn(
         &mut self,
         call: C,
@@ -646,6 +654,11 @@ impl<G: HasWorld> WorldApi for G {
     fn input_bindings(&mut self, call: C, action: &str) -> Result<Vec<String>> {
         not_starting(call)?;
         searched(call, self.world().input.find(action).map(|(_, action)| action.bindings.clone()))
+    }
+
+    fn input_label(&mut self, _: C, control: &str) -> Result<String> {
+        crate::objects::require_short("a control's name", control)?;
+        Ok(towbar::catalog::control_label(control))
     }
 
     fn input_key(&mut self, _: C, name: &str) -> Result<Press> {

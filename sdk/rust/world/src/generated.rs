@@ -1197,6 +1197,25 @@ impl Blueprint {
         }
     }
 
+    /// What its object would have in a field, as `Object.field` gives it. A link to an object is empty.
+    #[inline]
+    pub fn field(&self, component: &str, pointer: &str) -> Result<Any> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("world", "Blueprint.field#a5b8c7c6",
+                fn(
+                    i64 = glue::slot(&self),
+                    usize = glue::address(component),
+                    i32 = component.len() as u64,
+                    usize = glue::address(pointer),
+                    i32 = pointer.len() as u64,
+                    usize = out_,
+                    i32 = capacity_,
+                    usize = size_,
+                ) -> i32
+            )).and_then(glue::decode)
+        }
+    }
+
     /// Makes an object, which belongs to this mod.
     ///
     /// Only on the server. Needs the capability `spawn`.
@@ -1977,6 +1996,23 @@ pub mod input {
                     usize = size_,
                 ) -> i32
             )).and_then(glue::decode)
+        }
+    }
+
+    /// What a player calls a key or a button, such as `Left Shift` for `ShiftLeft`. It is a phrase, as
+    /// `translation.text` gives.
+    #[inline]
+    pub fn label(control: &str) -> Result<String> {
+        unsafe {
+            glue::variable(|out_, capacity_, size_| glue::import!("world", "input.label#4ff6e1aa",
+                fn(
+                    usize = glue::address(control),
+                    i32 = control.len() as u64,
+                    usize = out_,
+                    i32 = capacity_,
+                    usize = size_,
+                ) -> i32
+            )).and_then(glue::text)
         }
     }
 

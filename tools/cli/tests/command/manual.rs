@@ -51,6 +51,8 @@ const MANUAL: &[(&str, &[Try])] = &[
         ],
     ),
     ("command", &[Run]),
+    ("commands", &[File("bank/mod.json", "@@"), File("bank/bank.luau", "@@")]),
+    ("translations", &[File("bank/bank_res/languages/en.ftl", "@@")]),
     (
         "embedding",
         &[
@@ -119,7 +121,7 @@ const MANUAL: &[(&str, &[Try])] = &[
     ("multiplayer", &[Run]),
     (
         "physics",
-        &[File(
+        &[File("data/data_res/blueprints/D.blueprint", r#"{"components": {@@}}"#), File(
             "data/data_res/Hinge.scene",
             r#"{"entities": [{"name": "Frame"}, {"name": "Door", "components": {"body": {}, @@}}]}"#,
         )],
@@ -156,6 +158,7 @@ const MANUAL: &[(&str, &[Try])] = &[
         &[
             File("data/data_res/blueprints/C.blueprint", COMPONENT),
             Rust("pub fn whine(voice: Voice, thrust: f32) -> Result<()> { @@ Ok(()) }"),
+            File("data/data_res/Wind.sound", "@@"),
         ],
     ),
     (
@@ -286,6 +289,8 @@ fn check_files(scratch: &Scratch, code: &str) {
         r#""dependencies": {"doors": "*", "flyingscout": "*", "ringrace": "*"},"#,
     );
     scratch.write("pond/pond_res/a.txt", "").manifest("odometer", "");
+    scratch.write("bank/tests/a.scenario", r#"{"steps": [{"command": "/pay 50", "reply": "You have 50"}]}"#);
+    scratch.towbar("test bank").expect(0);
     scratch.towbar("run moon odometer --hold vehicle.forward").expect(0).says("] lap 1");
     let script = "towbar mods install target/mods mods/doors
         towbar build hello; (cd hello; command cargo test --test flying)

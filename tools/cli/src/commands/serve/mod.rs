@@ -3,6 +3,7 @@
 mod following;
 mod load;
 mod saving;
+mod terminal;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -23,6 +24,7 @@ use crate::{Global, interrupt};
 use following::Source;
 use load::{Pulse, log_heaviest};
 use saving::{Keeper, Saving};
+use terminal::Terminal;
 
 #[derive(Args)]
 pub struct Serve {
@@ -86,6 +88,7 @@ impl Serve {
         output.aside(format_args!("Listening on {} (UDP).{reach}", server.address()));
         output.aside(format_args!("Its key is {}.", server.key()));
 
+        let terminal = Terminal::listen();
         let (mut log, mut clock, first) = (KeptLog::default(), Clock::new(), server.ticks());
         let last = first.saturating_add(self.ticks.unwrap_or(u64::MAX));
         let period = Duration::from_secs(self.save_every.into());
@@ -101,6 +104,7 @@ impl Serve {
                     keeper.iter_mut().for_each(|keeper| keeper.save_in_background(&mut server));
                 }
             }
+            terminal.obey(&mut server, output);
             changes.try_iter().for_each(|change| following::apply(&mut server, change));
             keeper.iter_mut().for_each(|keeper| keeper.tell(&mut server));
             log.take(server.take_log(), output);

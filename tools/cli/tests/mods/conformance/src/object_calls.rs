@@ -111,12 +111,15 @@ pub fn listen() -> Result<()> {
         bell()?.hand_over(player)
     ));
     trace!((Blueprint::all(), Blueprint::in_class("vehicle")));
+    let scout = Blueprint::load("Vehicles/Scout")?;
+    trace!((scout.field("body", "/mass"), scout.field("timer", "")));
     trace!((
         player.action("conformance.honk"),
         player.axis("vehicle.left", "vehicle.right"),
         player.mouse_motion()
     ));
     trace!((input::actions(), input::bindings("conformance.honk"), input::key("H")));
+    trace!(input::label("ShiftLeft"));
     trace!((timers::start("soon", 0.02, true), timers::start("never", -1.0, false)));
     trace!(messages::send("hello", b"\0\xff", Delivery::Unreliable));
     Ok(())

@@ -1,0 +1,9 @@
+action-forward = Vorwärts
+action-back = Rückwärts
+action-left = Nach links
+action-right = Nach rechts
+action-brake = Bremsen
+action-mod = Extra des Fahrzeugs
+action-reset = Auto aufrichten
+level-Field = Wiese
+level-Playground = Spielplatz

@@ -1,0 +1,2 @@
+stop = the bakery, gently
+broken-eggs = Too fast! The eggs are broken

@@ -1,0 +1,1 @@
+action-mod = Jetpack
