@@ -5,11 +5,11 @@ local GENTLE = 8
 
 local hooks: Hooks = {}
 
-function hooks.pricing(event: Pricing)
+function hooks.pricing(event: PricingEvent)
     event.price = math.round(event.price * 0.8)
 end
 
-function hooks.delivering(event: Delivering)
+function hooks.delivering(event: DeliveringEvent)
     if event.stop:name() ~= "Bakery stop" then
         return
     elseif vector.magnitude(Body.cast(event.courier):velocity()) > GENTLE then

@@ -32,7 +32,7 @@ end
 function hooks.message_received(name: string, data: string, sender: Object?)
     local object = town()
     if instance.side() == "client" then
-        client.hear(name, data)
+        client.hear(object, name, data)
     elseif object and sender then
         server.hear(object, name, data, sender)
     end

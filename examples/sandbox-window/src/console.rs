@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align2, Area, Color32, Frame, Key, Label, Modifiers, Order, Rect, RichText, ScrollArea, TextEdit, Ui,
+    Align2, Area, Color32, Frame, Key, Label, Modifiers, Order, Rect, RichText, ScrollArea,
+    TextEdit, Ui,
 };
 use towbar::catalog::text::Inert;
 use towbar::catalog::{Completion, limits};
@@ -55,7 +56,9 @@ impl Console {
     /// It must have been translated.
     pub fn add(&mut self, heard: Heard) {
         match heard {
-            Heard::Chat(Some(player), text) => self.add_line(&format!("{player}: {text}"), OF_PLAYER),
+            Heard::Chat(Some(player), text) => {
+                self.add_line(&format!("{player}: {text}"), OF_PLAYER)
+            }
             Heard::Chat(None, text) => self.add_line(&text, OF_SERVER),
             Heard::Reply(reply) => {
                 reply.lines.iter().for_each(|line| self.add_line(line, OF_MOD));
@@ -92,7 +95,8 @@ impl Console {
                     return self.show_lines(ui, new);
                 }
                 let history = ScrollArea::vertical().max_height(scene.height() / 3.0);
-                let history = history.min_scrolled_height(scene.height() / 3.0).auto_shrink([false, true]);
+                let history =
+                    history.min_scrolled_height(scene.height() / 3.0).auto_shrink([false, true]);
                 history.stick_to_bottom(true).show(ui, |ui| self.show_lines(ui, self.lines.len()));
                 self.show_completions(ui, link);
                 self.show_field(ui, link);
@@ -109,7 +113,8 @@ impl Console {
     fn show_completions(&mut self, ui: &mut Ui, link: &Link) {
         if self.taken.is_none() && self.completions.latest.0 != self.typed {
             let line = self.typed.clone();
-            self.completions.poll(link, Duration::ZERO, |running| Some((line.clone(), running.complete(line))));
+            self.completions
+                .poll(link, Duration::ZERO, |running| Some((line.clone(), running.complete(line))));
         }
         let (line, all) = &self.completions.latest;
         let is_current = self.taken.is_some() || *line == self.typed;
@@ -118,8 +123,12 @@ impl Console {
             ui.separator();
         }
         for (place, Completion { hint, .. }) in all.iter().enumerate().skip(first).take(HINTS) {
-            let text = RichText::new(Inert(&hint[..hint.floor_char_boundary(LINE_BYTES)]).to_string());
-            ui.add(Label::new(if self.taken == Some(place) { text.strong() } else { text.weak() }).truncate());
+            let text =
+                RichText::new(Inert(&hint[..hint.floor_char_boundary(LINE_BYTES)]).to_string());
+            ui.add(
+                Label::new(if self.taken == Some(place) { text.strong() } else { text.weak() })
+                    .truncate(),
+            );
         }
         if pressed(ui, Key::Tab) && is_current && !all.is_empty() {
             let next = self.taken.map_or(0, |it| (it + 1) % all.len());
@@ -130,17 +139,23 @@ impl Console {
     }
 
     fn show_field(&mut self, ui: &mut Ui, link: &Link) {
-        let step = isize::from(pressed(ui, Key::ArrowUp)) - isize::from(pressed(ui, Key::ArrowDown));
+        let step =
+            isize::from(pressed(ui, Key::ArrowUp)) - isize::from(pressed(ui, Key::ArrowDown));
         if step != 0 {
-            (self.recalled, self.taken) = (self.recalled.saturating_add_signed(step).min(self.sent.len()), None);
-            self.replace_text(self.sent.get(self.sent.len() - self.recalled).cloned().unwrap_or_default());
+            (self.recalled, self.taken) =
+                (self.recalled.saturating_add_signed(step).min(self.sent.len()), None);
+            self.replace_text(
+                self.sent.get(self.sent.len() - self.recalled).cloned().unwrap_or_default(),
+            );
         }
         self.is_open &= !pressed(ui, Key::Escape);
         if pressed(ui, Key::Enter) {
             self.send(link);
         }
-        let field = TextEdit::singleline(&mut self.typed).hint_text("Say something, or type / for a command");
-        let field = field.char_limit(limits::LINE_BYTES).lock_focus(true).desired_width(f32::INFINITY);
+        let field = TextEdit::singleline(&mut self.typed)
+            .hint_text("Say something, or type / for a command");
+        let field =
+            field.char_limit(limits::LINE_BYTES).lock_focus(true).desired_width(f32::INFINITY);
         let mut output = field.margin(6).show(ui);
         let id = output.response.id;
         ui.ctx().accesskit_node_builder(id, |node| node.set_label("Console"));

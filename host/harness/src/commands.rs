@@ -38,7 +38,8 @@ impl<G: Game> Session<G> {
     /// The client hears of what it has done at once, so that it shows in a pause.
     pub(crate) fn command_on_server(&mut self, line: &str, player: Player) -> Result<Reply> {
         let (line, is_owner) = (line.to_owned(), player == Player::LOCAL);
-        let reply = self.on(Side::Server, move |server| server.command(&line, Some(player), is_owner));
+        let reply =
+            self.on(Side::Server, move |server| server.command(&line, Some(player), is_owner));
         self.deliver().map(|()| reply)
     }
 }

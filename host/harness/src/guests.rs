@@ -88,7 +88,12 @@ impl<G: Game> Session<G> {
         self.place_of_guest(name).map(|place| self.on_guest(place, |client| work(&mut client.game)))
     }
 
-    pub(crate) fn use_widget_of(&mut self, name: &str, widget: &str, value: Option<&Value>) -> Result {
+    pub(crate) fn use_widget_of(
+        &mut self,
+        name: &str,
+        widget: &str,
+        value: Option<&Value>,
+    ) -> Result {
         self.on_guest(self.place_of_guest(name)?, |Half { game, mods, .. }| {
             game.check_reach(mods, widget)?;
             match value {

@@ -30,7 +30,9 @@ impl Heard {
 
     pub(crate) fn is_within_limits(&self) -> bool {
         match self {
-            Self::Chat(speaker, text) => speaker.iter().chain([text]).all(|it| check_length(it).is_ok()),
+            Self::Chat(speaker, text) => {
+                speaker.iter().chain([text]).all(|it| check_length(it).is_ok())
+            }
             Self::Reply(Reply { lines, refusal, .. }) => {
                 lines.iter().chain(refusal).map(|it| it.len() + 64).sum::<usize>() <= REPLY_BYTES
             }

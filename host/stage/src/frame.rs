@@ -85,5 +85,4 @@ impl Stage {
         let [x, y] = self.frame.next_mouse;
         self.frame.next_mouse = [x + by.x, y + by.y].map(|part| part.clamp(-1e6, 1e6));
     }
-
 }

@@ -16,7 +16,7 @@ mod hud;
 /// The bindings of the `stage` API.
 #[path = "generated.rs"]
 #[rustfmt::skip]
-#[allow(missing_docs, unused_imports)]
+#[allow(missing_docs, unused_imports, clippy::too_many_arguments)]
 pub mod idl;
 mod lighting;
 mod lines;

@@ -62,7 +62,9 @@ impl Made {
         }
         let (needed, given) = ((width * height * 4) as usize, pixels.len());
         if given != needed {
-            return Err(invalid(format!("{width} by {height} pixels take {needed} bytes, not {given}")));
+            return Err(invalid(format!(
+                "{width} by {height} pixels take {needed} bytes, not {given}"
+            )));
         }
         self.add(call, needed, || Ok(Picture { size, pixels: pixels.as_chunks().0.to_vec() }))
     }
@@ -73,9 +75,15 @@ impl Made {
         if !(3..=VERTICES).contains(&count) {
             return Err(invalid(format!("a mesh has from 3 to {VERTICES} positions, not {count}")));
         } else if corners % 3 != 0 {
-            return Err(invalid(format!("each triangle has three corners, and there are {corners}")));
+            return Err(invalid(format!(
+                "each triangle has three corners, and there are {corners}"
+            )));
         }
-        let lists = [("normals", given.normals.len()), ("uvs", given.uvs.len()), ("colours", given.colours.len())];
+        let lists = [
+            ("normals", given.normals.len()),
+            ("uvs", given.uvs.len()),
+            ("colours", given.colours.len()),
+        ];
         if let Some((name, length)) = lists.into_iter().find(|it| ![0, count].contains(&it.1)) {
             return Err(invalid(format!("there are {count} positions, but {length} `{name}`")));
         }
@@ -83,8 +91,9 @@ impl Made {
             if let Some(index) = given.indices.iter().find(|&&it| it as usize >= count) {
                 return Err(invalid(format!("an index goes from 0 to {}, not {index}", count - 1)));
             }
-            let checked =
-                |at| vertex(&given, at).map_err(|error| invalid(format!("at corner {at}, {error}")));
+            let checked = |at| {
+                vertex(&given, at).map_err(|error| invalid(format!("at corner {at}, {error}")))
+            };
             let vertices = (0..count).map(checked).collect::<Result<_>>()?;
             let indices =
                 if given.indices.is_empty() { (0..count as u32).collect() } else { given.indices };
@@ -97,11 +106,15 @@ fn vertex(given: &Geometry, at: usize) -> Result<Vertex> {
     let normal = given.normals.get(at).map_or([0.0; 3], |it| it.to_array());
     let normal = glam::Vec3::from(each_within("each part of a normal", normal, -1e9, 1e9)?);
     let uv = given.uvs.get(at).map_or([0.0; 2], |it| it.to_array());
-    let [red, green, blue, opacity] = given.colours.get(at).map_or(Ok([1.0; 4]), |&it| numbers::colour(it))?;
+    let [red, green, blue, opacity] =
+        given.colours.get(at).map_or(Ok([1.0; 4]), |&it| numbers::colour(it))?;
     let [red, green, blue] = linear([red, green, blue]);
     Ok(Vertex {
         uv: each_within("each part of a uv", uv, -1e6, 1e6)?,
         colour: [red, green, blue, opacity],
-        ..Vertex::new(numbers::position(given.positions[at])?.into(), normal.normalize_or_zero().into())
+        ..Vertex::new(
+            numbers::position(given.positions[at])?.into(),
+            normal.normalize_or_zero().into(),
+        )
     })
 }

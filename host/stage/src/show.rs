@@ -1,6 +1,5 @@
 //! All that is to be seen and heard in one frame, as plain data that can go to another thread.
 
-
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -147,4 +146,3 @@ impl Stage {
         }
     }
 }
-

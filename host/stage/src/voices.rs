@@ -200,7 +200,8 @@ impl VoiceState {
                 ErrorKind::Quota.because(format!("a voice has at most {PARAMETERS} parameters"))
             );
         }
-        let fresh = Parameter { value: self.start_in_graph(name).unwrap_or(0.0), curves: Vec::new() };
+        let fresh =
+            Parameter { value: self.start_in_graph(name).unwrap_or(0.0), curves: Vec::new() };
         let curves = &mut self.parameters.entry(crate::hud::text(name)?).or_insert(fresh).curves;
         curves.retain(|(driven, _)| *driven != effect);
         curves.push((effect, curve.to_vec()));
@@ -265,11 +266,16 @@ impl VoiceState {
             None => None,
         };
         let ([volume, pitch, cutoff], &Self { loops, reach, .. }) = (self.effects(), self);
-        let (audio, given) = (self.sound.data(), |name: &str| Some(self.parameters.get(name)?.value));
+        let (audio, given) =
+            (self.sound.data(), |name: &str| Some(self.parameters.get(name)?.value));
 
         Some(Playing {
             number: self.number.filter(|_| !self.is_crowded_out)?,
-            parameters: audio.graph.as_ref().map(|it| it.parameter_values(given)).unwrap_or_default(),
+            parameters: audio
+                .graph
+                .as_ref()
+                .map(|it| it.parameter_values(given))
+                .unwrap_or_default(),
             audio,
             loops,
             position,
@@ -280,4 +286,3 @@ impl VoiceState {
         })
     }
 }
-

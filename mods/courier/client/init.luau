@@ -76,7 +76,8 @@ function client.update(town: Object?)
     end
 end
 
-function client.hear(name: string, text: string)
+function client.hear(town: Object?, name: string, text: string)
+    follow(town)
     local avatar = Object.local_avatar()
     if not (shown and avatar) then
         return

@@ -13,7 +13,7 @@ function Scenery.new(): any
     local self = setmetatable({ lamps = {}, headlights = {} } :: any, Scenery)
     for _, object in Object.all() do
         if string.find(object:name(), "^Lamp") then
-            local lamp = Light.point(LAMPLIGHT, 26, 17)
+            local lamp = Light.point(LAMPLIGHT, 17, 17)
             lamp:follow(object)
             lamp:set_halo(1.6)
             table.insert(self.lamps, lamp)
@@ -38,10 +38,10 @@ end
 local function headlights_of(vehicle: Object): { Light }
     local lights = {}
     for _, side in { -0.6, 0.6 } do
-        local light = Light.spot(HEADLIGHT, 260, 48, 0.5)
+        local light = Light.spot(HEADLIGHT, 420, 42, 0.42)
         light:follow(vehicle)
-        light:set_position(places.bumper(vehicle, -1) + vector.create(side, 0.3, -0.1))
-        light:set_rotation(towbar.quat.from_axis_angle(vector.create(1, 0, 0), -0.06))
+        light:set_position(places.bumper(vehicle, -1) + vector.create(side, 0.45, -0.1))
+        light:set_rotation(towbar.quat.from_axis_angle(vector.create(1, 0, 0), -0.2))
         light:set_halo(0.9)
         table.insert(lights, light)
     end

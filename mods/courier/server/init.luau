@@ -31,12 +31,15 @@ end
 
 function server.tick(object: Object)
     local town = components.town.read(object)
-    for _, vehicle in state.traded_in do
-        if Object.is(vehicle) and not vehicle:is_avatar() then
-            vehicle:despawn()
+    -- A player changes vehicles only as a tick ends.
+    for vehicle in state.traded_in do
+        if not (Object.is(vehicle) and vehicle:is_avatar()) then
+            state.traded_in[vehicle] = nil
+            if Object.is(vehicle) then
+                vehicle:despawn()
+            end
         end
     end
-    table.clear(state.traded_in)
     for _, avatar in Object.avatars() do
         local courier = courier_of(avatar)
         if not avatar:has("courier.driver") then
@@ -57,10 +60,10 @@ function server.hear(object: Object, name: string, data: string, avatar: Object)
         local town = components.town.read(object)
         town.offers = garage.offers()
         components.town.write(object, town)
-    elseif name == "buy" and not table.find(state.traded_in, avatar) then
+    elseif name == "buy" and not state.traded_in[avatar] then
         if garage.sell(courier, avatar, data) then
             jobs.drop_rope(courier)
-            table.insert(state.traded_in, avatar)
+            state.traded_in[avatar] = true
         end
     end
 end

@@ -71,15 +71,21 @@ fn count_sprays() -> Result<()> {
     println!("\nThe draw calls of particles");
     for emitters in [1, 10, 500] {
         let folder = tempfile::tempdir()?;
-        let emitter = json!({ "name": "It", "components": { "emitter": { "rate": 0, "burst": 100 } } });
-        let (own, scene) = (folder.path().join("smoke"), json!({ "entities": vec![emitter; emitters] }));
+        let emitter =
+            json!({ "name": "It", "components": { "emitter": { "rate": 0, "burst": 100 } } });
+        let (own, scene) =
+            (folder.path().join("smoke"), json!({ "entities": vec![emitter; emitters] }));
         std::fs::create_dir_all(own.join("smoke_res"))?;
         std::fs::write(own.join("mod.json"), json!({ "version": "1.0" }).to_string())?;
         std::fs::write(own.join("smoke_res/Smoke.scene"), scene.to_string())?;
         let mut session = start(&Plan::of_paths([own]), "smoke_res/Smoke.scene", "Scout")?;
         session.tick()?;
         let show = session.with_client(Sandbox::show);
-        println!("  {:>6} particles of {emitters} emitters: {}", show.particles.len(), show.sprays.len());
+        println!(
+            "  {:>6} particles of {emitters} emitters: {}",
+            show.particles.len(),
+            show.sprays.len()
+        );
     }
     Ok(())
 }

@@ -97,7 +97,9 @@ pub fn report() -> Result<()> {
     for ((name, session), load) in names.iter().zip(&mut sessions).zip(loads) {
         expect_it_to_drive(session)?;
         let bytes = SAVE.pack(&session.save()?)?.len();
-        println!("  {name}: {load:.0} ms until the first tick has run, and a save of {bytes} bytes");
+        println!(
+            "  {name}: {load:.0} ms until the first tick has run, and a save of {bytes} bytes"
+        );
     }
     Ok(())
 }

@@ -17,7 +17,10 @@ const DOUBLE_PRESS: Duration = Duration::from_millis(500);
 impl App {
     /// Leaves in `input` what is for the panels. They never get a key that drives the game.
     pub(super) fn route(&mut self, context: &Context, input: &mut RawInput) {
-        let is_covered = self.menu.is_open || self.console.is_open || self.is_joining() || self.manager.is_asking();
+        let is_covered = self.menu.is_open
+            || self.console.is_open
+            || self.is_joining()
+            || self.manager.is_asking();
         let has_keys = input.focused && !is_covered && !context.text_edit_focused();
         let has_mouse =
             input.focused && (self.has_captured_mouse || self.is_pointer_on_scene) && !is_covered;
@@ -138,7 +141,9 @@ impl App {
             "Escape" if self.shows_mods && !self.menu.is_open => self.shows_mods = false,
             "Escape" if self.is_escape_for_hud() => {
                 self.last_escape = Some(Instant::now());
-                [1.0, 0.0].into_iter().for_each(|strength| self.tell_game((control.into(), strength)));
+                [1.0, 0.0]
+                    .into_iter()
+                    .for_each(|strength| self.tell_game((control.into(), strength)));
             }
             _ => (self.menu.is_open, self.menu.bindings) = (!self.menu.is_open, Default::default()),
         }

@@ -26,8 +26,7 @@ use crate::preferences::Preferences;
 use towbar_render::Hud;
 use towbar_render::{Quality, Renderer};
 
-const WELCOME: &str =
-    "W A S D drive  ·  Space brakes  ·  R rights the car  ·  Esc menu  ·  F1 mods  ·  Enter console";
+const WELCOME: &str = "W A S D drive  ·  Space brakes  ·  R rights the car  ·  Esc menu  ·  F1 mods  ·  Enter console";
 const OFTEN: Duration = Duration::from_millis(250);
 
 pub struct App {

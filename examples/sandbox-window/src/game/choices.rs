@@ -49,10 +49,17 @@ struct Describer<'a> {
 
 impl Describer<'_> {
     /// Its picture lies beside its file, and its name is the message `<kind>-<the file's stem>`.
-    fn choice(&self, kind: &str, id: String, file: Option<&Resource>, chosen: Option<&str>) -> Choice {
+    fn choice(
+        &self,
+        kind: &str,
+        id: String,
+        file: Option<&Resource>,
+        chosen: Option<&str>,
+    ) -> Choice {
         let path = file.map_or(&*id, Resource::path);
         let bare = path.rsplit_once('.').map_or(path, |it| it.0);
-        let (stem, owner) = (bare.rsplit('/').next().unwrap_or(bare), file.and_then(Resource::owner));
+        let (stem, owner) =
+            (bare.rsplit('/').next().unwrap_or(bare), file.and_then(Resource::owner));
         let name = self.translations.name(owner.unwrap_or(GAME), kind, stem);
         let picture = PICTURES.iter().find_map(|it| self.resources.get(&format!("{bare}.{it}")));
         Choice {
@@ -76,14 +83,27 @@ impl Running {
         let (resources, mods) = (session.prepared().resources(), session.prepared().mods());
         let mod_names = mods.iter().filter_map(|it| it.files()).map(|files| {
             let id = &files.manifest().id;
-            (id.clone(), translations.replacing(id, "mod-name").unwrap_or(files.manifest().name.clone()))
+            (
+                id.clone(),
+                translations.replacing(id, "mod-name").unwrap_or(files.manifest().name.clone()),
+            )
         });
-        let describer = Describer { resources, translations: &translations, mod_names: mod_names.collect() };
-        let blueprints: HashMap<_, _> =
-            resources.served().filter_map(|it| Some((fold(it.name_in("blueprints", "blueprint")?), it))).collect();
-        let level = |id: String| describer.choice("level", id.clone(), resources.get(&id), level.as_deref());
+        let describer =
+            Describer { resources, translations: &translations, mod_names: mod_names.collect() };
+        let blueprints: HashMap<_, _> = resources
+            .served()
+            .filter_map(|it| Some((fold(it.name_in("blueprints", "blueprint")?), it)))
+            .collect();
+        let level = |id: String| {
+            describer.choice("level", id.clone(), resources.get(&id), level.as_deref())
+        };
         let vehicle = |id: String| {
-            describer.choice("blueprint", id.clone(), blueprints.get(&fold(&id)).copied(), vehicle.as_deref())
+            describer.choice(
+                "blueprint",
+                id.clone(),
+                blueprints.get(&fold(&id)).copied(),
+                vehicle.as_deref(),
+            )
         };
         Some(Choices {
             levels: levels.into_iter().map(level).collect(),
@@ -96,9 +116,12 @@ impl Running {
         let translations = self.translations();
         let action = |(id, controls): (&str, &[String])| {
             let (owner, own) = id.rsplit_once('.').unwrap_or((GAME, id));
-            let name = translations.name(if owner == "vehicle" { GAME } else { owner }, "action", own);
-            let name = name.unwrap_or_else(|| format!("{}: {}", owner.to_title_case(), own.to_title_case()));
-            let labels = controls.iter().map(|it| translations.translate(&control_label(it)).into_owned());
+            let name =
+                translations.name(if owner == "vehicle" { GAME } else { owner }, "action", own);
+            let name = name
+                .unwrap_or_else(|| format!("{}: {}", owner.to_title_case(), own.to_title_case()));
+            let labels =
+                controls.iter().map(|it| translations.translate(&control_label(it)).into_owned());
             Action { id: id.into(), name, controls: controls.to_vec(), labels: labels.collect() }
         };
         self.with_client(|game, _| game.world().actions().map(action).collect())

@@ -18,7 +18,10 @@ pub struct Hosting {
 }
 
 impl Hosting {
-    pub fn change(&mut self, next: impl FnOnce(&Prepared<Sandbox>) -> Prepared<Sandbox>) -> Result<(), String> {
+    pub fn change(
+        &mut self,
+        next: impl FnOnce(&Prepared<Sandbox>) -> Prepared<Sandbox>,
+    ) -> Result<(), String> {
         let prepared = next(&self.prepared);
         let supply = prepared.supply(Some(&self.supply)).map_err(|it| it.summary())?;
         self.server.apply(&prepared, supply.clone()).map_err(words)?;
@@ -47,7 +50,9 @@ impl Running {
             self.visit(to, self.whole_plan()).map(|()| server)
         });
         match joined {
-            Ok(server) => self.hosting = Some(Hosting { server, clock: Clock::new(), prepared, supply }),
+            Ok(server) => {
+                self.hosting = Some(Hosting { server, clock: Clock::new(), prepared, supply })
+            }
             Err(why) => return self.leave().and(Err(why)),
         }
         // A server's saves lack what the client's mods keep, so the last one that has it must stay.

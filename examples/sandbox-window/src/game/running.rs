@@ -170,7 +170,8 @@ impl Running {
 
     pub fn until_next_tick(&self) -> Duration {
         let visit = self.visit.as_ref();
-        let own = visit.map_or_else(|| self.clock.until_next_tick(), |it| it.client.until_next_poll());
+        let own =
+            visit.map_or_else(|| self.clock.until_next_tick(), |it| it.client.until_next_poll());
         self.hosting.as_ref().map_or(own, |it| own.min(it.clock.until_next_tick()))
     }
 

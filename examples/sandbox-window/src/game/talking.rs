@@ -30,7 +30,8 @@ impl Running {
 
     /// With their hints translated.
     pub fn complete(&mut self, line: String) -> Vec<Completion> {
-        let (is_owner, translations) = (self.visit.is_none() || self.hosting.is_some(), self.translations());
+        let (is_owner, translations) =
+            (self.visit.is_none() || self.hosting.is_some(), self.translations());
         let all = self.with_client(|_, mods| mods.complete_command(&line, is_owner));
         let mut all = all.filter(|_| is_command(&line)).unwrap_or_default();
         all.iter_mut().for_each(|it| it.hint = translations.translate(&it.hint).into_owned());

@@ -42,7 +42,9 @@ impl Bindings {
         ui.separator();
         ui.weak(
             RESERVED
-                .map(|(key, purpose)| format!("{} {purpose}", key.to_title_case()).replace(' ', "\u{a0}"))
+                .map(|(key, purpose)| {
+                    format!("{} {purpose}", key.to_title_case()).replace(' ', "\u{a0}")
+                })
                 .join("  ·  "),
         );
     }

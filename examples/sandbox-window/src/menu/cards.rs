@@ -2,8 +2,11 @@
 
 use std::collections::HashMap;
 
-use egui::{Align2, Color32, FontId, Image, Rect, Role, Sense, StrokeKind, TextureHandle, Ui, Vec2, WidgetInfo, vec2};
 use egui::text::{LayoutJob, TextWrapping};
+use egui::{
+    Align2, Color32, FontId, Image, Rect, Role, Sense, StrokeKind, TextureHandle, Ui, Vec2,
+    WidgetInfo, vec2,
+};
 use towbar::catalog::Resource;
 use towbar::catalog::text::Inert;
 
@@ -34,7 +37,9 @@ impl Cards {
 
     fn card(&mut self, ui: &mut Ui, choice: &Choice) -> bool {
         let (area, response) = ui.allocate_exact_size(PICTURE + vec2(0.0, CAPTION), Sense::click());
-        response.widget_info(|| WidgetInfo::selected(Role::Button, true, choice.is_chosen, &choice.name));
+        response.widget_info(|| {
+            WidgetInfo::selected(Role::Button, true, choice.is_chosen, &choice.name)
+        });
         if response.gained_focus() {
             response.scroll_to_me(None);
         }
@@ -48,24 +53,38 @@ impl Cards {
             Some(texture) => Image::new(texture).corner_radius(corners).paint_at(ui, above),
             None => {
                 ui.painter().rect_filled(above, corners, Color32::from_black_alpha(90));
-                let (initial, font) = (String::from_iter(choice.name.chars().take(1)), FontId::proportional(48.0));
-                ui.painter().text(above.center(), Align2::CENTER_CENTER, initial, font, visuals.weak_text_color());
+                let (initial, font) =
+                    (String::from_iter(choice.name.chars().take(1)), FontId::proportional(48.0));
+                ui.painter().text(
+                    above.center(),
+                    Align2::CENTER_CENTER,
+                    initial,
+                    font,
+                    visuals.weak_text_color(),
+                );
             }
         }
         let origin = if choice.origin.is_empty() { "Sandbox" } else { &choice.origin };
-        for (text, size, colour, down) in
-            [(&*choice.name, 15.0, visuals.strong_text_color(), 6.0), (origin, 12.0, visuals.weak_text_color(), 25.0)]
-        {
+        for (text, size, colour, down) in [
+            (&*choice.name, 15.0, visuals.strong_text_color(), 6.0),
+            (origin, 12.0, visuals.weak_text_color(), 25.0),
+        ] {
             let text = Inert(&text[..text.floor_char_boundary(200)]).to_string();
             let mut job = LayoutJob::simple_singleline(text, FontId::proportional(size), colour);
             job.wrap = TextWrapping::truncate_at_width(PICTURE.x - 20.0);
-            ui.painter().galley(above.left_bottom() + vec2(10.0, down), ui.painter().layout_job(job), colour);
+            ui.painter().galley(
+                above.left_bottom() + vec2(10.0, down),
+                ui.painter().layout_job(job),
+                colour,
+            );
         }
         let edge = match response.hovered() || response.has_focus() {
             true => Some(visuals.strong_text_color()),
             false => choice.is_chosen.then_some(visuals.hyperlink_color),
         };
-        edge.into_iter().for_each(|colour| _ = ui.painter().rect_stroke(area, 8, (2.0, colour), StrokeKind::Inside));
+        edge.into_iter().for_each(|colour| {
+            _ = ui.painter().rect_stroke(area, 8, (2.0, colour), StrokeKind::Inside)
+        });
         response.clicked()
     }
 
@@ -74,7 +93,8 @@ impl Cards {
             let bytes = (file.size() <= PICTURE_BYTES).then(|| file.read().ok()).flatten();
             let size = [PICTURE.x, PICTURE.y].map(|side| side as u32 * 2);
             let image = bytes.and_then(|bytes| towbar_manager::decode_picture(&bytes, size));
-            let texture = image.map(|it| ui.ctx().load_texture(file.path(), it, egui::TextureOptions::LINEAR));
+            let texture = image
+                .map(|it| ui.ctx().load_texture(file.path(), it, egui::TextureOptions::LINEAR));
             self.pictures.insert(file.path().into(), (file.clone(), texture));
         }
         self.pictures[file.path()].1.as_ref()

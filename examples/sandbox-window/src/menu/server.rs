@@ -24,7 +24,8 @@ fn fields<const N: usize>(ui: &mut Ui, all: [(&str, &mut String, &str); N]) -> b
     let mut is_entered = false;
     Grid::new(all[0].0).min_col_width(110.0).spacing([16.0, 8.0]).show(ui, |ui| {
         for (label, value, hint) in all {
-            let field = TextEdit::singleline(value).hint_text(hint).password(label.ends_with("assword"));
+            let field =
+                TextEdit::singleline(value).hint_text(hint).password(label.ends_with("assword"));
             let label = ui.label(label);
             let field = ui.add_sized([380.0, 24.0], field).labelled_by(label.id);
             is_entered |= field.lost_focus() && ui.input(|it| it.key_pressed(Key::Enter));
@@ -63,20 +64,32 @@ impl Server {
 
         heading(ui, "Play on a server");
         let address = ("Address", &mut to.address, "example.org, or 192.0.2.7:7461");
-        let is_entered = fields(ui, [address, ("Password", &mut to.password, "If the server has one")]);
+        let is_entered =
+            fields(ui, [address, ("Password", &mut to.password, "If the server has one")]);
         let has_address = !to.address.trim().is_empty();
         let remark = "You are asked before any mod is downloaded. Your own game waits.";
         let joins = button(ui, has_address, "Join", remark) || is_entered && has_address;
 
         heading(ui, "Open your game to others");
-        let password = ("Your password", &mut self.own_password, "Without one, anyone who can reach you may join");
-        fields(ui, [("Listen on", &mut self.listen_on, "An address, a UDP port, or both"), password]);
-        let hosts = button(ui, true, "Host", "It goes on from here, and those who join get your mods.");
+        let password = (
+            "Your password",
+            &mut self.own_password,
+            "Without one, anyone who can reach you may join",
+        );
+        fields(
+            ui,
+            [("Listen on", &mut self.listen_on, "An address, a UDP port, or both"), password],
+        );
+        let hosts =
+            button(ui, true, "Host", "It goes on from here, and those who join get your mods.");
 
         if joins || hosts {
             around.preferences.set_server(to);
-            let (to, listening) = (to.clone(), Listening::new().on(&self.listen_on).password(&self.own_password));
-            around.link.attempt(move |running| if joins { running.join(to) } else { running.host(listening, to.name) });
+            let (to, listening) =
+                (to.clone(), Listening::new().on(&self.listen_on).password(&self.own_password));
+            around.link.attempt(move |running| {
+                if joins { running.join(to) } else { running.host(listening, to.name) }
+            });
         }
         joins || hosts
     }
@@ -86,7 +99,10 @@ fn show_visit(ui: &mut Ui, Visiting { to, hosted_on, players, mods, .. }: &Visit
     match hosted_on {
         Some(address) if address.ip().is_unspecified() => {
             ui.heading("You are hosting");
-            ui.label(format!("Others join with this computer's name or address, on UDP port {}.", address.port()));
+            ui.label(format!(
+                "Others join with this computer's name or address, on UDP port {}.",
+                address.port()
+            ));
         }
         Some(address) => _ = ui.heading(format!("You are hosting on {address}")),
         None => _ = ui.heading(Inert(&to.address).to_string()),

@@ -16,10 +16,13 @@ fn wait_for<T>(mut found: impl FnMut() -> Option<T>) -> T {
 }
 
 fn bank(folder: &Path) -> std::path::PathBuf {
-    let (folder, manifest) = (folder.join("bank"), json!({
-        "version": "1.0",
-        "commands": { "pay": { "help": "Pays" }, "pin": { "help": "Says who you are", "who": "everyone" } },
-    }));
+    let (folder, manifest) = (
+        folder.join("bank"),
+        json!({
+            "version": "1.0",
+            "commands": { "pay": { "help": "Pays" }, "pin": { "help": "Says who you are", "who": "everyone" } },
+        }),
+    );
     let script = "return { command_given = function(name) log.info(`given {name}`) command.reply(`{name} by {command.sender()}`) end }";
     std::fs::create_dir(&folder).unwrap();
     std::fs::write(folder.join("mod.json"), manifest.to_string()).unwrap();
@@ -28,7 +31,9 @@ fn bank(folder: &Path) -> std::path::PathBuf {
 }
 
 fn heard_by(link: &Link) -> Heard {
-    wait_for(|| link.news.try_iter().find_map(|it| if let News::Heard(it) = it { Some(it) } else { None }))
+    wait_for(|| {
+        link.news.try_iter().find_map(|it| if let News::Heard(it) = it { Some(it) } else { None })
+    })
 }
 
 fn lines(heard: Heard) -> Vec<String> {
@@ -42,13 +47,15 @@ fn a_host_keeps_their_car_and_their_commands_and_goes_on_alone() {
     let link = start(home.path(), &[&bank(theirs.path())], FIELD);
     drive(&link, "W", 60);
     let depth = field(&link, "Player", "/position/2").as_f64().unwrap();
-    ask(&link, |running| running.host(Listening::new().on("0").password("tow"), "Ada".into())).unwrap();
+    ask(&link, |running| running.host(Listening::new().on("0").password("tow"), "Ada".into()))
+        .unwrap();
     let hosted = wait_for(|| ask(&link, Running::visiting).filter(|it| it.players == ["Ada"]));
 
     let mut to = Destination::new(hosted.hosted_on.unwrap().to_string());
     (to.name, to.password) = ("Bo".into(), "tow".into());
     let prepared = Prepared::with_options(&Plan::default(), Sandbox::api(), Sandbox::options());
-    let mut guest = Client::connect(to, theirs.path().join("home"), Plan::default(), &prepared).unwrap();
+    let mut guest =
+        Client::connect(to, theirs.path().join("home"), Plan::default(), &prepared).unwrap();
     guest.accept_all();
     wait_for(|| matches!((guest.poll(), guest.status()).1, Status::Playing).then_some(()));
     let mut say = |line| {
@@ -69,8 +76,12 @@ fn a_host_keeps_their_car_and_their_commands_and_goes_on_alone() {
 
 #[test]
 fn a_port_that_is_taken_leaves_the_game_as_it_was() {
-    let (home, taken) = (tempfile::tempdir().unwrap(), std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
-    let (link, listening) = (start(home.path(), &[], FIELD), Listening::new().on(taken.local_addr().unwrap().to_string()));
+    let (home, taken) =
+        (tempfile::tempdir().unwrap(), std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
+    let (link, listening) = (
+        start(home.path(), &[], FIELD),
+        Listening::new().on(taken.local_addr().unwrap().to_string()),
+    );
     drive(&link, "W", 60);
     let position = field(&link, "Player", "/position");
     let refusal = ask(&link, |running| running.host(listening, String::new())).unwrap_err();
@@ -81,7 +92,8 @@ fn a_port_that_is_taken_leaves_the_game_as_it_was() {
 #[test]
 fn the_console_completes_a_command_and_a_replay_keeps_it() {
     let home = tempfile::tempdir().unwrap();
-    let (mut link, mut console) = (start(home.path(), &[&bank(home.path())], FIELD), Console::default());
+    let (mut link, mut console) =
+        (start(home.path(), &[&bank(home.path())], FIELD), Console::default());
     console.open("/pa");
     let show = |ui: &mut egui::Ui, console: &mut Console| console.show(ui, ui.max_rect(), &link);
     let mut window = Harness::new_ui_state(show, console);
@@ -96,7 +108,8 @@ fn the_console_completes_a_command_and_a_replay_keeps_it() {
     link.end();
     let replay = Replay::open(&home.path().join(crate::LATEST_REPLAY)).unwrap();
     let found = |_: &_| towbar::catalog::ModFiles::open(&home.path().join("bank")).ok();
-    let mut playback = Playback::<Sandbox>::start(&replay, &found, Plan::default(), Sandbox::options()).unwrap();
+    let mut playback =
+        Playback::<Sandbox>::start(&replay, &found, Plan::default(), Sandbox::options()).unwrap();
     while playback.advance().unwrap() {}
     assert!(playback.session().take_log().iter().any(|it| it.text == "given pay"));
 }

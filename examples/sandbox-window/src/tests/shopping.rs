@@ -77,9 +77,13 @@ fn a_scenario_uses_what_a_player_could_and_those_keys_do_not_drive() {
         {"press": "W"},
         {"tick": 120, "object": "Player", "field": "/position/2", "below": -1}"#,
     );
-    let causes = ["it is hidden", "it lies below a dialog", "it is disabled", "goes from 0 to 100, not 101"];
+    let causes =
+        ["it is hidden", "it lies below a dialog", "it is disabled", "goes from 0 to 100, not 101"];
     assert_eq!(failures.len(), causes.len(), "{failures:#?}");
-    failures.iter().zip(causes).for_each(|(failure, cause)| assert!(failure.contains(cause), "{failure}"));
+    failures
+        .iter()
+        .zip(causes)
+        .for_each(|(failure, cause)| assert!(failure.contains(cause), "{failure}"));
 }
 
 #[test]
@@ -113,7 +117,13 @@ fn the_pointer_and_the_keyboard_use_it_and_a_replay_does_the_same() {
     assert!(!window.ctx.text_edit_focused() && window.query_by_label("Buy 30").is_none());
     window.get_by_role_and_label(Role::Button, "Buy 1").hover();
     let (unit, phase) = (MouseWheelUnit::Point, egui::TouchPhase::Move);
-    window.event(Event::MouseWheel { unit, phase, delta: vec2(0.0, -5000.0), modifiers: Default::default() });
+    window.event(Event::MouseWheel {
+        unit,
+        phase,
+        source: egui::MouseWheelSource::Wheel,
+        delta: vec2(0.0, -5000.0),
+        modifiers: Default::default(),
+    });
     window.run_steps(10);
     click(&mut window, "Buy 30");
     drop(window);
@@ -126,8 +136,9 @@ fn the_pointer_and_the_keyboard_use_it_and_a_replay_does_the_same() {
     link.end();
 
     let replay = Replay::open(&home.path().join(crate::LATEST_REPLAY)).unwrap();
-    let find = |_: &_| Some(mods.path("shop"));
-    let mut playback = Playback::<Sandbox>::start(&replay, &find, Plan::default(), Sandbox::options()).unwrap();
+    let find = |_: &_| towbar::catalog::ModFiles::open(&mods.path("shop")).ok();
+    let mut playback =
+        Playback::<Sandbox>::start(&replay, &find, Plan::default(), Sandbox::options()).unwrap();
     while playback.advance().unwrap() {}
     let said = towbar_fixtures::Playing::said_on(playback.session(), Side::Client).join(", ");
     assert_eq!(

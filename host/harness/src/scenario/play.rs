@@ -173,8 +173,12 @@ impl<'s, G: Played> Play<'s, G> {
             }
             self.taken += 1;
             // The next step may check what this one has brought about.
-            if let Action::Join(_) | Action::Leave(_) | Action::Setting(..) | Action::SaveAndLoad | Action::Use(..) | Action::Command(..) =
-                step.action
+            if let Action::Join(_)
+            | Action::Leave(_)
+            | Action::Setting(..)
+            | Action::SaveAndLoad
+            | Action::Use(..)
+            | Action::Command(..) = step.action
             {
                 self.take_events(self.session.ticks());
             }

@@ -239,7 +239,8 @@ impl WrittenStep {
         } else if let Some(button) = self.click.take() {
             return Ok(Action::Use(self.player.take(), button, None));
         } else if let Some(input) = self.input.take() {
-            let value = self.set.take().filter(|it| !it.is_null()).ok_or("`input` needs a `set`")?;
+            let value =
+                self.set.take().filter(|it| !it.is_null()).ok_or("`input` needs a `set`")?;
             return Ok(Action::Use(self.player.take(), input, Some(value)));
         } else if let Some(path) = self.stage.take() {
             return Ok(Action::Watch(self.player.take(), pointer(path), self.take_expected()?));
@@ -321,19 +322,28 @@ impl WrittenStep {
 
 impl Answer {
     /// The error has what was expected, and what was found.
-    pub fn judge(&self, line: &str, Reply { lines, refusal, .. }: &Reply) -> Result<(), (String, String)> {
+    pub fn judge(
+        &self,
+        line: &str,
+        Reply { lines, refusal, .. }: &Reply,
+    ) -> Result<(), (String, String)> {
         match (&self.refusal, refusal) {
             (None, Some(why)) => {
                 return Err((format!("`{line}` to be carried out"), format!("that {why}")));
             }
             (Some(words), found) if !found.as_ref().is_some_and(|it| it.contains(words)) => {
                 let found = found.as_ref().map_or("it was carried out", |why| why);
-                return Err((format!("`{line}` to be refused with \"{words}\""), format!("that {found}")));
+                return Err((
+                    format!("`{line}` to be refused with \"{words}\""),
+                    format!("that {found}"),
+                ));
             }
             _ => {}
         }
         match self.reply.as_ref().filter(|words| !lines.iter().any(|it| it.contains(*words))) {
-            Some(words) => Err((format!("a reply with \"{words}\""), Value::from(lines.clone()).to_string())),
+            Some(words) => {
+                Err((format!("a reply with \"{words}\""), Value::from(lines.clone()).to_string()))
+            }
             None => Ok(()),
         }
     }

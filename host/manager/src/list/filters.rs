@@ -97,7 +97,7 @@ impl Filters {
             ui.spacing_mut().item_spacing.x = 4.0;
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let chosen = KINDS.iter().find(|it| it.0 == self.kind).map_or("", |it| it.1);
-                ui.name_inputs(&say("kind"), |ui| {
+                ui.name_inputs(say("kind"), |ui| {
                     let choice = combo("kind", 90.0, say(chosen));
                     choice.show_ui(ui, |ui| {
                         KINDS.map(|(kind, text)| {

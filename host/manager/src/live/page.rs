@@ -156,7 +156,7 @@ fn show_physics(ui: &mut Ui, physics: PhysicsUse) {
     ui.add_space(24.0);
     ui.label(say("its-physics"));
     if physics.held > 0 {
-        badge(ui, &say_count("held-still", physics.held as usize), Palette::of(ui).warning);
+        badge(ui, &say_count("held-still", physics.held), Palette::of(ui).warning);
     }
 }
 

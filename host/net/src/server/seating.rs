@@ -56,7 +56,8 @@ impl<G: Game> Server<G> {
             IpAddr::V6(Ipv6Addr::UNSPECIFIED) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
             _ => {}
         }
-        let (ticket, password) = self.owner.as_ref().map(|it| (it.ticket.clone(), it.password.clone())).unzip();
+        let (ticket, password) =
+            self.owner.as_ref().map(|it| (it.ticket.clone(), it.password.clone())).unzip();
         Destination {
             password: password.unwrap_or_default(),
             accepted_key: self.key.clone(),

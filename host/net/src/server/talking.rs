@@ -26,7 +26,11 @@ impl<G: Game> Server<G> {
     fn tell_all(&mut self, speaker: Option<&str>, line: &str) {
         let heard = ToClient::Heard(Heard::chat(speaker, line));
         self.guests.iter().filter(|it| it.has_world).for_each(|it| it.link.send(&heard));
-        self.half.mods.log(None, Level::Info, format!("{} says: {line}", speaker.unwrap_or("the server")));
+        self.half.mods.log(
+            None,
+            Level::Info,
+            format!("{} says: {line}", speaker.unwrap_or("the server")),
+        );
     }
 
     /// An error drops the player, whose own client would not have sent that.

@@ -10,7 +10,13 @@ use towbar_stage::{Clip, Corner, Drawing, Mark, Words};
 use super::{Hud, Spot, colour};
 
 impl Hud {
-    pub(super) fn paint_canvas(&mut self, spot: &Spot<'_>, rect: Rect, drawing: &Drawing, tint: Color32) {
+    pub(super) fn paint_canvas(
+        &mut self,
+        spot: &Spot<'_>,
+        rect: Rect,
+        drawing: &Drawing,
+        tint: Color32,
+    ) {
         let (painter, mut mesh) = (spot.painter.with_clip_rect(rect), Mesh::default());
         let flush = |mesh: &mut Mesh, next: TextureId| {
             let done = std::mem::replace(mesh, Mesh::with_texture(next));
@@ -20,7 +26,8 @@ impl Hud {
             match mark {
                 Mark::Shape(corners, fill, picture) => {
                     let picture = picture.and_then(|place| drawing.pictures.get(place));
-                    let texture = picture.map_or(TextureId::default(), |it| self.texture(spot.ui, it));
+                    let texture =
+                        picture.map_or(TextureId::default(), |it| self.texture(spot.ui, it));
                     if texture != mesh.texture_id {
                         flush(&mut mesh, texture);
                     }
@@ -51,7 +58,9 @@ impl Hud {
         }
         let shadow = Color32::from_black_alpha(fill.a() / 3 * 2);
         for (shift, colour) in [(vec2(0.7, 1.0), shadow), (Vec2::ZERO, fill)] {
-            painter.add(TextShape::new(origin + corner + shift, galley.clone(), colour).with_angle(angle));
+            painter.add(
+                TextShape::new(origin + corner + shift, galley.clone(), colour).with_angle(angle),
+            );
         }
     }
 }
@@ -59,17 +68,26 @@ impl Hud {
 fn add_fan(mesh: &mut Mesh, vertices: impl Iterator<Item = Vertex>) {
     let first = mesh.vertices.len() as u32;
     mesh.vertices.extend(vertices);
-    (first + 2..mesh.vertices.len() as u32).for_each(|last| mesh.add_triangle(first, last - 1, last));
+    (first + 2..mesh.vertices.len() as u32)
+        .for_each(|last| mesh.add_triangle(first, last - 1, last));
 }
 
 /// Each edge fades out over a pixel. egui's own smoothing would show the seams between pieces, and
 /// make spikes of the slivers that clipping leaves.
-fn add_polygon(mesh: &mut Mesh, corners: &[Corner], vertex: impl Fn(&Corner) -> Vertex, pixel: f32) {
+fn add_polygon(
+    mesh: &mut Mesh,
+    corners: &[Corner],
+    vertex: impl Fn(&Corner) -> Vertex,
+    pixel: f32,
+) {
     add_fan(mesh, corners.iter().map(&vertex));
-    for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)).filter(|it| it.0.starts_edge) {
+    for (from, to) in
+        corners.iter().zip(corners.iter().cycle().skip(1)).filter(|it| it.0.starts_edge)
+    {
         let (from, to) = (vertex(from), vertex(to));
         let outwards = (to.pos - from.pos).normalized().rot90() * pixel;
-        let faded = |it: Vertex| Vertex { pos: it.pos + outwards, color: Color32::TRANSPARENT, ..it };
+        let faded =
+            |it: Vertex| Vertex { pos: it.pos + outwards, color: Color32::TRANSPARENT, ..it };
         add_fan(mesh, [from, to, faded(to), faded(from)].into_iter());
     }
 }
@@ -81,7 +99,8 @@ fn cut_letters(galley: &mut Galley, clip: &Clip, corner: Vec2, turn: Rot2) {
         let mesh = &mut Arc::make_mut(&mut placed.row).visuals.mesh;
         for triangle in std::mem::take(&mut mesh.indices).as_chunks::<3>().0 {
             let vertices = triangle.map(|index| mesh.vertices[index as usize]);
-            let on_canvas = |it: Vertex| Corner::new((start + turn * it.pos.to_vec2()).into(), it.uv.into());
+            let on_canvas =
+                |it: Vertex| Corner::new((start + turn * it.pos.to_vec2()).into(), it.uv.into());
             let mut corners = Vec::from(vertices.map(on_canvas));
             // egui finds the letters that have colours of their own by their vertices, so whole ones keep them.
             if clip.cut(&mut corners) == 0 && !corners.is_empty() {

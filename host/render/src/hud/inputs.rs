@@ -69,7 +69,8 @@ fn checkbox(spot: &Spot<'_>, it: &Laid<'_>, side: f32, is_checked: bool, is_lit:
     if is_checked {
         spot.painter.rect_filled(square, 5.0, colour(it.element.accent));
         let tick = [vec2(0.24, 0.52), vec2(0.43, 0.71), vec2(0.77, 0.31)];
-        spot.painter.line(tick.map(|it| square.min + it * side).into(), (side / 8.0, Color32::WHITE));
+        spot.painter
+            .line(tick.map(|it| square.min + it * side).into(), (side / 8.0, Color32::WHITE));
     }
     spot.write(it, colour(it.element.colour));
 }
@@ -77,7 +78,10 @@ fn checkbox(spot: &Spot<'_>, it: &Laid<'_>, side: f32, is_checked: bool, is_lit:
 /// Returns where the pointer has put it, if it has.
 fn slider(spot: &Spot<'_>, it: &Laid<'_>, response: &Response, share: f32) -> Option<f32> {
     let rect = spot.rect(it.area);
-    let track = Rect::from_center_size(rect.center(), vec2((rect.width() - 2.0 * KNOB_RADIUS).max(1.0), 6.0));
+    let track = Rect::from_center_size(
+        rect.center(),
+        vec2((rect.width() - 2.0 * KNOB_RADIUS).max(1.0), 6.0),
+    );
     let knob = pos2(track.min.x + track.width() * share, track.center().y);
     spot.painter.rect_filled(track, 3.0, Color32::from_white_alpha(45));
     spot.painter.rect_filled(track.with_max_x(knob.x), 3.0, colour(it.element.accent));
@@ -128,8 +132,16 @@ impl Hud {
             InputKind::Text { typed, .. } => {
                 let response = clickable(spot, it, Role::TextInput, found);
                 well(spot, it, rect, response.hovered());
-                let inside = Spot { painter: spot.painter.with_clip_rect(rect.shrink(3.0)), ..*spot };
-                inside.write(it, colour(element.colour).gamma_multiply(if typed.is_empty() { 0.45 } else { 1.0 }));
+                let inside =
+                    Spot { painter: spot.painter.with_clip_rect(rect.shrink(3.0)), ..*spot };
+                inside.write(
+                    it,
+                    colour(element.colour).gamma_multiply(if typed.is_empty() {
+                        0.45
+                    } else {
+                        1.0
+                    }),
+                );
                 (response, None)
             }
             _ => (sense(spot, it, Role::Unknown, Sense::HOVER), None),
@@ -156,17 +168,26 @@ impl Hud {
             let arrow = spot.sense(zone, response.id.with(outwards > 0.0), Sense::CLICK);
             chosen = chosen.or(arrow.clicked().then_some((selected + step) % options.len()));
             let points = [vec2(-0.12, -0.26), vec2(0.14, 0.0), vec2(-0.12, 0.26)];
-            let shade = if arrow.hovered() { Color32::WHITE } else { Color32::from_white_alpha(170) };
-            spot.painter.line(points.map(|it| middle + it * vec2(outwards, 1.0) * size).into(), (2.0, shade));
+            let shade =
+                if arrow.hovered() { Color32::WHITE } else { Color32::from_white_alpha(170) };
+            spot.painter.line(
+                points.map(|it| middle + it * vec2(outwards, 1.0) * size).into(),
+                (2.0, shade),
+            );
         }
-        Popup::menu(Some(response).filter(|_| it.element.is_enabled)?).width(rect.width()).show(|ui| {
-            egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
-                for (place, option) in options.iter().enumerate() {
-                    let words = self.lettering.lay_out(ui, option, size, rect.width());
-                    chosen = chosen.or(ui.selectable_label(place == selected, words).clicked().then_some(place));
-                }
-            });
-        });
+        Popup::menu(Some(response).filter(|_| it.element.is_enabled)?).width(rect.width()).show(
+            |ui| {
+                egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+                    for (place, option) in options.iter().enumerate() {
+                        let words = self.lettering.lay_out(ui, option, size, rect.width());
+                        chosen = chosen.or(ui
+                            .selectable_label(place == selected, words)
+                            .clicked()
+                            .then_some(place));
+                    }
+                });
+            },
+        );
         chosen
     }
 

@@ -77,7 +77,11 @@ impl Spot<'_> {
     fn write(&self, it: &Laid<'_>, colour: Color32) {
         if let Some((corner, text)) = &it.text {
             let (corner, shadow) = (egui::Pos2::from(corner) + self.shift, colour.a() / 3 * 2);
-            self.painter.galley(corner + vec2(1.0, 1.5), text.clone(), Color32::from_black_alpha(shadow));
+            self.painter.galley(
+                corner + vec2(1.0, 1.5),
+                text.clone(),
+                Color32::from_black_alpha(shadow),
+            );
             self.painter.galley(corner, text.clone(), colour);
         }
     }
@@ -139,7 +143,8 @@ impl Hud {
     fn texture(&mut self, ui: &Ui, picture: &Arc<Picture>) -> TextureId {
         let upload = |picture: &Picture| {
             let size = picture.size.map(|side| side as usize);
-            let image = egui::ColorImage::from_rgba_unmultiplied(size, picture.pixels.as_flattened());
+            let image =
+                egui::ColorImage::from_rgba_unmultiplied(size, picture.pixels.as_flattened());
             ui.ctx().load_texture("hud", image, egui::TextureOptions::LINEAR)
         };
         self.textures.of(picture, upload).id()
@@ -174,14 +179,26 @@ impl Hud {
             Content::Canvas(drawing) => self.paint_canvas(&spot, rect, drawing, colour),
             Content::Panel(_) => _ = painter.rect_filled(rect, 10.0, colour),
             Content::Dialog(_) => {
-                painter.rect(rect, 14.0, colour, (1.0, Color32::from_white_alpha(30)), StrokeKind::Inside);
+                painter.rect(
+                    rect,
+                    14.0,
+                    colour,
+                    (1.0, Color32::from_white_alpha(30)),
+                    StrokeKind::Inside,
+                );
             }
             _ => {}
         }
         if matches!(element.focus, Some(Focus::Marked | Focus::Steered)) {
-            around.painter.rect_stroke(rect.expand(1.5), 7.0, (2.0, FOCUS_MARK), StrokeKind::Outside);
+            around.painter.rect_stroke(
+                rect.expand(1.5),
+                7.0,
+                (2.0, FOCUS_MARK),
+                StrokeKind::Outside,
+            );
         }
-        let wanted = [response.is_some_and(|it| it.hovered()), element.focus == Some(Focus::Steered)];
+        let wanted =
+            [response.is_some_and(|it| it.hovered()), element.focus == Some(Focus::Steered)];
         for (slot, _) in found.tooltips.iter_mut().zip(wanted).filter(|it| it.1) {
             *slot = Some((&*element.tooltip, rect)).filter(|it| !it.0.is_empty());
         }
@@ -193,11 +210,14 @@ impl Hud {
     }
 
     fn paint_tooltip(&self, ui: &Ui, text: &str, beside: Rect) {
-        let (words, padding) = (self.lettering.lay_out(ui, text, 15.0, TOOLTIP_WIDTH), vec2(10.0, 6.0));
+        let (words, padding) =
+            (self.lettering.lay_out(ui, text, 15.0, TOOLTIP_WIDTH), vec2(10.0, 6.0));
         let (size, screen) = (words.size() + 2.0 * padding, ui.max_rect().shrink(4.0));
         let fits_below = beside.max.y + 8.0 + size.y <= screen.max.y;
         let top = if fits_below { beside.max.y + 8.0 } else { beside.min.y - 8.0 - size.y };
-        let corner = egui::pos2(beside.center().x - size.x / 2.0, top).min(screen.max - size).max(screen.min);
+        let corner = egui::pos2(beside.center().x - size.x / 2.0, top)
+            .min(screen.max - size)
+            .max(screen.min);
         let (fill, edge) = (Color32::from_rgb(8, 9, 14), (1.0, Color32::from_white_alpha(70)));
         ui.painter().rect(Rect::from_min_size(corner, size), 6.0, fill, edge, StrokeKind::Inside);
         ui.painter().galley(corner + padding, words, Color32::WHITE);

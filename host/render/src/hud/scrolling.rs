@@ -23,7 +23,9 @@ pub struct List {
 /// The key of the focused widget in a list, and that widget or the inner list which holds it.
 fn focus_in<'l, 'a>(it: &'l Laid<'a>) -> Option<(u64, &'l Laid<'a>)> {
     it.inner.iter().find_map(|inner| match focus_in(inner) {
-        Some((key, _)) if matches!(inner.element.content, Content::Scroll(..)) => Some((key, inner)),
+        Some((key, _)) if matches!(inner.element.content, Content::Scroll(..)) => {
+            Some((key, inner))
+        }
         None => inner.element.focus.map(|_| (inner.element.key, inner)),
         found => found,
     })
@@ -41,7 +43,8 @@ impl Hud {
         let (rect, id) = (spot.rect(it.area), id_of(spot.ui, it.element));
         let (list, focus) = (self.lists.entry(it.element.key).or_default(), focus_in(it));
         if let Some((_, widget)) = focus.filter(|focus| list.focus != Some(focus.0)) {
-            let (top, bottom) = (widget.area.min[1] - it.area.min[1], widget.area.max[1] - it.area.max[1]);
+            let (top, bottom) =
+                (widget.area.min[1] - it.area.min[1], widget.area.max[1] - it.area.max[1]);
             list.offset = list.offset.max(bottom + PEEK).min(top - PEEK);
         }
         list.offset += pages.wrapping_sub(list.pages) as f32 * rect.height() * 0.8;
@@ -52,12 +55,15 @@ impl Hud {
                 found.wheeled = Some(it.element.key);
             }
             let track = rect.with_min_x(rect.max.x - BAR_WIDTH);
-            let length = (rect.height().powi(2) / (rect.height() + it.overflow)).max(SHORTEST_THUMB);
+            let length =
+                (rect.height().powi(2) / (rect.height() + it.overflow)).max(SHORTEST_THUMB);
             let travel = (rect.height() - length).max(1.0);
             let bar = spot.sense(track.expand2(vec2(4.0, 0.0)), id.with("bar"), Sense::DRAG);
-            list.offset = (list.offset + bar.drag_delta().y / travel * it.overflow).clamp(0.0, it.overflow);
+            list.offset =
+                (list.offset + bar.drag_delta().y / travel * it.overflow).clamp(0.0, it.overflow);
             let top = track.min + vec2(0.0, list.offset / it.overflow * travel);
-            let shade = Color32::from_white_alpha(if bar.hovered() || bar.dragged() { 170 } else { 100 });
+            let shade =
+                Color32::from_white_alpha(if bar.hovered() || bar.dragged() { 170 } else { 100 });
             spot.painter.rect_filled(track, 3.0, Color32::from_white_alpha(16));
             spot.painter.rect_filled(Rect::from_min_size(top, vec2(BAR_WIDTH, length)), 3.0, shade);
         }

@@ -62,14 +62,16 @@ impl Lamps {
         let [x, y, depth] = [0, 1, 3].map(|row| to_screen.row(row));
         let in_view = nearest.into_iter().filter_map(|lamp| {
             let ball = reach(lamp);
-            let (columns, rows) = (strips(COLUMNS, [x, depth], ball), strips(ROWS, [y, depth], ball));
+            let (columns, rows) =
+                (strips(COLUMNS, [x, depth], ball), strips(ROWS, [y, depth], ball));
             let is_ahead = depth.dot(ball.0.extend(1.0)) > -ball.1;
             (is_ahead && !columns.is_empty() && !rows.is_empty()).then_some((lamp, columns, rows))
         });
         let mut lamps = Self::zeroed();
         for (place, (lamp, columns, rows)) in in_view.take(LAMPS).enumerate() {
             lamps.lamps[place] = packed(lamp);
-            for (row, column) in rows.iter().flat_map(|row| columns.iter().map(move |it| (row, it))) {
+            for (row, column) in rows.iter().flat_map(|row| columns.iter().map(move |it| (row, it)))
+            {
                 lamps.tiles[*row][*column][place / 32] |= 1 << (place % 32);
             }
         }

@@ -115,7 +115,7 @@ impl Renderer {
         let (copies, bones) =
             (self.uploads.vertices(cast_slice(&show.copies)), self.uploads.bones(&show.bones));
         let views = View::all(&show.eye, &show.daylight, size, self.quality);
-        let lamps = Lamps::seen(&show.lamps, eye, views[0].globals.to_screen());
+        let lamps = Lamps::seen(&show.lamps, eye, views[0].globals.projection());
         let lamps = self.uploads.uniform(bytes_of(&lamps));
         let [seen, near, far] = views.map(|view| {
             let uniform = self.uploads.uniform(bytes_of(&view.globals));
@@ -182,7 +182,9 @@ impl Renderer {
         pass.set_vertex_buffer(0, self.uploads.vertices(cast_slice(&particles)).slice(..));
         for (picture, range) in calls {
             let group = self.pipelines.bind_level(&self.uploads.picture(picture, true));
-            pass.set_pipeline(self.pipelines.get(Variant::Particles { has_picture: picture.is_some() }));
+            pass.set_pipeline(
+                self.pipelines.get(Variant::Particles { has_picture: picture.is_some() }),
+            );
             pass.set_bind_group(1, &group, &[]);
             pass.draw(0..4, range);
             self.draw_calls += 1;

@@ -236,8 +236,10 @@ impl Pipelines {
             Spread => (Some("blur"), Some(ADDING)),
             Tone => (Some("tone"), None),
         };
-        let (is_shadow, is_scene) =
-            (matches!(variant, Shadow { .. }), matches!(variant, Surface { .. } | Sky | Particles { .. } | Lines));
+        let (is_shadow, is_scene) = (
+            matches!(variant, Shadow { .. }),
+            matches!(variant, Surface { .. } | Sky | Particles { .. } | Lines),
+        );
         let module = if is_shadow || is_scene { &self.scene } else { &self.finish };
         let constants: &[_] = match variant {
             Surface { has_pictures, has_relief, is_unlit, pattern, .. } => &[

@@ -189,16 +189,19 @@ fn lit(point: Point, found: Paint) -> vec3f {
     let rough: f32 = max(found.roughness, 0.12);
     let shine: vec3f = mix(vec3f(0.04), found.colour.rgb, found.metalness);
     let matt: vec3f = found.colour.rgb * (1.0 - found.metalness);
-    var direct: vec3f = reflected(found, normal, eyeward, view.source.xyz) * view.direct.rgb * sunlit(point.world, unbent);
+    let direct: vec3f = reflected(found, normal, eyeward, view.source.xyz) * view.direct.rgb * sunlit(point.world, unbent);
     var left: vec4u = lamps_near(point.world);
+    var lamplight: vec3f = vec3f(0.0);
     while any(left != vec4u(0u)) {
         let ray: Ray = ray_from(next_lamp(&left), point.world);
-        direct += reflected(found, normal, eyeward, ray.towards) * ray.light;
+        lamplight += reflected(found, normal, eyeward, ray.towards) * ray.light;
     }
+    // A lamp is a point, and would burn out whatever is near it.
+    lamplight /= 1.0 + 0.55 * max(lamplight.r, max(lamplight.g, lamplight.b));
     let ambient: vec3f = mix(view.below.rgb * 1.6, view.above.rgb, normal.y * 0.5 + 0.5);
     let around: vec3f = mix(mix(view.below.rgb, air(mirrored), smoothstep(-0.15, 0.05, mirrored.y)), ambient, rough * rough);
     let grazing: f32 = pow(1.0 - saturate(dot(normal, eyeward)), 4.0) * (1.0 - rough) * (1.0 - rough);
-    let shaded: vec3f = direct + (matt * ambient + mix(shine, vec3f(1.0), grazing) * around) * open;
+    let shaded: vec3f = direct + lamplight + (matt * ambient + mix(shine, vec3f(1.0), grazing) * around) * open;
     let colour: vec3f = select(shaded, found.colour.rgb, is_unlit) + found.glow;
     return mix(air(-eyeward * vec3f(1.0, 0.0, 1.0)), min(colour, vec3f(200.0)), clearness(point.world));
 }

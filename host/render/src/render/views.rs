@@ -33,7 +33,7 @@ pub struct Globals {
 }
 
 impl Globals {
-    pub fn to_screen(&self) -> Mat4 {
+    pub fn projection(&self) -> Mat4 {
         Mat4::from_cols_array_2d(&self.to_screen)
     }
 }
@@ -53,7 +53,12 @@ pub struct View {
 
 impl View {
     /// The eye's, and then the sun's.
-    pub fn all(eye: &Eye, daylight: &Daylight, [width, height]: [u32; 2], quality: Quality) -> [Self; 1 + CASCADES] {
+    pub fn all(
+        eye: &Eye,
+        daylight: &Daylight,
+        [width, height]: [u32; 2],
+        quality: Quality,
+    ) -> [Self; 1 + CASCADES] {
         let source = Vec3::from(daylight.source);
         let (position, turn) = (Vec3::from(eye.position), Quat::from_array(eye.rotation));
         let (aspect, side) = (width as f32 / height as f32, quality.shadow_side() as f32);

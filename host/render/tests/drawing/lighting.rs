@@ -28,10 +28,14 @@ fn at(picture: &RgbaImage, x: f32, y: f32) -> [u8; 4] {
 #[test]
 fn a_lamp_lights_what_is_in_its_range_and_a_spot_what_is_in_its_cone() {
     let lamp = json!({ "light": { "colour": [1, 0, 0], "brightness": 2, "range": 2 } });
-    let spot = json!({ "light": { "kind": "spot", "colour": [0, 1, 0], "brightness": 8, "angle": 0.3 } });
-    let (dark, lit) = (picture(&shown(&[])), picture(&shown(&[([-3.0, 1.5, 1.0], lamp), ([3.0, -1.5, 2.0], spot)])));
-    assert!(matches!(at(&lit, -3.0, 1.5), [180.., ..130, ..]), "{:?}", at(&lit, -3.0, 1.5));
-    assert!(matches!(at(&lit, 3.0, -1.5), [..130, 180.., ..]), "{:?}", at(&lit, 3.0, -1.5));
+    let spot =
+        json!({ "light": { "kind": "spot", "colour": [0, 1, 0], "brightness": 8, "angle": 0.3 } });
+    let (dark, lit) = (
+        picture(&shown(&[])),
+        picture(&shown(&[([-3.0, 1.5, 1.0], lamp), ([3.0, -1.5, 2.0], spot)])),
+    );
+    assert!(matches!(at(&lit, -3.0, 1.5), [180..=255, ..130, ..]), "{:?}", at(&lit, -3.0, 1.5));
+    assert!(matches!(at(&lit, 3.0, -1.5), [..130, 180..=255, ..]), "{:?}", at(&lit, 3.0, -1.5));
     for (x, y) in [(-3.0, -1.5), (3.0, 0.5), (0.0, 0.0)] {
         assert!((0..3).all(|part| at(&lit, x, y)[part].abs_diff(at(&dark, x, y)[part]) < 8));
     }

@@ -82,7 +82,13 @@ macro_rules! releases {
     )*};
 }
 
-fn widget<G: HasStage>(game: &mut G, call: C, sort: Sort, name: &str, text: &str) -> Result<Widget> {
+fn widget<G: HasStage>(
+    game: &mut G,
+    call: C,
+    sort: Sort,
+    name: &str,
+    text: &str,
+) -> Result<Widget> {
     let state = WidgetState::new(sort, name, text)?;
     game.stage().0.widgets.add(state, call, Price::WIDGET).map(Widget)
 }
@@ -149,7 +155,13 @@ impl<G: HasStage> StageApi for G {
         stage.textures.add(stage.library.load(call, path)?, call, Price::FREE).map(Texture)
     }
 
-    fn texture_create(&mut self, call: C, width: u32, height: u32, pixels: &[u8]) -> Result<Texture> {
+    fn texture_create(
+        &mut self,
+        call: C,
+        width: u32,
+        height: u32,
+        pixels: &[u8],
+    ) -> Result<Texture> {
         let (stage, _) = self.stage();
         let made = stage.made.texture(call, [width, height], pixels)?;
         stage.textures.add(made, call, Price::FREE).map(Texture)

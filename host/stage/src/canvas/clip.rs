@@ -72,7 +72,9 @@ impl Clip {
     pub fn cut(&self, polygon: &mut Vec<Corner>) -> usize {
         let points = || polygon.iter().map(|it| Vec2::from(it.at));
         let (min, max) = (points().fold(Vec2::MAX, Vec2::min), points().fold(Vec2::MIN, Vec2::max));
-        if self.corners.is_empty() || self.middle.max(min).min(max).distance(self.middle) > self.radii[1] {
+        if self.corners.is_empty()
+            || self.middle.max(min).min(max).distance(self.middle) > self.radii[1]
+        {
             polygon.clear();
             return 0;
         } else if points().all(|it| it.distance(self.middle) <= self.radii[0]) {
@@ -88,7 +90,11 @@ impl Clip {
                     let between =
                         |a, b| Vec2::from(a).lerp(Vec2::from(b), here / (here - there)).into();
                     let starts_edge = here >= 0.0 || a.starts_edge;
-                    kept.push(Corner { at: between(a.at, b.at), uv: between(a.uv, b.uv), starts_edge });
+                    kept.push(Corner {
+                        at: between(a.at, b.at),
+                        uv: between(a.uv, b.uv),
+                        starts_edge,
+                    });
                 }
             }
             work += polygon.len();

@@ -69,7 +69,9 @@ pub struct Words {
 
 impl Drawing {
     pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
-        self.marks.iter().filter_map(|it| if let Mark::Text(it) = it { Some(&*it.text) } else { None })
+        self.marks
+            .iter()
+            .filter_map(|it| if let Mark::Text(it) = it { Some(&*it.text) } else { None })
     }
 }
 

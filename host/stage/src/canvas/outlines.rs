@@ -32,7 +32,8 @@ pub fn area(outline: &[Corner]) -> f32 {
 }
 
 pub fn rectangle(corner: towbar::Vec2, size: towbar::Vec2) -> Result<Outline> {
-    let (corner, size) = (point(corner)?, vec2(length("a width", size.x)?, length("a height", size.y)?));
+    let (corner, size) =
+        (point(corner)?, vec2(length("a width", size.x)?, length("a height", size.y)?));
     let uvs = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
     Ok(uvs.map(|uv| Corner::new((corner + size * uv).into(), uv.into())).into())
 }
@@ -51,10 +52,12 @@ impl CanvasState {
     }
 
     pub fn ring(&self, centre: Vec2, radius: f32, width: f32) -> Result<Vec<Outline>> {
-        let (spokes, half) = (self.spokes(length("a radius", radius)?), length("a width", width)? / 2.0);
+        let (spokes, half) =
+            (self.spokes(length("a radius", radius)?), length("a width", width)? / 2.0);
         let (inner, outer) = ((radius - half).max(0.0), radius + half);
         let piece = |(&a, &b): (&Vec2, &Vec2)| {
-            let corners = [(a * outer, true), (b * outer, false), (b * inner, true), (a * inner, false)];
+            let corners =
+                [(a * outer, true), (b * outer, false), (b * inner, true), (a * inner, false)];
             corners.map(|(at, starts_edge)| corner(centre + at, starts_edge)).into()
         };
         Ok(spokes.iter().zip(spokes.iter().cycle().skip(1)).map(piece).collect())
@@ -73,7 +76,8 @@ impl CanvasState {
         Ok((1..points.len()).flat_map(move |index| {
             let (from, to) = (points[index - 1], points[index]);
             let side = (to - from).normalize_or_zero().perp() * half;
-            let stretch = [from - side, to - side, to + side, from + side].map(|at| corner(at, true));
+            let stretch =
+                [from - side, to - side, to + side, from + side].map(|at| corner(at, true));
             let round = || bend.iter().map(|it| corner(from + Vec2::from(it.at), true)).collect();
             (index > 1).then(round).into_iter().chain([stretch.into()])
         }))
@@ -83,9 +87,12 @@ impl CanvasState {
     pub fn polygon(call: &mut Call<'_>, given: &[towbar::Vec2]) -> Result<Vec<Outline>> {
         if !(3..=POLYGON_CORNERS).contains(&given.len()) {
             let count = given.len();
-            return Err(invalid(format!("a polygon has 3 to {POLYGON_CORNERS} corners, not {count}")));
+            return Err(invalid(format!(
+                "a polygon has 3 to {POLYGON_CORNERS} corners, not {count}"
+            )));
         }
-        let mut left = given.iter().map(|&it| Ok(corner(point(it)?, true))).collect::<Result<Outline>>()?;
+        let mut left =
+            given.iter().map(|&it| Ok(corner(point(it)?, true))).collect::<Result<Outline>>()?;
         left.dedup_by_key(|it| it.at);
         if left.len() > 1 && left[0].at == left[left.len() - 1].at {
             left.pop();

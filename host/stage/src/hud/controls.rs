@@ -239,7 +239,8 @@ impl Stage {
 
     /// Scrolls the innermost list around a widget, if there is one.
     fn turn_pages(&mut self, widget: u64, pages: i32) -> bool {
-        let list = self.around(widget).find(|it| matches!(it.1.sort, Sort::Scroll(_))).map(|it| it.0);
+        let list =
+            self.around(widget).find(|it| matches!(it.1.sort, Sort::Scroll(_))).map(|it| it.0);
         if let Some(Sort::Scroll(turned)) = list.map(|key| &mut self.widgets[key].sort) {
             *turned = turned.wrapping_add(pages);
         }

@@ -91,7 +91,8 @@ fn measured<'a, T>(
     };
     let (words, text) = element.words().map(|(text, size)| measure(text, size, wrap)).unzip();
     let words = Vec2::from(words.unwrap_or_default());
-    let inner = Vec::from_iter(element.inner().iter().map(|it| measured(it, layer, width, measure)));
+    let inner =
+        Vec::from_iter(element.inner().iter().map(|it| measured(it, layer, width, measure)));
     let sizes = || inner.iter().map(|it| it.size);
     let largest = sizes().fold(Vec2::ZERO, Vec2::max);
     let in_line = sizes().reduce(|sum, size| sum + size + GAP).unwrap_or_default();
@@ -159,7 +160,8 @@ fn place<T>(it: &mut Laid<'_, T>, corner: Vec2, size: Vec2, side: Align) {
     let growth = it.inner.iter().map(|it| it.element.grow).sum::<f32>().max(1e-6);
     for inner in &mut it.inner {
         let keeps_shape = matches!(inner.element.content, Content::Image(_) | Content::Canvas(_));
-        let usual = if is_row || keeps_shape && side == Align::Stretch { Align::Centre } else { side };
+        let usual =
+            if is_row || keeps_shape && side == Align::Stretch { Align::Centre } else { side };
         let (align, mut corner, mut size) = (or(inner.element.align, usual), next, inner.size);
         size[along] += spare.max(0.0) * inner.element.grow / growth;
         if align == Align::Stretch {

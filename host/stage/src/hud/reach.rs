@@ -126,7 +126,14 @@ impl Survey {
         }
         let (name, key, layer) = (it.element.name().map(str::to_owned), it.element.key, it.layer);
         if name.is_some() || it.overflow > 0.0 && self.stops.len() == known {
-            self.stops.push(Stop { key, name, path: path.clone(), layer, is_below_dialog, seen_in });
+            self.stops.push(Stop {
+                key,
+                name,
+                path: path.clone(),
+                layer,
+                is_below_dialog,
+                seen_in,
+            });
         }
     }
 
@@ -136,8 +143,9 @@ impl Survey {
         let shares = [0.5, 0.1, 0.9];
         let mut points =
             shares.iter().flat_map(|x| shares.map(|y| [min[0] + width * x, min[1] + height * y]));
-        let is_covered =
-            |point| self.covers.iter().any(|(layer, area)| *layer > stop.layer && area.holds(point));
+        let is_covered = |point| {
+            self.covers.iter().any(|(layer, area)| *layer > stop.layer && area.holds(point))
+        };
         if stop.is_below_dialog {
             Some(Obstacle::Dialog)
         } else if width <= 0.0 || height <= 0.0 {

@@ -55,9 +55,10 @@ impl Gathering<'_> {
             Sort::Column => Content::Column(inner),
             Sort::Scroll(pages) => Content::Scroll(inner, *pages),
             Sort::Dialog => Content::Dialog(inner),
-            Sort::TextInput(placeholder) => {
-                input(name, InputKind::Text { typed: text, placeholder: placeholder.clone(), rewrites })
-            }
+            Sort::TextInput(placeholder) => input(
+                name,
+                InputKind::Text { typed: text, placeholder: placeholder.clone(), rewrites },
+            ),
             Sort::Checkbox => input(name, InputKind::Checkbox(text, widget.is_checked)),
             Sort::Slider(steps) => input(name, InputKind::Slider(value, [steps.min, steps.max])),
             Sort::Choice(options) => {

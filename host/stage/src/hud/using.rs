@@ -22,7 +22,9 @@ impl Stage {
         let survey = self.survey(mods);
         let Some(stop) = survey.stops.iter().find(|it| it.name.as_deref() == Some(name)) else {
             let mut all = self.widgets.iter().filter(|it| it.2.is_interactive());
-            let more = match all.any(|(_, owner, it)| format!("{}.{}", mods.id(owner), it.name) == name) {
+            let more = match all
+                .any(|(_, owner, it)| format!("{}.{}", mods.id(owner), it.name) == name)
+            {
                 true => ": it is hidden".into(),
                 false => suggestion(name, survey.stops.iter().filter_map(|it| it.name.as_deref())),
             };
@@ -140,7 +142,8 @@ impl Stage {
                 }
             }
             Sort::Slider(steps) => {
-                let value = steps.nearest(given.as_f64().ok_or_else(|| wrong("a number"))? as f32)?;
+                let value =
+                    steps.nearest(given.as_f64().ok_or_else(|| wrong("a number"))? as f32)?;
                 if std::mem::replace(&mut widget.value, value) != value {
                     mods.call(game, owner, &hooks::SliderChanged { name, value });
                 }
@@ -149,10 +152,11 @@ impl Stage {
                 let is_meant = |&(option, place): &(&String, u32)| {
                     given.as_str() == Some(option) || given.as_f64() == Some(place.into())
                 };
-                let (_, selected) = options.all.iter().zip(0..).find(is_meant).ok_or_else(|| {
-                    let first = Value::from(&options.all[..options.all.len().min(8)]);
-                    wrong(&format!("one of its options, such as {first}, or its place from 0"))
-                })?;
+                let (_, selected) =
+                    options.all.iter().zip(0..).find(is_meant).ok_or_else(|| {
+                        let first = Value::from(&options.all[..options.all.len().min(8)]);
+                        wrong(&format!("one of its options, such as {first}, or its place from 0"))
+                    })?;
                 if std::mem::replace(&mut widget.selected, selected) != selected {
                     mods.call(game, owner, &hooks::ChoiceChanged { name, selected });
                 }

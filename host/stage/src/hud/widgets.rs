@@ -64,7 +64,11 @@ impl Steps {
         }
         let [min, step] = [self.min, self.step].map(f64::from);
         let stepped = (min + ((f64::from(value) - min) / step).round() * step) as f32;
-        Ok(if self.max - value < (stepped - value).abs() { self.max } else { stepped.min(self.max) })
+        Ok(if self.max - value < (stepped - value).abs() {
+            self.max
+        } else {
+            stepped.min(self.max)
+        })
     }
 
     pub fn after(self, value: f32, presses: i32) -> f32 {
@@ -188,8 +192,9 @@ impl WidgetState {
 
     pub fn checked_option(&self, place: u32) -> Result<u32> {
         let Sort::Choice(Options { all, .. }) = &self.sort else { return Err(no_options()) };
-        let refusal =
-            || invalid(format!("this choice's options go from 0 to {}, not {place}", all.len() - 1));
+        let refusal = || {
+            invalid(format!("this choice's options go from 0 to {}, not {place}", all.len() - 1))
+        };
         ((place as usize) < all.len()).then_some(place).ok_or_else(refusal)
     }
 

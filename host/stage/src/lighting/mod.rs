@@ -132,7 +132,10 @@ impl Lighting {
             let light = |object| {
                 let fields: LightFields = world.component(object)?;
                 let mount = Mount::on(object, fields.offset, fields.rotation);
-                Some((world.author(object).and_then(|id| mods.find(id)), LightState { mount, fields }))
+                Some((
+                    world.author(object).and_then(|id| mods.find(id)),
+                    LightState { mount, fields },
+                ))
             };
             self.of_objects = world.having::<LightFields>().into_iter().filter_map(light).collect();
         }

@@ -106,7 +106,9 @@ impl SkyFields {
         let above = PALETTES.partition_point(|it| it.0 < elevation).clamp(1, PALETTES.len() - 1);
         let ((from, low), (to, high)) = (PALETTES[above - 1], PALETTES[above]);
         let [direct, zenith, horizon, glare, from_above, from_below, thin, thick] =
-            std::array::from_fn(|it| Vec3::from(low[it]).lerp(high[it].into(), progress(elevation, from, to)));
+            std::array::from_fn(|it| {
+                Vec3::from(low[it]).lerp(high[it].into(), progress(elevation, from, to))
+            });
         let [sun_tint, sky_tint] = [self.sun_tint, self.sky_tint].map(linear).map(Vec3::from);
         let clear = 1.0 - 0.8 * progress(clouds, 0.5, 1.0);
         let in_sky = |colour: Vec3| (colour * sky_tint).into();

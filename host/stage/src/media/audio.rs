@@ -199,7 +199,6 @@ impl Audio {
         }
         (!audio.frames.is_empty()).then_some(audio).ok_or_else(|| "it has no sound".into())
     }
-
 }
 
 impl Medium for Audio {

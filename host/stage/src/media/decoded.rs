@@ -49,7 +49,8 @@ impl Decoded<Audio> {
     /// From WAV, Ogg Vorbis or a `.sound` file. The frames of a graph are it played once, with each
     /// parameter as it starts.
     pub fn audio(resources: &Resources, path: &str) -> Result<Self, Problem> {
-        let (mut decoded, mut files) = (decode::<Audio>(resources, path)?, Files::new(resources, path));
+        let (mut decoded, mut files) =
+            (decode::<Audio>(resources, path)?, Files::new(resources, path));
         decoded.content.record_graph(&mut files).map_err(|flaw| unusable::<Audio>(path, &flaw))?;
         Ok(Self { weight: decoded.weight + files.weight, ..decoded })
     }

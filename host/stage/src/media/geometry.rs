@@ -52,7 +52,8 @@ impl MeshData {
             let (primitive, instances) = (part.primitive.clone(), part.instances.clone());
             Part { node: 0, skin: None, primitive, morph: None, instances }
         });
-        let own = Self { nodes: vec![(None, Place::ORIGIN)], parts: parts.collect(), ..Self::default() };
+        let own =
+            Self { nodes: vec![(None, Place::ORIGIN)], parts: parts.collect(), ..Self::default() };
         (!own.parts.is_empty()).then(|| own.finished()).ok_or_else(|| "it has no triangles".into())
     }
 }

@@ -17,9 +17,8 @@ pub fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<MeshData, Flaw> {
     let point = |column: u32, row: u32| {
         let [x, z] = [(column, width, columns), (row, depth, rows)]
             .map(|(at, pixels, points)| (at * (pixels - 1)) as f32 / (points - 1) as f32);
-        let across = |z: u32| {
-            pixel(x as u32, z) + (pixel(x as u32 + 1, z) - pixel(x as u32, z)) * x.fract()
-        };
+        let across =
+            |z: u32| pixel(x as u32, z) + (pixel(x as u32 + 1, z) - pixel(x as u32, z)) * x.fract();
         let height = across(z as u32) + (across(z as u32 + 1) - across(z as u32)) * z.fract();
         let [u, v] = [column as f32 / (columns - 1) as f32, row as f32 / (rows - 1) as f32];
         Vec3::new(u - 0.5, height / f32::from(u16::MAX), v - 0.5)
@@ -35,7 +34,9 @@ pub fn decode(bytes: &[u8], files: &mut Files<'_>) -> Result<MeshData, Flaw> {
     };
     let indices = grid(columns - 1, rows - 1)
         .flat_map(|(x, z)| [0, columns, 1, 1, columns, columns + 1].map(|it| z * columns + x + it));
-    let (vertices, surface) =
-        (grid(columns, rows).map(vertex).collect(), Surface { roughness: 1.0, ..Surface::default() });
+    let (vertices, surface) = (
+        grid(columns, rows).map(vertex).collect(),
+        Surface { roughness: 1.0, ..Surface::default() },
+    );
     Ok(MeshData::of(Primitive::new(vertices, indices.collect(), surface)))
 }

@@ -60,7 +60,11 @@ impl EngineComponent for EmitterFields {
     const NAME: &'static str = "emitter";
 
     fn check(&self) -> Result<(), String> {
-        if self.looks.is_empty() { Err("an emitter needs at least one of `looks`".into()) } else { Ok(()) }
+        if self.looks.is_empty() {
+            Err("an emitter needs at least one of `looks`".into())
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -89,7 +93,12 @@ impl EmitterFields {
             variation: within("`variation`", given.variation, 0.0, 1.0)?,
             spread: within("`spread`, in radians,", given.spread, 0.0, 3.15)?,
             area: each_within("each part of `area`", given.area.to_array(), 0.0, 1e4)?,
-            acceleration: each_within("each part of `acceleration`", acceleration, -1000.0, 1000.0)?,
+            acceleration: each_within(
+                "each part of `acceleration`",
+                acceleration,
+                -1000.0,
+                1000.0,
+            )?,
             drag: within("`drag`", given.drag, 0.0, 100.0)?,
             spin: within("`spin`", given.spin, 0.0, 100.0)?,
             looks: given.looks.iter().map(look).collect::<Result<_>>()?,
@@ -100,9 +109,22 @@ impl EmitterFields {
 
     pub(crate) fn record(&self) -> Particles {
         let &Self { rate, lifetime, speed, variation, spread, drag, spin, glows, .. } = self;
-        let look = |&Look { size, colour, opacity }| ParticleLook { size, colour: colour.into(), opacity };
+        let look =
+            |&Look { size, colour, opacity }| ParticleLook { size, colour: colour.into(), opacity };
         let (area, acceleration) = (self.area.into(), self.acceleration.into());
         let looks = self.looks.iter().map(look).collect();
-        Particles { rate, lifetime, speed, variation, spread, area, acceleration, drag, spin, looks, glows }
+        Particles {
+            rate,
+            lifetime,
+            speed,
+            variation,
+            spread,
+            area,
+            acceleration,
+            drag,
+            spin,
+            looks,
+            glows,
+        }
     }
 }

@@ -84,7 +84,10 @@ impl Flight {
 
     pub fn particles(&self, design: &EmitterFields, now: f64) -> impl Iterator<Item = Particle> {
         let looks = Vec::from_iter(
-            design.looks.iter().map(|it| (it.size, Vec3::from(linear(it.colour)).extend(it.opacity))),
+            design
+                .looks
+                .iter()
+                .map(|it| (it.size, Vec3::from(linear(it.colour)).extend(it.opacity))),
         );
         let &EmitterFields { lifetime, variation, drag, spin, glows, acceleration, .. } = design;
         self.births.iter().filter_map(move |birth| {

@@ -150,7 +150,10 @@ impl Emitters {
             }
             let Some(design) = world.component::<EmitterFields>(object) else { continue };
             let (mut state, charge) = known.unwrap_or_else(|| {
-                (self.fresh(&ledger, payer, design.clone()), Charge::add(&ledger, payer, &EMITTERS, 1))
+                (
+                    self.fresh(&ledger, payer, design.clone()),
+                    Charge::add(&ledger, payer, &EMITTERS, 1),
+                )
             });
             let path = &design.texture;
             let has_room = (self.textures.len() as u64) < ledger.limit(&MODEL_FILES);
@@ -158,7 +161,8 @@ impl Emitters {
                 self.textures.insert(path.clone(), library.load_for_game(mods, author, path));
             }
             state.texture = self.textures.get(path).cloned().flatten();
-            (state.mount, state.design) = (Mount::on(object, design.offset, design.rotation), design);
+            (state.mount, state.design) =
+                (Mount::on(object, design.offset, design.rotation), design);
             self.of_objects.insert(object, (state, charge));
         }
     }
@@ -174,7 +178,8 @@ impl Stage {
         let blueprint = game.blueprint_load(call, name)?;
         game.release_blueprint(blueprint);
         let design: EmitterFields = game.world().component_of_blueprint(name).ok_or_else(|| {
-            ErrorKind::NotFound.because(format!("the blueprint `{name}` has no component `emitter`"))
+            ErrorKind::NotFound
+                .because(format!("the blueprint `{name}` has no component `emitter`"))
         })?;
         let (stage, _) = game.stage();
         let path = Some(&design.texture).filter(|it| !it.is_empty());
@@ -184,7 +189,13 @@ impl Stage {
         Ok(EmitterState { texture, mount: Mount { place, ..Mount::ORIGIN }, ..fresh })
     }
 
-    pub(crate) fn burst(&mut self, world: &World, call: &mut Call<'_>, key: u64, count: u32) -> Result {
+    pub(crate) fn burst(
+        &mut self,
+        world: &World,
+        call: &mut Call<'_>,
+        key: u64,
+        count: u32,
+    ) -> Result {
         let count = call.ledger().room(call.caller(), &PARTICLES).min(count.into());
         call.charge(count * BIRTH_FUEL)?;
         if let Some(place) = self.mounted(world, &self.emitters.held[key].mount) {
@@ -193,7 +204,12 @@ impl Stage {
         Ok(())
     }
 
-    pub(crate) fn advance_emitters<G: 'static>(&mut self, world: &World, mods: &mut Host<G>, dt: f32) {
+    pub(crate) fn advance_emitters<G: 'static>(
+        &mut self,
+        world: &World,
+        mods: &mut Host<G>,
+        dt: f32,
+    ) {
         self.emitters.follow_components(world, &mut self.library, mods);
         let mut emitters = std::mem::take(&mut self.emitters);
         let mut advance = |state: &mut EmitterState| {
@@ -213,7 +229,8 @@ impl Stage {
     pub(crate) fn sprays<G: 'static>(&self, mods: &Host<G>) -> (Vec<Spray>, Vec<Particle>) {
         let (mut groups, mut places) = (Vec::<Vec<&EmitterState>>::new(), FxHashMap::default());
         for state in self.emitters.all().filter(|it| it.flight.count() > 0) {
-            let place = *places.entry(state.texture.as_ref().map(Rc::as_ptr)).or_insert(groups.len());
+            let place =
+                *places.entry(state.texture.as_ref().map(Rc::as_ptr)).or_insert(groups.len());
             groups.resize_with(groups.len().max(place + 1), Vec::new);
             groups[place].push(state);
         }
@@ -221,7 +238,8 @@ impl Stage {
         let mut particles = Vec::new();
         let sprays = groups.into_iter().map(|group| {
             let first = particles.len();
-            let all = group.iter().flat_map(|it| it.flight.particles(&it.design, self.frame.seconds));
+            let all =
+                group.iter().flat_map(|it| it.flight.particles(&it.design, self.frame.seconds));
             particles.extend(all.take(most as usize - first));
             let picture = group[0].texture.as_ref().map(|it| it.data());
             Spray { picture, particles: first as u32..particles.len() as u32 }

@@ -132,7 +132,10 @@ impl Graph {
     }
 
     /// Those that are not `given` are as they start.
-    pub(crate) fn parameter_values(&self, given: impl Fn(&str) -> Option<f32>) -> [f32; PARAMETERS] {
+    pub(crate) fn parameter_values(
+        &self,
+        given: impl Fn(&str) -> Option<f32>,
+    ) -> [f32; PARAMETERS] {
         let mut values = self.parameters().map(|(name, start)| given(name).unwrap_or(start));
         std::array::from_fn(|_| values.next().unwrap_or(0.0))
     }

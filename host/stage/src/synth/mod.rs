@@ -10,8 +10,8 @@ mod reading;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use graph::Signals;
 pub use graph::Graph;
+use graph::Signals;
 pub(crate) use graph::{CURVE_POINTS, PARAMETERS, along};
 use nodes::{Block, FRAMES, State};
 pub(crate) use reading::read;

@@ -106,7 +106,10 @@ impl State {
             Noise::White => white / 2.0,
             // Low-pass filters a decade apart add up to a slope of 3 dB an octave.
             Noise::Pink => {
-                3.2 * smoothed(0, 0.004) + smoothed(1, 0.04) + 0.32 * smoothed(2, 0.33) + 0.11 * white
+                3.2 * smoothed(0, 0.004)
+                    + smoothed(1, 0.04)
+                    + 0.32 * smoothed(2, 0.33)
+                    + 0.11 * white
             }
             Noise::Brown => 8.0 * smoothed(0, 0.006),
         }

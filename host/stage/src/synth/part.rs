@@ -55,7 +55,11 @@ impl<'a> Part<'a> {
     pub fn items(&self, most: usize) -> Result<Vec<Self>, Problem> {
         let items = self.json.as_array().filter(|it| (1..=most).contains(&it.len()));
         let items = items.ok_or_else(|| self.must_be(&format!("a list of 1 to {most} items")))?;
-        Ok(items.iter().zip(0..).map(|(it, at)| self.inner(it, &at.to_string(), self.name)).collect())
+        Ok(items
+            .iter()
+            .zip(0..)
+            .map(|(it, at)| self.inner(it, &at.to_string(), self.name))
+            .collect())
     }
 
     pub fn text(&self) -> Result<&'a str, Problem> {
@@ -67,7 +71,8 @@ impl<'a> Part<'a> {
     }
 
     pub fn number(&self, (least, most): Range) -> Result<f32, Problem> {
-        let number = self.json.as_f64().map(|it| it as f32).filter(|it| (least..=most).contains(it));
+        let number =
+            self.json.as_f64().map(|it| it as f32).filter(|it| (least..=most).contains(it));
         number.ok_or_else(|| self.must_be(&format!("a number from {least} to {most}")))
     }
 
@@ -78,7 +83,10 @@ impl<'a> Part<'a> {
     pub fn choice<T: Copy>(&self, all: &[(&str, T)]) -> Result<T, Problem> {
         let name = self.json.as_str().map(fold).unwrap_or_default();
         all.iter().find(|it| it.0 == name).map(|it| it.1).ok_or_else(|| {
-            self.must_be(&format!("one of {}", Vec::from_iter(all.iter().map(|it| it.0)).join(", ")))
+            self.must_be(&format!(
+                "one of {}",
+                Vec::from_iter(all.iter().map(|it| it.0)).join(", ")
+            ))
         })
     }
 }

@@ -31,10 +31,18 @@ const KINDS: [(&str, &[&str]); 6] = [
 ];
 const NOISES: [(&str, Noise); 3] =
     [("white", Noise::White), ("pink", Noise::Pink), ("brown", Noise::Brown)];
-const WAVES: [(&str, Wave); 4] =
-    [("sine", Wave::Sine), ("triangle", Wave::Triangle), ("saw", Wave::Saw), ("square", Wave::Square)];
-const PASSES: [(&str, Pass); 4] =
-    [("lowpass", Pass::Low), ("highpass", Pass::High), ("bandpass", Pass::Band), ("notch", Pass::Notch)];
+const WAVES: [(&str, Wave); 4] = [
+    ("sine", Wave::Sine),
+    ("triangle", Wave::Triangle),
+    ("saw", Wave::Saw),
+    ("square", Wave::Square),
+];
+const PASSES: [(&str, Pass); 4] = [
+    ("lowpass", Pass::Low),
+    ("highpass", Pass::High),
+    ("bandpass", Pass::Band),
+    ("notch", Pass::Notch),
+];
 const DISTORTIONS: [(&str, Distortion); 3] =
     [("soft", Distortion::Soft), ("hard", Distortion::Hard), ("fold", Distortion::Fold)];
 
@@ -61,7 +69,8 @@ pub fn read(path: &str, bytes: &[u8], samples: Samples<'_>) -> Result<Graph, Pro
         Kind::Sample { audio, .. } => Some(audio.seconds().max(0.02)),
         _ => None,
     });
-    let seconds = top.number_or("seconds", recordings.reduce(f32::max).unwrap_or(1.0), (0.02, 600.0))?;
+    let seconds =
+        top.number_or("seconds", recordings.reduce(f32::max).unwrap_or(1.0), (0.02, 600.0))?;
     Ok(Graph { parameters, nodes, seconds })
 }
 
@@ -90,10 +99,16 @@ impl<'a> Reader<'a> {
             let own = part.inner(json, name, name);
             self.define(name, Driver::Parameter(place), &own)?;
             let start = match json.is_object() {
-                true => own.only("a parameter", &["start", "glide"]).and(own.number_or("start", 0.0, ANY)),
+                true => own
+                    .only("a parameter", &["start", "glide"])
+                    .and(own.number_or("start", 0.0, ANY)),
                 false => own.number(ANY),
             };
-            Ok(Parameter { name: name.clone(), start: start?, glide: own.number_or("glide", 0.02, (0.0, 60.0))? })
+            Ok(Parameter {
+                name: name.clone(),
+                start: start?,
+                glide: own.number_or("glide", 0.02, (0.0, 60.0))?,
+            })
         };
         all.iter().enumerate().map(parameter).collect()
     }

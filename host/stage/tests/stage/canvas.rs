@@ -14,8 +14,10 @@ fn filled(placed: &Placed) -> (f32, [[f32; 2]; 2]) {
     for mark in drawing.marks.iter() {
         let Mark::Shape(corners, ..) = mark else { continue };
         let points = || corners.iter().map(|it| Vec2::from(it.at));
-        let own = points().zip(points().cycle().skip(1)).map(|(a, b)| a.perp_dot(b) / 2.0).sum::<f32>();
-        (area, min, max) = (area + own.abs(), points().fold(min, Vec2::min), points().fold(max, Vec2::max));
+        let own =
+            points().zip(points().cycle().skip(1)).map(|(a, b)| a.perp_dot(b) / 2.0).sum::<f32>();
+        (area, min, max) =
+            (area + own.abs(), points().fold(min, Vec2::min), points().fold(max, Vec2::max));
     }
     (area.round(), [min, max].map(|it| it.round().into()))
 }

@@ -1,7 +1,7 @@
 //! Getting to widgets, by name and with a gamepad.
 
 use serde_json::json;
-use towbar_fixtures::Playing;
+use towbar_fixtures::{ModFolder, Playing};
 use towbar_fixtures::theatre::{self, Theatre, shown};
 use towbar_harness::Session;
 use towbar_stage::{Stage, lay_out};
@@ -14,7 +14,10 @@ fn tap(game: &mut Session<Theatre>, controls: &str) -> String {
         for strength in [1.0, 0.0] {
             game.with_client(|game, _| Stage::set_input(game, control, strength)).unwrap();
         }
-        game.after(1).describe_stage()["hud"]["focus"].as_str().map_or("-", |it| &it[3..]).to_owned()
+        game.after(1).describe_stage()["hud"]["focus"]
+            .as_str()
+            .map_or("-", |it| &it[3..])
+            .to_owned()
     };
     Vec::from_iter(controls.split(' ').map(focus_after)).join(" ")
 }
@@ -43,7 +46,8 @@ fn a_test_reaches_only_what_a_player_could() {
         at(Widget.panel(), 1000, 0):set_size(v(160, 100))"#,
     );
     let mut why = |name: &str| {
-        let reach = game.with_client(|game, mods| Stage::check_reach(game, mods, &format!("it.{name}")));
+        let reach =
+            game.with_client(|game, mods| Stage::check_reach(game, mods, &format!("it.{name}")));
         reach.map_or_else(|error| error.message().to_owned(), |()| "fine".into())
     };
     for (names, words) in [
@@ -54,7 +58,9 @@ fn a_test_reaches_only_what_a_player_could() {
         ("under", "a higher layer covers it"),
         ("undr", "did you mean `it.under`"),
     ] {
-        names.split(' ').for_each(|name| assert!(why(name).contains(words), "{name}: {}", why(name)));
+        names
+            .split(' ')
+            .for_each(|name| assert!(why(name).contains(words), "{name}: {}", why(name)));
     }
 }
 
@@ -84,7 +90,10 @@ fn a_gamepad_gets_to_each_widget_and_sets_it() {
     );
     assert_eq!(tap(&mut game, "PadSouth PadSelect PadSouth"), "- open -");
     assert_eq!(
-        tap(&mut game, "PadDown PadRight PadDown PadSouth PadRight PadLeft PadDown PadSouth PadRight"),
+        tap(
+            &mut game,
+            "PadDown PadRight PadDown PadSouth PadRight PadLeft PadDown PadSouth PadRight"
+        ),
         "see1 buy1 buy2 buy2 plate buy2 buy3 buy3 plate"
     );
     tap(&mut game, "PadSouth PadRight PadDown PadRight PadRight PadLeft PadSouth");
@@ -125,32 +134,41 @@ fn a_dialog_makes_the_game_let_go_of_its_keys_and_of_no_others() {
 }
 
 #[test]
-fn widgets_align_and_grow_and_a_translator_meets_each_text_but_the_players() {
+fn widgets_align_and_grow_and_each_text_is_translated_but_the_players() {
     let mods = theatre::level("");
+    let keys = ["label", "button", "tooltip", "checkbox", "first", "placeholder", "canvas"];
+    mods.resource(
+        "languages/en.ftl",
+        keys.map(|it| format!("{it} = {}\n", it.to_uppercase())).concat(),
+    );
     let mut game = scripted(
         &mods,
         r#"local shop = keep(Widget.dialog("close"))
+        local function say(key) return translation.text("m:" .. key) end
         shop:set_size(v(444, 0))
         local row = keep(Widget.row(), shop)
-        keep(Widget.label("label"), row):set_grow(1)
-        keep(Widget.button("b", "button"), row):set_tooltip("tooltip")
-        keep(Widget.checkbox("c", "checkbox"), shop):set_align("finish")
-        keep(Widget.choice("d", { "first", "second" }), shop)
-        keep(Widget.text_input("e", "placeholder"), shop):set_text("typed")
+        keep(Widget.label(say("label")), row):set_grow(1)
+        keep(Widget.button("b", say("button")), row):set_tooltip(say("tooltip"))
+        keep(Widget.checkbox("c", say("checkbox")), shop):set_align("finish")
+        keep(Widget.choice("d", { say("first"), "second" }), shop)
+        keep(Widget.text_input("e", say("placeholder")), shop):set_text("typed")
         local canvas = Canvas.create()
-        canvas:text("canvas", v(0, 0), 12, white)
+        canvas:text(say("canvas"), v(0, 0), 12, white)
         keep(Widget.canvas(canvas, v(100, 100)), shop)"#,
     );
-    let (mut show, mut met) = (shown(&mut game), Vec::new());
+    let show = shown(&mut game);
     let laid = lay_out(&show.hud, [1000.0, 600.0], &mut |_, size, _| ([50.0, size], ()));
     let (inner, row) = (&laid[0].inner, &laid[0].inner[0].inner);
-    let spans = [&row[0], &row[1], &inner[1], &inner[2], &inner[4]].map(|it| [it.area.min[0], it.area.max[0]]);
-    assert_eq!(spans, [[300.0, 616.0], [622.0, 700.0], [622.0, 700.0], [300.0, 700.0], [450.0, 550.0]]);
-    show.visit_texts(|text| *text = text.to_uppercase());
-    show.visit_texts(|text| met.push(text.clone()));
-    assert_eq!(met.join(" "), "LABEL TOOLTIP BUTTON CHECKBOX FIRST SECOND PLACEHOLDER CANVAS");
+    let spans = [&row[0], &row[1], &inner[1], &inner[2], &inner[4]]
+        .map(|it| [it.area.min[0], it.area.max[0]]);
+    assert_eq!(
+        spans,
+        [[300.0, 616.0], [622.0, 700.0], [622.0, 700.0], [300.0, 700.0], [450.0, 550.0]]
+    );
+    let all = format!("{:?}", show.hud);
+    assert!(keys.iter().all(|it| all.contains(&it.to_uppercase())), "{all}");
     assert_eq!(
         game.describe_stage()["mods"]["it"]["texts"],
-        json!(["label", "button", "checkbox", "first", "typed", "canvas"])
+        json!(["LABEL", "BUTTON", "CHECKBOX", "FIRST", "typed", "CANVAS"])
     );
 }

@@ -9,9 +9,11 @@ use crate::scripted::{assert_said, scripted};
 
 #[test]
 fn lights_and_the_sky_come_from_data_and_from_code() {
-    let lamp = json!({ "light": { "kind": "spot", "offset": [0, 4, 0], "rotation": [-1.5708, 0, 0] } });
+    let lamp =
+        json!({ "light": { "kind": "spot", "offset": [0, 4, 0], "rotation": [-1.5708, 0, 0] } });
     let dusk = entity("Dusk", [0.0; 3], json!({ "sky": { "sun_elevation": -0.05 } }));
-    let mods = theatre::level(&(entity("Lamp", [3.0, 0.0, 0.0], lamp) + &dusk)).with_quota(&LIGHTS, 2);
+    let mods =
+        theatre::level(&(entity("Lamp", [3.0, 0.0, 0.0], lamp) + &dusk)).with_quota(&LIGHTS, 2);
     let mut game = scripted(
         &mods,
         r#"local node = keep(Node.create())
@@ -24,7 +26,10 @@ fn lights_and_the_sky_come_from_data_and_from_code() {
         function pressed.off() node:set_visible(false) sky:release() end"#,
     );
     let (show, stage) = (shown(game.after(1)), game.describe_stage());
-    assert_eq!(Vec::from_iter(show.lamps.iter().map(|it| it.position)), [[3., 4., 0.], [1., 2., 0.], [1., 2., 0.]]);
+    assert_eq!(
+        Vec::from_iter(show.lamps.iter().map(|it| it.position)),
+        [[3., 4., 0.], [1., 2., 0.], [1., 2., 0.]]
+    );
     assert!(show.lamps[0].cone.unwrap().direction[1] < -0.999 && show.daylight.night == 1.0);
     assert_eq!([&stage["sky"]["mod"], &stage["lights"][0]["mod"]], ["it", "m"]);
     assert_said(game.after(1), &["-0.05", "not all lights shine"]);
@@ -32,8 +37,14 @@ fn lights_and_the_sky_come_from_data_and_from_code() {
     game.with_client(|game, mods| towbar_stage::Stage::click(game, mods, "it.off")).unwrap();
     game.set("Lamp", "light", "/brightness", &json!(7)).unwrap();
     let stage = game.after(2).describe_stage();
-    assert_eq!([&stage["sky"]["mod"], &stage["sky"]["sun_elevation"]], [&json!(null), &json!(-0.05)]);
-    assert_eq!([&stage["lights"][0]["brightness"], &stage["lights"][1]], [&json!(7.0), &json!(null)]);
+    assert_eq!(
+        [&stage["sky"]["mod"], &stage["sky"]["sun_elevation"]],
+        [&json!(null), &json!(-0.05)]
+    );
+    assert_eq!(
+        [&stage["lights"][0]["brightness"], &stage["lights"][1]],
+        [&json!(7.0), &json!(null)]
+    );
 }
 
 #[test]
@@ -43,8 +54,11 @@ fn particles_fly_as_their_data_says_and_end() {
         "acceleration": [2, -10, 0], "looks": [{ "size": 1 }, { "size": 3, "opacity": 0 }],
     } });
     let mods = theatre::level(&entity("Shot", [0.0, 1.0, 0.0], shot));
-    mods.resource("blueprints/Smoke.blueprint", r#"{"components": {"emitter": {"rate": 30, "lifetime": 1}}}"#)
-        .resource("blueprints/Rock.blueprint", "{}");
+    mods.resource(
+        "blueprints/Smoke.blueprint",
+        r#"{"components": {"emitter": {"rate": 30, "lifetime": 1}}}"#,
+    )
+    .resource("blueprints/Rock.blueprint", "{}");
     let mut game = scripted(
         &mods,
         r#"keep(Emitter.load("Smoke"))
@@ -52,7 +66,10 @@ fn particles_fly_as_their_data_says_and_end() {
         try(Emitter.load, "Smok")
         try(Emitter.create, { lifetime = 1 })"#,
     );
-    assert_said(&mut game, &["has no component `emitter`", "did you mean", "1 to 8 `looks`, not 0"]);
+    assert_said(
+        &mut game,
+        &["has no component `emitter`", "did you mean", "1 to 8 `looks`, not 0"],
+    );
     let first = shown(game.after(60)).particles[0];
     let found = [first.position[0], first.position[1], first.size, first.colour[3]];
     assert_eq!(found.map(|it| (it * 100.0).round() / 100.0), [1.0, 6.0, 2.0, 0.5]);
@@ -64,7 +81,8 @@ fn particles_fly_as_their_data_says_and_end() {
 #[test]
 fn emitters_keep_to_their_mods_quotas() {
     let flood = entity("Flood", [0.0; 3], json!({ "emitter": { "rate": 1e6, "lifetime": 60 } }));
-    let mods = theatre::level(&flood.repeat(3)).with_quota(&PARTICLES, 500).with_quota(&EMITTERS, 2);
+    let mods =
+        theatre::level(&flood.repeat(3)).with_quota(&PARTICLES, 500).with_quota(&EMITTERS, 2);
     let mut game = scripted(
         &mods,
         r#"local puff = { lifetime = 9, looks = { { size = 1 } } }
@@ -77,7 +95,9 @@ fn emitters_keep_to_their_mods_quotas() {
         second:burst(10)"#,
     );
     let said = Vec::from_iter(game.take_log().into_iter().map(|it| it.text)).join("\n");
-    for words in ["not all emitters run", "not all particles appear", "(the quota `emitters`)", "500\t0"] {
+    for words in
+        ["not all emitters run", "not all particles appear", "(the quota `emitters`)", "500\t0"]
+    {
         assert!(said.contains(words), "{said}");
     }
     assert_eq!(game.after(5).describe_stage()["particles"], 510);
@@ -105,9 +125,16 @@ fn a_mesh_or_a_texture_that_a_mod_makes_is_checked_and_counts_while_it_is_used()
         paint:set_texture(Texture.create(1, 1, "abcd"))
         try(Texture.create, 400, 400, pixels)"#,
     );
-    let causes = ["0 to 2, not 3", "there are 2", "but 1 `uvs`", "at corner 1", "take 16 bytes, not 3"];
-    assert_said(&mut game, &[&causes[..], &["1 to 4096 pixels", "media_memory_mib", "done"]].concat());
+    let causes =
+        ["0 to 2, not 3", "there are 2", "but 1 `uvs`", "at corner 1", "take 16 bytes, not 3"];
+    assert_said(
+        &mut game,
+        &[&causes[..], &["1 to 4096 pixels", "media_memory_mib", "done"]].concat(),
+    );
     let draw = shown(&mut game).draws.remove(0);
-    assert_eq!((&draw.primitive.indices[..], draw.primitive.vertices[2].position), (&[0, 1, 2][..], [0., 3., 0.]));
+    assert_eq!(
+        (&draw.primitive.indices[..], draw.primitive.vertices[2].position),
+        (&[0, 1, 2][..], [0., 3., 0.])
+    );
     assert_eq!(draw.surface.colour_picture.unwrap().pixels, [*b"abcd"]);
 }

@@ -57,7 +57,11 @@ fn nothing_bumps_at_the_inner_edges_of_a_floor() {
     triangles.extend_from_within(..500);
     let sliding = |name, x, mut shape: Value| {
         shape["friction"] = 0.into();
-        entity(name, [x, 0.5, -25.0], json!({ "body": { "velocity": [1, 0, 20] }, "collider": shape }))
+        entity(
+            name,
+            [x, 0.5, -25.0],
+            json!({ "body": { "velocity": [1, 0, 20] }, "collider": shape }),
+        )
     };
     let mut slippery = collider("mesh", "Floor.glb");
     slippery["friction"] = 0.into();
@@ -66,7 +70,11 @@ fn nothing_bumps_at_the_inner_edges_of_a_floor() {
         sliding("Crate", -10.0, json!({})),
         sliding("Ball", -5.0, json!({ "shape": "sphere" })),
         sliding("Hull", 0.0, collider("convex", "Cube.glb")),
-        entity("Car", [10.0, 0.6, 25.0], json!({ "body": { "mass": 500 }, "collider": { "size": [2, 0.4, 3] } })),
+        entity(
+            "Car",
+            [10.0, 0.6, 25.0],
+            json!({ "body": { "mass": 500 }, "collider": { "size": [2, 0.4, 3] } }),
+        ),
     ];
     let mods = theatre::level(&level.concat());
     mods.resource("Floor.glb", glb_of(triangles));
@@ -97,7 +105,11 @@ fn nothing_bumps_at_the_inner_edges_of_a_floor() {
 #[test]
 fn a_mesh_that_moves_keeps_its_hollow_and_a_hull_does_not() {
     let moving = |name, x, shape| {
-        entity(name, [x, 0.3, 0.0], json!({ "body": {}, "collider": collider(shape, "Trough.glb") }))
+        entity(
+            name,
+            [x, 0.3, 0.0],
+            json!({ "body": {}, "collider": collider(shape, "Trough.glb") }),
+        )
     };
     let ball = json!({ "body": { "mass": 1 }, "collider": { "shape": "sphere", "radius": 0.2 } });
     let mut net = collider("mesh", "Cube.glb");
@@ -110,8 +122,16 @@ fn a_mesh_that_moves_keeps_its_hollow_and_a_hull_does_not() {
         entity("On", [5.0, 2.0, 0.0], ball.clone()),
         entity("Net", [-5.0, 0.0, 0.0], json!({ "collider": net })),
         entity("Caught", [-5.0, 0.2, 0.0], ball),
-        entity("Later", [0.0, 1.0, 5.0], json!({ "body": { "kind": "fixed" }, "collider": collider("mesh", "Trough.glb") })),
-        entity("Sheet", [5.0, 1.0, 5.0], json!({ "body": {}, "collider": collider("convex", "Flat.glb") })),
+        entity(
+            "Later",
+            [0.0, 1.0, 5.0],
+            json!({ "body": { "kind": "fixed" }, "collider": collider("mesh", "Trough.glb") }),
+        ),
+        entity(
+            "Sheet",
+            [5.0, 1.0, 5.0],
+            json!({ "body": {}, "collider": collider("convex", "Flat.glb") }),
+        ),
     ];
     let mods = theatre::level(&level.concat());
     mods.resource("Floor.glb", glb_of(sheet(40.0, 4, |_, _| 0.0)))
@@ -121,7 +141,8 @@ fn a_mesh_that_moves_keeps_its_hollow_and_a_hull_does_not() {
     let mut game = mods.start("m");
     game.after(2).set("Later", "body", "/kind", &json!("dynamic")).unwrap();
     game.after(90);
-    for (name, height) in [("Open", 0.0), ("In", 0.45), ("On", 1.2), ("Later", 0.0), ("Sheet", 0.0)] {
+    for (name, height) in [("Open", 0.0), ("In", 0.45), ("On", 1.2), ("Later", 0.0), ("Sheet", 0.0)]
+    {
         let found = vector(&mut game, name, "position")[1];
         assert!((found - height).abs() < 0.07, "{name} is at {found}");
     }
@@ -150,7 +171,8 @@ fn a_heightmap_comes_from_a_mesh_or_a_picture_and_is_drawn() {
         entity("Picture", [200.0, 1.0, 0.0], json!({ "collider": picture })),
         entity("Crate", [0.0, 1.0, 0.0], json!({ "body": {}, "collider": {} })),
     ];
-    let slope = image::ImageBuffer::from_fn(3, 3, |x, z| image::Luma([(x * 6553 + z * 13_107) as u16]));
+    let slope =
+        image::ImageBuffer::from_fn(3, 3, |x, z| image::Luma([(x * 6553 + z * 13_107) as u16]));
     let mut png = std::io::Cursor::new(Vec::new());
     slope.write_to(&mut png, image::ImageFormat::Png).unwrap();
     let islands = [block([0.0; 3], [3.3, 2.0, 10.0]), block([7.77, 0.0, 0.0], [10.0, 5.0, 9.13])];
@@ -204,7 +226,8 @@ fn a_character_walks_up_a_mesh_and_stops_at_its_wall() {
     let ground = [sheet(20.0, 10, |x, _| x / 4.0), block([6.0, 0.0, -5.0], [7.0, 9.0, 5.0])];
     let mut game = mods.resource("Floor.glb", glb_of(ground.concat())).start("m");
     game.with_game(Side::Server, |game| {
-        let (step, walker) = (Vec3 { x: 0.2, y: -0.02, z: 0.0 }, game.world().find("Walker").unwrap());
+        let (step, walker) =
+            (Vec3 { x: 0.2, y: -0.02, z: 0.0 }, game.world().find("Walker").unwrap());
         (0..50).for_each(|_| _ = game.world().walk(walker, step).unwrap());
     });
     let [x, y, _] = vector(&mut game, "Walker", "position");

@@ -26,6 +26,7 @@ pub fn scripted(mods: &Mods<Theatre>, code: &str) -> Session<Theatre> {
 #[track_caller]
 pub fn assert_said(game: &mut Session<Theatre>, words: &[&str]) {
     let said = game.said_by("it");
-    let fits = said.len() == words.len() && said.iter().zip(words).all(|(line, it)| line.contains(it));
+    let fits =
+        said.len() == words.len() && said.iter().zip(words).all(|(line, it)| line.contains(it));
     assert!(fits, "{said:#?}");
 }

@@ -100,7 +100,10 @@ fn each_node_has_the_spectrum_that_it_should() {
         expect_levels(nodes, &[(400.0, first), (800.0, second), (1200.0, third)]);
     }
     // The ninth overtone would fold back to here, at 0.035.
-    expect_levels(json!([{ "oscillator": "saw", "frequency": 5000, "gain": 0.5 }]), &[(3000.0, 0.0)]);
+    expect_levels(
+        json!([{ "oscillator": "saw", "frequency": 5000, "gain": 0.5 }]),
+        &[(3000.0, 0.0)],
+    );
 
     let sine = |name, hertz| json!({ "name": name, "oscillator": "sine", "frequency": hertz, "gain": 0.25 });
     let passes = [
@@ -125,7 +128,8 @@ fn each_node_has_the_spectrum_that_it_should() {
     expect_levels(json!([sine("a", 300), sample, mix]), &[(300.0, 0.125), (1000.0, 0.247)]);
     // One node drives another: a tremolo has a band on each side.
     let gain = json!({ "by": "slow", "curve": [[-0.25, 0], [0.25, 0.5]] });
-    let tremolo = json!([sine("slow", 20), { "oscillator": "sine", "frequency": 1000, "gain": gain }]);
+    let tremolo =
+        json!([sine("slow", 20), { "oscillator": "sine", "frequency": 1000, "gain": gain }]);
     expect_levels(tremolo, &[(1000.0, 0.25), (980.0, 0.125), (1020.0, 0.125)]);
 
     for (colour, slope) in [("white", 0.0), ("pink", 3.0), ("brown", 6.0)] {
@@ -165,7 +169,9 @@ fn a_graph_has_a_length_and_time_drives_it() {
     let audio = decoded(file.as_bytes());
     let once = Vec::from_iter(audio.frames.iter().map(|it| it[0]));
     assert_eq!((audio.seconds(), once.len()), (0.2, 9600));
-    assert!((level(&once[..4800], 1000.0) - 0.5).abs() < 0.01 && level(&once[4800..], 1000.0) < 1e-4);
+    assert!(
+        (level(&once[..4800], 1000.0) - 0.5).abs() < 0.01 && level(&once[4800..], 1000.0) < 1e-4
+    );
     let mut voice = Voice::of(&audio.graph.unwrap());
     let looped = [0.0001, 0.1, 0.2].map(|seconds| voice.play(seconds)).concat();
     assert_eq!(looped[..9000], once[..9000]);
@@ -178,7 +184,8 @@ fn a_graph_has_a_length_and_time_drives_it() {
 #[test]
 fn all_voices_together_run_a_bounded_number_of_nodes() {
     let file = json!({ "seconds": 0.02, "nodes": vec![json!({ "noise": "white" }); 32] });
-    let (graph, workload) = (decoded(file.to_string().as_bytes()).graph.unwrap(), Workload::default());
+    let (graph, workload) =
+        (decoded(file.to_string().as_bytes()).graph.unwrap(), Workload::default());
     let mut all = Vec::from_iter((0..99).map_while(|seed| Synth::start(&graph, seed, &workload)));
     assert_eq!(all.len(), 32);
     let [mut first, mut second] = [[0.0; 2000]; 2];
@@ -228,13 +235,19 @@ fn check_says_what_is_wrong_with_a_graph_and_where() {
         (r#"{"noise": "blue"}"#, "`noise` must be one of white, pink, brown"),
         (r#"{"noise": "pink", "gian": 1}"#, "has no key `gian`; did you mean `gain`?"),
         (r#"{"oscillator": "saw"}"#, "this needs the key `frequency`"),
-        (r#"{"oscillator": "saw", "frequency": 1e99}"#, "`frequency` must be a number from 0 to 20000"),
+        (
+            r#"{"oscillator": "saw", "frequency": 1e99}"#,
+            "`frequency` must be a number from 0 to 20000",
+        ),
         (r#"{"name": "a", "mix": ["a"]}"#, "no node `a` comes before this"),
         (r#"{"mix": "power"}"#, "`power` is not a node"),
         (r#"{"name": "time", "noise": "pink"}"#, "the name `time` is taken"),
         (r#"{"noise": "pink", "gain": {"by": "powre"}}"#, "did you mean `power`?"),
         (r#"{"noise": "pink", "gain": {"by": "time", "curve": [[1, 0], [1, 1]]}}"#, "must rise"),
-        (r#"{"noise": "pink", "gain": {"by": "time", "curve": [[0, 99]]}}"#, "`gain` must be a number"),
+        (
+            r#"{"noise": "pink", "gain": {"by": "time", "curve": [[0, 99]]}}"#,
+            "`gain` must be a number",
+        ),
         (r#"{"sample": "m_res/Tune.wav"}"#, "did you mean `m_res/Tone.wav`?"),
         (r#"{"sample": "m_res/A.sound"}"#, "a sample cannot be used: it is not a whole WAV"),
         (&r#"{"noise": "pink"},"#.repeat(33), "`nodes` must be a list of 1 to 32 items"),
@@ -258,14 +271,16 @@ fn a_mod_plays_a_graph_that_follows_its_file_within_its_quota() {
     let file = |parameters| json!({ "parameters": parameters, "nodes": vec![json!({ "noise": "pink" }); 4] });
     let mods = theatre::level("").with_quota(&SOUND_NODES, 8);
     mods.luau("m", code).manifest("m", r#""capabilities": ["sound"],"#);
-    let mut game = mods.resource("A.sound", file(json!({ "load": 2, "speed": 1 })).to_string()).start("m");
+    let mut game =
+        mods.resource("A.sound", file(json!({ "load": 2, "speed": 1 })).to_string()).start("m");
     game.after(2).says("`m_res/A.sound` has no parameter `sped`; did you mean `speed`?");
     game.after(3).says("the quota `sound_nodes`");
     let heard = |game: &mut _| {
         Vec::from_iter(shown(game).voices.iter().map(|it| [it.parameters[0], it.parameters[1]]))
     };
     assert_eq!(heard(&mut game), [[2.0, 7.0], [2.0, 1.0]]);
-    mods.resource("A.sound", file(json!({ "speed": 1, "load": 3 })).to_string()).change(&mut game, "m");
+    mods.resource("A.sound", file(json!({ "speed": 1, "load": 3 })).to_string())
+        .change(&mut game, "m");
     assert_eq!(heard(game.after(4)), [[7.0, 3.0], [1.0, 3.0]]);
 
     let mut game = mods.resource("A.sound", "{").start("m");

@@ -85,7 +85,8 @@ fn regions(triangles: &Triangles, fuel: &mut u64) -> Vec<Aabb> {
     let parts = found.iter().flat_map(|it| it.voxel_parts()).filter(|it| !it.is_empty());
     parts
         .map(|part| {
-            let middles = Aabb::from_points(part.voxels().iter().map(|it| part.get_voxel_point(it)));
+            let middles =
+                Aabb::from_points(part.voxels().iter().map(|it| part.get_voxel_point(it)));
             let own = middles.loosened(part.scale / 2.0);
             Aabb::new(origin + own.mins * size, origin + own.maxs * size)
         })

@@ -118,7 +118,8 @@ impl Meshes {
             self.drop_unused_shapes(|it| it == payer);
         }
         if fits(self).is_err() {
-            let is_idle = |it: &File| it.content.as_ref().is_ok_and(|it| Arc::strong_count(it) == 1);
+            let is_idle =
+                |it: &File| it.content.as_ref().is_ok_and(|it| Arc::strong_count(it) == 1);
             self.drop_files(|_, file| file.payer == payer && is_idle(file));
         }
         fits(self).map_err(|why| why.message().to_owned())

@@ -86,7 +86,9 @@ impl Meshes {
             return Err(MustWait);
         }
         let made = match self.file((roster, ledger), payer, file) {
-            Ok(content) if !has_fuel && !self.shapes.contains_key(&recipe(&content, node, order)) => {
+            Ok(content)
+                if !has_fuel && !self.shapes.contains_key(&recipe(&content, node, order)) =>
+            {
                 return Err(MustWait);
             }
             Ok(content) => self.shape(ledger, &content, order).map(|it| (it, content.digest)),

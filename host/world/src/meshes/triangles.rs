@@ -69,8 +69,10 @@ impl Triangles {
     /// Exporters give each face of a corner its own copy of it. This also drops each triangle that
     /// has no area or is there twice.
     fn weld(&mut self) {
-        let key = |it: &Vector| it.to_array().iter().fold(0, |key, it| key << 32 | it.to_bits() as u128);
-        let mut order = Vec::from_iter(self.points.iter().zip(0..).map(|(it, at)| key(it) << 32 | at));
+        let key =
+            |it: &Vector| it.to_array().iter().fold(0, |key, it| key << 32 | it.to_bits() as u128);
+        let mut order =
+            Vec::from_iter(self.points.iter().zip(0..).map(|(it, at)| key(it) << 32 | at));
         order.sort_unstable();
         let mut first_copy = vec![0; order.len()];
         for copies in order.chunk_by(|one, other| one >> 32 == other >> 32) {
@@ -121,8 +123,8 @@ impl Triangles {
             differs_from_first[first] = Some(false);
             let (mut sheet, mut next) = (vec![(first, false)], 0);
             while let Some(&(triangle, differs)) = sheet.get(next) {
-                for edge in triangle * 3..triangle * 3 + 3 {
-                    let unseen = twins[edge].filter(|it| differs_from_first[it / 3].is_none());
+                for (edge, twin) in (triangle * 3..).zip(&twins[triangle * 3..][..3]) {
+                    let unseen = twin.filter(|it| differs_from_first[it / 3].is_none());
                     let Some(twin) = unseen else { continue };
                     let differs = differs != (self.ends_of(edge) == self.ends_of(twin));
                     differs_from_first[twin / 3] = Some(differs);

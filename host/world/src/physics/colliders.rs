@@ -233,7 +233,11 @@ impl super::Simulation<'_> {
             let size =
                 (Vector::from(fields.size).with_y(1.0) * scale).abs().max(Vector::splat(LENGTHS.0));
             let flags = HeightFieldFlags::FIX_INTERNAL_EDGES;
-            return Ok((SharedShape::heightfield_with_flags(grid.clone(), size, flags), offset, false));
+            return Ok((
+                SharedShape::heightfield_with_flags(grid.clone(), size, flags),
+                offset,
+                false,
+            ));
         }
         let of_mesh = self.mesh_shape(object, fields, scale, body)?;
         Ok(of_mesh.map_or((shape, offset, false), |(shape, offset)| (shape, offset, true)))

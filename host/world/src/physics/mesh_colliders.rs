@@ -123,6 +123,9 @@ impl World {
             let order = Order { path: &path, method, scale: Vector::ONE, payer };
             self.meshes.fault((&self.roster, &self.ledger), order)
         };
-        BTreeSet::from_iter(wanted.into_iter().filter_map(fault)).into_iter().map(Problem::new).collect()
+        BTreeSet::from_iter(wanted.into_iter().filter_map(fault))
+            .into_iter()
+            .map(Problem::new)
+            .collect()
     }
 }

@@ -163,7 +163,8 @@ impl super::Simulation<'_> {
                 continue;
             }
             let own = self.objects.part(object).map(|collider: &HasCollider| collider.handle);
-            let effort = Effort::of(None, way_of(controller, bodies[controller.chassis].position()));
+            let effort =
+                Effort::of(None, way_of(controller, bodies[controller.chassis].position()));
             let is_met = |other, collider: &Collider| {
                 effort.admits(collider, own.is_none_or(|own| layers.meet(own, other)))
             };

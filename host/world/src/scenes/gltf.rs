@@ -27,7 +27,8 @@ impl World {
         let (path, owner) = (resource.path().to_owned(), resource.owner().map(str::to_owned));
         let shown = resource.shown();
         let unusable = |why| Problem::new(format!("this cannot be placed: {why}")).at(&shown);
-        let read = self.meshes.file((&self.roster, &self.ledger), self.roster.owner_of(&path), &path);
+        let read =
+            self.meshes.file((&self.roster, &self.ledger), self.roster.owner_of(&path), &path);
         let content = read.map_err(|why| (owner.clone(), unusable(why)))?;
         self.unpaid_fuel += (content.weight / BYTES_PER_FUEL) as u64;
         let (ids, has) = (ids_of(&content.nodes), |name: &str| self.components.get(name).is_some());

@@ -118,7 +118,9 @@ impl World {
     /// Each `.scene`, and each glTF file that is a level.
     pub(super) fn scene_files(&self) -> impl Iterator<Item = &Resource> {
         let meshes = self.roster.files("glb").chain(self.roster.files("gltf"));
-        self.roster.files("scene").chain(meshes.filter(|it| self.meshes.has_reader() && is_level(it)))
+        self.roster
+            .files("scene")
+            .chain(meshes.filter(|it| self.meshes.has_reader() && is_level(it)))
     }
 
     /// The resource path of each scene in a pack's folder `levels`, in alphabetical order.

@@ -56,7 +56,10 @@ impl World {
         let idle = self.idle_patches().filter(|(owner, _)| *owner == Some(mod_id));
         let warnings = idle.map(|(_, message)| message).chain(self.doubtful_signals(mod_id));
         let warnings = Vec::from_iter(warnings.map(Problem::new));
-        (errors, [warnings, self.doubtful_animations(mod_id), self.doubtful_colliders(mod_id)].concat())
+        (
+            errors,
+            [warnings, self.doubtful_animations(mod_id), self.doubtful_colliders(mod_id)].concat(),
+        )
     }
 
     fn doubtful_signals(&self, mod_id: &str) -> BTreeSet<String> {

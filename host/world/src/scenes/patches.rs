@@ -28,8 +28,7 @@ impl World {
         let Scenes { definitions, scene_patches, .. } = &mut self.scenes;
         scene_patches.clear();
         for resource in self.roster.files("patch") {
-            let Some((name, scene)) = resource.patched_blueprint().zip(scene_of(resource))
-            else {
+            let Some((name, scene)) = resource.patched_blueprint().zip(scene_of(resource)) else {
                 continue;
             };
             let paths = match definitions.get_mut(&fold(name)) {

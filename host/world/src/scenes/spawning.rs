@@ -143,11 +143,18 @@ impl World {
         template.nodes[ROOT].rows.get(&self.components.get(C::NAME)?).map(C::from_row)
     }
 
-    pub(crate) fn row_of_blueprint(&mut self, key: &Key, component: &str) -> Result<(usize, crate::fields::Row)> {
+    pub(crate) fn row_of_blueprint(
+        &mut self,
+        key: &Key,
+        component: &str,
+    ) -> Result<(usize, crate::fields::Row)> {
         let template = self.load_template(key, None)?;
         let table = self.components.find(component).map_err(crate::invalid)?;
         let row = template.nodes[ROOT].rows.get(&table).cloned();
-        let lack = || towbar::ErrorKind::NotFound.because(format!("the blueprint has no component `{component}`"));
+        let lack = || {
+            towbar::ErrorKind::NotFound
+                .because(format!("the blueprint has no component `{component}`"))
+        };
         Ok((table, row.ok_or_else(lack)?))
     }
 

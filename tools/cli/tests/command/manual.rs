@@ -121,10 +121,13 @@ const MANUAL: &[(&str, &[Try])] = &[
     ("multiplayer", &[Run]),
     (
         "physics",
-        &[File("data/data_res/blueprints/D.blueprint", r#"{"components": {@@}}"#), File(
-            "data/data_res/Hinge.scene",
-            r#"{"entities": [{"name": "Frame"}, {"name": "Door", "components": {"body": {}, @@}}]}"#,
-        )],
+        &[
+            File("data/data_res/blueprints/D.blueprint", r#"{"components": {@@}}"#),
+            File(
+                "data/data_res/Hinge.scene",
+                r#"{"entities": [{"name": "Frame"}, {"name": "Door", "components": {"body": {}, @@}}]}"#,
+            ),
+        ],
     ),
     ("limits", &[Not]),
     ("reloading", &[Run, Not, Not]),
@@ -289,7 +292,10 @@ fn check_files(scratch: &Scratch, code: &str) {
         r#""dependencies": {"doors": "*", "flyingscout": "*", "ringrace": "*"},"#,
     );
     scratch.write("pond/pond_res/a.txt", "").manifest("odometer", "");
-    scratch.write("bank/tests/a.scenario", r#"{"steps": [{"command": "/pay 50", "reply": "You have 50"}]}"#);
+    scratch.write(
+        "bank/tests/a.scenario",
+        r#"{"steps": [{"command": "/pay 50", "reply": "You have 50"}]}"#,
+    );
     scratch.towbar("test bank").expect(0);
     scratch.towbar("run moon odometer --hold vehicle.forward").expect(0).says("] lap 1");
     let script = "towbar mods install target/mods mods/doors

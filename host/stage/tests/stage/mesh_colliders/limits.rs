@@ -20,9 +20,10 @@ fn a_cuboid_stands_in_for_a_mesh_that_cannot_be_used() {
         ("heightmap", "Line.glb", "seen from above, it has no area"),
         ("convex", "Far.glb", "it reaches more than 1000000 m"),
     ];
-    let level = cases.iter().zip(0_u8..).map(|((shape, file, _), x)| {
-        fixed("A", [f32::from(x) * 5.0, 0.0, 0.0], shape, file)
-    });
+    let level = cases
+        .iter()
+        .zip(0_u8..)
+        .map(|((shape, file, _), x)| fixed("A", [f32::from(x) * 5.0, 0.0, 0.0], shape, file));
     let mods = theatre::level(&String::from_iter(level));
     mods.resource("Floor.glb", glb_of(sheet(4.0, 1, |_, _| 0.0)))
         .resource("Bad.glb", "damaged")
@@ -99,7 +100,8 @@ fn a_cast_through_too_many_triangles_is_refused() {
     let mods = theatre::level(&floor().repeat(30));
     let mut game = mods.resource("Floor.glb", glb_of(sheet(10.0, 32, |_, _| 0.0))).start("m");
     game.with_game(Side::Server, |game| {
-        let (world, filter, level) = (game.world(), Filter::default(), Transform::IDENTITY.rotation);
+        let (world, filter, level) =
+            (game.world(), Filter::default(), Transform::IDENTITY.rotation);
         let ball = |radius| Shape { kind: ShapeKind::Sphere, radius, ..Shape::default() };
         let (above, down) = (Vec3 { x: 0.0, y: 9.0, z: 0.0 }, Vec3 { x: 0.0, y: -1.0, z: 0.0 });
         let hit = world.cast_shape(ball(0.5), (above, level), down, 20.0, &filter).unwrap();

@@ -48,7 +48,10 @@ impl Terminal {
             let reply = server.command(&line);
             let reply = server.with_game(|_, mods| reply.translated(mods.translations()));
             reply.lines.iter().for_each(|line| output.aside(Inert(line)));
-            reply.refusal.iter().for_each(|why| output.aside(format_args!("error: {}", Inert(why))));
+            reply
+                .refusal
+                .iter()
+                .for_each(|why| output.aside(format_args!("error: {}", Inert(why))));
         }
     }
 }
