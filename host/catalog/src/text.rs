@@ -56,9 +56,10 @@ pub fn path_suggestion<'a>(typed: &str, known: impl Iterator<Item = &'a str> + C
         let path = fold(path);
         path.ends_with(&ending) || path.rsplit_once('.').is_some_and(|it| it.0.ends_with(&ending))
     };
-    match known.clone().find(is_meant) {
-        Some(whole) => format!("; did you mean `{whole}`?"),
-        None => suggestion(typed, known),
+    // A level and its picture differ only in their extensions.
+    match &Vec::from_iter(known.clone().filter(is_meant).take(3))[..] {
+        [] => suggestion(typed, known),
+        whole => format!("; did you mean `{}`?", whole.join("` or `")),
     }
 }
 

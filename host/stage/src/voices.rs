@@ -1,5 +1,6 @@
 //! The sounds that are playing. They keep the game's time, so that one ends alike with no device.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -83,7 +84,7 @@ pub struct VoiceState {
     pub reach: f32,
     parameters: BTreeMap<String, Parameter>,
     /// Whether its graph is past its mod's quota of nodes.
-    is_crowded_out: bool,
+    is_crowded_out: Cell<bool>,
 }
 
 #[derive(Default)]
@@ -111,7 +112,7 @@ impl Voices {
             cutoff: CUTOFFS.1,
             reach: 150.0,
             parameters: BTreeMap::new(),
-            is_crowded_out: false,
+            is_crowded_out: false.into(),
         }
     }
 
@@ -152,18 +153,17 @@ impl Voices {
     /// A mod's oldest voices come first, and then what it has played once.
     fn count_nodes<G: 'static>(&mut self, mods: &mut Host<G>) {
         let (most, mut used) = (mods.ledger().limit(&SOUND_NODES), BTreeMap::new());
-        let fits = |(owner, voice): (ModIndex, &VoiceState)| {
+        for (owner, voice) in self.all() {
             let graph = voice.sound.data().graph.clone().filter(|_| voice.is_playing());
             let (nodes, is_over): &mut (usize, bool) = used.entry(owner).or_default();
             let sum = *nodes + graph.map_or(0, |it| it.node_count());
             let fits = sum as u64 <= most;
             (*nodes, *is_over) = if fits { (sum, *is_over) } else { (*nodes, true) };
-            fits
-        };
-        let fitting = Vec::from_iter(self.all().map(fits));
-        let all = self.held.values_mut().chain(self.loose.iter_mut().map(|it| &mut it.2));
-        // One that has ended unheard must not begin while it lingers.
-        all.zip(fitting).filter(|it| it.0.is_playing()).for_each(|it| it.0.is_crowded_out = !it.1);
+            // One that has ended unheard must not begin while it lingers.
+            if voice.is_playing() {
+                voice.is_crowded_out.set(!fits);
+            }
+        }
         mods.ledger().clear(&SOUND_NODES);
         for (owner, (nodes, is_over)) in used {
             mods.ledger().set(owner, &SOUND_NODES, nodes);
@@ -270,7 +270,7 @@ impl VoiceState {
             (self.sound.data(), |name: &str| Some(self.parameters.get(name)?.value));
 
         Some(Playing {
-            number: self.number.filter(|_| !self.is_crowded_out)?,
+            number: self.number.filter(|_| !self.is_crowded_out.get())?,
             parameters: audio
                 .graph
                 .as_ref()

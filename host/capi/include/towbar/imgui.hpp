@@ -123,7 +123,8 @@ inline const std::string *combo(const std::string &chosen, const std::vector<std
     const std::string *picked = nullptr;
     const auto label_of = [&](const std::string &choice) -> const std::string & {
         const auto found = std::find(choices.begin(), choices.end(), choice);
-        return found == choices.end() ? choice : labels[static_cast<size_t>(found - choices.begin())];
+        return found == choices.end() ? choice
+                                      : labels[static_cast<size_t>(found - choices.begin())];
     };
     const ImVec2 corner = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding;
     const ImVec2 end{corner.x + ImGui::CalcItemWidth() - ImGui::GetFrameHeight(),
@@ -227,7 +228,8 @@ private:
             profiles_.emplace_back(it);
         while (const auto *it = tb_catalog_conflict(catalog_, conflicts_.size())) {
             const std::string path = it->path, winner = it->winner;
-            conflicts_.push_back(path + ": " + say("file-winner", winner.empty() ? say("the-game") : winner));
+            conflicts_.push_back(path + ": " +
+                                 say("file-winner", winner.empty() ? say("the-game") : winner));
         }
         language_.clear();
         languages_ = {""};
@@ -272,8 +274,7 @@ private:
         if (button("redo")) edit_ = [this] { return tb_catalog_redo(catalog_); };
         if (is_unsorted_) {
             ImGui::SameLine();
-            if (button("sort-by-needs"))
-                edit_ = [this] { return tb_catalog_sort(catalog_); };
+            if (button("sort-by-needs")) edit_ = [this] { return tb_catalog_sort(catalog_); };
         }
         show_languages();
         // It always takes a line, so that nothing moves under the mouse after a click.
@@ -335,7 +336,9 @@ private:
         const bool is_stopped = fault_of(row, host), has_problems = !row.problems.empty();
         const bool has_error = is_stopped || (has_problems && row.problems[0].is_error);
         // The mark says in words what the colour does.
-        const char *const key = is_stopped ? "mark-stopped" : has_error ? "mark-error" : "mark-warning";
+        const char *const key = is_stopped  ? "mark-stopped"
+                                : has_error ? "mark-error"
+                                            : "mark-warning";
         const std::string mark = is_stopped || has_problems ? " (" + say(key) + ")" : "";
         ImGui::PushStyleColor(ImGuiCol_Text, imgui_detail::colour_of(has_error      ? TB_ERROR
                                                                      : has_problems ? TB_WARN
@@ -456,7 +459,8 @@ private:
             return is_pressed;
         }
         if (setting.kind == "choice") {
-            const std::string *const picked = imgui_detail::combo(value, setting.choices, setting.choice_labels);
+            const std::string *const picked =
+                imgui_detail::combo(value, setting.choices, setting.choice_labels);
             if (picked) value = *picked;
             return picked;
         }

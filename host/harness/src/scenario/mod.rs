@@ -125,11 +125,12 @@ impl Scenario {
 
     /// Whether any step checks something.
     pub fn has_checks(&self) -> bool {
-        self.steps.iter().any(|step| {
-            matches!(
-                step.action,
-                Action::Look(..) | Action::Count(..) | Action::Watch(..) | Action::Photograph(_)
-            )
+        self.steps.iter().any(|step| match &step.action {
+            Action::Command(.., answer) => answer.reply.is_some() || answer.refusal.is_some(),
+            Action::Look(..) | Action::Count(..) | Action::Watch(..) | Action::Photograph(_) => {
+                true
+            }
+            _ => false,
         })
     }
 

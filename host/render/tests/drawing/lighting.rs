@@ -13,7 +13,7 @@ fn shown(things: &[([f32; 3], Value)]) -> Show {
     let wall = json!({ "collider": { "size": [40, 40, 0.2] }, "sky": { "sun_elevation": -0.5 } });
     let all = things.iter().map(|(at, components)| entity("It", *at, components.clone()));
     let all = Vec::from_iter(all.chain([entity("Wall", [0.0; 3], wall)]));
-    let mut game = theatre::level(&all.join(",")).start("m");
+    let mut game = theatre::level(&all.concat()).start("m");
     game.after(30);
     let mut show = theatre::shown(&mut game);
     show.eye = Eye::new([0.0, 0.0, 6.0], [0.0, 0.0, 0.0, 1.0], 2.0 * 0.5_f32.atan());

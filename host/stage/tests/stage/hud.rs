@@ -1,8 +1,8 @@
 //! Getting to widgets, by name and with a gamepad.
 
 use serde_json::json;
-use towbar_fixtures::{ModFolder, Playing};
 use towbar_fixtures::theatre::{self, Theatre, shown};
+use towbar_fixtures::{ModFolder, Playing};
 use towbar_harness::Session;
 use towbar_stage::{Stage, lay_out};
 
@@ -130,7 +130,7 @@ fn a_dialog_makes_the_game_let_go_of_its_keys_and_of_no_others() {
     for name in ["it.open", "it.keys", "it.name", "it.keys"] {
         game.after(1).with_client(|game, mods| Stage::click(game, mods, name)).unwrap();
     }
-    assert_said(&mut game, &["open", "keys", "false true", "keys", "false false"]);
+    assert_said(game.after(1), &["open", "keys", "false true", "keys", "false false"]);
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn emitters_keep_to_their_mods_quotas() {
     );
     let said = Vec::from_iter(game.take_log().into_iter().map(|it| it.text)).join("\n");
     for words in
-        ["not all emitters run", "not all particles appear", "(the quota `emitters`)", "500\t0"]
+        ["not all emitters run", "not all particles appear", "(the quota `emitters`)", "500 0"]
     {
         assert!(said.contains(words), "{said}");
     }
@@ -105,7 +105,7 @@ fn emitters_keep_to_their_mods_quotas() {
 
 #[test]
 fn a_mesh_or_a_texture_that_a_mod_makes_is_checked_and_counts_while_it_is_used() {
-    let mods = theatre::level("").with_quota(&MEDIA_MEMORY, 1 << 20);
+    let mods = theatre::level("").with_quota(&MEDIA_MEMORY, 1);
     let mut game = scripted(
         &mods,
         r#"local corners = { v(0, 0, 0), v(2, 0, 0), v(0, 3, 0) }

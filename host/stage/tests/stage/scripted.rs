@@ -16,7 +16,7 @@ pub fn scripted(mods: &Mods<Theatre>, code: &str) -> Session<Theatre> {
         function hooks.client_update() if not has_run then has_run = true {code} end end
         return hooks"#
     );
-    mods.luau("it", &code).manifest("it", r#""capabilities": ["hud", "draw"],"#);
+    mods.luau("it", &code).manifest("it", r#""capabilities": ["hud", "draw", "raw_keys"],"#);
     let mut game = mods.start("m it");
     game.after(1);
     game

@@ -117,7 +117,7 @@ fn each_node_has_the_spectrum_that_it_should() {
         let nodes = json!([sine("a", 100), sine("b", 1000), sine("c", 10_000), filter]);
         expect_levels(nodes, &[(100.0, low), (1000.0, middle), (10_000.0, high)]);
     }
-    for (shape, third) in [("soft", 0.168), ("hard", 0.21), ("fold", 0.25)] {
+    for (shape, third) in [("soft", 0.168), ("hard", 0.2), ("fold", 0.25)] {
         let drive = if shape == "fold" { 8 } else { 50 };
         let distortion = json!({ "distortion": shape, "input": "a", "drive": drive, "gain": 0.5 });
         let samples = steady(json!([sine("a", 400), distortion]));

@@ -97,8 +97,8 @@ fn triangles_cost_a_body_fuel_but_no_room() {
 
 #[test]
 fn a_cast_through_too_many_triangles_is_refused() {
-    let mods = theatre::level(&floor().repeat(30));
-    let mut game = mods.resource("Floor.glb", glb_of(sheet(10.0, 32, |_, _| 0.0))).start("m");
+    let mods = theatre::level(&floor());
+    let mut game = mods.resource("Floor.glb", glb_of(sheet(10.0, 170, |_, _| 0.0))).start("m");
     game.with_game(Side::Server, |game| {
         let (world, filter, level) =
             (game.world(), Filter::default(), Transform::IDENTITY.rotation);
@@ -106,9 +106,9 @@ fn a_cast_through_too_many_triangles_is_refused() {
         let (above, down) = (Vec3 { x: 0.0, y: 9.0, z: 0.0 }, Vec3 { x: 0.0, y: -1.0, z: 0.0 });
         let hit = world.cast_shape(ball(0.5), (above, level), down, 20.0, &filter).unwrap();
         assert!((hit.unwrap().distance - 8.5).abs() < 0.01);
-        let refusal = world.cast_shape(ball(6.0), (above, level), down, 20.0, &filter).unwrap_err();
+        let refusal = world.cast_shape(ball(8.0), (above, level), down, 20.0, &filter).unwrap_err();
         assert_eq!(refusal.kind(), ErrorKind::Quota);
         // An overlap ends at its first triangle, however many there are.
-        assert_eq!(world.overlapping(ball(50.0), (above, level), &filter).unwrap().len(), 30);
+        assert_eq!(world.overlapping(ball(50.0), (above, level), &filter).unwrap().len(), 1);
     });
 }

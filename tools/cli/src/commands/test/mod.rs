@@ -129,7 +129,7 @@ impl Test {
         let scenario = match scenario {
             Ok(scenario) if scenario.has_checks() => scenario,
             Ok(_) => bail!(
-                "it checks nothing: add a step with `object`, `stage`, `screenshot`, `signal` or `log`"
+                "it checks nothing: add a step with `object`, `stage`, `screenshot`, `signal`, `log` or `reply`"
             ),
             Err(error) => bail!("{error}"),
         };

@@ -1,6 +1,7 @@
 //! The stage's API, on the client.
 
 use towbar::prelude::*;
+use towbar::stage::{CanvasTextOptions, WidgetSliderOptions};
 use towbar::world::{Shape, ShapeKind};
 
 use crate::trace;
@@ -114,7 +115,10 @@ fn widgets(texture: &Texture) -> Result<()> {
 fn inputs(texture: &Texture) -> Result<()> {
     let (dialog, list) = (Widget::dialog("back")?, Widget::scroll(100.0)?);
     trace!((list.set_parent(&dialog), dialog.set_parent(&Widget::column()?), dialog.focus()));
-    let (slider, tick) = (Widget::slider("s", 1.0, 9.0, 2.0)?, Widget::checkbox("c", "Tick")?);
+    let (slider, tick) = (
+        Widget::slider_with("s", 1.0, 9.0, WidgetSliderOptions { step: 2.0 })?,
+        Widget::checkbox("c", "Tick")?,
+    );
     let choice = Widget::choice("o", &["a".into(), "b".into()])?;
     property!(slider.value, set_value, 5.5, 0.5);
     property!(tick.checked, set_checked, true);
@@ -141,7 +145,11 @@ fn canvases(texture: &Texture) -> Result<()> {
     trace!((canvas.rectangle(at, at, white), canvas.circle(at, -1.0, white)));
     trace!((canvas.ring(at, 5.0, 1.0, white), canvas.line(&[at, Vec2::X], 2.0, white)));
     trace!((canvas.polygon(&[at], white), canvas.image(texture, at, at, white)));
-    trace!((canvas.text("N", at, 12.0, white, true), canvas.draw(&canvas), canvas.clear()));
+    trace!((
+        canvas.text_with("N", at, 12.0, white, CanvasTextOptions { upright: false }),
+        canvas.draw(&canvas),
+        canvas.clear()
+    ));
     trace!(Widget::canvas(&canvas, at)?.size());
     Ok(())
 }
