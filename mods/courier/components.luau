@@ -39,7 +39,13 @@ components.driver = towbar.component("driver", {
         { name = "wreck", type = "object", replicated = true },
         { name = "fee", default = 0, replicated = true },
         { name = "began", default = 0, unit = "s", replicated = true },
-        { name = "due", default = 0, unit = "s", replicated = true, about = "When the tip is lost." },
+        {
+            name = "due",
+            default = 0,
+            unit = "s",
+            replicated = true,
+            about = "When the tip is lost.",
+        },
     },
 })
 

@@ -12,12 +12,14 @@ Board.__index = Board
 function Board.new(kit: any): any
     local self = setmetatable({ news_until = 0 } :: any, Board)
     local job, purse = kit.add(Widget.panel()), kit.add(Widget.panel())
-    self.title, self.detail = kit.label("", 22, style.WHITE, job), kit.label("", 15, style.GREY, job)
+    self.title, self.detail =
+        kit.label("", 22, style.WHITE, job), kit.label("", 15, style.GREY, job)
     self.clock = kit.add(Widget.bar(), job)
     self.clock:set_size(vector.create(250, 6))
     self.clock:set_align("stretch")
     self.clock:set_colour(style.GOLD)
-    self.money, self.count = kit.label("", 28, style.GOLD, purse), kit.label("", 14, style.GREY, purse)
+    self.money, self.count =
+        kit.label("", 28, style.GOLD, purse), kit.label("", 14, style.GREY, purse)
     self.banner, self.prompt = kit.add(Widget.panel()), kit.add(Widget.panel())
     self.news = kit.label("", 24, style.WHITE, self.banner)
     self.hint = kit.label("", 19, style.WHITE, self.prompt)
@@ -37,7 +39,8 @@ function Board.announce(self: any, text: string, colour: Vec4)
 end
 
 local function hint_for(avatar: Object, driver: any): string?
-    local key = if driver.step == "hitch" and places.apart(avatar, driver.target) < places.ROPE_REACH
+    local key = if driver.step == "hitch"
+            and places.apart(avatar, driver.target) < places.ROPE_REACH
         then "hint-hitch"
         elseif driver.step ~= "tow" and places.is_at_garage(avatar) then "hint-garage"
         else nil
@@ -47,11 +50,15 @@ end
 
 function Board.update(self: any, avatar: Object, driver: any, is_shopping: boolean)
     local stop = translation.text(components.stop.read(driver.stop).title)
-    local left, metres = driver.due - time.seconds(), math.round(places.apart(avatar, driver.target))
+    local left, metres =
+        driver.due - time.seconds(), math.round(places.apart(avatar, driver.target))
     local detail = if driver.due == 0 then "distance" elseif left > 0 then "in-time" else "late"
     self.title:set_text(translation.text_with(`step-{driver.step}`, { stop = stop }))
     self.detail:set_text(
-        translation.text_with(detail, { metres = metres, fee = driver.fee, seconds = math.ceil(left) })
+        translation.text_with(
+            detail,
+            { metres = metres, fee = driver.fee, seconds = math.ceil(left) }
+        )
     )
     self.clock:set_visible(left > 0)
     self.clock:set_value(math.clamp(left / math.max(driver.due - driver.began, 1), 0, 1))

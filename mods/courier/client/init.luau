@@ -82,7 +82,10 @@ function client.hear(town: Object?, name: string, text: string)
     if not (shown and avatar) then
         return
     end
-    shown.board:announce(text, if name == "paid" then style.GOLD elseif name == "refused" then style.RED else style.WHITE)
+    shown.board:announce(
+        text,
+        if name == "paid" then style.GOLD elseif name == "refused" then style.RED else style.WHITE
+    )
     if name == "paid" then
         shown.till:play(nil, 0.7)
         shown.scenery:celebrate(avatar)

@@ -7,7 +7,8 @@ local style = require("./style")
 local MAP_METRES = 320
 local RADIUS, POINTS_A_METRE = 92, 1.15
 local MIDDLE = vector.create(RADIUS + 4, RADIUS + 4)
-local ARROW = { vector.create(0, -10), vector.create(7, 8), vector.create(0, 4), vector.create(-7, 8) }
+local ARROW =
+    { vector.create(0, -10), vector.create(7, 8), vector.create(0, 4), vector.create(-7, 8) }
 
 local Minimap = {}
 Minimap.__index = Minimap
@@ -56,12 +57,22 @@ function Minimap.update(self: any, avatar: Object, target: Object?)
     canvas:circle(vector.zero, RADIUS, style.colour(0.13, 0.22, 0.18))
     canvas:save()
     canvas:clip_circle(vector.zero, RADIUS)
-    canvas:image(self.picture, -own - vector.create(size, size) / 2, vector.create(size, size), style.WHITE)
+    canvas:image(
+        self.picture,
+        -own - vector.create(size, size) / 2,
+        vector.create(size, size),
+        style.WHITE
+    )
     canvas:restore()
     canvas:ring(vector.zero, RADIUS, 5, style.NIGHT)
     badge(places.named("Garage"), translation.text("map-garage"), style.BLUE)
     for _, other in Object.avatars() do
-        arrow(canvas, spot(other), heading_of(other), if other == avatar then style.WHITE else style.RED)
+        arrow(
+            canvas,
+            spot(other),
+            heading_of(other),
+            if other == avatar then style.WHITE else style.RED
+        )
     end
     if target then
         canvas:circle(spot(target), 9, style.NIGHT)

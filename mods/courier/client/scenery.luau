@@ -19,7 +19,8 @@ function Scenery.new(): any
             table.insert(self.lamps, lamp)
         end
     end
-    local cylinder, beam = Mesh.of_shape("cylinder"), Material.create({ x = 1, y = 0.7, z = 0.2, w = 0.5 })
+    local cylinder, beam =
+        Mesh.of_shape("cylinder"), Material.create({ x = 1, y = 0.7, z = 0.2, w = 0.5 })
     beam:set_blend("additive")
     self.beacon = Node.create(nil)
     self.column, self.glow = Node.create(cylinder), Light.point(vector.create(1, 0.75, 0.3), 22, 14)

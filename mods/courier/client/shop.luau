@@ -35,7 +35,8 @@ function Shop.open(): any
         orders[place] = translation.text(key)
     end
     self.order = kit.add(Widget.choice("order", orders), filters)
-    self.affordable = kit.add(Widget.checkbox("affordable", translation.text("shop-affordable")), filters)
+    self.affordable =
+        kit.add(Widget.checkbox("affordable", translation.text("shop-affordable")), filters)
     self.list = kit.add(Widget.scroll(math.clamp(view.screen_size().y - 320, 120, 400)), dialog)
     local close = kit.add(Widget.button("close", translation.text("shop-close")), dialog)
     close:set_align("finish")
@@ -83,10 +84,14 @@ local function add_row(self: any, ware: Ware, driver: any, picture: string?)
         else translation.text_with("shop-buy", { price = ware.price })
     local button = kit.add(Widget.button(`buy {ware.blueprint}`, text), row)
     button:set_size(vector.create(170, 0))
-    button:set_accent(if is_owned then style.colour(0.13, 0.5, 0.62) else style.colour(0.72, 0.45, 0.06))
+    button:set_accent(
+        if is_owned then style.colour(0.13, 0.5, 0.62) else style.colour(0.72, 0.45, 0.06)
+    )
     if not is_owned and ware.price > driver.money then
         button:set_enabled(false)
-        button:set_tooltip(translation.text_with("shop-lacking", { amount = ware.price - driver.money }))
+        button:set_tooltip(
+            translation.text_with("shop-lacking", { amount = ware.price - driver.money })
+        )
     end
 end
 

@@ -39,7 +39,8 @@ end
 
 -- On the road outside, ahead of whatever stands there.
 local function free_bay(): vector
-    local bay = places.of(places.named("Garage")) * vector.create(0, 0, 1) + vector.create(0, 1.3, 0)
+    local bay = places.of(places.named("Garage")) * vector.create(0, 0, 1)
+        + vector.create(0, 1.3, 0)
     for _ = 1, 8 do
         if #physics.within({ kind = "cuboid", value = BAY }, bay + BAY_MIDDLE) == 0 then
             break

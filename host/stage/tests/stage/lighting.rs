@@ -9,8 +9,7 @@ use crate::scripted::{assert_said, scripted};
 
 #[test]
 fn lights_and_the_sky_come_from_data_and_from_code() {
-    let lamp =
-        json!({ "light": { "kind": "spot", "offset": [0, 4, 0], "rotation": [-1.5708, 0, 0] } });
+    let lamp = json!({ "light": { "kind": "spot", "offset": [0, 4, 0], "rotation": [-std::f32::consts::FRAC_PI_2, 0, 0] } });
     let dusk = entity("Dusk", [0.0; 3], json!({ "sky": { "sun_elevation": -0.05 } }));
     let mods =
         theatre::level(&(entity("Lamp", [3.0, 0.0, 0.0], lamp) + &dusk)).with_quota(&LIGHTS, 2);

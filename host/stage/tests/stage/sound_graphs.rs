@@ -92,7 +92,7 @@ fn each_node_has_the_spectrum_that_it_should() {
     let waves = [
         ("sine", [0.5, 0.0, 0.0]),
         ("triangle", [0.405, 0.0, 0.045]),
-        ("saw", [0.318, 0.159, 0.106]),
+        ("saw", [std::f32::consts::FRAC_1_PI, 0.159, 0.106]),
         ("square", [0.637, 0.0, 0.212]),
     ];
     for (wave, [first, second, third]) in waves {
