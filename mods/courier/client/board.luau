@@ -10,7 +10,7 @@ local Board = {}
 Board.__index = Board
 
 function Board.new(kit: any): any
-    local self = setmetatable({ news_until = 0 } :: any, Board)
+    local self: any = setmetatable({ news_until = 0 }, Board)
     local job, purse = kit.add(Widget.panel()), kit.add(Widget.panel())
     self.title, self.detail =
         kit.label("", 22, style.WHITE, job), kit.label("", 15, style.GREY, job)

@@ -13,8 +13,9 @@ local client = {}
 local shown: any = nil
 
 local function close_shop()
-    if shown.shop then
-        shown.shop:close()
+    local shop: any = shown.shop
+    if shop ~= nil then
+        shop:close()
         shown.shop = nil
     end
 end
@@ -70,8 +71,9 @@ function client.update(town: Object?)
     if shown and avatar then
         shown.scenery:update(driver.target)
         shown.minimap:update(avatar, driver.target)
-        if shown.shop then
-            shown.shop:update(components.town.read(shown.town).offers, driver)
+        local shop: any = shown.shop
+        if shop ~= nil then
+            shop:update(components.town.read(shown.town).offers, driver)
         end
     end
 end

@@ -10,7 +10,7 @@ local Scenery = {}
 Scenery.__index = Scenery
 
 function Scenery.new(): any
-    local self = setmetatable({ lamps = {}, headlights = {} } :: any, Scenery)
+    local self: any = setmetatable({ lamps = {}, headlights = {} }, Scenery)
     for _, object in Object.all() do
         if string.find(object:name(), "^Lamp") then
             local lamp = Light.point(LAMPLIGHT, 17, 17)
@@ -77,8 +77,9 @@ function Scenery.update(self: any, target: Object?)
     for _, vehicle in components.driver.all() do
         local driver = components.driver.read(vehicle)
         present[vehicle] = self.headlights[vehicle] or headlights_of(vehicle)
-        if driver.step == "tow" and driver.wreck then
-            add_rope(pieces, bumper_as_drawn(vehicle, 1), bumper_as_drawn(driver.wreck, -1))
+        local wreck: Object? = driver.wreck
+        if driver.step == "tow" and wreck then
+            add_rope(pieces, bumper_as_drawn(vehicle, 1), bumper_as_drawn(wreck, -1))
         end
     end
     for vehicle, lights in self.headlights do

@@ -21,7 +21,7 @@ Shop.__index = Shop
 
 function Shop.open(): any
     local kit, rows = style.kit(), style.kit()
-    local self = setmetatable({ kit = kit, rows = rows, shown = "" } :: any, Shop)
+    local self: any = setmetatable({ kit = kit, rows = rows, shown = "" }, Shop)
     local dialog = kit.add(Widget.dialog("close"))
     dialog:set_colour(style.colour(0.06, 0.07, 0.13, 0.96))
     dialog:set_size(vector.create(640, 0))

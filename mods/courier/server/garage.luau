@@ -13,11 +13,15 @@ local garage = {}
 local function price_of(name: string): number?
     local blueprint = Blueprint.load(name)
     local parts = blueprint:components()
-    local drivetrain = table.find(parts, "vehicle") and blueprint:field("vehicle", "/drivetrain")
-    if not drivetrain or drivetrain.force == 0 then
+    if not table.find(parts, "vehicle") then
         return nil
     end
-    local worth = drivetrain.top_speed * 4 + drivetrain.force / 200
+    local drivetrain: { force: number, top_speed: number } =
+        blueprint:field("vehicle", "/drivetrain")
+    if drivetrain.force == 0 then
+        return nil
+    end
+    local worth: number = drivetrain.top_speed * 4 + drivetrain.force / 200
     for _, part in parts do
         -- What a mod has added, such as a jetpack.
         worth += if string.find(part, ".", 1, true) then 300 else 0
