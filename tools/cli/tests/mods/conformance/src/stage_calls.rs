@@ -119,11 +119,11 @@ fn inputs(texture: &Texture) -> Result<()> {
         Widget::slider_with("s", 1.0, 9.0, WidgetSliderOptions { step: 2.0 })?,
         Widget::checkbox("c", "Tick")?,
     );
-    let choice = Widget::choice("o", &["a".into(), "b".into()])?;
+    let choice = Widget::choice("o", &["a", "b"])?;
     property!(slider.value, set_value, 5.5, 0.5);
     property!(tick.checked, set_checked, true);
     property!(choice.selected, set_selected, 1, 2);
-    trace!((choice.set_options(&["c".into()]), choice.selected(), choice.set_options(&[])));
+    trace!((choice.set_options(&["c"]), choice.selected(), choice.set_options(&[])));
     trace!((Widget::text_input("t", "Name")?.focus(), tick.focus(), tick.is_focused()));
     trace!((Widget::image(texture)?.set_texture(texture), tick.set_texture(texture)));
     property!(tick.enabled, set_enabled, false);
