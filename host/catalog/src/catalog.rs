@@ -6,9 +6,10 @@ use std::sync::{Arc, OnceLock};
 use etcetera::BaseStrategy;
 
 use crate::edit::{Draft, History, Staging};
-use crate::home::{Home, Scan, Snapshot};
+use crate::home::{Home, Scan, Snapshot, Stored};
+use crate::sources::GamePlaces;
 use crate::reading::Reading;
-use crate::{Done, Edit, GameCheck, Listing, Plan, Problem, Progress};
+use crate::{Done, Edit, GameCheck, JsonFile, Listing, Plan, Problem, Progress};
 
 /// A game's home folder. Any number of processes may have it open: each change is made under a
 /// lock, to what is on the disk at that moment.
@@ -56,9 +57,12 @@ impl Catalog {
             lock => lock,
         };
         let mut scan = Scan::default();
-        let (snapshot, _) = rayon::join(|| home.snapshot(), || scan.refresh(&home.mods()));
-        let usual_languages = sys_locale::get_locales().collect();
-        let reading = Reading { snapshot, home, scan, unlockable: lock.err(), usual_languages };
+        let (snapshot, _) = rayon::join(|| home.snapshot(), || scan.refresh(&home.mods(), &[]));
+        let (usual_languages, games_places) = (sys_locale::get_locales().collect(), GamePlaces::default());
+        let mut reading = Reading { snapshot, home, scan, unlockable: lock.err(), usual_languages, games_places };
+        if let folders @ [_, ..] = &*reading.folders(&reading.snapshot.state.value) {
+            reading.scan.refresh(&reading.home.mods(), folders);
+        }
         Ok(Self { reading, game: None, listing: OnceLock::new(), history: History::default() })
     }
 
@@ -66,6 +70,24 @@ impl Catalog {
     pub fn check_with(&mut self, game: impl GameCheck + 'static) {
         self.game = Some(Box::new(game));
         self.listing.take();
+    }
+
+    /// Takes in the `sources`, `folders` and `examples` of a `game.json`. Its paths start from `folder`.
+    /// None of that is stored, so call it at each start.
+    pub fn read_game_file(&mut self, file: &JsonFile, folder: &Path) -> Result<(), Problem> {
+        let earlier = std::mem::replace(&mut self.reading.games_places, GamePlaces::read(file, folder)?);
+        self.listing.take();
+        if earlier.folders != self.reading.games_places.folders {
+            self.refresh();
+        }
+        Ok(())
+    }
+
+    /// Sets the other folders of mods that the game knows, such as those that Steam names. They are not stored.
+    pub fn set_game_folders(&mut self, folders: Vec<PathBuf>) {
+        self.reading.games_places.folders = folders;
+        self.listing.take();
+        self.refresh();
     }
 
     /// Names the language that the game itself is in, such as `pt-BR`. It takes the place of the
@@ -129,9 +151,10 @@ impl Catalog {
 
     fn read_again(&mut self, unlockable: Option<Problem>) -> bool {
         let reading = &mut self.reading;
+        let folders = reading.folders(&Stored::load(&reading.home.state()).value);
         let Reading { home, scan, .. } = reading;
         let (snapshot, mods_changed) =
-            rayon::join(|| home.snapshot(), || scan.refresh(&home.mods()));
+            rayon::join(|| home.snapshot(), || scan.refresh(&home.mods(), &folders));
         let changed =
             mods_changed || snapshot != reading.snapshot || unlockable != reading.unlockable;
         (reading.snapshot, reading.unlockable) = (snapshot, unlockable);
@@ -149,22 +172,15 @@ impl Catalog {
     /// The same, for another thread to watch and to cancel.
     pub fn apply_with(&mut self, edit: Edit, progress: &Progress) -> Result<Done, Problem> {
         // Unpacking can take minutes, so it is done without the lock.
-        let staging = match &edit {
-            Edit::Install(sources) | Edit::InstallWithOlder(sources) => Some(Staging::unpack(
-                &self.reading.home,
-                sources,
-                Some(&self.reading.scan),
-                progress,
-            )?),
-            _ => None,
-        };
+        let Reading { home, scan, .. } = &self.reading;
+        let staging = edit.unpacks().map(|it| Staging::unpack(home, &it, Some(scan), progress)).transpose()?;
         let lock = self.reading.home.lock()?;
         self.read_again(None);
         let before = self.shared_listing().clone();
         let mut draft = Draft::new(&self.reading, &before)?;
         if let Err(problem) = edit.carry_out(&mut draft, staging.as_ref(), &self.history) {
             // A step that no longer fits must not block the earlier ones.
-            self.history.note(&edit, None);
+            self.history.note(&edit, None, &before);
             return Err(problem);
         }
         let moves = draft.moves.all().to_vec();
@@ -173,8 +189,9 @@ impl Catalog {
         self.read_again(None);
         drop(lock);
         let (done, record) = outcome?;
-        self.history.note(&edit, record);
-        Ok(done.with_new_problems(&before, self.listing()))
+        let after = self.shared_listing().clone();
+        self.history.note(&edit, record, &after);
+        Ok(done.with_new_problems(&before, &after))
     }
 
     /// A few words for what [`Edit::Undo`] would take back.
@@ -194,6 +211,17 @@ impl Catalog {
 
     /// Writes that text to a file outside the home, whole or not at all.
     pub fn export_profile_to(&self, name: &str, file: &Path) -> Result<(), Problem> {
+        self.require_outside(file)?;
+        crate::write_atomically(file, self.export_profile(name)?)
+    }
+
+    /// The same as one zip, with each mod that is on in that profile.
+    pub fn export_profile_with_mods(&self, name: &str, file: &Path) -> Result<(), Problem> {
+        self.require_outside(file)?;
+        crate::edit::export_with_mods(&self.reading, name, file)
+    }
+
+    fn require_outside(&self, file: &Path) -> Result<(), Problem> {
         let real = |path: &Path| {
             std::path::absolute(path).ok()?.ancestors().find_map(|it| it.canonicalize().ok())
         };
@@ -201,6 +229,6 @@ impl Catalog {
             let problem = Problem::new("an export could replace one of the game's own files there");
             return Err(problem.at(file.display()).help("put it outside the game's home folder"));
         }
-        crate::write_atomically(file, self.export_profile(name)?)
+        Ok(())
     }
 }

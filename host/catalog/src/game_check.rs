@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::trust::{self, Allowed};
-use crate::{ModKind, Pack, Plan, PlanEntry, Problem};
+use crate::{Manifest, ModKind, Pack, Plan, PlanEntry, Problem};
 
 /// What only the game can tell about mods. `towbar::Prepared` is one.
 pub trait GameCheck: Send + Sync {
@@ -13,7 +13,15 @@ pub trait GameCheck: Send + Sync {
 
     /// For each entry of a plan: why the game would skip it, and all its warnings.
     fn check(&self, plan: &Plan) -> Vec<(Option<Problem>, Vec<Problem>)>;
+
+    /// Tells from a manifest alone whether its mod is for this game and this version of its API.
+    fn fitting(&self) -> Fitting {
+        Arc::new(|_| Ok(()))
+    }
 }
+
+/// What [`GameCheck::fitting`] gives.
+pub type Fitting = Arc<dyn Fn(&Manifest) -> Result<(), Problem> + Send + Sync>;
 
 /// None unless the mod's code is a library.
 pub fn check_trust(allowed: &BTreeSet<Allowed>, entry: &PlanEntry) -> Option<Result<(), Problem>> {

@@ -32,8 +32,12 @@ mod language;
 pub mod limits;
 mod listing;
 mod manifest;
+mod naming;
 mod order;
 mod pack;
+mod package;
+mod pruning;
+mod sources;
 mod pack_writer;
 mod plan;
 mod privacy;
@@ -58,14 +62,17 @@ mod version_range;
 pub use catalog::Catalog;
 pub use commands::{Argument, Command, Commands, Completion, Typed};
 pub use dev::DevLink;
-pub use edit::{Done, Edit, Place, Progress};
+pub use edit::{Done, Edit, Place, PlayedMod, Progress};
+pub use package::{Extras, write_package};
+pub use pruning::Spare;
+pub use sources::{Fetched, Source, Wanted};
 #[doc(hidden)]
 pub use files::names::check_title;
 pub use files::{
-    ARCHIVE_EXTENSIONS, CodeBytes, CodeFile, ModFiles, ModKind, SCRIPT_EXTENSIONS, Script,
+    ARCHIVE_EXTENSIONS, About, CodeBytes, CodeFile, ModFiles, ModKind, SCRIPT_EXTENSIONS, Script,
     library_kind, unused_path, write_atomically,
 };
-pub use game_check::GameCheck;
+pub use game_check::{Fitting, GameCheck};
 #[doc(hidden)]
 pub use home::{CrashMarker, LastFaults, secret};
 pub use home::{Kept, Storage};

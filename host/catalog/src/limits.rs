@@ -110,3 +110,15 @@ pub const ARGUMENTS: usize = 16;
 
 /// A line that a player types, in bytes.
 pub const LINE_BYTES: usize = 512;
+
+/// The player's note on a mod, or a separator's title, in bytes.
+pub const NOTE_BYTES: usize = 2048;
+
+/// The screenshots of one mod.
+pub const SCREENSHOTS: usize = 16;
+
+/// How much of a README or a changelog is shown, in bytes.
+pub const PAGE_BYTES: usize = 64 << 10;
+
+/// The tags of one mod.
+pub const TAGS: usize = 16;

@@ -1,6 +1,7 @@
 //! The catalog at one moment: a row for each mod, with all that is known about it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use crate::game_check::check_without_game;
 use crate::language::{LanguageFile, Translations, has_languages};
 use crate::reading::Reading;
 use crate::text::{fold, suggestion};
-use crate::{Conflict, GameCheck, Kept, Move, Plan, Problem, Resources, Row, Runtime, order};
+use crate::{Conflict, Fitting, GameCheck, Kept, Manifest, Move, Plan, Problem, Resources, Row, Runtime, Source, Wanted, order};
 
 /// The active profile's mods, in load order.
 #[derive(Clone, Debug)]
@@ -26,6 +27,20 @@ pub struct Listing {
     plan: Plan,
     language: Option<String>,
     translations: Arc<Translations>,
+    sources: Vec<Source>,
+    origins: BTreeMap<String, String>,
+    folders: Vec<PathBuf>,
+    examples: Option<PathBuf>,
+    game: GameFit,
+}
+
+#[derive(Clone)]
+struct GameFit(Option<Fitting>);
+
+impl fmt::Debug for GameFit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.is_some().fmt(f)
+    }
 }
 
 impl Listing {
@@ -55,10 +70,21 @@ impl Listing {
             plan,
             language: snapshot.state.value.language.clone(),
             translations: Arc::default(),
+            sources: [&reading.games_places.sources[..], &snapshot.state.value.sources].concat(),
+            origins: snapshot.state.value.origins.clone(),
+            folders: reading.folders(&snapshot.state.value),
+            examples: reading.games_places.examples.clone().filter(|it| it.is_dir()),
+            game: GameFit(game.map(GameCheck::fitting)),
         };
         listing.link_dependents();
         let resources = listing.resources(game);
         listing.conflicts = resources.conflicts();
+        for Conflict { winner, losers, .. } in &listing.conflicts {
+            for (id, outcome) in [(winner, 0)].into_iter().chain(losers.iter().map(|it| (it, 1))) {
+                let place = id.as_ref().and_then(|id| listing.places.get(&fold(id)));
+                place.into_iter().for_each(|&place| listing.rows[place].overrides[outcome] += 1);
+            }
+        }
         listing.translate(&resources);
         for kept in Vec::from_par_iter(snapshot.slots.par_iter().flat_map_iter(Kept::all_in)) {
             match listing.places.get(&kept.slot.id) {
@@ -115,6 +141,54 @@ impl Listing {
             packs.iter().flatten().for_each(|pack| resources.add(pack, Some(row.id())));
         }
         resources
+    }
+
+    /// The same for a window: its rows' problems have mods' names in place of their ids.
+    pub fn with_names(&self) -> Self {
+        let mut named = self.clone();
+        for entry in named.rows.iter_mut().map(|row| &mut row.entry) {
+            for problem in entry.skipped.iter_mut().chain(&mut entry.warnings) {
+                *problem = problem.clone().with_names(self);
+            }
+        }
+        named
+    }
+
+    /// What players call a mod that is listed or has been removed.
+    pub fn name_of(&self, id: &str) -> Option<&str> {
+        let removed = || self.removed.iter().find(|it| it.id() == id)?.manifest().map(|it| &*it.name);
+        self.get(id).map(Row::name).or_else(removed)
+    }
+
+    /// Where mods can be got from: the game's sources, and then the player's.
+    pub fn sources(&self) -> &[Source] {
+        &self.sources
+    }
+
+    /// The key of the source that a mod has come from, even if either has been removed since.
+    pub fn origin_of(&self, id: &str) -> Option<&str> {
+        self.origins.get(&fold(id)).map(String::as_str)
+    }
+
+    /// The folders whose mods are listed beside those of the home, and never changed.
+    pub fn folders(&self) -> &[PathBuf] {
+        &self.folders
+    }
+
+    /// The folder of the game's example mods, if it has one.
+    pub fn examples(&self) -> Option<&Path> {
+        self.examples.as_deref()
+    }
+
+    /// All that the mods which are on lack.
+    pub fn lacking(&self) -> Vec<Wanted> {
+        let problems = self.rows.iter().filter(|it| it.is_enabled).flat_map(Row::problems);
+        problems.filter_map(Problem::lacking).cloned().collect()
+    }
+
+    /// Refuses a mod that is for another game, or for a later version of this one.
+    pub fn check_fit(&self, manifest: &Manifest) -> Result<(), Problem> {
+        self.game.0.as_ref().map_or(Ok(()), |fits| fits(manifest))
     }
 
     /// What runs wasm in this profile.

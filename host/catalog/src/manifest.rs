@@ -14,7 +14,7 @@ use crate::{
     Command, JsonFile, Problem, Setting, Version, VersionRange, commands, limits, settings,
 };
 
-const KEYS: [&str; 21] = [
+const KEYS: [&str; 23] = [
     "$schema",
     "id",
     "name",
@@ -22,6 +22,8 @@ const KEYS: [&str; 21] = [
     "version",
     "url",
     "description",
+    "license",
+    "tags",
     "env_version",
     "sdk_version",
     "game",
@@ -58,6 +60,10 @@ pub struct Manifest {
     pub url: Option<String>,
     /// What it does.
     pub description: Option<String>,
+    /// The terms on which it may be used, such as `MIT`.
+    pub license: Option<String>,
+    /// Words to find it by, in lower case.
+    pub tags: Vec<String>,
     /// The version of the game's API that it needs.
     pub env_version: u32,
     /// The game that it is for.
@@ -200,6 +206,8 @@ impl Manifest {
             version: parse(&file, &["version"], version)?,
             url: typed.url,
             description: typed.description,
+            license: file.value()["license"].as_str().map(|it| it.trim().to_owned()),
+            tags: tags(&file.value()["tags"]),
             env_version,
             game: typed.game,
             dependencies: ranges("dependencies", typed.dependencies)?,
@@ -221,7 +229,8 @@ impl Manifest {
         })
     }
 
-    pub(crate) fn capabilities_beyond(&self, other: &Self) -> Vec<&str> {
+    /// Its capabilities that another lacks.
+    pub fn capabilities_beyond(&self, other: &Self) -> Vec<&str> {
         let added = self.capabilities.iter().filter(|it| !other.capabilities.contains(it));
         added.map(String::as_str).collect()
     }
@@ -259,6 +268,17 @@ impl Manifest {
     }
 }
 
+/// A list, or a text with commas. No other value keeps a mod from loading, since it can do without.
+fn tags(given: &Value) -> Vec<String> {
+    let texts = given.as_array().into_iter().flatten().chain([given]).filter_map(Value::as_str);
+    let mut tags = Vec::new();
+    for tag in texts.flat_map(|it| it.split(',')).map(|it| it.trim().to_lowercase()) {
+        let is_new = tags.len() < limits::TAGS && !tag.is_empty() && !tags.contains(&tag);
+        tags.extend(is_new.then_some(tag));
+    }
+    tags
+}
+
 fn unknown_keys(file: &mut JsonFile) -> Vec<Problem> {
     // This is the last use of the values, and a catalog holds thousands of manifests.
     let (root, file) = (&file.take_value(), &*file);
@@ -280,7 +300,15 @@ fn unknown_keys(file: &mut JsonFile) -> Vec<Problem> {
             file.problem(&[&path[..], &[key]].concat(), message).quoting(None)
         })
     });
-    unknown.take(WARNINGS).collect()
+    let is_text = |it: &Value| it.is_null() || it.is_string();
+    let is_list = root["tags"].as_array().is_some_and(|all| all.len() <= limits::TAGS && all.iter().all(Value::is_string));
+    let unusable = [
+        ("license", is_text(&root["license"]), "a text, such as \"MIT\"".to_owned()),
+        ("tags", is_text(&root["tags"]) || is_list, format!("a list of up to {} texts", limits::TAGS)),
+    ];
+    let unusable = unusable.into_iter().filter(|it| !it.1);
+    let unusable = unusable.map(|(key, _, form)| file.problem(&[key], format!("`{key}` should be {form}")).quoting(None));
+    unknown.chain(unusable).take(WARNINGS).collect()
 }
 
 /// Text, or a bare number exactly as it was typed: `1.10` is not `1.1`.

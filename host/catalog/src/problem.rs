@@ -3,8 +3,9 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::Edit;
+use crate::naming::{Text, with_names};
 use crate::text::Inert;
+use crate::{Edit, Listing, Wanted};
 
 /// An error or a warning about a mod's files.
 ///
@@ -19,10 +20,11 @@ pub struct Problem(Box<Parts>);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Parts {
-    message: String,
+    message: Text,
     place: Option<String>,
     quote: Option<String>,
-    help: Option<String>,
+    help: Option<Text>,
+    lacking: Option<Wanted>,
     fix: Option<Edit>,
     choices: Vec<Edit>,
 }
@@ -30,11 +32,12 @@ struct Parts {
 impl Problem {
     /// A problem with this cause.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Parts { message: message.into(), ..Parts::default() }))
+        Self(Box::new(Parts { message: message.into().into(), ..Parts::default() }))
     }
 
     /// For `map_err`, on an attempt to `verb` a file.
-    pub(crate) fn cannot<E: fmt::Display>(verb: &str, path: &Path) -> impl Fn(E) -> Self {
+    #[doc(hidden)]
+    pub fn cannot<E: fmt::Display>(verb: &str, path: &Path) -> impl Fn(E) -> Self {
         move |cause| Self::new(format!("cannot {verb} {}: {cause}", path.display()))
     }
 
@@ -51,7 +54,7 @@ impl Problem {
 
     /// Adds the next step.
     pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.0.help = Some(help.into());
+        self.0.help = Some(help.into().into());
         self
     }
 
@@ -62,6 +65,24 @@ impl Problem {
         self
     }
 
+    pub(crate) fn for_lack_of(mut self, wanted: Wanted) -> Self {
+        self.0.lacking = Some(wanted);
+        self
+    }
+
+    /// The mod that would mend it, if a source has that.
+    pub fn lacking(&self) -> Option<&Wanted> {
+        self.0.lacking.as_ref()
+    }
+
+    /// The same for a window: where it has the id of a mod, it gets that mod's name.
+    pub fn with_names(mut self, listing: &Listing) -> Self {
+        for text in [&mut self.0.message].into_iter().chain(&mut self.0.help) {
+            *text = with_names(text.marked(), |id| listing.name_of(id)).into();
+        }
+        self
+    }
+
     pub(crate) fn offering(mut self, choices: Vec<Edit>) -> Self {
         self.0.choices = choices;
         self
@@ -69,13 +90,13 @@ impl Problem {
 
     /// Puts words before the cause.
     pub fn within(mut self, context: impl fmt::Display) -> Self {
-        self.0.message = format!("{context}: {}", self.0.message);
+        self.0.message = format!("{context}: {}", self.0.message.marked()).into();
         self
     }
 
     /// The cause alone.
     pub fn message(&self) -> &str {
-        &self.0.message
+        &self.0.message.plain
     }
 
     /// The file, and perhaps the line and column, at fault.
@@ -90,7 +111,7 @@ impl Problem {
 
     /// What to do, in words.
     pub fn next_step(&self) -> Option<&str> {
-        self.0.help.as_deref()
+        self.0.help.as_ref().map(|it| &*it.plain)
     }
 
     /// What to do, as a change to the catalog.
@@ -109,7 +130,7 @@ impl Problem {
         let place = self.place().map(|place| format!(" ({place})"));
         let quote = self.quote().map(|quote| format!(" in `{quote}`"));
         let help = self.next_step().map(|help| format!("; {help}"));
-        [Some(self.0.message.clone()), place, quote, help].into_iter().flatten().collect()
+        [Some(self.message().to_owned()), place, quote, help].into_iter().flatten().collect()
     }
 }
 

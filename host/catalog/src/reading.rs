@@ -1,11 +1,14 @@
 //! A home as it was last read, and the plan that follows from that.
 
+use std::path::PathBuf;
+
 use rayon::prelude::*;
 
 use crate::files::Found;
-use crate::home::{Crash, Entry, Home, Scan, Snapshot};
+use crate::home::{Crash, Entry, Home, Scan, Snapshot, State};
+use crate::sources::GamePlaces;
 use crate::text::fold;
-use crate::{Edit, Plan, PlanEntry, Problem, order};
+use crate::{Edit, Kept, Plan, PlanEntry, Problem, Version, Wanted, order};
 
 pub(crate) struct Reading {
     pub home: Home,
@@ -15,6 +18,7 @@ pub(crate) struct Reading {
     pub unlockable: Option<Problem>,
     /// The game's or the system's, for a player who has chosen none.
     pub usual_languages: Vec<String>,
+    pub games_places: GamePlaces,
 }
 
 impl Reading {
@@ -27,6 +31,49 @@ impl Reading {
 
     pub fn copies_of(&self, id: &str) -> &[Found] {
         self.scan.copies.get(&fold(id)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The game's, and then the player's.
+    pub fn folders(&self, state: &State) -> Vec<PathBuf> {
+        let own = state.folders.iter().filter(|it| !self.games_places.folders.contains(it));
+        self.games_places.folders.iter().chain(own).filter(|it| !self.home.overlaps(it)).cloned().collect()
+    }
+
+    pub fn has_installed(&self, id: &str, version: &Version) -> bool {
+        self.copies_of(id).first().and_then(Found::manifest).is_some_and(|it| it.version == *version)
+    }
+
+    /// The latest to have gone to the store with that version.
+    pub fn kept(&self, id: &str, version: &Version) -> Option<Kept> {
+        let (id, slots) = (fold(id), self.snapshot.slots.iter());
+        let mut all = slots.filter(|slot| slot.id == id).flat_map(Kept::all_in);
+        all.find(|it| it.slot.id == id && it.version() == Some(version))
+    }
+
+    /// The profile's own, where that is not the installed one.
+    fn own_copy(&self, listed: &Entry) -> Option<Found> {
+        let version = listed.keeps.as_ref()?.parse().ok().filter(|it| !self.has_installed(&listed.id, it))?;
+        Some(self.kept(&listed.id, &version)?.found)
+    }
+
+    /// The one that a profile uses.
+    pub fn copy_for(&self, listed: &Entry) -> Option<Found> {
+        self.own_copy(listed).or_else(|| self.copies_of(&listed.id).first().cloned())
+    }
+
+    /// For a profile that wants another version than it has.
+    fn other_version(&self, listed: &Entry, used: &Found) -> Option<Problem> {
+        let wanted: Version = listed.keeps.as_ref().or(listed.version.as_ref())?.parse().ok()?;
+        let version = used.manifest().map(|it| &it.version).filter(|it| **it != wanted)?;
+        let problem = Problem::new(format!("this profile was made with version {wanted}, and {version} is installed"));
+        let (id, text) = (listed.id.clone(), Some(wanted.to_string()));
+        Some(match self.kept(&id, &wanted) {
+            Some(_) => problem.help(format!("keep {wanted} for this profile")).fixed_by(Edit::KeepVersion(id, text)),
+            None => problem
+                .help(format!("get {wanted}, or settle for {version}"))
+                .for_lack_of(Wanted { version: text, ..Wanted::new(&id) })
+                .fixed_by(Edit::KeepVersion(id, None)),
+        })
     }
 
     fn is_kept(&self, id: &str) -> bool {
@@ -73,8 +120,10 @@ impl Reading {
 
     pub fn plan_entry(&self, listed: &Entry) -> PlanEntry {
         let id = &listed.id;
-        let Some((used, others)) = self.copies_of(id).split_first() else {
-            let wanted = listed.version.as_ref().map_or("it".into(), |it| format!("version {it}"));
+        let own = self.own_copy(listed).map(|it| [it]);
+        let Some((used, others)) = own.as_ref().map_or(self.copies_of(id), |it| it).split_first() else {
+            let version = listed.keeps.clone().or(listed.version.clone());
+            let wanted = version.as_ref().map_or("it".into(), |it| format!("version {it}"));
             let problem =
                 Problem::new("it is not in the mods folder; its place and settings are kept")
                     .help(format!("install {wanted}, or remove it from the list"));
@@ -82,12 +131,16 @@ impl Reading {
                 true => problem
                     .help("restore it from the store")
                     .fixed_by(Edit::Restore(vec![id.clone()])),
-                false => problem.fixed_by(Edit::Remove(vec![id.clone()])),
+                false => problem.for_lack_of(Wanted { version, ..Wanted::new(id) }).fixed_by(Edit::Remove(vec![id.clone()])),
             };
             return PlanEntry::missing(id, problem);
         };
         let mut entry = PlanEntry::new(used, &listed.settings);
-        entry.warnings.extend(others.iter().map(|other| second_copy(used, other)));
+        entry.warnings.extend(self.other_version(listed, used).filter(|_| listed.enabled));
+        entry.warnings.extend(others.iter().map(|other| match self.scan.is_foreign(other) {
+            true => Problem::new(format!("it is in another folder too, and {} is used", used.shown())).at(other.shown()),
+            false => second_copy(used, other),
+        }));
         if let Some(crash) = self.crash_of(&entry).filter(|_| listed.enabled) {
             entry.warnings.insert(0, crash);
         }

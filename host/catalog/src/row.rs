@@ -35,6 +35,12 @@ pub struct Row {
     pub(crate) has_crashed: bool,
     pub(crate) needed_by: Vec<String>,
     pub(crate) kept: Vec<Kept>,
+    /// How many overridden files it wins, and loses.
+    pub(crate) overrides: [usize; 2],
+    is_read_only: bool,
+    keeps: Option<String>,
+    note: Option<String>,
+    separator: Option<String>,
     /// The texts of its manifest that the player's language has, by key.
     translated: HashMap<String, String>,
 }
@@ -47,7 +53,12 @@ impl Row {
         let is_allowed = check_trust(&reading.snapshot.state.value.allowed, &entry) == Some(Ok(()));
         Self {
             version: entry.version().map(ToString::to_string).or(listed.version.clone()),
-            path: copies.first().map(|found| found.path.clone()),
+            path: entry.found.as_ref().map(|it| it.path().into()).or_else(|| Some(copies.first()?.path.clone())),
+            overrides: [0; 2],
+            is_read_only: copies.first().is_some_and(|it| reading.scan.is_foreign(it)),
+            keeps: listed.keeps.clone(),
+            note: listed.note.clone(),
+            separator: listed.separator.clone(),
             is_enabled: listed.enabled,
             is_new: listed.new && !listed.enabled,
             is_allowed,
@@ -188,6 +199,31 @@ impl Row {
     /// The installed mods that require it or work with it, in order.
     pub fn needed_by(&self) -> &[String] {
         &self.needed_by
+    }
+
+    /// How many overridden files it wins, and how many it loses.
+    pub fn wins_and_losses(&self) -> [usize; 2] {
+        self.overrides
+    }
+
+    /// Whether it lies in one of [the other folders](crate::Listing::folders).
+    pub fn is_read_only(&self) -> bool {
+        self.is_read_only
+    }
+
+    /// The version that this profile [keeps](Edit::KeepVersion) of it.
+    pub fn kept_version(&self) -> Option<&str> {
+        self.keeps.as_deref()
+    }
+
+    /// The player's own words on it.
+    pub fn note(&self) -> Option<&str> {
+        self.note.as_deref()
+    }
+
+    /// The title of the separator above it.
+    pub fn separator(&self) -> Option<&str> {
+        self.separator.as_deref()
     }
 
     /// Its other versions in the store, the latest to leave first.

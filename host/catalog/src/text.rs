@@ -72,3 +72,12 @@ pub fn fold(path: &str) -> String {
     }
     if lower.contains('\\') { lower.replace('\\', "/") } else { lower }
 }
+
+/// A number of bytes as people say it, such as `1.2 MB`.
+pub fn file_size(bytes: u64) -> String {
+    match bytes as f64 {
+        bytes @ ..999_500.0 => format!("{:.0} kB", (bytes / 1e3).max(1.0)),
+        bytes @ ..999_950_000.0 => format!("{:.1} MB", bytes / 1e6),
+        bytes => format!("{:.1} GB", bytes / 1e9),
+    }
+}

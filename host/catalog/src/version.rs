@@ -55,7 +55,8 @@ impl Version {
         !self.numbers.build.is_empty()
     }
 
-    pub(crate) fn is_release(&self) -> bool {
+    /// Whether it is no pre-release.
+    pub fn is_release(&self) -> bool {
         self.numbers.pre.is_empty()
     }
 }

@@ -61,6 +61,10 @@ impl Build {
         let mut files =
             vec![("mod.json".to_owned(), project.manifest().text().as_bytes().to_vec())];
         files.extend(project.icon().map(|icon| ("icon.png".to_owned(), icon)));
+        match project.documents() {
+            Ok(documents) => files.extend(documents),
+            Err(problem) => return Ok(Err(problem)),
+        }
         let packs = match project.packs() {
             Ok(packs) => packs,
             Err(problem) => return Ok(Err(problem)),
@@ -129,6 +133,11 @@ impl Build {
         }
         Ok(Ok(files))
     }
+}
+
+/// Whether a folder has source that a compiler must build.
+pub fn is_compiled_project(folder: &Path) -> Result<bool> {
+    Ok(language_of(folder)?.is_some_and(|it| it.compiler().is_some()))
 }
 
 fn code_as_it_lies(project: &ModFiles) -> Result<Vec<NamedFile>, Problem> {

@@ -167,6 +167,11 @@ impl GameInfo {
         }
     }
 
+    /// The folder of that, if it is known.
+    pub fn installed_folder(&self) -> Option<PathBuf> {
+        Some(self.installation().ok()??.folder)
+    }
+
     /// Tells an SDK where its game is installed, and returns that folder in full.
     pub fn locate(&self, place: &Path) -> Result<PathBuf> {
         let file = self.file.as_ref().filter(|_| self.is_sdk);

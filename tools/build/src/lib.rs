@@ -17,7 +17,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-pub use building::{Build, Targets};
+pub use building::{Build, Targets, is_compiled_project};
 pub use finder::Finder;
 pub use game::{GameInfo, described_api};
 pub use installation::Installation;

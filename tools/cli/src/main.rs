@@ -17,7 +17,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use commands::{
-    bisect, build, check, completions, determinism, dev, doctor, idl, locate, mods, new, pack,
+    bisect, build, check, completions, determinism, dev, doctor, idl, index, package, sources, locate, mods, new, pack,
     profile, replay, run, saves, scene, schema, sdk, serve, test,
 };
 use global::{Global, Passed};
@@ -45,12 +45,15 @@ enum Command {
     /// Open the mod manager's window
     #[cfg(feature = "window")]
     Manager(Passed),
-    /// List, install, enable and order the player's mods
+    /// List, get, install, update, enable and order the player's mods
     #[command(subcommand)]
     Mods(mods::ModsCommand),
     /// Keep several choices of mods, and share them
     #[command(subcommand)]
     Profile(profile::ProfileCommand),
+    /// Choose where mods come from
+    #[command(subcommand)]
+    Sources(sources::SourcesCommand),
     /// Run the game with mods, without a window
     Run(run::Run),
     /// Run a dedicated server of the sandbox, which sends its mods to those who join
@@ -79,6 +82,11 @@ enum Command {
     /// Look into a scene, and change it
     #[command(subcommand)]
     Scene(scene::SceneCommand),
+    /// Make the zip of a mod that players install
+    Package(package::Package),
+    /// Publish mods as a signed folder of static files
+    #[command(subcommand)]
+    Index(index::IndexCommand),
     /// Make a .bp4 pack from a folder
     Pack(pack::PackFolder),
     /// Check that this machine can build and run mods
@@ -136,6 +144,9 @@ fn main() -> ExitCode {
         Command::Schema(command) => command.run(&global, &mut output),
         Command::Scene(command) => command.run(&global, &mut output),
         Command::Pack(command) => command.run(&mut output),
+        Command::Package(command) => command.run(&global, &mut output),
+        Command::Index(command) => command.run(&global, &mut output),
+        Command::Sources(command) => command.run(&global, &mut output),
         Command::Doctor => doctor::run(&global, &mut output),
         Command::Idl(command) => command.run(&global, &mut output),
         Command::Completions(command) => command.run(&mut output),

@@ -84,6 +84,8 @@ fn command_for(global: &Global, fix: &Edit) -> Option<String> {
         Edit::Rollback { id, version: Some(version) } => {
             ("rollback --to", vec![version.clone(), id.clone()])
         }
+        Edit::KeepVersion(id, Some(version)) => ("keep", vec![id.clone(), version.clone()]),
+        Edit::KeepVersion(id, None) => ("keep --off", vec![id.clone()]),
         Edit::Install(paths) => {
             ("install", paths.iter().map(|it| it.display().to_string()).collect())
         }

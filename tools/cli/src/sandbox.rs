@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use towbar::catalog::{Catalog, GameCheck, Pack, Plan, Problem};
+use towbar::catalog::{Catalog, GameCheck, JsonFile, Pack, Plan, Problem};
 use towbar::{Prepared, Side};
 use towbar_build::GameInfo;
 use towbar_codegen::Idl;
@@ -32,7 +32,14 @@ pub fn check_with_game(catalog: &mut Catalog, game: &GameInfo) -> Result<()> {
         true => catalog.check_with(WithBlueprints(game.checker()?)),
         false => catalog.check_with(game.checker()?),
     }
-    Ok(())
+    let own = std::env::current_exe()?;
+    // The example mods lie so in a release's archive, and in a checkout's `target`.
+    let (file, text) = match &game.file {
+        Some(file) => (file.clone(), game.description.to_string()),
+        None => (own.with_file_name(""), r#"{"examples": "mods"}"#.into()),
+    };
+    let folder = game.installed_folder().or(file.parent().map(Into::into)).unwrap_or_default();
+    Ok(catalog.read_game_file(&JsonFile::parse(file.display(), text.as_bytes())?, &folder)?)
 }
 
 struct WithBlueprints(Prepared<()>);
@@ -40,6 +47,10 @@ struct WithBlueprints(Prepared<()>);
 impl GameCheck for WithBlueprints {
     fn packs(&self) -> &[Arc<Pack>] {
         self.0.packs()
+    }
+
+    fn fitting(&self) -> towbar::catalog::Fitting {
+        self.0.fitting()
     }
 
     fn check(&self, plan: &Plan) -> Vec<(Option<Problem>, Vec<Problem>)> {

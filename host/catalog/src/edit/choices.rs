@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{Draft, Place, some_of};
 use crate::home::Crash;
+use crate::naming::named;
 use crate::text::fold;
 use crate::trust::Allowed;
 use crate::{Problem, Row, Runtime};
@@ -52,6 +53,7 @@ impl<'a> Draft<'a> {
         }
         .min(order.len());
         order.splice(start..start, moved.iter().copied());
+        self.active()?.leave_separators_behind(&named);
         self.active()?.arrange(order);
         self.note(format!("Moved {} to position {}.", some_of(&moved), start + 1));
         Ok(())
@@ -92,7 +94,7 @@ impl<'a> Draft<'a> {
         self.note(format!(
             "{} of {} is {}.",
             setting.label,
-            row.id(),
+            named(row.id()),
             value.as_ref().unwrap_or(&setting.default)
         ));
         Ok(())
@@ -128,7 +130,7 @@ impl<'a> Draft<'a> {
             )));
         }
         self.state.allowed.insert(Allowed::new(id, sha256));
-        self.note(format!("Allowed the native library of {}.", row.id()));
+        self.note(format!("Allowed the native library of {}.", named(row.id())));
         if row.files().is_some_and(|files| files.wasm().is_some()) {
             self.note("It has wasm too, which runs unless the game prefers native code.".into());
         }
@@ -139,13 +141,13 @@ impl<'a> Draft<'a> {
         if self.state.allowed.extract_if(.., |it| it.id == fold(id)).count() == 0 {
             self.listing.find(id)?;
         }
-        self.note(format!("No native library of {id} is allowed."));
+        self.note(format!("No native library of {} is allowed.", named(id)));
         Ok(())
     }
 
     pub(super) fn forget_crash(&mut self, id: &str) -> Result<(), Problem> {
         Crash::forget(&self.reading.home.0, self.listing.find(id)?.id());
-        self.note(format!("{id} is no longer blamed for the last crash."));
+        self.note(format!("{} is no longer blamed for the last crash.", named(id)));
         Ok(())
     }
 }

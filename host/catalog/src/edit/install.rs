@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{Draft, Staging};
 use crate::files::Found;
 use crate::home::{Entry, Why};
+use crate::naming::named;
 use crate::text::fold;
 use crate::{Edit, Manifest, ModFiles, Problem, order};
 
@@ -22,6 +24,12 @@ impl Draft<'_> {
                 None => mods.push(files),
             }
         }
+        self.install_all(&mods)
+    }
+
+    pub(super) fn install_all(&mut self, mods: &[&Arc<ModFiles>]) -> Result<(), Problem> {
+        let reading = self.reading;
+        let copies = |files: &ModFiles| reading.copies_of(&files.manifest().id);
         let is_changed: Vec<_> = mods.iter().map(|it| !is_installed(it, copies(it))).collect();
         let changed = mods.iter().zip(&is_changed).filter(|it| *it.1);
         self.shelve(changed.flat_map(|it| copies(it.0)).collect(), Why::Replaced)?;
@@ -36,8 +44,9 @@ impl Draft<'_> {
             if is_changed[place] {
                 self.put_in_mods(id, files.path());
                 self.announce(manifest, earlier);
+                self.spare_other_profiles(manifest, earlier.filter(|it| !reading.scan.is_foreign(it)));
             } else {
-                self.note(format!("{id} {version} is already installed."));
+                self.note(format!("{} {version} is already installed.", named(id)));
             }
             let entries = &mut self.active()?.mods;
             let entry: &mut Entry = match listed.get(&fold(id)) {
@@ -46,14 +55,14 @@ impl Draft<'_> {
             };
             // An update leaves the player's choice as it is.
             entry.enabled |= entry.new || earlier.is_none();
-            (entry.new, entry.removed) = (false, false);
+            (entry.new, entry.removed, entry.keeps) = (false, false, None);
         }
         Ok(())
     }
 
-    fn announce(&mut self, manifest: &Manifest, earlier: Option<&Found>) {
+    pub(super) fn announce(&mut self, manifest: &Manifest, earlier: Option<&Found>) {
         let Manifest { id, version, capabilities, .. } = manifest;
-        let old = earlier.and_then(Found::manifest);
+        let (id, old) = (named(id), earlier.and_then(Found::manifest));
         self.note(match (earlier, old) {
             (None, _) if capabilities.is_empty() => format!("Installed {id} {version}."),
             (None, _) => format!(
@@ -80,7 +89,8 @@ impl Draft<'_> {
         if !added.is_empty() {
             let Manifest { id, version, .. } = manifest;
             self.done.warnings.push(Problem::new(format!(
-                "{id} {version} adds the capabilities: {}",
+                "{} {version} adds the capabilities: {}",
+                named(id),
                 added.join(", ")
             )));
         }

@@ -4,12 +4,15 @@ mod choices;
 mod done;
 mod draft;
 mod install;
+mod keeping;
 mod moves;
+mod places;
 mod profiles;
 mod progress;
 mod shelving;
 mod sources;
 mod staging;
+mod travelling;
 mod undo;
 
 use std::fmt;
@@ -17,10 +20,12 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::{Problem, Runtime, Stamp};
+use crate::naming::{self, named};
+use crate::{Fetched, Problem, Runtime, Source, Stamp};
 pub use done::Done;
 pub(crate) use draft::Draft;
-pub(crate) use profiles::export;
+pub use travelling::PlayedMod;
+pub(crate) use travelling::{export, export_with_mods};
 pub use progress::Progress;
 pub(crate) use staging::Staging;
 pub(crate) use undo::History;
@@ -67,6 +72,25 @@ pub enum Edit {
     Install(Vec<PathBuf>),
     /// The same, and older mods in a bundle replace later ones. Ask the player first.
     InstallWithOlder(Vec<PathBuf>),
+    /// Installs what `towbar-index` has downloaded, and turns the named mods on.
+    InstallFetched(Vec<Fetched>, Vec<String>),
+    /// Has the active profile use this version of a mod, whichever is installed. It must be installed
+    /// or in the store. None uses the installed one again.
+    KeepVersion(String, Option<String>),
+    /// Sets the player's own note on a mod, in the active profile.
+    SetNote(String, Option<String>),
+    /// Sets the title of a separator above a mod, in the active profile. None takes that away.
+    SetSeparator(String, Option<String>),
+    /// Adds a place to get mods from.
+    AddSource(Source),
+    /// Removes one by its name. Its mods stay.
+    RemoveSource(String),
+    /// Lists the mods of another folder too, such as Steam Workshop's. It is only ever read.
+    AddFolder(PathBuf),
+    /// Stops listing those.
+    RemoveFolder(PathBuf),
+    /// What [`keeping`](Self::keeping) gives.
+    KeepMods(String, Vec<PlayedMod>),
     /// Moves mods to the store. They keep their places and settings.
     Remove(Vec<String>),
     /// Brings removed mods back, each as it last was.
@@ -92,7 +116,8 @@ pub enum Edit {
     SwitchProfile(String),
     /// Moves a profile that is not the active one to the store.
     DeleteProfile(String),
-    /// Makes a profile from an exported file, perhaps under another name.
+    /// Makes a profile from an exported file, perhaps under another name. If that has mods, those that
+    /// are missing are installed, and only the new profile uses those that differ.
     ImportProfile(PathBuf, Option<String>),
     /// Takes back the last change that this catalog made, and leaves those of other processes.
     Undo,
@@ -115,6 +140,17 @@ pub enum Place {
 }
 
 impl Edit {
+    /// The folders and archives whose mods it needs unpacked.
+    pub(crate) fn unpacks(&self) -> Option<Vec<PathBuf>> {
+        match self {
+            Self::Install(paths) | Self::InstallWithOlder(paths) => Some(paths.clone()),
+            Self::InstallFetched(all, _) => Some(all.iter().map(|it| it.zip.clone()).collect()),
+            Self::KeepMods(_, all) => Some(all.iter().filter_map(|it| it.download.clone()).collect()),
+            Self::ImportProfile(file, _) => travelling::has_mods(file).then(|| vec![file.clone()]),
+            _ => None,
+        }
+    }
+
     pub(crate) fn carry_out(
         &self,
         draft: &mut Draft<'_>,
@@ -134,6 +170,15 @@ impl Edit {
             Self::ForgetCrash(id) => draft.forget_crash(id),
             Self::Install(_) => staging.map_or(Ok(()), |it| draft.install(it, false)),
             Self::InstallWithOlder(_) => staging.map_or(Ok(()), |it| draft.install(it, true)),
+            Self::InstallFetched(all, on) => staging.map_or(Ok(()), |it| draft.install_fetched(it, all, on)),
+            Self::KeepVersion(id, version) => draft.keep_version(id, version.as_deref()),
+            Self::SetNote(id, text) => draft.annotate(id, text.as_deref(), |it| &mut it.note),
+            Self::SetSeparator(id, text) => draft.annotate(id, text.as_deref(), |it| &mut it.separator),
+            Self::AddSource(source) => draft.add_source(source),
+            Self::RemoveSource(name) => draft.remove_source(name),
+            Self::AddFolder(folder) => draft.add_folder(folder),
+            Self::RemoveFolder(folder) => draft.remove_folder(folder),
+            Self::KeepMods(name, mods) => draft.keep_mods(name, mods, staging),
             Self::Remove(ids) => draft.remove(ids),
             Self::Restore(ids) => draft.restore(ids),
             Self::RemoveCopies(id) => draft.remove_copies(id),
@@ -144,7 +189,7 @@ impl Edit {
             Self::RenameProfile(from, to) => draft.rename_profile(from, to),
             Self::SwitchProfile(name) => draft.switch_profile(name),
             Self::DeleteProfile(name) => draft.delete_profile(name),
-            Self::ImportProfile(file, name) => draft.import_profile(file, name.as_deref()),
+            Self::ImportProfile(file, name) => draft.import_profile(file, name.as_deref(), staging),
             Self::Undo => draft.undo(history.next(self)?, "Undone"),
             Self::Redo => draft.undo(history.next(self)?, "Redone"),
         }
@@ -154,43 +199,64 @@ impl Edit {
 /// A few words, as for a button.
 impl fmt::Display for Edit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Enable(ids) => write!(f, "Enable {}", some_of(ids)),
-            Self::Disable(ids) => write!(f, "Disable {}", some_of(ids)),
-            Self::Move(ids, _) => write!(f, "Move {}", some_of(ids)),
-            Self::Sort => f.write_str("Sort"),
-            Self::Set { name, value: None, .. } => write!(f, "Reset {name}"),
-            Self::Set { name, .. } => write!(f, "Set {name}"),
-            Self::SetRuntime(Runtime::Wamr) => f.write_str("Stop compiling mods"),
-            Self::SetRuntime(_) => f.write_str("Compile busy mods"),
-            Self::SetLanguage(_) => f.write_str("Change the language"),
-            Self::Allow { id, .. } => write!(f, "Allow {id}"),
-            Self::Disallow(id) => write!(f, "Disallow {id}"),
-            Self::ForgetCrash(id) => write!(f, "Keep {id}"),
-            Self::Install(_) => f.write_str("Install"),
-            Self::InstallWithOlder(_) => f.write_str("Use the older version"),
-            Self::Remove(ids) => write!(f, "Remove {}", some_of(ids)),
-            Self::Restore(ids) => write!(f, "Restore {}", some_of(ids)),
-            Self::RemoveCopies(_) => f.write_str("Remove the unused copy"),
-            Self::Rollback { id, .. } | Self::BringBack(Stamp { id, .. }) => {
-                write!(f, "Bring back {id}")
+        f.write_str(&naming::plain(&Label(self).to_string()))
+    }
+}
+
+/// The same with its mods marked.
+pub(crate) struct Label<'a>(pub &'a Edit);
+
+impl fmt::Display for Label<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Edit::Enable(ids) => write!(f, "Enable {}", some_of(ids)),
+            Edit::Disable(ids) => write!(f, "Disable {}", some_of(ids)),
+            Edit::Move(ids, _) => write!(f, "Move {}", some_of(ids)),
+            Edit::Sort => f.write_str("Sort"),
+            Edit::Set { name, value: None, .. } => write!(f, "Reset {name}"),
+            Edit::Set { name, .. } => write!(f, "Set {name}"),
+            Edit::SetRuntime(Runtime::Wamr) => f.write_str("Stop compiling mods"),
+            Edit::SetRuntime(_) => f.write_str("Compile busy mods"),
+            Edit::SetLanguage(_) => f.write_str("Change the language"),
+            Edit::Allow { id, .. } => write!(f, "Allow {}", named(id)),
+            Edit::Disallow(id) => write!(f, "Disallow {}", named(id)),
+            Edit::ForgetCrash(id) => write!(f, "Keep {}", named(id)),
+            Edit::Install(_) => f.write_str("Install"),
+            Edit::InstallWithOlder(_) => f.write_str("Use the older version"),
+            Edit::InstallFetched(all, _) => {
+                write!(f, "Get {}", some_of(&Vec::from_iter(all.iter().map(|it| &it.id))))
             }
-            Self::CreateProfile(name) => write!(f, "Create {name}"),
-            Self::CopyProfile(name, _) => write!(f, "Copy {name}"),
-            Self::RenameProfile(name, _) => write!(f, "Rename {name}"),
-            Self::SwitchProfile(name) => write!(f, "Switch to {name}"),
-            Self::DeleteProfile(name) => write!(f, "Delete {name}"),
-            Self::ImportProfile(..) => f.write_str("Import"),
-            Self::Undo => f.write_str("Undo"),
-            Self::Redo => f.write_str("Redo"),
+            Edit::KeepVersion(_, Some(version)) => write!(f, "Keep {version} here"),
+            Edit::KeepVersion(_, None) => f.write_str("Use the installed version"),
+            Edit::SetNote(..) => f.write_str("Change a note"),
+            Edit::SetSeparator(..) => f.write_str("Change a separator"),
+            Edit::AddSource(Source { name, .. }) => write!(f, "Add {name}"),
+            Edit::RemoveSource(name) => write!(f, "Remove {name}"),
+            Edit::AddFolder(_) => f.write_str("Add a folder"),
+            Edit::RemoveFolder(_) => f.write_str("Remove a folder"),
+            Edit::KeepMods(..) => f.write_str("Keep a server's mods"),
+            Edit::Remove(ids) => write!(f, "Remove {}", some_of(ids)),
+            Edit::Restore(ids) => write!(f, "Restore {}", some_of(ids)),
+            Edit::RemoveCopies(_) => f.write_str("Remove the unused copy"),
+            Edit::Rollback { id, .. } | Edit::BringBack(Stamp { id, .. }) => {
+                write!(f, "Bring back {}", named(id))
+            }
+            Edit::CreateProfile(name) => write!(f, "Create {name}"),
+            Edit::CopyProfile(name, _) => write!(f, "Copy {name}"),
+            Edit::RenameProfile(name, _) => write!(f, "Rename {name}"),
+            Edit::SwitchProfile(name) => write!(f, "Switch to {name}"),
+            Edit::DeleteProfile(name) => write!(f, "Delete {name}"),
+            Edit::ImportProfile(..) => f.write_str("Import"),
+            Edit::Undo => f.write_str("Undo"),
+            Edit::Redo => f.write_str("Redo"),
         }
     }
 }
 
 /// Up to three by name, and more by their number.
 fn some_of(ids: &[impl AsRef<str>]) -> String {
-    match &Vec::from_iter(ids.iter().map(AsRef::as_ref))[..] {
-        [only] => (*only).to_owned(),
+    match &Vec::from_iter(ids.iter().map(|it| named(it.as_ref())))[..] {
+        [only] => only.clone(),
         [first @ .., last] if ids.len() <= 3 => format!("{} and {last}", first.join(", ")),
         _ => format!("{} mods", ids.len()),
     }

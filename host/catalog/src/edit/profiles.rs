@@ -1,20 +1,16 @@
-//! Making, naming, sharing and deleting profiles.
-
-use std::path::Path;
-
-use rayon::prelude::*;
+//! Making, naming and deleting profiles.
 
 use super::Draft;
 use crate::files::names::check_title;
 use crate::files::unused_path;
-use crate::home::{Entry, Profile, Stored, to_text};
+use crate::home::{Entry, Profile, to_text};
 use crate::reading::Reading;
 use crate::text::{fold, suggestion};
-use crate::{Edit, Problem, Version, limits, write_atomically};
+use crate::{Problem, limits, write_atomically};
 
 impl Reading {
     /// The profile that a player means, in any letter case.
-    fn profile_named(&self, typed: &str) -> Result<&str, Problem> {
+    pub(super) fn profile_named(&self, typed: &str) -> Result<&str, Problem> {
         let names = || self.snapshot.profiles.iter().map(String::as_str);
         let found = names()
             .find(|it| *it == typed)
@@ -27,7 +23,7 @@ impl Reading {
 
 impl Draft<'_> {
     /// `renamed` is a profile whose name is free, since it is giving it up.
-    fn add_profile(
+    pub(super) fn add_profile(
         &mut self,
         name: &str,
         profile: Profile,
@@ -98,91 +94,4 @@ impl Draft<'_> {
         Ok(())
     }
 
-    pub(super) fn import_profile(
-        &mut self,
-        file: &Path,
-        name: Option<&str>,
-    ) -> Result<(), Problem> {
-        let mut profile = Stored::<Profile>::read(file)
-            .map_err(|cause| Problem::from(cause).within("this cannot be imported as a profile"))?;
-        let own = profile.name.take().filter(|it| check_title(it, limits::ID_LENGTH - 4).is_ok());
-        let own = own.unwrap_or_else(|| file.file_stem().unwrap_or_default().display().to_string());
-        let numbered = (2..).map(|number| format!("{own} {number}"));
-        let free = || {
-            [own.clone()]
-                .into_iter()
-                .chain(numbered)
-                .find(|it| self.reading.profile_named(it).is_err())
-        };
-        let name = name.map(|it| it.trim().to_owned()).or_else(free).unwrap_or_default();
-        let listed = profile.mods.par_iter().filter(|entry| !entry.removed);
-        self.done.warnings = listed.filter_map(|entry| difference(self.reading, entry)).collect();
-        self.add_profile(&name, profile, None)?;
-        self.note(match self.done.warnings.len() {
-            0 => format!("Imported the profile {name}. Every mod in it is here."),
-            count => {
-                format!("Imported the profile {name}. Mods that are missing or differ: {count}.")
-            }
-        });
-        self.note("Switch to it to play with it.".into());
-        Ok(())
     }
-}
-
-/// How what is installed differs from what an export pinned.
-fn difference(reading: &Reading, entry: &Entry) -> Option<Problem> {
-    let (id, pinned) = (&entry.id, entry.version.as_deref());
-    let wanted = format!("{id}{}", pinned.map(|it| format!(" {it}")).unwrap_or_default());
-    let off = if entry.enabled { "" } else { " (it is off in this profile)" };
-    let Some(found) = reading.copies_of(id).first() else {
-        return Some(Problem::new(format!("{wanted} is missing{off}")).help(match entry.enabled {
-            true => "install it; its place and settings are kept",
-            false => "you need not install it, which would turn it on",
-        }));
-    };
-    let files = match &found.files {
-        Ok(files) => files,
-        Err(problem) => return Some(problem.clone().within(format!("{id} is broken here"))),
-    };
-    let version = &files.manifest().version;
-    if let Some(pinned) = pinned.filter(|it| it.parse::<Version>().as_ref() != Ok(version)) {
-        let problem =
-            Problem::new(format!("{id} differs: it is at {version} here, not {pinned}{off}"));
-        let slots = reading.snapshot.slots.iter().filter(|slot| slot.id == fold(id));
-        return Some(
-            match slots
-                .flat_map(crate::Kept::all_in)
-                .any(|it| it.version() == pinned.parse().ok().as_ref())
-            {
-                true => problem
-                    .help("bring that version back")
-                    .fixed_by(Edit::Rollback { id: id.clone(), version: Some(pinned.into()) }),
-                false => problem.help(format!("install {wanted}")),
-            },
-        );
-    }
-    let pinned = entry.sha256.as_ref()?;
-    let differs = !files.sha256().is_ok_and(|hash| hash.eq_ignore_ascii_case(pinned));
-    differs.then(|| {
-        Problem::new(format!("{wanted} differs: its files have another hash here{off}"))
-            .help("install it again")
-    })
-}
-
-pub fn export(reading: &Reading, name: &str) -> Result<String, Problem> {
-    let name = reading.profile_named(name)?;
-    let stored = Stored::<Profile>::load(&reading.home.profile(name));
-    stored.refusal.map_or(Ok(()), Err)?;
-    let mut profile = stored.value.completed(&reading.scan);
-    profile.name = Some(name.to_owned());
-    profile.mods.retain(|entry| !entry.removed);
-    profile.mods.par_iter_mut().try_for_each(|entry| {
-        if let Some(Ok(files)) = reading.copies_of(&entry.id).first().map(|found| &found.files) {
-            entry.version = Some(files.manifest().version.to_string());
-            entry.sha256 = Some(files.sha256()?);
-        }
-        entry.new = false;
-        Ok::<_, Problem>(())
-    })?;
-    to_text(&profile)
-}

@@ -33,8 +33,21 @@ impl Progress {
         self.0.is_cancelled.load(Relaxed)
     }
 
-    pub(super) fn expect(&self, bytes: u64) {
+    /// Begins a stage of the work, which has this size.
+    #[doc(hidden)]
+    pub fn expect(&self, bytes: u64) {
+        self.0.done.store(0, Relaxed);
         self.0.total.store(bytes, Relaxed);
+    }
+
+    /// How much of this stage is done, and its size, in bytes.
+    pub fn bytes(&self) -> (u64, u64) {
+        (self.0.done.load(Relaxed), self.0.total.load(Relaxed))
+    }
+
+    #[doc(hidden)]
+    pub fn reach(&self, bytes: u64) {
+        self.0.done.store(bytes, Relaxed);
     }
 }
 

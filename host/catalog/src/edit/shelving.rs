@@ -7,12 +7,19 @@ use std::path::Path;
 use super::{Draft, some_of};
 use crate::files::Found;
 use crate::home::{Entry, Slot, Why, entries};
+use crate::naming::named;
 use crate::text::{fold, suggestion};
 use crate::{Edit, Kept, Problem, Row, Stamp, Version};
 
 impl<'a> Draft<'a> {
     pub(super) fn remove(&mut self, ids: &[String]) -> Result<(), Problem> {
         let ids: Vec<_> = self.rows(ids)?.into_iter().map(Row::id).collect();
+        let used = ids.iter().filter_map(|id| self.reading.copies_of(id).first());
+        if let Some(found) = used.into_iter().find(|it| self.reading.scan.is_foreign(it)) {
+            let problem = Problem::new(format!("{} lies in a folder that is only read", named(&found.id)));
+            let problem = problem.at(found.path.display()).help("turn it off, or remove it where it came from");
+            return Err(problem.fixed_by(Edit::Disable(vec![found.id.clone()])));
+        }
         let copies: Vec<_> = ids.iter().flat_map(|id| self.reading.copies_of(id)).collect();
         let kept = if copies.is_empty() { "" } else { " The files are kept, and can be restored." };
         self.shelve(copies, Why::Removed)?;
@@ -25,7 +32,7 @@ impl<'a> Draft<'a> {
             for entry in profile.mods.iter_mut().filter(|entry| folded.contains(&fold(&entry.id))) {
                 // Another profile that has it on should show that it is missing.
                 entry.removed |= is_active || !entry.enabled;
-                missed.extend((!entry.removed).then(|| entry.id.clone()));
+                missed.extend((!entry.removed && entry.keeps.is_none()).then(|| entry.id.clone()));
             }
             if !missed.is_empty() && !kept.is_empty() {
                 let problem = Problem::new(format!(
@@ -54,7 +61,7 @@ impl<'a> Draft<'a> {
     pub(super) fn remove_copies(&mut self, id: &str) -> Result<(), Problem> {
         let unused = self.reading.copies_of(self.listing.find(id)?.id()).iter().skip(1);
         self.shelve(unused.collect(), Why::Aside)?;
-        self.note(format!("{id} is there only once. Any other copy is kept in the store."));
+        self.note(format!("{} is there only once. Any other copy is kept in the store.", named(id)));
         Ok(())
     }
 
@@ -76,16 +83,17 @@ impl<'a> Draft<'a> {
         self.put_in_mods(chosen.id(), chosen.path());
         let profile = self.active()?;
         match profile.entry(id) {
-            Some(entry) => entry.removed = false,
+            Some(entry) => (entry.removed, entry.keeps) = (false, None),
             None => profile.mods.push(Entry::new(chosen.id())),
         }
         let (back, left) = (version_of(chosen.version()), installed.first().map(Found::manifest));
+        let name = named(id);
         self.note(match left {
             Some(left) => format!(
-                "{id} is back at {back}. Version {} is kept.",
+                "{name} is back at {back}. Version {} is kept.",
                 version_of(left.map(|it| &it.version))
             ),
-            None => format!("Restored {id} {back}."),
+            None => format!("Restored {name} {back}."),
         });
         if let Some(manifest) = chosen.manifest() {
             self.warn_of_added_capabilities(manifest, left.flatten());
@@ -142,7 +150,8 @@ impl<'a> Draft<'a> {
 
     /// Moves copies to the store, with the folders around them that hold nothing else.
     /// Of several copies of one mod, the first is the one that was used.
-    pub(super) fn shelve(&mut self, copies: Vec<&'a Found>, why: Why) -> Result<(), Problem> {
+    pub(super) fn shelve(&mut self, mut copies: Vec<&'a Found>, why: Why) -> Result<(), Problem> {
+        copies.retain(|it| !self.reading.scan.is_foreign(it));
         let going: HashSet<_> = copies.iter().map(|found| found.shown()).collect();
         // For each folder or zip in `mods/`, the mods that stay in it and the last that leaves.
         let mut holders = HashMap::new();

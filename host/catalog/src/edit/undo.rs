@@ -1,8 +1,9 @@
 //! Taking a change back. That is a change too, so taking it back in turn is a redo.
 
-use super::{Draft, Staging};
+use super::{Draft, Label, Staging};
 use crate::home::{Profile, Relocation, State, Why};
-use crate::{Edit, Problem, limits};
+use crate::naming::with_names;
+use crate::{Edit, Listing, Problem, limits};
 
 /// The changes that one catalog has made and taken back, the latest last.
 #[derive(Default)]
@@ -27,14 +28,14 @@ impl History {
     }
 
     /// Notes what an edit altered. An `Undo` or a `Redo` uses up its step even if that is nothing.
-    pub fn note(&mut self, edit: &Edit, record: Option<Record>) {
+    pub fn note(&mut self, edit: &Edit, record: Option<Record>, listing: &Listing) {
         let (label, steps) = match edit {
             Edit::Undo => (self.made.pop().map(|it| it.label), &mut self.undone),
             Edit::Redo => (self.undone.pop().map(|it| it.label), &mut self.made),
             _ if record.is_none() => return,
             _ => {
                 self.undone.clear();
-                (Some(edit.to_string()), &mut self.made)
+                (Some(with_names(&Label(edit).to_string(), |id| listing.name_of(id))), &mut self.made)
             }
         };
         steps.extend(label.zip(record).map(|(label, record)| Step { label, record }));

@@ -13,6 +13,7 @@ use crate::text::fold;
 use crate::{JsonFile, Manifest, Problem, limits};
 
 const MANIFEST: &str = "mod.json";
+const NO_MANIFEST: &str = "there is no mod.json";
 
 /// A mod, or something that was meant to be one.
 #[derive(Clone, Debug)]
@@ -53,7 +54,7 @@ impl Found {
         let mut search = Search { naming, found: Vec::new(), folders: 0, near_miss: None };
         let problem = match tree.and_then(|tree| search.look(&tree, &name, 0)) {
             Ok(()) if !search.found.is_empty() => return search.found,
-            Ok(()) => Problem::new(format!("there is no {MANIFEST}")).at(path.display()).help(
+            Ok(()) => Problem::new(NO_MANIFEST).at(path.display()).help(
                 match search.near_miss {
                     Some(near) => format!("rename {near} to {MANIFEST}"),
                     None => format!("a mod is a folder or a zip with a {MANIFEST} in it"),
@@ -62,6 +63,10 @@ impl Found {
             Err(problem) => problem,
         };
         vec![Self { id: name, path: path.to_owned(), files: Err(problem) }]
+    }
+
+    pub fn has_no_manifest(&self) -> bool {
+        self.files.as_ref().is_err_and(|it| it.message() == NO_MANIFEST)
     }
 
     /// The mod there. Several are a problem.

@@ -1,5 +1,6 @@
 //! Finding and reading the files of mods, in folders and in zips.
 
+mod about;
 mod archives;
 mod code_file;
 mod locate;
@@ -17,6 +18,7 @@ pub use archives::EXTENSIONS as ARCHIVE_EXTENSIONS;
 pub use code_file::{CodeBytes, CodeFile, library_kind};
 pub use locate::{Found, open_archive};
 pub use location::open_plain_file;
+pub use about::About;
 pub use mod_files::{ModFiles, ModKind};
 pub use naming::Naming;
 pub use scripts::{SCRIPT_EXTENSIONS, Script};

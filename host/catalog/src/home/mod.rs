@@ -78,6 +78,13 @@ impl Home {
         if is_apart { within_mods } else { usual }
     }
 
+    /// Whether either of it and a folder lies in the other.
+    pub fn overlaps(&self, folder: &Path) -> bool {
+        let Ok(folder) = folder.canonicalize() else { return false };
+        let own = [self.0.canonicalize(), self.mods().canonicalize()];
+        own.iter().flatten().any(|own| own.starts_with(&folder) || folder.starts_with(own))
+    }
+
     /// Whether anything of the player's is filed under this id.
     pub fn knows(&self, id: &str) -> bool {
         let is_title = check_title(id, limits::ID_LENGTH).is_ok();

@@ -35,11 +35,19 @@ pub struct Entry {
     /// The player removed it, so it has no row. It keeps its place, should it return.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub removed: bool,
-    /// In an export, and after an import until the mod is installed.
+    /// In an export, and after an import until that version is installed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sha256: Option<String>,
+    /// The version that this profile uses, whichever is installed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub keeps: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// The title of the group that it is the first of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub separator: Option<String>,
     /// Also those that the mod no longer has, or that no longer fit: a rollback wants them.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub settings: Map<String, Value>,
@@ -70,6 +78,13 @@ impl Entry {
             (&mut self.removed, before.removed, after.removed),
         ];
         flags.into_iter().filter(|it| it.1 != it.2).for_each(|(now, before, _)| *now = before);
+        let texts = [
+            (&mut self.version, &before.version, &after.version),
+            (&mut self.keeps, &before.keeps, &after.keeps),
+            (&mut self.note, &before.note, &after.note),
+            (&mut self.separator, &before.separator, &after.separator),
+        ];
+        texts.into_iter().filter(|it| it.1 != it.2).for_each(|(now, before, _)| now.clone_from(before));
         self.settings.retain(|name, _| {
             before.settings.contains_key(name) || !after.settings.contains_key(name)
         });
@@ -80,17 +95,23 @@ impl Entry {
 }
 
 impl Profile {
-    /// With an entry for each installed mod. Those that it lacked come last, after what they need.
-    pub fn completed(&self, scan: &Scan) -> Self {
-        let (mut profile, mut listed) = (self.clone(), HashSet::with_capacity(self.mods.len()));
-        for entry in &mut profile.mods {
-            let id = fold(&entry.id);
-            if let Some(copies) = scan.copies.get(&id) {
-                entry.id.clone_from(&copies[0].id);
-                (entry.removed, entry.version, entry.sha256) = (false, None, None);
-                listed.insert(id);
+    /// With each of its mods that is installed spelt as that is, and asking for no version that it has.
+    pub fn completed_among_own(mut self, scan: &Scan) -> Self {
+        for entry in &mut self.mods {
+            let Some([used, ..]) = scan.copies.get(&fold(&entry.id)).map(Vec::as_slice) else { continue };
+            entry.id.clone_from(&used.id);
+            entry.removed = false;
+            let installed = used.manifest().map(|it| &it.version);
+            if entry.version.as_ref().is_none_or(|it| it.parse().ok().as_ref() == installed) {
+                (entry.version, entry.sha256) = (None, None);
             }
         }
+        self
+    }
+
+    /// With an entry for each installed mod too. Those that it lacked come last, after what they need.
+    pub fn completed(&self, scan: &Scan) -> Self {
+        let (mut profile, listed) = (self.clone().completed_among_own(scan), HashSet::<_>::from_iter(self.ids().map(fold)));
         let unlisted = scan.copies.iter().filter(|(id, _)| !listed.contains(*id));
         let newcomers: Vec<_> =
             unlisted.map(|(_, it)| Some((&*it[0].id, it[0].manifest()))).collect();
@@ -102,6 +123,15 @@ impl Profile {
     pub fn entry(&mut self, id: &str) -> Option<&mut Entry> {
         let id = fold(id);
         self.mods.iter_mut().find(|entry| fold(&entry.id) == id)
+    }
+
+    /// For mods that are about to move. A separator goes along only with the whole of its group.
+    pub fn leave_separators_behind(&mut self, moving: &HashSet<&str>) {
+        for group in self.mods.chunk_by_mut(|_, next| next.separator.is_none()) {
+            if let Some(staying) = group.iter().position(|it| !it.removed && !moving.contains(&*it.id)) {
+                group[staying].separator = group[0].separator.take();
+            }
+        }
     }
 
     /// Puts these mods in this order, in the places that they have among the others.

@@ -1,4 +1,4 @@
-//! What is in `mods/`. Looking again reads only what has changed.
+//! What is in `mods/`, and in the other folders of mods. Looking again reads only what has changed.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
@@ -23,6 +23,8 @@ pub struct Scan {
     /// Why the folder could not be read.
     pub problem: Option<Problem>,
     items: HashMap<PathBuf, Item>,
+    /// `mods/`.
+    own: PathBuf,
 }
 
 /// A folder or a file directly in `mods/`.
@@ -35,8 +37,11 @@ struct Item {
 
 impl Scan {
     /// Returns whether anything may have changed.
-    pub fn refresh(&mut self, folder: &Path) -> bool {
+    pub fn refresh(&mut self, folder: &Path, others: &[PathBuf]) -> bool {
+        // Another folder may be on a drive that is not there. Its mods are then missing, and keep their places.
+        let foreign = others.iter().flat_map(|it| list(it).unwrap_or_default());
         let listed = list(folder).map_err(Problem::cannot("read", folder));
+        let listed = listed.map(|own| Vec::from_iter(own.into_iter().chain(foreign)));
         let look = |(path, is_folder): &(PathBuf, bool)| {
             // The first look takes no stamps: most programs never look twice.
             let known = self.items.get(path);
@@ -52,13 +57,16 @@ impl Scan {
         if !changes.contains(&true) && items.len() == self.items.len() && problem == self.problem {
             return false;
         }
-        *self = Self { copies: BTreeMap::new(), problem, items: items.into_iter().collect() };
-        for found in self.items.values().flat_map(|item| &item.found) {
+        *self = Self { copies: BTreeMap::new(), problem, items: items.into_iter().collect(), own: folder.into() };
+        // Another program's folder may hold other things too.
+        let is_listed = |it: &&Found| it.path.starts_with(folder) || !it.has_no_manifest();
+        for found in self.items.values().flat_map(|item| &item.found).filter(is_listed) {
             self.copies.entry(fold(&found.id)).or_default().push(found.clone());
         }
         for copies in self.copies.values_mut().filter(|copies| copies.len() > 1) {
             copies.sort_by_cached_key(|it| {
                 (
+                    !it.path.starts_with(folder),
                     Reverse(it.manifest().map(|it| it.version.clone())),
                     it.is_zipped(),
                     // So that `a.zip` goes before its copy `a (1).zip`.
@@ -68,6 +76,11 @@ impl Scan {
             });
         }
         true
+    }
+
+    /// Whether a mod lies in one of the other folders, which are never changed.
+    pub fn is_foreign(&self, found: &Found) -> bool {
+        !found.path.starts_with(&self.own)
     }
 
     /// A folder that is moved keeps its times, so the mover must say so.

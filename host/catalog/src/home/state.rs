@@ -1,6 +1,7 @@
 //! `catalog.json`: what holds for all profiles.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -8,7 +9,7 @@ use serde_json::{Map, Value};
 use super::stored::Document;
 use crate::files::names::check_title;
 use crate::trust::Allowed;
-use crate::{JsonFile, Problem, limits};
+use crate::{JsonFile, Problem, Source, limits};
 
 #[derive(Clone, Debug, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(expecting = "an object with `profile`")]
@@ -19,14 +20,22 @@ pub struct State {
     /// None is the system's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<Source>,
+    /// The key of the source that each mod came from, by folded id. It outlasts the mod, whose data does too.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub origins: BTreeMap<String, String>,
+    /// Further folders of mods.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub folders: BTreeSet<PathBuf>,
     #[serde(flatten)]
     unknown: Map<String, Value>,
 }
 
 impl Default for State {
     fn default() -> Self {
-        let profile = "default".into();
-        Self { profile, allowed: BTreeSet::new(), language: None, unknown: Map::new() }
+        let (allowed, language, sources, origins, folders, unknown) = Default::default();
+        Self { profile: "default".into(), allowed, language, sources, origins, folders, unknown }
     }
 }
 
@@ -46,6 +55,15 @@ impl State {
         if before.language != after.language {
             self.language.clone_from(&before.language);
         }
+        self.sources.retain(|it| before.sources.contains(it) || !after.sources.contains(it));
+        for (place, source) in before.sources.iter().enumerate().filter(|it| !after.sources.contains(it.1)) {
+            self.sources.insert(place.min(self.sources.len()), source.clone());
+        }
+        self.origins.retain(|id, _| before.origins.contains_key(id) || !after.origins.contains_key(id));
+        let changed = before.origins.iter().filter(|(id, key)| after.origins.get(*id) != Some(key));
+        self.origins.extend(changed.map(|(id, key)| (id.clone(), key.clone())));
+        self.folders.retain(|it| before.folders.contains(it) || !after.folders.contains(it));
+        self.folders.extend(before.folders.difference(&after.folders).cloned());
         self.allowed.retain(|it| before.allowed.contains(it) || !after.allowed.contains(it));
         self.allowed.extend(before.allowed.difference(&after.allowed).cloned());
     }

@@ -80,13 +80,16 @@ impl<T: Document> Stored<T> {
             }
             Err(cause) => return Err(Unusable::Refused(Problem::cannot("read", path)(cause))),
         };
-        let mut file = file.map_err(Unusable::Damaged)?;
+        Self::from_json(file.map_err(Unusable::Damaged)?)
+    }
+
+    pub fn from_json(mut file: JsonFile) -> Result<T, Unusable> {
         let mut content = file.take_value();
         let format = content.as_object_mut().and_then(|object| object.shift_remove("format"));
         match format.as_ref().map(|it| it.as_f64()) {
             Some(Some(format)) if format > FORMAT as f64 => {
                 let message = format!("this file has format {format}, from a newer Towbar");
-                let problem = Problem::new(message).at(path.display());
+                let problem = file.problem(&[], message).quoting(None);
                 return Err(Unusable::Refused(
                     problem.help("update the game; the file is untouched"),
                 ));

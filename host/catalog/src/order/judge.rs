@@ -5,8 +5,9 @@ use std::collections::HashMap;
 
 use super::conflicts::{Rival, giving_way};
 use super::constraints::{Constraints, Cycle, Link, Reason};
+use crate::naming::named;
 use crate::text::{fold, suggestion};
-use crate::{Edit, Manifest, PlanEntry, Problem, VersionRange};
+use crate::{Edit, Manifest, PlanEntry, Problem, VersionRange, Wanted};
 
 /// How many unknown ids get a suggestion. Each is compared with every mod's.
 const SUGGESTIONS: usize = 32;
@@ -89,14 +90,14 @@ impl Judge<'_> {
     }
 
     fn show(&self, cycle: &Cycle) -> String {
-        Vec::from_iter(cycle.iter().map(|&place| self.entries[place].id())).join(" -> ")
+        Vec::from_iter(cycle.iter().map(|&place| named(self.entries[place].id()))).join(" -> ")
     }
 
     fn or_disable(&self, problem: Problem, place: usize, help: &str) -> Problem {
         let id = self.entries[place].id();
         match self.off {
             Some(_) => problem
-                .help(format!("{help}, or disable {id}"))
+                .help(format!("{help}, or disable {}", named(id)))
                 .fixed_by(Edit::Disable(vec![id.into()])),
             None => problem.help(help),
         }
@@ -117,7 +118,9 @@ impl Judge<'_> {
         id: &str,
         range: &VersionRange,
     ) -> Result<usize, Problem> {
-        let wanted = || if range.is_any() { id.to_owned() } else { format!("{id} {range}") };
+        let name = named(id);
+        let wanted = || if range.is_any() { name.clone() } else { format!("{name} {range}") };
+        let lacking = || Wanted { needed_by: Some(manifest.id.clone()), ..Wanted::new(id) };
         let unmet = |why: &str| {
             manifest.problem(&["dependencies", id], format!("it needs {}, {why}", wanted()))
         };
@@ -127,37 +130,38 @@ impl Judge<'_> {
             let similar = self.similar(id);
             return Err(match self.off {
                 Some(off) if (off.is_kept)(id) => unmet("which is not installed")
-                    .help(format!("restore {id} from the store, or disable {}", manifest.id))
+                    .help(format!("restore {name} from the store, or disable {}", named(&manifest.id)))
                     .fixed_by(Edit::Restore(vec![id.into()])),
                 Some(_) => self.or_disable(
                     unmet(&format!("which is not installed{similar}")),
                     place,
                     &format!("install {}", wanted()),
-                ),
+                ).for_lack_of(lacking()),
                 None => unmet(&format!("which is not among the mods{similar}"))
                     .help(format!("add {id} before it")),
             });
         };
         if let Some(version) = needed.version().filter(|version| !range.contains(version)) {
-            let help = format!("install a version of {id} that fits");
-            return Err(self.or_disable(unmet(&format!("but {id} is at {version}")), place, &help));
+            let help = format!("install a version of {name} that fits");
+            let problem = unmet(&format!("but {name} is at {version}")).for_lack_of(lacking());
+            return Err(self.or_disable(problem, place, &help));
         }
         match found {
             None if needed.skipped.is_some() => {
-                let help = format!("install a version of {id} that works");
+                let help = format!("install a version of {name} that works");
                 Err(self.or_disable(unmet("which is broken"), place, &help))
             }
             None => {
                 let all = disabled_needs(vec![manifest], disabled);
                 Err(unmet("which is disabled")
-                    .help(format!("enable {}", all.join(", ")))
+                    .help(format!("enable {}", Vec::from_iter(all.iter().map(|it| named(it))).join(", ")))
                     .fixed_by(Edit::Enable(all)))
             }
             Some(_) if needed.skipped.is_some() => {
-                Err(self.or_disable(unmet("which is skipped"), place, &format!("see why {id} is")))
+                Err(self.or_disable(unmet("which is skipped"), place, &format!("see why {name} is")))
             }
             Some((later, _)) if later > place => Err(unmet("which comes after it")
-                .help(format!("put {id} before {}", manifest.id))
+                .help(format!("put {name} before {}", named(&manifest.id)))
                 .fixed_by(Edit::Sort)),
             Some((earlier, _)) => Ok(earlier),
         }
@@ -178,7 +182,7 @@ impl Judge<'_> {
             self.decide(place, |judge, manifest| {
                 let other = &judge.entries[other];
                 let (id, version) = (other.id(), other.version().map(ToString::to_string));
-                let message = format!("it cannot run with {id} {}", version.unwrap_or_default());
+                let message = format!("it cannot run with {} {}", named(id), version.unwrap_or_default());
                 let problem =
                     manifest.problem(&["conflicts", id], message).help("leave one of the two out");
                 Err(problem.fixed_by(Edit::Disable(vec![id.into()])))
@@ -205,15 +209,15 @@ impl Judge<'_> {
         let Ok(files) = self.entries[place].files().cloned() else { return };
         let manifest = files.manifest();
         for (id, range) in &manifest.optional_dependencies {
-            let version = self.find(id).and_then(|(_, other)| other.version());
+            let (version, name) = (self.find(id).and_then(|(_, other)| other.version()), named(id));
             if let Some(version) = version.filter(|version| !range.contains(version)) {
                 let message = format!(
-                    "it works with the optional mod {id} {range}, but {id} is at {version}"
+                    "it works with the optional mod {name} {range}, but {name} is at {version}"
                 );
                 let warning = manifest.problem(&["optional_dependencies", id], message);
                 self.entries[place]
                     .warnings
-                    .push(warning.help(format!("install a version of {id} that fits")));
+                    .push(warning.help(format!("install a version of {name} that fits")));
             }
         }
     }
@@ -224,11 +228,12 @@ impl Judge<'_> {
         let (Ok(files), id) = (self.entries[author].files(), self.entries[other].id()) else {
             return;
         };
+        let name = named(id);
         let (key, wish) = match link.reason {
             Reason::Required => return,
-            Reason::Optional => ("optional_dependencies", format!("after the optional mod {id}")),
-            Reason::LoadAfter => ("load_after", format!("after {id}")),
-            Reason::LoadBefore => ("load_before", format!("before {id}")),
+            Reason::Optional => ("optional_dependencies", format!("after the optional mod {name}")),
+            Reason::LoadAfter => ("load_after", format!("after {name}")),
+            Reason::LoadBefore => ("load_before", format!("before {name}")),
         };
         let problem = |message: String| files.manifest().problem(&[key, id], message);
         let warning = match cycle {

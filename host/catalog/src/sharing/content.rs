@@ -12,7 +12,7 @@ use crate::{Command, Manifest, ModFiles, Problem, Setting, SettingKind, VersionR
 impl ModFiles {
     /// What a client needs beside its manifest and its packs. A script has no bindings, so it reads
     /// the IDL files of mods as it runs.
-    pub(super) fn shared_code(&self) -> Result<Vec<(String, Vec<u8>)>, Problem> {
+    pub(crate) fn shared_code(&self) -> Result<Vec<(String, Vec<u8>)>, Problem> {
         let named = self.wasm().into_iter().chain(self.idl());
         let named = named.map(|file| Ok((file.name().to_owned(), file.read()?)));
         named.chain(self.scripts()?.into_iter().map(|it| Ok((it.path, it.bytes)))).collect()

@@ -20,7 +20,7 @@ mod download;
 mod joining;
 mod known_servers;
 mod lineup;
-mod server_profile;
+pub(crate) mod server_profile;
 mod supply;
 
 pub use difference::{Build, Difference, Remedy};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::home::{Document, Home, Stored, keep_damaged, to_text};
+use crate::home::{Document, Home, Stored, entries, keep_damaged, to_text};
 use crate::{JsonFile, Plan, Problem, write_atomically};
 
 const FILE: &str = "profile.json";
@@ -66,6 +66,12 @@ pub fn write(home: &Home, folder: &Path, plan: &Plan) -> Result<String, Problem>
     profile.mods = plan.entries().iter().filter_map(entry).collect();
     keep_private(folder).map_err(Problem::cannot("write to", folder))?;
     write_atomically(&path, to_text(&profile)?).map(|()| profile.ticket)
+}
+
+/// Where each mod lies that the player last joined any server with.
+pub fn all_paths(home: &Home) -> Vec<PathBuf> {
+    let profiles = entries(&home.0.join("servers")).map(|it| Stored::<ServerProfile>::load(&it.join(FILE)));
+    profiles.flat_map(|it| it.value.mods).map(|it| it.path.into()).collect()
 }
 
 /// Whoever reads the ticket can pose as this player. Windows keeps a user's data private by itself.

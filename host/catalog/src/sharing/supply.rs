@@ -8,10 +8,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use digest_io::IoWrapper;
 use sha2::{Digest, Sha256};
 use towbar_abi::Side;
-use zip::{CompressionMethod, ZipWriter};
 
 use super::lineup::{self, Lineup, Listed, Needed, PART_BYTES, Parcel, Request};
-use crate::pack_writer::{write_entries, zip_options};
+use crate::package::write_mod;
 use crate::text::fold;
 use crate::{ModFiles, ModKind, PlanEntry, Problem};
 
@@ -113,26 +112,8 @@ impl Packed {
     fn of(files: &ModFiles, content: &str) -> Result<Arc<Self>, Problem> {
         let folder = std::env::temp_dir();
         let failed = &Problem::cannot::<io::Error>("write to", &folder);
-        let mut zip = ZipWriter::new(tempfile::tempfile().map_err(failed)?);
-        let mut add = |name: &str, method, from: &mut dyn Read| {
-            let name = format!("{}/{name}", files.manifest().id);
-            zip.start_file(name, zip_options().compression_method(method))?;
-            io::copy(from, &mut zip).map(drop)
-        };
-        let manifest = files.manifest().text();
-        add("mod.json", CompressionMethod::Deflated, &mut manifest.as_bytes()).map_err(failed)?;
-        for (path, bytes) in files.shared_code()? {
-            add(&path, CompressionMethod::Deflated, &mut &*bytes).map_err(failed)?;
-        }
-        for pack in files.packs()? {
-            let mut written = tempfile::tempfile().map_err(failed)?;
-            write_entries(&pack, &mut written, failed)?;
-            written.rewind().map_err(failed)?;
-            add(&format!("{}.bp4", pack.name()), CompressionMethod::Stored, &mut written)
-                .map_err(failed)?;
-        }
-        let (mut file, mut hash) =
-            (zip.finish().map_err(|it| failed(it.into()))?, IoWrapper(Sha256::new()));
+        let mut file = write_mod(files, Vec::new(), tempfile::tempfile().map_err(failed)?, failed)?;
+        let mut hash = IoWrapper(Sha256::new());
         let bytes =
             file.flush().and_then(|()| file.rewind()).and_then(|()| io::copy(&mut file, &mut hash));
         let parcel =

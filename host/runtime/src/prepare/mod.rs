@@ -258,4 +258,9 @@ impl<G: 'static> GameCheck for Prepared<G> {
         let verdict = |it: &PreparedMod| (it.skipped().cloned(), it.warnings().to_vec());
         self.next(plan).mods().iter().map(verdict).collect()
     }
+
+    fn fitting(&self) -> towbar_catalog::Fitting {
+        let linker = self.0.linker.clone();
+        Arc::new(move |manifest| fit::check(manifest, &linker.table, &linker.options))
+    }
 }

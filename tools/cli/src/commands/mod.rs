@@ -10,7 +10,10 @@ pub mod doctor;
 mod driven;
 pub mod idl;
 pub mod idl_diff;
+pub mod index;
 pub mod locate;
+pub mod package;
+pub mod sources;
 #[cfg(feature = "window")]
 pub mod manager;
 pub mod mods;

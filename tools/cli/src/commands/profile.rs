@@ -47,11 +47,14 @@ pub enum ProfileCommand {
         /// The file to write [default: standard output]
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
+        /// Write one zip, with each mod that is on
+        #[arg(long, requires = "out")]
+        with_mods: bool,
         /// Replace that file if it is there
         #[arg(long)]
         force: bool,
     },
-    /// Make a profile from an export, and list the mods that are missing or differ
+    /// Make a profile from an export, with any mods in that, and list the mods that are missing or differ
     Import {
         file: PathBuf,
         /// In place of the name in the file
@@ -69,7 +72,7 @@ impl ProfileCommand {
             Self::Export { out: Some(out), force: false, .. } if out.exists() => {
                 bail!("{} is there already: to replace it, add --force", Inert(out.display()))
             }
-            Self::Export { name, out, .. } => return export(&mut player, name, out),
+            Self::Export { name, out, with_mods, .. } => return export(&mut player, name, out, with_mods),
             Self::Runtime { runtime: Some(runtime) } => Edit::SetRuntime(runtime),
             Self::Runtime { runtime: None } => {
                 let runtime = player.catalog.plan().runtime();
@@ -85,7 +88,11 @@ impl ProfileCommand {
             Self::Rename { name, new_name } => Edit::RenameProfile(name, new_name),
             Self::Switch { name } => Edit::SwitchProfile(name),
             Self::Delete { name } => Edit::DeleteProfile(name),
-            Self::Import { file, name } => Edit::ImportProfile(file, name),
+            Self::Import { file, name } => {
+                let outcome = player.change(Edit::ImportProfile(file, name))?;
+                player.output.line("Switch to it to play with it. `towbar mods get` then gets what it lacks.");
+                return Ok(outcome);
+            }
         };
         player.change(edit)
     }
@@ -114,14 +121,17 @@ fn languages(player: &mut Player<'_>) -> Result<Outcome> {
     Outcome::new(true, json!({ "language": listing.language(), "languages": all }))
 }
 
-fn export(player: &mut Player<'_>, name: Option<String>, out: Option<PathBuf>) -> Result<Outcome> {
+fn export(player: &mut Player<'_>, name: Option<String>, out: Option<PathBuf>, with_mods: bool) -> Result<Outcome> {
     let name = name.unwrap_or_else(|| player.catalog.profile().to_owned());
     let Some(out) = out else {
         let export: Value = serde_json::from_str(&player.catalog.export_profile(&name)?)?;
         player.output.line(crate::output::json_text(&export));
         return Outcome::new(true, export);
     };
-    player.catalog.export_profile_to(&name, &out)?;
+    match with_mods {
+        true => player.catalog.export_profile_with_mods(&name, &out)?,
+        false => player.catalog.export_profile_to(&name, &out)?,
+    }
     player.output.line(Inert(format_args!("Exported the profile {name} to {}", out.display())));
     Outcome::new(true, json!({ "path": std::path::absolute(out)?.to_string_lossy() }))
 }

@@ -1,5 +1,6 @@
 //! `towbar mods`.
 
+mod getting;
 mod show;
 mod trying;
 
@@ -10,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
 use serde_json::json;
 use towbar::catalog::text::Inert;
-use towbar::catalog::{Edit, NATIVE_WARNING, Place};
+use towbar::catalog::{Edit, NATIVE_WARNING, Place, Wanted};
 
 use crate::Global;
 use crate::output::{Outcome, Output};
@@ -22,6 +23,58 @@ pub enum ModsCommand {
     List,
     /// Show all about one mod
     Show { id: String },
+    /// Look for mods in the sources
+    Search {
+        #[arg(value_name = "TEXT")]
+        words: Vec<String>,
+        /// Only those with this tag
+        #[arg(long)]
+        tag: Option<String>,
+    },
+    /// Install mods from the sources, with all that they need
+    Get {
+        /// [default: all that the active profile lacks]
+        #[arg(value_name = "ID")]
+        ids: Vec<String>,
+        /// This version. If another is installed, only the active profile uses it
+        #[arg(long, requires = "ids")]
+        version: Option<String>,
+        /// From this source, in place of the one that the mod came from
+        #[arg(long, value_name = "NAME", requires = "ids")]
+        source: Option<String>,
+        /// Agree to capabilities and native code, and do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
+    /// List the mods whose sources have later versions
+    Outdated,
+    /// Update mods from the sources that they came from
+    Update {
+        /// [default: all]
+        #[arg(value_name = "ID")]
+        ids: Vec<String>,
+        /// Agree to new capabilities and native code, and do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
+    /// Have the active profile keep a version of a mod, whichever is installed
+    Keep {
+        id: String,
+        /// One that is installed or in the store [default: the one in use]
+        version: Option<String>,
+        /// Use the installed one again
+        #[arg(long, conflicts_with = "version")]
+        off: bool,
+    },
+    /// Delete the copies in the store that no save, replay or profile needs
+    Prune {
+        /// List them, and delete nothing
+        #[arg(long)]
+        dry_run: bool,
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
     /// Install or update every mod in these folders or archives
     Install {
         #[arg(required = true, value_name = "PATH")]
@@ -105,6 +158,22 @@ impl ModsCommand {
             Self::List => return show::list(&mut player),
             Self::Show { id } => return show::one(&mut player, &id),
             Self::Try(command) => return command.run(&mut player),
+            Self::Search { words, tag } => return getting::search(&mut player, &words, tag.as_deref()),
+            Self::Get { ids, version, source, yes } => {
+                let wanted = |id: &String| {
+                    let mut wanted = Wanted::new(id);
+                    (wanted.version, wanted.source) = (version.clone(), source.clone());
+                    wanted
+                };
+                return getting::get(&mut player, ids.iter().map(wanted).collect(), yes);
+            }
+            Self::Outdated => return getting::outdated(&mut player),
+            Self::Update { ids, yes } => return getting::update(&mut player, &ids, yes),
+            Self::Prune { dry_run, yes } => return getting::prune(&mut player, dry_run, yes),
+            Self::Keep { id, version, off } => {
+                let used = player.catalog.listing().find(&id)?.version().map(String::from);
+                Edit::KeepVersion(id, version.or(used).filter(|_| !off))
+            }
             Self::Conflicts => return show::conflicts(&mut player),
             Self::Sort { dry_run } => return sort(&mut player, dry_run),
             Self::Enable { ids, with_dependencies: true } => {

@@ -1,0 +1,92 @@
+//! What is about to be installed, for the player to see first.
+
+use std::sync::Arc;
+
+use towbar_catalog::{Listing, Manifest, Problem, Row};
+
+use crate::{Offer, Release};
+
+/// One change that gets or updates mods. Show it, and then [download](Self::download) it.
+#[derive(Clone, Debug, Default)]
+pub struct Proposal {
+    pub(crate) steps: Vec<Step>,
+    /// Each id with its name.
+    pub(crate) turned_on: Vec<(String, String)>,
+    pub(crate) warnings: Vec<Problem>,
+}
+
+/// One download.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Step {
+    /// The mod.
+    pub offer: Arc<Offer>,
+    /// Its version.
+    pub release: Release,
+    /// The version that the active profile uses now.
+    pub replaces: Option<String>,
+    /// Those that the player has not agreed to before.
+    pub added_capabilities: Vec<String>,
+    /// Whether it has native code, and the installed one has none.
+    pub adds_native_code: bool,
+    /// Whether the mod was installed by hand, or from another source.
+    pub changes_source: bool,
+    /// Whether only the active profile will use it.
+    pub is_for_profile: bool,
+}
+
+impl Step {
+    pub(crate) fn new(listing: &Listing, offer: &Arc<Offer>, release: &Release, new: &Manifest, is_exact: bool) -> Self {
+        let old = listing.get(offer.id()).and_then(Row::files);
+        let changes_source = listing.origin_of(offer.id()).map_or(old.is_some(), |key| key != offer.source().key);
+        let is_new = |name: &&String| old.is_none_or(|it| !it.manifest().capabilities.contains(name));
+        Self {
+            offer: offer.clone(),
+            release: release.clone(),
+            replaces: old.map(|it| it.manifest().version.to_string()),
+            added_capabilities: new.capabilities.iter().filter(is_new).cloned().collect(),
+            adds_native_code: release.native && old.is_none_or(|it| it.libraries().is_empty()),
+            changes_source,
+            is_for_profile: is_exact && old.is_some(),
+        }
+    }
+
+    /// Its name and its version, with the one that it replaces.
+    pub fn title(&self) -> String {
+        let replaced = self.replaces.as_ref().map(|it| format!("{it} to ")).unwrap_or_default();
+        format!("{} {replaced}{}", self.offer.name(), self.release.text("version"))
+    }
+}
+
+impl Proposal {
+    /// What will be downloaded.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// The names of the mods that are installed already, and will be turned on.
+    pub fn turned_on(&self) -> impl Iterator<Item = &str> {
+        let is_installed = |it: &&(String, String)| self.steps.iter().all(|step| step.offer.id() != it.0);
+        self.turned_on.iter().filter(is_installed).map(|it| &*it.1)
+    }
+
+    /// What was asked for and is not in it, with the reason.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// Whether it would change nothing.
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty() && self.turned_on.is_empty()
+    }
+
+    /// The size of all downloads.
+    pub fn bytes(&self) -> u64 {
+        self.steps.iter().map(|it| it.release.size()).sum()
+    }
+
+    /// Whether it adds a capability or native code, or takes a mod from another source. Never go on unasked then.
+    pub fn needs_consent(&self) -> bool {
+        self.steps.iter().any(|it| !it.added_capabilities.is_empty() || it.adds_native_code || it.changes_source)
+    }
+}
