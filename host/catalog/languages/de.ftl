@@ -3,6 +3,8 @@
 ## The bars
 
 tab-mods = Mods
+tab-browse = Stöbern
+tab-server = Server
 tab-saves = Spielstände
 tab-log = Protokoll
 tab-running = Im Spiel
@@ -19,12 +21,15 @@ menu-copy-profile = Dieses Profil kopieren…
 menu-rename-profile = Dieses Profil umbenennen…
 menu-delete-profile = Ein Profil löschen…
 menu-export-profile = Dieses Profil exportieren…
+menu-export-with-mods = Mit seinen Mods exportieren…
 menu-import-profile = Ein Profil importieren…
 name-of-copy = { $name } Kopie
 menu-zips = Aus Zip-Dateien…
 menu-folder = Aus einem Ordner…
 menu-path = Aus einem eingegebenen Pfad…
 menu-restore = Entfernte Mod wiederherstellen…
+menu-sources = Quellen…
+menu-prune = Ablage aufräumen…
 menu-open-folder = Mod-Ordner öffnen
 light = Hell
 dark = Dunkel
@@ -63,6 +68,22 @@ only-on = An
 only-off = Aus
 only-new = Neu
 only-problems = Probleme
+only-outdated = Updates
+only-overriding = Gleiche Dateien
+compact = Kompakt
+has-update = Update
+wins-files = gewinnt { $count }
+    .meaning = Dateien des Spiels oder anderer Mods, die sie ersetzt
+loses-files = verliert { $count }
+    .meaning = Ihre Dateien, die eine Mod weiter unten ersetzt
+menu-note = Notiz…
+menu-separator = Trennlinie darüber…
+note = Deine Notiz
+note-help = Nur du siehst sie, und wer dieses Profil bekommt.
+separator = Eine Trennlinie
+separator-help = Ihr Titel. Ohne Titel wird sie entfernt.
+browse-mods = Nach Mods stöbern
+show-examples = Beispiele anzeigen
 no-mod-passes = Keine Mod passt zu diesen Filtern.
 turn-on = Einschalten
 turn-off = Ausschalten
@@ -137,6 +158,73 @@ files = Dateien
 go-back-to = Zurück zu { $name }
 remove-hint = Ihre Dateien, ihr Platz und ihre Einstellungen bleiben erhalten
 
+keep-version = { $name } in diesem Profil behalten
+keep-version-hint = Ein Update ändert dann nur deine anderen Profile
+is-read-only = Sie liegt in einem anderen Ordner, der von hier aus nie geändert wird.
+what-it-adds = Was sie hinzufügt
+adds-levels = Level
+adds-vehicles = Fahrzeuge
+adds-blueprints = Objekte
+adds-commands = Befehle
+adds-settings = Einstellungen
+adds-languages = Sprachen
+adds-changes = Ändert
+readme = Lies mich
+changelog = Was neu ist
+
+## Getting mods
+
+get = Holen
+get-instead = Diese holen…
+get-them = Holen
+get-all = Alle holen
+update = Aktualisieren
+update-all = Alle aktualisieren
+mods-lacking = { $count ->
+    [one] Eine Mod fehlt.
+   *[other] { $count } Mods fehlen.
+}
+updates-wait = { $count ->
+    [one] Für eine Mod gibt es ein Update.
+   *[other] Für { $count } Mods gibt es Updates.
+}
+version-is-out = Version { $name } ist erschienen.
+is-installed = installiert
+show-in-list = In meinen Mods zeigen
+from-source = von { $name }
+refresh = Neu laden
+refreshing = Quellen werden abgefragt
+choosing = Versionen werden gewählt
+downloading = Wird heruntergeladen
+none-found = Keine Mod gefunden.
+nothing-to-get = Es gibt nichts zu installieren.
+get-question = Diese Mods holen?
+update-question = Diese Mods aktualisieren?
+will-turn-on = { $name } ist installiert und wird eingeschaltet.
+only-this-profile = Nur dieses Profil wird sie verwenden.
+download-size = Insgesamt { $name }. Du kannst das rückgängig machen.
+install-it-all = Laden und installieren
+no-source = Noch keine Quelle für Mods
+no-source-help = Eine Quelle ist eine Liste von Mods im Netz, von einem Studio oder einer Community. Bis du eine hinzufügst, wird nichts kontaktiert.
+add-a-source = Quelle hinzufügen…
+sources = Woher Mods kommen
+is-games = vom Spiel
+add-a-folder = Ordner mit Mods hinzufügen…
+add-a-folder-hint = Etwa den des Steam Workshops. Er wird nur gelesen
+new-source = Eine neue Quelle
+source-name = Name
+source-address = Adresse
+source-key = Öffentlicher Schlüssel
+add = Hinzufügen
+server-mods = Du spielst mit den Mods von { $name }.
+server-has-none = { $name } verwendet keine Mods.
+keep-mods = Behalten
+keep-mods-hint = Legt ein Profil mit ihnen an, um allein damit zu spielen
+prune = Ablage aufräumen
+reading-store = Ablage wird gelesen
+nothing-to-prune = In der Ablage liegt nichts, was nicht gebraucht wird.
+pruned = { $name } aus der Ablage gelöscht.
+
 ## What a mod may do. Only a game's own packs can translate a key that begins with `trust-`.
 
 trust-native = nativ
@@ -156,6 +244,16 @@ trust-fix = { $name } erlauben
 trust-question = Darf { $name } nativen Code ausführen?
 trust-warning = Nativer Code läuft ohne Sandbox. Er kann alles, was du auf diesem Computer kannst: deine Dateien lesen oder löschen, deine Passwörter benutzen und Programme installieren. Erlaube ihn nur, wenn du dem Autor und der Quelle vertraust.
 trust-scope = Das erlaubt nur die Bibliothek, die jetzt vorliegt. Ändert sie sich, wirst du erneut gefragt.
+trust-adds = Neu darf sie verwenden: { $name }
+trust-still-uses = Wie bisher darf sie verwenden: { $name }
+trust-adds-native = Sie hat nativen Code, der nur läuft, wenn du ihn danach erlaubst.
+trust-other-source = Sie ersetzt deine Kopie, die nicht von { $name } stammt.
+trust-agree-and-install = Zustimmen und installieren
+trust-source = Adresse und Schlüssel bekommst du von ihrem Betreiber. Wer diesen Schlüssel hat, bestimmt, was du herunterlädst.
+trust-withdrawn = Ihre Quelle hat diese Version zurückgezogen. { $name }
+trust-is-withdrawn = zurückgezogen
+trust-prune = Kein Spielstand, keine Aufzeichnung und kein Profil hier braucht diese alten und entfernten Kopien. Das Löschen lässt sich nicht rückgängig machen.
+trust-prune-agree = { $name } endgültig löschen
 trust-allow = Ich vertraue ihr: erlauben
 
 ## Questions

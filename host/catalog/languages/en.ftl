@@ -3,6 +3,8 @@
 ## The bars
 
 tab-mods = Mods
+tab-browse = Browse
+tab-server = Server
 tab-saves = Saves
 tab-log = Log
 tab-running = Running
@@ -19,12 +21,15 @@ menu-copy-profile = Copy this profile…
 menu-rename-profile = Rename this profile…
 menu-delete-profile = Delete a profile…
 menu-export-profile = Export this profile…
+menu-export-with-mods = Export it with its mods…
 menu-import-profile = Import a profile…
 name-of-copy = { $name } copy
 menu-zips = From zips…
 menu-folder = From a folder…
 menu-path = From a typed path…
 menu-restore = Restore a removed mod…
+menu-sources = Sources…
+menu-prune = Prune the store…
 menu-open-folder = Open the mods folder
 light = Light
 dark = Dark
@@ -63,6 +68,22 @@ only-on = On
 only-off = Off
 only-new = New
 only-problems = Problems
+only-outdated = Updates
+only-overriding = Same files
+compact = Compact
+has-update = update
+wins-files = wins { $count }
+    .meaning = Files that it replaces, of the game or of other mods
+loses-files = loses { $count }
+    .meaning = Its files that a lower mod replaces
+menu-note = Note…
+menu-separator = Separator above…
+note = Your note
+note-help = Only you see it, and those who get this profile.
+separator = A separator
+separator-help = Its title. With none, it is taken away.
+browse-mods = Browse mods
+show-examples = Show the examples
 no-mod-passes = No mod passes these filters.
 turn-on = Turn on
 turn-off = Turn off
@@ -137,6 +158,73 @@ files = Files
 go-back-to = Go back to { $name }
 remove-hint = Its files, place and settings are kept
 
+keep-version = Keep { $name } in this profile
+keep-version-hint = An update then changes only your other profiles
+is-read-only = It lies in another folder, which is never changed from here.
+what-it-adds = What it adds
+adds-levels = Levels
+adds-vehicles = Vehicles
+adds-blueprints = Objects
+adds-commands = Commands
+adds-settings = Settings
+adds-languages = Languages
+adds-changes = Changes
+readme = Read me
+changelog = What is new
+
+## Getting mods
+
+get = Get
+get-instead = Get this one…
+get-them = Get them
+get-all = Get all
+update = Update
+update-all = Update all
+mods-lacking = { $count ->
+    [one] A mod is missing.
+   *[other] { $count } mods are missing.
+}
+updates-wait = { $count ->
+    [one] A mod has an update.
+   *[other] { $count } mods have updates.
+}
+version-is-out = Version { $name } is out.
+is-installed = installed
+show-in-list = Show in my mods
+from-source = from { $name }
+refresh = Refresh
+refreshing = Asking the sources
+choosing = Choosing versions
+downloading = Downloading
+none-found = No mod was found.
+nothing-to-get = There is nothing to install.
+get-question = Get these mods?
+update-question = Update these mods?
+will-turn-on = { $name } is installed, and will be turned on.
+only-this-profile = Only this profile will use it.
+download-size = { $name } in all. You can undo this.
+install-it-all = Download and install
+no-source = No source of mods yet
+no-source-help = A source is a list of mods on the web, from a studio or a community. Nothing is contacted until you add one.
+add-a-source = Add a source…
+sources = Where mods come from
+is-games = the game's
+add-a-folder = Add a folder of mods…
+add-a-folder-hint = Such as Steam Workshop's. It is only ever read
+new-source = A new source
+source-name = Name
+source-address = Address
+source-key = Public key
+add = Add
+server-mods = You are playing with the mods of { $name }.
+server-has-none = { $name } uses no mods.
+keep-mods = Keep them
+keep-mods-hint = Makes a profile of them, to play with on your own
+prune = Prune the store
+reading-store = Reading the store
+nothing-to-prune = The store has nothing that is not needed.
+pruned = Deleted { $name } from the store.
+
 ## What a mod may do. Only a game's own packs can translate a key that begins with `trust-`.
 
 trust-native = native
@@ -156,6 +244,16 @@ trust-fix = Allow { $name }
 trust-question = Allow { $name } to run native code?
 trust-warning = Native code is not sandboxed. It can do anything that you can do on this computer: read or delete your files, use your passwords and install programs. Allow it only if you trust its author and the place that you got it from.
 trust-scope = This allows only the library that is there now. If it changes, you are asked again.
+trust-adds = It is new that it may use: { $name }
+trust-still-uses = As before, it may use: { $name }
+trust-adds-native = It has native code, which runs only if you then allow it.
+trust-other-source = It replaces your copy, which did not come from { $name }.
+trust-agree-and-install = Agree and install
+trust-source = Its owner gives you an address and a key. Whoever has that key decides what you download.
+trust-withdrawn = Its source has withdrawn this version. { $name }
+trust-is-withdrawn = withdrawn
+trust-prune = No save, replay or profile here needs these old and removed copies. Deleting them cannot be undone.
+trust-prune-agree = Delete { $name } for good
 trust-allow = I trust it: allow
 
 ## Questions

@@ -30,6 +30,7 @@ pub struct Listing {
     sources: Vec<Source>,
     origins: BTreeMap<String, String>,
     folders: Vec<PathBuf>,
+    games_folders: Vec<PathBuf>,
     examples: Option<PathBuf>,
     game: GameFit,
 }
@@ -73,6 +74,7 @@ impl Listing {
             sources: [&reading.games_places.sources[..], &snapshot.state.value.sources].concat(),
             origins: snapshot.state.value.origins.clone(),
             folders: reading.folders(&snapshot.state.value),
+            games_folders: reading.games_places.folders.clone(),
             examples: reading.games_places.examples.clone().filter(|it| it.is_dir()),
             game: GameFit(game.map(GameCheck::fitting)),
         };
@@ -173,6 +175,11 @@ impl Listing {
     /// The folders whose mods are listed beside those of the home, and never changed.
     pub fn folders(&self) -> &[PathBuf] {
         &self.folders
+    }
+
+    /// Whether the game names one of those, so that the player cannot remove it.
+    pub fn is_games_folder(&self, folder: &Path) -> bool {
+        self.games_folders.iter().any(|it| it == folder)
     }
 
     /// The folder of the game's example mods, if it has one.

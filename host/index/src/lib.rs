@@ -18,6 +18,7 @@
 
 #![forbid(unsafe_code)]
 
+mod browser;
 mod choosing;
 mod download;
 mod format;
@@ -31,6 +32,7 @@ mod refreshing;
 mod sources;
 mod transport;
 
+pub use browser::{Activity, Arrival, Browser};
 pub use download::Downloaded;
 pub use format::{Picture, Release};
 pub use keys::SigningKey;

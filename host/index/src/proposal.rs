@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use towbar_catalog::{Listing, Manifest, Problem, Row};
+use towbar_catalog::{Listing, Manifest, Problem, Row, Translations};
 
 use crate::{Offer, Release};
 
@@ -51,9 +51,25 @@ impl Step {
         }
     }
 
+    /// What the player should know before agreeing, in their language. Each is marked if it needs their consent.
+    pub fn remarks(&self, words: &Translations) -> Vec<(String, bool)> {
+        let is_kept = |it: &&str| !self.added_capabilities.iter().any(|added| added == it);
+        let (kept, added) = (Vec::from_iter(self.release.list("capabilities").filter(is_kept)), &self.added_capabilities);
+        let of_added = if self.replaces.is_some() { "trust-adds" } else { "trust-may-use" };
+        let all = [
+            (!added.is_empty(), of_added, added.join(", "), true),
+            (!kept.is_empty(), "trust-still-uses", kept.join(", "), false),
+            (self.adds_native_code, "trust-adds-native", String::new(), true),
+            (self.changes_source, "trust-other-source", self.offer.source().name.clone(), true),
+            (self.is_for_profile, "only-this-profile", String::new(), false),
+        ];
+        let say = |key, name: String| words.own(key, &[("name".to_owned(), name.into())].into_iter().collect());
+        all.into_iter().filter(|it| it.0).map(|(_, key, name, needs_consent)| (say(key, name), needs_consent)).collect()
+    }
+
     /// Its name and its version, with the one that it replaces.
     pub fn title(&self) -> String {
-        let replaced = self.replaces.as_ref().map(|it| format!("{it} to ")).unwrap_or_default();
+        let replaced = self.replaces.as_ref().map(|it| format!("{it} -> ")).unwrap_or_default();
         format!("{} {replaced}{}", self.offer.name(), self.release.text("version"))
     }
 }

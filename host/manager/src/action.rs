@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use towbar::catalog::Edit;
+use towbar::catalog::{Edit, Spare, Wanted};
+use towbar_index::Proposal;
 
+use crate::bars::Tab;
 use crate::dialogs::Dialog;
 use crate::pickers::Picker;
 use crate::saves::SaveJob;
@@ -13,7 +15,19 @@ pub enum Action {
     Ask(Edit),
     /// A change that needs no asking.
     Edit(Edit),
-    Export(String, PathBuf),
+    /// A profile, to a file. A zip gets its mods too.
+    Export {
+        profile: String,
+        file: PathBuf,
+        has_mods: bool,
+    },
+    Get(Vec<Wanted>),
+    /// With no id, all.
+    Update(Vec<String>),
+    Download(Proposal),
+    FindSpareCopies,
+    Prune(Vec<Spare>),
+    Show(Tab),
     Open(Dialog),
     Pick(Picker),
     /// Selects a mod, and brings it into view.

@@ -10,39 +10,50 @@ use towbar::catalog::{Edit, Listing, Runtime, language_name};
 use crate::Manager;
 use crate::action::Action;
 use crate::dialogs::{Dialog, Question};
-use crate::manager::NARROW;
 use crate::parts::{combo, line, primary};
 use crate::pickers::Picker;
 use crate::theme::Palette;
 use crate::words::{say, say_of, say_with};
 use crate::worker::Shown;
 
+/// The width that the top bar needs to be one line.
+const ONE_LINE: f32 = 1060.0;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tab {
+    Server,
     Mods,
+    Browse,
     Saves,
     Log,
     Running,
 }
 
 pub fn top(manager: &mut Manager, ui: &mut Ui, is_live: bool, actions: &mut Vec<Action>) {
-    let is_narrow = ui.available_width() < NARROW;
+    let is_narrow = ui.available_width() < ONE_LINE;
     ui.horizontal(|ui| {
+        if manager.server.is_some() {
+            ui.selectable_value(&mut manager.tab, Tab::Server, say("tab-server"));
+        }
         ui.selectable_value(&mut manager.tab, Tab::Mods, say("tab-mods"));
+        ui.selectable_value(&mut manager.tab, Tab::Browse, say("tab-browse"));
         ui.selectable_value(&mut manager.tab, Tab::Saves, say("tab-saves"));
         ui.selectable_value(&mut manager.tab, Tab::Log, say("tab-log"));
         if is_live {
             ui.selectable_value(&mut manager.tab, Tab::Running, say("tab-running"));
         }
         let Some(shown) = &manager.shown else { return };
-        ui.separator();
-        profiles(ui, &shown.listing, actions);
         if !is_narrow {
+            ui.separator();
+            profiles(ui, &shown.listing, actions);
             commands(manager, shown, ui, actions);
         }
     });
     if let Some(shown) = manager.shown.as_ref().filter(|_| is_narrow) {
-        ui.horizontal(|ui| commands(manager, shown, ui, actions));
+        ui.horizontal(|ui| {
+            profiles(ui, &shown.listing, actions);
+            commands(manager, shown, ui, actions);
+        });
     }
 }
 
@@ -107,7 +118,8 @@ fn profiles(ui: &mut Ui, listing: &Listing, actions: &mut Vec<Action>) {
             ),
             (say("menu-rename-profile"), question(Question::RenameProfile, active.into())),
             (say("menu-delete-profile"), Action::Open(Dialog::DeleteProfile)),
-            (say("menu-export-profile"), Action::Pick(Picker::Export(active.into()))),
+            (say("menu-export-profile"), Action::Pick(Picker::Export { profile: active.into(), has_mods: false })),
+            (say("menu-export-with-mods"), Action::Pick(Picker::Export { profile: active.into(), has_mods: true })),
             (say("menu-import-profile"), Action::Pick(Picker::Import)),
         ];
         actions.extend(
@@ -126,6 +138,8 @@ fn install_menu(ui: &mut Ui, listing: &Listing, actions: &mut Vec<Action>) {
         (say("menu-folder"), Action::Pick(Picker::Folder)),
         (say("menu-path"), Action::Open(Dialog::Typing(Question::InstallPath, String::new()))),
         (say("menu-restore"), Action::Open(Dialog::Restore)),
+        (say("menu-sources"), Action::Open(Dialog::Sources(Default::default()))),
+        (say("menu-prune"), Action::FindSpareCopies),
         (say("menu-open-folder"), Action::OpenFolder(listing.home().join("mods"))),
     ];
     actions
@@ -158,21 +172,23 @@ pub fn status(manager: &mut Manager, ui: &mut Ui, actions: &mut Vec<Action>) {
                 ui.label(RichText::new(say_with("will-load", values)).small());
                 ui.add_space(12.0);
             }
-            let Some((label, progress)) = manager.worker.current() else {
+            let fetching = manager.browse.label().zip(manager.browse.browser.activity().map(|it| it.1));
+            let Some((label, progress)) = manager.worker.current().map(|it| (it.0.to_owned(), it.1)).or(fetching) else {
                 ui.add(Label::new(RichText::new(&manager.messages.note).small().weak()).truncate());
                 return;
             };
-            ui.label(RichText::new(format!("{}…", line(label, 60))).small().weak());
+            ui.label(RichText::new(format!("{}…", line(&label, 60))).small().weak());
             if let Some(fraction) = progress.fraction() {
                 ui.add(
                     ProgressBar::new(fraction)
-                        .desired_width(200.0)
+                        .desired_width((ui.available_width() - 80.0).clamp(20.0, 200.0))
                         .desired_height(6.0)
                         .fill(Palette::of(ui).accent),
                 );
-                if ui.add_enabled(!progress.is_cancelled(), quiet(say("cancel"))).clicked() {
-                    actions.push(Action::Cancel);
-                }
+            }
+            let can_cancel = progress.fraction().is_some() || manager.browse.browser.is_getting();
+            if can_cancel && ui.add_enabled(!progress.is_cancelled(), quiet(say("cancel"))).clicked() {
+                actions.push(Action::Cancel);
             }
         });
     });

@@ -1,9 +1,12 @@
 //! The questions that must be answered before something happens.
 
 use egui::{Align, Context, Frame, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui};
-use towbar::catalog::{Edit, Listing, Move};
+use towbar::catalog::text::file_size;
+use towbar::catalog::{Edit, Listing, Move, Spare};
+use towbar_index::Proposal;
 
 use crate::action::Action;
+use crate::browse::{SourcesForm, ask_for_proposal};
 use crate::parts::{line, name_of, primary};
 use crate::saves::Comparison;
 use crate::theme::Palette;
@@ -17,14 +20,19 @@ pub enum Dialog {
     DeleteProfile,
     Restore,
     OtherMods(Comparison),
+    Proposal(Proposal),
+    Sources(SourcesForm),
+    Prune(Vec<Spare>),
 }
 
-#[derive(Clone, Copy)]
 pub enum Question {
     NewProfile,
     CopyProfile,
     RenameProfile,
     InstallPath,
+    /// This and the next are for the mod with an id.
+    Note(String),
+    Separator(String),
 }
 
 impl Dialog {
@@ -107,6 +115,9 @@ impl Dialog {
                 edits(question.ask(ui, text), question.edits(listing.profile(), text.trim()))
             }
             Self::OtherMods(comparison) => comparison.ask(ui, listing).into_iter().collect(),
+            Self::Proposal(proposal) => ask_for_proposal(ui, proposal, listing).into_iter().collect(),
+            Self::Sources(form) => form.ask(ui, listing),
+            Self::Prune(spare) => ask_to_prune(ui, spare).into_iter().collect(),
             Self::DeleteProfile => {
                 let others: Vec<_> =
                     listing.profiles().iter().filter(|it| *it != listing.profile()).collect();
@@ -141,7 +152,7 @@ impl Dialog {
 }
 
 impl Question {
-    fn ask(self, ui: &mut Ui, text: &mut String) -> bool {
+    fn ask(&self, ui: &mut Ui, text: &mut String) -> bool {
         let (title, label, verb) = match self {
             Self::NewProfile => (say("new-profile"), say("new-profile-help"), say("create")),
             Self::CopyProfile => (say("copy-profile"), say("copy-profile-help"), say("copy")),
@@ -149,6 +160,8 @@ impl Question {
                 (say("rename-profile"), say("rename-profile-help"), say("rename"))
             }
             Self::InstallPath => (say("install-path"), say("install-path-help"), say("install-it")),
+            Self::Note(_) => (say("note"), say("note-help"), say("save")),
+            Self::Separator(_) => (say("separator"), say("separator-help"), say("save")),
         };
         ui.heading(title);
         let label = ui.label(label);
@@ -159,14 +172,16 @@ impl Question {
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
-        let has_text = !text.trim().is_empty();
+        let has_text = !text.trim().is_empty() || matches!(self, Self::Note(_) | Self::Separator(_));
         let is_clicked =
             buttons(ui, |ui| ui.add_enabled_ui(has_text, |ui| primary(ui, &verb)).inner.clicked());
         has_text && (is_entered || is_clicked)
     }
 
-    fn edits(self, active: &str, text: &str) -> Vec<Edit> {
+    fn edits(&self, active: &str, text: &str) -> Vec<Edit> {
         vec![match self {
+            Self::Note(id) => Edit::SetNote(id.clone(), Some(text.into())),
+            Self::Separator(id) => Edit::SetSeparator(id.clone(), Some(text.into())),
             Self::NewProfile => Edit::CreateProfile(text.into()),
             Self::CopyProfile => Edit::CopyProfile(active.into(), text.into()),
             Self::RenameProfile => Edit::RenameProfile(active.into(), text.into()),
@@ -176,6 +191,14 @@ impl Question {
             }
         }]
     }
+}
+
+fn ask_to_prune(ui: &mut Ui, spare: &[Spare]) -> Option<Action> {
+    ui.heading(say("prune"));
+    ui.label(say(if spare.is_empty() { "nothing-to-prune" } else { "trust-prune" }));
+    rows(ui, spare, |ui, it| (ui.weak(file_size(it.bytes)), line(&it.title, 80)).1);
+    let verb = say_of("trust-prune-agree", file_size(spare.iter().map(|it| it.bytes).sum()));
+    buttons(ui, |ui| !spare.is_empty() && ui.button(verb).clicked()).then(|| Action::Prune(spare.into()))
 }
 
 /// Another mod may translate a mod's name, and so pass it off as one that the player trusts.

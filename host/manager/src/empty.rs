@@ -1,9 +1,10 @@
 //! What a newcomer sees, and what a file that is held over the window shows.
 
 use egui::{Align2, FontId, LayerId, Order, Rect, RichText, Shape, Stroke, Ui, vec2};
-use towbar::catalog::Listing;
+use towbar::catalog::{Edit, Listing};
 
 use crate::action::Action;
+use crate::bars::Tab;
 use crate::dialogs::Dialog;
 use crate::parts::primary;
 use crate::pickers::Picker;
@@ -11,7 +12,13 @@ use crate::theme::Palette;
 use crate::words::say;
 
 pub fn welcome(ui: &mut Ui, listing: &Listing, actions: &mut Vec<Action>) {
-    let area = Rect::from_center_size(ui.max_rect().center(), vec2(560.0, 280.0))
+    let ways = [
+        (!listing.sources().is_empty()).then(|| ("browse-mods", Action::Show(Tab::Browse))),
+        listing.examples().map(|it| ("show-examples", Action::Edit(Edit::AddFolder(it.into())))),
+        Some(("choose-zip", Action::Pick(Picker::Zips))),
+    ];
+    let ways = Vec::from_iter(ways.into_iter().flatten());
+    let area = Rect::from_center_size(ui.max_rect().center(), vec2(560.0, 240.0 + 40.0 * ways.len() as f32))
         .intersect(ui.max_rect().shrink(16.0));
     dashed(ui.painter(), area, Stroke::new(1.5, Palette::of(ui).line));
     ui.scope_builder(egui::UiBuilder::new().max_rect(area.shrink(28.0)), |ui| {
@@ -20,8 +27,9 @@ pub fn welcome(ui: &mut Ui, listing: &Listing, actions: &mut Vec<Action>) {
             ui.add_space(if listing.removed().is_empty() { 14.0 } else { 0.0 });
             ui.label(RichText::new(say("no-mods-yet")).size(24.0));
             ui.label(say("welcome"));
-            if primary(ui, &say("choose-zip")).clicked() {
-                actions.push(Action::Pick(Picker::Zips));
+            for (place, (key, action)) in ways.into_iter().enumerate() {
+                let button = if place == 0 { primary(ui, &say(key)) } else { ui.button(say(key)) };
+                actions.extend(button.clicked().then_some(action));
             }
             ui.add_space(4.0);
             ui.weak(say("welcome-folder"));

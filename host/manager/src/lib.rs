@@ -7,18 +7,22 @@
 
 mod action;
 mod bars;
+mod browse;
 mod detail;
 mod dialogs;
 mod empty;
+mod later;
 mod launch;
 mod list;
 mod live;
 mod log;
 mod manager;
 mod messages;
+mod mod_page;
 mod parts;
 mod pickers;
 mod saves;
+mod server;
 mod theme;
 mod thumbnails;
 mod toasts;

@@ -9,6 +9,7 @@ use towbar::catalog::{Catalog, Listing, Plan, Problem, Row};
 
 use crate::action::Action;
 use crate::bars::{self, Tab};
+use crate::browse::Browse;
 use crate::detail::Detail;
 use crate::dialogs::Dialog;
 use crate::launch::{Launch, Launcher, Purpose};
@@ -18,6 +19,7 @@ use crate::log::{Line, Log};
 use crate::messages::Messages;
 use crate::pickers::Pickers;
 use crate::saves::SavesScreen;
+use crate::server::Server;
 use crate::theme::Palette;
 use crate::thumbnails::Thumbnails;
 use crate::toasts::Toasts;
@@ -29,7 +31,7 @@ use crate::{Live, empty, words};
 const REFRESH: Duration = Duration::from_secs(1);
 /// Below this width, parts that stood side by side stand one above the other.
 pub(crate) const NARROW: f32 = 740.0;
-const WHILE_WAITING: Duration = Duration::from_millis(15);
+pub(crate) const WHILE_WAITING: Duration = Duration::from_millis(15);
 
 /// The mod manager. Keep one, and [`show`](Self::show) it each frame that it is open.
 ///
@@ -62,11 +64,13 @@ pub struct Manager {
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub(crate) home: std::path::PathBuf,
     detail: Detail,
-    dialog: Option<Dialog>,
+    pub(crate) browse: Browse,
+    pub(crate) server: Option<Server>,
+    pub(crate) dialog: Option<Dialog>,
     log: Log,
     running: Page,
     pickers: Pickers,
-    thumbnails: Thumbnails,
+    pub(crate) thumbnails: Thumbnails,
     toasts: Toasts,
     refreshed: Instant,
     /// Whether the game is to start despite a crash, once every change has been made.
@@ -117,6 +121,8 @@ impl Manager {
             tab: Tab::Mods,
             owns_window: false,
             detail: Detail::default(),
+            browse: Browse::default(),
+            server: None,
             dialog: None,
             log: Log::default(),
             running: Page::default(),
@@ -162,12 +168,14 @@ impl Manager {
         self.worker.current().is_some()
             || self.detail.drafts.held.is_some()
             || self.due_launch.is_some()
+            || self.browse.browser.is_getting()
     }
 
     /// Fills `ui`. With `live`, it shows how the mods of a running game are doing, and asks for
     /// each change to be applied to it.
     pub fn show(&mut self, ui: &mut Ui, live: Option<&Live>) -> Option<Request> {
         let mut actions = self.take_news(ui.ctx());
+        self.shown.iter().for_each(|shown| self.browse.browser.follow(&shown.listing));
         ui.push_id("towbar manager", |ui| self.lay_out(ui, live, &mut actions));
         self.toasts.news = None;
         self.carry_out(ui.ctx(), actions, live)
@@ -198,7 +206,7 @@ impl Manager {
     ) -> Option<Request> {
         actions.extend(self.detail.drafts.take_finished(context).map(Action::Edit));
         let request = actions.into_iter().filter_map(|action| self.act(context, action)).last();
-        let is_waiting = self.worker.has_jobs() || self.is_busy();
+        let is_waiting = self.worker.has_jobs() || self.is_busy() || self.browse.browser.activity().is_some();
         context.request_repaint_after(if is_waiting { WHILE_WAITING } else { REFRESH });
         request.or_else(|| {
             // The running game must not get the mods of a save that is about to replace it.
@@ -221,9 +229,13 @@ impl Manager {
                 Some(comparison) => self.dialog = Some(Dialog::OtherMods(comparison)),
                 None => {}
             }
+            if let Some(spare) = answer.spare {
+                self.dialog = Some(Dialog::Prune(spare));
+            }
             if let Some(shown) = answer.shown {
                 words::speak(shown.listing.translations());
-                self.list.follow(&shown.listing);
+                self.browse.find_updates(&shown.listing);
+                self.list.follow(&shown.listing, &self.browse.updates);
                 self.messages.follow(&shown.listing);
                 self.detail.forget();
                 self.has_unapplied_change |=
@@ -236,6 +248,7 @@ impl Manager {
                 self.messages.tell(outcome);
             }
         }
+        self.take_arrivals();
         if self.worker.current().is_none() {
             self.list.promised.clear();
             self.detail.drafts.sent.clear();
@@ -283,7 +296,7 @@ impl Manager {
             bars::history_keys(ui, &shown, actions);
         }
         let shows_list = self.tab == Tab::Mods && !listing.rows().is_empty();
-        if shows_list {
+        if shows_list || (self.tab == Tab::Browse && self.browse.has_results()) {
             let room = ui.available_size();
             let pane = match room.x < NARROW {
                 true => Panel::bottom("detail below")
@@ -294,8 +307,9 @@ impl Manager {
                     Panel::right("detail").default_size(380.0).size_range(280.0..=room.x * 0.42)
                 }
             };
-            pane.frame(bar(0, 0)).show(ui, |ui| {
-                self.detail.show(ui, listing, self.list.selected(), &mut self.thumbnails, actions);
+            pane.frame(bar(0, 0)).show(ui, |ui| match shows_list {
+                true => self.detail.show(ui, listing, &self.list, &mut self.thumbnails, actions),
+                false => self.browse.show_chosen(ui, listing, &mut self.thumbnails, actions),
             });
         }
         self.messages.show(ui, listing, actions);
@@ -307,6 +321,8 @@ impl Manager {
             }
             (Tab::Running, Some(live)) => self.running.show(ui, live, listing, can_bisect, actions),
             (Tab::Running, None) => self.tab = Tab::Mods,
+            (Tab::Browse, _) => self.browse.show(ui, listing, &mut self.thumbnails, actions),
+            (Tab::Server, _) => self.server.iter().for_each(|it| it.show(ui, &mut self.thumbnails, actions)),
             (Tab::Log, _) => self.log.show(ui, can_bisect, actions),
             (Tab::Mods, _) if shows_list => {
                 self.list.show(ui, listing, live, &mut self.thumbnails, has_keys, actions)
@@ -329,7 +345,13 @@ impl Manager {
                 self.list.expect(&edit);
                 self.worker.send(Job::Edit(edit));
             }
-            Action::Export(name, file) => self.worker.send(Job::Export(name, file)),
+            Action::Export { profile, file, has_mods } => self.worker.send(Job::Export { profile, file, has_mods }),
+            Action::Get(wanted) => self.browse.browser.get(&self.shown.as_ref()?.listing, wanted),
+            Action::Update(ids) => self.browse.browser.update(&self.shown.as_ref()?.listing, ids),
+            Action::Download(proposal) => self.browse.browser.download(proposal),
+            Action::FindSpareCopies => self.worker.send(Job::FindSpareCopies),
+            Action::Prune(agreed) => self.worker.send(Job::Prune(agreed)),
+            Action::Show(tab) => self.tab = tab,
             Action::Open(dialog) => self.dialog = Some(dialog),
             Action::Pick(picker) => self.pickers.open(context, picker),
             Action::Reveal(id) => {
@@ -348,7 +370,10 @@ impl Manager {
                 context.copy_text(self.listing()?.report(&self.game, self.log.for_report()));
                 self.messages.note = say("report-copied");
             }
-            Action::Cancel => self.worker.current()?.1.cancel(),
+            Action::Cancel => match self.worker.current() {
+                Some((_, progress)) => progress.cancel(),
+                None => self.browse.browser.cancel(),
+            },
             Action::Launch { despite_crash } => {
                 // A crash of a moment ago must be seen.
                 self.worker.send(Job::Refresh);

@@ -4,7 +4,7 @@ use egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, ScrollArea, Ui}
 use towbar::catalog::{Listing, Problem};
 
 use crate::action::Action;
-use crate::parts::{fix_label, line, problem_card, sentence};
+use crate::parts::{line, problem_card, remedies, sentence};
 use crate::theme::Palette;
 use crate::words::{say, say_count};
 use crate::worker::Told;
@@ -68,16 +68,13 @@ impl Messages {
             .map(|it| (it, palette.error))
             .chain(self.notices.iter().map(|it| (it, palette.warning)));
         cards.for_each(|(problem, colour)| {
-            problem_card(ui, problem, colour, listing.home(), actions)
+            problem_card(ui, problem, colour, listing, actions)
         });
         for warning in self.warnings.iter().take(SHOWN_WARNINGS) {
             ui.horizontal(|ui| {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    if let Some(fix) = warning.fix()
-                        && ui.button(fix_label(fix)).clicked()
-                    {
-                        actions.push(Action::Ask(fix.clone()));
-                    }
+                    let best = remedies(warning, listing).next();
+                    actions.extend(best.filter(|it| ui.button(&it.0).clicked()).map(|it| it.1));
                     let text = RichText::new(sentence(warning.message())).color(palette.warning);
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                         ui.add(Label::new(text).truncate())

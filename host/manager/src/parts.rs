@@ -1,12 +1,13 @@
 //! Small pieces that several parts of the widget draw.
 
 use egui::style::WidgetVisuals;
-use egui::{
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align, Align2, Key, Label, Layout, Modifiers, Pos2, TextEdit,
     Button, Color32, ComboBox, FontId, Frame, Margin, Rect, Response, RichText, Role, Sense,
     Stroke, Ui, WidgetInfo, vec2,
 };
 use towbar::catalog::text::Inert;
-use towbar::catalog::{Edit, ModKind, Problem, Row};
+use towbar::catalog::{Edit, Listing, ModKind, Problem, Row};
 
 use crate::action::Action;
 use crate::theme::Palette;
@@ -18,6 +19,53 @@ pub fn line(text: &str, characters: usize) -> String {
         Some((end, _)) => format!("{}…", Inert(&text[..end])),
         None => Inert(text).to_string(),
     }
+}
+
+/// A mod's text of several lines. More would take several frames to lay out.
+pub fn paragraphs(ui: &mut Ui, text: &str) {
+    let lines = text[..text.floor_char_boundary(20_000)].lines();
+    if !text.is_empty() {
+        ui.label(Vec::from_iter(lines.take(100).map(|it| line(it, 2000))).join("\n"));
+    }
+}
+
+/// One line from a point on, cut off at `right`. Returns where it ends.
+pub fn paint_line(ui: &Ui, text: String, (size, colour): (f32, Color32), start: Pos2, right: f32) -> f32 {
+    let mut job = LayoutJob::simple_singleline(text, FontId::proportional(size), colour);
+    job.wrap = TextWrapping::truncate_at_width(right - start.x);
+    let galley = ui.painter().layout_job(job);
+    let rect = Align2::LEFT_CENTER.anchor_size(start, galley.size());
+    if right > start.x {
+        ui.painter().galley(rect.min, galley, colour);
+    }
+    rect.right()
+}
+
+pub fn search_field(ui: &mut Ui, search: &mut String) {
+    let field = TextEdit::singleline(search).hint_text(say("search")).desired_width(f32::INFINITY);
+    let field = ui.add(field.margin(vec2(8.0, 5.0)));
+    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(say("search")));
+    if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F)) {
+        field.request_focus();
+    }
+    if field.has_focus() && ui.input(|input| input.key_pressed(Key::ArrowDown)) {
+        field.surrender_focus();
+    }
+    if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
+        search.clear();
+    }
+}
+
+/// A line of news with one button, whose response it returns.
+pub fn banner(ui: &mut Ui, text: &str, verb: &str) -> Response {
+    let palette = Palette::of(ui);
+    let frame = Frame::NONE.fill(palette.tint(palette.accent)).corner_radius(6).inner_margin(Margin::symmetric(12, 6));
+    let contents = |ui: &mut Ui| {
+        let button = primary(ui, verb);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(text).truncate()));
+        button
+    };
+    frame.show(ui, |ui| ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), contents).inner).inner).inner
 }
 
 pub fn name_of(row: &Row) -> String {
@@ -86,29 +134,38 @@ pub fn combo<'a>(id: &str, width: f32, chosen: String) -> ComboBox<'a> {
 }
 
 /// An edit that asks first says so with dots.
-pub fn fix_label(fix: &Edit) -> String {
+fn fix_label(fix: &Edit, listing: &Listing) -> String {
+    let of = |key: &str, id: &str| say_of(key, listing.name_of(id).unwrap_or(id));
     let dots = if matches!(fix, Edit::Sort | Edit::Allow { .. }) { "…" } else { "" };
     let text = match fix {
-        Edit::Enable(ids) if ids.len() == 1 => say_of("fix-enable", &ids[0]),
-        Edit::Disable(ids) if ids.len() == 1 => say_of("fix-disable", &ids[0]),
-        Edit::Remove(ids) if ids.len() == 1 => say_of("fix-remove", &ids[0]),
-        Edit::Restore(ids) if ids.len() == 1 => say_of("fix-restore", &ids[0]),
-        Edit::Allow { id, .. } => say_of("trust-fix", id),
+        Edit::Enable(ids) if ids.len() == 1 => of("fix-enable", &ids[0]),
+        Edit::Disable(ids) if ids.len() == 1 => of("fix-disable", &ids[0]),
+        Edit::Remove(ids) if ids.len() == 1 => of("fix-remove", &ids[0]),
+        Edit::Restore(ids) if ids.len() == 1 => of("fix-restore", &ids[0]),
+        Edit::Allow { id, .. } => of("trust-fix", id),
+        Edit::Rollback { id, .. } => of("fix-restore", id),
         Edit::Sort => say("sort"),
         other => other.to_string(),
     };
     format!("{}{dots}", line(&text, 36))
 }
 
-/// A problem in full, with its fix. A path under `home` is shown from there.
+/// The buttons for a problem, the best first.
+pub fn remedies(problem: &Problem, listing: &Listing) -> impl Iterator<Item = (String, Action)> {
+    let get = problem.lacking().filter(|_| !listing.sources().is_empty());
+    let fix = problem.fix().map(|fix| (fix_label(fix, listing), Action::Ask(fix.clone())));
+    get.map(|it| (say("get"), Action::Get(vec![it.clone()]))).into_iter().chain(fix)
+}
+
+/// A problem in full, with its fix. A path in the home is shown from there.
 pub fn problem_card(
     ui: &mut Ui,
     problem: &Problem,
     colour: Color32,
-    home: &std::path::Path,
+    listing: &Listing,
     actions: &mut Vec<Action>,
 ) {
-    let short = |text: &str| text.replace(&home.join("").display().to_string(), "");
+    let short = |text: &str| text.replace(&listing.home().join("").display().to_string(), "");
     let frame = Frame::NONE
         .fill(Palette::of(ui).tint(colour))
         .corner_radius(6)
@@ -126,12 +183,11 @@ pub fn problem_card(
         if let Some(help) = problem.next_step() {
             ui.label(say_with("what-to-do", [("step", line(help, 300).into())]));
         }
-        if let Some(fix) = problem.fix()
-            && edged_button(ui, &fix_label(fix)).clicked()
-        {
-            actions.push(Action::Ask(fix.clone()));
+        if remedies(problem, listing).next().is_none() && problem.choices().is_empty() {
+            return;
         }
         ui.horizontal_wrapped(|ui| {
+            actions.extend(remedies(problem, listing).filter(|it| edged_button(ui, &it.0).clicked()).map(|it| it.1));
             for choice in problem.choices() {
                 let Edit::Install(paths) = choice else { continue };
                 let variant = paths[0].file_name().unwrap_or_default().display();

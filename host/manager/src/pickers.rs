@@ -15,8 +15,8 @@ pub enum Picker {
     Zips,
     Folder,
     Import,
-    /// Of the profile with this name.
-    Export(String),
+    OtherFolder,
+    Export { profile: String, has_mods: bool },
 }
 
 #[derive(Default)]
@@ -69,14 +69,14 @@ impl Picker {
             ),
             Self::Folder => then(dialog.set_title(say("install-mods")).pick_folders(), install),
             Self::Import => {
-                then(dialog.add_filter(say("profiles"), &["json"]).pick_file(), |file| {
+                then(dialog.add_filter(say("profiles"), &["json", "zip"]).pick_file(), |file| {
                     Action::Edit(Edit::ImportProfile(file.into(), None))
                 })
             }
-            Self::Export(name) => {
-                then(dialog.set_file_name(format!("{name}.json")).save_file(), |file| {
-                    Action::Export(name, file.into())
-                })
+            Self::OtherFolder => then(dialog.pick_folder(), |it| Action::Edit(Edit::AddFolder(it.into()))),
+            Self::Export { profile, has_mods } => {
+                let dialog = dialog.set_file_name(format!("{profile}.{}", if has_mods { "zip" } else { "json" }));
+                then(dialog.save_file(), move |file| Action::Export { profile, file: file.into(), has_mods })
             }
         }
     }

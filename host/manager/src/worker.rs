@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
-use towbar::catalog::{Catalog, Edit, Listing, Problem, Progress};
+use towbar::catalog::text::file_size;
+use towbar::catalog::{Catalog, Done, Edit, Listing, Problem, Progress, Spare};
+use towbar_index::Downloaded;
 
 use crate::saves::{SaveJob, SaveNews};
 use crate::words::{say, say_of, say_with};
@@ -13,7 +15,10 @@ use crate::words::{say, say_of, say_with};
 pub enum Job {
     Refresh,
     Edit(Edit),
-    Export(String, PathBuf),
+    Install(Downloaded),
+    Export { profile: String, file: PathBuf, has_mods: bool },
+    FindSpareCopies,
+    Prune(Vec<Spare>),
     Saves(SaveJob),
 }
 
@@ -38,6 +43,7 @@ pub struct Answer {
     /// None for a refresh.
     pub outcome: Option<Result<Told, Problem>>,
     pub of_saves: Option<SaveNews>,
+    pub spare: Option<Vec<Spare>>,
 }
 
 pub struct Worker {
@@ -63,10 +69,11 @@ impl Worker {
     pub fn send(&mut self, job: Job) {
         let label = match &job {
             Job::Refresh => None,
-            Job::Edit(Edit::Install(_) | Edit::InstallWithOlder(_)) => Some(say("installing")),
+            Job::Install(_) | Job::Edit(Edit::Install(_) | Edit::InstallWithOlder(_)) => Some(say("installing")),
+            Job::FindSpareCopies | Job::Prune(_) => Some(say("reading-store")),
             Job::Saves(job) => job.label(),
             Job::Edit(edit) => Some(edit.to_string()),
-            Job::Export(name, _) => Some(say_of("exporting", name)),
+            Job::Export { profile, .. } => Some(say_of("exporting", profile)),
         };
         let progress = Progress::default();
         if self.jobs.as_ref().is_some_and(|jobs| jobs.send((job, progress.clone())).is_ok()) {
@@ -112,32 +119,51 @@ fn work(catalog: &mut Catalog, job: Job, progress: &Progress) -> Answer {
                 Ok(news) => (news, None),
                 Err(problem) => (None, Some(Err(problem))),
             };
-            return Answer { shown: reads_mods.then(|| shown(catalog)), outcome, of_saves };
+            return Answer { shown: reads_mods.then(|| shown(catalog)), outcome, of_saves, spare: None };
         }
-        Job::Edit(edit) => catalog.apply_with(edit, progress).map(|done| Told {
-            notes: done.notes().to_vec(),
-            warnings: done.warnings().to_vec(),
-            has_changed: done.has_changed(),
-        }),
-        Job::Export(name, file) => catalog.export_profile_to(&name, &file).map(|()| Told {
-            notes: vec![say_with(
-                "exported",
-                [("name", name.as_str().into()), ("file", file.to_string_lossy().into())],
-            )],
-            ..Told::default()
-        }),
+        Job::FindSpareCopies => match catalog.spare_copies() {
+            Ok(spare) => return Answer { spare: Some(spare), ..Answer::default() },
+            Err(problem) => Err(problem),
+        },
+        Job::Prune(agreed) => catalog.prune(&agreed).map(|gone| note(say_of("pruned", file_size(gone.iter().map(|it| it.bytes).sum())))),
+        Job::Edit(edit) => apply(catalog, edit, progress).map(|done| told(catalog, &done)),
+        Job::Install(downloaded) => downloaded.install(catalog, progress).map(|done| told(catalog, &done)),
+        Job::Export { profile, file, has_mods } => {
+            let export = if has_mods { Catalog::export_profile_with_mods } else { Catalog::export_profile_to };
+            let values = [("name", profile.as_str().into()), ("file", file.to_string_lossy().into())];
+            export(catalog, &profile, &file).map(|()| note(say_with("exported", values)))
+        }
     };
     let outcome = match outcome {
-        Err(_) if progress.is_cancelled() => {
-            Ok(Told { notes: vec![say("cancelled")], ..Told::default() })
-        }
-        outcome => outcome,
+        Err(_) if progress.is_cancelled() => Ok(note(say("cancelled"))),
+        outcome => outcome.map_err(|it| it.with_names(catalog.listing())),
     };
-    Answer { shown: Some(shown(catalog)), outcome: Some(outcome), of_saves: None }
+    Answer { shown: Some(shown(catalog)), outcome: Some(outcome), ..Answer::default() }
+}
+
+/// A profile that the player has just made is the one that they want to work on.
+fn apply(catalog: &mut Catalog, edit: Edit, progress: &Progress) -> Result<Done, Problem> {
+    let edit = if let Edit::Install(paths) = edit { Edit::taking(paths) } else { edit };
+    let is_new_profile = matches!(edit, Edit::CreateProfile(_) | Edit::CopyProfile(..) | Edit::ImportProfile(..));
+    let before = catalog.profiles().to_vec();
+    let done = catalog.apply_with(edit, progress)?;
+    if let Some(name) = catalog.profiles().iter().find(|it| is_new_profile && !before.contains(it)) {
+        catalog.apply(Edit::SwitchProfile(name.clone()))?;
+    }
+    Ok(done)
+}
+
+fn told(catalog: &Catalog, done: &Done) -> Told {
+    let warnings = done.warnings().iter().map(|it| it.clone().with_names(catalog.listing())).collect();
+    Told { notes: done.named_notes().to_vec(), warnings, has_changed: done.has_changed() }
+}
+
+fn note(text: String) -> Told {
+    Told { notes: vec![text], ..Told::default() }
 }
 
 fn shown(catalog: &Catalog) -> Arc<Shown> {
     let [undoable, redoable] =
         [catalog.undoable(), catalog.redoable()].map(|it| it.map(String::from));
-    Arc::new(Shown { listing: catalog.listing().clone(), undoable, redoable })
+    Arc::new(Shown { listing: catalog.listing().with_names(), undoable, redoable })
 }

@@ -27,6 +27,7 @@ pub struct Visiting {
     pub players: Vec<String>,
     /// Each with its version, or with why it does not run.
     pub mods: Vec<(String, String)>,
+    pub plan: Plan,
 }
 
 impl Running {
@@ -79,8 +80,9 @@ impl Running {
         let (players, mods) =
             client.with_game(|game, mods| (players(game), rows(mods))).unwrap_or_default();
         let (status, differences) = (client.status(), client.differences().to_vec());
+        let plan = client.prepared().plan().clone();
         let hosted_on = self.hosting.as_ref().map(|it| it.server.address());
-        Some(Visiting { to: to.clone(), hosted_on, status, differences, players, mods })
+        Some(Visiting { to: to.clone(), hosted_on, status, differences, players, mods, plan })
     }
 }
 
@@ -93,7 +95,8 @@ fn rows(mods: &Host<Sandbox>) -> Vec<(String, String)> {
     let row = |(index, id): (_, &str)| {
         let (status, version) = (mods.status(index), mods.prepared_mod(index).version());
         let reason = status.reason.filter(|_| status.state != ModState::Running);
-        (id.to_owned(), reason.or(version.map(ToString::to_string)).unwrap_or_default())
+        let name = mods.prepared_mod(index).manifest().map_or(id, |it| &it.name);
+        (name.to_owned(), reason.or(version.map(ToString::to_string)).unwrap_or_default())
     };
     mods.mods().map(row).collect()
 }

@@ -34,6 +34,14 @@ pub struct PlayedMod {
 }
 
 impl Edit {
+    /// What a player means by a file that they give: an import for a profile with its mods, or else an install.
+    pub fn taking(paths: Vec<PathBuf>) -> Self {
+        match &paths[..] {
+            [only] if has_mods(only) => Self::ImportProfile(only.clone(), None),
+            _ => Self::Install(paths),
+        }
+    }
+
     /// Makes a profile of the plan that a server has given, and installs the mods that it has sent.
     pub fn keeping(name: &str, plan: &Plan) -> Self {
         let played = plan.entries().iter().filter_map(|entry| {

@@ -53,6 +53,12 @@ impl Sources {
         if listing.sources().is_empty() {
             return Err(Problem::new("there is no source of mods").help("add one first"));
         }
+        // A source that has failed is the likeliest cause.
+        let with_causes = |problem| self.problems().fold(problem, |it: Problem, cause| it.within(cause.message()));
+        self.choose(listing, wanted).map_err(with_causes)
+    }
+
+    fn choose(&self, listing: &Listing, wanted: &[Wanted]) -> Result<Proposal, Problem> {
         let add = |wishes: &mut BTreeMap<String, Wish>, wanted: &Wanted| {
             wishes.insert(fold(&wanted.id), Wish::Get(wanted.clone()));
             wanted.needed_by.iter().for_each(|id| _ = wishes.entry(fold(id)).or_insert(Wish::Stay));

@@ -8,11 +8,16 @@ use std::collections::HashSet;
 
 use egui::{Frame, Grid, Label, Margin, RichText, ScrollArea, Sense, Ui, vec2};
 use towbar::catalog::{Edit, Listing, ModKind, Row};
+use towbar_index::Outdated;
 
 use crate::action::Action;
-use crate::parts::{badge, kind_badge, line, name_of, problem_card, section};
+use crate::dialogs::{Dialog, Question};
+use crate::later::Later;
+use crate::list::List;
+use crate::mod_page::ModPage;
+use crate::parts::{badge, banner, kind_badge, line, name_of, paragraphs, problem_card, section};
 use crate::theme::Palette;
-use crate::thumbnails::Thumbnails;
+use crate::thumbnails::{Reading, Thumbnails};
 use crate::words::{say, say_count, say_of};
 use drafts::Drafts;
 use relations::Overrides;
@@ -20,8 +25,6 @@ use relations::Overrides;
 /// A manifest may hold any number of most things. A pane holds this many of each.
 const LISTED: usize = 100;
 
-/// More would take several frames to lay out.
-const DESCRIPTION_BYTES: usize = 20_000;
 /// Each message has what the keys do, and the attribute `keys`.
 const KEYS: [&str; 7] =
     ["key-move", "key-turn", "key-select", "key-remove", "key-undo", "key-search", "key-install"];
@@ -29,6 +32,7 @@ const KEYS: [&str; 7] =
 #[derive(Default)]
 pub struct Detail {
     overrides: Overrides,
+    pages: Later<Reading, ModPage>,
     pub drafts: Drafts,
 }
 
@@ -42,15 +46,21 @@ impl Detail {
         &mut self,
         ui: &mut Ui,
         listing: &Listing,
-        selected: &HashSet<String>,
+        list: &List,
         thumbnails: &mut Thumbnails,
         actions: &mut Vec<Action>,
     ) {
+        let selected = list.selected();
         let only =
             selected.iter().next().filter(|_| selected.len() == 1).and_then(|id| listing.get(id));
         ScrollArea::vertical().id_salt(only.map(Row::id)).auto_shrink(false).show(ui, |ui| {
             Frame::NONE.inner_margin(Margin::same(18)).show(ui, |ui| match only {
-                Some(row) => self.one(ui, listing, row, thumbnails, actions),
+                Some(row) => {
+                    heading(ui, row, thumbnails);
+                    ui.add_space(6.0);
+                    list.updates.get(row.id()).into_iter().for_each(|it| update(ui, it, actions));
+                    self.one(ui, listing, row, actions);
+                }
                 None if selected.is_empty() => none(ui),
                 None => several(ui, selected, actions),
             });
@@ -62,28 +72,26 @@ impl Detail {
         ui: &mut Ui,
         listing: &Listing,
         row: &Row,
-        thumbnails: &mut Thumbnails,
         actions: &mut Vec<Action>,
     ) {
         let palette = Palette::of(ui);
-        heading(ui, row, thumbnails);
-        ui.add_space(6.0);
         let problems = row
             .error()
             .map(|it| (it, palette.error))
             .into_iter()
             .chain(row.warnings().iter().map(|it| (it, palette.warning)));
         problems.take(LISTED).for_each(|(problem, colour)| {
-            problem_card(ui, problem, colour, listing.home(), actions)
+            problem_card(ui, problem, colour, listing, actions)
         });
         if row.has_crashed() && ui.link(say("not-at-fault")).clicked() {
             actions.push(Action::Edit(Edit::ForgetCrash(row.id().into())));
         }
-        if let Some(manifest) = row.manifest() {
-            if let Some(text) = row.description() {
-                let lines = text[..text.floor_char_boundary(DESCRIPTION_BYTES)].lines();
-                ui.label(Vec::from_iter(lines.take(LISTED).map(|it| line(it, 2000))).join("\n"));
-            }
+        if let Some(note) = row.note() {
+            ui.label(RichText::new(line(note, 2000)).italics().color(palette.accent));
+        }
+        if let Some(files) = row.files() {
+            let (manifest, own) = (files.manifest(), files.clone());
+            paragraphs(ui, row.description().unwrap_or_default());
             if let Some(link) = manifest.link() {
                 ui.hyperlink_to(line(link, 200), link);
             }
@@ -91,8 +99,21 @@ impl Detail {
             relations::dependencies(ui, listing, row, manifest, actions);
             powers(ui, row, actions);
             self.overrides.show(ui, listing, row);
+            if let Some(page) = self.pages.get(ui.ctx(), Reading::of(files), move || ModPage::of(own.about())) {
+                page.show_additions(ui);
+                page.show_documents(ui, false);
+            }
         }
         files(ui, listing, row, actions);
+    }
+}
+
+fn update(ui: &mut Ui, Outdated { id, latest, withdrawn, .. }: &Outdated, actions: &mut Vec<Action>) {
+    if let Some(why) = withdrawn {
+        ui.colored_label(Palette::of(ui).warning, say_of("trust-withdrawn", line(why, 300)));
+    }
+    if latest.as_ref().is_some_and(|it| banner(ui, &say_of("version-is-out", line(it, 24)), &say("update")).clicked()) {
+        actions.push(Action::Update(vec![id.clone()]));
     }
 }
 
@@ -185,7 +206,19 @@ fn files(ui: &mut Ui, listing: &Listing, row: &Row, actions: &mut Vec<Action>) {
             actions.push(Action::OpenFolder(folder.into()));
         }
     }
+    if let Some(version) = row.kept_version().or(row.version()).filter(|_| row.files().is_some() && !row.is_read_only()) {
+        let mut is_kept = row.kept_version().is_some();
+        if ui.checkbox(&mut is_kept, say_of("keep-version", line(version, 24))).on_hover_text(say("keep-version-hint")).changed() {
+            actions.push(Action::Edit(Edit::KeepVersion(row.id().into(), is_kept.then(|| version.into()))));
+        }
+    }
+    if row.is_read_only() {
+        ui.weak(say("is-read-only"));
+    }
     ui.horizontal_wrapped(|ui| {
+        if ui.button(say("menu-note")).clicked() {
+            actions.push(Action::Open(Dialog::Typing(Question::Note(row.id().into()), row.note().unwrap_or("").into())));
+        }
         let mut offered = HashSet::new();
         let versions = row.kept().iter().filter_map(|kept| kept.version()).map(ToString::to_string);
         for version in versions.filter(|version| offered.insert(version.clone())).take(LISTED) {
@@ -196,7 +229,7 @@ fn files(ui: &mut Ui, listing: &Listing, row: &Row, actions: &mut Vec<Action>) {
                 }));
             }
         }
-        if ui.button(say("remove")).on_hover_text(say("remove-hint")).clicked() {
+        if !row.is_read_only() && ui.button(say("remove")).on_hover_text(say("remove-hint")).clicked() {
             actions.push(Action::Edit(Edit::Remove(vec![row.id().into()])));
         }
     });

@@ -34,8 +34,9 @@ impl List {
             return;
         };
         let view = ui.clip_rect();
-        let gap = (((view.y_range().clamp(pointer.y) - all.top()) / ROW_HEIGHT).round() as usize)
-            .min(self.passing.len());
+        let y = view.y_range().clamp(pointer.y) - all.top();
+        let under = self.position_at(y);
+        let gap = under + usize::from(y > self.tops[under + 1] - self.row_height() / 2.0);
         if !is_held {
             self.is_dragging = false;
             let before = self.id_at(listing, gap).map(|id| Place::Before(id.into()));
@@ -57,7 +58,7 @@ impl List {
         ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         let (palette, y) = (
             Palette::of(ui),
-            view.y_range().shrink(1.0).clamp(all.top() + ROW_HEIGHT * gap as f32),
+            view.y_range().shrink(1.0).clamp(all.top() + self.tops[gap]),
         );
         ui.painter().hline(all.x_range().shrink(12.0), y, Stroke::new(2.0, palette.accent));
         ui.painter().circle_filled(pos2(all.left() + 12.0, y), 4.0, palette.accent);

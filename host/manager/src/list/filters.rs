@@ -1,9 +1,10 @@
 //! Search and filters.
 
-use egui::{Align, Key, Layout, Modifiers, RichText, TextEdit, Ui};
+use egui::{Align, Layout, RichText, Ui};
 use towbar::catalog::{Listing, ModKind, Row};
 
-use crate::parts::combo;
+use crate::browse::Updates;
+use crate::parts::{combo, search_field};
 use crate::theme::Palette;
 use crate::words::say;
 
@@ -23,6 +24,8 @@ enum State {
     Off,
     New,
     Troubled,
+    Outdated,
+    Overriding,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -38,34 +41,40 @@ pub struct Counts {
     pub loading: usize,
     new: usize,
     troubled: usize,
+    overriding: usize,
+    pub outdated: usize,
 }
 
 impl Counts {
-    pub fn of(listing: &Listing) -> Self {
-        let count = |test: fn(&&Row) -> bool| listing.rows().iter().filter(test).count();
+    pub fn of(listing: &Listing, updates: &Updates) -> Self {
+        let count = |state: State| listing.rows().iter().filter(|it| state.has(it, updates)).count();
         Self {
             all: listing.rows().len(),
-            loading: count(|it| it.will_load()),
-            new: count(|it| it.is_new()),
-            troubled: count(|it| State::Troubled.has(it)),
+            loading: listing.rows().iter().filter(|it| it.will_load()).count(),
+            new: count(State::New),
+            troubled: count(State::Troubled),
+            overriding: count(State::Overriding),
+            outdated: count(State::Outdated),
         }
     }
 }
 
 impl State {
-    fn has(self, row: &Row) -> bool {
+    fn has(self, row: &Row, updates: &Updates) -> bool {
         match self {
             Self::All => true,
             Self::On => row.is_enabled(),
             Self::Off => !row.is_enabled(),
             Self::New => row.is_new(),
             Self::Troubled => row.problems().next().is_some(),
+            Self::Outdated => updates.get(row.id()).is_some_and(|it| it.latest.is_some()),
+            Self::Overriding => row.wins_and_losses() != [0, 0],
         }
     }
 }
 
 impl Filters {
-    pub fn passing(&self, listing: &Listing) -> Vec<usize> {
+    pub fn passing(&self, listing: &Listing, updates: &Updates) -> Vec<usize> {
         let search = self.search.to_lowercase();
         let has_words = |row: &Row| {
             let of_manifest =
@@ -73,6 +82,7 @@ impl Filters {
             let texts: Vec<_> = [row.id(), row.name()]
                 .into_iter()
                 .chain(row.description())
+                .chain(row.note())
                 .chain(of_manifest.map(String::as_str))
                 .map(str::to_lowercase)
                 .collect();
@@ -81,73 +91,42 @@ impl Filters {
         let has_kind =
             |row: &Row| self.kind.is_none() || self.kind == row.files().map(|files| files.kind());
         let passes = |row: &Row| {
-            self.state.has(row) && has_kind(row) && (search.is_empty() || has_words(row))
+            self.state.has(row, updates) && has_kind(row) && (search.is_empty() || has_words(row))
         };
         (0..listing.rows().len()).filter(|&place| passes(&listing.rows()[place])).collect()
     }
 
     /// Returns whether they have changed.
-    pub fn show(&mut self, ui: &mut Ui, counts: Counts) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, counts: Counts, is_compact: &mut bool) -> bool {
         let (before, palette) = (self.clone(), Palette::of(ui));
-        let is_narrow = ui.available_width() < 540.0;
-        if is_narrow {
-            self.search_field(ui);
-        }
         ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.toggle_value(is_compact, say("compact"));
                 let chosen = KINDS.iter().find(|it| it.0 == self.kind).map_or("", |it| it.1);
                 ui.name_inputs(say("kind"), |ui| {
                     let choice = combo("kind", 90.0, say(chosen));
-                    choice.show_ui(ui, |ui| {
-                        KINDS.map(|(kind, text)| {
-                            ui.selectable_value(&mut self.kind, kind, say(text))
-                        })
-                    });
+                    choice.show_ui(ui, |ui| KINDS.map(|(kind, text)| ui.selectable_value(&mut self.kind, kind, say(text))));
                 });
-                let counted = [
-                    (State::Troubled, say("only-problems"), counts.troubled, palette.warning),
-                    (State::New, say("only-new"), counts.new, palette.accent),
-                ];
-                for (state, text, count, colour) in counted {
-                    if count > 0 || self.state == state {
-                        ui.selectable_value(
-                            &mut self.state,
-                            state,
-                            RichText::new(format!("{text} {count}")).color(colour),
-                        );
-                    }
-                }
-                for (state, text) in [
-                    (State::Off, say("only-off")),
-                    (State::On, say("only-on")),
-                    (State::All, say("all")),
-                ] {
-                    ui.selectable_value(&mut self.state, state, text);
-                }
-                if !is_narrow {
-                    ui.add_space(6.0);
-                    self.search_field(ui);
-                }
+                search_field(ui, &mut self.search);
             });
         });
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(4.0, 2.0);
+            for (state, key) in [(State::All, "all"), (State::On, "only-on"), (State::Off, "only-off")] {
+                ui.selectable_value(&mut self.state, state, say(key));
+            }
+            let counted = [
+                (State::New, "only-new", counts.new, palette.accent),
+                (State::Troubled, "only-problems", counts.troubled, palette.warning),
+                (State::Outdated, "only-outdated", counts.outdated, palette.accent),
+                (State::Overriding, "only-overriding", counts.overriding, palette.text),
+            ];
+            for (state, key, count, colour) in counted {
+                if count > 0 || self.state == state {
+                    ui.selectable_value(&mut self.state, state, RichText::new(format!("{} {count}", say(key))).color(colour));
+                }
+            }
+        });
         *self != before
-    }
-
-    fn search_field(&mut self, ui: &mut Ui) {
-        let field = TextEdit::singleline(&mut self.search)
-            .hint_text(say("search"))
-            .desired_width(f32::INFINITY);
-        let field = ui.add(field.margin(egui::vec2(8.0, 5.0)));
-        ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(say("search")));
-        if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F)) {
-            field.request_focus();
-        }
-        if field.has_focus() && ui.input(|input| input.key_pressed(Key::ArrowDown)) {
-            field.surrender_focus();
-        }
-        if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
-            self.search.clear();
-        }
     }
 }

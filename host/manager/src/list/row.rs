@@ -1,18 +1,18 @@
 //! One row of the list.
 
-use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align, Align2, Button, Color32, FontId, Layout, Modifiers, Rect, Response, Role, Sense, Stroke,
+    Align, Align2, Button, Color32, FontId, Label, Layout, RichText, Modifiers, Rect, Response, Role, Sense, Stroke,
     StrokeKind, Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 use towbar::catalog::{Edit, Listing, Place, Row};
 
 use super::List;
 use crate::action::Action;
-use crate::parts::{badge, edged_button, fix_label, kind_badge, line, name_of, sentence};
+use crate::dialogs::{Dialog, Question};
+use crate::parts::{badge, edged_button, kind_badge, line, name_of, paint_line, remedies, sentence};
 use crate::theme::Palette;
 use crate::thumbnails::Thumbnails;
-use crate::words::{say, say_count, say_with};
+use crate::words::{say, say_count, say_of, say_with};
 
 pub struct View<'a> {
     pub listing: &'a Listing,
@@ -69,28 +69,50 @@ impl List {
             let ids = if is_selected { self.selected_ids() } else { vec![row.id().into()] };
             actions.push(Action::Edit(if is_on { Edit::Disable(ids) } else { Edit::Enable(ids) }));
         }
+        let icon = if self.is_compact { 20.0 } else { 34.0 };
         thumbnails.paint(
             ui,
             row,
-            Rect::from_center_size(at(109.0), vec2(34.0, 34.0)),
+            Rect::from_center_size(at(92.0 + icon / 2.0), vec2(icon, icon)),
             if is_on { 1.0 } else { 0.4 },
         );
 
-        let rest = area.with_min_x(at(138.0).x).with_max_x(area.right() - 12.0);
+        let rest = area.with_min_x(at(104.0 + icon).x).with_max_x(area.right() - 12.0);
         let mut right = ui.new_child(
             UiBuilder::new()
                 .id_salt(row.id())
                 .max_rect(rest)
                 .layout(Layout::right_to_left(Align::Center)),
         );
-        badges_and_fix(&mut right, row, view.stopped.is_some(), actions);
+        self.show_marks(&mut right, row);
+        show_fix(&mut right, view, actions);
         texts(
             ui,
             rest.with_max_x(right.min_rect().left() - 10.0),
             row,
             (name, is_on),
             view.stopped,
+            self.is_compact,
         );
+    }
+
+    fn show_marks(&self, ui: &mut Ui, row: &Row) {
+        let palette = Palette::of(ui);
+        kind_badge(ui, row);
+        if row.is_new() {
+            badge(ui, &say("is-new"), palette.accent).on_hover_text(say("is-new-hint"));
+        }
+        if let Some(update) = self.updates.get(row.id()) {
+            update.latest.iter().for_each(|it| _ = badge(ui, &say("has-update"), palette.accent).on_hover_text(say_of("version-is-out", line(it, 24))));
+            update.withdrawn.iter().for_each(|_| _ = badge(ui, &say("trust-is-withdrawn"), palette.warning));
+        }
+        let [wins, losses] = row.wins_and_losses();
+        for (key, count, colour) in [("loses-files", losses, palette.warning), ("wins-files", wins, palette.good)] {
+            if count > 0 {
+                let mark = RichText::new(say_count(key, count)).size(11.5).color(colour);
+                ui.add(Label::new(mark).selectable(false)).on_hover_text(say(&format!("{key}.meaning")));
+            }
+        }
     }
 
     fn take_pointer(
@@ -121,6 +143,11 @@ impl List {
                 .into_iter()
                 .filter(|(text, keys, _)| ui.add(Button::new(text).shortcut_text(*keys)).clicked());
             actions.extend(chosen.map(|it| Action::Edit(it.2)));
+            ui.separator();
+            if ui.button(say("menu-note")).clicked() {
+                actions.push(Action::Open(Dialog::Typing(Question::Note(row.id().into()), row.note().unwrap_or("").into())));
+            }
+            actions.extend(ui.button(say("menu-separator")).clicked().then(|| retitle(row)));
         });
     }
 }
@@ -148,14 +175,26 @@ fn checkbox(ui: &Ui, response: &Response, is_on: bool, name: &str) {
     }
 }
 
-fn badges_and_fix(ui: &mut Ui, row: &Row, is_stopped: bool, actions: &mut Vec<Action>) {
-    kind_badge(ui, row);
-    if row.is_new() {
-        badge(ui, &say("is-new"), Palette::of(ui).accent).on_hover_text(say("is-new-hint"));
-    }
-    let fix = match row.problems().next().and_then(|problem| problem.fix()) {
-        _ if is_stopped => Some((say("restart"), Action::Restart(row.id().into()))),
-        fix => fix.map(|fix| (fix_label(fix), Action::Ask(fix.clone()))),
+fn retitle(row: &Row) -> Action {
+    Action::Open(Dialog::Typing(Question::Separator(row.id().into()), row.separator().unwrap_or("").into()))
+}
+
+pub fn show_separator(ui: &Ui, row: &Row, area: Rect, actions: &mut Vec<Action>) {
+    let Some(title) = row.separator().map(|it| line(it, 80)) else { return };
+    let (palette, area) = (Palette::of(ui), area.shrink2(vec2(16.0, 0.0)));
+    let response = ui.interact(area, ui.make_persistent_id((row.id(), "separator")), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &title));
+    actions.extend((response.double_clicked() || response.secondary_clicked()).then(|| retitle(row)));
+    let y = area.center().y + 3.0;
+    let end = paint_line(ui, title, (13.5, palette.accent), pos2(area.left(), y), area.right() - 20.0);
+    ui.painter().hline(end + 10.0..=area.right(), y, Stroke::new(1.0, palette.line));
+}
+
+fn show_fix(ui: &mut Ui, View { listing, place, stopped, .. }: &View<'_>, actions: &mut Vec<Action>) {
+    let row = &listing.rows()[*place];
+    let fix = match stopped {
+        Some(_) => Some((say("restart"), Action::Restart(row.id().into()))),
+        None => row.problems().next().and_then(|problem| remedies(problem, listing).next()),
     };
     let Some((text, action)) = fix else { return };
     let is_narrow = ui.available_width() < 300.0 && text.len() > 8;
@@ -167,7 +206,7 @@ fn badges_and_fix(ui: &mut Ui, row: &Row, is_stopped: bool, actions: &mut Vec<Ac
     actions.extend(button.clicked().then_some(action));
 }
 
-fn texts(ui: &Ui, area: Rect, row: &Row, (name, is_on): (String, bool), stopped: Option<&str>) {
+fn texts(ui: &Ui, area: Rect, row: &Row, (name, is_on): (String, bool), stopped: Option<&str>, is_compact: bool) {
     let palette = Palette::of(ui);
     let about = row.description().or_else(|| row.manifest()?.author.as_deref());
     let (mut second, colour) = match (stopped, row.error(), row.warnings().first()) {
@@ -176,31 +215,18 @@ fn texts(ui: &Ui, area: Rect, row: &Row, (name, is_on): (String, bool), stopped:
         }
         (_, Some(error), _) => (sentence(error.message()), palette.error),
         (.., Some(warning)) => (sentence(warning.message()), palette.warning),
+        _ if let Some(note) = row.note() => (line(note, 200), palette.accent),
         _ => (line(about.and_then(|it| it.lines().next()).unwrap_or(""), 200), palette.weak),
     };
     if let more @ 1.. = row.problems().count().saturating_sub(1) {
         second = format!("{second} ({})", say_count("and-more", more));
     }
-    // Returns where the text ends.
-    let paint = |text: String, size: f32, colour: Color32, left: f32, right: f32, y: f32| {
-        let mut job = LayoutJob::simple_singleline(text, FontId::proportional(size), colour);
-        job.wrap = TextWrapping::truncate_at_width(right - left);
-        let galley = ui.painter().layout_job(job);
-        let rect = Align2::LEFT_CENTER.anchor_size(pos2(left, area.center().y + y), galley.size());
-        ui.painter().galley(rect.min, galley, colour);
-        rect.right()
-    };
-    let (version, y) =
-        (line(row.version().unwrap_or(""), 16), if second.is_empty() { 0.0 } else { -9.0 });
+    let (middle, version) = (area.center().y, line(row.version().unwrap_or(""), 16));
+    let y = if second.is_empty() || is_compact { middle } else { middle - 9.0 };
     let room = version.chars().count() as f32 * 7.0 + 10.0;
-    let end = paint(
-        name,
-        15.0,
-        if is_on { palette.text } else { palette.weak },
-        area.left(),
-        area.right() - room,
-        y,
-    );
-    paint(version, 12.0, palette.weak, end + 8.0, area.right(), y + 1.0);
-    paint(second, 12.5, colour, area.left(), area.right(), 10.0);
+    let style = (if is_compact { 14.0 } else { 15.0 }, if is_on { palette.text } else { palette.weak });
+    let end = paint_line(ui, name, style, pos2(area.left(), y), area.right() - room);
+    let end = paint_line(ui, version, (12.0, palette.weak), pos2(end + 8.0, y + 1.0), area.right());
+    let start = if is_compact { pos2(end + 12.0, y + 1.0) } else { pos2(area.left(), middle + 10.0) };
+    paint_line(ui, second, (12.5, colour), start, area.right());
 }

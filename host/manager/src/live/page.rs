@@ -7,6 +7,7 @@ use towbar::{Backend, HookUse, ModState, PhysicsUse, QuotaUse, Side};
 use super::measure::Measure;
 use super::{Live, Use, plot};
 use crate::action::Action;
+use crate::manager::NARROW;
 use crate::parts::{badge, bisect_button, edged_button, line, name_of, sentence};
 use crate::theme::Palette;
 use crate::words::{say, say_count, say_of, say_with};
@@ -90,8 +91,10 @@ impl Page {
             let head = |ui: &mut Ui, it: Measure| {
                 ui.selectable_value(&mut self.measure, it, RichText::new(it.name()).small());
             };
-            columns(ui, 26.0, head, |ui| {
-                ui.label(RichText::new(say("heaviest-first")).small().weak());
+            // Where all four would crowd out the names, the rows have only the one that is chosen.
+            let shown = if ui.available_width() < NARROW { &[measure][..] } else { &Measure::ALL };
+            columns(ui, (26.0, &Measure::ALL), head, |ui| {
+                ui.add(Label::new(RichText::new(say("heaviest-first")).small().weak()).truncate());
             });
             let area = ScrollArea::vertical().auto_shrink(false);
             area.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, visible| {
@@ -104,7 +107,7 @@ impl Page {
                     let figure = |ui: &mut Ui, it: Measure| {
                         ui.label(row.figure(it).map_or("–".into(), |figure| it.text(figure)));
                     };
-                    columns(ui, ROW_HEIGHT, figure, |ui| match *row {
+                    columns(ui, (ROW_HEIGHT, shown), figure, |ui| match *row {
                         Row::Mod(id, used) => {
                             self.show_mod(ui, (id, used), listing, can_bisect, actions)
                         }
@@ -224,7 +227,7 @@ fn paint_share(ui: &Ui, share: f32, is_filled: bool) {
 /// A cell for each measure on the right, and what is left for `rest`.
 fn columns(
     ui: &mut Ui,
-    height: f32,
+    (height, measures): (f32, &[Measure]),
     mut cell: impl FnMut(&mut Ui, Measure),
     rest: impl FnOnce(&mut Ui),
 ) {
@@ -232,13 +235,14 @@ fn columns(
     ui.allocate_ui_with_layout(vec2(ui.available_width(), height), from_right, |ui| {
         ui.set_height(height);
         ui.add_space(12.0);
-        for measure in Measure::ALL.into_iter().rev() {
+        for &measure in measures.iter().rev() {
             ui.allocate_ui_with_layout(vec2(COLUMN, height), from_right, |ui| {
                 ui.set_width(COLUMN);
                 cell(ui, measure);
             });
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.shrink_clip_rect(ui.max_rect());
             ui.add_space(12.0);
             rest(ui);
         });

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use egui::Ui;
-use egui_plot::{Corner, GridMark, Legend, Line, Plot};
+use egui::{RichText, Ui};
+use egui_plot::{GridMark, Line, Plot};
 use towbar::catalog::Listing;
 
 use super::measure::Measure;
 use super::page::title;
 use super::{PLOTTED, Use};
+use crate::parts::line;
 use crate::theme::Palette;
 
 pub fn show(ui: &mut Ui, mods: &[(&String, &Use)], measure: Measure, listing: &Listing) {
@@ -18,9 +19,14 @@ pub fn show(ui: &mut Ui, mods: &[(&String, &Use)], measure: Measure, listing: &L
         Vec::from_iter(mods.iter().filter(|it| !it.1.history.is_empty()).take(PLOTTED));
     // So that a mod keeps its colour when another overtakes it.
     plotted.sort_by_key(|(id, _)| id);
+    ui.horizontal_wrapped(|ui| {
+        for ((id, _), colour) in plotted.iter().zip(colours) {
+            let name = RichText::new(format!("— {}", line(&title(id, listing), 24))).small().color(colour);
+            ui.add(egui::Label::new(name).extend());
+        }
+    });
     let plot = Plot::new("use by tick")
         .height((ui.available_height() * 0.35).min(220.0))
-        .legend(Legend::default().position(Corner::LeftTop))
         .show_background(false)
         .show_grid([false, true])
         .grid_color(weak.gamma_multiply(0.4))

@@ -1,7 +1,7 @@
 //! The question before a save is loaded with other mods than it was made with.
 
 use egui::{Grid, Label, ScrollArea, Ui};
-use towbar::catalog::{Listing, Mismatch, Stamp};
+use towbar::catalog::{Listing, Mismatch, Stamp, Wanted};
 
 use super::{Comparison, SaveJob};
 use crate::action::Action;
@@ -30,9 +30,14 @@ impl Comparison {
             let all = line(&Vec::from_iter(builds).join(", "), 400);
             ui.colored_label(Palette::of(ui).warning, say_of("not-on-this-computer", all));
         }
+        // A mod is got into the profile that the save's mods have been given.
+        let can_get = self.is_matched && !self.lacking.is_empty() && !mods.sources().is_empty();
         ui.weak(say("nothing-is-lost"));
         buttons(ui, |ui| {
             let is_matching = !self.is_matched && primary(ui, &say("use-its-mods")).clicked();
+            if can_get && primary(ui, &say("get-them")).clicked() {
+                return Some(Action::Get(self.lacking.iter().map(Wanted::from).collect()));
+            }
             let is_loading = ui.button(say("load-anyway")).clicked();
             let matching = is_matching.then(|| Action::Saves(SaveJob::Match(self.name.clone())));
             matching.or(is_loading.then(|| Action::Load(self.name.clone())))

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 use towbar::catalog::text::{Inert, file_size};
-use towbar::catalog::{Problem, Progress, Wanted};
+use towbar::catalog::{Problem, Progress, Translations, Wanted};
 use towbar_index::{Outdated, Proposal, Sources, Step};
 
 use super::agrees;
@@ -79,8 +79,7 @@ pub fn get(player: &mut Player<'_>, mut wanted: Vec<Wanted>, is_agreed: bool) ->
     if wanted.is_empty() {
         wanted = player.catalog.listing().lacking();
     }
-    let causes = String::from_iter(sources.problems().map(|it| format!("{}; ", it.message())));
-    let proposal = sources.get(player.catalog.listing(), &wanted).map_err(|it| anyhow::anyhow!("{}{it}", Inert(causes)))?;
+    let proposal = sources.get(player.catalog.listing(), &wanted)?;
     carry_out(player, &sources, &proposal, is_agreed)
 }
 
@@ -91,17 +90,12 @@ pub fn update(player: &mut Player<'_>, ids: &[String], is_agreed: bool) -> Resul
 }
 
 fn show(player: &mut Player<'_>, step: &Step) -> Value {
-    let Step { offer, release, replaces, added_capabilities, adds_native_code, changes_source, is_for_profile, .. } = step;
+    let Step { offer, release, replaces, added_capabilities, adds_native_code, .. } = step;
     let (source, capabilities) = (&offer.source().name, Vec::from_iter(release.list("capabilities")));
     player.output.line(Inert(format_args!("{}  ({}, from {source})", step.title(), file_size(release.size()))));
-    let remarks = [
-        (!capabilities.is_empty(), format!("capabilities: {}", capabilities.join(", "))),
-        (replaces.is_some() && !added_capabilities.is_empty(), format!("it adds the capabilities: {}", added_capabilities.join(", "))),
-        (*adds_native_code, "it adds native code, which runs only if you then allow it".into()),
-        (*changes_source, format!("your copy did not come from {source}")),
-        (*is_for_profile, "only this profile will use it".into()),
-    ];
-    remarks.iter().filter(|it| it.0).for_each(|it| player.output.line(format_args!("    {}", Inert(&it.1))));
+    for (remark, _) in step.remarks(&Translations::default()) {
+        player.output.line(format_args!("    {}", Inert(remark)));
+    }
     json!({
         "id": offer.id(), "version": release.text("version"), "replaces": replaces, "size": release.size(), "source": source,
         "capabilities": capabilities, "added_capabilities": added_capabilities, "adds_native_code": adds_native_code,
