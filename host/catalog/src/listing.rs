@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use crate::edit::Label;
+use crate::{Edit, naming};
 use crate::game_check::check_without_game;
 use crate::language::{LanguageFile, Translations, has_languages};
 use crate::reading::Reading;
@@ -154,6 +156,11 @@ impl Listing {
             }
         }
         named
+    }
+
+    /// A few words for a change, as for a button, with mods' names in place of their ids.
+    pub fn label_of(&self, edit: &Edit) -> String {
+        naming::with_names(&Label(edit).to_string(), |id| self.name_of(id))
     }
 
     /// What players call a mod that is listed or has been removed.

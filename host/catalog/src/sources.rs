@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::files::names::check_title;
-use crate::{JsonFile, Problem, Stamp, limits};
+use crate::{JsonFile, Listing, Problem, Stamp, limits};
 
 /// An index of mods, and the key that must have signed it.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -92,6 +92,15 @@ impl Wanted {
     /// In any version.
     pub fn new(id: &str) -> Self {
         Self { id: id.to_owned(), ..Self::default() }
+    }
+
+    /// For the C API and Godot: the mod in the version that the profile lacks, or with an empty id all that it lacks.
+    #[doc(hidden)]
+    pub fn typed(listing: &Listing, id: &str, source: &str) -> Vec<Self> {
+        let mut all = Vec::from_iter(listing.lacking().into_iter().filter(|it| id.is_empty() || it.id == id));
+        all.extend((all.is_empty() && !id.is_empty()).then(|| Self::new(id)));
+        all.iter_mut().for_each(|it| it.source = (!source.is_empty()).then(|| source.into()));
+        all
     }
 }
 

@@ -6,7 +6,7 @@ namespace Towbar
 {
     /// <summary>The player's mods and profiles, in a game's home folder. One thread uses it at a time.</summary>
     /// <remarks>A change that is refused throws a <see cref="TowbarException"/>, and changes nothing.</remarks>
-    public sealed unsafe class Catalog : IDisposable
+    public sealed unsafe partial class Catalog : IDisposable
     {
         private readonly tb_catalog raw;
 
@@ -132,6 +132,9 @@ namespace Towbar
 
         /// <summary>Writes a profile to a file outside the home, with each mod's version and hash.</summary>
         public void ExportProfile(string name, string path) => Native.Check(Native.tb_catalog_export_profile(raw, name, path));
+
+        /// <summary>Writes a profile and its mods as one zip, which <see cref="ImportProfile"/> takes.</summary>
+        public void ExportProfileWithMods(string name, string path) => Native.Check(Native.tb_catalog_export_profile_with_mods(raw, name, path));
 
         /// <summary>Takes back the last change that this catalog made.</summary>
         public void Undo() => Native.Check(Native.tb_catalog_undo(raw));

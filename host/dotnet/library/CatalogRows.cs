@@ -91,8 +91,8 @@ namespace Towbar
     public sealed unsafe class Problem
     {
         private Problem(tb_problem* it) =>
-            (Message, Place, Quote, Help, Fix, IsError) =
-            (Text(it->message), OptionalText(it->place), OptionalText(it->quote), OptionalText(it->help), OptionalText(it->fix), it->is_error);
+            (Message, Place, Quote, Help, Fix, IsError, Lacking) =
+            (Text(it->message), OptionalText(it->place), OptionalText(it->quote), OptionalText(it->help), OptionalText(it->fix), it->is_error, OptionalText(it->lacking));
 
         /// <summary>What is wrong.</summary>
         public string Message { get; }
@@ -111,6 +111,9 @@ namespace Towbar
 
         /// <summary>Whether it keeps the mod from loading.</summary>
         public bool IsError { get; }
+
+        /// <summary>The id of the mod that would mend it, for <see cref="Catalog.Get"/>.</summary>
+        public string? Lacking { get; }
 
         internal static Problem? Of(tb_problem* it) => it == null ? null : new Problem(it);
     }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use godot::prelude::*;
 use serde_json::{Value, json};
 use towbar::catalog::{
-    Catalog, Edit, NATIVE_WARNING, Place, Problem, Row, Setting, SettingKind, SettingValue,
+    Catalog, Done, Listing, Edit, NATIVE_WARNING, Place, Problem, Row, Setting, SettingKind, SettingValue,
 };
 
 use crate::values::{from_json, text, to_json};
@@ -17,12 +17,14 @@ pub struct TowbarCatalog {
     pub catalog: RefCell<Catalog>,
 }
 
-fn problem(problem: &Problem, is_error: bool) -> Value {
+fn problem(listing: &Listing, problem: &Problem, is_error: bool) -> Value {
+    let problem = problem.clone().with_names(listing);
     json!({
         "message": problem.message(),
         "place": problem.place().unwrap_or_default(),
         "help": problem.next_step().unwrap_or_default(),
-        "fix": problem.fix().map(Edit::to_string).unwrap_or_default(),
+        "fix": problem.fix().map(|it| listing.label_of(it)).unwrap_or_default(),
+        "lacking": problem.lacking().filter(|_| !listing.sources().is_empty()).map_or("", |it| &it.id),
         "allows_native": matches!(problem.fix(), Some(Edit::Allow { .. })),
         "is_error": is_error,
     })
@@ -49,10 +51,10 @@ fn setting(row: &Row, (setting, value): (&Setting, &SettingValue)) -> Value {
     })
 }
 
-fn row(row: &Row) -> Value {
+fn row(listing: &Listing, row: &Row) -> Value {
     let manifest = row.manifest();
     let problems =
-        row.problems().enumerate().map(|(at, it)| problem(it, at == 0 && row.error().is_some()));
+        row.problems().enumerate().map(|(at, it)| problem(listing, it, at == 0 && row.error().is_some()));
     json!({
         "id": row.id(),
         "name": row.name(),
@@ -71,20 +73,24 @@ fn row(row: &Row) -> Value {
 }
 
 impl TowbarCatalog {
-    fn apply(&self, edit: Edit) -> Variant {
-        let done = self.catalog.borrow_mut().apply(edit).map(|done| {
-            let notes = done
-                .notes()
-                .iter()
-                .cloned()
-                .chain(done.warnings().iter().map(|it| it.message().to_owned()));
-            from_json(&json!({ "error": "", "notes": Value::from_iter(notes) }))
-        });
-        done.unwrap_or_else(|problem| refusal(problem.summary()))
+    pub fn apply(&self, edit: Edit) -> Variant {
+        let done = self.catalog.borrow_mut().apply(edit);
+        from_json(&outcome(done, &self.catalog.borrow()))
     }
 }
 
-fn refusal(why: impl ToString) -> Variant {
+pub fn outcome(done: Result<Done, Problem>, catalog: &Catalog) -> Value {
+    let named = |problem: &Problem| problem.clone().with_names(catalog.listing());
+    match done {
+        Ok(done) => {
+            let warnings = done.warnings().iter().map(|it| named(it).message().to_owned());
+            json!({ "error": "", "notes": Value::from_iter(done.named_notes().iter().cloned().chain(warnings)) })
+        }
+        Err(problem) => json!({ "error": named(&problem).summary(), "notes": [] }),
+    }
+}
+
+pub fn refusal(why: impl ToString) -> Variant {
     from_json(&json!({ "error": why.to_string(), "notes": [] }))
 }
 
@@ -96,7 +102,7 @@ impl TowbarCatalog {
         NATIVE_WARNING.into()
     }
 
-    /// The `folder` of mods, the active `profile`, all `profiles`, `notices`, `conflicts`, whether it
+    /// The `folder` of mods, the active `profile`, all `profiles`, `sources`, `notices`, `conflicts`, whether it
     /// `can_undo` and `can_sort`, and the `mods` in load order. Their texts are in Godot's language.
     #[func]
     fn get_listing(&self) -> Variant {
@@ -107,11 +113,12 @@ impl TowbarCatalog {
             "folder": listing.home().join("mods").display().to_string(),
             "profile": listing.profile(),
             "profiles": listing.profiles(),
-            "notices": Value::from_iter(listing.notices().iter().map(|it| problem(it, false))),
+            "notices": Value::from_iter(listing.notices().iter().map(|it| problem(listing, it, false))),
             "conflicts": listing.conflicts(),
             "can_undo": catalog.undoable().is_some(),
             "can_sort": !listing.moves().is_empty(),
-            "mods": Value::from_iter(listing.rows().iter().map(row)),
+            "mods": Value::from_iter(listing.rows().iter().map(|it| row(listing, it))),
+            "sources": Value::from_iter(listing.sources().iter().map(|it| &*it.name)),
         }))
     }
 
@@ -170,7 +177,7 @@ impl TowbarCatalog {
     /// Every mod in these folders and archives.
     #[func]
     fn install(&self, paths: PackedStringArray) -> Variant {
-        self.apply(Edit::Install(
+        self.apply(Edit::taking(
             paths.as_slice().iter().map(|path| path.to_string().into()).collect(),
         ))
     }

@@ -36,7 +36,7 @@ pub struct Described {
     pub idl: Idl,
     pub packs: Vec<String>,
     /// All of its `game.json`.
-    json: Value,
+    pub file: JsonFile,
 }
 
 /// A game's description, or what is wrong with it.
@@ -66,8 +66,8 @@ fn read(path: &str) -> Result<Described, Vec<Value>> {
         vec![json!({ "path": path, "line": line.unwrap_or(1), "message": message })]
     };
     let bytes = fetch(path.as_ref()).ok_or_else(|| error(None, "there is no such file".into()))?;
-    let parsed = JsonFile::parse(path, &bytes).and_then(|it| Ok((it.read()?, it.into_value())));
-    let (GameFile { id, idl, packs }, json) = parsed.map_err(|problem| {
+    let parsed = JsonFile::parse(path, &bytes).and_then(|it| Ok((it.read()?, it)));
+    let (GameFile { id, idl, packs }, file) = parsed.map_err(|problem| {
         let line = problem
             .place()
             .and_then(|place| place.strip_prefix(path)?.split(':').nth(1)?.parse().ok());
@@ -87,7 +87,7 @@ fn read(path: &str) -> Result<Described, Vec<Value>> {
             .map(|it| json!({ "path": it.path, "line": it.line, "message": it.summary }))
             .collect(),
     })?;
-    Ok(Described { id, idl, packs: packs.map(Paths::into_list).unwrap_or_default(), json })
+    Ok(Described { id, idl, packs: packs.map(Paths::into_list).unwrap_or_default(), file })
 }
 
 fn methods(idl: &Idl) -> Methods {
@@ -116,7 +116,7 @@ impl TowbarDescription {
     /// All of its `game.json`.
     #[func]
     fn get_json(&self) -> VarDictionary {
-        self.read.as_ref().ok().and_then(|it| from_json(&it.json).try_to().ok()).unwrap_or_default()
+        self.read.as_ref().ok().and_then(|it| from_json(it.file.value()).try_to().ok()).unwrap_or_default()
     }
 
     /// The IDL files that were read.

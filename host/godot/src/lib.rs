@@ -6,6 +6,7 @@
 #![cfg(feature = "engine")]
 
 mod access;
+mod browser;
 mod calling;
 mod catalog;
 mod channel;

@@ -29,7 +29,7 @@ func _play() -> void:
 	await _click(_switch_of("[b]Wolves"))
 	_tell("it needs winter")
 	await _shoot("mods-problem")
-	await _click(_button("Enable winter"))
+	await _click(_button("Enable Winter"))
 	_tell("after the fix")
 	await _click(_button("Winter").get_parent().get_child(3) as Control)
 	_tell("after Up")
@@ -54,6 +54,21 @@ func _play() -> void:
 	await _click_at(tabs.global_position + tabs.get_tab_rect(1).get_center())
 	print("> log: ", _visible("TextEdit").any(_says.bind("ran out of fuel")))
 	await _shoot("mods-log")
+	await _click_at(tabs.global_position + tabs.get_tab_rect(2).get_center())
+	await _until("Label", "[b]Bells")
+	await _shoot("mods-browse")
+	await _click(_button("Get"))
+	await _until("Label", "It may use: storage")
+	await _shoot("mods-proposal")
+	_button("Agree and install").emit_signal("pressed")
+	await _until("Button", "Installed")
+	print("> got: ", _visible("Button").any(_says.bind("[b]Bells")))
+
+
+func _until(type: String, words: String) -> void:
+	while not _visible(type).any(_says.bind(words)):
+		await _wait(1)
+	await _wait(3)
 
 
 func _tell(when: String) -> void:

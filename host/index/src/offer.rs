@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use towbar_catalog::text::fold;
-use towbar_catalog::{About, Problem, Progress, Source, check_title, limits, write_atomically};
+use towbar_catalog::{About, Listing, Wanted, Problem, Progress, Source, check_title, limits, write_atomically};
 
 use crate::format::{Blob, Listed, Picture, Release};
 use crate::transport::Wish;
@@ -61,6 +61,18 @@ impl Offer {
     /// Where it is from.
     pub fn source(&self) -> &Source {
         &self.origin.source
+    }
+
+    /// The wish for it, from this very source.
+    pub fn wanted(&self) -> Wanted {
+        let mut wanted = Wanted::new(&self.id);
+        wanted.source = Some(self.source().name.clone());
+        wanted
+    }
+
+    /// Whether the player has it, from this source.
+    pub fn is_installed(&self, listing: &Listing) -> bool {
+        listing.origin_of(&self.id) == Some(&self.source().key) && listing.get(&self.id).is_some_and(|it| it.files().is_some())
     }
 
     /// The version to show. It is a preview, or withdrawn, only if all are.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use towbar_catalog::text::{Inert, file_size};
 use towbar_catalog::{Listing, Manifest, Problem, Row, Translations};
 
 use crate::{Offer, Release};
@@ -35,6 +36,10 @@ pub struct Step {
     pub is_for_profile: bool,
 }
 
+fn say(words: &Translations, key: &str, name: &str) -> String {
+    words.own(key, &[("name".to_owned(), name.into())].into_iter().collect())
+}
+
 impl Step {
     pub(crate) fn new(listing: &Listing, offer: &Arc<Offer>, release: &Release, new: &Manifest, is_exact: bool) -> Self {
         let old = listing.get(offer.id()).and_then(Row::files);
@@ -63,8 +68,7 @@ impl Step {
             (self.changes_source, "trust-other-source", self.offer.source().name.clone(), true),
             (self.is_for_profile, "only-this-profile", String::new(), false),
         ];
-        let say = |key, name: String| words.own(key, &[("name".to_owned(), name.into())].into_iter().collect());
-        all.into_iter().filter(|it| it.0).map(|(_, key, name, needs_consent)| (say(key, name), needs_consent)).collect()
+        all.into_iter().filter(|it| it.0).map(|(_, key, name, needs_consent)| (say(words, key, &name), needs_consent)).collect()
     }
 
     /// Its name and its version, with the one that it replaces.
@@ -89,6 +93,21 @@ impl Proposal {
     /// What was asked for and is not in it, with the reason.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
+    }
+
+    /// All of it as plain lines, in the player's language. Each is marked if it should stand out.
+    pub fn lines(&self, listing: &Listing) -> Vec<(String, bool)> {
+        let (words, mut lines) = (listing.translations(), Vec::new());
+        for step in &self.steps {
+            let source = say(words, "from-source", &step.offer.source().name);
+            lines.push((format!("{} ({} {source})", step.title(), file_size(step.release.size())), false));
+            lines.extend(step.remarks(words).into_iter().map(|(remark, is_marked)| (format!("    {remark}"), is_marked)));
+        }
+        lines.extend(self.turned_on().map(|name| (say(words, "will-turn-on", name), false)));
+        lines.extend(self.warnings.iter().map(|it| (it.clone().with_names(listing).message().to_owned(), true)));
+        let last = if self.is_empty() { "nothing-to-get" } else { "download-size" };
+        lines.push((say(words, last, &file_size(self.bytes())), false));
+        lines.into_iter().map(|(line, is_marked)| (Inert(line).to_string(), is_marked)).collect()
     }
 
     /// Whether it would change nothing.

@@ -143,9 +143,8 @@ fn fix_label(fix: &Edit, listing: &Listing) -> String {
         Edit::Remove(ids) if ids.len() == 1 => of("fix-remove", &ids[0]),
         Edit::Restore(ids) if ids.len() == 1 => of("fix-restore", &ids[0]),
         Edit::Allow { id, .. } => of("trust-fix", id),
-        Edit::Rollback { id, .. } => of("fix-restore", id),
         Edit::Sort => say("sort"),
-        other => other.to_string(),
+        other => listing.label_of(other),
     };
     format!("{}{dots}", line(&text, 36))
 }

@@ -8,6 +8,7 @@ mod files;
 mod game;
 mod generator;
 mod growth;
+mod index;
 mod kernels;
 mod many;
 mod moving;
@@ -70,7 +71,7 @@ pub fn main(peers: &Peers) -> Result<()> {
 fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
     let worker = target.join("other-mods/worker");
     let towbar = |folder: &str| target.join(format!("{folder}/towbar{EXE_SUFFIX}"));
-    let all: [(&str, &dyn Fn() -> Result<()>); 21] = [
+    let all: [(&str, &dyn Fn() -> Result<()>); 22] = [
         ("crossing", &|| {
             work::report(peers, &worker, &[Work::Nothing, Work::Hundred, Work::Pushes])
         }),
@@ -91,6 +92,7 @@ fn report(peers: &Peers, target: &Path, parts: &[String]) -> Result<()> {
         ("checkpoints", &checkpoints::report),
         ("multiplayer", &multiplayer::report),
         ("catalog", &catalog::report),
+        ("index", &index::report),
         ("generator", &generator::report),
         ("sizes", &|| small_mods::report_sizes(&towbar("debug"))),
         ("rebuilds", &|| small_mods::report_rebuilds(&towbar("optimised/release"))),

@@ -31,7 +31,7 @@ impl Company {
     ) -> Result<Workbench> {
         let (paths, home) = ([&self.with, mods].concat(), global.home()?);
         let finder = if paths.is_empty() {
-            let plan = player::open(home, output)?.plan();
+            let plan = player::open(global, output)?.plan();
             let paths =
                 plan.entries().iter().filter_map(|it| Some(it.files().ok()?.path().to_owned()));
             Finder::new(&Vec::from_iter(paths), None)?

@@ -1,19 +1,30 @@
 //! What the player's commands share: opening the catalog, and saying what a change did.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use serde_json::{Value, json};
 use towbar::Backend;
 use towbar::catalog::text::Inert;
-use towbar::catalog::{Catalog, Done, Edit, Problem, Runtime};
+use towbar::catalog::{Catalog, Done, Edit, JsonFile, Problem, Runtime};
 
 use crate::Global;
 use crate::output::{Outcome, Output};
 
-/// A catalog whose active profile can be used.
-pub fn open(home: PathBuf, output: &mut Output) -> Result<Catalog> {
-    let catalog = Catalog::open(home)?;
+/// The home's catalog, with the game's own sources and folders.
+pub fn catalog(global: &Global) -> Result<Catalog> {
+    let (game, mut catalog) = (global.game()?, Catalog::open(global.home()?)?);
+    // The example mods lie so in a release's archive, and in a checkout's `target`.
+    let (file, text) = match &game.file {
+        Some(file) => (file.clone(), game.description.to_string()),
+        None => (std::env::current_exe()?.with_file_name(""), r#"{"examples": "mods"}"#.into()),
+    };
+    let folder = game.installed_folder().or(file.parent().map(Into::into)).unwrap_or_default();
+    catalog.read_game_file(&JsonFile::parse(file.display(), text.as_bytes())?, &folder)?;
+    Ok(catalog)
+}
+
+/// The same, if its active profile can be used.
+pub fn open(global: &Global, output: &mut Output) -> Result<Catalog> {
+    let catalog = catalog(global)?;
     catalog.refusal().cloned().map_or(Ok(()), Err)?;
     catalog.notices().iter().for_each(|notice| output.warning(notice));
     Ok(catalog)
@@ -29,8 +40,7 @@ impl<'a> Player<'a> {
     /// `needs_profile` is false for a command that can get away from an unusable one.
     pub fn new(global: &'a Global, output: &'a mut Output, needs_profile: bool) -> Result<Self> {
         let game = global.game()?;
-        let home = global.home()?;
-        let mut catalog = if needs_profile { open(home, output)? } else { Catalog::open(home)? };
+        let mut catalog = if needs_profile { open(global, output)? } else { catalog(global)? };
         crate::sandbox::check_with_game(&mut catalog, game)?;
         Ok(Self { catalog, global, output })
     }

@@ -32,14 +32,7 @@ pub fn check_with_game(catalog: &mut Catalog, game: &GameInfo) -> Result<()> {
         true => catalog.check_with(WithBlueprints(game.checker()?)),
         false => catalog.check_with(game.checker()?),
     }
-    let own = std::env::current_exe()?;
-    // The example mods lie so in a release's archive, and in a checkout's `target`.
-    let (file, text) = match &game.file {
-        Some(file) => (file.clone(), game.description.to_string()),
-        None => (own.with_file_name(""), r#"{"examples": "mods"}"#.into()),
-    };
-    let folder = game.installed_folder().or(file.parent().map(Into::into)).unwrap_or_default();
-    Ok(catalog.read_game_file(&JsonFile::parse(file.display(), text.as_bytes())?, &folder)?)
+    Ok(())
 }
 
 struct WithBlueprints(Prepared<()>);

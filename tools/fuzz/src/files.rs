@@ -1,4 +1,4 @@
-//! The files that authors write: IDL files, manifests, translations, packs and scenes.
+//! The files that authors write: IDL files, manifests, translations, sound graphs, indexes, packs and scenes.
 
 use std::io::{Cursor, Write};
 use std::sync::LazyLock;
@@ -10,6 +10,8 @@ use towbar::catalog::{
 };
 use towbar_codegen::Idl;
 use towbar_harness::{Session, Setup};
+use towbar_stage::Decoded;
+use towbar_stage::synth::{Controls, Synth, Workload};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
@@ -78,6 +80,32 @@ pub fn language(input: &[u8]) {
     translations.translate(&text);
 }
 
+/// A graph that is accepted is played for a moment.
+pub fn sound(input: &[u8]) {
+    let (folder, mut resources) = (folder_of(&[("m_res/A.sound", input)]), Resources::default());
+    resources.add(&Pack::open(&folder.path().join("m_res")).unwrap().into(), Some("m"));
+    towbar_stage::check_media(&resources, "m").iter().for_each(assert_is_text);
+    let Some(graph) = Decoded::audio(&resources, "m_res/A.sound").ok().and_then(|it| it.content.graph) else { return };
+    let mut samples = [0.0; 512];
+    Synth::start(&graph, 1, &Workload::default()).unwrap().render(&Controls::of(&graph), 48_000.0, &mut samples);
+    assert!(samples.iter().all(|it| it.is_finite()));
+}
+
+/// The same bytes are tried as a part of an index, and as a README.
+pub fn index(input: &[u8]) {
+    towbar_index::read_part(input).err().iter().for_each(assert_is_text);
+    towbar_index::blocks(&String::from_utf8_lossy(input));
+}
+
+pub fn index_parts() -> Vec<Vec<u8>> {
+    let part = |manifest: Vec<u8>| {
+        let manifest = JsonFile::parse("mod.json", &manifest).ok()?.into_value();
+        let release = serde_json::json!({ "manifest": manifest, "size": 1, "sha256": "0".repeat(64) });
+        serde_json::to_vec(&serde_json::json!({ "mods": [{ "id": manifest["id"], "releases": [release] }] })).ok()
+    };
+    files_named("mod.json").into_iter().filter_map(part).chain(files_named("README.md")).collect()
+}
+
 /// The same bytes are tried as a pack and as a zipped mod.
 pub fn pack(input: &[u8]) {
     let folder = folder_of(&[("m_res.bp4", input), ("m.zip", input)]);
@@ -109,14 +137,16 @@ pub fn zips() -> Vec<Vec<u8>> {
 }
 
 /// Where a file of each kind goes in the mod.
-const PLACES: [(&str, &str); 4] = [
+const PLACES: [(&str, &str); 6] = [
     (".scene", "m/m_res/Part.scene"),
     (".blueprint", "m/m_res/blueprints/Part.blueprint"),
     (".actions", "m/m_res/Part.actions"),
     (".asset", "m/m_res/Part.asset"),
+    (".animation", "m/m_res/Part.animation"),
+    (".patch", "m/m_res/patches/m_res/Level.scene.patch"),
 ];
 
-static SAMPLES: LazyLock<[Vec<Vec<u8>>; 4]> = LazyLock::new(|| PLACES.map(|it| files_named(it.0)));
+static SAMPLES: LazyLock<[Vec<Vec<u8>>; 6]> = LazyLock::new(|| PLACES.map(|it| files_named(it.0)));
 
 /// The first byte chooses a kind of file, and whether the rest is its text or edits to a sample.
 pub fn scene(input: &[u8]) {
@@ -125,6 +155,7 @@ pub fn scene(input: &[u8]) {
     let edited = (first >= 128).then(|| edited(&SAMPLES[kind], rest)).flatten();
     let level = match kind {
         1 => br#"{"entities": [{"name": "Part", "blueprint": "Part"}]}"#,
+        4 | 5 => &br#"{"entities": [{"name": "Part", "components": {"animation": {"file": "m_res/Part.animation"}}}]}"#[..],
         _ => &b"{\"entities\": []}"[..],
     };
     let folder = folder_of(&[

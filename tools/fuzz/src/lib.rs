@@ -23,7 +23,7 @@ pub struct Target {
 }
 
 /// Every target.
-pub static TARGETS: [Target; 11] = [
+pub static TARGETS: [Target; 13] = [
     Target { name: "idl", run: files::idl, seeds: || samples::files_named(".idl") },
     Target { name: "gate", run: wasm::gate, seeds: wasm::modules },
     Target { name: "values", run: wasm::values, seeds: wasm::shapes_and_values },
@@ -31,6 +31,8 @@ pub static TARGETS: [Target; 11] = [
     Target { name: "packs", run: files::pack, seeds: files::zips },
     Target { name: "scenes", run: files::scene, seeds: files::scenes },
     Target { name: "languages", run: files::language, seeds: || samples::files_named(".ftl") },
+    Target { name: "sounds", run: files::sound, seeds: || samples::files_named(".sound") },
+    Target { name: "indexes", run: files::index, seeds: files::index_parts },
     Target { name: "saves", run: stored::save, seeds: || samples::noise(16) },
     Target { name: "replays", run: stored::replay, seeds: || samples::noise(16) },
     Target { name: "network", run: network::packet, seeds: network::packets },

@@ -20,10 +20,10 @@ pub fn install(built: &Path, prefix: &Path) -> Result<()> {
         ("windows", _) => ("libtowbar_host.a", "libtowbar_host.dll.a"),
         _ => ("libtowbar_host.a", shared.as_str()),
     };
-    // What Rust's standard library links, which a static library leaves to its user.
+    // What Rust's standard library and the check of certificates link, which a static library leaves to its user.
     let system: &[&str] = match OS {
-        "windows" => &["ws2_32", "userenv", "ntdll", "bcrypt", "advapi32", "pathcch"],
-        "macos" => &["iconv"],
+        "windows" => &["ws2_32", "userenv", "ntdll", "bcrypt", "advapi32", "pathcch", "crypt32"],
+        "macos" => &["iconv", "-framework Security", "-framework CoreFoundation"],
         _ => &["pthread", "dl", "m"],
     };
     let mut files = Files::default();
@@ -49,7 +49,7 @@ pub fn install(built: &Path, prefix: &Path) -> Result<()> {
             .replace("@SHARED@", &shared)
             .replace("@IMPORT@", import)
             .replace("@SYSTEM_LIST@", &system.join(";"))
-            .replace("@SYSTEM_FLAGS@", &format!("-l{}", system.join(" -l")));
+            .replace("@SYSTEM_FLAGS@", &format!("-l{}", system.join(" -l")).replace("-l-", "-"));
         files.add(format!("lib/{folder}/{name}"), text);
     }
     files.write_to(prefix)?;

@@ -123,7 +123,7 @@ fn main() -> Result<()> {
             run(command(programs::built("examples/demo")).arg(scout))
         }
         Task::Test { arguments } => {
-            [system::FOR_GAMES, system::IMGUI, system::TO_TEST, system::FOR_WINDOW]
+            [system::FOR_GAMES, system::IMGUI, system::MINISIGN, system::TO_TEST, system::FOR_WINDOW]
                 .into_iter()
                 .try_for_each(system::ensure)?;
             let mut test = cargo(["test", "--workspace"]);

@@ -22,138 +22,17 @@
 #include <vector>
 
 #include "host.h"
+#include "imgui_browse.hpp"
+#include "imgui_parts.hpp"
 
 namespace towbar {
-namespace imgui_detail {
-
-inline std::string copy(const char *text) {
-    return text ? text : "";
-}
-
-inline std::vector<std::string> lines(const char *text) {
-    std::vector<std::string> all;
-    for (const char *at = text; at && *at;) {
-        const char *const end = at + strcspn(at, "\n");
-        all.emplace_back(at, end);
-        at = *end ? end + 1 : end;
-    }
-    return all;
-}
-
-// What a catalog lends lasts only until its next call, so a frame draws from these copies.
-
-struct Problem {
-    std::string message, place, help, fix;
-    bool is_error;
-
-    explicit Problem(const tb_problem &it)
-        : message(copy(it.message)), place(copy(it.place)), help(copy(it.help)), fix(copy(it.fix)),
-          is_error(it.is_error) {}
-};
-
-struct Setting {
-    std::string name, label, description, kind, value, usual;
-    std::vector<std::string> choices, choice_labels;
-    double min, max;
-
-    explicit Setting(const tb_setting &it)
-        : name(copy(it.name)), label(copy(it.label)), description(copy(it.description)),
-          kind(copy(it.kind)), value(copy(it.value)), usual(copy(it.default_value)),
-          choices(lines(it.choices)), choice_labels(lines(it.choice_labels)), min(it.min),
-          max(it.max) {
-        choice_labels.resize(choices.size());
-    }
-};
-
-struct Row {
-    std::string id, name, version, author, description, kind, library;
-    std::vector<std::string> capabilities;
-    bool enabled, is_allowed;
-    std::vector<Problem> problems;
-    std::vector<Setting> settings;
-
-    explicit Row(const tb_mod_row &it)
-        : id(copy(it.id)), name(copy(it.name ? it.name : it.id)), version(copy(it.version)),
-          author(copy(it.author)), description(copy(it.description)), kind(copy(it.kind)),
-          library(copy(it.library_sha256)), capabilities(lines(it.capabilities)),
-          enabled(it.enabled), is_allowed(it.is_allowed) {}
-};
-
-struct Line {
-    tb_level level;
-    std::string text;
-};
-
-inline ImVec4 colour_of(tb_level level) {
-    if (level == TB_ERROR) return {1.0F, 0.45F, 0.4F, 1.0F};
-    if (level == TB_WARN) return {0.95F, 0.75F, 0.3F, 1.0F};
-    return ImGui::GetStyleColorVec4(level == TB_DEBUG ? ImGuiCol_TextDisabled : ImGuiCol_Text);
-}
-
-inline void write(const std::string &text, tb_level level = TB_INFO, bool wraps = true) {
-    if (text.empty()) return;
-    ImGui::PushStyleColor(ImGuiCol_Text, colour_of(level));
-    ImGui::PushTextWrapPos(wraps ? 0.0F : -1.0F);
-    ImGui::TextUnformatted(text.c_str());
-    ImGui::PopTextWrapPos();
-    ImGui::PopStyleColor();
-}
-
-/// Draws text over the item that was just added with no label.
-inline void caption(const std::string &text, ImVec2 inset) {
-    const ImVec2 corner = ImGui::GetItemRectMin();
-    ImDrawList *const list = ImGui::GetWindowDrawList();
-    list->PushClipRect(corner, ImGui::GetItemRectMax(), true);
-    list->AddText({corner.x + inset.x, corner.y + inset.y}, ImGui::GetColorU32(ImGuiCol_Text),
-                  text.c_str());
-    list->PopClipRect();
-}
-
-inline bool button(const std::string &text) {
-    const ImVec2 padding = ImGui::GetStyle().FramePadding, size = ImGui::CalcTextSize(text.c_str());
-    const bool is_pressed =
-        ImGui::Button("##button", {size.x + 2 * padding.x, size.y + 2 * padding.y});
-    caption(text, padding);
-    return is_pressed;
-}
-
-/// Returns the choice that was picked, if one was. Each choice has a label.
-inline const std::string *combo(const std::string &chosen, const std::vector<std::string> &choices,
-                                const std::vector<std::string> &labels) {
-    const std::string *picked = nullptr;
-    const auto label_of = [&](const std::string &choice) -> const std::string & {
-        const auto found = std::find(choices.begin(), choices.end(), choice);
-        return found == choices.end() ? choice
-                                      : labels[static_cast<size_t>(found - choices.begin())];
-    };
-    const ImVec2 corner = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding;
-    const ImVec2 end{corner.x + ImGui::CalcItemWidth() - ImGui::GetFrameHeight(),
-                     corner.y + ImGui::GetFrameHeight()};
-    ImDrawList *const list = ImGui::GetWindowDrawList();
-    if (ImGui::BeginCombo("##choice", nullptr)) {
-        for (const std::string &choice : choices) {
-            ImGui::PushID(static_cast<int>(&choice - choices.data()));
-            if (ImGui::Selectable("##it", choice == chosen, 0, {0, ImGui::GetTextLineHeight()}))
-                picked = &choice;
-            caption(labels[static_cast<size_t>(&choice - choices.data())], {padding.x, 1});
-            ImGui::PopID();
-        }
-        ImGui::EndCombo();
-    }
-    list->PushClipRect(corner, end, true);
-    list->AddText({corner.x + padding.x, corner.y + padding.y}, ImGui::GetColorU32(ImGuiCol_Text),
-                  label_of(chosen).c_str());
-    list->PopClipRect();
-    return picked;
-}
-
-} // namespace imgui_detail
 
 /// The player's mods: their list and order, their problems with fixes, their settings, and the log.
+/// If the catalog has sources, the player can get mods from those.
 class ImGuiManager {
 public:
     /// The catalog must outlive it. Call `tb_catalog_check_with` first, for all the problems.
-    explicit ImGuiManager(tb_catalog *catalog) : catalog_(catalog) { read(); }
+    explicit ImGuiManager(tb_catalog *catalog) : catalog_(catalog), browser_(catalog) { read(); }
 
     /// Keeps a line for the log's tab. Only the latest 2,000 are kept.
     void add_log(const tb_log_line &line) {
@@ -165,15 +44,20 @@ public:
     /// the catalog's plan may have changed, so that the game should apply it between ticks.
     bool show(tb_host *host = nullptr) {
         ImGui::PushID(this);
+        const tb_arrival arrival = browser_.poll();
+        if (arrival == TB_ARRIVAL_INSTALLED || arrival == TB_ARRIVAL_FAILURE) tell(arrival == TB_ARRIVAL_FAILURE);
+        if (arrival == TB_ARRIVAL_INSTALLED) read();
         show_toolbar();
+        browser_.show_jobs();
         if (ImGui::BeginTabBar("tabs")) {
             tab("tab-mods", [&] { show_mods(host); });
+            if (browser_.has_sources()) tab("tab-browse", [&] { browser_.show(); });
             tab("tab-conflicts", [&] { show_conflicts(); });
             tab("tab-log", [&] { show_log(); });
             ImGui::EndTabBar();
         }
         ImGui::PopID();
-        return make_edit();
+        return make_edit() || arrival == TB_ARRIVAL_INSTALLED;
     }
 
 private:
@@ -181,6 +65,7 @@ private:
     using Setting = imgui_detail::Setting;
 
     tb_catalog *catalog_;
+    imgui_detail::Browser browser_;
     std::vector<Row> rows_;
     std::vector<imgui_detail::Problem> notices_;
     std::vector<std::string> profiles_, conflicts_, languages_, language_names_;
@@ -228,8 +113,7 @@ private:
             profiles_.emplace_back(it);
         while (const auto *it = tb_catalog_conflict(catalog_, conflicts_.size())) {
             const std::string path = it->path, winner = it->winner;
-            conflicts_.push_back(path + ": " +
-                                 say("file-winner", winner.empty() ? say("the-game") : winner));
+            conflicts_.push_back(path + ": " + say("file-winner", winner.empty() ? say("the-game") : winner));
         }
         language_.clear();
         languages_ = {""};
@@ -241,19 +125,22 @@ private:
         }
         profile_ = imgui_detail::copy(tb_catalog_active_profile(catalog_));
         is_unsorted_ = tb_catalog_sort_move(catalog_, 0) != nullptr;
+        browser_.read();
+    }
+
+    /// Shows what has come of the last change.
+    void tell(bool has_failed) {
+        has_failed_ = has_failed;
+        outcome_ = has_failed ? tb_last_error() : "";
+        for (size_t index = 0; const char *it = has_failed ? nullptr : tb_catalog_message(catalog_, index); index++)
+            outcome_.append(index ? " " : "").append(it);
     }
 
     bool make_edit() {
         bool has_changed = false;
         if (edit_) {
-            has_failed_ = std::exchange(edit_, nullptr)() != TB_OK;
+            tell(std::exchange(edit_, nullptr)() != TB_OK);
             has_changed = !has_failed_;
-            outcome_ = has_failed_ ? tb_last_error() : "";
-            for (size_t index = 0;
-                 const char *it = has_failed_ ? nullptr : tb_catalog_message(catalog_, index);
-                 index++) {
-                outcome_.append(index ? " " : "").append(it);
-            }
         } else if (ImGui::GetTime() >= next_look_) {
             // Another program may have installed a mod.
             next_look_ = ImGui::GetTime() + 1;
@@ -274,7 +161,8 @@ private:
         if (button("redo")) edit_ = [this] { return tb_catalog_redo(catalog_); };
         if (is_unsorted_) {
             ImGui::SameLine();
-            if (button("sort-by-needs")) edit_ = [this] { return tb_catalog_sort(catalog_); };
+            if (button("sort-by-needs"))
+                edit_ = [this] { return tb_catalog_sort(catalog_); };
         }
         show_languages();
         // It always takes a line, so that nothing moves under the mouse after a click.
@@ -336,9 +224,7 @@ private:
         const bool is_stopped = fault_of(row, host), has_problems = !row.problems.empty();
         const bool has_error = is_stopped || (has_problems && row.problems[0].is_error);
         // The mark says in words what the colour does.
-        const char *const key = is_stopped  ? "mark-stopped"
-                                : has_error ? "mark-error"
-                                            : "mark-warning";
+        const char *const key = is_stopped ? "mark-stopped" : has_error ? "mark-error" : "mark-warning";
         const std::string mark = is_stopped || has_problems ? " (" + say(key) + ")" : "";
         ImGui::PushStyleColor(ImGuiCol_Text, imgui_detail::colour_of(has_error      ? TB_ERROR
                                                                      : has_problems ? TB_WARN
@@ -370,6 +256,7 @@ private:
         write(row.description, TB_DEBUG);
         for (const std::string &capability : row.capabilities)
             write(say("trust-may-use", capability), TB_DEBUG);
+        if (browser_.has_update(row.id) && button("update")) tb_catalog_update(catalog_, row.id.c_str());
         if (button("earlier") && place > 0) move(row.id, place - 1);
         ImGui::SameLine();
         if (button("later") && place + 1 < rows_.size()) move(row.id, place + 1);
@@ -395,6 +282,8 @@ private:
             ImGui::SetTooltip("%s", problem.place.c_str());
         if (problem.fix.empty()) imgui_detail::write(problem.help);
         ImGui::PushID(static_cast<int>(index));
+        if (!problem.lacking.empty() && browser_.has_sources() && button("get"))
+            tb_catalog_get(catalog_, problem.lacking.c_str(), "");
         if (!problem.fix.empty() && imgui_detail::button(problem.fix)) {
             edit_ = [this, place, index] { return tb_catalog_fix(catalog_, place, index); };
         }
@@ -459,8 +348,7 @@ private:
             return is_pressed;
         }
         if (setting.kind == "choice") {
-            const std::string *const picked =
-                imgui_detail::combo(value, setting.choices, setting.choice_labels);
+            const std::string *const picked = imgui_detail::combo(value, setting.choices, setting.choice_labels);
             if (picked) value = *picked;
             return picked;
         }

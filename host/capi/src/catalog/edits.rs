@@ -3,14 +3,14 @@
 use std::ffi::c_char;
 
 use towbar::Result;
-use towbar::catalog::{Edit, Place};
+use towbar::catalog::{Edit, Place, Source};
 
 use super::{refusal, tb_catalog};
 use crate::boundary::{self, given, invalid, text};
 use crate::value::tb_status;
 
 impl tb_catalog {
-    fn apply(&mut self, edit: Edit) -> Result {
+    pub(super) fn apply(&mut self, edit: Edit) -> Result {
         self.catalog.apply(edit).map(|done| self.last_change = done).map_err(refusal)
     }
 }
@@ -317,6 +317,56 @@ pub extern "C" fn tb_catalog_fix(
             .and_then(|row| row.problems().nth(index)?.fix());
         let fix = fix.filter(|fix| !matches!(fix, Edit::Allow { .. })).cloned();
         own.apply(fix.ok_or_else(|| invalid("that problem has no fix"))?)
+    })
+}
+
+/// Lists the mods of another folder too, such as Steam Workshop's. It is only ever read.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_catalog_add_folder(catalog: Option<&mut tb_catalog>, path: *const c_char) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { change(catalog, [path], |[path]| Edit::AddFolder(path.into())) }
+}
+
+/// Stops listing those.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_catalog_remove_folder(catalog: Option<&mut tb_catalog>, path: *const c_char) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { change(catalog, [path], |[path]| Edit::RemoveFolder(path.into())) }
+}
+
+/// Adds a place to get mods from. `key` is the last line of its public key file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_catalog_add_source(
+    catalog: Option<&mut tb_catalog>,
+    name: *const c_char,
+    url: *const c_char,
+    key: *const c_char,
+) -> tb_status {
+    boundary::status(|| {
+        // SAFETY: the engine's promise.
+        let source = unsafe { Source::new(text(name)?, text(url)?, text(key)?, "".as_ref()) };
+        given(catalog)?.apply(Edit::AddSource(source.map_err(refusal)?))
+    })
+}
+
+/// Removes a source of the player's. Its mods stay.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_catalog_remove_source(catalog: Option<&mut tb_catalog>, name: *const c_char) -> tb_status {
+    // SAFETY: the engine's promise.
+    unsafe { change(catalog, [name], |[name]| Edit::RemoveSource(name)) }
+}
+
+/// Writes a profile and its mods as one zip outside the home, which `tb_catalog_import_profile` takes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_catalog_export_profile_with_mods(
+    catalog: Option<&tb_catalog>,
+    name: *const c_char,
+    path: *const c_char,
+) -> tb_status {
+    boundary::status(|| {
+        // SAFETY: the engine's promise.
+        let (name, path) = unsafe { (text(name)?, text(path)?) };
+        given(catalog)?.catalog.export_profile_with_mods(name, path.as_ref()).map_err(refusal)
     })
 }
 

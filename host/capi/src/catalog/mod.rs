@@ -1,14 +1,16 @@
 //! The player's mods and profiles.
 
+mod browsing;
 mod edits;
 mod reading;
 
 use std::any::Any;
 use std::ffi::{CString, c_char};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use towbar::Result;
-use towbar::catalog::{Catalog, Done, NATIVE_WARNING, Problem};
+use towbar::catalog::{Catalog, Done, JsonFile, NATIVE_WARNING, Problem};
 
 use crate::boundary::{self, c_text, given, text};
 use crate::prepare::{tb_plan, tb_prepared};
@@ -18,6 +20,7 @@ use crate::value::tb_status;
 /// the next call with it.
 pub struct tb_catalog {
     catalog: Catalog,
+    browsing: browsing::Browsing,
     last_change: Done,
     returned: Box<dyn Any>,
 }
@@ -28,7 +31,7 @@ fn refusal(problem: Problem) -> towbar::Error {
 
 fn open(home: impl AsRef<std::path::Path>) -> Result<Option<Box<tb_catalog>>> {
     let catalog = Catalog::open(home).map_err(refusal)?;
-    Ok(Some(Box::new(tb_catalog { catalog, last_change: Done::default(), returned: Box::new(()) })))
+    Ok(Some(Box::new(tb_catalog { catalog, browsing: Default::default(), last_change: Done::default(), returned: Box::new(()) })))
 }
 
 /// Opens a home, and makes it if it is not there. A broken mod or profile is no error here.
@@ -75,6 +78,30 @@ pub unsafe extern "C" fn tb_catalog_game_language(
     boundary::status(|| {
         // SAFETY: the engine's promise.
         given(catalog)?.catalog.set_game_language(unsafe { text(tag) }?);
+        Ok(())
+    })
+}
+
+/// Takes in the `sources` and `folders` of the game's `game.json`. They are not stored, so call it
+/// at each start, and before `tb_catalog_plan`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_catalog_read_game_file(catalog: Option<&mut tb_catalog>, path: *const c_char) -> tb_status {
+    boundary::status(|| {
+        // SAFETY: the engine's promise.
+        let path = Path::new(unsafe { text(path) }?);
+        let bytes = std::fs::read(path).map_err(Problem::cannot("read", path));
+        let file = bytes.and_then(|it| JsonFile::parse(path.display(), &it)).map_err(refusal)?;
+        given(catalog)?.catalog.read_game_file(&file, path.parent().unwrap_or(path)).map_err(refusal)
+    })
+}
+
+/// Sets the other folders of mods that the game knows, such as those that Steam names, one on
+/// each line. They are only ever read, and are not stored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tb_catalog_game_folders(catalog: Option<&mut tb_catalog>, paths: *const c_char) -> tb_status {
+    boundary::status(|| {
+        // SAFETY: the engine's promise.
+        given(catalog)?.catalog.set_game_folders(unsafe { text(paths) }?.lines().map(Into::into).collect());
         Ok(())
     })
 }

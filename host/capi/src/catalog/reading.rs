@@ -50,6 +50,8 @@ pub struct tb_problem {
     pub fix: *const c_char,
     /// Whether it keeps the mod from loading.
     pub is_error: bool,
+    /// The id of the mod that would mend it, for `tb_catalog_get`.
+    pub lacking: *const c_char,
 }
 
 /// A mod's setting. Its values are text, as `tb_catalog_set` takes them.
@@ -102,9 +104,16 @@ fn lend<T: 'static>(
     catalog: Option<&mut tb_catalog>,
     make: impl FnOnce(&Listing, &Done, &mut Strings) -> Option<T>,
 ) -> *const T {
+    lend_of(catalog, |own, strings| make(own.catalog.listing(), &own.last_change, strings))
+}
+
+pub(super) fn lend_of<T: 'static>(
+    catalog: Option<&mut tb_catalog>,
+    make: impl FnOnce(&tb_catalog, &mut Strings) -> Option<T>,
+) -> *const T {
     boundary::value(|| {
         let (own, mut strings) = (given(catalog)?, Strings::default());
-        let Some(made) = make(own.catalog.listing(), &own.last_change, &mut strings) else {
+        let Some(made) = make(own, &mut strings) else {
             return Ok(ptr::null());
         };
         own.returned = Box::new((made, strings));
@@ -125,12 +134,12 @@ fn lend_text(
     unsafe { lent.as_ref() }.copied().unwrap_or(ptr::null())
 }
 
-fn lines<T: ToString>(strings: &mut Strings, items: impl IntoIterator<Item = T>) -> *const c_char {
+pub(super) fn lines<T: ToString>(strings: &mut Strings, items: impl IntoIterator<Item = T>) -> *const c_char {
     let items = items.into_iter().map(|item| item.to_string().replace('\n', " "));
     strings.keep(Some(&Vec::from_iter(items).join("\n")))
 }
 
-fn describe(problem: &Problem, is_error: bool, strings: &mut Strings) -> tb_problem {
+pub(super) fn describe(problem: &Problem, is_error: bool, strings: &mut Strings) -> tb_problem {
     let fix = problem.fix().filter(|fix| !matches!(fix, Edit::Allow { .. }));
     tb_problem {
         message: strings.keep(Some(problem.message())),
@@ -139,6 +148,7 @@ fn describe(problem: &Problem, is_error: bool, strings: &mut Strings) -> tb_prob
         help: strings.keep(problem.next_step()),
         fix: strings.keep(fix.map(Edit::to_string).as_deref()),
         is_error,
+        lacking: strings.keep(problem.lacking().map(|it| &*it.id)),
     }
 }
 
@@ -183,7 +193,10 @@ pub extern "C" fn tb_catalog_problem(
 ) -> *const tb_problem {
     lend(catalog, |listing, _, strings| {
         let row = listing.rows().get(place)?;
-        Some(describe(row.problems().nth(index)?, index == 0 && row.error().is_some(), strings))
+        let problem = row.problems().nth(index)?.clone().with_names(listing);
+        let fix = problem.fix().filter(|it| !matches!(it, Edit::Allow { .. })).map(|it| listing.label_of(it));
+        let described = describe(&problem, index == 0 && row.error().is_some(), strings);
+        Some(tb_problem { fix: strings.keep(fix.as_deref()), ..described })
     })
 }
 
@@ -320,8 +333,8 @@ pub extern "C" fn tb_catalog_message(
     catalog: Option<&mut tb_catalog>,
     index: usize,
 ) -> *const c_char {
-    lend_text(catalog, |_, done| {
-        let warnings = done.warnings().iter().map(|it| format!("warning: {}", it.summary()));
-        done.notes().iter().cloned().chain(warnings).nth(index)
+    lend_text(catalog, |listing, done| {
+        let warnings = done.warnings().iter().map(|it| format!("warning: {}", it.clone().with_names(listing).summary()));
+        done.named_notes().iter().cloned().chain(warnings).nth(index)
     })
 }

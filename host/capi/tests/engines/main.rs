@@ -103,10 +103,24 @@ fn files_are_read_on_another_thread_after_their_mod_has_gone() {
     insta::assert_snapshot!(folder.run(&ANY_GAME, "files a").0);
 }
 
+static MANAGER: LazyLock<PathBuf> = LazyLock::new(|| {
+    let imgui = output_of(Command::new("pkg-config").args(["--cflags", "--libs", "imgui"]));
+    compile("manager", &imgui.expect("Dear ImGui is not installed"))
+});
+
+#[test]
+fn a_player_gets_a_mod_in_dear_imgui() {
+    let (folder, site) = (Folder::new(), towbar_fixtures::Site::new());
+    site.publish("wool", "1.0", r#""name": "Wool","#);
+    site.publish("hats", "1.0", r#""name": "100%s ##Hats", "capabilities": ["storage"], "dependencies": {"wool": "*"},"#);
+    folder.write("game.json", json!({ "sources": [site.source("shop")] }).to_string());
+    let (shown, is_well) = folder.run(&MANAGER, "game.json");
+    assert!(is_well && shown.contains("It may use: storage"), "{shown}");
+    assert!(shown.rsplit("==").next().unwrap().contains("| Wool 1.0 | 100%s ##Hats 1.0"), "{shown}");
+}
+
 #[test]
 fn a_player_manages_mods_in_dear_imgui() {
-    let imgui = output_of(Command::new("pkg-config").args(["--cflags", "--libs", "imgui"]));
-    let program = compile("manager", &imgui.expect("Dear ImGui is not installed"));
     let (folder, settings) = (
         Folder::new(),
         json!({
@@ -135,7 +149,7 @@ fn a_player_manages_mods_in_dear_imgui() {
         .for_each(|id| drop(catalog.apply(Edit::Install(vec![folder.0.path().join(id)])).unwrap()));
     catalog.apply(Edit::Disable(vec!["base".into()])).unwrap();
 
-    let (shown, is_well) = folder.run(&program, "");
+    let (shown, is_well) = folder.run(&MANAGER, "");
     assert!(is_well, "{shown}");
     insta::assert_snapshot!(shown);
     catalog.refresh();

@@ -4,6 +4,7 @@
 
 #include <iostream>
 #include <map>
+#include <thread>
 
 #include <towbar/imgui.hpp>
 
@@ -93,9 +94,33 @@ void look(const char *step) {
     std::cout << '\n';
 }
 
+void wait_for(const std::string &words) {
+    for (int tries = 0; tries < 12000; tries++) {
+        frame(2);
+        for (const Text &text : texts()) {
+            if (text.words == words) return frame(2);
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    place_of(words, {});
+}
+
+void get_mods() {
+    click("Browse");
+    wait_for("100%s ##Hats 1.0");
+    look("the offers");
+    click("Get");
+    wait_for("Agree and install");
+    look("the proposal");
+    click("Agree and install");
+    wait_for("installed");
+    click("Mods");
+    look("the list");
+}
+
 } // namespace
 
-int main() {
+int main(int count, char **arguments) {
     ImGui::CreateContext();
     ImGuiIO &io = ImGui::GetIO();
     io.DisplaySize = {1000, 620};
@@ -103,6 +128,7 @@ int main() {
     io.Fonts->Build();
 
     towbar::Catalog catalog("home");
+    if (count > 1 && tb_catalog_read_game_file(catalog, arguments[1]) != TB_OK) return 1;
     Arena game;
     const towbar::Prepared prepared(towbar::Plan(catalog), Arena::table());
     tb_catalog_check_with(catalog, prepared);
@@ -114,6 +140,10 @@ int main() {
     mods.start();
     mods.tick();
     frame(3);
+    if (count > 1) {
+        get_mods();
+        return 0;
+    }
     look("the list");
 
     click("needy 1.0 (error)");

@@ -81,6 +81,9 @@ fn a_player_manages_mods_in_the_real_window() {
     folder
         .install("flocking golden_fleece winter wolves thunder")
         .edit(Edit::Disable(vec!["winter".into(), "wolves".into()]));
+    let site = towbar_fixtures::Site::new();
+    site.publish("bells", "1.2", r#""name": "[b]Bells[/b]", "description": "One for each sheep.", "capabilities": ["storage"],"#);
+    folder.edit(Edit::AddSource(site.source("shop")));
     let script = root().join("host/godot/tests/player.gd");
     let said =
         folder.windowed(&FOLD, &format!("--fixed-fps 60 --script {}", script.display())).cleanly();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Align, Frame, Layout, Margin, Rect, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 use towbar::catalog::text::file_size;
-use towbar::catalog::{Listing, Wanted};
+use towbar::catalog::Listing;
 use towbar_index::Offer;
 
 use super::{Browse, SourcesForm, Updates};
@@ -20,12 +20,9 @@ const TAGS: usize = 12;
 
 /// What can be done about an offer: its button's text, and what that does. None if it is installed as it is.
 pub fn step_for(offer: &Offer, listing: &Listing, updates: &Updates) -> Option<(String, Action)> {
-    let is_from_here = listing.origin_of(offer.id()) == Some(&offer.source().key);
-    let mut wanted = Wanted::new(offer.id());
-    wanted.source = Some(offer.source().name.clone());
     match listing.get(offer.id()).filter(|it| it.files().is_some()) {
-        None => Some((say("get"), Action::Get(vec![wanted]))),
-        Some(_) if !is_from_here => Some((say("get-instead"), Action::Get(vec![wanted]))),
+        None => Some((say("get"), Action::Get(vec![offer.wanted()]))),
+        Some(_) if !offer.is_installed(listing) => Some((say("get-instead"), Action::Get(vec![offer.wanted()]))),
         Some(row) => updates.get(row.id())?.latest.as_ref().map(|_| (say("update"), Action::Update(vec![row.id().into()]))),
     }
 }

@@ -1,5 +1,6 @@
 //! The manager by itself, and beside a small game. Those tests that launch a game are the command's.
 
+mod getting;
 mod window;
 
 use std::path::Path;
@@ -92,8 +93,8 @@ fn each_message_that_a_manager_names_is_there() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let english = std::fs::read_to_string(root.join("../catalog/languages/en.ftl")).unwrap();
     let own = walkdir::WalkDir::new(root.join("src")).into_iter().map(|it| it.unwrap().into_path());
-    let files =
-        own.filter(|it| it.is_file()).chain([root.join("../capi/include/towbar/imgui.hpp")]);
+    let of_imgui = ["imgui.hpp", "imgui_browse.hpp"].map(|it| root.join("../capi/include/towbar").join(it));
+    let files = own.filter(|it| it.is_file()).chain(of_imgui);
     let source = String::from_iter(files.map(|it| std::fs::read_to_string(it).unwrap()));
     let source = source.replace(char::is_whitespace, "");
     let calls = ["say(\"", "say_of(\"", "say_with(\"", "say_count(\"", "tab(\"", "(button(\""];
@@ -112,8 +113,9 @@ fn profiles_are_made_and_switched() {
         .click(Role::ComboBox, "Profile")
         .button("New profile…")
         .type_in("Its name. It starts with every mod off.", "bare");
-    window.click(Role::ComboBox, "Profile").button("bare");
     assert_eq!(home.listed(), "-a@1.0");
+    window.click(Role::ComboBox, "Profile").button("default");
+    assert_eq!(home.listed(), "+a@1.0");
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::output::Outcome;
 
 pub fn run(global: &Global) -> Result<Outcome> {
     let game = global.game()?;
-    let mut catalog = Catalog::open(global.home()?)?;
+    let mut catalog = crate::player::catalog(global)?;
     crate::sandbox::check_with_game(&mut catalog, game)?;
     let (home, mut manager) = (catalog.home().to_owned(), Manager::new(&game.id, catalog));
     if game.is_built_in() {

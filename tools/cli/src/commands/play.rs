@@ -35,7 +35,7 @@ pub struct Play {
 impl Play {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
         crate::sandbox::require(global, "play")?;
-        let mut catalog = player::open(global.home()?, output)?;
+        let mut catalog = player::open(global, output)?;
         let (home, plan, bar) = (catalog.home().to_owned(), catalog.plan(), Starting::new());
         let (mut setup, mut label) = self.start.setup(global, output)?;
         let is_author = DevLink::from_environment().is_some();

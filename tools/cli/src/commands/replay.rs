@@ -41,7 +41,7 @@ pub struct Casting {
 impl Casting {
     /// The files of each of a replay's builds, and a plan with the player's trust in native code.
     pub fn cast(&self, replay: &Replay, file: &Path, global: &Global) -> Result<(Cast, Plan)> {
-        let catalog = Catalog::open(global.home()?)?;
+        let catalog = crate::player::catalog(global)?;
         self.with.iter().try_for_each(|path| towbar_build::require_existing(path))?;
         let given =
             self.with.iter().map(|path| ModFiles::open(path)).collect::<Result<Vec<_>, _>>()?;

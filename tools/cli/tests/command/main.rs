@@ -37,6 +37,7 @@ mod order;
 #[cfg(target_os = "linux")]
 mod oversized;
 mod player;
+mod publishing;
 mod released;
 mod reloading;
 mod replays;

@@ -78,6 +78,8 @@ func _add_problem(problem: Dictionary, at: int) -> void:
 	_add_text(message, &"error" if problem.is_error else &"warning")
 	var id := _id
 	var fix := func() -> void: screen.change(_catalog.fix(id, at))
+	if problem.lacking:
+		_add_button(tr("Get"), screen.get_mod.bind(problem.lacking))
 	if problem.allows_native:
 		var warning := TowbarCatalog.get_native_warning()
 		_add_button(str(problem.fix), screen.confirm.bind(warning, tr("Allow"), fix))

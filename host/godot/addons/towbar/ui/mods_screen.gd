@@ -10,6 +10,7 @@ extends PanelContainer
 ## The player has pressed Done, and the screen is hidden.
 signal closed
 
+const Browse := preload("browse.gd")
 const ModDetails := preload("mod_details.gd")
 const ModRow := preload("mod_row.gd")
 
@@ -20,6 +21,7 @@ const REFRESH_EVERY := 1000
 @export var towbar: Towbar
 
 var _catalog: TowbarCatalog
+var _browse: Browse
 var _listing := {}
 var _chosen_id := ""
 var _refreshed_at := 0
@@ -30,6 +32,7 @@ var _on_consent := Callable()
 @onready var _details: ModDetails = %ModDetails
 @onready var _profiles: OptionButton = %Profiles
 @onready var _status: Label = %Status
+@onready var _progress: ProgressBar = %Progress
 @onready var _log: TextEdit = %LogText
 @onready var _question: ConfirmationDialog = %Question
 
@@ -52,6 +55,9 @@ func _ready() -> void:
 	_profiles.item_selected.connect(_switch_profile)
 	_question.confirmed.connect(func() -> void: _on_consent.call())
 	_details.screen = self
+	_browse = Browse.new(self, _catalog)
+	(%Tabs as TabContainer).add_child(_browse)
+	(%CancelDownload as Button).pressed.connect(_browse.browser.cancel)
 	get_window().files_dropped.connect(_install)
 	towbar.logged.connect(func(_line: Dictionary) -> void: _is_log_stale = true)
 	towbar.mod_stopped.connect(func(_id: String, _reason: String) -> void: _show_mods())
@@ -62,6 +68,9 @@ func _ready() -> void:
 func _process(_delta: float) -> void:
 	if not is_visible_in_tree():
 		return
+	_browse.poll()
+	_progress.value = _browse.browser.get_progress()
+	(%Download as Control).visible = _progress.value > 0
 	if Time.get_ticks_msec() > _refreshed_at + REFRESH_EVERY:
 		_refreshed_at = Time.get_ticks_msec()
 		if _catalog.refresh():
@@ -90,6 +99,11 @@ func choose(id: String) -> void:
 		_chosen_id = id
 		_show_mods()
 	(%Tabs as TabContainer).current_tab = 0
+
+
+## Offers to download a mod, with all that it needs.
+func get_mod(id: String) -> void:
+	_browse.browser.get_mod(id, "")
 
 
 ## Applies what a method of the catalog has done, and tells the player.
@@ -169,11 +183,14 @@ func _show_mods() -> void:
 		_list.move_child(rows[id], place)
 		rows[id].show_mod(mod, id == _chosen_id, mods.size())
 	_details.show_mod(_catalog, _listing, ids.find(_chosen_id))
+	_browse.show_results()
 	_show_header()
 
 
 func _show_header() -> void:
 	(%Empty as Label).visible = _list.get_child_count() == 0
+	var sources: Array = _listing.sources
+	(%Tabs as TabContainer).set_tab_hidden(_browse.get_index(false), sources.is_empty())
 	(%Sort as Button).disabled = not _listing.can_sort
 	(%Undo as Button).disabled = not _listing.can_undo
 	_profiles.clear()

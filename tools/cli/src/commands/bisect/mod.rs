@@ -91,7 +91,7 @@ impl Bisect {
                 (base, Some((replay, cast)))
             }
             None => (
-                self.casting.back_end.chosen_in(player::open(global.home()?, output)?.plan()),
+                self.casting.back_end.chosen_in(player::open(global, output)?.plan()),
                 None,
             ),
         };

@@ -101,7 +101,7 @@ impl Dev {
         global: &Global,
         output: &mut Output,
     ) -> Result<Outcome> {
-        let mut catalog = Catalog::open(global.home()?)?;
+        let mut catalog = crate::player::catalog(global)?;
         let mut plan = self.plan(&mods, &catalog);
         let options = staging::options(global)?.timing(true).exact_lines();
         let prepared = Prepared::with_options(&plan, Sandbox::api(), options);

@@ -158,7 +158,7 @@ impl Run {
         self.mods.iter().try_for_each(|path| towbar_build::require_existing(path))?;
         let home = global.home()?;
         Ok(match self.mods.is_empty() {
-            true => self.back_end.chosen_in(player::open(home, output)?.plan()),
+            true => self.back_end.chosen_in(player::open(global, output)?.plan()),
             false => self.back_end.plan_of(&self.mods, &home),
         })
     }

@@ -44,7 +44,7 @@ impl Source {
         paths.iter().try_for_each(|path| towbar_build::require_existing(path))?;
         let home = global.home()?;
         let mods = match paths {
-            [] => Mods::Profile(Box::new(player::open(home.clone(), output)?)),
+            [] => Mods::Profile(Box::new(player::open(global, output)?)),
             paths => Mods::Paths(paths.iter().map(|path| (path.clone(), Look::at(path))).collect()),
         };
         Ok(Self { mods, back_end, home, hashes: Vec::new() })
