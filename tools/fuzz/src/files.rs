@@ -155,7 +155,7 @@ pub fn scene(input: &[u8]) {
     let edited = (first >= 128).then(|| edited(&SAMPLES[kind], rest)).flatten();
     let level = match kind {
         1 => br#"{"entities": [{"name": "Part", "blueprint": "Part"}]}"#,
-        4 | 5 => &br#"{"entities": [{"name": "Part", "components": {"animation": {"file": "m_res/Part.animation"}}}]}"#[..],
+        4 | 5 => &br#"{"entities": [{"name": "Part", "components": {"animator": {"animation": "m_res/Part.animation"}}}]}"#[..],
         _ => &b"{\"entities\": []}"[..],
     };
     let folder = folder_of(&[

@@ -130,6 +130,7 @@ const MANUAL: &[(&str, &[Try])] = &[
         ],
     ),
     ("limits", &[Not]),
+    ("publishing", &[Run, Run, File("shop/game.json", r#"{"id": "pond", "idl": "../pond.idl", @@}"#)]),
     ("reloading", &[Run, Not, Not]),
     (
         "saves",
@@ -302,6 +303,7 @@ fn check_files(scratch: &Scratch, code: &str) {
         towbar build hello; (cd hello; command cargo test --test flying)
         towbar check data; towbar test data; towbar check racer; towbar run text --ticks 1
         towbar idl check garage.idl; towbar idl check channels.idl; towbar sdk --game pond --out kit
+        towbar sources list --game shop | grep example.org
         towbar profile switch typed; towbar profile switch default
         towbar mods disable doors flyingscout neighbours ringrace";
     run(scratch, script, 0);
