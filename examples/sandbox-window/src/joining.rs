@@ -135,7 +135,8 @@ fn show_differences(ui: &mut Ui, differences: &[Difference]) {
         grid.show(ui, |ui| {
             ["Mod", "The server has", "You have", ""].into_iter().for_each(|it| _ = ui.strong(it));
             ui.end_row();
-            let (blocking, rest): (Vec<_>, Vec<_>) = differences.iter().partition(|it| it.remedy == Remedy::Install);
+            let (blocking, rest): (Vec<_>, Vec<_>) =
+                differences.iter().partition(|it| it.remedy == Remedy::Install);
             for difference in blocking.into_iter().chain(rest) {
                 ui.label(text(&difference.id));
                 difference.builds().into_iter().for_each(|build| _ = ui.label(text(build)));

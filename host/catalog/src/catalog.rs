@@ -7,8 +7,8 @@ use etcetera::BaseStrategy;
 
 use crate::edit::{Draft, History, Staging};
 use crate::home::{Home, Scan, Snapshot, Stored};
-use crate::sources::GamePlaces;
 use crate::reading::Reading;
+use crate::sources::GamePlaces;
 use crate::{Done, Edit, GameCheck, JsonFile, Listing, Plan, Problem, Progress};
 
 /// A game's home folder. Any number of processes may have it open: each change is made under a
@@ -58,8 +58,10 @@ impl Catalog {
         };
         let mut scan = Scan::default();
         let (snapshot, _) = rayon::join(|| home.snapshot(), || scan.refresh(&home.mods(), &[]));
-        let (usual_languages, games_places) = (sys_locale::get_locales().collect(), GamePlaces::default());
-        let mut reading = Reading { snapshot, home, scan, unlockable: lock.err(), usual_languages, games_places };
+        let (usual_languages, games_places) =
+            (sys_locale::get_locales().collect(), GamePlaces::default());
+        let mut reading =
+            Reading { snapshot, home, scan, unlockable: lock.err(), usual_languages, games_places };
         if let folders @ [_, ..] = &*reading.folders(&reading.snapshot.state.value) {
             reading.scan.refresh(&reading.home.mods(), folders);
         }
@@ -75,7 +77,8 @@ impl Catalog {
     /// Takes in the `sources`, `folders` and `examples` of a `game.json`. Its paths start from `folder`.
     /// None of that is stored, so call it at each start.
     pub fn read_game_file(&mut self, file: &JsonFile, folder: &Path) -> Result<(), Problem> {
-        let earlier = std::mem::replace(&mut self.reading.games_places, GamePlaces::read(file, folder)?);
+        let earlier =
+            std::mem::replace(&mut self.reading.games_places, GamePlaces::read(file, folder)?);
         self.listing.take();
         if earlier.folders != self.reading.games_places.folders {
             self.refresh();
@@ -173,7 +176,10 @@ impl Catalog {
     pub fn apply_with(&mut self, edit: Edit, progress: &Progress) -> Result<Done, Problem> {
         // Unpacking can take minutes, so it is done without the lock.
         let Reading { home, scan, .. } = &self.reading;
-        let staging = edit.unpacks().map(|it| Staging::unpack(home, &it, Some(scan), progress)).transpose()?;
+        let staging = edit
+            .unpacks()
+            .map(|it| Staging::unpack(home, &it, Some(scan), progress))
+            .transpose()?;
         let lock = self.reading.home.lock()?;
         self.read_again(None);
         let before = self.shared_listing().clone();

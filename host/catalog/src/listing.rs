@@ -8,12 +8,15 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::edit::Label;
-use crate::{Edit, naming};
 use crate::game_check::check_without_game;
 use crate::language::{LanguageFile, Translations, has_languages};
 use crate::reading::Reading;
 use crate::text::{fold, suggestion};
-use crate::{Conflict, Fitting, GameCheck, Kept, Manifest, Move, Plan, Problem, Resources, Row, Runtime, Source, Wanted, order};
+use crate::{
+    Conflict, Fitting, GameCheck, Kept, Manifest, Move, Plan, Problem, Resources, Row, Runtime,
+    Source, Wanted, order,
+};
+use crate::{Edit, naming};
 
 /// The active profile's mods, in load order.
 #[derive(Clone, Debug)]
@@ -165,7 +168,8 @@ impl Listing {
 
     /// What players call a mod that is listed or has been removed.
     pub fn name_of(&self, id: &str) -> Option<&str> {
-        let removed = || self.removed.iter().find(|it| it.id() == id)?.manifest().map(|it| &*it.name);
+        let removed =
+            || self.removed.iter().find(|it| it.id() == id)?.manifest().map(|it| &*it.name);
         self.get(id).map(Row::name).or_else(removed)
     }
 

@@ -301,13 +301,21 @@ fn unknown_keys(file: &mut JsonFile) -> Vec<Problem> {
         })
     });
     let is_text = |it: &Value| it.is_null() || it.is_string();
-    let is_list = root["tags"].as_array().is_some_and(|all| all.len() <= limits::TAGS && all.iter().all(Value::is_string));
+    let is_list = root["tags"]
+        .as_array()
+        .is_some_and(|all| all.len() <= limits::TAGS && all.iter().all(Value::is_string));
     let unusable = [
         ("license", is_text(&root["license"]), "a text, such as \"MIT\"".to_owned()),
-        ("tags", is_text(&root["tags"]) || is_list, format!("a list of up to {} texts", limits::TAGS)),
+        (
+            "tags",
+            is_text(&root["tags"]) || is_list,
+            format!("a list of up to {} texts", limits::TAGS),
+        ),
     ];
     let unusable = unusable.into_iter().filter(|it| !it.1);
-    let unusable = unusable.map(|(key, _, form)| file.problem(&[key], format!("`{key}` should be {form}")).quoting(None));
+    let unusable = unusable.map(|(key, _, form)| {
+        file.problem(&[key], format!("`{key}` should be {form}")).quoting(None)
+    });
     unknown.chain(unusable).take(WARNINGS).collect()
 }
 

@@ -41,7 +41,8 @@ pub(crate) fn write_mod<W: Write + Seek>(
         let mut written = tempfile::tempfile().map_err(failed)?;
         write_entries(&pack, &mut written, failed)?;
         written.rewind().map_err(failed)?;
-        add(&format!("{}.bp4", pack.name()), CompressionMethod::Stored, &mut written).map_err(failed)?;
+        add(&format!("{}.bp4", pack.name()), CompressionMethod::Stored, &mut written)
+            .map_err(failed)?;
     }
     zip.finish().map_err(|it| failed(it.into()))
 }
@@ -61,10 +62,13 @@ pub fn write_package(files: &ModFiles, extras: Extras, path: &Path) -> Result<()
     for file in files.libraries().iter().chain(files.brought_files()).filter(|_| extras.native) {
         more.push((file.name().into(), file.read()?));
     }
-    for (folder, _) in tree.children()?.into_iter().filter(|it| extras.tests && it.1 && fold(&it.0) == "tests") {
+    for (folder, _) in
+        tree.children()?.into_iter().filter(|it| extras.tests && it.1 && fold(&it.0) == "tests")
+    {
         for entry in tree.subfolder(&folder).files()? {
             let path = format!("{folder}/{}", entry.path);
-            let bytes = tree.read(&path, limits::JSON_BYTES).map_err(|it| tree.unreadable(&path, &it))?;
+            let bytes =
+                tree.read(&path, limits::JSON_BYTES).map_err(|it| tree.unreadable(&path, &it))?;
             more.push((path, bytes));
         }
     }
@@ -72,5 +76,7 @@ pub fn write_package(files: &ModFiles, extras: Extras, path: &Path) -> Result<()
     more.dedup();
     let failed = &Problem::cannot::<io::Error>("write", path);
     path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(failed)?;
-    write_mod(files, more, AtomicWriteFile::open(path).map_err(failed)?, failed)?.commit().map_err(failed)
+    write_mod(files, more, AtomicWriteFile::open(path).map_err(failed)?, failed)?
+        .commit()
+        .map_err(failed)
 }

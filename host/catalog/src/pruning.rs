@@ -48,7 +48,9 @@ impl Needs {
                 needs.builds.extend(label.mods.into_iter().chain(label.dormant));
             }
         }
-        for path in entries(&home.0.join("logs")).filter(|it| it.extension().is_some_and(|it| it == "replay")) {
+        for path in entries(&home.0.join("logs"))
+            .filter(|it| it.extension().is_some_and(|it| it == "replay"))
+        {
             needs.replays.extend(REPLAY.read(&path).map_err(unknown)?);
         }
         for name in &snapshot.profiles {
@@ -90,7 +92,10 @@ impl Catalog {
         let (reading, needs) = (self.reading(), Needs::of(self.reading())?);
         let spare = |slot: &Slot| {
             let all = Kept::all_in(slot);
-            let title = all.first()?.manifest().map_or(slot.id.clone(), |it| format!("{} {}", it.name, it.version));
+            let title = all
+                .first()?
+                .manifest()
+                .map_or(slot.id.clone(), |it| format!("{} {}", it.name, it.version));
             let is_spare = !all.iter().any(|kept| needs.include(reading, kept));
             is_spare.then(|| Spare { title, path: slot.item.clone(), bytes: size_of(&slot.item) })
         };
@@ -106,7 +111,9 @@ impl Catalog {
             // It leaves its place first, so that half of a mod is never brought back.
             let gone = slot.with_file_name(".pruned");
             fs::remove_dir_all(&gone).ok();
-            fs::rename(slot, &gone).and_then(|()| fs::remove_dir_all(gone)).map_err(Problem::cannot("delete", slot))
+            fs::rename(slot, &gone)
+                .and_then(|()| fs::remove_dir_all(gone))
+                .map_err(Problem::cannot("delete", slot))
         });
         drop(lock);
         self.refresh();

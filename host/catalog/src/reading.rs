@@ -36,11 +36,20 @@ impl Reading {
     /// The game's, and then the player's.
     pub fn folders(&self, state: &State) -> Vec<PathBuf> {
         let own = state.folders.iter().filter(|it| !self.games_places.folders.contains(it));
-        self.games_places.folders.iter().chain(own).filter(|it| !self.home.overlaps(it)).cloned().collect()
+        self.games_places
+            .folders
+            .iter()
+            .chain(own)
+            .filter(|it| !self.home.overlaps(it))
+            .cloned()
+            .collect()
     }
 
     pub fn has_installed(&self, id: &str, version: &Version) -> bool {
-        self.copies_of(id).first().and_then(Found::manifest).is_some_and(|it| it.version == *version)
+        self.copies_of(id)
+            .first()
+            .and_then(Found::manifest)
+            .is_some_and(|it| it.version == *version)
     }
 
     /// The latest to have gone to the store with that version.
@@ -52,7 +61,8 @@ impl Reading {
 
     /// The profile's own, where that is not the installed one.
     fn own_copy(&self, listed: &Entry) -> Option<Found> {
-        let version = listed.keeps.as_ref()?.parse().ok().filter(|it| !self.has_installed(&listed.id, it))?;
+        let version =
+            listed.keeps.as_ref()?.parse().ok().filter(|it| !self.has_installed(&listed.id, it))?;
         Some(self.kept(&listed.id, &version)?.found)
     }
 
@@ -65,10 +75,14 @@ impl Reading {
     fn other_version(&self, listed: &Entry, used: &Found) -> Option<Problem> {
         let wanted: Version = listed.keeps.as_ref().or(listed.version.as_ref())?.parse().ok()?;
         let version = used.manifest().map(|it| &it.version).filter(|it| **it != wanted)?;
-        let problem = Problem::new(format!("this profile was made with version {wanted}, and {version} is installed"));
+        let problem = Problem::new(format!(
+            "this profile was made with version {wanted}, and {version} is installed"
+        ));
         let (id, text) = (listed.id.clone(), Some(wanted.to_string()));
         Some(match self.kept(&id, &wanted) {
-            Some(_) => problem.help(format!("keep {wanted} for this profile")).fixed_by(Edit::KeepVersion(id, text)),
+            Some(_) => problem
+                .help(format!("keep {wanted} for this profile"))
+                .fixed_by(Edit::KeepVersion(id, text)),
             None => problem
                 .help(format!("get {wanted}, or settle for {version}"))
                 .for_lack_of(Wanted { version: text, ..Wanted::new(&id) })
@@ -121,7 +135,8 @@ impl Reading {
     pub fn plan_entry(&self, listed: &Entry) -> PlanEntry {
         let id = &listed.id;
         let own = self.own_copy(listed).map(|it| [it]);
-        let Some((used, others)) = own.as_ref().map_or(self.copies_of(id), |it| it).split_first() else {
+        let Some((used, others)) = own.as_ref().map_or(self.copies_of(id), |it| it).split_first()
+        else {
             let version = listed.keeps.clone().or(listed.version.clone());
             let wanted = version.as_ref().map_or("it".into(), |it| format!("version {it}"));
             let problem =
@@ -131,15 +146,23 @@ impl Reading {
                 true => problem
                     .help("restore it from the store")
                     .fixed_by(Edit::Restore(vec![id.clone()])),
-                false => problem.for_lack_of(Wanted { version, ..Wanted::new(id) }).fixed_by(Edit::Remove(vec![id.clone()])),
+                false => problem
+                    .for_lack_of(Wanted { version, ..Wanted::new(id) })
+                    .fixed_by(Edit::Remove(vec![id.clone()])),
             };
             return PlanEntry::missing(id, problem);
         };
         let mut entry = PlanEntry::new(used, &listed.settings);
         entry.warnings.extend(self.other_version(listed, used).filter(|_| listed.enabled));
-        entry.warnings.extend(others.iter().map(|other| match self.scan.is_foreign(other) {
-            true => Problem::new(format!("it is in another folder too, and {} is used", used.shown())).at(other.shown()),
-            false => second_copy(used, other),
+        entry.warnings.extend(others.iter().map(|other| {
+            match self.scan.is_foreign(other) {
+                true => Problem::new(format!(
+                    "it is in another folder too, and {} is used",
+                    used.shown()
+                ))
+                .at(other.shown()),
+                false => second_copy(used, other),
+            }
         }));
         if let Some(crash) = self.crash_of(&entry).filter(|_| listed.enabled) {
             entry.warnings.insert(0, crash);

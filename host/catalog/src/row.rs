@@ -53,7 +53,11 @@ impl Row {
         let is_allowed = check_trust(&reading.snapshot.state.value.allowed, &entry) == Some(Ok(()));
         Self {
             version: entry.version().map(ToString::to_string).or(listed.version.clone()),
-            path: entry.found.as_ref().map(|it| it.path().into()).or_else(|| Some(copies.first()?.path.clone())),
+            path: entry
+                .found
+                .as_ref()
+                .map(|it| it.path().into())
+                .or_else(|| Some(copies.first()?.path.clone())),
             overrides: [0; 2],
             is_read_only: copies.first().is_some_and(|it| reading.scan.is_foreign(it)),
             keeps: listed.keeps.clone(),

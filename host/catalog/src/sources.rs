@@ -97,7 +97,8 @@ impl Wanted {
     /// For the C API and Godot: the mod in the version that the profile lacks, or with an empty id all that it lacks.
     #[doc(hidden)]
     pub fn typed(listing: &Listing, id: &str, source: &str) -> Vec<Self> {
-        let mut all = Vec::from_iter(listing.lacking().into_iter().filter(|it| id.is_empty() || it.id == id));
+        let mut all =
+            Vec::from_iter(listing.lacking().into_iter().filter(|it| id.is_empty() || it.id == id));
         all.extend((all.is_empty() && !id.is_empty()).then(|| Self::new(id)));
         all.iter_mut().for_each(|it| it.source = (!source.is_empty()).then(|| source.into()));
         all
@@ -114,11 +115,17 @@ impl GamePlaces {
     pub fn read(file: &JsonFile, base: &Path) -> Result<Self, Problem> {
         let Self { mut sources, folders, examples } = file.read()?;
         for (place, source) in sources.iter_mut().enumerate() {
-            let refuse = |why: Problem| file.problem(&["sources", &place.to_string()], why.summary());
-            let checked = Source::new(&source.name, &source.url, &source.key, base).map_err(refuse)?;
+            let refuse =
+                |why: Problem| file.problem(&["sources", &place.to_string()], why.summary());
+            let checked =
+                Source::new(&source.name, &source.url, &source.key, base).map_err(refuse)?;
             *source = Source { is_games: true, ..checked };
         }
         let whole = |path: PathBuf| std::path::absolute(base.join(&path)).unwrap_or(path);
-        Ok(Self { sources, folders: folders.into_iter().map(whole).collect(), examples: examples.map(whole) })
+        Ok(Self {
+            sources,
+            folders: folders.into_iter().map(whole).collect(),
+            examples: examples.map(whole),
+        })
     }
 }

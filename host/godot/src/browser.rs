@@ -94,13 +94,17 @@ impl TowbarBrowser {
     /// An empty source is the one that the mod has come from, or else the first that has it.
     #[func]
     fn get_mod(&self, id: String, source: String) {
-        self.with(|browser, catalog| browser.get(catalog.listing(), Wanted::typed(catalog.listing(), &id, &source)));
+        self.with(|browser, catalog| {
+            browser.get(catalog.listing(), Wanted::typed(catalog.listing(), &id, &source))
+        });
     }
 
     /// Asks for a proposal that updates a mod, or with an empty id, all.
     #[func]
     fn update(&self, id: String) {
-        self.with(|browser, catalog| browser.update(catalog.listing(), Vec::from_iter((!id.is_empty()).then_some(id))));
+        self.with(|browser, catalog| {
+            browser.update(catalog.listing(), Vec::from_iter((!id.is_empty()).then_some(id)))
+        });
     }
 
     /// Begins to download the last proposal.

@@ -5,7 +5,8 @@ use std::cell::RefCell;
 use godot::prelude::*;
 use serde_json::{Value, json};
 use towbar::catalog::{
-    Catalog, Done, Listing, Edit, NATIVE_WARNING, Place, Problem, Row, Setting, SettingKind, SettingValue,
+    Catalog, Done, Edit, Listing, NATIVE_WARNING, Place, Problem, Row, Setting, SettingKind,
+    SettingValue,
 };
 
 use crate::values::{from_json, text, to_json};
@@ -53,8 +54,10 @@ fn setting(row: &Row, (setting, value): (&Setting, &SettingValue)) -> Value {
 
 fn row(listing: &Listing, row: &Row) -> Value {
     let manifest = row.manifest();
-    let problems =
-        row.problems().enumerate().map(|(at, it)| problem(listing, it, at == 0 && row.error().is_some()));
+    let problems = row
+        .problems()
+        .enumerate()
+        .map(|(at, it)| problem(listing, it, at == 0 && row.error().is_some()));
     json!({
         "id": row.id(),
         "name": row.name(),

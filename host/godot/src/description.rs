@@ -116,7 +116,11 @@ impl TowbarDescription {
     /// All of its `game.json`.
     #[func]
     fn get_json(&self) -> VarDictionary {
-        self.read.as_ref().ok().and_then(|it| from_json(it.file.value()).try_to().ok()).unwrap_or_default()
+        self.read
+            .as_ref()
+            .ok()
+            .and_then(|it| from_json(it.file.value()).try_to().ok())
+            .unwrap_or_default()
     }
 
     /// The IDL files that were read.

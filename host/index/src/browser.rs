@@ -82,7 +82,9 @@ impl Job {
     fn run(self, sources: &Sources, progress: &Progress) -> Answer {
         let outcome = match self {
             Self::Open(listing) => return (Arrival::Sources, Some(Sources::open(&listing))),
-            Self::Refresh(listing) => return (Arrival::Sources, Some(Sources::refresh(&listing, progress))),
+            Self::Refresh(listing) => {
+                return (Arrival::Sources, Some(Sources::refresh(&listing, progress)));
+            }
             Self::Get(listing, wanted) => sources.get(&listing, &wanted).map(Arrival::Proposal),
             Self::Update(listing, ids) => sources.update(&listing, &ids).map(Arrival::Proposal),
             Self::Download(proposal) => proposal.download(progress).map(Arrival::Download),
@@ -100,7 +102,8 @@ impl Browser {
     /// Refreshes the first time, and again once the listing has other sources. Call it when the player
     /// looks at the mods. What the home has kept of them arrives first.
     pub fn follow(&mut self, listing: &Listing) {
-        let is_due = !(self.sources.are_of(listing) && (self.is_fresh || listing.sources().is_empty()));
+        let is_due =
+            !(self.sources.are_of(listing) && (self.is_fresh || listing.sources().is_empty()));
         if is_due && self.activity().is_none() {
             self.waiting.push_back(Job::Open(listing.clone()));
             self.refresh(listing);
@@ -154,7 +157,10 @@ impl Browser {
             _ if progress.is_cancelled() => (Arrival::Cancelled, None),
             Ok(answer) => answer,
             Err(mpsc::TryRecvError::Empty) => return None,
-            Err(_) => (Arrival::Failure(Problem::new("fetching has stopped, for a fault in Towbar")), None),
+            Err(_) => (
+                Arrival::Failure(Problem::new("fetching has stopped, for a fault in Towbar")),
+                None,
+            ),
         };
         sources.into_iter().for_each(|sources| self.sources = sources);
         self.running = None;
@@ -163,7 +169,9 @@ impl Browser {
     }
 
     fn refresh_if_in_doubt(&mut self, listing: &Listing) {
-        let is_sound = self.is_fresh && self.sources.are_of(listing) && self.sources.problems().next().is_none();
+        let is_sound = self.is_fresh
+            && self.sources.are_of(listing)
+            && self.sources.problems().next().is_none();
         if !is_sound && self.activity().is_none_or(|it| it.0 != Activity::Refreshing) {
             self.refresh(listing);
         }
@@ -178,7 +186,8 @@ impl Browser {
 
     fn begin_next(&mut self) {
         let Some(job) = self.waiting.pop_front() else { return };
-        let ((outbox, answers), progress, sources) = (mpsc::channel(), Progress::default(), self.sources.clone());
+        let ((outbox, answers), progress, sources) =
+            (mpsc::channel(), Progress::default(), self.sources.clone());
         self.running = Some((job.activity(), progress.clone(), answers));
         thread::spawn(move || outbox.send(job.run(&sources, &progress)).is_ok());
     }

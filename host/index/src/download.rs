@@ -37,9 +37,12 @@ impl Proposal {
         let (mut downloaded, mut before) = (Downloaded { fetched: Vec::new(), turned_on }, 0);
         progress.expect(self.bytes());
         for step in &self.steps {
-            let (id, key, zip) = (step.offer.id().into(), step.offer.source().key.clone(), step.path());
+            let (id, key, zip) =
+                (step.offer.id().into(), step.offer.source().key.clone(), step.path());
             downloaded.fetched.push(Fetched { id, zip, key, is_for_profile: step.is_for_profile });
-            if let Err(failure) = step.fetch(progress, before).and_then(|()| Ok(step.check_contents()?)) {
+            if let Err(failure) =
+                step.fetch(progress, before).and_then(|()| Ok(step.check_contents()?))
+            {
                 if matches!(failure, Failure::Interrupted(_)) {
                     downloaded.fetched.retain(|it| it.zip.metadata().is_ok_and(|it| it.len() == 0));
                 }
@@ -53,21 +56,37 @@ impl Proposal {
 
 impl Step {
     fn path(&self) -> PathBuf {
-        self.offer.origin.home.join("cache/downloads").join(format!("{}.zip", self.release.sha256()))
+        self.offer
+            .origin
+            .home
+            .join("cache/downloads")
+            .join(format!("{}.zip", self.release.sha256()))
     }
 
     fn fetch(&self, progress: &Progress, before: u64) -> Result<(), Failure> {
         let (path, size) = (self.path(), self.release.size());
-        let (what, failed) = (format!("{} {}", self.offer.name(), self.release.text("version")), &Problem::cannot("write", &path));
-        let wish = Wish { source: self.offer.source(), path: &self.release.zip.as_file("zip"), what: &what, size };
+        let (what, failed) = (
+            format!("{} {}", self.offer.name(), self.release.text("version")),
+            &Problem::cannot("write", &path),
+        );
+        let wish = Wish {
+            source: self.offer.source(),
+            path: &self.release.zip.as_file("zip"),
+            what: &what,
+            size,
+        };
         let mut file = open_locked(&path).map_err(failed)?;
         let (mut have, mut tries_left) = (file.metadata().map_err(failed)?.len(), FRUITLESS_TRIES);
         let (mut is_from_earlier, mut furthest) = (have > 0, have);
         loop {
-            let outcome = if have >= size { Ok(()) } else {
+            let outcome = if have >= size {
+                Ok(())
+            } else {
                 wish.open(have).and_then(|body| {
                     have = body.1;
-                    file.set_len(have).and_then(|()| file.seek(SeekFrom::Start(have))).map_err(failed)?;
+                    file.set_len(have)
+                        .and_then(|()| file.seek(SeekFrom::Start(have)))
+                        .map_err(failed)?;
                     wish.pour(body, progress, |piece| {
                         file.write_all(piece).map_err(failed)?;
                         have += piece.len() as u64;
@@ -76,7 +95,8 @@ impl Step {
                     })
                 })
             };
-            tries_left = if have > furthest { FRUITLESS_TRIES } else { tries_left.saturating_sub(1) };
+            tries_left =
+                if have > furthest { FRUITLESS_TRIES } else { tries_left.saturating_sub(1) };
             furthest = furthest.max(have);
             match outcome {
                 Ok(()) if measure(&mut file).map_err(failed)? == self.release.zip => return Ok(()),
@@ -91,12 +111,17 @@ impl Step {
 
     /// The player has agreed to what the index says, and its owner could have signed anything.
     fn check_contents(&self) -> Result<(), Problem> {
-        let (files, listed) = (ModFiles::open(&self.path())?, self.release.read_manifest(self.offer.id())?);
+        let (files, listed) =
+            (ModFiles::open(&self.path())?, self.release.read_manifest(self.offer.id())?);
         let own = files.manifest();
-        let has_more = !own.capabilities_beyond(&listed).is_empty() || !(self.release.native || files.libraries().is_empty());
+        let has_more = !own.capabilities_beyond(&listed).is_empty()
+            || !(self.release.native || files.libraries().is_empty());
         match own.id == listed.id && own.version == listed.version && !has_more {
             true => Ok(()),
-            false => Err(Problem::new(format!("the zip of {} is not the mod that the index describes", self.title()))),
+            false => Err(Problem::new(format!(
+                "the zip of {} is not the mod that the index describes",
+                self.title()
+            ))),
         }
     }
 }
@@ -113,7 +138,10 @@ impl Downloaded {
     pub fn install(self, catalog: &mut Catalog, progress: &Progress) -> Result<Done, Problem> {
         match &self.fetched[..] {
             [] if !self.turned_on.is_empty() => catalog.apply(Edit::Enable(self.turned_on.clone())),
-            _ => catalog.apply_with(Edit::InstallFetched(self.fetched.clone(), self.turned_on.clone()), progress),
+            _ => catalog.apply_with(
+                Edit::InstallFetched(self.fetched.clone(), self.turned_on.clone()),
+                progress,
+            ),
         }
     }
 }

@@ -90,7 +90,8 @@ impl TryFrom<String> for Hash {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let is_sound = text.len() == 64 && text.bytes().all(|it| matches!(it, b'0'..=b'9' | b'a'..=b'f'));
+        let is_sound =
+            text.len() == 64 && text.bytes().all(|it| matches!(it, b'0'..=b'9' | b'a'..=b'f'));
         is_sound.then_some(Self(text)).ok_or("a hash is not 64 hexadecimal digits")
     }
 }
@@ -114,7 +115,9 @@ impl Blob {
 }
 
 pub fn changed(what: &str) -> Problem {
-    Problem::new(format!("{what} has been changed: it does not match the SHA-256 in the signed index"))
+    Problem::new(format!(
+        "{what} has been changed: it does not match the SHA-256 in the signed index"
+    ))
 }
 
 impl Picture {
@@ -124,7 +127,8 @@ impl Picture {
 }
 
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
-    serde_json::from_slice(bytes).map_err(|cause| Problem::new(format!("the index is damaged: {cause}")))
+    serde_json::from_slice(bytes)
+        .map_err(|cause| Problem::new(format!("the index is damaged: {cause}")))
 }
 
 impl Root {
@@ -133,7 +137,8 @@ impl Root {
         keys::verify(bytes, signature, key)?;
         match decode::<Value>(bytes)?["format"].as_u64() {
             Some(format) if format > FORMAT.into() => {
-                let problem = Problem::new(format!("the index has format {format}, from a newer Towbar"));
+                let problem =
+                    Problem::new(format!("the index has format {format}, from a newer Towbar"));
                 Err(problem.help("update the game"))
             }
             _ => decode(bytes),
@@ -141,20 +146,31 @@ impl Root {
     }
 
     pub fn check_date(&self) -> Result<(), Problem> {
-        let end: Timestamp = self.expires.parse().map_err(|_| Problem::new("the index is damaged: `expires` is no time"))?;
-        let problem = || Problem::new(format!("the index has expired, on {}", end.strftime("%Y-%m-%d")));
-        (Timestamp::now() < end).then_some(()).ok_or_else(|| problem().help("check this computer's date, or tell the source's owner"))
+        let end: Timestamp = self
+            .expires
+            .parse()
+            .map_err(|_| Problem::new("the index is damaged: `expires` is no time"))?;
+        let problem =
+            || Problem::new(format!("the index has expired, on {}", end.strftime("%Y-%m-%d")));
+        (Timestamp::now() < end)
+            .then_some(())
+            .ok_or_else(|| problem().help("check this computer's date, or tell the source's owner"))
     }
 
     /// `read` gives the checked bytes of each of some parts.
-    pub fn mods(&self, mut read: impl FnMut(&[Blob]) -> Result<Vec<Vec<u8>>, Problem>) -> Result<Vec<Listed>, Problem> {
+    pub fn mods(
+        &self,
+        mut read: impl FnMut(&[Blob]) -> Result<Vec<Vec<u8>>, Problem>,
+    ) -> Result<Vec<Listed>, Problem> {
         let (mut level, mut mods, mut count, mut bytes) = (self.parts.clone(), Vec::new(), 0, 0);
         while !level.is_empty() {
             count += level.len();
             bytes = level.iter().map(|it| it.size).fold(bytes, u64::saturating_add);
             if count > PARTS || bytes > ALL_BYTES || level.iter().any(|it| it.size > PART_BYTES) {
                 let (all, one) = (ALL_BYTES >> 20, PART_BYTES >> 20);
-                return Err(Problem::new(format!("an index has at most {PARTS} parts, of {one} MiB each and {all} MiB in all")));
+                return Err(Problem::new(format!(
+                    "an index has at most {PARTS} parts, of {one} MiB each and {all} MiB in all"
+                )));
             }
             for bytes in read(&std::mem::take(&mut level))? {
                 let part: Part = decode(&bytes)?;
@@ -169,7 +185,9 @@ impl Root {
 /// For the fuzzer: all that is done with a part's bytes once they have matched their hash.
 pub fn read_part(bytes: &[u8]) -> Result<Vec<Manifest>, Problem> {
     let mods = decode::<Part>(bytes)?.mods;
-    mods.iter().flat_map(|it| it.releases.iter().map(|release| release.read_manifest(&it.id))).collect()
+    mods.iter()
+        .flat_map(|it| it.releases.iter().map(|release| release.read_manifest(&it.id)))
+        .collect()
 }
 
 impl Release {
@@ -224,8 +242,11 @@ impl Release {
     }
 
     pub(crate) fn read_manifest(&self, id: &str) -> Result<Manifest, Problem> {
-        let file = JsonFile::parse("its manifest in the index", self.manifest.to_string().as_bytes())?;
+        let file =
+            JsonFile::parse("its manifest in the index", self.manifest.to_string().as_bytes())?;
         let manifest = Manifest::read(file, id)?;
-        (manifest.id == id).then_some(manifest).ok_or_else(|| Problem::new("its manifest has another id"))
+        (manifest.id == id)
+            .then_some(manifest)
+            .ok_or_else(|| Problem::new("its manifest has another id"))
     }
 }

@@ -38,16 +38,27 @@ pub fn blocks(markdown: &str) -> Vec<Block> {
             Event::Start(Tag::Heading { .. }) => BlockKind::Heading,
             Event::Start(Tag::Item) => BlockKind::Item,
             Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock) => BlockKind::Code,
-            Event::End(TagEnd::Heading(_) | TagEnd::Item | TagEnd::CodeBlock | TagEnd::HtmlBlock | TagEnd::Paragraph) => BlockKind::Paragraph,
+            Event::End(
+                TagEnd::Heading(_)
+                | TagEnd::Item
+                | TagEnd::CodeBlock
+                | TagEnd::HtmlBlock
+                | TagEnd::Paragraph,
+            ) => BlockKind::Paragraph,
             inline => {
                 match inline {
-                    Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => open.text += &text,
+                    Event::Text(text)
+                    | Event::Code(text)
+                    | Event::Html(text)
+                    | Event::InlineHtml(text) => open.text += &text,
                     Event::SoftBreak => open.text.push(' '),
                     Event::HardBreak => open.text.push('\n'),
                     Event::Start(Tag::Link { dest_url, .. }) => links.push(dest_url),
                     Event::End(TagEnd::Link) => {
                         // One reference can be used over and over.
-                        let address = links.pop().filter(|it| it.contains("://") && it.len() < 200 && !open.text.ends_with(&**it));
+                        let address = links.pop().filter(|it| {
+                            it.contains("://") && it.len() < 200 && !open.text.ends_with(&**it)
+                        });
                         open.text.extend(address.map(|it| format!(" ({it})")));
                     }
                     _ => {}
@@ -55,7 +66,8 @@ pub fn blocks(markdown: &str) -> Vec<Block> {
                 continue;
             }
         };
-        let Block { kind, text } = std::mem::replace(&mut open, Block { kind: next, text: String::new() });
+        let Block { kind, text } =
+            std::mem::replace(&mut open, Block { kind: next, text: String::new() });
         all.extend((!text.trim().is_empty()).then(|| Block { kind, text: text.trim_end().into() }));
     }
     all.truncate(BLOCKS);

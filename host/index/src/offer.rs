@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use towbar_catalog::text::fold;
-use towbar_catalog::{About, Listing, Wanted, Problem, Progress, Source, check_title, limits, write_atomically};
+use towbar_catalog::{
+    About, Listing, Problem, Progress, Source, Wanted, check_title, limits, write_atomically,
+};
 
 use crate::format::{Blob, Listed, Picture, Release};
 use crate::transport::Wish;
@@ -31,7 +33,8 @@ pub struct Offer {
 
 /// Among releases that are sorted: the latest that is neither withdrawn nor a preview, or the nearest to that.
 pub fn place_of_shown(releases: &[Release]) -> usize {
-    let rank = |it: &Release| (it.withdrawn.is_some(), !it.version().is_some_and(|it| it.is_release()));
+    let rank =
+        |it: &Release| (it.withdrawn.is_some(), !it.version().is_some_and(|it| it.is_release()));
     (0..releases.len()).min_by_key(|&place| rank(&releases[place])).unwrap_or(0)
 }
 
@@ -42,8 +45,10 @@ impl Offer {
         releases.retain(|it| it.version().is_some() && it.size() <= limits::UNPACKED_BYTES);
         releases.sort_by_cached_key(|it| Reverse(it.version()));
         let shown = place_of_shown(&releases);
-        let texts = ["name", "author", "description"].map(|key| releases.get(shown).map(|it| it.text(key)));
-        let all = texts.into_iter().flatten().chain(releases.get(shown)?.list("tags")).chain([&*id]);
+        let texts =
+            ["name", "author", "description"].map(|key| releases.get(shown).map(|it| it.text(key)));
+        let all =
+            texts.into_iter().flatten().chain(releases.get(shown)?.list("tags")).chain([&*id]);
         let words = [fold(texts[0].unwrap_or_default()), fold(&Vec::from_iter(all).join("\n"))];
         Some(Self { id, releases, shown, origin: origin.clone(), words })
     }
@@ -72,7 +77,8 @@ impl Offer {
 
     /// Whether the player has it, from this source.
     pub fn is_installed(&self, listing: &Listing) -> bool {
-        listing.origin_of(&self.id) == Some(&self.source().key) && listing.get(&self.id).is_some_and(|it| it.files().is_some())
+        listing.origin_of(&self.id) == Some(&self.source().key)
+            && listing.get(&self.id).is_some_and(|it| it.files().is_some())
     }
 
     /// The version to show. It is a preview, or withdrawn, only if all are.
@@ -99,13 +105,17 @@ impl Offer {
 
     fn fetch(&self, file: &Blob, path: &str) -> Result<Vec<u8>, Problem> {
         if file.size > limits::ICON_BYTES {
-            return Err(Problem::new(format!("{path} is larger than {} MiB", limits::ICON_BYTES >> 20)));
+            return Err(Problem::new(format!(
+                "{path} is larger than {} MiB",
+                limits::ICON_BYTES >> 20
+            )));
         }
         let kept = self.origin.home.join("cache/sources").join(&file.sha256.0);
         if let Some(bytes) = fs::read(&kept).ok().and_then(|it| file.check(it, path).ok()) {
             return Ok(bytes);
         }
         let wish = Wish { source: self.source(), path, what: path, size: file.size };
-        file.check(wish.read(&Progress::default())?, path).inspect(|bytes| _ = write_atomically(&kept, bytes))
+        file.check(wish.read(&Progress::default())?, path)
+            .inspect(|bytes| _ = write_atomically(&kept, bytes))
     }
 }

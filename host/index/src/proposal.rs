@@ -41,10 +41,18 @@ fn say(words: &Translations, key: &str, name: &str) -> String {
 }
 
 impl Step {
-    pub(crate) fn new(listing: &Listing, offer: &Arc<Offer>, release: &Release, new: &Manifest, is_exact: bool) -> Self {
+    pub(crate) fn new(
+        listing: &Listing,
+        offer: &Arc<Offer>,
+        release: &Release,
+        new: &Manifest,
+        is_exact: bool,
+    ) -> Self {
         let old = listing.get(offer.id()).and_then(Row::files);
-        let changes_source = listing.origin_of(offer.id()).map_or(old.is_some(), |key| key != offer.source().key);
-        let is_new = |name: &&String| old.is_none_or(|it| !it.manifest().capabilities.contains(name));
+        let changes_source =
+            listing.origin_of(offer.id()).map_or(old.is_some(), |key| key != offer.source().key);
+        let is_new =
+            |name: &&String| old.is_none_or(|it| !it.manifest().capabilities.contains(name));
         Self {
             offer: offer.clone(),
             release: release.clone(),
@@ -59,7 +67,10 @@ impl Step {
     /// What the player should know before agreeing, in their language. Each is marked if it needs their consent.
     pub fn remarks(&self, words: &Translations) -> Vec<(String, bool)> {
         let is_kept = |it: &&str| !self.added_capabilities.iter().any(|added| added == it);
-        let (kept, added) = (Vec::from_iter(self.release.list("capabilities").filter(is_kept)), &self.added_capabilities);
+        let (kept, added) = (
+            Vec::from_iter(self.release.list("capabilities").filter(is_kept)),
+            &self.added_capabilities,
+        );
         let of_added = if self.replaces.is_some() { "trust-adds" } else { "trust-may-use" };
         let all = [
             (!added.is_empty(), of_added, added.join(", "), true),
@@ -68,7 +79,10 @@ impl Step {
             (self.changes_source, "trust-other-source", self.offer.source().name.clone(), true),
             (self.is_for_profile, "only-this-profile", String::new(), false),
         ];
-        all.into_iter().filter(|it| it.0).map(|(_, key, name, needs_consent)| (say(words, key, &name), needs_consent)).collect()
+        all.into_iter()
+            .filter(|it| it.0)
+            .map(|(_, key, name, needs_consent)| (say(words, key, &name), needs_consent))
+            .collect()
     }
 
     /// Its name and its version, with the one that it replaces.
@@ -86,7 +100,8 @@ impl Proposal {
 
     /// The names of the mods that are installed already, and will be turned on.
     pub fn turned_on(&self) -> impl Iterator<Item = &str> {
-        let is_installed = |it: &&(String, String)| self.steps.iter().all(|step| step.offer.id() != it.0);
+        let is_installed =
+            |it: &&(String, String)| self.steps.iter().all(|step| step.offer.id() != it.0);
         self.turned_on.iter().filter(is_installed).map(|it| &*it.1)
     }
 
@@ -100,11 +115,22 @@ impl Proposal {
         let (words, mut lines) = (listing.translations(), Vec::new());
         for step in &self.steps {
             let source = say(words, "from-source", &step.offer.source().name);
-            lines.push((format!("{} ({} {source})", step.title(), file_size(step.release.size())), false));
-            lines.extend(step.remarks(words).into_iter().map(|(remark, is_marked)| (format!("    {remark}"), is_marked)));
+            lines.push((
+                format!("{} ({} {source})", step.title(), file_size(step.release.size())),
+                false,
+            ));
+            lines.extend(
+                step.remarks(words)
+                    .into_iter()
+                    .map(|(remark, is_marked)| (format!("    {remark}"), is_marked)),
+            );
         }
         lines.extend(self.turned_on().map(|name| (say(words, "will-turn-on", name), false)));
-        lines.extend(self.warnings.iter().map(|it| (it.clone().with_names(listing).message().to_owned(), true)));
+        lines.extend(
+            self.warnings
+                .iter()
+                .map(|it| (it.clone().with_names(listing).message().to_owned(), true)),
+        );
         let last = if self.is_empty() { "nothing-to-get" } else { "download-size" };
         lines.push((say(words, last, &file_size(self.bytes())), false));
         lines.into_iter().map(|(line, is_marked)| (Inert(line).to_string(), is_marked)).collect()
@@ -122,6 +148,8 @@ impl Proposal {
 
     /// Whether it adds a capability or native code, or takes a mod from another source. Never go on unasked then.
     pub fn needs_consent(&self) -> bool {
-        self.steps.iter().any(|it| !it.added_capabilities.is_empty() || it.adds_native_code || it.changes_source)
+        self.steps
+            .iter()
+            .any(|it| !it.added_capabilities.is_empty() || it.adds_native_code || it.changes_source)
     }
 }

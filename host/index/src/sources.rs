@@ -44,10 +44,16 @@ pub struct Outdated {
 }
 
 impl Shelf {
-    fn new(listing: &Listing, source: &Source, mods: Result<Vec<Listed>, Problem>, failure: Option<Problem>) -> Arc<Self> {
+    fn new(
+        listing: &Listing,
+        source: &Source,
+        mods: Result<Vec<Listed>, Problem>,
+        failure: Option<Problem>,
+    ) -> Arc<Self> {
         let problem = failure.or(mods.as_ref().err().cloned());
         let origin = Arc::new(Origin { source: source.clone(), home: listing.home().into() });
-        let offers = mods.unwrap_or_default().into_par_iter().filter_map(|it| Offer::new(it, &origin));
+        let offers =
+            mods.unwrap_or_default().into_par_iter().filter_map(|it| Offer::new(it, &origin));
         Arc::new(Self {
             source: source.clone(),
             offers: offers.map(|it| (fold(it.id()), Arc::new(it))).collect(),
@@ -59,7 +65,8 @@ impl Shelf {
 impl Sources {
     /// As they were last fetched. It does not use the network.
     pub fn open(listing: &Listing) -> Self {
-        let shelf = |source| Shelf::new(listing, source, Mirror::of(listing.home(), source).read(), None);
+        let shelf =
+            |source| Shelf::new(listing, source, Mirror::of(listing.home(), source).read(), None);
         Self { shelves: listing.sources().iter().map(shelf).collect() }
     }
 
@@ -74,7 +81,9 @@ impl Sources {
         };
         // One that is silent must not hold up the others.
         let shelves = std::thread::scope(|scope| {
-            let threads = Vec::from_iter(listing.sources().iter().map(|source| scope.spawn(move || shelf(source))));
+            let threads = Vec::from_iter(
+                listing.sources().iter().map(|source| scope.spawn(move || shelf(source))),
+            );
             threads.into_iter().filter_map(|it| it.join().ok()).collect()
         });
         Self { shelves }
@@ -96,14 +105,19 @@ impl Sources {
     }
 
     fn on_offer(&self) -> impl Iterator<Item = &Arc<Offer>> {
-        self.shelves.iter().flat_map(|it| it.offers.values()).filter(|it| it.latest().withdrawn().is_none())
+        self.shelves
+            .iter()
+            .flat_map(|it| it.offers.values())
+            .filter(|it| it.latest().withdrawn().is_none())
     }
 
     /// The mods that have each word, and the tag if one is given. Those with the words in their names come first.
     pub fn search(&self, text: &str, tag: Option<&str>) -> Vec<Arc<Offer>> {
         let (text, tag) = (fold(text.trim()), tag.map(str::to_lowercase));
         let has_words = |within: &str| text.split_whitespace().all(|word| within.contains(word));
-        let has_tag = |it: &Offer| tag.as_ref().is_none_or(|tag| it.latest().list("tags").any(|it| it == tag));
+        let has_tag = |it: &Offer| {
+            tag.as_ref().is_none_or(|tag| it.latest().list("tags").any(|it| it == tag))
+        };
         let mut ranks = [const { Vec::new() }; 3];
         for offer in self.on_offer().filter(|it| has_words(&it.words[1]) && has_tag(it)) {
             let name = &offer.words[0];
@@ -115,8 +129,11 @@ impl Sources {
     /// Every tag with how many mods have it, the commonest first.
     pub fn tags(&self) -> Vec<(String, usize)> {
         let mut counts = HashMap::<&str, usize>::new();
-        self.on_offer().flat_map(|it| it.latest().list("tags")).for_each(|tag| *counts.entry(tag).or_default() += 1);
-        let mut tags = Vec::from_iter(counts.into_iter().map(|(tag, count)| (tag.to_owned(), count)));
+        self.on_offer()
+            .flat_map(|it| it.latest().list("tags"))
+            .for_each(|tag| *counts.entry(tag).or_default() += 1);
+        let mut tags =
+            Vec::from_iter(counts.into_iter().map(|(tag, count)| (tag.to_owned(), count)));
         tags.sort_by(|one, other| other.1.cmp(&one.1).then(one.0.cmp(&other.0)));
         tags
     }
@@ -141,13 +158,22 @@ impl Sources {
         listing: &'a Listing,
         row: &'a Row,
     ) -> impl Iterator<Item = (&'a Arc<Offer>, &'a Release, Manifest)> {
-        let is_free = listing.origin_of(row.id()).is_some() && row.kept_version().is_none() && !row.is_read_only();
+        let is_free = listing.origin_of(row.id()).is_some()
+            && row.kept_version().is_none()
+            && !row.is_read_only();
         let both = self.find(listing, row.id()).filter(|_| is_free).zip(row.manifest());
         both.into_iter().flat_map(move |(offer, installed)| {
-            let later = offer.releases().iter().take_while(|it| it.version().as_ref() > Some(&installed.version));
+            let later = offer
+                .releases()
+                .iter()
+                .take_while(|it| it.version().as_ref() > Some(&installed.version));
             later.filter(|it| it.withdrawn().is_none()).filter_map(move |release| {
-                let manifest = release.read_manifest(offer.id()).ok().filter(|it| listing.check_fit(it).is_ok())?;
-                (manifest.version.is_release() || !installed.version.is_release()).then_some((offer, release, manifest))
+                let manifest = release
+                    .read_manifest(offer.id())
+                    .ok()
+                    .filter(|it| listing.check_fit(it).is_ok())?;
+                (manifest.version.is_release() || !installed.version.is_release())
+                    .then_some((offer, release, manifest))
             })
         })
     }
@@ -155,12 +181,19 @@ impl Sources {
     /// In load order. A mod that the player has installed by hand, or keeps at a version, has no later one.
     pub fn outdated(&self, listing: &Listing) -> Vec<Outdated> {
         let outdated = |row: &Row| {
-            let (installed, offer) = (&row.manifest()?.version, listing.origin_of(row.id()).and(self.find(listing, row.id()))?);
+            let (installed, offer) = (
+                &row.manifest()?.version,
+                listing.origin_of(row.id()).and(self.find(listing, row.id()))?,
+            );
             let own = offer.releases().iter().find(|it| it.version().as_ref() == Some(installed));
             let withdrawn = own.and_then(|it| it.withdrawn.clone());
             let latest = self.later(listing, row).next().map(|it| it.2.version.to_string());
-            (latest.is_some() || withdrawn.is_some())
-                .then(|| Outdated { id: row.id().into(), installed: installed.to_string(), latest, withdrawn })
+            (latest.is_some() || withdrawn.is_some()).then(|| Outdated {
+                id: row.id().into(),
+                installed: installed.to_string(),
+                latest,
+                withdrawn,
+            })
         };
         listing.rows().iter().filter_map(outdated).collect()
     }

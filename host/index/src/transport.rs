@@ -24,9 +24,21 @@ static PATIENCE: AtomicU64 = AtomicU64::new(20_000);
 /// It takes its proxy from the environment.
 static AGENT: LazyLock<Agent> = LazyLock::new(|| {
     let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
-    let tls = tls.unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    let config = Agent::config_builder().tls_config(tls.build()).max_redirects(0).http_status_as_error(false);
-    config.user_agent(concat!("Towbar/", env!("CARGO_PKG_VERSION"))).max_idle_connections_per_host(8).build().into()
+    #[allow(
+        deprecated,
+        reason = "the post-quantum one is a large C build, and what is fetched is public and signed"
+    )]
+    let tls =
+        tls.unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    let config = Agent::config_builder()
+        .tls_config(tls.build())
+        .max_redirects(0)
+        .http_status_as_error(false);
+    config
+        .user_agent(concat!("Towbar/", env!("CARGO_PKG_VERSION")))
+        .max_idle_connections_per_host(8)
+        .build()
+        .into()
 });
 
 /// For tests, which cannot wait so long.
@@ -58,7 +70,9 @@ fn failure(what: &str, cause: ureq::Error) -> Failure {
         ureq::Error::Timeout(step) if !matches!(step, Connect | Resolve) => {
             Problem::new(format!("the download of {what} has stalled")).into()
         }
-        cause => Failure::Interrupted(Problem::new(format!("cannot fetch {what}: {cause}")).help("check your connection")),
+        cause => Failure::Interrupted(
+            Problem::new(format!("cannot fetch {what}: {cause}")).help("check your connection"),
+        ),
     }
 }
 
@@ -77,16 +91,29 @@ impl Wish<'_> {
         let base = &self.source.url;
         if Path::new(base).is_absolute() {
             let path = Path::new(base).join(self.path);
-            let opened = File::open(&path).and_then(|mut it| it.seek(SeekFrom::Start(from)).map(|_| it));
-            return Ok((Box::new(opened.map_err(|it| Failure::Interrupted(Problem::cannot("read", &path)(it)))?), from));
+            let opened =
+                File::open(&path).and_then(|mut it| it.seek(SeekFrom::Start(from)).map(|_| it));
+            return Ok((
+                Box::new(
+                    opened
+                        .map_err(|it| Failure::Interrupted(Problem::cannot("read", &path)(it)))?,
+                ),
+                from,
+            ));
         }
         // People copy the address from the browser, or that of the root.
-        let folder = base.trim_end_matches("index.html").trim_end_matches("index.json").trim_end_matches('/');
+        let folder = base
+            .trim_end_matches("index.html")
+            .trim_end_matches("index.json")
+            .trim_end_matches('/');
         let url = Url::parse(&format!("{folder}/")).and_then(|it| it.join(self.path));
-        let mut url = url.map_err(|cause| Problem::new(format!("`{base}` is no web address: {cause}")))?;
+        let mut url =
+            url.map_err(|cause| Problem::new(format!("`{base}` is no web address: {cause}")))?;
         for _ in 0..=REDIRECTS {
             let response = self.request(&url, from).map_err(|it| failure(self.what, it))?;
-            let header = |name| response.headers().get(name).and_then(|it| it.to_str().ok()).unwrap_or_default();
+            let header = |name| {
+                response.headers().get(name).and_then(|it| it.to_str().ok()).unwrap_or_default()
+            };
             let offset = match response.status().as_u16() {
                 200 => 0,
                 206 if header("content-range").starts_with(&format!("bytes {from}-")) => from,
@@ -95,16 +122,29 @@ impl Wish<'_> {
                     continue;
                 }
                 status => {
-                    let problem = Problem::new(format!("the server answers {} for {}", response.status(), self.what));
-                    return Err(if status >= 500 { Failure::Interrupted(problem) } else { problem.into() });
+                    let problem = Problem::new(format!(
+                        "the server answers {} for {}",
+                        response.status(),
+                        self.what
+                    ));
+                    return Err(if status >= 500 {
+                        Failure::Interrupted(problem)
+                    } else {
+                        problem.into()
+                    });
                 }
             };
             return Ok((Box::new(response.into_body().into_reader()), offset));
         }
-        Err(Problem::new(format!("the server redirects {} more than {REDIRECTS} times", self.what)).into())
+        Err(Problem::new(format!("the server redirects {} more than {REDIRECTS} times", self.what))
+            .into())
     }
 
-    fn request(&self, url: &Url, from: u64) -> Result<ureq::http::Response<ureq::Body>, ureq::Error> {
+    fn request(
+        &self,
+        url: &Url,
+        from: u64,
+    ) -> Result<ureq::http::Response<ureq::Body>, ureq::Error> {
         let patience = Duration::from_millis(PATIENCE.load(Relaxed));
         let mut request = AGENT.get(url.as_str());
         if from > 0 {
@@ -113,9 +153,11 @@ impl Wish<'_> {
             // Only the root and its signature ever change.
             request = request.header("Cache-Control", "no-cache");
         }
-        let config = request.config().timeout_resolve(Some(patience)).timeout_connect(Some(patience));
+        let config =
+            request.config().timeout_resolve(Some(patience)).timeout_connect(Some(patience));
         let config = config.timeout_recv_response(Some(patience)).timeout_per_read(Some(patience));
-        let config = config.timeout_recv_body(Some(patience + Duration::from_secs(self.size / SLOWEST_BYTES)));
+        let config = config
+            .timeout_recv_body(Some(patience + Duration::from_secs(self.size / SLOWEST_BYTES)));
         if is_local(url) { config.proxy(None) } else { config }.build().call()
     }
 
@@ -135,7 +177,11 @@ impl Wish<'_> {
             };
             offset += count as u64;
             if offset > self.size {
-                return Err(Problem::new(format!("the download of {} runs past its size of {} bytes", self.what, self.size)).into());
+                return Err(Problem::new(format!(
+                    "the download of {} runs past its size of {} bytes",
+                    self.what, self.size
+                ))
+                .into());
             }
             take(&piece[..count])?;
         }
@@ -161,10 +207,20 @@ fn is_local(url: &Url) -> bool {
 }
 
 fn redirected(from: &Url, location: &str) -> Result<Url, Problem> {
-    let to = from.join(location).map_err(|_| Problem::new("the server redirects to something that is no address"))?;
+    let to = from
+        .join(location)
+        .map_err(|_| Problem::new("the server redirects to something that is no address"))?;
     if to.scheme() != from.scheme() {
-        let problem = Problem::new(format!("the server redirects to another scheme, from {} to {}", from.scheme(), to.scheme()));
-        return Err(if to.scheme() == "https" { problem.help("add the source again, with https://") } else { problem });
+        let problem = Problem::new(format!(
+            "the server redirects to another scheme, from {} to {}",
+            from.scheme(),
+            to.scheme()
+        ));
+        return Err(if to.scheme() == "https" {
+            problem.help("add the source again, with https://")
+        } else {
+            problem
+        });
     } else if is_local(&to) && !is_local(from) {
         return Err(Problem::new("the server redirects to this computer"));
     }

@@ -118,8 +118,14 @@ fn profiles(ui: &mut Ui, listing: &Listing, actions: &mut Vec<Action>) {
             ),
             (say("menu-rename-profile"), question(Question::RenameProfile, active.into())),
             (say("menu-delete-profile"), Action::Open(Dialog::DeleteProfile)),
-            (say("menu-export-profile"), Action::Pick(Picker::Export { profile: active.into(), has_mods: false })),
-            (say("menu-export-with-mods"), Action::Pick(Picker::Export { profile: active.into(), has_mods: true })),
+            (
+                say("menu-export-profile"),
+                Action::Pick(Picker::Export { profile: active.into(), has_mods: false }),
+            ),
+            (
+                say("menu-export-with-mods"),
+                Action::Pick(Picker::Export { profile: active.into(), has_mods: true }),
+            ),
             (say("menu-import-profile"), Action::Pick(Picker::Import)),
         ];
         actions.extend(
@@ -172,8 +178,11 @@ pub fn status(manager: &mut Manager, ui: &mut Ui, actions: &mut Vec<Action>) {
                 ui.label(RichText::new(say_with("will-load", values)).small());
                 ui.add_space(12.0);
             }
-            let fetching = manager.browse.label().zip(manager.browse.browser.activity().map(|it| it.1));
-            let Some((label, progress)) = manager.worker.current().map(|it| (it.0.to_owned(), it.1)).or(fetching) else {
+            let fetching =
+                manager.browse.label().zip(manager.browse.browser.activity().map(|it| it.1));
+            let Some((label, progress)) =
+                manager.worker.current().map(|it| (it.0.to_owned(), it.1)).or(fetching)
+            else {
                 ui.add(Label::new(RichText::new(&manager.messages.note).small().weak()).truncate());
                 return;
             };
@@ -187,7 +196,9 @@ pub fn status(manager: &mut Manager, ui: &mut Ui, actions: &mut Vec<Action>) {
                 );
             }
             let can_cancel = progress.fraction().is_some() || manager.browse.browser.is_getting();
-            if can_cancel && ui.add_enabled(!progress.is_cancelled(), quiet(say("cancel"))).clicked() {
+            if can_cancel
+                && ui.add_enabled(!progress.is_cancelled(), quiet(say("cancel"))).clicked()
+            {
                 actions.push(Action::Cancel);
             }
         });

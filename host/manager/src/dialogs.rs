@@ -115,7 +115,9 @@ impl Dialog {
                 edits(question.ask(ui, text), question.edits(listing.profile(), text.trim()))
             }
             Self::OtherMods(comparison) => comparison.ask(ui, listing).into_iter().collect(),
-            Self::Proposal(proposal) => ask_for_proposal(ui, proposal, listing).into_iter().collect(),
+            Self::Proposal(proposal) => {
+                ask_for_proposal(ui, proposal, listing).into_iter().collect()
+            }
             Self::Sources(form) => form.ask(ui, listing),
             Self::Prune(spare) => ask_to_prune(ui, spare).into_iter().collect(),
             Self::DeleteProfile => {
@@ -172,7 +174,8 @@ impl Question {
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
-        let has_text = !text.trim().is_empty() || matches!(self, Self::Note(_) | Self::Separator(_));
+        let has_text =
+            !text.trim().is_empty() || matches!(self, Self::Note(_) | Self::Separator(_));
         let is_clicked =
             buttons(ui, |ui| ui.add_enabled_ui(has_text, |ui| primary(ui, &verb)).inner.clicked());
         has_text && (is_entered || is_clicked)
@@ -198,7 +201,8 @@ fn ask_to_prune(ui: &mut Ui, spare: &[Spare]) -> Option<Action> {
     ui.label(say(if spare.is_empty() { "nothing-to-prune" } else { "trust-prune" }));
     rows(ui, spare, |ui, it| (ui.weak(file_size(it.bytes)), line(&it.title, 80)).1);
     let verb = say_of("trust-prune-agree", file_size(spare.iter().map(|it| it.bytes).sum()));
-    buttons(ui, |ui| !spare.is_empty() && ui.button(verb).clicked()).then(|| Action::Prune(spare.into()))
+    buttons(ui, |ui| !spare.is_empty() && ui.button(verb).clicked())
+        .then(|| Action::Prune(spare.into()))
 }
 
 /// Another mod may translate a mod's name, and so pass it off as one that the player trusts.

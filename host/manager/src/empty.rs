@@ -18,8 +18,11 @@ pub fn welcome(ui: &mut Ui, listing: &Listing, actions: &mut Vec<Action>) {
         Some(("choose-zip", Action::Pick(Picker::Zips))),
     ];
     let ways = Vec::from_iter(ways.into_iter().flatten());
-    let area = Rect::from_center_size(ui.max_rect().center(), vec2(560.0, 240.0 + 40.0 * ways.len() as f32))
-        .intersect(ui.max_rect().shrink(16.0));
+    let area = Rect::from_center_size(
+        ui.max_rect().center(),
+        vec2(560.0, 240.0 + 40.0 * ways.len() as f32),
+    )
+    .intersect(ui.max_rect().shrink(16.0));
     dashed(ui.painter(), area, Stroke::new(1.5, Palette::of(ui).line));
     ui.scope_builder(egui::UiBuilder::new().max_rect(area.shrink(28.0)), |ui| {
         ui.vertical_centered(|ui| {

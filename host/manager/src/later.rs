@@ -25,7 +25,12 @@ impl<K, V> Default for Later<K, V> {
 
 impl<K: Eq + Hash + Clone, V: Send + 'static> Later<K, V> {
     /// Ask again each frame until it is there.
-    pub fn get(&mut self, context: &Context, key: K, make: impl FnOnce() -> V + Send + 'static) -> Option<&V> {
+    pub fn get(
+        &mut self,
+        context: &Context,
+        key: K,
+        make: impl FnOnce() -> V + Send + 'static,
+    ) -> Option<&V> {
         let pass = context.cumulative_pass_nr();
         for (key, thread) in self.coming.extract_if(.., |it| it.1.is_finished()) {
             self.known.insert(key, (thread.join().ok(), pass));

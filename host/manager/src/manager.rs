@@ -206,7 +206,8 @@ impl Manager {
     ) -> Option<Request> {
         actions.extend(self.detail.drafts.take_finished(context).map(Action::Edit));
         let request = actions.into_iter().filter_map(|action| self.act(context, action)).last();
-        let is_waiting = self.worker.has_jobs() || self.is_busy() || self.browse.browser.activity().is_some();
+        let is_waiting =
+            self.worker.has_jobs() || self.is_busy() || self.browse.browser.activity().is_some();
         context.request_repaint_after(if is_waiting { WHILE_WAITING } else { REFRESH });
         request.or_else(|| {
             // The running game must not get the mods of a save that is about to replace it.
@@ -322,7 +323,9 @@ impl Manager {
             (Tab::Running, Some(live)) => self.running.show(ui, live, listing, can_bisect, actions),
             (Tab::Running, None) => self.tab = Tab::Mods,
             (Tab::Browse, _) => self.browse.show(ui, listing, &mut self.thumbnails, actions),
-            (Tab::Server, _) => self.server.iter().for_each(|it| it.show(ui, &mut self.thumbnails, actions)),
+            (Tab::Server, _) => {
+                self.server.iter().for_each(|it| it.show(ui, &mut self.thumbnails, actions))
+            }
             (Tab::Log, _) => self.log.show(ui, can_bisect, actions),
             (Tab::Mods, _) if shows_list => {
                 self.list.show(ui, listing, live, &mut self.thumbnails, has_keys, actions)
@@ -345,7 +348,9 @@ impl Manager {
                 self.list.expect(&edit);
                 self.worker.send(Job::Edit(edit));
             }
-            Action::Export { profile, file, has_mods } => self.worker.send(Job::Export { profile, file, has_mods }),
+            Action::Export { profile, file, has_mods } => {
+                self.worker.send(Job::Export { profile, file, has_mods })
+            }
             Action::Get(wanted) => self.browse.browser.get(&self.shown.as_ref()?.listing, wanted),
             Action::Update(ids) => self.browse.browser.update(&self.shown.as_ref()?.listing, ids),
             Action::Download(proposal) => self.browse.browser.download(proposal),

@@ -67,9 +67,7 @@ impl Messages {
             .iter()
             .map(|it| (it, palette.error))
             .chain(self.notices.iter().map(|it| (it, palette.warning)));
-        cards.for_each(|(problem, colour)| {
-            problem_card(ui, problem, colour, listing, actions)
-        });
+        cards.for_each(|(problem, colour)| problem_card(ui, problem, colour, listing, actions));
         for warning in self.warnings.iter().take(SHOWN_WARNINGS) {
             ui.horizontal(|ui| {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -7,7 +7,8 @@ use towbar_index::{Block, BlockKind, blocks};
 use crate::parts::{line, section};
 use crate::words::{say, say_count};
 
-const KINDS: [&str; 7] = ["levels", "vehicles", "blueprints", "commands", "settings", "languages", "changes"];
+const KINDS: [&str; 7] =
+    ["levels", "vehicles", "blueprints", "commands", "settings", "languages", "changes"];
 /// More of one kind are only counted.
 const NAMED: usize = 8;
 
@@ -23,7 +24,8 @@ impl ModPage {
     }
 
     pub fn show_additions(&self, ui: &mut Ui) {
-        let present = KINDS.into_iter().filter_map(|kind| Some((kind, self.about.additions.get(kind)?)));
+        let present =
+            KINDS.into_iter().filter_map(|kind| Some((kind, self.about.additions.get(kind)?)));
         if present.clone().next().is_none() {
             return;
         }
@@ -31,17 +33,27 @@ impl ModPage {
         let grid = Grid::new("additions").num_columns(2).min_row_height(18.0).spacing([14.0, 4.0]);
         grid.show(ui, |ui| {
             for (kind, names) in present {
-                let name = |it: &String| line(&if kind == "languages" { language_name(it) } else { it.clone() }, 60);
-                let more = (names.len() > NAMED).then(|| say_count("and-more", names.len() - NAMED));
+                let name = |it: &String| {
+                    line(&if kind == "languages" { language_name(it) } else { it.clone() }, 60)
+                };
+                let more =
+                    (names.len() > NAMED).then(|| say_count("and-more", names.len() - NAMED));
                 ui.weak(say(&format!("adds-{kind}")));
-                ui.add(Label::new(Vec::from_iter(names.iter().take(NAMED).map(name).chain(more)).join(", ")).wrap());
+                ui.add(
+                    Label::new(
+                        Vec::from_iter(names.iter().take(NAMED).map(name).chain(more)).join(", "),
+                    )
+                    .wrap(),
+                );
                 ui.end_row();
             }
         });
     }
 
     pub fn show_documents(&self, ui: &mut Ui, is_readme_open: bool) {
-        for (key, blocks, is_open) in [("readme", &self.readme, is_readme_open), ("changelog", &self.changelog, false)] {
+        for (key, blocks, is_open) in
+            [("readme", &self.readme, is_readme_open), ("changelog", &self.changelog, false)]
+        {
             if !blocks.is_empty() {
                 ui.add_space(6.0);
                 let header = CollapsingHeader::new(say(key)).id_salt(key).default_open(is_open);

@@ -2,9 +2,9 @@
 
 use egui::style::WidgetVisuals;
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align, Align2, Key, Label, Layout, Modifiers, Pos2, TextEdit,
-    Button, Color32, ComboBox, FontId, Frame, Margin, Rect, Response, RichText, Role, Sense,
-    Stroke, Ui, WidgetInfo, vec2,
+use egui::{
+    Align, Align2, Button, Color32, ComboBox, FontId, Frame, Key, Label, Layout, Margin, Modifiers,
+    Pos2, Rect, Response, RichText, Role, Sense, Stroke, TextEdit, Ui, WidgetInfo, vec2,
 };
 use towbar::catalog::text::Inert;
 use towbar::catalog::{Edit, Listing, ModKind, Problem, Row};
@@ -30,7 +30,13 @@ pub fn paragraphs(ui: &mut Ui, text: &str) {
 }
 
 /// One line from a point on, cut off at `right`. Returns where it ends.
-pub fn paint_line(ui: &Ui, text: String, (size, colour): (f32, Color32), start: Pos2, right: f32) -> f32 {
+pub fn paint_line(
+    ui: &Ui,
+    text: String,
+    (size, colour): (f32, Color32),
+    start: Pos2,
+    right: f32,
+) -> f32 {
     let mut job = LayoutJob::simple_singleline(text, FontId::proportional(size), colour);
     job.wrap = TextWrapping::truncate_at_width(right - start.x);
     let galley = ui.painter().layout_job(job);
@@ -59,13 +65,23 @@ pub fn search_field(ui: &mut Ui, search: &mut String) {
 /// A line of news with one button, whose response it returns.
 pub fn banner(ui: &mut Ui, text: &str, verb: &str) -> Response {
     let palette = Palette::of(ui);
-    let frame = Frame::NONE.fill(palette.tint(palette.accent)).corner_radius(6).inner_margin(Margin::symmetric(12, 6));
+    let frame = Frame::NONE
+        .fill(palette.tint(palette.accent))
+        .corner_radius(6)
+        .inner_margin(Margin::symmetric(12, 6));
     let contents = |ui: &mut Ui| {
         let button = primary(ui, verb);
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(text).truncate()));
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(Label::new(text).truncate())
+        });
         button
     };
-    frame.show(ui, |ui| ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), contents).inner).inner).inner
+    frame
+        .show(ui, |ui| {
+            ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), contents).inner)
+                .inner
+        })
+        .inner
 }
 
 pub fn name_of(row: &Row) -> String {
@@ -186,7 +202,11 @@ pub fn problem_card(
             return;
         }
         ui.horizontal_wrapped(|ui| {
-            actions.extend(remedies(problem, listing).filter(|it| edged_button(ui, &it.0).clicked()).map(|it| it.1));
+            actions.extend(
+                remedies(problem, listing)
+                    .filter(|it| edged_button(ui, &it.0).clicked())
+                    .map(|it| it.1),
+            );
             for choice in problem.choices() {
                 let Edit::Install(paths) = choice else { continue };
                 let variant = paths[0].file_name().unwrap_or_default().display();

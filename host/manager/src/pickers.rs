@@ -73,10 +73,17 @@ impl Picker {
                     Action::Edit(Edit::ImportProfile(file.into(), None))
                 })
             }
-            Self::OtherFolder => then(dialog.pick_folder(), |it| Action::Edit(Edit::AddFolder(it.into()))),
+            Self::OtherFolder => {
+                then(dialog.pick_folder(), |it| Action::Edit(Edit::AddFolder(it.into())))
+            }
             Self::Export { profile, has_mods } => {
-                let dialog = dialog.set_file_name(format!("{profile}.{}", if has_mods { "zip" } else { "json" }));
-                then(dialog.save_file(), move |file| Action::Export { profile, file: file.into(), has_mods })
+                let dialog = dialog
+                    .set_file_name(format!("{profile}.{}", if has_mods { "zip" } else { "json" }));
+                then(dialog.save_file(), move |file| Action::Export {
+                    profile,
+                    file: file.into(),
+                    has_mods,
+                })
             }
         }
     }

@@ -3,12 +3,12 @@
 use egui::{Frame, Margin, RichText, ScrollArea, Sense, Ui, vec2};
 use towbar::catalog::{Edit, Plan};
 
+use crate::Manager;
 use crate::action::Action;
 use crate::bars::Tab;
 use crate::parts::{banner, line};
 use crate::thumbnails::Thumbnails;
 use crate::words::{say, say_of};
-use crate::Manager;
 
 const ROW_HEIGHT: f32 = 44.0;
 
@@ -39,22 +39,41 @@ impl Server {
             return;
         }
         Frame::NONE.inner_margin(Margin::symmetric(16, 10)).show(ui, |ui| {
-            if banner(ui, &say_of("server-mods", name), &say("keep-mods")).on_hover_text(say("keep-mods-hint")).clicked() {
+            if banner(ui, &say_of("server-mods", name), &say("keep-mods"))
+                .on_hover_text(say("keep-mods-hint"))
+                .clicked()
+            {
                 actions.push(Action::Edit(Edit::keeping(&self.name, &self.plan)));
             }
-            ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, mods.len(), |ui, visible| {
-                for files in &mods[visible] {
-                    let manifest = files.manifest();
-                    ui.horizontal(|ui| {
-                        let (area, _) = ui.allocate_exact_size(vec2(40.0, ROW_HEIGHT), Sense::hover());
-                        thumbnails.paint_files(ui, files, area.shrink2(vec2(3.0, 5.0)));
-                        ui.label(RichText::new(line(&manifest.name, 40)).size(15.0));
-                        ui.label(RichText::new(line(&manifest.version.to_string(), 16)).small().weak());
-                        let about = manifest.description.as_deref().and_then(|it| it.lines().next());
-                        ui.add(egui::Label::new(RichText::new(line(about.unwrap_or(""), 200)).weak()).truncate());
-                    });
-                }
-            });
+            ScrollArea::vertical().auto_shrink(false).show_rows(
+                ui,
+                ROW_HEIGHT,
+                mods.len(),
+                |ui, visible| {
+                    for files in &mods[visible] {
+                        let manifest = files.manifest();
+                        ui.horizontal(|ui| {
+                            let (area, _) =
+                                ui.allocate_exact_size(vec2(40.0, ROW_HEIGHT), Sense::hover());
+                            thumbnails.paint_files(ui, files, area.shrink2(vec2(3.0, 5.0)));
+                            ui.label(RichText::new(line(&manifest.name, 40)).size(15.0));
+                            ui.label(
+                                RichText::new(line(&manifest.version.to_string(), 16))
+                                    .small()
+                                    .weak(),
+                            );
+                            let about =
+                                manifest.description.as_deref().and_then(|it| it.lines().next());
+                            ui.add(
+                                egui::Label::new(
+                                    RichText::new(line(about.unwrap_or(""), 200)).weak(),
+                                )
+                                .truncate(),
+                            );
+                        });
+                    }
+                },
+            );
         });
     }
 }

@@ -64,7 +64,13 @@ fn loading(
     read: impl FnOnce() -> Option<Vec<u8>> + Send + 'static,
 ) -> impl FnOnce() -> Option<TextureHandle> + Send + 'static {
     let context = ui.ctx().clone();
-    move || Some(context.load_texture("a mod's picture", decode_picture(&read()?, size)?, TextureOptions::LINEAR))
+    move || {
+        Some(context.load_texture(
+            "a mod's picture",
+            decode_picture(&read()?, size)?,
+            TextureOptions::LINEAR,
+        ))
+    }
 }
 
 impl Thumbnails {
@@ -74,7 +80,13 @@ impl Thumbnails {
     }
 
     pub fn paint_files(&mut self, ui: &Ui, files: &Arc<ModFiles>, area: Rect) {
-        paint_icon(ui, self.of_files(ui, files), (Some(&files.manifest().id), &files.manifest().name), area, 1.0);
+        paint_icon(
+            ui,
+            self.of_files(ui, files),
+            (Some(&files.manifest().id), &files.manifest().name),
+            area,
+            1.0,
+        );
     }
 
     pub fn paint_offer(&mut self, ui: &Ui, offer: &Arc<Offer>, area: Rect) {
@@ -96,22 +108,49 @@ impl Thumbnails {
 
     fn of_files(&mut self, ui: &Ui, files: &Arc<ModFiles>) -> Option<&TextureHandle> {
         let own = files.clone();
-        self.installed.get(ui.ctx(), Reading::of(files), loading(ui, ICON, move || own.icon()))?.as_ref()
+        self.installed
+            .get(ui.ctx(), Reading::of(files), loading(ui, ICON, move || own.icon()))?
+            .as_ref()
     }
 
-    fn of_offer(&mut self, ui: &Ui, offer: &Arc<Offer>, picture: &Picture, size: [u32; 2]) -> Option<&TextureHandle> {
+    fn of_offer(
+        &mut self,
+        ui: &Ui,
+        offer: &Arc<Offer>,
+        picture: &Picture,
+        size: [u32; 2],
+    ) -> Option<&TextureHandle> {
         let (offer, own) = (offer.clone(), picture.clone());
-        self.offered.get(ui.ctx(), (picture.clone(), size), loading(ui, size, move || offer.picture(&own).ok()))?.as_ref()
+        self.offered
+            .get(
+                ui.ctx(),
+                (picture.clone(), size),
+                loading(ui, size, move || offer.picture(&own).ok()),
+            )?
+            .as_ref()
     }
 }
 
 /// A mod without an icon gets its initial, on a colour of its own. With no id, that is grey.
-fn paint_icon(ui: &Ui, texture: Option<&TextureHandle>, (id, name): (Option<&str>, &str), area: Rect, opacity: f32) {
+fn paint_icon(
+    ui: &Ui,
+    texture: Option<&TextureHandle>,
+    (id, name): (Option<&str>, &str),
+    area: Rect,
+    opacity: f32,
+) {
     let radius = area.width() / 5.0;
     if let Some(texture) = texture {
-        return Image::new(texture).corner_radius(radius).tint(Color32::WHITE.gamma_multiply(opacity)).paint_at(ui, area);
+        return Image::new(texture)
+            .corner_radius(radius)
+            .tint(Color32::WHITE.gamma_multiply(opacity))
+            .paint_at(ui, area);
     }
-    let hue = id.unwrap_or("").bytes().fold(7u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into())) % 360;
+    let hue = id
+        .unwrap_or("")
+        .bytes()
+        .fold(7u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
+        % 360;
     let saturation = if id.is_some() { 0.72 } else { 0.0 };
     let fill = Color32::from(Hsva::new(hue as f32 / 360.0, saturation, 0.24, 1.0));
     ui.painter().rect_filled(area, radius, fill.gamma_multiply(opacity));

@@ -69,7 +69,9 @@ impl Worker {
     pub fn send(&mut self, job: Job) {
         let label = match &job {
             Job::Refresh => None,
-            Job::Install(_) | Job::Edit(Edit::Install(_) | Edit::InstallWithOlder(_)) => Some(say("installing")),
+            Job::Install(_) | Job::Edit(Edit::Install(_) | Edit::InstallWithOlder(_)) => {
+                Some(say("installing"))
+            }
             Job::FindSpareCopies | Job::Prune(_) => Some(say("reading-store")),
             Job::Saves(job) => job.label(),
             Job::Edit(edit) => Some(edit.to_string()),
@@ -119,18 +121,32 @@ fn work(catalog: &mut Catalog, job: Job, progress: &Progress) -> Answer {
                 Ok(news) => (news, None),
                 Err(problem) => (None, Some(Err(problem))),
             };
-            return Answer { shown: reads_mods.then(|| shown(catalog)), outcome, of_saves, spare: None };
+            return Answer {
+                shown: reads_mods.then(|| shown(catalog)),
+                outcome,
+                of_saves,
+                spare: None,
+            };
         }
         Job::FindSpareCopies => match catalog.spare_copies() {
             Ok(spare) => return Answer { spare: Some(spare), ..Answer::default() },
             Err(problem) => Err(problem),
         },
-        Job::Prune(agreed) => catalog.prune(&agreed).map(|gone| note(say_of("pruned", file_size(gone.iter().map(|it| it.bytes).sum())))),
+        Job::Prune(agreed) => catalog
+            .prune(&agreed)
+            .map(|gone| note(say_of("pruned", file_size(gone.iter().map(|it| it.bytes).sum())))),
         Job::Edit(edit) => apply(catalog, edit, progress).map(|done| told(catalog, &done)),
-        Job::Install(downloaded) => downloaded.install(catalog, progress).map(|done| told(catalog, &done)),
+        Job::Install(downloaded) => {
+            downloaded.install(catalog, progress).map(|done| told(catalog, &done))
+        }
         Job::Export { profile, file, has_mods } => {
-            let export = if has_mods { Catalog::export_profile_with_mods } else { Catalog::export_profile_to };
-            let values = [("name", profile.as_str().into()), ("file", file.to_string_lossy().into())];
+            let export = if has_mods {
+                Catalog::export_profile_with_mods
+            } else {
+                Catalog::export_profile_to
+            };
+            let values =
+                [("name", profile.as_str().into()), ("file", file.to_string_lossy().into())];
             export(catalog, &profile, &file).map(|()| note(say_with("exported", values)))
         }
     };
@@ -144,17 +160,20 @@ fn work(catalog: &mut Catalog, job: Job, progress: &Progress) -> Answer {
 /// A profile that the player has just made is the one that they want to work on.
 fn apply(catalog: &mut Catalog, edit: Edit, progress: &Progress) -> Result<Done, Problem> {
     let edit = if let Edit::Install(paths) = edit { Edit::taking(paths) } else { edit };
-    let is_new_profile = matches!(edit, Edit::CreateProfile(_) | Edit::CopyProfile(..) | Edit::ImportProfile(..));
+    let is_new_profile =
+        matches!(edit, Edit::CreateProfile(_) | Edit::CopyProfile(..) | Edit::ImportProfile(..));
     let before = catalog.profiles().to_vec();
     let done = catalog.apply_with(edit, progress)?;
-    if let Some(name) = catalog.profiles().iter().find(|it| is_new_profile && !before.contains(it)) {
+    if let Some(name) = catalog.profiles().iter().find(|it| is_new_profile && !before.contains(it))
+    {
         catalog.apply(Edit::SwitchProfile(name.clone()))?;
     }
     Ok(done)
 }
 
 fn told(catalog: &Catalog, done: &Done) -> Told {
-    let warnings = done.warnings().iter().map(|it| it.clone().with_names(catalog.listing())).collect();
+    let warnings =
+        done.warnings().iter().map(|it| it.clone().with_names(catalog.listing())).collect();
     Told { notes: done.named_notes().to_vec(), warnings, has_changed: done.has_changed() }
 }
 

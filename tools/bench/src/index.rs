@@ -45,10 +45,16 @@ impl Shop {
     fn with(size: usize) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         let mut index = Index::create(&folder.path().join("site"), key(folder.path())?, "Bench")?;
-        (0..size * 2).try_for_each(|at| list(&mut index, at / 2, ["1.0", "1.1"][at % 2]).map(drop))?;
+        (0..size * 2)
+            .try_for_each(|at| list(&mut index, at / 2, ["1.0", "1.1"][at % 2]).map(drop))?;
         index.publish(1)?;
         let mut catalog = Catalog::open(folder.path().join("home"))?;
-        catalog.apply(Edit::AddSource(Source::new("bench", "site", &key(folder.path())?.public(), folder.path())?))?;
+        catalog.apply(Edit::AddSource(Source::new(
+            "bench",
+            "site",
+            &key(folder.path())?.public(),
+            folder.path(),
+        )?))?;
         Ok(Self { folder, catalog, size })
     }
 
@@ -66,13 +72,21 @@ impl Shop {
                 black_box(self.refresh());
             }),
             Box::new(|_| drop(black_box(self.refresh()))),
-            Box::new(move |_| WORDS.iter().for_each(|word| drop(black_box(sources.search(word, None))))),
+            Box::new(move |_| {
+                WORDS.iter().for_each(|word| drop(black_box(sources.search(word, None))))
+            }),
         ]
     }
 
     /// The size of each part that the home has.
     fn parts(&self) -> Result<BTreeMap<OsString, u64>> {
-        let mirror = self.catalog.home().join("sources").read_dir()?.flatten().map(|it| it.path().join("parts"));
+        let mirror = self
+            .catalog
+            .home()
+            .join("sources")
+            .read_dir()?
+            .flatten()
+            .map(|it| it.path().join("parts"));
         let parts = mirror.flat_map(|it| it.read_dir()).flatten().flatten();
         parts.map(|it| Ok((it.file_name(), it.metadata()?.len()))).collect()
     }
@@ -80,13 +94,21 @@ impl Shop {
     /// The most that a refresh moves after one new version, of a few, and the size of the index.
     fn bytes_moved(&self) -> Result<(u64, u64)> {
         let (site, mut most) = (self.folder.path().join("site"), 0);
-        let root = site.join("index.json").metadata()?.len() + site.join("index.json.minisig").metadata()?.len();
+        let root = site.join("index.json").metadata()?.len()
+            + site.join("index.json.minisig").metadata()?.len();
         for number in 0..10 {
-            let (before, mut index) = (self.parts()?, Index::open(&site, key(self.folder.path())?)?);
+            let (before, mut index) =
+                (self.parts()?, Index::open(&site, key(self.folder.path())?)?);
             ensure!(list(&mut index, number, "2.0")?);
             index.publish(1)?;
             self.refresh();
-            most = self.parts()?.iter().filter(|it| !before.contains_key(it.0)).map(|it| it.1).sum::<u64>().max(most);
+            most = self
+                .parts()?
+                .iter()
+                .filter(|it| !before.contains_key(it.0))
+                .map(|it| it.1)
+                .sum::<u64>()
+                .max(most);
         }
         Ok((root + most, root + self.parts()?.values().sum::<u64>()))
     }
@@ -95,7 +117,9 @@ impl Shop {
 pub fn report() -> Result<()> {
     let shops = [Shop::with(SIZES[0])?, Shop::with(SIZES[1])?];
     let times = race(ROUNDS, 1, &mut Vec::from_iter(shops.iter().flat_map(Shop::contestants)));
-    for (at, name) in ["The first refresh", "A refresh with no change", "Eight searches"].into_iter().enumerate() {
+    for (at, name) in
+        ["The first refresh", "A refresh with no change", "Eight searches"].into_iter().enumerate()
+    {
         let [small, large] = [&times[at], &times[at + 3]].map(|it| it.scaled(1e-6));
         print_table(&format!("{name}, ms"), [("2,000 mods", &small), ("20,000 mods", &large)]);
         large.over(&small).print_aim("ten times the mods", 12.0);
@@ -104,7 +128,10 @@ pub fn report() -> Result<()> {
         let (moved, all) = shop.bytes_moved()?;
         let share = 100.0 * moved as f64 / all as f64;
         let verdict = if share < 2.0 { "holds" } else { "MISSED" };
-        println!("  aim: one new version among {} mods moves {moved} of {all} bytes, {share:.2}%, under 2%: {verdict}", shop.size);
+        println!(
+            "  aim: one new version among {} mods moves {moved} of {all} bytes, {share:.2}%, under 2%: {verdict}",
+            shop.size
+        );
     }
     Ok(())
 }

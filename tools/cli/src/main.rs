@@ -17,8 +17,8 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use commands::{
-    bisect, build, check, completions, determinism, dev, doctor, idl, index, package, sources, locate, mods, new, pack,
-    profile, replay, run, saves, scene, schema, sdk, serve, test,
+    bisect, build, check, completions, determinism, dev, doctor, idl, index, locate, mods, new,
+    pack, package, profile, replay, run, saves, scene, schema, sdk, serve, sources, test,
 };
 use global::{Global, Passed};
 use output::{Outcome, Output};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use towbar::catalog::{Catalog, GameCheck, JsonFile, Pack, Plan, Problem};
+use towbar::catalog::{Catalog, GameCheck, Pack, Plan, Problem};
 use towbar::{Prepared, Side};
 use towbar_build::GameInfo;
 use towbar_codegen::Idl;

@@ -85,9 +85,17 @@ pub fn sound(input: &[u8]) {
     let (folder, mut resources) = (folder_of(&[("m_res/A.sound", input)]), Resources::default());
     resources.add(&Pack::open(&folder.path().join("m_res")).unwrap().into(), Some("m"));
     towbar_stage::check_media(&resources, "m").iter().for_each(assert_is_text);
-    let Some(graph) = Decoded::audio(&resources, "m_res/A.sound").ok().and_then(|it| it.content.graph) else { return };
+    let Some(graph) =
+        Decoded::audio(&resources, "m_res/A.sound").ok().and_then(|it| it.content.graph)
+    else {
+        return;
+    };
     let mut samples = [0.0; 512];
-    Synth::start(&graph, 1, &Workload::default()).unwrap().render(&Controls::of(&graph), 48_000.0, &mut samples);
+    Synth::start(&graph, 1, &Workload::default()).unwrap().render(
+        &Controls::of(&graph),
+        48_000.0,
+        &mut samples,
+    );
     assert!(samples.iter().all(|it| it.is_finite()));
 }
 
@@ -100,8 +108,12 @@ pub fn index(input: &[u8]) {
 pub fn index_parts() -> Vec<Vec<u8>> {
     let part = |manifest: Vec<u8>| {
         let manifest = JsonFile::parse("mod.json", &manifest).ok()?.into_value();
-        let release = serde_json::json!({ "manifest": manifest, "size": 1, "sha256": "0".repeat(64) });
-        serde_json::to_vec(&serde_json::json!({ "mods": [{ "id": manifest["id"], "releases": [release] }] })).ok()
+        let release =
+            serde_json::json!({ "manifest": manifest, "size": 1, "sha256": "0".repeat(64) });
+        serde_json::to_vec(
+            &serde_json::json!({ "mods": [{ "id": manifest["id"], "releases": [release] }] }),
+        )
+        .ok()
     };
     files_named("mod.json").into_iter().filter_map(part).chain(files_named("README.md")).collect()
 }

@@ -123,9 +123,15 @@ fn main() -> Result<()> {
             run(command(programs::built("examples/demo")).arg(scout))
         }
         Task::Test { arguments } => {
-            [system::FOR_GAMES, system::IMGUI, system::MINISIGN, system::TO_TEST, system::FOR_WINDOW]
-                .into_iter()
-                .try_for_each(system::ensure)?;
+            [
+                system::FOR_GAMES,
+                system::IMGUI,
+                system::MINISIGN,
+                system::TO_TEST,
+                system::FOR_WINDOW,
+            ]
+            .into_iter()
+            .try_for_each(system::ensure)?;
             let mut test = cargo(["test", "--workspace"]);
             // The tests look for the manager's English words.
             run(test.args(arguments).envs(compilers.variables()).env("LANGUAGE", "en"))

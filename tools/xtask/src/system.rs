@@ -50,7 +50,8 @@ pub const TO_TEST: &[Need] =
     &[Need("lavapipe", "mesa-vulkan-drivers mesa-vulkan-drivers libvulkan_lvp vulkan-swrast - -")];
 
 /// The tests check Towbar's signatures with the real minisign, and its own with Towbar.
-pub const MINISIGN: &[Need] = &[Need("minisign", "minisign minisign minisign minisign minisign jedisct1.minisign")];
+pub const MINISIGN: &[Need] =
+    &[Need("minisign", "minisign minisign minisign minisign minisign jedisct1.minisign")];
 
 /// Godot's tests open a real window, on a screen that nobody sees.
 pub const SCREEN: &[Need] =

@@ -159,8 +159,11 @@ impl App {
             (self.is_paused, self.time_scale, self.shows_inspector) = (false, 1.0, false);
         }
         self.menu.is_open &= !self.is_joining();
-        let is_guest = |it: &&Visiting| it.hosted_on.is_none() && matches!(it.status, Status::Playing);
-        self.manager.set_server(self.visiting.latest.as_ref().filter(is_guest).map(|it| (&*it.to.address, &it.plan)));
+        let is_guest =
+            |it: &&Visiting| it.hosted_on.is_none() && matches!(it.status, Status::Playing);
+        self.manager.set_server(
+            self.visiting.latest.as_ref().filter(is_guest).map(|it| (&*it.to.address, &it.plan)),
+        );
     }
 
     fn show_mods(&mut self, ui: &mut Ui) {

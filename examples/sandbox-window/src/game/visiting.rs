@@ -95,7 +95,7 @@ fn rows(mods: &Host<Sandbox>) -> Vec<(String, String)> {
     let row = |(index, id): (_, &str)| {
         let (status, version) = (mods.status(index), mods.prepared_mod(index).version());
         let reason = status.reason.filter(|_| status.state != ModState::Running);
-        let name = mods.prepared_mod(index).manifest().map_or(id, |it| &it.name);
+        let name = mods.prepared_mod(index).files().map_or(id, |it| &it.manifest().name);
         (name.to_owned(), reason.or(version.map(ToString::to_string)).unwrap_or_default())
     };
     mods.mods().map(row).collect()

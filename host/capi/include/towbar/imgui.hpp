@@ -45,7 +45,8 @@ public:
     bool show(tb_host *host = nullptr) {
         ImGui::PushID(this);
         const tb_arrival arrival = browser_.poll();
-        if (arrival == TB_ARRIVAL_INSTALLED || arrival == TB_ARRIVAL_FAILURE) tell(arrival == TB_ARRIVAL_FAILURE);
+        if (arrival == TB_ARRIVAL_INSTALLED || arrival == TB_ARRIVAL_FAILURE)
+            tell(arrival == TB_ARRIVAL_FAILURE);
         if (arrival == TB_ARRIVAL_INSTALLED) read();
         show_toolbar();
         browser_.show_jobs();
@@ -113,7 +114,8 @@ private:
             profiles_.emplace_back(it);
         while (const auto *it = tb_catalog_conflict(catalog_, conflicts_.size())) {
             const std::string path = it->path, winner = it->winner;
-            conflicts_.push_back(path + ": " + say("file-winner", winner.empty() ? say("the-game") : winner));
+            conflicts_.push_back(path + ": " +
+                                 say("file-winner", winner.empty() ? say("the-game") : winner));
         }
         language_.clear();
         languages_ = {""};
@@ -132,7 +134,8 @@ private:
     void tell(bool has_failed) {
         has_failed_ = has_failed;
         outcome_ = has_failed ? tb_last_error() : "";
-        for (size_t index = 0; const char *it = has_failed ? nullptr : tb_catalog_message(catalog_, index); index++)
+        for (size_t index = 0;
+             const char *it = has_failed ? nullptr : tb_catalog_message(catalog_, index); index++)
             outcome_.append(index ? " " : "").append(it);
     }
 
@@ -161,8 +164,7 @@ private:
         if (button("redo")) edit_ = [this] { return tb_catalog_redo(catalog_); };
         if (is_unsorted_) {
             ImGui::SameLine();
-            if (button("sort-by-needs"))
-                edit_ = [this] { return tb_catalog_sort(catalog_); };
+            if (button("sort-by-needs")) edit_ = [this] { return tb_catalog_sort(catalog_); };
         }
         show_languages();
         // It always takes a line, so that nothing moves under the mouse after a click.
@@ -224,7 +226,9 @@ private:
         const bool is_stopped = fault_of(row, host), has_problems = !row.problems.empty();
         const bool has_error = is_stopped || (has_problems && row.problems[0].is_error);
         // The mark says in words what the colour does.
-        const char *const key = is_stopped ? "mark-stopped" : has_error ? "mark-error" : "mark-warning";
+        const char *const key = is_stopped  ? "mark-stopped"
+                                : has_error ? "mark-error"
+                                            : "mark-warning";
         const std::string mark = is_stopped || has_problems ? " (" + say(key) + ")" : "";
         ImGui::PushStyleColor(ImGuiCol_Text, imgui_detail::colour_of(has_error      ? TB_ERROR
                                                                      : has_problems ? TB_WARN
@@ -256,7 +260,8 @@ private:
         write(row.description, TB_DEBUG);
         for (const std::string &capability : row.capabilities)
             write(say("trust-may-use", capability), TB_DEBUG);
-        if (browser_.has_update(row.id) && button("update")) tb_catalog_update(catalog_, row.id.c_str());
+        if (browser_.has_update(row.id) && button("update"))
+            tb_catalog_update(catalog_, row.id.c_str());
         if (button("earlier") && place > 0) move(row.id, place - 1);
         ImGui::SameLine();
         if (button("later") && place + 1 < rows_.size()) move(row.id, place + 1);
@@ -348,7 +353,8 @@ private:
             return is_pressed;
         }
         if (setting.kind == "choice") {
-            const std::string *const picked = imgui_detail::combo(value, setting.choices, setting.choice_labels);
+            const std::string *const picked =
+                imgui_detail::combo(value, setting.choices, setting.choice_labels);
             if (picked) value = *picked;
             return picked;
         }

@@ -24,7 +24,8 @@ public:
     void read() {
         count_ = tb_catalog_search(catalog_, words_.data(), "");
         outdated_.clear();
-        for (size_t index = 0; const tb_outdated *const it = tb_catalog_outdated(catalog_, index); index++) {
+        for (size_t index = 0; const tb_outdated *const it = tb_catalog_outdated(catalog_, index);
+             index++) {
             if (it->latest) outdated_.emplace_back(it->id);
         }
     }
@@ -47,11 +48,13 @@ public:
         ImGui::SetNextWindowSize({ImGui::GetFontSize() * 36, 0});
         if (!ImGui::BeginPopupModal((say("get-question") + "###proposal").c_str())) return;
         const tb_proposal *const proposal = tb_catalog_proposal(catalog_);
-        const bool is_empty = !proposal || proposal->is_empty, needs_consent = proposal && proposal->needs_consent;
+        const bool is_empty = !proposal || proposal->is_empty,
+                   needs_consent = proposal && proposal->needs_consent;
         write(proposal ? proposal->text : "");
         const bool is_refused = button("cancel");
         ImGui::SameLine();
-        const bool is_accepted = !is_empty && button(needs_consent ? "trust-agree-and-install" : "install-it-all");
+        const bool is_accepted =
+            !is_empty && button(needs_consent ? "trust-agree-and-install" : "install-it-all");
         if (is_refused || is_accepted) {
             (is_accepted ? tb_catalog_accept : tb_catalog_cancel)(catalog_);
             ImGui::CloseCurrentPopup();
@@ -68,9 +71,11 @@ public:
             ImGui::SameLine();
             if (button("update-all")) tb_catalog_update(catalog_, "");
         }
-        for (size_t index = 0; const tb_problem *const it = tb_catalog_source_problem(catalog_, index); index++)
+        for (size_t index = 0;
+             const tb_problem *const it = tb_catalog_source_problem(catalog_, index); index++)
             write(it->message, TB_WARN);
-        if (count_ == 0) return write(say(tb_catalog_progress(catalog_) < 0 ? "none-found" : "refreshing"));
+        if (count_ == 0)
+            return write(say(tb_catalog_progress(catalog_) < 0 ? "none-found" : "refreshing"));
         ImGui::BeginChild("offers");
         ImGuiListClipper clipper;
         for (clipper.Begin(static_cast<int>(count_)); clipper.Step();) {
@@ -93,9 +98,12 @@ private:
     /// Each takes two lines, whatever its texts hold.
     void show_offer(int index) const {
         const tb_offer &offer = *tb_catalog_offer(catalog_, static_cast<size_t>(index));
-        const auto first_line = [](const std::string &text) { return ' ' + text.substr(0, std::min<size_t>(text.find('\n'), 200)); };
+        const auto first_line = [](const std::string &text) {
+            return ' ' + text.substr(0, std::min<size_t>(text.find('\n'), 200));
+        };
         const std::string id = offer.id, source = offer.source;
-        const std::string title = first_line(offer.name) + first_line(offer.version), about = first_line(offer.description);
+        const std::string title = first_line(offer.name) + first_line(offer.version),
+                          about = first_line(offer.description);
         const bool is_installed = offer.is_installed;
         ImGui::PushID(index);
         ImGui::AlignTextToFramePadding();

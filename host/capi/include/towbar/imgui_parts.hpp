@@ -107,7 +107,8 @@ inline const std::string *combo(const std::string &chosen, const std::vector<std
     const std::string *picked = nullptr;
     const auto label_of = [&](const std::string &choice) -> const std::string & {
         const auto found = std::find(choices.begin(), choices.end(), choice);
-        return found == choices.end() ? choice : labels[static_cast<size_t>(found - choices.begin())];
+        return found == choices.end() ? choice
+                                      : labels[static_cast<size_t>(found - choices.begin())];
     };
     const ImVec2 corner = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding;
     const ImVec2 end{corner.x + ImGui::CalcItemWidth() - ImGui::GetFrameHeight(),

@@ -89,13 +89,17 @@ pub struct tb_proposal {
 /// Fetches what has changed in the sources. With no source, it contacts nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn tb_catalog_refresh_sources(catalog: Option<&mut tb_catalog>) -> tb_status {
-    boundary::status(|| given(catalog).map(|own| own.browsing.browser.refresh(own.catalog.listing())))
+    boundary::status(|| {
+        given(catalog).map(|own| own.browsing.browser.refresh(own.catalog.listing()))
+    })
 }
 
 /// The same the first time, and again once the sources are others. Call it each frame that the mods are shown.
 #[unsafe(no_mangle)]
 pub extern "C" fn tb_catalog_follow_sources(catalog: Option<&mut tb_catalog>) -> tb_status {
-    boundary::status(|| given(catalog).map(|own| own.browsing.browser.follow(own.catalog.listing())))
+    boundary::status(|| {
+        given(catalog).map(|own| own.browsing.browser.follow(own.catalog.listing()))
+    })
 }
 
 impl tb_catalog {
@@ -107,10 +111,13 @@ impl tb_catalog {
                 TB_ARRIVAL_PROPOSAL
             }
             Some(Arrival::Download(files)) => {
-                self.last_change = files.install(&mut self.catalog, &Progress::default()).map_err(refusal)?;
+                self.last_change =
+                    files.install(&mut self.catalog, &Progress::default()).map_err(refusal)?;
                 TB_ARRIVAL_INSTALLED
             }
-            Some(Arrival::Failure(problem)) => return Err(refusal(problem.with_names(self.catalog.listing()))),
+            Some(Arrival::Failure(problem)) => {
+                return Err(refusal(problem.with_names(self.catalog.listing())));
+            }
             _ => TB_ARRIVAL_NONE,
         })
     }
@@ -131,25 +138,42 @@ pub extern "C" fn tb_catalog_progress(catalog: Option<&tb_catalog>) -> f32 {
 
 /// One of the game's sources, or then of the player's.
 #[unsafe(no_mangle)]
-pub extern "C" fn tb_catalog_source(catalog: Option<&mut tb_catalog>, index: usize) -> *const tb_source {
+pub extern "C" fn tb_catalog_source(
+    catalog: Option<&mut tb_catalog>,
+    index: usize,
+) -> *const tb_source {
     lend_of(catalog, |own, strings| {
         let it = own.catalog.listing().sources().get(index)?;
-        Some(tb_source { name: strings.keep(Some(&it.name)), url: strings.keep(Some(&it.url)), is_games: it.is_games })
+        Some(tb_source {
+            name: strings.keep(Some(&it.name)),
+            url: strings.keep(Some(&it.url)),
+            is_games: it.is_games,
+        })
     })
 }
 
 /// Why a source could not be refreshed.
 #[unsafe(no_mangle)]
-pub extern "C" fn tb_catalog_source_problem(catalog: Option<&mut tb_catalog>, index: usize) -> *const tb_problem {
-    lend_of(catalog, |own, strings| Some(describe(own.browsing.browser.sources().problems().nth(index)?, false, strings)))
+pub extern "C" fn tb_catalog_source_problem(
+    catalog: Option<&mut tb_catalog>,
+    index: usize,
+) -> *const tb_problem {
+    lend_of(catalog, |own, strings| {
+        Some(describe(own.browsing.browser.sources().problems().nth(index)?, false, strings))
+    })
 }
 
 /// Finds the mods that have each of these words, and the tag unless that is empty. Returns how many.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tb_catalog_search(catalog: Option<&mut tb_catalog>, words: *const c_char, tag: *const c_char) -> usize {
+pub unsafe extern "C" fn tb_catalog_search(
+    catalog: Option<&mut tb_catalog>,
+    words: *const c_char,
+    tag: *const c_char,
+) -> usize {
     boundary::value(|| {
         // SAFETY: the engine's promise.
-        let (own, words, tag) = unsafe { (&mut given(catalog)?.browsing, text(words)?, text(tag)?) };
+        let (own, words, tag) =
+            unsafe { (&mut given(catalog)?.browsing, text(words)?, text(tag)?) };
         own.found = own.browser.sources().search(words, Some(tag).filter(|it| !it.is_empty()));
         Ok(own.found.len())
     })
@@ -157,11 +181,15 @@ pub unsafe extern "C" fn tb_catalog_search(catalog: Option<&mut tb_catalog>, wor
 
 /// A mod that the last search has found.
 #[unsafe(no_mangle)]
-pub extern "C" fn tb_catalog_offer(catalog: Option<&mut tb_catalog>, index: usize) -> *const tb_offer {
+pub extern "C" fn tb_catalog_offer(
+    catalog: Option<&mut tb_catalog>,
+    index: usize,
+) -> *const tb_offer {
     lend_of(catalog, |own, strings| {
         let (offer, release) = own.browsing.found.get(index).map(|it| (it, it.latest()))?;
         let [version, author, description, license] =
-            ["version", "author", "description", "license"].map(|key| strings.keep(Some(release.text(key))));
+            ["version", "author", "description", "license"]
+                .map(|key| strings.keep(Some(release.text(key))));
         Some(tb_offer {
             id: strings.keep(Some(offer.id())),
             name: strings.keep(Some(offer.name())),
@@ -181,10 +209,20 @@ pub extern "C" fn tb_catalog_offer(catalog: Option<&mut tb_catalog>, index: usiz
 
 /// An installed mod that is out of date, in load order.
 #[unsafe(no_mangle)]
-pub extern "C" fn tb_catalog_outdated(catalog: Option<&mut tb_catalog>, index: usize) -> *const tb_outdated {
+pub extern "C" fn tb_catalog_outdated(
+    catalog: Option<&mut tb_catalog>,
+    index: usize,
+) -> *const tb_outdated {
     lend_of(catalog, |own, strings| {
-        let it = own.browsing.browser.sources().outdated(own.catalog.listing()).into_iter().nth(index)?;
-        let [id, latest, withdrawn] = [Some(it.id), it.latest, it.withdrawn].map(|it| strings.keep(it.as_deref()));
+        let it = own
+            .browsing
+            .browser
+            .sources()
+            .outdated(own.catalog.listing())
+            .into_iter()
+            .nth(index)?;
+        let [id, latest, withdrawn] =
+            [Some(it.id), it.latest, it.withdrawn].map(|it| strings.keep(it.as_deref()));
         Some(tb_outdated { id, latest, withdrawn })
     })
 }
@@ -192,7 +230,11 @@ pub extern "C" fn tb_catalog_outdated(catalog: Option<&mut tb_catalog>, index: u
 /// Asks for a proposal that gets a mod and all that it needs. An empty `id` is all that the profile
 /// lacks. An empty `source` is the one that the mod has come from, or else the first that has it.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tb_catalog_get(catalog: Option<&mut tb_catalog>, id: *const c_char, source: *const c_char) -> tb_status {
+pub unsafe extern "C" fn tb_catalog_get(
+    catalog: Option<&mut tb_catalog>,
+    id: *const c_char,
+    source: *const c_char,
+) -> tb_status {
     boundary::status(|| {
         // SAFETY: the engine's promise.
         let (own, id, source) = unsafe { (given(catalog)?, text(id)?, text(source)?) };
@@ -204,11 +246,16 @@ pub unsafe extern "C" fn tb_catalog_get(catalog: Option<&mut tb_catalog>, id: *c
 
 /// Asks for a proposal that updates a mod, or with an empty `id`, all.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tb_catalog_update(catalog: Option<&mut tb_catalog>, id: *const c_char) -> tb_status {
+pub unsafe extern "C" fn tb_catalog_update(
+    catalog: Option<&mut tb_catalog>,
+    id: *const c_char,
+) -> tb_status {
     boundary::status(|| {
         // SAFETY: the engine's promise.
         let (own, id) = (given(catalog)?, unsafe { text(id) }?);
-        own.browsing.browser.update(own.catalog.listing(), Vec::from_iter((!id.is_empty()).then(|| id.into())));
+        own.browsing
+            .browser
+            .update(own.catalog.listing(), Vec::from_iter((!id.is_empty()).then(|| id.into())));
         Ok(())
     })
 }
@@ -219,7 +266,12 @@ pub extern "C" fn tb_catalog_proposal(catalog: Option<&mut tb_catalog>) -> *cons
     lend_of(catalog, |own, strings| {
         let it = own.browsing.proposal.as_ref()?;
         let text = lines(strings, it.lines(own.catalog.listing()).into_iter().map(|line| line.0));
-        Some(tb_proposal { text, bytes: it.bytes(), needs_consent: it.needs_consent(), is_empty: it.is_empty() })
+        Some(tb_proposal {
+            text,
+            bytes: it.bytes(),
+            needs_consent: it.needs_consent(),
+            is_empty: it.is_empty(),
+        })
     })
 }
 
@@ -228,7 +280,10 @@ pub extern "C" fn tb_catalog_proposal(catalog: Option<&mut tb_catalog>) -> *cons
 pub extern "C" fn tb_catalog_accept(catalog: Option<&mut tb_catalog>) -> tb_status {
     boundary::status(|| {
         let own = &mut given(catalog)?.browsing;
-        own.proposal.take().map(|it| own.browser.download(it)).ok_or_else(|| invalid("there is no proposal"))
+        own.proposal
+            .take()
+            .map(|it| own.browser.download(it))
+            .ok_or_else(|| invalid("there is no proposal"))
     })
 }
 

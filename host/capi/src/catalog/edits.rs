@@ -322,14 +322,20 @@ pub extern "C" fn tb_catalog_fix(
 
 /// Lists the mods of another folder too, such as Steam Workshop's. It is only ever read.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tb_catalog_add_folder(catalog: Option<&mut tb_catalog>, path: *const c_char) -> tb_status {
+pub unsafe extern "C" fn tb_catalog_add_folder(
+    catalog: Option<&mut tb_catalog>,
+    path: *const c_char,
+) -> tb_status {
     // SAFETY: the engine's promise.
     unsafe { change(catalog, [path], |[path]| Edit::AddFolder(path.into())) }
 }
 
 /// Stops listing those.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tb_catalog_remove_folder(catalog: Option<&mut tb_catalog>, path: *const c_char) -> tb_status {
+pub unsafe extern "C" fn tb_catalog_remove_folder(
+    catalog: Option<&mut tb_catalog>,
+    path: *const c_char,
+) -> tb_status {
     // SAFETY: the engine's promise.
     unsafe { change(catalog, [path], |[path]| Edit::RemoveFolder(path.into())) }
 }
@@ -351,7 +357,10 @@ pub unsafe extern "C" fn tb_catalog_add_source(
 
 /// Removes a source of the player's. Its mods stay.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tb_catalog_remove_source(catalog: Option<&mut tb_catalog>, name: *const c_char) -> tb_status {
+pub unsafe extern "C" fn tb_catalog_remove_source(
+    catalog: Option<&mut tb_catalog>,
+    name: *const c_char,
+) -> tb_status {
     // SAFETY: the engine's promise.
     unsafe { change(catalog, [name], |[name]| Edit::RemoveSource(name)) }
 }

@@ -31,7 +31,12 @@ fn refusal(problem: Problem) -> towbar::Error {
 
 fn open(home: impl AsRef<std::path::Path>) -> Result<Option<Box<tb_catalog>>> {
     let catalog = Catalog::open(home).map_err(refusal)?;
-    Ok(Some(Box::new(tb_catalog { catalog, browsing: Default::default(), last_change: Done::default(), returned: Box::new(()) })))
+    Ok(Some(Box::new(tb_catalog {
+        catalog,
+        browsing: Default::default(),
+        last_change: Done::default(),
+        returned: Box::new(()),
+    })))
 }
 
 /// Opens a home, and makes it if it is not there. A broken mod or profile is no error here.
@@ -85,23 +90,34 @@ pub unsafe extern "C" fn tb_catalog_game_language(
 /// Takes in the `sources` and `folders` of the game's `game.json`. They are not stored, so call it
 /// at each start, and before `tb_catalog_plan`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tb_catalog_read_game_file(catalog: Option<&mut tb_catalog>, path: *const c_char) -> tb_status {
+pub unsafe extern "C" fn tb_catalog_read_game_file(
+    catalog: Option<&mut tb_catalog>,
+    path: *const c_char,
+) -> tb_status {
     boundary::status(|| {
         // SAFETY: the engine's promise.
         let path = Path::new(unsafe { text(path) }?);
         let bytes = std::fs::read(path).map_err(Problem::cannot("read", path));
         let file = bytes.and_then(|it| JsonFile::parse(path.display(), &it)).map_err(refusal)?;
-        given(catalog)?.catalog.read_game_file(&file, path.parent().unwrap_or(path)).map_err(refusal)
+        given(catalog)?
+            .catalog
+            .read_game_file(&file, path.parent().unwrap_or(path))
+            .map_err(refusal)
     })
 }
 
 /// Sets the other folders of mods that the game knows, such as those that Steam names, one on
 /// each line. They are only ever read, and are not stored.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tb_catalog_game_folders(catalog: Option<&mut tb_catalog>, paths: *const c_char) -> tb_status {
+pub unsafe extern "C" fn tb_catalog_game_folders(
+    catalog: Option<&mut tb_catalog>,
+    paths: *const c_char,
+) -> tb_status {
     boundary::status(|| {
         // SAFETY: the engine's promise.
-        given(catalog)?.catalog.set_game_folders(unsafe { text(paths) }?.lines().map(Into::into).collect());
+        given(catalog)?
+            .catalog
+            .set_game_folders(unsafe { text(paths) }?.lines().map(Into::into).collect());
         Ok(())
     })
 }

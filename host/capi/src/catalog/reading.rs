@@ -134,7 +134,10 @@ fn lend_text(
     unsafe { lent.as_ref() }.copied().unwrap_or(ptr::null())
 }
 
-pub(super) fn lines<T: ToString>(strings: &mut Strings, items: impl IntoIterator<Item = T>) -> *const c_char {
+pub(super) fn lines<T: ToString>(
+    strings: &mut Strings,
+    items: impl IntoIterator<Item = T>,
+) -> *const c_char {
     let items = items.into_iter().map(|item| item.to_string().replace('\n', " "));
     strings.keep(Some(&Vec::from_iter(items).join("\n")))
 }
@@ -194,7 +197,10 @@ pub extern "C" fn tb_catalog_problem(
     lend(catalog, |listing, _, strings| {
         let row = listing.rows().get(place)?;
         let problem = row.problems().nth(index)?.clone().with_names(listing);
-        let fix = problem.fix().filter(|it| !matches!(it, Edit::Allow { .. })).map(|it| listing.label_of(it));
+        let fix = problem
+            .fix()
+            .filter(|it| !matches!(it, Edit::Allow { .. }))
+            .map(|it| listing.label_of(it));
         let described = describe(&problem, index == 0 && row.error().is_some(), strings);
         Some(tb_problem { fix: strings.keep(fix.as_deref()), ..described })
     })
@@ -334,7 +340,10 @@ pub extern "C" fn tb_catalog_message(
     index: usize,
 ) -> *const c_char {
     lend_text(catalog, |listing, done| {
-        let warnings = done.warnings().iter().map(|it| format!("warning: {}", it.clone().with_names(listing).summary()));
+        let warnings = done
+            .warnings()
+            .iter()
+            .map(|it| format!("warning: {}", it.clone().with_names(listing).summary()));
         done.named_notes().iter().cloned().chain(warnings).nth(index)
     })
 }

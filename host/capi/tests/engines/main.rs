@@ -112,11 +112,18 @@ static MANAGER: LazyLock<PathBuf> = LazyLock::new(|| {
 fn a_player_gets_a_mod_in_dear_imgui() {
     let (folder, site) = (Folder::new(), towbar_fixtures::Site::new());
     site.publish("wool", "1.0", r#""name": "Wool","#);
-    site.publish("hats", "1.0", r#""name": "100%s ##Hats", "capabilities": ["storage"], "dependencies": {"wool": "*"},"#);
+    site.publish(
+        "hats",
+        "1.0",
+        r#""name": "100%s ##Hats", "capabilities": ["storage"], "dependencies": {"wool": "*"},"#,
+    );
     folder.write("game.json", json!({ "sources": [site.source("shop")] }).to_string());
     let (shown, is_well) = folder.run(&MANAGER, "game.json");
     assert!(is_well && shown.contains("It may use: storage"), "{shown}");
-    assert!(shown.rsplit("==").next().unwrap().contains("| Wool 1.0 | 100%s ##Hats 1.0"), "{shown}");
+    assert!(
+        shown.rsplit("==").next().unwrap().contains("| Wool 1.0 | 100%s ##Hats 1.0"),
+        "{shown}"
+    );
 }
 
 #[test]

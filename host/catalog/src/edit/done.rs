@@ -45,8 +45,9 @@ impl Done {
             };
             let skipped = format!("{} will not load", named(row.id()));
             self.warnings.extend(row.error().filter(is_new).map(|it| it.clone().within(skipped)));
-            self.warnings
-                .extend(row.warnings().iter().filter(is_new).map(|it| it.clone().within(named(row.id()))));
+            self.warnings.extend(
+                row.warnings().iter().filter(is_new).map(|it| it.clone().within(named(row.id()))),
+            );
         }
         self
     }

@@ -44,7 +44,10 @@ impl Draft<'_> {
             if is_changed[place] {
                 self.put_in_mods(id, files.path());
                 self.announce(manifest, earlier);
-                self.spare_other_profiles(manifest, earlier.filter(|it| !reading.scan.is_foreign(it)));
+                self.spare_other_profiles(
+                    manifest,
+                    earlier.filter(|it| !reading.scan.is_foreign(it)),
+                );
             } else {
                 self.note(format!("{} {version} is already installed.", named(id)));
             }

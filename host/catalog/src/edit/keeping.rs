@@ -46,15 +46,24 @@ impl Draft<'_> {
     pub(super) fn spare_other_profiles(&mut self, new: &Manifest, old: Option<&Found>) {
         let (Some(old), reading) = (old.and_then(Found::manifest), self.reading) else { return };
         let is_lost = |(id, range): &(String, crate::VersionRange)| {
-            fold(id) == fold(&new.id) && range.contains(&old.version) && !range.contains(&new.version)
+            fold(id) == fold(&new.id)
+                && range.contains(&old.version)
+                && !range.contains(&new.version)
         };
         for name in self.listing.profiles().iter().filter(|it| **it != reading.snapshot.active) {
             let Ok(Some(profile)) = self.profile(name) else { continue };
-            let mut used = profile.mods.iter().filter(|it| it.enabled).filter_map(|it| reading.copy_for(it));
-            let would_break = used.any(|it| it.manifest().is_some_and(|it| it.dependencies.iter().any(is_lost)));
-            if let Some(entry) = profile.entry(&new.id).filter(|it| would_break && it.keeps.is_none()) {
+            let mut used =
+                profile.mods.iter().filter(|it| it.enabled).filter_map(|it| reading.copy_for(it));
+            let would_break =
+                used.any(|it| it.manifest().is_some_and(|it| it.dependencies.iter().any(is_lost)));
+            if let Some(entry) =
+                profile.entry(&new.id).filter(|it| would_break && it.keeps.is_none())
+            {
                 entry.keeps = Some(old.version.to_string());
-                self.note(format!("The profile {name} keeps {}, which a mod there needs.", old.version));
+                self.note(format!(
+                    "The profile {name} keeps {}, which a mod there needs.",
+                    old.version
+                ));
             }
         }
     }

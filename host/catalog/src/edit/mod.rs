@@ -24,10 +24,10 @@ use crate::naming::{self, named};
 use crate::{Fetched, Problem, Runtime, Source, Stamp};
 pub use done::Done;
 pub(crate) use draft::Draft;
-pub use travelling::PlayedMod;
-pub(crate) use travelling::{export, export_with_mods};
 pub use progress::Progress;
 pub(crate) use staging::Staging;
+pub use travelling::PlayedMod;
+pub(crate) use travelling::{export, export_with_mods};
 pub(crate) use undo::History;
 
 /// A change for [`Catalog::apply`](crate::Catalog::apply). Mods are named by their ids.
@@ -145,7 +145,9 @@ impl Edit {
         match self {
             Self::Install(paths) | Self::InstallWithOlder(paths) => Some(paths.clone()),
             Self::InstallFetched(all, _) => Some(all.iter().map(|it| it.zip.clone()).collect()),
-            Self::KeepMods(_, all) => Some(all.iter().filter_map(|it| it.download.clone()).collect()),
+            Self::KeepMods(_, all) => {
+                Some(all.iter().filter_map(|it| it.download.clone()).collect())
+            }
             Self::ImportProfile(file, _) => travelling::has_mods(file).then(|| vec![file.clone()]),
             _ => None,
         }
@@ -170,10 +172,14 @@ impl Edit {
             Self::ForgetCrash(id) => draft.forget_crash(id),
             Self::Install(_) => staging.map_or(Ok(()), |it| draft.install(it, false)),
             Self::InstallWithOlder(_) => staging.map_or(Ok(()), |it| draft.install(it, true)),
-            Self::InstallFetched(all, on) => staging.map_or(Ok(()), |it| draft.install_fetched(it, all, on)),
+            Self::InstallFetched(all, on) => {
+                staging.map_or(Ok(()), |it| draft.install_fetched(it, all, on))
+            }
             Self::KeepVersion(id, version) => draft.keep_version(id, version.as_deref()),
             Self::SetNote(id, text) => draft.annotate(id, text.as_deref(), |it| &mut it.note),
-            Self::SetSeparator(id, text) => draft.annotate(id, text.as_deref(), |it| &mut it.separator),
+            Self::SetSeparator(id, text) => {
+                draft.annotate(id, text.as_deref(), |it| &mut it.separator)
+            }
             Self::AddSource(source) => draft.add_source(source),
             Self::RemoveSource(name) => draft.remove_source(name),
             Self::AddFolder(folder) => draft.add_folder(folder),

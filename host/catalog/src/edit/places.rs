@@ -51,7 +51,10 @@ impl Draft<'_> {
     pub(super) fn remove_folder(&mut self, typed: &Path) -> Result<(), Problem> {
         let folder = std::path::absolute(typed).unwrap_or_default();
         if !self.state.folders.remove(&folder) {
-            return Err(Problem::new(format!("you have not added the folder {}", folder.display())));
+            return Err(Problem::new(format!(
+                "you have not added the folder {}",
+                folder.display()
+            )));
         }
         self.note(format!("The mods in {} are no longer listed.", folder.display()));
         Ok(())
@@ -65,9 +68,12 @@ impl Draft<'_> {
     ) -> Result<(), Problem> {
         let ids = staging.mods.iter().map(|it| fold(&it.manifest().id));
         if !ids.eq(fetched.iter().map(|it| fold(&it.id))) {
-            return Err(Problem::new("nothing was installed: a download is another mod than was offered"));
+            return Err(Problem::new(
+                "nothing was installed: a download is another mod than was offered",
+            ));
         }
-        let enabled = self.listing.rows().iter().filter(|it| it.is_enabled()).map(|it| fold(it.id()));
+        let enabled =
+            self.listing.rows().iter().filter(|it| it.is_enabled()).map(|it| fold(it.id()));
         let on = HashSet::<_>::from_iter(enabled.chain(turned_on.iter().map(|it| fold(it))));
         let mut for_all = Vec::new();
         for (files, Fetched { id, key, is_for_profile, .. }) in staging.mods.iter().zip(fetched) {
@@ -80,7 +86,9 @@ impl Draft<'_> {
             }
         }
         self.install_all(&for_all)?;
-        let touched = HashSet::<_>::from_iter(fetched.iter().map(|it| &it.id).chain(turned_on).map(|it| fold(it)));
+        let touched = HashSet::<_>::from_iter(
+            fetched.iter().map(|it| &it.id).chain(turned_on).map(|it| fold(it)),
+        );
         for entry in self.active()?.mods.iter_mut().filter(|it| touched.contains(&fold(&it.id))) {
             (entry.enabled, entry.new) = (on.contains(&fold(&entry.id)), false);
         }
@@ -103,7 +111,8 @@ impl Draft<'_> {
         // Mods that need each other would go round for ever.
         let (mut place, mut moves_left) = (0, ids.len() * 8);
         while let Some(id) = ids.get(place) {
-            let needs = manifest(id).into_iter().flat_map(|it| &it.dependencies).map(|it| fold(&it.0));
+            let needs =
+                manifest(id).into_iter().flat_map(|it| &it.dependencies).map(|it| fold(&it.0));
             let mut concerned = needs.filter(|it| touched.contains(it) || touched.contains(id));
             match concerned.find_map(|need| ids[place + 1..].iter().position(|it| *it == need)) {
                 Some(after) if moves_left > 0 => {

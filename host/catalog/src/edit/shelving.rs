@@ -16,8 +16,11 @@ impl<'a> Draft<'a> {
         let ids: Vec<_> = self.rows(ids)?.into_iter().map(Row::id).collect();
         let used = ids.iter().filter_map(|id| self.reading.copies_of(id).first());
         if let Some(found) = used.into_iter().find(|it| self.reading.scan.is_foreign(it)) {
-            let problem = Problem::new(format!("{} lies in a folder that is only read", named(&found.id)));
-            let problem = problem.at(found.path.display()).help("turn it off, or remove it where it came from");
+            let problem =
+                Problem::new(format!("{} lies in a folder that is only read", named(&found.id)));
+            let problem = problem
+                .at(found.path.display())
+                .help("turn it off, or remove it where it came from");
             return Err(problem.fixed_by(Edit::Disable(vec![found.id.clone()])));
         }
         let copies: Vec<_> = ids.iter().flat_map(|id| self.reading.copies_of(id)).collect();
@@ -61,7 +64,10 @@ impl<'a> Draft<'a> {
     pub(super) fn remove_copies(&mut self, id: &str) -> Result<(), Problem> {
         let unused = self.reading.copies_of(self.listing.find(id)?.id()).iter().skip(1);
         self.shelve(unused.collect(), Why::Aside)?;
-        self.note(format!("{} is there only once. Any other copy is kept in the store.", named(id)));
+        self.note(format!(
+            "{} is there only once. Any other copy is kept in the store.",
+            named(id)
+        ));
         Ok(())
     }
 

@@ -60,7 +60,9 @@ impl Edit {
 
 /// Whether a file is an export that has any mods.
 pub fn has_mods(file: &Path) -> bool {
-    open_archive(file).and_then(|it| it.children()).is_ok_and(|it| it.contains_key(PROFILE) && it.contains_key(MODS))
+    open_archive(file)
+        .and_then(|it| it.children())
+        .is_ok_and(|it| it.contains_key(PROFILE) && it.contains_key(MODS))
 }
 
 fn read_export(file: &Path) -> Result<Profile, Problem> {
@@ -76,22 +78,31 @@ impl Draft<'_> {
         name: Option<&str>,
         staging: Option<&Staging>,
     ) -> Result<(), Problem> {
-        let mut profile = read_export(file).map_err(|it| it.within("this cannot be imported as a profile"))?;
+        let mut profile =
+            read_export(file).map_err(|it| it.within("this cannot be imported as a profile"))?;
         let own = profile.name.take().filter(|it| check_title(it, limits::ID_LENGTH - 4).is_ok());
         let own = own.unwrap_or_else(|| file.file_stem().unwrap_or_default().display().to_string());
         let name = name.map_or_else(|| self.free_name(&own), |it| it.trim().to_owned());
         let brought = self.take_mods(&mut profile, staging);
-        let listed = profile.mods.par_iter().filter(|it| !it.removed && !brought.contains(&fold(&it.id)));
+        let listed =
+            profile.mods.par_iter().filter(|it| !it.removed && !brought.contains(&fold(&it.id)));
         self.done.warnings = listed.filter_map(|entry| difference(self.reading, entry)).collect();
         self.add_profile(&name, profile.completed_among_own(&self.reading.scan), None)?;
         self.note(match self.done.warnings.len() {
             0 => format!("Imported the profile {name}. Every mod in it is here."),
-            count => format!("Imported the profile {name}. Mods that are missing or differ: {count}."),
+            count => {
+                format!("Imported the profile {name}. Mods that are missing or differ: {count}.")
+            }
         });
         Ok(())
     }
 
-    pub(super) fn keep_mods(&mut self, name: &str, mods: &[PlayedMod], staging: Option<&Staging>) -> Result<(), Problem> {
+    pub(super) fn keep_mods(
+        &mut self,
+        name: &str,
+        mods: &[PlayedMod],
+        staging: Option<&Staging>,
+    ) -> Result<(), Problem> {
         let (mut profile, name) = (Profile::default(), self.free_name(name));
         for PlayedMod { id, version, settings, download } in mods {
             let entry = profile.mods.push_mut(Entry::new(id));
@@ -106,7 +117,8 @@ impl Draft<'_> {
     }
 
     fn free_name(&self, own: &str) -> String {
-        let mut names = [own.to_owned()].into_iter().chain((2..).map(|number| format!("{own} {number}")));
+        let mut names =
+            [own.to_owned()].into_iter().chain((2..).map(|number| format!("{own} {number}")));
         names.find(|it| self.reading.profile_named(it).is_err()).unwrap_or_default()
     }
 
@@ -115,7 +127,9 @@ impl Draft<'_> {
         let mut taken = HashSet::new();
         for files in staging.iter().flat_map(|it| &it.mods) {
             let (id, version) = (&files.manifest().id, &files.manifest().version);
-            let Some(entry) = profile.entry(id).filter(|_| !self.reading.has_installed(id, version)) else {
+            let Some(entry) =
+                profile.entry(id).filter(|_| !self.reading.has_installed(id, version))
+            else {
                 continue;
             };
             (entry.version, entry.sha256) = (None, None);
@@ -142,7 +156,9 @@ fn difference(reading: &Reading, entry: &Entry) -> Option<Problem> {
     let Some(found) = reading.copy_for(entry) else {
         let problem = Problem::new(format!("{wanted} is missing{off}"));
         return Some(match entry.enabled {
-            true => problem.help("install it; its place and settings are kept").for_lack_of(lacking()),
+            true => {
+                problem.help("install it; its place and settings are kept").for_lack_of(lacking())
+            }
             false => problem.help("you need not install it, which would turn it on"),
         });
     };
@@ -152,7 +168,8 @@ fn difference(reading: &Reading, entry: &Entry) -> Option<Problem> {
     };
     let version = &files.manifest().version;
     if let Some(pinned) = pinned.filter(|it| it.parse::<Version>().as_ref() != Ok(version)) {
-        let problem = Problem::new(format!("{id} differs: it is at {version} here, not {pinned}{off}"));
+        let problem =
+            Problem::new(format!("{id} differs: it is at {version} here, not {pinned}{off}"));
         return Some(match pinned.parse().ok().and_then(|it| reading.kept(&entry.id, &it)) {
             Some(_) => problem.help("switch to that profile, and have it keep that version"),
             None => problem.help(format!("install {wanted}")).for_lack_of(lacking()),
@@ -161,7 +178,8 @@ fn difference(reading: &Reading, entry: &Entry) -> Option<Problem> {
     let pinned = entry.sha256.as_ref()?;
     let differs = !files.sha256().is_ok_and(|hash| hash.eq_ignore_ascii_case(pinned));
     differs.then(|| {
-        Problem::new(format!("{wanted} differs: its files have another hash here{off}")).help("install it again")
+        Problem::new(format!("{wanted} differs: its files have another hash here{off}"))
+            .help("install it again")
     })
 }
 
@@ -177,10 +195,12 @@ fn exported(reading: &Reading, name: &str) -> Result<(String, Vec<(String, Tree)
         let files = reading.copy_for(entry).and_then(|found| found.files.ok());
         (entry.new, entry.keeps) = (false, None);
         let Some(files) = files else { return Ok(None) };
-        (entry.version, entry.sha256) = (Some(files.manifest().version.to_string()), Some(files.sha256()?));
+        (entry.version, entry.sha256) =
+            (Some(files.manifest().version.to_string()), Some(files.sha256()?));
         Ok(entry.enabled.then(|| (entry.id.clone(), files.tree().clone())))
     };
-    let trees: Vec<_> = profile.mods.par_iter_mut().map(describe).collect::<Result<_, Problem>>()?;
+    let trees: Vec<_> =
+        profile.mods.par_iter_mut().map(describe).collect::<Result<_, Problem>>()?;
     Ok((to_text(&profile)?, trees.into_iter().flatten().collect()))
 }
 
@@ -189,18 +209,25 @@ pub fn export(reading: &Reading, name: &str) -> Result<String, Problem> {
 }
 
 pub fn export_with_mods(reading: &Reading, name: &str, file: &Path) -> Result<(), Problem> {
-    let ((text, trees), failed) = (exported(reading, name)?, &Problem::cannot::<io::Error>("write", file));
+    let ((text, trees), failed) =
+        (exported(reading, name)?, &Problem::cannot::<io::Error>("write", file));
     let mut whole = AtomicWriteFile::open(file).map_err(failed)?;
     let (mut zip, mut bytes) = (ZipWriter::new(BufWriter::new(&mut whole)), 0);
-    zip.start_file(PROFILE, zip_options()).map_err(io::Error::from).and_then(|()| zip.write_all(text.as_bytes())).map_err(failed)?;
+    zip.start_file(PROFILE, zip_options())
+        .map_err(io::Error::from)
+        .and_then(|()| zip.write_all(text.as_bytes()))
+        .map_err(failed)?;
     for (id, tree) in trees {
         for entry in tree.files()?.into_iter().filter(|it| !is_garbled(&it.path)) {
             bytes += entry.size;
             if bytes > limits::UNPACKED_BYTES {
                 let limit = limits::UNPACKED_BYTES >> 30;
-                return Err(Problem::new(format!("its mods have more than the {limit} GiB that can be imported")));
+                return Err(Problem::new(format!(
+                    "its mods have more than the {limit} GiB that can be imported"
+                )));
             }
-            zip.start_file(format!("{MODS}/{id}/{}", entry.path), zip_options()).map_err(|it| failed(it.into()))?;
+            zip.start_file(format!("{MODS}/{id}/{}", entry.path), zip_options())
+                .map_err(|it| failed(it.into()))?;
             tree.copy(&entry.path, limits::UNPACKED_BYTES, &mut zip).map_err(failed)?;
         }
     }

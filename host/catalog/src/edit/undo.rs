@@ -35,7 +35,10 @@ impl History {
             _ if record.is_none() => return,
             _ => {
                 self.undone.clear();
-                (Some(with_names(&Label(edit).to_string(), |id| listing.name_of(id))), &mut self.made)
+                (
+                    Some(with_names(&Label(edit).to_string(), |id| listing.name_of(id))),
+                    &mut self.made,
+                )
             }
         };
         steps.extend(label.zip(record).map(|(label, record)| Step { label, record }));

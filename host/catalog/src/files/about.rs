@@ -49,10 +49,14 @@ impl ModFiles {
     fn document_names(&self) -> Vec<String> {
         let is_document = |name: &str| {
             let (name, ending) = name.rsplit_once('.').unwrap_or((name, "txt"));
-            DOCUMENTS.iter().any(|it| name.starts_with(it)) && ["md", "txt", "markdown"].contains(&ending)
+            DOCUMENTS.iter().any(|it| name.starts_with(it))
+                && ["md", "txt", "markdown"].contains(&ending)
         };
         let children = self.tree().children().unwrap_or_default().into_iter();
-        children.filter(|(name, is_folder)| !is_folder && is_document(&fold(name))).map(|it| it.0).collect()
+        children
+            .filter(|(name, is_folder)| !is_folder && is_document(&fold(name)))
+            .map(|it| it.0)
+            .collect()
     }
 
     /// Those files and its screenshots, each with its path.
@@ -63,20 +67,29 @@ impl ModFiles {
 
     /// The PNG and JPEG files in its folder `screenshots`, in order of name.
     pub fn screenshots(&self) -> Result<Vec<(String, Vec<u8>)>, Problem> {
-        let Some((folder, _)) = self.tree().children()?.into_iter().find(|it| it.1 && fold(&it.0) == SCREENSHOTS) else {
+        let Some((folder, _)) =
+            self.tree().children()?.into_iter().find(|it| it.1 && fold(&it.0) == SCREENSHOTS)
+        else {
             return Ok(Vec::new());
         };
-        let is_picture = |name: &String| [".png", ".jpg", ".jpeg"].iter().any(|it| fold(name).ends_with(it));
-        let names = Vec::from_iter(self.tree().subfolder(&folder).children()?.into_keys().filter(is_picture));
+        let is_picture =
+            |name: &String| [".png", ".jpg", ".jpeg"].iter().any(|it| fold(name).ends_with(it));
+        let names = Vec::from_iter(
+            self.tree().subfolder(&folder).children()?.into_keys().filter(is_picture),
+        );
         if names.len() > limits::SCREENSHOTS {
-            let problem = Problem::new(format!("a mod has at most {} screenshots", limits::SCREENSHOTS));
+            let problem =
+                Problem::new(format!("a mod has at most {} screenshots", limits::SCREENSHOTS));
             return Err(problem.at(self.tree().shown(&folder)));
         }
         names.into_iter().map(|name| self.read_whole(format!("{folder}/{name}"))).collect()
     }
 
     fn read_whole(&self, path: String) -> Result<(String, Vec<u8>), Problem> {
-        let bytes = self.tree().read(&path, limits::ICON_BYTES).map_err(|it| self.tree().unreadable(&path, &it))?;
+        let bytes = self
+            .tree()
+            .read(&path, limits::ICON_BYTES)
+            .map_err(|it| self.tree().unreadable(&path, &it))?;
         Ok((path, bytes))
     }
 
@@ -84,7 +97,9 @@ impl ModFiles {
     pub fn about(&self) -> About {
         let names = self.document_names();
         let text = |start: &str| {
-            let (_, bytes) = self.read_whole(names.iter().find(|it| fold(it).starts_with(start))?.clone()).ok()?;
+            let (_, bytes) = self
+                .read_whole(names.iter().find(|it| fold(it).starts_with(start))?.clone())
+                .ok()?;
             let text = encoding_rs::UTF_8.decode(&bytes).0;
             Some(text[..text.floor_char_boundary(limits::PAGE_BYTES)].to_owned())
         };
@@ -96,7 +111,9 @@ impl ModFiles {
         let mut additions = BTreeMap::<String, BTreeSet<String>>::new();
         for (kind, name) in of_packs.chain(commands).chain(settings) {
             let names = additions.entry(kind.into()).or_default();
-            names.extend((names.len() < ADDITIONS).then(|| name[..name.floor_char_boundary(200)].to_owned()));
+            names.extend(
+                (names.len() < ADDITIONS).then(|| name[..name.floor_char_boundary(200)].to_owned()),
+            );
         }
         About { readme, changelog, additions }
     }

@@ -54,12 +54,10 @@ impl Found {
         let mut search = Search { naming, found: Vec::new(), folders: 0, near_miss: None };
         let problem = match tree.and_then(|tree| search.look(&tree, &name, 0)) {
             Ok(()) if !search.found.is_empty() => return search.found,
-            Ok(()) => Problem::new(NO_MANIFEST).at(path.display()).help(
-                match search.near_miss {
-                    Some(near) => format!("rename {near} to {MANIFEST}"),
-                    None => format!("a mod is a folder or a zip with a {MANIFEST} in it"),
-                },
-            ),
+            Ok(()) => Problem::new(NO_MANIFEST).at(path.display()).help(match search.near_miss {
+                Some(near) => format!("rename {near} to {MANIFEST}"),
+                None => format!("a mod is a folder or a zip with a {MANIFEST} in it"),
+            }),
             Err(problem) => problem,
         };
         vec![Self { id: name, path: path.to_owned(), files: Err(problem) }]

@@ -14,11 +14,11 @@ mod writing;
 mod zip_index;
 mod zip_source;
 
+pub use about::About;
 pub use archives::EXTENSIONS as ARCHIVE_EXTENSIONS;
 pub use code_file::{CodeBytes, CodeFile, library_kind};
 pub use locate::{Found, open_archive};
 pub use location::open_plain_file;
-pub use about::About;
 pub use mod_files::{ModFiles, ModKind};
 pub use naming::Naming;
 pub use scripts::{SCRIPT_EXTENSIONS, Script};

@@ -84,7 +84,10 @@ impl Entry {
             (&mut self.note, &before.note, &after.note),
             (&mut self.separator, &before.separator, &after.separator),
         ];
-        texts.into_iter().filter(|it| it.1 != it.2).for_each(|(now, before, _)| now.clone_from(before));
+        texts
+            .into_iter()
+            .filter(|it| it.1 != it.2)
+            .for_each(|(now, before, _)| now.clone_from(before));
         self.settings.retain(|name, _| {
             before.settings.contains_key(name) || !after.settings.contains_key(name)
         });
@@ -98,7 +101,9 @@ impl Profile {
     /// With each of its mods that is installed spelt as that is, and asking for no version that it has.
     pub fn completed_among_own(mut self, scan: &Scan) -> Self {
         for entry in &mut self.mods {
-            let Some([used, ..]) = scan.copies.get(&fold(&entry.id)).map(Vec::as_slice) else { continue };
+            let Some([used, ..]) = scan.copies.get(&fold(&entry.id)).map(Vec::as_slice) else {
+                continue;
+            };
             entry.id.clone_from(&used.id);
             entry.removed = false;
             let installed = used.manifest().map(|it| &it.version);
@@ -111,7 +116,8 @@ impl Profile {
 
     /// With an entry for each installed mod too. Those that it lacked come last, after what they need.
     pub fn completed(&self, scan: &Scan) -> Self {
-        let (mut profile, listed) = (self.clone().completed_among_own(scan), HashSet::<_>::from_iter(self.ids().map(fold)));
+        let (mut profile, listed) =
+            (self.clone().completed_among_own(scan), HashSet::<_>::from_iter(self.ids().map(fold)));
         let unlisted = scan.copies.iter().filter(|(id, _)| !listed.contains(*id));
         let newcomers: Vec<_> =
             unlisted.map(|(_, it)| Some((&*it[0].id, it[0].manifest()))).collect();
@@ -128,7 +134,9 @@ impl Profile {
     /// For mods that are about to move. A separator goes along only with the whole of its group.
     pub fn leave_separators_behind(&mut self, moving: &HashSet<&str>) {
         for group in self.mods.chunk_by_mut(|_, next| next.separator.is_none()) {
-            if let Some(staying) = group.iter().position(|it| !it.removed && !moving.contains(&*it.id)) {
+            if let Some(staying) =
+                group.iter().position(|it| !it.removed && !moving.contains(&*it.id))
+            {
                 group[staying].separator = group[0].separator.take();
             }
         }

@@ -57,7 +57,12 @@ impl Scan {
         if !changes.contains(&true) && items.len() == self.items.len() && problem == self.problem {
             return false;
         }
-        *self = Self { copies: BTreeMap::new(), problem, items: items.into_iter().collect(), own: folder.into() };
+        *self = Self {
+            copies: BTreeMap::new(),
+            problem,
+            items: items.into_iter().collect(),
+            own: folder.into(),
+        };
         // Another program's folder may hold other things too.
         let is_listed = |it: &&Found| it.path.starts_with(folder) || !it.has_no_manifest();
         for found in self.items.values().flat_map(|item| &item.found).filter(is_listed) {

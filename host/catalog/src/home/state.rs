@@ -56,10 +56,13 @@ impl State {
             self.language.clone_from(&before.language);
         }
         self.sources.retain(|it| before.sources.contains(it) || !after.sources.contains(it));
-        for (place, source) in before.sources.iter().enumerate().filter(|it| !after.sources.contains(it.1)) {
+        for (place, source) in
+            before.sources.iter().enumerate().filter(|it| !after.sources.contains(it.1))
+        {
             self.sources.insert(place.min(self.sources.len()), source.clone());
         }
-        self.origins.retain(|id, _| before.origins.contains_key(id) || !after.origins.contains_key(id));
+        self.origins
+            .retain(|id, _| before.origins.contains_key(id) || !after.origins.contains_key(id));
         let changed = before.origins.iter().filter(|(id, key)| after.origins.get(*id) != Some(key));
         self.origins.extend(changed.map(|(id, key)| (id.clone(), key.clone())));
         self.folders.retain(|it| before.folders.contains(it) || !after.folders.contains(it));

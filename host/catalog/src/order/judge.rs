@@ -130,13 +130,18 @@ impl Judge<'_> {
             let similar = self.similar(id);
             return Err(match self.off {
                 Some(off) if (off.is_kept)(id) => unmet("which is not installed")
-                    .help(format!("restore {name} from the store, or disable {}", named(&manifest.id)))
+                    .help(format!(
+                        "restore {name} from the store, or disable {}",
+                        named(&manifest.id)
+                    ))
                     .fixed_by(Edit::Restore(vec![id.into()])),
-                Some(_) => self.or_disable(
-                    unmet(&format!("which is not installed{similar}")),
-                    place,
-                    &format!("install {}", wanted()),
-                ).for_lack_of(lacking()),
+                Some(_) => self
+                    .or_disable(
+                        unmet(&format!("which is not installed{similar}")),
+                        place,
+                        &format!("install {}", wanted()),
+                    )
+                    .for_lack_of(lacking()),
                 None => unmet(&format!("which is not among the mods{similar}"))
                     .help(format!("add {id} before it")),
             });
@@ -154,12 +159,17 @@ impl Judge<'_> {
             None => {
                 let all = disabled_needs(vec![manifest], disabled);
                 Err(unmet("which is disabled")
-                    .help(format!("enable {}", Vec::from_iter(all.iter().map(|it| named(it))).join(", ")))
+                    .help(format!(
+                        "enable {}",
+                        Vec::from_iter(all.iter().map(|it| named(it))).join(", ")
+                    ))
                     .fixed_by(Edit::Enable(all)))
             }
-            Some(_) if needed.skipped.is_some() => {
-                Err(self.or_disable(unmet("which is skipped"), place, &format!("see why {name} is")))
-            }
+            Some(_) if needed.skipped.is_some() => Err(self.or_disable(
+                unmet("which is skipped"),
+                place,
+                &format!("see why {name} is"),
+            )),
             Some((later, _)) if later > place => Err(unmet("which comes after it")
                 .help(format!("put {name} before {}", named(&manifest.id)))
                 .fixed_by(Edit::Sort)),
@@ -182,7 +192,8 @@ impl Judge<'_> {
             self.decide(place, |judge, manifest| {
                 let other = &judge.entries[other];
                 let (id, version) = (other.id(), other.version().map(ToString::to_string));
-                let message = format!("it cannot run with {} {}", named(id), version.unwrap_or_default());
+                let message =
+                    format!("it cannot run with {} {}", named(id), version.unwrap_or_default());
                 let problem =
                     manifest.problem(&["conflicts", id], message).help("leave one of the two out");
                 Err(problem.fixed_by(Edit::Disable(vec![id.into()])))

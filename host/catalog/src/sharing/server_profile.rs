@@ -70,7 +70,8 @@ pub fn write(home: &Home, folder: &Path, plan: &Plan) -> Result<String, Problem>
 
 /// Where each mod lies that the player last joined any server with.
 pub fn all_paths(home: &Home) -> Vec<PathBuf> {
-    let profiles = entries(&home.0.join("servers")).map(|it| Stored::<ServerProfile>::load(&it.join(FILE)));
+    let profiles =
+        entries(&home.0.join("servers")).map(|it| Stored::<ServerProfile>::load(&it.join(FILE)));
     profiles.flat_map(|it| it.value.mods).map(|it| it.path.into()).collect()
 }
 

@@ -142,7 +142,9 @@ impl TowbarHost {
         let mut catalog = Catalog::default_home(&game.id).and_then(Catalog::open);
         if let Ok(catalog) = &mut catalog {
             let program = std::env::current_exe().unwrap_or_default();
-            catalog.read_game_file(&game.file, program.parent().unwrap_or(&program)).map_err(|it| it.summary())?;
+            catalog
+                .read_game_file(&game.file, program.parent().unwrap_or(&program))
+                .map_err(|it| it.summary())?;
         }
         let crashed = catalog.as_mut().map(turn_off_crashed).unwrap_or_default();
         let plan = catalog.as_ref().map(Catalog::plan).unwrap_or_default();

@@ -29,15 +29,24 @@ fn propose(listing: &Listing, wishes: &BTreeMap<String, Wish>, solution: &Soluti
             Some(Wish::Get(wanted)) => wanted.version.as_deref(),
             _ => None,
         };
-        if let Some(exact) = exact.filter(|it| it.parse().as_ref() != Ok(&chosen.manifest.version)) {
+        if let Some(exact) = exact.filter(|it| it.parse().as_ref() != Ok(&chosen.manifest.version))
+        {
             let (name, version) = (&candidates.name, &chosen.manifest.version);
-            proposal.warnings.push(Problem::new(format!("{name} {exact} is not to be had, so {version} is used")));
+            proposal.warnings.push(Problem::new(format!(
+                "{name} {exact} is not to be had, so {version} is used"
+            )));
         }
         if !row.is_some_and(Row::is_enabled) {
             proposal.turned_on.push((chosen.manifest.id.clone(), candidates.name.clone()));
         }
         if let Some((offer, release)) = &chosen.from {
-            proposal.steps.push(Step::new(listing, offer, release, &chosen.manifest, exact.is_some()));
+            proposal.steps.push(Step::new(
+                listing,
+                offer,
+                release,
+                &chosen.manifest,
+                exact.is_some(),
+            ));
         }
     }
     proposal
@@ -54,7 +63,9 @@ impl Sources {
             return Err(Problem::new("there is no source of mods").help("add one first"));
         }
         // A source that has failed is the likeliest cause.
-        let with_causes = |problem| self.problems().fold(problem, |it: Problem, cause| it.within(cause.message()));
+        let with_causes = |problem| {
+            self.problems().fold(problem, |it: Problem, cause| it.within(cause.message()))
+        };
         self.choose(listing, wanted).map_err(with_causes)
     }
 
@@ -91,7 +102,8 @@ impl Sources {
     pub fn update(&self, listing: &Listing, ids: &[String]) -> Result<Proposal, Problem> {
         let named = ids.iter().map(|id| listing.find(id)).collect::<Result<Vec<_>, _>>()?;
         let rows = if ids.is_empty() { listing.rows().iter().collect() } else { named };
-        let (due, current): (Vec<&Row>, Vec<_>) = rows.into_iter().partition(|it| self.later(listing, it).next().is_some());
+        let (due, current): (Vec<&Row>, Vec<_>) =
+            rows.into_iter().partition(|it| self.later(listing, it).next().is_some());
         let mut wishes = working(listing);
         for row in &due {
             wishes.entry(fold(row.id())).and_modify(|it| *it = Wish::Update);
@@ -108,12 +120,17 @@ impl Sources {
                     let mut forced = wishes.clone();
                     forced.insert(fold(row.id()), Wish::Latest);
                     let why = Puzzle::solve(self, listing, &forced).err();
-                    proposal.warnings.extend(why.map(|it| it.within(format!("{} is held back", row.name()))));
+                    proposal
+                        .warnings
+                        .extend(why.map(|it| it.within(format!("{} is held back", row.name()))));
                 }
                 _ => {}
             }
         }
-        let limits = current.into_iter().filter(|_| !ids.is_empty()).flat_map(|it| Candidates::of(self, listing, it.id(), None).limits);
+        let limits = current
+            .into_iter()
+            .filter(|_| !ids.is_empty())
+            .flat_map(|it| Candidates::of(self, listing, it.id(), None).limits);
         proposal.warnings.extend(limits.map(Problem::new));
         Ok(proposal)
     }

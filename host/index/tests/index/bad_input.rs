@@ -41,13 +41,17 @@ fn a_changed_file() {
 #[test]
 fn a_wrong_signature() {
     let site = site_with_big();
-    site.write("site/index.json", site.read("site/index.json").replace("\"serial\": 2", "\"serial\": 3"));
+    site.write(
+        "site/index.json",
+        site.read("site/index.json").replace("\"serial\": 2", "\"serial\": 3"),
+    );
     Player::of(&site).refuses_index("signature is wrong");
     for name in ["site/index.json", "site/index.json.minisig"] {
         site.write(name, Site::new().read(name));
     }
     Player::of(&site).refuses_index("from another key");
-    Player::of(site.write("site/index.json.minisig", "<html>")).refuses_index("signature is damaged");
+    Player::of(site.write("site/index.json.minisig", "<html>"))
+        .refuses_index("signature is damaged");
 }
 
 #[test]
@@ -58,7 +62,10 @@ fn an_index_that_is_older_than_the_last_or_has_expired() {
     player.refresh();
     let latest = files_in(&site.path("site"));
     first.iter().for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
-    player.edit(Edit::RemoveSource("shop".into())).edit(Edit::AddSource(site.source("again"))).refuses_index("older than the last one");
+    player
+        .edit(Edit::RemoveSource("shop".into()))
+        .edit(Edit::AddSource(site.source("again")))
+        .refuses_index("older than the last one");
     assert_eq!(player.refresh().search("", None).len(), 1);
     latest.iter().for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
     site.open().publish(0).unwrap();
@@ -96,6 +103,10 @@ fn a_zip_that_asks_for_more_than_its_signed_index_says() {
     let zip = fs::read(site.package("big", "1.0", r#""capabilities": ["spawn"],"#)).unwrap();
     let (sha256, mut index) = (towbar_catalog::sha256(&zip), site.open());
     let release = serde_json::json!({ "manifest": { "id": "big", "version": "1.0" }, "size": zip.len(), "sha256": sha256 });
-    index.list("big", serde_json::from_value(release).unwrap()).and_then(|_| index.publish(1)).unwrap();
-    Player::of(site.write(&format!("site/files/{sha256}.zip"), zip)).refuses_download("not the mod that the index describes");
+    index
+        .list("big", serde_json::from_value(release).unwrap())
+        .and_then(|_| index.publish(1))
+        .unwrap();
+    Player::of(site.write(&format!("site/files/{sha256}.zip"), zip))
+        .refuses_download("not the mod that the index describes");
 }

@@ -43,7 +43,10 @@ impl Player {
     }
 
     fn install(&mut self, proposal: &Proposal) -> Result<(), Problem> {
-        proposal.download(&Progress::default())?.install(&mut self.catalog, &Progress::default()).map(drop)
+        proposal
+            .download(&Progress::default())?
+            .install(&mut self.catalog, &Progress::default())
+            .map(drop)
     }
 
     fn get(&mut self, id: &str) -> &mut Self {
@@ -54,7 +57,14 @@ impl Player {
     /// Each id with its version, after `+` if it will load and `-` if not.
     fn listed(&self) -> String {
         let rows = self.catalog.listing().rows().iter();
-        let rows = rows.map(|it| format!("{}{}@{}", if it.will_load() { '+' } else { '-' }, it.id(), it.version().unwrap_or("?")));
+        let rows = rows.map(|it| {
+            format!(
+                "{}{}@{}",
+                if it.will_load() { '+' } else { '-' },
+                it.id(),
+                it.version().unwrap_or("?")
+            )
+        });
         Vec::from_iter(rows).join(" ")
     }
 }
@@ -67,7 +77,8 @@ fn files_in(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
 /// With a mod `big`, whose zip has about 200 kB.
 fn site_with_big() -> Site {
     let (site, mut random) = (Site::new(), fastrand::Rng::with_seed(1));
-    site.write("big/big_res/noise.bin", Vec::from_iter((0..200_000).map(|_| random.u8(..)))).publish("big", "1.0", "");
+    site.write("big/big_res/noise.bin", Vec::from_iter((0..200_000).map(|_| random.u8(..))))
+        .publish("big", "1.0", "");
     site
 }
 
@@ -90,7 +101,9 @@ fn a_mod_comes_with_what_it_needs_as_one_change() {
 fn a_refresh_fetches_only_what_has_changed() {
     let site = Site::new();
     let mut index = site.open();
-    (0..60).for_each(|number| drop(index.add(&site.package(&format!("m{number}"), "1.0", "")).unwrap()));
+    (0..60).for_each(|number| {
+        drop(index.add(&site.package(&format!("m{number}"), "1.0", "")).unwrap())
+    });
     index.publish(30).unwrap();
     let player = Player::of(&site);
     let parts_fetched = || {
@@ -105,10 +118,17 @@ fn a_refresh_fetches_only_what_has_changed() {
 #[test]
 fn a_download_goes_on_from_where_it_broke() {
     let site = site_with_big();
-    let (mut player, size) = (Player::of(&site), site.path("big-1.0.zip").metadata().unwrap().len());
+    let (mut player, size) =
+        (Player::of(&site), site.path("big-1.0.zip").metadata().unwrap().len());
     site.server.fail(".zip", Fault::Breaks(30_000));
     assert_eq!(player.get("big").listed(), "+big@1.0");
-    let sent = Vec::from_iter(site.server.take_requests().into_iter().filter(|it| it.0.ends_with(".zip")).map(|it| it.1 as u64));
+    let sent = Vec::from_iter(
+        site.server
+            .take_requests()
+            .into_iter()
+            .filter(|it| it.0.ends_with(".zip"))
+            .map(|it| it.1 as u64),
+    );
     assert_eq!((sent.len(), sent.iter().sum()), (7, size));
 }
 
@@ -119,7 +139,14 @@ fn with_no_network_what_was_fetched_still_serves() {
     player.get("big");
     site.server.fail("", Fault::Answers(503));
     let sources = player.refresh();
-    assert!(sources.problems().next().unwrap().message().contains("the source shop: the server answers 503"));
+    assert!(
+        sources
+            .problems()
+            .next()
+            .unwrap()
+            .message()
+            .contains("the source shop: the server answers 503")
+    );
     assert_eq!(sources.search("BIG", None).len(), 1);
     site.server.take_requests();
     assert_eq!(player.edit(Edit::RemoveSource("shop".into())).refresh().problems().count(), 0);
@@ -129,10 +156,21 @@ fn with_no_network_what_was_fetched_still_serves() {
 #[test]
 fn a_search_has_names_first_and_can_keep_to_a_tag() {
     let site = Site::new();
-    site.publish("a", "1.0", r#""name": "Scarves", "description": "To go with a HAT.", "tags": ["Fashion"],"#);
-    site.publish("b", "1.0", r#""name": "Top hat", "tags": "fashion, formal","#).publish("c", "1.0", r#""name": "Hat","#);
+    site.publish(
+        "a",
+        "1.0",
+        r#""name": "Scarves", "description": "To go with a HAT.", "tags": ["Fashion"],"#,
+    );
+    site.publish("b", "1.0", r#""name": "Top hat", "tags": "fashion, formal","#).publish(
+        "c",
+        "1.0",
+        r#""name": "Hat","#,
+    );
     let sources = Player::of(&site).refresh();
     let found = |words, tag| String::from_iter(sources.search(words, tag).iter().map(|it| it.id()));
-    assert_eq!([found("hat", None), found("hat", Some("fashion")), found("hat top", None)], ["cba", "ba", "b"]);
+    assert_eq!(
+        [found("hat", None), found("hat", Some("fashion")), found("hat top", None)],
+        ["cba", "ba", "b"]
+    );
     assert_eq!(sources.tags(), [("fashion".into(), 2), ("formal".into(), 1)]);
 }

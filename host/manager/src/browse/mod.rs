@@ -40,7 +40,13 @@ pub struct Browse {
 
 impl Browse {
     pub fn find_updates(&mut self, listing: &Listing) {
-        self.updates = self.browser.sources().outdated(listing).into_iter().map(|it| (it.id.clone(), it)).collect();
+        self.updates = self
+            .browser
+            .sources()
+            .outdated(listing)
+            .into_iter()
+            .map(|it| (it.id.clone(), it))
+            .collect();
     }
 
     /// What to call the job that is under way.
@@ -54,7 +60,11 @@ impl Browse {
 
     fn search(&mut self) {
         self.found = self.browser.sources().search(&self.search, self.tag.as_deref());
-        let is_chosen = |it: &&Arc<Offer>| self.chosen.as_ref().is_some_and(|old| old.id() == it.id() && old.source() == it.source());
+        let is_chosen = |it: &&Arc<Offer>| {
+            self.chosen
+                .as_ref()
+                .is_some_and(|old| old.id() == it.id() && old.source() == it.source())
+        };
         self.chosen = self.found.iter().find(is_chosen).or(self.found.first()).cloned();
     }
 }
@@ -66,14 +76,20 @@ impl Manager {
             let note = |key| Ok(Told { notes: vec![say(key)], ..Told::default() });
             match arrival {
                 Arrival::Proposal(it) if it.is_empty() => {
-                    self.messages.tell(note("nothing-to-get").map(|told| Told { warnings: it.warnings().to_vec(), ..told }));
+                    self.messages.tell(
+                        note("nothing-to-get")
+                            .map(|told| Told { warnings: it.warnings().to_vec(), ..told }),
+                    );
                 }
                 Arrival::Proposal(it) => self.dialog = Some(Dialog::Proposal(it)),
                 Arrival::Download(it) => self.worker.send(Job::Install(it)),
-                Arrival::Failure(problem) => self.messages.tell(Err(problem.with_names(&shown.listing))),
+                Arrival::Failure(problem) => {
+                    self.messages.tell(Err(problem.with_names(&shown.listing)))
+                }
                 Arrival::Cancelled => self.messages.tell(note("cancelled")),
                 _ => {
-                    (self.browse.tags, self.browse.pages) = (self.browse.browser.sources().tags(), Later::default());
+                    (self.browse.tags, self.browse.pages) =
+                        (self.browse.browser.sources().tags(), Later::default());
                     self.thumbnails.forget_offers();
                     self.browse.search();
                     self.browse.find_updates(&shown.listing);

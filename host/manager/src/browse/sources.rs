@@ -28,16 +28,20 @@ impl SourcesForm {
             edits.extend(is_removed.then(|| Edit::RemoveSource(source.name.clone())));
         }
         for folder in listing.folders() {
-            let is_removed = row(ui, &folder.display().to_string(), !listing.is_games_folder(folder));
+            let is_removed =
+                row(ui, &folder.display().to_string(), !listing.is_games_folder(folder));
             edits.extend(is_removed.then(|| Edit::RemoveFolder(folder.clone())));
         }
         let picks = ui.link(say("add-a-folder")).on_hover_text(say("add-a-folder-hint")).clicked();
         section(ui, &say("new-source"));
         ui.label(say("trust-source"));
         Grid::new("new source").num_columns(2).spacing([12.0, 6.0]).show(ui, |ui| {
-            for (key, text) in ["source-name", "source-address", "source-key"].into_iter().zip(&mut self.fields) {
+            for (key, text) in
+                ["source-name", "source-address", "source-key"].into_iter().zip(&mut self.fields)
+            {
                 let label = ui.label(say(key));
-                ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY).margin(6)).labelled_by(label.id);
+                ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY).margin(6))
+                    .labelled_by(label.id);
                 ui.end_row();
             }
         });
@@ -45,14 +49,20 @@ impl SourcesForm {
             ui.colored_label(Palette::of(ui).error, &self.refusal);
         }
         let is_whole = self.fields.iter().all(|it| !it.trim().is_empty());
-        if buttons(ui, |ui| ui.add_enabled_ui(is_whole, |ui| primary(ui, &say("add"))).inner.clicked()) {
+        if buttons(ui, |ui| {
+            ui.add_enabled_ui(is_whole, |ui| primary(ui, &say("add"))).inner.clicked()
+        }) {
             let [name, url, key] = &self.fields;
             match Source::new(name, url, key, Path::new("")) {
                 Ok(source) => edits.push(Edit::AddSource(source)),
                 Err(problem) => self.refusal = sentence(&problem.summary()),
             }
         }
-        edits.into_iter().map(Action::Edit).chain(picks.then_some(Action::Pick(Picker::OtherFolder))).collect()
+        edits
+            .into_iter()
+            .map(Action::Edit)
+            .chain(picks.then_some(Action::Pick(Picker::OtherFolder)))
+            .collect()
     }
 }
 
@@ -63,7 +73,9 @@ fn row(ui: &mut Ui, text: &str, is_players: bool) -> bool {
             true => ui.button(say("remove")).clicked(),
             false => (ui.label(RichText::new(say("is-games")).weak()), false).1,
         };
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(line(text, 300)).truncate()));
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(Label::new(line(text, 300)).truncate())
+        });
         is_removed
     };
     ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), show).inner).inner

@@ -67,22 +67,16 @@ impl Detail {
         });
     }
 
-    fn one(
-        &mut self,
-        ui: &mut Ui,
-        listing: &Listing,
-        row: &Row,
-        actions: &mut Vec<Action>,
-    ) {
+    fn one(&mut self, ui: &mut Ui, listing: &Listing, row: &Row, actions: &mut Vec<Action>) {
         let palette = Palette::of(ui);
         let problems = row
             .error()
             .map(|it| (it, palette.error))
             .into_iter()
             .chain(row.warnings().iter().map(|it| (it, palette.warning)));
-        problems.take(LISTED).for_each(|(problem, colour)| {
-            problem_card(ui, problem, colour, listing, actions)
-        });
+        problems
+            .take(LISTED)
+            .for_each(|(problem, colour)| problem_card(ui, problem, colour, listing, actions));
         if row.has_crashed() && ui.link(say("not-at-fault")).clicked() {
             actions.push(Action::Edit(Edit::ForgetCrash(row.id().into())));
         }
@@ -99,7 +93,9 @@ impl Detail {
             relations::dependencies(ui, listing, row, manifest, actions);
             powers(ui, row, actions);
             self.overrides.show(ui, listing, row);
-            if let Some(page) = self.pages.get(ui.ctx(), Reading::of(files), move || ModPage::of(own.about())) {
+            if let Some(page) =
+                self.pages.get(ui.ctx(), Reading::of(files), move || ModPage::of(own.about()))
+            {
                 page.show_additions(ui);
                 page.show_documents(ui, false);
             }
@@ -108,11 +104,17 @@ impl Detail {
     }
 }
 
-fn update(ui: &mut Ui, Outdated { id, latest, withdrawn, .. }: &Outdated, actions: &mut Vec<Action>) {
+fn update(
+    ui: &mut Ui,
+    Outdated { id, latest, withdrawn, .. }: &Outdated,
+    actions: &mut Vec<Action>,
+) {
     if let Some(why) = withdrawn {
         ui.colored_label(Palette::of(ui).warning, say_of("trust-withdrawn", line(why, 300)));
     }
-    if latest.as_ref().is_some_and(|it| banner(ui, &say_of("version-is-out", line(it, 24)), &say("update")).clicked()) {
+    if latest.as_ref().is_some_and(|it| {
+        banner(ui, &say_of("version-is-out", line(it, 24)), &say("update")).clicked()
+    }) {
         actions.push(Action::Update(vec![id.clone()]));
     }
 }
@@ -206,10 +208,21 @@ fn files(ui: &mut Ui, listing: &Listing, row: &Row, actions: &mut Vec<Action>) {
             actions.push(Action::OpenFolder(folder.into()));
         }
     }
-    if let Some(version) = row.kept_version().or(row.version()).filter(|_| row.files().is_some() && !row.is_read_only()) {
+    if let Some(version) = row
+        .kept_version()
+        .or(row.version())
+        .filter(|_| row.files().is_some() && !row.is_read_only())
+    {
         let mut is_kept = row.kept_version().is_some();
-        if ui.checkbox(&mut is_kept, say_of("keep-version", line(version, 24))).on_hover_text(say("keep-version-hint")).changed() {
-            actions.push(Action::Edit(Edit::KeepVersion(row.id().into(), is_kept.then(|| version.into()))));
+        if ui
+            .checkbox(&mut is_kept, say_of("keep-version", line(version, 24)))
+            .on_hover_text(say("keep-version-hint"))
+            .changed()
+        {
+            actions.push(Action::Edit(Edit::KeepVersion(
+                row.id().into(),
+                is_kept.then(|| version.into()),
+            )));
         }
     }
     if row.is_read_only() {
@@ -217,7 +230,10 @@ fn files(ui: &mut Ui, listing: &Listing, row: &Row, actions: &mut Vec<Action>) {
     }
     ui.horizontal_wrapped(|ui| {
         if ui.button(say("menu-note")).clicked() {
-            actions.push(Action::Open(Dialog::Typing(Question::Note(row.id().into()), row.note().unwrap_or("").into())));
+            actions.push(Action::Open(Dialog::Typing(
+                Question::Note(row.id().into()),
+                row.note().unwrap_or("").into(),
+            )));
         }
         let mut offered = HashSet::new();
         let versions = row.kept().iter().filter_map(|kept| kept.version()).map(ToString::to_string);
@@ -229,7 +245,9 @@ fn files(ui: &mut Ui, listing: &Listing, row: &Row, actions: &mut Vec<Action>) {
                 }));
             }
         }
-        if !row.is_read_only() && ui.button(say("remove")).on_hover_text(say("remove-hint")).clicked() {
+        if !row.is_read_only()
+            && ui.button(say("remove")).on_hover_text(say("remove-hint")).clicked()
+        {
             actions.push(Action::Edit(Edit::Remove(vec![row.id().into()])));
         }
     });

@@ -56,10 +56,8 @@ impl List {
             ui.ctx().request_repaint();
         }
         ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
-        let (palette, y) = (
-            Palette::of(ui),
-            view.y_range().shrink(1.0).clamp(all.top() + self.tops[gap]),
-        );
+        let (palette, y) =
+            (Palette::of(ui), view.y_range().shrink(1.0).clamp(all.top() + self.tops[gap]));
         ui.painter().hline(all.x_range().shrink(12.0), y, Stroke::new(2.0, palette.accent));
         ui.painter().circle_filled(pos2(all.left() + 12.0, y), 4.0, palette.accent);
 

@@ -47,7 +47,8 @@ pub struct Counts {
 
 impl Counts {
     pub fn of(listing: &Listing, updates: &Updates) -> Self {
-        let count = |state: State| listing.rows().iter().filter(|it| state.has(it, updates)).count();
+        let count =
+            |state: State| listing.rows().iter().filter(|it| state.has(it, updates)).count();
         Self {
             all: listing.rows().len(),
             loading: listing.rows().iter().filter(|it| it.will_load()).count(),
@@ -105,14 +106,20 @@ impl Filters {
                 let chosen = KINDS.iter().find(|it| it.0 == self.kind).map_or("", |it| it.1);
                 ui.name_inputs(say("kind"), |ui| {
                     let choice = combo("kind", 90.0, say(chosen));
-                    choice.show_ui(ui, |ui| KINDS.map(|(kind, text)| ui.selectable_value(&mut self.kind, kind, say(text))));
+                    choice.show_ui(ui, |ui| {
+                        KINDS.map(|(kind, text)| {
+                            ui.selectable_value(&mut self.kind, kind, say(text))
+                        })
+                    });
                 });
                 search_field(ui, &mut self.search);
             });
         });
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::vec2(4.0, 2.0);
-            for (state, key) in [(State::All, "all"), (State::On, "only-on"), (State::Off, "only-off")] {
+            for (state, key) in
+                [(State::All, "all"), (State::On, "only-on"), (State::Off, "only-off")]
+            {
                 ui.selectable_value(&mut self.state, state, say(key));
             }
             let counted = [
@@ -123,7 +130,11 @@ impl Filters {
             ];
             for (state, key, count, colour) in counted {
                 if count > 0 || self.state == state {
-                    ui.selectable_value(&mut self.state, state, RichText::new(format!("{} {count}", say(key))).color(colour));
+                    ui.selectable_value(
+                        &mut self.state,
+                        state,
+                        RichText::new(format!("{} {count}", say(key))).color(colour),
+                    );
                 }
             }
         });

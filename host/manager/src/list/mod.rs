@@ -74,16 +74,23 @@ impl List {
 
     /// The position of the row at a height, or of the nearest.
     fn position_at(&self, y: f32) -> usize {
-        self.tops.partition_point(|&top| top <= y).saturating_sub(1).min(self.passing.len().saturating_sub(1))
+        self.tops
+            .partition_point(|&top| top <= y)
+            .saturating_sub(1)
+            .min(self.passing.len().saturating_sub(1))
     }
 
     /// Returns whether the rows have to be laid out again.
     fn show_header(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> bool {
         let missing = HashSet::<&str>::from_iter(self.lacking.iter().map(|it| &*it.id)).len();
-        if missing > 0 && banner(ui, &say_count("mods-lacking", missing), &say("get-all")).clicked() {
+        if missing > 0 && banner(ui, &say_count("mods-lacking", missing), &say("get-all")).clicked()
+        {
             actions.push(Action::Get(self.lacking.clone()));
         }
-        if self.counts.outdated > 0 && banner(ui, &say_count("updates-wait", self.counts.outdated), &say("update-all")).clicked() {
+        if self.counts.outdated > 0
+            && banner(ui, &say_count("updates-wait", self.counts.outdated), &say("update-all"))
+                .clicked()
+        {
             actions.push(Action::Update(Vec::new()));
         }
         let id = egui::Id::unique("towbar compact rows");
@@ -180,7 +187,10 @@ impl List {
             let size = vec2(ui.available_width(), self.tops[self.passing.len()]);
             let (all, _) = ui.allocate_exact_size(size, egui::Sense::hover());
             let area_of = |list: &Self, position: usize| {
-                Rect::from_x_y_ranges(all.x_range(), all.top() + list.tops[position]..=all.top() + list.tops[position + 1])
+                Rect::from_x_y_ranges(
+                    all.x_range(),
+                    all.top() + list.tops[position]..=all.top() + list.tops[position + 1],
+                )
             };
             for position in self.position_at(viewport.top())..=self.position_at(viewport.bottom()) {
                 let (place, whole) = (self.passing[position], area_of(self, position));

@@ -1,15 +1,17 @@
 //! One row of the list.
 
 use egui::{
-    Align, Align2, Button, Color32, FontId, Label, Layout, RichText, Modifiers, Rect, Response, Role, Sense, Stroke,
-    StrokeKind, Ui, UiBuilder, WidgetInfo, pos2, vec2,
+    Align, Align2, Button, Color32, FontId, Label, Layout, Modifiers, Rect, Response, RichText,
+    Role, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 use towbar::catalog::{Edit, Listing, Place, Row};
 
 use super::List;
 use crate::action::Action;
 use crate::dialogs::{Dialog, Question};
-use crate::parts::{badge, edged_button, kind_badge, line, name_of, paint_line, remedies, sentence};
+use crate::parts::{
+    badge, edged_button, kind_badge, line, name_of, paint_line, remedies, sentence,
+};
 use crate::theme::Palette;
 use crate::thumbnails::Thumbnails;
 use crate::words::{say, say_count, say_of, say_with};
@@ -103,14 +105,23 @@ impl List {
             badge(ui, &say("is-new"), palette.accent).on_hover_text(say("is-new-hint"));
         }
         if let Some(update) = self.updates.get(row.id()) {
-            update.latest.iter().for_each(|it| _ = badge(ui, &say("has-update"), palette.accent).on_hover_text(say_of("version-is-out", line(it, 24))));
-            update.withdrawn.iter().for_each(|_| _ = badge(ui, &say("trust-is-withdrawn"), palette.warning));
+            update.latest.iter().for_each(|it| {
+                _ = badge(ui, &say("has-update"), palette.accent)
+                    .on_hover_text(say_of("version-is-out", line(it, 24)))
+            });
+            update
+                .withdrawn
+                .iter()
+                .for_each(|_| _ = badge(ui, &say("trust-is-withdrawn"), palette.warning));
         }
         let [wins, losses] = row.wins_and_losses();
-        for (key, count, colour) in [("loses-files", losses, palette.warning), ("wins-files", wins, palette.good)] {
+        for (key, count, colour) in
+            [("loses-files", losses, palette.warning), ("wins-files", wins, palette.good)]
+        {
             if count > 0 {
                 let mark = RichText::new(say_count(key, count)).size(11.5).color(colour);
-                ui.add(Label::new(mark).selectable(false)).on_hover_text(say(&format!("{key}.meaning")));
+                ui.add(Label::new(mark).selectable(false))
+                    .on_hover_text(say(&format!("{key}.meaning")));
             }
         }
     }
@@ -145,7 +156,10 @@ impl List {
             actions.extend(chosen.map(|it| Action::Edit(it.2)));
             ui.separator();
             if ui.button(say("menu-note")).clicked() {
-                actions.push(Action::Open(Dialog::Typing(Question::Note(row.id().into()), row.note().unwrap_or("").into())));
+                actions.push(Action::Open(Dialog::Typing(
+                    Question::Note(row.id().into()),
+                    row.note().unwrap_or("").into(),
+                )));
             }
             actions.extend(ui.button(say("menu-separator")).clicked().then(|| retitle(row)));
         });
@@ -176,21 +190,31 @@ fn checkbox(ui: &Ui, response: &Response, is_on: bool, name: &str) {
 }
 
 fn retitle(row: &Row) -> Action {
-    Action::Open(Dialog::Typing(Question::Separator(row.id().into()), row.separator().unwrap_or("").into()))
+    Action::Open(Dialog::Typing(
+        Question::Separator(row.id().into()),
+        row.separator().unwrap_or("").into(),
+    ))
 }
 
 pub fn show_separator(ui: &Ui, row: &Row, area: Rect, actions: &mut Vec<Action>) {
     let Some(title) = row.separator().map(|it| line(it, 80)) else { return };
     let (palette, area) = (Palette::of(ui), area.shrink2(vec2(16.0, 0.0)));
-    let response = ui.interact(area, ui.make_persistent_id((row.id(), "separator")), Sense::click());
+    let response =
+        ui.interact(area, ui.make_persistent_id((row.id(), "separator")), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &title));
-    actions.extend((response.double_clicked() || response.secondary_clicked()).then(|| retitle(row)));
+    actions
+        .extend((response.double_clicked() || response.secondary_clicked()).then(|| retitle(row)));
     let y = area.center().y + 3.0;
-    let end = paint_line(ui, title, (13.5, palette.accent), pos2(area.left(), y), area.right() - 20.0);
+    let end =
+        paint_line(ui, title, (13.5, palette.accent), pos2(area.left(), y), area.right() - 20.0);
     ui.painter().hline(end + 10.0..=area.right(), y, Stroke::new(1.0, palette.line));
 }
 
-fn show_fix(ui: &mut Ui, View { listing, place, stopped, .. }: &View<'_>, actions: &mut Vec<Action>) {
+fn show_fix(
+    ui: &mut Ui,
+    View { listing, place, stopped, .. }: &View<'_>,
+    actions: &mut Vec<Action>,
+) {
     let row = &listing.rows()[*place];
     let fix = match stopped {
         Some(_) => Some((say("restart"), Action::Restart(row.id().into()))),
@@ -206,7 +230,14 @@ fn show_fix(ui: &mut Ui, View { listing, place, stopped, .. }: &View<'_>, action
     actions.extend(button.clicked().then_some(action));
 }
 
-fn texts(ui: &Ui, area: Rect, row: &Row, (name, is_on): (String, bool), stopped: Option<&str>, is_compact: bool) {
+fn texts(
+    ui: &Ui,
+    area: Rect,
+    row: &Row,
+    (name, is_on): (String, bool),
+    stopped: Option<&str>,
+    is_compact: bool,
+) {
     let palette = Palette::of(ui);
     let about = row.description().or_else(|| row.manifest()?.author.as_deref());
     let (mut second, colour) = match (stopped, row.error(), row.warnings().first()) {
@@ -224,9 +255,11 @@ fn texts(ui: &Ui, area: Rect, row: &Row, (name, is_on): (String, bool), stopped:
     let (middle, version) = (area.center().y, line(row.version().unwrap_or(""), 16));
     let y = if second.is_empty() || is_compact { middle } else { middle - 9.0 };
     let room = version.chars().count() as f32 * 7.0 + 10.0;
-    let style = (if is_compact { 14.0 } else { 15.0 }, if is_on { palette.text } else { palette.weak });
+    let style =
+        (if is_compact { 14.0 } else { 15.0 }, if is_on { palette.text } else { palette.weak });
     let end = paint_line(ui, name, style, pos2(area.left(), y), area.right() - room);
     let end = paint_line(ui, version, (12.0, palette.weak), pos2(end + 8.0, y + 1.0), area.right());
-    let start = if is_compact { pos2(end + 12.0, y + 1.0) } else { pos2(area.left(), middle + 10.0) };
+    let start =
+        if is_compact { pos2(end + 12.0, y + 1.0) } else { pos2(area.left(), middle + 10.0) };
     paint_line(ui, second, (12.5, colour), start, area.right());
 }

@@ -21,7 +21,8 @@ pub fn show(ui: &mut Ui, mods: &[(&String, &Use)], measure: Measure, listing: &L
     plotted.sort_by_key(|(id, _)| id);
     ui.horizontal_wrapped(|ui| {
         for ((id, _), colour) in plotted.iter().zip(colours) {
-            let name = RichText::new(format!("— {}", line(&title(id, listing), 24))).small().color(colour);
+            let name =
+                RichText::new(format!("— {}", line(&title(id, listing), 24))).small().color(colour);
             ui.add(egui::Label::new(name).extend());
         }
     });

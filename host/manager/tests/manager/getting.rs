@@ -10,7 +10,11 @@ fn shop(home: &Home) -> Site {
     site.write("hats/README.md", "# Wearing\nPut one on. <script>alert(1)</script>");
     site.write("hats/hats_res/blueprints/Vehicles/Hatmobile.blueprint", "{}");
     site.publish("wool", "1.0", r#""name": "Wool", "tags": ["library"],"#);
-    site.publish("hats", "1.0", r#""name": "Hats", "tags": ["fashion"], "dependencies": {"wool": "*"},"#);
+    site.publish(
+        "hats",
+        "1.0",
+        r#""name": "Hats", "tags": ["fashion"], "dependencies": {"wool": "*"},"#,
+    );
     home.catalog().apply(Edit::AddSource(site.source("shop"))).unwrap();
     site
 }
@@ -56,7 +60,11 @@ fn what_a_mod_lacks_is_got_from_its_row_once_the_source_answers() {
 fn a_source_is_added_in_the_window() {
     let (home, site) = (Home::new(), Site::new());
     let (source, mut window) = (site.publish("wool", "1.0", "").source("shop"), home.window(false));
-    window.button("Browse").button("Add a source…").type_in("Name", "shop").type_in("Address", &source.url);
+    window
+        .button("Browse")
+        .button("Add a source…")
+        .type_in("Name", "shop")
+        .type_in("Address", &source.url);
     assert!(window.type_in("Public key", "hello").button("Add").shows("not a public key"));
     window.type_in("Public key", &source.key).button("Add").until(|it| it.rows() == "wool");
 }
@@ -64,14 +72,20 @@ fn a_source_is_added_in_the_window() {
 #[test]
 fn rows_have_marks_notes_separators_and_names() {
     let home = Home::new();
-    home.manifest("base", r#""name": "The Base","#).write("base/base_res/a.txt", "").manifest("plain", "");
-    home.manifest("skin", r#""dependencies": {"base": "*"},"#).write("skin/skin_res/overrides/base_res/a.txt", "");
+    home.manifest("base", r#""name": "The Base","#)
+        .write("base/base_res/a.txt", "")
+        .manifest("plain", "");
+    home.manifest("skin", r#""dependencies": {"base": "*"},"#)
+        .write("skin/skin_res/overrides/base_res/a.txt", "");
     ["base", "plain", "skin"].into_iter().for_each(|id| home.install(id));
     let mut window = home.window(false);
     assert!(window.shows("wins 1") && window.shows("loses 1"));
     assert_eq!(window.button("Same files 2").rows(), "The Base skin");
     window.button("All").node(Role::ListItem, "plain").click_secondary();
-    window.settle().button("Separator above…").type_in("Its title. With none, it is taken away.", "Looks");
+    window
+        .settle()
+        .button("Separator above…")
+        .type_in("Its title. With none, it is taken away.", "Looks");
     window.button("Note…").type_in("Only you see it, and those who get this profile.", "for Ada");
     let tall = window.node(Role::ListItem, "skin").rect().height();
     assert!(window.button("Compact").node(Role::ListItem, "skin").rect().height() < tall * 0.6);
@@ -86,7 +100,11 @@ fn a_servers_mods_are_shown_and_kept_and_the_store_is_pruned() {
     home.manifest("a", r#""name": "Axles","#).manifest("old", "").install("a old");
     home.catalog().apply(Edit::Remove(vec!["old".into()])).unwrap();
     let mut window = home.window(false);
-    window.0.state_mut().0.set_server(Some(("example.org:7777", &Plan::of_paths([home.path("a")]))));
+    window
+        .0
+        .state_mut()
+        .0
+        .set_server(Some(("example.org:7777", &Plan::of_paths([home.path("a")]))));
     assert!(window.settle().shows("Axles"));
     window.button("Keep them");
     assert_eq!(home.catalog().profiles(), ["default", "example.org 7777"]);

@@ -93,7 +93,8 @@ fn each_message_that_a_manager_names_is_there() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let english = std::fs::read_to_string(root.join("../catalog/languages/en.ftl")).unwrap();
     let own = walkdir::WalkDir::new(root.join("src")).into_iter().map(|it| it.unwrap().into_path());
-    let of_imgui = ["imgui.hpp", "imgui_browse.hpp"].map(|it| root.join("../capi/include/towbar").join(it));
+    let of_imgui =
+        ["imgui.hpp", "imgui_browse.hpp"].map(|it| root.join("../capi/include/towbar").join(it));
     let files = own.filter(|it| it.is_file()).chain(of_imgui);
     let source = String::from_iter(files.map(|it| std::fs::read_to_string(it).unwrap()));
     let source = source.replace(char::is_whitespace, "");

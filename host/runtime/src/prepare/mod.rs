@@ -199,6 +199,11 @@ impl<G: 'static> Prepared<G> {
         Self(Arc::new(shared))
     }
 
+    /// What it was prepared from.
+    pub fn plan(&self) -> &Plan {
+        &self.0.plan
+    }
+
     #[doc(hidden)]
     pub fn game_id(&self) -> &str {
         self.0.linker.options.game_id.as_deref().unwrap_or(self.0.linker.table.name)

@@ -61,7 +61,10 @@ pub struct Place {
 
 impl IndexCommand {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
-        let (Self::Init { place, .. } | Self::Add { place, .. } | Self::Withdraw { place, .. } | Self::Renew(place)) = &self;
+        let (Self::Init { place, .. }
+        | Self::Add { place, .. }
+        | Self::Withdraw { place, .. }
+        | Self::Renew(place)) = &self;
         let (folder, password) = (&place.folder, std::env::var("TOWBAR_KEY_PASSWORD").ok());
         let key = match self {
             Self::Init { .. } => SigningKey::open_or_make(&place.key, folder, password)?,
@@ -75,7 +78,9 @@ impl IndexCommand {
         match &self {
             Self::Init { .. } => {
                 let key = place.key.display();
-                notes.push(format!("Keep {key} secret, and back it up. Players need {key}.pub, which has {public}."));
+                notes.push(format!(
+                    "Keep {key} secret, and back it up. Players need {key}.pub, which has {public}."
+                ));
             }
             Self::Add { zips, .. } => {
                 let added = zips.iter().map(|zip| index.add(zip)).collect::<Result<Vec<_>, _>>();
@@ -85,21 +90,36 @@ impl IndexCommand {
                     if global.game.is_some() {
                         manifest.check_game(&global.game()?.id).map_err(|it| it.within(&title))?;
                     }
-                    notes.push(if is_new { format!("Added {title}.") } else { format!("{title} is there already.") });
+                    notes.push(if is_new {
+                        format!("Added {title}.")
+                    } else {
+                        format!("{title} is there already.")
+                    });
                     let unmet = index.unmet(&manifest).into_iter();
-                    warnings.extend(unmet.map(|(id, range)| format!("{title} needs {id} {range}, which this index lacks")));
+                    warnings.extend(unmet.map(|(id, range)| {
+                        format!("{title} needs {id} {range}, which this index lacks")
+                    }));
                 }
             }
             Self::Withdraw { id, version, reason, undo, .. } => {
                 index.withdraw(id, version, Some(&**reason).filter(|_| !undo))?;
-                notes.push(format!("{id} {version} is {}.", if *undo { "offered again" } else { "withdrawn" }));
+                notes.push(format!(
+                    "{id} {version} is {}.",
+                    if *undo { "offered again" } else { "withdrawn" }
+                ));
             }
             Self::Renew(_) => {}
         }
         let (serial, expires) = index.publish(place.days)?;
-        notes.push(format!("Signed {} with the serial number {serial}. Renew it before {expires:.10}.", folder.display()));
+        notes.push(format!(
+            "Signed {} with the serial number {serial}. Renew it before {expires:.10}.",
+            folder.display()
+        ));
         notes.iter().for_each(|note| output.line(Inert(note)));
         warnings.iter().for_each(|it| output.warning(&Problem::new(it)));
-        Outcome::new(true, json!({ "serial": serial, "expires": expires, "key": public, "notes": notes, "warnings": warnings }))
+        Outcome::new(
+            true,
+            json!({ "serial": serial, "expires": expires, "key": public, "notes": notes, "warnings": warnings }),
+        )
     }
 }

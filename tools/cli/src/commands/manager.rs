@@ -5,7 +5,6 @@ use std::{env, io};
 
 use anyhow::Result;
 use serde_json::json;
-use towbar::catalog::Catalog;
 use towbar_manager::{Launch, Manager};
 use towbar_sandbox_window::LATEST_REPLAY;
 

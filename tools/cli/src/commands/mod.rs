@@ -12,13 +12,12 @@ pub mod idl;
 pub mod idl_diff;
 pub mod index;
 pub mod locate;
-pub mod package;
-pub mod sources;
 #[cfg(feature = "window")]
 pub mod manager;
 pub mod mods;
 pub mod new;
 pub mod pack;
+pub mod package;
 #[cfg(feature = "window")]
 pub mod play;
 pub mod profile;
@@ -29,4 +28,5 @@ pub mod scene;
 pub mod schema;
 pub mod sdk;
 pub mod serve;
+pub mod sources;
 pub mod test;

@@ -35,17 +35,22 @@ pub struct Package {
 impl Package {
     pub fn run(self, global: &Global, output: &mut Output) -> Result<Outcome> {
         towbar_build::require_existing(&self.folder)?;
-        let (game, finder, scratch) = (global.game()?, self.company.finder(global)?, tempfile::tempdir()?);
+        let (game, finder, scratch) =
+            (global.game()?, self.company.finder(global)?, tempfile::tempdir()?);
         let given = ModFiles::open(&self.folder)?;
         let built = match self.folder.is_dir() && towbar_build::is_compiled_project(given.path())? {
             true => {
-                let (target, out) = (Targets::with_native(self.native), Some(scratch.path().into()));
-                towbar_build::Build { folder: given.path().into(), target, out, debug: false }.build(&given, game, &finder)?
+                let (target, out) =
+                    (Targets::with_native(self.native), Some(scratch.path().into()));
+                towbar_build::Build { folder: given.path().into(), target, out, debug: false }
+                    .build(&given, game, &finder)?
             }
             false => Ok(self.folder.clone()),
         };
         let failed = |problem: Problem| Findings { errors: vec![problem], ..Findings::default() };
-        let findings = built.clone().map_or_else(failed, |it| Findings::of_mod(&it, Some(&self.folder), game, &finder));
+        let findings = built
+            .clone()
+            .map_or_else(failed, |it| Findings::of_mod(&it, Some(&self.folder), game, &finder));
         let Some(built) = built.ok().filter(|_| findings.errors.is_empty()) else {
             return findings.conclude(&self.folder, output);
         };
@@ -53,13 +58,29 @@ impl Package {
         let Manifest { id, version, .. } = given.manifest();
         let out = self.out.unwrap_or_else(|| format!("{id}-{version}.zip").into());
         if out.canonicalize().ok() == given.path().canonicalize().ok() {
-            return Err(Problem::new("the package would replace what it is made from").help("name another file with --out").into());
+            return Err(Problem::new("the package would replace what it is made from")
+                .help("name another file with --out")
+                .into());
         }
-        write_package(&*ModFiles::open(&built)?, Extras { native: self.native, tests: self.tests }, &out)?;
+        write_package(
+            &*ModFiles::open(&built)?,
+            Extras { native: self.native, tests: self.tests },
+            &out,
+        )?;
         let bytes = std::fs::read(&out)?;
-        output.line(Inert(format_args!("Packaged {id} {version} as {}, {}", out.display(), file_size(bytes.len() as u64))));
-        let (path, warnings) = (std::path::absolute(out)?, Vec::from_iter(findings.warnings.iter().map(Problem::summary)));
+        output.line(Inert(format_args!(
+            "Packaged {id} {version} as {}, {}",
+            out.display(),
+            file_size(bytes.len() as u64)
+        )));
+        let (path, warnings) = (
+            std::path::absolute(out)?,
+            Vec::from_iter(findings.warnings.iter().map(Problem::summary)),
+        );
         let (path, version) = (path.to_string_lossy(), version.to_string());
-        Outcome::new(true, json!({ "path": path, "id": id, "version": version, "size": bytes.len(), "sha256": sha256(&bytes), "warnings": warnings }))
+        Outcome::new(
+            true,
+            json!({ "path": path, "id": id, "version": version, "size": bytes.len(), "sha256": sha256(&bytes), "warnings": warnings }),
+        )
     }
 }

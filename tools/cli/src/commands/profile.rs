@@ -72,7 +72,9 @@ impl ProfileCommand {
             Self::Export { out: Some(out), force: false, .. } if out.exists() => {
                 bail!("{} is there already: to replace it, add --force", Inert(out.display()))
             }
-            Self::Export { name, out, with_mods, .. } => return export(&mut player, name, out, with_mods),
+            Self::Export { name, out, with_mods, .. } => {
+                return export(&mut player, name, out, with_mods);
+            }
             Self::Runtime { runtime: Some(runtime) } => Edit::SetRuntime(runtime),
             Self::Runtime { runtime: None } => {
                 let runtime = player.catalog.plan().runtime();
@@ -90,7 +92,9 @@ impl ProfileCommand {
             Self::Delete { name } => Edit::DeleteProfile(name),
             Self::Import { file, name } => {
                 let outcome = player.change(Edit::ImportProfile(file, name))?;
-                player.output.line("Switch to it to play with it. `towbar mods get` then gets what it lacks.");
+                player.output.line(
+                    "Switch to it to play with it. `towbar mods get` then gets what it lacks.",
+                );
                 return Ok(outcome);
             }
         };
@@ -121,7 +125,12 @@ fn languages(player: &mut Player<'_>) -> Result<Outcome> {
     Outcome::new(true, json!({ "language": listing.language(), "languages": all }))
 }
 
-fn export(player: &mut Player<'_>, name: Option<String>, out: Option<PathBuf>, with_mods: bool) -> Result<Outcome> {
+fn export(
+    player: &mut Player<'_>,
+    name: Option<String>,
+    out: Option<PathBuf>,
+    with_mods: bool,
+) -> Result<Outcome> {
     let name = name.unwrap_or_else(|| player.catalog.profile().to_owned());
     let Some(out) = out else {
         let export: Value = serde_json::from_str(&player.catalog.export_profile(&name)?)?;

@@ -8,7 +8,7 @@ use serde_json::json;
 use towbar::Side;
 use towbar::catalog::SCRIPT_EXTENSIONS;
 use towbar::catalog::text::Inert;
-use towbar::catalog::{Catalog, ModFiles, Plan};
+use towbar::catalog::{ModFiles, Plan};
 use towbar_harness::{Cast, Divergence, Launcher, Playback, RecordedFault, RecordedMod, Replay};
 
 use super::run::KeptLog;

@@ -39,7 +39,9 @@ impl SourcesCommand {
         let mut player = Player::new(global, output, true)?;
         let edit = match self {
             Self::List => return list(&mut player),
-            Self::Add { name, url, key } => Edit::AddSource(Source::new(&name, &url, &read_key(key)?, Path::new(""))?),
+            Self::Add { name, url, key } => {
+                Edit::AddSource(Source::new(&name, &url, &read_key(key)?, Path::new(""))?)
+            }
             Self::Remove { name } => Edit::RemoveSource(name),
             Self::AddFolder { folder } => Edit::AddFolder(folder),
             Self::RemoveFolder { folder } => Edit::RemoveFolder(folder),
@@ -62,11 +64,17 @@ fn list(player: &mut Player<'_>) -> Result<Outcome> {
     let (sources, mut rows) = (Sources::open(listing), Vec::new());
     for (Source { name, url, key, is_games, .. }, count) in sources.counts() {
         let whose = if *is_games { ", the game's own" } else { "" };
-        player.output.line(Inert(format_args!("{name}  {url}  ({count} mods when last fetched{whose})")));
-        rows.push(json!({ "name": name, "url": url, "key": key, "of_game": is_games, "mods": count }));
+        player
+            .output
+            .line(Inert(format_args!("{name}  {url}  ({count} mods when last fetched{whose})")));
+        rows.push(
+            json!({ "name": name, "url": url, "key": key, "of_game": is_games, "mods": count }),
+        );
     }
     if rows.is_empty() {
-        player.output.line("There is no source. Add one with `towbar sources add NAME URL --key FILE.pub`.");
+        player
+            .output
+            .line("There is no source. Add one with `towbar sources add NAME URL --key FILE.pub`.");
     }
     let folders = Vec::from_iter(listing.folders().iter().map(|it| it.to_string_lossy()));
     folders.iter().for_each(|it| player.output.line(Inert(format_args!("folder  {it}"))));

@@ -130,7 +130,10 @@ const MANUAL: &[(&str, &[Try])] = &[
         ],
     ),
     ("limits", &[Not]),
-    ("publishing", &[Run, Run, File("shop/game.json", r#"{"id": "pond", "idl": "../pond.idl", @@}"#)]),
+    (
+        "publishing",
+        &[Run, Run, File("shop/game.json", r#"{"id": "pond", "idl": "../pond.idl", @@}"#)],
+    ),
     ("reloading", &[Run, Not, Not]),
     (
         "saves",

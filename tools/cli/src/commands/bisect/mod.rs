@@ -90,10 +90,7 @@ impl Bisect {
                 let (cast, base) = self.casting.cast(&replay, file, global)?;
                 (base, Some((replay, cast)))
             }
-            None => (
-                self.casting.back_end.chosen_in(player::open(global, output)?.plan()),
-                None,
-            ),
+            None => (self.casting.back_end.chosen_in(player::open(global, output)?.plan()), None),
         };
         Ok(Subject::new(base, replay, self.scenario.as_deref().map(read_scenario).transpose()?))
     }

@@ -158,7 +158,9 @@ impl ModsCommand {
             Self::List => return show::list(&mut player),
             Self::Show { id } => return show::one(&mut player, &id),
             Self::Try(command) => return command.run(&mut player),
-            Self::Search { words, tag } => return getting::search(&mut player, &words, tag.as_deref()),
+            Self::Search { words, tag } => {
+                return getting::search(&mut player, &words, tag.as_deref());
+            }
             Self::Get { ids, version, source, yes } => {
                 let wanted = |id: &String| {
                     let mut wanted = Wanted::new(id);
