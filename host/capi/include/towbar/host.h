@@ -150,6 +150,112 @@ typedef uint32_t tb_side;
 typedef uint32_t tb_level;
 
 /**
+ * What a job has come to.
+ */
+typedef uint32_t tb_arrival;
+
+/**
+ * A place that mods come from.
+ */
+typedef struct tb_source {
+  const char *name;
+  const char *url;
+  /**
+   * Whether the game names it, so that the player cannot remove it.
+   */
+  bool is_games;
+} tb_source;
+
+/**
+ * What is wrong, where, and what to do. All but `message` may be null.
+ */
+typedef struct tb_problem {
+  const char *message;
+  const char *place;
+  const char *quote;
+  const char *help;
+  /**
+   * A few words for a button that calls `tb_catalog_fix`.
+   */
+  const char *fix;
+  /**
+   * Whether it keeps the mod from loading.
+   */
+  bool is_error;
+  /**
+   * The id of the mod that would mend it, for `tb_catalog_get`.
+   */
+  const char *lacking;
+} tb_problem;
+
+/**
+ * A mod that a source has, in its latest version. Its texts are anyone's, and may be empty.
+ */
+typedef struct tb_offer {
+  const char *id;
+  const char *name;
+  const char *version;
+  const char *author;
+  const char *description;
+  const char *license;
+  /**
+   * The name of its source.
+   */
+  const char *source;
+  /**
+   * This and the next have an item on each line.
+   */
+  const char *tags;
+  const char *capabilities;
+  /**
+   * The size of its download.
+   */
+  uint64_t bytes;
+  bool has_native_code;
+  /**
+   * Whether the player has it, from this source.
+   */
+  bool is_installed;
+} tb_offer;
+
+/**
+ * An installed mod that has an update, or has been withdrawn.
+ */
+typedef struct tb_outdated {
+  const char *id;
+  /**
+   * The version that an update would take, or null.
+   */
+  const char *latest;
+  /**
+   * Why the installed one was withdrawn, or null.
+   */
+  const char *withdrawn;
+} tb_outdated;
+
+/**
+ * What is about to be installed.
+ */
+typedef struct tb_proposal {
+  /**
+   * Each mod with its size and capabilities, in the player's language. It has several lines.
+   */
+  const char *text;
+  /**
+   * The size of all downloads.
+   */
+  uint64_t bytes;
+  /**
+   * Whether it adds a capability or native code, or changes a mod's source. Never accept that unasked.
+   */
+  bool needs_consent;
+  /**
+   * Whether it would change nothing.
+   */
+  bool is_empty;
+} tb_proposal;
+
+/**
  * A mod in the active profile: installed, broken or missing. A text that it lacks is null.
  * Its name and description, and those of its settings, are in the player's language.
  */
@@ -191,24 +297,6 @@ typedef struct tb_mod_row {
   bool is_allowed;
   bool has_crashed;
 } tb_mod_row;
-
-/**
- * What is wrong, where, and what to do. All but `message` may be null.
- */
-typedef struct tb_problem {
-  const char *message;
-  const char *place;
-  const char *quote;
-  const char *help;
-  /**
-   * A few words for a button that calls `tb_catalog_fix`.
-   */
-  const char *fix;
-  /**
-   * Whether it keeps the mod from loading.
-   */
-  bool is_error;
-} tb_problem;
 
 /**
  * A mod's setting. Its values are text, as `tb_catalog_set` takes them.
@@ -517,6 +605,31 @@ typedef struct tb_api_and_values {
   size_t source_count;
 } tb_api_and_values;
 
+/**
+ * No job has ended.
+ */
+#define TB_ARRIVAL_NONE 0
+
+/**
+ * The sources have been read. Search again.
+ */
+#define TB_ARRIVAL_SOURCES 1
+
+/**
+ * Show the player `tb_catalog_proposal`.
+ */
+#define TB_ARRIVAL_PROPOSAL 2
+
+/**
+ * The mods are installed, as one change. `tb_catalog_message` tells of it.
+ */
+#define TB_ARRIVAL_INSTALLED 3
+
+/**
+ * Nothing has changed. `tb_last_error` has the cause.
+ */
+#define TB_ARRIVAL_FAILURE 4
+
 #define TB_SERVER 1
 
 #define TB_CLIENT 2
@@ -676,6 +789,18 @@ tb_status tb_catalog_check_with(struct tb_catalog *catalog, const struct tb_prep
 tb_status tb_catalog_game_language(struct tb_catalog *catalog, const char *tag);
 
 /**
+ * Takes in the `sources` and `folders` of the game's `game.json`. They are not stored, so call it
+ * at each start, and before `tb_catalog_plan`.
+ */
+tb_status tb_catalog_read_game_file(struct tb_catalog *catalog, const char *path);
+
+/**
+ * Sets the other folders of mods that the game knows, such as those that Steam names, one on
+ * each line. They are only ever read, and are not stored.
+ */
+tb_status tb_catalog_game_folders(struct tb_catalog *catalog, const char *paths);
+
+/**
  * Reads what has changed on the disk. Returns whether anything may have.
  */
 bool tb_catalog_refresh(struct tb_catalog *catalog);
@@ -689,6 +814,77 @@ struct tb_plan *tb_catalog_plan(const struct tb_catalog *catalog);
  * What to tell a player before `tb_catalog_allow`.
  */
 const char *tb_native_warning(void);
+
+/**
+ * Fetches what has changed in the sources. With no source, it contacts nothing.
+ */
+tb_status tb_catalog_refresh_sources(struct tb_catalog *catalog);
+
+/**
+ * The same the first time, and again once the sources are others. Call it each frame that the mods are shown.
+ */
+tb_status tb_catalog_follow_sources(struct tb_catalog *catalog);
+
+/**
+ * Call it each frame. It installs a download that has ended.
+ */
+tb_arrival tb_catalog_poll(struct tb_catalog *catalog);
+
+/**
+ * How far the job has come, from 0 to 1. It is -1 if there is none.
+ */
+float tb_catalog_progress(const struct tb_catalog *catalog);
+
+/**
+ * One of the game's sources, or then of the player's.
+ */
+const struct tb_source *tb_catalog_source(struct tb_catalog *catalog, size_t index);
+
+/**
+ * Why a source could not be refreshed.
+ */
+const struct tb_problem *tb_catalog_source_problem(struct tb_catalog *catalog, size_t index);
+
+/**
+ * Finds the mods that have each of these words, and the tag unless that is empty. Returns how many.
+ */
+size_t tb_catalog_search(struct tb_catalog *catalog, const char *words, const char *tag);
+
+/**
+ * A mod that the last search has found.
+ */
+const struct tb_offer *tb_catalog_offer(struct tb_catalog *catalog, size_t index);
+
+/**
+ * An installed mod that is out of date, in load order.
+ */
+const struct tb_outdated *tb_catalog_outdated(struct tb_catalog *catalog, size_t index);
+
+/**
+ * Asks for a proposal that gets a mod and all that it needs. An empty `id` is all that the profile
+ * lacks. An empty `source` is the one that the mod has come from, or else the first that has it.
+ */
+tb_status tb_catalog_get(struct tb_catalog *catalog, const char *id, const char *source);
+
+/**
+ * Asks for a proposal that updates a mod, or with an empty `id`, all.
+ */
+tb_status tb_catalog_update(struct tb_catalog *catalog, const char *id);
+
+/**
+ * The proposal that waits for the player's answer, or null.
+ */
+const struct tb_proposal *tb_catalog_proposal(struct tb_catalog *catalog);
+
+/**
+ * Begins to download the proposal.
+ */
+tb_status tb_catalog_accept(struct tb_catalog *catalog);
+
+/**
+ * Gives up the proposal and every job. A download goes on from where it was, the next time.
+ */
+tb_status tb_catalog_cancel(struct tb_catalog *catalog);
 
 /**
  * Turns a mod on.
@@ -827,6 +1023,36 @@ tb_status tb_catalog_redo(struct tb_catalog *catalog);
  * Makes the change that a mod's problem names as its `fix`. It allows no native code.
  */
 tb_status tb_catalog_fix(struct tb_catalog *catalog, size_t place, size_t index);
+
+/**
+ * Lists the mods of another folder too, such as Steam Workshop's. It is only ever read.
+ */
+tb_status tb_catalog_add_folder(struct tb_catalog *catalog, const char *path);
+
+/**
+ * Stops listing those.
+ */
+tb_status tb_catalog_remove_folder(struct tb_catalog *catalog, const char *path);
+
+/**
+ * Adds a place to get mods from. `key` is the last line of its public key file.
+ */
+tb_status tb_catalog_add_source(struct tb_catalog *catalog,
+                                const char *name,
+                                const char *url,
+                                const char *key);
+
+/**
+ * Removes a source of the player's. Its mods stay.
+ */
+tb_status tb_catalog_remove_source(struct tb_catalog *catalog, const char *name);
+
+/**
+ * Writes a profile and its mods as one zip outside the home, which `tb_catalog_import_profile` takes.
+ */
+tb_status tb_catalog_export_profile_with_mods(const struct tb_catalog *catalog,
+                                              const char *name,
+                                              const char *path);
 
 /**
  * Writes a profile to a file outside the home, with each mod's version and hash.

@@ -71,6 +71,55 @@ namespace Towbar.Interop
         protected override void Free() => Native.tb_tools_free(handle);
     }
 
+    internal unsafe struct tb_source
+    {
+        public byte* @name;
+        public byte* @url;
+        public bool @is_games;
+    }
+
+    internal unsafe struct tb_problem
+    {
+        public byte* @message;
+        public byte* @place;
+        public byte* @quote;
+        public byte* @help;
+        public byte* @fix;
+        public bool @is_error;
+        public byte* @lacking;
+    }
+
+    internal unsafe struct tb_offer
+    {
+        public byte* @id;
+        public byte* @name;
+        public byte* @version;
+        public byte* @author;
+        public byte* @description;
+        public byte* @license;
+        public byte* @source;
+        public byte* @tags;
+        public byte* @capabilities;
+        public ulong @bytes;
+        public bool @has_native_code;
+        public bool @is_installed;
+    }
+
+    internal unsafe struct tb_outdated
+    {
+        public byte* @id;
+        public byte* @latest;
+        public byte* @withdrawn;
+    }
+
+    internal unsafe struct tb_proposal
+    {
+        public byte* @text;
+        public ulong @bytes;
+        public bool @needs_consent;
+        public bool @is_empty;
+    }
+
     internal unsafe struct tb_mod_row
     {
         public byte* @id;
@@ -91,16 +140,6 @@ namespace Towbar.Interop
         public bool @will_load;
         public bool @is_allowed;
         public bool @has_crashed;
-    }
-
-    internal unsafe struct tb_problem
-    {
-        public byte* @message;
-        public byte* @place;
-        public byte* @quote;
-        public byte* @help;
-        public byte* @fix;
-        public bool @is_error;
     }
 
     internal unsafe struct tb_setting
@@ -331,6 +370,12 @@ namespace Towbar.Interop
         internal static extern int tb_catalog_game_language(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @tag);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_catalog_read_game_file(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @path);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_catalog_game_folders(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @paths);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         [return: MarshalAs(UnmanagedType.I1)]
         internal static extern bool tb_catalog_refresh(tb_catalog @catalog);
 
@@ -339,6 +384,48 @@ namespace Towbar.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern byte* tb_native_warning();
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_catalog_refresh_sources(tb_catalog @catalog);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_catalog_follow_sources(tb_catalog @catalog);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern uint tb_catalog_poll(tb_catalog @catalog);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern float tb_catalog_progress(tb_catalog @catalog);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern tb_source* tb_catalog_source(tb_catalog @catalog, nuint @index);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern tb_problem* tb_catalog_source_problem(tb_catalog @catalog, nuint @index);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern nuint tb_catalog_search(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @words, [MarshalAs(UnmanagedType.LPUTF8Str)] string @tag);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern tb_offer* tb_catalog_offer(tb_catalog @catalog, nuint @index);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern tb_outdated* tb_catalog_outdated(tb_catalog @catalog, nuint @index);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_catalog_get(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @id, [MarshalAs(UnmanagedType.LPUTF8Str)] string @source);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_catalog_update(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @id);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern tb_proposal* tb_catalog_proposal(tb_catalog @catalog);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_catalog_accept(tb_catalog @catalog);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_catalog_cancel(tb_catalog @catalog);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tb_catalog_enable(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @id);
@@ -417,6 +504,21 @@ namespace Towbar.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tb_catalog_fix(tb_catalog @catalog, nuint @place, nuint @index);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_catalog_add_folder(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @path);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_catalog_remove_folder(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @path);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_catalog_add_source(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @name, [MarshalAs(UnmanagedType.LPUTF8Str)] string @url, [MarshalAs(UnmanagedType.LPUTF8Str)] string @key);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_catalog_remove_source(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tb_catalog_export_profile_with_mods(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @name, [MarshalAs(UnmanagedType.LPUTF8Str)] string @path);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tb_catalog_export_profile(tb_catalog @catalog, [MarshalAs(UnmanagedType.LPUTF8Str)] string @name, [MarshalAs(UnmanagedType.LPUTF8Str)] string @path);
