@@ -268,6 +268,19 @@ fn a_game_manages_its_mods_as_they_run() {
 }
 
 #[test]
+fn a_game_gets_a_mod_and_gives_it_a_command() {
+    let site = towbar_fixtures::Site::new();
+    let commands =
+        r#""commands": {"pay": {"help": "Pays", "arguments": {"amount": {"type": "integer"}}}},"#;
+    let source = site.bank().publish("bank", "1.0", commands).source("shop");
+    let said = Folder::new().engine(&format!("get {} {}", source.url, source.key)).concat();
+    assert_eq!(
+        said,
+        "bank 1.0\nno source has a mod `bonk`; did you mean `bank`?\nTrue 5 bezahlt.\n"
+    );
+}
+
+#[test]
 fn a_client_joins_and_follows_a_server() {
     insta::assert_snapshot!(
         Folder::new().talker("b").diarist("a", 2, "").engine("join b a").concat()

@@ -12,6 +12,7 @@ Action<string[]> run = args[0] switch
     "small-stack" => Guarantees.RunOnSmallStack,
     "play" => Arena.Play,
     "files" => Arena.ReadFiles,
+    "get" => Getting.Run,
     "manage" => Managing.Run,
     _ => Managing.Join,
 };

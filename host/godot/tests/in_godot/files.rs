@@ -124,3 +124,13 @@ fn a_mods_file_never_reaches_a_loader_that_could_run_a_script() {
     assert!(facts.ends_with("SPRUNG\n") && facts.matches("SPRUNG").count() == 1, "{facts}");
     insta::assert_snapshot!(facts.replace(folder.root().to_str().unwrap(), ""));
 }
+
+#[test]
+fn a_commands_reply_is_in_godots_language() {
+    Folder::new()
+        .bank()
+        .install("bank")
+        .headless(&FILES, "commands")
+        .cleanly()
+        .says("> true 5 bezahlt.");
+}

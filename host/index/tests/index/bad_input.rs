@@ -24,7 +24,7 @@ impl Player {
 
 fn spoil(site: &Site, folder: &str) {
     for (path, mut bytes) in files_in(&site.path(folder)) {
-        bytes[5] ^= 1;
+        bytes[1] ^= 1;
         fs::write(path, bytes).unwrap();
     }
 }

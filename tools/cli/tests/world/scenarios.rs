@@ -18,6 +18,8 @@ fn every_example_passes_its_scenarios_on_each_back_end() {
         ("truck", 2),
         ("doors", 1),
         ("swarm", 3),
+        ("courier", 6),
+        ("bakery", 2),
     ] {
         let path = built(&format!("mods/{id}"));
         scratch

@@ -144,6 +144,18 @@ fn one_whose_game_has_crashed_takes_their_own_place_even_on_a_full_server() {
 }
 
 #[test]
+fn a_server_takes_commands_from_its_terminal_and_goes_on_when_that_ends() {
+    let (scratch, typed) = (Scratch::new(), "\u{feff}pay 5\r\n\r\n/PAY lots\nsay Hello\n/pay 7");
+    let mut command = scratch.bank().write("typed", typed).command(crate::support::TOWBAR);
+    command.stdin(std::fs::File::open(scratch.path("typed")).unwrap());
+    let mut server = scratch.start_with(command, "server", "serve bank --listen 0 --timeout 60");
+    let address = server.wait_for("Listening on").split(' ').nth(2).unwrap().to_owned();
+    server.wait_for("Paid 7.");
+    scratch.look_in("Ada", &address, "--accept-mods").expect(0);
+    server.stop().expect(0).says("Paid 5.").says("whole number");
+}
+
+#[test]
 fn a_server_saves_when_its_terminal_closes_and_goes_on_under_nohup() {
     let scratch = Scratch::new();
     let (server, _) = scratch.serve("");
