@@ -63,6 +63,11 @@ impl OwnName {
     }
 }
 
+/// Steam names a mod's folder by a long number.
+fn is_workshops(folder: &str) -> bool {
+    folder.len() >= 6 && folder.bytes().all(|it| it.is_ascii_digit())
+}
+
 impl Naming<'_> {
     pub(super) fn id<'a>(
         self,
@@ -80,6 +85,7 @@ impl Naming<'_> {
             own.is_of_code
                 || is_zipped
                 || is_garbled(folder)
+                || is_workshops(folder)
                 || fold(folder).contains(&fold(&own.name))
         };
         own.filter(is_telling).filter(|_| !is_known()).map_or(folder, |own| &own.name)

@@ -90,13 +90,16 @@ fn an_import_lists_what_is_missing_or_differs() {
             "altered 1 differs: its files have another hash here",
         ]
     );
-    catalog.apply(done.warnings()[0].fix().unwrap().clone()).unwrap();
     let done = catalog.apply(Edit::SwitchProfile("default 2".into())).unwrap();
     says(warnings(&done), "install version 1");
+    says(warnings(&done), "made with version 1, and 2 is installed");
+    catalog.apply(done.warnings()[0].fix().unwrap().clone()).unwrap();
     assert_eq!(
         (shown(&catalog), version(&catalog, "older")),
         ("+older !absent +same +altered".into(), "1".into())
     );
+    catalog.apply(Edit::SwitchProfile("default".into())).unwrap();
+    assert_eq!(version(&catalog, "older"), "2");
 }
 
 #[test]

@@ -129,9 +129,9 @@ fn downloads_go_through_the_proxy() {
 fn a_workshops_folders_are_listed_with_the_rest_and_never_changed() {
     let scratch = Scratch::new();
     scratch
-        .manifest("workshop/2201", r#""id": "hats","#)
-        .manifest("workshop/2202", "")
-        .write("workshop/2202/wool_res/a.txt", "");
+        .manifest("workshop/2881031201", r#""id": "hats","#)
+        .manifest("workshop/2881031202", "")
+        .write("workshop/2881031202/wool_res/a.txt", "");
     scratch.write("pond.idl", "api pond 1; use core;");
     scratch
         .write("game.json", r#"{"id": "pond", "idl": "pond.idl", "folders": ["workshop"]}"#)
@@ -154,10 +154,10 @@ fn a_workshops_folders_are_listed_with_the_rest_and_never_changed() {
         .for_each(|it| _ = towbar(it).expect(0));
     assert_eq!(order(), "wool true,hats true,own true");
     towbar("mods remove hats").expect(2).says("workshop");
-    assert!(scratch.path("workshop/2201/mod.json").exists());
-    fs::rename(scratch.path("workshop/2202"), scratch.path("away")).unwrap();
+    assert!(scratch.path("workshop/2881031201/mod.json").exists());
+    fs::rename(scratch.path("workshop/2881031202"), scratch.path("away")).unwrap();
     assert_eq!(order(), "wool false,hats true,own true");
-    fs::rename(scratch.path("away"), scratch.path("workshop/2203")).unwrap();
+    fs::rename(scratch.path("away"), scratch.path("workshop/2881031203")).unwrap();
     assert_eq!(order(), "wool true,hats true,own true");
 }
 
