@@ -149,14 +149,16 @@ impl Console {
             );
         }
         self.is_open &= !pressed(ui, Key::Escape);
-        if pressed(ui, Key::Enter) {
-            self.send(link);
-        }
+        let is_entered = pressed(ui, Key::Enter);
         let field = TextEdit::singleline(&mut self.typed)
             .hint_text("Say something, or type / for a command");
         let field =
             field.char_limit(limits::LINE_BYTES).lock_focus(true).desired_width(f32::INFINITY);
         let mut output = field.margin(6).show(ui);
+        // A slow frame has the last letters together with Enter.
+        if is_entered {
+            self.send(link);
+        }
         let id = output.response.id;
         ui.ctx().accesskit_node_builder(id, |node| node.set_label("Console"));
         self.taken.take_if(|_| output.response.changed());

@@ -90,7 +90,8 @@ impl Joining {
 
     /// Returns whether a password has been entered.
     fn show_ending(&mut self, ui: &mut Ui, ending: &Ending) -> bool {
-        let (mut message, help) = (ending.problem().summary(), ending.problem().next_step());
+        let (mut message, help) =
+            (ending.problem().message().to_owned(), ending.problem().next_step());
         message.truncate(message.floor_char_boundary(600));
         ui.label(text(sentence(&message)).color(ui.visuals().error_fg_color));
         help.into_iter().for_each(|help| _ = ui.weak(text(sentence(help))));
@@ -138,7 +139,7 @@ fn show_differences(ui: &mut Ui, differences: &[Difference]) {
             let (blocking, rest): (Vec<_>, Vec<_>) =
                 differences.iter().partition(|it| it.remedy == Remedy::Install);
             for difference in blocking.into_iter().chain(rest) {
-                ui.label(text(&difference.id));
+                ui.label(text(format_args!("{:.30}", difference.name)));
                 difference.builds().into_iter().for_each(|build| _ = ui.label(text(build)));
                 let remedy = text(sentence(&difference.remedy.to_string()));
                 let remedy = match difference.remedy {

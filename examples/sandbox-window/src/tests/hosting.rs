@@ -104,6 +104,18 @@ fn the_console_completes_a_command_and_a_replay_keeps_it() {
     }
     assert_eq!(lines(heard_by(&link)), ["pay by local"]);
     assert!(!window.state().is_open);
+    window.state_mut().open("/p");
+    window.run_steps(2);
+    let enter = egui::Event::Key {
+        key: egui::Key::Enter,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: egui::Modifiers::NONE,
+    };
+    window.input_mut().events.extend([egui::Event::Text("in".into()), enter]);
+    window.run_steps(2);
+    assert_eq!(lines(heard_by(&link)), ["pin by local"]);
     drop(window);
     link.end();
     let replay = Replay::open(&home.path().join(crate::LATEST_REPLAY)).unwrap();

@@ -137,7 +137,12 @@ impl Translations {
     /// `@game` stands for the game's id.
     pub fn name(&self, mod_id: &str, kind: &str, id: &str) -> Option<String> {
         let key = format!("{kind}-{}", Phrase::key_part(id));
-        best(&self.subjects.get(&fold(mod_id))?.languages, &key, &Map::new())
+        let subject = self.subjects.get(&fold(mod_id))?;
+        // The id itself is better than a language that the player may not read.
+        let is_english = |it: &&Language| it.tag.language == "en";
+        let end = subject.wanted
+            + subject.languages[subject.wanted..].iter().take_while(is_english).count();
+        best(&subject.languages[..end], &key, &Map::new())
     }
 
     /// For a text of a manifest, which is better than any language that the player has not asked for.

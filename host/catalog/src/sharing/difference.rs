@@ -12,6 +12,8 @@ use crate::Version;
 pub struct Difference {
     /// The mod's id.
     pub id: String,
+    /// What players call it. It is the mod's own text.
+    pub name: String,
     /// What the server has.
     pub server: Option<Build>,
     /// What the player has enabled.

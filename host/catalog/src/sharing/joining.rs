@@ -104,6 +104,7 @@ impl Joining {
                 });
                 differences.push(Difference {
                     id: listed.id.clone(),
+                    name: if listed.name.is_empty() { &listed.id } else { &listed.name }.clone(),
                     server,
                     client: own.map(|it| build(it)),
                     remedy,
@@ -117,7 +118,13 @@ impl Joining {
         {
             if files.manifest().sides.contains(&Side::Client) {
                 let (id, client) = (entry.id().to_owned(), Some(build(files)));
-                differences.push(Difference { id, server: None, client, remedy: Remedy::LeftOut });
+                differences.push(Difference {
+                    id,
+                    name: files.manifest().name.clone(),
+                    server: None,
+                    client,
+                    remedy: Remedy::LeftOut,
+                });
             }
         }
         self.differences = differences;

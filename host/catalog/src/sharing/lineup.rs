@@ -28,6 +28,8 @@ pub struct Lineup {
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Listed {
     pub id: String,
+    #[serde(default)]
+    pub name: String,
     pub version: String,
     /// None for a mod that runs on the server alone.
     pub needed: Option<Needed>,
@@ -103,13 +105,13 @@ impl Lineup {
 
 impl Listed {
     fn check(&self) -> Result<(), String> {
-        let Self { id, version, needed } = self;
+        let Self { id, name, version, needed } = self;
         check_title(id, limits::ID_LENGTH).map_err(|why| format!("an id {why}"))?;
         let capabilities = needed.iter().flat_map(|needed| &needed.capabilities);
-        if capabilities.clone().chain([version]).any(|word| word.len() > WORD_BYTES)
+        if capabilities.clone().chain([name, version]).any(|word| word.len() > WORD_BYTES)
             || capabilities.count() > limits::LISTED
         {
-            return Err(format!("the version or the capabilities of {id} are too long"));
+            return Err(format!("the name, the version or the capabilities of {id} are too long"));
         }
         version.parse::<Version>()?;
         let is_hash = |it: &str| {

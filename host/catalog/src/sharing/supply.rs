@@ -51,8 +51,10 @@ impl Supply {
             let manifest = files.manifest();
             let is_on = |side| manifest.sides.contains(&side);
             let (id, version) = (manifest.id.clone(), manifest.version.to_string());
+            let name =
+                manifest.name[..manifest.name.floor_char_boundary(lineup::WORD_BYTES)].to_owned();
             if !is_on(Side::Client) {
-                listed.push(Listed { id, version, needed: None });
+                listed.push(Listed { id, name, version, needed: None });
             } else if is_on(Side::Server) || required.contains(&fold(&id)) {
                 required.extend(manifest.dependencies.iter().map(|(id, _)| fold(id)));
                 let refusal = |problem: Problem| problem.within(format!("{id} cannot be shared"));
@@ -67,7 +69,7 @@ impl Supply {
                     settings: entry.settings().chosen_among(|it| !it.is_per_player),
                     parcel: packed.as_ref().map(|packed| packed.parcel.clone()),
                 };
-                listed.push(Listed { id, version, needed: Some(needed) });
+                listed.push(Listed { id, name, version, needed: Some(needed) });
                 parcels.extend(packed);
             }
         }

@@ -221,3 +221,16 @@ fn a_listing_has_a_manifests_texts_in_the_chosen_language() {
         (None, &["ja".to_owned()][..])
     );
 }
+
+#[test]
+fn a_level_has_no_name_from_a_language_that_was_not_asked_for() {
+    let files = [
+        ("m/languages/en.ftl", &b"level-Town = Old Town"[..]),
+        ("m/languages/de.ftl", b"level-Field = Wiese"),
+    ];
+    let names = |language: &str| {
+        let translations = Translations::new(&resources(&files), &[language.into()]);
+        ["Town", "Field"].map(|level| translations.name("m", "level", level).unwrap_or_default())
+    };
+    assert_eq!([names("fr"), names("de")], [["Old Town", ""], ["Old Town", "Wiese"]]);
+}

@@ -88,14 +88,20 @@ impl Page {
             if mods.iter().any(|it| !it.1.history.is_empty()) {
                 plot::show(ui, &mods, measure, listing);
             }
-            let head = |ui: &mut Ui, it: Measure| {
+            let mut head = |ui: &mut Ui, it: Measure| {
                 ui.selectable_value(&mut self.measure, it, RichText::new(it.name()).small());
             };
             // Where all four would crowd out the names, the rows have only the one that is chosen.
             let shown = if ui.available_width() < NARROW { &[measure][..] } else { &Measure::ALL };
-            columns(ui, (26.0, &Measure::ALL), head, |ui| {
-                ui.add(Label::new(RichText::new(say("heaviest-first")).small().weak()).truncate());
-            });
+            if shown.len() == 1 {
+                ui.horizontal(|ui| Measure::ALL.map(|it| head(ui, it)));
+            } else {
+                columns(ui, (26.0, shown), head, |ui| {
+                    ui.add(
+                        Label::new(RichText::new(say("heaviest-first")).small().weak()).truncate(),
+                    );
+                });
+            }
             let area = ScrollArea::vertical().auto_shrink(false);
             area.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, visible| {
                 for row in &rows[visible] {
