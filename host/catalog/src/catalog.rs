@@ -9,7 +9,7 @@ use crate::edit::{Draft, History, Staging};
 use crate::home::{Home, Scan, Snapshot, Stored};
 use crate::reading::Reading;
 use crate::sources::GamePlaces;
-use crate::{Done, Edit, GameCheck, JsonFile, Listing, Plan, Problem, Progress};
+use crate::{Done, Edit, GameCheck, JsonFile, Listing, Plan, Problem, Progress, Source};
 
 /// A game's home folder. Any number of processes may have it open: each change is made under a
 /// lock, to what is on the disk at that moment.
@@ -114,6 +114,11 @@ impl Catalog {
     /// The name of the active profile.
     pub fn profile(&self) -> &str {
         &self.reading.snapshot.active
+    }
+
+    /// Where mods can be got from: the game's sources, and then the player's.
+    pub fn sources(&self) -> Vec<Source> {
+        self.reading.sources()
     }
 
     /// The names of all profiles, in order.

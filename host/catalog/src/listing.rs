@@ -76,7 +76,7 @@ impl Listing {
             plan,
             language: snapshot.state.value.language.clone(),
             translations: Arc::default(),
-            sources: [&reading.games_places.sources[..], &snapshot.state.value.sources].concat(),
+            sources: reading.sources(),
             origins: snapshot.state.value.origins.clone(),
             folders: reading.folders(&snapshot.state.value),
             games_folders: reading.games_places.folders.clone(),

@@ -8,7 +8,7 @@ use crate::files::Found;
 use crate::home::{Crash, Entry, Home, Scan, Snapshot, State};
 use crate::sources::GamePlaces;
 use crate::text::fold;
-use crate::{Edit, Kept, Plan, PlanEntry, Problem, Version, Wanted, order};
+use crate::{Edit, Kept, Plan, PlanEntry, Problem, Source, Version, Wanted, order};
 
 pub(crate) struct Reading {
     pub home: Home,
@@ -43,6 +43,10 @@ impl Reading {
             .filter(|it| !self.home.overlaps(it))
             .cloned()
             .collect()
+    }
+
+    pub fn sources(&self) -> Vec<Source> {
+        [&self.games_places.sources[..], &self.snapshot.state.value.sources].concat()
     }
 
     pub fn has_installed(&self, id: &str, version: &Version) -> bool {

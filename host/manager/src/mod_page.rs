@@ -1,6 +1,6 @@
 //! What a mod says of itself: its README, its changelog, and what it adds to the game.
 
-use egui::{CollapsingHeader, Grid, Label, RichText, Ui};
+use egui::{CollapsingHeader, RichText, Ui};
 use towbar::catalog::{About, language_name};
 use towbar_index::{Block, BlockKind, blocks};
 
@@ -30,22 +30,16 @@ impl ModPage {
             return;
         }
         section(ui, &say("what-it-adds"));
-        let grid = Grid::new("additions").num_columns(2).min_row_height(18.0).spacing([14.0, 4.0]);
-        grid.show(ui, |ui| {
+        ui.scope(|ui| {
+            (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (18.0, 3.0);
             for (kind, names) in present {
                 let name = |it: &String| {
                     line(&if kind == "languages" { language_name(it) } else { it.clone() }, 60)
                 };
                 let more =
                     (names.len() > NAMED).then(|| say_count("and-more", names.len() - NAMED));
-                ui.weak(say(&format!("adds-{kind}")));
-                ui.add(
-                    Label::new(
-                        Vec::from_iter(names.iter().take(NAMED).map(name).chain(more)).join(", "),
-                    )
-                    .wrap(),
-                );
-                ui.end_row();
+                let all = Vec::from_iter(names.iter().take(NAMED).map(name).chain(more)).join(", ");
+                ui.horizontal_wrapped(|ui| (ui.weak(say(&format!("adds-{kind}"))), ui.label(all)));
             }
         });
     }

@@ -1,5 +1,7 @@
 //! What the player's commands share: opening the catalog, and saying what a change did.
 
+use std::sync::OnceLock;
+
 use anyhow::Result;
 use serde_json::{Value, json};
 use towbar::Backend;
@@ -74,11 +76,21 @@ impl<'a> Player<'a> {
 
 /// A problem for a terminal, with the command that fixes it.
 pub fn with_command(global: &Global, problem: &Problem) -> String {
+    let get = problem
+        .lacking()
+        .filter(|_| has_sources(global))
+        .and_then(|_| command_line(global, "mods get", Vec::new()));
     let commands = problem.fix().into_iter().chain(problem.choices());
-    let commands = commands.filter_map(|fix| command_for(global, fix)).enumerate();
+    let commands =
+        get.into_iter().chain(commands.filter_map(|fix| command_for(global, fix))).enumerate();
     commands.fold(problem.to_string(), |text, (place, command)| {
         format!("{text}\n  {}: {}", if place == 0 { "run" } else { " or" }, Inert(command))
     })
+}
+
+fn has_sources(global: &Global) -> bool {
+    static IS_SO: OnceLock<bool> = OnceLock::new();
+    *IS_SO.get_or_init(|| catalog(global).is_ok_and(|it| !it.sources().is_empty()))
 }
 
 fn command_for(global: &Global, fix: &Edit) -> Option<String> {

@@ -230,7 +230,7 @@ impl fmt::Display for Label<'_> {
             Edit::Install(_) => f.write_str("Install"),
             Edit::InstallWithOlder(_) => f.write_str("Use the older version"),
             Edit::InstallFetched(all, _) => {
-                write!(f, "Get {}", some_of(&Vec::from_iter(all.iter().map(|it| &it.id))))
+                write!(f, "Install {}", some_of(&Vec::from_iter(all.iter().map(|it| &it.id))))
             }
             Edit::KeepVersion(_, Some(version)) => write!(f, "Keep {version} here"),
             Edit::KeepVersion(_, None) => f.write_str("Use the installed version"),

@@ -160,7 +160,7 @@ fn label(ui: &mut Ui, row: &Row, setting: &Setting, width: f32) -> egui::Id {
     let cell =
         ui.allocate_ui_with_layout(vec2(width, 26.0), Layout::left_to_right(Align::Center), |ui| {
             ui.set_width(width);
-            ui.add(Label::new(line(row.label_of(setting), 80)).truncate())
+            ui.add(Label::new(line(row.label_of(setting), 80)).wrap())
         });
     match row.description_of(setting) {
         Some(description) => cell.inner.on_hover_text(line(description, 600)).id,

@@ -35,7 +35,7 @@ fn a_mod_is_found_got_with_what_it_needs_updated_and_that_is_undone() {
     site.publish("hats", "1.1", r#""name": "Hats", "capabilities": ["storage"],"#);
     window.button("Refresh").button("Mods").until(|it| it.shows("A mod has an update."));
     assert_eq!(window.button("Updates 1").rows(), "Hats");
-    assert!(window.button("All").button("Update all").shows("It is new that it may use: storage"));
+    assert!(window.button("All").button("Update all").shows("This version may also use: storage"));
     window.button("Agree and install");
     assert_eq!(home.listed(), "+wool@1.0 +hats@1.1");
     window.button("Undo");

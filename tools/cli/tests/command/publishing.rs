@@ -72,7 +72,9 @@ fn a_mod_is_published_got_updated_and_given_to_a_friend() {
     assert!(
         !scratch.towbar("mods search hat").expect(0).says("hats 1.0").stdout.contains('\u{1b}')
     );
-    scratch.towbar("mods get hats").expect(0);
+    scratch.towbar("mods install hats.zip").expect(0).says("run: towbar mods get");
+    scratch.towbar("mods get hats --source shop").expect(2).says("another source's copy");
+    scratch.towbar("mods get hats --source shop --yes").expect(0);
     assert_eq!(scratch.listed(), "+wool@1.0 +hats@1.0");
 
     publish("hats", json!({ "version": "1.1", "capabilities": ["spawn"] }));

@@ -43,6 +43,29 @@ fn the_samples_of_format_2_work() {
 }
 
 #[test]
+fn the_first_format_of_an_index_and_what_a_home_keeps_of_it_work() {
+    let (scratch, friend) = (copy_of("index-1"), Scratch::new());
+    assert_eq!(scratch.towbar("sources list --json").expect(0).json()["sources"][0]["mods"], 2);
+    scratch.towbar("profile switch old").expect(0);
+    let catalog = towbar::catalog::Catalog::open(scratch.path("home")).unwrap();
+    let [wool, hats] = catalog.listing().rows() else { panic!() };
+    assert_eq!(
+        (wool.separator(), hats.note(), hats.version()),
+        (Some("Clothes"), Some("For the long save"), Some("1.0"))
+    );
+    assert!(catalog.listing().origin_of("hats").is_some());
+
+    let [site, key, export] =
+        ["site", "key.pub", "old.zip"].map(|it| scratch.path(it).display().to_string());
+    friend.towbar(&format!("sources add shop {site} --key {key}")).expect(0);
+    friend.towbar("mods get hats").expect(0);
+    assert_eq!(friend.listed(), "+wool@1.0 +hats@1.1");
+    friend.towbar(&format!("profile import {export}")).expect(0);
+    friend.towbar("profile switch old").expect(0);
+    assert_eq!(friend.listed(), "+wool@1.0 +hats@1.0");
+}
+
+#[test]
 fn the_first_format_of_luaus_state_loads() {
     let ran = copy_of("luau-1").towbar("run keeper --load kept --ticks 1 --json");
     assert_eq!(
