@@ -136,7 +136,7 @@ impl WorldGame for Sandbox {
     }
 
     fn start_frame(&mut self, mods: &mut Host<Self>, dt: f32, fraction: f32) {
-        let eye = self.chase.follow(&self.world, dt, fraction);
+        let eye = self.chase.follow(&mut self.world, dt, fraction);
         Stage::start_frame(self, mods, dt, fraction, eye);
         self.looks.follow(&mut self.stage, &self.world, mods, dt, fraction);
     }

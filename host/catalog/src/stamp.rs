@@ -175,8 +175,11 @@ impl Catalog {
         let installed =
             |catalog: &Self, stamp: &Stamp| catalog.listing().get(&stamp.id)?.files().cloned();
         for stamp in wanted {
-            let is_there = installed(self, stamp).is_some_and(|files| stamp.is_of(&files));
-            if !is_there && self.listing().build(stamp).is_some() {
+            let is_there = |catalog: &Self| installed(catalog, stamp).is_some_and(|files| stamp.is_of(&files));
+            if !is_there(self) && self.listing().get(&stamp.id).is_some_and(|it| it.kept_version().is_some()) {
+                done.push(self.apply(Edit::KeepVersion(stamp.id.clone(), None))?);
+            }
+            if !is_there(self) && self.listing().build(stamp).is_some() {
                 done.push(self.apply(Edit::BringBack(stamp.clone()))?);
             }
         }

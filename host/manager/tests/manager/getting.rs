@@ -57,6 +57,31 @@ fn what_a_mod_lacks_is_got_from_its_row_once_the_source_answers() {
 }
 
 #[test]
+fn the_mods_of_a_friends_save_are_got_in_its_versions() {
+    let (friend, home) = (Home::new(), Home::new());
+    let site = shop(&home);
+    friend.catalog().apply(Edit::Install(vec![site.path("wool-1.0.zip")])).unwrap();
+    let save = friend.window(true).0.state_mut().1.as_mut().unwrap().save().unwrap();
+    towbar::catalog::Saves::in_home(home.path("home")).write("trip", &save).unwrap();
+    site.publish("wool", "2.0", "");
+    let mut window = home.window(true);
+    window.button("Saves").until(|it| it.shows("Continue")).button("Continue").button("Use the save's mods");
+    window.button("Get them").button("Download and install");
+    assert_eq!(home.listed(), "+wool@1.0");
+    assert!(!window.button("Continue").shows("other mods"));
+}
+
+#[test]
+fn the_empty_screen_offers_the_games_examples() {
+    let home = Home::new();
+    let (mut catalog, game) = (home.manifest("examples/hats", "").catalog(), br#"{"examples": "examples"}"#);
+    catalog.read_game_file(&towbar::catalog::JsonFile::parse("game.json", game).unwrap(), home.root()).unwrap();
+    let mut window = Window::<Yard>::of(&home.path("home"), false, |_| towbar_manager::Manager::new("yard", catalog));
+    window.button("Show the examples").click(Role::CheckBox, "hats");
+    assert_eq!(home.listed(), "+hats@1.0");
+}
+
+#[test]
 fn a_source_is_added_in_the_window() {
     let (home, site) = (Home::new(), Site::new());
     let (source, mut window) = (site.publish("wool", "1.0", "").source("shop"), home.window(false));

@@ -74,6 +74,17 @@ impl Simulation<'_> {
         first
     }
 
+    pub(super) fn distance_to_scenery(&mut self, ray: &Ray, distance: f32) -> f32 {
+        let mut reach = distance;
+        for &object in self.components.objects_with::<ColliderFields>().iter() {
+            let is_fixed = self.objects.is_awake(object) && self.body_above(object).is_none();
+            let Some(frame) = self.objects.frame(object).filter(|_| is_fixed) else { continue };
+            let mesh = self.known_shape(object, frame.scale).filter(|it| it.is_from_mesh && !it.is_trigger);
+            reach = mesh.and_then(|it| it.shape.cast_ray(&(frame.pose() * it.offset), ray, reach, false)).unwrap_or(reach);
+        }
+        reach
+    }
+
     fn known_shape(&mut self, object: Object, scale: Vector) -> Option<&Known> {
         if self.physics.known_shapes.0.get(&object).is_none_or(|known| known.scale != scale) {
             let fields: ColliderFields = self.components.stored(object)?;
