@@ -221,8 +221,28 @@ fn redirected(from: &Url, location: &str) -> Result<Url, Problem> {
         } else {
             problem
         });
-    } else if is_local(&to) && !is_local(from) {
-        return Err(Problem::new("the server redirects to this computer"));
+    } else if to.host() != from.host() && !has_public_name(&to) {
+        return Err(Problem::new("the server redirects to a host that has no public name"));
     }
     Ok(to)
+}
+
+/// A bare address, or a name without a domain, may be this computer's or its network's.
+fn has_public_name(url: &Url) -> bool {
+    let top = url.domain().and_then(|name| name.trim_end_matches('.').rsplit_once('.'));
+    top.is_some_and(|(_, top)| !["localhost", "local", "internal", "arpa", "lan"].contains(&top))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_redirect_stays_on_its_host_or_goes_to_a_public_name() {
+        let goes = |from: &str, to: &str| redirected(&from.parse().unwrap(), to).is_ok();
+        assert!(goes("http://example.org", "//cdn.example.net/a") && goes("http://192.0.2.7", "/a"));
+        for host in ["0.0.0.0", "[::ffff:127.0.0.1]", "localhost.", "a.LOCALHOST", "192.0.2.7", "2130706433", "router"] {
+            assert!(!goes("http://example.org", &format!("//{host}/a")), "{host}");
+        }
+    }
 }

@@ -93,7 +93,7 @@ impl ProfileCommand {
             Self::Import { file, name } => {
                 let outcome = player.change(Edit::ImportProfile(file, name))?;
                 player.output.line(
-                    "Switch to it to play with it. If it lacks mods, `towbar mods get` then gets those.",
+                    "Switch to it to play with it. `towbar mods get` then gets any missing mod that is on.",
                 );
                 return Ok(outcome);
             }
