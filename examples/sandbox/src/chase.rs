@@ -55,7 +55,8 @@ impl Chase {
         eye.y = eye.y.max(terrain::height_at(world, eye) + 1.0);
         let looked_at = position.with_y((position.y + self.height) / 2.0 + distance * 0.2);
         let aim = looked_at - eye;
-        let [from, to] = [looked_at, eye - aim.normalize_or_zero() * CLEARANCE].map(|it| it.to_array().into());
+        let [from, to] =
+            [looked_at, eye - aim.normalize_or_zero() * CLEARANCE].map(|it| it.to_array().into());
         let blocked = (1.0 - world.free_part_of(from, to)) * (1.0 + CLEARANCE / distance);
         self.crowding = (self.crowding * (1.0 - part(BACKING))).max(blocked.min(0.9));
         eye += aim * self.crowding;

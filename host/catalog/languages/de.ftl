@@ -71,6 +71,7 @@ only-problems = Probleme
 only-outdated = Updates
 only-overriding = Gleiche Dateien
 compact = Kompakt
+is-kept = behalten
 has-update = Update
 wins-files = gewinnt { $count }
     .meaning = Dateien des Spiels oder anderer Mods, die sie ersetzt

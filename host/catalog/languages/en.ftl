@@ -71,6 +71,7 @@ only-problems = Problems
 only-outdated = Updates
 only-overriding = Same files
 compact = Compact
+is-kept = kept
 has-update = update
 wins-files = wins { $count }
     .meaning = Files that it replaces, of the game or of other mods

@@ -182,7 +182,7 @@ impl Catalog {
         // Unpacking can take minutes, so it is done without the lock.
         let Reading { home, scan, .. } = &self.reading;
         let staging = edit
-            .unpacks()
+            .unpacks(&self.reading)
             .map(|it| Staging::unpack(home, &it, Some(scan), progress))
             .transpose()?;
         let lock = self.reading.home.lock()?;

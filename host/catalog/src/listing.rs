@@ -13,8 +13,8 @@ use crate::language::{LanguageFile, Translations, has_languages};
 use crate::reading::Reading;
 use crate::text::{fold, suggestion};
 use crate::{
-    Conflict, Fitting, GameCheck, Kept, Manifest, Move, Plan, Problem, Resources, Row, Runtime,
-    Source, Wanted, order,
+    Conflict, Fitting, GameCheck, Kept, Manifest, ModFiles, Move, Plan, Problem, Resources, Row,
+    Runtime, Source, Wanted, order,
 };
 use crate::{Edit, naming};
 
@@ -34,6 +34,7 @@ pub struct Listing {
     translations: Arc<Translations>,
     sources: Vec<Source>,
     origins: BTreeMap<String, String>,
+    fetched: BTreeMap<String, String>,
     folders: Vec<PathBuf>,
     games_folders: Vec<PathBuf>,
     examples: Option<PathBuf>,
@@ -78,6 +79,7 @@ impl Listing {
             translations: Arc::default(),
             sources: reading.sources(),
             origins: snapshot.state.value.origins.clone(),
+            fetched: snapshot.state.value.fetched.clone(),
             folders: reading.folders(&snapshot.state.value),
             games_folders: reading.games_places.folders.clone(),
             examples: reading.games_places.examples.clone().filter(|it| it.is_dir()),
@@ -181,6 +183,11 @@ impl Listing {
     /// The key of the source that a mod has come from, even if either has been removed since.
     pub fn origin_of(&self, id: &str) -> Option<&str> {
         self.origins.get(&fold(id)).map(String::as_str)
+    }
+
+    /// The same for a build. None for one that was installed by hand, or has been edited. This reads all its files.
+    pub fn origin_of_build(&self, files: &ModFiles) -> Option<&str> {
+        self.fetched.get(&files.sha256().ok()?).map(String::as_str)
     }
 
     /// The folders whose mods are listed beside those of the home, and never changed.

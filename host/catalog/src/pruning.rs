@@ -58,6 +58,10 @@ impl Needs {
             stored.refusal.map_or(Ok(()), |it| Err(unknown(it)))?;
             needs.entries.extend(stored.value.mods.into_iter().filter(|it| !it.removed));
         }
+        // A deleted profile can be imported again.
+        let deleted = entries(&home.store().join(".profiles"))
+            .filter_map(|it| Stored::<Profile>::read(&it).ok());
+        needs.entries.extend(deleted.flat_map(|it| it.mods).filter(|it| it.keeps.is_some()));
         Ok(needs)
     }
 

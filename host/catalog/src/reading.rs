@@ -56,18 +56,53 @@ impl Reading {
             .is_some_and(|it| it.version == *version)
     }
 
-    /// The latest to have gone to the store with that version.
-    pub fn kept(&self, id: &str, version: &Version) -> Option<Kept> {
+    /// Those in the store with that version, the latest to have gone there first.
+    pub fn kept(&self, id: &str, version: &Version) -> Vec<Found> {
         let (id, slots) = (fold(id), self.snapshot.slots.iter());
-        let mut all = slots.filter(|slot| slot.id == id).flat_map(Kept::all_in);
-        all.find(|it| it.slot.id == id && it.version() == Some(version))
+        let all = slots.filter(|slot| slot.id == id).flat_map(Kept::all_in);
+        all.filter(|it| it.slot.id == id && it.version() == Some(version))
+            .map(|it| it.found)
+            .collect()
     }
 
     /// The profile's own, where that is not the installed one.
     fn own_copy(&self, listed: &Entry) -> Option<Found> {
-        let version =
-            listed.keeps.as_ref()?.parse().ok().filter(|it| !self.has_installed(&listed.id, it))?;
-        Some(self.kept(&listed.id, &version)?.found)
+        let version = listed.keeps.as_ref()?.parse().ok()?;
+        let kept = self.kept(&listed.id, &version);
+        let installed =
+            self.copies_of(&listed.id).first().filter(|_| self.has_installed(&listed.id, &version));
+        let is_it =
+            |it: &Found| it.files.as_ref().is_ok_and(|it| it.sha256().ok() == listed.keeps_sha256);
+        match (installed, &kept[..]) {
+            // Hashing reads every file, so it is left for when there is a choice.
+            (_, []) => None,
+            (None, [only]) => Some(only.clone()),
+            (Some(installed), _) if is_it(installed) => None,
+            (_, all) => all
+                .iter()
+                .find(|it| is_it(it))
+                .or(all.first().filter(|_| installed.is_none()))
+                .cloned(),
+        }
+    }
+
+    /// Another program updates such a mod, and asks the player nothing.
+    fn unagreed(&self, listed: &Entry, used: &Found) -> Option<Problem> {
+        let is_foreign = listed.enabled
+            && self
+                .copies_of(&listed.id)
+                .first()
+                .is_some_and(|it| it.path == used.path && self.scan.is_foreign(it));
+        let all = used.manifest().filter(|_| is_foreign)?.capabilities.iter();
+        let added =
+            Vec::from_iter(all.filter(|it| !listed.agreed.contains(it)).map(String::as_str));
+        let problem =
+            Problem::new(format!("it has come to ask for the capabilities: {}", added.join(", ")));
+        (!added.is_empty()).then(|| {
+            problem
+                .help("enable it again to agree to those")
+                .fixed_by(Edit::Enable(vec![listed.id.clone()]))
+        })
     }
 
     /// The one that a profile uses.
@@ -83,7 +118,7 @@ impl Reading {
             "this profile was made with version {wanted}, and {version} is installed"
         ));
         let (id, text) = (listed.id.clone(), Some(wanted.to_string()));
-        Some(match self.kept(&id, &wanted) {
+        Some(match self.kept(&id, &wanted).first() {
             Some(_) => problem
                 .help(format!("keep {wanted} for this profile"))
                 .fixed_by(Edit::KeepVersion(id, text)),
@@ -157,6 +192,7 @@ impl Reading {
             return PlanEntry::missing(id, problem);
         };
         let mut entry = PlanEntry::new(used, &listed.settings);
+        entry.skipped = entry.skipped.or_else(|| self.unagreed(listed, used));
         entry.warnings.extend(self.other_version(listed, used).filter(|_| listed.enabled));
         entry.warnings.extend(others.iter().map(|other| {
             match self.scan.is_foreign(other) {

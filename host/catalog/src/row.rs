@@ -37,6 +37,8 @@ pub struct Row {
     pub(crate) kept: Vec<Kept>,
     /// How many overridden files it wins, and loses.
     pub(crate) overrides: [usize; 2],
+    /// It is not the one in use if the profile keeps another.
+    pub(crate) installed: Option<Arc<ModFiles>>,
     is_read_only: bool,
     keeps: Option<String>,
     note: Option<String>,
@@ -59,6 +61,7 @@ impl Row {
                 .map(|it| it.path().into())
                 .or_else(|| Some(copies.first()?.path.clone())),
             overrides: [0; 2],
+            installed: copies.first().and_then(|it| it.files.clone().ok()),
             is_read_only: copies.first().is_some_and(|it| reading.scan.is_foreign(it)),
             keeps: listed.keeps.clone(),
             note: listed.note.clone(),
@@ -213,6 +216,13 @@ impl Row {
     /// Whether it lies in one of [the other folders](crate::Listing::folders).
     pub fn is_read_only(&self) -> bool {
         self.is_read_only
+    }
+
+    pub(crate) fn capabilities_to_agree(&self) -> Vec<String> {
+        self.manifest()
+            .filter(|_| self.is_read_only)
+            .map(|it| it.capabilities.clone())
+            .unwrap_or_default()
     }
 
     /// The version that this profile [keeps](Edit::KeepVersion) of it.

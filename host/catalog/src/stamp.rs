@@ -141,7 +141,8 @@ impl Listing {
         let row = self.get(id);
         let kept = row.into_iter().flat_map(|row| row.kept()).chain(self.removed());
         let kept = kept.filter_map(|kept| kept.found.files.as_ref().ok());
-        let all = row.and_then(|row| row.files()).into_iter().chain(kept);
+        let own = row.into_iter().flat_map(|row| row.files().into_iter().chain(&row.installed));
+        let all = own.chain(kept);
         all.filter(move |files| files.manifest().id == id)
     }
 
@@ -154,7 +155,7 @@ impl Listing {
 
 impl Catalog {
     /// Switches to a copy of the active profile that has just these mods, in this order. Their
-    /// versions come back from the store. It returns the changes, and the mods that are not to be had.
+    /// versions come from the store, and the other profiles keep theirs. It returns the changes, and the mods that are not to be had.
     pub fn match_mods(
         &mut self,
         profile: &str,
@@ -175,12 +176,14 @@ impl Catalog {
         let installed =
             |catalog: &Self, stamp: &Stamp| catalog.listing().get(&stamp.id)?.files().cloned();
         for stamp in wanted {
-            let is_there = |catalog: &Self| installed(catalog, stamp).is_some_and(|files| stamp.is_of(&files));
-            if !is_there(self) && self.listing().get(&stamp.id).is_some_and(|it| it.kept_version().is_some()) {
-                done.push(self.apply(Edit::KeepVersion(stamp.id.clone(), None))?);
-            }
-            if !is_there(self) && self.listing().build(stamp).is_some() {
-                done.push(self.apply(Edit::BringBack(stamp.clone()))?);
+            let is_there = installed(self, stamp).is_some_and(|files| stamp.is_of(&files));
+            if !is_there && self.listing().build(stamp).is_some() {
+                let is_removed = self.reading().copies_of(&stamp.id).is_empty();
+                done.push(self.apply(if is_removed {
+                    Edit::BringBack
+                } else {
+                    Edit::KeepBuild
+                }(stamp.clone()))?);
             }
         }
         let lacking =

@@ -30,7 +30,7 @@ pub struct Step {
     pub added_capabilities: Vec<String>,
     /// Whether it has native code, and the installed one has none.
     pub adds_native_code: bool,
-    /// Whether the mod was installed by hand, or from another source.
+    /// Whether the mod was installed or edited by hand, or is from another source.
     pub changes_source: bool,
     /// Whether only the active profile will use it.
     pub is_for_profile: bool,
@@ -49,8 +49,9 @@ impl Step {
         is_exact: bool,
     ) -> Self {
         let old = listing.get(offer.id()).and_then(Row::files);
-        let changes_source =
-            listing.origin_of(offer.id()).map_or(old.is_some(), |key| key != offer.source().key);
+        let origin = old
+            .map_or(listing.origin_of(offer.id()), |it| listing.origin_of_build(it).or(Some("")));
+        let changes_source = origin.is_some_and(|key| key != offer.source().key);
         let is_new =
             |name: &&String| old.is_none_or(|it| !it.manifest().capabilities.contains(name));
         Self {

@@ -261,7 +261,9 @@ impl Index {
         let mut used = std::mem::take(&mut self.earlier_parts);
         self.root.parts = self.write_parts(&mut used)?;
         let end = Timestamp::now() + SignedDuration::from_hours(24 * i64::from(days));
-        (self.root.serial, self.root.expires) = (self.root.serial + 1, format!("{end:.0}"));
+        // It follows the clock, so that players accept an index that was lost and made again.
+        let serial = (self.root.serial + 1).max(Timestamp::now().as_second().unsigned_abs());
+        (self.root.serial, self.root.expires) = (serial, format!("{end:.0}"));
         let (text, next) =
             (format!("{:#}\n", json!(self.root)), self.folder.join(format!("{SIGNATURE}.next")));
         write_atomically(

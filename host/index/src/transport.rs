@@ -240,8 +240,18 @@ mod tests {
     #[test]
     fn a_redirect_stays_on_its_host_or_goes_to_a_public_name() {
         let goes = |from: &str, to: &str| redirected(&from.parse().unwrap(), to).is_ok();
-        assert!(goes("http://example.org", "//cdn.example.net/a") && goes("http://192.0.2.7", "/a"));
-        for host in ["0.0.0.0", "[::ffff:127.0.0.1]", "localhost.", "a.LOCALHOST", "192.0.2.7", "2130706433", "router"] {
+        assert!(
+            goes("http://example.org", "//cdn.example.net/a") && goes("http://192.0.2.7", "/a")
+        );
+        for host in [
+            "0.0.0.0",
+            "[::ffff:127.0.0.1]",
+            "localhost.",
+            "a.LOCALHOST",
+            "192.0.2.7",
+            "2130706433",
+            "router",
+        ] {
             assert!(!goes("http://example.org", &format!("//{host}/a")), "{host}");
         }
     }

@@ -22,8 +22,14 @@ impl<'a> Draft<'a> {
     pub(super) fn turn(&mut self, ids: &[String], enabled: bool) -> Result<(), Problem> {
         let ids: Vec<_> = self.rows(ids)?.into_iter().map(Row::id).collect();
         let named: HashSet<_> = ids.iter().copied().collect();
+        let listing = self.listing;
         for entry in self.active()?.mods.iter_mut().filter(|it| named.contains(&*it.id)) {
             (entry.enabled, entry.new) = (enabled, false);
+            entry.agreed = listing
+                .get(&entry.id)
+                .filter(|_| enabled)
+                .map(Row::capabilities_to_agree)
+                .unwrap_or_default();
         }
         self.note(format!("{} {}.", if enabled { "Enabled" } else { "Disabled" }, some_of(&ids)));
         Ok(())

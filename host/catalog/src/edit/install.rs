@@ -44,10 +44,7 @@ impl Draft<'_> {
             if is_changed[place] {
                 self.put_in_mods(id, files.path());
                 self.announce(manifest, earlier);
-                self.spare_other_profiles(
-                    manifest,
-                    earlier.filter(|it| !reading.scan.is_foreign(it)),
-                );
+                self.spare_other_profiles(manifest, earlier);
             } else {
                 self.note(format!("{} {version} is already installed.", named(id)));
             }
@@ -58,7 +55,10 @@ impl Draft<'_> {
             };
             // An update leaves the player's choice as it is.
             entry.enabled |= entry.new || earlier.is_none();
-            (entry.new, entry.removed, entry.keeps) = (false, false, None);
+            (entry.new, entry.removed, entry.keeps_sha256) = (false, false, None);
+            if let Some(kept) = entry.keeps.take() {
+                self.note(format!("This profile no longer keeps {} at {kept}.", named(id)));
+            }
         }
         Ok(())
     }
@@ -72,6 +72,11 @@ impl Draft<'_> {
                 "Installed {id} {version}, with the capabilities: {}.",
                 capabilities.join(", ")
             ),
+            (Some(earlier), _) if self.reading.scan.is_foreign(earlier) => {
+                format!(
+                    "Installed {id} {version}, which is used in place of the one in another folder."
+                )
+            }
             (_, Some(old)) if old.version < *version => {
                 format!("Updated {id} from {}, which is kept, to {version}.", old.version)
             }

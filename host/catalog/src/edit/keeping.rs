@@ -1,11 +1,11 @@
 //! A profile's own version of a mod, which lies in the store, and its notes.
 
-use super::Draft;
+use super::{Draft, Staging};
 use crate::files::Found;
 use crate::home::{Entry, Why};
 use crate::naming::named;
 use crate::text::fold;
-use crate::{Manifest, ModFiles, Problem, Version, limits};
+use crate::{Manifest, ModFiles, Problem, Stamp, Version, limits};
 
 impl Draft<'_> {
     fn entry(&mut self, id: &str) -> Result<&mut Entry, Problem> {
@@ -13,38 +13,71 @@ impl Draft<'_> {
         self.active()?.entry(id).ok_or_else(|| Problem::new(format!("there is no mod `{id}`")))
     }
 
-    pub(super) fn keep_version(&mut self, id: &str, version: Option<&str>) -> Result<(), Problem> {
+    /// `staging` has a copy of the mod if that lies in another folder, where it may change at any time.
+    pub(super) fn keep_version(
+        &mut self,
+        id: &str,
+        version: Option<&str>,
+        staging: Option<&Staging>,
+    ) -> Result<(), Problem> {
         let Some(version) = version else {
-            let entry = self.entry(id)?;
-            (entry.keeps, entry.version, entry.sha256) = (None, None, None);
+            self.entry(id)?.keep(None);
             self.note(format!("This profile uses whichever {} is installed.", named(id)));
             return Ok(());
         };
-        let wanted: Version = version.parse().map_err(Problem::new)?;
-        if !self.reading.has_installed(id, &wanted) && self.reading.kept(id, &wanted).is_none() {
-            return Err(Problem::new(format!("no version {version} of {} is here", named(id))));
+        if let Some(copy) =
+            staging.and_then(|it| it.mods.iter().find(|it| fold(&it.manifest().id) == fold(id)))
+        {
+            self.put_aside(copy);
+            return self.keep_build(copy.stamp());
         }
-        self.keep_in_profile(id, version.to_owned())
+        let wanted: Version = version.parse().map_err(Problem::new)?;
+        let here = self
+            .reading
+            .copies_of(id)
+            .first()
+            .cloned()
+            .into_iter()
+            .chain(self.reading.kept(id, &wanted));
+        let mut all = self
+            .listing
+            .find(id)?
+            .files()
+            .cloned()
+            .into_iter()
+            .chain(here.filter_map(|it| it.files.ok()));
+        let files = all.find(|it| it.manifest().version == wanted);
+        self.keep_build(
+            files
+                .ok_or_else(|| {
+                    Problem::new(format!("no version {version} of {} is here", named(id)))
+                })?
+                .stamp(),
+        )
     }
 
-    pub(super) fn keep_in_profile(&mut self, id: &str, version: String) -> Result<(), Problem> {
-        self.note(format!("This profile keeps {} at {version}.", named(id)));
-        let entry = self.entry(id)?;
-        (entry.keeps, entry.version, entry.sha256) = (Some(version), None, None);
-        Ok(())
+    pub(super) fn keep_build(&mut self, build: Stamp) -> Result<(), Problem> {
+        self.note(format!("This profile keeps {} at {}.", named(&build.id), build.version));
+        self.entry(&build.id.clone()).map(|entry| entry.keep(Some(build)))
     }
 
-    /// Puts a mod that has been unpacked in the store, unless that has its version.
+    /// Puts a mod that has been unpacked in the store, unless that has this build.
     pub(super) fn put_aside(&mut self, files: &ModFiles) {
-        let Manifest { id, version, .. } = files.manifest();
-        if self.reading.kept(id, version).is_none() {
+        let (Manifest { id, version, .. }, build) = (files.manifest(), files.stamp());
+        if !self.reading.kept(id, version).iter().flat_map(|it| &it.files).any(|it| build.is_of(it))
+        {
             self.put_in_store(id, files.path(), Why::Aside);
         }
     }
 
     /// Each other profile in which a mod needs the version that leaves keeps that.
     pub(super) fn spare_other_profiles(&mut self, new: &Manifest, old: Option<&Found>) {
-        let (Some(old), reading) = (old.and_then(Found::manifest), self.reading) else { return };
+        let reading = self.reading;
+        let Some(Ok(files)) = old.filter(|it| !reading.scan.is_foreign(it)).map(|it| &it.files)
+        else {
+            return;
+        };
+        let old = files.manifest();
         let is_lost = |(id, range): &(String, crate::VersionRange)| {
             fold(id) == fold(&new.id)
                 && range.contains(&old.version)
@@ -59,7 +92,7 @@ impl Draft<'_> {
             if let Some(entry) =
                 profile.entry(&new.id).filter(|it| would_break && it.keeps.is_none())
             {
-                entry.keeps = Some(old.version.to_string());
+                entry.keep(Some(files.stamp()));
                 self.note(format!(
                     "The profile {name} keeps {}, which a mod there needs.",
                     old.version

@@ -21,6 +21,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::naming::{self, named};
+use crate::reading::Reading;
 use crate::{Fetched, Problem, Runtime, Source, Stamp};
 pub use done::Done;
 pub(crate) use draft::Draft;
@@ -77,6 +78,8 @@ pub enum Edit {
     /// Has the active profile use this version of a mod, whichever is installed. It must be installed
     /// or in the store. None uses the installed one again.
     KeepVersion(String, Option<String>),
+    /// The same for that very build.
+    KeepBuild(Stamp),
     /// Sets the player's own note on a mod, in the active profile.
     SetNote(String, Option<String>),
     /// Sets the title of a separator above a mod, in the active profile. None takes that away.
@@ -141,8 +144,14 @@ pub enum Place {
 
 impl Edit {
     /// The folders and archives whose mods it needs unpacked.
-    pub(crate) fn unpacks(&self) -> Option<Vec<PathBuf>> {
+    pub(crate) fn unpacks(&self, reading: &Reading) -> Option<Vec<PathBuf>> {
         match self {
+            Self::KeepVersion(id, Some(version)) => {
+                let is_it = version.parse().is_ok_and(|it| reading.has_installed(id, &it));
+                let used =
+                    reading.copies_of(id).first().filter(|it| is_it && reading.scan.is_foreign(it));
+                used.map(|it| vec![it.path.clone()])
+            }
             Self::Install(paths) | Self::InstallWithOlder(paths) => Some(paths.clone()),
             Self::InstallFetched(all, _) => Some(all.iter().map(|it| it.zip.clone()).collect()),
             Self::KeepMods(_, all) => {
@@ -175,7 +184,11 @@ impl Edit {
             Self::InstallFetched(all, on) => {
                 staging.map_or(Ok(()), |it| draft.install_fetched(it, all, on))
             }
-            Self::KeepVersion(id, version) => draft.keep_version(id, version.as_deref()),
+            Self::KeepVersion(id, version) => draft.keep_version(id, version.as_deref(), staging),
+            Self::KeepBuild(build) => draft.listing.build(build).map_or_else(
+                || Err(Problem::new(format!("that build of {build} is not kept"))),
+                |files| draft.keep_build(files.stamp()),
+            ),
             Self::SetNote(id, text) => draft.annotate(id, text.as_deref(), |it| &mut it.note),
             Self::SetSeparator(id, text) => {
                 draft.annotate(id, text.as_deref(), |it| &mut it.separator)
@@ -232,7 +245,9 @@ impl fmt::Display for Label<'_> {
             Edit::InstallFetched(all, _) => {
                 write!(f, "Install {}", some_of(&Vec::from_iter(all.iter().map(|it| &it.id))))
             }
-            Edit::KeepVersion(_, Some(version)) => write!(f, "Keep {version} here"),
+            Edit::KeepVersion(_, Some(version)) | Edit::KeepBuild(Stamp { version, .. }) => {
+                write!(f, "Keep {version} here")
+            }
             Edit::KeepVersion(_, None) => f.write_str("Use the installed version"),
             Edit::SetNote(..) => f.write_str("Change a note"),
             Edit::SetSeparator(..) => f.write_str("Change a separator"),

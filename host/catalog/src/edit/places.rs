@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Draft, Staging};
 use crate::text::{fold, suggestion};
-use crate::{Fetched, Manifest, Problem, Source};
+use crate::{Fetched, Manifest, Problem, Row, Source};
 
 impl Draft<'_> {
     pub(super) fn add_source(&mut self, source: &Source) -> Result<(), Problem> {
@@ -40,7 +40,11 @@ impl Draft<'_> {
     pub(super) fn add_folder(&mut self, typed: &Path) -> Result<(), Problem> {
         typed.read_dir().map_err(Problem::cannot("read", typed))?;
         let folder = std::path::absolute(typed).map_err(Problem::cannot("read", typed))?;
-        if self.reading.home.overlaps(&folder) {
+        if folder.join("mod.json").exists() {
+            return Err(
+                Problem::new("that folder is one mod").help("name the folder that it lies in")
+            );
+        } else if self.reading.home.overlaps(&folder) {
             return Err(Problem::new("that folder and the game's home lie within each other"));
         }
         self.note(format!("The mods in {} are listed, and never changed.", folder.display()));
@@ -77,9 +81,10 @@ impl Draft<'_> {
         let on = HashSet::<_>::from_iter(enabled.chain(turned_on.iter().map(|it| fold(it))));
         let mut for_all = Vec::new();
         for (files, Fetched { id, key, is_for_profile, .. }) in staging.mods.iter().zip(fetched) {
+            self.state.fetched.insert(files.sha256()?, key.clone());
             if *is_for_profile {
                 self.put_aside(files);
-                self.keep_in_profile(id, files.manifest().version.to_string())?;
+                self.keep_build(files.stamp())?;
             } else {
                 self.state.origins.insert(fold(id), key.clone());
                 for_all.push(files);
@@ -89,10 +94,12 @@ impl Draft<'_> {
         let touched = HashSet::<_>::from_iter(
             fetched.iter().map(|it| &it.id).chain(turned_on).map(|it| fold(it)),
         );
+        let listing = self.listing;
         for entry in self.active()?.mods.iter_mut().filter(|it| touched.contains(&fold(&it.id))) {
+            entry.agreed =
+                listing.get(&entry.id).map(Row::capabilities_to_agree).unwrap_or_default();
             (entry.enabled, entry.new) = (on.contains(&fold(&entry.id)), false);
         }
-        let listing = self.listing;
         let manifest = |id: &str| {
             let mut staged = staging.mods.iter().map(|it| it.manifest());
             staged.find(|it| fold(&it.id) == id).or_else(|| listing.get(id)?.manifest())

@@ -27,12 +27,16 @@ impl<'a> Draft<'a> {
         let kept = if copies.is_empty() { "" } else { " The files are kept, and can be restored." };
         self.shelve(copies, Why::Removed)?;
         self.active()?;
-        let folded: HashSet<_> = ids.iter().map(|id| fold(id)).collect();
+        let (reading, folded) =
+            (self.reading, HashSet::<_>::from_iter(ids.iter().map(|id| fold(id))));
         for name in self.listing.profiles() {
             let is_active = name == self.listing.profile();
             let Ok(Some(profile)) = self.profile(name) else { continue };
             let mut missed = Vec::new();
             for entry in profile.mods.iter_mut().filter(|entry| folded.contains(&fold(&entry.id))) {
+                // A copy in another folder takes its place, which the player has not asked for.
+                entry.enabled &= !(is_active
+                    && reading.copies_of(&entry.id).iter().any(|it| reading.scan.is_foreign(it)));
                 // Another profile that has it on should show that it is missing.
                 entry.removed |= is_active || !entry.enabled;
                 missed.extend((!entry.removed && entry.keeps.is_none()).then(|| entry.id.clone()));
@@ -72,6 +76,19 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn rollback(&mut self, id: &str, version: Option<&str>) -> Result<(), Problem> {
+        let row = self.listing.get(id).filter(|_| version.is_none());
+        let is_another =
+            |kept: &&str| !kept.parse().is_ok_and(|it| self.reading.has_installed(id, &it));
+        if let Some(kept) = row
+            .and_then(Row::kept_version)
+            .filter(is_another)
+            .filter(|_| !self.reading.copies_of(id).is_empty())
+        {
+            let problem = Problem::new(format!("this profile keeps {} at {kept}", named(id)));
+            return Err(problem
+                .help("use the installed version again, or name one")
+                .fixed_by(Edit::KeepVersion(id.into(), None)));
+        }
         let chosen = self.choose_kept(id, version, self.reading.copies_of(id).first())?;
         self.bring_back(id, chosen)
     }
@@ -89,7 +106,7 @@ impl<'a> Draft<'a> {
         self.put_in_mods(chosen.id(), chosen.path());
         let profile = self.active()?;
         match profile.entry(id) {
-            Some(entry) => (entry.removed, entry.keeps) = (false, None),
+            Some(entry) => (entry.removed, entry.keeps, entry.keeps_sha256) = (false, None, None),
             None => profile.mods.push(Entry::new(chosen.id())),
         }
         let (back, left) = (version_of(chosen.version()), installed.first().map(Found::manifest));
@@ -103,6 +120,7 @@ impl<'a> Draft<'a> {
         });
         if let Some(manifest) = chosen.manifest() {
             self.warn_of_added_capabilities(manifest, left.flatten());
+            self.spare_other_profiles(manifest, installed.first());
         }
         Ok(())
     }

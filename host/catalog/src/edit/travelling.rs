@@ -11,7 +11,7 @@ use zip::ZipWriter;
 
 use super::{Draft, Staging};
 use crate::files::names::{check_title, is_garbled};
-use crate::files::{Tree, open_archive};
+use crate::files::{Found, Tree, open_archive};
 use crate::home::{Entry, Profile, Stored, to_text};
 use crate::naming::named;
 use crate::pack_writer::zip_options;
@@ -83,12 +83,17 @@ impl Draft<'_> {
         let own = profile.name.take().filter(|it| check_title(it, limits::ID_LENGTH - 4).is_ok());
         let own = own.unwrap_or_else(|| file.file_stem().unwrap_or_default().display().to_string());
         let name = name.map_or_else(|| self.free_name(&own), |it| it.trim().to_owned());
+        // What a friend has agreed to binds nobody else.
+        profile.mods.iter_mut().for_each(|entry| entry.agreed.clear());
         let brought = self.take_mods(&mut profile, staging);
         let listed =
             profile.mods.par_iter().filter(|it| !it.removed && !brought.contains(&fold(&it.id)));
-        self.done.warnings = listed.filter_map(|entry| difference(self.reading, entry)).collect();
+        let differences =
+            Vec::from_par_iter(listed.filter_map(|entry| difference(self.reading, entry)));
+        let count = differences.len();
+        self.done.warnings.extend(differences);
         self.add_profile(&name, profile.completed_among_own(&self.reading.scan), None)?;
-        self.note(match self.done.warnings.len() {
+        self.note(match count {
             0 => format!("Imported the profile {name}. Every mod in it is here."),
             count => {
                 format!("Imported the profile {name}. Mods that are missing or differ: {count}.")
@@ -127,18 +132,21 @@ impl Draft<'_> {
         let mut taken = HashSet::new();
         for files in staging.iter().flat_map(|it| &it.mods) {
             let (id, version) = (&files.manifest().id, &files.manifest().version);
-            let Some(entry) =
-                profile.entry(id).filter(|_| !self.reading.has_installed(id, version))
-            else {
-                continue;
-            };
+            let (build, installed) = (files.stamp(), self.reading.copies_of(id).first());
+            let is_installed =
+                installed.is_some_and(|it| it.files.as_ref().is_ok_and(|it| build.is_of(it)));
+            let Some(entry) = profile.entry(id).filter(|_| !is_installed) else { continue };
             (entry.version, entry.sha256) = (None, None);
             if self.reading.copies_of(id).is_empty() {
                 self.put_in_mods(id, files.path());
                 self.announce(files.manifest(), None);
             } else {
                 self.put_aside(files);
-                entry.keeps = Some(version.to_string());
+                entry.keep(Some(build));
+                self.warn_of_added_capabilities(
+                    files.manifest(),
+                    installed.and_then(Found::manifest),
+                );
                 self.note(format!("Only that profile uses {} {version}.", named(id)));
             }
             taken.insert(fold(id));
@@ -170,7 +178,7 @@ fn difference(reading: &Reading, entry: &Entry) -> Option<Problem> {
     if let Some(pinned) = pinned.filter(|it| it.parse::<Version>().as_ref() != Ok(version)) {
         let problem =
             Problem::new(format!("{id} differs: it is at {version} here, not {pinned}{off}"));
-        return Some(match pinned.parse().ok().and_then(|it| reading.kept(&entry.id, &it)) {
+        return Some(match pinned.parse().ok().and_then(|it| reading.kept(&entry.id, &it).pop()) {
             Some(_) => problem.help("switch to that profile, and have it keep that version"),
             None => problem.help(format!("install {wanted}")).for_lack_of(lacking()),
         });
@@ -179,7 +187,7 @@ fn difference(reading: &Reading, entry: &Entry) -> Option<Problem> {
     let differs = !files.sha256().is_ok_and(|hash| hash.eq_ignore_ascii_case(pinned));
     differs.then(|| {
         Problem::new(format!("{wanted} differs: its files have another hash here{off}"))
-            .help("install it again")
+            .help("if that matters, ask for the profile with its mods")
     })
 }
 
@@ -193,7 +201,7 @@ fn exported(reading: &Reading, name: &str) -> Result<(String, Vec<(String, Tree)
     profile.mods.retain(|entry| !entry.removed);
     let describe = |entry: &mut Entry| {
         let files = reading.copy_for(entry).and_then(|found| found.files.ok());
-        (entry.new, entry.keeps) = (false, None);
+        (entry.new, entry.keeps, entry.keeps_sha256, entry.agreed) = Default::default();
         let Some(files) = files else { return Ok(None) };
         (entry.version, entry.sha256) =
             (Some(files.manifest().version.to_string()), Some(files.sha256()?));

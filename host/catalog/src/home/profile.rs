@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::Scan;
 use super::stored::Document;
 use crate::text::fold;
-use crate::{JsonFile, Problem, Runtime, order};
+use crate::{JsonFile, Problem, Runtime, Stamp, order};
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(expecting = "an object with a list of `mods`")]
@@ -43,6 +43,12 @@ pub struct Entry {
     /// The version that this profile uses, whichever is installed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub keeps: Option<String>,
+    /// The hash of that build, since another may have the same version.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub keeps_sha256: Option<String>,
+    /// The capabilities that a mod of another folder had as the player turned it on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub agreed: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     /// The title of the group that it is the first of.
@@ -71,7 +77,16 @@ impl Entry {
         Self { id: id.to_owned(), new: true, ..Self::default() }
     }
 
+    /// Has the profile use this build. With none, it uses the installed one.
+    pub fn keep(&mut self, build: Option<Stamp>) {
+        (self.keeps, self.keeps_sha256) = build.map(|it| (it.version, it.sha256)).unzip();
+        (self.version, self.sha256) = (None, None);
+    }
+
     fn revert(&mut self, before: &Self, after: &Self) {
+        if before.agreed != after.agreed {
+            self.agreed.clone_from(&before.agreed);
+        }
         let flags = [
             (&mut self.enabled, before.enabled, after.enabled),
             (&mut self.new, before.new, after.new),
@@ -81,6 +96,7 @@ impl Entry {
         let texts = [
             (&mut self.version, &before.version, &after.version),
             (&mut self.keeps, &before.keeps, &after.keeps),
+            (&mut self.keeps_sha256, &before.keeps_sha256, &after.keeps_sha256),
             (&mut self.note, &before.note, &after.note),
             (&mut self.separator, &before.separator, &after.separator),
         ];

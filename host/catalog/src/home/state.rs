@@ -25,6 +25,9 @@ pub struct State {
     /// The key of the source that each mod came from, by folded id. It outlasts the mod, whose data does too.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub origins: BTreeMap<String, String>,
+    /// The same for each build that has been fetched, by its hash. A copy that is not here is the player's own.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub fetched: BTreeMap<String, String>,
     /// Further folders of mods.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub folders: BTreeSet<PathBuf>,
@@ -34,8 +37,17 @@ pub struct State {
 
 impl Default for State {
     fn default() -> Self {
-        let (allowed, language, sources, origins, folders, unknown) = Default::default();
-        Self { profile: "default".into(), allowed, language, sources, origins, folders, unknown }
+        let (allowed, language, sources, origins, fetched, folders, unknown) = Default::default();
+        Self {
+            profile: "default".into(),
+            allowed,
+            language,
+            sources,
+            origins,
+            fetched,
+            folders,
+            unknown,
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! `store/<id>/<number>-<why>/`: every copy of a mod that has left `mods/`. None is ever deleted.
+//! `store/<id>/<number>-<why>/`: every copy of a mod that has left `mods/`. Only pruning deletes any.
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};

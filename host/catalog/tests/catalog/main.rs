@@ -5,6 +5,7 @@ mod downloads;
 mod drives;
 mod finding;
 mod installing;
+mod keeping;
 mod languages;
 mod order;
 mod profiles;

@@ -132,6 +132,20 @@ impl Sources {
             .filter(|_| !ids.is_empty())
             .flat_map(|it| Candidates::of(self, listing, it.id(), None).limits);
         proposal.warnings.extend(limits.map(Problem::new));
+        let is_meant = |id: &str| ids.is_empty() || ids.iter().any(|it| fold(it) == fold(id));
+        for it in
+            self.outdated(listing).into_iter().filter(|it| it.latest.is_none() && is_meant(&it.id))
+        {
+            let (name, why) =
+                (listing.name_of(&it.id).unwrap_or(&it.id), it.withdrawn.unwrap_or_default());
+            let problem = Problem::new(
+                format!("{name} {} has been withdrawn, and has no update yet. {why}", it.installed)
+                    .trim_end(),
+            );
+            proposal
+                .warnings
+                .push(problem.help("roll it back, get an earlier version, or turn it off"));
+        }
         Ok(proposal)
     }
 }

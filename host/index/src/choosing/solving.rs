@@ -113,7 +113,7 @@ impl<'a> Puzzle<'a> {
                 .join("; ");
         match is_a_conflict {
             true => Problem::new(format!("no versions fit together: {facts}"))
-                .help("turn off a mod that is in the way, or use another profile"),
+                .help("turn off a mod that is in the way, stop keeping its version, or use another profile"),
             false => Problem::new(facts),
         }
     }

@@ -43,7 +43,7 @@ fn a_wrong_signature() {
     let site = site_with_big();
     site.write(
         "site/index.json",
-        site.read("site/index.json").replace("\"serial\": 2", "\"serial\": 3"),
+        site.read("site/index.json").replace("\"serial\": ", "\"serial\": 1"),
     );
     Player::of(&site).refuses_index("signature is wrong");
     for name in ["site/index.json", "site/index.json.minisig"] {

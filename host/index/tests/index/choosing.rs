@@ -62,6 +62,7 @@ fn a_withdrawn_version_is_not_got_and_those_who_have_it_are_told() {
     let mut player = Player::of(site.publish("hats", "1.0", "").publish("hats", "1.1", ""));
     player.get("hats");
     site.withdraw("hats", "1.1", "It eats saves.");
+    assert!(player.updates().warnings()[0].message().ends_with("It eats saves."));
     assert_eq!(Player::of(&site).get("hats").listed(), "+hats@1.0");
     assert_eq!(
         player.refresh().outdated(player.catalog.listing())[0].withdrawn.as_deref(),
@@ -87,6 +88,16 @@ fn another_source_cannot_take_over_an_id() {
     let (sources, listing) = (player.refresh(), player.catalog.listing());
     let by_name = sources.get(listing, &[sources.search("hats", None)[0].wanted()]).unwrap();
     assert!(by_name.steps()[0].changes_source && by_name.needs_consent());
+}
+
+#[test]
+fn an_update_asks_before_it_replaces_a_copy_that_the_source_did_not_send() {
+    let site = Site::new();
+    let mut player = Player::of(site.publish("hats", "1.0", ""));
+    player.get("hats").edit(Edit::Install(vec![site.package("hats", "1.0", r#""name": "Mine","#)]));
+    site.publish("hats", "1.1", "");
+    assert!(player.updates().needs_consent());
+    assert!(!player.edit(Edit::Undo).updates().needs_consent());
 }
 
 #[test]

@@ -208,11 +208,7 @@ fn files(ui: &mut Ui, listing: &Listing, row: &Row, actions: &mut Vec<Action>) {
             actions.push(Action::OpenFolder(folder.into()));
         }
     }
-    if let Some(version) = row
-        .kept_version()
-        .or(row.version())
-        .filter(|_| row.files().is_some() && !row.is_read_only())
-    {
+    if let Some(version) = row.kept_version().or(row.version()).filter(|_| row.files().is_some()) {
         let mut is_kept = row.kept_version().is_some();
         if ui
             .checkbox(&mut is_kept, say_of("keep-version", line(version, 24)))

@@ -104,6 +104,9 @@ impl List {
         if row.is_new() {
             badge(ui, &say("is-new"), palette.accent).on_hover_text(say("is-new-hint"));
         }
+        if row.kept_version().is_some() {
+            badge(ui, &say("is-kept"), palette.weak).on_hover_text(say("keep-version-hint"));
+        }
         if let Some(update) = self.updates.get(row.id()) {
             update.latest.iter().for_each(|it| {
                 _ = badge(ui, &say("has-update"), palette.accent)

@@ -65,7 +65,11 @@ fn the_mods_of_a_friends_save_are_got_in_its_versions() {
     towbar::catalog::Saves::in_home(home.path("home")).write("trip", &save).unwrap();
     site.publish("wool", "2.0", "");
     let mut window = home.window(true);
-    window.button("Saves").until(|it| it.shows("Continue")).button("Continue").button("Use the save's mods");
+    window
+        .button("Saves")
+        .until(|it| it.shows("Continue"))
+        .button("Continue")
+        .button("Use the save's mods");
     window.button("Get them").button("Download and install");
     assert_eq!(home.listed(), "+wool@1.0");
     assert!(!window.button("Continue").shows("other mods"));
@@ -74,9 +78,14 @@ fn the_mods_of_a_friends_save_are_got_in_its_versions() {
 #[test]
 fn the_empty_screen_offers_the_games_examples() {
     let home = Home::new();
-    let (mut catalog, game) = (home.manifest("examples/hats", "").catalog(), br#"{"examples": "examples"}"#);
-    catalog.read_game_file(&towbar::catalog::JsonFile::parse("game.json", game).unwrap(), home.root()).unwrap();
-    let mut window = Window::<Yard>::of(&home.path("home"), false, |_| towbar_manager::Manager::new("yard", catalog));
+    let (mut catalog, game) =
+        (home.manifest("examples/hats", "").catalog(), br#"{"examples": "examples"}"#);
+    catalog
+        .read_game_file(&towbar::catalog::JsonFile::parse("game.json", game).unwrap(), home.root())
+        .unwrap();
+    let mut window = Window::<Yard>::of(&home.path("home"), false, |_| {
+        towbar_manager::Manager::new("yard", catalog)
+    });
     window.button("Show the examples").click(Role::CheckBox, "hats");
     assert_eq!(home.listed(), "+hats@1.0");
 }

@@ -79,8 +79,12 @@ impl Simulation<'_> {
         for &object in self.components.objects_with::<ColliderFields>().iter() {
             let is_fixed = self.objects.is_awake(object) && self.body_above(object).is_none();
             let Some(frame) = self.objects.frame(object).filter(|_| is_fixed) else { continue };
-            let mesh = self.known_shape(object, frame.scale).filter(|it| it.is_from_mesh && !it.is_trigger);
-            reach = mesh.and_then(|it| it.shape.cast_ray(&(frame.pose() * it.offset), ray, reach, false)).unwrap_or(reach);
+            let mesh = self
+                .known_shape(object, frame.scale)
+                .filter(|it| it.is_from_mesh && !it.is_trigger);
+            reach = mesh
+                .and_then(|it| it.shape.cast_ray(&(frame.pose() * it.offset), ray, reach, false))
+                .unwrap_or(reach);
         }
         reach
     }

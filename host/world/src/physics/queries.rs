@@ -84,7 +84,9 @@ impl World {
     /// colliders which are made from meshes and never move.
     pub fn free_part_of(&mut self, from: Vec3, to: Vec3) -> f32 {
         let [from, to] = [from, to].map(|it| numbers::vector("point", it, DISTANCE).ok());
-        from.zip(to).map_or(1.0, |(from, to)| self.simulation().distance_to_scenery(&Ray::new(from, to - from), 1.0))
+        from.zip(to).map_or(1.0, |(from, to)| {
+            self.simulation().distance_to_scenery(&Ray::new(from, to - from), 1.0)
+        })
     }
 
     /// The first thing along a ray, on either side.

@@ -62,6 +62,11 @@ impl Package {
                 .help("name another file with --out")
                 .into());
         }
+        if out.exists() && !out.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) {
+            let problem =
+                Problem::new("this file is there already, and is no zip").at(out.display());
+            return Err(problem.help("name another with --out").into());
+        }
         write_package(
             &*ModFiles::open(&built)?,
             Extras { native: self.native, tests: self.tests },

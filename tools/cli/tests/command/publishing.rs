@@ -50,6 +50,7 @@ fn the_same_project_gives_the_same_package() {
         .towbar("package hats --out bad.zip")
         .expect(1);
     assert!(!scratch.path("bad.zip").exists());
+    scratch.towbar("package hats.zip --out hats/mod.json").expect(2).says("is no zip");
 }
 
 #[test]
@@ -185,6 +186,8 @@ fn pruning_spares_what_a_save_or_a_replay_needs() {
     scratch.towbar("replay home/logs/last.replay").expect(0);
     scratch.towbar("saves match trip").expect(0);
     assert_eq!(scratch.listed(), "+a@1.0");
+    scratch.towbar("profile switch default").expect(0);
+    assert_eq!(scratch.listed(), "+a@4.0");
     scratch
         .write("home/saves/trip.save", "damaged")
         .towbar("mods prune --yes")

@@ -86,7 +86,17 @@ pub fn outdated(player: &mut Player<'_>) -> Result<Outcome> {
             json!({ "id": id, "installed": installed, "latest": latest, "withdrawn": withdrawn }),
         );
     }
-    if rows.is_empty() && sources.problems().next().is_none() {
+    let kept = Vec::from_iter(
+        player.catalog.listing().rows().iter().filter_map(|it| Some((it.id(), it.kept_version()?))),
+    );
+    for (id, version) in &kept {
+        let end =
+            command_line(player.global, "mods keep --off", vec![(*id).into()]).unwrap_or_default();
+        player.output.line(Inert(format_args!(
+            "{id} stays at {version} in this profile, until you run `{end}`"
+        )));
+    }
+    if rows.is_empty() && kept.is_empty() && sources.problems().next().is_none() {
         player.output.line("Every mod from a source is up to date.");
     }
     conclude(&sources, true, json!({ "mods": rows }))

@@ -27,7 +27,11 @@ pub fn list(player: &mut Player<'_>) -> Result<Outcome> {
         let (id, version) = (row.id(), row.version().unwrap_or(""));
         let state = if row.is_enabled() { "on " } else { "off" };
         let name = if row.name() == id { "" } else { row.name() };
-        let new = if row.is_new() { " (new)" } else { "" };
+        let new = if row.is_new() {
+            " (new)"
+        } else {
+            row.kept_version().map_or("", |_| " (this profile keeps this version)")
+        };
         let line = format!(
             "{position:>4}  {state}  {id:id_width$}  {version:version_width$}  {:7}  {name}{new}",
             kind(row)

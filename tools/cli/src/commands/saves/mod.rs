@@ -119,9 +119,16 @@ fn match_mods(name: &str, summary: &SaveSummary, mut player: Player<'_>) -> Resu
         let problem = Problem::new(format!(
             "the save's build of {stamp} is neither installed nor in the store"
         ));
-        let get = command_line(player.global, "mods get --version", vec![stamp.version.clone(), stamp.id.clone()]);
-        let get = get.filter(|_| !player.catalog.sources().is_empty()).map(|it| format!(" with `{it}`"));
-        player.output.error(&problem.help(format!("install it{}, and match again", get.unwrap_or_default())));
+        let get = command_line(
+            player.global,
+            "mods get --version",
+            vec![stamp.version.clone(), stamp.id.clone()],
+        );
+        let get =
+            get.filter(|_| !player.catalog.sources().is_empty()).map(|it| format!(" with `{it}`"));
+        player.output.error(
+            &problem.help(format!("install it{}, and match again", get.unwrap_or_default())),
+        );
     }
     json["lacking"] = json!(lacking);
     Outcome::new(lacking.is_empty(), json)
