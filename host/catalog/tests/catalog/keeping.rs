@@ -1,10 +1,8 @@
 //! A profile's own build of a mod, and the mods of other folders.
 
-use super::*;
+use towbar_catalog::{Catalog, Edit};
 
-fn named(id: &str) -> Vec<String> {
-    vec![id.into()]
-}
+use crate::support::{Disk, ids, manifest, says, shown, version};
 
 fn apply(catalog: &mut Catalog, edits: impl IntoIterator<Item = Edit>) {
     edits.into_iter().for_each(|edit| _ = catalog.apply(edit).unwrap());
@@ -69,7 +67,7 @@ fn a_mod_of_another_folder_gains_no_capability_unasked_and_can_be_kept() {
         &mut catalog,
         [
             Edit::AddFolder(disk.path("workshop")),
-            Edit::Enable(named("a")),
+            Edit::Enable(ids("a")),
             Edit::CopyProfile("default".into(), "two".into()),
         ],
     );
@@ -84,6 +82,6 @@ fn a_mod_of_another_folder_gains_no_capability_unasked_and_can_be_kept() {
     assert_eq!(shown(&catalog), "+a");
 
     disk.install(&mut catalog, "a", "3", "");
-    apply(&mut catalog, [Edit::Remove(named("a"))]);
+    apply(&mut catalog, [Edit::Remove(ids("a"))]);
     assert_eq!((shown(&catalog), version(&catalog, "a")), ("-a".into(), "2".into()));
 }

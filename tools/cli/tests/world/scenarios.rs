@@ -32,6 +32,19 @@ fn every_example_passes_its_scenarios_on_each_back_end() {
 }
 
 #[test]
+fn the_camera_stays_before_a_wall_that_is_a_mesh() {
+    use towbar_fixtures::gltf::{block, glb_of};
+    let camera_is =
+        |expected: &str| format!(r#"{{"tick": 60, "stage": "camera/position/2", {expected}}}"#);
+    Scratch::with_level("").steps(&camera_is(r#""above": 5"#));
+    let wall = r#"{"name": "Wall", "components": {"collider": {"shape": "mesh", "mesh": "m_res/Wall.glb"}}}"#;
+    let scratch = Scratch::with_level(wall);
+    scratch
+        .resource("Wall.glb", glb_of(block([-9.0, 0.0, 4.0], [9.0, 9.0, 4.5])))
+        .steps(&camera_is(r#""below": 3.8"#));
+}
+
+#[test]
 fn a_rust_mod_is_tested_with_plain_cargo() {
     let scratch = Scratch::new();
     built("mods/ringrace");
