@@ -218,6 +218,12 @@ impl Row {
         self.is_read_only
     }
 
+    pub(crate) fn uses_own_copy(&self) -> bool {
+        self.files()
+            .zip(self.installed.as_ref())
+            .is_some_and(|(used, installed)| !Arc::ptr_eq(used, installed))
+    }
+
     pub(crate) fn capabilities_to_agree(&self) -> Vec<String> {
         self.manifest()
             .filter(|_| self.is_read_only)

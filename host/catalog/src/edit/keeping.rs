@@ -1,11 +1,13 @@
 //! A profile's own version of a mod, which lies in the store, and its notes.
 
+use std::sync::Arc;
+
 use super::{Draft, Staging};
 use crate::files::Found;
 use crate::home::{Entry, Why};
 use crate::naming::named;
 use crate::text::fold;
-use crate::{Manifest, ModFiles, Problem, Stamp, Version, limits};
+use crate::{Manifest, ModFiles, Problem, Row, Stamp, Version, limits};
 
 impl Draft<'_> {
     fn entry(&mut self, id: &str) -> Result<&mut Entry, Problem> {
@@ -59,6 +61,21 @@ impl Draft<'_> {
     pub(super) fn keep_build(&mut self, build: Stamp) -> Result<(), Problem> {
         self.note(format!("This profile keeps {} at {}.", named(&build.id), build.version));
         self.entry(&build.id.clone()).map(|entry| entry.keep(Some(build)))
+    }
+
+    /// A rollback in a profile that has its own copy, which leaves the other profiles alone.
+    pub(super) fn keep_earlier(&mut self, row: &Row) -> Result<(), Problem> {
+        let stored = row.kept().iter().rev().flat_map(|it| &it.found.files);
+        let earlier = stored
+            .chain(&row.installed)
+            .filter(|it| row.manifest().is_some_and(|now| it.manifest().version < now.version));
+        match earlier.max_by_key(|it| &it.manifest().version) {
+            Some(files) if row.installed.as_ref().is_some_and(|it| Arc::ptr_eq(it, files)) => {
+                self.keep_version(row.id(), None, None)
+            }
+            Some(files) => self.keep_build(files.stamp()),
+            None => Err(Problem::new(format!("no earlier version of {} is kept", named(row.id())))),
+        }
     }
 
     /// Puts a mod that has been unpacked in the store, unless that has this build.

@@ -76,18 +76,9 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn rollback(&mut self, id: &str, version: Option<&str>) -> Result<(), Problem> {
-        let row = self.listing.get(id).filter(|_| version.is_none());
-        let is_another =
-            |kept: &&str| !kept.parse().is_ok_and(|it| self.reading.has_installed(id, &it));
-        if let Some(kept) = row
-            .and_then(Row::kept_version)
-            .filter(is_another)
-            .filter(|_| !self.reading.copies_of(id).is_empty())
+        if let Some(row) = self.listing.get(id).filter(|it| version.is_none() && it.uses_own_copy())
         {
-            let problem = Problem::new(format!("this profile keeps {} at {kept}", named(id)));
-            return Err(problem
-                .help("use the installed version again, or name one")
-                .fixed_by(Edit::KeepVersion(id.into(), None)));
+            return self.keep_earlier(row);
         }
         let chosen = self.choose_kept(id, version, self.reading.copies_of(id).first())?;
         self.bring_back(id, chosen)

@@ -71,12 +71,14 @@ fn a_match_takes_the_very_build_and_a_rollback_never_goes_forward_from_it() {
     }
     assert_eq!(catalog.match_mods("saved", std::slice::from_ref(&stamp)).unwrap().1, []);
     assert_eq!(catalog.listing().rows()[0].files().unwrap().stamp(), stamp);
-    assert_eq!(rollback(&mut catalog, "a", None).unwrap(), "1");
     says(rollback(&mut catalog, "a", None).unwrap_err(), "no earlier version");
     let mut unhashed = stamp;
     (unhashed.version, unhashed.sha256) = ("2".into(), String::new());
     assert_eq!(catalog.match_mods("saved", &[unhashed]).unwrap().1, []);
     assert_eq!(version(&catalog, "a"), "2");
+    assert_eq!(rollback(&mut catalog, "a", None).unwrap(), "1");
+    catalog.apply(Edit::SwitchProfile("default".into())).unwrap();
+    assert_eq!(version(&catalog, "a"), "3");
 }
 
 #[test]
