@@ -22,6 +22,15 @@ namespace Towbar
         /// <summary>Removes a source of the player's. Its mods stay.</summary>
         public void RemoveSource(string name) => Check(tb_catalog_remove_source(raw, name));
 
+        /// <summary>Lists the mods of another folder too, such as Steam Workshop's. It is only ever read.</summary>
+        public void AddFolder(string path) => Check(tb_catalog_add_folder(raw, path));
+
+        /// <summary>Stops listing those.</summary>
+        public void RemoveFolder(string path) => Check(tb_catalog_remove_folder(raw, path));
+
+        /// <summary>Refreshes the sources the first time, and again once they are others. Call it each frame that the mods are shown.</summary>
+        public void FollowSources() => Check(tb_catalog_follow_sources(raw));
+
         /// <summary>Fetches what has changed in the sources.</summary>
         public void RefreshSources() => Check(tb_catalog_refresh_sources(raw));
 

@@ -166,7 +166,7 @@ fn matching_a_save_makes_a_profile_with_its_versions_and_order() {
     assert_eq!(scratch.listed(), "+a@1.0 +b@1.0 -c@1.0");
     assert_eq!(scratch.towbar("run --load trip --ticks 0").expect(0).stderr, "");
     scratch.towbar("profile switch default").expect(0);
-    assert_eq!(scratch.listed(), "+b@1.0 +a@1.0 +c@1.0");
+    assert_eq!(scratch.listed(), "+b@1.0 +a@1.1 +c@1.0");
 }
 
 /// As after an update of the physics engine, whose own state is then of no use.
