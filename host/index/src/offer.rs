@@ -27,8 +27,6 @@ pub struct Offer {
     releases: Vec<Release>,
     shown: usize,
     pub(crate) origin: Arc<Origin>,
-    /// In lower case: its name, and all that a search looks at.
-    pub(crate) words: [String; 2],
 }
 
 /// Among releases that are sorted: the latest that is neither withdrawn nor a preview, or the nearest to that.
@@ -45,12 +43,14 @@ impl Offer {
         releases.retain(|it| it.version().is_some() && it.size() <= limits::UNPACKED_BYTES);
         releases.sort_by_cached_key(|it| Reverse(it.version()));
         let shown = place_of_shown(&releases);
-        let texts =
-            ["name", "author", "description"].map(|key| releases.get(shown).map(|it| it.text(key)));
-        let all =
-            texts.into_iter().flatten().chain(releases.get(shown)?.list("tags")).chain([&*id]);
-        let words = [fold(texts[0].unwrap_or_default()), fold(&Vec::from_iter(all).join("\n"))];
-        Some(Self { id, releases, shown, origin: origin.clone(), words })
+        (!releases.is_empty()).then(|| Self { id, releases, shown, origin: origin.clone() })
+    }
+
+    /// In lower case: its name, and all that a search looks at.
+    pub(crate) fn words(&self) -> [String; 2] {
+        let texts = ["name", "author", "description"].map(|key| self.latest().text(key));
+        let all = texts.into_iter().chain(self.latest().list("tags")).chain([&*self.id]);
+        [fold(texts[0]), fold(&Vec::from_iter(all).join("\n"))]
     }
 
     /// The mod's id.

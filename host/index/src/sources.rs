@@ -1,6 +1,7 @@
 //! All that a player's sources have.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -26,6 +27,10 @@ struct Shelf {
     source: Source,
     /// By folded id.
     offers: BTreeMap<String, Arc<Offer>>,
+    /// Those that are not withdrawn, each with where its name and its other words lie in `words`.
+    listed: Vec<([Range<usize>; 2], Arc<Offer>)>,
+    /// In one piece, so that a search reads memory in order.
+    words: String,
     problem: Option<Problem>,
 }
 
@@ -54,9 +59,19 @@ impl Shelf {
         let origin = Arc::new(Origin { source: source.clone(), home: listing.home().into() });
         let offers =
             mods.unwrap_or_default().into_par_iter().filter_map(|it| Offer::new(it, &origin));
+        let offers: BTreeMap<_, _> = offers.map(|it| (fold(it.id()), Arc::new(it))).collect();
+        let mut words = String::new();
+        let mut place = |text: String| {
+            words += &text;
+            words.len() - text.len()..words.len()
+        };
+        let listed = offers.values().filter(|it| it.latest().withdrawn().is_none());
+        let listed = listed.map(|it| (it.words().map(&mut place), it.clone())).collect();
         Arc::new(Self {
             source: source.clone(),
-            offers: offers.map(|it| (fold(it.id()), Arc::new(it))).collect(),
+            offers,
+            listed,
+            words,
             problem: problem.map(|it| it.within(format!("the source {}", source.name))),
         })
     }
@@ -105,10 +120,7 @@ impl Sources {
     }
 
     fn on_offer(&self) -> impl Iterator<Item = &Arc<Offer>> {
-        self.shelves
-            .iter()
-            .flat_map(|it| it.offers.values())
-            .filter(|it| it.latest().withdrawn().is_none())
+        self.shelves.iter().flat_map(|it| &it.listed).map(|it| &it.1)
     }
 
     /// The mods that have each word, and the tag if one is given. Those with the words in their names come first.
@@ -119,11 +131,16 @@ impl Sources {
             tag.as_ref().is_none_or(|tag| it.latest().list("tags").any(|it| it == tag))
         };
         let mut ranks = [const { Vec::new() }; 3];
-        for offer in self.on_offer().filter(|it| has_words(&it.words[1]) && has_tag(it)) {
-            let name = &offer.words[0];
-            ranks[usize::from(*name != text) + usize::from(!has_words(name))].push(offer.clone());
+        for Shelf { listed, words, .. } in self.shelves.iter().map(Arc::as_ref) {
+            for (places, offer) in listed {
+                let [name, all] = places.clone().map(|it| &words[it]);
+                if has_words(all) && has_tag(offer) {
+                    ranks[usize::from(name != text) + usize::from(!has_words(name))]
+                        .push(offer.clone());
+                }
+            }
         }
-        ranks.concat()
+        ranks.into_iter().flatten().collect()
     }
 
     /// Every tag with how many mods have it, the commonest first.
