@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use godot::classes::TranslationServer;
 use godot::prelude::*;
 use serde_json::{Value, json};
 use towbar::catalog::{Resources, Translations};
@@ -18,7 +17,9 @@ pub struct Spoken(String, Arc<Resources>, Translations);
 
 /// A game changes it whenever it likes.
 pub fn locale() -> String {
-    TranslationServer::singleton().get_locale().to_string()
+    // By name, since the bindings are built with only the classes that they need themselves.
+    let server = godot::classes::Engine::singleton().get_singleton("TranslationServer");
+    server.map(|mut it| it.call("get_locale", &[]).to_string()).unwrap_or_default()
 }
 
 impl TowbarHost {
