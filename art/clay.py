@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import bpy
 from bpy.types import Material, Object
-from kit import TO_BLENDER, Point, paint, placing
 from mathutils import Matrix, Vector
+
+from kit import TO_BLENDER, Point, paint, placing
 
 BOX_FACES: list[list[int]] = [[3, 2, 1, 0], [4, 5, 6, 7], [0, 1, 5, 4], [1, 2, 6, 5], [2, 3, 7, 6], [3, 0, 4, 7]]
 
@@ -61,7 +62,11 @@ class Clay:
         """Turns an outline of radii and rising heights about y."""
         angles = [-math.tau * side / sides for side in range(sides)]
         points = [(at[0] + r * math.cos(it), at[1] + y, at[2] + r * math.sin(it)) for r, y in outline for it in angles]
-        starts = [(ring * sides + side, ring * sides + (side + 1) % sides) for ring in range(len(outline) - 1) for side in range(sides)]
+        starts = [
+            (ring * sides + side, ring * sides + (side + 1) % sides)
+            for ring in range(len(outline) - 1)
+            for side in range(sides)
+        ]
         self.add(colour, points, [[one, other, other + sides, one + sides] for one, other in starts])
 
     def stand(self, at: Point, heading: float = 0.0) -> None:
@@ -73,7 +78,7 @@ class Clay:
         mesh.from_pydata(self._points, [], [it[0] for it in self._faces])
         for material in materials:
             mesh.materials.append(material)
-        for face, (_, material) in zip(mesh.polygons, self._faces):
+        for face, (_, material) in zip(mesh.polygons, self._faces, strict=False):
             face.material_index = materials.index(material)
         colours = mesh.color_attributes.new("Colour", "BYTE_COLOR", "POINT")
         colours.data.foreach_set("color", [part for colour in self._colours for part in colour])

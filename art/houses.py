@@ -4,9 +4,10 @@ import math
 from random import Random
 
 from bpy.types import Material
+from mathutils import Matrix
+
 from clay import Clay
 from kit import SIDES, Point, paint
-from mathutils import Matrix
 
 WALLS: list[str] = ["e9c79a", "d98e6b", "f0e2c4", "9db8c4", "c9a0a0", "e3b45c", "a9bd98", "c4705a", "d8d2e0"]
 ROOFS: list[str] = ["a84a34", "8c3f30", "4d5566", "b8613c", "5e4a48"]
@@ -71,7 +72,12 @@ class Building:
     def house(self, width: float, depth: float, open_sides: tuple[int, ...] = ()) -> str:
         """Returns the colour of its roof."""
         dice, front = self.dice, depth / 2
-        storeys, wall, roof, is_gabled = dice.choice([2, 2, 3, 3, 4]), dice.choice(WALLS), dice.choice(ROOFS), dice.random() < 0.55
+        storeys, wall, roof, is_gabled = (
+            dice.choice([2, 2, 3, 3, 4]),
+            dice.choice(WALLS),
+            dice.choice(ROOFS),
+            dice.random() < 0.55,
+        )
         height = storeys * STOREY + 0.5
         self.solid.block(wall, (width, height, depth), (0, 0, 0))
         self.trim.block("7d7672", (width + 0.1, 0.7, depth + 0.1), (0, 0, 0))
@@ -123,7 +129,9 @@ class Building:
     def tree(self, at: Point) -> None:
         size = self.dice.uniform(0.85, 1.25)
         self.solid.turned("5c4430", [(0.3, 0), (0.2, 3)], at, 5)
-        crown = [(radius * size, 2.2 + y * size) for radius, y in [(0, 0), (1.7, 0.7), (2.2, 2.1), (1.5, 3.6), (0, 4.3)]]
+        crown = [
+            (radius * size, 2.2 + y * size) for radius, y in [(0, 0), (1.7, 0.7), (2.2, 2.1), (1.5, 3.6), (0, 4.3)]
+        ]
         self.trim.turned(self.dice.choice(["4f8a3e", "6a9a40", "3f7a46", "c98f35"]), crown, at, 7)
 
     def lantern(self, at: Point) -> None:

@@ -59,7 +59,7 @@ def _finish(shape: bmesh.types.BMesh, material: Material, matrix: Matrix, bevel:
 def _skin(rings: Sequence[Sequence[Point]], is_capped: bool) -> bmesh.types.BMesh:
     shape = bmesh.new()
     corners = [[shape.verts.new(point) for point in ring] for ring in rings]
-    for ring, following in zip(corners, corners[1:]):
+    for ring, following in zip(corners, corners[1:], strict=False):
         for side in range(len(ring)):
             shape.faces.new([ring[side - 1], ring[side], following[side], following[side - 1]])
     for end in (corners[0], corners[-1]) if is_capped else ():
@@ -99,7 +99,7 @@ def arc(radius: float, middle: Point = (0, 0), steps: int = 8, sweep: float = ma
 
 def tube(material: Material, radius: float, *points: Point) -> list[Object]:
     parts = []
-    for start, end in zip(points, points[1:]):
+    for start, end in zip(points, points[1:], strict=False):
         way = Vector(end) - Vector(start)
         outline = [(0, -radius / 2), (radius, 0), (radius, way.length), (0, way.length + radius / 2)]
         parts.append(lathe(material, outline, start, Vector((0, 1, 0)).rotation_difference(way).to_euler(), 12))

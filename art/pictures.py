@@ -55,10 +55,26 @@ def take(file: Path, setup: dict[str, str], view: tuple[Place, Place]) -> None:
         (mod / "camera.luau").write_text(CAMERA % view)
         ticks = 420 if file.stem == "Siege" else 60
         (mod / "tests/a.scenario").write_text(json.dumps({**setup, "steps": [{"tick": ticks, "screenshot": "a"}]}))
-        others = [part for it in (ROOT / "target/mods").iterdir() if it.name in (*needs, "neighbours") for part in ("--with", str(it))]
+        others = [
+            part
+            for it in (ROOT / "target/mods").iterdir()
+            if it.name in (*needs, "neighbours")
+            for part in ("--with", str(it))
+        ]
         subprocess.run([ROOT / "target/debug/towbar", "test", mod, "--update", *others], check=True)
         # The middle has no HUD.
-        crop = ["-gravity", "center", "-crop", "576x324+0+0", "+repage", "-resize", "416x234", "-strip", "-quality", "85"]
+        crop = [
+            "-gravity",
+            "center",
+            "-crop",
+            "576x324+0+0",
+            "+repage",
+            "-resize",
+            "416x234",
+            "-strip",
+            "-quality",
+            "85",
+        ]
         subprocess.run(["convert", mod / "tests/a.png", *crop, file.with_suffix(".jpg")], check=True)
 
 
@@ -68,7 +84,11 @@ def main() -> None:
             take(file, {"level": f"{pack.name}/levels/{file.name}"}, LEVELS[file.stem])
         for file in (it for it in pack.glob("blueprints/Vehicles/*.blueprint") if it.stem != "Trailer"):
             far, back = VEHICLES.get(file.stem, (5.6, 0))
-            take(file, {"avatar": f"Vehicles/{file.stem}"}, ((-0.8 * far, 0.3 * far + 0.5, back - 0.6 * far), (0, 1.1, back)))
+            take(
+                file,
+                {"avatar": f"Vehicles/{file.stem}"},
+                ((-0.8 * far, 0.3 * far + 0.5, back - 0.6 * far), (0, 1.1, back)),
+            )
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import math
 
 import bpy
+
 from kit import ROOT, clear, export, lathe, paint
 
 FOLDER: str = "tools/cli/tests/mods/gallery/gallery_res/blender"
@@ -28,7 +29,9 @@ def painted(file: str, form: str, picture_format: str) -> None:
     material = paint("ffffff")
     source = material.node_tree.nodes.new("ShaderNodeTexImage")
     source.image = picture
-    material.node_tree.links.new(source.outputs["Color"], material.node_tree.nodes["Principled BSDF"].inputs["Base Color"])
+    material.node_tree.links.new(
+        source.outputs["Color"], material.node_tree.nodes["Principled BSDF"].inputs["Base Color"]
+    )
     bpy.ops.mesh.primitive_cube_add(location=(0, 0, 1))
     bpy.context.object.data.materials.append(material)
     export(f"{FOLDER}/{file}", export_format=form, export_image_format=picture_format)

@@ -52,7 +52,13 @@ def ring() -> None:
     lathe(paint("f4f1e8", 0.35), arc(0.32, (6.4, 0), 12, math.tau), turn=UPRIGHT, sides=48)
     for angle in (math.tau * step / 12 for step in range(12)):
         at = (6.45 * math.cos(angle), 6.45 * math.sin(angle), 0)
-        box(paint("f2590d" if round(angle / math.tau * 12) % 2 else "22252b", 0.4), (0.85, 1.2, 0.85), at, (0, 0, angle), 0.14)
+        box(
+            paint("f2590d" if round(angle / math.tau * 12) % 2 else "22252b", 0.4),
+            (0.85, 1.2, 0.85),
+            at,
+            (0, 0, angle),
+            0.14,
+        )
     animate(join("Ring"), "Turn", 24, [(0, 0, math.tau * step / 4) for step in range(5)])
     export("mods/ringrace/ringrace_res/meshes/Ring.glb", export_texcoords=False, export_force_sampling=False)
     lathe(paint("ffffff"), arc(0.16, (5.8, 0), 6, math.tau), turn=UPRIGHT, sides=48)
@@ -77,7 +83,10 @@ def horde() -> None:
 
     dark, steel = paint("22252b", 0.55), paint("aab0b8", 0.3, 1.0)
     lathe(dark, [(0.3, -0.3), (0.24, -0.1), (0, -0.1)])
-    hull(paint("ffc21a", 0.4), [(-0.4, -0.1, 0.08, 0.2, 0.16), (0, -0.14, 0.18, 0.28, 0.2), (0.4, -0.12, 0.14, 0.26, 0.2)])
+    hull(
+        paint("ffc21a", 0.4),
+        [(-0.4, -0.1, 0.08, 0.2, 0.16), (0, -0.14, 0.18, 0.28, 0.2), (0.4, -0.12, 0.14, 0.26, 0.2)],
+    )
     for x in SIDES:
         tube(steel, 0.05, (x * 0.1, 0, -0.3), (x * 0.1, 0, -1.15))
     export("mods/horde/horde_res/meshes/Cannon.glb", export_texcoords=False)

@@ -2,12 +2,14 @@
 
 import subprocess
 import wave
+from typing import TypeAlias
 
 import numpy
-from kit import ROOT
 from numpy.typing import NDArray
 
-Samples = NDArray[numpy.float64]
+from kit import ROOT
+
+Samples: TypeAlias = NDArray[numpy.float64]
 
 RATE: int = 22_050
 
@@ -52,5 +54,8 @@ def build() -> None:
     shot = tone(1500 * numpy.exp(-16 * times(0.24)) + 90, 0.24) + 0.6 * hiss(3000, 0.24)
     write("mods/horde/horde_res/sounds/Shot.wav", shot * fade(16, 0.24))
     write("mods/horde/horde_res/sounds/Crash.wav", (hiss(700, 0.6) + 0.4 * tone(70, 0.6)) * fade(8, 0.6))
-    till = sum(numpy.roll(tone(hertz, 0.9) * fade(9, 0.9), step * RATE // 12) for step, hertz in enumerate((784, 988, 1175, 1568)))
+    till = sum(
+        numpy.roll(tone(hertz, 0.9) * fade(9, 0.9), step * RATE // 12)
+        for step, hertz in enumerate((784, 988, 1175, 1568))
+    )
     write("mods/courier/courier_res/sounds/Paid.ogg", till * fade(1, 0.9))

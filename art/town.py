@@ -5,6 +5,7 @@ from random import Random
 
 import bpy
 import numpy
+
 from clay import Clay, marker
 from houses import Building, lit
 from kit import ROOT, SIDES, Point, box, export, hull, paint, tube
@@ -30,7 +31,9 @@ class Town:
         self.map = numpy.ones((MAP_PIXELS, MAP_PIXELS, 4))
 
     def chart(self, colour: str, x: Point, z: Point) -> None:
-        columns, rows = ([max(0, round((it / MAP_METRES + 0.5) * MAP_PIXELS)) for it in sorted(ends)] for ends in (x, z))
+        columns, rows = (
+            [max(0, round((it / MAP_METRES + 0.5) * MAP_PIXELS)) for it in sorted(ends)] for ends in (x, z)
+        )
         self.map[slice(*rows), slice(*columns), :3] = [part / 255 for part in bytes.fromhex(colour)]
 
     def site(self) -> Building:
@@ -79,7 +82,12 @@ class Town:
                 clay.floor("d9d4c4", (x - 0.1, x + 0.1), (z + step + 0.5, z + step + 3.5), 0.02)
             for stripe in range(-4, 4) if abs(z) == 66 else ():
                 for side in SIDES:
-                    clay.floor("d9d4c4", (x + stripe + 0.25, x + stripe + 0.75), (z + side * 7.5 - 1.2, z + side * 7.5 + 1.2), 0.02)
+                    clay.floor(
+                        "d9d4c4",
+                        (x + stripe + 0.25, x + stripe + 0.75),
+                        (z + side * 7.5 - 1.2, z + side * 7.5 + 1.2),
+                        0.02,
+                    )
 
     def countryside(self, clay: Clay) -> None:
         for _ in range(420):
@@ -95,7 +103,7 @@ class Town:
 
     def quay(self, side: int) -> None:
         site, z = self.site(), side * (HALF_RIVER + 2)
-        for west, east in zip(BRIDGES, BRIDGES[1:]):
+        for west, east in zip(BRIDGES, BRIDGES[1:], strict=False):
             middle, length = (west + east) / 2, east - west - 2 * HALF_ROAD
             site.solid.block(PAVING, (length, KERB, 4), (middle, 0, z), (length - 0.4, 3.6))
             site.solid.block(STONE, (length, 1.1, 0.6), (middle, 0, side * (HALF_RIVER + 0.2)))
@@ -111,12 +119,16 @@ class Town:
         self.chart("aab3c8", (x - HALF_ROAD, x + HALF_ROAD), (-span, span))
         steps = [span * (step / 12 - 1) for step in range(25)]
         deck = [(z, rise * (1 + math.cos(math.pi * z / span)) / 2 + 0.01) for z in steps]
-        for (near, low), (far, high) in zip(deck, deck[1:]):
+        for (near, low), (far, high) in zip(deck, deck[1:], strict=False):
             site.solid.sheet("7a7470", (x - 5, low, near), (x - 5, high, far), (x + 5, high, far), (x + 5, low, near))
             arch = [-4 + (3.4 + rise) * math.sqrt(max(0, 1 - (it / (HALF_RIVER - 1)) ** 2)) for it in (near, far)]
             for side in SIDES:
                 ends = [(near, arch[0], low + 1.1), (far, arch[1], high + 1.1)]
-                wall = [(x + side * 5.3 + out, end[level], end[0]) for level in (1, 2) for out, end in ((-0.4, ends[0]), (-0.4, ends[1]), (0.4, ends[1]), (0.4, ends[0]))]
+                wall = [
+                    (x + side * 5.3 + out, end[level], end[0])
+                    for level in (1, 2)
+                    for out, end in ((-0.4, ends[0]), (-0.4, ends[1]), (0.4, ends[1]), (0.4, ends[0]))
+                ]
                 site.solid.add("b8a78e", wall, [[4, 5, 6, 7], [0, 1, 5, 4], [2, 3, 7, 6]])
         for side, end in ((side, end) for side in SIDES for end in SIDES):
             site.solid.block("b8a78e", (1.3, 1.6, 1.3), (x + side * 5.5, 0, end * (span - 0.6)))
@@ -218,8 +230,22 @@ class Town:
 
 
 def van() -> None:
-    yellow, white, dark, glass = paint("f2b01e", 0.35), paint("f4f1e8", 0.4), paint("22252b", 0.55), paint("16222e", 0.1)
-    hull(yellow, [(-2.1, -0.4, 0.15, 0.88, 0.82), (-1.5, -0.4, 0.42, 0.95, 0.9), (-0.95, -0.4, 1.15, 0.95, 0.8), (0, -0.4, 1.2, 0.95, 0.82)], bevel=0.07)
+    yellow, white, dark, glass = (
+        paint("f2b01e", 0.35),
+        paint("f4f1e8", 0.4),
+        paint("22252b", 0.55),
+        paint("16222e", 0.1),
+    )
+    hull(
+        yellow,
+        [
+            (-2.1, -0.4, 0.15, 0.88, 0.82),
+            (-1.5, -0.4, 0.42, 0.95, 0.9),
+            (-0.95, -0.4, 1.15, 0.95, 0.8),
+            (0, -0.4, 1.2, 0.95, 0.82),
+        ],
+        bevel=0.07,
+    )
     box(white, (1.96, 1.75, 2.3), (0, 0.55, 1.0), bevel=0.08)
     box(yellow, (2.0, 0.3, 2.34), (0, 0.3, 1.0))
     box(glass, (1.5, 0.72, 0.04), (0, 0.8, -1.25), (0.645, 0, 0))
@@ -238,8 +264,20 @@ def van() -> None:
     export(f"{PACK}/meshes/Van.glb", export_texcoords=False)
 
     teal, glass = paint("2f9c94", 0.4), paint("16222e", 0.1)
-    hull(teal, [(-1.75, -0.35, 0.1, 0.75, 0.68), (-0.8, -0.38, 0.3, 0.85, 0.8), (1.7, -0.35, 0.3, 0.82, 0.76)], bevel=0.08)
-    hull(glass, [(-0.75, 0.25, 0.3, 0.72, 0.72), (-0.3, 0.25, 0.84, 0.74, 0.62), (0.9, 0.25, 0.84, 0.74, 0.62), (1.4, 0.25, 0.3, 0.7, 0.7)])
+    hull(
+        teal,
+        [(-1.75, -0.35, 0.1, 0.75, 0.68), (-0.8, -0.38, 0.3, 0.85, 0.8), (1.7, -0.35, 0.3, 0.82, 0.76)],
+        bevel=0.08,
+    )
+    hull(
+        glass,
+        [
+            (-0.75, 0.25, 0.3, 0.72, 0.72),
+            (-0.3, 0.25, 0.84, 0.74, 0.62),
+            (0.9, 0.25, 0.84, 0.74, 0.62),
+            (1.4, 0.25, 0.3, 0.7, 0.7),
+        ],
+    )
     box(paint("f4f1e8", 0.4), (1.32, 0.07, 1.36), (0, 0.86, 0.3), bevel=0.03)
     for x, z in ((x, z) for x in SIDES for z in (-1.76, 1.71)):
         box(paint("ff9020", glow=5), (0.24, 0.12, 0.06), (x * 0.52, 0, z))

@@ -8,7 +8,7 @@ use towbar_codegen::Idl;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::dotnet::Dotnet;
-use crate::setup::{Compilers, packaged_tool, stylua};
+use crate::setup::{Compilers, packaged_tool, python_tool, stylua};
 use crate::shell::{PEERS, cargo, command, output_of, root, run, target};
 use crate::{bindings, godot, mods, programs, system};
 
@@ -69,6 +69,7 @@ fn lint_scripts_and_csharp() -> Result<()> {
     Dotnet::set_up()?.check_format()?;
     godot::lint_scripts()?;
     lint_luau()?;
+    lint_python()?;
     run(&mut luau_check("build"))
 }
 
@@ -76,6 +77,16 @@ fn luau_check(verb: &str) -> Command {
     let mut command = cargo([verb, "--quiet", "--locked", "--manifest-path", LUAU_CHECK]);
     command.arg("--target-dir").arg(target().join("tools/luau-check"));
     command
+}
+
+fn lint_python() -> Result<()> {
+    let ruff = python_tool("ruff", "0.17.8")?.join("ruff");
+    run(command(&ruff).args(["format", "--check", "--no-cache", "art"]))?;
+    run(command(&ruff).args(["check", "--no-cache", "art"]))?;
+    let mut mypy = command(python_tool("mypy", "2.5.0")?.join("mypy"));
+    run(mypy
+        .args(["--config-file", "art/pyproject.toml", "art", "--cache-dir"])
+        .arg(target().join("mypy")))
 }
 
 fn lint_luau() -> Result<()> {
