@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::mpsc;
 use std::thread;
 
-use towbar_catalog::{Listing, Problem, Progress, Wanted};
+use towbar_catalog::{Listing, Problem, Progress, Source, Wanted};
 
 use crate::{Downloaded, Proposal, Sources};
 
@@ -28,8 +28,8 @@ use crate::{Downloaded, Proposal, Sources};
 #[derive(Default)]
 pub struct Browser {
     sources: Sources,
-    /// Whether the sources have been fetched, and not only read from the home.
-    is_fresh: bool,
+    /// Those that the last refresh was of.
+    asked: Vec<Source>,
     waiting: VecDeque<Job>,
     running: Option<(Activity, Progress, mpsc::Receiver<Answer>)>,
 }
@@ -102,9 +102,7 @@ impl Browser {
     /// Refreshes the first time, and again once the listing has other sources. Call it when the player
     /// looks at the mods. What the home has kept of them arrives first.
     pub fn follow(&mut self, listing: &Listing) {
-        let is_due =
-            !(self.sources.are_of(listing) && (self.is_fresh || listing.sources().is_empty()));
-        if is_due && self.activity().is_none() {
+        if self.asked != listing.sources() {
             self.waiting.push_back(Job::Open(listing.clone()));
             self.refresh(listing);
         }
@@ -112,7 +110,7 @@ impl Browser {
 
     /// [`Sources::refresh`].
     pub fn refresh(&mut self, listing: &Listing) {
-        self.is_fresh = true;
+        self.asked = listing.sources().into();
         self.ask(Job::Refresh(listing.clone()));
     }
 
@@ -169,10 +167,9 @@ impl Browser {
     }
 
     fn refresh_if_in_doubt(&mut self, listing: &Listing) {
-        let is_sound = self.is_fresh
-            && self.sources.are_of(listing)
-            && self.sources.problems().next().is_none();
-        if !is_sound && self.activity().is_none_or(|it| it.0 != Activity::Refreshing) {
+        let is_sound = self.sources.are_of(listing) && self.sources.problems().next().is_none();
+        let is_refreshing = self.activity().is_some_and(|it| it.0 == Activity::Refreshing);
+        if self.asked != listing.sources() || !(is_sound || is_refreshing) {
             self.refresh(listing);
         }
     }

@@ -83,7 +83,7 @@ func show_results() -> void:
 		_rows.remove_child(row)
 		row.queue_free()
 	for offer: Dictionary in found.mods:
-		_rows.add_child(_row_of(offer, offer.id in updates))
+		_rows.add_child(_row_of(offer, updates.has(offer.id)))
 
 
 func _choose_tag(index: int) -> void:
