@@ -29,5 +29,9 @@ mod entry {
 
     #[gdextension(entry_symbol = towbar_init)]
     // SAFETY: the addon's own scripts are what uses its classes.
-    unsafe impl ExtensionLibrary for Addon {}
+    unsafe impl ExtensionLibrary for Addon {
+        fn on_stage_init(_: godot::init::InitStage) {
+            towbar::stay_loaded();
+        }
+    }
 }

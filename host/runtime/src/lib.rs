@@ -46,6 +46,7 @@ mod vectors;
 
 pub use api::Api;
 pub use backend::compiled::stay_on_thread_stack;
+pub use backend::residence::stay_loaded;
 pub use backend::{Backend, StandardFloats};
 pub use call::{AnyObject, Call, Callback, Class, Event, Hook, TopClass};
 pub use channel::{Channel, Events, Ring, Slots};

@@ -30,6 +30,7 @@ fn refusal(problem: Problem) -> towbar::Error {
 }
 
 fn open(home: impl AsRef<std::path::Path>) -> Result<Option<Box<tb_catalog>>> {
+    towbar::stay_loaded();
     let catalog = Catalog::open(home).map_err(refusal)?;
     Ok(Some(Box::new(tb_catalog {
         catalog,

@@ -51,6 +51,14 @@ fn it_is_run_saved_replayed_tried_and_bisected() {
     folder.towbar(&FOLD, "mods try flocking --seconds 1", 0).says("cost: flocking takes");
 }
 
+/// A game that quits at once still has threads at work as Godot unloads the addon.
+#[test]
+fn it_quits_cleanly_while_its_mods_are_being_compiled() {
+    for _ in 0..10 {
+        with_its_mods().towbar(&FOLD, "run flocking golden_fleece --ticks 20", 0);
+    }
+}
+
 #[test]
 fn dev_loads_each_new_build_into_the_running_game() {
     let (folder, says) = (Folder::new(), |word: &str| {

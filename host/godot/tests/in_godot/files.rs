@@ -130,7 +130,7 @@ fn a_commands_reply_is_in_godots_language() {
     Folder::new()
         .bank()
         .install("bank")
-        .headless(&FILES, "commands")
+        .headless(&FILES, "-- commands")
         .cleanly()
         .says("> true 5 bezahlt.");
 }

@@ -10,6 +10,7 @@ mod floats;
 mod lending;
 mod memory;
 pub mod native;
+pub mod residence;
 mod scope;
 pub mod wamr;
 pub mod wasm;

@@ -110,6 +110,7 @@ impl<G: 'static> Prepared<G> {
 
     /// Prepares mods, in parallel. It runs none of their code.
     pub fn with_options(plan: &Plan, api: Api<G>, options: Options) -> Self {
+        crate::stay_loaded();
         Self::by(Arc::new(Linker::new(Table::new(api), options, plan)), plan, HashMap::new())
     }
 

@@ -20,6 +20,7 @@ func _ready() -> void:
 	if arguments[0] == "traps":
 		await _try_traps(arguments[1])
 	elif arguments[0] == "commands":
+		await get_tree().process_frame
 		TranslationServer.set_locale("de")
 		var line := str(complete_command("/pa", true)[0].line).strip_edges() + " 5"
 		var reply: String = run_command(line, "", true).lines[0]
