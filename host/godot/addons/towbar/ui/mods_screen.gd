@@ -120,7 +120,7 @@ func change(outcome: Variant, restarted_id := "") -> void:
 ## Asks the player before something is done.
 func confirm(question: String, action: String, on_consent: Callable) -> void:
 	_on_consent = on_consent
-	_question.dialog_text = question
+	(%QuestionText as Label).text = question
 	_question.ok_button_text = action
 	_question.popup_centered(Vector2i(480, 0))
 	_question.get_cancel_button().grab_focus()
