@@ -124,7 +124,11 @@ fn looking_again_sees_a_change_and_only_a_change() {
     disk.drop_in("a", "");
     let age = || {
         for path in ["home/mods/a/mod.json", "home/mods/a"] {
-            filetime::set_file_mtime(disk.path(path), filetime::FileTime::zero()).unwrap();
+            filetime::set_file_mtime(
+                disk.path(path),
+                filetime::FileTime::from_unix_time(1 << 30, 0),
+            )
+            .unwrap();
         }
     };
     let mut catalog = disk.open();
