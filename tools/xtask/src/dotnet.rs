@@ -105,9 +105,10 @@ impl Dotnet {
 
     /// Fails if any C# is not formatted.
     pub fn check_format(&self) -> Result<()> {
-        let mut format = self.command();
-        format.args(["format", "whitespace", ".", "--folder", "--verify-no-changes", "--include"]);
-        run(format.args(SOURCES.map(|folder| format!("{folder}/"))))
+        // Given the whole checkout, it would search `target` too, and follow Wine's link to the root.
+        let arguments =
+            |folder| ["format", "whitespace", folder, "--folder", "--verify-no-changes"];
+        SOURCES.into_iter().try_for_each(|folder| run(self.command().args(arguments(folder))))
     }
 
     /// Writes the NuGet package into `feed`, with the C library that Cargo has put in `built`, and a folder's licences.
