@@ -29,6 +29,7 @@ pub struct Input {
 
 #[derive(Deserialize, Serialize)]
 pub struct SavedInput {
+    #[serde(deserialize_with = "state::read_strengths")]
     given: BTreeMap<String, f32>,
     own: Buffer,
     /// Those of its next tick, and of its last.

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 use towbar::Result;
 
 use super::Actions;
@@ -33,12 +34,14 @@ pub struct State {
     /// They never leave the client.
     #[serde(skip)]
     pub controls: BTreeMap<String, Button>,
+    #[serde(deserialize_with = "read_motion")]
     pub mouse: [f32; 2],
 }
 
 /// It keeps both edges, so that a tap between two ticks is not lost.
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize)]
 pub struct Button {
+    #[serde(deserialize_with = "read_strength")]
     pub strength: f32,
     was_pressed: bool,
     was_released: bool,
@@ -73,7 +76,7 @@ impl Buffer {
         self.next.actions.values_mut().for_each(|button| button.strength = 0.0);
         for (key, got) in state.actions.into_iter().filter(|it| known.contains_key(&it.0)) {
             let button = self.next.actions.entry(key).or_default();
-            button.strength = checked(got.strength)?;
+            button.strength = got.strength;
             button.was_pressed |= got.was_pressed;
             button.was_released |= got.was_released;
         }
@@ -81,9 +84,7 @@ impl Buffer {
     }
 
     pub fn move_mouse(&mut self, by: [f32; 2]) -> Result {
-        if !by.iter().all(|part| part.is_finite()) {
-            return Err(invalid("the mouse moves by a finite number"));
-        }
+        let by = checked_motion(by)?;
         self.next.mouse =
             [0, 1].map(|axis| (self.next.mouse[axis] + by[axis]).clamp(-MOUSE, MOUSE));
         Ok(())
@@ -112,4 +113,28 @@ impl Buffer {
 pub fn checked(strength: f32) -> Result<f32> {
     let refusal = || invalid(format!("an input's strength goes from 0 to 1, not {strength}"));
     (0.0..=1.0).contains(&strength).then_some(strength).ok_or_else(refusal)
+}
+
+fn checked_motion(by: [f32; 2]) -> Result<[f32; 2]> {
+    let is_finite = by.iter().all(|part| part.is_finite());
+    is_finite.then_some(by).ok_or_else(|| invalid("the mouse moves by a finite number"))
+}
+
+// Input is checked as it is read, so the same holds for a client's message and for a save.
+
+fn read_strength<'a, D: Deserializer<'a>>(from: D) -> Result<f32, D::Error> {
+    checked(f32::deserialize(from)?).map_err(|it| D::Error::custom(it.message()))
+}
+
+pub fn read_strengths<'a, D: Deserializer<'a>>(from: D) -> Result<BTreeMap<String, f32>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(transparent)]
+    struct Strength(#[serde(deserialize_with = "read_strength")] f32);
+
+    let named = BTreeMap::<String, Strength>::deserialize(from)?;
+    Ok(named.into_iter().map(|(name, Strength(strength))| (name, strength)).collect())
+}
+
+fn read_motion<'a, D: Deserializer<'a>>(from: D) -> Result<[f32; 2], D::Error> {
+    checked_motion(Deserialize::deserialize(from)?).map_err(|it| D::Error::custom(it.message()))
 }

@@ -87,3 +87,20 @@ fn a_save_that_removes_a_parent_alone_leaves_no_orphan() {
         crate::game::play_on(crate::stored::load(tree).unwrap());
     }
 }
+
+#[test]
+fn a_save_with_input_that_no_player_can_give_is_refused() {
+    let cases = [
+        ("own/next/actions/vehicle.forward/strength", "strength goes from 0 to 1"),
+        ("own/now/actions/vehicle.forward/strength", "strength goes from 0 to 1"),
+        ("given/vehicle.forward", "strength goes from 0 to 1"),
+        ("own/next/mouse/0", "the mouse moves by a finite number"),
+    ];
+    for (path, cause) in cases {
+        let mut tree = crate::stored::SAVES[0].clone();
+        *crate::editing::at(&mut tree, &format!("client/game/input/{path}")).unwrap() =
+            f32::NAN.into();
+        let refusal = crate::stored::load(tree).err().unwrap();
+        assert!(refusal.message().contains(cause), "{refusal}");
+    }
+}
