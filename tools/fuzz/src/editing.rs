@@ -2,6 +2,7 @@
 
 use arbitrary::{Result, Unstructured};
 use rmpv::Value;
+use towbar::catalog::JsonFile;
 
 const INTEGERS: [u64; 9] = [0, 1, 2, 3, 255, 100_000, u32::MAX as u64, i64::MAX as u64, u64::MAX];
 pub const FLOATS: [f32; 14] = [
@@ -28,6 +29,14 @@ pub fn edit(tree: &mut Value, mut choices: Unstructured<'_>) {
             break;
         }
     }
+}
+
+/// The same, for the text of a JSON file.
+pub fn edited_json(text: &[u8], choices: Unstructured<'_>) -> Option<Vec<u8>> {
+    let sample = JsonFile::parse("sample", text).ok()?;
+    let mut tree = serde_json::from_value(sample.into_value()).ok()?;
+    edit(&mut tree, choices);
+    serde_json::to_vec(&tree).ok()
 }
 
 fn edit_once(tree: &mut Value, choices: &mut Unstructured<'_>) -> Result<()> {

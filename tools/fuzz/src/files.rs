@@ -1,24 +1,19 @@
-//! The files that authors write: IDL files, manifests, translations, sound graphs, indexes, packs and scenes.
+//! The files that authors write: IDL files, manifests, translations, sound graphs, indexes and scenes.
 
-use std::io::{Cursor, Write};
 use std::sync::LazyLock;
 
 use arbitrary::Unstructured;
 use towbar::catalog::{
-    Catalog, Commands, Edit, JsonEditor, JsonFile, Manifest, Pack, Phrase, Plan, Resources,
-    Translations, check_languages, limits,
+    Commands, JsonEditor, JsonFile, Manifest, Phrase, Plan, Translations, check_languages, limits,
 };
 use towbar_codegen::Idl;
 use towbar_harness::{Session, Setup};
 use towbar_stage::Decoded;
 use towbar_stage::synth::{Controls, Synth, Workload};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
 
-use crate::game::{assert_is_text, folder_of, play_on, prepare};
+use crate::editing::edited_json;
+use crate::game::{MANIFEST, assert_is_text, folder_of, play_on, prepare, resources_in};
 use crate::samples::{files_named, released};
-
-const MANIFEST: &[u8] = br#"{"version": "1.0"}"#;
 
 pub fn idl(input: &[u8]) {
     match Idl::parse("fuzzed.idl", &String::from_utf8_lossy(input)) {
@@ -63,9 +58,8 @@ fn type_into_console(manifest: &Manifest) {
 
 /// Each word that may be a key is asked for, with that word as each value.
 pub fn language(input: &[u8]) {
-    let (folder, mut resources) =
-        (folder_of(&[("m_res/languages/pl.ftl", input)]), Resources::default());
-    resources.add(&Pack::open(&folder.path().join("m_res")).unwrap().into(), Some("m"));
+    let folder = folder_of(&[("m_res/languages/pl.ftl", input)]);
+    let resources = resources_in(folder.path());
     check_languages(&resources, "m").iter().for_each(assert_is_text);
     let (translations, text) = (Translations::new(&resources, &[]), String::from_utf8_lossy(input));
     let names = Vec::from_iter(
@@ -82,8 +76,8 @@ pub fn language(input: &[u8]) {
 
 /// A graph that is accepted is played for a moment.
 pub fn sound(input: &[u8]) {
-    let (folder, mut resources) = (folder_of(&[("m_res/A.sound", input)]), Resources::default());
-    resources.add(&Pack::open(&folder.path().join("m_res")).unwrap().into(), Some("m"));
+    let folder = folder_of(&[("m_res/A.sound", input)]);
+    let resources = resources_in(folder.path());
     towbar_stage::check_media(&resources, "m").iter().for_each(assert_is_text);
     let Some(graph) =
         Decoded::audio(&resources, "m_res/A.sound").ok().and_then(|it| it.content.graph)
@@ -116,36 +110,6 @@ pub fn index_parts() -> Vec<Vec<u8>> {
         .ok()
     };
     files_named("mod.json").into_iter().filter_map(part).chain(files_named("README.md")).collect()
-}
-
-/// The same bytes are tried as a pack and as a zipped mod.
-pub fn pack(input: &[u8]) {
-    let folder = folder_of(&[("m_res.bp4", input), ("m.zip", input)]);
-    let read = Pack::open(&folder.path().join("m_res.bp4")).and_then(|pack| {
-        pack.entries().try_for_each(|(path, size)| {
-            pack.read(path).map(|bytes| assert_eq!(bytes.len() as u64, size))
-        })
-    });
-    let mut catalog = Catalog::open(folder.path().join("home")).unwrap();
-    let installed = catalog.apply(Edit::Install(vec![folder.path().join("m.zip")]));
-    assert_eq!(catalog.listing().rows().is_empty(), installed.is_err());
-    assert_eq!(folder.path().read_dir().unwrap().flatten().count(), 3);
-    [read.err(), installed.err()].iter().flatten().for_each(assert_is_text);
-}
-
-pub fn zips() -> Vec<Vec<u8>> {
-    let inner = std::fs::read(released("speedometer").join("speedometer_res.bp4")).unwrap();
-    let zip = |method| {
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        let entries = [("m/mod.json", MANIFEST), ("m/m_res.bp4", &inner), ("m/a_res/é", b"text")];
-        for (name, bytes) in entries {
-            zip.start_file(name, SimpleFileOptions::default().compression_method(method)).unwrap();
-            zip.write_all(bytes).unwrap();
-        }
-        zip.finish().unwrap().into_inner()
-    };
-    let methods = [CompressionMethod::Stored, CompressionMethod::Deflated, CompressionMethod::Zstd];
-    [files_named(".bp4"), methods.map(zip).into()].concat()
 }
 
 /// Where a file of each kind goes in the mod.
@@ -183,10 +147,7 @@ pub fn scene(input: &[u8]) {
 
 fn edited(samples: &[Vec<u8>], input: &[u8]) -> Option<Vec<u8>> {
     let mut choices = Unstructured::new(input);
-    let sample = JsonFile::parse("sample", choices.choose(samples).ok()?).ok()?;
-    let mut tree = serde_json::from_value(sample.into_value()).ok()?;
-    crate::editing::edit(&mut tree, choices);
-    serde_json::to_vec(&tree).ok()
+    edited_json(choices.choose(samples).ok()?, choices)
 }
 
 pub fn scenes() -> Vec<Vec<u8>> {

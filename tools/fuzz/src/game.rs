@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use tempfile::TempDir;
-use towbar::catalog::Plan;
+use towbar::catalog::{Pack, Plan, Resources};
 use towbar::{FaultKind, LogEntry, Prepared};
 use towbar_harness::{Game, Session, Setup};
 use towbar_sandbox::Sandbox;
@@ -17,6 +17,8 @@ use crate::samples::released;
 pub static EXAMPLES: LazyLock<Prepared<Sandbox>> = LazyLock::new(|| {
     prepare(&Plan::of_paths(["flyingscout", "hoarder", "doors", "ringrace"].map(released)))
 });
+
+pub const MANIFEST: &[u8] = br#"{"version": "1.0"}"#;
 
 pub const LEVELS: [&str; 2] =
     ["doors_res/levels/Corridor.scene", "ringrace_res/levels/Circuit.scene"];
@@ -44,6 +46,13 @@ pub fn folder_of(files: &[(&str, &[u8])]) -> TempDir {
         fs::write(path, bytes).unwrap();
     }
     folder
+}
+
+/// The pack `m_res` of a mod `m`, which is in that folder.
+pub fn resources_in(folder: &Path) -> Resources {
+    let mut resources = Resources::default();
+    resources.add(&Pack::open(&folder.join("m_res")).unwrap().into(), Some("m"));
+    resources
 }
 
 /// A game that has started must tick and show, and a save of it must load.

@@ -1,10 +1,12 @@
 //! Fuzz targets. Each takes any bytes, and panics only if Towbar does or breaks one of its rules.
 //! `cargo xtask fuzz` runs them under libFuzzer, and the tests on seeded input.
 
+mod archives;
 mod editing;
 mod files;
 mod game;
 mod guest;
+mod media;
 mod network;
 mod samples;
 mod stored;
@@ -23,12 +25,16 @@ pub struct Target {
 }
 
 /// Every target.
-pub static TARGETS: [Target; 13] = [
+pub static TARGETS: [Target; 17] = [
     Target { name: "idl", run: files::idl, seeds: || samples::files_named(".idl") },
     Target { name: "gate", run: wasm::gate, seeds: wasm::modules },
+    Target { name: "sections", run: wasm::sections, seeds: wasm::lines_and_values },
     Target { name: "values", run: wasm::values, seeds: wasm::shapes_and_values },
     Target { name: "manifests", run: files::manifest, seeds: || samples::files_named("mod.json") },
-    Target { name: "packs", run: files::pack, seeds: files::zips },
+    Target { name: "packs", run: archives::pack, seeds: archives::of_each_kind },
+    Target { name: "profiles", run: archives::profile, seeds: archives::profiles },
+    Target { name: "meshes", run: media::mesh, seeds: media::meshes },
+    Target { name: "media", run: media::sound_or_font, seeds: media::sounds_and_fonts },
     Target { name: "scenes", run: files::scene, seeds: files::scenes },
     Target { name: "languages", run: files::language, seeds: || samples::files_named(".ftl") },
     Target { name: "sounds", run: files::sound, seeds: || samples::files_named(".sound") },

@@ -5,14 +5,13 @@ use std::sync::LazyLock;
 
 use arbitrary::Unstructured;
 use towbar::catalog::Plan;
+use towbar::lines::{Frame, Lines, SECTION};
 use towbar::{FaultKind, Host, Limits, Options, Prepared, Side, TICK_SECONDS, Vec3};
 use towbar_abi::{Decode, Encode, decode_exactly};
 use wasm_smith::{Config, Module};
 
-use crate::game::{assert_is_text, folder_of};
+use crate::game::{MANIFEST, assert_is_text, folder_of};
 use crate::samples::{files_named, noise};
-
-const MANIFEST: &[u8] = br#"{"version": "1.0"}"#;
 
 /// Runs the mods for two ticks. Whatever the gate lets through, WAMR must load.
 fn run(files: &[(&str, &[u8])], ids: &[&str]) {
@@ -33,6 +32,7 @@ fn run(files: &[(&str, &[u8])], ids: &[&str]) {
     (0..2).for_each(|_| host.tick(&mut (), TICK_SECONDS));
     let faults = Vec::from_iter(host.mods().filter_map(|(index, _)| host.status(index).fault));
     assert!(faults.iter().all(|it| it.kind != FaultKind::Game), "{faults:?}");
+    faults.iter().flat_map(|it| &it.stack).for_each(assert_is_text);
     host.stop(&mut ());
 }
 
@@ -75,6 +75,37 @@ pub fn modules() -> Vec<Vec<u8>> {
     typed.chain(choices.iter().filter_map(|it| valid_module(it))).chain(choices.clone()).collect()
 }
 
+/// A module that faults three calls deep, and has these bytes for its lines and its recorded values.
+fn faulting_with(sections: &[u8]) -> Vec<u8> {
+    let data = escaped(sections);
+    let text = format!(
+        r#"(module (memory 1) (@custom "{SECTION}" "{data}") (@custom "towbar.values" "{data}")
+          (func $inner (param i32) (loop (drop (i32.load (local.get 0)))))
+          (func $outer (drop (i32.div_u (i32.const 1) (i32.const 1))) (call $inner (i32.const -1)))
+          (func (export "server_tick") (param f32) (call $outer)))"#
+    );
+    wat::parse_str(text).unwrap()
+}
+
+pub fn sections(input: &[u8]) {
+    run(&[("m/mod.json", MANIFEST), ("m/m.wasm", &faulting_with(input))], &["m"]);
+}
+
+pub fn lines_and_values() -> Vec<Vec<u8>> {
+    let frame =
+        |line| Frame { function: format!("f{line}"), file: "src/mod.c".into(), line: line as u32 };
+    let lines = Lines::of(&faulting_with(&[]), |offset| vec![frame(offset), frame(0)]).unwrap();
+    let values =
+        b"towbar-values:1\ncore.Level.warning=2\nm.Sky.sun=0\nm.NAME=text#0123456789abcdef\n\0";
+    vec![lines.encoding(), values.into()]
+}
+
+/// As a string in wasm's text format has them.
+fn escaped(bytes: &[u8]) -> String {
+    let append = |mut text: String, byte| write!(text, "\\{byte:02x}").map(|()| text).unwrap();
+    bytes.iter().fold(String::new(), append)
+}
+
 /// Input is a shape's letters, a `;`, and bytes. One mod passes those to another, which answers with them.
 pub fn values(input: &[u8]) {
     let mut parts = input.splitn(2, |&byte| byte == b';');
@@ -87,9 +118,7 @@ pub fn values(input: &[u8]) {
         shape.iter().filter(|it| it.is_ascii_alphanumeric()).map(|&it| char::from(it)),
     );
     let (name, size) = (format!("echo#00000000UZX{shape}ERX{shape}E"), bytes.len());
-    let data = bytes
-        .iter()
-        .fold(String::new(), |mut text, byte| write!(text, "\\{byte:02x}").map(|()| text).unwrap());
+    let data = escaped(bytes);
     let provider = format!(
         r#"(module (import "core" "abi.answer" (func $answer (param i32 i32)))
           (memory 1) (data (i32.const 0) "{data}")

@@ -1,0 +1,116 @@
+//! Meshes, sounds and fonts, and the colliders and levels that are made of meshes.
+
+use std::sync::LazyLock;
+
+use arbitrary::Unstructured;
+use towbar::catalog::{Plan, Resources};
+use towbar_harness::{Session, Setup};
+use towbar_stage::{Decoded, check_media, passed_over_in_meshes};
+
+use crate::editing::edited_json;
+use crate::game::{MANIFEST, assert_is_text, folder_of, play_on, prepare, resources_in};
+use crate::samples::{files_named, noise};
+
+const MESH: &str = "m_res/A.glb";
+
+const COLLIDERS: &[u8] = br#"{"entities": [
+    {"name": "A", "components": {"collider": {"shape": "mesh", "mesh": "m_res/A.glb"}}},
+    {"name": "B", "components": {"collider": {"shape": "heightmap", "mesh": "m_res/A.glb"}}},
+    {"name": "C", "components": {"body": {}, "collider": {"shape": "convex", "mesh": "m_res/A.glb"}}}]}"#;
+
+static MESHES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| files_named(".glb"));
+
+/// Input is a `.glb` file, or else edits to the JSON of a sample.
+pub fn mesh(input: &[u8]) {
+    let file = if input.starts_with(b"glTF") { Some(input.into()) } else { edited_mesh(input) };
+    let Some(file) = file else { return };
+    let folder = folder_of(&[
+        ("m/mod.json", MANIFEST),
+        ("m/m_res/A.glb", &file),
+        ("m/m_res/Level.scene", COLLIDERS),
+    ]);
+    let resources = resources_in(&folder.path().join("m"));
+    passed_over_in_meshes(&resources, "m").iter().for_each(assert_is_text);
+    if let Err(problem) = Decoded::plain_glb(&resources, MESH) {
+        return assert_is_text(&problem);
+    }
+    let (prepared, mut setup) =
+        (prepare(&Plan::of_paths([folder.path().join("m")])), Setup::default());
+    setup.level =
+        Some(if input.len().is_multiple_of(2) { MESH } else { "m_res/Level.scene" }.into());
+    Session::start(&prepared, &setup).into_iter().for_each(play_on);
+}
+
+fn edited_mesh(input: &[u8]) -> Option<Vec<u8>> {
+    let mut choices = Unstructured::new(input);
+    let (header, rest) = choices.choose(&MESHES).ok()?.split_first_chunk::<20>()?;
+    let length = u32::from_le_bytes(*header[12..].first_chunk()?);
+    let (json, buffer) = rest.split_at_checked(length as usize)?;
+    let mut json = edited_json(json, choices)?;
+    json.resize(json.len().next_multiple_of(4), b' ');
+    let [whole, part] =
+        [header.len() + json.len() + buffer.len(), json.len()].map(|it| (it as u32).to_le_bytes());
+    Some([&header[..8], &whole, &part, b"JSON", &json, buffer].concat())
+}
+
+pub fn meshes() -> Vec<Vec<u8>> {
+    [MESHES.clone(), noise(16)].concat()
+}
+
+/// Input is a WAV or an Ogg file, or else changes to a font, since a whole one is too large.
+pub fn sound_or_font(input: &[u8]) {
+    let is_sound = input.starts_with(b"RIFF") || input.starts_with(b"OggS");
+    let folder = match is_sound {
+        true => folder_of(&[("m_res/A.wav", input)]),
+        false => folder_of(&[("m_res/fonts/A.ttf", &edited_font(input))]),
+    };
+    let resources = resources_in(folder.path());
+    match is_sound {
+        true => assert_can_be_mixed(&resources),
+        false => check_media(&resources, "m").iter().for_each(assert_is_text),
+    }
+}
+
+fn assert_can_be_mixed(resources: &Resources) {
+    match Decoded::audio(resources, "m_res/A.wav") {
+        Ok(Decoded { content, .. }) => {
+            assert!(content.sample_rate > 0);
+            assert!(content.frames.as_flattened().iter().all(|it| it.is_finite()));
+        }
+        Err(problem) => assert_is_text(&problem),
+    }
+}
+
+/// Each change is a place, how many of its bits to drop, and a byte. Small places are in the tables' headers.
+fn edited_font(changes: &[u8]) -> Vec<u8> {
+    let mut font = epaint_default_fonts::UBUNTU_LIGHT.to_vec();
+    for &[low, middle, high, shift, byte] in changes.as_chunks().0 {
+        let place =
+            (u32::from_le_bytes([low, middle, high, 0]) >> (shift % 24)) as usize % font.len();
+        font[place] = byte;
+    }
+    font
+}
+
+pub fn sounds_and_fonts() -> Vec<Vec<u8>> {
+    [files_named(".wav"), files_named(".ogg"), wavs().into(), noise(10).split_off(36)].concat()
+}
+
+/// With floats, Microsoft's ADPCM and IMA's.
+fn wavs() -> [Vec<u8>; 3] {
+    [(3, 4, 32), (2, 32, 4), (0x11, 32, 4)].map(|(tag, block, bits): (u16, u16, u16)| {
+        let extra = match tag {
+            2 => vec![32, 52, 7, 256, 0, 512, 65280, 0, 0, 192, 64, 240, 0, 460, 65328, 392, 65304],
+            0x11 => vec![2, 57],
+            _ => vec![0],
+        };
+        let format = [vec![tag, 1, 8000, 0, 8000, 0, block, bits], extra].concat();
+        let format = Vec::from_iter(format.into_iter().flat_map(u16::to_le_bytes));
+        let chunk =
+            |name: &[u8], data: &[u8]| [name, &(data.len() as u32).to_le_bytes(), data].concat();
+        chunk(
+            b"RIFF",
+            &[b"WAVE".into(), chunk(b"fmt ", &format), chunk(b"data", &[0; 64])].concat(),
+        )
+    })
+}
