@@ -14,8 +14,14 @@ use crate::shell::{command, output_of, root, run, target};
 use crate::{capi, godot, mods, programs};
 
 /// What the archive has of the checkout, unchanged.
-const SOURCES: [&str; 4] =
-    ["docs", "examples/embed-cpp", "examples/embed-csharp", "examples/godot"];
+const SOURCES: [&str; 6] = [
+    "CHANGELOG.md",
+    "SECURITY.md",
+    "docs",
+    "examples/embed-cpp",
+    "examples/embed-csharp",
+    "examples/godot",
+];
 const OWN_LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
 const OTHER_LICENCES: &str = "THIRD-PARTY-LICENSES.txt";
 
@@ -60,7 +66,6 @@ fn lay_out(compilers: &Compilers, folder: &Path) -> Result<()> {
         let script = output_of(command(&towbar).args(["completions", shell]));
         fs::write(folder.join("completions").join(name), script.context("no completions")? + "\n")?;
     }
-    fs::copy(root().join("SECURITY.md"), folder.join("SECURITY.md"))?;
     fs::copy(root().join("tools/xtask/dist/README.md"), folder.join("README.md"))?;
     write_licences(compilers, &["--manifest-path=tools/cli/Cargo.toml"], folder)?;
     lay_out_for_engines(compilers, &built, folder)
