@@ -10,6 +10,8 @@ use towbar_sandbox::Sandbox;
 
 use crate::support::{RUNTIMES, Scratch, texts};
 
+const RELEASES: [&str; 2] = ["0.1", "0.2"];
+
 pub fn copy_of(release: &str) -> Scratch {
     let (scratch, folder) =
         (Scratch::new(), xtask::shell::root().join("tools/cli/tests/released").join(release));
@@ -29,7 +31,16 @@ fn the_home_the_save_and_the_mods_of_the_first_release_work() {
 
 #[test]
 fn the_samples_of_format_2_work() {
-    let scratch = copy_of("format-2");
+    expect_its_history_and_server_to_work("format-2");
+}
+
+#[test]
+fn what_the_second_release_stored_and_built_works() {
+    expect_its_history_and_server_to_work("0.2");
+}
+
+fn expect_its_history_and_server_to_work(release: &str) {
+    let scratch = copy_of(release);
     expect_it_to_work(&scratch);
     let listed = scratch.towbar("saves list");
     listed.expect(0).says("later: tick 62").says("later.previous: tick 61").says("(deleted)");
@@ -138,26 +149,28 @@ fn expect_it_to_work(scratch: &Scratch) {
 
 /// If this differs, a change has altered the simulation, and must raise its `SIMULATION`.
 #[test]
-fn the_replay_of_the_first_release_plays_the_same_or_says_why_not() {
-    let scratch = copy_of("0.1");
-    let ran = scratch.towbar("replay first.replay");
-    match Replay::open(&scratch.path("first.replay")).unwrap().simulation() == Sandbox::simulation()
-    {
-        true => ran.expect(0).says("The world is as it was recorded"),
-        false => ran.says("from another simulation version").says("Ran 60 ticks"),
-    };
+fn the_replay_of_each_release_plays_the_same_or_says_why_not() {
+    for scratch in RELEASES.map(copy_of) {
+        let ran = scratch.towbar("replay first.replay");
+        let recorded = Replay::open(&scratch.path("first.replay")).unwrap().simulation();
+        match recorded == Sandbox::simulation() {
+            true => ran.expect(0).says("The world is as it was recorded"),
+            false => ran.says("from another simulation version").says("Ran 60 ticks"),
+        };
+    }
 }
 
 #[test]
-fn no_api_of_the_first_release_has_been_broken() {
-    let scratch = copy_of("0.1");
-    for api in ["core", "world", "stage", "sandbox"] {
-        let current = xtask::shell::root().join(format!("idl/{api}.idl"));
-        scratch.write(&format!("now/{api}.idl"), fs::read(current).unwrap());
-        let diff = format!("idl diff idl/{api}.idl now/{api}.idl");
-        scratch.towbar(&diff).expect(0).says("0 breaking");
+fn no_api_of_a_release_has_been_broken() {
+    for scratch in RELEASES.map(copy_of) {
+        for api in ["core", "world", "stage", "sandbox"] {
+            let current = xtask::shell::root().join(format!("idl/{api}.idl"));
+            scratch.write(&format!("now/{api}.idl"), fs::read(current).unwrap());
+            let diff = format!("idl diff idl/{api}.idl now/{api}.idl");
+            scratch.towbar(&diff).expect(0).says("0 breaking");
+        }
+        // It would notice, even in the API that every other one uses.
+        scratch.write("now/core.idl", scratch.read("now/core.idl").replace("fn tick(", "fn tock("));
+        scratch.towbar("idl diff idl/core.idl now/core.idl").expect(1).says("core.time.tick");
     }
-    // It would notice, even in the API that every other one uses.
-    scratch.write("now/core.idl", scratch.read("now/core.idl").replace("fn tick(", "fn tock("));
-    scratch.towbar("idl diff idl/core.idl now/core.idl").expect(1).says("core.time.tick");
 }

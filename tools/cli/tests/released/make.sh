@@ -12,7 +12,7 @@ export RUSTFLAGS
 mkdir "$work" "$work/out" && cd "$work"
 trap 'rm -rf "$work"' EXIT
 towbar new hoarder --lang c
-cp "$here/../mods/hoarder.c" hoarder/src/mod.c
+cp "$root/tools/fixtures/mods/hoarder.c" hoarder/src/mod.c
 echo '{"version": "1.0", "capabilities": ["spawn"], "settings": {"flaw": {"type": "text"}}}' >hoarder/mod.json
 towbar build hoarder --target all --out built
 strip built/hoarder/hoarder.so
