@@ -152,8 +152,8 @@ fn expect_it_to_work(scratch: &Scratch) {
 fn the_replay_of_each_release_plays_the_same_or_says_why_not() {
     for scratch in RELEASES.map(copy_of) {
         let ran = scratch.towbar("replay first.replay");
-        let recorded = Replay::open(&scratch.path("first.replay")).unwrap().simulation();
-        match recorded == Sandbox::simulation() {
+        let replay = Replay::open(&scratch.path("first.replay")).unwrap();
+        match replay.simulation() == Sandbox::simulation() {
             true => ran.expect(0).says("The world is as it was recorded"),
             false => ran.says("from another simulation version").says("Ran 60 ticks"),
         };
