@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -36,7 +36,11 @@ pub struct GameInfo {
     passed: Vec<OsString>,
     packs: Vec<PathBuf>,
     patience: Option<Duration>,
+    /// Made once, since its descriptors are never freed and `dev` checks a mod after each edit.
+    api: OnceLock<ApiMaker>,
 }
+
+type ApiMaker = Arc<dyn Fn() -> Api<()> + Send + Sync>;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `id` and `idl`")]
@@ -111,6 +115,7 @@ impl GameInfo {
             passed,
             packs,
             patience: None,
+            api: OnceLock::new(),
         }
     }
 
@@ -142,6 +147,7 @@ impl GameInfo {
             passed: Vec::new(),
             packs,
             patience: patience.map(Duration::from_secs_f64),
+            api: OnceLock::new(),
         })
     }
 
@@ -218,8 +224,8 @@ impl GameInfo {
         let (path, mut arguments, folder) = self.required_launch()?;
         let own = arguments.len() - self.passed.len();
         arguments.splice(own..own, self.unattended.iter().map(OsString::from));
-        let program =
-            Program::new((path, folder), arguments, described_api(&self.idl), self.options()?);
+        let api = self.api_maker().clone();
+        let program = Program::new((path, folder), arguments, move || api(), self.options()?);
         Ok(Arc::new(self.patience.into_iter().fold(program, Program::with_patience)))
     }
 
@@ -239,11 +245,20 @@ impl GameInfo {
 
     /// No mods yet, but all that the game would check them against.
     pub fn checker(&self) -> Result<Prepared<()>> {
-        Ok(Prepared::with_options(&Plan::default(), described_api(&self.idl)(), self.options()?))
+        Ok(Prepared::with_options(&Plan::default(), self.api(), self.options()?))
+    }
+
+    /// What a mod can be checked against without the game itself.
+    pub fn api(&self) -> Api<()> {
+        self.api_maker()()
+    }
+
+    fn api_maker(&self) -> &ApiMaker {
+        self.api.get_or_init(|| Arc::new(described_api(&self.idl)))
     }
 }
 
-/// What a mod can be checked against without the game itself.
+/// Makes the API of any IDL. Each call of this leaves its descriptors in memory for good.
 pub fn described_api(idl: &Idl) -> impl Fn() -> Api<()> + Send + Sync + use<> {
     let (description, version, genre) = (idl.describe(), idl.version(), idl.genre());
     let (name, hooks) = (&*idl.name().to_owned().leak(), &*description.hooks.leak());
@@ -253,5 +268,21 @@ pub fn described_api(idl: &Idl) -> impl Fn() -> Api<()> + Send + Sync + use<> {
         description.sources.iter().for_each(|text| api.add_source(text));
         api.set_genre(genre);
         api
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn checking_mods_again_makes_no_further_descriptors() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("game.json"), r#"{"id": "pond", "idl": "pond.idl"}"#).unwrap();
+        fs::write(folder.path().join("pond.idl"), "api pond 1;").unwrap();
+        let game = GameInfo::load(folder.path()).unwrap();
+        let addresses = || Vec::from_iter(game.api().functions().map(|it| it.name.as_ptr()));
+        assert!(!addresses().is_empty());
+        assert_eq!(addresses(), addresses());
     }
 }

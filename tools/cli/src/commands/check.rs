@@ -10,7 +10,7 @@ use towbar::catalog::{
     GameCheck, ModFiles, ModKind, Pack, Plan, Problem, Resources, check_languages,
 };
 use towbar::{Backend, Descriptor, Options, Prepared, PreparedMod, Side};
-use towbar_build::{Building, Finder, GameInfo, Interfaces, Workbench, described_api};
+use towbar_build::{Building, Finder, GameInfo, Interfaces, Workbench};
 use towbar_codegen::Idl;
 use towbar_world::HasWorld;
 
@@ -102,11 +102,10 @@ impl Findings {
                 .push(unchecked.within(&files.manifest().id).help("run `towbar check` there"));
             return findings;
         }
-        let described = described_api(&game.idl);
         let files = ModFiles::open(path).ok();
         // Preparing only reads the code.
         let prepare =
-            |plan| Prepared::with_options(&plan, described(), Options::new().game_id(&game.id));
+            |plan| Prepared::with_options(&plan, game.api(), Options::new().game_id(&game.id));
         let script = files.as_ref().filter(|it| it.script_language().is_some());
         let [plain, native] = match script {
             // It is linked against the IDL files of the mods that it depends on.
