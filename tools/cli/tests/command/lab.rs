@@ -189,13 +189,13 @@ fn a_malformed_value_is_refused_before_the_engine_sees_it() {
 const VISITOR: &str = r#"#include <stdlib.h>
     #include <towbar.h>
     static int depth;
-    static void *volatile kept;
     static tb_status visit(void *context, TB_UNUSED lab_Thing thing, bool *goes_on) {
         uint32_t shown;
         if (core_Time_tick() == 1) TB_PANIC("deep down");
-        kept = malloc(1 << 20);
+        void *volatile kept = malloc(1 << 20);
         depth++;
         *goes_on = lab_Thing_each((lab_Thing_each_Visit){visit, context, NULL}, &shown) == TB_OK && shown == 1;
+        free(kept);
         return TB_OK;
     }
     static tb_status tick(TB_UNUSED float dt) {
