@@ -38,12 +38,15 @@ func _try_overrides() -> void:
 	player.stream = SHOT
 	add_child(player)
 	player.play()
+	var playback: WeakRef = weakref(player.get_stream_playback())
 	get_catalog().set_enabled("makeover", false)
 	apply_catalog()
 	await _show("off")
 	print("> its own: ", load_file("makeover_res/own/Separate.gltf"))
 	player.stop()
-	await get_tree().create_timer(0.2).timeout
+	# Godot reports a leak if it quits before its mixer has let go of the sound.
+	while playback.get_ref() != null:
+		await get_tree().process_frame
 
 
 func _try_traps(outside: String) -> void:
