@@ -52,3 +52,12 @@ void tb_scratch_rewind(size_t mark) {
         newest = previous;
     }
 }
+
+#if defined(__GNUC__) && !defined(__wasm__)
+/* A library's heap is the game's, so the kept block would outlast each reload. */
+__attribute__((destructor)) static void free_kept_block(void) {
+    free_all();
+    free(newest);
+    newest = NULL;
+}
+#endif
