@@ -26,8 +26,8 @@ const SUGGESTING: (u64, u8) = (2_000_000, 8);
 /// What a mod's memory may grow by while room is made for it. The rest is touched in the pause.
 const LATE_GROWTH_BYTES: u64 = 1 << 20;
 
-/// How long anyone waits for the compiler.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// How long anyone waits for the compiler, which is many times slower in a debug build.
+const PATIENCE: Duration = Duration::from_secs(if cfg!(debug_assertions) { 300 } else { 30 });
 
 pub fn deadline() -> Instant {
     Instant::now() + PATIENCE
