@@ -20,7 +20,8 @@ pub fn scratch() Allocator {
 }
 
 fn reset() void {
-    _ = arena.reset(.{ .retain_with_limit = 64 << 10 });
+    // A library's heap is the game's, so what it kept would outlast each reload.
+    _ = arena.reset(if (is_wasm) .{ .retain_with_limit = 64 << 10 } else .free_all);
 }
 
 /// Frees a result, and every string and list inside it. It releases no resource.
