@@ -29,10 +29,11 @@ pub struct Input {
 
 #[derive(Deserialize, Serialize)]
 pub struct SavedInput {
-    #[serde(deserialize_with = "state::read_strengths")]
+    #[serde(deserialize_with = "state::read_checked")]
     given: BTreeMap<String, f32>,
     own: Buffer,
     /// Those of its next tick, and of its last.
+    #[serde(deserialize_with = "state::read_checked")]
     controls: [BTreeMap<String, Button>; 2],
 }
 

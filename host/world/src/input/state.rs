@@ -21,7 +21,9 @@ const SILENT_TICKS: u32 = 180;
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Buffer {
     /// What has happened since the last tick began, and what had by then.
+    #[serde(deserialize_with = "read_checked")]
     pub next: State,
+    #[serde(deserialize_with = "read_checked")]
     pub now: State,
     #[serde(skip)]
     silent_ticks: u32,
@@ -34,14 +36,12 @@ pub struct State {
     /// They never leave the client.
     #[serde(skip)]
     pub controls: BTreeMap<String, Button>,
-    #[serde(deserialize_with = "read_motion")]
     pub mouse: [f32; 2],
 }
 
 /// It keeps both edges, so that a tap between two ticks is not lost.
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize)]
 pub struct Button {
-    #[serde(deserialize_with = "read_strength")]
     pub strength: f32,
     was_pressed: bool,
     was_released: bool,
@@ -76,7 +76,7 @@ impl Buffer {
         self.next.actions.values_mut().for_each(|button| button.strength = 0.0);
         for (key, got) in state.actions.into_iter().filter(|it| known.contains_key(&it.0)) {
             let button = self.next.actions.entry(key).or_default();
-            button.strength = got.strength;
+            button.strength = checked(got.strength)?;
             button.was_pressed |= got.was_pressed;
             button.was_released |= got.was_released;
         }
@@ -120,21 +120,44 @@ fn checked_motion(by: [f32; 2]) -> Result<[f32; 2]> {
     is_finite.then_some(by).ok_or_else(|| invalid("the mouse moves by a finite number"))
 }
 
-// Input is checked as it is read, so the same holds for a client's message and for a save.
-
-fn read_strength<'a, D: Deserializer<'a>>(from: D) -> Result<f32, D::Error> {
-    checked(f32::deserialize(from)?).map_err(|it| D::Error::custom(it.message()))
+/// Input that a save holds, which must be such as a player can give.
+pub trait Checked {
+    fn check(&self) -> Result;
 }
 
-pub fn read_strengths<'a, D: Deserializer<'a>>(from: D) -> Result<BTreeMap<String, f32>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(transparent)]
-    struct Strength(#[serde(deserialize_with = "read_strength")] f32);
-
-    let named = BTreeMap::<String, Strength>::deserialize(from)?;
-    Ok(named.into_iter().map(|(name, Strength(strength))| (name, strength)).collect())
+impl Checked for State {
+    fn check(&self) -> Result {
+        checked_motion(self.mouse).and_then(|_| self.actions.check())
+    }
 }
 
-fn read_motion<'a, D: Deserializer<'a>>(from: D) -> Result<[f32; 2], D::Error> {
-    checked_motion(Deserialize::deserialize(from)?).map_err(|it| D::Error::custom(it.message()))
+impl Checked for Button {
+    fn check(&self) -> Result {
+        self.strength.check()
+    }
+}
+
+impl Checked for f32 {
+    fn check(&self) -> Result {
+        checked(*self).map(drop)
+    }
+}
+
+impl<T: Checked> Checked for BTreeMap<String, T> {
+    fn check(&self) -> Result {
+        self.values().try_for_each(T::check)
+    }
+}
+
+impl<T: Checked> Checked for [T; 2] {
+    fn check(&self) -> Result {
+        self.iter().try_for_each(T::check)
+    }
+}
+
+pub fn read_checked<'a, D: Deserializer<'a>, T: Checked + Deserialize<'a>>(
+    from: D,
+) -> Result<T, D::Error> {
+    let input = T::deserialize(from)?;
+    input.check().map(|()| input).map_err(|it| D::Error::custom(it.message()))
 }
