@@ -32,7 +32,7 @@ fn run(files: &[(&str, &[u8])], ids: &[&str]) {
     (0..2).for_each(|_| host.tick(&mut (), TICK_SECONDS));
     let faults = Vec::from_iter(host.mods().filter_map(|(index, _)| host.status(index).fault));
     assert!(faults.iter().all(|it| it.kind != FaultKind::Game), "{faults:?}");
-    faults.iter().flat_map(|it| &it.stack).for_each(assert_is_text);
+    host.take_log().iter().for_each(assert_is_text);
     host.stop(&mut ());
 }
 
