@@ -27,10 +27,13 @@ fn busy_module(mib: usize) -> Result<Vec<u8>> {
 }
 
 /// The longest end of a tick, until the mod has moved by itself.
-fn longest_pause(prepared: &Prepared<()>) -> Result<f64> {
-    let (mut host, mut longest) = (Host::new(Side::Server, prepared), 0.0f64);
+fn longest_pause(plan: &Plan) -> Result<f64> {
+    // Prepared anew, since a mod that has been compiled once starts compiled.
+    let prepared = Prepared::new(plan, towbar::idl::api());
+    let (mut host, mut longest) = (Host::new(Side::Server, &prepared), 0.0f64);
     host.start(&mut ());
     let index = host.numbered(0).context("there is a mod")?;
+    ensure!(host.status(index).backend == Backend::Wamr, "it has no move to make");
     while host.status(index).backend != Backend::Wasmtime {
         ensure!(host.is_running(index) && host.current_tick() < 5000, "{:?}", host.status(index));
         host.run_tick_hooks(&mut (), TICK_SECONDS);
@@ -46,11 +49,10 @@ pub fn report() -> Result<()> {
         let folder = scratch.path().join("busy");
         game::write_mod(&folder, &busy_module(mib)?)?;
         let plan = Plan::of_paths([folder]).with_runtime(Runtime::Auto);
-        let prepared = Prepared::new(&plan, towbar::idl::api());
         let [from, mut to] = [1u8, 2].map(|byte| vec![byte; mib << 20]);
         let (mut copies, mut pauses) = (Rounds::default(), Rounds::default());
         for _ in 0..ROUNDS {
-            pauses.0.push(longest_pause(&prepared)?);
+            pauses.0.push(longest_pause(&plan)?);
             // The interpreter's memory is being freed meanwhile.
             thread::sleep(Duration::from_millis(50));
             copies.0.push(milliseconds(|| black_box(&mut to).copy_from_slice(&from)));
