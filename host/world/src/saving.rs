@@ -108,7 +108,8 @@ impl World {
         world.scenes.restore(mods, saved.scenes);
         world.restore_timers(mods, saved.timers);
         world.scripts.restore(saved.scripts);
-        world.input.restore(saved.input);
+        world.input.restore(saved.input)?;
+        saved.players.check_input()?;
         world.players = saved.players;
         world.restore_life(saved.life);
         world.restore_provenance(saved.provenance, shed);

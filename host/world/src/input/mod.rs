@@ -29,11 +29,9 @@ pub struct Input {
 
 #[derive(Deserialize, Serialize)]
 pub struct SavedInput {
-    #[serde(deserialize_with = "state::read_checked")]
     given: BTreeMap<String, f32>,
     own: Buffer,
     /// Those of its next tick, and of its last.
-    #[serde(deserialize_with = "state::read_checked")]
     controls: [BTreeMap<String, Button>; 2],
 }
 
@@ -43,9 +41,11 @@ impl Input {
         SavedInput { given: self.given.clone(), own: self.own.clone(), controls }
     }
 
-    pub fn restore(&mut self, SavedInput { given, own, controls }: SavedInput) {
+    pub fn restore(&mut self, SavedInput { given, own, controls }: SavedInput) -> Result {
         (self.given, self.own) = (given, own);
         [self.own.next.controls, self.own.now.controls] = controls;
+        self.given.values().try_for_each(|&strength| checked(strength).map(drop))?;
+        self.own.check()
     }
 
     pub fn key(&self, name: &str) -> Result<Press> {

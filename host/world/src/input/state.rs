@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use towbar::Result;
 
 use super::Actions;
@@ -21,9 +20,7 @@ const SILENT_TICKS: u32 = 180;
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Buffer {
     /// What has happened since the last tick began, and what had by then.
-    #[serde(deserialize_with = "read_checked")]
     pub next: State,
-    #[serde(deserialize_with = "read_checked")]
     pub now: State,
     #[serde(skip)]
     silent_ticks: u32,
@@ -71,6 +68,17 @@ impl State {
 }
 
 impl Buffer {
+    /// What a save holds must be such as a player can give.
+    pub fn check(&self) -> Result {
+        [&self.next, &self.now].into_iter().try_for_each(|State { actions, controls, mouse }| {
+            checked_motion(*mouse)?;
+            actions
+                .values()
+                .chain(controls.values())
+                .try_for_each(|it| checked(it.strength).map(drop))
+        })
+    }
+
     pub fn receive(&mut self, state: State, known: &Actions) -> Result {
         self.silent_ticks = 0;
         self.next.actions.values_mut().for_each(|button| button.strength = 0.0);
@@ -118,46 +126,4 @@ pub fn checked(strength: f32) -> Result<f32> {
 fn checked_motion(by: [f32; 2]) -> Result<[f32; 2]> {
     let is_finite = by.iter().all(|part| part.is_finite());
     is_finite.then_some(by).ok_or_else(|| invalid("the mouse moves by a finite number"))
-}
-
-/// Input that a save holds, which must be such as a player can give.
-pub trait Checked {
-    fn check(&self) -> Result;
-}
-
-impl Checked for State {
-    fn check(&self) -> Result {
-        checked_motion(self.mouse).and_then(|_| self.actions.check())
-    }
-}
-
-impl Checked for Button {
-    fn check(&self) -> Result {
-        self.strength.check()
-    }
-}
-
-impl Checked for f32 {
-    fn check(&self) -> Result {
-        checked(*self).map(drop)
-    }
-}
-
-impl<T: Checked> Checked for BTreeMap<String, T> {
-    fn check(&self) -> Result {
-        self.values().try_for_each(T::check)
-    }
-}
-
-impl<T: Checked> Checked for [T; 2] {
-    fn check(&self) -> Result {
-        self.iter().try_for_each(T::check)
-    }
-}
-
-pub fn read_checked<'a, D: Deserializer<'a>, T: Checked + Deserialize<'a>>(
-    from: D,
-) -> Result<T, D::Error> {
-    let input = T::deserialize(from)?;
-    input.check().map(|()| input).map_err(|it| D::Error::custom(it.message()))
 }

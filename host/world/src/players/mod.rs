@@ -67,6 +67,10 @@ impl Players {
         place.ok_or_else(|| invalid(format!("there is no player {}", player.0)))
     }
 
+    pub fn check_input(&self) -> Result {
+        self.seats.iter().flat_map(|seat| &seat.presence).try_for_each(|it| it.input.check())
+    }
+
     fn holding(&self, avatar: Object) -> Option<&Seat> {
         self.seats.iter().find(|seat| seat.avatar == Some(avatar) && seat.presence.is_some())
     }
