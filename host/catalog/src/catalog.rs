@@ -9,7 +9,9 @@ use crate::edit::{Draft, History, Staging};
 use crate::home::{Home, Scan, Snapshot, Stored};
 use crate::reading::Reading;
 use crate::sources::GamePlaces;
-use crate::{Done, Edit, GameCheck, JsonFile, Listing, Plan, Problem, Progress, Source};
+use crate::{
+    Done, Edit, GameCheck, JsonFile, Listing, OfferedNames, Plan, Problem, Progress, Source,
+};
 
 /// A game's home folder. Any number of processes may have it open: each change is made under a
 /// lock, to what is on the disk at that moment.
@@ -32,6 +34,7 @@ use crate::{Done, Edit, GameCheck, JsonFile, Listing, Plan, Problem, Progress, S
 pub struct Catalog {
     reading: Reading,
     game: Option<Box<dyn GameCheck>>,
+    offered: Option<Arc<dyn OfferedNames>>,
     listing: OnceLock<Arc<Listing>>,
     history: History,
 }
@@ -65,13 +68,25 @@ impl Catalog {
         if let folders @ [_, ..] = &*reading.folders(&reading.snapshot.state.value) {
             reading.scan.refresh(&reading.home.mods(), folders);
         }
-        Ok(Self { reading, game: None, listing: OnceLock::new(), history: History::default() })
+        Ok(Self {
+            reading,
+            game: None,
+            offered: None,
+            listing: OnceLock::new(),
+            history: History::default(),
+        })
     }
 
     /// Adds to each listing what only the game can tell, such as an import that it lacks.
     pub fn check_with(&mut self, game: impl GameCheck + 'static) {
         self.game = Some(Box::new(game));
         self.listing.take();
+    }
+
+    /// Lets each listing name the mods that are lacking. Give it the sources each time that they arrive.
+    pub fn learn_names(&mut self, offered: impl OfferedNames + 'static) {
+        let offered = self.offered.insert(Arc::new(offered));
+        self.listing.get_mut().into_iter().for_each(|it| Arc::make_mut(it).learn_names(offered));
     }
 
     /// Takes in the `sources`, `folders` and `examples` of a `game.json`. Its paths start from `folder`.
@@ -137,7 +152,11 @@ impl Catalog {
     }
 
     fn shared_listing(&self) -> &Arc<Listing> {
-        self.listing.get_or_init(|| Listing::new(&self.reading, self.game.as_deref()).into())
+        self.listing.get_or_init(|| {
+            let mut listing = Listing::new(&self.reading, self.game.as_deref());
+            self.offered.iter().for_each(|offered| listing.learn_names(offered));
+            listing.into()
+        })
     }
 
     /// What the player should know that is about no one mod, such as a damaged profile.

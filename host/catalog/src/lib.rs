@@ -82,6 +82,7 @@ pub use keys::{canonical as key_name, label as control_label};
 pub use language::{Phrase, Translations, check_languages, language_name};
 pub use listing::Listing;
 pub use manifest::Manifest;
+pub use naming::OfferedNames;
 pub use order::Move;
 pub use pack::Pack;
 pub use pack_writer::write_pack;

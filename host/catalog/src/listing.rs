@@ -16,7 +16,7 @@ use crate::{
     Conflict, Fitting, GameCheck, Kept, Manifest, ModFiles, Move, Plan, Problem, Resources, Row,
     Runtime, Source, Wanted, order,
 };
-use crate::{Edit, naming};
+use crate::{Edit, OfferedNames, naming};
 
 /// The active profile's mods, in load order.
 #[derive(Clone, Debug)]
@@ -39,6 +39,7 @@ pub struct Listing {
     games_folders: Vec<PathBuf>,
     examples: Option<PathBuf>,
     game: GameFit,
+    offered: Option<Arc<dyn OfferedNames>>,
 }
 
 #[derive(Clone)]
@@ -84,6 +85,7 @@ impl Listing {
             games_folders: reading.games_places.folders.clone(),
             examples: reading.games_places.examples.clone().filter(|it| it.is_dir()),
             game: GameFit(game.map(GameCheck::fitting)),
+            offered: None,
         };
         listing.link_dependents();
         let resources = listing.resources(game);
@@ -102,6 +104,15 @@ impl Listing {
             }
         }
         listing
+    }
+
+    pub(crate) fn learn_names(&mut self, offered: &Arc<dyn OfferedNames>) {
+        for place in 0..self.rows.len() {
+            let missing = Some(&self.rows[place]).filter(|it| it.entry.is_missing);
+            let name = missing.and_then(|it| offered.name_of(self, it.id()));
+            self.rows[place].offered_name = name.map(String::from);
+        }
+        self.offered = Some(offered.clone());
     }
 
     fn link_dependents(&mut self) {
@@ -168,11 +179,12 @@ impl Listing {
         naming::with_names(&Label(edit).to_string(), |id| self.name_of(id))
     }
 
-    /// What players call a mod that is listed or has been removed.
+    /// What players call a mod that is listed, has been removed, or is [on offer](crate::Catalog::learn_names).
     pub fn name_of(&self, id: &str) -> Option<&str> {
         let removed =
             || self.removed.iter().find(|it| it.id() == id)?.manifest().map(|it| &*it.name);
-        self.get(id).map(Row::name).or_else(removed)
+        let offered = || self.offered.as_ref()?.name_of(self, id);
+        self.get(id).map(Row::name).or_else(removed).or_else(offered)
     }
 
     /// Where mods can be got from: the game's sources, and then the player's.

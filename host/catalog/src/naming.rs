@@ -1,6 +1,16 @@
 //! Which words of a message are mods' ids. A terminal shows those as they are typed, and a window
 //! puts the mods' names in their place.
 
+use std::fmt::Debug;
+
+use crate::Listing;
+
+/// Knows mods that are not installed, as the player's sources do.
+pub trait OfferedNames: Debug + Send + Sync {
+    /// What players call the mod that this id would bring.
+    fn name_of(&self, listing: &Listing, id: &str) -> Option<&str>;
+}
+
 const START: char = '\u{fffa}';
 const END: char = '\u{fffb}';
 

@@ -39,6 +39,8 @@ pub struct Row {
     pub(crate) overrides: [usize; 2],
     /// It is not the one in use if the profile keeps another.
     pub(crate) installed: Option<Arc<ModFiles>>,
+    /// What a source calls it, if it is missing.
+    pub(crate) offered_name: Option<String>,
     is_read_only: bool,
     keeps: Option<String>,
     note: Option<String>,
@@ -61,6 +63,7 @@ impl Row {
                 .map(|it| it.path().into())
                 .or_else(|| Some(copies.first()?.path.clone())),
             overrides: [0; 2],
+            offered_name: None,
             installed: copies.first().and_then(|it| it.files.clone().ok()),
             is_read_only: copies.first().is_some_and(|it| reading.scan.is_foreign(it)),
             keeps: listed.keeps.clone(),
@@ -115,7 +118,8 @@ impl Row {
 
     /// What players call it. This and the next four are in the player's language.
     pub fn name(&self) -> &str {
-        self.translated(NAME).unwrap_or(self.manifest().map_or(self.id(), |it| &it.name))
+        let own = self.manifest().map(|it| &it.name).or(self.offered_name.as_ref());
+        self.translated(NAME).unwrap_or(own.map_or(self.id(), String::as_str))
     }
 
     /// What it does.

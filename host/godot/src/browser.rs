@@ -40,7 +40,10 @@ impl TowbarBrowser {
         from_json(&self.with(|browser, catalog| {
             browser.follow(catalog.listing());
             match browser.poll() {
-                Some(Arrival::Sources) => json!({ "sources": true }),
+                Some(Arrival::Sources) => {
+                    catalog.learn_names(browser.sources().clone());
+                    json!({ "sources": true })
+                }
                 Some(Arrival::Proposal(it)) => {
                     let text = Vec::from_iter(it.lines(catalog.listing()).into_iter().map(|line| line.0)).join("\n");
                     let news = json!({ "proposal": text, "is_empty": it.is_empty(), "needs_consent": it.needs_consent() });

@@ -17,6 +17,7 @@ use crate::{Downloaded, Proposal, Sources};
 ///
 /// fn frame(browser: &mut Browser, catalog: &mut Catalog) -> Result<(), Problem> {
 ///     match browser.poll() {
+///         Some(Arrival::Sources) => catalog.learn_names(browser.sources().clone()),
 ///         Some(Arrival::Proposal(it)) if !it.needs_consent() => browser.download(it),
 ///         Some(Arrival::Download(it)) => _ = it.install(catalog, &Progress::default())?,
 ///         Some(Arrival::Failure(problem)) => return Err(problem),

@@ -1,12 +1,13 @@
 //! All that a player's sources have.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use towbar_catalog::text::fold;
-use towbar_catalog::{Listing, Manifest, Problem, Progress, Row, Source};
+use towbar_catalog::{Listing, Manifest, OfferedNames, Problem, Progress, Row, Source};
 
 use crate::format::Listed;
 use crate::offer::Origin;
@@ -74,6 +75,20 @@ impl Shelf {
             words,
             problem: problem.map(|it| it.within(format!("the source {}", source.name))),
         })
+    }
+}
+
+impl fmt::Debug for Sources {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.counts()).finish()
+    }
+}
+
+impl OfferedNames for Sources {
+    fn name_of(&self, listing: &Listing, id: &str) -> Option<&str> {
+        // So that the name is held to the same rules as an installed mod's.
+        let offer = self.find(listing, id).filter(|it| it.latest().read_manifest(it.id()).is_ok());
+        offer.map(|it| it.name())
     }
 }
 

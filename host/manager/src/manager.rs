@@ -239,8 +239,8 @@ impl Manager {
                 self.list.follow(&shown.listing, &self.browse.updates);
                 self.messages.follow(&shown.listing);
                 self.detail.forget();
-                self.has_unapplied_change |=
-                    self.shown.replace(shown).is_some() && answer.outcome.is_none();
+                let is_from_disk = answer.outcome.is_none() && !answer.has_only_new_names;
+                self.has_unapplied_change |= self.shown.replace(shown).is_some() && is_from_disk;
             }
             if let Some(outcome) = answer.outcome {
                 self.has_unapplied_change |= outcome.as_ref().is_ok_and(|told| told.has_changed);

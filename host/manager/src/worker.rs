@@ -7,13 +7,14 @@ use std::thread::{self, JoinHandle};
 
 use towbar::catalog::text::file_size;
 use towbar::catalog::{Catalog, Done, Edit, Listing, Problem, Progress, Spare};
-use towbar_index::Downloaded;
+use towbar_index::{Downloaded, Sources};
 
 use crate::saves::{SaveJob, SaveNews};
 use crate::words::{say, say_of, say_with};
 
 pub enum Job {
     Refresh,
+    LearnNames(Sources),
     Edit(Edit),
     Install(Downloaded),
     Export { profile: String, file: PathBuf, has_mods: bool },
@@ -40,6 +41,8 @@ pub struct Told {
 pub struct Answer {
     /// None if nothing has changed.
     pub shown: Option<Arc<Shown>>,
+    /// Whether the mods are as they were, so that a running game has nothing to apply.
+    pub has_only_new_names: bool,
     /// None for a refresh.
     pub outcome: Option<Result<Told, Problem>>,
     pub of_saves: Option<SaveNews>,
@@ -68,7 +71,7 @@ impl Worker {
 
     pub fn send(&mut self, job: Job) {
         let label = match &job {
-            Job::Refresh => None,
+            Job::Refresh | Job::LearnNames(_) => None,
             Job::Install(_) | Job::Edit(Edit::Install(_) | Edit::InstallWithOlder(_)) => {
                 Some(say("installing"))
             }
@@ -115,6 +118,11 @@ fn work(catalog: &mut Catalog, job: Job, progress: &Progress) -> Answer {
                 ..Answer::default()
             };
         }
+        Job::LearnNames(sources) => {
+            catalog.learn_names(sources);
+            let shown = Some(shown(catalog));
+            return Answer { shown, has_only_new_names: true, ..Answer::default() };
+        }
         Job::Saves(job) => {
             let reads_mods = matches!(job, SaveJob::Compare(_) | SaveJob::Match(_));
             let (of_saves, outcome) = match job.run(catalog) {
@@ -125,7 +133,7 @@ fn work(catalog: &mut Catalog, job: Job, progress: &Progress) -> Answer {
                 shown: reads_mods.then(|| shown(catalog)),
                 outcome,
                 of_saves,
-                spare: None,
+                ..Answer::default()
             };
         }
         Job::FindSpareCopies => match catalog.spare_copies() {

@@ -105,7 +105,10 @@ pub extern "C" fn tb_catalog_follow_sources(catalog: Option<&mut tb_catalog>) ->
 impl tb_catalog {
     fn take_arrival(&mut self) -> Result<tb_arrival> {
         Ok(match self.browsing.browser.poll() {
-            Some(Arrival::Sources) => TB_ARRIVAL_SOURCES,
+            Some(Arrival::Sources) => {
+                self.catalog.learn_names(self.browsing.browser.sources().clone());
+                TB_ARRIVAL_SOURCES
+            }
             Some(Arrival::Proposal(proposal)) => {
                 self.browsing.proposal = Some(proposal);
                 TB_ARRIVAL_PROPOSAL

@@ -98,6 +98,29 @@ fn a_mod_comes_with_what_it_needs_as_one_change() {
 }
 
 #[test]
+fn what_a_profile_lacks_is_named_as_its_source_names_it() {
+    let site = Site::new();
+    site.publish("wool", "1.0", r#""name": "Fine Wool","#);
+    site.publish("hats", "1.0", r#""name": "Hats", "dependencies": {"wool": "*"},"#);
+    let mut player = Player::of(&site);
+    player.edit(Edit::Install(vec![site.path("hats-1.0.zip")]));
+    let said = |player: &Player| {
+        let listing = player.catalog.listing().with_names();
+        let problem = listing.get("hats").unwrap().error().unwrap().message().to_owned();
+        (problem, listing.name_of("wool").map(String::from))
+    };
+    assert_eq!(said(&player), ("it needs wool, which is not installed".into(), None));
+    player.catalog.learn_names(player.refresh());
+    let named = ("it needs Fine Wool, which is not installed".into(), Some("Fine Wool".into()));
+    assert_eq!(said(&player), named);
+
+    player.get("wool");
+    fs::remove_dir_all(player.catalog.home().join("mods/wool")).unwrap();
+    player.catalog.refresh();
+    assert_eq!((said(&player), player.listed()), (named, "-wool@? -hats@1.0".into()));
+}
+
+#[test]
 fn a_refresh_fetches_only_what_has_changed() {
     let site = Site::new();
     let mut index = site.open();

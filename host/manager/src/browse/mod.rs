@@ -90,6 +90,7 @@ impl Manager {
                 _ => {
                     (self.browse.tags, self.browse.pages) =
                         (self.browse.browser.sources().tags(), Later::default());
+                    self.worker.send(Job::LearnNames(self.browse.browser.sources().clone()));
                     self.thumbnails.forget_offers();
                     self.browse.search();
                     self.browse.find_updates(&shown.listing);

@@ -103,14 +103,9 @@ impl Browse {
             section(ui, &say("needs"));
         }
         for (id, range) in release.dependencies().take(LISTED) {
-            let name = listing.name_of(id).or(self
-                .browser
-                .sources()
-                .find(listing, id)
-                .map(|it| it.name()));
             ui.label(format!(
                 "{} {}",
-                line(name.unwrap_or(id), 60),
+                line(listing.name_of(id).unwrap_or(id), 60),
                 line(if range == "*" { "" } else { range }, 40)
             ));
         }

@@ -6,13 +6,13 @@ use towbar::catalog::{Listing, Mismatch, Stamp, Wanted};
 use super::{Comparison, SaveJob};
 use crate::action::Action;
 use crate::dialogs::buttons;
-use crate::parts::{line, name_of, primary};
+use crate::parts::{line, primary};
 use crate::theme::Palette;
 use crate::words::{say, say_of, say_with};
 
 impl Comparison {
     pub fn ask(&self, ui: &mut Ui, mods: &Listing) -> Option<Action> {
-        let name = |it: &Stamp| mods.get(&it.id).map_or_else(|| line(&it.id, 80), name_of);
+        let name = |it: &Stamp| line(mods.name_of(&it.id).unwrap_or(&it.id), 80);
         ui.heading(say_of("saved-with-others", line(&self.name, 40)));
         ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
             let grid = Grid::new("mismatches").num_columns(2).striped(true).max_col_width(300.0);

@@ -57,19 +57,30 @@ fn what_a_mod_lacks_is_got_from_its_row_once_the_source_answers() {
 }
 
 #[test]
+fn a_mod_that_is_lacking_has_the_name_that_its_source_gives_it() {
+    let home = Home::new();
+    home.manifest("scarf", r#""name": "Scarf", "dependencies": {"wool": "*"},"#).install("scarf");
+    let _site = shop(&home);
+    let mut window = home.window(false);
+    window.click(Role::ListItem, "Scarf");
+    window.until(|it| it.shows("It needs Wool, which is not installed"));
+}
+
+#[test]
 fn the_mods_of_a_friends_save_are_got_in_its_versions() {
     let (friend, home) = (Home::new(), Home::new());
     let site = shop(&home);
     friend.catalog().apply(Edit::Install(vec![site.path("wool-1.0.zip")])).unwrap();
     let save = friend.window(true).0.state_mut().1.as_mut().unwrap().save().unwrap();
     towbar::catalog::Saves::in_home(home.path("home")).write("trip", &save).unwrap();
-    site.publish("wool", "2.0", "");
+    site.publish("wool", "2.0", r#""name": "Wool","#);
     let mut window = home.window(true);
     window
         .button("Saves")
         .until(|it| it.shows("Continue"))
         .button("Continue")
         .button("Use the save's mods");
+    window.until(|it| it.shows("Wool 1.0"));
     window.button("Get them").button("Download and install");
     assert_eq!(home.listed(), "+wool@1.0");
     assert!(!window.button("Continue").shows("other mods"));

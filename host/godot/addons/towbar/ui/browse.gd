@@ -1,6 +1,9 @@
 extends VBoxContainer
 ## The mods that the game's sources have. Their text goes only into labels, which have no markup.
 
+## The catalog then has the names of the mods that are lacking.
+signal sources_arrived
+
 ## More mods than this are only counted, until the search is narrower.
 const LISTED := 40
 
@@ -52,7 +55,7 @@ func poll() -> void:
 	if news == null:
 		return
 	if "sources" in news:
-		show_results()
+		sources_arrived.emit()
 	elif "outcome" in news:
 		_screen.change(news.outcome)
 	elif news.is_empty:

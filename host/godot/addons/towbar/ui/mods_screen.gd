@@ -56,6 +56,7 @@ func _ready() -> void:
 	_question.confirmed.connect(func() -> void: _on_consent.call())
 	_details.screen = self
 	_browse = Browse.new(self, _catalog)
+	_browse.sources_arrived.connect(_show_mods)
 	(%Tabs as TabContainer).add_child(_browse)
 	(%CancelDownload as Button).pressed.connect(_browse.browser.cancel)
 	get_window().files_dropped.connect(_install)
