@@ -1,11 +1,13 @@
-//! The files that authors write: IDL files, manifests, translations, sound graphs, indexes and scenes.
+//! The files that authors write: IDL files, manifests, translations, sound graphs, `game.json` and scenes.
 
 use std::sync::LazyLock;
 
 use arbitrary::Unstructured;
 use towbar::catalog::{
-    Commands, JsonEditor, JsonFile, Manifest, Phrase, Plan, Translations, check_languages, limits,
+    Catalog, Commands, JsonEditor, JsonFile, Manifest, Phrase, Plan, Translations, check_languages,
+    limits,
 };
+use towbar_build::GameInfo;
 use towbar_codegen::Idl;
 use towbar_harness::{Session, Setup};
 use towbar_stage::Decoded;
@@ -93,23 +95,37 @@ pub fn sound(input: &[u8]) {
     assert!(samples.iter().all(|it| it.is_finite()));
 }
 
-/// The same bytes are tried as a part of an index, and as a README.
-pub fn index(input: &[u8]) {
-    towbar_index::read_part(input).err().iter().for_each(assert_is_text);
-    towbar_index::blocks(&String::from_utf8_lossy(input));
+/// It lies beside an IDL file, a list of names and a pack.
+pub fn game(input: &[u8]) {
+    let folder = folder_of(&[
+        ("game.json", input),
+        ("pond.idl", b"api pond 1;"),
+        ("names.txt", b"maps/1.map"),
+        ("pond_res/a.txt", b""),
+    ]);
+    match GameInfo::load(folder.path()) {
+        Ok(game) => drop((game.launcher(), game.checker())),
+        Err(error) => assert!(!error.to_string().is_empty()),
+    }
+    let mut catalog = Catalog::open(folder.path().join("home")).unwrap();
+    let read = JsonFile::parse("game.json", input)
+        .and_then(|file| catalog.read_game_file(&file, folder.path()));
+    read.err().iter().chain(catalog.listing().notices()).for_each(assert_is_text);
 }
 
-pub fn index_parts() -> Vec<Vec<u8>> {
-    let part = |manifest: Vec<u8>| {
-        let manifest = JsonFile::parse("mod.json", &manifest).ok()?.into_value();
-        let release =
-            serde_json::json!({ "manifest": manifest, "size": 1, "sha256": "0".repeat(64) });
-        serde_json::to_vec(
-            &serde_json::json!({ "mods": [{ "id": manifest["id"], "releases": [release] }] }),
-        )
-        .ok()
+pub fn games() -> Vec<Vec<u8>> {
+    let whole = serde_json::json!({
+        "id": "pond", "idl": ["pond.idl"], "launch": ["pond", "-q"], "unattended": ["-u"], "sdk": false,
+        "packs": "pond_res", "files": "names.txt", "patience": 1.5, "folders": ["more"], "examples": "pond_res",
+        "sources": [{ "name": "shop", "url": "pond_res", "key": "A".repeat(56) }],
+    });
+    let with_pond = |text: Vec<u8>| {
+        let mut game = JsonFile::parse("game.json", &text).ok()?.into_value();
+        *game.get_mut("idl")? = "pond.idl".into();
+        Some(game)
     };
-    files_named("mod.json").into_iter().filter_map(part).chain(files_named("README.md")).collect()
+    let games = files_named("game.json").into_iter().filter_map(with_pond).chain([whole]);
+    games.map(|it| it.to_string().into()).collect()
 }
 
 /// Where a file of each kind goes in the mod.

@@ -2,10 +2,13 @@
 //! `cargo xtask fuzz` runs them under libFuzzer, and the tests on seeded input.
 
 mod archives;
+mod driving;
 mod editing;
 mod files;
 mod game;
 mod guest;
+mod indexes;
+mod luau;
 mod media;
 mod network;
 mod samples;
@@ -25,7 +28,7 @@ pub struct Target {
 }
 
 /// Every target.
-pub static TARGETS: [Target; 17] = [
+pub static TARGETS: [Target; 24] = [
     Target { name: "idl", run: files::idl, seeds: || samples::files_named(".idl") },
     Target { name: "gate", run: wasm::gate, seeds: wasm::modules },
     Target { name: "sections", run: wasm::sections, seeds: wasm::lines_and_values },
@@ -34,11 +37,18 @@ pub static TARGETS: [Target; 17] = [
     Target { name: "packs", run: archives::pack, seeds: archives::of_each_kind },
     Target { name: "profiles", run: archives::profile, seeds: archives::profiles },
     Target { name: "meshes", run: media::mesh, seeds: media::meshes },
-    Target { name: "media", run: media::sound_or_font, seeds: media::sounds_and_fonts },
+    Target { name: "audio", run: media::audio, seeds: media::recordings },
+    Target { name: "fonts", run: media::font, seeds: || samples::noise(10) },
     Target { name: "scenes", run: files::scene, seeds: files::scenes },
     Target { name: "languages", run: files::language, seeds: || samples::files_named(".ftl") },
     Target { name: "sounds", run: files::sound, seeds: || samples::files_named(".sound") },
-    Target { name: "indexes", run: files::index, seeds: files::index_parts },
+    Target { name: "indexes", run: indexes::part, seeds: indexes::parts },
+    Target { name: "roots", run: indexes::root, seeds: indexes::roots },
+    Target { name: "keys", run: indexes::key, seeds: indexes::keys },
+    Target { name: "games", run: files::game, seeds: files::games },
+    Target { name: "luau", run: luau::source, seeds: luau::sources },
+    Target { name: "states", run: luau::state, seeds: luau::states },
+    Target { name: "tools", run: driving::conversation, seeds: driving::conversations },
     Target { name: "saves", run: stored::save, seeds: || samples::noise(16) },
     Target { name: "replays", run: stored::replay, seeds: || samples::noise(16) },
     Target { name: "network", run: network::packet, seeds: network::packets },

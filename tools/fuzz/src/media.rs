@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use arbitrary::Unstructured;
-use towbar::catalog::{Plan, Resources};
+use towbar::catalog::Plan;
 use towbar_harness::{Session, Setup};
 use towbar_stage::{Decoded, check_media, passed_over_in_meshes};
 
@@ -34,11 +34,12 @@ pub fn mesh(input: &[u8]) {
     if let Err(problem) = Decoded::plain_glb(&resources, MESH) {
         return assert_is_text(&problem);
     }
-    let (prepared, mut setup) =
-        (prepare(&Plan::of_paths([folder.path().join("m")])), Setup::default());
-    setup.level =
-        Some(if input.len().is_multiple_of(2) { MESH } else { "m_res/Level.scene" }.into());
-    Session::start(&prepared, &setup).into_iter().for_each(play_on);
+    let prepared = prepare(&Plan::of_paths([folder.path().join("m")]));
+    for level in [MESH, "m_res/Level.scene"] {
+        let mut setup = Setup::default();
+        setup.level = Some(level.into());
+        Session::start(&prepared, &setup).into_iter().for_each(play_on);
+    }
 }
 
 fn edited_mesh(input: &[u8]) -> Option<Vec<u8>> {
@@ -57,22 +58,10 @@ pub fn meshes() -> Vec<Vec<u8>> {
     [MESHES.clone(), noise(16)].concat()
 }
 
-/// Input is a WAV or an Ogg file, or else changes to a font, since a whole one is too large.
-pub fn sound_or_font(input: &[u8]) {
-    let is_sound = input.starts_with(b"RIFF") || input.starts_with(b"OggS");
-    let folder = match is_sound {
-        true => folder_of(&[("m_res/A.wav", input)]),
-        false => folder_of(&[("m_res/fonts/A.ttf", &edited_font(input))]),
-    };
-    let resources = resources_in(folder.path());
-    match is_sound {
-        true => assert_can_be_mixed(&resources),
-        false => check_media(&resources, "m").iter().for_each(assert_is_text),
-    }
-}
-
-fn assert_can_be_mixed(resources: &Resources) {
-    match Decoded::audio(resources, "m_res/A.wav") {
+/// Input is a WAV or an Ogg file.
+pub fn audio(input: &[u8]) {
+    let folder = folder_of(&[("m_res/A.wav", input)]);
+    match Decoded::audio(&resources_in(folder.path()), "m_res/A.wav") {
         Ok(Decoded { content, .. }) => {
             assert!(content.sample_rate > 0);
             assert!(content.frames.as_flattened().iter().all(|it| it.is_finite()));
@@ -81,19 +70,8 @@ fn assert_can_be_mixed(resources: &Resources) {
     }
 }
 
-/// Each change is a place, how many of its bits to drop, and a byte. Small places are in the tables' headers.
-fn edited_font(changes: &[u8]) -> Vec<u8> {
-    let mut font = epaint_default_fonts::UBUNTU_LIGHT.to_vec();
-    for &[low, middle, high, shift, byte] in changes.as_chunks().0 {
-        let place =
-            (u32::from_le_bytes([low, middle, high, 0]) >> (shift % 24)) as usize % font.len();
-        font[place] = byte;
-    }
-    font
-}
-
-pub fn sounds_and_fonts() -> Vec<Vec<u8>> {
-    [files_named(".wav"), files_named(".ogg"), wavs().into(), noise(10).split_off(36)].concat()
+pub fn recordings() -> Vec<Vec<u8>> {
+    [files_named(".wav"), files_named(".ogg"), wavs().into()].concat()
 }
 
 /// With floats, Microsoft's ADPCM and IMA's.
@@ -113,4 +91,17 @@ fn wavs() -> [Vec<u8>; 3] {
             &[b"WAVE".into(), chunk(b"fmt ", &format), chunk(b"data", &[0; 64])].concat(),
         )
     })
+}
+
+/// Input is changes to a font, since a whole one is too large. Each is a place, how many of its bits
+/// to drop, and a byte. Small places are in the tables' headers.
+pub fn font(changes: &[u8]) {
+    let mut font = epaint_default_fonts::UBUNTU_LIGHT.to_vec();
+    for &[low, middle, high, shift, byte] in changes.as_chunks().0 {
+        let place =
+            (u32::from_le_bytes([low, middle, high, 0]) >> (shift % 24)) as usize % font.len();
+        font[place] = byte;
+    }
+    let folder = folder_of(&[("m_res/fonts/A.ttf", &font)]);
+    check_media(&resources_in(folder.path()), "m").iter().for_each(assert_is_text);
 }

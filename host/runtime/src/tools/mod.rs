@@ -71,6 +71,12 @@ impl Tools {
         Ok(Self { driver, dev: DevLink::from_environment(), usual: Plan::default() })
     }
 
+    /// For the fuzzer: a link that has been greeted, and whose end does not end the process.
+    #[doc(hidden)]
+    pub fn driven_over(connection: Connection, start: Start) -> Self {
+        Self { driver: Some(Driver::new(connection, start)), dev: None, usual: Plan::default() }
+    }
+
     /// Whether a tool decides when the game ticks. The game then needs no window, must not wait for
     /// the clock, and must take no input from the player.
     pub fn is_driving(&self) -> bool {
@@ -155,7 +161,11 @@ impl Driver {
         connection.send(&Hello { secret: secret.to_owned(), version: protocol::VERSION })?;
         let start = connection.receive()?;
         lifeline::watch(connection.stream().try_clone()?)?;
-        Ok(Self { connection: Some(connection), start, has_read: BTreeSet::new(), is_ready: false })
+        Ok(Self::new(connection, start))
+    }
+
+    fn new(connection: Connection, start: Start) -> Self {
+        Self { connection: Some(connection), start, has_read: BTreeSet::new(), is_ready: false }
     }
 
     fn serve<G: Driven>(&mut self, sides: &mut [Half<'_, G>]) -> bool {

@@ -25,6 +25,23 @@ fn no_seeded_input_breaks_a_target() {
 }
 
 #[test]
+fn the_seeds_of_a_state_load_and_half_of_one_is_refused() {
+    let said = |data| Vec::from_iter(crate::luau::load_state(data).into_iter().map(|it| it.text));
+    for seed in &crate::luau::states() {
+        assert_eq!(said(seed), ["walked"]);
+        assert_ne!(said(&seed[..seed.len() / 2]), ["walked"]);
+    }
+}
+
+#[test]
+fn a_game_answers_each_request_of_the_seed() {
+    let replies = crate::driving::replies_to(&crate::driving::conversations()[1]).unwrap();
+    // The game lacks input, a hash and a description.
+    let refusals = replies.iter().filter(|it| it.contains(r#""Err""#));
+    assert_eq!((replies.len(), refusals.count()), (12, 3), "{replies:#?}");
+}
+
+#[test]
 fn an_error_in_an_idl_file_quotes_it_as_text() {
     for active in ['\u{1b}', '\u{85}', '\u{9b}', '\u{2028}', '\u{202e}'] {
         crate::files::idl(format!("api a 1; {active} // {active}").as_bytes());
@@ -91,15 +108,15 @@ fn a_save_that_removes_a_parent_alone_leaves_no_orphan() {
 #[test]
 fn a_save_with_input_that_no_player_can_give_is_refused() {
     let cases = [
-        ("own/next/actions/vehicle.forward/strength", "strength goes from 0 to 1"),
-        ("own/now/actions/vehicle.forward/strength", "strength goes from 0 to 1"),
-        ("given/vehicle.forward", "strength goes from 0 to 1"),
-        ("own/next/mouse/0", "the mouse moves by a finite number"),
+        ("client/game/input/own/next/actions/vehicle.forward/strength", "from 0 to 1"),
+        ("client/game/input/own/now/actions/vehicle.forward/strength", "from 0 to 1"),
+        ("client/game/input/given/vehicle.forward", "from 0 to 1"),
+        ("client/game/input/own/next/mouse/0", "the mouse moves by a finite number"),
+        ("server/game/players/seats/0/presence/input/now/mouse/1", "by a finite number"),
     ];
     for (path, cause) in cases {
         let mut tree = crate::stored::SAVES[0].clone();
-        *crate::editing::at(&mut tree, &format!("client/game/input/{path}")).unwrap() =
-            f32::NAN.into();
+        *crate::editing::at(&mut tree, path).unwrap() = f32::NAN.into();
         let refusal = crate::stored::load(tree).err().unwrap();
         assert!(refusal.message().contains(cause), "{refusal}");
     }

@@ -1,0 +1,100 @@
+//! Luau's source, and its `state` in a save. Both are read inside the sandbox, where a fuzzer sees
+//! no coverage, so the seeds have to bring the variety.
+
+use std::sync::LazyLock;
+
+use rmpv::Value;
+use tempfile::TempDir;
+use towbar::catalog::Plan;
+use towbar::catalog::sealed::MODS;
+use towbar::{FaultKind, Host, Limits, LogEntry, Options, Prepared, Side, TICK_SECONDS};
+
+use crate::editing::at;
+use crate::game::{MANIFEST, assert_is_text, folder_of};
+use crate::samples::files_named;
+
+/// Each of these gives `state` other kinds of value.
+const FILLINGS: [&str; 4] = [
+    "state.list, state[1.5], state[true] = { 1, 'two', false, { 3 } }, 'half', vector.create(1, 2, 3)",
+    "local shared = { buffer.fromstring('bytes') } state.own, state[shared] = state, shared",
+    "state.big, state.turn = towbar.integer('9007199254740993'), towbar.quat.identity",
+    "state.order, state.gone = towbar.map({ { 'z', 1 }, { 'a', {} } }), nil",
+];
+
+/// It walks all that it has loaded.
+const READER: &str = "state.gone = true
+    local function walk(it, seen)
+        if type(it) ~= 'table' or seen[it] then return tostring(it) end
+        seen[it] = true
+        for key, value in it do walk(key, seen) walk(value, seen) end
+    end
+    return { server_tick = function() walk(state, {}) print('walked') end }";
+
+/// Where a save of one mod has what its `save` gave.
+const DATA: &str = "kept/0/data/1";
+
+fn prepare(source: &[u8]) -> (Prepared<()>, TempDir) {
+    static NONE: LazyLock<Prepared<()>> = LazyLock::new(|| {
+        let mut limits = Limits::default();
+        (limits.fuel, limits.memory_mib) = (500_000, 16);
+        Prepared::with_options(&Plan::default(), towbar::idl::api(), Options::new().limits(limits))
+    });
+    let folder = folder_of(&[("m/mod.json", MANIFEST), ("m/m.luau", source)]);
+    (NONE.next(&Plan::of_paths([folder.path().join("m")])), folder)
+}
+
+/// Starts, ticks and saves. No script can make a fault the game's.
+fn play(prepared: &Prepared<()>, save: Option<&[u8]>) -> (Vec<u8>, Vec<LogEntry>) {
+    let mut host = Host::new(Side::Server, prepared);
+    save.into_iter().for_each(|save| host.restore(save).unwrap());
+    host.start(&mut ());
+    host.tick(&mut (), TICK_SECONDS);
+    let save = host.save(&mut ()).unwrap();
+    let faults = Vec::from_iter(host.mods().filter_map(|(index, _)| host.status(index).fault));
+    assert!(faults.iter().all(|it| it.kind != FaultKind::Game), "{faults:?}");
+    host.stop(&mut ());
+    let log = host.take_log();
+    log.iter().for_each(assert_is_text);
+    (save, log)
+}
+
+pub fn source(input: &[u8]) {
+    let (prepared, _folder) = prepare(input);
+    match prepared.mods()[0].skipped() {
+        Some(refusal) => assert_is_text(refusal),
+        None => drop(play(&prepared, Some(&play(&prepared, None).0))),
+    }
+}
+
+fn fillers() -> impl Iterator<Item = Vec<u8>> {
+    let script =
+        |body| format!("state.gone = true return {{ server_tick = function() {body} end }}");
+    FILLINGS.into_iter().map(script).map(String::into_bytes)
+}
+
+pub fn sources() -> Vec<Vec<u8>> {
+    files_named(".luau").into_iter().chain(fillers()).chain([READER.into()]).collect()
+}
+
+static SAVES: LazyLock<Vec<Value>> = LazyLock::new(|| {
+    fillers().map(|it| MODS.unpack(&play(&prepare(&it).0, None).0).unwrap()).collect()
+});
+
+/// Input is what the mod has saved.
+pub fn state(input: &[u8]) {
+    load_state(input);
+}
+
+/// Returns what the mod then logs.
+pub fn load_state(data: &[u8]) -> Vec<LogEntry> {
+    static PREPARED: LazyLock<(Prepared<()>, TempDir)> =
+        LazyLock::new(|| prepare(READER.as_bytes()));
+    let mut tree = SAVES[0].clone();
+    *at(&mut tree, DATA).unwrap() = data.into();
+    play(&PREPARED.0, Some(&MODS.pack(&tree).unwrap())).1
+}
+
+pub fn states() -> Vec<Vec<u8>> {
+    let data = |mut tree| at(&mut tree, DATA).unwrap().as_slice().unwrap().to_vec();
+    SAVES.iter().cloned().map(data).collect()
+}
