@@ -46,7 +46,7 @@ pub static TARGETS: [Target; 24] = [
     Target { name: "roots", run: indexes::root, seeds: indexes::roots },
     Target { name: "keys", run: indexes::key, seeds: indexes::keys },
     Target { name: "games", run: files::game, seeds: files::games },
-    Target { name: "luau", run: luau::source, seeds: luau::sources },
+    Target { name: "luau", run: luau::source, seeds: || samples::noise(48) },
     Target { name: "states", run: luau::state, seeds: luau::states },
     Target { name: "tools", run: driving::conversation, seeds: driving::conversations },
     Target { name: "saves", run: stored::save, seeds: || samples::noise(16) },

@@ -1,8 +1,8 @@
-//! Luau's source, and its `state` in a save. Both are read inside the sandbox, where a fuzzer sees
-//! no coverage, so the seeds have to bring the variety.
+//! Luau's source, and its `state` in a save. Both are read inside the sandbox.
 
 use std::sync::LazyLock;
 
+use arbitrary::Unstructured;
 use rmpv::Value;
 use tempfile::TempDir;
 use towbar::catalog::Plan;
@@ -58,8 +58,11 @@ fn play(prepared: &Prepared<()>, save: Option<&[u8]>) -> (Vec<u8>, Vec<LogEntry>
     (save, log)
 }
 
+/// Input is edits to a sample. A fuzzer sees no coverage in the sandbox, so whole texts would soon
+/// shrink to a few bytes that are no UTF-8.
 pub fn source(input: &[u8]) {
-    let (prepared, _folder) = prepare(input);
+    let Ok(text) = edited(Unstructured::new(input)) else { return };
+    let (prepared, _folder) = prepare(text.as_bytes());
     match prepared.mods()[0].skipped() {
         Some(refusal) => assert_is_text(refusal),
         None => drop(play(&prepared, Some(&play(&prepared, None).0))),
@@ -72,8 +75,32 @@ fn fillers() -> impl Iterator<Item = Vec<u8>> {
     FILLINGS.into_iter().map(script).map(String::into_bytes)
 }
 
-pub fn sources() -> Vec<Vec<u8>> {
-    files_named(".luau").into_iter().chain(fillers()).chain([READER.into()]).collect()
+static SCRIPTS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let all = files_named(".luau").into_iter().chain(fillers()).chain([READER.into()]);
+    all.filter_map(|it| String::from_utf8(it).ok()).filter(|it| !it.is_empty()).collect()
+});
+
+fn words(text: &str) -> Vec<&str> {
+    text.split_inclusive(|it: char| !it.is_alphanumeric()).collect()
+}
+
+/// Each edit replaces a few words with any text, or with words of a sample, which may be repeated to nest.
+fn edited(mut choices: Unstructured<'_>) -> arbitrary::Result<String> {
+    let mut text = choices.choose(&SCRIPTS)?.clone();
+    for _ in 0..choices.int_in_range(1..=4)? {
+        let (own, other) = (words(&text), words(choices.choose(&SCRIPTS)?));
+        let (before, rest) = own.split_at(choices.choose_index(own.len())?);
+        let after = rest.get(choices.int_in_range(0..=3)?..).unwrap_or_default();
+        let borrowed = other[choices.choose_index(other.len())?..].iter().copied();
+        let borrowed = String::from_iter(borrowed.take(choices.int_in_range(0..=12)?));
+        let put = match choices.int_in_range(0..=7)? {
+            0 => choices.arbitrary()?,
+            1 => borrowed.repeat(choices.int_in_range(2..=1500)?),
+            _ => borrowed,
+        };
+        text = [before.concat(), put, after.concat()].concat();
+    }
+    Ok(text)
 }
 
 static SAVES: LazyLock<Vec<Value>> = LazyLock::new(|| {
