@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use tempfile::TempDir;
 use towbar::catalog::{Pack, Plan, Resources};
-use towbar::{FaultKind, LogEntry, Prepared};
+use towbar::{FaultKind, Host, Limits, LogEntry, Options, Prepared};
 use towbar_harness::{Game, Session, Setup};
 use towbar_sandbox::Sandbox;
 
@@ -29,6 +29,19 @@ pub fn prepare(plan: &Plan) -> Prepared<Sandbox> {
         Prepared::with_options(&Plan::default(), Sandbox::api(), options)
     });
     NONE.next(plan)
+}
+
+/// A game with the core API alone, and no mods yet.
+pub fn bare_game(fuel: u64, memory_mib: u32) -> Prepared<()> {
+    let mut limits = Limits::default();
+    (limits.fuel, limits.memory_mib) = (fuel, memory_mib);
+    Prepared::with_options(&Plan::default(), towbar::idl::api(), Options::new().limits(limits))
+}
+
+/// No mod can make a fault the game's.
+pub fn assert_game_has_no_fault(host: &Host<()>) {
+    let faults = Vec::from_iter(host.mods().filter_map(|(index, _)| host.status(index).fault));
+    assert!(faults.iter().all(|it| it.kind != FaultKind::Game), "{faults:?}");
 }
 
 pub fn flying_in(level: &str) -> Setup {

@@ -7,10 +7,10 @@ use rmpv::Value;
 use tempfile::TempDir;
 use towbar::catalog::Plan;
 use towbar::catalog::sealed::MODS;
-use towbar::{FaultKind, Host, Limits, LogEntry, Options, Prepared, Side, TICK_SECONDS};
+use towbar::{Host, LogEntry, Prepared, Side, TICK_SECONDS};
 
 use crate::editing::at;
-use crate::game::{MANIFEST, assert_is_text, folder_of};
+use crate::game::{MANIFEST, assert_game_has_no_fault, assert_is_text, bare_game, folder_of};
 use crate::samples::files_named;
 
 /// Each of these gives `state` other kinds of value.
@@ -34,24 +34,19 @@ const READER: &str = "state.gone = true
 const DATA: &str = "kept/0/data/1";
 
 fn prepare(source: &[u8]) -> (Prepared<()>, TempDir) {
-    static NONE: LazyLock<Prepared<()>> = LazyLock::new(|| {
-        let mut limits = Limits::default();
-        (limits.fuel, limits.memory_mib) = (500_000, 16);
-        Prepared::with_options(&Plan::default(), towbar::idl::api(), Options::new().limits(limits))
-    });
+    static NONE: LazyLock<Prepared<()>> = LazyLock::new(|| bare_game(500_000, 16));
     let folder = folder_of(&[("m/mod.json", MANIFEST), ("m/m.luau", source)]);
     (NONE.next(&Plan::of_paths([folder.path().join("m")])), folder)
 }
 
-/// Starts, ticks and saves. No script can make a fault the game's.
+/// Starts, ticks and saves.
 fn play(prepared: &Prepared<()>, save: Option<&[u8]>) -> (Vec<u8>, Vec<LogEntry>) {
     let mut host = Host::new(Side::Server, prepared);
     save.into_iter().for_each(|save| host.restore(save).unwrap());
     host.start(&mut ());
     host.tick(&mut (), TICK_SECONDS);
     let save = host.save(&mut ()).unwrap();
-    let faults = Vec::from_iter(host.mods().filter_map(|(index, _)| host.status(index).fault));
-    assert!(faults.iter().all(|it| it.kind != FaultKind::Game), "{faults:?}");
+    assert_game_has_no_fault(&host);
     host.stop(&mut ());
     let log = host.take_log();
     log.iter().for_each(assert_is_text);
@@ -114,11 +109,10 @@ pub fn state(input: &[u8]) {
 
 /// Returns what the mod then logs.
 pub fn load_state(data: &[u8]) -> Vec<LogEntry> {
-    static PREPARED: LazyLock<(Prepared<()>, TempDir)> =
-        LazyLock::new(|| prepare(READER.as_bytes()));
+    let (prepared, _folder) = prepare(READER.as_bytes());
     let mut tree = SAVES[0].clone();
     *at(&mut tree, DATA).unwrap() = data.into();
-    play(&PREPARED.0, Some(&MODS.pack(&tree).unwrap())).1
+    play(&prepared, Some(&MODS.pack(&tree).unwrap())).1
 }
 
 pub fn states() -> Vec<Vec<u8>> {

@@ -6,20 +6,16 @@ use std::sync::LazyLock;
 use arbitrary::Unstructured;
 use towbar::catalog::Plan;
 use towbar::lines::{Frame, Lines, SECTION};
-use towbar::{FaultKind, Host, Limits, Options, Prepared, Side, TICK_SECONDS, Vec3};
+use towbar::{Host, Prepared, Side, TICK_SECONDS, Vec3};
 use towbar_abi::{Decode, Encode, decode_exactly};
 use wasm_smith::{Config, Module};
 
-use crate::game::{MANIFEST, assert_is_text, folder_of};
+use crate::game::{MANIFEST, assert_game_has_no_fault, assert_is_text, bare_game, folder_of};
 use crate::samples::{files_named, noise};
 
 /// Runs the mods for two ticks. Whatever the gate lets through, WAMR must load.
 fn run(files: &[(&str, &[u8])], ids: &[&str]) {
-    static NONE: LazyLock<Prepared<()>> = LazyLock::new(|| {
-        let mut limits = Limits::default();
-        (limits.fuel, limits.memory_mib) = (5_000, 4);
-        Prepared::with_options(&Plan::default(), towbar::idl::api(), Options::new().limits(limits))
-    });
+    static NONE: LazyLock<Prepared<()>> = LazyLock::new(|| bare_game(5_000, 4));
     let folder = folder_of(files);
     let prepared = NONE.next(&Plan::of_paths(ids.iter().map(|id| folder.path().join(id))));
     for refusal in prepared.mods().iter().filter_map(|it| it.skipped()) {
@@ -30,8 +26,7 @@ fn run(files: &[(&str, &[u8])], ids: &[&str]) {
     let mut host = Host::new(Side::Server, &prepared);
     host.start(&mut ());
     (0..2).for_each(|_| host.tick(&mut (), TICK_SECONDS));
-    let faults = Vec::from_iter(host.mods().filter_map(|(index, _)| host.status(index).fault));
-    assert!(faults.iter().all(|it| it.kind != FaultKind::Game), "{faults:?}");
+    assert_game_has_no_fault(&host);
     host.take_log().iter().for_each(assert_is_text);
     host.stop(&mut ());
 }
